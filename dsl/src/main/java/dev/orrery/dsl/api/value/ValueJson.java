@@ -1,0 +1,154 @@
+package dev.orrery.dsl.api.value;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The one codec for values: JSON, with {@code NaN} and {@code Infinity} as Python writes them. */
+public final class ValueJson {
+  private static final JsonFactory JSON = newFactory();
+
+  private ValueJson() {}
+
+  /** A factory for mappers that hold values. It reads back whatever it writes, however long. */
+  public static JsonFactory newFactory() {
+    return JsonFactory.builder()
+        .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+        .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxStringLength(Integer.MAX_VALUE)
+                .maxNameLength(Integer.MAX_VALUE)
+                .maxNumberLength(Integer.MAX_VALUE)
+                .build())
+        .build();
+  }
+
+  /**
+   * Reads one JSON value.
+   *
+   * @throws IllegalArgumentException if the text is anything else
+   */
+  public static Value parse(String json) {
+    try (JsonParser parser = JSON.createParser(json)) {
+      if (parser.nextToken() == null) {
+        throw new JsonParseException(parser, "there is no value");
+      }
+      Value value = read(parser);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "more text follows the value");
+      }
+      return value;
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException("not valid JSON: " + e.getOriginalMessage(), e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The value as JSON on one line. */
+  public static String write(Value value) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = JSON.createGenerator(text)) {
+      write(value, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(Value value, JsonGenerator out) throws IOException {
+    if (value instanceof Value.Text text) {
+      out.writeString(text.value());
+    } else if (value instanceof Value.Int number) {
+      out.writeNumber(number.value());
+    } else if (value instanceof Value.Real number) {
+      out.writeNumber(number.value());
+    } else if (value instanceof Value.Bool bool) {
+      out.writeBoolean(bool.value());
+    } else if (value instanceof Value.Items items) {
+      out.writeStartArray();
+      for (Value item : items.values()) {
+        write(item, out);
+      }
+      out.writeEndArray();
+    } else if (value instanceof Value.Dict dict) {
+      out.writeStartObject();
+      for (Map.Entry<String, Value> entry : dict.entries().entrySet()) {
+        out.writeFieldName(entry.getKey());
+        write(entry.getValue(), out);
+      }
+      out.writeEndObject();
+    } else {
+      out.writeNull();
+    }
+  }
+
+  private static Value read(JsonParser in) throws IOException {
+    return switch (in.currentToken()) {
+      case VALUE_STRING -> Value.of(in.getText());
+      case VALUE_NUMBER_INT -> new Value.Int(in.getBigIntegerValue());
+      case VALUE_NUMBER_FLOAT -> Value.of(in.getDoubleValue());
+      case VALUE_TRUE, VALUE_FALSE -> Value.of(in.getBooleanValue());
+      case VALUE_NULL -> Value.none();
+      case START_ARRAY -> readItems(in);
+      case START_OBJECT -> readDict(in);
+      default -> throw new JsonParseException(in, "expected a value");
+    };
+  }
+
+  private static Value readItems(JsonParser in) throws IOException {
+    List<Value> items = new ArrayList<>();
+    while (in.nextToken() != JsonToken.END_ARRAY) {
+      items.add(read(in));
+    }
+    return new Value.Items(items);
+  }
+
+  private static Value readDict(JsonParser in) throws IOException {
+    Map<String, Value> entries = new LinkedHashMap<>();
+    while (in.nextToken() != JsonToken.END_OBJECT) {
+      String key = in.currentName();
+      in.nextToken();
+      entries.put(key, read(in));
+    }
+    return new Value.Dict(entries);
+  }
+
+  static final class Writer extends JsonSerializer<Value> {
+    @Override
+    public void serialize(Value value, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
+      write(value, out);
+    }
+  }
+
+  static final class Reader extends JsonDeserializer<Value> {
+    @Override
+    public Value deserialize(JsonParser in, DeserializationContext context) throws IOException {
+      return read(in);
+    }
+
+    @Override
+    public Value getNullValue(DeserializationContext context) {
+      return Value.none();
+    }
+  }
+}
