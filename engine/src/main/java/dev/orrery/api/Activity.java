@@ -1,0 +1,29 @@
+package dev.orrery.api;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Something that happened in a deployment, told for people: a journaled event, or a log line.
+ *
+ * @param type the event's stored type name, such as {@code operation-started}, or {@link #LOG}
+ * @param instanceId the instance that journaled the event, or whose operation wrote the line
+ * @param state the state that the instance entered, if that is what happened
+ */
+public record Activity(
+    Instant time,
+    String type,
+    LogLevel level,
+    String deploymentId,
+    Optional<String> executionId,
+    Optional<String> instanceId,
+    Optional<OperationRef> operation,
+    Optional<InstanceState> state,
+    String message) {
+  /** The type of a log line. */
+  public static final String LOG = "log";
+
+  public boolean isLogLine() {
+    return type.equals(LOG);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.orrery.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** Where a deployment is in its life, as of the end of its last execution. */
+public enum DeploymentState {
+  /** It was never created. */
+  UNINITIALIZED,
+  /** It exists, and has never been wholly installed. */
+  CREATED,
+  /** Every instance is started. */
+  STARTED,
+  /** It was started, and some or all of it has been taken down since. */
+  STOPPED,
+  /** Only its history is left. */
+  DELETED;
+
+  /** The name in output and in storage. */
+  @JsonValue
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.orrery.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** How far an execution is. The names are Cloudify's. */
+public enum ExecutionStatus {
+  /** It is running, or a crash cut it off and it can be resumed. */
+  STARTED,
+  /** No new operation starts, and running ones are left to end. */
+  CANCELLING,
+  /** No new operation starts, and running ones are being ended. */
+  KILL_CANCELLING,
+  /** It succeeded. */
+  TERMINATED,
+  FAILED,
+  CANCELLED;
+
+  public boolean hasEnded() {
+    return this == TERMINATED || this == FAILED || this == CANCELLED;
+  }
+
+  /** The name in output and in storage. */
+  @JsonValue
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.orrery.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** Where a node instance is in its life. One that fails keeps the last state that it reached. */
+public enum InstanceState {
+  UNINITIALIZED,
+  INITIALIZING,
+  CREATING,
+  CREATED,
+  CONFIGURING,
+  CONFIGURED,
+  STARTING,
+  STARTED,
+  STOPPING,
+  STOPPED,
+  DELETING,
+  DELETED;
+
+  /** Whether something may exist in the world for an instance in this state. */
+  public boolean isLive() {
+    return this != UNINITIALIZED && this != DELETED;
+  }
+
+  /** The name in output and in the journal. */
+  @JsonValue
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

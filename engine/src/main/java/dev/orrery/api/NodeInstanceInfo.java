@@ -1,0 +1,28 @@
+package dev.orrery.api;
+
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A node instance, with its present state.
+ *
+ * @param version how many events it has journaled
+ */
+public record NodeInstanceInfo(
+    String id,
+    String nodeId,
+    String deploymentId,
+    int index,
+    Optional<String> hostId,
+    InstanceState state,
+    Value.Dict runtimeProperties,
+    List<Target> relationships,
+    long version) {
+  public NodeInstanceInfo {
+    relationships = List.copyOf(relationships);
+  }
+
+  /** A relationship of this type to one instance of that node. */
+  public record Target(String type, String targetId, String targetNodeId) {}
+}

@@ -1,0 +1,44 @@
+package dev.orrery.api;
+
+import java.util.Optional;
+
+/**
+ * Names an operation on a node instance, or on one side of a relationship.
+ *
+ * @param instanceId the instance; for a relationship, its source
+ * @param name the full name, such as {@code cloudify.interfaces.lifecycle.create}
+ */
+public record OperationRef(String instanceId, String name, Optional<Across> relationship) {
+  /** The target of a relationship, and the end that runs the operation. */
+  public record Across(String targetId, Side side) {}
+
+  /** The instance that runs the operation. */
+  public String runnerId() {
+    return relationship
+        .filter(across -> across.side() == Side.TARGET)
+        .map(Across::targetId)
+        .orElse(instanceId);
+  }
+
+  /** The end of the relationship that does not run the operation. */
+  public Optional<String> otherEndId() {
+    return relationship.map(
+        across -> across.side() == Side.TARGET ? instanceId : across.targetId());
+  }
+
+  /** The name without its interface. */
+  public String shortName() {
+    return name.substring(name.lastIndexOf('.') + 1);
+  }
+
+  /** For people: {@code create on web_a1b2c3}, or {@code establish (source) on web_a1 -> db_b2}. */
+  @Override
+  public String toString() {
+    return relationship
+        .map(
+            across ->
+                "%s (%s) on %s -> %s"
+                    .formatted(shortName(), across.side().label(), instanceId, across.targetId()))
+        .orElse(shortName() + " on " + instanceId);
+  }
+}

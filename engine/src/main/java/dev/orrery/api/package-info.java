@@ -1,0 +1,2 @@
+/** What an application calls to run Orrery. */
+package dev.orrery.api;

@@ -1,0 +1,53 @@
+package dev.orrery.spi.plugin;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.value.Value;
+import java.util.Optional;
+
+/** One attempt at one operation. It may be used from any thread, until the attempt ends. */
+public interface Invocation {
+  /** The operation's full name, such as {@code cloudify.interfaces.lifecycle.create}. */
+  String operation();
+
+  /** What the blueprint maps the operation to, without the plugin's name. */
+  String task();
+
+  /** The operation's inputs, evaluated for this attempt. */
+  Value.Dict inputs();
+
+  /** What the operation is about. */
+  Subject subject();
+
+  String deploymentId();
+
+  String blueprintId();
+
+  String executionId();
+
+  String workflowId();
+
+  /** How many retries came before this attempt; 0 for the first. */
+  int retryNumber();
+
+  /** The most retries there will be; -1 for no limit. */
+  int maxRetries();
+
+  /** The same for every attempt at this step of this execution, and for nothing else. */
+  String idempotencyKey();
+
+  /** Whether the attempt before this one was cut off, so that its work may be partly done. */
+  boolean followsInterruption();
+
+  /** A file of the blueprint, by its path relative to the main file. */
+  Optional<byte[]> resource(String path);
+
+  /** Adds a line to the operation's log. */
+  void log(LogLevel level, String message);
+
+  /**
+   * Stores the changes made so far to the instance that runs the operation, and returns when they
+   * are durable: a cloud resource's id, the moment it is known. Changes to the other end of a
+   * relationship wait for the attempt's end, and so do changes that met another writer.
+   */
+  void checkpoint() throws InterruptedException;
+}

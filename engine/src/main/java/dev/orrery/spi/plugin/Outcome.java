@@ -1,0 +1,48 @@
+package dev.orrery.spi.plugin;
+
+import dev.orrery.dsl.api.value.Value;
+import java.time.Duration;
+import java.util.Optional;
+
+/** How an attempt ended. Its runtime property changes are stored whichever it is. */
+public sealed interface Outcome {
+  static Outcome done() {
+    return done(Value.none());
+  }
+
+  static Outcome done(Value result) {
+    return new Done(result);
+  }
+
+  static Outcome failed(String message) {
+    return new Failed(message, Optional.empty());
+  }
+
+  static Outcome aborted(String message) {
+    return new Aborted(message);
+  }
+
+  static Outcome retry(String message, Duration after) {
+    return new Retry(message, Optional.of(after));
+  }
+
+  /** Success. The result is journaled, and workflows can read it. */
+  record Done(Value result) implements Outcome {}
+
+  /**
+   * A failure that may pass. It is retried, unless the workflow ignores failures.
+   *
+   * @param retryAfter replaces the retry interval
+   */
+  record Failed(String message, Optional<Duration> retryAfter) implements Outcome {}
+
+  /** A failure that no retry can mend. */
+  record Aborted(String message) implements Outcome {}
+
+  /**
+   * Not finished yet. It is retried even when the workflow ignores failures, within the same limit.
+   *
+   * @param retryAfter replaces the retry interval
+   */
+  record Retry(String message, Optional<Duration> retryAfter) implements Outcome {}
+}

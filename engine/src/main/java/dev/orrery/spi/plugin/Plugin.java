@@ -1,0 +1,33 @@
+package dev.orrery.spi.plugin;
+
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/**
+ * Runs the operations that blueprints map to it. Register one with the engine's builder, or list it
+ * for {@link ServiceLoader}.
+ *
+ * <p>An operation runs at least once. An attempt that a crash cut off runs again with the same
+ * {@link Invocation#idempotencyKey()}; one whose success was recorded never does.
+ */
+public interface Plugin extends AutoCloseable {
+  /** The name under which blueprints declare this plugin. */
+  String name();
+
+  /** Why this plugin cannot run {@code task}, if it cannot. Asked before an execution starts. */
+  default Optional<String> refusal(String task) {
+    return Optional.empty();
+  }
+
+  /**
+   * Runs one attempt, on a thread of its own. Many attempts run at once.
+   *
+   * <p>The thread is interrupted on a time-out, on a kill and when the engine closes: end what the
+   * attempt started, then return or throw. Any other exception counts as {@link Outcome#failed}.
+   */
+  Outcome run(Invocation invocation) throws Exception;
+
+  /** Called once, when the engine closes. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,18 @@
+package dev.orrery.spi.storage;
+
+import java.util.function.Consumer;
+
+/** Reads the journal without an actor. */
+public interface History {
+  /** How many characters at the start of a stream id name its deployment. */
+  int KEY_LENGTH = 24;
+
+  /**
+   * Passes on, in journal order, the rows after a position of every stream whose id begins with
+   * {@code key}. Memory does not grow with their number.
+   */
+  void readDeployment(String key, long afterPosition, Consumer<JournalRow> reader);
+
+  /** Passes on, in order, the rows of one stream after a sequence number. */
+  void readStream(String stream, long afterSequence, Consumer<JournalRow> reader);
+}

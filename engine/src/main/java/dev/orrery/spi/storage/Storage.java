@@ -1,0 +1,35 @@
+package dev.orrery.spi.storage;
+
+import org.apache.pekko.actor.typed.ActorSystem;
+
+/**
+ * Everything that an engine stores. Calls block, are safe from any thread, and throw a {@link
+ * Refusal} with the reason {@code UNAVAILABLE} when the store fails.
+ *
+ * <p>An acknowledged journal write is durable, and so is everything written before it.
+ */
+public interface Storage extends AutoCloseable {
+  /**
+   * Makes the journal available to an actor system, without changing the system's settings. The
+   * journal is given {@link StoredEvent}s to write, and replays them without their listings.
+   */
+  JournalPlugin journalFor(ActorSystem<?> system);
+
+  History history();
+
+  Blobs blobs();
+
+  Catalog catalog();
+
+  Logs logs();
+
+  /**
+   * Takes {@code count} consecutive numbers that this store never gives out again, and returns the
+   * first. Instance ids are made from them.
+   */
+  long reserveNumbers(int count);
+
+  /** Called after the engine's actors have stopped. */
+  @Override
+  void close();
+}
