@@ -1,0 +1,11 @@
+package dev.orrery.dsl.api.plan;
+
+import dev.orrery.dsl.api.value.Value;
+import java.util.Optional;
+
+/**
+ * A condition on a parameter's value, such as {@code in_range: [1, 5]}.
+ *
+ * @param errorMessage the author's own words for a value that fails
+ */
+public record Constraint(String operator, Value argument, Optional<String> errorMessage) {}

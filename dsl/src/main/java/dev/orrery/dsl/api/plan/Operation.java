@@ -1,0 +1,47 @@
+package dev.orrery.dsl.api.plan;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * An operation that is mapped to a plugin's task.
+ *
+ * @param inputTypes the declared type of each input that has one
+ * @param maxRetries -1 means no limit
+ * @param retryAfterTimeout {@code timeout_recoverable}, where the blueprint states it
+ */
+public record Operation(
+    String plugin,
+    String task,
+    Map<String, Expression> inputs,
+    Map<String, String> inputTypes,
+    Executor executor,
+    Optional<Integer> maxRetries,
+    Optional<Duration> retryInterval,
+    Optional<Duration> timeout,
+    Optional<Boolean> retryAfterTimeout) {
+  public Operation {
+    inputs = Ordered.copyOf(inputs);
+    inputTypes = Ordered.copyOf(inputTypes);
+  }
+
+  /** Whether an attempt that timed out is retried. */
+  public boolean timeoutRecoverable() {
+    return retryAfterTimeout.orElse(false);
+  }
+
+  /** The same operation with other inputs. */
+  public Operation withInputs(Map<String, Expression> others) {
+    return new Operation(
+        plugin,
+        task,
+        others,
+        inputTypes,
+        executor,
+        maxRetries,
+        retryInterval,
+        timeout,
+        retryAfterTimeout);
+  }
+}

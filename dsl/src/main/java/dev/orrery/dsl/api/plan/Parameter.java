@@ -1,0 +1,81 @@
+package dev.orrery.dsl.api.plan;
+
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A declared input, workflow parameter or field of a data type.
+ *
+ * @param itemType the type of each item, when this is a list
+ * @param fields the fields of its type, when that is a data type
+ * @param required whether it is a mistake to have neither a value nor a default
+ */
+public record Parameter(
+    Optional<String> type,
+    Optional<String> itemType,
+    Optional<Map<String, Parameter>> fields,
+    Optional<Expression> defaultValue,
+    boolean required,
+    List<Constraint> constraints,
+    Presentation presentation) {
+  public Parameter {
+    fields = fields.map(Ordered::copyOf);
+    constraints = List.copyOf(constraints);
+  }
+
+  /**
+   * How a form shows a parameter.
+   *
+   * @param display hints for a text area, as written
+   */
+  public record Presentation(
+      Optional<String> description, Optional<String> label, boolean hidden, Value.Dict display) {
+    public static final Presentation PLAIN =
+        new Presentation(Optional.empty(), Optional.empty(), false, Value.Dict.EMPTY);
+  }
+
+  /** An optional parameter of a primitive type. Its default may be {@link Value#none()}. */
+  public static Parameter of(String type, Value defaultValue) {
+    return new Parameter(
+        Optional.of(type),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.of(Expression.of(defaultValue)),
+        false,
+        List.of(),
+        Presentation.PLAIN);
+  }
+
+  /** A parameter of a primitive type that must be given. */
+  public static Parameter mandatory(String type) {
+    return new Parameter(
+        Optional.of(type),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        true,
+        List.of(),
+        Presentation.PLAIN);
+  }
+
+  /** What the parameter is for. */
+  public Optional<String> description() {
+    return presentation.description();
+  }
+
+  /** Whether its value is kept from view. */
+  public boolean hidden() {
+    return presentation.hidden();
+  }
+
+  /**
+   * The value that text from a command line means for this parameter's type. Text that does not fit
+   * the type stays text, and so does all text for a string or a parameter with no type.
+   */
+  @SuppressWarnings("DoNotCallSuggester")
+  public Value fromText(String text) {
+    throw new UnsupportedOperationException("the compiler cannot read YAML yet");
+  }
+}

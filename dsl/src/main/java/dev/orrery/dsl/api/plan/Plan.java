@@ -1,0 +1,40 @@
+package dev.orrery.dsl.api.plan;
+
+import dev.orrery.dsl.api.value.Value;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A compiled blueprint.
+ *
+ * @param version the language version, as the main file states it
+ * @param plugins each declared plugin's fields, as written
+ * @param origins where its parts were written; no part of its meaning
+ */
+public record Plan(
+    String version,
+    Optional<String> description,
+    Value.Dict metadata,
+    Map<String, Parameter> inputs,
+    Map<String, Node> nodes,
+    Map<String, Output> outputs,
+    Map<String, Output> capabilities,
+    Map<String, WorkflowDefinition> workflows,
+    Map<String, Value.Dict> plugins,
+    Map<String, Group> groups,
+    Map<String, Policy> policies,
+    Map<String, ScalingGroup> scalingGroups,
+    Settings settings,
+    Origins origins) {
+  public Plan {
+    inputs = Ordered.copyOf(inputs);
+    nodes = Ordered.copyOf(nodes);
+    outputs = Ordered.copyOf(outputs);
+    capabilities = Ordered.copyOf(capabilities);
+    workflows = Ordered.copyOf(workflows);
+    plugins = Ordered.copyOf(plugins);
+    groups = Ordered.copyOf(groups);
+    policies = Ordered.copyOf(policies);
+    scalingGroups = Ordered.copyOf(scalingGroups);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.orrery.dsl.api.plan;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A node's relationship to another node.
+ *
+ * @param typeHierarchy its type and that type's ancestors, root first
+ * @param sourceOperations the mapped operations of the source's side, by {@code INTERFACE.NAME}
+ * @param targetOperations the same, of the target's side
+ */
+public record Relationship(
+    String type,
+    List<String> typeHierarchy,
+    Kind kind,
+    String targetId,
+    Map<String, Expression> properties,
+    Map<String, Operation> sourceOperations,
+    Map<String, Operation> targetOperations) {
+  public Relationship {
+    typeHierarchy = List.copyOf(typeHierarchy);
+    properties = Ordered.copyOf(properties);
+    sourceOperations = Ordered.copyOf(sourceOperations);
+    targetOperations = Ordered.copyOf(targetOperations);
+  }
+
+  /** What a relationship means for the instances at its ends. */
+  public enum Kind {
+    /** Each instance of the target holds its own instances of the source. */
+    CONTAINED_IN,
+    /** Instances are linked as the property {@code connection_type} says. */
+    CONNECTION,
+    /** The type derives from no type with a meaning, so the plan cannot be instantiated. */
+    UNKNOWN
+  }
+}
