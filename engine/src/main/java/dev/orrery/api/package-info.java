@@ -1,2 +1,2 @@
-/** What an application calls to run Orrery. */
+/** What an application calls to run Orrery. Begin at {@link dev.orrery.api.Orrery}. */
 package dev.orrery.api;

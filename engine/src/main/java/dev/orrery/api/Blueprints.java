@@ -1,0 +1,24 @@
+package dev.orrery.api;
+
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Plan;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** Uploaded blueprints. */
+public interface Blueprints {
+  /**
+   * Compiles a blueprint and stores it with its files. A wrong one fails with {@link InvalidInput}
+   * and stores nothing.
+   */
+  CompletionStage<Accepted<BlueprintInfo>> upload(String id, Bundle bundle, String requestedBy);
+
+  CompletionStage<List<BlueprintInfo>> list();
+
+  CompletionStage<BlueprintInfo> get(String id);
+
+  CompletionStage<Plan> plan(String id);
+
+  /** Refused while a deployment of it exists. */
+  CompletionStage<Void> delete(String id);
+}

@@ -1,0 +1,43 @@
+package dev.orrery.api;
+
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Topology;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** Deployments and their node instances. */
+public interface Deployments {
+  /** Makes a deployment of an uploaded blueprint. Nothing runs yet. */
+  CompletionStage<DeploymentInfo> create(
+      String id, String blueprintId, Arguments inputs, String requestedBy);
+
+  /**
+   * Makes a deployment match these files and inputs; safe to repeat. It uploads the blueprint under
+   * the deployment's id and creates the deployment if there is none. One that exists adopts changed
+   * scripts and resources at any time, and a changed plan or changed inputs while no instance is
+   * live. Wrong files or inputs fail with {@link InvalidInput} and store nothing.
+   */
+  CompletionStage<Accepted<DeploymentInfo>> apply(
+      String id, Bundle bundle, Arguments inputs, String requestedBy);
+
+  CompletionStage<List<DeploymentInfo>> list();
+
+  CompletionStage<DeploymentInfo> get(String id);
+
+  /** The deployment's plan, inputs and instances. */
+  CompletionStage<Topology> topology(String id);
+
+  /** The outputs, evaluated now. */
+  CompletionStage<Outputs> outputs(String id);
+
+  /** The capabilities, evaluated now. */
+  CompletionStage<Outputs> capabilities(String id);
+
+  CompletionStage<List<NodeInstanceInfo>> instances(String id);
+
+  /**
+   * Deletes a deployment. Its history stays in the journal. Refused while an execution has not
+   * ended, and, unless forced, while an instance is live.
+   */
+  CompletionStage<Void> delete(String id, boolean force, String requestedBy);
+}

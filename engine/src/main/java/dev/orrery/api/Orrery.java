@@ -1,0 +1,57 @@
+package dev.orrery.api;
+
+import com.typesafe.config.Config;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.storage.Storage;
+import dev.orrery.spi.workflow.Workflow;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * An orchestration engine. No call blocks; a stage that fails for a known reason fails with a
+ * {@link Refusal}.
+ */
+public interface Orrery extends AutoCloseable {
+  @SuppressWarnings("DoNotCallSuggester")
+  static Builder builder() {
+    throw new UnsupportedOperationException("the engine has no actors yet");
+  }
+
+  Blueprints blueprints();
+
+  Deployments deployments();
+
+  Executions executions();
+
+  Activities activities();
+
+  /**
+   * Starts the actor system in the background. The first change does that anyway, and reading needs
+   * no actors, so this only lets the start overlap with other work.
+   */
+  CompletionStage<Void> warmUp();
+
+  /**
+   * Ends running operations, stops the actors and closes the storage. What was running is left as a
+   * crash would leave it, and {@link Executions#drive} carries it on.
+   */
+  @Override
+  void close();
+
+  /** Puts an engine together. */
+  interface Builder {
+    /** Where the engine keeps everything. Required; the engine closes it. */
+    Builder storage(Storage storage);
+
+    /** Settings under {@code orrery}, which override the defaults. */
+    Builder config(Config config);
+
+    /** Adds a plugin, in place of any of its name that {@link ServiceLoader} finds. */
+    Builder plugin(Plugin plugin);
+
+    /** Adds a workflow, in place of any other of its name. */
+    Builder workflow(Workflow workflow);
+
+    Orrery build();
+  }
+}

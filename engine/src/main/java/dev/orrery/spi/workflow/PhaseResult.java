@@ -1,0 +1,29 @@
+package dev.orrery.spi.workflow;
+
+import dev.orrery.api.OperationFailure;
+import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What came of a phase.
+ *
+ * @param failures the operations that stopped their segments, in the schedule's order
+ * @param ignoredFailures the operations that failed, after which their segments went on
+ * @param returned what each operation returned, unless that was null
+ * @param unfinished the instances with a step that did not run to its end
+ */
+public record PhaseResult(
+    String name,
+    Value memo,
+    List<OperationFailure> failures,
+    List<OperationFailure> ignoredFailures,
+    Map<OperationRef, Value> returned,
+    Set<String> unfinished) {
+
+  public boolean succeeded() {
+    return failures.isEmpty();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.orrery.spi.workflow;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.Side;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** One thing that an instance does. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "do")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Step.SetState.class, name = "set-state"),
+  @JsonSubTypes.Type(value = Step.SetProperties.class, name = "set-properties"),
+  @JsonSubTypes.Type(value = Step.RunOperation.class, name = "run-operation")
+})
+public sealed interface Step {
+  static SetState set(InstanceState state) {
+    return new SetState(state);
+  }
+
+  /** Runs an operation of the instance's node, by its full name. */
+  static RunOperation run(String operation) {
+    return new RunOperation(operation, Optional.empty(), Value.Dict.EMPTY, OnFailure.RETRY, false);
+  }
+
+  /** Runs one side of an operation of one of the instance's relationships. */
+  static RunOperation run(String operation, Link link, Side side) {
+    return new RunOperation(
+        operation, Optional.of(new Along(link, side)), Value.Dict.EMPTY, OnFailure.RETRY, false);
+  }
+
+  /** Puts the instance in a state. */
+  record SetState(InstanceState state) implements Step {}
+
+  /** Sets some runtime properties and removes others. */
+  record SetProperties(Value.Dict values, List<String> removed) implements Step {
+    public SetProperties {
+      removed = List.copyOf(removed);
+    }
+  }
+
+  /**
+   * Runs an operation, which the plan must map.
+   *
+   * @param inputs added to the plan's inputs, or put in their place
+   * @param untilTrue whether to repeat it, with no limit, until it returns a true value
+   */
+  record RunOperation(
+      String name, Optional<Along> along, Value.Dict inputs, OnFailure onFailure, boolean untilTrue)
+      implements Step {
+
+    public RunOperation withInputs(Value.Dict more) {
+      return new RunOperation(name, along, inputs.withAll(more), onFailure, untilTrue);
+    }
+
+    public RunOperation withOnFailure(OnFailure policy) {
+      return new RunOperation(name, along, inputs, policy, untilTrue);
+    }
+
+    public RunOperation repeatedUntilTrue() {
+      return new RunOperation(name, along, inputs, onFailure, true);
+    }
+
+    /** This operation as a step of that instance. */
+    public OperationRef on(String instanceId) {
+      return new OperationRef(
+          instanceId,
+          name,
+          along.map(each -> new OperationRef.Across(each.link().targetId(), each.side())));
+    }
+
+    /** What the plan maps this operation to, as a step of an instance of {@code node}. */
+    public Optional<Operation> mappingIn(Node node) {
+      Map<String, Operation> mapped =
+          along.map(each -> each.operationsOf(node)).orElse(node.operations());
+      return Optional.ofNullable(mapped.get(name));
+    }
+  }
+
+  /** One side of one of the instance's relationships. */
+  record Along(Link link, Side side) {
+    private Map<String, Operation> operationsOf(Node source) {
+      Relationship relationship = source.relationships().get(link.relationship());
+      return side == Side.SOURCE
+          ? relationship.sourceOperations()
+          : relationship.targetOperations();
+    }
+  }
+
+  /** What follows a failed attempt. */
+  enum OnFailure {
+    /** Retry within the limit, then stop the segment. */
+    RETRY,
+    /** Stop the segment at once. */
+    STOP,
+    /** Go on with the next step at once. */
+    IGNORE;
+
+    /** The name in a stored schedule. */
+    @JsonValue
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** What a workflow implements. The built-in workflows use nothing else. */
+package dev.orrery.spi.workflow;
