@@ -1,0 +1,130 @@
+package dev.orrery.persistence.database;
+
+import dev.orrery.api.Refusal;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+
+/**
+ * An open database. Every failure is a {@link Refusal}.
+ *
+ * <p>No caller's thread ever touches it, because an interrupt during I/O closes a file for all its
+ * users. An interrupted caller gets its answer, and stays interrupted.
+ */
+public final class Database {
+  /** How many rows a {@link Page} asks for. */
+  public static final int PAGE_ROWS = 1000;
+
+  private static final int READERS = 2;
+  private static final int WRITES_PER_COMMIT = 2000;
+
+  /** Reads the next {@link #PAGE_ROWS} rows after a cursor, or as many as there are. */
+  @FunctionalInterface
+  public interface Page<T> {
+    List<T> after(long cursor, Sql sql) throws SQLException;
+  }
+
+  private interface Step {
+    void run() throws SQLException;
+  }
+
+  private final Backend backend;
+  private final Lane reads;
+  private final Lane writes;
+  private boolean closed;
+
+  /** Opens the backend. */
+  public Database(Backend backend) {
+    this.backend = backend;
+    runAside(backend, backend::open);
+    reads = new Lane("reader", READERS, 1, backend, Database::serveReads);
+    writes = new Lane("writer", 1, WRITES_PER_COMMIT, backend, new GroupCommit(backend));
+  }
+
+  public <T> T read(Work<T> work) {
+    return await(readLater(work));
+  }
+
+  public <T> CompletableFuture<T> readLater(Work<T> work) {
+    return reads.submit(new Request<>(work, false));
+  }
+
+  /**
+   * Passes on all rows after a cursor, on the caller's thread, which may use the database
+   * meanwhile. One statement reads the last page, so the rows never end inside a transaction.
+   */
+  public <T> void scan(long start, Page<T> page, ToLongFunction<T> cursorOf, Consumer<T> reader) {
+    long cursor = start;
+    while (true) {
+      long after = cursor;
+      List<T> rows = read(sql -> page.after(after, sql));
+      rows.forEach(reader);
+      if (rows.size() < PAGE_ROWS) {
+        return;
+      }
+      cursor = cursorOf.applyAsLong(rows.get(rows.size() - 1));
+    }
+  }
+
+  /** Commits the work. It becomes durable with the next durable write. */
+  public <T> T write(Work<T> work) {
+    return await(writes.submit(new Request<>(work, false)));
+  }
+
+  public <T> T writeDurably(Work<T> work) {
+    return await(writeDurablyLater(work));
+  }
+
+  public <T> CompletableFuture<T> writeDurablyLater(Work<T> work) {
+    return writes.submit(new Request<>(work, true));
+  }
+
+  /** Answers what was asked before, refuses what is asked after, and leaves no thread. */
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      writes.close();
+      reads.close();
+      runAside(backend, backend::close);
+    }
+  }
+
+  private static void serveReads(List<Request<?>> batch, Sql sql) throws SQLException {
+    for (Request<?> read : batch) {
+      read.run(sql);
+      read.succeed();
+    }
+  }
+
+  private <T> T await(CompletableFuture<T> answer) {
+    try {
+      return answer.join();
+    } catch (CompletionException e) {
+      throw backend.explain(e.getCause() == null ? e : e.getCause());
+    }
+  }
+
+  private static void runAside(Backend backend, Step step) {
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    OwnThread thread =
+        new OwnThread(
+            "keeper",
+            () -> {
+              try {
+                step.run();
+              } catch (SQLException | RuntimeException | Error e) {
+                failure.set(e);
+              }
+            });
+    thread.start();
+    thread.await();
+    Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw backend.explain(thrown);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.orrery.persistence.database;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A connection that keeps its prepared statements. One thread uses it at a time. */
+public final class Sql implements AutoCloseable {
+  /** Makes a value of a result's current row. */
+  @FunctionalInterface
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  public Sql(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Runs a statement that has no parameters, without keeping it. */
+  public void execute(String statement) throws SQLException {
+    try (Statement once = connection.createStatement()) {
+      once.execute(statement);
+    }
+  }
+
+  /** Returns how many rows changed. */
+  public int update(String statement, @Nullable Object... parameters) throws SQLException {
+    return bind(statement, parameters).executeUpdate();
+  }
+
+  public <T> List<T> list(String query, RowReader<T> reader, Object... parameters)
+      throws SQLException {
+    try (ResultSet rows = bind(query, parameters).executeQuery()) {
+      List<T> values = new ArrayList<>();
+      while (rows.next()) {
+        values.add(reader.read(rows));
+      }
+      return values;
+    }
+  }
+
+  public <T> Optional<T> first(String query, RowReader<T> reader, Object... parameters)
+      throws SQLException {
+    try (ResultSet rows = bind(query, parameters).executeQuery()) {
+      return rows.next() ? Optional.of(reader.read(rows)) : Optional.empty();
+    }
+  }
+
+  /** The number that a query of one row and one column gives; zero for null. */
+  public long number(String query, Object... parameters) throws SQLException {
+    return first(query, row -> row.getLong(1), parameters).orElse(0L);
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  private PreparedStatement bind(String text, @Nullable Object[] parameters) throws SQLException {
+    PreparedStatement statement = prepared.get(text);
+    if (statement == null) {
+      statement = connection.prepareStatement(text);
+      prepared.put(text, statement);
+    }
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, parameters[i]);
+    }
+    return statement;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.orrery.persistence.folder;
+
+import dev.orrery.api.Refusal;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.h2.api.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/** What can be wrong with a data folder, in its user's words. */
+record Refusals(Path folder) {
+  String name() {
+    return "the data folder " + folder;
+  }
+
+  Refusal notAFolder() {
+    return refusal("is not a folder", null);
+  }
+
+  Refusal inUse() {
+    return refusal("is in use by another Orrery; wait for it to end, or use another folder", null);
+  }
+
+  Refusal unusablePath(char character) {
+    return refusal("cannot be used: the database allows no '" + character + "' in its path", null);
+  }
+
+  Refusal damaged(String how, @Nullable Throwable cause) {
+    return refusal("is damaged: " + how + "; restore the whole folder from a copy", cause);
+  }
+
+  Refusal explain(Throwable failure) {
+    if (failure instanceof Refusal refusal) {
+      return refusal;
+    }
+    int code = failure instanceof SQLException sql ? sql.getErrorCode() : 0;
+    return switch (code) {
+      case ErrorCode.DATABASE_ALREADY_OPEN_1 -> inUse();
+      case ErrorCode.FILE_CORRUPTED_1 -> damaged("journal.mv.db cannot be read", failure);
+      case ErrorCode.FILE_VERSION_ERROR_1 ->
+          refusal("is in a file format that this version of Orrery cannot read", failure);
+      case ErrorCode.DUPLICATE_KEY_1 ->
+          refusal("already holds what another writer put in this place", failure);
+      default -> refusal("cannot be used: " + reason(rootOf(failure)), failure);
+    };
+  }
+
+  private static Throwable rootOf(Throwable failure) {
+    return failure.getCause() == null ? failure : rootOf(failure.getCause());
+  }
+
+  private static String reason(Throwable failure) {
+    if (failure instanceof AccessDeniedException denied) {
+      return "no permission to write " + denied.getFile();
+    }
+    if (failure instanceof FileAlreadyExistsException exists) {
+      return exists.getFile() + " is not a folder";
+    }
+    if (failure instanceof NoSuchFileException missing) {
+      return missing.getFile() + " cannot be made";
+    }
+    String message = failure.getMessage();
+    return message == null ? failure.toString() : message.lines().findFirst().orElse("");
+  }
+
+  private Refusal refusal(String problem, @Nullable Throwable cause) {
+    return new Refusal(Refusal.Reason.UNAVAILABLE, name() + " " + problem, cause);
+  }
+}

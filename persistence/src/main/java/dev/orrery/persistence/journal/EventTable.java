@@ -1,0 +1,155 @@
+package dev.orrery.persistence.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.Sql;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.storage.StoredEvent;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.ActorRef;
+import org.apache.pekko.persistence.PersistentRepr;
+
+/** The table {@code event_journal}. */
+public final class EventTable implements History {
+  /** Applies a listing inside the transaction of its event. */
+  @FunctionalInterface
+  public interface Lister {
+    void apply(Listing listing, Sql sql) throws SQLException;
+  }
+
+  /** An event as an actor replays it, and its place in the journal. */
+  record Replayed(PersistentRepr event, long position) {}
+
+  private static final String INSERT =
+      """
+      INSERT INTO event_journal (deployment_key, persistence_id, sequence_number, writer,
+        write_timestamp, adapter_manifest, event_ser_id, event_ser_manifest, event_payload, ends_write)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      """;
+
+  // Each query sorts by all the columns of its index. Otherwise H2 reads the whole range for a
+  // page.
+  private static final String OF_DEPLOYMENT =
+      """
+      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write
+      FROM event_journal WHERE deployment_key = ? AND ordering > ?
+      ORDER BY deployment_key, ordering LIMIT ?
+      """;
+  private static final String OF_STREAM =
+      """
+      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write,
+        adapter_manifest, writer, write_timestamp
+      FROM event_journal WHERE persistence_id = ? AND sequence_number > ? AND sequence_number <= ?
+      ORDER BY persistence_id, sequence_number LIMIT ?
+      """;
+  private static final String HIGHEST =
+      "SELECT MAX(sequence_number) FROM event_journal WHERE persistence_id = ?";
+
+  private final Database database;
+  private final Lister lister;
+
+  public EventTable(Database database, Lister lister) {
+    this.database = database;
+    this.lister = lister;
+  }
+
+  @Override
+  public void readDeployment(String key, long afterPosition, Consumer<JournalRow> reader) {
+    if (key.length() != KEY_LENGTH) {
+      throw new IllegalArgumentException(
+          "expected a key of %d characters, but found '%s'".formatted(KEY_LENGTH, key));
+    }
+    database.scan(
+        afterPosition,
+        (after, sql) -> sql.list(OF_DEPLOYMENT, EventTable::row, key, after, Database.PAGE_ROWS),
+        JournalRow::position,
+        reader);
+  }
+
+  @Override
+  public void readStream(String stream, long afterSequence, Consumer<JournalRow> reader) {
+    database.scan(
+        afterSequence,
+        (after, sql) ->
+            sql.list(OF_STREAM, EventTable::row, stream, after, Long.MAX_VALUE, Database.PAGE_ROWS),
+        JournalRow::sequence,
+        reader);
+  }
+
+  /** Stores one actor's atomic writes, all or none, so that a failure leaves no gap. */
+  CompletableFuture<Integer> append(List<List<PersistentRepr>> writes) {
+    return database.writeDurablyLater(
+        sql -> {
+          for (List<PersistentRepr> events : writes) {
+            for (int i = 0; i < events.size(); i++) {
+              insert(events.get(i), i == events.size() - 1, sql);
+            }
+          }
+          return writes.size();
+        });
+  }
+
+  CompletableFuture<Long> highestSequence(String stream) {
+    return database.readLater(sql -> sql.number(HIGHEST, stream));
+  }
+
+  CompletableFuture<List<Replayed>> replay(String stream, long after, long last, long limit) {
+    return database.readLater(
+        sql -> sql.list(OF_STREAM, EventTable::replayed, stream, after, last, limit));
+  }
+
+  private void insert(PersistentRepr envelope, boolean endsWrite, Sql sql) throws SQLException {
+    if (!(envelope.payload() instanceof StoredEvent event) || envelope.metadata().isDefined()) {
+      throw new IllegalArgumentException(
+          "the journal takes only a StoredEvent with no tags or metadata, but found a "
+              + envelope.payload().getClass().getName());
+    }
+    String stream = envelope.persistenceId();
+    sql.update(
+        INSERT,
+        stream.substring(0, Math.min(KEY_LENGTH, stream.length())),
+        stream,
+        envelope.sequenceNr(),
+        envelope.writerUuid(),
+        envelope.timestamp(),
+        envelope.manifest(),
+        StoredEventSerializer.ID,
+        event.type(),
+        event.payload().getBytes(UTF_8),
+        endsWrite);
+    for (Listing listing : event.listings()) {
+      lister.apply(listing, sql);
+    }
+  }
+
+  private static JournalRow row(ResultSet row) throws SQLException {
+    return new JournalRow(
+        row.getLong(1),
+        row.getString(2),
+        row.getLong(3),
+        row.getString(4),
+        new String(row.getBytes(5), UTF_8),
+        row.getBoolean(6));
+  }
+
+  private static Replayed replayed(ResultSet result) throws SQLException {
+    JournalRow row = row(result);
+    PersistentRepr event =
+        PersistentRepr.apply(
+            new StoredEvent(row.type(), row.payload(), List.of()),
+            row.sequence(),
+            row.stream(),
+            result.getString(7),
+            false,
+            ActorRef.noSender(),
+            result.getString(8));
+    return new Replayed(event.withTimestamp(result.getLong(9)), row.position());
+  }
+}

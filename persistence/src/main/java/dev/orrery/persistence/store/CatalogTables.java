@@ -1,0 +1,95 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.persistence.store.Table.Column;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** How the catalog's records lie in their rows. */
+final class CatalogTables {
+  static final Table<BlueprintInfo> BLUEPRINTS =
+      new Table<>(
+          "blueprints",
+          "id",
+          BlueprintInfo::id,
+          List.of(
+              new Column<>("main_file", BlueprintInfo::mainFile),
+              new Column<>("description", BlueprintInfo::description),
+              new Column<>("plan_digest", blueprint -> blueprint.plan().hex()),
+              new Column<>("files_digest", blueprint -> blueprint.files().hex()),
+              new Column<>("uploaded_for", BlueprintInfo::uploadedFor),
+              new Column<>("created_by", BlueprintInfo::createdBy),
+              new Column<>("created_at", blueprint -> blueprint.createdAt().toEpochMilli())),
+          row ->
+              new BlueprintInfo(
+                  row.getString("id"),
+                  row.getString("main_file"),
+                  Optional.ofNullable(row.getString("description")),
+                  new Digest(row.getString("plan_digest")),
+                  new Digest(row.getString("files_digest")),
+                  Optional.ofNullable(row.getString("uploaded_for")),
+                  row.getString("created_by"),
+                  Columns.instant(row, "created_at")));
+
+  static final Table<DeploymentInfo> DEPLOYMENTS =
+      new Table<>(
+          "deployments",
+          "id",
+          DeploymentInfo::id,
+          List.of(
+              new Column<>("blueprint_id", DeploymentInfo::blueprintId),
+              new Column<>("state", deployment -> deployment.state().label()),
+              new Column<>("created_by", DeploymentInfo::createdBy),
+              new Column<>("created_at", deployment -> deployment.createdAt().toEpochMilli()),
+              new Column<>("updated_at", deployment -> deployment.updatedAt().toEpochMilli())),
+          row ->
+              new DeploymentInfo(
+                  row.getString("id"),
+                  row.getString("blueprint_id"),
+                  Columns.labelled(DeploymentState.class, row.getString("state")),
+                  row.getString("created_by"),
+                  Columns.instant(row, "created_at"),
+                  Columns.instant(row, "updated_at")));
+
+  static final Table<ExecutionInfo> EXECUTIONS =
+      new Table<>(
+          "executions",
+          "ordering",
+          ExecutionInfo::id,
+          List.of(
+              new Column<>("deployment_id", ExecutionInfo::deploymentId),
+              new Column<>("blueprint_id", ExecutionInfo::blueprintId),
+              new Column<>("workflow_id", ExecutionInfo::workflowId),
+              new Column<>("parameters", execution -> ValueJson.write(execution.parameters())),
+              new Column<>("status", execution -> execution.status().label()),
+              new Column<>("has_ended", execution -> execution.status().hasEnded()),
+              new Column<>("error", ExecutionInfo::error),
+              new Column<>("failures", execution -> Columns.json(execution.failures())),
+              new Column<>("created_by", ExecutionInfo::createdBy),
+              new Column<>("created_at", execution -> execution.createdAt().toEpochMilli()),
+              new Column<>(
+                  "ended_at", execution -> execution.endedAt().map(Instant::toEpochMilli))),
+          row ->
+              new ExecutionInfo(
+                  row.getString("id"),
+                  row.getString("deployment_id"),
+                  row.getString("blueprint_id"),
+                  row.getString("workflow_id"),
+                  (Value.Dict) ValueJson.parse(row.getString("parameters")),
+                  Columns.labelled(ExecutionStatus.class, row.getString("status")),
+                  Optional.ofNullable(row.getString("error")),
+                  Columns.failures(row.getString("failures")),
+                  row.getString("created_by"),
+                  Columns.instant(row, "created_at"),
+                  Columns.optionalInstant(row, "ended_at")));
+
+  private CatalogTables() {}
+}

@@ -1,0 +1,93 @@
+package dev.orrery.persistence.store;
+
+import static dev.orrery.persistence.store.CatalogTables.BLUEPRINTS;
+import static dev.orrery.persistence.store.CatalogTables.DEPLOYMENTS;
+import static dev.orrery.persistence.store.CatalogTables.EXECUTIONS;
+
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.Sql;
+import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Listing;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** The catalog's questions and changes. */
+final class SqlCatalog implements Catalog {
+  private final Database database;
+
+  SqlCatalog(Database database) {
+    this.database = database;
+  }
+
+  static void apply(Listing listing, Sql sql) throws SQLException {
+    if (listing instanceof Listing.PutDeployment put) {
+      DEPLOYMENTS.put(put.deployment(), sql);
+    } else if (listing instanceof Listing.PutExecution put) {
+      EXECUTIONS.put(put.execution(), sql);
+    } else if (listing instanceof Listing.RemoveDeployment remove) {
+      DEPLOYMENTS.remove("id", remove.id(), sql);
+      EXECUTIONS.remove("deployment_id", remove.id(), sql);
+    } else {
+      throw new IllegalArgumentException("the catalog has no table for " + listing);
+    }
+  }
+
+  @Override
+  public boolean addBlueprint(BlueprintInfo blueprint) {
+    return database.writeDurably(sql -> BLUEPRINTS.add(blueprint, sql));
+  }
+
+  @Override
+  public void putBlueprint(BlueprintInfo blueprint) {
+    database.writeDurably(sql -> BLUEPRINTS.put(blueprint, sql));
+  }
+
+  @Override
+  public boolean removeBlueprint(String id) {
+    return database.writeDurably(sql -> BLUEPRINTS.remove("id", id, sql));
+  }
+
+  @Override
+  public Optional<BlueprintInfo> blueprint(String id) {
+    return database.read(sql -> BLUEPRINTS.find(id, sql));
+  }
+
+  @Override
+  public List<BlueprintInfo> blueprints() {
+    return database.read(BLUEPRINTS::all);
+  }
+
+  @Override
+  public Optional<DeploymentInfo> deployment(String id) {
+    return database.read(sql -> DEPLOYMENTS.find(id, sql));
+  }
+
+  @Override
+  public List<DeploymentInfo> deployments() {
+    return database.read(DEPLOYMENTS::all);
+  }
+
+  @Override
+  public Optional<ExecutionInfo> execution(String id) {
+    return database.read(sql -> EXECUTIONS.find(id, sql));
+  }
+
+  @Override
+  public List<ExecutionInfo> executions() {
+    return database.read(EXECUTIONS::all);
+  }
+
+  @Override
+  public List<ExecutionInfo> executionsOf(String deploymentId) {
+    return database.read(sql -> EXECUTIONS.where("deployment_id", deploymentId, sql));
+  }
+
+  @Override
+  public List<ExecutionInfo> unfinishedExecutions() {
+    return database.read(sql -> EXECUTIONS.where("has_ended", false, sql));
+  }
+}

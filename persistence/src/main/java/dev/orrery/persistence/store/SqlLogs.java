@@ -1,0 +1,78 @@
+package dev.orrery.persistence.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.Sql;
+import dev.orrery.spi.storage.LogLine;
+import dev.orrery.spi.storage.Logs;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The table {@code log_lines}. A message is kept as bytes, since a script may print a NUL. */
+final class SqlLogs implements Logs {
+  private record Numbered(long position, LogLine line) {}
+
+  private static final String INSERT =
+      """
+      INSERT INTO log_lines (execution_id, deployment_id, logged_at, operation, level, message)
+      VALUES (?, ?, ?, ?, ?, ?)
+      """;
+  private static final String OF_EXECUTION =
+      """
+      SELECT * FROM log_lines WHERE execution_id = ? AND ordering > ?
+      ORDER BY execution_id, ordering LIMIT ?
+      """;
+
+  private final Database database;
+
+  SqlLogs(Database database) {
+    this.database = database;
+  }
+
+  @Override
+  public void append(List<LogLine> lines) {
+    if (!lines.isEmpty()) {
+      database.write(sql -> insert(lines, sql));
+    }
+  }
+
+  @Override
+  public void read(String executionId, Consumer<LogLine> reader) {
+    database.scan(
+        0,
+        (after, sql) ->
+            sql.list(OF_EXECUTION, SqlLogs::numbered, executionId, after, Database.PAGE_ROWS),
+        Numbered::position,
+        numbered -> reader.accept(numbered.line()));
+  }
+
+  private static int insert(List<LogLine> lines, Sql sql) throws SQLException {
+    for (LogLine line : lines) {
+      sql.update(
+          INSERT,
+          line.executionId(),
+          line.deploymentId(),
+          line.time().toEpochMilli(),
+          Columns.json(line.operation()),
+          line.level().label(),
+          line.message().getBytes(UTF_8));
+    }
+    return lines.size();
+  }
+
+  private static Numbered numbered(ResultSet row) throws SQLException {
+    return new Numbered(
+        row.getLong("ordering"),
+        new LogLine(
+            Columns.instant(row, "logged_at"),
+            row.getString("deployment_id"),
+            row.getString("execution_id"),
+            Columns.operation(row.getString("operation")),
+            Columns.labelled(LogLevel.class, row.getString("level")),
+            new String(row.getBytes("message"), UTF_8)));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.journal.EventTable;
+import dev.orrery.persistence.journal.JournalPlugins;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalPlugin;
+import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Storage;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.pekko.actor.typed.ActorSystem;
+
+/** All the storage ports on one database. */
+public final class SqlStorage implements Storage {
+  /** How many numbers six letters or digits can spell. */
+  private static final long SIX_CHARACTERS = 36L * 36 * 36 * 36 * 36 * 36;
+
+  private final Database database;
+  private final EventTable events;
+  private final JournalPlugins journals;
+
+  // A random start, so that two stores give their instances different ids.
+  private final Counter numbers =
+      new Counter("numbers", ThreadLocalRandom.current().nextLong(SIX_CHARACTERS));
+
+  public SqlStorage(Database database) {
+    this.database = database;
+    events = new EventTable(database, SqlCatalog::apply);
+    journals = new JournalPlugins(events);
+  }
+
+  @Override
+  public JournalPlugin journalFor(ActorSystem<?> system) {
+    return journals.offerTo(system);
+  }
+
+  @Override
+  public History history() {
+    return events;
+  }
+
+  @Override
+  public Blobs blobs() {
+    return new SqlBlobs(database);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return new SqlCatalog(database);
+  }
+
+  @Override
+  public Logs logs() {
+    return new SqlLogs(database);
+  }
+
+  @Override
+  public long reserveNumbers(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("cannot reserve " + count + " numbers");
+    }
+    return database.write(sql -> numbers.add(count, sql)) - count;
+  }
+
+  @Override
+  public void close() {
+    journals.withdraw();
+    database.close();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.persistence.database.Sql;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table that holds one record in each row, under the column {@code id}.
+ *
+ * @param order the column that lists are sorted by
+ * @param columns all but the id
+ */
+record Table<T>(
+    String name,
+    String order,
+    Function<T, String> id,
+    List<Column<T>> columns,
+    Sql.RowReader<T> reader) {
+
+  /** A column, and how to get its value from a record. An empty {@link Optional} is null. */
+  record Column<T>(String name, Function<T, Object> value) {
+    @Nullable Object of(T item) {
+      Object found = value.apply(item);
+      return found instanceof Optional<?> optional ? optional.orElse(null) : found;
+    }
+  }
+
+  Optional<T> find(String key, Sql sql) throws SQLException {
+    return sql.first("SELECT * FROM " + name + " WHERE id = ?", reader, key);
+  }
+
+  List<T> all(Sql sql) throws SQLException {
+    return sql.list("SELECT * FROM " + name + " ORDER BY " + order, reader);
+  }
+
+  List<T> where(String column, Object value, Sql sql) throws SQLException {
+    return sql.list(
+        "SELECT * FROM " + name + " WHERE " + column + " = ? ORDER BY " + order, reader, value);
+  }
+
+  /** Returns false if the id is taken. */
+  boolean add(T item, Sql sql) throws SQLException {
+    return find(id.apply(item), sql).isEmpty() && insert(item, sql);
+  }
+
+  /** Returns whether the item is new. One that is replaced keeps its place in the order. */
+  boolean put(T item, Sql sql) throws SQLException {
+    String update = "UPDATE " + name + " SET " + columnNames(" = ?, ") + " = ? WHERE id = ?";
+    return sql.update(update, valuesThenId(item)) == 0 && insert(item, sql);
+  }
+
+  /** Returns whether there was any such row. */
+  boolean remove(String column, String value, Sql sql) throws SQLException {
+    return sql.update("DELETE FROM " + name + " WHERE " + column + " = ?", value) > 0;
+  }
+
+  private boolean insert(T item, Sql sql) throws SQLException {
+    String marks = String.join(", ", Collections.nCopies(columns.size() + 1, "?"));
+    String insert =
+        "INSERT INTO " + name + " (" + columnNames(", ") + ", id) VALUES (" + marks + ")";
+    return sql.update(insert, valuesThenId(item)) > 0;
+  }
+
+  private String columnNames(String separator) {
+    return String.join(separator, columns.stream().map(Column::name).toList());
+  }
+
+  private Object[] valuesThenId(T item) {
+    return Stream.concat(columns.stream().map(column -> column.of(item)), Stream.of(id.apply(item)))
+        .toArray();
+  }
+}

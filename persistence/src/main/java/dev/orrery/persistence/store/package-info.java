@@ -1,0 +1,2 @@
+/** The storage ports, in SQL. */
+package dev.orrery.persistence.store;
