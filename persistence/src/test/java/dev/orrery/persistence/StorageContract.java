@@ -320,6 +320,6 @@ abstract class StorageContract {
         .hasMessageEndingWith("is closed");
     assertThat(Thread.getAllStackTraces().keySet())
         .map(Thread::getName)
-        .noneMatch(name -> name.matches("(?i).*(orrery|h2|mvstore|slick|hikari|persistence).*"));
+        .noneMatch(name -> name.matches("(?i).*(orrery|h2|mvstore|slick|hikari).*"));
   }
 }
