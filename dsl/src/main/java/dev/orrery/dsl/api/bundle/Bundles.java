@@ -1,0 +1,96 @@
+package dev.orrery.dsl.api.bundle;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the blueprint that someone means by a path. */
+public final class Bundles {
+  private static final String USUAL_MAIN_FILE = "blueprint.yaml";
+
+  private Bundles() {}
+
+  /**
+   * Opens a YAML file, a folder, or a zip, tar, tar.gz or tar.bz2 archive.
+   *
+   * @param mainFile which file of a folder or an archive to compile; by default {@code
+   *     blueprint.yaml}, or else the only YAML file
+   * @throws BundleException if there is no such blueprint, or the archive is broken or too large
+   */
+  public static BlueprintSource open(Path source, Optional<String> mainFile) {
+    if (!Files.exists(source)) {
+      throw new BundleException("there is no file or folder '" + source + "'");
+    }
+    if (Files.isDirectory(source)) {
+      return BlueprintSource.inPlace(mainFileIn(source, mainFile, source));
+    }
+    Optional<ArchiveFormat> format = ArchiveFormat.of(source);
+    if (format.isPresent()) {
+      return unpack(source, format.get(), mainFile);
+    }
+    if (mainFile.filter(name -> !source.endsWith(name)).isPresent()) {
+      throw new BundleException(
+          "'" + source + "' is not a folder or an archive, so it has no main file to choose");
+    }
+    return BlueprintSource.inPlace(source);
+  }
+
+  private static BlueprintSource unpack(
+      Path archive, ArchiveFormat format, Optional<String> mainFile) {
+    Unpacked unpacked = Unpacked.from(archive, format);
+    try {
+      Path top = topFolder(unpacked.folder(), mainFile);
+      return BlueprintSource.unpacked(
+          mainFileIn(top, mainFile, archive), format.stem(archive), unpacked);
+    } catch (RuntimeException e) {
+      unpacked.close();
+      throw e;
+    }
+  }
+
+  /** An archive usually wraps everything in one folder. */
+  private static Path topFolder(Path root, Optional<String> mainFile) {
+    List<Path> entries = visibleEntries(root);
+    boolean wrapped = entries.size() == 1 && Files.isDirectory(entries.get(0));
+    boolean namedFromRoot = mainFile.filter(name -> Files.exists(root.resolve(name))).isPresent();
+    return wrapped && !namedFromRoot ? entries.get(0) : root;
+  }
+
+  private static Path mainFileIn(Path folder, Optional<String> named, Path source) {
+    String name = named.orElse(USUAL_MAIN_FILE);
+    Path file = folder.resolve(name);
+    if (!file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())) {
+      throw new BundleException("the main file '" + name + "' is outside '" + source + "'");
+    }
+    if (Files.isRegularFile(file)) {
+      return file;
+    }
+    List<String> candidates =
+        visibleEntries(folder).stream()
+            .filter(Files::isRegularFile)
+            .map(entry -> entry.getFileName().toString())
+            .filter(entry -> entry.endsWith(".yaml") || entry.endsWith(".yml"))
+            .toList();
+    if (named.isEmpty() && candidates.size() == 1) {
+      return folder.resolve(candidates.get(0));
+    }
+    String others =
+        candidates.isEmpty() ? "" : "; name one as the main file: " + String.join(", ", candidates);
+    throw new BundleException("'" + source + "' has no " + name + others);
+  }
+
+  private static List<Path> visibleEntries(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(entry -> !entry.getFileName().toString().startsWith("."))
+          .filter(entry -> !entry.endsWith("__MACOSX"))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw new BundleException("cannot read '" + folder + "'", e);
+    }
+  }
+}

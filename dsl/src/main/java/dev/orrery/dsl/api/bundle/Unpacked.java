@@ -1,0 +1,38 @@
+package dev.orrery.dsl.api.bundle;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.file.PathUtils;
+
+/** An archive's content, in a temporary folder. */
+record Unpacked(Path archive, Path folder) implements AutoCloseable {
+  static Unpacked from(Path archive, ArchiveFormat format) {
+    try {
+      Unpacked unpacked = new Unpacked(archive, Files.createTempDirectory("orrery-blueprint-"));
+      try {
+        new Extraction(archive, unpacked.folder()).run(format);
+        return unpacked;
+      } catch (IOException | RuntimeException e) {
+        unpacked.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new BundleException("cannot unpack '" + archive + "'", e);
+    }
+  }
+
+  /** An unpacked file's name, as one who knows only the archive would look for it. */
+  String describe(String file) {
+    return file.replace(folder.toString(), archive.toString());
+  }
+
+  @Override
+  public void close() {
+    try {
+      PathUtils.deleteDirectory(folder);
+    } catch (IOException e) {
+      throw new BundleException("cannot remove '" + folder + "'", e);
+    }
+  }
+}
