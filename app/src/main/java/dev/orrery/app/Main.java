@@ -1,0 +1,52 @@
+package dev.orrery.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.app.cli.Cli;
+import dev.orrery.app.cli.session.Interruption;
+import dev.orrery.app.cli.session.Surroundings;
+import dev.orrery.app.console.Console;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The process that {@code bin/orrery} starts. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // Libraries read these once, when they load.
+    boolean debug = List.of(arguments).contains("--debug");
+    System.getProperties()
+        .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", debug ? "info" : "off");
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    System.setProperty("picocli.disable.closures", "true");
+
+    Interruption interruption = new Interruption();
+    Runtime.getRuntime().addShutdownHook(new Thread(interruption::raiseAndWait, "interruption"));
+    Console console =
+        new Console(
+            writerTo(FileDescriptor.out),
+            writerTo(FileDescriptor.err),
+            Boolean.getBoolean("launcher.terminal"));
+    Surroundings surroundings =
+        new Surroundings(
+            System.getProperty("launcher.command", "orrery"),
+            List.of(arguments),
+            System.getenv(),
+            Optional.ofNullable(System.getProperty("launcher.settings")).map(Path::of),
+            System.in,
+            console,
+            interruption);
+    System.exit(Cli.run(surroundings));
+  }
+
+  private static Writer writerTo(FileDescriptor descriptor) {
+    return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.orrery.app.cli.blueprint;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Orrery;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/** Runs the compiler on a blueprint on disk, and shows what it has to say. */
+public record Compiling(Session session, BlueprintSource source) {
+  /** Makes instance ids that only have to differ within one plan. */
+  static UnaryOperator<String> countedIds() {
+    AtomicLong count = new AtomicLong();
+    return node -> node + "_" + count.incrementAndGet();
+  }
+
+  Plan plan() {
+    return session.require(located(compile()));
+  }
+
+  Topology topology(Arguments inputs) {
+    return session.require(located(instantiate(plan(), inputs)));
+  }
+
+  /**
+   * Gives the blueprint to the engine. Where that would make a data folder, a wrong blueprint or
+   * wrong inputs are turned away first.
+   */
+  public <T> T store(
+      Optional<Arguments> inputs,
+      BiFunction<Orrery, Bundle, CompletionStage<Accepted<T>>> request) {
+    Bundle bundle = source.bundle();
+    if (!session.hasData()) {
+      Plan plan = checked(compile());
+      inputs.ifPresent(given -> checked(instantiate(plan, given)));
+    }
+    try {
+      Accepted<T> accepted = session.await(request.apply(session.engineForNewData(), bundle));
+      session.warn(source.located(accepted.warnings()));
+      return accepted.value();
+    } catch (InvalidInput e) {
+      throw CommandFailure.of(source.located(e.diagnostics()));
+    }
+  }
+
+  private Compilation<Plan> compile() {
+    return new BlueprintCompiler().compile(source.mainFile());
+  }
+
+  private static Compilation<Topology> instantiate(Plan plan, Arguments inputs) {
+    return BlueprintCompiler.instantiate(plan, inputs.typedBy(plan.inputs()), countedIds());
+  }
+
+  /** Warnings are left for the engine to give. */
+  private <T> T checked(Compilation<T> compilation) {
+    return compilation
+        .result()
+        .orElseThrow(() -> CommandFailure.of(source.located(compilation.diagnostics())));
+  }
+
+  private <T> Compilation<T> located(Compilation<T> compilation) {
+    return new Compilation<>(compilation.result(), source.located(compilation.diagnostics()));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.orrery.app.cli.blueprint;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The languages that a graph is written in. */
+enum GraphFormat {
+  DOT {
+    @Override
+    List<String> lines(Graph graph) {
+      List<String> lines = new ArrayList<>(List.of("digraph {", "  node [shape=box];"));
+      for (Graph.Box box : graph.boxes()) {
+        lines.add(
+            "  %s [label=%s];".formatted(quoted(box.id()), quoted(box.id() + "\n" + box.detail())));
+      }
+      for (Graph.Arrow arrow : graph.arrows()) {
+        String label = quoted(Graph.lastName(arrow.type()));
+        lines.add(
+            "  %s -> %s [label=%s];"
+                .formatted(quoted(arrow.source()), quoted(arrow.target()), label));
+      }
+      lines.add("}");
+      return lines;
+    }
+
+    private String quoted(String text) {
+      return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    }
+  },
+
+  MERMAID {
+    @Override
+    List<String> lines(Graph graph) {
+      List<String> lines = new ArrayList<>(List.of("flowchart TD"));
+      // Mermaid's ids allow few characters, and reserve words such as "end".
+      Map<String, String> ids = new HashMap<>();
+      for (Graph.Box box : graph.boxes()) {
+        String id = "n" + ids.size();
+        ids.put(box.id(), id);
+        lines.add("  %s[\"%s<br>%s\"]".formatted(id, escaped(box.id()), escaped(box.detail())));
+      }
+      for (Graph.Arrow arrow : graph.arrows()) {
+        String label = escaped(Graph.lastName(arrow.type()));
+        lines.add(
+            "  %s -->|\"%s\"| %s"
+                .formatted(ids.get(arrow.source()), label, ids.get(arrow.target())));
+      }
+      return lines;
+    }
+
+    private String escaped(String text) {
+      return MERMAID_MARKUP.matcher(text).replaceAll(c -> "#" + c.group().codePointAt(0) + ";");
+    }
+  };
+
+  private static final Pattern MERMAID_MARKUP = Pattern.compile("[^\\p{L}\\p{N} ._-]");
+
+  abstract List<String> lines(Graph graph);
+}

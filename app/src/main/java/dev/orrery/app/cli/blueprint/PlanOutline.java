@@ -1,0 +1,71 @@
+package dev.orrery.app.cli.blueprint;
+
+import dev.orrery.app.view.Fields;
+import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The parts of a plan that a person looks for. */
+final class PlanOutline {
+  private PlanOutline() {}
+
+  static Value.Dict of(Plan plan) {
+    return outline(plan, CloudifyJson.of(plan), node -> Optional.empty());
+  }
+
+  static Value.Dict of(Topology topology) {
+    Layout layout = new Layout(topology);
+    return outline(
+        topology.plan(),
+        CloudifyJson.of(topology),
+        node -> Optional.of(layout.instancesOf(node.id()).size()));
+  }
+
+  private static Value.Dict outline(
+      Plan plan, Value.Dict json, Function<Node, Optional<Integer>> instances) {
+    Fields nodes = new Fields();
+    plan.nodes().forEach((id, node) -> nodes.value(id, node(node, instances.apply(node))));
+    return withoutEmpty(
+        new Fields()
+            .text("version", plan.version())
+            .text("description", plan.description())
+            .value("inputs", json.get("inputs").orElseGet(Value::none))
+            .value("nodes", nodes.build())
+            .text("outputs", String.join(", ", plan.outputs().keySet()))
+            .text("capabilities", String.join(", ", plan.capabilities().keySet()))
+            .text("workflows", String.join(", ", plan.workflows().keySet())));
+  }
+
+  private static Value.Dict node(Node node, Optional<Integer> instances) {
+    return withoutEmpty(
+        new Fields()
+            .text("type", node.type())
+            .text("instances", instances.map(String::valueOf))
+            .text("host", node.hostId())
+            .text("operations", joined(node.operations().keySet().stream().map(Graph::lastName)))
+            .text(
+                "relationships",
+                joined(
+                    node.relationships().stream()
+                        .map(each -> Graph.lastName(each.type()) + " " + each.targetId()))));
+  }
+
+  private static String joined(Stream<String> items) {
+    return items.collect(Collectors.joining(", "));
+  }
+
+  private static Value.Dict withoutEmpty(Fields fields) {
+    Map<String, Value> entries = new LinkedHashMap<>(fields.build().entries());
+    entries.values().removeIf(value -> !value.truthy());
+    return new Value.Dict(entries);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.orrery.app.cli.blueprint;
+
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.InputsOption;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.console.Results;
+import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "plan",
+    description = {
+      "Show a blueprint's compiled plan.",
+      "With any -i, even -i '{}', the inputs are checked and the instances are made."
+    })
+public final class ShowPlan implements Action {
+  @Parameters(paramLabel = "FILE", arity = "0..1", description = MainFileOption.SOURCE_HELP)
+  Optional<Path> file = Optional.empty();
+
+  @Option(names = "--batch", description = "Answer JSON requests from standard input, one a line.")
+  boolean batch;
+
+  @Mixin MainFileOption mainFile;
+  @Mixin InputsOption inputs;
+
+  @Override
+  public void run(Session session) {
+    boolean hasInputs = !inputs.assignments().given().isEmpty();
+    if (batch) {
+      if (file.isPresent() || hasInputs || mainFile.name.isPresent()) {
+        throw CommandFailure.usage("--batch takes blueprints and inputs from standard input only");
+      }
+      PlanBatch.serve(session);
+      return;
+    }
+    Path path = file.orElseThrow(() -> CommandFailure.usage("plan needs a FILE, or --batch"));
+    try (BlueprintSource source = mainFile.open(path)) {
+      Compiling compiling = new Compiling(session, source);
+      Results results = session.results();
+      if (hasInputs) {
+        Topology topology = compiling.topology(inputs.assignments().read(session));
+        results.object(results.json() ? CloudifyJson.of(topology) : PlanOutline.of(topology));
+      } else {
+        Plan plan = compiling.plan();
+        results.object(results.json() ? CloudifyJson.of(plan) : PlanOutline.of(plan));
+      }
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.orrery.app.cli.blueprint;
+
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.BundleException;
+import dev.orrery.dsl.api.value.Value;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "validate", description = "Show every error in one or more blueprints.")
+public final class Validate implements Action {
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = MainFileOption.SOURCE_HELP)
+  List<Path> files;
+
+  @Mixin MainFileOption mainFile;
+
+  @Override
+  public void run(Session session) {
+    List<Value> verdicts = new ArrayList<>();
+    int errors = 0;
+    for (Path file : files) {
+      Diagnostics found = check(file);
+      errors += found.errors().size();
+      if (session.results().json()) {
+        verdicts.add(verdict(file, found));
+      } else {
+        session.warn(found);
+        if (found.errors().isEmpty()) {
+          session.console().result(file + " is valid");
+        }
+      }
+    }
+    if (session.results().json()) {
+      session.console().json(new Value.Items(verdicts));
+    }
+    if (errors > 0) {
+      throw new CommandFailure(
+          CommandFailure.FAILED, errors + (errors == 1 ? " error" : " errors"));
+    }
+  }
+
+  private Diagnostics check(Path file) {
+    try (BlueprintSource source = mainFile.open(file)) {
+      return source.located(new BlueprintCompiler().compile(source.mainFile()).diagnostics());
+    } catch (BundleException e) {
+      return new Diagnostics(
+          List.of(Diagnostic.error("unreadable-blueprint", String.valueOf(e.getMessage()))));
+    }
+  }
+
+  private static Value verdict(Path file, Diagnostics found) {
+    return new Fields()
+        .text("file", file.toString())
+        .value("ok", Value.of(found.errors().isEmpty()))
+        .list("errors", found.errors(), Views::of)
+        .list("warnings", found.warnings(), Views::of)
+        .build();
+  }
+}

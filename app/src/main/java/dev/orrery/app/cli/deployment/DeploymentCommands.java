@@ -1,0 +1,16 @@
+package dev.orrery.app.cli.deployment;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "deployments",
+    description = "Create, list, show and delete deployments, and read their outputs.",
+    subcommands = {
+      CreateDeployment.class,
+      ListDeployments.class,
+      GetDeployment.class,
+      DeleteDeployment.class,
+      ShowOutputs.class,
+      ShowCapabilities.class
+    })
+public final class DeploymentCommands {}

@@ -1,0 +1,29 @@
+package dev.orrery.app.cli.deployment;
+
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "List the deployments.")
+final class ListDeployments implements Action {
+  @Option(
+      names = {"-b", "--blueprint-id"},
+      paramLabel = "BLUEPRINT",
+      description = "Only the deployments of this blueprint.")
+  Optional<String> blueprint = Optional.empty();
+
+  @Override
+  public void run(Session session) {
+    List<Value.Dict> deployments =
+        session.list(engine -> engine.deployments().list()).stream()
+            .filter(each -> blueprint.map(each.blueprintId()::equals).orElse(true))
+            .map(Views::of)
+            .toList();
+    session.results().table(deployments, "id", "blueprint_id", "state", "created_at", "updated_at");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.orrery.app.cli.deployment;
+
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "List node instances.")
+final class ListInstances implements Action {
+  @Option(
+      names = {"-n", "--node-id"},
+      paramLabel = "NODE",
+      description = "Only the instances of this node.")
+  Optional<String> node = Optional.empty();
+
+  @Mixin InstanceSearch search;
+
+  @Override
+  public void run(Session session) {
+    List<Value.Dict> instances =
+        search
+            .instances(session)
+            .filter(each -> node.map(each.nodeId()::equals).orElse(true))
+            .map(Views::of)
+            .toList();
+    session.results().table(instances, "id", "deployment_id", "node_id", "state", "host_id");
+  }
+}

@@ -1,0 +1,27 @@
+package dev.orrery.app.cli.deployment;
+
+import dev.orrery.api.Outputs;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "outputs", description = "Evaluate a deployment's outputs.")
+public final class ShowOutputs implements Action {
+  @Parameters(paramLabel = "ID", description = "The deployment.")
+  String id;
+
+  @Override
+  public void run(Session session) {
+    print(session, session.await(session.engine().deployments().outputs(id)));
+  }
+
+  /** One that cannot be evaluated is null, and the others are still of use. */
+  public static void print(Session session, Outputs outputs) {
+    outputs
+        .errors()
+        .forEach(
+            (name, why) -> session.console().note("warning: '" + name + "' has no value: " + why));
+    session.results().object(outputs.values());
+  }
+}

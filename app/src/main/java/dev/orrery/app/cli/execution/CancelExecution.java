@@ -1,0 +1,25 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Views;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cancel", description = "End an execution without running the rest of it.")
+final class CancelExecution implements Action {
+  @Parameters(paramLabel = "EXECUTION", description = "The execution's id.")
+  String id;
+
+  @Option(names = "--kill", description = "End running operations too, without waiting for them.")
+  boolean kill;
+
+  @Override
+  public void run(Session session) {
+    ExecutionInfo ended =
+        session.await(session.engine().executions().cancel(id, kill, session.user()));
+    session.results().changed("Execution " + id + " is " + ended.status().label(), Views.of(ended));
+  }
+}

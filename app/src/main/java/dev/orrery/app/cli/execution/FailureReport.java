@@ -1,0 +1,76 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.OperationFailure;
+import dev.orrery.api.OperationRef;
+import dev.orrery.app.cli.progress.ActivityLines;
+import dev.orrery.app.cli.session.Session;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+
+/** The last words of a failed execution: what failed, what it printed, and how to go on. */
+final class FailureReport {
+  private static final int MOST_FAILURES = 5;
+  private static final int MOST_LINES = 10;
+
+  private FailureReport() {}
+
+  static String of(Session session, ExecutionInfo execution, String carryOn) {
+    List<OperationFailure> shown = execution.failures().stream().limit(MOST_FAILURES).toList();
+    Map<OperationRef, Deque<String>> output = lastOutput(session, execution, shown);
+    boolean cancelled = execution.status() == ExecutionStatus.CANCELLED;
+
+    StringJoiner report = new StringJoiner("\n");
+    report.add(
+        "error: %s of %s %s%s"
+            .formatted(
+                execution.workflowId(),
+                execution.deploymentId(),
+                cancelled ? "was cancelled" : "failed",
+                execution
+                    .error()
+                    .filter(any -> shown.isEmpty())
+                    .map(why -> ": " + why)
+                    .orElse("")));
+    for (OperationFailure failure : shown) {
+      report.add("  " + failure.operation() + ": " + failure.message().replace("\n", "\n    "));
+      output
+          .getOrDefault(failure.operation(), new ArrayDeque<>())
+          .forEach(line -> report.add("    | " + line));
+    }
+    if (execution.failures().size() > shown.size()) {
+      report.add("More operations failed. To see them all:");
+      report.add("  " + session.suggestions().command("events", "list", "-e", execution.id()));
+    }
+    return report.add("To carry on:").add("  " + carryOn).toString();
+  }
+
+  /** Reads the stored lines, since an operation may have failed before this process began. */
+  private static Map<OperationRef, Deque<String>> lastOutput(
+      Session session, ExecutionInfo execution, List<OperationFailure> failures) {
+    Map<OperationRef, Deque<String>> output = new HashMap<>();
+    failures.forEach(failure -> output.put(failure.operation(), new ArrayDeque<>()));
+    Consumer<Activity> reader =
+        activity -> activity.operation().map(output::get).ifPresent(lines -> keep(activity, lines));
+    session.await(session.engine().activities().readExecution(execution.id(), reader));
+    return output;
+  }
+
+  private static void keep(Activity activity, Deque<String> lines) {
+    if (ActivityLines.startsAttempt(activity)) {
+      lines.clear();
+    } else if (activity.isLogLine()) {
+      activity.message().lines().forEach(lines::addLast);
+      while (lines.size() > MOST_LINES) {
+        lines.removeFirst();
+      }
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.app.cli.blueprint.Compiling;
+import dev.orrery.app.cli.blueprint.MainFileOption;
+import dev.orrery.app.cli.deployment.ShowOutputs;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.InputsOption;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "install",
+    description = {
+      "Upload a blueprint, create a deployment, install it and print its outputs.",
+      "Safe to repeat: it carries on after a crash or a failure, with any changed scripts."
+    })
+public final class Install implements Action {
+  private static final String WORKFLOW = "install";
+
+  @Parameters(paramLabel = "FILE", description = MainFileOption.SOURCE_HELP)
+  Path file;
+
+  @Option(
+      names = {"-d", "--deployment-id"},
+      paramLabel = "ID",
+      description = "The deployment's id (default: the name of the blueprint's folder or archive).")
+  Optional<String> deployment = Optional.empty();
+
+  @Mixin MainFileOption mainFile;
+  @Mixin InputsOption inputs;
+  @Mixin RunOptions options;
+
+  @Override
+  public void run(Session session) {
+    options.applyTo(session);
+    String id = apply(session);
+    Runs runs = new Runs(session);
+    Advice advice = new Advice(session, inputs.assignments());
+    for (ExecutionInfo cutOff : runs.unfinished(id)) {
+      ExecutionInfo ended = runs.resume(cutOff);
+      // Its retries are spent, so a new install would only fail a second time.
+      if (ended.workflowId().equals(WORKFLOW) && ended.status() == ExecutionStatus.FAILED) {
+        advice.requireSuccess(ended);
+      }
+    }
+    Deployments deployments = session.engine().deployments();
+    if (session.await(deployments.get(id)).state() != DeploymentState.STARTED) {
+      advice.requireSuccess(runs.start(options.request(session, id, WORKFLOW, Arguments.none())));
+    }
+    ShowOutputs.print(session, session.await(deployments.outputs(id)));
+  }
+
+  private String apply(Session session) {
+    Arguments given = inputs.assignments().read(session);
+    try (BlueprintSource source = mainFile.open(file)) {
+      String id = deployment.orElse(source.name());
+      return new Compiling(session, source)
+          .store(
+              Optional.of(given),
+              (engine, bundle) -> {
+                var unused = engine.warmUp();
+                return engine.deployments().apply(id, bundle, given, session.user());
+              })
+          .id();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.Activities;
+import dev.orrery.api.Activity;
+import dev.orrery.app.cli.progress.ActivityLines;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.console.Console;
+import dev.orrery.app.view.Views;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "List events and log lines, oldest first.")
+final class ListEvents implements Action {
+  @Option(
+      names = {"-d", "--deployment-id"},
+      paramLabel = "ID",
+      description = "The deployment.")
+  Optional<String> deployment = Optional.empty();
+
+  @Option(
+      names = {"-e", "--execution-id"},
+      paramLabel = "EXECUTION",
+      description = "Only this execution.")
+  Optional<String> execution = Optional.empty();
+
+  @Option(
+      names = {"--follow", "--tail"},
+      description = "Go on until nothing runs.")
+  boolean follow;
+
+  @Override
+  public void run(Session session) {
+    String deploymentId = deploymentId(session);
+    Console console = session.console();
+    if (session.results().json()) {
+      AtomicBoolean first = new AtomicBoolean(true);
+      read(
+          session,
+          deploymentId,
+          each ->
+              console.jsonPart((first.getAndSet(false) ? "[" : ",") + Views.of(each).display()));
+      console.jsonPart(first.get() ? "[]\n" : "]\n");
+    } else {
+      read(session, deploymentId, each -> console.result(ActivityLines.withDate(each)));
+    }
+    // This process holds the data folder, so no other can be running anything in it.
+    if (follow && !new Runs(session).unfinished(deploymentId).isEmpty()) {
+      console.note(
+          "Nothing is running. To finish what was cut off:\n  "
+              + session.suggestions().command("resume"));
+    }
+  }
+
+  private String deploymentId(Session session) {
+    if (execution.isEmpty()) {
+      return deployment.orElseThrow(
+          () -> CommandFailure.usage("events list needs -d ID or -e EXECUTION"));
+    }
+    String owner = session.await(session.engine().executions().get(execution.get())).deploymentId();
+    if (!deployment.orElse(owner).equals(owner)) {
+      throw CommandFailure.because(
+          "execution '%s' belongs to deployment '%s'".formatted(execution.get(), owner));
+    }
+    return owner;
+  }
+
+  private void read(Session session, String deploymentId, Consumer<Activity> reader) {
+    Activities activities = session.engine().activities();
+    session.await(
+        execution.isPresent()
+            ? activities.readExecution(execution.get(), reader)
+            : activities.read(deploymentId, reader));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "List executions, oldest first.")
+final class ListExecutions implements Action {
+  @Option(
+      names = {"-d", "--deployment-id"},
+      paramLabel = "ID",
+      description = "The deployment (default: all).")
+  Optional<String> deployment = Optional.empty();
+
+  @Override
+  public void run(Session session) {
+    List<ExecutionInfo> executions =
+        deployment.isPresent()
+            ? session.await(session.engine().executions().list(deployment.get()))
+            : session.list(engine -> engine.executions().list());
+    List<Value.Dict> rows = executions.stream().map(Views::of).toList();
+    session
+        .results()
+        .table(rows, "id", "workflow_id", "deployment_id", "status", "created_at", "ended_at");
+  }
+}

@@ -1,0 +1,19 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.app.cli.session.Assignments;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The option {@code -p}. */
+final class ParametersOption {
+  @Option(
+      names = {"-p", "--parameters"},
+      paramLabel = "PARAMETERS",
+      description = "key=value, a YAML or JSON file, or an inline JSON object. May be repeated.")
+  List<String> given = new ArrayList<>();
+
+  Assignments assignments() {
+    return new Assignments(given);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.Session;
+import java.time.Duration;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of every command that starts an execution. */
+final class RunOptions {
+  private static final Duration LONGEST_INTERVAL = Duration.ofDays(30);
+
+  @Option(
+      names = "--task-retries",
+      paramLabel = "N",
+      description = "How often to retry a failed operation; -1 for no limit (default: 5).")
+  Optional<Integer> retries = Optional.empty();
+
+  @Option(
+      names = "--task-retry-interval",
+      paramLabel = "SECONDS",
+      description = "The pause before a retry (default: 1).")
+  Optional<Double> interval = Optional.empty();
+
+  @Mixin ConcurrencyOption concurrency;
+
+  /** Checks the options. It comes before the engine opens. */
+  void applyTo(Session session) {
+    if (retries.filter(count -> count < -1).isPresent()) {
+      throw CommandFailure.usage("--task-retries must be 0 or more, or -1 for no limit");
+    }
+    long longest = LONGEST_INTERVAL.toSeconds();
+    if (!interval.map(seconds -> seconds >= 0 && seconds <= longest).orElse(true)) {
+      throw CommandFailure.usage("--task-retry-interval must be from 0 to " + longest + " seconds");
+    }
+    concurrency.applyTo(session);
+  }
+
+  ExecutionRequest request(Session session, String deployment, String workflow, Arguments given) {
+    Optional<Duration> pause =
+        interval.map(seconds -> Duration.ofMillis(Math.round(seconds * 1000)));
+    return new ExecutionRequest(deployment, workflow, given, retries, pause, session.user());
+  }
+}

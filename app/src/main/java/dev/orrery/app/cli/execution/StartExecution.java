@@ -1,0 +1,37 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "start", description = "Run a workflow and wait for its end.")
+final class StartExecution implements Action {
+  @Parameters(paramLabel = "WORKFLOW", description = "The workflow, such as install.")
+  String workflow;
+
+  @Option(
+      names = {"-d", "--deployment-id"},
+      paramLabel = "ID",
+      required = true,
+      description = "The deployment.")
+  String deployment = "";
+
+  @Mixin ParametersOption parameters;
+  @Mixin RunOptions options;
+
+  @Override
+  public void run(Session session) {
+    options.applyTo(session);
+    Arguments given = parameters.assignments().read(session);
+    var unused = session.engine().warmUp();
+    Runs runs = new Runs(session);
+    ExecutionInfo ended = runs.start(options.request(session, deployment, workflow, given));
+    runs.printIfJson(ended);
+    new Advice(session, parameters.assignments()).requireSuccess(ended);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "uninstall",
+    description = "Run a deployment's uninstall workflow. The deployment and its history stay.")
+public final class Uninstall implements Action {
+  private static final String WORKFLOW = "uninstall";
+
+  @Parameters(paramLabel = "ID", description = "The deployment.")
+  String id;
+
+  @Mixin ParametersOption parameters;
+  @Mixin RunOptions options;
+
+  @Override
+  public void run(Session session) {
+    options.applyTo(session);
+    Arguments given = parameters.assignments().read(session);
+    var unused = session.engine().warmUp();
+    Runs runs = new Runs(session);
+    Optional<ExecutionInfo> resumed =
+        runs.unfinished(id).stream()
+            .filter(cutOff -> cutOff.workflowId().equals(WORKFLOW))
+            .findFirst()
+            .map(runs::resume);
+    // The resumed run kept its own parameters. New ones, such as ignore_failure, get their turn.
+    boolean hasParameters = !parameters.given.isEmpty();
+    ExecutionInfo ended =
+        resumed
+            .filter(
+                run ->
+                    run.status() == ExecutionStatus.TERMINATED
+                        || (run.status() == ExecutionStatus.FAILED && !hasParameters))
+            .orElseGet(() -> runs.start(options.request(session, id, WORKFLOW, given)));
+    runs.printIfJson(ended);
+    new Advice(session, parameters.assignments()).requireSuccess(ended);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.orrery.app.cli.progress;
+
+import dev.orrery.api.Activities;
+import dev.orrery.api.Activity;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.LogLevel;
+import dev.orrery.api.Orrery;
+import dev.orrery.app.cli.session.Session;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Shows what happens in some deployments. The engine's threads only note it down; the command's own
+ * thread prints, ten times a second, so a slow terminal never holds up an operation.
+ */
+public final class Progress implements AutoCloseable {
+  private static final Duration FRAME = Duration.ofMillis(100);
+  private static final int LONGEST_BACKLOG = 100_000;
+
+  private final Session session;
+  private final Optional<Board> board;
+  private final List<Activities.Watch> watches = new ArrayList<>();
+  private final BlockingQueue<Activity> backlog = new LinkedBlockingQueue<>(LONGEST_BACKLOG);
+  private final AtomicLong dropped = new AtomicLong();
+
+  public Progress(Session session, List<String> deploymentIds) {
+    this.session = session;
+    this.board = session.console().isTerminal() ? Optional.of(new Board()) : Optional.empty();
+    Orrery engine = session.engine();
+    for (String id : deploymentIds) {
+      board.ifPresent(live -> live.add(session.await(engine.deployments().instances(id))));
+      watches.add(engine.activities().watch(id, this::note));
+    }
+  }
+
+  /** Returns when the work is done, however it ends, or at Ctrl-C. */
+  public void showUntil(CompletableFuture<?> work) {
+    CountDownLatch done = new CountDownLatch(1);
+    var unused = work.whenComplete((result, failure) -> done.countDown());
+    try {
+      while (!done.await(FRAME.toMillis(), TimeUnit.MILLISECONDS) && !session.isInterrupted()) {
+        session.console().show(newLines(), board.map(Board::status).orElse(List.of()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void note(Activity activity) {
+    board.ifPresent(live -> live.update(activity));
+    if (isWorthALine(activity) && !backlog.offer(activity)) {
+      dropped.incrementAndGet();
+    }
+  }
+
+  private boolean isWorthALine(Activity activity) {
+    if (session.debug()) {
+      return true;
+    }
+    if (activity.level() == LogLevel.DEBUG) {
+      return false;
+    }
+    if (activity.state().isPresent()) {
+      InstanceState state = activity.state().get();
+      return board.isEmpty() && (state == InstanceState.STARTED || state == InstanceState.DELETED);
+    }
+    return board.isEmpty() || !ActivityLines.startsAttempt(activity);
+  }
+
+  private List<String> newLines() {
+    List<Activity> fresh = new ArrayList<>();
+    backlog.drainTo(fresh);
+    List<String> lines = new ArrayList<>(fresh.stream().map(ActivityLines::withTime).toList());
+    long missed = dropped.getAndSet(0);
+    if (missed > 0) {
+      lines.add(missed + " lines came too fast to show; 'events list' has them");
+    }
+    return lines;
+  }
+
+  @Override
+  public void close() {
+    watches.forEach(Activities.Watch::close);
+    List<String> lines = newLines();
+    board.ifPresent(live -> lines.add(live.summary()));
+    session.console().show(lines, List.of());
+  }
+}

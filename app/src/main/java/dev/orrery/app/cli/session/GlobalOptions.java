@@ -1,0 +1,51 @@
+package dev.orrery.app.cli.session;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The options that every command takes, before or after its name. */
+@Command(
+    name = "orrery",
+    description = "Runs Cloudify blueprints, and carries on after a crash.",
+    synopsisSubcommandLabel = "COMMAND")
+public final class GlobalOptions {
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "The data folder (default: ORRERY_DATA, or .orrery).")
+  Optional<Path> data = Optional.empty();
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      description = "Settings that override conf/orrery.conf (default: ORRERY_CONFIG).")
+  Optional<Path> config = Optional.empty();
+
+  @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON.")
+  boolean json;
+
+  @Option(
+      names = "--debug",
+      scope = ScopeType.INHERIT,
+      description = "Show stack traces, debug lines and the engine's own log.")
+  boolean debug;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  public boolean debug() {
+    return debug;
+  }
+}

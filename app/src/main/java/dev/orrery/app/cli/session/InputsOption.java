@@ -1,0 +1,18 @@
+package dev.orrery.app.cli.session;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The option {@code -i}. */
+public final class InputsOption {
+  @Option(
+      names = {"-i", "--inputs"},
+      paramLabel = "INPUTS",
+      description = "key=value, a YAML or JSON file, or an inline JSON object. May be repeated.")
+  List<String> given = new ArrayList<>();
+
+  public Assignments assignments() {
+    return new Assignments(given);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.orrery.app.cli.session;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import dev.orrery.api.Orrery;
+import dev.orrery.persistence.api.Storages;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Puts an engine together in this process, on the data folder. */
+final class LocalEngine implements AutoCloseable {
+  private static final List<String> UNSUPPORTED_VARIABLES =
+      List.of("ORRERY_SERVER", "ORRERY_JDBC_URL", "ORRERY_KEY_FILE");
+
+  private final GlobalOptions options;
+  private final Surroundings surroundings;
+  private final Map<String, Object> overrides = new LinkedHashMap<>();
+  private @Nullable Orrery engine;
+
+  LocalEngine(GlobalOptions options, Surroundings surroundings) {
+    this.options = options;
+    this.surroundings = surroundings;
+  }
+
+  void set(String setting, Object value) {
+    overrides.put(setting, value);
+  }
+
+  boolean hasData() {
+    Path folder = folder();
+    // What is there but cannot be looked into is for the storage to explain.
+    return Files.exists(folder) && !Files.notExists(folder.resolve("journal.mv.db"));
+  }
+
+  Orrery open(boolean create) {
+    if (engine == null) {
+      if (!create && !hasData()) {
+        throw CommandFailure.because(
+            "nothing is stored in '" + folder() + "'; --data names another data folder");
+      }
+      Config settings = settings();
+      surroundings.interruption().hold();
+      engine = Orrery.builder().config(settings).storage(Storages.inFolder(folder())).build();
+    }
+    return engine;
+  }
+
+  private Path folder() {
+    for (String name : UNSUPPORTED_VARIABLES) {
+      if (surroundings.variable(name).isPresent()) {
+        throw CommandFailure.usage(name + " is set, and this version does not support it");
+      }
+    }
+    Path folder =
+        options
+            .data
+            .or(() -> surroundings.variable("ORRERY_DATA").map(Path::of))
+            .orElse(Path.of(".orrery"));
+    if (folder.toString().isEmpty()) {
+      throw CommandFailure.usage("--data needs the name of a folder");
+    }
+    return folder;
+  }
+
+  private Config settings() {
+    Optional<Path> own =
+        options.config.or(() -> surroundings.variable("ORRERY_CONFIG").map(Path::of));
+    return ConfigFactory.parseMap(overrides, "the command line")
+        .withFallback(own.map(LocalEngine::read).orElseGet(ConfigFactory::empty))
+        .withFallback(
+            surroundings.settings().map(LocalEngine::read).orElseGet(ConfigFactory::empty))
+        .resolve();
+  }
+
+  private static Config read(Path file) {
+    if (!Files.isRegularFile(file)) {
+      throw CommandFailure.because("there is no settings file '" + file + "'");
+    }
+    return ConfigFactory.parseFile(
+        file.toFile(),
+        ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false));
+  }
+
+  @Override
+  public void close() {
+    if (engine != null) {
+      engine.close();
+    }
+  }
+}

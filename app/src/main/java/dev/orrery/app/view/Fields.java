@@ -1,0 +1,50 @@
+package dev.orrery.app.view;
+
+import dev.orrery.dsl.api.value.Value;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Builds a JSON object, in the order of the calls. What is absent is null. */
+public final class Fields {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  private final Map<String, Value> entries = new LinkedHashMap<>();
+
+  public Fields value(String name, Value value) {
+    entries.put(name, value);
+    return this;
+  }
+
+  public Fields text(String name, String text) {
+    return value(name, Value.of(text));
+  }
+
+  public Fields text(String name, Optional<String> text) {
+    return value(name, text.map(Value::of).orElseGet(Value::none));
+  }
+
+  public Fields time(String name, Instant time) {
+    return text(name, TIME.format(time));
+  }
+
+  public Fields time(String name, Optional<Instant> time) {
+    return text(name, time.map(TIME::format));
+  }
+
+  public <T> Fields list(String name, List<T> items, Function<T, Value> view) {
+    return value(name, new Value.Items(items.stream().map(view).toList()));
+  }
+
+  public Value.Dict build() {
+    return new Value.Dict(entries);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.orrery.app.view;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.value.Value;
+import java.util.Optional;
+
+/** The engine's objects as JSON, under Cloudify's field names. Scripts depend on these shapes. */
+public final class Views {
+  private Views() {}
+
+  public static Value.Dict of(BlueprintInfo blueprint) {
+    return new Fields()
+        .text("id", blueprint.id())
+        .text("description", blueprint.description())
+        .text("main_file_name", blueprint.mainFile())
+        .time("created_at", blueprint.createdAt())
+        .text("created_by", blueprint.createdBy())
+        .build();
+  }
+
+  public static Value.Dict of(DeploymentInfo deployment) {
+    boolean active = deployment.state() == DeploymentState.STARTED;
+    return new Fields()
+        .text("id", deployment.id())
+        .text("blueprint_id", deployment.blueprintId())
+        .text("state", deployment.state().label())
+        .text("installation_status", active ? "active" : "inactive")
+        .time("created_at", deployment.createdAt())
+        .time("updated_at", deployment.updatedAt())
+        .text("created_by", deployment.createdBy())
+        .build();
+  }
+
+  public static Value.Dict of(ExecutionInfo execution) {
+    String status = execution.status().label();
+    boolean completed = execution.status() == ExecutionStatus.TERMINATED;
+    return new Fields()
+        .text("id", execution.id())
+        .text("workflow_id", execution.workflowId())
+        .text("deployment_id", execution.deploymentId())
+        .text("blueprint_id", execution.blueprintId())
+        .text("status", status)
+        .text("status_display", completed ? "completed" : status)
+        .text("error", execution.error().orElse(""))
+        .value("parameters", execution.parameters())
+        .time("created_at", execution.createdAt())
+        .time("ended_at", execution.endedAt())
+        .text("created_by", execution.createdBy())
+        .build();
+  }
+
+  public static Value.Dict of(NodeInstanceInfo instance) {
+    return new Fields()
+        .text("id", instance.id())
+        .text("node_id", instance.nodeId())
+        .text("deployment_id", instance.deploymentId())
+        .text("state", instance.state().label())
+        .text("host_id", instance.hostId())
+        .value("index", Value.of(instance.index()))
+        .value("version", Value.of(instance.version()))
+        .value("runtime_properties", instance.runtimeProperties())
+        .list("relationships", instance.relationships(), Views::of)
+        .build();
+  }
+
+  private static Value.Dict of(NodeInstanceInfo.Target target) {
+    return new Fields()
+        .text("type", target.type())
+        .text("target_name", target.targetNodeId())
+        .text("target_id", target.targetId())
+        .build();
+  }
+
+  public static Value.Dict of(Activity activity) {
+    Optional<OperationRef> operation = activity.operation();
+    Optional<OperationRef.Across> across = operation.flatMap(OperationRef::relationship);
+    return new Fields()
+        .time("reported_timestamp", activity.time())
+        .text("type", activity.isLogLine() ? "cloudify_log" : "cloudify_event")
+        .text("event_type", Optional.of(activity.type()).filter(type -> !activity.isLogLine()))
+        .text("level", activity.level().label())
+        .text("deployment_id", activity.deploymentId())
+        .text("execution_id", activity.executionId())
+        .text("node_instance_id", activity.instanceId())
+        .text("operation", operation.map(OperationRef::name))
+        .text("source_id", across.flatMap(any -> operation).map(OperationRef::instanceId))
+        .text("target_id", across.map(OperationRef.Across::targetId))
+        .text("message", activity.message())
+        .build();
+  }
+
+  public static Value.Dict of(Diagnostic diagnostic) {
+    return new Fields()
+        .text("name", diagnostic.name())
+        .value("code", number(diagnostic.code()))
+        .text("message", diagnostic.message())
+        .text("file", diagnostic.span().map(Span::file))
+        .value("line", number(diagnostic.span().map(Span::line)))
+        .value("column", number(diagnostic.span().map(Span::column)))
+        .text("hint", diagnostic.hint())
+        .build();
+  }
+
+  private static Value number(Optional<Integer> number) {
+    return number.map(present -> Value.of(present.longValue())).orElseGet(Value::none);
+  }
+}
