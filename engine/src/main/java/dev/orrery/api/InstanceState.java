@@ -23,6 +23,14 @@ public enum InstanceState {
     return this != UNINITIALIZED && this != DELETED;
   }
 
+  /** Whether this state says that an operation is under way, not that one is done. */
+  public boolean isPassing() {
+    return switch (this) {
+      case INITIALIZING, CREATING, CONFIGURING, STARTING, STOPPING, DELETING -> true;
+      case UNINITIALIZED, CREATED, CONFIGURED, STARTED, STOPPED, DELETED -> false;
+    };
+  }
+
   /** The name in output and in the journal. */
   @JsonValue
   public String label() {

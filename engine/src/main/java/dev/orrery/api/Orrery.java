@@ -1,6 +1,7 @@
 package dev.orrery.api;
 
 import com.typesafe.config.Config;
+import dev.orrery.engine.EngineBuilder;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.workflow.Workflow;
@@ -12,9 +13,8 @@ import java.util.concurrent.CompletionStage;
  * {@link Refusal}.
  */
 public interface Orrery extends AutoCloseable {
-  @SuppressWarnings("DoNotCallSuggester")
   static Builder builder() {
-    throw new UnsupportedOperationException("the engine has no actors yet");
+    return new EngineBuilder();
   }
 
   Blueprints blueprints();

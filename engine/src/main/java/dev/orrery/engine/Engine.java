@@ -1,0 +1,136 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Activities;
+import dev.orrery.api.Blueprints;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.Executions;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.activity.Watchers;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.deployment.DeploymentActor;
+import dev.orrery.engine.deployment.LocalRegion;
+import dev.orrery.engine.execution.ExecutionDriver;
+import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.instance.Workshop;
+import dev.orrery.engine.operation.LogBook;
+import dev.orrery.engine.operation.Slots;
+import dev.orrery.spi.storage.JournalPlugin;
+import dev.orrery.spi.storage.Storage;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+
+/** The engine in this JVM. */
+public final class Engine implements Orrery {
+  private static final Duration LOG_BATCH_TIME = Duration.ofMillis(250);
+
+  private final Parts parts;
+  private final Runnable release;
+  private final LogBook logBook;
+  private final Switchboard switchboard;
+  private final LocalBlueprints blueprints;
+  private final Deployments deployments;
+  private final Executions executions;
+  private final Activities activities;
+
+  /**
+   * Puts the parts together, and starts nothing.
+   *
+   * @param release frees the storage and the threads, last of all when the engine closes
+   */
+  public Engine(Parts parts, Runnable release) {
+    this.parts = parts;
+    this.release = release;
+    Storage storage = parts.storage();
+    Archive archive = new Archive(storage.blobs());
+    InstanceIds ids = new InstanceIds(storage);
+    Watchers watchers = new Watchers();
+    Planner planner = new Planner(parts.workflows(), archive, ids, parts.runner());
+    logBook =
+        new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);
+    switchboard = new Switchboard(parts, region(parts, archive, planner, watchers, logBook));
+    blueprints = new LocalBlueprints(switchboard, storage.catalog(), archive, parts.clock());
+    deployments = new LocalDeployments(switchboard, storage, archive, ids, blueprints);
+    executions = new LocalExecutions(switchboard, parts, archive, planner);
+    activities = new LocalActivities(switchboard, storage, watchers);
+  }
+
+  private static Supplier<Behavior<LocalRegion.Message>> region(
+      Parts parts, Archive archive, Planner planner, Watchers watchers, LogBook logBook) {
+    return () -> {
+      Settings settings = parts.settings();
+      JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
+      Workshop workshop =
+          new Workshop(
+              journal, parts.clock(), parts.runner(), new Slots(settings.concurrency()), logBook);
+      ExecutionDriver.Depot depot =
+          new ExecutionDriver.Depot(
+              workshop,
+              parts.storage().history(),
+              archive,
+              planner,
+              watchers,
+              parts.blocking(),
+              settings.resendInterval(),
+              settings.failureGrace());
+      return LocalRegion.create(
+          new DeploymentActor.Office(
+              journal,
+              parts.clock(),
+              (state, deployment) -> ExecutionDriver.create(depot, state, deployment),
+              watchers::journaled));
+    };
+  }
+
+  private static void soon(Parts parts, Runnable task) {
+    try {
+      ActorSystem<?> system = parts.actors().system();
+      system
+          .scheduler()
+          .scheduleOnce(
+              LOG_BATCH_TIME, () -> parts.blocking().execute(task), system.executionContext());
+    } catch (Refusal | IllegalStateException closing) {
+      // Closing stores the last lines.
+    }
+  }
+
+  @Override
+  public Blueprints blueprints() {
+    return blueprints;
+  }
+
+  @Override
+  public Deployments deployments() {
+    return deployments;
+  }
+
+  @Override
+  public Executions executions() {
+    return executions;
+  }
+
+  @Override
+  public Activities activities() {
+    return activities;
+  }
+
+  @Override
+  public CompletionStage<Void> warmUp() {
+    return switchboard.warmUp();
+  }
+
+  @Override
+  public void close() {
+    if (switchboard.close()) {
+      // Actors first: an operation that closing interrupts must not be journaled as failed.
+      parts.actors().close();
+      parts.runner().close();
+      logBook.flush();
+      release.run();
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.orrery.engine;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Orrery;
+import dev.orrery.engine.operation.PluginRunner;
+import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.storage.Storage;
+import dev.orrery.spi.workflow.Workflow;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an engine of real parts: the wall clock, threads and plugins. */
+public final class EngineBuilder implements Orrery.Builder {
+  private static final int STORAGE_THREADS = 8;
+
+  private final List<Plugin> plugins = new ArrayList<>();
+  private final List<Workflow> workflows = new ArrayList<>();
+  private Config config = ConfigFactory.empty();
+  private @Nullable Storage storage;
+
+  @Override
+  public Orrery.Builder storage(Storage given) {
+    storage = given;
+    return this;
+  }
+
+  @Override
+  public Orrery.Builder config(Config given) {
+    config = given;
+    return this;
+  }
+
+  @Override
+  public Orrery.Builder plugin(Plugin plugin) {
+    plugins.add(plugin);
+    return this;
+  }
+
+  @Override
+  public Orrery.Builder workflow(Workflow workflow) {
+    workflows.add(workflow);
+    return this;
+  }
+
+  @Override
+  public Orrery build() {
+    Storage store = Objects.requireNonNull(storage, "an engine needs a storage");
+    Settings settings = Settings.of(config);
+    Map<String, Plugin> byName = new HashMap<>();
+    found(Plugin.class, plugins).forEach(plugin -> byName.put(plugin.name(), plugin));
+    ExecutorService blocking = Executors.newFixedThreadPool(STORAGE_THREADS, named("storage"));
+    Parts parts =
+        new Parts(
+            store,
+            settings,
+            new Workflows(found(Workflow.class, workflows)),
+            new PluginRunner(byName, Executors.newCachedThreadPool(named("operation"))),
+            new OwnActorSystem(config),
+            InstantSource.tick(InstantSource.system(), Duration.ofMillis(1)),
+            () -> UUID.randomUUID().toString(),
+            blocking);
+    return new Engine(
+        parts,
+        () -> {
+          finish(blocking);
+          store.close();
+        });
+  }
+
+  /** Those on the class path, and then those that were given. */
+  private static <T> List<T> found(Class<T> service, List<T> given) {
+    return Stream.concat(
+            ServiceLoader.load(service).stream().map(ServiceLoader.Provider::get), given.stream())
+        .toList();
+  }
+
+  private static ThreadFactory named(String job) {
+    AtomicInteger count = new AtomicInteger();
+    return task -> new Thread(task, "orrery-" + job + "-" + count.incrementAndGet());
+  }
+
+  private static void finish(ExecutorService threads) {
+    threads.shutdown();
+    try {
+      if (!threads.awaitTermination(5, TimeUnit.SECONDS)) {
+        threads.shutdownNow();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Activities;
+import dev.orrery.api.Activity;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.engine.activity.Chronicle;
+import dev.orrery.engine.activity.Watchers;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.spi.storage.Storage;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/** Reads what happened from the storage, and hears what happens from the actors. */
+record LocalActivities(Switchboard switchboard, Storage storage, Watchers watchers)
+    implements Activities {
+
+  @Override
+  public CompletionStage<Void> read(String deploymentId, Consumer<Activity> reader) {
+    return switchboard.run(
+        () -> {
+          // A deleted deployment is in no list, but its history stays.
+          if (Replay.deploymentOf(storage.history(), deploymentId).info().isEmpty()) {
+            throw Deployment.missing(deploymentId);
+          }
+          Chronicle.read(storage, deploymentId, any -> true, reader);
+        });
+  }
+
+  @Override
+  public CompletionStage<Void> readExecution(String executionId, Consumer<Activity> reader) {
+    return switchboard.run(
+        () -> {
+          ExecutionInfo execution =
+              storage
+                  .catalog()
+                  .execution(executionId)
+                  .orElseThrow(() -> LocalExecutions.missing(executionId));
+          Chronicle.read(
+              storage, execution.deploymentId(), Optional.of(executionId)::equals, reader);
+        });
+  }
+
+  @Override
+  public Watch watch(String deploymentId, Consumer<Activity> listener) {
+    return watchers.watch(deploymentId, listener);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Blueprints;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.BlueprintFiles;
+import dev.orrery.spi.storage.Catalog;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/** Compiles blueprints, and keeps them with their files. */
+final class LocalBlueprints implements Blueprints {
+  private final Switchboard switchboard;
+  private final Catalog catalog;
+  private final Archive archive;
+  private final InstantSource clock;
+
+  LocalBlueprints(Switchboard switchboard, Catalog catalog, Archive archive, InstantSource clock) {
+    this.switchboard = switchboard;
+    this.catalog = catalog;
+    this.archive = archive;
+    this.clock = clock;
+  }
+
+  @Override
+  public CompletionStage<Accepted<BlueprintInfo>> upload(
+      String id, Bundle bundle, String requestedBy) {
+    return switchboard.call(
+        () -> {
+          Ids.check("blueprint", id);
+          Accepted<Plan> plan = compile(bundle);
+          if (catalog.blueprint(id).isEmpty()) {
+            BlueprintInfo info = store(id, plan.value(), bundle, Optional.empty(), requestedBy);
+            if (catalog.addBlueprint(info)) {
+              return new Accepted<>(info, plan.warnings());
+            }
+          }
+          throw new Refusal(
+              Refusal.Reason.ALREADY_EXISTS, "the blueprint '%s' exists already".formatted(id));
+        });
+  }
+
+  static Accepted<Plan> compile(Bundle bundle) {
+    return accept(new BlueprintCompiler().compile(bundle.mainFile()));
+  }
+
+  static <T> Accepted<T> accept(Compilation<T> compilation) {
+    Diagnostics diagnostics = compilation.diagnostics();
+    return new Accepted<>(
+        compilation.result().orElseThrow(() -> new InvalidInput(diagnostics)), diagnostics);
+  }
+
+  /** Uploads a blueprint under a deployment's id. It never replaces one that a person uploaded. */
+  BlueprintInfo uploadFor(String deploymentId, Plan plan, Bundle bundle, String requestedBy) {
+    BlueprintInfo info = store(deploymentId, plan, bundle, Optional.of(deploymentId), requestedBy);
+    Optional<BlueprintInfo> present = catalog.blueprint(deploymentId);
+    if (present
+        .filter(was -> was.plan().equals(info.plan()) && was.files().equals(info.files()))
+        .isPresent()) {
+      return present.get();
+    }
+    if (present.filter(was -> was.uploadedFor().isEmpty()).isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.ALREADY_EXISTS,
+          "another blueprint was uploaded as '%s': delete it, or give the deployment another id"
+              .formatted(deploymentId));
+    }
+    catalog.putBlueprint(info);
+    return info;
+  }
+
+  private BlueprintInfo store(
+      String id, Plan plan, Bundle bundle, Optional<String> uploadedFor, String requestedBy) {
+    return new BlueprintInfo(
+        id,
+        bundle.mainFile().getFileName().toString(),
+        plan.description(),
+        archive.put(plan),
+        BlueprintFiles.store(plan, bundle, archive),
+        uploadedFor,
+        requestedBy,
+        clock.instant());
+  }
+
+  @Override
+  public CompletionStage<List<BlueprintInfo>> list() {
+    return switchboard.call(catalog::blueprints);
+  }
+
+  @Override
+  public CompletionStage<BlueprintInfo> get(String id) {
+    return switchboard.call(() -> require(id));
+  }
+
+  @Override
+  public CompletionStage<Plan> plan(String id) {
+    return switchboard.call(() -> archive.plan(require(id).plan()));
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String id) {
+    return switchboard.run(
+        () -> {
+          List<String> users =
+              catalog.deployments().stream()
+                  .filter(deployment -> deployment.blueprintId().equals(id))
+                  .map(DeploymentInfo::id)
+                  .toList();
+          if (!users.isEmpty()) {
+            throw new Refusal(
+                Refusal.Reason.CONFLICT,
+                "the blueprint '%s' has deployments: %s".formatted(id, String.join(", ", users)));
+          }
+          if (!catalog.removeBlueprint(id)) {
+            throw missing(id);
+          }
+        });
+  }
+
+  BlueprintInfo require(String id) {
+    return catalog.blueprint(id).orElseThrow(() -> missing(id));
+  }
+
+  private static Refusal missing(String id) {
+    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no blueprint '%s'".formatted(id));
+  }
+}

@@ -1,0 +1,180 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.Digest;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.Outputs;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.spi.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+
+/** Prepares requests for deployments, and reads their journals. Reading starts no actor. */
+final class LocalDeployments implements Deployments {
+  private final Switchboard switchboard;
+  private final Storage storage;
+  private final Archive archive;
+  private final InstanceIds ids;
+  private final LocalBlueprints blueprints;
+
+  LocalDeployments(
+      Switchboard switchboard,
+      Storage storage,
+      Archive archive,
+      InstanceIds ids,
+      LocalBlueprints blueprints) {
+    this.switchboard = switchboard;
+    this.storage = storage;
+    this.archive = archive;
+    this.ids = ids;
+    this.blueprints = blueprints;
+  }
+
+  @Override
+  public CompletionStage<DeploymentInfo> create(
+      String id, String blueprintId, Arguments inputs, String requestedBy) {
+    return switchboard
+        .submit(
+            id,
+            () -> {
+              Ids.check("deployment", id);
+              if (storage.catalog().deployment(id).isPresent()) {
+                throw Deployment.taken(id);
+              }
+              BlueprintInfo blueprint = blueprints.require(blueprintId);
+              Topology topology = instantiate(archive.plan(blueprint.plan()), inputs);
+              return Optional.of(
+                  new Request.Create(revision(blueprint, archive.put(topology)), requestedBy));
+            })
+        .thenCompose(done -> get(id));
+  }
+
+  @Override
+  public CompletionStage<Accepted<DeploymentInfo>> apply(
+      String id, Bundle bundle, Arguments inputs, String requestedBy) {
+    return switchboard
+        .call(
+            () -> {
+              Ids.check("deployment", id);
+              return LocalBlueprints.compile(bundle);
+            })
+        .thenCompose(
+            plan ->
+                switchboard
+                    .submit(id, () -> adoption(id, plan.value(), bundle, inputs, requestedBy))
+                    .thenCompose(done -> get(id))
+                    .thenApply(info -> new Accepted<>(info, plan.warnings())));
+  }
+
+  /** The request that makes the deployment match, unless it does already. */
+  private Optional<Request> adoption(
+      String id, Plan plan, Bundle bundle, Arguments inputs, String requestedBy) {
+    Topology wanted = instantiate(plan, inputs);
+    Deployment state = Replay.deploymentOf(storage.history(), id);
+    if (!state.exists()) {
+      BlueprintInfo blueprint = blueprints.uploadFor(id, plan, bundle, requestedBy);
+      return Optional.of(new Request.Create(revision(blueprint, archive.put(wanted)), requestedBy));
+    }
+    Revision from = state.revision().orElseThrow();
+    Topology present = archive.layout(from.topology()).topology();
+    boolean same = present.plan().equals(wanted.plan()) && present.inputs().equals(wanted.inputs());
+    Optional<Refusal> obstacle = Request.Revise.obstacleToReplacing(id, state);
+    if (!same && obstacle.isPresent()) {
+      throw obstacle.get();
+    }
+    Revision to =
+        revision(
+            blueprints.uploadFor(id, plan, bundle, requestedBy),
+            same ? from.topology() : archive.put(wanted));
+    return to.equals(from)
+        ? Optional.empty()
+        : Optional.of(new Request.Revise(from, to, requestedBy));
+  }
+
+  private Topology instantiate(Plan plan, Arguments inputs) {
+    return LocalBlueprints.accept(
+            BlueprintCompiler.instantiate(plan, inputs.typedBy(plan.inputs()), ids::next))
+        .value();
+  }
+
+  private static Revision revision(BlueprintInfo blueprint, Digest topology) {
+    return new Revision(blueprint.id(), blueprint.plan(), topology, blueprint.files());
+  }
+
+  @Override
+  public CompletionStage<List<DeploymentInfo>> list() {
+    return switchboard.call(storage.catalog()::deployments);
+  }
+
+  @Override
+  public CompletionStage<DeploymentInfo> get(String id) {
+    return switchboard.call(() -> require(id));
+  }
+
+  @Override
+  public CompletionStage<Topology> topology(String id) {
+    return switchboard.call(
+        () -> layoutOf(id, Replay.deploymentOf(storage.history(), id)).topology());
+  }
+
+  @Override
+  public CompletionStage<Outputs> outputs(String id) {
+    return read(id, (replay, layout) -> replay.evaluate(layout, layout.plan().outputs()));
+  }
+
+  @Override
+  public CompletionStage<Outputs> capabilities(String id) {
+    return read(id, (replay, layout) -> replay.evaluate(layout, layout.plan().capabilities()));
+  }
+
+  @Override
+  public CompletionStage<List<NodeInstanceInfo>> instances(String id) {
+    return read(id, Replay::instancesIn);
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String id, boolean force, String requestedBy) {
+    return switchboard.submit(
+        id,
+        () -> {
+          require(id);
+          return Optional.of(new Request.Delete(force, requestedBy));
+        });
+  }
+
+  private <T> CompletionStage<T> read(String id, BiFunction<Replay, Layout, T> reader) {
+    return switchboard.call(
+        () -> {
+          Replay replay = Replay.of(storage.history(), id);
+          return reader.apply(replay, layoutOf(id, replay.deployment()));
+        });
+  }
+
+  private Layout layoutOf(String id, Deployment state) {
+    if (!state.exists()) {
+      throw Deployment.missing(id);
+    }
+    return archive.layout(state.revision().orElseThrow().topology());
+  }
+
+  private DeploymentInfo require(String id) {
+    return storage.catalog().deployment(id).orElseThrow(() -> Deployment.missing(id));
+  }
+}

@@ -1,0 +1,180 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Executions;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.deployment.Reply;
+import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.operation.RetryPolicy;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.storage.Catalog;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Starts executions, and keeps them going until they end. */
+final class LocalExecutions implements Executions {
+  private final Switchboard switchboard;
+  private final Parts parts;
+  private final Catalog catalog;
+  private final Archive archive;
+  private final Planner planner;
+  private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
+  private final AtomicLong drives = new AtomicLong();
+
+  LocalExecutions(Switchboard switchboard, Parts parts, Archive archive, Planner planner) {
+    this.switchboard = switchboard;
+    this.parts = parts;
+    this.catalog = parts.storage().catalog();
+    this.archive = archive;
+    this.planner = planner;
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
+    String id = parts.executionIds().get();
+    return switchboard
+        .submit(request.deploymentId(), () -> prepare(id, request))
+        .thenCompose(
+            started -> {
+              keepDriving(request.deploymentId(), id);
+              return get(id);
+            });
+  }
+
+  private Optional<Request> prepare(String id, ExecutionRequest request) {
+    if (catalog.execution(id).isPresent()) {
+      return Optional.empty();
+    }
+    Replay replay = Replay.of(parts.storage().history(), request.deploymentId());
+    Deployment state = replay.deployment();
+    if (!state.exists()) {
+      throw Deployment.missing(request.deploymentId());
+    }
+    Plan plan = archive.layout(state.revision().orElseThrow().topology()).plan();
+    Workflows.Resolved workflow =
+        parts.workflows().resolve(plan, request.workflowId(), request.parameters());
+    if (state.busy().isPresent()) {
+      throw state.busy().get();
+    }
+    Order order =
+        new Order(
+            id,
+            request.workflowId(),
+            workflow.implementation(),
+            workflow.parameters(),
+            retriesOf(request),
+            request.requestedBy());
+    return Optional.of(planner.start(order, state, replay.view()));
+  }
+
+  private RetryPolicy retriesOf(ExecutionRequest request) {
+    RetryPolicy usual = parts.settings().retries();
+    RetryPolicy asked =
+        new RetryPolicy(
+            request.taskRetries().orElse(usual.limit()),
+            request.taskRetryInterval().orElse(usual.interval()));
+    if (asked.limit() < -1 || asked.interval().isNegative()) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "task retries must be -1 (no limit) or more, and their interval must not be negative");
+    }
+    return asked;
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> drive(String id) {
+    return switchboard
+        .call(() -> readable(require(id)))
+        .thenCompose(
+            execution ->
+                execution.status().hasEnded()
+                    ? CompletableFuture.completedStage(execution)
+                    : keepDriving(execution.deploymentId(), id).thenCompose(ended -> get(id)));
+  }
+
+  /** A damaged history would pause the execution for ever, so it is refused here, by name. */
+  private ExecutionInfo readable(ExecutionInfo execution) {
+    if (!execution.status().hasEnded() && !driven.containsKey(execution.id())) {
+      Deployment state =
+          Replay.of(parts.storage().history(), execution.deploymentId()).deployment();
+      state.revision().ifPresent(revision -> archive.layout(revision.topology()));
+      state
+          .latest()
+          .ifPresent(open -> open.phases().forEach(phase -> archive.schedule(phase.schedule())));
+    }
+    return execution;
+  }
+
+  private CompletionStage<Reply> keepDriving(String deploymentId, String id) {
+    CompletionStage<Reply> ended =
+        driven.computeIfAbsent(
+            id, key -> switchboard.drive(deploymentId, id, "drive-" + drives.incrementAndGet()));
+    return ended.whenComplete((reply, failure) -> driven.remove(id, ended));
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> cancel(String id, boolean kill, String requestedBy) {
+    return switchboard
+        .call(() -> readable(require(id)))
+        .thenCompose(
+            execution -> {
+              if (execution.status().hasEnded()) {
+                throw new Refusal(
+                    Refusal.Reason.CONFLICT,
+                    "the execution %s has ended already, as %s"
+                        .formatted(id, execution.status().label()));
+              }
+              Request cancel = new Request.Cancel(id, kill, requestedBy);
+              return switchboard
+                  .submit(execution.deploymentId(), () -> Optional.of(cancel))
+                  .thenCompose(journaled -> keepDriving(execution.deploymentId(), id));
+            })
+        .thenCompose(ended -> get(id));
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> get(String id) {
+    return switchboard.call(() -> require(id));
+  }
+
+  @Override
+  public CompletionStage<List<ExecutionInfo>> list() {
+    return switchboard.call(catalog::executions);
+  }
+
+  @Override
+  public CompletionStage<List<ExecutionInfo>> list(String deploymentId) {
+    return switchboard.call(
+        () -> {
+          if (catalog.deployment(deploymentId).isEmpty()) {
+            throw Deployment.missing(deploymentId);
+          }
+          return catalog.executionsOf(deploymentId);
+        });
+  }
+
+  @Override
+  public CompletionStage<List<ExecutionInfo>> unfinished() {
+    return switchboard.call(catalog::unfinishedExecutions);
+  }
+
+  private ExecutionInfo require(String id) {
+    return catalog.execution(id).orElseThrow(() -> missing(id));
+  }
+
+  static Refusal missing(String id) {
+    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no execution '%s'".formatted(id));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.orrery.engine;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.util.Optional;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.jspecify.annotations.Nullable;
+
+/** An actor system of the engine's own, started when it is first needed. */
+final class OwnActorSystem implements ActorHost {
+  private final Config given;
+  private @Nullable ActorSystem<Void> system;
+  private boolean closed;
+  private int spawned;
+
+  OwnActorSystem(Config given) {
+    this.given = given;
+  }
+
+  @Override
+  public synchronized ActorSystem<?> system() {
+    if (closed) {
+      throw Switchboard.closed();
+    }
+    if (system == null) {
+      // Not ConfigFactory.load(): the host's application.conf is about the host's own system.
+      Config config =
+          Settings.withDefaults(given)
+              .getConfig("orrery.actor-system")
+              .withFallback(ConfigFactory.defaultReference(getClass().getClassLoader()));
+      system = ActorSystem.create(Behaviors.empty(), "orrery", config);
+    }
+    return system;
+  }
+
+  @Override
+  public synchronized <T> ActorRef<T> spawn(Behavior<T> behavior) {
+    return system().systemActorOf(behavior, "orrery-" + ++spawned, Props.empty());
+  }
+
+  @Override
+  public void close() {
+    // The wait is outside the lock, which the system's own threads may want.
+    closeAndTake()
+        .ifPresent(
+            started -> {
+              started.terminate();
+              started.getWhenTerminated().toCompletableFuture().join();
+            });
+  }
+
+  private synchronized Optional<ActorSystem<Void>> closeAndTake() {
+    closed = true;
+    return Optional.ofNullable(system);
+  }
+}

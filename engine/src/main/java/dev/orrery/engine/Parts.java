@@ -1,0 +1,25 @@
+package dev.orrery.engine;
+
+import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.storage.Storage;
+import java.time.InstantSource;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/**
+ * All that an engine takes from outside itself. Given the same parts and the same order of
+ * messages, it writes the same history.
+ *
+ * @param executionIds gives a new id each time
+ * @param blocking runs what reads or writes the storage
+ */
+public record Parts(
+    Storage storage,
+    Settings settings,
+    Workflows workflows,
+    Runner runner,
+    ActorHost actors,
+    InstantSource clock,
+    Supplier<String> executionIds,
+    Executor blocking) {}

@@ -1,0 +1,159 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.deployment.DeploymentCommand;
+import dev.orrery.engine.deployment.LocalRegion;
+import dev.orrery.engine.deployment.Reply;
+import dev.orrery.engine.deployment.Request;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.AskPattern;
+import org.jspecify.annotations.Nullable;
+
+/** The facade's way to the storage's threads and to the deployments. */
+final class Switchboard {
+  /** How often a request is sent before the deployment counts as unreachable. */
+  private static final int MOST_SENDS = 12;
+
+  private final Parts parts;
+  private final Supplier<Behavior<LocalRegion.Message>> regionBehavior;
+  private final Set<Runnable> failWhenClosed = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private @Nullable CompletionStage<ActorRef<LocalRegion.Message>> region;
+
+  Switchboard(Parts parts, Supplier<Behavior<LocalRegion.Message>> regionBehavior) {
+    this.parts = parts;
+    this.regionBehavior = regionBehavior;
+  }
+
+  static Refusal closed() {
+    return new Refusal(Refusal.Reason.UNAVAILABLE, "the engine is closed");
+  }
+
+  /** Does work that may block, on a thread that may. */
+  <T> CompletionStage<T> call(Supplier<T> work) {
+    try {
+      return untilClosed(CompletableFuture.supplyAsync(work, parts.blocking()));
+    } catch (RejectedExecutionException e) {
+      return CompletableFuture.failedStage(closed());
+    }
+  }
+
+  CompletionStage<Void> run(Runnable work) {
+    return call(() -> {
+          work.run();
+          return true;
+        })
+        .thenAccept(done -> {});
+  }
+
+  CompletionStage<Void> warmUp() {
+    return region().thenAccept(started -> {});
+  }
+
+  /**
+   * Prepares a request from what is stored and has the deployment decide it, again if the
+   * deployment has changed in between.
+   *
+   * @param prepare may block; gives no request when there is nothing to do
+   */
+  CompletionStage<Void> submit(String deploymentId, Supplier<Optional<Request>> prepare) {
+    return call(prepare)
+        .thenCompose(
+            request ->
+                request
+                    .map(
+                        each ->
+                            ask(
+                                deploymentId,
+                                to -> new DeploymentCommand.Decide(each, to),
+                                MOST_SENDS))
+                    .orElse(CompletableFuture.completedStage(new Reply.Done())))
+        .thenCompose(
+            reply -> {
+              if (reply instanceof Reply.Refused refused) {
+                throw new Refusal(refused.reason(), refused.message());
+              }
+              return reply instanceof Reply.Stale
+                  ? submit(deploymentId, prepare)
+                  : CompletableFuture.completedStage(null);
+            });
+  }
+
+  /** Keeps the execution going, through any failure of the storage, until it has ended. */
+  CompletionStage<Reply> drive(String deploymentId, String executionId, String caller) {
+    return ask(
+        deploymentId, to -> new DeploymentCommand.Drive(executionId, caller, to), Long.MAX_VALUE);
+  }
+
+  private CompletionStage<Reply> ask(
+      String deploymentId, Function<ActorRef<Reply>, DeploymentCommand> command, long sends) {
+    CompletableFuture<Reply> answer = new CompletableFuture<>();
+    Function<ActorRef<Reply>, LocalRegion.Message> envelope =
+        replyTo -> new LocalRegion.Envelope(deploymentId, command.apply(replyTo));
+    send(envelope, sends, answer);
+    return untilClosed(answer);
+  }
+
+  private void send(
+      Function<ActorRef<Reply>, LocalRegion.Message> envelope,
+      long sends,
+      CompletableFuture<Reply> answer) {
+    region()
+        .thenCompose(
+            to ->
+                AskPattern.<LocalRegion.Message, Reply>ask(
+                    to,
+                    envelope::apply,
+                    parts.settings().resendInterval(),
+                    parts.actors().system().scheduler()))
+        .whenComplete(
+            (reply, failure) -> {
+              if (failure == null) {
+                answer.complete(reply);
+              } else if (closed.get() || !(failure.getCause() instanceof TimeoutException)) {
+                answer.completeExceptionally(closed.get() ? closed() : failure);
+              } else if (sends > 1) {
+                send(envelope, sends - 1, answer);
+              } else {
+                answer.completeExceptionally(
+                    new Refusal(
+                        Refusal.Reason.UNAVAILABLE,
+                        "the journal cannot be written, so the request may or may not have taken effect"));
+              }
+            });
+  }
+
+  private synchronized CompletionStage<ActorRef<LocalRegion.Message>> region() {
+    if (region == null) {
+      region = call(() -> parts.actors().spawn(regionBehavior.get()));
+    }
+    return region;
+  }
+
+  private <T> CompletionStage<T> untilClosed(CompletableFuture<T> future) {
+    Runnable fail = () -> future.completeExceptionally(closed());
+    failWhenClosed.add(fail);
+    if (closed.get()) {
+      fail.run();
+    }
+    return future.whenComplete((result, failure) -> failWhenClosed.remove(fail));
+  }
+
+  /** Fails all that is still waiting, and says whether this was the first call. */
+  boolean close() {
+    boolean first = !closed.getAndSet(true);
+    failWhenClosed.forEach(Runnable::run);
+    return first;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.OperationFailure;
+import java.util.List;
+import java.util.Optional;
+
+/** How an execution ended, and in what state it left the instances. */
+public record Conclusion(
+    ExecutionStatus status,
+    Optional<String> error,
+    List<OperationFailure> failures,
+    Census census) {
+  private static final int MOST_FAILURES = 20;
+
+  public Conclusion {
+    failures = failures.stream().limit(MOST_FAILURES).toList();
+  }
+}

@@ -1,0 +1,200 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.engine.journal.JournaledBehavior;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.spi.storage.JournalPlugin;
+import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.storage.StoredEvent;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
+import org.apache.pekko.persistence.typed.javadsl.Effect;
+import org.apache.pekko.persistence.typed.javadsl.EventHandler;
+
+/**
+ * A deployment. It journals what its {@linkplain Request requests} decide, and keeps a driver
+ * running while someone wants its execution carried on.
+ */
+public final class DeploymentActor
+    extends JournaledBehavior<DeploymentCommand, DeploymentActor.Listed, Deployment> {
+  private static final Duration IDLE_TIME = Duration.ofSeconds(5);
+
+  /** An event, with the changes to lists that are written in the same transaction. */
+  public record Listed(DeploymentEvent event, List<Listing> listings) {}
+
+  /**
+   * What all deployments of an engine work with.
+   *
+   * @param listener hears of each event once it is durable, with the state after it
+   */
+  public record Office(
+      JournalPlugin journal,
+      InstantSource clock,
+      DriverCommand.Factory drivers,
+      BiConsumer<DeploymentEvent, Deployment> listener) {}
+
+  /** A deployment's parent. */
+  public interface Region {
+    /** Asks for a {@link DeploymentCommand.Stop}. Later commands wait for the next incarnation. */
+    void passivate();
+
+    void deliver(DeploymentCommand command);
+  }
+
+  private record Driver(int execution, ActorRef<DriverCommand> ref) {}
+
+  private final String id;
+  private final Office office;
+  private final Region region;
+  private final ActorContext<DeploymentCommand> context;
+  private final TimerScheduler<DeploymentCommand> timers;
+  private final Map<String, DeploymentCommand.Drive> waiting = new LinkedHashMap<>();
+  private Optional<Driver> driver = Optional.empty();
+  private boolean leaving;
+
+  public static Behavior<DeploymentCommand> create(String id, Office office, Region region) {
+    return Behaviors.setup(
+        context ->
+            Behaviors.withTimers(
+                timers -> new DeploymentActor(id, office, region, context, timers)));
+  }
+
+  private DeploymentActor(
+      String id,
+      Office office,
+      Region region,
+      ActorContext<DeploymentCommand> context,
+      TimerScheduler<DeploymentCommand> timers) {
+    super(Streams.ofDeployment(id), office.journal());
+    this.id = id;
+    this.office = office;
+    this.region = region;
+    this.context = context;
+    this.timers = timers;
+  }
+
+  @Override
+  public Deployment emptyState() {
+    return Deployment.NONE;
+  }
+
+  @Override
+  public CommandHandler<DeploymentCommand, Listed, Deployment> commandHandler() {
+    return newCommandHandlerBuilder()
+        .forAnyState()
+        .onCommand(
+            DeploymentCommand.Decide.class,
+            (state, decide) -> decide(decide.request(), state, decide.replyTo()::tell))
+        .onCommand(
+            DeploymentCommand.FromDriver.class,
+            (state, from) -> decide(from.request(), state, reply -> {}))
+        .onCommand(DeploymentCommand.Drive.class, this::drive)
+        .onCommand(DeploymentCommand.DriverStopped.class, (state, stopped) -> driverStopped(state))
+        .onCommand(DeploymentCommand.Idle.class, () -> leave())
+        .onCommand(DeploymentCommand.Stop.class, () -> Effect().stop())
+        .build();
+  }
+
+  private Effect<Listed, Deployment> decide(
+      Request request, Deployment before, Consumer<Reply> replyTo) {
+    Ruling ruling = request.decide(id, before, office.clock().instant());
+    List<Listed> listed = new ArrayList<>();
+    List<Runnable> news = new ArrayList<>();
+    Deployment state = before;
+    for (DeploymentEvent event : ruling.events()) {
+      Deployment after = event.evolve(state);
+      listed.add(new Listed(event, event.listings(after)));
+      news.add(() -> office.listener().accept(event, after));
+      state = after;
+    }
+    return Effect()
+        .persist(listed)
+        .thenRun(
+            (Deployment after) -> {
+              news.forEach(Runnable::run);
+              replyTo.accept(ruling.reply());
+              driver.ifPresent(child -> child.ref().tell(new DriverCommand.Proceed(after)));
+              catchUp(after);
+            });
+  }
+
+  private Effect<Listed, Deployment> drive(Deployment state, DeploymentCommand.Drive drive) {
+    if (leaving) {
+      region.deliver(drive);
+    } else {
+      waiting.put(drive.caller(), drive);
+      catchUp(state);
+    }
+    return Effect().none();
+  }
+
+  private Effect<Listed, Deployment> leave() {
+    if (driver.isEmpty()) {
+      leaving = true;
+      region.passivate();
+    }
+    return Effect().none();
+  }
+
+  private Effect<Listed, Deployment> driverStopped(Deployment state) {
+    boolean crashed =
+        state.unfinished().map(Execution::number).equals(driver.map(Driver::execution));
+    driver = Optional.empty();
+    if (crashed) {
+      // Those who wait will ask again, which starts a new driver after a pause.
+      waiting.clear();
+    }
+    catchUp(state);
+    return Effect().none();
+  }
+
+  /** Answers those whose execution has ended, and starts a driver for the others. */
+  private void catchUp(Deployment state) {
+    Optional<Execution> unfinished = state.unfinished();
+    for (DeploymentCommand.Drive drive : List.copyOf(waiting.values())) {
+      if (!unfinished.map(Execution::id).equals(Optional.of(drive.executionId()))) {
+        waiting.remove(drive.caller());
+        drive.replyTo().tell(new Reply.Done());
+      }
+    }
+    if (driver.isEmpty() && !waiting.isEmpty()) {
+      ActorRef<DriverCommand> child =
+          context.spawnAnonymous(office.drivers().create(state, context.getSelf()));
+      context.watchWith(child, new DeploymentCommand.DriverStopped());
+      driver = Optional.of(new Driver(state.executions(), child));
+    }
+    if (driver.isEmpty()) {
+      timers.startSingleTimer(
+          DeploymentCommand.Idle.class, new DeploymentCommand.Idle(), IDLE_TIME);
+    } else {
+      timers.cancelAll();
+    }
+  }
+
+  @Override
+  public EventHandler<Deployment, Listed> eventHandler() {
+    return (state, listed) -> listed.event().evolve(state);
+  }
+
+  @Override
+  protected StoredEvent encode(Listed listed) {
+    return DeploymentEvent.CODEC.encode(listed.event(), listed.listings());
+  }
+
+  @Override
+  protected Listed decode(StoredEvent stored) {
+    return new Listed(DeploymentEvent.CODEC.decode(stored.type(), stored.payload()), List.of());
+  }
+}

@@ -1,0 +1,30 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.engine.journal.Resent;
+import org.apache.pekko.actor.typed.ActorRef;
+
+/** What a deployment hears. */
+public sealed interface DeploymentCommand {
+  /** Decide this request, and reply. */
+  record Decide(Request request, ActorRef<Reply> replyTo) implements DeploymentCommand, Resent {}
+
+  /** Decide this request of the execution's driver, which sees the result in the state. */
+  record FromDriver(Request request) implements DeploymentCommand {}
+
+  /**
+   * Carry this execution on, and reply when it has ended. Recovery alone runs nothing.
+   *
+   * @param caller the same in each repetition, so that the latest replaces the others
+   */
+  record Drive(String executionId, String caller, ActorRef<Reply> replyTo)
+      implements DeploymentCommand, Resent {}
+
+  /** The driver and its instances are gone. */
+  record DriverStopped() implements DeploymentCommand {}
+
+  /** Nothing has happened for a while. */
+  record Idle() implements DeploymentCommand {}
+
+  /** From its parent, which holds back further messages: stop now. */
+  record Stop() implements DeploymentCommand {}
+}

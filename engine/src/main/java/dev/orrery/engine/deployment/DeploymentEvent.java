@@ -1,0 +1,129 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.engine.instance.Pace;
+import dev.orrery.engine.journal.EventCodec;
+import dev.orrery.engine.journal.StoredAs;
+import dev.orrery.spi.storage.Listing;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** What a deployment journals. */
+public sealed interface DeploymentEvent {
+  EventCodec<DeploymentEvent> CODEC = new EventCodec<>(DeploymentEvent.class);
+
+  Instant at();
+
+  Deployment evolve(Deployment before);
+
+  /** How lists change with this event, given the state after it. */
+  default List<Listing> listings(Deployment after) {
+    return List.of(new Listing.PutDeployment(after.info().orElseThrow()));
+  }
+
+  /** The deployment came to exist, or came to exist again after it was deleted. */
+  @StoredAs("deployment-created")
+  record DeploymentCreated(String deploymentId, Revision revision, String requestedBy, Instant at)
+      implements DeploymentEvent {
+    @Override
+    public Deployment evolve(Deployment before) {
+      DeploymentInfo info =
+          new DeploymentInfo(
+              deploymentId, revision.blueprintId(), DeploymentState.CREATED, requestedBy, at, at);
+      return new Deployment(Optional.of(info), Optional.of(revision), Census.NONE, before.latest());
+    }
+  }
+
+  /** It adopted new files; or, with nothing live, a new topology whose instances are all new. */
+  @StoredAs("deployment-revised")
+  record DeploymentRevised(Revision revision, String requestedBy, Instant at)
+      implements DeploymentEvent {
+    @Override
+    public Deployment evolve(Deployment before) {
+      return revision.topology().equals(before.revision().orElseThrow().topology())
+          ? before.revised(revision).in(before.state(), at)
+          : before.revised(revision).counted(Census.NONE).in(DeploymentState.CREATED, at);
+    }
+  }
+
+  /** Only its history is left. */
+  @StoredAs("deployment-deleted")
+  record DeploymentDeleted(String requestedBy, Instant at) implements DeploymentEvent {
+    @Override
+    public Deployment evolve(Deployment before) {
+      return before.in(DeploymentState.DELETED, at);
+    }
+
+    @Override
+    public List<Listing> listings(Deployment after) {
+      return List.of(new Listing.RemoveDeployment(after.info().orElseThrow().id()));
+    }
+  }
+
+  /** An event about the latest execution. */
+  sealed interface OfExecution extends DeploymentEvent {
+    /** The execution's number. */
+    int execution();
+
+    @Override
+    default List<Listing> listings(Deployment after) {
+      return List.of(
+          new Listing.PutDeployment(after.info().orElseThrow()),
+          new Listing.PutExecution(after.latestInfo()));
+    }
+  }
+
+  /** Someone started a workflow. */
+  @StoredAs("execution-started")
+  record ExecutionStarted(int execution, Order order, Instant at) implements OfExecution {
+    @Override
+    public Deployment evolve(Deployment before) {
+      return before.with(Execution.begun(execution, order, at));
+    }
+  }
+
+  /** Durable before any of the phase's steps runs. */
+  @StoredAs("phase-started")
+  record PhaseStarted(int execution, int index, PlannedPhase phase, Instant at)
+      implements OfExecution {
+    @Override
+    public Deployment evolve(Deployment before) {
+      Revision revision = before.revision().orElseThrow();
+      return before
+          .with(before.latest().orElseThrow().with(phase))
+          .revised(phase.topology().map(revision::withTopology).orElse(revision));
+    }
+
+    @Override
+    public List<Listing> listings(Deployment after) {
+      return List.of();
+    }
+  }
+
+  /** Someone asked for the execution to stop. */
+  @StoredAs("cancel-requested")
+  record CancelRequested(int execution, boolean kill, String requestedBy, Instant at)
+      implements OfExecution {
+    @Override
+    public Deployment evolve(Deployment before) {
+      return before.with(before.latest().orElseThrow().at(kill ? Pace.KILL : Pace.DRAIN));
+    }
+  }
+
+  /** Every attempt of the execution has its outcome, and no other will start. */
+  @StoredAs("execution-ended")
+  record ExecutionEnded(int execution, Conclusion conclusion, Instant at) implements OfExecution {
+    @Override
+    public Deployment evolve(Deployment before) {
+      Census census = conclusion.census();
+      DeploymentState otherwise =
+          before.state() == DeploymentState.STARTED ? DeploymentState.STOPPED : before.state();
+      return before
+          .with(before.latest().orElseThrow().ended(conclusion, at))
+          .counted(census)
+          .in(census.started() == census.instances() ? DeploymentState.STARTED : otherwise, at);
+    }
+  }
+}

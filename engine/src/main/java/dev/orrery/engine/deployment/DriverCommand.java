@@ -1,0 +1,15 @@
+package dev.orrery.engine.deployment;
+
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+
+/** What the child that drives a deployment's execution hears. The driver adds its own. */
+public interface DriverCommand {
+  /** The deployment's state, after each change to it. */
+  record Proceed(Deployment state) implements DriverCommand {}
+
+  /** Makes the driver of a deployment's unfinished execution. */
+  interface Factory {
+    Behavior<DriverCommand> create(Deployment state, ActorRef<DeploymentCommand> deployment);
+  }
+}

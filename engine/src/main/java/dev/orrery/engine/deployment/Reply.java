@@ -1,0 +1,15 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.api.Refusal;
+
+/** A deployment's answer to a request. */
+public sealed interface Reply {
+  /** It is so, whether by this request or by an earlier copy of it. */
+  record Done() implements Reply {}
+
+  /** The deployment has changed since the request was prepared. Prepare it again. */
+  record Stale() implements Reply {}
+
+  /** It cannot be done. */
+  record Refused(Refusal.Reason reason, String message) implements Reply {}
+}

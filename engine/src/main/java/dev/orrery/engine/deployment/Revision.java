@@ -1,0 +1,17 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.api.Digest;
+
+/**
+ * What a deployment is made of, by digest. It never recompiles, so nothing but a journaled event
+ * changes what it means.
+ *
+ * @param plan the compiled blueprint, before inputs
+ * @param topology the plan with its inputs and instances
+ * @param files the list of the blueprint's files
+ */
+public record Revision(String blueprintId, Digest plan, Digest topology, Digest files) {
+  public Revision withTopology(Digest changed) {
+    return new Revision(blueprintId, plan, changed, files);
+  }
+}

@@ -1,0 +1,339 @@
+package dev.orrery.engine.execution;
+
+import dev.orrery.api.Digest;
+import dev.orrery.engine.activity.Watchers;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.DeploymentCommand;
+import dev.orrery.engine.deployment.DriverCommand;
+import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.instance.Instance;
+import dev.orrery.engine.instance.InstanceCommand;
+import dev.orrery.engine.instance.InstanceEvent;
+import dev.orrery.engine.instance.Job;
+import dev.orrery.engine.instance.Pace;
+import dev.orrery.engine.instance.Parent;
+import dev.orrery.engine.instance.SegmentEnd;
+import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.instance.View;
+import dev.orrery.engine.instance.Workshop;
+import dev.orrery.engine.journal.Resent;
+import dev.orrery.engine.operation.Stage;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.javadsl.Receive;
+import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Drives one execution, as its deployment's child and its instances' parent. It journals nothing:
+ * after a crash a new driver asks for the phase's segments again, and the instances that have done
+ * theirs say so at once.
+ */
+public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
+  private static final Logger LOG = LoggerFactory.getLogger(ExecutionDriver.class);
+  private static final Duration REST = Duration.ofSeconds(1);
+
+  /**
+   * What all drivers of an engine work with.
+   *
+   * @param blocking runs what reads or writes the storage
+   * @param resendInterval how long a request goes unanswered before it is sent again
+   * @param failureGrace how long other branches may run on after one has failed
+   */
+  public record Depot(
+      Workshop workshop,
+      History history,
+      Archive archive,
+      Planner planner,
+      Watchers watchers,
+      Executor blocking,
+      Duration resendInterval,
+      Duration failureGrace) {}
+
+  private record Loaded(View view) implements DriverCommand {}
+
+  private record Phase(int index, Schedule schedule, Stage stage, Frontier frontier)
+      implements DriverCommand {}
+
+  private record Planned(Request request) implements DriverCommand {}
+
+  private record Broken(Throwable cause) implements DriverCommand {}
+
+  private record Forward(String instanceId, InstanceCommand command) implements DriverCommand {}
+
+  private record Ended(SegmentId segment, SegmentEnd end) implements DriverCommand, Resent {}
+
+  private enum Timer implements DriverCommand {
+    RESEND,
+    RESTED,
+    GRACE_OVER
+  }
+
+  private final Depot depot;
+  private final ActorRef<DeploymentCommand> deployment;
+  private final TimerScheduler<DriverCommand> timers;
+  private final View view;
+  private final Crew crew;
+  private final int number;
+  private Deployment state;
+  private int phasesEntered;
+  private Optional<Phase> phase = Optional.empty();
+  private boolean graceOver;
+
+  /** The driver of the deployment's unfinished execution. */
+  public static Behavior<DriverCommand> create(
+      Depot depot, Deployment state, ActorRef<DeploymentCommand> deployment) {
+    String deploymentId = state.info().orElseThrow().id();
+    return Behaviors.setup(
+        context -> {
+          offload(
+              context, depot, () -> new Loaded(Replay.of(depot.history(), deploymentId).view()));
+          return loading(depot, state, deployment);
+        });
+  }
+
+  private static Behavior<DriverCommand> loading(
+      Depot depot, Deployment state, ActorRef<DeploymentCommand> deployment) {
+    return Behaviors.receive(DriverCommand.class)
+        .onMessage(DriverCommand.Proceed.class, next -> loading(depot, next.state(), deployment))
+        .onMessage(Broken.class, ExecutionDriver::broken)
+        .onMessage(
+            Loaded.class,
+            loaded ->
+                Behaviors.setup(
+                    context ->
+                        Behaviors.withTimers(
+                            timers ->
+                                new ExecutionDriver(
+                                    context, timers, depot, deployment, state, loaded.view()))))
+        .build();
+  }
+
+  private ExecutionDriver(
+      ActorContext<DriverCommand> context,
+      TimerScheduler<DriverCommand> timers,
+      Depot depot,
+      ActorRef<DeploymentCommand> deployment,
+      Deployment state,
+      View view) {
+    super(context);
+    this.timers = timers;
+    this.depot = depot;
+    this.deployment = deployment;
+    this.state = state;
+    this.view = view;
+    this.number = state.executions();
+    Parent parent =
+        new Family(deploymentId(), execution().id(), view, context.getSelf(), depot.watchers());
+    this.crew = new Crew(context, parent, depot.workshop());
+    timers.startTimerWithFixedDelay(Timer.RESEND, depot.resendInterval());
+    if (execution().phases().isEmpty()) {
+      askWorkflow();
+    } else {
+      enterLatestPhase();
+    }
+  }
+
+  @Override
+  public Receive<DriverCommand> createReceive() {
+    return newReceiveBuilder()
+        .onMessage(Forward.class, doing(each -> crew.send(each.instanceId(), each.command())))
+        .onMessage(Ended.class, doing(this::ended))
+        .onMessage(DriverCommand.Proceed.class, next -> proceed(next.state()))
+        .onMessage(Phase.class, doing(this::begin))
+        .onMessage(
+            Planned.class,
+            doing(next -> deployment.tell(new DeploymentCommand.FromDriver(next.request()))))
+        .onMessage(Crew.Stopped.class, doing(this::stopped))
+        .onMessage(Timer.class, doing(this::resend))
+        .onMessage(Broken.class, ExecutionDriver::broken)
+        .build();
+  }
+
+  private <T> org.apache.pekko.japi.function.Function<T, Behavior<DriverCommand>> doing(
+      Consumer<T> action) {
+    return message -> {
+      action.accept(message);
+      return this;
+    };
+  }
+
+  private Behavior<DriverCommand> proceed(Deployment next) {
+    if (next.unfinished().filter(open -> open.number() == number).isEmpty()) {
+      return Behaviors.stopped();
+    }
+    Pace before = pace();
+    state = next;
+    if (execution().phases().size() > phasesEntered) {
+      enterLatestPhase();
+    } else if (pace() != before) {
+      runAll();
+    }
+    return this;
+  }
+
+  private void enterLatestPhase() {
+    phasesEntered = execution().phases().size();
+    int index = phasesEntered - 1;
+    Order order = execution().order();
+    Digest scheduleDigest = execution().phases().get(index).schedule();
+    Revision revision = state.revision().orElseThrow();
+    String deploymentId = deploymentId();
+    Archive archive = depot.archive();
+    offload(
+        getContext(),
+        depot,
+        () -> {
+          Schedule schedule = archive.schedule(scheduleDigest);
+          Stage stage =
+              new Stage(
+                  deploymentId,
+                  revision.blueprintId(),
+                  order.executionId(),
+                  order.workflowId(),
+                  order.retries(),
+                  archive.layout(revision.topology()),
+                  path -> archive.file(revision.files(), path));
+          return new Phase(index, schedule, stage, new Frontier(schedule));
+        });
+  }
+
+  private void begin(Phase loaded) {
+    phase = Optional.of(loaded);
+    runAll();
+    leaveIfOver(loaded);
+  }
+
+  private void ended(Ended ended) {
+    SegmentId segment = ended.segment();
+    Optional<Phase> current =
+        phase.filter(
+            open ->
+                open.index() == segment.phase()
+                    && open.frontier().running().contains(segment.index()));
+    if (current.isEmpty()) {
+      return;
+    }
+    if (ended.end() == SegmentEnd.FAILED && !timers.isTimerActive(Timer.GRACE_OVER)) {
+      timers.startSingleTimer(Timer.GRACE_OVER, depot.failureGrace());
+    }
+    run(current.get(), current.get().frontier().end(segment.index(), ended.end()));
+    leaveIfOver(current.get());
+  }
+
+  private void leaveIfOver(Phase current) {
+    if (current.frontier().running().isEmpty()) {
+      phase = Optional.empty();
+      graceOver = false;
+      timers.cancel(Timer.GRACE_OVER);
+      askWorkflow();
+    }
+  }
+
+  private void askWorkflow() {
+    Deployment now = state;
+    offload(
+        getContext(),
+        depot,
+        () -> {
+          // An execution shows its end only when its whole log can be read.
+          depot.workshop().logBook().flush();
+          return new Planned(depot.planner().next(now, view));
+        });
+  }
+
+  private void stopped(Crew.Stopped stopped) {
+    crew.rest(stopped.instanceId());
+    if (!timers.isTimerActive(Timer.RESTED)) {
+      timers.startSingleTimer(Timer.RESTED, REST);
+    }
+  }
+
+  private void resend(Timer timer) {
+    graceOver |= timer == Timer.GRACE_OVER;
+    crew.wakeAll();
+    runAll();
+  }
+
+  private void runAll() {
+    phase.ifPresent(current -> run(current, current.frontier().running()));
+  }
+
+  private void run(Phase current, Collection<Integer> indexes) {
+    for (int index : indexes) {
+      Segment segment = current.schedule().segments().get(index);
+      String ownerId = segment.instanceId().orElseThrow();
+      SegmentId id = new SegmentId(number, current.index(), index);
+      Job job = Job.whole(id, ownerId, segment.steps(), current.stage(), pace());
+      crew.send(ownerId, new InstanceCommand.Run(job));
+    }
+  }
+
+  private Pace pace() {
+    return graceOver ? Pace.KILL : execution().pace();
+  }
+
+  private Execution execution() {
+    return state.latest().orElseThrow();
+  }
+
+  private String deploymentId() {
+    return state.info().orElseThrow().id();
+  }
+
+  private static void offload(
+      ActorContext<DriverCommand> context, Depot depot, Supplier<DriverCommand> work) {
+    context.pipeToSelf(
+        CompletableFuture.supplyAsync(work, depot.blocking()),
+        (result, failure) -> failure == null ? result : new Broken(failure));
+  }
+
+  private static Behavior<DriverCommand> broken(Broken broken) {
+    LOG.warn("An execution is paused, and will be tried again: {}", broken.cause().getMessage());
+    LOG.debug("The cause of the pause", broken.cause());
+    return Behaviors.stopped();
+  }
+
+  private record Family(
+      String deploymentId,
+      String executionId,
+      View view,
+      ActorRef<DriverCommand> driver,
+      Watchers watchers)
+      implements Parent {
+    @Override
+    public void send(String instanceId, InstanceCommand command) {
+      driver.tell(new Forward(instanceId, command));
+    }
+
+    @Override
+    public void segmentEnded(SegmentId segment, SegmentEnd end) {
+      driver.tell(new Ended(segment, end));
+    }
+
+    @Override
+    public void journaled(String instanceId, List<InstanceEvent> events, Instance before) {
+      watchers.journaled(deploymentId, executionId, instanceId, events, before);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.orrery.engine.execution;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.api.Side;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.instance.View;
+import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.operation.Site;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import dev.orrery.spi.workflow.Step;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds what would stop a schedule halfway, before any of it runs. */
+final class Preflight {
+  private final Layout layout;
+  private final Runner runner;
+  private final Evaluator evaluator;
+  private final Set<Kind> checked = new HashSet<>();
+
+  /** Instances of one node share their operations and the node of their host. */
+  private record Kind(
+      String nodeId, String operation, Optional<Integer> relationship, Optional<Side> side) {}
+
+  Preflight(Layout layout, View view, Runner runner) {
+    this.layout = layout;
+    this.runner = runner;
+    this.evaluator = view.evaluator(layout);
+  }
+
+  /**
+   * Checks a schedule.
+   *
+   * @throws Refusal if an operation cannot run
+   * @throws IllegalArgumentException if the workflow has made a schedule that means nothing
+   */
+  void check(Schedule schedule) {
+    if (Frontier.hasCycle(schedule)) {
+      throw new IllegalArgumentException("its schedule has a cycle");
+    }
+    for (Segment segment : schedule.segments()) {
+      segment.instanceId().map(layout::instance).ifPresent(owner -> check(owner, segment.steps()));
+    }
+  }
+
+  private void check(NodeInstance owner, List<Step> steps) {
+    for (Step step : steps) {
+      if (step instanceof Step.RunOperation operation) {
+        Optional<Link> link = operation.along().map(Step.Along::link);
+        link.ifPresent(each -> layout.instance(each.targetId()));
+        Kind kind =
+            new Kind(
+                owner.nodeId(),
+                operation.name(),
+                link.map(Link::relationship),
+                operation.along().map(Step.Along::side));
+        if (checked.add(kind)) {
+          check(Site.of(layout, owner.id(), operation), owner.nodeId());
+        }
+      }
+    }
+  }
+
+  private void check(Site site, String nodeId) {
+    Optional<String> refusal;
+    try {
+      refusal = runner.refusal(site, evaluator);
+    } catch (EvaluationException e) {
+      refusal = Optional.of("it is not known where it should: " + e.getMessage());
+    }
+    if (refusal.isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.UNSUPPORTED,
+          "the operation %s of the node '%s' cannot run: %s"
+              .formatted(site.step().name(), nodeId, refusal.get()));
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.engine.operation.Site;
+import dev.orrery.engine.operation.Slots;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The jobs that an instance has in hand. None of this is journaled: a job is asked for again until
+ * it is answered, and the journaled state says what it is still owed.
+ */
+public final class Agenda {
+  private final String instanceId;
+  private final Admission admission;
+  private final Attempts attempts = new Attempts();
+  private final Map<SegmentId, Job> jobs = new HashMap<>();
+
+  Agenda(String instanceId, Function<SegmentId, Slots.Ticket> slots) {
+    this.instanceId = instanceId;
+    this.admission = new Admission(instanceId, slots);
+  }
+
+  /** Decides, and does nothing: the result says what to journal, and what to do after that. */
+  Decision decide(InstanceCommand command, Instance state, Instant now) {
+    Decision decision = new Decision(state, now);
+    command.decide(this, decision);
+    admission.passTurnOn(segment -> advance(segment, decision), decision);
+    return decision;
+  }
+
+  Admission admission() {
+    return admission;
+  }
+
+  Attempts attempts() {
+    return attempts;
+  }
+
+  void take(Job job, Decision decision) {
+    if (jobs.put(job.segment(), job) != null) {
+      admission.remindHolder();
+    }
+    advance(job.segment(), decision);
+  }
+
+  void targetDone(StepId step, Optional<Verdict> verdict, Decision decision) {
+    Job job = jobs.get(step.segmentId());
+    if (job != null
+        && next(job, decision) instanceof Move.Delegate asked
+        && asked.step().equals(step)) {
+      if (verdict.isPresent()) {
+        decision.journal(
+            new InstanceEvent.TargetAnswered(
+                step, asked.targetId(), verdict.get(), decision.now()));
+        advance(job.segment(), decision);
+      } else {
+        finish(job, SegmentEnd.HALTED, decision);
+      }
+    }
+  }
+
+  /** Takes a job as far as it can go now. Doing so twice does no harm. */
+  void advance(SegmentId segment, Decision decision) {
+    Job job = jobs.get(segment);
+    if (job == null) {
+      return;
+    }
+    int journaled;
+    do {
+      journaled = decision.events().size();
+      make(next(job, decision), job, decision);
+    } while (decision.events().size() > journaled);
+  }
+
+  private Move next(Job job, Decision decision) {
+    return Move.next(instanceId, decision.state(), job, decision.now());
+  }
+
+  private void make(Move move, Job job, Decision decision) {
+    if (move instanceof Move.Attend attend) {
+      attempts.attend(attend.attempt(), job, decision);
+      return;
+    }
+    if (move instanceof Move.Begin begin) {
+      Site site = job.site(begin.attempt().step().index());
+      if (admission.admit(begin, site.ref().otherEndId(), decision)) {
+        attempts.start(begin, site, job.stage(), decision);
+      }
+      return;
+    }
+    admission.release(job.segment(), decision);
+    if (move instanceof Move.Journal journal) {
+      decision.journal(journal.event());
+    } else if (move instanceof Move.Delegate ask) {
+      decision.send(ask.targetId(), new InstanceCommand.Run(job.only(ask.step().index())));
+    } else if (move instanceof Move.Sleep sleep) {
+      decision.then(effects -> effects.wake(job.segment(), sleep.until()));
+    } else {
+      finish(job, ((Move.Finish) move).end(), decision);
+    }
+  }
+
+  private void finish(Job job, SegmentEnd end, Decision decision) {
+    SegmentId segment = job.segment();
+    jobs.remove(segment);
+    if (job.ownerId().equals(instanceId)) {
+      decision.then(effects -> effects.report(segment, end));
+      return;
+    }
+    Optional<Verdict> verdict =
+        end == SegmentEnd.HALTED
+            ? Optional.empty()
+            : Optional.of(decision.state().progressIn(segment).verdictOn(job.from()));
+    decision.send(job.ownerId(), new InstanceCommand.TargetDone(segment.step(job.from()), verdict));
+  }
+}

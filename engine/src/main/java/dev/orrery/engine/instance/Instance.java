@@ -1,0 +1,102 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.api.InstanceState;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.property.Change;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.pcollections.PMap;
+import org.pcollections.TreePMap;
+
+/**
+ * All that a node instance's stream says. What it did in earlier executions is forgotten, so the
+ * state does not grow with the history.
+ *
+ * @param execution the latest execution that it took part in
+ * @param progress in that execution's segments
+ * @param answers by segment, its answer to the latest attempt that wanted to change it from outside
+ * @param proposal its attempt that waits for such an answer from another instance
+ */
+public record Instance(
+    InstanceState state,
+    Value.Dict properties,
+    int execution,
+    PMap<SegmentId, Progress> progress,
+    PMap<SegmentId, Answer> answers,
+    Optional<InstanceEvent.OperationProposed> proposal) {
+
+  public static final Instance NEW =
+      new Instance(
+          InstanceState.UNINITIALIZED,
+          Value.Dict.EMPTY,
+          0,
+          TreePMap.empty(),
+          TreePMap.empty(),
+          Optional.empty());
+
+  /** Whether another instance's changes were applied. */
+  public record Answer(AttemptId attempt, boolean applied) {}
+
+  public Progress progressIn(SegmentId segment) {
+    return progress.getOrDefault(segment, Progress.NONE);
+  }
+
+  /** The paths that a proposal will write, and that nobody else may write until then. */
+  List<ValuePath> reserved() {
+    return proposal
+        .map(proposed -> proposed.own().stream().map(Change::path).toList())
+        .orElse(List.of());
+  }
+
+  Instance in(InstanceState entered) {
+    return new Instance(entered, properties, execution, progress, answers, proposal);
+  }
+
+  Instance with(List<Change> changes) {
+    Value.Dict changed = Change.applyAll(changes, properties);
+    return new Instance(state, changed, execution, progress, answers, proposal);
+  }
+
+  Instance advancing(StepId step, UnaryOperator<Progress> change) {
+    SegmentId segment = step.segmentId();
+    Instance now = during(step.execution());
+    Progress changed = change.apply(now.progressIn(segment).from(step.index()));
+    return new Instance(
+        state,
+        properties,
+        now.execution,
+        now.progress.plus(segment, changed),
+        now.answers,
+        proposal);
+  }
+
+  Instance answering(Answer answer) {
+    SegmentId segment = answer.attempt().segmentId();
+    Instance now = during(segment.execution());
+    return new Instance(
+        state,
+        properties,
+        now.execution,
+        now.progress,
+        now.answers.plus(segment, answer),
+        proposal);
+  }
+
+  Instance proposing(Optional<InstanceEvent.OperationProposed> proposed) {
+    return new Instance(state, properties, execution, progress, answers, proposed);
+  }
+
+  /** After the attempt's outcome, which also settles its proposal. */
+  Instance ending(AttemptId attempt, UnaryOperator<Progress> change) {
+    return advancing(attempt.step(), change)
+        .proposing(proposal.filter(open -> !open.attempt().equals(attempt)));
+  }
+
+  private Instance during(int number) {
+    return number == execution
+        ? this
+        : new Instance(state, properties, number, TreePMap.empty(), TreePMap.empty(), proposal);
+  }
+}

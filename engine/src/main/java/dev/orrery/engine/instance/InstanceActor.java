@@ -1,0 +1,164 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.engine.journal.JournaledBehavior;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.operation.Call;
+import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.operation.Site;
+import dev.orrery.engine.operation.Stage;
+import dev.orrery.engine.property.Writes;
+import dev.orrery.spi.storage.StoredEvent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.apache.pekko.persistence.typed.RecoveryCompleted;
+import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
+import org.apache.pekko.persistence.typed.javadsl.EventHandler;
+import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
+
+/** A node instance. It journals what its {@link Agenda} decides, and only then acts. */
+public final class InstanceActor
+    extends JournaledBehavior<InstanceCommand, InstanceEvent, Instance> {
+  /** The scheduler refuses very long delays. Waking early is harmless. */
+  private static final Duration LONGEST_SLEEP = Duration.ofDays(1);
+
+  private final String id;
+  private final Parent parent;
+  private final Workshop workshop;
+  private final ActorRef<InstanceCommand> self;
+  private final TimerScheduler<InstanceCommand> timers;
+  private final Agenda agenda;
+  private final World world = new World();
+
+  public static Behavior<InstanceCommand> create(String id, Parent parent, Workshop workshop) {
+    return Behaviors.setup(
+        context ->
+            Behaviors.withTimers(
+                timers -> new InstanceActor(id, parent, workshop, context.getSelf(), timers)));
+  }
+
+  private InstanceActor(
+      String id,
+      Parent parent,
+      Workshop workshop,
+      ActorRef<InstanceCommand> self,
+      TimerScheduler<InstanceCommand> timers) {
+    super(Streams.ofInstance(parent.deploymentId(), id), workshop.journal());
+    this.id = id;
+    this.parent = parent;
+    this.workshop = workshop;
+    this.self = self;
+    this.timers = timers;
+    this.agenda =
+        new Agenda(
+            id,
+            segment -> workshop.slots().request(() -> self.tell(new InstanceCommand.Due(segment))));
+  }
+
+  @Override
+  public Instance emptyState() {
+    return Instance.NEW;
+  }
+
+  @Override
+  public CommandHandler<InstanceCommand, InstanceEvent, Instance> commandHandler() {
+    return (before, command) -> {
+      Decision decision = agenda.decide(command, before, workshop.clock().instant());
+      return Effect()
+          .persist(decision.events())
+          .thenRun(
+              (Instance after) -> {
+                parent.view().publish(id, after);
+                parent.journaled(id, decision.events(), before);
+                decision.runEffects(world);
+              });
+    };
+  }
+
+  @Override
+  public EventHandler<Instance, InstanceEvent> eventHandler() {
+    return (state, event) -> event.evolve(state);
+  }
+
+  @Override
+  public SignalHandler<Instance> signalHandler() {
+    return newSignalHandlerBuilder()
+        .onSignal(RecoveryCompleted.instance(), state -> parent.view().publish(id, state))
+        .onSignal(
+            PostStop.instance(),
+            state -> {
+              world.stopCall();
+              agenda.admission().releaseSlots();
+            })
+        .build();
+  }
+
+  @Override
+  protected StoredEvent encode(InstanceEvent event) {
+    return InstanceEvent.CODEC.encode(event, List.of());
+  }
+
+  @Override
+  protected InstanceEvent decode(StoredEvent stored) {
+    return InstanceEvent.CODEC.decode(stored.type(), stored.payload());
+  }
+
+  private final class World implements Effects {
+    private Runner.Running latestCall = () -> {};
+
+    @Override
+    public void send(String instanceId, InstanceCommand command) {
+      parent.send(instanceId, command);
+    }
+
+    @Override
+    public void report(SegmentId segment, SegmentEnd end) {
+      parent.segmentEnded(segment, end);
+    }
+
+    @Override
+    public void wake(SegmentId segment, Instant at) {
+      Duration left = Duration.between(workshop.clock().instant(), at);
+      Duration delay = Collections.min(List.of(left, LONGEST_SLEEP));
+      timers.startSingleTimer(segment, new InstanceCommand.Due(segment), delay);
+    }
+
+    @Override
+    public void startCall(AttemptId attempt, Stage stage, Site site, Call.Standing standing) {
+      Call call =
+          new Call(
+              stage,
+              site,
+              standing,
+              parent.view()::propertiesOf,
+              workshop.logBook(),
+              writes -> checkpoint(attempt, writes));
+      latestCall =
+          workshop
+              .runner()
+              .start(
+                  call,
+                  outcome ->
+                      self.tell(new InstanceCommand.CallEnded(attempt, call.finish(outcome))));
+    }
+
+    private CompletionStage<Boolean> checkpoint(AttemptId attempt, Writes writes) {
+      CompletableFuture<Boolean> stored = new CompletableFuture<>();
+      self.tell(new InstanceCommand.Checkpoint(attempt, writes, stored::complete));
+      return stored;
+    }
+
+    @Override
+    public void stopCall() {
+      latestCall.stop();
+    }
+  }
+}

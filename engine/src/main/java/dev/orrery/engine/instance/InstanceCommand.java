@@ -1,0 +1,102 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.api.OperationRef;
+import dev.orrery.engine.journal.Resent;
+import dev.orrery.engine.operation.Call;
+import dev.orrery.engine.property.Writes;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** What a node instance hears. */
+public sealed interface InstanceCommand {
+  /** Tells the agenda, which writes into the decision what follows. */
+  void decide(Agenda agenda, Decision decision);
+
+  /** Do this job, or say how it ended. From the execution, or from a relationship's source. */
+  record Run(Job job) implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.take(job, decision);
+    }
+  }
+
+  /** The target's answer to {@link Run}: its verdict, or none if it halted. */
+  record TargetDone(StepId step, Optional<Verdict> verdict) implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.targetDone(step, verdict, decision);
+    }
+  }
+
+  /** From the other end of a relationship: make these changes, if they still fit. */
+  record Apply(AttemptId attempt, OperationRef operation, Writes writes)
+      implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      Proposals.answer(this, agenda.admission().guardedFrom(attempt), decision);
+    }
+  }
+
+  /** The answer to {@link Apply}. */
+  record Answered(Instance.Answer answer) implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      if (Proposals.settle(answer, decision)) {
+        agenda.admission().remindHolder();
+        agenda.advance(answer.attempt().segmentId(), decision);
+      }
+    }
+  }
+
+  /** From the other end of a relationship: let this attempt have your turn too. */
+  record Borrow(Turn.Claim claim) implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.admission().lend(claim);
+    }
+  }
+
+  /** The answer to {@link Borrow}. */
+  record Lent(AttemptId attempt, String lenderId) implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      if (agenda.admission().lent(attempt, lenderId, decision)) {
+        agenda.advance(attempt.segmentId(), decision);
+      }
+    }
+  }
+
+  /** The borrower no longer needs the turn. */
+  record Returned(AttemptId attempt) implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.admission().returned(attempt);
+    }
+  }
+
+  /** What a job waited for may have come: a time, or a slot. */
+  record Due(SegmentId segment) implements InstanceCommand {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.advance(segment, decision);
+    }
+  }
+
+  /** From a running attempt: store these changes now. */
+  record Checkpoint(AttemptId attempt, Writes writes, Consumer<Boolean> stored)
+      implements InstanceCommand {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.attempts().checkpoint(this, decision);
+    }
+  }
+
+  /** The plugin has returned. */
+  record CallEnded(AttemptId attempt, Call.Report report) implements InstanceCommand {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.attempts().ended(attempt, report, decision);
+      agenda.advance(attempt.segmentId(), decision);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.property.Change;
+import dev.orrery.engine.property.Writes;
+import dev.orrery.spi.workflow.Step;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What an instance owes a job next. It follows from the journaled state alone. */
+sealed interface Move {
+  /** Journal this, and look again. */
+  record Journal(InstanceEvent event) implements Move {}
+
+  /** Start an attempt, as soon as it is its turn. */
+  record Begin(AttemptId attempt, Progress progress) implements Move {}
+
+  /** See an attempt that has started through to its outcome. */
+  record Attend(AttemptId attempt) implements Move {}
+
+  /** Ask the target of a relationship to run this step. */
+  record Delegate(StepId step, String targetId) implements Move {}
+
+  /** Look again at that time. */
+  record Sleep(Instant until) implements Move {}
+
+  /** Say that the job is over. */
+  record Finish(SegmentEnd end) implements Move {}
+
+  static Move next(String instanceId, Instance instance, Job job, Instant now) {
+    Progress progress = instance.progressIn(job.segment()).from(job.from());
+    if (progress.step() >= job.to()) {
+      return new Finish(SegmentEnd.SUCCEEDED);
+    }
+    if (progress.status() instanceof Progress.Failed) {
+      return new Finish(SegmentEnd.FAILED);
+    }
+    StepId id = job.segment().step(progress.step());
+    Step step = job.steps().get(progress.step());
+    if (step instanceof Step.RunOperation operation) {
+      // Asked even when the job must halt: only the target knows whether it has an attempt open.
+      String runnerId = operation.on(job.ownerId()).runnerId();
+      return runnerId.equals(instanceId)
+          ? nextAttempt(id, progress, job.pace(), now)
+          : new Delegate(id, runnerId);
+    }
+    if (step instanceof Step.SetState set) {
+      // A halting job still notes where its last operation has brought it.
+      boolean arrived = id.index() > 0 && !set.state().isPassing();
+      return job.pace() == Pace.GO || arrived
+          ? new Journal(new InstanceEvent.StateChanged(id, set.state(), now))
+          : new Finish(SegmentEnd.HALTED);
+    }
+    return job.pace() == Pace.GO
+        ? setProperties(id, (Step.SetProperties) step, instance, now)
+        : new Finish(SegmentEnd.HALTED);
+  }
+
+  private static Move nextAttempt(StepId step, Progress progress, Pace pace, Instant now) {
+    if (progress.status() instanceof Progress.Running) {
+      return new Attend(new AttemptId(step, progress.attempts()));
+    }
+    if (pace != Pace.GO) {
+      return new Finish(SegmentEnd.HALTED);
+    }
+    if (progress.status() instanceof Progress.Waiting waiting && waiting.until().isAfter(now)) {
+      return new Sleep(waiting.until());
+    }
+    return new Begin(new AttemptId(step, progress.attempts() + 1), progress);
+  }
+
+  private static Move setProperties(
+      StepId step, Step.SetProperties set, Instance instance, Instant now) {
+    List<Change> changes = new ArrayList<>();
+    set.values()
+        .entries()
+        .forEach((key, value) -> changes.add(new Change.Put(ValuePath.of(key), value)));
+    set.removed().forEach(key -> changes.add(new Change.Remove(ValuePath.of(key))));
+    // A reservation lasts for one exchange of messages.
+    return new Writes(changes, List.of()).touchAny(instance.reserved())
+        ? new Sleep(now.plusMillis(50))
+        : new Journal(new InstanceEvent.PropertiesSet(step, List.copyOf(changes), now));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.orrery.engine.instance;
+
+import java.util.List;
+
+/** An instance's way to the rest of its deployment. Safe to call from any thread. */
+public interface Parent {
+  String deploymentId();
+
+  View view();
+
+  /** Passes a command to another instance, which is started if it is not running. */
+  void send(String instanceId, InstanceCommand command);
+
+  void segmentEnded(SegmentId segment, SegmentEnd end);
+
+  /** Hears of each write once it is durable. */
+  void journaled(String instanceId, List<InstanceEvent> events, Instance before);
+}

@@ -1,0 +1,82 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.pcollections.PMap;
+import org.pcollections.TreePMap;
+
+/**
+ * How far an instance is in one segment: its own, or a source's whose target side it runs.
+ *
+ * @param step the first step that is not done
+ * @param attempts how many attempts at that step have started
+ * @param retries how many of them count against the retry limit
+ * @param operation what the latest attempt ran
+ * @param verdicts by step, each failure and each result other than null
+ */
+public record Progress(
+    int step,
+    Status status,
+    int attempts,
+    int retries,
+    Optional<OperationRef> operation,
+    PMap<Integer, Verdict> verdicts) {
+
+  static final Progress NONE =
+      new Progress(0, new Ready(), 0, 0, Optional.empty(), TreePMap.empty());
+
+  /** What became of the current step. */
+  public sealed interface Status {}
+
+  /** It has not begun. */
+  public record Ready() implements Status {}
+
+  /** An attempt has started, and has no outcome. */
+  public record Running() implements Status {}
+
+  /** It will be retried. */
+  public record Waiting(Instant until) implements Status {}
+
+  /** Its attempt was cut off. */
+  public record Interrupted() implements Status {}
+
+  /** Its attempt met another writer, at one of these paths of its own instance or the other end. */
+  public record Contended(List<ValuePath> own, List<ValuePath> other) implements Status {}
+
+  /** It has failed for good. */
+  public record Failed() implements Status {}
+
+  /** This progress, or a fresh start at {@code index} if that lies ahead. */
+  Progress from(int index) {
+    return index <= step ? this : new Progress(index, new Ready(), 0, 0, operation, verdicts);
+  }
+
+  Progress nextStep() {
+    return from(step + 1);
+  }
+
+  Progress with(Status changed) {
+    return new Progress(step, changed, attempts, retries, operation, verdicts);
+  }
+
+  Progress running(int attempt, OperationRef started) {
+    return new Progress(step, new Running(), attempt, retries, Optional.of(started), verdicts);
+  }
+
+  Progress retried() {
+    return new Progress(step, status, attempts, retries + 1, operation, verdicts);
+  }
+
+  Progress noting(Verdict verdict) {
+    return new Progress(step, status, attempts, retries, operation, verdicts.plus(step, verdict));
+  }
+
+  /** The verdict on a step that has ended. */
+  public Verdict verdictOn(int index) {
+    return verdicts.getOrDefault(index, new Verdict.Succeeded(Value.none()));
+  }
+}

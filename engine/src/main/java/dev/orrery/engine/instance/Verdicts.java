@@ -1,0 +1,52 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.engine.operation.RetryPolicy;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.workflow.Step;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The rules of failure and retry. */
+final class Verdicts {
+  /** Keeps a plugin's absurd delay from overflowing the calendar. */
+  private static final Duration LONGEST_DELAY = Duration.ofDays(36_500);
+
+  private Verdicts() {}
+
+  static Verdict of(
+      Outcome outcome, Step.RunOperation step, RetryPolicy policy, int retries, Instant now) {
+    boolean ignored = step.onFailure() == Step.OnFailure.IGNORE;
+    boolean mayRetry =
+        step.onFailure() != Step.OnFailure.STOP && policy.allowsAnotherAfter(retries);
+    if (outcome instanceof Outcome.Done done) {
+      return step.untilTrue() && !done.result().truthy()
+          ? new Verdict.Rescheduled("not ready yet", after(policy.interval(), now), false)
+          : new Verdict.Succeeded(done.result());
+    }
+    if (outcome instanceof Outcome.Retry retry) {
+      Instant until = after(retry.retryAfter().orElse(policy.interval()), now);
+      return mayRetry
+          ? new Verdict.Rescheduled(retry.message(), until, true)
+          : new Verdict.Failed(retry.message(), ignored);
+    }
+    if (outcome instanceof Outcome.Failed failed) {
+      Instant until = after(failed.retryAfter().orElse(policy.interval()), now);
+      return mayRetry && !ignored
+          ? new Verdict.Rescheduled(failed.message(), until, true)
+          : new Verdict.Failed(failed.message(), ignored);
+    }
+    return new Verdict.Failed(((Outcome.Aborted) outcome).message(), ignored);
+  }
+
+  /** The outcome of an attempt that was stopped because its time had run out. */
+  static Outcome timedOut(Operation operation) {
+    String message =
+        "timed out after %s s".formatted(Seconds.of(operation.timeout().orElse(Duration.ZERO)));
+    return operation.timeoutRecoverable() ? Outcome.failed(message) : Outcome.aborted(message);
+  }
+
+  static Instant after(Duration delay, Instant now) {
+    return now.plus(delay.compareTo(LONGEST_DELAY) > 0 ? LONGEST_DELAY : delay);
+  }
+}

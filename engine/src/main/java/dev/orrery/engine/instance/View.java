@@ -1,0 +1,37 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Value;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The last durable state of each instance of one deployment, for those who read: functions, plugins
+ * and workflows. An instance writes its own entry before it tells anyone of a change, so whoever
+ * has heard of the change sees it here.
+ */
+public final class View {
+  private final Map<String, Instance> instances;
+
+  public View(Map<String, Instance> replayed) {
+    instances = new ConcurrentHashMap<>(replayed);
+  }
+
+  public Instance of(String instanceId) {
+    return instances.getOrDefault(instanceId, Instance.NEW);
+  }
+
+  public Value.Dict propertiesOf(String instanceId) {
+    return of(instanceId).properties();
+  }
+
+  /** Evaluates functions against the present runtime properties. */
+  public Evaluator evaluator(Layout layout) {
+    return new Evaluator(layout, (instanceId, path) -> path.find(propertiesOf(instanceId)));
+  }
+
+  void publish(String instanceId, Instance state) {
+    instances.put(instanceId, state);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.orrery.engine.journal;
+
+import com.typesafe.config.Config;
+import dev.orrery.spi.storage.JournalPlugin;
+import dev.orrery.spi.storage.StoredEvent;
+import java.util.Optional;
+import org.apache.pekko.persistence.typed.EventAdapter;
+import org.apache.pekko.persistence.typed.EventSeq;
+import org.apache.pekko.persistence.typed.PersistenceId;
+import org.apache.pekko.persistence.typed.javadsl.EventSourcedBehavior;
+
+/**
+ * A persistent actor on the storage's journal. A failed write stops it, since the write may have
+ * committed after all: its parent starts it again, and it recovers before it decides.
+ */
+public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C, E, S> {
+  /** A shared target hears from all its sources at once, and Pekko drops what does not fit. */
+  private static final int STASH_CAPACITY = 1_000_000;
+
+  private final JournalPlugin journal;
+
+  protected JournaledBehavior(String stream, JournalPlugin journal) {
+    super(PersistenceId.ofUniqueId(stream));
+    this.journal = journal;
+  }
+
+  protected abstract StoredEvent encode(E event);
+
+  protected abstract E decode(StoredEvent stored);
+
+  @Override
+  public final String journalPluginId() {
+    return journal.id();
+  }
+
+  @Override
+  public final Optional<Config> journalPluginConfig() {
+    return Optional.of(journal.config());
+  }
+
+  @Override
+  public final String snapshotPluginId() {
+    return "pekko.persistence.no-snapshot-store";
+  }
+
+  @Override
+  public final Optional<Integer> stashCapacity() {
+    return Optional.of(STASH_CAPACITY);
+  }
+
+  @Override
+  public final EventAdapter<E, StoredEvent> eventAdapter() {
+    return new EventAdapter<>() {
+      @Override
+      public StoredEvent toJournal(E event) {
+        return encode(event);
+      }
+
+      @Override
+      public String manifest(E event) {
+        return "";
+      }
+
+      @Override
+      public EventSeq<E> fromJournal(StoredEvent stored, String manifest) {
+        return EventSeq.single(decode(stored));
+      }
+    };
+  }
+}

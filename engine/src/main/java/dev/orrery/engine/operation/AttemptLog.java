@@ -1,0 +1,58 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.api.OperationRef;
+import dev.orrery.spi.storage.LogLine;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** One attempt's log. Past its cap it keeps only the last lines, which tell why it failed. */
+final class AttemptLog {
+  private static final int FIRST_LINES = 10_000;
+  private static final int LAST_LINES = 100;
+  private static final int LINE_LENGTH = 16_384;
+
+  private final LogBook book;
+  private final Stage stage;
+  private final OperationRef operation;
+  private final Deque<LogLine> last = new ArrayDeque<>();
+  private long count;
+  private boolean closed;
+
+  AttemptLog(LogBook book, Stage stage, OperationRef operation) {
+    this.book = book;
+    this.stage = stage;
+    this.operation = operation;
+  }
+
+  synchronized void add(LogLevel level, String message) {
+    if (closed) {
+      return;
+    }
+    String kept =
+        message.length() > LINE_LENGTH ? message.substring(0, LINE_LENGTH) + " [cut]" : message;
+    LogLine line = line(book.now(), level, kept);
+    if (++count <= FIRST_LINES) {
+      book.add(line);
+      return;
+    }
+    last.addLast(line);
+    if (last.size() > LAST_LINES) {
+      last.removeFirst();
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    long dropped = count - FIRST_LINES - LAST_LINES;
+    if (dropped > 0) {
+      book.add(line(last.getFirst().time(), LogLevel.WARNING, "[" + dropped + " lines left out]"));
+    }
+    last.forEach(book::add);
+  }
+
+  private LogLine line(Instant time, LogLevel level, String message) {
+    return new LogLine(time, stage.deploymentId(), stage.executionId(), operation, level, message);
+  }
+}

@@ -1,0 +1,183 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.property.Draft;
+import dev.orrery.engine.property.Writes;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Subject;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt, as its plugin sees it. */
+public final class Call implements Invocation {
+  /** Which attempt at its step this is. */
+  public record Standing(String idempotencyKey, int retryNumber, boolean followsInterruption) {}
+
+  private final Stage stage;
+  private final Site site;
+  private final Standing standing;
+  private final Workspace workspace;
+  private final AttemptLog log;
+  private final Function<Writes, CompletionStage<Boolean>> store;
+  private volatile Value.@Nullable Dict inputs;
+
+  /**
+   * Prepares an attempt, and does no work.
+   *
+   * @param properties each instance's runtime properties as they are now
+   * @param store stores a checkpoint, and says whether it fitted
+   */
+  public Call(
+      Stage stage,
+      Site site,
+      Standing standing,
+      Function<String, Value.Dict> properties,
+      LogBook logBook,
+      Function<Writes, CompletionStage<Boolean>> store) {
+    this.stage = stage;
+    this.site = site;
+    this.standing = standing;
+    this.workspace = new Workspace(site, properties);
+    this.log = new AttemptLog(logBook, stage, site.ref());
+    this.store = store;
+  }
+
+  public Site site() {
+    return site;
+  }
+
+  public Evaluator evaluator() {
+    return workspace.evaluator();
+  }
+
+  /**
+   * Fixes the inputs' values for this attempt.
+   *
+   * @throws EvaluationException if one of them has none
+   */
+  public void evaluateInputs() {
+    Map<String, Expression> all = new LinkedHashMap<>(site.mapping().inputs());
+    site.step().inputs().entries().forEach((name, value) -> all.put(name, Expression.parse(value)));
+    inputs = evaluator().evaluate(all, site.scope());
+  }
+
+  /** Ends the attempt, and says what it did. */
+  public Report finish(Outcome outcome) {
+    log.close();
+    OperationRef ref = site.ref();
+    return new Report(
+        outcome,
+        workspace.writesTo(ref.runnerId()),
+        ref.otherEndId().map(workspace::writesTo).orElse(Writes.NONE));
+  }
+
+  /** An attempt's outcome, with its writes to its own instance and to the other end. */
+  public record Report(Outcome outcome, Writes own, Writes other) {}
+
+  /** {@link #checkpoint}, for a caller that must not block. */
+  public CompletionStage<Void> beginCheckpoint() {
+    Draft draft = workspace.draftOf(site.ref().runnerId());
+    Writes writes = draft.writes();
+    if (writes.isEmpty()) {
+      return CompletableFuture.completedStage(null);
+    }
+    return store
+        .apply(writes)
+        .thenAccept(
+            fitted -> {
+              if (fitted) {
+                draft.stored(writes);
+              }
+            });
+  }
+
+  @Override
+  public void checkpoint() throws InterruptedException {
+    CountDownLatch stored = new CountDownLatch(1);
+    beginCheckpoint().thenRun(stored::countDown);
+    stored.await();
+  }
+
+  @Override
+  public String operation() {
+    return site.step().name();
+  }
+
+  @Override
+  public String task() {
+    return site.mapping().task();
+  }
+
+  @Override
+  public Value.Dict inputs() {
+    return Objects.requireNonNull(inputs, "the inputs have not been evaluated");
+  }
+
+  @Override
+  public Subject subject() {
+    return workspace.subject();
+  }
+
+  @Override
+  public String deploymentId() {
+    return stage.deploymentId();
+  }
+
+  @Override
+  public String blueprintId() {
+    return stage.blueprintId();
+  }
+
+  @Override
+  public String executionId() {
+    return stage.executionId();
+  }
+
+  @Override
+  public String workflowId() {
+    return stage.workflowId();
+  }
+
+  @Override
+  public int retryNumber() {
+    return standing.retryNumber();
+  }
+
+  @Override
+  public int maxRetries() {
+    return stage.retries().forOperation(site.mapping()).limit();
+  }
+
+  @Override
+  public String idempotencyKey() {
+    return standing.idempotencyKey();
+  }
+
+  @Override
+  public boolean followsInterruption() {
+    return standing.followsInterruption();
+  }
+
+  @Override
+  public Optional<byte[]> resource(String path) {
+    return stage.files().apply(path);
+  }
+
+  @Override
+  public void log(LogLevel level, String message) {
+    log.add(level, message);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each attempt in its plugin, on a thread that is interrupted to stop it. */
+public final class PluginRunner implements Runner {
+  private static final Logger LOG = LoggerFactory.getLogger(PluginRunner.class);
+
+  /** Longer than a plugin takes to go from SIGTERM to SIGKILL. */
+  private static final long SECONDS_TO_STOP = 10;
+
+  private final Map<String, Plugin> plugins;
+  private final ExecutorService threads;
+  private final Map<String, Attempt> latestByInstance = new ConcurrentHashMap<>();
+
+  /** Takes over the plugins and the threads, and closes both. */
+  public PluginRunner(Map<String, Plugin> plugins, ExecutorService threads) {
+    this.plugins = new TreeMap<>(plugins);
+    this.threads = threads;
+  }
+
+  @Override
+  public Optional<String> refusal(Site site, Evaluator evaluator) {
+    Plugin plugin = plugins.get(pluginName(site));
+    if (plugin == null) {
+      return Optional.of(
+          "its plugin '%s' is not installed (installed: %s)"
+              .formatted(site.mapping().plugin(), String.join(", ", plugins.keySet())));
+    }
+    return plugin
+        .refusal(site.mapping().task())
+        .or(() -> site.agentHost(evaluator).map(PluginRunner::noAgents));
+  }
+
+  /** A namespaced import prefixes the names of the plugins that it declares. */
+  private static String pluginName(Site site) {
+    String declared = site.mapping().plugin();
+    int prefix = declared.lastIndexOf("--");
+    return prefix < 0 ? declared : declared.substring(prefix + 2);
+  }
+
+  private static String noAgents(NodeInstance host) {
+    return ("it is bound for the agent on the host '%s', and agents are not supported. To run it"
+            + " on this machine, set that host's agent_config.install_method to none, or the"
+            + " operation's executor to central_deployment_agent")
+        .formatted(host.nodeId());
+  }
+
+  @Override
+  public Running start(Call call, Consumer<Outcome> ended) {
+    Attempt attempt = new Attempt();
+    String instanceId = call.site().ref().runnerId();
+    Optional<Attempt> previous = Optional.ofNullable(latestByInstance.put(instanceId, attempt));
+    threads.execute(
+        () -> {
+          Outcome outcome = attempt.run(call, previous);
+          latestByInstance.remove(instanceId, attempt);
+          ended.accept(outcome);
+        });
+    return attempt;
+  }
+
+  @Override
+  public void close() {
+    threads.shutdown();
+    try {
+      if (!threads.awaitTermination(SECONDS_TO_STOP, TimeUnit.SECONDS)) {
+        LOG.warn("An operation did not end when it was interrupted");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    plugins.values().forEach(Plugin::close);
+  }
+
+  private final class Attempt implements Running {
+    private final CountDownLatch over = new CountDownLatch(1);
+    private @Nullable Thread thread;
+    private boolean stopped;
+
+    Outcome run(Call call, Optional<Attempt> previous) {
+      try {
+        enter();
+        // An actor that restarts has stopped its attempt, which may not be gone yet.
+        if (previous.isPresent() && !previous.get().over.await(SECONDS_TO_STOP, TimeUnit.SECONDS)) {
+          call.log(LogLevel.WARNING, "the attempt before this one has not ended");
+        }
+        return invoke(call);
+      } catch (EvaluationException e) {
+        return Outcome.aborted(String.valueOf(e.getMessage()));
+      } catch (Throwable e) {
+        // Even an Error needs an outcome, or the execution would wait for ever.
+        LOG.debug("{} threw", call.site().ref(), e);
+        return Outcome.failed(e.toString());
+      } finally {
+        leave();
+      }
+    }
+
+    private Outcome invoke(Call call) throws Exception {
+      // Asked again, because where an operation runs can depend on runtime properties.
+      Optional<String> refusal = refusal(call.site(), call.evaluator());
+      if (refusal.isPresent()) {
+        return Outcome.aborted(refusal.get());
+      }
+      call.evaluateInputs();
+      Plugin plugin = Objects.requireNonNull(plugins.get(pluginName(call.site())));
+      return Objects.requireNonNull(plugin.run(call), "the plugin returned no outcome");
+    }
+
+    private synchronized void enter() throws InterruptedException {
+      if (stopped) {
+        throw new InterruptedException();
+      }
+      thread = Thread.currentThread();
+    }
+
+    private synchronized void leave() {
+      thread = null;
+      over.countDown();
+    }
+
+    @Override
+    public synchronized void stop() {
+      if (thread != null && !stopped) {
+        thread.interrupt();
+      }
+      stopped = true;
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.spi.plugin.Outcome;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Runs attempts. The simulator puts scripted outcomes here, in place of plugins. */
+public interface Runner extends AutoCloseable {
+  /** Why the operation cannot run, if it cannot. */
+  Optional<String> refusal(Site site, Evaluator evaluator);
+
+  /** Starts an attempt without blocking. {@code ended} is called once, also after a stop. */
+  Running start(Call call, Consumer<Outcome> ended);
+
+  /** Waits for attempts that were stopped, and releases everything. */
+  @Override
+  void close();
+
+  /** An attempt that has been started. */
+  interface Running {
+    /** Asks it to end soon. Does not block. */
+    void stop();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Executor;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.spi.workflow.Step;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A step's operation in its place: whose step it is, and what the plan maps it to. */
+public record Site(Layout layout, String ownerId, Step.RunOperation step, Operation mapping) {
+  /**
+   * Looks the step up in the plan.
+   *
+   * @throws IllegalArgumentException if the plan does not map it
+   */
+  public static Site of(Layout layout, String ownerId, Step.RunOperation step) {
+    Operation mapping =
+        step.mappingIn(layout.nodeOf(layout.instance(ownerId)))
+            .orElseThrow(() -> new IllegalArgumentException(step.on(ownerId) + " is not mapped"));
+    return new Site(layout, ownerId, step, mapping);
+  }
+
+  public OperationRef ref() {
+    return step.on(ownerId);
+  }
+
+  Scope scope() {
+    return step.along()
+        .map(along -> Scope.relationship(ownerId, along.link().targetId()))
+        .orElse(Scope.node(ownerId));
+  }
+
+  /** The host whose agent should run the operation; none if it runs where the engine does. */
+  Optional<NodeInstance> agentHost(Evaluator evaluator) {
+    if (mapping.executor() == Executor.CENTRAL) {
+      return Optional.empty();
+    }
+    return layout
+        .instance(ref().runnerId())
+        .hostId()
+        .map(layout::instance)
+        .filter(host -> hasAgent(host, evaluator));
+  }
+
+  private boolean hasAgent(NodeInstance host, Evaluator evaluator) {
+    Map<String, Expression> properties = layout.nodeOf(host).properties();
+    Function<Expression, Value> value = each -> evaluator.evaluate(each, Scope.node(host.id()));
+    if (Optional.ofNullable(properties.get("install_agent")).map(value).orElse(Value.none())
+        instanceof Value.Bool installAgent) {
+      return installAgent.value();
+    }
+    // Only this one setting is evaluated: its siblings may be secrets that are never needed.
+    return !Optional.ofNullable(properties.get("agent_config"))
+        .flatMap(config -> config.asDict().or(() -> Expression.of(value.apply(config)).asDict()))
+        .map(config -> config.get("install_method"))
+        .map(value)
+        .equals(Optional.of(Value.of("none")));
+  }
+}

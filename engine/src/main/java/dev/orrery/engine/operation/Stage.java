@@ -1,0 +1,19 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.dsl.api.plan.Layout;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What all operations of one phase share.
+ *
+ * @param files the blueprint's files, by path
+ */
+public record Stage(
+    String deploymentId,
+    String blueprintId,
+    String executionId,
+    String workflowId,
+    RetryPolicy retries,
+    Layout layout,
+    Function<String, Optional<byte[]>> files) {}

@@ -1,0 +1,157 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.property.Draft;
+import dev.orrery.engine.property.Writes;
+import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.RelationshipHandle;
+import dev.orrery.spi.plugin.RuntimeProperties;
+import dev.orrery.spi.plugin.Subject;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** The instances as one attempt sees them. Each is read when the attempt first touches it. */
+final class Workspace {
+  private final Site site;
+  private final Layout layout;
+  private final Function<String, Value.Dict> properties;
+  private final Map<String, Draft> drafts = new ConcurrentHashMap<>();
+
+  Workspace(Site site, Function<String, Value.Dict> properties) {
+    this.site = site;
+    this.layout = site.layout();
+    this.properties = properties;
+  }
+
+  /** What it reads counts as read by the attempt. */
+  Evaluator evaluator() {
+    return new Evaluator(layout, (instanceId, path) -> draftOf(instanceId).get(path));
+  }
+
+  Draft draftOf(String instanceId) {
+    return drafts.computeIfAbsent(
+        instanceId, id -> new Draft(id, properties.apply(id), isSubject(id)));
+  }
+
+  private boolean isSubject(String instanceId) {
+    OperationRef ref = site.ref();
+    return ref.runnerId().equals(instanceId) || ref.otherEndId().equals(Optional.of(instanceId));
+  }
+
+  Writes writesTo(String instanceId) {
+    Draft draft = drafts.get(instanceId);
+    return draft == null ? Writes.NONE : draft.writes();
+  }
+
+  Subject subject() {
+    NodeInstance owner = layout.instance(site.ownerId());
+    return site.step()
+        .along()
+        .<Subject>map(
+            along ->
+                new Subject.OfRelationship(
+                    new SeenInstance(owner), new SeenLink(owner, along.link()), along.side()))
+        .orElseGet(() -> new Subject.OfNode(new SeenInstance(owner)));
+  }
+
+  private final class SeenInstance implements InstanceHandle {
+    private final NodeInstance instance;
+    private final Node node;
+
+    SeenInstance(NodeInstance instance) {
+      this.instance = instance;
+      this.node = layout.nodeOf(instance);
+    }
+
+    @Override
+    public String id() {
+      return instance.id();
+    }
+
+    @Override
+    public int index() {
+      return instance.index();
+    }
+
+    @Override
+    public String nodeId() {
+      return node.id();
+    }
+
+    @Override
+    public String nodeType() {
+      return node.type();
+    }
+
+    @Override
+    public List<String> typeHierarchy() {
+      return node.typeHierarchy();
+    }
+
+    @Override
+    public Value.Dict properties() {
+      return evaluator().evaluate(node.properties(), Scope.node(id()));
+    }
+
+    @Override
+    public RuntimeProperties runtimeProperties() {
+      return draftOf(id());
+    }
+
+    @Override
+    public Optional<InstanceHandle> host() {
+      return instance.hostId().map(layout::instance).map(SeenInstance::new);
+    }
+
+    @Override
+    public List<RelationshipHandle> relationships() {
+      return instance.links().stream()
+          .<RelationshipHandle>map(link -> new SeenLink(instance, link))
+          .toList();
+    }
+  }
+
+  private final class SeenLink implements RelationshipHandle {
+    private final String sourceId;
+    private final String targetId;
+    private final Relationship relationship;
+
+    SeenLink(NodeInstance source, Link link) {
+      this.sourceId = source.id();
+      this.targetId = link.targetId();
+      this.relationship = layout.relationship(source, link);
+    }
+
+    @Override
+    public String type() {
+      return relationship.type();
+    }
+
+    @Override
+    public List<String> typeHierarchy() {
+      return relationship.typeHierarchy();
+    }
+
+    @Override
+    public Value.Dict properties() {
+      return evaluator()
+          .evaluate(relationship.properties(), Scope.relationship(sourceId, targetId));
+    }
+
+    @Override
+    public InstanceHandle target() {
+      return new SeenInstance(layout.instance(targetId));
+    }
+  }
+}

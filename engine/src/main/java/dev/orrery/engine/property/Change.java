@@ -1,0 +1,48 @@
+package dev.orrery.engine.property;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.util.List;
+
+/** One write to an instance's runtime properties. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "op")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Change.Put.class, name = "put"),
+  @JsonSubTypes.Type(value = Change.Remove.class, name = "remove")
+})
+public sealed interface Change {
+  ValuePath path();
+
+  /**
+   * The properties after this change.
+   *
+   * @throws IllegalArgumentException if they have no place for it
+   */
+  Value.Dict applyTo(Value.Dict properties);
+
+  static Value.Dict applyAll(List<Change> changes, Value.Dict properties) {
+    Value.Dict result = properties;
+    for (Change change : changes) {
+      result = change.applyTo(result);
+    }
+    return result;
+  }
+
+  /** Sets a value. */
+  record Put(ValuePath path, Value value) implements Change {
+    @Override
+    public Value.Dict applyTo(Value.Dict properties) {
+      return path.set(properties, value);
+    }
+  }
+
+  /** Removes a key. */
+  record Remove(ValuePath path) implements Change {
+    @Override
+    public Value.Dict applyTo(Value.Dict properties) {
+      return path.remove(properties);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.orrery.engine.replay;
+
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.Outputs;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.instance.Instance;
+import dev.orrery.engine.instance.View;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.spi.storage.History;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * A deployment and its instances, folded from their events with the actors' own {@code evolve}. It
+ * starts no actor and writes nothing.
+ */
+public final class Replay {
+  private final Map<String, Instance> instances = new HashMap<>();
+  private final Map<String, Long> versions = new HashMap<>();
+  private Deployment deployment = Deployment.NONE;
+
+  /** Everything that is journaled now. */
+  public static Replay of(History history, String deploymentId) {
+    Replay replay = new Replay();
+    history.readDeployment(
+        Streams.ofDeployment(deploymentId), 0, row -> replay.apply(Entry.read(row)));
+    return replay;
+  }
+
+  /** The deployment's own stream alone. */
+  public static Deployment deploymentOf(History history, String deploymentId) {
+    Replay replay = new Replay();
+    history.readStream(Streams.ofDeployment(deploymentId), 0, row -> replay.apply(Entry.read(row)));
+    return replay.deployment;
+  }
+
+  public void apply(Entry entry) {
+    try {
+      if (entry instanceof Entry.OfInstance own) {
+        instances.put(own.instanceId(), own.event().evolve(instance(own.instanceId())));
+        versions.put(own.instanceId(), own.row().sequence());
+      } else if (entry instanceof Entry.OfDeployment own) {
+        deployment = own.event().evolve(deployment);
+      }
+    } catch (IllegalArgumentException | java.util.NoSuchElementException e) {
+      throw Entry.damaged(entry.row(), "does not follow from the events before it", e);
+    }
+  }
+
+  public Deployment deployment() {
+    return deployment;
+  }
+
+  public Instance instance(String id) {
+    return instances.getOrDefault(id, Instance.NEW);
+  }
+
+  /** A copy of the instances' states. */
+  public View view() {
+    return new View(instances);
+  }
+
+  /** The layout's instances, with their states. */
+  public List<NodeInstanceInfo> instancesIn(Layout layout) {
+    String deploymentId = deployment.info().orElseThrow().id();
+    return layout.topology().instances().stream()
+        .map(
+            each ->
+                new NodeInstanceInfo(
+                    each.id(),
+                    each.nodeId(),
+                    deploymentId,
+                    each.index(),
+                    each.hostId(),
+                    instance(each.id()).state(),
+                    instance(each.id()).properties(),
+                    each.links().stream().map(link -> target(layout, each, link)).toList(),
+                    versions.getOrDefault(each.id(), 0L)))
+        .toList();
+  }
+
+  private static NodeInstanceInfo.Target target(Layout layout, NodeInstance source, Link link) {
+    Relationship relationship = layout.relationship(source, link);
+    return new NodeInstanceInfo.Target(
+        relationship.type(), link.targetId(), relationship.targetId());
+  }
+
+  /** Evaluates outputs or capabilities. One that has no value does not hide the others. */
+  public Outputs evaluate(Layout layout, Map<String, Output> outputs) {
+    Evaluator evaluator = view().evaluator(layout);
+    Map<String, Value> values = new LinkedHashMap<>();
+    SortedMap<String, String> errors = new TreeMap<>();
+    outputs.forEach(
+        (name, output) -> {
+          try {
+            values.put(name, evaluator.evaluate(output.value(), Scope.deployment()));
+          } catch (EvaluationException e) {
+            values.put(name, Value.none());
+            errors.put(name, String.valueOf(e.getMessage()));
+          }
+        });
+    return new Outputs(new Value.Dict(values), Collections.unmodifiableSortedMap(errors));
+  }
+}

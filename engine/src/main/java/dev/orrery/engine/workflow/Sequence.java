@@ -1,0 +1,73 @@
+package dev.orrery.engine.workflow;
+
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.Side;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.spi.workflow.Step;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Collects one instance's steps, and leaves out the operations that its node does not map. */
+final class Sequence {
+  static final String LIFECYCLE = "cloudify.interfaces.lifecycle.";
+  private static final String RELATIONSHIP = "cloudify.interfaces.relationship_lifecycle.";
+
+  private final Node node;
+  private final Step.OnFailure onFailure;
+  private final List<Step> steps = new ArrayList<>();
+  private final Map<String, Integer> ends = new HashMap<>();
+
+  Sequence(Node node, Step.OnFailure onFailure) {
+    this.node = node;
+    this.onFailure = onFailure;
+  }
+
+  Sequence set(InstanceState state) {
+    steps.add(Step.set(state));
+    return this;
+  }
+
+  Sequence run(String operation) {
+    return run(Step.run(operation));
+  }
+
+  Sequence run(Step.RunOperation step) {
+    if (step.mappingIn(node).isPresent()) {
+      steps.add(step.withOnFailure(onFailure));
+    }
+    ends.put(step.name(), steps.size());
+    return this;
+  }
+
+  /** An operation with the states around it, which are left out when it is. */
+  Sequence run(InstanceState during, String operation, Optional<InstanceState> after) {
+    if (node.operations().containsKey(operation)) {
+      set(during).run(operation);
+      after.ifPresent(this::set);
+    }
+    ends.put(operation, steps.size());
+    return this;
+  }
+
+  /** Both sides of a relationship operation, along each link in turn. */
+  Sequence relate(String operation, List<Link> links) {
+    String name = RELATIONSHIP + operation;
+    for (Link link : links) {
+      run(Step.run(name, link, Side.SOURCE)).run(Step.run(name, link, Side.TARGET));
+    }
+    return this;
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  /** How many steps are done when this operation is over; 0 if it was over before the first. */
+  int endOf(String operation) {
+    return ends.getOrDefault(operation, 0);
+  }
+}
