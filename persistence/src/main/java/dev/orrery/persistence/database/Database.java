@@ -20,7 +20,9 @@ public final class Database {
   public static final int PAGE_ROWS = 1000;
 
   private static final int READERS = 2;
-  private static final int WRITES_PER_COMMIT = 2000;
+
+  /** H2 spills a larger transaction to the file before its commit, and so writes it twice. */
+  private static final int WRITES_PER_COMMIT = 250;
 
   /** Reads the next {@link #PAGE_ROWS} rows after a cursor, or as many as there are. */
   @FunctionalInterface
@@ -58,16 +60,14 @@ public final class Database {
    * meanwhile. One statement reads the last page, so the rows never end inside a transaction.
    */
   public <T> void scan(long start, Page<T> page, ToLongFunction<T> cursorOf, Consumer<T> reader) {
-    long cursor = start;
-    while (true) {
-      long after = cursor;
-      List<T> rows = read(sql -> page.after(after, sql));
+    List<T> rows = read(sql -> page.after(start, sql));
+    while (rows.size() == PAGE_ROWS) {
+      long cursor = cursorOf.applyAsLong(rows.get(PAGE_ROWS - 1));
+      CompletableFuture<List<T>> next = readLater(sql -> page.after(cursor, sql));
       rows.forEach(reader);
-      if (rows.size() < PAGE_ROWS) {
-        return;
-      }
-      cursor = cursorOf.applyAsLong(rows.get(rows.size() - 1));
+      rows = await(next);
     }
+    rows.forEach(reader);
   }
 
   /** Commits the work. It becomes durable with the next durable write. */

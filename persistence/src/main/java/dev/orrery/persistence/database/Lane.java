@@ -42,7 +42,7 @@ final class Lane {
       request.fail(new Refusal(Refusal.Reason.UNAVAILABLE, backend.name() + " is closed"));
     } else {
       waiting.add(request);
-      notifyAll();
+      notify();
     }
     return request.answer();
   }

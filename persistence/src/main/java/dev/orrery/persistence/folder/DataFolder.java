@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.orrery.api.Refusal;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
 
 /** A data folder that this process holds. */
 final class DataFolder implements AutoCloseable {
+  private static final int BLOCK_BYTES = 4096;
+
   private final Path path;
   private final FileChannel lock;
 
@@ -35,7 +38,7 @@ final class DataFolder implements AutoCloseable {
     if (isEmpty(path)) {
       restrict(path, "rwx------");
     }
-    FileChannel lock = FileChannel.open(path.resolve("journal.lock"), CREATE, WRITE);
+    FileChannel lock = FileChannel.open(path.resolve("journal.lock"), CREATE, READ, WRITE);
     try {
       if (!tryLock(lock)) {
         throw refusals.inUse();
@@ -51,6 +54,17 @@ final class DataFolder implements AutoCloseable {
     return path.resolve("journal.mv.db");
   }
 
+  boolean hasDatabase() throws IOException {
+    return Files.exists(databaseFile()) && Files.size(databaseFile()) > 0;
+  }
+
+  /** H2's first write is two blocks that hold no data yet, and a kill can fall between them. */
+  void discardHalfAHeader() throws IOException {
+    if (hasDatabase() && Files.size(databaseFile()) == BLOCK_BYTES) {
+      Files.delete(databaseFile());
+    }
+  }
+
   /** Makes sure that the database file exists, is private, and would be found after a power cut. */
   void secureDatabaseFile() throws IOException {
     if (Files.notExists(databaseFile())) {
@@ -61,6 +75,16 @@ final class DataFolder implements AutoCloseable {
     try (FileChannel entries = FileChannel.open(path, READ)) {
       entries.force(true);
     }
+  }
+
+  /** The number that {@link #note} left in the lock file; zero if there is none. */
+  long noted() throws IOException {
+    ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
+    return lock.read(number, 0) == Long.BYTES ? number.getLong(0) : 0;
+  }
+
+  void note(long number) throws IOException {
+    lock.write(ByteBuffer.allocate(Long.BYTES).putLong(0, number), 0);
   }
 
   @Override

@@ -1,9 +1,12 @@
 package dev.orrery.persistence.folder;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.api.Refusal;
 import dev.orrery.persistence.database.Backend;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.store.Counter;
 import dev.orrery.persistence.store.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,9 +29,16 @@ public final class FolderDatabase implements Backend {
           "DATABASE_TO_UPPER=FALSE",
           // Every query has one index that fits it, so statistics would only cost time.
           "ANALYZE_AUTO=0",
+          // H2 would spend 200 ms of every close on this. Compaction decides when it pays.
           "MAX_COMPACT_TIME=0",
           "TRACE_LEVEL_FILE=0",
           "TRACE_LEVEL_SYSTEM_OUT=0");
+
+  /**
+   * H2 opens a file that was cut short as it was at some earlier time, and says nothing. This count
+   * is also kept outside the file, so that the loss shows.
+   */
+  private static final Counter CLOSINGS = new Counter("closings", 0);
 
   private final Path path;
   private final Refusals refusals;
@@ -37,13 +47,15 @@ public final class FolderDatabase implements Backend {
   /** H2 closes a database with its last connection. */
   private @Nullable Sql anchor;
 
+  private volatile boolean changed;
+
   private FolderDatabase(Path path) {
     this.path = path;
     refusals = new Refusals(path);
   }
 
   public static Database open(Path folder) {
-    return new Database(new FolderDatabase(folder.toAbsolutePath()));
+    return new Database(new FolderDatabase(folder.toAbsolutePath().normalize()));
   }
 
   @Override
@@ -61,12 +73,23 @@ public final class FolderDatabase implements Backend {
     }
     try {
       folder = DataFolder.claim(path, refusals);
+      long noted = folder.noted();
+      if (noted > 0 && !folder.hasDatabase()) {
+        throw refusals.damaged("journal.mv.db is missing or empty", null);
+      }
+      if (noted == 0) {
+        folder.discardHalfAHeader();
+      }
       folder.secureDatabaseFile();
       anchor = new Sql(connect());
       Schema.migrate(anchor, name());
+      if (CLOSINGS.read(anchor) < noted) {
+        throw refusals.damaged("journal.mv.db has lost its latest changes", null);
+      }
     } catch (IOException | SQLException | RuntimeException e) {
-      close();
-      throw explain(e);
+      Refusal refusal = explain(e);
+      abandon(refusal);
+      throw refusal;
     }
   }
 
@@ -79,6 +102,7 @@ public final class FolderDatabase implements Backend {
   @Override
   public void sync(Sql sql) throws SQLException {
     sql.update("CHECKPOINT SYNC");
+    changed = true;
   }
 
   @Override
@@ -88,12 +112,38 @@ public final class FolderDatabase implements Backend {
 
   @Override
   public void close() throws SQLException {
-    try (DataFolder held = folder) {
-      if (anchor != null) {
-        anchor.close();
+    try (DataFolder held = requireNonNull(folder);
+        Sql unused = anchor) {
+      if (changed) {
+        finish(held);
       }
     } catch (IOException e) {
       throw explain(e);
+    }
+  }
+
+  /** Has its own connection, since the anchor is dead if H2 has once failed to write. */
+  private void finish(DataFolder held) throws SQLException, IOException {
+    try (Sql sql = new Sql(connect())) {
+      long closings = CLOSINGS.add(1, sql);
+      sync(sql);
+      held.note(closings);
+      if (Compaction.pays(held.databaseFile(), sql)) {
+        sql.execute("SHUTDOWN COMPACT");
+        held.secureDatabaseFile();
+      }
+    }
+  }
+
+  /** Lets go without H2's tidying up, which would cut off what it cannot read of a damaged file. */
+  private void abandon(Refusal reason) {
+    try (DataFolder unused = folder;
+        Sql sql = anchor) {
+      if (sql != null) {
+        sql.execute("SHUTDOWN IMMEDIATELY");
+      }
+    } catch (IOException | SQLException e) {
+      reason.addSuppressed(e);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.persistence.folder;
 
 import dev.orrery.api.Refusal;
+import java.io.EOFException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -35,6 +36,9 @@ record Refusals(Path folder) {
     if (failure instanceof Refusal refusal) {
       return refusal;
     }
+    if (rootOf(failure) instanceof EOFException) {
+      return damaged("journal.mv.db ends too early", failure);
+    }
     int code = failure instanceof SQLException sql ? sql.getErrorCode() : 0;
     return switch (code) {
       case ErrorCode.DATABASE_ALREADY_OPEN_1 -> inUse();
@@ -59,7 +63,7 @@ record Refusals(Path folder) {
       return exists.getFile() + " is not a folder";
     }
     if (failure instanceof NoSuchFileException missing) {
-      return missing.getFile() + " cannot be made";
+      return "no such file or folder: " + missing.getFile();
     }
     String message = failure.getMessage();
     return message == null ? failure.toString() : message.lines().findFirst().orElse("");

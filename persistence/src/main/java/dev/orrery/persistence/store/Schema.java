@@ -25,9 +25,8 @@ public final class Schema {
    * Runs the scripts that the store has not seen, on a connection that commits by itself.
    *
    * @param store names the store in messages
-   * @return whether there were any
    */
-  public static boolean migrate(Sql sql, String store) throws SQLException {
+  public static void migrate(Sql sql, String store) throws SQLException {
     sql.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER PRIMARY KEY)");
     long found = sql.number("SELECT MAX(version) FROM schema_version");
     if (found > VERSION) {
@@ -40,7 +39,6 @@ public final class Schema {
       sql.execute(script(version));
       sql.update("INSERT INTO schema_version (version) VALUES (?)", version);
     }
-    return found < VERSION;
   }
 
   private static String script(long version) {
