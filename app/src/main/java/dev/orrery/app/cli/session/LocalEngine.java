@@ -73,10 +73,23 @@ final class LocalEngine implements AutoCloseable {
     Optional<Path> own =
         options.config.or(() -> surroundings.variable("ORRERY_CONFIG").map(Path::of));
     return ConfigFactory.parseMap(overrides, "the command line")
-        .withFallback(own.map(LocalEngine::read).orElseGet(ConfigFactory::empty))
+        .withFallback(own.map(LocalEngine::readChecked).orElseGet(ConfigFactory::empty))
         .withFallback(
             surroundings.settings().map(LocalEngine::read).orElseGet(ConfigFactory::empty))
         .resolve();
+  }
+
+  /** A mistyped setting would otherwise do nothing, in silence. */
+  private static Config readChecked(Path file) {
+    Config settings = read(file).resolve();
+    Config known = ConfigFactory.parseResources("orrery-defaults.conf");
+    for (String name : settings.entrySet().stream().map(Map.Entry::getKey).sorted().toList()) {
+      boolean isPekkos = name.startsWith("orrery.actor-system.");
+      if (!isPekkos && !(name.startsWith("orrery.") && known.hasPathOrNull(name))) {
+        throw CommandFailure.because(file + ": there is no setting '" + name + "'");
+      }
+    }
+    return settings;
   }
 
   private static Config read(Path file) {

@@ -1,0 +1,33 @@
+package dev.orrery.app.cli.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AssignmentsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          port=80                       | port=80
+          DB_Password=x                 | DB_Password=...
+          api_key=x=y                   | api_key=...
+          pin=1234                      | pin=...
+          url=postgres://me:x@host/db   | url=...
+          url=jdbc:x?password=y         | url=...
+          login={user: me, secret: x}   | login=...
+          {"port": 80}                  | {"port": 80}
+          {"db": {"token": "x"}}        | {...}
+          {"pin": 1234}                 | {...}
+          """)
+  void credentialsAreNotEchoedHoweverTheOptionIsWritten(String given, String shown) {
+    Assignments assignments = new Assignments(List.of(given));
+    for (String option : List.of("", "-i", "--inputs=")) {
+      assertThat(assignments.mask(option + given, Set.of("pin"))).isEqualTo(option + shown);
+    }
+  }
+}
