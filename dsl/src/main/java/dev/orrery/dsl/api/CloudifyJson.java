@@ -3,19 +3,19 @@ package dev.orrery.dsl.api;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.json.CloudifyView;
 
 /** Plans in the shape that Cloudify gives them. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class CloudifyJson {
   private CloudifyJson() {}
 
-  /** A parsed plan. */
+  /** A parsed plan, whose {@code inputs} are declarations. */
   public static Value.Dict of(Plan plan) {
-    throw new UnsupportedOperationException("plans have no JSON view yet");
+    return CloudifyView.plan(plan);
   }
 
-  /** An instantiated plan. */
+  /** An instantiated plan, whose {@code inputs} are values, with its {@code node_instances}. */
   public static Value.Dict of(Topology topology) {
-    throw new UnsupportedOperationException("plans have no JSON view yet");
+    return CloudifyView.topology(topology);
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api;
 
+import dev.orrery.dsl.report.Spelling;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,16 +1,24 @@
 package dev.orrery.dsl.api;
 
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.schema.Binding;
 import java.util.Map;
+import java.util.Optional;
 
 /** Checks the parameters that someone gives to a workflow. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Parameters {
   private Parameters() {}
 
-  /** The given values, checked and completed with defaults. */
+  /**
+   * The given values, checked and completed with defaults, in the order of their declarations. An
+   * optional parameter with neither a value nor a default is null.
+   */
   public static Compilation<Value.Dict> bind(Map<String, Parameter> declared, Value.Dict given) {
-    throw new UnsupportedOperationException("the compiler has no passes yet");
+    Report report = new Report();
+    return report.finish(
+        Optional.of(Expression.asWritten(Binding.parameters(declared, given, report))));
   }
 }

@@ -2,29 +2,52 @@ package dev.orrery.dsl.api;
 
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.dsl.json.PlanReader;
+import dev.orrery.dsl.json.PlanWriter;
+import java.nio.charset.StandardCharsets;
 
-/** The stored form of plans and topologies. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * The stored form of plans and topologies: JSON in UTF-8, the same bytes for the same meaning. It
+ * holds no source positions, so diagnostics about a plan that was read back have none.
+ */
 public final class StoredPlans {
   private StoredPlans() {}
 
   /** The plan's stored form. */
   public static byte[] write(Plan plan) {
-    throw new UnsupportedOperationException("plans have no stored form yet");
+    return bytes(PlanWriter.document(plan));
   }
 
   /** The topology's stored form. */
   public static byte[] write(Topology topology) {
-    throw new UnsupportedOperationException("plans have no stored form yet");
+    return bytes(PlanWriter.document(topology));
   }
 
-  /** Reads a stored plan. */
+  /**
+   * Reads a stored plan.
+   *
+   * @throws IllegalArgumentException if the bytes are damaged, or in a newer format
+   */
   public static Plan readPlan(byte[] stored) {
-    throw new UnsupportedOperationException("plans have no stored form yet");
+    return PlanReader.planDocument(value(stored));
   }
 
-  /** Reads a stored topology. */
+  /**
+   * Reads a stored topology.
+   *
+   * @throws IllegalArgumentException if the bytes are damaged, or in a newer format
+   */
   public static Topology readTopology(byte[] stored) {
-    throw new UnsupportedOperationException("plans have no stored form yet");
+    return PlanReader.topologyDocument(value(stored));
+  }
+
+  private static byte[] bytes(Value document) {
+    return ValueJson.write(document).getBytes(StandardCharsets.UTF_8);
+  }
+
+  private static Value value(byte[] stored) {
+    return ValueJson.parse(new String(stored, StandardCharsets.UTF_8));
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.dsl.api.plan;
 
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.schema.TypedText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,8 +75,7 @@ public record Parameter(
    * The value that text from a command line means for this parameter's type. Text that does not fit
    * the type stays text, and so does all text for a string or a parameter with no type.
    */
-  @SuppressWarnings("DoNotCallSuggester")
   public Value fromText(String text) {
-    throw new UnsupportedOperationException("the compiler cannot read YAML yet");
+    return TypedText.read(this, text);
   }
 }

@@ -1,4 +1,4 @@
-package dev.orrery.dsl.api;
+package dev.orrery.dsl.report;
 
 import java.util.Collection;
 import java.util.Locale;
@@ -6,10 +6,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Finds the name that someone meant to type. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
-  static Optional<String> closest(String typed, Collection<String> known) {
+  public static Optional<String> closest(String typed, Collection<String> known) {
     String lower = typed.toLowerCase(Locale.ROOT);
     Optional<String> best = Optional.empty();
     int allowed = Math.min(3, (typed.length() + 1) / 3);

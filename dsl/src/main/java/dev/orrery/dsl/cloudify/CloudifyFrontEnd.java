@@ -1,0 +1,93 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Group;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.function.CallCheck;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.yaml.Yaml;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The passes from a Cloudify blueprint's files to its plan. */
+public final class CloudifyFrontEnd {
+  private CloudifyFrontEnd() {}
+
+  /** The plan has a meaning only if the report holds no error. */
+  public static Optional<Plan> compile(Path mainFile, Map<String, Path> importMap, Report report) {
+    Optional<Document> main =
+        Source.read(mainFile, report::add)
+            .flatMap(source -> Document.read(source, Optional.of(mainFile), report));
+    if (main.isEmpty()) {
+      return Optional.empty();
+    }
+    DslVersion version = DslVersion.ofMainFile(main.get().root(), report);
+    Imports.Loaded loaded = Imports.load(main.get(), version, importMap, report);
+    Yaml merged = Merge.run(Namespaces.apply(loaded.documents()), version, report);
+    Yaml blueprint = ShapeCheck.run(merged, version, report);
+
+    Report later = new Report();
+    Implementations implementations =
+        new Implementations(
+            Plugins.check(blueprint, later), mainFile, loaded.blueprintNamespaces(), later);
+    Plan plan = plan(blueprint, version, implementations, main.get().start(), later);
+    // An import that could not be read may well define whatever seems unknown.
+    later.diagnostics().all().stream()
+        .filter(each -> loaded.complete() || !each.name().startsWith("unknown-"))
+        .forEach(report::add);
+    return Optional.of(plan);
+  }
+
+  private static Plan plan(
+      Yaml blueprint,
+      DslVersion version,
+      Implementations implementations,
+      Span start,
+      Report report) {
+    Expressions expressions = new Expressions(report);
+    Declarations declarations = DataTypes.resolve(blueprint.get("data_types"), expressions, report);
+    Interfaces interfaces = new Interfaces(declarations, expressions, implementations, report);
+    Types types = Types.resolve(blueprint, declarations, interfaces, report);
+    NodeTemplates.Result templates =
+        NodeTemplates.resolve(
+            blueprint.get("node_templates"), types, interfaces, expressions, report);
+    Map<String, Node> nodes = Hosts.assign(blueprint.get("node_templates"), templates, report);
+    Map<String, Group> groups = Groups.resolve(blueprint, declarations, expressions, report);
+    Policies.Result policies =
+        Policies.resolve(blueprint.get("policies"), groups, expressions, report);
+    Plan plan =
+        new Plan(
+            version.written(),
+            blueprint.get("description").text(),
+            blueprint.get("metadata").toDict(),
+            Inputs.resolve(blueprint.get("inputs"), declarations, report),
+            nodes,
+            outputs(blueprint.get("outputs"), expressions),
+            outputs(blueprint.get("capabilities"), expressions),
+            Workflows.resolve(blueprint.get("workflows"), declarations, implementations, report),
+            Plugins.fields(blueprint),
+            groups,
+            policies.policies(),
+            ScalingGroups.resolve(blueprint.get("groups"), policies.scalingGroups(), nodes, report),
+            DeploymentSettings.resolve(blueprint, expressions, report),
+            expressions.origins(blueprint, start));
+    CallCheck.run(
+        plan, templates.incomplete(), call -> version.gate(call, plan.origins(), report), report);
+    return plan;
+  }
+
+  private static Map<String, Output> outputs(Yaml section, Expressions expressions) {
+    Map<String, Output> outputs = new LinkedHashMap<>();
+    for (Yaml.Entry output : section.entries()) {
+      outputs.put(
+          output.name(),
+          new Output(expressions.of(output.get("value")), output.get("description").text()));
+    }
+    return outputs;
+  }
+}

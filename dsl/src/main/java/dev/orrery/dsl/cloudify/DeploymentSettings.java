@@ -1,0 +1,55 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Settings;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Reads labels, resource tags and {@code deployment_settings}. */
+final class DeploymentSettings {
+  private DeploymentSettings() {}
+
+  static Settings resolve(Yaml blueprint, Expressions expressions, Report report) {
+    Yaml settings =
+        blueprint
+            .get("deployment_settings")
+            .mapEntries(
+                setting ->
+                    setting.name().equals("default_schedules")
+                        ? setting.withValue(
+                            setting
+                                .value()
+                                .mapEntries(
+                                    schedule ->
+                                        schedule.withValue(
+                                            Schedules.normalize(schedule.value(), report))))
+                        : setting);
+    return new Settings(
+        labels(blueprint.get("labels"), expressions, report),
+        labels(blueprint.get("blueprint_labels"), expressions, report),
+        expressions.byName(blueprint.get("resource_tags")),
+        expressions.byName(settings));
+  }
+
+  private static Map<String, Expression> labels(
+      Yaml section, Expressions expressions, Report report) {
+    Map<String, Expression> labels = new LinkedHashMap<>();
+    for (Yaml.Entry label : section.entries()) {
+      label.get("values").items().forEach(value -> refuseAttribute(value, "a label", report));
+      labels.put(label.name(), expressions.of(label.get("values")));
+    }
+    return labels;
+  }
+
+  static void refuseAttribute(Yaml value, String what, Report report) {
+    if (value.names().contains("get_attribute")) {
+      report.add(
+          Diagnostic.error("invalid-call", value.span(), what + " cannot use get_attribute")
+              .withCode(1)
+              .withHint("it gets its value before any instance has run"));
+    }
+  }
+}

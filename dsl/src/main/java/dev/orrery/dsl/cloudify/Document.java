@@ -1,0 +1,46 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlReader;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * One file of a blueprint.
+ *
+ * @param file absent for the built-in library
+ * @param prefix what its namespace puts before names, such as {@code outer--inner--}
+ */
+record Document(Yaml root, Span start, Optional<Path> file, String prefix) {
+  static Optional<Document> read(Source source, Optional<Path> file, Report report) {
+    Optional<Yaml> root = YamlReader.read(source, report);
+    if (root.isPresent() && !(root.get() instanceof Yaml.Mapping)) {
+      report.add(
+          Diagnostic.error(
+                  "wrong-kind",
+                  root.get().span(),
+                  "a blueprint must be a dict of sections, not " + Words.a(root.get().kind()))
+              .withCode(1));
+      return Optional.empty();
+    }
+    return root.map(sections -> new Document(sections, source.start(), file, ""));
+  }
+
+  /** Whether this is the file that all other types derive from. */
+  boolean isBaseTypes() {
+    return root.get("node_types").names().contains("cloudify.nodes.Root");
+  }
+
+  Document withRoot(Yaml other) {
+    return new Document(other, start, file, prefix);
+  }
+
+  Document withPrefix(String other) {
+    return new Document(root, start, file, other);
+  }
+}

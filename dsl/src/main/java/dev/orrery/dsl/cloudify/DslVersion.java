@@ -1,0 +1,86 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Origins;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** The versions of the language, oldest first, and the gates that keep features from older ones. */
+enum DslVersion {
+  V1_0,
+  V1_1,
+  V1_2,
+  V1_3,
+  V1_4,
+  V1_5;
+
+  static final String KEY = "tosca_definitions_version";
+
+  /** After a mistake it is the newest, so that no gate adds to the noise. */
+  static DslVersion ofMainFile(Yaml root, Report report) {
+    if (root.get(KEY).isNull()) {
+      report.add(
+          Diagnostic.error(
+                  "missing-version",
+                  root.entries().stream().findFirst().map(Yaml.Entry::span).orElse(root.span()),
+                  "the main file does not state its " + KEY)
+              .withCode(27)
+              .withHint("begin it with '" + KEY + ": " + V1_5.written() + "'"));
+    }
+    return statedIn(root, report).orElse(V1_5);
+  }
+
+  static Optional<DslVersion> statedIn(Yaml root, Report report) {
+    Yaml stated = root.get(KEY);
+    String text = stated.toValue().display();
+    Optional<DslVersion> version =
+        Arrays.stream(values()).filter(each -> each.written().equals(text)).findFirst();
+    if (version.isEmpty() && !stated.isNull()) {
+      report.add(
+          Diagnostic.error(
+                  "unsupported-version",
+                  stated.span(),
+                  "the version '" + text + "' is not supported")
+              .withCode(29)
+              .withHint("the versions are " + V1_0.written() + " to " + V1_5.written()));
+    }
+    return version;
+  }
+
+  String written() {
+    return "cloudify_dsl_" + name().substring(1);
+  }
+
+  boolean isBefore(DslVersion other) {
+    return compareTo(other) < 0;
+  }
+
+  /** Refuses a feature that came later than this version. The built-in library suits them all. */
+  void gate(DslVersion since, String feature, Span span, Report report) {
+    if (isBefore(since) && !BaseTypes.holds(span)) {
+      report.add(
+          Diagnostic.error(
+                  "newer-feature",
+                  span,
+                  feature + " needs " + since.written() + ", and the main file states " + written())
+              .withCode(102)
+              .withHint("raise its " + KEY));
+    }
+  }
+
+  void gate(Expression.Call call, Origins origins, Report report) {
+    DslVersion since =
+        switch (call.function()) {
+          case CONCAT -> V1_1;
+          case MERGE -> V1_3;
+          default -> V1_0;
+        };
+    if (isBefore(since)) {
+      origins.of(call).ifPresent(span -> gate(since, call.function().written(), span, report));
+    }
+  }
+}

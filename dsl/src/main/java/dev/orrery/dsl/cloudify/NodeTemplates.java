@@ -1,0 +1,219 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Joins each node template, and each of its relationships, with its type. */
+final class NodeTemplates {
+  private static final String CONTAINED_IN = "cloudify.relationships.contained_in";
+  private static final List<String> CONNECTIONS =
+      List.of("cloudify.relationships.depends_on", "cloudify.relationships.connected_to");
+  private static final String AFTER_OPERATION =
+      "cloudify.relationships.depends_on_lifecycle_operation";
+
+  /**
+   * The nodes, which have no hosts yet.
+   *
+   * @param incomplete those with an error that leaves their properties or their container unknown
+   */
+  record Result(Map<String, Node> nodes, Set<String> incomplete) {}
+
+  private final Yaml templates;
+  private final Types types;
+  private final Interfaces interfaces;
+  private final Expressions expressions;
+  private final Report report;
+  private final Set<String> incomplete = new HashSet<>();
+
+  private NodeTemplates(
+      Yaml templates, Types types, Interfaces interfaces, Expressions expressions, Report report) {
+    this.templates = templates;
+    this.types = types;
+    this.interfaces = interfaces;
+    this.expressions = expressions;
+    this.report = report;
+  }
+
+  static Result resolve(
+      Yaml templates, Types types, Interfaces interfaces, Expressions expressions, Report report) {
+    NodeTemplates pass = new NodeTemplates(templates, types, interfaces, expressions, report);
+    Map<String, Node> nodes = new LinkedHashMap<>();
+    templates.entries().forEach(template -> nodes.put(template.name(), pass.node(template)));
+    return new Result(nodes, pass.incomplete);
+  }
+
+  private Node node(Yaml.Entry template) {
+    Types.Type type = typeOf(template.get("type"), "node type", 7, types.nodes(), template);
+    Map<String, Expression> runtimeProperties = new LinkedHashMap<>();
+    type.runtimeProperties()
+        .forEach(
+            (name, declared) ->
+                declared.defaultValue().ifPresent(value -> runtimeProperties.put(name, value)));
+    return new Node(
+        template.name(),
+        template.get("type").text().orElse(""),
+        type.hierarchy(),
+        Optional.empty(),
+        properties(
+            "node '" + template.name() + "'", template.span(), template.get("properties"), type),
+        runtimeProperties,
+        interfaces.ofTemplate(
+            template.get("interfaces"),
+            type.operations(),
+            template.span(),
+            Implementations.Use.NODE),
+        relationships(template),
+        new Counts(expressions, report).ofNode(template));
+  }
+
+  private Types.Type typeOf(
+      Yaml reference, String what, int code, Map<String, Types.Type> known, Yaml.Entry template) {
+    Types.Type type =
+        Unknown.check(reference, what, code, known.keySet(), report)
+            .map(known::get)
+            .orElse(Types.Type.UNKNOWN);
+    if (!type.whole()) {
+      incomplete.add(template.name());
+    }
+    return type;
+  }
+
+  private Map<String, Expression> properties(
+      String owner, Span heading, Yaml given, Types.Type type) {
+    return type.whole()
+        ? expressions.complete(owner, heading, given, type.properties())
+        : expressions.byName(given);
+  }
+
+  private List<Relationship> relationships(Yaml.Entry template) {
+    List<Relationship> relationships = new ArrayList<>();
+    Optional<String> container = Optional.empty();
+    for (Yaml written : template.get("relationships").items()) {
+      Relationship relationship = relationship(template, written);
+      if (relationship.kind() == Relationship.Kind.CONTAINED_IN) {
+        container.ifPresent(
+            first ->
+                report.add(
+                    Diagnostic.error(
+                            "second-container",
+                            written.get("type").span(),
+                            "node '"
+                                + template.name()
+                                + "' is already contained in '"
+                                + first
+                                + "'")
+                        .withCode(112)
+                        .withHint(
+                            "a node has one container; use depends_on or connected_to here")));
+        container = container.or(() -> Optional.of(relationship.targetId()));
+      }
+      if (hasValidTarget(template, written)) {
+        relationships.add(relationship);
+      } else {
+        incomplete.add(template.name());
+      }
+    }
+    return relationships;
+  }
+
+  private Relationship relationship(Yaml.Entry source, Yaml written) {
+    Types.Type type =
+        typeOf(written.get("type"), "relationship type", 26, types.relationships(), source);
+    String typeName = written.get("type").text().orElse("");
+    String target = written.get("target").text().orElse("");
+    Span heading = written.get("type").span();
+    boolean lacksOperation = typeName.equals(AFTER_OPERATION) && !namesOperation(written, target);
+    return new Relationship(
+        typeName,
+        type.hierarchy(),
+        kindOf(type.hierarchy()),
+        target,
+        lacksOperation
+            ? Map.of()
+            : properties(
+                "the relationship from '" + source.name() + "' to '" + target + "'",
+                heading,
+                written.get("properties"),
+                type),
+        interfaces.ofTemplate(
+            written.get("source_interfaces"),
+            type.operations(),
+            heading,
+            Implementations.Use.RELATIONSHIP),
+        interfaces.ofTemplate(
+            written.get("target_interfaces"),
+            type.targetOperations(),
+            heading,
+            Implementations.Use.RELATIONSHIP));
+  }
+
+  private static Relationship.Kind kindOf(List<String> hierarchy) {
+    if (hierarchy.contains(CONTAINED_IN)) {
+      return Relationship.Kind.CONTAINED_IN;
+    }
+    return Collections.disjoint(hierarchy, CONNECTIONS)
+        ? Relationship.Kind.UNKNOWN
+        : Relationship.Kind.CONNECTION;
+  }
+
+  private boolean hasValidTarget(Yaml.Entry source, Yaml relationship) {
+    Yaml target = relationship.get("target");
+    if (target.text().equals(Optional.of(source.name()))) {
+      report.add(
+          Diagnostic.error(
+                  "self-relationship",
+                  target.span(),
+                  "node '" + source.name() + "' has a relationship to itself")
+              .withCode(23)
+              .withHint("name another node"));
+      return false;
+    }
+    return Unknown.check(target, "node template", 25, templates.names(), report).isPresent();
+  }
+
+  /** Also checks that the target's own template lists the operation. */
+  private boolean namesOperation(Yaml relationship, String target) {
+    Yaml operation = relationship.get("properties").get("operation");
+    if (!operation.toValue().truthy()) {
+      report.add(
+          Diagnostic.error(
+                  "missing-property",
+                  relationship.get("type").span(),
+                  "this relationship needs a value for the property 'operation'")
+              .withCode(215)
+              .withHint("name a lifecycle operation of the target, such as create"));
+      return false;
+    }
+    String name = operation.toValue().display();
+    Set<String> listed =
+        templates.get(target).get("interfaces").get("cloudify.interfaces.lifecycle").names();
+    if (templates.names().contains(target) && !listed.contains(name)) {
+      report.add(
+          Diagnostic.error(
+                  "unlisted-operation",
+                  operation.span(),
+                  "the template of '"
+                      + target
+                      + "' does not list the lifecycle operation '"
+                      + name
+                      + "'")
+              .withCode(216)
+              .withHint("it must stand in the template itself, not only in its type")
+              .suggestClosest(name, listed));
+    }
+    return true;
+  }
+}

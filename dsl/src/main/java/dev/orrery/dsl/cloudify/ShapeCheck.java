@@ -1,0 +1,170 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.Spelling;
+import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.schema.Primitives;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Holds a blueprint to the {@link Grammar}. What does not fit is reported and taken out, and a
+ * misspelt key is put right, so that later passes meet only what they expect.
+ */
+final class ShapeCheck {
+  private final DslVersion version;
+  private final Report report;
+
+  private ShapeCheck(DslVersion version, Report report) {
+    this.version = version;
+    this.report = report;
+  }
+
+  static Yaml run(Yaml root, DslVersion version, Report report) {
+    return new ShapeCheck(version, report)
+        .check(root, Grammar.BLUEPRINT, "the blueprint", root.span());
+  }
+
+  /** Messages call the node {@code label}; what it lacks is blamed on {@code heading}. */
+  private Yaml check(Yaml node, Shape shape, String label, Span heading) {
+    if (!shape.kinds().isEmpty() && !shape.kinds().contains(node.kind())) {
+      return wrongKind(node, shape, label);
+    }
+    if (shape instanceof Shape.Fields fields && node instanceof Yaml.Mapping) {
+      return fields(node, fields.fields(), label, heading);
+    }
+    if (shape instanceof Shape.Named named) {
+      return node.mapEntries(entry -> definition(entry, named.each()));
+    }
+    if (shape instanceof Shape.ListOf list) {
+      return node.mapItems(item -> check(item, list.item(), "an item of " + label, item.span()));
+    }
+    if (shape instanceof Shape.TypeName) {
+      node.text()
+          .filter(Primitives.REFERENCES::contains)
+          .ifPresent(
+              type ->
+                  version.gate(
+                      type.equals("operation_name") ? DslVersion.V1_5 : DslVersion.V1_4,
+                      "the type '" + type + "'",
+                      node.span(),
+                      report));
+    }
+    return node;
+  }
+
+  private Yaml wrongKind(Yaml node, Shape shape, String label) {
+    String expected = shape.kinds().stream().map(Words::a).collect(Collectors.joining(" or "));
+    Diagnostic wrong =
+        Diagnostic.error(
+                "wrong-kind",
+                node.span(),
+                label + " must be " + expected + ", not " + Words.a(node.kind()))
+            .withCode(1);
+    if (shape.kinds().contains("string") && node instanceof Yaml.Scalar && !node.isNull()) {
+      wrong = wrong.withHint("put it in quotes");
+    } else if (shape instanceof Shape.ListOf) {
+      wrong = wrong.withHint("begin each item with '- '");
+    } else if (shape instanceof Shape.Fields fields) {
+      wrong = wrong.withHint("its keys are " + Words.some(fields.fields().keySet()));
+    }
+    report.add(wrong);
+    return Yaml.nothing(node.span());
+  }
+
+  private Yaml.Entry definition(Yaml.Entry entry, Shape shape) {
+    if (entry.key().text().isEmpty()) {
+      report.add(
+          Diagnostic.error(
+                  "wrong-kind",
+                  entry.span(),
+                  "a name must be a string, and YAML reads this one as "
+                      + Words.a(entry.key().kind()))
+              .withCode(1)
+              .withHint("put it in quotes"));
+    }
+    if (!entry.value().isNull()) {
+      return entry.withValue(check(entry.value(), shape, "'" + entry.name() + "'", entry.span()));
+    }
+    if (shape instanceof Shape.Fields fields) {
+      fields(entry.value(), fields.fields(), "'" + entry.name() + "'", entry.span());
+    }
+    return entry;
+  }
+
+  private Yaml fields(Yaml node, Map<String, Shape.Field> fields, String label, Span heading) {
+    Map<String, Yaml.Entry> kept = new LinkedHashMap<>();
+    Set<String> given = new HashSet<>();
+    for (Yaml.Entry entry : node.entries()) {
+      Optional<String> key =
+          fields.containsKey(entry.name())
+              ? Optional.of(entry.name())
+              : unknownKey(entry, fields, label).filter(meant -> !node.names().contains(meant));
+      if (key.isPresent() && entry.value().isNull()) {
+        kept.put(key.get(), Yaml.Entry.of(key.get(), entry.span(), entry.value()));
+      } else if (key.isPresent()) {
+        given.add(key.get());
+        Shape.Field field = Objects.requireNonNull(fields.get(key.get()));
+        String quoted = "'" + key.get() + "'";
+        version.gate(field.since(), quoted, entry.span(), report);
+        kept.put(
+            key.get(),
+            Yaml.Entry.of(
+                key.get(),
+                entry.span(),
+                check(entry.value(), field.shape(), quoted, entry.span())));
+        if (key.get().equals("constraints")) {
+          gateErrorMessages(entry.value());
+        }
+      }
+    }
+    fields.forEach(
+        (key, field) -> {
+          if (field.required() && !given.contains(key)) {
+            report.add(
+                Diagnostic.error("missing-key", heading, label + " needs the key '" + key + "'")
+                    .withCode(1)
+                    .withHint("add '" + key + ":' with a value"));
+          }
+        });
+    return new Yaml.Mapping(kept, node.span());
+  }
+
+  private void gateErrorMessages(Yaml constraints) {
+    constraints.items().stream()
+        .map(each -> each.get("error_message"))
+        .filter(message -> !message.isNull())
+        .forEach(
+            message -> version.gate(DslVersion.V1_5, "'error_message'", message.span(), report));
+  }
+
+  /** Returns the key that was probably meant. */
+  private Optional<String> unknownKey(
+      Yaml.Entry entry, Map<String, Shape.Field> fields, String label) {
+    List<String> homes =
+        fields.keySet().stream()
+            .filter(key -> key.endsWith("interfaces"))
+            .map(key -> "'" + key + "'")
+            .toList();
+    String hint =
+        entry.name().contains("interfaces.") && !homes.isEmpty()
+            ? "an interface belongs under " + String.join(" or ", homes)
+            : "its keys are " + Words.some(fields.keySet());
+    report.add(
+        Diagnostic.error(
+                "unknown-key", entry.span(), label + " cannot have the key '" + entry.name() + "'")
+            .withCode(1)
+            .withHint(hint)
+            .suggestClosest(entry.name(), fields.keySet()));
+    return Spelling.closest(entry.name(), fields.keySet());
+  }
+}

@@ -1,0 +1,110 @@
+package dev.orrery.dsl.function;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Checks each call's arguments, and that the inputs, nodes and properties it names exist. */
+public final class CallCheck {
+  private final Plan plan;
+  private final Set<String> incomplete;
+  private final Consumer<Expression.Call> dialectRules;
+  private final Report report;
+
+  private CallCheck(
+      Plan plan, Set<String> incomplete, Consumer<Expression.Call> dialectRules, Report report) {
+    this.plan = plan;
+    this.incomplete = incomplete;
+    this.dialectRules = dialectRules;
+    this.report = report;
+  }
+
+  /**
+   * Checks a whole plan.
+   *
+   * @param incomplete nodes whose properties are not all known, after an earlier error
+   * @param dialectRules is shown every call
+   */
+  public static void run(
+      Plan plan, Set<String> incomplete, Consumer<Expression.Call> dialectRules, Report report) {
+    Sites.rewrite(plan, new CallCheck(plan, incomplete, dialectRules, report)::visit);
+  }
+
+  private Expression visit(Expression expression, Site site) {
+    return Sites.replaceCalls(
+        expression,
+        call -> {
+          dialectRules.accept(call);
+          problemOf(call, site)
+              .ifPresent(problem -> report.add(problem.at(site.locate(call, plan.origins()))));
+          visit(call.argument(), site);
+          return call;
+        });
+  }
+
+  private Optional<Diagnostic> problemOf(Expression.Call call, Site site) {
+    try {
+      Arguments.check(call.function(), call.argument());
+      List<Expression> arguments = Arguments.of(call.argument());
+      if (arguments.isEmpty() || !(arguments.get(0) instanceof Expression.Literal first)) {
+        return Optional.empty();
+      }
+      return switch (call.function()) {
+        case GET_INPUT ->
+            unknown("input", "input", first.value().display(), plan.inputs().keySet());
+        case GET_ATTRIBUTE, GET_ATTRIBUTES_LIST, GET_ATTRIBUTES_DICT ->
+            unknownNode(site.resolve(first.value().display()));
+        case GET_PROPERTY ->
+            unknownProperty(site.resolve(first.value().display()), call.argument());
+        default -> Optional.empty();
+      };
+    } catch (EvaluationException e) {
+      return Optional.of(
+          Diagnostic.error("invalid-call", call.function().written() + ": " + e.getMessage()));
+    }
+  }
+
+  private Optional<Diagnostic> unknownProperty(String nodeId, Expression argument) {
+    Node node = plan.nodes().get(nodeId);
+    if (node == null || incomplete.contains(nodeId) || !(argument instanceof Expression.Literal)) {
+      return unknownNode(nodeId);
+    }
+    Walk walk = Walk.into(node, Arguments.after(1, Arguments.values(argument)), call -> call);
+    if (walk.found().isPresent() || walk.blocked()) {
+      return Optional.empty();
+    }
+    Diagnostic missing =
+        Diagnostic.error(
+            "unknown-property", "get_property: " + walk.complaint("node '" + nodeId + "'"));
+    return Optional.of(withChoices(missing, walk.missingStep(), walk.choices()));
+  }
+
+  private Optional<Diagnostic> unknownNode(String name) {
+    return unknown("node", "node template", name, plan.nodes().keySet());
+  }
+
+  private static Optional<Diagnostic> unknown(
+      String what, String noun, String name, Set<String> known) {
+    return known.contains(name)
+        ? Optional.empty()
+        : Optional.of(
+            withChoices(
+                Diagnostic.error("unknown-" + what, "no " + noun + " is named '" + name + "'"),
+                name,
+                known));
+  }
+
+  private static Diagnostic withChoices(Diagnostic problem, String typed, Set<String> known) {
+    return known.isEmpty()
+        ? problem
+        : problem.withHint("there is " + Words.some(known)).suggestClosest(typed, known);
+  }
+}

@@ -1,0 +1,223 @@
+package dev.orrery.dsl.function;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.schema.Primitives;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces each call that the plan and the inputs decide by its result. */
+public final class Folding implements Sites.Rewrite {
+  /** Calls may refer to each other in a chain of any length; this many use the stack at once. */
+  private static final int MOST_NESTED_CALLS = 24;
+
+  /** One call at one site. Its hash is cheap, and tells equal calls in different places apart. */
+  private record Task(Expression.Call call, Site site) {
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Task task && task.call == call && task.site.equals(site);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * System.identityHashCode(call) + site.hashCode();
+    }
+  }
+
+  /** Unwinds the stack: the task has failed and been reported, or must be done first. */
+  private static final class Unwind extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final transient Optional<Task> doFirst;
+
+    Unwind(Optional<Task> doFirst) {
+      super(null, null, false, false);
+      this.doFirst = doFirst;
+    }
+  }
+
+  private final Plan plan;
+  private final Map<String, Expression> inputs;
+  private final Report report;
+  private final Map<Task, Optional<Expression>> outcomes = new HashMap<>();
+  private final Set<Task> nested = new HashSet<>();
+
+  private Folding(Plan plan, Map<String, Expression> inputs, Report report) {
+    this.plan = plan;
+    this.inputs = inputs;
+    this.report = report;
+  }
+
+  public static Plan run(Plan plan, Map<String, Expression> inputs, Report report) {
+    return Sites.rewrite(plan, new Folding(plan, inputs, report));
+  }
+
+  @Override
+  public Expression apply(Expression expression, Site site) {
+    return Sites.replaceCalls(expression, call -> drive(new Task(call, site)).orElse(call));
+  }
+
+  @Override
+  public Expression applyTyped(Expression expression, Site site, String type) {
+    Expression folded = apply(expression, site);
+    if (expression instanceof Expression.Call call
+        && call.function() == Intrinsic.GET_INPUT
+        && !Primitives.fits(type, folded)) {
+      fail(
+          new Task(call, site),
+          "wrong-type",
+          "the input '"
+              + Arguments.dotted(call.argument())
+              + "' "
+              + Primitives.mismatch(type, folded)
+              + ", for the operation that takes it");
+    }
+    return folded;
+  }
+
+  private Optional<Expression> drive(Task goal) {
+    Deque<Task> waiting = new ArrayDeque<>(List.of(goal));
+    Set<Task> seen = new HashSet<>(waiting);
+    while (!waiting.isEmpty()) {
+      Task task = waiting.getFirst();
+      try {
+        fold(task);
+      } catch (Unwind unwind) {
+        if (unwind.doFirst.isPresent() && seen.add(unwind.doFirst.get())) {
+          waiting.push(unwind.doFirst.get());
+          continue;
+        }
+        unwind.doFirst.ifPresent(this::failAsCycle);
+        outcomes.put(task, Optional.empty());
+      }
+      waiting.pop();
+    }
+    return outcomes.getOrDefault(goal, Optional.empty());
+  }
+
+  private Expression fold(Expression expression, Site site) {
+    return Sites.replaceCalls(expression, call -> fold(new Task(call, site)));
+  }
+
+  private Expression fold(Task task) {
+    if (!outcomes.containsKey(task)) {
+      if (nested.contains(task)) {
+        failAsCycle(task);
+      } else if (nested.size() == MOST_NESTED_CALLS) {
+        throw new Unwind(Optional.of(task));
+      } else {
+        attempt(task);
+      }
+    }
+    return outcomes
+        .getOrDefault(task, Optional.empty())
+        .orElseThrow(() -> new Unwind(Optional.empty()));
+  }
+
+  private void attempt(Task task) {
+    nested.add(task);
+    try {
+      outcomes.put(
+          task,
+          Optional.of(
+              resultOf(
+                  task.call().function(), fold(task.call().argument(), task.site()), task.site())));
+    } catch (EvaluationException e) {
+      fail(task, "invalid-call", String.valueOf(e.getMessage()));
+    } finally {
+      nested.remove(task);
+    }
+  }
+
+  private Expression resultOf(Intrinsic function, Expression argument, Site site) {
+    Arguments.check(function, argument);
+    if (function.needsRuntime()) {
+      return new Expression.Call(function, argument);
+    }
+    if (function != Intrinsic.GET_INPUT && function != Intrinsic.GET_PROPERTY) {
+      return PureFunctions.apply(function, argument);
+    }
+    if (!(argument instanceof Expression.Literal)) {
+      throw new EvaluationException("its arguments cannot wait until run time");
+    }
+    List<Value> arguments = Arguments.values(argument);
+    return function == Intrinsic.GET_INPUT ? input(arguments, site) : property(arguments, site);
+  }
+
+  private Expression input(List<Value> arguments, Site site) {
+    String name = arguments.get(0).display();
+    Expression input = inputs.get(name);
+    if (input == null) {
+      throw new EvaluationException("no input is named '" + name + "'");
+    }
+    if (arguments.size() == 1
+        && input.equals(new Expression.Call(Intrinsic.GET_INPUT, Expression.of(Value.of(name))))) {
+      // Cloudify lets this one cycle through, and published blueprints have it.
+      plan.origins()
+          .of("inputs", name)
+          .ifPresent(
+              span ->
+                  report.add(
+                      Diagnostic.warning(
+                              "circular-input",
+                              span,
+                              "the input '"
+                                  + name
+                                  + "' is its own value, so whatever reads it will fail")
+                          .withHint("give it a value")));
+      return input;
+    }
+    Walk walk = Walk.into(input, Arguments.after(1, arguments), call -> fold(call, site));
+    return walk.blocked()
+        ? postponed(Intrinsic.GET_INPUT, name, walk)
+        : fold(walk.orElseThrow("the input '" + name + "'"), site);
+  }
+
+  private Expression property(List<Value> arguments, Site site) {
+    String id = site.resolve(arguments.get(0).display());
+    Node node = plan.nodes().get(id);
+    if (node == null) {
+      throw new EvaluationException("no node template is named '" + id + "'");
+    }
+    Site there = Site.node(id);
+    Walk walk = Walk.into(node, Arguments.after(1, arguments), call -> fold(call, there));
+    return walk.blocked()
+        ? postponed(Intrinsic.GET_PROPERTY, id, walk)
+        : fold(walk.orElseThrow("node '" + id + "'"), there);
+  }
+
+  private static Expression postponed(Intrinsic function, String name, Walk walk) {
+    List<Value> arguments = Stream.concat(Stream.of(Value.of(name)), walk.path().stream()).toList();
+    return new Expression.Call(function, Expression.of(new Value.Items(arguments)));
+  }
+
+  private void failAsCycle(Task task) {
+    fail(task, "cycle", "the result depends on itself");
+  }
+
+  private void fail(Task task, String name, String reason) {
+    Site site = task.site();
+    Optional<Span> written = plan.origins().of(task.call());
+    String where = written.isPresent() ? "" : " in " + site.section() + "." + site.name();
+    report.add(
+        Diagnostic.error(name, task.call().function().written() + where + ": " + reason)
+            .at(site.locate(task.call(), plan.origins())));
+    outcomes.put(task, Optional.empty());
+  }
+}

@@ -1,0 +1,103 @@
+package dev.orrery.dsl.function;
+
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.value.Value;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The functions whose result depends on their arguments alone. */
+final class PureFunctions {
+  private static final int LONGEST_TEXT = 16 << 20;
+
+  private PureFunctions() {}
+
+  /** The result, or the call itself while an argument that it needs holds a call. */
+  static Expression apply(Intrinsic function, Expression argument) {
+    if (function == Intrinsic.MERGE
+        && Arguments.of(argument).stream().noneMatch(Expression.Call.class::isInstance)) {
+      Map<String, Expression> merged = new LinkedHashMap<>();
+      Arguments.of(argument).forEach(each -> merged.putAll(each.asDict().orElseThrow()));
+      return Expression.dict(merged);
+    }
+    return argument instanceof Expression.Literal
+        ? Expression.of(onText(function, Arguments.values(argument)))
+        : new Expression.Call(function, argument);
+  }
+
+  private static Value onText(Intrinsic function, List<Value> arguments) {
+    List<String> texts = arguments.stream().map(PureFunctions::text).toList();
+    return switch (function) {
+      case CONCAT -> join("", texts);
+      case STRING_LOWER -> Value.of(texts.get(0).toLowerCase(Locale.ROOT));
+      case STRING_UPPER -> Value.of(texts.get(0).toUpperCase(Locale.ROOT));
+      case STRING_FIND -> find(texts.get(0), texts.get(1));
+      case STRING_REPLACE ->
+          join(
+              texts.get(2),
+              pieces(
+                  texts.get(0),
+                  texts.get(1),
+                  texts.size() > 3 ? Double.parseDouble(texts.get(3)) : -1));
+      case STRING_SPLIT -> split(texts.get(0), texts.get(1), Arguments.after(2, arguments));
+      default -> throw new IllegalArgumentException(function + " needs more than its arguments");
+    };
+  }
+
+  /** Scalars read as Python prints them, which is what blueprints have come to expect. */
+  private static String text(Value value) {
+    if (value instanceof Value.Bool bool) {
+      return bool.value() ? "True" : "False";
+    }
+    if (value instanceof Value.Real real
+        && Math.abs(real.value()) >= 1e-4
+        && Math.abs(real.value()) < 1e16) {
+      String plain = BigDecimal.valueOf(real.value()).stripTrailingZeros().toPlainString();
+      return plain.contains(".") ? plain : plain + ".0";
+    }
+    return value instanceof Value.Null ? "None" : value.display();
+  }
+
+  private static Value join(String separator, List<String> parts) {
+    if (parts.stream().mapToLong(part -> (long) part.length() + separator.length()).sum()
+        > LONGEST_TEXT) {
+      throw new EvaluationException("the result is longer than " + LONGEST_TEXT + " characters");
+    }
+    return Value.of(String.join(separator, parts));
+  }
+
+  private static Value find(String text, String part) {
+    int index = text.indexOf(part);
+    return Value.of(index < 0 ? -1 : text.codePointCount(0, index));
+  }
+
+  private static Value split(String text, String separator, List<Value> index) {
+    if (separator.isEmpty()) {
+      throw new EvaluationException("the separator is empty");
+    }
+    Value parts = new Value.Items(pieces(text, separator, -1).stream().map(Value::of).toList());
+    return Walk.into(parts, index).orElseThrow("the list of parts").asWritten();
+  }
+
+  /**
+   * The text between the first {@code cuts} separators; between all of them, if that is negative.
+   */
+  private static List<String> pieces(String text, String separator, double cuts) {
+    List<String> pieces = new ArrayList<>();
+    Matcher found = Pattern.compile(separator, Pattern.LITERAL).matcher(text);
+    int start = 0;
+    while ((cuts < 0 || pieces.size() < cuts) && found.find()) {
+      pieces.add(text.substring(start, found.start()));
+      start = found.end();
+    }
+    pieces.add(text.substring(start));
+    return pieces;
+  }
+}

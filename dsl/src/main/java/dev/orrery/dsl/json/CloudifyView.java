@@ -1,0 +1,242 @@
+package dev.orrery.dsl.json;
+
+import static dev.orrery.dsl.json.Fields.list;
+import static dev.orrery.dsl.json.Fields.table;
+import static dev.orrery.dsl.json.Fields.texts;
+
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Group;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Policy;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.plan.Scaling;
+import dev.orrery.dsl.api.plan.ScalingGroup;
+import dev.orrery.dsl.api.plan.Settings;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.value.Value;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Writes Cloudify's plan shape. */
+public final class CloudifyView {
+  private CloudifyView() {}
+
+  public static Value.Dict plan(Plan plan) {
+    Settings settings = plan.settings();
+    return new Fields()
+        .put("version", new Fields().put("raw", plan.version()).done())
+        .put("description", plan.description().map(Value::of).orElse(Value.none()))
+        .put("metadata", plan.metadata())
+        .put("inputs", table(plan.inputs(), CloudifyView::parameter))
+        .put("nodes", list(plan.nodes().values(), CloudifyView::node))
+        .put("outputs", table(plan.outputs(), CloudifyView::output))
+        .put("capabilities", table(plan.capabilities(), CloudifyView::output))
+        .put("workflows", table(plan.workflows(), CloudifyView::workflow))
+        .put("groups", table(plan.groups(), CloudifyView::group))
+        .put("policies", table(plan.policies(), CloudifyView::policy))
+        .put("scaling_groups", table(plan.scalingGroups(), CloudifyView::scalingGroup))
+        .put("labels", table(settings.labels(), CloudifyView::label))
+        .put("blueprint_labels", table(settings.blueprintLabels(), CloudifyView::label))
+        .put("resource_tags", Expression.asWritten(settings.resourceTags()))
+        .put("deployment_settings", Expression.asWritten(settings.deployment()))
+        .done();
+  }
+
+  public static Value.Dict topology(Topology topology) {
+    Layout layout = new Layout(topology);
+    return plan(topology.plan())
+        .with("inputs", topology.inputs())
+        .with("node_instances", list(topology.instances(), instance -> instance(instance, layout)));
+  }
+
+  private static Value instance(NodeInstance instance, Layout layout) {
+    return new Fields()
+        .put("id", instance.id())
+        .put("name", instance.nodeId())
+        .put("node_id", instance.nodeId())
+        .put("index", Value.of(instance.index()))
+        .putText("host_id", instance.hostId())
+        .put(
+            "relationships",
+            list(instance.links(), link -> link(link, layout.relationship(instance, link))))
+        .put(
+            "scaling_groups",
+            list(
+                instance.scalingGroups(),
+                group -> new Fields().put("name", group.name()).put("id", group.id()).done()))
+        .done();
+  }
+
+  private static Value link(Link link, Relationship relationship) {
+    return new Fields()
+        .put("type", relationship.type())
+        .put("target_name", relationship.targetId())
+        .put("target_id", link.targetId())
+        .done();
+  }
+
+  private static Value node(Node node) {
+    Value scalable = new Fields().put("properties", counts(node.scaling())).done();
+    return new Fields()
+        .put("id", node.id())
+        .put("name", node.id())
+        .put("type", node.type())
+        .put("type_hierarchy", texts(node.typeHierarchy()))
+        .putText("host_id", node.hostId())
+        .put("properties", Expression.asWritten(node.properties()))
+        .putUnlessEmpty("runtime_properties", Expression.asWritten(node.runtimeProperties()))
+        .put("capabilities", new Fields().put("scalable", scalable).done())
+        .put("operations", operations(node.operations()))
+        .put("relationships", list(node.relationships(), CloudifyView::relationship))
+        .done();
+  }
+
+  private static Value relationship(Relationship relationship) {
+    return new Fields()
+        .put("type", relationship.type())
+        .put("type_hierarchy", texts(relationship.typeHierarchy()))
+        .put("target_id", relationship.targetId())
+        .put("properties", Expression.asWritten(relationship.properties()))
+        .put("source_operations", operations(relationship.sourceOperations()))
+        .put("target_operations", operations(relationship.targetOperations()))
+        .done();
+  }
+
+  /** Each under its full name, and under its short name too unless another has the same. */
+  private static Value operations(Map<String, Operation> operations) {
+    Value.Dict full = table(operations, CloudifyView::operation);
+    Map<String, List<Value>> byShortName = new LinkedHashMap<>();
+    full.entries()
+        .forEach(
+            (name, operation) ->
+                byShortName
+                    .computeIfAbsent(
+                        name.substring(name.lastIndexOf('.') + 1), key -> new ArrayList<>())
+                    .add(operation));
+    byShortName.values().removeIf(namesakes -> namesakes.size() > 1);
+    return full.withAll(table(byShortName, only -> only.get(0)));
+  }
+
+  private static Value operation(Operation operation) {
+    return new Fields()
+        .put("plugin", operation.plugin())
+        .put("operation", operation.task())
+        .put("executor", operation.executor().written())
+        .put("inputs", Expression.asWritten(operation.inputs()))
+        .putIfPresent(
+            "max_retries", operation.maxRetries().map(count -> Value.of(count.longValue())))
+        .putIfPresent("retry_interval", operation.retryInterval().map(CloudifyView::seconds))
+        .putIfPresent("timeout", operation.timeout().map(CloudifyView::seconds))
+        .putIfPresent("timeout_recoverable", operation.retryAfterTimeout().map(Value::of))
+        .done();
+  }
+
+  private static Value seconds(Duration time) {
+    return time.toNanosPart() == 0 ? Value.of(time.toSeconds()) : Value.of(time.toNanos() / 1e9);
+  }
+
+  private static Value counts(Scaling scaling) {
+    Value count = scaling.defaultInstances().asWritten();
+    return new Fields()
+        .put("default_instances", count)
+        .put("min_instances", scaling.minInstances().asWritten())
+        .put("max_instances", scaling.maxInstances().asWritten())
+        .put("current_instances", count)
+        .put("planned_instances", count)
+        .done();
+  }
+
+  private static Value parameter(Parameter parameter) {
+    return new Fields()
+        .putText("type", parameter.type())
+        .putText("item_type", parameter.itemType())
+        .putIfPresent("default", parameter.defaultValue().map(value -> value.asWritten()))
+        .putText("description", parameter.description())
+        .putText("display_label", parameter.presentation().label())
+        .putIfPresent(
+            "required", parameter.required() ? Optional.empty() : Optional.of(Value.of(false)))
+        .putUnlessEmpty("hidden", Value.of(parameter.hidden()))
+        .putUnlessEmpty("display", parameter.presentation().display())
+        .putUnlessEmpty(
+            "constraints",
+            list(
+                parameter.constraints(),
+                each ->
+                    new Fields()
+                        .put(each.operator(), each.argument())
+                        .putText("error_message", each.errorMessage())
+                        .done()))
+        .done();
+  }
+
+  private static Value output(Output output) {
+    return new Fields()
+        .put("value", output.value().asWritten())
+        .putText("description", output.description())
+        .done();
+  }
+
+  private static Value workflow(WorkflowDefinition workflow) {
+    return new Fields()
+        .put("plugin", workflow.plugin())
+        .put("operation", workflow.task())
+        .put("parameters", table(workflow.parameters(), CloudifyView::parameter))
+        .put("is_cascading", Value.of(workflow.cascading()))
+        .putUnlessEmpty("availability_rules", workflow.availabilityRules())
+        .done();
+  }
+
+  private static Value group(Group group) {
+    return new Fields()
+        .put("members", texts(group.members()))
+        .put("policies", table(group.policies(), CloudifyView::monitoringPolicy))
+        .done();
+  }
+
+  private static Value monitoringPolicy(Group.MonitoringPolicy policy) {
+    return new Fields()
+        .put("type", policy.type())
+        .put("properties", Expression.asWritten(policy.properties()))
+        .put(
+            "triggers",
+            table(
+                policy.triggers(),
+                trigger ->
+                    new Fields()
+                        .put("type", trigger.type())
+                        .put("parameters", Expression.asWritten(trigger.parameters()))
+                        .done()))
+        .done();
+  }
+
+  private static Value policy(Policy policy) {
+    return new Fields()
+        .put("type", policy.type())
+        .put("targets", texts(policy.targets()))
+        .put("properties", Expression.asWritten(policy.properties()))
+        .done();
+  }
+
+  private static Value scalingGroup(ScalingGroup group) {
+    return new Fields()
+        .put("members", texts(group.members()))
+        .put("properties", counts(group.scaling()))
+        .done();
+  }
+
+  private static Value label(Expression values) {
+    return new Fields().put("values", values.asWritten()).done();
+  }
+}

@@ -1,0 +1,2 @@
+/** Gathers diagnostics while the passes run. */
+package dev.orrery.dsl.report;

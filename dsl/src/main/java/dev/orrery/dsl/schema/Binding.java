@@ -1,0 +1,123 @@
+package dev.orrery.dsl.schema;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.Spelling;
+import dev.orrery.dsl.report.Words;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Matches given values with declared parameters, and gives every parameter its value. */
+public final class Binding {
+  private final String noun;
+  private final boolean nullIsADefault;
+  private final Function<String, Optional<Span>> positions;
+  private final Report report;
+
+  private Binding(
+      String noun,
+      boolean nullIsADefault,
+      Function<String, Optional<Span>> positions,
+      Report report) {
+    this.noun = noun;
+    this.nullIsADefault = nullIsADefault;
+    this.positions = positions;
+    this.report = report;
+  }
+
+  public static Map<String, Expression> inputs(Plan plan, Value.Dict given, Report report) {
+    return new Binding("input", false, name -> plan.origins().of("inputs", name), report)
+        .bind(plan.inputs(), given);
+  }
+
+  public static Map<String, Expression> parameters(
+      Map<String, Parameter> declared, Value.Dict given, Report report) {
+    return new Binding("parameter", true, name -> Optional.empty(), report).bind(declared, given);
+  }
+
+  private Map<String, Expression> bind(Map<String, Parameter> declared, Value.Dict given) {
+    Set<String> misspelt = new HashSet<>();
+    for (String name : given.entries().keySet()) {
+      if (!declared.containsKey(name)) {
+        Optional<String> meant = Spelling.closest(name, declared.keySet());
+        meant.ifPresent(misspelt::add);
+        report.add(
+            Diagnostic.error("unknown-" + noun, "no " + noun + " is named '" + name + "'")
+                .at(positions.apply(meant.orElse(name)))
+                .withHint(
+                    declared.isEmpty()
+                        ? "none is declared"
+                        : "the " + noun + "s are " + Words.some(declared.keySet()))
+                .suggestClosest(name, declared.keySet()));
+      }
+    }
+    Map<String, Expression> bound = new LinkedHashMap<>();
+    declared.forEach(
+        (name, parameter) -> {
+          Optional<Expression> value =
+              given.get(name).map(Expression::parse).or(() -> fallback(parameter));
+          if (value.isPresent()) {
+            bound.put(name, checked(name, parameter, value.get()));
+          } else if (!parameter.required()) {
+            bound.put(name, Expression.of(Value.none()));
+          } else if (!misspelt.contains(name)) {
+            report.add(
+                Diagnostic.error("missing-" + noun, "the " + noun + " '" + name + "' needs a value")
+                    .at(positions.apply(name))
+                    .withHint(
+                        parameter
+                            .description()
+                            .flatMap(text -> text.strip().lines().findFirst())
+                            .orElse("it is required, and has no default")));
+          }
+        });
+    return bound;
+  }
+
+  private Optional<Expression> fallback(Parameter parameter) {
+    return parameter
+        .defaultValue()
+        .filter(value -> nullIsADefault || !isNull(value))
+        .or(() -> defaultsOfDataType(parameter));
+  }
+
+  private static Optional<Expression> defaultsOfDataType(Parameter parameter) {
+    List<Diagnostic> gaps = new ArrayList<>();
+    Expression filled =
+        new Completion("", false, (path, gap) -> gaps.add(gap))
+            .value(parameter, Expression.of(Value.Dict.EMPTY), Optional.empty());
+    return gaps.isEmpty() && filled.asWritten().truthy() ? Optional.of(filled) : Optional.empty();
+  }
+
+  private Expression checked(String name, Parameter parameter, Expression value) {
+    if (isNull(value)
+        && (!parameter.required() || fallback(parameter).filter(Binding::isNull).isPresent())) {
+      return value;
+    }
+    String owner = "the " + noun + " '" + name + "'";
+    List<Diagnostic> problems = new ArrayList<>();
+    Expression complete =
+        new Completion(owner, false, (path, problem) -> problems.add(problem.withCode(214)))
+            .value(parameter, value, Optional.empty());
+    if (problems.isEmpty()) {
+      problems.addAll(Constraints.check(owner, parameter, value));
+    }
+    problems.forEach(problem -> report.add(problem.at(positions.apply(name))));
+    return complete;
+  }
+
+  private static boolean isNull(Expression value) {
+    return value.equals(Expression.of(Value.none()));
+  }
+}

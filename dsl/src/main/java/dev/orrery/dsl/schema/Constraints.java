@@ -1,0 +1,75 @@
+package dev.orrery.dsl.schema;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Holds a value to its parameter's item type and constraints. */
+public final class Constraints {
+  public static final String UNSUPPORTED = "unsupported-constraint";
+
+  private Constraints() {}
+
+  /** What is wrong with the value, with no positions yet. */
+  public static List<Diagnostic> check(String owner, Parameter declared, Expression value) {
+    List<Diagnostic> problems = new ArrayList<>();
+    if (declared.itemType().isEmpty() || value instanceof Expression.Call) {
+      checkOne(owner, declared, value, problems);
+      return problems;
+    }
+    List<Expression> items = value.asList().orElse(List.of());
+    for (int i = 0; i < items.size(); i++) {
+      String subject = "item " + (i + 1) + " of " + owner;
+      if (Primitives.fits(declared.itemType().get(), items.get(i))) {
+        checkOne(subject, declared, items.get(i), problems);
+      } else {
+        problems.add(
+            Diagnostic.error(
+                    Completion.WRONG_TYPE,
+                    subject + " " + Primitives.mismatch(declared.itemType().get(), items.get(i)))
+                .withCode(105));
+      }
+    }
+    return problems;
+  }
+
+  private static void checkOne(
+      String subject, Parameter declared, Expression value, List<Diagnostic> problems) {
+    if (value instanceof Expression.Call && !declared.constraints().isEmpty()) {
+      problems.add(
+          Diagnostic.error(
+                  "constrained-call", subject + " has constraints, so it cannot be a function call")
+              .withCode(213));
+      return;
+    }
+    for (Constraint constraint : declared.constraints()) {
+      Value argument = constraint.argument();
+      Optional<Operator> usable =
+          Operator.named(constraint.operator())
+              .filter(
+                  operator ->
+                      !operator.needsManager() && operator.expectedInsteadOf(argument).isEmpty());
+      if (usable.isEmpty()) {
+        problems.add(
+            Diagnostic.error(
+                    UNSUPPORTED,
+                    "the constraint '"
+                        + constraint.operator()
+                        + "' of "
+                        + subject
+                        + " is not supported")
+                .withHint(
+                    "a constraint can hold no function call, and cannot search a manager's resources"));
+      } else if (!usable.get().admits(value.asWritten(), argument)) {
+        Diagnostic broken =
+            Diagnostic.error("broken-constraint", subject + " " + usable.get().demand(argument));
+        problems.add(constraint.errorMessage().map(broken::withHint).orElse(broken));
+      }
+    }
+  }
+}

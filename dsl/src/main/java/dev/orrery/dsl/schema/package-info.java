@@ -1,0 +1,2 @@
+/** Checks and completes values against their declarations, in any dialect. */
+package dev.orrery.dsl.schema;

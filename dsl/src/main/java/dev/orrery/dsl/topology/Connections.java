@@ -1,0 +1,133 @@
+package dev.orrery.dsl.topology;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Origins;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.Report;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** How each relationship other than containment pairs the instances at its ends. */
+final class Connections {
+  private static final long MOST_LINKS = 10_000_000;
+
+  /**
+   * The rule of one relationship.
+   *
+   * @param within the scaling group whose instances no link crosses
+   */
+  record Pairing(boolean toOne, Optional<String> within) {}
+
+  private record Place(String nodeId, int relationship) {}
+
+  private final Map<Place, Pairing> pairings = new HashMap<>();
+  private final Containment containment;
+  private long links;
+
+  private Connections(Containment containment) {
+    this.containment = containment;
+  }
+
+  static Connections of(Plan plan, Containment containment, Origins origins, Report report) {
+    Connections connections = new Connections(containment);
+    for (Node node : plan.nodes().values()) {
+      for (int i = 0; i < node.relationships().size(); i++) {
+        Optional<Diagnostic> problem =
+            connections.add(new Place(node.id(), i), node.relationships().get(i));
+        if (problem.isPresent()) {
+          report.add(
+              problem
+                  .get()
+                  .at(origins.of("nodes", node.id(), "relationships", Integer.toString(i))));
+        }
+      }
+    }
+    return connections;
+  }
+
+  /** Empty for the relationship to the node's container. */
+  Optional<Pairing> pairing(String nodeId, int relationship) {
+    return Optional.ofNullable(pairings.get(new Place(nodeId, relationship)));
+  }
+
+  private Optional<Diagnostic> add(Place place, Relationship relationship) {
+    if (relationship.kind() == Relationship.Kind.CONTAINED_IN) {
+      return Optional.empty();
+    }
+    String subject =
+        "the relationship from '" + place.nodeId() + "' to '" + relationship.targetId() + "'";
+    if (relationship.kind() == Relationship.Kind.UNKNOWN) {
+      return Optional.of(
+          Diagnostic.error(
+                  "unsupported-relationship",
+                  subject + " is neither a dependency, a connection nor a containment")
+              .withHint(
+                  "derive '" + relationship.type() + "' from one of the base relationship types"));
+    }
+    String type =
+        relationship
+            .properties()
+            .getOrDefault("connection_type", Expression.of(Value.none()))
+            .asWritten()
+            .display();
+    if (!type.equals("all_to_all") && !type.equals("all_to_one")) {
+      return Optional.of(
+          Diagnostic.error("invalid-connection-type", subject + " has the connection_type " + type)
+              .withHint("write all_to_all or all_to_one"));
+    }
+    Optional<Containment.Unit> source = containment.find(place.nodeId());
+    Optional<Containment.Unit> target = containment.find(relationship.targetId());
+    if (source.isEmpty() || target.isEmpty()) {
+      return Optional.empty();
+    }
+    Pairing pairing =
+        new Pairing(
+            type.equals("all_to_one"),
+            source.get().groups().stream().filter(target.get().groups()::contains).findFirst());
+    pairings.put(place, pairing);
+    if (source.get().total() == 0 || target.get().total() == 0) {
+      return Optional.empty();
+    }
+    if (pairing.toOne() && pairing.within().isPresent()) {
+      return Optional.of(
+          Diagnostic.error(
+                  "invalid-connection-type",
+                  subject
+                      + " cannot be all_to_one inside the scaling group '"
+                      + pairing.within().get()
+                      + "'")
+              .withHint(
+                  "links in a scaling group stay in their own instance of it; use all_to_all"));
+    }
+    long perSource =
+        pairing.toOne()
+            ? 1
+            : target.get().total()
+                / pairing
+                    .within()
+                    .flatMap(containment::find)
+                    .map(Containment.Unit::total)
+                    .orElse(1L);
+    boolean withinLimit = links <= MOST_LINKS;
+    links +=
+        withinLimit
+            ? Math.min(source.get().total(), Containment.MOST_INSTANCES)
+                * Math.min(perSource, Containment.MOST_INSTANCES)
+            : 0;
+    return withinLimit && links > MOST_LINKS
+        ? Optional.of(
+            Diagnostic.error(
+                "too-large",
+                "with "
+                    + subject
+                    + " the deployment has more than "
+                    + MOST_LINKS
+                    + " links between instances"))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.orrery.dsl.yaml;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.error.Mark;
+
+/** A text, with the name that diagnostics give it. */
+public final class Source {
+  public static final int LARGEST_FILE = 16 << 20;
+
+  /** The breaks that YAML counts lines by. */
+  private static final Pattern LINE_BREAK = Pattern.compile("\r\n|[\n\r\u0085\u2028\u2029]");
+
+  private final String name;
+  private final String text;
+  private final String[] lines;
+
+  public Source(String name, String text) {
+    this.name = name;
+    this.text = text.startsWith("\ufeff") ? text.substring(1) : text;
+    this.lines = LINE_BREAK.split(this.text, -1);
+  }
+
+  /** Reads a file, or says why it cannot be read. */
+  public static Optional<Source> read(Path file, Consumer<Diagnostic> problems) {
+    String reason;
+    try {
+      if (Files.isDirectory(file)) {
+        reason = "it is a folder";
+      } else if (Files.size(file) > LARGEST_FILE) {
+        reason = "it is larger than " + (LARGEST_FILE >> 20) + " MiB";
+      } else {
+        return Optional.of(new Source(file.toString(), Files.readString(file)));
+      }
+    } catch (NoSuchFileException e) {
+      reason = "there is no such file";
+    } catch (AccessDeniedException e) {
+      reason = "permission is denied";
+    } catch (CharacterCodingException e) {
+      reason = "it is not UTF-8 text";
+    } catch (IOException e) {
+      reason = String.valueOf(e.getMessage());
+    }
+    problems.accept(Diagnostic.error("unreadable-file", "cannot read " + file + ": " + reason));
+    return Optional.empty();
+  }
+
+  public String text() {
+    return text;
+  }
+
+  /** The first line. */
+  public Span start() {
+    return span(0, 0, lines[0].length());
+  }
+
+  Span at(Mark mark) {
+    return span(mark.getLine(), mark.getColumn(), 1);
+  }
+
+  /** From one mark to the other, or to the end of the first one's line. */
+  Span between(Mark from, Mark to) {
+    int end = to.getLine() == from.getLine() ? to.getColumn() : line(from.getLine()).length();
+    return span(from.getLine(), from.getColumn(), end - from.getColumn());
+  }
+
+  Span firstOf(int codePoint) {
+    for (int line = 0; line < lines.length; line++) {
+      int index = lines[line].indexOf(codePoint);
+      if (index >= 0) {
+        return span(line, lines[line].codePointCount(0, index), 1);
+      }
+    }
+    return start();
+  }
+
+  private Span span(int line, int column, int length) {
+    return new Span(name, line + 1, column + 1, length, line(line));
+  }
+
+  private String line(int index) {
+    return index < lines.length ? lines[index] : "";
+  }
+}

@@ -1,0 +1,58 @@
+package dev.orrery.dsl.yaml;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.report.Report;
+import java.util.List;
+import java.util.Optional;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+
+/** Reads one YAML document, and turns the parser's complaints into diagnostics. */
+public final class YamlReader {
+  private YamlReader() {}
+
+  /** The document; an empty one is an empty mapping. */
+  public static Optional<Yaml> read(Source source, Report report) {
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(Source.LARGEST_FILE);
+    try {
+      Yaml root =
+          new Composer(new ParserImpl(new StreamReader(source.text()), options), source, report)
+              .document();
+      return Optional.of(root.isNull() ? Yaml.Mapping.of(List.of(), source.start()) : root);
+    } catch (Refusal e) {
+      report.add(e.diagnostic);
+    } catch (MarkedYAMLException e) {
+      report.add(explain(e, source));
+    } catch (ReaderException e) {
+      report.add(
+          Refusal.invalid(
+              source.firstOf(e.getCodePoint()),
+              "YAML does not allow the character U+%04X".formatted(e.getCodePoint())));
+    } catch (YAMLException | IllegalArgumentException e) {
+      // The scanner lets the latter through for an escape that names no character.
+      report.add(Refusal.invalid(source.start(), "this is not valid YAML: " + e.getMessage()));
+    }
+    return Optional.empty();
+  }
+
+  private static Diagnostic explain(MarkedYAMLException e, Source source) {
+    Span span = e.getProblemMark() == null ? source.start() : source.at(e.getProblemMark());
+    String line = span.sourceLine();
+    if (line.substring(0, line.length() - line.stripLeading().length()).contains("\t")) {
+      return Refusal.invalid(span, "this line is indented with a tab")
+          .withHint("YAML allows only spaces here");
+    }
+    Diagnostic invalid = Refusal.invalid(span, "this is not valid YAML: " + e.getProblem());
+    if (e.getContext() == null || e.getContextMark() == null) {
+      return invalid.withHint("check the indentation, and quote any text that holds ': '");
+    }
+    return invalid.withHint(
+        e.getContext() + " that begins on line " + source.at(e.getContextMark()).line());
+  }
+}
