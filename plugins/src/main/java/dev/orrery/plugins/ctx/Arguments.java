@@ -1,0 +1,78 @@
+package dev.orrery.plugins.ctx;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.text.PythonText;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The arguments of a call, by parameter name. Null counts as not given. */
+record Arguments(Value.Dict values) {
+  static Arguments bind(List<String> parameters, List<Value> positional, Value.Dict named) {
+    if (positional.size() > parameters.size()) {
+      throw new CtxException(
+          "%d arguments are too many for the parameters %s; quote text that has spaces"
+              .formatted(positional.size(), parameters));
+    }
+    Value.Dict values = named;
+    for (int i = 0; i < positional.size(); i++) {
+      if (named.get(parameters.get(i)).isPresent()) {
+        throw new CtxException("'%s' is given twice".formatted(parameters.get(i)));
+      }
+      values = values.with(parameters.get(i), positional.get(i));
+    }
+    return new Arguments(values);
+  }
+
+  Optional<Value> optional(String name) {
+    return values.get(name).filter(value -> !(value instanceof Value.Null));
+  }
+
+  Value required(String name) {
+    return values.get(name).orElseThrow(() -> new CtxException("'%s' is missing".formatted(name)));
+  }
+
+  /** Any value, as Python would print it. */
+  String message(String otherwise) {
+    return optional("message").map(PythonText::str).orElse(otherwise);
+  }
+
+  String text(String name) {
+    if (required(name) instanceof Value.Text text) {
+      return text.value();
+    }
+    throw mistyped(name, "a string");
+  }
+
+  Optional<String> optionalText(String name) {
+    return optional(name).map(given -> text(name));
+  }
+
+  Value.Dict dict(String name) {
+    if (optional(name).orElse(Value.Dict.EMPTY) instanceof Value.Dict dict) {
+      return dict;
+    }
+    throw mistyped(name, "a dict");
+  }
+
+  List<Value> list(String name) {
+    if (required(name) instanceof Value.Items items) {
+      return items.values();
+    }
+    throw mistyped(name, "a list");
+  }
+
+  /** Takes {@code 30} as well as {@code @30}. */
+  Optional<Duration> seconds(String name) {
+    Optional<String> given = optional(name).map(Value::display);
+    if (given.isPresent() && !given.get().matches("\\d+(\\.\\d+)?(E-?\\d+)?")) {
+      throw mistyped(name, "a number of seconds");
+    }
+    return given.map(seconds -> Duration.ofMillis(Math.round(Double.parseDouble(seconds) * 1000)));
+  }
+
+  private CtxException mistyped(String name, String expected) {
+    return new CtxException(
+        "'%s' must be %s, not %s".formatted(name, expected, PythonText.repr(required(name))));
+  }
+}

@@ -1,0 +1,174 @@
+package dev.orrery.plugins.ctx;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.Member.Content;
+import dev.orrery.plugins.ctx.Member.Data;
+import dev.orrery.plugins.ctx.Member.Group;
+import dev.orrery.plugins.template.Jinja;
+import dev.orrery.plugins.text.PythonText;
+import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The {@code ctx} object of one attempt. The shell command, the Python package and templates are
+ * three views of it. It answers one call at a time.
+ */
+public final class Ctx {
+  private static final List<String> MESSAGE = List.of("message");
+  private static final List<String> RETRY = List.of("message", "retry_after");
+  private static final String PATH = "resource_path";
+  private static final String TARGET = "target_path";
+  private static final String VARIABLES = "template_variables";
+
+  private final Invocation invocation;
+  private final Resources resources;
+  private final Folders folders;
+  private final Verdict verdict = new Verdict();
+
+  public Ctx(Invocation invocation, Resources resources, Folders folders) {
+    this.invocation = invocation;
+    this.resources = resources;
+    this.folders = folders;
+  }
+
+  /**
+   * Answers a client.
+   *
+   * @param request {@code words} and the command's arguments, or {@code python} and a JSON object
+   */
+  public Reply answer(List<String> request) throws InterruptedException {
+    try {
+      List<String> rest = request.subList(1, request.size());
+      return request.get(0).equals("python")
+          ? new PythonCalls(root(), invocation, verdict).answer(rest.get(0))
+          : CtxCommand.parse(rest).run(root());
+    } catch (IOException | RuntimeException e) {
+      return new Reply.Fail(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+    }
+  }
+
+  /** The attempt's outcome: what the script asked for, or else what its exit status says. */
+  public Outcome outcome(Outcome ofExitStatus) {
+    return verdict.given(ofExitStatus);
+  }
+
+  private Group root() {
+    return Subjects.addTo(new Group("ctx"), invocation.subject())
+        .with("deployment", () -> identified("deployment", invocation.deploymentId()))
+        .with("blueprint", () -> identified("blueprint", invocation.blueprintId()))
+        .with("execution_id", () -> Member.of(invocation.executionId()))
+        .with("workflow_id", () -> Member.of(invocation.workflowId()))
+        .with("task_id", () -> Member.of(invocation.idempotencyKey()))
+        .with("tenant_name", () -> Member.of("default_tenant"))
+        .with("bootstrap_context", () -> new Data(Value.Dict.EMPTY))
+        .with("provider_context", () -> new Data(Value.Dict.EMPTY))
+        .with("operation", this::operation)
+        .with("plugin", this::plugin)
+        .with("logger", this::logger)
+        .function("send_event", MESSAGE, log(LogLevel.INFO))
+        .function("get_resource", List.of(PATH), this::read)
+        .function("get_resource_and_render", List.of(PATH, VARIABLES), this::render)
+        .function("download_resource", List.of(PATH, TARGET), call -> download(call, read(call)))
+        .function(
+            "download_resource_and_render",
+            List.of(PATH, TARGET, VARIABLES),
+            call -> download(call, render(call)))
+        .function("abort_operation", MESSAGE, this::abort)
+        .function("retry_operation", RETRY, this::retry)
+        .function("returns", List.of("value"), this::returns);
+  }
+
+  private static Member identified(String name, String id) {
+    return new Group(name).with("id", () -> Member.of(id));
+  }
+
+  private Member operation() {
+    return new Group("operation")
+        .with("name", () -> Member.of(invocation.operation()))
+        .with("retry_number", () -> new Data(Value.of(invocation.retryNumber())))
+        .with("max_retries", () -> new Data(Value.of(invocation.maxRetries())))
+        .function(
+            "retry",
+            RETRY,
+            call -> {
+              verdict.postpone(retryOf(call));
+              return Member.nothing();
+            });
+  }
+
+  private Member plugin() {
+    return new Group("plugin")
+        .with("name", () -> Member.of("script"))
+        .with("workdir", this::workdir);
+  }
+
+  private Member workdir() {
+    try {
+      return Member.of(folders.forDeployment());
+    } catch (IOException e) {
+      throw new CtxException("cannot make the plugin's folder: " + e);
+    }
+  }
+
+  private Member logger() {
+    return new Group("logger")
+        .function("debug", MESSAGE, log(LogLevel.DEBUG))
+        .function("info", MESSAGE, log(LogLevel.INFO))
+        .function("warn", MESSAGE, log(LogLevel.WARNING))
+        .function("warning", MESSAGE, log(LogLevel.WARNING))
+        .function("error", MESSAGE, log(LogLevel.ERROR))
+        .function("critical", MESSAGE, log(LogLevel.ERROR));
+  }
+
+  private Member.Body log(LogLevel level) {
+    return call -> {
+      invocation.log(level, PythonText.str(call.required("message")));
+      return Member.nothing();
+    };
+  }
+
+  private Content read(Arguments call) throws IOException, InterruptedException {
+    return new Content(resources.read(invocation, call.text(PATH)));
+  }
+
+  private Content render(Arguments call) throws IOException, InterruptedException {
+    String template = Utf8.decode(read(call).bytes());
+    var variables = TemplateView.variables(root(), call.dict(VARIABLES));
+    return new Content(Utf8.encode(Jinja.render(call.text(PATH), template, variables)));
+  }
+
+  private Member download(Arguments call, Content content) throws IOException {
+    String target = call.optionalText(TARGET).orElse("");
+    if (target.isEmpty()) {
+      target = folders.forDownload() + "/" + Resources.fileName(call.text(PATH));
+    }
+    return new Member.Download(content, target);
+  }
+
+  private Member abort(Arguments call) {
+    String message = call.message("the script aborted the operation");
+    verdict.request(Outcome.aborted(message));
+    return new Member.Ending(message);
+  }
+
+  private Member retry(Arguments call) {
+    Outcome.Retry retry = retryOf(call);
+    verdict.request(retry);
+    return new Member.Ending(retry.message());
+  }
+
+  private static Outcome.Retry retryOf(Arguments call) {
+    return new Outcome.Retry(
+        call.message("the script asked for a retry"), call.seconds("retry_after"));
+  }
+
+  private Member returns(Arguments call) {
+    verdict.request(Outcome.done(call.required("value")));
+    return Member.nothing();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.orrery.plugins.ctx;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.plugins.text.PythonText;
+import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.RuntimeProperties;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+
+/** One use of the {@code ctx} command: words that walk the object. */
+record CtxCommand(List<Value> words, boolean jsonOutput) {
+  private static final Set<String> JSON_OUTPUT = Set.of("-j", "--json-output");
+
+  static CtxCommand parse(List<String> arguments) {
+    Deque<String> rest = new ArrayDeque<>(arguments);
+    boolean jsonOutput = false;
+    boolean literal = false;
+    String prefix = "@";
+    while (!literal && !rest.isEmpty() && rest.getFirst().startsWith("-")) {
+      String[] option = rest.removeFirst().split("=", 2);
+      switch (option[0]) {
+        case "--" -> literal = true;
+        case "-j", "--json-output" -> jsonOutput = true;
+        case "--json-arg-prefix" -> prefix = valueOf(option, rest);
+        // The client has used the URL. No call needs a time-out: each ends with its attempt.
+        case "--socket-url", "-t", "--timeout" -> valueOf(option, rest);
+        default -> throw new CtxException("there is no option '%s'".formatted(option[0]));
+      }
+    }
+    if (!literal && !rest.isEmpty() && JSON_OUTPUT.contains(rest.getLast())) {
+      rest.removeLast();
+      jsonOutput = true;
+    }
+    String jsonPrefix = prefix;
+    return new CtxCommand(rest.stream().map(word -> word(word, jsonPrefix)).toList(), jsonOutput);
+  }
+
+  private static String valueOf(String[] option, Deque<String> rest) {
+    if (option.length == 1 && rest.isEmpty()) {
+      throw new CtxException("the option '%s' needs a value".formatted(option[0]));
+    }
+    return option.length == 2 ? option[1] : rest.removeFirst();
+  }
+
+  private static Value word(String word, String jsonPrefix) {
+    try {
+      return word.startsWith(jsonPrefix)
+          ? ValueJson.parse(word.substring(jsonPrefix.length()))
+          : Value.of(word);
+    } catch (IllegalArgumentException e) {
+      throw new CtxException("a word that starts with '" + jsonPrefix + "' is " + e.getMessage());
+    }
+  }
+
+  Reply run(Member root) throws IOException, InterruptedException {
+    Member result = walk(root, words);
+    if (result instanceof Member.Data data) {
+      return print(data.value());
+    } else if (result instanceof Member.Content content) {
+      return jsonOutput
+          ? print(Value.of(Utf8.decode(content.bytes())))
+          : new Reply.Print(content.bytes());
+    } else if (result instanceof Member.Download download) {
+      return new Reply.Save(download.content().bytes(), download.path());
+    } else if (result instanceof Member.Ending ending) {
+      return new Reply.Fail(ending.message());
+    } else if (result instanceof Member.Group group) {
+      throw group.incomplete();
+    }
+    throw new CtxException("a list needs one more word: the number of an item, from 0");
+  }
+
+  private Reply print(Value value) {
+    String text = jsonOutput ? PythonText.json(value) : value.truthy() ? PythonText.str(value) : "";
+    return new Reply.Print(Utf8.encode(text));
+  }
+
+  private static Member walk(Member member, List<Value> words)
+      throws IOException, InterruptedException {
+    if (member instanceof Member.Function function) {
+      return call(function, words);
+    } else if (member instanceof Member.Writable writable) {
+      return access(writable.properties(), words);
+    } else if (words.isEmpty()) {
+      return member;
+    } else if (member instanceof Member.Data data && data.value() instanceof Value.Dict dict) {
+      if (words.size() > 1) {
+        throw new CtxException("only runtime properties can be written; to read, use a.b[0].c");
+      }
+      ValuePath path = pathOf(words);
+      return new Member.Data(path.find(dict).orElseThrow(() -> absent("property", path)));
+    }
+    return walk(member.step(words.get(0)), words.subList(1, words.size()));
+  }
+
+  private static Member call(Member.Function function, List<Value> words)
+      throws IOException, InterruptedException {
+    int last = words.size() - 1;
+    if (last >= 0
+        && words.get(last) instanceof Value.Dict named
+        && named.truthy()
+        && function.parameters().containsAll(named.entries().keySet())) {
+      return function.call(words.subList(0, last), named);
+    }
+    return function.call(words, Value.Dict.EMPTY);
+  }
+
+  private static Member access(RuntimeProperties properties, List<Value> words) {
+    ValuePath path = pathOf(words);
+    if (words.size() > 2) {
+      throw new CtxException("expected a key and one value; quote a value that has spaces");
+    } else if (words.size() == 2) {
+      properties.set(path, words.get(1));
+      return Member.nothing();
+    }
+    return new Member.Data(
+        properties.get(path).orElseThrow(() -> absent("runtime property", path)));
+  }
+
+  private static ValuePath pathOf(List<Value> words) {
+    return words.isEmpty() ? ValuePath.WHOLE : ValuePath.parse(words.get(0).display());
+  }
+
+  private static CtxException absent(String kind, ValuePath path) {
+    return new CtxException("there is no %s '%s'".formatted(kind, path));
+  }
+}

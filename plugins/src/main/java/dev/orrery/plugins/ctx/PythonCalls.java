@@ -1,0 +1,88 @@
+package dev.orrery.plugins.ctx;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.plugins.text.PythonText;
+import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.RuntimeProperties;
+import java.io.IOException;
+import java.util.List;
+
+/** Answers the Python package, whose requests are JSON objects that name an {@code action}. */
+record PythonCalls(Member root, Invocation invocation, Verdict verdict) {
+  Reply answer(String json) throws IOException, InterruptedException {
+    Arguments request = new Arguments((Value.Dict) ValueJson.parse(json));
+    return reply(
+        switch (request.text("action")) {
+          case "get" -> member(request);
+          case "call" ->
+              ((Member.Function) member(request)).call(List.of(), request.dict("arguments"));
+          case "write" -> write(((Member.Writable) member(request)).properties(), request);
+          case "inputs" -> new Member.Data(inputs());
+          case "checkpoint" -> checkpoint();
+          case "raise" -> raise(request);
+          default -> throw new CtxException("there is no action " + request.text("action"));
+        });
+  }
+
+  private Member member(Arguments request) {
+    Member member = root;
+    for (Value step : request.list("path")) {
+      member = member.step(step);
+    }
+    return member;
+  }
+
+  private Value inputs() {
+    return invocation.inputs().without("script_path").without("script_source").without("process");
+  }
+
+  private Member checkpoint() throws InterruptedException {
+    invocation.checkpoint();
+    return Member.nothing();
+  }
+
+  /** A change without a value is a removal. */
+  private static Member write(RuntimeProperties properties, Arguments request) {
+    for (Value item : request.list("changes")) {
+      Value.Dict change = (Value.Dict) item;
+      ValuePath path = new ValuePath(new Arguments(change).list("keys"));
+      change
+          .get("value")
+          .ifPresentOrElse(value -> properties.set(path, value), () -> properties.remove(path));
+    }
+    return Member.nothing();
+  }
+
+  private Member raise(Arguments request) {
+    String message = request.text("message");
+    verdict.raise(
+        switch (request.text("kind")) {
+          case "abort" -> Outcome.aborted(message);
+          case "retry" -> new Outcome.Retry(message, request.seconds("retry_after"));
+          default -> new Outcome.Failed(message, request.seconds("retry_after"));
+        });
+    return Member.nothing();
+  }
+
+  /** Resources go as they are, a sequence as its length, and all else as JSON. */
+  private static Reply reply(Member result) {
+    if (result instanceof Member.Content content) {
+      return new Reply.Print(content.bytes());
+    } else if (result instanceof Member.Download download) {
+      return new Reply.Save(download.content().bytes(), download.path());
+    }
+    Value value = Value.none();
+    if (result instanceof Member.Data data) {
+      value = data.value();
+    } else if (result instanceof Member.Writable writable) {
+      value = writable.properties().get(ValuePath.WHOLE).orElse(Value.Dict.EMPTY);
+    } else if (result instanceof Member.Sequence sequence) {
+      value = Value.of(sequence.items().size());
+    }
+    return new Reply.Print(Utf8.encode(PythonText.json(value)));
+  }
+}

@@ -1,0 +1,14 @@
+package dev.orrery.plugins.ctx;
+
+/** What a script's {@code ctx} client is to do, wherever the script runs. */
+@SuppressWarnings("ArrayRecordComponent") // Replies are handed on once, and never compared.
+public sealed interface Reply {
+  /** Print these bytes. */
+  record Print(byte[] output) implements Reply {}
+
+  /** Write a file, with the script's own rights and working folder, and print its path. */
+  record Save(byte[] content, String path) implements Reply {}
+
+  /** Print this on standard error, and exit with 1. */
+  record Fail(String message) implements Reply {}
+}

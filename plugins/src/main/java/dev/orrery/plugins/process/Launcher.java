@@ -1,0 +1,188 @@
+package dev.orrery.plugins.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.orrery.plugins.text.Utf8;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/**
+ * A running {@code launcher.sh}, which starts one job at a time. A job costs one fork and one exec,
+ * a third of what {@link ProcessBuilder} and {@code setsid} would.
+ */
+final class Launcher {
+  private static final Duration GRACE = Duration.ofSeconds(5);
+  private static final Duration LAST_WORDS = Duration.ofMillis(100);
+  private static final String GONE = "gone";
+
+  /** Takes the launcher out of the JVM's process group, and picks its shell. */
+  private static final String BOOTSTRAP =
+      """
+      if command -v bash >/dev/null; then set -- bash --posix -p -s; else set -- /bin/sh -s; fi
+      if command -v setsid >/dev/null; then exec setsid "$@"; fi
+      exec "$1" -pc 'set -m; "$@" <&0 & set +m; wait' launcher "$@"
+      """;
+
+  private final Path folder;
+  private final Process shell;
+  private final Executor threads;
+  private final RandomAccessFile lifeline;
+  private final OutputPipe out;
+  private final OutputPipe err;
+  private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
+  private volatile boolean retired;
+
+  /** Starts the shell, which does nothing until a launcher is made of it. */
+  static Process spawn() throws IOException {
+    return new ProcessBuilder("/bin/sh", "-c", BOOTSTRAP).redirectErrorStream(true).start();
+  }
+
+  Launcher(Process shell, Path temporary, Executor threads) throws IOException {
+    this.shell = shell;
+    this.threads = threads;
+    folder = Files.createTempDirectory(temporary, "orrery-").toAbsolutePath();
+    shell.getOutputStream().write(Bundled.read(Launcher.class, "launcher.sh"));
+    send("orrery_open " + Job.quote(folder.toString()));
+    awaitReady();
+    lifeline = Fifos.open(folder.resolve("lifeline"));
+    out = new OutputPipe(folder.resolve("out"));
+    err = new OutputPipe(folder.resolve("err"));
+    FileInputStream fifo = new FileInputStream(folder.resolve("events").toFile());
+    threads.execute(() -> listen(fifo));
+    send("orrery_watch");
+  }
+
+  private void awaitReady() throws IOException {
+    StringBuilder complaints = new StringBuilder();
+    try (BufferedReader reader = shell.inputReader(UTF_8)) {
+      for (String line = reader.readLine(); !"ready".equals(line); line = reader.readLine()) {
+        if (line == null) {
+          throw new IOException("cannot start a shell to run scripts:" + complaints);
+        }
+        complaints.append(' ').append(line);
+      }
+    }
+  }
+
+  private void listen(FileInputStream fifo) {
+    try (BufferedReader reader = new BufferedReader(new InputStreamReader(fifo, UTF_8))) {
+      for (String event = reader.readLine(); event != null; event = reader.readLine()) {
+        events.add(event);
+      }
+    } catch (IOException e) {
+      retire();
+    }
+    retired = true;
+    events.add(GONE);
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  boolean isReusable() {
+    return !retired && out.isReusable() && err.isReusable();
+  }
+
+  /**
+   * Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone.
+   *
+   * @param downloads a folder that is to go if the job does not finish
+   */
+  Exit run(Job job, Endpoint endpoint, Path downloads, Listener listener)
+      throws IOException, InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    OutputPipe.Reading stdout = out.read(threads, listener::stdout);
+    OutputPipe.Reading stderr = err.read(threads, listener::stderr);
+    try {
+      send(job.asShellFunction() + "orrery_run " + Job.quote(downloads.toString()));
+      return awaitExit(endpoint, listener);
+    } catch (InterruptedException | IOException | RuntimeException e) {
+      stop(endpoint, listener);
+      throw e;
+    } finally {
+      long deadline = System.nanoTime() + LAST_WORDS.toNanos();
+      stderr.release();
+      stdout.finish(deadline);
+      stderr.finish(deadline);
+    }
+  }
+
+  private Exit awaitExit(Endpoint endpoint, Listener listener)
+      throws IOException, InterruptedException {
+    Optional<Job.Obstacle> obstacle = Optional.empty();
+    while (true) {
+      String event = events.take();
+      String detail = event.substring(event.indexOf(' ') + 1);
+      if (event.startsWith("exit ") || event.startsWith("left ")) {
+        return new Exit(Integer.parseInt(detail), event.startsWith("left "), obstacle);
+      } else if (event.startsWith("refused ")) {
+        obstacle = Optional.of(Job.Obstacle.valueOf(detail));
+      } else if (event.equals(GONE)) {
+        throw new IOException("the shell that ran the script was killed");
+      } else {
+        endpoint.serve(event, listener);
+      }
+    }
+  }
+
+  /** SIGTERM, then SIGKILL. In between, the script's trap may still call {@code ctx}. */
+  private void stop(Endpoint endpoint, Listener listener) {
+    long deadline = System.nanoTime() + GRACE.toNanos();
+    try {
+      lifeline.write('\n');
+    } catch (IOException alreadyRetired) {
+      return;
+    }
+    while (!retired && System.nanoTime() - deadline < 0) {
+      try {
+        String event = events.poll(deadline - System.nanoTime(), NANOSECONDS);
+        if (event != null) {
+          endpoint.serve(event, listener);
+        }
+      } catch (InterruptedException again) {
+        // The first interrupt is still being honoured.
+      }
+    }
+    closeQuietly(lifeline);
+    awaitGone();
+  }
+
+  /** Tells the shell to kill its job, if it has one, to remove its folder and to end. */
+  void retire() {
+    retired = true;
+    List.of(lifeline, shell.getOutputStream(), out, err).forEach(Launcher::closeQuietly);
+  }
+
+  void awaitGone() {
+    shell.onExit().join();
+  }
+
+  private void send(String command) throws IOException {
+    shell.getOutputStream().write(Utf8.encode(command + "\n"));
+    shell.getOutputStream().flush();
+  }
+
+  static void closeQuietly(Closeable pipe) {
+    try {
+      pipe.close();
+    } catch (IOException e) {
+      // Its other end has gone already.
+    }
+  }
+}

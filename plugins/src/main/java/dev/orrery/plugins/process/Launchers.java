@@ -1,0 +1,151 @@
+package dev.orrery.plugins.process;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** The launchers of this machine: as many as there are scripts at once, each made on demand. */
+public final class Launchers implements AutoCloseable {
+  // Long before any cleaner of temporary files would take a launcher's folder.
+  private static final Duration LONGEST_IDLE = Duration.ofMinutes(10);
+
+  private record Idle(Launcher launcher, long since) {}
+
+  private final Path temporary;
+  private final ExecutorService threads = Executors.newCachedThreadPool(Launchers::daemon);
+  private final Set<Launcher> living = new HashSet<>();
+  private final Deque<Idle> idle = new ArrayDeque<>();
+  private boolean closed;
+
+  // A process being spawned holds the JVM's open files for a moment, and Linux refuses to run a
+  // file that anyone holds for writing.
+  private final ReadWriteLock spawning = new ReentrantReadWriteLock();
+
+  /** Keeps its folders in {@code temporary}. */
+  public Launchers(Path temporary) {
+    this.temporary = temporary;
+  }
+
+  /** A fresh folder, and a launcher to go with it, until the workspace is closed. */
+  public Workspace workspace() throws IOException {
+    Optional<Launcher> waiting = takeIdle();
+    Launcher launcher = waiting.isPresent() ? waiting.get() : start();
+    try {
+      return new Workspace(this, launcher);
+    } catch (IOException e) {
+      launcher.retire();
+      release(launcher);
+      throw e;
+    }
+  }
+
+  private synchronized Optional<Launcher> takeIdle() throws IOException {
+    refuseWhenClosed();
+    while (!idle.isEmpty() && System.nanoTime() - idle.getLast().since() > LONGEST_IDLE.toNanos()) {
+      retire(idle.removeLast().launcher());
+    }
+    while (!idle.isEmpty()) {
+      Launcher launcher = idle.removeFirst().launcher();
+      if (launcher.isReusable()) {
+        return Optional.of(launcher);
+      }
+      retire(launcher);
+    }
+    return Optional.empty();
+  }
+
+  private Launcher start() throws IOException {
+    Process shell;
+    spawning.writeLock().lock();
+    try {
+      shell = Launcher.spawn();
+    } finally {
+      spawning.writeLock().unlock();
+    }
+    try {
+      return adopt(new Launcher(shell, temporary, threads));
+    } catch (IOException | RuntimeException e) {
+      Launcher.closeQuietly(shell.getOutputStream());
+      shell.onExit().join();
+      throw e;
+    }
+  }
+
+  private synchronized Launcher adopt(Launcher launcher) throws IOException {
+    if (closed) {
+      launcher.retire();
+    }
+    refuseWhenClosed();
+    living.add(launcher);
+    return launcher;
+  }
+
+  private void refuseWhenClosed() throws IOException {
+    if (closed) {
+      throw new IOException("the engine is closing");
+    }
+  }
+
+  synchronized void release(Launcher launcher) {
+    if (closed) {
+      return;
+    }
+    if (launcher.isReusable()) {
+      idle.addFirst(new Idle(launcher, System.nanoTime()));
+    } else {
+      retire(launcher);
+    }
+  }
+
+  private void retire(Launcher launcher) {
+    launcher.retire();
+    threads.execute(
+        () -> {
+          launcher.awaitGone();
+          synchronized (this) {
+            living.remove(launcher);
+          }
+        });
+  }
+
+  void writeExecutable(Path file, byte[] content) throws IOException {
+    spawning.readLock().lock();
+    try {
+      Files.write(file, content);
+    } finally {
+      spawning.readLock().unlock();
+    }
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
+  }
+
+  /** Kills the scripts that still run, and returns when they and all folders are gone. */
+  @Override
+  public void close() {
+    List<Launcher> all;
+    synchronized (this) {
+      closed = true;
+      all = List.copyOf(living);
+    }
+    all.forEach(Launcher::retire);
+    all.forEach(Launcher::awaitGone);
+    threads.shutdown();
+  }
+
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "orrery-script-io");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

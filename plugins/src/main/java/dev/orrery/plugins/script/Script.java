@@ -1,0 +1,82 @@
+package dev.orrery.plugins.script;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.Invocation;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The script that an operation names.
+ *
+ * @param fileName is safe in any shell
+ * @param text has lost the byte-order mark and CRLF that an editor may have given it
+ */
+record Script(String fileName, String text, boolean inline) {
+  private static final Pattern SHEBANG = Pattern.compile("#![ \\t]*(\\S+).*");
+
+  static Script of(Invocation invocation, Resources resources)
+      throws IOException, InterruptedException {
+    Optional<String> source = textInput(invocation, "script_source");
+    Optional<String> path = textInput(invocation, "script_path");
+    if (source.isPresent() == path.isPresent()) {
+      throw new BadInput("a script needs one of the inputs 'script_path' and 'script_source'");
+    } else if (source.isPresent()) {
+      return new Script("script", tidied(source.get()), true);
+    }
+    try {
+      String text = Utf8.decode(resources.read(invocation, path.get()));
+      return new Script(Resources.fileName(path.get()), tidied(text), false);
+    } catch (NoSuchFileException e) {
+      throw new BadInput(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Optional<String> textInput(Invocation invocation, String name) {
+    Optional<Value> value = invocation.inputs().get(name).filter(Value::truthy);
+    if (value.isPresent() && !(value.get() instanceof Value.Text)) {
+      throw new BadInput("'%s' must be a string, not a %s".formatted(name, value.get().kind()));
+    }
+    return value.map(Value::display);
+  }
+
+  /** The first line tells how the file was saved, so a payload after a script is left whole. */
+  private static String tidied(String text) {
+    String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
+    boolean windows = bare.startsWith("\r\n", bare.indexOf('\n') - 1);
+    return windows && !isBinary(bare) ? bare.replace("\r\n", "\n") : bare;
+  }
+
+  private static boolean isBinary(String text) {
+    return text.indexOf('\0') >= 0;
+  }
+
+  /** Whether the system can run the file as it is. */
+  boolean runsByItself() {
+    return interpreter().isPresent() || isBinary(text);
+  }
+
+  /** The program on the {@code #!} line. */
+  Optional<String> interpreter() {
+    Matcher line = SHEBANG.matcher(text);
+    return line.lookingAt() ? Optional.of(line.group(1)) : Optional.empty();
+  }
+
+  /** Whether this is Python, if that can be told without parsing it. */
+  Optional<Boolean> isPython() {
+    Matcher line = SHEBANG.matcher(text);
+    if (!inline) {
+      return Optional.of(fileName.endsWith(".py"));
+    } else if (line.lookingAt()) {
+      return Optional.of(line.group().contains("python"));
+    }
+    // Even with a syntax error, which is better reported by Python than by a shell.
+    boolean importsCloudify =
+        text.lines().anyMatch(code -> code.matches("(from|import) cloudify\\b.*"));
+    return importsCloudify && !text.contains("<<") ? Optional.of(true) : Optional.empty();
+  }
+}

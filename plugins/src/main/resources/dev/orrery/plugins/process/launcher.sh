@@ -1,0 +1,101 @@
+# shellcheck shell=sh
+# A launcher: a long-lived shell that reads these functions, and then one job at a time, from its
+# standard input. It lives outside the engine's process group, and so outlasts a killed engine just
+# long enough to kill the job. Its names have a prefix because jobs inherit its variables.
+#
+# Its folder holds four FIFOs:
+#   events    "exit STATUS", or "left STATUS" if the job's group lives on; ctx's calls (descriptor 3)
+#   lifeline  held open by the engine: a line stops the job, and end of file kills it (descriptor 4)
+#   out, err  the job's output (descriptors 5 and 6)
+
+orrery_open() {
+  orrery_folder=$1 orrery_running='' orrery_watcher='' orrery_setsid=''
+  trap orrery_close EXIT TERM USR2
+  trap orrery_stop USR1
+  # Only bash can make process groups without a terminal.
+  if [ -z "${BASH_VERSION-}" ] && ! orrery_setsid=$(command -v setsid); then
+    echo "neither bash nor setsid is installed"
+    exit 1
+  fi
+  mkfifo -m 600 "$1/events" "$1/lifeline" "$1/out" "$1/err" || exit 1
+  # Opening a FIFO to read blocks until it has a writer, so descriptor 9 stands in for one.
+  # shellcheck disable=SC2094
+  exec 3<>"$1/events" 9<>"$1/lifeline" 4<"$1/lifeline" \
+    9<>"$1/out" 5<"$1/out" 9<>"$1/err" 6<"$1/err" 9>&-
+  echo ready
+  exec >/dev/null 2>&1
+}
+
+orrery_watch() {
+  {
+    if read -r _; then
+      kill -s USR1 $$
+      read -r _
+    fi
+    kill -s USR2 $$
+  } <&4 3>&- 5<&- 6<&- &
+  orrery_watcher=$!
+}
+
+# Runs the function orrery_job. $1 is a folder to remove if the job does not finish.
+# The shell sets $! as it forks, so there is no moment at which a trap could miss the job.
+orrery_run() {
+  orrery_running=$1
+  [ -n "$orrery_setsid" ] || set -m
+  orrery_job </dev/null >"$orrery_folder/out" 2>"$orrery_folder/err" 4<&- 5<&- 6<&- &
+  set +m
+  wait $!
+  set -- $?
+  orrery_previous=$! orrery_running=''
+  if kill -s 0 -- -$!; then echo "left $1"; else echo "exit $1"; fi >&3
+}
+
+# For jobs: ends this one before it starts, with a reason for the engine.
+orrery_refuse() {
+  echo "refused $1" >&3
+  exit 126
+}
+
+# For jobs: becomes the program.
+orrery_exec() {
+  exec ${orrery_setsid:+"$orrery_setsid"} "$@" 3>&-
+}
+
+# Signals the job's group, or the job itself while it has yet to make one.
+orrery_signal() {
+  [ -n "$orrery_running" ] && [ $! != "${orrery_previous-$orrery_watcher}" ] &&
+    { kill -s "$1" -- -$! || kill -s "$1" $!; }
+}
+
+orrery_stop() {
+  orrery_signal TERM
+  while orrery_signal 0 && kill -s 0 "$orrery_watcher"; do
+    sleep 0.02
+  done
+  orrery_close
+}
+
+orrery_close() {
+  trap '' TERM USR1 USR2
+  trap - EXIT
+  # Bounded, because a dead process stays in its group until something reaps it.
+  orrery_tries=25
+  while [ $((orrery_tries -= 1)) -gt 0 ] && orrery_signal KILL; do
+    sleep 0.02
+  done
+  kill -s KILL "$orrery_watcher"
+
+  # What finished jobs left running may still write. These readers end with the last writer.
+  cd /
+  trap - TERM
+  cat <&5 3>&- 4<&- 5<&- 6<&- &
+  cat <&6 3>&- 4<&- 5<&- 6<&- &
+
+  # The move keeps new ctx calls out, and an empty line fails those that wait.
+  mv "$orrery_folder" "$orrery_folder.closed"
+  for orrery_call in "$orrery_folder.closed"/*/.*.wait; do
+    [ -p "$orrery_call" ] && { echo >&9 && rm -f "$orrery_call"; } 9<>"$orrery_call"
+  done
+  rm -rf "$orrery_folder" "$orrery_folder.closed" ${orrery_running:+"$orrery_running"}
+  exit
+}

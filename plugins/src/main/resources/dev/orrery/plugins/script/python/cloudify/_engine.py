@@ -1,0 +1,62 @@
+"""Calls to the engine. Endpoint.java has the protocol."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+from typing import Any
+
+from cloudify.exceptions import NonRecoverableError
+
+# Read now, because scripts change their environment.
+_ENDPOINT = os.environ.get("CTX_SOCKET_URL", "").partition("fifo://")[2]
+_numbers = itertools.count()
+
+
+def ask(action: str, **details: object) -> Any:
+    """The engine's answer, as a value."""
+    return json.loads(ask_for_bytes(action, **details))
+
+
+def ask_for_bytes(action: str, **details: object) -> bytes:
+    """The engine's answer. That to a download is the path written."""
+    request = json.dumps({"action": action, **details}).encode()
+    try:
+        kind, text, content = _exchange(b"python\0" + request + b"\0")
+    except FileNotFoundError:
+        kind = b""
+    if kind == b"print":
+        return text
+    if kind == b"file":
+        return content
+    if kind == b"save":
+        with open(text, "wb") as target:
+            target.write(content)
+        return text
+    raise NonRecoverableError(
+        os.fsdecode(text) if kind == b"fail" else "the operation has ended"
+    )
+
+
+def _exchange(request: bytes) -> tuple[bytes, bytes, bytes]:
+    if not _ENDPOINT:
+        raise NonRecoverableError("CTX_SOCKET_URL does not name an operation")
+    launcher, attempt = os.path.split(_ENDPOINT)
+    call_id = f"{os.getpid()}-{next(_numbers)}"
+    call = f"{_ENDPOINT}/.{call_id}"
+    os.mkfifo(call + ".wait", 0o600)
+    with open(os.open(call + ".wait", os.O_RDWR), "rb") as waiting:
+        with open(call + ".request", "wb") as file:
+            file.write(request)
+        with open(os.open(launcher + "/events", os.O_RDWR), "wb") as events:
+            events.write(f"call {attempt} {call_id}\n".encode())
+        kind, _, escaped = waiting.readline()[:-1].partition(b" ")
+    content = b""
+    if kind in (b"file", b"save"):
+        with open(call + ".reply", "rb") as reply:
+            content = reply.read()
+        os.remove(call + ".reply")
+    plain, *escapes = escaped.split(b"\\")
+    rest = (bytes([int(part[:4], 8)]) + part[4:] for part in escapes)
+    return kind, plain + b"".join(rest), content

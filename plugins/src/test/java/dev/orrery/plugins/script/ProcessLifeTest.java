@@ -1,0 +1,182 @@
+package dev.orrery.plugins.script;
+
+import static dev.orrery.plugins.script.TestInvocation.dict;
+import static dev.orrery.plugins.script.TestInvocation.shell;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.orrery.spi.plugin.Outcome;
+import java.io.BufferedReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Scripts and tests wait for each other on FIFOs, whose end of file shows that all writers died.
+ */
+class ProcessLifeTest extends WithPlugin {
+  private static final String DEAF_FAMILY = "trap '' TERM INT; sleep 600 & echo $$ $!; wait";
+
+  private Path fifo(String name) throws Exception {
+    sh("mkfifo '" + work.resolve(name) + "'");
+    return work.resolve(name);
+  }
+
+  private static void assertGone(String pids) throws Exception {
+    assertThat(sh("ps -o stat= -p " + pids.replace(' ', ',') + " | grep -v Z")).isEmpty();
+  }
+
+  private void interruptOnceStarted(TestInvocation run) throws Exception {
+    FutureTask<Outcome> attempt = new FutureTask<>(() -> plugin.run(run));
+    Thread thread = new Thread(attempt);
+    thread.start();
+    run.awaitFirstLine();
+    thread.interrupt();
+    assertThatThrownBy(attempt::get).hasCauseInstanceOf(InterruptedException.class);
+  }
+
+  @Test
+  void givesEachScriptAGroupOfItsOwn() throws Exception {
+    var run = shell("[ $(ps -o pgid= -p $$) = $$ ] && echo leader; kill 0");
+    assertThat(plugin.run(run)).isEqualTo(Outcome.failed("the script exited with status 143"));
+    assertThat(run.out()).containsExactly("leader");
+    assertThat(outputOf(shell("echo next"))).containsExactly("next");
+  }
+
+  @Test
+  void letsAnInterruptedScriptCleanUp() throws Exception {
+    var run =
+        shell(
+            """
+            trap 'ctx instance runtime-properties clean @true; echo bye; exit' TERM
+            sh -c 'echo $PPID $$; exec sleep 600' &
+            wait
+            """);
+    interruptOnceStarted(run);
+    assertGone(run.out().get(0));
+    assertThat(run.out()).endsWith("bye");
+    assertThat(run.instance.runtime).isEqualTo(dict("{'clean': true}"));
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
+  void killsAScriptThatIgnoresTheRequest() throws Exception {
+    var run = shell(DEAF_FAMILY);
+    interruptOnceStarted(run);
+    assertGone(run.out().get(0));
+  }
+
+  @Test
+  void killsRunningScriptsWhenItCloses() throws Exception {
+    var run = shell("ctx download-resource op.sh >/dev/null; " + DEAF_FAMILY);
+    FutureTask<Outcome> attempt = new FutureTask<>(() -> plugin.run(run));
+    new Thread(attempt).start();
+    String pids = run.awaitFirstLine();
+    plugin.close();
+    assertGone(pids);
+    assertThat(attempt.get()).isInstanceOf(Outcome.Failed.class);
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
+  void leavesAServerRunningWithItsOutputAndDownloads() throws Exception {
+    Path go = fifo("go");
+    Path report = fifo("report");
+    var start =
+        shell(
+                """
+                page=$(ctx download-resource page)
+                (read -r _ < "$work/go"
+                 seq 100000 && seq 100000 >&2 && ! ctx type && cat "$page" > "$work/report") &
+                printf started
+                """)
+            .file("page", "alive");
+    assertThat(outputOf(start)).containsExactly("started");
+    var next = shell("echo > \"$work/go\"; cat \"$work/report\"");
+    assertThat(outputOf(next)).containsExactly("alive");
+    assertThat(next.err()).isEmpty();
+
+    outputOf(shell("(read -r _ < \"$work/go\"; seq 100000 && echo on > \"$work/report\") &"));
+    plugin.close();
+    Files.writeString(go, "\n");
+    assertThat(sh("cat '" + report + "'")).isEqualTo("on");
+  }
+
+  @Test
+  void failsCallsThatRaceWithTheEndOfTheAttempt() throws Exception {
+    Path callers = fifo("callers");
+    FutureTask<String> endOfFile = new FutureTask<>(() -> sh("cat '" + callers + "'"));
+    new Thread(endOfFile).start();
+    outputOf(
+        shell(
+            """
+            exec >"$work/callers" 2>/dev/null
+            for n in $(seq 20); do (while ctx type >/dev/null; do :; done; echo failed) & done
+            """));
+    assertThat(endOfFile.get().lines()).hasSize(20);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"KILL,,", "KILL,-,", "INT,-,", "KILL,-,bash", "KILL,-,setsid"})
+  void endsAScriptWithItsJvm(String signal, String group, String missing) throws Exception {
+    assumeTrue(!sh("command -v setsid && command -v bash").isEmpty(), "needs setsid and bash");
+    Path life = fifo("life");
+    ProcessBuilder builder = jvm("exec >\"$work/life\"; " + DEAF_FAMILY);
+    builder.command().add(0, "setsid");
+    if (missing != null) {
+      builder.environment().put("PATH", pathWithout(missing));
+    }
+    Process jvm = builder.start();
+    try (BufferedReader script = Files.newBufferedReader(life)) {
+      String pids = script.readLine();
+      String launcher = sh("ps -o ppid= -p " + pids.substring(0, pids.indexOf(' ')));
+      var cleanedUp = ProcessHandle.of(Long.parseLong(launcher)).orElseThrow().onExit();
+      sh("kill -s " + signal + " -- " + (group == null ? "" : group) + jvm.pid());
+
+      assertThat(script.readLine()).isNull();
+      cleanedUp.get();
+      assertThat(temporary).isEmptyDirectory();
+    } finally {
+      jvm.destroyForcibly();
+    }
+  }
+
+  @Test
+  void passesTextIntactUnderTheCLocale() throws Exception {
+    ProcessBuilder builder =
+        jvm(
+            """
+            ctx instance runtime-properties w "$word"
+            ctx instance runtime-properties w >"$work/w"
+            """);
+    builder.environment().put("LC_ALL", "C");
+    assertThat(builder.start().waitFor()).isZero();
+    assertThat(work.resolve("w")).usingCharset(UTF_8).hasContent(OneScript.WORD);
+  }
+
+  private ProcessBuilder jvm(String script) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of(OneScript.class.getName(), temporary + "", work + "", script));
+    return new ProcessBuilder(command);
+  }
+
+  /** As on macOS, which has no setsid, or on Alpine, which has no bash. */
+  private String pathWithout(String missing) throws Exception {
+    Path bin = Files.createDirectory(work.resolve("bin"));
+    for (String tool : List.of("bash", "setsid", "mkfifo", "cat", "mv", "rm", "sleep")) {
+      if (!tool.equals(missing)) {
+        Files.createSymbolicLink(bin.resolve(tool), Path.of(sh("command -v " + tool)));
+      }
+    }
+    return bin.toString();
+  }
+}
