@@ -62,7 +62,7 @@ public final class Engine implements Orrery {
   private static Supplier<Behavior<LocalRegion.Message>> region(
       Parts parts, Archive archive, Planner planner, Watchers watchers, LogBook logBook) {
     return () -> {
-      Settings settings = parts.settings();
+      EngineSettings settings = parts.settings();
       JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
       Workshop workshop =
           new Workshop(

@@ -61,7 +61,7 @@ public final class EngineBuilder implements Orrery.Builder {
   @Override
   public Orrery build() {
     Storage store = Objects.requireNonNull(storage, "an engine needs a storage");
-    Settings settings = Settings.of(config);
+    EngineSettings settings = EngineSettings.of(config);
     Map<String, Plugin> byName = new HashMap<>();
     found(Plugin.class, plugins).forEach(plugin -> byName.put(plugin.name(), plugin));
     ExecutorService blocking = Executors.newFixedThreadPool(STORAGE_THREADS, named("storage"));

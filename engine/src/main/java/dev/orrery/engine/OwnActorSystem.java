@@ -29,7 +29,7 @@ final class OwnActorSystem implements ActorHost {
     if (system == null) {
       // Not ConfigFactory.load(): the host's application.conf is about the host's own system.
       Config config =
-          Settings.withDefaults(given)
+          EngineSettings.withDefaults(given)
               .getConfig("orrery.actor-system")
               .withFallback(ConfigFactory.defaultReference(getClass().getClassLoader()));
       system = ActorSystem.create(Behaviors.empty(), "orrery", config);

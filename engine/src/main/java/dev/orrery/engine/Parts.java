@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  */
 public record Parts(
     Storage storage,
-    Settings settings,
+    EngineSettings settings,
     Workflows workflows,
     Runner runner,
     ActorHost actors,

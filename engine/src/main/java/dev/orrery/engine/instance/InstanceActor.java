@@ -6,14 +6,11 @@ import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.engine.operation.Stage;
-import dev.orrery.engine.property.Writes;
 import dev.orrery.spi.storage.StoredEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
@@ -140,7 +137,8 @@ public final class InstanceActor
               standing,
               parent.view()::propertiesOf,
               workshop.logBook(),
-              writes -> checkpoint(attempt, writes));
+              (writes, stored) ->
+                  self.tell(new InstanceCommand.Checkpoint(attempt, writes, stored)));
       latestCall =
           workshop
               .runner()
@@ -148,12 +146,6 @@ public final class InstanceActor
                   call,
                   outcome ->
                       self.tell(new InstanceCommand.CallEnded(attempt, call.finish(outcome))));
-    }
-
-    private CompletionStage<Boolean> checkpoint(AttemptId attempt, Writes writes) {
-      CompletableFuture<Boolean> stored = new CompletableFuture<>();
-      self.tell(new InstanceCommand.Checkpoint(attempt, writes, stored::complete));
-      return stored;
     }
 
     @Override

@@ -15,9 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +26,19 @@ public final class Call implements Invocation {
   /** Which attempt at its step this is. */
   public record Standing(String idempotencyKey, int retryNumber, boolean followsInterruption) {}
 
+  /** A way to wait for a checkpoint. */
+  public interface Waiter {
+    void await(CountDownLatch done) throws InterruptedException;
+  }
+
   private final Stage stage;
   private final Site site;
   private final Standing standing;
   private final Workspace workspace;
   private final AttemptLog log;
-  private final Function<Writes, CompletionStage<Boolean>> store;
+  private final BiConsumer<Writes, Consumer<Boolean>> store;
   private volatile Value.@Nullable Dict inputs;
+  private volatile Waiter waiter = CountDownLatch::await;
 
   /**
    * Prepares an attempt, and does no work.
@@ -46,7 +52,7 @@ public final class Call implements Invocation {
       Standing standing,
       Function<String, Value.Dict> properties,
       LogBook logBook,
-      Function<Writes, CompletionStage<Boolean>> store) {
+      BiConsumer<Writes, Consumer<Boolean>> store) {
     this.stage = stage;
     this.site = site;
     this.standing = standing;
@@ -87,28 +93,35 @@ public final class Call implements Invocation {
   /** An attempt's outcome, with its writes to its own instance and to the other end. */
   public record Report(Outcome outcome, Writes own, Writes other) {}
 
-  /** {@link #checkpoint}, for a caller that must not block. */
-  public CompletionStage<Void> beginCheckpoint() {
-    Draft draft = workspace.draftOf(site.ref().runnerId());
-    Writes writes = draft.writes();
-    if (writes.isEmpty()) {
-      return CompletableFuture.completedStage(null);
-    }
-    return store
-        .apply(writes)
-        .thenAccept(
-            fitted -> {
-              if (fitted) {
-                draft.stored(writes);
-              }
-            });
+  /** The outcome of an attempt that threw. */
+  public static Outcome outcomeOf(Throwable thrown) {
+    return thrown instanceof EvaluationException
+        ? Outcome.aborted(String.valueOf(thrown.getMessage()))
+        : Outcome.failed(thrown.toString());
+  }
+
+  /** For a runner whose only thread must not block. */
+  public void waitBy(Waiter other) {
+    waiter = other;
   }
 
   @Override
   public void checkpoint() throws InterruptedException {
-    CountDownLatch stored = new CountDownLatch(1);
-    beginCheckpoint().thenRun(stored::countDown);
-    stored.await();
+    Draft draft = workspace.draftOf(site.ref().runnerId());
+    Writes writes = draft.writes();
+    if (writes.isEmpty()) {
+      return;
+    }
+    CountDownLatch answered = new CountDownLatch(1);
+    store.accept(
+        writes,
+        fitted -> {
+          if (fitted) {
+            draft.stored(writes);
+          }
+          answered.countDown();
+        });
+    waiter.await(answered);
   }
 
   @Override

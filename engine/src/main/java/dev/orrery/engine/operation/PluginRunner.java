@@ -1,7 +1,6 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.api.LogLevel;
-import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.spi.plugin.Outcome;
@@ -103,12 +102,11 @@ public final class PluginRunner implements Runner {
           call.log(LogLevel.WARNING, "the attempt before this one has not ended");
         }
         return invoke(call);
-      } catch (EvaluationException e) {
-        return Outcome.aborted(String.valueOf(e.getMessage()));
+
       } catch (Throwable e) {
         // Even an Error needs an outcome, or the execution would wait for ever.
         LOG.debug("{} threw", call.site().ref(), e);
-        return Outcome.failed(e.toString());
+        return Call.outcomeOf(e);
       } finally {
         leave();
       }

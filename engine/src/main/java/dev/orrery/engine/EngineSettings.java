@@ -8,13 +8,13 @@ import dev.orrery.engine.operation.RetryPolicy;
 import java.time.Duration;
 
 /** The engine's settings. {@code orrery-defaults.conf} says what each means. */
-public record Settings(
+public record EngineSettings(
     int concurrency, RetryPolicy retries, Duration failureGrace, Duration resendInterval) {
 
   /** The given settings, with the defaults for the rest. */
   public static Config withDefaults(Config given) {
     Config defaults =
-        ConfigFactory.parseResources(Settings.class.getClassLoader(), "orrery-defaults.conf");
+        ConfigFactory.parseResources(EngineSettings.class.getClassLoader(), "orrery-defaults.conf");
     return given.withFallback(defaults).resolve();
   }
 
@@ -23,10 +23,10 @@ public record Settings(
    *
    * @throws Refusal if one is wrong
    */
-  public static Settings of(Config given) {
+  public static EngineSettings of(Config given) {
     try {
       Config config = withDefaults(given);
-      return new Settings(
+      return new EngineSettings(
           atLeast(1, config, "orrery.operations.concurrency"),
           new RetryPolicy(
               atLeast(-1, config, "orrery.operations.retries"),

@@ -1,0 +1,102 @@
+package dev.orrery.engine.virtual;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One thread, one seeded queue and a virtual clock. It picks the next task at random, and moves the
+ * clock only when no task is left, so a seed stands for one interleaving of everything.
+ */
+public final class Loop implements Executor, InstantSource {
+  /** When a run begins, unless it says otherwise. */
+  public static final Instant EPOCH = Instant.parse("2000-01-01T00:00:00Z");
+
+  private record Due(Instant at, long order) {}
+
+  private final List<Runnable> tasks = new ArrayList<>();
+  private final NavigableMap<Due, Runnable> timers =
+      new TreeMap<>(Comparator.comparing(Due::at).thenComparingLong(Due::order));
+  private SplittableRandom random = new SplittableRandom(0);
+  private Instant now = EPOCH;
+  private long timersSet;
+  private double lossRate;
+
+  /** Forgets all timers, and begins again. */
+  void reset(long seed, Instant start) {
+    timers.clear();
+    random = new SplittableRandom(seed);
+    now = start;
+    lossRate = 0;
+  }
+
+  @Override
+  public Instant instant() {
+    return now;
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    tasks.add(task);
+  }
+
+  /** Queues a task after a delay. Running the result cancels that. */
+  public Runnable after(Duration delay, Runnable task) {
+    Due due = new Due(delay.isNegative() ? now : now.plus(delay), timersSet++);
+    timers.put(due, task);
+    return () -> timers.remove(due);
+  }
+
+  /** Makes this share of the messages that may be lost get lost. */
+  public void loseMessages(double rate) {
+    lossRate = rate;
+  }
+
+  boolean losesMessage() {
+    return happens(lossRate);
+  }
+
+  /** Draws from the run's one source of chance. */
+  public boolean happens(double probability) {
+    return probability > 0 && random.nextDouble() < probability;
+  }
+
+  /** Runs tasks, and lets time pass, until the condition holds or nothing is left to happen. */
+  public void runUntil(BooleanSupplier condition) {
+    while (!condition.getAsBoolean() && (runOne() || passTime())) {}
+  }
+
+  /** Runs tasks until there is none, while no time passes. */
+  public void settle() {
+    while (runOne()) {}
+  }
+
+  private boolean runOne() {
+    if (tasks.isEmpty()) {
+      return false;
+    }
+    Collections.swap(tasks, random.nextInt(tasks.size()), tasks.size() - 1);
+    tasks.remove(tasks.size() - 1).run();
+    return true;
+  }
+
+  private boolean passTime() {
+    if (timers.isEmpty()) {
+      return false;
+    }
+    now = timers.firstKey().at();
+    while (!timers.isEmpty() && timers.firstKey().at().equals(now)) {
+      tasks.add(timers.pollFirstEntry().getValue());
+    }
+    return true;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.orrery.engine.virtual;
+
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Listing;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The lists of a {@link MemoryStorage}. */
+final class MemoryCatalog implements Catalog {
+  private final Map<String, BlueprintInfo> blueprints = new TreeMap<>();
+  private final Map<String, DeploymentInfo> deployments = new TreeMap<>();
+  private final Map<String, ExecutionInfo> executions = new LinkedHashMap<>();
+
+  void apply(Listing listing) {
+    if (listing instanceof Listing.PutDeployment put) {
+      deployments.put(put.deployment().id(), put.deployment());
+    } else if (listing instanceof Listing.PutExecution put) {
+      executions.put(put.execution().id(), put.execution());
+    } else if (listing instanceof Listing.RemoveDeployment remove) {
+      deployments.remove(remove.id());
+      executions.values().removeIf(execution -> execution.deploymentId().equals(remove.id()));
+    }
+  }
+
+  @Override
+  public boolean addBlueprint(BlueprintInfo blueprint) {
+    return blueprints.putIfAbsent(blueprint.id(), blueprint) == null;
+  }
+
+  @Override
+  public void putBlueprint(BlueprintInfo blueprint) {
+    blueprints.put(blueprint.id(), blueprint);
+  }
+
+  @Override
+  public boolean removeBlueprint(String id) {
+    return blueprints.remove(id) != null;
+  }
+
+  @Override
+  public Optional<BlueprintInfo> blueprint(String id) {
+    return Optional.ofNullable(blueprints.get(id));
+  }
+
+  @Override
+  public List<BlueprintInfo> blueprints() {
+    return List.copyOf(blueprints.values());
+  }
+
+  @Override
+  public Optional<DeploymentInfo> deployment(String id) {
+    return Optional.ofNullable(deployments.get(id));
+  }
+
+  @Override
+  public List<DeploymentInfo> deployments() {
+    return List.copyOf(deployments.values());
+  }
+
+  @Override
+  public Optional<ExecutionInfo> execution(String id) {
+    return Optional.ofNullable(executions.get(id));
+  }
+
+  @Override
+  public List<ExecutionInfo> executions() {
+    return List.copyOf(executions.values());
+  }
+
+  @Override
+  public List<ExecutionInfo> executionsOf(String deploymentId) {
+    return executions.values().stream()
+        .filter(each -> each.deploymentId().equals(deploymentId))
+        .toList();
+  }
+
+  @Override
+  public List<ExecutionInfo> unfinishedExecutions() {
+    return executions.values().stream().filter(each -> !each.status().hasEnded()).toList();
+  }
+}

@@ -1,0 +1,157 @@
+package dev.orrery.engine.virtual;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Orrery;
+import dev.orrery.engine.Engine;
+import dev.orrery.engine.EngineSettings;
+import dev.orrery.engine.Parts;
+import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.storage.Catalog;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** The real engine on a {@link VirtualSystem} and a store in memory, which can be made to crash. */
+public final class Sandbox implements AutoCloseable {
+  private final VirtualSystem system;
+  private final Loop loop;
+  private final MemoryStorage storage;
+  private final EngineSettings settings;
+  private final Workflows workflows;
+  private final VirtualRunner.StandIn standIn;
+  private Orrery engine;
+  private BooleanSupplier crashAfterWrite = () -> false;
+  private double writeFailureRate;
+  private int writes;
+  private int executions;
+  private int crashes;
+  private boolean down;
+
+  public Sandbox(
+      VirtualSystem system,
+      Loop loop,
+      MemoryStorage storage,
+      EngineSettings settings,
+      Workflows workflows,
+      VirtualRunner.StandIn standIn) {
+    this.system = system;
+    this.loop = loop;
+    this.storage = storage;
+    this.settings = settings;
+    this.workflows = workflows;
+    this.standIn = standIn;
+    this.engine = newEngine();
+    storage.decideWritesBy(this::fateOfWrite);
+  }
+
+  private Orrery newEngine() {
+    Parts parts =
+        new Parts(
+            storage,
+            settings,
+            workflows,
+            new VirtualRunner(loop, standIn),
+            system.newHost(),
+            loop,
+            () -> new UUID(0, ++executions).toString(),
+            loop);
+    return new Engine(parts, () -> {});
+  }
+
+  private MemoryStorage.Fate fateOfWrite() {
+    boolean fails = !down && loop.happens(writeFailureRate);
+    if (down || (fails && loop.happens(0.5))) {
+      return MemoryStorage.Fate.LOST;
+    }
+    writes++;
+    down = crashAfterWrite.getAsBoolean();
+    return down || fails ? MemoryStorage.Fate.STORED_UNACKNOWLEDGED : MemoryStorage.Fate.STORED;
+  }
+
+  /** The engine as it is now; a crash replaces it. */
+  public Orrery engine() {
+    return engine;
+  }
+
+  public MemoryStorage storage() {
+    return storage;
+  }
+
+  /** How many atomic writes the journal has taken. */
+  public int writes() {
+    return writes;
+  }
+
+  public int crashes() {
+    return crashes;
+  }
+
+  /** Asks after each write whether the engine dies before it hears of that write. */
+  public void crashAfterWriteIf(BooleanSupplier condition) {
+    crashAfterWrite = condition;
+  }
+
+  /** Makes this share of the journal's writes fail, half of them after they were stored. */
+  public void failWrites(double rate) {
+    writeFailureRate = rate;
+  }
+
+  /** Kills the engine with all that it was doing, and starts another on the same store. */
+  public void crash() {
+    close();
+    crashes++;
+    down = false;
+    engine = newEngine();
+  }
+
+  /**
+   * Runs until a call to the engine completes. After a crash the call is made again, so it must be
+   * safe to repeat.
+   */
+  public <T> T await(Function<Orrery, CompletionStage<T>> call) {
+    while (true) {
+      CompletableFuture<T> result = call.apply(engine).toCompletableFuture();
+      loop.runUntil(() -> down || result.isDone());
+      if (!down) {
+        return resultOf(result);
+      }
+      crash();
+    }
+  }
+
+  private static <T> T resultOf(CompletableFuture<T> result) {
+    if (!result.isDone()) {
+      throw new IllegalStateException("the engine is waiting, and nothing is left to happen");
+    }
+    try {
+      return result.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Runs a workflow to its end, through any crash, as an operator who resumes it would. */
+  public ExecutionInfo execute(ExecutionRequest request) {
+    Catalog catalog = storage.catalog();
+    int before = catalog.executionsOf(request.deploymentId()).size();
+    ExecutionInfo started =
+        await(
+            orrery ->
+                catalog.executionsOf(request.deploymentId()).stream()
+                    .skip(before)
+                    .findFirst()
+                    .map(CompletableFuture::completedStage)
+                    .orElseGet(() -> orrery.executions().start(request)));
+    return await(orrery -> orrery.executions().drive(started.id()));
+  }
+
+  @Override
+  public void close() {
+    down = true;
+    engine.close();
+  }
+}

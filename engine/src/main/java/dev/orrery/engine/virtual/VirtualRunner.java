@@ -1,0 +1,101 @@
+package dev.orrery.engine.virtual;
+
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.engine.operation.Call;
+import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.operation.Site;
+import dev.orrery.spi.plugin.Outcome;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+
+/** Runs attempts on the {@link Loop}, each as a {@link StandIn} says, in virtual time. */
+public final class VirtualRunner implements Runner {
+  /** What stands in for plugins. */
+  public interface StandIn {
+    /** Does an attempt's reading and writing, at its start. */
+    Performance perform(Call call) throws Exception;
+  }
+
+  /** An attempt's outcome, and how long it takes to come. */
+  public record Performance(Outcome outcome, Duration duration) {}
+
+  private final Loop loop;
+  private final StandIn standIn;
+
+  public VirtualRunner(Loop loop, StandIn standIn) {
+    this.loop = loop;
+    this.standIn = standIn;
+  }
+
+  /** Nothing is really run, so neither a missing plugin nor a host's agent is in the way. */
+  @Override
+  public Optional<String> refusal(Site site, Evaluator evaluator) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Running start(Call call, Consumer<Outcome> ended) {
+    Attempt attempt = new Attempt(call, ended);
+    loop.execute(attempt::perform);
+    return attempt;
+  }
+
+  @Override
+  public void close() {}
+
+  private final class Attempt implements Running {
+    private final Call call;
+    private final Consumer<Outcome> ended;
+    private Runnable cancelTimer = () -> {};
+    private boolean over;
+
+    Attempt(Call call, Consumer<Outcome> ended) {
+      this.call = call;
+      this.ended = ended;
+    }
+
+    void perform() {
+      if (!over) {
+        Performance performance = performance();
+        if (performance.duration().isZero()) {
+          loop.execute(() -> end(performance.outcome()));
+        } else {
+          cancelTimer = loop.after(performance.duration(), () -> end(performance.outcome()));
+        }
+      }
+    }
+
+    private Performance performance() {
+      try {
+        call.waitBy(this::turnLoopUntil);
+        call.evaluateInputs();
+        return standIn.perform(call);
+      } catch (Exception e) {
+        return new Performance(Call.outcomeOf(e), Duration.ZERO);
+      }
+    }
+
+    /** There is no other thread to do what a checkpoint waits for. */
+    private void turnLoopUntil(CountDownLatch done) throws InterruptedException {
+      loop.runUntil(() -> over || done.getCount() == 0);
+      if (over) {
+        throw new InterruptedException();
+      }
+    }
+
+    private void end(Outcome outcome) {
+      if (!over) {
+        over = true;
+        cancelTimer.run();
+        ended.accept(outcome);
+      }
+    }
+
+    @Override
+    public void stop() {
+      end(Outcome.failed("stopped"));
+    }
+  }
+}
