@@ -1,0 +1,217 @@
+package dev.orrery.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.LogLevel;
+import dev.orrery.api.Outputs;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.virtual.MemoryStorage;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.storage.JournalRow;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class DeploymentsTest {
+  private static final String BLUEPRINT =
+      """
+      inputs:
+        port: {type: integer, default: 80}
+      node_templates:
+        app:
+          type: cloudify.nodes.Root
+          interfaces: {cloudify.interfaces.lifecycle: {create: test.read}}
+        pair: {type: cloudify.nodes.Root, instances: {deploy: 2}}
+      outputs:
+        port: {value: {get_input: port}}
+        text: {value: {get_attribute: [app, text]}}
+      """;
+
+  @RegisterExtension
+  final Rig rig =
+      new Rig()
+          .task(
+              "read",
+              call -> {
+                String text =
+                    new String(
+                        call.resource("./note.txt").orElse(new byte[0]), StandardCharsets.UTF_8);
+                call.log(LogLevel.INFO, "read " + text);
+                Rig.own(call).set(ValuePath.of("text"), Value.of(text));
+                return text.equals("broken") ? Outcome.aborted(text) : Outcome.done();
+              });
+
+  @TempDir Path folder;
+
+  private Outputs outputs() {
+    return rig.await(orrery -> orrery.deployments().outputs(Rig.ID));
+  }
+
+  private DeploymentState state() {
+    return rig.await(orrery -> orrery.deployments().get(Rig.ID)).state();
+  }
+
+  private void delete(boolean force) {
+    rig.await(orrery -> orrery.deployments().delete(Rig.ID, force, "tester"));
+  }
+
+  @Test
+  void goesFromCreatedThroughStartedAndStoppedToGone() {
+    assertThat(rig.deploy(folder, BLUEPRINT).state()).isEqualTo(DeploymentState.CREATED);
+    rig.execute("install");
+    assertThat(state()).isEqualTo(DeploymentState.STARTED);
+    assertThatThrownBy(() -> delete(false)).hasMessageContaining("3 live instances");
+    rig.execute("uninstall");
+    assertThat(state()).isEqualTo(DeploymentState.STOPPED);
+
+    delete(false);
+
+    assertThatThrownBy(this::state).hasMessage("there is no deployment 'demo'");
+    assertThat(rig.sandbox().storage().catalog().executions()).isEmpty();
+  }
+
+  @Test
+  void oneThatIsCreatedAgainHasNewInstances() {
+    rig.deploy(folder, BLUEPRINT);
+    rig.execute("install");
+    String before = rig.instance("app").id();
+    delete(true);
+
+    rig.deploy(folder, BLUEPRINT);
+
+    assertThat(rig.instance("app").id()).matches("app_[a-z0-9]{6}").isNotEqualTo(before);
+    assertThat(rig.instance("app").state()).isEqualTo(InstanceState.UNINITIALIZED);
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+  }
+
+  @Test
+  void applyingTheSameFilesAgainJournalsNothing() {
+    rig.deploy(folder, BLUEPRINT);
+    rig.execute("install");
+    List<JournalRow> before = rig.journal();
+
+    rig.deploy(folder, BLUEPRINT);
+
+    assertThat(rig.journal()).isEqualTo(before);
+  }
+
+  @Test
+  void changedFilesAreAdoptedOnlyWhenApplied() throws IOException {
+    Files.writeString(folder.resolve("note.txt"), "broken");
+    rig.deploy(folder, BLUEPRINT);
+    Files.writeString(folder.resolve("note.txt"), "mended");
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.FAILED);
+
+    rig.deploy(folder, "# a comment moves every line\n" + BLUEPRINT);
+
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(outputs().values()).isEqualTo(Rig.json("{'port': 80, 'text': 'mended'}"));
+  }
+
+  @Test
+  void changedInputsAreAdoptedOnlyWhileNothingIsLive() {
+    Bundle bundle = Rig.bundle(folder, BLUEPRINT);
+    Arguments other = Arguments.none().withText("port", "8080");
+    rig.apply(bundle, Arguments.none());
+    rig.execute("install");
+
+    assertThatThrownBy(() -> rig.apply(bundle, other))
+        .hasMessageContainingAll("live", "deployments update");
+    rig.execute("uninstall");
+    rig.apply(bundle, other);
+
+    assertThat(outputs().values().get("port")).hasValue(Value.of(8080));
+  }
+
+  @Test
+  void wrongInputsAreAllNamedAndStoreNothing() {
+    Arguments wrong = Arguments.none().withText("port", "eighty").withText("colour", "red");
+
+    assertThatThrownBy(() -> rig.apply(Rig.bundle(folder, BLUEPRINT), wrong))
+        .isInstanceOf(InvalidInput.class)
+        .hasMessageContainingAll("port", "colour");
+    assertThat(rig.journal()).isEmpty();
+    assertThat(rig.sandbox().storage().catalog().blueprints()).isEmpty();
+  }
+
+  @Test
+  void aBlueprintThatSomeoneUploadedIsNeitherReplacedNorDeletedUnderADeployment() {
+    Bundle bundle = Rig.bundle(folder, BLUEPRINT);
+    rig.await(orrery -> orrery.blueprints().upload(Rig.ID, bundle, "tester"));
+    rig.await(orrery -> orrery.deployments().create("other", Rig.ID, Arguments.none(), "tester"));
+
+    assertThatThrownBy(() -> rig.deploy(folder, BLUEPRINT + "description: changed"))
+        .hasMessageContaining("another blueprint");
+    assertThatThrownBy(() -> rig.await(orrery -> orrery.blueprints().delete(Rig.ID)))
+        .hasMessageContaining("has deployments: other");
+  }
+
+  @Test
+  void anOutputWithNoValueDoesNotHideTheOthers() {
+    rig.deploy(folder, BLUEPRINT + "  which: {value: {get_attribute: [pair, x]}}");
+
+    assertThat(outputs().values().get("port")).hasValue(Value.of(80));
+    assertThat(outputs().errors()).containsOnlyKeys("which");
+  }
+
+  @Test
+  void whatIsReadLaterIsWhatWasWatched() {
+    List<Activity> watched = new ArrayList<>();
+    List<Activity> read = new ArrayList<>();
+    rig.sandbox().engine().activities().watch(Rig.ID, watched::add);
+    rig.deploy(folder, BLUEPRINT);
+    rig.execute("install");
+
+    rig.await(orrery -> orrery.activities().read(Rig.ID, read::add));
+
+    assertThat(read).containsExactlyInAnyOrderElementsOf(watched);
+    assertThat(read.stream().filter(each -> each.operation().isPresent()))
+        .extracting(Activity::type)
+        .containsExactly("operation-started", "log", "operation-succeeded");
+  }
+
+  @Test
+  void aFloodOfLogLinesKeepsItsBeginningAndItsEnd() {
+    rig.task(
+        "read",
+        call -> {
+          IntStream.rangeClosed(1, 50_000).forEach(line -> call.log(LogLevel.INFO, "line " + line));
+          return Outcome.done();
+        });
+    rig.deploy(folder, BLUEPRINT);
+    String id = rig.execute("install").id();
+    List<Activity> read = new ArrayList<>();
+
+    rig.await(orrery -> orrery.activities().readExecution(id, read::add));
+
+    assertThat(read.stream().filter(Activity::isLogLine).map(Activity::message))
+        .hasSize(10_101)
+        .containsSubsequence("line 10000", "[39900 lines left out]", "line 49901", "line 50000");
+  }
+
+  @Test
+  void aHundredThousandInstanceIdsAllDiffer() {
+    InstanceIds ids = new InstanceIds(new MemoryStorage());
+
+    assertThat(Stream.generate(() -> ids.next("vm")).limit(100_000).distinct().count())
+        .isEqualTo(100_000);
+  }
+}

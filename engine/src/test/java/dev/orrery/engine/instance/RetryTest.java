@@ -1,0 +1,205 @@
+package dev.orrery.engine.instance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.Rig;
+import dev.orrery.engine.virtual.Loop;
+import dev.orrery.spi.plugin.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class RetryTest {
+  @RegisterExtension final Rig rig = new Rig();
+  @TempDir Path folder;
+
+  /** Deploys {@code app}, whose create and stop have these settings, and two nodes around it. */
+  private void deploy(String settings) {
+    rig.deploy(
+        folder,
+        """
+        dsl_definitions:
+          - &op {implementation: test.op, %s}
+        node_templates:
+          app:
+            type: cloudify.nodes.Root
+            interfaces: {cloudify.interfaces.lifecycle: {create: *op, stop: *op, delete: test.other}}
+          dependent:
+            type: cloudify.nodes.Root
+            relationships: [{type: cloudify.relationships.depends_on, target: app}]
+          independent:
+            type: cloudify.nodes.Root
+            interfaces: {cloudify.interfaces.lifecycle: {create: test.independent}}
+        """
+            .formatted(settings));
+  }
+
+  private List<Long> secondsOf(String label) {
+    return rig.runs(label).stream()
+        .map(run -> Duration.between(Loop.EPOCH, run.at()).toSeconds())
+        .toList();
+  }
+
+  @Test
+  void aFailureIsRetriedToTheLimitAndThenStopsOnlyItsDependents() {
+    rig.task("op", any -> Outcome.failed("no disk")).taking("independent", Duration.ofMinutes(5));
+    deploy("");
+
+    ExecutionInfo execution = rig.execute("install");
+
+    assertThat(secondsOf("app.create")).containsExactly(0L, 10L, 20L);
+    assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
+    assertThat(execution.error())
+        .hasValue("create on %s failed: no disk".formatted(rig.instance("app").id()));
+    assertThat(rig.instances())
+        .extracting(NodeInstanceInfo::state)
+        .containsExactly(
+            InstanceState.CREATING, InstanceState.UNINITIALIZED, InstanceState.STARTED);
+  }
+
+  @Test
+  void anOperationsOwnSettingsBeatTheExecutions() {
+    rig.task(
+        "op",
+        any -> {
+          throw new IOException("thrown");
+        });
+    deploy("max_retries: 4, retry_interval: 1");
+
+    assertThat(rig.execute("install").failures().get(0).message()).contains("thrown");
+    assertThat(secondsOf("app.create")).containsExactly(0L, 1L, 2L, 3L, 4L);
+    assertThat(rig.runs("app.create"))
+        .extracting(run -> run.invocation().retryNumber())
+        .containsExactly(0, 1, 2, 3, 4);
+  }
+
+  @Test
+  void aRequestedDelayReplacesTheInterval() {
+    rig.task(
+        "op",
+        call ->
+            call.retryNumber() < 9 ? Outcome.retry("later", Duration.ofHours(1)) : Outcome.done());
+    deploy("max_retries: -1");
+
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(secondsOf("app.create")).hasSize(10).endsWith(9 * 3600L);
+  }
+
+  @Test
+  void anAbortIsNotRetriedAndItsWritesAreKept() {
+    rig.task(
+        "op",
+        call -> {
+          Rig.own(call).set(ValuePath.of("reason"), Value.of("disk"));
+          return Outcome.aborted("no disk");
+        });
+    deploy("");
+
+    rig.execute("install");
+
+    assertThat(rig.runs("app.create")).hasSize(1);
+    assertThat(rig.instance("app").runtimeProperties()).isEqualTo(Rig.json("{'reason': 'disk'}"));
+  }
+
+  @Test
+  void inputsAreEvaluatedAfreshForEachAttempt() {
+    rig.task(
+        "op",
+        call -> {
+          Rig.raise(Rig.own(call), "tries");
+          return Outcome.failed("again");
+        });
+    deploy("inputs: {seen: {get_attribute: [SELF, tries]}}");
+
+    rig.execute("install");
+
+    assertThat(rig.runs("app.create"))
+        .extracting(run -> run.invocation().inputs().get("seen").orElseThrow().display())
+        .containsExactly("null", "1", "2");
+  }
+
+  @Test
+  void aTimeOutIsFinal() {
+    rig.taking("op", Duration.ofHours(1));
+    deploy("timeout: 30");
+
+    assertThat(rig.execute("install").failures().get(0).message())
+        .isEqualTo("timed out after 30 s");
+    assertThat(rig.runs("app.create")).hasSize(1);
+  }
+
+  @Test
+  void aRecoverableTimeOutIsRetried() {
+    rig.taking("op", Duration.ofHours(1));
+    deploy("timeout: 30, timeout_recoverable: true");
+
+    rig.execute("install");
+
+    assertThat(secondsOf("app.create")).containsExactly(0L, 40L, 80L);
+  }
+
+  @Test
+  void anIgnoredFailureIsNotRetriedButARequestedRetryIs() {
+    deploy("");
+    rig.execute("install");
+    rig.task(
+        "op",
+        call ->
+            call.retryNumber() == 0
+                ? Outcome.retry("busy", Duration.ZERO)
+                : Outcome.failed("stuck"));
+
+    ExecutionInfo execution = rig.execute("uninstall", "{'ignore_failure': true}");
+
+    assertThat(execution.status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(rig.labels()).endsWith("app.stop", "app.stop", "app.delete");
+    assertThat(rig.instances())
+        .extracting(NodeInstanceInfo::state)
+        .containsOnly(InstanceState.DELETED);
+  }
+
+  @Test
+  void independentBranchesGetTenMinutesAfterAFailure() {
+    rig.task("op", any -> Outcome.aborted("no")).taking("independent", Duration.ofDays(1));
+    deploy("");
+
+    ExecutionInfo execution = rig.execute("install");
+
+    assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
+    assertThat(execution.endedAt()).hasValue(Loop.EPOCH.plusSeconds(600));
+    assertThat(rig.instance("independent").state()).isEqualTo(InstanceState.CREATING);
+  }
+
+  @Test
+  void noMoreOperationsRunAtOnceThanTheEngineAllows() {
+    rig.taking("op", Duration.ofSeconds(1));
+    rig.deploy(
+        folder,
+        """
+        node_templates:
+          app:
+            type: cloudify.nodes.Root
+            instances: {deploy: 40}
+            interfaces: {cloudify.interfaces.lifecycle: {create: test.op}}
+        """);
+
+    rig.execute("install");
+
+    assertThat(
+            secondsOf("app.create").stream()
+                .collect(Collectors.groupingBy(second -> second, Collectors.counting())))
+        .isEqualTo(Map.of(0L, 16L, 1L, 16L, 2L, 8L));
+  }
+}

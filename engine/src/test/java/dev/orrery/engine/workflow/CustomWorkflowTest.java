@@ -1,0 +1,152 @@
+package dev.orrery.engine.workflow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.Rig;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class CustomWorkflowTest {
+  private static final String BLUEPRINT =
+      """
+      node_templates:
+        app:
+          type: cloudify.nodes.Root
+          interfaces:
+            ops: {probe: test.probe, repair: test.op, cheer: test.op}
+      """;
+
+  @RegisterExtension final Rig rig = new Rig();
+  @TempDir Path folder;
+
+  @Test
+  void aLaterPhaseSeesResultsAndMemosAndMayAddInstancesWhereverTheEngineCrashes() {
+    rig.task("probe", call -> Outcome.done(call.inputs().get("load").orElseThrow()));
+    rig.workflow(Flows.of("grow", CustomWorkflowTest::grow));
+    int write = 0;
+    do {
+      int crashAt = ++write;
+      rig.begin(write).deploy(folder, BLUEPRINT);
+      rig.sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == crashAt + 1);
+
+      assertThat(rig.execute("grow").status()).isEqualTo(ExecutionStatus.TERMINATED);
+
+      assertThat(rig.instances()).hasSize(2);
+      assertThat(rig.instances().get(1).runtimeProperties())
+          .isEqualTo(Rig.json("{'load': 9, 'memo': 'noted'}"));
+    } while (rig.sandbox().crashes() > 0);
+    assertThat(write).isGreaterThan(5);
+  }
+
+  private static Next grow(WorkflowContext context) {
+    Schedule.Builder schedule = Schedule.builder();
+    Step.RunOperation probe =
+        Step.run("ops.probe").withInputs((Value.Dict) Rig.json("{'load': 9}"));
+    String first = Flows.idOf(context, "app");
+    if (context.earlier().isEmpty()) {
+      schedule.add(first, List.of(probe));
+      return Next.phase("probe", schedule.build()).remembering(Value.of("noted"));
+    }
+    if (context.earlier().size() == 2) {
+      return Next.endingAs(context.earlier().get(1));
+    }
+    PhaseResult probed = context.earlier().get(0);
+    Topology before = context.layout().topology();
+    NodeInstance added =
+        new NodeInstance(
+            context.newInstanceId("app"), "app", 2, Optional.empty(), List.of(), List.of());
+    Value.Dict values =
+        Value.Dict.EMPTY
+            .with("load", probed.returned().get(probe.on(first)))
+            .with("memo", probed.memo());
+    schedule.add(added.id(), List.of(new Step.SetProperties(values, List.of())));
+    return Next.phase("add", schedule.build())
+        .changingTo(
+            new Topology(
+                before.plan(), before.inputs(), List.of(before.instances().get(0), added)));
+  }
+
+  @Test
+  void anEdgeIsTakenOnSuccessOrOnFailure() {
+    rig.task("probe", any -> Outcome.failed("down"));
+    rig.workflow(
+        Flows.onePhase(
+            "check",
+            (context, schedule) -> {
+              String app = Flows.idOf(context, "app");
+              int probe =
+                  schedule.add(
+                      app, List.of(Step.run("ops.probe").withOnFailure(Step.OnFailure.STOP)));
+              schedule.order(probe, schedule.add(app, List.of(Step.run("ops.cheer"))));
+              schedule.orderOnFailure(probe, schedule.add(app, List.of(Step.run("ops.repair"))));
+            }));
+    rig.deploy(folder, BLUEPRINT);
+
+    assertThat(rig.execute("check").error().orElseThrow()).endsWith("failed: down");
+    assertThat(rig.labels()).containsExactly("app.probe", "app.repair");
+  }
+
+  @Test
+  void aScheduleThatMeansNothingIsRefused() {
+    rig.workflow(
+        Flows.onePhase(
+            "circle",
+            (context, schedule) -> {
+              int only = schedule.add(Flows.idOf(context, "app"), List.of(Step.run("ops.cheer")));
+              schedule.order(only, only);
+            }));
+    rig.workflow(
+        Flows.onePhase(
+            "unmapped",
+            (context, schedule) ->
+                schedule.add(Flows.idOf(context, "app"), List.of(Step.run("ops.dance")))));
+    rig.deploy(folder, BLUEPRINT);
+
+    assertThatThrownBy(() -> rig.execute("circle")).hasMessageContaining("cycle");
+    assertThatThrownBy(() -> rig.execute("unmapped"))
+        .hasMessageContainingAll("dance", "not mapped");
+  }
+
+  @Test
+  void aWorkflowThatThrowsLaterFailsItsExecution() {
+    rig.workflow(
+        Flows.of(
+            "fragile",
+            context -> {
+              if (context.earlier().isEmpty()) {
+                return Next.phase("nothing", Schedule.builder().build());
+              }
+              throw new IllegalStateException("snapped");
+            }));
+    rig.deploy(folder, BLUEPRINT);
+
+    ExecutionInfo execution = rig.execute("fragile");
+
+    assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
+    assertThat(execution.error().orElseThrow()).contains("fragile", "snapped");
+  }
+
+  @Test
+  void aBlueprintsOwnInstallIsNeverTakenForTheBuiltInOne() {
+    rig.deploy(folder, BLUEPRINT + "workflows: {deploy: test.flows.deploy}");
+
+    assertThatThrownBy(() -> rig.execute("deploy"))
+        .hasMessageContainingAll("test.flows.deploy", "not supported");
+  }
+}

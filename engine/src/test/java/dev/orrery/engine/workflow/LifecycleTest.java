@@ -1,0 +1,226 @@
+package dev.orrery.engine.workflow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.Rig;
+import dev.orrery.engine.virtual.Loop;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LifecycleTest {
+  private static final String EVERY_OPERATION =
+      """
+      node_templates:
+        db: {type: cloudify.nodes.Root}
+        app:
+          type: cloudify.nodes.Root
+          interfaces:
+            cloudify.interfaces.lifecycle:
+              {precreate: test.op, create: test.op, configure: test.op, start: test.op,
+               poststart: test.op, prestop: test.op, stop: test.op, delete: test.op,
+               postdelete: test.op}
+          relationships:
+            - type: cloudify.relationships.connected_to
+              target: db
+              source_interfaces:
+                cloudify.interfaces.relationship_lifecycle:
+                  {preconfigure: test.op, postconfigure: test.op, establish: test.op, unlink: test.op}
+      """;
+
+  private static final String TIERS =
+      """
+      dsl_definitions:
+        - &life {cloudify.interfaces.lifecycle: {create: test.op, delete: test.op}}
+        - &link {cloudify.interfaces.relationship_lifecycle: {establish: test.op, unlink: test.unlink}}
+      node_templates:
+        db: {type: cloudify.nodes.Root, interfaces: *life, instances: {deploy: 2}}
+        web:
+          type: cloudify.nodes.Root
+          interfaces: *life
+          instances: {deploy: 2}
+          relationships:
+            - {type: cloudify.relationships.connected_to, target: db, source_interfaces: *link}
+      """;
+
+  @RegisterExtension final Rig rig = new Rig();
+  @TempDir Path folder;
+
+  @ParameterizedTest(name = "install from {0}")
+  @CsvSource({
+    "UNINITIALIZED, precreate create preconfigure configure postconfigure start poststart establish",
+    "INITIALIZING, precreate create preconfigure configure postconfigure start poststart establish",
+    "DELETED, precreate create preconfigure configure postconfigure start poststart establish",
+    "CREATING, create preconfigure configure postconfigure start poststart establish",
+    "CREATED, preconfigure configure postconfigure start poststart establish",
+    "CONFIGURING, preconfigure configure postconfigure start poststart establish",
+    "CONFIGURED, postconfigure start poststart establish",
+    "STARTING, postconfigure start poststart establish",
+    "STARTED, ''"
+  })
+  void installGoesOnFromTheStateThatItFinds(InstanceState from, String operations) {
+    assertThat(operationsOf("install", from)).isEqualTo(operations);
+    assertThat(rig.instance("app").state()).isEqualTo(InstanceState.STARTED);
+  }
+
+  @ParameterizedTest(name = "uninstall from {0}")
+  @CsvSource({
+    "STARTED, prestop stop unlink delete postdelete",
+    "CREATING, prestop stop unlink delete postdelete",
+    "STOPPING, prestop stop unlink delete postdelete",
+    "CONFIGURED, unlink delete postdelete",
+    "STOPPED, unlink delete postdelete",
+    "DELETING, unlink delete postdelete",
+    "UNINITIALIZED, ''",
+    "DELETED, ''"
+  })
+  void uninstallGoesOnFromTheStateThatItFinds(InstanceState from, String operations) {
+    assertThat(operationsOf("uninstall", from)).isEqualTo(operations);
+    assertThat(rig.instance("app").state()).isEqualTo(InstanceState.DELETED);
+  }
+
+  private String operationsOf(String workflow, InstanceState from) {
+    rig.workflow(
+        Flows.onePhase(
+            "put",
+            (context, schedule) ->
+                schedule.add(Flows.idOf(context, "app"), List.of(Step.set(from)))));
+    rig.deploy(folder, EVERY_OPERATION);
+    rig.execute("put");
+    rig.execute(workflow);
+    return rig.labels().stream()
+        .map(label -> label.substring(label.lastIndexOf('.') + 1))
+        .collect(Collectors.joining(" "));
+  }
+
+  @Test
+  void anInstanceWithNothingToRunGoesStraightToStarted() {
+    rig.deploy(folder, "node_templates: {idle: {type: cloudify.nodes.Root}}");
+
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+
+    assertThat(rig.instance("idle").state()).isEqualTo(InstanceState.STARTED);
+    assertThat(rig.instance("idle").version()).isEqualTo(1);
+  }
+
+  @Test
+  void targetsAreInstalledFirstAndUninstalledLast() {
+    for (int seed = 0; seed < 10; seed++) {
+      rig.begin(seed).deploy(folder, TIERS);
+      rig.execute("install");
+      rig.execute("uninstall");
+
+      assertThat(rig.labels().subList(0, 2)).containsOnly("db.create");
+      assertThat(rig.labels().subList(14, 16)).containsOnly("db.delete");
+      assertThat(rig.runs("web>db.source.establish")).hasSize(4);
+    }
+  }
+
+  @Test
+  void aSourceThatStaysOnlyUnlinksAndEstablishes() {
+    rig.task("unlink", any -> Outcome.aborted("ignored"));
+    rig.deploy(folder, TIERS);
+    rig.execute("install");
+    rig.runs().clear();
+    String one = "{'node_instance_ids': ['%s']}".formatted(rig.instance("db").id());
+
+    assertThat(rig.execute("uninstall", one).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    rig.execute("install", one);
+
+    assertThat(rig.labels())
+        .containsExactly(
+            "web>db.source.unlink",
+            "web>db.source.unlink",
+            "db.delete",
+            "db.create",
+            "web>db.source.establish",
+            "web>db.source.establish");
+  }
+
+  @Test
+  void aFilterThatNamesNothingIsRefusedBeforeAnythingIsJournaled() {
+    rig.deploy(folder, TIERS);
+    int rows = rig.journal().size();
+
+    assertThatThrownBy(() -> rig.execute("install", "{'node_ids': ['cache']}"))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContainingAll("cache", "db, web");
+    assertThatThrownBy(() -> rig.execute("install", "{'colour': 1}"))
+        .isInstanceOf(InvalidInput.class)
+        .hasMessageContaining("colour");
+    assertThatThrownBy(() -> rig.execute("instal")).hasMessageContaining("install, uninstall");
+    assertThat(rig.journal()).hasSize(rows);
+  }
+
+  @Test
+  void aSourceMayWaitForOneOperationOfItsTarget() {
+    rig.taking("slow", Duration.ofHours(1));
+    rig.deploy(
+        folder,
+        """
+        node_templates:
+          server:
+            type: cloudify.nodes.Root
+            interfaces:
+              cloudify.interfaces.lifecycle:
+                {create: test.slow, configure: test.slow, start: test.op, delete: test.op}
+          client:
+            type: cloudify.nodes.Root
+            interfaces: {cloudify.interfaces.lifecycle: {create: test.op, delete: test.slow}}
+            relationships:
+              - type: cloudify.relationships.depends_on_lifecycle_operation
+                target: server
+                properties: {operation: create}
+        """);
+
+    rig.execute("install");
+    rig.execute("uninstall");
+
+    assertThat(rig.runs("client.create").get(0).at())
+        .isEqualTo(Loop.EPOCH.plus(Duration.ofHours(1)));
+    assertThat(rig.labels()).endsWith("server.start", "client.delete", "server.delete");
+  }
+
+  @Test
+  void aHostIsAskedForItsStateUntilItIsUpWhateverTheRetryLimit() {
+    rig.task("state", any -> Outcome.done(Value.of(rig.runs().size() > 7)));
+    rig.deploy(
+        folder,
+        """
+        node_templates:
+          vm:
+            type: cloudify.nodes.Compute
+            interfaces: {cloudify.interfaces.host: {get_state: test.state}}
+        """);
+
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(rig.runs("vm.get_state")).hasSize(8);
+  }
+
+  @Test
+  void manySourcesWaitForManyTargetsThroughOneBarrier() {
+    Schedule.Builder builder = Schedule.builder();
+    List<Integer> targets =
+        IntStream.range(0, 30).mapToObj(i -> builder.add("t" + i, List.of())).toList();
+    IntStream.range(0, 40).forEach(i -> builder.order(targets, builder.add("s" + i, List.of())));
+
+    assertThat(builder.build().segments().stream().mapToInt(each -> each.after().size()).sum())
+        .isEqualTo(70);
+  }
+}
