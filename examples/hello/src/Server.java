@@ -3,6 +3,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +19,13 @@ final class Server {
   /** The arguments are the folder that holds the lease, and the port. */
   static void serve(String[] arguments, Page page) throws IOException, InterruptedException {
     Path run = Path.of(arguments[0]);
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[1])), 0);
+    HttpServer server = HttpServer.create();
+    try {
+      server.bind(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[1])), 0);
+    } catch (BindException e) {
+      System.err.println("cannot listen on port " + arguments[1] + ": " + e.getMessage());
+      System.exit(1);
+    }
     server.createContext("/", exchange -> answer(exchange, page));
     server.start();
     try {

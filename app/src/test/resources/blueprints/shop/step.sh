@@ -7,10 +7,15 @@ operation=${operation##*.}
 if [ "$(ctx type)" = node-instance ]; then
   step=$(ctx node id).$operation
   ctx instance runtime-properties "$operation" ran
+  if [ "$operation" = create ]; then
+    ctx instance runtime-properties create '@[5, 1.0, 12345678901234567890, null, true, {"é": "1"}]'
+  fi
 else
   step=$(ctx source node id).$operation
   ctx source instance runtime-properties "$operation" ran
   ctx target instance runtime-properties "$operation" ran
+  ctx -j source instance runtime-properties >"${work:?}/web.seen"
+  ctx -j target instance runtime-properties >"$work/db.seen"
 fi
 echo "$step" >>"${work:?}/trace"
 

@@ -1,0 +1,91 @@
+package dev.orrery.app;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Holds the table of modules in docs/architecture.md. */
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.orrery");
+
+  private static final DescribedPredicate<JavaClass> DSL = in("dev.orrery.dsl..");
+  private static final DescribedPredicate<JavaClass> ENGINE =
+      in("dev.orrery.api..", "dev.orrery.spi..", "dev.orrery.engine..", "dev.orrery.testkit..");
+  private static final DescribedPredicate<JavaClass> PERSISTENCE = in("dev.orrery.persistence..");
+  private static final DescribedPredicate<JavaClass> PLUGINS = in("dev.orrery.plugins..");
+  private static final DescribedPredicate<JavaClass> APP = in("dev.orrery.app..");
+  private static final DescribedPredicate<JavaClass> PUBLISHED =
+      in("..api..", "..spi..", "..testkit..");
+
+  private static final DescribedPredicate<JavaClass> PEKKO = in("org.apache.pekko..");
+  private static final DescribedPredicate<JavaClass> SQL =
+      in("java.sql..", "javax.sql..", "org.h2..", "slick..");
+  private static final DescribedPredicate<JavaClass> HTTP =
+      in("java.net.http..", "com.sun.net.httpserver..", "org.apache.pekko.http..");
+  private static final DescribedPredicate<JavaClass> PROCESSES =
+      belongToAnyOf(Process.class, ProcessBuilder.class, ProcessHandle.class);
+
+  @Test
+  void everyClassBelongsToAModule() {
+    assertThat(CLASSES).allMatch(DSL.or(ENGINE).or(PERSISTENCE).or(PLUGINS).or(APP));
+  }
+
+  @Test
+  void theCompilerKnowsNothingOfRunning() {
+    neverTouches(DSL, PEKKO.or(SQL).or(ENGINE).or(PERSISTENCE).or(PLUGINS).or(APP));
+  }
+
+  @Test
+  void theEngineLeavesTheWorldToItsPorts() {
+    neverTouches(ENGINE, SQL.or(HTTP).or(PROCESSES).or(PERSISTENCE).or(PLUGINS).or(APP));
+  }
+
+  @Test
+  void persistenceKnowsNoPlugin() {
+    neverTouches(PERSISTENCE, PLUGINS.or(in("dev.orrery.spi.plugin..")).or(APP));
+  }
+
+  @Test
+  void pluginsTouchNeitherActorsNorSql() {
+    neverTouches(PLUGINS, PEKKO.or(SQL).or(PERSISTENCE).or(APP));
+  }
+
+  @Test
+  void theAppTouchesNeitherActorsNorSql() {
+    neverTouches(APP, PEKKO.or(SQL));
+  }
+
+  @Test
+  void aModuleIsUsedOnlyThroughItsPublishedPackages() {
+    for (DescribedPredicate<JavaClass> module : List.of(DSL, ENGINE, PERSISTENCE, PLUGINS)) {
+      neverTouches(not(module), module.and(not(PUBLISHED)));
+    }
+  }
+
+  @Test
+  void onlyTheAppEndsTheJvm() {
+    noClasses().that(not(APP)).should().callMethod(System.class, "exit", int.class).check(CLASSES);
+  }
+
+  private static void neverTouches(
+      DescribedPredicate<JavaClass> module, DescribedPredicate<JavaClass> others) {
+    noClasses().that(module).should().dependOnClassesThat(others).check(CLASSES);
+  }
+
+  private static DescribedPredicate<JavaClass> in(String... packages) {
+    return resideInAnyPackage(packages);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.orrery.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompilerCommandsTest {
+  private Desk desk;
+  private Path shop;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) throws IOException {
+    desk = new Desk(folder);
+    shop = desk.blueprint("shop");
+  }
+
+  @Test
+  void validateGoesThroughEveryFileAndShowsEveryError() throws IOException {
+    Path wrong = desk.blueprint("fan-in");
+    Desk.edit(wrong, "target: hub", "target: hbu");
+    Desk.edit(
+        wrong, "  hub:\n    type: cloudify.nodes.Root", "  hub:\n    type: cloudify.nodes.Rot");
+
+    Outcome outcome = desk.run("validate", wrong, "missing.yaml", shop).exited(1);
+
+    assertThat(outcome.out()).isEqualTo(shop + " is valid\n");
+    assertThat(outcome.err())
+        .contains(wrong + ":8:11", "target: hbu", "did you mean 'hub'?", "missing.yaml");
+    JsonNode verdicts = desk.run("validate", wrong, shop, "--json").exited(1).json();
+    assertThat(verdicts.findValuesAsText("ok")).containsExactly("false", "true");
+    assertThat(verdicts.at("/0/errors/0/line").asInt()).isEqualTo(8);
+  }
+
+  @Test
+  void inputsComeInThreeFormsAndTheLaterWins() throws IOException {
+    Path file = desk.write("in puts.yaml", "port: 1\nlabel: from a file\nwork: w\n");
+    Path empty = desk.write("empty.yaml", "");
+
+    JsonNode inputs =
+        desk.query(
+                "plan",
+                shop,
+                "-i",
+                file,
+                "-i",
+                empty,
+                "-i",
+                "port=8080",
+                "-i",
+                "secure=false",
+                "-i",
+                "{\"work\": \"inline\"}",
+                "-i",
+                "db_password=007=@;x=y")
+            .get("inputs");
+
+    assertThat(inputs.get("port").numberValue()).isEqualTo(8080);
+    assertThat(inputs.get("secure").toString()).isEqualTo("false");
+    assertThat(inputs.get("label").asText()).isEqualTo("from a file");
+    assertThat(inputs.get("work").asText()).isEqualTo("inline");
+    assertThat(inputs.get("db_password").asText()).isEqualTo("007=@;x=y");
+  }
+
+  @Test
+  void wrongInputsAreNamed() throws IOException {
+    assertThat(desk.run("plan", shop, "-i", "prot=1", "-i", "secure=7").exited(1).err())
+        .contains("'prot'", "'work'", "'secure'");
+    assertThat(desk.run("plan", shop, "-i", "inputs.yml").exited(1).err())
+        .contains("'inputs.yml' is not a file");
+    assertThat(desk.run("plan", shop, "-i", desk.write("list.yaml", "[1]")).exited(1).err())
+        .contains("must map names to values");
+  }
+
+  @Test
+  void aPlanIsOutlinedForPeople() {
+    assertThat(desk.run("plan", shop, desk.work()).succeeded().out())
+        .contains("  web:\n", "instances: 1", "relationships: connected_to db");
+  }
+
+  @Test
+  void aBatchAnswersEveryLineWhateverItHolds() {
+    desk.input =
+        """
+        {"id": "parsed", "blueprint": "%1$s"}
+        not JSON
+
+        {"id": "no work", "blueprint": "%1$s", "inputs": {}}
+        {"id": "made", "blueprint": "%1$s", "inputs": {"work": "w"}}
+        """
+            .formatted(shop);
+
+    List<JsonNode> answers =
+        desk.run("plan", "--batch")
+            .succeeded()
+            .out()
+            .lines()
+            .map(line -> new Outcome(0, line, "").json())
+            .toList();
+
+    assertThat(answers)
+        .extracting(each -> each.get("ok").asBoolean())
+        .containsExactly(true, false, false, true);
+    assertThat(answers.get(2).at("/errors/0/file").asText()).isEqualTo(shop.toString());
+    assertThat(answers.get(3).at("/plan/node_instances")).hasSize(2);
+  }
+
+  @Test
+  void namesStayTextInAGraph() throws IOException {
+    Desk.edit(shop, "  web:", "  'w\"e]b':");
+    assertThat(desk.run("graph", shop).succeeded().out())
+        .contains("\"w\\\"e]b\" -> \"db\" [label=\"connected_to\"];");
+    assertThat(desk.run("graph", shop, "--format", "mermaid").succeeded().out())
+        .contains("n1[\"w#34;e#93;b<br>", "n1 -->|\"connected_to\"| n0");
+  }
+}

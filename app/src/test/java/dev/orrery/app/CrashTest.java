@@ -1,0 +1,158 @@
+package dev.orrery.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Real processes, ended by real signals at points that the scripts mark. */
+class CrashTest {
+  private Desk desk;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) {
+    desk = new Desk(folder);
+  }
+
+  @Test
+  void anInstallKilledInsideItsOperationsIsFinishedByResume() throws Exception {
+    Object[] command = {"install", desk.blueprint("shop"), desk.work()};
+    for (String step : List.of("db.create", "web.preconfigure", "web.start", "web.establish")) {
+      try (Child child = heldAt(step, command)) {
+        child.signal("KILL");
+        child.outcome().exited(137);
+      }
+      awaitEndOfScript(step);
+      command = new Object[] {"resume"};
+    }
+
+    try (Child last = desk.start("resume", "--json")) {
+      assertThat(last.outcome().succeeded().json().findValuesAsText("status"))
+          .containsExactly("terminated");
+    }
+
+    assertThat(desk.trace())
+        .containsExactly(
+            "db.create",
+            "db.create",
+            "db.start",
+            "web.create",
+            "web.preconfigure",
+            "web.preconfigure",
+            "web.start",
+            "web.start",
+            "web.establish",
+            "web.establish");
+    assertThat(desk.query("node-instances", "list"))
+        .hasSize(2)
+        .allSatisfy(
+            instance -> {
+              assertThat(instance.get("state").asText()).isEqualTo("started");
+              assertThat(instance.get("runtime_properties").fieldNames())
+                  .toIterable()
+                  .containsExactlyInAnyOrder("create", "start", "preconfigure", "establish");
+            });
+  }
+
+  @Test
+  void killedAmongManyWritesItRepeatsNoRecordedSuccess() throws Exception {
+    Object[] command = {"install", desk.blueprint("crowd"), desk.work()};
+    Map<String, Integer> runsAtSuccess = new HashMap<>();
+    for (int scripts : List.of(1, 40, 80)) {
+      try (Child child = desk.start(command)) {
+        child.runUntil(() -> desk.trace().size() >= scripts);
+      }
+      for (JsonNode event : desk.query("events", "list", "-d", "crowd")) {
+        if (event.get("event_type").asText().equals("operation-succeeded")) {
+          String id = event.get("node_instance_id").asText();
+          runsAtSuccess.putIfAbsent(id, Collections.frequency(desk.trace(), id));
+        }
+      }
+      command = new Object[] {"resume"};
+    }
+
+    desk.run("resume").succeeded();
+
+    List<String> trace = desk.trace();
+    assertThat(runsAtSuccess)
+        .isNotEmpty()
+        .allSatisfy((id, runs) -> assertThat(Collections.frequency(trace, id)).isEqualTo(runs));
+    JsonNode instances = desk.query("node-instances", "list");
+    assertThat(instances.findValuesAsText("state")).hasSize(120).containsOnly("started");
+    assertThat(instances.findValues("me")).isEqualTo(instances.findValues("id"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"INT, 130", "TERM, 143"})
+  void aSignalSaysHowToResumeAndTheSameCommandCarriesOn(String signal, int status)
+      throws Exception {
+    Object[] install = {"install", desk.blueprint("shop"), desk.work()};
+    try (Child child = heldAt("web.create", install)) {
+      assertThat(desk.run("deployments", "list").exited(1).err())
+          .contains("in use")
+          .hasLineCount(1);
+      child.signal(signal);
+      assertThat(child.outcome().exited(status).err())
+          .endsWith("orrery --data '" + desk.data + "' resume\n");
+    }
+    awaitEndOfScript("web.create");
+
+    assertThat(desk.run(install).succeeded().out()).contains("db: ran");
+
+    assertThat(desk.query("executions", "list").findValuesAsText("status"))
+        .containsExactly("terminated");
+    assertThat(desk.trace()).containsOnlyOnce("db.create", "db.start", "web.start");
+  }
+
+  @Test
+  void uninstallWaitsForAnotherWorkflowToBeCancelledAndCarriesOnItsOwn() throws Exception {
+    heldAt("web.create", "install", desk.blueprint("shop"), desk.work()).close();
+    String install = desk.query("executions", "list").at("/0/id").asText();
+
+    assertThat(desk.run("uninstall", "shop").exited(1).err())
+        .contains(" resume\n", "executions cancel " + install);
+    assertThat(desk.query("executions", "cancel", install).get("status").asText())
+        .isEqualTo("cancelled");
+    heldAt("db.stop", "uninstall", "shop").close();
+    desk.run("uninstall", "shop").succeeded();
+
+    assertThat(desk.trace())
+        .containsOnlyOnce("web.create")
+        .endsWith("db.stop", "db.stop", "db.delete");
+    assertThat(desk.query("executions", "list").findValuesAsText("status"))
+        .containsExactly("cancelled", "terminated");
+  }
+
+  private Child heldAt(String step, Object... command) throws Exception {
+    desk.write(step + ".hold", "");
+    Child child = desk.start(command);
+    try {
+      child.runUntil(() -> Files.exists(desk.folder.resolve(step + ".held")));
+      return child;
+    } catch (AssertionError e) {
+      child.close();
+      throw e;
+    }
+  }
+
+  /** The script and the process that it started. A dead one that nobody reaped has no command. */
+  private void awaitEndOfScript(String step) throws Exception {
+    for (String pid : Files.readAllLines(desk.folder.resolve(step + ".held"))) {
+      Child.await(
+          () ->
+              ProcessHandle.of(Long.parseLong(pid))
+                  .flatMap(each -> each.info().command())
+                  .isEmpty());
+    }
+  }
+}

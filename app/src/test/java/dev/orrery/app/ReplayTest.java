@@ -1,0 +1,34 @@
+package dev.orrery.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplayTest {
+  /** Listing instances starts no actor: it folds the journal. */
+  @Test
+  void aSecondJvmSeesWhatTheLiveActorsSaw(@TempDir Path folder) throws Exception {
+    Desk desk = new Desk(folder);
+    String progress = desk.run("install", desk.blueprint("shop"), desk.work()).succeeded().err();
+
+    JsonNode replayed;
+    try (Child reader = desk.start("node-instances", "list", "-d", "shop", "--json")) {
+      replayed = reader.outcome().succeeded().json();
+    }
+
+    assertThat(replayed).hasSize(2);
+    for (JsonNode instance : replayed) {
+      // The install's last script wrote down both instances' properties.
+      Path seen = folder.resolve(instance.get("node_id").asText() + ".seen");
+      assertThat(instance.get("runtime_properties"))
+          .hasSize(4)
+          .isEqualTo(new ObjectMapper().readTree(seen.toFile()));
+      assertThat(instance.get("state").asText()).isEqualTo("started");
+      assertThat(progress).contains(" " + instance.get("id").asText() + ": started\n");
+    }
+  }
+}
