@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the files that operations name: those of the blueprint, and those at a URL. */
 public final class Resources {
   private static final Pattern URL = Pattern.compile("(?i)https?://.*");
+  private static final Pattern UNSAFE = Pattern.compile("[^\\w.+-]|^\\.");
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private @Nullable HttpClient http;
@@ -35,7 +36,7 @@ public final class Resources {
   /** A name for a copy of the resource that is safe in any shell and any locale. */
   public static String fileName(String path) {
     String file = URL.matcher(path).matches() ? path.replaceFirst("[?#].*", "") : path;
-    String name = file.substring(file.lastIndexOf('/') + 1).replaceAll("[^\\w.+-]|^\\.", "_");
+    String name = UNSAFE.matcher(file.substring(file.lastIndexOf('/') + 1)).replaceAll("_");
     return name.isEmpty() ? "resource" : name;
   }
 

@@ -20,8 +20,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /**
- * A running {@code launcher.sh}, which starts one job at a time. A job costs one fork and one exec,
- * a third of what {@link ProcessBuilder} and {@code setsid} would.
+ * A running {@code launcher.sh}, which starts one job at a time. A job costs one fork and one exec;
+ * through {@link ProcessBuilder} and {@code setsid} it would take three execs.
  */
 final class Launcher {
   private static final Duration GRACE = Duration.ofSeconds(5);
@@ -97,20 +97,15 @@ final class Launcher {
     return !retired && out.isReusable() && err.isReusable();
   }
 
-  /**
-   * Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone.
-   *
-   * @param downloads a folder that is to go if the job does not finish
-   */
-  Exit run(Job job, Endpoint endpoint, Path downloads, Listener listener)
-      throws IOException, InterruptedException {
+  /** Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone. */
+  Exit run(Job job, Endpoint endpoint, Listener listener) throws IOException, InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
     OutputPipe.Reading stdout = out.read(threads, listener::stdout);
     OutputPipe.Reading stderr = err.read(threads, listener::stderr);
     try {
-      send(job.asShellFunction() + "orrery_run " + Job.quote(downloads.toString()));
+      send(job.asShellFunction() + "orrery_run " + endpoint.folder().getFileName());
       return awaitExit(endpoint, listener);
     } catch (InterruptedException | IOException | RuntimeException e) {
       stop(endpoint, listener);

@@ -8,6 +8,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -28,9 +29,11 @@ public final class Workspace implements AutoCloseable {
   Workspace(Launchers launchers, Launcher launcher) throws IOException {
     this.launchers = launchers;
     this.launcher = launcher;
-    folder = Files.createDirectory(launcher.folder().resolve(UUID.randomUUID() + ""), PRIVATE);
+    // Short, because a shell reads each job from its pipe byte by byte.
+    String name = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
+    folder = Files.createDirectory(launcher.folder().resolve(name), PRIVATE);
     // Outside the launcher's folder, because a server that a script leaves running may need them.
-    downloads = launcher.folder().resolveSibling("orrery-resources-" + folder.getFileName());
+    downloads = launcher.folder().resolveSibling("orrery-" + name);
   }
 
   /** What {@code CTX_SOCKET_URL} must be for a job's calls to reach its listener. */
@@ -68,7 +71,7 @@ public final class Workspace implements AutoCloseable {
 
   /** Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone. */
   public Exit run(Job job, Listener listener) throws IOException, InterruptedException {
-    Exit exit = launcher.run(job, new Endpoint(folder), downloads, listener);
+    Exit exit = launcher.run(job, new Endpoint(folder), listener);
     leftRunning = exit.leftRunning() || !launcher.isReusable();
     return exit;
   }

@@ -94,7 +94,7 @@ final class LocalAttempt implements Listener, Folders {
         command(prefix, words),
         inputs.withAll(options.env()),
         options.hasCtx(),
-        prefix.isPresent() ? Optional.empty() : script.interpreter());
+        script.interpreter().filter(program -> prefix.isEmpty() && !program.equals("/bin/sh")));
   }
 
   private static boolean isPs1(String file) {

@@ -3,6 +3,7 @@ package dev.orrery.plugins.template;
 import static dev.orrery.plugins.template.TemplateValues.items;
 import static dev.orrery.plugins.template.TemplateValues.str;
 import static dev.orrery.plugins.template.TemplateValues.truthy;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
@@ -10,7 +11,9 @@ import com.hubspot.jinjava.lib.filter.AdvancedFilter;
 import com.hubspot.jinjava.lib.filter.Filter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.text.PythonText;
+import java.net.URLEncoder;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,6 +34,12 @@ final class Filters {
         new Mended("default", Filters::orDefault),
         new Mended("d", Filters::orDefault),
         new Mended("join", Filters::join),
+        new Mended("format", call -> PythonOperators.format(str(call.value), call.positional)),
+        new Mended("sort", Filters::sort),
+        new Mended("min", call -> extreme(call, order(call, 0))),
+        new Mended("max", call -> extreme(call, order(call, 0).reversed())),
+        new Mended("sum", Filters::sum),
+        new Mended("urlencode", call -> urlEncoded(str(call.value))),
         new Mended("indent", Filters::indent),
         new Mended("tojson", Filters::toJson));
   }
@@ -43,11 +52,43 @@ final class Filters {
   }
 
   private static Object join(Call call) {
-    String attribute = str(call.argument(1, "attribute", ""));
     return items(call.value).stream()
-        .map(item -> attribute.isEmpty() ? item : call.interpreter.resolveProperty(item, attribute))
+        .map(call.attribute(1))
         .map(TemplateValues::str)
         .collect(joining(str(call.argument(0, "d", ""))));
+  }
+
+  private static Object sort(Call call) {
+    List<Object> items = items(call.value);
+    items.sort(
+        truthy(call.argument(0, "reverse", false)) ? order(call, 1).reversed() : order(call, 1));
+    return items;
+  }
+
+  private static Object extreme(Call call, Comparator<Object> order) {
+    return items(call.value).stream().min(order).orElse("");
+  }
+
+  /** From the arguments {@code case_sensitive}, at the index, and {@code attribute}, after it. */
+  private static Comparator<Object> order(Call call, int index) {
+    boolean caseSensitive = truthy(call.argument(index, "case_sensitive", false));
+    return Comparator.comparing(
+        call.attribute(index + 1),
+        (left, right) -> PythonOperators.compare(left, right, caseSensitive));
+  }
+
+  private static Object sum(Call call) {
+    return items(call.value).stream()
+        .map(call.attribute(0))
+        .reduce(call.argument(1, "start", 0L), PythonOperators::plus);
+  }
+
+  private static Object urlEncoded(String text) {
+    return URLEncoder.encode(text, UTF_8)
+        .replace("+", "%20")
+        .replace("*", "%2A")
+        .replace("%2F", "/")
+        .replace("%7E", "~");
   }
 
   private static Object indent(Call call) {
@@ -109,6 +150,13 @@ final class Filters {
     Object argument(int index, String name, Object otherwise) {
       Object given = index < positional.size() ? positional.get(index) : named.get(name);
       return given == null ? otherwise : given;
+    }
+
+    /** Picks from an item what the argument {@code attribute} names, or else the item itself. */
+    Function<Object, Object> attribute(int index) {
+      String path = str(argument(index, "attribute", ""));
+      return item ->
+          path.isEmpty() ? item : interpreter.resolveProperty(item, List.of(path.split("\\.", -1)));
     }
   }
 

@@ -3,9 +3,7 @@ package dev.orrery.plugins.template;
 import com.hubspot.jinjava.Jinjava;
 import com.hubspot.jinjava.JinjavaConfig;
 import com.hubspot.jinjava.LegacyOverrides;
-import com.hubspot.jinjava.el.ExtendedSyntaxBuilder;
 import com.hubspot.jinjava.el.JinjavaInterpreterResolver;
-import com.hubspot.jinjava.el.TruthyTypeConverter;
 import com.hubspot.jinjava.interpret.Context;
 import com.hubspot.jinjava.interpret.InterpreterFactory;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
@@ -17,9 +15,6 @@ import com.hubspot.jinjava.loader.ResourceNotFoundException;
 import com.hubspot.jinjava.tree.TagNode;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
-import jinjava.de.odysseus.el.ExpressionFactoryImpl;
-import jinjava.de.odysseus.el.tree.TreeBuilder;
 import jinjava.javax.el.ExpressionFactory;
 
 /** Renders templates with Jinjava, set up to behave as Jinja 2 does. The first use loads it. */
@@ -74,16 +69,14 @@ public final class Jinja {
   }
 
   private static final class Engine extends Jinjava {
-    private final ExpressionFactory expressions;
+    private final ExpressionFactory expressions = PythonOperators.newFactory();
 
     Engine() {
       super(config());
-      Properties syntax = new Properties();
-      syntax.setProperty(TreeBuilder.class.getName(), ExtendedSyntaxBuilder.class.getName());
-      expressions = new ExpressionFactoryImpl(syntax, new Conversions());
       Filters.mended().forEach(this::registerFilter);
       registerExpTest(new IsNone());
       registerTag(new If());
+      registerTag(new Loop());
       setResourceLocator(
           (file, encoding, interpreter) -> {
             throw new ResourceNotFoundException("a template cannot load another, such as " + file);
@@ -110,20 +103,6 @@ public final class Jinja {
           return TemplateValues.str(value);
         }
       };
-    }
-  }
-
-  private static final class Conversions extends TruthyTypeConverter {
-    private static final long serialVersionUID = 1;
-
-    @Override
-    protected String coerceToString(Object value) {
-      return TemplateValues.str(value);
-    }
-
-    @Override
-    protected Boolean coerceToBoolean(Object value) {
-      return TemplateValues.truthy(value);
     }
   }
 

@@ -10,6 +10,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,10 @@ public final class TemplateValues {
       items.addAll(map.keySet());
     } else if (object instanceof Iterable<?> iterable) {
       iterable.forEach(items::add);
+    } else if (object instanceof Map.Entry<?, ?> pair) {
+      items.addAll(Arrays.asList(pair.getKey(), pair.getValue()));
+    } else if (object instanceof Iterator<?> iterator) {
+      iterator.forEachRemaining(items::add);
     } else if (object instanceof Object[] array) {
       items.addAll(Arrays.asList(array));
     } else {

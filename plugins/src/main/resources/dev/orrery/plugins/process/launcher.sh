@@ -37,7 +37,7 @@ orrery_watch() {
   orrery_watcher=$!
 }
 
-# Runs the function orrery_job. $1 is a folder to remove if the job does not finish.
+# Runs the function orrery_job. $1 names its attempt, whose downloads go if it does not finish.
 # The shell sets $! as it forks, so there is no moment at which a trap could miss the job.
 orrery_run() {
   orrery_running=$1
@@ -96,6 +96,7 @@ orrery_close() {
   for orrery_call in "$orrery_folder.closed"/*/.*.wait; do
     [ -p "$orrery_call" ] && { echo >&9 && rm -f "$orrery_call"; } 9<>"$orrery_call"
   done
-  rm -rf "$orrery_folder" "$orrery_folder.closed" ${orrery_running:+"$orrery_running"}
+  rm -rf "$orrery_folder" "$orrery_folder.closed" \
+    ${orrery_running:+"${orrery_folder%/*}/orrery-$orrery_running"}
   exit
 }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,8 +30,14 @@ class ProcessLifeTest extends WithPlugin {
     return work.resolve(name);
   }
 
-  private static void assertGone(String pids) throws Exception {
-    assertThat(sh("ps -o stat= -p " + pids.replace(' ', ',') + " | grep -v Z")).isEmpty();
+  private static Stream<ProcessHandle> processes(String pids) {
+    return Stream.of(pids.split(" ", -1))
+        .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
+  }
+
+  /** A dead process that nothing has reaped yet has no command. */
+  private static void assertGone(String pids) {
+    assertThat(processes(pids).flatMap(process -> process.info().command().stream())).isEmpty();
   }
 
   private void interruptOnceStarted(TestInvocation run) throws Exception {
@@ -44,10 +51,22 @@ class ProcessLifeTest extends WithPlugin {
 
   @Test
   void givesEachScriptAGroupOfItsOwn() throws Exception {
-    var run = shell("[ $(ps -o pgid= -p $$) = $$ ] && echo leader; kill 0");
+    var run = shell("kill -s 0 -- -$$ && echo leader; kill 0");
     assertThat(plugin.run(run)).isEqualTo(Outcome.failed("the script exited with status 143"));
     assertThat(run.out()).containsExactly("leader");
     assertThat(outputOf(shell("echo next"))).containsExactly("next");
+  }
+
+  @Test
+  void keepsInputsOffCommandLinesAndTheDisk() throws Exception {
+    var run = shell("echo $$ $PPID; sleep 600").input("password", "hunter2");
+    new Thread(new FutureTask<>(() -> plugin.run(run))).start();
+    assertThat(processes(run.awaitFirstLine()).map(process -> process.info().toString()))
+        .hasSize(2)
+        .noneMatch(description -> description.contains("hunter2"));
+    assertThat(sh("find '" + temporary + "' -type f -exec cat {} +"))
+        .contains("sleep 600")
+        .doesNotContain("hunter2");
   }
 
   @Test
@@ -126,22 +145,24 @@ class ProcessLifeTest extends WithPlugin {
   @ParameterizedTest
   @CsvSource({"KILL,,", "KILL,-,", "INT,-,", "KILL,-,bash", "KILL,-,setsid"})
   void endsAScriptWithItsJvm(String signal, String group, String missing) throws Exception {
-    assumeTrue(!sh("command -v setsid && command -v bash").isEmpty(), "needs setsid and bash");
+    assumeTrue(
+        sh("env --default-signal setsid bash -c 'echo ok'").equals("ok"),
+        "needs GNU env, setsid and bash");
     Path life = fifo("life");
     ProcessBuilder builder = jvm("exec >\"$work/life\"; " + DEAF_FAMILY);
-    builder.command().add(0, "setsid");
+    // A build that runs in the background ignores SIGINT, and would pass that on.
+    builder.command().addAll(0, List.of("setsid", sh("command -v env"), "--default-signal"));
     if (missing != null) {
       builder.environment().put("PATH", pathWithout(missing));
     }
     Process jvm = builder.start();
     try (BufferedReader script = Files.newBufferedReader(life)) {
       String pids = script.readLine();
-      String launcher = sh("ps -o ppid= -p " + pids.substring(0, pids.indexOf(' ')));
-      var cleanedUp = ProcessHandle.of(Long.parseLong(launcher)).orElseThrow().onExit();
+      ProcessHandle launcher = processes(pids).findFirst().orElseThrow().parent().orElseThrow();
       sh("kill -s " + signal + " -- " + (group == null ? "" : group) + jvm.pid());
 
       assertThat(script.readLine()).isNull();
-      cleanedUp.get();
+      launcher.onExit().get();
       assertThat(temporary).isEmptyDirectory();
     } finally {
       jvm.destroyForcibly();

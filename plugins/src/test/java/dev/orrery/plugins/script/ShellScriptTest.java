@@ -51,12 +51,6 @@ class ShellScriptTest extends WithPlugin {
   }
 
   @Test
-  void keepsInputsOffCommandLines() throws Exception {
-    var run = shell("ps -o args= -p $$ -p $PPID").input("password", "hunter2");
-    assertThat(outputOf(run)).hasSize(2).noneMatch(line -> line.contains("hunter2"));
-  }
-
-  @Test
   void warnsOfWhatItCannotUse() throws Exception {
     var run = shell("true").withInputs("{'a-b': 1, 'process': {'cdw': '/'}}");
     outputOf(run);

@@ -65,6 +65,9 @@ class TemplateTest extends WithPlugin {
           {{ 1                     | Unclosed
           {{ ctx.source.node.id }} | only a relationship operation
           {{ 'a'.shout() }}        | shout
+          `{{ 1 | shout }}`        | no filter 'shout'
+          {{ 1 is loud }}          | no test 'loud'
+          {% with a = 1 %}         | with
           {% include 'other' %}    | cannot load another
           """)
   void namesTheLineOfAMistake(String mistake, String reason) throws Exception {
