@@ -89,10 +89,11 @@ record Counts(Expressions expressions, Report report) {
         || number(count).filter(number -> number.signum() >= 0).isPresent()) {
       return count;
     }
-    invalid(
-        written,
-        key + " must be an integer of at least 0, or a function call",
-        written instanceof Yaml.Mapping ? 210 : 207);
+    if (written instanceof Yaml.Mapping) {
+      invalid(written, key + " must be an integer or a function call", 210);
+    } else {
+      invalid(written, key + " cannot be negative", 207);
+    }
     return absent;
   }
 

@@ -3,6 +3,7 @@ package dev.orrery.dsl.cloudify;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.schema.Extent;
 import dev.orrery.dsl.schema.Primitives;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashMap;
@@ -36,6 +37,12 @@ final class DataTypes {
                     "reserved-name", type.span(), "'" + type.name() + "' is a primitive type")
                 .withCode(104)
                 .withHint("give the data type another name"));
+      } else if (Extent.isTooLarge(fields)) {
+        report.add(
+            Diagnostic.error(
+                "too-large",
+                type.span(),
+                "written out, the data type '" + type.name() + "' has " + Extent.LIMIT));
       } else if (parent.isNull() || inherited.isPresent()) {
         resolved.put(type.name(), fields);
       }

@@ -156,7 +156,7 @@ final class Implementations {
                 "'" + text + "' is neither a file nor the task of a declared plugin")
             .withHint("a script's path is relative to the main blueprint's folder");
     int dot = text.indexOf('.');
-    return dot < 0 || text.contains("/")
+    return dot == text.lastIndexOf('.') || text.contains("/")
         ? unknown
         : unknown.suggestClosest(text.substring(0, dot), plugins.keySet());
   }

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Holds a blueprint to the {@link Grammar}. What does not fit is reported and taken out, and a
@@ -75,7 +76,12 @@ final class ShapeCheck {
     } else if (shape instanceof Shape.ListOf) {
       wrong = wrong.withHint("begin each item with '- '");
     } else if (shape instanceof Shape.Fields fields) {
-      wrong = wrong.withHint("its keys are " + Words.some(fields.fields().keySet()));
+      Optional<String> home =
+          Stream.of("default", "value").filter(fields.fields()::containsKey).findFirst();
+      wrong =
+          wrong.withHint(
+              home.map(key -> "a value goes under '" + key + ":'")
+                  .orElse("its keys are " + Words.some(fields.fields().keySet())));
     }
     report.add(wrong);
     return Yaml.nothing(node.span());

@@ -32,7 +32,7 @@ final class Unknown {
           unknown.withHint(
               "is the file that defines it imported? The base types are in cloudify/types/types.yaml");
     } else if (!known.isEmpty()) {
-      unknown = unknown.withHint("there is " + Words.some(known));
+      unknown = unknown.withHint("the choices are " + Words.some(known));
     }
     report.add(unknown.suggestClosest(name.get(), known));
     return Optional.empty();

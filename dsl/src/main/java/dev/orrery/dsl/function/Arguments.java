@@ -52,7 +52,7 @@ final class Arguments {
   /** Throws unless the function takes such an argument. */
   static void check(Intrinsic function, Expression argument) {
     if (!fits(function, argument)) {
-      throw new EvaluationException("it takes " + usage(function));
+      throw new EvaluationException("the argument must be " + usage(function));
     }
   }
 

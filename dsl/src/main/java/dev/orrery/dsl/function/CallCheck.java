@@ -105,6 +105,6 @@ public final class CallCheck {
   private static Diagnostic withChoices(Diagnostic problem, String typed, Set<String> known) {
     return known.isEmpty()
         ? problem
-        : problem.withHint("there is " + Words.some(known)).suggestClosest(typed, known);
+        : problem.withHint("the choices are " + Words.some(known)).suggestClosest(typed, known);
   }
 }

@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.schema.Extent;
 import dev.orrery.dsl.schema.Primitives;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -133,11 +134,12 @@ public final class Folding implements Sites.Rewrite {
   private void attempt(Task task) {
     nested.add(task);
     try {
-      outcomes.put(
-          task,
-          Optional.of(
-              resultOf(
-                  task.call().function(), fold(task.call().argument(), task.site()), task.site())));
+      Expression result =
+          resultOf(task.call().function(), fold(task.call().argument(), task.site()), task.site());
+      if (Extent.isTooLarge(result)) {
+        throw new EvaluationException("the result has " + Extent.LIMIT);
+      }
+      outcomes.put(task, Optional.of(result));
     } catch (EvaluationException e) {
       fail(task, "invalid-call", String.valueOf(e.getMessage()));
     } finally {

@@ -66,9 +66,16 @@ public final class Binding {
     declared.forEach(
         (name, parameter) -> {
           Optional<Expression> value =
-              given.get(name).map(Expression::parse).or(() -> fallback(parameter));
-          if (value.isPresent()) {
-            bound.put(name, checked(name, parameter, value.get()));
+              given.get(name).map(Expression::of).or(() -> fallback(parameter));
+          if (value.filter(Extent::isTooLarge).isPresent()) {
+            report.add(
+                Diagnostic.error("too-large", "the " + noun + " '" + name + "' has " + Extent.LIMIT)
+                    .at(positions.apply(name)));
+          } else if (value.isPresent()) {
+            bound.put(
+                name,
+                checked(
+                    name, parameter, given.get(name).map(Expression::parse).orElse(value.get())));
           } else if (!parameter.required()) {
             bound.put(name, Expression.of(Value.none()));
           } else if (!misspelt.contains(name)) {

@@ -3,8 +3,10 @@ package dev.orrery.dsl.schema;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Spelling;
 import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.yaml.Scalars;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,17 +59,7 @@ public final class Completion {
     }
     String type = declared.fields().isPresent() ? "dict" : declared.type().get();
     if (!Primitives.fits(type, given)) {
-      String subject =
-          path.isEmpty() ? owner : "the property '" + String.join(".", path) + "' of " + owner;
-      Diagnostic wrong =
-          Diagnostic.error(WRONG_TYPE, subject + " " + Primitives.mismatch(type, given))
-              .withCode(105);
-      problems.add(
-          path,
-          declared
-              .fields()
-              .map(fields -> wrong.withHint("its fields are " + Words.some(fields.keySet())))
-              .orElse(wrong));
+      problems.add(path, wrongType(declared, type, given, path));
       return given;
     }
     if (declared.fields().isEmpty()) {
@@ -79,6 +71,23 @@ public final class Completion {
             given.asDict().orElseThrow(),
             inherited.flatMap(Expression::asDict).orElse(Map.of()),
             path));
+  }
+
+  private Diagnostic wrongType(
+      Parameter declared, String type, Expression given, List<String> path) {
+    String subject =
+        path.isEmpty() ? owner : "the property '" + String.join(".", path) + "' of " + owner;
+    Diagnostic wrong =
+        Diagnostic.error(WRONG_TYPE, subject + " " + Primitives.mismatch(type, given))
+            .withCode(105);
+    if (given.asWritten() instanceof Value.Text text
+        && Primitives.fits(type, Expression.of(Scalars.resolve(text.value())))) {
+      return wrong.withHint("write it without quotes");
+    }
+    return declared
+        .fields()
+        .map(fields -> wrong.withHint("its fields are " + Words.some(fields.keySet())))
+        .orElse(wrong);
   }
 
   private Map<String, Expression> fields(

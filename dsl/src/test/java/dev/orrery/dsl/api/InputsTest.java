@@ -1,0 +1,171 @@
+package dev.orrery.dsl.api;
+
+import static dev.orrery.dsl.api.Blueprints.dict;
+import static dev.orrery.dsl.api.Blueprints.instantiate;
+import static dev.orrery.dsl.api.Blueprints.messages;
+import static dev.orrery.dsl.api.Blueprints.value;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InputsTest {
+  @TempDir Path folder;
+
+  @Test
+  void anInputTakesTheGivenValueThenItsDefaultThenItsTypesDefaultsThenNull() {
+    Plan plan =
+        Blueprints.plan(
+            folder,
+            """
+        data_types: {Size: {properties: {cpus: {default: 1}, disk: {default: 10}}}}
+        inputs:
+          given: {type: Size, default: {cpus: 8}}
+          defaulted: {default: 2}
+          typed: {type: Size}
+          optional: {type: integer, required: false}
+        """);
+
+    Value.Dict inputs = instantiate(plan, "given: {disk: 20}").orElseThrow().inputs();
+
+    assertThat(inputs)
+        .isEqualTo(
+            value(
+                "{given: {cpus: 1, disk: 20}, defaulted: 2, typed: {cpus: 1, disk: 10}, optional: ~}"));
+    assertThat(BlueprintCompiler.instantiate(plan, inputs, name -> name).orElseThrow().inputs())
+        .isEqualTo(inputs);
+  }
+
+  @Test
+  void badInputsAreNamedTogetherAfterTheSourceIsGone() throws IOException {
+    byte[] stored =
+        StoredPlans.write(
+            Blueprints.plan(
+                folder,
+                "inputs: {port: {type: integer}, image: {description: What to boot}, region: {}}"));
+    Files.delete(folder.resolve("blueprint.yaml"));
+
+    assertThat(
+            instantiate(StoredPlans.readPlan(stored), "{port: '80', regoin: north}")
+                .diagnostics()
+                .render())
+        .isEqualTo(
+            """
+        error[unknown-input]: no input is named 'regoin'
+          did you mean 'region'?
+        error[wrong-type]: the input 'port' must be an integer, not a string
+          write it without quotes
+        error[missing-input]: the input 'image' needs a value
+          What to boot
+        """);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      equal: 2                          | 2.0    | 3
+      greater_than: 2                   | 3      | 2
+      greater_or_equal: 2               | 2      | two
+      less_than: 2                      | 1.5    | 2
+      less_or_equal: 2                  | 2      | .nan
+      in_range: [1, 5]                  | 5      | 6
+      valid_values: [a, 1]              | a      | b
+      length: 2                         | 🪐🪐   | [1]
+      min_length: 1                     | {a: 1} | 7
+      max_length: 1                     | []     | ab
+      pattern: '[a-z]+'                 | ab1    | 1ab
+      pattern: '(?P<a_b>.)(?P=a_b)\\Z'  | xx     | xxx
+      pattern: '[[&]{,2}{x}'            | '[{x}' | '[[[{x}'
+      """)
+  void aConstraintAdmitsOneValueAndRefusesAnother(String constraint, String good, String bad) {
+    Plan plan = Blueprints.plan(folder, "inputs: {x: {constraints: [{" + constraint + "}]}}");
+
+    assertThat(messages(instantiate(plan, "x: " + good))).isEmpty();
+    assertThat(Blueprints.names(instantiate(plan, "x: " + bad)))
+        .containsExactly("broken-constraint");
+  }
+
+  @Test
+  void anItemTypeAndItsConstraintsApplyToEachItem() {
+    Plan plan =
+        Blueprints.plan(
+            folder,
+            "inputs: {ports: {type: list, item_type: integer, constraints: [less_than: 100]}}");
+
+    assertThat(messages(instantiate(plan, "ports: [80, http, 443]")))
+        .containsExactly(
+            "item 2 of the input 'ports' must be an integer, not a string",
+            "item 3 of the input 'ports' must be less than 100");
+  }
+
+  @Test
+  void aConstraintThatNeedsAManagerIsRefusedByName() {
+    Plan plan =
+        Blueprints.plan(
+            folder, "inputs: {x: {type: deployment_id, constraints: [filter_id: live]}}");
+
+    assertThat(messages(instantiate(plan, "x: d1")))
+        .containsExactly("the constraint 'filter_id' of the input 'x' is not supported");
+  }
+
+  @ParameterizedTest(name = "{1} as {0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      integer | 8080    | 8080
+      integer | 010     | 10
+      integer | 80a     | "80a"
+      integer | 1.5     | "1.5"
+      float   | 1e3     | 1000.0
+      float   | 2       | 2
+      boolean | false   | false
+      boolean | Yes     | true
+      boolean | 0       | "0"
+      list    | [a, 1]  | ["a", 1]
+      list    | a       | "a"
+      dict    | {a: 1}  | {"a": 1}
+      dict    | {a      | "{a"
+      string  | 8080    | "8080"
+      """)
+  void textTakesTheDeclaredTypeIfItFits(String type, String text, String json) {
+    assertThat(Parameter.mandatory(type).fromText(text)).isEqualTo(ValueJson.parse(json));
+  }
+
+  @Test
+  void textForAnUntypedInputStaysText() {
+    assertThat(Blueprints.plan(folder, "inputs: {x: {default: 1}}").inputs().get("x").fromText("2"))
+        .isEqualTo(Value.of("2"));
+  }
+
+  @Test
+  void workflowParametersAreCheckedAndCompleted() {
+    Map<String, Parameter> declared = new LinkedHashMap<>();
+    declared.put("name", Parameter.mandatory("string"));
+    declared.put("force", Parameter.of("boolean", Value.of(false)));
+    declared.put("only", Parameter.of("list", Value.none()));
+
+    assertThat(Parameters.bind(declared, dict("name: web")).result())
+        .contains(dict("{name: web, force: false, only: ~}"));
+    assertThat(messages(Parameters.bind(declared, dict("{force: 1, speed: 2}"))))
+        .containsExactly(
+            "no parameter is named 'speed'",
+            "the parameter 'name' needs a value",
+            "the parameter 'force' must be a boolean, not an integer");
+  }
+}

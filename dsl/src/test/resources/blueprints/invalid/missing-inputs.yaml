@@ -1,0 +1,5 @@
+tosca_definitions_version: cloudify_dsl_1_3
+inputs:
+  image:
+    description: The image to boot
+  flavor: {}

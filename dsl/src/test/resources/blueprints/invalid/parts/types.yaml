@@ -1,0 +1,4 @@
+node_types:
+  Web: {}
+  Db:
+    derived_from: Wb
