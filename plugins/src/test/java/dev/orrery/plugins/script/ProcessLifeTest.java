@@ -195,7 +195,7 @@ class ProcessLifeTest extends WithPlugin {
     Path bin = Files.createDirectory(work.resolve("bin"));
     for (String tool : List.of("bash", "setsid", "mkfifo", "cat", "mv", "rm", "sleep")) {
       if (!tool.equals(missing)) {
-        Files.createSymbolicLink(bin.resolve(tool), Path.of(sh("command -v " + tool)));
+        Files.copy(Path.of(sh("command -v " + tool)), bin.resolve(tool));
       }
     }
     return bin.toString();

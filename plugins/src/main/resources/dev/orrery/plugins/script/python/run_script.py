@@ -1,7 +1,5 @@
 """Runs a Python script as __main__, and tells the engine how it ended."""
 
-from __future__ import annotations
-
 import os
 import sys
 import types
