@@ -4,13 +4,14 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
-import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.workflow.Workflows;
@@ -62,9 +63,13 @@ final class LocalExecutions implements Executions {
     if (!state.exists()) {
       throw Deployment.missing(request.deploymentId());
     }
-    Plan plan = archive.layout(state.revision().orElseThrow().topology()).plan();
+    Layout layout = archive.layout(state.revision().orElseThrow().topology());
+    View view = replay.view();
     Workflows.Resolved workflow =
-        parts.workflows().resolve(plan, request.workflowId(), request.parameters());
+        parts
+            .workflows()
+            .resolve(
+                layout.plan(), view.evaluator(layout), request.workflowId(), request.parameters());
     if (state.busy().isPresent()) {
       throw state.busy().get();
     }
@@ -76,7 +81,7 @@ final class LocalExecutions implements Executions {
             workflow.parameters(),
             retriesOf(request),
             request.requestedBy());
-    return Optional.of(planner.start(order, state, replay.view()));
+    return Optional.of(planner.start(order, state, view));
   }
 
   private RetryPolicy retriesOf(ExecutionRequest request) {

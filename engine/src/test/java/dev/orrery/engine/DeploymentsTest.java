@@ -127,6 +127,36 @@ class DeploymentsTest {
   }
 
   @Test
+  void aFileIsFoundUnderTheNameThatANamespacedImportGivesIt() throws IOException {
+    Files.writeString(folder.resolve("a--b.sh"), "found");
+    rig.task(
+        "read",
+        call ->
+            call.resource("outer--inner--a--b.sh").isPresent()
+                ? Outcome.done()
+                : Outcome.aborted("missing"));
+    rig.deploy(folder, BLUEPRINT);
+
+    assertThat(rig.execute("install").error()).isEmpty();
+  }
+
+  @Test
+  void aBlueprintMayGiveABuiltInWorkflowAnotherNameAndOtherDefaults() {
+    rig.deploy(
+        folder,
+        """
+        inputs: {lenient: {default: true}}
+        node_templates: {app: {type: cloudify.nodes.Root}}
+        workflows:
+          remove:
+            mapping: default_workflows.cloudify.plugins.workflows.uninstall
+            parameters: {ignore_failure: {default: {get_input: lenient}}}
+        """);
+
+    assertThat(rig.execute("remove").parameters().get("ignore_failure")).hasValue(Value.of(true));
+  }
+
+  @Test
   void changedInputsAreAdoptedOnlyWhileNothingIsLive() {
     Bundle bundle = Rig.bundle(folder, BLUEPRINT);
     Arguments other = Arguments.none().withText("port", "8080");

@@ -11,8 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -25,11 +25,11 @@ public final class BlueprintFiles {
     Map<String, Path> files = new TreeMap<>(bundle.files());
     // A script may lie beside the blueprint's folder, as in ../scripts/start.sh.
     scriptsOf(plan)
-        .map(FileList::normalize)
+        .flatMap(FileList::spellings)
         .distinct()
         .forEach(
             script -> beside(bundle, script).ifPresent(file -> files.putIfAbsent(script, file)));
-    SortedMap<String, Digest> stored = new TreeMap<>();
+    NavigableMap<String, Digest> stored = new TreeMap<>();
     files.forEach((name, file) -> stored.put(name, archive.putFile(read(file))));
     return archive.put(new FileList(stored));
   }

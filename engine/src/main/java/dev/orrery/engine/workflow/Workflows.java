@@ -4,7 +4,10 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.Parameters;
+import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
@@ -42,23 +45,32 @@ public final class Workflows {
    *
    * @throws Refusal if there is no such workflow, or the parameters are wrong
    */
-  public Resolved resolve(Plan plan, String workflowId, Arguments given) {
+  public Resolved resolve(Plan plan, Evaluator evaluator, String workflowId, Arguments given) {
     Optional<WorkflowDefinition> definition = Optional.ofNullable(plan.workflows().get(workflowId));
     Workflow workflow = find(workflowId, definition);
-    Map<String, Parameter> declared = new LinkedHashMap<>(workflow.parameters());
-    Arguments defaults = Arguments.none();
-    for (var each : definition.map(WorkflowDefinition::parameters).orElse(Map.of()).entrySet()) {
-      // The blueprint gives the defaults, and the workflow the types, which old base types lack.
-      Optional<Value> value = each.getValue().defaultValue().map(Expression::asWritten);
-      if (declared.containsKey(each.getKey())
-          && value.filter(it -> !it.equals(Value.none())).isPresent()) {
-        defaults = defaults.with(each.getKey(), value.get());
-      }
-    }
+    Map<String, Parameter> declared = workflow.parameters();
+    // The blueprint gives the defaults, and the workflow the types, which old base types lack.
+    Map<String, Expression> defaults = new LinkedHashMap<>();
+    definition
+        .map(WorkflowDefinition::parameters)
+        .orElse(Map.of())
+        .forEach(
+            (name, parameter) -> parameter.defaultValue().ifPresent(it -> defaults.put(name, it)));
+    defaults.keySet().retainAll(declared.keySet());
+    defaults.values().removeIf(Expression.of(Value.none())::equals);
     Compilation<Value.Dict> bound =
-        Parameters.bind(declared, defaults.typedBy(declared).withAll(given.typedBy(declared)));
+        Parameters.bind(declared, evaluate(defaults, evaluator).withAll(given.typedBy(declared)));
     return new Resolved(
         workflow.name(), bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics())));
+  }
+
+  private static Value.Dict evaluate(Map<String, Expression> defaults, Evaluator evaluator) {
+    try {
+      return evaluator.evaluate(defaults, Scope.deployment());
+    } catch (EvaluationException e) {
+      throw new Refusal(
+          Refusal.Reason.INVALID, "a parameter's default has no value: " + e.getMessage(), e);
+    }
   }
 
   private Workflow find(String workflowId, Optional<WorkflowDefinition> definition) {
