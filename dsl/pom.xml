@@ -21,8 +21,8 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jdk8</artifactId>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

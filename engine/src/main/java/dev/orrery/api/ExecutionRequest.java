@@ -1,6 +1,7 @@
 package dev.orrery.api;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -18,6 +19,9 @@ public record ExecutionRequest(
     Optional<Integer> taskRetries,
     Optional<Duration> taskRetryInterval,
     String requestedBy) {
+  public ExecutionRequest {
+    Objects.requireNonNull(requestedBy, "requestedBy");
+  }
 
   public static ExecutionRequest of(String deploymentId, String workflowId, String requestedBy) {
     return new ExecutionRequest(

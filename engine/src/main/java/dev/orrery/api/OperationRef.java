@@ -9,8 +9,12 @@ import java.util.Optional;
  * @param name the full name, such as {@code cloudify.interfaces.lifecycle.create}
  */
 public record OperationRef(String instanceId, String name, Optional<Across> relationship) {
-  /** The target of a relationship, and the end that runs the operation. */
-  public record Across(String targetId, Side side) {}
+  /**
+   * One relationship of the instance, and the end that runs the operation.
+   *
+   * @param index its place among the node's relationships, since two may have one target
+   */
+  public record Across(int index, String targetId, Side side) {}
 
   /** The instance that runs the operation. */
   public String runnerId() {

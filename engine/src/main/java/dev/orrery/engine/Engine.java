@@ -124,7 +124,7 @@ public final class Engine implements Orrery {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     if (switchboard.close()) {
       // Actors first: an operation that closing interrupts must not be journaled as failed.
       parts.actors().close();

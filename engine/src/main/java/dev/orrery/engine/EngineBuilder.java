@@ -19,7 +19,9 @@ import java.util.ServiceLoader;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -65,6 +67,15 @@ public final class EngineBuilder implements Orrery.Builder {
     Map<String, Plugin> byName = new HashMap<>();
     found(Plugin.class, plugins).forEach(plugin -> byName.put(plugin.name(), plugin));
     ExecutorService blocking = Executors.newFixedThreadPool(STORAGE_THREADS, named("storage"));
+    ThreadPoolExecutor callbacks =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            named("callback"),
+            (late, closed) -> late.run());
     Parts parts =
         new Parts(
             store,
@@ -74,12 +85,15 @@ public final class EngineBuilder implements Orrery.Builder {
             new OwnActorSystem(config),
             InstantSource.tick(InstantSource.system(), Duration.ofMillis(1)),
             () -> UUID.randomUUID().toString(),
-            blocking);
+            blocking,
+            callbacks);
     return new Engine(
         parts,
         () -> {
           finish(blocking);
           store.close();
+          // Not waited for: closing may be running on one of them.
+          callbacks.shutdown();
         });
   }
 

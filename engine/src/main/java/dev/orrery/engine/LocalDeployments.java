@@ -152,11 +152,7 @@ final class LocalDeployments implements Deployments {
   @Override
   public CompletionStage<Void> delete(String id, boolean force, String requestedBy) {
     return switchboard.submit(
-        id,
-        () -> {
-          require(id);
-          return Optional.of(new Request.Delete(force, requestedBy));
-        });
+        id, () -> Optional.of(new Request.Delete(require(id).createdAt(), force, requestedBy)));
   }
 
   private <T> CompletionStage<T> read(String id, BiFunction<Replay, Layout, T> reader) {

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
  *
  * @param executionIds gives a new id each time
  * @param blocking runs what reads or writes the storage
+ * @param callbacks completes callers' stages, whose continuations may block or close the engine
  */
 public record Parts(
     Storage storage,
@@ -22,4 +23,5 @@ public record Parts(
     ActorHost actors,
     InstantSource clock,
     Supplier<String> executionIds,
-    Executor blocking) {}
+    Executor blocking,
+    Executor callbacks) {}

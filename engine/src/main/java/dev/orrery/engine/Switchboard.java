@@ -29,7 +29,7 @@ final class Switchboard {
   private final Supplier<Behavior<LocalRegion.Message>> regionBehavior;
   private final Set<Runnable> failWhenClosed = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private @Nullable CompletionStage<ActorRef<LocalRegion.Message>> region;
+  private @Nullable CompletableFuture<ActorRef<LocalRegion.Message>> region;
 
   Switchboard(Parts parts, Supplier<Behavior<LocalRegion.Message>> regionBehavior) {
     this.parts = parts;
@@ -135,8 +135,8 @@ final class Switchboard {
   }
 
   private synchronized CompletionStage<ActorRef<LocalRegion.Message>> region() {
-    if (region == null) {
-      region = call(() -> parts.actors().spawn(regionBehavior.get()));
+    if (region == null || region.isCompletedExceptionally()) {
+      region = call(() -> parts.actors().spawn(regionBehavior.get())).toCompletableFuture();
     }
     return region;
   }
@@ -147,7 +147,8 @@ final class Switchboard {
     if (closed.get()) {
       fail.run();
     }
-    return future.whenComplete((result, failure) -> failWhenClosed.remove(fail));
+    return future.whenCompleteAsync(
+        (result, failure) -> failWhenClosed.remove(fail), parts.callbacks());
   }
 
   /** Fails all that is still waiting, and says whether this was the first call. */

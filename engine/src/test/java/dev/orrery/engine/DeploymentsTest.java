@@ -15,6 +15,11 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.deployment.Reply;
+import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.deployment.Ruling;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.virtual.Loop;
 import dev.orrery.engine.virtual.MemoryStorage;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.storage.JournalRow;
@@ -100,6 +105,17 @@ class DeploymentsTest {
     assertThat(rig.instance("app").id()).matches("app_[a-z0-9]{6}").isNotEqualTo(before);
     assertThat(rig.instance("app").state()).isEqualTo(InstanceState.UNINITIALIZED);
     assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+  }
+
+  @Test
+  void aDeleteThatIsSentAgainSparesASuccessor() {
+    rig.deploy(folder, BLUEPRINT);
+    Request delete = new Request.Delete(Loop.EPOCH.minusSeconds(1), true, "tester");
+
+    Ruling ruling =
+        delete.decide(Rig.ID, Replay.deploymentOf(rig.sandbox().storage(), Rig.ID), Loop.EPOCH);
+
+    assertThat(ruling).isEqualTo(new Ruling(List.of(), new Reply.Done()));
   }
 
   @Test

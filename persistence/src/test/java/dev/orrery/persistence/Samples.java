@@ -33,7 +33,7 @@ final class Samples {
       new OperationRef("web_1", "lifecycle.create", Optional.empty());
   static final OperationRef LINK =
       new OperationRef(
-          AWKWARD, "establish", Optional.of(new OperationRef.Across("db_1", Side.TARGET)));
+          AWKWARD, "establish", Optional.of(new OperationRef.Across(2, "db_1", Side.TARGET)));
 
   private Samples() {}
 

@@ -135,6 +135,16 @@ class JavaPluginTest {
   }
 
   @Test
+  void aContinuationMayCloseTheEngine() throws IOException {
+    Orrery orrery = open("cloud", JavaPluginTest::done);
+    deploy(orrery, "central_deployment_agent", "", "");
+
+    get(orrery.deployments().delete("demo", false, "tester").thenRun(orrery::close));
+
+    assertThatThrownBy(() -> get(orrery.deployments().list())).hasMessageContaining("closed");
+  }
+
+  @Test
   void aTimeOutInterruptsThePlugin() throws IOException {
     try (Orrery orrery = open("cloud", JavaPluginTest::hang)) {
       deploy(orrery, "central_deployment_agent", "", "timeout: 1");

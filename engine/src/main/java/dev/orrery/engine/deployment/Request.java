@@ -3,6 +3,7 @@ package dev.orrery.engine.deployment;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.instance.Pace;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A change that someone wants of a deployment. Each is safe to repeat. */
@@ -11,6 +12,10 @@ public sealed interface Request {
 
   /** Brings the deployment into being. */
   record Create(Revision revision, String requestedBy) implements Request {
+    public Create {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
@@ -25,6 +30,10 @@ public sealed interface Request {
 
   /** Replaces the revision {@code from}. */
   record Revise(Revision from, Revision to, String requestedBy) implements Request {
+    public Revise {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
       if (state.exists() && state.revision().equals(Optional.of(to))) {
@@ -56,11 +65,15 @@ public sealed interface Request {
     }
   }
 
-  /** Ends the deployment's life. */
-  record Delete(boolean force, String requestedBy) implements Request {
+  /** Ends the life that began at {@code createdAt}, and not that of a successor with its id. */
+  record Delete(Instant createdAt, boolean force, String requestedBy) implements Request {
+    public Delete {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
-      if (!state.exists()) {
+      if (!state.exists() || !state.info().orElseThrow().createdAt().equals(createdAt)) {
         return Ruling.done();
       }
       return state
@@ -97,6 +110,10 @@ public sealed interface Request {
 
   /** Slows an execution to a halt. A kill may follow a cancel, and never the other way round. */
   record Cancel(String executionId, boolean kill, String requestedBy) implements Request {
+    public Cancel {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
       return state

@@ -234,7 +234,9 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     if (current.isEmpty()) {
       return;
     }
-    if (ended.end() == SegmentEnd.FAILED && !timers.isTimerActive(Timer.GRACE_OVER)) {
+    if (ended.end() == SegmentEnd.FAILED
+        && !current.get().frontier().expectsFailureOf(segment.index())
+        && !timers.isTimerActive(Timer.GRACE_OVER)) {
       timers.startSingleTimer(Timer.GRACE_OVER, depot.failureGrace());
     }
     run(current.get(), current.get().frontier().end(segment.index(), ended.end()));

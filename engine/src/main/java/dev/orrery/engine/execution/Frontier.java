@@ -61,6 +61,11 @@ final class Frontier {
     };
   }
 
+  /** Whether the schedule has a plan for this segment's failure. */
+  boolean expectsFailureOf(int index) {
+    return onFailure.containsKey(index);
+  }
+
   /** Whether some segment could never run, because it waits for itself. */
   static boolean hasCycle(Schedule schedule) {
     Frontier all =

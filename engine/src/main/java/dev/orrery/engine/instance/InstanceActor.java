@@ -144,8 +144,7 @@ public final class InstanceActor
               .runner()
               .start(
                   call,
-                  outcome ->
-                      self.tell(new InstanceCommand.CallEnded(attempt, call.finish(outcome))));
+                  outcome -> self.tell(new InstanceCommand.CallEnded(attempt, call, outcome)));
     }
 
     @Override

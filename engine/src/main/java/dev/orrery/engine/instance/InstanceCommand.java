@@ -4,6 +4,7 @@ import dev.orrery.api.OperationRef;
 import dev.orrery.engine.journal.Resent;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.property.Writes;
+import dev.orrery.spi.plugin.Outcome;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -92,10 +93,11 @@ public sealed interface InstanceCommand {
   }
 
   /** The plugin has returned. */
-  record CallEnded(AttemptId attempt, Call.Report report) implements InstanceCommand {
+  record CallEnded(AttemptId attempt, Call call, Outcome outcome) implements InstanceCommand {
     @Override
     public void decide(Agenda agenda, Decision decision) {
-      agenda.attempts().ended(attempt, report, decision);
+      // Finished only now, when any checkpoint that a stop interrupted has been stored.
+      agenda.attempts().ended(attempt, call.finish(outcome), decision);
       agenda.advance(attempt.segmentId(), decision);
     }
   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.ser.impl.FailingSerializer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -19,7 +20,7 @@ public final class StoredJson {
       new ObjectMapper(ValueJson.newFactory())
           .registerModules(new Jdk8Module(), new JavaTimeModule())
           .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .setDefaultPropertyInclusion(JsonInclude.Include.NON_ABSENT)
+
           // Otherwise a record's isX() helper is stored as a field.
           .setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
@@ -27,6 +28,16 @@ public final class StoredJson {
           .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  static {
+    MAPPER
+        .configOverride(Optional.class)
+        .setIncludeAsProperty(JsonInclude.Value.construct(JsonInclude.Include.NON_ABSENT, null));
+    // A null could be written and never read again, which would end the deployment's history.
+    MAPPER
+        .getSerializerProvider()
+        .setNullValueSerializer(new FailingSerializer("a null cannot be stored"));
+  }
 
   private StoredJson() {}
 

@@ -1,7 +1,6 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.api.LogLevel;
-import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Expression;
@@ -83,11 +82,15 @@ public final class Call implements Invocation {
   /** Ends the attempt, and says what it did. */
   public Report finish(Outcome outcome) {
     log.close();
-    OperationRef ref = site.ref();
-    return new Report(
-        outcome,
-        workspace.writesTo(ref.runnerId()),
-        ref.otherEndId().map(workspace::writesTo).orElse(Writes.NONE));
+    Outcome storable =
+        outcome instanceof Outcome.Done done && Draft.isTooDeep(done.result())
+            ? Outcome.aborted("its result is nested too deeply to be stored")
+            : outcome;
+    return new Report(storable, workspace.writesTo(site.ref().runnerId()), otherWrites());
+  }
+
+  private Writes otherWrites() {
+    return site.ref().otherEndId().map(workspace::writesTo).orElse(Writes.NONE);
   }
 
   /** An attempt's outcome, with its writes to its own instance and to the other end. */
@@ -109,7 +112,8 @@ public final class Call implements Invocation {
   public void checkpoint() throws InterruptedException {
     Draft draft = workspace.draftOf(site.ref().runnerId());
     Writes writes = draft.writes();
-    if (writes.isEmpty()) {
+    // Once the other end is written to, both ends must change together.
+    if (writes.isEmpty() || !otherWrites().isEmpty()) {
       return;
     }
     CountDownLatch answered = new CountDownLatch(1);

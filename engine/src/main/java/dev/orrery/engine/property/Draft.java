@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +12,9 @@ import java.util.Set;
 
 /** One instance's runtime properties during one attempt: what it saw, read and wrote. */
 public final class Draft implements RuntimeProperties {
+  /** Well within what the journal's JSON reads back. */
+  private static final int DEEPEST = 500;
+
   private final String instanceId;
   private final boolean writable;
   private final Set<ValuePath> read = new LinkedHashSet<>();
@@ -36,7 +40,28 @@ public final class Draft implements RuntimeProperties {
 
   @Override
   public void set(ValuePath path, Value value) {
+    if (isDeeperThan(DEEPEST - path.steps().size(), value)) {
+      throw new IllegalArgumentException(
+          "runtime properties may be nested at most " + DEEPEST + " deep");
+    }
     write(new Change.Put(path, value));
+  }
+
+  public static boolean isTooDeep(Value value) {
+    return isDeeperThan(DEEPEST, value);
+  }
+
+  private static boolean isDeeperThan(int depth, Value value) {
+    Collection<Value> parts =
+        value instanceof Value.Dict dict
+            ? dict.entries().values()
+            : value instanceof Value.Items items ? items.values() : List.of();
+    for (Value part : parts) {
+      if (depth <= 0 || isDeeperThan(depth - 1, part)) {
+        return true;
+      }
+    }
+    return depth < 0;
   }
 
   @Override

@@ -58,6 +58,7 @@ public final class Sandbox implements AutoCloseable {
             system.newHost(),
             loop,
             () -> new UUID(0, ++executions).toString(),
+            loop,
             loop);
     return new Engine(parts, () -> {});
   }

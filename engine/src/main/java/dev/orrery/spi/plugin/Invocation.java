@@ -46,8 +46,9 @@ public interface Invocation {
 
   /**
    * Stores the changes made so far to the instance that runs the operation, and returns when they
-   * are durable: a cloud resource's id, the moment it is known. Changes to the other end of a
-   * relationship wait for the attempt's end, and so do changes that met another writer.
+   * are durable: a cloud resource's id, the moment it is known. It does nothing once the attempt
+   * has written to the other end of a relationship, or has met another writer: all its changes then
+   * wait for its end.
    */
   void checkpoint() throws InterruptedException;
 }

@@ -2,6 +2,7 @@ package dev.orrery.spi.plugin;
 
 import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 
 /** How an attempt ended. Its runtime property changes are stored whichever it is. */
@@ -27,22 +28,40 @@ public sealed interface Outcome {
   }
 
   /** Success. The result is journaled, and workflows can read it. */
-  record Done(Value result) implements Outcome {}
+  record Done(Value result) implements Outcome {
+    public Done {
+      Objects.requireNonNull(result, "result");
+    }
+  }
 
   /**
    * A failure that may pass. It is retried, unless the workflow ignores failures.
    *
    * @param retryAfter replaces the retry interval
    */
-  record Failed(String message, Optional<Duration> retryAfter) implements Outcome {}
+  record Failed(String message, Optional<Duration> retryAfter) implements Outcome {
+    public Failed {
+      message = String.valueOf(message);
+      Objects.requireNonNull(retryAfter, "retryAfter");
+    }
+  }
 
   /** A failure that no retry can mend. */
-  record Aborted(String message) implements Outcome {}
+  record Aborted(String message) implements Outcome {
+    public Aborted {
+      message = String.valueOf(message);
+    }
+  }
 
   /**
    * Not finished yet. It is retried even when the workflow ignores failures, within the same limit.
    *
    * @param retryAfter replaces the retry interval
    */
-  record Retry(String message, Optional<Duration> retryAfter) implements Outcome {}
+  record Retry(String message, Optional<Duration> retryAfter) implements Outcome {
+    public Retry {
+      message = String.valueOf(message);
+      Objects.requireNonNull(retryAfter, "retryAfter");
+    }
+  }
 }

@@ -4,6 +4,7 @@ import dev.orrery.api.OperationFailure;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A workflow's answer: another phase, or the end. */
@@ -41,6 +42,11 @@ public sealed interface Next {
    */
   record Phase(String name, Schedule schedule, Optional<Topology> topology, Value memo)
       implements Next {
+    public Phase {
+      Objects.requireNonNull(name, "name");
+      Objects.requireNonNull(memo, "memo");
+    }
+
     public Phase changingTo(Topology changed) {
       return new Phase(name, schedule, Optional.of(changed), memo);
     }
@@ -53,6 +59,7 @@ public sealed interface Next {
   /** The execution's end: a failure if there is an error. */
   record End(Optional<String> error, List<OperationFailure> failures) implements Next {
     public End {
+      Objects.requireNonNull(error, "error");
       failures = List.copyOf(failures);
     }
   }

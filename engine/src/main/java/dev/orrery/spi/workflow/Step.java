@@ -76,7 +76,10 @@ public sealed interface Step {
       return new OperationRef(
           instanceId,
           name,
-          along.map(each -> new OperationRef.Across(each.link().targetId(), each.side())));
+          along.map(
+              each ->
+                  new OperationRef.Across(
+                      each.link().relationship(), each.link().targetId(), each.side())));
     }
 
     /** What the plan maps this operation to, as a step of an instance of {@code node}. */

@@ -179,6 +179,26 @@ class CrashTest {
   }
 
   @Test
+  void aKillThatInterruptsACheckpointStoresItOnce() {
+    for (int seed = 0; seed < 30; seed++) {
+      rig.begin(seed).deploy(folder, ONE_SLOW_NODE);
+      rig.task(
+          "slow",
+          call -> {
+            String id = call.executionId();
+            var unused = rig.sandbox().engine().executions().cancel(id, true, "tester");
+            while (true) {
+              Rig.raise(Rig.own(call), "count");
+              call.checkpoint();
+            }
+          });
+
+      assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.CANCELLED);
+      assertThat(rig.journal()).extracting(JournalRow::type).doesNotContain("operation-discarded");
+    }
+  }
+
+  @Test
   void recoveryAloneRunsNothing() {
     rig.deploy(folder, ONE_SLOW_NODE);
     String id = rig.startUntil("install", "vm.create");

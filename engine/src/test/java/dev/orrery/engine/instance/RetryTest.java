@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -128,6 +129,33 @@ class RetryTest {
     assertThat(rig.runs("app.create"))
         .extracting(run -> run.invocation().inputs().get("seen").orElseThrow().display())
         .containsExactly("null", "1", "2");
+  }
+
+  @Test
+  @SuppressWarnings("NullOptional")
+  void whatAPluginGivesCannotMakeTheHistoryUnreadable() {
+    Value deep =
+        Stream.iterate(Value.none(), inner -> new Value.Items(List.of(inner)))
+            .skip(2000)
+            .findFirst()
+            .orElseThrow();
+    List<Rig.Task> careless =
+        List.of(
+            any -> Outcome.aborted(null),
+            any -> new Outcome.Retry("later", null),
+            any -> Outcome.done(null),
+            any -> Outcome.done(deep),
+            call -> {
+              Rig.own(call).set(ValuePath.of("deep"), deep);
+              return Outcome.done();
+            });
+    for (Rig.Task task : careless) {
+      rig.begin(1).task("op", task);
+      deploy("");
+
+      assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.FAILED);
+      assertThat(rig.instance("app").state()).isEqualTo(InstanceState.CREATING);
+    }
   }
 
   @Test

@@ -86,6 +86,23 @@ class SharedTargetTest {
   }
 
   @Test
+  void aCheckpointAfterAWriteToTheOtherEndWaitsForTheOutcome() {
+    rig.taking("join", Duration.ofSeconds(1));
+    rig.task(
+        "join",
+        call -> {
+          join(call);
+          call.checkpoint();
+          return Outcome.done();
+        });
+    rig.deploy(folder, fanIn(5, "source"));
+
+    rig.execute("install");
+
+    assertAllJoinedOnce(rig);
+  }
+
+  @Test
   void writersOfDifferentKeysRunOnceAndInParallel() {
     rig.taking("join", Duration.ofSeconds(1));
     rig.task(

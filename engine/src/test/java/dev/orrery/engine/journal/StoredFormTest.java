@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -72,6 +73,15 @@ class StoredFormTest {
   void aStreamsNameFollowsFromItsIdsAlone() {
     assertThat(Streams.ofInstance("demo", "web_a1b2c3"))
         .isEqualTo("2a97516c354b68848cdbd8f5/web_a1b2c3");
+  }
+
+  @Test
+  void aNullIsNeverStored() {
+    assertThatThrownBy(
+            () ->
+                DeploymentEvent.CODEC.encode(
+                    new DeploymentEvent.DeploymentDeleted(null, Instant.EPOCH), List.of()))
+        .hasMessageContaining("null cannot be stored");
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.Rig;
+import dev.orrery.engine.virtual.Loop;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -16,6 +17,7 @@ import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -84,7 +86,7 @@ class CustomWorkflowTest {
 
   @Test
   void anEdgeIsTakenOnSuccessOrOnFailure() {
-    rig.task("probe", any -> Outcome.failed("down"));
+    rig.task("probe", any -> Outcome.failed("down")).taking("op", Duration.ofDays(1));
     rig.workflow(
         Flows.onePhase(
             "check",
@@ -98,7 +100,10 @@ class CustomWorkflowTest {
             }));
     rig.deploy(folder, BLUEPRINT);
 
-    assertThat(rig.execute("check").error().orElseThrow()).endsWith("failed: down");
+    ExecutionInfo execution = rig.execute("check");
+
+    assertThat(execution.error().orElseThrow()).endsWith("failed: down");
+    assertThat(execution.endedAt()).hasValue(Loop.EPOCH.plus(Duration.ofDays(1)));
     assertThat(rig.labels()).containsExactly("app.probe", "app.repair");
   }
 

@@ -65,6 +65,7 @@ final class Columns {
         .map(
             across ->
                 fields
+                    .with("relationship", Value.of(across.index()))
                     .with("target", Value.of(across.targetId()))
                     .with("side", Value.of(across.side().label())))
         .orElse(fields);
@@ -79,7 +80,9 @@ final class Columns {
             .map(
                 target ->
                     new OperationRef.Across(
-                        target.display(), labelled(Side.class, text(fields, "side")))));
+                        Integer.parseInt(text(fields, "relationship")),
+                        target.display(),
+                        labelled(Side.class, text(fields, "side")))));
   }
 
   private static String text(Value.Dict fields, String name) {

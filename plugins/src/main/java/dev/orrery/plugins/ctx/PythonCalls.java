@@ -8,6 +8,7 @@ import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.RuntimeProperties;
+import dev.orrery.spi.plugin.Subject;
 import java.io.IOException;
 import java.util.List;
 
@@ -40,8 +41,11 @@ record PythonCalls(Member root, Invocation invocation, Verdict verdict) {
     return invocation.inputs().without("script_path").without("script_source").without("process");
   }
 
+  /** A relationship's script may yet lose a conflict, and must then have changed neither end. */
   private Member checkpoint() throws InterruptedException {
-    invocation.checkpoint();
+    if (invocation.subject() instanceof Subject.OfNode) {
+      invocation.checkpoint();
+    }
     return Member.nothing();
   }
 

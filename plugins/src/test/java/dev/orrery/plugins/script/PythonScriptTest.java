@@ -80,6 +80,7 @@ class PythonScriptTest extends WithPlugin {
             link, = ctx.source.instance.relationships
             print(ctx.type, link.type, link.type_hierarchy, link.target.node.properties["port"])
             ctx.target.instance.runtime_properties["user"] = ctx.source.node.id
+            ctx.source.instance.update()
             ctx.logger.error("%s of %d", ctx.operation.name, ctx.operation.max_retries)
             """);
     var db = new TestInstance("db");
@@ -89,6 +90,7 @@ class PythonScriptTest extends WithPlugin {
     assertThat(outputOf(run))
         .containsExactly("relationship-instance uses ['depends_on', 'uses'] 5432");
     assertThat(db.runtime).isEqualTo(dict("{'user': 'app'}"));
+    assertThat(run.checkpoints).isEmpty();
     assertThat(run.logged(LogLevel.ERROR))
         .containsExactly("cloudify.interfaces.lifecycle.create of 5");
   }

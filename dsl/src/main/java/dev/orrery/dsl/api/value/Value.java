@@ -7,7 +7,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.pcollections.OrderedPMap;
 
 /** An immutable value of a user's. It reads back from the journal exactly as it was written. */
 @JsonSerialize(using = ValueJson.Writer.class)
@@ -98,6 +100,10 @@ public sealed interface Value {
 
   /** A string. */
   record Text(String value) implements Value {
+    public Text {
+      Objects.requireNonNull(value, "value");
+    }
+
     @Override
     public boolean truthy() {
       return !value.isEmpty();
@@ -130,8 +136,13 @@ public sealed interface Value {
   record Dict(Map<String, Value> entries) implements Value {
     public static final Dict EMPTY = new Dict(Map.of());
 
+    /** From this size on, a changed copy shares structure: thousands may each add one key. */
+    private static final int SHARED_FROM = 64;
+
     public Dict {
-      entries = Collections.unmodifiableMap(new LinkedHashMap<>(entries));
+      if (!(entries instanceof OrderedPMap)) {
+        entries = Collections.unmodifiableMap(new LinkedHashMap<>(entries));
+      }
     }
 
     public Optional<Value> get(String key) {
@@ -139,7 +150,10 @@ public sealed interface Value {
     }
 
     public Dict with(String key, Value value) {
-      return withAll(new Dict(Map.of(key, value)));
+      Objects.requireNonNull(value, "value");
+      return entries.size() < SHARED_FROM
+          ? withAll(new Dict(Map.of(key, value)))
+          : new Dict(OrderedPMap.from(entries).plus(key, value));
     }
 
     /** A shallow merge in which {@code others} win. */
@@ -150,6 +164,10 @@ public sealed interface Value {
     }
 
     public Dict without(String key) {
+      if (entries.size() >= SHARED_FROM) {
+        return new Dict(OrderedPMap.from(entries).minus(key));
+      }
+
       Map<String, Value> rest = new LinkedHashMap<>(entries);
       rest.remove(key);
       return new Dict(rest);
