@@ -47,6 +47,11 @@ final class Child implements AutoCloseable {
     assertThat(kill.waitFor()).isZero();
   }
 
+  /** A signal that this process ignores is ignored by its children too. */
+  static boolean heeds(String signal) throws IOException, InterruptedException {
+    return new ProcessBuilder("sh", "-c", "kill -" + signal + " $$").start().waitFor() != 0;
+  }
+
   Outcome outcome() throws IOException, InterruptedException {
     assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as("ended").isTrue();
     return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));

@@ -1,6 +1,7 @@
 package dev.orrery.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
@@ -96,6 +97,7 @@ class CrashTest {
   @CsvSource({"INT, 130", "TERM, 143"})
   void aSignalSaysHowToResumeAndTheSameCommandCarriesOn(String signal, int status)
       throws Exception {
+    assumeTrue(Child.heeds(signal), "this build ignores the signal, as a background job does");
     Object[] install = {"install", desk.blueprint("shop"), desk.work()};
     try (Child child = heldAt("web.create", install)) {
       assertThat(desk.run("deployments", "list").exited(1).err())
@@ -131,6 +133,19 @@ class CrashTest {
         .endsWith("db.stop", "db.stop", "db.delete");
     assertThat(desk.query("executions", "list").findValuesAsText("status"))
         .containsExactly("cancelled", "terminated");
+  }
+
+  @Test
+  void aResumedRunThatFailsIsOfferedAgainWithItsParameters() throws Exception {
+    desk.run("install", desk.blueprint("shop"), desk.work()).succeeded();
+    heldAt("web.stop", "uninstall", "shop", "-p", "node_ids=[web]", "--task-retries", "0").close();
+    desk.write("web.stop.fail", "still busy\n");
+
+    String err = desk.run("resume").exited(1).err();
+
+    assertThat(err.substring(err.indexOf("error: uninstall of shop failed")))
+        .contains("stop on web_", "| still busy", "executions start uninstall -d shop -p '{")
+        .contains("\"node_ids\":[\"web\"]");
   }
 
   private Child heldAt(String step, Object... command) throws Exception {

@@ -18,7 +18,7 @@ record Advice(Session session, Assignments assignments) {
     if (ended.status() == ExecutionStatus.TERMINATED) {
       return;
     }
-    Set<String> hidden = hiddenNames(ended);
+    Set<String> hidden = hiddenNames(session, ended);
     String again = session.suggestions().sameCommand(word -> assignments.mask(word, hidden));
     if (!again.equals(session.suggestions().sameCommand(word -> word))) {
       again += "\nThe dots stand for values that are not shown.";
@@ -26,7 +26,7 @@ record Advice(Session session, Assignments assignments) {
     throw new CommandFailure(CommandFailure.FAILED, FailureReport.of(session, ended, again));
   }
 
-  private Set<String> hiddenNames(ExecutionInfo ended) {
+  static Set<String> hiddenNames(Session session, ExecutionInfo ended) {
     Plan plan = session.await(session.engine().deployments().topology(ended.deploymentId())).plan();
     return Stream.concat(
             Stream.of(plan.inputs()),

@@ -3,10 +3,15 @@ package dev.orrery.app.cli.execution;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Assignments;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,9 +43,18 @@ public final class Resume implements Action {
     }
   }
 
+  /** With the same parameters, which may have kept the workflow to a few instances. */
   private static String startAgain(Session session, ExecutionInfo failed) {
-    return session
-        .suggestions()
-        .command("executions", "start", failed.workflowId(), "-d", failed.deploymentId());
+    List<String> words =
+        new ArrayList<>(
+            List.of("executions", "start", failed.workflowId(), "-d", failed.deploymentId()));
+    Map<String, Value> parameters = new LinkedHashMap<>(failed.parameters().entries());
+    parameters.values().removeIf(new Value.Items(List.of())::equals);
+    if (!parameters.isEmpty()) {
+      String inline = new Value.Dict(parameters).display();
+      words.add("-p");
+      words.add(new Assignments(List.of(inline)).mask(inline, Advice.hiddenNames(session, failed)));
+    }
+    return session.suggestions().command(words.toArray(String[]::new));
   }
 }

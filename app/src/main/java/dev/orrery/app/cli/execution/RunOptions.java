@@ -27,7 +27,7 @@ final class RunOptions {
 
   @Mixin ConcurrencyOption concurrency;
 
-  /** Checks the options. It comes before the engine opens. */
+  /** Checks the options and prepares the session, before its engine opens. */
   void applyTo(Session session) {
     if (retries.filter(count -> count < -1).isPresent()) {
       throw CommandFailure.usage("--task-retries must be 0 or more, or -1 for no limit");
@@ -37,6 +37,7 @@ final class RunOptions {
       throw CommandFailure.usage("--task-retry-interval must be from 0 to " + longest + " seconds");
     }
     concurrency.applyTo(session);
+    session.expectWork();
   }
 
   ExecutionRequest request(Session session, String deployment, String workflow, Arguments given) {

@@ -29,6 +29,13 @@ final class LocalEngine implements AutoCloseable {
     this.surroundings = surroundings;
   }
 
+  /** Parsing these is a good part of an actor system's start, and the library caches the result. */
+  static void readLibrarySettingsAhead() {
+    Thread reader = new Thread(ConfigFactory::defaultReference, "settings");
+    reader.setDaemon(true);
+    reader.start();
+  }
+
   void set(String setting, Object value) {
     overrides.put(setting, value);
   }

@@ -54,6 +54,11 @@ public final class Session implements AutoCloseable {
     local.set(setting, value);
   }
 
+  /** Says that actors will be needed, so that what needs no data folder can start now. */
+  public void expectWork() {
+    LocalEngine.readLibrarySettingsAhead();
+  }
+
   /** Whether anything was ever stored here. */
   public boolean hasData() {
     return local.hasData();
