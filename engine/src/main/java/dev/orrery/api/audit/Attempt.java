@@ -1,9 +1,10 @@
 package dev.orrery.api.audit;
 
+import dev.orrery.api.OperationRef;
 import java.time.Instant;
 import java.util.Locale;
-import dev.orrery.api.OperationRef;
 import java.util.Optional;
+
 /**
  * One run of an operation.
  *
