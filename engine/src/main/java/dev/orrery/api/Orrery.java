@@ -25,6 +25,9 @@ public interface Orrery extends AutoCloseable {
 
   Activities activities();
 
+  /** A deployment's history, also after it was deleted. It can be used until the engine closes. */
+  CompletionStage<Audit> audit(String deploymentId);
+
   /**
    * Starts the actor system in the background. The first change does that anyway, and reading needs
    * no actors, so this only lets the start overlap with other work.

@@ -119,6 +119,12 @@ public final class Engine implements Orrery {
   }
 
   @Override
+  public CompletionStage<Audit> audit(String deploymentId) {
+    Storage storage = parts.storage();
+    return switchboard.call(() -> JournalAudit.of(storage.history(), storage.blobs(), deploymentId));
+  }
+
+  @Override
   public CompletionStage<Void> warmUp() {
     return switchboard.warmUp();
   }

@@ -136,17 +136,17 @@ final class LocalDeployments implements Deployments {
 
   @Override
   public CompletionStage<Outputs> outputs(String id) {
-    return read(id, (replay, layout) -> replay.evaluate(layout, layout.plan().outputs()));
+    return evaluate(id, Plan::outputs);
   }
 
   @Override
   public CompletionStage<Outputs> capabilities(String id) {
-    return read(id, (replay, layout) -> replay.evaluate(layout, layout.plan().capabilities()));
+    return evaluate(id, Plan::capabilities);
   }
 
   @Override
   public CompletionStage<List<NodeInstanceInfo>> instances(String id) {
-    return read(id, Replay::instancesIn);
+    return switchboard.call(() -> read(id, Replay::instancesIn));
   }
 
   @Override
@@ -155,12 +155,20 @@ final class LocalDeployments implements Deployments {
         id, () -> Optional.of(new Request.Delete(require(id).createdAt(), force, requestedBy)));
   }
 
-  private <T> CompletionStage<T> read(String id, BiFunction<Replay, Layout, T> reader) {
+  /** With nothing to evaluate, no instance is replayed. */
+  private CompletionStage<Outputs> evaluate(String id, Function<Plan, Map<String, Output>> part) {
     return switchboard.call(
         () -> {
-          Replay replay = Replay.of(storage.history(), id);
-          return reader.apply(replay, layoutOf(id, replay.deployment()));
+          Plan plan = layoutOf(id, Replay.deploymentOf(storage.history(), id)).plan();
+          return part.apply(plan).isEmpty()
+              ? new Outputs(Value.Dict.EMPTY, Collections.emptySortedMap())
+              : read(id, (replay, layout) -> replay.evaluate(layout, part.apply(layout.plan())));
         });
+  }
+
+  private <T> T read(String id, BiFunction<Replay, Layout, T> reader) {
+    Replay replay = Replay.of(storage.history(), id);
+    return reader.apply(replay, layoutOf(id, replay.deployment()));
   }
 
   private Layout layoutOf(String id, Deployment state) {

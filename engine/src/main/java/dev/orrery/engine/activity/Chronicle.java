@@ -69,6 +69,10 @@ public final class Chronicle {
 
   private void add(Entry entry) {
     replay.apply(entry);
+    // A seal is about the record, and nothing that happened to the deployment.
+    if (entry instanceof Entry.OfDeployment own && own.event() instanceof DeploymentEvent.Sealed) {
+      return;
+    }
     Told told = tell(entry);
     if (wanted.test(told.activity().executionId())) {
       pending.add(told);

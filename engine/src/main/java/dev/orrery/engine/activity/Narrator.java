@@ -106,6 +106,9 @@ public final class Narrator {
     if (event instanceof DeploymentEvent.DeploymentDeleted deleted) {
       return Words.info("deleted by " + deleted.requestedBy());
     }
+    if (event instanceof DeploymentEvent.Sealed seal) {
+      return Words.detail("sealed as " + seal.digest());
+    }
     if (event instanceof DeploymentEvent.ExecutionStarted started) {
       return Words.info(workflow + " started by " + started.order().requestedBy());
     }

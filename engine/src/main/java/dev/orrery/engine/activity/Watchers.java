@@ -42,7 +42,9 @@ public final class Watchers {
   }
 
   public void journaled(DeploymentEvent event, Deployment after) {
+    if (!(event instanceof DeploymentEvent.Sealed)) {
     tell(after.info().orElseThrow().id(), () -> Narrator.tell(event, after));
+    }
   }
 
   public void journaled(

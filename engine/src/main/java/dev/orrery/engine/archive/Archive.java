@@ -53,6 +53,11 @@ public final class Archive {
     return put(files, StoredJson.write(files));
   }
 
+  /** Only an audit reads a tally again, so it is not remembered. */
+  public Digest put(Tally tally) {
+    return blobs.put(StoredJson.write(tally));
+  }
+
   private Digest put(Object decoded, byte[] content) {
     Digest digest = blobs.put(content);
     recent.put(new Key(digest, decoded.getClass()), new SoftReference<>(decoded));
@@ -75,10 +80,17 @@ public final class Archive {
     return get(digest, Schedule.class, content -> read(content, StoredSchedule.class).toSchedule());
   }
 
+  public Tally tally(Digest digest) {
+    return read(content(digest), Tally.class);
+  }
+
+  public FileList files(Digest list) {
+    return get(list, FileList.class, content -> read(content, FileList.class));
+  }
+
   /** One of the files in a stored list. */
   public Optional<byte[]> file(Digest list, String path) {
-    return get(list, FileList.class, content -> read(content, FileList.class))
-        .find(path)
+    return files(list).find(path)
         .map(digest -> get(digest, byte[].class, Function.identity()).clone());
   }
 
@@ -92,8 +104,14 @@ public final class Archive {
     if (remembered != null) {
       return type.cast(remembered);
     }
-    byte[] content =
-        blobs
+    T decoded = decode.apply(content(digest));
+    recent.put(key, new SoftReference<>(decoded));
+    return decoded;
+  }
+
+  /** Stored bytes, checked against their digest. */
+  public byte[] content(Digest digest) {
+ return         blobs
             .get(digest)
             .filter(found -> Digest.of(found).equals(digest))
             .orElseThrow(
@@ -101,8 +119,5 @@ public final class Archive {
                     new Refusal(
                         Refusal.Reason.DAMAGED,
                         "the stored content %s is missing or changed".formatted(digest)));
-    T decoded = decode.apply(content);
-    recent.put(key, new SoftReference<>(decoded));
-    return decoded;
-  }
+}
 }

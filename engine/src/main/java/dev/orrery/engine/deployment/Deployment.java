@@ -19,10 +19,11 @@ public record Deployment(
     Optional<DeploymentInfo> info,
     Optional<Revision> revision,
     Census census,
-    Optional<Execution> latest) {
+    Optional<Execution> latest,
+    Chain chain) {
 
   public static final Deployment NONE =
-      new Deployment(Optional.empty(), Optional.empty(), Census.NONE, Optional.empty());
+      new Deployment(Optional.empty(), Optional.empty(), Census.NONE, Optional.empty(), Chain.EMPTY);
 
   public DeploymentState state() {
     return info.map(DeploymentInfo::state).orElse(DeploymentState.UNINITIALIZED);
@@ -75,19 +76,27 @@ public record Deployment(
             was.createdBy(),
             was.createdAt(),
             at);
-    return new Deployment(Optional.of(now), revision, census, latest);
+    return new Deployment(Optional.of(now), revision, census, latest, chain);
   }
 
   Deployment revised(Revision changed) {
-    return new Deployment(info, Optional.of(changed), census, latest);
+    return new Deployment(info, Optional.of(changed), census, latest, chain);
   }
 
   Deployment counted(Census changed) {
-    return new Deployment(info, revision, changed, latest);
+    return new Deployment(info, revision, changed, latest, chain);
   }
 
   Deployment with(Execution execution) {
-    return new Deployment(info, revision, census, Optional.of(execution));
+    return new Deployment(info, revision, census, Optional.of(execution), chain);
+  }
+
+  Deployment sealed(Digest seal) {
+    return new Deployment(info, revision, census, latest, new Chain(chain.version(), Optional.of(seal)));
+  }
+
+  Deployment oneEventOn() {
+    return new Deployment(info, revision, census, latest, new Chain(chain.version() + 1, chain.seal()));
   }
 
   /** What lists show of the latest execution. */

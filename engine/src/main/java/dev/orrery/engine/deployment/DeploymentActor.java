@@ -99,7 +99,7 @@ public final class DeploymentActor
             (state, decide) -> decide(decide.request(), state, decide.replyTo()::tell))
         .onCommand(
             DeploymentCommand.FromDriver.class,
-            (state, from) -> decide(from.request(), state, reply -> {}))
+            (state, from) -> decide(from.request(), state, this::answerDriver))
         .onCommand(DeploymentCommand.Drive.class, this::drive)
         .onCommand(DeploymentCommand.DriverStopped.class, (state, stopped) -> driverStopped(state))
         .onCommand(DeploymentCommand.Idle.class, () -> leave())
@@ -128,6 +128,12 @@ public final class DeploymentActor
               driver.ifPresent(child -> child.ref().tell(new DriverCommand.Proceed(after)));
               catchUp(after);
             });
+  }
+
+  private void answerDriver(Reply reply) {
+    if (reply instanceof Reply.Stale) {
+      driver.ifPresent(child -> child.ref().tell(new DriverCommand.PlanAgain()));
+    }
   }
 
   private Effect<Listed, Deployment> drive(Deployment state, DeploymentCommand.Drive drive) {

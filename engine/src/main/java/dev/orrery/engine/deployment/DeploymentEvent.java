@@ -16,32 +16,42 @@ public sealed interface DeploymentEvent {
 
   Instant at();
 
-  Deployment evolve(Deployment before);
+  /** What this event changes, beside the count of events. */
+  Deployment change(Deployment before);
+
+  default Deployment evolve(Deployment before) {
+    return change(before).oneEventOn();
+  }
 
   /** How lists change with this event, given the state after it. */
   default List<Listing> listings(Deployment after) {
     return List.of(new Listing.PutDeployment(after.info().orElseThrow()));
   }
 
+  /** An event that names who asked for it. */
+  sealed interface Requested extends DeploymentEvent {
+    String requestedBy();
+  }
+
   /** The deployment came to exist, or came to exist again after it was deleted. */
   @StoredAs("deployment-created")
   record DeploymentCreated(String deploymentId, Revision revision, String requestedBy, Instant at)
-      implements DeploymentEvent {
+      implements Requested {
     @Override
-    public Deployment evolve(Deployment before) {
+    public Deployment change(Deployment before) {
       DeploymentInfo info =
           new DeploymentInfo(
               deploymentId, revision.blueprintId(), DeploymentState.CREATED, requestedBy, at, at);
-      return new Deployment(Optional.of(info), Optional.of(revision), Census.NONE, before.latest());
+      return new Deployment(Optional.of(info), Optional.of(revision), Census.NONE, before.latest(), before.chain());
     }
   }
 
   /** It adopted new files; or, with nothing live, a new topology whose instances are all new. */
   @StoredAs("deployment-revised")
   record DeploymentRevised(Revision revision, String requestedBy, Instant at)
-      implements DeploymentEvent {
+      implements Requested {
     @Override
-    public Deployment evolve(Deployment before) {
+    public Deployment change(Deployment before) {
       return revision.topology().equals(before.revision().orElseThrow().topology())
           ? before.revised(revision).in(before.state(), at)
           : before.revised(revision).counted(Census.NONE).in(DeploymentState.CREATED, at);
@@ -50,15 +60,57 @@ public sealed interface DeploymentEvent {
 
   /** Only its history is left. */
   @StoredAs("deployment-deleted")
-  record DeploymentDeleted(String requestedBy, Instant at) implements DeploymentEvent {
+  record DeploymentDeleted(String requestedBy, Instant at) implements Requested {
     @Override
-    public Deployment evolve(Deployment before) {
+    public Deployment change(Deployment before) {
       return before.in(DeploymentState.DELETED, at);
     }
 
     @Override
     public List<Listing> listings(Deployment after) {
       return List.of(new Listing.RemoveDeployment(after.info().orElseThrow().id()));
+    }
+  }
+
+  /**
+   * Vouches for all that was journaled before it. It is written together with each event that
+   * leaves no execution unfinished.
+   *
+   * @param previous the digest of the seal before it
+   * @param tally names the rows between that seal and that event, if there are any
+   * @param event the hash of that event's row
+   * @param digest the hash of the other fields
+   */
+  @StoredAs("sealed")
+  record Sealed(Optional<Digest> previous, Optional<Digest> tally, Digest event, Instant at, Digest digest)
+      implements DeploymentEvent {
+    /** The seal that follows this row. */
+    public static Sealed of(Optional<Digest> previous, Optional<Digest> tally, JournalRow row, Instant at) {
+      Digest event = new Hash().add(row).finish();
+      return new Sealed(previous, tally, event, at, digestOf(previous, tally, event, at));
+    }
+
+    private static Digest digestOf(Optional<Digest> previous, Optional<Digest> tally, Digest event, Instant at) {
+      return new Hash()
+          .add(previous.map(Digest::hex).orElse(""))
+          .add(tally.map(Digest::hex).orElse(""))
+          .add(event.hex())
+          .add(at.toString())
+          .finish();
+    }
+
+    public boolean fitsItsDigest() {
+      return digest.equals(digestOf(previous, tally, event, at));
+    }
+
+    @Override
+    public Deployment change(Deployment before) {
+      return before.sealed(digest);
+    }
+
+    @Override
+    public List<Listing> listings(Deployment after) {
+      return List.of();
     }
   }
 
@@ -79,7 +131,7 @@ public sealed interface DeploymentEvent {
   @StoredAs("execution-started")
   record ExecutionStarted(int execution, Order order, Instant at) implements OfExecution {
     @Override
-    public Deployment evolve(Deployment before) {
+    public Deployment change(Deployment before) {
       return before.with(Execution.begun(execution, order, at));
     }
   }
@@ -89,7 +141,7 @@ public sealed interface DeploymentEvent {
   record PhaseStarted(int execution, int index, PlannedPhase phase, Instant at)
       implements OfExecution {
     @Override
-    public Deployment evolve(Deployment before) {
+    public Deployment change(Deployment before) {
       Revision revision = before.revision().orElseThrow();
       return before
           .with(before.latest().orElseThrow().with(phase))
@@ -105,9 +157,9 @@ public sealed interface DeploymentEvent {
   /** Someone asked for the execution to stop. */
   @StoredAs("cancel-requested")
   record CancelRequested(int execution, boolean kill, String requestedBy, Instant at)
-      implements OfExecution {
+      implements OfExecution, Requested {
     @Override
-    public Deployment evolve(Deployment before) {
+    public Deployment change(Deployment before) {
       return before.with(before.latest().orElseThrow().at(kill ? Pace.KILL : Pace.DRAIN));
     }
   }
@@ -116,7 +168,7 @@ public sealed interface DeploymentEvent {
   @StoredAs("execution-ended")
   record ExecutionEnded(int execution, Conclusion conclusion, Instant at) implements OfExecution {
     @Override
-    public Deployment evolve(Deployment before) {
+    public Deployment change(Deployment before) {
       Census census = conclusion.census();
       DeploymentState otherwise =
           before.state() == DeploymentState.STARTED ? DeploymentState.STOPPED : before.state();

@@ -8,6 +8,9 @@ public interface DriverCommand {
   /** The deployment's state, after each change to it. */
   record Proceed(Deployment state) implements DriverCommand {}
 
+  /** The deployment journaled something while the driver planned the end: plan it again. */
+  record PlanAgain() implements DriverCommand {}
+
   /** Makes the driver of a deployment's unfinished execution. */
   interface Factory {
     Behavior<DriverCommand> create(Deployment state, ActorRef<DeploymentCommand> deployment);

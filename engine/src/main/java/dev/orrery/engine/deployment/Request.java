@@ -19,7 +19,7 @@ public sealed interface Request {
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
-        return Ruling.done(new DeploymentEvent.DeploymentCreated(id, revision, requestedBy, now));
+        return Ruling.sealed(id, state, new DeploymentEvent.DeploymentCreated(id, revision, requestedBy, now));
       }
       // A topology holds new instance ids, so an equal revision comes from this very request.
       return state.revision().equals(Optional.of(revision))
@@ -47,7 +47,7 @@ public sealed interface Request {
       return refusal
           .map(Ruling::refuse)
           .orElseGet(
-              () -> Ruling.done(new DeploymentEvent.DeploymentRevised(to, requestedBy, now)));
+              () -> Ruling.sealed(id, state, new DeploymentEvent.DeploymentRevised(to, requestedBy, now)));
     }
 
     /** Why the deployment cannot have its instances replaced by new ones now. */
@@ -80,7 +80,7 @@ public sealed interface Request {
           .busy()
           .or(() -> force ? Optional.empty() : live(id, state, "so uninstall it first, or force"))
           .map(Ruling::refuse)
-          .orElseGet(() -> Ruling.done(new DeploymentEvent.DeploymentDeleted(requestedBy, now)));
+          .orElseGet(() -> Ruling.sealed(id, state, new DeploymentEvent.DeploymentDeleted(requestedBy, now)));
     }
   }
 
@@ -142,15 +142,23 @@ public sealed interface Request {
     }
   }
 
-  /** From the execution's driver: it is over. */
-  record End(int execution, Conclusion conclusion) implements Request {
+  /**
+   * From the execution's driver: it is over.
+   *
+   * @param tally of all that was journaled since the last seal
+   * @param version of the deployment's stream, before the tally was made
+   */
+  record End(int execution, Conclusion conclusion, Digest tally, long version) implements Request {
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
-      return state
-          .unfinished()
-          .filter(open -> open.number() == execution)
-          .map(open -> Ruling.done(new DeploymentEvent.ExecutionEnded(execution, conclusion, now)))
-          .orElseGet(Ruling::done);
+      if (state.unfinished().filter(open -> open.number() == execution).isEmpty()) {
+        return Ruling.done();
+      }
+      if (state.chain().version() != version) {
+        return Ruling.stale();
+      }
+      DeploymentEvent ended = new DeploymentEvent.ExecutionEnded(execution, conclusion, now);
+      return Ruling.done(ended, state.chain().sealOf(id, ended, Optional.of(tally)));
     }
   }
 

@@ -9,6 +9,13 @@ public record Ruling(List<DeploymentEvent> events, Reply reply) {
     return new Ruling(List.of(events), new Reply.Done());
   }
 
+  /** The event and its seal. During an execution it waits for the seal at that one's end. */
+  static Ruling sealed(String id, Deployment state, DeploymentEvent event) {
+    return state.unfinished().isPresent()
+        ? done(event)
+        : done(event, state.chain().sealOf(id, event, Optional.empty()));
+  }
+
   static Ruling stale() {
     return new Ruling(List.of(), new Reply.Stale());
   }

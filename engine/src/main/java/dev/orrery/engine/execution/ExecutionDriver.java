@@ -160,6 +160,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(Forward.class, doing(each -> crew.send(each.instanceId(), each.command())))
         .onMessage(Ended.class, doing(this::ended))
         .onMessage(DriverCommand.Proceed.class, next -> proceed(next.state()))
+        .onMessage(DriverCommand.PlanAgain.class, doing(again -> askWorkflow()))
         .onMessage(Phase.class, doing(this::begin))
         .onMessage(
             Planned.class,
@@ -260,7 +261,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         () -> {
           // An execution shows its end only when its whole log can be read.
           depot.workshop().logBook().flush();
-          return new Planned(depot.planner().next(now, view));
+          return new Planned(depot.planner().next(now, view, depot.history()));
         });
   }
 

@@ -21,14 +21,14 @@ import java.util.stream.Stream;
 /**
  * Which segments of a schedule may run, as others end. Segments with no steps end by themselves.
  */
-final class Frontier {
+public final class Frontier {
   private final List<Segment> segments;
   private final int[] unmet;
   private final Map<Integer, List<Integer>> onSuccess = new HashMap<>();
   private final Map<Integer, List<Integer>> onFailure = new HashMap<>();
   private final Set<Integer> running = new LinkedHashSet<>();
 
-  Frontier(Schedule schedule) {
+  public Frontier(Schedule schedule) {
     segments = schedule.segments();
     unmet = new int[segments.size()];
     for (int index = 0; index < segments.size(); index++) {
@@ -47,12 +47,12 @@ final class Frontier {
   }
 
   /** The segments that may run and have not ended. When there is none, the phase is over. */
-  Set<Integer> running() {
+  public Set<Integer> running() {
     return Collections.unmodifiableSet(running);
   }
 
   /** Notes a running segment's end, and returns the segments that may run because of it. */
-  List<Integer> end(int index, SegmentEnd end) {
+  public List<Integer> end(int index, SegmentEnd end) {
     running.remove(index);
     return switch (end) {
       case SUCCEEDED -> release(follow(index, onSuccess));

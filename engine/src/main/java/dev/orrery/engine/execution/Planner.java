@@ -60,13 +60,12 @@ public final class Planner {
   }
 
   /** What follows the phases that the unfinished execution has been through. */
-  Request next(Deployment state, View view) {
+  Request next(Deployment state, View view, History history) {
     Execution execution = state.unfinished().orElseThrow();
     Layout layout = archive.layout(state.revision().orElseThrow().topology());
     Census census = Census.of(layout, view);
     if (execution.pace() != Pace.GO) {
-      return new Request.End(
-          execution.number(),
+      return end(state, history,
           new Conclusion(ExecutionStatus.CANCELLED, Optional.empty(), List.of(), census));
     }
     Next next = askOrFail(execution, layout, view);
@@ -76,8 +75,13 @@ public final class Planner {
     Next.End end = (Next.End) next;
     ExecutionStatus status =
         end.error().isPresent() ? ExecutionStatus.FAILED : ExecutionStatus.TERMINATED;
-    return new Request.End(
-        execution.number(), new Conclusion(status, end.error(), end.failures(), census));
+    return end(state, history, new Conclusion(status, end.error(), end.failures(), census));
+  }
+
+  /** No instance has anything left to journal, so only the deployment can outdate the tally. */
+  private Request end(Deployment state, History history, Conclusion conclusion) {
+    Digest tally = archive.put(Unsealed.tally(history, state.info().orElseThrow().id()));
+    return new Request.End(state.executions(), conclusion, tally, state.chain().version());
   }
 
   private Next askOrFail(Execution execution, Layout layout, View view) {

@@ -49,6 +49,11 @@ public final class StoredJson {
     }
   }
 
+  /** Reads one record after another. The caller closes the stream. */
+  public static <T> MappingIterator<T> readEach(InputStream json, Class<T> type) throws IOException {
+    return MAPPER.readerFor(type).readValues(MAPPER.createParser(json));
+  }
+
   /**
    * Reads what {@link #write} wrote.
    *

@@ -38,17 +38,22 @@ public sealed interface Entry {
   static Entry read(JournalRow row) {
     Optional<String> instanceId = Streams.instanceOf(row.stream());
     try {
-      return instanceId.isPresent()
+      Entry entry = instanceId.isPresent()
           ? new OfInstance(
               row, instanceId.get(), InstanceEvent.CODEC.decode(row.type(), row.payload()))
           : new OfDeployment(row, DeploymentEvent.CODEC.decode(row.type(), row.payload()));
+      // The ends of an Instant's range are in no calendar, so nothing could show them.
+      if (Math.abs(entry.time().getEpochSecond()) > Duration.ofDays(100_000_000).toSeconds()) {
+        throw new IllegalArgumentException("its time is out of range");
+      }
+      return entry;
     } catch (IllegalArgumentException e) {
       throw damaged(row, "cannot be read: " + e.getMessage(), e);
     }
   }
 
   /** The refusal that stops a replay at this row. */
-  static Refusal damaged(JournalRow row, String problem, RuntimeException cause) {
+  static Refusal damaged(JournalRow row, String problem, Throwable cause) {
     return new Refusal(
         Refusal.Reason.DAMAGED,
         "event %d of the stream %s ('%s' at position %d) %s"

@@ -56,7 +56,7 @@ public final class Replay {
       } else if (entry instanceof Entry.OfDeployment own) {
         deployment = own.event().evolve(deployment);
       }
-    } catch (IllegalArgumentException | java.util.NoSuchElementException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       throw Entry.damaged(entry.row(), "does not follow from the events before it", e);
     }
   }

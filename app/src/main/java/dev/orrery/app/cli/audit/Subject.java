@@ -1,0 +1,32 @@
+package dev.orrery.app.cli.audit;
+
+import dev.orrery.api.audit.Audit;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import picocli.CommandLine.Parameters;
+import java.io.File;
+import java.nio.file.Path;
+import dev.orrery.app.cli.session.Session;
+/** The first argument of every audit command, as a mixin: a deployment's id, or an export. */
+public final class Subject {
+  static final String DESCRIPTION = "The deployment, or a file that 'audit export' wrote.";
+
+  @Parameters(index = "0", paramLabel = "ID", description = DESCRIPTION)
+  String name;
+
+  /** Does work on the history, on a thread of its own so that Ctrl-C need not wait for it. */
+  public void examine(Session session, Consumer<Audit> work) {
+    examine(name, session, work);
+  }
+
+  static void examine(String name, Session session, Consumer<Audit> work) {
+    Audit audit = open(name, session);
+    session.await(CompletableFuture.runAsync(() -> work.accept(audit)));
+  }
+
+  /** An export needs no data folder, so none is opened for it. */
+  private static Audit open(String name, Session session) {
+    boolean isFile = new File(name).isFile() || name.contains("/");
+    return isFile ? Audit.ofExport(Path.of(name)) : session.await(session.engine().audit(name));
+  }
+}

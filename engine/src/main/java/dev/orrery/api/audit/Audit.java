@@ -1,0 +1,66 @@
+package dev.orrery.api.audit;
+
+import java.util.function.Consumer;
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.orrery.dsl.api.value.ValuePath;
+/**
+ * One deployment's history, in a store or in an export. Each call replays it anew on the caller's
+ * thread, in memory that follows the size of the state and not of the history. It runs no plugin,
+ * starts no actor and stores nothing.
+ *
+ * <p>A call that fails throws a {@link Refusal}. An event that is missing or cannot be read stops
+ * the replay with the reason {@code DAMAGED}, and is named.
+ */
+public interface Audit {
+  /** Opens a file that {@link #export} wrote. It needs no engine, and no closing. */
+  static Audit ofExport(Path file) {
+    return JournalAudit.ofExport(file);
+  }
+
+  String deploymentId();
+
+  /** Passes on the journal's rows as they are stored, in order, unread and unchecked. */
+  void rows(Consumer<JournalRow> reader);
+
+  /** Content that an event names, as it is stored. An export lacks the blueprint's files. */
+  Optional<byte[]> content(Digest digest);
+
+  /** Passes on the events that the filter picks, in journal order. */
+  void events(EventFilter filter, Consumer<AuditEvent> reader);
+
+  /** The deployment as it was at that moment. */
+  Snapshot state(Moment moment);
+
+  /** What is different at {@code to} from what was at {@code from}. */
+  List<Difference> diff(Moment from, Moment to);
+
+  /**
+   * Passes on each value that a runtime property has had, oldest first.
+   *
+   * @param instance an instance's id, or the name of a node that has only ever had one instance
+   */
+  void why(String instance, ValuePath property, Consumer<PropertyWrite> reader);
+
+  /**
+   * Checks the seals, the content that events name, and that the history was legal. Damage is the
+   * result's fault, and is not thrown.
+   *
+   * @param expected the digest of a seal, kept from earlier, that the chain must still hold
+   */
+  Verification verify(Optional<Digest> expected);
+
+  /** Writes the history to one file, which appears whole or not at all, and replaces any other. */
+  void export(Path file);
+
+  /** Every execution, oldest first, also those from before the deployment was deleted. */
+  List<ExecutionInfo> executions();
+
+  /** When each attempt of one execution ran. */
+  Timeline timeline(String executionId);
+}

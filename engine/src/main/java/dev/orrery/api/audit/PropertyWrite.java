@@ -1,0 +1,12 @@
+package dev.orrery.api.audit;
+
+import java.util.Optional;
+import dev.orrery.dsl.api.value.Value;
+/**
+ * A runtime property took a new value.
+ *
+ * @param value none if it was removed
+ * @param event names the operation, which the other end of a relationship may have run, with its
+ *     attempt, execution and user. It has no operation if a workflow set the value outright
+ */
+public record PropertyWrite(Optional<Value> value, AuditEvent event, String workflowId) {}

@@ -1,0 +1,93 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.engine.instance.AttemptId;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.instance.Instance;
+import dev.orrery.engine.instance.InstanceEvent;
+import dev.orrery.api.OperationRef;
+import java.util.Optional;
+import dev.orrery.engine.instance.Progress;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.instance.SegmentId;
+/** An attempt starts once, has one outcome, and changes both ends of a relationship or neither. */
+record AttemptRules(Replay replay, OperationRef operation, AttemptId attempt, Entry.OfInstance entry) {
+  void check() {
+    InstanceEvent event = entry.event();
+    if (event instanceof InstanceEvent.ChangesApplied applied) {
+      require(
+          applied.changes().equals(answered(applied.operation()).other().changes()),
+          "applies other changes than were proposed");
+    } else if (event instanceof InstanceEvent.ChangesRefused refused) {
+      answered(refused.operation());
+    } else {
+      require(entry.instanceId().equals(operation.runnerId()), "is another instance's operation");
+      Progress progress = replay.instance(operation.runnerId()).progressIn(segment());
+      if (event instanceof InstanceEvent.OperationStarted started) {
+        checkStart(started, progress);
+      } else {
+        checkSequel(event, progress);
+      }
+    }
+  }
+
+  private void checkStart(InstanceEvent.OperationStarted started, Progress progress) {
+    int step = attempt.step().index();
+    require(started.operation().equals(operation), "is not the schedule's operation");
+    require(
+        progress.step() <= step && !(progress.status() instanceof Progress.Failed),
+        "runs a step again that had ended");
+    require(!(progress.status() instanceof Progress.Running), "follows an attempt with no outcome");
+    int earlier = progress.step() == step ? progress.attempts() : 0;
+    require(attempt.number() == earlier + 1, "is not the next attempt");
+  }
+
+  private void checkSequel(InstanceEvent event, Progress progress) {
+    require(
+        progress.step() == attempt.step().index()
+            && progress.attempts() == attempt.number()
+            && progress.status() instanceof Progress.Running,
+        "is about an attempt that never started, or has its outcome already");
+    if (event instanceof InstanceEvent.OperationProposed proposed) {
+      require(operation.otherEndId().equals(Optional.of(proposed.otherId())), "asks the wrong instance");
+    }
+    proposal()
+        .ifPresent(
+            open -> {
+              Instance.Answer answer =
+                  answer().orElseThrow(() -> Breach.at(entry.row(), "comes before the other end's answer"));
+              require(
+                  answer.applied()
+                      ? event.equals(open.verdict().on(attempt, open.own(), event.at()))
+                      : event instanceof InstanceEvent.OperationDiscarded,
+                  "is not what the other end's answer leads to");
+            });
+  }
+
+  /** The proposal that the entry answers. */
+  private InstanceEvent.OperationProposed answered(OperationRef named) {
+    require(
+        named.equals(operation) && operation.otherEndId().equals(Optional.of(entry.instanceId())),
+        "is not about a relationship of this instance");
+    require(answer().isEmpty(), "answers a proposal again");
+    return proposal().orElseThrow(() -> Breach.at(entry.row(), "answers no proposal"));
+  }
+
+  private Optional<InstanceEvent.OperationProposed> proposal() {
+    return replay.instance(operation.runnerId()).proposal().filter(open -> open.attempt().equals(attempt));
+  }
+
+  private Optional<Instance.Answer> answer() {
+    return operation
+        .otherEndId()
+        .map(other -> replay.instance(other).answers().get(segment()))
+        .filter(answer -> answer.attempt().equals(attempt));
+  }
+
+  private SegmentId segment() {
+    return attempt.step().segmentId();
+  }
+
+  private void require(boolean rule, String otherwise) {
+    Legality.require(rule, entry.row(), otherwise);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.Digest;
+import dev.orrery.engine.seal.Hash;
+import dev.orrery.spi.storage.JournalRow;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+/** One line of an export: a header, then the content, then the events, then the end. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = ExportLine.Header.class, name = "orrery-audit-export"),
+  @JsonSubTypes.Type(value = ExportLine.Content.class, name = "content"),
+  @JsonSubTypes.Type(value = ExportLine.Event.class, name = "event"),
+  @JsonSubTypes.Type(value = ExportLine.End.class, name = "end")
+})
+sealed interface ExportLine {
+  int VERSION = 1;
+
+  /** Adds this line to the checksum that the last line holds. */
+  void addTo(Hash checksum);
+
+  record Header(int version, String deploymentId) implements ExportLine {
+    @Override
+    public void addTo(Hash checksum) {
+      checksum.add(deploymentId);
+    }
+  }
+
+  record Content(Digest digest, String text) implements ExportLine {
+    @Override
+    public void addTo(Hash checksum) {
+      checksum.add(digest.hex()).add(text);
+    }
+  }
+
+  /** The payload is a string, since a seal covers its exact text. */
+  record Event(long position, String stream, long sequence, String type, String payload, boolean endsWrite)
+      implements ExportLine {
+    static Event of(JournalRow row) {
+      return new Event(
+          row.position(), row.stream(), row.sequence(), row.type(), row.payload(), row.endsWrite());
+    }
+
+    JournalRow toRow() {
+      return new JournalRow(position, stream, sequence, type, payload, endsWrite);
+    }
+
+    @Override
+    public void addTo(Hash checksum) {
+      checksum.add(Long.toString(position)).add(toRow());
+    }
+  }
+
+  record End(Digest checksum) implements ExportLine {
+    @Override
+    public void addTo(Hash unused) {}
+  }
+}

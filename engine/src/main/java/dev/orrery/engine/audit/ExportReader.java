@@ -1,0 +1,172 @@
+package dev.orrery.engine.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Consumer;
+import dev.orrery.api.Digest;
+import dev.orrery.api.audit.Fault;
+import java.nio.file.Files;
+import dev.orrery.engine.seal.Hash;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.orrery.spi.storage.JournalRow;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.Map;
+import com.fasterxml.jackson.databind.MappingIterator;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.journal.StoredJson;
+/** A history in an export. Only where each content stands in the file is kept in memory. */
+final class ExportReader implements Evidence {
+  private final Path file;
+  private final String deploymentId;
+  private final Map<Digest, Long> offsets = new HashMap<>();
+
+  private ExportReader(Path file, String deploymentId) {
+    this.file = file;
+    this.deploymentId = deploymentId;
+  }
+
+  static ExportReader open(Path file) {
+    try (Lines lines = new Lines(file, 0)) {
+      ExportReader reader = new ExportReader(file, lines.header().deploymentId());
+      while (lines.next().orElse(null) instanceof ExportLine.Content content) {
+        reader.offsets.putIfAbsent(content.digest(), lines.offset);
+      }
+      return reader;
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  @Override
+  public String deploymentId() {
+    return deploymentId;
+  }
+
+  @Override
+  public void rows(Consumer<JournalRow> reader) {
+    try (Lines lines = new Lines(file, 0)) {
+      Hash checksum = new Hash();
+      ExportLine line = lines.header();
+      while (!(line instanceof ExportLine.End end)) {
+        line.addTo(checksum);
+        if (line instanceof ExportLine.Event event) {
+          reader.accept(event.toRow());
+        }
+        line = lines.next().orElseThrow(() -> lines.damaged("the file ends here, cut short"));
+      }
+      if (!end.checksum().equals(checksum.finish())) {
+        throw lines.damaged("this checksum does not fit the lines before it");
+      }
+      if (lines.next().isPresent()) {
+        throw lines.damaged("it follows the end");
+      }
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  @Override
+  public Optional<byte[]> get(Digest digest) {
+    Long offset = offsets.get(digest);
+    if (offset == null) {
+      return Optional.empty();
+    }
+    try (Lines lines = new Lines(file, offset)) {
+      return lines.next().orElse(null) instanceof ExportLine.Content content
+          ? Optional.of(content.text().getBytes(UTF_8))
+          : Optional.empty();
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  @Override
+  public boolean holdsFiles() {
+    return false;
+  }
+
+  @Override
+  public Optional<JournalRow> hiddenAfter(String stream, long sequence) {
+    return Optional.empty();
+  }
+
+  private static Refusal unreadable(Path file, IOException cause) {
+    return cause instanceof NoSuchFileException
+        ? new Refusal(Refusal.Reason.NOT_FOUND, "there is no file " + file, cause)
+        : new Refusal(
+            Refusal.Reason.UNAVAILABLE,
+            "cannot read %s (%s)".formatted(file, cause.getClass().getSimpleName()),
+            cause);
+  }
+
+  private static final class Lines implements AutoCloseable {
+    private final Path file;
+    private final InputStream in;
+    private final MappingIterator<ExportLine> values;
+    private long offset;
+    private int number = 1;
+
+    Lines(Path file, long start) throws IOException {
+      this.file = file;
+      in = Files.newInputStream(file);
+      try {
+        in.skipNBytes(start);
+        values = StoredJson.readEach(in, ExportLine.class);
+      } catch (IOException e) {
+        in.close();
+        throw e;
+      }
+    }
+
+    ExportLine.Header header() throws IOException {
+      Refusal foreign =
+          new Refusal(Refusal.Reason.DAMAGED, file + " is not an audit export, or its first line is damaged");
+      try {
+        if (!(next().orElse(null) instanceof ExportLine.Header header)) {
+          throw foreign;
+        }
+        if (header.version() != ExportLine.VERSION) {
+          throw new Refusal(
+              Refusal.Reason.UNSUPPORTED,
+              "%s is an export of version %d, and this Orrery reads version %d"
+                  .formatted(file, header.version(), ExportLine.VERSION));
+        }
+        return header;
+      } catch (Breach e) {
+        foreign.addSuppressed(e);
+        throw foreign;
+      }
+    }
+
+    Optional<ExportLine> next() throws IOException {
+      try {
+        if (!values.hasNextValue()) {
+          return Optional.empty();
+        }
+        offset = values.getParser().currentTokenLocation().getByteOffset();
+        number = values.getParser().currentTokenLocation().getLineNr();
+        return Optional.of(
+            Optional.ofNullable(values.nextValue()).orElseThrow(() -> damaged("it is null")));
+      } catch (JsonProcessingException e) {
+        number = Math.max(number, values.getParser().currentTokenLocation().getLineNr());
+        throw damaged("it is no whole line of an export");
+      }
+    }
+
+    Breach damaged(String problem) {
+      return new Breach(
+          new Fault(
+              Optional.empty(),
+              "the export %s is damaged at line %d: %s".formatted(file, number, problem)));
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.deployment.Execution;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.Optional;
+import dev.orrery.engine.instance.Pace;
+import dev.orrery.engine.replay.Replay;
+/** Checks that each event is one that the engine could have journaled after those before it. */
+final class Legality {
+  private final String deploymentId;
+  private final Archive archive;
+  private final Replay replay = new Replay();
+  private Optional<PhaseRules> phase = Optional.empty();
+  private boolean sealDue;
+
+  Legality(String deploymentId, Archive archive) {
+    this.deploymentId = deploymentId;
+    this.archive = archive;
+  }
+
+  /** Throws a {@link Breach} if the entry is not legal. */
+  void add(Entry entry) {
+    JournalRow row = entry.row();
+    boolean isSeal =
+        entry instanceof Entry.OfDeployment own && own.event() instanceof DeploymentEvent.Sealed;
+    require(isSeal == sealDue, row, isSeal ? "seals nothing that had ended" : "stands in a seal's place");
+    if (entry instanceof Entry.OfInstance own) {
+      PhaseRules rules = phase.orElseThrow(() -> Breach.at(row, "lies outside any execution's phases"));
+      rules.check(own);
+      replay.apply(own);
+      rules.note(own);
+      return;
+    }
+    DeploymentEvent event = ((Entry.OfDeployment) entry).event();
+    check(event, replay.deployment(), row);
+    replay.apply(entry);
+    sealDue = !isSeal && replay.deployment().unfinished().isEmpty();
+    require(!sealDue || !row.endsWrite(), row, "lacks its seal");
+  }
+
+  private void check(DeploymentEvent event, Deployment before, JournalRow row) {
+    boolean idle = before.unfinished().isEmpty();
+    if (event instanceof DeploymentEvent.DeploymentCreated created) {
+      require(!before.exists(), row, "creates a deployment that exists");
+      require(created.deploymentId().equals(deploymentId), row, "creates another deployment");
+    } else if (!(event instanceof DeploymentEvent.Sealed)) {
+      require(before.exists(), row, "is about a deployment that does not exist");
+    }
+    if (event instanceof DeploymentEvent.DeploymentDeleted) {
+      require(idle, row, "comes during an execution");
+    } else if (event instanceof DeploymentEvent.DeploymentRevised revised) {
+      boolean same = revised.revision().topology().equals(before.revision().orElseThrow().topology());
+      require(idle || same, row, "replaces the instances during an execution");
+    } else if (event instanceof DeploymentEvent.ExecutionStarted started) {
+      require(idle, row, "comes during another execution");
+      require(started.execution() == before.executions() + 1, row, "is not the next execution");
+    } else if (event instanceof DeploymentEvent.OfExecution about) {
+      require(!idle && about.execution() == before.executions(), row, "is about no running execution");
+      check(about, before.unfinished().orElseThrow(), row);
+    }
+  }
+
+  private void check(DeploymentEvent.OfExecution event, Execution execution, JournalRow row) {
+    boolean cancelled = execution.pace() != Pace.GO;
+    if (event instanceof DeploymentEvent.PhaseStarted started) {
+      require(started.index() == execution.phases().size(), row, "is not the next phase");
+      phase.ifPresent(rules -> rules.checkEnd(row, cancelled));
+      phase = Optional.of(new PhaseRules(started, archive.schedule(started.phase().schedule()), replay));
+    } else if (event instanceof DeploymentEvent.ExecutionEnded ended) {
+      ExecutionStatus status = ended.conclusion().status();
+      require(status.hasEnded(), row, "has a status that is no end");
+      require(cancelled || status != ExecutionStatus.CANCELLED, row, "follows no cancel");
+      phase.ifPresent(rules -> rules.checkEnd(row, cancelled));
+      phase = Optional.empty();
+    }
+  }
+
+  static void require(boolean rule, JournalRow row, String otherwise) {
+    if (!rule) {
+      throw Breach.at(row, otherwise);
+    }
+  }
+}

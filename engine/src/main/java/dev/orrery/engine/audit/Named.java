@@ -1,0 +1,43 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.api.Digest;
+import java.util.List;
+import java.util.Optional;
+import dev.orrery.engine.deployment.PlannedPhase;
+import dev.orrery.engine.deployment.Revision;
+import java.util.stream.Stream;
+/**
+ * The content that one of a deployment's events names by digest.
+ *
+ * @param content what auditing needs: plans, topologies, schedules and tallies
+ * @param topology the one that the deployment has from this event on
+ * @param files the list of the blueprint's files
+ */
+record Named(List<Digest> content, Optional<Digest> topology, Optional<Digest> files) {
+  static Named by(DeploymentEvent event) {
+    if (event instanceof DeploymentEvent.DeploymentCreated created) {
+      return by(created.revision());
+    }
+    if (event instanceof DeploymentEvent.DeploymentRevised revised) {
+      return by(revised.revision());
+    }
+    if (event instanceof DeploymentEvent.PhaseStarted started) {
+      PlannedPhase phase = started.phase();
+      return new Named(
+          Stream.concat(Stream.of(phase.schedule()), phase.topology().stream()).toList(),
+          phase.topology(),
+          Optional.empty());
+    }
+    List<Digest> tally =
+        event instanceof DeploymentEvent.Sealed seal ? seal.tally().stream().toList() : List.of();
+    return new Named(tally, Optional.empty(), Optional.empty());
+  }
+
+  private static Named by(Revision revision) {
+    return new Named(
+        List.of(revision.plan(), revision.topology()),
+        Optional.of(revision.topology()),
+        Optional.of(revision.files()));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.engine.instance.AttemptId;
+import dev.orrery.engine.property.Change;
+import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.replay.Entry;
+import java.util.HashSet;
+import dev.orrery.engine.instance.InstanceEvent;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.orrery.engine.instance.Progress;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import dev.orrery.engine.instance.SegmentEnd;
+import dev.orrery.engine.instance.SegmentId;
+import java.util.Set;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.engine.instance.StepId;
+import dev.orrery.dsl.api.value.ValuePath;
+import static dev.orrery.engine.audit.Legality.require;
+
+/** What instances may journal during one phase: its schedule's steps, each in its turn. */
+final class PhaseRules {
+  private final DeploymentEvent.PhaseStarted phase;
+  private final List<Segment> segments;
+  private final Frontier frontier;
+  private final Replay replay;
+  private final Map<AttemptId, JournalRow> open = new LinkedHashMap<>();
+  private boolean failed;
+
+  PhaseRules(DeploymentEvent.PhaseStarted phase, Schedule schedule, Replay replay) {
+    this.phase = phase;
+    this.segments = schedule.segments();
+    this.frontier = new Frontier(schedule);
+    this.replay = replay;
+  }
+
+  /** Checks an entry before it is applied. */
+  void check(Entry.OfInstance entry) {
+    JournalRow row = entry.row();
+    InstanceEvent event = entry.event();
+    StepId id = event.step();
+    require(
+        id.execution() == phase.execution() && id.phase() == phase.index(),
+        row,
+        "belongs to a phase that is not running");
+    require(
+        frontier.running().contains(id.segment()),
+        row,
+        "comes before its prerequisites in the schedule were done, or after its segment ended");
+    Segment segment = segments.get(id.segment());
+    String ownerId = segment.instanceId().orElseThrow();
+    require(
+        replay.instance(ownerId).progressIn(id.segmentId()).step() == id.index(),
+        row,
+        "is not about the step that was due");
+    Step step = segment.steps().get(id.index());
+    if (event instanceof InstanceEvent.OfAttempt about && step instanceof Step.RunOperation run) {
+      new AttemptRules(replay, run.on(ownerId), about.attempt(), entry).check();
+    } else {
+      require(entry.instanceId().equals(ownerId), row, "is another instance's step");
+      require(isWhatStepSays(event, step, ownerId), row, "is not what the schedule's step leads to");
+    }
+  }
+
+  private boolean isWhatStepSays(InstanceEvent event, Step step, String ownerId) {
+    if (event instanceof InstanceEvent.StateChanged changed) {
+      return step.equals(Step.set(changed.state()));
+    }
+    if (event instanceof InstanceEvent.PropertiesSet set && step instanceof Step.SetProperties wanted) {
+      Set<Change> changes = new HashSet<>();
+      wanted.values().entries().forEach((key, value) -> changes.add(new Change.Put(ValuePath.of(key), value)));
+      wanted.removed().forEach(key -> changes.add(new Change.Remove(ValuePath.of(key))));
+      return changes.equals(new HashSet<>(set.changes()));
+    }
+    if (event instanceof InstanceEvent.TargetAnswered answer && step instanceof Step.RunOperation run) {
+      int index = answer.step().index();
+      Progress target = replay.instance(answer.targetId()).progressIn(answer.step().segmentId());
+      boolean ended =
+          target.step() > index || (target.step() == index && target.status() instanceof Progress.Failed);
+      return answer.targetId().equals(run.on(ownerId).runnerId())
+          && ended
+          && answer.verdict().equals(target.verdictOn(index));
+    }
+    return false;
+  }
+
+  /** Notes what follows from an entry that was applied. */
+  void note(Entry.OfInstance entry) {
+    if (entry.event() instanceof InstanceEvent.OperationStarted started) {
+      open.put(started.attempt(), entry.row());
+    } else if (entry.event() instanceof InstanceEvent.Ending ending) {
+      open.remove(ending.attempt());
+    }
+    SegmentId id = entry.event().step().segmentId();
+    Segment segment = segments.get(id.index());
+    Progress progress = replay.instance(segment.instanceId().orElseThrow()).progressIn(id);
+    if (progress.step() == segment.steps().size()) {
+      frontier.end(id.index(), SegmentEnd.SUCCEEDED);
+    } else if (progress.status() instanceof Progress.Failed) {
+      frontier.end(id.index(), SegmentEnd.FAILED);
+      failed = true;
+    }
+  }
+
+  /** Checks that the phase may end with this row. Only a cancel or a failure halts it early. */
+  void checkEnd(JournalRow row, boolean cancelled) {
+    if (!open.isEmpty()) {
+      throw Breach.at(open.values().iterator().next(), "has no outcome, though its phase ended");
+    }
+    require(
+        cancelled || failed || frontier.running().isEmpty(),
+        row,
+        "ends a phase that had steps left, with no failure and no cancel");
+  }
+}

@@ -1,0 +1,102 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.engine.archive.Archive;
+import java.time.temporal.ChronoUnit;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.replay.Entry;
+import java.util.HashSet;
+import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.api.audit.Moment;
+import java.util.Optional;
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.replay.Replay;
+import java.util.Set;
+import dev.orrery.api.audit.Snapshot;
+/** Replays a history up to a moment. Rows after that are not decoded. */
+final class Rewind {
+  private final Moment moment;
+  private final RowReader rows;
+  private final Replay replay = new Replay();
+  private final Set<String> midWrite = new HashSet<>();
+  private Optional<Entry> first = Optional.empty();
+  private Optional<Entry> applied = Optional.empty();
+  private long lastPosition;
+  private boolean arrived;
+
+  private Rewind(String deploymentId, Moment moment) {
+    this.moment = moment;
+    this.rows = new RowReader(deploymentId);
+  }
+
+  static Snapshot to(Moment moment, Evidence evidence, Archive archive) {
+    Rewind rewind = new Rewind(evidence.deploymentId(), moment);
+    evidence.rows(rewind::add);
+    Entry last = rewind.reached(evidence.deploymentId());
+    return Breach.blaming(last.row(), () -> rewind.snapshot(last, archive));
+  }
+
+  private void add(JournalRow row) {
+    lastPosition = row.position();
+    boolean mayStop = midWrite.isEmpty();
+    arrived |= mayStop && applied.isPresent() && liesBeyond(row);
+    if (arrived) {
+      return;
+    }
+    Entry entry = rows.read(row);
+    first = first.or(() -> Optional.of(entry));
+    arrived =
+        mayStop
+            && moment instanceof Moment.Time at
+            && entry.time().truncatedTo(ChronoUnit.MILLIS).isAfter(at.time());
+    if (!arrived) {
+      replay.apply(entry);
+      applied = Optional.of(entry);
+      if (row.endsWrite()) {
+        midWrite.remove(row.stream());
+      } else {
+        midWrite.add(row.stream());
+      }
+    }
+  }
+
+  private boolean liesBeyond(JournalRow row) {
+    return moment instanceof Moment.First
+        || (moment instanceof Moment.Position at && row.position() > at.position());
+  }
+
+  private Entry reached(String deploymentId) {
+    Entry start = first.orElseThrow(() -> Deployment.missing(deploymentId));
+    long firstPosition = start.row().position();
+    if (moment instanceof Moment.Position at
+        && (at.position() < firstPosition || at.position() > lastPosition)) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "position %d is out of range: the history of '%s' runs from %d to %d"
+              .formatted(at.position(), deploymentId, firstPosition, lastPosition));
+    }
+    return applied.orElseThrow(
+        () ->
+            new Refusal(
+                Refusal.Reason.INVALID,
+                "%s is out of range: the history of '%s' begins at %s"
+                    .formatted(
+                        ((Moment.Time) moment).time(),
+                        deploymentId,
+                        start.time().truncatedTo(ChronoUnit.MILLIS))));
+  }
+
+  private Snapshot snapshot(Entry last, Archive archive) {
+    Deployment deployment = replay.deployment();
+    Layout layout = archive.layout(deployment.revision().orElseThrow().topology());
+    return new Snapshot(
+        last.row().position(),
+        last.time(),
+        deployment.info().orElseThrow(),
+        deployment.latest().map(any -> deployment.latestInfo()),
+        layout.topology(),
+        replay.instancesIn(layout),
+        replay.evaluate(layout, layout.plan().outputs()),
+        replay.evaluate(layout, layout.plan().capabilities()));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.orrery.engine.audit;
+
+import java.util.Collections;
+import java.util.function.Consumer;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.journal.Streams;
+/** Reads one deployment's rows in turn, and stops at one that is out of place or unreadable. */
+final class RowReader {
+  private final String key;
+  private final Map<String, Long> sequences = new LinkedHashMap<>();
+  private long position;
+
+  RowReader(String deploymentId) {
+    key = Streams.ofDeployment(deploymentId);
+  }
+
+  /** Passes on the whole history. */
+  static void readAll(Evidence evidence, Consumer<Entry> reader) {
+    RowReader rows = new RowReader(evidence.deploymentId());
+    evidence.rows(row -> reader.accept(rows.read(row)));
+  }
+
+  Entry read(JournalRow row) {
+    String stream = row.stream();
+    if (!stream.startsWith(key) || (stream.length() > key.length() && stream.charAt(key.length()) != '/')) {
+      throw Breach.at(row, "is in no stream of this deployment");
+    }
+    long expected = sequences.getOrDefault(stream, 0L) + 1;
+    if (row.sequence() > expected) {
+      throw Breach.in(
+          stream,
+          expected,
+          row.sequence() - 1,
+          "missing, or moved behind position " + row.position());
+    }
+    if (row.sequence() < expected) {
+      throw Breach.at(row, "stands where event " + expected + " should");
+    }
+    if (row.position() <= position) {
+      throw Breach.at(row, "stands behind position " + position);
+    }
+    sequences.put(stream, expected);
+    position = row.position();
+    try {
+      return Entry.read(row);
+    } catch (Refusal e) {
+      throw Breach.at(row, "cannot be read: " + Objects.requireNonNull(e.getCause()).getMessage());
+    }
+  }
+
+  /** The last sequence number of each stream so far. */
+  Map<String, Long> sequences() {
+    return Collections.unmodifiableMap(sequences);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.orrery.engine.audit;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.orrery.spi.storage.Blobs;
+import java.util.function.Consumer;
+import dev.orrery.api.Digest;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.Objects;
+import java.util.Optional;
+import dev.orrery.engine.journal.Streams;
+/** A history in a store, where it may still grow. */
+record StoredEvidence(History history, Blobs blobs, String deploymentId) implements Evidence {
+  @Override
+  public void rows(Consumer<JournalRow> reader) {
+    history.readDeployment(Streams.ofDeployment(deploymentId), Long.MIN_VALUE, reader);
+  }
+
+  @Override
+  public Optional<byte[]> get(Digest digest) {
+    return blobs.get(digest);
+  }
+
+  @Override
+  public boolean holdsFiles() {
+    return true;
+  }
+
+  @Override
+  public Optional<JournalRow> hiddenAfter(String stream, long sequence) {
+    AtomicReference<Optional<JournalRow>> next = new AtomicReference<>(Optional.empty());
+    history.readStream(stream, sequence, row -> next.updateAndGet(was -> was.or(() -> Optional.of(row))));
+    return Objects.requireNonNull(next.get()).filter(row -> !isListed(row));
+  }
+
+  /** One that a running execution has just written is. */
+  private boolean isListed(JournalRow wanted) {
+    AtomicBoolean found = new AtomicBoolean();
+    history.readDeployment(
+        Streams.ofDeployment(deploymentId),
+        wanted.position() - 1,
+        row -> found.compareAndSet(false, row.equals(wanted)));
+    return found.get();
+  }
+
+  /** Whether there is any row, even if the deployment's own are gone. */
+  boolean exists() {
+    AtomicBoolean found = new AtomicBoolean();
+    history.readStream(Streams.ofDeployment(deploymentId), 0, row -> found.set(true));
+    if (!found.get()) {
+      rows(row -> found.set(true));
+    }
+    return found.get();
+  }
+}

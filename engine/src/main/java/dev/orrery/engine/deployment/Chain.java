@@ -1,0 +1,25 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.api.Digest;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.List;
+import java.util.Optional;
+import dev.orrery.spi.storage.StoredEvent;
+import dev.orrery.engine.journal.Streams;
+/**
+ * Where a deployment's own stream stands.
+ *
+ * @param version the sequence number of its last event
+ * @param seal the digest of its last seal
+ */
+public record Chain(long version, Optional<Digest> seal) {
+  static final Chain EMPTY = new Chain(0, Optional.empty());
+
+  /** The seal to write together with {@code event}, as the stream's next two events. */
+  DeploymentEvent.Sealed sealOf(String deploymentId, DeploymentEvent event, Optional<Digest> tally) {
+    StoredEvent stored = DeploymentEvent.CODEC.encode(event, List.of());
+    String stream = Streams.ofDeployment(deploymentId);
+    JournalRow row = new JournalRow(0, stream, version + 1, stored.type(), stored.payload(), false);
+    return DeploymentEvent.Sealed.of(seal, tally, row, event.at());
+  }
+}

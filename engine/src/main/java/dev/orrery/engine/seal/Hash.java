@@ -1,0 +1,62 @@
+package dev.orrery.engine.seal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import dev.orrery.api.Digest;
+import java.util.HexFormat;
+import dev.orrery.spi.storage.JournalRow;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+/** SHA-256 over texts. Each goes in as a netstring, {@code LENGTH:UTF-8,}, so none can shift. */
+public final class Hash {
+  private final MessageDigest sha;
+
+  public Hash() {
+    try {
+      sha = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JDK has SHA-256", e);
+    }
+  }
+
+  public Hash add(String text) {
+    sha.update(netstring(text));
+    return this;
+  }
+
+  public Hash add(JournalRow row) {
+    return add(bytesOf(row));
+  }
+
+  Hash add(byte[] netstrings) {
+    sha.update(netstrings);
+    return this;
+  }
+
+  /** The digest of all that was added, after which the hash is empty again. */
+  public Digest finish() {
+    return new Digest(HexFormat.of().formatHex(sha.digest()));
+  }
+
+  /** All of a row but its position, whose value differs between stores. */
+  static byte[] bytesOf(JournalRow row) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(row.payload().length() + 128);
+    bytes.writeBytes(netstring(row.stream()));
+    bytes.writeBytes(netstring(Long.toString(row.sequence())));
+    bytes.writeBytes(netstring(row.type()));
+    bytes.writeBytes(netstring(row.payload()));
+    bytes.writeBytes(netstring(Boolean.toString(row.endsWrite())));
+    return bytes.toByteArray();
+  }
+
+  static byte[] netstring(String text) {
+    byte[] content = text.getBytes(UTF_8);
+    byte[] length = (content.length + ":").getBytes(UTF_8);
+    return ByteBuffer.allocate(length.length + content.length + 1)
+        .put(length)
+        .put(content)
+        .put((byte) ',')
+        .array();
+  }
+}
