@@ -1,6 +1,7 @@
 package dev.orrery.api;
 
 import com.typesafe.config.Config;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.engine.EngineBuilder;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;

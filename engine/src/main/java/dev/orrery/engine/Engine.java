@@ -6,9 +6,11 @@ import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.LocalRegion;
 import dev.orrery.engine.execution.ExecutionDriver;
@@ -121,7 +123,8 @@ public final class Engine implements Orrery {
   @Override
   public CompletionStage<Audit> audit(String deploymentId) {
     Storage storage = parts.storage();
-    return switchboard.call(() -> JournalAudit.of(storage.history(), storage.blobs(), deploymentId));
+    return switchboard.call(
+        () -> JournalAudit.of(storage.history(), storage.blobs(), deploymentId));
   }
 
   @Override

@@ -12,8 +12,10 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
 import dev.orrery.engine.deployment.Deployment;
@@ -21,10 +23,13 @@ import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.Storage;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Prepares requests for deployments, and reads their journals. Reading starts no actor. */
 final class LocalDeployments implements Deployments {

@@ -1,14 +1,15 @@
 package dev.orrery.api.audit;
 
-import java.util.function.Consumer;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.spi.storage.JournalRow;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.orrery.dsl.api.value.ValuePath;
+import java.util.function.Consumer;
+
 /**
  * One deployment's history, in a store or in an export. Each call replays it anew on the caller's
  * thread, in memory that follows the size of the state and not of the history. It runs no plugin,

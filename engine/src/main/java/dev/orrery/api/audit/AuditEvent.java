@@ -3,6 +3,7 @@ package dev.orrery.api.audit;
 import dev.orrery.api.Activity;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.Optional;
+
 /**
  * A journaled event, with its context.
  *

@@ -1,9 +1,10 @@
 package dev.orrery.api.audit;
 
-import java.util.Locale;
-import java.util.Optional;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import java.util.Locale;
+import java.util.Optional;
+
 /**
  * One thing that differs between two moments. What did not exist at one of them has no value there.
  *

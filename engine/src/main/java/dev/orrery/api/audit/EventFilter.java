@@ -3,6 +3,7 @@ package dev.orrery.api.audit;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * Picks the events that meet every condition given.
  *

@@ -1,6 +1,7 @@
 package dev.orrery.api.audit;
 
 import java.util.Optional;
+
 /**
  * Something wrong with a history.
  *

@@ -1,6 +1,7 @@
 package dev.orrery.api.audit;
 
 import java.time.Instant;
+
 /** A point in a history. Events that were written together are never parted. */
 public sealed interface Moment {
   static Moment at(long position) {

@@ -1,7 +1,8 @@
 package dev.orrery.api.audit;
 
-import java.util.Optional;
 import dev.orrery.dsl.api.value.Value;
+import java.util.Optional;
+
 /**
  * A runtime property took a new value.
  *

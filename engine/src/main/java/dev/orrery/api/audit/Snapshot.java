@@ -2,12 +2,13 @@ package dev.orrery.api.audit;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
-import java.time.Instant;
-import java.util.List;
 import dev.orrery.api.NodeInstanceInfo;
-import java.util.Optional;
 import dev.orrery.api.Outputs;
 import dev.orrery.dsl.api.plan.Topology;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * A deployment at one moment. A deleted one shows its instances as it left them.
  *

@@ -2,6 +2,7 @@ package dev.orrery.api.audit;
 
 import dev.orrery.api.Digest;
 import java.util.Optional;
+
 /**
  * What a check of a history found. With a fault, the figures tell how far the check came.
  *

@@ -43,7 +43,7 @@ public final class Watchers {
 
   public void journaled(DeploymentEvent event, Deployment after) {
     if (!(event instanceof DeploymentEvent.Sealed)) {
-    tell(after.info().orElseThrow().id(), () -> Narrator.tell(event, after));
+      tell(after.info().orElseThrow().id(), () -> Narrator.tell(event, after));
     }
   }
 

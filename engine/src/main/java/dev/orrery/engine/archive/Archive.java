@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.engine.journal.StoredJson;
+import dev.orrery.engine.seal.Tally;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.workflow.Schedule;
 import java.lang.ref.SoftReference;
@@ -90,7 +91,8 @@ public final class Archive {
 
   /** One of the files in a stored list. */
   public Optional<byte[]> file(Digest list, String path) {
-    return files(list).find(path)
+    return files(list)
+        .find(path)
         .map(digest -> get(digest, byte[].class, Function.identity()).clone());
   }
 
@@ -111,13 +113,13 @@ public final class Archive {
 
   /** Stored bytes, checked against their digest. */
   public byte[] content(Digest digest) {
- return         blobs
-            .get(digest)
-            .filter(found -> Digest.of(found).equals(digest))
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Refusal.Reason.DAMAGED,
-                        "the stored content %s is missing or changed".formatted(digest)));
-}
+    return blobs
+        .get(digest)
+        .filter(found -> Digest.of(found).equals(digest))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.DAMAGED,
+                    "the stored content %s is missing or changed".formatted(digest)));
+  }
 }

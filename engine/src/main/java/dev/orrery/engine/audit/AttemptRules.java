@@ -1,16 +1,18 @@
 package dev.orrery.engine.audit;
 
+import dev.orrery.api.OperationRef;
 import dev.orrery.engine.instance.AttemptId;
-import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
-import dev.orrery.api.OperationRef;
-import java.util.Optional;
 import dev.orrery.engine.instance.Progress;
-import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.replay.Replay;
+import java.util.Optional;
+
 /** An attempt starts once, has one outcome, and changes both ends of a relationship or neither. */
-record AttemptRules(Replay replay, OperationRef operation, AttemptId attempt, Entry.OfInstance entry) {
+record AttemptRules(
+    Replay replay, OperationRef operation, AttemptId attempt, Entry.OfInstance entry) {
   void check() {
     InstanceEvent event = entry.event();
     if (event instanceof InstanceEvent.ChangesApplied applied) {
@@ -48,13 +50,17 @@ record AttemptRules(Replay replay, OperationRef operation, AttemptId attempt, En
             && progress.status() instanceof Progress.Running,
         "is about an attempt that never started, or has its outcome already");
     if (event instanceof InstanceEvent.OperationProposed proposed) {
-      require(operation.otherEndId().equals(Optional.of(proposed.otherId())), "asks the wrong instance");
+      require(
+          operation.otherEndId().equals(Optional.of(proposed.otherId())),
+          "asks the wrong instance");
     }
     proposal()
         .ifPresent(
             open -> {
               Instance.Answer answer =
-                  answer().orElseThrow(() -> Breach.at(entry.row(), "comes before the other end's answer"));
+                  answer()
+                      .orElseThrow(
+                          () -> Breach.at(entry.row(), "comes before the other end's answer"));
               require(
                   answer.applied()
                       ? event.equals(open.verdict().on(attempt, open.own(), event.at()))
@@ -73,7 +79,10 @@ record AttemptRules(Replay replay, OperationRef operation, AttemptId attempt, En
   }
 
   private Optional<InstanceEvent.OperationProposed> proposal() {
-    return replay.instance(operation.runnerId()).proposal().filter(open -> open.attempt().equals(attempt));
+    return replay
+        .instance(operation.runnerId())
+        .proposal()
+        .filter(open -> open.attempt().equals(attempt));
   }
 
   private Optional<Instance.Answer> answer() {

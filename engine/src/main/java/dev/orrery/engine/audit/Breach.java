@@ -1,10 +1,11 @@
 package dev.orrery.engine.audit;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Fault;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.Optional;
-import dev.orrery.api.Refusal;
 import java.util.function.Supplier;
+
 /** A refusal to go on, because of a fault in the history. */
 final class Breach extends Refusal {
   private static final long serialVersionUID = 1L;

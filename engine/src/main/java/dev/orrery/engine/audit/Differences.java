@@ -1,18 +1,19 @@
 package dev.orrery.engine.audit;
 
-import java.util.ArrayList;
+import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.audit.Difference;
-import java.util.function.Function;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.orrery.api.NodeInstanceInfo;
 import java.util.Optional;
 import java.util.Set;
-import dev.orrery.api.audit.Snapshot;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
+import java.util.function.Function;
+
 /** Compares two snapshots. Maps are compared key by key, and any other value as a whole. */
 final class Differences {
   private final List<Difference> found = new ArrayList<>();
@@ -21,7 +22,8 @@ final class Differences {
 
   static List<Difference> between(Snapshot from, Snapshot to) {
     Differences all = new Differences();
-    all.compare(Difference.Kind.STATE, from, to, each -> Value.of(each.deployment().state().label()));
+    all.compare(
+        Difference.Kind.STATE, from, to, each -> Value.of(each.deployment().state().label()));
     all.compare(Difference.Kind.INPUT, from, to, each -> each.topology().inputs());
     Map<String, NodeInstanceInfo> before = byId(from);
     Map<String, NodeInstanceInfo> after = byId(to);
@@ -33,7 +35,8 @@ final class Differences {
     return List.copyOf(all.found);
   }
 
-  private void compare(Difference.Kind kind, Snapshot from, Snapshot to, Function<Snapshot, Value> part) {
+  private void compare(
+      Difference.Kind kind, Snapshot from, Snapshot to, Function<Snapshot, Value> part) {
     narrow(
         new Difference(
             kind,
@@ -68,7 +71,11 @@ final class Differences {
         steps.add(Value.of(key));
         narrow(
             new Difference(
-                whole.kind(), whole.instanceId(), new ValuePath(steps), before.get(key), after.get(key)));
+                whole.kind(),
+                whole.instanceId(),
+                new ValuePath(steps),
+                before.get(key),
+                after.get(key)));
       }
     } else if (!whole.before().equals(whole.after())) {
       found.add(whole);

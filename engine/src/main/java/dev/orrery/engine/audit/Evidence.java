@@ -1,10 +1,11 @@
 package dev.orrery.engine.audit;
 
-import dev.orrery.spi.storage.Blobs;
-import java.util.function.Consumer;
 import dev.orrery.api.Digest;
+import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.Optional;
+import java.util.function.Consumer;
+
 /** Where a deployment's history is kept. Nothing that comes from it is trusted. */
 interface Evidence extends Blobs {
   String deploymentId();

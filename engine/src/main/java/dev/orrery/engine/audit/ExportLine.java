@@ -1,10 +1,11 @@
 package dev.orrery.engine.audit;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.api.Digest;
 import dev.orrery.engine.seal.Hash;
 import dev.orrery.spi.storage.JournalRow;
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
 /** One line of an export: a header, then the content, then the events, then the end. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
 @JsonSubTypes({
@@ -34,7 +35,8 @@ sealed interface ExportLine {
   }
 
   /** The payload is a string, since a seal covers its exact text. */
-  record Event(long position, String stream, long sequence, String type, String payload, boolean endsWrite)
+  record Event(
+      long position, String stream, long sequence, String type, String payload, boolean endsWrite)
       implements ExportLine {
     static Event of(JournalRow row) {
       return new Event(

@@ -1,23 +1,25 @@
 package dev.orrery.engine.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.function.Consumer;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Fault;
-import java.nio.file.Files;
+import dev.orrery.engine.journal.StoredJson;
 import dev.orrery.engine.seal.Hash;
-import java.util.HashMap;
+import dev.orrery.spi.storage.JournalRow;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.orrery.spi.storage.JournalRow;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.Map;
-import com.fasterxml.jackson.databind.MappingIterator;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.util.Optional;
 import java.nio.file.Path;
-import dev.orrery.api.Refusal;
-import dev.orrery.engine.journal.StoredJson;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
 /** A history in an export. Only where each content stands in the file is kept in memory. */
 final class ExportReader implements Evidence {
   private final Path file;
@@ -124,7 +126,9 @@ final class ExportReader implements Evidence {
 
     ExportLine.Header header() throws IOException {
       Refusal foreign =
-          new Refusal(Refusal.Reason.DAMAGED, file + " is not an audit export, or its first line is damaged");
+          new Refusal(
+              Refusal.Reason.DAMAGED,
+              file + " is not an audit export, or its first line is damaged");
       try {
         if (!(next().orElse(null) instanceof ExportLine.Header header)) {
           throw foreign;

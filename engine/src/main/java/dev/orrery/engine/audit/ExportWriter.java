@@ -1,21 +1,23 @@
 package dev.orrery.engine.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.orrery.engine.archive.Archive;
-import java.io.BufferedOutputStream;
+
 import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.journal.StoredJson;
 import dev.orrery.engine.replay.Entry;
-import java.nio.file.Files;
 import dev.orrery.engine.seal.Hash;
-import java.util.HashSet;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.orrery.api.Refusal;
-import java.util.Set;
-import java.nio.file.StandardCopyOption;
-import dev.orrery.engine.journal.StoredJson;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
+import java.util.Set;
+
 /** Copies a history into a file, faults and all, as long as it can be read. */
 final class ExportWriter {
   private final Evidence evidence;

@@ -1,37 +1,38 @@
 package dev.orrery.engine.audit;
 
-import dev.orrery.engine.archive.Archive;
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
-import dev.orrery.spi.storage.Blobs;
-import java.util.function.Consumer;
+import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.EventFilter;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.api.audit.Timeline;
+import dev.orrery.api.audit.Verification;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.audit.timeline.Timelines;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.api.audit.Difference;
-import dev.orrery.api.Digest;
+import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Entry;
-import dev.orrery.api.audit.EventFilter;
-import dev.orrery.api.ExecutionInfo;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.orrery.api.audit.Moment;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.orrery.api.audit.PropertyWrite;
-import dev.orrery.api.Refusal;
-import dev.orrery.engine.replay.Replay;
 import java.util.Set;
-import dev.orrery.api.audit.Snapshot;
-import dev.orrery.engine.journal.Streams;
-import dev.orrery.api.audit.Timeline;
-import dev.orrery.engine.audit.timeline.Timelines;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.api.audit.Verification;
+import java.util.function.Consumer;
+
 /** Answers an auditor's questions by folding the journal with the actors' own {@code evolve}. */
 public final class JournalAudit implements Audit {
   private final Evidence evidence;
@@ -96,7 +97,8 @@ public final class JournalAudit implements Audit {
   @Override
   public List<Difference> diff(Moment from, Moment to) {
     Archive archive = new Archive(evidence);
-    return Differences.between(Rewind.to(from, evidence, archive), Rewind.to(to, evidence, archive));
+    return Differences.between(
+        Rewind.to(from, evidence, archive), Rewind.to(to, evidence, archive));
   }
 
   @Override
@@ -112,7 +114,8 @@ public final class JournalAudit implements Audit {
           if (entry instanceof Entry.OfInstance own && own.instanceId().equals(id)) {
             Optional<Value> value = property.find(replay.instance(id).properties());
             if (!value.equals(property.find(before))) {
-              reader.accept(new PropertyWrite(value, story.tell(entry), story.order().workflowId()));
+              reader.accept(
+                  new PropertyWrite(value, story.tell(entry), story.order().workflowId()));
             }
           }
         });
@@ -147,7 +150,8 @@ public final class JournalAudit implements Audit {
   public Timeline timeline(String executionId) {
     Archive archive = new Archive(evidence);
     try {
-      return Timelines.of(reader -> RowReader.readAll(evidence, reader), archive::schedule, executionId)
+      return Timelines.of(
+              reader -> RowReader.readAll(evidence, reader), archive::schedule, executionId)
           .orElseThrow(() -> noExecution(executionId));
     } catch (Refusal e) {
       throw e;

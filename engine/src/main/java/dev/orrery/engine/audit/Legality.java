@@ -1,15 +1,16 @@
 package dev.orrery.engine.audit;
 
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.deployment.Execution;
-import dev.orrery.api.ExecutionStatus;
+import dev.orrery.engine.instance.Pace;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.Optional;
-import dev.orrery.engine.instance.Pace;
-import dev.orrery.engine.replay.Replay;
+
 /** Checks that each event is one that the engine could have journaled after those before it. */
 final class Legality {
   private final String deploymentId;
@@ -28,9 +29,13 @@ final class Legality {
     JournalRow row = entry.row();
     boolean isSeal =
         entry instanceof Entry.OfDeployment own && own.event() instanceof DeploymentEvent.Sealed;
-    require(isSeal == sealDue, row, isSeal ? "seals nothing that had ended" : "stands in a seal's place");
+    require(
+        isSeal == sealDue,
+        row,
+        isSeal ? "seals nothing that had ended" : "stands in a seal's place");
     if (entry instanceof Entry.OfInstance own) {
-      PhaseRules rules = phase.orElseThrow(() -> Breach.at(row, "lies outside any execution's phases"));
+      PhaseRules rules =
+          phase.orElseThrow(() -> Breach.at(row, "lies outside any execution's phases"));
       rules.check(own);
       replay.apply(own);
       rules.note(own);
@@ -54,13 +59,15 @@ final class Legality {
     if (event instanceof DeploymentEvent.DeploymentDeleted) {
       require(idle, row, "comes during an execution");
     } else if (event instanceof DeploymentEvent.DeploymentRevised revised) {
-      boolean same = revised.revision().topology().equals(before.revision().orElseThrow().topology());
+      boolean same =
+          revised.revision().topology().equals(before.revision().orElseThrow().topology());
       require(idle || same, row, "replaces the instances during an execution");
     } else if (event instanceof DeploymentEvent.ExecutionStarted started) {
       require(idle, row, "comes during another execution");
       require(started.execution() == before.executions() + 1, row, "is not the next execution");
     } else if (event instanceof DeploymentEvent.OfExecution about) {
-      require(!idle && about.execution() == before.executions(), row, "is about no running execution");
+      require(
+          !idle && about.execution() == before.executions(), row, "is about no running execution");
       check(about, before.unfinished().orElseThrow(), row);
     }
   }
@@ -70,7 +77,9 @@ final class Legality {
     if (event instanceof DeploymentEvent.PhaseStarted started) {
       require(started.index() == execution.phases().size(), row, "is not the next phase");
       phase.ifPresent(rules -> rules.checkEnd(row, cancelled));
-      phase = Optional.of(new PhaseRules(started, archive.schedule(started.phase().schedule()), replay));
+      phase =
+          Optional.of(
+              new PhaseRules(started, archive.schedule(started.phase().schedule()), replay));
     } else if (event instanceof DeploymentEvent.ExecutionEnded ended) {
       ExecutionStatus status = ended.conclusion().status();
       require(status.hasEnded(), row, "has a status that is no end");

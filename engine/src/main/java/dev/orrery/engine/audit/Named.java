@@ -1,12 +1,13 @@
 package dev.orrery.engine.audit;
 
-import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.api.Digest;
-import java.util.List;
-import java.util.Optional;
+import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Revision;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * The content that one of a deployment's events names by digest.
  *

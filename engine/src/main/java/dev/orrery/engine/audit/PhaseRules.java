@@ -1,26 +1,28 @@
 package dev.orrery.engine.audit;
 
-import dev.orrery.engine.instance.AttemptId;
-import dev.orrery.engine.property.Change;
+import static dev.orrery.engine.audit.Legality.require;
+
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.engine.replay.Entry;
-import java.util.HashSet;
+import dev.orrery.engine.execution.Frontier;
+import dev.orrery.engine.instance.AttemptId;
 import dev.orrery.engine.instance.InstanceEvent;
+import dev.orrery.engine.instance.Progress;
+import dev.orrery.engine.instance.SegmentEnd;
+import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.instance.StepId;
+import dev.orrery.engine.property.Change;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import dev.orrery.spi.workflow.Step;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.orrery.engine.instance.Progress;
-import dev.orrery.engine.replay.Replay;
-import dev.orrery.spi.workflow.Schedule;
-import dev.orrery.spi.workflow.Segment;
-import dev.orrery.engine.instance.SegmentEnd;
-import dev.orrery.engine.instance.SegmentId;
 import java.util.Set;
-import dev.orrery.spi.workflow.Step;
-import dev.orrery.engine.instance.StepId;
-import dev.orrery.dsl.api.value.ValuePath;
-import static dev.orrery.engine.audit.Legality.require;
 
 /** What instances may journal during one phase: its schedule's steps, each in its turn. */
 final class PhaseRules {
@@ -62,7 +64,8 @@ final class PhaseRules {
       new AttemptRules(replay, run.on(ownerId), about.attempt(), entry).check();
     } else {
       require(entry.instanceId().equals(ownerId), row, "is another instance's step");
-      require(isWhatStepSays(event, step, ownerId), row, "is not what the schedule's step leads to");
+      require(
+          isWhatStepSays(event, step, ownerId), row, "is not what the schedule's step leads to");
     }
   }
 
@@ -70,17 +73,23 @@ final class PhaseRules {
     if (event instanceof InstanceEvent.StateChanged changed) {
       return step.equals(Step.set(changed.state()));
     }
-    if (event instanceof InstanceEvent.PropertiesSet set && step instanceof Step.SetProperties wanted) {
+    if (event instanceof InstanceEvent.PropertiesSet set
+        && step instanceof Step.SetProperties wanted) {
       Set<Change> changes = new HashSet<>();
-      wanted.values().entries().forEach((key, value) -> changes.add(new Change.Put(ValuePath.of(key), value)));
+      wanted
+          .values()
+          .entries()
+          .forEach((key, value) -> changes.add(new Change.Put(ValuePath.of(key), value)));
       wanted.removed().forEach(key -> changes.add(new Change.Remove(ValuePath.of(key))));
       return changes.equals(new HashSet<>(set.changes()));
     }
-    if (event instanceof InstanceEvent.TargetAnswered answer && step instanceof Step.RunOperation run) {
+    if (event instanceof InstanceEvent.TargetAnswered answer
+        && step instanceof Step.RunOperation run) {
       int index = answer.step().index();
       Progress target = replay.instance(answer.targetId()).progressIn(answer.step().segmentId());
       boolean ended =
-          target.step() > index || (target.step() == index && target.status() instanceof Progress.Failed);
+          target.step() > index
+              || (target.step() == index && target.status() instanceof Progress.Failed);
       return answer.targetId().equals(run.on(ownerId).runnerId())
           && ended
           && answer.verdict().equals(target.verdictOn(index));

@@ -1,13 +1,14 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.audit.AuditEvent;
-import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.engine.replay.Entry;
-import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.activity.Narrator;
-import java.util.Optional;
+import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.instance.InstanceEvent;
+import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
+import java.util.Optional;
+
 /** A replay that can say what each event meant. */
 final class Retelling {
   private final String deploymentId;

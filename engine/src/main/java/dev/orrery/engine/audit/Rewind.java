@@ -1,18 +1,19 @@
 package dev.orrery.engine.audit;
 
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
-import java.time.temporal.ChronoUnit;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.replay.Entry;
-import java.util.HashSet;
-import dev.orrery.spi.storage.JournalRow;
-import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.api.audit.Moment;
-import java.util.Optional;
-import dev.orrery.api.Refusal;
 import dev.orrery.engine.replay.Replay;
+import dev.orrery.spi.storage.JournalRow;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
-import dev.orrery.api.audit.Snapshot;
+
 /** Replays a history up to a moment. Rows after that are not decoded. */
 final class Rewind {
   private final Moment moment;

@@ -1,14 +1,15 @@
 package dev.orrery.engine.audit;
 
-import java.util.Collections;
-import java.util.function.Consumer;
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.spi.storage.JournalRow;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import dev.orrery.api.Refusal;
-import dev.orrery.engine.journal.Streams;
+import java.util.function.Consumer;
+
 /** Reads one deployment's rows in turn, and stops at one that is out of place or unreadable. */
 final class RowReader {
   private final String key;
@@ -27,7 +28,8 @@ final class RowReader {
 
   Entry read(JournalRow row) {
     String stream = row.stream();
-    if (!stream.startsWith(key) || (stream.length() > key.length() && stream.charAt(key.length()) != '/')) {
+    if (!stream.startsWith(key)
+        || (stream.length() > key.length() && stream.charAt(key.length()) != '/')) {
       throw Breach.at(row, "is in no stream of this deployment");
     }
     long expected = sequences.getOrDefault(stream, 0L) + 1;

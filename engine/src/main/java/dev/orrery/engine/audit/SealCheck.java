@@ -1,17 +1,18 @@
 package dev.orrery.engine.audit;
 
+import dev.orrery.api.Digest;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.api.Digest;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.seal.Hash;
+import dev.orrery.engine.seal.Tallier;
+import dev.orrery.engine.seal.Tally;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.orrery.engine.seal.Tallier;
-import dev.orrery.engine.seal.Tally;
+
 /** Makes each seal again from the rows before it, and says where the two differ. */
 final class SealCheck {
   private final Archive archive;
@@ -27,7 +28,8 @@ final class SealCheck {
 
   /** Takes the next entry, and gives its digest if it is a seal, which then holds. */
   Optional<Digest> add(Entry entry) {
-    if (entry instanceof Entry.OfDeployment own && own.event() instanceof DeploymentEvent.Sealed seal) {
+    if (entry instanceof Entry.OfDeployment own
+        && own.event() instanceof DeploymentEvent.Sealed seal) {
       check(seal, own.row());
       held = Optional.empty();
       previous = Optional.of(seal.digest());
@@ -86,7 +88,8 @@ final class SealCheck {
     }
     if (!present.isEmpty()) {
       Tally.Stretch added = present.values().iterator().next();
-      return Breach.in(added.stream(), added.first(), added.last(), "inserted, and unknown to" + since);
+      return Breach.in(
+          added.stream(), added.first(), added.last(), "inserted, and unknown to" + since);
     }
     return moved.orElseGet(() -> Breach.at(seal, "does not fit the events that it seals"));
   }

@@ -1,18 +1,19 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.Activity;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.AuditEvent;
-import java.time.temporal.ChronoUnit;
-import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.api.audit.EventFilter;
+import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.InstanceEvent;
 import java.time.Instant;
-import dev.orrery.api.OperationRef;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import dev.orrery.api.Refusal;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+
 /** An {@link EventFilter}, checked, with its instance looked up. */
 record Selection(EventFilter filter, Optional<Set<String>> instanceIds) {
   Selection {

@@ -1,15 +1,16 @@
 package dev.orrery.engine.audit;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.orrery.spi.storage.Blobs;
-import java.util.function.Consumer;
 import dev.orrery.api.Digest;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.Objects;
 import java.util.Optional;
-import dev.orrery.engine.journal.Streams;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
 /** A history in a store, where it may still grow. */
 record StoredEvidence(History history, Blobs blobs, String deploymentId) implements Evidence {
   @Override
@@ -30,7 +31,8 @@ record StoredEvidence(History history, Blobs blobs, String deploymentId) impleme
   @Override
   public Optional<JournalRow> hiddenAfter(String stream, long sequence) {
     AtomicReference<Optional<JournalRow>> next = new AtomicReference<>(Optional.empty());
-    history.readStream(stream, sequence, row -> next.updateAndGet(was -> was.or(() -> Optional.of(row))));
+    history.readStream(
+        stream, sequence, row -> next.updateAndGet(was -> was.or(() -> Optional.of(row))));
     return Objects.requireNonNull(next.get()).filter(row -> !isListed(row));
   }
 

@@ -1,14 +1,15 @@
 package dev.orrery.engine.audit;
 
-import dev.orrery.engine.archive.Archive;
 import dev.orrery.api.Digest;
-import dev.orrery.engine.replay.Entry;
 import dev.orrery.api.audit.Fault;
-import java.util.HashSet;
+import dev.orrery.api.audit.Verification;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.replay.Entry;
 import dev.orrery.spi.storage.JournalRow;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import dev.orrery.api.audit.Verification;
+
 /** Checks a whole history in one pass. */
 final class Verifier {
   private final Evidence evidence;
@@ -82,7 +83,9 @@ final class Verifier {
   private void checkContent(Named named) {
     named.content().forEach(this::checkContent);
     if (evidence.holdsFiles()) {
-      named.files().ifPresent(list -> archive.files(list).files().values().forEach(this::checkContent));
+      named
+          .files()
+          .ifPresent(list -> archive.files(list).files().values().forEach(this::checkContent));
     }
   }
 
@@ -101,10 +104,12 @@ final class Verifier {
   private void finish() {
     stopIfIllegal();
     JournalRow end =
-        last.orElseThrow(() -> new Breach(new Fault(Optional.empty(), "the history has no events")));
+        last.orElseThrow(
+            () -> new Breach(new Fault(Optional.empty(), "the history has no events")));
     if (!end.endsWrite()) {
       long next = end.sequence() + 1;
-      throw Breach.in(end.stream(), next, next, "missing, though it was written with the one before");
+      throw Breach.in(
+          end.stream(), next, next, "missing, though it was written with the one before");
     }
     rows.sequences()
         .forEach(

@@ -1,11 +1,12 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Digest;
+import dev.orrery.engine.journal.Streams;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.StoredEvent;
 import java.util.List;
 import java.util.Optional;
-import dev.orrery.spi.storage.StoredEvent;
-import dev.orrery.engine.journal.Streams;
+
 /**
  * Where a deployment's own stream stands.
  *
@@ -16,7 +17,8 @@ public record Chain(long version, Optional<Digest> seal) {
   static final Chain EMPTY = new Chain(0, Optional.empty());
 
   /** The seal to write together with {@code event}, as the stream's next two events. */
-  DeploymentEvent.Sealed sealOf(String deploymentId, DeploymentEvent event, Optional<Digest> tally) {
+  DeploymentEvent.Sealed sealOf(
+      String deploymentId, DeploymentEvent event, Optional<Digest> tally) {
     StoredEvent stored = DeploymentEvent.CODEC.encode(event, List.of());
     String stream = Streams.ofDeployment(deploymentId);
     JournalRow row = new JournalRow(0, stream, version + 1, stored.type(), stored.payload(), false);

@@ -2,6 +2,7 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Refusal;
 import java.time.Instant;
@@ -23,7 +24,8 @@ public record Deployment(
     Chain chain) {
 
   public static final Deployment NONE =
-      new Deployment(Optional.empty(), Optional.empty(), Census.NONE, Optional.empty(), Chain.EMPTY);
+      new Deployment(
+          Optional.empty(), Optional.empty(), Census.NONE, Optional.empty(), Chain.EMPTY);
 
   public DeploymentState state() {
     return info.map(DeploymentInfo::state).orElse(DeploymentState.UNINITIALIZED);
@@ -92,11 +94,13 @@ public record Deployment(
   }
 
   Deployment sealed(Digest seal) {
-    return new Deployment(info, revision, census, latest, new Chain(chain.version(), Optional.of(seal)));
+    return new Deployment(
+        info, revision, census, latest, new Chain(chain.version(), Optional.of(seal)));
   }
 
   Deployment oneEventOn() {
-    return new Deployment(info, revision, census, latest, new Chain(chain.version() + 1, chain.seal()));
+    return new Deployment(
+        info, revision, census, latest, new Chain(chain.version() + 1, chain.seal()));
   }
 
   /** What lists show of the latest execution. */

@@ -2,9 +2,12 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.api.Digest;
 import dev.orrery.engine.instance.Pace;
 import dev.orrery.engine.journal.EventCodec;
 import dev.orrery.engine.journal.StoredAs;
+import dev.orrery.engine.seal.Hash;
+import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
 import java.time.Instant;
 import java.util.List;
@@ -42,14 +45,14 @@ public sealed interface DeploymentEvent {
       DeploymentInfo info =
           new DeploymentInfo(
               deploymentId, revision.blueprintId(), DeploymentState.CREATED, requestedBy, at, at);
-      return new Deployment(Optional.of(info), Optional.of(revision), Census.NONE, before.latest(), before.chain());
+      return new Deployment(
+          Optional.of(info), Optional.of(revision), Census.NONE, before.latest(), before.chain());
     }
   }
 
   /** It adopted new files; or, with nothing live, a new topology whose instances are all new. */
   @StoredAs("deployment-revised")
-  record DeploymentRevised(Revision revision, String requestedBy, Instant at)
-      implements Requested {
+  record DeploymentRevised(Revision revision, String requestedBy, Instant at) implements Requested {
     @Override
     public Deployment change(Deployment before) {
       return revision.topology().equals(before.revision().orElseThrow().topology())
@@ -82,15 +85,18 @@ public sealed interface DeploymentEvent {
    * @param digest the hash of the other fields
    */
   @StoredAs("sealed")
-  record Sealed(Optional<Digest> previous, Optional<Digest> tally, Digest event, Instant at, Digest digest)
+  record Sealed(
+      Optional<Digest> previous, Optional<Digest> tally, Digest event, Instant at, Digest digest)
       implements DeploymentEvent {
     /** The seal that follows this row. */
-    public static Sealed of(Optional<Digest> previous, Optional<Digest> tally, JournalRow row, Instant at) {
+    public static Sealed of(
+        Optional<Digest> previous, Optional<Digest> tally, JournalRow row, Instant at) {
       Digest event = new Hash().add(row).finish();
       return new Sealed(previous, tally, event, at, digestOf(previous, tally, event, at));
     }
 
-    private static Digest digestOf(Optional<Digest> previous, Optional<Digest> tally, Digest event, Instant at) {
+    private static Digest digestOf(
+        Optional<Digest> previous, Optional<Digest> tally, Digest event, Instant at) {
       return new Hash()
           .add(previous.map(Digest::hex).orElse(""))
           .add(tally.map(Digest::hex).orElse(""))

@@ -1,5 +1,6 @@
 package dev.orrery.engine.deployment;
 
+import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.instance.Pace;
 import java.time.Instant;
@@ -19,7 +20,8 @@ public sealed interface Request {
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
-        return Ruling.sealed(id, state, new DeploymentEvent.DeploymentCreated(id, revision, requestedBy, now));
+        return Ruling.sealed(
+            id, state, new DeploymentEvent.DeploymentCreated(id, revision, requestedBy, now));
       }
       // A topology holds new instance ids, so an equal revision comes from this very request.
       return state.revision().equals(Optional.of(revision))
@@ -47,7 +49,9 @@ public sealed interface Request {
       return refusal
           .map(Ruling::refuse)
           .orElseGet(
-              () -> Ruling.sealed(id, state, new DeploymentEvent.DeploymentRevised(to, requestedBy, now)));
+              () ->
+                  Ruling.sealed(
+                      id, state, new DeploymentEvent.DeploymentRevised(to, requestedBy, now)));
     }
 
     /** Why the deployment cannot have its instances replaced by new ones now. */
@@ -80,7 +84,10 @@ public sealed interface Request {
           .busy()
           .or(() -> force ? Optional.empty() : live(id, state, "so uninstall it first, or force"))
           .map(Ruling::refuse)
-          .orElseGet(() -> Ruling.sealed(id, state, new DeploymentEvent.DeploymentDeleted(requestedBy, now)));
+          .orElseGet(
+              () ->
+                  Ruling.sealed(
+                      id, state, new DeploymentEvent.DeploymentDeleted(requestedBy, now)));
     }
   }
 

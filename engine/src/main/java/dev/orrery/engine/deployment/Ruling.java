@@ -2,6 +2,7 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Refusal;
 import java.util.List;
+import java.util.Optional;
 
 /** What a request comes to: events for one atomic write, and the reply to send after it. */
 public record Ruling(List<DeploymentEvent> events, Reply reply) {

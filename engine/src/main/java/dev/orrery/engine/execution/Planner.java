@@ -1,5 +1,6 @@
 package dev.orrery.engine.execution;
 
+import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
@@ -19,6 +20,7 @@ import dev.orrery.engine.instance.Pace;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Workflow;
@@ -65,7 +67,9 @@ public final class Planner {
     Layout layout = archive.layout(state.revision().orElseThrow().topology());
     Census census = Census.of(layout, view);
     if (execution.pace() != Pace.GO) {
-      return end(state, history,
+      return end(
+          state,
+          history,
           new Conclusion(ExecutionStatus.CANCELLED, Optional.empty(), List.of(), census));
     }
     Next next = askOrFail(execution, layout, view);

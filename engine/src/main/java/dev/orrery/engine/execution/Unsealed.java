@@ -1,12 +1,13 @@
 package dev.orrery.engine.execution;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.journal.EventCodec;
-import dev.orrery.spi.storage.History;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.seal.Tallier;
 import dev.orrery.engine.seal.Tally;
+import dev.orrery.spi.storage.History;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** Reads what a deployment has journaled since its last seal. */
 final class Unsealed {
   private static final String SEAL = EventCodec.nameOf(DeploymentEvent.Sealed.class);

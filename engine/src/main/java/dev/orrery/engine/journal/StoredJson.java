@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -12,6 +13,8 @@ import com.fasterxml.jackson.databind.ser.impl.FailingSerializer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.orrery.dsl.api.value.ValueJson;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Optional;
 
 /** The JSON in which the engine stores records. The mapper is ours alone, not the host's. */
@@ -50,7 +53,8 @@ public final class StoredJson {
   }
 
   /** Reads one record after another. The caller closes the stream. */
-  public static <T> MappingIterator<T> readEach(InputStream json, Class<T> type) throws IOException {
+  public static <T> MappingIterator<T> readEach(InputStream json, Class<T> type)
+      throws IOException {
     return MAPPER.readerFor(type).readValues(MAPPER.createParser(json));
   }
 

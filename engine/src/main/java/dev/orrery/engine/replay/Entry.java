@@ -5,6 +5,7 @@ import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.spi.storage.JournalRow;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -38,10 +39,11 @@ public sealed interface Entry {
   static Entry read(JournalRow row) {
     Optional<String> instanceId = Streams.instanceOf(row.stream());
     try {
-      Entry entry = instanceId.isPresent()
-          ? new OfInstance(
-              row, instanceId.get(), InstanceEvent.CODEC.decode(row.type(), row.payload()))
-          : new OfDeployment(row, DeploymentEvent.CODEC.decode(row.type(), row.payload()));
+      Entry entry =
+          instanceId.isPresent()
+              ? new OfInstance(
+                  row, instanceId.get(), InstanceEvent.CODEC.decode(row.type(), row.payload()))
+              : new OfDeployment(row, DeploymentEvent.CODEC.decode(row.type(), row.payload()));
       // The ends of an Instant's range are in no calendar, so nothing could show them.
       if (Math.abs(entry.time().getEpochSecond()) > Duration.ofDays(100_000_000).toSeconds()) {
         throw new IllegalArgumentException("its time is out of range");

@@ -1,13 +1,15 @@
 package dev.orrery.engine.seal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.api.Digest;
+import dev.orrery.spi.storage.JournalRow;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import dev.orrery.api.Digest;
-import java.util.HexFormat;
-import dev.orrery.spi.storage.JournalRow;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
 /** SHA-256 over texts. Each goes in as a netstring, {@code LENGTH:UTF-8,}, so none can shift. */
 public final class Hash {
   private final MessageDigest sha;

@@ -1,11 +1,12 @@
 package dev.orrery.engine.seal;
 
-import java.util.ArrayList;
-import java.util.zip.CRC32;
 import dev.orrery.spi.storage.JournalRow;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.CRC32;
+
 /** Makes a {@link Tally} of rows, without decoding them. */
 public final class Tallier {
   private static final class Open {
@@ -39,7 +40,11 @@ public final class Tallier {
         (stream, open) ->
             stretches.add(
                 new Tally.Stretch(
-                    stream, open.first, open.last, open.content.getValue(), open.places.getValue())));
+                    stream,
+                    open.first,
+                    open.last,
+                    open.content.getValue(),
+                    open.places.getValue())));
     streams.clear();
     count = 0;
     return new Tally(rows.finish(), stretches);

@@ -2,6 +2,7 @@ package dev.orrery.engine.seal;
 
 import dev.orrery.api.Digest;
 import java.util.List;
+
 /**
  * What an execution journaled before its end. It grows with the instances, so a seal names it by
  * digest.

@@ -1,12 +1,13 @@
 package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.audit.Audit;
+import dev.orrery.app.cli.session.Session;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import picocli.CommandLine.Parameters;
-import java.io.File;
-import java.nio.file.Path;
-import dev.orrery.app.cli.session.Session;
+
 /** The first argument of every audit command, as a mixin: a deployment's id, or an export. */
 public final class Subject {
   static final String DESCRIPTION = "The deployment, or a file that 'audit export' wrote.";
