@@ -59,6 +59,12 @@ public interface Audit {
   /** Writes the history to one file, which appears whole or not at all, and replaces any other. */
   void export(Path file);
 
+  /**
+   * Writes one self-contained HTML page for people to read. It appears whole or not at all, and
+   * replaces any other file. Damage to the history is told on the page, and is not thrown.
+   */
+  void report(Path file);
+
   /** Every execution, oldest first, also those from before the deployment was deleted. */
   List<ExecutionInfo> executions();
 

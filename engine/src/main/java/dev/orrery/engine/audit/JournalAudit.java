@@ -15,6 +15,7 @@ import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.audit.report.Report;
 import dev.orrery.engine.audit.timeline.Timelines;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
@@ -129,6 +130,11 @@ public final class JournalAudit implements Audit {
   @Override
   public void export(Path file) {
     ExportWriter.write(evidence, file);
+  }
+
+  @Override
+  public void report(Path file) {
+    Report.write(this, file);
   }
 
   @Override

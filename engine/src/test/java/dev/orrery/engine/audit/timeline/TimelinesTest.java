@@ -1,5 +1,6 @@
 package dev.orrery.engine.audit.timeline;
 
+import static dev.orrery.engine.workflow.Flows.idOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.ExecutionInfo;
@@ -11,11 +12,11 @@ import dev.orrery.api.audit.Timeline;
 import dev.orrery.engine.Rig;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.workflow.Flows;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
-import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -145,32 +146,18 @@ class TimelinesTest {
       BiConsumer<WorkflowContext, Schedule.Builder> first,
       BiConsumer<WorkflowContext, Schedule.Builder> second) {
     rig.workflow(
-        new Workflow() {
-          @Override
-          public String name() {
-            return "twice";
-          }
-
-          @Override
-          public Next next(WorkflowContext context) {
-            if (context.earlier().size() == 2) {
-              return Next.success();
-            }
-            Schedule.Builder schedule = Schedule.builder();
-            (context.earlier().isEmpty() ? first : second).accept(context, schedule);
-            return Next.phase("phase", schedule.build());
-          }
-        });
+        Flows.of(
+            "twice",
+            context -> {
+              if (context.earlier().size() == 2) {
+                return Next.success();
+              }
+              Schedule.Builder schedule = Schedule.builder();
+              (context.earlier().isEmpty() ? first : second).accept(context, schedule);
+              return Next.phase("phase", schedule.build());
+            }));
     rig.deploy(folder, SHOP);
     return timeline(rig.execute("twice").id()).orElseThrow();
-  }
-
-  private static String idOf(WorkflowContext context, String node) {
-    return context.layout().topology().instances().stream()
-        .filter(instance -> instance.nodeId().equals(node))
-        .findFirst()
-        .orElseThrow()
-        .id();
   }
 
   private Optional<Timeline> timeline(String executionId) {

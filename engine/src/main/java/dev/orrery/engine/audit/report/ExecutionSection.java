@@ -1,0 +1,69 @@
+package dev.orrery.engine.audit.report;
+
+import static dev.orrery.engine.audit.report.Markup.all;
+import static j2html.TagCreator.b;
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.details;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.summary;
+import static j2html.TagCreator.text;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.dsl.api.value.ValueJson;
+import j2html.tags.DomContent;
+
+/** A timeline for each execution. */
+final class ExecutionSection {
+  private static final int LATEST_UNFOLDED = 3;
+
+  private ExecutionSection() {}
+
+  static DomContent of(Audit audit, Roster roster) {
+    int count = roster.newestFirst().size();
+    if (count == 0) {
+      return Markup.note("No workflow has run.");
+    }
+    return each(
+        Markup.note(
+            "A row is an operation, and a bar is one attempt at it. The critical path ◆ is the chain"
+                + " of attempts, each waiting for the one before, that ended last. An interrupted"
+                + " attempt's bar runs until the engine came back."),
+        all(
+            roster.drawn().stream()
+                .map(
+                    execution ->
+                        details(heading(execution, roster), body(execution, audit, roster))
+                            .withClass("execution")
+                            .withCondOpen(
+                                execution.status() == ExecutionStatus.FAILED
+                                    || roster.numberOf(execution) > count - LATEST_UNFOLDED))),
+        Markup.leftOut(
+            count - roster.drawn().size(),
+            "older execution",
+            "“audit --execution” tells the story of any."));
+  }
+
+  private static DomContent heading(ExecutionInfo execution, Roster roster) {
+    return summary(
+        b(roster.title(execution) + " "),
+        Roster.outcome(execution),
+        text(
+            ", asked for by %s at %s"
+                .formatted(Words.name(execution.createdBy()), Words.time(execution.createdAt()))));
+  }
+
+  /** The anchor is inside, since a browser unfolds what a link leads into. */
+  private static DomContent body(ExecutionInfo execution, Audit audit, Roster roster) {
+    return each(
+        p(text("Execution "), code(Words.name(execution.id())))
+            .condWith(
+                execution.parameters().truthy(),
+                each(text(" with "), code(Words.text(ValueJson.write(execution.parameters())))))
+            .withClass("note")
+            .withId(roster.anchor(execution)),
+        Report.unlessDamaged(() -> new TimelineChart(audit.timeline(execution.id())).html()));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.orrery.engine.audit.report;
+
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.EventFilter;
+import dev.orrery.engine.property.Change;
+import dev.orrery.engine.replay.Entry;
+import java.util.Set;
+
+/**
+ * The events that the page lists, picked in one pass over the history.
+ *
+ * @param requests what people asked for
+ * @param setbacks the outcomes of attempts that failed or were cut off
+ */
+record Notable(Tail<AuditEvent> requests, Tail<AuditEvent> setbacks, Tail<Write> writes) {
+  private static final Set<String> REQUESTS =
+      Set.of(
+          "deployment-created",
+          "deployment-revised",
+          "deployment-deleted",
+          "execution-started",
+          "cancel-requested");
+  private static final Set<String> SETBACKS =
+      Set.of("operation-failed", "operation-rescheduled", "operation-abandoned");
+
+  /** One change to a runtime property. */
+  record Write(Change change, AuditEvent event) {}
+
+  static Notable in(Audit audit) {
+    Notable notable = new Notable(new Tail<>(200), new Tail<>(100), new Tail<>(300));
+    audit.events(EventFilter.ALL, notable::consider);
+    return notable;
+  }
+
+  private void consider(AuditEvent event) {
+    if (REQUESTS.contains(event.row().type())) {
+      requests.add(event);
+    } else if (SETBACKS.contains(event.row().type())) {
+      setbacks.add(event);
+    }
+    if (Entry.read(event.row()) instanceof Entry.OfInstance own) {
+      own.event().changes().forEach(change -> writes.add(new Write(change, event)));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.orrery.engine.audit.report;
+
+import static dev.orrery.engine.audit.report.Markup.all;
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.dd;
+import static j2html.TagCreator.details;
+import static j2html.TagCreator.dl;
+import static j2html.TagCreator.dt;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.h3;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.summary;
+import static j2html.TagCreator.td;
+import static j2html.TagCreator.text;
+import static j2html.TagCreator.tr;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.api.audit.Verification;
+import j2html.tags.DomContent;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Whether the record holds, where the deployment stands, and who asked for what. */
+final class SummarySection {
+  private static final int LATEST_REQUESTS = 8;
+
+  private SummarySection() {}
+
+  static DomContent seals(Verification check) {
+    if (check.fault().isPresent()) {
+      return Markup.callout(
+          "bad",
+          "✕ The record does not verify",
+          Markup.message(check.fault().get().toString()),
+          all(
+              check.latestSeal().stream()
+                  .map(digest -> p(text("The last seal that holds: "), code(digest.toString())))),
+          Markup.note("What follows is drawn from that record, and may be false."));
+    }
+    if (check.latestSeal().isEmpty()) {
+      return Markup.callout(
+          "warn",
+          "○ Nothing is sealed yet",
+          p(
+              "The history is legal, but no seal covers its "
+                  + Words.count(check.events(), "event")
+                  + "."));
+    }
+    long open = check.unsealedEvents();
+    return Markup.callout(
+        open == 0 ? "good" : "warn",
+        open == 0
+            ? "✓ The seals verify, and cover all " + Words.count(check.events(), "event")
+            : "✓ The seals verify, but leave the last %s of %s uncovered"
+                .formatted(Words.number(open), Words.count(check.events(), "event")),
+        p(text("Latest seal: "), code(check.latestSeal().get().toString())),
+        Markup.note(
+            "Keep this digest elsewhere. With it, “audit verify --expect” also catches a history"
+                + " that was rewritten or cut short. This page itself is not signed."));
+  }
+
+  static DomContent facts(Snapshot now, Roster roster) {
+    DeploymentInfo deployment = now.deployment();
+    Map<ExecutionStatus, Long> statuses =
+        roster.newestFirst().stream()
+            .collect(groupingBy(ExecutionInfo::status, TreeMap::new, counting()));
+    return dl(
+        dt("State"),
+        dd(
+            "%s, as of %s (journal position %s)"
+                .formatted(deployment.state().label(), Words.time(now.time()), now.position())),
+        dt("Blueprint"),
+        dd(Words.name(deployment.blueprintId())),
+        dt("Created"),
+        dd(Words.time(deployment.createdAt()) + " by " + Words.name(deployment.createdBy())),
+        dt("Instances"),
+        counts(NodeGroup.census(now.instances()).toList()),
+        dt("Executions"),
+        counts(
+            statuses.entrySet().stream()
+                .map(status -> Badge.of(status.getKey()).times(status.getValue()))
+                .toList()));
+  }
+
+  private static DomContent counts(List<Badge> badges) {
+    return badges.isEmpty() ? dd("none") : dd(each(badges, Badge::html));
+  }
+
+  static DomContent requests(Tail<AuditEvent> requests, Roster roster) {
+    List<AuditEvent> all = requests.newestFirst();
+    int latest = Math.min(LATEST_REQUESTS, all.size());
+    List<AuditEvent> earlier = all.subList(latest, all.size());
+    return each(
+        h3("Who asked for what"),
+        table(all.subList(0, latest), roster),
+        earlier.isEmpty()
+            ? Markup.NOTHING
+            : details(
+                summary(Words.count(earlier.size(), "earlier request")), table(earlier, roster)),
+        Markup.leftOut(requests.dropped(), "older request", "“audit” lists all."));
+  }
+
+  private static DomContent table(List<AuditEvent> requests, Roster roster) {
+    return Markup.table(
+        List.of("Time", "Who", "Asked for", "Outcome"),
+        requests.stream().map(request -> row(request, roster)));
+  }
+
+  private static DomContent row(AuditEvent request, Roster roster) {
+    Optional<ExecutionInfo> started =
+        roster.of(request).filter(any -> request.row().type().equals("execution-started"));
+    DomContent what =
+        switch (request.row().type()) {
+          case "deployment-created" -> text("creating the deployment");
+          case "deployment-revised" -> text("changed files or inputs");
+          case "deployment-deleted" -> text("deleting the deployment");
+          case "cancel-requested" -> each(text("cancelling "), roster.link(request));
+          default -> roster.link(request);
+        };
+    return tr(
+        Markup.time(request.activity().time()),
+        td(Words.name(request.requestedBy().orElse(""))),
+        td(what),
+        td(started.map(Roster::outcome).orElse(Markup.NOTHING)));
+  }
+}

@@ -1,0 +1,213 @@
+package dev.orrery.engine.audit.report;
+
+import static dev.orrery.engine.audit.report.Markup.all;
+import static dev.orrery.engine.audit.report.TimeAxis.percent;
+import static j2html.TagCreator.b;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.span;
+import static j2html.TagCreator.text;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.orrery.api.audit.Attempt;
+import dev.orrery.api.audit.Timeline;
+import dev.orrery.engine.audit.report.Markup.Shape;
+import j2html.tags.DomContent;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One execution's operations against time, one to a row. */
+final class TimelineChart {
+  private static final int MOST_LANES = 60;
+  private static final int MOST_BARS = 12;
+  private static final double THINNEST = 0.4;
+
+  private final Timeline timeline;
+  private final TimeAxis axis;
+
+  TimelineChart(Timeline timeline) {
+    this.timeline = timeline;
+    this.axis = TimeAxis.of(timeline);
+  }
+
+  DomContent html() {
+    if (timeline.attempts().isEmpty()) {
+      return Markup.note("No operation ran.");
+    }
+    List<Lane> lanes = Lane.of(timeline);
+    List<Lane> shown = mostTelling(lanes);
+    return each(
+        legend(),
+        div(
+                row("axis", text("Since " + Words.time(axis.start())), scale(), Markup.NOTHING),
+                shown.size() < lanes.size() ? load() : Markup.NOTHING,
+                all(shown.stream().map(this::lane)))
+            .withClass("chart"),
+        Markup.leftOut(
+            lanes.size() - shown.size(),
+            "operation",
+            "The rows are those that failed, lie on the critical path, were retried or took"
+                + " longest. “audit --execution” lists all."),
+        Markup.leftOut(
+            shown.stream().mapToLong(lane -> lane.attempts().size() - bars(lane).count()).sum(),
+            "attempt",
+            "A row draws its first and last " + MOST_BARS / 2 + "."));
+  }
+
+  private List<Lane> mostTelling(List<Lane> lanes) {
+    return IntStream.range(0, lanes.size())
+        .boxed()
+        .sorted(
+            Comparator.comparing(
+                lanes::get,
+                Comparator.comparingInt(Lane::rank)
+                    .thenComparing(lane -> lane.length(axis.end()), Comparator.reverseOrder())))
+        .limit(MOST_LANES)
+        .sorted()
+        .map(lanes::get)
+        .toList();
+  }
+
+  private DomContent legend() {
+    Map<Attempt.Ending, Long> endings =
+        timeline.attempts().stream().collect(groupingBy(Attempt::ending, TreeMap::new, counting()));
+    List<Attempt> path = timeline.criticalPath();
+    Duration working = path.stream().map(this::length).reduce(Duration.ZERO, Duration::plus);
+    return p(
+            span(Words.count(timeline.attempts().size(), "attempt") + ":"),
+            all(
+                endings.entrySet().stream()
+                    .map(ending -> Badge.of(ending.getKey()).times(ending.getValue()).html())),
+            span(
+                b("◆ Critical path: "),
+                text(
+                    "%s, running for %s of %s"
+                        .formatted(
+                            Words.count(path.size(), "attempt"),
+                            Words.duration(working),
+                            Words.duration(Duration.between(axis.start(), axis.end()))))))
+        .withClass("legend");
+  }
+
+  private Shape scale() {
+    return track()
+        .with(
+            axis.ticks().stream()
+                .map(
+                    tick ->
+                        new Shape("text", "")
+                            .attr("x", percent(axis.at(axis.start().plus(tick))))
+                            .attr("dx", 3)
+                            .attr("y", 15)
+                            .withText(tick.isZero() ? "0" : Words.duration(tick))));
+  }
+
+  /** Stands for all attempts, when not all have a row. */
+  private DomContent load() {
+    int[] begun = new int[100];
+    timeline
+        .attempts()
+        .forEach(attempt -> begun[Math.min(99, (int) axis.at(attempt.startedAt()))]++);
+    int most = IntStream.of(begun).max().orElseThrow();
+    Stream<Shape> columns =
+        IntStream.range(0, begun.length)
+            .filter(slice -> begun[slice] > 0)
+            .mapToObj(
+                slice -> {
+                  double height = Math.max(5, 90.0 * begun[slice] / most);
+                  return new Shape("rect", "bar idle")
+                      .attr("x", percent(slice))
+                      .attr("width", percent(0.8))
+                      .attr("y", percent(100 - height))
+                      .attr("height", percent(height));
+                });
+    return row(
+        "load",
+        text("All attempts, by when they began"),
+        track().with(all(columns)),
+        text("up to " + Words.number(most) + " a column"));
+  }
+
+  private DomContent lane(Lane lane) {
+    Badge outcome = Badge.of(lane.last().ending());
+    int attempts = lane.attempts().size();
+    Shape wait =
+        new Shape("line", "wait")
+            .attr("x1", percent(axis.at(lane.first().startedAt())))
+            .attr("x2", percent(axis.at(lane.last().startedAt())))
+            .attr("y1", "50%")
+            .attr("y2", "50%");
+    return row(
+        lane.critical() ? "critical" : "",
+        each(
+            span(lane.critical() ? "◆" : "").withClass("mark"),
+            Markup.operation(lane.first().operation())),
+        track().condWith(attempts > 1, wait).with(bars(lane).map(this::bar)),
+        each(
+            span(outcome.sign() + " ").withClass(outcome.tone()).withTitle(outcome.word()),
+            text(
+                (lane.last().endedAt().isPresent()
+                        ? Words.duration(lane.length(axis.end()))
+                        : outcome.word())
+                    + (attempts > 1 ? ", " + Words.count(attempts, "attempt") : ""))));
+  }
+
+  private static Stream<Attempt> bars(Lane lane) {
+    List<Attempt> all = lane.attempts();
+    return all.size() <= MOST_BARS
+        ? all.stream()
+        : Stream.concat(
+            all.stream().limit(MOST_BARS / 2), all.stream().skip(all.size() - MOST_BARS / 2));
+  }
+
+  private DomContent bar(Attempt attempt) {
+    Badge badge = Badge.of(attempt.ending());
+    double from = axis.at(attempt.startedAt());
+    double width = Math.max(THINNEST, axis.at(attempt.endedAt().orElse(axis.end())) - from);
+    Shape bar =
+        new Shape("g", badge.tone())
+            .tooltip(
+                "Attempt %s at %s, %s: %s"
+                    .formatted(
+                        Words.number(attempt.number()),
+                        Words.time(attempt.startedAt()),
+                        Words.duration(length(attempt)),
+                        badge.word()))
+            .with(
+                new Shape("rect", "bar")
+                    .attr("x", percent(from))
+                    .attr("width", percent(width))
+                    .attr("y", 5)
+                    .attr("height", 12));
+    return bar.condWith(
+        attempt.ending() != Attempt.Ending.SUCCEEDED,
+        new Shape("text", "sign")
+            .attr("x", percent(from + width / 2))
+            .attr("y", 16)
+            .withText(badge.sign()));
+  }
+
+  private Duration length(Attempt attempt) {
+    return Duration.between(attempt.startedAt(), attempt.endedAt().orElse(axis.end()));
+  }
+
+  private Shape track() {
+    return new Shape("svg", "track")
+        .with(
+            axis.ticks().stream()
+                .map(tick -> percent(axis.at(axis.start().plus(tick))))
+                .map(x -> new Shape("line", "").attr("x1", x).attr("x2", x).attr("y2", "100%")));
+  }
+
+  private static DomContent row(String kind, DomContent label, Shape track, DomContent outcome) {
+    return div(div(label).withClass("label"), track, div(outcome).withClass("outcome"))
+        .withClasses("row", kind);
+  }
+}
