@@ -1,5 +1,6 @@
 package dev.orrery.app.cli;
 
+import dev.orrery.app.cli.audit.AuditCommands;
 import dev.orrery.app.cli.blueprint.BlueprintCommands;
 import dev.orrery.app.cli.blueprint.ShowGraph;
 import dev.orrery.app.cli.blueprint.ShowPlan;
@@ -30,7 +31,8 @@ final class Commands {
           Map.entry("deployments", DeploymentCommands.class),
           Map.entry("executions", ExecutionCommands.class),
           Map.entry("node-instances", InstanceCommands.class),
-          Map.entry("events", EventCommands.class));
+          Map.entry("events", EventCommands.class),
+          Map.entry("audit", AuditCommands.class));
 
   private Commands() {}
 

@@ -21,7 +21,6 @@ final class Explanations {
           "update",
           "resume",
           "secrets",
-          "audit",
           "simulate",
           "serve",
           "users",

@@ -1,0 +1,96 @@
+package dev.orrery.app.cli.audit;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.EventFilter;
+import dev.orrery.app.cli.progress.ActivityLines;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.console.Printable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code audit ID}, and the parent of the other audit commands. */
+@Command(
+    name = "audit",
+    description = "Show a deployment's history; replay, verify or export it.",
+    customSynopsis = {"orrery audit ID [OPTIONS]", "       orrery audit COMMAND ID ..."},
+    footer = "%n" + Times.HELP,
+    subcommands = {ShowState.class, ShowDiff.class, ShowWhy.class, Verify.class, Export.class})
+public final class AuditCommands implements Action {
+  @Parameters(arity = "0..1", paramLabel = "ID", description = Subject.DESCRIPTION)
+  Optional<String> name = Optional.empty();
+
+  @Option(
+      names = {"-e", "--execution-id", "--execution"},
+      paramLabel = "EXECUTION",
+      description = "Only this execution.")
+  Optional<String> execution = Optional.empty();
+
+  @Option(
+      names = {"-n", "--instance"},
+      paramLabel = "INSTANCE",
+      description = "Only this instance, or this node's instances.")
+  Optional<String> instance = Optional.empty();
+
+  @Option(
+      names = {"-t", "--type"},
+      split = ",",
+      paramLabel = "TYPE",
+      description = "Only these event types, such as operation-failed.")
+  List<String> types = new ArrayList<>();
+
+  @Option(names = "--since", paramLabel = "TIME", description = "Only from this time on.")
+  Optional<String> since = Optional.empty();
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Only up to this time.")
+  Optional<String> until = Optional.empty();
+
+  @Override
+  public void run(Session session) {
+    String subject =
+        name.orElseThrow(
+            () ->
+                CommandFailure.usage(
+                    "audit needs a deployment's ID or an export\nSee '"
+                        + session.suggestions().command("audit", "--help")
+                        + "'."));
+    Times times = Times.local();
+    EventFilter filter =
+        new EventFilter(execution, instance, types, since.map(times::time), until.map(times::time));
+    Subject.examine(
+        subject,
+        session,
+        audit ->
+            Streamed.<AuditEvent>print(
+                session,
+                reader -> audit.events(filter, reader),
+                AuditViews::of,
+                AuditCommands::line,
+                "No event matches."));
+  }
+
+  private static String line(AuditEvent event) {
+    Activity activity = event.activity();
+    String setter =
+        activity
+            .state()
+            .flatMap(any -> event.requestedBy())
+            .map(user -> " (set by " + user + ")")
+            .orElse("");
+    String execution =
+        activity.type().equals("execution-started")
+            ? " (execution " + activity.executionId().orElseThrow() + ")"
+            : "";
+    return "%6d  %s%s"
+        .formatted(
+            event.row().position(),
+            ActivityLines.withDate(activity),
+            Printable.line(setter + execution));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.orrery.app.cli.audit;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.Digest;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Fault;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.api.audit.Verification;
+import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import java.util.Optional;
+
+/** An audit's answers as JSON. Scripts depend on these shapes. */
+final class AuditViews {
+  private AuditViews() {}
+
+  static Value.Dict of(AuditEvent event) {
+    return context(event)
+        .text("message", event.activity().message())
+        .value("payload", ValueJson.parse(event.row().payload()))
+        .build();
+  }
+
+  static Value.Dict of(PropertyWrite write) {
+    return context(write.event())
+        .text("workflow_id", write.workflowId())
+        .value("value", write.value().orElseGet(Value::none))
+        .value("removed", Value.of(write.value().isEmpty()))
+        .build();
+  }
+
+  private static Fields context(AuditEvent event) {
+    Activity activity = event.activity();
+    Optional<OperationRef> operation = activity.operation();
+    Optional<OperationRef.Across> across = operation.flatMap(OperationRef::relationship);
+    return new Fields()
+        .value("position", Value.of(event.row().position()))
+        .time("time", activity.time())
+        .text("stream", event.row().stream())
+        .value("sequence", Value.of(event.row().sequence()))
+        .text("type", activity.type())
+        .text("execution_id", activity.executionId())
+        .text("requested_by", event.requestedBy())
+        .text("node_instance_id", activity.instanceId())
+        .text("operation", operation.map(OperationRef::name))
+        .text("source_id", across.flatMap(any -> operation).map(OperationRef::instanceId))
+        .text("target_id", across.map(OperationRef.Across::targetId))
+        .text("side", across.map(each -> each.side().label()))
+        .value(
+            "attempt",
+            event.attempt().map(number -> Value.of(number.longValue())).orElseGet(Value::none));
+  }
+
+  static Value.Dict of(Snapshot snapshot) {
+    return new Fields()
+        .value("position", Value.of(snapshot.position()))
+        .time("time", snapshot.time())
+        .value("deployment", Views.of(snapshot.deployment()))
+        .value("execution", snapshot.execution().<Value>map(Views::of).orElseGet(Value::none))
+        .list("node_instances", snapshot.instances(), Views::of)
+        .value("outputs", snapshot.outputs().values())
+        .value("capabilities", snapshot.capabilities().values())
+        .build();
+  }
+
+  static Value.Dict of(Difference difference) {
+    Fields fields =
+        new Fields()
+            .text("kind", difference.kind().label())
+            .text("node_instance_id", difference.instanceId())
+            .value("path", new Value.Items(difference.path().steps()));
+    difference.before().ifPresent(value -> fields.value("before", value));
+    difference.after().ifPresent(value -> fields.value("after", value));
+    return fields.build();
+  }
+
+  static Value.Dict of(Verification verification) {
+    return new Fields()
+        .value("ok", Value.of(verification.fault().isEmpty()))
+        .value("events", Value.of(verification.events()))
+        .value("seals", Value.of(verification.seals()))
+        .text("digest", verification.latestSeal().map(Digest::hex))
+        .value("unsealed_events", Value.of(verification.unsealedEvents()))
+        .value("fault", verification.fault().<Value>map(AuditViews::of).orElseGet(Value::none))
+        .build();
+  }
+
+  private static Value.Dict of(Fault fault) {
+    Optional<Fault.Range> range = fault.range();
+    return new Fields()
+        .text("stream", range.map(Fault.Range::stream))
+        .value("first_sequence", range.map(where -> Value.of(where.first())).orElseGet(Value::none))
+        .value("last_sequence", range.map(where -> Value.of(where.last())).orElseGet(Value::none))
+        .text("problem", fault.problem())
+        .build();
+  }
+}

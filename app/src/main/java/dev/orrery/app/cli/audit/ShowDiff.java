@@ -1,0 +1,65 @@
+package dev.orrery.app.cli.audit;
+
+import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.console.Printable;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "diff",
+    description = "Show what changed between two positions or times.",
+    footer = "%n" + Times.HELP)
+final class ShowDiff implements Action {
+  @Mixin Subject subject;
+
+  @Parameters(index = "1", paramLabel = "FROM", description = Times.MOMENT)
+  String from;
+
+  @Parameters(
+      index = "2",
+      arity = "0..1",
+      paramLabel = "TO",
+      description = "Likewise; by default the latest.")
+  String to = "latest";
+
+  @Override
+  public void run(Session session) {
+    Times times = Times.local();
+    Moment start = times.moment(from);
+    Moment end = times.moment(to);
+    subject.examine(
+        session,
+        audit ->
+            Streamed.<Difference>print(
+                session,
+                audit.diff(start, end)::forEach,
+                AuditViews::of,
+                ShowDiff::line,
+                "Nothing changed."));
+  }
+
+  private static String line(Difference difference) {
+    String owner = difference.instanceId().orElse("deployment");
+    String what =
+        switch (difference.kind()) {
+          case STATE -> owner + " state";
+          case RUNTIME_PROPERTY -> owner + " property " + difference.path();
+          case INPUT, OUTPUT, CAPABILITY -> difference.kind().label() + " " + difference.path();
+        };
+    Function<Value, String> show =
+        difference.kind() == Difference.Kind.STATE ? Value::display : ValueJson::write;
+    return Printable.line(
+        "%s: %s -> %s"
+            .formatted(
+                what,
+                difference.before().map(show).orElse("(none)"),
+                difference.after().map(show).orElse("(none)")));
+  }
+}

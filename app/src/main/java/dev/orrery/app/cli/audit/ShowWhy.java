@@ -1,0 +1,80 @@
+package dev.orrery.app.cli.audit;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.console.Printable;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "why", description = "Show each value of a runtime property, and what wrote it.")
+final class ShowWhy implements Action {
+  @Mixin Subject subject;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "INSTANCE",
+      description = "A node instance, or a node that has only one.")
+  String instance;
+
+  @Parameters(
+      index = "2",
+      paramLabel = "PROPERTY",
+      description = "Its name, or a path into it such as db.ports[0].")
+  String property;
+
+  @Override
+  public void run(Session session) {
+    Times times = Times.local();
+    subject.examine(
+        session,
+        audit ->
+            Streamed.<PropertyWrite>print(
+                session,
+                reader -> read(audit, reader),
+                AuditViews::of,
+                write -> lines(write, times),
+                Printable.line(
+                    "'%s' never had a runtime property '%s'.".formatted(instance, property))));
+  }
+
+  /** A key may itself hold a dot, and then it wins over the path. */
+  private void read(Audit audit, Consumer<PropertyWrite> reader) {
+    ValuePath key = ValuePath.of(property);
+    ValuePath path = ValuePath.parse(property);
+    AtomicBoolean found = new AtomicBoolean();
+    audit.why(instance, key, reader.andThen(any -> found.set(true)));
+    if (!found.get() && !path.equals(key)) {
+      audit.why(instance, path, reader);
+    }
+  }
+
+  private static String lines(PropertyWrite write, Times times) {
+    AuditEvent event = write.event();
+    Activity activity = event.activity();
+    String writer =
+        activity
+            .operation()
+            .map(operation -> operation + ", attempt " + event.attempt().orElseThrow())
+            .orElse("set outright");
+    String cause =
+        "%s, in %s by %s (execution %s)"
+            .formatted(
+                writer,
+                write.workflowId(),
+                event.requestedBy().orElseThrow(),
+                activity.executionId().orElseThrow());
+    return "%6d  %s  ".formatted(event.row().position(), times.show(activity.time()))
+        + write.value().map(ValueJson::write).orElse("(removed)")
+        + "\n        "
+        + Printable.line(cause);
+  }
+}

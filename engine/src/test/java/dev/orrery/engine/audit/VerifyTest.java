@@ -1,0 +1,243 @@
+package dev.orrery.engine.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.Fault;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.audit.Verification;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.Rig;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Subject;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class VerifyTest {
+  private static final String BLUEPRINT =
+      """
+      node_templates:
+        db:
+          type: cloudify.nodes.Root
+          interfaces:
+            cloudify.interfaces.lifecycle: {create: test.flaky, start: test.slow}
+        web:
+          type: cloudify.nodes.Root
+          instances: {deploy: 3}
+          relationships:
+            - type: cloudify.relationships.connected_to
+              target: db
+              source_interfaces:
+                cloudify.interfaces.relationship_lifecycle: {establish: test.join}
+              target_interfaces:
+                cloudify.interfaces.relationship_lifecycle: {establish: test.join}
+      """;
+
+  @RegisterExtension final Rig rig = new Rig();
+  @TempDir Path folder;
+
+  @BeforeEach
+  void script() {
+    rig.taking("slow", Duration.ofSeconds(5))
+        .taking("join", Duration.ofSeconds(1))
+        .task(
+            "flaky",
+            call -> rig.runs("db.create").size() == 1 ? Outcome.failed("not yet") : Outcome.done())
+        .task(
+            "join",
+            call -> {
+              Subject.OfRelationship link = (Subject.OfRelationship) call.subject();
+              Rig.raise(link.source().runtimeProperties(), "joined");
+              Rig.raise(link.target().runtimeProperties(), "members");
+              return Outcome.done();
+            });
+  }
+
+  @Test
+  void everyLegalHistoryVerifiesAndIsSealedWheneverNothingRuns() {
+    for (int seed = 0; seed < 60; seed++) {
+      rig.begin(seed).deploy(folder, BLUEPRINT);
+      rig.sandbox().failWrites(0.05);
+      rig.sandbox().crashAfterWriteIf(() -> rig.loop().happens(0.03));
+      rig.execute("install");
+      rig.execute("uninstall");
+      rig.sandbox().crashAfterWriteIf(() -> false);
+      rig.await(orrery -> orrery.deployments().delete(Rig.ID, true, "tester"));
+      rig.deploy(folder, BLUEPRINT);
+      assertSealed(5);
+    }
+  }
+
+  @Test
+  void aCancelAtAnyPointIsSealedToo() {
+    installed();
+    int length = rig.journal().size();
+    for (int seed = 0; seed < 3 * length; seed++) {
+      rig.begin(seed).deploy(folder, BLUEPRINT);
+      String id = rig.await(orrery -> orrery.executions().start(Rig.request("install"))).id();
+      int point = length - seed % length;
+      CompletableFuture<?> end =
+          rig.sandbox().engine().executions().drive(id).toCompletableFuture();
+      rig.loop().runUntil(() -> rig.journal().size() >= point || end.isDone());
+      boolean kill = seed % 2 == 0;
+      rig.await(
+          orrery -> orrery.executions().cancel(id, kill, "boss").handle((info, tooLate) -> true));
+      assertSealed(2);
+    }
+  }
+
+  @Test
+  void filesAdoptedDuringAnExecutionWaitForItsSeal() throws IOException {
+    rig.deploy(folder, BLUEPRINT);
+    String id = rig.startUntil("install", "db.start");
+    Files.writeString(folder.resolve("notes.txt"), "new");
+    rig.deploy(folder, BLUEPRINT);
+    Verification midway = audit().verify(Optional.empty());
+    assertThat(midway.fault()).isEmpty();
+    assertThat(midway.unsealedEvents()).isEqualTo(rig.journal().size() - 2);
+    rig.await(orrery -> orrery.executions().drive(id));
+    assertSealed(2);
+  }
+
+  @Test
+  void anyChangedRemovedOrMovedRowIsCaught() {
+    List<JournalRow> rows = installed();
+    for (int at = 0; at < rows.size(); at++) {
+      JournalRow row = rows.get(at);
+      List<JournalRow> changed = new ArrayList<>(rows);
+      changed.set(at, with(row, row.sequence(), row.payload() + " "));
+      assertBlames(faultOf(changed), row);
+      List<JournalRow> removed = new ArrayList<>(rows);
+      removed.remove(at);
+      assertThat(faultOf(removed).range().orElseThrow().stream()).isEqualTo(row.stream());
+      List<JournalRow> moved = new ArrayList<>(rows);
+      Collections.swap(moved, at, (at + 1) % rows.size());
+      assertThat(faultOf(moved).range()).isPresent();
+    }
+  }
+
+  @Test
+  void aStepBeforeItsPrerequisitesIsIllegalWithNoSealToShowIt() {
+    List<JournalRow> rows = new ArrayList<>(unsealed());
+    JournalRow early =
+        rows.stream().filter(row -> row.stream().contains("/web_")).findFirst().orElseThrow();
+    rows.remove(early);
+    rows.add(4, early);
+    assertBlames(faultOf(rows), early);
+    assertThat(faultOf(rows).problem()).contains("before its prerequisites");
+  }
+
+  @Test
+  void noStepOrOutcomeMayBeJournaledTwice() {
+    List<JournalRow> rows = unsealed();
+    for (int at = 0; at < rows.size(); at++) {
+      List<JournalRow> twice = new ArrayList<>(rows.subList(0, at + 1));
+      JournalRow again = with(rows.get(at), rows.get(at).sequence() + 1, rows.get(at).payload());
+      twice.add(again);
+      assertBlames(faultOf(twice), again);
+    }
+  }
+
+  @Test
+  void whyNamesTheOtherEndOfARelationship() {
+    installed();
+    List<PropertyWrite> writes = new ArrayList<>();
+    audit().why("db", ValuePath.of("members"), writes::add);
+    assertThat(writes)
+        .map(write -> write.value().orElseThrow().display())
+        .containsExactly("1", "2", "3", "4", "5", "6");
+    assertThat(writes)
+        .filteredOn(
+            write ->
+                write.event().activity().operation().orElseThrow().runnerId().startsWith("web_"))
+        .hasSize(3)
+        .allMatch(write -> write.event().requestedBy().equals(Optional.of("tester")));
+  }
+
+  private List<JournalRow> installed() {
+    rig.deploy(folder, BLUEPRINT);
+    rig.execute("install");
+    return rig.journal();
+  }
+
+  private List<JournalRow> unsealed() {
+    List<JournalRow> rows = installed();
+    return rows.subList(0, rows.size() - 2);
+  }
+
+  private Audit audit() {
+    return rig.await(orrery -> orrery.audit(Rig.ID));
+  }
+
+  private void assertSealed(long seals) {
+    Verification result = audit().verify(Optional.empty());
+    assertThat(result.fault()).isEmpty();
+    assertThat(result.seals()).isEqualTo(seals);
+    assertThat(result.unsealedEvents()).isZero();
+  }
+
+  private static void assertBlames(Fault fault, JournalRow row) {
+    Fault.Range range = fault.range().orElseThrow();
+    assertThat(range.stream()).as("%s", fault).isEqualTo(row.stream());
+    assertThat(row.sequence()).as("%s", fault).isBetween(range.first(), range.last());
+  }
+
+  private static JournalRow with(JournalRow row, long sequence, String payload) {
+    return new JournalRow(
+        row.position(), row.stream(), sequence, row.type(), payload, row.endsWrite());
+  }
+
+  private Fault faultOf(List<JournalRow> rows) {
+    return JournalAudit.of(new Forged(rows), rig.sandbox().storage(), Rig.ID)
+        .verify(Optional.empty())
+        .fault()
+        .orElseThrow();
+  }
+
+  /** Gives the rows positions of its own, as another store would. */
+  private record Forged(List<JournalRow> rows) implements History {
+    @Override
+    public void readDeployment(String key, long afterPosition, Consumer<JournalRow> reader) {
+      long position = 0;
+      for (JournalRow row : rows) {
+        position += 10;
+        if (position > afterPosition) {
+          reader.accept(
+              new JournalRow(
+                  position,
+                  row.stream(),
+                  row.sequence(),
+                  row.type(),
+                  row.payload(),
+                  row.endsWrite()));
+        }
+      }
+    }
+
+    @Override
+    public void readStream(String stream, long afterSequence, Consumer<JournalRow> reader) {
+      readDeployment(
+          stream,
+          0,
+          row -> {
+            if (row.stream().equals(stream) && row.sequence() > afterSequence) {
+              reader.accept(row);
+            }
+          });
+    }
+  }
+}
