@@ -21,7 +21,14 @@ import picocli.CommandLine.Parameters;
     description = "Show a deployment's history; replay, verify or export it.",
     customSynopsis = {"orrery audit ID [OPTIONS]", "       orrery audit COMMAND ID ..."},
     footer = "%n" + Times.HELP,
-    subcommands = {ShowState.class, ShowDiff.class, ShowWhy.class, Verify.class, Export.class})
+    subcommands = {
+      ShowState.class,
+      ShowDiff.class,
+      ShowWhy.class,
+      Verify.class,
+      Export.class,
+      WriteReport.class
+    })
 public final class AuditCommands implements Action {
   @Parameters(arity = "0..1", paramLabel = "ID", description = Subject.DESCRIPTION)
   Optional<String> name = Optional.empty();

@@ -37,7 +37,7 @@ record Badge(String tone, String sign, String word) {
     return switch (ending) {
       case SUCCEEDED -> new Badge("good", "✓", "succeeded");
       case FAILED -> new Badge("bad", "✕", "failed");
-      case RESCHEDULED -> new Badge("warn", "↻", "to be retried");
+      case RESCHEDULED -> new Badge("warn", "↻", "rescheduled");
       case ABANDONED -> new Badge("cut", "↯", "interrupted");
       case DISCARDED -> new Badge("idle", "≠", "discarded");
       case OPEN -> new Badge("busy", "▸", "no outcome yet");

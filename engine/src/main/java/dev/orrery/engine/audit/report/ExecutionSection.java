@@ -29,7 +29,8 @@ final class ExecutionSection {
     return each(
         Markup.note(
             "A row is an operation, and a bar is one attempt at it. The critical path ◆ is the chain"
-                + " of attempts, each waiting for the one before, that ended last. An interrupted"
+                + " of attempts, each waiting for the one before, that ended last. Its gaps are retry"
+                + " delays, and waits for the engine, a free slot or a busy instance. An interrupted"
                 + " attempt's bar runs until the engine came back."),
         all(
             roster.drawn().stream()

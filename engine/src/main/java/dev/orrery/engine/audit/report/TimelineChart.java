@@ -45,30 +45,35 @@ final class TimelineChart {
     List<Lane> shown = mostTelling(lanes);
     return each(
         legend(),
+        Markup.leftOut(
+            lanes.size() - shown.size(),
+            "operation",
+            "The rows are those that failed, lie on the critical path, were retried or took"
+                + " longest. “audit --execution” lists all."),
         div(
                 row("axis", text("Since " + Words.time(axis.start())), scale(), Markup.NOTHING),
                 shown.size() < lanes.size() ? load() : Markup.NOTHING,
                 all(shown.stream().map(this::lane)))
             .withClass("chart"),
         Markup.leftOut(
-            lanes.size() - shown.size(),
-            "operation",
-            "The rows are those that failed, lie on the critical path, were retried or took"
-                + " longest. “audit --execution” lists all."),
-        Markup.leftOut(
             shown.stream().mapToLong(lane -> lane.attempts().size() - bars(lane).count()).sum(),
             "attempt",
             "A row draws its first and last " + MOST_BARS / 2 + "."));
   }
 
+  /** Half the rows are kept for the critical path, so that many failures cannot hide it. */
   private List<Lane> mostTelling(List<Lane> lanes) {
-    return IntStream.range(0, lanes.size())
-        .boxed()
-        .sorted(
-            Comparator.comparing(
-                lanes::get,
-                Comparator.comparingInt(Lane::rank)
-                    .thenComparing(lane -> lane.length(axis.end()), Comparator.reverseOrder())))
+    Comparator<Lane> byInterest =
+        Comparator.comparingInt(Lane::rank)
+            .thenComparing(lane -> lane.length(axis.end()), Comparator.reverseOrder());
+    List<Integer> ranked =
+        IntStream.range(0, lanes.size())
+            .boxed()
+            .sorted(Comparator.comparing(lanes::get, byInterest))
+            .toList();
+    Stream<Integer> path = ranked.stream().filter(index -> lanes.get(index).critical());
+    return Stream.concat(path.limit(MOST_LANES / 2), ranked.stream())
+        .distinct()
         .limit(MOST_LANES)
         .sorted()
         .map(lanes::get)
@@ -142,8 +147,8 @@ final class TimelineChart {
         new Shape("line", "wait")
             .attr("x1", percent(axis.at(lane.first().startedAt())))
             .attr("x2", percent(axis.at(lane.last().startedAt())))
-            .attr("y1", "50%")
-            .attr("y2", "50%");
+            .attr("y1", 15)
+            .attr("y2", 15);
     return row(
         lane.critical() ? "critical" : "",
         each(
@@ -184,13 +189,13 @@ final class TimelineChart {
                 new Shape("rect", "bar")
                     .attr("x", percent(from))
                     .attr("width", percent(width))
-                    .attr("y", 5)
-                    .attr("height", 12));
+                    .attr("y", 10)
+                    .attr("height", 10));
     return bar.condWith(
         attempt.ending() != Attempt.Ending.SUCCEEDED,
         new Shape("text", "sign")
             .attr("x", percent(from + width / 2))
-            .attr("y", 16)
+            .attr("y", 9)
             .withText(badge.sign()));
   }
 
