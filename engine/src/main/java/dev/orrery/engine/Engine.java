@@ -68,7 +68,12 @@ public final class Engine implements Orrery {
       JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
       Workshop workshop =
           new Workshop(
-              journal, parts.clock(), parts.runner(), new Slots(settings.concurrency()), logBook);
+              journal,
+              parts.clock(),
+              parts.runner(),
+              new Slots(settings.concurrency()),
+              logBook,
+              parts.probe()::instance);
       ExecutionDriver.Depot depot =
           new ExecutionDriver.Depot(
               workshop,
@@ -84,7 +89,10 @@ public final class Engine implements Orrery {
               journal,
               parts.clock(),
               (state, deployment) -> ExecutionDriver.create(depot, state, deployment),
-              watchers::journaled));
+              (event, after) -> {
+                watchers.journaled(event, after);
+                parts.probe().deployment(after);
+              }));
     };
   }
 

@@ -86,7 +86,8 @@ public final class EngineBuilder implements Orrery.Builder {
             InstantSource.tick(InstantSource.system(), Duration.ofMillis(1)),
             () -> UUID.randomUUID().toString(),
             blocking,
-            callbacks);
+            callbacks,
+            new Probe() {});
     return new Engine(
         parts,
         () -> {

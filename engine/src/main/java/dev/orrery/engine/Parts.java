@@ -24,4 +24,5 @@ public record Parts(
     InstantSource clock,
     Supplier<String> executionIds,
     Executor blocking,
-    Executor callbacks) {}
+    Executor callbacks,
+    Probe probe) {}

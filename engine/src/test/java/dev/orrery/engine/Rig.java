@@ -99,7 +99,8 @@ public final class Rig implements AfterEachCallback {
             new MemoryStorage(),
             EngineSettings.of(ConfigFactory.empty()),
             new Workflows(workflows),
-            this::perform);
+            this::perform,
+            new Probe() {});
     return this;
   }
 

@@ -13,6 +13,7 @@ import dev.orrery.app.cli.execution.Install;
 import dev.orrery.app.cli.execution.Resume;
 import dev.orrery.app.cli.execution.Uninstall;
 import dev.orrery.app.cli.session.GlobalOptions;
+import dev.orrery.app.cli.simulation.Simulate;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
@@ -24,6 +25,7 @@ final class Commands {
           Map.entry("install", Install.class),
           Map.entry("uninstall", Uninstall.class),
           Map.entry("resume", Resume.class),
+          Map.entry("simulate", Simulate.class),
           Map.entry("validate", Validate.class),
           Map.entry("plan", ShowPlan.class),
           Map.entry("graph", ShowGraph.class),

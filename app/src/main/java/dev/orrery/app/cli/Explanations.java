@@ -16,12 +16,10 @@ final class Explanations {
       Set.of(
           "--server",
           "--queue",
-          "--dry-run",
           "--force",
           "update",
           "resume",
           "secrets",
-          "simulate",
           "serve",
           "users",
           "plugins",

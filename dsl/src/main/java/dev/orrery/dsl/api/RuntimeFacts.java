@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api;
 
+import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import java.util.List;
@@ -14,6 +15,14 @@ import java.util.Optional;
 public interface RuntimeFacts {
   /** What the instance's runtime properties hold at this path, if anything. */
   Optional<Value> runtimeProperty(String instanceId, ValuePath path);
+
+  /**
+   * A made-up value for a call that asks about things outside the topology, for a run that must not
+   * ask. Without one, the methods below answer it.
+   */
+  default Optional<Value> inPlaceOf(Intrinsic function, List<Value> arguments) {
+    return Optional.empty();
+  }
 
   /** The text of a secret. */
   default Value secret(String name) {

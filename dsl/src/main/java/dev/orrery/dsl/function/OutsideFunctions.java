@@ -16,6 +16,10 @@ record OutsideFunctions(RuntimeFacts facts) {
   private static final String PARENT_LABEL = "csys-obj-parent";
 
   Value apply(Intrinsic function, List<Value> arguments) {
+    return facts.inPlaceOf(function, arguments).orElseGet(() -> ask(function, arguments));
+  }
+
+  private Value ask(Intrinsic function, List<Value> arguments) {
     String first = arguments.get(0).display();
     List<Value> rest = Arguments.after(1, arguments);
     return switch (function) {

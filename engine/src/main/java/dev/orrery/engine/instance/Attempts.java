@@ -41,10 +41,9 @@ final class Attempts {
     RetryPolicy retries = stage.retries().forOperation(site.mapping());
     open = Optional.of(new Open(attempt, site, retries, deadline, Optional.empty()));
 
-    StepId step = attempt.step();
     Call.Standing standing =
         new Call.Standing(
-            stage.executionId() + "-" + step.phase() + "-" + step.segment() + "-" + step.index(),
+            attempt.step().idempotencyKey(stage.executionId()),
             begin.progress().retries(),
             begin.progress().status() instanceof Progress.Interrupted);
     decision.journal(new InstanceEvent.OperationStarted(attempt, site.ref(), decision.now()));

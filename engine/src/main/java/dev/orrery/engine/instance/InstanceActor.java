@@ -73,11 +73,18 @@ public final class InstanceActor
           .persist(decision.events())
           .thenRun(
               (Instance after) -> {
-                parent.view().publish(id, after);
-                parent.journaled(id, decision.events(), before);
+                if (!decision.events().isEmpty()) {
+                  publish(after);
+                  parent.journaled(id, decision.events(), before);
+                }
                 decision.runEffects(world);
               });
     };
+  }
+
+  private void publish(Instance state) {
+    parent.view().publish(id, state);
+    workshop.probe().accept(id, state);
   }
 
   @Override
@@ -88,7 +95,7 @@ public final class InstanceActor
   @Override
   public SignalHandler<Instance> signalHandler() {
     return newSignalHandlerBuilder()
-        .onSignal(RecoveryCompleted.instance(), state -> parent.view().publish(id, state))
+        .onSignal(RecoveryCompleted.instance(), this::publish)
         .onSignal(
             PostStop.instance(),
             state -> {

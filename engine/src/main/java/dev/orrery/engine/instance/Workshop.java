@@ -5,7 +5,17 @@ import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Slots;
 import dev.orrery.spi.storage.JournalPlugin;
 import java.time.InstantSource;
+import java.util.function.BiConsumer;
 
-/** What all instances of an engine work with. */
+/**
+ * What all instances of an engine work with.
+ *
+ * @param probe sees each state that an instance recovers or journals
+ */
 public record Workshop(
-    JournalPlugin journal, InstantSource clock, Runner runner, Slots slots, LogBook logBook) {}
+    JournalPlugin journal,
+    InstantSource clock,
+    Runner runner,
+    Slots slots,
+    LogBook logBook,
+    BiConsumer<String, Instance> probe) {}

@@ -3,7 +3,10 @@ package dev.orrery.engine.journal;
 import com.typesafe.config.Config;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.StoredEvent;
+import java.time.Duration;
 import java.util.Optional;
+import org.apache.pekko.actor.typed.BackoffSupervisorStrategy;
+import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.persistence.typed.EventAdapter;
 import org.apache.pekko.persistence.typed.EventSeq;
 import org.apache.pekko.persistence.typed.PersistenceId;
@@ -14,14 +17,26 @@ import org.apache.pekko.persistence.typed.javadsl.EventSourcedBehavior;
  * committed after all: its parent starts it again, and it recovers before it decides.
  */
 public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C, E, S> {
+  /** The id of the journal whose writes fail on purpose, which is not worth a log line. */
+  public static final String SIMULATED_JOURNAL = "orrery.virtual.journal";
+
   /** A shared target hears from all its sources at once, and Pekko drops what does not fit. */
   private static final int STASH_CAPACITY = 1_000_000;
 
   private final JournalPlugin journal;
 
   protected JournaledBehavior(String stream, JournalPlugin journal) {
-    super(PersistenceId.ofUniqueId(stream));
+    super(PersistenceId.ofUniqueId(stream), stopping(journal));
     this.journal = journal;
+  }
+
+  /**
+   * Pekko takes only a backoff here. With no restarts it is a stop, whose log can be turned off.
+   */
+  private static BackoffSupervisorStrategy stopping(JournalPlugin journal) {
+    return SupervisorStrategy.restartWithBackoff(Duration.ofSeconds(1), Duration.ofSeconds(1), 0)
+        .withMaxRestarts(0)
+        .withLoggingEnabled(!journal.id().equals(SIMULATED_JOURNAL));
   }
 
   protected abstract StoredEvent encode(E event);

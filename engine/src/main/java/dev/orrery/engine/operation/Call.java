@@ -103,9 +103,10 @@ public final class Call implements Invocation {
         : Outcome.failed(thrown.toString());
   }
 
-  /** For a runner whose only thread must not block. */
-  public void waitBy(Waiter other) {
+  /** Fits the attempt to a simulation, which has one thread and no world outside. */
+  public void simulate(Waiter other) {
     waiter = other;
+    workspace.makeUpOutsideFacts();
   }
 
   @Override

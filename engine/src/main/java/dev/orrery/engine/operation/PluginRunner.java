@@ -37,7 +37,7 @@ public final class PluginRunner implements Runner {
 
   @Override
   public Optional<String> refusal(Site site, Evaluator evaluator) {
-    Plugin plugin = plugins.get(pluginName(site));
+    Plugin plugin = plugins.get(site.pluginName());
     if (plugin == null) {
       return Optional.of(
           "its plugin '%s' is not installed (installed: %s)"
@@ -46,13 +46,6 @@ public final class PluginRunner implements Runner {
     return plugin
         .refusal(site.mapping().task())
         .or(() -> site.agentHost(evaluator).map(PluginRunner::noAgents));
-  }
-
-  /** A namespaced import prefixes the names of the plugins that it declares. */
-  private static String pluginName(Site site) {
-    String declared = site.mapping().plugin();
-    int prefix = declared.lastIndexOf("--");
-    return prefix < 0 ? declared : declared.substring(prefix + 2);
   }
 
   private static String noAgents(NodeInstance host) {
@@ -119,7 +112,7 @@ public final class PluginRunner implements Runner {
         return Outcome.aborted(refusal.get());
       }
       call.evaluateInputs();
-      Plugin plugin = Objects.requireNonNull(plugins.get(pluginName(call.site())));
+      Plugin plugin = Objects.requireNonNull(plugins.get(call.site().pluginName()));
       return Objects.requireNonNull(plugin.run(call), "the plugin returned no outcome");
     }
 

@@ -32,7 +32,13 @@ public record Site(Layout layout, String ownerId, Step.RunOperation step, Operat
     return step.on(ownerId);
   }
 
-  Scope scope() {
+  /** The plugin's own name. A namespaced import prefixes the plugins that it declares. */
+  public String pluginName() {
+    int prefix = mapping.plugin().lastIndexOf("--");
+    return prefix < 0 ? mapping.plugin() : mapping.plugin().substring(prefix + 2);
+  }
+
+  public Scope scope() {
     return step.along()
         .map(along -> Scope.relationship(ownerId, along.link().targetId()))
         .orElse(Scope.node(ownerId));

@@ -2,13 +2,16 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;
 import dev.orrery.spi.plugin.InstanceHandle;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The instances as one attempt sees them. Each is read when the attempt first touches it. */
 final class Workspace {
@@ -27,6 +31,7 @@ final class Workspace {
   private final Layout layout;
   private final Function<String, Value.Dict> properties;
   private final Map<String, Draft> drafts = new ConcurrentHashMap<>();
+  private volatile boolean madeUp;
 
   Workspace(Site site, Function<String, Value.Dict> properties) {
     this.site = site;
@@ -36,7 +41,27 @@ final class Workspace {
 
   /** What it reads counts as read by the attempt. */
   Evaluator evaluator() {
-    return new Evaluator(layout, (instanceId, path) -> draftOf(instanceId).get(path));
+    return new Evaluator(layout, new Facts());
+  }
+
+  /** Has secrets, other deployments' capabilities and their like read as their own names. */
+  void makeUpOutsideFacts() {
+    madeUp = true;
+  }
+
+  private final class Facts implements RuntimeFacts {
+    @Override
+    public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
+      return draftOf(instanceId).get(path);
+    }
+
+    @Override
+    public Optional<Value> inPlaceOf(Intrinsic function, List<Value> arguments) {
+      String names = arguments.stream().map(Value::display).collect(Collectors.joining(", "));
+      return madeUp
+          ? Optional.of(Value.of("<" + function.written() + ": " + names + ">"))
+          : Optional.empty();
+    }
   }
 
   Draft draftOf(String instanceId) {

@@ -65,9 +65,13 @@ public final class Loop implements Executor, InstantSource {
     return happens(lossRate);
   }
 
-  /** Draws from the run's one source of chance. */
+  /** A number from 0 up to 1, from the run's one source of chance. */
+  public double draw() {
+    return random.nextDouble();
+  }
+
   public boolean happens(double probability) {
-    return probability > 0 && random.nextDouble() < probability;
+    return probability > 0 && draw() < probability;
   }
 
   /** Runs tasks, and lets time pass, until the condition holds or nothing is left to happen. */

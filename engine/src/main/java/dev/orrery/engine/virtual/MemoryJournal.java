@@ -1,6 +1,7 @@
 package dev.orrery.engine.virtual;
 
 import com.typesafe.config.ConfigFactory;
+import dev.orrery.engine.journal.JournaledBehavior;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.StoredEvent;
@@ -23,7 +24,7 @@ import scala.jdk.javaapi.CollectionConverters;
 /** Pekko's journal over whichever {@link MemoryStorage} its system is using now. */
 public final class MemoryJournal extends AsyncWriteJournal {
   private static final JournalPlugin PLUGIN =
-      new JournalPlugin("orrery.virtual.journal", ConfigFactory.empty());
+      new JournalPlugin(JournaledBehavior.SIMULATED_JOURNAL, ConfigFactory.empty());
 
   private static final ExtensionId<InUse> IN_USE =
       new ExtensionId<>() {

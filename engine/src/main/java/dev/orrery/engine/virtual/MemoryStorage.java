@@ -1,6 +1,9 @@
 package dev.orrery.engine.virtual;
 
 import dev.orrery.api.Digest;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
@@ -16,7 +19,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 
@@ -36,12 +41,48 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final Map<Digest, byte[]> blobs = new HashMap<>();
   private final List<LogLine> logLines = new ArrayList<>();
   private final MemoryCatalog catalog = new MemoryCatalog();
+  private final Map<String, Replay> restored = new HashMap<>();
+  private final Function<Digest, Optional<byte[]>> elsewhere;
   private Supplier<Fate> fates = () -> Fate.STORED;
+  private BooleanSupplier survives = () -> true;
   private long nextNumber = 1;
 
-  /** Asks {@code chosen} about each write from now on. */
-  public void decideWritesBy(Supplier<Fate> chosen) {
-    fates = chosen;
+  public MemoryStorage() {
+    this(digest -> Optional.empty());
+  }
+
+  /** A store that looks in {@code elsewhere} for content that it lacks. */
+  public MemoryStorage(Function<Digest, Optional<byte[]>> elsewhere) {
+    this.elsewhere = elsewhere;
+  }
+
+  /** A store with this one's journal and content, which goes its own way from here. */
+  public MemoryStorage copy() {
+    MemoryStorage copy = new MemoryStorage(this::get);
+    rows.forEach(copy::restore);
+    copy.nextNumber = nextNumber;
+    return copy;
+  }
+
+  /** Appends a row of another journal, and makes the lists follow. */
+  public void restore(JournalRow row) {
+    append(row.stream(), row.type(), row.payload(), row.endsWrite());
+    if (Streams.instanceOf(row.stream()).isEmpty()
+        && Entry.read(row) instanceof Entry.OfDeployment own) {
+      Replay replay = restored.computeIfAbsent(row.stream(), stream -> new Replay());
+      replay.apply(own);
+      own.event().listings(replay.deployment()).forEach(catalog::apply);
+    }
+  }
+
+  /**
+   * Has each write from now on decided.
+   *
+   * @param survives is asked once a write is stored, whether its writer lives to hear of that
+   */
+  public void decideWritesBy(Supplier<Fate> chosen, BooleanSupplier survives) {
+    this.fates = chosen;
+    this.survives = survives;
   }
 
   /** The whole journal, in order. */
@@ -57,23 +98,23 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   boolean write(String stream, long firstSequence, List<StoredEvent> events) {
     // As a database's primary key would, this fences a second writer.
     Fate fate = firstSequence == rowsOf(stream).size() + 1 ? fates.get() : Fate.LOST;
-    if (fate != Fate.LOST) {
-      for (int i = 0; i < events.size(); i++) {
-        StoredEvent event = events.get(i);
-        JournalRow row =
-            new JournalRow(
-                rows.size() + 1L,
-                stream,
-                firstSequence + i,
-                event.type(),
-                event.payload(),
-                i == events.size() - 1);
-        rows.add(row);
-        streams.computeIfAbsent(stream, id -> new ArrayList<>()).add(row);
-        event.listings().forEach(catalog::apply);
-      }
+    if (fate == Fate.LOST) {
+      return false;
     }
-    return fate == Fate.STORED;
+    for (int i = 0; i < events.size(); i++) {
+      StoredEvent event = events.get(i);
+      append(stream, event.type(), event.payload(), i == events.size() - 1);
+      event.listings().forEach(catalog::apply);
+    }
+    return survives.getAsBoolean() && fate == Fate.STORED;
+  }
+
+  private void append(String stream, String type, String payload, boolean endsWrite) {
+    List<JournalRow> own = streams.computeIfAbsent(stream, id -> new ArrayList<>());
+    JournalRow row =
+        new JournalRow(rows.size() + 1L, stream, own.size() + 1L, type, payload, endsWrite);
+    rows.add(row);
+    own.add(row);
   }
 
   @Override
@@ -97,7 +138,9 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
 
   @Override
   public Optional<byte[]> get(Digest digest) {
-    return Optional.ofNullable(blobs.get(digest)).map(byte[]::clone);
+    return Optional.ofNullable(blobs.get(digest))
+        .map(byte[]::clone)
+        .or(() -> elsewhere.apply(digest));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.orrery.api.Orrery;
 import dev.orrery.engine.Engine;
 import dev.orrery.engine.EngineSettings;
 import dev.orrery.engine.Parts;
+import dev.orrery.engine.Probe;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
 import java.util.UUID;
@@ -23,6 +24,7 @@ public final class Sandbox implements AutoCloseable {
   private final EngineSettings settings;
   private final Workflows workflows;
   private final VirtualRunner.StandIn standIn;
+  private final Probe probe;
   private Orrery engine;
   private BooleanSupplier crashAfterWrite = () -> false;
   private double writeFailureRate;
@@ -37,15 +39,18 @@ public final class Sandbox implements AutoCloseable {
       MemoryStorage storage,
       EngineSettings settings,
       Workflows workflows,
-      VirtualRunner.StandIn standIn) {
+      VirtualRunner.StandIn standIn,
+      Probe probe) {
     this.system = system;
     this.loop = loop;
     this.storage = storage;
     this.settings = settings;
     this.workflows = workflows;
     this.standIn = standIn;
+    this.probe = probe;
+    this.executions = storage.catalog().executions().size();
     this.engine = newEngine();
-    storage.decideWritesBy(this::fateOfWrite);
+    storage.decideWritesBy(this::fateOfWrite, this::afterWrite);
   }
 
   private Orrery newEngine() {
@@ -59,7 +64,8 @@ public final class Sandbox implements AutoCloseable {
             loop,
             () -> new UUID(0, ++executions).toString(),
             loop,
-            loop);
+            loop,
+            probe);
     return new Engine(parts, () -> {});
   }
 
@@ -68,9 +74,18 @@ public final class Sandbox implements AutoCloseable {
     if (down || (fails && loop.happens(0.5))) {
       return MemoryStorage.Fate.LOST;
     }
+    return fails ? MemoryStorage.Fate.STORED_UNACKNOWLEDGED : MemoryStorage.Fate.STORED;
+  }
+
+  private boolean afterWrite() {
     writes++;
     down = crashAfterWrite.getAsBoolean();
-    return down || fails ? MemoryStorage.Fate.STORED_UNACKNOWLEDGED : MemoryStorage.Fate.STORED;
+    return !down;
+  }
+
+  /** Lets nothing more be stored. The call that is being awaited then replaces the engine. */
+  public void die() {
+    down = true;
   }
 
   /** The engine as it is now; a crash replaces it. */

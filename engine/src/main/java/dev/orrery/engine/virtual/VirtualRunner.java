@@ -69,7 +69,7 @@ public final class VirtualRunner implements Runner {
 
     private Performance performance() {
       try {
-        call.waitBy(this::turnLoopUntil);
+        call.simulate(this::turnLoopUntil);
         call.evaluateInputs();
         return standIn.perform(call);
       } catch (Exception e) {

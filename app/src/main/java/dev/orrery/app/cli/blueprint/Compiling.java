@@ -30,7 +30,7 @@ public record Compiling(Session session, BlueprintSource source) {
     return session.require(located(compile()));
   }
 
-  Topology topology(Arguments inputs) {
+  public Topology topology(Arguments inputs) {
     return session.require(located(instantiate(plan(), inputs)));
   }
 

@@ -6,14 +6,14 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The option {@code -p}. */
-final class ParametersOption {
+public final class ParametersOption {
   @Option(
       names = {"-p", "--parameters"},
       paramLabel = "PARAMETERS",
       description = "key=value, a YAML or JSON file, or an inline JSON object. May be repeated.")
   List<String> given = new ArrayList<>();
 
-  Assignments assignments() {
+  public Assignments assignments() {
     return new Assignments(given);
   }
 }

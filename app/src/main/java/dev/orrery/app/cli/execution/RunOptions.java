@@ -10,7 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that starts an execution. */
-final class RunOptions {
+public final class RunOptions {
   private static final Duration LONGEST_INTERVAL = Duration.ofDays(30);
 
   @Option(
@@ -28,7 +28,7 @@ final class RunOptions {
   @Mixin ConcurrencyOption concurrency;
 
   /** Checks the options and prepares the session, before its engine opens. */
-  void applyTo(Session session) {
+  public void applyTo(Session session) {
     if (retries.filter(count -> count < -1).isPresent()) {
       throw CommandFailure.usage("--task-retries must be 0 or more, or -1 for no limit");
     }
@@ -36,6 +36,10 @@ final class RunOptions {
     if (!interval.map(seconds -> seconds >= 0 && seconds <= longest).orElse(true)) {
       throw CommandFailure.usage("--task-retry-interval must be from 0 to " + longest + " seconds");
     }
+    retries.ifPresent(count -> session.set("orrery.operations.retries", count));
+    interval.ifPresent(
+        seconds ->
+            session.set("orrery.operations.retry-interval", Math.round(seconds * 1000) + "ms"));
     concurrency.applyTo(session);
     session.expectWork();
   }

@@ -4,6 +4,9 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.cli.simulation.SimulationReport;
+import dev.orrery.testkit.Simulation;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,6 +24,11 @@ final class StartExecution implements Action {
       description = "The deployment.")
   String deployment = "";
 
+  @Option(
+      names = "--dry-run",
+      description = "Simulate it on a copy, with every operation succeeding.")
+  boolean dryRun;
+
   @Mixin ParametersOption parameters;
   @Mixin RunOptions options;
 
@@ -28,6 +36,15 @@ final class StartExecution implements Action {
   public void run(Session session) {
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
+    if (dryRun) {
+      Simulation copy =
+          Simulation.rehearsing(session.await(session.engine().audit(deployment)))
+              .config(session.settings());
+      session
+          .compute(() -> SimulationReport.of(copy, workflow, given, Optional.empty(), false))
+          .show(session);
+      return;
+    }
     var unused = session.engine().warmUp();
     Runs runs = new Runs(session);
     ExecutionInfo ended = runs.start(options.request(session, deployment, workflow, given));

@@ -76,7 +76,7 @@ final class LocalEngine implements AutoCloseable {
     return folder;
   }
 
-  private Config settings() {
+  Config settings() {
     Optional<Path> own =
         options.config.or(() -> surroundings.variable("ORRERY_CONFIG").map(Path::of));
     return ConfigFactory.parseMap(overrides, "the command line")

@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.session;
 
+import com.typesafe.config.Config;
 import dev.orrery.api.Orrery;
 import dev.orrery.app.console.Console;
 import dev.orrery.app.console.Results;
@@ -11,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What a command works with. The engine opens when it is first needed, and closes with this. */
 public final class Session implements AutoCloseable {
@@ -59,6 +61,11 @@ public final class Session implements AutoCloseable {
     LocalEngine.readLibrarySettingsAhead();
   }
 
+  /** The engine's settings, from the files and the options. */
+  public Config settings() {
+    return local.settings();
+  }
+
   /** Whether anything was ever stored here. */
   public boolean hasData() {
     return local.hasData();
@@ -89,6 +96,18 @@ public final class Session implements AutoCloseable {
       throw new CommandFailure(CommandFailure.INTERRUPTED, "Interrupted.");
     }
     return awaitFully(answer);
+  }
+
+  /** Does long work that changes nothing, so that Ctrl-C can walk away from it. */
+  public <T> T compute(Supplier<T> work) {
+    return await(
+        CompletableFuture.supplyAsync(
+            work,
+            task -> {
+              Thread thread = new Thread(task, "orrery-work");
+              thread.setDaemon(true);
+              thread.start();
+            }));
   }
 
   /** Waits even through Ctrl-C, for an answer that decides what the user must be told. */

@@ -1,0 +1,108 @@
+package dev.orrery.app.cli.simulation;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.app.cli.blueprint.Compiling;
+import dev.orrery.app.cli.blueprint.MainFileOption;
+import dev.orrery.app.cli.execution.ParametersOption;
+import dev.orrery.app.cli.execution.RunOptions;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.InputsOption;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.testkit.Simulation;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "simulate",
+    description = {
+      "Run a workflow on virtual time, with no side effects.",
+      "Shows the order, the duration and the critical path. No script or plugin is called."
+    })
+public final class Simulate implements Action {
+  private static final String INSTALL = "install";
+
+  @Parameters(paramLabel = "FILE", arity = "0..1", description = MainFileOption.SOURCE_HELP)
+  Optional<Path> file = Optional.empty();
+
+  @Option(
+      names = {"-d", "--deployment-id"},
+      paramLabel = "ID",
+      description = "Rehearse on a copy of this deployment, in place of a FILE.")
+  Optional<String> deployment = Optional.empty();
+
+  @Option(
+      names = {"-w", "--workflow"},
+      paramLabel = "WORKFLOW",
+      description = "The workflow (default: install). For a FILE, any other follows an install.")
+  String workflow = INSTALL;
+
+  @Option(
+      names = "--scenario",
+      paramLabel = "FILE",
+      description = "What operations do, and where the engine crashes.")
+  Optional<Path> scenario = Optional.empty();
+
+  @Option(names = "--seed", paramLabel = "N", description = "Picks the interleaving (default: 0).")
+  long seed;
+
+  @Option(
+      names = "--random-faults",
+      description = "Lose messages, fail writes and operations, and vary durations.")
+  boolean randomFaults;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Try N more seeds with random faults, and compare the outputs.")
+  Optional<Integer> runs = Optional.empty();
+
+  @Option(
+      names = "--crash-sweep",
+      description = "Crash after every journal write in turn, and compare the final states.")
+  boolean crashSweep;
+
+  @Mixin MainFileOption mainFile;
+  @Mixin InputsOption inputs;
+  @Mixin ParametersOption parameters;
+  @Mixin RunOptions options;
+
+  @Override
+  public void run(Session session) {
+    if (file.isPresent() == deployment.isPresent()) {
+      throw CommandFailure.usage("simulate needs either a FILE or -d ID");
+    }
+    if (runs.filter(count -> count < 1).isPresent()) {
+      throw CommandFailure.usage("--runs must be 1 or more");
+    }
+    options.applyTo(session);
+    Arguments given = inputs.assignments().read(session);
+    if (deployment.isPresent()) {
+      Audit audit = session.await(session.engine().audit(deployment.get()));
+      simulate(session, Simulation.rehearsing(audit).inputs(given));
+      return;
+    }
+    try (BlueprintSource source = mainFile.open(file.orElseThrow())) {
+      // Compiled here too, so that errors and warnings show with their places.
+      new Compiling(session, source).topology(given);
+      Simulation simulation = Simulation.of(source.bundle()).inputs(given);
+      simulate(session, workflow.equals(INSTALL) ? simulation : simulation.after(INSTALL));
+    }
+  }
+
+  private void simulate(Session session, Simulation plain) {
+    Arguments given = parameters.assignments().read(session);
+    Simulation seeded = plain.config(session.settings()).seed(seed);
+    Simulation scripted = scenario.map(seeded::scenario).orElse(seeded);
+    Simulation simulation = randomFaults ? scripted.withRandomFaults() : scripted;
+    session
+        .compute(() -> SimulationReport.of(simulation, workflow, given, runs, crashSweep))
+        .show(session);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.orrery.testkit;
+
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.Call;
+import dev.orrery.engine.operation.Site;
+import dev.orrery.engine.virtual.Loop;
+import dev.orrery.engine.virtual.VirtualRunner;
+import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.plugin.Subject;
+import dev.orrery.spi.workflow.Step;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Plays every operation: by its script, by a real plugin, or else as a plain success. */
+final class Cast implements VirtualRunner.StandIn {
+  static final String INJECTED_FAULT = "a random fault";
+
+  /** With no limit on retries, an operation that always fails would never end. */
+  private static final int MOST_ATTEMPTS = 20_000;
+
+  private static final double FAULT_RATE = 0.15;
+
+  private final Setup setup;
+  private final Loop loop;
+  private final Witness witness;
+  private final Consumer<Call> performed;
+
+  Cast(Setup setup, Loop loop, Witness witness, Consumer<Call> performed) {
+    this.setup = setup;
+    this.loop = loop;
+    this.witness = witness;
+    this.performed = performed;
+  }
+
+  @Override
+  public VirtualRunner.Performance perform(Call call) throws InterruptedException {
+    Witness.Tally tally = witness.called(call);
+    Site site = call.site();
+    Optional<Script> scripted = setup.scriptFor(site.ref(), site.layout());
+    Optional<Plugin> plugin = Optional.ofNullable(setup.plugins.get(site.pluginName()));
+    Script script =
+        scripted.or(() -> plugin.map(real -> Script.doing(real::run))).orElse(Script.succeed());
+    Script.Part part = script.partAfter(tally.rescheduled);
+    Duration duration = vary(part.duration().orElse(setup.usualDuration), site.mapping());
+    Outcome outcome;
+    if (tally.started > MOST_ATTEMPTS) {
+      outcome = Outcome.aborted("the simulation gave up after " + MOST_ATTEMPTS + " attempts");
+    } else if ((scripted.isPresent() || plugin.isEmpty()) && takesAFault(call, script, tally)) {
+      return new VirtualRunner.Performance(Outcome.failed(INJECTED_FAULT), Duration.ZERO);
+    } else {
+      outcome = play(part, call);
+    }
+    performed.accept(call);
+    return new VirtualRunner.Performance(outcome, duration);
+  }
+
+  /** A fault may use only the retries that the script leaves over. */
+  private boolean takesAFault(Call call, Script script, Witness.Tally tally) {
+    boolean spare =
+        call.maxRetries() < 0 || tally.injectedFaults + script.retriesNeeded() < call.maxRetries();
+    return setup.randomFaults
+        && spare
+        && call.site().step().onFailure() == Step.OnFailure.RETRY
+        && loop.happens(FAULT_RATE);
+  }
+
+  /** Equal durations would leave most orders untried. A time-out stays on the side where it was. */
+  private Duration vary(Duration duration, Operation operation) {
+    if (!setup.randomFaults) {
+      return duration;
+    }
+    Duration varied =
+        Duration.ofMillis(Math.round(duration.toMillis() * (0.25 + 1.5 * loop.draw())));
+    boolean crosses =
+        operation
+            .timeout()
+            .filter(
+                limit ->
+                    Integer.signum(duration.compareTo(limit))
+                        != Integer.signum(varied.compareTo(limit)))
+            .isPresent();
+    return crosses ? duration : varied;
+  }
+
+  private static Outcome play(Script.Part part, Call call) throws InterruptedException {
+    try {
+      for (Script.Write write : part.writes()) {
+        endOf(call.subject(), write.end())
+            .runtimeProperties()
+            .set(write.path(), call.evaluator().evaluate(write.value(), call.site().scope()));
+      }
+      // What is repeated until true, such as a host's get_state, would otherwise never end.
+      return part.action().isPresent()
+          ? Objects.requireNonNull(part.action().get().run(call), "the script gave no outcome")
+          : Outcome.done(call.site().step().untilTrue() ? Value.of(true) : Value.none());
+    } catch (InterruptedException e) {
+      throw e;
+    } catch (Exception e) {
+      return Call.outcomeOf(e);
+    }
+  }
+
+  private static InstanceHandle endOf(Subject subject, Script.End end) {
+    return switch (end) {
+      case SELF -> subject.runner();
+      case SOURCE -> ((Subject.OfRelationship) subject).source();
+      case TARGET -> ((Subject.OfRelationship) subject).target();
+    };
+  }
+}

@@ -1,0 +1,172 @@
+package dev.orrery.testkit;
+
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What an operation does in a simulation, attempt by attempt. The last part answers every further
+ * attempt. An attempt that runs again after a crash or a conflict gets the same answer again.
+ *
+ * <pre>{@code
+ * failTimes(2).taking(ofSeconds(5)).thenSucceed().setting("port", Value.of(5432))
+ * }</pre>
+ *
+ * <p>Each method that shapes an attempt shapes the last part. A script is immutable.
+ */
+public final class Script {
+  /** Decides an attempt as a plugin would. */
+  public interface Action {
+    /** May read and write runtime properties. It must not block, or touch the world. */
+    Outcome run(Invocation invocation) throws Exception;
+  }
+
+  /** One of the instances that an operation may write to. */
+  public enum End {
+    /** The one that runs it. */
+    SELF,
+    SOURCE,
+    TARGET
+  }
+
+  record Write(End end, ValuePath path, Expression value) {}
+
+  /**
+   * The answer to some attempts in a row.
+   *
+   * @param action absent for a plain success
+   */
+  record Part(int times, Optional<Action> action, Optional<Duration> duration, List<Write> writes) {
+    Part {
+      if (times < 1) {
+        throw new IllegalArgumentException("a part of a script answers at least one attempt");
+      }
+    }
+
+    static Part of(Optional<Action> action) {
+      return new Part(1, action, Optional.empty(), List.of());
+    }
+  }
+
+  static final String FAILURE = "a scripted failure";
+
+  private final List<Part> parts;
+
+  private Script(List<Part> parts) {
+    this.parts = List.copyOf(parts);
+  }
+
+  public static Script succeed() {
+    return new Script(List.of(Part.of(Optional.empty())));
+  }
+
+  /** Succeeds with this result. */
+  public static Script returning(Value result) {
+    return answering(Outcome.done(result));
+  }
+
+  /** Fails in a way that is retried. */
+  public static Script fail() {
+    return answering(Outcome.failed(FAILURE));
+  }
+
+  /** Fails so often, before what follows. */
+  public static Script failTimes(int times) {
+    return fail().times(times);
+  }
+
+  /** Fails in a way that is not retried. */
+  public static Script abort() {
+    return answering(Outcome.aborted(FAILURE));
+  }
+
+  public static Script answering(Outcome outcome) {
+    return doing(invocation -> outcome);
+  }
+
+  public static Script doing(Action action) {
+    return new Script(List.of(Part.of(Optional.of(action))));
+  }
+
+  /** Goes on with another script. */
+  public Script then(Script next) {
+    return new Script(Stream.concat(parts.stream(), next.parts.stream()).toList());
+  }
+
+  public Script thenSucceed() {
+    return then(succeed());
+  }
+
+  /** Answers this many attempts in a row. */
+  public Script times(int times) {
+    return shaping(last -> new Part(times, last.action(), last.duration(), last.writes()));
+  }
+
+  /** Takes this much virtual time. */
+  public Script taking(Duration duration) {
+    if (duration.isNegative()) {
+      throw new IllegalArgumentException("a duration cannot be negative");
+    }
+    return shaping(
+        last -> new Part(last.times(), last.action(), Optional.of(duration), last.writes()));
+  }
+
+  /** Sets a runtime property of the instance that runs the operation. */
+  public Script setting(String path, Value value) {
+    return setting(End.SELF, path, value);
+  }
+
+  /**
+   * Sets a runtime property.
+   *
+   * @param path dotted, as in {@code a.b[0].c}
+   * @param value may hold calls such as {@code get_attribute}, evaluated when the attempt starts
+   */
+  public Script setting(End end, String path, Value value) {
+    Write write = new Write(end, ValuePath.parse(path), Expression.parse(value));
+    return shaping(
+        last ->
+            new Part(
+                last.times(),
+                last.action(),
+                last.duration(),
+                Stream.concat(last.writes().stream(), Stream.of(write)).toList()));
+  }
+
+  private Script shaping(UnaryOperator<Part> change) {
+    List<Part> changed = new ArrayList<>(parts);
+    changed.set(parts.size() - 1, change.apply(parts.get(parts.size() - 1)));
+    return new Script(changed);
+  }
+
+  /** The part that answers once so many attempts have been rescheduled. */
+  Part partAfter(int rescheduled) {
+    long answered = 0;
+    for (Part part : parts) {
+      answered += part.times();
+      if (rescheduled < answered) {
+        return part;
+      }
+    }
+    return parts.get(parts.size() - 1);
+  }
+
+  /** How many retries it takes to reach the last part. */
+  long retriesNeeded() {
+    return parts.stream().limit(parts.size() - 1L).mapToLong(Part::times).sum();
+  }
+
+  boolean writesToAnEnd() {
+    return parts.stream()
+        .flatMap(part -> part.writes().stream())
+        .anyMatch(write -> write.end() != End.SELF);
+  }
+}

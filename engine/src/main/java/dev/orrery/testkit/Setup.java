@@ -1,0 +1,95 @@
+package dev.orrery.testkit;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.workflow.Workflow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** All that was said to a {@link Simulation}. It is changed only while it is a fresh copy. */
+final class Setup {
+  /** How the operations that a selector names behave. */
+  record Rule(Selector operations, Script script) {}
+
+  /** A workflow, with its parameters. */
+  record Asked(String workflow, Arguments parameters) {}
+
+  final Origin origin;
+  final List<Rule> rules = new ArrayList<>();
+  final List<Crash> crashes = new ArrayList<>();
+  final List<Asked> prelude = new ArrayList<>();
+  final List<Workflow> workflows = new ArrayList<>();
+  final Map<String, Plugin> plugins = new HashMap<>();
+  Arguments inputs = Arguments.none();
+  Config config = ConfigFactory.empty();
+  Duration usualDuration = Duration.ofSeconds(1);
+  Optional<Simulator> simulator = Optional.empty();
+  long seed;
+  boolean randomFaults;
+  boolean checkingReplay;
+
+  Setup(Origin origin) {
+    this.origin = origin;
+  }
+
+  Setup with(Consumer<Setup> change) {
+    Setup copy = new Setup(origin);
+    copy.rules.addAll(rules);
+    copy.crashes.addAll(crashes);
+    copy.prelude.addAll(prelude);
+    copy.workflows.addAll(workflows);
+    copy.plugins.putAll(plugins);
+    copy.inputs = inputs;
+    copy.config = config;
+    copy.usualDuration = usualDuration;
+    copy.simulator = simulator;
+    copy.seed = seed;
+    copy.randomFaults = randomFaults;
+    copy.checkingReplay = checkingReplay;
+    change.accept(copy);
+    return copy;
+  }
+
+  /** The script of the last rule that names the operation. */
+  Optional<Script> scriptFor(OperationRef operation, Layout layout) {
+    return rules.stream()
+        .filter(rule -> rule.operations().matches(operation, layout))
+        .reduce((earlier, later) -> later)
+        .map(Rule::script);
+  }
+
+  /**
+   * Checks that every rule and crash names something.
+   *
+   * @throws Refusal if one does not
+   */
+  void checkAgainst(Layout layout) {
+    for (Rule rule : rules) {
+      List<OperationRef> named = rule.operations().resolve(layout);
+      if (rule.script().writesToAnEnd()
+          && named.stream().anyMatch(each -> each.relationship().isEmpty())) {
+        throw new Refusal(
+            Refusal.Reason.INVALID,
+            "'%s' is no relationship's operation, so it has no source or target to write to"
+                .formatted(rule.operations().text()));
+      }
+    }
+    for (Crash crash : crashes) {
+      if (crash instanceof Crash.After after) {
+        after.operation().resolve(layout);
+      } else if (crash instanceof Crash.During during) {
+        during.operation().resolve(layout);
+      }
+    }
+  }
+}

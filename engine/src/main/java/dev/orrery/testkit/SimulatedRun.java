@@ -1,0 +1,178 @@
+package dev.orrery.testkit;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.Outputs;
+import dev.orrery.api.audit.Attempt;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.Timeline;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.activity.Chronicle;
+import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.engine.instance.Instance;
+import dev.orrery.engine.instance.Seconds;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.virtual.MemoryStorage;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A simulated execution that has ended. Operations are named as in {@link Simulation}. */
+public final class SimulatedRun {
+  /** An instance's state and runtime properties. */
+  public record State(InstanceState state, Value.Dict runtimeProperties) {
+    private static State of(Instance instance) {
+      return new State(instance.state(), instance.properties());
+    }
+  }
+
+  private final long seed;
+  private final ExecutionInfo execution;
+  private final Layout layout;
+  private final MemoryStorage storage;
+  private final Witness witness;
+  private final int writes;
+  private final int crashes;
+
+  SimulatedRun(
+      long seed,
+      ExecutionInfo execution,
+      Layout layout,
+      MemoryStorage storage,
+      Witness witness,
+      int writes,
+      int crashes) {
+    this.seed = seed;
+    this.execution = execution;
+    this.layout = layout;
+    this.storage = storage;
+    this.witness = witness;
+    this.writes = writes;
+    this.crashes = crashes;
+  }
+
+  public long seed() {
+    return seed;
+  }
+
+  public ExecutionInfo execution() {
+    return execution;
+  }
+
+  /** The virtual time from its start to its end. */
+  public Duration duration() {
+    return Duration.between(execution.createdAt(), execution.endedAt().orElseThrow());
+  }
+
+  /** How many atomic writes it made to the journal. */
+  public int writes() {
+    return writes;
+  }
+
+  /** How often the engine died. */
+  public int crashes() {
+    return crashes;
+  }
+
+  /** The simulated journal, to ask any question of that a real one answers. */
+  public Audit audit() {
+    return JournalAudit.of(storage.history(), storage.blobs(), execution.deploymentId());
+  }
+
+  /** Every attempt in order, and the critical path. */
+  public Timeline timeline() {
+    return audit().timeline(execution.id());
+  }
+
+  /** The attempts at an operation that got as far as its script or plugin, in order. */
+  public List<Attempt> attempts(String who, String operation) {
+    Set<Witness.Span> wanted = Set.copyOf(spansOf(Selector.of(who, operation)));
+    List<Witness.Span> spans = witness.spans();
+    List<Attempt> attempts = timeline().attempts();
+    return IntStream.range(0, spans.size())
+        .filter(i -> wanted.contains(spans.get(i)))
+        .mapToObj(attempts::get)
+        .toList();
+  }
+
+  public List<NodeInstanceInfo> instances() {
+    return witness.replay().instancesIn(layout);
+  }
+
+  public Outputs outputs() {
+    return witness.replay().evaluate(layout, layout.plan().outputs());
+  }
+
+  /** By instance id, the state that each instance's actor last had. */
+  public Map<String, State> liveState() {
+    // An instance that had nothing to do was never an actor.
+    return states(id -> witness.live(id).orElseGet(() -> witness.replay().instance(id)));
+  }
+
+  /** By instance id, the state that a fresh replay of the journal gives. */
+  public Map<String, State> replayedState() {
+    return states(Replay.of(storage.history(), execution.deploymentId())::instance);
+  }
+
+  private Map<String, State> states(Function<String, Instance> source) {
+    Map<String, State> states = new LinkedHashMap<>();
+    layout
+        .topology()
+        .instances()
+        .forEach(each -> states.put(each.id(), State.of(source.apply(each.id()))));
+    return states;
+  }
+
+  /**
+   * Where the engine broke a promise: an operation ran again after its success or before its start
+   * was stored, a state differed from its replay, or the history does not verify.
+   */
+  public List<String> violations() {
+    Stream<String> fault = audit().verify(Optional.empty()).fault().stream().map(Object::toString);
+    return Stream.concat(witness.violations().stream(), fault).toList();
+  }
+
+  /** The reads, by operations that ran, of nodes that nothing orders before the reader. */
+  public List<UnorderedRead> unorderedReads() {
+    return UnorderedReads.among(
+        witness.spans().stream().map(Witness.Span::operation).toList(), layout);
+  }
+
+  /** The execution's events and log lines, one to a line, with their virtual times. */
+  public String history() {
+    StringBuilder text = new StringBuilder();
+    Chronicle.read(
+        storage,
+        execution.deploymentId(),
+        Optional.of(execution.id())::equals,
+        activity ->
+            text.append(
+                "%8s s  %s: %s\n"
+                    .formatted(
+                        Seconds.of(Duration.between(execution.createdAt(), activity.time())),
+                        activity
+                            .operation()
+                            .map(Object::toString)
+                            .or(activity::instanceId)
+                            .orElse(activity.deploymentId()),
+                        activity.message())));
+    return text.toString();
+  }
+
+  /** Where the attempts at an operation stand in the journal. */
+  List<Witness.Span> spansOf(Selector selector) {
+    selector.resolve(layout);
+    return witness.spans().stream()
+        .filter(witness::wasCalled)
+        .filter(span -> selector.matches(span.operation(), layout))
+        .toList();
+  }
+}

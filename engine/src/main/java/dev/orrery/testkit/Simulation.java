@@ -1,0 +1,213 @@
+package dev.orrery.testkit;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.Bundles;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.workflow.Workflow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * A workflow run on the real actors, with virtual time and with scripts in place of plugins.
+ * Nothing outside the JVM is touched, and one seed always gives one history.
+ *
+ * <pre>{@code
+ * SimulatedRun run = Simulation.of(Path.of("shop/blueprint.yaml"))
+ *     .on("database", "start", failTimes(2).thenSucceed())
+ *     .crashAfter("database", "configure")
+ *     .execute("install");
+ * }</pre>
+ *
+ * <p>Operations are named by {@code who} and {@code operation}. {@code who} is a node, {@code
+ * node#index}, or an instance's id, or two of those for one relationship, as in {@code web>db}.
+ * {@code operation} is a short or a full name, which may follow {@code source.} or {@code target.}.
+ *
+ * <p>A simulation is immutable. What is wrong with it is thrown as a {@link Refusal} when it runs.
+ */
+public final class Simulation {
+  private final Setup setup;
+
+  private Simulation(Setup setup) {
+    this.setup = setup;
+  }
+
+  /** A new deployment of the blueprint in this main file. */
+  public static Simulation of(Path blueprint) {
+    try (BlueprintSource source = Bundles.open(blueprint, Optional.empty())) {
+      if (!Files.isSameFile(source.mainFile(), blueprint)) {
+        throw new Refusal(Refusal.Reason.INVALID, blueprint + " is not a blueprint's main file");
+      }
+      return of(source.bundle());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A new deployment of a blueprint, whose files must stay until the simulation has run. */
+  public static Simulation of(Bundle blueprint) {
+    return new Simulation(new Setup(new Origin.Blueprint(blueprint)));
+  }
+
+  /** A copy of a real deployment, as its history leaves it. The original is only read. */
+  public static Simulation rehearsing(Audit deployment) {
+    return new Simulation(new Setup(new Origin.Copy(deployment)));
+  }
+
+  private Simulation with(Consumer<Setup> change) {
+    return new Simulation(setup.with(change));
+  }
+
+  public Simulation inputs(Arguments inputs) {
+    return with(copy -> copy.inputs = inputs);
+  }
+
+  /** Picks the order of all that may happen in any order. It is 0 unless set. */
+  public Simulation seed(long seed) {
+    return with(copy -> copy.seed = seed);
+  }
+
+  /** The engine's settings under {@code orrery}, over any given before. */
+  public Simulation config(Config config) {
+    return with(copy -> copy.config = config.withFallback(copy.config));
+  }
+
+  /** How often a failed operation is retried (-1 for no limit), and the pause before each retry. */
+  public Simulation retries(int limit, Duration interval) {
+    return config(
+        ConfigFactory.parseMap(
+            Map.of(
+                "orrery.operations.retries", limit, "orrery.operations.retry-interval", interval)));
+  }
+
+  /** How long an attempt takes when its script does not say. It is one second unless set. */
+  public Simulation usualDuration(Duration duration) {
+    return with(copy -> copy.usualDuration = duration);
+  }
+
+  /** Scripts an operation, in place of any earlier script for it. Any other just succeeds. */
+  public Simulation on(String who, String operation, Script script) {
+    return with(copy -> copy.rules.add(new Setup.Rule(Selector.of(who, operation), script)));
+  }
+
+  /** Takes scripts and crashes from a YAML file. */
+  public Simulation scenario(Path file) {
+    return Scenario.read(file).apply(this);
+  }
+
+  /**
+   * Has a real plugin run its operations, unless they are scripted. It runs on the simulation's one
+   * thread, and whatever it does to the world really happens.
+   */
+  public Simulation plugin(Plugin plugin) {
+    return with(copy -> copy.plugins.put(plugin.name(), plugin));
+  }
+
+  /** Adds a workflow, as {@link Orrery.Builder#workflow} does. */
+  public Simulation workflow(Workflow workflow) {
+    return with(copy -> copy.workflows.add(workflow));
+  }
+
+  /** Runs a workflow beforehand, with the same scripts but with no crash or random fault. */
+  public Simulation after(String workflow, Arguments parameters) {
+    return with(copy -> copy.prelude.add(new Setup.Asked(workflow, parameters)));
+  }
+
+  public Simulation after(String workflow) {
+    return after(workflow, Arguments.none());
+  }
+
+  /** Kills the engine when the operation's first success has been stored. Another carries on. */
+  public Simulation crashAfter(String who, String operation) {
+    return with(copy -> copy.crashes.add(new Crash.After(Selector.of(who, operation))));
+  }
+
+  /** Kills the engine when the operation has first done its work, before its outcome is stored. */
+  public Simulation crashDuring(String who, String operation) {
+    return with(copy -> copy.crashes.add(new Crash.During(Selector.of(who, operation))));
+  }
+
+  /**
+   * Kills the engine when the execution's journal write of this number, from 1, has been stored.
+   */
+  public Simulation crashAfterWrite(int number) {
+    return with(copy -> copy.crashes.add(new Crash.AfterWrite(number)));
+  }
+
+  /**
+   * Lets the seed also lose messages, fail journal writes, vary durations, and fail operations
+   * within their retry limits. None of that should change a result.
+   */
+  public Simulation withRandomFaults() {
+    return with(copy -> copy.randomFaults = true);
+  }
+
+  /** Compares each instance's whole state with its replay after every write. */
+  public Simulation checkingReplay() {
+    return with(copy -> copy.checkingReplay = true);
+  }
+
+  /** Runs on this simulator, which the caller closes. */
+  public Simulation using(Simulator simulator) {
+    return with(copy -> copy.simulator = Optional.of(simulator));
+  }
+
+  public SimulatedRun execute(String workflow) {
+    return execute(workflow, Arguments.none());
+  }
+
+  /** Runs a workflow once, to its end. */
+  public SimulatedRun execute(String workflow, Arguments parameters) {
+    return started(start -> start.run(setup, new Setup.Asked(workflow, parameters)));
+  }
+
+  public Findings explore(String workflow, int runs) {
+    return explore(workflow, Arguments.none(), runs);
+  }
+
+  /**
+   * Runs a workflow once as it is, and then with {@linkplain #withRandomFaults random faults} under
+   * each of the next {@code runs} seeds. Finds the seeds that end with another status or other
+   * outputs, or that break a promise.
+   */
+  public Findings explore(String workflow, Arguments parameters, int runs) {
+    return started(
+        start -> new Search(start, setup, new Setup.Asked(workflow, parameters)).seeds(runs));
+  }
+
+  public Findings sweep(String workflow) {
+    return sweep(workflow, Arguments.none());
+  }
+
+  /**
+   * Runs a workflow once as it is, and then once for each of its journal writes, with a crash after
+   * that write. Finds the writes after which a crash leads to another final state, or breaks a
+   * promise.
+   */
+  public Findings sweep(String workflow, Arguments parameters) {
+    return started(
+        start -> new Search(start, setup, new Setup.Asked(workflow, parameters)).crashes());
+  }
+
+  private <T> T started(Function<Trial.Start, T> work) {
+    if (setup.simulator.isPresent()) {
+      return work.apply(Trial.prepare(setup.simulator.get().system(), setup));
+    }
+    try (Simulator own = new Simulator()) {
+      return using(own).started(work);
+    }
+  }
+}

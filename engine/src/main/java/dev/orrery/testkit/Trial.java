@@ -1,0 +1,138 @@
+package dev.orrery.testkit;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.EngineSettings;
+import dev.orrery.engine.operation.Call;
+import dev.orrery.engine.operation.Site;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.virtual.Loop;
+import dev.orrery.engine.virtual.MemoryStorage;
+import dev.orrery.engine.virtual.Sandbox;
+import dev.orrery.engine.virtual.VirtualSystem;
+import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** One engine's life in a simulation, on its own copy of the store. */
+final class Trial implements AutoCloseable {
+  static final String USER = "simulator";
+
+  private static final double LOSS_RATE = 0.03;
+  private static final double WRITE_FAILURE_RATE = 0.02;
+
+  private final Setup setup;
+  private final Loop loop;
+  private final Witness witness;
+  private final Sandbox sandbox;
+  private final List<Crash> crashesToCome;
+
+  /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
+  record Start(VirtualSystem system, MemoryStorage storage) {
+    SimulatedRun run(Setup setup, Setup.Asked call) {
+      try (Trial trial = new Trial(system, storage.copy(), setup)) {
+        return trial.execute(call);
+      }
+    }
+  }
+
+  static Start prepare(VirtualSystem system, Setup setup) {
+    Setup calm =
+        setup.with(
+            changed -> {
+              changed.crashes.clear();
+              changed.randomFaults = false;
+              changed.seed = 0;
+            });
+    Start start = new Start(system, setup.origin.history());
+    try (Trial trial = new Trial(system, start.storage(), calm)) {
+      setup.origin.deploy(trial.sandbox, setup.inputs);
+      setup.checkAgainst(trial.layout());
+      for (Setup.Asked earlier : setup.prelude) {
+        trial.sandbox.execute(trial.request(earlier));
+      }
+    }
+    return start;
+  }
+
+  private Trial(VirtualSystem system, MemoryStorage storage, Setup setup) {
+    this.setup = setup;
+    List<JournalRow> rows = storage.rows();
+    loop =
+        system.begin(
+            setup.seed, rows.isEmpty() ? Loop.EPOCH : Entry.read(rows.get(rows.size() - 1)).time());
+    witness = new Witness(storage, setup.checkingReplay);
+    crashesToCome = new ArrayList<>(setup.crashes);
+    // Where nothing is lost, resending would only make long waits slow to simulate.
+    Config resending =
+        ConfigFactory.parseMap(Map.of("orrery.resend-interval", setup.randomFaults ? "1s" : "30d"));
+    sandbox =
+        new Sandbox(
+            system,
+            loop,
+            storage,
+            EngineSettings.of(resending.withFallback(setup.config)),
+            new Workflows(setup.workflows),
+            new Cast(setup, loop, witness, this::performed),
+            witness);
+  }
+
+  private SimulatedRun execute(Setup.Asked call) {
+    Layout before = layout();
+    if (setup.randomFaults) {
+      loop.loseMessages(LOSS_RATE);
+      sandbox.failWrites(WRITE_FAILURE_RATE);
+    }
+    sandbox.crashAfterWriteIf(() -> crashesAfterThisWrite(before));
+    ExecutionInfo execution = sandbox.execute(request(call));
+    return new SimulatedRun(
+        setup.seed,
+        execution,
+        layout(),
+        sandbox.storage(),
+        witness,
+        sandbox.writes(),
+        sandbox.crashes());
+  }
+
+  private boolean crashesAfterThisWrite(Layout layout) {
+    List<OperationRef> successes = witness.newSuccesses();
+    return crashesToCome.removeIf(
+        crash ->
+            crash.equals(new Crash.AfterWrite(sandbox.writes()))
+                || (crash instanceof Crash.After after
+                    && successes.stream()
+                        .anyMatch(each -> after.operation().matches(each, layout))));
+  }
+
+  private void performed(Call call) {
+    Site site = call.site();
+    if (crashesToCome.removeIf(
+        crash ->
+            crash instanceof Crash.During during
+                && during.operation().matches(site.ref(), site.layout()))) {
+      sandbox.die();
+    }
+  }
+
+  private ExecutionRequest request(Setup.Asked call) {
+    return ExecutionRequest.of(setup.origin.deploymentId(), call.workflow(), USER)
+        .withParameters(call.parameters());
+  }
+
+  private Layout layout() {
+    return new Layout(
+        sandbox.await(orrery -> orrery.deployments().topology(setup.origin.deploymentId())));
+  }
+
+  @Override
+  public void close() {
+    sandbox.close();
+  }
+}

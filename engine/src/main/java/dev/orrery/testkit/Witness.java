@@ -1,0 +1,170 @@
+package dev.orrery.testkit;
+
+import dev.orrery.api.OperationRef;
+import dev.orrery.engine.Probe;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.instance.AttemptId;
+import dev.orrery.engine.instance.Instance;
+import dev.orrery.engine.instance.InstanceEvent;
+import dev.orrery.engine.instance.StepId;
+import dev.orrery.engine.operation.Call;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.virtual.MemoryStorage;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Follows a simulation's journal as it is written, and notes where the engine breaks a promise. */
+final class Witness implements Probe {
+  /** What the journal says of one step's attempts. */
+  static final class Tally {
+    int started;
+    Optional<AttemptId> open = Optional.empty();
+    int rescheduled;
+    int injectedFaults;
+
+    boolean succeeded;
+  }
+
+  /** An attempt's start and end, as positions in the journal. */
+  record Span(AttemptId attempt, OperationRef operation, long from, long to) {}
+
+  private final MemoryStorage storage;
+  private final boolean checkingReplay;
+  private final Replay replay = new Replay();
+  private final Map<String, Instance> live = new HashMap<>();
+  private final Map<String, Tally> tallies = new HashMap<>();
+  private final Map<AttemptId, Span> spans = new LinkedHashMap<>();
+  private final Set<AttemptId> called = new HashSet<>();
+  private final Deque<Deployment> unseenDeployments = new ArrayDeque<>();
+  private final List<String> violations = new ArrayList<>();
+  private final List<OperationRef> newSuccesses = new ArrayList<>();
+  private int read;
+
+  Witness(MemoryStorage storage, boolean checkingReplay) {
+    this.storage = storage;
+    this.checkingReplay = checkingReplay;
+    // What came before this run is only where it starts from.
+    catchUp();
+    spans.clear();
+    newSuccesses.clear();
+  }
+
+  private void catchUp() {
+    for (List<JournalRow> rows = storage.rows(); read < rows.size(); read++) {
+      Entry entry = Entry.read(rows.get(read));
+      replay.apply(entry);
+      if (entry instanceof Entry.OfInstance own) {
+        count(own.event(), own.row().position());
+      } else {
+        unseenDeployments.add(replay.deployment());
+      }
+    }
+  }
+
+  private void count(InstanceEvent event, long position) {
+    if (event instanceof InstanceEvent.OperationStarted started) {
+      Tally tally = tallyOf(started.step());
+      tally.started++;
+      tally.open = Optional.of(started.attempt());
+      spans.put(
+          started.attempt(),
+          new Span(started.attempt(), started.operation(), position, Long.MAX_VALUE));
+    } else if (event instanceof InstanceEvent.Ending ending) {
+      Tally tally = tallyOf(ending.step());
+      tally.open = Optional.empty();
+      Span span =
+          spans.computeIfPresent(
+              ending.attempt(),
+              (id, open) -> new Span(id, open.operation(), open.from(), position));
+      if (ending instanceof InstanceEvent.OperationSucceeded && span != null) {
+        tally.succeeded = true;
+        newSuccesses.add(span.operation());
+      } else if (ending instanceof InstanceEvent.OperationRescheduled retry) {
+        boolean injected = retry.message().equals(Cast.INJECTED_FAULT);
+        tally.injectedFaults += injected ? 1 : 0;
+        tally.rescheduled += injected ? 0 : 1;
+      }
+    }
+  }
+
+  private Tally tallyOf(StepId step) {
+    String key = step.idempotencyKey(replay.deployment().latest().orElseThrow().id());
+    return tallies.computeIfAbsent(key, any -> new Tally());
+  }
+
+  /** Notes that a plugin is being called, and says what has become of its step so far. */
+  Tally called(Call call) {
+    catchUp();
+    Tally tally = tallies.computeIfAbsent(call.idempotencyKey(), any -> new Tally());
+    if (tally.succeeded) {
+      violations.add(call.site().ref() + " ran again after its success was recorded");
+    } else if (tally.open.isEmpty() || !called.add(tally.open.get())) {
+      violations.add(call.site().ref() + " ran before its start was journaled");
+    }
+    return tally;
+  }
+
+  /** The operations whose successes were stored since this was last asked. */
+  List<OperationRef> newSuccesses() {
+    catchUp();
+    List<OperationRef> taken = List.copyOf(newSuccesses);
+    newSuccesses.clear();
+    return taken;
+  }
+
+  @Override
+  public void instance(String id, Instance state) {
+    live.put(id, state);
+    catchUp();
+    if (checkingReplay && !state.equals(replay.instance(id))) {
+      violations.add("at position %d, %s differs from its replay".formatted(read, id));
+    }
+  }
+
+  @Override
+  public void deployment(Deployment state) {
+    catchUp();
+    // States that a crash kept from ever being live are passed over.
+    while (!unseenDeployments.isEmpty()) {
+      if (unseenDeployments.removeFirst().equals(state)) {
+        return;
+      }
+    }
+    violations.add("at position %d, the deployment differs from its replay".formatted(read));
+  }
+
+  Replay replay() {
+    catchUp();
+    return replay;
+  }
+
+  /** The state that the instance's actor last had; none if no actor was ever started for it. */
+  Optional<Instance> live(String instanceId) {
+    return Optional.ofNullable(live.get(instanceId));
+  }
+
+  /** Whether the attempt got as far as its plugin. A crash may come between its start and that. */
+  boolean wasCalled(Span span) {
+    return called.contains(span.attempt());
+  }
+
+  /** In the order in which the attempts started. */
+  List<Span> spans() {
+    catchUp();
+    return List.copyOf(spans.values());
+  }
+
+  List<String> violations() {
+    return List.copyOf(violations);
+  }
+}

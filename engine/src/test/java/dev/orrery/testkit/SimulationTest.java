@@ -1,0 +1,308 @@
+package dev.orrery.testkit;
+
+import static dev.orrery.testkit.RunAssert.assertThat;
+import static dev.orrery.testkit.Script.abort;
+import static dev.orrery.testkit.Script.doing;
+import static dev.orrery.testkit.Script.fail;
+import static dev.orrery.testkit.Script.failTimes;
+import static dev.orrery.testkit.Script.succeed;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Attempt;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.Rig;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.storage.JournalRow;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SimulationTest {
+  private static final Simulator SIMULATOR = new Simulator();
+  private static final Simulation SHOP =
+      Simulation.of(Path.of("../examples/shop/blueprint.yaml")).using(SIMULATOR);
+
+  private static final String RACE =
+      """
+      node_templates:
+        db:
+          type: cloudify.nodes.Root
+          interfaces: {cloudify.interfaces.lifecycle: {create: test.op}}
+        web:
+          type: cloudify.nodes.Root
+          interfaces:
+            cloudify.interfaces.lifecycle:
+              create: test.op
+              start: {implementation: test.op, inputs: {url: {concat: [x, {get_attribute: [db, ip]}]}}}
+          relationships: [%s]
+      outputs:
+        seen: {value: {get_attribute: [web, seen]}}
+      """;
+
+  @TempDir Path folder;
+
+  @AfterAll
+  static void close() {
+    SIMULATOR.close();
+  }
+
+  private Simulation of(String blueprint) {
+    return Simulation.of(Rig.bundle(folder, blueprint)).using(SIMULATOR);
+  }
+
+  private Simulation race(String relationship) {
+    return of(RACE.formatted(relationship))
+        .on("db", "create", succeed().setting("ip", Value.of("10.0.0.1")))
+        .on("web", "create", succeed().taking(Duration.ofMillis(1200)))
+        .on("web", "start", succeed().setting("seen", Rig.json("{'get_attribute': ['db', 'ip']}")));
+  }
+
+  @Test
+  void anHourOfRetriesPassesInVirtualTime() {
+    SimulatedRun run =
+        SHOP.retries(-1, Duration.ofMinutes(1))
+            .usualDuration(Duration.ZERO)
+            .on("database", "start", failTimes(60).thenSucceed())
+            .execute("install");
+
+    assertThat(run).succeeded().madeAttempts("database.start", 61).keptEveryPromise();
+    assertThat(run.duration()).isEqualTo(Duration.ofHours(1));
+  }
+
+  @Test
+  void theCriticalPathRunsThroughTheSlowestInstance() {
+    SimulatedRun run =
+        SHOP.on("web#2", "create", succeed().taking(Duration.ofMinutes(1))).execute("install");
+
+    String slow = run.instances().get(2).id();
+    assertThat(run.duration()).isEqualTo(Duration.ofSeconds(65));
+    assertThat(run.timeline().criticalPath().subList(3, 6))
+        .extracting(each -> each.operation().instanceId())
+        .containsOnly(slow);
+  }
+
+  @Test
+  void oneSideOfOneRelationshipCanBeScriptedToWriteBothEnds() {
+    Script grant =
+        succeed()
+            .setting(Script.End.SOURCE, "db.user", Value.of("shop"))
+            .setting(Script.End.TARGET, "open", Value.of(true));
+
+    assertThat(SHOP.on("web>database", "target.establish", grant).execute("install"))
+        .leftRuntimeProperty("web", "db.user", Value.of("shop"))
+        .leftRuntimeProperty("database", "open", Value.of(true));
+  }
+
+  @Test
+  void aCrashDuringAnOperationRunsItAgain() {
+    SimulatedRun run = SHOP.crashDuring("database", "start").execute("install");
+
+    assertThat(run).succeeded().keptEveryPromise();
+    assertThat(run.crashes()).isEqualTo(1);
+    assertThat(run.attempts("database", "start"))
+        .extracting(Attempt::ending)
+        .containsExactly(Attempt.Ending.ABANDONED, Attempt.Ending.SUCCEEDED);
+  }
+
+  @Test
+  void aWorkflowCanFollowOthers() {
+    SimulatedRun run =
+        SHOP.after("install")
+            .on("web", "stop", abort())
+            .execute("uninstall", Arguments.none().withText("ignore_failure", "true"));
+
+    assertThat(run)
+        .succeeded()
+        .didNotRun("web.create")
+        .ranInOrder("web.stop", "database.stop")
+        .leftInState("web", InstanceState.DELETED);
+  }
+
+  @Test
+  void aRehearsalStartsWhereTheHistoryEndsAndLeavesItAlone() {
+    Audit original = SHOP.on("web", "start", abort()).execute("install").audit();
+    List<JournalRow> before = rowsOf(original);
+
+    SimulatedRun run = Simulation.rehearsing(original).using(SIMULATOR).execute("install");
+
+    assertThat(run)
+        .succeeded()
+        .didNotRun("database.start")
+        .didNotRun("web.create")
+        .madeAttempts("web.start", 2)
+        .keptEveryPromise();
+    assertThat(rowsOf(original)).isEqualTo(before);
+  }
+
+  static List<JournalRow> rowsOf(Audit audit) {
+    List<JournalRow> rows = new ArrayList<>();
+    audit.rows(rows::add);
+    return rows;
+  }
+
+  @Test
+  void aBlueprintNeedsNeitherItsPluginsNorItsAgents() {
+    Simulation simulation =
+        of(
+            """
+            node_templates:
+              vm:
+                type: cloudify.nodes.Compute
+                interfaces:
+                  cloudify.interfaces.host: {get_state: test.state}
+                  cloudify.interfaces.lifecycle:
+                    start:
+                      implementation: test.start
+                      executor: host_agent
+                      inputs: {key: {get_secret: key}, url: {get_capability: [other, url]}}
+            """);
+
+    assertThat(simulation.execute("install")).succeeded().ranInOrder("vm.start", "vm.get_state");
+  }
+
+  @Test
+  void aRealPluginRunsWithItsCheckpoints() {
+    Plugin plugin =
+        new Plugin() {
+          @Override
+          public String name() {
+            return "shop";
+          }
+
+          @Override
+          public Outcome run(Invocation call) throws InterruptedException {
+            if (!call.followsInterruption()) {
+              Rig.own(call).set(ValuePath.of(call.task().replace('.', '_')), Value.of("made"));
+              call.checkpoint();
+            }
+            return Outcome.done();
+          }
+        };
+
+    assertThat(SHOP.plugin(plugin).crashDuring("database", "create").execute("install"))
+        .succeeded()
+        .madeAttempts("database.create", 2)
+        .leftRuntimeProperty("database", "database_create", Value.of("made"));
+  }
+
+  @Test
+  void anOperationThatNeverSucceedsEndsEvenWithoutALimit() {
+    SimulatedRun run =
+        SHOP.retries(-1, Duration.ofSeconds(1)).on("database", "create", fail()).execute("install");
+
+    assertThat(run.execution().error().orElseThrow()).contains("gave up");
+  }
+
+  @Test
+  void aFailedAssertionPrintsTheSeedAndTheHistory() {
+    SimulatedRun run = SHOP.seed(7).execute("install");
+
+    assertThatThrownBy(() -> assertThat(run).ranInOrder("web.create", "database.start"))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll(
+            "web.create to end before database.start began",
+            "seed 7",
+            "create on database_",
+            "install succeeded");
+    assertThatThrownBy(() -> assertThat(run).failed()).hasMessageContaining("ended as terminated");
+    assertThatThrownBy(() -> assertThat(run).ranInOrder("web.stop"))
+        .hasMessageContaining("it did not");
+    assertThatThrownBy(() -> assertThat(run).didNotRun("web.start"))
+        .hasMessageContaining("there were 2");
+    assertThatThrownBy(() -> assertThat(run).leftInState("web", InstanceState.DELETED))
+        .hasMessageContaining("it is started");
+    assertThatThrownBy(() -> assertThat(run).hasOutput("database_port", Value.of(1)))
+        .hasMessageContaining("it is null");
+  }
+
+  @Test
+  void whatNamesNothingIsRefusedWithTheChoices() {
+    assertThatThrownBy(() -> SHOP.on("databse", "start", fail()).execute("install"))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContainingAll("databse", "database, web");
+    assertThatThrownBy(() -> SHOP.crashAfter("web", "configure").execute("install"))
+        .hasMessageContainingAll("web.configure", "web.create", "web>database.target.establish");
+    assertThatThrownBy(
+            () ->
+                SHOP.on("web", "start", succeed().setting(Script.End.TARGET, "a", Value.of(1)))
+                    .execute("install"))
+        .hasMessageContaining("no source or target");
+  }
+
+  @Test
+  void manySeedsShowUpAMissingRelationship() {
+    Findings findings = race("").explore("install", 30);
+
+    assertThat(findings.baseline().unorderedReads())
+        .containsExactly(new UnorderedRead("web.start", "web", "db"));
+    Findings.Deviation first = findings.deviations().get(0);
+    assertThat(first.problems()).containsExactly("the output seen is null, not \"10.0.0.1\"");
+    assertThat(race("").seed(first.seed()).withRandomFaults().execute("install"))
+        .hasOutput("seen", Value.none());
+  }
+
+  @Test
+  void withTheRelationshipEverySeedAgrees() {
+    Findings findings =
+        race("{type: cloudify.relationships.depends_on, target: db}").explore("install", 30);
+
+    assertThat(findings.runs()).isEqualTo(30);
+    assertThat(findings.deviations()).isEmpty();
+    assertThat(findings.baseline().unorderedReads()).isEmpty();
+  }
+
+  @Test
+  void theSweepCrashesAfterEveryWriteAndFindsNothingInASoundBlueprint() {
+    Findings findings = SHOP.on("database", "start", failTimes(1).thenSucceed()).sweep("install");
+
+    assertThat(findings.runs()).isEqualTo(findings.baseline().writes()).isGreaterThan(15);
+    assertThat(findings.deviations()).isEmpty();
+  }
+
+  @Test
+  void theSweepCatchesAStepThatIsNotSafeToRepeat() {
+    Script broken =
+        doing(
+            call -> {
+              Rig.raise(Rig.own(call), "servers");
+              call.checkpoint();
+              return Outcome.done();
+            });
+
+    Findings findings = SHOP.on("database", "create", broken).sweep("install");
+
+    assertThat(findings.deviations()).hasSize(1);
+    Findings.Deviation found = findings.deviations().get(0);
+    assertThat(found.problems()).containsExactly("database#1's servers is 2, not 1");
+    assertThat(
+            SHOP.on("database", "create", broken)
+                .crashAfterWrite(found.crashedAfterWrite().orElseThrow())
+                .execute("install"))
+        .leftRuntimeProperty("database", "servers", Value.of(2));
+  }
+
+  @Test
+  void theSweepCatchesAStepThatTripsOverItsOwnEarlierWork() {
+    Script broken =
+        doing(
+            call ->
+                call.followsInterruption() ? Outcome.aborted("it exists already") : Outcome.done());
+
+    Findings findings = SHOP.on("database", "create", broken).sweep("install");
+
+    assertThat(findings.deviations().get(0).problems())
+        .contains("the execution is failed, not terminated");
+  }
+}
