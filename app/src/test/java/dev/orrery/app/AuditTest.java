@@ -154,6 +154,23 @@ class AuditTest {
   }
 
   @Test
+  void refusesWordsThatItWouldHaveToIgnore() {
+    assertThat(desk.run("audit", "verfy", "shop").exited(2).err())
+        .contains("unknown command 'verfy'");
+    assertThat(desk.run("audit", "-n", "db", "state", "shop").exited(2).err())
+        .contains("no filter");
+  }
+
+  @Test
+  void anExportReplacesOnlyAnEarlierExport() throws IOException {
+    assertThat(export()).isEqualTo(export());
+    Path notes = desk.write("notes.txt", "mine");
+    assertThat(desk.run("audit", "export", "shop", notes).exited(1).err())
+        .contains("no earlier export");
+    assertThat(notes).hasContent("mine");
+  }
+
+  @Test
   void anUnreadableEventStopsEveryReplay() throws SQLException {
     sql(
         "UPDATE event_journal SET event_ser_manifest = 'unheard-of' WHERE sequence_number = 3 AND "

@@ -56,7 +56,10 @@ public interface Audit {
    */
   Verification verify(Optional<Digest> expected);
 
-  /** Writes the history to one file, which appears whole or not at all, and replaces any other. */
+  /**
+   * Writes the history to one file, which appears whole or not at all, and replaces only an earlier
+   * export.
+   */
   void export(Path file);
 
   /**

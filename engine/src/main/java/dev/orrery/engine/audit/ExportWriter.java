@@ -39,6 +39,9 @@ final class ExportWriter {
       throw unwritable(file, "there is no folder " + folder);
     }
     try {
+      if (Files.exists(file) && Files.size(file) > 0 && !isExport(file)) {
+        throw unwritable(file, "it exists, and is no earlier export");
+      }
       // Only its owner can read a temporary file, which suits a copy of the journal.
       Path draft = Files.createTempFile(folder, ".orrery-export", ".tmp");
       try {
@@ -53,6 +56,15 @@ final class ExportWriter {
       }
     } catch (IOException e) {
       throw unwritable(file, e.getClass().getSimpleName() + ": " + e.getMessage());
+    }
+  }
+
+  private static boolean isExport(Path file) {
+    try {
+      ExportReader.open(file);
+      return true;
+    } catch (Refusal e) {
+      return false;
     }
   }
 

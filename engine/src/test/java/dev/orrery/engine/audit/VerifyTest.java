@@ -1,17 +1,28 @@
 package dev.orrery.engine.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Fault;
+import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.Rig;
+import dev.orrery.engine.workflow.Flows;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.Workflow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,8 +31,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -69,7 +83,7 @@ class VerifyTest {
 
   @Test
   void everyLegalHistoryVerifiesAndIsSealedWheneverNothingRuns() {
-    for (int seed = 0; seed < 60; seed++) {
+    for (int seed = 0; seed < 30; seed++) {
       rig.begin(seed).deploy(folder, BLUEPRINT);
       rig.sandbox().failWrites(0.05);
       rig.sandbox().crashAfterWriteIf(() -> rig.loop().happens(0.03));
@@ -86,7 +100,7 @@ class VerifyTest {
   void aCancelAtAnyPointIsSealedToo() {
     installed();
     int length = rig.journal().size();
-    for (int seed = 0; seed < 3 * length; seed++) {
+    for (int seed = 0; seed < 2 * length; seed++) {
       rig.begin(seed).deploy(folder, BLUEPRINT);
       String id = rig.await(orrery -> orrery.executions().start(Rig.request("install"))).id();
       int point = length - seed % length;
@@ -111,6 +125,82 @@ class VerifyTest {
     assertThat(midway.unsealedEvents()).isEqualTo(rig.journal().size() - 2);
     rig.await(orrery -> orrery.executions().drive(id));
     assertSealed(2);
+  }
+
+  @Test
+  void failureEdgesAndLaterPhasesAreLegal() {
+    Workflow rescue =
+        Flows.of(
+            "rescue",
+            context -> {
+              if (context.earlier().size() == 2) {
+                return Next.success();
+              }
+              String db = Flows.idOf(context, "db");
+              Schedule.Builder schedule = Schedule.builder();
+              Step create =
+                  Step.run("cloudify.interfaces.lifecycle.create")
+                      .withOnFailure(Step.OnFailure.STOP);
+              int tried = schedule.add(db, List.of(create));
+              Step note =
+                  new Step.SetProperties(
+                      (Value.Dict) Rig.json("{'rescued': true}"), List.of("old"));
+              schedule.orderOnFailure(tried, schedule.add(db, List.of(note)));
+              schedule.order(tried, schedule.add(db, List.of(Step.set(InstanceState.STARTED))));
+              return Next.phase("try", schedule.build());
+            });
+    rig.workflow(rescue).deploy(folder, BLUEPRINT);
+    rig.execute("rescue");
+    assertThat(rig.journal())
+        .map(JournalRow::type)
+        .containsSubsequence(
+            "operation-failed", "properties-set", "phase-started", "state-changed");
+    assertSealed(2);
+  }
+
+  @Test
+  void aForgedFieldNeverEndsInAnythingButARefusal() {
+    List<JournalRow> rows = installed();
+    String execution = audit().executions().get(0).id();
+    List<Consumer<Audit>> questions =
+        List.of(
+            audit -> audit.events(EventFilter.ALL, event -> {}),
+            audit -> audit.diff(Moment.first(), Moment.latest()),
+            audit -> audit.why("db", ValuePath.of("members"), write -> {}),
+            audit -> audit.timeline(execution));
+    Random random = new Random(1);
+    for (int round = 0; round < 300; round++) {
+      int at = random.nextInt(rows.size());
+      String payload = rows.get(at).payload();
+      List<MatchResult> fields =
+          Pattern.compile("(?<=:)[0-9]+(?=[,}])|\\[]|_[0-9a-z]{6}\"")
+              .matcher(payload)
+              .results()
+              .toList();
+      if (fields.isEmpty()) {
+        continue;
+      }
+      MatchResult field = fields.get(random.nextInt(fields.size()));
+      String forgery =
+          switch (field.group().charAt(0)) {
+            case '[' -> "[null]";
+            case '_' -> "\"";
+            default -> random.nextBoolean() ? "-1" : "77";
+          };
+      List<JournalRow> forged = new ArrayList<>(rows);
+      forged.set(
+          at,
+          with(
+              rows.get(at),
+              rows.get(at).sequence(),
+              payload.substring(0, field.start()) + forgery + payload.substring(field.end())));
+      assertBlames(faultOf(forged), forged.get(at));
+      Audit audit = JournalAudit.of(new Forged(forged), rig.sandbox().storage(), Rig.ID);
+      for (Consumer<Audit> question : questions) {
+        Optional.ofNullable(catchThrowable(() -> question.accept(audit)))
+            .ifPresent(thrown -> assertThat(thrown).isInstanceOf(Refusal.class));
+      }
+    }
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.orrery.app.console.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,8 +31,12 @@ import picocli.CommandLine.Parameters;
       WriteReport.class
     })
 public final class AuditCommands implements Action {
-  @Parameters(arity = "0..1", paramLabel = "ID", description = Subject.DESCRIPTION)
+  @Parameters(index = "0", arity = "0..1", paramLabel = "ID", description = Subject.DESCRIPTION)
   Optional<String> name = Optional.empty();
+
+  /** More words mean that the first was a mistyped command. */
+  @Parameters(index = "1..*", hidden = true)
+  List<String> rest = new ArrayList<>();
 
   @Option(
       names = {"-e", "--execution-id", "--execution"},
@@ -61,12 +66,10 @@ public final class AuditCommands implements Action {
   @Override
   public void run(Session session) {
     String subject =
-        name.orElseThrow(
-            () ->
-                CommandFailure.usage(
-                    "audit needs a deployment's ID or an export\nSee '"
-                        + session.suggestions().command("audit", "--help")
-                        + "'."));
+        name.orElseThrow(() -> wrongUsage("audit needs a deployment's ID or an export", session));
+    if (!rest.isEmpty()) {
+      throw wrongUsage("unknown command '" + subject + "'", session);
+    }
     Times times = Times.local();
     EventFilter filter =
         new EventFilter(execution, instance, types, since.map(times::time), until.map(times::time));
@@ -80,6 +83,17 @@ public final class AuditCommands implements Action {
                 AuditViews::of,
                 AuditCommands::line,
                 "No event matches."));
+  }
+
+  static CommandFailure wrongUsage(String problem, Session session) {
+    return CommandFailure.usage(
+        problem + "\nSee '" + session.suggestions().command("audit", "--help") + "'.");
+  }
+
+  /** Whether it was given anything that only {@code audit ID} takes. */
+  boolean hasArguments() {
+    return !types.isEmpty()
+        || Stream.of(name, execution, instance, since, until).anyMatch(Optional::isPresent);
   }
 
   private static String line(AuditEvent event) {

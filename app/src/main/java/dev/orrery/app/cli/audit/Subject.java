@@ -6,7 +6,9 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The first argument of every audit command, as a mixin: a deployment's id, or an export. */
 public final class Subject {
@@ -15,8 +17,15 @@ public final class Subject {
   @Parameters(index = "0", paramLabel = "ID", description = DESCRIPTION)
   String name;
 
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec command;
+
   /** Does work on the history, on a thread of its own so that Ctrl-C need not wait for it. */
   public void examine(Session session, Consumer<Audit> work) {
+    if (command.parent().userObject() instanceof AuditCommands parent && parent.hasArguments()) {
+      throw AuditCommands.wrongUsage(
+          "'" + command.name() + "' comes straight after 'audit', and takes no filter", session);
+    }
     examine(name, session, work);
   }
 
