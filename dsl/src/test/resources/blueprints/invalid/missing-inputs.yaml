@@ -3,3 +3,5 @@ inputs:
   image:
     description: The image to boot
   flavor: {}
+outputs:
+  both: {value: [{get_input: image}, {get_input: flavor}]}

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.function.AmbiguousOutputs;
 import dev.orrery.dsl.function.CallCheck;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Source;
@@ -40,6 +41,10 @@ public final class CloudifyFrontEnd {
     later.diagnostics().all().stream()
         .filter(each -> loaded.complete() || !each.name().startsWith("unknown-"))
         .forEach(report::add);
+    if (!report.failed()) {
+      UnusedInputs.check(blueprint, report);
+      AmbiguousOutputs.check(plan, report);
+    }
     return Optional.of(plan);
   }
 

@@ -50,7 +50,6 @@ final class Hosts {
               node.typeHierarchy(),
               host,
               node.properties(),
-              node.runtimeProperties(),
               node.operations(),
               node.relationships(),
               node.scaling()));

@@ -57,11 +57,6 @@ final class NodeTemplates {
 
   private Node node(Yaml.Entry template) {
     Types.Type type = typeOf(template.get("type"), "node type", 7, types.nodes(), template);
-    Map<String, Expression> runtimeProperties = new LinkedHashMap<>();
-    type.runtimeProperties()
-        .forEach(
-            (name, declared) ->
-                declared.defaultValue().ifPresent(value -> runtimeProperties.put(name, value)));
     return new Node(
         template.name(),
         template.get("type").text().orElse(""),
@@ -69,7 +64,6 @@ final class NodeTemplates {
         Optional.empty(),
         properties(
             "node '" + template.name() + "'", template.span(), template.get("properties"), type),
-        runtimeProperties,
         interfaces.ofTemplate(
             template.get("interfaces"),
             type.operations(),

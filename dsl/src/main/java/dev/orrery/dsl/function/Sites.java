@@ -84,7 +84,6 @@ final class Sites {
         node.typeHierarchy(),
         node.hostId(),
         values(node.properties(), site),
-        values(node.runtimeProperties(), site),
         operations(node.operations(), site),
         node.relationships().stream().map(each -> relationship(node, each)).toList(),
         scaling(node.scaling(), site));

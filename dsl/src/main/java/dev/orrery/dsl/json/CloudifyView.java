@@ -96,7 +96,6 @@ public final class CloudifyView {
         .put("type_hierarchy", texts(node.typeHierarchy()))
         .putText("host_id", node.hostId())
         .put("properties", Expression.asWritten(node.properties()))
-        .putUnlessEmpty("runtime_properties", Expression.asWritten(node.runtimeProperties()))
         .put("capabilities", new Fields().put("scalable", scalable).done())
         .put("operations", operations(node.operations()))
         .put("relationships", list(node.relationships(), CloudifyView::relationship))

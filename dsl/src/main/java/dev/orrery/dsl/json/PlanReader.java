@@ -94,7 +94,6 @@ public final class PlanReader {
         node.get("hierarchy").list(Stored::text),
         node.get("host").optionalText(),
         expressions(node.get("properties")),
-        expressions(node.get("runtime_properties")),
         node.get("operations").table(PlanReader::operation),
         node.get("relationships").list(PlanReader::relationship),
         scaling(node.get("scaling")));

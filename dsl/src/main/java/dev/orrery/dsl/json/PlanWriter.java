@@ -91,7 +91,6 @@ public final class PlanWriter {
         .put("hierarchy", texts(node.typeHierarchy()))
         .putText("host", node.hostId())
         .putUnlessEmpty("properties", expressions(node.properties()))
-        .putUnlessEmpty("runtime_properties", expressions(node.runtimeProperties()))
         .putUnlessEmpty("operations", table(node.operations(), PlanWriter::operation))
         .putUnlessEmpty("relationships", list(node.relationships(), PlanWriter::relationship))
         .put("scaling", scaling(node.scaling()))

@@ -22,7 +22,12 @@ import org.yaml.snakeyaml.parser.Parser;
 /** Builds the located tree from the parser's events. Tags construct nothing. */
 final class Composer {
   private static final int DEEPEST = 200;
+  private static final long MOST_VALUES = 1_000_000;
   private static final long MOST_ALIASED_VALUES = 1_000_000;
+
+  /** A long text counts as many values, or aliases of it could stand for terabytes. */
+  private static final int CHARACTERS_PER_VALUE = 64;
+
   private static final String STANDARD_TAG = "tag:yaml.org,2002:";
   private static final Pattern LOOKS_LIKE_A_VERSION = Pattern.compile("[1-9][0-9]*\\.[1-9][0-9]*0");
 
@@ -33,6 +38,7 @@ final class Composer {
   private final Source source;
   private final Report report;
   private final Map<String, Measured> anchors = new HashMap<>();
+  private long writtenValues;
   private long aliasedValues;
 
   Composer(Parser parser, Source source, Report report) {
@@ -66,9 +72,17 @@ final class Composer {
       return alias(event, depth);
     }
     checkDepth(depth, event);
+    if (++writtenValues > MOST_VALUES) {
+      throw new Refusal(
+          Diagnostic.error(
+              "too-large",
+              spanOf(event),
+              "this file has more than " + MOST_VALUES + " keys and values"));
+    }
     Measured node =
         event instanceof ScalarEvent scalar
-            ? new Measured(scalar(scalar), 1, 0)
+            ? new Measured(
+                scalar(scalar), 1L + scalar.getValue().length() / CHARACTERS_PER_VALUE, 0)
             : collection((CollectionStartEvent) event, depth);
     if (event.getAnchor() != null) {
       anchors.put(event.getAnchor(), node);

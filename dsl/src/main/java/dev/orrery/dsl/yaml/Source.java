@@ -3,7 +3,10 @@ package dev.orrery.dsl.yaml;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -36,10 +39,17 @@ public final class Source {
     try {
       if (Files.isDirectory(file)) {
         reason = "it is a folder";
-      } else if (Files.size(file) > LARGEST_FILE) {
-        reason = "it is larger than " + (LARGEST_FILE >> 20) + " MiB";
       } else {
-        return Optional.of(new Source(file.toString(), Files.readString(file)));
+        // Not Files.size: a pipe or a device has none, and may never end.
+        try (InputStream in = Files.newInputStream(file)) {
+          ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(LARGEST_FILE + 1));
+          if (bytes.remaining() <= LARGEST_FILE) {
+            return Optional.of(
+                new Source(
+                    file.toString(), StandardCharsets.UTF_8.newDecoder().decode(bytes).toString()));
+          }
+        }
+        reason = "it is larger than " + (LARGEST_FILE >> 20) + " MiB";
       }
     } catch (NoSuchFileException e) {
       reason = "there is no such file";

@@ -113,6 +113,19 @@ class LimitsTest {
   }
 
   @Test
+  void soAreAFilesValuesAndAliasesOfALongText() {
+    assertThat(names(Values.parse("- a\n".repeat(1_000_001), "many"))).containsExactly("too-large");
+    assertThat(names(Values.parse("- &a " + "x".repeat(64_000) + "\n- *a".repeat(1_000), "long")))
+        .containsExactly("too-large");
+  }
+
+  @Test
+  void aFileThatNeverEndsIsRefused() {
+    assertThat(Blueprints.messages(new BlueprintCompiler().compile(Path.of("/dev/zero"))))
+        .containsExactly("cannot read /dev/zero: it is larger than 16 MiB");
+  }
+
+  @Test
   void aFileThatImportsItselfInANamespaceEnds() {
     Path main =
         Blueprints.write(

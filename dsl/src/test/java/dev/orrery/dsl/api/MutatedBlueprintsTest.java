@@ -14,11 +14,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
+import org.apache.commons.io.FileUtils;
 
 /** Whatever is done to a blueprint, the compiler gives a plan or located errors. */
 class MutatedBlueprintsTest {
@@ -41,41 +43,74 @@ class MutatedBlueprintsTest {
           "{\"get_secret\": \"s\"}",
           "{\"concat\": 1}");
 
-  private Path file;
-  private String text;
-  private Value document;
+  /** The project's blueprints: the tests' own, right and wrong, and the examples. */
+  private static final List<Path> ORIGINALS = List.of(Blueprints.RESOURCES, Path.of("../examples"));
+
   private final List<Value> parts = new ArrayList<>();
+  private final List<Path> files = new ArrayList<>();
+  private Path folder;
 
   @BeforeProperty
-  void readTheOriginal() throws IOException {
-    file = Files.createTempFile("mutant", ".yaml");
-    text = Files.readString(Blueprints.RESOURCES.resolve("shop/blueprint.yaml"));
-    document = Blueprints.value(text);
-    collect(document);
+  void copyTheOriginals() throws IOException {
+    folder = Files.createTempDirectory("mutants");
+    for (Path original : ORIGINALS) {
+      FileUtils.copyDirectoryToDirectory(original.toFile(), folder.toFile());
+    }
+    try (Stream<Path> all = Files.walk(folder)) {
+      all.filter(file -> file.toString().endsWith(".yaml") && file.toFile().length() > 3)
+          .sorted()
+          .forEach(files::add);
+    }
   }
 
   @AfterProperty
-  void removeTheMutant() throws IOException {
-    Files.delete(file);
+  void removeTheCopies() throws IOException {
+    FileUtils.deleteDirectory(folder.toFile());
   }
 
-  @Property(tries = 500, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 1000, seed = "1", shrinking = ShrinkingMode.OFF)
   void withOtherValues(@ForAll Random random) throws IOException {
-    check(ValueJson.write(mutate(document, random)));
+    Path file = pick(random);
+    Value document = Values.read(file).result().orElse(Value.Dict.EMPTY);
+    parts.clear();
+    collect(document);
+    check(file, ValueJson.write(mutate(document, random)));
   }
 
-  @Property(tries = 150, seed = "2", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 300, seed = "2", shrinking = ShrinkingMode.OFF)
   void withSlipsOfTheFinger(@ForAll Random random) throws IOException {
+    Path file = pick(random);
+    String text = Files.readString(file);
     int at = random.nextInt(text.length() - 3);
     String typed = ":-{}[]&*!|>'\"\\#%@ \t\n\0";
     check(
+        file,
         text.substring(0, at)
             + typed.charAt(random.nextInt(typed.length()))
             + text.substring(at + random.nextInt(3)));
   }
 
-  private void check(String mutant) throws IOException {
-    Compilation<Plan> compiled = new BlueprintCompiler().compile(Files.writeString(file, mutant));
+  /** Half the time a right blueprint, since only those reach the last passes. */
+  private Path pick(Random random) {
+    List<Path> choices =
+        random.nextBoolean()
+            ? files
+            : files.stream().filter(file -> file.endsWith("blueprint.yaml")).toList();
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** Compiles the mutant as a main file, and as a namespaced import. */
+  private void check(Path file, String mutant) throws IOException {
+    Path main = Files.writeString(file.resolveSibling("mutant"), mutant);
+    check(main);
+    check(
+        Files.writeString(
+            file.resolveSibling("importer"),
+            "tosca_definitions_version: cloudify_dsl_1_5\nimports: [ns--mutant]"));
+  }
+
+  private void check(Path main) {
+    Compilation<Plan> compiled = new BlueprintCompiler().compile(main);
     assertLocated(compiled);
     compiled
         .result()
@@ -113,7 +148,7 @@ class MutatedBlueprintsTest {
 
   /** Replaces one or two parts, on average, by an odd value or by another part. */
   private Value mutate(Value value, Random random) {
-    if (random.nextInt(parts.size() / 3) == 0) {
+    if (random.nextInt(1 + parts.size() / 3) == 0) {
       return random.nextBoolean()
           ? ValueJson.parse(ODD_VALUES.get(random.nextInt(ODD_VALUES.size())))
           : parts.get(random.nextInt(parts.size()));

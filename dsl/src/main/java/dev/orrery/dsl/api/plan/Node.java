@@ -9,7 +9,6 @@ import java.util.Optional;
  *
  * @param typeHierarchy its type and that type's ancestors, root first
  * @param hostId the node that is its host, which may be itself
- * @param runtimeProperties what each new instance starts with
  * @param operations the mapped operations, by {@code INTERFACE.NAME}
  */
 public record Node(
@@ -18,14 +17,13 @@ public record Node(
     List<String> typeHierarchy,
     Optional<String> hostId,
     Map<String, Expression> properties,
-    Map<String, Expression> runtimeProperties,
     Map<String, Operation> operations,
     List<Relationship> relationships,
     Scaling scaling) {
   public Node {
     typeHierarchy = List.copyOf(typeHierarchy);
     properties = Ordered.copyOf(properties);
-    runtimeProperties = Ordered.copyOf(runtimeProperties);
+
     operations = Ordered.copyOf(operations);
     relationships = List.copyOf(relationships);
   }
