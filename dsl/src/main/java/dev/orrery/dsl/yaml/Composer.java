@@ -126,7 +126,8 @@ final class Composer {
     boolean sequence = start.is(Event.ID.SequenceStart);
     String tag = start.getTag();
     if (tag != null && !tag.equals(STANDARD_TAG + (sequence ? "seq" : "map"))) {
-      unsupported(tag, start);
+      // What the tag was meant to make of it is unknown, so anything said of it would be noise.
+      throw new Refusal(unsupported(tag, start));
     }
     List<Yaml> children = new ArrayList<>();
     long values = 1;
@@ -146,7 +147,7 @@ final class Composer {
 
   private Yaml mapping(List<Yaml> keysAndValues, Span span) {
     Map<String, Yaml.Entry> merged = new LinkedHashMap<>();
-    Map<String, Yaml.Entry> own = new LinkedHashMap<>();
+    Map<String, Yaml.Entry> own = new LinkedHashMap<>(keysAndValues.size());
     for (int i = 0; i < keysAndValues.size(); i += 2) {
       if (!(keysAndValues.get(i) instanceof Yaml.Scalar key)) {
         throw new Refusal(
@@ -216,7 +217,7 @@ final class Composer {
           case "!!null" -> "null";
           case "!", "!!str", "!!binary", "!!timestamp" -> "string";
           default -> {
-            unsupported(tag, event);
+            report.add(unsupported(tag, event));
             yield "string";
           }
         };
@@ -233,11 +234,10 @@ final class Composer {
     return plain;
   }
 
-  private void unsupported(String tag, Event event) {
-    report.add(
-        Refusal.invalid(
-                spanOf(event), "the tag " + tag.replace(STANDARD_TAG, "!!") + " is not supported")
-            .withHint("text that begins with '!' needs quotes"));
+  private Diagnostic unsupported(String tag, Event event) {
+    return Refusal.invalid(
+            spanOf(event), "the tag " + tag.replace(STANDARD_TAG, "!!") + " is not supported")
+        .withHint("text that begins with '!' needs quotes");
   }
 
   private Span spanOf(Event event) {

@@ -14,6 +14,8 @@ import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Reads one YAML document, and turns the parser's complaints into diagnostics. */
 public final class YamlReader {
+  private static final int LONGEST_RUN = 1 << 20;
+
   private YamlReader() {}
 
   /** The document; an empty one is an empty mapping. */
@@ -22,8 +24,7 @@ public final class YamlReader {
     options.setCodePointLimit(Source.LARGEST_FILE);
     try {
       Yaml root =
-          new Composer(new ParserImpl(new StreamReader(source.text()), options), source, report)
-              .document();
+          new Composer(new ParserImpl(characters(source), options), source, report).document();
       return Optional.of(root.isNull() ? Yaml.Mapping.of(List.of(), source.start()) : root);
     } catch (Refusal e) {
       report.add(e.diagnostic);
@@ -39,6 +40,25 @@ public final class YamlReader {
       report.add(Refusal.invalid(source.start(), "this is not valid YAML: " + e.getMessage()));
     }
     return Optional.empty();
+  }
+
+  /** SnakeYAML's time grows with the square of how far it looks ahead. */
+  private static StreamReader characters(Source source) {
+    return new StreamReader(source.text()) {
+      @Override
+      public int peek(int ahead) {
+        if (ahead > LONGEST_RUN) {
+          throw new Refusal(
+              Diagnostic.error(
+                  "too-large",
+                  source.at(getMark()),
+                  "this text runs on for more than "
+                      + LONGEST_RUN
+                      + " characters without a break"));
+        }
+        return super.peek(ahead);
+      }
+    };
   }
 
   private static Diagnostic explain(MarkedYAMLException e, Source source) {

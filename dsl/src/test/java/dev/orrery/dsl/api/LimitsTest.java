@@ -120,6 +120,12 @@ class LimitsTest {
   }
 
   @Test
+  void soIsOneWord() {
+    assertThat(names(Values.parse("a: " + "x".repeat(2 << 20), "word")))
+        .containsExactly("too-large");
+  }
+
+  @Test
   void aFileThatNeverEndsIsRefused() {
     assertThat(Blueprints.messages(new BlueprintCompiler().compile(Path.of("/dev/zero"))))
         .containsExactly("cannot read /dev/zero: it is larger than 16 MiB");
