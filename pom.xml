@@ -202,6 +202,22 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- The Java files that belong to no module. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <java>
+            <includes>
+              <include>bench/*.java</include>
+              <include>examples/*/src/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
