@@ -23,6 +23,9 @@ public record Activity(
   /** The type of a log line. */
   public static final String LOG = "log";
 
+  /** The type of the news that work waits for the storage. Only those who watch hear it. */
+  public static final String PAUSED = "paused";
+
   public boolean isLogLine() {
     return type.equals(LOG);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.api.Activity;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -232,6 +234,28 @@ class DeploymentsTest {
     assertThat(read.stream().filter(each -> each.operation().isPresent()))
         .extracting(Activity::type)
         .containsExactly("operation-started", "log", "operation-succeeded");
+  }
+
+  @Test
+  void watchersHearOnceThatTheJournalCannotBeWrittenAndWorkGoesOnWhenItCan() {
+    List<Activity> watched = new ArrayList<>();
+    rig.taking("read", Duration.ofSeconds(1)).deploy(folder, BLUEPRINT);
+    rig.sandbox().engine().activities().watch(Rig.ID, watched::add);
+    String id = rig.startUntil("install", "app.create");
+    rig.loop().settle();
+    rig.sandbox()
+        .storage()
+        .decideWritesBy(
+            () ->
+                rig.loop().instant().isBefore(Loop.EPOCH.plusSeconds(60))
+                    ? MemoryStorage.Fate.LOST
+                    : MemoryStorage.Fate.STORED,
+            () -> true);
+
+    ExecutionInfo execution = rig.await(orrery -> orrery.executions().drive(id));
+
+    assertThat(execution.status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(watched).extracting(Activity::type).containsOnlyOnce(Activity.PAUSED);
   }
 
   @Test

@@ -2,13 +2,16 @@ package dev.orrery.engine.activity;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
+import dev.orrery.api.LogLevel;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.spi.storage.LogLine;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -35,6 +38,23 @@ public final class Watchers {
                   all.stream().filter(each -> !each.equals(listener)).toList();
               return rest.isEmpty() ? null : rest;
             });
+  }
+
+  /** Says what the journal cannot: that it cannot be written. */
+  public void paused(String deploymentId, String executionId, Instant at) {
+    tell(
+        deploymentId,
+        () ->
+            new Activity(
+                at,
+                Activity.PAUSED,
+                LogLevel.WARNING,
+                deploymentId,
+                Optional.of(executionId),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                "the journal cannot be written (is the disk full?); trying again until it can"));
   }
 
   public void logged(LogLine line) {

@@ -8,13 +8,11 @@ import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.journal.StoredJson;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.seal.Hash;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -31,32 +29,10 @@ final class ExportWriter {
   }
 
   static void write(Evidence evidence, Path file) {
-    Path folder = file.toAbsolutePath().getParent();
-    if (folder == null || (Files.exists(file) && !Files.isRegularFile(file))) {
-      throw unwritable(file, "it is not a regular file");
+    if (Files.isRegularFile(file) && file.toFile().length() > 0 && !isExport(file)) {
+      throw WholeFile.unwritable(file, "it exists, and is no earlier export");
     }
-    if (!Files.isDirectory(folder)) {
-      throw unwritable(file, "there is no folder " + folder);
-    }
-    try {
-      if (Files.exists(file) && Files.size(file) > 0 && !isExport(file)) {
-        throw unwritable(file, "it exists, and is no earlier export");
-      }
-      // Only its owner can read a temporary file, which suits a copy of the journal.
-      Path draft = Files.createTempFile(folder, ".orrery-export", ".tmp");
-      try {
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
-          new ExportWriter(evidence, out).writeAll();
-        }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } catch (UncheckedIOException e) {
-        throw e.getCause();
-      } finally {
-        Files.deleteIfExists(draft);
-      }
-    } catch (IOException e) {
-      throw unwritable(file, e.getClass().getSimpleName() + ": " + e.getMessage());
-    }
+    WholeFile.write(file, out -> new ExportWriter(evidence, out).writeAll());
   }
 
   private static boolean isExport(Path file) {
@@ -103,9 +79,5 @@ final class ExportWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static Refusal unwritable(Path file, String reason) {
-    return new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s: %s".formatted(file, reason));
   }
 }

@@ -10,9 +10,7 @@ import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
-import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceCommand;
-import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.instance.Job;
 import dev.orrery.engine.instance.Pace;
 import dev.orrery.engine.instance.Parent;
@@ -20,7 +18,6 @@ import dev.orrery.engine.instance.SegmentEnd;
 import dev.orrery.engine.instance.SegmentId;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.instance.Workshop;
-import dev.orrery.engine.journal.Resent;
 import dev.orrery.engine.operation.Stage;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.History;
@@ -28,7 +25,6 @@ import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -79,10 +75,6 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private record Broken(Throwable cause) implements DriverCommand {}
 
-  private record Forward(String instanceId, InstanceCommand command) implements DriverCommand {}
-
-  private record Ended(SegmentId segment, SegmentEnd end) implements DriverCommand, Resent {}
-
   private enum Timer implements DriverCommand {
     RESEND,
     RESTED,
@@ -99,6 +91,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private int phasesEntered;
   private Optional<Phase> phase = Optional.empty();
   private boolean graceOver;
+  private boolean paused;
 
   /** The driver of the deployment's unfinished execution. */
   public static Behavior<DriverCommand> create(
@@ -157,8 +150,9 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   @Override
   public Receive<DriverCommand> createReceive() {
     return newReceiveBuilder()
-        .onMessage(Forward.class, doing(each -> crew.send(each.instanceId(), each.command())))
-        .onMessage(Ended.class, doing(this::ended))
+        .onMessage(
+            Family.Forward.class, doing(each -> crew.send(each.instanceId(), each.command())))
+        .onMessage(Family.Ended.class, doing(this::ended))
         .onMessage(DriverCommand.Proceed.class, next -> proceed(next.state()))
         .onMessage(DriverCommand.PlanAgain.class, doing(again -> askWorkflow()))
         .onMessage(Phase.class, doing(this::begin))
@@ -225,7 +219,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     leaveIfOver(loaded);
   }
 
-  private void ended(Ended ended) {
+  private void ended(Family.Ended ended) {
+    paused = false;
     SegmentId segment = ended.segment();
     Optional<Phase> current =
         phase.filter(
@@ -267,6 +262,10 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void stopped(Crew.Stopped stopped) {
     crew.rest(stopped.instanceId());
+    if (!paused) {
+      paused = true;
+      depot.watchers().paused(deploymentId(), execution().id(), depot.workshop().clock().instant());
+    }
     if (!timers.isTimerActive(Timer.RESTED)) {
       timers.startSingleTimer(Timer.RESTED, REST);
     }
@@ -315,28 +314,5 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     LOG.warn("An execution is paused, and will be tried again: {}", broken.cause().getMessage());
     LOG.debug("The cause of the pause", broken.cause());
     return Behaviors.stopped();
-  }
-
-  private record Family(
-      String deploymentId,
-      String executionId,
-      View view,
-      ActorRef<DriverCommand> driver,
-      Watchers watchers)
-      implements Parent {
-    @Override
-    public void send(String instanceId, InstanceCommand command) {
-      driver.tell(new Forward(instanceId, command));
-    }
-
-    @Override
-    public void segmentEnded(SegmentId segment, SegmentEnd end) {
-      driver.tell(new Ended(segment, end));
-    }
-
-    @Override
-    public void journaled(String instanceId, List<InstanceEvent> events, Instance before) {
-      watchers.journaled(deploymentId, executionId, instanceId, events, before);
-    }
   }
 }

@@ -11,16 +11,13 @@ import static j2html.TagCreator.title;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
-import dev.orrery.api.Refusal;
+import dev.orrery.engine.audit.WholeFile;
 import j2html.Config;
 import j2html.rendering.FlatHtml;
 import j2html.tags.DomContent;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -32,27 +29,7 @@ final class Page {
 
   /** The content is asked for only once the file's folder has proved writable. */
   static void write(Path file, String title, Supplier<DomContent> content) {
-    Path folder = file.toAbsolutePath().getParent();
-    if (folder == null || (Files.exists(file) && !Files.isRegularFile(file))) {
-      throw unwritable(file, "it is not a regular file");
-    }
-    if (!Files.isDirectory(folder)) {
-      throw unwritable(file, "there is no folder " + folder);
-    }
-    try {
-      // Only its owner can read a temporary file, which suits a page with runtime properties.
-      Path draft = Files.createTempFile(folder, ".orrery-report", ".tmp");
-      try {
-        Files.writeString(draft, render(title, content.get()));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
-    } catch (AccessDeniedException e) {
-      throw unwritable(file, "permission denied");
-    } catch (IOException e) {
-      throw unwritable(file, String.valueOf(e.getMessage()));
-    }
+    WholeFile.write(file, out -> out.write(render(title, content.get()).getBytes(UTF_8)));
   }
 
   private static String render(String title, DomContent content) throws IOException {
@@ -86,9 +63,5 @@ final class Page {
       // A browser hashes the text after it has made all line ends alike.
       return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
     }
-  }
-
-  private static Refusal unwritable(Path file, String reason) {
-    return new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s: %s".formatted(file, reason));
   }
 }
