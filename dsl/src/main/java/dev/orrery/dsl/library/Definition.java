@@ -1,0 +1,49 @@
+package dev.orrery.dsl.library;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Objects;
+
+/** One file of the library, and the releases that it covers. */
+public enum Definition {
+  BASE_TYPES(3_01_00, 7_99_99),
+  DIAMOND(1_01_00, 1_99_99),
+  FABRIC(1_01_00, 2_99_99),
+  OPENSTACK(1_01_00, 2_14_26),
+  PROXY(0, 1_99_99),
+  SCRIPT(1_01_00, 1_99_99),
+  UTILITIES(1_02_03, 2_99_99);
+
+  final int oldest;
+  final int newest;
+
+  Definition(int oldest, int newest) {
+    this.oldest = oldest;
+    this.newest = newest;
+  }
+
+  boolean covers(int release) {
+    return release >= oldest && release <= newest;
+  }
+
+  /** Whether {@code master} and {@code latest} are covered. OpenStack's are of generation 3. */
+  boolean coversLatest() {
+    return this != OPENSTACK;
+  }
+
+  String shortName() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  String text() {
+    try (InputStream in =
+        Objects.requireNonNull(Definition.class.getResourceAsStream(shortName() + ".yaml"))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

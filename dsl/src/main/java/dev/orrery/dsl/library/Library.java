@@ -1,0 +1,44 @@
+package dev.orrery.dsl.library;
+
+import dev.orrery.dsl.api.Span;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the built-in types that an import stands for. */
+public final class Library {
+  private static final String FILE = "types(?:_1_\\d)?\\.yaml";
+  private static final Pattern RELATIVE = Pattern.compile("cloudify/types/" + FILE);
+  private static final Pattern PUBLISHED =
+      Pattern.compile(
+          "https?://[^/]+/(?:spec/cloudify/([^/]+)|cloudify-cosmo/cloudify-manager/([^/]+)/resources/rest-service/cloudify/types)/"
+              + FILE);
+
+  private Library() {}
+
+  /** Empty for a plugin or a release that the library lacks: no other stands in for it. */
+  public static Optional<Edition> find(String location) {
+    if (RELATIVE.matcher(location).matches()) {
+      return edition(Definition.BASE_TYPES, "latest");
+    }
+    Matcher url = PUBLISHED.matcher(location);
+    return url.matches()
+        ? edition(Definition.BASE_TYPES, url.group(url.group(1) == null ? 2 : 1))
+        : PluginImports.find(location);
+  }
+
+  public static boolean holds(Span span) {
+    return span.file().startsWith(Edition.NAME_PREFIX);
+  }
+
+  static Optional<Edition> edition(Definition definition, String release) {
+    if (release.equals("master") || release.equals("latest")) {
+      return definition.coversLatest()
+          ? Optional.of(new Edition(definition, definition.newest))
+          : Optional.empty();
+    }
+    return Release.parse(release)
+        .filter(definition::covers)
+        .map(number -> new Edition(definition, number));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.orrery.dsl.library;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Releases as numbers that keep their order: 4.5.5 is 4_05_05. */
+final class Release {
+  private static final Pattern PARTS =
+      Pattern.compile("v?(\\d{1,2})(?:\\.(\\d{1,2}))?(?:\\.(\\d{1,2}))?");
+
+  private Release() {}
+
+  /** A milestone such as {@code 3.3m5} or {@code 4.5.dev1} counts as the release that it led to. */
+  static Optional<Integer> parse(String written) {
+    Matcher parts = PARTS.matcher(written);
+    if (!parts.lookingAt()
+        || (parts.end() < written.length() && Character.isDigit(written.charAt(parts.end())))) {
+      return Optional.empty();
+    }
+    int number = 0;
+    for (int part = 1; part <= 3; part++) {
+      number = number * 100 + Integer.parseInt(Objects.requireNonNullElse(parts.group(part), "0"));
+    }
+    return Optional.of(number);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.orrery.dsl.library;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LibraryTest {
+  @ParameterizedTest
+  @CsvSource({
+    "http://www.getcloudify.org/spec/openstack-plugin/1.2/plugin.yaml, OPENSTACK, 10200",
+    "https://cloudify.co/spec/diamond-plugin/1.3m5/plugin.yaml, DIAMOND, 10300",
+    "http://s3.amazonaws.com/mirror/cloudify-fabric-plugin/1.2/plugin.yaml, FABRIC, 10200",
+    "http://repository.cloudifysource.org/cloudify/wagons/cloudify-openstack-plugin/2.7.2.1/plugin.yaml, OPENSTACK, 20702",
+    "https://github.com/cloudify-cosmo/cloudify-fabric-plugin/releases/download/2.0.18/plugin_1_4.yaml, FABRIC, 20018",
+    "https://github.com/cloudify-cosmo/cloudify-script-plugin/raw/1.5/plugin.yaml, SCRIPT, 10500",
+    "https://raw.githubusercontent.com/cloudify-incubator/cloudify-utilities-plugin/refs/tags/1.4.2/plugin.yaml, UTILITIES, 10402",
+    "https://raw.githubusercontent.com/cloudify-examples/cloudify-proxy-plugin/master/plugin.yaml, PROXY, 19999",
+    "plugin:cloudify-openstack-plugin, OPENSTACK, 21426",
+    "plugin:cloudify-openstack-plugin?distribution=centos&version=2.0.1, OPENSTACK, 20001"
+  })
+  void anImportLeadsToItsRelease(String location, Definition definition, int release) {
+    assertThat(Library.find(location)).contains(new Edition(definition, release));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "2.7.4 | 20704",
+        "==2.0 | 20000",
+        "' >=2.7.4' | 21426",
+        ">= 1.2, <2 | 19999",
+        ">2.0,<=2.9.3 | 20903",
+        "<3.0.0 | 21426",
+        "~=2.7.1 | 20799",
+        "~=1.2 | 19999",
+        "==2.9.* | 20999",
+        "!=2.14.26 | 21425",
+        "!=2.* | 19999"
+      })
+  void aRangeGetsTheNewestReleaseThatItAllows(String range, int release) {
+    assertThat(Library.find("plugin:cloudify-openstack-plugin?version=" + range))
+        .contains(new Edition(Definition.OPENSTACK, release));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "plugin:cloudify-aws-plugin",
+        "plugin:cloudify-openstack-plugin?version=3.2.2",
+        "plugin:cloudify-openstack-plugin?version= >=3.2.2",
+        "plugin:cloudify-openstack-plugin?version=>2.14.26",
+        "plugin:cloudify-openstack-plugin?version=>2,<1.5",
+        "plugin:cloudify-openstack-plugin?version=newest",
+        "plugin:cloudify-openstack-plugin?version=2.100",
+        "plugin:cloudify-openstack-plugin?verison=3.2.2",
+        "http://www.getcloudify.org/spec/openstack-plugin/3.0.0/plugin.yaml",
+        "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/master/plugin.yaml",
+        "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/2.14.7/compat.yaml",
+        "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/2fa81c0/plugin.yaml",
+        "https://raw.githubusercontent.com/a-fork/cloudify-fabric-plugin/master/plugin.yaml"
+      })
+  void nothingStandsInForWhatTheLibraryLacks(String location) {
+    assertThat(Library.find(location)).isEmpty();
+  }
+}
