@@ -1,6 +1,7 @@
 package dev.orrery.api;
 
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Names an operation on a node instance, or on one side of a relationship.
@@ -9,6 +10,9 @@ import java.util.Optional;
  * @param name the full name, such as {@code cloudify.interfaces.lifecycle.create}
  */
 public record OperationRef(String instanceId, String name, Optional<Across> relationship) {
+  private static final Pattern USUAL_PREFIX =
+      Pattern.compile("^cloudify\\.interfaces\\.((relationship_)?lifecycle\\.)?");
+
   /**
    * One relationship of the instance, and the end that runs the operation.
    *
@@ -30,9 +34,9 @@ public record OperationRef(String instanceId, String name, Optional<Across> rela
         across -> across.side() == Side.TARGET ? instanceId : across.targetId());
   }
 
-  /** The name without its interface. */
+  /** For people: {@code start} for a lifecycle's own, {@code monitoring.start} for another. */
   public String shortName() {
-    return name.substring(name.lastIndexOf('.') + 1);
+    return USUAL_PREFIX.matcher(name).replaceFirst("");
   }
 
   /** For people: {@code create on web_a1b2c3}, or {@code establish (source) on web_a1 -> db_b2}. */

@@ -3,6 +3,7 @@ package dev.orrery.testkit;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.EventFilter;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.virtual.MemoryStorage;
@@ -48,7 +49,8 @@ sealed interface Origin {
     @Override
     public MemoryStorage history() {
       MemoryStorage storage = new MemoryStorage(audit::content);
-      audit.rows(storage::restore);
+      // Not the raw rows: this way a missing event stops the copy.
+      audit.events(EventFilter.ALL, event -> storage.restore(event.row()));
       return storage;
     }
 

@@ -82,7 +82,8 @@ final class Scenario {
   }
 
   private static Script attempt(Field attempt) {
-    Script script = outcome(attempt).times(attempt.get("times").map(Field::count).orElse(1));
+    Script script = outcome(attempt);
+    script = attempt.get("times").map(Field::count).map(script::times).orElse(script);
     script = attempt.get("duration").map(Field::duration).map(script::taking).orElse(script);
     for (Script.End end : Script.End.values()) {
       Optional<Field> writes = attempt.get(Objects.requireNonNull(WRITE_KEYS.get(end)));

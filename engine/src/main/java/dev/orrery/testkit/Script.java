@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 
 /**
  * What an operation does in a simulation, attempt by attempt. The last part answers every further
- * attempt. An attempt that runs again after a crash or a conflict gets the same answer again.
+ * attempt, unless it says how many {@linkplain #times times}: then the rest succeed. An attempt
+ * that runs again after a crash or a conflict gets the same answer again.
  *
  * <pre>{@code
  * failTimes(2).taking(ofSeconds(5)).thenSucceed().setting("port", Value.of(5432))
@@ -42,17 +43,22 @@ public final class Script {
   /**
    * The answer to some attempts in a row.
    *
+   * @param times absent for one, or in the last part for all that remain
    * @param action absent for a plain success
    */
-  record Part(int times, Optional<Action> action, Optional<Duration> duration, List<Write> writes) {
+  record Part(
+      Optional<Integer> times,
+      Optional<Action> action,
+      Optional<Duration> duration,
+      List<Write> writes) {
     Part {
-      if (times < 1) {
+      if (times.orElse(1) < 1) {
         throw new IllegalArgumentException("a part of a script answers at least one attempt");
       }
     }
 
     static Part of(Optional<Action> action) {
-      return new Part(1, action, Optional.empty(), List.of());
+      return new Part(Optional.empty(), action, Optional.empty(), List.of());
     }
   }
 
@@ -78,7 +84,7 @@ public final class Script {
     return answering(Outcome.failed(FAILURE));
   }
 
-  /** Fails so often, before what follows. */
+  /** Fails so often, and then does what follows, or succeeds. */
   public static Script failTimes(int times) {
     return fail().times(times);
   }
@@ -107,7 +113,8 @@ public final class Script {
 
   /** Answers this many attempts in a row. */
   public Script times(int times) {
-    return shaping(last -> new Part(times, last.action(), last.duration(), last.writes()));
+    return shaping(
+        last -> new Part(Optional.of(times), last.action(), last.duration(), last.writes()));
   }
 
   /** Takes this much virtual time. */
@@ -150,23 +157,30 @@ public final class Script {
   /** The part that answers once so many attempts have been rescheduled. */
   Part partAfter(int rescheduled) {
     long answered = 0;
-    for (Part part : parts) {
-      answered += part.times();
+    List<Part> all = completed();
+    for (Part part : all) {
+      answered += part.times().orElse(1);
       if (rescheduled < answered) {
         return part;
       }
     }
-    return parts.get(parts.size() - 1);
+    return all.get(all.size() - 1);
+  }
+
+  private List<Part> completed() {
+    return parts.get(parts.size() - 1).times().isPresent() ? thenSucceed().parts : parts;
+  }
+
+  Stream<Duration> durations() {
+    return parts.stream().flatMap(part -> part.duration().stream());
+  }
+
+  Stream<Write> writes() {
+    return parts.stream().flatMap(part -> part.writes().stream());
   }
 
   /** How many retries it takes to reach the last part. */
   long retriesNeeded() {
-    return parts.stream().limit(parts.size() - 1L).mapToLong(Part::times).sum();
-  }
-
-  boolean writesToAnEnd() {
-    return parts.stream()
-        .flatMap(part -> part.writes().stream())
-        .anyMatch(write -> write.end() != End.SELF);
+    return completed().stream().mapToLong(part -> part.times().orElse(1)).sum() - 1;
   }
 }

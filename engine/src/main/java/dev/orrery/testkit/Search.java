@@ -15,9 +15,9 @@ final class Search {
 
   Search(Trial.Start start, Setup setup, Setup.Asked call) {
     this.start = start;
-    this.setup = setup;
+    this.setup = setup.with(copy -> copy.compared = true);
     this.call = call;
-    this.baseline = start.run(setup, call);
+    this.baseline = start.run(this.setup, call);
     note(baseline, OptionalInt.empty(), List.of());
   }
 

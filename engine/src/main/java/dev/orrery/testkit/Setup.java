@@ -6,15 +6,19 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.EngineSettings;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** All that was said to a {@link Simulation}. It is changed only while it is a fresh copy. */
 final class Setup {
@@ -23,6 +27,8 @@ final class Setup {
 
   /** A workflow, with its parameters. */
   record Asked(String workflow, Arguments parameters) {}
+
+  private static final Duration NEVER = Duration.ofDays(36_500);
 
   final Origin origin;
   final List<Rule> rules = new ArrayList<>();
@@ -37,6 +43,7 @@ final class Setup {
   long seed;
   boolean randomFaults;
   boolean checkingReplay;
+  boolean compared;
 
   Setup(Origin origin) {
     this.origin = origin;
@@ -56,8 +63,24 @@ final class Setup {
     copy.seed = seed;
     copy.randomFaults = randomFaults;
     copy.checkingReplay = checkingReplay;
+    copy.compared = compared;
     change.accept(copy);
     return copy;
+  }
+
+  EngineSettings settings() {
+    EngineSettings given = EngineSettings.of(config);
+    Duration longestWait =
+        Stream.concat(
+                Stream.of(usualDuration, given.retries().interval()),
+                rules.stream().flatMap(rule -> rule.script().durations()))
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    // Each resend is work, so a long wait gets only so many, and next to none if nothing is lost.
+    Duration resend = randomFaults ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
+    // Faults and crashes move the end of a failure's grace, and with it how far other branches get.
+    Duration grace = randomFaults || compared ? NEVER : given.failureGrace();
+    return new EngineSettings(given.concurrency(), given.retries(), grace, resend);
   }
 
   /** The script of the last rule that names the operation. */
@@ -76,7 +99,8 @@ final class Setup {
   void checkAgainst(Layout layout) {
     for (Rule rule : rules) {
       List<OperationRef> named = rule.operations().resolve(layout);
-      if (rule.script().writesToAnEnd()
+      checkReads(rule, layout.plan());
+      if (rule.script().writes().anyMatch(write -> write.end() != Script.End.SELF)
           && named.stream().anyMatch(each -> each.relationship().isEmpty())) {
         throw new Refusal(
             Refusal.Reason.INVALID,
@@ -90,6 +114,23 @@ final class Setup {
       } else if (crash instanceof Crash.During during) {
         during.operation().resolve(layout);
       }
+    }
+  }
+
+  private static void checkReads(Rule rule, Plan plan) {
+    Optional<String> unknown =
+        rule.script()
+            .writes()
+            .flatMap(write -> AttributeRead.in(write.value()))
+            .map(AttributeRead::node)
+            .filter(
+                node -> !plan.nodes().containsKey(node) && !AttributeRead.PRONOUNS.contains(node))
+            .findFirst();
+    if (unknown.isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "a value that '%s' is to set reads '%s', which is no node"
+              .formatted(rule.operations().text(), unknown.get()));
     }
   }
 }

@@ -41,6 +41,7 @@ public final class SimulatedRun {
   private final Witness witness;
   private final int writes;
   private final int crashes;
+  private final List<String> warnings;
 
   SimulatedRun(
       long seed,
@@ -49,7 +50,8 @@ public final class SimulatedRun {
       MemoryStorage storage,
       Witness witness,
       int writes,
-      int crashes) {
+      int crashes,
+      List<String> warnings) {
     this.seed = seed;
     this.execution = execution;
     this.layout = layout;
@@ -57,6 +59,7 @@ public final class SimulatedRun {
     this.witness = witness;
     this.writes = writes;
     this.crashes = crashes;
+    this.warnings = warnings;
   }
 
   public long seed() {
@@ -80,6 +83,13 @@ public final class SimulatedRun {
   /** How often the engine died. */
   public int crashes() {
     return crashes;
+  }
+
+  /**
+   * Why this may not be the run that was meant: an earlier workflow failed, or a crash never came.
+   */
+  public List<String> warnings() {
+    return warnings;
   }
 
   /** The simulated journal, to ask any question of that a real one answers. */

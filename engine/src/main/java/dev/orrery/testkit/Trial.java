@@ -1,12 +1,9 @@
 package dev.orrery.testkit;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.engine.EngineSettings;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.engine.replay.Entry;
@@ -18,7 +15,7 @@ import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
 /** One engine's life in a simulation, on its own copy of the store. */
 final class Trial implements AutoCloseable {
@@ -34,10 +31,10 @@ final class Trial implements AutoCloseable {
   private final List<Crash> crashesToCome;
 
   /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
-  record Start(VirtualSystem system, MemoryStorage storage) {
+  record Start(VirtualSystem system, MemoryStorage storage, List<String> warnings) {
     SimulatedRun run(Setup setup, Setup.Asked call) {
       try (Trial trial = new Trial(system, storage.copy(), setup)) {
-        return trial.execute(call);
+        return trial.execute(call, warnings);
       }
     }
   }
@@ -50,15 +47,21 @@ final class Trial implements AutoCloseable {
               changed.randomFaults = false;
               changed.seed = 0;
             });
-    Start start = new Start(system, setup.origin.history());
-    try (Trial trial = new Trial(system, start.storage(), calm)) {
+    MemoryStorage storage = setup.origin.history();
+    List<String> warnings = new ArrayList<>();
+    try (Trial trial = new Trial(system, storage, calm)) {
       setup.origin.deploy(trial.sandbox, setup.inputs);
       setup.checkAgainst(trial.layout());
       for (Setup.Asked earlier : setup.prelude) {
-        trial.sandbox.execute(trial.request(earlier));
+        trial
+            .sandbox
+            .execute(trial.request(earlier))
+            .error()
+            .ifPresent(
+                error -> warnings.add("the " + earlier.workflow() + " before it failed: " + error));
       }
     }
-    return start;
+    return new Start(system, storage, warnings);
   }
 
   private Trial(VirtualSystem system, MemoryStorage storage, Setup setup) {
@@ -69,21 +72,18 @@ final class Trial implements AutoCloseable {
             setup.seed, rows.isEmpty() ? Loop.EPOCH : Entry.read(rows.get(rows.size() - 1)).time());
     witness = new Witness(storage, setup.checkingReplay);
     crashesToCome = new ArrayList<>(setup.crashes);
-    // Where nothing is lost, resending would only make long waits slow to simulate.
-    Config resending =
-        ConfigFactory.parseMap(Map.of("orrery.resend-interval", setup.randomFaults ? "1s" : "30d"));
     sandbox =
         new Sandbox(
             system,
             loop,
             storage,
-            EngineSettings.of(resending.withFallback(setup.config)),
+            setup.settings(),
             new Workflows(setup.workflows),
             new Cast(setup, loop, witness, this::performed),
             witness);
   }
 
-  private SimulatedRun execute(Setup.Asked call) {
+  private SimulatedRun execute(Setup.Asked call, List<String> earlierWarnings) {
     Layout before = layout();
     if (setup.randomFaults) {
       loop.loseMessages(LOSS_RATE);
@@ -91,6 +91,8 @@ final class Trial implements AutoCloseable {
     }
     sandbox.crashAfterWriteIf(() -> crashesAfterThisWrite(before));
     ExecutionInfo execution = sandbox.execute(request(call));
+    Stream<String> missed =
+        crashesToCome.stream().map(crash -> "the moment for the crash " + crash + " never came");
     return new SimulatedRun(
         setup.seed,
         execution,
@@ -98,7 +100,8 @@ final class Trial implements AutoCloseable {
         sandbox.storage(),
         witness,
         sandbox.writes(),
-        sandbox.crashes());
+        sandbox.crashes(),
+        Stream.concat(earlierWarnings.stream(), missed).toList());
   }
 
   private boolean crashesAfterThisWrite(Layout layout) {

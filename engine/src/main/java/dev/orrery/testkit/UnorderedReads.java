@@ -2,7 +2,6 @@ package dev.orrery.testkit;
 
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.plan.Expression;
-import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
@@ -12,9 +11,7 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.spi.workflow.Step;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,9 +23,6 @@ import java.util.stream.Stream;
 
 /** Finds the {@link UnorderedRead}s among the operations that ran. */
 final class UnorderedReads {
-  private static final Set<Intrinsic> READS =
-      EnumSet.of(
-          Intrinsic.GET_ATTRIBUTE, Intrinsic.GET_ATTRIBUTES_LIST, Intrinsic.GET_ATTRIBUTES_DICT);
 
   private final Plan plan;
   private final Set<String> busyNodes;
@@ -78,25 +72,24 @@ final class UnorderedReads {
   }
 
   private void check(String place, Node reader, Map<String, Expression> expressions) {
+    Deque<AttributeRead> open = new ArrayDeque<>();
     expressions.values().stream()
-        .flatMap(UnorderedReads::nodesReadBy)
-        .filter(read -> busyNodes.contains(read) && !leadsTo(reader, read))
-        .forEach(read -> found.add(new UnorderedRead(place, reader.id(), read)));
-  }
-
-  private static Stream<String> nodesReadBy(Expression expression) {
-    if (expression instanceof Expression.Call call) {
-      Stream<String> own =
-          call.argument().asList().filter(any -> READS.contains(call.function())).stream()
-              .flatMap(arguments -> arguments.stream().limit(1))
-              .map(node -> node.asWritten().display());
-      return Stream.concat(own, nodesReadBy(call.argument()));
+        .flatMap(AttributeRead::in)
+        .forEach(read -> open.add(read.from(reader.id())));
+    Set<AttributeRead> seen = new HashSet<>(open);
+    while (!open.isEmpty()) {
+      AttributeRead read = open.removeFirst();
+      if (busyNodes.contains(read.node()) && !leadsTo(reader, read.node())) {
+        found.add(new UnorderedRead(place, reader.id(), read.node()));
+      }
+      // An attribute that is not set is the property of that name, which may read on.
+      Stream.ofNullable(plan.nodes().get(read.node()))
+          .flatMap(node -> Stream.ofNullable(node.properties().get(read.name())))
+          .flatMap(AttributeRead::in)
+          .map(further -> further.from(read.node()))
+          .filter(seen::add)
+          .forEach(open::add);
     }
-    Collection<Expression> parts =
-        expression instanceof Expression.Items list
-            ? list.items()
-            : expression instanceof Expression.Dict dict ? dict.entries().values() : List.of();
-    return parts.stream().flatMap(UnorderedReads::nodesReadBy);
   }
 
   private boolean leadsTo(Node from, String to) {

@@ -113,7 +113,7 @@ public final class Rig implements AfterEachCallback {
 
   /** {@code web.create}, or {@code web>db.source.establish}. */
   private static String label(Call call) {
-    String name = call.site().ref().shortName();
+    String name = call.operation().substring(call.operation().lastIndexOf('.') + 1);
     return call.subject() instanceof Subject.OfRelationship link
         ? "%s>%s.%s.%s"
             .formatted(link.source().nodeId(), link.target().nodeId(), link.side().label(), name)

@@ -144,7 +144,7 @@ final class RandomCase {
 
   /** The case, with nothing going wrong that its scripts do not say. */
   Simulation calm(Path folder) {
-    // Random faults stretch time, and must not run a slow branch out of its grace.
+    // The calm run is compared with troubled ones, in which a failure's grace never ends.
     Simulation simulation =
         Simulation.of(Rig.bundle(folder, blueprint.toString()))
             .config(ConfigFactory.parseString("orrery.executions.failure-grace = 1d"))

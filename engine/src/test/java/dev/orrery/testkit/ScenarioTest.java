@@ -75,6 +75,7 @@ class ScenarioTest {
         "operations: [{node: web, operation: start, set: 1}] | set must be a map",
         "operations: [{node: wbe, operation: start}] | 'wbe.start' names no node",
         "operations: [{node: web, operation: strat}] | 'web.strat' names no mapped operation",
+        "operations: [{node: web, operation: start, set: {a: {get_attribute: [db, a]}}}] | reads 'db', which is no node",
         "crashes: [{node: web}] | needs 'after'",
         "crashes: [{node: web, during: start, after: start}] | cannot have 'after'",
         "operations: [ | end"

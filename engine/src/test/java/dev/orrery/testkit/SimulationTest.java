@@ -17,14 +17,18 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.Rig;
+import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.engine.virtual.MemoryStorage;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -169,7 +173,9 @@ class SimulationTest {
                       inputs: {key: {get_secret: key}, url: {get_capability: [other, url]}}
             """);
 
-    assertThat(simulation.execute("install")).succeeded().ranInOrder("vm.start", "vm.get_state");
+    assertThat(simulation.execute("install"))
+        .succeeded()
+        .ranInOrder("vm.start", "vm.host.get_state");
   }
 
   @Test
@@ -239,6 +245,104 @@ class SimulationTest {
                 SHOP.on("web", "start", succeed().setting(Script.End.TARGET, "a", Value.of(1)))
                     .execute("install"))
         .hasMessageContaining("no source or target");
+  }
+
+  @Test
+  void aCountedFailureIsFollowedBySuccess() {
+    assertThat(SHOP.on("database", "start", failTimes(2)).execute("install"))
+        .succeeded()
+        .madeAttempts("database.start", 3);
+  }
+
+  @Test
+  void aShortNameIsTheLifecyclesOperationAlone() {
+    Simulation simulation =
+        of(
+            """
+            node_templates:
+              app:
+                type: cloudify.nodes.Root
+                interfaces:
+                  cloudify.interfaces.lifecycle: {start: test.op}
+                  cloudify.interfaces.monitoring: {start: test.op}
+            """);
+
+    assertThat(simulation.on("app", "start", failTimes(1)).execute("install"))
+        .madeAttempts("app.start", 2)
+        .madeAttempts("app.monitoring.start", 1);
+  }
+
+  @Test
+  void aRunThatMayNotBeTheOneMeantSaysWhy() {
+    SimulatedRun run =
+        SHOP.on("web", "start", abort())
+            .after("install")
+            .crashAfter("web", "create")
+            .execute("uninstall");
+
+    assertThat(run.warnings())
+        .hasSize(2)
+        .endsWith("the moment for the crash after web.create never came");
+    assertThat(run.warnings().get(0)).startsWith("the install before it failed: start on web_");
+  }
+
+  @Test
+  void aRehearsalStopsAtAMissingEvent() {
+    Audit original = SHOP.execute("install").audit();
+    MemoryStorage storage = new MemoryStorage(original::content);
+    History withAGap =
+        new History() {
+          @Override
+          public void readDeployment(String key, long after, Consumer<JournalRow> reader) {
+            rowsOf(original).stream().filter(row -> row.position() != 8).forEach(reader);
+          }
+
+          @Override
+          public void readStream(String stream, long after, Consumer<JournalRow> reader) {
+            rowsOf(original).stream().filter(row -> row.stream().equals(stream)).forEach(reader);
+          }
+        };
+    Simulation rehearsal =
+        Simulation.rehearsing(JournalAudit.of(withAGap, storage, original.deploymentId()));
+
+    assertThatThrownBy(() -> rehearsal.using(SIMULATOR).execute("uninstall"))
+        .hasMessageContaining("missing");
+  }
+
+  @Test
+  void searchesRaiseNoAlarmAboutSlowBranchesBesideAFailure() {
+    Simulation simulation =
+        race("")
+            .usualDuration(Duration.ofDays(30))
+            .on("db", "create", abort().taking(Duration.ZERO))
+            .on("web", "create", succeed().taking(Duration.ofMinutes(9)))
+            .on("web", "start", succeed().setting("seen", Value.of(1)));
+
+    assertThat(simulation.explore("install", 5).deviations()).isEmpty();
+    assertThat(simulation.sweep("install").deviations()).isEmpty();
+  }
+
+  @Test
+  void anUnorderedReadIsFollowedThroughAnotherNodesProperty() {
+    Simulation simulation =
+        of(
+            """
+            node_types:
+              Settings: {derived_from: cloudify.nodes.Root, properties: {url: {}}}
+            node_templates:
+              db:
+                type: cloudify.nodes.Root
+                interfaces: {cloudify.interfaces.lifecycle: {create: test.op}}
+              settings: {type: Settings, properties: {url: {get_attribute: [db, ip]}}}
+              web:
+                type: cloudify.nodes.Root
+                interfaces:
+                  cloudify.interfaces.lifecycle:
+                    start: {implementation: test.op, inputs: {url: {get_attribute: [settings, url]}}}
+            """);
+
+    assertThat(simulation.execute("install").unorderedReads())
+        .containsExactly(new UnorderedRead("web.start", "web", "db"));
   }
 
   @Test

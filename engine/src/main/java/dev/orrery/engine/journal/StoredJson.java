@@ -3,6 +3,7 @@ package dev.orrery.engine.journal;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MappingIterator;
@@ -55,7 +56,10 @@ public final class StoredJson {
   /** Reads one record after another. The caller closes the stream. */
   public static <T> MappingIterator<T> readEach(InputStream json, Class<T> type)
       throws IOException {
-    return MAPPER.readerFor(type).readValues(MAPPER.createParser(json));
+    // With a key written twice, a person and a program could read different things.
+    JsonParser parser =
+        MAPPER.createParser(json).enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+    return MAPPER.readerFor(type).readValues(parser);
   }
 
   /**

@@ -8,10 +8,12 @@ import dev.orrery.api.Refusal;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.InstanceEvent;
+import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.virtual.MemoryStorage;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.StoredEvent;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -73,6 +75,17 @@ class StoredFormTest {
   void aStreamsNameFollowsFromItsIdsAlone() {
     assertThat(Streams.ofInstance("demo", "web_a1b2c3"))
         .isEqualTo("2a97516c354b68848cdbd8f5/web_a1b2c3");
+  }
+
+  @Test
+  void aKeyWrittenTwiceInAnExportIsRefused() {
+    byte[] line =
+        "{\"limit\":1,\"limit\":2,\"interval\":\"PT1S\"}".getBytes(StandardCharsets.UTF_8);
+
+    assertThatThrownBy(
+            () ->
+                StoredJson.readEach(new ByteArrayInputStream(line), RetryPolicy.class).nextValue())
+        .hasMessageContaining("Duplicate");
   }
 
   @Test

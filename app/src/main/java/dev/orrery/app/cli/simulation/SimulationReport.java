@@ -61,7 +61,8 @@ public record SimulationReport(
     } else {
       print(session, timeline);
     }
-    unordered.forEach(read -> session.console().note("warning: " + read));
+    Stream.concat(run.warnings().stream(), unordered.stream())
+        .forEach(each -> session.console().note("warning: " + each));
     run.outputs()
         .errors()
         .forEach(

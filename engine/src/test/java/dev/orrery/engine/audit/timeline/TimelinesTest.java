@@ -117,7 +117,8 @@ class TimelinesTest {
             (context, schedule) ->
                 schedule.add(idOf(context, "web"), List.of(Step.run("ops.cheer"))));
 
-    assertThat(path(timeline)).containsExactly("cache.probe 1", "cache.repair 1", "web.cheer 1");
+    assertThat(path(timeline))
+        .containsExactly("cache.ops.probe 1", "cache.ops.repair 1", "web.ops.cheer 1");
   }
 
   @Test
@@ -139,7 +140,7 @@ class TimelinesTest {
             (context, schedule) ->
                 schedule.add(idOf(context, "web"), List.of(Step.set(InstanceState.CREATED))));
 
-    assertThat(path(timeline)).containsExactly("cache.repair 1", "web.cheer 1");
+    assertThat(path(timeline)).containsExactly("cache.ops.repair 1", "web.ops.cheer 1");
   }
 
   private Timeline run(
