@@ -113,8 +113,9 @@ final class Merge {
     if (section.equals("node_templates") && (isExtension(earlier) || isExtension(later))) {
       return extended(earlier, later);
     }
-    if (!EARLIER_WINS.contains(section)) {
-      boolean builtIn = BaseTypes.holds(earlier.span());
+    boolean builtIn = BaseTypes.holds(earlier.span());
+    // Built-in files that declare one plugin declare it alike.
+    if (!EARLIER_WINS.contains(section) && !(builtIn && BaseTypes.holds(later.span()))) {
       report.add(
           Diagnostic.error(
                   "repeated-name",
@@ -122,7 +123,7 @@ final class Merge {
                   "'"
                       + later.name()
                       + "' is already defined "
-                      + (builtIn ? "by the base types" : "at " + earlier.span()))
+                      + (builtIn ? "by the built-in library" : "at " + earlier.span()))
               .withCode(4)
               .withHint("rename one, or import its file in a namespace"));
     }

@@ -1,6 +1,7 @@
 package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.library.Omissions;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.yaml.Yaml;
@@ -23,10 +24,18 @@ final class Unknown {
       return name;
     }
     String errorName = "unknown-" + what.replace(" template", "").replace(' ', '-');
-    Diagnostic unknown =
-        Diagnostic.error(
-                errorName, reference.span(), "no " + what + " is named '" + name.get() + "'")
-            .withCode(code);
+    String message = "no " + what + " is named '" + name.get() + "'";
+    Optional<String> omitted =
+        name.filter(any -> what.endsWith("type")).flatMap(Omissions::reasonFor);
+    if (omitted.isPresent()) {
+      report.add(
+          Diagnostic.error(errorName, reference.span(), message + ": " + omitted.get())
+              .withCode(code)
+              .withHint(
+                  "save the plugin's plugin.yaml beside the blueprint, and import that instead"));
+      return Optional.empty();
+    }
+    Diagnostic unknown = Diagnostic.error(errorName, reference.span(), message).withCode(code);
     if (name.get().startsWith("cloudify.")) {
       unknown =
           unknown.withHint(

@@ -102,6 +102,27 @@ class PluginTypesTest {
         .containsOnlyKeys("resource_config", "client", "plugins", "secrets");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "utilities, cloudify.keys.nodes.RSAKey, only the proxies are built in",
+    "utilities, configuration_loader, only the proxies are built in",
+    "openstack, cloudify.nodes.openstack.Server, only 1.x and 2.x are built in"
+  })
+  void aTypeThatIsLeftOutIsSaidToBe(String plugin, String type, String reason) {
+    Compilation<Plan> compiled =
+        compile("4.5", "plugin:cloudify-" + plugin + "-plugin", "{type: " + type + "}");
+
+    assertThat(Blueprints.messages(compiled)).singleElement().asString().contains(type, reason);
+  }
+
+  @Test
+  void theScriptPluginMayStandBesideTheBaseTypes() {
+    Compilation<Plan> compiled =
+        compile("4.5", "plugin:cloudify-script-plugin", "{type: cloudify.nodes.Root}");
+
+    assertThat(compiled.diagnostics().render()).isEmpty();
+  }
+
   @Test
   void theScriptPluginServesABlueprintWithoutBaseTypes() {
     Blueprints.write(folder.resolve("start.sh"), "true");
