@@ -1,6 +1,7 @@
 package dev.orrery.api;
 
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Plan;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -18,6 +19,9 @@ public interface Blueprints {
   CompletionStage<BlueprintInfo> get(String id);
 
   CompletionStage<Plan> plan(String id);
+
+  /** These blueprints, for the {@code blueprint:} imports of a compiler or a simulation. */
+  UploadedBlueprints forImport();
 
   /** Refused while a deployment of it exists. */
   CompletionStage<Void> delete(String id);

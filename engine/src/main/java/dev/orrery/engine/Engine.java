@@ -55,7 +55,9 @@ public final class Engine implements Orrery {
     logBook =
         new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);
     switchboard = new Switchboard(parts, region(parts, archive, planner, watchers, logBook));
-    blueprints = new LocalBlueprints(switchboard, storage.catalog(), archive, parts.clock());
+    blueprints =
+        new LocalBlueprints(
+            switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
     deployments = new LocalDeployments(switchboard, storage, archive, ids, blueprints);
     executions = new LocalExecutions(switchboard, parts, archive, planner);
     activities = new LocalActivities(switchboard, storage, watchers);

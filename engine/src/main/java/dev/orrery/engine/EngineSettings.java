@@ -4,12 +4,21 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.engine.operation.RetryPolicy;
+import java.io.File;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 
 /** The engine's settings. {@code orrery-defaults.conf} says what each means. */
 public record EngineSettings(
-    int concurrency, RetryPolicy retries, Duration failureGrace, Duration resendInterval) {
+    int concurrency,
+    RetryPolicy retries,
+    Duration failureGrace,
+    Duration resendInterval,
+    ImportSettings imports) {
 
   /** The given settings, with the defaults for the rest. */
   public static Config withDefaults(Config given) {
@@ -32,10 +41,57 @@ public record EngineSettings(
               atLeast(-1, config, "orrery.operations.retries"),
               atLeast(Duration.ZERO, config, "orrery.operations.retry-interval")),
           atLeast(Duration.ZERO, config, "orrery.executions.failure-grace"),
-          atLeast(Duration.ofMillis(10), config, "orrery.resend-interval"));
+          atLeast(Duration.ofMillis(10), config, "orrery.resend-interval"),
+          imports(config));
     } catch (ConfigException e) {
-      throw new Refusal(Refusal.Reason.INVALID, "a setting is wrong: " + e.getMessage(), e);
+      throw wrong(e);
     }
+  }
+
+  /**
+   * Reads only the settings under {@code orrery.imports}.
+   *
+   * @throws Refusal if one is wrong
+   */
+  public static ImportSettings importsOf(Config given) {
+    try {
+      return imports(withDefaults(given));
+    } catch (ConfigException e) {
+      throw wrong(e);
+    }
+  }
+
+  private static Refusal wrong(ConfigException e) {
+    return new Refusal(Refusal.Reason.INVALID, "a setting is wrong: " + e.getMessage(), e);
+  }
+
+  private static ImportSettings imports(Config config) {
+    String path = "orrery.imports.rewrite";
+    Map<String, String> rewrites = new HashMap<>();
+    for (Config rule : config.getConfigList(path)) {
+      if (!rule.root().keySet().equals(Set.of("from", "to"))
+          || rule.getString("from").isEmpty()
+          || rule.getString("to").isEmpty()) {
+        throw new ConfigException.BadValue(
+            rule.origin(), path, "a rule has a 'from' and a 'to', and no more");
+      }
+      if (rewrites.put(rule.getString("from"), targetOf(rule)) != null) {
+        throw new ConfigException.BadValue(rule.origin(), path, "two rules have the same 'from'");
+      }
+    }
+    return new ImportSettings(
+        config.getBoolean("orrery.imports.offline"),
+        atLeast(Duration.ofMillis(1), config, "orrery.imports.timeout"),
+        rewrites);
+  }
+
+  /** A relative path counts from the file that holds the rule. */
+  private static String targetOf(Config rule) {
+    String to = rule.getString("to").replaceFirst("^file:(//)?", "");
+    String file = rule.origin().filename();
+    return file == null || to.matches("(?i)https?://.*") || new File(to).isAbsolute()
+        ? to
+        : new File(new File(file).getParentFile(), to).getPath();
   }
 
   private static int atLeast(int least, Config config, String path) {

@@ -8,8 +8,12 @@ import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.BlueprintFiles;
@@ -25,12 +29,19 @@ final class LocalBlueprints implements Blueprints {
   private final Catalog catalog;
   private final Archive archive;
   private final InstantSource clock;
+  private final ImportSettings imports;
 
-  LocalBlueprints(Switchboard switchboard, Catalog catalog, Archive archive, InstantSource clock) {
+  LocalBlueprints(
+      Switchboard switchboard,
+      Catalog catalog,
+      Archive archive,
+      InstantSource clock,
+      ImportSettings imports) {
     this.switchboard = switchboard;
     this.catalog = catalog;
     this.archive = archive;
     this.clock = clock;
+    this.imports = imports;
   }
 
   @Override
@@ -39,11 +50,11 @@ final class LocalBlueprints implements Blueprints {
     return switchboard.call(
         () -> {
           Ids.check("blueprint", id);
-          Accepted<Plan> plan = compile(bundle);
+          Accepted<Compiled> compiled = compile(bundle);
           if (catalog.blueprint(id).isEmpty()) {
-            BlueprintInfo info = store(id, plan.value(), bundle, Optional.empty(), requestedBy);
+            BlueprintInfo info = store(id, compiled.value(), bundle, Optional.empty(), requestedBy);
             if (catalog.addBlueprint(info)) {
-              return new Accepted<>(info, plan.warnings());
+              return new Accepted<>(info, compiled.warnings());
             }
           }
           throw new Refusal(
@@ -51,8 +62,36 @@ final class LocalBlueprints implements Blueprints {
         });
   }
 
-  static Accepted<Plan> compile(Bundle bundle) {
-    return accept(new BlueprintCompiler().compile(bundle.mainFile()));
+  /** Compiles for a deployment, with the downloads that are stored for it already. */
+  Accepted<Compiled> compileFor(String deploymentId, Bundle bundle) {
+    String id =
+        catalog.deployment(deploymentId).map(DeploymentInfo::blueprintId).orElse(deploymentId);
+    return compile(
+        forImport().find(id).map(stored -> bundle.reusing(stored.sources())).orElse(bundle));
+  }
+
+  private Accepted<Compiled> compile(Bundle bundle) {
+    return accept(
+        new BlueprintCompiler()
+            .withSettings(imports)
+            .withUploaded(forImport())
+            .reusing(bundle.earlier())
+            .compileWithSources(bundle.mainFile()));
+  }
+
+  @Override
+  public UploadedBlueprints forImport() {
+    return new UploadedBlueprints() {
+      @Override
+      public Optional<UploadedBlueprint> find(String id) {
+        return catalog.blueprint(id).map(info -> BlueprintFiles.load(info.files(), archive));
+      }
+
+      @Override
+      public List<String> ids() {
+        return catalog.blueprints().stream().map(BlueprintInfo::id).sorted().toList();
+      }
+    };
   }
 
   static <T> Accepted<T> accept(Compilation<T> compilation) {
@@ -62,8 +101,10 @@ final class LocalBlueprints implements Blueprints {
   }
 
   /** Uploads a blueprint under a deployment's id. It never replaces one that a person uploaded. */
-  BlueprintInfo uploadFor(String deploymentId, Plan plan, Bundle bundle, String requestedBy) {
-    BlueprintInfo info = store(deploymentId, plan, bundle, Optional.of(deploymentId), requestedBy);
+  BlueprintInfo uploadFor(
+      String deploymentId, Compiled compiled, Bundle bundle, String requestedBy) {
+    BlueprintInfo info =
+        store(deploymentId, compiled, bundle, Optional.of(deploymentId), requestedBy);
     Optional<BlueprintInfo> present = catalog.blueprint(deploymentId);
     if (present
         .filter(was -> was.plan().equals(info.plan()) && was.files().equals(info.files()))
@@ -81,13 +122,17 @@ final class LocalBlueprints implements Blueprints {
   }
 
   private BlueprintInfo store(
-      String id, Plan plan, Bundle bundle, Optional<String> uploadedFor, String requestedBy) {
+      String id,
+      Compiled compiled,
+      Bundle bundle,
+      Optional<String> uploadedFor,
+      String requestedBy) {
     return new BlueprintInfo(
         id,
         bundle.mainFile().getFileName().toString(),
-        plan.description(),
-        archive.put(plan),
-        BlueprintFiles.store(plan, bundle, archive),
+        compiled.plan().description(),
+        archive.put(compiled.plan()),
+        BlueprintFiles.store(compiled, bundle, archive),
         uploadedFor,
         requestedBy,
         clock.instant());

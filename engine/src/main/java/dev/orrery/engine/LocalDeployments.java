@@ -10,6 +10,7 @@ import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Output;
@@ -78,23 +79,23 @@ final class LocalDeployments implements Deployments {
         .call(
             () -> {
               Ids.check("deployment", id);
-              return LocalBlueprints.compile(bundle);
+              return blueprints.compileFor(id, bundle);
             })
         .thenCompose(
-            plan ->
+            compiled ->
                 switchboard
-                    .submit(id, () -> adoption(id, plan.value(), bundle, inputs, requestedBy))
+                    .submit(id, () -> adoption(id, compiled.value(), bundle, inputs, requestedBy))
                     .thenCompose(done -> get(id))
-                    .thenApply(info -> new Accepted<>(info, plan.warnings())));
+                    .thenApply(info -> new Accepted<>(info, compiled.warnings())));
   }
 
   /** The request that makes the deployment match, unless it does already. */
   private Optional<Request> adoption(
-      String id, Plan plan, Bundle bundle, Arguments inputs, String requestedBy) {
-    Topology wanted = instantiate(plan, inputs);
+      String id, Compiled compiled, Bundle bundle, Arguments inputs, String requestedBy) {
+    Topology wanted = instantiate(compiled.plan(), inputs);
     Deployment state = Replay.deploymentOf(storage.history(), id);
     if (!state.exists()) {
-      BlueprintInfo blueprint = blueprints.uploadFor(id, plan, bundle, requestedBy);
+      BlueprintInfo blueprint = blueprints.uploadFor(id, compiled, bundle, requestedBy);
       return Optional.of(new Request.Create(revision(blueprint, archive.put(wanted)), requestedBy));
     }
     Revision from = state.revision().orElseThrow();
@@ -106,7 +107,7 @@ final class LocalDeployments implements Deployments {
     }
     Revision to =
         revision(
-            blueprints.uploadFor(id, plan, bundle, requestedBy),
+            blueprints.uploadFor(id, compiled, bundle, requestedBy),
             same ? from.topology() : archive.put(wanted));
     return to.equals(from)
         ? Optional.empty()

@@ -1,14 +1,21 @@
 package dev.orrery.testkit;
 
-import dev.orrery.api.Arguments;
+import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.EventFilter;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.engine.EngineSettings;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.virtual.MemoryStorage;
 import dev.orrery.engine.virtual.Sandbox;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Where a simulated deployment comes from. */
 sealed interface Origin {
@@ -18,10 +25,21 @@ sealed interface Origin {
   MemoryStorage history();
 
   /** Has the engine make the deployment, unless its history holds it. */
-  void deploy(Sandbox sandbox, Arguments inputs);
+  void deploy(Sandbox sandbox, Setup setup);
 
   /** A new deployment of a blueprint. */
-  record Blueprint(Bundle bundle) implements Origin {
+  final class Blueprint implements Origin {
+    private record Importing(ImportSettings settings, UploadedBlueprints uploaded) {}
+
+    private final Bundle files;
+
+    /** Imports are resolved once, for all the runs of a search. */
+    private final Map<Importing, Bundle> resolved = new ConcurrentHashMap<>();
+
+    Blueprint(Bundle files) {
+      this.files = files;
+    }
+
     @Override
     public String deploymentId() {
       return "simulated";
@@ -33,9 +51,23 @@ sealed interface Origin {
     }
 
     @Override
-    public void deploy(Sandbox sandbox, Arguments inputs) {
+    public void deploy(Sandbox sandbox, Setup setup) {
+      Bundle bundle =
+          resolved.computeIfAbsent(
+              new Importing(EngineSettings.importsOf(setup.config), setup.uploaded), this::resolve);
       sandbox.await(
-          orrery -> orrery.deployments().apply(deploymentId(), bundle, inputs, Trial.USER));
+          orrery -> orrery.deployments().apply(deploymentId(), bundle, setup.inputs, Trial.USER));
+    }
+
+    private Bundle resolve(Importing importing) {
+      Compilation<Compiled> compiled =
+          new BlueprintCompiler()
+              .withSettings(importing.settings())
+              .withUploaded(importing.uploaded())
+              .reusing(files.earlier())
+              .compileWithSources(files.mainFile());
+      return files.reusing(
+          compiled.result().orElseThrow(() -> new InvalidInput(compiled.diagnostics())).sources());
     }
   }
 
@@ -55,8 +87,8 @@ sealed interface Origin {
     }
 
     @Override
-    public void deploy(Sandbox sandbox, Arguments inputs) {
-      if (inputs.typedBy(Map.of()).truthy()) {
+    public void deploy(Sandbox sandbox, Setup setup) {
+      if (setup.inputs.typedBy(Map.of()).truthy()) {
         throw new Refusal(Refusal.Reason.INVALID, "a rehearsal keeps the deployment's own inputs");
       }
       if (sandbox.storage().catalog().deployment(deploymentId()).isEmpty()) {

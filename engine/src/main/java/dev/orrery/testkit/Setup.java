@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.EngineSettings;
@@ -38,6 +39,7 @@ final class Setup {
   final Map<String, Plugin> plugins = new HashMap<>();
   Arguments inputs = Arguments.none();
   Config config = ConfigFactory.empty();
+  UploadedBlueprints uploaded = UploadedBlueprints.NONE;
   Duration usualDuration = Duration.ofSeconds(1);
   Optional<Simulator> simulator = Optional.empty();
   long seed;
@@ -58,6 +60,7 @@ final class Setup {
     copy.plugins.putAll(plugins);
     copy.inputs = inputs;
     copy.config = config;
+    copy.uploaded = uploaded;
     copy.usualDuration = usualDuration;
     copy.simulator = simulator;
     copy.seed = seed;
@@ -80,7 +83,7 @@ final class Setup {
     Duration resend = randomFaults ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
     // Faults and crashes move the end of a failure's grace, and with it how far other branches get.
     Duration grace = randomFaults || compared ? NEVER : given.failureGrace();
-    return new EngineSettings(given.concurrency(), given.retries(), grace, resend);
+    return new EngineSettings(given.concurrency(), given.retries(), grace, resend, given.imports());
   }
 
   /** The script of the last rule that names the operation. */

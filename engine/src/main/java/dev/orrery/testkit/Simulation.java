@@ -3,12 +3,14 @@ package dev.orrery.testkit;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
+import dev.orrery.api.Blueprints;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.Bundles;
+import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
 import java.io.IOException;
@@ -83,6 +85,11 @@ public final class Simulation {
   /** The engine's settings under {@code orrery}, over any given before. */
   public Simulation config(Config config) {
     return with(copy -> copy.config = config.withFallback(copy.config));
+  }
+
+  /** Where {@code blueprint:} imports lead, such as an engine's {@link Blueprints#forImport}. */
+  public Simulation importingFrom(UploadedBlueprints uploaded) {
+    return with(copy -> copy.uploaded = uploaded);
   }
 
   /** How often a failed operation is retried (-1 for no limit), and the pause before each retry. */

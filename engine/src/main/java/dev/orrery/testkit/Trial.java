@@ -50,7 +50,7 @@ final class Trial implements AutoCloseable {
     MemoryStorage storage = setup.origin.history();
     List<String> warnings = new ArrayList<>();
     try (Trial trial = new Trial(system, storage, calm)) {
-      setup.origin.deploy(trial.sandbox, setup.inputs);
+      setup.origin.deploy(trial.sandbox, setup);
       setup.checkAgainst(trial.layout());
       for (Setup.Asked earlier : setup.prelude) {
         trial

@@ -1,9 +1,16 @@
 package dev.orrery.dsl.api;
 
+import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.cloudify.CloudifyFrontEnd;
+import dev.orrery.dsl.imports.Downloads;
+import dev.orrery.dsl.imports.Reach;
+import dev.orrery.dsl.imports.Rewrites;
+import dev.orrery.dsl.imports.Urls;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.topology.Instantiation;
 import java.nio.file.Path;
@@ -12,20 +19,66 @@ import java.util.function.UnaryOperator;
 
 /** Compiles blueprints. It is immutable: each {@code with} method gives a changed copy. */
 public final class BlueprintCompiler {
-  private final Map<String, Path> importMap;
+  private final Reach reach;
 
-  /** A compiler that finds imports beside the importing file and in the built-in library. */
+  /**
+   * A compiler that finds imports beside the importing file and in the built-in library. It is
+   * offline.
+   */
   public BlueprintCompiler() {
-    this(Map.of());
+    this(
+        new Reach(
+            Map.of(),
+            new Rewrites(Map.of()),
+            new Downloads(ImportSettings.OFFLINE),
+            UploadedBlueprints.NONE,
+            Sources.NONE));
   }
 
-  private BlueprintCompiler(Map<String, Path> importMap) {
-    this.importMap = importMap;
+  private BlueprintCompiler(Reach reach) {
+    this.reach = reach;
   }
 
   /** A copy that reads the given file wherever an import is written as that key. */
   public BlueprintCompiler withImportMap(Map<String, Path> importMap) {
-    return new BlueprintCompiler(Map.copyOf(importMap));
+    return new BlueprintCompiler(
+        new Reach(
+            Map.copyOf(importMap),
+            reach.rewrites(),
+            reach.downloads(),
+            reach.uploaded(),
+            reach.earlier()));
+  }
+
+  /**
+   * A copy that rewrites and downloads imports. It and its own copies ask for each URL once,
+   * however much they compile.
+   */
+  public BlueprintCompiler withSettings(ImportSettings settings) {
+    return new BlueprintCompiler(
+        new Reach(
+            reach.importMap(),
+            new Rewrites(settings.rewrites()),
+            new Downloads(settings),
+            reach.uploaded(),
+            reach.earlier()));
+  }
+
+  /** A copy that finds {@code blueprint:} imports there. */
+  public BlueprintCompiler withUploaded(UploadedBlueprints uploaded) {
+    return new BlueprintCompiler(
+        new Reach(
+            reach.importMap(), reach.rewrites(), reach.downloads(), uploaded, reach.earlier()));
+  }
+
+  /**
+   * A copy that takes from an earlier compilation the files that it downloaded, and the blueprints
+   * that are no longer uploaded.
+   */
+  public BlueprintCompiler reusing(Sources earlier) {
+    return new BlueprintCompiler(
+        new Reach(
+            reach.importMap(), reach.rewrites(), reach.downloads(), reach.uploaded(), earlier));
   }
 
   /**
@@ -33,8 +86,16 @@ public final class BlueprintCompiler {
    * them.
    */
   public Compilation<Plan> compile(Path mainFile) {
+    return compileWithSources(mainFile).map(Compiled::plan);
+  }
+
+  /** Compiles a blueprint, and also gives all that was read for it. */
+  public Compilation<Compiled> compileWithSources(Path mainFile) {
     Report report = new Report();
-    return report.finish(CloudifyFrontEnd.compile(mainFile, importMap, report));
+    Compilation<Compiled> done = report.finish(CloudifyFrontEnd.compile(mainFile, reach, report));
+    return new Compilation<>(
+        done.result(),
+        new Diagnostics(done.diagnostics().all().stream().map(Urls::masked).toList()));
   }
 
   /**

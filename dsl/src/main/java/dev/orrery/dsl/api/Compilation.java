@@ -1,6 +1,7 @@
 package dev.orrery.dsl.api;
 
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The outcome of a stage of the compiler.
@@ -15,5 +16,10 @@ public record Compilation<T>(Optional<T> result, Diagnostics diagnostics) {
    */
   public T orElseThrow() {
     return result.orElseThrow(() -> new IllegalArgumentException(diagnostics.render()));
+  }
+
+  /** The same diagnostics, with the result changed. */
+  public <U> Compilation<U> map(Function<T, U> change) {
+    return new Compilation<>(result.map(change), diagnostics);
   }
 }

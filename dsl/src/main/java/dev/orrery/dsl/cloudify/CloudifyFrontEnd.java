@@ -1,5 +1,6 @@
 package dev.orrery.dsl.cloudify;
 
+import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Node;
@@ -7,6 +8,7 @@ import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.function.AmbiguousOutputs;
 import dev.orrery.dsl.function.CallCheck;
+import dev.orrery.dsl.imports.Reach;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Source;
 import dev.orrery.dsl.yaml.Yaml;
@@ -20,15 +22,15 @@ public final class CloudifyFrontEnd {
   private CloudifyFrontEnd() {}
 
   /** The plan has a meaning only if the report holds no error. */
-  public static Optional<Plan> compile(Path mainFile, Map<String, Path> importMap, Report report) {
-    Optional<Document> main =
-        Source.read(mainFile, report::add)
-            .flatMap(source -> Document.read(source, Optional.of(mainFile), report));
+  public static Optional<Compiled> compile(Path mainFile, Reach reach, Report report) {
+    Optional<Source> text = Source.read(mainFile, report::add);
+    Optional<Document> main = text.flatMap(source -> Document.read(source, report));
     if (main.isEmpty()) {
       return Optional.empty();
     }
     DslVersion version = DslVersion.ofMainFile(main.get().root(), report);
-    Imports.Loaded loaded = Imports.load(main.get(), version, importMap, report);
+    Imports.Loaded loaded =
+        Imports.load(mainFile, text.orElseThrow(), main.get(), version, reach, report);
     Yaml merged = Merge.run(Namespaces.apply(loaded.documents()), version, report);
     Yaml blueprint = ShapeCheck.run(merged, version, report);
 
@@ -45,7 +47,7 @@ public final class CloudifyFrontEnd {
       UnusedInputs.check(blueprint, report);
       AmbiguousOutputs.check(plan, report);
     }
-    return Optional.of(plan);
+    return Optional.of(new Compiled(plan, loaded.sources()));
   }
 
   private static Plan plan(

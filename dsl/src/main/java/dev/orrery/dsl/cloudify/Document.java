@@ -7,17 +7,15 @@ import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.yaml.Source;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlReader;
-import java.nio.file.Path;
 import java.util.Optional;
 
 /**
  * One file of a blueprint.
  *
- * @param file absent for the built-in library
  * @param prefix what its namespace puts before names, such as {@code outer--inner--}
  */
-record Document(Yaml root, Span start, Optional<Path> file, String prefix) {
-  static Optional<Document> read(Source source, Optional<Path> file, Report report) {
+record Document(Yaml root, Span start, String prefix) {
+  static Optional<Document> read(Source source, Report report) {
     Optional<Yaml> root = YamlReader.read(source, report);
     if (root.isPresent() && !(root.get() instanceof Yaml.Mapping)) {
       report.add(
@@ -28,7 +26,7 @@ record Document(Yaml root, Span start, Optional<Path> file, String prefix) {
               .withCode(1));
       return Optional.empty();
     }
-    return root.map(sections -> new Document(sections, source.start(), file, ""));
+    return root.map(sections -> new Document(sections, source.start(), ""));
   }
 
   /** Whether this is the file that all other types derive from. */
@@ -37,10 +35,10 @@ record Document(Yaml root, Span start, Optional<Path> file, String prefix) {
   }
 
   Document withRoot(Yaml other) {
-    return new Document(other, start, file, prefix);
+    return new Document(other, start, prefix);
   }
 
   Document withPrefix(String other) {
-    return new Document(root, start, file, other);
+    return new Document(root, start, other);
   }
 }

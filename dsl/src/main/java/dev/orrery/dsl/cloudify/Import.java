@@ -56,9 +56,11 @@ record Import(String written, Span span, Yaml properties) {
     return only.map(entry -> new Import(entry.name(), entry.span(), entry.value()));
   }
 
-  /** Empty when there is none. */
+  /** Empty when there is none. Dashes inside a URL end no namespace. */
   String namespace() {
-    return written.substring(0, Math.max(0, written.lastIndexOf(DELIMITER)));
+    int url = written.indexOf("://");
+    int end = written.lastIndexOf(DELIMITER, url < 0 ? written.length() : url);
+    return written.substring(0, Math.max(0, end));
   }
 
   String location() {

@@ -1,97 +1,185 @@
 package dev.orrery.dsl.cloudify;
 
-import dev.orrery.dsl.api.Diagnostic;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.yaml.Source;
-import java.io.IOException;
+import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.imports.Download;
+import dev.orrery.dsl.imports.Reach;
+import dev.orrery.dsl.imports.Unreachable;
+import dev.orrery.dsl.imports.Urls;
+import dev.orrery.dsl.report.Words;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Finds the text that an import stands for: in the import map, on disk, or built in. */
-record ImportResolver(Map<String, Path> importMap, Report report) {
-  private static final Pattern SCHEME = Pattern.compile("[a-z][a-z0-9+]+:");
+/** Finds the place that an import stands for. */
+record ImportResolver(Reach reach, Trail trail) {
+  static final String BLUEPRINT = "blueprint:";
+
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+]+:");
 
   /**
-   * Where an import leads.
-   *
-   * @param identity the same for all ways of writing one place
-   * @param file absent for the built-in library
+   * @param prefix the whole prefix of the imported names
    */
-  record Target(String identity, Optional<Path> file, Supplier<Optional<Source>> source) {}
-
-  Optional<Target> resolve(Import entry, Document importer) {
+  Place resolve(Import entry, Place from, String prefix) throws Unreachable {
     String location = entry.location();
-    Path mapped = importMap.getOrDefault(entry.written(), importMap.get(location));
+    if (from instanceof Place.Uploaded uploaded) {
+      return asWhenUploaded(location, uploaded);
+    }
+    Path mapped = reach.importMap().getOrDefault(entry.written(), reach.importMap().get(location));
     if (mapped != null) {
-      return Optional.of(file(mapped, entry));
+      return Place.OnDisk.at(mapped);
     }
-    Optional<Path> local = local(location, importer);
-    Optional<Target> found =
-        local
-            .filter(Files::exists)
-            .map(path -> file(path, entry))
-            .or(() -> BaseTypes.releaseOf(location).map(ImportResolver::builtIn));
-    if (found.isEmpty()) {
-      report.add(
-          local.map(path -> missing(entry, path)).orElseGet(() -> unsupported(entry)).withCode(13));
+    if (location.startsWith(BLUEPRINT)) {
+      String id = idIn(location);
+      UploadedBlueprint blueprint = blueprint(id);
+      trail.imported(prefix, id, blueprint);
+      return mainFileOf(blueprint, "", id);
     }
-    return found;
+    Optional<Place> known = settled(location);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    if (from instanceof Place.OnDisk importer && isLocal(location)) {
+      return beside(importer.file(), location);
+    }
+    Optional<Place> builtIn = Place.BuiltIn.at(location);
+    if (builtIn.isPresent()) {
+      return builtIn.get();
+    }
+    if (Urls.isWeb(location)) {
+      return download(location, location);
+    }
+    if (from instanceof Place.Downloaded importer && isLocal(location)) {
+      return beside(importer.download(), location);
+    }
+    throw unsupported(location);
   }
 
-  private static Optional<Path> local(String location, Document importer) {
-    String path = location.replaceFirst("^file:(//)?", "");
+  /** Where an earlier download, or else a rule, has this location lead. */
+  private Optional<Place> settled(String location) throws Unreachable {
+    Optional<Place> kept = kept(location);
+    Optional<String> rewritten =
+        kept.isPresent() ? Optional.empty() : reach.rewrites().apply(location);
+    if (rewritten.isEmpty()) {
+      return kept;
+    }
+    String to = rewritten.get();
+    return Optional.of(Urls.isWeb(to) ? builtInOrDownload(location, to) : ruledFile(to));
+  }
+
+  private Optional<Place> kept(String location) throws Unreachable {
+    String asked = Urls.withoutUser(location);
+    String name = reach.earlier().downloads().get(asked);
+    Sources.File file = name == null ? null : reach.earlier().files().get(name);
+    return name == null || file == null
+        ? Optional.empty()
+        : Optional.of(new Place.Downloaded(asked, new Download(Urls.parse(name), file.text())));
+  }
+
+  private Place builtInOrDownload(String asked, String url) throws Unreachable {
+    Optional<Place> builtIn = Place.BuiltIn.at(url);
+    return builtIn.isPresent() ? builtIn.get() : download(asked, url);
+  }
+
+  private Place download(String asked, String url) throws Unreachable {
+    return new Place.Downloaded(
+        Urls.withoutUser(asked), reach.downloads().get(Urls.parse(url).normalize()));
+  }
+
+  private static Place ruledFile(String path) throws Unreachable {
+    if (Files.exists(Path.of(path))) {
+      return Place.OnDisk.at(Path.of(path));
+    }
+    throw new Unreachable(
+        "missing-import", "there is no file " + path, "a rewrite rule sends this import there");
+  }
+
+  private static boolean isLocal(String location) {
+    return location.startsWith("file:") || !SCHEME.matcher(location).lookingAt();
+  }
+
+  private static Place beside(Path importer, String location) throws Unreachable {
+    Path file;
     try {
-      return SCHEME.matcher(path).lookingAt()
-          ? Optional.empty()
-          : importer.file().map(file -> file.resolveSibling(path).normalize());
+      file = importer.resolveSibling(location.replaceFirst("^file:(//)?", "")).normalize();
     } catch (InvalidPathException e) {
-      return Optional.empty();
+      throw unsupported(location);
     }
-  }
-
-  static String identityOf(Path path) {
-    try {
-      return path.toRealPath().toString();
-    } catch (IOException e) {
-      // Reading it will say what is wrong.
-      return path.toString();
+    if (Files.exists(file)) {
+      return Place.OnDisk.at(file);
     }
+    return Place.BuiltIn.at(location)
+        .orElseThrow(
+            () ->
+                new Unreachable(
+                    "missing-import",
+                    "there is no file " + file,
+                    "a path is relative to the file that imports it"));
   }
 
-  private Target file(Path path, Import entry) {
-    return new Target(
-        identityOf(path),
-        Optional.of(path),
-        () ->
-            Source.read(
-                path, problem -> report.add(problem.at(Optional.of(entry.span())).withCode(13))));
+  private Place beside(Download importer, String location) throws Unreachable {
+    String url = importer.url().resolve(Urls.parse(location)).toString();
+    if (!Urls.isWeb(url)) {
+      throw new Unreachable(
+          "forbidden-import",
+          "a downloaded file cannot import the local file '" + location + "'",
+          "import a copy of the downloaded file by its path");
+    }
+    // What a rule has led to is not rewritten a second time.
+    Optional<Place> known = reach.rewrites().leadsTo(url) ? kept(url) : settled(url);
+    return known.isPresent() ? known.get() : builtInOrDownload(url, url);
   }
 
-  private static Target builtIn(int release) {
-    return new Target(
-        "built-in " + release, Optional.empty(), () -> Optional.of(BaseTypes.source(release)));
+  private UploadedBlueprint blueprint(String id) throws Unreachable {
+    return reach
+        .uploaded()
+        .find(id)
+        .or(() -> Optional.ofNullable(reach.earlier().blueprints().get(id)))
+        .orElseThrow(() -> notUploaded(id, reach.uploaded().ids()));
   }
 
-  private static Diagnostic missing(Import entry, Path path) {
-    return Diagnostic.error("missing-import", entry.span(), "there is no file " + path)
-        .withHint("a path is relative to the file that imports it");
+  private static Place asWhenUploaded(String location, Place.Uploaded from) throws Unreachable {
+    String name = from.file().imports().getOrDefault(location, "");
+    if (from.sources().files().containsKey(name)) {
+      return new Place.Uploaded(from.route(), from.sources(), name);
+    }
+    if (name.startsWith(Place.BuiltIn.NAME)) {
+      return Place.BuiltIn.at(name.substring(Place.BuiltIn.NAME.length()))
+          .orElseThrow(() -> unsupported(location));
+    }
+    return Optional.ofNullable(from.sources().blueprints().get(idIn(location)))
+        .map(blueprint -> mainFileOf(blueprint, from.route(), idIn(location)))
+        .orElseThrow(() -> unsupported(location));
   }
 
-  private static Diagnostic unsupported(Import entry) {
-    String location = entry.location();
-    String reason =
-        location.startsWith("plugin:")
-            ? "plugins' types are not built in"
-            : location.startsWith("blueprint:")
-                ? "importing an uploaded blueprint is not supported"
-                : "imports are not downloaded";
-    return Diagnostic.error(
-            "unsupported-import", entry.span(), "cannot import '" + location + "': " + reason)
-        .withHint("save the file beside the blueprint, and import it by its path");
+  private static String idIn(String location) {
+    return location.substring(location.indexOf(':') + 1).strip();
+  }
+
+  private static Place mainFileOf(UploadedBlueprint blueprint, String route, String id) {
+    Sources sources = blueprint.sources();
+    return new Place.Uploaded(route + BLUEPRINT + id + "/", sources, sources.main());
+  }
+
+  private static Unreachable notUploaded(String id, List<String> ids) {
+    return new Unreachable(
+        "missing-import",
+        "no blueprint is uploaded as '" + id + "'",
+        ids.isEmpty() ? "none is uploaded yet" : "the uploaded ones are " + Words.some(ids));
+  }
+
+  private static Unreachable unsupported(String location) {
+    return location.startsWith("plugin:")
+        ? new Unreachable(
+            "unsupported-import",
+            "cannot import '" + location + "': this plugin's types are not built in",
+            "import its plugin.yaml by path or URL, or add a rewrite rule that leads to it")
+        : new Unreachable(
+            "unsupported-import",
+            "cannot import '" + Urls.withoutUser(location) + "': it is no path or http(s) URL",
+            "save the file beside the blueprint, and import it by its path");
   }
 }

@@ -1,7 +1,11 @@
 package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.imports.Reach;
+import dev.orrery.dsl.imports.Unreachable;
 import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.yaml.Source;
 import dev.orrery.dsl.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,35 +27,48 @@ final class Imports {
    * @param blueprintNamespaces the prefixes that {@code blueprint:} imports have
    * @param complete whether every import could be read
    */
-  record Loaded(List<Document> documents, Set<String> blueprintNamespaces, boolean complete) {}
+  record Loaded(
+      List<Document> documents,
+      Set<String> blueprintNamespaces,
+      boolean complete,
+      Sources sources) {}
 
   private final DslVersion version;
   private final ImportResolver resolver;
+  private final Trail trail;
   private final Report report;
   private final List<Document> documents = new ArrayList<>();
+  private final List<Place> places = new ArrayList<>();
   private final Map<String, Optional<Document>> parsed = new HashMap<>();
   private final Set<List<String>> loaded = new HashSet<>();
   private final Map<String, String> blueprintByPrefix = new HashMap<>();
   private boolean complete = true;
 
-  private Imports(DslVersion version, ImportResolver resolver, Report report) {
+  private Imports(DslVersion version, Reach reach, Trail trail, Report report) {
     this.version = version;
-    this.resolver = resolver;
+    this.resolver = new ImportResolver(reach, trail);
+    this.trail = trail;
     this.report = report;
   }
 
   static Loaded load(
-      Document main, DslVersion version, Map<String, Path> importMap, Report report) {
-    Imports imports = new Imports(version, new ImportResolver(importMap, report), report);
+      Path mainFile, Source text, Document main, DslVersion version, Reach reach, Report report) {
+    Place.OnDisk place = Place.OnDisk.at(mainFile);
+    Trail trail = new Trail(place);
+    trail.read(place, text);
+    Imports imports = new Imports(version, reach, trail, report);
     imports.documents.add(main);
-    imports.loaded.add(List.of(ImportResolver.identityOf(main.file().orElseThrow()), ""));
+    imports.places.add(place);
+    imports.parsed.put(place.identity(), Optional.of(main));
+    imports.loaded.add(List.of(place.identity(), ""));
     for (int next = 0; next < imports.documents.size(); next++) {
-      imports.visit(imports.documents.get(next), next == 0);
+      imports.visit(imports.documents.get(next), imports.places.get(next), next == 0);
     }
-    return new Loaded(imports.documents, imports.blueprintByPrefix.keySet(), imports.complete);
+    return new Loaded(
+        imports.documents, imports.blueprintByPrefix.keySet(), imports.complete, trail.sources());
   }
 
-  private void visit(Document importer, boolean isMain) {
+  private void visit(Document importer, Place from, boolean isMain) {
     List<Import> entries = Import.listedIn(importer.root(), version, report);
     Yaml list = importer.root().get("imports");
     complete &=
@@ -67,13 +84,29 @@ final class Imports {
       }
       Optional<Diagnostic> problem = problemOf(entry, importer.prefix() + entry.prefix());
       problem.ifPresent(report::add);
-      complete &=
-          problem.isEmpty()
-              && resolver
-                  .resolve(entry, importer)
-                  .map(target -> add(entry, target, importer))
-                  .orElse(false);
+      complete &= problem.isEmpty() && follow(entry, importer, from);
     }
+  }
+
+  /** Returns whether the file could be read. */
+  private boolean follow(Import entry, Document importer, Place from) {
+    try {
+      Place place = resolver.resolve(entry, from, importer.prefix() + entry.prefix());
+      trail.followed(from, entry.location(), place);
+      Optional<Document> read = parsed.computeIfAbsent(place.identity(), key -> read(entry, place));
+      read.ifPresent(document -> add(entry, place, document, importer));
+      return read.isPresent();
+    } catch (Unreachable e) {
+      report.add(e.at(entry.span()));
+      return false;
+    }
+  }
+
+  private Optional<Document> read(Import entry, Place place) {
+    Optional<Source> text =
+        place.read(problem -> report.add(problem.at(Optional.of(entry.span())).withCode(13)));
+    text.ifPresent(source -> trail.read(place, source));
+    return text.flatMap(source -> Document.read(source, report));
   }
 
   private Optional<Diagnostic> problemOf(Import entry, String prefix) {
@@ -88,7 +121,7 @@ final class Imports {
     if (entry.namespace().contains(Import.DELIMITER)) {
       return Optional.of(invalidNamespace(entry, "a namespace cannot hold '--'", 212));
     }
-    if (!entry.location().startsWith("blueprint:")) {
+    if (!entry.location().startsWith(ImportResolver.BLUEPRINT)) {
       return Optional.empty();
     }
     if (prefix.isEmpty()) {
@@ -102,34 +135,21 @@ final class Imports {
         : Optional.of(invalidNamespace(entry, "'" + other + "' has this namespace already", 214));
   }
 
-  /** Returns whether the file could be read. */
-  private boolean add(Import entry, ImportResolver.Target target, Document importer) {
-    Optional<Document> read =
-        parsed.computeIfAbsent(
-            target.identity(),
-            key ->
-                target
-                    .source()
-                    .get()
-                    .flatMap(source -> Document.read(source, target.file(), report)));
-    if (read.isEmpty()) {
-      return false;
-    }
-    Document document = read.get();
+  private void add(Import entry, Place place, Document document, Document importer) {
     if (document.isBaseTypes() && !entry.namespace().isEmpty()) {
       report.add(
           invalidNamespace(entry, "the base types cannot have a namespace", 214)
               .withHint("remove '" + entry.prefix() + "'"));
     }
     String prefix = document.isBaseTypes() ? "" : importer.prefix() + entry.prefix();
-    if (loaded.add(List.of(target.identity(), prefix))) {
+    if (loaded.add(List.of(place.identity(), prefix))) {
+      places.add(place);
       checkVersion(document.root(), entry);
       documents.add(
           document
               .withPrefix(prefix)
               .withRoot(Plugins.configure(document.root(), entry.properties(), report)));
     }
-    return true;
   }
 
   private void checkVersion(Yaml root, Import entry) {

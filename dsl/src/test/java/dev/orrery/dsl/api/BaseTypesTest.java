@@ -94,6 +94,6 @@ class BaseTypesTest {
   @Test
   void aReleaseThatIsNotBuiltInIsRefused() {
     assertThat(Blueprints.names(importing("https://cloudify.co/spec/cloudify/9.0/types.yaml")))
-        .containsExactly("unsupported-import");
+        .containsExactly("offline-import");
   }
 }

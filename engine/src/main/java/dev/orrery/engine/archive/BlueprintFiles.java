@@ -2,7 +2,10 @@ package dev.orrery.engine.archive;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Plan;
@@ -11,27 +14,44 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Stores the files that a blueprint's operations may ask for. */
 public final class BlueprintFiles {
   private BlueprintFiles() {}
 
-  /** Stores the bundle's files and the plan's scripts, and returns the digest of their list. */
-  public static Digest store(Plan plan, Bundle bundle, Archive archive) {
+  /**
+   * Stores the bundle's files, the plan's scripts and all that was imported, and returns the digest
+   * of their list. An imported blueprint's files have its namespace before their paths.
+   */
+  public static Digest store(Compiled compiled, Bundle bundle, Archive archive) {
     Map<String, Path> files = new TreeMap<>(bundle.files());
     // A script may lie beside the blueprint's folder, as in ../scripts/start.sh.
-    scriptsOf(plan)
+    scriptsOf(compiled.plan())
         .flatMap(FileList::spellings)
         .distinct()
         .forEach(
             script -> beside(bundle, script).ifPresent(file -> files.putIfAbsent(script, file)));
-    NavigableMap<String, Digest> stored = new TreeMap<>();
-    files.forEach((name, file) -> stored.put(name, archive.putFile(read(file))));
-    return archive.put(new FileList(stored));
+    Map<String, Supplier<byte[]>> resources = new TreeMap<>();
+    files.forEach((name, file) -> resources.put(name, () -> read(file)));
+    Sources sources = compiled.sources();
+    sources
+        .namespaces()
+        .forEach(
+            (prefix, id) ->
+                Objects.requireNonNull(sources.blueprints().get(id))
+                    .resources()
+                    .forEach((name, content) -> resources.put(prefix + name, content)));
+    return StoredSources.write(new UploadedBlueprint(sources, resources), archive);
+  }
+
+  /** The blueprint whose files a stored list names. */
+  public static UploadedBlueprint load(Digest list, Archive archive) {
+    return StoredSources.read(list, archive);
   }
 
   private static Stream<String> scriptsOf(Plan plan) {

@@ -2,28 +2,46 @@ package dev.orrery.engine.archive;
 
 import dev.orrery.api.Digest;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A blueprint's files, each by its path from the main file's folder. */
 public record FileList(NavigableMap<String, Digest> files) {
-  private static final Pattern NAMESPACE = Pattern.compile("^[^/]+?--");
+  private static final int MOST_PREFIXES = 64;
+  private static final Pattern NAMESPACE = Pattern.compile("\\G[^/]+?--");
 
   /** Looks a path up as a blueprint or a script would write it. */
   Optional<Digest> find(String path) {
     return spellings(path).map(files::get).filter(Objects::nonNull).findFirst();
   }
 
-  /** What a path may mean: itself, and itself without the prefixes of namespaced imports. */
+  /** The prefixes of namespaced imports that a path or a name begins with. */
+  public static String prefixOf(String path) {
+    return NAMESPACE.matcher(path).results().map(MatchResult::group).collect(Collectors.joining());
+  }
+
+  /**
+   * What a path may mean, the likeliest first. An imported blueprint's namespace is part of its
+   * files' names, and an imported file's is not, so any run of prefixes may have to go.
+   */
   static Stream<String> spellings(String path) {
-    Matcher prefix = NAMESPACE.matcher(path);
-    Stream<String> bare = prefix.find() ? spellings(path.substring(prefix.end())) : Stream.empty();
-    return Stream.concat(Stream.of(normalize(path)), bare);
+    List<Integer> cuts = new ArrayList<>(List.of(0));
+    NAMESPACE.matcher(path).results().limit(MOST_PREFIXES).forEach(each -> cuts.add(each.end()));
+    Stream.Builder<String> spellings = Stream.builder();
+    for (int kept = cuts.size() - 1; kept >= 0; kept--) {
+      for (int rest : cuts.subList(kept, cuts.size())) {
+        spellings.add(path.substring(0, cuts.get(kept)) + normalize(path.substring(rest)));
+      }
+    }
+    return spellings.build();
   }
 
   private static String normalize(String path) {

@@ -191,7 +191,9 @@ public final class Call implements Invocation {
 
   @Override
   public Optional<byte[]> resource(String path) {
-    return stage.files().apply(path);
+    return site.namespaces()
+        .flatMap(prefix -> stage.files().apply(prefix + path).stream())
+        .findFirst();
   }
 
   @Override

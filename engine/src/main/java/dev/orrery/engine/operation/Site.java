@@ -9,10 +9,12 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.archive.FileList;
 import dev.orrery.spi.workflow.Step;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A step's operation in its place: whose step it is, and what the plan maps it to. */
 public record Site(Layout layout, String ownerId, Step.RunOperation step, Operation mapping) {
@@ -36,6 +38,16 @@ public record Site(Layout layout, String ownerId, Step.RunOperation step, Operat
   public String pluginName() {
     int prefix = mapping.plugin().lastIndexOf("--");
     return prefix < 0 ? mapping.plugin() : mapping.plugin().substring(prefix + 2);
+  }
+
+  /** The prefixes that its files are looked for under: its script's, then its node's. */
+  Stream<String> namespaces() {
+    return Stream.concat(
+            Stream.ofNullable(mapping.inputs().get("script_path"))
+                .map(script -> script.asWritten().display()),
+            Stream.of(layout.nodeOf(layout.instance(ownerId)).id()))
+        .map(FileList::prefixOf)
+        .distinct();
   }
 
   public Scope scope() {

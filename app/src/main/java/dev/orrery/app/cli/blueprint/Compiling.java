@@ -8,6 +8,7 @@ import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Plan;
@@ -27,10 +28,17 @@ public record Compiling(Session session, BlueprintSource source) {
   }
 
   Plan plan() {
-    return session.require(located(compile()));
+    return session.require(located(compile())).plan();
   }
 
-  public Topology topology(Arguments inputs) {
+  /** The blueprint's files with its imports, once it and these inputs have been checked. */
+  public Bundle checkedBundle(Arguments inputs) {
+    Compiled compiled = session.require(located(compile()));
+    session.require(located(instantiate(compiled.plan(), inputs)));
+    return source.bundle().reusing(compiled.sources());
+  }
+
+  Topology topology(Arguments inputs) {
     return session.require(located(instantiate(plan(), inputs)));
   }
 
@@ -43,8 +51,9 @@ public record Compiling(Session session, BlueprintSource source) {
       BiFunction<Orrery, Bundle, CompletionStage<Accepted<T>>> request) {
     Bundle bundle = source.bundle();
     if (!session.hasData()) {
-      Plan plan = checked(compile());
-      inputs.ifPresent(given -> checked(instantiate(plan, given)));
+      Compiled compiled = checked(compile());
+      inputs.ifPresent(given -> checked(instantiate(compiled.plan(), given)));
+      bundle = bundle.reusing(compiled.sources());
     }
     try {
       Accepted<T> accepted = session.await(request.apply(session.engineForNewData(), bundle));
@@ -55,8 +64,8 @@ public record Compiling(Session session, BlueprintSource source) {
     }
   }
 
-  private Compilation<Plan> compile() {
-    return new BlueprintCompiler().compile(source.mainFile());
+  private Compilation<Compiled> compile() {
+    return session.compiler().compileWithSources(source.mainFile());
   }
 
   private static Compilation<Topology> instantiate(Plan plan, Arguments inputs) {

@@ -26,22 +26,24 @@ final class PlanBatch {
   private PlanBatch() {}
 
   static void serve(Session session) {
+    session.goOffline();
+    BlueprintCompiler compiler = session.compiler();
     new BufferedReader(new InputStreamReader(session.in(), UTF_8))
         .lines()
         .filter(line -> !line.isBlank())
         .forEach(
             line -> {
-              session.console().json(answer(line));
+              session.console().json(answer(line, compiler));
               session.console().flush();
             });
   }
 
-  private static Value answer(String line) {
+  private static Value answer(String line, BlueprintCompiler compiler) {
     Fields answer = new Fields().value("id", Value.none());
     try {
       Value.Dict request = dict(ValueJson.parse(line), "a request");
       answer.value("id", field(request, "id").orElseGet(Value::none));
-      Compilation<Value.Dict> compiled = compile(request);
+      Compilation<Value.Dict> compiled = compile(request, compiler);
       return compiled.result().isPresent()
           ? answer.value("ok", Value.of(true)).value("plan", compiled.result().get()).build()
           : refused(answer, compiled.diagnostics().errors());
@@ -52,7 +54,7 @@ final class PlanBatch {
     }
   }
 
-  private static Compilation<Value.Dict> compile(Value.Dict request) {
+  private static Compilation<Value.Dict> compile(Value.Dict request, BlueprintCompiler compiler) {
     Map<String, Path> importMap = new LinkedHashMap<>();
     dict(field(request, "import_map").orElse(Value.Dict.EMPTY), "'import_map'")
         .entries()
@@ -60,13 +62,13 @@ final class PlanBatch {
     Path blueprint = path(field(request, "blueprint").orElseGet(Value::none), "'blueprint'");
     Optional<Value.Dict> inputs = field(request, "inputs").map(value -> dict(value, "'inputs'"));
 
-    Compilation<Plan> plan = new BlueprintCompiler().withImportMap(importMap).compile(blueprint);
+    Compilation<Plan> plan = compiler.withImportMap(importMap).compile(blueprint);
     if (plan.result().isEmpty() || inputs.isEmpty()) {
-      return new Compilation<>(plan.result().map(CloudifyJson::of), plan.diagnostics());
+      return plan.map(CloudifyJson::of);
     }
     Compilation<Topology> topology =
         BlueprintCompiler.instantiate(plan.result().get(), inputs.get(), Compiling.countedIds());
-    return new Compilation<>(topology.result().map(CloudifyJson::of), topology.diagnostics());
+    return topology.map(CloudifyJson::of);
   }
 
   private static Value refused(Fields answer, List<Diagnostic> errors) {

@@ -28,9 +28,10 @@ public final class Validate implements Action {
   @Override
   public void run(Session session) {
     List<Value> verdicts = new ArrayList<>();
+    BlueprintCompiler compiler = session.compiler();
     int errors = 0;
     for (Path file : files) {
-      Diagnostics found = check(file);
+      Diagnostics found = check(file, compiler);
       errors += found.errors().size();
       if (session.results().json()) {
         verdicts.add(verdict(file, found));
@@ -50,9 +51,9 @@ public final class Validate implements Action {
     }
   }
 
-  private Diagnostics check(Path file) {
+  private Diagnostics check(Path file, BlueprintCompiler compiler) {
     try (BlueprintSource source = mainFile.open(file)) {
-      return source.located(new BlueprintCompiler().compile(source.mainFile()).diagnostics());
+      return source.located(compiler.compile(source.mainFile()).diagnostics());
     } catch (BundleException e) {
       return new Diagnostics(
           List.of(Diagnostic.error("unreadable-blueprint", String.valueOf(e.getMessage()))));

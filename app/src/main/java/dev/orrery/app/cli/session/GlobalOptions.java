@@ -26,6 +26,12 @@ public final class GlobalOptions {
       description = "Settings that override conf/orrery.conf (default: ORRERY_CONFIG).")
   Optional<Path> config = Optional.empty();
 
+  @Option(
+      names = "--offline",
+      scope = ScopeType.INHERIT,
+      description = "Refuse imports that need a download.")
+  boolean offline;
+
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON.")
   boolean json;
 

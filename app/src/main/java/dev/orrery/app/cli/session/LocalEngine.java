@@ -27,6 +27,9 @@ final class LocalEngine implements AutoCloseable {
   LocalEngine(GlobalOptions options, Surroundings surroundings) {
     this.options = options;
     this.surroundings = surroundings;
+    if (options.offline) {
+      goOffline();
+    }
   }
 
   /** Parsing these is a good part of an actor system's start, and the library caches the result. */
@@ -38,6 +41,10 @@ final class LocalEngine implements AutoCloseable {
 
   void set(String setting, Object value) {
     overrides.put(setting, value);
+  }
+
+  void goOffline() {
+    set("orrery.imports.offline", true);
   }
 
   boolean hasData() {

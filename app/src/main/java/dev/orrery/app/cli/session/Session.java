@@ -1,9 +1,11 @@
 package dev.orrery.app.cli.session;
 
 import com.typesafe.config.Config;
+import dev.orrery.api.Compilers;
 import dev.orrery.api.Orrery;
 import dev.orrery.app.console.Console;
 import dev.orrery.app.console.Results;
+import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Diagnostics;
 import java.io.InputStream;
@@ -64,6 +66,16 @@ public final class Session implements AutoCloseable {
   /** The engine's settings, from the files and the options. */
   public Config settings() {
     return local.settings();
+  }
+
+  /** Has every import that needs a download refused, as {@code --offline} does. */
+  public void goOffline() {
+    local.goOffline();
+  }
+
+  /** A compiler with these settings and this data folder. It downloads each URL once. */
+  public BlueprintCompiler compiler() {
+    return Compilers.of(settings()).withUploaded(new LazyUploads(local));
   }
 
   /** Whether anything was ever stored here. */

@@ -11,6 +11,7 @@ import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.InputsOption;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.testkit.Simulation;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -90,8 +91,8 @@ public final class Simulate implements Action {
     }
     try (BlueprintSource source = mainFile.open(file.orElseThrow())) {
       // Compiled here too, so that errors and warnings show with their places.
-      new Compiling(session, source).topology(given);
-      Simulation simulation = Simulation.of(source.bundle()).inputs(given);
+      Bundle bundle = new Compiling(session, source).checkedBundle(given);
+      Simulation simulation = Simulation.of(bundle).inputs(given);
       simulate(session, workflow.equals(INSTALL) ? simulation : simulation.after(INSTALL));
     }
   }

@@ -1,0 +1,97 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.imports.Download;
+import dev.orrery.dsl.imports.Urls;
+import dev.orrery.dsl.yaml.Source;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Where one of a blueprint's files is. Its own imports are found from there. */
+sealed interface Place {
+  /** The same for all ways of writing one place. */
+  String identity();
+
+  Optional<Source> read(Consumer<Diagnostic> problems);
+
+  record OnDisk(Path file, String identity) implements Place {
+    static OnDisk at(Path file) {
+      try {
+        return new OnDisk(file, file.toRealPath().toString());
+      } catch (IOException e) {
+        // Reading it will say what is wrong.
+        return new OnDisk(file, file.toAbsolutePath().toString());
+      }
+    }
+
+    @Override
+    public Optional<Source> read(Consumer<Diagnostic> problems) {
+      return Source.read(file, problems);
+    }
+  }
+
+  /**
+   * A file from the web.
+   *
+   * @param asked the URL that was imported, before rules and redirects
+   */
+  record Downloaded(String asked, Download download) implements Place {
+    @Override
+    public String identity() {
+      return Urls.withoutUser(download.url().toString());
+    }
+
+    @Override
+    public Optional<Source> read(Consumer<Diagnostic> problems) {
+      return Optional.of(new Source(Urls.shown(identity()), download.text()));
+    }
+  }
+
+  /**
+   * A file of an uploaded blueprint.
+   *
+   * @param route the imports that lead to the blueprint, such as {@code blueprint:db/}
+   */
+  record Uploaded(String route, Sources sources, String name) implements Place {
+    Sources.File file() {
+      return Objects.requireNonNull(sources.files().get(name));
+    }
+
+    @Override
+    public String identity() {
+      return route + name;
+    }
+
+    @Override
+    public Optional<Source> read(Consumer<Diagnostic> problems) {
+      return Optional.of(new Source(route + Urls.shown(name), file().text()));
+    }
+  }
+
+  /**
+   * A file of the built-in library.
+   *
+   * @param location one that the library knows this file by
+   */
+  record BuiltIn(String location, String identity, Supplier<Source> source) implements Place {
+    /** What stands before the location where a file of the library is named. */
+    static final String NAME = "built-in:";
+
+    static Optional<Place> at(String location) {
+      return BaseTypes.releaseOf(location)
+          .map(
+              release ->
+                  new BuiltIn(location, "built-in " + release, () -> BaseTypes.source(release)));
+    }
+
+    @Override
+    public Optional<Source> read(Consumer<Diagnostic> problems) {
+      return Optional.of(source.get());
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.orrery.dsl.imports;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+
+/** Why an import leads nowhere, before it is known which line to blame. */
+public final class Unreachable extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  private final String name;
+  private final String hint;
+
+  public Unreachable(String name, String message, String hint) {
+    super(message, null, false, false);
+    this.name = name;
+    this.hint = hint;
+  }
+
+  public Diagnostic at(Span span) {
+    return Diagnostic.error(name, span, String.valueOf(getMessage())).withHint(hint).withCode(13);
+  }
+}

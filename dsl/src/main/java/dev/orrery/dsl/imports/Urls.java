@@ -1,0 +1,88 @@
+package dev.orrery.dsl.imports;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads URLs, and keeps the credentials in them out of sight. */
+public final class Urls {
+  private static final Pattern WEB = Pattern.compile("(?i)https?://");
+  private static final Pattern USER = Pattern.compile("(?<=://)[^/\\s]*@");
+
+  /** What may be a credential: all before the host, and the query. */
+  private static final Pattern SECRET =
+      Pattern.compile("(?i)(https?://)(?:([^\\s'\"]*)@)?([^\\s?'\"]*\\??)([^\\s'\"]*)");
+
+  private Urls() {}
+
+  public static boolean isWeb(String location) {
+    return WEB.matcher(location).lookingAt();
+  }
+
+  /** A URL or a relative reference, in which people may have left spaces. */
+  public static URI parse(String location) throws Unreachable {
+    try {
+      return new URI(location.strip().replace(" ", "%20"));
+    } catch (URISyntaxException e) {
+      throw invalid(e.getReason());
+    }
+  }
+
+  static void requireServer(URI url) throws Unreachable {
+    if (url.getHost() == null || url.getPort() > 0xFFFF) {
+      throw invalid("its host or port is malformed");
+    }
+  }
+
+  static Unreachable invalid(String reason) {
+    return new Unreachable(
+        "invalid-import",
+        "this import leads to no valid URL: " + reason,
+        "percent-encode its special characters");
+  }
+
+  /** The URL as it is stored. */
+  public static String withoutUser(String url) {
+    return USER.matcher(url).replaceFirst("");
+  }
+
+  /** The URL as it is shown. */
+  public static String shown(String url) {
+    return isWeb(url) ? withoutUser(url).replaceFirst("[?#].*", "") : url;
+  }
+
+  /** The same, with stars for the credentials of any URL that it quotes. Columns stay. */
+  public static Diagnostic masked(Diagnostic diagnostic) {
+    return new Diagnostic(
+        diagnostic.name(),
+        diagnostic.severity(),
+        diagnostic.code(),
+        masked(diagnostic.message()),
+        diagnostic
+            .span()
+            .map(
+                at ->
+                    new Span(
+                        at.file(), at.line(), at.column(), at.length(), masked(at.sourceLine()))),
+        diagnostic.hint().map(Urls::masked));
+  }
+
+  private static String masked(String text) {
+    return SECRET
+        .matcher(text)
+        .replaceAll(
+            url ->
+                Matcher.quoteReplacement(
+                    url.group(1)
+                        + (url.group(2) == null ? "" : stars(url.group(2)) + "@")
+                        + url.group(3)
+                        + stars(url.group(4))));
+  }
+
+  private static String stars(String secret) {
+    return "*".repeat(secret.codePointCount(0, secret.length()));
+  }
+}
