@@ -21,6 +21,12 @@
       <artifactId>jinjava</artifactId>
       <version>2.8.3</version>
     </dependency>
+    <!-- Jinjava's older one would win, and Commons Compress cannot read a tar with that. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>

@@ -1,0 +1,36 @@
+package dev.orrery.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Only here do all modules' libraries meet, so only here does a clash of their versions show. */
+class TarArchivesTest {
+  @ParameterizedTest
+  @CsvSource({"gz, shop.tgz", "bzip2, shop.tar.bz2"})
+  void aCompressedTarIsRead(String compression, String name, @TempDir Path folder)
+      throws Exception {
+    Desk desk = new Desk(folder);
+    Path main =
+        desk.write(
+            "main.yaml",
+            "tosca_definitions_version: cloudify_dsl_1_3\nimports: [cloudify/types/types.yaml]\nnode_templates: {idle: {type: cloudify.nodes.Root}}");
+    Path archive = folder.resolve(name);
+    try (TarArchiveOutputStream tar =
+        new TarArchiveOutputStream(
+            new CompressorStreamFactory()
+                .createCompressorOutputStream(compression, Files.newOutputStream(archive)))) {
+      tar.putArchiveEntry(tar.createArchiveEntry(main, "top/blueprint.yaml"));
+      Files.copy(main, tar);
+      tar.closeArchiveEntry();
+    }
+
+    assertThat(desk.run("graph", archive).succeeded().out()).contains("idle");
+  }
+}
