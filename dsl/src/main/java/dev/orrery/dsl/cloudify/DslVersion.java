@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Origins;
+import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.Arrays;
@@ -61,7 +62,7 @@ enum DslVersion {
 
   /** Refuses a feature that came later than this version. The built-in library suits them all. */
   void gate(DslVersion since, String feature, Span span, Report report) {
-    if (isBefore(since) && !BaseTypes.holds(span)) {
+    if (isBefore(since) && !Library.holds(span)) {
       report.add(
           Diagnostic.error(
                   "newer-feature",

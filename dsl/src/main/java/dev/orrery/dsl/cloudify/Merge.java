@@ -1,6 +1,7 @@
 package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.LinkedHashMap;
@@ -113,9 +114,9 @@ final class Merge {
     if (section.equals("node_templates") && (isExtension(earlier) || isExtension(later))) {
       return extended(earlier, later);
     }
-    boolean builtIn = BaseTypes.holds(earlier.span());
+    boolean builtIn = Library.holds(earlier.span());
     // Built-in files that declare one plugin declare it alike.
-    if (!EARLIER_WINS.contains(section) && !(builtIn && BaseTypes.holds(later.span()))) {
+    if (!EARLIER_WINS.contains(section) && !(builtIn && Library.holds(later.span()))) {
       report.add(
           Diagnostic.error(
                   "repeated-name",

@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.imports.Download;
 import dev.orrery.dsl.imports.Urls;
+import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.yaml.Source;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -83,10 +84,8 @@ sealed interface Place {
     static final String NAME = "built-in:";
 
     static Optional<Place> at(String location) {
-      return BaseTypes.releaseOf(location)
-          .map(
-              release ->
-                  new BuiltIn(location, "built-in " + release, () -> BaseTypes.source(release)));
+      return Library.find(location)
+          .map(edition -> new BuiltIn(location, edition.toString(), edition::source));
     }
 
     @Override
