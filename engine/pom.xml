@@ -11,6 +11,11 @@
   <artifactId>orrery-engine</artifactId>
   <description>From a plan to events</description>
 
+  <properties>
+    <!-- These tests run thousands of simulations, which does repay the optimising compiler. -->
+    <argLine>-XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>
