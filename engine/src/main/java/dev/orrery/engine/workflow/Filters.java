@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The parameters that narrow a workflow to some instances. All that are given must match. */
-final class Filters {
+public final class Filters {
   private static final String TYPES = "type_names";
   private static final String NODES = "node_ids";
   private static final String INSTANCES = "node_instance_ids";
@@ -24,7 +24,7 @@ final class Filters {
   private Filters() {}
 
   /** The filters' declarations, in a map that a workflow adds its own to. */
-  static Map<String, Parameter> declared() {
+  public static Map<String, Parameter> declared() {
     Map<String, Parameter> declared = new LinkedHashMap<>();
     for (String name : List.of(TYPES, NODES, INSTANCES)) {
       declared.put(name, Parameter.of("list", new Value.Items(List.of())));
@@ -37,7 +37,7 @@ final class Filters {
    *
    * @throws Refusal if a filter names a node or an instance that does not exist
    */
-  static List<NodeInstance> select(WorkflowContext context) {
+  public static List<NodeInstance> select(WorkflowContext context) {
     Layout layout = context.layout();
     List<NodeInstance> all = layout.topology().instances();
     Set<String> types = names(context, TYPES);

@@ -1,6 +1,7 @@
 package dev.orrery.engine.workflow;
 
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.engine.workflow.lifecycle.Installation;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -21,7 +22,8 @@ final class Install implements Workflow {
   @Override
   public Next next(WorkflowContext context) {
     return context.earlier().isEmpty()
-        ? Next.phase(name(), Installation.of(context, Filters.select(context)))
+        ? Next.phase(
+            name(), Installation.of(context.layout(), context::stateOf, Filters.select(context)))
         : Next.endingAs(context.earlier().get(0));
   }
 }

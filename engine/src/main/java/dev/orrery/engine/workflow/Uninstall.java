@@ -2,6 +2,7 @@ package dev.orrery.engine.workflow;
 
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.Workflow;
@@ -31,6 +32,8 @@ final class Uninstall implements Workflow {
     }
     boolean ignore = context.parameters().get(IGNORE_FAILURE).filter(Value::truthy).isPresent();
     Step.OnFailure onFailure = ignore ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY;
-    return Next.phase(name(), Uninstallation.of(context, Filters.select(context), onFailure));
+    return Next.phase(
+        name(),
+        Uninstallation.of(context.layout(), context::stateOf, Filters.select(context), onFailure));
   }
 }

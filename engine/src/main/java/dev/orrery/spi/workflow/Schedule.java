@@ -53,7 +53,14 @@ public record Schedule(List<Segment> segments) {
      * for the same list share one barrier, so N waiting for M cost N + M edges.
      */
     public Builder order(List<Integer> earlier, int later) {
-      return order(earlier.size() == 1 ? earlier.get(0) : barrierAfter(earlier), later);
+      return order(join(earlier), later);
+    }
+
+    /**
+     * The index of a segment that succeeds when all of these have: a barrier, if there are many.
+     */
+    public int join(List<Integer> earlier) {
+      return earlier.size() == 1 ? earlier.get(0) : barrierAfter(earlier);
     }
 
     /** Lets {@code later} begin only when {@code earlier} has failed. */

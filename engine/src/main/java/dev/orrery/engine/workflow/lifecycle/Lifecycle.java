@@ -1,4 +1,4 @@
-package dev.orrery.engine.workflow;
+package dev.orrery.engine.workflow.lifecycle;
 
 import static dev.orrery.api.InstanceState.CONFIGURED;
 import static dev.orrery.api.InstanceState.CONFIGURING;
@@ -12,25 +12,24 @@ import static dev.orrery.api.InstanceState.STARTING;
 import static dev.orrery.api.InstanceState.STOPPED;
 import static dev.orrery.api.InstanceState.STOPPING;
 import static dev.orrery.api.InstanceState.UNINITIALIZED;
-import static dev.orrery.engine.workflow.Sequence.LIFECYCLE;
+import static dev.orrery.engine.workflow.lifecycle.Sequence.LIFECYCLE;
 
 import dev.orrery.api.InstanceState;
-import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.spi.workflow.Step;
-import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Optional;
 
-/** The steps that install and uninstall one instance, from the state that it is in. */
-final class Lifecycle {
+/**
+ * The steps that install, uninstall, roll back and heal one instance, from the state that it is in.
+ */
+public final class Lifecycle {
   private static final String INTERFACES = "cloudify.interfaces.";
 
   private Lifecycle() {}
 
-  static Sequence install(Node node, NodeInstance instance, InstanceState from) {
+  public static Sequence install(Node node, NodeInstance instance, InstanceState from) {
     Sequence sequence = new Sequence(node, Step.OnFailure.RETRY);
     if (from == STARTED) {
       return sequence;
@@ -74,32 +73,67 @@ final class Lifecycle {
         .relate("establish", instance.links());
   }
 
-  static Sequence uninstall(
+  public static Sequence uninstall(
       Node node, NodeInstance instance, InstanceState from, Step.OnFailure onFailure) {
     Sequence sequence = new Sequence(node, onFailure);
     if (!EnumSet.of(UNINITIALIZED, CONFIGURED, STOPPED, DELETING, DELETED).contains(from)) {
-      sequence
-          .set(STOPPING)
-          .run(INTERFACES + "validation.delete")
-          .run(INTERFACES + "monitoring.stop")
-          .run(LIFECYCLE + "prestop");
-      if (node.isHost()) {
-        sequence
-            .run(INTERFACES + "monitoring_agent.stop")
-            .run(INTERFACES + "monitoring_agent.uninstall");
-      }
-      sequence.run(LIFECYCLE + "stop").set(STOPPED);
+      stop(sequence, node).set(STOPPED);
     }
     if (from.isLive()) {
-      sequence
-          .relate("unlink", lastRelationshipFirst(instance.links()))
-          .run(DELETING, LIFECYCLE + "delete", Optional.empty())
-          .run(LIFECYCLE + "postdelete");
+      delete(sequence, instance);
     }
     return from == DELETED ? sequence : sequence.set(DELETED);
   }
 
-  static List<Link> lastRelationshipFirst(List<Link> links) {
-    return links.stream().sorted(Comparator.comparingInt(Link::relationship).reversed()).toList();
+  /** Whether an install stopped in the middle of an operation that {@link #rollback} undoes. */
+  public static boolean isUnresolved(InstanceState state) {
+    return state == CREATING || state == CONFIGURING || state == STARTING;
+  }
+
+  /** Undoes the unfinished part of an install. It has no steps unless the state is unresolved. */
+  public static Sequence rollback(
+      Node node, NodeInstance instance, InstanceState from, Step.OnFailure onFailure) {
+    Sequence sequence = new Sequence(node, onFailure);
+    if (from == STARTING) {
+      return stop(sequence, node).set(CONFIGURED);
+    }
+    return isUnresolved(from) ? delete(sequence, instance).set(UNINITIALIZED) : sequence;
+  }
+
+  /** Whether the node has an operation of its own to heal with. */
+  public static boolean canHeal(Node node) {
+    return node.operations().containsKey(LIFECYCLE + "heal");
+  }
+
+  public static Sequence heal(Node node) {
+    return new Sequence(node, Step.OnFailure.RETRY)
+        .run(LIFECYCLE + "preheal")
+        .run(LIFECYCLE + "heal")
+        .run(LIFECYCLE + "postheal");
+  }
+
+  private static Sequence stop(Sequence sequence, Node node) {
+    sequence
+        .set(STOPPING)
+        .run(INTERFACES + "validation.delete")
+        .run(INTERFACES + "monitoring.stop");
+    return halt(sequence, node);
+  }
+
+  private static Sequence halt(Sequence sequence, Node node) {
+    sequence.run(LIFECYCLE + "prestop");
+    if (node.isHost()) {
+      sequence
+          .run(INTERFACES + "monitoring_agent.stop")
+          .run(INTERFACES + "monitoring_agent.uninstall");
+    }
+    return sequence.run(LIFECYCLE + "stop");
+  }
+
+  private static Sequence delete(Sequence sequence, NodeInstance instance) {
+    return sequence
+        .relate("unlink", Links.lastRelationshipFirst(instance.links()))
+        .run(DELETING, LIFECYCLE + "delete", Optional.empty())
+        .run(LIFECYCLE + "postdelete");
   }
 }

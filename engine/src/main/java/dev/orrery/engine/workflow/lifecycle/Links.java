@@ -1,12 +1,14 @@
-package dev.orrery.engine.workflow;
+package dev.orrery.engine.workflow.lifecycle;
 
 import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Groups an instance's links. */
+/** Groups and sorts an instance's links. */
 final class Links {
   private Links() {}
 
@@ -14,5 +16,13 @@ final class Links {
   static Map<String, List<Link>> byTarget(List<Link> links) {
     return links.stream()
         .collect(Collectors.groupingBy(Link::targetId, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  static List<String> targets(NodeInstance source) {
+    return source.links().stream().map(Link::targetId).distinct().toList();
+  }
+
+  static List<Link> lastRelationshipFirst(List<Link> links) {
+    return links.stream().sorted(Comparator.comparingInt(Link::relationship).reversed()).toList();
   }
 }

@@ -1,4 +1,4 @@
-package dev.orrery.engine.workflow;
+package dev.orrery.engine.workflow.lifecycle;
 
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Side;
@@ -12,30 +12,30 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Collects one instance's steps, and leaves out the operations that its node does not map. */
-final class Sequence {
-  static final String LIFECYCLE = "cloudify.interfaces.lifecycle.";
-  private static final String RELATIONSHIP = "cloudify.interfaces.relationship_lifecycle.";
+public final class Sequence {
+  public static final String LIFECYCLE = "cloudify.interfaces.lifecycle.";
+  public static final String RELATIONSHIP = "cloudify.interfaces.relationship_lifecycle.";
 
   private final Node node;
   private final Step.OnFailure onFailure;
   private final List<Step> steps = new ArrayList<>();
   private final Map<String, Integer> ends = new HashMap<>();
 
-  Sequence(Node node, Step.OnFailure onFailure) {
+  public Sequence(Node node, Step.OnFailure onFailure) {
     this.node = node;
     this.onFailure = onFailure;
   }
 
-  Sequence set(InstanceState state) {
+  public Sequence set(InstanceState state) {
     steps.add(Step.set(state));
     return this;
   }
 
-  Sequence run(String operation) {
+  public Sequence run(String operation) {
     return run(Step.run(operation));
   }
 
-  Sequence run(Step.RunOperation step) {
+  public Sequence run(Step.RunOperation step) {
     if (step.mappingIn(node).isPresent()) {
       steps.add(step.withOnFailure(onFailure));
     }
@@ -44,7 +44,7 @@ final class Sequence {
   }
 
   /** An operation with the states around it, which are left out when it is. */
-  Sequence run(InstanceState during, String operation, Optional<InstanceState> after) {
+  public Sequence run(InstanceState during, String operation, Optional<InstanceState> after) {
     if (node.operations().containsKey(operation)) {
       set(during).run(operation);
       after.ifPresent(this::set);
@@ -54,7 +54,7 @@ final class Sequence {
   }
 
   /** Both sides of a relationship operation, along each link in turn. */
-  Sequence relate(String operation, List<Link> links) {
+  public Sequence relate(String operation, List<Link> links) {
     String name = RELATIONSHIP + operation;
     for (Link link : links) {
       run(Step.run(name, link, Side.SOURCE)).run(Step.run(name, link, Side.TARGET));
@@ -62,7 +62,7 @@ final class Sequence {
     return this;
   }
 
-  List<Step> steps() {
+  public List<Step> steps() {
     return steps;
   }
 

@@ -1,0 +1,131 @@
+package dev.orrery.engine.workflow.lifecycle;
+
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Schedules of one run of steps per instance. Order passes through instances that have none. */
+public final class DependencyOrder {
+  private DependencyOrder() {}
+
+  /** Each instance begins when the targets of its relationships have succeeded. */
+  public static Schedule targetsFirst(
+      Layout layout, Collection<NodeInstance> chosen, Function<NodeInstance, List<Step>> steps) {
+    Schedule.Builder schedule = Schedule.builder();
+    Map<String, Integer> ends = add(schedule, chosen, steps);
+    for (Node node : nodes(layout.plan())) {
+      for (NodeInstance source : layout.instancesOf(node.id())) {
+        List<Integer> targets =
+            joinedByRelationship(
+                schedule, source.links(), link -> Optional.ofNullable(ends.get(link.targetId())));
+        after(schedule, targets, Optional.ofNullable(ends.get(source.id())))
+            .ifPresent(end -> ends.put(source.id(), end));
+      }
+    }
+    return schedule.build();
+  }
+
+  /** All instances begin at once. */
+  public static Schedule none(
+      Collection<NodeInstance> chosen, Function<NodeInstance, List<Step>> steps) {
+    Schedule.Builder schedule = Schedule.builder();
+    add(schedule, chosen, steps);
+    return schedule.build();
+  }
+
+  /**
+   * The instances of such a schedule that never began, because one before them failed. Where a
+   * failure should not stop the others, a further phase runs these.
+   */
+  public static List<NodeInstance> heldBack(Layout layout, PhaseResult phase) {
+    Set<String> failed = failedIn(phase);
+    return layout.topology().instances().stream()
+        .filter(each -> phase.unfinished().contains(each.id()) && !failed.contains(each.id()))
+        .toList();
+  }
+
+  /** The ids of the instances whose steps were stopped by a failure of their own. */
+  public static Set<String> failedIn(PhaseResult phase) {
+    return phase.failures().stream()
+        .map(failure -> failure.operation().instanceId())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private static Map<String, Integer> add(
+      Schedule.Builder schedule,
+      Collection<NodeInstance> chosen,
+      Function<NodeInstance, List<Step>> steps) {
+    Map<String, Integer> segments = new HashMap<>();
+    for (NodeInstance each : chosen) {
+      List<Step> own = steps.apply(each);
+      if (!own.isEmpty()) {
+        segments.put(each.id(), schedule.add(each.id(), own));
+      }
+    }
+    return segments;
+  }
+
+  /** Puts an instance's segment, if it has one, after others, and returns the end of them all. */
+  static Optional<Integer> after(
+      Schedule.Builder schedule, List<Integer> earlier, Optional<Integer> own) {
+    own.ifPresent(segment -> earlier.forEach(each -> schedule.order(each, segment)));
+    return own.isPresent() || earlier.isEmpty() ? own : Optional.of(schedule.join(earlier));
+  }
+
+  /** One segment per relationship, so that sources with the same targets share a barrier. */
+  static List<Integer> joinedByRelationship(
+      Schedule.Builder schedule, List<Link> links, Function<Link, Optional<Integer>> awaited) {
+    Map<Integer, List<Integer>> byRelationship = new TreeMap<>();
+    for (Link link : links) {
+      awaited
+          .apply(link)
+          .ifPresent(
+              segment ->
+                  byRelationship
+                      .computeIfAbsent(link.relationship(), index -> new ArrayList<>())
+                      .add(segment));
+    }
+    return byRelationship.values().stream().map(schedule::join).toList();
+  }
+
+  /** The plan's nodes, each after its targets. */
+  static List<Node> nodes(Plan plan) {
+    Map<String, Integer> waiting = new HashMap<>();
+    Map<String, List<Node>> sources = new HashMap<>();
+    List<Node> ordered = new ArrayList<>();
+    for (Node node : plan.nodes().values()) {
+      waiting.put(node.id(), node.relationships().size());
+      for (Relationship relationship : node.relationships()) {
+        sources.computeIfAbsent(relationship.targetId(), id -> new ArrayList<>()).add(node);
+      }
+      if (node.relationships().isEmpty()) {
+        ordered.add(node);
+      }
+    }
+    for (int next = 0; next < ordered.size(); next++) {
+      for (Node source : sources.getOrDefault(ordered.get(next).id(), List.of())) {
+        if (waiting.merge(source.id(), -1, Integer::sum) == 0) {
+          ordered.add(source);
+        }
+      }
+    }
+    return ordered;
+  }
+}

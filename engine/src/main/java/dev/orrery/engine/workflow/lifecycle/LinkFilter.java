@@ -1,0 +1,42 @@
+package dev.orrery.engine.workflow.lifecycle;
+
+import dev.orrery.api.InstanceState;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Picks the links that a source which stays establishes, or unlinks. */
+@FunctionalInterface
+public interface LinkFilter {
+  LinkFilter NONE = (source, link) -> false;
+
+  boolean test(NodeInstance source, Link link);
+
+  /** The links that are established when these targets are installed. */
+  static LinkFilter establishedWith(Collection<NodeInstance> targets, States states) {
+    return into(targets, states)
+        .and((source, link) -> states.of(link.targetId()) != InstanceState.STARTED);
+  }
+
+  /** The links that are unlinked when these targets are uninstalled. */
+  static LinkFilter unlinkedWith(Collection<NodeInstance> targets, States states) {
+    return into(targets, states).and((source, link) -> states.of(link.targetId()).isLive());
+  }
+
+  private static LinkFilter into(Collection<NodeInstance> targets, States states) {
+    Set<String> ids = targets.stream().map(NodeInstance::id).collect(Collectors.toSet());
+    return (source, link) -> ids.contains(link.targetId()) && states.of(source.id()).isLive();
+  }
+
+  default LinkFilter and(LinkFilter other) {
+    return (source, link) -> test(source, link) && other.test(source, link);
+  }
+
+  /** The source's links that pass, in their order. */
+  default List<Link> of(NodeInstance source) {
+    return source.links().stream().filter(link -> test(source, link)).toList();
+  }
+}
