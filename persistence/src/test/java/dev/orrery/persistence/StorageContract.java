@@ -269,6 +269,22 @@ abstract class StorageContract {
   }
 
   @Test
+  void aSnapshotReplacesTheOneBeforeItAndNoOther() {
+    byte[] large = new byte[1_000_000];
+    new Random(1).nextBytes(large);
+    byte[] small = {1, 2, 3};
+    assertThat(storage.snapshots().get("one")).isEmpty();
+
+    storage.snapshots().put("one", large);
+    storage.snapshots().put("other", large);
+    storage.snapshots().put("one", small);
+    reopen();
+
+    assertThat(storage.snapshots().get("one")).contains(small);
+    assertThat(storage.snapshots().get("other").map(Digest::of)).contains(Digest.of(large));
+  }
+
+  @Test
   void logLinesComeBackInOrder() {
     List<LogLine> lines = new ArrayList<>();
     lines.add(line("first", Samples.LINK, "\0" + AWKWARD.repeat(100_000)));

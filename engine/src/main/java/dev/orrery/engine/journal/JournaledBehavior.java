@@ -17,9 +17,6 @@ import org.apache.pekko.persistence.typed.javadsl.EventSourcedBehavior;
  * committed after all: its parent starts it again, and it recovers before it decides.
  */
 public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C, E, S> {
-  /** The id of the journal whose writes fail on purpose, which is not worth a log line. */
-  public static final String SIMULATED_JOURNAL = "orrery.virtual.journal";
-
   /** A shared target hears from all its sources at once, and Pekko drops what does not fit. */
   private static final int STASH_CAPACITY = 1_000_000;
 
@@ -36,7 +33,7 @@ public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C,
   private static BackoffSupervisorStrategy stopping(JournalPlugin journal) {
     return SupervisorStrategy.restartWithBackoff(Duration.ofSeconds(1), Duration.ofSeconds(1), 0)
         .withMaxRestarts(0)
-        .withLoggingEnabled(!journal.id().equals(SIMULATED_JOURNAL));
+        .withLoggingEnabled(journal.logsFailures());
   }
 
   protected abstract StoredEvent encode(E event);

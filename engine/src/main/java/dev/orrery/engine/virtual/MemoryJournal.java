@@ -1,7 +1,6 @@
 package dev.orrery.engine.virtual;
 
 import com.typesafe.config.ConfigFactory;
-import dev.orrery.engine.journal.JournaledBehavior;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.StoredEvent;
@@ -24,7 +23,7 @@ import scala.jdk.javaapi.CollectionConverters;
 /** Pekko's journal over whichever {@link MemoryStorage} its system is using now. */
 public final class MemoryJournal extends AsyncWriteJournal {
   private static final JournalPlugin PLUGIN =
-      new JournalPlugin(JournaledBehavior.SIMULATED_JOURNAL, ConfigFactory.empty());
+      new JournalPlugin("orrery.virtual.journal", ConfigFactory.empty(), /* logsFailures= */ false);
 
   private static final ExtensionId<InUse> IN_USE =
       new ExtensionId<>() {

@@ -11,6 +11,7 @@ import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.storage.StoredEvent;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final Map<String, List<JournalRow>> streams = new HashMap<>();
   private final Map<Digest, byte[]> blobs = new HashMap<>();
   private final List<LogLine> logLines = new ArrayList<>();
+  private final MemorySnapshots snapshots = new MemorySnapshots();
   private final MemoryCatalog catalog = new MemoryCatalog();
   private final Map<String, Replay> restored = new HashMap<>();
   private final Function<Digest, Optional<byte[]>> elsewhere;
@@ -60,6 +62,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   public MemoryStorage copy() {
     MemoryStorage copy = new MemoryStorage(this::get);
     rows.forEach(copy::restore);
+    copy.snapshots.putAll(snapshots);
     copy.nextNumber = nextNumber;
     return copy;
   }
@@ -166,6 +169,11 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   @Override
   public Blobs blobs() {
     return this;
+  }
+
+  @Override
+  public Snapshots snapshots() {
+    return snapshots;
   }
 
   @Override

@@ -19,6 +19,8 @@ public interface Storage extends AutoCloseable {
 
   Blobs blobs();
 
+  Snapshots snapshots();
+
   Catalog catalog();
 
   Logs logs();

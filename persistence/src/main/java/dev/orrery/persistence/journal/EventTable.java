@@ -49,8 +49,11 @@ public final class EventTable implements History {
       FROM event_journal WHERE persistence_id = ? AND sequence_number > ? AND sequence_number <= ?
       ORDER BY persistence_id, sequence_number LIMIT ?
       """;
+  // H2 reads the whole range for its maximum, so the range begins at what the asker knows.
   private static final String HIGHEST =
-      "SELECT MAX(sequence_number) FROM event_journal WHERE persistence_id = ?";
+      """
+      SELECT MAX(sequence_number) FROM event_journal WHERE persistence_id = ? AND sequence_number >= ?
+      """;
 
   private final Database database;
   private final Lister lister;
@@ -96,8 +99,8 @@ public final class EventTable implements History {
         });
   }
 
-  CompletableFuture<Long> highestSequence(String stream) {
-    return database.readLater(sql -> sql.number(HIGHEST, stream));
+  CompletableFuture<Long> highestSequence(String stream, long from) {
+    return database.readLater(sql -> sql.number(HIGHEST, stream, from));
   }
 
   CompletableFuture<List<Replayed>> replay(String stream, long after, long last, long limit) {

@@ -65,7 +65,7 @@ final class GroupCommitDao implements JournalDao {
 
   @Override
   public Future<Object> highestSequenceNr(String stream, long from) {
-    return toScala(ask(table -> table.highestSequence(stream)), highest -> highest);
+    return toScala(ask(table -> table.highestSequence(stream, from)), highest -> highest);
   }
 
   @Override

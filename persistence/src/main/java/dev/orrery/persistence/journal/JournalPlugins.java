@@ -35,6 +35,6 @@ public final class JournalPlugins {
             .getConfig("orrery.journal")
             .withValue(GroupCommitDao.PLUGIN_ID_SETTING, ConfigValueFactory.fromAnyRef(id))
             .withFallback(system.getConfig("jdbc-journal").withOnlyPath("tables"));
-    return new JournalPlugin(id, settings.atKey(id));
+    return new JournalPlugin(id, settings.atKey(id), /* logsFailures= */ true);
   }
 }

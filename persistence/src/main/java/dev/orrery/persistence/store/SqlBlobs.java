@@ -1,27 +1,15 @@
 package dev.orrery.persistence.store;
 
 import dev.orrery.api.Digest;
-import dev.orrery.api.Refusal;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
 import dev.orrery.spi.storage.Blobs;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.Deflater;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterOutputStream;
 
-/** Blobs, compressed, and in parts: H2 writes a row again when its neighbour changes. */
+/** The table {@code blob_parts}. */
 final class SqlBlobs implements Blobs {
-  private static final int PART_BYTES = 256 * 1024;
-  private static final int BUFFER_BYTES = 16 * 1024;
-
   private final Database database;
 
   SqlBlobs(Database database) {
@@ -32,7 +20,7 @@ final class SqlBlobs implements Blobs {
   public Digest put(byte[] content) {
     Digest digest = Digest.of(content);
     if (!database.read(sql -> exists(digest, sql))) {
-      List<byte[]> parts = split(content);
+      List<byte[]> parts = Deflated.split(content);
       database.write(sql -> insert(digest, parts, sql));
     }
     return digest;
@@ -47,19 +35,7 @@ final class SqlBlobs implements Blobs {
                     "SELECT deflated FROM blob_parts WHERE digest = ? ORDER BY digest, part",
                     row -> row.getBytes(1),
                     digest.hex()));
-    if (parts.isEmpty()) {
-      return Optional.empty();
-    }
-    ByteArrayOutputStream content = new ByteArrayOutputStream();
-    for (byte[] part : parts) {
-      try (OutputStream inflating = new InflaterOutputStream(content)) {
-        inflating.write(part);
-      } catch (IOException e) {
-        throw new Refusal(
-            Refusal.Reason.UNAVAILABLE, "the stored content " + digest + " is damaged", e);
-      }
-    }
-    return Optional.of(content.toByteArray());
+    return Deflated.join(parts, "the stored content " + digest);
   }
 
   private static boolean exists(Digest digest, Sql sql) throws SQLException {
@@ -78,30 +54,5 @@ final class SqlBlobs implements Blobs {
           parts.get(part));
     }
     return true;
-  }
-
-  /** Empty content has one part too. */
-  private static List<byte[]> split(byte[] content) {
-    List<byte[]> parts = new ArrayList<>();
-    int start = 0;
-    do {
-      int length = Math.min(PART_BYTES, content.length - start);
-      parts.add(deflate(content, start, length));
-      start += length;
-    } while (start < content.length);
-    return parts;
-  }
-
-  private static byte[] deflate(byte[] content, int start, int length) {
-    ByteArrayOutputStream deflated = new ByteArrayOutputStream();
-    Deflater deflater = new Deflater(Deflater.BEST_SPEED);
-    try (OutputStream deflating = new DeflaterOutputStream(deflated, deflater, BUFFER_BYTES)) {
-      deflating.write(content, start, length);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      deflater.end();
-    }
-    return deflated.toByteArray();
   }
 }

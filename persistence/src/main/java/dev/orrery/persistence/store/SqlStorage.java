@@ -8,6 +8,7 @@ import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -44,6 +45,11 @@ public final class SqlStorage implements Storage {
   @Override
   public Blobs blobs() {
     return new SqlBlobs(database);
+  }
+
+  @Override
+  public Snapshots snapshots() {
+    return new SqlSnapshots(database);
   }
 
   @Override

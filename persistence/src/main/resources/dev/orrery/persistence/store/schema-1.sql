@@ -28,6 +28,13 @@ CREATE TABLE IF NOT EXISTS blob_parts (
   PRIMARY KEY (digest, part)
 );
 
+CREATE TABLE IF NOT EXISTS snapshot_parts (
+  deployment_key VARCHAR NOT NULL,
+  part INTEGER NOT NULL,
+  deflated BYTEA NOT NULL,
+  PRIMARY KEY (deployment_key, part)
+);
+
 CREATE TABLE IF NOT EXISTS blueprints (
   id VARCHAR PRIMARY KEY,
   main_file VARCHAR NOT NULL,

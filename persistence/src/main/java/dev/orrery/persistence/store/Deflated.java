@@ -1,0 +1,66 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.api.Refusal;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterOutputStream;
+
+/** Large content, compressed, and in parts: H2 writes a row again when its neighbour changes. */
+final class Deflated {
+  private static final int PART_BYTES = 256 * 1024;
+  private static final int BUFFER_BYTES = 16 * 1024;
+
+  private Deflated() {}
+
+  /**
+   * The content, if it has any parts.
+   *
+   * @param name names it in a refusal
+   */
+  static Optional<byte[]> join(List<byte[]> parts, String name) {
+    if (parts.isEmpty()) {
+      return Optional.empty();
+    }
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    for (byte[] part : parts) {
+      try (OutputStream inflating = new InflaterOutputStream(content)) {
+        inflating.write(part);
+      } catch (IOException e) {
+        throw new Refusal(Refusal.Reason.UNAVAILABLE, name + " is damaged", e);
+      }
+    }
+    return Optional.of(content.toByteArray());
+  }
+
+  /** Empty content has one part too. */
+  static List<byte[]> split(byte[] content) {
+    List<byte[]> parts = new ArrayList<>();
+    int start = 0;
+    do {
+      int length = Math.min(PART_BYTES, content.length - start);
+      parts.add(deflate(content, start, length));
+      start += length;
+    } while (start < content.length);
+    return parts;
+  }
+
+  private static byte[] deflate(byte[] content, int start, int length) {
+    ByteArrayOutputStream deflated = new ByteArrayOutputStream();
+    Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+    try (OutputStream deflating = new DeflaterOutputStream(deflated, deflater, BUFFER_BYTES)) {
+      deflating.write(content, start, length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      deflater.end();
+    }
+    return deflated.toByteArray();
+  }
+}
