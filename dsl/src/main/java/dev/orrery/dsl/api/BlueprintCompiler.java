@@ -12,6 +12,7 @@ import dev.orrery.dsl.imports.Reach;
 import dev.orrery.dsl.imports.Rewrites;
 import dev.orrery.dsl.imports.Urls;
 import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.topology.Existing;
 import dev.orrery.dsl.topology.Instantiation;
 import java.nio.file.Path;
 import java.util.Map;
@@ -107,6 +108,6 @@ public final class BlueprintCompiler {
   public static Compilation<Topology> instantiate(
       Plan plan, Value.Dict inputs, UnaryOperator<String> newInstanceId) {
     Report report = new Report();
-    return report.finish(Instantiation.run(plan, inputs, newInstanceId, report));
+    return report.finish(Instantiation.run(plan, inputs, Existing.NOTHING, newInstanceId, report));
   }
 }

@@ -50,7 +50,10 @@ public final class PlanReader {
       throw root.get("instances").unexpected();
     }
     return new Topology(
-        plan, root.get("inputs").dict(), root.get("instances").list(PlanReader::instance));
+        plan,
+        root.get("inputs").dict(),
+        root.get("instances").list(PlanReader::instance),
+        root.get("scaled").table(Stored::integer));
   }
 
   private static NodeInstance instance(Stored row) {

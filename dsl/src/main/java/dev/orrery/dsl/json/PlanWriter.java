@@ -43,6 +43,7 @@ public final class PlanWriter {
         .put("plan", plan(topology.plan()))
         .put("inputs", topology.inputs())
         .put("instances", list(topology.instances(), PlanWriter::instance))
+        .putUnlessEmpty("scaled", table(topology.scaled(), count -> Value.of(count.longValue())))
         .done();
   }
 

@@ -9,8 +9,10 @@ import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** How each relationship other than containment pairs the instances at its ends. */
 final class Connections {
@@ -26,6 +28,7 @@ final class Connections {
   private record Place(String nodeId, int relationship) {}
 
   private final Map<Place, Pairing> pairings = new HashMap<>();
+  private final Set<String> targetsOfOne = new HashSet<>();
   private final Containment containment;
   private long links;
 
@@ -53,6 +56,11 @@ final class Connections {
   /** Empty for the relationship to the node's container. */
   Optional<Pairing> pairing(String nodeId, int relationship) {
     return Optional.ofNullable(pairings.get(new Place(nodeId, relationship)));
+  }
+
+  /** The nodes at which an {@code all_to_one} relationship ends. */
+  Set<String> targetsOfOne() {
+    return targetsOfOne;
   }
 
   private Optional<Diagnostic> add(Place place, Relationship relationship) {
@@ -90,6 +98,9 @@ final class Connections {
             type.equals("all_to_one"),
             source.get().groups().stream().filter(target.get().groups()::contains).findFirst());
     pairings.put(place, pairing);
+    if (pairing.toOne()) {
+      targetsOfOne.add(relationship.targetId());
+    }
     if (source.get().total() == 0 || target.get().total() == 0) {
       return Optional.empty();
     }

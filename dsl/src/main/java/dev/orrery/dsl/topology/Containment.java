@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -45,19 +44,28 @@ final class Containment {
       long total,
       List<String> groups) {}
 
+  /** Gives a node or a group its count. It is asked only when the plan's counts are integers. */
+  interface Counts {
+    Counts DECLARED = (name, parent, scaling) -> scaling.initial();
+
+    int of(String name, Optional<String> parent, Scaling scaling);
+  }
+
   private final Plan plan;
+  private final Counts counts;
   private final Origins origins;
   private final Report report;
   private final Map<String, Unit> units = new LinkedHashMap<>();
 
-  private Containment(Plan plan, Origins origins, Report report) {
+  private Containment(Plan plan, Counts counts, Origins origins, Report report) {
     this.plan = plan;
+    this.counts = counts;
     this.origins = origins;
     this.report = report;
   }
 
-  static Containment of(Plan plan, Origins origins, Report report) {
-    Containment containment = new Containment(plan, origins, report);
+  static Containment of(Plan plan, Counts counts, Origins origins, Report report) {
+    Containment containment = new Containment(plan, counts, origins, report);
     containment.build();
     return containment;
   }
@@ -167,14 +175,16 @@ final class Containment {
   }
 
   private Unit unit(String name, Optional<Unit> parent) {
-    Node node = plan.nodes().get(name);
-    Scaling scaling =
-        node != null
-            ? node.scaling()
-            : Objects.requireNonNull(plan.scalingGroups().get(name)).scaling();
-    int count = count(name, "default_instances", scaling.defaultInstances(), 0);
-    count(name, "min_instances", scaling.minInstances(), 0);
-    count(name, "max_instances", scaling.maxInstances(), -1);
+    Scaling scaling = plan.scalingOf(name).orElseThrow();
+    List<Diagnostic> mistakes =
+        Stream.of(
+                mistake(name, "default_instances", scaling.defaultInstances(), 0),
+                mistake(name, "min_instances", scaling.minInstances(), 0),
+                mistake(name, "max_instances", scaling.maxInstances(), -1))
+            .flatMap(Optional::stream)
+            .toList();
+    mistakes.forEach(report::add);
+    int count = mistakes.isEmpty() ? counts.of(name, parent.map(Unit::name), scaling) : 0;
     List<String> groups =
         parent
             .map(
@@ -185,16 +195,16 @@ final class Containment {
             .orElse(List.of());
     return new Unit(
         name,
-        node == null,
+        !plan.nodes().containsKey(name),
         parent.map(Unit::name),
         count,
         count * parent.map(Unit::total).orElse(1L),
         groups);
   }
 
-  private int count(String name, String key, Expression count, int least) {
+  private Optional<Diagnostic> mistake(String name, String key, Expression count, int least) {
     if (count.asWritten() instanceof Value.Int number && number.value().doubleValue() >= least) {
-      return (int) number.value().doubleValue();
+      return Optional.empty();
     }
     String kind = Primitives.kindOf(count);
     Diagnostic invalid =
@@ -207,11 +217,10 @@ final class Containment {
                         least,
                         kind.equals("integer") ? count.asWritten().display() : Words.a(kind)))
             .at(locate(name));
-    report.add(
+    return Optional.of(
         kind.equals("string")
             ? invalid.withHint("if it comes from an input, give that input 'type: integer'")
             : invalid);
-    return 0;
   }
 
   private Optional<Span> locate(String name) {

@@ -5,18 +5,26 @@ import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Resize;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes the instances of a checked plan, and links them. */
+/** Makes the instances of a checked plan, keeping those that exist, and links them. */
 final class Expansion {
   /**
    * An instance of a node or of a scaling group, before it has links.
@@ -27,13 +35,14 @@ final class Expansion {
    */
   private record Placed(
       String id,
+      int index,
       boolean isGroup,
       Optional<String> container,
       Optional<String> host,
       List<GroupInstance> groups,
       int ownGroups) {
     static final Placed ROOT =
-        new Placed("", true, Optional.empty(), Optional.empty(), List.of(), 0);
+        new Placed(Existing.TOP, 0, true, Optional.empty(), Optional.empty(), List.of(), 0);
 
     /** Its instance of the group; one and the same answer for all when there is no group. */
     String idOf(Optional<String> group) {
@@ -45,46 +54,87 @@ final class Expansion {
   }
 
   private final Plan plan;
+  private final Containment containment;
   private final Connections connections;
+  private final Existing existing;
+  private final Function<Containment.Unit, Resize> trimming;
+
+  /** By node or group. A node's are in the order of their indexes. */
   private final Map<String, List<Placed>> placed = new HashMap<>();
 
-  private Expansion(Plan plan, Connections connections) {
+  /** {@code trimming} says how many of a unit may stay in one parent, and which. */
+  Expansion(
+      Plan plan,
+      Containment containment,
+      Connections connections,
+      Existing existing,
+      Function<Containment.Unit, Resize> trimming) {
     this.plan = plan;
+    this.containment = containment;
     this.connections = connections;
+    this.existing = existing;
+    this.trimming = trimming;
   }
 
-  /** The instances, in the order of the plan's nodes. */
-  static List<NodeInstance> run(
-      Plan plan, Containment containment, Connections connections, UnaryOperator<String> newId) {
-    Expansion expansion = new Expansion(plan, connections);
-    containment.units().forEach(unit -> expansion.place(unit, newId));
-    List<NodeInstance> instances = new ArrayList<>();
-    plan.nodes().values().forEach(node -> expansion.link(node, instances));
-    return instances;
-  }
-
-  private void place(Containment.Unit unit, UnaryOperator<String> newId) {
-    List<Placed> instances = new ArrayList<>();
-    for (Placed parent : unit.parent().map(this::instancesOf).orElse(List.of(Placed.ROOT))) {
-      for (int i = 0; i < unit.count(); i++) {
-        instances.add(inside(parent, unit, newId.apply(unit.name())));
+  /** The topology, with its instances in the order of the plan's nodes. */
+  Topology run(Value.Dict inputs, UnaryOperator<String> newId) {
+    List<String> soleTargets = soleTargets();
+    Map<String, Integer> scaled = new LinkedHashMap<>();
+    for (Containment.Unit unit : containment.units()) {
+      Resize resize = trimming.apply(unit);
+      place(unit, new Survivors(unit.name(), resize, existing, soleTargets), newId);
+      if (unit.count() != plan.scalingOf(unit.name()).orElseThrow().initial()) {
+        scaled.put(unit.name(), unit.count());
       }
+    }
+    List<NodeInstance> instances = new ArrayList<>();
+    plan.nodes().values().forEach(node -> link(node, instances));
+    return new Topology(plan, inputs, instances, scaled);
+  }
+
+  /** The existing instances at which {@code all_to_one} links end. */
+  private List<String> soleTargets() {
+    Set<String> nodes = new HashSet<>(connections.targetsOfOne());
+    List<String> targets = new ArrayList<>();
+    for (NodeInstance instance : existing.topology().map(Topology::instances).orElse(List.of())) {
+      if (nodes.remove(instance.nodeId())) {
+        targets.add(instance.id());
+      }
+    }
+    return targets;
+  }
+
+  /** What stood in a parent that is gone, or in another parent than now, is never looked up. */
+  private void place(Containment.Unit unit, Survivors survivors, UnaryOperator<String> newId) {
+    List<Placed> instances = new ArrayList<>();
+    List<Placed> vacancies = new ArrayList<>();
+    for (Placed parent : unit.parent().map(this::instancesOf).orElse(List.of(Placed.ROOT))) {
+      List<Existing.Member> staying =
+          survivors.among(existing.at(new Existing.Slot(unit.name(), unit.isGroup(), parent.id())));
+      staying.forEach(member -> instances.add(inside(parent, unit, member.id(), member.index())));
+      vacancies.addAll(Collections.nCopies(Math.max(0, unit.count() - staying.size()), parent));
+    }
+    instances.sort(Comparator.comparingInt(Placed::index));
+    int index = instances.isEmpty() ? 0 : instances.get(instances.size() - 1).index();
+    for (Placed parent : vacancies) {
+      instances.add(inside(parent, unit, newId.apply(unit.name()), ++index));
     }
     placed.put(unit.name(), instances);
   }
 
-  private Placed inside(Placed parent, Containment.Unit unit, String id) {
+  private Placed inside(Placed parent, Containment.Unit unit, String id, int index) {
     Optional<String> container = parent.isGroup() ? parent.container() : Optional.of(parent.id());
     int ownGroups = parent.isGroup() ? parent.ownGroups() : 0;
     if (unit.isGroup()) {
       List<GroupInstance> groups =
           Stream.concat(Stream.of(new GroupInstance(unit.name(), id)), parent.groups().stream())
               .toList();
-      return new Placed(id, true, container, parent.host(), groups, ownGroups + 1);
+      return new Placed(id, index, true, container, parent.host(), groups, ownGroups + 1);
     }
     boolean isHost = Objects.requireNonNull(plan.nodes().get(unit.name())).isHost();
     return new Placed(
         id,
+        index,
         false,
         container,
         parent.host().or(() -> isHost ? Optional.of(id) : Optional.empty()),
@@ -97,7 +147,6 @@ final class Expansion {
         IntStream.range(0, node.relationships().size())
             .mapToObj(index -> linker(node, index))
             .toList();
-    int index = 0;
     for (Placed source : instancesOf(node.id())) {
       List<Link> links = new ArrayList<>();
       linkers.forEach(linker -> links.addAll(linker.apply(source)));
@@ -105,14 +154,17 @@ final class Expansion {
           new NodeInstance(
               source.id(),
               node.id(),
-              ++index,
+              source.index(),
               source.host(),
               links,
               source.groups().subList(0, source.ownGroups())));
     }
   }
 
-  /** What gives a source instance its links for one of its node's relationships. */
+  /**
+   * What gives a source instance its links for one of its node's relationships. The one target of
+   * {@code all_to_one} is that with the lowest index, which no new instance can displace.
+   */
   private Function<Placed, List<Link>> linker(Node node, int relationship) {
     Optional<Connections.Pairing> pairing = connections.pairing(node.id(), relationship);
     if (pairing.isEmpty()) {

@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Compiles blueprints that tests write as text. */
 final class Blueprints {
@@ -67,5 +69,24 @@ final class Blueprints {
 
   static List<String> names(Compilation<?> compilation) {
     return compilation.diagnostics().errors().stream().map(Diagnostic::name).toList();
+  }
+
+  /** A template with its count, and relationships written as "contained_in vm". */
+  static String node(String name, String type, int count, String... relationships) {
+    String list =
+        Arrays.stream(relationships)
+            .map(each -> each.split(" ", 3))
+            .map(
+                words ->
+                    "{type: cloudify.relationships.%s, target: %s, properties: {connection_type: %s}}"
+                        .formatted(words[0], words[1], words.length > 2 ? words[2] : "all_to_all"))
+            .collect(Collectors.joining(", "));
+    return "  %s: {type: cloudify.nodes.%s, instances: {deploy: %d}, relationships: [%s]}\n"
+        .formatted(name, type, count, list);
+  }
+
+  static String scaled(String groups, String... targets) {
+    return "groups: %s\npolicies: {twice: {type: cloudify.policies.scaling, properties: {default_instances: 2}, targets: [%s]}}\n"
+        .formatted(groups, String.join(", ", targets));
   }
 }

@@ -1,5 +1,7 @@
 package dev.orrery.dsl.api;
 
+import static dev.orrery.dsl.api.Blueprints.node;
+import static dev.orrery.dsl.api.Blueprints.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.GroupInstance;
@@ -7,33 +9,12 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ExpansionTest {
   @TempDir Path folder;
-
-  /** A template with its count, and relationships written as "contained_in vm". */
-  private static String node(String name, String type, int count, String... relationships) {
-    String list =
-        Arrays.stream(relationships)
-            .map(each -> each.split(" ", 3))
-            .map(
-                words ->
-                    "{type: cloudify.relationships.%s, target: %s, properties: {connection_type: %s}}"
-                        .formatted(words[0], words[1], words.length > 2 ? words[2] : "all_to_all"))
-            .collect(Collectors.joining(", "));
-    return "  %s: {type: cloudify.nodes.%s, instances: {deploy: %d}, relationships: [%s]}\n"
-        .formatted(name, type, count, list);
-  }
-
-  private static String scaled(String groups, String... targets) {
-    return "groups: %s\npolicies: {twice: {type: cloudify.policies.scaling, properties: {default_instances: 2}, targets: [%s]}}\n"
-        .formatted(groups, String.join(", ", targets));
-  }
 
   private Layout expand(String... parts) {
     return new Layout(Blueprints.topology(folder, "node_templates:\n" + String.join("", parts)));

@@ -112,7 +112,7 @@ class RecordedEvaluationsTest {
     Map<String, Node> nodes = new LinkedHashMap<>();
     declared.forEach(
         (id, node) -> nodes.put(id, node(node, relationships.getOrDefault(id, List.of()))));
-    return new Layout(new Topology(planOf(nodes), state.get("inputs").dict(), instances));
+    return new Layout(new Topology(planOf(nodes), state.get("inputs").dict(), instances, Map.of()));
   }
 
   private static Relationship relationship(Json source, String target) {

@@ -81,7 +81,10 @@ class CustomWorkflowTest {
     return Next.phase("add", schedule.build())
         .changingTo(
             new Topology(
-                before.plan(), before.inputs(), List.of(before.instances().get(0), added)));
+                before.plan(),
+                before.inputs(),
+                List.of(before.instances().get(0), added),
+                before.scaled()));
   }
 
   @Test

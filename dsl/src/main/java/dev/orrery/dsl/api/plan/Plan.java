@@ -37,4 +37,11 @@ public record Plan(
     policies = Ordered.copyOf(policies);
     scalingGroups = Ordered.copyOf(scalingGroups);
   }
+
+  /** The counts of the node or the scaling group with this name, if there is one. */
+  public Optional<Scaling> scalingOf(String name) {
+    return Optional.ofNullable(nodes.get(name))
+        .map(Node::scaling)
+        .or(() -> Optional.ofNullable(scalingGroups.get(name)).map(ScalingGroup::scaling));
+  }
 }
