@@ -10,6 +10,7 @@ import java.util.Optional;
  *
  * @param error why it failed, in one line
  * @param failures the operations that made it fail; the first twenty, if there are more
+ * @param startedAt absent while it is queued
  */
 public record ExecutionInfo(
     String id,
@@ -22,6 +23,7 @@ public record ExecutionInfo(
     List<OperationFailure> failures,
     String createdBy,
     Instant createdAt,
+    Optional<Instant> startedAt,
     Optional<Instant> endedAt) {
   public ExecutionInfo {
     failures = List.copyOf(failures);

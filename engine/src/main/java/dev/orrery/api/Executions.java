@@ -6,23 +6,32 @@ import java.util.concurrent.CompletionStage;
 /** Runs of workflows. */
 public interface Executions {
   /**
-   * Starts a workflow, and completes once that is journaled. A request that cannot run is refused
-   * before anything is journaled. The execution goes on until it ends or the engine closes.
+   * Starts or queues a workflow, and completes once that is journaled. A request that cannot run is
+   * refused before anything is journaled. The execution goes on until it ends or the engine closes.
    */
   CompletionStage<ExecutionInfo> start(ExecutionRequest request);
 
   /**
    * Completes when the execution has ended, however it ends. If a crash cut it off, this carries it
-   * on; nothing else does.
+   * on, and those before it in the queue; reading does not.
    */
   CompletionStage<ExecutionInfo> drive(String id);
 
   /**
-   * Lets no new operation start, and completes when the execution has ended.
-   *
-   * @param kill whether to end running operations too, instead of waiting for them
+   * Ends an execution early, or takes it out of the queue. It completes once that is journaled;
+   * {@link #drive} waits for the end. A firmer cancellation may follow.
    */
-  CompletionStage<ExecutionInfo> cancel(String id, boolean kill, String requestedBy);
+  CompletionStage<ExecutionInfo> cancel(String id, Cancellation how, String requestedBy);
+
+  /**
+   * Takes up an execution that failed, was cancelled or was cut off by a crash, and completes once
+   * that is journaled. Finished steps are kept, and failed ones run again. Only a deployment's
+   * latest execution can be resumed.
+   *
+   * @param resetOperations whether operations that a kill cut off may run again; without it they
+   *     cause a refusal
+   */
+  CompletionStage<ExecutionInfo> resume(String id, boolean resetOperations, String requestedBy);
 
   CompletionStage<ExecutionInfo> get(String id);
 

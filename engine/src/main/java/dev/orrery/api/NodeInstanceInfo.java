@@ -7,6 +7,7 @@ import java.util.Optional;
 /**
  * A node instance, with its present state.
  *
+ * @param systemProperties what workflows have noted about it, such as its last status check
  * @param version how many events it has journaled
  */
 public record NodeInstanceInfo(
@@ -17,6 +18,7 @@ public record NodeInstanceInfo(
     Optional<String> hostId,
     InstanceState state,
     Value.Dict runtimeProperties,
+    Value.Dict systemProperties,
     List<Target> relationships,
     long version) {
   public NodeInstanceInfo {

@@ -51,7 +51,11 @@ public final class Engine implements Orrery {
     Archive archive = new Archive(storage.blobs());
     InstanceIds ids = new InstanceIds(storage);
     Watchers watchers = new Watchers();
-    Planner planner = new Planner(parts.workflows(), archive, ids, parts.runner());
+    Planner planner =
+        new Planner(
+            parts.workflows(),
+            new Planner.Shelves(archive, storage.catalog(), ids),
+            parts.runner());
     logBook =
         new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);
     switchboard = new Switchboard(parts, region(parts, archive, planner, watchers, logBook));
@@ -84,6 +88,7 @@ public final class Engine implements Orrery {
               planner,
               watchers,
               parts.blocking(),
+              parts.callbacks(),
               settings.resendInterval(),
               settings.failureGrace());
       return LocalRegion.create(

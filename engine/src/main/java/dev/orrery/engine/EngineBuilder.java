@@ -80,7 +80,7 @@ public final class EngineBuilder implements Orrery.Builder {
         new Parts(
             store,
             settings,
-            new Workflows(found(Workflow.class, workflows)),
+            new Workflows(found(Workflow.class, workflows), byName),
             new PluginRunner(byName, Executors.newCachedThreadPool(named("operation"))),
             new OwnActorSystem(config),
             InstantSource.tick(InstantSource.system(), Duration.ofMillis(1)),

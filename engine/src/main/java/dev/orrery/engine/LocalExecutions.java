@@ -1,5 +1,6 @@
 package dev.orrery.engine;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
@@ -7,6 +8,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
@@ -23,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** Starts executions, and keeps them going until they end. */
 final class LocalExecutions implements Executions {
@@ -45,13 +48,7 @@ final class LocalExecutions implements Executions {
   @Override
   public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
     String id = parts.executionIds().get();
-    return switchboard
-        .submit(request.deploymentId(), () -> prepare(id, request))
-        .thenCompose(
-            started -> {
-              keepDriving(request.deploymentId(), id);
-              return get(id);
-            });
+    return submit(request.deploymentId(), id, () -> prepare(id, request));
   }
 
   private Optional<Request> prepare(String id, ExecutionRequest request) {
@@ -66,11 +63,8 @@ final class LocalExecutions implements Executions {
     Layout layout = archive.layout(state.revision().orElseThrow().topology());
     View view = replay.view();
     Workflows.Resolved workflow =
-        parts
-            .workflows()
-            .resolve(
-                layout.plan(), view.evaluator(layout), request.workflowId(), request.parameters());
-    if (state.busy().isPresent()) {
+        parts.workflows().resolve(layout.plan(), view.evaluator(layout), request);
+    if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
     Order order =
@@ -80,8 +74,12 @@ final class LocalExecutions implements Executions {
             workflow.implementation(),
             workflow.parameters(),
             retriesOf(request),
-            request.requestedBy());
-    return Optional.of(planner.start(order, state, view));
+            request.requestedBy(),
+            parts.clock().instant());
+    return Optional.of(
+        state.busy().isPresent()
+            ? planner.queue(order, state, view)
+            : planner.start(order, state, view));
   }
 
   private RetryPolicy retriesOf(ExecutionRequest request) {
@@ -130,7 +128,7 @@ final class LocalExecutions implements Executions {
   }
 
   @Override
-  public CompletionStage<ExecutionInfo> cancel(String id, boolean kill, String requestedBy) {
+  public CompletionStage<ExecutionInfo> cancel(String id, Cancellation how, String requestedBy) {
     return switchboard
         .call(() -> readable(require(id)))
         .thenCompose(
@@ -141,12 +139,51 @@ final class LocalExecutions implements Executions {
                     "the execution %s has ended already, as %s"
                         .formatted(id, execution.status().label()));
               }
-              Request cancel = new Request.Cancel(id, kill, requestedBy);
-              return switchboard
-                  .submit(execution.deploymentId(), () -> Optional.of(cancel))
-                  .thenCompose(journaled -> keepDriving(execution.deploymentId(), id));
-            })
-        .thenCompose(ended -> get(id));
+              return submit(
+                  execution.deploymentId(),
+                  id,
+                  () -> Optional.of(new Request.Cancel(id, how, requestedBy)));
+            });
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> resume(
+      String id, boolean resetOperations, String requestedBy) {
+    return switchboard
+        .call(() -> readable(require(id)))
+        .thenCompose(
+            execution ->
+                submit(
+                    execution.deploymentId(),
+                    id,
+                    () -> resumption(require(id), resetOperations, requestedBy)));
+  }
+
+  private Optional<Request> resumption(ExecutionInfo execution, boolean reset, String requestedBy) {
+    Replay replay = Replay.of(parts.storage().history(), execution.deploymentId());
+    Deployment state = replay.deployment();
+    if (state.isOpen(execution.id())) {
+      return Optional.empty();
+    }
+    Optional<String> obstacle = state.obstacleToResuming(execution);
+    if (obstacle.isPresent()) {
+      throw Execution.cannotResume(execution.workflowId(), execution.id(), obstacle.get());
+    }
+    return Optional.of(planner.resume(state, replay.view(), reset, requestedBy));
+  }
+
+  /** Has the deployment decide a request about an execution, and then keeps that going. */
+  private CompletionStage<ExecutionInfo> submit(
+      String deploymentId, String id, Supplier<Optional<Request>> prepare) {
+    return switchboard
+        .submit(deploymentId, prepare)
+        .thenCompose(
+            journaled -> {
+              // A drive from before this request may be about to answer for an earlier end.
+              driven.remove(id);
+              keepDriving(deploymentId, id);
+              return get(id);
+            });
   }
 
   @Override

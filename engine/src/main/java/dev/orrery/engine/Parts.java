@@ -13,7 +13,8 @@ import java.util.function.Supplier;
  *
  * @param executionIds gives a new id each time
  * @param blocking runs what reads or writes the storage
- * @param callbacks completes callers' stages, whose continuations may block or close the engine
+ * @param callbacks runs users' code, which may block or close the engine: workflows, and the
+ *     continuations of callers' stages
  */
 public record Parts(
     Storage storage,

@@ -2,6 +2,7 @@ package dev.orrery.engine;
 
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -165,6 +166,22 @@ public final class Rig implements AfterEachCallback {
     String id = await(orrery -> orrery.executions().start(request(workflow))).id();
     loop.runUntil(() -> labels().contains(label));
     return id;
+  }
+
+  /** Cancels an execution, and lets it end. */
+  public ExecutionInfo cancel(String id, Cancellation how) {
+    await(orrery -> orrery.executions().cancel(id, how, "tester"));
+    return drive(id);
+  }
+
+  /** Resumes an execution, and lets it end. */
+  public ExecutionInfo resume(String id, boolean reset) {
+    await(orrery -> orrery.executions().resume(id, reset, "tester"));
+    return drive(id);
+  }
+
+  public ExecutionInfo drive(String id) {
+    return await(orrery -> orrery.executions().drive(id));
   }
 
   public <T> T await(Function<Orrery, CompletionStage<T>> call) {

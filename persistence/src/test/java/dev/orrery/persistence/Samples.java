@@ -77,6 +77,7 @@ final class Samples {
             : List.of(),
         "ada",
         NOON,
+        Optional.of(NOON.plusMillis(1)),
         status.hasEnded() ? Optional.of(NOON.plusMillis(7)) : Optional.empty());
   }
 

@@ -1,6 +1,7 @@
 package dev.orrery.engine.activity;
 
 import dev.orrery.api.Activity;
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -8,6 +9,7 @@ import dev.orrery.engine.deployment.Conclusion;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.instance.Progress;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells events in words. */
 public final class Narrator {
@@ -49,15 +52,14 @@ public final class Narrator {
   }
 
   public static Activity tell(DeploymentEvent event, Deployment after) {
-    Optional<Execution> execution =
-        event instanceof DeploymentEvent.OfExecution ? after.latest() : Optional.empty();
-    Words words = words(event, execution.map(each -> each.order().workflowId()).orElse(""));
+    Optional<Order> order = orderOf(event, after);
+    Words words = words(event, order.map(Order::workflowId).orElse(""));
     return new Activity(
         event.at(),
         EventCodec.nameOf(event.getClass()),
         words.level(),
         after.info().orElseThrow().id(),
-        execution.map(Execution::id),
+        order.map(Order::executionId),
         Optional.empty(),
         Optional.empty(),
         Optional.empty(),
@@ -82,6 +84,15 @@ public final class Narrator {
         operationOf(event, progress),
         event instanceof InstanceEvent.StateChanged ? Optional.of(after.state()) : Optional.empty(),
         words.message());
+  }
+
+  private static Optional<Order> orderOf(DeploymentEvent event, Deployment after) {
+    if (event instanceof DeploymentEvent.OfQueue waiting) {
+      return Optional.of(waiting.order());
+    }
+    return event instanceof DeploymentEvent.OfExecution
+        ? after.latest().map(Execution::order)
+        : Optional.empty();
   }
 
   private static Optional<OperationRef> operationOf(InstanceEvent event, Progress progress) {
@@ -112,11 +123,21 @@ public final class Narrator {
     if (event instanceof DeploymentEvent.ExecutionStarted started) {
       return Words.info(workflow + " started by " + started.order().requestedBy());
     }
+    if (event instanceof DeploymentEvent.ExecutionQueued queued) {
+      return Words.info(workflow + " queued by " + queued.requestedBy());
+    }
+    if (event instanceof DeploymentEvent.ExecutionWithdrawn withdrawn) {
+      return new Words(
+          LogLevel.WARNING, workflow + " taken out of the queue by " + withdrawn.requestedBy());
+    }
+    if (event instanceof DeploymentEvent.ExecutionResumed resumed) {
+      return Words.info(workflow + " resumed by " + resumed.requestedBy());
+    }
     if (event instanceof DeploymentEvent.PhaseStarted started) {
       return Words.detail("phase '" + started.phase().name() + "' started");
     }
     if (event instanceof DeploymentEvent.CancelRequested cancel) {
-      String what = cancel.kill() ? "kill" : "cancel";
+      String what = cancel.how() == Cancellation.FORCE ? "forced cancel" : cancel.how().label();
       return new Words(
           LogLevel.WARNING, what + " of " + workflow + " asked for by " + cancel.requestedBy());
     }
@@ -139,6 +160,15 @@ public final class Narrator {
     if (event instanceof InstanceEvent.OperationStarted) {
       return Words.info(
           progress.retries() == 0 ? "started" : "started (retry " + progress.retries() + ")");
+    }
+    if (event instanceof InstanceEvent.Announced announced) {
+      return Words.info(announced.message());
+    }
+    if (event instanceof InstanceEvent.SystemPropertiesSet set) {
+      return Words.detail(
+          "noted "
+              + Stream.concat(set.values().entries().keySet().stream(), set.removed().stream())
+                  .collect(Collectors.joining(", ")));
     }
     if (event instanceof InstanceEvent.TargetAnswered answered) {
       return Words.detail("the target " + answered.targetId() + " has run its side");

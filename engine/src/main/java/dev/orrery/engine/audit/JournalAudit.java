@@ -18,13 +18,13 @@ import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.audit.report.Report;
 import dev.orrery.engine.audit.timeline.Timelines;
 import dev.orrery.engine.deployment.Deployment;
-import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Listing;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -139,14 +139,16 @@ public final class JournalAudit implements Audit {
 
   @Override
   public List<ExecutionInfo> executions() {
-    Map<Integer, ExecutionInfo> executions = new LinkedHashMap<>();
+    Map<String, ExecutionInfo> executions = new LinkedHashMap<>();
     Replay replay = new Replay();
     ownEntries(
         entry -> {
           replay.apply(entry);
-          if (entry.event() instanceof DeploymentEvent.OfExecution event) {
-            executions.put(
-                event.execution(), Breach.blaming(entry.row(), replay.deployment()::latestInfo));
+          for (Listing listing :
+              Breach.blaming(entry.row(), () -> entry.event().listings(replay.deployment()))) {
+            if (listing instanceof Listing.PutExecution put) {
+              executions.put(put.execution().id(), put.execution());
+            }
           }
         });
     return List.copyOf(executions.values());

@@ -5,7 +5,6 @@ import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Execution;
-import dev.orrery.engine.instance.Pace;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.JournalRow;
@@ -57,7 +56,7 @@ final class Legality {
       require(before.exists(), row, "is about a deployment that does not exist");
     }
     if (event instanceof DeploymentEvent.DeploymentDeleted) {
-      require(idle, row, "comes during an execution");
+      require(before.busy().isEmpty(), row, "comes during an execution");
     } else if (event instanceof DeploymentEvent.DeploymentRevised revised) {
       boolean same =
           revised.revision().topology().equals(before.revision().orElseThrow().topology());
@@ -65,6 +64,26 @@ final class Legality {
     } else if (event instanceof DeploymentEvent.ExecutionStarted started) {
       require(idle, row, "comes during another execution");
       require(started.execution() == before.executions() + 1, row, "is not the next execution");
+      require(
+          before.queue().isEmpty() || before.queue().get(0).equals(started.order()),
+          row,
+          "jumps the queue");
+    } else if (event instanceof DeploymentEvent.ExecutionQueued) {
+      require(before.busy().isPresent(), row, "waits for nothing");
+    } else if (event instanceof DeploymentEvent.ExecutionWithdrawn withdrawn) {
+      require(before.queue().contains(withdrawn.order()), row, "is about no queued execution");
+    } else if (event instanceof DeploymentEvent.ExecutionResumed resumed) {
+      require(
+          before.busy().isEmpty()
+              && before
+                  .latest()
+                  .filter(
+                      latest ->
+                          latest.number() == resumed.execution()
+                              && latest.status() != ExecutionStatus.TERMINATED)
+                  .isPresent(),
+          row,
+          "resumes what cannot be resumed");
     } else if (event instanceof DeploymentEvent.OfExecution about) {
       require(
           !idle && about.execution() == before.executions(), row, "is about no running execution");
@@ -73,9 +92,10 @@ final class Legality {
   }
 
   private void check(DeploymentEvent.OfExecution event, Execution execution, JournalRow row) {
-    boolean cancelled = execution.pace() != Pace.GO;
+    boolean cancelled = execution.cancellation().isPresent();
     if (event instanceof DeploymentEvent.PhaseStarted started) {
       require(started.index() == execution.phases().size(), row, "is not the next phase");
+      require(!cancelled, row, "begins a phase after a cancel");
       phase.ifPresent(rules -> rules.checkEnd(row, cancelled));
       phase =
           Optional.of(

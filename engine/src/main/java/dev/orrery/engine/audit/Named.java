@@ -4,6 +4,7 @@ import dev.orrery.api.Digest;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Revision;
+import dev.orrery.spi.workflow.BlueprintVersion;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,9 +27,14 @@ record Named(List<Digest> content, Optional<Digest> topology, Optional<Digest> f
     if (event instanceof DeploymentEvent.PhaseStarted started) {
       PlannedPhase phase = started.phase();
       return new Named(
-          Stream.concat(Stream.of(phase.schedule()), phase.topology().stream()).toList(),
+          Stream.of(
+                  Optional.of(phase.schedule()),
+                  phase.topology(),
+                  phase.blueprint().map(BlueprintVersion::plan))
+              .flatMap(Optional::stream)
+              .toList(),
           phase.topology(),
-          Optional.empty());
+          phase.blueprint().map(BlueprintVersion::files));
     }
     List<Digest> tally =
         event instanceof DeploymentEvent.Sealed seal ? seal.tally().stream().toList() : List.of();

@@ -73,6 +73,12 @@ final class PhaseRules {
     if (event instanceof InstanceEvent.StateChanged changed) {
       return step.equals(Step.set(changed.state()));
     }
+    if (event instanceof InstanceEvent.SystemPropertiesSet set) {
+      return step.equals(new Step.SetSystemProperties(set.values(), set.removed()));
+    }
+    if (event instanceof InstanceEvent.Announced announced) {
+      return step.equals(new Step.Announce(announced.message()));
+    }
     if (event instanceof InstanceEvent.PropertiesSet set
         && step instanceof Step.SetProperties wanted) {
       Set<Change> changes = new HashSet<>();

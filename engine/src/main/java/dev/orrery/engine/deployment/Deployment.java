@@ -4,10 +4,12 @@ import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Refusal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * All that a deployment's stream says.
@@ -15,17 +17,24 @@ import java.util.Optional;
  * @param info absent until it is created
  * @param revision absent until it is created, and kept after it is deleted
  * @param census as of the end of the latest execution
+ * @param queue the executions that wait for their turn
  */
 public record Deployment(
     Optional<DeploymentInfo> info,
     Optional<Revision> revision,
     Census census,
     Optional<Execution> latest,
+    List<Order> queue,
     Chain chain) {
 
   public static final Deployment NONE =
       new Deployment(
-          Optional.empty(), Optional.empty(), Census.NONE, Optional.empty(), Chain.EMPTY);
+          Optional.empty(),
+          Optional.empty(),
+          Census.NONE,
+          Optional.empty(),
+          List.of(),
+          Chain.EMPTY);
 
   public DeploymentState state() {
     return info.map(DeploymentInfo::state).orElse(DeploymentState.UNINITIALIZED);
@@ -45,18 +54,58 @@ public record Deployment(
     return latest.filter(execution -> execution.conclusion().isEmpty());
   }
 
-  /** The refusal of a request that must wait for the unfinished execution. */
+  public Optional<Order> queued(String executionId) {
+    return queue.stream().filter(order -> order.executionId().equals(executionId)).findFirst();
+  }
+
+  /** Whether the execution is running, or waits for its turn. */
+  public boolean isOpen(String executionId) {
+    return unfinished().filter(open -> open.id().equals(executionId)).isPresent()
+        || queued(executionId).isPresent();
+  }
+
+  /** Whether the execution is open or the latest. Earlier ones are only in the lists. */
+  boolean knows(String executionId) {
+    return isOpen(executionId) || latest.filter(last -> last.id().equals(executionId)).isPresent();
+  }
+
+  /** The execution that this order would be if it started now. */
+  public Execution wouldBegin(Order order) {
+    return Execution.begun(
+        executions() + 1, order, revision.orElseThrow().topology(), order.requestedAt());
+  }
+
+  /** The refusal of a request that must wait for the open executions. */
   public Optional<Refusal> busy() {
     return unfinished()
+        .map(Execution::order)
+        .or(() -> queue.stream().findFirst())
         .map(
-            execution ->
+            order ->
                 new Refusal(
                     Refusal.Reason.BUSY,
                     "the deployment '%s' has an unfinished %s (execution %s): resume or cancel it"
                         .formatted(
-                            info.orElseThrow().id(),
-                            execution.order().workflowId(),
-                            execution.id())));
+                            info.orElseThrow().id(), order.workflowId(), order.executionId())));
+  }
+
+  /** Why an execution that has ended cannot be taken up again, whatever its workflow says. */
+  public Optional<String> obstacleToResuming(ExecutionInfo ended) {
+    Optional<Execution> last = latest.filter(each -> each.id().equals(ended.id()));
+    if (ended.startedAt().isEmpty()) {
+      return Optional.of("it never started; start it again");
+    }
+    if (last.map(Execution::status).orElse(ended.status()) == ExecutionStatus.TERMINATED) {
+      return Optional.of("it has succeeded");
+    }
+    if (last.isEmpty() || !queue.isEmpty()) {
+      return Optional.of("another execution has followed it; start it again");
+    }
+    return last.get()
+            .topologyBefore(last.get().phases().size())
+            .equals(revision.orElseThrow().topology())
+        ? Optional.empty()
+        : Optional.of("the deployment's instances were replaced since");
   }
 
   public static Refusal missing(String id) {
@@ -78,46 +127,76 @@ public record Deployment(
             was.createdBy(),
             was.createdAt(),
             at);
-    return new Deployment(Optional.of(now), revision, census, latest, chain);
+    return new Deployment(Optional.of(now), revision, census, latest, queue, chain);
   }
 
   Deployment revised(Revision changed) {
-    return new Deployment(info, Optional.of(changed), census, latest, chain);
+    return new Deployment(info, Optional.of(changed), census, latest, queue, chain);
   }
 
   Deployment counted(Census changed) {
-    return new Deployment(info, revision, changed, latest, chain);
+    return new Deployment(info, revision, changed, latest, queue, chain);
   }
 
   Deployment with(Execution execution) {
-    return new Deployment(info, revision, census, Optional.of(execution), chain);
+    return new Deployment(info, revision, census, Optional.of(execution), queue, chain);
   }
 
   Deployment sealed(Digest seal) {
     return new Deployment(
-        info, revision, census, latest, new Chain(chain.version(), Optional.of(seal)));
+        info, revision, census, latest, queue, new Chain(chain.version(), Optional.of(seal)));
   }
 
   Deployment oneEventOn() {
     return new Deployment(
-        info, revision, census, latest, new Chain(chain.version() + 1, chain.seal()));
+        info, revision, census, latest, queue, new Chain(chain.version() + 1, chain.seal()));
+  }
+
+  Deployment queuing(Order order) {
+    return new Deployment(
+        info,
+        revision,
+        census,
+        latest,
+        Stream.concat(queue.stream(), Stream.of(order)).toList(),
+        chain);
+  }
+
+  Deployment unqueuing(Order order) {
+    List<Order> rest =
+        queue.stream().filter(each -> !each.executionId().equals(order.executionId())).toList();
+    return new Deployment(info, revision, census, latest, rest, chain);
   }
 
   /** What lists show of the latest execution. */
   public ExecutionInfo latestInfo() {
     Execution execution = latest.orElseThrow();
-    Order order = execution.order();
+    return infoOf(
+        execution.order(),
+        execution.status(),
+        execution.conclusion(),
+        Optional.of(execution.startedAt()),
+        execution.endedAt());
+  }
+
+  ExecutionInfo infoOf(
+      Order order,
+      ExecutionStatus status,
+      Optional<Conclusion> conclusion,
+      Optional<Instant> startedAt,
+      Optional<Instant> endedAt) {
     return new ExecutionInfo(
-        execution.id(),
+        order.executionId(),
         info.orElseThrow().id(),
         revision.orElseThrow().blueprintId(),
         order.workflowId(),
         order.parameters(),
-        execution.status(),
-        execution.conclusion().flatMap(Conclusion::error),
-        execution.conclusion().map(Conclusion::failures).orElse(List.of()),
+        status,
+        conclusion.flatMap(Conclusion::error),
+        conclusion.map(Conclusion::failures).orElse(List.of()),
         order.requestedBy(),
-        execution.startedAt(),
-        execution.endedAt());
+        order.requestedAt(),
+        startedAt,
+        endedAt);
   }
 }

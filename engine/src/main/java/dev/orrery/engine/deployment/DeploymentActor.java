@@ -53,7 +53,7 @@ public final class DeploymentActor
     void deliver(DeploymentCommand command);
   }
 
-  private record Driver(int execution, ActorRef<DriverCommand> ref) {}
+  private record Driver(Execution.Run run, ActorRef<DriverCommand> ref) {}
 
   private final String id;
   private final Office office;
@@ -147,7 +147,7 @@ public final class DeploymentActor
   }
 
   private Effect<Listed, Deployment> leave() {
-    if (driver.isEmpty()) {
+    if (driver.isEmpty() && waiting.isEmpty()) {
       leaving = true;
       region.passivate();
     }
@@ -155,8 +155,7 @@ public final class DeploymentActor
   }
 
   private Effect<Listed, Deployment> driverStopped(Deployment state) {
-    boolean crashed =
-        state.unfinished().map(Execution::number).equals(driver.map(Driver::execution));
+    boolean crashed = state.unfinished().map(Execution::run).equals(driver.map(Driver::run));
     driver = Optional.empty();
     if (crashed) {
       // Those who wait will ask again, which starts a new driver after a pause.
@@ -166,20 +165,22 @@ public final class DeploymentActor
     return Effect().none();
   }
 
-  /** Answers those whose execution has ended, and starts a driver for the others. */
+  /** Answers those whose execution has ended. For the others it drives theirs, or one before it. */
   private void catchUp(Deployment state) {
     Optional<Execution> unfinished = state.unfinished();
     for (DeploymentCommand.Drive drive : List.copyOf(waiting.values())) {
-      if (!unfinished.map(Execution::id).equals(Optional.of(drive.executionId()))) {
+      if (!state.isOpen(drive.executionId())) {
         waiting.remove(drive.caller());
         drive.replyTo().tell(new Reply.Done());
       }
     }
-    if (driver.isEmpty() && !waiting.isEmpty()) {
+    if (driver.isEmpty() && !waiting.isEmpty() && unfinished.isEmpty()) {
+      context.getSelf().tell(new DeploymentCommand.FromDriver(new Request.StartNext()));
+    } else if (driver.isEmpty() && !waiting.isEmpty()) {
       ActorRef<DriverCommand> child =
           context.spawnAnonymous(office.drivers().create(state, context.getSelf()));
       context.watchWith(child, new DeploymentCommand.DriverStopped());
-      driver = Optional.of(new Driver(state.executions(), child));
+      driver = Optional.of(new Driver(unfinished.orElseThrow().run(), child));
     }
     if (driver.isEmpty()) {
       timers.startSingleTimer(

@@ -8,7 +8,7 @@ public sealed interface DeploymentCommand {
   /** Decide this request, and reply. */
   record Decide(Request request, ActorRef<Reply> replyTo) implements DeploymentCommand, Resent {}
 
-  /** Decide this request of the execution's driver, which sees the result in the state. */
+  /** Decide this request of a driver's, or for one. The driver sees the result in the state. */
   record FromDriver(Request request) implements DeploymentCommand {}
 
   /**

@@ -1,9 +1,11 @@
 package dev.orrery.engine.deployment;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
-import dev.orrery.engine.instance.Pace;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.engine.journal.EventCodec;
 import dev.orrery.engine.journal.StoredAs;
 import dev.orrery.engine.seal.Hash;
@@ -46,7 +48,12 @@ public sealed interface DeploymentEvent {
           new DeploymentInfo(
               deploymentId, revision.blueprintId(), DeploymentState.CREATED, requestedBy, at, at);
       return new Deployment(
-          Optional.of(info), Optional.of(revision), Census.NONE, before.latest(), before.chain());
+          Optional.of(info),
+          Optional.of(revision),
+          Census.NONE,
+          before.latest(),
+          List.of(),
+          before.chain());
     }
   }
 
@@ -120,6 +127,54 @@ public sealed interface DeploymentEvent {
     }
   }
 
+  /** An event about an execution that has not started. */
+  sealed interface OfQueue extends Requested {
+    Order order();
+
+    /** What lists show of that execution after this event. */
+    ExecutionInfo info(Deployment after);
+
+    @Override
+    default List<Listing> listings(Deployment after) {
+      return List.of(new Listing.PutExecution(info(after)));
+    }
+  }
+
+  /** Someone asked for a workflow to run after those before it. */
+  @StoredAs("execution-queued")
+  record ExecutionQueued(Order order, Instant at) implements OfQueue {
+    @Override
+    public String requestedBy() {
+      return order.requestedBy();
+    }
+
+    @Override
+    public Deployment change(Deployment before) {
+      return before.queuing(order);
+    }
+
+    @Override
+    public ExecutionInfo info(Deployment after) {
+      return after.infoOf(
+          order, ExecutionStatus.QUEUED, Optional.empty(), Optional.empty(), Optional.empty());
+    }
+  }
+
+  /** Someone cancelled an execution before its turn came. */
+  @StoredAs("execution-withdrawn")
+  record ExecutionWithdrawn(Order order, String requestedBy, Instant at) implements OfQueue {
+    @Override
+    public Deployment change(Deployment before) {
+      return before.unqueuing(order);
+    }
+
+    @Override
+    public ExecutionInfo info(Deployment after) {
+      return after.infoOf(
+          order, ExecutionStatus.CANCELLED, Optional.empty(), Optional.empty(), Optional.of(at));
+    }
+  }
+
   /** An event about the latest execution. */
   sealed interface OfExecution extends DeploymentEvent {
     /** The execution's number. */
@@ -133,12 +188,13 @@ public sealed interface DeploymentEvent {
     }
   }
 
-  /** Someone started a workflow. */
+  /** Someone started a workflow, or its turn in the queue came. */
   @StoredAs("execution-started")
   record ExecutionStarted(int execution, Order order, Instant at) implements OfExecution {
     @Override
     public Deployment change(Deployment before) {
-      return before.with(Execution.begun(execution, order, at));
+      Digest topology = before.revision().orElseThrow().topology();
+      return before.unqueuing(order).with(Execution.begun(execution, order, topology, at));
     }
   }
 
@@ -148,25 +204,36 @@ public sealed interface DeploymentEvent {
       implements OfExecution {
     @Override
     public Deployment change(Deployment before) {
-      Revision revision = before.revision().orElseThrow();
-      return before
-          .with(before.latest().orElseThrow().with(phase))
-          .revised(phase.topology().map(revision::withTopology).orElse(revision));
+      Deployment after =
+          before
+              .with(before.latest().orElseThrow().with(phase))
+              .revised(phase.change(before.revision().orElseThrow()));
+      return phase.blueprint().isPresent() ? after.in(after.state(), at) : after;
     }
 
     @Override
     public List<Listing> listings(Deployment after) {
-      return List.of();
+      return phase.blueprint().isPresent() ? OfExecution.super.listings(after) : List.of();
     }
   }
 
   /** Someone asked for the execution to stop. */
   @StoredAs("cancel-requested")
-  record CancelRequested(int execution, boolean kill, String requestedBy, Instant at)
+  record CancelRequested(int execution, Cancellation how, String requestedBy, Instant at)
       implements OfExecution, Requested {
     @Override
     public Deployment change(Deployment before) {
-      return before.with(before.latest().orElseThrow().at(kill ? Pace.KILL : Pace.DRAIN));
+      return before.with(before.latest().orElseThrow().cancelled(how));
+    }
+  }
+
+  /** Someone took up the latest execution, which had failed or was cancelled. */
+  @StoredAs("execution-resumed")
+  record ExecutionResumed(int execution, String requestedBy, Instant at)
+      implements OfExecution, Requested {
+    @Override
+    public Deployment change(Deployment before) {
+      return before.with(before.latest().orElseThrow().resumed());
     }
   }
 

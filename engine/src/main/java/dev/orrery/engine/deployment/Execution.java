@@ -1,6 +1,9 @@
 package dev.orrery.engine.deployment;
 
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Refusal;
 import dev.orrery.engine.instance.Pace;
 import java.time.Instant;
 import java.util.List;
@@ -10,45 +13,106 @@ import java.util.stream.Stream;
 /**
  * All that a deployment's stream says of one execution. How far its instances are is in theirs.
  *
- * @param number counts the deployment's executions from 1
+ * @param topology the one that it began with
+ * @param cancellation the firmest that was asked for in this run
  */
 public record Execution(
-    int number,
+    Run run,
     Order order,
     Instant startedAt,
+    Digest topology,
     List<PlannedPhase> phases,
-    Pace pace,
+    Optional<Cancellation> cancellation,
     Optional<Conclusion> conclusion,
     Optional<Instant> endedAt) {
 
-  static Execution begun(int number, Order order, Instant at) {
-    return new Execution(number, order, at, List.of(), Pace.GO, Optional.empty(), Optional.empty());
+  /**
+   * The stretch from a start or a resume to the next end.
+   *
+   * @param execution counts the deployment's executions from 1
+   */
+  public record Run(int execution, int resumes) {}
+
+  static Execution begun(int number, Order order, Digest topology, Instant at) {
+    return open(new Run(number, 0), order, at, topology, List.of());
+  }
+
+  private static Execution open(
+      Run run, Order order, Instant startedAt, Digest topology, List<PlannedPhase> phases) {
+    return new Execution(
+        run,
+        order,
+        startedAt,
+        topology,
+        phases,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   public String id() {
     return order.executionId();
   }
 
+  public int number() {
+    return run.execution();
+  }
+
+  /** The topology that it had come to before the phase with this index. */
+  public Digest topologyBefore(int phase) {
+    return phases.subList(0, phase).stream()
+        .flatMap(each -> each.topology().stream())
+        .reduce(topology, (older, newer) -> newer);
+  }
+
+  public Pace pace() {
+    return cancellation
+        .map(how -> how == Cancellation.KILL ? Pace.KILL : Pace.DRAIN)
+        .orElse(Pace.GO);
+  }
+
   public ExecutionStatus status() {
-    ExecutionStatus open =
-        switch (pace) {
-          case GO -> ExecutionStatus.STARTED;
-          case DRAIN -> ExecutionStatus.CANCELLING;
-          case KILL -> ExecutionStatus.KILL_CANCELLING;
-        };
-    return conclusion.map(Conclusion::status).orElse(open);
+    return conclusion
+        .map(Conclusion::status)
+        .or(() -> cancellation.map(Execution::statusDuring))
+        .orElse(ExecutionStatus.STARTED);
+  }
+
+  private static ExecutionStatus statusDuring(Cancellation cancellation) {
+    return switch (cancellation) {
+      case CANCEL -> ExecutionStatus.CANCELLING;
+      case FORCE -> ExecutionStatus.FORCE_CANCELLING;
+      case KILL -> ExecutionStatus.KILL_CANCELLING;
+    };
+  }
+
+  /** The refusal of a request to resume it. */
+  public Refusal cannotResume(String why) {
+    return cannotResume(order.workflowId(), id(), why);
+  }
+
+  public static Refusal cannotResume(String workflowId, String id, String why) {
+    return new Refusal(
+        Refusal.Reason.CONFLICT,
+        "the %s (execution %s) cannot be resumed: %s".formatted(workflowId, id, why));
   }
 
   Execution with(PlannedPhase phase) {
     List<PlannedPhase> more = Stream.concat(phases.stream(), Stream.of(phase)).toList();
-    return new Execution(number, order, startedAt, more, pace, conclusion, endedAt);
+    return new Execution(run, order, startedAt, topology, more, cancellation, conclusion, endedAt);
   }
 
-  Execution at(Pace changed) {
-    return new Execution(number, order, startedAt, phases, changed, conclusion, endedAt);
+  Execution cancelled(Cancellation how) {
+    return new Execution(
+        run, order, startedAt, topology, phases, Optional.of(how), conclusion, endedAt);
   }
 
   Execution ended(Conclusion how, Instant at) {
-    return new Execution(number, order, startedAt, phases, pace, Optional.of(how), Optional.of(at));
+    return new Execution(
+        run, order, startedAt, topology, phases, cancellation, Optional.of(how), Optional.of(at));
+  }
+
+  Execution resumed() {
+    return open(new Run(number(), run.resumes() + 1), order, startedAt, topology, phases);
   }
 }

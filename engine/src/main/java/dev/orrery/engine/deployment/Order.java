@@ -2,18 +2,20 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.RetryPolicy;
+import dev.orrery.engine.workflow.Implementation;
+import java.time.Instant;
 
 /**
  * What an execution was asked to do, and by whom.
  *
  * @param workflowId the name that was asked for
- * @param implementation the registered workflow that the name stood for
  * @param parameters complete with defaults
  */
 public record Order(
     String executionId,
     String workflowId,
-    String implementation,
+    Implementation implementation,
     Value.Dict parameters,
     RetryPolicy retries,
-    String requestedBy) {}
+    String requestedBy,
+    Instant requestedAt) {}

@@ -1,8 +1,8 @@
 package dev.orrery.engine.deployment;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
-import dev.orrery.engine.instance.Pace;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -91,48 +91,90 @@ public sealed interface Request {
     }
   }
 
-  /** Starts an execution whose first phase was planned on that revision and those executions. */
-  record Start(Order order, Optional<PlannedPhase> first, Revision revision, int executions)
-      implements Request {
+  /** Starts an execution whose first phase was planned at that version of the stream. */
+  record Start(Order order, Optional<PlannedPhase> first, long version) implements Request {
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
-      if (state.latest().filter(latest -> latest.id().equals(order.executionId())).isPresent()) {
+      if (state.knows(order.executionId())) {
         return Ruling.done();
       }
-      if (!state.exists()
-          || state.unfinished().isPresent()
-          || state.executions() != executions
-          || !state.revision().equals(Optional.of(revision))) {
+      if (state.chain().version() != version) {
         return Ruling.stale();
       }
-      int number = executions + 1;
-      DeploymentEvent started = new DeploymentEvent.ExecutionStarted(number, order, now);
-      return first
-          .map(
-              phase ->
-                  Ruling.done(started, new DeploymentEvent.PhaseStarted(number, 0, phase, now)))
-          .orElseGet(() -> Ruling.done(started));
+      int number = state.executions() + 1;
+      return Ruling.doneWith(
+          new DeploymentEvent.ExecutionStarted(number, order, now),
+          first.map(phase -> new DeploymentEvent.PhaseStarted(number, 0, phase, now)));
     }
   }
 
-  /** Slows an execution to a halt. A kill may follow a cancel, and never the other way round. */
-  record Cancel(String executionId, boolean kill, String requestedBy) implements Request {
-    public Cancel {
+  /** Has an execution wait its turn, in a deployment that had started that many. */
+  record Enqueue(Order order, int executions) implements Request {
+    @Override
+    public Ruling decide(String id, Deployment state, Instant now) {
+      if (state.knows(order.executionId())) {
+        return Ruling.done();
+      }
+      return state.executions() == executions && state.busy().isPresent()
+          ? Ruling.sealed(id, state, new DeploymentEvent.ExecutionQueued(order, now))
+          : Ruling.stale();
+    }
+  }
+
+  /** Starts the execution at the head of the queue, if its turn has come. */
+  record StartNext() implements Request {
+    @Override
+    public Ruling decide(String id, Deployment state, Instant now) {
+      return state.unfinished().isPresent() || state.queue().isEmpty()
+          ? Ruling.done()
+          : Ruling.done(
+              new DeploymentEvent.ExecutionStarted(
+                  state.executions() + 1, state.queue().get(0), now));
+    }
+  }
+
+  /** Takes the latest execution up again, with what was left of it at that version. */
+  record Resume(String executionId, Optional<PlannedPhase> rest, long version, String requestedBy)
+      implements Request {
+    public Resume {
       Objects.requireNonNull(requestedBy, "requestedBy");
     }
 
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
+      if (state.chain().version() != version) {
+        return state.isOpen(executionId) ? Ruling.done() : Ruling.stale();
+      }
+      Execution ended = state.latest().orElseThrow();
+      int index = ended.phases().size();
+      return Ruling.doneWith(
+          new DeploymentEvent.ExecutionResumed(ended.number(), requestedBy, now),
+          rest.map(phase -> new DeploymentEvent.PhaseStarted(ended.number(), index, phase, now)));
+    }
+  }
+
+  /** Slows an execution to a halt, or takes it out of the queue. Only a firmer one may follow. */
+  record Cancel(String executionId, Cancellation how, String requestedBy) implements Request {
+    public Cancel {
+      Objects.requireNonNull(how, "how");
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public Ruling decide(String id, Deployment state, Instant now) {
+      Optional<Order> queued = state.queued(executionId);
+      if (queued.isPresent()) {
+        return Ruling.sealed(
+            id, state, new DeploymentEvent.ExecutionWithdrawn(queued.get(), requestedBy, now));
+      }
       return state
           .unfinished()
-          .filter(execution -> execution.id().equals(executionId))
-          .filter(
-              execution -> execution.pace() == Pace.GO || (kill && execution.pace() != Pace.KILL))
+          .filter(open -> open.id().equals(executionId))
+          .filter(open -> open.cancellation().map(was -> how.compareTo(was) > 0).orElse(true))
           .map(
-              execution ->
+              open ->
                   Ruling.done(
-                      new DeploymentEvent.CancelRequested(
-                          execution.number(), kill, requestedBy, now)))
+                      new DeploymentEvent.CancelRequested(open.number(), how, requestedBy, now)))
           .orElseGet(Ruling::done);
     }
   }
@@ -144,7 +186,11 @@ public sealed interface Request {
       return state
           .unfinished()
           .filter(open -> open.number() == execution && open.phases().size() == index)
-          .map(open -> Ruling.done(new DeploymentEvent.PhaseStarted(execution, index, phase, now)))
+          .map(
+              open ->
+                  open.cancellation().isPresent()
+                      ? Ruling.stale()
+                      : Ruling.done(new DeploymentEvent.PhaseStarted(execution, index, phase, now)))
           .orElseGet(Ruling::done);
     }
   }

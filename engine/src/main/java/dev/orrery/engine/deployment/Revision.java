@@ -1,6 +1,7 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Digest;
+import dev.orrery.spi.workflow.BlueprintVersion;
 
 /**
  * What a deployment is made of, by digest. It never recompiles, so nothing but a journaled event
@@ -11,7 +12,7 @@ import dev.orrery.api.Digest;
  * @param files the list of the blueprint's files
  */
 public record Revision(String blueprintId, Digest plan, Digest topology, Digest files) {
-  public Revision withTopology(Digest changed) {
-    return new Revision(blueprintId, plan, changed, files);
+  public BlueprintVersion blueprint() {
+    return new BlueprintVersion(blueprintId, plan, files);
   }
 }

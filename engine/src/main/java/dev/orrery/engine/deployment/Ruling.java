@@ -3,11 +3,16 @@ package dev.orrery.engine.deployment;
 import dev.orrery.api.Refusal;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a request comes to: events for one atomic write, and the reply to send after it. */
 public record Ruling(List<DeploymentEvent> events, Reply reply) {
   static Ruling done(DeploymentEvent... events) {
     return new Ruling(List.of(events), new Reply.Done());
+  }
+
+  static Ruling doneWith(DeploymentEvent event, Optional<DeploymentEvent> another) {
+    return new Ruling(Stream.concat(Stream.of(event), another.stream()).toList(), new Reply.Done());
   }
 
   /** The event and its seal. During an execution it waits for the seal at that one's end. */

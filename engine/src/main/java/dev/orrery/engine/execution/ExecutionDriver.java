@@ -1,8 +1,10 @@
 package dev.orrery.engine.execution;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.deployment.Conclusion;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.DriverCommand;
@@ -32,6 +34,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
@@ -53,6 +56,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
    * What all drivers of an engine work with.
    *
    * @param blocking runs what reads or writes the storage
+   * @param planning runs workflows' code, which may take any time
    * @param resendInterval how long a request goes unanswered before it is sent again
    * @param failureGrace how long other branches may run on after one has failed
    */
@@ -63,6 +67,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Planner planner,
       Watchers watchers,
       Executor blocking,
+      Executor planning,
       Duration resendInterval,
       Duration failureGrace) {}
 
@@ -71,7 +76,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private record Phase(int index, Schedule schedule, Stage stage, Frontier frontier)
       implements DriverCommand {}
 
-  private record Planned(Request request) implements DriverCommand {}
+  private record Planned(Consultation consultation, Request request) implements DriverCommand {}
 
   private record Broken(Throwable cause) implements DriverCommand {}
 
@@ -86,10 +91,13 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private final TimerScheduler<DriverCommand> timers;
   private final View view;
   private final Crew crew;
-  private final int number;
+  private final Execution.Run run;
   private Deployment state;
   private int phasesEntered;
   private Optional<Phase> phase = Optional.empty();
+  private Consultation consultation = new Consultation();
+  private Optional<Conclusion> conclusion = Optional.empty();
+  private boolean consulting;
   private boolean graceOver;
   private boolean paused;
 
@@ -100,7 +108,9 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     return Behaviors.setup(
         context -> {
           offload(
-              context, depot, () -> new Loaded(Replay.of(depot.history(), deploymentId).view()));
+              context,
+              depot.blocking(),
+              () -> new Loaded(Replay.of(depot.history(), deploymentId).view()));
           return loading(depot, state, deployment);
         });
   }
@@ -135,7 +145,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     this.deployment = deployment;
     this.state = state;
     this.view = view;
-    this.number = state.executions();
+    this.run = execution().run();
     Parent parent =
         new Family(deploymentId(), execution().id(), view, context.getSelf(), depot.watchers());
     this.crew = new Crew(context, parent, depot.workshop());
@@ -156,12 +166,11 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(DriverCommand.Proceed.class, next -> proceed(next.state()))
         .onMessage(DriverCommand.PlanAgain.class, doing(again -> askWorkflow()))
         .onMessage(Phase.class, doing(this::begin))
-        .onMessage(
-            Planned.class,
-            doing(next -> deployment.tell(new DeploymentCommand.FromDriver(next.request()))))
+        .onMessage(Planned.class, doing(this::planned))
         .onMessage(Crew.Stopped.class, doing(this::stopped))
         .onMessage(Timer.class, doing(this::resend))
         .onMessage(Broken.class, ExecutionDriver::broken)
+        .onSignal(PostStop.class, doing(stop -> letWorkflowGo()))
         .build();
   }
 
@@ -174,17 +183,30 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private Behavior<DriverCommand> proceed(Deployment next) {
-    if (next.unfinished().filter(open -> open.number() == number).isEmpty()) {
+    if (next.unfinished().filter(open -> open.run().equals(run)).isEmpty()) {
       return Behaviors.stopped();
     }
-    Pace before = pace();
+    Optional<Cancellation> before = execution().cancellation();
     state = next;
     if (execution().phases().size() > phasesEntered) {
       enterLatestPhase();
-    } else if (pace() != before) {
-      runAll();
+    } else if (!execution().cancellation().equals(before)) {
+      cancelled(execution().cancellation().orElseThrow());
     }
     return this;
+  }
+
+  private void cancelled(Cancellation how) {
+    runAll();
+    consultation.interrupt();
+    if (consulting && how != Cancellation.CANCEL) {
+      askWorkflow();
+    }
+  }
+
+  private void letWorkflowGo() {
+    consultation.interrupt();
+    depot.planner().release(execution().order());
   }
 
   private void enterLatestPhase() {
@@ -197,7 +219,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     Archive archive = depot.archive();
     offload(
         getContext(),
-        depot,
+        depot.blocking(),
         () -> {
           Schedule schedule = archive.schedule(scheduleDigest);
           Stage stage =
@@ -250,14 +272,34 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void askWorkflow() {
     Deployment now = state;
+    Consultation asked = new Consultation();
+    consultation = asked;
+    consulting = true;
+    // The workflow has had its last word, so only a cancel can change the end.
+    Optional<Conclusion> known = conclusion.filter(any -> execution().cancellation().isEmpty());
+    Planner planner = depot.planner();
     offload(
         getContext(),
-        depot,
+        depot.planning(),
         () -> {
           // An execution shows its end only when its whole log can be read.
           depot.workshop().logBook().flush();
-          return new Planned(depot.planner().next(now, view, depot.history()));
+          return new Planned(
+              asked,
+              known
+                  .map(end -> planner.end(now, depot.history(), end))
+                  .orElseGet(() -> planner.next(now, view, depot.history(), asked)));
         });
+  }
+
+  private void planned(Planned answer) {
+    if (answer.consultation().equals(consultation)) {
+      consulting = false;
+      if (answer.request() instanceof Request.End end) {
+        conclusion = Optional.of(end.conclusion());
+      }
+      deployment.tell(new DeploymentCommand.FromDriver(answer.request()));
+    }
   }
 
   private void stopped(Crew.Stopped stopped) {
@@ -285,7 +327,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     for (int index : indexes) {
       Segment segment = current.schedule().segments().get(index);
       String ownerId = segment.instanceId().orElseThrow();
-      SegmentId id = new SegmentId(number, current.index(), index);
+      SegmentId id = new SegmentId(run.execution(), current.index(), index);
       Job job = Job.whole(id, ownerId, segment.steps(), current.stage(), pace());
       crew.send(ownerId, new InstanceCommand.Run(job));
     }
@@ -304,9 +346,9 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private static void offload(
-      ActorContext<DriverCommand> context, Depot depot, Supplier<DriverCommand> work) {
+      ActorContext<DriverCommand> context, Executor threads, Supplier<DriverCommand> work) {
     context.pipeToSelf(
-        CompletableFuture.supplyAsync(work, depot.blocking()),
+        CompletableFuture.supplyAsync(work, threads),
         (result, failure) -> failure == null ? result : new Broken(failure));
   }
 

@@ -2,7 +2,7 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.api.InstanceState;
+import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
@@ -15,20 +15,18 @@ import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Request;
-import dev.orrery.engine.deployment.Revision;
-import dev.orrery.engine.instance.Pace;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.workflow.Availability;
 import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.Next;
-import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Workflow;
-import dev.orrery.spi.workflow.WorkflowContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,42 +35,98 @@ public final class Planner {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
 
   private final Workflows workflows;
+  private final Shelves shelves;
   private final Archive archive;
-  private final InstanceIds ids;
   private final Runner runner;
 
-  public Planner(Workflows workflows, Archive archive, InstanceIds ids, Runner runner) {
+  /** Where the things that workflows ask for are kept. */
+  public record Shelves(Archive archive, Catalog catalog, InstanceIds ids) {}
+
+  public Planner(Workflows workflows, Shelves shelves, Runner runner) {
     this.workflows = workflows;
-    this.archive = archive;
-    this.ids = ids;
+    this.shelves = shelves;
+    this.archive = shelves.archive();
     this.runner = runner;
   }
 
   /**
-   * The request that starts an execution, with its first phase.
+   * The request that starts an execution, with its first phase if that can be known now.
    *
    * @throws Refusal if it cannot run
    */
-  public Request.Start start(Order order, Deployment state, View view) {
-    Revision revision = state.revision().orElseThrow();
-    Next next = ask(order, archive.layout(revision.topology()), view, List.of());
+  public Request start(Order order, Deployment state, View view) {
+    Situation situation = Situation.of(shelves, state.wouldBegin(order), state, view);
+    requireReady(situation);
     Optional<PlannedPhase> first =
-        next instanceof Next.Phase phase ? Optional.of(store(phase)) : Optional.empty();
-    return new Request.Start(order, first, revision, state.executions());
+        workflows.get(order.implementation()).isPure()
+                && ask(situation, new Consultation()) instanceof Next.Phase phase
+            ? Optional.of(store(phase))
+            : Optional.empty();
+    return new Request.Start(order, first, state.chain().version());
+  }
+
+  /**
+   * The request that queues an execution.
+   *
+   * @throws Refusal if its parameters name what the deployment lacks
+   */
+  public Request queue(Order order, Deployment state, View view) {
+    check(Situation.of(shelves, state.wouldBegin(order), state, view));
+    return new Request.Enqueue(order, state.executions());
+  }
+
+  /**
+   * The request that takes up the latest execution, which has failed or was cancelled.
+   *
+   * @param reset whether operations that were cut off may run again
+   * @throws Refusal if it cannot be taken up
+   */
+  public Request resume(Deployment state, View view, boolean reset, String requestedBy) {
+    Execution execution = state.latest().orElseThrow();
+    Situation situation = Situation.of(shelves, execution, state, view);
+    Optional<String> obstacle =
+        guarded(situation, workflow -> workflow.obstacleToResuming(situation));
+    if (obstacle.isPresent()) {
+      throw execution.cannotResume(obstacle.get());
+    }
+    Earlier earlier = situation.earlier();
+    Optional<PlannedPhase> rest =
+        earlier.isEmpty()
+            ? Optional.empty()
+            : Optional.of(restOf(earlier.recordOf(earlier.size() - 1), reset, execution));
+    return new Request.Resume(execution.id(), rest, state.chain().version(), requestedBy);
+  }
+
+  private PlannedPhase restOf(PhaseRecord phase, boolean reset, Execution execution) {
+    List<OperationRef> cutOff = phase.cutOff();
+    if (!reset && !cutOff.isEmpty()) {
+      throw execution.cannotResume(
+          "%s%s was cut off and may be partly done; resume with reset-operations to run it again"
+              .formatted(
+                  cutOff.get(0),
+                  cutOff.size() == 1 ? "" : " (like %d more)".formatted(cutOff.size() - 1)));
+    }
+    return new PlannedPhase(
+        phase.name(),
+        archive.put(phase.rest()),
+        Optional.empty(),
+        Optional.empty(),
+        Value.none(),
+        true);
   }
 
   /** What follows the phases that the unfinished execution has been through. */
-  Request next(Deployment state, View view, History history) {
+  Request next(Deployment state, View view, History history, Consultation consultation) {
     Execution execution = state.unfinished().orElseThrow();
-    Layout layout = archive.layout(state.revision().orElseThrow().topology());
-    Census census = Census.of(layout, view);
-    if (execution.pace() != Pace.GO) {
+    Situation situation = Situation.of(shelves, execution, state, view);
+    Census census = Census.of(situation.layout(), view);
+    if (execution.cancellation().isPresent()) {
       return end(
           state,
           history,
           new Conclusion(ExecutionStatus.CANCELLED, Optional.empty(), List.of(), census));
     }
-    Next next = askOrFail(execution, layout, view);
+    Next next = askOrFail(situation, consultation);
     if (next instanceof Next.Phase phase) {
       return new Request.BeginPhase(execution.number(), execution.phases().size(), store(phase));
     }
@@ -83,19 +137,22 @@ public final class Planner {
   }
 
   /** No instance has anything left to journal, so only the deployment can outdate the tally. */
-  private Request end(Deployment state, History history, Conclusion conclusion) {
+  Request end(Deployment state, History history, Conclusion conclusion) {
     Digest tally = archive.put(Unsealed.tally(history, state.info().orElseThrow().id()));
     return new Request.End(state.executions(), conclusion, tally, state.chain().version());
   }
 
-  private Next askOrFail(Execution execution, Layout layout, View view) {
-    List<PhaseResult> earlier = new ArrayList<>();
-    for (PlannedPhase phase : execution.phases()) {
-      earlier.add(
-          PhaseResults.of(execution, earlier.size(), archive.schedule(phase.schedule()), view));
-    }
+  /** Tells the workflow that this execution's driver is gone. */
+  void release(Order order) {
+    workflows.lookUp(order.implementation()).ifPresent(each -> each.release(order.executionId()));
+  }
+
+  private Next askOrFail(Situation situation, Consultation consultation) {
     try {
-      return ask(execution.order(), layout, view, List.copyOf(earlier));
+      if (situation.earlier().isEmpty()) {
+        requireReady(situation);
+      }
+      return ask(situation, consultation);
     } catch (Refusal e) {
       if (e.reason() == Refusal.Reason.UNAVAILABLE) {
         throw e;
@@ -104,21 +161,52 @@ public final class Planner {
     }
   }
 
-  private Next ask(Order order, Layout layout, View view, List<PhaseResult> earlier) {
-    Workflow workflow = workflows.implementation(order.implementation());
+  private void requireReady(Situation situation) {
+    check(situation);
+    Order order = situation.order();
+    Optional<Refusal> unavailable =
+        Availability.refusal(
+            order.workflowId(), order.implementation(), situation.layout(), situation::stateOf);
+    if (unavailable.isPresent()) {
+      throw unavailable.get();
+    }
+  }
+
+  private void check(Situation situation) {
+    var unused =
+        guarded(
+            situation,
+            workflow -> {
+              workflow.check(situation);
+              return true;
+            });
+  }
+
+  private Next ask(Situation situation, Consultation consultation) {
+    return guarded(
+        situation,
+        workflow -> {
+          Next next = consultation.ask(workflow, situation);
+          if (Objects.requireNonNull(next, "it gave no answer") instanceof Next.Phase phase) {
+            Layout layout = phase.topology().map(Layout::new).orElseGet(situation::layout);
+            new Preflight(layout, situation.view(), runner).check(phase.schedule());
+          }
+          return next;
+        });
+  }
+
+  /** Turns whatever a workflow's code throws into a refusal. */
+  private <T> T guarded(Situation situation, Function<Workflow, T> question) {
+    Workflow workflow = workflows.get(situation.order().implementation());
     try {
-      Next next = workflow.next(new Context(layout, view, order.parameters(), earlier, ids));
-      if (Objects.requireNonNull(next, "it gave no answer") instanceof Next.Phase phase) {
-        new Preflight(phase.topology().map(Layout::new).orElse(layout), view, runner)
-            .check(phase.schedule());
-      }
-      return next;
+      return question.apply(workflow);
     } catch (Refusal e) {
       throw e;
     } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
-      LOG.debug("The workflow {} threw", workflow.name(), e);
+      String name = situation.workflowId();
+      LOG.debug("The workflow {} threw", name, e);
       throw new Refusal(
-          Refusal.Reason.INVALID, "the workflow '%s' broke: %s".formatted(workflow.name(), e), e);
+          Refusal.Reason.INVALID, "the workflow '%s' broke: %s".formatted(name, e), e);
     }
   }
 
@@ -127,25 +215,8 @@ public final class Planner {
         phase.name(),
         archive.put(phase.schedule()),
         phase.topology().map(archive::put),
-        phase.memo());
-  }
-
-  private record Context(
-      Layout layout, View view, Value.Dict parameters, List<PhaseResult> earlier, InstanceIds ids)
-      implements WorkflowContext {
-    @Override
-    public InstanceState stateOf(String instanceId) {
-      return view.of(instanceId).state();
-    }
-
-    @Override
-    public Value.Dict runtimePropertiesOf(String instanceId) {
-      return view.propertiesOf(instanceId);
-    }
-
-    @Override
-    public String newInstanceId(String name) {
-      return ids.next(name);
-    }
+        phase.blueprint(),
+        phase.memo(),
+        false);
   }
 }

@@ -53,6 +53,7 @@ final class Preflight {
   private void check(NodeInstance owner, List<Step> steps) {
     for (Step step : steps) {
       if (step instanceof Step.RunOperation operation) {
+        check(owner, List.copyOf(operation.cleanUp()));
         Optional<Link> link = operation.along().map(Step.Along::link);
         link.ifPresent(each -> layout.instance(each.targetId()));
         Kind kind =

@@ -22,6 +22,7 @@ import org.pcollections.TreePMap;
 public record Instance(
     InstanceState state,
     Value.Dict properties,
+    Value.Dict systemProperties,
     int execution,
     PMap<SegmentId, Progress> progress,
     PMap<SegmentId, Answer> answers,
@@ -30,6 +31,7 @@ public record Instance(
   public static final Instance NEW =
       new Instance(
           InstanceState.UNINITIALIZED,
+          Value.Dict.EMPTY,
           Value.Dict.EMPTY,
           0,
           TreePMap.empty(),
@@ -51,12 +53,21 @@ public record Instance(
   }
 
   Instance in(InstanceState entered) {
-    return new Instance(entered, properties, execution, progress, answers, proposal);
+    return new Instance(
+        entered, properties, systemProperties, execution, progress, answers, proposal);
   }
 
   Instance with(List<Change> changes) {
     Value.Dict changed = Change.applyAll(changes, properties);
-    return new Instance(state, changed, execution, progress, answers, proposal);
+    return new Instance(state, changed, systemProperties, execution, progress, answers, proposal);
+  }
+
+  Instance noting(Value.Dict values, List<String> removed) {
+    Value.Dict noted = systemProperties.withAll(values);
+    for (String key : removed) {
+      noted = noted.without(key);
+    }
+    return new Instance(state, properties, noted, execution, progress, answers, proposal);
   }
 
   Instance advancing(StepId step, UnaryOperator<Progress> change) {
@@ -66,6 +77,7 @@ public record Instance(
     return new Instance(
         state,
         properties,
+        systemProperties,
         now.execution,
         now.progress.plus(segment, changed),
         now.answers,
@@ -78,6 +90,7 @@ public record Instance(
     return new Instance(
         state,
         properties,
+        systemProperties,
         now.execution,
         now.progress,
         now.answers.plus(segment, answer),
@@ -85,7 +98,8 @@ public record Instance(
   }
 
   Instance proposing(Optional<InstanceEvent.OperationProposed> proposed) {
-    return new Instance(state, properties, execution, progress, answers, proposed);
+    return new Instance(
+        state, properties, systemProperties, execution, progress, answers, proposed);
   }
 
   /** After the attempt's outcome, which also settles its proposal. */
@@ -97,6 +111,13 @@ public record Instance(
   private Instance during(int number) {
     return number == execution
         ? this
-        : new Instance(state, properties, number, TreePMap.empty(), TreePMap.empty(), proposal);
+        : new Instance(
+            state,
+            properties,
+            systemProperties,
+            number,
+            TreePMap.empty(),
+            TreePMap.empty(),
+            proposal);
   }
 }

@@ -22,18 +22,15 @@ public sealed interface InstanceEvent {
   Instant at();
 
   /** What this event does to the instance's runtime properties. */
-  List<Change> changes();
+  default List<Change> changes() {
+    return List.of();
+  }
 
   Instance evolve(Instance before);
 
   /** A step put the instance in a state. */
   @StoredAs("state-changed")
   record StateChanged(StepId step, InstanceState state, Instant at) implements InstanceEvent {
-    @Override
-    public List<Change> changes() {
-      return List.of();
-    }
-
     @Override
     public Instance evolve(Instance before) {
       return before.in(state).advancing(step, Progress::nextStep);
@@ -49,15 +46,29 @@ public sealed interface InstanceEvent {
     }
   }
 
+  /** A step set what workflows note about the instance. */
+  @StoredAs("system-properties-set")
+  record SystemPropertiesSet(StepId step, Value.Dict values, List<String> removed, Instant at)
+      implements InstanceEvent {
+    @Override
+    public Instance evolve(Instance before) {
+      return before.noting(values, removed).advancing(step, Progress::nextStep);
+    }
+  }
+
+  /** A step said something. */
+  @StoredAs("announced")
+  record Announced(StepId step, String message, Instant at) implements InstanceEvent {
+    @Override
+    public Instance evolve(Instance before) {
+      return before.advancing(step, Progress::nextStep);
+    }
+  }
+
   /** The target of a relationship has run its side of one of this instance's steps. */
   @StoredAs("target-answered")
   record TargetAnswered(StepId step, String targetId, Verdict verdict, Instant at)
       implements InstanceEvent {
-    @Override
-    public List<Change> changes() {
-      return List.of();
-    }
-
     @Override
     public Instance evolve(Instance before) {
       return before.advancing(step, verdict::advance);
@@ -78,11 +89,6 @@ public sealed interface InstanceEvent {
   @StoredAs("operation-started")
   record OperationStarted(AttemptId attempt, OperationRef operation, Instant at)
       implements OfAttempt {
-    @Override
-    public List<Change> changes() {
-      return List.of();
-    }
-
     @Override
     public Instance evolve(Instance before) {
       return before.advancing(step(), progress -> progress.running(attempt.number(), operation));
@@ -113,11 +119,6 @@ public sealed interface InstanceEvent {
       Instant at)
       implements OfAttempt {
     @Override
-    public List<Change> changes() {
-      return List.of();
-    }
-
-    @Override
     public Instance evolve(Instance before) {
       return before.proposing(Optional.of(this));
     }
@@ -137,11 +138,6 @@ public sealed interface InstanceEvent {
   @StoredAs("changes-refused")
   record ChangesRefused(AttemptId attempt, OperationRef operation, Instant at)
       implements OfAttempt {
-    @Override
-    public List<Change> changes() {
-      return List.of();
-    }
-
     @Override
     public Instance evolve(Instance before) {
       return before.answering(new Instance.Answer(attempt, false));
@@ -210,11 +206,6 @@ public sealed interface InstanceEvent {
   record OperationDiscarded(
       AttemptId attempt, List<ValuePath> ownPaths, List<ValuePath> otherPaths, Instant at)
       implements Ending {
-    @Override
-    public List<Change> changes() {
-      return List.of();
-    }
-
     @Override
     public Progress advance(Progress before) {
       return before.with(new Progress.Contended(ownPaths, otherPaths));

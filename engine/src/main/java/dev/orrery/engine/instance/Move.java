@@ -52,9 +52,16 @@ sealed interface Move {
           ? new Journal(new InstanceEvent.StateChanged(id, set.state(), now))
           : new Finish(SegmentEnd.HALTED);
     }
-    return job.pace() == Pace.GO
-        ? setProperties(id, (Step.SetProperties) step, instance, now)
-        : new Finish(SegmentEnd.HALTED);
+    if (job.pace() != Pace.GO) {
+      return new Finish(SegmentEnd.HALTED);
+    }
+    if (step instanceof Step.SetSystemProperties set) {
+      return new Journal(
+          new InstanceEvent.SystemPropertiesSet(id, set.values(), set.removed(), now));
+    }
+    return step instanceof Step.Announce announce
+        ? new Journal(new InstanceEvent.Announced(id, announce.message(), now))
+        : setProperties(id, (Step.SetProperties) step, instance, now);
   }
 
   private static Move nextAttempt(StepId step, Progress progress, Pace pace, Instant now) {

@@ -34,10 +34,14 @@ public record Site(Layout layout, String ownerId, Step.RunOperation step, Operat
     return step.on(ownerId);
   }
 
-  /** The plugin's own name. A namespaced import prefixes the plugins that it declares. */
   public String pluginName() {
-    int prefix = mapping.plugin().lastIndexOf("--");
-    return prefix < 0 ? mapping.plugin() : mapping.plugin().substring(prefix + 2);
+    return pluginCalled(mapping.plugin());
+  }
+
+  /** A plugin's own name. A namespaced import prefixes the plugins that it declares. */
+  public static String pluginCalled(String declared) {
+    int prefix = declared.lastIndexOf("--");
+    return prefix < 0 ? declared : declared.substring(prefix + 2);
   }
 
   /** The prefixes that its files are looked for under: its script's, then its node's. */

@@ -88,6 +88,7 @@ public final class Replay {
                     each.hostId(),
                     instance(each.id()).state(),
                     instance(each.id()).properties(),
+                    instance(each.id()).systemProperties(),
                     each.links().stream().map(link -> target(layout, each, link)).toList(),
                     versions.getOrDefault(each.id(), 0L)))
         .toList();

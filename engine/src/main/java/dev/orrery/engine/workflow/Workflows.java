@@ -1,6 +1,6 @@
 package dev.orrery.engine.workflow;
 
-import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Compilation;
@@ -13,6 +13,8 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.Site;
+import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,47 +23,63 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The workflows that an engine can run, and what a blueprint's names for them mean. */
 public final class Workflows {
-  private static final String BUILT_IN_TASK = "cloudify.plugins.workflows.";
-
   private final Map<String, Workflow> byName = new TreeMap<>();
   private final Set<String> added = new HashSet<>();
+  private final Map<String, Plugin> plugins;
 
   /** The built-in workflows, and these. Of two with one name, the later counts. */
   public Workflows(List<Workflow> others) {
-    Stream.concat(Stream.of(new Install(), new Uninstall()), others.stream())
+    this(others, Map.of());
+  }
+
+  /** The same, and those that blueprints map to these plugins. */
+  public Workflows(List<Workflow> others, Map<String, Plugin> plugins) {
+    Stream.concat(BuiltIns.all().stream(), others.stream())
         .forEach(workflow -> byName.put(workflow.name(), workflow));
     others.forEach(workflow -> added.add(workflow.name()));
+    this.plugins = Map.copyOf(plugins);
   }
 
   /** A workflow, with its parameters checked and completed. */
-  public record Resolved(String implementation, Value.Dict parameters) {}
+  public record Resolved(Implementation implementation, Value.Dict parameters) {}
 
   /**
    * What a request means for a plan.
    *
    * @throws Refusal if there is no such workflow, or the parameters are wrong
    */
-  public Resolved resolve(Plan plan, Evaluator evaluator, String workflowId, Arguments given) {
-    Optional<WorkflowDefinition> definition = Optional.ofNullable(plan.workflows().get(workflowId));
-    Workflow workflow = find(workflowId, definition);
-    Map<String, Parameter> declared = workflow.parameters();
+  public Resolved resolve(Plan plan, Evaluator evaluator, ExecutionRequest request) {
+    Implementation implementation = find(request.workflowId(), plan);
+    Map<String, Parameter> written =
+        Optional.ofNullable(plan.workflows().get(request.workflowId()))
+            .map(WorkflowDefinition::parameters)
+            .orElse(Map.of());
     // The blueprint gives the defaults, and the workflow the types, which old base types lack.
+    Map<String, Parameter> declared = new LinkedHashMap<>(get(implementation).parameters());
+    if (implementation.plugin().isPresent()) {
+      written.forEach(declared::putIfAbsent);
+    }
+    Value.Dict given = request.parameters().typedBy(declared);
     Map<String, Expression> defaults = new LinkedHashMap<>();
-    definition
-        .map(WorkflowDefinition::parameters)
-        .orElse(Map.of())
-        .forEach(
-            (name, parameter) -> parameter.defaultValue().ifPresent(it -> defaults.put(name, it)));
+    written.forEach(
+        (name, parameter) -> parameter.defaultValue().ifPresent(it -> defaults.put(name, it)));
     defaults.keySet().retainAll(declared.keySet());
+    defaults.keySet().removeAll(given.entries().keySet());
     defaults.values().removeIf(Expression.of(Value.none())::equals);
+
+    Map<String, Value> known = new LinkedHashMap<>(given.entries());
+    if (request.allowCustomParameters()) {
+      known.keySet().retainAll(declared.keySet());
+    }
     Compilation<Value.Dict> bound =
-        Parameters.bind(declared, evaluate(defaults, evaluator).withAll(given.typedBy(declared)));
-    return new Resolved(
-        workflow.name(), bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics())));
+        Parameters.bind(declared, evaluate(defaults, evaluator).withAll(new Value.Dict(known)));
+    Value.Dict checked = bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics()));
+    return new Resolved(implementation, checked.withAll(given).withAll(checked));
   }
 
   private static Value.Dict evaluate(Map<String, Expression> defaults, Evaluator evaluator) {
@@ -73,38 +91,62 @@ public final class Workflows {
     }
   }
 
-  private Workflow find(String workflowId, Optional<WorkflowDefinition> definition) {
-    if (definition.isEmpty() || added.contains(workflowId)) {
-      return implementation(workflowId);
-    }
-    String task = definition.get().task();
-    Workflow builtIn =
-        task.startsWith(BUILT_IN_TASK) ? byName.get(task.substring(BUILT_IN_TASK.length())) : null;
-    if (builtIn == null) {
+  private Implementation find(String workflowId, Plan plan) {
+    WorkflowDefinition definition = plan.workflows().get(workflowId);
+    if (definition == null && !byName.containsKey(workflowId)) {
       throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
-          "the workflow '%s' is mapped to %s.%s, which is not supported (supported: %s)"
-              .formatted(workflowId, definition.get().plugin(), task, names()));
+          Refusal.Reason.NOT_FOUND,
+          "there is no workflow '%s' (there are: %s)".formatted(workflowId, choicesIn(plan)));
     }
-    return builtIn;
+    if (definition == null || added.contains(workflowId)) {
+      return new Implementation(Optional.empty(), workflowId);
+    }
+    return mappedBy(definition)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.UNSUPPORTED,
+                    "the workflow '%s' is mapped to %s.%s, which cannot run here (these can: %s)"
+                        .formatted(
+                            workflowId, definition.plugin(), definition.task(), choicesIn(plan))));
+  }
+
+  private Optional<Implementation> mappedBy(WorkflowDefinition definition) {
+    Implementation implementation =
+        BuiltIns.nameFor(definition.task())
+            .map(name -> new Implementation(Optional.empty(), name))
+            .orElse(
+                new Implementation(
+                    Optional.of(Site.pluginCalled(definition.plugin())), definition.task()));
+    return lookUp(implementation).map(found -> implementation);
+  }
+
+  private String choicesIn(Plan plan) {
+    Set<String> names = new TreeSet<>(byName.keySet());
+    plan.workflows()
+        .forEach((name, definition) -> mappedBy(definition).ifPresent(any -> names.add(name)));
+    return String.join(", ", names);
+  }
+
+  /** The workflow that an execution runs, unless this engine lacks it. */
+  public Optional<Workflow> lookUp(Implementation implementation) {
+    String name = implementation.name();
+    return implementation.plugin().isEmpty()
+        ? Optional.ofNullable(byName.get(name))
+        : implementation.plugin().map(plugins::get).flatMap(plugin -> plugin.workflow(name));
   }
 
   /**
-   * The workflow that is registered under this name.
+   * The workflow that an execution runs.
    *
-   * @throws Refusal if there is none
+   * @throws Refusal if this engine lacks it
    */
-  public Workflow implementation(String name) {
-    Workflow workflow = byName.get(name);
-    if (workflow == null) {
-      throw new Refusal(
-          Refusal.Reason.NOT_FOUND,
-          "there is no workflow '%s' (there are: %s)".formatted(name, names()));
-    }
-    return workflow;
-  }
-
-  private String names() {
-    return String.join(", ", byName.keySet());
+  public Workflow get(Implementation implementation) {
+    return lookUp(implementation)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.NOT_FOUND,
+                    "this engine has no workflow '%s'".formatted(implementation.name())));
   }
 }

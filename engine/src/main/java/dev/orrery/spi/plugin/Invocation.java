@@ -32,7 +32,7 @@ public interface Invocation {
   /** The most retries there will be; -1 for no limit. */
   int maxRetries();
 
-  /** The same for every attempt at this step of this execution, and for nothing else. */
+  /** The same for every attempt at this step, until its execution ends, and for nothing else. */
   String idempotencyKey();
 
   /** Whether the attempt before this one was cut off, so that its work may be partly done. */

@@ -1,5 +1,6 @@
 package dev.orrery.spi.plugin;
 
+import dev.orrery.spi.workflow.Workflow;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
@@ -26,6 +27,14 @@ public interface Plugin extends AutoCloseable {
    * attempt started, then return or throw. Any other exception counts as {@link Outcome#failed}.
    */
   Outcome run(Invocation invocation) throws Exception;
+
+  /**
+   * The workflow that a blueprint means when it maps one to this task of the plugin, if there is
+   * one. It gets the parameters that the blueprint declares.
+   */
+  default Optional<Workflow> workflow(String task) {
+    return Optional.empty();
+  }
 
   /** Called once, when the engine closes. */
   @Override

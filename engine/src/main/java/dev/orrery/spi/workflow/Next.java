@@ -10,7 +10,7 @@ import java.util.Optional;
 /** A workflow's answer: another phase, or the end. */
 public sealed interface Next {
   static Phase phase(String name, Schedule schedule) {
-    return new Phase(name, schedule, Optional.empty(), Value.none());
+    return new Phase(name, schedule, Optional.empty(), Optional.empty(), Value.none());
   }
 
   static End success() {
@@ -38,9 +38,15 @@ public sealed interface Next {
    * Work to do. It ends when nothing more in its schedule can run.
    *
    * @param topology what the deployment becomes before the schedule runs
+   * @param blueprint the one whose plan and files it has from then on
    * @param memo the workflow's note to itself, handed back with the phase's result
    */
-  record Phase(String name, Schedule schedule, Optional<Topology> topology, Value memo)
+  record Phase(
+      String name,
+      Schedule schedule,
+      Optional<Topology> topology,
+      Optional<BlueprintVersion> blueprint,
+      Value memo)
       implements Next {
     public Phase {
       Objects.requireNonNull(name, "name");
@@ -48,11 +54,16 @@ public sealed interface Next {
     }
 
     public Phase changingTo(Topology changed) {
-      return new Phase(name, schedule, Optional.of(changed), memo);
+      return new Phase(name, schedule, Optional.of(changed), blueprint, memo);
+    }
+
+    /** Moves the deployment to another blueprint, of which this is a topology. */
+    public Phase adopting(BlueprintVersion other, Topology changed) {
+      return new Phase(name, schedule, Optional.of(changed), Optional.of(other), memo);
     }
 
     public Phase remembering(Value note) {
-      return new Phase(name, schedule, topology, note);
+      return new Phase(name, schedule, topology, blueprint, note);
     }
   }
 

@@ -8,12 +8,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What came of a phase.
+ * What came of a phase. If the execution was resumed in it, this tells of all its runs as one.
  *
  * @param failures the operations that stopped their segments, in the schedule's order
  * @param ignoredFailures the operations that failed, after which their segments went on
  * @param returned what each operation returned, unless that was null
  * @param unfinished the instances with a step that did not run to its end
+ * @param segments the same in more detail, in the schedule's order
  */
 public record PhaseResult(
     String name,
@@ -21,8 +22,8 @@ public record PhaseResult(
     List<OperationFailure> failures,
     List<OperationFailure> ignoredFailures,
     Map<OperationRef, Value> returned,
-    Set<String> unfinished) {
-
+    Set<String> unfinished,
+    List<SegmentResult> segments) {
   public boolean succeeded() {
     return failures.isEmpty();
   }

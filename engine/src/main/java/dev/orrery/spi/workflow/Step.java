@@ -21,6 +21,8 @@ import java.util.Optional;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Step.SetState.class, name = "set-state"),
   @JsonSubTypes.Type(value = Step.SetProperties.class, name = "set-properties"),
+  @JsonSubTypes.Type(value = Step.SetSystemProperties.class, name = "set-system-properties"),
+  @JsonSubTypes.Type(value = Step.Announce.class, name = "announce"),
   @JsonSubTypes.Type(value = Step.RunOperation.class, name = "run-operation")
 })
 public sealed interface Step {
@@ -30,13 +32,19 @@ public sealed interface Step {
 
   /** Runs an operation of the instance's node, by its full name. */
   static RunOperation run(String operation) {
-    return new RunOperation(operation, Optional.empty(), Value.Dict.EMPTY, OnFailure.RETRY, false);
+    return new RunOperation(
+        operation, Optional.empty(), Value.Dict.EMPTY, OnFailure.RETRY, false, List.of());
   }
 
   /** Runs one side of an operation of one of the instance's relationships. */
   static RunOperation run(String operation, Link link, Side side) {
     return new RunOperation(
-        operation, Optional.of(new Along(link, side)), Value.Dict.EMPTY, OnFailure.RETRY, false);
+        operation,
+        Optional.of(new Along(link, side)),
+        Value.Dict.EMPTY,
+        OnFailure.RETRY,
+        false,
+        List.of());
   }
 
   /** Puts the instance in a state. */
@@ -49,26 +57,52 @@ public sealed interface Step {
     }
   }
 
+  /** Sets and removes what workflows note about an instance. Operations do not see these. */
+  record SetSystemProperties(Value.Dict values, List<String> removed) implements Step {
+    public SetSystemProperties {
+      removed = List.copyOf(removed);
+    }
+  }
+
+  /** Journals a message, for people. */
+  record Announce(String message) implements Step {}
+
   /**
    * Runs an operation, which the plan must map.
    *
    * @param inputs added to the plan's inputs, or put in their place
    * @param untilTrue whether to repeat it, with no limit, until it returns a true value
+   * @param cleanUp what runs first when a resume must run it again
    */
   record RunOperation(
-      String name, Optional<Along> along, Value.Dict inputs, OnFailure onFailure, boolean untilTrue)
+      String name,
+      Optional<Along> along,
+      Value.Dict inputs,
+      OnFailure onFailure,
+      boolean untilTrue,
+      List<RunOperation> cleanUp)
       implements Step {
+    public RunOperation {
+      cleanUp = List.copyOf(cleanUp);
+    }
 
     public RunOperation withInputs(Value.Dict more) {
-      return new RunOperation(name, along, inputs.withAll(more), onFailure, untilTrue);
+      return new RunOperation(name, along, inputs.withAll(more), onFailure, untilTrue, cleanUp);
     }
 
     public RunOperation withOnFailure(OnFailure policy) {
-      return new RunOperation(name, along, inputs, policy, untilTrue);
+      return new RunOperation(name, along, inputs, policy, untilTrue, cleanUp);
     }
 
     public RunOperation repeatedUntilTrue() {
-      return new RunOperation(name, along, inputs, onFailure, true);
+      return new RunOperation(name, along, inputs, onFailure, true, cleanUp);
+    }
+
+    /** With operations that undo what a failed attempt left. Their own failures are ignored. */
+    public RunOperation withCleanUp(List<RunOperation> steps) {
+      List<RunOperation> ignoring =
+          steps.stream().map(each -> each.withOnFailure(OnFailure.IGNORE)).toList();
+      return new RunOperation(name, along, inputs, onFailure, untilTrue, ignoring);
     }
 
     /** This operation as a step of that instance. */

@@ -1,18 +1,34 @@
 package dev.orrery.spi.workflow;
 
 import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
+import java.util.Optional;
 
 /** What a workflow decides by. Nothing runs while it is asked. */
 public interface WorkflowContext {
+  String deploymentId();
+
+  String executionId();
+
+  /** The name under which the workflow was asked for. */
+  String workflowId();
+
   /** The deployment's plan and instances, as the last phase left them. */
   Layout layout();
+
+  /** The same as they were before one of the {@linkplain #earlier() earlier} phases. */
+  Layout layoutBefore(int phase);
 
   InstanceState stateOf(String instanceId);
 
   Value.Dict runtimePropertiesOf(String instanceId);
+
+  /** What workflows have noted about the instance with {@link Step.SetSystemProperties}. */
+  Value.Dict systemPropertiesOf(String instanceId);
 
   /** Every declared parameter, given or default. */
   Value.Dict parameters();
@@ -22,4 +38,20 @@ public interface WorkflowContext {
 
   /** An id that no instance has had, for a phase that adds an instance of this node or group. */
   String newInstanceId(String name);
+
+  /** The blueprint that the deployment has now. */
+  BlueprintVersion blueprint();
+
+  /**
+   * An uploaded blueprint as it is now. That can change, so keep the answer in a memo.
+   *
+   * @throws Refusal if there is none
+   */
+  BlueprintVersion uploaded(String blueprintId);
+
+  /** A blueprint's plan, before inputs. */
+  Plan planOf(BlueprintVersion blueprint);
+
+  /** A file of the deployment's blueprint, by its path relative to the main file. */
+  Optional<byte[]> resource(String path);
 }

@@ -3,6 +3,7 @@ package dev.orrery.engine.audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
@@ -109,7 +110,12 @@ class VerifyTest {
       rig.loop().runUntil(() -> rig.journal().size() >= point || end.isDone());
       boolean kill = seed % 2 == 0;
       rig.await(
-          orrery -> orrery.executions().cancel(id, kill, "boss").handle((info, tooLate) -> true));
+          orrery ->
+              orrery
+                  .executions()
+                  .cancel(id, kill ? Cancellation.KILL : Cancellation.CANCEL, "boss")
+                  .thenCompose(asked -> orrery.executions().drive(id))
+                  .handle((info, tooLate) -> true));
       assertSealed(2);
     }
   }

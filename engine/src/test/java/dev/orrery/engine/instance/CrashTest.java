@@ -3,6 +3,7 @@ package dev.orrery.engine.instance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
@@ -186,7 +187,8 @@ class CrashTest {
           "slow",
           call -> {
             String id = call.executionId();
-            var unused = rig.sandbox().engine().executions().cancel(id, true, "tester");
+            var unused =
+                rig.sandbox().engine().executions().cancel(id, Cancellation.KILL, "tester");
             while (true) {
               Rig.raise(Rig.own(call), "count");
               call.checkpoint();
@@ -222,7 +224,7 @@ class CrashTest {
     String id = rig.startUntil("install", "vm.create");
     rig.sandbox().crash();
 
-    ExecutionInfo execution = rig.await(orrery -> orrery.executions().cancel(id, false, "tester"));
+    ExecutionInfo execution = rig.cancel(id, Cancellation.CANCEL);
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.CANCELLED);
     assertThat(rig.labels()).containsExactly("vm.create");
@@ -234,7 +236,7 @@ class CrashTest {
     rig.deploy(folder, ONE_SLOW_NODE);
     String id = rig.startUntil("install", "vm.create");
 
-    ExecutionInfo execution = rig.await(orrery -> orrery.executions().cancel(id, false, "tester"));
+    ExecutionInfo execution = rig.cancel(id, Cancellation.CANCEL);
 
     assertThat(execution.endedAt()).hasValue(Loop.EPOCH.plus(Duration.ofHours(1)));
     assertThat(rig.instance("vm").state()).isEqualTo(InstanceState.CREATED);
@@ -246,7 +248,7 @@ class CrashTest {
     rig.deploy(folder, ONE_SLOW_NODE);
     String id = rig.startUntil("install", "vm.create");
 
-    ExecutionInfo execution = rig.await(orrery -> orrery.executions().cancel(id, true, "tester"));
+    ExecutionInfo execution = rig.cancel(id, Cancellation.KILL);
 
     assertThat(execution.endedAt()).hasValue(Loop.EPOCH);
     assertThat(rig.instance("vm").state()).isEqualTo(InstanceState.CREATING);
@@ -266,7 +268,11 @@ class CrashTest {
       }
 
       rig.await(
-          orrery -> orrery.executions().cancel(id, kill, "tester").exceptionally(hasEnded -> null));
+          orrery ->
+              orrery
+                  .executions()
+                  .cancel(id, kill ? Cancellation.KILL : Cancellation.CANCEL, "tester")
+                  .exceptionally(hasEnded -> null));
 
       assertThat(rig.sandbox().storage().catalog().unfinishedExecutions()).isEmpty();
       assertEachAttemptHasOneOutcomeAndNoneFollowsASuccess();

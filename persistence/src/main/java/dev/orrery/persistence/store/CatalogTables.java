@@ -76,6 +76,8 @@ final class CatalogTables {
               new Column<>("created_by", ExecutionInfo::createdBy),
               new Column<>("created_at", execution -> execution.createdAt().toEpochMilli()),
               new Column<>(
+                  "started_at", execution -> execution.startedAt().map(Instant::toEpochMilli)),
+              new Column<>(
                   "ended_at", execution -> execution.endedAt().map(Instant::toEpochMilli))),
           row ->
               new ExecutionInfo(
@@ -89,6 +91,7 @@ final class CatalogTables {
                   Columns.failures(row.getString("failures")),
                   row.getString("created_by"),
                   Columns.instant(row, "created_at"),
+                  Columns.optionalInstant(row, "started_at"),
                   Columns.optionalInstant(row, "ended_at")));
 
   private CatalogTables() {}

@@ -68,6 +68,7 @@ CREATE TABLE IF NOT EXISTS executions (
   failures VARCHAR NOT NULL,
   created_by VARCHAR NOT NULL,
   created_at BIGINT NOT NULL,
+  started_at BIGINT,
   ended_at BIGINT
 );
 CREATE INDEX IF NOT EXISTS executions_by_deployment ON executions (deployment_id);

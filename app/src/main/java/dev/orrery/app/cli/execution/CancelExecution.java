@@ -1,6 +1,8 @@
 package dev.orrery.app.cli.execution;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.Executions;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.Views;
@@ -18,8 +20,10 @@ final class CancelExecution implements Action {
 
   @Override
   public void run(Session session) {
-    ExecutionInfo ended =
-        session.await(session.engine().executions().cancel(id, kill, session.user()));
+    Executions executions = session.engine().executions();
+    session.await(
+        executions.cancel(id, kill ? Cancellation.KILL : Cancellation.CANCEL, session.user()));
+    ExecutionInfo ended = session.await(executions.drive(id));
     session.results().changed("Execution " + id + " is " + ended.status().label(), Views.of(ended));
   }
 }

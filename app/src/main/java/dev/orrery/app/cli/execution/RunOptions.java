@@ -37,16 +37,19 @@ public final class RunOptions {
       throw CommandFailure.usage("--task-retry-interval must be from 0 to " + longest + " seconds");
     }
     retries.ifPresent(count -> session.set("orrery.operations.retries", count));
-    interval.ifPresent(
-        seconds ->
-            session.set("orrery.operations.retry-interval", Math.round(seconds * 1000) + "ms"));
+    pause().ifPresent(pause -> session.set("orrery.operations.retry-interval", pause));
     concurrency.applyTo(session);
     session.expectWork();
   }
 
   ExecutionRequest request(Session session, String deployment, String workflow, Arguments given) {
-    Optional<Duration> pause =
-        interval.map(seconds -> Duration.ofMillis(Math.round(seconds * 1000)));
-    return new ExecutionRequest(deployment, workflow, given, retries, pause, session.user());
+    ExecutionRequest request =
+        ExecutionRequest.of(deployment, workflow, session.user()).withParameters(given);
+    request = retries.map(request::withTaskRetries).orElse(request);
+    return pause().map(request::withTaskRetryInterval).orElse(request);
+  }
+
+  private Optional<Duration> pause() {
+    return interval.map(seconds -> Duration.ofMillis(Math.round(seconds * 1000)));
   }
 }

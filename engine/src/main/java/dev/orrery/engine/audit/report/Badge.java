@@ -29,7 +29,8 @@ record Badge(String tone, String sign, String word) {
       case FAILED -> new Badge("bad", "✕", "failed");
       case CANCELLED -> new Badge("warn", "■", "cancelled");
       case STARTED -> new Badge("busy", "▸", "unfinished");
-      case CANCELLING, KILL_CANCELLING -> new Badge("warn", "▸", "cancelling");
+      case QUEUED -> new Badge("busy", "…", "queued");
+      case CANCELLING, FORCE_CANCELLING, KILL_CANCELLING -> new Badge("warn", "▸", "cancelling");
     };
   }
 

@@ -1,0 +1,51 @@
+package dev.orrery.engine.execution;
+
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.deployment.PlannedPhase;
+import dev.orrery.engine.instance.View;
+import dev.orrery.spi.workflow.PhaseResult;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/** An execution's phases as its workflow gave them. Each result is read when it is asked for. */
+final class Earlier extends AbstractList<PhaseResult> {
+  private final Execution execution;
+  private final Archive archive;
+  private final View view;
+
+  /** Where each was first journaled. */
+  private final int[] firsts;
+
+  private final Map<Integer, PhaseResult> read = new ConcurrentHashMap<>();
+
+  Earlier(Execution execution, Archive archive, View view) {
+    this.execution = execution;
+    this.archive = archive;
+    this.view = view;
+    List<PlannedPhase> phases = execution.phases();
+    firsts = IntStream.range(0, phases.size()).filter(at -> !phases.get(at).continues()).toArray();
+  }
+
+  @Override
+  public int size() {
+    return firsts.length;
+  }
+
+  @Override
+  public PhaseResult get(int phase) {
+    return read.computeIfAbsent(phase, index -> recordOf(index).result());
+  }
+
+  PhaseRecord recordOf(int phase) {
+    return new PhaseRecord(execution, firsts[phase], archive, view);
+  }
+
+  Layout layoutBefore(int phase) {
+    return archive.layout(execution.topologyBefore(firsts[phase]));
+  }
+}

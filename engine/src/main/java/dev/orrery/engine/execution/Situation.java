@@ -1,0 +1,105 @@
+package dev.orrery.engine.execution;
+
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.instance.View;
+import dev.orrery.spi.workflow.BlueprintVersion;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.Optional;
+
+/** A deployment, as a workflow is shown it. */
+record Situation(Planner.Shelves shelves, Order order, Deployment state, View view, Earlier earlier)
+    implements WorkflowContext {
+
+  /** For an execution that has begun. */
+  static Situation of(Planner.Shelves shelves, Execution execution, Deployment state, View view) {
+    return new Situation(
+        shelves, execution.order(), state, view, new Earlier(execution, shelves.archive(), view));
+  }
+
+  @Override
+  public String deploymentId() {
+    return state.info().orElseThrow().id();
+  }
+
+  @Override
+  public String executionId() {
+    return order.executionId();
+  }
+
+  @Override
+  public String workflowId() {
+    return order.workflowId();
+  }
+
+  @Override
+  public Layout layout() {
+    return shelves.archive().layout(state.revision().orElseThrow().topology());
+  }
+
+  @Override
+  public Layout layoutBefore(int phase) {
+    return earlier.layoutBefore(phase);
+  }
+
+  @Override
+  public InstanceState stateOf(String instanceId) {
+    return view.of(instanceId).state();
+  }
+
+  @Override
+  public Value.Dict runtimePropertiesOf(String instanceId) {
+    return view.propertiesOf(instanceId);
+  }
+
+  @Override
+  public Value.Dict systemPropertiesOf(String instanceId) {
+    return view.of(instanceId).systemProperties();
+  }
+
+  @Override
+  public Value.Dict parameters() {
+    return order.parameters();
+  }
+
+  @Override
+  public String newInstanceId(String name) {
+    return shelves.ids().next(name);
+  }
+
+  @Override
+  public BlueprintVersion blueprint() {
+    return state.revision().orElseThrow().blueprint();
+  }
+
+  @Override
+  public BlueprintVersion uploaded(String blueprintId) {
+    BlueprintInfo found =
+        shelves
+            .catalog()
+            .blueprint(blueprintId)
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        Refusal.Reason.NOT_FOUND,
+                        "there is no blueprint '%s'".formatted(blueprintId)));
+    return new BlueprintVersion(found.id(), found.plan(), found.files());
+  }
+
+  @Override
+  public Plan planOf(BlueprintVersion blueprint) {
+    return shelves.archive().plan(blueprint.plan());
+  }
+
+  @Override
+  public Optional<byte[]> resource(String path) {
+    return shelves.archive().file(blueprint().files(), path);
+  }
+}
