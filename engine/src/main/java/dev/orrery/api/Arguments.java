@@ -42,13 +42,15 @@ public final class Arguments {
     return new Arguments(values.with(name, Value.of(text)), more);
   }
 
-  /** The values, with typed-in text read as the declarations say. */
+  /** The values, with typed-in text read as declared. One name stands for a list of one. */
   public Value.Dict typedBy(Map<String, Parameter> declared) {
     Map<String, Value> typed = new LinkedHashMap<>(values.entries());
     typed.replaceAll(
         (name, value) -> {
           Parameter parameter = declared.get(name);
-          return parameter != null && untyped.contains(name)
+          return parameter != null
+                  && (untyped.contains(name)
+                      || (value instanceof Value.Text && parameter.listsNames()))
               ? parameter.fromText(value.display())
               : value;
         });

@@ -68,6 +68,7 @@ public final class Views {
         .value("index", Value.of(instance.index()))
         .value("version", Value.of(instance.version()))
         .value("runtime_properties", instance.runtimeProperties())
+        .value("system_properties", instance.systemProperties())
         .list("relationships", instance.relationships(), Views::of)
         .build();
   }

@@ -15,6 +15,8 @@ public final class TypedText {
   private static final Pattern WHOLE = Pattern.compile("[-+]?[0-9]+");
   private static final Pattern DECIMAL =
       Pattern.compile("[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?");
+  private static final Pattern BARE_NAMES = Pattern.compile("[^-\\[{,].*");
+  private static final Pattern COMMA = Pattern.compile("\\s*,\\s*");
 
   private TypedText() {}
 
@@ -22,6 +24,9 @@ public final class TypedText {
   public static Value read(Parameter parameter, String text) {
     String type = parameter.fields().isPresent() ? "dict" : parameter.type().orElse("string");
     String bare = text.strip();
+    if (parameter.listsNames() && BARE_NAMES.matcher(bare).matches()) {
+      return new Value.Items(COMMA.splitAsStream(bare).map(Value::of).toList());
+    }
     Optional<Value> value =
         switch (type) {
           case "integer" -> whole(bare);

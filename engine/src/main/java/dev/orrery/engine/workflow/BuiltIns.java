@@ -1,5 +1,14 @@
 package dev.orrery.engine.workflow;
 
+import dev.orrery.engine.workflow.health.CheckDrift;
+import dev.orrery.engine.workflow.health.CheckStatus;
+import dev.orrery.engine.workflow.health.Heal;
+import dev.orrery.engine.workflow.install.Install;
+import dev.orrery.engine.workflow.install.Reinstall;
+import dev.orrery.engine.workflow.install.Rollback;
+import dev.orrery.engine.workflow.install.Uninstall;
+import dev.orrery.engine.workflow.operate.ExecuteOperation;
+import dev.orrery.engine.workflow.operate.LifecycleOperations;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +29,16 @@ final class BuiltIns {
     List<Workflow> all = new ArrayList<>();
     all.add(new Install());
     all.add(new Uninstall());
+    all.add(new Reinstall());
+    all.add(new Rollback());
+    all.add(new ExecuteOperation());
+    all.add(LifecycleOperations.named("start"));
+    all.add(LifecycleOperations.named("stop"));
+    all.add(LifecycleOperations.named("pull"));
+    all.add(LifecycleOperations.restart());
+    all.add(new CheckStatus());
+    all.add(new CheckDrift());
+    all.add(new Heal());
     return all;
   }
 

@@ -2,18 +2,16 @@ package dev.orrery.engine.workflow;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Parameter;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.workflow.WorkflowContext;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /** The parameters that narrow a workflow to some instances. All that are given must match. */
 public final class Filters {
@@ -26,26 +24,36 @@ public final class Filters {
   /** The filters' declarations, in a map that a workflow adds its own to. */
   public static Map<String, Parameter> declared() {
     Map<String, Parameter> declared = new LinkedHashMap<>();
-    for (String name : List.of(TYPES, NODES, INSTANCES)) {
-      declared.put(name, Parameter.of("list", new Value.Items(List.of())));
-    }
+    declared.put(TYPES, Parameter.listOf("node_type"));
+    declared.put(NODES, Parameter.listOf("node_id"));
+    declared.put(INSTANCES, Parameter.listOf("node_instance"));
     return declared;
+  }
+
+  /** Throws a {@link Refusal} if a filter names a type, node or instance that is not there. */
+  public static void check(WorkflowContext context) {
+    Map<String, Node> nodes = context.layout().plan().nodes();
+    Set<String> types = new TreeSet<>();
+    nodes.values().forEach(node -> types.addAll(node.typeHierarchy()));
+    Given given = Given.to(context);
+    given.requireAmong(TYPES, types);
+    given.requireAmong(NODES, nodes.keySet());
+    given.requireInstances(INSTANCES);
   }
 
   /**
    * The chosen instances, in the topology's order.
    *
-   * @throws Refusal if a filter names a node or an instance that does not exist
+   * @throws Refusal as {@link #check} does, since the deployment may have changed after that
    */
   public static List<NodeInstance> select(WorkflowContext context) {
+    check(context);
     Layout layout = context.layout();
-    List<NodeInstance> all = layout.topology().instances();
-    Set<String> types = names(context, TYPES);
-    Set<String> nodes = names(context, NODES);
-    Set<String> instances = names(context, INSTANCES);
-    requireKnown(NODES, nodes, layout.plan().nodes().keySet());
-    requireKnown(INSTANCES, instances, all.stream().map(NodeInstance::id).toList());
-    return all.stream()
+    Given given = Given.to(context);
+    Set<String> types = given.names(TYPES);
+    Set<String> nodes = given.names(NODES);
+    Set<String> instances = given.names(INSTANCES);
+    return layout.topology().instances().stream()
         .filter(each -> instances.isEmpty() || instances.contains(each.id()))
         .filter(each -> nodes.isEmpty() || nodes.contains(each.nodeId()))
         .filter(
@@ -53,26 +61,5 @@ public final class Filters {
                 types.isEmpty()
                     || !Collections.disjoint(types, layout.nodeOf(each).typeHierarchy()))
         .toList();
-  }
-
-  private static Set<String> names(WorkflowContext context, String filter) {
-    Set<String> names = new LinkedHashSet<>();
-    if (context.parameters().get(filter).orElse(Value.none()) instanceof Value.Items given) {
-      given.values().forEach(name -> names.add(name.display()));
-    }
-    return names;
-  }
-
-  private static void requireKnown(String filter, Set<String> given, Collection<String> known) {
-    Set<String> unknown = new LinkedHashSet<>(given);
-    known.forEach(unknown::remove);
-    if (!unknown.isEmpty()) {
-      String choices = known.stream().limit(20).collect(Collectors.joining(", "));
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          "%s names %s, which the deployment does not have (it has %s%s)"
-              .formatted(
-                  filter, String.join(", ", unknown), choices, known.size() > 20 ? ", ..." : ""));
-    }
   }
 }

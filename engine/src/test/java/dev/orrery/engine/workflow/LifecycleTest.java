@@ -164,7 +164,7 @@ class LifecycleTest {
     assertThatThrownBy(() -> rig.execute("install", "{'colour': 1}"))
         .isInstanceOf(InvalidInput.class)
         .hasMessageContaining("colour");
-    assertThatThrownBy(() -> rig.execute("instal")).hasMessageContaining("install, uninstall");
+    assertThatThrownBy(() -> rig.execute("instal")).hasMessageContainingAll("install", "uninstall");
     assertThat(rig.journal()).hasSize(rows);
   }
 

@@ -1,6 +1,7 @@
 package dev.orrery.dsl.api.plan;
 
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.schema.Primitives;
 import dev.orrery.dsl.schema.TypedText;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,23 @@ public record Parameter(
         true,
         List.of(),
         Presentation.PLAIN);
+  }
+
+  /** An optional list, empty by default, of items of a primitive type. */
+  public static Parameter listOf(String itemType) {
+    return new Parameter(
+        Optional.of("list"),
+        Optional.of(itemType),
+        Optional.empty(),
+        Optional.of(Expression.of(new Value.Items(List.of()))),
+        false,
+        List.of(),
+        Presentation.PLAIN);
+  }
+
+  /** Whether it lists names, such as those of nodes. Text such as {@code a,b} is such a list. */
+  public boolean listsNames() {
+    return itemType.filter(Primitives.REFERENCES::contains).isPresent();
   }
 
   /** What the parameter is for. */

@@ -29,7 +29,17 @@ public final class DependencyOrder {
   public static Schedule targetsFirst(
       Layout layout, Collection<NodeInstance> chosen, Function<NodeInstance, List<Step>> steps) {
     Schedule.Builder schedule = Schedule.builder();
-    Map<String, Integer> ends = add(schedule, chosen, steps);
+    putTargetsFirst(schedule, layout, add(schedule, chosen, steps));
+    return schedule.build();
+  }
+
+  /**
+   * Orders segments along relationships.
+   *
+   * @param ends each instance's segment; one that has none gets the end of all that is below it
+   */
+  public static void putTargetsFirst(
+      Schedule.Builder schedule, Layout layout, Map<String, Integer> ends) {
     for (Node node : nodes(layout.plan())) {
       for (NodeInstance source : layout.instancesOf(node.id())) {
         List<Integer> targets =
@@ -39,7 +49,6 @@ public final class DependencyOrder {
             .ifPresent(end -> ends.put(source.id(), end));
       }
     }
-    return schedule.build();
   }
 
   /** All instances begin at once. */
@@ -68,7 +77,8 @@ public final class DependencyOrder {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  private static Map<String, Integer> add(
+  /** Adds a segment for each instance that has steps, and returns them by instance id. */
+  public static Map<String, Integer> add(
       Schedule.Builder schedule,
       Collection<NodeInstance> chosen,
       Function<NodeInstance, List<Step>> steps) {

@@ -51,16 +51,14 @@ public final class Lifecycle {
       sequence.run(INTERFACES + "validation.create").run(LIFECYCLE + "precreate");
     }
     if (!EnumSet.range(CREATED, STARTING).contains(from)) {
-      sequence.run(CREATING, LIFECYCLE + "create", Optional.of(CREATED));
+      sequence.run(CREATING, create(node), Optional.of(CREATED));
     }
     if (!EnumSet.of(CONFIGURED, STARTING).contains(from)) {
       sequence
           .relate("preconfigure", instance.links())
-          .run(CONFIGURING, LIFECYCLE + "configure", Optional.of(CONFIGURED));
+          .run(CONFIGURING, Step.run(LIFECYCLE + "configure"), Optional.of(CONFIGURED));
     }
-    sequence
-        .relate("postconfigure", instance.links())
-        .run(STARTING, LIFECYCLE + "start", Optional.empty());
+    sequence.relate("postconfigure", instance.links()).run(STARTING, start(node), Optional.empty());
     if (node.isHost()) {
       sequence
           .run(Step.run(INTERFACES + "host.get_state").repeatedUntilTrue())
@@ -71,6 +69,19 @@ public final class Lifecycle {
         .run(LIFECYCLE + "poststart")
         .run(INTERFACES + "monitoring.start")
         .relate("establish", instance.links());
+  }
+
+  private static Step.RunOperation create(Node node) {
+    Sequence undo =
+        new Sequence(node, Step.OnFailure.IGNORE)
+            .run(LIFECYCLE + "delete")
+            .run(LIFECYCLE + "postdelete");
+    return Step.run(LIFECYCLE + "create").withCleanUp(undo.operations());
+  }
+
+  private static Step.RunOperation start(Node node) {
+    Sequence undo = halt(new Sequence(node, Step.OnFailure.IGNORE), node);
+    return Step.run(LIFECYCLE + "start").withCleanUp(undo.operations());
   }
 
   public static Sequence uninstall(
@@ -133,7 +144,7 @@ public final class Lifecycle {
   private static Sequence delete(Sequence sequence, NodeInstance instance) {
     return sequence
         .relate("unlink", Links.lastRelationshipFirst(instance.links()))
-        .run(DELETING, LIFECYCLE + "delete", Optional.empty())
+        .run(DELETING, Step.run(LIFECYCLE + "delete"), Optional.empty())
         .run(LIFECYCLE + "postdelete");
   }
 }

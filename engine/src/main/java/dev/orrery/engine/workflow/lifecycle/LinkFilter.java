@@ -1,6 +1,5 @@
 package dev.orrery.engine.workflow.lifecycle;
 
-import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import java.util.Collection;
@@ -17,15 +16,15 @@ public interface LinkFilter {
 
   /** The links that are established when these targets are installed. */
   static LinkFilter establishedWith(Collection<NodeInstance> targets, States states) {
-    return into(targets, states)
-        .and((source, link) -> states.of(link.targetId()) != InstanceState.STARTED);
+    return into(targets, states);
   }
 
   /** The links that are unlinked when these targets are uninstalled. */
   static LinkFilter unlinkedWith(Collection<NodeInstance> targets, States states) {
-    return into(targets, states).and((source, link) -> states.of(link.targetId()).isLive());
+    return into(targets, states);
   }
 
+  /** A source that was never installed, or is deleted, has nowhere to run an operation. */
   private static LinkFilter into(Collection<NodeInstance> targets, States states) {
     Set<String> ids = targets.stream().map(NodeInstance::id).collect(Collectors.toSet());
     return (source, link) -> ids.contains(link.targetId()) && states.of(source.id()).isLive();

@@ -44,12 +44,13 @@ public final class Sequence {
   }
 
   /** An operation with the states around it, which are left out when it is. */
-  public Sequence run(InstanceState during, String operation, Optional<InstanceState> after) {
-    if (node.operations().containsKey(operation)) {
+  public Sequence run(
+      InstanceState during, Step.RunOperation operation, Optional<InstanceState> after) {
+    if (operation.mappingIn(node).isPresent()) {
       set(during).run(operation);
       after.ifPresent(this::set);
     }
-    ends.put(operation, steps.size());
+    ends.put(operation.name(), steps.size());
     return this;
   }
 
@@ -64,6 +65,14 @@ public final class Sequence {
 
   public List<Step> steps() {
     return steps;
+  }
+
+  /** The operations among its steps. */
+  List<Step.RunOperation> operations() {
+    return steps.stream()
+        .filter(Step.RunOperation.class::isInstance)
+        .map(Step.RunOperation.class::cast)
+        .toList();
   }
 
   /** How many steps are done when this operation is over; 0 if it was over before the first. */

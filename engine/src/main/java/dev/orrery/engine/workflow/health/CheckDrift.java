@@ -1,0 +1,25 @@
+package dev.orrery.engine.workflow.health;
+
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+
+/** Asks each instance, and both sides of its links, how the world differs from the blueprint. */
+public final class CheckDrift extends Check {
+  public CheckDrift() {
+    super("check_drift", true);
+  }
+
+  @Override
+  Schedule checking(Layout layout, List<NodeInstance> chosen, boolean inOrder) {
+    return Drift.checking(layout, chosen, inOrder, Step.OnFailure.STOP);
+  }
+
+  @Override
+  Schedule storing(WorkflowContext context, List<Verdict> verdicts) {
+    return Drift.storing(context, verdicts);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.orrery.engine.workflow.health;
+
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.Given;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Repairs what is unwell: with its own heal operation, or else by reinstalling it. */
+public final class Heal implements Workflow {
+  static final String INSTANCE = "node_instance_id";
+  static final String CHECK_STATUS = "check_status";
+  static final String ALLOW_REINSTALL = "allow_reinstall";
+  static final String FORCE_REINSTALL = "force_reinstall";
+
+  @Override
+  public String name() {
+    return "heal";
+  }
+
+  @Override
+  public Map<String, Parameter> parameters() {
+    Map<String, Parameter> declared = new LinkedHashMap<>();
+    declared.put(INSTANCE, Parameter.of("node_instance", Value.none()));
+    // A note for whoever reads the history, where the parameters stand.
+    declared.put("diagnose_value", Parameter.of("string", Value.of("Not provided")));
+    declared.put(Given.IGNORE_FAILURE, Given.flag(true));
+    declared.put(CHECK_STATUS, Given.flag(true));
+    declared.put(ALLOW_REINSTALL, Given.flag(true));
+    declared.put(FORCE_REINSTALL, Given.flag(false));
+    return declared;
+  }
+
+  @Override
+  public void check(WorkflowContext context) {
+    Given.to(context).requireInstances(INSTANCE);
+  }
+
+  @Override
+  public Next next(WorkflowContext context) {
+    check(context);
+    return new Healing(context).next();
+  }
+}

@@ -1,0 +1,167 @@
+package dev.orrery.engine.workflow.health;
+
+import dev.orrery.api.OperationFailure;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.install.Install;
+import dev.orrery.engine.workflow.install.Uninstall;
+import dev.orrery.engine.workflow.lifecycle.Contents;
+import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
+import dev.orrery.engine.workflow.lifecycle.Lifecycle;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where one execution of heal stands. It needs no memo: stored statuses and the failures of its
+ * heal operations say, each time, what must be reinstalled.
+ */
+final class Healing {
+  private static final String CHECK = "check_status";
+  private static final String STORE = "store";
+  private static final String HEAL = "heal";
+  private static final String RECOVERED = "recovered";
+
+  private final WorkflowContext context;
+  private final Layout layout;
+  private final Given given;
+  private final Optional<String> named;
+  private final List<NodeInstance> examined;
+
+  Healing(WorkflowContext context) {
+    this.context = context;
+    this.layout = context.layout();
+    this.given = Given.to(context);
+    this.named = given.text(Heal.INSTANCE);
+    this.examined =
+        named
+            .map(id -> Contents.with(layout, List.of(layout.instance(id).hostId().orElse(id))))
+            .orElse(layout.topology().instances());
+  }
+
+  Next next() {
+    List<PhaseResult> earlier = context.earlier();
+    if (earlier.isEmpty()) {
+      return begin();
+    }
+    PhaseResult last = earlier.get(earlier.size() - 1);
+    return switch (last.name()) {
+      case CHECK -> Next.phase(STORE, Status.storing(context, Verdict.of(checks(), last)));
+      case STORE -> triage();
+      // A failed heal is no reason to leave the instances above it untreated.
+      case HEAL -> heal(DependencyOrder.heldBack(layout, last));
+      case Uninstall.NAME ->
+          last.succeeded() ? Install.phase(context, marked()) : Next.endingAs(last);
+      case Install.NAME -> last.succeeded() ? noteRecovery() : Next.endingAs(last);
+      default -> Next.success();
+    };
+  }
+
+  private Next begin() {
+    if (given.isOn(Heal.FORCE_REINSTALL)) {
+      return Uninstall.phase(context, examined, given.onFailure());
+    }
+    Schedule checks = checks();
+    return given.isOn(Heal.CHECK_STATUS) && !checks.segments().isEmpty()
+        ? Next.phase(CHECK, checks)
+        : triage();
+  }
+
+  private Schedule checks() {
+    return DependencyOrder.none(examined, Status.check(layout, Step.OnFailure.IGNORE));
+  }
+
+  private Next triage() {
+    List<NodeInstance> marked = marked();
+    if (!marked.isEmpty() && !given.isOn(Heal.ALLOW_REINSTALL)) {
+      return refuseToReinstall(marked);
+    }
+    Set<String> ids = idsOf(marked);
+    return heal(unhealthy().filter(each -> !ids.contains(each.id())).toList());
+  }
+
+  private Next heal(List<NodeInstance> patients) {
+    return patients.isEmpty()
+        ? reinstall()
+        : Next.phase(HEAL, DependencyOrder.targetsFirst(layout, patients, this::treatment));
+  }
+
+  private List<Step> treatment(NodeInstance patient) {
+    List<Step> steps = new ArrayList<>(Lifecycle.heal(layout.nodeOf(patient)).steps());
+    steps.add(Status.HEALED);
+    return steps;
+  }
+
+  private Next reinstall() {
+    List<NodeInstance> marked = marked();
+    if (marked.isEmpty()) {
+      return Next.success();
+    }
+    return given.isOn(Heal.ALLOW_REINSTALL)
+        ? Uninstall.phase(context, marked, given.onFailure())
+        : refuseToReinstall(marked);
+  }
+
+  private Next refuseToReinstall(List<NodeInstance> marked) {
+    return new Next.End(
+        Optional.of(
+            "%s is false, but only a reinstall can heal %s"
+                .formatted(Heal.ALLOW_REINSTALL, Given.listed(idsOf(marked)))),
+        failedHeals());
+  }
+
+  /** A failed check no longer speaks for an instance that has been made anew. */
+  private Next noteRecovery() {
+    List<NodeInstance> stale =
+        marked().stream().filter(each -> !Status.isOk(context, each.id()).orElse(true)).toList();
+    return stale.isEmpty()
+        ? Next.success()
+        : Next.phase(RECOVERED, DependencyOrder.none(stale, each -> List.of(Status.HEALED)));
+  }
+
+  /** What must be reinstalled: all that cannot heal or failed to, with its contents. */
+  private List<NodeInstance> marked() {
+    if (given.isOn(Heal.FORCE_REINSTALL)) {
+      return examined;
+    }
+    Stream<String> unable =
+        unhealthy().filter(each -> !Lifecycle.canHeal(layout.nodeOf(each))).map(NodeInstance::id);
+    Stream<String> failed = failedHeals().stream().map(each -> each.operation().instanceId());
+    return Contents.with(layout, Stream.concat(unable, failed).toList());
+  }
+
+  private List<OperationFailure> failedHeals() {
+    return context.earlier().stream()
+        .filter(phase -> phase.name().equals(HEAL))
+        .flatMap(phase -> phase.failures().stream())
+        .toList();
+  }
+
+  /** Where nothing is known, naming an instance says that it is unwell. */
+  private Stream<NodeInstance> unhealthy() {
+    return examined.stream().filter(each -> !isOk(each).orElse(named.isEmpty()));
+  }
+
+  private Optional<Boolean> isOk(NodeInstance instance) {
+    // The note of an earlier heal is no substitute for a check that was asked for.
+    return given.isOn(Heal.CHECK_STATUS) && !Status.canBeChecked(layout.nodeOf(instance))
+        ? Optional.empty()
+        : Status.isOk(context, instance.id());
+  }
+
+  private static Set<String> idsOf(List<NodeInstance> instances) {
+    return instances.stream()
+        .map(NodeInstance::id)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.orrery.engine.workflow.install;
+
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.Filters;
+import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.Staged;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Uninstalls instances, and installs them when every uninstall has ended. Ids do not change. */
+public final class Reinstall extends Staged {
+  public Reinstall() {
+    super("reinstall");
+    takes(Given.IGNORE_FAILURE, Given.flag(false));
+  }
+
+  @Override
+  protected List<Supplier<Next>> stages(WorkflowContext context) {
+    List<NodeInstance> chosen = Filters.select(context);
+    return List.of(
+        () -> Uninstall.phase(context, chosen, Given.to(context).onFailure()),
+        () -> Install.phase(context, chosen));
+  }
+}

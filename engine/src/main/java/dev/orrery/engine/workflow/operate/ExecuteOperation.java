@@ -1,0 +1,77 @@
+package dev.orrery.engine.workflow.operate;
+
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.Filters;
+import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.Staged;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Runs any one operation of nodes. */
+public final class ExecuteOperation extends Staged {
+  private static final String OPERATION = "operation";
+  private static final String KWARGS = "operation_kwargs";
+  private static final String OVERRIDE = "allow_kwargs_override";
+
+  public ExecuteOperation() {
+    super("execute_operation");
+    takes(OPERATION, Parameter.mandatory("string"));
+    takes(KWARGS, Parameter.of("dict", Value.Dict.EMPTY));
+    takes(OVERRIDE, Parameter.of("boolean", Value.none()));
+    takes(Round.IN_ORDER, Given.flag(false));
+  }
+
+  @Override
+  public void check(WorkflowContext context) {
+    OperationName operation = operationOf(context);
+    chosenNodes(context).forEach(operation::requireUnambiguous);
+  }
+
+  @Override
+  protected List<Supplier<Next>> stages(WorkflowContext context) {
+    return List.of(() -> phase(context));
+  }
+
+  private Next phase(WorkflowContext context) {
+    OperationName operation = operationOf(context);
+    Value.Dict kwargs = Given.to(context).dict(KWARGS);
+    if (!Given.to(context).isOn(OVERRIDE)) {
+      for (Node node : chosenNodes(context)) {
+        List<String> both = new ArrayList<>(kwargs.entries().keySet());
+        both.retainAll(
+            operation
+                .in(node)
+                .map(node.operations()::get)
+                .map(Operation::inputs)
+                .orElse(Map.of())
+                .keySet());
+        if (!both.isEmpty()) {
+          return Next.failure(
+              "%s gives %s, which the node '%s' already gives to %s; %s=true allows that"
+                  .formatted(KWARGS, Given.listed(both), node.id(), operation, OVERRIDE));
+        }
+      }
+    }
+    return Round.of(name(), context, operation::in, kwargs);
+  }
+
+  private static OperationName operationOf(WorkflowContext context) {
+    return OperationName.of(context.layout().plan(), Given.to(context).text(OPERATION).orElse(""));
+  }
+
+  private static Collection<Node> chosenNodes(WorkflowContext context) {
+    Map<String, Node> nodes = new LinkedHashMap<>();
+    Filters.select(context)
+        .forEach(each -> nodes.put(each.nodeId(), context.layout().nodeOf(each)));
+    return nodes.values();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.orrery.engine.workflow.operate;
+
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.Staged;
+import dev.orrery.engine.workflow.lifecycle.Sequence;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Runs lifecycle operations, each on all instances before the next. Even stop goes targets first.
+ */
+public final class LifecycleOperations extends Staged {
+  /** An operation, and the parameter that holds its inputs. */
+  private record Part(String operation, String inputs) {}
+
+  private final List<Part> parts;
+
+  private LifecycleOperations(String name, Part... parts) {
+    super(name);
+    this.parts = List.of(parts);
+    this.parts.forEach(part -> takes(part.inputs(), Parameter.of("dict", Value.Dict.EMPTY)));
+    takes(Round.IN_ORDER, Given.flag(true));
+  }
+
+  /** The workflow that runs the operation of its own name, such as {@code start}. */
+  public static Workflow named(String operation) {
+    return new LifecycleOperations(operation, new Part(operation, "operation_parms"));
+  }
+
+  public static Workflow restart() {
+    return new LifecycleOperations(
+        "restart", new Part("stop", "stop_parms"), new Part("start", "start_parms"));
+  }
+
+  @Override
+  protected List<Supplier<Next>> stages(WorkflowContext context) {
+    return parts.stream().<Supplier<Next>>map(part -> () -> phase(part, context)).toList();
+  }
+
+  private static Next phase(Part part, WorkflowContext context) {
+    return Round.of(
+        part.operation(),
+        context,
+        node -> Optional.of(Sequence.LIFECYCLE + part.operation()),
+        Given.to(context).dict(part.inputs()));
+  }
+}

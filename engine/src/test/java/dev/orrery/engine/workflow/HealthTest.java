@@ -1,0 +1,282 @@
+package dev.orrery.engine.workflow;
+
+import static dev.orrery.testkit.RunAssert.assertThat;
+import static dev.orrery.testkit.Script.abort;
+import static dev.orrery.testkit.Script.fail;
+import static dev.orrery.testkit.Script.failTimes;
+import static dev.orrery.testkit.Script.returning;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.Rig;
+import dev.orrery.testkit.Findings;
+import dev.orrery.testkit.SimulatedRun;
+import dev.orrery.testkit.Simulation;
+import dev.orrery.testkit.Simulator;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The workflows heal, check_status and check_drift. */
+class HealthTest {
+  private static final Simulator SIMULATOR = new Simulator();
+  private static final String STATUS = "validation.check_status";
+  private static final String SITE =
+      """
+      dsl_definitions:
+        - &plain {cloudify.interfaces.lifecycle: {create: test.op, delete: test.op}}
+        - &tended
+          cloudify.interfaces.lifecycle:
+            {create: test.op, delete: test.op, preheal: test.op, heal: test.op, postheal: test.op,
+             check_drift: test.op}
+          cloudify.interfaces.validation: {check_status: test.op}
+        - &link
+          cloudify.interfaces.relationship_lifecycle:
+            {establish: test.op, unlink: test.op, check_drift: test.op}
+      node_templates:
+        vm:
+          type: cloudify.nodes.Compute
+          instances: {deploy: 2}
+          properties: {agent_config: {install_method: none}}
+          interfaces: *tended
+        app:
+          type: cloudify.nodes.Root
+          interfaces: *tended
+          relationships: [{type: cloudify.relationships.contained_in, target: vm}]
+        agent:
+          type: cloudify.nodes.Root
+          interfaces: *plain
+          relationships: [{type: cloudify.relationships.contained_in, target: vm}]
+        lb:
+          type: cloudify.nodes.Root
+          interfaces:
+            <<: *plain
+            cloudify.interfaces.validation: {check_status: test.op}
+          relationships:
+            - type: cloudify.relationships.connected_to
+              target: app
+              source_interfaces: *link
+              target_interfaces: *link
+      """;
+
+  @TempDir Path folder;
+  private Simulation site;
+
+  @BeforeEach
+  void describe() {
+    site =
+        Simulation.of(Rig.bundle(folder, SITE))
+            .using(SIMULATOR)
+            .retries(2, Duration.ofSeconds(1))
+            .after("install");
+  }
+
+  @AfterAll
+  static void close() {
+    SIMULATOR.close();
+  }
+
+  private static Arguments given(String json) {
+    return Arguments.of((Value.Dict) Rig.json(json));
+  }
+
+  private static NodeInstanceInfo first(SimulatedRun run, String nodeId) {
+    return run.instances().stream()
+        .filter(each -> each.nodeId().equals(nodeId) && each.index() == 1)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static String noted(SimulatedRun run, String nodeId, String path) {
+    return ValuePath.parse(path)
+        .find(first(run, nodeId).systemProperties())
+        .map(Value::display)
+        .orElse("absent");
+  }
+
+  private Arguments naming(String nodeId) {
+    return Arguments.none().withText("node_instance_id", first(site.execute("pull"), nodeId).id());
+  }
+
+  @Test
+  void withoutANameWhatDoesNotFailItsCheckIsLeftAlone() {
+    assertThat(site.execute("heal"))
+        .succeeded()
+        .madeAttempts("app.validation.check_status", 2)
+        .didNotRun("app.heal")
+        .didNotRun("agent.delete");
+  }
+
+  @Test
+  void withANameWhatHasNoCheckIsUnwellButOnlyOnThatHost() {
+    assertThat(site.execute("heal", naming("app")))
+        .succeeded()
+        .ranInOrder("app#1.validation.check_status", "agent#1.delete", "agent#1.create")
+        .didNotRun("agent#2.delete")
+        .didNotRun("vm#2.validation.check_status")
+        .didNotRun("vm.delete")
+        .didNotRun("app.heal");
+  }
+
+  @Test
+  void anInstanceHealsItselfAfterItsTargetsAndWithRetries() {
+    SimulatedRun run =
+        site.on("vm#1", STATUS, fail())
+            .on("app#1", STATUS, fail())
+            .on("vm#1", "heal", failTimes(1))
+            .execute("heal");
+
+    assertThat(run)
+        .succeeded()
+        .madeAttempts("vm#1.validation.check_status", 1)
+        .ranInOrder("vm#1.preheal", "vm#1.heal", "vm#1.postheal", "app#1.preheal", "app#1.postheal")
+        .didNotRun("vm.delete");
+    assertThat(noted(run, "vm", "status.ok")).isEqualTo("true");
+  }
+
+  private Simulation hostBeyondRepair() {
+    return site.on("vm#1", STATUS, fail())
+        .on("app#1", STATUS, fail())
+        .on("vm#1", "heal", abort())
+        .on("app#1", "delete", fail());
+  }
+
+  @Test
+  void aHostThatFailsToHealIsReinstalledWithItsContents() {
+    SimulatedRun run = hostBeyondRepair().execute("heal");
+
+    assertThat(run)
+        .succeeded()
+        .ranInOrder(
+            "vm#1.heal",
+            "app#1.heal",
+            "lb>app#1.source.unlink",
+            "lb>app#1.target.unlink",
+            "app#1.delete",
+            "vm#1.delete",
+            "vm#1.create",
+            "app#1.create",
+            "lb>app#1.source.establish")
+        .ranInOrder("agent#1.delete", "vm#1.delete", "agent#1.create")
+        .madeAttempts("app.delete", 1)
+        .madeAttempts("lb>app.unlink", 2)
+        .madeAttempts("lb>app.establish", 2)
+        .didNotRun("vm#1.postheal")
+        .leftInState("app", InstanceState.STARTED);
+    assertThat(noted(run, "vm", "status.ok")).isEqualTo("true");
+  }
+
+  @Test
+  void healSurvivesACrashAfterAnyWrite() {
+    Findings findings = hostBeyondRepair().sweep("heal");
+
+    assertThat(findings.baseline()).succeeded().madeAttempts("vm#1.create", 1);
+    assertThat(findings.runs()).isGreaterThan(30);
+    assertThat(findings.deviations()).isEmpty();
+  }
+
+  @Test
+  void aFailedUninstallEndsHealWhenFailuresCount() {
+    assertThat(hostBeyondRepair().execute("heal", given("{'ignore_failure': false}")))
+        .failed()
+        .madeAttempts("app#1.delete", 3)
+        .didNotRun("vm.delete")
+        .didNotRun("agent.create");
+  }
+
+  @Test
+  void whereAReinstallIsForbiddenHealFailsAsSoonAsOneIsNeeded() {
+    Arguments forbidden = given("{'allow_reinstall': false}");
+    SimulatedRun early = hostBeyondRepair().on("lb", STATUS, fail()).execute("heal", forbidden);
+
+    assertThat(early).failed().didNotRun("vm.heal").didNotRun("lb.delete");
+    assertThat(early.execution().error().orElseThrow())
+        .contains("allow_reinstall", first(early, "lb").id());
+    assertThat(hostBeyondRepair().execute("heal", forbidden))
+        .failed()
+        .ranInOrder("vm#1.heal", "app#1.heal")
+        .didNotRun("app.delete");
+  }
+
+  @Test
+  void aForcedReinstallAsksNobody() {
+    assertThat(site.execute("heal", naming("agent").withText("force_reinstall", "true")))
+        .succeeded()
+        .didNotRun("vm.validation.check_status")
+        .ranInOrder("app#1.delete", "vm#1.delete", "vm#1.create", "app#1.create")
+        .didNotRun("vm#2.delete");
+  }
+
+  @Test
+  void withoutACheckHealGoesByTheStoredStatus() {
+    assertThat(
+            site.on("app#2", STATUS, fail())
+                .after("check_status")
+                .execute("heal", given("{'check_status': false}")))
+        .succeeded()
+        .didNotRun("app.validation.check_status")
+        .madeAttempts("app#2.heal", 1)
+        .didNotRun("app#1.heal");
+  }
+
+  @Test
+  void checkStatusStoresEveryVerdictAndFailsIfOneIsBad() {
+    SimulatedRun run =
+        site.on("vm#1", STATUS, fail())
+            .on("app", STATUS, returning(Value.of("fine")))
+            .execute("check_status");
+
+    assertThat(run).failed().madeAttempts("vm#1.validation.check_status", 1).keptEveryPromise();
+    assertThat(noted(run, "vm", "status.ok")).isEqualTo("false");
+    assertThat(noted(run, "vm", "status.result")).contains("scripted failure");
+    assertThat(noted(run, "app", "status.result")).isEqualTo("fine");
+    assertThat(noted(run, "agent", "status")).isEqualTo("absent");
+  }
+
+  @Test
+  void aCheckThatWasHeldBackStoresNothing() {
+    SimulatedRun run =
+        site.on("vm#1", STATUS, fail())
+            .execute("check_status", given("{'run_by_dependency_order': true}"));
+
+    assertThat(run)
+        .failed()
+        .didNotRun("app#1.validation.check_status")
+        .madeAttempts("app#2.validation.check_status", 1);
+    assertThat(noted(run, "app", "status")).isEqualTo("absent");
+  }
+
+  @Test
+  void driftIsStoredWithTheInstanceThatFoundItAndIsNoFailure() {
+    SimulatedRun run =
+        site.on("vm#1", "check_drift", returning(Rig.json("{'ram': 2}")))
+            .on("lb>app#1", "target.check_drift", returning(Value.of("port")))
+            .execute("check_drift");
+    String lb = first(run, "lb").id();
+
+    assertThat(run)
+        .succeeded()
+        .ranInOrder("vm#1.check_drift", "app#1.check_drift", "lb>app.check_drift");
+    assertThat(noted(run, "vm", "configuration_drift.result.ram")).isEqualTo("2");
+    assertThat(noted(run, "app", "configuration_drift.result")).isEqualTo("null");
+    assertThat(noted(run, "app", "target_relationships_configuration_drift." + lb + ".result"))
+        .isEqualTo("port");
+    assertThat(noted(run, "lb", "source_relationships_configuration_drift"))
+        .contains(first(run, "app").id());
+    assertThat(run.history().lines().filter(line -> line.contains("found drift"))).hasSize(2);
+  }
+
+  @Test
+  void aFailedDriftCheckOfOneLinkLeavesTheOthersToRun() {
+    assertThat(site.on("lb>app#1", "source.check_drift", fail()).execute("check_drift"))
+        .failed()
+        .madeAttempts("lb>app.check_drift", 4);
+  }
+}
