@@ -18,9 +18,12 @@ import dev.orrery.engine.execution.Planner;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
+import dev.orrery.engine.replay.Replays;
+import dev.orrery.engine.replay.SnapshotShelf;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -50,6 +53,11 @@ public final class Engine implements Orrery {
     Storage storage = parts.storage();
     Archive archive = new Archive(storage.blobs());
     InstanceIds ids = new InstanceIds(storage);
+    Replays replays =
+        new Replays(
+            storage.history(),
+            archive,
+            new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
     Watchers watchers = new Watchers();
     Planner planner =
         new Planner(
@@ -58,17 +66,23 @@ public final class Engine implements Orrery {
             parts.runner());
     logBook =
         new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);
-    switchboard = new Switchboard(parts, region(parts, archive, planner, watchers, logBook));
+    switchboard =
+        new Switchboard(parts, region(parts, replays, archive, planner, watchers, logBook));
     blueprints =
         new LocalBlueprints(
             switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
-    deployments = new LocalDeployments(switchboard, storage, archive, ids, blueprints);
-    executions = new LocalExecutions(switchboard, parts, archive, planner);
-    activities = new LocalActivities(switchboard, storage, watchers);
+    deployments = new LocalDeployments(switchboard, storage, replays, archive, ids, blueprints);
+    executions = new LocalExecutions(switchboard, parts, replays, archive, planner);
+    activities = new LocalActivities(switchboard, storage, replays, watchers);
   }
 
   private static Supplier<Behavior<LocalRegion.Message>> region(
-      Parts parts, Archive archive, Planner planner, Watchers watchers, LogBook logBook) {
+      Parts parts,
+      Replays replays,
+      Archive archive,
+      Planner planner,
+      Watchers watchers,
+      LogBook logBook) {
     return () -> {
       EngineSettings settings = parts.settings();
       JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
@@ -83,7 +97,7 @@ public final class Engine implements Orrery {
       ExecutionDriver.Depot depot =
           new ExecutionDriver.Depot(
               workshop,
-              parts.storage().history(),
+              replays,
               archive,
               planner,
               watchers,
@@ -94,6 +108,7 @@ public final class Engine implements Orrery {
       return LocalRegion.create(
           new DeploymentActor.Office(
               journal,
+              id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
               parts.clock(),
               (state, deployment) -> ExecutionDriver.create(depot, state, deployment),
               (event, after) -> {

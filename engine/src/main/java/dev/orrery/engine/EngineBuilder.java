@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes an engine of real parts: the wall clock, threads and plugins. */
 public final class EngineBuilder implements Orrery.Builder {
   private static final int STORAGE_THREADS = 8;
+  private static final int EVENTS_PER_SNAPSHOT = 500;
 
   private final List<Plugin> plugins = new ArrayList<>();
   private final List<Workflow> workflows = new ArrayList<>();
@@ -87,6 +88,7 @@ public final class EngineBuilder implements Orrery.Builder {
             () -> UUID.randomUUID().toString(),
             blocking,
             callbacks,
+            EVENTS_PER_SNAPSHOT,
             new Probe() {});
     return new Engine(
         parts,

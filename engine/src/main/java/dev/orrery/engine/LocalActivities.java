@@ -6,14 +6,13 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.engine.activity.Chronicle;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.deployment.Deployment;
-import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.storage.Storage;
-import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /** Reads what happened from the storage, and hears what happens from the actors. */
-record LocalActivities(Switchboard switchboard, Storage storage, Watchers watchers)
+record LocalActivities(Switchboard switchboard, Storage storage, Replays replays, Watchers watchers)
     implements Activities {
 
   @Override
@@ -21,7 +20,7 @@ record LocalActivities(Switchboard switchboard, Storage storage, Watchers watche
     return switchboard.run(
         () -> {
           // A deleted deployment is in no list, but its history stays.
-          if (Replay.deploymentOf(storage.history(), deploymentId).info().isEmpty()) {
+          if (replays.deploymentOf(deploymentId).info().isEmpty()) {
             throw Deployment.missing(deploymentId);
           }
           Chronicle.read(storage, deploymentId, any -> true, reader);
@@ -37,8 +36,7 @@ record LocalActivities(Switchboard switchboard, Storage storage, Watchers watche
                   .catalog()
                   .execution(executionId)
                   .orElseThrow(() -> LocalExecutions.missing(executionId));
-          Chronicle.read(
-              storage, execution.deploymentId(), Optional.of(executionId)::equals, reader);
+          Chronicle.readExecution(replays, storage.logs(), execution, reader);
         });
   }
 

@@ -23,6 +23,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.storage.Storage;
 import java.util.Collections;
 import java.util.List;
@@ -36,6 +37,7 @@ import java.util.function.Function;
 final class LocalDeployments implements Deployments {
   private final Switchboard switchboard;
   private final Storage storage;
+  private final Replays replays;
   private final Archive archive;
   private final InstanceIds ids;
   private final LocalBlueprints blueprints;
@@ -43,11 +45,13 @@ final class LocalDeployments implements Deployments {
   LocalDeployments(
       Switchboard switchboard,
       Storage storage,
+      Replays replays,
       Archive archive,
       InstanceIds ids,
       LocalBlueprints blueprints) {
     this.switchboard = switchboard;
     this.storage = storage;
+    this.replays = replays;
     this.archive = archive;
     this.ids = ids;
     this.blueprints = blueprints;
@@ -93,7 +97,7 @@ final class LocalDeployments implements Deployments {
   private Optional<Request> adoption(
       String id, Compiled compiled, Bundle bundle, Arguments inputs, String requestedBy) {
     Topology wanted = instantiate(compiled.plan(), inputs);
-    Deployment state = Replay.deploymentOf(storage.history(), id);
+    Deployment state = replays.deploymentOf(id);
     if (!state.exists()) {
       BlueprintInfo blueprint = blueprints.uploadFor(id, compiled, bundle, requestedBy);
       return Optional.of(new Request.Create(revision(blueprint, archive.put(wanted)), requestedBy));
@@ -136,8 +140,7 @@ final class LocalDeployments implements Deployments {
 
   @Override
   public CompletionStage<Topology> topology(String id) {
-    return switchboard.call(
-        () -> layoutOf(id, Replay.deploymentOf(storage.history(), id)).topology());
+    return switchboard.call(() -> layoutOf(id, replays.deploymentOf(id)).topology());
   }
 
   @Override
@@ -165,7 +168,7 @@ final class LocalDeployments implements Deployments {
   private CompletionStage<Outputs> evaluate(String id, Function<Plan, Map<String, Output>> part) {
     return switchboard.call(
         () -> {
-          Plan plan = layoutOf(id, Replay.deploymentOf(storage.history(), id)).plan();
+          Plan plan = layoutOf(id, replays.deploymentOf(id)).plan();
           return part.apply(plan).isEmpty()
               ? new Outputs(Value.Dict.EMPTY, Collections.emptySortedMap())
               : read(id, (replay, layout) -> replay.evaluate(layout, part.apply(layout.plan())));
@@ -173,7 +176,7 @@ final class LocalDeployments implements Deployments {
   }
 
   private <T> T read(String id, BiFunction<Replay, Layout, T> reader) {
-    Replay replay = Replay.of(storage.history(), id);
+    Replay replay = replays.of(id);
     return reader.apply(replay, layoutOf(id, replay.deployment()));
   }
 

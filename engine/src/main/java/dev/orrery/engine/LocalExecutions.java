@@ -16,6 +16,7 @@ import dev.orrery.engine.execution.Planner;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
 import java.util.List;
@@ -32,15 +33,18 @@ final class LocalExecutions implements Executions {
   private final Switchboard switchboard;
   private final Parts parts;
   private final Catalog catalog;
+  private final Replays replays;
   private final Archive archive;
   private final Planner planner;
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
   private final AtomicLong drives = new AtomicLong();
 
-  LocalExecutions(Switchboard switchboard, Parts parts, Archive archive, Planner planner) {
+  LocalExecutions(
+      Switchboard switchboard, Parts parts, Replays replays, Archive archive, Planner planner) {
     this.switchboard = switchboard;
     this.parts = parts;
     this.catalog = parts.storage().catalog();
+    this.replays = replays;
     this.archive = archive;
     this.planner = planner;
   }
@@ -55,7 +59,7 @@ final class LocalExecutions implements Executions {
     if (catalog.execution(id).isPresent()) {
       return Optional.empty();
     }
-    Replay replay = Replay.of(parts.storage().history(), request.deploymentId());
+    Replay replay = replays.of(request.deploymentId());
     Deployment state = replay.deployment();
     if (!state.exists()) {
       throw Deployment.missing(request.deploymentId());
@@ -110,8 +114,7 @@ final class LocalExecutions implements Executions {
   /** A damaged history would pause the execution for ever, so it is refused here, by name. */
   private ExecutionInfo readable(ExecutionInfo execution) {
     if (!execution.status().hasEnded() && !driven.containsKey(execution.id())) {
-      Deployment state =
-          Replay.of(parts.storage().history(), execution.deploymentId()).deployment();
+      Deployment state = replays.of(execution.deploymentId()).deployment();
       state.revision().ifPresent(revision -> archive.layout(revision.topology()));
       state
           .latest()
@@ -160,7 +163,7 @@ final class LocalExecutions implements Executions {
   }
 
   private Optional<Request> resumption(ExecutionInfo execution, boolean reset, String requestedBy) {
-    Replay replay = Replay.of(parts.storage().history(), execution.deploymentId());
+    Replay replay = replays.of(execution.deploymentId());
     Deployment state = replay.deployment();
     if (state.isOpen(execution.id())) {
       return Optional.empty();

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
  * @param blocking runs what reads or writes the storage
  * @param callbacks runs users' code, which may block or close the engine: workflows, and the
  *     continuations of callers' stages
+ * @param eventsPerSnapshot the fewest events between two stored snapshots of a deployment
  */
 public record Parts(
     Storage storage,
@@ -26,4 +27,5 @@ public record Parts(
     Supplier<String> executionIds,
     Executor blocking,
     Executor callbacks,
+    int eventsPerSnapshot,
     Probe probe) {}

@@ -91,6 +91,11 @@ final class Trial implements AutoCloseable {
     }
     sandbox.crashAfterWriteIf(() -> crashesAfterThisWrite(before));
     ExecutionInfo execution = sandbox.execute(request(call));
+    if (setup.checkingReplay) {
+      witness.listed(
+          sandbox.await(orrery -> orrery.deployments().instances(execution.deploymentId())),
+          layout());
+    }
     Stream<String> missed =
         crashesToCome.stream().map(crash -> "the moment for the crash " + crash + " never came");
     return new SimulatedRun(

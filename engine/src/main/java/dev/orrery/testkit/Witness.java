@@ -1,6 +1,8 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.Probe;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.instance.AttemptId;
@@ -141,6 +143,14 @@ final class Witness implements Probe {
       }
     }
     violations.add("at position %d, the deployment differs from its replay".formatted(read));
+  }
+
+  /** Checks what the engine lists, which it has from a snapshot. */
+  void listed(List<NodeInstanceInfo> instances, Layout layout) {
+    if (!instances.equals(replay().instancesIn(layout))) {
+      violations.add(
+          "at position %d, the listed instances differ from their replay".formatted(read));
+    }
   }
 
   Replay replay() {

@@ -115,7 +115,7 @@ class DeploymentsTest {
     Request delete = new Request.Delete(Loop.EPOCH.minusSeconds(1), true, "tester");
 
     Ruling ruling =
-        delete.decide(Rig.ID, Replay.deploymentOf(rig.sandbox().storage(), Rig.ID), Loop.EPOCH);
+        delete.decide(Rig.ID, Replay.of(rig.sandbox().storage(), Rig.ID).deployment(), Loop.EPOCH);
 
     assertThat(ruling).isEqualTo(new Ruling(List.of(), new Reply.Done()));
   }

@@ -1,11 +1,13 @@
 package dev.orrery.engine.activity;
 
 import dev.orrery.api.Activity;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.InstanceEvent;
-import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.replay.Replays;
+import dev.orrery.engine.replay.Tail;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
 import dev.orrery.spi.storage.Storage;
@@ -21,10 +23,14 @@ public final class Chronicle {
   private final String deploymentId;
   private final Predicate<Optional<String>> wanted;
   private final Consumer<Activity> reader;
-  private final Replay replay = new Replay();
+  private final Tail tail;
+  private final Replay replay;
 
-  /** The events of the execution whose log has not been read yet. */
+  /** The events since the latest start, which wait for its log. A resume adds to the same log. */
   private final Deque<Told> pending = new ArrayDeque<>();
+
+  private Optional<String> unreadLog = Optional.empty();
+  private boolean toldAny;
 
   /**
    * An event in words.
@@ -48,37 +54,61 @@ public final class Chronicle {
       String deploymentId,
       Predicate<Optional<String>> wanted,
       Consumer<Activity> reader) {
-    Chronicle chronicle = new Chronicle(storage.logs(), deploymentId, wanted, reader);
-    storage
-        .history()
-        .readDeployment(
-            Streams.ofDeployment(deploymentId), 0, row -> chronicle.add(Entry.read(row)));
-    chronicle.flush();
+    Tail all = Tail.whole(storage.history(), deploymentId);
+    new Chronicle(all, storage.logs(), deploymentId, wanted, reader).tellAll();
+  }
+
+  /** Passes on one execution's activities, replaying from a snapshot before it if there is one. */
+  public static void readExecution(
+      Replays replays, Logs logs, ExecutionInfo execution, Consumer<Activity> reader) {
+    String deploymentId = execution.deploymentId();
+    Predicate<Optional<String>> wanted = Optional.of(execution.id())::equals;
+    replays.reachBack(
+        deploymentId,
+        tail -> {
+          Chronicle chronicle = new Chronicle(tail, logs, deploymentId, wanted, reader);
+          // An execution that a state does not know lies wholly before it, or wholly after.
+          return !chronicle.replay.deployment().knows(execution.id()) && chronicle.tellAll();
+        });
   }
 
   private Chronicle(
+      Tail tail,
       Logs logs,
       String deploymentId,
       Predicate<Optional<String>> wanted,
       Consumer<Activity> reader) {
+    this.tail = tail;
+    this.replay = tail.begin();
     this.logs = logs;
     this.deploymentId = deploymentId;
     this.wanted = wanted;
     this.reader = reader;
   }
 
+  /** Says whether there was anything to tell. */
+  private boolean tellAll() {
+    tail.replay(replay, this::add);
+    flush();
+    return toldAny;
+  }
+
   private void add(Entry entry) {
-    replay.apply(entry);
+
     // A seal is about the record, and nothing that happened to the deployment.
     if (entry instanceof Entry.OfDeployment own && own.event() instanceof DeploymentEvent.Sealed) {
       return;
     }
     Told told = tell(entry);
-    if (wanted.test(told.activity().executionId())) {
-      pending.add(told);
-    }
-    if (replay.deployment().unfinished().isEmpty()) {
+    Optional<String> executionId = told.activity().executionId();
+    if (entry instanceof Entry.OfDeployment own
+        && own.event() instanceof DeploymentEvent.ExecutionStarted) {
       flush();
+      unreadLog = wanted.test(executionId) ? executionId : Optional.empty();
+    }
+    if (wanted.test(executionId)) {
+      pending.add(told);
+      toldAny = true;
     }
   }
 
@@ -95,9 +125,7 @@ public final class Chronicle {
   }
 
   private void flush() {
-    Optional<String> executionId =
-        pending.stream().flatMap(told -> told.activity().executionId().stream()).findFirst();
-    executionId.ifPresent(id -> logs.read(id, this::insert));
+    unreadLog.ifPresent(id -> logs.read(id, this::insert));
     pending.forEach(told -> reader.accept(told.activity()));
     pending.clear();
   }

@@ -65,7 +65,7 @@ public record Deployment(
   }
 
   /** Whether the execution is open or the latest. Earlier ones are only in the lists. */
-  boolean knows(String executionId) {
+  public boolean knows(String executionId) {
     return isOpen(executionId) || latest.filter(last -> last.id().equals(executionId)).isPresent();
   }
 

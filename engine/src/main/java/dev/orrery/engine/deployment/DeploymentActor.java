@@ -2,6 +2,7 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.engine.journal.JournaledBehavior;
 import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.journal.Versioned;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.StoredEvent;
@@ -12,8 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
@@ -37,10 +40,12 @@ public final class DeploymentActor
   /**
    * What all deployments of an engine work with.
    *
+   * @param states gives a recent state of a deployment, so that its actor need not replay it all
    * @param listener hears of each event once it is durable, with the state after it
    */
   public record Office(
       JournalPlugin journal,
+      Function<String, CompletionStage<Deployment>> states,
       InstantSource clock,
       DriverCommand.Factory drivers,
       BiConsumer<DeploymentEvent, Deployment> listener) {}
@@ -65,29 +70,32 @@ public final class DeploymentActor
   private boolean leaving;
 
   public static Behavior<DeploymentCommand> create(String id, Office office, Region region) {
-    return Behaviors.setup(
-        context ->
-            Behaviors.withTimers(
-                timers -> new DeploymentActor(id, office, region, context, timers)));
+    return Waking.then(
+        office.states().apply(id),
+        known ->
+            Behaviors.setup(
+                context ->
+                    Behaviors.withTimers(
+                        timers ->
+                            new DeploymentActor(id, known, office, region, context, timers))));
   }
 
   private DeploymentActor(
       String id,
+      Deployment known,
       Office office,
       Region region,
       ActorContext<DeploymentCommand> context,
       TimerScheduler<DeploymentCommand> timers) {
-    super(Streams.ofDeployment(id), office.journal());
+    super(
+        Streams.ofDeployment(id),
+        office.journal(),
+        new Versioned<>(known, known.chain().version()));
     this.id = id;
     this.office = office;
     this.region = region;
     this.context = context;
     this.timers = timers;
-  }
-
-  @Override
-  public Deployment emptyState() {
-    return Deployment.NONE;
   }
 
   @Override

@@ -19,6 +19,9 @@ public sealed interface DeploymentCommand {
   record Drive(String executionId, String caller, ActorRef<Reply> replyTo)
       implements DeploymentCommand, Resent {}
 
+  /** The state at which recovery begins. */
+  record Known(Deployment state) implements DeploymentCommand {}
+
   /** The driver and its instances are gone. */
   record DriverStopped() implements DeploymentCommand {}
 

@@ -21,8 +21,7 @@ import dev.orrery.engine.instance.SegmentId;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.Stage;
-import dev.orrery.engine.replay.Replay;
-import dev.orrery.spi.storage.History;
+import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import java.time.Duration;
@@ -62,7 +61,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
    */
   public record Depot(
       Workshop workshop,
-      History history,
+      Replays replays,
       Archive archive,
       Planner planner,
       Watchers watchers,
@@ -108,9 +107,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     return Behaviors.setup(
         context -> {
           offload(
-              context,
-              depot.blocking(),
-              () -> new Loaded(Replay.of(depot.history(), deploymentId).view()));
+              context, depot.blocking(), () -> new Loaded(depot.replays().of(deploymentId).view()));
           return loading(depot, state, deployment);
         });
   }
@@ -184,6 +181,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private Behavior<DriverCommand> proceed(Deployment next) {
     if (next.unfinished().filter(open -> open.run().equals(run)).isEmpty()) {
+      depot.replays().ended(next, view);
       return Behaviors.stopped();
     }
     Optional<Cancellation> before = execution().cancellation();
@@ -287,8 +285,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
           return new Planned(
               asked,
               known
-                  .map(end -> planner.end(now, depot.history(), end))
-                  .orElseGet(() -> planner.next(now, view, depot.history(), asked)));
+                  .map(end -> planner.end(now, depot.replays(), end))
+                  .orElseGet(() -> planner.next(now, view, depot.replays(), asked)));
         });
   }
 

@@ -17,10 +17,11 @@ import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.replay.Replays;
+import dev.orrery.engine.seal.Tallier;
 import dev.orrery.engine.workflow.Availability;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
-import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.List;
@@ -116,14 +117,14 @@ public final class Planner {
   }
 
   /** What follows the phases that the unfinished execution has been through. */
-  Request next(Deployment state, View view, History history, Consultation consultation) {
+  Request next(Deployment state, View view, Replays replays, Consultation consultation) {
     Execution execution = state.unfinished().orElseThrow();
     Situation situation = Situation.of(shelves, execution, state, view);
     Census census = Census.of(situation.layout(), view);
     if (execution.cancellation().isPresent()) {
       return end(
           state,
-          history,
+          replays,
           new Conclusion(ExecutionStatus.CANCELLED, Optional.empty(), List.of(), census));
     }
     Next next = askOrFail(situation, consultation);
@@ -133,12 +134,14 @@ public final class Planner {
     Next.End end = (Next.End) next;
     ExecutionStatus status =
         end.error().isPresent() ? ExecutionStatus.FAILED : ExecutionStatus.TERMINATED;
-    return end(state, history, new Conclusion(status, end.error(), end.failures(), census));
+    return end(state, replays, new Conclusion(status, end.error(), end.failures(), census));
   }
 
   /** No instance has anything left to journal, so only the deployment can outdate the tally. */
-  Request end(Deployment state, History history, Conclusion conclusion) {
-    Digest tally = archive.put(Unsealed.tally(history, state.info().orElseThrow().id()));
+  Request end(Deployment state, Replays replays, Conclusion conclusion) {
+    Tallier tallier = new Tallier();
+    replays.readUnsealed(state.info().orElseThrow().id(), tallier::add);
+    Digest tally = archive.put(tallier.finish());
     return new Request.End(state.executions(), conclusion, tally, state.chain().version());
   }
 

@@ -2,6 +2,7 @@ package dev.orrery.engine.instance;
 
 import dev.orrery.engine.journal.JournaledBehavior;
 import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.journal.Versioned;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
@@ -14,6 +15,7 @@ import java.util.List;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.persistence.typed.RecoveryCompleted;
@@ -30,6 +32,7 @@ public final class InstanceActor
   private final String id;
   private final Parent parent;
   private final Workshop workshop;
+  private final ActorContext<InstanceCommand> context;
   private final ActorRef<InstanceCommand> self;
   private final TimerScheduler<InstanceCommand> timers;
   private final Agenda agenda;
@@ -39,30 +42,29 @@ public final class InstanceActor
     return Behaviors.setup(
         context ->
             Behaviors.withTimers(
-                timers -> new InstanceActor(id, parent, workshop, context.getSelf(), timers)));
+                timers -> new InstanceActor(id, parent, workshop, context, timers)));
   }
 
   private InstanceActor(
       String id,
       Parent parent,
       Workshop workshop,
-      ActorRef<InstanceCommand> self,
+      ActorContext<InstanceCommand> context,
       TimerScheduler<InstanceCommand> timers) {
-    super(Streams.ofInstance(parent.deploymentId(), id), workshop.journal());
+    super(
+        Streams.ofInstance(parent.deploymentId(), id),
+        workshop.journal(),
+        parent.view().versioned(id));
     this.id = id;
     this.parent = parent;
     this.workshop = workshop;
-    this.self = self;
+    this.context = context;
+    this.self = context.getSelf();
     this.timers = timers;
     this.agenda =
         new Agenda(
             id,
             segment -> workshop.slots().request(() -> self.tell(new InstanceCommand.Due(segment))));
-  }
-
-  @Override
-  public Instance emptyState() {
-    return Instance.NEW;
   }
 
   @Override
@@ -83,7 +85,7 @@ public final class InstanceActor
   }
 
   private void publish(Instance state) {
-    parent.view().publish(id, state);
+    parent.view().publish(id, new Versioned<>(state, lastSequenceNumber(context)));
     workshop.probe().accept(id, state);
   }
 

@@ -1,5 +1,7 @@
 package dev.orrery.engine.instance;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -30,6 +32,15 @@ public record Progress(
       new Progress(0, new Ready(), 0, 0, Optional.empty(), TreePMap.empty());
 
   /** What became of the current step. */
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
+  @JsonSubTypes({
+    @JsonSubTypes.Type(value = Ready.class, name = "ready"),
+    @JsonSubTypes.Type(value = Running.class, name = "running"),
+    @JsonSubTypes.Type(value = Waiting.class, name = "waiting"),
+    @JsonSubTypes.Type(value = Interrupted.class, name = "interrupted"),
+    @JsonSubTypes.Type(value = Contended.class, name = "contended"),
+    @JsonSubTypes.Type(value = Failed.class, name = "failed")
+  })
   public sealed interface Status {}
 
   /** It has not begun. */

@@ -3,6 +3,8 @@ package dev.orrery.engine.instance;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.journal.Versioned;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -12,14 +14,25 @@ import java.util.concurrent.ConcurrentHashMap;
  * has heard of the change sees it here.
  */
 public final class View {
-  private final Map<String, Instance> instances;
+  public static final Versioned<Instance> UNTOUCHED = new Versioned<>(Instance.NEW, 0);
 
-  public View(Map<String, Instance> replayed) {
+  private final Map<String, Versioned<Instance>> instances;
+
+  public View(Map<String, Versioned<Instance>> replayed) {
     instances = new ConcurrentHashMap<>(replayed);
   }
 
   public Instance of(String instanceId) {
-    return instances.getOrDefault(instanceId, Instance.NEW);
+    return versioned(instanceId).state();
+  }
+
+  Versioned<Instance> versioned(String instanceId) {
+    return instances.getOrDefault(instanceId, UNTOUCHED);
+  }
+
+  /** The entries as they are now. */
+  public Map<String, Versioned<Instance>> copy() {
+    return new HashMap<>(instances);
   }
 
   public Value.Dict propertiesOf(String instanceId) {
@@ -31,7 +44,7 @@ public final class View {
     return new Evaluator(layout, (instanceId, path) -> path.find(propertiesOf(instanceId)));
   }
 
-  void publish(String instanceId, Instance state) {
+  void publish(String instanceId, Versioned<Instance> state) {
     instances.put(instanceId, state);
   }
 }

@@ -10,7 +10,10 @@ import org.apache.pekko.actor.typed.SupervisorStrategy;
 import org.apache.pekko.persistence.typed.EventAdapter;
 import org.apache.pekko.persistence.typed.EventSeq;
 import org.apache.pekko.persistence.typed.PersistenceId;
+import org.apache.pekko.persistence.typed.SnapshotAdapter;
+import org.apache.pekko.persistence.typed.SnapshotSelectionCriteria;
 import org.apache.pekko.persistence.typed.javadsl.EventSourcedBehavior;
+import org.apache.pekko.persistence.typed.javadsl.Recovery;
 
 /**
  * A persistent actor on the storage's journal. A failed write stops it, since the write may have
@@ -21,10 +24,13 @@ public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C,
   private static final int STASH_CAPACITY = 1_000_000;
 
   private final JournalPlugin journal;
+  private final Versioned<S> known;
 
-  protected JournaledBehavior(String stream, JournalPlugin journal) {
+  /** Recovery replays the events after {@code known}. */
+  protected JournaledBehavior(String stream, JournalPlugin journal, Versioned<S> known) {
     super(PersistenceId.ofUniqueId(stream), stopping(journal));
     this.journal = journal;
+    this.known = known;
   }
 
   /**
@@ -52,7 +58,38 @@ public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C,
 
   @Override
   public final String snapshotPluginId() {
-    return "pekko.persistence.no-snapshot-store";
+    return KnownStates.ID;
+  }
+
+  @Override
+  public final Optional<Config> snapshotPluginConfig() {
+    return Optional.of(KnownStates.SETTINGS);
+  }
+
+  @Override
+  public final S emptyState() {
+    return known.state();
+  }
+
+  @Override
+  public final Recovery recovery() {
+    return Recovery.withSnapshotSelectionCriteria(
+        SnapshotSelectionCriteria.latest().withMaxSequenceNr(known.version()));
+  }
+
+  @Override
+  public final SnapshotAdapter<S> snapshotAdapter() {
+    return new SnapshotAdapter<>() {
+      @Override
+      public Object toJournal(S state) {
+        throw new UnsupportedOperationException("actors store no snapshots");
+      }
+
+      @Override
+      public S fromJournal(Object placeholder) {
+        return known.state();
+      }
+    };
   }
 
   @Override

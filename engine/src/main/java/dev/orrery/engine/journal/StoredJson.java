@@ -22,7 +22,7 @@ import java.util.Optional;
 public final class StoredJson {
   private static final ObjectMapper MAPPER =
       new ObjectMapper(ValueJson.newFactory())
-          .registerModules(new Jdk8Module(), new JavaTimeModule())
+          .registerModules(new Jdk8Module(), new JavaTimeModule(), PersistentMaps.module())
           .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
 
           // Otherwise a record's isX() helper is stored as a field.

@@ -15,6 +15,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.journal.Versioned;
 import dev.orrery.spi.storage.History;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,11 +30,19 @@ import java.util.TreeMap;
  * starts no actor and writes nothing.
  */
 public final class Replay {
-  private final Map<String, Instance> instances = new HashMap<>();
-  private final Map<String, Long> versions = new HashMap<>();
-  private Deployment deployment = Deployment.NONE;
+  private final Map<String, Versioned<Instance>> instances;
+  private Deployment deployment;
 
-  /** Everything that is journaled now. */
+  public Replay() {
+    this(Snapshot.NONE);
+  }
+
+  Replay(Snapshot start) {
+    instances = new HashMap<>(start.instances());
+    deployment = start.deployment();
+  }
+
+  /** The whole history, with no snapshot. The engine itself asks {@link Replays}. */
   public static Replay of(History history, String deploymentId) {
     Replay replay = new Replay();
     history.readDeployment(
@@ -41,18 +50,11 @@ public final class Replay {
     return replay;
   }
 
-  /** The deployment's own stream alone. */
-  public static Deployment deploymentOf(History history, String deploymentId) {
-    Replay replay = new Replay();
-    history.readStream(Streams.ofDeployment(deploymentId), 0, row -> replay.apply(Entry.read(row)));
-    return replay.deployment;
-  }
-
   public void apply(Entry entry) {
     try {
       if (entry instanceof Entry.OfInstance own) {
-        instances.put(own.instanceId(), own.event().evolve(instance(own.instanceId())));
-        versions.put(own.instanceId(), own.row().sequence());
+        Instance after = own.event().evolve(instance(own.instanceId()));
+        instances.put(own.instanceId(), new Versioned<>(after, own.row().sequence()));
       } else if (entry instanceof Entry.OfDeployment own) {
         deployment = own.event().evolve(deployment);
       }
@@ -66,7 +68,15 @@ public final class Replay {
   }
 
   public Instance instance(String id) {
-    return instances.getOrDefault(id, Instance.NEW);
+    return instances.getOrDefault(id, View.UNTOUCHED).state();
+  }
+
+  long versionOf(String instanceId) {
+    return instances.getOrDefault(instanceId, View.UNTOUCHED).version();
+  }
+
+  Snapshot snapshot() {
+    return new Snapshot(deployment, new HashMap<>(instances));
   }
 
   /** A copy of the instances' states. */
@@ -90,7 +100,7 @@ public final class Replay {
                     instance(each.id()).properties(),
                     instance(each.id()).systemProperties(),
                     each.links().stream().map(link -> target(layout, each, link)).toList(),
-                    versions.getOrDefault(each.id(), 0L)))
+                    versionOf(each.id())))
         .toList();
   }
 

@@ -18,6 +18,9 @@ import java.util.function.Function;
 
 /** The real engine on a {@link VirtualSystem} and a store in memory, which can be made to crash. */
 public final class Sandbox implements AutoCloseable {
+  /** So few that a short simulation recovers from snapshots too. */
+  private static final int EVENTS_PER_SNAPSHOT = 1;
+
   private final VirtualSystem system;
   private final Loop loop;
   private final MemoryStorage storage;
@@ -65,6 +68,7 @@ public final class Sandbox implements AutoCloseable {
             () -> new UUID(0, ++executions).toString(),
             loop,
             loop,
+            EVENTS_PER_SNAPSHOT,
             probe);
     return new Engine(parts, () -> {});
   }

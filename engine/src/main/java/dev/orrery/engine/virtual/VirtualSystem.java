@@ -3,6 +3,7 @@ package dev.orrery.engine.virtual;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.engine.ActorHost;
+import dev.orrery.engine.journal.KnownStates;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class VirtualSystem implements AutoCloseable {
     Persistence persistence = Persistence.get(classic);
     persistence.journalFor(
         new MemoryStorage().journalFor(kit.system()).id(), ConfigFactory.empty());
-    persistence.snapshotStoreFor("pekko.persistence.no-snapshot-store", ConfigFactory.empty());
+    persistence.snapshotStoreFor(KnownStates.ID, KnownStates.SETTINGS);
     loop.settle();
   }
 

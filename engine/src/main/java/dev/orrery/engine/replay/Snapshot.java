@@ -1,0 +1,50 @@
+package dev.orrery.engine.replay;
+
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.instance.Instance;
+import dev.orrery.engine.journal.Versioned;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * A deployment and its instances as of a seal. No write is in flight then, so every later row has a
+ * later position, even in a store that commits out of order.
+ *
+ * @param instances nobody changes this map
+ */
+record Snapshot(Deployment deployment, Map<String, Versioned<Instance>> instances) {
+  static final Snapshot NONE = new Snapshot(Deployment.NONE, Map.of());
+
+  /** The seal's sequence number. */
+  long version() {
+    return deployment.chain().version();
+  }
+
+  long eventsSince(Snapshot earlier) {
+    long events = version() - earlier.version();
+    for (Map.Entry<String, Versioned<Instance>> each : instances.entrySet()) {
+      Versioned<Instance> was = earlier.instances.get(each.getKey());
+      events += each.getValue().version() - (was == null ? 0 : was.version());
+    }
+    return events;
+  }
+
+  /**
+   * Without the instances that are gone for good, which years of scaling would pile up. Those of
+   * the latest execution stay, for its resume.
+   */
+  Snapshot keeping(Predicate<String> inTopology) {
+    Map<String, Versioned<Instance>> kept = new HashMap<>();
+    instances.forEach(
+        (id, each) -> {
+          Instance instance = each.state();
+          if (instance.state().isLive()
+              || instance.execution() == deployment.executions()
+              || inTopology.test(id)) {
+            kept.put(id, each);
+          }
+        });
+    return new Snapshot(deployment, kept);
+  }
+}
