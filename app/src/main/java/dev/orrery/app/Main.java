@@ -3,6 +3,7 @@ package dev.orrery.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.app.cli.Cli;
+import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Interruption;
 import dev.orrery.app.cli.session.Surroundings;
 import dev.orrery.app.console.Console;
@@ -27,7 +28,15 @@ public final class Main {
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
 
-    Interruption interruption = new Interruption();
+    Interruption interruption =
+        new Interruption(
+            listener ->
+                CtrlC.trap(
+                    () -> {
+                      if (!listener.getAsBoolean()) {
+                        System.exit(CommandFailure.INTERRUPTED);
+                      }
+                    }));
     Runtime.getRuntime().addShutdownHook(new Thread(interruption::raiseAndWait, "interruption"));
     Console console =
         new Console(

@@ -3,6 +3,7 @@ package dev.orrery.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,6 +41,15 @@ final class Child implements AutoCloseable {
   void runUntil(BooleanSupplier sign) throws IOException, InterruptedException {
     await(() -> sign.getAsBoolean() || !process.isAlive());
     assertThat(sign.getAsBoolean()).as("the sign, after%n%s", Files.readString(err)).isTrue();
+  }
+
+  /** What it has printed to standard error so far. */
+  String err() {
+    try {
+      return Files.readString(err);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   void signal(String name) throws IOException, InterruptedException {

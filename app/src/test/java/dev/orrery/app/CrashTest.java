@@ -13,8 +13,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real processes, ended by real signals at points that the scripts mark. */
 class CrashTest {
@@ -93,18 +91,44 @@ class CrashTest {
     assertThat(instances.findValues("me")).isEqualTo(instances.findValues("id"));
   }
 
-  @ParameterizedTest
-  @CsvSource({"INT, 130", "TERM, 143"})
-  void aSignalSaysHowToResumeAndTheSameCommandCarriesOn(String signal, int status)
-      throws Exception {
-    assumeTrue(Child.heeds(signal), "this build ignores the signal, as a background job does");
+  @Test
+  void ctrlCCancelsAndASecondKillsEvenAScriptThatIgnoresSigterm() throws Exception {
+    assumeTrue(Child.heeds("INT"), "this build ignores Ctrl-C, as a background job does");
+    Path blueprint = desk.blueprint("shop");
+    Desk.edit(blueprint.resolveSibling("step.sh"), "set -eu", "set -eu; trap '' TERM");
+    desk.run("blueprints", "upload", blueprint, "-b", "shop").succeeded();
+    desk.run("deployments", "create", "shop", "-b", "shop", desk.work()).succeeded();
+    String err;
+    try (Child child = heldAt("web.start", "executions", "start", "install", "-d", "shop")) {
+      child.signal("INT");
+      child.runUntil(() -> child.err().contains("cancel of install asked for"));
+      child.signal("INT");
+      err = child.outcome().exited(130).err();
+    }
+    awaitEndOfScript("web.start");
+    String id = desk.query("executions", "list").at("/0/id").asText();
+
+    assertThat(err)
+        .contains("install of shop was cancelled")
+        .endsWith("executions resume " + id + " --reset-operations\n");
+    assertThat(desk.run("executions", "resume", id).exited(1).err())
+        .contains("start on web_", "cut off");
+    assertThat(desk.query("executions", "resume", id, "--reset-operations").get("status").asText())
+        .isEqualTo("terminated");
+    assertThat(desk.trace())
+        .containsOnlyOnce("db.start", "web.create")
+        .endsWith("web.start", "web.establish");
+  }
+
+  @Test
+  void sigtermSaysHowToResumeAndTheSameCommandCarriesOn() throws Exception {
     Object[] install = {"install", desk.blueprint("shop"), desk.work()};
     try (Child child = heldAt("web.create", install)) {
       assertThat(desk.run("deployments", "list").exited(1).err())
           .contains("in use")
           .hasLineCount(1);
-      child.signal(signal);
-      assertThat(child.outcome().exited(status).err())
+      child.signal("TERM");
+      assertThat(child.outcome().exited(143).err())
           .endsWith("orrery --data '" + desk.data + "' resume\n");
     }
     awaitEndOfScript("web.create");
@@ -136,7 +160,7 @@ class CrashTest {
   }
 
   @Test
-  void aResumedRunThatFailsIsOfferedAgainWithItsParameters() throws Exception {
+  void aResumedRunThatFailsSaysWhyAndHowToGoOn() throws Exception {
     desk.run("install", desk.blueprint("shop"), desk.work()).succeeded();
     heldAt("web.stop", "uninstall", "shop", "-p", "node_ids=[web]", "--task-retries", "0").close();
     desk.write("web.stop.fail", "still busy\n");
@@ -144,8 +168,16 @@ class CrashTest {
     String err = desk.run("resume").exited(1).err();
 
     assertThat(err.substring(err.indexOf("error: uninstall of shop failed")))
-        .contains("stop on web_", "| still busy", "executions start uninstall -d shop -p '{")
-        .contains("\"node_ids\":[\"web\"]");
+        .contains("stop on web_", "| still busy", "executions resume ");
+  }
+
+  @Test
+  void aQueuedWorkflowFirstFinishesWhatACrashCutOff() throws Exception {
+    heldAt("web.create", "install", desk.blueprint("shop"), desk.work()).close();
+
+    desk.run("executions", "start", "uninstall", "-d", "shop", "--queue").succeeded();
+
+    assertThat(desk.trace()).containsSubsequence("web.establish", "web.stop", "db.delete");
   }
 
   private Child heldAt(String step, Object... command) throws Exception {

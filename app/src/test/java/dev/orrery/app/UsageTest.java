@@ -38,10 +38,9 @@ class UsageTest {
           events list                            | needs -d
           --server somewhere deployments list    | does not support 'orrery --server'
           deployments list --server=somewhere    | does not support
-          executions start install -d x --queue  | does not support 'orrery executions start --queue'
+          executions start install -d x --force  | Use --queue
           simulate                               | either a FILE or -d
           simulate x --runs 0                    | --runs must be
-          executions cancel x --force            | does not support
           deployments update x                   | does not support 'orrery deployments update'
           secrets list                           | does not support 'orrery secrets'
           """)

@@ -33,6 +33,8 @@ public interface Executions {
    */
   CompletionStage<ExecutionInfo> resume(String id, boolean resetOperations, String requestedBy);
 
+  CompletionStage<Resumability> resumability(String id);
+
   CompletionStage<ExecutionInfo> get(String id);
 
   /** All executions, oldest first. */

@@ -5,10 +5,10 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Resumability;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
-import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
@@ -168,11 +168,19 @@ final class LocalExecutions implements Executions {
     if (state.isOpen(execution.id())) {
       return Optional.empty();
     }
-    Optional<String> obstacle = state.obstacleToResuming(execution);
-    if (obstacle.isPresent()) {
-      throw Execution.cannotResume(execution.workflowId(), execution.id(), obstacle.get());
-    }
-    return Optional.of(planner.resume(state, replay.view(), reset, requestedBy));
+    return Optional.of(planner.resume(execution, state, replay.view(), reset, requestedBy));
+  }
+
+  @Override
+  public CompletionStage<Resumability> resumability(String id) {
+    return switchboard.call(
+        () -> {
+          ExecutionInfo execution = require(id);
+          Replay replay = Replay.of(parts.storage().history(), execution.deploymentId());
+          return replay.deployment().isOpen(id)
+              ? Resumability.POSSIBLE
+              : planner.resumption(execution, replay.deployment(), replay.view()).resumability();
+        });
   }
 
   /** Has the deployment decide a request about an execution, and then keeps that going. */

@@ -1,5 +1,7 @@
 package dev.orrery.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
@@ -35,6 +37,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
@@ -52,7 +55,7 @@ public final class Rig implements AfterEachCallback {
   private static final VirtualSystem SYSTEM = new VirtualSystem();
   private static final String HEADER =
       """
-      tosca_definitions_version: cloudify_dsl_1_3
+      tosca_definitions_version: cloudify_dsl_1_5
       imports: [cloudify/types/types.yaml]
       plugins:
         test: {executor: central_deployment_agent, install: false}
@@ -178,6 +181,11 @@ public final class Rig implements AfterEachCallback {
   public ExecutionInfo resume(String id, boolean reset) {
     await(orrery -> orrery.executions().resume(id, reset, "tester"));
     return drive(id);
+  }
+
+  /** Checks the seals, and that every event was legal. */
+  public void assertVerifies() {
+    assertThat(await(orrery -> orrery.audit(ID)).verify(Optional.empty()).fault()).isEmpty();
   }
 
   public ExecutionInfo drive(String id) {

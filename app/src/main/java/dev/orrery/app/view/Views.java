@@ -53,6 +53,7 @@ public final class Views {
         .text("error", execution.error().orElse(""))
         .value("parameters", execution.parameters())
         .time("created_at", execution.createdAt())
+        .time("started_at", execution.startedAt())
         .time("ended_at", execution.endedAt())
         .text("created_by", execution.createdBy())
         .build();

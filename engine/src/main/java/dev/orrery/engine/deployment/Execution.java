@@ -3,7 +3,6 @@ package dev.orrery.engine.deployment;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.api.Refusal;
 import dev.orrery.engine.instance.Pace;
 import java.time.Instant;
 import java.util.List;
@@ -84,17 +83,6 @@ public record Execution(
       case FORCE -> ExecutionStatus.FORCE_CANCELLING;
       case KILL -> ExecutionStatus.KILL_CANCELLING;
     };
-  }
-
-  /** The refusal of a request to resume it. */
-  public Refusal cannotResume(String why) {
-    return cannotResume(order.workflowId(), id(), why);
-  }
-
-  public static Refusal cannotResume(String workflowId, String id, String why) {
-    return new Refusal(
-        Refusal.Reason.CONFLICT,
-        "the %s (execution %s) cannot be resumed: %s".formatted(workflowId, id, why));
   }
 
   Execution with(PlannedPhase phase) {

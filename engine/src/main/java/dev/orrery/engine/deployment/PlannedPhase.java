@@ -19,6 +19,10 @@ public record PlannedPhase(
     Optional<BlueprintVersion> blueprint,
     Value memo,
     boolean continues) {
+  public static PlannedPhase continuing(String name, Digest rest) {
+    return new PlannedPhase(name, rest, Optional.empty(), Optional.empty(), Value.none(), true);
+  }
+
   /** What the deployment is made of once this phase has begun. */
   public Revision change(Revision before) {
     BlueprintVersion next = blueprint.orElseGet(before::blueprint);

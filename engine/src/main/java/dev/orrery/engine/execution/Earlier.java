@@ -9,6 +9,7 @@ import dev.orrery.spi.workflow.PhaseResult;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
@@ -41,7 +42,11 @@ final class Earlier extends AbstractList<PhaseResult> {
     return read.computeIfAbsent(phase, index -> recordOf(index).result());
   }
 
-  PhaseRecord recordOf(int phase) {
+  Optional<PhaseRecord> last() {
+    return isEmpty() ? Optional.empty() : Optional.of(recordOf(size() - 1));
+  }
+
+  private PhaseRecord recordOf(int phase) {
     return new PhaseRecord(execution, firsts[phase], archive, view);
   }
 

@@ -30,7 +30,7 @@ import java.util.TreeMap;
  * How far one of a workflow's phases has come, over the run that began it and those that resumed
  * it. It is read off the instances, which is why the deployment need not journal it.
  */
-final class PhaseRecord {
+public final class PhaseRecord {
   private final PlannedPhase planned;
   private final List<Track> tracks;
 

@@ -1,11 +1,10 @@
 package dev.orrery.engine.execution;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
 import dev.orrery.engine.deployment.Census;
@@ -76,44 +75,39 @@ public final class Planner {
     return new Request.Enqueue(order, state.executions());
   }
 
+  /** What it would take to resume an execution that has ended. */
+  public Resumption resumption(ExecutionInfo ended, Deployment state, View view) {
+    Optional<String> obstacle = state.obstacleToResuming(ended);
+    if (obstacle.isPresent()) {
+      return new Resumption(obstacle, Optional.empty());
+    }
+    Situation situation = Situation.of(shelves, state.latest().orElseThrow(), state, view);
+    return new Resumption(
+        guarded(situation, workflow -> workflow.obstacleToResuming(situation)),
+        situation.earlier().last());
+  }
+
   /**
-   * The request that takes up the latest execution, which has failed or was cancelled.
+   * The request that takes up an execution that has ended.
    *
    * @param reset whether operations that were cut off may run again
    * @throws Refusal if it cannot be taken up
    */
-  public Request resume(Deployment state, View view, boolean reset, String requestedBy) {
-    Execution execution = state.latest().orElseThrow();
-    Situation situation = Situation.of(shelves, execution, state, view);
-    Optional<String> obstacle =
-        guarded(situation, workflow -> workflow.obstacleToResuming(situation));
-    if (obstacle.isPresent()) {
-      throw execution.cannotResume(obstacle.get());
+  public Request resume(
+      ExecutionInfo ended, Deployment state, View view, boolean reset, String requestedBy) {
+    Resumption resumption = resumption(ended, state, view);
+    Optional<String> refusal = resumption.refusal(reset);
+    if (refusal.isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          "the %s (execution %s) cannot be resumed: %s"
+              .formatted(ended.workflowId(), ended.id(), refusal.get()));
     }
-    Earlier earlier = situation.earlier();
     Optional<PlannedPhase> rest =
-        earlier.isEmpty()
-            ? Optional.empty()
-            : Optional.of(restOf(earlier.recordOf(earlier.size() - 1), reset, execution));
-    return new Request.Resume(execution.id(), rest, state.chain().version(), requestedBy);
-  }
-
-  private PlannedPhase restOf(PhaseRecord phase, boolean reset, Execution execution) {
-    List<OperationRef> cutOff = phase.cutOff();
-    if (!reset && !cutOff.isEmpty()) {
-      throw execution.cannotResume(
-          "%s%s was cut off and may be partly done; resume with reset-operations to run it again"
-              .formatted(
-                  cutOff.get(0),
-                  cutOff.size() == 1 ? "" : " (like %d more)".formatted(cutOff.size() - 1)));
-    }
-    return new PlannedPhase(
-        phase.name(),
-        archive.put(phase.rest()),
-        Optional.empty(),
-        Optional.empty(),
-        Value.none(),
-        true);
+        resumption
+            .last()
+            .map(last -> PlannedPhase.continuing(last.name(), archive.put(last.rest())));
+    return new Request.Resume(ended.id(), rest, state.chain().version(), requestedBy);
   }
 
   /** What follows the phases that the unfinished execution has been through. */

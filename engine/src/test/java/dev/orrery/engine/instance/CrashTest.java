@@ -273,6 +273,7 @@ class CrashTest {
                   .executions()
                   .cancel(id, kill ? Cancellation.KILL : Cancellation.CANCEL, "tester")
                   .exceptionally(hasEnded -> null));
+      rig.drive(id);
 
       assertThat(rig.sandbox().storage().catalog().unfinishedExecutions()).isEmpty();
       assertEachAttemptHasOneOutcomeAndNoneFollowsASuccess();

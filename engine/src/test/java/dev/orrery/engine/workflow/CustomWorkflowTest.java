@@ -155,6 +155,6 @@ class CustomWorkflowTest {
     rig.deploy(folder, BLUEPRINT + "workflows: {deploy: test.flows.deploy}");
 
     assertThatThrownBy(() -> rig.execute("deploy"))
-        .hasMessageContainingAll("test.flows.deploy", "not supported");
+        .hasMessageContainingAll("test.flows.deploy", "cannot run here");
   }
 }

@@ -99,8 +99,11 @@ class LifecycleTest {
     rig.workflow(
         Flows.onePhase(
             "put",
-            (context, schedule) ->
-                schedule.add(Flows.idOf(context, "app"), List.of(Step.set(from)))));
+            (context, schedule) -> {
+              schedule.add(Flows.idOf(context, "app"), List.of(Step.set(from)));
+              // With nothing live, uninstall would not be available.
+              schedule.add(Flows.idOf(context, "db"), List.of(Step.set(InstanceState.CREATED)));
+            }));
     rig.deploy(folder, EVERY_OPERATION);
     rig.execute("put");
     rig.execute(workflow);

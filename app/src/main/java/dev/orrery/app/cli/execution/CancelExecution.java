@@ -15,14 +15,19 @@ final class CancelExecution implements Action {
   @Parameters(paramLabel = "EXECUTION", description = "The execution's id.")
   String id;
 
+  @Option(
+      names = {"-f", "--force"},
+      description = "Do not wait for a custom workflow's own code.")
+  boolean force;
+
   @Option(names = "--kill", description = "End running operations too, without waiting for them.")
   boolean kill;
 
   @Override
   public void run(Session session) {
+    Cancellation gentler = force ? Cancellation.FORCE : Cancellation.CANCEL;
     Executions executions = session.engine().executions();
-    session.await(
-        executions.cancel(id, kill ? Cancellation.KILL : Cancellation.CANCEL, session.user()));
+    session.await(executions.cancel(id, kill ? Cancellation.KILL : gentler, session.user()));
     ExecutionInfo ended = session.await(executions.drive(id));
     session.results().changed("Execution " + id + " is " + ended.status().label(), Views.of(ended));
   }

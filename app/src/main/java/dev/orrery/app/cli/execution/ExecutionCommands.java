@@ -4,11 +4,12 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "executions",
-    description = "Start, list, show and cancel runs of workflows.",
+    description = "Start, list, show, cancel and resume runs of workflows.",
     subcommands = {
       StartExecution.class,
       ListExecutions.class,
       GetExecution.class,
-      CancelExecution.class
+      CancelExecution.class,
+      ResumeExecution.class
     })
 public final class ExecutionCommands {}

@@ -46,17 +46,21 @@ public final class Install implements Action {
     options.applyTo(session);
     String id = apply(session);
     Runs runs = new Runs(session);
-    Advice advice = new Advice(session, inputs.assignments());
+    Advice advice = new Advice(session);
     for (ExecutionInfo cutOff : runs.unfinished(id)) {
       ExecutionInfo ended = runs.resume(cutOff);
       // Its retries are spent, so a new install would only fail a second time.
-      if (ended.workflowId().equals(WORKFLOW) && ended.status() == ExecutionStatus.FAILED) {
-        advice.requireSuccess(ended);
+      boolean spent =
+          ended.workflowId().equals(WORKFLOW) && ended.status() == ExecutionStatus.FAILED;
+      if (spent || session.interruption().heardCtrlC()) {
+        advice.requireSuccessOrRepeat(ended, inputs.assignments());
       }
     }
     Deployments deployments = session.engine().deployments();
     if (session.await(deployments.get(id)).state() != DeploymentState.STARTED) {
-      advice.requireSuccess(runs.start(options.request(session, id, WORKFLOW, Arguments.none())));
+      advice.requireSuccessOrRepeat(
+          runs.start(options.request(session, id, WORKFLOW, Arguments.none())),
+          inputs.assignments());
     }
     ShowOutputs.print(session, session.await(deployments.outputs(id)));
   }

@@ -1,18 +1,21 @@
 package dev.orrery.app.cli.execution;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
-import dev.orrery.app.cli.progress.Progress;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.Interruption;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.cli.session.Suggestions;
 import dev.orrery.app.view.Views;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 
 /** Runs executions to their end, and shows their progress meanwhile. */
-record Runs(Session session) {
+public record Runs(Session session) {
   List<ExecutionInfo> unfinished(String deploymentId) {
     return session.await(executions().unfinished()).stream()
         .filter(execution -> execution.deploymentId().equals(deploymentId))
@@ -20,12 +23,22 @@ record Runs(Session session) {
   }
 
   ExecutionInfo start(ExecutionRequest request) {
-    for (ExecutionInfo cutOff : unfinished(request.deploymentId())) {
+    if (!request.queue()) {
+      requireIdle(request.deploymentId());
+    }
+    return run(request.deploymentId(), () -> executions().start(request));
+  }
+
+  /** Ends the command if a crash has left an execution of the deployment unfinished. */
+  public void requireIdle(String deploymentId) {
+    for (ExecutionInfo cutOff : unfinished(deploymentId)) {
       throw inTheWay(cutOff);
     }
-    try (Progress progress = new Progress(session, List.of(request.deploymentId()))) {
-      return finish(List.of(session.awaitFully(executions().start(request))), progress).get(0);
-    }
+  }
+
+  /** Sees through the execution that a call starts or resumes. */
+  public ExecutionInfo run(String deploymentId, Supplier<CompletionStage<ExecutionInfo>> call) {
+    return finish(List.of(deploymentId), () -> List.of(session.awaitFully(call.get()))).get(0);
   }
 
   ExecutionInfo resume(ExecutionInfo cutOff) {
@@ -36,32 +49,58 @@ record Runs(Session session) {
     for (ExecutionInfo each : cutOff) {
       session.console().note("Resuming " + each.workflowId() + " of " + each.deploymentId());
     }
-    List<String> deployments = cutOff.stream().map(ExecutionInfo::deploymentId).distinct().toList();
-    try (Progress progress = new Progress(session, deployments)) {
-      return finish(cutOff, progress);
-    }
+    return finish(
+        cutOff.stream().map(ExecutionInfo::deploymentId).distinct().toList(), () -> cutOff);
   }
 
   /** People have seen the progress, which says it all. */
-  void printIfJson(ExecutionInfo ended) {
+  public void printIfJson(ExecutionInfo ended) {
     if (session.results().json()) {
       session.console().json(Views.of(ended));
     }
   }
 
-  private List<ExecutionInfo> finish(List<ExecutionInfo> running, Progress progress) {
-    List<CompletableFuture<ExecutionInfo>> ends =
-        running.stream().map(each -> executions().drive(each.id()).toCompletableFuture()).toList();
-    CompletableFuture<Void> all =
-        CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new));
-    progress.showUntil(all);
-    if (!all.isDone()) {
-      throw new CommandFailure(
-          CommandFailure.INTERRUPTED,
-          "Interrupted. What has finished is recorded. To carry on:\n  "
-              + session.suggestions().command("resume"));
+  private List<ExecutionInfo> finish(
+      List<String> deployments, Supplier<List<ExecutionInfo>> begin) {
+    try (Progress progress = new Progress(session, deployments);
+        Interruption.Presses presses = session.interruption().countCtrlC()) {
+      List<ExecutionInfo> running = begin.get();
+      List<CompletableFuture<ExecutionInfo>> ends =
+          running.stream()
+              .map(each -> executions().drive(each.id()).toCompletableFuture())
+              .toList();
+      CompletableFuture<Void> all =
+          CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new));
+      for (int heard = 0; !all.isDone(); ) {
+        int before = heard;
+        progress.showUntil(all, () -> presses.count() > before);
+        heard = presses.count();
+        if (all.isDone()) {
+          break;
+        }
+        if (session.isInterrupted() || heard > 2) {
+          throw new CommandFailure(
+              CommandFailure.INTERRUPTED,
+              "Interrupted. What has finished is recorded. To carry on:\n  "
+                  + session.suggestions().command("resume"));
+        }
+        cancel(running, heard == 1 ? Cancellation.CANCEL : Cancellation.KILL);
+      }
+      return ends.stream().map(session::awaitFully).toList();
     }
-    return ends.stream().map(session::awaitFully).toList();
+  }
+
+  private void cancel(List<ExecutionInfo> running, Cancellation how) {
+    session
+        .console()
+        .note(
+            how == Cancellation.KILL
+                ? "Killing the running operations."
+                : "Cancelling: running operations are left to end. Press Ctrl-C again to kill them.");
+    for (ExecutionInfo each : running) {
+      // One that has ended meanwhile is refused, which is as good.
+      var unused = executions().cancel(each.id(), how, session.user());
+    }
   }
 
   private CommandFailure inTheWay(ExecutionInfo cutOff) {

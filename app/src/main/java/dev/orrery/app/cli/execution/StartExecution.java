@@ -3,6 +3,7 @@ package dev.orrery.app.cli.execution;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.cli.simulation.SimulationReport;
 import dev.orrery.testkit.Simulation;
@@ -29,11 +30,28 @@ final class StartExecution implements Action {
       description = "Simulate it on a copy, with every operation succeeding.")
   boolean dryRun;
 
+  @Option(names = "--queue", description = "Wait for the deployment's other executions first.")
+  boolean queue;
+
+  @Option(
+      names = "--allow-custom-parameters",
+      description = "Pass on parameters that the workflow does not declare.")
+  boolean custom;
+
+  @Option(
+      names = {"-f", "--force"},
+      hidden = true)
+  boolean force;
+
   @Mixin ParametersOption parameters;
   @Mixin RunOptions options;
 
   @Override
   public void run(Session session) {
+    if (force) {
+      throw CommandFailure.usage(
+          "--force is not supported: a deployment runs one execution at a time. Use --queue");
+    }
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
     if (dryRun) {
@@ -47,8 +65,13 @@ final class StartExecution implements Action {
     }
     var unused = session.engine().warmUp();
     Runs runs = new Runs(session);
-    ExecutionInfo ended = runs.start(options.request(session, deployment, workflow, given));
+    ExecutionInfo ended =
+        runs.start(
+            options
+                .request(session, deployment, workflow, given)
+                .withQueue(queue)
+                .withCustomParameters(custom));
     runs.printIfJson(ended);
-    new Advice(session, parameters.assignments()).requireSuccess(ended);
+    new Advice(session).requireSuccess(ended);
   }
 }

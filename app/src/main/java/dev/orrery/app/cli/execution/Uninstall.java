@@ -40,9 +40,10 @@ public final class Uninstall implements Action {
             .filter(
                 run ->
                     run.status() == ExecutionStatus.TERMINATED
+                        || session.interruption().heardCtrlC()
                         || (run.status() == ExecutionStatus.FAILED && !hasParameters))
             .orElseGet(() -> runs.start(options.request(session, id, WORKFLOW, given)));
     runs.printIfJson(ended);
-    new Advice(session, parameters.assignments()).requireSuccess(ended);
+    new Advice(session).requireSuccessOrRepeat(ended, parameters.assignments());
   }
 }

@@ -16,6 +16,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /**
  * Shows what happens in some deployments. The engine's threads only note it down; the command's own
@@ -41,12 +42,14 @@ public final class Progress implements AutoCloseable {
     }
   }
 
-  /** Returns when the work is done, however it ends, or at Ctrl-C. */
-  public void showUntil(CompletableFuture<?> work) {
+  /** Returns when the work is done, however it ends, when there is news, or at a signal. */
+  public void showUntil(CompletableFuture<?> work, BooleanSupplier news) {
     CountDownLatch done = new CountDownLatch(1);
     var unused = work.whenComplete((result, failure) -> done.countDown());
     try {
-      while (!done.await(FRAME.toMillis(), TimeUnit.MILLISECONDS) && !session.isInterrupted()) {
+      while (!done.await(FRAME.toMillis(), TimeUnit.MILLISECONDS)
+          && !session.isInterrupted()
+          && !news.getAsBoolean()) {
         session.console().show(newLines(), board.map(Board::status).orElse(List.of()));
       }
     } catch (InterruptedException e) {

@@ -4,14 +4,61 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
-/** Carries Ctrl-C or SIGTERM to the command, and holds the JVM back while the engine closes. */
+/**
+ * Carries signals to the command. SIGTERM stops it and holds the JVM back while the engine closes.
+ * So does Ctrl-C, except while executions run, which it cancels.
+ */
 public final class Interruption {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final CompletableFuture<Boolean> raised = new CompletableFuture<>();
   private final CountDownLatch released = new CountDownLatch(1);
+  private final AtomicInteger presses = new AtomicInteger();
+  private final Consumer<BooleanSupplier> keyboard;
   private volatile boolean held;
+  private volatile boolean counting;
+
+  /** For a command that has no process of its own. */
+  public Interruption() {
+    this(listener -> {});
+  }
+
+  /**
+   * For a process.
+   *
+   * @param keyboard has each Ctrl-C told to a listener, which says whether it will deal with it
+   */
+  public Interruption(Consumer<BooleanSupplier> keyboard) {
+    this.keyboard = keyboard;
+  }
+
+  /** While this is open, Ctrl-C is counted and does nothing else. */
+  public final class Presses implements AutoCloseable {
+    private Presses() {}
+
+    public int count() {
+      return presses.get();
+    }
+
+    @Override
+    public void close() {
+      counting = false;
+    }
+  }
+
+  public Presses countCtrlC() {
+    counting = true;
+    keyboard.accept(() -> counting && presses.incrementAndGet() > 0);
+    return new Presses();
+  }
+
+  public boolean heardCtrlC() {
+    return presses.get() > 0;
+  }
 
   /** Asks the command to stop, and returns when the process may end. */
   public void raiseAndWait() {

@@ -134,6 +134,10 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  public Interruption interruption() {
+    return surroundings.interruption();
+  }
+
   public boolean isInterrupted() {
     return surroundings.interruption().raised().isDone();
   }

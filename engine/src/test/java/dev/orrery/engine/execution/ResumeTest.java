@@ -1,0 +1,210 @@
+package dev.orrery.engine.execution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Resumability;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.Rig;
+import dev.orrery.engine.workflow.Flows;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResumeTest {
+  private static final String BLUEPRINT =
+      """
+      node_templates:
+        db:
+          type: cloudify.nodes.Root
+          interfaces:
+            cloudify.interfaces.lifecycle: {create: test.quick, configure: test.flaky, start: test.quick}
+        web:
+          type: cloudify.nodes.Root
+          interfaces:
+            cloudify.interfaces.lifecycle: {create: test.quick}
+          relationships:
+            - type: cloudify.relationships.connected_to
+              target: db
+              target_interfaces:
+                cloudify.interfaces.relationship_lifecycle: {establish: test.join}
+      """;
+
+  @RegisterExtension final Rig rig = new Rig();
+  @TempDir Path folder;
+
+  private boolean broken = true;
+
+  private Outcome unlessBroken(Invocation invocation) {
+    return broken ? Outcome.aborted("broken") : Outcome.done(Value.of("mended"));
+  }
+
+  @Test
+  void aFailedExecutionKeepsItsIdAndRunsOnlyWhatIsLeft() {
+    rig.task("flaky", this::unlessBroken).deploy(folder, BLUEPRINT);
+    ExecutionInfo failed = rig.execute("install");
+    assertThat(rig.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.FAILED);
+    broken = false;
+
+    ExecutionInfo resumed = rig.resume(failed.id(), false);
+
+    assertThat(resumed.status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(resumed.error()).isEmpty();
+    assertThat(rig.labels())
+        .containsExactly(
+            "db.create",
+            "db.configure",
+            "db.configure",
+            "db.configure",
+            "db.start",
+            "web.create",
+            "web>db.target.establish");
+    assertThat(rig.sandbox().storage().catalog().executions()).containsExactly(resumed);
+    rig.assertVerifies();
+  }
+
+  @Test
+  void aFailedTargetSideRunsAgain() {
+    rig.task("join", this::unlessBroken).deploy(folder, BLUEPRINT);
+    ExecutionInfo failed = rig.execute("install");
+    broken = false;
+
+    assertThat(rig.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+
+    assertThat(rig.runs("web>db.target.establish")).hasSize(2);
+    assertThat(rig.runs("web.create")).hasSize(1);
+  }
+
+  @Test
+  void aResumeHasAllItsRetriesAgain() {
+    rig.task("flaky", any -> Outcome.failed("not yet")).deploy(folder, BLUEPRINT);
+
+    rig.resume(rig.execute("install").id(), false);
+
+    assertThat(rig.runs("db.configure").stream().map(run -> run.invocation().retryNumber()))
+        .containsExactly(0, 1, 2, 0, 1, 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"flaky, db.configure", "join, web>db.target.establish"})
+  void whatAKillCutOffRunsAgainOnlyWithAReset(String task, String label) {
+    rig.taking(task, Duration.ofHours(1)).deploy(folder, BLUEPRINT);
+    String id = rig.startUntil("install", label);
+    rig.cancel(id, Cancellation.KILL);
+    int rows = rig.journal().size();
+
+    assertThat(resumability(id)).isEqualTo(Resumability.NEEDS_RESET);
+    assertThatThrownBy(() -> rig.resume(id, false)).hasMessageContainingAll("cut off", "reset");
+    assertThat(rig.journal()).hasSize(rows);
+    assertThat(rig.resume(id, true).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(rig.runs(label)).hasSize(2);
+    rig.assertVerifies();
+  }
+
+  @Test
+  void aCancelledExecutionGoesOnAfterTheOperationThatWasLeftToEnd() {
+    rig.taking("flaky", Duration.ofHours(1)).deploy(folder, BLUEPRINT);
+    String id = rig.startUntil("install", "db.configure");
+    rig.cancel(id, Cancellation.CANCEL);
+
+    assertThat(resumability(id)).isEqualTo(Resumability.POSSIBLE);
+    assertThat(rig.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(rig.labels()).doesNotHaveDuplicates().hasSize(5);
+  }
+
+  @Test
+  void theWorkflowSeesOneResultForAllRunsOfAPhaseAndNoCleanUp() {
+    List<PhaseResult> seen = new ArrayList<>();
+    String lifecycle = "cloudify.interfaces.lifecycle.";
+    rig.task("quick", any -> Outcome.done(Value.of("fine")))
+        .task("flaky", this::unlessBroken)
+        .workflow(
+            Flows.of(
+                "twice",
+                context -> {
+                  if (!context.earlier().isEmpty()) {
+                    seen.clear();
+                    seen.addAll(context.earlier());
+                    return Next.endingAs(seen.get(0));
+                  }
+                  Step.RunOperation undo = Step.run(lifecycle + "start");
+                  Schedule.Builder schedule = Schedule.builder();
+                  schedule.add(
+                      Flows.idOf(context, "db"),
+                      List.of(
+                          Step.run(lifecycle + "create"),
+                          Step.run(lifecycle + "configure").withCleanUp(List.of(undo, undo))));
+                  return Next.phase("only", schedule.build()).remembering(Value.of("note"));
+                }))
+        .deploy(folder, BLUEPRINT);
+    String id = rig.execute("twice").id();
+    broken = false;
+
+    rig.resume(id, false);
+
+    assertThat(rig.labels())
+        .containsExactly("db.create", "db.configure", "db.start", "db.start", "db.configure");
+    assertThat(seen).hasSize(1);
+    assertThat(seen.get(0).memo()).isEqualTo(Value.of("note"));
+    assertThat(seen.get(0).segments().get(0).returned())
+        .isEqualTo(Map.of(0, Value.of("fine"), 1, Value.of("mended")));
+  }
+
+  @Test
+  void onlyTheLatestExecutionThatDidNotSucceedCanBeResumed() {
+    rig.task("flaky", this::unlessBroken).deploy(folder, BLUEPRINT);
+    String failed = rig.execute("install").id();
+    broken = false;
+    String succeeded = rig.execute("install").id();
+
+    assertThatThrownBy(() -> rig.resume(failed, true)).hasMessageContaining("has followed it");
+    assertThatThrownBy(() -> rig.resume(succeeded, true)).hasMessageContaining("has succeeded");
+    assertThat(resumability(failed)).isEqualTo(Resumability.IMPOSSIBLE);
+  }
+
+  @Test
+  void anExecutionWhoseInstancesWereReplacedIsNotResumed() {
+    rig.workflow(Flows.of("doomed", context -> Next.failure("no"))).deploy(folder, BLUEPRINT);
+    String id = rig.execute("doomed").id();
+    rig.deploy(folder, "node_templates: {other: {type: cloudify.nodes.Root}}");
+
+    assertThatThrownBy(() -> rig.resume(id, true)).hasMessageContaining("replaced");
+  }
+
+  @Test
+  void aCrashAfterAnyWriteOfAResumeRepeatsNoSuccess() {
+    rig.task("flaky", this::unlessBroken);
+    for (int write = 1; write <= 14; write++) {
+      broken = true;
+      rig.begin(write).deploy(folder, BLUEPRINT);
+      String id = rig.execute("install").id();
+      broken = false;
+      int fatal = rig.sandbox().writes() + write;
+      rig.sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == fatal);
+
+      assertThat(rig.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+      assertThat(rig.runs("db.create")).hasSize(1);
+      rig.assertVerifies();
+    }
+  }
+
+  private Resumability resumability(String id) {
+    return rig.await(orrery -> orrery.executions().resumability(id));
+  }
+}
