@@ -4,6 +4,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
+import dev.orrery.app.cli.progress.Progress;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Interruption;
 import dev.orrery.app.cli.session.Session;
