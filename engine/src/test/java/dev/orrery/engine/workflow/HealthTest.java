@@ -5,6 +5,7 @@ import static dev.orrery.testkit.Script.abort;
 import static dev.orrery.testkit.Script.fail;
 import static dev.orrery.testkit.Script.failTimes;
 import static dev.orrery.testkit.Script.returning;
+import static dev.orrery.testkit.Script.succeed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Arguments;
@@ -171,6 +172,17 @@ class HealthTest {
         .didNotRun("vm#1.postheal")
         .leftInState("app", InstanceState.STARTED);
     assertThat(noted(run, "vm", "status.ok")).isEqualTo("true");
+  }
+
+  @Test
+  void aFailedHealDoesNotCutOffASlowOneElsewhere() {
+    SimulatedRun run =
+        hostBeyondRepair()
+            .on("vm#2", STATUS, fail())
+            .on("vm#2", "heal", succeed().taking(Duration.ofMinutes(15)))
+            .execute("heal");
+
+    assertThat(run).succeeded().madeAttempts("vm#2.heal", 1).didNotRun("vm#2.delete");
   }
 
   @Test

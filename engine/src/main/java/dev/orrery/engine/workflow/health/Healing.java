@@ -91,9 +91,11 @@ final class Healing {
   }
 
   private Next heal(List<NodeInstance> patients) {
-    return patients.isEmpty()
-        ? reinstall()
-        : Next.phase(HEAL, DependencyOrder.targetsFirst(layout, patients, this::treatment));
+    if (patients.isEmpty()) {
+      return reinstall();
+    }
+    Schedule schedule = DependencyOrder.targetsFirst(layout, patients, this::treatment);
+    return Next.phase(HEAL, DependencyOrder.expectingFailures(schedule));
   }
 
   private List<Step> treatment(NodeInstance patient) {

@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.Step;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Schedules of one run of steps per instance. Order passes through instances that have none. */
 public final class DependencyOrder {
@@ -57,6 +59,17 @@ public final class DependencyOrder {
     Schedule.Builder schedule = Schedule.builder();
     add(schedule, chosen, steps);
     return schedule.build();
+  }
+
+  /**
+   * The same schedule, for a phase whose failures do not end the execution. A failure that has an
+   * edge sets no time limit for the other branches, so one more segment has an edge from each.
+   */
+  public static Schedule expectingFailures(Schedule schedule) {
+    List<Segment> segments = new ArrayList<>(schedule.segments());
+    List<Integer> all = IntStream.range(0, segments.size()).boxed().toList();
+    segments.add(new Segment(Optional.empty(), List.of(), List.of(), all));
+    return new Schedule(segments);
   }
 
   /**
