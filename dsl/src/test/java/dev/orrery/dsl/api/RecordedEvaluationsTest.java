@@ -199,25 +199,4 @@ class RecordedEvaluationsTest {
       return names;
     }
   }
-
-  /** What is absent reads as empty. */
-  private record Json(Value value) {
-    Json get(String key) {
-      return new Json(dict().get(key).orElse(Value.none()));
-    }
-
-    Value.Dict dict() {
-      return value instanceof Value.Dict dict ? dict : Value.Dict.EMPTY;
-    }
-
-    List<Json> items() {
-      return value instanceof Value.Items list
-          ? list.values().stream().map(Json::new).toList()
-          : List.of();
-    }
-
-    String text() {
-      return value.display();
-    }
-  }
 }
