@@ -84,6 +84,32 @@ class CompilerCommandsTest {
   }
 
   @Test
+  void groupPoliciesAreOutlinedAndWarnedOf() throws IOException {
+    Path watched =
+        desk.write(
+            "watched.yaml",
+            """
+            tosca_definitions_version: cloudify_dsl_1_5
+            imports: [cloudify/types/types.yaml]
+            node_templates: {vm: {type: cloudify.nodes.Root}}
+            groups:
+              all:
+                members: [vm]
+                policies:
+                  down:
+                    type: cloudify.policies.types.host_failure
+                    triggers:
+                      mend:
+                        type: cloudify.policies.triggers.execute_workflow
+                        parameters: {workflow: heal}
+            """);
+
+    assertThat(desk.run("plan", watched).succeeded().out())
+        .contains("members: vm", "down:", "triggers: mend");
+    assertThat(desk.run("validate", watched, "--json").succeeded().out()).contains("idle-policy");
+  }
+
+  @Test
   void aBatchAnswersEveryLineWhateverItHolds() {
     desk.input =
         """

@@ -46,6 +46,7 @@ public final class CloudifyFrontEnd {
     if (!report.failed()) {
       UnusedInputs.check(blueprint, report);
       AmbiguousOutputs.check(plan, report);
+      IdlePolicies.check(blueprint, report);
     }
     return Optional.of(new Compiled(plan, loaded.sources()));
   }

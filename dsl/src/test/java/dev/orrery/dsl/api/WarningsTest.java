@@ -88,4 +88,28 @@ class WarningsTest {
             "20 'app' has several instances, so 'contained' will have no value",
             "22 'member' has several instances, so 'grouped' will have no value");
   }
+
+  @Test
+  void aGroupsOwnPoliciesWillNotFireButAScalingPolicyCounts() {
+    assertThat(
+            warningsOf(
+                """
+                node_templates: {vm: {type: cloudify.nodes.Root}}
+                groups:
+                  all:
+                    members: [vm]
+                    policies:
+                      down:
+                        type: cloudify.policies.types.host_failure
+                        triggers:
+                          mend:
+                            type: cloudify.policies.triggers.execute_workflow
+                            parameters: {workflow: heal}
+                      quiet: {type: cloudify.policies.types.host_failure}
+                policies: {size: {type: cloudify.policies.scaling, targets: [all]}}
+                """))
+        .containsExactly(
+            "8 the policy 'down' of the group 'all' will not fire, nor will its triggers: mend",
+            "14 the policy 'quiet' of the group 'all' will not fire");
+  }
 }

@@ -2,9 +2,11 @@ package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.app.view.Fields;
 import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import java.util.LinkedHashMap;
@@ -34,12 +36,15 @@ final class PlanOutline {
       Plan plan, Value.Dict json, Function<Node, Optional<Integer>> instances) {
     Fields nodes = new Fields();
     plan.nodes().forEach((id, node) -> nodes.value(id, node(node, instances.apply(node))));
+    Fields groups = new Fields();
+    plan.groups().forEach((name, group) -> groups.value(name, group(group, plan.scalingOf(name))));
     return withoutEmpty(
         new Fields()
             .text("version", plan.version())
             .text("description", plan.description())
             .value("inputs", json.get("inputs").orElseGet(Value::none))
             .value("nodes", nodes.build())
+            .value("groups", groups.build())
             .text("outputs", String.join(", ", plan.outputs().keySet()))
             .text("capabilities", String.join(", ", plan.capabilities().keySet()))
             .text("workflows", String.join(", ", plan.workflows().keySet())));
@@ -57,6 +62,23 @@ final class PlanOutline {
                 joined(
                     node.relationships().stream()
                         .map(each -> Graph.lastName(each.type()) + " " + each.targetId()))));
+  }
+
+  private static Value.Dict group(Group group, Optional<Scaling> scaling) {
+    Fields policies = new Fields();
+    group.policies().forEach((name, policy) -> policies.value(name, policy(policy)));
+    return withoutEmpty(
+        new Fields()
+            .text("members", String.join(", ", group.members()))
+            .text("instances", scaling.map(it -> it.defaultInstances().asWritten().display()))
+            .value("policies", policies.build()));
+  }
+
+  private static Value.Dict policy(Group.MonitoringPolicy policy) {
+    return withoutEmpty(
+        new Fields()
+            .text("type", policy.type())
+            .text("triggers", String.join(", ", policy.triggers().keySet())));
   }
 
   private static String joined(Stream<String> items) {

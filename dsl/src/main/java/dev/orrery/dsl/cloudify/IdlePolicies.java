@@ -1,0 +1,29 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.Set;
+
+/** Warns of a group's own policies and triggers, which need metrics that nothing collects. */
+final class IdlePolicies {
+  private IdlePolicies() {}
+
+  static void check(Yaml blueprint, Report report) {
+    for (Yaml.Entry group : blueprint.get("groups").entries()) {
+      for (Yaml.Entry policy : group.get("policies").entries()) {
+        Set<String> triggers = policy.get("triggers").names();
+        String message =
+            "the policy '%s' of the group '%s' will not fire%s"
+                .formatted(
+                    policy.name(),
+                    group.name(),
+                    triggers.isEmpty() ? "" : ", nor will its triggers: " + Words.some(triggers));
+        report.add(
+            Diagnostic.warning("idle-policy", policy.span(), message)
+                .withHint("nothing collects metrics; have your monitoring start the workflow"));
+      }
+    }
+  }
+}
