@@ -62,7 +62,7 @@ public final class Engine implements Orrery {
     Planner planner =
         new Planner(
             parts.workflows(),
-            new Planner.Shelves(archive, storage.catalog(), ids),
+            new Planner.Shelves(archive, storage.catalog(), storage.history(), ids),
             parts.runner());
     logBook =
         new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);

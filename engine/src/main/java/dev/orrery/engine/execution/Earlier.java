@@ -53,4 +53,13 @@ final class Earlier extends AbstractList<PhaseResult> {
   Layout layoutBefore(int phase) {
     return archive.layout(execution.topologyBefore(firsts[phase]));
   }
+
+  /** The phase's index in the journal, where each resume counts as one more. */
+  int journaledAt(int phase) {
+    return firsts[phase];
+  }
+
+  Execution execution() {
+    return execution;
+  }
 }

@@ -21,6 +21,7 @@ import dev.orrery.engine.seal.Tallier;
 import dev.orrery.engine.workflow.Availability;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class Planner {
   private final Runner runner;
 
   /** Where the things that workflows ask for are kept. */
-  public record Shelves(Archive archive, Catalog catalog, InstanceIds ids) {}
+  public record Shelves(Archive archive, Catalog catalog, History history, InstanceIds ids) {}
 
   public Planner(Workflows workflows, Shelves shelves, Runner runner) {
     this.workflows = workflows;

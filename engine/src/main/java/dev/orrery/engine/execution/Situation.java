@@ -50,6 +50,20 @@ record Situation(Planner.Shelves shelves, Order order, Deployment state, View vi
   }
 
   @Override
+  public Optional<Layout> layoutBeforeUnfinishedRuns() {
+    return hindsight().topologyBeforeUnfinishedRuns().map(shelves.archive()::layout);
+  }
+
+  @Override
+  public Value.Dict runtimePropertiesBefore(int phase, String instanceId) {
+    return hindsight().propertiesBefore(earlier.journaledAt(phase), instanceId);
+  }
+
+  private Hindsight hindsight() {
+    return new Hindsight(shelves.history(), deploymentId(), earlier.execution());
+  }
+
+  @Override
   public InstanceState stateOf(String instanceId) {
     return view.of(instanceId).state();
   }

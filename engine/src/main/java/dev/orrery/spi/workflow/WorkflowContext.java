@@ -23,9 +23,18 @@ public interface WorkflowContext {
   /** The same as they were before one of the {@linkplain #earlier() earlier} phases. */
   Layout layoutBefore(int phase);
 
+  /**
+   * The same before other executions of this workflow changed it and then failed or were cancelled,
+   * if theirs are the latest changes. It reads the deployment's whole history.
+   */
+  Optional<Layout> layoutBeforeUnfinishedRuns();
+
   InstanceState stateOf(String instanceId);
 
   Value.Dict runtimePropertiesOf(String instanceId);
+
+  /** The same before one of the earlier phases. It reads the instance's whole history. */
+  Value.Dict runtimePropertiesBefore(int phase, String instanceId);
 
   /** What workflows have noted about the instance with {@link Step.SetSystemProperties}. */
   Value.Dict systemPropertiesOf(String instanceId);

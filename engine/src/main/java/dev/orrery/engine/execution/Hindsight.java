@@ -1,0 +1,70 @@
+package dev.orrery.engine.execution;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** What only the journal can tell an execution. Each answer reads a whole stream. */
+record Hindsight(History history, String deploymentId, Execution current) {
+  /** An instance's runtime properties before that phase wrote to them. */
+  Value.Dict propertiesBefore(int phase, String instanceId) {
+    SegmentId first = new SegmentId(current.number(), phase, 0);
+    Replay replay = new Replay();
+    history.readStream(
+        Streams.ofInstance(deploymentId, instanceId),
+        0,
+        row -> {
+          if (Entry.read(row) instanceof Entry.OfInstance own
+              && own.event().step().segmentId().compareTo(first) < 0) {
+            replay.apply(own);
+          }
+        });
+    return replay.instance(instanceId).properties();
+  }
+
+  /** See {@link WorkflowContext#layoutBeforeUnfinishedRuns}. */
+  Optional<Digest> topologyBeforeUnfinishedRuns() {
+    NavigableMap<Integer, Execution> changers = new TreeMap<>();
+    Replay replay = new Replay();
+    history.readStream(
+        Streams.ofDeployment(deploymentId),
+        0,
+        row -> {
+          replay.apply(Entry.read(row));
+          replay.deployment().latest().ifPresent(each -> note(each, changers));
+        });
+    Digest reached = current.topology();
+    for (Execution earlier : changers.headMap(current.number(), false).descendingMap().values()) {
+      if (earlier.status() == ExecutionStatus.TERMINATED
+          || !earlier.order().implementation().equals(current.order().implementation())
+          || !leftBy(earlier).equals(reached)) {
+        break;
+      }
+      reached = earlier.topology();
+    }
+    return Optional.of(reached).filter(found -> !found.equals(current.topology()));
+  }
+
+  private static void note(Execution execution, Map<Integer, Execution> changers) {
+    if (leftBy(execution).equals(execution.topology())) {
+      changers.remove(execution.number());
+    } else {
+      changers.put(execution.number(), execution);
+    }
+  }
+
+  private static Digest leftBy(Execution execution) {
+    return execution.topologyBefore(execution.phases().size());
+  }
+}
