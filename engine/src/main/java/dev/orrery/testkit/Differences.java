@@ -13,12 +13,24 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Says how one run's end differs from another's. */
 final class Differences {
   private final List<String> found = new ArrayList<>();
 
+  /** An instance that a workflow adds may get another id after a crash, but has the same index. */
+  private final Map<String, String> expectedIds = new HashMap<>();
+
   private Differences(SimulatedRun expected, SimulatedRun actual) {
+    Map<String, String> idsByName = new HashMap<>();
+    expected.instances().forEach(each -> idsByName.put(nameOf(each), each.id()));
+    for (NodeInstanceInfo each : actual.instances()) {
+      expectedIds.put(each.id(), idsByName.getOrDefault(nameOf(each), each.id()));
+    }
+    expectedIds.entrySet().removeIf(ids -> ids.getKey().equals(ids.getValue()));
     compare(
         "the execution",
         Value.of(expected.execution().status().label()),
@@ -59,19 +71,36 @@ final class Differences {
     return differences.found;
   }
 
-  /** An instance that a workflow adds may get another id after a crash, but has the same index. */
+  private static String nameOf(NodeInstanceInfo instance) {
+    return instance.nodeId() + "#" + instance.index();
+  }
+
+  private Value.Dict withExpectedIds(Value.Dict values) {
+    if (expectedIds.isEmpty()) {
+      return values;
+    }
+    String ids = expectedIds.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
+    return (Value.Dict)
+        ValueJson.parse(
+            Pattern.compile(ids)
+                .matcher(ValueJson.write(values))
+                .replaceAll(
+                    id ->
+                        Matcher.quoteReplacement(
+                            expectedIds.getOrDefault(id.group(), id.group()))));
+  }
+
   private static Map<String, SimulatedRun.State> byName(SimulatedRun run) {
     Map<String, SimulatedRun.State> states = new HashMap<>();
     for (NodeInstanceInfo each : run.instances()) {
-      states.put(
-          each.nodeId() + "#" + each.index(),
-          new SimulatedRun.State(each.state(), each.runtimeProperties()));
+      states.put(nameOf(each), new SimulatedRun.State(each.state(), each.runtimeProperties()));
     }
     return states;
   }
 
   private void compareEach(
-      String prefix, Value.Dict expected, Value.Dict actual, UnaryOperator<Value> normal) {
+      String prefix, Value.Dict expected, Value.Dict got, UnaryOperator<Value> normal) {
+    Value.Dict actual = withExpectedIds(got);
     for (String key : expected.withAll(actual).entries().keySet()) {
       if (!expected.get(key).map(normal).equals(actual.get(key).map(normal))) {
         found.add(

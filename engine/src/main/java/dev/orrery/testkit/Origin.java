@@ -73,6 +73,8 @@ sealed interface Origin {
 
   /** A copy of a real deployment. */
   record Copy(Audit audit) implements Origin {
+    private static final int FAR_NUMBER = 1_000_000_000;
+
     @Override
     public String deploymentId() {
       return audit.deploymentId();
@@ -83,6 +85,8 @@ sealed interface Origin {
       MemoryStorage storage = new MemoryStorage(audit::content);
       // Not the raw rows: this way a missing event stops the copy.
       audit.events(EventFilter.ALL, event -> storage.restore(event.row()));
+      // New instances' ids are made from numbers, which must lie far from those that are in use.
+      var unused = storage.reserveNumbers(FAR_NUMBER + storage.rows().size() % 1_000_000 * 1_000);
       return storage;
     }
 

@@ -17,7 +17,7 @@ final class Search {
     this.start = start;
     this.setup = setup.with(copy -> copy.compared = true);
     this.call = call;
-    this.baseline = start.run(this.setup, call);
+    this.baseline = start.firstRun(this.setup, call);
     note(baseline, OptionalInt.empty(), List.of());
   }
 

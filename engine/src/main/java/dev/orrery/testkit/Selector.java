@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.spi.workflow.Step;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,11 +66,23 @@ record Selector(String text) {
   }
 
   /**
-   * The mapped operations that this names.
+   * The mapped operations that this names, in the first layout where it names any.
    *
-   * @throws Refusal if there is none, with what there is
+   * @throws Refusal if there is none, with what the first layout has
    */
-  List<OperationRef> resolve(Layout layout) {
+  List<OperationRef> resolve(Stream<Layout> layouts) {
+    List<Refusal> refusals = new ArrayList<>();
+    for (Iterator<Layout> each = layouts.iterator(); each.hasNext(); ) {
+      try {
+        return resolveIn(each.next());
+      } catch (Refusal e) {
+        refusals.add(e);
+      }
+    }
+    throw refusals.get(0);
+  }
+
+  private List<OperationRef> resolveIn(Layout layout) {
     List<NodeInstance> named =
         layout.topology().instances().stream()
             .filter(

@@ -7,7 +7,6 @@ import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.EngineSettings;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
@@ -18,7 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** All that was said to a {@link Simulation}. It is changed only while it is a fresh copy. */
@@ -86,6 +87,12 @@ final class Setup {
     return new EngineSettings(given.concurrency(), given.retries(), grace, resend, given.imports());
   }
 
+  /** Whether rules and crashes may name instances that only running the workflows will show. */
+  boolean mayAddInstances(Asked call) {
+    return Stream.concat(prelude.stream(), Stream.of(call))
+        .anyMatch(asked -> !Set.of("install", "uninstall").contains(asked.workflow()));
+  }
+
   /** The script of the last rule that names the operation. */
   Optional<Script> scriptFor(OperationRef operation, Layout layout) {
     return rules.stream()
@@ -95,14 +102,14 @@ final class Setup {
   }
 
   /**
-   * Checks that every rule and crash names something.
+   * Checks that every rule and crash names something, in one of the layouts.
    *
    * @throws Refusal if one does not
    */
-  void checkAgainst(Layout layout) {
+  void checkAgainst(Supplier<Stream<Layout>> layouts) {
     for (Rule rule : rules) {
-      List<OperationRef> named = rule.operations().resolve(layout);
-      checkReads(rule, layout.plan());
+      List<OperationRef> named = rule.operations().resolve(layouts.get());
+      checkReads(rule, layouts);
       if (rule.script().writes().anyMatch(write -> write.end() != Script.End.SELF)
           && named.stream().anyMatch(each -> each.relationship().isEmpty())) {
         throw new Refusal(
@@ -113,21 +120,21 @@ final class Setup {
     }
     for (Crash crash : crashes) {
       if (crash instanceof Crash.After after) {
-        after.operation().resolve(layout);
+        after.operation().resolve(layouts.get());
       } else if (crash instanceof Crash.During during) {
-        during.operation().resolve(layout);
+        during.operation().resolve(layouts.get());
       }
     }
   }
 
-  private static void checkReads(Rule rule, Plan plan) {
+  private static void checkReads(Rule rule, Supplier<Stream<Layout>> layouts) {
     Optional<String> unknown =
         rule.script()
             .writes()
             .flatMap(write -> AttributeRead.in(write.value()))
             .map(AttributeRead::node)
-            .filter(
-                node -> !plan.nodes().containsKey(node) && !AttributeRead.PRONOUNS.contains(node))
+            .filter(node -> !AttributeRead.PRONOUNS.contains(node))
+            .filter(node -> layouts.get().noneMatch(each -> each.plan().nodes().containsKey(node)))
             .findFirst();
     if (unknown.isPresent()) {
       throw new Refusal(

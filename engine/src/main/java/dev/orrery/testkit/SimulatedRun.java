@@ -177,12 +177,17 @@ public final class SimulatedRun {
     return text.toString();
   }
 
+  /** See {@link Witness#layouts}. */
+  Stream<Layout> layouts() {
+    return witness.layouts();
+  }
+
   /** Where the attempts at an operation stand in the journal. */
   List<Witness.Span> spansOf(Selector selector) {
-    selector.resolve(layout);
+    selector.resolve(witness.layouts());
     return witness.spans().stream()
         .filter(witness::wasCalled)
-        .filter(span -> selector.matches(span.operation(), layout))
+        .filter(span -> witness.names(selector, span))
         .toList();
   }
 }

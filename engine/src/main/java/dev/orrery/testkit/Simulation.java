@@ -178,7 +178,8 @@ public final class Simulation {
 
   /** Runs a workflow once, to its end. */
   public SimulatedRun execute(String workflow, Arguments parameters) {
-    return started(start -> start.run(setup, new Setup.Asked(workflow, parameters)));
+    Setup.Asked call = new Setup.Asked(workflow, parameters);
+    return started(call, start -> start.firstRun(setup, call));
   }
 
   public Findings explore(String workflow, int runs) {
@@ -191,8 +192,8 @@ public final class Simulation {
    * outputs, or that break a promise.
    */
   public Findings explore(String workflow, Arguments parameters, int runs) {
-    return started(
-        start -> new Search(start, setup, new Setup.Asked(workflow, parameters)).seeds(runs));
+    Setup.Asked call = new Setup.Asked(workflow, parameters);
+    return started(call, start -> new Search(start, setup, call).seeds(runs));
   }
 
   public Findings sweep(String workflow) {
@@ -205,16 +206,16 @@ public final class Simulation {
    * promise.
    */
   public Findings sweep(String workflow, Arguments parameters) {
-    return started(
-        start -> new Search(start, setup, new Setup.Asked(workflow, parameters)).crashes());
+    Setup.Asked call = new Setup.Asked(workflow, parameters);
+    return started(call, start -> new Search(start, setup, call).crashes());
   }
 
-  private <T> T started(Function<Trial.Start, T> work) {
+  private <T> T started(Setup.Asked call, Function<Trial.Start, T> work) {
     if (setup.simulator.isPresent()) {
-      return work.apply(Trial.prepare(setup.simulator.get().system(), setup));
+      return work.apply(Trial.prepare(setup.simulator.get().system(), setup, call));
     }
     try (Simulator own = new Simulator()) {
-      return using(own).started(work);
+      return using(own).started(call, work);
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.orrery.testkit;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
-import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Site;
@@ -32,6 +31,15 @@ final class Trial implements AutoCloseable {
 
   /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
   record Start(VirtualSystem system, MemoryStorage storage, List<String> warnings) {
+    /** A run, after which every rule and crash must have named something. */
+    SimulatedRun firstRun(Setup setup, Setup.Asked call) {
+      SimulatedRun run = run(setup, call);
+      if (setup.mayAddInstances(call)) {
+        setup.checkAgainst(run::layouts);
+      }
+      return run;
+    }
+
     SimulatedRun run(Setup setup, Setup.Asked call) {
       try (Trial trial = new Trial(system, storage.copy(), setup)) {
         return trial.execute(call, warnings);
@@ -39,7 +47,7 @@ final class Trial implements AutoCloseable {
     }
   }
 
-  static Start prepare(VirtualSystem system, Setup setup) {
+  static Start prepare(VirtualSystem system, Setup setup, Setup.Asked call) {
     Setup calm =
         setup.with(
             changed -> {
@@ -51,7 +59,9 @@ final class Trial implements AutoCloseable {
     List<String> warnings = new ArrayList<>();
     try (Trial trial = new Trial(system, storage, calm)) {
       setup.origin.deploy(trial.sandbox, setup);
-      setup.checkAgainst(trial.layout());
+      if (!setup.mayAddInstances(call)) {
+        setup.checkAgainst(() -> Stream.of(trial.layout()));
+      }
       for (Setup.Asked earlier : setup.prelude) {
         trial
             .sandbox
@@ -84,12 +94,11 @@ final class Trial implements AutoCloseable {
   }
 
   private SimulatedRun execute(Setup.Asked call, List<String> earlierWarnings) {
-    Layout before = layout();
     if (setup.randomFaults) {
       loop.loseMessages(LOSS_RATE);
       sandbox.failWrites(WRITE_FAILURE_RATE);
     }
-    sandbox.crashAfterWriteIf(() -> crashesAfterThisWrite(before));
+    sandbox.crashAfterWriteIf(this::crashesAfterThisWrite);
     ExecutionInfo execution = sandbox.execute(request(call));
     if (setup.checkingReplay) {
       witness.listed(
@@ -109,14 +118,14 @@ final class Trial implements AutoCloseable {
         Stream.concat(earlierWarnings.stream(), missed).toList());
   }
 
-  private boolean crashesAfterThisWrite(Layout layout) {
-    List<OperationRef> successes = witness.newSuccesses();
+  private boolean crashesAfterThisWrite() {
+    List<Witness.Span> successes = witness.newSuccesses();
     return crashesToCome.removeIf(
         crash ->
             crash.equals(new Crash.AfterWrite(sandbox.writes()))
                 || (crash instanceof Crash.After after
                     && successes.stream()
-                        .anyMatch(each -> after.operation().matches(each, layout))));
+                        .anyMatch(each -> witness.names(after.operation(), each))));
   }
 
   private void performed(Call call) {

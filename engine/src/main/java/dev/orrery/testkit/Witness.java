@@ -1,10 +1,13 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.Digest;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.Probe;
+import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.instance.AttemptId;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Follows a simulation's journal as it is written, and notes where the engine breaks a promise. */
 final class Witness implements Probe {
@@ -37,10 +41,16 @@ final class Witness implements Probe {
     boolean succeeded;
   }
 
-  /** An attempt's start and end, as positions in the journal. */
-  record Span(AttemptId attempt, OperationRef operation, long from, long to) {}
+  /**
+   * An attempt's start and end, as positions in the journal.
+   *
+   * @param topology the deployment's at that time
+   */
+  record Span(AttemptId attempt, OperationRef operation, Digest topology, long from, long to) {}
 
   private final MemoryStorage storage;
+  private final Archive archive;
+  private final Deque<Digest> topologies = new ArrayDeque<>();
   private final boolean checkingReplay;
   private final Replay replay = new Replay();
   private final Map<String, Instance> live = new HashMap<>();
@@ -49,11 +59,12 @@ final class Witness implements Probe {
   private final Set<AttemptId> called = new HashSet<>();
   private final Deque<Deployment> unseenDeployments = new ArrayDeque<>();
   private final List<String> violations = new ArrayList<>();
-  private final List<OperationRef> newSuccesses = new ArrayList<>();
+  private final List<Span> newSuccesses = new ArrayList<>();
   private int read;
 
   Witness(MemoryStorage storage, boolean checkingReplay) {
     this.storage = storage;
+    this.archive = new Archive(storage.blobs());
     this.checkingReplay = checkingReplay;
     // What came before this run is only where it starts from.
     catchUp();
@@ -69,6 +80,12 @@ final class Witness implements Probe {
         count(own.event(), own.row().position());
       } else {
         unseenDeployments.add(replay.deployment());
+        replay
+            .deployment()
+            .revision()
+            .map(Revision::topology)
+            .filter(topology -> !topology.equals(topologies.peekFirst()))
+            .ifPresent(topologies::addFirst);
       }
     }
   }
@@ -80,17 +97,22 @@ final class Witness implements Probe {
       tally.open = Optional.of(started.attempt());
       spans.put(
           started.attempt(),
-          new Span(started.attempt(), started.operation(), position, Long.MAX_VALUE));
+          new Span(
+              started.attempt(),
+              started.operation(),
+              topologies.getFirst(),
+              position,
+              Long.MAX_VALUE));
     } else if (event instanceof InstanceEvent.Ending ending) {
       Tally tally = tallyOf(ending.step());
       tally.open = Optional.empty();
       Span span =
           spans.computeIfPresent(
               ending.attempt(),
-              (id, open) -> new Span(id, open.operation(), open.from(), position));
+              (id, open) -> new Span(id, open.operation(), open.topology(), open.from(), position));
       if (ending instanceof InstanceEvent.OperationSucceeded && span != null) {
         tally.succeeded = true;
-        newSuccesses.add(span.operation());
+        newSuccesses.add(span);
       } else if (ending instanceof InstanceEvent.OperationRescheduled retry) {
         boolean injected = retry.message().equals(Cast.INJECTED_FAULT);
         tally.injectedFaults += injected ? 1 : 0;
@@ -116,10 +138,10 @@ final class Witness implements Probe {
     return tally;
   }
 
-  /** The operations whose successes were stored since this was last asked. */
-  List<OperationRef> newSuccesses() {
+  /** The attempts whose successes were stored since this was last asked. */
+  List<Span> newSuccesses() {
     catchUp();
-    List<OperationRef> taken = List.copyOf(newSuccesses);
+    List<Span> taken = List.copyOf(newSuccesses);
     newSuccesses.clear();
     return taken;
   }
@@ -151,6 +173,19 @@ final class Witness implements Probe {
       violations.add(
           "at position %d, the listed instances differ from their replay".formatted(read));
     }
+  }
+
+  /**
+   * Every layout that the deployment has had, the latest first. Each is read when it is reached.
+   */
+  Stream<Layout> layouts() {
+    catchUp();
+    return List.copyOf(topologies).stream().map(archive::layout);
+  }
+
+  /** Whether the selector names the attempt's operation, by the instances of its time. */
+  boolean names(Selector selector, Span span) {
+    return selector.matches(span.operation(), archive.layout(span.topology()));
   }
 
   Replay replay() {
