@@ -9,6 +9,7 @@ import dev.orrery.engine.workflow.install.Rollback;
 import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.engine.workflow.operate.ExecuteOperation;
 import dev.orrery.engine.workflow.operate.LifecycleOperations;
+import dev.orrery.engine.workflow.scale.Scale;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,7 @@ final class BuiltIns {
     all.add(new CheckStatus());
     all.add(new CheckDrift());
     all.add(new Heal());
+    all.add(new Scale());
     return all;
   }
 
