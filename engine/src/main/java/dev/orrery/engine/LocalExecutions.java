@@ -176,7 +176,7 @@ final class LocalExecutions implements Executions {
     return switchboard.call(
         () -> {
           ExecutionInfo execution = require(id);
-          Replay replay = Replay.of(parts.storage().history(), execution.deploymentId());
+          Replay replay = replays.of(execution.deploymentId());
           return replay.deployment().isOpen(id)
               ? Resumability.POSSIBLE
               : planner.resumption(execution, replay.deployment(), replay.view()).resumability();
