@@ -52,12 +52,13 @@ sealed interface Move {
           ? new Journal(new InstanceEvent.StateChanged(id, set.state(), now))
           : new Finish(SegmentEnd.HALTED);
     }
-    if (job.pace() != Pace.GO) {
-      return new Finish(SegmentEnd.HALTED);
-    }
     if (step instanceof Step.SetSystemProperties set) {
+      // Also when halting: a note must not be parted from the step or the phase that it is about.
       return new Journal(
           new InstanceEvent.SystemPropertiesSet(id, set.values(), set.removed(), now));
+    }
+    if (job.pace() != Pace.GO) {
+      return new Finish(SegmentEnd.HALTED);
     }
     return step instanceof Step.Announce announce
         ? new Journal(new InstanceEvent.Announced(id, announce.message(), now))

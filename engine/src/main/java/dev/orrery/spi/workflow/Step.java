@@ -57,7 +57,10 @@ public sealed interface Step {
     }
   }
 
-  /** Sets and removes what workflows note about an instance. Operations do not see these. */
+  /**
+   * Sets and removes what workflows note about an instance. Operations do not see these. A cancel
+   * does not stop this step, once all that it waits for is done.
+   */
   record SetSystemProperties(Value.Dict values, List<String> removed) implements Step {
     public SetSystemProperties {
       removed = List.copyOf(removed);
