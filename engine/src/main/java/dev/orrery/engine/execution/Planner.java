@@ -23,7 +23,9 @@ import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -56,7 +58,7 @@ public final class Planner {
    * @throws Refusal if it cannot run
    */
   public Request start(Order order, Deployment state, View view) {
-    Situation situation = Situation.of(shelves, state.wouldBegin(order), state, view);
+    Situation situation = Situation.of(shelves, runner, state.wouldBegin(order), state, view);
     requireReady(situation);
     Optional<PlannedPhase> first =
         workflows.get(order.implementation()).isPure()
@@ -72,7 +74,7 @@ public final class Planner {
    * @throws Refusal if its parameters name what the deployment lacks
    */
   public Request queue(Order order, Deployment state, View view) {
-    check(Situation.of(shelves, state.wouldBegin(order), state, view));
+    check(Situation.of(shelves, runner, state.wouldBegin(order), state, view));
     return new Request.Enqueue(order, state.executions());
   }
 
@@ -82,7 +84,7 @@ public final class Planner {
     if (obstacle.isPresent()) {
       return new Resumption(obstacle, Optional.empty());
     }
-    Situation situation = Situation.of(shelves, state.latest().orElseThrow(), state, view);
+    Situation situation = Situation.of(shelves, runner, state.latest().orElseThrow(), state, view);
     return new Resumption(
         guarded(situation, workflow -> workflow.obstacleToResuming(situation)),
         situation.earlier().last());
@@ -114,7 +116,7 @@ public final class Planner {
   /** What follows the phases that the unfinished execution has been through. */
   Request next(Deployment state, View view, Replays replays, Consultation consultation) {
     Execution execution = state.unfinished().orElseThrow();
-    Situation situation = Situation.of(shelves, execution, state, view);
+    Situation situation = Situation.of(shelves, runner, execution, state, view);
     Census census = Census.of(situation.layout(), view);
     if (execution.cancellation().isPresent()) {
       return end(
@@ -138,6 +140,11 @@ public final class Planner {
     replays.readUnsealed(state.info().orElseThrow().id(), tallier::add);
     Digest tally = archive.put(tallier.finish());
     return new Request.End(state.executions(), conclusion, tally, state.chain().version());
+  }
+
+  /** As {@link WorkflowContext#requireRunnable}, outside any execution. */
+  public void requireRunnable(Layout layout, View view, Schedule schedule) {
+    new Preflight(layout, view, runner).check(schedule);
   }
 
   /** Tells the workflow that this execution's driver is gone. */
@@ -187,7 +194,7 @@ public final class Planner {
           Next next = consultation.ask(workflow, situation);
           if (Objects.requireNonNull(next, "it gave no answer") instanceof Next.Phase phase) {
             Layout layout = phase.topology().map(Layout::new).orElseGet(situation::layout);
-            new Preflight(layout, situation.view(), runner).check(phase.schedule());
+            situation.requireRunnable(layout, phase.schedule());
           }
           return next;
         });

@@ -10,18 +10,32 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.instance.View;
+import dev.orrery.engine.operation.Runner;
 import dev.orrery.spi.workflow.BlueprintVersion;
+import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.Optional;
 
 /** A deployment, as a workflow is shown it. */
-record Situation(Planner.Shelves shelves, Order order, Deployment state, View view, Earlier earlier)
+record Situation(
+    Planner.Shelves shelves,
+    Runner runner,
+    Order order,
+    Deployment state,
+    View view,
+    Earlier earlier)
     implements WorkflowContext {
 
   /** For an execution that has begun. */
-  static Situation of(Planner.Shelves shelves, Execution execution, Deployment state, View view) {
+  static Situation of(
+      Planner.Shelves shelves, Runner runner, Execution execution, Deployment state, View view) {
     return new Situation(
-        shelves, execution.order(), state, view, new Earlier(execution, shelves.archive(), view));
+        shelves,
+        runner,
+        execution.order(),
+        state,
+        view,
+        new Earlier(execution, shelves.archive(), view));
   }
 
   @Override
@@ -115,5 +129,10 @@ record Situation(Planner.Shelves shelves, Order order, Deployment state, View vi
   @Override
   public Optional<byte[]> resource(String path) {
     return shelves.archive().file(blueprint().files(), path);
+  }
+
+  @Override
+  public void requireRunnable(Layout layout, Schedule schedule) {
+    new Preflight(layout, view, runner).check(schedule);
   }
 }

@@ -63,4 +63,10 @@ public interface WorkflowContext {
 
   /** A file of the deployment's blueprint, by its path relative to the main file. */
   Optional<byte[]> resource(String path);
+
+  /**
+   * Throws a {@link Refusal} if an operation of this schedule could not run in that layout. Every
+   * phase is checked so; this is for one that is still far off.
+   */
+  void requireRunnable(Layout layout, Schedule schedule);
 }
