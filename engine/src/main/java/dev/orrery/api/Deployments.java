@@ -1,5 +1,8 @@
 package dev.orrery.api;
 
+import dev.orrery.api.update.StartedUpdate;
+import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Topology;
 import java.util.List;
@@ -19,6 +22,18 @@ public interface Deployments {
    */
   CompletionStage<Accepted<DeploymentInfo>> apply(
       String id, Bundle bundle, Arguments inputs, String requestedBy);
+
+  /**
+   * What {@link #update} would do now. It stores nothing, and refuses what that would, except that
+   * the deployment may be busy.
+   */
+  CompletionStage<Accepted<UpdatePreview>> previewUpdate(UpdateRequest request);
+
+  /**
+   * Starts the {@code update} workflow, and completes once that is journaled. Wrong files or inputs
+   * fail with {@link InvalidInput} and store nothing.
+   */
+  CompletionStage<Accepted<StartedUpdate>> update(UpdateRequest request);
 
   CompletionStage<List<DeploymentInfo>> list();
 

@@ -39,7 +39,7 @@ public final class Engine implements Orrery {
   private final Switchboard switchboard;
   private final LocalBlueprints blueprints;
   private final Deployments deployments;
-  private final Executions executions;
+  private final LocalExecutions executions;
   private final Activities activities;
 
   /**
@@ -71,8 +71,12 @@ public final class Engine implements Orrery {
     blueprints =
         new LocalBlueprints(
             switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
-    deployments = new LocalDeployments(switchboard, storage, replays, archive, ids, blueprints);
+
     executions = new LocalExecutions(switchboard, parts, replays, archive, planner);
+    LocalUpdates updates =
+        new LocalUpdates(switchboard, replays, archive, planner, blueprints, executions);
+    deployments =
+        new LocalDeployments(switchboard, storage, replays, archive, ids, blueprints, updates);
     activities = new LocalActivities(switchboard, storage, replays, watchers);
   }
 

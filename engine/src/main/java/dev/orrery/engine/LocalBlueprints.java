@@ -51,15 +51,24 @@ final class LocalBlueprints implements Blueprints {
         () -> {
           Ids.check("blueprint", id);
           Accepted<Compiled> compiled = compile(bundle);
-          if (catalog.blueprint(id).isEmpty()) {
-            BlueprintInfo info = store(id, compiled.value(), bundle, Optional.empty(), requestedBy);
-            if (catalog.addBlueprint(info)) {
-              return new Accepted<>(info, compiled.warnings());
-            }
-          }
-          throw new Refusal(
-              Refusal.Reason.ALREADY_EXISTS, "the blueprint '%s' exists already".formatted(id));
+          return new Accepted<>(
+              add(id, compiled.value(), bundle, requestedBy), compiled.warnings());
         });
+  }
+
+  BlueprintInfo add(String id, Compiled compiled, Bundle bundle, String requestedBy) {
+    if (catalog.blueprint(id).isEmpty()) {
+      BlueprintInfo info = store(id, compiled, bundle, Optional.empty(), requestedBy);
+      if (catalog.addBlueprint(info)) {
+        return info;
+      }
+    }
+    throw taken(id);
+  }
+
+  static Refusal taken(String id) {
+    return new Refusal(
+        Refusal.Reason.ALREADY_EXISTS, "the blueprint '%s' exists already".formatted(id));
   }
 
   /** Compiles for a deployment, with the downloads that are stored for it already. */
@@ -171,6 +180,10 @@ final class LocalBlueprints implements Blueprints {
             throw missing(id);
           }
         });
+  }
+
+  Optional<BlueprintInfo> find(String id) {
+    return catalog.blueprint(id);
   }
 
   BlueprintInfo require(String id) {

@@ -9,6 +9,9 @@ import dev.orrery.api.Digest;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.update.StartedUpdate;
+import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -41,6 +44,7 @@ final class LocalDeployments implements Deployments {
   private final Archive archive;
   private final InstanceIds ids;
   private final LocalBlueprints blueprints;
+  private final LocalUpdates updates;
 
   LocalDeployments(
       Switchboard switchboard,
@@ -48,13 +52,15 @@ final class LocalDeployments implements Deployments {
       Replays replays,
       Archive archive,
       InstanceIds ids,
-      LocalBlueprints blueprints) {
+      LocalBlueprints blueprints,
+      LocalUpdates updates) {
     this.switchboard = switchboard;
     this.storage = storage;
     this.replays = replays;
     this.archive = archive;
     this.ids = ids;
     this.blueprints = blueprints;
+    this.updates = updates;
   }
 
   @Override
@@ -126,6 +132,16 @@ final class LocalDeployments implements Deployments {
 
   private static Revision revision(BlueprintInfo blueprint, Digest topology) {
     return new Revision(blueprint.id(), blueprint.plan(), topology, blueprint.files());
+  }
+
+  @Override
+  public CompletionStage<Accepted<UpdatePreview>> previewUpdate(UpdateRequest request) {
+    return updates.preview(request);
+  }
+
+  @Override
+  public CompletionStage<Accepted<StartedUpdate>> update(UpdateRequest request) {
+    return updates.start(request);
   }
 
   @Override

@@ -26,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** Starts executions, and keeps them going until they end. */
@@ -51,11 +52,25 @@ final class LocalExecutions implements Executions {
 
   @Override
   public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
-    String id = parts.executionIds().get();
-    return submit(request.deploymentId(), id, () -> prepare(id, request));
+    return start(
+        request,
+        (layout, view) ->
+            parts.workflows().resolve(layout.plan(), view.evaluator(layout), request));
   }
 
-  private Optional<Request> prepare(String id, ExecutionRequest request) {
+  /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
+  CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) {
+    return start(request, (layout, view) -> parts.workflows().resolveRegistered(request));
+  }
+
+  private CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request, BiFunction<Layout, View, Workflows.Resolved> resolve) {
+    String id = parts.executionIds().get();
+    return submit(request.deploymentId(), id, () -> prepare(id, request, resolve));
+  }
+
+  private Optional<Request> prepare(
+      String id, ExecutionRequest request, BiFunction<Layout, View, Workflows.Resolved> resolve) {
     if (catalog.execution(id).isPresent()) {
       return Optional.empty();
     }
@@ -66,8 +81,7 @@ final class LocalExecutions implements Executions {
     }
     Layout layout = archive.layout(state.revision().orElseThrow().topology());
     View view = replay.view();
-    Workflows.Resolved workflow =
-        parts.workflows().resolve(layout.plan(), view.evaluator(layout), request);
+    Workflows.Resolved workflow = resolve.apply(layout, view);
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
@@ -86,7 +100,7 @@ final class LocalExecutions implements Executions {
             : planner.start(order, state, view));
   }
 
-  private RetryPolicy retriesOf(ExecutionRequest request) {
+  RetryPolicy retriesOf(ExecutionRequest request) {
     RetryPolicy usual = parts.settings().retries();
     RetryPolicy asked =
         new RetryPolicy(

@@ -8,7 +8,6 @@ import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
-import dev.orrery.dsl.api.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -31,7 +30,8 @@ public final class BlueprintFiles {
   public static Digest store(Compiled compiled, Bundle bundle, Archive archive) {
     Map<String, Path> files = new TreeMap<>(bundle.files());
     // A script may lie beside the blueprint's folder, as in ../scripts/start.sh.
-    scriptsOf(compiled.plan())
+    compiled.plan().nodes().values().stream()
+        .flatMap(BlueprintFiles::scriptsOf)
         .flatMap(FileList::spellings)
         .distinct()
         .forEach(
@@ -54,9 +54,8 @@ public final class BlueprintFiles {
     return StoredSources.read(list, archive);
   }
 
-  private static Stream<String> scriptsOf(Plan plan) {
-    return plan.nodes().values().stream()
-        .flatMap(BlueprintFiles::operationsOf)
+  static Stream<String> scriptsOf(Node node) {
+    return operationsOf(node)
         .flatMap(operations -> operations.values().stream())
         .flatMap(operation -> Stream.ofNullable(operation.inputs().get("script_path")))
         .map(script -> script.asWritten().display());

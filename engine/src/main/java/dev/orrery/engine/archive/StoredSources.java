@@ -25,7 +25,7 @@ record StoredSources(
     NavigableMap<String, String> downloads,
     NavigableMap<String, Digest> blueprints,
     NavigableMap<String, String> namespaces) {
-  private static final String FOLDER = ".orrery/sources/";
+  static final String FOLDER = ".orrery/sources/";
   private static final String INDEX = FOLDER + "index.json";
 
   record File(Digest text, NavigableMap<String, String> imports) {}

@@ -63,9 +63,8 @@ public sealed interface Request {
                   live(
                       id,
                       state,
-                      "and its plan or inputs differ from these. Uninstall it first, or give the"
-                          + " earlier ones: changing it in place ('deployments update') is not"
-                          + " supported"));
+                      "and its plan or inputs differ from these. Change it in place with 'deployments"
+                          + " update', or uninstall it first"));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.engine.workflow.operate.ExecuteOperation;
 import dev.orrery.engine.workflow.operate.LifecycleOperations;
 import dev.orrery.engine.workflow.scale.Scale;
+import dev.orrery.engine.workflow.update.Update;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,7 @@ final class BuiltIns {
     all.add(new CheckDrift());
     all.add(new Heal());
     all.add(new Scale());
+    all.add(new Update());
     return all;
   }
 

@@ -71,7 +71,12 @@ public final class Given {
 
   /** Throws a {@link Refusal}, with the choices, unless the parameter names only these. */
   public void requireAmong(String name, Collection<String> known) {
-    Set<String> unknown = names(name);
+    requireAmong(name, names(name), known);
+  }
+
+  /** The same, for names that were given in another way. */
+  public static void requireAmong(String name, Collection<String> given, Collection<String> known) {
+    Set<String> unknown = new LinkedHashSet<>(given);
     known.forEach(unknown::remove);
     if (!unknown.isEmpty()) {
       throw new Refusal(

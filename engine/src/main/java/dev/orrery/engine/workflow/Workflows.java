@@ -82,6 +82,16 @@ public final class Workflows {
     return new Resolved(implementation, checked.withAll(given).withAll(checked));
   }
 
+  /** What a request means whatever a blueprint calls by that name. */
+  public Resolved resolveRegistered(ExecutionRequest request) {
+    Implementation implementation = new Implementation(Optional.empty(), request.workflowId());
+    Map<String, Parameter> declared = get(implementation).parameters();
+    Compilation<Value.Dict> bound =
+        Parameters.bind(declared, request.parameters().typedBy(declared));
+    return new Resolved(
+        implementation, bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics())));
+  }
+
   private static Value.Dict evaluate(Map<String, Expression> defaults, Evaluator evaluator) {
     try {
       return evaluator.evaluate(defaults, Scope.deployment());

@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Staged;
 import dev.orrery.engine.workflow.lifecycle.Installation;
+import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
@@ -24,6 +25,9 @@ public final class Install extends Staged {
 
   /** The phase that installs these instances. */
   public static Next.Phase phase(WorkflowContext context, List<NodeInstance> chosen) {
-    return Next.phase(NAME, Installation.of(context.layout(), context::stateOf, chosen));
+    return Next.phase(
+        NAME,
+        Backlog.of(context)
+            .settledByInstall(Installation.of(context.layout(), context::stateOf, chosen)));
   }
 }

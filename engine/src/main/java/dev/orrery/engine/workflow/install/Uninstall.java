@@ -6,6 +6,7 @@ import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.Staged;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
+import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -42,6 +43,9 @@ public final class Uninstall extends Staged {
   public static Next.Phase phase(
       WorkflowContext context, List<NodeInstance> chosen, Step.OnFailure onFailure) {
     return Next.phase(
-        NAME, Uninstallation.of(context.layout(), context::stateOf, chosen, onFailure));
+        NAME,
+        Backlog.of(context)
+            .settledByUninstall(
+                Uninstallation.of(context.layout(), context::stateOf, chosen, onFailure)));
   }
 }

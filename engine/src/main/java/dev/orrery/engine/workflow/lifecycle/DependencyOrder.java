@@ -129,7 +129,7 @@ public final class DependencyOrder {
   }
 
   /** The plan's nodes, each after its targets. */
-  static List<Node> nodes(Plan plan) {
+  public static List<Node> nodes(Plan plan) {
     Map<String, Integer> waiting = new HashMap<>();
     Map<String, List<Node>> sources = new HashMap<>();
     List<Node> ordered = new ArrayList<>();

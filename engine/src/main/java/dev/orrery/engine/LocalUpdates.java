@@ -1,0 +1,192 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.update.FileChange;
+import dev.orrery.api.update.StartedUpdate;
+import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.BlueprintDraft;
+import dev.orrery.engine.archive.FileChanges;
+import dev.orrery.engine.archive.FileList;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.instance.View;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.replay.Replays;
+import dev.orrery.engine.workflow.update.Options;
+import dev.orrery.engine.workflow.update.Previews;
+import dev.orrery.engine.workflow.update.Standing;
+import dev.orrery.engine.workflow.update.Transition;
+import dev.orrery.engine.workflow.update.Update;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/** Previews and starts updates. A request is checked as a preview is, before anything is stored. */
+final class LocalUpdates {
+
+  private final Switchboard switchboard;
+  private final Replays replays;
+  private final Archive archive;
+  private final Planner planner;
+  private final LocalBlueprints blueprints;
+  private final LocalExecutions executions;
+
+  /**
+   * The blueprint that a request leads to.
+   *
+   * @param store uploads it, if it is not stored yet
+   */
+  private record Target(
+      String id, Plan plan, FileList files, Diagnostics warnings, Runnable store) {}
+
+  private record Checked(Target target, Deployment state, UpdatePreview preview) {}
+
+  LocalUpdates(
+      Switchboard switchboard,
+      Replays replays,
+      Archive archive,
+      Planner planner,
+      LocalBlueprints blueprints,
+      LocalExecutions executions) {
+    this.switchboard = switchboard;
+    this.replays = replays;
+    this.archive = archive;
+    this.planner = planner;
+    this.blueprints = blueprints;
+    this.executions = executions;
+  }
+
+  CompletionStage<Accepted<UpdatePreview>> preview(UpdateRequest request) {
+    return switchboard
+        .call(() -> check(request))
+        .thenApply(checked -> new Accepted<>(checked.preview(), checked.target().warnings()));
+  }
+
+  CompletionStage<Accepted<StartedUpdate>> start(UpdateRequest request) {
+    return switchboard
+        .call(() -> upload(check(request), request))
+        .thenCompose(
+            checked ->
+                executions
+                    .startRegistered(execution(request, checked.target()))
+                    .thenApply(
+                        started ->
+                            new Accepted<>(
+                                new StartedUpdate(checked.preview(), started),
+                                checked.target().warnings())));
+  }
+
+  private Checked upload(Checked checked, UpdateRequest request) {
+    Optional<Refusal> busy = checked.state().busy();
+    if (busy.isPresent()) {
+      throw busy.get();
+    }
+    var unused = executions.retriesOf(execution(request, checked.target()));
+    checked.target().store().run();
+    return checked;
+  }
+
+  private Checked check(UpdateRequest request) {
+    String id = request.deploymentId();
+    Replay replay = replays.of(id);
+    Deployment state = replay.deployment();
+    if (!state.exists()) {
+      throw Deployment.missing(id);
+    }
+    Revision revision = state.revision().orElseThrow();
+    Target target = targetOf(request, revision);
+    View view = replay.view();
+    Standing standing =
+        new Standing(
+            archive.layout(revision.topology()),
+            instance -> view.of(instance).state(),
+            instance -> view.of(instance).systemProperties());
+    Transition transition = Transition.sketch(standing, target.plan(), optionsOf(request, target));
+    planner.requireRunnable(transition.after(), view, transition.foreseen());
+    List<FileChange> files =
+        FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
+    return new Checked(
+        target, state, Previews.of(transition, id, revision.blueprintId(), target.id(), files));
+  }
+
+  private Target targetOf(UpdateRequest request, Revision present) {
+    if (request.files().isPresent()) {
+      return onDisk(request, request.files().get(), present);
+    }
+    return request
+        .blueprintId()
+        .map(blueprints::require)
+        .map(info -> stored(info.id(), info.plan(), info.files()))
+        .orElseGet(() -> stored(present.blueprintId(), present.plan(), present.files()));
+  }
+
+  private Target stored(String id, Digest plan, Digest files) {
+    return new Target(
+        id, archive.plan(plan), archive.files(files), new Diagnostics(List.of()), () -> {});
+  }
+
+  private Target onDisk(UpdateRequest request, Bundle bundle, Revision present) {
+    String deploymentId = request.deploymentId();
+    Accepted<Compiled> compiled = blueprints.compileFor(deploymentId, bundle);
+    BlueprintDraft draft = BlueprintDraft.of(compiled.value(), bundle);
+    String id = request.blueprintId().orElseGet(() -> idFor(draft, deploymentId, present));
+    Ids.check("blueprint", id);
+    if (!canHold(id, draft, deploymentId)) {
+      throw LocalBlueprints.taken(id);
+    }
+    Runnable store =
+        () -> {
+          if (id.equals(deploymentId)) {
+            blueprints.uploadFor(id, compiled.value(), bundle, request.requestedBy());
+          } else if (blueprints.find(id).filter(draft::matches).isEmpty()) {
+            blueprints.add(id, compiled.value(), bundle, request.requestedBy());
+          }
+        };
+    return new Target(id, compiled.value().plan(), draft.list(), compiled.warnings(), store);
+  }
+
+  private String idFor(BlueprintDraft draft, String deploymentId, Revision present) {
+    if (blueprints.find(present.blueprintId()).filter(draft::matches).isPresent()) {
+      return present.blueprintId();
+    }
+    return canHold(deploymentId, draft, deploymentId)
+        ? deploymentId
+        : deploymentId + "-" + draft.files().hex().substring(0, 8);
+  }
+
+  /** A blueprint that a person uploaded is never replaced. */
+  private boolean canHold(String id, BlueprintDraft draft, String deploymentId) {
+    return blueprints
+        .find(id)
+        .map(other -> draft.matches(other) || other.uploadedFor().equals(Optional.of(deploymentId)))
+        .orElse(true);
+  }
+
+  private static Options optionsOf(UpdateRequest request, Target target) {
+    // With no id the deployment keeps its own version, whatever has been uploaded since.
+    boolean moves = request.files().isPresent() || request.blueprintId().isPresent();
+    return new Options(
+        Optional.of(target.id()).filter(any -> moves),
+        request.inputs(),
+        request.options(),
+        request.reinstallList());
+  }
+
+  private static ExecutionRequest execution(UpdateRequest request, Target target) {
+    ExecutionRequest plain =
+        ExecutionRequest.of(request.deploymentId(), Update.NAME, request.requestedBy())
+            .withParameters(optionsOf(request, target).toParameters(target.plan()));
+    ExecutionRequest retrying = request.taskRetries().map(plain::withTaskRetries).orElse(plain);
+    return request.taskRetryInterval().map(retrying::withTaskRetryInterval).orElse(retrying);
+  }
+}

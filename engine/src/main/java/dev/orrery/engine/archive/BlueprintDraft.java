@@ -1,0 +1,45 @@
+package dev.orrery.engine.archive;
+
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.spi.storage.Blobs;
+import java.util.Optional;
+
+/**
+ * A blueprint as it would be stored, worked out without storing it.
+ *
+ * @param plan the digest that its plan would have
+ * @param files the digest that {@code list} would have
+ */
+public record BlueprintDraft(Digest plan, Digest files, FileList list) {
+
+  public static BlueprintDraft of(Compiled compiled, Bundle bundle) {
+    Archive scratch = new Archive(new LastOnly());
+    Digest plan = scratch.put(compiled.plan());
+    Digest files = BlueprintFiles.store(compiled, bundle, scratch);
+    return new BlueprintDraft(plan, files, scratch.files(files));
+  }
+
+  /** Whether that upload has this plan and these files. */
+  public boolean matches(BlueprintInfo uploaded) {
+    return uploaded.plan().equals(plan) && uploaded.files().equals(files);
+  }
+
+  /** The list is written last, and the files that it names may be too large to hold. */
+  private static final class LastOnly implements Blobs {
+    private byte[] last = {};
+
+    @Override
+    public Digest put(byte[] content) {
+      last = content;
+      return Digest.of(content);
+    }
+
+    @Override
+    public Optional<byte[]> get(Digest digest) {
+      return Optional.of(last).filter(content -> Digest.of(content).equals(digest));
+    }
+  }
+}

@@ -1,0 +1,241 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.InstanceState;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.lifecycle.Sequence;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The work that an update still owes instances, as their system properties note it. It outlives the
+ * execution, so that an update after a failed or cancelled one finishes what that one began.
+ */
+public final class Backlog {
+
+  private static final String WORK = "pending_update";
+  private static final String LINK = "pending_link:";
+  private static final String UNLINK = Sequence.RELATIONSHIP + "unlink";
+  private static final String ESTABLISH = Sequence.RELATIONSHIP + "establish";
+  private static final Value UNLINKED = Value.of("unlinked");
+
+  /** While a link's operations run. If they are cut off, it is worth establishing and unlinking. */
+  private static final Value UNSURE = Value.of("unsure");
+
+  /** What one instance is owed. */
+  enum Work {
+    /** It must end up started, from wherever it is. */
+    INSTALL,
+    /** It runs as an earlier plan defined it. */
+    UPDATE,
+    /** The same, and it is to be taken down for that. */
+    REINSTALL;
+
+    private Value label() {
+      return Value.of(name().toLowerCase(Locale.ROOT));
+    }
+  }
+
+  private final Layout layout;
+  private final Function<String, Value.Dict> systemProperties;
+
+  Backlog(Layout layout, Function<String, Value.Dict> systemProperties) {
+    this.layout = layout;
+    this.systemProperties = systemProperties;
+  }
+
+  public static Backlog of(WorkflowContext context) {
+    return new Backlog(context.layout(), context::systemPropertiesOf);
+  }
+
+  /** The same notes, read as another plan numbers the links. */
+  Backlog under(Layout other) {
+    return new Backlog(other, systemProperties);
+  }
+
+  Optional<Work> workOf(NodeInstance instance) {
+    return systemProperties
+        .apply(instance.id())
+        .get(WORK)
+        .flatMap(
+            noted ->
+                Stream.of(Work.values()).filter(work -> work.label().equals(noted)).findFirst());
+  }
+
+  boolean owes(NodeInstance instance, Work work) {
+    return workOf(instance).equals(Optional.of(work));
+  }
+
+  /** Whether the link may not be established, even if its source is started. */
+  boolean isLoose(NodeInstance source, Link link) {
+    return noteOf(source, link).isPresent();
+  }
+
+  boolean isSurelyLoose(NodeInstance source, Link link) {
+    return noteOf(source, link).equals(Optional.of(UNLINKED));
+  }
+
+  private Optional<Value> noteOf(NodeInstance source, Link link) {
+    Value.Dict noted = systemProperties.apply(source.id());
+    return noted.truthy() ? noted.get(keyOf(source, link)) : Optional.empty();
+  }
+
+  /** The step, if one is needed, after which the instance is owed this and nothing else. */
+  List<Step> owing(NodeInstance instance, Optional<Work> work, List<Link> loose) {
+    Map<String, Value> wanted = new LinkedHashMap<>();
+    work.ifPresent(each -> wanted.put(WORK, each.label()));
+    loose.forEach(
+        link -> wanted.put(keyOf(instance, link), noteOf(instance, link).orElse(UNLINKED)));
+    Value.Dict noted = systemProperties.apply(instance.id());
+    List<String> stale =
+        noted.entries().keySet().stream()
+            .filter(key -> (key.equals(WORK) || key.startsWith(LINK)) && !wanted.containsKey(key))
+            .toList();
+    wanted.entrySet().removeAll(noted.entries().entrySet());
+    return wanted.isEmpty() && stale.isEmpty()
+        ? List.of()
+        : List.of(new Step.SetSystemProperties(new Value.Dict(wanted), stale));
+  }
+
+  List<Step> settling(NodeInstance instance) {
+    return owing(instance, Optional.empty(), List.of());
+  }
+
+  /** An install that also strikes off each link it establishes and each instance it starts. */
+  public Schedule settledByInstall(Schedule install) {
+    return rewritten(
+        install,
+        (instance, steps) -> {
+          List<Step> settling = settling(instance);
+          if (settling.isEmpty()) {
+            return steps;
+          }
+          List<Step> longer = withLinkNotes(instance, steps, ESTABLISH, Backlog::struckOff);
+          if (steps.contains(Step.set(InstanceState.STARTED))) {
+            longer.addAll(settling);
+          }
+          return longer;
+        });
+  }
+
+  /** An uninstall that is meant to last, so that what it deletes is owed nothing any more. */
+  public Schedule settledByUninstall(Schedule uninstall) {
+    return rewritten(
+        uninstall,
+        (instance, steps) -> {
+          List<Step> kept = new ArrayList<>(withoutNeedlessUnlinks(instance, steps));
+          if (steps.isEmpty() || steps.contains(Step.set(InstanceState.DELETED))) {
+            kept.addAll(settling(instance));
+          }
+          return kept;
+        });
+  }
+
+  /** An update's uninstall that also notes each link it unlinks and each instance it begins on. */
+  Schedule growingWith(Schedule schedule) {
+    return rewritten(
+        schedule,
+        (instance, steps) -> {
+          List<Step> kept =
+              withLinkNotes(
+                  instance,
+                  withoutNeedlessUnlinks(instance, steps),
+                  UNLINK,
+                  key -> note(key, UNLINKED));
+          if (steps.contains(Step.set(InstanceState.DELETED))) {
+            // Not before its state has changed: a cancel may yet leave it as it is.
+            int beforeFirstState =
+                (int) kept.stream().takeWhile(step -> !(step instanceof Step.SetState)).count();
+            kept.add(beforeFirstState + 1, owed(Work.INSTALL));
+          }
+          return kept;
+        });
+  }
+
+  private List<Step> withoutNeedlessUnlinks(NodeInstance source, List<Step> steps) {
+    return steps.stream()
+        .filter(step -> linkOf(step, UNLINK).filter(link -> isSurelyLoose(source, link)).isEmpty())
+        .toList();
+  }
+
+  /**
+   * Puts notes around both sides of a relationship operation; {@code done} makes the last for a
+   * key.
+   */
+  private List<Step> withLinkNotes(
+      NodeInstance source, List<Step> steps, String operation, Function<String, Step> done) {
+    List<Step> longer = new ArrayList<>();
+    Optional<String> open = Optional.empty();
+    for (Step step : steps) {
+      Optional<String> key = linkOf(step, operation).map(link -> keyOf(source, link));
+      if (!key.equals(open)) {
+        open.map(done).ifPresent(longer::add);
+        key.ifPresent(next -> longer.add(note(next, UNSURE)));
+        open = key;
+      }
+      longer.add(step);
+    }
+    open.map(done).ifPresent(longer::add);
+    return longer;
+  }
+
+  private static Optional<Link> linkOf(Step step, String operation) {
+    return step instanceof Step.RunOperation run && run.name().equals(operation)
+        ? run.along().map(Step.Along::link)
+        : Optional.empty();
+  }
+
+  static Step owed(Work work) {
+    return note(WORK, work.label());
+  }
+
+  /** The step that says an instance has been updated in place. */
+  static Step updated() {
+    return struckOff(WORK);
+  }
+
+  private static Step struckOff(String key) {
+    return new Step.SetSystemProperties(Value.Dict.EMPTY, List.of(key));
+  }
+
+  private static Step note(String key, Value value) {
+    return new Step.SetSystemProperties(Value.Dict.EMPTY.with(key, value), List.of());
+  }
+
+  private String keyOf(NodeInstance source, Link link) {
+    RelationshipKey key = RelationshipKey.of(layout.nodeOf(source), link.relationship());
+    return LINK + key.type() + ":" + link.targetId() + ":" + key.twinsBefore();
+  }
+
+  private Schedule rewritten(
+      Schedule schedule, BiFunction<NodeInstance, List<Step>, List<Step>> change) {
+    return new Schedule(
+        schedule.segments().stream()
+            .map(
+                segment ->
+                    segment
+                        .instanceId()
+                        .map(
+                            id ->
+                                new Segment(
+                                    segment.instanceId(),
+                                    change.apply(layout.instance(id), segment.steps()),
+                                    segment.after(),
+                                    segment.afterFailureOf()))
+                        .orElse(segment))
+            .toList());
+  }
+}

@@ -1,0 +1,30 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Relationship;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What makes a node's relationship the same under two plans, which may order them differently.
+ *
+ * @param twinsBefore how many of the node's earlier relationships have this type and target
+ */
+record RelationshipKey(String type, String targetNode, int twinsBefore) {
+
+  static List<RelationshipKey> allOf(Node node) {
+    return IntStream.range(0, node.relationships().size())
+        .mapToObj(index -> of(node, index))
+        .toList();
+  }
+
+  static RelationshipKey of(Node node, int index) {
+    Relationship own = node.relationships().get(index);
+    long twins =
+        node.relationships().subList(0, index).stream()
+            .filter(
+                each -> each.type().equals(own.type()) && each.targetId().equals(own.targetId()))
+            .count();
+    return new RelationshipKey(own.type(), own.targetId(), (int) twins);
+  }
+}

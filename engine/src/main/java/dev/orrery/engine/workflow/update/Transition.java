@@ -1,0 +1,252 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.update.InstanceChange.Treatment;
+import dev.orrery.api.update.PlanChange;
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Topologies;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.TopologyChange;
+import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
+import dev.orrery.engine.workflow.lifecycle.Lifecycle;
+import dev.orrery.engine.workflow.lifecycle.Sequence;
+import dev.orrery.engine.workflow.lifecycle.Uninstallation;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+
+/**
+ * The way from a deployment as it stands to another plan, and the schedules up to its adoption. It
+ * can be worked out again at any point on that way, and then gives the rest.
+ */
+public final class Transition {
+
+  private final Standing standing;
+  private final Options options;
+  private final TopologyChange change;
+  private final Layout after;
+  private final List<PlanChange> steps;
+  private final Map<String, Triage.Finding> findings;
+
+  private Transition(Standing standing, Options options, TopologyChange change) {
+    this.standing = standing;
+    this.options = options;
+    this.change = change;
+    this.after = new Layout(change.after());
+    this.steps = PlanChanges.between(change.before(), change.after());
+    this.findings = Triage.of(standing, after, steps, options);
+  }
+
+  /**
+   * Works it out with made-up ids for the added instances, so that none is taken from the store.
+   *
+   * @throws Refusal if the inputs or the instances to reinstall are wrong
+   */
+  public static Transition sketch(Standing standing, Plan plan, Options options) {
+    AtomicLong count = new AtomicLong();
+    return to(standing, plan, options, name -> name + "+" + count.incrementAndGet());
+  }
+
+  static Transition to(Standing standing, Plan plan, Options options, UnaryOperator<String> newId) {
+    Layout before = standing.layout();
+    options.requireKnownInstances(before);
+    Compilation<TopologyChange> carried =
+        Topologies.carryOver(before, plan, options.inputsFor(plan, before.topology()), newId);
+    return new Transition(
+        standing,
+        options,
+        carried.result().orElseThrow(() -> new InvalidInput(carried.diagnostics())));
+  }
+
+  /** The new plan, with its instances. */
+  public Layout after() {
+    return after;
+  }
+
+  Standing standing() {
+    return standing;
+  }
+
+  Options options() {
+    return options;
+  }
+
+  List<PlanChange> steps() {
+    return steps;
+  }
+
+  Optional<Triage.Finding> findingOf(String instanceId) {
+    return Optional.ofNullable(findings.get(instanceId));
+  }
+
+  boolean treats(String instanceId, Treatment... treatments) {
+    return findingOf(instanceId)
+        .filter(found -> List.of(treatments).contains(found.treatment()))
+        .isPresent();
+  }
+
+  /** The links, under the old plan, that a source which stays lets go of for good. */
+  List<Link> unlinkedBy(NodeInstance source) {
+    if (options.has(UpdateOption.SKIP_UNINSTALL) || !standing.isLive(source.id())) {
+      return List.of();
+    }
+    Backlog backlog = standing.backlog();
+    return change.unlinked().getOrDefault(source.id(), List.of()).stream()
+        .filter(link -> standing.isLive(link.targetId()) && !backlog.isSurelyLoose(source, link))
+        .toList();
+  }
+
+  /** The links, under the new plan, that a live source has yet to establish. */
+  List<Link> looseLinksOf(NodeInstance source) {
+    if (!standing.isLive(source.id())) {
+      return List.of();
+    }
+    Backlog backlog = standing.backlog().under(after);
+    Set<Link> added =
+        options.has(UpdateOption.SKIP_INSTALL)
+            ? Set.of()
+            : Set.copyOf(change.linked().getOrDefault(source.id(), List.of()));
+    return source.links().stream()
+        .filter(link -> added.contains(link) || backlog.isLoose(source, link))
+        .toList();
+  }
+
+  /** Unlinks removed relationships. A source that is taken down next does that as it goes. */
+  Schedule unlinking() {
+    Set<NodeInstance> leaving = Set.copyOf(takenDown());
+    Map<String, Set<Link>> links = new HashMap<>();
+    for (NodeInstance source : standing.layout().topology().instances()) {
+      if (!leaving.contains(source)) {
+        links.put(source.id(), Set.copyOf(unlinkedBy(source)));
+      }
+    }
+    return standing
+        .backlog()
+        .growingWith(
+            Uninstallation.of(
+                standing.layout(),
+                standing.states(),
+                List.of(),
+                options.onUninstallFailure(),
+                (source, link) -> links.getOrDefault(source.id(), Set.of()).contains(link)));
+  }
+
+  Schedule uninstalling() {
+    return standing
+        .backlog()
+        .growingWith(
+            Uninstallation.of(
+                standing.layout(), standing.states(), takenDown(), options.onUninstallFailure()));
+  }
+
+  /** What is removed, and what is reinstalled and need not wait for the new plan. */
+  private List<NodeInstance> takenDown() {
+    Set<String> needed = neededMeanwhile();
+    return standing.layout().topology().instances().stream()
+        .filter(
+            each ->
+                treats(each.id(), Treatment.UNINSTALL)
+                    || (treats(each.id(), Treatment.REINSTALL) && !needed.contains(each.id())))
+        .toList();
+  }
+
+  /**
+   * All that the instances which are checked or updated in place depend on. With a target gone,
+   * their operations could fail, and get them reinstalled for nothing.
+   */
+  Set<String> neededMeanwhile() {
+    Set<String> needed = new HashSet<>();
+    Deque<NodeInstance> sources = new ArrayDeque<>(examined());
+    while (!sources.isEmpty()) {
+      for (Link link : sources.pop().links()) {
+        if (needed.add(link.targetId())) {
+          sources.push(after.instance(link.targetId()));
+        }
+      }
+    }
+    return needed;
+  }
+
+  /** The instances that stay up, and may run an operation before anything is installed. */
+  List<NodeInstance> examined() {
+    boolean checking = !options.has(UpdateOption.SKIP_DRIFT_CHECK);
+    return after.topology().instances().stream()
+        .filter(each -> standing.isStarted(each.id()) && !treats(each.id(), Treatment.REINSTALL))
+        .filter(
+            each ->
+                treats(each.id(), Treatment.UPDATE)
+                    || (checking && InPlace.checksAnyDrift(after.nodeOf(each))))
+        .toList();
+  }
+
+  /** Notes all that is left to do, once the old plan is no longer there to compare with. */
+  Schedule noting() {
+    Backlog backlog = standing.backlog().under(after);
+    return DependencyOrder.none(
+        after.topology().instances(),
+        each ->
+            backlog.owing(
+                each, findingOf(each.id()).flatMap(Transition::workFor), looseLinksOf(each)));
+  }
+
+  private static Optional<Backlog.Work> workFor(Triage.Finding finding) {
+    return switch (finding.treatment()) {
+      case INSTALL -> Optional.of(Backlog.Work.INSTALL);
+      case UPDATE, CHECK_DRIFT -> Optional.of(Backlog.Work.UPDATE);
+      case REINSTALL -> Optional.of(Backlog.Work.REINSTALL);
+      case ADD, REDEFINE, UNINSTALL, FORGET -> Optional.empty();
+    };
+  }
+
+  /**
+   * The operations that are known to come under the new plan, in no useful order. One that cannot
+   * run should refuse the update before anything is taken down.
+   */
+  public Schedule foreseen() {
+    return DependencyOrder.none(
+        after.topology().instances(),
+        each -> {
+          Node node = after.nodeOf(each);
+          if (treats(each.id(), Treatment.INSTALL, Treatment.REINSTALL)) {
+            return Lifecycle.install(node, each, InstanceState.UNINITIALIZED).steps();
+          }
+          List<Step> coming =
+              new ArrayList<>(
+                  new Sequence(node, Step.OnFailure.RETRY)
+                      .relate("establish", establishedBy(each))
+                      .steps());
+          if (treats(each.id(), Treatment.UPDATE, Treatment.CHECK_DRIFT)) {
+            coming.addAll(InPlace.steps(node));
+          }
+          return coming;
+        });
+  }
+
+  /** The loose links of a started source whose targets are, or will be, started too. */
+  List<Link> establishedBy(NodeInstance source) {
+    return looseLinksOf(source).stream()
+        .filter(link -> standing.isStarted(source.id()))
+        .filter(
+            link ->
+                standing.isStarted(link.targetId())
+                    || treats(link.targetId(), Treatment.INSTALL, Treatment.REINSTALL))
+        .toList();
+  }
+}

@@ -1,0 +1,256 @@
+package dev.orrery.engine.workflow.update;
+
+import static dev.orrery.api.update.InstanceChange.Treatment.ADD;
+import static dev.orrery.api.update.InstanceChange.Treatment.CHECK_DRIFT;
+import static dev.orrery.api.update.InstanceChange.Treatment.FORGET;
+import static dev.orrery.api.update.InstanceChange.Treatment.INSTALL;
+import static dev.orrery.api.update.InstanceChange.Treatment.REDEFINE;
+import static dev.orrery.api.update.InstanceChange.Treatment.REINSTALL;
+import static dev.orrery.api.update.InstanceChange.Treatment.UNINSTALL;
+import static dev.orrery.api.update.InstanceChange.Treatment.UPDATE;
+import static dev.orrery.api.update.UpdateOption.FORCE_REINSTALL;
+import static dev.orrery.api.update.UpdateOption.SKIP_DRIFT_CHECK;
+import static dev.orrery.api.update.UpdateOption.SKIP_INSTALL;
+import static dev.orrery.api.update.UpdateOption.SKIP_REINSTALL;
+import static dev.orrery.api.update.UpdateOption.SKIP_UNINSTALL;
+
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.update.InstanceChange.Treatment;
+import dev.orrery.api.update.PlanChange;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Decides what an update does with each instance, as far as that is known beforehand, and why. */
+final class Triage {
+
+  private static final int MOST_SUBJECTS = 3;
+  private static final String UNFINISHED = "an earlier update did not finish it";
+
+  /** A treatment, with the reason for it. */
+  record Finding(Treatment treatment, String reason) {}
+
+  private final Standing standing;
+  private final Layout after;
+  private final Options options;
+  private final Backlog backlog;
+  private final Set<String> listed;
+  private final Map<String, String> changesByNode;
+  private final Map<String, Finding> findings = new HashMap<>();
+
+  private Triage(Standing standing, Layout after, List<PlanChange> steps, Options options) {
+    this.standing = standing;
+    this.after = after;
+    this.options = options;
+    this.backlog = standing.backlog();
+    this.listed = Set.copyOf(options.reinstallList());
+    this.changesByNode =
+        steps.stream()
+            .filter(Triage::touchesInstances)
+            .collect(
+                Collectors.groupingBy(
+                    step -> step.nodeId().orElseThrow(),
+                    Collectors.collectingAndThen(Collectors.toList(), Triage::summary)));
+  }
+
+  /** By instance id. One with no finding is left alone, unless it turns out to have drifted. */
+  static Map<String, Finding> of(
+      Standing standing, Layout after, List<PlanChange> steps, Options options) {
+    Triage triage = new Triage(standing, after, steps, options);
+    boolean installed = standing.isInstalled();
+    // Targets first: what becomes of a container or a target decides for its sources.
+    for (Node node : DependencyOrder.nodes(after.plan())) {
+      for (NodeInstance each : after.instancesOf(node.id())) {
+        Optional<Finding> finding =
+            standing.layout().find(each.id()).isPresent()
+                ? triage.staying(each)
+                : Optional.of(triage.added(each, installed));
+        finding.ifPresent(found -> triage.findings.put(each.id(), found));
+      }
+    }
+    for (NodeInstance each : standing.layout().topology().instances()) {
+      if (after.find(each.id()).isEmpty()) {
+        triage.findings.put(each.id(), triage.removed(each));
+      }
+    }
+    return triage.findings;
+  }
+
+  /** The links say all that a relationship's {@code connection_type} means. */
+  private static boolean touchesInstances(PlanChange step) {
+    List<String> path = step.path();
+    boolean ofRelationship = path.size() > 2 && path.get(2).equals("relationships");
+    return step.entity() == PlanChange.Entity.OPERATION
+        || (step.entity() == PlanChange.Entity.PROPERTY
+            && !(ofRelationship && path.get(path.size() - 1).equals("connection_type")));
+  }
+
+  private static String summary(List<PlanChange> steps) {
+    String some =
+        steps.stream()
+            .limit(MOST_SUBJECTS)
+            .map(PlanChange::subject)
+            .collect(Collectors.joining(", "));
+    int more = steps.size() - MOST_SUBJECTS;
+    return some + (more > 0 ? " and " + more + " more" : "") + " changed";
+  }
+
+  private Optional<Finding> staying(NodeInstance instance) {
+    String id = instance.id();
+    Optional<Finding> own = standing.isStarted(id) ? started(instance) : notStarted(instance);
+    if (!standing.isLive(id)) {
+      return own.or(
+          () ->
+              listed.contains(id)
+                  ? finding(REDEFINE, "it is not installed, so it cannot be reinstalled")
+                  : Optional.empty());
+    }
+    if (listed.contains(id)) {
+      return finding(REINSTALL, "it is in the reinstall list");
+    }
+    return own.filter(found -> found.treatment() == REINSTALL)
+        .or(
+            () ->
+                after
+                    .containerOf(instance)
+                    .filter(container -> treatmentOf(container.id()).equals(Optional.of(REINSTALL)))
+                    .map(
+                        container ->
+                            new Finding(
+                                REINSTALL,
+                                "its container, " + container.nodeId() + ", is reinstalled")))
+        .or(() -> own);
+  }
+
+  private Optional<Finding> started(NodeInstance instance) {
+    Node node = after.nodeOf(instance);
+    Optional<Backlog.Work> owed =
+        backlog.workOf(instance).filter(work -> work != Backlog.Work.INSTALL);
+    if (changesType(instance)) {
+      return reinstall("its type changed");
+    }
+    if (owed.equals(Optional.of(Backlog.Work.REINSTALL))) {
+      return reinstall(UNFINISHED);
+    }
+    Optional<String> change = changeOf(instance).or(() -> owed.map(any -> UNFINISHED));
+    if (change.isEmpty()) {
+      return Optional.empty();
+    }
+    if (options.has(FORCE_REINSTALL)) {
+      return reinstall(change.get() + ", and reinstalling is forced");
+    }
+    if (InPlace.checksOwnDrift(node) && !options.has(SKIP_DRIFT_CHECK)) {
+      String then =
+          InPlace.isPossible(node)
+              ? "updated in place"
+              : options.has(SKIP_REINSTALL) ? "still left as it is" : "reinstalled";
+      return finding(CHECK_DRIFT, change.get() + "; if check_drift finds drift, it is " + then);
+    }
+    return InPlace.isPossible(node)
+        ? finding(UPDATE, change.get())
+        : reinstall(change.get() + ", and it has no update operation");
+  }
+
+  /** Only what an update took down or began to install is an update's to bring up. */
+  private Optional<Finding> notStarted(NodeInstance instance) {
+    InstanceState state = standing.states().of(instance.id());
+    Optional<Backlog.Work> owed =
+        backlog.workOf(instance).filter(work -> work != Backlog.Work.UPDATE);
+    Optional<String> change =
+        changesType(instance) ? Optional.of("its type changed") : changeOf(instance);
+    if (owed.isEmpty()) {
+      return change.map(what -> new Finding(REDEFINE, what + ", and it is " + state.label()));
+    }
+    if (EnumSet.range(InstanceState.STOPPING, InstanceState.DELETING).contains(state)) {
+      return finding(REINSTALL, UNFINISHED);
+    }
+    if (state != InstanceState.DELETED && options.has(SKIP_INSTALL)) {
+      return finding(REDEFINE, UNFINISHED + ", but installing is skipped");
+    }
+    boolean outdated = change.isPresent() || owed.get() == Backlog.Work.REINSTALL;
+    return state.isLive() && outdated && !options.has(SKIP_REINSTALL)
+        ? finding(
+            REINSTALL, change.map(what -> what + ", and it is partly installed").orElse(UNFINISHED))
+        : finding(INSTALL, UNFINISHED);
+  }
+
+  private Finding added(NodeInstance instance, boolean installed) {
+    String why = whyOnlyIn(after, standing.layout(), instance, "new");
+    Optional<String> obstacle =
+        !installed
+            ? Optional.of("the deployment is not installed")
+            : options.has(SKIP_INSTALL)
+                ? Optional.of("installing is skipped")
+                : instance.links().stream()
+                    .map(link -> after.instance(link.targetId()))
+                    .filter(target -> !endsUpStarted(target.id()))
+                    .map(target -> "its target " + target.nodeId() + " is not started")
+                    .findFirst();
+    return obstacle
+        .map(what -> new Finding(ADD, why + ", but " + what))
+        .orElse(new Finding(INSTALL, why));
+  }
+
+  private Finding removed(NodeInstance instance) {
+    String why = whyOnlyIn(standing.layout(), after, instance, "gone");
+    if (!standing.isLive(instance.id())) {
+      return new Finding(FORGET, why + ", and it is not installed");
+    }
+    return options.has(SKIP_UNINSTALL)
+        ? new Finding(FORGET, why + ", but uninstalling is skipped: what it made is left behind")
+        : new Finding(UNINSTALL, why);
+  }
+
+  private static String whyOnlyIn(
+      Layout one, Layout other, NodeInstance instance, String adjective) {
+    Node twin = other.plan().nodes().get(instance.nodeId());
+    if (twin == null) {
+      return "the node is " + adjective;
+    }
+    if (!twin.containerId().equals(one.nodeOf(instance).containerId())) {
+      return "the node moves to another container";
+    }
+    if (one.containerOf(instance)
+        .filter(container -> other.find(container.id()).isEmpty())
+        .isPresent()) {
+      return "its container is " + adjective;
+    }
+    boolean sameCount = one.instancesOf(twin.id()).size() == other.instancesOf(twin.id()).size();
+    return sameCount ? "its scaling groups changed" : "the number of instances changed";
+  }
+
+  private boolean endsUpStarted(String id) {
+    return standing.isStarted(id)
+        || treatmentOf(id).filter(EnumSet.of(INSTALL, REINSTALL)::contains).isPresent();
+  }
+
+  private Optional<Treatment> treatmentOf(String id) {
+    return Optional.ofNullable(findings.get(id)).map(Finding::treatment);
+  }
+
+  private Optional<String> changeOf(NodeInstance instance) {
+    return Optional.ofNullable(changesByNode.get(instance.nodeId()));
+  }
+
+  private boolean changesType(NodeInstance instance) {
+    return !standing.layout().nodeOf(instance).type().equals(after.nodeOf(instance).type());
+  }
+
+  private Optional<Finding> reinstall(String why) {
+    return options.has(SKIP_REINSTALL)
+        ? finding(REDEFINE, why + ", but reinstalling is skipped")
+        : finding(REINSTALL, why);
+  }
+
+  private static Optional<Finding> finding(Treatment treatment, String reason) {
+    return Optional.of(new Finding(treatment, reason));
+  }
+}

@@ -1,0 +1,205 @@
+package dev.orrery.engine.workflow.update;
+
+import static dev.orrery.engine.workflow.update.UpdateRig.same;
+import static dev.orrery.engine.workflow.update.UpdateRig.treatments;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.engine.Rig;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Subject;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** An update that stops anywhere can be resumed, repeated or taken back. */
+class UnfinishedUpdateTest {
+  /** Set {@code -Dstride=1} to cancel after every write. */
+  private static final int STRIDE = Integer.getInteger("stride", 5);
+
+  @RegisterExtension final Rig rig = new Rig();
+  @TempDir Path folder;
+  private UpdateRig updates;
+
+  /** What the operations have made: nodes with their sizes, and sides of links. */
+  private final Map<String, String> world = new TreeMap<>();
+
+  private Optional<String> failing = Optional.empty();
+
+  @BeforeEach
+  void prepare() {
+    updates = new UpdateRig(rig, folder);
+    Stream.of("create", "update", "establish")
+        .forEach(task -> rig.task(task, call -> act(call, true)));
+    Stream.of("delete", "unlink").forEach(task -> rig.task(task, call -> act(call, false)));
+  }
+
+  private Outcome act(Invocation call, boolean making) {
+    String label = rig.labels().get(rig.runs().size() - 1);
+    if (failing.equals(Optional.of(label))) {
+      return Outcome.aborted("no");
+    }
+    String thing = label.substring(0, label.lastIndexOf('.'));
+    if (!making) {
+      world.remove(thing);
+    } else if (call.subject() instanceof Subject.OfRelationship) {
+      world.put(thing, "linked");
+    } else {
+      world.put(thing, call.subject().runner().properties().get("size").orElseThrow().display());
+    }
+    // Nothing unlinks a greeting: it goes with its target.
+    if (label.equals("schema.delete")) {
+      world.remove("web>schema.source");
+    }
+    return Outcome.done();
+  }
+
+  private Map<String, String> begin(String blueprint) {
+    world.clear();
+    rig.begin(1);
+    updates.install(blueprint);
+    return Map.copyOf(world);
+  }
+
+  private void resume(String id) {
+    rig.await(orrery -> orrery.executions().resume(id, false, "tester"));
+    assertThat(rig.await(orrery -> orrery.executions().drive(id)).error()).isEmpty();
+    updates.requireSettled();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"resumed, 1", "repeated, 4", "taken back, 2"})
+  void cancelledAllAlongTheWay(String sequel, int firstWrite) {
+    Map<String, String> wanted = begin(sequel.equals("taken back") ? Shop.BEFORE : Shop.AFTER);
+    int cancels = 0;
+    for (int write = firstWrite; ; write += STRIDE) {
+      begin(Shop.BEFORE);
+      int limit = rig.sandbox().writes() + write;
+      String id = updates.start(updates.to(Shop.AFTER));
+      BooleanSupplier ended =
+          () -> rig.sandbox().storage().catalog().execution(id).orElseThrow().status().hasEnded();
+      rig.loop().runUntil(() -> rig.sandbox().writes() >= limit || ended.getAsBoolean());
+      // The crash holds the execution still, so that the cancel falls at this very write.
+      rig.sandbox().crash();
+      if (ended.getAsBoolean()) {
+        break;
+      }
+      rig.await(orrery -> orrery.executions().cancel(id, Cancellation.CANCEL, "tester"));
+      rig.await(orrery -> orrery.executions().drive(id));
+      cancels++;
+
+      assertThat(updates.states().keySet())
+          .containsAll(world.keySet().stream().filter(thing -> !thing.contains(">")).toList());
+      if (sequel.equals("resumed")) {
+        rig.await(orrery -> orrery.executions().resume(id, true, "tester"));
+        assertThat(rig.await(orrery -> orrery.executions().drive(id)).error()).isEmpty();
+        updates.requireSettled();
+      } else {
+        assertThat(updates.finish(updates.to(sequel.equals("repeated") ? Shop.AFTER : Shop.BEFORE)))
+            .filteredOn(label -> label.contains(">"))
+            .doesNotHaveDuplicates();
+      }
+      assertThat(world).as("cancelled after write %d", write).isEqualTo(wanted);
+      assertThat(updates.states().values()).containsOnly("started");
+    }
+    assertThat(cancels).isGreaterThan(50 / STRIDE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "legacy.delete",
+    "db.delete",
+    "queue.delete",
+    "cache.create",
+    "web>schema.source.establish",
+    "api>mail.target.establish"
+  })
+  void failedThenResumedOrRepeated(String operation) {
+    Map<String, String> wanted = begin(Shop.AFTER);
+    for (boolean resuming : List.of(true, false)) {
+      begin(Shop.BEFORE);
+      failing = Optional.of(operation);
+      ExecutionInfo failed = updates.run(updates.to(Shop.AFTER));
+      failing = Optional.empty();
+
+      assertThat(failed.status()).isEqualTo(ExecutionStatus.FAILED);
+      if (resuming) {
+        resume(failed.id());
+        assertThat(rig.labels())
+            .filteredOn(label -> label.contains(">") && !label.equals(operation))
+            .doesNotHaveDuplicates();
+      } else {
+        updates.finish(updates.to(Shop.AFTER));
+      }
+      assertThat(world).isEqualTo(wanted);
+    }
+  }
+
+  @Test
+  void aResumeKeepsToTheBlueprintThatTheUpdateBeganWith() {
+    begin(Shop.of("old Plain 1"));
+    rig.await(
+        orrery ->
+            orrery
+                .blueprints()
+                .upload("next", Rig.bundle(folder, Shop.of("meant Plain 1")), "tester"));
+    failing = Optional.of("old.delete");
+    ExecutionInfo failed = updates.run(same().withBlueprintId("next"));
+    failing = Optional.empty();
+    rig.await(orrery -> orrery.blueprints().delete("next"));
+    rig.await(
+        orrery ->
+            orrery
+                .blueprints()
+                .upload("next", Rig.bundle(folder, Shop.of("other Plain 1")), "tester"));
+
+    resume(failed.id());
+
+    assertThat(updates.states()).isEqualTo(Map.of("meant", "started"));
+  }
+
+  @Test
+  void thePreviewTellsWhatIsOwedUntilAnotherWorkflowSettlesIt() {
+    for (String workflow : List.of("install", "uninstall")) {
+      begin(Shop.of("db Plain 1", "web Plain 1 uses:db"));
+      failing = Optional.of("db.create");
+      updates.run(updates.to(Shop.of("db Plain 2", "web Plain 1 uses:db")));
+      failing = Optional.empty();
+      assertThat(treatments(updates.preview(same())))
+          .containsExactly("install db: an earlier update did not finish it");
+
+      assertThat(rig.execute(workflow, "{'node_ids': ['db']}").error()).isEmpty();
+
+      assertThat(rig.labels()).filteredOn(label -> label.contains(">")).doesNotHaveDuplicates();
+      assertThat(updates.finish(same())).isEmpty();
+    }
+  }
+
+  @Test
+  void ignoreFailureGetsPastAnOldScriptThatCannotSucceed() {
+    begin(Shop.of("old Plain 1"));
+    failing = Optional.of("old.delete");
+    UpdateRequest request = updates.to(Shop.of("new Plain 1"));
+    updates.run(request);
+    assertThat(updates.states()).isEqualTo(Map.of("old", "deleting"));
+
+    updates.finish(request.withOptions(UpdateOption.IGNORE_FAILURE));
+
+    assertThat(updates.states()).isEqualTo(Map.of("new", "started"));
+  }
+}
