@@ -1,5 +1,6 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
@@ -14,6 +15,7 @@ import dev.orrery.engine.EngineSettings;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.virtual.MemoryStorage;
 import dev.orrery.engine.virtual.Sandbox;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -72,7 +74,7 @@ sealed interface Origin {
   }
 
   /** A copy of a real deployment. */
-  record Copy(Audit audit) implements Origin {
+  record Copy(Audit audit, List<BlueprintInfo> blueprints) implements Origin {
     private static final int FAR_NUMBER = 1_000_000_000;
 
     @Override
@@ -87,6 +89,7 @@ sealed interface Origin {
       audit.events(EventFilter.ALL, event -> storage.restore(event.row()));
       // New instances' ids are made from numbers, which must lie far from those that are in use.
       var unused = storage.reserveNumbers(FAR_NUMBER + storage.rows().size() % 1_000_000 * 1_000);
+      blueprints.forEach(storage.catalog()::putBlueprint);
       return storage;
     }
 

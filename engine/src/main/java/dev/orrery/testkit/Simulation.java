@@ -3,6 +3,7 @@ package dev.orrery.testkit;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
+import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
@@ -18,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -49,11 +51,15 @@ public final class Simulation {
 
   /** A new deployment of the blueprint in this main file. */
   public static Simulation of(Path blueprint) {
+    return of(bundleOf(blueprint));
+  }
+
+  private static Bundle bundleOf(Path blueprint) {
     try (BlueprintSource source = Bundles.open(blueprint, Optional.empty())) {
       if (!Files.isSameFile(source.mainFile(), blueprint)) {
         throw new Refusal(Refusal.Reason.INVALID, blueprint + " is not a blueprint's main file");
       }
-      return of(source.bundle());
+      return source.bundle();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -66,7 +72,12 @@ public final class Simulation {
 
   /** A copy of a real deployment, as its history leaves it. The original is only read. */
   public static Simulation rehearsing(Audit deployment) {
-    return new Simulation(new Setup(new Origin.Copy(deployment)));
+    return rehearsing(deployment, List.of());
+  }
+
+  /** The same, with blueprints of the original's store that an {@code update} may name. */
+  public static Simulation rehearsing(Audit deployment, List<BlueprintInfo> blueprints) {
+    return new Simulation(new Setup(new Origin.Copy(deployment, List.copyOf(blueprints))));
   }
 
   private Simulation with(Consumer<Setup> change) {
@@ -75,6 +86,15 @@ public final class Simulation {
 
   public Simulation inputs(Arguments inputs) {
     return with(copy -> copy.inputs = inputs);
+  }
+
+  /** Uploads another blueprint first, for the {@code blueprint_id} of an {@code update}. */
+  public Simulation uploading(String blueprintId, Bundle blueprint) {
+    return with(copy -> copy.uploads.put(blueprintId, blueprint));
+  }
+
+  public Simulation uploading(String blueprintId, Path mainFile) {
+    return uploading(blueprintId, bundleOf(mainFile));
   }
 
   /** Picks the order of all that may happen in any order. It is 0 unless set. */

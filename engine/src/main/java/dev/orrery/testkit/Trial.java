@@ -58,6 +58,9 @@ final class Trial implements AutoCloseable {
     MemoryStorage storage = setup.origin.history();
     List<String> warnings = new ArrayList<>();
     try (Trial trial = new Trial(system, storage, calm)) {
+      setup.uploads.forEach(
+          (id, files) ->
+              trial.sandbox.await(orrery -> orrery.blueprints().upload(id, files, USER)));
       setup.origin.deploy(trial.sandbox, setup);
       if (!setup.mayAddInstances(call)) {
         setup.checkAgainst(() -> Stream.of(trial.layout()));

@@ -62,6 +62,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   public MemoryStorage copy() {
     MemoryStorage copy = new MemoryStorage(this::get);
     rows.forEach(copy::restore);
+    catalog.blueprints().forEach(copy.catalog::putBlueprint);
     copy.snapshots.putAll(snapshots);
     copy.nextNumber = nextNumber;
     return copy;
