@@ -41,7 +41,6 @@ class UsageTest {
           executions start install -d x --force  | Use --queue
           simulate                               | either a FILE or -d
           simulate x --runs 0                    | --runs must be
-          deployments update x                   | does not support 'orrery deployments update'
           secrets list                           | does not support 'orrery secrets'
           """)
   void wrongUsageIsNamedAndExitsWithTwo(String line, String expected) {

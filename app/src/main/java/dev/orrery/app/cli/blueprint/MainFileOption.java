@@ -16,6 +16,10 @@ public final class MainFileOption {
       description = "The main file in a folder or an archive (default: blueprint.yaml).")
   Optional<String> name = Optional.empty();
 
+  public boolean isGiven() {
+    return name.isPresent();
+  }
+
   public BlueprintSource open(Path source) {
     return Bundles.open(source, name);
   }

@@ -4,11 +4,12 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "deployments",
-    description = "Create, list, show and delete deployments, and read their outputs.",
+    description = "Create, list, show, update and delete deployments, and read their outputs.",
     subcommands = {
       CreateDeployment.class,
       ListDeployments.class,
       GetDeployment.class,
+      UpdateDeployment.class,
       DeleteDeployment.class,
       ShowOutputs.class,
       ShowCapabilities.class

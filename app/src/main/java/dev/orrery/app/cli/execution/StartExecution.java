@@ -56,7 +56,9 @@ final class StartExecution implements Action {
     Arguments given = parameters.assignments().read(session);
     if (dryRun) {
       Simulation copy =
-          Simulation.rehearsing(session.await(session.engine().audit(deployment)))
+          Simulation.rehearsing(
+                  session.await(session.engine().audit(deployment)),
+                  session.await(session.engine().blueprints().list()))
               .config(session.settings());
       session
           .compute(() -> SimulationReport.of(copy, workflow, given, Optional.empty(), false))

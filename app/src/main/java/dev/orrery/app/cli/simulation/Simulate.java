@@ -86,7 +86,10 @@ public final class Simulate implements Action {
     Arguments given = inputs.assignments().read(session);
     if (deployment.isPresent()) {
       Audit audit = session.await(session.engine().audit(deployment.get()));
-      simulate(session, Simulation.rehearsing(audit).inputs(given));
+      simulate(
+          session,
+          Simulation.rehearsing(audit, session.await(session.engine().blueprints().list()))
+              .inputs(given));
       return;
     }
     try (BlueprintSource source = mainFile.open(file.orElseThrow())) {

@@ -1,0 +1,115 @@
+package dev.orrery.app.cli.deployment;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.update.StartedUpdate;
+import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.app.cli.blueprint.MainFileOption;
+import dev.orrery.app.cli.execution.Advice;
+import dev.orrery.app.cli.execution.RunOptions;
+import dev.orrery.app.cli.execution.Runs;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.InputsOption;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.UpdateViews;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "update",
+    description = {
+      "Move a deployment to another blueprint or other inputs.",
+      "After a failure, resume it or update again: the next update finishes what this one began."
+    })
+final class UpdateDeployment implements Action {
+
+  @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
+  String id;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = MainFileOption.SOURCE_HELP)
+  Optional<Path> file = Optional.empty();
+
+  @Option(
+      names = {"-b", "--blueprint-id"},
+      paramLabel = "BLUEPRINT",
+      description = "An uploaded blueprint; with FILE, the id to upload that as.")
+  Optional<String> blueprint = Optional.empty();
+
+  @Option(names = "--preview", description = "Only show what would be done, and why.")
+  boolean preview;
+
+  @Mixin MainFileOption mainFile;
+  @Mixin InputsOption inputs;
+  @Mixin UpdateSwitches switches;
+  @Mixin RunOptions options;
+
+  @Override
+  public void run(Session session) {
+    if (file.isEmpty() && mainFile.isGiven()) {
+      throw CommandFailure.usage("--blueprint-filename needs a FILE");
+    }
+    options.applyTo(session);
+    UpdateRequest plain =
+        switches
+            .applyTo(UpdateRequest.of(id, session.user()))
+            .withInputs(inputs.assignments().read(session));
+    UpdateRequest request = blueprint.map(plain::withBlueprintId).orElse(plain);
+    if (file.isEmpty()) {
+      send(session, request, UnaryOperator.identity());
+      return;
+    }
+    try (BlueprintSource source = mainFile.open(file.get())) {
+      try {
+        send(session, request.withFiles(source.bundle()), source::located);
+      } catch (InvalidInput e) {
+        throw CommandFailure.of(source.located(e.diagnostics()));
+      }
+    }
+  }
+
+  private void send(Session session, UpdateRequest request, UnaryOperator<Diagnostics> located) {
+    Deployments deployments = session.engine().deployments();
+    if (preview) {
+      Accepted<UpdatePreview> accepted = session.await(deployments.previewUpdate(request));
+      session.warn(located.apply(accepted.warnings()));
+      session.results().changed(PreviewText.of(accepted.value()), UpdateViews.of(accepted.value()));
+      return;
+    }
+    var unused = session.engine().warmUp();
+    Runs runs = new Runs(session);
+    runs.requireIdle(id);
+    AtomicReference<UpdatePreview> announced = new AtomicReference<>();
+    ExecutionInfo ended =
+        runs.run(
+            id,
+            () -> {
+              Accepted<StartedUpdate> started = session.awaitFully(deployments.update(request));
+              session.warn(located.apply(started.warnings()));
+              announced.set(started.value().preview());
+              session.console().note(PreviewText.of(started.value().preview()) + "\n");
+              return CompletableFuture.completedStage(started.value().execution());
+            });
+    if (session.results().json()) {
+      session.console().json(UpdateViews.of(Objects.requireNonNull(announced.get()), ended));
+    }
+    new Advice(session).requireSuccess(ended);
+  }
+}
