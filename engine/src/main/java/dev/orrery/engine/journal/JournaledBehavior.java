@@ -62,11 +62,6 @@ public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C,
   }
 
   @Override
-  public final Optional<Config> snapshotPluginConfig() {
-    return Optional.of(KnownStates.SETTINGS);
-  }
-
-  @Override
   public final S emptyState() {
     return known.state();
   }

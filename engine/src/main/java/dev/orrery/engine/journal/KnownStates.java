@@ -1,8 +1,5 @@
 package dev.orrery.engine.journal;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.pekko.dispatch.Futures;
 import org.apache.pekko.persistence.SelectedSnapshot;
@@ -17,15 +14,7 @@ import scala.concurrent.Future;
  * with the sequence number that was asked for, and the actor supplies the state.
  */
 public final class KnownStates extends SnapshotStore {
-  public static final String ID = "orrery-known-states";
-
-  public static final Config SETTINGS =
-      ConfigFactory.parseMap(
-              Map.of(
-                  "class", KnownStates.class.getName(),
-                  "plugin-dispatcher", "pekko.actor.default-dispatcher",
-                  "circuit-breaker.call-timeout", "0s"))
-          .atKey(ID);
+  public static final String ID = "orrery.known-states";
 
   @Override
   public Future<Optional<SelectedSnapshot>> doLoadAsync(

@@ -38,7 +38,7 @@ public final class VirtualSystem implements AutoCloseable {
     Persistence persistence = Persistence.get(classic);
     persistence.journalFor(
         new MemoryStorage().journalFor(kit.system()).id(), ConfigFactory.empty());
-    persistence.snapshotStoreFor(KnownStates.ID, KnownStates.SETTINGS);
+    persistence.snapshotStoreFor(KnownStates.ID, ConfigFactory.empty());
     loop.settle();
   }
 
