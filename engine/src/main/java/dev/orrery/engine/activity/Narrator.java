@@ -166,9 +166,10 @@ public final class Narrator {
     }
     if (event instanceof InstanceEvent.SystemPropertiesSet set) {
       return Words.detail(
-          "noted "
-              + Stream.concat(set.values().entries().keySet().stream(), set.removed().stream())
-                  .collect(Collectors.joining(", ")));
+          Stream.concat(
+                  set.values().entries().keySet().stream().map(key -> "noted " + key),
+                  set.removed().stream().map(key -> "cleared " + key))
+              .collect(Collectors.joining(", ")));
     }
     if (event instanceof InstanceEvent.TargetAnswered answered) {
       return Words.detail("the target " + answered.targetId() + " has run its side");

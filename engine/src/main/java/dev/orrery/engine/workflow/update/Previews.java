@@ -129,7 +129,7 @@ public final class Previews {
             .flatMap(node -> after.instancesOf(node).stream())
             .filter(
                 each ->
-                    transition.standing().isLive(each.id())
+                    transition.standing().isStarted(each.id())
                         && !transition.treats(each.id(), Treatment.REINSTALL)));
     Set<String> needed = transition.neededMeanwhile();
     mention(

@@ -167,7 +167,8 @@ final class Triage {
     Optional<String> change =
         changesType(instance) ? Optional.of("its type changed") : changeOf(instance);
     if (owed.isEmpty()) {
-      return change.map(what -> new Finding(REDEFINE, what + ", and it is " + state.label()));
+      String where = state.isLive() ? "only partly installed" : "not installed";
+      return change.map(what -> new Finding(REDEFINE, what + ", but it is " + where));
     }
     if (EnumSet.range(InstanceState.STOPPING, InstanceState.DELETING).contains(state)) {
       return finding(REINSTALL, UNFINISHED);

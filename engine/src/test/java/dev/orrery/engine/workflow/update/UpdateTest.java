@@ -273,6 +273,8 @@ class UpdateTest {
     UpdateRequest request = updates.to(Shop.AFTER);
 
     assertThat(updates.preview(request).notes()).anyMatch(note -> note.contains("not installed"));
+    assertThat(treatments(updates.preview(request)))
+        .contains("redefine db: property size changed, but it is not installed");
     assertThat(updates.finish(request)).isEmpty();
     assertThat(updates.states())
         .containsEntry("cache", "uninitialized")
