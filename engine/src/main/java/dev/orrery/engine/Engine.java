@@ -59,13 +59,13 @@ public final class Engine implements Orrery {
             archive,
             new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
     Watchers watchers = new Watchers();
+    logBook =
+        new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);
     Planner planner =
         new Planner(
             parts.workflows(),
-            new Planner.Shelves(archive, storage.catalog(), storage.history(), ids),
+            new Planner.Shelves(archive, storage.catalog(), storage.history(), ids, logBook),
             parts.runner());
-    logBook =
-        new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);
     switchboard =
         new Switchboard(parts, region(parts, replays, archive, planner, watchers, logBook));
     blueprints =

@@ -82,6 +82,7 @@ final class Samples {
   }
 
   static LogLine line(String executionId, OperationRef operation, String message) {
-    return new LogLine(NOON, "shop", executionId, operation, LogLevel.WARNING, message);
+    return new LogLine(
+        NOON, "shop", executionId, Optional.of(operation), LogLevel.WARNING, message);
   }
 }

@@ -21,6 +21,7 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalRow;
@@ -289,6 +290,7 @@ abstract class StorageContract {
     List<LogLine> lines = new ArrayList<>();
     lines.add(line("first", Samples.LINK, "\0" + AWKWARD.repeat(100_000)));
     IntStream.range(0, 2500).forEach(i -> lines.add(line("first", Samples.CREATE, "line " + i)));
+    lines.add(new LogLine(Samples.NOON, "shop", "first", Optional.empty(), LogLevel.INFO, "own"));
     storage.logs().append(lines.subList(0, 10));
     storage.logs().append(List.of(line("second", Samples.CREATE, "elsewhere")));
     storage.logs().append(lines.subList(10, lines.size()));

@@ -45,8 +45,8 @@ public final class Narrator {
         line.level(),
         line.deploymentId(),
         Optional.of(line.executionId()),
-        Optional.of(line.operation().runnerId()),
-        Optional.of(line.operation()),
+        line.operation().map(OperationRef::runnerId),
+        line.operation(),
         Optional.empty(),
         line.message());
   }

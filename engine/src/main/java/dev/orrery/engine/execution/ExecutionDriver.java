@@ -279,15 +279,12 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     offload(
         getContext(),
         depot.planning(),
-        () -> {
-          // An execution shows its end only when its whole log can be read.
-          depot.workshop().logBook().flush();
-          return new Planned(
-              asked,
-              known
-                  .map(end -> planner.end(now, depot.replays(), end))
-                  .orElseGet(() -> planner.next(now, view, depot.replays(), asked)));
-        });
+        () ->
+            new Planned(
+                asked,
+                known
+                    .map(end -> planner.end(now, depot.replays(), end))
+                    .orElseGet(() -> planner.next(now, view, depot.replays(), asked))));
   }
 
   private void planned(Planned answer) {

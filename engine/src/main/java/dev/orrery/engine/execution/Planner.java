@@ -1,5 +1,6 @@
 package dev.orrery.engine.execution;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -15,6 +16,7 @@ import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.instance.View;
+import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.seal.Tallier;
@@ -43,7 +45,8 @@ public final class Planner {
   private final Runner runner;
 
   /** Where the things that workflows ask for are kept. */
-  public record Shelves(Archive archive, Catalog catalog, History history, InstanceIds ids) {}
+  public record Shelves(
+      Archive archive, Catalog catalog, History history, InstanceIds ids, LogBook logBook) {}
 
   public Planner(Workflows workflows, Shelves shelves, Runner runner) {
     this.workflows = workflows;
@@ -119,6 +122,9 @@ public final class Planner {
     Situation situation = Situation.of(shelves, runner, execution, state, view);
     Census census = Census.of(situation.layout(), view);
     if (execution.cancellation().isPresent()) {
+      if (execution.cancellation().get() == Cancellation.CANCEL) {
+        tellOfCancel(situation);
+      }
       return end(
           state,
           replays,
@@ -136,6 +142,8 @@ public final class Planner {
 
   /** No instance has anything left to journal, so only the deployment can outdate the tally. */
   Request end(Deployment state, Replays replays, Conclusion conclusion) {
+    // An execution shows its end only when its whole log can be read.
+    shelves.logBook().flush();
     Tallier tallier = new Tallier();
     replays.readUnsealed(state.info().orElseThrow().id(), tallier::add);
     Digest tally = archive.put(tallier.finish());
@@ -150,6 +158,14 @@ public final class Planner {
   /** Tells the workflow that this execution's driver is gone. */
   void release(Order order) {
     workflows.lookUp(order.implementation()).ifPresent(each -> each.release(order.executionId()));
+  }
+
+  private void tellOfCancel(Situation situation) {
+    try {
+      workflows.get(situation.order().implementation()).cancelled(situation);
+    } catch (RuntimeException e) {
+      LOG.debug("The workflow {} threw, which stops no cancel", situation.workflowId(), e);
+    }
   }
 
   private Next askOrFail(Situation situation, Consultation consultation) {

@@ -2,6 +2,7 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.InstanceState;
+import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
@@ -14,13 +15,14 @@ import dev.orrery.engine.operation.Runner;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.time.Duration;
 import java.util.Optional;
 
 /** A deployment, as a workflow is shown it. */
 record Situation(
     Planner.Shelves shelves,
     Runner runner,
-    Order order,
+    Execution execution,
     Deployment state,
     View view,
     Earlier earlier)
@@ -30,12 +32,11 @@ record Situation(
   static Situation of(
       Planner.Shelves shelves, Runner runner, Execution execution, Deployment state, View view) {
     return new Situation(
-        shelves,
-        runner,
-        execution.order(),
-        state,
-        view,
-        new Earlier(execution, shelves.archive(), view));
+        shelves, runner, execution, state, view, new Earlier(execution, shelves.archive(), view));
+  }
+
+  Order order() {
+    return execution.order();
   }
 
   @Override
@@ -45,12 +46,12 @@ record Situation(
 
   @Override
   public String executionId() {
-    return order.executionId();
+    return order().executionId();
   }
 
   @Override
   public String workflowId() {
-    return order.workflowId();
+    return order().workflowId();
   }
 
   @Override
@@ -94,7 +95,7 @@ record Situation(
 
   @Override
   public Value.Dict parameters() {
-    return order.parameters();
+    return order().parameters();
   }
 
   @Override
@@ -134,5 +135,25 @@ record Situation(
   @Override
   public void requireRunnable(Layout layout, Schedule schedule) {
     new Preflight(layout, view, runner).check(schedule);
+  }
+
+  @Override
+  public int resumes() {
+    return execution.run().resumes();
+  }
+
+  @Override
+  public int maxRetries() {
+    return order().retries().limit();
+  }
+
+  @Override
+  public Duration retryInterval() {
+    return order().retries().interval();
+  }
+
+  @Override
+  public void log(LogLevel level, String message) {
+    shelves.logBook().add(deploymentId(), executionId(), level, message);
   }
 }

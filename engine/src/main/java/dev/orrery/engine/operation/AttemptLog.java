@@ -6,12 +6,12 @@ import dev.orrery.spi.storage.LogLine;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 
 /** One attempt's log. Past its cap it keeps only the last lines, which tell why it failed. */
 final class AttemptLog {
   private static final int FIRST_LINES = 10_000;
   private static final int LAST_LINES = 100;
-  private static final int LINE_LENGTH = 16_384;
 
   private final LogBook book;
   private final Stage stage;
@@ -30,9 +30,7 @@ final class AttemptLog {
     if (closed) {
       return;
     }
-    String kept =
-        message.length() > LINE_LENGTH ? message.substring(0, LINE_LENGTH) + " [cut]" : message;
-    LogLine line = line(book.now(), level, kept);
+    LogLine line = line(book.now(), level, LogBook.cut(message));
     if (++count <= FIRST_LINES) {
       book.add(line);
       return;
@@ -53,6 +51,7 @@ final class AttemptLog {
   }
 
   private LogLine line(Instant time, LogLevel level, String message) {
-    return new LogLine(time, stage.deploymentId(), stage.executionId(), operation, level, message);
+    return new LogLine(
+        time, stage.deploymentId(), stage.executionId(), Optional.of(operation), level, message);
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.operation;
 
+import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
@@ -7,14 +8,16 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Collects the log lines of all operations, and stores them in batches. */
+/** Collects the log lines of all operations and workflows, and stores them in batches. */
 public final class LogBook {
   private static final Logger LOG = LoggerFactory.getLogger(LogBook.class);
+  private static final int LINE_LENGTH = 16_384;
 
   private final Logs logs;
   private final InstantSource clock;
@@ -38,6 +41,15 @@ public final class LogBook {
 
   Instant now() {
     return clock.instant();
+  }
+
+  static String cut(String message) {
+    return message.length() > LINE_LENGTH ? message.substring(0, LINE_LENGTH) + " [cut]" : message;
+  }
+
+  /** Adds a line of a workflow's own. */
+  public void add(String deploymentId, String executionId, LogLevel level, String message) {
+    add(new LogLine(now(), deploymentId, executionId, Optional.empty(), level, cut(message)));
   }
 
   void add(LogLine line) {

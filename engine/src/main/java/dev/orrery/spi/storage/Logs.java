@@ -3,7 +3,7 @@ package dev.orrery.spi.storage;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Operations' log lines. They are not events: a crash may lose the last few. */
+/** Operations' and workflows' log lines. They are not events: a crash may lose the last few. */
 public interface Logs {
   void append(List<LogLine> lines);
 

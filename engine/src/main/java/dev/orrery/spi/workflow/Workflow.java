@@ -50,6 +50,12 @@ public interface Workflow {
   }
 
   /**
+   * Says that a cancel is about to end the execution, and that nothing runs any more. It may block
+   * for a few seconds. A forced cancel or a kill does not call it.
+   */
+  default void cancelled(WorkflowContext context) {}
+
+  /**
    * Says that this JVM will not ask about the execution for now, so that what is held for it can be
    * let go. It must not block, and may be called while {@link #next} is still running.
    */

@@ -1,10 +1,12 @@
 package dev.orrery.spi.workflow;
 
 import dev.orrery.api.InstanceState;
+import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -69,4 +71,19 @@ public interface WorkflowContext {
    * phase is checked so; this is for one that is still far off.
    */
   void requireRunnable(Layout layout, Schedule schedule);
+
+  /** How often the execution was resumed after a failure or a cancel. A crash does not count. */
+  int resumes();
+
+  /** The most retries of an operation that sets no limit of its own; -1 for no limit. */
+  int maxRetries();
+
+  /** The pause before a retry of an operation that sets none of its own. */
+  Duration retryInterval();
+
+  /**
+   * Adds a line to the execution's log, from any thread. A workflow may be asked the same question
+   * twice, so a message that must appear once is a {@link Step.Announce}.
+   */
+  void log(LogLevel level, String message);
 }

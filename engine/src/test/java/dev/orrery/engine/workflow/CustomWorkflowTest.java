@@ -3,8 +3,10 @@ package dev.orrery.engine.workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.Activity;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
@@ -18,6 +20,7 @@ import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -156,5 +159,25 @@ class CustomWorkflowTest {
 
     assertThatThrownBy(() -> rig.execute("deploy"))
         .hasMessageContainingAll("test.flows.deploy", "cannot run here");
+  }
+
+  @Test
+  void aWorkflowsOwnLinesCanBeReadOnceItHasEnded() {
+    rig.workflow(
+        Flows.of(
+            "greet",
+            context -> {
+              context.log(LogLevel.WARNING, "hello");
+              return Next.success();
+            }));
+    rig.begin(1).deploy(folder, BLUEPRINT);
+    String id = rig.execute("greet").id();
+
+    List<Activity> read = new ArrayList<>();
+    rig.await(engine -> engine.activities().readExecution(id, read::add));
+    assertThat(read)
+        .filteredOn(Activity::isLogLine)
+        .isNotEmpty()
+        .allMatch(line -> line.message().equals("hello") && line.operation().isEmpty());
   }
 }

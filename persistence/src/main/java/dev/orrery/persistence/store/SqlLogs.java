@@ -10,6 +10,7 @@ import dev.orrery.spi.storage.Logs;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The table {@code log_lines}. A message is kept as bytes, since a script may print a NUL. */
@@ -57,7 +58,7 @@ final class SqlLogs implements Logs {
           line.executionId(),
           line.deploymentId(),
           line.time().toEpochMilli(),
-          Columns.json(line.operation()),
+          line.operation().map(Columns::json).orElse(null),
           line.level().label(),
           line.message().getBytes(UTF_8));
     }
@@ -71,7 +72,7 @@ final class SqlLogs implements Logs {
             Columns.instant(row, "logged_at"),
             row.getString("deployment_id"),
             row.getString("execution_id"),
-            Columns.operation(row.getString("operation")),
+            Optional.ofNullable(row.getString("operation")).map(Columns::operation),
             Columns.labelled(LogLevel.class, row.getString("level")),
             new String(row.getBytes("message"), UTF_8)));
   }

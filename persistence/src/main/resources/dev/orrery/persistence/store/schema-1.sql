@@ -79,7 +79,7 @@ CREATE TABLE IF NOT EXISTS log_lines (
   execution_id VARCHAR NOT NULL,
   deployment_id VARCHAR NOT NULL,
   logged_at BIGINT NOT NULL,
-  operation VARCHAR NOT NULL,
+  operation VARCHAR,
   level VARCHAR NOT NULL,
   message BYTEA NOT NULL
 );
