@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The arguments of a call, by parameter name. Null counts as not given. */
-record Arguments(Value.Dict values) {
+public record Arguments(Value.Dict values) {
   static Arguments bind(List<String> parameters, List<Value> positional, Value.Dict named) {
     if (positional.size() > parameters.size()) {
       throw new CtxException(
@@ -24,7 +24,7 @@ record Arguments(Value.Dict values) {
     return new Arguments(values);
   }
 
-  Optional<Value> optional(String name) {
+  public Optional<Value> optional(String name) {
     return values.get(name).filter(value -> !(value instanceof Value.Null));
   }
 
@@ -37,29 +37,45 @@ record Arguments(Value.Dict values) {
     return optional("message").map(PythonText::str).orElse(otherwise);
   }
 
-  String text(String name) {
+  public String text(String name) {
     if (required(name) instanceof Value.Text text) {
       return text.value();
     }
     throw mistyped(name, "a string");
   }
 
-  Optional<String> optionalText(String name) {
+  public Optional<String> optionalText(String name) {
     return optional(name).map(given -> text(name));
   }
 
-  Value.Dict dict(String name) {
+  public Value.Dict dict(String name) {
     if (optional(name).orElse(Value.Dict.EMPTY) instanceof Value.Dict dict) {
       return dict;
     }
     throw mistyped(name, "a dict");
   }
 
-  List<Value> list(String name) {
+  public List<Value> list(String name) {
     if (required(name) instanceof Value.Items items) {
       return items.values();
     }
     throw mistyped(name, "a list");
+  }
+
+  public int integer(String name) {
+    if (required(name) instanceof Value.Int number && number.value().bitLength() < Integer.SIZE) {
+      return number.value().intValue();
+    }
+    throw mistyped(name, "an integer");
+  }
+
+  public boolean flag(String name) {
+    return optional(name).filter(Value::truthy).isPresent();
+  }
+
+  /** The items of a list that may be left out, as text. */
+  public List<String> texts(String name) {
+    return optional(name).isEmpty() ? List.of() : list(name).stream().map(Value::display).toList();
   }
 
   /** Takes {@code 30} as well as {@code @30}. */

@@ -1,10 +1,10 @@
 package dev.orrery.plugins.ctx;
 
 /** A call that cannot be answered. The script gets the message, and may go on. */
-final class CtxException extends RuntimeException {
+public final class CtxException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  CtxException(String message) {
+  public CtxException(String message) {
     super(message);
   }
 }

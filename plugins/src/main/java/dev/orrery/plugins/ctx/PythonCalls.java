@@ -25,7 +25,9 @@ record PythonCalls(Member root, Invocation invocation, Verdict verdict) {
           case "inputs" -> new Member.Data(inputs());
           case "checkpoint" -> checkpoint();
           case "raise" -> raise(request);
-          default -> throw new CtxException("there is no action " + request.text("action"));
+          default ->
+              throw new CtxException(
+                  "this is a workflow's ctx; an operation has 'from cloudify import ctx'");
         });
   }
 

@@ -8,10 +8,14 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the files that operations name: those of the blueprint, and those at a URL. */
+/**
+ * Reads the files that operations and workflows name: those of the blueprint, and those at a URL.
+ */
 public final class Resources {
   private static final Pattern URL = Pattern.compile("(?i)https?://.*");
   private static final Pattern UNSAFE = Pattern.compile("[^\\w.+-]|^\\.");
@@ -25,11 +29,17 @@ public final class Resources {
    * @throws NoSuchFileException if asking again would not help
    */
   public byte[] read(Invocation invocation, String path) throws IOException, InterruptedException {
+    return read(path, invocation::resource);
+  }
+
+  /** The same, with the blueprint's files from elsewhere. */
+  public byte[] read(String path, Function<String, Optional<byte[]>> files)
+      throws IOException, InterruptedException {
     if (URL.matcher(path).matches()) {
       return download(path);
     }
-    return invocation
-        .resource(path)
+    return files
+        .apply(path)
         .orElseThrow(() -> new NoSuchFileException("the blueprint has no file '" + path + "'"));
   }
 

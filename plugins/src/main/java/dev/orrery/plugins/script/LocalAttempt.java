@@ -26,16 +26,6 @@ import java.util.stream.Stream;
 
 /** One run of a script on this machine. */
 final class LocalAttempt implements Listener, Folders {
-  private static final String PYTHON = "python3";
-  private static final List<String> PYTHON_FILES =
-      List.of(
-          "cloudify/__init__.py",
-          "cloudify/_engine.py",
-          "cloudify/_properties.py",
-          "cloudify/context.py",
-          "cloudify/exceptions.py",
-          "cloudify/state.py",
-          "run_script.py");
 
   private final Invocation invocation;
   private final ProcessOptions options;
@@ -67,9 +57,15 @@ final class LocalAttempt implements Listener, Folders {
   private boolean parsesAsPython(String file) throws IOException, InterruptedException {
     String check = "import sys\ntry: compile(open(sys.argv[1], 'rb').read(), '', 'exec')\n";
     List<String> command =
-        List.of(PYTHON, "-ISWignore", "-c", check + "except Exception: sys.exit(1)", file);
+        List.of(Python.PROGRAM, "-ISWignore", "-c", check + "except Exception: sys.exit(1)", file);
     Job job =
-        new Job(command, Map.of(), Optional.empty(), Optional.empty(), Optional.of(PYTHON), false);
+        new Job(
+            command,
+            Map.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.of(Python.PROGRAM),
+            false);
     return workspace.run(job, this).status() == 0;
   }
 
@@ -78,9 +74,8 @@ final class LocalAttempt implements Listener, Folders {
       invocation.log(
           LogLevel.WARNING, "'command_prefix' applies to Python only with 'eval_python: false'");
     }
-    Path runner = workspace.unpack(getClass(), "python", PYTHON_FILES).resolve("run_script.py");
-    List<String> words = List.of(PYTHON, "-u", "-X", "utf8", runner.toString(), file);
-    return job(command(Optional.empty(), words), options.env(), true, Optional.of(PYTHON));
+    List<String> words = Python.command(workspace, "run_script.py", file);
+    return job(command(Optional.empty(), words), options.env(), true, Optional.of(Python.PROGRAM));
   }
 
   private Job shellJob(Script script, String file) throws IOException {

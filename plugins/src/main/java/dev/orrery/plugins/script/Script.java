@@ -3,15 +3,15 @@ package dev.orrery.plugins.script;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.text.Utf8;
-import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The script that an operation names.
+ * The script that an operation or a workflow names.
  *
  * @param fileName is safe in any shell
  * @param text has lost the byte-order mark and CRLF that an editor may have given it
@@ -19,25 +19,25 @@ import java.util.regex.Pattern;
 record Script(String fileName, String text, boolean inline) {
   private static final Pattern SHEBANG = Pattern.compile("#![ \\t]*(\\S+).*");
 
-  static Script of(Invocation invocation, Resources resources)
+  static Script of(Value.Dict inputs, Resources resources, Function<String, Optional<byte[]>> files)
       throws IOException, InterruptedException {
-    Optional<String> source = textInput(invocation, "script_source");
-    Optional<String> path = textInput(invocation, "script_path");
+    Optional<String> source = textInput(inputs, "script_source");
+    Optional<String> path = textInput(inputs, "script_path");
     if (source.isPresent() == path.isPresent()) {
       throw new BadInput("a script needs one of the inputs 'script_path' and 'script_source'");
     } else if (source.isPresent()) {
       return new Script("script", tidied(source.get()), true);
     }
     try {
-      String text = Utf8.decode(resources.read(invocation, path.get()));
+      String text = Utf8.decode(resources.read(path.get(), files));
       return new Script(Resources.fileName(path.get()), tidied(text), false);
     } catch (NoSuchFileException e) {
       throw new BadInput(String.valueOf(e.getMessage()));
     }
   }
 
-  private static Optional<String> textInput(Invocation invocation, String name) {
-    Optional<Value> value = invocation.inputs().get(name).filter(Value::truthy);
+  private static Optional<String> textInput(Value.Dict inputs, String name) {
+    Optional<Value> value = inputs.get(name).filter(Value::truthy);
     if (value.isPresent() && !(value.get() instanceof Value.Text)) {
       throw new BadInput("'%s' must be a string, not a %s".formatted(name, value.get().kind()));
     }

@@ -3,22 +3,25 @@ package dev.orrery.plugins.script;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.process.Launchers;
 import dev.orrery.plugins.process.Workspace;
+import dev.orrery.plugins.workflow.PythonWorkflow;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.workflow.Workflow;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Runs shell and Python scripts on this machine. */
+/** Runs shell and Python scripts on this machine, as operations and as workflows. */
 public final class ScriptPlugin implements Plugin {
   private static final String TASK = "script_runner.tasks.run";
 
   private final Resources resources = new Resources();
   private final Launchers launchers;
   private final Path workFolders;
+  private final PythonWorkflow workflow;
 
   public ScriptPlugin() {
     this(
@@ -29,6 +32,7 @@ public final class ScriptPlugin implements Plugin {
   ScriptPlugin(Path temporary, Path workFolders) {
     this.launchers = new Launchers(temporary);
     this.workFolders = workFolders;
+    this.workflow = new PythonWorkflow(new WorkflowJob(launchers, resources), resources);
   }
 
   @Override
@@ -47,7 +51,7 @@ public final class ScriptPlugin implements Plugin {
   public Outcome run(Invocation invocation) throws InterruptedException {
     try {
       ProcessOptions options = ProcessOptions.of(invocation);
-      Script script = Script.of(invocation, resources);
+      Script script = Script.of(invocation.inputs(), resources, invocation::resource);
       try (Workspace workspace = launchers.workspace()) {
         return new LocalAttempt(invocation, options, workspace, resources, workFolders).run(script);
       }
@@ -57,6 +61,11 @@ public final class ScriptPlugin implements Plugin {
       return Outcome.failed(
           e instanceof FileSystemException ? "cannot use a temporary folder: " + e : messageOf(e));
     }
+  }
+
+  @Override
+  public Optional<Workflow> workflow(String task) {
+    return Optional.<Workflow>of(workflow).filter(only -> only.name().equals(task));
   }
 
   private static String messageOf(Exception e) {

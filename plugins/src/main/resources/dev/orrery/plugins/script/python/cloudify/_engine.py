@@ -14,6 +14,10 @@ _ENDPOINT = os.environ.get("CTX_SOCKET_URL", "").partition("fifo://")[2]
 _numbers = itertools.count()
 
 
+class Gone(NonRecoverableError):
+    """The engine no longer listens."""
+
+
 def ask(action: str, **details: object) -> Any:
     """The engine's answer, as a value."""
     return json.loads(ask_for_bytes(action, **details))
@@ -34,9 +38,9 @@ def ask_for_bytes(action: str, **details: object) -> bytes:
         with open(text, "wb") as target:
             target.write(content)
         return text
-    raise NonRecoverableError(
-        os.fsdecode(text) if kind == b"fail" else "the operation has ended"
-    )
+    if kind == b"fail":
+        raise NonRecoverableError(os.fsdecode(text))
+    raise Gone("the operation has ended")
 
 
 def _exchange(request: bytes) -> tuple[bytes, bytes, bytes]:

@@ -164,19 +164,12 @@ class CloudifyContext(RelationshipSubjectContext):
     @cached_property
     def logger(self) -> logging.Logger:
         # Imported late: it takes as long as all the rest of this package.
-        import logging
+        from cloudify import _logging
 
-        class Handler(logging.Handler):
-            def emit(self, record: logging.LogRecord) -> None:
-                levels = ("debug", "debug", "info", "warning", "error")
-                level = levels[min(record.levelno // 10, 4)]
-                _Part("logger")._call(level, message=self.format(record))
-
-        logger = logging.getLogger("ctx")
-        logger.setLevel(logging.DEBUG)
-        logger.addHandler(Handler())
-        logger.propagate = False
-        return logger
+        return _logging.logger(
+            "ctx",
+            lambda level, text: _Part("logger")._call(level, message=text),
+        )
 
     def send_event(self, event: object) -> None:
         self._call("send_event", message=str(event))

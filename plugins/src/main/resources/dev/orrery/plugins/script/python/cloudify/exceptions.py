@@ -31,3 +31,7 @@ class OperationRetry(RecoverableError):
 
 class HttpException(NonRecoverableError):
     """A resource could not be read."""
+
+
+class WorkflowFailed(RuntimeError):
+    """A task that a workflow waited for has failed."""

@@ -18,3 +18,13 @@ class Parameters(Dict[str, Any]):
 
 ctx = CloudifyContext()
 ctx_parameters = Parameters(_engine.ask("inputs"))
+workflow_parameters = ctx_parameters
+
+
+def __getattr__(name: str) -> Any:
+    if name != "workflow_ctx":
+        raise AttributeError(f"Orrery's cloudify.state lacks '{name}'")
+    # Imported late, because operations have no use for it.
+    from cloudify.workflows import ctx as workflow_ctx
+
+    return workflow_ctx

@@ -1,0 +1,48 @@
+package dev.orrery.app.embedded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives a class's tests one engine. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class WithStagehand {
+  Stagehand hand;
+
+  @BeforeAll
+  void open(@TempDir Path home) {
+    hand = new Stagehand(home);
+  }
+
+  @BeforeEach
+  void mendOperations() throws Exception {
+    Pythons.assumeInstalled();
+    hand.failing.clear();
+    hand.held.clear();
+  }
+
+  @AfterAll
+  void close() {
+    hand.close();
+  }
+
+  void succeeded(ExecutionInfo execution) {
+    assertThat(execution.status())
+        .as("%s, after %s", execution.error(), hand.log())
+        .isEqualTo(ExecutionStatus.TERMINATED);
+  }
+
+  String errorOf(ExecutionInfo execution) {
+    assertThat(execution.status()).as("after %s", hand.log()).isEqualTo(ExecutionStatus.FAILED);
+    return execution.error().orElseThrow();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.orrery.plugins.workflow;
+
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.Arguments;
+import dev.orrery.spi.workflow.Lifecycles;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+
+/** The built-in {@code install} or {@code uninstall}, of some instances. */
+record LifecycleWait(String action, Arguments call) implements Wait {
+  @Override
+  public List<String> lines() {
+    String manner = call.flag("ignore_failure") ? ", ignoring failures" : "";
+    return call.texts("instances").stream()
+        .map(id -> "the %s of %s%s".formatted(action, id, manner))
+        .toList();
+  }
+
+  @Override
+  public Next.Phase plan(WorkflowContext context, Layout layout) {
+    List<NodeInstance> chosen =
+        call.texts("instances").stream().map(id -> Wait.instance(layout, id)).toList();
+    Step.OnFailure onFailure =
+        call.flag("ignore_failure") ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY;
+    return Next.phase(
+        action,
+        action.equals("install")
+            ? Lifecycles.install(context, chosen)
+            : Lifecycles.uninstall(context, chosen, onFailure));
+  }
+
+  /** The errors. */
+  @Override
+  public Value answer(PhaseResult result, int phase, Layout before) {
+    return Wait.items(
+        result.failures().stream()
+            .map(failure -> Value.of(failure.operation() + " failed: " + failure.message())));
+  }
+}

@@ -1,0 +1,74 @@
+package dev.orrery.plugins.workflow;
+
+import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A workflow that a Python script decides. Whenever the script must wait, what it has asked for
+ * becomes a phase. Its process lives on between phases; without one, a new process is brought to
+ * the same point with the journal's answers.
+ */
+public final class PythonWorkflow implements Workflow {
+  private final Interpreter interpreter;
+  private final Resources resources;
+  private final Map<String, ScriptRun> runs = new ConcurrentHashMap<>();
+
+  public PythonWorkflow(Interpreter interpreter, Resources resources) {
+    this.interpreter = interpreter;
+    this.resources = resources;
+  }
+
+  @Override
+  public String name() {
+    return "script_runner.tasks.execute_workflow";
+  }
+
+  @Override
+  public boolean isPure() {
+    return false;
+  }
+
+  @Override
+  public Next next(WorkflowContext context) {
+    // The engine does not journal what an interrupted workflow answers.
+    Next unheard = Next.failure("the workflow was interrupted");
+    if (Thread.interrupted()) {
+      cancelled(context);
+      return unheard;
+    }
+    try {
+      return runFor(context).next(context);
+    } catch (InterruptedException e) {
+      cancelled(context);
+      return unheard;
+    }
+  }
+
+  private ScriptRun runFor(WorkflowContext context) {
+    ScriptRun run = runs.get(context.executionId());
+    if (run == null || !run.canGoOn(context)) {
+      release(context.executionId());
+      run = new ScriptRun(context, interpreter, resources);
+      runs.put(context.executionId(), run);
+    }
+    return run;
+  }
+
+  @Override
+  public void cancelled(WorkflowContext context) {
+    ScriptRun run = runs.get(context.executionId());
+    if (run != null) {
+      run.cancel();
+    }
+  }
+
+  @Override
+  public void release(String executionId) {
+    Optional.ofNullable(runs.remove(executionId)).ifPresent(ScriptRun::close);
+  }
+}

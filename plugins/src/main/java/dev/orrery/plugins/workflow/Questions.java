@@ -1,0 +1,111 @@
+package dev.orrery.plugins.workflow;
+
+import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.plan.GroupInstance;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.Arguments;
+import dev.orrery.plugins.ctx.CtxException;
+import dev.orrery.plugins.ctx.Reply;
+import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.text.PythonText;
+import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Answers what is the same in every run of the script, and so needs no memo. */
+final class Questions {
+  private final Resources resources;
+  private Layout layout;
+
+  Questions(Resources resources, Layout layout) {
+    this.resources = resources;
+    this.layout = layout;
+  }
+
+  /** The deployment as it was at the point that the script has reached. */
+  Layout layout() {
+    return layout;
+  }
+
+  void moveTo(Layout changed) {
+    layout = changed;
+  }
+
+  static Value.Dict execution(WorkflowContext context) {
+    return Value.Dict.EMPTY
+        .with("execution_id", Value.of(context.executionId()))
+        .with("workflow_id", Value.of(context.workflowId()))
+        .with("deployment_id", Value.of(context.deploymentId()))
+        .with("blueprint_id", Value.of(context.blueprint().id()))
+        .with("max_retries", Value.of(context.maxRetries()))
+        .with("retry_interval", Value.of(context.retryInterval().toMillis() / 1000.0));
+  }
+
+  Reply answer(String action, Arguments call, WorkflowContext context) {
+    return switch (action) {
+      case "inputs" -> json(context.parameters().without("script_path").without("script_source"));
+      case "topology" -> json(topology());
+      case "resource" -> resource(call.text("path"), context);
+      default ->
+          throw new CtxException(
+              "this is an operation's ctx; a workflow has 'from cloudify.workflows import ctx'");
+    };
+  }
+
+  private Reply resource(String path, WorkflowContext context) {
+    try {
+      return new Reply.Print(resources.read(path, context::resource));
+    } catch (IOException e) {
+      return new Reply.Fail(String.valueOf(e.getMessage()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return new Reply.Fail("the download was interrupted");
+    }
+  }
+
+  private Value topology() {
+    Topology topology = layout.topology();
+    Value.Dict plan = CloudifyJson.of(topology.plan());
+    Map<String, Value> counts = new LinkedHashMap<>();
+    Stream.of(layout.plan().nodes().keySet(), layout.plan().scalingGroups().keySet())
+        .flatMap(Set::stream)
+        .forEach(name -> counts.put(name, Value.of(topology.count(name))));
+    return Value.Dict.EMPTY
+        .with("nodes", plan.get("nodes").orElseThrow())
+        .with("scaling_groups", plan.get("scaling_groups").orElseThrow())
+        .with("counts", new Value.Dict(counts))
+        .with("instances", Wait.items(topology.instances().stream().map(Questions::instance)));
+  }
+
+  private static Value instance(NodeInstance instance) {
+    return Value.Dict.EMPTY
+        .with("id", Value.of(instance.id()))
+        .with("node_id", Value.of(instance.nodeId()))
+        .with("index", Value.of(instance.index()))
+        .with("host_id", instance.hostId().map(Value::of).orElse(Value.none()))
+        .with("links", Wait.items(instance.links().stream().map(Questions::link)))
+        .with(
+            "scaling_groups", Wait.items(instance.scalingGroups().stream().map(Questions::group)));
+  }
+
+  private static Value link(Link link) {
+    return new Value.Items(List.of(Value.of(link.relationship()), Value.of(link.targetId())));
+  }
+
+  private static Value group(GroupInstance group) {
+    return Value.Dict.EMPTY.with("name", Value.of(group.name())).with("id", Value.of(group.id()));
+  }
+
+  private static Reply json(Value value) {
+    return new Reply.Print(Utf8.encode(PythonText.json(value)));
+  }
+}

@@ -1,0 +1,124 @@
+package dev.orrery.plugins.workflow;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.plugins.ctx.Arguments;
+import dev.orrery.plugins.ctx.Reply;
+import dev.orrery.plugins.process.Listener;
+import dev.orrery.plugins.text.PythonText;
+import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A running script, seen as a series of calls. It stands still from each until its answer. */
+final class ScriptProcess implements Listener {
+  private static final int MOST_LINES_PER_PHASE = 10_000;
+
+  /** What the process does next. */
+  sealed interface Event {}
+
+  record Call(Arguments arguments) implements Event {
+    String action() {
+      return arguments.text("action");
+    }
+  }
+
+  /** The process is gone, with this error unless the script has said how it ended. */
+  record Exited(String error) implements Event {}
+
+  private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
+  private final AtomicLong lines = new AtomicLong();
+  private final WorkflowContext context;
+  private final Thread thread;
+  private volatile boolean closed;
+
+  ScriptProcess(WorkflowContext context, Interpreter interpreter) {
+    this.context = context;
+    thread = new Thread(() -> events.add(new Exited(run(interpreter))), "orrery-workflow");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private String run(Interpreter interpreter) {
+    try {
+      return interpreter.run(context, this);
+    } catch (InterruptedException e) {
+      return "the script was stopped";
+    } catch (RuntimeException e) {
+      return "the script cannot run: " + e;
+    }
+  }
+
+  Event next() throws InterruptedException {
+    return events.take();
+  }
+
+  Optional<Event> nextBefore(long deadline) throws InterruptedException {
+    long left = deadline - System.nanoTime();
+    return Optional.ofNullable(left > 0 ? events.poll(left, TimeUnit.NANOSECONDS) : null);
+  }
+
+  void answer(Value value) {
+    answer(new Reply.Print(Utf8.encode(PythonText.json(value))));
+  }
+
+  void answer(Reply reply) {
+    replies.add(reply);
+  }
+
+  void log(LogLevel level, String line) {
+    long count = lines.incrementAndGet();
+    if (count <= MOST_LINES_PER_PHASE) {
+      context.log(level, line);
+    } else if (count == MOST_LINES_PER_PHASE + 1) {
+      context.log(LogLevel.WARNING, "[further lines are left out until the script next waits]");
+    }
+  }
+
+  void allowMoreLines() {
+    lines.set(0);
+  }
+
+  /** Ends the process as a time-out ends an operation's, and does not wait for that. */
+  void close() {
+    closed = true;
+    thread.interrupt();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void stdout(String line) {
+    log(LogLevel.INFO, line);
+  }
+
+  @Override
+  public void stderr(String line) {
+    log(LogLevel.WARNING, line);
+  }
+
+  @Override
+  public Reply call(List<String> request) throws InterruptedException {
+    if (closed) {
+      throw new InterruptedException();
+    }
+    try {
+      if (request.size() != 2 || !(ValueJson.parse(request.get(1)) instanceof Value.Dict fields)) {
+        return new Reply.Fail("a workflow has no ctx command");
+      }
+      events.add(new Call(new Arguments(fields)));
+    } catch (IllegalArgumentException e) {
+      return new Reply.Fail("the engine cannot read this call: " + e.getMessage());
+    }
+    return replies.take();
+  }
+}

@@ -1,0 +1,212 @@
+package dev.orrery.plugins.workflow;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.Arguments;
+import dev.orrery.plugins.ctx.CtxException;
+import dev.orrery.plugins.ctx.Reply;
+import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One process's way through an execution: along the journaled phases, then beyond them. */
+final class ScriptRun {
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  private final Transcript transcript;
+  private final Modifications modifications = new Modifications();
+  private final Failures failures = new Failures();
+  private final Readings readings = new Readings();
+  private final Questions questions;
+  private final ScriptProcess process;
+  private final int resumes;
+  private WorkflowContext context;
+  private @Nullable Said said;
+  private @Nullable Arguments lastWords;
+  private boolean cancelled;
+
+  /**
+   * What the engine was told last, in place of the phase with this index.
+   *
+   * @param awaited what the script is waiting for, unless it has ended
+   */
+  private record Said(int phase, Next next, Optional<Wait> awaited) {}
+
+  ScriptRun(WorkflowContext context, Interpreter interpreter, Resources resources) {
+    this.context = context;
+    resumes = context.resumes();
+    transcript = new Transcript(context.earlier());
+    questions =
+        new Questions(resources, transcript.hasMore() ? context.layoutBefore(0) : context.layout());
+    process = new ScriptProcess(context, interpreter);
+  }
+
+  /** Whether the execution is where this run left it, or has done the phase that it waits for. */
+  boolean canGoOn(WorkflowContext now) {
+    int phases = now.earlier().size();
+    return said != null
+        && !process.isClosed()
+        && now.resumes() == resumes
+        && (phases == said.phase() || (phases == said.phase() + 1 && said.awaited().isPresent()));
+  }
+
+  synchronized Next next(WorkflowContext now) throws InterruptedException {
+    context = now;
+    Said before = said;
+    if (before != null && before.phase() == now.earlier().size()) {
+      return before.next();
+    }
+    said = null;
+    if (before != null) {
+      answer(before.awaited().orElseThrow(), before.phase());
+    }
+    while (said == null) {
+      ScriptProcess.Event event = process.next();
+      if (process.isClosed()) {
+        throw new Refusal(Refusal.Reason.UNAVAILABLE, "the workflow's script was let go");
+      } else if (event instanceof ScriptProcess.Exited exited) {
+        say(ending(exited.error()), Optional.empty());
+      } else {
+        serve((ScriptProcess.Call) event);
+      }
+    }
+    return said.next();
+  }
+
+  /** Tells the script, and gives it a moment to end by itself. */
+  synchronized void cancel() {
+    boolean ended = said != null && said.awaited().isEmpty();
+    if (ended || process.isClosed()) {
+      return;
+    }
+    cancelled = true;
+    if (said != null) {
+      process.answer(Value.none());
+    }
+    long deadline = System.nanoTime() + GRACE.toNanos();
+    try {
+      while (process.nextBefore(deadline).orElse(null) instanceof ScriptProcess.Call call) {
+        serve(call);
+      }
+    } catch (InterruptedException firmer) {
+      // The grace is over.
+    } finally {
+      close();
+    }
+  }
+
+  void close() {
+    process.close();
+  }
+
+  private void serve(ScriptProcess.Call call) {
+    Arguments arguments = call.arguments();
+    try {
+      switch (call.action()) {
+        case "run" -> await(Tasks.of(arguments));
+        case "install", "uninstall" -> await(new LifecycleWait(call.action(), arguments));
+        case "start_modification" -> await(modifications.start(arguments.dict("counts")));
+        case "finish", "rollback" ->
+            await(modifications.close(call.action(), arguments.integer("modification")));
+        case "execution" ->
+            process.answer(
+                Questions.execution(context).with("replaying", Value.of(transcript.hasMore())));
+        case "read" ->
+            process.answer(readings.read(arguments, transcript.upcomingReads(), context));
+        case "cancelled" -> process.answer(Value.of(cancelled));
+        case "failed" -> process.answer(failures.note(arguments.integer("phase"), transcript));
+        case "log" -> {
+          String level = arguments.text("level").toUpperCase(Locale.ROOT);
+          process.log(LogLevel.valueOf(level), arguments.text("message"));
+          process.answer(Value.none());
+        }
+        case "end" -> {
+          lastWords = arguments;
+          process.answer(Value.none());
+        }
+        default -> process.answer(questions.answer(call.action(), arguments, context));
+      }
+    } catch (CtxException e) {
+      process.answer(new Reply.Fail(String.valueOf(e.getMessage())));
+    }
+  }
+
+  private void await(Wait wait) {
+    if (cancelled) {
+      process.answer(Value.none());
+      return;
+    }
+    Asked asked = Asked.of(wait.lines());
+    Optional<Transcript.Entry> journaled = transcript.upcoming();
+    if (journaled.isPresent() && journaled.get().asked().equals(asked)) {
+      answer(wait, journaled.get().phase());
+      return;
+    }
+    // What is refused is never journaled, so a script that catches a refusal meets it in each run.
+    Next.Phase phase = wait.plan(context, questions.layout());
+    if (journaled.isPresent()) {
+      say(diverged(journaled.get().asked().differenceFrom(asked)), Optional.empty());
+    } else {
+      Value memo = Transcript.memo(asked, readings.news(), phase.memo(), resumes);
+      say(phase.remembering(memo), Optional.of(wait));
+    }
+  }
+
+  private void answer(Wait wait, int phase) {
+    PhaseResult result = context.earlier().get(phase);
+    Value answer = wait.answer(result, phase, questions.layout());
+    readings.pass(Transcript.readsIn(result));
+    transcript.pass();
+    if (wait.changesInstances()) {
+      boolean last = phase + 1 == context.earlier().size();
+      questions.moveTo(last ? context.layout() : context.layoutBefore(phase + 1));
+      failures.instancesChanged();
+    }
+    process.allowMoreLines();
+    process.answer(
+        Value.Dict.EMPTY
+            .with("phase", Value.of(phase))
+            .with("result", answer)
+            .with("replaying", Value.of(transcript.hasMore())));
+  }
+
+  private Next ending(String otherwise) {
+    Arguments words =
+        Objects.requireNonNullElse(
+            lastWords, new Arguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
+    Optional<String> error = words.optionalText("error");
+    Optional<Transcript.Entry> missed = transcript.upcoming().filter(any -> lastWords != null);
+    Next next =
+        missed.isPresent()
+            ? diverged(
+                "then it asked for %s; now it ends%s"
+                    .formatted(
+                        missed.get().asked().first(), error.map(" with "::concat).orElse("")))
+            : error
+                .map(message -> failures.outcome(message, words, context))
+                .orElse(Next.success());
+    if (next instanceof Next.End) {
+      words.optionalText("traceback").ifPresent(text -> context.log(LogLevel.ERROR, text.strip()));
+    }
+    return next;
+  }
+
+  private Next diverged(String difference) {
+    return Next.failure(
+        ("the script ran again to carry the execution on, and asked for something different the"
+                + " second time, at wait number %d: %s. A workflow must not decide by the time, by"
+                + " chance or by anything else outside ctx")
+            .formatted(transcript.position() + 1, difference));
+  }
+
+  private void say(Next next, Optional<Wait> awaited) {
+    said = new Said(context.earlier().size(), next, awaited);
+  }
+}

@@ -1,0 +1,1 @@
+"""What Cloudify's built-in workflows share with users' workflows."""

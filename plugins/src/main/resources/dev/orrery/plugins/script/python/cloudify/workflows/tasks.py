@@ -1,0 +1,209 @@
+"""Tasks, and what their handlers may answer."""
+
+from __future__ import annotations
+
+import itertools
+from typing import TYPE_CHECKING, Any, Callable
+
+from cloudify.exceptions import NonRecoverableError
+from cloudify.workflows import _session
+
+if TYPE_CHECKING:
+    from cloudify.workflows.tasks_graph import (
+        SubgraphTask,
+        TaskDependencyGraph,
+    )
+
+TASK_PENDING = "pending"
+TASK_SUCCEEDED = "succeeded"
+TASK_FAILED = "failed"
+TERMINATED_STATES = [TASK_SUCCEEDED, TASK_FAILED]
+INFINITE_TOTAL_RETRIES = -1
+
+_numbers = itertools.count(1)
+
+
+class HandlerResult:
+    """What an `on_success` or `on_failure` handler wants done."""
+
+    HANDLER_RETRY = "handler_retry"
+    HANDLER_FAIL = "handler_fail"
+    HANDLER_IGNORE = "handler_ignore"
+    HANDLER_CONTINUE = "handler_continue"
+
+    def __init__(
+        self,
+        action: str,
+        ignore_total_retries: bool = False,
+        retry_after: float | None = None,
+    ):
+        self.action = action
+        self.ignore_total_retries = ignore_total_retries
+        self.retry_after = retry_after
+
+    @classmethod
+    def retry(
+        cls,
+        ignore_total_retries: bool = False,
+        retry_after: float | None = None,
+    ) -> HandlerResult:
+        return cls(cls.HANDLER_RETRY, ignore_total_retries, retry_after)
+
+    @classmethod
+    def fail(cls) -> HandlerResult:
+        return cls(cls.HANDLER_FAIL)
+
+    @classmethod
+    def ignore(cls) -> HandlerResult:
+        return cls(cls.HANDLER_IGNORE)
+
+    @classmethod
+    def cont(cls) -> HandlerResult:
+        return cls(cls.HANDLER_CONTINUE)
+
+
+class WorkflowTask(_session.Offered):
+    """A step for the engine, something that the script does, or neither.
+
+    It is its own result, so `get` works on what any call returns.
+    """
+
+    is_subgraph = False
+
+    def __init__(
+        self,
+        name: str,
+        step: dict[str, Any] | None = None,
+        local: Callable[[], object] | None = None,
+        mapping: dict[str, Any] | None = None,
+    ):
+        self._number = next(_numbers)
+        self.id = f"task-{self._number}"
+        self.name = name
+        self.on_success: Callable[[Any], HandlerResult] | None = None
+        self.on_failure: Callable[[Any], HandlerResult] | None = None
+        self.containing_subgraph: SubgraphTask | None = None
+        self.current_retries = 0
+        self.result: Any = None
+        settings = {**_session.facts(), **(mapping or {})}
+        self._retries = settings["max_retries"], settings["retry_interval"]
+        self.total_retries, self.retry_interval = self._retries
+        self._step = step
+        self._local = local
+        self._state = TASK_PENDING
+        self._phase = 0
+        self._pause = 0.0
+        self._after: dict[WorkflowTask, None] = {}
+        self._started_in: TaskDependencyGraph | None = None
+
+    def __hash__(self) -> int:
+        """The same in every run, and so is the order of a set of tasks."""
+        return self._number
+
+    def __repr__(self) -> str:
+        return f"<task {self.name}>"
+
+    @property
+    def async_result(self) -> WorkflowTask:
+        return self
+
+    @property
+    def task(self) -> WorkflowTask:
+        return self
+
+    @property
+    def is_terminated(self) -> bool:
+        return self._state != TASK_PENDING
+
+    def get_state(self) -> str:
+        return self._state
+
+    def is_nop(self) -> bool:
+        return not (self._step or self._local or self.on_success)
+
+    def apply_async(self) -> WorkflowTask:
+        """Starts the task, outside any graph."""
+        from cloudify.workflows import ctx
+
+        return ctx._start(self)
+
+    def get(self) -> Any:
+        """Waits for the task. Returns its result, or raises its failure."""
+        if self._started_in:
+            self._started_in._await(self)
+        elif self._state == TASK_PENDING:
+            raise NonRecoverableError(
+                f"{self.name} has not run: in graph mode, add it to the graph"
+                " and call execute()"
+            )
+        if isinstance(self.result, _session.TaskFailed):
+            raise self.result
+        return self.result
+
+    @property
+    def _entry(self) -> WorkflowTask:
+        """What waits when this task is made to wait."""
+        return self
+
+    def _request(self) -> dict[str, Any]:
+        """The task as the engine reads it."""
+        if not self._step:
+            return {"do": "nothing"}
+        retried = not self.on_failure and self.total_retries != 0
+        asked = self.total_retries, self.retry_interval
+        if retried and not self.on_success and asked != self._retries:
+            raise NonRecoverableError(
+                f"{self.name} has its own total_retries or retry_interval,"
+                " which need a handler; or set them in the blueprint"
+            )
+        return {**self._step, "retried": retried}
+
+    def _settle(self, result: object, error: str | None = None) -> bool:
+        """Notes how a run ended. True if what waits for it may go on."""
+        failed = error is not None
+        self._state = TASK_FAILED if failed else TASK_SUCCEEDED
+        self.result = _session.TaskFailed(error) if failed else result
+        handler = self.on_failure if failed else self.on_success
+        if not handler:
+            return not failed
+        verdict = self._verdict_of(handler)
+        if verdict.action == verdict.HANDLER_RETRY and self._retry(verdict):
+            return False
+        if verdict.action in (verdict.HANDLER_RETRY, verdict.HANDLER_FAIL):
+            self._state = TASK_FAILED
+            self.result = _session.TaskFailed(
+                error or f"the on_success handler of {self.name} failed it"
+            )
+            return False
+        return True
+
+    def _verdict_of(self, handler: Callable[[Any], object]) -> HandlerResult:
+        verdict = handler(self)
+        if not isinstance(verdict, HandlerResult):
+            raise NonRecoverableError(
+                f"a handler of {self.name} gave {verdict!r}, not a"
+                " HandlerResult"
+            )
+        return verdict
+
+    def _retry(self, verdict: HandlerResult) -> bool:
+        if not self._step:
+            raise NonRecoverableError(
+                f"a handler asks to retry {self.name}, and Orrery retries"
+                " only operations"
+            )
+        spent = 0 <= self.total_retries <= self.current_retries
+        if spent and not verdict.ignore_total_retries:
+            return False
+        self.current_retries += 1
+        self._state = TASK_PENDING
+        after = verdict.retry_after
+        self._pause = self.retry_interval if after is None else after
+        return True
+
+
+class NOPLocalWorkflowTask(WorkflowTask):
+    """Does nothing, but can be waited for."""
+
+    def __init__(self, workflow_context: object = None):
+        super().__init__("NOP")

@@ -1,0 +1,157 @@
+"""A workflow's ctx."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from functools import cached_property, partial
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, Iterator, Mapping
+
+from cloudify import _engine, _logging
+from cloudify.exceptions import HttpException, NonRecoverableError
+from cloudify.workflows import _session
+from cloudify.workflows._deployment import WorkflowDeploymentContext
+from cloudify.workflows._topology import (
+    CloudifyWorkflowNode,
+    CloudifyWorkflowNodeInstance,
+    Topology,
+)
+from cloudify.workflows.tasks import WorkflowTask
+from cloudify.workflows.tasks_graph import TaskDependencyGraph
+
+if TYPE_CHECKING:
+    import logging
+
+
+class CloudifyWorkflowContext(_session.Offered):
+    tenant_name = "default_tenant"
+    dry_run = False
+    local = False
+
+    def __init__(self) -> None:
+        self.deployment = WorkflowDeploymentContext(self)
+        self.bootstrap_context: dict[str, Any] = {}
+        self._graph: TaskDependencyGraph | None = None
+        self._started = TaskDependencyGraph(self)
+
+    @property
+    def execution_id(self) -> str:
+        return str(_session.facts()["execution_id"])
+
+    @property
+    def workflow_id(self) -> str:
+        return str(_session.facts()["workflow_id"])
+
+    @property
+    def blueprint(self) -> SimpleNamespace:
+        return SimpleNamespace(id=_session.facts()["blueprint_id"])
+
+    @cached_property
+    def logger(self) -> logging.Logger:
+        return _logging.logger("ctx", _session.log)
+
+    @cached_property
+    def _topology(self) -> Topology:
+        return Topology(self, _engine.ask("topology"))
+
+    @property
+    def nodes(self) -> Iterator[CloudifyWorkflowNode]:
+        return self._topology.nodes
+
+    @property
+    def node_instances(self) -> Iterator[CloudifyWorkflowNodeInstance]:
+        return self._topology.node_instances
+
+    def get_node(self, node_id: str) -> CloudifyWorkflowNode | None:
+        return self._topology.get_node(node_id)
+
+    def get_node_instance(
+        self, node_instance_id: str
+    ) -> CloudifyWorkflowNodeInstance | None:
+        return self._topology.get_node_instance(node_instance_id)
+
+    def refresh_node_instances(self) -> None:
+        vars(self).pop("_topology", None)
+
+    def graph_mode(self) -> TaskDependencyGraph:
+        """From now on, a task runs only when its graph does."""
+        self._catch_up()
+        self._graph = self._graph or TaskDependencyGraph(self)
+        return self._graph
+
+    def send_event(
+        self,
+        event: object,
+        event_type: str = "workflow_stage",
+        args: object = None,
+        additional_context: object = None,
+    ) -> WorkflowTask:
+        log = partial(_session.log, "info", str(event))
+        return self._made(WorkflowTask("send_event", local=log))
+
+    def update_node_instance(
+        self,
+        node_instance_id: str,
+        version: int = 0,
+        state: str | None = None,
+        runtime_properties: Mapping[str, object] | None = None,
+        force: bool = False,
+    ) -> None:
+        """Sets the state and replaces the runtime properties, and waits."""
+        instance = self.get_node_instance(node_instance_id)
+        if not instance:
+            raise NonRecoverableError(f"there is no {node_instance_id}")
+        self._catch_up()
+        if runtime_properties is not None:
+            new = _session.frozen(runtime_properties, "runtime properties")
+            gone = [it for it in instance.runtime_properties if it not in new]
+            task = instance._task("set_properties", values=new, removed=gone)
+            self._start(task).get()
+        if state is not None:
+            self._start(instance.set_state(state)).get()
+
+    def get_resource(self, resource_path: str) -> bytes:
+        try:
+            return _engine.ask_for_bytes("resource", path=str(resource_path))
+        except NonRecoverableError as error:
+            raise HttpException(*error.args) from None
+
+    def download_resource(
+        self, resource_path: str, target_path: str | None = None
+    ) -> str:
+        """Without a target, the file lasts until the script ends."""
+        content = self.get_resource(resource_path)
+        target = target_path or os.path.join(
+            tempfile.mkdtemp(dir=os.path.dirname(sys.argv[0])),
+            os.path.basename(resource_path),
+        )
+        with open(target, "wb") as file:
+            file.write(content)
+        return target
+
+    def _made(self, task: WorkflowTask) -> WorkflowTask:
+        return task if self._graph else self._start(task)
+
+    def _start(self, task: WorkflowTask) -> WorkflowTask:
+        if task._local and not task.is_terminated:
+            task._settle(task._local())
+        self._started.add_task(task)
+        task._started_in = self._started
+        return task
+
+    def _catch_up(self) -> None:
+        self._started._catch_up()
+
+    def _finish(self) -> None:
+        """Waits for the tasks that the script did not."""
+        for task in self._started.tasks:
+            self._started._await(task)
+        if self._graph and self._graph.tasks:
+            self.logger.warning("the graph has tasks, and was not executed")
+        if self.deployment.list_started_modifications():
+            self.logger.warning(
+                "a modification was neither finished nor rolled back, so the"
+                " instances that it adds and removes all stay"
+            )
