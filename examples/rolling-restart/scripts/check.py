@@ -1,0 +1,3 @@
+from cloudify import ctx
+
+ctx.returns(ctx.instance.runtime_properties["running"])
