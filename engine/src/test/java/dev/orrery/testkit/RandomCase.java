@@ -18,15 +18,25 @@ import java.util.stream.Collectors;
 
 /** A topology with scripts and crashes, all drawn from one seed. */
 final class RandomCase {
-  private static final List<String> OPERATIONS =
-      List.of("create", "configure", "start", "stop", "delete");
+  /** The ids of the blueprint, and of the same without its last node. */
+static final String WHOLE = "whole";
+static final String SMALLER = "smaller";
+
+private static final String HEAD = """
+      inputs: {release: {default: 0}}
+      node_types:
+        thing: {derived_from: cloudify.nodes.Root, properties: {release: {default: 0}}}
+      node_templates:
+      """;
+private static final List<String> OPERATIONS = List.of("create", "configure", "start", "stop", "delete", "heal", "update");
   private static final List<String> LINK_OPERATIONS =
       List.of("preconfigure", "establish", "unlink");
 
   private record Scripted(String who, String operation, Script script) {}
 
   private final Random random;
-  private final StringBuilder blueprint = new StringBuilder("node_templates:\n");
+  private final StringBuilder blueprint = new StringBuilder(HEAD);
+private String smaller = "";
   private final List<Scripted> scripts = new ArrayList<>();
   private final List<List<String>> mapped = new ArrayList<>();
   private final List<Integer> depths = new ArrayList<>();
@@ -35,8 +45,7 @@ final class RandomCase {
     random = new Random(new SplittableRandom(seed).nextLong());
     int nodes = 2 + random.nextInt(mostNodes - 1);
     for (int node = 0; node < nodes; node++) {
-      addNode(node);
-    }
+      smaller = blueprint.toString(); addNode(node); }
   }
 
   /** Turns are taken in the order of ids, so the names must not follow the order of the nodes. */
@@ -69,15 +78,17 @@ final class RandomCase {
     blueprint.append(
         """
           %s:
-            type: cloudify.nodes.Root
+            type: thing
+            properties: {release: %s}
             instances: {deploy: %d}
-            interfaces: {cloudify.interfaces.lifecycle: {%s}}
+            interfaces:
+              cloudify.interfaces.lifecycle: {%s}
+              cloudify.interfaces.validation: {%s}
             relationships: [%s]
         """
             .formatted(
-                name(node),
-                depth > 1 ? 1 : 1 + random.nextInt(2),
-                mapping(name(node), "", operations),
+                name(node), random.nextBoolean() ? "{get_input: release}" : "0", depth > 1 ? 1 : 1 + random.nextInt(2),
+                mapping(name(node), "", operations), mapping(name(node), "", some(List.of("check_status"), 0.5)),
                 String.join(", ", links)));
   }
 
@@ -144,9 +155,10 @@ final class RandomCase {
 
   /** The case, with nothing going wrong that its scripts do not say. */
   Simulation calm(Path folder) {
-    // The calm run is compared with troubled ones, in which a failure's grace never ends.
+    Bundle whole = bundle(folder, WHOLE, blueprint.toString());
+// The calm run is compared with troubled ones, in which a failure's grace never ends.
     Simulation simulation =
-        Simulation.of(Rig.bundle(folder, blueprint.toString()))
+        Simulation.of(whole).uploading(WHOLE, whole).uploading(SMALLER, bundle(folder, SMALLER, smaller))
             .config(ConfigFactory.parseString("orrery.executions.failure-grace = 1d"))
             .config(
                 ConfigFactory.parseMap(
@@ -156,12 +168,10 @@ final class RandomCase {
     for (Scripted each : scripts) {
       simulation = simulation.on(each.who(), each.operation(), each.script());
     }
-    return workflow().equals("install") ? simulation : simulation.after("install");
-  }
+    return simulation; }
 
-  String workflow() {
-    return blueprint.length() % 3 == 0 ? "uninstall" : "install";
-  }
+private static Bundle bundle(Path folder, String name, String text) {
+ try { return Rig.bundle(Files.createDirectories(folder.resolve(name)), text); } catch (IOException e) { throw new UncheckedIOException(e); } }
 
   /** Adds random faults, and up to three crashes among that many writes. */
   Simulation troubled(Simulation calm, int writes) {
@@ -179,6 +189,6 @@ final class RandomCase {
 
   @Override
   public String toString() {
-    return workflow() + " of\n" + blueprint;
+    return blueprint.toString();
   }
 }

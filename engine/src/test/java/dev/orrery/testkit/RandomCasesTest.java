@@ -1,19 +1,39 @@
 package dev.orrery.testkit;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-
-/** {@code -Dcases=N} runs more cases, a tenth of them swept too; {@code -DfirstCase=N} others. */
+/**
+ * Random sequences of workflows on random topologies. {@code -Dcases=N} runs more of them, {@code
+ * -Dsweeps=N} sweeps more, and {@code -DfirstCase=N} draws others.
+ */
 class RandomCasesTest {
-  private static final int CASES = Integer.getInteger("cases", 200);
+  private static final int CASES = Integer.getInteger("cases", 50);
+  private static final int SWEEPS = Integer.getInteger("sweeps", 8);
   private static final int FIRST = Integer.getInteger("firstCase", 0);
+  private static final int TURNS = 5;
+
+  /** A sweep's time grows with the square of the writes. */
+  private static final int LONGEST_SWEEP = 100;
+
   private static final Simulator SIMULATOR = new Simulator();
 
   @TempDir Path folder;
+
+  /** One execution of a case, and how it ends with no fault, crash or cancel. */
+  private record Moment(
+      RandomCase drawn, Simulation simulation, RandomSequence.Turn turn, SimulatedRun calm, String what) {
+    SimulatedRun run(Simulation variant) {
+      SimulatedRun run = variant.execute(turn.workflow(), turn.parameters());
+      assertThat(run.violations()).as(what).isEmpty();
+      assertThat(run.liveState()).as(what).isEqualTo(run.replayedState());
+      assertThat(run.execution().status().hasEnded()).as(what).isTrue();
+      assertThat(run.execution().error().orElse("")).as(what).doesNotContain("broke:");
+      assertThat(forgotten(run)).as("live, yet not listed, in " + what).isEmpty();
+      // Where a cancel falls among parallel work is a matter of chance.
+      if (turn.cancel().isEmpty()) {
+        assertThat(Differences.inFinalState(calm, run)).as(what).isEmpty();
+      }
+      return run;
+    }
+  }
 
   @AfterAll
   static void close() {
@@ -22,42 +42,42 @@ class RandomCasesTest {
 
   @Test
   void faultsAndCrashesChangeNoResultAndOneSeedGivesOneHistory() {
-    int crashes = 0;
+    List<SimulatedRun> runs = new ArrayList<>();
     for (int seed = FIRST; seed < FIRST + CASES; seed++) {
-      RandomCase drawn = new RandomCase(seed, 5);
-      Simulation calm = drawn.calm(folder).using(SIMULATOR);
-      SimulatedRun expected = calm.execute(drawn.workflow());
-      Simulation troubled = drawn.troubled(calm, expected.writes());
-
-      SimulatedRun run = troubled.execute(drawn.workflow());
-
-      String what = "case " + seed + ", " + drawn;
-      assertThat(run.violations()).as(what).isEmpty();
-      assertThat(run.execution().status()).as(what).isEqualTo(expected.execution().status());
-      assertThat(run.liveState())
-          .as(what)
-          .isEqualTo(expected.liveState())
-          .isEqualTo(run.replayedState());
-      assertThat(SimulationTest.rowsOf(troubled.execute(drawn.workflow()).audit()))
-          .as(what)
-          .isEqualTo(SimulationTest.rowsOf(run.audit()));
-      crashes += run.crashes();
+      play(
+          seed,
+          5,
+          moment -> {
+            Simulation troubled = moment.drawn().troubled(moment.simulation(), moment.calm().writes());
+            SimulatedRun run = moment.run(troubled);
+            assertThat(SimulationTest.rowsOf(troubled.execute(moment.turn().workflow(), moment.turn().parameters()).audit()))
+                .as(moment.what())
+                .isEqualTo(SimulationTest.rowsOf(run.audit()));
+            if (runs.size() < 1_000) {
+              runs.add(run);
+            }
+            return run;
+          });
     }
-    assertThat(crashes).as("the cases do crash").isGreaterThanOrEqualTo(CASES / 2);
+    assertThat(runs).filteredOn(run -> run.crashes() > 0).hasSizeGreaterThan(runs.size() / 4);
+    assertThat(runs.stream().map(run -> run.execution().workflowId())).contains("scale", "heal", "update", "rollback");
+    assertThat(runs.stream().map(run -> run.execution().status()))
+        .contains(ExecutionStatus.TERMINATED, ExecutionStatus.FAILED, ExecutionStatus.CANCELLED);
   }
 
   @Test
   void aCrashAfterAnyWriteChangesNoResult() {
-    for (int seed = FIRST, swept = 0; swept < CASES / 10; seed++) {
-      RandomCase drawn = new RandomCase(seed, 3);
-      Simulation simulation = drawn.calm(folder).using(SIMULATOR).seed(seed);
-      // A sweep's time grows with the square of the writes.
-      if (simulation.execute(drawn.workflow()).writes() <= 100) {
-        Findings findings = simulation.sweep(drawn.workflow());
-
-        assertThat(findings.deviations()).as("case " + seed + ", " + drawn).isEmpty();
-        swept++;
-      }
+    for (int seed = FIRST; seed < FIRST + SWEEPS; seed++) {
+      play(
+          seed,
+          3,
+          moment -> {
+            SimulatedRun whole = moment.run(moment.simulation());
+            for (int write = 1; write <= whole.writes() && whole.writes() <= LONGEST_SWEEP; write++) {
+              assertThat(moment.run(moment.simulation().crashAfterWrite(write)).crashes()).isOne();
+            }
+            return whole;
+          });
     }
   }
 
@@ -69,5 +89,43 @@ class RandomCasesTest {
 
     assertThat(SimulationTest.rowsOf(simulation.using(SIMULATOR).execute("install").audit()))
         .isEqualTo(SimulationTest.rowsOf(simulation.execute("install").audit()));
+  }
+
+  /** Plays a case's turns, each from where the trial of the one before has left the deployment. */
+  private void play(int seed, int mostNodes, Function<Moment, SimulatedRun> trial) {
+    RandomCase drawn = new RandomCase(seed, mostNodes);
+    RandomSequence sequence = new RandomSequence(seed);
+    Simulation base = drawn.calm(folder).using(SIMULATOR).seed(seed);
+    Optional<SimulatedRun> last = Optional.empty();
+    List<RandomSequence.Turn> turns = new ArrayList<>();
+    while (turns.size() < TURNS) {
+      RandomSequence.Turn turn = last.map(run -> sequence.next(run.instances())).orElseGet(sequence::first);
+      turns.add(turn);
+      Simulation from = last.map(base::following).orElse(base);
+      Simulation simulation = turn.resumed() ? from.resuming() : from;
+      String what = "case %d, %s of%n%s".formatted(seed, turns, drawn);
+      SimulatedRun calm;
+      try {
+        calm = simulation.execute(turn.workflow(), turn.parameters());
+      } catch (Refusal refusal) {
+        assertThat(refusal.getMessage()).as(what).contains("is not available");
+        continue;
+      }
+      Simulation interrupted = sequence.interrupt(simulation, turn, calm.writes());
+      last = Optional.of(trial.apply(new Moment(drawn, interrupted, turn, calm, what)));
+    }
+  }
+
+  /** The instances that the journal says exist, and the deployment does not list. */
+  private static Set<String> forgotten(SimulatedRun run) {
+    Map<String, InstanceState> states = new TreeMap<>();
+    run.audit()
+        .events(
+            EventFilter.ALL,
+            event ->
+                event.activity().state().ifPresent(state -> states.put(event.activity().instanceId().orElseThrow(), state)));
+    states.values().removeIf(state -> !state.isLive());
+    run.instances().forEach(listed -> states.remove(listed.id()));
+    return states.keySet();
   }
 }
