@@ -34,7 +34,10 @@ final class Setup {
 
   private static final Duration NEVER = Duration.ofDays(36_500);
 
-  final Origin origin;
+  /** Who asks for the execution to end, and after which of its writes. */
+record Cancel(int write, Cancellation how) {}
+
+Origin origin;
   final List<Rule> rules = new ArrayList<>();
   final List<Crash> crashes = new ArrayList<>();
   final List<Asked> prelude = new ArrayList<>();
@@ -46,7 +49,9 @@ final class Setup {
   UploadedBlueprints uploaded = UploadedBlueprints.NONE;
   Duration usualDuration = Duration.ofSeconds(1);
   Optional<Simulator> simulator = Optional.empty();
-  long seed;
+  Optional<Cancel> cancel = Optional.empty();
+boolean resuming;
+long seed;
   boolean randomFaults;
   boolean checkingReplay;
   boolean compared;
@@ -68,7 +73,7 @@ final class Setup {
     copy.uploaded = uploaded;
     copy.usualDuration = usualDuration;
     copy.simulator = simulator;
-    copy.seed = seed;
+    copy.cancel = cancel; copy.resuming = resuming; copy.seed = seed;
     copy.randomFaults = randomFaults;
     copy.checkingReplay = checkingReplay;
     copy.compared = compared;

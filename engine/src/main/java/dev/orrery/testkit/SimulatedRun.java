@@ -182,7 +182,9 @@ public final class SimulatedRun {
     return witness.layouts();
   }
 
-  /** Where the attempts at an operation stand in the journal. */
+  Origin asOrigin() { return new Origin.Earlier(execution.deploymentId(), storage); }
+
+/** Where the attempts at an operation stand in the journal. */
   List<Witness.Span> spansOf(Selector selector) {
     selector.resolve(witness.layouts());
     return witness.spans().stream()

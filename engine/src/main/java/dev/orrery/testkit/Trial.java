@@ -28,6 +28,7 @@ final class Trial implements AutoCloseable {
   private final Witness witness;
   private final Sandbox sandbox;
   private final List<Crash> crashesToCome;
+private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
 
   /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
   record Start(VirtualSystem system, MemoryStorage storage, List<String> warnings) {
@@ -102,7 +103,7 @@ final class Trial implements AutoCloseable {
       sandbox.failWrites(WRITE_FAILURE_RATE);
     }
     sandbox.crashAfterWriteIf(this::crashesAfterThisWrite);
-    ExecutionInfo execution = sandbox.execute(request(call));
+    ExecutionInfo execution = seeThrough(sandbox.start(request(call)).id());
     if (setup.checkingReplay) {
       witness.listed(
           sandbox.await(orrery -> orrery.deployments().instances(execution.deploymentId())),
@@ -121,7 +122,21 @@ final class Trial implements AutoCloseable {
         Stream.concat(earlierWarnings.stream(), missed).toList());
   }
 
-  private boolean crashesAfterThisWrite() {
+  /** Does what an operator would. Each call is made again after a crash. */
+private ExecutionInfo seeThrough(String id) {
+ if (setup.cancel.isPresent()) {
+  sandbox.await(orrery -> CompletableFuture.anyOf(cancelDue, orrery.executions().drive(id).toCompletableFuture()));
+  // One that has ended meanwhile is refused.
+  sandbox.await(orrery -> orrery.executions().cancel(id, setup.cancel.get().how(), USER).handle((asked, late) -> true));
+ }
+ ExecutionInfo ended = sandbox.await(orrery -> orrery.executions().drive(id));
+ if (!setup.resuming || sandbox.await(orrery -> orrery.executions().resumability(id)) == Resumability.IMPOSSIBLE) { return ended; }
+ sandbox.await(orrery -> orrery.executions().resume(id, true, USER));
+ return sandbox.await(orrery -> orrery.executions().drive(id));
+}
+
+private boolean crashesAfterThisWrite() {
+if (setup.cancel.filter(cancel -> cancel.write() == sandbox.writes()).isPresent()) { cancelDue.complete(true); }
     List<Witness.Span> successes = witness.newSuccesses();
     return crashesToCome.removeIf(
         crash ->
