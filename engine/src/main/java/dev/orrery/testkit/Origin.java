@@ -74,13 +74,17 @@ sealed interface Origin {
   }
 
   /** The deployment as a simulated run left it. */
-record Earlier(String deploymentId, MemoryStorage storage) implements Origin {
- @Override public MemoryStorage history() { return storage.copy(); }
+  record Earlier(String deploymentId, MemoryStorage storage) implements Origin {
+    @Override
+    public MemoryStorage history() {
+      return storage.copy();
+    }
 
- @Override public void deploy(Sandbox sandbox, Setup setup) {}
-}
+    @Override
+    public void deploy(Sandbox sandbox, Setup setup) {}
+  }
 
-/** A copy of a real deployment. */
+  /** A copy of a real deployment. */
   record Copy(Audit audit, List<BlueprintInfo> blueprints) implements Origin {
     private static final int FAR_NUMBER = 1_000_000_000;
 

@@ -3,6 +3,7 @@ package dev.orrery.testkit;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -35,9 +36,9 @@ final class Setup {
   private static final Duration NEVER = Duration.ofDays(36_500);
 
   /** Who asks for the execution to end, and after which of its writes. */
-record Cancel(int write, Cancellation how) {}
+  record Cancel(int write, Cancellation how) {}
 
-Origin origin;
+  Origin origin;
   final List<Rule> rules = new ArrayList<>();
   final List<Crash> crashes = new ArrayList<>();
   final List<Asked> prelude = new ArrayList<>();
@@ -50,8 +51,8 @@ Origin origin;
   Duration usualDuration = Duration.ofSeconds(1);
   Optional<Simulator> simulator = Optional.empty();
   Optional<Cancel> cancel = Optional.empty();
-boolean resuming;
-long seed;
+  boolean resuming;
+  long seed;
   boolean randomFaults;
   boolean checkingReplay;
   boolean compared;
@@ -73,7 +74,9 @@ long seed;
     copy.uploaded = uploaded;
     copy.usualDuration = usualDuration;
     copy.simulator = simulator;
-    copy.cancel = cancel; copy.resuming = resuming; copy.seed = seed;
+    copy.cancel = cancel;
+    copy.resuming = resuming;
+    copy.seed = seed;
     copy.randomFaults = randomFaults;
     copy.checkingReplay = checkingReplay;
     copy.compared = compared;
@@ -116,6 +119,9 @@ long seed;
    * @throws Refusal if one does not
    */
   void checkAgainst(Supplier<Stream<Layout>> layouts) {
+    if (origin instanceof Origin.Earlier) {
+      return; // What they named in the first run may be gone since.
+    }
     for (Rule rule : rules) {
       List<OperationRef> named = rule.operations().resolve(layouts.get());
       checkReads(rule, layouts);

@@ -182,9 +182,11 @@ public final class SimulatedRun {
     return witness.layouts();
   }
 
-  Origin asOrigin() { return new Origin.Earlier(execution.deploymentId(), storage); }
+  Origin asOrigin() {
+    return new Origin.Earlier(execution.deploymentId(), storage);
+  }
 
-/** Where the attempts at an operation stand in the journal. */
+  /** Where the attempts at an operation stand in the journal. */
   List<Witness.Span> spansOf(Selector selector) {
     selector.resolve(witness.layouts());
     return witness.spans().stream()

@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
@@ -175,18 +176,30 @@ public final class Simulation {
   }
 
   /** Cancels the execution when its journal write of this number, from 1, has been stored. */
-public Simulation cancelAfterWrite(int number, Cancellation how) { return with(copy -> copy.cancel = Optional.of(new Setup.Cancel(number, how))); }
+  public Simulation cancelAfterWrite(int number, Cancellation how) {
+    return with(copy -> copy.cancel = Optional.of(new Setup.Cancel(number, how)));
+  }
 
-/** Resumes the execution once, with a reset, if it fails or is cancelled and can be resumed. */
-public Simulation resuming() { return with(copy -> copy.resuming = true); }
+  /** Resumes the execution once, with a reset, if it fails or is cancelled and can be resumed. */
+  public Simulation resuming() {
+    return with(copy -> copy.resuming = true);
+  }
 
-/** Begins where a run ended, with this simulation's scripts and settings. So each workflow of a sequence can have faults of its own. */
-public Simulation following(SimulatedRun run) {
- return with(copy -> { copy.origin = run.asOrigin(); copy.prelude.clear(); });
-}
+  /**
+   * Begins where a run ended, with this simulation's scripts and settings. So each workflow of a
+   * sequence can have faults of its own.
+   */
+  public Simulation following(SimulatedRun run) {
+    return with(
+        copy -> {
+          copy.origin = run.asOrigin();
+          copy.prelude.clear();
+          copy.uploads.clear();
+        });
+  }
 
-/**
- * Lets the seed also lose messages, fail journal writes, vary durations, and fail operations
+  /**
+   * Lets the seed also lose messages, fail journal writes, vary durations, and fail operations
    * within their retry limits. None of that should change a result.
    */
   public Simulation withRandomFaults() {

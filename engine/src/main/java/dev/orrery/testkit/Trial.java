@@ -2,6 +2,7 @@ package dev.orrery.testkit;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Resumability;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Site;
@@ -14,6 +15,7 @@ import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** One engine's life in a simulation, on its own copy of the store. */
@@ -28,7 +30,7 @@ final class Trial implements AutoCloseable {
   private final Witness witness;
   private final Sandbox sandbox;
   private final List<Crash> crashesToCome;
-private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
 
   /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
   record Start(VirtualSystem system, MemoryStorage storage, List<String> warnings) {
@@ -123,20 +125,34 @@ private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
   }
 
   /** Does what an operator would. Each call is made again after a crash. */
-private ExecutionInfo seeThrough(String id) {
- if (setup.cancel.isPresent()) {
-  sandbox.await(orrery -> CompletableFuture.anyOf(cancelDue, orrery.executions().drive(id).toCompletableFuture()));
-  // One that has ended meanwhile is refused.
-  sandbox.await(orrery -> orrery.executions().cancel(id, setup.cancel.get().how(), USER).handle((asked, late) -> true));
- }
- ExecutionInfo ended = sandbox.await(orrery -> orrery.executions().drive(id));
- if (!setup.resuming || sandbox.await(orrery -> orrery.executions().resumability(id)) == Resumability.IMPOSSIBLE) { return ended; }
- sandbox.await(orrery -> orrery.executions().resume(id, true, USER));
- return sandbox.await(orrery -> orrery.executions().drive(id));
-}
+  private ExecutionInfo seeThrough(String id) {
+    if (setup.cancel.isPresent()) {
+      sandbox.await(
+          orrery ->
+              CompletableFuture.anyOf(
+                  cancelDue, orrery.executions().drive(id).toCompletableFuture()));
+      // One that has ended meanwhile is refused.
+      sandbox.await(
+          orrery ->
+              orrery
+                  .executions()
+                  .cancel(id, setup.cancel.get().how(), USER)
+                  .handle((asked, late) -> true));
+    }
+    ExecutionInfo ended = sandbox.await(orrery -> orrery.executions().drive(id));
+    if (!setup.resuming
+        || sandbox.await(orrery -> orrery.executions().resumability(id))
+            == Resumability.IMPOSSIBLE) {
+      return ended;
+    }
+    sandbox.await(orrery -> orrery.executions().resume(id, true, USER));
+    return sandbox.await(orrery -> orrery.executions().drive(id));
+  }
 
-private boolean crashesAfterThisWrite() {
-if (setup.cancel.filter(cancel -> cancel.write() == sandbox.writes()).isPresent()) { cancelDue.complete(true); }
+  private boolean crashesAfterThisWrite() {
+    if (setup.cancel.filter(cancel -> cancel.write() == sandbox.writes()).isPresent()) {
+      cancelDue.complete(true);
+    }
     List<Witness.Span> successes = witness.newSuccesses();
     return crashesToCome.removeIf(
         crash ->

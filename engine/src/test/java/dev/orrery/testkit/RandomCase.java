@@ -1,12 +1,16 @@
 package dev.orrery.testkit;
 
 import com.typesafe.config.ConfigFactory;
+import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.Rig;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,16 +23,19 @@ import java.util.stream.Collectors;
 /** A topology with scripts and crashes, all drawn from one seed. */
 final class RandomCase {
   /** The ids of the blueprint, and of the same without its last node. */
-static final String WHOLE = "whole";
-static final String SMALLER = "smaller";
+  static final String WHOLE = "whole";
 
-private static final String HEAD = """
+  static final String SMALLER = "smaller";
+
+  private static final String HEAD =
+      """
       inputs: {release: {default: 0}}
       node_types:
         thing: {derived_from: cloudify.nodes.Root, properties: {release: {default: 0}}}
       node_templates:
       """;
-private static final List<String> OPERATIONS = List.of("create", "configure", "start", "stop", "delete", "heal", "update");
+  private static final List<String> OPERATIONS =
+      List.of("create", "configure", "start", "stop", "delete", "heal", "update");
   private static final List<String> LINK_OPERATIONS =
       List.of("preconfigure", "establish", "unlink");
 
@@ -36,7 +43,7 @@ private static final List<String> OPERATIONS = List.of("create", "configure", "s
 
   private final Random random;
   private final StringBuilder blueprint = new StringBuilder(HEAD);
-private String smaller = "";
+  private String smaller = "";
   private final List<Scripted> scripts = new ArrayList<>();
   private final List<List<String>> mapped = new ArrayList<>();
   private final List<Integer> depths = new ArrayList<>();
@@ -45,7 +52,9 @@ private String smaller = "";
     random = new Random(new SplittableRandom(seed).nextLong());
     int nodes = 2 + random.nextInt(mostNodes - 1);
     for (int node = 0; node < nodes; node++) {
-      smaller = blueprint.toString(); addNode(node); }
+      smaller = blueprint.toString();
+      addNode(node);
+    }
   }
 
   /** Turns are taken in the order of ids, so the names must not follow the order of the nodes. */
@@ -87,8 +96,11 @@ private String smaller = "";
             relationships: [%s]
         """
             .formatted(
-                name(node), random.nextBoolean() ? "{get_input: release}" : "0", depth > 1 ? 1 : 1 + random.nextInt(2),
-                mapping(name(node), "", operations), mapping(name(node), "", some(List.of("check_status"), 0.5)),
+                name(node),
+                random.nextBoolean() ? "{get_input: release}" : "0",
+                depth > 1 ? 1 : 1 + random.nextInt(2),
+                mapping(name(node), "", operations),
+                mapping(name(node), "validation.", some(List.of("check_status"), 0.5)),
                 String.join(", ", links)));
   }
 
@@ -156,9 +168,11 @@ private String smaller = "";
   /** The case, with nothing going wrong that its scripts do not say. */
   Simulation calm(Path folder) {
     Bundle whole = bundle(folder, WHOLE, blueprint.toString());
-// The calm run is compared with troubled ones, in which a failure's grace never ends.
+    // The calm run is compared with troubled ones, in which a failure's grace never ends.
     Simulation simulation =
-        Simulation.of(whole).uploading(WHOLE, whole).uploading(SMALLER, bundle(folder, SMALLER, smaller))
+        Simulation.of(whole)
+            .uploading(WHOLE, whole)
+            .uploading(SMALLER, bundle(folder, SMALLER, smaller))
             .config(ConfigFactory.parseString("orrery.executions.failure-grace = 1d"))
             .config(
                 ConfigFactory.parseMap(
@@ -168,10 +182,16 @@ private String smaller = "";
     for (Scripted each : scripts) {
       simulation = simulation.on(each.who(), each.operation(), each.script());
     }
-    return simulation; }
+    return simulation;
+  }
 
-private static Bundle bundle(Path folder, String name, String text) {
- try { return Rig.bundle(Files.createDirectories(folder.resolve(name)), text); } catch (IOException e) { throw new UncheckedIOException(e); } }
+  private static Bundle bundle(Path folder, String name, String text) {
+    try {
+      return Rig.bundle(Files.createDirectories(folder.resolve(name)), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   /** Adds random faults, and up to three crashes among that many writes. */
   Simulation troubled(Simulation calm, int writes) {

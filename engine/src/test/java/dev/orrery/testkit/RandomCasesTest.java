@@ -1,5 +1,23 @@
 package dev.orrery.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.EventFilter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /**
  * Random sequences of workflows on random topologies. {@code -Dcases=N} runs more of them, {@code
  * -Dsweeps=N} sweeps more, and {@code -DfirstCase=N} draws others.
@@ -19,7 +37,11 @@ class RandomCasesTest {
 
   /** One execution of a case, and how it ends with no fault, crash or cancel. */
   private record Moment(
-      RandomCase drawn, Simulation simulation, RandomSequence.Turn turn, SimulatedRun calm, String what) {
+      RandomCase drawn,
+      Simulation simulation,
+      RandomSequence.Turn turn,
+      SimulatedRun calm,
+      String what) {
     SimulatedRun run(Simulation variant) {
       SimulatedRun run = variant.execute(turn.workflow(), turn.parameters());
       assertThat(run.violations()).as(what).isEmpty();
@@ -48,9 +70,14 @@ class RandomCasesTest {
           seed,
           5,
           moment -> {
-            Simulation troubled = moment.drawn().troubled(moment.simulation(), moment.calm().writes());
+            Simulation troubled =
+                moment.drawn().troubled(moment.simulation(), moment.calm().writes());
             SimulatedRun run = moment.run(troubled);
-            assertThat(SimulationTest.rowsOf(troubled.execute(moment.turn().workflow(), moment.turn().parameters()).audit()))
+            assertThat(
+                    SimulationTest.rowsOf(
+                        troubled
+                            .execute(moment.turn().workflow(), moment.turn().parameters())
+                            .audit()))
                 .as(moment.what())
                 .isEqualTo(SimulationTest.rowsOf(run.audit()));
             if (runs.size() < 1_000) {
@@ -60,7 +87,8 @@ class RandomCasesTest {
           });
     }
     assertThat(runs).filteredOn(run -> run.crashes() > 0).hasSizeGreaterThan(runs.size() / 4);
-    assertThat(runs.stream().map(run -> run.execution().workflowId())).contains("scale", "heal", "update", "rollback");
+    assertThat(runs.stream().map(run -> run.execution().workflowId()))
+        .contains("scale", "heal", "update", "rollback");
     assertThat(runs.stream().map(run -> run.execution().status()))
         .contains(ExecutionStatus.TERMINATED, ExecutionStatus.FAILED, ExecutionStatus.CANCELLED);
   }
@@ -73,7 +101,9 @@ class RandomCasesTest {
           3,
           moment -> {
             SimulatedRun whole = moment.run(moment.simulation());
-            for (int write = 1; write <= whole.writes() && whole.writes() <= LONGEST_SWEEP; write++) {
+            for (int write = 1;
+                write <= whole.writes() && whole.writes() <= LONGEST_SWEEP;
+                write++) {
               assertThat(moment.run(moment.simulation().crashAfterWrite(write)).crashes()).isOne();
             }
             return whole;
@@ -99,7 +129,8 @@ class RandomCasesTest {
     Optional<SimulatedRun> last = Optional.empty();
     List<RandomSequence.Turn> turns = new ArrayList<>();
     while (turns.size() < TURNS) {
-      RandomSequence.Turn turn = last.map(run -> sequence.next(run.instances())).orElseGet(sequence::first);
+      RandomSequence.Turn turn =
+          last.map(run -> sequence.next(run.instances())).orElseGet(sequence::first);
       turns.add(turn);
       Simulation from = last.map(base::following).orElse(base);
       Simulation simulation = turn.resumed() ? from.resuming() : from;
@@ -123,7 +154,11 @@ class RandomCasesTest {
         .events(
             EventFilter.ALL,
             event ->
-                event.activity().state().ifPresent(state -> states.put(event.activity().instanceId().orElseThrow(), state)));
+                event
+                    .activity()
+                    .state()
+                    .ifPresent(
+                        state -> states.put(event.activity().instanceId().orElseThrow(), state)));
     states.values().removeIf(state -> !state.isLive());
     run.instances().forEach(listed -> states.remove(listed.id()));
     return states.keySet();

@@ -1,9 +1,23 @@
 package dev.orrery.testkit;
 
-/** The workflows, cancels and resumes of one case. Each is drawn when the one before it has ended. */
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.Rig;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.SplittableRandom;
+
+/**
+ * The workflows, cancels and resumes of one case. Each is drawn when the one before it has ended.
+ */
 final class RandomSequence {
   /** One execution, and the write after which someone cancels it. */
-  record Turn(String workflow, Arguments parameters, Optional<Cancellation> cancel, boolean resumed) {
+  record Turn(
+      String workflow, Arguments parameters, Optional<Cancellation> cancel, boolean resumed) {
     @Override
     public String toString() {
       return "%s %s%s%s"
@@ -38,12 +52,20 @@ final class RandomSequence {
       case 2 -> turn("reinstall", "{'node_ids': %s, 'ignore_failure': %s}".formatted(filter, flag));
       case 3 -> turn(flag ? "restart" : "check_status", "{'node_ids': %s}".formatted(filter));
       case 4 -> turn("rollback", "{'full_rollback': %s}".formatted(flag));
-      case 5, 6 -> turn("scale", "{'scalable_entity_name': '%s', 'rollback_if_failed': %s}".formatted(one.nodeId(), random.nextInt(4) > 0));
-      case 7, 8 -> turn("scale", "{'scalable_entity_name': '%s', 'delta': -1}".formatted(one.nodeId()));
+      case 5, 6 ->
+          turn(
+              "scale",
+              "{'scalable_entity_name': '%s', 'rollback_if_failed': %s}"
+                  .formatted(one.nodeId(), random.nextInt(4) > 0));
+      case 7, 8 ->
+          turn("scale", "{'scalable_entity_name': '%s', 'delta': -1}".formatted(one.nodeId()));
       case 9 -> turn("heal", "{'node_instance_id': '%s'}".formatted(one.id()));
       case 10 -> turn("heal", "{'force_reinstall': %s}".formatted(flag));
       case 11 -> turn("update", "{'inputs': {'release': %d}}".formatted(random.nextInt(3)));
-      default -> turn("update", "{'blueprint_id': '%s'}".formatted(flag ? RandomCase.WHOLE : RandomCase.SMALLER));
+      default ->
+          turn(
+              "update",
+              "{'blueprint_id': '%s'}".formatted(flag ? RandomCase.WHOLE : RandomCase.SMALLER));
     };
   }
 

@@ -156,19 +156,21 @@ public final class Sandbox implements AutoCloseable {
 
   /** Runs a workflow to its end, through any crash, as an operator who resumes it would. */
   public ExecutionInfo execute(ExecutionRequest request) {
- String id = start(request).id();
- return await(orrery -> orrery.executions().drive(id)); }
+    String id = start(request).id();
+    return await(orrery -> orrery.executions().drive(id));
+  }
 
-/** Starts a workflow once, whatever crashes meanwhile. */
-public ExecutionInfo start(ExecutionRequest request) { Catalog catalog = storage.catalog();
+  /** Starts a workflow once, whatever crashes meanwhile. */
+  public ExecutionInfo start(ExecutionRequest request) {
+    Catalog catalog = storage.catalog();
     int before = catalog.executionsOf(request.deploymentId()).size();
     return await(
-            orrery ->
-                catalog.executionsOf(request.deploymentId()).stream()
-                    .skip(before)
-                    .findFirst()
-                    .map(CompletableFuture::completedStage)
-                    .orElseGet(() -> orrery.executions().start(request)));
+        orrery ->
+            catalog.executionsOf(request.deploymentId()).stream()
+                .skip(before)
+                .findFirst()
+                .map(CompletableFuture::completedStage)
+                .orElseGet(() -> orrery.executions().start(request)));
   }
 
   @Override

@@ -92,11 +92,11 @@ class ReinstallTest {
   }
 
   @Test
-  void aSourceThatIsNotInstalledRunsNothing() {
+  void aSourceThatIsNotInstalledEstablishesAndUnlinksAsInCloudify() {
     rig.execute("install", "{'node_ids': ['db']}");
     rig.execute("uninstall", "{'node_ids': ['db']}");
 
-    assertThat(ran()).isEqualTo("db.create db.delete");
+    assertThat(ran()).isEqualTo("db.create app>db.target.establish app>db.target.unlink db.delete");
   }
 
   @Test
@@ -140,7 +140,7 @@ class ReinstallTest {
 
     assertThat(rig.execute("rollback").status()).isEqualTo(ExecutionStatus.TERMINATED);
 
-    assertThat(ran()).isEqualTo(operations);
+    assertThat(ran()).isEqualTo("lb>app.source.unlink " + operations);
     assertThat(rig.instances())
         .extracting(NodeInstanceInfo::state)
         .containsExactlyInAnyOrder(InstanceState.UNINITIALIZED, state, InstanceState.STARTED);
@@ -153,7 +153,7 @@ class ReinstallTest {
     rig.execute("rollback", "{'full_rollback': true, 'node_ids': ['app']}");
 
     assertThat(ran())
-        .isEqualTo("app.prestop app.stop app>db.target.unlink app.delete app.postdelete db.delete");
+        .isEqualTo("lb>app.source.unlink app.prestop app.stop app>db.target.unlink app.delete app.postdelete db.delete");
     assertThat(rig.instances())
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.DELETED);

@@ -46,6 +46,6 @@ public final class Rollback extends Staged {
             Lifecycle.rollback(
                     layout.nodeOf(each), each, context.stateOf(each.id()), Step.OnFailure.IGNORE)
                 .steps(),
-        LinkFilter.unlinkedWith(unresolved, context::stateOf));
+        LinkFilter.into(unresolved));
   }
 }

@@ -54,7 +54,7 @@ public final class Installation {
 
   /** Sources that stay establish their links to the chosen instances. */
   public static Schedule of(Layout layout, States states, Collection<NodeInstance> chosen) {
-    return of(layout, states, chosen, LinkFilter.establishedWith(chosen, states));
+    return of(layout, states, chosen, LinkFilter.into(chosen));
   }
 
   /**

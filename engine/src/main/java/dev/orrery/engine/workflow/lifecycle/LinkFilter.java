@@ -14,20 +14,10 @@ public interface LinkFilter {
 
   boolean test(NodeInstance source, Link link);
 
-  /** The links that are established when these targets are installed. */
-  static LinkFilter establishedWith(Collection<NodeInstance> targets, States states) {
-    return into(targets, states);
-  }
-
-  /** The links that are unlinked when these targets are uninstalled. */
-  static LinkFilter unlinkedWith(Collection<NodeInstance> targets, States states) {
-    return into(targets, states);
-  }
-
-  /** A source that was never installed, or is deleted, has nowhere to run an operation. */
-  private static LinkFilter into(Collection<NodeInstance> targets, States states) {
+  /** The links to these targets. As in Cloudify, their sources' states make no difference. */
+  static LinkFilter into(Collection<NodeInstance> targets) {
     Set<String> ids = targets.stream().map(NodeInstance::id).collect(Collectors.toSet());
-    return (source, link) -> ids.contains(link.targetId()) && states.of(source.id()).isLive();
+    return (source, link) -> ids.contains(link.targetId());
   }
 
   default LinkFilter and(LinkFilter other) {

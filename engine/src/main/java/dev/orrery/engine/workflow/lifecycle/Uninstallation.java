@@ -23,7 +23,7 @@ public final class Uninstallation {
   /** Uninstalls the chosen instances. Sources that stay unlink from them first. */
   public static Schedule of(
       Layout layout, States states, Collection<NodeInstance> chosen, Step.OnFailure onFailure) {
-    return of(layout, states, chosen, onFailure, LinkFilter.unlinkedWith(chosen, states));
+    return of(layout, states, chosen, onFailure, LinkFilter.into(chosen));
   }
 
   /**

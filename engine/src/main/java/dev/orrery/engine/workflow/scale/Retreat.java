@@ -59,7 +59,7 @@ final class Retreat {
         layout,
         added,
         each -> neverBegun.contains(each.id()) ? List.of() : takeDown(each, onFailure),
-        LinkFilter.unlinkedWith(added, context::stateOf));
+        LinkFilter.into(added));
   }
 
   private List<Step> takeDown(NodeInstance instance, Step.OnFailure onFailure) {

@@ -143,7 +143,9 @@ final class Convergence {
    * A link that had no unlink to run is not noted yet, and its establish may be the one to fail.
    */
   private Schedule markingLinks() {
-    LinkFilter coming = LinkFilter.establishedWith(owed(Backlog.Work.INSTALL), standing.states());
+    LinkFilter coming =
+        LinkFilter.into(owed(Backlog.Work.INSTALL))
+            .and((source, link) -> standing.states().of(source.id()).isLive());
     return DependencyOrder.none(
         layout.topology().instances(),
         source ->
