@@ -153,7 +153,8 @@ class ReinstallTest {
     rig.execute("rollback", "{'full_rollback': true, 'node_ids': ['app']}");
 
     assertThat(ran())
-        .isEqualTo("lb>app.source.unlink app.prestop app.stop app>db.target.unlink app.delete app.postdelete db.delete");
+        .isEqualTo(
+            "lb>app.source.unlink app.prestop app.stop app>db.target.unlink app.delete app.postdelete db.delete");
     assertThat(rig.instances())
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.DELETED);
