@@ -50,9 +50,12 @@ public interface Deployments {
 
   CompletionStage<List<NodeInstanceInfo>> instances(String id);
 
+  /** Which deployments use which. */
+  CompletionStage<List<Dependency>> dependencies();
+
   /**
    * Deletes a deployment. Its history stays in the journal. Refused while an execution has not
-   * ended, and, unless forced, while an instance is live.
+   * ended, and, unless forced, while an instance is live or another deployment uses it.
    */
   CompletionStage<Void> delete(String id, boolean force, String requestedBy);
 }

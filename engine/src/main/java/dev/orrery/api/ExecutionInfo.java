@@ -10,6 +10,7 @@ import java.util.Optional;
  *
  * @param error why it failed, in one line
  * @param failures the operations that made it fail; the first twenty, if there are more
+ * @param causedBy the execution of another deployment that it is a part of
  * @param startedAt absent while it is queued
  */
 public record ExecutionInfo(
@@ -22,6 +23,7 @@ public record ExecutionInfo(
     Optional<String> error,
     List<OperationFailure> failures,
     String createdBy,
+    Optional<String> causedBy,
     Instant createdAt,
     Optional<Instant> startedAt,
     Optional<Instant> endedAt) {

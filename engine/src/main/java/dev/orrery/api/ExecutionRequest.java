@@ -3,100 +3,134 @@ package dev.orrery.api;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
- * Asks for a workflow to be run. Begin with {@link #of}.
- *
- * @param taskRetries how often a failed operation is retried, or -1 for no limit; the setting
- *     {@code orrery.operations.retries} if absent
- * @param taskRetryInterval the pause before a retry; the setting {@code
- *     orrery.operations.retry-interval} if absent
- * @param queue whether to wait for the deployment's other executions, instead of being refused
- * @param allowCustomParameters whether to pass on parameters that are not declared
+ * Asks for a workflow to be run. It is immutable: each {@code with} method gives a changed copy.
  */
-public record ExecutionRequest(
-    String deploymentId,
-    String workflowId,
-    Arguments parameters,
-    Optional<Integer> taskRetries,
-    Optional<Duration> taskRetryInterval,
-    boolean queue,
-    boolean allowCustomParameters,
-    String requestedBy) {
+public final class ExecutionRequest {
+  private final String deploymentId;
+  private final String workflowId;
+  private final String requestedBy;
+  private Arguments parameters = Arguments.none();
+  private Optional<Integer> taskRetries = Optional.empty();
+  private Optional<Duration> taskRetryInterval = Optional.empty();
+  private Optional<String> idempotencyKey = Optional.empty();
+  private Optional<String> causedBy = Optional.empty();
+  private boolean queue;
+  private boolean force;
+  private boolean allowCustomParameters;
 
-  public ExecutionRequest {
-    Objects.requireNonNull(requestedBy, "requestedBy");
+  private ExecutionRequest(String deploymentId, String workflowId, String requestedBy) {
+    this.deploymentId = Objects.requireNonNull(deploymentId, "deploymentId");
+    this.workflowId = Objects.requireNonNull(workflowId, "workflowId");
+    this.requestedBy = Objects.requireNonNull(requestedBy, "requestedBy");
   }
 
+  /** A request with no parameters, which the journal will say that this caller made. */
   public static ExecutionRequest of(String deploymentId, String workflowId, String requestedBy) {
-    return new ExecutionRequest(
-        deploymentId,
-        workflowId,
-        Arguments.none(),
-        Optional.empty(),
-        Optional.empty(),
-        false,
-        false,
-        requestedBy);
+    return new ExecutionRequest(deploymentId, workflowId, requestedBy);
+  }
+
+  private ExecutionRequest with(Consumer<ExecutionRequest> change) {
+    ExecutionRequest copy = new ExecutionRequest(deploymentId, workflowId, requestedBy);
+    copy.parameters = parameters;
+    copy.taskRetries = taskRetries;
+    copy.taskRetryInterval = taskRetryInterval;
+    copy.idempotencyKey = idempotencyKey;
+    copy.causedBy = causedBy;
+    copy.queue = queue;
+    copy.force = force;
+    copy.allowCustomParameters = allowCustomParameters;
+    change.accept(copy);
+    return copy;
   }
 
   public ExecutionRequest withParameters(Arguments given) {
-    return new ExecutionRequest(
-        deploymentId,
-        workflowId,
-        given,
-        taskRetries,
-        taskRetryInterval,
-        queue,
-        allowCustomParameters,
-        requestedBy);
+    return with(copy -> copy.parameters = given);
   }
 
+  /** In place of the setting {@code orrery.operations.retries}; -1 for no limit. */
   public ExecutionRequest withTaskRetries(int retries) {
-    return new ExecutionRequest(
-        deploymentId,
-        workflowId,
-        parameters,
-        Optional.of(retries),
-        taskRetryInterval,
-        queue,
-        allowCustomParameters,
-        requestedBy);
+    return with(copy -> copy.taskRetries = Optional.of(retries));
   }
 
+  /** In place of the setting {@code orrery.operations.retry-interval}. */
   public ExecutionRequest withTaskRetryInterval(Duration interval) {
-    return new ExecutionRequest(
-        deploymentId,
-        workflowId,
-        parameters,
-        taskRetries,
-        Optional.of(interval),
-        queue,
-        allowCustomParameters,
-        requestedBy);
+    return with(copy -> copy.taskRetryInterval = Optional.of(interval));
   }
 
+  /**
+   * Of all requests to one deployment with this key, only the first starts an execution. The others
+   * get that one.
+   */
+  public ExecutionRequest withIdempotencyKey(String key) {
+    return with(copy -> copy.idempotencyKey = Optional.of(key));
+  }
+
+  /**
+   * Makes it a part of another deployment's execution, to be carried on and cancelled with that.
+   */
+  public ExecutionRequest withCause(String executionId) {
+    return with(copy -> copy.causedBy = Optional.of(executionId));
+  }
+
+  /** Whether to wait for the deployment's other executions, instead of being refused. */
   public ExecutionRequest withQueue(boolean wanted) {
-    return new ExecutionRequest(
-        deploymentId,
-        workflowId,
-        parameters,
-        taskRetries,
-        taskRetryInterval,
-        wanted,
-        allowCustomParameters,
-        requestedBy);
+    return with(copy -> copy.queue = wanted);
   }
 
+  /** Whether to uninstall even a deployment that others consume. */
+  public ExecutionRequest withForce(boolean wanted) {
+    return with(copy -> copy.force = wanted);
+  }
+
+  /** Whether to pass on parameters that are not declared. */
   public ExecutionRequest withCustomParameters(boolean allowed) {
-    return new ExecutionRequest(
-        deploymentId,
-        workflowId,
-        parameters,
-        taskRetries,
-        taskRetryInterval,
-        queue,
-        allowed,
-        requestedBy);
+    return with(copy -> copy.allowCustomParameters = allowed);
+  }
+
+  public String deploymentId() {
+    return deploymentId;
+  }
+
+  public String workflowId() {
+    return workflowId;
+  }
+
+  public String requestedBy() {
+    return requestedBy;
+  }
+
+  public Arguments parameters() {
+    return parameters;
+  }
+
+  public Optional<Integer> taskRetries() {
+    return taskRetries;
+  }
+
+  public Optional<Duration> taskRetryInterval() {
+    return taskRetryInterval;
+  }
+
+  public Optional<String> idempotencyKey() {
+    return idempotencyKey;
+  }
+
+  public Optional<String> causedBy() {
+    return causedBy;
+  }
+
+  public boolean queue() {
+    return queue;
+  }
+
+  public boolean force() {
+    return force;
+  }
+
+  public boolean allowCustomParameters() {
+    return allowCustomParameters;
   }
 }

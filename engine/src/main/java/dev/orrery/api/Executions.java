@@ -35,6 +35,15 @@ public interface Executions {
 
   CompletionStage<Resumability> resumability(String id);
 
+  /** Has proxies take the changes that a crash kept from them. */
+  CompletionStage<Void> catchUp();
+
+  /**
+   * Completes when this engine has nothing left to see through: neither what it was asked to start
+   * or drive, nor what that caused in other deployments.
+   */
+  CompletionStage<Void> whenIdle();
+
   CompletionStage<ExecutionInfo> get(String id);
 
   /** All executions, oldest first. */

@@ -20,6 +20,8 @@ public class Refusal extends RuntimeException {
     BUSY,
     /** The request does not fit the present state, such as deleting what is still installed. */
     CONFLICT,
+    /** The blueprint's availability rules do not let the workflow start now. */
+    RULED_OUT,
     /** Something stored cannot be read. */
     DAMAGED,
     /** The storage cannot be used, or the engine is closed. */

@@ -11,7 +11,13 @@ import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
 import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.engine.composition.Dependencies;
+import dev.orrery.engine.composition.Feeds;
+import dev.orrery.engine.composition.Neighbours;
+import dev.orrery.engine.composition.Offspring;
+import dev.orrery.engine.composition.Producers;
 import dev.orrery.engine.deployment.DeploymentActor;
+import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.LocalRegion;
 import dev.orrery.engine.execution.ExecutionDriver;
 import dev.orrery.engine.execution.Planner;
@@ -20,12 +26,12 @@ import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.replay.SnapshotShelf;
+import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 
@@ -60,14 +66,13 @@ public final class Engine implements Orrery {
             new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
     Watchers watchers = new Watchers();
     logBook =
-        new LogBook(storage.logs(), parts.clock(), task -> soon(parts, task), watchers::logged);
+        new LogBook(storage.logs(), parts.clock(), task -> later(parts, LOG_BATCH_TIME, task), watchers::logged);
     Planner planner =
         new Planner(
             parts.workflows(),
             new Planner.Shelves(archive, storage.catalog(), storage.history(), ids, logBook),
             parts.runner());
-    switchboard =
-        new Switchboard(parts, region(parts, replays, archive, planner, watchers, logBook));
+    switchboard = new Switchboard(parts, () -> region(replays, archive, planner, watchers));
     blueprints =
         new LocalBlueprints(
             switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
@@ -80,57 +85,66 @@ public final class Engine implements Orrery {
     activities = new LocalActivities(switchboard, storage, replays, watchers);
   }
 
-  private static Supplier<Behavior<LocalRegion.Message>> region(
-      Parts parts,
-      Replays replays,
-      Archive archive,
-      Planner planner,
-      Watchers watchers,
-      LogBook logBook) {
-    return () -> {
-      EngineSettings settings = parts.settings();
-      JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
-      Workshop workshop =
-          new Workshop(
-              journal,
-              parts.clock(),
-              parts.runner(),
-              new Slots(settings.concurrency()),
-              logBook,
-              parts.probe()::instance);
-      ExecutionDriver.Depot depot =
-          new ExecutionDriver.Depot(
-              workshop,
-              replays,
-              archive,
-              planner,
-              watchers,
-              parts.blocking(),
-              parts.callbacks(),
-              settings.resendInterval(),
-              settings.failureGrace());
-      return LocalRegion.create(
-          new DeploymentActor.Office(
-              journal,
-              id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
-              parts.clock(),
-              (state, deployment) -> ExecutionDriver.create(depot, state, deployment),
-              (event, after) -> {
-                watchers.journaled(event, after);
-                parts.probe().deployment(after);
-              }));
-    };
+  /** Called when the first change needs actors, long after the constructor. */
+  private Behavior<LocalRegion.Message> region(
+      Replays replays, Archive archive, Planner planner, Watchers watchers) {
+    EngineSettings settings = parts.settings();
+    Catalog catalog = parts.storage().catalog();
+    JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
+    Feeds feeds =
+        new Feeds(replays, parts.blocking(), task -> later(parts, settings.safetyInterval(), task));
+    Workshop workshop =
+        new Workshop(
+            journal,
+            parts.clock(),
+            parts.runner(),
+            new Slots(settings.concurrency()),
+            logBook,
+            feeds,
+            parts.probe()::instance);
+    ExecutionDriver.Depot depot =
+        new ExecutionDriver.Depot(
+            workshop,
+            replays,
+            archive,
+            planner,
+            watchers,
+            new Offspring(executions, switchboard, catalog),
+            new Neighbours(
+                this,
+                switchboard,
+                new Producers(replays, archive),
+                new Dependencies(catalog),
+                parts.workflows()),
+            parts.blocking(),
+            parts.callbacks(),
+            settings.resendInterval(),
+            settings.failureGrace());
+    return LocalRegion.create(
+        new DeploymentActor.Office(
+            journal,
+            id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
+            parts.clock(),
+            (state, deployment) -> ExecutionDriver.create(depot, state, deployment),
+            (event, after) -> {
+              watchers.journaled(event, after);
+              parts.probe().deployment(after);
+              if (event instanceof DeploymentEvent.Sealed) {
+                String id = after.info().orElseThrow().id();
+                feeds.sealed(id, after.chain().seal());
+                executions.sealed(id);
+              }
+            }));
   }
 
-  private static void soon(Parts parts, Runnable task) {
+  private static void later(Parts parts, Duration delay, Runnable task) {
     try {
       ActorSystem<?> system = parts.actors().system();
       system
           .scheduler()
-          .scheduleOnce(
-              LOG_BATCH_TIME, () -> parts.blocking().execute(task), system.executionContext());
+          .scheduleOnce(delay, () -> parts.blocking().execute(task), system.executionContext());
     } catch (Refusal | IllegalStateException closing) {
-      // Closing stores the last lines.
+      // Nobody waits any longer, and closing stores the last log lines itself.
     }
   }
 

@@ -18,6 +18,7 @@ public record EngineSettings(
     RetryPolicy retries,
     Duration failureGrace,
     Duration resendInterval,
+    Duration safetyInterval,
     ImportSettings imports) {
 
   /** The given settings, with the defaults for the rest. */
@@ -42,6 +43,7 @@ public record EngineSettings(
               atLeast(Duration.ZERO, config, "orrery.operations.retry-interval")),
           atLeast(Duration.ZERO, config, "orrery.executions.failure-grace"),
           atLeast(Duration.ofMillis(10), config, "orrery.resend-interval"),
+          atLeast(Duration.ofMillis(10), config, "orrery.safety-interval"),
           imports(config));
     } catch (ConfigException e) {
       throw wrong(e);

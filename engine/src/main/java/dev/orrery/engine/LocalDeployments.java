@@ -3,6 +3,7 @@ package dev.orrery.engine;
 import dev.orrery.api.Accepted;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
@@ -22,6 +23,7 @@ import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.composition.Dependencies;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
@@ -177,7 +179,19 @@ final class LocalDeployments implements Deployments {
   @Override
   public CompletionStage<Void> delete(String id, boolean force, String requestedBy) {
     return switchboard.submit(
-        id, () -> Optional.of(new Request.Delete(require(id).createdAt(), force, requestedBy)));
+        id,
+        () -> {
+          Request delete = new Request.Delete(require(id).createdAt(), force, requestedBy);
+          if (!force) {
+            new Dependencies(storage.catalog()).requireUnused(id, "deletion", requestedBy);
+          }
+          return Optional.of(delete);
+        });
+  }
+
+  @Override
+  public CompletionStage<List<Dependency>> dependencies() {
+    return switchboard.call(storage.catalog()::dependencies);
   }
 
   /** With nothing to evaluate, no instance is replayed. */

@@ -1,5 +1,6 @@
 package dev.orrery.engine;
 
+import java.util.function.Function;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -8,20 +9,25 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.Resumability;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.composition.Dependencies;
+import dev.orrery.engine.composition.Producers;
+import dev.orrery.engine.composition.Refresher;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.execution.Planner;
-import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,6 +44,8 @@ final class LocalExecutions implements Executions {
   private final Archive archive;
   private final Planner planner;
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
+  private final Underway underway = new Underway();
+  private final Refresher refresher;
   private final AtomicLong drives = new AtomicLong();
 
   LocalExecutions(
@@ -48,56 +56,97 @@ final class LocalExecutions implements Executions {
     this.replays = replays;
     this.archive = archive;
     this.planner = planner;
+    this.refresher =
+        new Refresher(
+            switchboard,
+            catalog,
+            new Producers(replays, archive),
+            (request, replay) -> order(parts.executionIds().get(), request, resolve(request, replay)),
+            this);
   }
 
   @Override
   public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
-    return start(
-        request,
-        (layout, view) ->
-            parts.workflows().resolve(layout.plan(), view.evaluator(layout), request));
+return start(request, replay -> resolve(request, replay)); }
+
+private Workflows.Resolved resolve(ExecutionRequest request, Replay replay) {
+ Layout layout = archive.layout(replay.deployment().revision().orElseThrow().topology());
+ return parts.workflows().resolve(layout.plan(), replay.view().evaluator(layout), request);
+}
+
+/** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
+CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) { return start(request, replay -> parts.workflows().resolveRegistered(request)); }
+
+private CompletionStage<ExecutionInfo> start(ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
+    return request
+        .idempotencyKey()
+        .map(key -> switchboard.call(() -> idFor(key, request.deploymentId())))
+        .orElseGet(() -> CompletableFuture.completedStage(parts.executionIds().get()))
+        .thenCompose(id -> submit(request.deploymentId(), id, () -> prepare(id, request, resolve)));
   }
 
-  /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
-  CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) {
-    return start(request, (layout, view) -> parts.workflows().resolveRegistered(request));
+  /** A deployment that is created again under its id knows none of the earlier keys. */
+  private String idFor(String key, String deploymentId) {
+    Instant life =
+        catalog
+            .deployment(deploymentId)
+            .orElseThrow(() -> Deployment.missing(deploymentId))
+            .createdAt();
+    return UUID.nameUUIDFromBytes(
+            (deploymentId + "/" + life.toEpochMilli() + "/" + key).getBytes(StandardCharsets.UTF_8))
+        .toString();
   }
 
-  private CompletionStage<ExecutionInfo> start(
-      ExecutionRequest request, BiFunction<Layout, View, Workflows.Resolved> resolve) {
-    String id = parts.executionIds().get();
-    return submit(request.deploymentId(), id, () -> prepare(id, request, resolve));
-  }
-
-  private Optional<Request> prepare(
-      String id, ExecutionRequest request, BiFunction<Layout, View, Workflows.Resolved> resolve) {
+  private Optional<Request> prepare(String id, ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
+    // The state is read first: whatever it has of this execution, the list then has too.
+    Replay replay = replays.of(request.deploymentId());
     if (catalog.execution(id).isPresent()) {
       return Optional.empty();
     }
-    Replay replay = replays.of(request.deploymentId());
     Deployment state = replay.deployment();
     if (!state.exists()) {
       throw Deployment.missing(request.deploymentId());
     }
-    Layout layout = archive.layout(state.revision().orElseThrow().topology());
-    View view = replay.view();
-    Workflows.Resolved workflow = resolve.apply(layout, view);
+Order order = order(id, request, resolve.apply(replay));
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
-    Order order =
-        new Order(
-            id,
-            request.workflowId(),
-            workflow.implementation(),
-            workflow.parameters(),
-            retriesOf(request),
-            request.requestedBy(),
-            parts.clock().instant());
+    if (order.implementation().isBuiltIn("uninstall") && !request.force()) {
+      new Dependencies(catalog)
+          .requireUnused(request.deploymentId(), "uninstall", request.requestedBy());
+    }
     return Optional.of(
         state.busy().isPresent()
-            ? planner.queue(order, state, view)
-            : planner.start(order, state, view));
+            ? planner.queue(order, state, replay.view())
+            : planner.start(order, state, replay.view()));
+  }
+
+  private Order order(String id, ExecutionRequest request, Workflows.Resolved workflow) { return new Order(
+        id,
+        request.workflowId(),
+        workflow.implementation(),
+        workflow.parameters(),
+        retriesOf(request),
+        request.requestedBy(),
+        request.causedBy(),
+        parts.clock().instant());
+  }
+
+  /** A deployment has journaled a seal, which may have left notices. */
+  void sealed(String deploymentId) {
+    underway.add(refresher.lookInto(() -> catalog.noticesAbout(deploymentId)));
+  }
+
+  @Override
+  public CompletionStage<Void> catchUp() {
+    CompletionStage<Void> done = refresher.lookInto(catalog::notices);
+    underway.add(done);
+    return done;
+  }
+
+  @Override
+  public CompletionStage<Void> whenIdle() {
+    return switchboard.untilClosed(underway.whenNone().toCompletableFuture());
   }
 
   RetryPolicy retriesOf(ExecutionRequest request) {
@@ -141,6 +190,7 @@ final class LocalExecutions implements Executions {
     CompletionStage<Reply> ended =
         driven.computeIfAbsent(
             id, key -> switchboard.drive(deploymentId, id, "drive-" + drives.incrementAndGet()));
+    underway.add(ended);
     return ended.whenComplete((reply, failure) -> driven.remove(id, ended));
   }
 

@@ -5,6 +5,7 @@ import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.LocalRegion;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.deployment.Requests;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,7 @@ import org.apache.pekko.actor.typed.javadsl.AskPattern;
 import org.jspecify.annotations.Nullable;
 
 /** The facade's way to the storage's threads and to the deployments. */
-final class Switchboard {
+final class Switchboard implements Requests {
   /** How often a request is sent before the deployment counts as unreachable. */
   private static final int MOST_SENDS = 12;
 
@@ -40,8 +41,8 @@ final class Switchboard {
     return new Refusal(Refusal.Reason.UNAVAILABLE, "the engine is closed");
   }
 
-  /** Does work that may block, on a thread that may. */
-  <T> CompletionStage<T> call(Supplier<T> work) {
+  @Override
+  public <T> CompletionStage<T> call(Supplier<T> work) {
     try {
       return untilClosed(CompletableFuture.supplyAsync(work, parts.blocking()));
     } catch (RejectedExecutionException e) {
@@ -61,13 +62,8 @@ final class Switchboard {
     return region().thenAccept(started -> {});
   }
 
-  /**
-   * Prepares a request from what is stored and has the deployment decide it, again if the
-   * deployment has changed in between.
-   *
-   * @param prepare may block; gives no request when there is nothing to do
-   */
-  CompletionStage<Void> submit(String deploymentId, Supplier<Optional<Request>> prepare) {
+  @Override
+  public CompletionStage<Void> submit(String deploymentId, Supplier<Optional<Request>> prepare) {
     return call(prepare)
         .thenCompose(
             request ->
@@ -141,7 +137,7 @@ final class Switchboard {
     return region;
   }
 
-  private <T> CompletionStage<T> untilClosed(CompletableFuture<T> future) {
+  <T> CompletionStage<T> untilClosed(CompletableFuture<T> future) {
     Runnable fail = () -> future.completeExceptionally(closed());
     failWhenClosed.add(fail);
     if (closed.get()) {

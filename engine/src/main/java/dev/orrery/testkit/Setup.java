@@ -96,7 +96,13 @@ final class Setup {
     Duration resend = randomFaults ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
     // Faults and crashes move the end of a failure's grace, and with it how far other branches get.
     Duration grace = randomFaults || compared ? NEVER : given.failureGrace();
-    return new EngineSettings(given.concurrency(), given.retries(), grace, resend, given.imports());
+    return new EngineSettings(
+        given.concurrency(),
+        given.retries(),
+        grace,
+        resend,
+        given.safetyInterval(),
+        given.imports());
   }
 
   /** Whether rules and crashes may name instances that only running the workflows will show. */

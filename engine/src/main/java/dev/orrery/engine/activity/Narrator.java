@@ -10,6 +10,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.deployment.Subscription;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.instance.Progress;
@@ -91,6 +92,7 @@ public final class Narrator {
       return Optional.of(waiting.order());
     }
     return event instanceof DeploymentEvent.OfExecution
+            || event instanceof DeploymentEvent.Subscribed
         ? after.latest().map(Execution::order)
         : Optional.empty();
   }
@@ -122,6 +124,12 @@ public final class Narrator {
     }
     if (event instanceof DeploymentEvent.ExecutionStarted started) {
       return Words.info(workflow + " started by " + started.order().requestedBy());
+    }
+    if (event instanceof DeploymentEvent.Subscribed subscribed) {
+      Subscription subscription = subscribed.subscription();
+      return Words.detail(
+          "%s uses the deployment '%s'"
+              .formatted(subscription.holders().get(0), subscription.producerId()));
     }
     if (event instanceof DeploymentEvent.ExecutionQueued queued) {
       return Words.info(workflow + " queued by " + queued.requestedBy());
@@ -193,6 +201,9 @@ public final class Narrator {
     if (ending instanceof InstanceEvent.OperationRescheduled retry) {
       String delay = Seconds.of(Duration.between(retry.at(), retry.until()));
       return new Words(LogLevel.WARNING, "will be retried in " + delay + " s: " + retry.message());
+    }
+    if (ending instanceof InstanceEvent.OperationAwaiting awaiting) {
+      return Words.info("waits: " + awaiting.message());
     }
     if (ending instanceof InstanceEvent.OperationAbandoned abandoned) {
       return new Words(LogLevel.WARNING, "was " + abandoned.message());

@@ -68,6 +68,8 @@ final class Legality {
           before.queue().isEmpty() || before.queue().get(0).equals(started.order()),
           row,
           "jumps the queue");
+    } else if (event instanceof DeploymentEvent.Subscribed) {
+      require(!idle, row, "comes outside any execution");
     } else if (event instanceof DeploymentEvent.ExecutionQueued) {
       require(before.busy().isPresent(), row, "waits for nothing");
     } else if (event instanceof DeploymentEvent.ExecutionWithdrawn withdrawn) {

@@ -5,12 +5,17 @@ import dev.orrery.api.OperationFailure;
 import java.util.List;
 import java.util.Optional;
 
-/** How an execution ended, and in what state it left the instances. */
+/**
+ * How an execution ended, and in what state it left the instances.
+ *
+ * @param subscriptions all that the deployment has from now on, if some have lapsed or begun
+ */
 public record Conclusion(
     ExecutionStatus status,
     Optional<String> error,
     List<OperationFailure> failures,
-    Census census) {
+    Census census,
+    Optional<List<Subscription>> subscriptions) {
   private static final int MOST_FAILURES = 20;
 
   public Conclusion {

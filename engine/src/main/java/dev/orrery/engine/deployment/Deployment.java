@@ -25,6 +25,7 @@ public record Deployment(
     Census census,
     Optional<Execution> latest,
     List<Order> queue,
+    List<Subscription> subscriptions,
     Chain chain) {
 
   public static final Deployment NONE =
@@ -33,8 +34,7 @@ public record Deployment(
           Optional.empty(),
           Census.NONE,
           Optional.empty(),
-          List.of(),
-          Chain.EMPTY);
+          List.of(), List.of(), Chain.EMPTY);
 
   public DeploymentState state() {
     return info.map(DeploymentInfo::state).orElse(DeploymentState.UNINITIALIZED);
@@ -127,29 +127,46 @@ public record Deployment(
             was.createdBy(),
             was.createdAt(),
             at);
-    return new Deployment(Optional.of(now), revision, census, latest, queue, chain);
+    return new Deployment(Optional.of(now), revision, census, latest, queue, subscriptions, chain);
   }
 
   Deployment revised(Revision changed) {
-    return new Deployment(info, Optional.of(changed), census, latest, queue, chain);
+    return new Deployment(info, Optional.of(changed), census, latest, queue, subscriptions, chain);
   }
 
   Deployment counted(Census changed) {
-    return new Deployment(info, revision, changed, latest, queue, chain);
+    return new Deployment(info, revision, changed, latest, queue, subscriptions, chain);
   }
 
   Deployment with(Execution execution) {
-    return new Deployment(info, revision, census, Optional.of(execution), queue, chain);
+    return new Deployment(
+        info, revision, census, Optional.of(execution), queue, subscriptions, chain);
   }
 
   Deployment sealed(Digest seal) {
     return new Deployment(
-        info, revision, census, latest, queue, new Chain(chain.version(), Optional.of(seal)));
+        info,
+        revision,
+        census,
+        latest,
+        queue,
+        subscriptions,
+        new Chain(chain.version(), Optional.of(seal)));
   }
 
   Deployment oneEventOn() {
     return new Deployment(
-        info, revision, census, latest, queue, new Chain(chain.version() + 1, chain.seal()));
+        info,
+        revision,
+        census,
+        latest,
+        queue,
+        subscriptions,
+        new Chain(chain.version() + 1, chain.seal()));
+  }
+
+  Deployment subscribed(List<Subscription> all) {
+    return new Deployment(info, revision, census, latest, queue, List.copyOf(all), chain);
   }
 
   Deployment queuing(Order order) {
@@ -159,13 +176,14 @@ public record Deployment(
         census,
         latest,
         Stream.concat(queue.stream(), Stream.of(order)).toList(),
+        subscriptions,
         chain);
   }
 
   Deployment unqueuing(Order order) {
     List<Order> rest =
         queue.stream().filter(each -> !each.executionId().equals(order.executionId())).toList();
-    return new Deployment(info, revision, census, latest, rest, chain);
+    return new Deployment(info, revision, census, latest, rest, subscriptions, chain);
   }
 
   /** What lists show of the latest execution. */
@@ -195,6 +213,7 @@ public record Deployment(
         conclusion.flatMap(Conclusion::error),
         conclusion.map(Conclusion::failures).orElse(List.of()),
         order.requestedBy(),
+        order.causedBy(),
         order.requestedAt(),
         startedAt,
         endedAt);

@@ -12,6 +12,7 @@ import dev.orrery.engine.seal.Hash;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -53,6 +54,7 @@ public sealed interface DeploymentEvent {
           Census.NONE,
           before.latest(),
           List.of(),
+          List.of(),
           before.chain());
     }
   }
@@ -78,7 +80,8 @@ public sealed interface DeploymentEvent {
 
     @Override
     public List<Listing> listings(Deployment after) {
-      return List.of(new Listing.RemoveDeployment(after.info().orElseThrow().id()));
+      String id = after.info().orElseThrow().id();
+      return List.of(new Listing.RemoveDeployment(id), new Listing.RemoveDependencies(id));
     }
   }
 
@@ -123,7 +126,25 @@ public sealed interface DeploymentEvent {
 
     @Override
     public List<Listing> listings(Deployment after) {
-      return List.of();
+      return List.of(new Listing.Notify(after.info().orElseThrow().id()));
+    }
+  }
+
+  /** One of its instances began to use another deployment, or was given that one's new values. */
+  @StoredAs("subscribed")
+  record Subscribed(Subscription subscription, Instant at) implements DeploymentEvent {
+    @Override
+    public Deployment change(Deployment before) {
+      List<Subscription> all = new ArrayList<>(before.subscriptions());
+      all.removeIf(subscription::replaces);
+      all.add(subscription);
+      return before.subscribed(all);
+    }
+
+    @Override
+    public List<Listing> listings(Deployment after) {
+      return List.of(
+          new Listing.AddDependency(subscription.dependencyOf(after.info().orElseThrow().id())));
     }
   }
 
@@ -248,7 +269,21 @@ public sealed interface DeploymentEvent {
       return before
           .with(before.latest().orElseThrow().ended(conclusion, at))
           .counted(census)
+          .subscribed(conclusion.subscriptions().orElse(before.subscriptions()))
           .in(census.started() == census.instances() ? DeploymentState.STARTED : otherwise, at);
+    }
+
+    @Override
+    public List<Listing> listings(Deployment after) {
+      List<Listing> listings = new ArrayList<>(OfExecution.super.listings(after));
+      if (conclusion.subscriptions().isPresent()) {
+        String id = after.info().orElseThrow().id();
+        listings.add(new Listing.RemoveDependencies(id));
+        after
+            .subscriptions()
+            .forEach(each -> listings.add(new Listing.AddDependency(each.dependencyOf(id))));
+      }
+      return listings;
     }
   }
 }

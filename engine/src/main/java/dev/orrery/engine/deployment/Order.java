@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.workflow.Implementation;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * What an execution was asked to do, and by whom.
@@ -18,4 +19,5 @@ public record Order(
     Value.Dict parameters,
     RetryPolicy retries,
     String requestedBy,
+    Optional<String> causedBy,
     Instant requestedAt) {}

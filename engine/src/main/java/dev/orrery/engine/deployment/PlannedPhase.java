@@ -3,6 +3,8 @@ package dev.orrery.engine.deployment;
 import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.workflow.BlueprintVersion;
+import dev.orrery.spi.workflow.Errand;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,10 +19,18 @@ public record PlannedPhase(
     Digest schedule,
     Optional<Digest> topology,
     Optional<BlueprintVersion> blueprint,
+    List<Errand> errands,
     Value memo,
     boolean continues) {
-  public static PlannedPhase continuing(String name, Digest rest) {
-    return new PlannedPhase(name, rest, Optional.empty(), Optional.empty(), Value.none(), true);
+  public static PlannedPhase plain(String name, Digest schedule) {
+    return new PlannedPhase(
+        name, schedule, Optional.empty(), Optional.empty(), List.of(), Value.none(), false);
+  }
+
+  /** The phase that runs what is left of this one. */
+  public PlannedPhase continuedBy(Digest rest) {
+    return new PlannedPhase(
+        name, rest, Optional.empty(), Optional.empty(), errands, Value.none(), true);
   }
 
   /** What the deployment is made of once this phase has begun. */

@@ -4,6 +4,8 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -104,6 +106,39 @@ public sealed interface Request {
       return Ruling.doneWith(
           new DeploymentEvent.ExecutionStarted(number, order, now),
           first.map(phase -> new DeploymentEvent.PhaseStarted(number, 0, phase, now)));
+    }
+  }
+
+  /** From a running attempt: its instance uses another deployment. */
+  record Subscribe(Subscription subscription) implements Request {
+    @Override
+    public Ruling decide(String id, Deployment state, Instant now) {
+      return state.unfinished().isEmpty() || state.subscriptions().contains(subscription)
+          ? Ruling.done()
+          : Ruling.done(new DeploymentEvent.Subscribed(subscription, now));
+    }
+  }
+
+  /**
+   * Starts the execution that stores a producer's new values, and queues those that follow from
+   * them. It is one write, so that a crash loses none of them.
+   */
+  record Refresh(List<Subscription> renewed, Start start, List<Order> followers)
+      implements Request {
+    public Order last() {
+      return followers.isEmpty() ? start.order() : followers.get(followers.size() - 1);
+    }
+
+    @Override
+    public Ruling decide(String id, Deployment state, Instant now) {
+      Ruling started = start.decide(id, state, now);
+      if (started.events().isEmpty()) {
+        return started;
+      }
+      List<DeploymentEvent> events = new ArrayList<>(started.events());
+      renewed.forEach(each -> events.add(new DeploymentEvent.Subscribed(each, now)));
+      followers.forEach(each -> events.add(new DeploymentEvent.ExecutionQueued(each, now)));
+      return new Ruling(events, started.reply());
     }
   }
 

@@ -10,6 +10,7 @@ import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.DriverCommand;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.instance.InstanceCommand;
@@ -20,16 +21,21 @@ import dev.orrery.engine.instance.SegmentEnd;
 import dev.orrery.engine.instance.SegmentId;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.instance.Workshop;
+import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Stage;
 import dev.orrery.engine.replay.Replays;
+import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
@@ -65,6 +71,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Archive archive,
       Planner planner,
       Watchers watchers,
+      Children children,
+      Function<Call, Neighbourhood> neighbours,
       Executor blocking,
       Executor planning,
       Duration resendInterval,
@@ -107,7 +115,12 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     return Behaviors.setup(
         context -> {
           offload(
-              context, depot.blocking(), () -> new Loaded(depot.replays().of(deploymentId).view()));
+              context,
+              depot.blocking(),
+              () -> {
+                depot.children().carryOn(state.latest().orElseThrow().order());
+                return new Loaded(depot.replays().of(deploymentId).view());
+              });
           return loading(depot, state, deployment);
         });
   }
@@ -147,6 +160,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         new Family(deploymentId(), execution().id(), view, context.getSelf(), depot.watchers());
     this.crew = new Crew(context, parent, depot.workshop());
     timers.startTimerWithFixedDelay(Timer.RESEND, depot.resendInterval());
+    execution().cancellation().ifPresent(this::cancelChildren);
     if (execution().phases().isEmpty()) {
       askWorkflow();
     } else {
@@ -194,8 +208,16 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     return this;
   }
 
+  /**
+   * At once, while this execution's own operations may still be ending. Its end waits for theirs.
+   */
+  private void cancelChildren(Cancellation how) {
+    var unused = depot.children().cancel(execution().order(), how);
+  }
+
   private void cancelled(Cancellation how) {
     runAll();
+    cancelChildren(how);
     consultation.interrupt();
     if (consulting && how != Cancellation.CANCEL) {
       askWorkflow();
@@ -228,7 +250,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                   order.workflowId(),
                   order.retries(),
                   archive.layout(revision.topology()),
-                  path -> archive.file(revision.files(), path));
+                  path -> archive.file(revision.files(), path),
+                  depot.neighbours());
           return new Phase(index, schedule, stage, new Frontier(schedule));
         });
   }
@@ -276,15 +299,35 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     // The workflow has had its last word, so only a cancel can change the end.
     Optional<Conclusion> known = conclusion.filter(any -> execution().cancellation().isEmpty());
     Planner planner = depot.planner();
-    offload(
+    expect(
         getContext(),
-        depot.planning(),
-        () ->
-            new Planned(
-                asked,
-                known
-                    .map(end -> planner.end(now, depot.replays(), end))
-                    .orElseGet(() -> planner.next(now, view, depot.replays(), asked))));
+        childrenDone()
+            .thenApplyAsync(
+                errandFailure -> new Planned(
+                      asked,
+                      known
+                          .map(end -> planner.end(now, depot.replays(), end))
+                          .orElseGet(
+                              () ->
+                                  planner.next(now, view, depot.replays(), asked, errandFailure))),
+                depot.planning()));
+  }
+
+  /**
+   * Completes when other deployments have done their part of the phase, and says why one failed.
+   */
+  private CompletionStage<Optional<String>> childrenDone() {
+    Execution execution = execution();
+    if (execution.cancellation().isPresent()) {
+      return depot
+          .children()
+          .cancel(execution.order(), execution.cancellation().get())
+          .thenApply(ended -> Optional.empty());
+    }
+    List<PlannedPhase> phases = execution.phases();
+    return phases.isEmpty() || phases.get(phases.size() - 1).errands().isEmpty()
+        ? CompletableFuture.completedStage(Optional.empty())
+        : depot.children().runErrands(deploymentId(), execution);
   }
 
   private void planned(Planned answer) {
@@ -342,9 +385,12 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private static void offload(
       ActorContext<DriverCommand> context, Executor threads, Supplier<DriverCommand> work) {
-    context.pipeToSelf(
-        CompletableFuture.supplyAsync(work, threads),
-        (result, failure) -> failure == null ? result : new Broken(failure));
+    expect(context, CompletableFuture.supplyAsync(work, threads));
+  }
+
+  private static void expect(
+      ActorContext<DriverCommand> context, CompletionStage<DriverCommand> answer) {
+    context.pipeToSelf(answer, (result, failure) -> failure == null ? result : new Broken(failure));
   }
 
   private static Behavior<DriverCommand> broken(Broken broken) {

@@ -121,8 +121,8 @@ public final class PhaseRecord {
     } while (++phase < phases.size() && phases.get(phase).continues());
   }
 
-  String name() {
-    return planned.name();
+  PlannedPhase planned() {
+    return planned;
   }
 
   /** The same graph with only the steps that are not done. */

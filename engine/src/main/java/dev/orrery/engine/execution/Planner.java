@@ -110,34 +110,47 @@ public final class Planner {
               .formatted(ended.workflowId(), ended.id(), refusal.get()));
     }
     Optional<PlannedPhase> rest =
-        resumption
-            .last()
-            .map(last -> PlannedPhase.continuing(last.name(), archive.put(last.rest())));
+        resumption.last().map(last -> last.planned().continuedBy(archive.put(last.rest())));
     return new Request.Resume(ended.id(), rest, state.chain().version(), requestedBy);
   }
 
-  /** What follows the phases that the unfinished execution has been through. */
-  Request next(Deployment state, View view, Replays replays, Consultation consultation) {
+  /**
+   * What follows the phases that the unfinished execution has been through.
+   *
+   * @param errandFailure why an errand of the last of them failed, if one did
+   */
+  Request next(
+      Deployment state,
+      View view,
+      Replays replays,
+      Consultation consultation,
+      Optional<String> errandFailure) {
     Execution execution = state.unfinished().orElseThrow();
     Situation situation = Situation.of(shelves, runner, execution, state, view);
-    Census census = Census.of(situation.layout(), view);
     if (execution.cancellation().isPresent()) {
-      if (execution.cancellation().get() == Cancellation.CANCEL) {
-        tellOfCancel(situation);
-      }
-      return end(
-          state,
-          replays,
-          new Conclusion(ExecutionStatus.CANCELLED, Optional.empty(), List.of(), census));
+if (execution.cancellation().get() == Cancellation.CANCEL) { tellOfCancel(situation); }
+      return end(state, replays, conclusion(ExecutionStatus.CANCELLED, Next.success(), situation));
     }
-    Next next = askOrFail(situation, consultation);
+    Next next =
+        errandFailure.<Next>map(Next::failure).orElseGet(() -> askOrFail(situation, consultation));
     if (next instanceof Next.Phase phase) {
       return new Request.BeginPhase(execution.number(), execution.phases().size(), store(phase));
     }
     Next.End end = (Next.End) next;
     ExecutionStatus status =
         end.error().isPresent() ? ExecutionStatus.FAILED : ExecutionStatus.TERMINATED;
-    return end(state, replays, new Conclusion(status, end.error(), end.failures(), census));
+    return end(state, replays, conclusion(status, end, situation));
+  }
+
+  private static Conclusion conclusion(ExecutionStatus status, Next.End end, Situation situation) {
+    Layout layout = situation.layout();
+    Census census = Census.of(layout, situation.view());
+    return new Conclusion(
+        status,
+        end.error(),
+        end.failures(),
+        census,
+        Lapses.after(situation.state(), layout, situation.view(), census));
   }
 
   /** No instance has anything left to journal, so only the deployment can outdate the tally. */
@@ -237,6 +250,7 @@ public final class Planner {
         archive.put(phase.schedule()),
         phase.topology().map(archive::put),
         phase.blueprint(),
+        phase.errands(),
         phase.memo(),
         false);
   }

@@ -4,8 +4,10 @@ import dev.orrery.engine.operation.Site;
 import dev.orrery.engine.operation.Slots;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -17,6 +19,9 @@ public final class Agenda {
   private final Admission admission;
   private final Attempts attempts = new Attempts();
   private final Map<SegmentId, Job> jobs = new HashMap<>();
+
+  /** The attempts that need wait no longer, since their news has come. */
+  private final Set<AttemptId> roused = new HashSet<>();
 
   Agenda(String instanceId, Function<SegmentId, Slots.Ticket> slots) {
     this.instanceId = instanceId;
@@ -62,6 +67,11 @@ public final class Agenda {
     }
   }
 
+  void rouse(AttemptId attempt, Decision decision) {
+    roused.add(attempt);
+    advance(attempt.segmentId(), decision);
+  }
+
   /** Takes a job as far as it can go now. Doing so twice does no harm. */
   void advance(SegmentId segment, Decision decision) {
     Job job = jobs.get(segment);
@@ -76,7 +86,10 @@ public final class Agenda {
   }
 
   private Move next(Job job, Decision decision) {
-    return Move.next(instanceId, decision.state(), job, decision.now());
+    Move move = Move.next(instanceId, decision.state(), job, decision.now());
+    return move instanceof Move.Await await && roused.contains(await.then().attempt())
+        ? await.then()
+        : move;
   }
 
   private void make(Move move, Job job, Decision decision) {
@@ -96,6 +109,13 @@ public final class Agenda {
       decision.journal(journal.event());
     } else if (move instanceof Move.Delegate ask) {
       decision.send(ask.targetId(), new InstanceCommand.Run(job.only(ask.step().index())));
+    } else if (move instanceof Move.Await await) {
+      decision.then(effects -> effects.wake(job.segment(), await.awaited().until()));
+      await
+          .awaited()
+          .cursor()
+          .ifPresent(
+              cursor -> decision.then(effects -> effects.watch(await.then().attempt(), cursor)));
     } else if (move instanceof Move.Sleep sleep) {
       decision.then(effects -> effects.wake(job.segment(), sleep.until()));
     } else {

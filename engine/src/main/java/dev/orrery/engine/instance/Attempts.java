@@ -45,7 +45,12 @@ final class Attempts {
         new Call.Standing(
             attempt.step().idempotencyKey(stage.executionId()),
             begin.progress().retries(),
-            begin.progress().status() instanceof Progress.Interrupted);
+            begin.progress().status() instanceof Progress.Interrupted,
+            begin
+                .progress()
+                .waitingSince()
+                .map(since -> Duration.between(since, decision.now()))
+                .orElse(Duration.ZERO));
     decision.journal(new InstanceEvent.OperationStarted(attempt, site.ref(), decision.now()));
     decision.then(effects -> effects.startCall(attempt, stage, site, standing));
   }
@@ -118,8 +123,8 @@ final class Attempts {
       return new Verdict.Abandoned("killed");
     }
     Outcome outcome = stop.isPresent() ? Verdicts.timedOut(call.site().mapping()) : reported;
-    int retries = decision.state().progressIn(call.attempt().segmentId()).retries();
-    return Verdicts.of(outcome, call.site().step(), call.retries(), retries, decision.now());
+    Progress progress = decision.state().progressIn(call.attempt().segmentId());
+    return Verdicts.of(outcome, call.site().step(), call.retries(), progress, decision.now());
   }
 
   private Optional<Open> openCall(AttemptId attempt) {

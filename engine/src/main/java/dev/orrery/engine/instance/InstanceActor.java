@@ -7,11 +7,15 @@ import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.engine.operation.Stage;
+import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.storage.StoredEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
@@ -20,6 +24,7 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.persistence.typed.RecoveryCompleted;
 import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
+import org.apache.pekko.persistence.typed.javadsl.Effect;
 import org.apache.pekko.persistence.typed.javadsl.EventHandler;
 import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 
@@ -102,6 +107,7 @@ public final class InstanceActor
             PostStop.instance(),
             state -> {
               world.stopCall();
+              world.watches.values().forEach(Runnable::run);
               agenda.admission().releaseSlots();
             })
         .build();
@@ -118,6 +124,7 @@ public final class InstanceActor
   }
 
   private final class World implements Effects {
+    private final Map<AttemptId, Runnable> watches = new HashMap<>();
     private Runner.Running latestCall = () -> {};
 
     @Override
@@ -138,7 +145,16 @@ public final class InstanceActor
     }
 
     @Override
+    public void watch(AttemptId attempt, Cursor cursor) {
+      watches.computeIfAbsent(
+          attempt,
+          any ->
+              workshop.news().watch(cursor, () -> self.tell(new InstanceCommand.Heard(attempt))));
+    }
+
+    @Override
     public void startCall(AttemptId attempt, Stage stage, Site site, Call.Standing standing) {
+      Optional.ofNullable(watches.remove(attempt)).ifPresent(Runnable::run);
       Call call =
           new Call(
               stage,

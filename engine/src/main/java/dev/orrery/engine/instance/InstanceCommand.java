@@ -83,6 +83,14 @@ public sealed interface InstanceCommand {
     }
   }
 
+  /** The news that this attempt waited for has come. */
+  record Heard(AttemptId attempt) implements InstanceCommand, Resent {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.rouse(attempt, decision);
+    }
+  }
+
   /** From a running attempt: store these changes now. */
   record Checkpoint(AttemptId attempt, Writes writes, Consumer<Boolean> stored)
       implements InstanceCommand {

@@ -8,6 +8,7 @@ import dev.orrery.engine.journal.EventCodec;
 import dev.orrery.engine.journal.StoredAs;
 import dev.orrery.engine.property.Change;
 import dev.orrery.engine.property.Writes;
+import dev.orrery.spi.plugin.Cursor;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -188,6 +189,23 @@ public sealed interface InstanceEvent {
     @Override
     public Progress advance(Progress before) {
       return new Verdict.Rescheduled(message, until, counted).advance(before);
+    }
+  }
+
+  /** See {@link Verdict.Awaiting}. */
+  @StoredAs("operation-awaiting")
+  record OperationAwaiting(
+      AttemptId attempt,
+      String message,
+      Instant since,
+      Instant until,
+      Optional<Cursor> cursor,
+      List<Change> changes,
+      Instant at)
+      implements Ending {
+    @Override
+    public Progress advance(Progress before) {
+      return new Verdict.Awaiting(message, since, until, cursor).advance(before);
     }
   }
 

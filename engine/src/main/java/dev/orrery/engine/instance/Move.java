@@ -25,6 +25,9 @@ sealed interface Move {
   /** Look again at that time. */
   record Sleep(Instant until) implements Move {}
 
+  /** Wait for that time or for news, and then make this beginning. */
+  record Await(Progress.Awaiting awaited, Begin then) implements Move {}
+
   /** Say that the job is over. */
   record Finish(SegmentEnd end) implements Move {}
 
@@ -75,7 +78,10 @@ sealed interface Move {
     if (progress.status() instanceof Progress.Waiting waiting && waiting.until().isAfter(now)) {
       return new Sleep(waiting.until());
     }
-    return new Begin(new AttemptId(step, progress.attempts() + 1), progress);
+    Begin begin = new Begin(new AttemptId(step, progress.attempts() + 1), progress);
+    return progress.status() instanceof Progress.Awaiting awaiting && awaiting.until().isAfter(now)
+        ? new Await(awaiting, begin)
+        : begin;
   }
 
   private static Move setProperties(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.plugin.Cursor;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import org.pcollections.TreePMap;
  * @param step the first step that is not done
  * @param attempts how many attempts at that step have started
  * @param retries how many of them count against the retry limit
+ * @param waitingSince when this try first had to wait
  * @param operation what the latest attempt ran
  * @param verdicts by step, each failure and each result other than null
  */
@@ -25,11 +27,12 @@ public record Progress(
     Status status,
     int attempts,
     int retries,
+    Optional<Instant> waitingSince,
     Optional<OperationRef> operation,
     PMap<Integer, Verdict> verdicts) {
 
   static final Progress NONE =
-      new Progress(0, new Ready(), 0, 0, Optional.empty(), TreePMap.empty());
+      new Progress(0, new Ready(), 0, 0, Optional.empty(), Optional.empty(), TreePMap.empty());
 
   /** What became of the current step. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
@@ -37,6 +40,7 @@ public record Progress(
     @JsonSubTypes.Type(value = Ready.class, name = "ready"),
     @JsonSubTypes.Type(value = Running.class, name = "running"),
     @JsonSubTypes.Type(value = Waiting.class, name = "waiting"),
+    @JsonSubTypes.Type(value = Awaiting.class, name = "awaiting"),
     @JsonSubTypes.Type(value = Interrupted.class, name = "interrupted"),
     @JsonSubTypes.Type(value = Contended.class, name = "contended"),
     @JsonSubTypes.Type(value = Failed.class, name = "failed")
@@ -52,6 +56,9 @@ public record Progress(
   /** It will be retried. */
   public record Waiting(Instant until) implements Status {}
 
+  /** It runs again at that time, or at news after the cursor. */
+  public record Awaiting(Instant until, Optional<Cursor> cursor) implements Status {}
+
   /** Its attempt was cut off. */
   public record Interrupted() implements Status {}
 
@@ -63,7 +70,9 @@ public record Progress(
 
   /** This progress, or a fresh start at {@code index} if that lies ahead. */
   Progress from(int index) {
-    return index <= step ? this : new Progress(index, new Ready(), 0, 0, operation, verdicts);
+    return index <= step
+        ? this
+        : new Progress(index, new Ready(), 0, 0, Optional.empty(), operation, verdicts);
   }
 
   Progress nextStep() {
@@ -71,19 +80,25 @@ public record Progress(
   }
 
   Progress with(Status changed) {
-    return new Progress(step, changed, attempts, retries, operation, verdicts);
+    return new Progress(step, changed, attempts, retries, waitingSince, operation, verdicts);
   }
 
   Progress running(int attempt, OperationRef started) {
-    return new Progress(step, new Running(), attempt, retries, Optional.of(started), verdicts);
+    return new Progress(
+        step, new Running(), attempt, retries, waitingSince, Optional.of(started), verdicts);
+  }
+
+  Progress awaiting(Instant since, Awaiting awaiting) {
+    return new Progress(step, awaiting, attempts, retries, Optional.of(since), operation, verdicts);
   }
 
   Progress retried() {
-    return new Progress(step, status, attempts, retries + 1, operation, verdicts);
+    return new Progress(step, status, attempts, retries + 1, Optional.empty(), operation, verdicts);
   }
 
   Progress noting(Verdict verdict) {
-    return new Progress(step, status, attempts, retries, operation, verdicts.plus(step, verdict));
+    return new Progress(
+        step, status, attempts, retries, waitingSince, operation, verdicts.plus(step, verdict));
   }
 
   /** The verdict on a step that has ended. */

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.Change;
+import dev.orrery.spi.plugin.Cursor;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** What the engine makes of an attempt's outcome. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
@@ -13,6 +15,7 @@ import java.util.List;
   @JsonSubTypes.Type(value = Verdict.Succeeded.class, name = "succeeded"),
   @JsonSubTypes.Type(value = Verdict.Failed.class, name = "failed"),
   @JsonSubTypes.Type(value = Verdict.Rescheduled.class, name = "rescheduled"),
+  @JsonSubTypes.Type(value = Verdict.Awaiting.class, name = "awaiting"),
   @JsonSubTypes.Type(value = Verdict.Abandoned.class, name = "abandoned")
 })
 public sealed interface Verdict {
@@ -59,6 +62,21 @@ public sealed interface Verdict {
     @Override
     public Progress advance(Progress before) {
       return (counted ? before.retried() : before).with(new Progress.Waiting(until));
+    }
+  }
+
+  /** The step waits for a time, or for another deployment's news. That is no retry. */
+  record Awaiting(String message, Instant since, Instant until, Optional<Cursor> cursor)
+      implements Verdict {
+    @Override
+    public InstanceEvent on(AttemptId attempt, List<Change> changes, Instant at) {
+      return new InstanceEvent.OperationAwaiting(
+          attempt, message, since, until, cursor, changes, at);
+    }
+
+    @Override
+    public Progress advance(Progress before) {
+      return before.awaiting(since, new Progress.Awaiting(until, cursor));
     }
   }
 

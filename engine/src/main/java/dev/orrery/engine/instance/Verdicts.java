@@ -15,14 +15,21 @@ final class Verdicts {
   private Verdicts() {}
 
   static Verdict of(
-      Outcome outcome, Step.RunOperation step, RetryPolicy policy, int retries, Instant now) {
+      Outcome outcome, Step.RunOperation step, RetryPolicy policy, Progress progress, Instant now) {
     boolean ignored = step.onFailure() == Step.OnFailure.IGNORE;
     boolean mayRetry =
-        step.onFailure() != Step.OnFailure.STOP && policy.allowsAnotherAfter(retries);
+        step.onFailure() != Step.OnFailure.STOP && policy.allowsAnotherAfter(progress.retries());
     if (outcome instanceof Outcome.Done done) {
       return step.untilTrue() && !done.result().truthy()
           ? new Verdict.Rescheduled("not ready yet", after(policy.interval(), now), false)
           : new Verdict.Succeeded(done.result());
+    }
+    if (outcome instanceof Outcome.Await await) {
+      return new Verdict.Awaiting(
+          await.message(),
+          progress.waitingSince().orElse(now),
+          after(await.atMost(), now),
+          await.cursor());
     }
     if (outcome instanceof Outcome.Retry retry) {
       Instant until = after(retry.retryAfter().orElse(policy.interval()), now);

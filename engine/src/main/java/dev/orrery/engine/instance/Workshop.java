@@ -18,4 +18,5 @@ public record Workshop(
     Runner runner,
     Slots slots,
     LogBook logBook,
+    News news,
     BiConsumer<String, Instance> probe) {}

@@ -1,6 +1,7 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Expression;
@@ -8,12 +9,17 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;
 import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -23,9 +29,10 @@ import org.jspecify.annotations.Nullable;
 /** One attempt, as its plugin sees it. */
 public final class Call implements Invocation {
   /** Which attempt at its step this is. */
-  public record Standing(String idempotencyKey, int retryNumber, boolean followsInterruption) {}
+  public record Standing(
+      String idempotencyKey, int retryNumber, boolean followsInterruption, Duration waited) {}
 
-  /** A way to wait for a checkpoint. */
+  /** A way to wait for the engine. */
   public interface Waiter {
     void await(CountDownLatch done) throws InterruptedException;
   }
@@ -64,6 +71,22 @@ public final class Call implements Invocation {
     return site;
   }
 
+  public Stage stage() {
+    return stage;
+  }
+
+  /** Waits for an answer of the engine's, and throws its refusal if it is one. */
+  public <T> T await(CompletionStage<T> answer) throws InterruptedException {
+    CountDownLatch done = new CountDownLatch(1);
+    var unused = answer.whenComplete((result, failure) -> done.countDown());
+    waiter.await(done);
+    try {
+      return answer.toCompletableFuture().join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
   public Evaluator evaluator() {
     return workspace.evaluator();
   }
@@ -98,6 +121,12 @@ public final class Call implements Invocation {
 
   /** The outcome of an attempt that threw. */
   public static Outcome outcomeOf(Throwable thrown) {
+    if (thrown instanceof Refusal refusal) {
+      String why = String.valueOf(refusal.getMessage());
+      return EnumSet.of(Refusal.Reason.BUSY, Refusal.Reason.UNAVAILABLE).contains(refusal.reason())
+          ? Outcome.failed(why)
+          : Outcome.aborted(why);
+    }
     return thrown instanceof EvaluationException
         ? Outcome.aborted(String.valueOf(thrown.getMessage()))
         : Outcome.failed(thrown.toString());
@@ -187,6 +216,16 @@ public final class Call implements Invocation {
   @Override
   public boolean followsInterruption() {
     return standing.followsInterruption();
+  }
+
+  @Override
+  public Duration waited() {
+    return standing.waited();
+  }
+
+  @Override
+  public Neighbourhood neighbourhood() {
+    return stage.neighbours().apply(this);
   }
 
   @Override

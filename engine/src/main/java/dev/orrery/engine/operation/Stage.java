@@ -1,6 +1,7 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.spi.plugin.Neighbourhood;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -16,4 +17,5 @@ public record Stage(
     String workflowId,
     RetryPolicy retries,
     Layout layout,
-    Function<String, Optional<byte[]>> files) {}
+    Function<String, Optional<byte[]>> files,
+    Function<Call, Neighbourhood> neighbours) {}

@@ -1,10 +1,13 @@
 package dev.orrery.engine.virtual;
 
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.storage.Notice;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +20,28 @@ final class MemoryCatalog implements Catalog {
   private final Map<String, DeploymentInfo> deployments = new TreeMap<>();
   private final Map<String, ExecutionInfo> executions = new LinkedHashMap<>();
 
+  /** Each with the count of its notices. */
+  private final Map<Dependency, Long> dependencies =
+      new TreeMap<>(
+          Comparator.comparing(Dependency::consumerId)
+              .thenComparing(Dependency::producerId)
+              .thenComparing(Dependency::kind));
+
   void apply(Listing listing) {
     if (listing instanceof Listing.PutDeployment put) {
       deployments.put(put.deployment().id(), put.deployment());
     } else if (listing instanceof Listing.PutExecution put) {
       executions.put(put.execution().id(), put.execution());
+    } else if (listing instanceof Listing.AddDependency add) {
+      dependencies.putIfAbsent(add.dependency(), 0L);
+    } else if (listing instanceof Listing.RemoveDependencies remove) {
+      dependencies.keySet().removeIf(each -> each.consumerId().equals(remove.consumerId()));
+    } else if (listing instanceof Listing.Notify notify) {
+      dependencies.replaceAll(
+          (each, count) ->
+              each.kind() == Dependency.Kind.PROXY && touches(each, notify.deploymentId())
+                  ? count + 1
+                  : count);
     } else if (listing instanceof Listing.RemoveDeployment remove) {
       deployments.remove(remove.id());
       executions.values().removeIf(execution -> execution.deploymentId().equals(remove.id()));
@@ -78,6 +98,54 @@ final class MemoryCatalog implements Catalog {
     return executions.values().stream()
         .filter(each -> each.deploymentId().equals(deploymentId))
         .toList();
+  }
+
+  @Override
+  public List<ExecutionInfo> executionsCausedBy(String executionId) {
+    return executions.values().stream()
+        .filter(each -> each.causedBy().equals(Optional.of(executionId)))
+        .toList();
+  }
+
+  @Override
+  public List<Dependency> dependencies() {
+    return List.copyOf(dependencies.keySet());
+  }
+
+  @Override
+  public List<Dependency> consumersOf(String producerId) {
+    return dependencies.keySet().stream()
+        .filter(each -> each.producerId().equals(producerId))
+        .toList();
+  }
+
+  @Override
+  public List<Dependency> producersOf(String consumerId) {
+    return dependencies.keySet().stream()
+        .filter(each -> each.consumerId().equals(consumerId))
+        .toList();
+  }
+
+  @Override
+  public List<Notice> notices() {
+    return dependencies.entrySet().stream()
+        .filter(each -> each.getValue() > 0)
+        .map(each -> new Notice(each.getKey(), each.getValue()))
+        .toList();
+  }
+
+  @Override
+  public List<Notice> noticesAbout(String deploymentId) {
+    return notices().stream().filter(each -> touches(each.dependency(), deploymentId)).toList();
+  }
+
+  private static boolean touches(Dependency dependency, String id) {
+    return dependency.consumerId().equals(id) || dependency.producerId().equals(id);
+  }
+
+  @Override
+  public void dismiss(Notice notice) {
+    dependencies.replace(notice.dependency(), notice.count(), 0L);
   }
 
   @Override

@@ -32,7 +32,7 @@ public final class Availability {
         .map(
             why ->
                 new Refusal(
-                    Refusal.Reason.CONFLICT,
+                    Refusal.Reason.RULED_OUT,
                     "the workflow '%s' is not available: %s".formatted(workflowId, why)));
   }
 
@@ -66,7 +66,7 @@ public final class Availability {
     layout.topology().instances().forEach(each -> present.add(states.apply(each.id())));
     if (present.equals(EnumSet.of(InstanceState.STARTED))) {
       // The stop workflow changes no state, so start must be possible after it.
-      boolean isStart = implementation.equals(new Implementation(Optional.empty(), "start"));
+      boolean isStart = implementation.isBuiltIn("start");
       return unless(isStart || allowed.get().contains("all"), "every instance is started");
     }
     return present.stream().anyMatch(InstanceState::isLive)

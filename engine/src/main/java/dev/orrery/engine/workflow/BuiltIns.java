@@ -43,6 +43,7 @@ final class BuiltIns {
     all.add(new Heal());
     all.add(new Scale());
     all.add(new Update());
+    all.add(new RefreshProxies());
     return all;
   }
 

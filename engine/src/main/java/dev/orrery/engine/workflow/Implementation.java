@@ -7,4 +7,8 @@ import java.util.Optional;
  *
  * @param name of a registered workflow, or of the plugin's task
  */
-public record Implementation(Optional<String> plugin, String name) {}
+public record Implementation(Optional<String> plugin, String name) {
+  public boolean isBuiltIn(String builtIn) {
+    return plugin.isEmpty() && name.equals(builtIn);
+  }
+}

@@ -2,6 +2,7 @@ package dev.orrery.spi.plugin;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
+import java.time.Duration;
 import java.util.Optional;
 
 /** One attempt at one operation. It may be used from any thread, until the attempt ends. */
@@ -37,6 +38,11 @@ public interface Invocation {
 
   /** Whether the attempt before this one was cut off, so that its work may be partly done. */
   boolean followsInterruption();
+
+  /** How long it is since the first {@link Outcome.Await} of this try. A retry begins at zero. */
+  Duration waited();
+
+  Neighbourhood neighbourhood();
 
   /** A file of the blueprint, by its path relative to the main file. */
   Optional<byte[]> resource(String path);

@@ -27,6 +27,27 @@ public sealed interface Outcome {
     return new Retry(message, Optional.of(after));
   }
 
+  static Outcome await(String message, Duration atMost) {
+    return new Await(message, atMost, Optional.empty());
+  }
+
+  static Outcome awaitNews(String message, Duration atMost, Cursor cursor) {
+    return new Await(message, atMost, Optional.of(cursor));
+  }
+
+  /**
+   * Waiting for something. The operation runs again after this time, or as soon as there is news
+   * after the cursor. That is no retry, and holds no thread. The plugin decides when to give up, by
+   * {@link Invocation#waited}.
+   */
+  record Await(String message, Duration atMost, Optional<Cursor> cursor) implements Outcome {
+    public Await {
+      message = String.valueOf(message);
+      Objects.requireNonNull(atMost, "atMost");
+      Objects.requireNonNull(cursor, "cursor");
+    }
+  }
+
   /** Success. The result is journaled, and workflows can read it. */
   record Done(Value result) implements Outcome {
     public Done {

@@ -1,5 +1,6 @@
 package dev.orrery.spi.plugin;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -24,7 +25,8 @@ public interface Plugin extends AutoCloseable {
    * Runs one attempt, on a thread of its own. Many attempts run at once.
    *
    * <p>The thread is interrupted on a time-out, on a kill and when the engine closes: end what the
-   * attempt started, then return or throw. Any other exception counts as {@link Outcome#failed}.
+   * attempt started, then return or throw. A {@link Refusal} that no retry can mend counts as
+   * {@link Outcome#aborted}, and any other exception as {@link Outcome#failed}.
    */
   Outcome run(Invocation invocation) throws Exception;
 

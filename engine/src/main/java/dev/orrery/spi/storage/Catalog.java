@@ -1,6 +1,7 @@
 package dev.orrery.spi.storage;
 
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import java.util.List;
@@ -37,6 +38,25 @@ public interface Catalog {
 
   /** In the order in which they started. */
   List<ExecutionInfo> executionsOf(String deploymentId);
+
+  /** In the order in which they started. */
+  List<ExecutionInfo> executionsCausedBy(String executionId);
+
+  /** In order of consumer, then of producer, as in the next two. */
+  List<Dependency> dependencies();
+
+  List<Dependency> consumersOf(String producerId);
+
+  List<Dependency> producersOf(String consumerId);
+
+  /** All that have not been dismissed. */
+  List<Notice> notices();
+
+  /** Those with this deployment at either end. */
+  List<Notice> noticesAbout(String deploymentId);
+
+  /** Removes a notice, unless it has been given again since it was read. */
+  void dismiss(Notice notice);
 
   /** Those that have not ended, in the order in which they started. */
   List<ExecutionInfo> unfinishedExecutions();

@@ -1,5 +1,6 @@
 package dev.orrery.spi.storage;
 
+import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 
@@ -10,6 +11,15 @@ public sealed interface Listing {
 
   /** Removes the deployment and its executions. */
   record RemoveDeployment(String id) implements Listing {}
+
+  /** Adds the dependency, unless it is there. */
+  record AddDependency(Dependency dependency) implements Listing {}
+
+  /** Removes the consumer's dependencies. */
+  record RemoveDependencies(String consumerId) implements Listing {}
+
+  /** Leaves a {@link Notice} for each proxy dependency that has the deployment at either end. */
+  record Notify(String deploymentId) implements Listing {}
 
   /** Adds the execution, or replaces the one with its id. */
   record PutExecution(ExecutionInfo execution) implements Listing {}

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** A workflow's answer: another phase, or the end. */
 public sealed interface Next {
   static Phase phase(String name, Schedule schedule) {
-    return new Phase(name, schedule, Optional.empty(), Optional.empty(), Value.none());
+    return new Phase(name, schedule, Optional.empty(), Optional.empty(), List.of(), Value.none());
   }
 
   static End success() {
@@ -39,6 +39,7 @@ public sealed interface Next {
    *
    * @param topology what the deployment becomes before the schedule runs
    * @param blueprint the one whose plan and files it has from then on
+   * @param errands run one by one after the schedule. One that fails makes the execution fail
    * @param memo the workflow's note to itself, handed back with the phase's result
    */
   record Phase(
@@ -46,24 +47,30 @@ public sealed interface Next {
       Schedule schedule,
       Optional<Topology> topology,
       Optional<BlueprintVersion> blueprint,
+      List<Errand> errands,
       Value memo)
       implements Next {
     public Phase {
       Objects.requireNonNull(name, "name");
       Objects.requireNonNull(memo, "memo");
+      errands = List.copyOf(errands);
     }
 
     public Phase changingTo(Topology changed) {
-      return new Phase(name, schedule, Optional.of(changed), blueprint, memo);
+      return new Phase(name, schedule, Optional.of(changed), blueprint, errands, memo);
     }
 
     /** Moves the deployment to another blueprint, of which this is a topology. */
     public Phase adopting(BlueprintVersion other, Topology changed) {
-      return new Phase(name, schedule, Optional.of(changed), Optional.of(other), memo);
+      return new Phase(name, schedule, Optional.of(changed), Optional.of(other), errands, memo);
+    }
+
+    public Phase running(List<Errand> elsewhere) {
+      return new Phase(name, schedule, topology, blueprint, elsewhere, memo);
     }
 
     public Phase remembering(Value note) {
-      return new Phase(name, schedule, topology, blueprint, note);
+      return new Phase(name, schedule, topology, blueprint, errands, note);
     }
   }
 

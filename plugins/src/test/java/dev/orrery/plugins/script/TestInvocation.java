@@ -1,5 +1,7 @@
 package dev.orrery.plugins.script;
 
+import java.time.Duration;
+import dev.orrery.spi.plugin.Neighbourhood;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.LogLevel;
@@ -141,8 +143,11 @@ final class TestInvocation implements Invocation {
     return "key";
   }
 
-  @Override
-  public boolean followsInterruption() {
+  @Override public Duration waited() { return Duration.ZERO; }
+
+@Override public Neighbourhood neighbourhood() { throw new UnsupportedOperationException("there is no engine here"); }
+
+@Override public boolean followsInterruption() {
     return false;
   }
 

@@ -47,6 +47,9 @@ record Span(SegmentId segment, Attempt attempt, long end) {
       if (event instanceof InstanceEvent.OperationRescheduled rescheduled) {
         return new Outcome(Ending.RESCHEDULED, Optional.of(rescheduled.message()));
       }
+      if (event instanceof InstanceEvent.OperationAwaiting awaiting) {
+        return new Outcome(Ending.RESCHEDULED, Optional.of(awaiting.message()));
+      }
       if (event instanceof InstanceEvent.OperationAbandoned abandoned) {
         return new Outcome(Ending.ABANDONED, Optional.of(abandoned.message()));
       }

@@ -1,0 +1,81 @@
+package dev.orrery.engine.composition;
+
+import dev.orrery.api.Caller;
+import dev.orrery.api.Dependency;
+import dev.orrery.api.Refusal;
+import dev.orrery.spi.storage.Catalog;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The rules that follow from who uses whom. Every call may block. */
+public record Dependencies(Catalog catalog) {
+  private static final int MOST_NAMED = 20;
+
+  /**
+   * Keeps a deployment from being taken down under its consumers. The one that asks does not count,
+   * nor do the deployment's own children, which go with it.
+   *
+   * @param verb what is refused, such as "uninstall"
+   */
+  public void requireUnused(String id, String verb, String requestedBy) {
+    Set<String> consumers = new TreeSet<>();
+    catalog.consumersOf(id).forEach(each -> consumers.add(each.consumerId()));
+    Caller.named(requestedBy).map(Caller::deploymentId).ifPresent(consumers::remove);
+    if (!consumers.isEmpty()) {
+      consumers.removeAll(reach(id, each -> each.kind() == Dependency.Kind.CHILD).keySet());
+    }
+    if (!consumers.isEmpty()) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          "the deployment '%s' is used by %s%s. Uninstall %s first, or force the %s"
+              .formatted(
+                  id,
+                  consumers.stream().limit(MOST_NAMED).collect(Collectors.joining(", ")),
+                  consumers.size() > MOST_NAMED
+                      ? " and %d more".formatted(consumers.size() - MOST_NAMED)
+                      : "",
+                  consumers.size() == 1 ? "that" : "those",
+                  verb));
+    }
+  }
+
+  /** Refuses a use of the producer that would have deployments wait for each other. */
+  void requireNoCycle(String consumerId, String producerId) {
+    Map<String, String> reachedFrom =
+        reach(producerId, each -> each.kind() != Dependency.Kind.FUNCTION);
+    if (!reachedFrom.containsKey(consumerId)) {
+      return;
+    }
+    Deque<String> cycle = new ArrayDeque<>(List.of(consumerId));
+    while (!cycle.getFirst().equals(producerId)) {
+      cycle.addFirst(Objects.requireNonNull(reachedFrom.get(cycle.getFirst())));
+    }
+    cycle.addFirst(consumerId);
+    throw new Refusal(
+        Refusal.Reason.CONFLICT,
+        "deployments use each other in a cycle: " + String.join(" -> ", cycle));
+  }
+
+  /** The deployment and all that it leads to along such links, each with the one before it. */
+  private Map<String, String> reach(String id, Predicate<Dependency> followed) {
+    Map<String, String> reachedFrom = new HashMap<>(Map.of(id, id));
+    Deque<String> open = new ArrayDeque<>(List.of(id));
+    while (!open.isEmpty()) {
+      for (Dependency each : catalog.producersOf(open.removeFirst())) {
+        if (followed.test(each)
+            && reachedFrom.putIfAbsent(each.producerId(), each.consumerId()) == null) {
+          open.add(each.producerId());
+        }
+      }
+    }
+    return reachedFrom;
+  }
+}

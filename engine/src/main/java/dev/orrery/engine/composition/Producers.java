@@ -1,0 +1,81 @@
+package dev.orrery.engine.composition;
+
+import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.replay.Replays;
+import dev.orrery.spi.plugin.Cursor;
+import dev.orrery.spi.plugin.Mirror;
+import dev.orrery.spi.plugin.Neighbour;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads other deployments, as those who use them see them. Every call may block. */
+public record Producers(Replays replays, Archive archive) {
+  /** A producer's values at one moment. */
+  record Reading(Replay replay, Layout layout, Map<Mirror.Section, Value.Dict> read) {
+    Optional<Digest> seal() {
+      return replay.deployment().chain().seal();
+    }
+
+    /** A value that the producer lacks is null. */
+    Value valueOf(Mirror mirror) {
+      Value.Dict all = read.computeIfAbsent(mirror.section(), this::evaluate);
+      return mirror.name().map(name -> all.get(name).orElse(Value.none())).orElse(all);
+    }
+
+    private Value.Dict evaluate(Mirror.Section section) {
+      Map<String, Output> values =
+          switch (section) {
+            case OUTPUTS -> layout.plan().outputs();
+            case CAPABILITIES -> layout.plan().capabilities();
+            case INPUTS -> inputs();
+          };
+      return replay.evaluate(layout, values).values();
+    }
+
+    private Map<String, Output> inputs() {
+      Map<String, Output> inputs = new LinkedHashMap<>();
+      layout
+          .topology()
+          .inputs()
+          .entries()
+          .forEach(
+              (name, value) ->
+                  inputs.put(name, new Output(Expression.parse(value), Optional.empty())));
+      return inputs;
+    }
+  }
+
+  Neighbour find(String id) {
+    return neighbour(id, replays.deploymentOf(id));
+  }
+
+  static Neighbour neighbour(String id, Deployment state) {
+    return new Neighbour(
+        state.info().filter(any -> state.exists()),
+        state.busy().isEmpty(),
+        new Cursor(id, state.chain().seal()));
+  }
+
+  Optional<Reading> read(String id) {
+    Replay replay = replays.of(id);
+    return replay
+        .deployment()
+        .revision()
+        .filter(any -> replay.deployment().exists())
+        .map(
+            revision ->
+                new Reading(
+                    replay,
+                    archive.layout(revision.topology()),
+                    new EnumMap<>(Mirror.Section.class)));
+  }
+}

@@ -1,0 +1,9 @@
+package dev.orrery.spi.workflow;
+
+import dev.orrery.dsl.api.value.Value;
+
+/**
+ * A workflow to run on another deployment, as a part of a phase. It is left out where the
+ * deployment does not exist, or the workflow is not available in its present state.
+ */
+public record Errand(String deploymentId, String workflowId, Value.Dict parameters) {}

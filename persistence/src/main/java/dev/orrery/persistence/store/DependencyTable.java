@@ -1,0 +1,46 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.api.Dependency;
+import java.util.List;
+import dev.orrery.spi.storage.Notice;
+import java.sql.SQLException;
+import dev.orrery.persistence.database.Sql;
+
+/** The table {@code dependencies}, whose rows also count their notices. */
+final class DependencyTable {
+  private DependencyTable() {}
+
+  static void add(Dependency each, Sql sql) throws SQLException {
+    Object[] key = {each.consumerId(), each.producerId(), each.kind().label()};
+    if (sql.number("SELECT COUNT(*) FROM dependencies WHERE consumer_id = ? AND producer_id = ? AND kind = ?", key) == 0) {
+      sql.update("INSERT INTO dependencies (consumer_id, producer_id, kind) VALUES (?, ?, ?)", key);
+    }
+  }
+
+  static void removeOf(String consumerId, Sql sql) throws SQLException {
+    sql.update("DELETE FROM dependencies WHERE consumer_id = ?", consumerId);
+  }
+
+  /** Two statements, so that each can use its index. */
+  static void notifyAbout(String id, Sql sql) throws SQLException {
+    for (String end : List.of("consumer_id", "producer_id")) {
+      sql.update("UPDATE dependencies SET notices = notices + 1 WHERE kind = 'proxy' AND " + end + " = ?", id);
+    }
+  }
+
+  static int dismiss(Notice notice, Sql sql) throws SQLException {
+    return sql.update(
+        "UPDATE dependencies SET notices = 0 WHERE consumer_id = ? AND producer_id = ? AND notices = ?",
+        notice.dependency().consumerId(), notice.dependency().producerId(), notice.count());
+  }
+
+  /** The rows for which a condition holds. */
+  static List<Notice> where(String condition, Sql sql, Object... values) throws SQLException {
+    return sql.list(
+        "SELECT * FROM dependencies WHERE " + condition + " ORDER BY consumer_id, producer_id, kind",
+        row -> new Notice(
+                new Dependency(row.getString("consumer_id"), row.getString("producer_id"), Columns.labelled(Dependency.Kind.class, row.getString("kind"))),
+                row.getLong("notices")),
+        values);
+  }
+}
