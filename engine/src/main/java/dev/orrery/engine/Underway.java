@@ -19,8 +19,11 @@ final class Underway {
   }
 
   private synchronized List<CompletableFuture<Void>> ended() {
-    List<CompletableFuture<Void>> due = --open == 0 ? List.copyOf(waiting) : List.of();
-    waiting.removeAll(due);
+    if (--open > 0) {
+      return List.of();
+    }
+    List<CompletableFuture<Void>> due = List.copyOf(waiting);
+    waiting.clear();
     return due;
   }
 

@@ -75,7 +75,10 @@ final class Samples {
         failed
             ? List.of(new OperationFailure(CREATE, AWKWARD), new OperationFailure(LINK, ""))
             : List.of(),
-        "ada", Optional.of("cause of " + id), NOON, Optional.of(NOON.plusMillis(1)),
+        "ada",
+        Optional.of("cause of " + id),
+        NOON,
+        Optional.of(NOON.plusMillis(1)),
         status.hasEnded() ? Optional.of(NOON.plusMillis(7)) : Optional.empty());
   }
 

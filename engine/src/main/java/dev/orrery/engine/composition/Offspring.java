@@ -19,7 +19,6 @@ import dev.orrery.spi.workflow.Errand;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 
 /** Starts, carries on and cancels executions for the execution that they are a part of. */
@@ -59,8 +58,13 @@ public record Offspring(Executions executions, Requests requests, Catalog catalo
     return executions
         .cancel(child.id(), how, child.createdBy())
         .exceptionally(
-            failure ->
-                refusalIn(failure).reason() == Refusal.Reason.CONFLICT ? child : rethrow(failure))
+            failure -> {
+              Refusal refusal = refusalIn(failure);
+              if (refusal.reason() != Refusal.Reason.CONFLICT) {
+                throw refusal;
+              }
+              return child; // It has ended meanwhile.
+            })
         .thenCompose(asked -> executions.drive(child.id()));
   }
 
@@ -142,12 +146,9 @@ public record Offspring(Executions executions, Requests requests, Catalog catalo
 
   /** Any other failure is thrown again. */
   private static Refusal refusalIn(Throwable failure) {
-    return failure.getCause() instanceof Refusal refusal ? refusal : rethrow(failure);
-  }
-
-  private static <T> T rethrow(Throwable failure) {
-    throw failure instanceof CompletionException wrapped
-        ? wrapped
-        : new CompletionException(failure);
+    if (failure.getCause() instanceof Refusal refusal) {
+      return refusal;
+    }
+    throw new IllegalStateException(failure);
   }
 }

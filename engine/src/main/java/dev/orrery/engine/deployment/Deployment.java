@@ -34,7 +34,9 @@ public record Deployment(
           Optional.empty(),
           Census.NONE,
           Optional.empty(),
-          List.of(), List.of(), Chain.EMPTY);
+          List.of(),
+          List.of(),
+          Chain.EMPTY);
 
   public DeploymentState state() {
     return info.map(DeploymentInfo::state).orElse(DeploymentState.UNINITIALIZED);

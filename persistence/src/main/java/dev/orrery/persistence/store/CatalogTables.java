@@ -73,7 +73,8 @@ final class CatalogTables {
               new Column<>("has_ended", execution -> execution.status().hasEnded()),
               new Column<>("error", ExecutionInfo::error),
               new Column<>("failures", execution -> Columns.json(execution.failures())),
-              new Column<>("created_by", ExecutionInfo::createdBy), new Column<>("caused_by", ExecutionInfo::causedBy),
+              new Column<>("created_by", ExecutionInfo::createdBy),
+              new Column<>("caused_by", ExecutionInfo::causedBy),
               new Column<>("created_at", execution -> execution.createdAt().toEpochMilli()),
               new Column<>(
                   "started_at", execution -> execution.startedAt().map(Instant::toEpochMilli)),
@@ -88,7 +89,9 @@ final class CatalogTables {
                   (Value.Dict) ValueJson.parse(row.getString("parameters")),
                   Columns.labelled(ExecutionStatus.class, row.getString("status")),
                   Optional.ofNullable(row.getString("error")),
-                  Columns.failures(row.getString("failures")), row.getString("created_by"), Optional.ofNullable(row.getString("caused_by")),
+                  Columns.failures(row.getString("failures")),
+                  row.getString("created_by"),
+                  Optional.ofNullable(row.getString("caused_by")),
                   Columns.instant(row, "created_at"),
                   Columns.optionalInstant(row, "started_at"),
                   Columns.optionalInstant(row, "ended_at")));

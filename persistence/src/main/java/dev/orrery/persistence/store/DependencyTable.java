@@ -1,10 +1,10 @@
 package dev.orrery.persistence.store;
 
 import dev.orrery.api.Dependency;
-import java.util.List;
+import dev.orrery.persistence.database.Sql;
 import dev.orrery.spi.storage.Notice;
 import java.sql.SQLException;
-import dev.orrery.persistence.database.Sql;
+import java.util.List;
 
 /** The table {@code dependencies}, whose rows also count their notices. */
 final class DependencyTable {
@@ -12,7 +12,10 @@ final class DependencyTable {
 
   static void add(Dependency each, Sql sql) throws SQLException {
     Object[] key = {each.consumerId(), each.producerId(), each.kind().label()};
-    if (sql.number("SELECT COUNT(*) FROM dependencies WHERE consumer_id = ? AND producer_id = ? AND kind = ?", key) == 0) {
+    if (sql.number(
+            "SELECT COUNT(*) FROM dependencies WHERE consumer_id = ? AND producer_id = ? AND kind = ?",
+            key)
+        == 0) {
       sql.update("INSERT INTO dependencies (consumer_id, producer_id, kind) VALUES (?, ?, ?)", key);
     }
   }
@@ -24,22 +27,32 @@ final class DependencyTable {
   /** Two statements, so that each can use its index. */
   static void notifyAbout(String id, Sql sql) throws SQLException {
     for (String end : List.of("consumer_id", "producer_id")) {
-      sql.update("UPDATE dependencies SET notices = notices + 1 WHERE kind = 'proxy' AND " + end + " = ?", id);
+      sql.update(
+          "UPDATE dependencies SET notices = notices + 1 WHERE kind = 'proxy' AND " + end + " = ?",
+          id);
     }
   }
 
   static int dismiss(Notice notice, Sql sql) throws SQLException {
     return sql.update(
         "UPDATE dependencies SET notices = 0 WHERE consumer_id = ? AND producer_id = ? AND notices = ?",
-        notice.dependency().consumerId(), notice.dependency().producerId(), notice.count());
+        notice.dependency().consumerId(),
+        notice.dependency().producerId(),
+        notice.count());
   }
 
   /** The rows for which a condition holds. */
   static List<Notice> where(String condition, Sql sql, Object... values) throws SQLException {
     return sql.list(
-        "SELECT * FROM dependencies WHERE " + condition + " ORDER BY consumer_id, producer_id, kind",
-        row -> new Notice(
-                new Dependency(row.getString("consumer_id"), row.getString("producer_id"), Columns.labelled(Dependency.Kind.class, row.getString("kind"))),
+        "SELECT * FROM dependencies WHERE "
+            + condition
+            + " ORDER BY consumer_id, producer_id, kind",
+        row ->
+            new Notice(
+                new Dependency(
+                    row.getString("consumer_id"),
+                    row.getString("producer_id"),
+                    Columns.labelled(Dependency.Kind.class, row.getString("kind"))),
                 row.getLong("notices")),
         values);
   }

@@ -1,14 +1,14 @@
 package dev.orrery.plugins.script;
 
-import java.time.Duration;
-import dev.orrery.spi.plugin.Neighbourhood;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Subject;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -143,11 +143,18 @@ final class TestInvocation implements Invocation {
     return "key";
   }
 
-  @Override public Duration waited() { return Duration.ZERO; }
+  @Override
+  public Duration waited() {
+    return Duration.ZERO;
+  }
 
-@Override public Neighbourhood neighbourhood() { throw new UnsupportedOperationException("there is no engine here"); }
+  @Override
+  public Neighbourhood neighbourhood() {
+    throw new UnsupportedOperationException("there is no engine here");
+  }
 
-@Override public boolean followsInterruption() {
+  @Override
+  public boolean followsInterruption() {
     return false;
   }
 
