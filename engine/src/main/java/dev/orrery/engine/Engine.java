@@ -66,7 +66,11 @@ public final class Engine implements Orrery {
             new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
     Watchers watchers = new Watchers();
     logBook =
-        new LogBook(storage.logs(), parts.clock(), task -> later(parts, LOG_BATCH_TIME, task), watchers::logged);
+        new LogBook(
+            storage.logs(),
+            parts.clock(),
+            task -> later(parts, LOG_BATCH_TIME, task),
+            watchers::logged);
     Planner planner =
         new Planner(
             parts.workflows(),

@@ -1,6 +1,5 @@
 package dev.orrery.engine;
 
-import java.util.function.Function;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -32,7 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Starts executions, and keeps them going until they end. */
@@ -61,23 +60,28 @@ final class LocalExecutions implements Executions {
             switchboard,
             catalog,
             new Producers(replays, archive),
-            (request, replay) -> order(parts.executionIds().get(), request, resolve(request, replay)),
+            (request, replay) ->
+                order(parts.executionIds().get(), request, resolve(request, replay)),
             this);
   }
 
   @Override
   public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
-return start(request, replay -> resolve(request, replay)); }
+    return start(request, replay -> resolve(request, replay));
+  }
 
-private Workflows.Resolved resolve(ExecutionRequest request, Replay replay) {
- Layout layout = archive.layout(replay.deployment().revision().orElseThrow().topology());
- return parts.workflows().resolve(layout.plan(), replay.view().evaluator(layout), request);
-}
+  private Workflows.Resolved resolve(ExecutionRequest request, Replay replay) {
+    Layout layout = archive.layout(replay.deployment().revision().orElseThrow().topology());
+    return parts.workflows().resolve(layout.plan(), replay.view().evaluator(layout), request);
+  }
 
-/** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
-CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) { return start(request, replay -> parts.workflows().resolveRegistered(request)); }
+  /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
+  CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) {
+    return start(request, replay -> parts.workflows().resolveRegistered(request));
+  }
 
-private CompletionStage<ExecutionInfo> start(ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
+  private CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
     return request
         .idempotencyKey()
         .map(key -> switchboard.call(() -> idFor(key, request.deploymentId())))
@@ -97,7 +101,8 @@ private CompletionStage<ExecutionInfo> start(ExecutionRequest request, Function<
         .toString();
   }
 
-  private Optional<Request> prepare(String id, ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
+  private Optional<Request> prepare(
+      String id, ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
     // The state is read first: whatever it has of this execution, the list then has too.
     Replay replay = replays.of(request.deploymentId());
     if (catalog.execution(id).isPresent()) {
@@ -107,7 +112,7 @@ private CompletionStage<ExecutionInfo> start(ExecutionRequest request, Function<
     if (!state.exists()) {
       throw Deployment.missing(request.deploymentId());
     }
-Order order = order(id, request, resolve.apply(replay));
+    Order order = order(id, request, resolve.apply(replay));
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
@@ -121,7 +126,8 @@ Order order = order(id, request, resolve.apply(replay));
             : planner.start(order, state, replay.view()));
   }
 
-  private Order order(String id, ExecutionRequest request, Workflows.Resolved workflow) { return new Order(
+  private Order order(String id, ExecutionRequest request, Workflows.Resolved workflow) {
+    return new Order(
         id,
         request.workflowId(),
         workflow.implementation(),

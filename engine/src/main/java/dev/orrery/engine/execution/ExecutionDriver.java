@@ -303,13 +303,15 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         getContext(),
         childrenDone()
             .thenApplyAsync(
-                errandFailure -> new Planned(
-                      asked,
-                      known
-                          .map(end -> planner.end(now, depot.replays(), end))
-                          .orElseGet(
-                              () ->
-                                  planner.next(now, view, depot.replays(), asked, errandFailure))),
+                errandFailure ->
+                    new Planned(
+                        asked,
+                        known
+                            .map(end -> planner.end(now, depot.replays(), end))
+                            .orElseGet(
+                                () ->
+                                    planner.next(
+                                        now, view, depot.replays(), asked, errandFailure))),
                 depot.planning()));
   }
 

@@ -28,7 +28,6 @@ import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -128,7 +127,9 @@ public final class Planner {
     Execution execution = state.unfinished().orElseThrow();
     Situation situation = Situation.of(shelves, runner, execution, state, view);
     if (execution.cancellation().isPresent()) {
-if (execution.cancellation().get() == Cancellation.CANCEL) { tellOfCancel(situation); }
+      if (execution.cancellation().get() == Cancellation.CANCEL) {
+        tellOfCancel(situation);
+      }
       return end(state, replays, conclusion(ExecutionStatus.CANCELLED, Next.success(), situation));
     }
     Next next =
