@@ -38,7 +38,6 @@ class UsageTest {
           events list                            | needs -d
           --server somewhere deployments list    | does not support 'orrery --server'
           deployments list --server=somewhere    | does not support
-          executions start install -d x --force  | Use --queue
           simulate                               | either a FILE or -d
           simulate x --runs 0                    | --runs must be
           secrets list                           | does not support 'orrery secrets'

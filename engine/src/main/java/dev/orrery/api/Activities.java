@@ -17,6 +17,9 @@ public interface Activities {
    */
   Watch watch(String deploymentId, Consumer<Activity> listener);
 
+  /** The same, and also what its executions cause in other deployments: children, and consumers. */
+  Watch watchWithEffects(String deploymentId, Consumer<Activity> listener);
+
   /** Closing it ends the listening. */
   interface Watch extends AutoCloseable {
     @Override

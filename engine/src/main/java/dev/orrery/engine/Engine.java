@@ -129,7 +129,11 @@ public final class Engine implements Orrery {
             journal,
             id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
             parts.clock(),
-            (state, deployment) -> ExecutionDriver.create(depot, state, deployment),
+            (state, deployment) -> {
+              watchers.driving(
+                  state.info().orElseThrow().id(), state.latest().orElseThrow().order());
+              return ExecutionDriver.create(depot, state, deployment);
+            },
             (event, after) -> {
               watchers.journaled(event, after);
               parts.probe().deployment(after);

@@ -42,6 +42,17 @@ record LocalActivities(Switchboard switchboard, Storage storage, Replays replays
 
   @Override
   public Watch watch(String deploymentId, Consumer<Activity> listener) {
+    return watchers.watch(
+        deploymentId,
+        activity -> {
+          if (activity.deploymentId().equals(deploymentId)) {
+            listener.accept(activity);
+          }
+        });
+  }
+
+  @Override
+  public Watch watchWithEffects(String deploymentId, Consumer<Activity> listener) {
     return watchers.watch(deploymentId, listener);
   }
 }

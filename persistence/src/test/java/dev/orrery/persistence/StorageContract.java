@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
@@ -25,10 +26,12 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.Listing.PutDeployment;
 import dev.orrery.spi.storage.Listing.PutExecution;
 import dev.orrery.spi.storage.Listing.RemoveDeployment;
 import dev.orrery.spi.storage.LogLine;
+import dev.orrery.spi.storage.Notice;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.storage.StoredEvent;
 import java.util.ArrayList;
@@ -206,6 +209,32 @@ abstract class StorageContract {
   }
 
   @Test
+  void aNoticeStaysUntilItIsDismissedAsItWasRead() {
+    Dependency proxy = new Dependency("web", AWKWARD, Dependency.Kind.PROXY);
+    Dependency child = new Dependency("all", AWKWARD, Dependency.Kind.CHILD);
+    actor(KEY)
+        .write(
+            event(1, new Listing.AddDependency(proxy), new Listing.AddDependency(child)),
+            event(2, new Listing.Notify(AWKWARD), new Listing.AddDependency(proxy)));
+    reopen();
+    Catalog catalog = storage.catalog();
+    Notice first = catalog.notices().get(0);
+    actor(KEY).write(event(3, new Listing.Notify("web")));
+
+    catalog.dismiss(first);
+    assertThat(catalog.noticesAbout("web"))
+        .containsExactly(new Notice(proxy, 2))
+        .isEqualTo(catalog.noticesAbout(AWKWARD));
+    catalog.dismiss(new Notice(proxy, 2));
+    assertThat(catalog.notices()).isEmpty();
+
+    assertThat(catalog.consumersOf(AWKWARD)).containsExactly(child, proxy);
+    assertThat(catalog.producersOf("web")).containsExactly(proxy);
+    actor(KEY).write(event(4, new Listing.RemoveDependencies("web")));
+    assertThat(catalog.dependencies()).containsExactly(child);
+  }
+
+  @Test
   void listingsKeepTheCatalog() {
     DeploymentInfo shop = deployment("shop", DeploymentState.STARTED);
     DeploymentInfo odd = deployment(AWKWARD, DeploymentState.CREATED);
@@ -228,6 +257,7 @@ abstract class StorageContract {
     assertThat(catalog.executions()).containsExactly(failed, running, cancelling);
     assertThat(catalog.executionsOf("shop")).containsExactly(failed, cancelling);
     assertThat(catalog.unfinishedExecutions()).containsExactly(running, cancelling);
+    assertThat(catalog.executionsCausedBy("cause of y")).containsExactly(running);
 
     actor(KEY).write(event(6, new RemoveDeployment("shop")));
     assertThat(catalog.deployment("shop")).isEmpty();

@@ -51,6 +51,7 @@ public final class Cli {
     } else if (last.getCommandSpec().userObject() instanceof Action action) {
       try (Session session = new Session(options, surroundings)) {
         action.run(session);
+        session.finishEffects();
       }
     } else {
       throw new CommandFailure(CommandFailure.WRONG_USAGE, usage(last));

@@ -2,16 +2,22 @@ package dev.orrery.engine.activity;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
+import dev.orrery.api.Caller;
 import dev.orrery.api.LogLevel;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.spi.storage.LogLine;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,6 +31,10 @@ public final class Watchers {
 
   private final Map<String, List<Consumer<Activity>>> byDeployment = new ConcurrentHashMap<>();
 
+  /** For each deployment that works for another, that other. */
+  private final Map<String, String> causes = new ConcurrentHashMap<>();
+
+  /** Hears of the deployment, and of those that work for it. */
   public Activities.Watch watch(String deploymentId, Consumer<Activity> listener) {
     byDeployment.merge(
         deploymentId,
@@ -38,6 +48,12 @@ public final class Watchers {
                   all.stream().filter(each -> !each.equals(listener)).toList();
               return rest.isEmpty() ? null : rest;
             });
+  }
+
+  /** Notes whom the deployment's present execution works for. */
+  public void driving(String deploymentId, Order order) {
+    Caller.named(order.requestedBy())
+        .ifPresent(caller -> causes.put(deploymentId, caller.deploymentId()));
   }
 
   /** Says what the journal cannot: that it cannot be written. */
@@ -62,9 +78,15 @@ public final class Watchers {
   }
 
   public void journaled(DeploymentEvent event, Deployment after) {
-    if (!(event instanceof DeploymentEvent.Sealed)) {
-      tell(after.info().orElseThrow().id(), () -> Narrator.tell(event, after));
+    String id = after.info().orElseThrow().id();
+    if (event instanceof DeploymentEvent.Sealed) {
+      causes.remove(id);
+      return;
     }
+    if (event instanceof DeploymentEvent.ExecutionStarted started) {
+      driving(id, started.order());
+    }
+    tell(id, () -> Narrator.tell(event, after));
   }
 
   public void journaled(
@@ -73,7 +95,7 @@ public final class Watchers {
       String instanceId,
       List<InstanceEvent> events,
       Instance before) {
-    if (!byDeployment.containsKey(deploymentId)) {
+    if (listenersTo(deploymentId).isEmpty()) {
       return;
     }
     Instance state = before;
@@ -84,8 +106,20 @@ public final class Watchers {
     }
   }
 
+  private Collection<Consumer<Activity>> listenersTo(String deploymentId) {
+    if (byDeployment.isEmpty() || !causes.containsKey(deploymentId)) {
+      return byDeployment.getOrDefault(deploymentId, List.of());
+    }
+    Set<String> chain = new HashSet<>();
+    Set<Consumer<Activity>> listeners = new LinkedHashSet<>();
+    for (String id = deploymentId; id != null && chain.add(id); id = causes.get(id)) {
+      listeners.addAll(byDeployment.getOrDefault(id, List.of()));
+    }
+    return listeners;
+  }
+
   private void tell(String deploymentId, Supplier<Activity> activity) {
-    for (Consumer<Activity> listener : byDeployment.getOrDefault(deploymentId, List.of())) {
+    for (Consumer<Activity> listener : listenersTo(deploymentId)) {
       try {
         listener.accept(activity.get());
       } catch (RuntimeException e) {

@@ -3,6 +3,7 @@ package dev.orrery.engine.composition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.Activities;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Dependency;
@@ -30,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -244,6 +246,22 @@ class CompositionTest {
 
     assertThat(Duration.between(parent.createdAt(), parent.endedAt().orElseThrow())).hasMinutes(10);
     assertThat(workflowsOf("db")).containsExactly("install");
+  }
+
+  @Test
+  void oneWhoWatchesAParentCanHearOfItsChild() {
+    rig.task("use", CompositionTest::installChild).deploy(folder, CONSUMER);
+    create("db", PRODUCER);
+    Set<String> own = new TreeSet<>();
+    Set<String> all = new TreeSet<>();
+    Activities activities = rig.sandbox().engine().activities();
+    activities.watch(Rig.ID, each -> own.add(each.deploymentId()));
+    activities.watchWithEffects(Rig.ID, each -> all.add(each.deploymentId()));
+
+    rig.execute("install");
+
+    assertThat(own).containsExactly(Rig.ID);
+    assertThat(all).containsExactly("db", Rig.ID);
   }
 
   @Test

@@ -14,7 +14,8 @@ final class DeleteDeployment implements Action {
 
   @Option(
       names = {"-f", "--force"},
-      description = "Delete it even if instances are live. They are not uninstalled.")
+      description =
+          "Delete it even if others use it, or instances are live. They are not uninstalled.")
   boolean force;
 
   @Override

@@ -26,6 +26,9 @@ public final class Resume implements Action {
     } else {
       ended = new Runs(session).resume(cutOff);
     }
+    if (session.hasData()) {
+      session.await(session.engine().executions().catchUp());
+    }
     if (session.results().json()) {
       session.results().table(ended.stream().map(Views::of).toList());
     }

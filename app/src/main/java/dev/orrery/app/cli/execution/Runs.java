@@ -73,22 +73,33 @@ public record Runs(Session session) {
       CompletableFuture<Void> all =
           CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new));
       for (int heard = 0; !all.isDone(); ) {
-        int before = heard;
-        progress.showUntil(all, () -> presses.count() > before);
+        int known = heard;
+        progress.showUntil(all, () -> presses.count() > known);
         heard = presses.count();
         if (all.isDone()) {
           break;
         }
         if (session.isInterrupted() || heard > 2) {
-          throw new CommandFailure(
-              CommandFailure.INTERRUPTED,
-              "Interrupted. What has finished is recorded. To carry on:\n  "
-                  + session.suggestions().command("resume"));
+          throw interrupted();
         }
         cancel(running, heard == 1 ? Cancellation.CANCEL : Cancellation.KILL);
       }
-      return ends.stream().map(session::awaitFully).toList();
+      List<ExecutionInfo> ended = ends.stream().map(session::awaitFully).toList();
+      CompletableFuture<Void> effects = executions().whenIdle().toCompletableFuture();
+      int before = presses.count();
+      progress.showUntil(effects, () -> presses.count() > before);
+      if (!effects.isDone()) {
+        throw interrupted();
+      }
+      return ended;
     }
+  }
+
+  private CommandFailure interrupted() {
+    return new CommandFailure(
+        CommandFailure.INTERRUPTED,
+        "Interrupted. What has finished is recorded. To carry on:\n  "
+            + session.suggestions().command("resume"));
   }
 
   private void cancel(List<ExecutionInfo> running, Cancellation how) {
@@ -107,7 +118,7 @@ public record Runs(Session session) {
   private CommandFailure inTheWay(ExecutionInfo cutOff) {
     Suggestions suggestions = session.suggestions();
     return CommandFailure.because(
-        "the %s of %s has not ended\nTo finish it:\n  %s\nTo give it up:\n  %s"
+        "the %s of %s has not ended, and a deployment runs one execution at a time\nTo finish it:\n  %s\nTo give it up:\n  %s"
             .formatted(
                 cutOff.workflowId(),
                 cutOff.deploymentId(),

@@ -3,7 +3,6 @@ package dev.orrery.app.cli.execution;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.cli.simulation.SimulationReport;
 import dev.orrery.testkit.Simulation;
@@ -40,7 +39,7 @@ final class StartExecution implements Action {
 
   @Option(
       names = {"-f", "--force"},
-      hidden = true)
+      description = "Let an uninstall run even if other deployments use this one.")
   boolean force;
 
   @Mixin ParametersOption parameters;
@@ -48,10 +47,7 @@ final class StartExecution implements Action {
 
   @Override
   public void run(Session session) {
-    if (force) {
-      throw CommandFailure.usage(
-          "--force is not supported: a deployment runs one execution at a time. Use --queue");
-    }
+
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
     if (dryRun) {
@@ -72,6 +68,7 @@ final class StartExecution implements Action {
             options
                 .request(session, deployment, workflow, given)
                 .withQueue(queue)
+                .withForce(force)
                 .withCustomParameters(custom));
     runs.printIfJson(ended);
     new Advice(session).requireSuccess(ended);

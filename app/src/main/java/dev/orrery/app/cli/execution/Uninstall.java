@@ -8,6 +8,7 @@ import dev.orrery.app.cli.session.Session;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -18,6 +19,11 @@ public final class Uninstall implements Action {
 
   @Parameters(paramLabel = "ID", description = "The deployment.")
   String id;
+
+  @Option(
+      names = {"-f", "--force"},
+      description = "Uninstall it even if other deployments use it.")
+  boolean force;
 
   @Mixin ParametersOption parameters;
   @Mixin RunOptions options;
@@ -42,7 +48,8 @@ public final class Uninstall implements Action {
                     run.status() == ExecutionStatus.TERMINATED
                         || session.interruption().heardCtrlC()
                         || (run.status() == ExecutionStatus.FAILED && !hasParameters))
-            .orElseGet(() -> runs.start(options.request(session, id, WORKFLOW, given)));
+            .orElseGet(
+                () -> runs.start(options.request(session, id, WORKFLOW, given).withForce(force)));
     runs.printIfJson(ended);
     new Advice(session).requireSuccessOrRepeat(ended, parameters.assignments());
   }

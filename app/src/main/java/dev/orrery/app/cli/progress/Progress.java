@@ -17,6 +17,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Shows what happens in some deployments. The engine's threads only note it down; the command's own
@@ -36,9 +37,10 @@ public final class Progress implements AutoCloseable {
     this.session = session;
     this.board = session.console().isTerminal() ? Optional.of(new Board()) : Optional.empty();
     Orrery engine = session.engine();
+    Consumer<Activity> listener = this::note;
     for (String id : deploymentIds) {
       board.ifPresent(live -> live.add(session.await(engine.deployments().instances(id))));
-      watches.add(engine.activities().watch(id, this::note));
+      watches.add(engine.activities().watchWithEffects(id, listener));
     }
   }
 

@@ -53,6 +53,10 @@ final class LocalEngine implements AutoCloseable {
     return Files.exists(folder) && !Files.notExists(folder.resolve("journal.mv.db"));
   }
 
+  Optional<Orrery> opened() {
+    return Optional.ofNullable(engine);
+  }
+
   Orrery open(boolean create) {
     if (engine == null) {
       if (!create && !hasData()) {

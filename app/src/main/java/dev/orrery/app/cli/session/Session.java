@@ -156,6 +156,11 @@ public final class Session implements AutoCloseable {
     return result;
   }
 
+  /** Waits for what the command has set off in other deployments, such as a proxy's refresh. */
+  public void finishEffects() {
+    local.opened().ifPresent(engine -> await(engine.executions().whenIdle()));
+  }
+
   @Override
   public void close() {
     console().flush();
