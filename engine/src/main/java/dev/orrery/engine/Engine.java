@@ -21,6 +21,7 @@ import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.LocalRegion;
 import dev.orrery.engine.execution.ExecutionDriver;
 import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
@@ -64,6 +65,7 @@ public final class Engine implements Orrery {
             storage.history(),
             archive,
             new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
+    World world = new World(storage.catalog(), replays, archive, parts.runner().simulates());
     Watchers watchers = new Watchers();
     logBook =
         new LogBook(
@@ -74,24 +76,23 @@ public final class Engine implements Orrery {
     Planner planner =
         new Planner(
             parts.workflows(),
-            new Planner.Shelves(archive, storage.catalog(), storage.history(), ids, logBook),
+            new Planner.Shelves(world, storage.history(), ids, logBook),
             parts.runner());
-    switchboard = new Switchboard(parts, () -> region(replays, archive, planner, watchers));
+    switchboard = new Switchboard(parts, () -> region(world, planner, watchers));
     blueprints =
         new LocalBlueprints(
             switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
 
-    executions = new LocalExecutions(switchboard, parts, replays, archive, planner);
+    executions = new LocalExecutions(switchboard, parts, world, planner);
     LocalUpdates updates =
         new LocalUpdates(switchboard, replays, archive, planner, blueprints, executions);
-    deployments =
-        new LocalDeployments(switchboard, storage, replays, archive, ids, blueprints, updates);
+    deployments = new LocalDeployments(switchboard, storage, world, ids, blueprints, updates);
     activities = new LocalActivities(switchboard, storage, replays, watchers);
   }
 
   /** Called when the first change needs actors, long after the constructor. */
-  private Behavior<LocalRegion.Message> region(
-      Replays replays, Archive archive, Planner planner, Watchers watchers) {
+  private Behavior<LocalRegion.Message> region(World world, Planner planner, Watchers watchers) {
+    Replays replays = world.replays();
     EngineSettings settings = parts.settings();
     Catalog catalog = parts.storage().catalog();
     JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
@@ -110,14 +111,15 @@ public final class Engine implements Orrery {
         new ExecutionDriver.Depot(
             workshop,
             replays,
-            archive,
+            world.archive(),
+            world,
             planner,
             watchers,
             new Offspring(executions, switchboard, catalog),
             new Neighbours(
                 this,
                 switchboard,
-                new Producers(replays, archive),
+                new Producers(world),
                 new Dependencies(catalog),
                 parts.workflows()),
             parts.blocking(),

@@ -27,6 +27,7 @@ import dev.orrery.engine.composition.Dependencies;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.storage.Storage;
@@ -42,6 +43,7 @@ import java.util.function.Function;
 final class LocalDeployments implements Deployments {
   private final Switchboard switchboard;
   private final Storage storage;
+  private final World world;
   private final Replays replays;
   private final Archive archive;
   private final InstanceIds ids;
@@ -51,15 +53,15 @@ final class LocalDeployments implements Deployments {
   LocalDeployments(
       Switchboard switchboard,
       Storage storage,
-      Replays replays,
-      Archive archive,
+      World world,
       InstanceIds ids,
       LocalBlueprints blueprints,
       LocalUpdates updates) {
     this.switchboard = switchboard;
     this.storage = storage;
-    this.replays = replays;
-    this.archive = archive;
+    this.world = world;
+    this.replays = world.replays();
+    this.archive = world.archive();
     this.ids = ids;
     this.blueprints = blueprints;
     this.updates = updates;
@@ -201,7 +203,10 @@ final class LocalDeployments implements Deployments {
           Plan plan = layoutOf(id, replays.deploymentOf(id)).plan();
           return part.apply(plan).isEmpty()
               ? new Outputs(Value.Dict.EMPTY, Collections.emptySortedMap())
-              : read(id, (replay, layout) -> replay.evaluate(layout, part.apply(layout.plan())));
+              : read(
+                  id,
+                  (replay, layout) ->
+                      Replay.evaluate(layout, part.apply(layout.plan()), world.factsOf(replay)));
         });
   }
 

@@ -6,6 +6,7 @@ import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Resumability;
+import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.composition.Dependencies;
@@ -16,6 +17,7 @@ import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
@@ -41,25 +43,26 @@ final class LocalExecutions implements Executions {
   private final Catalog catalog;
   private final Replays replays;
   private final Archive archive;
+  private final World world;
   private final Planner planner;
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
   private final Underway underway = new Underway();
   private final Refresher refresher;
   private final AtomicLong drives = new AtomicLong();
 
-  LocalExecutions(
-      Switchboard switchboard, Parts parts, Replays replays, Archive archive, Planner planner) {
+  LocalExecutions(Switchboard switchboard, Parts parts, World world, Planner planner) {
+    this.world = world;
     this.switchboard = switchboard;
     this.parts = parts;
     this.catalog = parts.storage().catalog();
-    this.replays = replays;
-    this.archive = archive;
+    this.replays = world.replays();
+    this.archive = world.archive();
     this.planner = planner;
     this.refresher =
         new Refresher(
             switchboard,
             catalog,
-            new Producers(replays, archive),
+            new Producers(world),
             (request, replay) ->
                 order(parts.executionIds().get(), request, resolve(request, replay)),
             this);
@@ -72,7 +75,9 @@ final class LocalExecutions implements Executions {
 
   private Workflows.Resolved resolve(ExecutionRequest request, Replay replay) {
     Layout layout = archive.layout(replay.deployment().revision().orElseThrow().topology());
-    return parts.workflows().resolve(layout.plan(), replay.view().evaluator(layout), request);
+    return parts
+        .workflows()
+        .resolve(layout.plan(), new Evaluator(layout, world.factsOf(replay)), request);
   }
 
   /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */

@@ -112,7 +112,7 @@ final class LocalUpdates {
             instance -> view.of(instance).state(),
             instance -> view.of(instance).systemProperties());
     Transition transition = Transition.sketch(standing, target.plan(), optionsOf(request, target));
-    planner.requireRunnable(transition.after(), view, transition.foreseen());
+    planner.requireRunnable(id, transition.after(), view, transition.foreseen());
     List<FileChange> files =
         FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
     return new Checked(

@@ -7,10 +7,12 @@ import dev.orrery.api.Outputs;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Timeline;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.activity.Chronicle;
 import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.Seconds;
 import dev.orrery.engine.replay.Replay;
@@ -118,7 +120,8 @@ public final class SimulatedRun {
   }
 
   public Outputs outputs() {
-    return witness.replay().evaluate(layout, layout.plan().outputs());
+    RuntimeFacts facts = World.ofSimulated(storage).factsOf(witness.replay());
+    return Replay.evaluate(layout, layout.plan().outputs(), facts);
   }
 
   /** By instance id, the state that each instance's actor last had. */

@@ -3,9 +3,11 @@ package dev.orrery.engine.audit;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.Snapshot;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.facts.JournaledFacts;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.JournalRow;
@@ -90,6 +92,7 @@ final class Rewind {
   private Snapshot snapshot(Entry last, Archive archive) {
     Deployment deployment = replay.deployment();
     Layout layout = archive.layout(deployment.revision().orElseThrow().topology());
+    RuntimeFacts facts = new JournaledFacts(replay::info, replay.view());
     return new Snapshot(
         last.row().position(),
         last.time(),
@@ -97,7 +100,7 @@ final class Rewind {
         deployment.latest().map(any -> deployment.latestInfo()),
         layout.topology(),
         replay.instancesIn(layout),
-        replay.evaluate(layout, layout.plan().outputs()),
-        replay.evaluate(layout, layout.plan().capabilities()));
+        Replay.evaluate(layout, layout.plan().outputs(), facts),
+        Replay.evaluate(layout, layout.plan().capabilities(), facts));
   }
 }

@@ -1,14 +1,14 @@
 package dev.orrery.engine.composition;
 
 import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
-import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Neighbour;
@@ -18,9 +18,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads other deployments, as those who use them see them. Every call may block. */
-public record Producers(Replays replays, Archive archive) {
+public record Producers(World world) {
   /** A producer's values at one moment. */
-  record Reading(Replay replay, Layout layout, Map<Mirror.Section, Value.Dict> read) {
+  record Reading(
+      Replay replay, Layout layout, RuntimeFacts facts, Map<Mirror.Section, Value.Dict> read) {
     Optional<Digest> seal() {
       return replay.deployment().chain().seal();
     }
@@ -38,7 +39,7 @@ public record Producers(Replays replays, Archive archive) {
             case CAPABILITIES -> layout.plan().capabilities();
             case INPUTS -> inputs();
           };
-      return replay.evaluate(layout, values).values();
+      return Replay.evaluate(layout, values, facts).values();
     }
 
     private Map<String, Output> inputs() {
@@ -55,7 +56,7 @@ public record Producers(Replays replays, Archive archive) {
   }
 
   Neighbour find(String id) {
-    return neighbour(id, replays.deploymentOf(id));
+    return neighbour(id, world.replays().deploymentOf(id));
   }
 
   static Neighbour neighbour(String id, Deployment state) {
@@ -66,7 +67,7 @@ public record Producers(Replays replays, Archive archive) {
   }
 
   Optional<Reading> read(String id) {
-    Replay replay = replays.of(id);
+    Replay replay = world.replays().of(id);
     return replay
         .deployment()
         .revision()
@@ -75,7 +76,8 @@ public record Producers(Replays replays, Archive archive) {
             revision ->
                 new Reading(
                     replay,
-                    archive.layout(revision.topology()),
+                    world.archive().layout(revision.topology()),
+                    world.factsOf(replay),
                     new EnumMap<>(Mirror.Section.class)));
   }
 }

@@ -78,11 +78,11 @@ public record Refresher(
   /** A side that is busy needs no look now: its next seal leaves another notice. */
   private Optional<Request.Refresh> refresh(Dependency dependency) {
     String producerId = dependency.producerId();
-    Deployment before = producers.replays().deploymentOf(dependency.consumerId());
+    Deployment before = producers.world().replays().deploymentOf(dependency.consumerId());
     if (!before.exists() || before.busy().isPresent() || !producers.find(producerId).isReady()) {
       return Optional.empty();
     }
-    Replay consumer = producers.replays().of(dependency.consumerId());
+    Replay consumer = producers.world().replays().of(dependency.consumerId());
     return producers
         .read(producerId)
         .filter(reading -> Producers.neighbour(producerId, reading.replay().deployment()).isReady())
@@ -97,7 +97,8 @@ public record Refresher(
     Function<String, Order> orderFor =
         workflow ->
             orders.of(ExecutionRequest.of(dependency.consumerId(), workflow, asker), consumer);
-    PlannedPhase phase = PlannedPhase.plain("refresh", producers.archive().put(renewal.schedule()));
+    PlannedPhase phase =
+        PlannedPhase.plain("refresh", producers.world().archive().put(renewal.schedule()));
     return new Request.Refresh(
         renewal.subscriptions(),
         new Request.Start(

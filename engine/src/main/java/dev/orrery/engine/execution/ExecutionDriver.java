@@ -13,6 +13,7 @@ import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.InstanceCommand;
 import dev.orrery.engine.instance.Job;
 import dev.orrery.engine.instance.Pace;
@@ -69,6 +70,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Workshop workshop,
       Replays replays,
       Archive archive,
+      World world,
       Planner planner,
       Watchers watchers,
       Children children,
@@ -251,6 +253,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                   order.retries(),
                   archive.layout(revision.topology()),
                   path -> archive.file(revision.files(), path),
+                  instances -> depot.world().factsOf(deploymentId, instances),
                   depot.neighbours());
           return new Phase(index, schedule, stage, new Frontier(schedule));
         });

@@ -15,6 +15,7 @@ import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Runner;
@@ -44,8 +45,15 @@ public final class Planner {
   private final Runner runner;
 
   /** Where the things that workflows ask for are kept. */
-  public record Shelves(
-      Archive archive, Catalog catalog, History history, InstanceIds ids, LogBook logBook) {}
+  public record Shelves(World world, History history, InstanceIds ids, LogBook logBook) {
+    Archive archive() {
+      return world.archive();
+    }
+
+    Catalog catalog() {
+      return world.catalog();
+    }
+  }
 
   public Planner(Workflows workflows, Shelves shelves, Runner runner) {
     this.workflows = workflows;
@@ -165,8 +173,8 @@ public final class Planner {
   }
 
   /** As {@link WorkflowContext#requireRunnable}, outside any execution. */
-  public void requireRunnable(Layout layout, View view, Schedule schedule) {
-    new Preflight(layout, view, runner).check(schedule);
+  public void requireRunnable(String deploymentId, Layout layout, View view, Schedule schedule) {
+    new Preflight(layout, shelves.world().factsOf(deploymentId, view), runner).check(schedule);
   }
 
   /** Tells the workflow that this execution's driver is gone. */

@@ -4,10 +4,10 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.spi.workflow.Schedule;
@@ -29,10 +29,10 @@ final class Preflight {
   private record Kind(
       String nodeId, String operation, Optional<Integer> relationship, Optional<Side> side) {}
 
-  Preflight(Layout layout, View view, Runner runner) {
+  Preflight(Layout layout, RuntimeFacts facts, Runner runner) {
     this.layout = layout;
     this.runner = runner;
-    this.evaluator = view.evaluator(layout);
+    this.evaluator = new Evaluator(layout, facts);
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -33,6 +34,10 @@ record Situation(
       Planner.Shelves shelves, Runner runner, Execution execution, Deployment state, View view) {
     return new Situation(
         shelves, runner, execution, state, view, new Earlier(execution, shelves.archive(), view));
+  }
+
+  RuntimeFacts facts() {
+    return shelves.world().factsOf(deploymentId(), view);
   }
 
   Order order() {
@@ -134,7 +139,7 @@ record Situation(
 
   @Override
   public void requireRunnable(Layout layout, Schedule schedule) {
-    new Preflight(layout, view, runner).check(schedule);
+    new Preflight(layout, facts(), runner).check(schedule);
   }
 
   @Override

@@ -1,11 +1,12 @@
 package dev.orrery.engine.instance;
 
-import dev.orrery.dsl.api.Evaluator;
-import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.journal.Versioned;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -13,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * and workflows. An instance writes its own entry before it tells anyone of a change, so whoever
  * has heard of the change sees it here.
  */
-public final class View {
+public final class View implements RuntimeFacts {
   public static final Versioned<Instance> UNTOUCHED = new Versioned<>(Instance.NEW, 0);
 
   private final Map<String, Versioned<Instance>> instances;
@@ -39,9 +40,9 @@ public final class View {
     return of(instanceId).properties();
   }
 
-  /** Evaluates functions against the present runtime properties. */
-  public Evaluator evaluator(Layout layout) {
-    return new Evaluator(layout, (instanceId, path) -> path.find(propertiesOf(instanceId)));
+  @Override
+  public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
+    return path.find(propertiesOf(instanceId));
   }
 
   void publish(String instanceId, Versioned<Instance> state) {

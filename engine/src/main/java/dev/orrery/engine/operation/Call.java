@@ -62,7 +62,7 @@ public final class Call implements Invocation {
     this.stage = stage;
     this.site = site;
     this.standing = standing;
-    this.workspace = new Workspace(site, properties);
+    this.workspace = new Workspace(site, properties, stage.outside());
     this.log = new AttemptLog(logBook, stage, site.ref());
     this.store = store;
   }
@@ -132,10 +132,9 @@ public final class Call implements Invocation {
         : Outcome.failed(thrown.toString());
   }
 
-  /** Fits the attempt to a simulation, which has one thread and no world outside. */
+  /** Fits the attempt to a simulation, which has one thread. */
   public void simulate(Waiter other) {
     waiter = other;
-    workspace.makeUpOutsideFacts();
   }
 
   @Override

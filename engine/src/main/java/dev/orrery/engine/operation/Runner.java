@@ -22,4 +22,9 @@ public interface Runner extends AutoCloseable {
     /** Asks it to end soon. Does not block. */
     void stop();
   }
+
+  /** Whether nothing is really run. */
+  default boolean simulates() {
+    return false;
+  }
 }

@@ -1,14 +1,17 @@
 package dev.orrery.engine.operation;
 
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.spi.plugin.Neighbourhood;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * What all operations of one phase share.
  *
  * @param files the blueprint's files, by path
+ * @param outside adds all other facts to those about runtime properties
  */
 public record Stage(
     String deploymentId,
@@ -18,4 +21,5 @@ public record Stage(
     RetryPolicy retries,
     Layout layout,
     Function<String, Optional<byte[]>> files,
+    UnaryOperator<RuntimeFacts> outside,
     Function<Call, Neighbourhood> neighbours) {}

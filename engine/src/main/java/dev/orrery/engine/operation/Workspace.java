@@ -4,14 +4,12 @@ import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
-import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;
 import dev.orrery.spi.plugin.InstanceHandle;
@@ -23,45 +21,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 
 /** The instances as one attempt sees them. Each is read when the attempt first touches it. */
 final class Workspace {
   private final Site site;
   private final Layout layout;
+  private final UnaryOperator<RuntimeFacts> outside;
   private final Function<String, Value.Dict> properties;
   private final Map<String, Draft> drafts = new ConcurrentHashMap<>();
-  private volatile boolean madeUp;
 
-  Workspace(Site site, Function<String, Value.Dict> properties) {
+  Workspace(
+      Site site, Function<String, Value.Dict> properties, UnaryOperator<RuntimeFacts> outside) {
     this.site = site;
+    this.outside = outside;
     this.layout = site.layout();
     this.properties = properties;
   }
 
   /** What it reads counts as read by the attempt. */
   Evaluator evaluator() {
-    return new Evaluator(layout, new Facts());
-  }
-
-  /** Has secrets, other deployments' capabilities and their like read as their own names. */
-  void makeUpOutsideFacts() {
-    madeUp = true;
-  }
-
-  private final class Facts implements RuntimeFacts {
-    @Override
-    public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
-      return draftOf(instanceId).get(path);
-    }
-
-    @Override
-    public Optional<Value> inPlaceOf(Intrinsic function, List<Value> arguments) {
-      String names = arguments.stream().map(Value::display).collect(Collectors.joining(", "));
-      return madeUp
-          ? Optional.of(Value.of("<" + function.written() + ": " + names + ">"))
-          : Optional.empty();
-    }
+    return new Evaluator(layout, outside.apply((id, path) -> draftOf(id).get(path)));
   }
 
   Draft draftOf(String instanceId) {

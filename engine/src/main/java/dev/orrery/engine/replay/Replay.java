@@ -1,9 +1,11 @@
 package dev.orrery.engine.replay;
 
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
@@ -67,6 +69,10 @@ public final class Replay {
     return deployment;
   }
 
+  public DeploymentInfo info() {
+    return deployment.info().orElseThrow();
+  }
+
   public Instance instance(String id) {
     return instances.getOrDefault(id, View.UNTOUCHED).state();
   }
@@ -111,8 +117,8 @@ public final class Replay {
   }
 
   /** Evaluates outputs or capabilities. One that has no value does not hide the others. */
-  public Outputs evaluate(Layout layout, Map<String, Output> outputs) {
-    Evaluator evaluator = view().evaluator(layout);
+  public static Outputs evaluate(Layout layout, Map<String, Output> outputs, RuntimeFacts facts) {
+    Evaluator evaluator = new Evaluator(layout, facts);
     Map<String, Value> values = new LinkedHashMap<>();
     SortedMap<String, String> errors = new TreeMap<>();
     outputs.forEach(

@@ -43,6 +43,11 @@ public final class VirtualRunner implements Runner {
   }
 
   @Override
+  public boolean simulates() {
+    return true;
+  }
+
+  @Override
   public void close() {}
 
   private final class Attempt implements Running {

@@ -1,0 +1,114 @@
+package dev.orrery.engine.facts;
+
+import dev.orrery.api.Dependency;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.replay.Replay;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Answers a deployment's functions from the store as it is now. Every answer may block. */
+final class LiveFacts extends JournaledFacts {
+  private static final int MOST_CAPABILITIES_IN_A_ROW = 20;
+
+  private final World world;
+  private final List<String> reading;
+
+  /**
+   * Makes them.
+   *
+   * @param reading the capabilities that wait for these answers, the outermost first
+   */
+  LiveFacts(
+      World world,
+      Supplier<DeploymentInfo> deployment,
+      RuntimeFacts instances,
+      List<String> reading) {
+    super(deployment, instances);
+    this.world = world;
+    this.reading = reading;
+  }
+
+  @Override
+  public Optional<Value> inPlaceOf(Intrinsic function, List<Value> arguments) {
+    if (!world.simulated() || has(function, arguments.get(0).display())) {
+      return Optional.empty();
+    }
+    String names = arguments.stream().map(Value::display).collect(Collectors.joining(", "));
+    return Optional.of(Value.of("<" + function.written() + ": " + names + ">"));
+  }
+
+  /** Whether the store has what a call with this first argument asks about. */
+  private boolean has(Intrinsic function, String first) {
+    return switch (function) {
+      case GET_CAPABILITY -> exists(first);
+      case GET_SYS, GET_CONSUMERS -> true;
+      default -> false;
+    };
+  }
+
+  private boolean exists(String deploymentId) {
+    return world.catalog().deployment(deploymentId).isPresent();
+  }
+
+  @Override
+  public Value secret(String name) {
+    throw new EvaluationException("there is no secret '%s'".formatted(name));
+  }
+
+  @Override
+  public Value capability(String deploymentId, String name) {
+    List<String> chain = andThen(deploymentId + "." + name);
+    Replay producer = world.replays().of(deploymentId);
+    if (!producer.deployment().exists()) {
+      throw new EvaluationException("there is no deployment '%s'".formatted(deploymentId));
+    }
+    Layout layout =
+        world.archive().layout(producer.deployment().revision().orElseThrow().topology());
+    Output capability = layout.plan().capabilities().get(name);
+    if (capability == null) {
+      throw new EvaluationException(
+          "the deployment '%s' has no capability '%s'".formatted(deploymentId, name));
+    }
+    RuntimeFacts theirs = new LiveFacts(world, producer::info, producer.view(), chain);
+    return new Evaluator(layout, theirs).evaluate(capability.value(), Scope.deployment());
+  }
+
+  private List<String> andThen(String capability) {
+    List<String> chain = Stream.concat(reading.stream(), Stream.of(capability)).toList();
+    if (reading.contains(capability)) {
+      throw new EvaluationException(
+          "capabilities read each other in a cycle: "
+              + String.join(" -> ", chain.subList(chain.indexOf(capability), chain.size())));
+    }
+    if (chain.size() > MOST_CAPABILITIES_IN_A_ROW) {
+      throw new EvaluationException(
+          "more than %d capabilities lead one to the next".formatted(MOST_CAPABILITIES_IN_A_ROW));
+    }
+    return chain;
+  }
+
+  @Override
+  public Map<String, String> consumers() {
+    Map<String, String> names = new TreeMap<>();
+    for (Dependency each : world.catalog().consumersOf(deployment().id())) {
+      world
+          .catalog()
+          .deployment(each.consumerId())
+          .ifPresent(consumer -> names.put(consumer.id(), consumer.id()));
+    }
+    return names;
+  }
+}
