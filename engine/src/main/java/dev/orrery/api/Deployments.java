@@ -11,8 +11,7 @@ import java.util.concurrent.CompletionStage;
 /** Deployments and their node instances. */
 public interface Deployments {
   /** Makes a deployment of an uploaded blueprint. Nothing runs yet. */
-  CompletionStage<DeploymentInfo> create(
-      String id, String blueprintId, Arguments inputs, String requestedBy);
+  CompletionStage<DeploymentInfo> create(String blueprintId, DeploymentRequest request);
 
   /**
    * Makes a deployment match these files and inputs; safe to repeat. It uploads the blueprint under
@@ -20,8 +19,22 @@ public interface Deployments {
    * scripts and resources at any time, and a changed plan or changed inputs while no instance is
    * live. Wrong files or inputs fail with {@link InvalidInput} and store nothing.
    */
-  CompletionStage<Accepted<DeploymentInfo>> apply(
-      String id, Bundle bundle, Arguments inputs, String requestedBy);
+  CompletionStage<Accepted<DeploymentInfo>> apply(Bundle bundle, DeploymentRequest request);
+
+  /** The same, with no labels or display name but the blueprint's. */
+  default CompletionStage<Accepted<DeploymentInfo>> apply(
+      String id, Bundle bundle, Arguments inputs, String requestedBy) {
+    return apply(bundle, DeploymentRequest.of(id, requestedBy).withInputs(inputs));
+  }
+
+  /** Adds those of the labels that the deployment lacks, at any time. */
+  CompletionStage<DeploymentInfo> addLabels(String id, List<Label> labels, String requestedBy);
+
+  /** Removes those of the labels that it has. */
+  CompletionStage<DeploymentInfo> removeLabels(String id, List<Label> labels, String requestedBy);
+
+  /** Leaves it with these labels and no others. */
+  CompletionStage<DeploymentInfo> replaceLabels(String id, List<Label> labels, String requestedBy);
 
   /**
    * What {@link #update} would do now. It stores nothing, and refuses what that would, except that

@@ -5,8 +5,10 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
+import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
@@ -25,12 +27,15 @@ import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
 import dev.orrery.engine.composition.Dependencies;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Relabelling;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.storage.Storage;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +43,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Prepares requests for deployments, and reads their journals. Reading starts no actor. */
 final class LocalDeployments implements Deployments {
@@ -68,8 +75,8 @@ final class LocalDeployments implements Deployments {
   }
 
   @Override
-  public CompletionStage<DeploymentInfo> create(
-      String id, String blueprintId, Arguments inputs, String requestedBy) {
+  public CompletionStage<DeploymentInfo> create(String blueprintId, DeploymentRequest request) {
+    String id = request.id();
     return switchboard
         .submit(
             id,
@@ -79,16 +86,18 @@ final class LocalDeployments implements Deployments {
                 throw Deployment.taken(id);
               }
               BlueprintInfo blueprint = blueprints.require(blueprintId);
-              Topology topology = instantiate(archive.plan(blueprint.plan()), inputs);
+              Topology topology = instantiate(archive.plan(blueprint.plan()), request.inputs());
+              Relabelling labels = firstLabels(request, blueprintId, topology);
               return Optional.of(
-                  new Request.Create(revision(blueprint, archive.put(topology)), requestedBy));
+                  new Request.Create(
+                      revision(blueprint, archive.put(topology)), labels, request.requestedBy()));
             })
         .thenCompose(done -> get(id));
   }
 
   @Override
-  public CompletionStage<Accepted<DeploymentInfo>> apply(
-      String id, Bundle bundle, Arguments inputs, String requestedBy) {
+  public CompletionStage<Accepted<DeploymentInfo>> apply(Bundle bundle, DeploymentRequest request) {
+    String id = request.id();
     return switchboard
         .call(
             () -> {
@@ -98,19 +107,22 @@ final class LocalDeployments implements Deployments {
         .thenCompose(
             compiled ->
                 switchboard
-                    .submit(id, () -> adoption(id, compiled.value(), bundle, inputs, requestedBy))
+                    .submit(id, () -> adoption(compiled.value(), bundle, request))
                     .thenCompose(done -> get(id))
                     .thenApply(info -> new Accepted<>(info, compiled.warnings())));
   }
 
   /** The request that makes the deployment match, unless it does already. */
-  private Optional<Request> adoption(
-      String id, Compiled compiled, Bundle bundle, Arguments inputs, String requestedBy) {
-    Topology wanted = instantiate(compiled.plan(), inputs);
+  private Optional<Request> adoption(Compiled compiled, Bundle bundle, DeploymentRequest request) {
+    String id = request.id();
+    String requestedBy = request.requestedBy();
+    Topology wanted = instantiate(compiled.plan(), request.inputs());
     Deployment state = replays.deploymentOf(id);
     if (!state.exists()) {
+      Relabelling labels = firstLabels(request, id, wanted);
       BlueprintInfo blueprint = blueprints.uploadFor(id, compiled, bundle, requestedBy);
-      return Optional.of(new Request.Create(revision(blueprint, archive.put(wanted)), requestedBy));
+      return Optional.of(
+          new Request.Create(revision(blueprint, archive.put(wanted)), labels, requestedBy));
     }
     Revision from = state.revision().orElseThrow();
     Topology present = archive.layout(from.topology()).topology();
@@ -119,13 +131,66 @@ final class LocalDeployments implements Deployments {
     if (!same && obstacle.isPresent()) {
       throw obstacle.get();
     }
+    Labelling labelling = new Labelling(world, state.info().orElseThrow());
+    Relabelling labels =
+        (same
+                ? labelling.given(request)
+                : labelling
+                    .leaving(archive.layout(from.topology()))
+                    .given(request)
+                    .adopting(new Layout(wanted)))
+            .change();
     Revision to =
         revision(
             blueprints.uploadFor(id, compiled, bundle, requestedBy),
             same ? from.topology() : archive.put(wanted));
     return to.equals(from)
+        ? relabel(labels, requestedBy)
+        : Optional.of(new Request.Revise(from, to, labels, requestedBy));
+  }
+
+  private Relabelling firstLabels(
+      DeploymentRequest request, String blueprintId, Topology topology) {
+    DeploymentInfo bare =
+        Deployment.bare(request.id(), blueprintId, request.requestedBy(), Instant.EPOCH);
+    return new Labelling(world, bare).given(request).adopting(new Layout(topology)).change();
+  }
+
+  @Override
+  public CompletionStage<DeploymentInfo> addLabels(
+      String id, List<Label> labels, String requestedBy) {
+    return relabel(id, present -> Stream.concat(present, labels.stream()), requestedBy);
+  }
+
+  @Override
+  public CompletionStage<DeploymentInfo> removeLabels(
+      String id, List<Label> labels, String requestedBy) {
+    return relabel(id, present -> present.filter(each -> !labels.contains(each)), requestedBy);
+  }
+
+  @Override
+  public CompletionStage<DeploymentInfo> replaceLabels(
+      String id, List<Label> labels, String requestedBy) {
+    return relabel(id, present -> labels.stream(), requestedBy);
+  }
+
+  private CompletionStage<DeploymentInfo> relabel(
+      String id, UnaryOperator<Stream<Label>> change, String requestedBy) {
+    return switchboard
+        .submit(
+            id,
+            () -> {
+              DeploymentInfo now = require(id);
+              List<Label> wanted = change.apply(now.labels().stream()).toList();
+              return relabel(Relabelling.to(now, now.displayName(), wanted), requestedBy);
+            })
+        .thenCompose(done -> get(id));
+  }
+
+  private static Optional<Request> relabel(Relabelling change, String requestedBy) {
+    return change.equals(Relabelling.NONE)
         ? Optional.empty()
-        : Optional.of(new Request.Revise(from, to, requestedBy));
+        : Optional.of(new Request.Relabel(change, requestedBy));
   }
 
   private Topology instantiate(Plan plan, Arguments inputs) {

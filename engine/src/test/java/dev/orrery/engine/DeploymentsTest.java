@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -204,7 +205,8 @@ class DeploymentsTest {
   void aBlueprintThatSomeoneUploadedIsNeitherReplacedNorDeletedUnderADeployment() {
     Bundle bundle = Rig.bundle(folder, BLUEPRINT);
     rig.await(orrery -> orrery.blueprints().upload(Rig.ID, bundle, "tester"));
-    rig.await(orrery -> orrery.deployments().create("other", Rig.ID, Arguments.none(), "tester"));
+    rig.await(
+        orrery -> orrery.deployments().create(Rig.ID, DeploymentRequest.of("other", "tester")));
 
     assertThatThrownBy(() -> rig.deploy(folder, BLUEPRINT + "description: changed"))
         .hasMessageContaining("another blueprint");

@@ -6,6 +6,7 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Label;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
@@ -57,7 +58,15 @@ final class Samples {
   }
 
   static DeploymentInfo deployment(String id, DeploymentState state) {
-    return new DeploymentInfo(id, "shop", state, AWKWARD, NOON, NOON.plusMillis(1));
+    return new DeploymentInfo(
+        id,
+        "shop",
+        AWKWARD,
+        List.of(new Label("team", "it's \"blue\", é")),
+        state,
+        AWKWARD,
+        NOON,
+        NOON.plusMillis(1));
   }
 
   static ExecutionInfo execution(String id, String deploymentId, ExecutionStatus status) {

@@ -6,6 +6,7 @@ import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.Diagnostic;
@@ -32,12 +33,18 @@ public final class Views {
     return new Fields()
         .text("id", deployment.id())
         .text("blueprint_id", deployment.blueprintId())
+        .text("display_name", deployment.displayName())
+        .list("labels", deployment.labels(), Views::of)
         .text("state", deployment.state().label())
         .text("installation_status", active ? "active" : "inactive")
         .time("created_at", deployment.createdAt())
         .time("updated_at", deployment.updatedAt())
         .text("created_by", deployment.createdBy())
         .build();
+  }
+
+  public static Value.Dict of(Label label) {
+    return new Fields().text("key", label.key()).text("value", label.value()).build();
   }
 
   public static Value.Dict of(ExecutionInfo execution) {

@@ -27,6 +27,16 @@ final class DeploymentSettings {
                                         schedule.withValue(
                                             Schedules.normalize(schedule.value(), report))))
                         : setting);
+    for (Yaml.Entry setting : settings.entries()) {
+      if (setting.name().equals("default_groups")) {
+        report.add(
+            Diagnostic.warning(
+                    "idle-setting",
+                    setting.span(),
+                    "deployment groups are not supported, so default_groups has no effect")
+                .withHint("give the deployment a label"));
+      }
+    }
     return new Settings(
         labels(blueprint.get("labels"), expressions, report),
         labels(blueprint.get("blueprint_labels"), expressions, report),

@@ -116,6 +116,9 @@ public final class Narrator {
     if (event instanceof DeploymentEvent.DeploymentRevised revised) {
       return Words.info("given changed files or inputs by " + revised.requestedBy());
     }
+    if (event instanceof DeploymentEvent.DeploymentLabelled labelled) {
+      return Words.info(labelled.labels().inWords() + " by " + labelled.requestedBy());
+    }
     if (event instanceof DeploymentEvent.DeploymentDeleted deleted) {
       return Words.info("deleted by " + deleted.requestedBy());
     }

@@ -110,6 +110,12 @@ public record Deployment(
         : Optional.of("the deployment's instances were replaced since");
   }
 
+  /** A new deployment, before it has labels or a display name. */
+  public static DeploymentInfo bare(String id, String blueprintId, String createdBy, Instant at) {
+    return new DeploymentInfo(
+        id, blueprintId, id, List.of(), DeploymentState.CREATED, createdBy, at, at);
+  }
+
   public static Refusal missing(String id) {
     return new Refusal(Refusal.Reason.NOT_FOUND, "there is no deployment '%s'".formatted(id));
   }
@@ -125,11 +131,18 @@ public record Deployment(
         new DeploymentInfo(
             was.id(),
             revision.orElseThrow().blueprintId(),
+            was.displayName(),
+            was.labels(),
             state,
             was.createdBy(),
             was.createdAt(),
             at);
     return new Deployment(Optional.of(now), revision, census, latest, queue, subscriptions, chain);
+  }
+
+  Deployment relabelled(Relabelling change) {
+    return new Deployment(
+        info.map(change::applyTo), revision, census, latest, queue, subscriptions, chain);
   }
 
   Deployment revised(Revision changed) {

@@ -41,13 +41,13 @@ public sealed interface DeploymentEvent {
 
   /** The deployment came to exist, or came to exist again after it was deleted. */
   @StoredAs("deployment-created")
-  record DeploymentCreated(String deploymentId, Revision revision, String requestedBy, Instant at)
+  record DeploymentCreated(
+      String deploymentId, Revision revision, Relabelling labels, String requestedBy, Instant at)
       implements Requested {
     @Override
     public Deployment change(Deployment before) {
       DeploymentInfo info =
-          new DeploymentInfo(
-              deploymentId, revision.blueprintId(), DeploymentState.CREATED, requestedBy, at, at);
+          labels.applyTo(Deployment.bare(deploymentId, revision.blueprintId(), requestedBy, at));
       return new Deployment(
           Optional.of(info),
           Optional.of(revision),
@@ -61,12 +61,24 @@ public sealed interface DeploymentEvent {
 
   /** It adopted new files; or, with nothing live, a new topology whose instances are all new. */
   @StoredAs("deployment-revised")
-  record DeploymentRevised(Revision revision, String requestedBy, Instant at) implements Requested {
+  record DeploymentRevised(Revision revision, Relabelling labels, String requestedBy, Instant at)
+      implements Requested {
     @Override
     public Deployment change(Deployment before) {
+      Deployment after = before.revised(revision).relabelled(labels);
       return revision.topology().equals(before.revision().orElseThrow().topology())
-          ? before.revised(revision).in(before.state(), at)
-          : before.revised(revision).counted(Census.NONE).in(DeploymentState.CREATED, at);
+          ? after.in(before.state(), at)
+          : after.counted(Census.NONE).in(DeploymentState.CREATED, at);
+    }
+  }
+
+  /** Someone changed its labels or its display name. */
+  @StoredAs("deployment-labelled")
+  record DeploymentLabelled(Relabelling labels, String requestedBy, Instant at)
+      implements Requested {
+    @Override
+    public Deployment change(Deployment before) {
+      return before.relabelled(labels).in(before.state(), at);
     }
   }
 
@@ -229,7 +241,9 @@ public sealed interface DeploymentEvent {
           before
               .with(before.latest().orElseThrow().with(phase))
               .revised(phase.change(before.revision().orElseThrow()));
-      return phase.blueprint().isPresent() ? after.in(after.state(), at) : after;
+      return phase.blueprint().isPresent()
+          ? after.relabelled(phase.labels().orElse(Relabelling.NONE)).in(after.state(), at)
+          : after;
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.Optional;
  *
  * @param topology what the deployment becomes with this phase, if it changes
  * @param blueprint the one that it adopts with this phase, if any
+ * @param labels how that changes its labels
  * @param continues whether it is what a resume found left of the phase before it
  */
 public record PlannedPhase(
@@ -19,18 +20,33 @@ public record PlannedPhase(
     Digest schedule,
     Optional<Digest> topology,
     Optional<BlueprintVersion> blueprint,
+    Optional<Relabelling> labels,
     List<Errand> errands,
     Value memo,
     boolean continues) {
   public static PlannedPhase plain(String name, Digest schedule) {
     return new PlannedPhase(
-        name, schedule, Optional.empty(), Optional.empty(), List.of(), Value.none(), false);
+        name,
+        schedule,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        List.of(),
+        Value.none(),
+        false);
   }
 
   /** The phase that runs what is left of this one. */
   public PlannedPhase continuedBy(Digest rest) {
     return new PlannedPhase(
-        name, rest, Optional.empty(), Optional.empty(), errands, Value.none(), true);
+        name,
+        rest,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        errands,
+        Value.none(),
+        true);
   }
 
   /** What the deployment is made of once this phase has begun. */

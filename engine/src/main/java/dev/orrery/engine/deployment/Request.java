@@ -14,7 +14,7 @@ public sealed interface Request {
   Ruling decide(String id, Deployment state, Instant now);
 
   /** Brings the deployment into being. */
-  record Create(Revision revision, String requestedBy) implements Request {
+  record Create(Revision revision, Relabelling labels, String requestedBy) implements Request {
     public Create {
       Objects.requireNonNull(requestedBy, "requestedBy");
     }
@@ -23,7 +23,9 @@ public sealed interface Request {
     public Ruling decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
         return Ruling.sealed(
-            id, state, new DeploymentEvent.DeploymentCreated(id, revision, requestedBy, now));
+            id,
+            state,
+            new DeploymentEvent.DeploymentCreated(id, revision, labels, requestedBy, now));
       }
       // A topology holds new instance ids, so an equal revision comes from this very request.
       return state.revision().equals(Optional.of(revision))
@@ -33,7 +35,8 @@ public sealed interface Request {
   }
 
   /** Replaces the revision {@code from}. */
-  record Revise(Revision from, Revision to, String requestedBy) implements Request {
+  record Revise(Revision from, Revision to, Relabelling labels, String requestedBy)
+      implements Request {
     public Revise {
       Objects.requireNonNull(requestedBy, "requestedBy");
     }
@@ -53,7 +56,9 @@ public sealed interface Request {
           .orElseGet(
               () ->
                   Ruling.sealed(
-                      id, state, new DeploymentEvent.DeploymentRevised(to, requestedBy, now)));
+                      id,
+                      state,
+                      new DeploymentEvent.DeploymentRevised(to, labels, requestedBy, now)));
     }
 
     /** Why the deployment cannot have its instances replaced by new ones now. */
@@ -67,6 +72,24 @@ public sealed interface Request {
                       state,
                       "and its plan or inputs differ from these. Change it in place with 'deployments"
                           + " update', or uninstall it first"));
+    }
+  }
+
+  /** Changes labels or the display name, whatever is running. */
+  record Relabel(Relabelling labels, String requestedBy) implements Request {
+    public Relabel {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public Ruling decide(String id, Deployment state, Instant now) {
+      if (!state.exists()) {
+        return Ruling.refuse(Deployment.missing(id));
+      }
+      return state.relabelled(labels).equals(state)
+          ? Ruling.done()
+          : Ruling.sealed(
+              id, state, new DeploymentEvent.DeploymentLabelled(labels, requestedBy, now));
     }
   }
 

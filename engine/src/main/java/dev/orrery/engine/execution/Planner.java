@@ -73,7 +73,7 @@ public final class Planner {
     Optional<PlannedPhase> first =
         workflows.get(order.implementation()).isPure()
                 && ask(situation, new Consultation()) instanceof Next.Phase phase
-            ? Optional.of(store(phase))
+            ? Optional.of(store(phase, situation))
             : Optional.empty();
     return new Request.Start(order, first, state.chain().version());
   }
@@ -143,7 +143,8 @@ public final class Planner {
     Next next =
         errandFailure.<Next>map(Next::failure).orElseGet(() -> askOrFail(situation, consultation));
     if (next instanceof Next.Phase phase) {
-      return new Request.BeginPhase(execution.number(), execution.phases().size(), store(phase));
+      return new Request.BeginPhase(
+          execution.number(), execution.phases().size(), store(phase, situation));
     }
     Next.End end = (Next.End) next;
     ExecutionStatus status =
@@ -233,6 +234,7 @@ public final class Planner {
           if (Objects.requireNonNull(next, "it gave no answer") instanceof Next.Phase phase) {
             Layout layout = phase.topology().map(Layout::new).orElseGet(situation::layout);
             situation.requireRunnable(layout, phase.schedule());
+            var unused = situation.labelsAfter(phase);
           }
           return next;
         });
@@ -253,12 +255,13 @@ public final class Planner {
     }
   }
 
-  private PlannedPhase store(Next.Phase phase) {
+  private PlannedPhase store(Next.Phase phase, Situation situation) {
     return new PlannedPhase(
         phase.name(),
         archive.put(phase.schedule()),
         phase.topology().map(archive::put),
         phase.blueprint(),
+        situation.labelsAfter(phase),
         phase.errands(),
         phase.memo(),
         false);

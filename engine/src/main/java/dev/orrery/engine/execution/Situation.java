@@ -11,9 +11,12 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.deployment.Relabelling;
+import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.spi.workflow.BlueprintVersion;
+import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.time.Duration;
@@ -38,6 +41,23 @@ record Situation(
 
   RuntimeFacts facts() {
     return shelves.world().factsOf(deploymentId(), view);
+  }
+
+  /**
+   * How the labels change with a phase that adopts a blueprint.
+   *
+   * @throws Refusal if one of the new ones has no value
+   */
+  Optional<Relabelling> labelsAfter(Next.Phase phase) {
+    return phase
+        .blueprint()
+        .flatMap(any -> phase.topology())
+        .map(
+            next ->
+                new Labelling(shelves.world(), state.info().orElseThrow())
+                    .leaving(layout())
+                    .adopting(new Layout(next))
+                    .change());
   }
 
   Order order() {

@@ -38,11 +38,17 @@ public sealed class JournaledFacts implements RuntimeFacts permits LiveFacts {
   }
 
   @Override
+  public final List<String> label(String key) {
+    return deployment().valuesOf(key);
+  }
+
+  @Override
   public final Value system(String entity, String property) {
     return Value.of(
         switch (entity + " " + property) {
           case "tenant name" -> TENANT;
-          case "deployment id", "deployment name" -> deployment().id();
+          case "deployment id" -> deployment().id();
+          case "deployment name" -> deployment().displayName();
           case "deployment blueprint" -> deployment().blueprintId();
           case "deployment owner" -> deployment().createdBy();
           default -> throw new EvaluationException("a %s has no %s".formatted(entity, property));

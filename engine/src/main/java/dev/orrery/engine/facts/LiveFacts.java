@@ -2,6 +2,7 @@ package dev.orrery.engine.facts;
 
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.Label;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.RuntimeFacts;
@@ -54,6 +55,9 @@ final class LiveFacts extends JournaledFacts {
   private boolean has(Intrinsic function, String first) {
     return switch (function) {
       case GET_CAPABILITY -> exists(first);
+      case GET_ENVIRONMENT_CAPABILITY ->
+          label(Label.PARENT).stream().limit(1).anyMatch(this::exists);
+      case GET_LABEL -> !label(first).isEmpty();
       case GET_SYS, GET_CONSUMERS -> true;
       default -> false;
     };
@@ -107,7 +111,7 @@ final class LiveFacts extends JournaledFacts {
       world
           .catalog()
           .deployment(each.consumerId())
-          .ifPresent(consumer -> names.put(consumer.id(), consumer.id()));
+          .ifPresent(consumer -> names.put(consumer.id(), consumer.displayName()));
     }
     return names;
   }

@@ -46,6 +46,8 @@ final class CatalogTables {
           DeploymentInfo::id,
           List.of(
               new Column<>("blueprint_id", DeploymentInfo::blueprintId),
+              new Column<>("display_name", DeploymentInfo::displayName),
+              new Column<>("labels", deployment -> Columns.labelsJson(deployment.labels())),
               new Column<>("state", deployment -> deployment.state().label()),
               new Column<>("created_by", DeploymentInfo::createdBy),
               new Column<>("created_at", deployment -> deployment.createdAt().toEpochMilli()),
@@ -54,6 +56,8 @@ final class CatalogTables {
               new DeploymentInfo(
                   row.getString("id"),
                   row.getString("blueprint_id"),
+                  row.getString("display_name"),
+                  Columns.labels(row.getString("labels")),
                   Columns.labelled(DeploymentState.class, row.getString("state")),
                   row.getString("created_by"),
                   Columns.instant(row, "created_at"),

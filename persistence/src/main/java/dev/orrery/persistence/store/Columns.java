@@ -1,5 +1,6 @@
 package dev.orrery.persistence.store;
 
+import dev.orrery.api.Label;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Side;
@@ -39,6 +40,18 @@ final class Columns {
     return ValueJson.write(new Value.Items(failures.stream().map(Columns::fieldsOf).toList()));
   }
 
+  static String labelsJson(List<Label> labels) {
+    return ValueJson.write(new Value.Items(labels.stream().map(Columns::fieldsOf).toList()));
+  }
+
+  static List<Label> labels(String json) {
+    return ((Value.Items) ValueJson.parse(json))
+        .values().stream()
+            .map(Value.Dict.class::cast)
+            .map(fields -> new Label(text(fields, "key"), text(fields, "value")))
+            .toList();
+  }
+
   static OperationRef operation(String json) {
     return operation((Value.Dict) ValueJson.parse(json));
   }
@@ -49,6 +62,12 @@ final class Columns {
             .map(Value.Dict.class::cast)
             .map(fields -> new OperationFailure(operation(fields), text(fields, "message")))
             .toList();
+  }
+
+  private static Value fieldsOf(Label label) {
+    return Value.Dict.EMPTY
+        .with("key", Value.of(label.key()))
+        .with("value", Value.of(label.value()));
   }
 
   private static Value fieldsOf(OperationFailure failure) {

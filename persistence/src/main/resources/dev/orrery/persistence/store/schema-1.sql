@@ -49,6 +49,8 @@ CREATE TABLE IF NOT EXISTS blueprints (
 CREATE TABLE IF NOT EXISTS deployments (
   id VARCHAR PRIMARY KEY,
   blueprint_id VARCHAR NOT NULL,
+  display_name VARCHAR NOT NULL,
+  labels VARCHAR NOT NULL,
   state VARCHAR NOT NULL,
   created_by VARCHAR NOT NULL,
   created_at BIGINT NOT NULL,

@@ -1,9 +1,10 @@
 package dev.orrery.app.cli.deployment;
 
-import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentRequest;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.InputsOption;
+import dev.orrery.app.cli.session.LabelOptions;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.Views;
 import picocli.CommandLine.Command;
@@ -24,12 +25,14 @@ final class CreateDeployment implements Action {
   String blueprint = "";
 
   @Mixin InputsOption inputs;
+  @Mixin LabelOptions labels;
 
   @Override
   public void run(Session session) {
-    Arguments given = inputs.assignments().read(session);
+    DeploymentRequest request =
+        labels.request(id, session).withInputs(inputs.assignments().read(session));
     DeploymentInfo deployment =
-        session.await(session.engine().deployments().create(id, blueprint, given, session.user()));
+        session.await(session.engine().deployments().create(blueprint, request));
     session.results().changed("Created deployment " + id, Views.of(deployment));
   }
 }

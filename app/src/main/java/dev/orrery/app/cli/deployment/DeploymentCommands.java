@@ -4,13 +4,15 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "deployments",
-    description = "Create, list, show, update and delete deployments, and read their outputs.",
+    description =
+        "Create, list, show, label, update and delete deployments, and read their outputs.",
     subcommands = {
       CreateDeployment.class,
       ListDeployments.class,
       GetDeployment.class,
       UpdateDeployment.class,
       DeleteDeployment.class,
+      LabelCommands.class,
       ShowOutputs.class,
       ShowCapabilities.class
     })

@@ -1,6 +1,7 @@
 package dev.orrery.app.cli.execution;
 
 import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.ExecutionInfo;
@@ -10,6 +11,7 @@ import dev.orrery.app.cli.blueprint.MainFileOption;
 import dev.orrery.app.cli.deployment.ShowOutputs;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.InputsOption;
+import dev.orrery.app.cli.session.LabelOptions;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import java.nio.file.Path;
@@ -39,6 +41,7 @@ public final class Install implements Action {
 
   @Mixin MainFileOption mainFile;
   @Mixin InputsOption inputs;
+  @Mixin LabelOptions labels;
   @Mixin RunOptions options;
 
   @Override
@@ -69,12 +72,13 @@ public final class Install implements Action {
     Arguments given = inputs.assignments().read(session);
     try (BlueprintSource source = mainFile.open(file)) {
       String id = deployment.orElse(source.name());
+      DeploymentRequest request = labels.request(id, session).withInputs(given);
       return new Compiling(session, source)
           .store(
               Optional.of(given),
               (engine, bundle) -> {
                 var unused = engine.warmUp();
-                return engine.deployments().apply(id, bundle, given, session.user());
+                return engine.deployments().apply(bundle, request);
               })
           .id();
     }

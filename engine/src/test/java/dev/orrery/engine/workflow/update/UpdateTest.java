@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InvalidInput;
@@ -356,7 +357,8 @@ class UpdateTest {
             orrery
                 .blueprints()
                 .upload(Rig.ID, Rig.bundle(folder, Shop.of("web Plain 1")), "tester"));
-    rig.await(orrery -> orrery.deployments().create(Rig.ID, Rig.ID, Arguments.none(), "tester"));
+    rig.await(
+        orrery -> orrery.deployments().create(Rig.ID, DeploymentRequest.of(Rig.ID, "tester")));
     UpdateRequest request = updates.to(Shop.of("web Plain 2"));
 
     assertThatThrownBy(() -> updates.start(request.withBlueprintId(Rig.ID)))
