@@ -10,6 +10,7 @@ import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.composition.Dependencies;
+import dev.orrery.engine.composition.Descendants;
 import dev.orrery.engine.composition.Producers;
 import dev.orrery.engine.composition.Refresher;
 import dev.orrery.engine.deployment.Deployment;
@@ -22,6 +23,7 @@ import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.spi.storage.Catalog;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -122,8 +124,12 @@ final class LocalExecutions implements Executions {
       throw state.busy().get();
     }
     if (order.implementation().isBuiltIn("uninstall") && !request.force()) {
-      new Dependencies(catalog)
-          .requireUnused(request.deploymentId(), "uninstall", request.requestedBy());
+      if (Uninstall.isRecursive(order.parameters())) {
+        new Descendants(catalog, request.deploymentId()).requireUnused(request.requestedBy());
+      } else {
+        new Dependencies(catalog)
+            .requireUnused(request.deploymentId(), "uninstall", request.requestedBy());
+      }
     }
     return Optional.of(
         state.busy().isPresent()

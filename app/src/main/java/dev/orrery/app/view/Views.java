@@ -2,6 +2,7 @@ package dev.orrery.app.view;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.ExecutionInfo;
@@ -45,6 +46,14 @@ public final class Views {
 
   public static Value.Dict of(Label label) {
     return new Fields().text("key", label.key()).text("value", label.value()).build();
+  }
+
+  public static Value.Dict of(Dependency link) {
+    return new Fields()
+        .text("consumer_id", link.consumerId())
+        .text("producer_id", link.producerId())
+        .text("kind", link.kind().label())
+        .build();
   }
 
   public static Value.Dict of(ExecutionInfo execution) {

@@ -3,33 +3,46 @@ package dev.orrery.dsl.api;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.Calls;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** What a plan's functions will ask of the world, as far as that is known before they run. */
 public final class OutsideReads {
+  private static final Expression ENVIRONMENT =
+      new Expression.Call(
+          Intrinsic.GET_LABEL,
+          Expression.of(new Value.Items(List.of(Value.of("csys-obj-parent"), Value.of(0)))));
+
   private OutsideReads() {}
 
-  /** The deployments whose capabilities it reads by a literal id. */
-  public static SortedSet<String> deploymentsIn(Plan plan) {
-    return firstArgumentsOf(Intrinsic.GET_CAPABILITY, plan);
+  /** The deployments whose capabilities it reads, but for those whose id depends on who asks. */
+  public static SortedSet<String> deploymentsIn(Plan plan, Evaluator evaluator) {
+    Set<Expression> ids = new LinkedHashSet<>();
+    Calls.in(plan, call -> deploymentReadBy(call).ifPresent(ids::add));
+    SortedSet<String> names = new TreeSet<>();
+    for (Expression id : ids) {
+      try {
+        if (evaluator.evaluate(id, Scope.deployment()) instanceof Value.Text name) {
+          names.add(name.value());
+        }
+      } catch (EvaluationException unknown) {
+        // Whoever needs the value is told why there is none.
+      }
+    }
+    return names;
   }
 
-  private static SortedSet<String> firstArgumentsOf(Intrinsic function, Plan plan) {
-    SortedSet<String> names = new TreeSet<>();
-    Calls.in(
-        plan,
-        call -> {
-          Expression first =
-              call.argument()
-                  .asList()
-                  .flatMap(all -> all.stream().findFirst())
-                  .orElse(call.argument());
-          if (call.function() == function && first instanceof Expression.Literal literal) {
-            names.add(literal.value().display());
-          }
-        });
-    return names;
+  private static Optional<Expression> deploymentReadBy(Expression.Call call) {
+    return switch (call.function()) {
+      case GET_CAPABILITY -> call.argument().asList().flatMap(all -> all.stream().findFirst());
+      case GET_ENVIRONMENT_CAPABILITY -> Optional.of(ENVIRONMENT);
+      default -> Optional.empty();
+    };
   }
 }

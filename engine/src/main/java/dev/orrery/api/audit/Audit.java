@@ -2,6 +2,7 @@ package dev.orrery.api.audit;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.spi.storage.JournalRow;
@@ -42,7 +43,8 @@ public interface Audit {
   List<Difference> diff(Moment from, Moment to);
 
   /**
-   * Passes on each value that a runtime property has had, oldest first.
+   * Passes on each value that a runtime property has had, oldest first. A value that a proxy
+   * inherited is followed into its producer's history.
    *
    * @param instance an instance's id, or the name of a node that has only ever had one instance
    */

@@ -12,7 +12,6 @@ import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.audit.report.Report;
@@ -33,12 +32,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Answers an auditor's questions by folding the journal with the actors' own {@code evolve}. */
 public final class JournalAudit implements Audit {
   private final Evidence evidence;
+  private final Function<String, Optional<Evidence>> others;
 
-  private JournalAudit(Evidence evidence) {
+  private JournalAudit(Evidence evidence, Function<String, Optional<Evidence>> others) {
+    this.others = others;
     this.evidence = evidence;
   }
 
@@ -52,11 +54,11 @@ public final class JournalAudit implements Audit {
     if (!evidence.exists()) {
       throw Deployment.missing(deploymentId);
     }
-    return new JournalAudit(evidence);
+    return new JournalAudit(evidence, id -> Optional.of(new StoredEvidence(history, blobs, id)));
   }
 
   public static Audit ofExport(Path file) {
-    return new JournalAudit(ExportReader.open(file));
+    return new JournalAudit(ExportReader.open(file), id -> Optional.empty());
   }
 
   @Override
@@ -104,22 +106,8 @@ public final class JournalAudit implements Audit {
 
   @Override
   public void why(String instance, ValuePath property, Consumer<PropertyWrite> reader) {
-    String id = onlyInstanceCalled(instance);
-    Retelling story = new Retelling(deploymentId());
-    Replay replay = story.replay();
-    RowReader.readAll(
-        evidence,
-        entry -> {
-          Value.Dict before = replay.instance(id).properties();
-          replay.apply(entry);
-          if (entry instanceof Entry.OfInstance own && own.instanceId().equals(id)) {
-            Optional<Value> value = property.find(replay.instance(id).properties());
-            if (!value.equals(property.find(before))) {
-              reader.accept(
-                  new PropertyWrite(value, story.tell(entry), story.order().workflowId()));
-            }
-          }
-        });
+    new Provenance(evidence, others)
+        .writesTo(new Provenance.Property(onlyInstanceCalled(instance), property), reader);
   }
 
   @Override

@@ -26,8 +26,14 @@ public record Dependencies(Catalog catalog) {
    * @param verb what is refused, such as "uninstall"
    */
   public void requireUnused(String id, String verb, String requestedBy) {
+    requireUnused(id, verb, requestedBy, Set.of());
+  }
+
+  /** The same, where these go with it too. */
+  void requireUnused(String id, String verb, String requestedBy, Set<String> going) {
     Set<String> consumers = new TreeSet<>();
     catalog.consumersOf(id).forEach(each -> consumers.add(each.consumerId()));
+    consumers.removeIf(going::contains);
     Caller.named(requestedBy).map(Caller::deploymentId).ifPresent(consumers::remove);
     if (!consumers.isEmpty()) {
       consumers.removeAll(reach(id, each -> each.kind() == Dependency.Kind.CHILD).keySet());
@@ -45,6 +51,14 @@ public record Dependencies(Catalog catalog) {
                   consumers.size() == 1 ? "that" : "those",
                   verb));
     }
+  }
+
+  /** The deployments that it made, and will delete. */
+  public List<String> childrenOf(String id) {
+    return catalog.producersOf(id).stream()
+        .filter(each -> each.kind() == Dependency.Kind.CHILD)
+        .map(Dependency::producerId)
+        .toList();
   }
 
   /** Refuses a use of the producer that would have deployments wait for each other. */

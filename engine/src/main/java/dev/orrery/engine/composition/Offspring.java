@@ -116,6 +116,7 @@ public record Offspring(Executions executions, Requests requests, Catalog catalo
         ExecutionRequest.of(errand.deploymentId(), errand.workflowId(), asker)
             .withParameters(Arguments.of(errand.parameters()))
             .withCustomParameters(true)
+            .withForce(errand.force())
             .withIdempotencyKey(key);
     String what = "%s of '%s'".formatted(errand.workflowId(), errand.deploymentId());
     return executions

@@ -2,18 +2,16 @@ package dev.orrery.engine.composition;
 
 import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.RuntimeFacts;
-import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.facts.Sections;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Neighbour;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -33,25 +31,7 @@ public record Producers(World world) {
     }
 
     private Value.Dict evaluate(Mirror.Section section) {
-      Map<String, Output> values =
-          switch (section) {
-            case OUTPUTS -> layout.plan().outputs();
-            case CAPABILITIES -> layout.plan().capabilities();
-            case INPUTS -> inputs();
-          };
-      return Replay.evaluate(layout, values, facts).values();
-    }
-
-    private Map<String, Output> inputs() {
-      Map<String, Output> inputs = new LinkedHashMap<>();
-      layout
-          .topology()
-          .inputs()
-          .entries()
-          .forEach(
-              (name, value) ->
-                  inputs.put(name, new Output(Expression.parse(value), Optional.empty())));
-      return inputs;
+      return Replay.evaluate(layout, Sections.of(section, layout), facts).values();
     }
   }
 

@@ -22,6 +22,8 @@ import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.seal.Tallier;
 import dev.orrery.engine.workflow.Availability;
+import dev.orrery.engine.workflow.Cascading;
+import dev.orrery.engine.workflow.Implementation;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
@@ -160,7 +162,7 @@ public final class Planner {
         end.error(),
         end.failures(),
         census,
-        Lapses.after(situation.state(), layout, situation.view(), census));
+        Lapses.after(situation.state(), layout, situation.view(), situation.facts(), census));
   }
 
   /** No instance has anything left to journal, so only the deployment can outdate the tally. */
@@ -185,7 +187,7 @@ public final class Planner {
 
   private void tellOfCancel(Situation situation) {
     try {
-      workflows.get(situation.order().implementation()).cancelled(situation);
+      workflowOf(situation).cancelled(situation);
     } catch (RuntimeException e) {
       LOG.debug("The workflow {} threw, which stops no cancel", situation.workflowId(), e);
     }
@@ -240,9 +242,14 @@ public final class Planner {
         });
   }
 
+  private Workflow workflowOf(Situation situation) {
+    Implementation implementation = situation.order().implementation();
+    return Cascading.ifDeclared(workflows.get(implementation), implementation, situation);
+  }
+
   /** Turns whatever a workflow's code throws into a refusal. */
   private <T> T guarded(Situation situation, Function<Workflow, T> question) {
-    Workflow workflow = workflows.get(situation.order().implementation());
+    Workflow workflow = workflowOf(situation);
     try {
       return question.apply(workflow);
     } catch (Refusal e) {

@@ -8,6 +8,8 @@ import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.composition.Dependencies;
+import dev.orrery.engine.composition.Descendants;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
@@ -20,6 +22,7 @@ import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** A deployment, as a workflow is shown it. */
@@ -126,6 +129,16 @@ record Situation(
   @Override
   public String newInstanceId(String name) {
     return shelves.ids().next(name);
+  }
+
+  @Override
+  public List<String> children() {
+    return new Dependencies(shelves.catalog()).childrenOf(deploymentId());
+  }
+
+  @Override
+  public List<String> descendants() {
+    return new Descendants(shelves.catalog(), deploymentId()).inOrderOfUninstall();
   }
 
   @Override

@@ -50,6 +50,15 @@ public interface WorkflowContext {
   /** An id that no instance has had, for a phase that adds an instance of this node or group. */
   String newInstanceId(String name);
 
+  /** The deployments that this one's nodes made, such as its components. */
+  List<String> children();
+
+  /**
+   * The deployments whose parent label leads to this one, in an order in which they can be
+   * uninstalled. It leaves out those that one of them, or this one, made.
+   */
+  List<String> descendants();
+
   /** The blueprint that the deployment has now. */
   BlueprintVersion blueprint();
 

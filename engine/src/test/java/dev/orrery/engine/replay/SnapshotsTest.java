@@ -115,6 +115,7 @@ class SnapshotsTest {
             + "    interfaces: {cloudify.interfaces.lifecycle: {create: test.moody}}\n");
     String id = rig.startUntil("install", "odd.create");
     rig.sandbox().crash();
+    outcomes.add(Outcome.await("soon", Duration.ofSeconds(1)));
     outcomes.add(Outcome.failed("flaky"));
     rig.await(orrery -> orrery.executions().drive(id));
 

@@ -175,8 +175,7 @@ class OperateTest {
         "restart|node_ids|cache|web, proxy, db",
         "check_status|type_names|WebServer|cloudify.nodes.WebServer",
         "rollback|node_instance_ids|db|db_",
-        "heal|node_instance_id|db|db_",
-        "uninstall|recursive|true|recursive is not supported"
+        "heal|node_instance_id|db|db_"
       })
   void whatCannotBeMeantIsRefusedWithTheChoices(
       String workflow, String name, String text, String choices) {

@@ -6,6 +6,7 @@ import dev.orrery.api.OperationRef;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.Fault;
+import dev.orrery.api.audit.Inheritance;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Verification;
@@ -31,7 +32,27 @@ final class AuditViews {
         .text("workflow_id", write.workflowId())
         .value("value", write.value().orElseGet(Value::none))
         .value("removed", Value.of(write.value().isEmpty()))
+        .list("inherited", write.inherited(), AuditViews::of)
         .build();
+  }
+
+  private static Value.Dict of(Inheritance from) {
+    return new Fields()
+        .text("deployment_id", from.deploymentId())
+        .text("section", from.section().label())
+        .value("path", new Value.Items(from.path().steps()))
+        .text("seal", from.seal().map(Digest::hex))
+        .value(
+            "sources",
+            from.sources()
+                .<Value>map(
+                    all -> new Value.Items(all.stream().<Value>map(AuditViews::of).toList()))
+                .orElseGet(Value::none))
+        .build();
+  }
+
+  private static Value.Dict of(Inheritance.Source source) {
+    return of(source.write()).with("property", new Value.Items(source.property().steps()));
   }
 
   private static Fields context(AuditEvent event) {

@@ -3,14 +3,17 @@ package dev.orrery.app.cli.audit;
 import dev.orrery.api.Activity;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.Inheritance;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.console.Printable;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -75,6 +78,30 @@ final class ShowWhy implements Action {
     return "%6d  %s  ".formatted(event.row().position(), times.show(activity.time()))
         + write.value().map(ValueJson::write).orElse("(removed)")
         + "\n        "
-        + Printable.line(cause);
+        + Printable.line(cause)
+        + write.inherited().stream()
+            .map(from -> ("\n" + lines(from, times)).replace("\n", "\n        "))
+            .collect(Collectors.joining());
+  }
+
+  private static String lines(Inheritance from, Times times) {
+    String what = from.section().label() + (from.path().steps().isEmpty() ? "" : "." + from.path());
+    StringBuilder lines =
+        new StringBuilder(
+            Printable.line(
+                "inherited from %s of the deployment '%s'".formatted(what, from.deploymentId())));
+    if (from.sources().isEmpty()) {
+      lines.append(", whose history is not here");
+    }
+    for (Inheritance.Source source : from.sources().orElse(List.of())) {
+      lines
+          .append('\n')
+          .append(
+              Printable.line(
+                  "which read %s of %s:".formatted(source.property(), source.instanceId())))
+          .append('\n')
+          .append(lines(source.write(), times));
+    }
+    return lines.toString();
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -9,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Boxes, and arrows from each source to its targets. */
-record Graph(List<Box> boxes, List<Arrow> arrows) {
+record Graph(List<Box> boxes, List<Arrow> arrows, Neighbours neighbours) {
   /**
    * @param detail a node's type, or an instance's state
    */
@@ -25,10 +26,10 @@ record Graph(List<Box> boxes, List<Arrow> arrows) {
       node.relationships()
           .forEach(to -> arrows.add(new Arrow(node.id(), to.targetId(), to.type())));
     }
-    return new Graph(boxes, arrows);
+    return new Graph(boxes, arrows, Neighbours.NONE);
   }
 
-  static Graph of(List<NodeInstanceInfo> instances) {
+  static Graph of(List<NodeInstanceInfo> instances, Neighbours neighbours) {
     List<Box> boxes = new ArrayList<>();
     List<Arrow> arrows = new ArrayList<>();
     for (NodeInstanceInfo each : instances) {
@@ -36,7 +37,7 @@ record Graph(List<Box> boxes, List<Arrow> arrows) {
       each.relationships()
           .forEach(to -> arrows.add(new Arrow(each.id(), to.targetId(), to.type())));
     }
-    return new Graph(boxes, arrows);
+    return new Graph(boxes, arrows, neighbours);
   }
 
   /** What follows the last dot. */
@@ -59,6 +60,11 @@ record Graph(List<Box> boxes, List<Arrow> arrows) {
                     .text("target_id", arrow.target())
                     .text("type", arrow.type())
                     .build())
+        .list(
+            "deployments",
+            neighbours.boxes(),
+            box -> new Fields().text("id", box.id()).text("state", box.detail()).build())
+        .list("dependencies", neighbours.links(), Views::of)
         .build();
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.blueprint;
 
+import dev.orrery.api.Dependency;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +23,26 @@ enum GraphFormat {
             "  %s -> %s [label=%s];"
                 .formatted(quoted(arrow.source()), quoted(arrow.target()), label));
       }
+      for (Graph.Box box : graph.neighbours().boxes()) {
+        lines.add(
+            "  %s [shape=folder, label=%s];"
+                .formatted(deployment(box.id()), quoted(box.id() + "\n" + box.detail())));
+      }
+      for (Dependency link : graph.neighbours().links()) {
+        lines.add(
+            "  %s -> %s [style=dashed, label=%s];"
+                .formatted(
+                    deployment(link.consumerId()),
+                    deployment(link.producerId()),
+                    quoted(link.kind().label())));
+      }
       lines.add("}");
       return lines;
+    }
+
+    /** Kept apart from an instance with the same id. */
+    private String deployment(String id) {
+      return quoted("deployment " + id);
     }
 
     private String quoted(String text) {
@@ -47,6 +66,20 @@ enum GraphFormat {
         lines.add(
             "  %s -->|\"%s\"| %s"
                 .formatted(ids.get(arrow.source()), label, ids.get(arrow.target())));
+      }
+      Map<String, String> deployments = new HashMap<>();
+      for (Graph.Box box : graph.neighbours().boxes()) {
+        String id = "d" + deployments.size();
+        deployments.put(box.id(), id);
+        lines.add("  %s[[\"%s<br>%s\"]]".formatted(id, escaped(box.id()), escaped(box.detail())));
+      }
+      for (Dependency link : graph.neighbours().links()) {
+        lines.add(
+            "  %s -.->|\"%s\"| %s"
+                .formatted(
+                    deployments.get(link.consumerId()),
+                    link.kind().label(),
+                    deployments.get(link.producerId())));
       }
       return lines;
     }

@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.blueprint;
 
+import dev.orrery.api.Deployments;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
@@ -45,7 +46,11 @@ public final class ShowGraph implements Action {
 
   private Graph graph(Session session) {
     if (deployment.isPresent()) {
-      return Graph.of(session.await(session.engine().deployments().instances(deployment.get())));
+      Deployments all = session.engine().deployments();
+      return Graph.of(
+          session.await(all.instances(deployment.get())),
+          Neighbours.of(
+              deployment.get(), session.await(all.dependencies()), session.await(all.list())));
     }
     try (BlueprintSource source = mainFile.open(file.orElseThrow())) {
       return Graph.of(new Compiling(session, source).plan());

@@ -1,15 +1,21 @@
 package dev.orrery.app.cli.deployment;
 
+import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
+import dev.orrery.api.Label;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "get", description = "Show a deployment and its inputs.")
+@Command(name = "get", description = "Show a deployment, its inputs and its links to others.")
 final class GetDeployment implements Action {
   @Parameters(paramLabel = "ID", description = "The deployment.")
   String id;
@@ -19,6 +25,34 @@ final class GetDeployment implements Action {
     Deployments deployments = session.engine().deployments();
     DeploymentInfo deployment = session.await(deployments.get(id));
     Topology topology = session.await(deployments.topology(id));
-    session.results().object(Views.of(deployment).with("inputs", topology.inputs()));
+    List<Dependency> links = session.await(deployments.dependencies());
+    Value.Dict fields =
+        Views.of(deployment)
+            .with("uses", ends(links, Dependency::consumerId, Dependency::producerId))
+            .with("used_by", ends(links, Dependency::producerId, Dependency::consumerId))
+            .with("inputs", topology.inputs());
+    session
+        .results()
+        .object(
+            session.results().json()
+                ? fields
+                : fields.with(
+                    "labels",
+                    Value.of(
+                        deployment.labels().stream()
+                            .map(Label::toString)
+                            .collect(Collectors.joining(", ")))));
+  }
+
+  /** The ids at the far ends of this deployment's links. */
+  private Value ends(
+      List<Dependency> links, Function<Dependency, String> near, Function<Dependency, String> far) {
+    return new Value.Items(
+        links.stream()
+            .filter(link -> near.apply(link).equals(id))
+            .map(far)
+            .distinct()
+            .map(Value::of)
+            .toList());
   }
 }

@@ -1,13 +1,15 @@
 package dev.orrery.engine.workflow.install;
 
-import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.Staged;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.engine.workflow.update.Backlog;
+import dev.orrery.spi.workflow.Errand;
 import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
@@ -24,19 +26,35 @@ public final class Uninstall extends Staged {
     takes(RECURSIVE, Given.flag(false));
   }
 
-  @Override
-  public void check(WorkflowContext context) {
-    super.check(context);
-    if (Given.to(context).isOn(RECURSIVE)) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
-          "recursive is not supported: uninstall each child deployment by itself");
-    }
+  public static boolean isRecursive(Value.Dict parameters) {
+    return parameters.get(RECURSIVE).filter(Value::truthy).isPresent();
   }
 
   @Override
   protected List<Supplier<Next>> stages(WorkflowContext context) {
-    return List.of(() -> phase(context, Filters.select(context), Given.to(context).onFailure()));
+    Supplier<Next> own = () -> ownPhase(context);
+    return isRecursive(context.parameters())
+        ? List.of(() -> descendants(context), own)
+        : List.of(own);
+  }
+
+  private static Next.Phase ownPhase(WorkflowContext context) {
+    return phase(context, Filters.select(context), Given.to(context).onFailure());
+  }
+
+  /**
+   * They are forced, as those who use them were judged with the request, and may use each other.
+   */
+  private static Next descendants(WorkflowContext context) {
+    context.requireRunnable(context.layout(), ownPhase(context).schedule());
+    Value.Dict parameters =
+        Value.Dict.EMPTY.with(
+            Given.IGNORE_FAILURE, Value.of(Given.to(context).isOn(Given.IGNORE_FAILURE)));
+    return Next.phase("descendants", Schedule.builder().build())
+        .running(
+            context.descendants().stream()
+                .map(id -> new Errand(id, NAME, parameters, true))
+                .toList());
   }
 
   /** The phase that uninstalls these instances. */
