@@ -113,6 +113,7 @@ final class LocalUpdates {
             instance -> view.of(instance).systemProperties());
     Transition transition = Transition.sketch(standing, target.plan(), optionsOf(request, target));
     planner.requireRunnable(id, transition.after(), view, transition.foreseen());
+    planner.requireLabels(replay.info(), archive.layout(revision.topology()), transition.after());
     List<FileChange> files =
         FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
     return new Checked(

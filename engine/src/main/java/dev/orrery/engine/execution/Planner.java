@@ -1,6 +1,7 @@
 package dev.orrery.engine.execution;
 
 import dev.orrery.api.Cancellation;
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -15,6 +16,7 @@ import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.LogBook;
@@ -178,6 +180,11 @@ public final class Planner {
   /** As {@link WorkflowContext#requireRunnable}, outside any execution. */
   public void requireRunnable(String deploymentId, Layout layout, View view, Schedule schedule) {
     new Preflight(layout, shelves.world().factsOf(deploymentId, view), runner).check(schedule);
+  }
+
+  /** Refuses a move between two layouts if the second one's labels have no allowed values. */
+  public void requireLabels(DeploymentInfo deployment, Layout from, Layout to) {
+    var unused = new Labelling(shelves.world(), deployment).leaving(from).adopting(to);
   }
 
   /** Tells the workflow that this execution's driver is gone. */

@@ -150,6 +150,17 @@ class OutsideFunctionsTest {
   }
 
   @Test
+  void anUpdateToALabelThatIsNotAllowedIsRefusedBeforeItStarts() {
+    apply(named(Rig.ID), LABELLED);
+    UpdateRequest update = UpdateRequest.of(Rig.ID, "tester").withInputs(tier(""));
+
+    assertThatThrownBy(() -> rig.await(orrery -> orrery.deployments().previewUpdate(update)))
+        .hasMessageContaining("the label 'tier'");
+    assertThatThrownBy(() -> rig.await(orrery -> orrery.deployments().update(update)))
+        .hasMessageContaining("the label 'tier'");
+  }
+
+  @Test
   void functionsReadTheDeploymentsOwnFactsAlsoInAnAudit() {
     apply(
         named(Rig.ID).withLabels(List.of(BLUE)).withDisplayName("Shop"),
