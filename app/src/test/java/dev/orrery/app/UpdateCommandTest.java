@@ -76,12 +76,12 @@ class UpdateCommandTest {
 
             Plan
               ~ input port: 80 -> 8080
-              ~ input password (hidden)
+              ~ input password: "********" -> "********"
               ~ node db
                   ~ operation create
                       ~ inputs
                           ~ port: 80 -> 8080
-                          ~ url: (hidden) -> (hidden)
+                          ~ url: "********" -> "********"
               ~ node web
                   + relationship depends_on cache
               + node cache (cloudify.nodes.Root)

@@ -40,7 +40,7 @@ class UsageTest {
           deployments list --server=somewhere    | does not support
           simulate                               | either a FILE or -d
           simulate x --runs 0                    | --runs must be
-          secrets list                           | does not support 'orrery secrets'
+          users list                             | does not support 'orrery users'
           """)
   void wrongUsageIsNamedAndExitsWithTwo(String line, String expected) {
     Outcome outcome = desk.run((Object[]) line.split(" ", -1)).exited(2);
@@ -50,7 +50,7 @@ class UsageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ORRERY_SERVER", "ORRERY_JDBC_URL", "ORRERY_KEY_FILE"})
+  @ValueSource(strings = {"ORRERY_SERVER", "ORRERY_JDBC_URL"})
   void aVariableThatWouldBeIgnoredIsRefused(String name) {
     desk.environment.put(name, "something");
     assertThat(desk.run("deployments", "list").exited(2).err()).contains(name);

@@ -7,6 +7,8 @@ import java.util.Optional;
 /**
  * A node instance, with its present state.
  *
+ * @param runtimeProperties with what is {@linkplain Sensitives sensitive} marked; in an audit,
+ *     encrypted
  * @param systemProperties what workflows have noted about it, such as its last status check
  * @param version how many events it has journaled
  */

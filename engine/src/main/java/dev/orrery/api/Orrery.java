@@ -6,6 +6,7 @@ import dev.orrery.engine.EngineBuilder;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.workflow.Workflow;
+import java.nio.file.Path;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletionStage;
 
@@ -25,6 +26,8 @@ public interface Orrery extends AutoCloseable {
   Executions executions();
 
   Activities activities();
+
+  Secrets secrets();
 
   /** A deployment's history, also after it was deleted. It can be used until the engine closes. */
   CompletionStage<Audit> audit(String deploymentId);
@@ -49,6 +52,13 @@ public interface Orrery extends AutoCloseable {
 
     /** Settings under {@code orrery}, which override the defaults. */
     Builder config(Config config);
+
+    /**
+     * The file with the master key, in place of {@code orrery.key} in the data folder. It is read
+     * when a secret or a sensitive value first needs it, and made then if the store has never had a
+     * key.
+     */
+    Builder keyFile(Path file);
 
     /** Adds a plugin, in place of any of its name that {@link ServiceLoader} finds. */
     Builder plugin(Plugin plugin);

@@ -22,6 +22,8 @@ public class Refusal extends RuntimeException {
     CONFLICT,
     /** The blueprint's availability rules do not let the workflow start now. */
     RULED_OUT,
+    /** The master key is missing, or is not this store's. */
+    LOCKED,
     /** Something stored cannot be read. */
     DAMAGED,
     /** The storage cannot be used, or the engine is closed. */

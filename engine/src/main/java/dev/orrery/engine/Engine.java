@@ -6,6 +6,7 @@ import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
@@ -27,6 +28,7 @@ import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.replay.SnapshotShelf;
+import dev.orrery.engine.vault.Vault;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Storage;
@@ -48,6 +50,7 @@ public final class Engine implements Orrery {
   private final Deployments deployments;
   private final LocalExecutions executions;
   private final Activities activities;
+  private final Secrets secrets;
 
   /**
    * Puts the parts together, and starts nothing.
@@ -65,7 +68,10 @@ public final class Engine implements Orrery {
             storage.history(),
             archive,
             new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
-    World world = new World(storage.catalog(), replays, archive, parts.runner().simulates());
+    boolean simulated = parts.runner().simulates();
+    Vault vault =
+        new Vault(storage.safe(), parts.masterKey(), parts.settings().credentialNames(), simulated);
+    World world = new World(storage.catalog(), replays, archive, vault, simulated);
     Watchers watchers = new Watchers();
     logBook =
         new LogBook(
@@ -84,9 +90,9 @@ public final class Engine implements Orrery {
             switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
 
     executions = new LocalExecutions(switchboard, parts, world, planner);
-    LocalUpdates updates =
-        new LocalUpdates(switchboard, replays, archive, planner, blueprints, executions);
+    LocalUpdates updates = new LocalUpdates(switchboard, world, planner, blueprints, executions);
     deployments = new LocalDeployments(switchboard, storage, world, ids, blueprints, updates);
+    secrets = new LocalSecrets(switchboard, storage.safe(), vault, parts.clock());
     activities = new LocalActivities(switchboard, storage, replays, watchers);
   }
 
@@ -171,6 +177,11 @@ public final class Engine implements Orrery {
   @Override
   public Executions executions() {
     return executions;
+  }
+
+  @Override
+  public Secrets secrets() {
+    return secrets;
   }
 
   @Override

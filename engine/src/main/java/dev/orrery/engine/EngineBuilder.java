@@ -4,10 +4,12 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Orrery;
 import dev.orrery.engine.operation.PluginRunner;
+import dev.orrery.engine.vault.KeyFile;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.workflow.Workflow;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
@@ -35,6 +38,7 @@ public final class EngineBuilder implements Orrery.Builder {
   private final List<Plugin> plugins = new ArrayList<>();
   private final List<Workflow> workflows = new ArrayList<>();
   private Config config = ConfigFactory.empty();
+  private Optional<Path> keyFile = Optional.empty();
   private @Nullable Storage storage;
 
   @Override
@@ -46,6 +50,12 @@ public final class EngineBuilder implements Orrery.Builder {
   @Override
   public Orrery.Builder config(Config given) {
     config = given;
+    return this;
+  }
+
+  @Override
+  public Orrery.Builder keyFile(Path file) {
+    keyFile = Optional.of(file);
     return this;
   }
 
@@ -80,6 +90,7 @@ public final class EngineBuilder implements Orrery.Builder {
     Parts parts =
         new Parts(
             store,
+            new KeyFile(keyFile.or(store.safe()::usualKeyFile)),
             settings,
             new Workflows(found(Workflow.class, workflows), byName),
             new PluginRunner(byName, Executors.newCachedThreadPool(named("operation"))),

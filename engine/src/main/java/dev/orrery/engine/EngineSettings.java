@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** The engine's settings. {@code orrery-defaults.conf} says what each means. */
 public record EngineSettings(
@@ -19,6 +21,7 @@ public record EngineSettings(
     Duration failureGrace,
     Duration resendInterval,
     Duration safetyInterval,
+    Pattern credentialNames,
     ImportSettings imports) {
 
   /** The given settings, with the defaults for the rest. */
@@ -44,6 +47,7 @@ public record EngineSettings(
           atLeast(Duration.ZERO, config, "orrery.executions.failure-grace"),
           atLeast(Duration.ofMillis(10), config, "orrery.resend-interval"),
           atLeast(Duration.ofMillis(10), config, "orrery.safety-interval"),
+          pattern(config, "orrery.sensitive-names"),
           imports(config));
     } catch (ConfigException e) {
       throw wrong(e);
@@ -94,6 +98,15 @@ public record EngineSettings(
     return file == null || to.matches("(?i)https?://.*") || new File(to).isAbsolute()
         ? to
         : new File(new File(file).getParentFile(), to).getPath();
+  }
+
+  private static Pattern pattern(Config config, String path) {
+    try {
+      return Pattern.compile(config.getString(path), Pattern.CASE_INSENSITIVE);
+    } catch (PatternSyntaxException e) {
+      throw new ConfigException.BadValue(
+          path, "it is no regular expression: " + e.getDescription(), e);
+    }
   }
 
   private static int atLeast(int least, Config config, String path) {

@@ -1,7 +1,6 @@
 package dev.orrery.engine;
 
 import dev.orrery.api.Accepted;
-import dev.orrery.api.Arguments;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
@@ -86,7 +85,7 @@ final class LocalDeployments implements Deployments {
                 throw Deployment.taken(id);
               }
               BlueprintInfo blueprint = blueprints.require(blueprintId);
-              Topology topology = instantiate(archive.plan(blueprint.plan()), request.inputs());
+              Topology topology = instantiate(archive.plan(blueprint.plan()), request);
               Relabelling labels = firstLabels(request, blueprintId, topology);
               return Optional.of(
                   new Request.Create(
@@ -116,7 +115,7 @@ final class LocalDeployments implements Deployments {
   private Optional<Request> adoption(Compiled compiled, Bundle bundle, DeploymentRequest request) {
     String id = request.id();
     String requestedBy = request.requestedBy();
-    Topology wanted = instantiate(compiled.plan(), request.inputs());
+    Topology wanted = instantiate(compiled.plan(), request);
     Deployment state = replays.deploymentOf(id);
     if (!state.exists()) {
       Relabelling labels = firstLabels(request, id, wanted);
@@ -193,9 +192,13 @@ final class LocalDeployments implements Deployments {
         : Optional.of(new Request.Relabel(change, requestedBy));
   }
 
-  private Topology instantiate(Plan plan, Arguments inputs) {
+  private Topology instantiate(Plan plan, DeploymentRequest request) {
     return LocalBlueprints.accept(
-            BlueprintCompiler.instantiate(plan, inputs.typedBy(plan.inputs()), ids::next))
+            BlueprintCompiler.instantiate(
+                plan,
+                request.inputs().typedBy(plan.inputs()),
+                ids::next,
+                world.vault().of(request.id())))
         .value();
   }
 
@@ -240,7 +243,8 @@ final class LocalDeployments implements Deployments {
 
   @Override
   public CompletionStage<List<NodeInstanceInfo>> instances(String id) {
-    return switchboard.call(() -> read(id, Replay::instancesIn));
+    return switchboard.call(
+        () -> read(id, (replay, layout) -> replay.instancesIn(layout, world.vault()::decrypt)));
   }
 
   @Override

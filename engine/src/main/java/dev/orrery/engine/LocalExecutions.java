@@ -3,6 +3,7 @@ package dev.orrery.engine;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Resumability;
@@ -27,6 +28,7 @@ import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.spi.storage.Catalog;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,12 +81,19 @@ final class LocalExecutions implements Executions {
     Layout layout = archive.layout(replay.deployment().revision().orElseThrow().topology());
     return parts
         .workflows()
-        .resolve(layout.plan(), new Evaluator(layout, world.factsOf(replay)), request);
+        .resolve(
+            layout.plan(),
+            new Evaluator(layout, world.factsOf(replay)),
+            request,
+            world.vault().of(request.deploymentId()));
   }
 
   /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
   CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) {
-    return start(request, replay -> parts.workflows().resolveRegistered(request));
+    return start(
+        request,
+        replay ->
+            parts.workflows().resolveRegistered(request, world.vault().of(request.deploymentId())));
   }
 
   private CompletionStage<ExecutionInfo> start(
@@ -119,6 +128,7 @@ final class LocalExecutions implements Executions {
     if (!state.exists()) {
       throw Deployment.missing(request.deploymentId());
     }
+    world.vault().requireKeyOf(request.deploymentId());
     Order order = order(id, request, resolve.apply(replay));
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
@@ -183,12 +193,21 @@ final class LocalExecutions implements Executions {
   @Override
   public CompletionStage<ExecutionInfo> drive(String id) {
     return switchboard
-        .call(() -> readable(require(id)))
+        .call(() -> unlocked(readable(require(id))))
         .thenCompose(
             execution ->
                 execution.status().hasEnded()
                     ? CompletableFuture.completedStage(execution)
                     : keepDriving(execution.deploymentId(), id).thenCompose(ended -> get(id)));
+  }
+
+  /** Without its key an execution could only fail. One that is being cancelled needs none. */
+  private ExecutionInfo unlocked(ExecutionInfo execution) {
+    if (EnumSet.of(ExecutionStatus.STARTED, ExecutionStatus.QUEUED).contains(execution.status())
+        && !driven.containsKey(execution.id())) {
+      world.vault().requireKeyOf(execution.deploymentId());
+    }
+    return execution;
   }
 
   /** A damaged history would pause the execution for ever, so it is refused here, by name. */
@@ -249,6 +268,7 @@ final class LocalExecutions implements Executions {
     if (state.isOpen(execution.id())) {
       return Optional.empty();
     }
+    world.vault().requireKeyOf(execution.deploymentId());
     return Optional.of(planner.resume(execution, state, replay.view(), reset, requestedBy));
   }
 

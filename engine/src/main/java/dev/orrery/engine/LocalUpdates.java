@@ -19,9 +19,11 @@ import dev.orrery.engine.archive.FileList;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
+import dev.orrery.engine.vault.Vault;
 import dev.orrery.engine.workflow.update.Options;
 import dev.orrery.engine.workflow.update.Previews;
 import dev.orrery.engine.workflow.update.Standing;
@@ -37,6 +39,7 @@ final class LocalUpdates {
   private final Switchboard switchboard;
   private final Replays replays;
   private final Archive archive;
+  private final Vault vault;
   private final Planner planner;
   private final LocalBlueprints blueprints;
   private final LocalExecutions executions;
@@ -53,14 +56,14 @@ final class LocalUpdates {
 
   LocalUpdates(
       Switchboard switchboard,
-      Replays replays,
-      Archive archive,
+      World world,
       Planner planner,
       LocalBlueprints blueprints,
       LocalExecutions executions) {
     this.switchboard = switchboard;
-    this.replays = replays;
-    this.archive = archive;
+    this.replays = world.replays();
+    this.archive = world.archive();
+    this.vault = world.vault();
     this.planner = planner;
     this.blueprints = blueprints;
     this.executions = executions;
@@ -110,7 +113,8 @@ final class LocalUpdates {
         new Standing(
             archive.layout(revision.topology()),
             instance -> view.of(instance).state(),
-            instance -> view.of(instance).systemProperties());
+            instance -> view.of(instance).systemProperties(),
+            vault.of(id));
     Transition transition = Transition.sketch(standing, target.plan(), optionsOf(request, target));
     planner.requireRunnable(id, transition.after(), view, transition.foreseen());
     planner.requireLabels(replay.info(), archive.layout(revision.topology()), transition.after());

@@ -1,6 +1,7 @@
 package dev.orrery.engine;
 
 import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.vault.KeySource;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Storage;
 import java.time.InstantSource;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
  */
 public record Parts(
     Storage storage,
+    KeySource masterKey,
     EngineSettings settings,
     Workflows workflows,
     Runner runner,

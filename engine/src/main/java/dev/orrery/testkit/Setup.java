@@ -102,6 +102,7 @@ final class Setup {
         grace,
         resend,
         given.safetyInterval(),
+        given.credentialNames(),
         given.imports());
   }
 

@@ -24,6 +24,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.SecretInfo;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
@@ -32,8 +33,10 @@ import dev.orrery.spi.storage.Listing.PutExecution;
 import dev.orrery.spi.storage.Listing.RemoveDeployment;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Notice;
+import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.storage.StoredEvent;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -232,6 +235,32 @@ abstract class StorageContract {
     assertThat(catalog.producersOf("web")).containsExactly(proxy);
     actor(KEY).write(event(4, new Listing.RemoveDependencies("web")));
     assertThat(catalog.dependencies()).containsExactly(child);
+  }
+
+  @Test
+  void keysAndSecretsAreKeptAndKeysAreRewrappedAllOrNone() {
+    Safe.Secret secret =
+        new Safe.Secret(new SecretInfo(AWKWARD, true, "ada", Instant.EPOCH, Instant.EPOCH), "x");
+    assertThat(storage.safe().addSecret(secret)).isTrue();
+    assertThat(storage.safe().addSecret(secret)).isFalse();
+    storage.safe().addKey("a", "one");
+    storage.safe().addKey("b", "two");
+    assertThat(storage.safe().addKey("a", "other")).isEqualTo("one");
+
+    assertThatThrownBy(
+            () ->
+                storage
+                    .safe()
+                    .rewrapKeys((id, wrapped) -> wrapped.substring(id.equals("a") ? 1 : 9)))
+        .isInstanceOf(Refusal.class);
+    storage.safe().rewrapKeys((id, wrapped) -> id + wrapped);
+    reopen();
+
+    assertThat(storage.safe().key("a")).contains("aone");
+    assertThat(storage.safe().key("b")).contains("btwo");
+    assertThat(storage.safe().secrets()).containsExactly(secret);
+    assertThat(storage.safe().removeSecret(AWKWARD)).isTrue();
+    assertThat(storage.safe().secret(AWKWARD)).isEmpty();
   }
 
   @Test

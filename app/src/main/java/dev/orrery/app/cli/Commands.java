@@ -12,6 +12,7 @@ import dev.orrery.app.cli.execution.ExecutionCommands;
 import dev.orrery.app.cli.execution.Install;
 import dev.orrery.app.cli.execution.Resume;
 import dev.orrery.app.cli.execution.Uninstall;
+import dev.orrery.app.cli.secret.SecretCommands;
 import dev.orrery.app.cli.session.GlobalOptions;
 import dev.orrery.app.cli.simulation.Simulate;
 import java.util.List;
@@ -34,6 +35,7 @@ final class Commands {
           Map.entry("executions", ExecutionCommands.class),
           Map.entry("node-instances", InstanceCommands.class),
           Map.entry("events", EventCommands.class),
+          Map.entry("secrets", SecretCommands.class),
           Map.entry("audit", AuditCommands.class));
 
   private Commands() {}

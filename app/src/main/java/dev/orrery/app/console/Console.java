@@ -1,5 +1,6 @@
 package dev.orrery.app.console;
 
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.io.PrintWriter;
@@ -31,9 +32,9 @@ public final class Console {
     out.print(Printable.lines(text) + "\n");
   }
 
-  /** Prints a result for programs, on one line. */
+  /** Prints a result for programs, on one line. What is still marked as sensitive is masked. */
   public void json(Value value) {
-    jsonPart(ValueJson.write(value) + "\n");
+    jsonPart(ValueJson.write(Sensitives.mask(value)) + "\n");
   }
 
   /** Prints a piece of JSON, for a result that is too long to hold. */

@@ -10,6 +10,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.SecretInfo;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.value.Value;
@@ -95,6 +96,16 @@ public final class Views {
         .text("type", target.type())
         .text("target_name", target.targetNodeId())
         .text("target_id", target.targetId())
+        .build();
+  }
+
+  public static Value.Dict of(SecretInfo secret) {
+    return new Fields()
+        .text("key", secret.key())
+        .value("is_hidden_value", Value.of(secret.hidden()))
+        .time("created_at", secret.createdAt())
+        .time("updated_at", secret.updatedAt())
+        .text("created_by", secret.createdBy())
         .build();
   }
 

@@ -107,7 +107,14 @@ public final class BlueprintCompiler {
    */
   public static Compilation<Topology> instantiate(
       Plan plan, Value.Dict inputs, UnaryOperator<String> newInstanceId) {
+    return instantiate(plan, inputs, newInstanceId, Secrecy.NONE);
+  }
+
+  /** The same, with sensitive inputs and all that is computed from them encrypted. */
+  public static Compilation<Topology> instantiate(
+      Plan plan, Value.Dict inputs, UnaryOperator<String> newInstanceId, Secrecy secrecy) {
     Report report = new Report();
-    return report.finish(Instantiation.run(plan, inputs, Existing.NOTHING, newInstanceId, report));
+    return report.finish(
+        Instantiation.run(plan, inputs, Existing.NOTHING, newInstanceId, secrecy, report));
   }
 }

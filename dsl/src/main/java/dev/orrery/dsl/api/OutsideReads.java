@@ -3,14 +3,17 @@ package dev.orrery.dsl.api;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.Calls;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /** What a plan's functions will ask of the world, as far as that is known before they run. */
 public final class OutsideReads {
@@ -43,6 +46,31 @@ public final class OutsideReads {
       case GET_CAPABILITY -> call.argument().asList().flatMap(all -> all.stream().findFirst());
       case GET_ENVIRONMENT_CAPABILITY -> Optional.of(ENVIRONMENT);
       default -> Optional.empty();
+    };
+  }
+
+  /** The secrets that it reads by a literal name. */
+  public static SortedSet<String> secretsIn(Plan plan) {
+    SortedSet<String> names = new TreeSet<>();
+    Calls.in(plan, secretNames(names));
+    return names;
+  }
+
+  public static SortedSet<String> secretsIn(Collection<Expression> expressions) {
+    SortedSet<String> names = new TreeSet<>();
+    expressions.forEach(each -> Calls.in(each, secretNames(names)));
+    return names;
+  }
+
+  private static Consumer<Expression.Call> secretNames(Set<String> found) {
+    return call -> {
+      Expression first =
+          call.argument().asList().flatMap(all -> all.stream().findFirst()).orElse(call.argument());
+      if (call.function() == Intrinsic.GET_SECRET
+          && first instanceof Expression.Literal literal
+          && !Sensitives.isIn(literal.value())) {
+        found.add(literal.value().display());
+      }
     };
   }
 }

@@ -14,11 +14,15 @@ public final class Parameters {
 
   /**
    * The given values, checked and completed with defaults, in the order of their declarations. An
-   * optional parameter with neither a value nor a default is null.
+   * optional parameter with neither a value nor a default is null. What is sensitive is encrypted.
    */
-  public static Compilation<Value.Dict> bind(Map<String, Parameter> declared, Value.Dict given) {
+  public static Compilation<Value.Dict> bind(
+      Map<String, Parameter> declared, Value.Dict given, Secrecy secrecy) {
     Report report = new Report();
     return report.finish(
-        Optional.of(Expression.asWritten(Binding.parameters(declared, given, report))));
+        Optional.of(
+            (Value.Dict)
+                secrecy.encrypt(
+                    Expression.asWritten(Binding.parameters(declared, given, secrecy, report)))));
   }
 }

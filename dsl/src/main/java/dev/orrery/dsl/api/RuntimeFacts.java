@@ -24,6 +24,11 @@ public interface RuntimeFacts {
     return Optional.empty();
   }
 
+  /** As {@link Secrecy#decrypt}. Without a key, what is encrypted stays so. */
+  default Value decrypt(Value value) {
+    return value;
+  }
+
   /** The text of a secret. */
   default Value secret(String name) {
     throw unavailable("secrets");

@@ -44,12 +44,16 @@ public final class Topologies {
    * @param inputs all that are given, as for {@link BlueprintCompiler#instantiate}
    */
   public static Compilation<TopologyChange> carryOver(
-      Layout current, Plan plan, Value.Dict inputs, UnaryOperator<String> newInstanceId) {
+      Layout current,
+      Plan plan,
+      Value.Dict inputs,
+      UnaryOperator<String> newInstanceId,
+      Secrecy secrecy) {
     Report report = new Report();
     return change(
         current,
         report.finish(
-            Instantiation.run(plan, inputs, Existing.in(current), newInstanceId, report)));
+            Instantiation.run(plan, inputs, Existing.in(current), newInstanceId, secrecy, report)));
   }
 
   /**

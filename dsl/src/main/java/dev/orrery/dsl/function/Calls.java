@@ -13,7 +13,8 @@ public final class Calls {
     var unused = Sites.rewrite(plan, (expression, site) -> in(expression, reader));
   }
 
-  private static Expression in(Expression expression, Consumer<Expression.Call> reader) {
+  /** The same, for one expression, which it returns. */
+  public static Expression in(Expression expression, Consumer<Expression.Call> reader) {
     var unused =
         Sites.replaceCalls(
             expression,

@@ -38,7 +38,7 @@ public final class Evaluation {
   }
 
   public Value valueOf(Expression expression) {
-    return Sites.replaceCalls(expression, this::resultOf).asWritten();
+    return facts.decrypt(Sites.replaceCalls(expression, this::resultOf).asWritten());
   }
 
   private Expression resultOf(Expression.Call call) {
@@ -50,7 +50,7 @@ public final class Evaluation {
     }
     try {
       Expression argument = Expression.of(within(scope).valueOf(call.argument()));
-      Arguments.check(call.function(), argument);
+      Arguments.check(call.function(), Literals.forChecking(argument));
       return Expression.of(apply(call.function(), argument));
     } catch (EvaluationException e) {
       throw depth > 0
@@ -61,7 +61,7 @@ public final class Evaluation {
   }
 
   private Value apply(Intrinsic function, Expression argument) {
-    List<Value> arguments = Arguments.values(argument);
+    List<Value> arguments = Arguments.values(Literals.revealed(argument));
     return switch (function) {
       case CONCAT, MERGE, STRING_FIND, STRING_REPLACE, STRING_SPLIT, STRING_LOWER, STRING_UPPER ->
           PureFunctions.apply(function, argument).asWritten();

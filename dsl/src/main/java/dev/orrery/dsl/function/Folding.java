@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Extent;
@@ -74,19 +75,26 @@ public final class Folding implements Sites.Rewrite {
     return Sites.replaceCalls(expression, call -> drive(new Task(call, site)).orElse(call));
   }
 
+  /** A count shows in the number of instances, so it cannot be kept from view. */
+  @Override
+  public Expression applyToCount(Expression expression, Site site) {
+    return Literals.revealed(apply(expression, site));
+  }
+
   @Override
   public Expression applyTyped(Expression expression, Site site, String type) {
     Expression folded = apply(expression, site);
     if (expression instanceof Expression.Call call
         && call.function() == Intrinsic.GET_INPUT
-        && !Primitives.fits(type, folded)) {
+        && Sensitives.encryptedIn(folded.asWritten()).isEmpty()
+        && !Primitives.fits(type, Literals.revealed(folded))) {
       fail(
           new Task(call, site),
           "wrong-type",
           "the input '"
               + Arguments.dotted(call.argument())
               + "' "
-              + Primitives.mismatch(type, folded)
+              + Primitives.mismatch(type, Literals.revealed(folded))
               + ", for the operation that takes it");
     }
     return folded;
@@ -148,7 +156,7 @@ public final class Folding implements Sites.Rewrite {
   }
 
   private Expression resultOf(Intrinsic function, Expression argument, Site site) {
-    Arguments.check(function, argument);
+    Arguments.check(function, Literals.forChecking(argument));
     if (function.needsRuntime()) {
       return new Expression.Call(function, argument);
     }
@@ -158,7 +166,7 @@ public final class Folding implements Sites.Rewrite {
     if (!(argument instanceof Expression.Literal)) {
       throw new EvaluationException("its arguments cannot wait until run time");
     }
-    List<Value> arguments = Arguments.values(argument);
+    List<Value> arguments = Arguments.values(Literals.revealed(argument));
     return function == Intrinsic.GET_INPUT ? input(arguments, site) : property(arguments, site);
   }
 

@@ -3,6 +3,7 @@ package dev.orrery.dsl.function;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.math.BigInteger;
@@ -47,12 +48,14 @@ record OutsideFunctions(RuntimeFacts facts) {
     }
     Value parsed;
     try {
-      parsed = ValueJson.parse(secret.display());
+      parsed = ValueJson.parse(Sensitives.reveal(secret).display());
     } catch (IllegalArgumentException e) {
       // The parser's own message would quote the secret.
       throw new EvaluationException("the secret '" + name + "' is not JSON");
     }
-    return Walk.into(parsed, path).orElseThrow("the secret '" + name + "'").asWritten();
+    return Walk.into(Sensitives.isIn(secret) ? Sensitives.mark(parsed) : parsed, path)
+        .orElseThrow("the secret '" + name + "'")
+        .asWritten();
   }
 
   private Value capability(String deploymentId, Value name, List<Value> path) {

@@ -3,6 +3,7 @@ package dev.orrery.dsl.function;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -27,9 +28,23 @@ final class PureFunctions {
       Arguments.of(argument).forEach(each -> merged.putAll(each.asDict().orElseThrow()));
       return Expression.dict(merged);
     }
-    return argument instanceof Expression.Literal
-        ? Expression.of(onText(function, Arguments.values(argument)))
+    return argument instanceof Expression.Literal literal
+        ? Expression.of(keepingMarks(function, literal.value()))
         : new Expression.Call(function, argument);
+  }
+
+  /**
+   * What is computed from a sensitive value is sensitive; from one that is still encrypted,
+   * unknown.
+   */
+  private static Value keepingMarks(Intrinsic function, Value argument) {
+    return Sensitives.encryptedIn(argument)
+        .orElseGet(
+            () -> {
+              Value result =
+                  onText(function, Arguments.values(Expression.of(Sensitives.reveal(argument))));
+              return Sensitives.isIn(argument) ? Sensitives.mark(result) : result;
+            });
   }
 
   private static Value onText(Intrinsic function, List<Value> arguments) {

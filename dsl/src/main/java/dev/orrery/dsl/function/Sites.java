@@ -25,6 +25,11 @@ final class Sites {
   interface Rewrite {
     Expression apply(Expression expression, Site site);
 
+    /** The same, for a number of instances. */
+    default Expression applyToCount(Expression expression, Site site) {
+      return apply(expression, site);
+    }
+
     /** The same, for an operation's input with a declared type. */
     default Expression applyTyped(Expression expression, Site site, String type) {
       return apply(expression, site);
@@ -119,9 +124,9 @@ final class Sites {
 
   private Scaling scaling(Scaling scaling, Site site) {
     return new Scaling(
-        rewrite.apply(scaling.defaultInstances(), site),
-        rewrite.apply(scaling.minInstances(), site),
-        rewrite.apply(scaling.maxInstances(), site));
+        rewrite.applyToCount(scaling.defaultInstances(), site),
+        rewrite.applyToCount(scaling.minInstances(), site),
+        rewrite.applyToCount(scaling.maxInstances(), site));
   }
 
   private Map<String, Output> outputs(String section, Map<String, Output> outputs) {

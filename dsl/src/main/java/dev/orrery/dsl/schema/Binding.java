@@ -1,10 +1,12 @@
 package dev.orrery.dsl.schema;
 
 import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Spelling;
@@ -23,30 +25,37 @@ public final class Binding {
   private final String noun;
   private final boolean nullIsADefault;
   private final Function<String, Optional<Span>> positions;
+  private final Secrecy secrecy;
   private final Report report;
 
   private Binding(
       String noun,
       boolean nullIsADefault,
       Function<String, Optional<Span>> positions,
+      Secrecy secrecy,
       Report report) {
+    this.secrecy = secrecy;
     this.noun = noun;
     this.nullIsADefault = nullIsADefault;
     this.positions = positions;
     this.report = report;
   }
 
-  public static Map<String, Expression> inputs(Plan plan, Value.Dict given, Report report) {
-    return new Binding("input", false, name -> plan.origins().of("inputs", name), report)
+  public static Map<String, Expression> inputs(
+      Plan plan, Value.Dict given, Secrecy secrecy, Report report) {
+    return new Binding("input", false, name -> plan.origins().of("inputs", name), secrecy, report)
         .bind(plan.inputs(), given);
   }
 
   public static Map<String, Expression> parameters(
-      Map<String, Parameter> declared, Value.Dict given, Report report) {
-    return new Binding("parameter", true, name -> Optional.empty(), report).bind(declared, given);
+      Map<String, Parameter> declared, Value.Dict given, Secrecy secrecy, Report report) {
+    return new Binding("parameter", true, name -> Optional.empty(), secrecy, report)
+        .bind(declared, given);
   }
 
-  private Map<String, Expression> bind(Map<String, Parameter> declared, Value.Dict given) {
+  private Map<String, Expression> bind(Map<String, Parameter> declared, Value.Dict stored) {
+    Value.Dict marked = (Value.Dict) secrecy.decrypt(stored);
+    Value.Dict given = Sensitives.reveal(marked);
     Set<String> misspelt = new HashSet<>();
     for (String name : given.entries().keySet()) {
       if (!declared.containsKey(name)) {
@@ -72,10 +81,11 @@ public final class Binding {
                 Diagnostic.error("too-large", "the " + noun + " '" + name + "' has " + Extent.LIMIT)
                     .at(positions.apply(name)));
           } else if (value.isPresent()) {
-            bound.put(
-                name,
+            Expression checked =
                 checked(
-                    name, parameter, given.get(name).map(Expression::parse).orElse(value.get())));
+                    name, parameter, given.get(name).map(Expression::parse).orElse(value.get()));
+            bound.put(
+                name, new Marking(secrecy).of(name, parameter.hidden(), checked, marked.get(name)));
           } else if (!parameter.required()) {
             bound.put(name, Expression.of(Value.none()));
           } else if (!misspelt.contains(name)) {
@@ -111,6 +121,9 @@ public final class Binding {
     if (isNull(value)
         && (!parameter.required() || fallback(parameter).filter(Binding::isNull).isPresent())) {
       return value;
+    }
+    if (Sensitives.encryptedIn(value.asWritten()).isPresent()) {
+      return value; // A rehearsal has no key, and the value was checked when it was stored.
     }
     String owner = "the " + noun + " '" + name + "'";
     List<Diagnostic> problems = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.orrery.dsl.topology;
 
 import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Origins;
@@ -8,8 +9,10 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Resize;
 import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.Folding;
+import dev.orrery.dsl.function.Literals;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.schema.Binding;
@@ -28,15 +31,18 @@ public final class Instantiation {
       Value.Dict given,
       Existing existing,
       UnaryOperator<String> newId,
+      Secrecy secrecy,
       Report report) {
-    Map<String, Expression> inputs = Binding.inputs(parsed, given, report);
+    Map<String, Expression> inputs = Binding.inputs(parsed, given, secrecy, report);
     if (report.failed()) {
       return Optional.empty();
     }
-    Plan plan = Folding.run(parsed, inputs, report);
+    Plan folded = Folding.run(parsed, inputs, report);
     if (report.failed()) {
       return Optional.empty();
     }
+    Value.Dict bound = Expression.asWritten(inputs);
+    Plan plan = Sensitives.isIn(bound) ? Literals.map(folded, secrecy::encrypt) : folded;
     Containment.Counts counts =
         existing.topology().map(Instantiation::carried).orElse(Containment.Counts.DECLARED);
     Containment containment = Containment.of(plan, counts, parsed.origins(), report);
@@ -46,7 +52,7 @@ public final class Instantiation {
     }
     return Optional.of(
         new Expansion(plan, containment, connections, existing, unit -> Resize.to(unit.count()))
-            .run(Expression.asWritten(inputs), newId));
+            .run((Value.Dict) secrecy.encrypt(bound), newId));
   }
 
   public static Optional<Topology> resize(

@@ -160,9 +160,9 @@ class InputsTest {
     declared.put("force", Parameter.of("boolean", Value.of(false)));
     declared.put("only", Parameter.of("list", Value.none()));
 
-    assertThat(Parameters.bind(declared, dict("name: web")).result())
+    assertThat(Parameters.bind(declared, dict("name: web"), Secrecy.NONE).result())
         .contains(dict("{name: web, force: false, only: ~}"));
-    assertThat(messages(Parameters.bind(declared, dict("{force: 1, speed: 2}"))))
+    assertThat(messages(Parameters.bind(declared, dict("{force: 1, speed: 2}"), Secrecy.NONE)))
         .containsExactly(
             "no parameter is named 'speed'",
             "the parameter 'name' needs a value",

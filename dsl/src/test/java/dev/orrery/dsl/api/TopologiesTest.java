@@ -55,7 +55,8 @@ class TopologiesTest {
   }
 
   private TopologyChange update(String... parts) {
-    return take(Topologies.carryOver(current, plan(parts), Value.Dict.EMPTY, this::newId));
+    return take(
+        Topologies.carryOver(current, plan(parts), Value.Dict.EMPTY, this::newId, Secrecy.NONE));
   }
 
   private static List<String> ids(List<NodeInstance> instances) {

@@ -6,8 +6,6 @@ import java.util.List;
 /**
  * What an update will do, as far as that is known before anything runs.
  *
- * @param hiddenInputs the inputs that either blueprint keeps from view. Their values are not masked
- *     here, and may stand in any step.
  * @param steps how the plan changes
  * @param instances those that anything is done with, the removed ones last
  * @param notes what else a person should know, a sentence each
@@ -18,7 +16,6 @@ public record UpdatePreview(
     String newBlueprintId,
     Value.Dict oldInputs,
     Value.Dict newInputs,
-    List<String> hiddenInputs,
     List<PlanChange> steps,
     List<FileChange> files,
     List<InstanceChange> instances,
@@ -26,7 +23,6 @@ public record UpdatePreview(
     List<String> notes) {
 
   public UpdatePreview {
-    hiddenInputs = List.copyOf(hiddenInputs);
     steps = List.copyOf(steps);
     files = List.copyOf(files);
     instances = List.copyOf(instances);

@@ -61,7 +61,8 @@ public record Neighbours(
               all.workflows.resolve(
                   call.site().layout().plan(),
                   call.evaluator(),
-                  ExecutionRequest.of(call.deploymentId(), workflow, caller().name())));
+                  ExecutionRequest.of(call.deploymentId(), workflow, caller().name()),
+                  call.stage().secrecy()));
       OperationRef operation = call.site().ref();
       List<String> holders =
           Stream.concat(Stream.of(operation.runnerId()), operation.otherEndId().stream()).toList();
@@ -96,7 +97,8 @@ public record Neighbours(
         return wanted;
       }
       String id = wanted.producerId();
-      Producers.Reading reading = all.producers.read(id).orElseThrow(() -> Deployment.missing(id));
+      Producers.Reading reading =
+          all.producers.read(id, call.deploymentId()).orElseThrow(() -> Deployment.missing(id));
       return wanted.given(wanted.mirrors().stream().map(reading::valueOf).toList(), reading.seal());
     }
 

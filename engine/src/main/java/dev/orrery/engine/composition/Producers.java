@@ -2,6 +2,7 @@ package dev.orrery.engine.composition;
 
 import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
@@ -19,15 +20,20 @@ import java.util.Optional;
 public record Producers(World world) {
   /** A producer's values at one moment. */
   record Reading(
-      Replay replay, Layout layout, RuntimeFacts facts, Map<Mirror.Section, Value.Dict> read) {
+      Replay replay,
+      Layout layout,
+      RuntimeFacts facts,
+      Secrecy consumers,
+      Map<Mirror.Section, Value.Dict> read) {
     Optional<Digest> seal() {
       return replay.deployment().chain().seal();
     }
 
-    /** A value that the producer lacks is null. */
+    /** A value that the producer lacks is null. What is sensitive has the consumer's key. */
     Value valueOf(Mirror mirror) {
       Value.Dict all = read.computeIfAbsent(mirror.section(), this::evaluate);
-      return mirror.name().map(name -> all.get(name).orElse(Value.none())).orElse(all);
+      return consumers.encrypt(
+          mirror.name().map(name -> all.get(name).orElse(Value.none())).orElse(all));
     }
 
     private Value.Dict evaluate(Mirror.Section section) {
@@ -46,7 +52,7 @@ public record Producers(World world) {
         new Cursor(id, state.chain().seal()));
   }
 
-  Optional<Reading> read(String id) {
+  Optional<Reading> read(String id, String consumerId) {
     Replay replay = world.replays().of(id);
     return replay
         .deployment()
@@ -58,6 +64,7 @@ public record Producers(World world) {
                     replay,
                     world.archive().layout(revision.topology()),
                     world.factsOf(replay),
+                    world.vault().of(consumerId),
                     new EnumMap<>(Mirror.Section.class)));
   }
 }

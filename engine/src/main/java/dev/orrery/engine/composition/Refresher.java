@@ -84,7 +84,7 @@ public record Refresher(
     }
     Replay consumer = producers.world().replays().of(dependency.consumerId());
     return producers
-        .read(producerId)
+        .read(producerId, dependency.consumerId())
         .filter(reading -> Producers.neighbour(producerId, reading.replay().deployment()).isReady())
         .filter(any -> consumer.deployment().busy().isEmpty())
         .map(reading -> Renewal.of(consumer, producerId, reading))

@@ -2,6 +2,7 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Conclusion;
@@ -244,6 +245,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         depot.blocking(),
         () -> {
           Schedule schedule = archive.schedule(scheduleDigest);
+          Layout layout = archive.layout(revision.topology());
           Stage stage =
               new Stage(
                   deploymentId,
@@ -251,9 +253,11 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                   order.executionId(),
                   order.workflowId(),
                   order.retries(),
-                  archive.layout(revision.topology()),
+                  layout,
                   path -> archive.file(revision.files(), path),
                   instances -> depot.world().factsOf(deploymentId, instances),
+                  depot.world().vault().of(deploymentId),
+                  depot.world().sensitiveValuesOf(layout),
                   depot.neighbours());
           return new Phase(index, schedule, stage, new Frontier(schedule));
         });

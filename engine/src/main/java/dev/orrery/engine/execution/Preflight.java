@@ -4,10 +4,14 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.spi.workflow.Schedule;
@@ -17,11 +21,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Finds what would stop a schedule halfway, before any of it runs. */
 final class Preflight {
   private final Layout layout;
+  private final World world;
   private final Runner runner;
+  private final Set<String> secrets = new TreeSet<>();
+  private final Set<String> nodesRead = new HashSet<>();
   private final Evaluator evaluator;
   private final Set<Kind> checked = new HashSet<>();
 
@@ -29,7 +37,8 @@ final class Preflight {
   private record Kind(
       String nodeId, String operation, Optional<Integer> relationship, Optional<Side> side) {}
 
-  Preflight(Layout layout, RuntimeFacts facts, Runner runner) {
+  Preflight(Layout layout, RuntimeFacts facts, World world, Runner runner) {
+    this.world = world;
     this.layout = layout;
     this.runner = runner;
     this.evaluator = new Evaluator(layout, facts);
@@ -47,6 +56,22 @@ final class Preflight {
     }
     for (Segment segment : schedule.segments()) {
       segment.instanceId().map(layout::instance).ifPresent(owner -> check(owner, segment.steps()));
+    }
+    secrets.removeIf(name -> world.simulated() || world.vault().secret(name).isPresent());
+    if (!secrets.isEmpty()) {
+      throw new Refusal(
+          Refusal.Reason.NOT_FOUND,
+          "these secrets are needed, and do not exist: " + String.join(", ", secrets));
+    }
+  }
+
+  /** A plugin that reads one of a node's properties has all of them evaluated. */
+  private void noteSecretsOf(Site site) {
+    secrets.addAll(OutsideReads.secretsIn(site.mapping().inputs().values()));
+    secrets.addAll(OutsideReads.secretsIn(List.of(Expression.parse(site.step().inputs()))));
+    Node node = layout.nodeOf(layout.instance(site.ref().runnerId()));
+    if (nodesRead.add(node.id())) {
+      secrets.addAll(OutsideReads.secretsIn(node.properties().values()));
     }
   }
 
@@ -70,6 +95,7 @@ final class Preflight {
   }
 
   private void check(Site site, String nodeId) {
+    noteSecretsOf(site);
     Optional<String> refusal;
     try {
       refusal = runner.refusal(site, evaluator);

@@ -5,6 +5,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -127,6 +128,11 @@ record Situation(
   }
 
   @Override
+  public Secrecy secrecy() {
+    return shelves.world().vault().of(deploymentId());
+  }
+
+  @Override
   public String newInstanceId(String name) {
     return shelves.ids().next(name);
   }
@@ -172,7 +178,7 @@ record Situation(
 
   @Override
   public void requireRunnable(Layout layout, Schedule schedule) {
-    new Preflight(layout, facts(), runner).check(schedule);
+    new Preflight(layout, facts(), shelves.world(), runner).check(schedule);
   }
 
   @Override

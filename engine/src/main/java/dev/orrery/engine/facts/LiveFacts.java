@@ -10,6 +10,7 @@ import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.replay.Replay;
 import java.util.List;
@@ -57,6 +58,7 @@ final class LiveFacts extends JournaledFacts {
       case GET_CAPABILITY -> exists(first);
       case GET_ENVIRONMENT_CAPABILITY ->
           label(Label.PARENT).stream().limit(1).anyMatch(this::exists);
+      case GET_SECRET -> world.vault().secret(first).isPresent();
       case GET_LABEL -> !label(first).isEmpty();
       case GET_SYS, GET_CONSUMERS -> true;
       default -> false;
@@ -69,7 +71,16 @@ final class LiveFacts extends JournaledFacts {
 
   @Override
   public Value secret(String name) {
-    throw new EvaluationException("there is no secret '%s'".formatted(name));
+    return world
+        .vault()
+        .secret(name)
+        .map(text -> Sensitives.mark(Value.of(text)))
+        .orElseThrow(() -> new EvaluationException("there is no secret '%s'".formatted(name)));
+  }
+
+  @Override
+  public Value decrypt(Value value) {
+    return world.vault().decrypt(value);
   }
 
   @Override

@@ -1,16 +1,25 @@
 package dev.orrery.engine.facts;
 
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.replay.SnapshotShelf;
+import dev.orrery.engine.vault.KeySource;
+import dev.orrery.engine.vault.Vault;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Storage;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The one way from a deployment's functions to what lies outside its topology. Nothing is read
@@ -18,13 +27,18 @@ import java.util.function.Supplier;
  *
  * @param simulated whether what the store lacks reads as its own name, in place of an error
  */
-public record World(Catalog catalog, Replays replays, Archive archive, boolean simulated) {
+public record World(
+    Catalog catalog, Replays replays, Archive archive, Vault vault, boolean simulated) {
   /** What a simulation has left in its store. Reading it stores nothing. */
   public static World ofSimulated(Storage storage) {
     Archive archive = new Archive(storage.blobs());
     SnapshotShelf shelf = new SnapshotShelf(storage.snapshots(), Runnable::run, Integer.MAX_VALUE);
     return new World(
-        storage.catalog(), new Replays(storage.history(), archive, shelf), archive, true);
+        storage.catalog(),
+        new Replays(storage.history(), archive, shelf),
+        archive,
+        new Vault(storage.safe(), KeySource.FIXED, Pattern.compile("(?!)"), true),
+        true);
   }
 
   /**
@@ -36,6 +50,29 @@ public record World(Catalog catalog, Replays replays, Archive archive, boolean s
     return factsOf(
         () -> catalog.deployment(deploymentId).orElseThrow(() -> Deployment.missing(deploymentId)),
         instances);
+  }
+
+  /**
+   * The deployment's sensitive inputs and the secrets that it names, which a script may come upon
+   * without asking.
+   */
+  public Value sensitiveValuesOf(Layout layout) {
+    Stream<Value> secrets =
+        OutsideReads.secretsIn(layout.plan()).stream()
+            .flatMap(name -> vault.secret(name).stream())
+            .map(text -> Sensitives.mark(Value.of(text)));
+    Stream<Value> inputs =
+        layout.topology().inputs().entries().values().stream()
+            .filter(Sensitives::isIn)
+            .map(vault::decrypt);
+    try {
+      return new Value.Items(Stream.concat(secrets, inputs).toList());
+    } catch (Refusal e) {
+      if (e.reason() == Refusal.Reason.UNAVAILABLE) {
+        throw e;
+      }
+      return Value.none(); // An operation that reads one of them fails, and says why.
+    }
   }
 
   public RuntimeFacts factsOf(Replay replay) {

@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;
+import dev.orrery.engine.vault.Exposure;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
@@ -40,6 +41,7 @@ public final class Call implements Invocation {
   private final Stage stage;
   private final Site site;
   private final Standing standing;
+  private final Exposure exposure;
   private final Workspace workspace;
   private final AttemptLog log;
   private final BiConsumer<Writes, Consumer<Boolean>> store;
@@ -62,7 +64,8 @@ public final class Call implements Invocation {
     this.stage = stage;
     this.site = site;
     this.standing = standing;
-    this.workspace = new Workspace(site, properties, stage.outside());
+    this.exposure = new Exposure(stage.secrecy());
+    this.workspace = new Workspace(site, properties, stage.outside(), exposure);
     this.log = new AttemptLog(logBook, stage, site.ref());
     this.store = store;
   }
@@ -99,17 +102,33 @@ public final class Call implements Invocation {
   public void evaluateInputs() {
     Map<String, Expression> all = new LinkedHashMap<>(site.mapping().inputs());
     site.step().inputs().entries().forEach((name, value) -> all.put(name, Expression.parse(value)));
-    inputs = evaluator().evaluate(all, site.scope());
+    var unused = exposure.reveal(stage.sensitiveValues());
+    inputs = exposure.reveal(evaluator().evaluate(all, site.scope()));
+  }
+
+  /** The plugin's outcome as it may be stored. For a success this may block. */
+  public Outcome concealed(Outcome outcome) {
+    if (outcome instanceof Outcome.Done done) {
+      return Draft.isTooDeep(done.result())
+          ? Outcome.aborted("its result is nested too deeply to be stored")
+          : Outcome.done(exposure.conceal(done.result()));
+    }
+    if (outcome instanceof Outcome.Failed failed) {
+      return new Outcome.Failed(exposure.mask(failed.message()), failed.retryAfter());
+    }
+    if (outcome instanceof Outcome.Retry retry) {
+      return new Outcome.Retry(exposure.mask(retry.message()), retry.retryAfter());
+    }
+    if (outcome instanceof Outcome.Await await) {
+      return new Outcome.Await(exposure.mask(await.message()), await.atMost(), await.cursor());
+    }
+    return Outcome.aborted(exposure.mask(((Outcome.Aborted) outcome).message()));
   }
 
   /** Ends the attempt, and says what it did. */
   public Report finish(Outcome outcome) {
     log.close();
-    Outcome storable =
-        outcome instanceof Outcome.Done done && Draft.isTooDeep(done.result())
-            ? Outcome.aborted("its result is nested too deeply to be stored")
-            : outcome;
-    return new Report(storable, workspace.writesTo(site.ref().runnerId()), otherWrites());
+    return new Report(outcome, workspace.writesTo(site.ref().runnerId()), otherWrites());
   }
 
   private Writes otherWrites() {
@@ -236,6 +255,11 @@ public final class Call implements Invocation {
 
   @Override
   public void log(LogLevel level, String message) {
-    log.add(level, message);
+    log.add(level, exposure.mask(message));
+  }
+
+  @Override
+  public Value marked(Value value) {
+    return exposure.mark(value);
   }
 }

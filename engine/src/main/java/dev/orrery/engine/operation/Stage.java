@@ -1,7 +1,9 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Neighbourhood;
 import java.util.Optional;
 import java.util.function.Function;
@@ -12,6 +14,7 @@ import java.util.function.UnaryOperator;
  *
  * @param files the blueprint's files, by path
  * @param outside adds all other facts to those about runtime properties
+ * @param sensitiveValues what to mask even where an attempt has not read it
  */
 public record Stage(
     String deploymentId,
@@ -22,4 +25,6 @@ public record Stage(
     Layout layout,
     Function<String, Optional<byte[]>> files,
     UnaryOperator<RuntimeFacts> outside,
+    Secrecy secrecy,
+    Value sensitiveValues,
     Function<Call, Neighbourhood> neighbours) {}

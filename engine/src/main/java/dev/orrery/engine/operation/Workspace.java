@@ -12,6 +12,7 @@ import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;
+import dev.orrery.engine.vault.Exposure;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.RelationshipHandle;
 import dev.orrery.spi.plugin.RuntimeProperties;
@@ -27,12 +28,17 @@ import java.util.function.UnaryOperator;
 final class Workspace {
   private final Site site;
   private final Layout layout;
+  private final Exposure exposure;
   private final UnaryOperator<RuntimeFacts> outside;
   private final Function<String, Value.Dict> properties;
   private final Map<String, Draft> drafts = new ConcurrentHashMap<>();
 
   Workspace(
-      Site site, Function<String, Value.Dict> properties, UnaryOperator<RuntimeFacts> outside) {
+      Site site,
+      Function<String, Value.Dict> properties,
+      UnaryOperator<RuntimeFacts> outside,
+      Exposure exposure) {
+    this.exposure = exposure;
     this.site = site;
     this.outside = outside;
     this.layout = site.layout();
@@ -106,12 +112,12 @@ final class Workspace {
 
     @Override
     public Value.Dict properties() {
-      return evaluator().evaluate(node.properties(), Scope.node(id()));
+      return exposure.reveal(evaluator().evaluate(node.properties(), Scope.node(id())));
     }
 
     @Override
     public RuntimeProperties runtimeProperties() {
-      return draftOf(id());
+      return new GuardedProperties(draftOf(id()), exposure);
     }
 
     @Override
@@ -150,8 +156,8 @@ final class Workspace {
 
     @Override
     public Value.Dict properties() {
-      return evaluator()
-          .evaluate(relationship.properties(), Scope.relationship(sourceId, targetId));
+      return exposure.reveal(
+          evaluator().evaluate(relationship.properties(), Scope.relationship(sourceId, targetId)));
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
  * A deployment and its instances, folded from their events with the actors' own {@code evolve}. It
@@ -92,6 +93,11 @@ public final class Replay {
 
   /** The layout's instances, with their states. */
   public List<NodeInstanceInfo> instancesIn(Layout layout) {
+    return instancesIn(layout, UnaryOperator.identity());
+  }
+
+  /** The same, with their runtime properties decrypted by this function. */
+  public List<NodeInstanceInfo> instancesIn(Layout layout, UnaryOperator<Value> decrypt) {
     String deploymentId = deployment.info().orElseThrow().id();
     return layout.topology().instances().stream()
         .map(
@@ -103,7 +109,7 @@ public final class Replay {
                     each.index(),
                     each.hostId(),
                     instance(each.id()).state(),
-                    instance(each.id()).properties(),
+                    (Value.Dict) decrypt.apply(instance(each.id()).properties()),
                     instance(each.id()).systemProperties(),
                     each.links().stream().map(link -> target(layout, each, link)).toList(),
                     versionOf(each.id())))

@@ -11,6 +11,7 @@ import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.storage.StoredEvent;
@@ -42,6 +43,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final Map<Digest, byte[]> blobs = new HashMap<>();
   private final List<LogLine> logLines = new ArrayList<>();
   private final MemorySnapshots snapshots = new MemorySnapshots();
+  private final MemorySafe safe = new MemorySafe();
   private final MemoryCatalog catalog = new MemoryCatalog();
   private final Map<String, Replay> restored = new HashMap<>();
   private final Function<Digest, Optional<byte[]>> elsewhere;
@@ -64,6 +66,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
     rows.forEach(copy::restore);
     catalog.blueprints().forEach(copy.catalog::putBlueprint);
     copy.snapshots.putAll(snapshots);
+    copy.safe.copyFrom(safe);
     copy.nextNumber = nextNumber;
     return copy;
   }
@@ -180,6 +183,11 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   @Override
   public Catalog catalog() {
     return catalog;
+  }
+
+  @Override
+  public Safe safe() {
+    return safe;
   }
 
   @Override

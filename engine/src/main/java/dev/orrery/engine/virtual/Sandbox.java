@@ -7,6 +7,7 @@ import dev.orrery.engine.Engine;
 import dev.orrery.engine.EngineSettings;
 import dev.orrery.engine.Parts;
 import dev.orrery.engine.Probe;
+import dev.orrery.engine.vault.KeySource;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Catalog;
 import java.util.UUID;
@@ -60,6 +61,7 @@ public final class Sandbox implements AutoCloseable {
     Parts parts =
         new Parts(
             storage,
+            KeySource.FIXED,
             settings,
             workflows,
             new VirtualRunner(loop, standIn),

@@ -76,9 +76,10 @@ public final class VirtualRunner implements Runner {
       try {
         call.simulate(this::turnLoopUntil);
         call.evaluateInputs();
-        return standIn.perform(call);
+        Performance played = standIn.perform(call);
+        return new Performance(call.concealed(played.outcome()), played.duration());
       } catch (Exception e) {
-        return new Performance(Call.outcomeOf(e), Duration.ZERO);
+        return new Performance(call.concealed(Call.outcomeOf(e)), Duration.ZERO);
       }
     }
 

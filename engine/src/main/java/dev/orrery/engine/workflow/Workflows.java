@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.Parameters;
 import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
@@ -53,7 +54,8 @@ public final class Workflows {
    *
    * @throws Refusal if there is no such workflow, or the parameters are wrong
    */
-  public Resolved resolve(Plan plan, Evaluator evaluator, ExecutionRequest request) {
+  public Resolved resolve(
+      Plan plan, Evaluator evaluator, ExecutionRequest request, Secrecy secrecy) {
     Implementation implementation = find(request.workflowId(), plan);
     Map<String, Parameter> written =
         Optional.ofNullable(plan.workflows().get(request.workflowId()))
@@ -72,24 +74,51 @@ public final class Workflows {
     defaults.keySet().removeAll(given.entries().keySet());
     defaults.values().removeIf(Expression.of(Value.none())::equals);
 
-    Map<String, Value> known = new LinkedHashMap<>(given.entries());
     if (request.allowCustomParameters()) {
-      known.keySet().retainAll(declared.keySet());
+      given.entries().keySet().forEach(name -> declared.putIfAbsent(name, Parameter.ANY));
     }
-    Compilation<Value.Dict> bound =
-        Parameters.bind(declared, evaluate(defaults, evaluator).withAll(new Value.Dict(known)));
-    Value.Dict checked = bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics()));
-    return new Resolved(implementation, checked.withAll(given).withAll(checked));
+    Value.Dict all = evaluate(defaults, evaluator).withAll(given);
+    return bound(implementation, declared, all, new AlsoHiddenInputs(secrecy, plan));
+  }
+
+  private static Resolved bound(
+      Implementation implementation,
+      Map<String, Parameter> declared,
+      Value.Dict given,
+      Secrecy secrecy) {
+    Compilation<Value.Dict> bound = Parameters.bind(declared, given, secrecy);
+    return new Resolved(
+        implementation, bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics())));
+  }
+
+  /** A parameter may hold new values for inputs, as that of {@code update} does. */
+  private record AlsoHiddenInputs(Secrecy usual, Plan plan) implements Secrecy {
+    @Override
+    public boolean covers(String name, boolean hidden) {
+      return usual.covers(
+          name,
+          hidden
+              || Optional.ofNullable(plan.inputs().get(name))
+                  .filter(Parameter::hidden)
+                  .isPresent());
+    }
+
+    @Override
+    public Value decrypt(Value value) {
+      return usual.decrypt(value);
+    }
+
+    @Override
+    public Value encrypt(Value value) {
+      return usual.encrypt(value);
+    }
   }
 
   /** What a request means whatever a blueprint calls by that name. */
-  public Resolved resolveRegistered(ExecutionRequest request) {
+  public Resolved resolveRegistered(ExecutionRequest request, Secrecy secrecy) {
     Implementation implementation = new Implementation(Optional.empty(), request.workflowId());
     Map<String, Parameter> declared = get(implementation).parameters();
-    Compilation<Value.Dict> bound =
-        Parameters.bind(declared, request.parameters().typedBy(declared));
-    return new Resolved(
-        implementation, bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics())));
+    return bound(implementation, declared, request.parameters().typedBy(declared), secrecy);
   }
 
   private static Value.Dict evaluate(Map<String, Expression> defaults, Evaluator evaluator) {

@@ -47,6 +47,14 @@ public interface Invocation {
   /** A file of the blueprint, by its path relative to the main file. */
   Optional<byte[]> resource(String path);
 
+  /**
+   * The value with a {@linkplain Sensitives mark} on each part that holds something sensitive, for
+   * handing it to the engine through the {@link #neighbourhood}. A plugin is given everything in
+   * clear, and what it logs, returns or stores is searched without this. To make something new
+   * sensitive, store or return it with a mark of your own.
+   */
+  Value marked(Value value);
+
   /** Adds a line to the operation's log. */
   void log(LogLevel level, String message);
 

@@ -25,6 +25,8 @@ public interface Storage extends AutoCloseable {
 
   Logs logs();
 
+  Safe safe();
+
   /**
    * Takes {@code count} consecutive numbers that this store never gives out again, and returns the
    * first. Instance ids are made from them.

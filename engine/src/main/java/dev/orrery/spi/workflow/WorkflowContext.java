@@ -3,6 +3,7 @@ package dev.orrery.spi.workflow;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -43,6 +44,12 @@ public interface WorkflowContext {
 
   /** Every declared parameter, given or default. */
   Value.Dict parameters();
+
+  /**
+   * The deployment's key. All that this context gives has its sensitive parts encrypted, and can be
+   * handed to operations so.
+   */
+  Secrecy secrecy();
 
   /** The results of this execution's phases so far, oldest first. */
   List<PhaseResult> earlier();

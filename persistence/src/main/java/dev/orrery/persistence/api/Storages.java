@@ -5,6 +5,7 @@ import dev.orrery.persistence.folder.FolderDatabase;
 import dev.orrery.persistence.store.SqlStorage;
 import dev.orrery.spi.storage.Storage;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The places where an engine can keep what it knows. */
 public final class Storages {
@@ -18,6 +19,6 @@ public final class Storages {
    *     is damaged, or was written by a newer Orrery
    */
   public static Storage inFolder(Path folder) {
-    return new SqlStorage(FolderDatabase.open(folder));
+    return new SqlStorage(FolderDatabase.open(folder), Optional.of(folder.resolve("orrery.key")));
   }
 }

@@ -8,8 +8,11 @@ import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.pekko.actor.typed.ActorSystem;
 
@@ -19,6 +22,7 @@ public final class SqlStorage implements Storage {
   private static final long SIX_CHARACTERS = 36L * 36 * 36 * 36 * 36 * 36;
 
   private final Database database;
+  private final Safe safe;
   private final EventTable events;
   private final JournalPlugins journals;
 
@@ -26,7 +30,8 @@ public final class SqlStorage implements Storage {
   private final Counter numbers =
       new Counter("numbers", ThreadLocalRandom.current().nextLong(SIX_CHARACTERS));
 
-  public SqlStorage(Database database) {
+  public SqlStorage(Database database, Optional<Path> usualKeyFile) {
+    safe = new SqlSafe(database, usualKeyFile);
     this.database = database;
     events = new EventTable(database, SqlCatalog::apply);
     journals = new JournalPlugins(events);
@@ -55,6 +60,11 @@ public final class SqlStorage implements Storage {
   @Override
   public Catalog catalog() {
     return new SqlCatalog(database);
+  }
+
+  @Override
+  public Safe safe() {
+    return safe;
   }
 
   @Override

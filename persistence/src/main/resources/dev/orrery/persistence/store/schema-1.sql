@@ -98,6 +98,20 @@ CREATE TABLE IF NOT EXISTS log_lines (
 );
 CREATE INDEX IF NOT EXISTS log_lines_by_execution ON log_lines (execution_id, ordering);
 
+CREATE TABLE IF NOT EXISTS data_keys (
+  id VARCHAR PRIMARY KEY,
+  wrapped VARCHAR NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS secrets (
+  id VARCHAR PRIMARY KEY,
+  encrypted VARCHAR NOT NULL,
+  is_hidden BOOLEAN NOT NULL,
+  created_by VARCHAR NOT NULL,
+  created_at BIGINT NOT NULL,
+  updated_at BIGINT NOT NULL
+);
+
 CREATE TABLE IF NOT EXISTS counters (
   name VARCHAR PRIMARY KEY,
   reached BIGINT NOT NULL

@@ -144,6 +144,11 @@ final class TestInvocation implements Invocation {
   }
 
   @Override
+  public Value marked(Value value) {
+    return value;
+  }
+
+  @Override
   public Duration waited() {
     return Duration.ZERO;
   }

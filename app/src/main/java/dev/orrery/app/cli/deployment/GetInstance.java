@@ -5,6 +5,7 @@ import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Sensitives;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -24,6 +25,6 @@ final class GetInstance implements Action {
             .filter(each -> each.id().equals(id))
             .findFirst()
             .orElseThrow(() -> CommandFailure.because("there is no node instance '" + id + "'"));
-    session.results().object(Views.of(instance));
+    session.results().object(Sensitives.reveal(Views.of(instance)));
   }
 }

@@ -3,6 +3,7 @@ package dev.orrery.app.cli.deployment;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,7 @@ final class ListInstances implements Action {
         search
             .instances(session)
             .filter(each -> node.map(each.nodeId()::equals).orElse(true))
-            .map(Views::of)
+            .map(each -> Sensitives.reveal(Views.of(each)))
             .toList();
     session.results().table(instances, "id", "deployment_id", "node_id", "state", "host_id");
   }

@@ -22,12 +22,11 @@ final class PreviewText {
   private static final int MOST_LINKS = 20;
 
   private final UpdatePreview preview;
-  private final ValueLines values;
+
   private final List<String> lines = new ArrayList<>();
 
   private PreviewText(UpdatePreview preview) {
     this.preview = preview;
-    this.values = new ValueLines(preview);
   }
 
   static String of(UpdatePreview preview) {
@@ -78,7 +77,7 @@ final class PreviewText {
         body.add("~ node " + step.nodeId().orElseThrow());
       }
       open = step.nodeId();
-      values.of(step).forEach(line -> body.add(inside ? ValueLines.INDENT + line : line));
+      ValueLines.of(step).forEach(line -> body.add(inside ? ValueLines.INDENT + line : line));
     }
     return body;
   }

@@ -3,6 +3,7 @@ package dev.orrery.app.cli.deployment;
 import dev.orrery.api.Outputs;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
+import dev.orrery.dsl.api.value.Sensitives;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -22,6 +23,6 @@ public final class ShowOutputs implements Action {
         .errors()
         .forEach(
             (name, why) -> session.console().note("warning: '" + name + "' has no value: " + why));
-    session.results().object(outputs.values());
+    session.results().object(Sensitives.reveal(outputs.values()));
   }
 }

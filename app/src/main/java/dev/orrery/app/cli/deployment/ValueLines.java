@@ -2,7 +2,7 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.update.ChangeKind;
 import dev.orrery.api.update.PlanChange;
-import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.Arrays;
@@ -18,19 +18,7 @@ final class ValueLines {
   private static final int LONGEST_VALUE = 100;
   private static final int CONTEXT = 20;
 
-  private final List<String> hiddenInputs;
-
-  /** Inputs are folded into the plan, so what is hidden can only be known by its text. */
-  private final List<String> hiddenTexts;
-
-  ValueLines(UpdatePreview preview) {
-    hiddenInputs = preview.hiddenInputs();
-    hiddenTexts =
-        Stream.of(preview.oldInputs(), preview.newInputs())
-            .flatMap(inputs -> hiddenInputs.stream().flatMap(name -> inputs.get(name).stream()))
-            .flatMap(ValueLines::textsIn)
-            .toList();
-  }
+  private ValueLines() {}
 
   static String signOf(ChangeKind kind) {
     return switch (kind) {
@@ -40,12 +28,10 @@ final class ValueLines {
     };
   }
 
-  List<String> of(PlanChange step) {
+  static List<String> of(PlanChange step) {
     String head = signOf(step.kind()) + " " + step.subject();
     Value either = step.after().or(step::before).orElseThrow();
-    if (step.entity() == PlanChange.Entity.INPUT && hiddenInputs.contains(step.path().get(1))) {
-      return List.of(head + " (hidden)");
-    }
+
     if (step.kind() == ChangeKind.MODIFY) {
       return lines(step.subject(), step.before(), step.after());
     }
@@ -59,7 +45,7 @@ final class ValueLines {
     };
   }
 
-  private List<String> lines(String name, Optional<Value> before, Optional<Value> after) {
+  private static List<String> lines(String name, Optional<Value> before, Optional<Value> after) {
     Optional<ChangeKind> kind = ChangeKind.between(before, after);
     if (kind.isEmpty()) {
       return List.of();
@@ -75,8 +61,7 @@ final class ValueLines {
     int same =
         kind.get() == ChangeKind.MODIFY
             ? Arrays.mismatch(
-                ValueJson.write(before.orElseThrow()).toCharArray(),
-                ValueJson.write(after.orElseThrow()).toCharArray())
+                json(before.orElseThrow()).toCharArray(), json(after.orElseThrow()).toCharArray())
             : 0;
     return List.of(
         Stream.concat(before.stream(), after.stream())
@@ -85,11 +70,8 @@ final class ValueLines {
   }
 
   /** A long value is cut to the part around {@code focus}, where it first differs. */
-  private String shown(Value value, int focus) {
-    if (textsIn(value).anyMatch(text -> hiddenTexts.stream().anyMatch(text::contains))) {
-      return "(hidden)";
-    }
-    String json = ValueJson.write(value);
+  private static String shown(Value value, int focus) {
+    String json = json(value);
     if (json.length() <= LONGEST_VALUE) {
       return json;
     }
@@ -98,15 +80,7 @@ final class ValueLines {
     return (from > 0 ? "..." : "") + json.substring(from, to) + (to < json.length() ? "..." : "");
   }
 
-  private static Stream<String> textsIn(Value value) {
-    if (value instanceof Value.Dict dict) {
-      return dict.entries().values().stream().flatMap(ValueLines::textsIn);
-    }
-    if (value instanceof Value.Items list) {
-      return list.values().stream().flatMap(ValueLines::textsIn);
-    }
-    return value.truthy() && !(value instanceof Value.Bool)
-        ? Stream.of(value.display())
-        : Stream.empty();
+  private static String json(Value value) {
+    return ValueJson.write(Sensitives.mask(value));
   }
 }

@@ -8,6 +8,7 @@ import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.cli.session.Suggestions;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,7 +65,9 @@ public record Advice(Session session) {
             List.of("executions", "start", failed.workflowId(), "-d", failed.deploymentId()));
     Map<String, Value> parameters = new LinkedHashMap<>(failed.parameters().entries());
     parameters.values().removeAll(List.of(new Value.Items(List.of()), Value.none()));
-    if (!parameters.isEmpty()) {
+    if (Sensitives.isIn(failed.parameters())) {
+      words.addAll(List.of("-p", "{...}"));
+    } else if (!parameters.isEmpty()) {
       String inline = new Value.Dict(parameters).display();
       words.add("-p");
       words.add(new Assignments(List.of(inline)).mask(inline, hiddenNames(failed)));

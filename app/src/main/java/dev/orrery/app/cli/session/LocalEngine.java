@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts an engine together in this process, on the data folder. */
 final class LocalEngine implements AutoCloseable {
   private static final List<String> UNSUPPORTED_VARIABLES =
-      List.of("ORRERY_SERVER", "ORRERY_JDBC_URL", "ORRERY_KEY_FILE");
+      List.of("ORRERY_SERVER", "ORRERY_JDBC_URL");
 
   private final GlobalOptions options;
   private final Surroundings surroundings;
@@ -65,7 +65,9 @@ final class LocalEngine implements AutoCloseable {
       }
       Config settings = settings();
       surroundings.interruption().hold();
-      engine = Orrery.builder().config(settings).storage(Storages.inFolder(folder())).build();
+      Orrery.Builder builder = Orrery.builder().config(settings);
+      surroundings.variable("ORRERY_KEY_FILE").map(Path::of).ifPresent(builder::keyFile);
+      engine = builder.storage(Storages.inFolder(folder())).build();
     }
     return engine;
   }

@@ -22,7 +22,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
 
   /** The blueprint's own folder may be the data folder too. */
   private static final Set<String> NEVER_INCLUDED =
-      Set.of(".git", ".orrery", JOURNAL, "journal.lock");
+      Set.of(".git", ".orrery", JOURNAL, "journal.lock", "orrery.key");
 
   private final Path root;
   private final IgnoreRules ignored;

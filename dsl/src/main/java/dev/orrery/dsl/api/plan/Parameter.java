@@ -38,6 +38,17 @@ public record Parameter(
         new Presentation(Optional.empty(), Optional.empty(), false, Value.Dict.EMPTY);
   }
 
+  /** An optional parameter that takes any value. */
+  public static final Parameter ANY =
+      new Parameter(
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          false,
+          List.of(),
+          Presentation.PLAIN);
+
   /** An optional parameter of a primitive type. Its default may be {@link Value#none()}. */
   public static Parameter of(String type, Value defaultValue) {
     return new Parameter(

@@ -41,9 +41,10 @@ public sealed interface Value {
   /** The name that a blueprint gives this kind of value, for messages. */
   String kind();
 
-  /** Text as it is, and anything else as JSON. */
+  /** Text as it is, and anything else as JSON. What is sensitive is masked. */
   default String display() {
-    return this instanceof Text text ? text.value() : ValueJson.write(this);
+    Value shown = Sensitives.mask(this);
+    return shown instanceof Text text ? text.value() : ValueJson.write(shown);
   }
 
   /** No value. */
@@ -112,6 +113,48 @@ public sealed interface Value {
     @Override
     public String kind() {
       return "string";
+    }
+  }
+
+  /**
+   * A text or a number that must not be shown or stored in clear. It lives only in memory: JSON
+   * refuses it. See {@link Sensitives}.
+   */
+  record Sensitive(Value clear) implements Value {
+    public Sensitive {
+      if (!(clear instanceof Text || clear instanceof Int || clear instanceof Real)) {
+        throw new IllegalArgumentException("only a text or a number can be sensitive");
+      }
+    }
+
+    @Override
+    public boolean truthy() {
+      return clear.truthy();
+    }
+
+    @Override
+    public String kind() {
+      return clear.kind();
+    }
+
+    @Override
+    public String toString() {
+      return Sensitives.MASK;
+    }
+  }
+
+  /**
+   * A sensitive value as it is stored. Within a deployment, equal values have equal ciphertexts.
+   */
+  record Encrypted(String ciphertext) implements Value {
+    @Override
+    public boolean truthy() {
+      return true;
+    }
+
+    @Override
+    public String kind() {
+      return "sensitive value";
     }
   }
 

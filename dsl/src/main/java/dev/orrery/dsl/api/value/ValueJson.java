@@ -25,6 +25,9 @@ import java.util.Map;
 public final class ValueJson {
   private static final JsonFactory JSON = newFactory();
 
+  /** A map with this one key stands for an encrypted value. */
+  private static final String ENCRYPTED = "orrery:encrypted";
+
   private ValueJson() {}
 
   /** A factory for mappers that hold values. It reads back whatever it writes, however long. */
@@ -96,6 +99,13 @@ public final class ValueJson {
         write(entry.getValue(), out);
       }
       out.writeEndObject();
+    } else if (value instanceof Value.Encrypted stored) {
+      out.writeStartObject();
+      out.writeStringField(ENCRYPTED, stored.ciphertext());
+      out.writeEndObject();
+    } else if (value instanceof Value.Sensitive) {
+      throw new IllegalArgumentException(
+          "a sensitive value must be encrypted, masked or revealed first");
     } else {
       out.writeNull();
     }
@@ -129,7 +139,9 @@ public final class ValueJson {
       in.nextToken();
       entries.put(key, read(in));
     }
-    return new Value.Dict(entries);
+    return entries.size() == 1 && entries.get(ENCRYPTED) instanceof Value.Text stored
+        ? new Value.Encrypted(stored.value())
+        : new Value.Dict(entries);
   }
 
   static final class Writer extends JsonSerializer<Value> {

@@ -12,7 +12,6 @@ import static j2html.TagCreator.text;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.audit.Audit;
-import dev.orrery.dsl.api.value.ValueJson;
 import j2html.tags.DomContent;
 
 /** A timeline for each execution. */
@@ -62,7 +61,7 @@ final class ExecutionSection {
         p(text("Execution "), code(Words.name(execution.id())))
             .condWith(
                 execution.parameters().truthy(),
-                each(text(" with "), code(Words.text(ValueJson.write(execution.parameters())))))
+                each(text(" with "), code(Words.text(execution.parameters().display()))))
             .withClass("note")
             .withId(roster.anchor(execution)),
         Report.unlessDamaged(() -> new TimelineChart(audit.timeline(execution.id())).html()));

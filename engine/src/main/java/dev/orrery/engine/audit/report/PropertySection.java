@@ -10,6 +10,7 @@ import static j2html.TagCreator.tr;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.engine.property.Change;
 import j2html.tags.DomContent;
@@ -40,7 +41,7 @@ final class PropertySection {
         td(code(Words.name(change.path().toString()))),
         td(
             change instanceof Change.Put put
-                ? Markup.message(ValueJson.write(put.value()))
+                ? Markup.message(ValueJson.write(Sensitives.mask(put.value())))
                 : em("removed")),
         td(
             activity.operation().map(Markup::operation).orElse(text("the workflow itself")),

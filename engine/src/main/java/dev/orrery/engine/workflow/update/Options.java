@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.spi.workflow.Step;
@@ -76,12 +77,24 @@ public record Options(
     Arguments parameters =
         Arguments.none()
             .with(BLUEPRINT, blueprintId.map(Value::of).orElse(Value.none()))
-            .with(INPUTS, inputs.typedBy(plan.inputs()))
+            .with(INPUTS, hiddenMarked(inputs.typedBy(plan.inputs()), plan))
             .with(REINSTALL, new Value.Items(reinstallList.stream().map(Value::of).toList()));
     for (UpdateOption option : UpdateOption.values()) {
       parameters = parameters.with(option.parameter(), Value.of(has(option)));
     }
     return parameters;
+  }
+
+  /** Among a workflow's parameters, nothing else says that an input is {@code hidden}. */
+  private static Value.Dict hiddenMarked(Value.Dict inputs, Plan plan) {
+    Map<String, Value> marked = new LinkedHashMap<>(inputs.entries());
+    marked.replaceAll(
+        (name, value) ->
+            Optional.ofNullable(plan.inputs().get(name)).filter(Parameter::hidden).isPresent()
+                    && Expression.parse(value) instanceof Expression.Literal
+                ? Sensitives.mark(value)
+                : value);
+    return new Value.Dict(marked);
   }
 
   boolean has(UpdateOption option) {

@@ -12,7 +12,6 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -44,21 +43,11 @@ public final class Previews {
         newBlueprintId,
         previews.before.topology().inputs(),
         previews.after.topology().inputs(),
-        previews.hiddenInputs(),
         transition.steps(),
         files,
         previews.instances(),
         previews.links(),
         previews.notes(files));
-  }
-
-  private List<String> hiddenInputs() {
-    return Stream.of(before, after)
-        .flatMap(layout -> layout.plan().inputs().entrySet().stream())
-        .filter(input -> input.getValue().hidden())
-        .map(Map.Entry::getKey)
-        .distinct()
-        .toList();
   }
 
   List<InstanceChange> instances() {

@@ -1,6 +1,7 @@
 package dev.orrery.engine.workflow.update;
 
 import dev.orrery.api.InstanceState;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.lifecycle.States;
@@ -9,10 +10,11 @@ import java.util.function.Function;
 
 /** A deployment as an update finds it. */
 public record Standing(
-    Layout layout, States states, Function<String, Value.Dict> systemProperties) {
+    Layout layout, States states, Function<String, Value.Dict> systemProperties, Secrecy secrecy) {
 
   static Standing of(WorkflowContext context) {
-    return new Standing(context.layout(), context::stateOf, context::systemPropertiesOf);
+    return new Standing(
+        context.layout(), context::stateOf, context::systemPropertiesOf, context.secrecy());
   }
 
   Backlog backlog() {

@@ -68,7 +68,8 @@ public final class Transition {
     Layout before = standing.layout();
     options.requireKnownInstances(before);
     Compilation<TopologyChange> carried =
-        Topologies.carryOver(before, plan, options.inputsFor(plan, before.topology()), newId);
+        Topologies.carryOver(
+            before, plan, options.inputsFor(plan, before.topology()), newId, standing.secrecy());
     return new Transition(
         standing,
         options,

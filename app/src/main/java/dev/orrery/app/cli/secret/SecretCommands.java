@@ -1,0 +1,129 @@
+package dev.orrery.app.cli.secret;
+
+import dev.orrery.api.SecretInfo;
+import dev.orrery.api.Secrets;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "secrets",
+    description = "Keep the values that blueprints read with get_secret.",
+    subcommands = {
+      SecretCommands.Create.class,
+      SecretCommands.Update.class,
+      SecretCommands.ShowAll.class,
+      SecretCommands.Show.class,
+      SecretCommands.Delete.class,
+      SecretCommands.RotateKey.class
+    })
+public final class SecretCommands {
+  @Command(name = "create", description = "Store a secret, from -s, -f or standard input.")
+  static final class Create implements Action {
+    @Parameters(paramLabel = "KEY", description = "Its name.")
+    String key;
+
+    @Option(
+        names = {"-u", "--update-if-exists"},
+        description = "Replace the value of one that exists.")
+    boolean replace;
+
+    @Option(names = "--hidden-value", description = "Set Cloudify's is_hidden_value.")
+    boolean hidden;
+
+    @Mixin SecretValue value;
+
+    @Override
+    public void run(Session session) {
+      String text = value.read(session);
+      Secrets secrets = session.engineForNewData().secrets();
+      boolean exists =
+          replace
+              && session.await(secrets.list()).stream().anyMatch(each -> each.key().equals(key));
+      SecretInfo stored =
+          session.await(
+              exists
+                  ? secrets.update(key, text)
+                  : secrets.create(key, text, hidden, session.user()));
+      session
+          .results()
+          .changed((exists ? "Updated" : "Created") + " secret " + key, Views.of(stored));
+    }
+  }
+
+  @Command(name = "update", description = "Replace a secret's value.")
+  static final class Update implements Action {
+    @Parameters(paramLabel = "KEY", description = "The secret.")
+    String key;
+
+    @Mixin SecretValue value;
+
+    @Override
+    public void run(Session session) {
+      String text = value.read(session);
+      SecretInfo stored = session.await(session.engine().secrets().update(key, text));
+      session.results().changed("Updated secret " + key, Views.of(stored));
+    }
+  }
+
+  @Command(name = "list", description = "List secrets, without their values.")
+  static final class ShowAll implements Action {
+    @Override
+    public void run(Session session) {
+      List<SecretInfo> all = session.list(engine -> engine.secrets().list());
+      session
+          .results()
+          .table(
+              all.stream().map(Views::of).toList(),
+              "key",
+              "created_by",
+              "created_at",
+              "updated_at");
+    }
+  }
+
+  @Command(name = "get", description = "Show a secret and its value.")
+  static final class Show implements Action {
+    @Parameters(paramLabel = "KEY", description = "The secret.")
+    String key;
+
+    @Override
+    public void run(Session session) {
+      Secrets secrets = session.engine().secrets();
+      Value.Dict fields = Views.of(session.await(secrets.get(key)));
+      session.results().object(fields.with("value", Value.of(session.await(secrets.value(key)))));
+    }
+  }
+
+  @Command(name = "delete", description = "Delete a secret.")
+  static final class Delete implements Action {
+    @Parameters(paramLabel = "KEY", description = "The secret.")
+    String key;
+
+    @Override
+    public void run(Session session) {
+      session.await(session.engine().secrets().delete(key));
+      session.results().changed("Deleted secret " + key, new Fields().text("key", key).build());
+    }
+  }
+
+  @Command(name = "rotate-key", description = "Replace the master key, in the key file.")
+  static final class RotateKey implements Action {
+    @Override
+    public void run(Session session) {
+      session.awaitFully(session.engine().secrets().rotateKey());
+      session
+          .results()
+          .changed(
+              "The key file holds a new master key. Back it up: the old one no longer fits.",
+              Value.Dict.EMPTY);
+    }
+  }
+}

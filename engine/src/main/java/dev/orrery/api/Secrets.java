@@ -1,0 +1,29 @@
+package dev.orrery.api;
+
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** The texts that blueprints read with {@code get_secret}. They are stored encrypted. */
+public interface Secrets {
+  /** Refused if the key is taken. */
+  CompletionStage<SecretInfo> create(String key, String value, boolean hidden, String requestedBy);
+
+  /** Operations that start from now on get the new value. */
+  CompletionStage<SecretInfo> update(String key, String value);
+
+  CompletionStage<SecretInfo> get(String key);
+
+  /** In clear. */
+  CompletionStage<String> value(String key);
+
+  /** In order of key. */
+  CompletionStage<List<SecretInfo>> list();
+
+  CompletionStage<Void> delete(String key);
+
+  /**
+   * Puts a new master key in the key file. The old one then opens nothing in this store. No event
+   * changes.
+   */
+  CompletionStage<Void> rotateKey();
+}

@@ -1,0 +1,92 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.api.SecretInfo;
+import dev.orrery.api.Secrets;
+import dev.orrery.engine.vault.Vault;
+import dev.orrery.spi.storage.Safe;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** Checks and encrypts secrets. */
+record LocalSecrets(Switchboard switchboard, Safe safe, Vault vault, InstantSource clock)
+    implements Secrets {
+  private static final int LONGEST_VALUE = 1 << 20;
+
+  @Override
+  public CompletionStage<SecretInfo> create(
+      String key, String value, boolean hidden, String requestedBy) {
+    return switchboard.call(
+        () -> {
+          Ids.check("secret", key);
+          Instant now = clock.instant();
+          SecretInfo info = new SecretInfo(key, hidden, requestedBy, now, now);
+          if (!safe.addSecret(encrypted(info, value))) {
+            throw new Refusal(
+                Refusal.Reason.ALREADY_EXISTS, "the secret '%s' exists already".formatted(key));
+          }
+          return info;
+        });
+  }
+
+  @Override
+  public CompletionStage<SecretInfo> update(String key, String value) {
+    return switchboard.call(
+        () -> {
+          SecretInfo was = require(key);
+          SecretInfo info =
+              new SecretInfo(key, was.hidden(), was.createdBy(), was.createdAt(), clock.instant());
+          safe.putSecret(encrypted(info, value));
+          return info;
+        });
+  }
+
+  private Safe.Secret encrypted(SecretInfo info, String value) {
+    if (value.length() > LONGEST_VALUE) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "a secret may have at most %d characters".formatted(LONGEST_VALUE));
+    }
+    return new Safe.Secret(info, vault.encryptSecret(info.key(), value));
+  }
+
+  @Override
+  public CompletionStage<SecretInfo> get(String key) {
+    return switchboard.call(() -> require(key));
+  }
+
+  @Override
+  public CompletionStage<String> value(String key) {
+    return switchboard.call(() -> vault.secret(key).orElseThrow(() -> missing(key)));
+  }
+
+  @Override
+  public CompletionStage<List<SecretInfo>> list() {
+    return switchboard.call(() -> safe.secrets().stream().map(Safe.Secret::info).toList());
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String key) {
+    return switchboard.run(
+        () -> {
+          if (!safe.removeSecret(key)) {
+            throw missing(key);
+          }
+        });
+  }
+
+  @Override
+  public CompletionStage<Void> rotateKey() {
+    return switchboard.run(vault::rotateKey);
+  }
+
+  private SecretInfo require(String key) {
+    return safe.secret(key).orElseThrow(() -> missing(key)).info();
+  }
+
+  private static Refusal missing(String key) {
+    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no secret '%s'".formatted(key));
+  }
+}

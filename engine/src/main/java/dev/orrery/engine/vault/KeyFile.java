@@ -1,0 +1,88 @@
+package dev.orrery.engine.vault;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * A file with a key on each line, in Base64, that only its owner can read.
+ *
+ * @param file absent if the engine was given none, which matters only once a key is needed
+ */
+public record KeyFile(Optional<Path> file) implements KeySource {
+  @Override
+  public List<byte[]> read() {
+    try {
+      // An editor may have added a byte-order mark.
+      return Files.readString(path())
+          .replace("\uFEFF", "")
+          .lines()
+          .map(String::strip)
+          .filter(line -> !line.isEmpty())
+          .map(KeyFile::decode)
+          .toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw KeyRing.locked("cannot read %s (%s)".formatted(name(), e.getClass().getSimpleName()));
+    } catch (IllegalArgumentException e) {
+      throw KeyRing.locked(name() + " holds no key: one is 32 bytes in Base64");
+    }
+  }
+
+  private static byte[] decode(String line) {
+    byte[] key = Base64.getDecoder().decode(line);
+    if (key.length != Cipher.KEY_BYTES) {
+      throw new IllegalArgumentException();
+    }
+    return key;
+  }
+
+  @Override
+  public void write(List<byte[]> keys) {
+    try {
+      Path target = Files.exists(path()) ? path().toRealPath() : path().toAbsolutePath();
+      Path folder = Objects.requireNonNull(target.getParent());
+      // A temporary file is its owner's alone from the start.
+      Path draft = Files.createTempFile(folder, ".orrery-key", "");
+      Files.write(
+          draft,
+          keys.stream().map(Base64.getEncoder()::encodeToString).toList(),
+          StandardOpenOption.SYNC);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      try (FileChannel entries = FileChannel.open(folder)) {
+        entries.force(true);
+      }
+    } catch (IOException e) {
+      throw KeyRing.locked("cannot write %s (%s)".formatted(name(), e.getClass().getSimpleName()));
+    }
+  }
+
+  @Override
+  public byte[] newKey() {
+    byte[] key = new byte[Cipher.KEY_BYTES];
+    new SecureRandom().nextBytes(key);
+    return key;
+  }
+
+  @Override
+  public String name() {
+    return "the key file " + path();
+  }
+
+  private Path path() {
+    return file.orElseThrow(
+        () ->
+            KeyRing.locked(
+                "secrets and sensitive values need a key file, and the engine was given none"));
+  }
+}

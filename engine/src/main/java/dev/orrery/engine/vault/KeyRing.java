@@ -1,0 +1,103 @@
+package dev.orrery.engine.vault;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.spi.storage.Safe;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data keys, which the store holds wrapped by the master key. Nothing is read until one is
+ * needed, and then it may block.
+ */
+final class KeyRing {
+  /**
+   * The first key that is stored. It encrypts nothing, and shows whether a master key is the right
+   * one.
+   */
+  private static final String WITNESS = "witness";
+
+  private final Safe safe;
+  private final KeySource source;
+  private final Map<String, Cipher> unwrapped = new ConcurrentHashMap<>();
+  private byte @Nullable [] master;
+
+  KeyRing(Safe safe, KeySource source) {
+    this.safe = safe;
+    this.source = source;
+  }
+
+  static Refusal locked(String why) {
+    return new Refusal(Refusal.Reason.LOCKED, why);
+  }
+
+  Optional<Cipher> find(String id) {
+    return Optional.ofNullable(unwrapped.get(id)).or(() -> safe.key(id).map(any -> findOrMake(id)));
+  }
+
+  Cipher findOrMake(String id) {
+    Cipher known = unwrapped.get(id);
+    return known != null ? known : unwrap(id);
+  }
+
+  private synchronized Cipher unwrap(String id) {
+    Cipher wrapper = new Cipher(master());
+    String wrapped =
+        safe.key(id).orElseGet(() -> safe.addKey(id, wrapper.encrypt(source.newKey(), id)));
+    Cipher cipher = new Cipher(open(wrapper, id, wrapped));
+    unwrapped.put(id, cipher);
+    return cipher;
+  }
+
+  private static byte[] open(Cipher wrapper, String id, String wrapped) {
+    return wrapper
+        .decrypt(wrapped, id)
+        .orElseThrow(
+            () ->
+                new Refusal(Refusal.Reason.DAMAGED, "the stored data key " + id + " was changed"));
+  }
+
+  private byte[] master() {
+    if (master == null) {
+      String witness = safe.key(WITNESS).orElseGet(this::begin);
+      List<byte[]> candidates = source.read();
+      String problem = candidates.isEmpty() ? "is missing or empty" : "holds the wrong key";
+      master =
+          candidates.stream()
+              .filter(key -> new Cipher(key).decrypt(witness, WITNESS).isPresent())
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      locked(
+                          "%s %s: this store's secrets and sensitive values need the key that they were stored with"
+                              .formatted(source.name(), problem)));
+    }
+    return master;
+  }
+
+  /** A key is made only for a store that never had one. */
+  private String begin() {
+    if (source.read().isEmpty()) {
+      source.write(List.of(source.newKey()));
+    }
+    return safe.addKey(WITNESS, new Cipher(source.read().get(0)).encrypt(source.newKey(), WITNESS));
+  }
+
+  /**
+   * The file holds both keys while the store changes, so a crash at any point leaves it one that
+   * fits.
+   */
+  synchronized void rotate() {
+    byte[] old = master();
+    byte[] fresh = source.newKey();
+    Cipher from = new Cipher(old);
+    Cipher to = new Cipher(fresh);
+    source.write(List.of(fresh, old));
+    // A write that fails may have committed all the same.
+    master = null;
+    safe.rewrapKeys((id, wrapped) -> to.encrypt(open(from, id, wrapped), id));
+    source.write(List.of(fresh));
+  }
+}
