@@ -148,9 +148,25 @@ public final class Engine implements Orrery {
               if (event instanceof DeploymentEvent.Sealed) {
                 String id = after.info().orElseThrow().id();
                 feeds.sealed(id, after.chain().seal());
-                executions.sealed(id);
+                lookIntoNotices(id);
               }
             }));
+  }
+
+  /** A look that fails leaves its notices, and no further seal may come to prompt another. */
+  private void lookIntoNotices(String deploymentId) {
+    var unused =
+        executions
+            .sealed(deploymentId)
+            .whenComplete(
+                (done, failure) -> {
+                  if (failure != null) {
+                    later(
+                        parts,
+                        parts.settings().safetyInterval(),
+                        () -> lookIntoNotices(deploymentId));
+                  }
+                });
   }
 
   private static void later(Parts parts, Duration delay, Runnable task) {

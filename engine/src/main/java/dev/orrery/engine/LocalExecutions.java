@@ -160,8 +160,10 @@ final class LocalExecutions implements Executions {
   }
 
   /** A deployment has journaled a seal, which may have left notices. */
-  void sealed(String deploymentId) {
-    underway.add(refresher.lookInto(() -> catalog.noticesAbout(deploymentId)));
+  CompletionStage<Void> sealed(String deploymentId) {
+    CompletionStage<Void> look = refresher.lookInto(() -> catalog.noticesAbout(deploymentId));
+    underway.add(look);
+    return look;
   }
 
   @Override

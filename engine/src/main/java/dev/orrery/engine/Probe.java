@@ -6,7 +6,7 @@ import dev.orrery.engine.instance.Instance;
 /** Sees the actors' own states, so that a simulation can compare them with a replay. */
 public interface Probe {
   /** An instance has recovered, or has had a write acknowledged. */
-  default void instance(String id, Instance live) {}
+  default void instance(String stream, Instance live) {}
 
   /** A deployment has had the event acknowledged that led to this state. */
   default void deployment(Deployment live) {}

@@ -27,19 +27,19 @@ final class Cast implements VirtualRunner.StandIn {
 
   private final Setup setup;
   private final Loop loop;
-  private final Witness witness;
+  private final Witnesses witnesses;
   private final Consumer<Call> performed;
 
-  Cast(Setup setup, Loop loop, Witness witness, Consumer<Call> performed) {
+  Cast(Setup setup, Loop loop, Witnesses witnesses, Consumer<Call> performed) {
     this.setup = setup;
     this.loop = loop;
-    this.witness = witness;
+    this.witnesses = witnesses;
     this.performed = performed;
   }
 
   @Override
   public VirtualRunner.Performance perform(Call call) throws InterruptedException {
-    Witness.Tally tally = witness.called(call);
+    Witness.Tally tally = witnesses.of(call.deploymentId()).called(call);
     Site site = call.site();
     Optional<Script> scripted = setup.scriptFor(site.ref(), site.layout());
     Optional<Plugin> plugin = Optional.ofNullable(setup.plugins.get(site.pluginName()));

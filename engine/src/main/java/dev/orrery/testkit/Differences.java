@@ -1,6 +1,8 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.ArrayList;
@@ -26,10 +28,10 @@ final class Differences {
 
   private Differences(SimulatedRun expected, SimulatedRun actual) {
     Map<String, String> idsByName = new HashMap<>();
-    expected.instances().forEach(each -> idsByName.put(nameOf(each), each.id()));
-    for (NodeInstanceInfo each : actual.instances()) {
-      expectedIds.put(each.id(), idsByName.getOrDefault(nameOf(each), each.id()));
-    }
+    byName(expected).forEach((name, each) -> idsByName.put(name, each.id()));
+    byName(actual)
+        .forEach(
+            (name, each) -> expectedIds.put(each.id(), idsByName.getOrDefault(name, each.id())));
     expectedIds.entrySet().removeIf(ids -> ids.getKey().equals(ids.getValue()));
     compare(
         "the execution",
@@ -50,13 +52,13 @@ final class Differences {
   /** A crash may change which of two parallel operations appends first, so lists count as bags. */
   static List<String> inFinalState(SimulatedRun expected, SimulatedRun actual) {
     Differences differences = new Differences(expected, actual);
-    Map<String, SimulatedRun.State> wanted = byName(expected);
-    Map<String, SimulatedRun.State> got = byName(actual);
+    Map<String, NodeInstanceInfo> wanted = byName(expected);
+    Map<String, NodeInstanceInfo> got = byName(actual);
     Set<String> names = new TreeSet<>(wanted.keySet());
     names.addAll(got.keySet());
     for (String name : names) {
-      SimulatedRun.State one = wanted.get(name);
-      SimulatedRun.State other = got.get(name);
+      NodeInstanceInfo one = wanted.get(name);
+      NodeInstanceInfo other = got.get(name);
       if (one == null || other == null) {
         differences.found.add(name + (one == null ? " exists, and should not" : " is missing"));
       } else {
@@ -68,11 +70,13 @@ final class Differences {
             Differences::unordered);
       }
     }
+    for (DeploymentInfo each : expected.deployments()) {
+      differences.compare(
+          "what " + each.id() + " ran",
+          workflowsOf(expected, each.id()),
+          workflowsOf(actual, each.id()));
+    }
     return differences.found;
-  }
-
-  private static String nameOf(NodeInstanceInfo instance) {
-    return instance.nodeId() + "#" + instance.index();
   }
 
   private Value.Dict withExpectedIds(Value.Dict values) {
@@ -90,12 +94,21 @@ final class Differences {
                             expectedIds.getOrDefault(id.group(), id.group()))));
   }
 
-  private static Map<String, SimulatedRun.State> byName(SimulatedRun run) {
-    Map<String, SimulatedRun.State> states = new HashMap<>();
-    for (NodeInstanceInfo each : run.instances()) {
-      states.put(nameOf(each), new SimulatedRun.State(each.state(), each.runtimeProperties()));
+  /** The instances of all deployments. Another's have its id before their names. */
+  private static Map<String, NodeInstanceInfo> byName(SimulatedRun run) {
+    Map<String, NodeInstanceInfo> instances = new TreeMap<>();
+    for (DeploymentInfo deployment : run.deployments()) {
+      String prefix =
+          deployment.id().equals(run.execution().deploymentId()) ? "" : deployment.id() + "/";
+      run.instancesOf(deployment.id())
+          .forEach(each -> instances.put(prefix + each.nodeId() + "#" + each.index(), each));
     }
-    return states;
+    return instances;
+  }
+
+  private static Value workflowsOf(SimulatedRun run, String deploymentId) {
+    return new Value.Items(
+        run.executionsOf(deploymentId).stream().map(each -> Value.of(each.workflowId())).toList());
   }
 
   private void compareEach(
@@ -117,7 +130,7 @@ final class Differences {
   }
 
   private static String show(Optional<Value> value) {
-    return value.map(ValueJson::write).orElse("absent");
+    return value.map(Sensitives::mask).map(ValueJson::write).orElse("absent");
   }
 
   private static Value unordered(Value value) {

@@ -95,13 +95,18 @@ sealed interface Origin {
 
     @Override
     public MemoryStorage history() {
-      MemoryStorage storage = new MemoryStorage(audit::content);
+      MemoryStorage storage = new MemoryStorage();
+      restore(audit, storage);
+      blueprints.forEach(storage.catalog()::putBlueprint);
+      return storage;
+    }
+
+    static void restore(Audit audit, MemoryStorage storage) {
+      storage.alsoLookIn(audit::content);
       // Not the raw rows: this way a missing event stops the copy.
       audit.events(EventFilter.ALL, event -> storage.restore(event.row()));
       // New instances' ids are made from numbers, which must lie far from those that are in use.
       var unused = storage.reserveNumbers(FAR_NUMBER + storage.rows().size() % 1_000_000 * 1_000);
-      blueprints.forEach(storage.catalog()::putBlueprint);
-      return storage;
     }
 
     @Override

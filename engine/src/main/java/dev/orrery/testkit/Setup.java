@@ -6,6 +6,7 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Layout;
@@ -30,8 +31,19 @@ final class Setup {
   /** How the operations that a selector names behave. */
   record Rule(Selector operations, Script script) {}
 
-  /** A workflow, with its parameters. */
-  record Asked(String workflow, Arguments parameters) {}
+  /**
+   * A workflow, with its parameters.
+   *
+   * @param deploymentId absent for the simulated deployment itself
+   */
+  record Asked(Optional<String> deploymentId, String workflow, Arguments parameters) {
+    Asked(String workflow, Arguments parameters) {
+      this(Optional.empty(), workflow, parameters);
+    }
+  }
+
+  /** Another deployment, to be made of these files. */
+  record Beside(String id, Bundle blueprint, Arguments inputs) {}
 
   private static final Duration NEVER = Duration.ofDays(36_500);
 
@@ -42,6 +54,9 @@ final class Setup {
   final List<Rule> rules = new ArrayList<>();
   final List<Crash> crashes = new ArrayList<>();
   final List<Asked> prelude = new ArrayList<>();
+  final List<Asked> meanwhile = new ArrayList<>();
+  final List<Beside> beside = new ArrayList<>();
+  final List<Audit> copies = new ArrayList<>();
   final List<Workflow> workflows = new ArrayList<>();
   final Map<String, Bundle> uploads = new LinkedHashMap<>();
   final Map<String, Plugin> plugins = new HashMap<>();
@@ -66,6 +81,9 @@ final class Setup {
     copy.rules.addAll(rules);
     copy.crashes.addAll(crashes);
     copy.prelude.addAll(prelude);
+    copy.meanwhile.addAll(meanwhile);
+    copy.beside.addAll(beside);
+    copy.copies.addAll(copies);
     copy.workflows.addAll(workflows);
     copy.plugins.putAll(plugins);
     copy.uploads.putAll(uploads);
@@ -108,8 +126,11 @@ final class Setup {
 
   /** Whether rules and crashes may name instances that only running the workflows will show. */
   boolean mayAddInstances(Asked call) {
-    return Stream.concat(prelude.stream(), Stream.of(call))
-        .anyMatch(asked -> !Set.of("install", "uninstall").contains(asked.workflow()));
+    return !uploads.isEmpty()
+        || !beside.isEmpty()
+        || !copies.isEmpty()
+        || Stream.concat(prelude.stream(), Stream.of(call))
+            .anyMatch(asked -> !Set.of("install", "uninstall").contains(asked.workflow()));
   }
 
   /** The script of the last rule that names the operation. */

@@ -1,5 +1,6 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
@@ -7,11 +8,12 @@ import dev.orrery.api.Outputs;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Timeline;
-import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.activity.Chronicle;
 import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.Seconds;
@@ -40,6 +42,7 @@ public final class SimulatedRun {
   private final ExecutionInfo execution;
   private final Layout layout;
   private final MemoryStorage storage;
+  private final Witnesses witnesses;
   private final Witness witness;
   private final int writes;
   private final int crashes;
@@ -50,7 +53,7 @@ public final class SimulatedRun {
       ExecutionInfo execution,
       Layout layout,
       MemoryStorage storage,
-      Witness witness,
+      Witnesses witnesses,
       int writes,
       int crashes,
       List<String> warnings) {
@@ -58,7 +61,8 @@ public final class SimulatedRun {
     this.execution = execution;
     this.layout = layout;
     this.storage = storage;
-    this.witness = witness;
+    this.witnesses = witnesses;
+    this.witness = witnesses.of(execution.deploymentId());
     this.writes = writes;
     this.crashes = crashes;
     this.warnings = warnings;
@@ -119,9 +123,31 @@ public final class SimulatedRun {
     return witness.replay().instancesIn(layout);
   }
 
+  /** With what is sensitive masked. */
   public Outputs outputs() {
-    RuntimeFacts facts = World.ofSimulated(storage).factsOf(witness.replay());
-    return Replay.evaluate(layout, layout.plan().outputs(), facts);
+    Outputs marked =
+        Replay.evaluate(
+            layout, layout.plan().outputs(), World.ofSimulated(storage).factsOf(witness.replay()));
+    return new Outputs((Value.Dict) Sensitives.mask(marked.values()), marked.errors());
+  }
+
+  /** The deployments that exist at the end, in order of id, this one among them. */
+  public List<DeploymentInfo> deployments() {
+    return storage.catalog().deployments();
+  }
+
+  /** The instances of one of them. */
+  public List<NodeInstanceInfo> instancesOf(String deploymentId) {
+    Witness other = witnesses.of(deploymentId);
+    return other
+        .replay()
+        .instancesIn(
+            other.layouts().findFirst().orElseThrow(() -> Deployment.missing(deploymentId)));
+  }
+
+  /** All that one of them has run, oldest first. */
+  public List<ExecutionInfo> executionsOf(String deploymentId) {
+    return storage.catalog().executionsOf(deploymentId);
   }
 
   /** By instance id, the state that each instance's actor last had. */
@@ -149,8 +175,14 @@ public final class SimulatedRun {
    * was stored, a state differed from its replay, or the history does not verify.
    */
   public List<String> violations() {
-    Stream<String> fault = audit().verify(Optional.empty()).fault().stream().map(Object::toString);
-    return Stream.concat(witness.violations().stream(), fault).toList();
+    return witnesses.all().stream().flatMap(this::violationsOf).toList();
+  }
+
+  private Stream<String> violationsOf(Witness one) {
+    Audit history = JournalAudit.of(storage.history(), storage.blobs(), one.replay().info().id());
+    return Stream.concat(
+        one.violations().stream(),
+        history.verify(Optional.empty()).fault().stream().map(Object::toString));
   }
 
   /** The reads, by operations that ran, of nodes that nothing orders before the reader. */
@@ -180,9 +212,11 @@ public final class SimulatedRun {
     return text.toString();
   }
 
-  /** See {@link Witness#layouts}. */
+  /** Every layout that this deployment has had, and then those of the others. */
   Stream<Layout> layouts() {
-    return witness.layouts();
+    return Stream.concat(Stream.of(witness), witnesses.all().stream())
+        .distinct()
+        .flatMap(Witness::layouts);
   }
 
   Origin asOrigin() {

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -68,7 +69,7 @@ public final class Simulation {
 
   /** A new deployment of a blueprint, whose files must stay until the simulation has run. */
   public static Simulation of(Bundle blueprint) {
-    return new Simulation(new Setup(new Origin.Blueprint(blueprint)));
+    return from(new Origin.Blueprint(blueprint));
   }
 
   /** A copy of a real deployment, as its history leaves it. The original is only read. */
@@ -78,7 +79,19 @@ public final class Simulation {
 
   /** The same, with blueprints of the original's store that an {@code update} may name. */
   public static Simulation rehearsing(Audit deployment, List<BlueprintInfo> blueprints) {
-    return new Simulation(new Setup(new Origin.Copy(deployment, List.copyOf(blueprints))));
+    return from(new Origin.Copy(deployment, List.copyOf(blueprints)));
+  }
+
+  private static Simulation from(Origin origin) {
+    Setup setup = new Setup(origin);
+    ServiceLoader.load(Plugin.class)
+        .forEach(
+            found -> {
+              if (found.staysInTheEngine()) {
+                setup.plugins.put(found.name(), found);
+              }
+            });
+    return new Simulation(setup);
   }
 
   private Simulation with(Consumer<Setup> change) {
@@ -89,13 +102,39 @@ public final class Simulation {
     return with(copy -> copy.inputs = inputs);
   }
 
-  /** Uploads another blueprint first, for the {@code blueprint_id} of an {@code update}. */
+  /** Uploads another blueprint first, for an {@code update} or for a child deployment. */
   public Simulation uploading(String blueprintId, Bundle blueprint) {
     return with(copy -> copy.uploads.put(blueprintId, blueprint));
   }
 
   public Simulation uploading(String blueprintId, Path mainFile) {
     return uploading(blueprintId, bundleOf(mainFile));
+  }
+
+  /**
+   * Makes another deployment first, and runs nothing on it. The simulated one's id is {@code
+   * simulated}.
+   */
+  public Simulation beside(String deploymentId, Bundle blueprint, Arguments inputs) {
+    return with(copy -> copy.beside.add(new Setup.Beside(deploymentId, blueprint, inputs)));
+  }
+
+  /** Puts a copy of a real deployment beside the simulated one. The original is only read. */
+  public Simulation beside(Audit deployment) {
+    return with(copy -> copy.copies.add(deployment));
+  }
+
+  /** As {@link #after(String, Arguments)}, on another deployment. */
+  public Simulation afterOn(String deploymentId, String workflow, Arguments parameters) {
+    return with(
+        copy -> copy.prelude.add(new Setup.Asked(Optional.of(deploymentId), workflow, parameters)));
+  }
+
+  /** Starts a workflow on another deployment, as soon as the simulated one has started. */
+  public Simulation meanwhileOn(String deploymentId, String workflow, Arguments parameters) {
+    return with(
+        copy ->
+            copy.meanwhile.add(new Setup.Asked(Optional.of(deploymentId), workflow, parameters)));
   }
 
   /** Picks the order of all that may happen in any order. It is 0 unless set. */
@@ -195,6 +234,8 @@ public final class Simulation {
           copy.origin = run.asOrigin();
           copy.prelude.clear();
           copy.uploads.clear();
+          copy.beside.clear();
+          copy.copies.clear();
         });
   }
 

@@ -2,6 +2,7 @@ package dev.orrery.testkit;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Orrery;
 import dev.orrery.api.Resumability;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.operation.Call;
@@ -12,10 +13,12 @@ import dev.orrery.engine.virtual.MemoryStorage;
 import dev.orrery.engine.virtual.Sandbox;
 import dev.orrery.engine.virtual.VirtualSystem;
 import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 
 /** One engine's life in a simulation, on its own copy of the store. */
@@ -27,7 +30,7 @@ final class Trial implements AutoCloseable {
 
   private final Setup setup;
   private final Loop loop;
-  private final Witness witness;
+  private final Witnesses witnesses;
   private final Sandbox sandbox;
   private final List<Crash> crashesToCome;
   private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
@@ -59,11 +62,17 @@ final class Trial implements AutoCloseable {
               changed.seed = 0;
             });
     MemoryStorage storage = setup.origin.history();
+    setup.copies.forEach(audit -> Origin.Copy.restore(audit, storage));
     List<String> warnings = new ArrayList<>();
     try (Trial trial = new Trial(system, storage, calm)) {
       setup.uploads.forEach(
           (id, files) ->
               trial.sandbox.await(orrery -> orrery.blueprints().upload(id, files, USER)));
+      for (Setup.Beside other : setup.beside) {
+        trial.sandbox.await(
+            orrery ->
+                orrery.deployments().apply(other.id(), other.blueprint(), other.inputs(), USER));
+      }
       setup.origin.deploy(trial.sandbox, setup);
       if (!setup.mayAddInstances(call)) {
         setup.checkAgainst(() -> Stream.of(trial.layout()));
@@ -75,6 +84,7 @@ final class Trial implements AutoCloseable {
             .error()
             .ifPresent(
                 error -> warnings.add("the " + earlier.workflow() + " before it failed: " + error));
+        trial.settle();
       }
     }
     return new Start(system, storage, warnings);
@@ -86,7 +96,7 @@ final class Trial implements AutoCloseable {
     loop =
         system.begin(
             setup.seed, rows.isEmpty() ? Loop.EPOCH : Entry.read(rows.get(rows.size() - 1)).time());
-    witness = new Witness(storage, setup.checkingReplay);
+    witnesses = new Witnesses(storage, setup.checkingReplay);
     crashesToCome = new ArrayList<>(setup.crashes);
     sandbox =
         new Sandbox(
@@ -95,8 +105,8 @@ final class Trial implements AutoCloseable {
             storage,
             setup.settings(),
             new Workflows(setup.workflows),
-            new Cast(setup, loop, witness, this::performed),
-            witness);
+            new Cast(setup, loop, witnesses, this::performed),
+            witnesses);
   }
 
   private SimulatedRun execute(Setup.Asked call, List<String> earlierWarnings) {
@@ -105,11 +115,16 @@ final class Trial implements AutoCloseable {
       sandbox.failWrites(WRITE_FAILURE_RATE);
     }
     sandbox.crashAfterWriteIf(this::crashesAfterThisWrite);
-    ExecutionInfo execution = seeThrough(sandbox.start(request(call)).id());
+    String id = sandbox.start(request(call)).id();
+    setup.meanwhile.forEach(other -> sandbox.start(request(other)));
+    ExecutionInfo execution = seeThrough(id);
+    settle();
     if (setup.checkingReplay) {
-      witness.listed(
-          sandbox.await(orrery -> orrery.deployments().instances(execution.deploymentId())),
-          layout());
+      witnesses
+          .of(execution.deploymentId())
+          .listed(
+              sandbox.await(orrery -> orrery.deployments().instances(execution.deploymentId())),
+              layout());
     }
     Stream<String> missed =
         crashesToCome.stream().map(crash -> "the moment for the crash " + crash + " never came");
@@ -118,7 +133,7 @@ final class Trial implements AutoCloseable {
         execution,
         layout(),
         sandbox.storage(),
-        witness,
+        witnesses,
         sandbox.writes(),
         sandbox.crashes(),
         Stream.concat(earlierWarnings.stream(), missed).toList());
@@ -128,9 +143,7 @@ final class Trial implements AutoCloseable {
   private ExecutionInfo seeThrough(String id) {
     if (setup.cancel.isPresent()) {
       sandbox.await(
-          orrery ->
-              CompletableFuture.anyOf(
-                  cancelDue, orrery.executions().drive(id).toCompletableFuture()));
+          orrery -> CompletableFuture.anyOf(cancelDue, drive(orrery, id).toCompletableFuture()));
       // One that has ended meanwhile is refused.
       sandbox.await(
           orrery ->
@@ -139,27 +152,55 @@ final class Trial implements AutoCloseable {
                   .cancel(id, setup.cancel.get().how(), USER)
                   .handle((asked, late) -> true));
     }
-    ExecutionInfo ended = sandbox.await(orrery -> orrery.executions().drive(id));
+    ExecutionInfo ended = sandbox.await(orrery -> drive(orrery, id));
     if (!setup.resuming
         || sandbox.await(orrery -> orrery.executions().resumability(id))
             == Resumability.IMPOSSIBLE) {
       return ended;
     }
     sandbox.await(orrery -> orrery.executions().resume(id, true, USER));
-    return sandbox.await(orrery -> orrery.executions().drive(id));
+    return sandbox.await(orrery -> drive(orrery, id));
+  }
+
+  /** After a crash, all that was cut off goes on together. */
+  private CompletionStage<ExecutionInfo> drive(Orrery orrery, String id) {
+    for (ExecutionInfo cutOff : sandbox.storage().catalog().unfinishedExecutions()) {
+      if (!cutOff.id().equals(id)) {
+        var unused = orrery.executions().drive(cutOff.id());
+      }
+    }
+    return orrery.executions().drive(id);
+  }
+
+  /** Lets all end that the execution has set off in other deployments. */
+  private void settle() {
+    Catalog catalog = sandbox.storage().catalog();
+    while (!catalog.notices().isEmpty() || !catalog.unfinishedExecutions().isEmpty()) {
+      sandbox.await(
+          orrery ->
+              catalog.unfinishedExecutions().stream()
+                  .findFirst()
+                  .<CompletionStage<?>>map(first -> drive(orrery, first.id()))
+                  .orElseGet(orrery.executions()::catchUp)
+                  .thenCompose(done -> orrery.executions().whenIdle()));
+    }
   }
 
   private boolean crashesAfterThisWrite() {
     if (setup.cancel.filter(cancel -> cancel.write() == sandbox.writes()).isPresent()) {
       cancelDue.complete(true);
     }
-    List<Witness.Span> successes = witness.newSuccesses();
-    return crashesToCome.removeIf(
-        crash ->
-            crash.equals(new Crash.AfterWrite(sandbox.writes()))
-                || (crash instanceof Crash.After after
-                    && successes.stream()
-                        .anyMatch(each -> witness.names(after.operation(), each))));
+    boolean due = crashesToCome.removeIf(new Crash.AfterWrite(sandbox.writes())::equals);
+    for (Witness witness : witnesses.all()) {
+      List<Witness.Span> successes = witness.newSuccesses();
+      due |=
+          crashesToCome.removeIf(
+              crash ->
+                  crash instanceof Crash.After after
+                      && successes.stream()
+                          .anyMatch(each -> witness.names(after.operation(), each)));
+    }
+    return due;
   }
 
   private void performed(Call call) {
@@ -173,7 +214,8 @@ final class Trial implements AutoCloseable {
   }
 
   private ExecutionRequest request(Setup.Asked call) {
-    return ExecutionRequest.of(setup.origin.deploymentId(), call.workflow(), USER)
+    return ExecutionRequest.of(
+            call.deploymentId().orElse(setup.origin.deploymentId()), call.workflow(), USER)
         .withParameters(call.parameters());
   }
 

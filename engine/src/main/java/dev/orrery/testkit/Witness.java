@@ -4,10 +4,10 @@ import dev.orrery.api.Digest;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.engine.Probe;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.AttemptId;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
@@ -29,8 +29,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Follows a simulation's journal as it is written, and notes where the engine breaks a promise. */
-final class Witness implements Probe {
+/**
+ * Follows one deployment's journal as it is written, and notes where the engine breaks a promise.
+ */
+final class Witness {
   /** What the journal says of one step's attempts. */
   static final class Tally {
     int started;
@@ -60,24 +62,32 @@ final class Witness implements Probe {
   private final Deque<Deployment> unseenDeployments = new ArrayDeque<>();
   private final List<String> violations = new ArrayList<>();
   private final List<Span> newSuccesses = new ArrayList<>();
+  private final String key;
+  private final int firstRow;
   private int read;
 
-  Witness(MemoryStorage storage, boolean checkingReplay) {
+  /** The rows before the one with this index are only where the run starts from. */
+  Witness(MemoryStorage storage, String key, int firstRow, boolean checkingReplay) {
+    this.key = key;
+    this.firstRow = firstRow;
     this.storage = storage;
     this.archive = new Archive(storage.blobs());
     this.checkingReplay = checkingReplay;
-    // What came before this run is only where it starts from.
-    catchUp();
-    spans.clear();
-    newSuccesses.clear();
   }
 
   private void catchUp() {
     for (List<JournalRow> rows = storage.rows(); read < rows.size(); read++) {
+      if (!rows.get(read).stream().startsWith(key)) {
+        continue;
+      }
       Entry entry = Entry.read(rows.get(read));
       replay.apply(entry);
       if (entry instanceof Entry.OfInstance own) {
         count(own.event(), own.row().position());
+        if (read < firstRow) {
+          spans.clear();
+          newSuccesses.clear();
+        }
       } else {
         unseenDeployments.add(replay.deployment());
         replay
@@ -122,8 +132,8 @@ final class Witness implements Probe {
   }
 
   private Tally tallyOf(StepId step) {
-    String key = step.idempotencyKey(replay.deployment().latest().orElseThrow().id());
-    return tallies.computeIfAbsent(key, any -> new Tally());
+    String executionId = replay.deployment().latest().orElseThrow().id();
+    return tallies.computeIfAbsent(step.idempotencyKey(executionId), any -> new Tally());
   }
 
   /** Notes that a plugin is being called, and says what has become of its step so far. */
@@ -146,8 +156,7 @@ final class Witness implements Probe {
     return taken;
   }
 
-  @Override
-  public void instance(String id, Instance state) {
+  void instance(String id, Instance state) {
     live.put(id, state);
     catchUp();
     if (checkingReplay && !state.equals(replay.instance(id))) {
@@ -155,8 +164,7 @@ final class Witness implements Probe {
     }
   }
 
-  @Override
-  public void deployment(Deployment state) {
+  void deployment(Deployment state) {
     catchUp();
     // States that a crash kept from ever being live are passed over.
     while (!unseenDeployments.isEmpty()) {
@@ -169,7 +177,8 @@ final class Witness implements Probe {
 
   /** Checks what the engine lists, which it has from a snapshot. */
   void listed(List<NodeInstanceInfo> instances, Layout layout) {
-    if (!instances.equals(replay().instancesIn(layout))) {
+    if (!instances.equals(
+        replay().instancesIn(layout, World.ofSimulated(storage).vault()::decrypt))) {
       violations.add(
           "at position %d, the listed instances differ from their replay".formatted(read));
     }

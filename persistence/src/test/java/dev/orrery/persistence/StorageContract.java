@@ -214,10 +214,10 @@ abstract class StorageContract {
   @Test
   void aNoticeStaysUntilItIsDismissedAsItWasRead() {
     Dependency proxy = new Dependency("web", AWKWARD, Dependency.Kind.PROXY);
-    Dependency child = new Dependency("all", AWKWARD, Dependency.Kind.CHILD);
+    Dependency reader = new Dependency("all", AWKWARD, Dependency.Kind.FUNCTION);
     actor(KEY)
         .write(
-            event(1, new Listing.AddDependency(proxy), new Listing.AddDependency(child)),
+            event(1, new Listing.AddDependency(proxy), new Listing.AddDependency(reader)),
             event(2, new Listing.Notify(AWKWARD), new Listing.AddDependency(proxy)));
     reopen();
     Catalog catalog = storage.catalog();
@@ -231,10 +231,10 @@ abstract class StorageContract {
     catalog.dismiss(new Notice(proxy, 2));
     assertThat(catalog.notices()).isEmpty();
 
-    assertThat(catalog.consumersOf(AWKWARD)).containsExactly(child, proxy);
+    assertThat(catalog.consumersOf(AWKWARD)).containsExactly(reader, proxy);
     assertThat(catalog.producersOf("web")).containsExactly(proxy);
     actor(KEY).write(event(4, new Listing.RemoveDependencies("web")));
-    assertThat(catalog.dependencies()).containsExactly(child);
+    assertThat(catalog.dependencies()).containsExactly(reader);
   }
 
   @Test

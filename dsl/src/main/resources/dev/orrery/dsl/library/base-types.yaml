@@ -183,6 +183,7 @@ node_types:
     <<: *plain
     properties:
       resource_config: {type: cloudify.datatypes.Component}
+      on_change: {default: ''} # Orrery's own
       client: &client {type: cloudify.datatypes.RemoteCloudifyManagerClient}
       plugins: *no_entries
       secrets: *no_entries
@@ -219,6 +220,7 @@ node_types:
     <<: *plain
     properties:
       resource_config: {type: cloudify.datatypes.SharedResource}
+      on_change: {default: ''} # Orrery's own
       client: *client
     interfaces:
       cloudify.interfaces.lifecycle:

@@ -10,6 +10,7 @@ node_types:
       inherit_inputs: &off {default: false}
       inherit_outputs: {default: []}
       timeout: {default: 30}
+      on_change: {default: ''} # Orrery's own
     interfaces:
       cloudify.interfaces.lifecycle:
         create:
@@ -30,6 +31,7 @@ node_types:
       use_existing_deployment: *off
       existing_deployment_id: *blank
       ignore_live_nodes_on_delete: *off
+      on_change: *blank # Orrery's own
     interfaces:
       cloudify.interfaces.lifecycle:
         create:

@@ -61,6 +61,7 @@ node_types:
     properties:
       resource_config: {type: cloudify.datatypes.DeploymentProxy, default: {}}
       client: *map
+      on_change: {default: ''} # Orrery's own
       plugins: {default: []} # since 1.8.4
       secrets: *map # since 1.8.4
     interfaces:

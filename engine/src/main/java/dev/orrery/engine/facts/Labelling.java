@@ -11,6 +11,7 @@ import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Settings;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Relabelling;
 import java.util.LinkedHashSet;
@@ -101,6 +102,11 @@ public final class Labelling {
   }
 
   private static String textOf(String what, Value value) {
+    if (Sensitives.isIn(value)) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          what + " is stored in clear, so it cannot hold a sensitive value");
+    }
     if (value instanceof Value.Items
         || value instanceof Value.Dict
         || value instanceof Value.Null) {

@@ -91,7 +91,7 @@ public final class InstanceActor
 
   private void publish(Instance state) {
     parent.view().publish(id, new Versioned<>(state, lastSequenceNumber(context)));
-    workshop.probe().accept(id, state);
+    workshop.probe().accept(persistenceId().id(), state);
   }
 
   @Override

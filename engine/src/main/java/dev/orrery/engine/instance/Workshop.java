@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
 /**
  * What all instances of an engine work with.
  *
- * @param probe sees each state that an instance recovers or journals
+ * @param probe sees each state that an instance recovers or journals, with the name of its stream
  */
 public record Workshop(
     JournalPlugin journal,

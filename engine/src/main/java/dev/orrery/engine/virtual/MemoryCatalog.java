@@ -39,7 +39,7 @@ final class MemoryCatalog implements Catalog {
     } else if (listing instanceof Listing.Notify notify) {
       dependencies.replaceAll(
           (each, count) ->
-              each.kind() == Dependency.Kind.PROXY && touches(each, notify.deploymentId())
+              each.kind() != Dependency.Kind.FUNCTION && touches(each, notify.deploymentId())
                   ? count + 1
                   : count);
     } else if (listing instanceof Listing.RemoveDeployment remove) {

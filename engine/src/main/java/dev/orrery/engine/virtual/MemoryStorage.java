@@ -18,9 +18,11 @@ import dev.orrery.spi.storage.StoredEvent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -46,7 +48,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final MemorySafe safe = new MemorySafe();
   private final MemoryCatalog catalog = new MemoryCatalog();
   private final Map<String, Replay> restored = new HashMap<>();
-  private final Function<Digest, Optional<byte[]>> elsewhere;
+  private final Set<String> deploymentKeys = new LinkedHashSet<>();
+  private Function<Digest, Optional<byte[]>> elsewhere;
   private Supplier<Fate> fates = () -> Fate.STORED;
   private BooleanSupplier survives = () -> true;
   private long nextNumber = 1;
@@ -92,6 +95,17 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
     this.survives = survives;
   }
 
+  /** Has content that it lacks looked for there too. */
+  public void alsoLookIn(Function<Digest, Optional<byte[]>> other) {
+    Function<Digest, Optional<byte[]>> first = elsewhere;
+    elsewhere = digest -> first.apply(digest).or(() -> other.apply(digest));
+  }
+
+  /** Of every deployment that has journaled anything, oldest first. */
+  public List<String> deploymentKeys() {
+    return List.copyOf(deploymentKeys);
+  }
+
   /** The whole journal, in order. */
   public List<JournalRow> rows() {
     return Collections.unmodifiableList(rows);
@@ -122,6 +136,9 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
         new JournalRow(rows.size() + 1L, stream, own.size() + 1L, type, payload, endsWrite);
     rows.add(row);
     own.add(row);
+    if (Streams.instanceOf(stream).isEmpty()) {
+      deploymentKeys.add(stream);
+    }
   }
 
   @Override

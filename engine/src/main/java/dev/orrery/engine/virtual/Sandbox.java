@@ -64,7 +64,7 @@ public final class Sandbox implements AutoCloseable {
             KeySource.FIXED,
             settings,
             workflows,
-            new VirtualRunner(loop, standIn),
+            new VirtualRunner(loop, standIn, () -> down),
             system.newHost(),
             loop,
             () -> new UUID(0, ++executions).toString(),

@@ -8,6 +8,7 @@ import dev.orrery.spi.plugin.Outcome;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Runs attempts on the {@link Loop}, each as a {@link StandIn} says, in virtual time. */
@@ -23,8 +24,11 @@ public final class VirtualRunner implements Runner {
 
   private final Loop loop;
   private final StandIn standIn;
+  private final BooleanSupplier down;
 
-  public VirtualRunner(Loop loop, StandIn standIn) {
+  /** It is told when the engine has died, since what an attempt waits for then never comes. */
+  public VirtualRunner(Loop loop, StandIn standIn, BooleanSupplier down) {
+    this.down = down;
     this.loop = loop;
     this.standIn = standIn;
   }
@@ -85,8 +89,8 @@ public final class VirtualRunner implements Runner {
 
     /** There is no other thread to do what a checkpoint waits for. */
     private void turnLoopUntil(CountDownLatch done) throws InterruptedException {
-      loop.runUntil(() -> over || done.getCount() == 0);
-      if (over) {
+      loop.runUntil(() -> over || down.getAsBoolean() || done.getCount() == 0);
+      if (over || done.getCount() > 0) {
         throw new InterruptedException();
       }
     }

@@ -38,6 +38,14 @@ public interface Plugin extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Whether its operations change nothing but other deployments. A simulation runs such a plugin
+   * for real.
+   */
+  default boolean staysInTheEngine() {
+    return false;
+  }
+
   /** Called once, when the engine closes. */
   @Override
   default void close() {}

@@ -18,7 +18,10 @@ public sealed interface Listing {
   /** Removes the consumer's dependencies. */
   record RemoveDependencies(String consumerId) implements Listing {}
 
-  /** Leaves a {@link Notice} for each proxy dependency that has the deployment at either end. */
+  /**
+   * Leaves a {@link Notice} for each dependency, but those of functions, that has the deployment at
+   * either end.
+   */
   record Notify(String deploymentId) implements Listing {}
 
   /** Adds the execution, or replaces the one with its id. */

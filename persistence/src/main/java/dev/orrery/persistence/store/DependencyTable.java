@@ -28,7 +28,9 @@ final class DependencyTable {
   static void notifyAbout(String id, Sql sql) throws SQLException {
     for (String end : List.of("consumer_id", "producer_id")) {
       sql.update(
-          "UPDATE dependencies SET notices = notices + 1 WHERE kind = 'proxy' AND " + end + " = ?",
+          "UPDATE dependencies SET notices = notices + 1 WHERE kind <> 'function' AND "
+              + end
+              + " = ?",
           id);
     }
   }

@@ -4,8 +4,10 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.cli.simulation.Rehearsals;
 import dev.orrery.app.cli.simulation.SimulationReport;
 import dev.orrery.testkit.Simulation;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,11 +53,7 @@ final class StartExecution implements Action {
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
     if (dryRun) {
-      Simulation copy =
-          Simulation.rehearsing(
-                  session.await(session.engine().audit(deployment)),
-                  session.await(session.engine().blueprints().list()))
-              .config(session.settings());
+      Simulation copy = Rehearsals.of(session, deployment, List.of()).config(session.settings());
       session
           .compute(() -> SimulationReport.of(copy, workflow, given, Optional.empty(), false))
           .show(session);

@@ -1,7 +1,6 @@
 package dev.orrery.app.cli.simulation;
 
 import dev.orrery.api.Arguments;
-import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.blueprint.Compiling;
 import dev.orrery.app.cli.blueprint.MainFileOption;
 import dev.orrery.app.cli.execution.ParametersOption;
@@ -14,6 +13,10 @@ import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.testkit.Simulation;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,6 +72,18 @@ public final class Simulate implements Action {
       description = "Crash after every journal write in turn, and compare the final states.")
   boolean crashSweep;
 
+  @Option(
+      names = "--blueprint",
+      paramLabel = "ID=FILE",
+      description = "A blueprint for child deployments, or for an update. May repeat.")
+  Map<String, Path> blueprints = new LinkedHashMap<>();
+
+  @Option(
+      names = "--beside",
+      paramLabel = "ID",
+      description = "Put a copy of this deployment beside it, for its proxies. May repeat.")
+  List<String> beside = new ArrayList<>();
+
   @Mixin MainFileOption mainFile;
   @Mixin InputsOption inputs;
   @Mixin ParametersOption parameters;
@@ -85,17 +100,14 @@ public final class Simulate implements Action {
     options.applyTo(session);
     Arguments given = inputs.assignments().read(session);
     if (deployment.isPresent()) {
-      Audit audit = session.await(session.engine().audit(deployment.get()));
-      simulate(
-          session,
-          Simulation.rehearsing(audit, session.await(session.engine().blueprints().list()))
-              .inputs(given));
+      simulate(session, Rehearsals.of(session, deployment.get(), beside).inputs(given));
       return;
     }
     try (BlueprintSource source = mainFile.open(file.orElseThrow())) {
       // Compiled here too, so that errors and warnings show with their places.
       Bundle bundle = new Compiling(session, source).checkedBundle(given);
-      Simulation simulation = Simulation.of(bundle).inputs(given);
+      Simulation simulation =
+          Rehearsals.beside(session, Simulation.of(bundle).inputs(given), beside);
       simulate(session, workflow.equals(INSTALL) ? simulation : simulation.after(INSTALL));
     }
   }
@@ -103,6 +115,9 @@ public final class Simulate implements Action {
   private void simulate(Session session, Simulation plain) {
     Arguments given = parameters.assignments().read(session);
     Simulation seeded = plain.config(session.settings()).seed(seed);
+    for (Map.Entry<String, Path> each : blueprints.entrySet()) {
+      seeded = seeded.uploading(each.getKey(), each.getValue());
+    }
     Simulation scripted = scenario.map(seeded::scenario).orElse(seeded);
     Simulation simulation = randomFaults ? scripted.withRandomFaults() : scripted;
     session

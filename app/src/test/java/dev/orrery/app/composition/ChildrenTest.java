@@ -1,0 +1,196 @@
+package dev.orrery.app.composition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.testkit.Findings;
+import dev.orrery.testkit.Script;
+import dev.orrery.testkit.SimulatedRun;
+import dev.orrery.testkit.Simulation;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ChildrenTest {
+  private static final String PARENT =
+      """
+      inputs:
+        password: {default: open-sesame}
+      node_templates:
+        database:
+          type: cloudify.nodes.BlueprintDeployment
+          properties: {blueprint_id: database}
+          interfaces:
+            cloudify.interfaces.lifecycle:
+              create: {inputs: {deployment_inputs: {word: {get_input: password}}}}
+        front:
+          type: cloudify.nodes.BlueprintDeployment
+          properties: {blueprint_id: web}
+          interfaces:
+            cloudify.interfaces.lifecycle:
+              create: {inputs: {deployment_inputs: {db: {get_attribute: [database, deployment_id]}}}}
+          relationships: [{type: cloudify.relationships.depends_on, target: database}]
+      """;
+  private static final String COMPONENT =
+      """
+      inputs:
+        size: {default: 1}
+      node_templates:
+        part:
+          type: cloudify.nodes.Component
+          instances: {deploy: 2}
+          properties:
+            client: {%s}
+            resource_config:
+              blueprint: {id: database, external_resource: true}
+              deployment: {id: db, auto_inc_suffix: true, inputs: {size: {get_input: size}}, labels: [{team: blue}]}
+      """;
+
+  private Parts parts;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) {
+    parts = new Parts(folder);
+  }
+
+  private Simulation parent(String blueprint) {
+    return Parts.simulating(parts.of(blueprint))
+        .uploading("database", parts.of(Parts.DATABASE))
+        .uploading("web", parts.of(Parts.WEB));
+  }
+
+  private static String childOf(SimulatedRun run, String blueprintId) {
+    return run.deployments().stream()
+        .filter(each -> each.blueprintId().equals(blueprintId))
+        .findFirst()
+        .orElseThrow()
+        .id();
+  }
+
+  @Test
+  void aCrashAfterAnyWriteMakesEachChildOnce() {
+    Findings findings = parent(PARENT).sweep("install");
+
+    assertThat(findings.deviations()).isEmpty();
+    SimulatedRun run = findings.baseline();
+    assertThat(run.deployments())
+        .hasSize(3)
+        .allMatch(each -> each.state() == DeploymentState.STARTED);
+    assertThat(Parts.propertiesOf(run, childOf(run, "web"), "proxy"))
+        .contains("'port':5432", "'word':'********'");
+  }
+
+  @Test
+  void aCrashAfterAnyWriteOfAnUninstallLeavesNoChild() {
+    Findings findings = parent(PARENT).after("install").sweep("uninstall");
+
+    assertThat(findings.deviations()).isEmpty();
+    assertThat(findings.baseline().execution().error()).isEmpty();
+    assertThat(findings.baseline().deployments()).hasSize(1);
+  }
+
+  @Test
+  void lostMessagesAndFailedWritesChangeNothing() {
+    assertThat(parent(PARENT).explore("install", 15).deviations()).isEmpty();
+  }
+
+  @Test
+  void aChildsFailureShowsItsCauseWhereverACrashFalls() {
+    Findings findings =
+        parent(PARENT)
+            .on("db", "create", Script.doing(call -> Outcome.aborted("no disk")))
+            .sweep("install");
+
+    assertThat(findings.deviations()).isEmpty();
+    assertThat(findings.baseline().execution().error().orElseThrow())
+        .contains("install of 'database-", "no disk");
+  }
+
+  @Test
+  void afterACancelAtAnyWriteAnUninstallLeavesNoChild() {
+    Simulation simulation = parent(PARENT);
+    for (int write = 1; write <= simulation.execute("install").writes(); write += 2) {
+      SimulatedRun cancelled =
+          simulation.cancelAfterWrite(write, Cancellation.values()[write % 3]).execute("install");
+      assertThat(cancelled.violations()).isEmpty();
+      if (cancelled.instances().stream().anyMatch(each -> each.state().isLive())) {
+        assertThat(simulation.following(cancelled).execute("uninstall").deployments())
+            .as("after write %d", write)
+            .hasSize(1);
+      }
+    }
+  }
+
+  @Test
+  void anExistingDeploymentIsNeitherUninstalledNorDeleted() {
+    String borrower =
+        """
+        node_templates:
+          database:
+            type: cloudify.nodes.BlueprintDeployment
+            properties: {use_existing_deployment: true, existing_deployment_id: db}
+        """;
+
+    SimulatedRun run =
+        parent(borrower)
+            .beside("db", parts.of(Parts.DATABASE), Arguments.none())
+            .afterOn("db", "install", Arguments.none())
+            .after("install")
+            .execute("uninstall");
+
+    assertThat(run.execution().error()).isEmpty();
+    assertThat(Parts.workflowsOf(run, "db")).containsExactly("install");
+  }
+
+  @Test
+  void aBlueprintThatNestsItselfIsAnError() {
+    String nesting =
+        "node_templates: {inner: {type: cloudify.nodes.BlueprintDeployment, properties: {blueprint_id: %s}}}";
+
+    SimulatedRun run =
+        Simulation.of(parts.of(nesting.formatted("a")))
+            .using(Parts.SIMULATOR)
+            .uploading("a", parts.of(nesting.formatted("b")))
+            .uploading("b", parts.of(nesting.formatted("a")))
+            .execute("install");
+
+    assertThat(run.execution().error().orElseThrow()).contains("nests itself: a -> b -> a");
+  }
+
+  @Test
+  void componentsOwnUpdateAndDeleteTheirChildren() {
+    Simulation simulation = parent(COMPONENT.formatted(""));
+    SimulatedRun installed = simulation.execute("install");
+    assertThat(installed.deployments())
+        .extracting(DeploymentInfo::id)
+        .containsExactly("db-1", "db-2", "simulated");
+    assertThat(installed.deployments().get(0).valuesOf("team")).containsExactly("blue");
+
+    SimulatedRun updated =
+        simulation
+            .following(installed)
+            .execute("update", Arguments.none().withText("inputs", "{size: 2}"));
+
+    assertThat(updated.execution().error()).isEmpty();
+    assertThat(Parts.workflowsOf(updated, "db-1"))
+        .containsExactly("install", "check_status", "update");
+    assertThat(Parts.propertiesOf(updated, "simulated", "part"))
+        .contains("'capabilities':{'port':5432,'size':2}");
+    assertThat(simulation.following(updated).execute("uninstall").deployments()).hasSize(1);
+  }
+
+  @Test
+  void anotherManagerIsRefusedByName() {
+    SimulatedRun run =
+        Simulation.of(parts.of(COMPONENT.formatted("host: elsewhere")))
+            .using(Parts.SIMULATOR)
+            .execute("install");
+
+    assertThat(run.execution().error().orElseThrow()).contains("client is not supported");
+  }
+}

@@ -1,0 +1,96 @@
+package dev.orrery.plugins.proxy;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Mirror;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.RuntimeProperties;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * A node that makes, installs, uninstalls and deletes a deployment, or stands for one that exists.
+ */
+final class BlueprintDeployment {
+  private static final ValuePath OUTPUTS = ValuePath.of("outputs");
+
+  private final Invocation call;
+  private final Settings properties;
+  private final RuntimeProperties own;
+
+  BlueprintDeployment(Invocation call) {
+    this.call = call;
+    this.properties = Settings.propertiesOf(call.subject().runner());
+    this.own = call.subject().runner().runtimeProperties();
+  }
+
+  private boolean usesExisting() {
+    return properties.isOn("use_existing_deployment");
+  }
+
+  Outcome validate() {
+    var unused = properties.required(usesExisting() ? "existing_deployment_id" : "blueprint_id");
+    return Outcome.done();
+  }
+
+  Outcome create() throws InterruptedException {
+    if (usesExisting()) {
+      Producer existing = new Producer(call, properties.required("existing_deployment_id"));
+      own.set(DeploymentProxy.ID, Value.of(existing.require().id()));
+      existing.use();
+      return Outcome.done();
+    }
+    String blueprintId = properties.required("blueprint_id");
+    // An instance's id is never used again, so every attempt, and no other instance, arrives at
+    // this one.
+    String id =
+        blueprintId
+            + "-"
+            + UUID.nameUUIDFromBytes(
+                call.neighbourhood().caller().name().getBytes(StandardCharsets.UTF_8));
+    Settings inputs = Settings.inputsOf(call).map("deployment_inputs");
+    return new Child(new Producer(call, id))
+            .create(blueprintId, inputs, List.of(), DeploymentProxy.ID)
+        ? Outcome.done()
+        : Outcome.aborted("someone else has made the deployment '%s'".formatted(id));
+  }
+
+  Outcome install() throws InterruptedException {
+    Producer child =
+        made()
+            .orElseThrow(
+                () -> new Refusal(Refusal.Reason.CONFLICT, "no deployment has been created"));
+    Outcome installed =
+        usesExisting() ? Outcome.done() : child.run(child.request("install"), Optional.empty());
+    if (installed instanceof Outcome.Done) {
+      child.mirror(
+          List.of(new Mirror(OUTPUTS, Mirror.Section.OUTPUTS, Optional.empty())),
+          properties.text("on_change"));
+    }
+    return installed;
+  }
+
+  Outcome uninstall() throws InterruptedException {
+    Optional<Producer> child = made();
+    return child.isPresent() && child.get().isOwn()
+        ? child.get().run(child.get().request("uninstall"), Optional.empty())
+        : Outcome.done();
+  }
+
+  Outcome delete() throws InterruptedException {
+    Optional<Producer> child = made();
+    if (child.isPresent()) {
+      new Child(child.get()).delete(properties.isOn("ignore_live_nodes_on_delete"));
+    }
+    List.of(DeploymentProxy.ID, OUTPUTS).forEach(own::remove);
+    return Outcome.done();
+  }
+
+  private Optional<Producer> made() {
+    return own.get(DeploymentProxy.ID).map(id -> new Producer(call, id.display()));
+  }
+}

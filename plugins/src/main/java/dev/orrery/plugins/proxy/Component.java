@@ -1,0 +1,221 @@
+package dev.orrery.plugins.proxy;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Label;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Mirror;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.RuntimeProperties;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * A node whose {@code resource_config} describes another deployment: one that it owns, or one that
+ * exists.
+ */
+final class Component {
+  private static final ValuePath ID = ValuePath.of("deployment", "id");
+
+  private final Invocation call;
+  private final Settings config;
+  private final Settings deployment;
+  private final ChildBlueprint blueprint;
+  private final RuntimeProperties own;
+
+  Component(Invocation call, Resources resources) {
+    this.call = call;
+    this.config = configOf(call);
+    this.deployment = config.map("deployment");
+    this.blueprint = new ChildBlueprint(call, config.map("blueprint"), resources);
+    this.own = call.subject().runner().runtimeProperties();
+  }
+
+  /** An operation's input replaces the property's parts. */
+  static Settings configOf(Invocation call) {
+    Settings properties = Settings.propertiesOf(call.subject().runner());
+    properties.refuse("a deployment must be in this engine", "client");
+    properties.refuse("create them beforehand", "plugins", "secrets");
+    Settings given = Settings.inputsOf(call).map("resource_config");
+    return new Settings(
+        given.place(), properties.map("resource_config").values().withAll(given.values()));
+  }
+
+  private boolean isExternal() {
+    return deployment.isOn("external_resource");
+  }
+
+  Outcome upload() throws IOException, InterruptedException {
+    return isExternal() ? Outcome.done() : blueprint.upload();
+  }
+
+  Outcome create() throws InterruptedException {
+    if (isExternal()) {
+      return connect(List.of());
+    }
+    String id = deployment.text("id").orElse(call.subject().runner().id());
+    if (!deployment.isOn("auto_inc_suffix")) {
+      return create(id)
+          ? Outcome.done()
+          : Outcome.aborted(
+              "the deployment '%s' exists already; to use it, set external_resource".formatted(id));
+    }
+    // A suffix below the one that an earlier attempt took may have come free since.
+    Optional<Producer> earlier = made();
+    boolean created = earlier.isPresent() && earlier.get().isOwn() && create(earlier.get().id());
+    for (int suffix = 1; !created; suffix++) {
+      created = create(id + "-" + suffix);
+    }
+    return Outcome.done();
+  }
+
+  private boolean create(String id) throws InterruptedException {
+    List<Label> labels = new ArrayList<>();
+    for (Value each : deployment.list("labels")) {
+      if (!(each instanceof Value.Dict pairs)) {
+        throw new Refusal(
+            Refusal.Reason.INVALID, "each of a deployment's labels is a map, as in {team: blue}");
+      }
+      pairs
+          .entries()
+          .forEach((key, value) -> labels.add(new Label(key, call.marked(value).display())));
+    }
+    return new Child(new Producer(call, id))
+        .create(blueprint.id(), deployment.map("inputs"), labels, ID);
+  }
+
+  /** Uses a deployment that exists, installed or not. */
+  Outcome connect(List<Mirror> mirrors) throws InterruptedException {
+    own.set(ID, Value.of(new Producer(call, deployment.required("id")).require().id()));
+    return mirror(mirrors);
+  }
+
+  Outcome mirror(List<Mirror> mirrors) throws InterruptedException {
+    producer().mirror(mirrors, Settings.propertiesOf(call.subject().runner()).text("on_change"));
+    return Outcome.done();
+  }
+
+  /**
+   * Runs the workflow that the inputs name, unless the deployment is not this node's to run it on.
+   */
+  Outcome execute(List<Mirror> mirrors) throws InterruptedException {
+    Settings inputs = Settings.inputsOf(call);
+    String workflow = inputs.text("workflow_id").orElse("install");
+    boolean leaving = workflow.equals("uninstall");
+    if (leaving && (made().isEmpty() || producer().find().isEmpty())) {
+      return Outcome.done();
+    }
+    Producer producer = producer();
+    Outcome ended =
+        producer.isOwn() || (isExternal() && config.isOn("reexecute"))
+            ? producer.run(request(producer, workflow), inputs.seconds("timeout"))
+            : Outcome.done();
+    return ended instanceof Outcome.Done && !leaving ? mirror(mirrors) : ended;
+  }
+
+  private ExecutionRequest request(Producer producer, String workflow) {
+    Settings arguments = config.map("executions_start_args");
+    Set<String> others = new TreeSet<>(arguments.values().entries().keySet());
+    others.removeAll(Set.of("parameters", "allow_custom_parameters", "force", "queue"));
+    arguments.refuse(
+        "only parameters, allow_custom_parameters, force and queue are",
+        others.toArray(String[]::new));
+    return producer
+        .request(workflow)
+        .withParameters(Child.arguments(call, arguments.map("parameters")))
+        .withCustomParameters(arguments.isOn("allow_custom_parameters"))
+        .withForce(arguments.isOn("force"));
+  }
+
+  Outcome run(String workflow) throws InterruptedException {
+    Producer producer = producer();
+    return producer.isOwn()
+        ? producer.run(producer.request(workflow), Optional.empty())
+        : requireInstalled();
+  }
+
+  Outcome runFromRelationship() throws InterruptedException {
+    Settings inputs = Settings.inputsOf(call);
+    Producer producer = producer();
+    ExecutionRequest request =
+        producer
+            .request(inputs.required("workflow_id"))
+            .withParameters(Child.arguments(call, inputs.map("parameters")))
+            .withCustomParameters(true);
+    return producer.run(request, inputs.seconds("timeout"));
+  }
+
+  Outcome requireInstalled() throws InterruptedException {
+    DeploymentInfo found = producer().require();
+    return found.state() == DeploymentState.STARTED
+        ? Outcome.done()
+        : Outcome.aborted("the deployment '%s' is not installed".formatted(found.id()));
+  }
+
+  /** Returns what an update would change in the child. */
+  Outcome drift() throws IOException, InterruptedException {
+    Producer producer = producer();
+    Outcome uploaded = upload();
+    if (!producer.isOwn() || !(uploaded instanceof Outcome.Done)) {
+      return uploaded;
+    }
+    UpdateRequest request =
+        UpdateRequest.of(producer.id(), call.neighbourhood().caller().name())
+            .withBlueprintId(blueprint.id())
+            .withInputs(Child.arguments(call, deployment.map("inputs")));
+    UpdatePreview preview =
+        call.neighbourhood().call(engine -> engine.deployments().previewUpdate(request)).value();
+    Stream<String> moved =
+        Stream.of("blueprint")
+            .filter(any -> !preview.oldBlueprintId().equals(preview.newBlueprintId()));
+    Stream<String> changed = preview.steps().stream().map(step -> String.join(".", step.path()));
+    return Outcome.done(new Value.Items(Stream.concat(moved, changed).map(Value::of).toList()));
+  }
+
+  Outcome update() throws IOException, InterruptedException {
+    Producer producer = producer();
+    Outcome uploaded = upload();
+    if (!producer.isOwn() || !(uploaded instanceof Outcome.Done)) {
+      return uploaded;
+    }
+    Arguments parameters =
+        Arguments.none()
+            .with("blueprint_id", Value.of(blueprint.id()))
+            .with("inputs", call.marked(deployment.map("inputs").values()));
+    return producer.run(producer.request("update").withParameters(parameters), Optional.empty());
+  }
+
+  Outcome delete() throws InterruptedException {
+    Optional<Producer> child = made();
+    if (child.isPresent()) {
+      new Child(child.get()).delete(false);
+    }
+    Stream.of("deployment", "blueprint", "capabilities").map(ValuePath::of).forEach(own::remove);
+    return isExternal() ? Outcome.done() : blueprint.delete();
+  }
+
+  private Producer producer() {
+    return made()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.CONFLICT, "no deployment has been created or connected"));
+  }
+
+  private Optional<Producer> made() {
+    return own.get(ID).map(id -> new Producer(call, id.display()));
+  }
+}
