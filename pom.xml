@@ -85,7 +85,8 @@
       <dependency>
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
-        <version>2.5.252</version>
+        <!-- After a crash, 2.5.250 and 2.5.252 lose synced commits that went to reused space. -->
+        <version>2.4.240</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

@@ -234,4 +234,22 @@ class DataFolderTest {
   private static String permissions(Path path) throws IOException {
     return PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
   }
+
+  /** A copy of the open file is what a kill would leave. */
+  @Test
+  void anAcknowledgedWriteSurvivesAKillAlsoOnceSpaceIsReused(@TempDir Path copy) throws Exception {
+    try (Storage storage = Storages.inFolder(folder);
+        Connection connection = DriverManager.getConnection(url());
+        Statement statement = connection.createStatement()) {
+      statement.execute("SET RETENTION_TIME 0");
+      for (int count = 1; count <= 150; count++) {
+        storage.catalog().putBlueprint(blueprint("b" + count, Optional.empty()));
+        Path killed = Files.createDirectory(copy.resolve("after-" + count));
+        Files.copy(folder.resolve("journal.mv.db"), killed.resolve("journal.mv.db"));
+        try (Storage recovered = Storages.inFolder(killed)) {
+          assertThat(recovered.catalog().blueprints().size()).isEqualTo(count);
+        }
+      }
+    }
+  }
 }
