@@ -92,14 +92,14 @@ class PluginTypesTest {
     assertThat(
             node("plugin:cloudify-proxy-plugin", "{type: cloudify.nodes.DeploymentProxy}")
                 .properties())
-        .containsOnlyKeys("inherit_inputs", "inherit_outputs", "timeout");
+        .containsOnlyKeys("inherit_inputs", "inherit_outputs", "timeout", "on_change");
     assertThat(
             node(
                     "plugin:cloudify-utilities-plugin",
                     "{type: cloudify.nodes.DeploymentProxy, properties: {resource_config:"
                         + " {blueprint: {id: shop}, deployment: {id: shop}}}}")
                 .properties())
-        .containsOnlyKeys("resource_config", "client", "plugins", "secrets");
+        .containsOnlyKeys("resource_config", "client", "plugins", "secrets", "on_change");
   }
 
   @ParameterizedTest

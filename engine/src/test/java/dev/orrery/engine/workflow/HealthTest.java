@@ -9,12 +9,15 @@ import static dev.orrery.testkit.Script.succeed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Arguments;
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.Rig;
+import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.testkit.Findings;
+import dev.orrery.testkit.Script;
 import dev.orrery.testkit.SimulatedRun;
 import dev.orrery.testkit.Simulation;
 import dev.orrery.testkit.Simulator;
@@ -290,5 +293,17 @@ class HealthTest {
     assertThat(site.on("lb>app#1", "source.check_drift", fail()).execute("check_drift"))
         .failed()
         .madeAttempts("lb>app.check_drift", 4);
+  }
+
+  @Test
+  void aHealThatFailedIsNotResumed() {
+    SimulatedRun run =
+        site.on("vm", STATUS, Script.doing(call -> Outcome.aborted("unwell")))
+            .on("vm", "heal", Script.doing(call -> Outcome.aborted("beyond repair")))
+            .resuming()
+            .execute("heal", given("{\"allow_reinstall\": false}"));
+    assertThat(run.execution().status()).isEqualTo(ExecutionStatus.FAILED);
+    assertThat(run.attempts("vm#1", "heal")).hasSize(1);
+    run.audit().rows(row -> assertThat(row.type()).isNotEqualTo("execution-resumed"));
   }
 }

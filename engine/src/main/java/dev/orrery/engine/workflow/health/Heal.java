@@ -8,6 +8,7 @@ import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Repairs what is unwell: with its own heal operation, or else by reinstalling it. */
 public final class Heal implements Workflow {
@@ -43,5 +44,10 @@ public final class Heal implements Workflow {
   public Next next(WorkflowContext context) {
     check(context);
     return new Healing(context).next();
+  }
+
+  @Override
+  public Optional<String> obstacleToResuming(WorkflowContext context) {
+    return Optional.of("what it found may no longer hold; start it again");
   }
 }
