@@ -68,26 +68,30 @@ record Selector(String text) {
   /**
    * The mapped operations that this names, in the first layout where it names any.
    *
-   * @throws Refusal if there is none, with what the first layout has
+   * @throws Refusal if there is none, with what a layout that has the node offers, or else the
+   *     first
    */
   List<OperationRef> resolve(Stream<Layout> layouts) {
     List<Refusal> refusals = new ArrayList<>();
     for (Iterator<Layout> each = layouts.iterator(); each.hasNext(); ) {
+      Layout layout = each.next();
       try {
-        return resolveIn(each.next());
+        return resolveIn(layout);
       } catch (Refusal e) {
-        refusals.add(e);
+        refusals.add(namedIn(layout).isEmpty() ? refusals.size() : 0, e);
       }
     }
     throw refusals.get(0);
   }
 
+  private List<NodeInstance> namedIn(Layout layout) {
+    return layout.topology().instances().stream()
+        .filter(instance -> spellingsOf(instance.id(), layout).stream().anyMatch(this::beginsWith))
+        .toList();
+  }
+
   private List<OperationRef> resolveIn(Layout layout) {
-    List<NodeInstance> named =
-        layout.topology().instances().stream()
-            .filter(
-                instance -> spellingsOf(instance.id(), layout).stream().anyMatch(this::beginsWith))
-            .toList();
+    List<NodeInstance> named = namedIn(layout);
     if (named.isEmpty()) {
       Stream<String> nodes =
           layout.plan().nodes().keySet().stream()

@@ -1,6 +1,7 @@
 package dev.orrery.app.composition;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
@@ -192,5 +193,13 @@ class ChildrenTest {
             .execute("install");
 
     assertThat(run.execution().error().orElseThrow()).contains("client is not supported");
+  }
+
+  @Test
+  void aScriptForWhatAChildsNodeDoesNotMapIsRefusedWithWhatItMaps() {
+    assertThatThrownBy(
+            () -> parent(PARENT).on("db", "configure", Script.succeed()).execute("install"))
+        .hasMessageContaining("names no mapped operation")
+        .hasMessageContaining("db.create");
   }
 }
