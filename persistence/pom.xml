@@ -20,6 +20,11 @@
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-persistence-jdbc_2.13</artifactId>
     </dependency>
+    <!-- The JDBC plugin asks for an older one, and an application does not inherit our Pekko BOM. -->
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-persistence-query_2.13</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>

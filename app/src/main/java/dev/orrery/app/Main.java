@@ -21,10 +21,12 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    // Libraries read these once, when they load.
-    boolean debug = List.of(arguments).contains("--debug");
-    System.getProperties()
-        .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", debug ? "info" : "off");
+    if (List.of(arguments).contains("--debug")) {
+      Logging.turnOn(Logging.Format.TEXT, true);
+    } else {
+      Logging.silence();
+    }
+    // Picocli reads these once, when it loads.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
 
@@ -37,7 +39,7 @@ public final class Main {
                         System.exit(CommandFailure.INTERRUPTED);
                       }
                     }));
-    Runtime.getRuntime().addShutdownHook(new Thread(interruption::raiseAndWait, "interruption"));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(interruption), "interruption"));
     Console console =
         new Console(
             writerTo(FileDescriptor.out),
@@ -53,6 +55,14 @@ public final class Main {
             console,
             interruption);
     System.exit(Cli.run(surroundings));
+  }
+
+  /** The JVM's own status after a signal would tell a service manager of a failure. */
+  private static void stop(Interruption interruption) {
+    interruption.raiseAndWait();
+    if (interruption.endedNormally()) {
+      Runtime.getRuntime().halt(0);
+    }
   }
 
   private static Writer writerTo(FileDescriptor descriptor) {

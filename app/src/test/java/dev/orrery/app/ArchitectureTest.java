@@ -65,7 +65,9 @@ class ArchitectureTest {
 
   @Test
   void theAppTouchesNeitherActorsNorSql() {
-    neverTouches(APP, PEKKO.or(SQL));
+    neverTouches(APP.and(not(in("dev.orrery.app.http.."))), PEKKO);
+    neverTouches(
+        APP, SQL.or(in("org.apache.pekko.actor.typed..", "org.apache.pekko.persistence..")));
   }
 
   @Test

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Audits one installed and uninstalled shop. Each test has a copy of its data folder. */
+@BothWays
 class AuditTest {
   private static final String DB = "persistence_id LIKE '%/db_%'";
 
@@ -88,7 +89,7 @@ class AuditTest {
           .isNotEmpty()
           .isEqualTo(desk.query(audit(command, "shop")));
     }
-    assertThat(elsewhere.data).doesNotExist();
+    elsewhere.assertNothingStored();
   }
 
   @Test

@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class BlueprintImportsTest {
   private static final String VERSION = "tosca_definitions_version: cloudify_dsl_1_3\n";
 
@@ -81,13 +83,14 @@ class BlueprintImportsTest {
 
     assertThat(desk.run("validate", shop).exited(1).err())
         .contains("no blueprint is uploaded as 'bd'", "none is uploaded yet");
-    assertThat(desk.data).doesNotExist();
+    desk.assertNothingStored();
 
     desk.run("blueprints", "upload", blueprint("db", "")).succeeded();
     assertThat(desk.run("plan", shop).exited(1).err()).contains("the uploaded ones are db");
   }
 
   @Test
+  @Tag("own-folder")
   void onlySuchAnImportOpensTheDataFolder() throws IOException {
     desk.write("the data/journal.mv.db", "no database");
 

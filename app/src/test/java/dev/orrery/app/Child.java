@@ -10,18 +10,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Orrery in a process of its own. Closing it kills that process. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Process process;
   private final Path out;
   private final Path err;
 
-  Child(List<String> arguments, Path folder) throws IOException {
+  Child(List<String> arguments, Map<String, String> environment, Path folder) throws IOException {
     out = Files.createTempFile(folder, "child", ".out");
     err = Files.createTempFile(folder, "child", ".err");
     List<String> command = new ArrayList<>();
@@ -34,6 +35,7 @@ final class Child implements AutoCloseable {
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("ORRERY_"));
+    builder.environment().putAll(environment);
     process = builder.start();
   }
 
@@ -45,8 +47,16 @@ final class Child implements AutoCloseable {
 
   /** What it has printed to standard error so far. */
   String err() {
+    return read(err);
+  }
+
+  String out() {
+    return read(out);
+  }
+
+  private static String read(Path file) {
     try {
-      return Files.readString(err);
+      return Files.readString(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -67,7 +77,7 @@ final class Child implements AutoCloseable {
     return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
   }
 
-  static void await(BooleanSupplier condition) throws InterruptedException {
+  public static void await(BooleanSupplier condition) throws InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!condition.getAsBoolean()) {
       assertThat(Instant.now()).as("the time spent waiting").isBefore(deadline);

@@ -124,9 +124,7 @@ class CrashTest {
   void sigtermSaysHowToResumeAndTheSameCommandCarriesOn() throws Exception {
     Object[] install = {"install", desk.blueprint("shop"), desk.work()};
     try (Child child = heldAt("web.create", install)) {
-      assertThat(desk.run("deployments", "list").exited(1).err())
-          .contains("in use")
-          .hasLineCount(1);
+
       child.signal("TERM");
       assertThat(child.outcome().exited(143).err())
           .endsWith("orrery --data '" + desk.data + "' resume\n");

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.access.Role;
 import dev.orrery.app.cli.Cli;
 import dev.orrery.app.cli.session.Interruption;
 import dev.orrery.app.cli.session.Surroundings;
 import dev.orrery.app.console.Console;
+import dev.orrery.app.server.Served;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -26,11 +28,14 @@ final class Desk {
   static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
   static final Path SETTINGS = PROJECT.resolve("conf/orrery.conf");
 
+  private static final boolean VIA_SERVER = "server".equals(System.getProperty("orrery.tests.via"));
+
   final Path folder;
   final Path data;
   final Map<String, String> environment = new HashMap<>();
   String input = "";
   boolean terminal;
+  private Served server;
 
   Desk(Path folder) {
     this.folder = folder;
@@ -60,7 +65,7 @@ final class Desk {
 
   /** Starts a command in a JVM of its own. */
   Child start(Object... words) throws IOException {
-    return new Child(onData(words), folder);
+    return new Child(onData(words), environment, folder);
   }
 
   /** The result of a command that must succeed, with {@code --json}. */
@@ -108,8 +113,34 @@ final class Desk {
   }
 
   private List<String> onData(Object... words) {
-    List<String> arguments = new ArrayList<>(List.of("--data", data.toString()));
+    List<String> arguments =
+        new ArrayList<>(
+            VIA_SERVER
+                ? List.of("--server", server().address().toString())
+                : List.of("--data", data.toString()));
     Stream.of(words).map(String::valueOf).forEach(arguments::add);
     return arguments;
+  }
+
+  private Served server() {
+    if (server == null) {
+      server = new Served(data, "");
+      BothWays.Clearing.OPEN.add(server);
+      environment.put("ORRERY_TOKEN", server.tokenOf(System.getProperty("user.name"), Role.ADMIN));
+    }
+    return server;
+  }
+
+  void assertNothingStored() {
+    if (VIA_SERVER) {
+      assertThat(query("blueprints", "list")).isEmpty();
+    } else {
+      assertThat(data).doesNotExist();
+    }
+  }
+
+  /** How a suggested command names the engine. */
+  String where() {
+    return VIA_SERVER ? "--server " + server().address() : "--data '" + data + "'";
   }
 }

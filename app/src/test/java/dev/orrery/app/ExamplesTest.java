@@ -17,6 +17,8 @@ class ExamplesTest {
     try (Stream<Path> folders = Files.list(Desk.PROJECT.resolve("examples"))) {
       return folders
           .filter(Files::isDirectory)
+          // A Maven project holds its own tests.
+          .filter(folder -> !Files.exists(folder.resolve("pom.xml")))
           .map(it -> it.getFileName().toString())
           .sorted()
           .toList();

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class HelloExampleTest {
   @Test
   void thePageAnswersFromTheEndOfInstallUntilUninstall(@TempDir Path folder) throws Exception {

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class InstallTest {
   private static final List<String> INSTALL =
       List.of(
@@ -48,7 +49,7 @@ class InstallTest {
     Desk.edit(wrong, "target: hub", "target: hbu");
     desk.run("install", wrong).exited(1);
     desk.run("blueprints", "upload", wrong).exited(1);
-    assertThat(desk.data).doesNotExist();
+    desk.assertNothingStored();
 
     desk.run("blueprints", "upload", shop, "-b", "good").succeeded();
     assertThat(desk.run("install", wrong).exited(1).err()).contains("did you mean 'hub'?");
@@ -80,7 +81,7 @@ class InstallTest {
     assertThat(failed.err().substring(failed.err().indexOf("error: install of shop failed")))
         .containsPattern("start on web_\\w+: .*3")
         .containsOnlyOnce("no space left")
-        .contains("orrery --data '" + desk.data + "' install " + shop)
+        .contains("orrery " + desk.where() + " install " + shop)
         .contains("-i 'label=it'\\''s' -i db_password=... --task-retries 1");
     assertThat(desk.trace()).endsWith("web.preconfigure", "web.start", "web.start");
 

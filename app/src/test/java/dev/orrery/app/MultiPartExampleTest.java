@@ -15,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class MultiPartExampleTest {
   private static final String ID = "multi-part";
   private static final String PAGE = "In the cellar: Barolo, Chablis, Rioja\n";

@@ -7,9 +7,11 @@ import dev.orrery.app.embedded.Pythons;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class RollingRestartExampleTest {
   private static final Path EXAMPLE =
       Desk.PROJECT.resolve("examples/rolling-restart/blueprint.yaml");
@@ -45,6 +47,7 @@ class RollingRestartExampleTest {
   }
 
   @Test
+  @Tag("own-folder")
   void aKilledEngineTakesTheScriptWithItAndResumeFinishesTheWorkflow() throws Exception {
     Path copy = desk.write("app/blueprint.yaml", Files.readString(EXAMPLE));
     for (String name : new String[] {"start", "stop", "check", "route", "drain"}) {

@@ -8,6 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class ScaleAndHealExampleTest {
   private static final String ID = "scale-and-heal";
 

@@ -17,9 +17,11 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import java.util.zip.InflaterInputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class SecretsTest {
   private static final String PASSWORD = "pa55\"word-of-the-input";
   private static final String SECRET = "first-line-of-the-key\nsecond-line-of-the-key\n";
@@ -186,6 +188,7 @@ class SecretsTest {
   }
 
   @Test
+  @Tag("own-folder")
   void aWrongOrMissingKeyIsNamedAndDamagesNothing() throws IOException {
     storeSecret();
     install().succeeded();

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@BothWays
 class SimulateTest {
   private static final Path SHOP = Desk.PROJECT.resolve("examples/shop/blueprint.yaml");
   private static final Path FLAKY = SHOP.resolveSibling("flaky-database.yaml");
@@ -31,7 +32,7 @@ class SimulateTest {
             "create on database_", "rescheduled: the disk is not ready", "create on web_")
         .contains("install succeeded after 1m 50s", "1 crash", "database_port: 5432")
         .contains("each gave the same status and outputs", "each gave the same final state");
-    assertThat(desk.data).doesNotExist();
+    desk.assertNothingStored();
   }
 
   @Test

@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands that take an install apart into its steps, and read what it left. */
+@BothWays
 class StoredObjectsTest {
   private Desk desk;
   private Path shop;
@@ -101,6 +103,7 @@ class StoredObjectsTest {
   }
 
   @Test
+  @Tag("own-folder")
   void theDataFolderComesFromAnOptionAnywhereOrTheEnvironment() {
     desk.run("blueprints", "upload", shop).succeeded();
     String data = desk.data.toString();
@@ -114,6 +117,7 @@ class StoredObjectsTest {
   }
 
   @Test
+  @Tag("own-folder")
   void aDataFolderThatIsAFileGetsOneLine() throws IOException {
     Files.writeString(desk.data, "");
     assertThat(desk.run("install", shop, desk.work()).exited(1).err())

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Only here do all modules' libraries meet, so only here does a clash of their versions show. */
+@BothWays
 class TarArchivesTest {
   @ParameterizedTest
   @CsvSource({"gz, shop.tgz", "bzip2, shop.tar.bz2"})

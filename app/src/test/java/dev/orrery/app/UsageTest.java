@@ -36,11 +36,11 @@ class UsageTest {
           plan                                   | needs a FILE
           graph                                  | either a FILE or -d
           events list                            | needs -d
-          --server somewhere deployments list    | does not support 'orrery --server'
-          deployments list --server=somewhere    | does not support
+          --server somewhere deployments list    | either --data or --server
+          users create ann --role king           | admin, operator or viewer
           simulate                               | either a FILE or -d
           simulate x --runs 0                    | --runs must be
-          users list                             | does not support 'orrery users'
+          plugins list                           | does not support 'orrery plugins'
           """)
   void wrongUsageIsNamedAndExitsWithTwo(String line, String expected) {
     Outcome outcome = desk.run((Object[]) line.split(" ", -1)).exited(2);
@@ -50,7 +50,7 @@ class UsageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ORRERY_SERVER", "ORRERY_JDBC_URL"})
+  @ValueSource(strings = {"ORRERY_JDBC_URL"})
   void aVariableThatWouldBeIgnoredIsRefused(String name) {
     desk.environment.put(name, "something");
     assertThat(desk.run("deployments", "list").exited(2).err()).contains(name);

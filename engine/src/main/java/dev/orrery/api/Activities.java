@@ -1,6 +1,8 @@
 package dev.orrery.api;
 
+import dev.orrery.api.audit.AuditEvent;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 
 /** What happened in a deployment: its events and its operations' log lines. */
@@ -19,6 +21,16 @@ public interface Activities {
 
   /** The same, and also what its executions cause in other deployments: children, and consumers. */
   Watch watchWithEffects(String deploymentId, Consumer<Activity> listener);
+
+  /**
+   * A deployment's journaled events in their order, first those that are stored and then the new
+   * ones. It may be subscribed to before the deployment exists, and it does not complete. When the
+   * engine closes, subscribers get a {@link Refusal}.
+   *
+   * @param afterPosition 0 to begin at the start, or the position of the last event that was dealt
+   *     with, to go on from there with none lost or repeated
+   */
+  Flow.Publisher<AuditEvent> events(String deploymentId, long afterPosition);
 
   /** Closing it ends the listening. */
   interface Watch extends AutoCloseable {

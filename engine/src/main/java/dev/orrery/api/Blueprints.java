@@ -14,6 +14,9 @@ public interface Blueprints {
    */
   CompletionStage<Accepted<BlueprintInfo>> upload(String id, Bundle bundle, String requestedBy);
 
+  /** Compiles a blueprint as {@link #upload} would, and stores nothing. */
+  CompletionStage<Accepted<Plan>> validate(Bundle bundle);
+
   CompletionStage<List<BlueprintInfo>> list();
 
   CompletionStage<BlueprintInfo> get(String id);

@@ -52,6 +52,10 @@ public interface Deployments {
 
   CompletionStage<DeploymentInfo> get(String id);
 
+  CompletionStage<List<DeploymentSummary>> summaries();
+
+  CompletionStage<DeploymentSummary> summary(String id);
+
   /** The deployment's plan, inputs and instances. */
   CompletionStage<Topology> topology(String id);
 
@@ -63,6 +67,9 @@ public interface Deployments {
 
   CompletionStage<List<NodeInstanceInfo>> instances(String id);
 
+  /** Runs the workflow {@code edit_instance} to its end. Refused while the deployment is busy. */
+  CompletionStage<ExecutionInfo> edit(InstanceEdit edit);
+
   /** Which deployments use which. */
   CompletionStage<List<Dependency>> dependencies();
 
@@ -71,4 +78,10 @@ public interface Deployments {
    * ended, and, unless forced, while an instance is live or another deployment uses it.
    */
   CompletionStage<Void> delete(String id, boolean force, String requestedBy);
+
+  /**
+   * Removes a deleted deployment's history, log lines and data key, for good. Its blueprint's files
+   * stay. Only the engine's log says who asked.
+   */
+  CompletionStage<Void> purge(String id, String requestedBy);
 }

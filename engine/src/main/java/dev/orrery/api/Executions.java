@@ -44,6 +44,9 @@ public interface Executions {
    */
   CompletionStage<Void> whenIdle();
 
+  /** Completes when what the deployment's executions have set off in its consumers has ended. */
+  CompletionStage<Void> whenSettled(String deploymentId);
+
   CompletionStage<ExecutionInfo> get(String id);
 
   /** All executions, oldest first. */

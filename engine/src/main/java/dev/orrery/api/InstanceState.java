@@ -1,7 +1,9 @@
 package dev.orrery.api;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Where a node instance is in its life. One that fails keeps the last state that it reached. */
 public enum InstanceState {
@@ -35,5 +37,20 @@ public enum InstanceState {
   @JsonValue
   public String label() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * The state with this label.
+   *
+   * @throws Refusal if there is none
+   */
+  public static InstanceState labelled(String label) {
+    List<String> all = Stream.of(values()).map(InstanceState::label).toList();
+    if (!all.contains(label)) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "'%s' is no state (there are: %s)".formatted(label, String.join(", ", all)));
+    }
+    return values()[all.indexOf(label)];
   }
 }

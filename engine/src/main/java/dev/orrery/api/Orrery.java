@@ -2,6 +2,7 @@ package dev.orrery.api;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.EngineBuilder;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;
@@ -9,6 +10,7 @@ import dev.orrery.spi.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletionStage;
+import org.apache.pekko.actor.typed.ActorSystem;
 
 /**
  * An orchestration engine. No call blocks; a stage that fails for a known reason fails with a
@@ -29,6 +31,8 @@ public interface Orrery extends AutoCloseable {
 
   Secrets secrets();
 
+  Schedules schedules();
+
   /** A deployment's history, also after it was deleted. It can be used until the engine closes. */
   CompletionStage<Audit> audit(String deploymentId);
 
@@ -40,7 +44,7 @@ public interface Orrery extends AutoCloseable {
 
   /**
    * Ends running operations, stops the actors and closes the storage. What was running is left as a
-   * crash would leave it, and {@link Executions#drive} carries it on.
+   * crash would leave it, and the next engine on that storage carries it on.
    */
   @Override
   void close();
@@ -49,6 +53,19 @@ public interface Orrery extends AutoCloseable {
   interface Builder {
     /** Where the engine keeps everything. Required; the engine closes it. */
     Builder storage(Storage storage);
+
+    /**
+     * Runs the engine's actors in the application's own system, whose settings stay as they are,
+     * and which {@link Orrery#close} leaves running. Without one, the engine starts its own.
+     */
+    Builder actorSystem(ActorSystem<?> system);
+
+    /**
+     * Whether the engine works by itself, as it does unless told otherwise: it carries on at once
+     * all that a crash or a close cut off, starts schedules, and removes old log lines. If not, an
+     * execution goes on only when it is {@linkplain Executions#drive driven}.
+     */
+    Builder autonomous(boolean wanted);
 
     /** Settings under {@code orrery}, which override the defaults. */
     Builder config(Config config);

@@ -16,12 +16,14 @@ public class Refusal extends RuntimeException {
     INVALID,
     /** The request asks for something that Orrery cannot do. */
     UNSUPPORTED,
-    /** Another execution of the deployment has not ended. */
+    /** Another execution of the deployment has not ended, or another engine holds the storage. */
     BUSY,
     /** The request does not fit the present state, such as deleting what is still installed. */
     CONFLICT,
     /** The blueprint's availability rules do not let the workflow start now. */
     RULED_OUT,
+    /** Too much is waiting already; asking again later may succeed. */
+    OVERLOADED,
     /** The master key is missing, or is not this store's. */
     LOCKED,
     /** Something stored cannot be read. */

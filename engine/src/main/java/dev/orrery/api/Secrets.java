@@ -9,7 +9,7 @@ public interface Secrets {
   CompletionStage<SecretInfo> create(String key, String value, boolean hidden, String requestedBy);
 
   /** Operations that start from now on get the new value. */
-  CompletionStage<SecretInfo> update(String key, String value);
+  CompletionStage<SecretInfo> update(String key, String value, boolean hidden);
 
   CompletionStage<SecretInfo> get(String key);
 

@@ -5,9 +5,9 @@ import dev.orrery.api.Blueprints;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
-import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
@@ -28,18 +28,22 @@ import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.replay.SnapshotShelf;
+import dev.orrery.engine.schedule.Timekeeper;
+import dev.orrery.engine.schedule.Timetable;
 import dev.orrery.engine.vault.Vault;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 
 /** The engine in this JVM. */
 public final class Engine implements Orrery {
+  private static final Duration LOG_SWEEP_INTERVAL = Duration.ofHours(1);
   private static final Duration LOG_BATCH_TIME = Duration.ofMillis(250);
 
   private final Parts parts;
@@ -51,6 +55,7 @@ public final class Engine implements Orrery {
   private final LocalExecutions executions;
   private final Activities activities;
   private final Secrets secrets;
+  private final LocalSchedules schedules;
 
   /**
    * Puts the parts together, and starts nothing.
@@ -71,13 +76,20 @@ public final class Engine implements Orrery {
     boolean simulated = parts.runner().simulates();
     Vault vault =
         new Vault(storage.safe(), parts.masterKey(), parts.settings().credentialNames(), simulated);
-    World world = new World(storage.catalog(), replays, archive, vault, simulated);
+    World world =
+        new World(
+            storage.catalog(),
+            replays,
+            archive,
+            vault,
+            parts.settings().imports().allowedUrls(),
+            simulated);
     Watchers watchers = new Watchers();
     logBook =
         new LogBook(
             storage.logs(),
             parts.clock(),
-            task -> later(parts, LOG_BATCH_TIME, task),
+            task -> parts.later(LOG_BATCH_TIME, task),
             watchers::logged);
     Planner planner =
         new Planner(
@@ -90,10 +102,25 @@ public final class Engine implements Orrery {
             switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
 
     executions = new LocalExecutions(switchboard, parts, world, planner);
-    LocalUpdates updates = new LocalUpdates(switchboard, world, planner, blueprints, executions);
-    deployments = new LocalDeployments(switchboard, storage, world, ids, blueprints, updates);
+    Timetable timetable = new Timetable(storage.documents(), parts.clock());
+    Timekeeper timekeeper =
+        new Timekeeper(
+            timetable, storage.catalog(), switchboard, executions, parts.clock(), parts::later);
+    schedules = new LocalSchedules(switchboard, parts, world, timetable, timekeeper);
+    LocalUpdates updates =
+        new LocalUpdates(switchboard, world, planner, blueprints, executions, schedules);
+    deployments =
+        new LocalDeployments(
+            switchboard,
+            storage,
+            world,
+            ids,
+            blueprints,
+            updates,
+            new LocalEdits(world, executions),
+            schedules);
     secrets = new LocalSecrets(switchboard, storage.safe(), vault, parts.clock());
-    activities = new LocalActivities(switchboard, storage, replays, watchers);
+    activities = new LocalActivities(switchboard, storage, replays, watchers, parts.callbacks());
   }
 
   /** Called when the first change needs actors, long after the constructor. */
@@ -103,7 +130,7 @@ public final class Engine implements Orrery {
     Catalog catalog = parts.storage().catalog();
     JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
     Feeds feeds =
-        new Feeds(replays, parts.blocking(), task -> later(parts, settings.safetyInterval(), task));
+        new Feeds(replays, parts.blocking(), task -> parts.later(settings.safetyInterval(), task));
     Workshop workshop =
         new Workshop(
             journal,
@@ -131,6 +158,7 @@ public final class Engine implements Orrery {
             parts.blocking(),
             parts.callbacks(),
             settings.resendInterval(),
+            settings.longestResendInterval(),
             settings.failureGrace());
     return LocalRegion.create(
         new DeploymentActor.Office(
@@ -145,7 +173,11 @@ public final class Engine implements Orrery {
             (event, after) -> {
               watchers.journaled(event, after);
               parts.probe().deployment(after);
-              if (event instanceof DeploymentEvent.Sealed) {
+              if (event instanceof DeploymentEvent.DeploymentCreated created) {
+                schedules.expectDefaultsOf(created.revision());
+              } else if (event instanceof DeploymentEvent.DeploymentPurged) {
+                world.vault().forgetKeyOf(after.info().orElseThrow().id());
+              } else if (event instanceof DeploymentEvent.Sealed) {
                 String id = after.info().orElseThrow().id();
                 feeds.sealed(id, after.chain().seal());
                 lookIntoNotices(id);
@@ -161,23 +193,31 @@ public final class Engine implements Orrery {
             .whenComplete(
                 (done, failure) -> {
                   if (failure != null) {
-                    later(
-                        parts,
-                        parts.settings().safetyInterval(),
-                        () -> lookIntoNotices(deploymentId));
+                    parts.later(
+                        parts.settings().safetyInterval(), () -> lookIntoNotices(deploymentId));
                   }
                 });
   }
 
-  private static void later(Parts parts, Duration delay, Runnable task) {
-    try {
-      ActorSystem<?> system = parts.actors().system();
-      system
-          .scheduler()
-          .scheduleOnce(delay, () -> parts.blocking().execute(task), system.executionContext());
-    } catch (Refusal | IllegalStateException closing) {
-      // Nobody waits any longer, and closing stores the last log lines itself.
-    }
+  /**
+   * Begins, in the background, what an {@linkplain Orrery.Builder#autonomous autonomous} engine
+   * does.
+   */
+  public void workByItself() {
+    executions.resumeAll();
+    schedules.timekeeper().start();
+    parts
+        .settings()
+        .logRetention()
+        .ifPresent(retention -> parts.blocking().execute(() -> sweepLogs(retention)));
+  }
+
+  private void sweepLogs(Duration retention) {
+    parts.later(
+        Collections.min(List.of(retention, LOG_SWEEP_INTERVAL)), () -> sweepLogs(retention));
+    var unused =
+        switchboard.run(
+            () -> parts.storage().logs().removeBefore(parts.clock().instant().minus(retention)));
   }
 
   @Override
@@ -193,6 +233,11 @@ public final class Engine implements Orrery {
   @Override
   public Executions executions() {
     return executions;
+  }
+
+  @Override
+  public Schedules schedules() {
+    return schedules;
   }
 
   @Override

@@ -28,6 +28,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.apache.pekko.actor.typed.ActorSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an engine of real parts: the wall clock, threads and plugins. */
@@ -40,10 +41,24 @@ public final class EngineBuilder implements Orrery.Builder {
   private Config config = ConfigFactory.empty();
   private Optional<Path> keyFile = Optional.empty();
   private @Nullable Storage storage;
+  private @Nullable ActorSystem<?> hosts;
+  private boolean autonomous = true;
 
   @Override
   public Orrery.Builder storage(Storage given) {
     storage = given;
+    return this;
+  }
+
+  @Override
+  public Orrery.Builder actorSystem(ActorSystem<?> system) {
+    hosts = system;
+    return this;
+  }
+
+  @Override
+  public Orrery.Builder autonomous(boolean wanted) {
+    autonomous = wanted;
     return this;
   }
 
@@ -94,21 +109,26 @@ public final class EngineBuilder implements Orrery.Builder {
             settings,
             new Workflows(found(Workflow.class, workflows), byName),
             new PluginRunner(byName, Executors.newCachedThreadPool(named("operation"))),
-            new OwnActorSystem(config),
+            hosts == null ? new OwnActorSystem(config) : new HostsActorSystem(hosts),
             InstantSource.tick(InstantSource.system(), Duration.ofMillis(1)),
             () -> UUID.randomUUID().toString(),
             blocking,
             callbacks,
             EVENTS_PER_SNAPSHOT,
             new Probe() {});
-    return new Engine(
-        parts,
-        () -> {
-          finish(blocking);
-          store.close();
-          // Not waited for: closing may be running on one of them.
-          callbacks.shutdown();
-        });
+    Engine engine =
+        new Engine(
+            parts,
+            () -> {
+              finish(blocking);
+              store.close();
+              // Not waited for: closing may be running on one of them.
+              callbacks.shutdown();
+            });
+    if (autonomous) {
+      engine.workByItself();
+    }
+    return engine;
   }
 
   /** Those on the class path, and then those that were given. */

@@ -4,15 +4,23 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.engine.operation.RetryPolicy;
 import java.io.File;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** The engine's settings. {@code orrery-defaults.conf} says what each means. */
 public record EngineSettings(
@@ -22,7 +30,14 @@ public record EngineSettings(
     Duration resendInterval,
     Duration safetyInterval,
     Pattern credentialNames,
+    Optional<Duration> logRetention,
     ImportSettings imports) {
+  private static final Pattern WEB = Pattern.compile("(?i)https?://.*");
+
+  /** How seldom a request is sent again while nothing happens. */
+  public Duration longestResendInterval() {
+    return Collections.max(List.of(resendInterval, safetyInterval));
+  }
 
   /** The given settings, with the defaults for the rest. */
   public static Config withDefaults(Config given) {
@@ -48,6 +63,9 @@ public record EngineSettings(
           atLeast(Duration.ofMillis(10), config, "orrery.resend-interval"),
           atLeast(Duration.ofMillis(10), config, "orrery.safety-interval"),
           pattern(config, "orrery.sensitive-names"),
+          Optional.of("orrery.logs.retention")
+              .filter(config::hasPath)
+              .map(path -> atLeast(Duration.ofSeconds(1), config, path)),
           imports(config));
     } catch (ConfigException e) {
       throw wrong(e);
@@ -88,14 +106,42 @@ public record EngineSettings(
     return new ImportSettings(
         config.getBoolean("orrery.imports.offline"),
         atLeast(Duration.ofMillis(1), config, "orrery.imports.timeout"),
-        rewrites);
+        rewrites,
+        allowedUrls(config, rewrites.values()));
+  }
+
+  /** Whoever wrote a rewrite rule has allowed where it leads. */
+  private static AllowedUrls allowedUrls(Config config, Collection<String> rewrittenTo) {
+    String path = "orrery.imports.allowed-urls";
+    if (config.getIsNull(path)) {
+      return AllowedUrls.ANY;
+    }
+    return new AllowedUrls(
+        Optional.of(
+            Stream.concat(
+                    config.getStringList(path).stream(),
+                    rewrittenTo.stream().filter(WEB.asMatchPredicate()))
+                .map(prefix -> prefixOf(prefix, path))
+                .toList()));
+  }
+
+  private static URI prefixOf(String text, String path) {
+    try {
+      URI prefix = new URI(text).parseServerAuthority();
+      if (WEB.matcher(text).matches() && prefix.getHost() != null) {
+        return prefix;
+      }
+      throw new URISyntaxException(text, "it is no http(s) URL");
+    } catch (URISyntaxException e) {
+      throw new ConfigException.BadValue(path, e.getMessage(), e);
+    }
   }
 
   /** A relative path counts from the file that holds the rule. */
   private static String targetOf(Config rule) {
     String to = rule.getString("to").replaceFirst("^file:(//)?", "");
     String file = rule.origin().filename();
-    return file == null || to.matches("(?i)https?://.*") || new File(to).isAbsolute()
+    return file == null || WEB.matcher(to).matches() || new File(to).isAbsolute()
         ? to
         : new File(new File(file).getParentFile(), to).getPath();
   }

@@ -4,7 +4,7 @@ import dev.orrery.api.Refusal;
 
 /** What people may call a blueprint or a deployment. */
 final class Ids {
-  private static final int LONGEST = 200;
+  private static final int LONGEST = 256;
 
   private Ids() {}
 

@@ -3,16 +3,25 @@ package dev.orrery.engine;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.engine.activity.Chronicle;
 import dev.orrery.engine.activity.Watchers;
+import dev.orrery.engine.audit.EventStream;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.storage.Storage;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 
 /** Reads what happened from the storage, and hears what happens from the actors. */
-record LocalActivities(Switchboard switchboard, Storage storage, Replays replays, Watchers watchers)
+record LocalActivities(
+    Switchboard switchboard,
+    Storage storage,
+    Replays replays,
+    Watchers watchers,
+    Executor callbacks)
     implements Activities {
 
   @Override
@@ -49,6 +58,17 @@ record LocalActivities(Switchboard switchboard, Storage storage, Replays replays
             listener.accept(activity);
           }
         });
+  }
+
+  @Override
+  public Flow.Publisher<AuditEvent> events(String deploymentId, long afterPosition) {
+    return new EventStream(
+        storage.history(),
+        watchers,
+        callbacks,
+        switchboard::untilClosed,
+        deploymentId,
+        afterPosition);
   }
 
   @Override

@@ -56,6 +56,13 @@ final class LocalBlueprints implements Blueprints {
         });
   }
 
+  @Override
+  public CompletionStage<Accepted<Plan>> validate(Bundle bundle) {
+    return switchboard
+        .call(() -> compile(bundle))
+        .thenApply(compiled -> new Accepted<>(compiled.value().plan(), compiled.warnings()));
+  }
+
   BlueprintInfo add(String id, Compiled compiled, Bundle bundle, String requestedBy) {
     if (catalog.blueprint(id).isEmpty()) {
       BlueprintInfo info = store(id, compiled, bundle, Optional.empty(), requestedBy);
@@ -85,6 +92,7 @@ final class LocalBlueprints implements Blueprints {
             .withSettings(imports)
             .withUploaded(forImport())
             .reusing(bundle.earlier())
+            .within(bundle.within())
             .compileWithSources(bundle.mainFile()));
   }
 

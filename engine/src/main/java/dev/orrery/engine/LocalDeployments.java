@@ -5,8 +5,11 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
@@ -24,6 +27,7 @@ import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.audit.Remains;
 import dev.orrery.engine.composition.Dependencies;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Relabelling;
@@ -33,6 +37,7 @@ import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
+import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.Storage;
 import java.time.Instant;
 import java.util.Collections;
@@ -42,11 +47,16 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Prepares requests for deployments, and reads their journals. Reading starts no actor. */
 final class LocalDeployments implements Deployments {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalDeployments.class);
+
   private final Switchboard switchboard;
   private final Storage storage;
   private final World world;
@@ -55,6 +65,8 @@ final class LocalDeployments implements Deployments {
   private final InstanceIds ids;
   private final LocalBlueprints blueprints;
   private final LocalUpdates updates;
+  private final LocalEdits edits;
+  private final LocalSchedules schedules;
 
   LocalDeployments(
       Switchboard switchboard,
@@ -62,7 +74,9 @@ final class LocalDeployments implements Deployments {
       World world,
       InstanceIds ids,
       LocalBlueprints blueprints,
-      LocalUpdates updates) {
+      LocalUpdates updates,
+      LocalEdits edits,
+      LocalSchedules schedules) {
     this.switchboard = switchboard;
     this.storage = storage;
     this.world = world;
@@ -71,6 +85,8 @@ final class LocalDeployments implements Deployments {
     this.ids = ids;
     this.blueprints = blueprints;
     this.updates = updates;
+    this.edits = edits;
+    this.schedules = schedules;
   }
 
   @Override
@@ -81,15 +97,13 @@ final class LocalDeployments implements Deployments {
             id,
             () -> {
               Ids.check("deployment", id);
-              if (storage.catalog().deployment(id).isPresent()) {
+              Deployment state = replays.deploymentOf(id);
+              if (state.exists()) {
                 throw Deployment.taken(id);
               }
               BlueprintInfo blueprint = blueprints.require(blueprintId);
               Topology topology = instantiate(archive.plan(blueprint.plan()), request);
-              Relabelling labels = firstLabels(request, blueprintId, topology);
-              return Optional.of(
-                  new Request.Create(
-                      revision(blueprint, archive.put(topology)), labels, request.requestedBy()));
+              return Optional.of(creation(state, request, blueprintId, topology, () -> blueprint));
             })
         .thenCompose(done -> get(id));
   }
@@ -115,13 +129,16 @@ final class LocalDeployments implements Deployments {
   private Optional<Request> adoption(Compiled compiled, Bundle bundle, DeploymentRequest request) {
     String id = request.id();
     String requestedBy = request.requestedBy();
-    Topology wanted = instantiate(compiled.plan(), request);
     Deployment state = replays.deploymentOf(id);
+    Topology wanted = instantiate(compiled.plan(), request);
     if (!state.exists()) {
-      Relabelling labels = firstLabels(request, id, wanted);
-      BlueprintInfo blueprint = blueprints.uploadFor(id, compiled, bundle, requestedBy);
       return Optional.of(
-          new Request.Create(revision(blueprint, archive.put(wanted)), labels, requestedBy));
+          creation(
+              state,
+              request,
+              id,
+              wanted,
+              () -> blueprints.uploadFor(id, compiled, bundle, requestedBy)));
     }
     Revision from = state.revision().orElseThrow();
     Topology present = archive.layout(from.topology()).topology();
@@ -139,20 +156,36 @@ final class LocalDeployments implements Deployments {
                     .given(request)
                     .adopting(new Layout(wanted)))
             .change();
+    Runnable adoptSchedules =
+        schedules.adoption(state.info().orElseThrow(), present.plan(), wanted, requestedBy);
     Revision to =
         revision(
             blueprints.uploadFor(id, compiled, bundle, requestedBy),
             same ? from.topology() : archive.put(wanted));
+    adoptSchedules.run();
     return to.equals(from)
         ? relabel(labels, requestedBy)
         : Optional.of(new Request.Revise(from, to, labels, requestedBy));
   }
 
-  private Relabelling firstLabels(
-      DeploymentRequest request, String blueprintId, Topology topology) {
+  /** The blueprint is asked for last, since that may store it. */
+  private Request creation(
+      Deployment state,
+      DeploymentRequest request,
+      String blueprintId,
+      Topology topology,
+      Supplier<BlueprintInfo> blueprint) {
     DeploymentInfo bare =
         Deployment.bare(request.id(), blueprintId, request.requestedBy(), Instant.EPOCH);
-    return new Labelling(world, bare).given(request).adopting(new Layout(topology)).change();
+    Relabelling labels =
+        new Labelling(world, bare).given(request).adopting(new Layout(topology)).change();
+    List<Listing> defaults = schedules.defaultsOf(labels.applyTo(bare), topology);
+    return new Request.Create(
+        revision(blueprint.get(), archive.put(topology)),
+        labels,
+        defaults,
+        state.chain().version(),
+        request.requestedBy());
   }
 
   @Override
@@ -227,6 +260,17 @@ final class LocalDeployments implements Deployments {
   }
 
   @Override
+  public CompletionStage<List<DeploymentSummary>> summaries() {
+    return switchboard.call(storage.catalog()::summaries);
+  }
+
+  @Override
+  public CompletionStage<DeploymentSummary> summary(String id) {
+    return switchboard.call(
+        () -> storage.catalog().summary(id).orElseThrow(() -> Deployment.missing(id)));
+  }
+
+  @Override
   public CompletionStage<Topology> topology(String id) {
     return switchboard.call(() -> layoutOf(id, replays.deploymentOf(id)).topology());
   }
@@ -258,6 +302,20 @@ final class LocalDeployments implements Deployments {
           }
           return Optional.of(delete);
         });
+  }
+
+  @Override
+  public CompletionStage<Void> purge(String id, String requestedBy) {
+    return switchboard
+        .submit(id, () -> Optional.of(Remains.of(id, storage.history(), archive)))
+        // A write that failed may have committed all the same.
+        .whenComplete((done, failure) -> world.vault().forgetKeyOf(id))
+        .thenRun(() -> LOG.info("The deployment {} was purged by {}", id, requestedBy));
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> edit(InstanceEdit edit) {
+    return edits.apply(edit);
   }
 
   @Override

@@ -39,9 +39,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Starts executions, and keeps them going until they end. */
 final class LocalExecutions implements Executions {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalExecutions.class);
+
+  private static final int LONGEST_QUEUE = 1000;
+
   private final Switchboard switchboard;
   private final Parts parts;
   private final Catalog catalog;
@@ -96,7 +103,7 @@ final class LocalExecutions implements Executions {
             parts.workflows().resolveRegistered(request, world.vault().of(request.deploymentId())));
   }
 
-  private CompletionStage<ExecutionInfo> start(
+  CompletionStage<ExecutionInfo> start(
       ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
     return request
         .idempotencyKey()
@@ -133,6 +140,12 @@ final class LocalExecutions implements Executions {
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
+    if (state.queue().size() >= LONGEST_QUEUE) {
+      throw new Refusal(
+          Refusal.Reason.OVERLOADED,
+          "%d executions of '%s' are queued already"
+              .formatted(LONGEST_QUEUE, request.deploymentId()));
+    }
     if (order.implementation().isBuiltIn("uninstall") && !request.force()) {
       if (Uninstall.isRecursive(order.parameters())) {
         new Descendants(catalog, request.deploymentId()).requireUnused(request.requestedBy());
@@ -162,8 +175,29 @@ final class LocalExecutions implements Executions {
   /** A deployment has journaled a seal, which may have left notices. */
   CompletionStage<Void> sealed(String deploymentId) {
     CompletionStage<Void> look = refresher.lookInto(() -> catalog.noticesAbout(deploymentId));
-    underway.add(look);
+    underway.addEffectOf(deploymentId, look);
     return look;
+  }
+
+  void resumeAll() {
+    underway.add(
+        unfinished()
+            .thenAccept(
+                cutOff ->
+                    cutOff.forEach(
+                        each ->
+                            underway.add(
+                                drive(each.id())
+                                    .whenComplete((ended, failure) -> warnIfStuck(each, failure)))))
+            .thenCompose(driven -> catchUp()));
+  }
+
+  private static void warnIfStuck(ExecutionInfo execution, @Nullable Throwable failure) {
+    if (failure != null
+        && failure.getCause() instanceof Refusal refusal
+        && refusal.reason() == Refusal.Reason.DAMAGED) {
+      LOG.warn("The execution {} cannot be carried on: {}", execution.id(), refusal.getMessage());
+    }
   }
 
   @Override
@@ -176,6 +210,14 @@ final class LocalExecutions implements Executions {
   @Override
   public CompletionStage<Void> whenIdle() {
     return switchboard.untilClosed(underway.whenNone().toCompletableFuture());
+  }
+
+  @Override
+  public CompletionStage<Void> whenSettled(String deploymentId) {
+    return switchboard
+        .call(() -> new Dependencies(catalog).touchedBy(deploymentId))
+        .thenCompose(
+            ids -> switchboard.untilClosed(underway.whenNoEffectOf(ids).toCompletableFuture()));
   }
 
   RetryPolicy retriesOf(ExecutionRequest request) {

@@ -32,12 +32,12 @@ record LocalSecrets(Switchboard switchboard, Safe safe, Vault vault, InstantSour
   }
 
   @Override
-  public CompletionStage<SecretInfo> update(String key, String value) {
+  public CompletionStage<SecretInfo> update(String key, String value, boolean hidden) {
     return switchboard.call(
         () -> {
           SecretInfo was = require(key);
           SecretInfo info =
-              new SecretInfo(key, was.hidden(), was.createdBy(), was.createdAt(), clock.instant());
+              new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), clock.instant());
           safe.putSecret(encrypted(info, value));
           return info;
         });

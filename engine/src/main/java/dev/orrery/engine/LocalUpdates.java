@@ -43,6 +43,7 @@ final class LocalUpdates {
   private final Planner planner;
   private final LocalBlueprints blueprints;
   private final LocalExecutions executions;
+  private final LocalSchedules schedules;
 
   /**
    * The blueprint that a request leads to.
@@ -52,14 +53,16 @@ final class LocalUpdates {
   private record Target(
       String id, Plan plan, FileList files, Diagnostics warnings, Runnable store) {}
 
-  private record Checked(Target target, Deployment state, UpdatePreview preview) {}
+  private record Checked(
+      Target target, Deployment state, UpdatePreview preview, Runnable adoptSchedules) {}
 
   LocalUpdates(
       Switchboard switchboard,
       World world,
       Planner planner,
       LocalBlueprints blueprints,
-      LocalExecutions executions) {
+      LocalExecutions executions,
+      LocalSchedules schedules) {
     this.switchboard = switchboard;
     this.replays = world.replays();
     this.archive = world.archive();
@@ -67,6 +70,7 @@ final class LocalUpdates {
     this.planner = planner;
     this.blueprints = blueprints;
     this.executions = executions;
+    this.schedules = schedules;
   }
 
   CompletionStage<Accepted<UpdatePreview>> preview(UpdateRequest request) {
@@ -96,6 +100,7 @@ final class LocalUpdates {
     }
     var unused = executions.retriesOf(execution(request, checked.target()));
     checked.target().store().run();
+    checked.adoptSchedules().run();
     return checked;
   }
 
@@ -121,7 +126,14 @@ final class LocalUpdates {
     List<FileChange> files =
         FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
     return new Checked(
-        target, state, Previews.of(transition, id, revision.blueprintId(), target.id(), files));
+        target,
+        state,
+        Previews.of(transition, id, revision.blueprintId(), target.id(), files),
+        schedules.adoption(
+            replay.info(),
+            archive.layout(revision.topology()).plan(),
+            transition.after().topology(),
+            request.requestedBy()));
   }
 
   private Target targetOf(UpdateRequest request, Revision present) {

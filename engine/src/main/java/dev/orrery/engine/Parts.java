@@ -1,12 +1,15 @@
 package dev.orrery.engine;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.vault.KeySource;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.storage.Storage;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorSystem;
 
 /**
  * All that an engine takes from outside itself. Given the same parts and the same order of
@@ -30,4 +33,17 @@ public record Parts(
     Executor blocking,
     Executor callbacks,
     int eventsPerSnapshot,
-    Probe probe) {}
+    Probe probe) {
+
+  /** Runs a task that may block, after a delay, unless the engine has closed by then. */
+  void later(Duration delay, Runnable task) {
+    try {
+      ActorSystem<?> system = actors.system();
+      system
+          .scheduler()
+          .scheduleOnce(delay, () -> blocking.execute(task), system.executionContext());
+    } catch (Refusal | IllegalStateException closing) {
+      // Nobody waits any longer, and closing stores the last log lines itself.
+    }
+  }
+}

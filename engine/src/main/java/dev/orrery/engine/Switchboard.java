@@ -6,6 +6,7 @@ import dev.orrery.engine.deployment.LocalRegion;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Requests;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
@@ -68,12 +71,7 @@ final class Switchboard implements Requests {
         .thenCompose(
             request ->
                 request
-                    .map(
-                        each ->
-                            ask(
-                                deploymentId,
-                                to -> new DeploymentCommand.Decide(each, to),
-                                MOST_SENDS))
+                    .map(each -> ask(deploymentId, to -> new DeploymentCommand.Decide(each, to)))
                     .orElse(CompletableFuture.completedStage(new Reply.Done())))
         .thenCompose(
             reply -> {
@@ -88,44 +86,95 @@ final class Switchboard implements Requests {
 
   /** Keeps the execution going, through any failure of the storage, until it has ended. */
   CompletionStage<Reply> drive(String deploymentId, String executionId, String caller) {
-    return ask(
-        deploymentId, to -> new DeploymentCommand.Drive(executionId, caller, to), Long.MAX_VALUE);
+    CompletableFuture<Reply> answer = new CompletableFuture<>();
+    keepDriving(
+        deploymentId,
+        (atOnce, to) -> new DeploymentCommand.Drive(executionId, caller, atOnce, to),
+        true,
+        answer);
+    return untilClosed(answer);
+  }
+
+  /**
+   * It asks often until the deployment has heard, and then seldom, so that a long wait costs
+   * nothing.
+   */
+  private void keepDriving(
+      String deploymentId,
+      BiFunction<Boolean, ActorRef<Reply>, DeploymentCommand> drive,
+      boolean atOnce,
+      CompletableFuture<Reply> answer) {
+    EngineSettings settings = parts.settings();
+    Duration patience = atOnce ? settings.resendInterval() : settings.longestResendInterval();
+    Runnable again = () -> keepDriving(deploymentId, drive, true, answer);
+    sendOnce(
+        deploymentId,
+        to -> drive.apply(atOnce, to),
+        patience,
+        answer,
+        again,
+        reply -> {
+          if (reply instanceof Reply.Driving) {
+            keepDriving(deploymentId, drive, false, answer);
+          } else if (reply instanceof Reply.Stale) {
+            parts.later(settings.resendInterval(), again);
+          } else {
+            answer.complete(reply);
+          }
+        });
   }
 
   private CompletionStage<Reply> ask(
-      String deploymentId, Function<ActorRef<Reply>, DeploymentCommand> command, long sends) {
+      String deploymentId, Function<ActorRef<Reply>, DeploymentCommand> command) {
     CompletableFuture<Reply> answer = new CompletableFuture<>();
-    Function<ActorRef<Reply>, LocalRegion.Message> envelope =
-        replyTo -> new LocalRegion.Envelope(deploymentId, command.apply(replyTo));
-    send(envelope, sends, answer);
+    send(deploymentId, command, MOST_SENDS, answer);
     return untilClosed(answer);
   }
 
   private void send(
-      Function<ActorRef<Reply>, LocalRegion.Message> envelope,
-      long sends,
+      String deploymentId,
+      Function<ActorRef<Reply>, DeploymentCommand> command,
+      int sends,
       CompletableFuture<Reply> answer) {
+    if (sends == 0) {
+      answer.completeExceptionally(
+          new Refusal(
+              Refusal.Reason.UNAVAILABLE,
+              "the journal cannot be written, so the request may or may not have taken effect"));
+    } else {
+      sendOnce(
+          deploymentId,
+          command,
+          parts.settings().resendInterval(),
+          answer,
+          () -> send(deploymentId, command, sends - 1, answer),
+          answer::complete);
+    }
+  }
+
+  private void sendOnce(
+      String deploymentId,
+      Function<ActorRef<Reply>, DeploymentCommand> command,
+      Duration patience,
+      CompletableFuture<Reply> answer,
+      Runnable unanswered,
+      Consumer<Reply> answered) {
     region()
         .thenCompose(
             to ->
                 AskPattern.<LocalRegion.Message, Reply>ask(
                     to,
-                    envelope::apply,
-                    parts.settings().resendInterval(),
+                    replyTo -> new LocalRegion.Envelope(deploymentId, command.apply(replyTo)),
+                    patience,
                     parts.actors().system().scheduler()))
         .whenComplete(
             (reply, failure) -> {
               if (failure == null) {
-                answer.complete(reply);
+                answered.accept(reply);
               } else if (closed.get() || !(failure.getCause() instanceof TimeoutException)) {
                 answer.completeExceptionally(closed.get() ? closed() : failure);
-              } else if (sends > 1) {
-                send(envelope, sends - 1, answer);
               } else {
-                answer.completeExceptionally(
-                    new Refusal(
-                        Refusal.Reason.UNAVAILABLE,
-                        "the journal cannot be written, so the request may or may not have taken effect"));
+                unanswered.run();
               }
             });
   }

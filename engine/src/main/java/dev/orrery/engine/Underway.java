@@ -1,39 +1,56 @@
 package dev.orrery.engine;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
 
-/** The work that this engine is seeing through, so that a command can wait until none is left. */
+/** The work that this engine is seeing through, so that a caller can wait until none is left. */
 final class Underway {
-  private final List<CompletableFuture<Void>> waiting = new ArrayList<>();
-  private int open;
+  /** Its future completes once it has left the set. */
+  private record Work(Optional<String> cause, CompletableFuture<Boolean> gone) {}
+
+  private final Set<Work> open = new LinkedHashSet<>();
 
   void add(CompletionStage<?> work) {
+    add(work, Optional.empty());
+  }
+
+  /** Work that a deployment's seal has set off in others. */
+  void addEffectOf(String deploymentId, CompletionStage<?> work) {
+    add(work, Optional.of(deploymentId));
+  }
+
+  private void add(CompletionStage<?> work, Optional<String> cause) {
+    Work entry = new Work(cause, new CompletableFuture<>());
     synchronized (this) {
-      open++;
+      open.add(entry);
     }
-    var unused =
-        work.whenComplete((result, failure) -> ended().forEach(each -> each.complete(null)));
+    var unused = work.handle((result, failure) -> remove(entry) && entry.gone().complete(true));
   }
 
-  private synchronized List<CompletableFuture<Void>> ended() {
-    if (--open > 0) {
-      return List.of();
-    }
-    List<CompletableFuture<Void>> due = List.copyOf(waiting);
-    waiting.clear();
-    return due;
+  private synchronized boolean remove(Work entry) {
+    return open.remove(entry);
   }
 
-  synchronized CompletionStage<Void> whenNone() {
-    CompletableFuture<Void> none = new CompletableFuture<>();
-    if (open == 0) {
-      none.complete(null);
-    } else {
-      waiting.add(none);
-    }
-    return none;
+  CompletionStage<Void> whenNone() {
+    return whenNone(any -> true);
+  }
+
+  CompletionStage<Void> whenNoEffectOf(Set<String> deploymentIds) {
+    return whenNone(cause -> cause.filter(deploymentIds::contains).isPresent());
+  }
+
+  /** What is waited for may start more before it ends. */
+  private synchronized CompletionStage<Void> whenNone(Predicate<Optional<String>> counts) {
+    CompletableFuture<?>[] now =
+        open.stream()
+            .filter(each -> counts.test(each.cause()))
+            .map(Work::gone)
+            .toArray(CompletableFuture<?>[]::new);
+    CompletableFuture<Void> all = CompletableFuture.allOf(now);
+    return now.length == 0 ? all : all.thenCompose(ended -> whenNone(counts));
   }
 }

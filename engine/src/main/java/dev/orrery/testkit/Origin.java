@@ -67,6 +67,7 @@ sealed interface Origin {
               .withSettings(importing.settings())
               .withUploaded(importing.uploaded())
               .reusing(files.earlier())
+              .within(files.within())
               .compileWithSources(files.mainFile());
       return files.reusing(
           compiled.result().orElseThrow(() -> new InvalidInput(compiled.diagnostics())).sources());

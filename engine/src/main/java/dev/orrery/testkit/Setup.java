@@ -121,6 +121,7 @@ final class Setup {
         resend,
         given.safetyInterval(),
         given.credentialNames(),
+        given.logRetention(),
         given.imports());
   }
 

@@ -225,7 +225,13 @@ class DataFolderTest {
   private void assertRefused(String reason) {
     assertThatThrownBy(() -> Storages.inFolder(folder))
         .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.reason()).isEqualTo(Refusal.Reason.UNAVAILABLE))
+            Refusal.class,
+            e ->
+                assertThat(e.reason())
+                    .isEqualTo(
+                        reason.equals("is in use")
+                            ? Refusal.Reason.BUSY
+                            : Refusal.Reason.UNAVAILABLE))
         .hasMessageStartingWith("the data folder " + folder)
         .hasMessageContaining(reason)
         .hasMessageNotContaining("\n");

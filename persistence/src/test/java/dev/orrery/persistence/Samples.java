@@ -3,6 +3,7 @@ package dev.orrery.persistence;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -57,7 +58,14 @@ final class Samples {
         id, "main.yaml", text, Digest.of(new byte[1]), Digest.of(new byte[2]), text, "ada", NOON);
   }
 
-  static DeploymentInfo deployment(String id, DeploymentState state) {
+  static DeploymentSummary deployment(String id, DeploymentState state) {
+    return new DeploymentSummary(
+        infoOf(id, state),
+        Digest.of(new byte[0]),
+        Optional.of(ExecutionStatus.FAILED).filter(any -> state != DeploymentState.CREATED));
+  }
+
+  private static DeploymentInfo infoOf(String id, DeploymentState state) {
     return new DeploymentInfo(
         id,
         "shop",

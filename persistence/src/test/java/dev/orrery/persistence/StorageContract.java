@@ -17,8 +17,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
-import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -163,7 +163,7 @@ abstract class StorageContract {
     owner.write(event(2));
 
     assertThat(actor(KEY).events()).containsExactly(event(1), event(2));
-    assertThat(storage.catalog().deployments()).isEmpty();
+    assertThat(storage.catalog().summaries()).isEmpty();
   }
 
   @Test
@@ -185,7 +185,7 @@ abstract class StorageContract {
       assertThat(failed).as("write %d failed", i).isEqualTo(i % 10 == 5);
     }
     assertThat(rows(storage, KEY, 0)).hasSize(2 * 360);
-    assertThat(storage.catalog().deployments()).isEmpty();
+    assertThat(storage.catalog().summaries()).isEmpty();
     assertThat(actor(KEY + "/5").events()).isEmpty();
   }
 
@@ -265,8 +265,8 @@ abstract class StorageContract {
 
   @Test
   void listingsKeepTheCatalog() {
-    DeploymentInfo shop = deployment("shop", DeploymentState.STARTED);
-    DeploymentInfo odd = deployment(AWKWARD, DeploymentState.CREATED);
+    DeploymentSummary shop = deployment("shop", DeploymentState.STARTED);
+    DeploymentSummary odd = deployment(AWKWARD, DeploymentState.CREATED);
     ExecutionInfo failed = execution("z", "shop", ExecutionStatus.FAILED);
     ExecutionInfo running = execution("y", AWKWARD, ExecutionStatus.STARTED);
     ExecutionInfo cancelling = execution("x", "shop", ExecutionStatus.KILL_CANCELLING);
@@ -280,8 +280,8 @@ abstract class StorageContract {
     reopen();
 
     Catalog catalog = storage.catalog();
-    assertThat(catalog.deployments()).containsExactly(odd, shop);
-    assertThat(catalog.deployment(AWKWARD)).contains(odd);
+    assertThat(catalog.summaries()).containsExactly(odd, shop);
+    assertThat(catalog.summary(AWKWARD)).contains(odd);
     assertThat(catalog.execution("z")).contains(failed);
     assertThat(catalog.executions()).containsExactly(failed, running, cancelling);
     assertThat(catalog.executionsOf("shop")).containsExactly(failed, cancelling);
@@ -356,7 +356,7 @@ abstract class StorageContract {
     reopen();
 
     List<LogLine> read = new ArrayList<>();
-    storage.logs().read("first", read::add);
+    storage.logs().read("first", (line, after) -> read.add(line));
     assertThat(read).isEqualTo(lines);
   }
 

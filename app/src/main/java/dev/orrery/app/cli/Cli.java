@@ -10,6 +10,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 import picocli.CommandLine;
 
 /** Reads a command line, runs the command and gives the exit status. */
@@ -17,11 +18,21 @@ public final class Cli {
   private Cli() {}
 
   public static int run(Surroundings surroundings) {
-    Console console = surroundings.console();
     GlobalOptions options = new GlobalOptions();
     try {
-      dispatch(options, surroundings);
-      return console.flush() ? 0 : CommandFailure.FAILED;
+      return explaining(options, surroundings, () -> dispatch(options, surroundings));
+    } finally {
+      surroundings.interruption().release();
+    }
+  }
+
+  /** The exit status of the work, once whatever ended it has been told. */
+  private static int explaining(
+      GlobalOptions options, Surroundings surroundings, IntSupplier work) {
+    Console console = surroundings.console();
+    try {
+      int status = work.getAsInt();
+      return console.flush() || status != 0 ? status : CommandFailure.FAILED;
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       CommandFailure failure = Explanations.of(e, surroundings.command());
       if (options.debug()) {
@@ -31,12 +42,10 @@ public final class Cli {
       }
       console.note(failure.text());
       return failure.status();
-    } finally {
-      surroundings.interruption().release();
     }
   }
 
-  private static void dispatch(GlobalOptions options, Surroundings surroundings) {
+  private static int dispatch(GlobalOptions options, Surroundings surroundings) {
     List<String> arguments = surroundings.arguments();
     List<CommandLine> path =
         Commands.parser(options, arguments)
@@ -50,12 +59,21 @@ public final class Cli {
       surroundings.console().result("Orrery " + Objects.toString(version, "(not packaged)"));
     } else if (last.getCommandSpec().userObject() instanceof Action action) {
       try (Session session = new Session(options, surroundings)) {
-        action.run(session);
-        session.finishEffects();
+        int status =
+            explaining(
+                options,
+                surroundings,
+                () -> {
+                  action.run(session);
+                  return 0;
+                });
+        session.finish(status == 0);
+        return status;
       }
     } else {
       throw new CommandFailure(CommandFailure.WRONG_USAGE, usage(last));
     }
+    return 0;
   }
 
   private static String usage(CommandLine command) {

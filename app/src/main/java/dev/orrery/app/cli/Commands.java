@@ -13,6 +13,8 @@ import dev.orrery.app.cli.execution.Install;
 import dev.orrery.app.cli.execution.Resume;
 import dev.orrery.app.cli.execution.Uninstall;
 import dev.orrery.app.cli.secret.SecretCommands;
+import dev.orrery.app.cli.server.Serve;
+import dev.orrery.app.cli.server.UserCommands;
 import dev.orrery.app.cli.session.GlobalOptions;
 import dev.orrery.app.cli.simulation.Simulate;
 import java.util.List;
@@ -36,7 +38,9 @@ final class Commands {
           Map.entry("node-instances", InstanceCommands.class),
           Map.entry("events", EventCommands.class),
           Map.entry("secrets", SecretCommands.class),
-          Map.entry("audit", AuditCommands.class));
+          Map.entry("audit", AuditCommands.class),
+          Map.entry("serve", Serve.class),
+          Map.entry("users", UserCommands.class));
 
   private Commands() {}
 

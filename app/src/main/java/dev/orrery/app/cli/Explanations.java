@@ -13,7 +13,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Explanations {
   /** Commands and options that Cloudify's users will try, and this version does not have. */
   private static final Set<String> UNSUPPORTED =
-      Set.of("--server", "serve", "users", "plugins", "backup", "restore");
+      Set.of("--cluster", "--join", "plugins", "backup", "restore");
 
   private Explanations() {}
 

@@ -19,6 +19,10 @@ public final class Fields {
 
   private final Map<String, Value> entries = new LinkedHashMap<>();
 
+  public static String timeOf(Instant time) {
+    return TIME.format(time);
+  }
+
   public Fields value(String name, Value value) {
     entries.put(name, value);
     return this;

@@ -11,6 +11,9 @@ import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.SecretInfo;
+import dev.orrery.api.schedule.Routine;
+import dev.orrery.api.schedule.ScheduleInfo;
+import dev.orrery.api.schedule.Timing;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.value.Value;
@@ -91,7 +94,7 @@ public final class Views {
         .build();
   }
 
-  private static Value.Dict of(NodeInstanceInfo.Target target) {
+  public static Value.Dict of(NodeInstanceInfo.Target target) {
     return new Fields()
         .text("type", target.type())
         .text("target_name", target.targetNodeId())
@@ -106,6 +109,37 @@ public final class Views {
         .time("created_at", secret.createdAt())
         .time("updated_at", secret.updatedAt())
         .text("created_by", secret.createdBy())
+        .build();
+  }
+
+  public static Value.Dict of(ScheduleInfo schedule) {
+    Routine routine = schedule.routine();
+    return new Fields()
+        .text("id", schedule.id())
+        .text("deployment_id", schedule.deploymentId())
+        .text("workflow_id", routine.workflowId())
+        .value("parameters", routine.parameters())
+        .value("rule", of(routine.timing()))
+        .time("since", routine.timing().since())
+        .time("until", routine.timing().until())
+        .value("slip", Value.of(routine.slip().toMinutes()))
+        .value("stop_on_fail", Value.of(routine.stopOnFail()))
+        .value("enabled", Value.of(routine.enabled()))
+        .time("next_occurrence", schedule.next())
+        .text("latest_execution", schedule.latestExecutionId())
+        .text("problem", schedule.problem())
+        .time("created_at", schedule.createdAt())
+        .text("created_by", schedule.createdBy())
+        .build();
+  }
+
+  /** What Cloudify calls a schedule's rule. */
+  public static Value.Dict of(Timing timing) {
+    return new Fields()
+        .text("recurrence", timing.recurrence())
+        .value("count", number(timing.count()))
+        .list("weekdays", timing.weekdays(), Value::of)
+        .text("rrule", timing.rrule())
         .build();
   }
 

@@ -13,6 +13,7 @@ import dev.orrery.testkit.Script;
 import dev.orrery.testkit.SimulatedRun;
 import dev.orrery.testkit.Simulation;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,7 +118,9 @@ class ChildrenTest {
     Simulation simulation = parent(PARENT);
     for (int write = 1; write <= simulation.execute("install").writes(); write += 2) {
       SimulatedRun cancelled =
-          simulation.cancelAfterWrite(write, Cancellation.values()[write % 3]).execute("install");
+          simulation
+              .cancelAfterWrite(write, List.of(Cancellation.values()).get(write % 3))
+              .execute("install");
       assertThat(cancelled.violations()).isEmpty();
       if (cancelled.instances().stream().anyMatch(each -> each.state().isLive())) {
         assertThat(simulation.following(cancelled).execute("uninstall").deployments())

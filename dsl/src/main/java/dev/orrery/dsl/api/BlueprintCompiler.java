@@ -10,12 +10,15 @@ import dev.orrery.dsl.cloudify.CloudifyFrontEnd;
 import dev.orrery.dsl.imports.Downloads;
 import dev.orrery.dsl.imports.Reach;
 import dev.orrery.dsl.imports.Rewrites;
+import dev.orrery.dsl.imports.Unreachable;
 import dev.orrery.dsl.imports.Urls;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.topology.Existing;
 import dev.orrery.dsl.topology.Instantiation;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Compiles blueprints. It is immutable: each {@code with} method gives a changed copy. */
@@ -33,7 +36,8 @@ public final class BlueprintCompiler {
             new Rewrites(Map.of()),
             new Downloads(ImportSettings.OFFLINE),
             UploadedBlueprints.NONE,
-            Sources.NONE));
+            Sources.NONE,
+            Optional.empty()));
   }
 
   private BlueprintCompiler(Reach reach) {
@@ -48,7 +52,8 @@ public final class BlueprintCompiler {
             reach.rewrites(),
             reach.downloads(),
             reach.uploaded(),
-            reach.earlier()));
+            reach.earlier(),
+            reach.within()));
   }
 
   /**
@@ -62,14 +67,20 @@ public final class BlueprintCompiler {
             new Rewrites(settings.rewrites()),
             new Downloads(settings),
             reach.uploaded(),
-            reach.earlier()));
+            reach.earlier(),
+            reach.within()));
   }
 
   /** A copy that finds {@code blueprint:} imports there. */
   public BlueprintCompiler withUploaded(UploadedBlueprints uploaded) {
     return new BlueprintCompiler(
         new Reach(
-            reach.importMap(), reach.rewrites(), reach.downloads(), uploaded, reach.earlier()));
+            reach.importMap(),
+            reach.rewrites(),
+            reach.downloads(),
+            uploaded,
+            reach.earlier(),
+            reach.within()));
   }
 
   /**
@@ -79,7 +90,24 @@ public final class BlueprintCompiler {
   public BlueprintCompiler reusing(Sources earlier) {
     return new BlueprintCompiler(
         new Reach(
-            reach.importMap(), reach.rewrites(), reach.downloads(), reach.uploaded(), earlier));
+            reach.importMap(),
+            reach.rewrites(),
+            reach.downloads(),
+            reach.uploaded(),
+            earlier,
+            reach.within()));
+  }
+
+  /** A copy whose blueprints may name no file outside this folder, if one is given. */
+  public BlueprintCompiler within(Optional<Path> folder) {
+    return new BlueprintCompiler(
+        new Reach(
+            reach.importMap(),
+            reach.rewrites(),
+            reach.downloads(),
+            reach.uploaded(),
+            reach.earlier(),
+            folder));
   }
 
   /**
@@ -116,5 +144,18 @@ public final class BlueprintCompiler {
     Report report = new Report();
     return report.finish(
         Instantiation.run(plan, inputs, Existing.NOTHING, newInstanceId, secrecy, report));
+  }
+
+  /**
+   * Saves a blueprint's archive, of at most so many bytes, under the rules for imports. It gives
+   * any error.
+   */
+  public Diagnostics download(String url, Path file, long limit) {
+    try {
+      reach.downloads().save(Urls.parse(url).normalize(), file, limit);
+      return new Diagnostics(List.of());
+    } catch (Unreachable e) {
+      return new Diagnostics(List.of(e.diagnostic()));
+    }
   }
 }

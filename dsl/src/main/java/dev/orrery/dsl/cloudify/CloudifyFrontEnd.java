@@ -2,6 +2,8 @@ package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Output;
@@ -16,6 +18,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The passes from a Cloudify blueprint's files to its plan. */
 public final class CloudifyFrontEnd {
@@ -37,7 +40,10 @@ public final class CloudifyFrontEnd {
     Report later = new Report();
     Implementations implementations =
         new Implementations(
-            Plugins.check(blueprint, later), mainFile, loaded.blueprintNamespaces(), later);
+            Plugins.check(blueprint, later),
+            new Bundle(mainFile, new TreeMap<>(), Sources.NONE, reach.within()),
+            loaded.blueprintNamespaces(),
+            later);
     Plan plan = plan(blueprint, version, implementations, main.get().start(), later);
     // An import that could not be read may well define whatever seems unknown.
     later.diagnostics().all().stream()

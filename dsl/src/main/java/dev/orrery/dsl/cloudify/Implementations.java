@@ -2,14 +2,14 @@ package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Executor;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.yaml.Yaml;
-import java.io.File;
-import java.nio.file.Path;
+import java.net.URL;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,18 +49,15 @@ final class Implementations {
   record Task(String plugin, String task, Executor executor, Map<String, Expression> added) {}
 
   private final Map<String, Executor> plugins;
-  private final Path folder;
+  private final Bundle files;
   private final Set<String> blueprintNamespaces;
   private final Report report;
   private final Map<String, Boolean> isFile = new HashMap<>();
 
   Implementations(
-      Map<String, Executor> plugins,
-      Path mainFile,
-      Set<String> blueprintNamespaces,
-      Report report) {
+      Map<String, Executor> plugins, Bundle files, Set<String> blueprintNamespaces, Report report) {
     this.plugins = plugins;
-    this.folder = mainFile.toAbsolutePath().resolveSibling("");
+    this.files = files;
     this.blueprintNamespaces = blueprintNamespaces;
     this.report = report;
   }
@@ -145,7 +142,7 @@ final class Implementations {
 
   private boolean exists(String path) {
     return Stream.of(path, path.replaceFirst(".*" + Import.DELIMITER, ""))
-        .anyMatch(name -> new File(folder.toFile(), name).isFile());
+        .anyMatch(name -> files.fileAt(name.replaceFirst("^/+", "")).isPresent());
   }
 
   private Diagnostic unknown(String text, Span span) {

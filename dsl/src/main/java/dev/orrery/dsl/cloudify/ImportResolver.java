@@ -101,12 +101,19 @@ record ImportResolver(Reach reach, Trail trail) {
     return location.startsWith("file:") || !SCHEME.matcher(location).lookingAt();
   }
 
-  private static Place beside(Path importer, String location) throws Unreachable {
+  private Place beside(Path importer, String location) throws Unreachable {
     Path file;
     try {
       file = importer.resolveSibling(location.replaceFirst("^file:(//)?", "")).normalize();
     } catch (InvalidPathException e) {
       throw unsupported(location);
+    }
+    // A file that a rewrite rule has led to is not the blueprint's, and may import as it likes.
+    if (reach.permits(importer) && !reach.permits(file)) {
+      throw new Unreachable(
+          "forbidden-import",
+          "cannot import '" + location + "': it is outside the blueprint's archive",
+          "put a copy in the archive");
     }
     if (Files.exists(file)) {
       return Place.OnDisk.at(file);

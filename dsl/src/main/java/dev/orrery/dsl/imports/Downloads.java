@@ -2,6 +2,7 @@ package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.imports.ImportSettings;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -15,7 +16,13 @@ public final class Downloads {
     this.settings = settings;
   }
 
-  public synchronized Download get(URI url) throws Unreachable {
+  /** Saves what may be large, and does not remember it. */
+  public void save(URI url, Path file, long limit) throws Unreachable {
+    requireReachable(url);
+    new Transfer(url, settings).save(file, limit);
+  }
+
+  private void requireReachable(URI url) throws Unreachable {
     Urls.requireServer(url);
     if (settings.offline()) {
       throw new Unreachable(
@@ -23,6 +30,10 @@ public final class Downloads {
           "cannot download " + Urls.shown(url.toString()) + " while offline",
           "import a copy by its path, or add a rewrite rule that leads to one");
     }
+  }
+
+  public synchronized Download get(URI url) throws Unreachable {
+    requireReachable(url);
     Unreachable failure = failed.get(url);
     if (failure != null) {
       throw failure;
@@ -30,7 +41,7 @@ public final class Downloads {
     Download download = done.get(url);
     if (download == null) {
       try {
-        download = new Transfer(url, settings.timeout()).run();
+        download = new Transfer(url, settings).run();
       } catch (Unreachable e) {
         failed.put(url, e);
         throw e;

@@ -2,6 +2,8 @@ package dev.orrery.dsl.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.dsl.api.imports.AllowedUrls;
+import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.yaml.Source;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,16 +16,21 @@ import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** One download, with its redirects, under one deadline. */
 final class Transfer {
@@ -37,21 +44,58 @@ final class Transfer {
 
   private final URI asked;
   private final Duration timeout;
+  private final AllowedUrls allowed;
   private final long start = System.nanoTime();
 
-  Transfer(URI asked, Duration timeout) {
+  Transfer(URI asked, ImportSettings settings) {
     this.asked = asked;
-    this.timeout = timeout;
+    this.timeout = settings.timeout();
+    this.allowed = settings.allowedUrls();
+  }
+
+  /** Makes something of the body that was found at this URL. */
+  private interface Taker<T> {
+    T take(InputStream body, URI url) throws Unreachable;
   }
 
   Download run() throws Unreachable {
+    return run((body, url) -> new Download(url, text(body, url)));
+  }
+
+  /** Saves it, if it has no more than so many bytes. */
+  void save(Path file, long limit) throws Unreachable {
+    long size =
+        run(
+            (body, url) ->
+                aside(
+                    () ->
+                        Files.copy(
+                            BoundedInputStream.builder()
+                                .setInputStream(body)
+                                .setMaxCount(limit + 1)
+                                .get(),
+                            file,
+                            StandardCopyOption.REPLACE_EXISTING),
+                    url));
+    if (size > limit) {
+      throw failure("it is larger than " + (limit >> 20) + " MiB", ADVICE);
+    }
+  }
+
+  private <T> T run(Taker<T> taker) throws Unreachable {
     URI url = asked;
     for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      if (!allowed.allows(url)) {
+        throw new Unreachable(
+            "forbidden-import",
+            "cannot download " + Urls.shown(url.toString()) + ": " + AllowedUrls.ADVICE,
+            "put a copy in the blueprint, and import it by its path");
+      }
       HttpResponse<InputStream> response =
           await(CLIENT.sendAsync(request(url), HttpResponse.BodyHandlers.ofInputStream()), url);
       try (InputStream body = response.body()) {
         if (response.statusCode() == 200) {
-          return new Download(url, text(body, url));
+          return taker.take(body, url);
         }
         Optional<String> location = response.headers().firstValue("Location");
         if (!REDIRECTS.contains(response.statusCode()) || location.isEmpty()) {
@@ -100,12 +144,16 @@ final class Transfer {
   }
 
   /** The client's own time-out ends with the headers, so another thread reads the body. */
-  private String text(InputStream body, URI url) throws Unreachable {
-    FutureTask<byte[]> reading = new FutureTask<>(() -> body.readNBytes(Source.LARGEST_FILE + 1));
+  private <T> T aside(Callable<T> read, URI url) throws Unreachable {
+    FutureTask<T> reading = new FutureTask<>(read);
     Thread reader = new Thread(reading, "orrery-download");
     reader.setDaemon(true);
     reader.start();
-    byte[] bytes = await(reading, url);
+    return await(reading, url);
+  }
+
+  private String text(InputStream body, URI url) throws Unreachable {
+    byte[] bytes = aside(() -> body.readNBytes(Source.LARGEST_FILE + 1), url);
     if (bytes.length > Source.LARGEST_FILE) {
       throw failure("it is larger than " + (Source.LARGEST_FILE >> 20) + " MiB", ADVICE);
     }

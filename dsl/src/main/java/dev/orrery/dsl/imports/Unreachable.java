@@ -2,6 +2,7 @@ package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
+import java.util.Optional;
 
 /** Why an import leads nowhere, before it is known which line to blame. */
 public final class Unreachable extends Exception {
@@ -17,6 +18,10 @@ public final class Unreachable extends Exception {
   }
 
   public Diagnostic at(Span span) {
-    return Diagnostic.error(name, span, String.valueOf(getMessage())).withHint(hint).withCode(13);
+    return diagnostic().at(Optional.of(span));
+  }
+
+  public Diagnostic diagnostic() {
+    return Diagnostic.error(name, String.valueOf(getMessage())).withHint(hint).withCode(13);
   }
 }

@@ -32,7 +32,7 @@ public final class Urls {
   }
 
   static void requireServer(URI url) throws Unreachable {
-    if (url.getHost() == null || url.getPort() > 0xFFFF) {
+    if (!isWeb(url.toString()) || url.getHost() == null || url.getPort() > 0xFFFF) {
       throw invalid("its host or port is malformed");
     }
   }

@@ -5,6 +5,8 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.audit.JournalAudit;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,4 +77,9 @@ public interface Audit {
 
   /** When each attempt of one execution ran. */
   Timeline timeline(String executionId);
+
+  /** A deployment's history in a store that no engine of this JVM need have open. */
+  static Audit of(History history, Blobs blobs, String deploymentId) {
+    return JournalAudit.of(history, blobs, deploymentId);
+  }
 }

@@ -3,7 +3,6 @@ package dev.orrery.engine.activity;
 import dev.orrery.api.Activity;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
@@ -17,7 +16,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Tells a deployment's stored events, with each execution's log lines in their places. */
+/**
+ * Tells a deployment's stored events and log lines in the order in which they were stored. So what
+ * it tells of an execution only ever grows at the end.
+ */
 public final class Chronicle {
   private final Logs logs;
   private final String deploymentId;
@@ -26,23 +28,17 @@ public final class Chronicle {
   private final Tail tail;
   private final Replay replay;
 
+  /** Events and lines are read one after the other, and both must end at the same point. */
+  private final long horizon;
+
   /** The events since the latest start, which wait for its log. A resume adds to the same log. */
   private final Deque<Told> pending = new ArrayDeque<>();
 
   private Optional<String> unreadLog = Optional.empty();
   private boolean toldAny;
 
-  /**
-   * An event in words.
-   *
-   * @param closes whether a log line of the same instant belongs before it
-   */
-  private record Told(Activity activity, boolean closes) {
-    boolean isBefore(LogLine line) {
-      int order = activity.time().compareTo(line.time());
-      return order < 0 || (order == 0 && !closes);
-    }
-  }
+  /** An event in words. */
+  private record Told(Activity activity, long position) {}
 
   /**
    * Passes on a deployment's activities, oldest first.
@@ -54,8 +50,9 @@ public final class Chronicle {
       String deploymentId,
       Predicate<Optional<String>> wanted,
       Consumer<Activity> reader) {
+    long horizon = storage.logs().position();
     Tail all = Tail.whole(storage.history(), deploymentId);
-    new Chronicle(all, storage.logs(), deploymentId, wanted, reader).tellAll();
+    new Chronicle(all, storage.logs(), horizon, deploymentId, wanted, reader).tellAll();
   }
 
   /** Passes on one execution's activities, replaying from a snapshot before it if there is one. */
@@ -63,10 +60,11 @@ public final class Chronicle {
       Replays replays, Logs logs, ExecutionInfo execution, Consumer<Activity> reader) {
     String deploymentId = execution.deploymentId();
     Predicate<Optional<String>> wanted = Optional.of(execution.id())::equals;
+    long horizon = logs.position();
     replays.reachBack(
         deploymentId,
         tail -> {
-          Chronicle chronicle = new Chronicle(tail, logs, deploymentId, wanted, reader);
+          Chronicle chronicle = new Chronicle(tail, logs, horizon, deploymentId, wanted, reader);
           // An execution that a state does not know lies wholly before it, or wholly after.
           return !chronicle.replay.deployment().knows(execution.id()) && chronicle.tellAll();
         });
@@ -75,12 +73,14 @@ public final class Chronicle {
   private Chronicle(
       Tail tail,
       Logs logs,
+      long horizon,
       String deploymentId,
       Predicate<Optional<String>> wanted,
       Consumer<Activity> reader) {
     this.tail = tail;
     this.replay = tail.begin();
     this.logs = logs;
+    this.horizon = horizon;
     this.deploymentId = deploymentId;
     this.wanted = wanted;
     this.reader = reader;
@@ -96,7 +96,9 @@ public final class Chronicle {
   private void add(Entry entry) {
 
     // A seal is about the record, and nothing that happened to the deployment.
-    if (entry instanceof Entry.OfDeployment own && own.event() instanceof DeploymentEvent.Sealed) {
+    if (entry.row().position() > horizon
+        || (entry instanceof Entry.OfDeployment own
+            && own.event() instanceof DeploymentEvent.Sealed)) {
       return;
     }
     Told told = tell(entry);
@@ -118,10 +120,10 @@ public final class Chronicle {
       String executionId = replay.deployment().latest().orElseThrow().id();
       return new Told(
           Narrator.tell(deploymentId, executionId, id, own.event(), replay.instance(id)),
-          own.event() instanceof InstanceEvent.Ending);
+          entry.row().position());
     }
     DeploymentEvent event = ((Entry.OfDeployment) entry).event();
-    return new Told(Narrator.tell(event, replay.deployment()), false);
+    return new Told(Narrator.tell(event, replay.deployment()), entry.row().position());
   }
 
   private void flush() {
@@ -130,8 +132,11 @@ public final class Chronicle {
     pending.clear();
   }
 
-  private void insert(LogLine line) {
-    while (!pending.isEmpty() && pending.getFirst().isBefore(line)) {
+  private void insert(LogLine line, long after) {
+    if (after > horizon) {
+      return;
+    }
+    while (!pending.isEmpty() && pending.getFirst().position() <= after) {
       reader.accept(pending.removeFirst().activity());
     }
     reader.accept(Narrator.tell(line));

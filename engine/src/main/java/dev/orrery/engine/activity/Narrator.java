@@ -122,6 +122,9 @@ public final class Narrator {
     if (event instanceof DeploymentEvent.DeploymentDeleted deleted) {
       return Words.info("deleted by " + deleted.requestedBy());
     }
+    if (event instanceof DeploymentEvent.DeploymentPurged) {
+      return Words.info("purged");
+    }
     if (event instanceof DeploymentEvent.Sealed seal) {
       return Words.detail("sealed as " + seal.digest());
     }

@@ -10,11 +10,9 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -28,14 +26,7 @@ public final class BlueprintFiles {
    * of their list. An imported blueprint's files have its namespace before their paths.
    */
   public static Digest store(Compiled compiled, Bundle bundle, Archive archive) {
-    Map<String, Path> files = new TreeMap<>(bundle.files());
-    // A script may lie beside the blueprint's folder, as in ../scripts/start.sh.
-    compiled.plan().nodes().values().stream()
-        .flatMap(BlueprintFiles::scriptsOf)
-        .flatMap(FileList::spellings)
-        .distinct()
-        .forEach(
-            script -> beside(bundle, script).ifPresent(file -> files.putIfAbsent(script, file)));
+    Map<String, Path> files = onDisk(compiled, bundle);
     Map<String, Supplier<byte[]>> resources = new TreeMap<>();
     files.forEach((name, file) -> resources.put(name, () -> read(file)));
     Sources sources = compiled.sources();
@@ -47,6 +38,19 @@ public final class BlueprintFiles {
                     .resources()
                     .forEach((name, content) -> resources.put(prefix + name, content)));
     return StoredSources.write(new UploadedBlueprint(sources, resources), archive);
+  }
+
+  /** The bundle's files and the plan's scripts, by their paths from the main file's folder. */
+  public static Map<String, Path> onDisk(Compiled compiled, Bundle bundle) {
+    Map<String, Path> files = new TreeMap<>(bundle.files());
+    // A script may lie beside the blueprint's folder, as in ../scripts/start.sh.
+    compiled.plan().nodes().values().stream()
+        .flatMap(BlueprintFiles::scriptsOf)
+        .flatMap(FileList::spellings)
+        .distinct()
+        .forEach(
+            script -> bundle.fileAt(script).ifPresent(file -> files.putIfAbsent(script, file)));
+    return files;
   }
 
   /** The blueprint whose files a stored list names. */
@@ -66,14 +70,6 @@ public final class BlueprintFiles {
         Stream.of(node.operations()),
         node.relationships().stream()
             .flatMap(each -> Stream.of(each.sourceOperations(), each.targetOperations())));
-  }
-
-  private static Optional<Path> beside(Bundle bundle, String script) {
-    try {
-      return Optional.of(bundle.mainFile().resolveSibling(script)).filter(Files::isRegularFile);
-    } catch (InvalidPathException notAFileName) {
-      return Optional.empty();
-    }
   }
 
   private static byte[] read(Path file) {

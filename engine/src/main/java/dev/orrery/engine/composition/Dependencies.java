@@ -7,6 +7,7 @@ import dev.orrery.spi.storage.Catalog;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,6 +60,20 @@ public record Dependencies(Catalog catalog) {
         .filter(each -> each.kind() == Dependency.Kind.CHILD)
         .map(Dependency::producerId)
         .toList();
+  }
+
+  /** The deployment, its children, and all who use one of those, however indirectly. */
+  public Set<String> touchedBy(String id) {
+    Set<String> touched =
+        new HashSet<>(reach(id, each -> each.kind() == Dependency.Kind.CHILD).keySet());
+    Deque<String> open = new ArrayDeque<>(touched);
+    while (!open.isEmpty()) {
+      catalog.consumersOf(open.removeFirst()).stream()
+          .map(Dependency::consumerId)
+          .filter(touched::add)
+          .forEach(open::add);
+    }
+    return touched;
   }
 
   /** Refuses a use of the producer that would have deployments wait for each other. */

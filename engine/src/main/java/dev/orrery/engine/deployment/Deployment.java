@@ -2,6 +2,7 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -232,5 +233,14 @@ public record Deployment(
         order.requestedAt(),
         startedAt,
         endedAt);
+  }
+
+  /** What lists show of it. An earlier deployment of this id may have left its last execution. */
+  public DeploymentSummary summary() {
+    DeploymentInfo now = info.orElseThrow();
+    return new DeploymentSummary(
+        now,
+        revision.orElseThrow().topology(),
+        latest.filter(last -> !last.startedAt().isBefore(now.createdAt())).map(Execution::status));
   }
 }

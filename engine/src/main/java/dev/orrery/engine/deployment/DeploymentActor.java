@@ -19,12 +19,16 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.PreRestart;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
 import org.apache.pekko.persistence.typed.javadsl.Effect;
+import org.apache.pekko.persistence.typed.javadsl.EffectBuilder;
 import org.apache.pekko.persistence.typed.javadsl.EventHandler;
+import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 
 /**
  * A deployment. It journals what its {@linkplain Request requests} decide, and keeps a driver
@@ -123,19 +127,28 @@ public final class DeploymentActor
     Deployment state = before;
     for (DeploymentEvent event : ruling.events()) {
       Deployment after = event.evolve(state);
-      listed.add(new Listed(event, event.listings(after)));
+      List<Listing> listings = new ArrayList<>(event.listings(after));
+      if (listed.isEmpty()) {
+        listings.addAll(ruling.alongside());
+      }
+      listed.add(new Listed(event, listings));
       news.add(() -> office.listener().accept(event, after));
       state = after;
     }
-    return Effect()
-        .persist(listed)
-        .thenRun(
-            (Deployment after) -> {
-              news.forEach(Runnable::run);
-              replyTo.accept(ruling.reply());
-              driver.ifPresent(child -> child.ref().tell(new DriverCommand.Proceed(after)));
-              catchUp(after);
-            });
+    EffectBuilder<Listed, Deployment> effect =
+        Effect()
+            .persist(listed)
+            .thenRun(
+                (Deployment after) -> {
+                  news.forEach(Runnable::run);
+                  replyTo.accept(ruling.reply());
+                  driver.ifPresent(child -> child.ref().tell(new DriverCommand.Proceed(after)));
+                  catchUp(after);
+                });
+    // Its stream is gone, so the next actor must begin at the start.
+    return ruling.events().stream().anyMatch(DeploymentEvent.DeploymentPurged.class::isInstance)
+        ? effect.thenStop()
+        : effect;
   }
 
   private void answerDriver(Reply reply) {
@@ -150,6 +163,9 @@ public final class DeploymentActor
     } else {
       waiting.put(drive.caller(), drive);
       catchUp(state);
+      if (drive.atOnce() && waiting.containsKey(drive.caller())) {
+        drive.replyTo().tell(new Reply.Driving());
+      }
     }
     return Effect().none();
   }
@@ -166,11 +182,24 @@ public final class DeploymentActor
     boolean crashed = state.unfinished().map(Execution::run).equals(driver.map(Driver::run));
     driver = Optional.empty();
     if (crashed) {
-      // Those who wait will ask again, which starts a new driver after a pause.
-      waiting.clear();
+      sendWaitersAway();
     }
     catchUp(state);
     return Effect().none();
+  }
+
+  /** They ask again after a pause, which starts whatever has stopped. */
+  private void sendWaitersAway() {
+    waiting.values().forEach(drive -> drive.replyTo().tell(new Reply.Stale()));
+    waiting.clear();
+  }
+
+  @Override
+  public SignalHandler<Deployment> signalHandler() {
+    return newSignalHandlerBuilder()
+        .onSignal(PostStop.instance(), state -> sendWaitersAway())
+        .onSignal(PreRestart.instance(), state -> sendWaitersAway())
+        .build();
   }
 
   /** Answers those whose execution has ended. For the others it drives theirs, or one before it. */

@@ -15,8 +15,9 @@ public sealed interface DeploymentCommand {
    * Carry this execution on, and reply when it has ended. Recovery alone runs nothing.
    *
    * @param caller the same in each repetition, so that the latest replaces the others
+   * @param atOnce whether to reply now that it is under way, in place of waiting for its end
    */
-  record Drive(String executionId, String caller, ActorRef<Reply> replyTo)
+  record Drive(String executionId, String caller, boolean atOnce, ActorRef<Reply> replyTo)
       implements DeploymentCommand, Resent {}
 
   /** The state at which recovery begins. */

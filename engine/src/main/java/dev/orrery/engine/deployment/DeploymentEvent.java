@@ -31,7 +31,7 @@ public sealed interface DeploymentEvent {
 
   /** How lists change with this event, given the state after it. */
   default List<Listing> listings(Deployment after) {
-    return List.of(new Listing.PutDeployment(after.info().orElseThrow()));
+    return List.of(new Listing.PutDeployment(after.summary()));
   }
 
   /** An event that names who asked for it. */
@@ -94,6 +94,23 @@ public sealed interface DeploymentEvent {
     public List<Listing> listings(Deployment after) {
       String id = after.info().orElseThrow().id();
       return List.of(new Listing.RemoveDeployment(id), new Listing.RemoveDependencies(id));
+    }
+  }
+
+  /**
+   * The one event that is never read: its own transaction removes it, with all before it. As an
+   * event, it cannot cross another of the deployment's.
+   */
+  @StoredAs("deployment-purged")
+  record DeploymentPurged(Instant at) implements DeploymentEvent {
+    @Override
+    public Deployment change(Deployment before) {
+      return before;
+    }
+
+    @Override
+    public List<Listing> listings(Deployment after) {
+      return List.of();
     }
   }
 
@@ -216,8 +233,7 @@ public sealed interface DeploymentEvent {
     @Override
     default List<Listing> listings(Deployment after) {
       return List.of(
-          new Listing.PutDeployment(after.info().orElseThrow()),
-          new Listing.PutExecution(after.latestInfo()));
+          new Listing.PutDeployment(after.summary()), new Listing.PutExecution(after.latestInfo()));
     }
   }
 
@@ -248,7 +264,9 @@ public sealed interface DeploymentEvent {
 
     @Override
     public List<Listing> listings(Deployment after) {
-      return phase.blueprint().isPresent() ? OfExecution.super.listings(after) : List.of();
+      return phase.blueprint().isPresent() || phase.topology().isPresent()
+          ? OfExecution.super.listings(after)
+          : List.of();
     }
   }
 

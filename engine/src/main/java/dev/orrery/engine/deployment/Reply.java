@@ -10,6 +10,9 @@ public sealed interface Reply {
   /** The deployment has changed since the request was prepared. Prepare it again. */
   record Stale() implements Reply {}
 
+  /** The execution is being carried on. */
+  record Driving() implements Reply {}
+
   /** It cannot be done. */
   record Refused(Refusal.Reason reason, String message) implements Reply {}
 }

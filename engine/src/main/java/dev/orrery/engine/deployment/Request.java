@@ -3,6 +3,8 @@ package dev.orrery.engine.deployment;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.spi.storage.Listing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +15,14 @@ import java.util.Optional;
 public sealed interface Request {
   Ruling decide(String id, Deployment state, Instant now);
 
-  /** Brings the deployment into being. */
-  record Create(Revision revision, Relabelling labels, String requestedBy) implements Request {
+  /** Brings the deployment into being, at that version of its stream. */
+  record Create(
+      Revision revision,
+      Relabelling labels,
+      List<Listing> schedules,
+      long version,
+      String requestedBy)
+      implements Request {
     public Create {
       Objects.requireNonNull(requestedBy, "requestedBy");
     }
@@ -22,10 +30,14 @@ public sealed interface Request {
     @Override
     public Ruling decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
-        return Ruling.sealed(
-            id,
-            state,
-            new DeploymentEvent.DeploymentCreated(id, revision, labels, requestedBy, now));
+        // A purge in between would have taken the key that its inputs are encrypted with.
+        return state.chain().version() != version
+            ? Ruling.stale()
+            : Ruling.sealed(
+                    id,
+                    state,
+                    new DeploymentEvent.DeploymentCreated(id, revision, labels, requestedBy, now))
+                .with(schedules);
       }
       // A topology holds new instance ids, so an equal revision comes from this very request.
       return state.revision().equals(Optional.of(revision))
@@ -112,6 +124,26 @@ public sealed interface Request {
               () ->
                   Ruling.sealed(
                       id, state, new DeploymentEvent.DeploymentDeleted(requestedBy, now)));
+    }
+  }
+
+  /** Removes all that a deleted deployment had left at that version of its stream. */
+  record Purge(long version, List<String> executionIds, List<Digest> content) implements Request {
+    @Override
+    public Ruling decide(String id, Deployment state, Instant now) {
+      if (state.exists()) {
+        return Ruling.refuse(
+            new Refusal(
+                Refusal.Reason.CONFLICT,
+                "the deployment '%s' must be deleted first".formatted(id)));
+      }
+      if (state.chain().version() == 0) {
+        return Ruling.done();
+      }
+      return state.chain().version() != version
+          ? Ruling.stale()
+          : Ruling.done(new DeploymentEvent.DeploymentPurged(now))
+              .with(List.of(new Listing.Purge(Streams.ofDeployment(id), executionIds, content)));
     }
   }
 

@@ -1,12 +1,25 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.spi.storage.Listing;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a request comes to: events for one atomic write, and the reply to send after it. */
-public record Ruling(List<DeploymentEvent> events, Reply reply) {
+/**
+ * What a request comes to: events for one atomic write, and the reply to send after it.
+ *
+ * @param alongside what else that write changes, which cannot be told from its events
+ */
+public record Ruling(List<DeploymentEvent> events, List<Listing> alongside, Reply reply) {
+  public Ruling(List<DeploymentEvent> events, Reply reply) {
+    this(events, List.of(), reply);
+  }
+
+  Ruling with(List<Listing> listings) {
+    return new Ruling(events, listings, reply);
+  }
+
   static Ruling done(DeploymentEvent... events) {
     return new Ruling(List.of(events), new Reply.Done());
   }

@@ -31,6 +31,7 @@ import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -65,6 +66,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
    * @param blocking runs what reads or writes the storage
    * @param planning runs workflows' code, which may take any time
    * @param resendInterval how long a request goes unanswered before it is sent again
+   * @param longestResendInterval what that grows to while no segment ends
    * @param failureGrace how long other branches may run on after one has failed
    */
   public record Depot(
@@ -79,6 +81,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Executor blocking,
       Executor planning,
       Duration resendInterval,
+      Duration longestResendInterval,
       Duration failureGrace) {}
 
   private record Loaded(View view) implements DriverCommand {}
@@ -110,6 +113,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private boolean consulting;
   private boolean graceOver;
   private boolean paused;
+  private Duration pause;
 
   /** The driver of the deployment's unfinished execution. */
   public static Behavior<DriverCommand> create(
@@ -162,7 +166,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     Parent parent =
         new Family(deploymentId(), execution().id(), view, context.getSelf(), depot.watchers());
     this.crew = new Crew(context, parent, depot.workshop());
-    timers.startTimerWithFixedDelay(Timer.RESEND, depot.resendInterval());
+    pause = depot.resendInterval();
+    timers.startSingleTimer(Timer.RESEND, pause);
     execution().cancellation().ifPresent(this::cancelChildren);
     if (execution().phases().isEmpty()) {
       askWorkflow();
@@ -219,6 +224,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private void cancelled(Cancellation how) {
+    stir();
     runAll();
     cancelChildren(how);
     consultation.interrupt();
@@ -255,6 +261,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                   order.retries(),
                   layout,
                   path -> archive.file(revision.files(), path),
+                  depot.world().allowedUrls(),
                   instances -> depot.world().factsOf(deploymentId, instances),
                   depot.world().vault().of(deploymentId),
                   depot.world().sensitiveValuesOf(layout),
@@ -265,12 +272,14 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void begin(Phase loaded) {
     phase = Optional.of(loaded);
+    stir();
     runAll();
     leaveIfOver(loaded);
   }
 
   private void ended(Family.Ended ended) {
     paused = false;
+    stir();
     SegmentId segment = ended.segment();
     Optional<Phase> current =
         phase.filter(
@@ -364,6 +373,18 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     graceOver |= timer == Timer.GRACE_OVER;
     crew.wakeAll();
     runAll();
+    if (timer == Timer.RESEND) {
+      pause = Collections.min(List.of(pause.multipliedBy(2), depot.longestResendInterval()));
+      timers.startSingleTimer(Timer.RESEND, pause);
+    }
+  }
+
+  /** Something has happened, so messages are on their way that could be lost. */
+  private void stir() {
+    if (!pause.equals(depot.resendInterval())) {
+      pause = depot.resendInterval();
+      timers.startSingleTimer(Timer.RESEND, pause);
+    }
   }
 
   private void runAll() {

@@ -147,6 +147,8 @@ public final class Planner {
     Next next =
         errandFailure.<Next>map(Next::failure).orElseGet(() -> askOrFail(situation, consultation));
     if (next instanceof Next.Phase phase) {
+      // What a workflow has logged stands before the phase that follows.
+      shelves.logBook().flush();
       return new Request.BeginPhase(
           execution.number(), execution.phases().size(), store(phase, situation));
     }

@@ -6,6 +6,7 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -199,5 +200,10 @@ record Situation(
   @Override
   public void log(LogLevel level, String message) {
     shelves.logBook().add(deploymentId(), executionId(), level, message);
+  }
+
+  @Override
+  public AllowedUrls allowedUrls() {
+    return shelves.world().allowedUrls();
   }
 }

@@ -4,6 +4,7 @@ import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
@@ -28,7 +29,12 @@ import java.util.stream.Stream;
  * @param simulated whether what the store lacks reads as its own name, in place of an error
  */
 public record World(
-    Catalog catalog, Replays replays, Archive archive, Vault vault, boolean simulated) {
+    Catalog catalog,
+    Replays replays,
+    Archive archive,
+    Vault vault,
+    AllowedUrls allowedUrls,
+    boolean simulated) {
   /** What a simulation has left in its store. Reading it stores nothing. */
   public static World ofSimulated(Storage storage) {
     Archive archive = new Archive(storage.blobs());
@@ -38,6 +44,7 @@ public record World(
         new Replays(storage.history(), archive, shelf),
         archive,
         new Vault(storage.safe(), KeySource.FIXED, Pattern.compile("(?!)"), true),
+        AllowedUrls.ANY,
         true);
   }
 
@@ -79,7 +86,7 @@ public record World(
     return factsOf(replay::info, replay.view());
   }
 
-  RuntimeFacts factsOf(Supplier<DeploymentInfo> deployment, RuntimeFacts instances) {
+  public RuntimeFacts factsOf(Supplier<DeploymentInfo> deployment, RuntimeFacts instances) {
     return new LiveFacts(this, deployment, instances, List.of());
   }
 }

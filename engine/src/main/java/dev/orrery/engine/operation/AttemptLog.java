@@ -41,13 +41,25 @@ final class AttemptLog {
     }
   }
 
-  synchronized void close() {
+  /** Closes it and stores its lines, so that they stand before the attempt's outcome. */
+  void store() {
+    if (close()) {
+      book.flush();
+    }
+  }
+
+  /** Says whether it had any line. */
+  synchronized boolean close() {
+    if (closed) {
+      return false;
+    }
     closed = true;
     long dropped = count - FIRST_LINES - LAST_LINES;
     if (dropped > 0) {
       book.add(line(last.getFirst().time(), LogLevel.WARNING, "[" + dropped + " lines left out]"));
     }
     last.forEach(book::add);
+    return count > 0;
   }
 
   private LogLine line(Instant time, LogLevel level, String message) {

@@ -4,6 +4,7 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.Draft;
@@ -106,8 +107,9 @@ public final class Call implements Invocation {
     inputs = exposure.reveal(evaluator().evaluate(all, site.scope()));
   }
 
-  /** The plugin's outcome as it may be stored. For a success this may block. */
-  public Outcome concealed(Outcome outcome) {
+  /** Stores the attempt's log, and gives the plugin's outcome as it may be stored. It may block. */
+  public Outcome settle(Outcome outcome) {
+    log.store();
     if (outcome instanceof Outcome.Done done) {
       return Draft.isTooDeep(done.result())
           ? Outcome.aborted("its result is nested too deeply to be stored")
@@ -142,7 +144,8 @@ public final class Call implements Invocation {
   public static Outcome outcomeOf(Throwable thrown) {
     if (thrown instanceof Refusal refusal) {
       String why = String.valueOf(refusal.getMessage());
-      return EnumSet.of(Refusal.Reason.BUSY, Refusal.Reason.UNAVAILABLE).contains(refusal.reason())
+      return EnumSet.of(Refusal.Reason.BUSY, Refusal.Reason.OVERLOADED, Refusal.Reason.UNAVAILABLE)
+              .contains(refusal.reason())
           ? Outcome.failed(why)
           : Outcome.aborted(why);
     }
@@ -261,5 +264,10 @@ public final class Call implements Invocation {
   @Override
   public Value marked(Value value) {
     return exposure.mark(value);
+  }
+
+  @Override
+  public AllowedUrls allowedUrls() {
+    return stage.allowedUrls();
   }
 }

@@ -94,12 +94,12 @@ public final class PluginRunner implements Runner {
         if (previous.isPresent() && !previous.get().over.await(SECONDS_TO_STOP, TimeUnit.SECONDS)) {
           call.log(LogLevel.WARNING, "the attempt before this one has not ended");
         }
-        return call.concealed(invoke(call));
+        return call.settle(invoke(call));
 
       } catch (Throwable e) {
         // Even an Error needs an outcome, or the execution would wait for ever.
         LOG.debug("{} threw", call.site().ref(), e);
-        return call.concealed(Call.outcomeOf(e));
+        return call.settle(Call.outcomeOf(e));
       } finally {
         leave();
       }

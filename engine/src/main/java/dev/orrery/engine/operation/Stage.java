@@ -2,6 +2,7 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Neighbourhood;
@@ -24,6 +25,7 @@ public record Stage(
     RetryPolicy retries,
     Layout layout,
     Function<String, Optional<byte[]>> files,
+    AllowedUrls allowedUrls,
     UnaryOperator<RuntimeFacts> outside,
     Secrecy secrecy,
     Value sensitiveValues,

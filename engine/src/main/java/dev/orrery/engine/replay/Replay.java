@@ -78,7 +78,7 @@ public final class Replay {
     return instances.getOrDefault(id, View.UNTOUCHED).state();
   }
 
-  long versionOf(String instanceId) {
+  public long versionOf(String instanceId) {
     return instances.getOrDefault(instanceId, View.UNTOUCHED).version();
   }
 

@@ -100,4 +100,8 @@ final class KeyRing {
     safe.rewrapKeys((id, wrapped) -> to.encrypt(open(from, id, wrapped), id));
     source.write(List.of(fresh));
   }
+
+  void forget(String id) {
+    unwrapped.remove(id);
+  }
 }

@@ -111,4 +111,9 @@ public final class Vault {
         Refusal.Reason.DAMAGED,
         what + " cannot be decrypted: it was changed, or is of another store");
   }
+
+  /** Says that the deployment's stored key may be gone. */
+  public void forgetKeyOf(String deploymentId) {
+    keys.forget(Streams.ofDeployment(deploymentId));
+  }
 }

@@ -2,7 +2,7 @@ package dev.orrery.engine.virtual;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
-import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Listing;
@@ -17,7 +17,7 @@ import java.util.TreeMap;
 /** The lists of a {@link MemoryStorage}. */
 final class MemoryCatalog implements Catalog {
   private final Map<String, BlueprintInfo> blueprints = new TreeMap<>();
-  private final Map<String, DeploymentInfo> deployments = new TreeMap<>();
+  private final Map<String, DeploymentSummary> deployments = new TreeMap<>();
   private final Map<String, ExecutionInfo> executions = new LinkedHashMap<>();
 
   /** Each with the count of its notices. */
@@ -29,7 +29,7 @@ final class MemoryCatalog implements Catalog {
 
   void apply(Listing listing) {
     if (listing instanceof Listing.PutDeployment put) {
-      deployments.put(put.deployment().id(), put.deployment());
+      deployments.put(put.deployment().info().id(), put.deployment());
     } else if (listing instanceof Listing.PutExecution put) {
       executions.put(put.execution().id(), put.execution());
     } else if (listing instanceof Listing.AddDependency add) {
@@ -74,12 +74,12 @@ final class MemoryCatalog implements Catalog {
   }
 
   @Override
-  public Optional<DeploymentInfo> deployment(String id) {
+  public Optional<DeploymentSummary> summary(String id) {
     return Optional.ofNullable(deployments.get(id));
   }
 
   @Override
-  public List<DeploymentInfo> deployments() {
+  public List<DeploymentSummary> summaries() {
     return List.copyOf(deployments.values());
   }
 

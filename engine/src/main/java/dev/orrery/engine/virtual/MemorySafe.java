@@ -18,6 +18,10 @@ final class MemorySafe implements Safe {
     secrets.putAll(other.secrets);
   }
 
+  void removeKey(String id) {
+    keys.remove(id);
+  }
+
   @Override
   public Optional<String> key(String id) {
     return Optional.ofNullable(keys.get(id));

@@ -6,15 +6,18 @@ import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.storage.StoredEvent;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,6 +29,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 
@@ -43,16 +47,18 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final List<JournalRow> rows = new ArrayList<>();
   private final Map<String, List<JournalRow>> streams = new HashMap<>();
   private final Map<Digest, byte[]> blobs = new HashMap<>();
-  private final List<LogLine> logLines = new ArrayList<>();
+  private final List<Map.Entry<LogLine, Long>> logLines = new ArrayList<>();
   private final MemorySnapshots snapshots = new MemorySnapshots();
   private final MemorySafe safe = new MemorySafe();
   private final MemoryCatalog catalog = new MemoryCatalog();
+  private final MemoryDocuments documents = new MemoryDocuments(catalog);
   private final Map<String, Replay> restored = new HashMap<>();
   private final Set<String> deploymentKeys = new LinkedHashSet<>();
   private Function<Digest, Optional<byte[]>> elsewhere;
   private Supplier<Fate> fates = () -> Fate.STORED;
   private BooleanSupplier survives = () -> true;
   private long nextNumber = 1;
+  private long position;
 
   public MemoryStorage() {
     this(digest -> Optional.empty());
@@ -125,15 +131,27 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
     for (int i = 0; i < events.size(); i++) {
       StoredEvent event = events.get(i);
       append(stream, event.type(), event.payload(), i == events.size() - 1);
-      event.listings().forEach(catalog::apply);
+      event.listings().forEach(this::apply);
     }
     return survives.getAsBoolean() && fate == Fate.STORED;
   }
 
+  private void apply(Listing listing) {
+    catalog.apply(listing);
+    documents.apply(listing);
+    if (listing instanceof Listing.Purge purge) {
+      rows.removeIf(row -> row.stream().startsWith(purge.key()));
+      streams.keySet().removeIf(stream -> stream.startsWith(purge.key()));
+      deploymentKeys.remove(purge.key());
+      logLines.removeIf(each -> purge.executionIds().contains(each.getKey().executionId()));
+      purge.content().forEach(blobs::remove);
+      safe.removeKey(purge.key());
+    }
+  }
+
   private void append(String stream, String type, String payload, boolean endsWrite) {
     List<JournalRow> own = streams.computeIfAbsent(stream, id -> new ArrayList<>());
-    JournalRow row =
-        new JournalRow(rows.size() + 1L, stream, own.size() + 1L, type, payload, endsWrite);
+    JournalRow row = new JournalRow(++position, stream, own.size() + 1L, type, payload, endsWrite);
     rows.add(row);
     own.add(row);
     if (Streams.instanceOf(stream).isEmpty()) {
@@ -169,12 +187,24 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
 
   @Override
   public void append(List<LogLine> lines) {
-    logLines.addAll(lines);
+    lines.forEach(line -> logLines.add(Map.entry(line, position)));
   }
 
   @Override
-  public void read(String executionId, Consumer<LogLine> reader) {
-    logLines.stream().filter(line -> line.executionId().equals(executionId)).forEach(reader);
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public void removeBefore(Instant time) {
+    logLines.removeIf(each -> each.getKey().time().isBefore(time));
+  }
+
+  @Override
+  public void read(String executionId, ObjLongConsumer<LogLine> reader) {
+    logLines.stream()
+        .filter(each -> each.getKey().executionId().equals(executionId))
+        .forEach(each -> reader.accept(each.getKey(), each.getValue()));
   }
 
   @Override
@@ -205,6 +235,11 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   @Override
   public Safe safe() {
     return safe;
+  }
+
+  @Override
+  public Documents documents() {
+    return documents;
   }
 
   @Override

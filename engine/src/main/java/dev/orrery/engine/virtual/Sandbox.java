@@ -36,6 +36,7 @@ public final class Sandbox implements AutoCloseable {
   private int executions;
   private int crashes;
   private boolean down;
+  private boolean autonomous;
 
   public Sandbox(
       VirtualSystem system,
@@ -72,7 +73,11 @@ public final class Sandbox implements AutoCloseable {
             loop,
             EVENTS_PER_SNAPSHOT,
             probe);
-    return new Engine(parts, () -> {});
+    Engine fresh = new Engine(parts, () -> {});
+    if (autonomous) {
+      fresh.workByItself();
+    }
+    return fresh;
   }
 
   private MemoryStorage.Fate fateOfWrite() {
@@ -87,6 +92,12 @@ public final class Sandbox implements AutoCloseable {
     writes++;
     down = crashAfterWrite.getAsBoolean();
     return !down;
+  }
+
+  /** Replaces the engine by one that works by itself, as all after it do. */
+  public void becomeAutonomous() {
+    autonomous = true;
+    crash();
   }
 
   /** Lets nothing more be stored. The call that is being awaited then replaces the engine. */

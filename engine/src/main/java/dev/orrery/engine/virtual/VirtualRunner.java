@@ -81,9 +81,9 @@ public final class VirtualRunner implements Runner {
         call.simulate(this::turnLoopUntil);
         call.evaluateInputs();
         Performance played = standIn.perform(call);
-        return new Performance(call.concealed(played.outcome()), played.duration());
+        return new Performance(call.settle(played.outcome()), played.duration());
       } catch (Exception e) {
-        return new Performance(call.concealed(Call.outcomeOf(e)), Duration.ZERO);
+        return new Performance(call.settle(Call.outcomeOf(e)), Duration.ZERO);
       }
     }
 

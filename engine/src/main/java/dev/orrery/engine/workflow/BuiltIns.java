@@ -7,6 +7,7 @@ import dev.orrery.engine.workflow.install.Install;
 import dev.orrery.engine.workflow.install.Reinstall;
 import dev.orrery.engine.workflow.install.Rollback;
 import dev.orrery.engine.workflow.install.Uninstall;
+import dev.orrery.engine.workflow.operate.EditInstance;
 import dev.orrery.engine.workflow.operate.ExecuteOperation;
 import dev.orrery.engine.workflow.operate.LifecycleOperations;
 import dev.orrery.engine.workflow.scale.Scale;
@@ -44,6 +45,7 @@ final class BuiltIns {
     all.add(new Scale());
     all.add(new Update());
     all.add(new RefreshProxies());
+    all.add(new EditInstance());
     return all;
   }
 

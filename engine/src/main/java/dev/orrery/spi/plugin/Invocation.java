@@ -1,12 +1,12 @@
 package dev.orrery.spi.plugin;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
-import java.util.Optional;
 
 /** One attempt at one operation. It may be used from any thread, until the attempt ends. */
-public interface Invocation {
+public interface Invocation extends BlueprintResources {
   /** The operation's full name, such as {@code cloudify.interfaces.lifecycle.create}. */
   String operation();
 
@@ -43,9 +43,6 @@ public interface Invocation {
   Duration waited();
 
   Neighbourhood neighbourhood();
-
-  /** A file of the blueprint, by its path relative to the main file. */
-  Optional<byte[]> resource(String path);
 
   /**
    * The value with a {@linkplain Sensitives mark} on each part that holds something sensitive, for

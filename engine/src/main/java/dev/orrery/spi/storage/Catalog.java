@@ -3,6 +3,7 @@ package dev.orrery.spi.storage;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.ExecutionInfo;
 import java.util.List;
 import java.util.Optional;
@@ -26,10 +27,19 @@ public interface Catalog {
   /** In order of id. */
   List<BlueprintInfo> blueprints();
 
-  Optional<DeploymentInfo> deployment(String id);
+  Optional<DeploymentSummary> summary(String deploymentId);
 
   /** In order of id. */
-  List<DeploymentInfo> deployments();
+  List<DeploymentSummary> summaries();
+
+  default Optional<DeploymentInfo> deployment(String id) {
+    return summary(id).map(DeploymentSummary::info);
+  }
+
+  /** In order of id. */
+  default List<DeploymentInfo> deployments() {
+    return summaries().stream().map(DeploymentSummary::info).toList();
+  }
 
   Optional<ExecutionInfo> execution(String id);
 

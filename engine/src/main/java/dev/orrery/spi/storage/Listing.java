@@ -1,15 +1,17 @@
 package dev.orrery.spi.storage;
 
 import dev.orrery.api.Dependency;
-import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentSummary;
+import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
+import java.util.List;
 
 /** A change to the {@link Catalog} that follows from an event. */
 public sealed interface Listing {
   /** Adds the deployment, or replaces the one with its id. */
-  record PutDeployment(DeploymentInfo deployment) implements Listing {}
+  record PutDeployment(DeploymentSummary deployment) implements Listing {}
 
-  /** Removes the deployment and its executions. */
+  /** Removes the deployment, its executions and its documents. */
   record RemoveDeployment(String id) implements Listing {}
 
   /** Adds the dependency, unless it is there. */
@@ -26,4 +28,13 @@ public sealed interface Listing {
 
   /** Adds the execution, or replaces the one with its id. */
   record PutExecution(ExecutionInfo execution) implements Listing {}
+
+  /** As {@link Documents#add}. */
+  record AddDocument(Documents.Document document) implements Listing {}
+
+  /**
+   * Removes the events, the snapshot and the data key under {@code key}, the log lines of these
+   * executions, and this content.
+   */
+  record Purge(String key, List<String> executionIds, List<Digest> content) implements Listing {}
 }

@@ -27,6 +27,8 @@ public interface Storage extends AutoCloseable {
 
   Safe safe();
 
+  Documents documents();
+
   /**
    * Takes {@code count} consecutive numbers that this store never gives out again, and returns the
    * first. Instance ids are made from them.

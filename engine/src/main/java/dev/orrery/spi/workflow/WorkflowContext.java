@@ -7,12 +7,13 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.spi.plugin.BlueprintResources;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** What a workflow decides by. Nothing runs while it is asked. */
-public interface WorkflowContext {
+public interface WorkflowContext extends BlueprintResources {
   String deploymentId();
 
   String executionId();
@@ -78,9 +79,6 @@ public interface WorkflowContext {
 
   /** A blueprint's plan, before inputs. */
   Plan planOf(BlueprintVersion blueprint);
-
-  /** A file of the deployment's blueprint, by its path relative to the main file. */
-  Optional<byte[]> resource(String path);
 
   /**
    * Throws a {@link Refusal} if an operation of this schedule could not run in that layout. Every

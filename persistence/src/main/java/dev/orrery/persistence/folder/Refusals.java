@@ -21,7 +21,9 @@ record Refusals(Path folder) {
   }
 
   Refusal inUse() {
-    return refusal("is in use by another Orrery; wait for it to end, or use another folder", null);
+    return new Refusal(
+        Refusal.Reason.BUSY,
+        name() + " is in use by another Orrery; wait for it to end, or use another folder");
   }
 
   Refusal unusablePath(char character) {

@@ -3,6 +3,7 @@ package dev.orrery.persistence.store;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -39,29 +40,36 @@ final class CatalogTables {
                   row.getString("created_by"),
                   Columns.instant(row, "created_at")));
 
-  static final Table<DeploymentInfo> DEPLOYMENTS =
+  static final Table<DeploymentSummary> DEPLOYMENTS =
       new Table<>(
           "deployments",
           "id",
-          DeploymentInfo::id,
+          each -> each.info().id(),
           List.of(
-              new Column<>("blueprint_id", DeploymentInfo::blueprintId),
-              new Column<>("display_name", DeploymentInfo::displayName),
-              new Column<>("labels", deployment -> Columns.labelsJson(deployment.labels())),
-              new Column<>("state", deployment -> deployment.state().label()),
-              new Column<>("created_by", DeploymentInfo::createdBy),
-              new Column<>("created_at", deployment -> deployment.createdAt().toEpochMilli()),
-              new Column<>("updated_at", deployment -> deployment.updatedAt().toEpochMilli())),
+              new Column<>("blueprint_id", each -> each.info().blueprintId()),
+              new Column<>("display_name", each -> each.info().displayName()),
+              new Column<>("labels", each -> Columns.labelsJson(each.info().labels())),
+              new Column<>("state", each -> each.info().state().label()),
+              new Column<>("created_by", each -> each.info().createdBy()),
+              new Column<>("created_at", each -> each.info().createdAt().toEpochMilli()),
+              new Column<>("updated_at", each -> each.info().updatedAt().toEpochMilli()),
+              new Column<>("topology_digest", each -> each.topology().hex()),
+              new Column<>(
+                  "latest_status", each -> each.latestStatus().map(ExecutionStatus::label))),
           row ->
-              new DeploymentInfo(
-                  row.getString("id"),
-                  row.getString("blueprint_id"),
-                  row.getString("display_name"),
-                  Columns.labels(row.getString("labels")),
-                  Columns.labelled(DeploymentState.class, row.getString("state")),
-                  row.getString("created_by"),
-                  Columns.instant(row, "created_at"),
-                  Columns.instant(row, "updated_at")));
+              new DeploymentSummary(
+                  new DeploymentInfo(
+                      row.getString("id"),
+                      row.getString("blueprint_id"),
+                      row.getString("display_name"),
+                      Columns.labels(row.getString("labels")),
+                      Columns.labelled(DeploymentState.class, row.getString("state")),
+                      row.getString("created_by"),
+                      Columns.instant(row, "created_at"),
+                      Columns.instant(row, "updated_at")),
+                  new Digest(row.getString("topology_digest")),
+                  Optional.ofNullable(row.getString("latest_status"))
+                      .map(label -> Columns.labelled(ExecutionStatus.class, label))));
 
   static final Table<ExecutionInfo> EXECUTIONS =
       new Table<>(

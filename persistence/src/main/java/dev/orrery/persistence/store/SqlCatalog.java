@@ -6,14 +6,11 @@ import static dev.orrery.persistence.store.CatalogTables.EXECUTIONS;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
-import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.database.Sql;
 import dev.orrery.spi.storage.Catalog;
-import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.Notice;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,25 +21,6 @@ final class SqlCatalog implements Catalog {
 
   SqlCatalog(Database database) {
     this.database = database;
-  }
-
-  static void apply(Listing listing, Sql sql) throws SQLException {
-    if (listing instanceof Listing.PutDeployment put) {
-      DEPLOYMENTS.put(put.deployment(), sql);
-    } else if (listing instanceof Listing.PutExecution put) {
-      EXECUTIONS.put(put.execution(), sql);
-    } else if (listing instanceof Listing.AddDependency add) {
-      DependencyTable.add(add.dependency(), sql);
-    } else if (listing instanceof Listing.RemoveDependencies remove) {
-      DependencyTable.removeOf(remove.consumerId(), sql);
-    } else if (listing instanceof Listing.Notify notify) {
-      DependencyTable.notifyAbout(notify.deploymentId(), sql);
-    } else if (listing instanceof Listing.RemoveDeployment remove) {
-      DEPLOYMENTS.remove("id", remove.id(), sql);
-      EXECUTIONS.remove("deployment_id", remove.id(), sql);
-    } else {
-      throw new IllegalArgumentException("the catalog has no table for " + listing);
-    }
   }
 
   @Override
@@ -71,12 +49,12 @@ final class SqlCatalog implements Catalog {
   }
 
   @Override
-  public Optional<DeploymentInfo> deployment(String id) {
+  public Optional<DeploymentSummary> summary(String id) {
     return database.read(sql -> DEPLOYMENTS.find(id, sql));
   }
 
   @Override
-  public List<DeploymentInfo> deployments() {
+  public List<DeploymentSummary> summaries() {
     return database.read(DEPLOYMENTS::all);
   }
 

@@ -9,18 +9,19 @@ import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** The table {@code log_lines}. A message is kept as bytes, since a script may print a NUL. */
 final class SqlLogs implements Logs {
-  private record Numbered(long position, LogLine line) {}
+  private record Numbered(long position, long after, LogLine line) {}
 
   private static final String INSERT =
       """
-      INSERT INTO log_lines (execution_id, deployment_id, logged_at, operation, level, message)
-      VALUES (?, ?, ?, ?, ?, ?)
+      INSERT INTO log_lines (execution_id, deployment_id, logged_at, after_position, operation, level, message)
+      VALUES (?, ?, ?, ?, ?, ?, ?)
       """;
   private static final String OF_EXECUTION =
       """
@@ -42,22 +43,50 @@ final class SqlLogs implements Logs {
   }
 
   @Override
-  public void read(String executionId, Consumer<LogLine> reader) {
+  public void read(String executionId, ObjLongConsumer<LogLine> reader) {
     database.scan(
         0,
         (after, sql) ->
             sql.list(OF_EXECUTION, SqlLogs::numbered, executionId, after, Database.PAGE_ROWS),
         Numbered::position,
-        numbered -> reader.accept(numbered.line()));
+        numbered -> reader.accept(numbered.line(), numbered.after()));
+  }
+
+  @Override
+  public long position() {
+    return database.read(SqlLogs::position);
+  }
+
+  private static long position(Sql sql) throws SQLException {
+    return sql.number("SELECT MAX(ordering) FROM event_journal");
+  }
+
+  /**
+   * Lines lie about in the order of their times, so this takes from the start, a page at a time.
+   */
+  @Override
+  public void removeBefore(Instant time) {
+    String oldest =
+        "SELECT MAX(ordering) FROM (SELECT ordering FROM log_lines ORDER BY ordering LIMIT ?) oldest";
+    String delete = "DELETE FROM log_lines WHERE ordering <= ? AND logged_at < ?";
+    int removed;
+    do {
+      removed =
+          database.write(
+              sql ->
+                  sql.update(delete, sql.number(oldest, Database.PAGE_ROWS), time.toEpochMilli()));
+    } while (removed > 0);
   }
 
   private static int insert(List<LogLine> lines, Sql sql) throws SQLException {
+    long after = position(sql);
     for (LogLine line : lines) {
       sql.update(
           INSERT,
           line.executionId(),
           line.deploymentId(),
           line.time().toEpochMilli(),
+          after,
           line.operation().map(Columns::json).orElse(null),
           line.level().label(),
           line.message().getBytes(UTF_8));
@@ -68,6 +97,7 @@ final class SqlLogs implements Logs {
   private static Numbered numbered(ResultSet row) throws SQLException {
     return new Numbered(
         row.getLong("ordering"),
+        row.getLong("after_position"),
         new LogLine(
             Columns.instant(row, "logged_at"),
             row.getString("deployment_id"),

@@ -5,6 +5,7 @@ import dev.orrery.persistence.journal.EventTable;
 import dev.orrery.persistence.journal.JournalPlugins;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Logs;
@@ -33,7 +34,7 @@ public final class SqlStorage implements Storage {
   public SqlStorage(Database database, Optional<Path> usualKeyFile) {
     safe = new SqlSafe(database, usualKeyFile);
     this.database = database;
-    events = new EventTable(database, SqlCatalog::apply);
+    events = new EventTable(database, Listings::apply);
     journals = new JournalPlugins(events);
   }
 
@@ -65,6 +66,11 @@ public final class SqlStorage implements Storage {
   @Override
   public Safe safe() {
     return safe;
+  }
+
+  @Override
+  public Documents documents() {
+    return new SqlDocuments(database);
   }
 
   @Override

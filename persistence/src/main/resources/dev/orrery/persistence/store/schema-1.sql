@@ -54,7 +54,9 @@ CREATE TABLE IF NOT EXISTS deployments (
   state VARCHAR NOT NULL,
   created_by VARCHAR NOT NULL,
   created_at BIGINT NOT NULL,
-  updated_at BIGINT NOT NULL
+  updated_at BIGINT NOT NULL,
+  topology_digest VARCHAR NOT NULL,
+  latest_status VARCHAR
 );
 
 CREATE TABLE IF NOT EXISTS executions (
@@ -92,6 +94,7 @@ CREATE TABLE IF NOT EXISTS log_lines (
   execution_id VARCHAR NOT NULL,
   deployment_id VARCHAR NOT NULL,
   logged_at BIGINT NOT NULL,
+  after_position BIGINT NOT NULL,
   operation VARCHAR,
   level VARCHAR NOT NULL,
   message BYTEA NOT NULL
@@ -111,6 +114,15 @@ CREATE TABLE IF NOT EXISTS secrets (
   created_at BIGINT NOT NULL,
   updated_at BIGINT NOT NULL
 );
+
+CREATE TABLE IF NOT EXISTS documents (
+  kind VARCHAR NOT NULL,
+  id VARCHAR NOT NULL,
+  deployment_id VARCHAR,
+  content VARCHAR NOT NULL,
+  PRIMARY KEY (kind, id)
+);
+CREATE INDEX IF NOT EXISTS documents_by_deployment ON documents (deployment_id);
 
 CREATE TABLE IF NOT EXISTS counters (
   name VARCHAR PRIMARY KEY,

@@ -1,15 +1,16 @@
 package dev.orrery.plugins.ctx;
 
-import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.dsl.api.imports.AllowedUrls;
+import dev.orrery.spi.plugin.BlueprintResources;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URL;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Resources {
   private static final Pattern URL = Pattern.compile("(?i)https?://.*");
   private static final Pattern UNSAFE = Pattern.compile("[^\\w.+-]|^\\.");
+  private static final int MOST_REDIRECTS = 5;
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private @Nullable HttpClient http;
@@ -28,18 +30,13 @@ public final class Resources {
    *
    * @throws NoSuchFileException if asking again would not help
    */
-  public byte[] read(Invocation invocation, String path) throws IOException, InterruptedException {
-    return read(path, invocation::resource);
-  }
-
-  /** The same, with the blueprint's files from elsewhere. */
-  public byte[] read(String path, Function<String, Optional<byte[]>> files)
+  public byte[] read(BlueprintResources blueprint, String path)
       throws IOException, InterruptedException {
     if (URL.matcher(path).matches()) {
-      return download(path);
+      return download(path, blueprint.allowedUrls());
     }
-    return files
-        .apply(path)
+    return blueprint
+        .resource(path)
         .orElseThrow(() -> new NoSuchFileException("the blueprint has no file '" + path + "'"));
   }
 
@@ -50,15 +47,17 @@ public final class Resources {
     return name.isEmpty() ? "resource" : name;
   }
 
-  private byte[] download(String url) throws IOException, InterruptedException {
+  private byte[] download(String url, AllowedUrls allowed)
+      throws IOException, InterruptedException {
     // Credentials and signatures stay out of messages.
     String shown = url.replaceFirst("//[^/]*@", "//").replaceFirst("\\?.*", "");
     HttpResponse<byte[]> response;
     try {
-      HttpRequest request = HttpRequest.newBuilder(URI.create(url)).timeout(PATIENCE).build();
-      response = http().send(request, HttpResponse.BodyHandlers.ofByteArray());
+      response = follow(URI.create(url), allowed, MOST_REDIRECTS);
     } catch (IllegalArgumentException e) {
       throw new NoSuchFileException("'%s' is not a valid URL".formatted(shown));
+    } catch (NoSuchFileException e) {
+      throw new NoSuchFileException("cannot download %s: %s".formatted(shown, e.getMessage()));
     } catch (IOException e) {
       throw new IOException("cannot download %s: %s".formatted(shown, e), e);
     }
@@ -68,13 +67,33 @@ public final class Resources {
     return response.body();
   }
 
+  /** The client would follow a redirect without asking whether its target is allowed. */
+  private HttpResponse<byte[]> follow(URI url, AllowedUrls allowed, int redirectsLeft)
+      throws IOException, InterruptedException {
+    if (!allowed.allows(url)) {
+      throw new NoSuchFileException(AllowedUrls.ADVICE);
+    }
+    HttpResponse<byte[]> response =
+        http()
+            .send(
+                HttpRequest.newBuilder(url).timeout(PATIENCE).build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+    Optional<URI> next =
+        response
+            .headers()
+            .firstValue("Location")
+            .filter(any -> response.statusCode() / 100 == 3 && redirectsLeft > 0)
+            .map(url::resolve)
+            .filter(
+                to ->
+                    url.getScheme().equalsIgnoreCase("http")
+                        || "https".equalsIgnoreCase(to.getScheme()));
+    return next.isPresent() ? follow(next.get(), allowed, redirectsLeft - 1) : response;
+  }
+
   private synchronized HttpClient http() {
     if (http == null) {
-      http =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .followRedirects(HttpClient.Redirect.NORMAL)
-              .build();
+      http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     }
     return http;
   }

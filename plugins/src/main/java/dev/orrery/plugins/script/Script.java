@@ -3,10 +3,10 @@ package dev.orrery.plugins.script;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.BlueprintResources;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 record Script(String fileName, String text, boolean inline) {
   private static final Pattern SHEBANG = Pattern.compile("#![ \\t]*(\\S+).*");
 
-  static Script of(Value.Dict inputs, Resources resources, Function<String, Optional<byte[]>> files)
+  static Script of(Value.Dict inputs, Resources resources, BlueprintResources blueprint)
       throws IOException, InterruptedException {
     Optional<String> source = textInput(inputs, "script_source");
     Optional<String> path = textInput(inputs, "script_path");
@@ -29,7 +29,7 @@ record Script(String fileName, String text, boolean inline) {
       return new Script("script", tidied(source.get()), true);
     }
     try {
-      String text = Utf8.decode(resources.read(path.get(), files));
+      String text = Utf8.decode(resources.read(blueprint, path.get()));
       return new Script(Resources.fileName(path.get()), tidied(text), false);
     } catch (NoSuchFileException e) {
       throw new BadInput(String.valueOf(e.getMessage()));

@@ -51,7 +51,7 @@ public final class ScriptPlugin implements Plugin {
   public Outcome run(Invocation invocation) throws InterruptedException {
     try {
       ProcessOptions options = ProcessOptions.of(invocation);
-      Script script = Script.of(invocation.inputs(), resources, invocation::resource);
+      Script script = Script.of(invocation.inputs(), resources, invocation);
       try (Workspace workspace = launchers.workspace()) {
         return new LocalAttempt(invocation, options, workspace, resources, workFolders).run(script);
       }

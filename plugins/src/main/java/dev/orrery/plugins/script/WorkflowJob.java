@@ -19,7 +19,7 @@ record WorkflowJob(Launchers launchers, Resources resources) implements Interpre
   @Override
   public String run(WorkflowContext context, Listener listener) throws InterruptedException {
     try (Workspace workspace = launchers.workspace()) {
-      Script script = Script.of(context.parameters(), resources, context::resource);
+      Script script = Script.of(context.parameters(), resources, context);
       Path file = workspace.write(script.fileName(), Utf8.encode(script.text()));
       Job job =
           new Job(

@@ -63,7 +63,7 @@ final class Questions {
 
   private Reply resource(String path, WorkflowContext context) {
     try {
-      return new Reply.Print(resources.read(path, context::resource));
+      return new Reply.Print(resources.read(context, path));
     } catch (IOException e) {
       return new Reply.Fail(String.valueOf(e.getMessage()));
     } catch (InterruptedException e) {

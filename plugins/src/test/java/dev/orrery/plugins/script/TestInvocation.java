@@ -3,6 +3,7 @@ package dev.orrery.plugins.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.spi.plugin.Invocation;
@@ -171,5 +172,10 @@ final class TestInvocation implements Invocation {
   @Override
   public void checkpoint() {
     checkpoints.add(instance.runtime);
+  }
+
+  @Override
+  public AllowedUrls allowedUrls() {
+    return AllowedUrls.ANY;
   }
 }

@@ -5,6 +5,7 @@ import dev.orrery.api.audit.Moment;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.console.Printable;
+import dev.orrery.app.view.AuditViews;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.function.Function;

@@ -7,6 +7,7 @@ import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.AuditViews;
 import dev.orrery.app.view.Fields;
 import dev.orrery.dsl.api.value.Value;
 import picocli.CommandLine.Command;

@@ -8,6 +8,7 @@ import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.console.Printable;
+import dev.orrery.app.view.AuditViews;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
 import java.util.List;

@@ -5,6 +5,7 @@ import dev.orrery.api.audit.Verification;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.AuditViews;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

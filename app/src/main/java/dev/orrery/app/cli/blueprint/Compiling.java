@@ -65,7 +65,7 @@ public record Compiling(Session session, BlueprintSource source) {
   }
 
   private Compilation<Compiled> compile() {
-    return session.compiler().compileWithSources(source.mainFile());
+    return session.compiler().within(source.within()).compileWithSources(source.mainFile());
   }
 
   private static Compilation<Topology> instantiate(Plan plan, Arguments inputs) {

@@ -5,13 +5,15 @@ import picocli.CommandLine.Command;
 @Command(
     name = "deployments",
     description =
-        "Create, list, show, label, update and delete deployments, and read their outputs.",
+        "Create, list, show, label, schedule, update and delete deployments, and read their outputs.",
     subcommands = {
       CreateDeployment.class,
       ListDeployments.class,
       GetDeployment.class,
       UpdateDeployment.class,
       DeleteDeployment.class,
+      PurgeDeployment.class,
+      ScheduleCommands.class,
       LabelCommands.class,
       ShowOutputs.class,
       ShowCapabilities.class

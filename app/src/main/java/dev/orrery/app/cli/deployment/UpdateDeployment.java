@@ -69,7 +69,7 @@ final class UpdateDeployment implements Action {
     options.applyTo(session);
     UpdateRequest plain =
         switches
-            .applyTo(UpdateRequest.of(id, session.user()))
+            .applyTo(options.applyTo(UpdateRequest.of(id, session.user()), session))
             .withInputs(inputs.assignments().read(session));
     UpdateRequest request = blueprint.map(plain::withBlueprintId).orElse(plain);
     if (file.isEmpty()) {

@@ -8,8 +8,9 @@ import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.console.Console;
 import dev.orrery.app.view.Views;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,23 +38,46 @@ final class ListEvents implements Action {
   public void run(Session session) {
     String deploymentId = deploymentId(session);
     Console console = session.console();
-    if (session.results().json()) {
-      AtomicBoolean first = new AtomicBoolean(true);
+    boolean json = session.results().json();
+    // Each execution's list only grows at its end, so a count says what has been shown.
+    Map<Optional<String>, Long> shown = new HashMap<>();
+    boolean more;
+    do {
+      more = follow && session.isRemote() && isRunning(session, deploymentId);
+      Map<Optional<String>, Long> seen = new HashMap<>();
       read(
           session,
           deploymentId,
-          each ->
-              console.jsonPart((first.getAndSet(false) ? "[" : ",") + Views.of(each).display()));
-      console.jsonPart(first.get() ? "[]\n" : "]\n");
-    } else {
-      read(session, deploymentId, each -> console.result(ActivityLines.withDate(each)));
+          each -> {
+            if (seen.merge(each.executionId(), 1L, Long::sum)
+                > shown.getOrDefault(each.executionId(), 0L)) {
+              if (json) {
+                console.jsonPart((shown.isEmpty() ? "[" : ",") + Views.of(each).display());
+              } else {
+                console.result(ActivityLines.withDate(each));
+              }
+              shown.merge(each.executionId(), 1L, Long::sum);
+            }
+          });
+      if (more && console.flush()) {
+        session.pause();
+      }
+    } while (more && console.flush());
+    if (json) {
+      console.jsonPart(shown.isEmpty() ? "[]\n" : "]\n");
     }
-    // This process holds the data folder, so no other can be running anything in it.
-    if (follow && !new Runs(session).unfinished(deploymentId).isEmpty()) {
+    // If this process holds the data folder, no other can be running anything in it.
+    if (follow && !session.isRemote() && isRunning(session, deploymentId)) {
       console.note(
           "Nothing is running. To finish what was cut off:\n  "
               + session.suggestions().command("resume"));
     }
+  }
+
+  private boolean isRunning(Session session, String deploymentId) {
+    return new Runs(session)
+        .unfinished(deploymentId).stream()
+            .anyMatch(each -> execution.orElse(each.id()).equals(each.id()));
   }
 
   private String deploymentId(Session session) {

@@ -1,16 +1,21 @@
 package dev.orrery.app.cli.execution;
 
+import com.typesafe.config.Config;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that starts an execution. */
 public final class RunOptions {
+  private static final String RETRIES = "orrery.operations.retries";
+  private static final String INTERVAL = "orrery.operations.retry-interval";
   private static final Duration LONGEST_INTERVAL = Duration.ofDays(30);
 
   @Option(
@@ -36,8 +41,8 @@ public final class RunOptions {
     if (!interval.map(seconds -> seconds >= 0 && seconds <= longest).orElse(true)) {
       throw CommandFailure.usage("--task-retry-interval must be from 0 to " + longest + " seconds");
     }
-    retries.ifPresent(count -> session.set("orrery.operations.retries", count));
-    pause().ifPresent(pause -> session.set("orrery.operations.retry-interval", pause));
+    retries.ifPresent(count -> session.set(RETRIES, count));
+    pause().ifPresent(pause -> session.set(INTERVAL, pause));
     concurrency.applyTo(session);
     session.expectWork();
   }
@@ -45,8 +50,30 @@ public final class RunOptions {
   ExecutionRequest request(Session session, String deployment, String workflow, Arguments given) {
     ExecutionRequest request =
         ExecutionRequest.of(deployment, workflow, session.user()).withParameters(given);
-    request = retries.map(request::withTaskRetries).orElse(request);
-    return pause().map(request::withTaskRetryInterval).orElse(request);
+    return withRetries(
+        request,
+        session,
+        ExecutionRequest::withTaskRetries,
+        ExecutionRequest::withTaskRetryInterval);
+  }
+
+  public UpdateRequest applyTo(UpdateRequest request, Session session) {
+    return withRetries(
+        request, session, UpdateRequest::withTaskRetries, UpdateRequest::withTaskRetryInterval);
+  }
+
+  /** The engine may be in another process, with other settings. */
+  private static <T> T withRetries(
+      T request,
+      Session session,
+      BiFunction<T, Integer, T> limit,
+      BiFunction<T, Duration, T> pause) {
+    Config settings = session.settings();
+    T limited =
+        settings.hasPath(RETRIES) ? limit.apply(request, settings.getInt(RETRIES)) : request;
+    return settings.hasPath(INTERVAL)
+        ? pause.apply(limited, settings.getDuration(INTERVAL))
+        : limited;
   }
 
   private Optional<Duration> pause() {

@@ -85,7 +85,11 @@ public record Runs(Session session) {
         cancel(running, heard == 1 ? Cancellation.CANCEL : Cancellation.KILL);
       }
       List<ExecutionInfo> ended = ends.stream().map(session::awaitFully).toList();
-      CompletableFuture<Void> effects = executions().whenIdle().toCompletableFuture();
+      CompletableFuture<Void> effects =
+          CompletableFuture.allOf(
+              deployments.stream()
+                  .map(id -> executions().whenSettled(id).toCompletableFuture())
+                  .toArray(CompletableFuture<?>[]::new));
       int before = presses.count();
       progress.showUntil(effects, () -> presses.count() > before);
       if (!effects.isDone()) {

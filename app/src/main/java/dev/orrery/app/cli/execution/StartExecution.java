@@ -4,10 +4,9 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.cli.simulation.Rehearsals;
 import dev.orrery.app.cli.simulation.SimulationReport;
+import dev.orrery.app.simulation.Rehearsal;
 import dev.orrery.testkit.Simulation;
-import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,9 +52,9 @@ final class StartExecution implements Action {
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
     if (dryRun) {
-      Simulation copy = Rehearsals.of(session, deployment, List.of()).config(session.settings());
-      session
-          .compute(() -> SimulationReport.of(copy, workflow, given, Optional.empty(), false))
+      Simulation copy = session.simulations().of(deployment);
+      new SimulationReport(
+              session.compute(() -> Rehearsal.of(copy, workflow, given, Optional.empty(), false)))
           .show(session);
       return;
     }

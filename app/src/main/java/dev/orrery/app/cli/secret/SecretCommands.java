@@ -2,12 +2,14 @@ package dev.orrery.app.cli.secret;
 
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
+import dev.orrery.app.Stages;
 import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.Fields;
 import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,17 +46,15 @@ public final class SecretCommands {
     public void run(Session session) {
       String text = value.read(session);
       Secrets secrets = session.engineForNewData().secrets();
-      boolean exists =
-          replace
-              && session.await(secrets.list()).stream().anyMatch(each -> each.key().equals(key));
+      Optional<SecretInfo> was = replace ? Stages.find(secrets.get(key)) : Optional.empty();
       SecretInfo stored =
           session.await(
-              exists
-                  ? secrets.update(key, text)
+              was.isPresent()
+                  ? secrets.update(key, text, hidden || was.get().hidden())
                   : secrets.create(key, text, hidden, session.user()));
       session
           .results()
-          .changed((exists ? "Updated" : "Created") + " secret " + key, Views.of(stored));
+          .changed((was.isPresent() ? "Updated" : "Created") + " secret " + key, Views.of(stored));
     }
   }
 
@@ -68,7 +68,9 @@ public final class SecretCommands {
     @Override
     public void run(Session session) {
       String text = value.read(session);
-      SecretInfo stored = session.await(session.engine().secrets().update(key, text));
+      Secrets secrets = session.engine().secrets();
+      SecretInfo stored =
+          session.await(secrets.update(key, text, session.await(secrets.get(key)).hidden()));
       session.results().changed("Updated secret " + key, Views.of(stored));
     }
   }

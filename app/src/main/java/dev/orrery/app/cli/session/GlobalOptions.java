@@ -20,6 +20,13 @@ public final class GlobalOptions {
   Optional<Path> data = Optional.empty();
 
   @Option(
+      names = "--server",
+      paramLabel = "URL",
+      scope = ScopeType.INHERIT,
+      description = "A server to send the command to (default: ORRERY_SERVER).")
+  Optional<String> server = Optional.empty();
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       scope = ScopeType.INHERIT,

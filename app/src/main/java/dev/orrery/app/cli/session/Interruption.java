@@ -21,6 +21,7 @@ public final class Interruption {
   private final Consumer<BooleanSupplier> keyboard;
   private volatile boolean held;
   private volatile boolean counting;
+  private volatile boolean normalEnd;
 
   /** For a command that has no process of its own. */
   public Interruption() {
@@ -70,6 +71,17 @@ public final class Interruption {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** Waits for the signal, for a command that has no other end. */
+  public void awaitAsNormalEnd() {
+    normalEnd = true;
+    raised.join();
+  }
+
+  /** Whether the command has ended by a signal that it was waiting for. */
+  public boolean endedNormally() {
+    return normalEnd && released.getCount() == 0;
   }
 
   /** The command has said its last word. */

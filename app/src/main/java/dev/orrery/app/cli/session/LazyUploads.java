@@ -5,8 +5,8 @@ import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import java.util.List;
 import java.util.Optional;
 
-/** The data folder's blueprints. It is opened only if it exists, and an import asks for one. */
-record LazyUploads(LocalEngine local) implements UploadedBlueprints {
+/** The engine's blueprints. It is opened only if it has data, and an import asks for one. */
+record LazyUploads(Session session) implements UploadedBlueprints {
   @Override
   public Optional<UploadedBlueprint> find(String id) {
     return opened().find(id);
@@ -18,6 +18,6 @@ record LazyUploads(LocalEngine local) implements UploadedBlueprints {
   }
 
   private UploadedBlueprints opened() {
-    return local.hasData() ? local.open(false).blueprints().forImport() : NONE;
+    return session.hasData() ? session.engine().blueprints().forImport() : NONE;
   }
 }

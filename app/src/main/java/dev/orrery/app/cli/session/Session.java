@@ -3,29 +3,48 @@ package dev.orrery.app.cli.session;
 import com.typesafe.config.Config;
 import dev.orrery.api.Compilers;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Users;
 import dev.orrery.app.console.Console;
 import dev.orrery.app.console.Results;
+import dev.orrery.app.remote.Door;
+import dev.orrery.app.remote.Endpoint;
+import dev.orrery.app.remote.RemoteOrrery;
+import dev.orrery.app.simulation.Simulations;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Diagnostics;
 import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a command works with. The engine opens when it is first needed, and closes with this. */
 public final class Session implements AutoCloseable {
+  /** How long a process that holds the folder may take to answer a knock. */
+  private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(20);
+
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
   private final GlobalOptions options;
   private final Surroundings surroundings;
-  private final LocalEngine local;
+  private final Settings settings;
+  private final Whereabouts whereabouts;
+  private @Nullable Reached reached;
 
   public Session(GlobalOptions options, Surroundings surroundings) {
     this.options = options;
     this.surroundings = surroundings;
-    this.local = new LocalEngine(options, surroundings);
+    this.settings = new Settings(options, surroundings);
+    this.whereabouts = new Whereabouts(options, surroundings);
   }
 
   public Console console() {
@@ -55,42 +74,124 @@ public final class Session implements AutoCloseable {
 
   /** Overrides a setting of the engine, which must not be open yet. */
   public void set(String setting, Object value) {
-    local.set(setting, value);
+    settings.set(setting, value);
   }
 
   /** Says that actors will be needed, so that what needs no data folder can start now. */
   public void expectWork() {
-    LocalEngine.readLibrarySettingsAhead();
+    Settings.readLibrarySettingsAhead();
   }
 
   /** The engine's settings, from the files and the options. */
   public Config settings() {
-    return local.settings();
+    return settings.forCommands();
   }
 
   /** Has every import that needs a download refused, as {@code --offline} does. */
   public void goOffline() {
-    local.goOffline();
+    settings.goOffline();
   }
 
   /** A compiler with these settings and this data folder. It downloads each URL once. */
   public BlueprintCompiler compiler() {
-    return Compilers.of(settings()).withUploaded(new LazyUploads(local));
+    return Compilers.of(settings()).withUploaded(new LazyUploads(this));
   }
 
   /** Whether anything was ever stored here. */
   public boolean hasData() {
-    return local.hasData();
+    return whereabouts.hasData();
   }
 
   /** The engine, for work on what is stored already. */
   public Orrery engine() {
-    return local.open(false);
+    return reach(false).engine();
   }
 
   /** The engine, with a new data folder if there is none. */
   public Orrery engineForNewData() {
-    return local.open(true);
+    return reach(true).engine();
+  }
+
+  public Users users(boolean create) {
+    return reach(create).users();
+  }
+
+  public Simulations simulations() {
+    return new Simulations(engine(), settings());
+  }
+
+  /** Whether the engine, which it opens, is in another process. */
+  public boolean isRemote() {
+    return reach(false) instanceof Reached.Elsewhere;
+  }
+
+  public Optional<String> variable(String name) {
+    return surroundings.variable(name);
+  }
+
+  public Config serverSettings() {
+    return settings.forServer();
+  }
+
+  /** An engine that works by itself, on the data folder. */
+  public Holding holdForServing(Config config) {
+    if (options.server.isPresent()) {
+      throw CommandFailure.usage("serve takes no --server");
+    }
+    Holding holding = hold(config, true);
+    reached = holding;
+    return holding;
+  }
+
+  private Holding hold(Config config, boolean serving) {
+    surroundings.interruption().hold();
+    return new Holding(whereabouts.folder(), config, whereabouts.keyFile(), serving);
+  }
+
+  private synchronized Reached reach(boolean create) {
+    if (reached == null) {
+      if (!create && !hasData()) {
+        throw CommandFailure.because(
+            "nothing is stored in '"
+                + whereabouts.folder()
+                + "'; --data names another data folder");
+      }
+      Config config = settings();
+      reached =
+          whereabouts
+              .server()
+              .map(server -> elsewhere(server, Optional.empty()))
+              .orElseGet(() -> holdOrVisit(config));
+    }
+    return reached;
+  }
+
+  /** Whoever holds the folder may end at any moment, so both ways are tried in turn. */
+  private Reached holdOrVisit(Config config) {
+    Instant deadline = Instant.now().plus(TIME_TO_ANSWER);
+    while (true) {
+      try {
+        return hold(config, false);
+      } catch (Refusal e) {
+        if (e.reason() != Refusal.Reason.BUSY || Instant.now().isAfter(deadline)) {
+          throw e;
+        }
+      }
+      Optional<Door.Visit> visit = Door.tryVisit(whereabouts.folder(), user());
+      if (visit.isPresent()) {
+        return elsewhere(visit.get().endpoint(), visit);
+      }
+      pause();
+    }
+  }
+
+  private Reached elsewhere(Endpoint endpoint, Optional<Door.Visit> visit) {
+    surroundings.interruption().hold();
+    if (settings.isSet("orrery.operations.concurrency")) {
+      console()
+          .note("warning: --concurrency has no effect, since the engine is in another process");
+    }
+    return new Reached.Elsewhere(new RemoteOrrery(endpoint, this::compiler), visit);
   }
 
   /** A list from the engine. Where nothing was ever stored, it is empty. */
@@ -114,24 +215,19 @@ public final class Session implements AutoCloseable {
   public <T> T compute(Supplier<T> work) {
     return await(
         CompletableFuture.supplyAsync(
-            work,
-            task -> {
-              Thread thread = new Thread(task, "orrery-work");
-              thread.setDaemon(true);
-              thread.start();
-            }));
+            work, task -> Stages.daemons("work").newThread(task).start()));
   }
 
   /** Waits even through Ctrl-C, for an answer that decides what the user must be told. */
   public <T> T awaitFully(CompletionStage<T> stage) {
-    try {
-      return stage.toCompletableFuture().join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    return Stages.await(stage);
+  }
+
+  /** Lets a moment pass, or ends the command at Ctrl-C. */
+  public void pause() {
+    await(
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, PAUSE.toMillis(), TimeUnit.MILLISECONDS));
   }
 
   public Interruption interruption() {
@@ -156,14 +252,21 @@ public final class Session implements AutoCloseable {
     return result;
   }
 
-  /** Waits for what the command has set off in other deployments, such as a proxy's refresh. */
-  public void finishEffects() {
-    local.opened().ifPresent(engine -> await(engine.executions().whenIdle()));
+  /**
+   * Waits for other commands that work through this one, and after a success for all that it set
+   * off.
+   */
+  public void finish(boolean succeeded) {
+    if (reached != null && !isInterrupted()) {
+      reached.finish(this, succeeded);
+    }
   }
 
   @Override
   public void close() {
     console().flush();
-    local.close();
+    if (reached != null) {
+      reached.close();
+    }
   }
 }

@@ -23,6 +23,7 @@ public final class Suggestions {
   public String command(String... words) {
     List<String> arguments = new ArrayList<>();
     options.data.ifPresent(folder -> arguments.addAll(List.of("--data", folder.toString())));
+    options.server.ifPresent(url -> arguments.addAll(List.of("--server", url)));
     options.config.ifPresent(file -> arguments.addAll(List.of("--config", file.toString())));
     arguments.addAll(List.of(words));
     return line(arguments.stream());

@@ -9,6 +9,7 @@ import dev.orrery.app.cli.session.Action;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.InputsOption;
 import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.simulation.Rehearsal;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.testkit.Simulation;
@@ -100,14 +101,15 @@ public final class Simulate implements Action {
     options.applyTo(session);
     Arguments given = inputs.assignments().read(session);
     if (deployment.isPresent()) {
-      simulate(session, Rehearsals.of(session, deployment.get(), beside).inputs(given));
+      simulate(session, session.simulations().of(deployment.get(), beside).inputs(given));
       return;
     }
     try (BlueprintSource source = mainFile.open(file.orElseThrow())) {
       // Compiled here too, so that errors and warnings show with their places.
       Bundle bundle = new Compiling(session, source).checkedBundle(given);
+      Simulation alone = Simulation.of(bundle).inputs(given);
       Simulation simulation =
-          Rehearsals.beside(session, Simulation.of(bundle).inputs(given), beside);
+          beside.isEmpty() ? alone : session.simulations().beside(alone, beside);
       simulate(session, workflow.equals(INSTALL) ? simulation : simulation.after(INSTALL));
     }
   }
@@ -120,8 +122,8 @@ public final class Simulate implements Action {
     }
     Simulation scripted = scenario.map(seeded::scenario).orElse(seeded);
     Simulation simulation = randomFaults ? scripted.withRandomFaults() : scripted;
-    session
-        .compute(() -> SimulationReport.of(simulation, workflow, given, runs, crashSweep))
+    new SimulationReport(
+            session.compute(() -> Rehearsal.of(simulation, workflow, given, runs, crashSweep)))
         .show(session);
   }
 }

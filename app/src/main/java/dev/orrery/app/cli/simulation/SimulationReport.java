@@ -1,55 +1,39 @@
 package dev.orrery.app.cli.simulation;
 
-import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
-import dev.orrery.api.OperationRef;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.console.Console;
 import dev.orrery.app.console.Printable;
+import dev.orrery.app.simulation.Rehearsal;
 import dev.orrery.app.view.Fields;
-import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.SimulatedRun;
-import dev.orrery.testkit.Simulation;
-import dev.orrery.testkit.Simulator;
 import dev.orrery.testkit.UnorderedRead;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a simulation showed, for people or as JSON. */
-public record SimulationReport(
-    SimulatedRun run, Optional<Findings> seeds, Optional<Findings> sweep) {
+public final class SimulationReport {
   private static final int MOST_SHOWN = 20;
 
-  /** Runs the workflow once, and then as often as the searches need. */
-  public static SimulationReport of(
-      Simulation simulation,
-      String workflow,
-      Arguments parameters,
-      Optional<Integer> runs,
-      boolean crashSweep) {
-    try (Simulator simulator = new Simulator()) {
-      Simulation shared = simulation.using(simulator);
-      Optional<Findings> seeds = runs.map(count -> shared.explore(workflow, parameters, count));
-      Optional<Findings> sweep =
-          crashSweep ? Optional.of(shared.sweep(workflow, parameters)) : Optional.empty();
-      SimulatedRun run =
-          seeds
-              .or(() -> sweep)
-              .map(Findings::baseline)
-              .orElseGet(() -> shared.execute(workflow, parameters));
-      return new SimulationReport(run, seeds, sweep);
-    }
+  private final Rehearsal rehearsal;
+  private final SimulatedRun run;
+  private final Optional<Findings> seeds;
+  private final Optional<Findings> sweep;
+
+  public SimulationReport(Rehearsal rehearsal) {
+    this.rehearsal = rehearsal;
+    run = rehearsal.run();
+    seeds = rehearsal.seeds();
+    sweep = rehearsal.sweep();
   }
 
   /** Prints it, and ends the command with a failure if the run or a search did not go well. */
@@ -57,7 +41,7 @@ public record SimulationReport(
     Timeline timeline = run.timeline();
     List<UnorderedRead> unordered = run.unorderedReads();
     if (session.results().json()) {
-      session.console().json(json(timeline, unordered));
+      session.console().json(rehearsal.json());
     } else {
       print(session, timeline);
     }
@@ -147,7 +131,7 @@ public record SimulationReport(
 
   private Value.Dict row(Attempt attempt, boolean critical) {
     return new Fields()
-        .text("start", span(sinceStart(attempt.startedAt())))
+        .text("start", span(rehearsal.sinceStart(attempt.startedAt())))
         .text(
             "takes", attempt.endedAt().map(end -> span(Duration.between(attempt.startedAt(), end))))
         .text("critical", critical ? "*" : "")
@@ -156,71 +140,6 @@ public record SimulationReport(
             "outcome",
             attempt.ending().label() + attempt.message().map(why -> ": " + why).orElse(""))
         .build();
-  }
-
-  private Value.Dict json(Timeline timeline, List<UnorderedRead> unordered) {
-    return new Fields()
-        .text("workflow_id", run.execution().workflowId())
-        .text("status", run.execution().status().label())
-        .text("error", run.execution().error())
-        .value("seed", Value.of(run.seed()))
-        .value("duration", seconds(run.duration()))
-        .value("crashes", Value.of(run.crashes()))
-        .list("attempts", timeline.attempts(), this::json)
-        .list("critical_path", timeline.criticalPath(), this::json)
-        .value("outputs", run.outputs().values())
-        .list("node_instances", run.instances(), Views::of)
-        .list("unordered_reads", unordered, SimulationReport::json)
-        .value("runs", seeds.map(SimulationReport::json).orElse(Value.none()))
-        .value("crash_sweep", sweep.map(SimulationReport::json).orElse(Value.none()))
-        .build();
-  }
-
-  private Value json(Attempt attempt) {
-    OperationRef operation = attempt.operation();
-    return new Fields()
-        .text("operation", operation.name())
-        .text("node_instance_id", operation.instanceId())
-        .text("target_id", operation.relationship().map(OperationRef.Across::targetId))
-        .text("side", operation.relationship().map(across -> across.side().label()))
-        .value("attempt", Value.of(attempt.number()))
-        .value("start", seconds(sinceStart(attempt.startedAt())))
-        .value("end", attempt.endedAt().map(end -> seconds(sinceStart(end))).orElse(Value.none()))
-        .text("outcome", attempt.ending().label())
-        .text("message", attempt.message())
-        .build();
-  }
-
-  private static Value json(UnorderedRead read) {
-    return new Fields()
-        .text("place", read.place())
-        .text("reader", read.readerNodeId())
-        .text("reads", read.readNodeId())
-        .build();
-  }
-
-  private static Value json(Findings found) {
-    return new Fields()
-        .value("count", Value.of(found.runs()))
-        .list("deviations", found.deviations(), SimulationReport::json)
-        .build();
-  }
-
-  private static Value json(Findings.Deviation deviation) {
-    OptionalInt write = deviation.crashedAfterWrite();
-    return new Fields()
-        .value("seed", Value.of(deviation.seed()))
-        .value("after_write", write.isPresent() ? Value.of(write.getAsInt()) : Value.none())
-        .list("problems", deviation.problems(), Value::of)
-        .build();
-  }
-
-  private Duration sinceStart(Instant time) {
-    return Duration.between(run.execution().createdAt(), time);
-  }
-
-  private static Value seconds(Duration duration) {
-    return Value.of(duration.toMillis() / 1000.0);
   }
 
   /** As in {@code 1h 2m 3.5s}. */

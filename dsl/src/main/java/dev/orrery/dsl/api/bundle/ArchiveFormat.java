@@ -1,7 +1,11 @@
 package dev.orrery.dsl.api.bundle;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -33,5 +37,19 @@ enum ArchiveFormat {
   private Optional<String> endingOf(Path file) {
     String name = file.toString().toLowerCase(Locale.ROOT);
     return endings.stream().filter(name::endsWith).findFirst();
+  }
+
+  /** By its first bytes, for an archive whose name says nothing. */
+  static ArchiveFormat ofContent(Path archive) {
+    try (InputStream content = Files.newInputStream(archive)) {
+      return switch (HexFormat.of().formatHex(content.readNBytes(2))) {
+        case "504b" -> ZIP;
+        case "1f8b" -> TAR_GZ;
+        case "425a" -> TAR_BZ2;
+        default -> TAR;
+      };
+    } catch (IOException e) {
+      throw new BundleException("cannot read '" + archive + "'", e);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.dsl.api.bundle;
 
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.imports.Sources;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Objects;
@@ -48,7 +49,7 @@ public final class BlueprintSource implements AutoCloseable {
   public Bundle bundle() {
     SortedMap<String, Path> files = FolderListing.of(folderOf(mainFile));
     files.put(mainFile.getFileName().toString(), mainFile.toAbsolutePath());
-    return new Bundle(mainFile, Collections.unmodifiableSortedMap(files));
+    return new Bundle(mainFile, Collections.unmodifiableSortedMap(files), Sources.NONE, within());
   }
 
   /** The same diagnostics, with places in an archive written as {@code ARCHIVE/ENTRY}. */
@@ -69,5 +70,10 @@ public final class BlueprintSource implements AutoCloseable {
   @Override
   public void close() {
     unpacked.ifPresent(Unpacked::close);
+  }
+
+  /** The folder that an archive was unpacked in, which its imports and scripts may not leave. */
+  public Optional<Path> within() {
+    return unpacked.map(Unpacked::folder);
   }
 }

@@ -1,7 +1,11 @@
 package dev.orrery.dsl.api.bundle;
 
 import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.imports.Reach;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.SortedMap;
 
 /**
@@ -10,15 +14,28 @@ import java.util.SortedMap;
  * @param mainFile the file to compile
  * @param files every file, by its path from the main file's folder, with {@code /} between names
  * @param earlier what compiling it has read already, so that nothing is downloaded twice
+ * @param within the folder that its imports and scripts may not leave, as an archive's may not
  */
-public record Bundle(Path mainFile, SortedMap<String, Path> files, Sources earlier) {
-  /** One that has not been compiled. */
+public record Bundle(
+    Path mainFile, SortedMap<String, Path> files, Sources earlier, Optional<Path> within) {
+  /** One that has not been compiled, and may name any file. */
   public Bundle(Path mainFile, SortedMap<String, Path> files) {
-    this(mainFile, files, Sources.NONE);
+    this(mainFile, files, Sources.NONE, Optional.empty());
   }
 
   /** The same files, with what compiling them has read. */
   public Bundle reusing(Sources sources) {
-    return new Bundle(mainFile, files, sources);
+    return new Bundle(mainFile, files, sources, within);
+  }
+
+  /** The file that a script's path leads to, if it exists and may be read. */
+  public Optional<Path> fileAt(String path) {
+    try {
+      return Optional.of(mainFile.resolveSibling(path))
+          .filter(file -> Reach.permits(within, file))
+          .filter(Files::isRegularFile);
+    } catch (InvalidPathException notAFileName) {
+      return Optional.empty();
+    }
   }
 }

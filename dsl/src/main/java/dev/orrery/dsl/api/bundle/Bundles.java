@@ -2,6 +2,7 @@ package dev.orrery.dsl.api.bundle;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +30,8 @@ public final class Bundles {
     }
     Optional<ArchiveFormat> format = ArchiveFormat.of(source);
     if (format.isPresent()) {
-      return unpack(source, format.get(), mainFile);
+      return unpack(
+          Unpacked.from(source, source, format.get()), format.get().stem(source), mainFile);
     }
     if (mainFile.filter(name -> !source.endsWith(name)).isPresent()) {
       throw new BundleException(
@@ -38,13 +40,23 @@ public final class Bundles {
     return BlueprintSource.inPlace(source);
   }
 
-  private static BlueprintSource unpack(
-      Path archive, ArchiveFormat format, Optional<String> mainFile) {
-    Unpacked unpacked = Unpacked.from(archive, format);
+  /** Opens an archive that came with no name, and is called {@code archive} in messages. */
+  public static BlueprintSource openReceived(Path file, String mainFile) {
+    Path name = Path.of("archive");
+    return unpack(
+        Unpacked.from(file, name, ArchiveFormat.ofContent(file)),
+        name.toString(),
+        Optional.of(mainFile));
+  }
+
+  private static BlueprintSource unpack(Unpacked unpacked, String name, Optional<String> mainFile) {
     try {
       Path top = topFolder(unpacked.folder(), mainFile);
       return BlueprintSource.unpacked(
-          mainFileIn(top, mainFile, archive), format.stem(archive), unpacked);
+          mainFileIn(top, mainFile, unpacked.archive()), name, unpacked);
+    } catch (InvalidPathException e) {
+      unpacked.close();
+      throw new BundleException("the main file has an impossible name");
     } catch (RuntimeException e) {
       unpacked.close();
       throw e;

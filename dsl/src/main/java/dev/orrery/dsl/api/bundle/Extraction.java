@@ -35,11 +35,11 @@ final class Extraction {
     this.allowance = new Allowance(archive, "let a script download what is large");
   }
 
-  void run(ArchiveFormat format) throws IOException {
+  void run(Path packed, ArchiveFormat format) throws IOException {
     if (format == ArchiveFormat.ZIP) {
-      unzip();
+      unzip(packed);
     } else {
-      try (InputStream file = new BufferedInputStream(Files.newInputStream(archive))) {
+      try (InputStream file = new BufferedInputStream(Files.newInputStream(packed))) {
         untar(decompressed(file, format));
       }
     }
@@ -59,8 +59,8 @@ final class Extraction {
     };
   }
 
-  private void unzip() throws IOException {
-    try (ZipFile zip = ZipFile.builder().setPath(archive).get()) {
+  private void unzip(Path packed) throws IOException {
+    try (ZipFile zip = ZipFile.builder().setPath(packed).get()) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         Path path = place(entry.getName());
         try (InputStream content = counted(zip.getInputStream(entry), allowance)) {

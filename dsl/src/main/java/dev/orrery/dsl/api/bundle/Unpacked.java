@@ -7,16 +7,19 @@ import org.apache.commons.io.file.PathUtils;
 
 /** An archive's content, in a temporary folder. */
 record Unpacked(Path archive, Path folder) implements AutoCloseable {
-  static Unpacked from(Path archive, ArchiveFormat format) {
+  /** Messages call the file {@code archive}. */
+  static Unpacked from(Path file, Path archive, ArchiveFormat format) {
     try {
       Unpacked unpacked = new Unpacked(archive, Files.createTempDirectory("orrery-blueprint-"));
       try {
-        new Extraction(archive, unpacked.folder()).run(format);
+        new Extraction(archive, unpacked.folder()).run(file, format);
         return unpacked;
       } catch (IOException | RuntimeException e) {
         unpacked.close();
         throw e;
       }
+    } catch (IllegalArgumentException e) {
+      throw new BundleException("cannot unpack '" + archive + "': it is damaged, or no archive");
     } catch (IOException e) {
       throw new BundleException("cannot unpack '" + archive + "'", e);
     }

@@ -11,9 +11,11 @@ import java.util.Map;
  * @param rewrites from the start of an import to what replaces it: the start of an {@code http(s)}
  *     URL, or the path of a folder or a file. The longest that fits is taken.
  */
-public record ImportSettings(boolean offline, Duration timeout, Map<String, String> rewrites) {
+public record ImportSettings(
+    boolean offline, Duration timeout, Map<String, String> rewrites, AllowedUrls allowedUrls) {
   /** No downloads and no rules. */
-  public static final ImportSettings OFFLINE = new ImportSettings(true, Duration.ZERO, Map.of());
+  public static final ImportSettings OFFLINE =
+      new ImportSettings(true, Duration.ZERO, Map.of(), AllowedUrls.ANY);
 
   public ImportSettings {
     rewrites = Map.copyOf(rewrites);

@@ -1,33 +1,34 @@
-package dev.orrery.app.cli.audit;
+package dev.orrery.app.view;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.Digest;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.Fault;
 import dev.orrery.api.audit.Inheritance;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
+import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
-import dev.orrery.app.view.Fields;
-import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** An audit's answers as JSON. Scripts depend on these shapes. */
-final class AuditViews {
+public final class AuditViews {
   private AuditViews() {}
 
-  static Value.Dict of(AuditEvent event) {
+  public static Value.Dict of(AuditEvent event) {
     return context(event)
         .text("message", event.activity().message())
         .value("payload", ValueJson.parse(event.row().payload()))
         .build();
   }
 
-  static Value.Dict of(PropertyWrite write) {
+  public static Value.Dict of(PropertyWrite write) {
     return context(write.event())
         .text("workflow_id", write.workflowId())
         .value("value", write.value().orElseGet(Value::none))
@@ -77,7 +78,7 @@ final class AuditViews {
             event.attempt().map(number -> Value.of(number.longValue())).orElseGet(Value::none));
   }
 
-  static Value.Dict of(Snapshot snapshot) {
+  public static Value.Dict of(Snapshot snapshot) {
     return new Fields()
         .value("position", Value.of(snapshot.position()))
         .time("time", snapshot.time())
@@ -89,7 +90,7 @@ final class AuditViews {
         .build();
   }
 
-  static Value.Dict of(Difference difference) {
+  public static Value.Dict of(Difference difference) {
     Fields fields =
         new Fields()
             .text("kind", difference.kind().label())
@@ -100,7 +101,7 @@ final class AuditViews {
     return fields.build();
   }
 
-  static Value.Dict of(Verification verification) {
+  public static Value.Dict of(Verification verification) {
     return new Fields()
         .value("ok", Value.of(verification.fault().isEmpty()))
         .value("events", Value.of(verification.events()))
@@ -119,5 +120,28 @@ final class AuditViews {
         .value("last_sequence", range.map(where -> Value.of(where.last())).orElseGet(Value::none))
         .text("problem", fault.problem())
         .build();
+  }
+
+  public static Value.Dict of(Timeline timeline) {
+    Function<Attempt, Value> view =
+        each -> attempt(each).time("start", each.startedAt()).time("end", each.endedAt()).build();
+    return new Fields()
+        .value("execution", Views.of(timeline.execution()))
+        .list("attempts", timeline.attempts(), view)
+        .list("critical_path", timeline.criticalPath(), view)
+        .build();
+  }
+
+  /** All but its times. */
+  public static Fields attempt(Attempt attempt) {
+    OperationRef operation = attempt.operation();
+    return new Fields()
+        .text("operation", operation.name())
+        .text("node_instance_id", operation.instanceId())
+        .text("target_id", operation.relationship().map(OperationRef.Across::targetId))
+        .text("side", operation.relationship().map(across -> across.side().label()))
+        .value("attempt", Value.of(attempt.number()))
+        .text("outcome", attempt.ending().label())
+        .text("message", attempt.message());
   }
 }

@@ -1,0 +1,104 @@
+package dev.orrery.app.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.api.Digest;
+import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Register;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What stands in for a password: {@code ctok-ID-SECRET}. Only the secret's hash is stored. */
+public final class Tokens {
+  private static final Pattern FORM = Pattern.compile("ctok-(\\w+)-(\\w+)");
+
+  /** Noting each use would make every request a write. */
+  private static final Duration USE_NOTED_EVERY = Duration.ofMinutes(1);
+
+  /** A token, without its secret. */
+  public record Token(
+      String id,
+      String username,
+      Role role,
+      Digest hash,
+      Optional<String> description,
+      Optional<Instant> expiresAt,
+      Optional<Instant> lastUsed,
+      Instant createdAt) {
+
+    public String valueWith(String secret) {
+      return "ctok-" + id + "-" + secret;
+    }
+
+    private Token usedAt(Instant time) {
+      return new Token(
+          id, username, role, hash, description, expiresAt, Optional.of(time), createdAt);
+    }
+  }
+
+  /** A new token, and the one chance to see its secret. */
+  public record Issued(Token token, String secret) {}
+
+  private final Register<Token> tokens;
+  private final InstantSource clock;
+
+  Tokens(Documents documents, InstantSource clock) {
+    this.tokens = new Register<>(documents, "token", Token.class, Token::id);
+    this.clock = clock;
+  }
+
+  public Issued issue(Identity owner, Optional<String> description, Optional<Instant> expiresAt) {
+    String secret = Randoms.hex(20);
+    Token token =
+        new Token(
+            Randoms.hex(5),
+            owner.name(),
+            owner.role(),
+            hashOf(secret),
+            description,
+            expiresAt,
+            Optional.empty(),
+            clock.instant());
+    return tokens.add(token) ? new Issued(token, secret) : issue(owner, description, expiresAt);
+  }
+
+  /** One's own, or all for an admin. */
+  public List<Token> visibleTo(Identity asker) {
+    return tokens.all().stream()
+        .filter(each -> asker.role() == Role.ADMIN || each.username().equals(asker.name()))
+        .toList();
+  }
+
+  public void revoke(Token token) {
+    tokens.remove(token.id());
+  }
+
+  void revokeAllOf(String username) {
+    visibleTo(new Identity(username, Role.NOBODY)).forEach(this::revoke);
+  }
+
+  /** The user that a value stands for, unless it is wrong or has expired. */
+  Optional<String> use(String value) {
+    Matcher parts = FORM.matcher(value);
+    Instant now = clock.instant();
+    Optional<Token> valid =
+        Optional.of(parts)
+            .filter(Matcher::matches)
+            .flatMap(matched -> tokens.get(matched.group(1)))
+            .filter(token -> Randoms.same(token.hash().hex(), hashOf(parts.group(2)).hex()))
+            .filter(token -> now.isBefore(token.expiresAt().orElse(Instant.MAX)));
+    valid
+        .filter(token -> token.lastUsed().orElse(Instant.MIN).isBefore(now.minus(USE_NOTED_EVERY)))
+        .ifPresent(token -> tokens.change(token.id(), was -> was.usedAt(now)));
+    return valid.map(Token::username);
+  }
+
+  private static Digest hashOf(String secret) {
+    return Digest.of(secret.getBytes(UTF_8));
+  }
+}

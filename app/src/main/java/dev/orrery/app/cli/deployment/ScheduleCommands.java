@@ -1,0 +1,208 @@
+package dev.orrery.app.cli.deployment;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.schedule.Routine;
+import dev.orrery.api.schedule.ScheduleInfo;
+import dev.orrery.api.schedule.Schedules;
+import dev.orrery.api.schedule.Timing;
+import dev.orrery.app.cli.execution.ParametersOption;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "schedule",
+    description = "Have a server start a deployment's workflows by the clock.",
+    subcommands = {
+      ScheduleCommands.Create.class,
+      ScheduleCommands.ShowAll.class,
+      ScheduleCommands.Enable.class,
+      ScheduleCommands.Disable.class,
+      ScheduleCommands.Delete.class
+    })
+final class ScheduleCommands {
+  /** One schedule, as a mixin. */
+  static final class Named {
+    @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
+    String deployment;
+
+    @Parameters(index = "1", paramLabel = "NAME", description = "The schedule.")
+    String name;
+
+    void enable(boolean wanted, Session session) {
+      Schedules schedules = session.engine().schedules();
+      Routine routine =
+          session.await(schedules.get(deployment, name)).routine().withEnabled(wanted);
+      report(
+          wanted ? "Enabled" : "Disabled",
+          session.await(schedules.update(deployment, name, routine)),
+          session);
+    }
+  }
+
+  private static void report(String done, ScheduleInfo schedule, Session session) {
+    String next =
+        schedule.next().map(time -> "; it is next due at " + Fields.timeOf(time)).orElse("");
+    session.results().changed(done + " schedule " + schedule.id() + next, Views.of(schedule));
+  }
+
+  @Command(
+      name = "create",
+      description =
+          "Add a schedule. Times are UTC, as in '2030-01-31 18:00', or from now, as in +4h.")
+  static final class Create implements Action {
+    @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
+    String deployment;
+
+    @Parameters(index = "1", paramLabel = "WORKFLOW", description = "The workflow, such as heal.")
+    String workflow;
+
+    @Option(
+        names = {"-n", "--schedule-name"},
+        paramLabel = "NAME",
+        description = "Its name (default: the workflow's).")
+    Optional<String> name = Optional.empty();
+
+    @Option(
+        names = {"-s", "--since"},
+        paramLabel = "TIME",
+        description = "The first time (default: now).")
+    String since = "+0min";
+
+    @Option(
+        names = {"-u", "--until"},
+        paramLabel = "TIME",
+        description = "No time after this.")
+    Optional<String> until = Optional.empty();
+
+    @Option(
+        names = {"-r", "--recurrence"},
+        paramLabel = "PERIOD",
+        description = "Such as '10 min' or '1 day' (default: once).")
+    Optional<String> recurrence = Optional.empty();
+
+    @Option(
+        names = {"-c", "--count"},
+        paramLabel = "N",
+        description = "At most so many times.")
+    Optional<Integer> count = Optional.empty();
+
+    @Option(
+        names = "--weekdays",
+        paramLabel = "DAY",
+        split = ",",
+        description = "Only these, such as mo,th.")
+    List<String> weekdays = new ArrayList<>();
+
+    @Option(
+        names = "--rrule",
+        paramLabel = "RULE",
+        description = "A rule of RFC 5545, in place of those three.")
+    Optional<String> rule = Optional.empty();
+
+    @Option(
+        names = "--slip",
+        paramLabel = "MINUTES",
+        description = "How late a missed time may still run (default: 0).")
+    int slip;
+
+    @Option(names = "--stop-on-fail", description = "Disable it once an execution has failed.")
+    boolean stopOnFail;
+
+    @Mixin ParametersOption parameters;
+
+    @Override
+    public void run(Session session) {
+      Instant now = Instant.now();
+      Timing timing =
+          new Timing(
+              Timing.timeOf(since, now),
+              until.map(time -> Timing.timeOf(time, now)),
+              recurrence,
+              count,
+              weekdays,
+              rule);
+      Routine routine =
+          Routine.of(workflow, timing)
+              .withSlip(Duration.ofMinutes(slip))
+              .withStopOnFail(stopOnFail);
+      Arguments given = parameters.assignments().read(session);
+      report(
+          "Created",
+          session.await(
+              session
+                  .engine()
+                  .schedules()
+                  .create(deployment, name.orElse(workflow), routine, given, session.user())),
+          session);
+      if (!session.isRemote()) {
+        session.console().note("Schedules fire only while 'serve' runs on this data folder.");
+      }
+    }
+  }
+
+  @Command(name = "list", description = "List schedules.")
+  static final class ShowAll implements Action {
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The deployment (default: all).")
+    Optional<String> deployment = Optional.empty();
+
+    @Override
+    public void run(Session session) {
+      deployment.ifPresent(id -> session.await(session.engine().deployments().get(id)));
+      List<Value.Dict> rows =
+          session.list(engine -> engine.schedules().list()).stream()
+              .filter(each -> deployment.map(each.deploymentId()::equals).orElse(true))
+              .map(Views::of)
+              .toList();
+      session
+          .results()
+          .table(
+              rows, "id", "deployment_id", "workflow_id", "enabled", "next_occurrence", "problem");
+    }
+  }
+
+  @Command(name = "enable", description = "Let a schedule fire again.")
+  static final class Enable implements Action {
+    @Mixin Named schedule;
+
+    @Override
+    public void run(Session session) {
+      schedule.enable(true, session);
+    }
+  }
+
+  @Command(name = "disable", description = "Keep a schedule from firing.")
+  static final class Disable implements Action {
+    @Mixin Named schedule;
+
+    @Override
+    public void run(Session session) {
+      schedule.enable(false, session);
+    }
+  }
+
+  @Command(name = "delete", description = "Delete a schedule.")
+  static final class Delete implements Action {
+    @Mixin Named schedule;
+
+    @Override
+    public void run(Session session) {
+      session.await(session.engine().schedules().delete(schedule.deployment, schedule.name));
+      session
+          .results()
+          .changed(
+              "Deleted schedule " + schedule.name, new Fields().text("id", schedule.name).build());
+    }
+  }
+}

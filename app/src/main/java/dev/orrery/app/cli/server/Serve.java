@@ -1,0 +1,78 @@
+package dev.orrery.app.cli.server;
+
+import com.typesafe.config.Config;
+import dev.orrery.app.Logging;
+import dev.orrery.app.access.Randoms;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.StoredUsers;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.Holding;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.http.ServerSettings;
+import dev.orrery.app.server.Server;
+import dev.orrery.app.view.Fields;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "serve",
+    description = "Serve Cloudify's REST API, run schedules, and carry on what was cut off.")
+public final class Serve implements Action {
+  private static final String FIRST_USER = "admin";
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The port; 0 for any free one (default: 8080).")
+  Optional<Integer> port = Optional.empty();
+
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "Where to listen (default: 127.0.0.1).")
+  Optional<String> host = Optional.empty();
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      description = "text (the default) or json.")
+  Logging.Format format = Logging.Format.TEXT;
+
+  @Override
+  public void run(Session session) {
+    port.ifPresent(number -> session.set("orrery.server.port", number));
+    host.ifPresent(address -> session.set("orrery.server.host", address));
+    Config config = session.serverSettings();
+    ServerSettings settings = ServerSettings.of(config);
+    Logging.turnOn(session.results().json() ? Logging.Format.JSON : format, session.debug());
+    Logger log = LoggerFactory.getLogger(Serve.class);
+    Holding holding = session.holdForServing(config);
+    admitFirstUser(holding.users(), session);
+    try (Server server =
+        new Server(holding.engine(), holding.storage(), holding.users(), config, settings)) {
+      log.info("Listening on {}", server.address());
+      session
+          .results()
+          .changed(
+              "Orrery listens on " + server.address(),
+              new Fields().text("url", server.address().toString()).build());
+      session.console().flush();
+      session.interruption().awaitAsNormalEnd();
+    }
+  }
+
+  /** A generated password goes to standard output, and so not into a log. */
+  private static void admitFirstUser(StoredUsers users, Session session) {
+    if (!users.hasAdmin()) {
+      Optional<String> given = session.variable("ORRERY_ADMIN_PASSWORD");
+      String password = given.orElseGet(() -> Randoms.hex(12));
+      session.awaitFully(users.create(FIRST_USER, Role.ADMIN, password));
+      if (given.isEmpty()) {
+        UserCommands.showPassword(FIRST_USER, password, session);
+      }
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.orrery.app.cli.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.app.access.Randoms;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.Users;
+import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.view.Fields;
+import dev.orrery.dsl.api.value.Value;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "users",
+    description = "Create, list and delete those who may log in to a server.",
+    subcommands = {
+      UserCommands.Create.class,
+      UserCommands.SetPassword.class,
+      UserCommands.ShowAll.class,
+      UserCommands.Delete.class
+    })
+public final class UserCommands {
+  /** Where a new password comes from. */
+  static final class Password {
+    @Option(
+        names = {"-p", "--password"},
+        paramLabel = "PASSWORD",
+        description = "The password (default: a generated one, shown once).")
+    Optional<String> text = Optional.empty();
+
+    @Option(
+        names = "--password-stdin",
+        description = "Read it from standard input, where other users cannot see it.")
+    boolean piped;
+
+    void give(String done, Session session, Function<String, CompletionStage<Users.Info>> request) {
+      Optional<String> given = piped ? Optional.of(firstLine(session)) : text;
+      String password = given.orElseGet(() -> Randoms.hex(12));
+      Users.Info user = session.await(request.apply(password));
+      if (given.isPresent()) {
+        session.results().changed(done + " user " + user.name(), viewOf(user));
+      } else {
+        session
+            .results()
+            .changed(
+                "%s user %s. %s".formatted(done, user.name(), passwordLine(password)),
+                viewOf(user).with("password", Value.of(password)));
+      }
+    }
+
+    private static String firstLine(Session session) {
+      return new BufferedReader(new InputStreamReader(session.in(), UTF_8))
+          .lines()
+          .findFirst()
+          .orElse("");
+    }
+  }
+
+  static void showPassword(String name, String password, Session session) {
+    session
+        .results()
+        .changed(
+            "Created user %s. %s".formatted(name, passwordLine(password)),
+            new Fields().text("username", name).text("password", password).build());
+  }
+
+  private static String passwordLine(String password) {
+    return "It is shown only this once, so keep the password: " + password;
+  }
+
+  private static Value.Dict viewOf(Users.Info user) {
+    return new Fields()
+        .text("username", user.name())
+        .text("role", user.role().label())
+        .time("created_at", user.createdAt())
+        .build();
+  }
+
+  @Command(name = "create", description = "Add a user.")
+  static final class Create implements Action {
+    @Parameters(paramLabel = "NAME", description = "The user's name.")
+    String name;
+
+    @Option(
+        names = {"-r", "--role"},
+        paramLabel = "ROLE",
+        required = true,
+        description = "admin, operator or viewer.")
+    String role = "";
+
+    @Mixin Password password;
+
+    @Override
+    public void run(Session session) {
+      Role chosen =
+          Stream.of(Role.ADMIN, Role.OPERATOR, Role.VIEWER)
+              .filter(each -> each.label().equalsIgnoreCase(role))
+              .findFirst()
+              .orElseThrow(() -> CommandFailure.usage("--role is admin, operator or viewer"));
+      password.give("Created", session, text -> session.users(true).create(name, chosen, text));
+    }
+  }
+
+  @Command(
+      name = "set-password",
+      description = "Replace a user's password, and revoke their tokens.")
+  static final class SetPassword implements Action {
+    @Parameters(paramLabel = "NAME", description = "The user.")
+    String name;
+
+    @Mixin Password password;
+
+    @Override
+    public void run(Session session) {
+      password.give("Updated", session, text -> session.users(false).setPassword(name, text));
+    }
+  }
+
+  @Command(name = "list", description = "List the users.")
+  static final class ShowAll implements Action {
+    @Override
+    public void run(Session session) {
+      List<Users.Info> all = session.list(engine -> session.users(false).list());
+      session
+          .results()
+          .table(all.stream().map(UserCommands::viewOf).toList(), "username", "role", "created_at");
+    }
+  }
+
+  @Command(name = "delete", description = "Delete a user and their tokens.")
+  static final class Delete implements Action {
+    @Parameters(paramLabel = "NAME", description = "The user.")
+    String name;
+
+    @Override
+    public void run(Session session) {
+      session.await(session.users(false).delete(name));
+      session
+          .results()
+          .changed("Deleted user " + name, new Fields().text("username", name).build());
+    }
+  }
+}

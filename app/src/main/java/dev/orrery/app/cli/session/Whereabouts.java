@@ -1,0 +1,98 @@
+package dev.orrery.app.cli.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.app.http.Tls;
+import dev.orrery.app.remote.Endpoint;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where a command's engine is: behind a server's address, or on a data folder. */
+record Whereabouts(GlobalOptions options, Surroundings surroundings) {
+  /** An option wins over the other's variable. */
+  Optional<Endpoint> server() {
+    if (options.server.isPresent() && options.data.isPresent()) {
+      throw CommandFailure.usage("give either --data or --server");
+    }
+    return options
+        .server
+        .or(() -> surroundings.variable("ORRERY_SERVER").filter(any -> options.data.isEmpty()))
+        .map(this::endpointAt);
+  }
+
+  private Endpoint endpointAt(String text) {
+    return new Endpoint(
+        addressIn(text),
+        credentials(),
+        surroundings.variable("ORRERY_CA_FILE").map(Path::of).map(Tls::trusting));
+  }
+
+  private static URI addressIn(String text) {
+    try {
+      URI address = new URI(text.strip());
+      if (address.getHost() != null
+          && address.getUserInfo() == null
+          && address.getQuery() == null
+          && address.getPort() <= 0xFFFF
+          && address.getScheme().matches("https?")) {
+        return address;
+      }
+      throw new URISyntaxException(text, "it is no server's address");
+    } catch (URISyntaxException e) {
+      throw CommandFailure.usage(
+          "a server's address reads like http://127.0.0.1:8080, with no credentials in it");
+    }
+  }
+
+  private Map<String, String> credentials() {
+    Optional<String> token = surroundings.variable("ORRERY_TOKEN").map(String::strip);
+    if (token.filter(text -> !text.matches("[!-~]+")).isPresent()) {
+      throw CommandFailure.usage("ORRERY_TOKEN holds no token");
+    }
+    String user = surroundings.variable("ORRERY_USER").orElse("admin");
+    return token
+        .map(value -> Map.of(Endpoint.TOKEN_HEADER, value))
+        .or(
+            () ->
+                surroundings
+                    .variable("ORRERY_PASSWORD")
+                    .map(
+                        password ->
+                            Map.of(
+                                "Authorization",
+                                "Basic "
+                                    + Base64.getEncoder()
+                                        .encodeToString((user + ":" + password).getBytes(UTF_8)))))
+        .orElse(Map.of());
+  }
+
+  Path folder() {
+    if (surroundings.variable("ORRERY_JDBC_URL").isPresent()) {
+      throw CommandFailure.usage("ORRERY_JDBC_URL is set, and this version does not support it");
+    }
+    Path folder =
+        options
+            .data
+            .or(() -> surroundings.variable("ORRERY_DATA").map(Path::of))
+            .orElse(Path.of(".orrery"));
+    if (folder.toString().isEmpty()) {
+      throw CommandFailure.usage("--data needs the name of a folder");
+    }
+    return folder;
+  }
+
+  Optional<Path> keyFile() {
+    return surroundings.variable("ORRERY_KEY_FILE").map(Path::of);
+  }
+
+  boolean hasData() {
+    // What is there but cannot be looked into is for the storage to explain.
+    return server().isPresent()
+        || (Files.exists(folder()) && !Files.notExists(folder().resolve("journal.mv.db")));
+  }
+}

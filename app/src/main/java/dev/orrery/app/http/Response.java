@@ -1,0 +1,88 @@
+package dev.orrery.app.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.function.Function;
+
+/** A route's answer. */
+public record Response(int status, String mediaType, Content content, Map<String, String> headers) {
+  public static final String JSON = "application/json";
+
+  /** A body. */
+  public sealed interface Content {}
+
+  record Bytes(ByteBuffer all) implements Content {}
+
+  /** Deleted once it is sent. */
+  record Spooled(Path file) implements Content {}
+
+  /** The heartbeat is sent in pauses, so that nothing on the way takes the connection for dead. */
+  record Feed<T>(Flow.Publisher<T> items, Function<T, String> text, String heartbeat)
+      implements Content {}
+
+  /** JSON that holds no thread until it is there. */
+  record Later(CompletionStage<Response> response) implements Content {}
+
+  /** Writes a body that may be too large to hold. */
+  public interface Writer {
+    void writeTo(Path file) throws IOException;
+  }
+
+  public static Response json(int status, Value body) {
+    return text(status, JSON, ValueJson.write(body));
+  }
+
+  public static Response text(int status, String mediaType, String body) {
+    return bytes(status, mediaType, body.getBytes(UTF_8));
+  }
+
+  public static Response bytes(int status, String mediaType, byte[] body) {
+    return new Response(status, mediaType, new Bytes(ByteBuffer.wrap(body)), Map.of());
+  }
+
+  public static Response empty() {
+    return bytes(204, JSON, new byte[0]);
+  }
+
+  public static Response spooled(String mediaType, Writer writer) throws IOException {
+    Path file = Files.createTempFile("orrery-response-", "");
+    try {
+      writer.writeTo(file);
+      return new Response(200, mediaType, new Spooled(file), Map.of());
+    } catch (IOException | RuntimeException e) {
+      Files.deleteIfExists(file);
+      throw e;
+    }
+  }
+
+  public static <T> Response feed(
+      String mediaType, Flow.Publisher<T> items, Function<T, String> text, String heartbeat) {
+    return new Response(200, mediaType, new Feed<>(items, text, heartbeat), Map.of());
+  }
+
+  public static Response later(CompletionStage<Response> response) {
+    return new Response(200, JSON, new Later(response), Map.of());
+  }
+
+  public Response with(String header, String value) {
+    Map<String, String> more = new LinkedHashMap<>(headers);
+    more.put(header, value);
+    return new Response(status, mediaType, content, more);
+  }
+
+  /** Has a browser or {@code cfy} save it under this name. */
+  public Response savedAs(String fileName) {
+    return with(
+        "Content-Disposition", "attachment; filename=" + fileName.replaceAll("[^\\w.-]", "_"));
+  }
+}

@@ -1,0 +1,231 @@
+package dev.orrery.app.remote;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.SequenceWriter;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.orrery.api.Accepted;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.Users;
+import dev.orrery.app.http.ApiError;
+import dev.orrery.app.http.Given;
+import dev.orrery.app.http.Request;
+import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.http.Router;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.BundleException;
+import dev.orrery.dsl.api.bundle.Bundles;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.spi.storage.Storage;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Parameter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/** The server's end: it runs a call on the facade, in the name of whoever has logged in. */
+public final class CallRoutes {
+  /** After this a waiting call is answered with 202, and its client asks again. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(25);
+
+  private static final String CALLER = "requestedBy";
+
+  private final Map<String, Offer> offers;
+  private final Watches watches;
+
+  public CallRoutes(Orrery engine, Storage storage, Users users) {
+    offers =
+        Offer.all(engine, storage, users).stream()
+            .collect(Collectors.toMap(Offer::path, each -> each));
+    watches = new Watches(engine.activities());
+  }
+
+  public List<Route> all() {
+    return Stream.concat(
+            Stream.of(
+                Route.of("POST " + Wire.PATH + "{service}/{method}", Role.VIEWER, this::call)),
+            watches.routes().stream())
+        .toList();
+  }
+
+  private Response call(Request request) throws IOException {
+    String version = request.exchange().header(Wire.VERSION_HEADER).orElse(Wire.VERSION);
+    if (!version.equals(Wire.VERSION)) {
+      throw ApiError.bad(
+          "the server is Orrery %s, and its command line must be too".formatted(Wire.VERSION));
+    }
+    Offer offer = offers.get(request.name("service") + "/" + request.name("method"));
+    if (offer == null) {
+      throw ApiError.notFound("there is no such call");
+    }
+    Router.require(offer.role(), request.who());
+    try {
+      return request.exchange().isMultipart()
+          ? withParcel(offer, request)
+          : answer(
+              offer,
+              parse(request.exchange().text()),
+              Wire.MAPPER.reader(),
+              request.who(),
+              each -> each);
+    } catch (JsonProcessingException | IllegalArgumentException e) {
+      if (e.getCause() instanceof Refusal refusal) {
+        return refused(refusal, each -> each);
+      }
+      throw ApiError.bad("the call's arguments are malformed");
+    } catch (BundleException e) {
+      throw ApiError.bad(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Call parse(String json) throws JsonProcessingException {
+    return Optional.ofNullable(Wire.MAPPER.readValue(json, Call.class))
+        .orElseThrow(() -> Given.missing("arguments"));
+  }
+
+  private Response withParcel(Offer offer, Request request) throws IOException {
+    Map<String, Path> parts = request.exchange().parts();
+    Path json = Optional.ofNullable(parts.get("call")).orElseThrow(() -> Given.missing("call"));
+    Path archive =
+        Optional.ofNullable(parts.get("archive")).orElseThrow(() -> Given.missing("archive"));
+    Call call = parse(request.exchange().textOf(json));
+    Parcel parcel = call.parcel().orElseThrow(() -> Given.missing("parcel"));
+    try (BlueprintSource source = Bundles.openReceived(archive, parcel.main())) {
+      ObjectReader reader =
+          Wire.MAPPER
+              .reader()
+              .withAttribute(Bundle.class, source.bundle().reusing(parcel.downloads()));
+      return answer(
+          offer, call, reader, request.who(), diagnostics -> parcel.located(diagnostics, source));
+    }
+  }
+
+  private Response answer(
+      Offer offer, Call call, ObjectReader reader, Identity who, UnaryOperator<Diagnostics> located)
+      throws IOException {
+    Parameter[] parameters = offer.method().getParameters();
+    if (call.arguments().size() != parameters.length) {
+      throw ApiError.bad("the call takes %d arguments".formatted(parameters.length));
+    }
+    Object[] arguments = new Object[parameters.length];
+    boolean streams =
+        parameters.length > 0 && parameters[parameters.length - 1].getType() == Consumer.class;
+    for (int i = 0; i < parameters.length - (streams ? 1 : 0); i++) {
+      arguments[i] = argument(parameters[i], call.arguments().get(i), reader, who);
+    }
+    try {
+      if (streams) {
+        return Response.spooled("application/x-ndjson", file -> spool(offer, arguments, file));
+      }
+      CompletionStage<Response> answer =
+          invoke(offer, arguments).thenApply(result -> resultOf(result, who, located));
+      return offer.waits() ? Response.later(orAskAgain(answer)) : Stages.await(answer);
+    } catch (Refusal e) {
+      return refused(e, located);
+    }
+  }
+
+  private static Object argument(
+      Parameter parameter, JsonNode sent, ObjectReader reader, Identity who) throws IOException {
+    if (sent instanceof ObjectNode request && request.has(CALLER)) {
+      request.put(CALLER, who.name());
+    }
+    JsonNode json = parameter.getName().equals(CALLER) ? TextNode.valueOf(who.name()) : sent;
+    Object argument =
+        reader.forType(Wire.MAPPER.constructType(parameter.getParameterizedType())).readValue(json);
+    return Optional.ofNullable(argument).orElseThrow(() -> Given.missing(parameter.getName()));
+  }
+
+  /** A file takes the items, so that a slow client holds none of the engine's threads. */
+  private static void spool(Offer offer, Object[] arguments, Path file) throws IOException {
+    try (SequenceWriter items =
+        Wire.MAPPER
+            .writer()
+            .withRootValueSeparator("\n")
+            .writeValues(new BufferedOutputStream(Files.newOutputStream(file)))) {
+      Consumer<Object> reader = item -> Uncheck.run(() -> items.write(item));
+      arguments[arguments.length - 1] = reader;
+      Stages.await(invoke(offer, arguments));
+    }
+  }
+
+  private static CompletionStage<?> invoke(Offer offer, Object[] arguments) {
+    try {
+      return (CompletionStage<?>) offer.method().invoke(offer.target(), arguments);
+    } catch (InvocationTargetException e) {
+      return CompletableFuture.failedStage(e.getCause());
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("an offered method is not public", e);
+    }
+  }
+
+  private static CompletionStage<Response> orAskAgain(CompletionStage<Response> answer) {
+    return answer
+        .toCompletableFuture()
+        .exceptionally(
+            failure -> {
+              if (failure.getCause() instanceof Refusal refusal) {
+                return refused(refusal, each -> each);
+              }
+              throw new CompletionException(failure);
+            })
+        .completeOnTimeout(
+            Response.json(202, Value.none()), LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS);
+  }
+
+  private static Response resultOf(
+      @Nullable Object result, Identity who, UnaryOperator<Diagnostics> located) {
+    Object shown =
+        result instanceof Accepted<?> accepted
+            ? new Accepted<>(accepted.value(), located.apply(accepted.warnings()))
+            : result;
+    try {
+      return Response.bytes(
+          200,
+          Response.JSON,
+          Wire.MAPPER.writer().withAttribute(Identity.class, who).writeValueAsBytes(shown));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Response refused(Refusal refusal, UnaryOperator<Diagnostics> located) {
+    Call.Refused refused =
+        new Call.Refused(
+            refusal.reason(),
+            String.valueOf(refusal.getMessage()),
+            refusal instanceof InvalidInput invalid
+                ? Optional.of(located.apply(invalid.diagnostics()))
+                : Optional.empty());
+    return ApiError.of(refusal)
+        .with("refused", ValueJson.parse(Wire.MAPPER.valueToTree(refused).toString()))
+        .response();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.orrery.app.remote;
+
+import dev.orrery.api.Activities;
+import dev.orrery.api.Blueprints;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.Executions;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Secrets;
+import dev.orrery.api.schedule.Schedules;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.Users;
+import dev.orrery.spi.storage.Storage;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A method of the facade that can be called from afar, and the least role that may. */
+public record Offer(String service, Object target, Method method, Role role) {
+  /** A method that is not named here cannot be called. */
+  public static List<Offer> all(Orrery engine, Storage storage, Users users) {
+    return Stream.of(
+            of(
+                "blueprints",
+                Blueprints.class,
+                engine.blueprints(),
+                "list get plan",
+                "upload validate delete",
+                ""),
+            of(
+                "deployments",
+                Deployments.class,
+                engine.deployments(),
+                "list get summaries summary topology outputs capabilities instances dependencies",
+                "create apply addLabels removeLabels replaceLabels previewUpdate update edit delete",
+                "purge"),
+            of(
+                "executions",
+                Executions.class,
+                engine.executions(),
+                "get list unfinished resumability whenSettled",
+                "start drive cancel resume catchUp",
+                ""),
+            of("activities", Activities.class, engine.activities(), "read readExecution", "", ""),
+            of(
+                "schedules",
+                Schedules.class,
+                engine.schedules(),
+                "get list",
+                "create update delete",
+                ""),
+            of(
+                "secrets",
+                Secrets.class,
+                engine.secrets(),
+                "get list",
+                "create update value delete",
+                "rotateKey"),
+            of(
+                "store",
+                Store.class,
+                new Store.Local(storage),
+                "readDeployment readStream content",
+                "",
+                ""),
+            of("users", Users.class, users, "", "", "create setPassword list delete"))
+        .flatMap(each -> each)
+        .toList();
+  }
+
+  private static <T> Stream<Offer> of(
+      String service, Class<T> type, T target, String viewer, String operator, String admin) {
+    return Map.of(Role.VIEWER, viewer, Role.OPERATOR, operator, Role.ADMIN, admin)
+        .entrySet()
+        .stream()
+        .flatMap(
+            names ->
+                Stream.of(type.getMethods())
+                    .filter(
+                        method ->
+                            !method.isDefault()
+                                && List.of(names.getValue().split(" ")).contains(method.getName()))
+                    .map(method -> new Offer(service, target, method, names.getKey())));
+  }
+
+  public String path() {
+    return service + "/" + Wire.nameOf(method);
+  }
+
+  /** Whether it may take hours. Each such method is safe to call again. */
+  boolean waits() {
+    return Set.of("drive", "whenSettled", "catchUp").contains(method.getName());
+  }
+}

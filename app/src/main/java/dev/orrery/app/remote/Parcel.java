@@ -1,0 +1,102 @@
+package dev.orrery.app.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.api.BlueprintContents;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.Tarball;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.Sources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/**
+ * Says how to unpack the archive that goes with a call.
+ *
+ * @param main the main file's name in the archive
+ * @param origin its path where it came from, for diagnostics
+ * @param downloads what its sender has downloaded for it, which the server then need not
+ */
+record Parcel(String main, String origin, Sources downloads) {
+  /**
+   * Packs all that the blueprint reads, also from beside its folder. It is compiled to find that
+   * out.
+   */
+  static Parcel pack(Bundle bundle, BlueprintCompiler compiler, Path archive) throws IOException {
+    Compilation<Compiled> compilation =
+        compiler.within(bundle.within()).compileWithSources(bundle.mainFile());
+    Compiled compiled =
+        compilation.result().orElseThrow(() -> new InvalidInput(compilation.diagnostics()));
+    Sources sources = compiled.sources();
+    Map<String, Supplier<byte[]>> files = new TreeMap<>();
+    Map<String, Sources.File> downloaded = new TreeMap<>();
+    sources
+        .files()
+        .forEach(
+            (name, file) -> {
+              if (sources.downloads().containsValue(name)) {
+                downloaded.put(name, file);
+              } else {
+                files.put(name, () -> file.text().getBytes(UTF_8));
+              }
+            });
+    BlueprintContents.of(compiled, bundle)
+        .forEach((name, file) -> files.put(name, () -> read(name, file)));
+    return new Parcel(
+        Tarball.write(archive, "blueprint", files) + "/" + bundle.mainFile().getFileName(),
+        bundle.mainFile().toString(),
+        new Sources("", downloaded, sources.downloads(), Map.of(), Map.of()));
+  }
+
+  private static byte[] read(String name, Path file) {
+    if (name.startsWith("/")) {
+      throw new Refusal(
+          Refusal.Reason.UNSUPPORTED,
+          "the script %s has an absolute path, and cannot be sent to another process"
+              .formatted(name));
+    }
+    try {
+      return Files.readAllBytes(file);
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "cannot read %s (%s)".formatted(file, e.getClass().getSimpleName()),
+          e);
+    }
+  }
+
+  /** Names the files as their sender knows them. */
+  Diagnostics located(Diagnostics diagnostics, BlueprintSource unpacked) {
+    return new Diagnostics(
+        diagnostics.all().stream()
+            .map(each -> each.at(each.span().map(span -> located(span, unpacked))))
+            .toList());
+  }
+
+  private Span located(Span span, BlueprintSource unpacked) {
+    String file =
+        span.file().startsWith(unpacked.within().orElseThrow().toString())
+            ? Path.of(origin)
+                .resolveSibling(
+                    unpacked
+                        .mainFile()
+                        .resolveSibling(".")
+                        .normalize()
+                        .relativize(Path.of(span.file())))
+                .normalize()
+                .toString()
+            : span.file();
+    return new Span(file, span.line(), span.column(), span.length(), span.sourceLine());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.orrery.app.remote;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.Stages;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Storage;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/**
+ * The raw record, over which a client runs audits and imports by itself. Nothing in it is
+ * decrypted.
+ */
+interface Store {
+  CompletionStage<Void> readDeployment(String key, long afterPosition, Consumer<JournalRow> reader);
+
+  CompletionStage<Void> readStream(String stream, long afterSequence, Consumer<JournalRow> reader);
+
+  CompletionStage<Optional<byte[]>> content(Digest digest);
+
+  /** Its calls block. */
+  record Local(Storage storage) implements Store {
+    @Override
+    public CompletionStage<Void> readDeployment(
+        String key, long afterPosition, Consumer<JournalRow> reader) {
+      if (key.length() != History.KEY_LENGTH) {
+        throw new Refusal(Refusal.Reason.INVALID, "that is no deployment's key");
+      }
+      return CompletableFuture.runAsync(
+          () -> storage.history().readDeployment(key, afterPosition, reader), Runnable::run);
+    }
+
+    @Override
+    public CompletionStage<Void> readStream(
+        String stream, long afterSequence, Consumer<JournalRow> reader) {
+      return CompletableFuture.runAsync(
+          () -> storage.history().readStream(stream, afterSequence, reader), Runnable::run);
+    }
+
+    @Override
+    public CompletionStage<Optional<byte[]>> content(Digest digest) {
+      return CompletableFuture.completedStage(storage.blobs().get(digest));
+    }
+  }
+
+  /** The storage's ports, over a store. */
+  record Ports(Store store) implements History, Blobs {
+    @Override
+    public void readDeployment(String key, long afterPosition, Consumer<JournalRow> reader) {
+      Stages.await(store.readDeployment(key, afterPosition, reader));
+    }
+
+    @Override
+    public void readStream(String stream, long afterSequence, Consumer<JournalRow> reader) {
+      Stages.await(store.readStream(stream, afterSequence, reader));
+    }
+
+    @Override
+    public Optional<byte[]> get(Digest digest) {
+      return Stages.await(store.content(digest));
+    }
+
+    @Override
+    public Digest put(byte[] content) {
+      throw new UnsupportedOperationException("only an engine writes to its store");
+    }
+  }
+}

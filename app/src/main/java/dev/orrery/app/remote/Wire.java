@@ -1,0 +1,184 @@
+package dev.orrery.app.remote;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentRequest;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Role;
+import dev.orrery.dsl.api.StoredPlans;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The facade's arguments and results as JSON. */
+final class Wire {
+  static final String PATH = "/orrery/v1/calls/";
+  static final String VERSION_HEADER = "Orrery-Version";
+  static final String VERSION =
+      Objects.toString(Wire.class.getPackage().getImplementationVersion(), "unpackaged");
+
+  private static final String SENSITIVE = "orrery:sensitive";
+
+  static final ObjectMapper MAPPER =
+      new ObjectMapper(ValueJson.newFactory())
+          .registerModules(
+              new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule(), module())
+          .addMixIn(Value.class, Marked.class)
+          .addMixIn(Arguments.class, ByFields.class)
+          .addMixIn(DeploymentRequest.class, ByFields.class)
+          .addMixIn(ExecutionRequest.class, ByFields.class)
+          .setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
+          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
+
+  static {
+    for (Class<?> type : List.of(Arguments.class, List.class, Set.class)) {
+      MAPPER.configOverride(type).setSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
+    }
+  }
+
+  /** Only the engine says that one execution is a part of another. */
+  @JsonIgnoreProperties("causedBy")
+  @JsonAutoDetect(
+      fieldVisibility = JsonAutoDetect.Visibility.ANY,
+      creatorVisibility = JsonAutoDetect.Visibility.ANY)
+  private interface ByFields {}
+
+  @JsonSerialize(using = ValueWriter.class)
+  @JsonDeserialize(using = ValueReader.class)
+  private interface Marked {}
+
+  private Wire() {}
+
+  /** How a method of the facade is named in a path. */
+  static String nameOf(Method method) {
+    return method.getName() + "-" + method.getParameterCount();
+  }
+
+  /** What its stage completes with. */
+  static JavaType resultOf(Method method) {
+    return MAPPER.constructType(method.getGenericReturnType()).containedType(0);
+  }
+
+  private static SimpleModule module() {
+    SimpleModule module = new SimpleModule();
+    asBytes(module, Plan.class, StoredPlans::write, StoredPlans::readPlan);
+    asBytes(module, Topology.class, StoredPlans::write, StoredPlans::readTopology);
+    // A bundle's files travel beside the JSON, as a parcel.
+    module.addSerializer(
+        Bundle.class,
+        new JsonSerializer<>() {
+          @Override
+          public void serialize(Bundle bundle, JsonGenerator out, SerializerProvider context)
+              throws IOException {
+            out.writeBoolean(true);
+          }
+        });
+    return module.addDeserializer(
+        Bundle.class,
+        new JsonDeserializer<>() {
+          @Override
+          public Bundle deserialize(JsonParser in, DeserializationContext context)
+              throws IOException {
+            in.skipChildren();
+            return context.getAttribute(Bundle.class) instanceof Bundle sent
+                ? sent
+                : context.reportInputMismatch(this, "no files were sent");
+          }
+        });
+  }
+
+  private static <T> void asBytes(
+      SimpleModule module, Class<T> type, Function<T, byte[]> write, Function<byte[], T> read) {
+    module.addSerializer(
+        type,
+        new JsonSerializer<>() {
+          @Override
+          public void serialize(T item, JsonGenerator out, SerializerProvider context)
+              throws IOException {
+            out.writeBinary(write.apply(item));
+          }
+        });
+    module.addDeserializer(
+        type,
+        new JsonDeserializer<>() {
+          @Override
+          public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            return read.apply(in.getBinaryValue());
+          }
+        });
+  }
+
+  /** Sensitive values keep their marks, unless the reader is someone who may not see them. */
+  static final class ValueWriter extends JsonSerializer<Value> {
+    @Override
+    public void serialize(Value value, JsonGenerator out, SerializerProvider context)
+        throws IOException {
+      boolean masked =
+          context.getAttribute(Identity.class) instanceof Identity reader
+              && !reader.role().covers(Role.OPERATOR);
+      out.writeString(
+          ValueJson.write(
+              masked
+                  ? Sensitives.mask(value)
+                  : Sensitives.mapLeaves(
+                      value,
+                      leaf ->
+                          leaf instanceof Value.Sensitive marked
+                              ? Value.Dict.EMPTY.with(SENSITIVE, marked.clear())
+                              : leaf)));
+    }
+  }
+
+  static final class ValueReader extends JsonDeserializer<Value> {
+    @Override
+    public Value deserialize(JsonParser in, DeserializationContext context) throws IOException {
+      return marked(ValueJson.parse(context.readValue(in, String.class)));
+    }
+
+    private static Value marked(Value value) {
+      if (value instanceof Value.Items items) {
+        return new Value.Items(items.values().stream().map(ValueReader::marked).toList());
+      }
+      if (!(value instanceof Value.Dict dict)) {
+        return value;
+      }
+      Map<String, Value> entries = new LinkedHashMap<>(dict.entries());
+      entries.replaceAll((key, entry) -> marked(entry));
+      return entries.keySet().equals(Set.of(SENSITIVE))
+          ? Sensitives.mark(dict.get(SENSITIVE).orElseThrow())
+          : new Value.Dict(entries);
+    }
+  }
+}

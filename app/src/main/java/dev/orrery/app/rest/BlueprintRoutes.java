@@ -1,0 +1,189 @@
+package dev.orrery.app.rest;
+
+import static dev.orrery.app.Stages.await;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Blueprints;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Label;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.Stages;
+import dev.orrery.app.Tarball;
+import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.ApiError;
+import dev.orrery.app.http.Request;
+import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.rest.Uploads.Upload;
+import dev.orrery.app.view.Fields;
+import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Config settings) {
+  private static final String INVALID = "invalid_blueprint_error";
+
+  List<Route> all() {
+    Resource<Upload> resource = resource();
+    return List.of(
+        Route.of("GET /blueprints", Role.VIEWER, request -> resource.list(request, uploads.all())),
+        Route.of(
+            "POST /searches/blueprints",
+            Role.VIEWER,
+            request ->
+                resource.list(
+                    request,
+                    uploads
+                        .all()
+                        .filter(FilterRules.of(request.body(), resource, this::labelsOf)))),
+        Route.of(
+            "GET /blueprints/{id}",
+            Role.VIEWER,
+            request -> resource.one(request, uploads.get(request.id()))),
+        Route.of("GET /blueprints/{id}/archive", Role.VIEWER, this::archive),
+        Route.of(
+            "PUT /blueprints/{id}",
+            Role.OPERATOR,
+            request -> {
+              String id = Conventions.newName(request.id());
+              UploadForm form = UploadForm.of(request, settings);
+              return resource.after(
+                  request, 201, () -> form.open(source -> upload(id, form, source, request.who())));
+            }),
+        Route.of(
+            "PUT /blueprints/{id}/validate",
+            Role.OPERATOR,
+            request -> UploadForm.of(request, settings).open(this::validate)),
+        Route.of("DELETE /blueprints/{id}", Role.OPERATOR, this::delete));
+  }
+
+  private Resource<Upload> resource() {
+    return new Resource<Upload>()
+        .text("id", each -> each.note().id())
+        .text("state", each -> each.blueprint().isPresent() ? "uploaded" : "invalid")
+        .optional("error", each -> each.note().error())
+        .optional("description", each -> each.blueprint().flatMap(BlueprintInfo::description))
+        .text("main_file_name", each -> each.note().mainFile())
+        .value("plan", each -> planOf(each).<Value>map(CloudifyJson::of).orElseGet(Value::none))
+        .value("labels", each -> Conventions.labels(labelsOf(each)))
+        .value(
+            "upload_execution",
+            each -> new Fields().text("id", Runs.of(each).execution().id()).build())
+        .time("created_at", each -> each.note().createdAt())
+        .time("updated_at", each -> each.note().createdAt())
+        .constant(Value.none(), "error_traceback")
+        .constant(Value.of(false), "is_hidden")
+        .ownedBy(each -> each.note().createdBy());
+  }
+
+  private Optional<Plan> planOf(Upload upload) {
+    return upload.blueprint().flatMap(each -> Stages.find(blueprints.plan(each.id())));
+  }
+
+  private List<Label> labelsOf(Upload upload) {
+    Set<Label> labels = new LinkedHashSet<>(upload.note().labels());
+    planOf(upload)
+        .map(plan -> plan.settings().blueprintLabels())
+        .orElse(Map.of())
+        .forEach(
+            (key, written) -> {
+              if (written.asWritten() instanceof Value.Items values) {
+                values.values().forEach(value -> labelOf(key, value).ifPresent(labels::add));
+              }
+            });
+    return List.copyOf(labels);
+  }
+
+  /** The compiler lets through what no label can hold, which must not fail every list. */
+  private static Optional<Label> labelOf(String key, Value value) {
+    try {
+      return Optional.of(new Label(key, value.display()));
+    } catch (Refusal e) {
+      return Optional.empty();
+    }
+  }
+
+  /** {@code cfy} expects 201 for a wrong blueprint too, and then reads its state. */
+  private Upload upload(String id, UploadForm form, BlueprintSource source, Identity who) {
+    List<Label> labels = Conventions.labelsIn(form.parameters()).orElse(List.of());
+    boolean keepsFailure = form.parameters().isOn("async_upload");
+    if (Stages.find(blueprints.get(id)).isPresent()) {
+      throw ApiError.conflict("the blueprint '%s' exists already".formatted(id));
+    }
+    try {
+      Instant stored =
+          await(blueprints.upload(id, source.bundle(), who.name())).value().createdAt();
+      return uploads.note(
+          new Uploads.Note(id, form.mainFile(), labels, Optional.empty(), who.name(), stored));
+    } catch (InvalidInput e) {
+      if (!keepsFailure) {
+        throw new ApiError(400, INVALID, errorsOf(e, source));
+      }
+      return uploads.note(
+          new Uploads.Note(
+              id,
+              form.mainFile(),
+              labels,
+              Optional.of(errorsOf(e, source)),
+              who.name(),
+              Instant.now()));
+    }
+  }
+
+  private Response validate(BlueprintSource source) {
+    try {
+      await(blueprints.validate(source.bundle()));
+      return Response.empty();
+    } catch (InvalidInput e) {
+      throw new ApiError(400, INVALID, errorsOf(e, source));
+    }
+  }
+
+  private static String errorsOf(InvalidInput invalid, BlueprintSource source) {
+    return source.located(new Diagnostics(invalid.diagnostics().errors())).render().strip();
+  }
+
+  private Response archive(Request request) throws IOException {
+    String id = await(blueprints.get(request.id())).id();
+    Map<String, Supplier<byte[]>> files =
+        blueprints.forImport().find(id).map(UploadedBlueprint::resources).orElse(Map.of());
+    return Response.spooled("application/gzip", file -> Tarball.write(file, id, files))
+        .savedAs(id + ".tar.gz");
+  }
+
+  private Response delete(Request request) {
+    Upload upload = uploads.get(request.id());
+    if (!request.parameters().isOn("force")) {
+      UploadedBlueprints stored = blueprints.forImport();
+      List<String> importers =
+          stored.ids().stream()
+              .filter(
+                  id ->
+                      stored
+                          .find(id)
+                          .filter(other -> other.sources().blueprints().containsKey(request.id()))
+                          .isPresent())
+              .toList();
+      if (!importers.isEmpty()) {
+        throw new ApiError(
+            405, "blueprint_in_use", "it is imported by " + String.join(", ", importers));
+      }
+    }
+    uploads.delete(upload);
+    return Response.empty();
+  }
+}

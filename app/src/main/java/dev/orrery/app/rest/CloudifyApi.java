@@ -1,0 +1,53 @@
+package dev.orrery.app.rest;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.Orrery;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.Tokens;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.simulation.Simulations;
+import dev.orrery.spi.storage.Documents;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** All of Cloudify's routes. */
+public final class CloudifyApi {
+  private static final String PREFIX = "/api/v3.1";
+
+  private final Directory directory;
+  private final List<Route> routes;
+
+  public CloudifyApi(
+      Orrery engine, Documents documents, Tokens tokens, Simulations simulations, Config settings) {
+    directory = new Directory(engine.deployments());
+    Uploads uploads = new Uploads(engine.blueprints(), documents);
+    Runs runs = new Runs(engine, directory, uploads, documents);
+    routes =
+        Stream.concat(
+                Stream.of(Route.of("GET /api/version", Role.VIEWER, ManagerRoutes::version)),
+                Stream.of(
+                        ManagerRoutes.all(),
+                        new TokenRoutes(tokens).all(),
+                        new SecretRoutes(engine.secrets()).all(),
+                        new BlueprintRoutes(engine.blueprints(), uploads, settings).all(),
+                        new DeploymentRoutes(engine, directory).all(),
+                        new UpdateRoutes(engine, documents).all(),
+                        new ExecutionRoutes(engine, runs, simulations).all(),
+                        new ScheduleRoutes(engine).all(),
+                        new EventRoutes(engine, runs, directory).all(),
+                        new NodeRoutes(engine.deployments(), directory).all(),
+                        new InstanceRoutes(engine.deployments(), directory).all())
+                    .flatMap(List::stream)
+                    .map(route -> route.under(PREFIX)))
+            .toList();
+  }
+
+  public List<Route> routes() {
+    return routes;
+  }
+
+  /** Reads what lists will need, so that the first one need not. It blocks. */
+  public void warmUp() {
+    directory.summaries(List.of()).forEach(directory::find);
+  }
+}

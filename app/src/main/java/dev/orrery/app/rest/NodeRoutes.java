@@ -1,0 +1,75 @@
+package dev.orrery.app.rest;
+
+import dev.orrery.api.DeploymentSummary;
+import dev.orrery.api.Deployments;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.Request;
+import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
+import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+record NodeRoutes(Deployments deployments, Directory directory) {
+  private record Row(DeploymentSummary deployment, String id) {}
+
+  List<Route> all() {
+    return List.of(Route.of("GET /nodes", Role.VIEWER, this::list));
+  }
+
+  private Response list(Request request) {
+    Recent<Map<String, Value.Dict>> nodes = new Recent<>(this::nodesOf);
+    Resource<Row> resource =
+        new Resource<Row>()
+            .text("id", Row::id)
+            .text("deployment_id", each -> each.deployment().info().id())
+            .text("blueprint_id", each -> each.deployment().info().blueprintId());
+    for (String name :
+        List.of("type", "type_hierarchy", "host_id", "properties", "operations", "relationships")) {
+      resource.value(
+          name,
+          each ->
+              nodes
+                  .apply(each.deployment().info().id())
+                  .getOrDefault(each.id(), Value.Dict.EMPTY)
+                  .get(name)
+                  .orElseGet(Value::none));
+    }
+    for (String name :
+        List.of(
+            "number_of_instances",
+            "planned_number_of_instances",
+            "actual_number_of_instances",
+            "actual_planned_number_of_instances")) {
+      resource.number(
+          name,
+          each ->
+              directory.of(each.deployment()).members().stream()
+                  .filter(member -> member.nodeId().equals(each.id()))
+                  .count());
+    }
+    return resource
+        .ownedBy(each -> each.deployment().info().createdBy())
+        .list(
+            request,
+            directory.summaries(request.all("deployment_id")).stream()
+                .flatMap(
+                    each ->
+                        directory.find(each).stream()
+                            .flatMap(outline -> outline.nodeIds().stream())
+                            .map(id -> new Row(each, id))));
+  }
+
+  private Map<String, Value.Dict> nodesOf(String deploymentId) {
+    return Stages.find(deployments.topology(deploymentId)).stream()
+        .flatMap(
+            topology ->
+                ((Value.Items) CloudifyJson.of(topology.plan()).get("nodes").orElseThrow())
+                    .values().stream())
+        .map(Value.Dict.class::cast)
+        .collect(Collectors.toMap(node -> node.get("id").orElseThrow().display(), node -> node));
+  }
+}

@@ -1,0 +1,171 @@
+package dev.orrery.app.rest;
+
+import static dev.orrery.app.Stages.await;
+
+import dev.orrery.api.Orrery;
+import dev.orrery.api.schedule.Routine;
+import dev.orrery.api.schedule.ScheduleInfo;
+import dev.orrery.api.schedule.Schedules;
+import dev.orrery.api.schedule.Timing;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.Given;
+import dev.orrery.app.http.Request;
+import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+record ScheduleRoutes(Orrery engine) {
+  private static final String ONE = " /execution-schedules/{id}";
+  private static final int MOST_OCCURRENCES = 1000;
+  private static final DateTimeFormatter OCCURRENCE =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  List<Route> all() {
+    Resource<ScheduleInfo> resource = resource();
+    Schedules schedules = engine.schedules();
+    return List.of(
+        Route.of(
+            "GET /execution-schedules",
+            Role.VIEWER,
+            request -> resource.list(request, await(schedules.list()).stream())),
+        Route.of(
+            "GET" + ONE,
+            Role.VIEWER,
+            request ->
+                resource.one(request, await(schedules.get(deploymentOf(request), request.id())))),
+        Route.of(
+            "PUT" + ONE,
+            Role.OPERATOR,
+            request -> resource.after(request, 201, () -> create(request))),
+        Route.of(
+            "PATCH" + ONE,
+            Role.OPERATOR,
+            request -> resource.after(request, 201, () -> change(request))),
+        Route.of(
+            "DELETE" + ONE,
+            Role.OPERATOR,
+            request -> {
+              await(schedules.delete(deploymentOf(request), request.id()));
+              return Response.empty();
+            }));
+  }
+
+  private Resource<ScheduleInfo> resource() {
+    return new Resource<ScheduleInfo>()
+        .text("id", ScheduleInfo::id)
+        .text("deployment_id", ScheduleInfo::deploymentId)
+        .text("workflow_id", each -> each.routine().workflowId())
+        .value("parameters", each -> each.routine().parameters())
+        .value(
+            "execution_arguments",
+            each ->
+                new Fields()
+                    .value("allow_custom_parameters", Value.of(each.routine().customParameters()))
+                    .value("force", Value.of(each.routine().force()))
+                    .build())
+        .value("rule", each -> Views.of(each.routine().timing()))
+        .time("since", each -> each.routine().timing().since())
+        .optionalTime("until", each -> each.routine().timing().until())
+        .optionalTime("next_occurrence", ScheduleInfo::next)
+        .value("all_next_occurrences", ScheduleRoutes::occurrencesOf)
+        .number("slip", each -> each.routine().slip().toMinutes())
+        .flag("stop_on_fail", each -> each.routine().stopOnFail())
+        .flag("enabled", each -> each.routine().enabled())
+        .optional("latest_execution", ScheduleInfo::latestExecutionId)
+        .optional(
+            "latest_execution_status",
+            each ->
+                each.latestExecutionId()
+                    .flatMap(id -> Stages.find(engine.executions().get(id)))
+                    .map(latest -> latest.status().label()))
+        .optional("problem", ScheduleInfo::problem)
+        .time("created_at", ScheduleInfo::createdAt)
+        .ownedBy(ScheduleInfo::createdBy);
+  }
+
+  /** Unlike all other times, {@code cfy} reads these with a space and no zone. */
+  private static Value occurrencesOf(ScheduleInfo schedule) {
+    return new Value.Items(
+        schedule
+            .next()
+            .map(schedule.routine().timing()::from)
+            .orElseGet(Stream::empty)
+            .limit(MOST_OCCURRENCES)
+            .map(OCCURRENCE::format)
+            .map(Value::of)
+            .toList());
+  }
+
+  private static String deploymentOf(Request request) {
+    return request.parameters().required("deployment_id");
+  }
+
+  private ScheduleInfo create(Request request) {
+    Given body = request.body();
+    Routine blank =
+        Routine.of(body.required("workflow_id"), Timing.once(timeOf(body.required("since"))));
+    String deploymentId = await(engine.deployments().get(deploymentOf(request))).id();
+    Routine routine = changed(blank, body);
+    return ExecutionRoutes.starting(
+        () ->
+            await(
+                engine
+                    .schedules()
+                    .create(
+                        deploymentId,
+                        Conventions.newId(request.id()),
+                        routine,
+                        request.who().name())));
+  }
+
+  private ScheduleInfo change(Request request) {
+    ScheduleInfo was = await(engine.schedules().get(deploymentOf(request), request.id()));
+    Routine routine = changed(was.routine(), request.body());
+    return ExecutionRoutes.starting(
+        () -> await(engine.schedules().update(was.deploymentId(), was.id(), routine)));
+  }
+
+  private static Routine changed(Routine was, Given body) {
+    Given arguments = new Given(body.object("execution_arguments").orElse(Value.Dict.EMPTY));
+    arguments.refuse("dry_run", "is_dry_run");
+    return new Routine(
+        body.text("workflow_id").orElse(was.workflowId()),
+        body.object("parameters").orElse(was.parameters()),
+        arguments.flag("allow_custom_parameters").orElse(was.customParameters()),
+        arguments.flag("force").orElse(was.force()),
+        changed(was.timing(), body),
+        body.count("slip").map(Duration::ofMinutes).orElse(was.slip()),
+        body.flag("stop_on_fail").orElse(was.stopOnFail()),
+        body.flag("enabled").orElse(was.enabled()));
+  }
+
+  /** A new rrule replaces a recurrence, and the other way round. */
+  private static Timing changed(Timing was, Given body) {
+    Timing kept = body.get("rrule").isPresent() ? Timing.once(was.since()) : was;
+    Timing timing =
+        new Timing(
+            body.text("since").map(ScheduleRoutes::timeOf).orElse(was.since()),
+            body.text("until").map(ScheduleRoutes::timeOf).or(was::until),
+            body.text("recurrence").or(kept::recurrence),
+            body.count("count").or(kept::count),
+            body.texts("weekdays").filter(days -> !days.isEmpty()).orElse(kept.weekdays()),
+            body.text("rrule")
+                .or(() -> was.rrule().filter(any -> body.get("recurrence").isEmpty())));
+    var unused = timing.from(timing.since()); // Its refusal is about no workflow's parameters.
+    return timing;
+  }
+
+  private static Instant timeOf(String text) {
+    return Timing.timeOf(text, Instant.now());
+  }
+}

@@ -1,0 +1,146 @@
+package dev.orrery.app.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Logins;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.StoredUsers;
+import dev.orrery.app.http.ApiError;
+import dev.orrery.app.http.Exchange;
+import dev.orrery.app.http.Listener;
+import dev.orrery.app.http.Request;
+import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.http.Router;
+import dev.orrery.app.http.ServerSettings;
+import dev.orrery.app.remote.CallRoutes;
+import dev.orrery.app.remote.Endpoint;
+import dev.orrery.app.rest.CloudifyApi;
+import dev.orrery.app.simulation.Simulations;
+import dev.orrery.app.view.Fields;
+import dev.orrery.spi.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.InstantSource;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/** An engine that works by itself, and all the routes to it. Closing it leaves the engine open. */
+public final class Server implements AutoCloseable {
+  private static final String OWN = "/orrery/v1";
+
+  private final List<Route> routes;
+  private final Metrics metrics;
+  private final Listener listener;
+
+  /** Returns when it listens. */
+  public Server(
+      Orrery engine, Storage storage, StoredUsers users, Config config, ServerSettings settings) {
+    Simulations simulations = new Simulations(engine, config);
+    CloudifyApi cloudify =
+        new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, config);
+    metrics = new Metrics(engine);
+    routes =
+        Stream.of(
+                List.of(
+                    Route.of(
+                        "GET /health",
+                        Role.NOBODY,
+                        request -> request.answer(new Fields().text("status", "alive").build())),
+                    Route.of("GET /ready", Role.NOBODY, request -> readiness(request, storage)),
+                    Route.of("GET /metrics", Role.VIEWER, any -> metrics.scrape()),
+                    Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, any -> description())),
+                cloudify.routes(),
+                Stream.concat(
+                        new AuditRoutes(engine).all().stream(),
+                        new SimulationRoutes(simulations).all().stream())
+                    .map(route -> route.under(OWN))
+                    .toList(),
+                new CallRoutes(engine, storage, users).all())
+            .flatMap(List::stream)
+            .toList();
+    Logins logins = new Logins(users, InstantSource.system());
+    listener =
+        new Listener(settings, new Router(routes, exchange -> identify(exchange, logins), metrics));
+    Stages.daemons("warm-up").newThread(() -> warmUp(engine, cloudify)).start();
+  }
+
+  public URI address() {
+    return listener.address();
+  }
+
+  public List<Route> routes() {
+    return routes;
+  }
+
+  private static void warmUp(Orrery engine, CloudifyApi cloudify) {
+    try {
+      Stages.await(engine.warmUp());
+      cloudify.warmUp();
+    } catch (Refusal e) {
+      // A request that needs the same will say what is wrong.
+    }
+  }
+
+  private static Optional<Identity> identify(Exchange exchange, Logins logins) {
+    String[] authorization = exchange.header("Authorization").orElse("").split(" ", 2);
+    Optional<String> token =
+        exchange.header(Endpoint.TOKEN_HEADER).or(() -> credentialsOf("Bearer", authorization));
+    if (token.isPresent()) {
+      return logins.byToken(token.get());
+    }
+    return credentialsOf("Basic", authorization)
+        .flatMap(Server::decoded)
+        .map(pair -> pair.split(":", 2))
+        .filter(pair -> pair.length == 2)
+        .flatMap(pair -> logins.byPassword(pair[0], pair[1], exchange.address()));
+  }
+
+  private static Optional<String> credentialsOf(String scheme, String[] authorization) {
+    return authorization.length == 2 && authorization[0].equalsIgnoreCase(scheme)
+        ? Optional.of(authorization[1].strip())
+        : Optional.empty();
+  }
+
+  private static Optional<String> decoded(String base64) {
+    try {
+      return Optional.of(new String(Base64.getDecoder().decode(base64), UTF_8));
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Anyone may ask, so the storage's own words, with their paths, go only to the log. */
+  private static Response readiness(Request request, Storage storage) {
+    try {
+      var unused = storage.logs().position();
+      return request.answer(new Fields().text("status", "ready").build());
+    } catch (Refusal e) {
+      LoggerFactory.getLogger(Server.class).warn("Not ready: {}", e.getMessage());
+      throw ApiError.unavailable("the database does not answer");
+    }
+  }
+
+  private static Response description() throws IOException {
+    try (InputStream yaml =
+        Objects.requireNonNull(Server.class.getResourceAsStream("openapi.yaml"))) {
+      return Response.bytes(200, "application/yaml", yaml.readAllBytes());
+    }
+  }
+
+  @Override
+  public void close() {
+    listener.close();
+    metrics.close();
+  }
+}

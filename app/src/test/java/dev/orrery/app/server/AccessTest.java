@@ -1,0 +1,233 @@
+package dev.orrery.app.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Logins;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.Tokens;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.remote.Offer;
+import dev.orrery.dsl.api.Values;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.io.InputStream;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class AccessTest extends WithServer {
+  /** The least role for each route. Its names stand for things that do not exist. */
+  private static final String ROUTES =
+      """
+      nobody: GET /health, GET /ready
+      viewer: GET /metrics, GET /api/version, GET status, GET maintenance, GET provider/context, GET config
+      viewer: GET managers, GET brokers, GET db-nodes, GET secrets
+      viewer: POST tokens, GET tokens, GET tokens/{id}, DELETE tokens/{id}
+      viewer: GET blueprints, GET blueprints/{id}, GET blueprints/{id}/archive, POST searches/blueprints
+      viewer: GET deployments, GET deployments/{id}, GET deployments/{id}/outputs, GET deployments/{id}/capabilities
+      viewer: POST searches/deployments, GET labels/deployments, GET labels/deployments/{key}
+      viewer: GET deployment-updates, GET deployment-updates/{id}, GET executions, GET executions/{id}, GET events
+      viewer: GET execution-schedules, GET execution-schedules/{id}, GET nodes, GET node-instances, GET node-instances/{id}
+      viewer: GET ~/openapi.yaml, GET ~/deployments/{id}/stream, GET ~/deployments/{id}/audit/events
+      viewer: GET ~/deployments/{id}/audit/state, GET ~/deployments/{id}/audit/diff, GET ~/deployments/{id}/audit/why
+      viewer: GET ~/deployments/{id}/audit/verify, GET ~/deployments/{id}/audit/timeline
+      viewer: GET ~/deployments/{id}/audit/export, GET ~/deployments/{id}/audit/report
+      viewer: POST ~/calls/{service}/{method}, GET ~/watches/{id}, DELETE ~/watches/{id}
+      operator: GET secrets/{id}, PUT secrets/{id}, PATCH secrets/{id}, DELETE secrets/{id}
+      operator: PUT blueprints/{id}, PUT blueprints/{id}/validate, DELETE blueprints/{id}
+      operator: PUT deployments/{id}, PATCH deployments/{id}, DELETE deployments/{id}
+      operator: POST deployment-updates/{id}/update/initiate, POST executions, POST executions/{id}, PATCH node-instances/{id}
+      operator: PUT execution-schedules/{id}, PATCH execution-schedules/{id}, DELETE execution-schedules/{id}
+      operator: POST ~/deployments/{id}/simulations
+      admin: DELETE ~/deployments/{id}/history
+      """;
+
+  /** The same for the calls of the command line. */
+  private static final String CALLS =
+      """
+      viewer: blueprints/list, blueprints/get, blueprints/plan, deployments/list, deployments/get, deployments/summaries
+      viewer: deployments/summary, deployments/topology, deployments/outputs, deployments/capabilities
+      viewer: deployments/instances, deployments/dependencies, executions/get, executions/list, executions/unfinished
+      viewer: executions/resumability, executions/whenSettled, activities/read, activities/readExecution
+      viewer: schedules/get, schedules/list, secrets/get, secrets/list, store/readDeployment, store/readStream, store/content
+      operator: blueprints/upload, blueprints/validate, blueprints/delete, deployments/create, deployments/apply
+      operator: deployments/addLabels, deployments/removeLabels, deployments/replaceLabels, deployments/previewUpdate
+      operator: deployments/update, deployments/edit, deployments/delete, executions/start, executions/drive
+      operator: executions/cancel, executions/resume, executions/catchUp, schedules/create, schedules/update
+      operator: schedules/delete, secrets/create, secrets/update, secrets/value, secrets/delete
+      admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
+      """;
+
+  private static Map<String, Role> expectations(String table) {
+    Map<String, Role> least = new HashMap<>();
+    table
+        .lines()
+        .map(line -> line.split(": ", 2))
+        .forEach(
+            line ->
+                Stream.of(line[1].split(", "))
+                    .forEach(
+                        each -> least.put(each, Role.valueOf(line[0].toUpperCase(Locale.ROOT)))));
+    return least;
+  }
+
+  private void assertLetsInFrom(Role least, String method, String path, Map<Role, Client> clients)
+      throws Exception {
+    assertThat(least).as("the expectation for %s %s", method, path).isNotNull();
+    for (Role role : Role.values()) {
+      HttpRequest request =
+          clients.get(role).to(path).method(method, HttpRequest.BodyPublishers.noBody()).build();
+      HttpResponse<InputStream> response =
+          Client.HTTP.send(request, HttpResponse.BodyHandlers.ofInputStream());
+      response.body().close();
+      assertThat(response.statusCode())
+          .as("%s %s as %s", method, path, role)
+          .isIn(
+              role.covers(least)
+                  ? List.of(200, 204, 400, 404)
+                  : List.of(role == Role.NOBODY ? 401 : 403));
+    }
+  }
+
+  @Test
+  void everyRouteAndEveryCallLetsInTheRolesThatItShould() throws Exception {
+    Map<Role, Client> clients =
+        Stream.of(Role.values()).collect(Collectors.toMap(role -> role, served::as));
+    Map<String, Role> routes = expectations(ROUTES);
+    Map<String, Role> calls = expectations(CALLS);
+
+    for (Route route : served.server.routes()) {
+      String name = route.toString().replace("/api/v3.1/", "").replace("/orrery/v1", "~");
+      assertLetsInFrom(
+          routes.remove(name), route.method(), route.path().replaceAll("[{}]", ""), clients);
+    }
+    for (Offer offer : Offer.all(served.engine, served.storage, served.users)) {
+      assertLetsInFrom(
+          calls.get(offer.path().replaceFirst("-\\d+$", "")),
+          "POST",
+          "/orrery/v1/calls/" + offer.path(),
+          clients);
+    }
+    assertThat(routes).as("expectations for routes that do not exist").isEmpty();
+    clients.get(Role.NOBODY).send("GET /no/such/route").refused(401, "unauthorized_error");
+  }
+
+  @Test
+  void theDescriptionHasEveryRouteAndNoOther() {
+    Value.Dict description =
+        (Value.Dict)
+            Values.parse(client.send("GET /orrery/v1/openapi.yaml").text(), "openapi.yaml")
+                .orElseThrow();
+    List<String> described = new ArrayList<>();
+    ((Value.Dict) description.get("paths").orElseThrow())
+        .entries()
+        .forEach(
+            (path, methods) ->
+                ((Value.Dict) methods)
+                    .without("parameters")
+                    .entries()
+                    .forEach(
+                        (method, operation) ->
+                            described.add(
+                                method.toUpperCase(Locale.ROOT)
+                                    + " "
+                                    + path
+                                    + " "
+                                    + ((Value.Dict) operation)
+                                        .get("x-role")
+                                        .orElseThrow()
+                                        .display())));
+
+    assertThat(described)
+        .containsExactlyInAnyOrderElementsOf(
+            served.server.routes().stream()
+                .map(route -> route + " " + route.role().label())
+                .toList());
+    assertThat(Pattern.compile("\"#/([^\"]+)\"").matcher(description.display()).results())
+        .allSatisfy(
+            reference ->
+                assertThat(ValuePath.of(reference.group(1).split("/", -1)).find(description))
+                    .as(reference.group())
+                    .isPresent());
+  }
+
+  @Test
+  void aViewerSeesNoSensitiveValueAndTheJournalNamesWhoAsked() throws Exception {
+    Client operator = served.as(Role.OPERATOR);
+    Client viewer = served.as(Role.VIEWER);
+    Shop.deploy(operator, "dep", gate);
+    operator.run("dep", "install");
+    String call = "POST /orrery/v1/calls/deployments/";
+
+    for (Function<Client, Client.Reply> read :
+        List.<Function<Client, Client.Reply>>of(
+            each -> each.send("GET deployments/dep/outputs"),
+            each -> each.send("GET node-instances"),
+            each -> each.send(call + "outputs-1", "{'arguments': ['dep']}"),
+            each -> each.send(call + "instances-1", "{'arguments': ['dep']}"))) {
+      assertThat(read.apply(operator).text()).contains(Shop.PASSWORD);
+      assertThat(read.apply(viewer).text()).contains(Sensitives.MASK).doesNotContain(Shop.PASSWORD);
+    }
+    operator.send(call + "delete-3", "{'arguments': ['dep', true, 'someone else']}").is(200);
+    assertThat(
+            viewer.get("/orrery/v1/deployments/dep/audit/events").findValuesAsText("requested_by"))
+        .containsOnly("operator", "null");
+  }
+
+  @Test
+  void repeatedFailuresMustWaitEvenWithTheRightPassword() {
+    AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
+    Logins logins = new Logins(served.users, now::get);
+    assertThat(served.storage.documents().list("user").toString()).doesNotContain(Served.PASSWORD);
+
+    for (int failures = 0; failures < 5; failures++) {
+      assertThat(logins.byPassword("admin", "guess", "here")).isEmpty();
+    }
+    assertThatThrownBy(() -> logins.byPassword("admin", Served.PASSWORD, "here"))
+        .isInstanceOf(Logins.TooSoon.class);
+    assertThat(logins.byPassword("admin", Served.PASSWORD, "elsewhere")).isPresent();
+    now.set(Instant.EPOCH.plusSeconds(1));
+    assertThat(logins.byPassword("admin", Served.PASSWORD, "here")).isPresent();
+  }
+
+  @Test
+  void aNewPasswordADeletionAndTimeEndWhatWasValid() {
+    Client byToken = served.as(Role.VIEWER);
+    Client byPassword = Client.basic(served.address(), "viewer", Served.PASSWORD);
+    byPassword.get("status");
+
+    Stages.await(served.users.setPassword("viewer", "another"));
+    byToken.send("GET status").is(401);
+    byPassword.send("GET status").is(401);
+    Client later = served.as(Role.VIEWER);
+    Stages.await(served.users.delete("viewer"));
+    later.send("GET status").is(401);
+    Tokens.Issued old =
+        served
+            .users
+            .tokens()
+            .issue(new Identity("admin", Role.ADMIN), Optional.empty(), Optional.of(Instant.EPOCH));
+    client
+        .with("Authentication-Token", old.token().valueWith(old.secret()))
+        .send("GET status")
+        .is(401);
+    assertThatThrownBy(() -> Stages.await(served.users.delete("admin")))
+        .hasMessageContaining("last admin");
+  }
+}

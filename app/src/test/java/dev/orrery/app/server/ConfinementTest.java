@@ -1,0 +1,213 @@
+package dev.orrery.app.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.app.http.ServerSettings;
+import dev.orrery.app.http.Tls;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfinementTest extends WithServer {
+  private static final String NODE =
+      "node_templates: {a: {type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {create: %s}}}}";
+
+  private final List<String> asked = new CopyOnWriteArrayList<>();
+  private HttpServer web;
+  private String site;
+
+  @BeforeEach
+  void serveFiles() throws IOException {
+    web = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    web.createContext(
+        "/",
+        exchange -> {
+          String path = exchange.getRequestURI().getPath();
+          asked.add(path);
+          byte[] body =
+              path.endsWith(".zip")
+                  ? Shop.archive("")
+                  : path.endsWith(".sh") ? "#!/bin/sh\n".getBytes(UTF_8) : "{}".getBytes(UTF_8);
+          exchange.getResponseHeaders().add("Location", path.replace("/open/away", "/closed/"));
+          exchange.sendResponseHeaders(path.contains("away") ? 302 : 200, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        });
+    web.start();
+    site = "http://127.0.0.1:" + web.getAddress().getPort();
+  }
+
+  @AfterEach
+  void stopServingFiles() {
+    web.stop(0);
+  }
+
+  private Client.Reply importing(String location) {
+    return client.upload(
+        "bp/validate",
+        Client.zip(
+            "blueprint.yaml",
+            Shop.HEAD.formatted(", '" + location + "'")
+                + "node_templates: {a: {type: cloudify.nodes.Root}}",
+            "in/a.yaml",
+            "{}"),
+        "{}");
+  }
+
+  private String errorOfInstalling(String id, String create) throws InterruptedException {
+    client
+        .upload(
+            id,
+            Client.zip("blueprint.yaml", Shop.HEAD.formatted("") + NODE.formatted(create)),
+            "{}")
+        .is(201);
+    client.send("PUT deployments/" + id, "{'blueprint_id': '%s'}".formatted(id)).is(201);
+    return client.ended(client.start(id, "install")).get("error").asText();
+  }
+
+  @Test
+  void nothingOutsideTheArchiveIsReadOrEvenFoundToExist() throws Exception {
+    Path outside = Files.writeString(folder.resolve("outside.yaml"), "#!/bin/sh\n");
+    String upward = "../".repeat(30) + outside;
+
+    importing("in/../in/a.yaml").is(204);
+    for (String location :
+        List.of(outside.toString(), "file://" + outside, upward, outside + ".absent")) {
+      assertThat(importing(location).refused(400, "invalid_blueprint_error"))
+          .contains("outside the blueprint's archive");
+    }
+    assertThat(
+            client
+                .upload(
+                    "bp",
+                    Client.zip("blueprint.yaml", Shop.HEAD.formatted("") + NODE.formatted(upward)),
+                    "{}")
+                .text())
+        .contains("neither a file");
+    assertThat(
+            errorOfInstalling(
+                "bp",
+                "{implementation: script.script_runner.tasks.run, executor: central_deployment_agent, inputs: {script_path: "
+                    + outside
+                    + "}}"))
+        .contains("has no file");
+  }
+
+  @Test
+  void urlsAreFetchedOnlyFromTheAllowedPrefixes() throws Exception {
+    assertThat(importing(site + "/open/a.yaml").text()).contains("allowed-urls");
+    assertThat(asked).isEmpty();
+
+    restart("orrery.imports.allowed-urls = [\"%s/open/\"]".formatted(site));
+    importing(site + "/open/a.yaml").is(204);
+    client
+        .upload("zip", new byte[0], "{'blueprint_archive_url': '%s/open/a.zip'}".formatted(site))
+        .is(201);
+    assertThat(errorOfInstalling("good", "'" + site + "/open/a.sh'")).isEmpty();
+    for (String path :
+        List.of(
+            "/closed/a",
+            "/open/../closed/a",
+            "/open/%2e%2e/closed/a",
+            "/open/awaya",
+            "/opener/a")) {
+      assertThat(importing(site + path + ".yaml").text()).contains("allowed-urls");
+      assertThat(
+              client
+                  .upload(
+                      "bp",
+                      new byte[0],
+                      "{'blueprint_archive_url': '%s'}".formatted(site + path + ".zip"))
+                  .text())
+          .contains("allowed-urls");
+      assertThat(
+              errorOfInstalling("bad" + asked.size() + path.length(), "'" + site + path + ".sh'"))
+          .contains("allowed-urls");
+    }
+    assertThat(asked).allMatch(path -> path.startsWith("/open/a"));
+  }
+
+  @Test
+  void beyondLoopbackItNeedsTlsOrLeaveToGoWithout() {
+    assertThatThrownBy(
+            () -> ServerSettings.of(ConfigFactory.parseString("orrery.server.host = 0.0.0.0")))
+        .hasMessageContaining("allow-plain-http");
+    assertThat(
+            ServerSettings.of(
+                    ConfigFactory.parseString(
+                        "orrery.server { host = 0.0.0.0, allow-plain-http = true }"))
+                .tls())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"RSA", "EC"})
+  void tlsComesFromPemFiles(String algorithm) throws Exception {
+    Path certificate = folder.resolve("server.crt");
+    String settings = "orrery.server.tls { certificate = \"%s\", key = \"%s\" }";
+    Path stranger = makeKey(algorithm, "other", certificate);
+    Path key = makeKey(algorithm, "server", certificate);
+
+    assertThatThrownBy(
+            () ->
+                ServerSettings.of(
+                    ConfigFactory.parseString(settings.formatted(certificate, stranger))))
+        .hasMessageContaining("not the certificate's");
+    restart(settings.formatted(certificate, key));
+    HttpClient trusting = HttpClient.newBuilder().sslContext(Tls.trusting(certificate)).build();
+    assertThat(served.address()).hasScheme("https");
+    assertThat(
+            trusting.send(client.to("status").build(), HttpResponse.BodyHandlers.ofString()).body())
+        .contains("OK");
+  }
+
+  private Path makeKey(String algorithm, String name, Path certificate) throws Exception {
+    Path file = folder.resolve(name + ".p12");
+    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+    Process made =
+        new ProcessBuilder(
+                keytool,
+                "-genkeypair",
+                "-keyalg",
+                algorithm,
+                "-alias",
+                name,
+                "-dname",
+                "CN=test",
+                "-ext",
+                "san=ip:127.0.0.1",
+                "-storepass",
+                "secret",
+                "-keystore",
+                file.toString())
+            .start();
+    assertThat(made.waitFor()).isZero();
+    KeyStore store = KeyStore.getInstance(file.toFile(), "secret".toCharArray());
+    Files.writeString(certificate, pem("CERTIFICATE", store.getCertificate(name).getEncoded()));
+    return Files.writeString(
+        folder.resolve(name + ".key"),
+        pem("PRIVATE KEY", store.getKey(name, "secret".toCharArray()).getEncoded()));
+  }
+
+  private static String pem(String kind, byte[] content) {
+    return "-----BEGIN %s-----\r\n%s\r\n-----END %s-----\r\n"
+        .formatted(kind, Base64.getMimeEncoder().encodeToString(content), kind);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.orrery.api;
+
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.BlueprintFiles;
+import dev.orrery.spi.storage.Blobs;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** A blueprint's files, for programs that move blueprints between engines. */
+public final class BlueprintContents {
+  private BlueprintContents() {}
+
+  /** An uploaded blueprint's sources and files, which are read from there. */
+  public static UploadedBlueprint of(BlueprintInfo blueprint, Blobs blobs) {
+    return BlueprintFiles.load(blueprint.files(), new Archive(blobs));
+  }
+
+  /** The files that an upload would store: the bundle's, and the scripts that lie beside it. */
+  public static Map<String, Path> of(Compiled compiled, Bundle bundle) {
+    return BlueprintFiles.onDisk(compiled, bundle);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.orrery.api.schedule;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Orrery;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Deployments' schedules. They are stored durably and go with their deployment. An engine that
+ * {@linkplain Orrery.Builder#autonomous works by itself} starts each occurrence once.
+ */
+public interface Schedules {
+  /** Refused if the id is taken, or if the workflow or its parameters would be. */
+  default CompletionStage<ScheduleInfo> create(
+      String deploymentId, String id, Routine routine, String requestedBy) {
+    return create(deploymentId, id, routine, Arguments.of(routine.parameters()), requestedBy);
+  }
+
+  /** The same, with parameters as someone typed them in place of the routine's. */
+  CompletionStage<ScheduleInfo> create(
+      String deploymentId, String id, Routine routine, Arguments parameters, String requestedBy);
+
+  CompletionStage<ScheduleInfo> update(String deploymentId, String id, Routine routine);
+
+  CompletionStage<ScheduleInfo> get(String deploymentId, String id);
+
+  /** In order of deployment, and then of id. */
+  CompletionStage<List<ScheduleInfo>> list();
+
+  CompletionStage<Void> delete(String deploymentId, String id);
+}

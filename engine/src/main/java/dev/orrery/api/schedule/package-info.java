@@ -1,0 +1,2 @@
+/** Workflows that start by the clock. */
+package dev.orrery.api.schedule;

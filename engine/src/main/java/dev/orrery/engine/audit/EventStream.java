@@ -1,0 +1,172 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.Activities;
+import dev.orrery.api.Activity;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.engine.activity.Watchers;
+import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.replay.Entry;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+
+/**
+ * A deployment's events after a position, and then those that follow. The journal is the only
+ * source: a notification just says that there is more. Nothing is read ahead of a subscriber but
+ * one page.
+ *
+ * @param threads runs what reads the journal and calls the subscriber
+ * @param untilClosed makes a stage fail when the engine closes
+ */
+public record EventStream(
+    History history,
+    Watchers watchers,
+    Executor threads,
+    Function<CompletableFuture<Boolean>, CompletionStage<Boolean>> untilClosed,
+    String deploymentId,
+    long afterPosition)
+    implements Flow.Publisher<AuditEvent> {
+
+  private static final int PAGE = 1_000;
+
+  @Override
+  public void subscribe(Flow.Subscriber<? super AuditEvent> subscriber) {
+    new Delivery(this, Objects.requireNonNull(subscriber, "subscriber")).begin();
+  }
+
+  /** Ends the reading of the journal at a full page. */
+  private static final class PageIsFull extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    PageIsFull() {
+      super(null, null, false, false);
+    }
+  }
+
+  private static final class Delivery implements Flow.Subscription {
+    private final EventStream stream;
+    private final Flow.Subscriber<? super AuditEvent> subscriber;
+    private final Retelling story;
+    private final RowReader rows;
+    private final Deque<AuditEvent> page = new ArrayDeque<>();
+    private final AtomicLong demand = new AtomicLong();
+    private final AtomicBoolean more = new AtomicBoolean(true);
+
+    /** Completed by a cancel, or with the failure that is to be passed on. */
+    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+
+    /** Whoever raises this from zero delivers, so the subscriber is never called twice at once. */
+    private final AtomicInteger wakes = new AtomicInteger(1);
+
+    private long position;
+
+    Delivery(EventStream stream, Flow.Subscriber<? super AuditEvent> subscriber) {
+      this.stream = stream;
+      this.subscriber = subscriber;
+      this.story = new Retelling(stream.deploymentId);
+      this.rows = new RowReader(stream.deploymentId);
+    }
+
+    void begin() {
+      Activities.Watch watch = stream.watchers.watch(stream.deploymentId, this::heard);
+      var unused =
+          stream
+              .untilClosed
+              .apply(over)
+              .whenComplete(
+                  (cancelled, failure) -> {
+                    watch.close();
+                    wake();
+                  });
+      subscriber.onSubscribe(this);
+      stream.threads.execute(this::deliver);
+    }
+
+    private void heard(Activity activity) {
+      if (!activity.isLogLine()) {
+        more.set(true);
+        wake();
+      }
+    }
+
+    @Override
+    public void request(long count) {
+      if (count <= 0) {
+        over.completeExceptionally(
+            new IllegalArgumentException("a request must be for at least one event"));
+      } else {
+        demand.accumulateAndGet(
+            count, (had, added) -> had + added < 0 ? Long.MAX_VALUE : had + added);
+        wake();
+      }
+    }
+
+    @Override
+    public void cancel() {
+      over.complete(true);
+    }
+
+    private void wake() {
+      if (wakes.getAndIncrement() == 0) {
+        stream.threads.execute(this::deliver);
+      }
+    }
+
+    /** At the end it leaves the count above zero, so that nothing follows. */
+    private void deliver() {
+      for (int seen = wakes.get(); seen > 0; seen = wakes.addAndGet(-seen)) {
+        try {
+          while (!over.isDone() && demand.get() > 0 && (!page.isEmpty() || readPage())) {
+            demand.decrementAndGet();
+            subscriber.onNext(page.removeFirst());
+          }
+        } catch (RuntimeException e) {
+          over.completeExceptionally(e);
+        }
+        if (over.isDone()) {
+          var unused =
+              over.exceptionally(
+                  failure -> {
+                    subscriber.onError(failure);
+                    return false;
+                  });
+          return;
+        }
+      }
+    }
+
+    private boolean readPage() {
+      if (more.getAndSet(false)) {
+        try {
+          stream.history.readDeployment(
+              Streams.ofDeployment(stream.deploymentId), position, this::add);
+        } catch (PageIsFull full) {
+          more.set(true);
+        }
+      }
+      return !page.isEmpty();
+    }
+
+    private void add(JournalRow row) {
+      Entry entry = rows.read(row);
+      story.replay().apply(entry);
+      position = row.position();
+      if (position > stream.afterPosition) {
+        page.add(story.tell(entry));
+      }
+      if (page.size() == PAGE) {
+        throw new PageIsFull();
+      }
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.orrery.spi.plugin;
+
+import dev.orrery.dsl.api.imports.AllowedUrls;
+import java.util.Optional;
+
+/** What a blueprint's operations and workflows may read. */
+public interface BlueprintResources {
+  /** A file of the blueprint, by its path relative to the main file. */
+  Optional<byte[]> resource(String path);
+
+  /** Where the engine's settings let a blueprint's resources be downloaded from. */
+  AllowedUrls allowedUrls();
+}

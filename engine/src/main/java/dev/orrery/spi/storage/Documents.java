@@ -1,0 +1,29 @@
+package dev.orrery.spi.storage;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Small records that are not events, such as schedules and users. Every write is durable. */
+public interface Documents {
+  /**
+   * One record, as JSON.
+   *
+   * @param id unique among those of its kind
+   * @param deploymentId the deployment that it cannot outlive
+   */
+  record Document(String kind, String id, Optional<String> deploymentId, String json) {}
+
+  /** Returns false if its id is taken, or its deployment does not exist. */
+  boolean add(Document document);
+
+  /** Returns false unless the stored one with this kind and id had the expected JSON. */
+  boolean replace(String expectedJson, Document document);
+
+  /** Returns false if there was none. */
+  boolean remove(String kind, String id);
+
+  Optional<Document> get(String kind, String id);
+
+  /** In order of id. */
+  List<Document> list(String kind);
+}

@@ -1,0 +1,79 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.Sql;
+import dev.orrery.spi.storage.Documents;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** The table {@code documents}. */
+record SqlDocuments(Database database) implements Documents {
+  static boolean add(Document document, Sql sql) throws SQLException {
+    Optional<String> owner = document.deploymentId();
+    return (owner.isEmpty()
+            || sql.number("SELECT COUNT(*) FROM deployments WHERE id = ?", owner.get()) > 0)
+        && find(document.kind(), document.id(), sql).isEmpty()
+        && sql.update(
+                "INSERT INTO documents (kind, id, deployment_id, content) VALUES (?, ?, ?, ?)",
+                document.kind(),
+                document.id(),
+                owner.orElse(null),
+                document.json())
+            > 0;
+  }
+
+  static void removeOf(String deploymentId, Sql sql) throws SQLException {
+    sql.update("DELETE FROM documents WHERE deployment_id = ?", deploymentId);
+  }
+
+  private static Optional<Document> find(String kind, String id, Sql sql) throws SQLException {
+    return sql.first(
+        "SELECT * FROM documents WHERE kind = ? AND id = ?", SqlDocuments::read, kind, id);
+  }
+
+  private static Document read(ResultSet row) throws SQLException {
+    return new Document(
+        row.getString("kind"),
+        row.getString("id"),
+        Optional.ofNullable(row.getString("deployment_id")),
+        row.getString("content"));
+  }
+
+  @Override
+  public boolean add(Document document) {
+    return database.writeDurably(sql -> add(document, sql));
+  }
+
+  @Override
+  public boolean replace(String expectedJson, Document document) {
+    String update = "UPDATE documents SET content = ? WHERE kind = ? AND id = ? AND content = ?";
+    return database.writeDurably(
+            sql ->
+                sql.update(update, document.json(), document.kind(), document.id(), expectedJson))
+        > 0;
+  }
+
+  @Override
+  public boolean remove(String kind, String id) {
+    return database.writeDurably(
+            sql -> sql.update("DELETE FROM documents WHERE kind = ? AND id = ?", kind, id))
+        > 0;
+  }
+
+  @Override
+  public Optional<Document> get(String kind, String id) {
+    return database.read(sql -> find(kind, id, sql));
+  }
+
+  @Override
+  public List<Document> list(String kind) {
+    return database.read(
+        sql ->
+            sql.list(
+                "SELECT * FROM documents WHERE kind = ? ORDER BY kind, id",
+                SqlDocuments::read,
+                kind));
+  }
+}
