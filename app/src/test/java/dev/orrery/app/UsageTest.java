@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest {
   private Desk desk;
@@ -49,11 +48,10 @@ class UsageTest {
     assertThat(desk.data).doesNotExist();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"ORRERY_JDBC_URL"})
-  void aVariableThatWouldBeIgnoredIsRefused(String name) {
-    desk.environment.put(name, "something");
-    assertThat(desk.run("deployments", "list").exited(2).err()).contains(name);
+  @Test
+  void aWrongAddressOfADatabaseIsRefused() {
+    desk.environment.put("ORRERY_JDBC_URL", "something");
+    assertThat(desk.run("deployments", "list").exited(1).err()).contains("jdbc:postgresql://");
   }
 
   @Test

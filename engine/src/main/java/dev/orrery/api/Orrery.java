@@ -33,6 +33,8 @@ public interface Orrery extends AutoCloseable {
 
   Schedules schedules();
 
+  Cluster cluster();
+
   /** A deployment's history, also after it was deleted. It can be used until the engine closes. */
   CompletionStage<Audit> audit(String deploymentId);
 
@@ -43,7 +45,8 @@ public interface Orrery extends AutoCloseable {
   CompletionStage<Void> warmUp();
 
   /**
-   * Ends running operations, stops the actors and closes the storage. What was running is left as a
+   * A node of a cluster first lets its operations end, and hands its deployments on. Then it ends
+   * running operations, stops the actors and closes the storage. What was running is left as a
    * crash would leave it, and the next engine on that storage carries it on.
    */
   @Override

@@ -2,12 +2,14 @@ package dev.orrery.engine;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Blueprints;
+import dev.orrery.api.Cluster;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
+import dev.orrery.engine.activity.Relay;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
@@ -19,7 +21,6 @@ import dev.orrery.engine.composition.Offspring;
 import dev.orrery.engine.composition.Producers;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.engine.deployment.LocalRegion;
 import dev.orrery.engine.execution.ExecutionDriver;
 import dev.orrery.engine.execution.Planner;
 import dev.orrery.engine.facts.World;
@@ -35,15 +36,12 @@ import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import org.apache.pekko.actor.typed.Behavior;
 
 /** The engine in this JVM. */
 public final class Engine implements Orrery {
-  private static final Duration LOG_SWEEP_INTERVAL = Duration.ofHours(1);
+
   private static final Duration LOG_BATCH_TIME = Duration.ofMillis(250);
 
   private final Parts parts;
@@ -55,14 +53,31 @@ public final class Engine implements Orrery {
   private final LocalExecutions executions;
   private final Activities activities;
   private final Secrets secrets;
+  private final Vault vault;
+  private final Feeds feeds;
+  private final Relay relay;
+  private final Sweeper sweeper;
+  private boolean closing;
   private final LocalSchedules schedules;
 
   /**
-   * Puts the parts together, and starts nothing.
+   * Puts the parts together. Only a node of a cluster, or an autonomous engine, starts anything
+   * yet.
    *
    * @param release frees the storage and the threads, last of all when the engine closes
    */
-  public Engine(Parts parts, Runnable release) {
+  public static Engine start(Parts parts, Runnable release) {
+    Engine engine = new Engine(parts, release);
+    try {
+      engine.begin();
+      return engine;
+    } catch (RuntimeException e) {
+      engine.close();
+      throw e;
+    }
+  }
+
+  private Engine(Parts parts, Runnable release) {
     this.parts = parts;
     this.release = release;
     Storage storage = parts.storage();
@@ -74,7 +89,7 @@ public final class Engine implements Orrery {
             archive,
             new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
     boolean simulated = parts.runner().simulates();
-    Vault vault =
+    vault =
         new Vault(storage.safe(), parts.masterKey(), parts.settings().credentialNames(), simulated);
     World world =
         new World(
@@ -85,6 +100,12 @@ public final class Engine implements Orrery {
             parts.settings().imports().allowedUrls(),
             simulated);
     Watchers watchers = new Watchers();
+    feeds =
+        new Feeds(
+            replays,
+            parts.blocking(),
+            task -> parts.later(parts.settings().safetyInterval(), task));
+    relay = new Relay(watchers, parts.placement()::spread, parts::later, parts.clock());
     logBook =
         new LogBook(
             storage.logs(),
@@ -96,7 +117,7 @@ public final class Engine implements Orrery {
             parts.workflows(),
             new Planner.Shelves(world, storage.history(), ids, logBook),
             parts.runner());
-    switchboard = new Switchboard(parts, () -> region(world, planner, watchers));
+    switchboard = new Switchboard(parts, () -> office(world, planner, watchers));
     blueprints =
         new LocalBlueprints(
             switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
@@ -119,18 +140,24 @@ public final class Engine implements Orrery {
             updates,
             new LocalEdits(world, executions),
             schedules);
-    secrets = new LocalSecrets(switchboard, storage.safe(), vault, parts.clock());
-    activities = new LocalActivities(switchboard, storage, replays, watchers, parts.callbacks());
+    secrets = new LocalSecrets(switchboard, storage, vault, parts.clock());
+    activities =
+        new LocalActivities(
+            switchboard,
+            storage,
+            replays,
+            parts.placement().isShared() ? relay::watch : watchers::watch,
+            parts);
+    sweeper = new Sweeper(parts, switchboard, executions, timekeeper);
   }
 
   /** Called when the first change needs actors, long after the constructor. */
-  private Behavior<LocalRegion.Message> region(World world, Planner planner, Watchers watchers) {
+  private DeploymentActor.Office office(World world, Planner planner, Watchers watchers) {
     Replays replays = world.replays();
     EngineSettings settings = parts.settings();
     Catalog catalog = parts.storage().catalog();
     JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
-    Feeds feeds =
-        new Feeds(replays, parts.blocking(), task -> parts.later(settings.safetyInterval(), task));
+
     Workshop workshop =
         new Workshop(
             journal,
@@ -160,29 +187,27 @@ public final class Engine implements Orrery {
             settings.resendInterval(),
             settings.longestResendInterval(),
             settings.failureGrace());
-    return LocalRegion.create(
-        new DeploymentActor.Office(
-            journal,
-            id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
-            parts.clock(),
-            (state, deployment) -> {
-              watchers.driving(
-                  state.info().orElseThrow().id(), state.latest().orElseThrow().order());
-              return ExecutionDriver.create(depot, state, deployment);
-            },
-            (event, after) -> {
-              watchers.journaled(event, after);
-              parts.probe().deployment(after);
-              if (event instanceof DeploymentEvent.DeploymentCreated created) {
-                schedules.expectDefaultsOf(created.revision());
-              } else if (event instanceof DeploymentEvent.DeploymentPurged) {
-                world.vault().forgetKeyOf(after.info().orElseThrow().id());
-              } else if (event instanceof DeploymentEvent.Sealed) {
-                String id = after.info().orElseThrow().id();
-                feeds.sealed(id, after.chain().seal());
-                lookIntoNotices(id);
-              }
-            }));
+    return new DeploymentActor.Office(
+        journal,
+        id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
+        parts.clock(),
+        (state, deployment) -> {
+          watchers.driving(state.info().orElseThrow().id(), state.latest().orElseThrow().order());
+          return ExecutionDriver.create(depot, state, deployment);
+        },
+        (event, after) -> {
+          watchers.journaled(event, after);
+          parts.probe().deployment(after);
+          if (event instanceof DeploymentEvent.DeploymentCreated created) {
+            schedules.expectDefaultsOf(created.revision());
+
+          } else if (event instanceof DeploymentEvent.Sealed) {
+            String id = after.info().orElseThrow().id();
+            feeds.sealed(id, after.chain().seal());
+            parts.placement().spread(new Rumour.Sealed(id, after.chain().seal()));
+            lookIntoNotices(id);
+          }
+        });
   }
 
   /** A look that fails leaves its notices, and no further seal may come to prompt another. */
@@ -199,25 +224,54 @@ public final class Engine implements Orrery {
                 });
   }
 
-  /**
-   * Begins, in the background, what an {@linkplain Orrery.Builder#autonomous autonomous} engine
-   * does.
-   */
-  public void workByItself() {
-    executions.resumeAll();
-    schedules.timekeeper().start();
+  private void begin() {
+    if (parts.placement().isShared()) {
+      parts.storage().claim(true);
+      vault.requireMasterKey();
+      switchboard.warmUp().toCompletableFuture().join();
+    }
     parts
-        .settings()
-        .logRetention()
-        .ifPresent(retention -> parts.blocking().execute(() -> sweepLogs(retention)));
+        .placement()
+        .begin(
+            new Placement.Duties() {
+              @Override
+              public void lead(boolean leading) {
+                sweeper.lead(leading);
+              }
+
+              @Override
+              public void lostANode() {
+                switchboard.driveAllAgain();
+                sweeper.sweep();
+              }
+
+              @Override
+              public void hear(Rumour rumour) {
+                Engine.this.hear(rumour);
+              }
+
+              @Override
+              public void halt() {
+                close();
+              }
+            });
   }
 
-  private void sweepLogs(Duration retention) {
-    parts.later(
-        Collections.min(List.of(retention, LOG_SWEEP_INTERVAL)), () -> sweepLogs(retention));
-    var unused =
-        switchboard.run(
-            () -> parts.storage().logs().removeBefore(parts.clock().instant().minus(retention)));
+  private void hear(Rumour rumour) {
+    if (rumour instanceof Rumour.Sealed sealed) {
+      feeds.sealed(sealed.deploymentId(), sealed.seal());
+    } else if (rumour instanceof Rumour.Due due) {
+      schedules.timekeeper().expect(due.time());
+    } else if (rumour instanceof Rumour.Watched watched) {
+      relay.hear(watched);
+    } else {
+      relay.hear((Rumour.Happened) rumour);
+    }
+  }
+
+  @Override
+  public Cluster cluster() {
+    return parts.placement();
   }
 
   @Override
@@ -264,7 +318,10 @@ public final class Engine implements Orrery {
 
   @Override
   public synchronized void close() {
-    if (switchboard.close()) {
+    if (!closing) {
+      closing = true;
+      parts.placement().leave();
+      switchboard.close();
       // Actors first: an operation that closing interrupts must not be journaled as failed.
       parts.actors().close();
       parts.runner().close();

@@ -3,6 +3,8 @@ package dev.orrery.engine;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Orrery;
+import dev.orrery.engine.cluster.ClusterSettings;
+import dev.orrery.engine.cluster.Sharded;
 import dev.orrery.engine.operation.PluginRunner;
 import dev.orrery.engine.vault.KeyFile;
 import dev.orrery.engine.workflow.Workflows;
@@ -90,6 +92,15 @@ public final class EngineBuilder implements Orrery.Builder {
   public Orrery build() {
     Storage store = Objects.requireNonNull(storage, "an engine needs a storage");
     EngineSettings settings = EngineSettings.of(config);
+    Config all = EngineSettings.withDefaults(config);
+    Optional<ClusterSettings> cluster = ClusterSettings.of(all);
+    Config pekko =
+        all.getConfig("orrery.actor-system")
+            .withFallback(
+                cluster
+                    .filter(any -> hosts == null)
+                    .map(node -> node.forOwnSystem(all))
+                    .orElseGet(ConfigFactory::empty));
     Map<String, Plugin> byName = new HashMap<>();
     found(Plugin.class, plugins).forEach(plugin -> byName.put(plugin.name(), plugin));
     ExecutorService blocking = Executors.newFixedThreadPool(STORAGE_THREADS, named("storage"));
@@ -102,33 +113,37 @@ public final class EngineBuilder implements Orrery.Builder {
             new SynchronousQueue<>(),
             named("callback"),
             (late, closed) -> late.run());
+    ActorHost actors = hosts == null ? new OwnActorSystem(pekko) : new HostsActorSystem(hosts);
+    Placement placement =
+        cluster.isPresent()
+            ? new Sharded(actors, cluster.get(), callbacks)
+            : new Placement.Alone(actors, autonomous);
     Parts parts =
         new Parts(
             store,
             new KeyFile(keyFile.or(store.safe()::usualKeyFile)),
             settings,
             new Workflows(found(Workflow.class, workflows), byName),
-            new PluginRunner(byName, Executors.newCachedThreadPool(named("operation"))),
-            hosts == null ? new OwnActorSystem(config) : new HostsActorSystem(hosts),
+            new PluginRunner(
+                byName,
+                Executors.newCachedThreadPool(named("operation")),
+                placement::awaitCertainty),
+            actors,
+            placement,
             InstantSource.tick(InstantSource.system(), Duration.ofMillis(1)),
             () -> UUID.randomUUID().toString(),
             blocking,
             callbacks,
             EVENTS_PER_SNAPSHOT,
             new Probe() {});
-    Engine engine =
-        new Engine(
-            parts,
-            () -> {
-              finish(blocking);
-              store.close();
-              // Not waited for: closing may be running on one of them.
-              callbacks.shutdown();
-            });
-    if (autonomous) {
-      engine.workByItself();
-    }
-    return engine;
+    return Engine.start(
+        parts,
+        () -> {
+          finish(blocking);
+          store.close();
+          // Not waited for: closing may be running on one of them.
+          callbacks.shutdown();
+        });
   }
 
   /** Those on the class path, and then those that were given. */

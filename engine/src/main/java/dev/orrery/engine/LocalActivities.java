@@ -5,14 +5,13 @@ import dev.orrery.api.Activity;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.engine.activity.Chronicle;
-import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.audit.EventStream;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.storage.Storage;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** Reads what happened from the storage, and hears what happens from the actors. */
@@ -20,8 +19,8 @@ record LocalActivities(
     Switchboard switchboard,
     Storage storage,
     Replays replays,
-    Watchers watchers,
-    Executor callbacks)
+    BiFunction<String, Consumer<Activity>, Activities.Watch> watchers,
+    Parts parts)
     implements Activities {
 
   @Override
@@ -51,7 +50,7 @@ record LocalActivities(
 
   @Override
   public Watch watch(String deploymentId, Consumer<Activity> listener) {
-    return watchers.watch(
+    return watchers.apply(
         deploymentId,
         activity -> {
           if (activity.deploymentId().equals(deploymentId)) {
@@ -65,7 +64,8 @@ record LocalActivities(
     return new EventStream(
         storage.history(),
         watchers,
-        callbacks,
+        parts.callbacks(),
+        task -> parts.later(parts.settings().safetyInterval(), task),
         switchboard::untilClosed,
         deploymentId,
         afterPosition);
@@ -73,6 +73,6 @@ record LocalActivities(
 
   @Override
   public Watch watchWithEffects(String deploymentId, Consumer<Activity> listener) {
-    return watchers.watch(deploymentId, listener);
+    return watchers.apply(deploymentId, listener);
   }
 }

@@ -37,7 +37,7 @@ import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
-import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Storage;
 import java.time.Instant;
 import java.util.Collections;
@@ -179,7 +179,7 @@ final class LocalDeployments implements Deployments {
         Deployment.bare(request.id(), blueprintId, request.requestedBy(), Instant.EPOCH);
     Relabelling labels =
         new Labelling(world, bare).given(request).adopting(new Layout(topology)).change();
-    List<Listing> defaults = schedules.defaultsOf(labels.applyTo(bare), topology);
+    List<Documents.Document> defaults = schedules.defaultsOf(labels.applyTo(bare), topology);
     return new Request.Create(
         revision(blueprint.get(), archive.put(topology)),
         labels,
@@ -308,8 +308,6 @@ final class LocalDeployments implements Deployments {
   public CompletionStage<Void> purge(String id, String requestedBy) {
     return switchboard
         .submit(id, () -> Optional.of(Remains.of(id, storage.history(), archive)))
-        // A write that failed may have committed all the same.
-        .whenComplete((done, failure) -> world.vault().forgetKeyOf(id))
         .thenRun(() -> LOG.info("The deployment {} was purged by {}", id, requestedBy));
   }
 

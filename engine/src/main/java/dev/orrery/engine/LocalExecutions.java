@@ -36,7 +36,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +58,6 @@ final class LocalExecutions implements Executions {
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
   private final Underway underway = new Underway();
   private final Refresher refresher;
-  private final AtomicLong drives = new AtomicLong();
 
   LocalExecutions(Switchboard switchboard, Parts parts, World world, Planner planner) {
     this.world = world;
@@ -184,19 +182,30 @@ final class LocalExecutions implements Executions {
         unfinished()
             .thenAccept(
                 cutOff ->
-                    cutOff.forEach(
-                        each ->
-                            underway.add(
-                                drive(each.id())
-                                    .whenComplete((ended, failure) -> warnIfStuck(each, failure)))))
-            .thenCompose(driven -> catchUp()));
+                    cutOff.stream()
+                        .filter(each -> !driven.containsKey(each.id()))
+                        .forEach(this::resume))
+            .thenCompose(begun -> catchUp())
+            .whenComplete(
+                (done, failure) -> {
+                  if (failure != null) {
+                    parts.later(parts.settings().resendInterval(), this::resumeAll);
+                  }
+                }));
   }
 
-  private static void warnIfStuck(ExecutionInfo execution, @Nullable Throwable failure) {
-    if (failure != null
-        && failure.getCause() instanceof Refusal refusal
-        && refusal.reason() == Refusal.Reason.DAMAGED) {
-      LOG.warn("The execution {} cannot be carried on: {}", execution.id(), refusal.getMessage());
+  private void resume(ExecutionInfo execution) {
+    underway.add(
+        drive(execution.id()).whenComplete((ended, failure) -> retryOrWarn(execution, failure)));
+  }
+
+  private void retryOrWarn(ExecutionInfo execution, @Nullable Throwable failure) {
+    if (failure != null && failure.getCause() instanceof Refusal refusal) {
+      if (refusal.reason() == Refusal.Reason.UNAVAILABLE) {
+        parts.later(parts.settings().resendInterval(), () -> resume(execution));
+      } else {
+        LOG.warn("The execution {} cannot be carried on: {}", execution.id(), refusal.getMessage());
+      }
     }
   }
 
@@ -269,7 +278,7 @@ final class LocalExecutions implements Executions {
   private CompletionStage<Reply> keepDriving(String deploymentId, String id) {
     CompletionStage<Reply> ended =
         driven.computeIfAbsent(
-            id, key -> switchboard.drive(deploymentId, id, "drive-" + drives.incrementAndGet()));
+            id, key -> switchboard.drive(deploymentId, id, UUID.randomUUID().toString()));
     underway.add(ended);
     return ended.whenComplete((reply, failure) -> driven.remove(id, ended));
   }

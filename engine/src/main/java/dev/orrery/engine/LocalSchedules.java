@@ -22,7 +22,8 @@ import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.schedule.DefaultSchedules;
 import dev.orrery.engine.schedule.Timekeeper;
 import dev.orrery.engine.schedule.Timetable;
-import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.storage.Documents;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,15 +101,15 @@ record LocalSchedules(
         switchboard.run(
             () -> {
               if (!DefaultSchedules.in(world.archive().plan(revision.plan())).isEmpty()) {
-                timekeeper.expect(parts.clock().instant().plusSeconds(1));
+                expect(parts.clock().instant().plusSeconds(1));
               }
             });
   }
 
   /** The default schedules of a deployment that is about to be made. */
-  List<Listing> defaultsOf(DeploymentInfo deployment, Topology topology) {
+  List<Documents.Document> defaultsOf(DeploymentInfo deployment, Topology topology) {
     return defaults(deployment, topology, any -> true, deployment.createdBy()).stream()
-        .map(timetable::listingOf)
+        .map(timetable::documentOf)
         .toList();
   }
 
@@ -191,8 +192,13 @@ record LocalSchedules(
   }
 
   private ScheduleInfo expected(ScheduleInfo schedule) {
-    schedule.next().ifPresent(timekeeper::expect);
+    schedule.next().ifPresent(this::expect);
     return schedule;
+  }
+
+  private void expect(Instant due) {
+    timekeeper.expect(due);
+    parts.placement().spread(new Rumour.Due(due));
   }
 
   private ScheduleInfo require(String deploymentId, String id) {

@@ -5,13 +5,14 @@ import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
 import dev.orrery.engine.vault.Vault;
 import dev.orrery.spi.storage.Safe;
+import dev.orrery.spi.storage.Storage;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /** Checks and encrypts secrets. */
-record LocalSecrets(Switchboard switchboard, Safe safe, Vault vault, InstantSource clock)
+record LocalSecrets(Switchboard switchboard, Storage storage, Vault vault, InstantSource clock)
     implements Secrets {
   private static final int LONGEST_VALUE = 1 << 20;
 
@@ -23,7 +24,7 @@ record LocalSecrets(Switchboard switchboard, Safe safe, Vault vault, InstantSour
           Ids.check("secret", key);
           Instant now = clock.instant();
           SecretInfo info = new SecretInfo(key, hidden, requestedBy, now, now);
-          if (!safe.addSecret(encrypted(info, value))) {
+          if (!storage.safe().addSecret(encrypted(info, value))) {
             throw new Refusal(
                 Refusal.Reason.ALREADY_EXISTS, "the secret '%s' exists already".formatted(key));
           }
@@ -38,7 +39,7 @@ record LocalSecrets(Switchboard switchboard, Safe safe, Vault vault, InstantSour
           SecretInfo was = require(key);
           SecretInfo info =
               new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), clock.instant());
-          safe.putSecret(encrypted(info, value));
+          storage.safe().putSecret(encrypted(info, value));
           return info;
         });
   }
@@ -64,14 +65,15 @@ record LocalSecrets(Switchboard switchboard, Safe safe, Vault vault, InstantSour
 
   @Override
   public CompletionStage<List<SecretInfo>> list() {
-    return switchboard.call(() -> safe.secrets().stream().map(Safe.Secret::info).toList());
+    return switchboard.call(
+        () -> storage.safe().secrets().stream().map(Safe.Secret::info).toList());
   }
 
   @Override
   public CompletionStage<Void> delete(String key) {
     return switchboard.run(
         () -> {
-          if (!safe.removeSecret(key)) {
+          if (!storage.safe().removeSecret(key)) {
             throw missing(key);
           }
         });
@@ -79,11 +81,16 @@ record LocalSecrets(Switchboard switchboard, Safe safe, Vault vault, InstantSour
 
   @Override
   public CompletionStage<Void> rotateKey() {
-    return switchboard.run(vault::rotateKey);
+    return switchboard.run(
+        () -> {
+          // Other nodes would be left with the old key.
+          storage.claim(false);
+          vault.rotateKey();
+        });
   }
 
   private SecretInfo require(String key) {
-    return safe.secret(key).orElseThrow(() -> missing(key)).info();
+    return storage.safe().secret(key).orElseThrow(() -> missing(key)).info();
   }
 
   private static Refusal missing(String key) {

@@ -29,9 +29,7 @@ final class OwnActorSystem implements ActorHost {
     if (system == null) {
       // Not ConfigFactory.load(): the host's application.conf is about the host's own system.
       Config config =
-          EngineSettings.withDefaults(given)
-              .getConfig("orrery.actor-system")
-              .withFallback(ConfigFactory.defaultReference(getClass().getClassLoader()));
+          given.withFallback(ConfigFactory.defaultReference(getClass().getClassLoader()));
       system = ActorSystem.create(Behaviors.empty(), "orrery", config);
     }
     return system;
@@ -48,6 +46,7 @@ final class OwnActorSystem implements ActorHost {
     closeAndTake()
         .ifPresent(
             started -> {
+              // A node of a cluster leaves it first.
               started.terminate();
               started.getWhenTerminated().toCompletableFuture().join();
             });

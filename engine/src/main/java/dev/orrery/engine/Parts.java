@@ -28,6 +28,7 @@ public record Parts(
     Workflows workflows,
     Runner runner,
     ActorHost actors,
+    Placement placement,
     InstantSource clock,
     Supplier<String> executionIds,
     Executor blocking,

@@ -1,8 +1,8 @@
 package dev.orrery.engine;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentCommand;
-import dev.orrery.engine.deployment.LocalRegion;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Requests;
@@ -15,29 +15,37 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorRef;
-import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.AskPattern;
 import org.jspecify.annotations.Nullable;
 
 /** The facade's way to the storage's threads and to the deployments. */
 final class Switchboard implements Requests {
-  /** How often a request is sent before the deployment counts as unreachable. */
-  private static final int MOST_SENDS = 12;
+  /**
+   * A deployment counts as unreachable after so many sends, and no sooner than a node can drain.
+   */
+  private static final int FEWEST_SENDS = 12;
+
+  private static final Duration LEAST_PATIENCE = Duration.ofMinutes(1);
 
   private final Parts parts;
-  private final Supplier<Behavior<LocalRegion.Message>> regionBehavior;
+  private final Supplier<DeploymentActor.Office> office;
   private final Set<Runnable> failWhenClosed = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> driveAgain = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private @Nullable CompletableFuture<ActorRef<LocalRegion.Message>> region;
+  private @Nullable CompletableFuture<BiConsumer<String, DeploymentCommand>> region;
 
-  Switchboard(Parts parts, Supplier<Behavior<LocalRegion.Message>> regionBehavior) {
+  Switchboard(Parts parts, Supplier<DeploymentActor.Office> office) {
     this.parts = parts;
-    this.regionBehavior = regionBehavior;
+    this.office = office;
   }
 
   static Refusal closed() {
@@ -87,12 +95,26 @@ final class Switchboard implements Requests {
   /** Keeps the execution going, through any failure of the storage, until it has ended. */
   CompletionStage<Reply> drive(String deploymentId, String executionId, String caller) {
     CompletableFuture<Reply> answer = new CompletableFuture<>();
-    keepDriving(
-        deploymentId,
-        (atOnce, to) -> new DeploymentCommand.Drive(executionId, caller, atOnce, to),
-        true,
-        answer);
+    AtomicLong rounds = new AtomicLong();
+    Runnable begin =
+        () -> {
+          long round = rounds.incrementAndGet();
+          keepDriving(
+              deploymentId,
+              (atOnce, to) -> new DeploymentCommand.Drive(executionId, caller, atOnce, to),
+              true,
+              () -> rounds.get() == round,
+              answer);
+        };
+    driveAgain.add(begin);
+    var unused = answer.whenComplete((reply, failure) -> driveAgain.remove(begin));
+    begin.run();
     return untilClosed(answer);
+  }
+
+  /** Asks anew for all that is being driven, since whoever had heard may be gone. */
+  void driveAllAgain() {
+    driveAgain.forEach(Runnable::run);
   }
 
   /**
@@ -103,10 +125,14 @@ final class Switchboard implements Requests {
       String deploymentId,
       BiFunction<Boolean, ActorRef<Reply>, DeploymentCommand> drive,
       boolean atOnce,
+      BooleanSupplier current,
       CompletableFuture<Reply> answer) {
+    if (answer.isDone() || !current.getAsBoolean()) {
+      return;
+    }
     EngineSettings settings = parts.settings();
     Duration patience = atOnce ? settings.resendInterval() : settings.longestResendInterval();
-    Runnable again = () -> keepDriving(deploymentId, drive, true, answer);
+    Runnable again = () -> keepDriving(deploymentId, drive, true, current, answer);
     sendOnce(
         deploymentId,
         to -> drive.apply(atOnce, to),
@@ -115,7 +141,7 @@ final class Switchboard implements Requests {
         again,
         reply -> {
           if (reply instanceof Reply.Driving) {
-            keepDriving(deploymentId, drive, false, answer);
+            keepDriving(deploymentId, drive, false, current, answer);
           } else if (reply instanceof Reply.Stale) {
             parts.later(settings.resendInterval(), again);
           } else {
@@ -127,14 +153,18 @@ final class Switchboard implements Requests {
   private CompletionStage<Reply> ask(
       String deploymentId, Function<ActorRef<Reply>, DeploymentCommand> command) {
     CompletableFuture<Reply> answer = new CompletableFuture<>();
-    send(deploymentId, command, MOST_SENDS, answer);
+    send(
+        deploymentId,
+        command,
+        Math.max(FEWEST_SENDS, LEAST_PATIENCE.dividedBy(parts.settings().resendInterval())),
+        answer);
     return untilClosed(answer);
   }
 
   private void send(
       String deploymentId,
       Function<ActorRef<Reply>, DeploymentCommand> command,
-      int sends,
+      long sends,
       CompletableFuture<Reply> answer) {
     if (sends == 0) {
       answer.completeExceptionally(
@@ -161,12 +191,7 @@ final class Switchboard implements Requests {
       Consumer<Reply> answered) {
     region()
         .thenCompose(
-            to ->
-                AskPattern.<LocalRegion.Message, Reply>ask(
-                    to,
-                    replyTo -> new LocalRegion.Envelope(deploymentId, command.apply(replyTo)),
-                    patience,
-                    parts.actors().system().scheduler()))
+            to -> ask(replyTo -> to.accept(deploymentId, command.apply(replyTo)), patience))
         .whenComplete(
             (reply, failure) -> {
               if (failure == null) {
@@ -179,9 +204,27 @@ final class Switchboard implements Requests {
             });
   }
 
-  private synchronized CompletionStage<ActorRef<LocalRegion.Message>> region() {
+  /** The message that asking makes is never sent: the region takes the command itself. */
+  private CompletionStage<Reply> ask(Consumer<ActorRef<Reply>> send, Duration patience) {
+    ActorSystem<?> system = parts.actors().system();
+    return AskPattern.<Boolean, Reply>ask(
+        system.ignoreRef(),
+        replyTo -> {
+          send.accept(replyTo);
+          return true;
+        },
+        patience,
+        system.scheduler());
+  }
+
+  private synchronized CompletionStage<BiConsumer<String, DeploymentCommand>> region() {
     if (region == null || region.isCompletedExceptionally()) {
-      region = call(() -> parts.actors().spawn(regionBehavior.get())).toCompletableFuture();
+      region =
+          call(() -> {
+                parts.storage().claim(parts.placement().isShared());
+                return parts.placement().host(office.get());
+              })
+              .toCompletableFuture();
     }
     return region;
   }
@@ -196,10 +239,9 @@ final class Switchboard implements Requests {
         (result, failure) -> failWhenClosed.remove(fail), parts.callbacks());
   }
 
-  /** Fails all that is still waiting, and says whether this was the first call. */
-  boolean close() {
-    boolean first = !closed.getAndSet(true);
+  /** Fails all that is still waiting. */
+  void close() {
+    closed.set(true);
     failWhenClosed.forEach(Runnable::run);
-    return first;
   }
 }

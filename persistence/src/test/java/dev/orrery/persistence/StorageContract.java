@@ -26,6 +26,7 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.Listing.PutDeployment;
@@ -358,6 +359,39 @@ abstract class StorageContract {
     List<LogLine> read = new ArrayList<>();
     storage.logs().read("first", (line, after) -> read.add(line));
     assertThat(read).isEqualTo(lines);
+  }
+
+  @Test
+  void oldLogLinesGo() {
+    LogLine late =
+        new LogLine(
+            Samples.NOON.plusSeconds(9), "shop", "first", Optional.empty(), LogLevel.INFO, "late");
+    storage.logs().append(List.of(line("first", Samples.CREATE, "early"), late));
+    storage.logs().removeBefore(late.time());
+
+    List<LogLine> read = new ArrayList<>();
+    storage.logs().read("first", (line, after) -> read.add(line));
+    assertThat(read).containsExactly(late);
+  }
+
+  @Test
+  void aDocumentChangesOnlyFromWhatWasReadAndGoesWithItsDeployment() {
+    Documents.Document first =
+        new Documents.Document("schedule", AWKWARD, Optional.of("shop"), "1");
+    Documents.Document second =
+        new Documents.Document("schedule", AWKWARD, Optional.of("shop"), "2");
+    assertThat(storage.documents().add(first)).isFalse();
+    actor(KEY).write(event(1, new PutDeployment(deployment("shop", DeploymentState.CREATED))));
+
+    assertThat(storage.documents().add(first)).isTrue();
+    assertThat(storage.documents().add(second)).isFalse();
+    assertThat(storage.documents().replace("0", second)).isFalse();
+    assertThat(storage.documents().replace("1", second)).isTrue();
+    reopen();
+    assertThat(storage.documents().list("schedule")).containsExactly(second);
+
+    actor(KEY).write(event(2, new RemoveDeployment("shop")));
+    assertThat(storage.documents().get("schedule", AWKWARD)).isEmpty();
   }
 
   @Test

@@ -13,6 +13,9 @@ import dev.orrery.app.cli.execution.Install;
 import dev.orrery.app.cli.execution.Resume;
 import dev.orrery.app.cli.execution.Uninstall;
 import dev.orrery.app.cli.secret.SecretCommands;
+import dev.orrery.app.cli.server.BackUp;
+import dev.orrery.app.cli.server.ClusterCommands;
+import dev.orrery.app.cli.server.Restore;
 import dev.orrery.app.cli.server.Serve;
 import dev.orrery.app.cli.server.UserCommands;
 import dev.orrery.app.cli.session.GlobalOptions;
@@ -40,7 +43,10 @@ final class Commands {
           Map.entry("secrets", SecretCommands.class),
           Map.entry("audit", AuditCommands.class),
           Map.entry("serve", Serve.class),
-          Map.entry("users", UserCommands.class));
+          Map.entry("users", UserCommands.class),
+          Map.entry("cluster", ClusterCommands.class),
+          Map.entry("backup", BackUp.class),
+          Map.entry("restore", Restore.class));
 
   private Commands() {}
 

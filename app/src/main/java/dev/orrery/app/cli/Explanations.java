@@ -11,9 +11,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Puts whatever ended a command into words. */
 final class Explanations {
-  /** Commands and options that Cloudify's users will try, and this version does not have. */
-  private static final Set<String> UNSUPPORTED =
-      Set.of("--cluster", "--join", "plugins", "backup", "restore");
+  /** Commands that Cloudify's users will try, and this version does not have. */
+  private static final Set<String> UNSUPPORTED = Set.of("plugins");
 
   private Explanations() {}
 

@@ -1,5 +1,6 @@
 package dev.orrery.app.http;
 
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.List;
@@ -14,6 +15,9 @@ public record Given(Value.Dict values) {
     try {
       if ((json.isBlank() ? Value.Dict.EMPTY : ValueJson.parse(json))
           instanceof Value.Dict object) {
+        if (Sensitives.encryptedIn(object).isPresent()) {
+          throw ApiError.bad("the key 'orrery:encrypted' is reserved");
+        }
         return new Given(object);
       }
       throw ApiError.bad("the body must be a JSON object");

@@ -27,6 +27,7 @@ import dev.orrery.dsl.api.bundle.BundleException;
 import dev.orrery.dsl.api.bundle.Bundles;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -55,22 +56,32 @@ public final class CallRoutes {
   /** After this a waiting call is answered with 202, and its client asks again. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(25);
 
+  static final String BACKUP = "/orrery/v1/backup";
+
   private static final String CALLER = "requestedBy";
 
   private final Map<String, Offer> offers;
   private final Watches watches;
+  private final Storage storage;
 
   public CallRoutes(Orrery engine, Storage storage, Users users) {
     offers =
         Offer.all(engine, storage, users).stream()
             .collect(Collectors.toMap(Offer::path, each -> each));
+    this.storage = storage;
     watches = new Watches(engine.activities());
   }
 
   public List<Route> all() {
     return Stream.concat(
             Stream.of(
-                Route.of("POST " + Wire.PATH + "{service}/{method}", Role.VIEWER, this::call)),
+                Route.of("POST " + Wire.PATH + "{service}/{method}", Role.VIEWER, this::call),
+                Route.of(
+                    "GET " + BACKUP,
+                    Role.ADMIN,
+                    any ->
+                        Response.spooled("application/gzip", file -> Storages.backUp(storage, file))
+                            .savedAs("orrery.backup"))),
             watches.routes().stream())
         .toList();
   }

@@ -2,6 +2,7 @@ package dev.orrery.app.remote;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Blueprints;
+import dev.orrery.api.Cluster;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
@@ -57,6 +58,7 @@ public record Offer(String service, Object target, Method method, Role role) {
                 "get list",
                 "create update value delete",
                 "rotateKey"),
+            of("cluster", Cluster.class, engine.cluster(), "nodes", "", ""),
             of(
                 "store",
                 Store.class,

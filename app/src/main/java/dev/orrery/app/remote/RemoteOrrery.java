@@ -7,11 +7,13 @@ import dev.orrery.api.Activities;
 import dev.orrery.api.BlueprintContents;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
+import dev.orrery.api.Cluster;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
@@ -25,12 +27,15 @@ import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -83,6 +88,34 @@ public final class RemoteOrrery implements Orrery {
   @Override
   public Schedules schedules() {
     return service("schedules", Schedules.class);
+  }
+
+  @Override
+  public Cluster cluster() {
+    return service("cluster", Cluster.class);
+  }
+
+  /** The file appears whole or not at all. */
+  public void backUpTo(Path file) {
+    try {
+      Path draft =
+          Files.createTempFile(
+              Objects.requireNonNull(file.toAbsolutePath().getParent()), ".orrery-backup", "");
+      try (InputStream body = connection.send(connection.to(CallRoutes.BACKUP).build());
+          OutputStream out = Files.newOutputStream(draft)) {
+        body.transferTo(out);
+        Files.move(draft, file);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (FileSystemException e) {
+      throw new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s (%s)".formatted(file, e), e);
+    } catch (IOException e) {
+      throw connection.lost(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw connection.lost(e);
+    }
   }
 
   public Users users() {

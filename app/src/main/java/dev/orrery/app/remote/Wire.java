@@ -63,6 +63,8 @@ final class Wire {
           .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
 
   static {
+    // The overrides reach only lists that are fields, and an argument may be one itself.
+    MAPPER.setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
     for (Class<?> type : List.of(Arguments.class, List.class, Set.class)) {
       MAPPER.configOverride(type).setSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
     }

@@ -23,6 +23,7 @@ import dev.orrery.app.remote.Endpoint;
 import dev.orrery.app.rest.CloudifyApi;
 import dev.orrery.app.simulation.Simulations;
 import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,6 +51,8 @@ public final class Server implements AutoCloseable {
     CloudifyApi cloudify =
         new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, config);
     metrics = new Metrics(engine);
+    boolean clustered =
+        config.hasPath("orrery.cluster.enabled") && config.getBoolean("orrery.cluster.enabled");
     routes =
         Stream.of(
                 List.of(
@@ -57,7 +60,19 @@ public final class Server implements AutoCloseable {
                         "GET /health",
                         Role.NOBODY,
                         request -> request.answer(new Fields().text("status", "alive").build())),
-                    Route.of("GET /ready", Role.NOBODY, request -> readiness(request, storage)),
+                    Route.of(
+                        "GET /ready",
+                        Role.NOBODY,
+                        request -> readiness(request, storage, engine, clustered)),
+                    Route.of(
+                        "GET " + OWN + "/cluster",
+                        Role.VIEWER,
+                        request ->
+                            request.answer(
+                                new Fields()
+                                    .list(
+                                        "nodes", Stages.await(engine.cluster().nodes()), Views::of)
+                                    .build())),
                     Route.of("GET /metrics", Role.VIEWER, any -> metrics.scrape()),
                     Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, any -> description())),
                 cloudify.routes(),
@@ -121,7 +136,13 @@ public final class Server implements AutoCloseable {
   }
 
   /** Anyone may ask, so the storage's own words, with their paths, go only to the log. */
-  private static Response readiness(Request request, Storage storage) {
+  private static Response readiness(
+      Request request, Storage storage, Orrery engine, boolean clustered) {
+    if (clustered
+        && Stages.await(engine.cluster().nodes()).stream()
+            .noneMatch(node -> node.self() && node.status().equals("up"))) {
+      throw ApiError.unavailable("this node is not up in a cluster");
+    }
     try {
       var unused = storage.logs().position();
       return request.answer(new Fields().text("status", "ready").build());

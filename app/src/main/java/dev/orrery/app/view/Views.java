@@ -2,6 +2,7 @@ package dev.orrery.app.view;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Cluster;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
@@ -99,6 +100,17 @@ public final class Views {
         .text("type", target.type())
         .text("target_name", target.targetNodeId())
         .text("target_id", target.targetId())
+        .build();
+  }
+
+  public static Value.Dict of(Cluster.Node node) {
+    return new Fields()
+        .text("address", node.address())
+        .text("status", node.status())
+        .value("reachable", Value.of(node.reachable()))
+        .value("oldest", Value.of(node.oldest()))
+        .value("self", Value.of(node.self()))
+        .list("roles", node.roles(), Value::of)
         .build();
   }
 

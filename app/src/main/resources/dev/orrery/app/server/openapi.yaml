@@ -330,6 +330,16 @@ paths:
       parameters: [{$ref: '#/components/parameters/force'}]
       requestBody: {$ref: '#/components/requestBodies/Instance'}
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /orrery/v1/cluster:
+    get:
+      summary: The nodes, as this one sees them; none outside a cluster
+      x-role: viewer
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /orrery/v1/backup:
+    get:
+      summary: The whole store at one moment, without the master key
+      x-role: admin
+      responses: {'200': {description: Done, content: {application/gzip: {}}}, default: *error}
   /orrery/v1/openapi.yaml:
     get:
       summary: This description

@@ -55,7 +55,8 @@ class AccessTest extends WithServer {
       operator: POST deployment-updates/{id}/update/initiate, POST executions, POST executions/{id}, PATCH node-instances/{id}
       operator: PUT execution-schedules/{id}, PATCH execution-schedules/{id}, DELETE execution-schedules/{id}
       operator: POST ~/deployments/{id}/simulations
-      admin: DELETE ~/deployments/{id}/history
+      viewer: GET ~/cluster
+      admin: DELETE ~/deployments/{id}/history, GET ~/backup
       """;
 
   /** The same for the calls of the command line. */
@@ -64,7 +65,7 @@ class AccessTest extends WithServer {
       viewer: blueprints/list, blueprints/get, blueprints/plan, deployments/list, deployments/get, deployments/summaries
       viewer: deployments/summary, deployments/topology, deployments/outputs, deployments/capabilities
       viewer: deployments/instances, deployments/dependencies, executions/get, executions/list, executions/unfinished
-      viewer: executions/resumability, executions/whenSettled, activities/read, activities/readExecution
+      viewer: cluster/nodes, executions/resumability, executions/whenSettled, activities/read, activities/readExecution
       viewer: schedules/get, schedules/list, secrets/get, secrets/list, store/readDeployment, store/readStream, store/content
       operator: blueprints/upload, blueprints/validate, blueprints/delete, deployments/create, deployments/apply
       operator: deployments/addLabels, deployments/removeLabels, deployments/replaceLabels, deployments/previewUpdate

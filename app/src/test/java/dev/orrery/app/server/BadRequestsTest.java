@@ -81,6 +81,7 @@ class BadRequestsTest extends WithServer {
                     route -> route.toString().replaceAll("\\{\\w+}", "dep") + "?deployment_id=dep"),
             Offer.all(served.engine, served.storage, served.users).stream()
                 .map(offer -> "POST /orrery/v1/calls/" + offer.path()))
+        .sorted()
         .toList();
   }
 
@@ -100,6 +101,17 @@ class BadRequestsTest extends WithServer {
     }
     assertThat(served.storage.logs().position()).isEqualTo(position);
     assertThat(client.list("blueprints", "id")).containsExactly("shop");
+  }
+
+  @Test
+  void aNullAmongACallsItemsIsRefused() {
+    Shop.deploy(client, "dep", gate);
+
+    client
+        .send(
+            "POST /orrery/v1/calls/deployments/replaceLabels-3",
+            "{'arguments': ['dep', [null], 'ada']}")
+        .is(400);
   }
 
   @Test

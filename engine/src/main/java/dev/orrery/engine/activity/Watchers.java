@@ -120,11 +120,15 @@ public final class Watchers {
 
   private void tell(String deploymentId, Supplier<Activity> activity) {
     for (Consumer<Activity> listener : listenersTo(deploymentId)) {
-      try {
-        listener.accept(activity.get());
-      } catch (RuntimeException e) {
-        LOG.warn("A listener to the deployment {} threw", deploymentId, e);
-      }
+      tell(listener, activity.get());
+    }
+  }
+
+  static void tell(Consumer<Activity> listener, Activity activity) {
+    try {
+      listener.accept(activity);
+    } catch (RuntimeException e) {
+      LOG.warn("A listener to the deployment {} threw", activity.deploymentId(), e);
     }
   }
 }

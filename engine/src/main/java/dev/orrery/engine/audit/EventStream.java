@@ -3,7 +3,6 @@ package dev.orrery.engine.audit;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.api.audit.AuditEvent;
-import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.spi.storage.History;
@@ -18,6 +17,8 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -30,8 +31,9 @@ import java.util.function.Function;
  */
 public record EventStream(
     History history,
-    Watchers watchers,
+    BiFunction<String, Consumer<Activity>, Activities.Watch> watchers,
     Executor threads,
+    Executor muchLater,
     Function<CompletableFuture<Boolean>, CompletionStage<Boolean>> untilClosed,
     String deploymentId,
     long afterPosition)
@@ -78,7 +80,7 @@ public record EventStream(
     }
 
     void begin() {
-      Activities.Watch watch = stream.watchers.watch(stream.deploymentId, this::heard);
+      Activities.Watch watch = stream.watchers.apply(stream.deploymentId, this::heard);
       var unused =
           stream
               .untilClosed
@@ -89,7 +91,23 @@ public record EventStream(
                     wake();
                   });
       subscriber.onSubscribe(this);
-      stream.threads.execute(this::deliver);
+      stream.threads.execute(
+          () -> {
+            lookAgainLater();
+            deliver();
+          });
+    }
+
+    /** A notification from another node may be lost. */
+    private void lookAgainLater() {
+      stream.muchLater.execute(
+          () -> {
+            if (!over.isDone()) {
+              more.set(true);
+              wake();
+              lookAgainLater();
+            }
+          });
     }
 
     private void heard(Activity activity) {

@@ -57,7 +57,7 @@ public final class DeploymentActor
   /** A deployment's parent. */
   public interface Region {
     /** Asks for a {@link DeploymentCommand.Stop}. Later commands wait for the next incarnation. */
-    void passivate();
+    void passivate(ActorRef<DeploymentCommand> self);
 
     void deliver(DeploymentCommand command);
   }
@@ -72,6 +72,7 @@ public final class DeploymentActor
   private final Map<String, DeploymentCommand.Drive> waiting = new LinkedHashMap<>();
   private Optional<Driver> driver = Optional.empty();
   private boolean leaving;
+  private boolean draining;
 
   public static Behavior<DeploymentCommand> create(String id, Office office, Region region) {
     return Waking.then(
@@ -115,7 +116,7 @@ public final class DeploymentActor
         .onCommand(DeploymentCommand.Drive.class, this::drive)
         .onCommand(DeploymentCommand.DriverStopped.class, (state, stopped) -> driverStopped(state))
         .onCommand(DeploymentCommand.Idle.class, () -> leave())
-        .onCommand(DeploymentCommand.Stop.class, () -> Effect().stop())
+        .onCommand(DeploymentCommand.Stop.class, (state, stop) -> stop(stop.patience()))
         .build();
   }
 
@@ -173,12 +174,25 @@ public final class DeploymentActor
   private Effect<Listed, Deployment> leave() {
     if (driver.isEmpty() && waiting.isEmpty()) {
       leaving = true;
-      region.passivate();
+      region.passivate(context.getSelf());
     }
     return Effect().none();
   }
 
+  private Effect<Listed, Deployment> stop(Duration patience) {
+    if (driver.isEmpty() || patience.isZero()) {
+      return Effect().stop();
+    }
+    draining = true;
+    driver.get().ref().tell(new DriverCommand.Drain());
+    context.scheduleOnce(patience, context.getSelf(), new DeploymentCommand.Stop(Duration.ZERO));
+    return Effect().none();
+  }
+
   private Effect<Listed, Deployment> driverStopped(Deployment state) {
+    if (draining) {
+      return Effect().stop();
+    }
     boolean crashed = state.unfinished().map(Execution::run).equals(driver.map(Driver::run));
     driver = Optional.empty();
     if (crashed) {

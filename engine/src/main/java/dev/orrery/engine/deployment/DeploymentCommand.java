@@ -1,12 +1,15 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.engine.journal.Resent;
+import dev.orrery.engine.journal.Travelling;
+import java.time.Duration;
 import org.apache.pekko.actor.typed.ActorRef;
 
 /** What a deployment hears. */
 public sealed interface DeploymentCommand {
   /** Decide this request, and reply. */
-  record Decide(Request request, ActorRef<Reply> replyTo) implements DeploymentCommand, Resent {}
+  record Decide(Request request, ActorRef<Reply> replyTo)
+      implements DeploymentCommand, Resent, Travelling {}
 
   /** Decide this request of a driver's, or for one. The driver sees the result in the state. */
   record FromDriver(Request request) implements DeploymentCommand {}
@@ -18,7 +21,7 @@ public sealed interface DeploymentCommand {
    * @param atOnce whether to reply now that it is under way, in place of waiting for its end
    */
   record Drive(String executionId, String caller, boolean atOnce, ActorRef<Reply> replyTo)
-      implements DeploymentCommand, Resent {}
+      implements DeploymentCommand, Resent, Travelling {}
 
   /** The state at which recovery begins. */
   record Known(Deployment state) implements DeploymentCommand {}
@@ -29,6 +32,8 @@ public sealed interface DeploymentCommand {
   /** Nothing has happened for a while. */
   record Idle() implements DeploymentCommand {}
 
-  /** From its parent, which holds back further messages: stop now. */
-  record Stop() implements DeploymentCommand {}
+  /**
+   * From its parent, which holds back further messages: stop, and give running operations so long.
+   */
+  record Stop(Duration patience) implements DeploymentCommand {}
 }

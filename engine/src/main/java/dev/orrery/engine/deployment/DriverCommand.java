@@ -15,4 +15,7 @@ public interface DriverCommand {
   interface Factory {
     Behavior<DriverCommand> create(Deployment state, ActorRef<DeploymentCommand> deployment);
   }
+
+  /** Start nothing more, and stop when the running operations have their outcomes. */
+  record Drain() implements DriverCommand {}
 }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.deployment;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class LocalRegion extends AbstractBehavior<LocalRegion.Message> {
 
   private record AsParentOf(String id, ActorRef<Message> region) implements DeploymentActor.Region {
     @Override
-    public void passivate() {
+    public void passivate(ActorRef<DeploymentCommand> self) {
       region.tell(new Passivate(id));
     }
 
@@ -79,7 +80,7 @@ public final class LocalRegion extends AbstractBehavior<LocalRegion.Message> {
   private Behavior<Message> passivate(String id) {
     ActorRef<DeploymentCommand> child = running.get(id);
     if (child != null && heldBack.putIfAbsent(id, new ArrayList<>()) == null) {
-      child.tell(new DeploymentCommand.Stop());
+      child.tell(new DeploymentCommand.Stop(Duration.ZERO));
     }
     return this;
   }

@@ -1,9 +1,10 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.journal.Travelling;
 
 /** A deployment's answer to a request. */
-public sealed interface Reply {
+public sealed interface Reply extends Travelling {
   /** It is so, whether by this request or by an earlier copy of it. */
   record Done() implements Reply {}
 

@@ -4,6 +4,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.journal.Streams;
+import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Listing;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ public sealed interface Request {
   record Create(
       Revision revision,
       Relabelling labels,
-      List<Listing> schedules,
+      List<Documents.Document> schedules,
       long version,
       String requestedBy)
       implements Request {
@@ -37,7 +38,7 @@ public sealed interface Request {
                     id,
                     state,
                     new DeploymentEvent.DeploymentCreated(id, revision, labels, requestedBy, now))
-                .with(schedules);
+                .with(schedules.stream().<Listing>map(Listing.AddDocument::new).toList());
       }
       // A topology holds new instance ids, so an equal revision comes from this very request.
       return state.revision().equals(Optional.of(revision))

@@ -113,6 +113,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private boolean consulting;
   private boolean graceOver;
   private boolean paused;
+  private boolean draining;
   private Duration pause;
 
   /** The driver of the deployment's unfinished execution. */
@@ -137,6 +138,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     return Behaviors.receive(DriverCommand.class)
         .onMessage(DriverCommand.Proceed.class, next -> loading(depot, next.state(), deployment))
         .onMessage(Broken.class, ExecutionDriver::broken)
+        .onMessage(DriverCommand.Drain.class, drain -> Behaviors.stopped())
         .onMessage(
             Loaded.class,
             loaded ->
@@ -184,6 +186,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(Family.Ended.class, doing(this::ended))
         .onMessage(DriverCommand.Proceed.class, next -> proceed(next.state()))
         .onMessage(DriverCommand.PlanAgain.class, doing(again -> askWorkflow()))
+        .onMessage(DriverCommand.Drain.class, doing(drain -> drain()))
         .onMessage(Phase.class, doing(this::begin))
         .onMessage(Planned.class, doing(this::planned))
         .onMessage(Crew.Stopped.class, doing(this::stopped))
@@ -197,7 +200,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Consumer<T> action) {
     return message -> {
       action.accept(message);
-      return this;
+      return draining && phase.isEmpty() ? Behaviors.stopped() : this;
     };
   }
 
@@ -231,6 +234,13 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     if (consulting && how != Cancellation.CANCEL) {
       askWorkflow();
     }
+  }
+
+  /** The next driver finds the segments as a crash between two operations would leave them. */
+  private void drain() {
+    draining = true;
+    stir();
+    runAll();
   }
 
   private void letWorkflowGo() {
@@ -303,7 +313,9 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       phase = Optional.empty();
       graceOver = false;
       timers.cancel(Timer.GRACE_OVER);
-      askWorkflow();
+      if (!draining) {
+        askWorkflow();
+      }
     }
   }
 
@@ -402,7 +414,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private Pace pace() {
-    return graceOver ? Pace.KILL : execution().pace();
+    Pace asked = graceOver ? Pace.KILL : execution().pace();
+    return draining && asked == Pace.GO ? Pace.DRAIN : asked;
   }
 
   private Execution execution() {

@@ -34,6 +34,11 @@ public final class Call implements Invocation {
   public record Standing(
       String idempotencyKey, int retryNumber, boolean followsInterruption, Duration waited) {}
 
+  /** Returns once this engine is sure that it has not been replaced. */
+  public interface Tenure {
+    void awaitCertainty() throws InterruptedException;
+  }
+
   /** A way to wait for the engine. */
   public interface Waiter {
     void await(CountDownLatch done) throws InterruptedException;
@@ -47,6 +52,7 @@ public final class Call implements Invocation {
   private final AttemptLog log;
   private final BiConsumer<Writes, Consumer<Boolean>> store;
   private volatile Value.@Nullable Dict inputs;
+  private volatile Tenure tenure = () -> {};
   private volatile Waiter waiter = CountDownLatch::await;
 
   /**
@@ -144,14 +150,26 @@ public final class Call implements Invocation {
   public static Outcome outcomeOf(Throwable thrown) {
     if (thrown instanceof Refusal refusal) {
       String why = String.valueOf(refusal.getMessage());
-      return EnumSet.of(Refusal.Reason.BUSY, Refusal.Reason.OVERLOADED, Refusal.Reason.UNAVAILABLE)
-              .contains(refusal.reason())
+      if (refusal.reason() == Refusal.Reason.UNAVAILABLE) {
+        // The storage's absence is not the operation's failure, and uses none of its retries.
+        return Outcome.await(why, Duration.ofSeconds(2));
+      }
+      return EnumSet.of(Refusal.Reason.BUSY, Refusal.Reason.OVERLOADED).contains(refusal.reason())
           ? Outcome.failed(why)
           : Outcome.aborted(why);
     }
     return thrown instanceof EvaluationException
         ? Outcome.aborted(String.valueOf(thrown.getMessage()))
         : Outcome.failed(thrown.toString());
+  }
+
+  void holdBy(Tenure given) {
+    tenure = given;
+  }
+
+  @Override
+  public void confirmTurn() throws InterruptedException {
+    tenure.awaitCertainty();
   }
 
   /** Fits the attempt to a simulation, which has one thread. */

@@ -27,10 +27,12 @@ public final class PluginRunner implements Runner {
 
   private final Map<String, Plugin> plugins;
   private final ExecutorService threads;
+  private final Call.Tenure tenure;
   private final Map<String, Attempt> latestByInstance = new ConcurrentHashMap<>();
 
   /** Takes over the plugins and the threads, and closes both. */
-  public PluginRunner(Map<String, Plugin> plugins, ExecutorService threads) {
+  public PluginRunner(Map<String, Plugin> plugins, ExecutorService threads, Call.Tenure tenure) {
+    this.tenure = tenure;
     this.plugins = new TreeMap<>(plugins);
     this.threads = threads;
   }
@@ -112,6 +114,8 @@ public final class PluginRunner implements Runner {
         return Outcome.aborted(refusal.get());
       }
       call.evaluateInputs();
+      call.holdBy(tenure);
+      call.confirmTurn();
       Plugin plugin = Objects.requireNonNull(plugins.get(call.site().pluginName()));
       return Objects.requireNonNull(plugin.run(call), "the plugin returned no outcome");
     }

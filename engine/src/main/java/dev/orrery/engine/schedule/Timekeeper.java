@@ -65,6 +65,11 @@ public final class Timekeeper {
     look();
   }
 
+  public synchronized void stop() {
+    running = false;
+    alarm = Instant.MAX;
+  }
+
   /** Has it look no later than this. It may block. */
   public synchronized void expect(Instant due) {
     Instant now = clock.instant();

@@ -3,7 +3,6 @@ package dev.orrery.engine.schedule;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.spi.storage.Documents;
-import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.Register;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -44,9 +43,9 @@ public final class Timetable {
         now);
   }
 
-  /** Stores it together with the event that makes its deployment. */
-  public Listing listingOf(ScheduleInfo draft) {
-    return new Listing.AddDocument(register.documentOf(draft));
+  /** For storing it together with the event that makes its deployment. */
+  public Documents.Document documentOf(ScheduleInfo draft) {
+    return register.documentOf(draft);
   }
 
   public boolean add(ScheduleInfo draft) {

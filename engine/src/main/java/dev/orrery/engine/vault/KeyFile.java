@@ -2,6 +2,7 @@ package dev.orrery.engine.vault;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -49,21 +50,44 @@ public record KeyFile(Optional<Path> file) implements KeySource {
 
   @Override
   public void write(List<byte[]> keys) {
+    write(keys, true);
+  }
+
+  @Override
+  public void create(byte[] key) {
+    write(List.of(key), Files.exists(path()) && read().isEmpty());
+  }
+
+  private void write(List<byte[]> keys, boolean replacing) {
     try {
       Path target = Files.exists(path()) ? path().toRealPath() : path().toAbsolutePath();
-      Path folder = Objects.requireNonNull(target.getParent());
+      Path folder = Files.createDirectories(Objects.requireNonNull(target.getParent()));
       // A temporary file is its owner's alone from the start.
       Path draft = Files.createTempFile(folder, ".orrery-key", "");
       Files.write(
           draft,
           keys.stream().map(Base64.getEncoder()::encodeToString).toList(),
           StandardOpenOption.SYNC);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      if (replacing) {
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      } else {
+        placeUnlessTaken(draft, target);
+      }
       try (FileChannel entries = FileChannel.open(folder)) {
         entries.force(true);
       }
     } catch (IOException e) {
       throw KeyRing.locked("cannot write %s (%s)".formatted(name(), e.getClass().getSimpleName()));
+    }
+  }
+
+  private static void placeUnlessTaken(Path draft, Path target) throws IOException {
+    try {
+      Files.createLink(target, draft);
+    } catch (FileAlreadyExistsException other) {
+      // That one counts.
+    } finally {
+      Files.delete(draft);
     }
   }
 

@@ -33,22 +33,24 @@ final class KeyRing {
     return new Refusal(Refusal.Reason.LOCKED, why);
   }
 
+  /** The store is asked each time, since a purge on any node removes a key. */
   Optional<Cipher> find(String id) {
-    return Optional.ofNullable(unwrapped.get(id)).or(() -> safe.key(id).map(any -> findOrMake(id)));
+    return safe.key(id).map(wrapped -> unwrap(id, wrapped));
   }
 
   Cipher findOrMake(String id) {
-    Cipher known = unwrapped.get(id);
-    return known != null ? known : unwrap(id);
+    return find(id).orElseGet(() -> make(id));
   }
 
-  private synchronized Cipher unwrap(String id) {
-    Cipher wrapper = new Cipher(master());
-    String wrapped =
-        safe.key(id).orElseGet(() -> safe.addKey(id, wrapper.encrypt(source.newKey(), id)));
-    Cipher cipher = new Cipher(open(wrapper, id, wrapped));
-    unwrapped.put(id, cipher);
-    return cipher;
+  private synchronized Cipher make(String id) {
+    // Another process may have rotated the master key since it was read.
+    master = null;
+    return unwrap(id, safe.addKey(id, new Cipher(master()).encrypt(source.newKey(), id)));
+  }
+
+  private synchronized Cipher unwrap(String id, String wrapped) {
+    return unwrapped.computeIfAbsent(
+        id + " " + wrapped, any -> new Cipher(open(new Cipher(master()), id, wrapped)));
   }
 
   private static byte[] open(Cipher wrapper, String id, String wrapped) {
@@ -80,7 +82,7 @@ final class KeyRing {
   /** A key is made only for a store that never had one. */
   private String begin() {
     if (source.read().isEmpty()) {
-      source.write(List.of(source.newKey()));
+      source.create(source.newKey());
     }
     return safe.addKey(WITNESS, new Cipher(source.read().get(0)).encrypt(source.newKey(), WITNESS));
   }
@@ -101,7 +103,7 @@ final class KeyRing {
     source.write(List.of(fresh));
   }
 
-  void forget(String id) {
-    unwrapped.remove(id);
+  synchronized void requireMaster() {
+    var unused = master();
   }
 }

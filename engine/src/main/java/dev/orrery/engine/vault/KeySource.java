@@ -32,6 +32,11 @@ public interface KeySource {
   /** Replaces them, durably and all at once. */
   void write(List<byte[]> keys);
 
+  /** Writes the first key, unless another process has just written one. */
+  default void create(byte[] key) {
+    write(List.of(key));
+  }
+
   byte[] newKey();
 
   /** For messages. */

@@ -112,8 +112,8 @@ public final class Vault {
         what + " cannot be decrypted: it was changed, or is of another store");
   }
 
-  /** Says that the deployment's stored key may be gone. */
-  public void forgetKeyOf(String deploymentId) {
-    keys.forget(Streams.ofDeployment(deploymentId));
+  /** Refuses a master key that is not the store's. A store that has none takes this one. */
+  public void requireMasterKey() {
+    keys.requireMaster();
   }
 }

@@ -213,6 +213,9 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   }
 
   @Override
+  public void claim(boolean shared) {}
+
+  @Override
   public History history() {
     return this;
   }

@@ -3,9 +3,11 @@ package dev.orrery.engine.virtual;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Orrery;
+import dev.orrery.engine.ActorHost;
 import dev.orrery.engine.Engine;
 import dev.orrery.engine.EngineSettings;
 import dev.orrery.engine.Parts;
+import dev.orrery.engine.Placement;
 import dev.orrery.engine.Probe;
 import dev.orrery.engine.vault.KeySource;
 import dev.orrery.engine.workflow.Workflows;
@@ -59,6 +61,7 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private Orrery newEngine() {
+    ActorHost actors = system.newHost();
     Parts parts =
         new Parts(
             storage,
@@ -66,18 +69,15 @@ public final class Sandbox implements AutoCloseable {
             settings,
             workflows,
             new VirtualRunner(loop, standIn, () -> down),
-            system.newHost(),
+            actors,
+            new Placement.Alone(actors, autonomous),
             loop,
             () -> new UUID(0, ++executions).toString(),
             loop,
             loop,
             EVENTS_PER_SNAPSHOT,
             probe);
-    Engine fresh = new Engine(parts, () -> {});
-    if (autonomous) {
-      fresh.workByItself();
-    }
-    return fresh;
+    return Engine.start(parts, () -> {});
   }
 
   private MemoryStorage.Fate fateOfWrite() {

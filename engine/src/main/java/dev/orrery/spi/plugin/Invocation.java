@@ -62,4 +62,11 @@ public interface Invocation extends BlueprintResources {
    * wait for its end.
    */
   void checkpoint() throws InterruptedException;
+
+  /**
+   * For the last moment before something that cannot be undone. On a node that has stood still for
+   * so long that another may have taken over, it waits until that is known, and is interrupted if
+   * so.
+   */
+  void confirmTurn() throws InterruptedException;
 }

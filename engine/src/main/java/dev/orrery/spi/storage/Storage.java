@@ -1,5 +1,6 @@
 package dev.orrery.spi.storage;
 
+import dev.orrery.api.Refusal;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /**
@@ -14,6 +15,14 @@ public interface Storage extends AutoCloseable {
    * journal is given {@link StoredEvent}s to write, and replays them without their listings.
    */
   JournalPlugin journalFor(ActorSystem<?> system);
+
+  /**
+   * Says that an engine is about to run actors on it, alone or as one of a cluster. Reading needs
+   * no claim.
+   *
+   * @throws Refusal with the reason {@code BUSY} if another engine's claim is in the way
+   */
+  void claim(boolean shared);
 
   History history();
 

@@ -1,8 +1,12 @@
 package dev.orrery.persistence.api;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.persistence.backup.Backup;
+import dev.orrery.persistence.backup.Restore;
+import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.folder.FolderDatabase;
 import dev.orrery.persistence.hosted.HostsDatabase;
+import dev.orrery.persistence.postgres.Postgres;
 import dev.orrery.persistence.store.SqlStorage;
 import dev.orrery.spi.storage.Storage;
 import java.nio.file.Path;
@@ -27,12 +31,33 @@ public final class Storages {
   /**
    * Opens the store in the application's own database, and makes its tables if they are missing.
    * They go into the connections' current schema, which should hold nothing else. The storage holds
-   * four connections until it is closed, and only one engine may use it at a time.
+   * three or four connections until it is closed.
    *
-   * @throws Refusal with the reason {@code UNSUPPORTED} if the database is not H2 with {@code
-   *     WRITE_DELAY=0}, or {@code UNAVAILABLE} if it cannot be used
+   * @throws Refusal with the reason {@code UNSUPPORTED} if the database is neither PostgreSQL nor
+   *     H2 with {@code WRITE_DELAY=0}, or {@code UNAVAILABLE} if it cannot be used
    */
   public static Storage on(DataSource source) {
     return new SqlStorage(HostsDatabase.open(source), Optional.empty());
+  }
+
+  /** Opens the store in a PostgreSQL database, and makes its tables if they are missing. */
+  public static Storage inPostgres(
+      String jdbcUrl, Optional<String> user, Optional<String> password) {
+    return new SqlStorage(Postgres.open(jdbcUrl, user, password), Optional.empty());
+  }
+
+  /** Writes one of these stores to a file, as it is at one moment, while work goes on. */
+  public static void backUp(Storage storage, Path file) {
+    Backup.write(((SqlStorage) storage).database(), file);
+  }
+
+  /**
+   * Fills one of these stores from such a file, of whichever kind that was.
+   *
+   * @throws Refusal if the store is not empty or the file is damaged, and then nothing has changed
+   */
+  public static void restore(Storage storage, Path file) {
+    Database database = ((SqlStorage) storage).database();
+    new Restore(file, database.name()).into(database);
   }
 }

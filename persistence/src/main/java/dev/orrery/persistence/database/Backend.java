@@ -1,8 +1,10 @@
 package dev.orrery.persistence.database;
 
 import dev.orrery.api.Refusal;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Objects;
 
 /** What differs from one kind of database to another. */
 public interface Backend {
@@ -14,6 +16,14 @@ public interface Backend {
 
   Connection connect() throws SQLException;
 
+  /** Says on this connection that an engine runs on the store, alone or as one of a cluster. */
+  default void claim(boolean shared, Sql sql) throws SQLException {
+    if (shared) {
+      throw new Refusal(
+          Refusal.Reason.UNSUPPORTED, "a cluster needs PostgreSQL, and " + name() + " is H2");
+    }
+  }
+
   /** Returns when all that was committed would survive a loss of power. */
   void sync(Sql sql) throws SQLException;
 
@@ -22,4 +32,20 @@ public interface Backend {
 
   /** Lets go of the store, once every connection is closed. */
   void close() throws SQLException;
+
+  /** The usual explanation. A message's lines after the first hold the statement. */
+  static Refusal failureOf(String name, Throwable failure) {
+    if (failure instanceof Refusal refusal) {
+      return refusal;
+    }
+    // A batch's own message quotes its rows.
+    Throwable cause =
+        failure instanceof BatchUpdateException batch
+            ? Objects.requireNonNullElse(batch.getNextException(), failure)
+            : failure;
+    return new Refusal(
+        Refusal.Reason.UNAVAILABLE,
+        name + " failed: " + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""),
+        failure);
+  }
 }

@@ -30,12 +30,14 @@ public final class Database {
     List<T> after(long cursor, Sql sql) throws SQLException;
   }
 
-  private interface Step {
+  /** Work that must not run on a caller's thread. */
+  public interface Step {
     void run() throws SQLException;
   }
 
   private final Backend backend;
   private final Lane reads;
+  private final GroupCommit commits;
   private final Lane writes;
   private boolean closed;
 
@@ -44,7 +46,8 @@ public final class Database {
     this.backend = backend;
     runAside(backend, backend::open);
     reads = new Lane("reader", READERS, 1, backend, Database::serveReads);
-    writes = new Lane("writer", 1, WRITES_PER_COMMIT, backend, new GroupCommit(backend));
+    commits = new GroupCommit(backend);
+    writes = new Lane("writer", 1, WRITES_PER_COMMIT, backend, commits);
   }
 
   public <T> T read(Work<T> work) {
@@ -83,6 +86,26 @@ public final class Database {
     return writes.submit(new Request<>(work, true));
   }
 
+  /** See {@link Backend#claim}. It holds until the database is closed. */
+  public void claim(boolean shared) {
+    write(sql -> commits.claim(shared, sql));
+  }
+
+  /** Does long work on a connection of its own, so that it holds up nobody. */
+  public void alone(Work<?> work) {
+    runAside(
+        backend,
+        () -> {
+          try (Sql sql = new Sql(backend.connect())) {
+            work.run(sql);
+          }
+        });
+  }
+
+  public String name() {
+    return backend.name();
+  }
+
   /** Answers what was asked before, refuses what is asked after, and leaves no thread. */
   public synchronized void close() {
     if (!closed) {
@@ -108,7 +131,8 @@ public final class Database {
     }
   }
 
-  private static void runAside(Backend backend, Step step) {
+  /** Runs it on a thread of its own, and has the backend explain its failure. */
+  public static void runAside(Backend backend, Step step) {
     AtomicReference<Throwable> failure = new AtomicReference<>();
     OwnThread thread =
         new OwnThread(

@@ -7,9 +7,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A connection that keeps its prepared statements. One thread uses it at a time. */
@@ -22,6 +24,8 @@ public final class Sql implements AutoCloseable {
 
   private final Connection connection;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  private final Set<PreparedStatement> batched = new LinkedHashSet<>();
 
   public Sql(Connection connection) {
     this.connection = connection;
@@ -37,6 +41,30 @@ public final class Sql implements AutoCloseable {
   /** Returns how many rows changed. */
   public int update(String statement, @Nullable Object... parameters) throws SQLException {
     return bind(statement, parameters).executeUpdate();
+  }
+
+  /** Leaves a statement for the next {@link #flush}, which sends many in one exchange. */
+  public void later(String statement, @Nullable Object... parameters) throws SQLException {
+    PreparedStatement bound = bind(statement, parameters);
+    bound.addBatch();
+    batched.add(bound);
+  }
+
+  public void flush() throws SQLException {
+    try {
+      for (PreparedStatement each : batched) {
+        each.executeBatch();
+      }
+    } finally {
+      forgetBatches();
+    }
+  }
+
+  void forgetBatches() throws SQLException {
+    for (PreparedStatement each : batched) {
+      each.clearBatch();
+    }
+    batched.clear();
   }
 
   public <T> List<T> list(String query, RowReader<T> reader, Object... parameters)
@@ -62,7 +90,7 @@ public final class Sql implements AutoCloseable {
     return first(query, row -> row.getLong(1), parameters).orElse(0L);
   }
 
-  Connection connection() {
+  public Connection connection() {
     return connection;
   }
 
@@ -73,7 +101,10 @@ public final class Sql implements AutoCloseable {
       prepared.put(text, statement);
     }
     for (int i = 0; i < parameters.length; i++) {
-      statement.setObject(i + 1, parameters[i]);
+      // PostgreSQL has no NUL in text. JSON and bytes escape it, so only names and messages change.
+      statement.setObject(
+          i + 1,
+          parameters[i] instanceof String words ? words.replace('\0', '\u2400') : parameters[i]);
     }
     return statement;
   }

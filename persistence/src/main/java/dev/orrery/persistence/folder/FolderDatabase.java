@@ -82,7 +82,7 @@ public final class FolderDatabase implements Backend {
       }
       folder.secureDatabaseFile();
       anchor = new Sql(connect());
-      Schema.migrate(anchor, name());
+      Schema.migrate(anchor, name(), script -> script);
       if (CLOSINGS.read(anchor) < noted) {
         throw refusals.damaged("journal.mv.db has lost its latest changes", null);
       }

@@ -4,18 +4,22 @@ import dev.orrery.api.Refusal;
 import dev.orrery.persistence.database.Backend;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.postgres.Postgres;
 import dev.orrery.persistence.store.Schema;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The database behind an application's {@link DataSource}, whose settings are not ours to change.
+ * An H2 database behind an application's {@link DataSource}, whose settings are not ours to change.
  */
 public final class HostsDatabase implements Backend {
+  private static final String NAME = "the application's database";
+
   private final DataSource source;
 
   /** H2 closes a database with its last connection. */
@@ -25,13 +29,30 @@ public final class HostsDatabase implements Backend {
     this.source = source;
   }
 
+  /** Opens it as H2 or as PostgreSQL, whichever it is. */
   public static Database open(DataSource source) {
-    return new Database(new HostsDatabase(source));
+    HostsDatabase h2 = new HostsDatabase(source);
+    AtomicReference<String> product = new AtomicReference<>("");
+    Database.runAside(
+        h2,
+        () -> {
+          try (Connection connection = source.getConnection()) {
+            product.set(connection.getMetaData().getDatabaseProductName());
+          }
+        });
+    return new Database(
+        switch (String.valueOf(product.get())) {
+          case "H2" -> h2;
+          case "PostgreSQL" -> new Postgres(source::getConnection, NAME);
+          default ->
+              throw new Refusal(
+                  Refusal.Reason.UNSUPPORTED, product + " is not supported; PostgreSQL and H2 are");
+        });
   }
 
   @Override
   public String name() {
-    return "the application's database";
+    return NAME;
   }
 
   @Override
@@ -40,7 +61,7 @@ public final class HostsDatabase implements Backend {
     try {
       Sql sql = new Sql(connection);
       requireDurable(connection.getMetaData(), sql);
-      Schema.migrate(sql, name());
+      Schema.migrate(sql, name(), script -> script);
       sync(sql);
       anchor = sql;
     } catch (SQLException | RuntimeException e) {
@@ -50,11 +71,6 @@ public final class HostsDatabase implements Backend {
   }
 
   private static void requireDurable(DatabaseMetaData database, Sql sql) throws SQLException {
-    if (!database.getDatabaseProductName().equals("H2")) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
-          database.getDatabaseProductName() + " is not supported; H2 is");
-    }
     String delay =
         "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
     if (!database.getURL().startsWith("jdbc:h2:mem:") && sql.number(delay) != 0) {
@@ -78,12 +94,7 @@ public final class HostsDatabase implements Backend {
 
   @Override
   public Refusal explain(Throwable failure) {
-    if (failure instanceof Refusal refusal) {
-      return refusal;
-    }
-    // The lines after the first hold the statement.
-    String why = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
-    return new Refusal(Refusal.Reason.UNAVAILABLE, name() + " failed: " + why, failure);
+    return Backend.failureOf(NAME, failure);
   }
 
   @Override

@@ -115,7 +115,7 @@ public final class EventTable implements History {
               + envelope.payload().getClass().getName());
     }
     String stream = envelope.persistenceId();
-    sql.update(
+    sql.later(
         INSERT,
         stream.substring(0, Math.min(KEY_LENGTH, stream.length())),
         stream,

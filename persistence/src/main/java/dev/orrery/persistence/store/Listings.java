@@ -32,6 +32,7 @@ final class Listings {
   }
 
   private static void purge(Listing.Purge purge, Sql sql) throws SQLException {
+    sql.flush();
     sql.update("DELETE FROM event_journal WHERE deployment_key = ?", purge.key());
     sql.update("DELETE FROM snapshot_parts WHERE deployment_key = ?", purge.key());
     sql.update("DELETE FROM data_keys WHERE id = ?", purge.key());

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /**
  * Brings the tables up to date: {@code schema-N.sql} leads from version N - 1 to version N.
@@ -17,16 +18,18 @@ import java.util.Objects;
  * Every statement in it must be safe to repeat.
  */
 public final class Schema {
-  private static final int VERSION = 1;
+  public static final int VERSION = 1;
 
   private Schema() {}
 
   /**
-   * Runs the scripts that the store has not seen, on a connection that commits by itself.
+   * Runs the scripts that the store has not seen.
    *
    * @param store names the store in messages
+   * @param dialect makes a script, which is written for H2, fit the database
    */
-  public static void migrate(Sql sql, String store) throws SQLException {
+  public static void migrate(Sql sql, String store, UnaryOperator<String> dialect)
+      throws SQLException {
     sql.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER PRIMARY KEY)");
     long found = sql.number("SELECT MAX(version) FROM schema_version");
     if (found > VERSION) {
@@ -36,7 +39,7 @@ public final class Schema {
               .formatted(store, found, VERSION));
     }
     for (long version = found + 1; version <= VERSION; version++) {
-      sql.execute(script(version));
+      sql.execute(dialect.apply(script(version)));
       sql.update("INSERT INTO schema_version (version) VALUES (?)", version);
     }
   }

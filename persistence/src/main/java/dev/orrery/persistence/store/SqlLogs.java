@@ -79,9 +79,10 @@ final class SqlLogs implements Logs {
   }
 
   private static int insert(List<LogLine> lines, Sql sql) throws SQLException {
+    sql.flush();
     long after = position(sql);
     for (LogLine line : lines) {
-      sql.update(
+      sql.later(
           INSERT,
           line.executionId(),
           line.deploymentId(),

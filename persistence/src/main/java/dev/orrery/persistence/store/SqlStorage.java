@@ -44,6 +44,15 @@ public final class SqlStorage implements Storage {
   }
 
   @Override
+  public void claim(boolean shared) {
+    database.claim(shared);
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  @Override
   public History history() {
     return events;
   }

@@ -105,7 +105,9 @@ final class Launcher {
     OutputPipe.Reading stdout = out.read(threads, listener::stdout);
     OutputPipe.Reading stderr = err.read(threads, listener::stderr);
     try {
-      send(job.asShellFunction() + "orrery_run " + endpoint.folder().getFileName());
+      String command = job.asShellFunction() + "orrery_run " + endpoint.folder().getFileName();
+      listener.starting();
+      send(command);
       return awaitExit(endpoint, listener);
     } catch (InterruptedException | IOException | RuntimeException e) {
       stop(endpoint, listener);

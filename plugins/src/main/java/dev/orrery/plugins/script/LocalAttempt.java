@@ -167,4 +167,9 @@ final class LocalAttempt implements Listener, Folders {
     String name = URLEncoder.encode(invocation.deploymentId(), UTF_8).replace(".", "%2E");
     return Files.createDirectories(workFolders.resolve(name)).toString();
   }
+
+  @Override
+  public void starting() throws InterruptedException {
+    invocation.confirmTurn();
+  }
 }

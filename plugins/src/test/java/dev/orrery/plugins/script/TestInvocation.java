@@ -178,4 +178,7 @@ final class TestInvocation implements Invocation {
   public AllowedUrls allowedUrls() {
     return AllowedUrls.ANY;
   }
+
+  @Override
+  public void confirmTurn() {}
 }

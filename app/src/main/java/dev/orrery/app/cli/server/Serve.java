@@ -6,11 +6,14 @@ import dev.orrery.app.access.Randoms;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.access.StoredUsers;
 import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.Holding;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.http.ServerSettings;
 import dev.orrery.app.server.Server;
 import dev.orrery.app.view.Fields;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +39,19 @@ public final class Serve implements Action {
   Optional<String> host = Optional.empty();
 
   @Option(
+      names = "--cluster",
+      paramLabel = "HOST:PORT",
+      description = "Be a node of a cluster on PostgreSQL, which the others reach here.")
+  Optional<String> node = Optional.empty();
+
+  @Option(
+      names = "--join",
+      paramLabel = "HOST:PORT",
+      split = ",",
+      description = "The nodes to join; the same list on each.")
+  List<String> join = new ArrayList<>();
+
+  @Option(
       names = "--log-format",
       paramLabel = "FORMAT",
       description = "text (the default) or json.")
@@ -45,7 +61,11 @@ public final class Serve implements Action {
   public void run(Session session) {
     port.ifPresent(number -> session.set("orrery.server.port", number));
     host.ifPresent(address -> session.set("orrery.server.host", address));
-    Config config = session.serverSettings();
+    node.ifPresent(address -> session.set("orrery.cluster.address", address));
+    if (!join.isEmpty()) {
+      session.set("orrery.cluster.join", join);
+    }
+    Config config = session.serverSettings(node.isPresent() || !join.isEmpty());
     ServerSettings settings = ServerSettings.of(config);
     Logging.turnOn(session.results().json() ? Logging.Format.JSON : format, session.debug());
     Logger log = LoggerFactory.getLogger(Serve.class);
@@ -60,7 +80,10 @@ public final class Serve implements Action {
               "Orrery listens on " + server.address(),
               new Fields().text("url", server.address().toString()).build());
       session.console().flush();
-      session.interruption().awaitAsNormalEnd();
+      if (!session.interruption().awaitAsNormalEnd(holding.engine().cluster().whenDowned())) {
+        throw CommandFailure.because(
+            "this node was downed, and the others have its deployments. Start it again to rejoin");
+      }
     }
   }
 
@@ -69,8 +92,17 @@ public final class Serve implements Action {
     if (!users.hasAdmin()) {
       Optional<String> given = session.variable("ORRERY_ADMIN_PASSWORD");
       String password = given.orElseGet(() -> Randoms.hex(12));
-      session.awaitFully(users.create(FIRST_USER, Role.ADMIN, password));
-      if (given.isEmpty()) {
+      boolean made =
+          session.awaitFully(
+              users
+                  .create(FIRST_USER, Role.ADMIN, password)
+                  .handle((user, failure) -> failure == null));
+      // Of nodes that start together, one is first.
+      if (!made && !users.hasAdmin()) {
+        throw CommandFailure.because(
+            "there is no admin, and 'admin' cannot be made one; use 'users create'");
+      }
+      if (made && given.isEmpty()) {
         UserCommands.showPassword(FIRST_USER, password, session);
       }
     }

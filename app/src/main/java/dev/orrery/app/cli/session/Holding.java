@@ -11,30 +11,38 @@ import dev.orrery.spi.storage.Storage;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** An engine in this process, on a data folder that this process holds. */
+/** An engine in this process, on a database or on a data folder that this process holds. */
 public final class Holding implements Reached {
   private final Storage storage;
   private final Orrery engine;
   private final boolean serving;
-  private final Door door;
+  private final Optional<Door> door;
 
   /**
    * Takes hold of the folder.
    *
    * @throws Refusal with the reason {@code BUSY} if another process has it
    */
-  Holding(Path folder, Config settings, Optional<Path> keyFile, boolean serving) {
-    Orrery.Builder builder = Orrery.builder().autonomous(serving).config(settings);
-    keyFile.ifPresent(builder::keyFile);
+  Holding(Whereabouts place, Config settings, boolean serving) {
+    Orrery.Builder builder =
+        Orrery.builder().autonomous(serving).config(settings).keyFile(place.keyFile());
     this.serving = serving;
-    storage = Storages.inFolder(folder);
+    storage = place.openStorage();
     try {
+      if (serving) {
+        storage.claim(
+            settings.hasPath("orrery.cluster.enabled")
+                && settings.getBoolean("orrery.cluster.enabled"));
+      }
       engine = builder.storage(storage).build();
     } catch (RuntimeException e) {
       storage.close();
       throw e;
     }
-    door = new Door(folder, () -> new CallRoutes(engine, storage, users()));
+    door =
+        place.isPostgres()
+            ? Optional.empty()
+            : Optional.of(new Door(place.folder(), () -> new CallRoutes(engine, storage, users())));
   }
 
   public Storage storage() {
@@ -51,13 +59,18 @@ public final class Holding implements Reached {
     return new StoredUsers(storage.documents());
   }
 
+  @Override
+  public void backUpTo(Path file) {
+    Storages.backUp(storage, file);
+  }
+
   /** A command leaves nothing running; a server's next start carries on. */
   @Override
   public void finish(Session session, boolean succeeded) {
     if (serving) {
       return;
     }
-    for (int round = 0; !door.tryShut(); round++) {
+    for (int round = 0; !door.map(Door::tryShut).orElse(true); round++) {
       if (round == 10) {
         session.console().note("Waiting for another command, which works through this one.");
       }
@@ -70,7 +83,7 @@ public final class Holding implements Reached {
 
   @Override
   public void close() {
-    door.close();
+    door.ifPresent(Door::close);
     engine.close();
   }
 }

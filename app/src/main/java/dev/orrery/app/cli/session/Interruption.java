@@ -2,6 +2,7 @@ package dev.orrery.app.cli.session;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -65,7 +66,8 @@ public final class Interruption {
   public void raiseAndWait() {
     raised.complete(true);
     try {
-      if (held && !released.await(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+      if (held
+          && !released.await(normalEnd ? Long.MAX_VALUE : PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
         System.err.println("error: the engine did not close in time; its work can be resumed");
       }
     } catch (InterruptedException e) {
@@ -73,10 +75,15 @@ public final class Interruption {
     }
   }
 
-  /** Waits for the signal, for a command that has no other end. */
-  public void awaitAsNormalEnd() {
+  /**
+   * Waits for the signal that is a command's normal end. It says false if something else came
+   * first.
+   */
+  public boolean awaitAsNormalEnd(CompletionStage<?> otherwise) {
     normalEnd = true;
-    raised.join();
+    CompletableFuture.anyOf(raised, otherwise.toCompletableFuture()).join();
+    normalEnd = raised.isDone();
+    return normalEnd;
   }
 
   /** Whether the command has ended by a signal that it was waiting for. */

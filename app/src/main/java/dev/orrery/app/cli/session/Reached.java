@@ -4,6 +4,7 @@ import dev.orrery.api.Orrery;
 import dev.orrery.app.access.Users;
 import dev.orrery.app.remote.Door;
 import dev.orrery.app.remote.RemoteOrrery;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** An engine that a command works with, here or in another process. */
@@ -11,6 +12,8 @@ interface Reached extends AutoCloseable {
   Orrery engine();
 
   Users users();
+
+  void backUpTo(Path file);
 
   /** Waits for whatever must not be cut off when the command ends. */
   void finish(Session session, boolean succeeded);
@@ -23,6 +26,11 @@ interface Reached extends AutoCloseable {
     @Override
     public Users users() {
       return engine.users();
+    }
+
+    @Override
+    public void backUpTo(Path file) {
+      engine.backUpTo(file);
     }
 
     @Override

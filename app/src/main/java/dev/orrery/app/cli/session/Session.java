@@ -15,7 +15,9 @@ import dev.orrery.app.simulation.Simulations;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.spi.storage.Storage;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -129,8 +131,21 @@ public final class Session implements AutoCloseable {
     return surroundings.variable(name);
   }
 
-  public Config serverSettings() {
-    return settings.forServer();
+  public Config serverSettings(boolean clustered) {
+    return settings.forServer(clustered ? "cluster.conf" : "server.conf");
+  }
+
+  public void backUpTo(Path file) {
+    reach(false).backUpTo(file);
+  }
+
+  /** The store itself, with no engine. The caller closes it. */
+  public Storage openStorage() {
+    if (whereabouts.server().isPresent()) {
+      throw CommandFailure.usage(
+          "this works on a data folder or a database, and not through a server");
+    }
+    return whereabouts.openStorage();
   }
 
   /** An engine that works by itself, on the data folder. */
@@ -145,7 +160,7 @@ public final class Session implements AutoCloseable {
 
   private Holding hold(Config config, boolean serving) {
     surroundings.interruption().hold();
-    return new Holding(whereabouts.folder(), config, whereabouts.keyFile(), serving);
+    return new Holding(whereabouts, config, serving);
   }
 
   private synchronized Reached reach(boolean create) {

@@ -47,8 +47,8 @@ final class Settings {
     return over(surroundings.settings());
   }
 
-  Config forServer() {
-    return over(surroundings.settings().map(file -> file.resolveSibling("server.conf")))
+  Config forServer(String installed) {
+    return over(surroundings.settings().map(file -> file.resolveSibling(installed)))
         .withFallback(ServerSettings.defaults());
   }
 

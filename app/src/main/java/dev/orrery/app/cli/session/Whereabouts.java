@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.app.http.Tls;
 import dev.orrery.app.remote.Endpoint;
+import dev.orrery.persistence.api.Storages;
+import dev.orrery.spi.storage.Storage;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -12,7 +14,7 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where a command's engine is: behind a server's address, or on a data folder. */
+/** Where a command's engine is: behind a server's address, on a database, or on a data folder. */
 record Whereabouts(GlobalOptions options, Surroundings surroundings) {
   /** An option wins over the other's variable. */
   Optional<Endpoint> server() {
@@ -72,9 +74,7 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
   }
 
   Path folder() {
-    if (surroundings.variable("ORRERY_JDBC_URL").isPresent()) {
-      throw CommandFailure.usage("ORRERY_JDBC_URL is set, and this version does not support it");
-    }
+
     Path folder =
         options
             .data
@@ -86,13 +86,33 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
     return folder;
   }
 
-  Optional<Path> keyFile() {
-    return surroundings.variable("ORRERY_KEY_FILE").map(Path::of);
+  boolean isPostgres() {
+    return surroundings.variable("ORRERY_JDBC_URL").isPresent();
+  }
+
+  Storage openStorage() {
+    return surroundings
+        .variable("ORRERY_JDBC_URL")
+        .map(
+            url ->
+                Storages.inPostgres(
+                    url,
+                    surroundings.variable("ORRERY_JDBC_USER"),
+                    surroundings.variable("ORRERY_JDBC_PASSWORD")))
+        .orElseGet(() -> Storages.inFolder(folder()));
+  }
+
+  Path keyFile() {
+    return surroundings
+        .variable("ORRERY_KEY_FILE")
+        .map(Path::of)
+        .orElseGet(() -> folder().resolve("orrery.key"));
   }
 
   boolean hasData() {
     // What is there but cannot be looked into is for the storage to explain.
     return server().isPresent()
+        || isPostgres()
         || (Files.exists(folder()) && !Files.notExists(folder().resolve("journal.mv.db")));
   }
 }

@@ -1,0 +1,132 @@
+package dev.orrery.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The example's script, with three JVMs and a PostgreSQL of its own. */
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ClusterExampleTest {
+  private static final String NO_POSTGRES = "is not installed";
+
+  @TempDir Path folder;
+  private final List<Integer> ports = new ArrayList<>();
+
+  @BeforeEach
+  void prepare() throws IOException {
+    List<ServerSocket> sockets = new ArrayList<>();
+    while (sockets.size() < 7) {
+      sockets.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+    }
+    for (ServerSocket socket : sockets) {
+      ports.add(socket.getLocalPort());
+      socket.close();
+    }
+    String launcher =
+        "#!/bin/sh\nexec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC '-Dlauncher.settings=%s' %s \"$@\"\n";
+    Path orrery =
+        Files.writeString(
+            folder.resolve("orrery"),
+            launcher.formatted(
+                System.getProperty("java.home"), Desk.SETTINGS, Main.class.getName()));
+    assertThat(orrery.toFile().setExecutable(true)).isTrue();
+  }
+
+  @AfterEach
+  void stop() throws Exception {
+    script("down");
+  }
+
+  @Test
+  void anyNodeAnswersAndItsBackupOpensInAFolder() throws Exception {
+    Outcome up = script("up");
+    Assumptions.assumeFalse(up.err().contains(NO_POSTGRES), up.err());
+    up.succeeded();
+    Desk desk = new Desk(folder);
+    desk.environment.put("ORRERY_PASSWORD", Files.readString(folder.resolve("password")));
+    Path backup = folder.resolve("backup");
+
+    assertThat(at(1, desk, "cluster", "status", "--json").json()).hasSize(3);
+    at(
+        2,
+        desk,
+        "install",
+        Desk.PROJECT + "/bench/chaos/blueprint/blueprint.yaml",
+        "-d",
+        "shop",
+        "-i",
+        "trace=" + folder.resolve("trace"));
+    String verified = at(3, desk, "audit", "verify", "shop").out();
+    at(1, desk, "backup", backup.toString());
+
+    desk.runExactly(List.of("--data", desk.data.toString(), "restore", backup.toString()))
+        .succeeded();
+    assertThat(
+            desk.runExactly(List.of("--data", desk.data.toString(), "audit", "verify", "shop"))
+                .out())
+        .isEqualTo(verified);
+
+    script("database", "stop").succeeded();
+    assertThat(readiness().statusCode()).isEqualTo(503);
+    assertThat(readiness().body()).contains("database");
+    script("database", "start").succeeded();
+    Child.await(() -> readiness().statusCode() == 200);
+  }
+
+  private Outcome at(int node, Desk desk, String... words) {
+    return desk.runExactly(
+            Stream.concat(
+                    Stream.of("--server", "http://127.0.0.1:" + ports.get(node)), Stream.of(words))
+                .toList())
+        .succeeded();
+  }
+
+  private HttpResponse<String> readiness() {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:%d/ready".formatted(ports.get(1))))
+            .build();
+    return HttpClient.newHttpClient()
+        .sendAsync(request, HttpResponse.BodyHandlers.ofString())
+        .join();
+  }
+
+  private Outcome script(String command, String... more) throws Exception {
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                Desk.PROJECT.resolve("examples/cluster/cluster").toString(),
+                command,
+                folder.toString()));
+    words.addAll(List.of(more));
+    Path err = Files.createTempFile(folder, "script", ".err");
+    ProcessBuilder builder =
+        new ProcessBuilder(words)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(err.toFile());
+    builder.environment().keySet().removeIf(name -> name.startsWith("ORRERY_"));
+    builder.environment().put("ORRERY", folder.resolve("orrery").toString());
+    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    builder
+        .environment()
+        .put("PORTS", ports.stream().map(String::valueOf).collect(Collectors.joining(" ")));
+    return new Outcome(builder.start().waitFor(), "", Files.readString(err));
+  }
+}

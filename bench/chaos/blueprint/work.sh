@@ -1,0 +1,3 @@
+#!/bin/sh
+echo "${deployment:?} ${node:?} ${operation:?} $(date +%s.%N)" >>"${trace:?}"
+sleep 2

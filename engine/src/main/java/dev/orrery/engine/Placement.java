@@ -1,0 +1,89 @@
+package dev.orrery.engine;
+
+import dev.orrery.api.Cluster;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.engine.deployment.DeploymentActor;
+import dev.orrery.engine.deployment.DeploymentCommand;
+import dev.orrery.engine.deployment.LocalRegion;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import org.apache.pekko.actor.typed.ActorRef;
+
+/**
+ * Where deployments' actors live, and how the engines that share them hear of each other's work.
+ */
+public interface Placement extends Cluster {
+  /** What an engine does at its placement's word. */
+  interface Duties {
+    /** Begins or ends what only one engine may do: the sweeper and the schedules. */
+    void lead(boolean leading);
+
+    /** A node has gone, and its deployments with it. */
+    void lostANode();
+
+    void hear(Rumour rumour);
+
+    /** Ends all work at once. */
+    void halt();
+  }
+
+  /** Called once, when the engine is whole. */
+  void begin(Duties duties);
+
+  /** Whether other engines use the storage too. */
+  boolean isShared();
+
+  /** Starts what hosts deployments, and gives the way to them. It may block. */
+  BiConsumer<String, DeploymentCommand> host(DeploymentActor.Office office);
+
+  /** Tells the other engines, unless it is lost on the way. */
+  void spread(Rumour rumour);
+
+  /** Returns when it is as sure as it can be that this node has not been replaced. */
+  void awaitCertainty() throws InterruptedException;
+
+  /** Lets running operations end, and hands the deployments on. */
+  void leave();
+
+  /** All deployments in this JVM. */
+  record Alone(ActorHost actors, boolean autonomous) implements Placement {
+    @Override
+    public void begin(Duties duties) {
+      if (autonomous) {
+        duties.lead(true);
+      }
+    }
+
+    @Override
+    public boolean isShared() {
+      return false;
+    }
+
+    @Override
+    public BiConsumer<String, DeploymentCommand> host(DeploymentActor.Office office) {
+      ActorRef<LocalRegion.Message> region = actors.spawn(LocalRegion.create(office));
+      return (id, command) -> region.tell(new LocalRegion.Envelope(id, command));
+    }
+
+    @Override
+    public void spread(Rumour rumour) {}
+
+    @Override
+    public void awaitCertainty() {}
+
+    @Override
+    public void leave() {}
+
+    @Override
+    public CompletionStage<List<Node>> nodes() {
+      return CompletableFuture.completedStage(List.of());
+    }
+
+    @Override
+    public CompletionStage<Void> whenDowned() {
+      return new CompletableFuture<>();
+    }
+  }
+}

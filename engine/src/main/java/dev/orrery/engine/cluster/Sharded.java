@@ -1,0 +1,270 @@
+package dev.orrery.engine.cluster;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.engine.ActorHost;
+import dev.orrery.engine.Placement;
+import dev.orrery.engine.Rumour;
+import dev.orrery.engine.deployment.DeploymentActor;
+import dev.orrery.engine.deployment.DeploymentCommand;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.StreamSupport;
+import org.apache.pekko.actor.Cancellable;
+import org.apache.pekko.actor.typed.ActorRef;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.Behavior;
+import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.javadsl.Adapter;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.apache.pekko.actor.typed.pubsub.Topic;
+import org.apache.pekko.cluster.ClusterEvent;
+import org.apache.pekko.cluster.Member;
+import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.apache.pekko.cluster.sharding.typed.ClusterShardingSettings;
+import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
+import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
+import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
+import org.apache.pekko.cluster.sharding.typed.javadsl.EntityContext;
+import org.apache.pekko.cluster.sharding.typed.javadsl.EntityTypeKey;
+import org.apache.pekko.cluster.typed.ClusterSingleton;
+import org.apache.pekko.cluster.typed.ClusterSingletonSettings;
+import org.apache.pekko.cluster.typed.SingletonActor;
+import org.apache.pekko.cluster.typed.Subscribe;
+import org.apache.pekko.pattern.Patterns;
+
+/** Deployments as entities of Cluster Sharding, with a cluster singleton for what runs once. */
+public final class Sharded implements Placement {
+  private static final EntityTypeKey<DeploymentCommand> DEPLOYMENT =
+      EntityTypeKey.create(DeploymentCommand.class, "orrery-deployment");
+
+  private final String ownName = UUID.randomUUID().toString();
+
+  private final ActorHost actors;
+  private final ClusterSettings settings;
+  private final Executor callbacks;
+  private final Pulse pulse = new Pulse();
+  private final CompletableFuture<Void> downed = new CompletableFuture<>();
+  private volatile Optional<ActorRef<Topic.Command<Told>>> topic = Optional.empty();
+  private volatile Optional<Cancellable> beating = Optional.empty();
+  private volatile boolean hosting;
+  private volatile boolean gone;
+
+  public Sharded(ActorHost actors, ClusterSettings settings, Executor callbacks) {
+    this.actors = actors;
+    this.settings = settings;
+    this.callbacks = callbacks;
+  }
+
+  private org.apache.pekko.cluster.typed.Cluster cluster() {
+    return org.apache.pekko.cluster.typed.Cluster.get(actors.system());
+  }
+
+  @Override
+  public void begin(Duties duties) {
+    ActorSystem<?> system = actors.system();
+    if (!system
+        .settings()
+        .config()
+        .getString("pekko.actor.provider")
+        .toLowerCase(Locale.ROOT)
+        .contains("cluster")) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "the actor system is in no cluster: its pekko.actor.provider must be cluster");
+    }
+    pulse.beat();
+    beating =
+        Optional.of(
+            system
+                .scheduler()
+                .scheduleWithFixedDelay(
+                    Pulse.BEAT, Pulse.BEAT, pulse::beat, system.executionContext()));
+    ActorRef<Topic.Command<Told>> rumours =
+        actors.spawn(Topic.create(Told.class, "orrery-rumours"));
+    rumours.tell(
+        Topic.subscribe(
+            actors.spawn(
+                hearing(
+                    Told.class,
+                    told -> {
+                      if (!told.node().equals(ownName)) {
+                        duties.hear(told.rumour());
+                      }
+                    }))));
+    topic = Optional.of(rumours);
+    cluster()
+        .subscriptions()
+        .tell(
+            Subscribe.create(
+                actors.spawn(
+                    hearing(ClusterEvent.MemberEvent.class, event -> changed(event, duties))),
+                ClusterEvent.MemberEvent.class));
+    ClusterSingletonSettings anywhere = ClusterSingletonSettings.create(system);
+    ClusterSingleton.get(system)
+        .init(
+            SingletonActor.of(leader(duties), "orrery-leader")
+                .withSettings(settings.role().map(anywhere::withRole).orElse(anywhere)));
+  }
+
+  private static <T> Behavior<T> hearing(Class<T> type, Consumer<T> listener) {
+    return Behaviors.receive(type)
+        .onAnyMessage(
+            message -> {
+              listener.accept(message);
+              return Behaviors.same();
+            })
+        .build();
+  }
+
+  private static Behavior<Boolean> leader(Duties duties) {
+    return Behaviors.setup(
+        context -> {
+          duties.lead(true);
+          return Behaviors.receive(Boolean.class)
+              .onSignal(
+                  PostStop.class,
+                  stop -> {
+                    duties.lead(false);
+                    return Behaviors.same();
+                  })
+              .build();
+        });
+  }
+
+  private void changed(ClusterEvent.MemberEvent event, Duties duties) {
+    if (gone) {
+      return;
+    }
+    boolean self = event.member().uniqueAddress().equals(cluster().selfMember().uniqueAddress());
+    boolean expelled =
+        event instanceof ClusterEvent.MemberDowned
+            || (event instanceof ClusterEvent.MemberRemoved removed
+                && !removed.previousStatus().equals(MemberStatus.exiting()));
+    if (self && expelled) {
+      gone = true;
+      callbacks.execute(
+          () -> {
+            duties.halt();
+            downed.complete(null);
+          });
+    } else if (!self && event instanceof ClusterEvent.MemberRemoved) {
+      duties.lostANode();
+    }
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public BiConsumer<String, DeploymentCommand> host(DeploymentActor.Office office) {
+    ActorSystem<?> system = actors.system();
+    // A deployment stops itself when nothing is owed; a long operation sends it no message.
+    ClusterShardingSettings sharding =
+        ClusterShardingSettings.create(system)
+            .withNoPassivationStrategy()
+            .withRememberEntities(false);
+    Entity<DeploymentCommand, ShardingEnvelope<DeploymentCommand>> entity =
+        Entity.of(
+                DEPLOYMENT,
+                context -> DeploymentActor.create(context.getEntityId(), office, regionOf(context)))
+            .withStopMessage(new DeploymentCommand.Stop(settings.drainTime()))
+            .withSettings(sharding);
+    ActorRef<ShardingEnvelope<DeploymentCommand>> region =
+        ClusterSharding.get(system).init(settings.role().map(entity::withRole).orElse(entity));
+    hosting = settings.role().map(cluster().selfMember()::hasRole).orElse(true);
+    return (id, command) -> region.tell(new ShardingEnvelope<>(id, command));
+  }
+
+  private DeploymentActor.Region regionOf(EntityContext<DeploymentCommand> context) {
+    ClusterSharding sharding = ClusterSharding.get(actors.system());
+    return new DeploymentActor.Region() {
+      @Override
+      public void passivate(ActorRef<DeploymentCommand> self) {
+        context.getShard().tell(new ClusterSharding.Passivate<>(self));
+      }
+
+      @Override
+      public void deliver(DeploymentCommand command) {
+        sharding.entityRefFor(DEPLOYMENT, context.getEntityId()).tell(command);
+      }
+    };
+  }
+
+  @Override
+  public void spread(Rumour rumour) {
+    topic.ifPresent(all -> all.tell(Topic.publish(new Told(ownName, rumour))));
+  }
+
+  @Override
+  public void awaitCertainty() throws InterruptedException {
+    pulse.awaitCertainty();
+    if (gone) {
+      // Halting is about to interrupt this thread.
+      new CountDownLatch(1).await();
+    }
+  }
+
+  @Override
+  public void leave() {
+    if (hosting
+        && !gone
+        && !cluster().isTerminated()
+        && cluster().selfMember().status().equals(MemberStatus.up())) {
+      org.apache.pekko.actor.ActorRef region =
+          org.apache.pekko.cluster.sharding.ClusterSharding.get(Adapter.toClassic(actors.system()))
+              .shardRegion(DEPLOYMENT.name());
+      Patterns.gracefulStop(
+              region, settings.drainTime().plusSeconds(15), ShardRegion.gracefulShutdownInstance())
+          .exceptionally(late -> false)
+          .toCompletableFuture()
+          .join();
+    }
+    gone = true;
+    beating.ifPresent(Cancellable::cancel);
+  }
+
+  @Override
+  public CompletionStage<List<Node>> nodes() {
+    ClusterEvent.CurrentClusterState state = cluster().state();
+    List<Member> members = StreamSupport.stream(state.getMembers().spliterator(), false).toList();
+    Optional<Member> oldest =
+        members.stream()
+            .filter(
+                each ->
+                    each.status().equals(MemberStatus.up())
+                        && settings.role().map(each::hasRole).orElse(true))
+            .reduce((one, other) -> one.isOlderThan(other) ? one : other);
+    return CompletableFuture.completedStage(
+        members.stream()
+            .map(
+                each ->
+                    new Node(
+                        each.address().hostPort().replaceFirst(".*@", ""),
+                        each.status().toString().toLowerCase(Locale.ROOT),
+                        !state.getUnreachable().contains(each),
+                        each.uniqueAddress().equals(cluster().selfMember().uniqueAddress()),
+                        oldest.equals(Optional.of(each)),
+                        each.getRoles().stream()
+                            .filter(role -> !role.startsWith("dc-"))
+                            .sorted()
+                            .toList()))
+            .toList());
+  }
+
+  @Override
+  public CompletionStage<Void> whenDowned() {
+    return downed;
+  }
+}

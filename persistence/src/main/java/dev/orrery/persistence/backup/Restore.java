@@ -1,0 +1,157 @@
+package dev.orrery.persistence.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.Sql;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.zip.GZIPInputStream;
+
+/** Fills an empty store from a backup, in one transaction. */
+public record Restore(Path file, String store) {
+  private static final int ROWS_AT_ONCE = 500;
+  private static final List<String> NUMBERED = List.of("event_journal", "executions", "log_lines");
+
+  private interface Reader {
+    void line(Value line) throws SQLException;
+  }
+
+  public void into(Database database) {
+    database.claim(false);
+    database.alone(this::fill);
+    // H2 syncs only when it is asked to.
+    database.writeDurably(sql -> true);
+  }
+
+  private boolean fill(Sql sql) throws SQLException {
+    for (String table : BackupFile.TABLES) {
+      if (!table.equals("counters")
+          && sql.first("SELECT 1 FROM " + table + " LIMIT 1", row -> true).isPresent()) {
+        throw new Refusal(
+            Refusal.Reason.CONFLICT, store + " is not empty, so nothing was restored");
+      }
+    }
+    // The whole file is checked before anything changes. H2 could not undo a new start of a
+    // sequence.
+    Map<String, Long> highest = survey();
+    for (String table : NUMBERED) {
+      sql.execute(
+          "ALTER TABLE %s ALTER COLUMN ordering RESTART WITH %d"
+              .formatted(table, highest.getOrDefault(table, 0L) + 1));
+    }
+    sql.connection().setAutoCommit(false);
+    try {
+      sql.execute("DELETE FROM " + BackupFile.rowsOf("counters"));
+      insertAll(sql);
+      sql.connection().commit();
+      return true;
+    } finally {
+      sql.connection().rollback();
+    }
+  }
+
+  /** The highest first cell of each table. */
+  private Map<String, Long> survey() throws SQLException {
+    Map<String, Long> highest = new HashMap<>();
+    AtomicReference<String> table = new AtomicReference<>("");
+    read(
+        line -> {
+          if (line instanceof Value.Dict head) {
+            table.set(head.get("table").map(Value::display).orElse(""));
+          } else if (((Value.Items) line).values().get(0) instanceof Value.Int ordering) {
+            highest.merge(table.get(), ordering.value().longValueExact(), Math::max);
+          }
+        });
+    return highest;
+  }
+
+  private void insertAll(Sql sql) throws SQLException {
+    AtomicReference<String> insert = new AtomicReference<>("");
+    AtomicLong rows = new AtomicLong();
+    read(
+        line -> {
+          if (line instanceof Value.Dict head) {
+            insert.set(insertFor(head, sql));
+          } else {
+            sql.later(
+                Objects.requireNonNull(insert.get()),
+                ((Value.Items) line).values().stream().map(BackupFile::storedOf).toArray());
+            if (rows.incrementAndGet() % ROWS_AT_ONCE == 0) {
+              sql.flush();
+            }
+          }
+        });
+    sql.flush();
+  }
+
+  /** No name from the file reaches SQL unless the store has it too. */
+  private String insertFor(Value.Dict head, Sql sql) throws SQLException {
+    String table =
+        head.get("table")
+            .map(Value::display)
+            .filter(BackupFile.TABLES::contains)
+            .orElseThrow(() -> damaged("it names an unknown table"));
+    try (Statement query = sql.connection().createStatement();
+        ResultSet none = query.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
+      if (!BackupFile.headOf(table, none.getMetaData()).equals(head)) {
+        throw damaged("it has other columns for " + table);
+      }
+      return "INSERT INTO %s VALUES (%s)"
+          .formatted(
+              table,
+              String.join(", ", Collections.nCopies(none.getMetaData().getColumnCount(), "?")));
+    }
+  }
+
+  /** Passes on the lines between the first and the last. Reading to the end checks gzip's sum. */
+  private void read(Reader reader) throws SQLException {
+    try (BufferedReader lines =
+        new BufferedReader(
+            new InputStreamReader(
+                new GZIPInputStream(Files.newInputStream(file), 1 << 16), UTF_8))) {
+      if (!next(lines).equals(BackupFile.HEAD)) {
+        throw damaged("it is no backup of this version of Orrery");
+      }
+      for (Value line = next(lines); !line.equals(BackupFile.END); line = next(lines)) {
+        reader.line(line);
+      }
+      if (lines.readLine() != null) {
+        throw damaged("something follows its end");
+      }
+    } catch (NoSuchFileException e) {
+      throw new Refusal(Refusal.Reason.NOT_FOUND, "there is no file " + file, e);
+    } catch (IOException
+        | IllegalArgumentException
+        | ClassCastException
+        | IndexOutOfBoundsException
+        | ArithmeticException e) {
+      throw damaged("it is damaged, or no backup");
+    }
+  }
+
+  private static Value next(BufferedReader lines) throws IOException {
+    return ValueJson.parse(Objects.requireNonNullElse(lines.readLine(), ""));
+  }
+
+  private Refusal damaged(String why) {
+    return new Refusal(Refusal.Reason.DAMAGED, "cannot restore %s: %s".formatted(file, why));
+  }
+}

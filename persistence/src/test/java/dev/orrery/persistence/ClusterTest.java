@@ -1,0 +1,264 @@
+package dev.orrery.persistence;
+
+import static dev.orrery.persistence.Workbench.assertVerifies;
+import static dev.orrery.persistence.Workbench.await;
+import static dev.orrery.persistence.Workbench.finish;
+import static dev.orrery.persistence.Workbench.start;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.persistence.api.Storages;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.storage.Storage;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Nodes in one JVM. What needs a process to die is in {@code bench/chaos}. */
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ClusterTest {
+  @RegisterExtension static final PostgresServer POSTGRES = new PostgresServer();
+
+  @TempDir Path folder;
+  private final String url = POSTGRES.newDatabase();
+  private Workbench bench;
+  private int seed;
+
+  @BeforeEach
+  void prepare() throws IOException {
+    bench = new Workbench(folder);
+    seed = PostgresServer.freePort();
+  }
+
+  private Config settings(int port, String more) {
+    return ConfigFactory.parseString(
+        """
+        orrery.resend-interval = 500ms
+        orrery.cluster { enabled = true, address = "127.0.0.1:%d", join = ["127.0.0.1:%d"] }
+        %s
+        """
+            .formatted(port, seed, more));
+  }
+
+  private Orrery node(String name, int port, String more) {
+    return bench.engine(name, PostgresServer.open(url)).config(settings(port, more)).build();
+  }
+
+  private static void awaitMembers(Orrery node, int count) throws InterruptedException {
+    while (await(node.cluster().nodes()).stream().filter(each -> each.status().equals("up")).count()
+        < count) {
+      Thread.sleep(20);
+    }
+  }
+
+  @Test
+  void anyNodeAnswersAndProxiesHearAcrossNodes() throws Exception {
+    try (Orrery one = node("one", seed, "");
+        Orrery two = node("two", PostgresServer.freePort(), "")) {
+      awaitMembers(one, 2);
+      List<String> waiting = new ArrayList<>();
+      for (int n = 0; n < 8; n++) {
+        bench.createConsumer(one, "web" + n, "db" + n);
+        waiting.add(start(two, "web" + n, "install"));
+      }
+      for (int n = 0; n < 8; n++) {
+        bench.create(two, "db" + n);
+        finish(two, start(one, "db" + n, "install"));
+        assertThat(await(one.deployments().instances("db" + n)))
+            .map(NodeInstanceInfo::state)
+            .containsExactly(InstanceState.STARTED);
+      }
+      waiting.forEach(id -> finish(one, id));
+
+      assertThat(bench.runs()).hasSize(8).contains("one", "two");
+      assertVerifies(two, "web0");
+    }
+  }
+
+  @Test
+  void aNodeThatLeavesLetsItsOperationEnd() throws Exception {
+    CompletableFuture<Boolean> begun = new CompletableFuture<>();
+    CompletableFuture<Boolean> mayEnd = new CompletableFuture<>();
+    Orrery one =
+        bench
+            .engine(
+                PostgresServer.open(url),
+                invocation -> {
+                  begun.complete(true);
+                  mayEnd.join();
+                  return Outcome.done();
+                })
+            .config(settings(seed, ""))
+            .build();
+    bench.create(one, "shop");
+    String install = start(one, "shop", "install");
+    begun.join();
+    try (one;
+        Orrery two = node("two", PostgresServer.freePort(), "")) {
+      awaitMembers(two, 2);
+      CompletableFuture<Void> left = CompletableFuture.runAsync(one::close);
+      assertThatThrownBy(() -> left.get(1, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);
+      mayEnd.complete(true);
+      left.join();
+
+      finish(two, install);
+      assertThat(bench.runs()).isEmpty();
+    }
+  }
+
+  @Test
+  void workPausesWhileTheDatabaseIsAway() throws Exception {
+    CompletableFuture<Boolean> begun = new CompletableFuture<>();
+    CompletableFuture<Boolean> mayEnd = new CompletableFuture<>();
+    try (Orrery one =
+        bench
+            .engine(
+                PostgresServer.open(url),
+                invocation -> {
+                  begun.complete(true);
+                  mayEnd.join();
+                  return Outcome.done();
+                })
+            .config(settings(seed, ""))
+            .build()) {
+      bench.create(one, "shop");
+      String install = start(one, "shop", "install");
+      CompletionStage<ExecutionInfo> ended = one.executions().drive(install);
+      begun.join();
+      POSTGRES.stop();
+      try {
+        mayEnd.complete(true);
+        assertThatThrownBy(() -> await(one.deployments().instances("shop")))
+            .cause()
+            .isInstanceOfSatisfying(
+                Refusal.class, e -> assertThat(e.reason()).isEqualTo(Refusal.Reason.UNAVAILABLE));
+      } finally {
+        POSTGRES.start();
+      }
+
+      assertThat(await(ended).status()).isEqualTo(ExecutionStatus.TERMINATED);
+      assertVerifies(one, "shop");
+    }
+  }
+
+  @Test
+  void aNodeWithAnotherKeyIsRefused() throws Exception {
+    node("one", seed, "").close();
+    Files.writeString(folder.resolve("key"), Base64.getEncoder().encodeToString(new byte[32]));
+
+    assertThatThrownBy(() -> node("two", seed, ""))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining("holds the wrong key");
+  }
+
+  @Test
+  void aFolderCannotBeSharedAndPlainTcpStaysOnLoopback() {
+    assertThatThrownBy(
+            () ->
+                bench
+                    .engine("one", Storages.inFolder(folder.resolve("data")))
+                    .config(settings(seed, ""))
+                    .build())
+        .hasMessageContaining("PostgreSQL");
+    try (Storage storage = PostgresServer.open(url)) {
+      assertThatThrownBy(
+              () ->
+                  bench
+                      .engine("one", storage)
+                      .config(settings(seed, "orrery.cluster.address = \"192.0.2.1:7355\""))
+                      .build())
+          .hasMessageContaining("orrery.cluster.tls");
+    }
+  }
+
+  @Test
+  void onlyMembersWithTheRoleHostDeploymentsInTheApplicationsCluster() throws Exception {
+    Config role = ConfigFactory.parseString("orrery.cluster { enabled = true, role = worker }");
+    ActorSystem<Void> front = member(seed, "front");
+    ActorSystem<Void> back = member(0, "worker");
+    try (Orrery asked =
+            bench
+                .engine("front", PostgresServer.open(url))
+                .actorSystem(front)
+                .config(role)
+                .build();
+        Orrery worker =
+            bench.engine("back", PostgresServer.open(url)).actorSystem(back).config(role).build()) {
+      for (int n = 0; n < 6; n++) {
+        bench.create(asked, "shop" + n);
+        finish(asked, start(asked, "shop" + n, "install"));
+      }
+      assertThat(bench.runs()).hasSize(6).containsOnly("back");
+      assertVerifies(worker, "shop0");
+    } finally {
+      for (ActorSystem<Void> system : List.of(back, front)) {
+        system.terminate();
+        await(system.getWhenTerminated());
+      }
+    }
+  }
+
+  private ActorSystem<Void> member(int port, String role) {
+    String settings =
+        """
+        pekko.actor.provider = cluster
+        pekko.remote.artery.canonical { hostname = 127.0.0.1, port = %d }
+        pekko.cluster { roles = [%s], seed-nodes = ["pekko://platform@127.0.0.1:%d"], jmx.enabled = off }
+        """;
+    return ActorSystem.create(
+        Behaviors.empty(),
+        "platform",
+        ConfigFactory.parseString(settings.formatted(port, role, seed))
+            .withFallback(ConfigFactory.load()));
+  }
+
+  @Test
+  void withTlsOnlyThoseWithACertificateAreHeard() throws Exception {
+    KeyStore keys = Certificates.writeTo(folder);
+    String tls =
+        "orrery.cluster.tls { certificate = \"%1$s/node.crt\", key = \"%1$s/node.key\", authority = \"%1$s/node.crt\" }"
+            .formatted(folder);
+    try (Orrery one = node("one", seed, tls);
+        Orrery two = node("two", PostgresServer.freePort(), tls)) {
+      awaitMembers(two, 2);
+      bench.create(one, "shop");
+      finish(two, start(two, "shop", "install"));
+
+      TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+      trust.init(keys);
+      SSLContext nameless = SSLContext.getInstance("TLS");
+      nameless.init(null, trust.getTrustManagers(), null);
+      try (Socket stranger =
+          nameless.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), seed)) {
+        assertThatThrownBy(() -> stranger.getInputStream().read()).isInstanceOf(IOException.class);
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.orrery.persistence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.persistence.api.Storages;
+import dev.orrery.spi.storage.Storage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.postgresql.ds.PGSimpleDataSource;
+
+class PostgresContractTest extends StorageContract {
+  @RegisterExtension static final PostgresServer POSTGRES = new PostgresServer();
+
+  private final Map<String, String> urls = new HashMap<>();
+
+  @Override
+  Storage open(String name) {
+    return PostgresServer.open(urls.computeIfAbsent(name, any -> POSTGRES.newDatabase()));
+  }
+
+  @Test
+  void nodesThatStartTogetherMigrateOnce() {
+    String url = POSTGRES.newDatabase();
+    List<CompletableFuture<Long>> starts =
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> firstNumberIn(url), task -> new Thread(task).start()))
+            .limit(6)
+            .toList();
+
+    assertThat(starts).map(CompletableFuture::join).doesNotHaveDuplicates();
+  }
+
+  private static long firstNumberIn(String url) {
+    try (Storage storage = PostgresServer.open(url)) {
+      return storage.reserveNumbers(1);
+    }
+  }
+
+  @Test
+  void theApplicationsOwnDataSourceHoldsTheSameStore() {
+    PGSimpleDataSource source = new PGSimpleDataSource();
+    String url = POSTGRES.newDatabase();
+    source.setURL(url);
+    long first;
+    try (Storage storage = Storages.on(source)) {
+      first = storage.reserveNumbers(1);
+    }
+    assertThat(firstNumberIn(url)).isEqualTo(first + 1);
+  }
+
+  @Test
+  void aLoneEngineSharesItsDatabaseWithNobody() {
+    try (Storage one = open("claimed");
+        Storage other = open("claimed")) {
+      one.claim(false);
+      assertThatThrownBy(() -> other.claim(false)).hasMessageContaining("in use by another Orrery");
+      assertThatThrownBy(() -> other.claim(true)).hasMessageContaining("in no cluster");
+    }
+  }
+
+  @Test
+  void aRefusalDoesNotShowThePassword() {
+    assertThatThrownBy(
+            () ->
+                PostgresServer.open(
+                    POSTGRES.newDatabase().replace("/test", "/none") + "&password=hush"))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining("does not exist")
+        .hasMessageNotContaining("hush");
+  }
+}
