@@ -15,6 +15,8 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.schedule.Routine;
+import dev.orrery.api.schedule.Timing;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.storage.Storage;
@@ -24,6 +26,8 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -99,6 +103,30 @@ class ClusterTest {
 
       assertThat(bench.runs()).hasSize(8).contains("one", "two");
       assertVerifies(two, "web0");
+    }
+  }
+
+  @Test
+  void aScheduleFiresOnceAndItsChildrenRunOnAnyNode() throws Exception {
+    try (Orrery one = node("one", seed, "");
+        Orrery two = node("two", PostgresServer.freePort(), "")) {
+      awaitMembers(one, 2);
+      bench.create(one, "db");
+      bench.createParent(one, "parent", "db");
+      Routine install =
+          Routine.of("install", Timing.once(Instant.now().plusSeconds(2)))
+              .withSlip(Duration.ofHours(1));
+      await(two.schedules().create("parent", "first", install, Workbench.USER));
+      while (await(two.executions().list("parent")).isEmpty()) {
+        Thread.sleep(20);
+      }
+      finish(two, await(two.executions().list("parent")).get(0).id());
+
+      assertThat(await(one.executions().list("parent")))
+          .filteredOn(each -> each.workflowId().equals("install"))
+          .hasSize(1);
+      assertThat(bench.runs()).hasSize(Workbench.CHILDREN);
+      assertVerifies(one, "parent");
     }
   }
 

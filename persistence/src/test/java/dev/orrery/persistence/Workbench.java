@@ -24,6 +24,7 @@ import java.util.function.Function;
 /** Small deployments on real engines, with a plugin that says where it ran. */
 record Workbench(Path folder, Queue<String> runs) {
   static final String USER = "tester";
+  static final int CHILDREN = 8;
   private static final String HEAD =
       """
       tosca_definitions_version: cloudify_dsl_1_3
@@ -84,6 +85,12 @@ record Workbench(Path folder, Queue<String> runs) {
 
   void createConsumer(Orrery orrery, String id, String producer) throws IOException {
     create(orrery, id, CONSUMER.formatted(producer));
+  }
+
+  void createParent(Orrery orrery, String id, String blueprintId) throws IOException {
+    String child =
+        "{type: cloudify.nodes.BlueprintDeployment, instances: {deploy: %d}, properties: {blueprint_id: %s}}";
+    create(orrery, id, "node_templates: {child: " + child.formatted(CHILDREN, blueprintId) + "}");
   }
 
   private void create(Orrery orrery, String id, String body) throws IOException {
