@@ -1,10 +1,12 @@
 package dev.orrery.app;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.app.console.Printable;
 import dev.orrery.app.view.Fields;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Formatter;
@@ -40,7 +42,7 @@ public final class Logging {
         new Formatter() {
           @Override
           public String format(LogRecord line) {
-            return (format == Format.JSON ? json(line) : text(line)) + "\n";
+            return render(line, format, debug) + "\n";
           }
         });
     root.addHandler(handler);
@@ -48,24 +50,38 @@ public final class Logging {
     OWN.setLevel(debug ? Level.FINE : Level.INFO);
   }
 
-  private static String json(LogRecord line) {
+  /** A refusal explains itself, and while a database is away every actor meets one. */
+  static String render(LogRecord line, Format format, boolean debug) {
+    Optional<String> reason =
+        Stream.iterate(line.getThrown(), Objects::nonNull, Throwable::getCause)
+            .filter(Refusal.class::isInstance)
+            .findFirst()
+            .map(Throwable::getMessage);
+    String said = String.valueOf(line.getMessage());
+    String message =
+        said + reason.filter(why -> !said.contains(why)).map(why -> ": " + why).orElse("");
+    Optional<String> trace = debug || reason.isEmpty() ? traceOf(line) : Optional.empty();
+    return format == Format.JSON ? json(line, message, trace) : text(line, message, trace);
+  }
+
+  private static String json(LogRecord line, String message, Optional<String> trace) {
     return ValueJson.write(
         new Fields()
             .time("time", line.getInstant())
             .text("level", levelOf(line))
             .text("logger", Optional.ofNullable(line.getLoggerName()))
-            .text("message", Optional.ofNullable(line.getMessage()))
-            .text("stack_trace", traceOf(line))
+            .text("message", message)
+            .text("stack_trace", trace)
             .build());
   }
 
-  private static String text(LogRecord line) {
+  private static String text(LogRecord line, String message, Optional<String> trace) {
     return "%s %s: %s%s"
         .formatted(
             Fields.timeOf(line.getInstant()),
             levelOf(line),
-            Printable.line(String.valueOf(line.getMessage())),
-            traceOf(line).map(trace -> "\n" + trace).orElse(""));
+            Printable.line(message),
+            trace.map(lines -> "\n" + lines).orElse(""));
   }
 
   private static String levelOf(LogRecord line) {
