@@ -21,6 +21,9 @@ public final class Logging {
   /** A logger that nobody holds forgets its level. */
   private static final Logger OWN = Logger.getLogger("dev.orrery");
 
+  /** Whatever goes wrong with a connection is in its operation's outcome. */
+  private static final Logger SSH = Logger.getLogger("org.apache.sshd");
+
   /** How a line is written. */
   public enum Format {
     TEXT,
@@ -47,6 +50,7 @@ public final class Logging {
         });
     root.addHandler(handler);
     root.setLevel(debug ? Level.INFO : Level.WARNING);
+    SSH.setLevel(debug ? Level.INFO : Level.OFF);
     OWN.setLevel(debug ? Level.FINE : Level.INFO);
   }
 

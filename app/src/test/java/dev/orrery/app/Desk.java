@@ -35,6 +35,7 @@ final class Desk {
   final Map<String, String> environment = new HashMap<>();
   String input = "";
   boolean terminal;
+  private String settings = "";
   private Served server;
 
   Desk(Path folder) {
@@ -124,7 +125,7 @@ final class Desk {
 
   private Served server() {
     if (server == null) {
-      server = new Served(data, "");
+      server = new Served(data, settings);
       BothWays.Clearing.OPEN.add(server);
       environment.put("ORRERY_TOKEN", server.tokenOf(System.getProperty("user.name"), Role.ADMIN));
     }
@@ -142,5 +143,21 @@ final class Desk {
   /** How a suggested command names the engine. */
   String where() {
     return VIA_SERVER ? "--server " + server().address() : "--data '" + data + "'";
+  }
+
+  /** Has later commands use these settings, and keep Python's environments on the desk. */
+  void configure(String settings) throws IOException {
+    this.settings =
+        "orrery.python.environments = \"%s/environments\"\n%s".formatted(folder, settings);
+    environment.put("ORRERY_CONFIG", write("settings.conf", this.settings).toString());
+  }
+
+  /** The runtime properties of a node's first instance. */
+  JsonNode propertiesOf(String deployment, String node) {
+    return query("node-instances", "list", "-d", deployment).findParents("node_id").stream()
+        .filter(instance -> instance.get("node_id").asText().equals(node))
+        .findFirst()
+        .orElseThrow()
+        .get("runtime_properties");
   }
 }

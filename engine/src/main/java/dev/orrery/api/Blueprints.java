@@ -1,7 +1,7 @@
 package dev.orrery.api;
 
 import dev.orrery.dsl.api.bundle.Bundle;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.plan.Plan;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -24,7 +24,7 @@ public interface Blueprints {
   CompletionStage<Plan> plan(String id);
 
   /** These blueprints, for the {@code blueprint:} imports of a compiler or a simulation. */
-  UploadedBlueprints forImport();
+  StoredImports forImport();
 
   /** Refused while a deployment of it exists. */
   CompletionStage<Void> delete(String id);

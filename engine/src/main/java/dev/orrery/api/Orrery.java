@@ -33,6 +33,8 @@ public interface Orrery extends AutoCloseable {
 
   Schedules schedules();
 
+  Plugins plugins();
+
   Cluster cluster();
 
   /** A deployment's history, also after it was deleted. It can be used until the engine closes. */

@@ -6,6 +6,7 @@ import dev.orrery.api.Cluster;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Plugins;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
@@ -27,6 +28,7 @@ import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
+import dev.orrery.engine.plugin.Supplies;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.replay.SnapshotShelf;
 import dev.orrery.engine.schedule.Timekeeper;
@@ -53,6 +55,7 @@ public final class Engine implements Orrery {
   private final LocalExecutions executions;
   private final Activities activities;
   private final Secrets secrets;
+  private final Plugins plugins;
   private final Vault vault;
   private final Feeds feeds;
   private final Relay relay;
@@ -91,12 +94,15 @@ public final class Engine implements Orrery {
     boolean simulated = parts.runner().simulates();
     vault =
         new Vault(storage.safe(), parts.masterKey(), parts.settings().credentialNames(), simulated);
+    Supplies supplies =
+        Supplies.in(storage.documents(), archive, vault, parts.settings().providerContext());
     World world =
         new World(
             storage.catalog(),
             replays,
             archive,
             vault,
+            supplies,
             parts.settings().imports().allowedUrls(),
             simulated);
     Watchers watchers = new Watchers();
@@ -118,9 +124,8 @@ public final class Engine implements Orrery {
             new Planner.Shelves(world, storage.history(), ids, logBook),
             parts.runner());
     switchboard = new Switchboard(parts, () -> office(world, planner, watchers));
-    blueprints =
-        new LocalBlueprints(
-            switchboard, storage.catalog(), archive, parts.clock(), parts.settings().imports());
+    blueprints = new LocalBlueprints(switchboard, world, parts.clock(), parts.settings().imports());
+    plugins = new LocalPlugins(switchboard, supplies, parts.clock());
 
     executions = new LocalExecutions(switchboard, parts, world, planner);
     Timetable timetable = new Timetable(storage.documents(), parts.clock());
@@ -292,6 +297,11 @@ public final class Engine implements Orrery {
   @Override
   public Schedules schedules() {
     return schedules;
+  }
+
+  @Override
+  public Plugins plugins() {
+    return plugins;
   }
 
   @Override

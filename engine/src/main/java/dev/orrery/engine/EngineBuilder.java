@@ -6,18 +6,18 @@ import dev.orrery.api.Orrery;
 import dev.orrery.engine.cluster.ClusterSettings;
 import dev.orrery.engine.cluster.Sharded;
 import dev.orrery.engine.operation.PluginRunner;
+import dev.orrery.engine.operation.Roster;
 import dev.orrery.engine.vault.KeyFile;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.plugin.PluginProvider;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.workflow.Workflow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -101,8 +101,13 @@ public final class EngineBuilder implements Orrery.Builder {
                     .filter(any -> hosts == null)
                     .map(node -> node.forOwnSystem(all))
                     .orElseGet(ConfigFactory::empty));
-    Map<String, Plugin> byName = new HashMap<>();
-    found(Plugin.class, plugins).forEach(plugin -> byName.put(plugin.name(), plugin));
+    Roster roster =
+        new Roster(
+            Stream.concat(
+                    found(PluginProvider.class, List.of()).stream()
+                        .flatMap(provider -> provider.plugins(all).stream()),
+                    found(Plugin.class, plugins).stream())
+                .toList());
     ExecutorService blocking = Executors.newFixedThreadPool(STORAGE_THREADS, named("storage"));
     ThreadPoolExecutor callbacks =
         new ThreadPoolExecutor(
@@ -123,9 +128,9 @@ public final class EngineBuilder implements Orrery.Builder {
             store,
             new KeyFile(keyFile.or(store.safe()::usualKeyFile)),
             settings,
-            new Workflows(found(Workflow.class, workflows), byName),
+            new Workflows(found(Workflow.class, workflows), roster),
             new PluginRunner(
-                byName,
+                roster,
                 Executors.newCachedThreadPool(named("operation")),
                 placement::awaitCertainty),
             actors,

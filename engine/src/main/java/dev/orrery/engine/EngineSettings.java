@@ -3,9 +3,12 @@ package dev.orrery.engine;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigRenderOptions;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.engine.operation.RetryPolicy;
 import java.io.File;
 import java.net.URI;
@@ -31,6 +34,7 @@ public record EngineSettings(
     Duration safetyInterval,
     Pattern credentialNames,
     Optional<Duration> logRetention,
+    Value.Dict providerContext,
     ImportSettings imports) {
   private static final Pattern WEB = Pattern.compile("(?i)https?://.*");
 
@@ -66,6 +70,11 @@ public record EngineSettings(
           Optional.of("orrery.logs.retention")
               .filter(config::hasPath)
               .map(path -> atLeast(Duration.ofSeconds(1), config, path)),
+          (Value.Dict)
+              ValueJson.parse(
+                  config
+                      .getObject("orrery.provider-context")
+                      .render(ConfigRenderOptions.concise())),
           imports(config));
     } catch (ConfigException e) {
       throw wrong(e);

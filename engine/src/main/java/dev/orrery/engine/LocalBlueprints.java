@@ -12,11 +12,14 @@ import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.imports.InstalledPlugin;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.BlueprintFiles;
+import dev.orrery.engine.facts.World;
+import dev.orrery.engine.plugin.PluginShelf;
 import dev.orrery.spi.storage.Catalog;
 import java.time.InstantSource;
 import java.util.List;
@@ -28,18 +31,16 @@ final class LocalBlueprints implements Blueprints {
   private final Switchboard switchboard;
   private final Catalog catalog;
   private final Archive archive;
+  private final PluginShelf plugins;
   private final InstantSource clock;
   private final ImportSettings imports;
 
   LocalBlueprints(
-      Switchboard switchboard,
-      Catalog catalog,
-      Archive archive,
-      InstantSource clock,
-      ImportSettings imports) {
+      Switchboard switchboard, World world, InstantSource clock, ImportSettings imports) {
     this.switchboard = switchboard;
-    this.catalog = catalog;
-    this.archive = archive;
+    this.catalog = world.catalog();
+    this.archive = world.archive();
+    this.plugins = world.supplies().shelf();
     this.clock = clock;
     this.imports = imports;
   }
@@ -90,18 +91,26 @@ final class LocalBlueprints implements Blueprints {
     return accept(
         new BlueprintCompiler()
             .withSettings(imports)
-            .withUploaded(forImport())
+            .withStored(forImport())
             .reusing(bundle.earlier())
             .within(bundle.within())
             .compileWithSources(bundle.mainFile()));
   }
 
   @Override
-  public UploadedBlueprints forImport() {
-    return new UploadedBlueprints() {
+  public StoredImports forImport() {
+    return new StoredImports() {
       @Override
       public Optional<UploadedBlueprint> find(String id) {
         return catalog.blueprint(id).map(info -> BlueprintFiles.load(info.files(), archive));
+      }
+
+      @Override
+      public List<InstalledPlugin> versionsOf(String plugin) {
+        return plugins.all().stream()
+            .filter(each -> each.name().equals(plugin))
+            .map(each -> BlueprintFiles.load(each, archive))
+            .toList();
       }
 
       @Override

@@ -105,7 +105,9 @@ final class LocalDeployments implements Deployments {
               Topology topology = instantiate(archive.plan(blueprint.plan()), request);
               return Optional.of(creation(state, request, blueprintId, topology, () -> blueprint));
             })
-        .thenCompose(done -> get(id));
+        .thenCompose(
+            done ->
+                withPluginsPinned(id, () -> archive.plan(blueprints.require(blueprintId).plan())));
   }
 
   @Override
@@ -121,8 +123,16 @@ final class LocalDeployments implements Deployments {
             compiled ->
                 switchboard
                     .submit(id, () -> adoption(compiled.value(), bundle, request))
-                    .thenCompose(done -> get(id))
+                    .thenCompose(done -> withPluginsPinned(id, compiled.value()::plan))
                     .thenApply(info -> new Accepted<>(info, compiled.warnings())));
+  }
+
+  private CompletionStage<DeploymentInfo> withPluginsPinned(String id, Supplier<Plan> plan) {
+    return switchboard.call(
+        () -> {
+          world.supplies().shelf().pinAll(id, plan.get());
+          return require(id);
+        });
   }
 
   /** The request that makes the deployment match, unless it does already. */

@@ -10,7 +10,7 @@ import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.imports.ImportSettings;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.engine.EngineSettings;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.virtual.MemoryStorage;
@@ -31,7 +31,7 @@ sealed interface Origin {
 
   /** A new deployment of a blueprint. */
   final class Blueprint implements Origin {
-    private record Importing(ImportSettings settings, UploadedBlueprints uploaded) {}
+    private record Importing(ImportSettings settings, StoredImports uploaded) {}
 
     private final Bundle files;
 
@@ -65,7 +65,7 @@ sealed interface Origin {
       Compilation<Compiled> compiled =
           new BlueprintCompiler()
               .withSettings(importing.settings())
-              .withUploaded(importing.uploaded())
+              .withStored(importing.uploaded())
               .reusing(files.earlier())
               .within(files.within())
               .compileWithSources(files.mainFile());

@@ -8,7 +8,7 @@ import dev.orrery.api.OperationRef;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.bundle.Bundle;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.EngineSettings;
 import dev.orrery.spi.plugin.Plugin;
@@ -62,7 +62,7 @@ final class Setup {
   final Map<String, Plugin> plugins = new HashMap<>();
   Arguments inputs = Arguments.none();
   Config config = ConfigFactory.empty();
-  UploadedBlueprints uploaded = UploadedBlueprints.NONE;
+  StoredImports uploaded = StoredImports.NONE;
   Duration usualDuration = Duration.ofSeconds(1);
   Optional<Simulator> simulator = Optional.empty();
   Optional<Cancel> cancel = Optional.empty();
@@ -122,6 +122,7 @@ final class Setup {
         given.safetyInterval(),
         given.credentialNames(),
         given.logRetention(),
+        given.providerContext(),
         given.imports());
   }
 

@@ -12,7 +12,7 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.Bundles;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
 import java.io.IOException;
@@ -148,7 +148,7 @@ public final class Simulation {
   }
 
   /** Where {@code blueprint:} imports lead, such as an engine's {@link Blueprints#forImport}. */
-  public Simulation importingFrom(UploadedBlueprints uploaded) {
+  public Simulation importingFrom(StoredImports uploaded) {
     return with(copy -> copy.uploaded = uploaded);
   }
 

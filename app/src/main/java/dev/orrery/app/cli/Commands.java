@@ -12,6 +12,7 @@ import dev.orrery.app.cli.execution.ExecutionCommands;
 import dev.orrery.app.cli.execution.Install;
 import dev.orrery.app.cli.execution.Resume;
 import dev.orrery.app.cli.execution.Uninstall;
+import dev.orrery.app.cli.plugin.PluginCommands;
 import dev.orrery.app.cli.secret.SecretCommands;
 import dev.orrery.app.cli.server.BackUp;
 import dev.orrery.app.cli.server.ClusterCommands;
@@ -41,6 +42,7 @@ final class Commands {
           Map.entry("node-instances", InstanceCommands.class),
           Map.entry("events", EventCommands.class),
           Map.entry("secrets", SecretCommands.class),
+          Map.entry("plugins", PluginCommands.class),
           Map.entry("audit", AuditCommands.class),
           Map.entry("serve", Serve.class),
           Map.entry("users", UserCommands.class),

@@ -25,6 +25,7 @@ import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.BundleException;
 import dev.orrery.dsl.api.bundle.Bundles;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.persistence.api.Storages;
@@ -128,6 +129,11 @@ public final class CallRoutes {
         Optional.ofNullable(parts.get("archive")).orElseThrow(() -> Given.missing("archive"));
     Call call = parse(request.exchange().textOf(json));
     Parcel parcel = call.parcel().orElseThrow(() -> Given.missing("parcel"));
+    if (List.of(offer.method().getParameterTypes()).contains(PluginArchive.class)) {
+      ObjectReader reader =
+          Wire.MAPPER.reader().withAttribute(PluginArchive.class, PluginArchive.read(archive));
+      return answer(offer, call, reader, request.who(), each -> each);
+    }
     try (BlueprintSource source = Bundles.openReceived(archive, parcel.main())) {
       ObjectReader reader =
           Wire.MAPPER

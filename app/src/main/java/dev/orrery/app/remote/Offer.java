@@ -6,6 +6,7 @@ import dev.orrery.api.Cluster;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Plugins;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.app.access.Role;
@@ -58,6 +59,13 @@ public record Offer(String service, Object target, Method method, Role role) {
                 "get list",
                 "create update value delete",
                 "rotateKey"),
+            of(
+                "plugins",
+                Plugins.class,
+                engine.plugins(),
+                "list providerContext",
+                "install delete",
+                "setProviderContext"),
             of("cluster", Cluster.class, engine.cluster(), "nodes", "", ""),
             of(
                 "store",

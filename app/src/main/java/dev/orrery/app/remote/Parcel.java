@@ -13,6 +13,7 @@ import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.imports.Sources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,6 +58,13 @@ record Parcel(String main, String origin, Sources downloads) {
         Tarball.write(archive, "blueprint", files) + "/" + bundle.mainFile().getFileName(),
         bundle.mainFile().toString(),
         new Sources("", downloaded, sources.downloads(), Map.of(), Map.of()));
+  }
+
+  /** A plugin has no main file. */
+  static Parcel pack(PluginArchive plugin, Path archive) throws IOException {
+    Map<String, Supplier<byte[]>> files = new TreeMap<>();
+    plugin.files().forEach((name, content) -> files.put(name, () -> content));
+    return new Parcel(Tarball.write(archive, "plugin", files), "", Sources.NONE);
   }
 
   private static byte[] read(String name, Path file) {

@@ -13,6 +13,7 @@ import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Plugins;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
@@ -22,9 +23,11 @@ import dev.orrery.app.Stages;
 import dev.orrery.app.access.Users;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.PluginArchive;
+import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -88,6 +91,11 @@ public final class RemoteOrrery implements Orrery {
   @Override
   public Schedules schedules() {
     return service("schedules", Schedules.class);
+  }
+
+  @Override
+  public Plugins plugins() {
+    return service("plugins", Plugins.class);
   }
 
   @Override
@@ -213,17 +221,26 @@ public final class RemoteOrrery implements Orrery {
                         ? update.files().stream()
                         : Stream.of(each).filter(Bundle.class::isInstance).map(Bundle.class::cast))
             .findFirst();
-    if (bundle.isEmpty()) {
+    Optional<PluginArchive> plugin =
+        arguments.stream()
+            .filter(PluginArchive.class::isInstance)
+            .map(PluginArchive.class::cast)
+            .findFirst();
+    if (bundle.isEmpty() && plugin.isEmpty()) {
       return connection.call(
           path, Wire.MAPPER.writeValueAsBytes(new Call(json, Optional.empty())), Optional.empty());
     }
     Path archive = Files.createTempFile("orrery-parcel-", "");
     try {
       Parcel parcel =
-          Parcel.pack(
-              bundle.get(),
-              compiler.get().reusing(storedSourcesFor(arguments).orElse(bundle.get().earlier())),
-              archive);
+          plugin.isPresent()
+              ? Parcel.pack(plugin.get(), archive)
+              : Parcel.pack(
+                  bundle.get(),
+                  compiler
+                      .get()
+                      .reusing(storedSourcesFor(arguments).orElse(bundle.get().earlier())),
+                  archive);
       return connection.call(
           path,
           Wire.MAPPER.writeValueAsBytes(new Call(json, Optional.of(parcel))),
@@ -254,12 +271,20 @@ public final class RemoteOrrery implements Orrery {
         .map(UploadedBlueprint::sources);
   }
 
-  private UploadedBlueprints uploaded() {
-    return new UploadedBlueprints() {
+  private StoredImports uploaded() {
+    return new StoredImports() {
       @Override
       public Optional<UploadedBlueprint> find(String id) {
         return Stages.find(blueprints().get(id))
             .map(blueprint -> BlueprintContents.of(blueprint, store));
+      }
+
+      @Override
+      public List<InstalledPlugin> versionsOf(String plugin) {
+        return Stages.await(plugins().list()).stream()
+            .filter(each -> each.name().equals(plugin))
+            .map(each -> BlueprintContents.of(each, store))
+            .toList();
       }
 
       @Override

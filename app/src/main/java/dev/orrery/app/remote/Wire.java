@@ -27,6 +27,7 @@ import dev.orrery.app.access.Identity;
 import dev.orrery.app.access.Role;
 import dev.orrery.dsl.api.StoredPlans;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Sensitives;
@@ -97,26 +98,32 @@ final class Wire {
     SimpleModule module = new SimpleModule();
     asBytes(module, Plan.class, StoredPlans::write, StoredPlans::readPlan);
     asBytes(module, Topology.class, StoredPlans::write, StoredPlans::readTopology);
-    // A bundle's files travel beside the JSON, as a parcel.
+    asParcel(module, Bundle.class);
+    asParcel(module, PluginArchive.class);
+    return module;
+  }
+
+  /** Its files travel beside the JSON. */
+  private static <T> void asParcel(SimpleModule module, Class<T> type) {
     module.addSerializer(
-        Bundle.class,
+        type,
         new JsonSerializer<>() {
           @Override
-          public void serialize(Bundle bundle, JsonGenerator out, SerializerProvider context)
+          public void serialize(T files, JsonGenerator out, SerializerProvider context)
               throws IOException {
             out.writeBoolean(true);
           }
         });
-    return module.addDeserializer(
-        Bundle.class,
+    module.addDeserializer(
+        type,
         new JsonDeserializer<>() {
           @Override
-          public Bundle deserialize(JsonParser in, DeserializationContext context)
-              throws IOException {
+          public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
             in.skipChildren();
-            return context.getAttribute(Bundle.class) instanceof Bundle sent
-                ? sent
-                : context.reportInputMismatch(this, "no files were sent");
+            Object sent = context.getAttribute(type);
+            return sent == null
+                ? context.reportInputMismatch(this, "no files were sent")
+                : type.cast(sent);
           }
         });
   }

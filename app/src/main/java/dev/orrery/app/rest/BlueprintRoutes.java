@@ -21,8 +21,8 @@ import dev.orrery.app.view.Fields;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import java.io.IOException;
@@ -168,7 +168,7 @@ record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Config settings) 
   private Response delete(Request request) {
     Upload upload = uploads.get(request.id());
     if (!request.parameters().isOn("force")) {
-      UploadedBlueprints stored = blueprints.forImport();
+      StoredImports stored = blueprints.forImport();
       List<String> importers =
           stored.ids().stream()
               .filter(

@@ -27,6 +27,7 @@ public final class CloudifyApi {
                 Stream.of(Route.of("GET /api/version", Role.VIEWER, ManagerRoutes::version)),
                 Stream.of(
                         ManagerRoutes.all(),
+                        new ProviderRoutes(engine.plugins()).all(),
                         new TokenRoutes(tokens).all(),
                         new SecretRoutes(engine.secrets()).all(),
                         new BlueprintRoutes(engine.blueprints(), uploads, settings).all(),

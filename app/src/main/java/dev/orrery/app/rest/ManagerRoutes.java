@@ -21,7 +21,6 @@ final class ManagerRoutes {
             "/status",
             "{\"status\": \"OK\", \"services\": {\"Orrery\": {\"status\": \"Active\"}}}"),
         fixed("/maintenance", "{\"status\": \"deactivated\"}"),
-        fixed("/provider/context", "{\"name\": \"provider\", \"context\": {}}"),
         Route.of("GET /config", Role.VIEWER, request -> Conventions.names(request, Stream.empty())),
         Route.of("GET /managers", Role.VIEWER, ManagerRoutes::itself),
         Route.of("GET /brokers", Role.VIEWER, ManagerRoutes::itself),

@@ -42,9 +42,13 @@ paths:
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
   /api/v3.1/provider/context:
     get:
-      summary: Always empty
+      summary: The provider context, whose key cloudify is the bootstrap context
       x-role: viewer
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+    post:
+      summary: Store the body's context, in place of any stored before
+      x-role: admin
+      responses: {'201': {$ref: '#/components/responses/object'}, default: *error}
   /api/v3.1/config:
     get:
       summary: An empty list

@@ -173,7 +173,7 @@ class JavaPluginTest {
       deploy(orrery, "central_deployment_agent", "", "");
 
       assertThatThrownBy(() -> install(orrery))
-          .hasMessageContainingAll("'cloud' is not installed", "other, ", "script");
+          .hasMessageContainingAll("'cloud' is not installed", "plugins install");
       assertThat(get(orrery.executions().list()).size()).isZero();
     }
   }

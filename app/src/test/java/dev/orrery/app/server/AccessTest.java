@@ -56,7 +56,7 @@ class AccessTest extends WithServer {
       operator: PUT execution-schedules/{id}, PATCH execution-schedules/{id}, DELETE execution-schedules/{id}
       operator: POST ~/deployments/{id}/simulations
       viewer: GET ~/cluster
-      admin: DELETE ~/deployments/{id}/history, GET ~/backup
+      admin: DELETE ~/deployments/{id}/history, GET ~/backup, POST provider/context
       """;
 
   /** The same for the calls of the command line. */
@@ -73,6 +73,9 @@ class AccessTest extends WithServer {
       operator: executions/cancel, executions/resume, executions/catchUp, schedules/create, schedules/update
       operator: schedules/delete, secrets/create, secrets/update, secrets/value, secrets/delete
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
+      viewer: plugins/list, plugins/providerContext
+      operator: plugins/install, plugins/delete
+      admin: plugins/setProviderContext
       """;
 
   private static Map<String, Role> expectations(String table) {

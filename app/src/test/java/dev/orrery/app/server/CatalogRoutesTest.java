@@ -35,6 +35,26 @@ class CatalogRoutesTest extends WithServer {
   }
 
   @Test
+  void theProviderContextIsStoredWithItsCredentialsHiddenFromViewers() {
+    served
+        .as(Role.ADMIN)
+        .send(
+            "POST provider/context",
+            "{'name': 'provider', 'context': {'cloudify': {'cloudify_agent': {'user': 'me', 'password': 'hush-hush'}}}}")
+        .is(201);
+
+    String agent = "/context/cloudify/cloudify_agent";
+    assertThat(served.as(Role.OPERATOR).get("provider/context").at(agent + "/password").asText())
+        .isEqualTo("hush-hush");
+    assertThat(served.as(Role.VIEWER).get("provider/context").at(agent))
+        .hasToString("{\"user\":\"me\",\"password\":\"********\"}");
+    assertThat(served.storage.documents().list("provider-context"))
+        .singleElement()
+        .asString()
+        .doesNotContain("hush");
+  }
+
+  @Test
   void aTokenWorksUntilItIsDeletedAndIsShownOnce() {
     JsonNode token =
         client.send("POST tokens", "{'description': 'ci', 'expiration_date': '+1h'}").is(200);

@@ -2,7 +2,7 @@ package dev.orrery.dsl.api;
 
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.Sources;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
@@ -35,7 +35,7 @@ public final class BlueprintCompiler {
             Map.of(),
             new Rewrites(Map.of()),
             new Downloads(ImportSettings.OFFLINE),
-            UploadedBlueprints.NONE,
+            StoredImports.NONE,
             Sources.NONE,
             Optional.empty()));
   }
@@ -71,8 +71,8 @@ public final class BlueprintCompiler {
             reach.within()));
   }
 
-  /** A copy that finds {@code blueprint:} imports there. */
-  public BlueprintCompiler withUploaded(UploadedBlueprints uploaded) {
+  /** A copy that finds {@code blueprint:} and {@code plugin:} imports there. */
+  public BlueprintCompiler withStored(StoredImports uploaded) {
     return new BlueprintCompiler(
         new Reach(
             reach.importMap(),

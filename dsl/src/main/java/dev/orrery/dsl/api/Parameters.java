@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Binding;
+import dev.orrery.dsl.schema.Marking;
 import java.util.Map;
 import java.util.Optional;
 
@@ -24,5 +25,11 @@ public final class Parameters {
             (Value.Dict)
                 secrecy.encrypt(
                     Expression.asWritten(Binding.parameters(declared, given, secrecy, report)))));
+  }
+
+  /** The values, with a mark on all that stands under a name like a credential's. */
+  public static Value.Dict marked(Value.Dict values, Secrecy secrecy) {
+    return (Value.Dict)
+        new Marking(secrecy).of("", false, Expression.of(values), Optional.of(values)).asWritten();
   }
 }

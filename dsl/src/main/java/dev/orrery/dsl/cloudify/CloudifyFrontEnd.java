@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.AmbiguousOutputs;
 import dev.orrery.dsl.function.CallCheck;
 import dev.orrery.dsl.imports.Reach;
@@ -38,13 +39,18 @@ public final class CloudifyFrontEnd {
     Yaml blueprint = ShapeCheck.run(merged, version, report);
 
     Report later = new Report();
+    Bundle files = new Bundle(mainFile, new TreeMap<>(), Sources.NONE, reach.within());
     Implementations implementations =
         new Implementations(
-            Plugins.check(blueprint, later),
-            new Bundle(mainFile, new TreeMap<>(), Sources.NONE, reach.within()),
-            loaded.blueprintNamespaces(),
+            Plugins.check(blueprint, later), files, loaded.blueprintNamespaces(), later);
+    Plan plan =
+        plan(
+            blueprint,
+            version,
+            implementations,
+            Plugins.fields(blueprint, files, loaded.sources()),
+            main.get().start(),
             later);
-    Plan plan = plan(blueprint, version, implementations, main.get().start(), later);
     // An import that could not be read may well define whatever seems unknown.
     later.diagnostics().all().stream()
         .filter(each -> loaded.complete() || !each.name().startsWith("unknown-"))
@@ -61,6 +67,7 @@ public final class CloudifyFrontEnd {
       Yaml blueprint,
       DslVersion version,
       Implementations implementations,
+      Map<String, Value.Dict> plugins,
       Span start,
       Report report) {
     Expressions expressions = new Expressions(report);
@@ -84,7 +91,7 @@ public final class CloudifyFrontEnd {
             outputs(blueprint.get("outputs"), expressions),
             outputs(blueprint.get("capabilities"), expressions),
             Workflows.resolve(blueprint.get("workflows"), declarations, implementations, report),
-            Plugins.fields(blueprint),
+            plugins,
             groups,
             policies.policies(),
             ScalingGroups.resolve(blueprint.get("groups"), policies.scalingGroups(), nodes, report),

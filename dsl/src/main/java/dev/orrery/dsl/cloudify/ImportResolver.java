@@ -3,6 +3,7 @@ package dev.orrery.dsl.cloudify;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.imports.Download;
+import dev.orrery.dsl.imports.PluginFiles;
 import dev.orrery.dsl.imports.Reach;
 import dev.orrery.dsl.imports.Unreachable;
 import dev.orrery.dsl.imports.Urls;
@@ -45,6 +46,10 @@ record ImportResolver(Reach reach, Trail trail) {
     if (from instanceof Place.OnDisk importer && isLocal(location)) {
       return beside(importer.file(), location);
     }
+    Optional<Download> installed = plugins().definitionFor(location);
+    if (installed.isPresent()) {
+      return new Place.Downloaded(location, installed.get());
+    }
     Optional<Place> builtIn = Place.BuiltIn.at(location);
     if (builtIn.isPresent()) {
       return builtIn.get();
@@ -55,7 +60,11 @@ record ImportResolver(Reach reach, Trail trail) {
     if (from instanceof Place.Downloaded importer && isLocal(location)) {
       return beside(importer.download(), location);
     }
-    throw unsupported(location);
+    throw location.startsWith("plugin:") ? plugins().missing(location) : unsupported(location);
+  }
+
+  private PluginFiles plugins() {
+    return new PluginFiles(reach.uploaded());
   }
 
   /** Where an earlier download, or else a rule, has this location lead. */
@@ -129,6 +138,12 @@ record ImportResolver(Reach reach, Trail trail) {
 
   private Place beside(Download importer, String location) throws Unreachable {
     String url = importer.url().resolve(Urls.parse(location)).toString();
+    if (url.startsWith("plugin:")) {
+      Optional<Place> kept = kept(url);
+      return kept.isPresent()
+          ? kept.get()
+          : new Place.Downloaded(url, plugins().at(Urls.parse(url)));
+    }
     if (!Urls.isWeb(url)) {
       throw new Unreachable(
           "forbidden-import",
@@ -179,14 +194,9 @@ record ImportResolver(Reach reach, Trail trail) {
   }
 
   private static Unreachable unsupported(String location) {
-    return location.startsWith("plugin:")
-        ? new Unreachable(
-            "unsupported-import",
-            "cannot import '" + location + "': this plugin's types are not built in",
-            "import its plugin.yaml by path or URL, or add a rewrite rule that leads to it")
-        : new Unreachable(
-            "unsupported-import",
-            "cannot import '" + Urls.withoutUser(location) + "': it is no path or http(s) URL",
-            "save the file beside the blueprint, and import it by its path");
+    return new Unreachable(
+        "unsupported-import",
+        "cannot import '" + Urls.withoutUser(location) + "': it is no path or http(s) URL",
+        "save the file beside the blueprint, and import it by its path");
   }
 }

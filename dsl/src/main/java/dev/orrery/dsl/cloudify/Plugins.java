@@ -1,9 +1,15 @@
 package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.PluginVersions;
+import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.api.plan.DeclaredPlugin;
 import dev.orrery.dsl.api.plan.Executor;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.imports.PluginFiles;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Completion;
 import dev.orrery.dsl.schema.Primitives;
@@ -24,7 +30,9 @@ final class Plugins {
       executors.put(
           plugin.name(), executor(plugin.get("executor"), 18, report).orElse(Executor.CENTRAL));
       boolean hasCode =
-          plugin.get("source").toValue().truthy() || plugin.get("package_name").toValue().truthy();
+          plugin.get("source").toValue().truthy()
+              || plugin.get("package_name").toValue().truthy()
+              || PluginFiles.ownerOf(plugin.span().file()).isPresent();
       if (plugin.get("install").bool().orElse(true) && !hasCode) {
         report.add(
             Diagnostic.error(
@@ -38,13 +46,56 @@ final class Plugins {
     return executors;
   }
 
-  static Map<String, Value.Dict> fields(Yaml blueprint) {
+  /** Each declaration as written, and with where its code was found. */
+  static Map<String, Value.Dict> fields(Yaml blueprint, Bundle files, Sources sources) {
     Map<String, Value.Dict> plugins = new LinkedHashMap<>();
-    blueprint
-        .get("plugins")
-        .entries()
-        .forEach(plugin -> plugins.put(plugin.name(), plugin.value().toDict()));
+    for (Yaml.Entry plugin : blueprint.get("plugins").entries()) {
+      plugins.put(plugin.name(), located(plugin, files, sources));
+    }
     return plugins;
+  }
+
+  private static Value.Dict located(Yaml.Entry plugin, Bundle files, Sources sources) {
+    Value.Dict written = plugin.value().toDict();
+    Optional<PluginFiles.Owner> owner = PluginFiles.ownerOf(plugin.span().file());
+    if (owner.isPresent()) {
+      String name =
+          PluginVersions.canonical(plugin.get("package_name").text().orElse(owner.get().name()));
+      return name.equals(owner.get().name())
+          ? written
+              .with("package_name", Value.of(name))
+              .with("package_version", Value.of(owner.get().version()))
+          : written;
+    }
+    return folderOf(plugin, files, sources)
+        .map(folder -> written.with(DeclaredPlugin.FOLDER, Value.of(folder)))
+        .orElse(written);
+  }
+
+  /** Its source names a folder under "plugins", in the blueprint that declares it. */
+  private static Optional<String> folderOf(Yaml.Entry plugin, Bundle files, Sources sources) {
+    String own = plugin.name().replaceFirst(".*" + Import.DELIMITER, "");
+    String prefix = plugin.name().substring(0, plugin.name().length() - own.length());
+    String source =
+        plugin
+            .get("source")
+            .text()
+            .filter(text -> !Implementations.isUrl(text))
+            .orElse(own)
+            .replaceAll("^(\\./)?(plugins/)?|/+$", "");
+    if (!source.matches("\\w[\\w. -]*(/\\w[\\w. -]*)*")) {
+      return Optional.empty();
+    }
+    String folder = "plugins/" + source + "/";
+    Optional<UploadedBlueprint> imported =
+        Optional.ofNullable(sources.namespaces().get(prefix)).map(sources.blueprints()::get);
+    return imported.isPresent()
+        ? Optional.of(prefix + folder)
+            .filter(
+                any ->
+                    imported.get().resources().keySet().stream()
+                        .anyMatch(name -> name.startsWith(folder) && name.endsWith(".py")))
+        : Optional.of(folder).filter(any -> files.hasPythonIn(folder));
   }
 
   static Optional<Executor> executor(Yaml written, int code, Report report) {

@@ -1,7 +1,7 @@
 package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.imports.Sources;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
+import dev.orrery.dsl.api.imports.StoredImports;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +16,7 @@ public record Reach(
     Map<String, Path> importMap,
     Rewrites rewrites,
     Downloads downloads,
-    UploadedBlueprints uploaded,
+    StoredImports uploaded,
     Sources earlier,
     Optional<Path> within) {
 

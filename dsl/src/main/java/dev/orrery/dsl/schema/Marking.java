@@ -12,13 +12,13 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Marks what is sensitive in an input or a parameter, once that has been checked in clear. */
-record Marking(Secrecy secrecy) {
+public record Marking(Secrecy secrecy) {
   /**
    * The value, with its marks. Calls are left as they are: their results have marks of their own.
    *
    * @param given the value as it came, whose marks it keeps
    */
-  Expression of(String name, boolean hidden, Expression value, Optional<Value> given) {
+  public Expression of(String name, boolean hidden, Expression value, Optional<Value> given) {
     return marked(value, secrecy.covers(name, hidden), given.orElse(Value.none()));
   }
 

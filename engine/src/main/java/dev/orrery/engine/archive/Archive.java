@@ -16,7 +16,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The large things that events name by digest. They never change, so recent ones stay decoded. */
 public final class Archive {
@@ -87,6 +89,13 @@ public final class Archive {
 
   public FileList files(Digest list) {
     return get(list, FileList.class, content -> read(content, FileList.class));
+  }
+
+  /** By path. Each is read only when asked for. */
+  public Map<String, Supplier<byte[]>> contents(FileList list) {
+    Map<String, Supplier<byte[]>> contents = new TreeMap<>();
+    list.files().forEach((name, digest) -> contents.put(name, () -> content(digest)));
+    return contents;
   }
 
   /** One of the files in a stored list. */

@@ -1,9 +1,11 @@
 package dev.orrery.engine.archive;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.plan.Node;
@@ -56,6 +58,12 @@ public final class BlueprintFiles {
   /** The blueprint whose files a stored list names. */
   public static UploadedBlueprint load(Digest list, Archive archive) {
     return StoredSources.read(list, archive);
+  }
+
+  /** The same for an installed plugin. */
+  public static InstalledPlugin load(PluginInfo plugin, Archive archive) {
+    return new InstalledPlugin(
+        plugin.name(), plugin.version(), archive.contents(archive.files(plugin.files())));
   }
 
   static Stream<String> scriptsOf(Node node) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -54,5 +55,14 @@ public record FileList(NavigableMap<String, Digest> files) {
       }
     }
     return (path.startsWith("/") ? "/" : "") + String.join("/", names);
+  }
+
+  /** Those in a folder, whose name ends in a slash, by their paths from there. */
+  public FileList below(String folder) {
+    NavigableMap<String, Digest> inner = new TreeMap<>();
+    files
+        .subMap(folder, folder + Character.MAX_VALUE)
+        .forEach((name, digest) -> inner.put(name.substring(folder.length()), digest));
+    return new FileList(inner);
   }
 }

@@ -62,8 +62,7 @@ record StoredSources(
                         Refusal.Reason.DAMAGED,
                         "the stored list of files %s lacks %s".formatted(list, INDEX)));
     StoredSources stored = StoredJson.read(new String(index, UTF_8), StoredSources.class);
-    Map<String, Supplier<byte[]>> resources =
-        mapped(archive.files(list).files(), digest -> () -> archive.content(digest));
+    Map<String, Supplier<byte[]>> resources = archive.contents(archive.files(list));
     resources.keySet().removeIf(name -> name.startsWith(FOLDER));
     return new UploadedBlueprint(
         new Sources(

@@ -25,17 +25,21 @@ import dev.orrery.engine.instance.View;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Stage;
+import dev.orrery.engine.plugin.Supplies;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.plugin.Neighbourhood;
+import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -262,6 +266,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         () -> {
           Schedule schedule = archive.schedule(scheduleDigest);
           Layout layout = archive.layout(revision.topology());
+          Supplies supplies = depot.world().supplies();
+          Map<String, PluginCode> code = new ConcurrentHashMap<>();
           Stage stage =
               new Stage(
                   deploymentId,
@@ -275,6 +281,16 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                   instances -> depot.world().factsOf(deploymentId, instances),
                   depot.world().vault().of(deploymentId),
                   depot.world().sensitiveValuesOf(layout),
+                  plugin ->
+                      Optional.ofNullable(
+                          code.computeIfAbsent(
+                              plugin,
+                              any ->
+                                  supplies
+                                      .shelf()
+                                      .codeOf(deploymentId, layout.plan(), revision.files(), plugin)
+                                      .orElse(null))),
+                  supplies,
                   depot.neighbours());
           return new Phase(index, schedule, stage, new Frontier(schedule));
         });

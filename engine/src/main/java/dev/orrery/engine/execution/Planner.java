@@ -181,8 +181,7 @@ public final class Planner {
 
   /** As {@link WorkflowContext#requireRunnable}, outside any execution. */
   public void requireRunnable(String deploymentId, Layout layout, View view, Schedule schedule) {
-    new Preflight(layout, shelves.world().factsOf(deploymentId, view), shelves.world(), runner)
-        .check(schedule);
+    new Preflight(deploymentId, layout, view, shelves.world(), runner).check(schedule);
   }
 
   /** Refuses a move between two layouts if the second one's labels have no allowed values. */

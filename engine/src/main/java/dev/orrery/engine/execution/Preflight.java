@@ -5,13 +5,13 @@ import dev.orrery.api.Side;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.OutsideReads;
-import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.facts.World;
+import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.spi.workflow.Schedule;
@@ -25,6 +25,7 @@ import java.util.TreeSet;
 
 /** Finds what would stop a schedule halfway, before any of it runs. */
 final class Preflight {
+  private final String deploymentId;
   private final Layout layout;
   private final World world;
   private final Runner runner;
@@ -37,11 +38,12 @@ final class Preflight {
   private record Kind(
       String nodeId, String operation, Optional<Integer> relationship, Optional<Side> side) {}
 
-  Preflight(Layout layout, RuntimeFacts facts, World world, Runner runner) {
+  Preflight(String deploymentId, Layout layout, View view, World world, Runner runner) {
+    this.deploymentId = deploymentId;
     this.world = world;
     this.layout = layout;
     this.runner = runner;
-    this.evaluator = new Evaluator(layout, facts);
+    this.evaluator = new Evaluator(layout, world.factsOf(deploymentId, view));
   }
 
   /**
@@ -98,7 +100,15 @@ final class Preflight {
     noteSecretsOf(site);
     Optional<String> refusal;
     try {
-      refusal = runner.refusal(site, evaluator);
+      refusal =
+          runner.refusal(
+              site,
+              evaluator,
+              () ->
+                  world
+                      .supplies()
+                      .shelf()
+                      .hasCode(deploymentId, layout.plan(), site.mapping().plugin()));
     } catch (EvaluationException e) {
       refusal = Optional.of("it is not known where it should: " + e.getMessage());
     }

@@ -19,6 +19,7 @@ import dev.orrery.engine.deployment.Relabelling;
 import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.Runner;
+import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
@@ -179,7 +180,7 @@ record Situation(
 
   @Override
   public void requireRunnable(Layout layout, Schedule schedule) {
-    new Preflight(layout, facts(), shelves.world(), runner).check(schedule);
+    new Preflight(deploymentId(), layout, view, shelves.world(), runner).check(schedule);
   }
 
   @Override
@@ -205,5 +206,14 @@ record Situation(
   @Override
   public AllowedUrls allowedUrls() {
     return shelves.world().allowedUrls();
+  }
+
+  @Override
+  public Optional<PluginCode> codeOf(String plugin) {
+    return shelves
+        .world()
+        .supplies()
+        .shelf()
+        .codeOf(deploymentId(), layout().plan(), blueprint().files(), plugin);
   }
 }

@@ -10,6 +10,7 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.plugin.Supplies;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.replay.SnapshotShelf;
@@ -33,17 +34,20 @@ public record World(
     Replays replays,
     Archive archive,
     Vault vault,
+    Supplies supplies,
     AllowedUrls allowedUrls,
     boolean simulated) {
   /** What a simulation has left in its store. Reading it stores nothing. */
   public static World ofSimulated(Storage storage) {
     Archive archive = new Archive(storage.blobs());
     SnapshotShelf shelf = new SnapshotShelf(storage.snapshots(), Runnable::run, Integer.MAX_VALUE);
+    Vault vault = new Vault(storage.safe(), KeySource.FIXED, Pattern.compile("(?!)"), true);
     return new World(
         storage.catalog(),
         new Replays(storage.history(), archive, shelf),
         archive,
-        new Vault(storage.safe(), KeySource.FIXED, Pattern.compile("(?!)"), true),
+        vault,
+        Supplies.in(storage.documents(), archive, vault, Value.Dict.EMPTY),
         AllowedUrls.ANY,
         true);
   }

@@ -14,6 +14,7 @@ import org.pcollections.TreePMap;
  * All that a node instance's stream says. What it did in earlier executions is forgotten, so the
  * state does not grow with the history.
  *
+ * @param life changes whenever it is deleted, or begins to be installed
  * @param execution the latest execution that it took part in
  * @param progress in that execution's segments
  * @param answers by segment, its answer to the latest attempt that wanted to change it from outside
@@ -21,6 +22,7 @@ import org.pcollections.TreePMap;
  */
 public record Instance(
     InstanceState state,
+    int life,
     Value.Dict properties,
     Value.Dict systemProperties,
     int execution,
@@ -31,6 +33,7 @@ public record Instance(
   public static final Instance NEW =
       new Instance(
           InstanceState.UNINITIALIZED,
+          0,
           Value.Dict.EMPTY,
           Value.Dict.EMPTY,
           0,
@@ -53,13 +56,22 @@ public record Instance(
   }
 
   Instance in(InstanceState entered) {
+    boolean anew = entered != state && (entered == InstanceState.INITIALIZING || !entered.isLive());
     return new Instance(
-        entered, properties, systemProperties, execution, progress, answers, proposal);
+        entered,
+        anew ? life + 1 : life,
+        properties,
+        systemProperties,
+        execution,
+        progress,
+        answers,
+        proposal);
   }
 
   Instance with(List<Change> changes) {
     Value.Dict changed = Change.applyAll(changes, properties);
-    return new Instance(state, changed, systemProperties, execution, progress, answers, proposal);
+    return new Instance(
+        state, life, changed, systemProperties, execution, progress, answers, proposal);
   }
 
   Instance noting(Value.Dict values, List<String> removed) {
@@ -67,7 +79,7 @@ public record Instance(
     for (String key : removed) {
       noted = noted.without(key);
     }
-    return new Instance(state, properties, noted, execution, progress, answers, proposal);
+    return new Instance(state, life, properties, noted, execution, progress, answers, proposal);
   }
 
   Instance advancing(StepId step, UnaryOperator<Progress> change) {
@@ -76,6 +88,7 @@ public record Instance(
     Progress changed = change.apply(now.progressIn(segment).from(step.index()));
     return new Instance(
         state,
+        life,
         properties,
         systemProperties,
         now.execution,
@@ -89,6 +102,7 @@ public record Instance(
     Instance now = during(segment.execution());
     return new Instance(
         state,
+        life,
         properties,
         systemProperties,
         now.execution,
@@ -99,7 +113,7 @@ public record Instance(
 
   Instance proposing(Optional<InstanceEvent.OperationProposed> proposed) {
     return new Instance(
-        state, properties, systemProperties, execution, progress, answers, proposed);
+        state, life, properties, systemProperties, execution, progress, answers, proposed);
   }
 
   /** After the attempt's outcome, which also settles its proposal. */
@@ -113,6 +127,7 @@ public record Instance(
         ? this
         : new Instance(
             state,
+            life,
             properties,
             systemProperties,
             number,

@@ -160,7 +160,7 @@ public final class InstanceActor
               stage,
               site,
               standing,
-              parent.view()::propertiesOf,
+              parent.view(),
               workshop.logBook(),
               (writes, stored) ->
                   self.tell(new InstanceCommand.Checkpoint(attempt, writes, stored)));

@@ -7,12 +7,15 @@ import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.instance.View;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;
 import dev.orrery.engine.vault.Exposure;
+import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.plugin.Subject;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -25,7 +28,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt, as its plugin sees it. */
@@ -58,21 +60,21 @@ public final class Call implements Invocation {
   /**
    * Prepares an attempt, and does no work.
    *
-   * @param properties each instance's runtime properties as they are now
+   * @param view the instances as they are now
    * @param store stores a checkpoint, and says whether it fitted
    */
   public Call(
       Stage stage,
       Site site,
       Standing standing,
-      Function<String, Value.Dict> properties,
+      View view,
       LogBook logBook,
       BiConsumer<Writes, Consumer<Boolean>> store) {
     this.stage = stage;
     this.site = site;
     this.standing = standing;
     this.exposure = new Exposure(stage.secrecy());
-    this.workspace = new Workspace(site, properties, stage.outside(), exposure);
+    this.workspace = new Workspace(stage, site, view, exposure);
     this.log = new AttemptLog(logBook, stage, site.ref());
     this.store = store;
   }
@@ -287,5 +289,35 @@ public final class Call implements Invocation {
   @Override
   public AllowedUrls allowedUrls() {
     return stage.allowedUrls();
+  }
+
+  @Override
+  public String plugin() {
+    return site.mapping().plugin();
+  }
+
+  @Override
+  public Map<String, Value.Dict> declaredPlugins() {
+    return site.layout().plan().plugins();
+  }
+
+  @Override
+  public Optional<PluginCode> codeOf(String plugin) {
+    return stage.code().apply(plugin);
+  }
+
+  @Override
+  public Optional<InstanceHandle> agentHost() {
+    return site.agent(evaluator()).flatMap(any -> subject().runner().host());
+  }
+
+  @Override
+  public Value.Dict providerContext() {
+    return exposure.reveal(stage.supplies().providerContext().get());
+  }
+
+  @Override
+  public Value revealed(Value value) {
+    return exposure.reveal(value);
   }
 }

@@ -2,17 +2,17 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.Evaluator;
-import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.DeclaredPlugin;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,36 +25,41 @@ public final class PluginRunner implements Runner {
   /** Longer than a plugin takes to go from SIGTERM to SIGKILL. */
   private static final long SECONDS_TO_STOP = 10;
 
-  private final Map<String, Plugin> plugins;
+  private final Roster plugins;
   private final ExecutorService threads;
   private final Call.Tenure tenure;
   private final Map<String, Attempt> latestByInstance = new ConcurrentHashMap<>();
 
   /** Takes over the plugins and the threads, and closes both. */
-  public PluginRunner(Map<String, Plugin> plugins, ExecutorService threads, Call.Tenure tenure) {
+  public PluginRunner(Roster plugins, ExecutorService threads, Call.Tenure tenure) {
     this.tenure = tenure;
-    this.plugins = new TreeMap<>(plugins);
+    this.plugins = plugins;
     this.threads = threads;
   }
 
   @Override
-  public Optional<String> refusal(Site site, Evaluator evaluator) {
-    Plugin plugin = plugins.get(site.pluginName());
-    if (plugin == null) {
-      return Optional.of(
-          "its plugin '%s' is not installed (installed: %s)"
-              .formatted(site.mapping().plugin(), String.join(", ", plugins.keySet())));
-    }
-    return plugin
-        .refusal(site.mapping().task())
-        .or(() -> site.agentHost(evaluator).map(PluginRunner::noAgents));
+  public Optional<String> refusal(Site site, Evaluator evaluator, BooleanSupplier hasCode) {
+    return plugins
+        .serving(site, hasCode)
+        .map(plugin -> refusalOf(plugin, site, evaluator))
+        .orElseGet(() -> Optional.of(missing(site)));
   }
 
-  private static String noAgents(NodeInstance host) {
-    return ("it is bound for the agent on the host '%s', and agents are not supported. To run it"
-            + " on this machine, set that host's agent_config.install_method to none, or the"
-            + " operation's executor to central_deployment_agent")
-        .formatted(host.nodeId());
+  private static Optional<String> refusalOf(Plugin plugin, Site site, Evaluator evaluator) {
+    return plugin
+        .refusal(site.mapping().task())
+        .or(() -> site.agent(evaluator).flatMap(plugin::refusal));
+  }
+
+  private static String missing(Site site) {
+    DeclaredPlugin declared = DeclaredPlugin.in(site.layout().plan(), site.mapping().plugin());
+    return "its plugin '%s' is not installed%s. Add it with 'plugins install', or put it in the blueprint's folder 'plugins'"
+        .formatted(
+            site.mapping().plugin(),
+            declared
+                .packageName()
+                .map(name -> " (the package " + (name + " " + declared.version()).strip() + ")")
+                .orElse(""));
   }
 
   @Override
@@ -81,7 +86,7 @@ public final class PluginRunner implements Runner {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    plugins.values().forEach(Plugin::close);
+    plugins.close();
   }
 
   private final class Attempt implements Running {
@@ -109,14 +114,15 @@ public final class PluginRunner implements Runner {
 
     private Outcome invoke(Call call) throws Exception {
       // Asked again, because where an operation runs can depend on runtime properties.
-      Optional<String> refusal = refusal(call.site(), call.evaluator());
+      BooleanSupplier hasCode = () -> call.codeOf(call.plugin()).isPresent();
+      Optional<String> refusal = refusal(call.site(), call.evaluator(), hasCode);
       if (refusal.isPresent()) {
         return Outcome.aborted(refusal.get());
       }
       call.evaluateInputs();
       call.holdBy(tenure);
       call.confirmTurn();
-      Plugin plugin = Objects.requireNonNull(plugins.get(call.site().pluginName()));
+      Plugin plugin = plugins.serving(call.site(), hasCode).orElseThrow();
       return Objects.requireNonNull(plugin.run(call), "the plugin returned no outcome");
     }
 

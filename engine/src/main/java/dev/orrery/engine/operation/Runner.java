@@ -3,12 +3,17 @@ package dev.orrery.engine.operation;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.spi.plugin.Outcome;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Runs attempts. The simulator puts scripted outcomes here, in place of plugins. */
 public interface Runner extends AutoCloseable {
-  /** Why the operation cannot run, if it cannot. */
-  Optional<String> refusal(Site site, Evaluator evaluator);
+  /**
+   * Why the operation cannot run, if it cannot.
+   *
+   * @param hasCode whether the deployment has code for its plugin
+   */
+  Optional<String> refusal(Site site, Evaluator evaluator, BooleanSupplier hasCode);
 
   /** Starts an attempt without blocking. {@code ended} is called once, also after a stop. */
   Running start(Call call, Consumer<Outcome> ended);

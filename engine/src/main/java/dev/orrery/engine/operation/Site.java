@@ -10,6 +10,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.FileList;
+import dev.orrery.spi.plugin.Agent;
 import dev.orrery.spi.workflow.Step;
 import java.util.Map;
 import java.util.Optional;
@@ -60,30 +61,40 @@ public record Site(Layout layout, String ownerId, Step.RunOperation step, Operat
         .orElse(Scope.node(ownerId));
   }
 
-  /** The host whose agent should run the operation; none if it runs where the engine does. */
-  Optional<NodeInstance> agentHost(Evaluator evaluator) {
-    if (mapping.executor() == Executor.CENTRAL) {
-      return Optional.empty();
-    }
-    return layout
-        .instance(ref().runnerId())
-        .hostId()
-        .map(layout::instance)
-        .filter(host -> hasAgent(host, evaluator));
+  /** The agent that should run the operation; none if it runs where the engine does. */
+  Optional<Agent> agent(Evaluator evaluator) {
+    return mapping.executor() == Executor.CENTRAL
+        ? Optional.empty()
+        : layout
+            .instance(ref().runnerId())
+            .hostId()
+            .map(layout::instance)
+            .flatMap(host -> agentOn(host, evaluator));
   }
 
-  private boolean hasAgent(NodeInstance host, Evaluator evaluator) {
+  /** Only these settings are evaluated: their siblings may be secrets that are never needed. */
+  private Optional<Agent> agentOn(NodeInstance host, Evaluator evaluator) {
     Map<String, Expression> properties = layout.nodeOf(host).properties();
     Function<Expression, Value> value = each -> evaluator.evaluate(each, Scope.node(host.id()));
-    if (Optional.ofNullable(properties.get("install_agent")).map(value).orElse(Value.none())
-        instanceof Value.Bool installAgent) {
-      return installAgent.value();
+    Function<String, Value> property =
+        name -> Optional.ofNullable(properties.get(name)).map(value).orElse(Value.none());
+    Value wanted = property.apply("install_agent");
+    if (wanted.equals(Value.of(false))) {
+      return Optional.empty();
     }
-    // Only this one setting is evaluated: its siblings may be secrets that are never needed.
-    return !Optional.ofNullable(properties.get("agent_config"))
+    return Optional.ofNullable(properties.get("agent_config"))
         .flatMap(config -> config.asDict().or(() -> Expression.of(value.apply(config)).asDict()))
         .map(config -> config.get("install_method"))
         .map(value)
-        .equals(Optional.of(Value.of("none")));
+        .filter(method -> method.truthy() && !wanted.equals(Value.of(true)))
+        .map(Value::display)
+        .or(() -> Optional.of("remote"))
+        .filter(method -> !method.equals("none"))
+        .map(
+            method ->
+                new Agent(
+                    host.nodeId(),
+                    method,
+                    property.apply("os_family").display().equalsIgnoreCase("windows")));
   }
 }

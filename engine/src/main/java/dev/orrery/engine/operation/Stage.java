@@ -5,7 +5,9 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.plugin.Supplies;
 import dev.orrery.spi.plugin.Neighbourhood;
+import dev.orrery.spi.plugin.PluginCode;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -14,6 +16,7 @@ import java.util.function.UnaryOperator;
  * What all operations of one phase share.
  *
  * @param files the blueprint's files, by path
+ * @param code each declared plugin's
  * @param outside adds all other facts to those about runtime properties
  * @param sensitiveValues what to mask even where an attempt has not read it
  */
@@ -29,4 +32,6 @@ public record Stage(
     UnaryOperator<RuntimeFacts> outside,
     Secrecy secrecy,
     Value sensitiveValues,
+    Function<String, Optional<PluginCode>> code,
+    Supplies supplies,
     Function<Call, Neighbourhood> neighbours) {}

@@ -2,7 +2,6 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.Evaluator;
-import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
@@ -10,10 +9,12 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.instance.View;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;
 import dev.orrery.engine.vault.Exposure;
 import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Keepsakes;
 import dev.orrery.spi.plugin.RelationshipHandle;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import dev.orrery.spi.plugin.Subject;
@@ -21,38 +22,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /** The instances as one attempt sees them. Each is read when the attempt first touches it. */
 final class Workspace {
   private final Site site;
   private final Layout layout;
   private final Exposure exposure;
-  private final UnaryOperator<RuntimeFacts> outside;
-  private final Function<String, Value.Dict> properties;
+  private final Stage stage;
+  private final View view;
   private final Map<String, Draft> drafts = new ConcurrentHashMap<>();
 
-  Workspace(
-      Site site,
-      Function<String, Value.Dict> properties,
-      UnaryOperator<RuntimeFacts> outside,
-      Exposure exposure) {
+  Workspace(Stage stage, Site site, View view, Exposure exposure) {
     this.exposure = exposure;
     this.site = site;
-    this.outside = outside;
+    this.stage = stage;
     this.layout = site.layout();
-    this.properties = properties;
+    this.view = view;
   }
 
   /** What it reads counts as read by the attempt. */
   Evaluator evaluator() {
-    return new Evaluator(layout, outside.apply((id, path) -> draftOf(id).get(path)));
+    return new Evaluator(layout, stage.outside().apply((id, path) -> draftOf(id).get(path)));
   }
 
   Draft draftOf(String instanceId) {
     return drafts.computeIfAbsent(
-        instanceId, id -> new Draft(id, properties.apply(id), isSubject(id)));
+        instanceId, id -> new Draft(id, view.propertiesOf(id), isSubject(id)));
   }
 
   private boolean isSubject(String instanceId) {
@@ -118,6 +113,11 @@ final class Workspace {
     @Override
     public RuntimeProperties runtimeProperties() {
       return new GuardedProperties(draftOf(id()), exposure);
+    }
+
+    @Override
+    public Keepsakes keepsakes() {
+      return stage.supplies().keepsakesOf(stage.deploymentId(), id(), view.of(id()).life());
     }
 
     @Override

@@ -35,7 +35,7 @@ public final class VirtualRunner implements Runner {
 
   /** Nothing is really run, so neither a missing plugin nor a host's agent is in the way. */
   @Override
-  public Optional<String> refusal(Site site, Evaluator evaluator) {
+  public Optional<String> refusal(Site site, Evaluator evaluator, BooleanSupplier hasCode) {
     return Optional.empty();
   }
 

@@ -14,8 +14,8 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.Roster;
 import dev.orrery.engine.operation.Site;
-import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,19 +31,19 @@ import java.util.stream.Stream;
 public final class Workflows {
   private final Map<String, Workflow> byName = new TreeMap<>();
   private final Set<String> added = new HashSet<>();
-  private final Map<String, Plugin> plugins;
+  private final Roster plugins;
 
   /** The built-in workflows, and these. Of two with one name, the later counts. */
   public Workflows(List<Workflow> others) {
-    this(others, Map.of());
+    this(others, new Roster(List.of()));
   }
 
   /** The same, and those that blueprints map to these plugins. */
-  public Workflows(List<Workflow> others, Map<String, Plugin> plugins) {
+  public Workflows(List<Workflow> others, Roster plugins) {
     Stream.concat(BuiltIns.all().stream(), others.stream())
         .forEach(workflow -> byName.put(workflow.name(), workflow));
     others.forEach(workflow -> added.add(workflow.name()));
-    this.plugins = Map.copyOf(plugins);
+    this.plugins = plugins;
   }
 
   /** A workflow, with its parameters checked and completed. */
@@ -172,7 +172,7 @@ public final class Workflows {
     String name = implementation.name();
     return implementation.plugin().isEmpty()
         ? Optional.ofNullable(byName.get(name))
-        : implementation.plugin().map(plugins::get).flatMap(plugin -> plugin.workflow(name));
+        : plugins.workflow(implementation.plugin().get(), name);
   }
 
   /**

@@ -10,4 +10,10 @@ public interface BlueprintResources {
 
   /** Where the engine's settings let a blueprint's resources be downloaded from. */
   AllowedUrls allowedUrls();
+
+  /**
+   * The code of a plugin that the blueprint declares: its own, or the installed version that the
+   * deployment keeps.
+   */
+  Optional<PluginCode> codeOf(String plugin);
 }

@@ -28,4 +28,6 @@ public interface InstanceHandle {
 
   /** One for each target instance, in declared order. */
   List<RelationshipHandle> relationships();
+
+  Keepsakes keepsakes();
 }

@@ -1,14 +1,23 @@
 package dev.orrery.spi.plugin;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.Plugins;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 
 /** One attempt at one operation. It may be used from any thread, until the attempt ends. */
 public interface Invocation extends BlueprintResources {
   /** The operation's full name, such as {@code cloudify.interfaces.lifecycle.create}. */
   String operation();
+
+  /** What the blueprint calls the operation's plugin. */
+  String plugin();
+
+  /** The fields of each plugin that the blueprint declares, by what it calls them. */
+  Map<String, Value.Dict> declaredPlugins();
 
   /** What the blueprint maps the operation to, without the plugin's name. */
   String task();
@@ -18,6 +27,12 @@ public interface Invocation extends BlueprintResources {
 
   /** What the operation is about. */
   Subject subject();
+
+  /** The host that the operation is to run on; none if it runs where the engine does. */
+  Optional<InstanceHandle> agentHost();
+
+  /** As {@link Plugins#providerContext} gives it, in clear. */
+  Value.Dict providerContext();
 
   String deploymentId();
 
@@ -51,6 +66,9 @@ public interface Invocation extends BlueprintResources {
    * sensitive, store or return it with a mark of your own.
    */
   Value marked(Value value);
+
+  /** The value in clear. Its marked parts are searched for from now on, as a sensitive input is. */
+  Value revealed(Value value);
 
   /** Adds a line to the operation's log. */
   void log(LogLevel level, String message);

@@ -22,6 +22,25 @@ public interface Plugin extends AutoCloseable {
   }
 
   /**
+   * Why it cannot run an operation that is bound for a host's agent, if it cannot. Asked before an
+   * execution starts. A plugin that can finds the host in {@link Invocation#agentHost}.
+   */
+  default Optional<String> refusal(Agent agent) {
+    return Optional.of(
+        ("it is bound for the agent on the host '%s', and its plugin runs only in the engine. Set that host's"
+                + " agent_config.install_method to none, or the operation's executor to central_deployment_agent")
+            .formatted(agent.hostNodeId()));
+  }
+
+  /**
+   * Whether it serves, in place of the plugin of its name, all those that come with {@linkplain
+   * BlueprintResources#codeOf code} of their own.
+   */
+  default boolean runsPluginCode() {
+    return false;
+  }
+
+  /**
    * Runs one attempt, on a thread of its own. Many attempts run at once.
    *
    * <p>The thread is interrupted on a time-out, on a kill and when the engine closes: end what the

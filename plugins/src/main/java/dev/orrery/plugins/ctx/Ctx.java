@@ -10,8 +10,11 @@ import dev.orrery.plugins.text.PythonText;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.PluginCode;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -28,9 +31,21 @@ public final class Ctx {
   private final Invocation invocation;
   private final Resources resources;
   private final Folders folders;
+  private final Map<String, Action> actions = new HashMap<>();
   private final Verdict verdict = new Verdict();
 
-  public Ctx(Invocation invocation, Resources resources, Folders folders) {
+  /** Something more that Python can ask for. */
+  public interface Action {
+    Value answer(Arguments request) throws IOException, InterruptedException;
+  }
+
+  /**
+   * @param more by the name under which Python asks
+   */
+  public Ctx(
+      Invocation invocation, Resources resources, Folders folders, Map<String, Action> more) {
+    actions.putAll(more);
+    actions.put("manager", new ManagerCalls(invocation));
     this.invocation = invocation;
     this.resources = resources;
     this.folders = folders;
@@ -45,7 +60,7 @@ public final class Ctx {
     try {
       List<String> rest = request.subList(1, request.size());
       return request.get(0).equals("python")
-          ? new PythonCalls(root(), invocation, verdict).answer(rest.get(0))
+          ? new PythonCalls(root(), invocation, verdict, actions).answer(rest.get(0))
           : CtxCommand.parse(rest).run(root());
     } catch (IOException | RuntimeException e) {
       return new Reply.Fail(Objects.requireNonNullElse(e.getMessage(), e.toString()));
@@ -65,8 +80,10 @@ public final class Ctx {
         .with("workflow_id", () -> Member.of(invocation.workflowId()))
         .with("task_id", () -> Member.of(invocation.idempotencyKey()))
         .with("tenant_name", () -> Member.of("default_tenant"))
-        .with("bootstrap_context", () -> new Data(Value.Dict.EMPTY))
-        .with("provider_context", () -> new Data(Value.Dict.EMPTY))
+        .with(
+            "bootstrap_context",
+            () -> new Data(invocation.providerContext().get("cloudify").orElse(Value.Dict.EMPTY)))
+        .with("provider_context", () -> new Data(invocation.providerContext()))
         .with("operation", this::operation)
         .with("plugin", this::plugin)
         .with("logger", this::logger)
@@ -102,8 +119,21 @@ public final class Ctx {
   }
 
   private Member plugin() {
+    Value.Dict declared =
+        invocation.declaredPlugins().getOrDefault(invocation.plugin(), Value.Dict.EMPTY);
     return new Group("plugin")
-        .with("name", () -> Member.of("script"))
+        .with("name", () -> Member.of(invocation.plugin()))
+        .with("package_name", () -> new Data(declared.get("package_name").orElse(Value.none())))
+        .with(
+            "package_version",
+            () ->
+                new Data(
+                    invocation
+                        .codeOf(invocation.plugin())
+                        .flatMap(PluginCode::version)
+                        .map(Value::of)
+                        .or(() -> declared.get("package_version"))
+                        .orElse(Value.none())))
         .with("workdir", this::workdir);
   }
 
@@ -112,6 +142,9 @@ public final class Ctx {
       return Member.of(folders.forDeployment());
     } catch (IOException e) {
       throw new CtxException("cannot make the plugin's folder: " + e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CtxException("the operation has ended");
     }
   }
 
@@ -142,7 +175,8 @@ public final class Ctx {
     return new Content(Utf8.encode(Jinja.render(call.text(PATH), template, variables)));
   }
 
-  private Member download(Arguments call, Content content) throws IOException {
+  private Member download(Arguments call, Content content)
+      throws IOException, InterruptedException {
     String target = call.optionalText(TARGET).orElse("");
     if (target.isEmpty()) {
       target = folders.forDownload() + "/" + Resources.fileName(call.text(PATH));

@@ -11,9 +11,12 @@ import dev.orrery.spi.plugin.RuntimeProperties;
 import dev.orrery.spi.plugin.Subject;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Answers the Python package, whose requests are JSON objects that name an {@code action}. */
-record PythonCalls(Member root, Invocation invocation, Verdict verdict) {
+record PythonCalls(
+    Member root, Invocation invocation, Verdict verdict, Map<String, Ctx.Action> more) {
   Reply answer(String json) throws IOException, InterruptedException {
     Arguments request = new Arguments((Value.Dict) ValueJson.parse(json));
     return reply(
@@ -22,13 +25,20 @@ record PythonCalls(Member root, Invocation invocation, Verdict verdict) {
           case "call" ->
               ((Member.Function) member(request)).call(List.of(), request.dict("arguments"));
           case "write" -> write(((Member.Writable) member(request)).properties(), request);
-          case "inputs" -> new Member.Data(inputs());
+          case "inputs" -> new Member.Data(invocation.inputs());
           case "checkpoint" -> checkpoint();
           case "raise" -> raise(request);
-          default ->
-              throw new CtxException(
-                  "this is a workflow's ctx; an operation has 'from cloudify import ctx'");
+          case "result" -> result(request.required("value"));
+          default -> new Member.Data(other(request.text("action")).answer(request));
         });
+  }
+
+  private Ctx.Action other(String action) {
+    return Optional.ofNullable(more.get(action))
+        .orElseThrow(
+            () ->
+                new CtxException(
+                    "this is a workflow's ctx; an operation has 'from cloudify import ctx'"));
   }
 
   private Member member(Arguments request) {
@@ -39,8 +49,9 @@ record PythonCalls(Member root, Invocation invocation, Verdict verdict) {
     return member;
   }
 
-  private Value inputs() {
-    return invocation.inputs().without("script_path").without("script_source").without("process");
+  private Member result(Value value) {
+    verdict.conclude(value);
+    return Member.nothing();
   }
 
   /** A relationship's script may yet lose a conflict, and must then have changed neither end. */

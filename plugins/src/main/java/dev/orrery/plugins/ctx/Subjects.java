@@ -1,9 +1,9 @@
 package dev.orrery.plugins.ctx;
 
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.ctx.Member.Data;
 import dev.orrery.plugins.ctx.Member.Group;
+import dev.orrery.plugins.input.Addresses;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.RelationshipHandle;
 import dev.orrery.spi.plugin.Subject;
@@ -74,10 +74,7 @@ final class Subjects {
             .host()
             .orElseThrow(() -> new CtxException(instance.id() + " is not contained in a host"));
     return new Data(
-        host.runtimeProperties()
-            .get(ValuePath.of("ip"))
-            .filter(Value::truthy)
-            .or(() -> host.properties().get("ip").filter(Value::truthy))
+        Addresses.of(host)
             .orElseThrow(
                 () ->
                     new CtxException(

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.ctx;
 
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Outcome;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,13 @@ final class Verdict {
   /** From the exception that ended a Python script. */
   void raise(Outcome outcome) {
     raised = outcome;
+  }
+
+  /** From the function that a plugin's task names, unless the task has said otherwise. */
+  void conclude(Value result) {
+    if (requested == null) {
+      requested = Outcome.done(result);
+    }
   }
 
   Outcome given(Outcome ofExitStatus) {

@@ -5,10 +5,10 @@ import java.io.InputStream;
 import java.util.Objects;
 
 /** Files that ship in the jar. */
-final class Bundled {
+public final class Bundled {
   private Bundled() {}
 
-  static byte[] read(Class<?> neighbour, String name) throws IOException {
+  public static byte[] read(Class<?> neighbour, String name) throws IOException {
     try (InputStream in = Objects.requireNonNull(neighbour.getResourceAsStream(name), name)) {
       return in.readAllBytes();
     }

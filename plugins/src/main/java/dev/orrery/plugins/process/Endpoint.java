@@ -3,14 +3,11 @@ package dev.orrery.plugins.process;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.orrery.plugins.ctx.Reply;
-import dev.orrery.plugins.text.Utf8;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 
 /**
  * Where one attempt's {@code ctx} calls arrive: its folder, whose name nobody else is told.
@@ -27,12 +24,6 @@ import java.util.List;
  * </ul>
  */
 record Endpoint(Path folder) {
-  // Escaped, this much still fits in the smallest pipe, so that a reply never waits for its client.
-  private static final int LONGEST_TEXT = 3000;
-
-  // Shells read a FIFO byte by byte; above this, starting cat is faster.
-  private static final int LONGEST_PRINT = 1000;
-
   String url() {
     return "fifo://" + folder;
   }
@@ -46,9 +37,16 @@ record Endpoint(Path folder) {
     String call = "." + event.substring(prefix.length());
     String line = "";
     try {
-      line = lineFor(listener.call(take(folder.resolve(call + ".request"))), call);
+      Path request = folder.resolve(call + ".request");
+      byte[] words = Files.readAllBytes(request);
+      Files.delete(request);
+      Answer answer = Answer.to(words, listener);
+      if (answer.file().isPresent()) {
+        Files.write(folder.resolve(call + ".reply"), answer.file().get());
+      }
+      line = answer.line();
     } catch (IOException e) {
-      line = "fail " + escaped(Utf8.encode("the call was lost: " + e));
+      line = Answer.of(new Reply.Fail("the call was lost: " + e)).line();
     } finally {
       wake(folder.resolve(call + ".wait"), line);
     }
@@ -59,40 +57,6 @@ record Endpoint(Path folder) {
     try (DirectoryStream<Path> calls = Files.newDirectoryStream(folder, ".*.wait")) {
       calls.forEach(fifo -> wake(fifo, ""));
     }
-  }
-
-  private static List<String> take(Path request) throws IOException {
-    String[] words = Utf8.decode(Files.readAllBytes(request)).split("\0", -1);
-    Files.delete(request);
-    return Arrays.asList(words).subList(0, words.length - 1);
-  }
-
-  private String lineFor(Reply reply, String call) throws IOException {
-    if (reply instanceof Reply.Fail fail) {
-      return "fail " + escaped(Utf8.encode(fail.message()));
-    } else if (reply instanceof Reply.Save save) {
-      Files.write(folder.resolve(call + ".reply"), save.content());
-      return "save " + escaped(Utf8.encode(save.path()));
-    }
-    byte[] output = ((Reply.Print) reply).output();
-    if (output.length <= LONGEST_PRINT) {
-      return "print " + escaped(output);
-    }
-    Files.write(folder.resolve(call + ".reply"), output);
-    return "file ";
-  }
-
-  private static String escaped(byte[] bytes) {
-    StringBuilder text = new StringBuilder();
-    for (int i = 0; i < Math.min(bytes.length, LONGEST_TEXT); i++) {
-      int b = Byte.toUnsignedInt(bytes[i]);
-      if (b >= ' ' && b <= '~' && b != '\\') {
-        text.append((char) b);
-      } else {
-        text.append("\\0").append(b >> 6).append((b >> 3) & 7).append(b & 7);
-      }
-    }
-    return text.toString();
   }
 
   /** The FIFO loses its name while the line is in it, so no client can open it and find none. */

@@ -33,8 +33,38 @@ public record Job(
     return "'" + text.replace("'", "'\\''") + "'";
   }
 
-  /** Defines the function that {@code launcher.sh} runs in a process of its own. */
-  String asShellFunction() {
+  /** The words as a shell command. */
+  public static String line(List<String> words) {
+    return words.stream().map(Job::quote).collect(joining(" "));
+  }
+
+  public static Job of(List<String> command) {
+    return new Job(command, Map.of(), Optional.empty(), Optional.empty(), Optional.empty(), false);
+  }
+
+  public Job with(Map<String, String> variables) {
+    return new Job(command, variables, firstOnPath, workingFolder, interpreter, stderrToStdout);
+  }
+
+  public Job firstOnPath(String folder) {
+    return new Job(
+        command, environment, Optional.of(folder), workingFolder, interpreter, stderrToStdout);
+  }
+
+  public Job in(Optional<String> folder) {
+    return new Job(command, environment, firstOnPath, folder, interpreter, stderrToStdout);
+  }
+
+  public Job needing(Optional<String> program) {
+    return new Job(command, environment, firstOnPath, workingFolder, program, stderrToStdout);
+  }
+
+  public Job joiningOutput(boolean joined) {
+    return new Job(command, environment, firstOnPath, workingFolder, interpreter, joined);
+  }
+
+  /** Defines the function that a workspace's shell runs in a process of its own. */
+  public String asShellFunction() {
     StringBuilder text = new StringBuilder("orrery_job() {\n");
     workingFolder
         .map(folder -> folder.startsWith("/") ? folder : "./" + folder)
@@ -45,7 +75,7 @@ public record Job(
     firstOnPath.ifPresent(folder -> text.append("export PATH=" + quote(folder) + ":\"$PATH\"\n"));
     interpreter.ifPresent(
         program -> require(text, "command -v " + quote(program), Obstacle.NO_INTERPRETER));
-    return text.append(command.stream().map(Job::quote).collect(joining(" ", "orrery_exec ", "")))
+    return text.append("orrery_exec " + line(command))
         .append(stderrToStdout ? " 2>&1\n}\n" : "\n}\n")
         .toString();
   }

@@ -102,8 +102,10 @@ final class Launcher {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    OutputPipe.Reading stdout = out.read(threads, listener::stdout);
-    OutputPipe.Reading stderr = err.read(threads, listener::stderr);
+    OutputPipe.Reading stdout =
+        out.read(threads, new Lines(listener.longestLine(), listener::stdout));
+    OutputPipe.Reading stderr =
+        err.read(threads, new Lines(listener.longestLine(), listener::stderr));
     try {
       String command = job.asShellFunction() + "orrery_run " + endpoint.folder().getFileName();
       listener.starting();

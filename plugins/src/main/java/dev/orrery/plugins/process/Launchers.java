@@ -24,6 +24,8 @@ public final class Launchers implements AutoCloseable {
   private record Idle(Launcher launcher, long since) {}
 
   private final Path temporary;
+  private final Path lasting;
+  private final String python;
   private final ExecutorService threads = Executors.newCachedThreadPool(Launchers::daemon);
   private final Set<Launcher> living = new HashSet<>();
   private final Deque<Idle> idle = new ArrayDeque<>();
@@ -33,17 +35,32 @@ public final class Launchers implements AutoCloseable {
   // file that anyone holds for writing.
   private final ReadWriteLock spawning = new ReentrantReadWriteLock();
 
-  /** Keeps its folders in {@code temporary}. */
-  public Launchers(Path temporary) {
+  /**
+   * Starts nothing yet.
+   *
+   * @param temporary holds the workspaces
+   * @param lasting holds the folders that outlast them
+   */
+  public Launchers(Path temporary, Path lasting, String python) {
     this.temporary = temporary;
+    this.lasting = lasting;
+    this.python = python;
+  }
+
+  Path lasting() {
+    return lasting;
+  }
+
+  String python() {
+    return python;
   }
 
   /** A fresh folder, and a launcher to go with it, until the workspace is closed. */
-  public Workspace workspace() throws IOException {
+  public LocalWorkspace workspace() throws IOException {
     Optional<Launcher> waiting = takeIdle();
     Launcher launcher = waiting.isPresent() ? waiting.get() : start();
     try {
-      return new Workspace(this, launcher);
+      return new LocalWorkspace(this, launcher);
     } catch (IOException e) {
       launcher.retire();
       release(launcher);

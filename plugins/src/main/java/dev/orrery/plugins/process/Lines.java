@@ -6,18 +6,19 @@ import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;
 
 /** Cuts bytes into lines of bounded length. */
-final class Lines {
-  private static final int LONGEST = 8192;
+public final class Lines {
+  private final int longest;
 
   private final Consumer<String> reader;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private long dropped;
 
-  Lines(Consumer<String> reader) {
+  public Lines(int longest, Consumer<String> reader) {
+    this.longest = longest;
     this.reader = reader;
   }
 
-  void add(byte[] bytes, int length) {
+  public void add(byte[] bytes, int length) {
     int start = 0;
     for (int i = 0; i < length; i++) {
       if (bytes[i] == '\n') {
@@ -29,14 +30,14 @@ final class Lines {
     keep(bytes, start, length - start);
   }
 
-  void finish() {
+  public void finish() {
     if (line.size() > 0) {
       emit();
     }
   }
 
   private void keep(byte[] bytes, int start, int length) {
-    int kept = Math.min(length, LONGEST - line.size());
+    int kept = Math.min(length, longest - line.size());
     line.write(bytes, start, kept);
     dropped += length - kept;
   }

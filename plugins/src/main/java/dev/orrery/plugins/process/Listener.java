@@ -12,5 +12,12 @@ public interface Listener {
 
   void stderr(String line);
 
-  Reply call(List<String> request) throws InterruptedException;
+  /** The bytes of a line beyond so many are dropped. */
+  default int longestLine() {
+    return 8192;
+  }
+
+  default Reply call(List<String> request) throws InterruptedException {
+    return new Reply.Fail("there is no ctx here");
+  }
 }

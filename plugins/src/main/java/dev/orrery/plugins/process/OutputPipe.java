@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 
 /**
  * The FIFO that carries one output stream of a launcher's jobs. A file would grow without bound,
@@ -33,8 +32,8 @@ final class OutputPipe implements Closeable {
   }
 
   /** Starts to read for a job that is about to start. */
-  Reading read(Executor threads, Consumer<String> lines) throws IOException {
-    return new Reading(threads, new Lines(lines));
+  Reading read(Executor threads, Lines lines) throws IOException {
+    return new Reading(threads, lines);
   }
 
   /** False once a job has left a writer behind, whose lines must not reach a later job's log. */

@@ -1,112 +1,32 @@
 package dev.orrery.plugins.process;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.UUID;
-import java.util.stream.Stream;
 
-/** One attempt's private folder, and the means to run jobs for it. */
-public final class Workspace implements AutoCloseable {
-  private static final FileAttribute<?> PRIVATE =
-      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-
-  private final Launchers launchers;
-  private final Launcher launcher;
-  private final Path folder;
-  private final Path downloads;
-  private final List<Path> written = new ArrayList<>();
-  private int downloadCount;
-  private boolean leftRunning;
-
-  Workspace(Launchers launchers, Launcher launcher) throws IOException {
-    this.launchers = launchers;
-    this.launcher = launcher;
-    // Short, because a shell reads each job from its pipe byte by byte.
-    String name = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
-    folder = Files.createDirectory(launcher.folder().resolve(name), PRIVATE);
-    // Outside the launcher's folder, because a server that a script leaves running may need them.
-    downloads = launcher.folder().resolveSibling("orrery-" + name);
-  }
-
+/** One attempt's private folder on some machine, and the means to run jobs there. */
+public interface Workspace extends AutoCloseable {
   /** What {@code CTX_SOCKET_URL} must be for a job's calls to reach its listener. */
-  public String ctxUrl() {
-    return new Endpoint(folder).url();
-  }
+  String ctxUrl();
 
-  /** Adds an executable file. */
-  public Path write(String name, byte[] content) throws IOException {
-    Path file = folder.resolve(name);
-    launchers.writeExecutable(file, content);
-    written.add(file);
-    return file;
-  }
+  /** The Python interpreter of that machine. */
+  String python();
 
-  /** A copy of a resource folder that lies beside a class. It is made once for many attempts. */
-  public Path unpack(Class<?> neighbour, String name, List<String> files) throws IOException {
-    Path copy = launcher.folder().resolve(name);
-    if (!Files.exists(copy.resolve(files.get(files.size() - 1)))) {
-      for (String file : files) {
-        Files.createDirectories(copy.resolve(file).getParent());
-        launchers.writeExecutable(copy.resolve(file), Bundled.read(neighbour, name + "/" + file));
-      }
-    }
-    return copy;
-  }
+  /** Adds an executable file, and gives its path. */
+  String write(String name, byte[] content) throws IOException, InterruptedException;
+
+  /** The path of a copy of a resource folder that lies beside a class. */
+  String unpack(Class<?> neighbour, String name, List<String> files)
+      throws IOException, InterruptedException;
 
   /** A new folder that goes with the workspace, unless a job leaves a process running. */
-  public Path newDownloadFolder() throws IOException {
-    if (downloadCount == 0) {
-      Files.createDirectory(downloads, PRIVATE);
-    }
-    return Files.createDirectories(downloads.resolve(Integer.toString(++downloadCount)));
-  }
+  String newDownloadFolder() throws IOException, InterruptedException;
+
+  /** A folder that outlasts the workspace. */
+  String lastingFolder(String name) throws IOException, InterruptedException;
 
   /** Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone. */
-  public Exit run(Job job, Listener listener) throws IOException, InterruptedException {
-    Exit exit = launcher.run(job, new Endpoint(folder), listener);
-    leftRunning = exit.leftRunning() || !launcher.isReusable();
-    return exit;
-  }
+  Exit run(Job job, Listener listener) throws IOException, InterruptedException;
 
   @Override
-  public void close() {
-    try {
-      removeFolder();
-      if (downloadCount > 0 && !leftRunning) {
-        removeTree(downloads);
-      }
-    } catch (IOException | UncheckedIOException e) {
-      // The launcher removes what it can when it ends.
-      launcher.retire();
-    } finally {
-      launchers.release(launcher);
-    }
-  }
-
-  private void removeFolder() throws IOException {
-    for (Path file : written) {
-      Files.deleteIfExists(file);
-    }
-    if (!folder.toFile().delete() && Files.exists(folder)) {
-      Path closed = Files.move(folder, folder.resolveSibling(folder.getFileName() + ".closed"));
-      new Endpoint(closed).failWaitingCalls();
-      removeTree(closed);
-    }
-  }
-
-  private static void removeTree(Path root) throws IOException {
-    try (Stream<Path> tree = Files.walk(root)) {
-      for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
-  }
+  void close();
 }

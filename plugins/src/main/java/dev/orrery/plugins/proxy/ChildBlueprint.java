@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.bundle.Bundles;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;

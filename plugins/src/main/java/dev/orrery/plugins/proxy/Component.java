@@ -11,6 +11,7 @@ import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Outcome;

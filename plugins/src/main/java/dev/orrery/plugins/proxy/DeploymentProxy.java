@@ -3,6 +3,7 @@ package dev.orrery.plugins.proxy;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Outcome;

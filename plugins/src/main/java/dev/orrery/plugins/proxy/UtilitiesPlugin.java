@@ -4,6 +4,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
 import java.util.List;

@@ -2,20 +2,23 @@ package dev.orrery.plugins.script;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.text.PythonText;
 import dev.orrery.spi.plugin.Invocation;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The {@code process} input. */
-record ProcessOptions(
+public record ProcessOptions(
     Value.Dict env,
     Optional<String> cwd,
     List<String> args,
     Optional<String> commandPrefix,
     Optional<Boolean> evalPython,
-    boolean logStdout,
-    boolean logStderr,
+    Set<LogLevel> muted,
     boolean stderrToStdout,
     boolean hasCtx) {
 
@@ -34,8 +37,9 @@ record ProcessOptions(
   // Cloudify's transports, for all of which there is one here.
   private static final List<String> PROXY_TYPES = List.of("auto", "unix", "tcp", "http", "none");
 
-  static ProcessOptions of(Invocation invocation) {
-    Value.Dict process = dict(invocation.inputs(), "process");
+  /** Warnings go to the invocation's log. */
+  public static ProcessOptions of(Value.Dict inputs, Invocation invocation) {
+    Value.Dict process = dict(inputs, "process");
     for (String name : process.entries().keySet()) {
       if (!NAMES.contains(name)) {
         invocation.log(
@@ -56,8 +60,12 @@ record ProcessOptions(
             .toList(),
         text(process, "command_prefix"),
         flag(process, "eval_python"),
-        flag(process, "log_stdout").orElse(true),
-        flag(process, "log_stderr").orElse(true),
+        Stream.of(LogLevel.INFO, LogLevel.WARNING)
+            .filter(
+                level ->
+                    !flag(process, level == LogLevel.INFO ? "log_stdout" : "log_stderr")
+                        .orElse(true))
+            .collect(Collectors.toSet()),
         flag(process, "stderr_to_stdout").orElse(false),
         !proxyType.equals("none"));
   }

@@ -2,6 +2,7 @@ package dev.orrery.plugins.script;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.BlueprintResources;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
  * @param fileName is safe in any shell
  * @param text has lost the byte-order mark and CRLF that an editor may have given it
  */
-record Script(String fileName, String text, boolean inline) {
+public record Script(String fileName, String text, boolean inline) {
   private static final Pattern SHEBANG = Pattern.compile("#![ \\t]*(\\S+).*");
 
   static Script of(Value.Dict inputs, Resources resources, BlueprintResources blueprint)
@@ -28,9 +29,15 @@ record Script(String fileName, String text, boolean inline) {
     } else if (source.isPresent()) {
       return new Script("script", tidied(source.get()), true);
     }
+    return at(path.get(), resources, blueprint);
+  }
+
+  /** A file of the blueprint, or one at a URL. */
+  public static Script at(String path, Resources resources, BlueprintResources blueprint)
+      throws IOException, InterruptedException {
     try {
-      String text = Utf8.decode(resources.read(blueprint, path.get()));
-      return new Script(Resources.fileName(path.get()), tidied(text), false);
+      String text = Utf8.decode(resources.read(blueprint, path));
+      return new Script(Resources.fileName(path), tidied(text), false);
     } catch (NoSuchFileException e) {
       throw new BadInput(String.valueOf(e.getMessage()));
     }

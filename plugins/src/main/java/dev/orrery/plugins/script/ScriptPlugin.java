@@ -1,38 +1,39 @@
 package dev.orrery.plugins.script;
 
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.process.Launchers;
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.machine.AgentConfig;
+import dev.orrery.plugins.machine.Machines;
 import dev.orrery.plugins.process.Workspace;
+import dev.orrery.plugins.python.Python;
+import dev.orrery.plugins.text.Utf8;
 import dev.orrery.plugins.workflow.PythonWorkflow;
+import dev.orrery.plugins.workflow.WorkflowJob;
+import dev.orrery.spi.plugin.Agent;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Path;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
 
-/** Runs shell and Python scripts on this machine, as operations and as workflows. */
+/** Runs shell and Python scripts: as operations, here or on a host, and as workflows. */
 public final class ScriptPlugin implements Plugin {
   private static final String TASK = "script_runner.tasks.run";
+  private static final String WORKFLOW = "script_runner.tasks.execute_workflow";
 
-  private final Resources resources = new Resources();
-  private final Launchers launchers;
-  private final Path workFolders;
+  private final Machines machines;
   private final PythonWorkflow workflow;
 
-  public ScriptPlugin() {
-    this(
-        Path.of(System.getProperty("java.io.tmpdir")),
-        Path.of(System.getProperty("user.home"), ".local", "state", "orrery", "work"));
-  }
-
-  ScriptPlugin(Path temporary, Path workFolders) {
-    this.launchers = new Launchers(temporary);
-    this.workFolders = workFolders;
-    this.workflow = new PythonWorkflow(new WorkflowJob(launchers, resources), resources);
+  /** It closes the machines. */
+  public ScriptPlugin(Machines machines) {
+    this.machines = machines;
+    this.workflow =
+        new PythonWorkflow(
+            WORKFLOW,
+            new WorkflowJob(machines.launchers(), this::workflowCommand),
+            machines.resources());
   }
 
   @Override
@@ -48,32 +49,41 @@ public final class ScriptPlugin implements Plugin {
   }
 
   @Override
+  public Optional<String> refusal(Agent agent) {
+    return AgentConfig.refusal(agent);
+  }
+
+  @Override
   public Outcome run(Invocation invocation) throws InterruptedException {
     try {
-      ProcessOptions options = ProcessOptions.of(invocation);
-      Script script = Script.of(invocation.inputs(), resources, invocation);
-      try (Workspace workspace = launchers.workspace()) {
-        return new LocalAttempt(invocation, options, workspace, resources, workFolders).run(script);
-      }
+      ScriptAttempt attempt =
+          ScriptAttempt.of(
+              invocation, ProcessOptions.of(invocation.inputs(), invocation), machines.resources());
+      return machines.whereBound(
+          invocation,
+          workspace -> attempt.run(workspace, invocation.inputs(), ScriptAttempt::failed));
     } catch (BadInput e) {
-      return Outcome.aborted(messageOf(e));
+      return Outcome.aborted(String.valueOf(e.getMessage()));
     } catch (IOException e) {
-      return Outcome.failed(
-          e instanceof FileSystemException ? "cannot use a temporary folder: " + e : messageOf(e));
+      return Machines.failure(e);
     }
   }
 
   @Override
   public Optional<Workflow> workflow(String task) {
-    return Optional.<Workflow>of(workflow).filter(only -> only.name().equals(task));
+    return Optional.<Workflow>of(workflow).filter(any -> task.equals(WORKFLOW));
   }
 
-  private static String messageOf(Exception e) {
-    return Objects.requireNonNullElse(e.getMessage(), e.toString());
+  /** A workflow's script is Python, whatever its name. */
+  private List<String> workflowCommand(WorkflowContext context, Workspace workspace)
+      throws IOException, InterruptedException {
+    Script script = Script.of(context.parameters(), machines.resources(), context);
+    String file = workspace.write(script.fileName(), Utf8.encode(script.text()));
+    return Python.command(workspace, workspace.python(), "run_workflow.py", file);
   }
 
   @Override
   public void close() {
-    launchers.close();
+    machines.close();
   }
 }

@@ -14,18 +14,25 @@ import java.util.concurrent.ConcurrentHashMap;
  * the same point with the journal's answers.
  */
 public final class PythonWorkflow implements Workflow {
-  private final Interpreter interpreter;
+  private final String name;
+  private final WorkflowJob job;
   private final Resources resources;
   private final Map<String, ScriptRun> runs = new ConcurrentHashMap<>();
 
-  public PythonWorkflow(Interpreter interpreter, Resources resources) {
-    this.interpreter = interpreter;
+  public PythonWorkflow(String name, WorkflowJob job, Resources resources) {
+    this.name = name;
+    this.job = job;
     this.resources = resources;
   }
 
   @Override
   public String name() {
-    return "script_runner.tasks.execute_workflow";
+    return name;
+  }
+
+  @Override
+  public void check(WorkflowContext context) {
+    job.command().check(context);
   }
 
   @Override
@@ -53,7 +60,7 @@ public final class PythonWorkflow implements Workflow {
     ScriptRun run = runs.get(context.executionId());
     if (run == null || !run.canGoOn(context)) {
       release(context.executionId());
-      run = new ScriptRun(context, interpreter, resources);
+      run = new ScriptRun(context, job, resources);
       runs.put(context.executionId(), run);
     }
     return run;

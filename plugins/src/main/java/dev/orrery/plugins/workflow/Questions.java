@@ -55,6 +55,8 @@ final class Questions {
       case "inputs" -> json(context.parameters().without("script_path").without("script_source"));
       case "topology" -> json(topology());
       case "resource" -> resource(call.text("path"), context);
+      case "manager" ->
+          throw new CtxException("get_rest_client works in operations, and not in a workflow");
       default ->
           throw new CtxException(
               "this is an operation's ctx; a workflow has 'from cloudify.workflows import ctx'");

@@ -39,16 +39,16 @@ final class ScriptProcess implements Listener {
   private final Thread thread;
   private volatile boolean closed;
 
-  ScriptProcess(WorkflowContext context, Interpreter interpreter) {
+  ScriptProcess(WorkflowContext context, WorkflowJob job) {
     this.context = context;
-    thread = new Thread(() -> events.add(new Exited(run(interpreter))), "orrery-workflow");
+    thread = new Thread(() -> events.add(new Exited(run(job))), "orrery-workflow");
     thread.setDaemon(true);
     thread.start();
   }
 
-  private String run(Interpreter interpreter) {
+  private String run(WorkflowJob job) {
     try {
-      return interpreter.run(context, this);
+      return job.run(context, this);
     } catch (InterruptedException e) {
       return "the script was stopped";
     } catch (RuntimeException e) {

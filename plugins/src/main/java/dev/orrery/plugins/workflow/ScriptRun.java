@@ -39,13 +39,13 @@ final class ScriptRun {
    */
   private record Said(int phase, Next next, Optional<Wait> awaited) {}
 
-  ScriptRun(WorkflowContext context, Interpreter interpreter, Resources resources) {
+  ScriptRun(WorkflowContext context, WorkflowJob job, Resources resources) {
     this.context = context;
     resumes = context.resumes();
     transcript = new Transcript(context.earlier());
     questions =
         new Questions(resources, transcript.hasMore() ? context.layoutBefore(0) : context.layout());
-    process = new ScriptProcess(context, interpreter);
+    process = new ScriptProcess(context, job);
   }
 
   /** Whether the execution is where this run left it, or has done the phase that it waits for. */

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.script;
 
+import dev.orrery.spi.plugin.Plugin;
 import java.nio.file.Path;
 
 /** A JVM for tests to kill, or to start in another environment. It runs one script. */
@@ -10,7 +11,7 @@ final class OneScript {
 
   public static void main(String[] arguments) throws Exception {
     Path work = Path.of(arguments[1]);
-    try (ScriptPlugin plugin = new ScriptPlugin(Path.of(arguments[0]), work)) {
+    try (Plugin plugin = WithPlugin.scriptPlugin(Path.of(arguments[0]), work)) {
       TestInvocation run = TestInvocation.shell(arguments[2]);
       System.out.println(plugin.run(run.input("work", work).input("word", WORD)));
     }

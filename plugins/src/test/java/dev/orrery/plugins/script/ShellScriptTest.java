@@ -6,8 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import com.typesafe.config.ConfigFactory;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.plugin.PluginProvider;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ServiceLoader;
@@ -18,7 +20,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ShellScriptTest extends WithPlugin {
   @Test
   void isFoundAsAServiceAndKnowsOneTask() {
-    assertThat(ServiceLoader.load(Plugin.class)).extracting(Plugin::name).contains("script");
+    assertThat(ServiceLoader.load(PluginProvider.class))
+        .flatExtracting(found -> found.plugins(ConfigFactory.empty()))
+        .extracting(Plugin::name)
+        .contains("script");
     assertThat(plugin.refusal("script_runner.tasks.run")).isEmpty();
     assertThat(plugin.refusal("other.task").orElseThrow()).contains("'other.task'");
     assertThat(temporary).isEmptyDirectory();

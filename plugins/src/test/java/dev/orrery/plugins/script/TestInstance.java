@@ -3,6 +3,7 @@ package dev.orrery.plugins.script;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Keepsakes;
 import dev.orrery.spi.plugin.RelationshipHandle;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import java.util.ArrayList;
@@ -92,5 +93,10 @@ final class TestInstance implements InstanceHandle, RuntimeProperties {
   public void remove(ValuePath path) {
     runtime = path.remove(runtime);
     writes.add("remove " + path);
+  }
+
+  @Override
+  public Keepsakes keepsakes() {
+    throw new UnsupportedOperationException("there is no engine here");
   }
 }

@@ -6,8 +6,10 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Neighbourhood;
+import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.plugin.Subject;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -181,4 +183,34 @@ final class TestInvocation implements Invocation {
 
   @Override
   public void confirmTurn() {}
+
+  @Override
+  public String plugin() {
+    return "script";
+  }
+
+  @Override
+  public Map<String, Value.Dict> declaredPlugins() {
+    return Map.of();
+  }
+
+  @Override
+  public Optional<PluginCode> codeOf(String plugin) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<InstanceHandle> agentHost() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Value.Dict providerContext() {
+    return Value.Dict.EMPTY;
+  }
+
+  @Override
+  public Value revealed(Value value) {
+    return value;
+  }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.plugins.standard.StandardPlugins;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import java.io.IOException;
@@ -23,7 +25,11 @@ abstract class WithPlugin {
 
   @BeforeEach
   void makePlugin() {
-    plugin = new ScriptPlugin(temporary, work);
+    plugin = scriptPlugin(temporary, work);
+  }
+
+  static Plugin scriptPlugin(Path temporary, Path work) {
+    return StandardPlugins.plugins(ConfigFactory.empty(), temporary, work).get(0);
   }
 
   @AfterEach

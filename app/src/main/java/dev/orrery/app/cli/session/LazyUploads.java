@@ -1,12 +1,16 @@
 package dev.orrery.app.cli.session;
 
+import dev.orrery.dsl.api.imports.InstalledPlugin;
+import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
-import dev.orrery.dsl.api.imports.UploadedBlueprints;
 import java.util.List;
 import java.util.Optional;
 
-/** The engine's blueprints. It is opened only if it has data, and an import asks for one. */
-record LazyUploads(Session session) implements UploadedBlueprints {
+/**
+ * The engine's blueprints and plugins. It is opened only if it has data, and an import asks for
+ * one.
+ */
+record LazyUploads(Session session) implements StoredImports {
   @Override
   public Optional<UploadedBlueprint> find(String id) {
     return opened().find(id);
@@ -17,7 +21,12 @@ record LazyUploads(Session session) implements UploadedBlueprints {
     return opened().ids();
   }
 
-  private UploadedBlueprints opened() {
+  @Override
+  public List<InstalledPlugin> versionsOf(String plugin) {
+    return opened().versionsOf(plugin);
+  }
+
+  private StoredImports opened() {
     return session.hasData() ? session.engine().blueprints().forImport() : NONE;
   }
 }

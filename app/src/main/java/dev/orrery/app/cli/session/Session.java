@@ -96,7 +96,7 @@ public final class Session implements AutoCloseable {
 
   /** A compiler with these settings and this data folder. It downloads each URL once. */
   public BlueprintCompiler compiler() {
-    return Compilers.of(settings()).withUploaded(new LazyUploads(this));
+    return Compilers.of(settings()).withStored(new LazyUploads(this));
   }
 
   /** Whether anything was ever stored here. */

@@ -66,10 +66,12 @@ final class Settings {
     Config settings = read(file).resolve();
     Config known =
         ConfigFactory.parseResources("orrery-defaults.conf")
+            .withFallback(ConfigFactory.parseResources("orrery-plugins.conf"))
             .withFallback(ServerSettings.defaults());
     for (String name : settings.entrySet().stream().map(Map.Entry::getKey).sorted().toList()) {
-      boolean isPekkos = name.startsWith("orrery.actor-system.");
-      if (!isPekkos && !(name.startsWith("orrery.") && known.hasPathOrNull(name))) {
+      boolean isOpen =
+          name.startsWith("orrery.actor-system.") || name.startsWith("orrery.provider-context.");
+      if (!isOpen && !(name.startsWith("orrery.") && known.hasPathOrNull(name))) {
         throw CommandFailure.because(file + ": there is no setting '" + name + "'");
       }
     }

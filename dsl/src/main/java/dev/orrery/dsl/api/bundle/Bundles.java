@@ -64,7 +64,7 @@ public final class Bundles {
   }
 
   /** An archive usually wraps everything in one folder. */
-  private static Path topFolder(Path root, Optional<String> mainFile) {
+  static Path topFolder(Path root, Optional<String> mainFile) {
     List<Path> entries = visibleEntries(root);
     boolean wrapped = entries.size() == 1 && Files.isDirectory(entries.get(0));
     boolean namedFromRoot = mainFile.filter(name -> Files.exists(root.resolve(name))).isPresent();

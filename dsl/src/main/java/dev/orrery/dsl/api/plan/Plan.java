@@ -8,7 +8,7 @@ import java.util.Optional;
  * A compiled blueprint.
  *
  * @param version the language version, as the main file states it
- * @param plugins each declared plugin's fields, as written
+ * @param plugins each declared plugin's fields; {@link DeclaredPlugin} reads them
  * @param origins where its parts were written; no part of its meaning
  */
 public record Plan(

@@ -1,0 +1,332 @@
+package dev.orrery.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.orrery.app.embedded.Pythons;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@BothWays
+class PythonPluginTest {
+  private static final String DEFINITION =
+      """
+      plugins:
+        shop: {executor: central_deployment_agent, package_name: Shop_Plugin}
+      node_types:
+        shop.Till:
+          derived_from: cloudify.nodes.Root
+          interfaces:
+            cloudify.interfaces.lifecycle: {create: shop.shop.tasks.create, start: shop.shop.tasks.create}
+      """;
+
+  @TempDir Path folder;
+  private Desk desk;
+
+  @BeforeEach
+  void setUp() throws Exception {
+    Pythons.assumeInstalled();
+    desk = new Desk(folder);
+    desk.configure("");
+  }
+
+  /** A plugin whose operation stores its version. */
+  private Path plugin(String version) throws IOException {
+    String root = "shop-" + version + "/";
+    desk.write(root + "plugin.yaml", DEFINITION);
+    desk.write(
+        root + "setup.py",
+        "from setuptools import setup\nsetup(name='shop-plugin', version='%s', install_requires=['cloudify-common>=4.5'])"
+            .formatted(version));
+    desk.write(root + "shop/__init__.py", "");
+    desk.write(
+        root + "shop/tasks.py",
+        "def create(ctx, **_):\n  ctx.instance.runtime_properties['v'] = ['%s', ctx.plugin.package_version]\n"
+            .formatted(version));
+    return folder.resolve(root);
+  }
+
+  private Path importing(String query) throws IOException {
+    return desk.write(
+        "site/blueprint.yaml",
+        "tosca_definitions_version: cloudify_dsl_1_5\nimports: [cloudify/types/types.yaml, 'plugin:shop-plugin%s']\nnode_templates: {app: {type: shop.Till}}\n"
+            .formatted(query));
+  }
+
+  /** A blueprint with its own plugin, whose module is {@code tasks}. */
+  private Path bundling(String code, String rest) throws IOException {
+    desk.write("site/plugins/own/tasks.py", code);
+    return desk.write(
+        "site/blueprint.yaml",
+        """
+        tosca_definitions_version: cloudify_dsl_1_5
+        imports: [cloudify/types/types.yaml]
+        plugins: {own: {executor: central_deployment_agent, source: own}}
+        node_templates:
+          db: {type: cloudify.nodes.WebServer}
+          app:
+            type: cloudify.nodes.Root
+            relationships: [{type: cloudify.relationships.connected_to, target: db}]
+            interfaces:
+              cloudify.interfaces.lifecycle:
+                create: {implementation: own.tasks.go, inputs: {n: 2}}
+                start: {implementation: own.tasks.go, inputs: {n: 3}}
+        """
+            + rest);
+  }
+
+  private String versionIn(String deployment) {
+    return desk.propertiesOf(deployment, "app").get("v").toString();
+  }
+
+  @Test
+  void versionsStandSideBySideAndADeploymentKeepsItsOwn() throws Exception {
+    desk.run("plugins", "install", plugin("1.9")).succeeded();
+    desk.run("install", importing(""), "-d", "old").succeeded();
+    desk.run("plugins", "install", plugin("1.10")).succeeded();
+    desk.run("install", importing(""), "-d", "new").succeeded();
+    desk.run("uninstall", "old").succeeded();
+    desk.run("install", importing(""), "-d", "old").succeeded();
+
+    assertThat(versionIn("old")).isEqualTo("[\"1.9\",\"1.9\"]");
+    assertThat(versionIn("new")).isEqualTo("[\"1.10\",\"1.10\"]");
+    assertThat(desk.query("plugins", "list").findValuesAsText("package_version"))
+        .containsExactly("1.9", "1.10");
+    assertThat(desk.run("plugins", "delete", "shop-plugin", "1.9").exited(1).err())
+        .contains("used by these deployments: old");
+    assertThat(desk.run("validate", importing("?version=>=2")).exited(1).err())
+        .contains("the installed versions are", "1.10");
+
+    desk.run("deployments", "update", "old", importing("?version=>1.9,<2")).succeeded();
+    desk.run("executions", "start", "restart", "-d", "old").succeeded();
+    assertThat(versionIn("old")).contains("1.10");
+    desk.run("simulate", importing("")).succeeded();
+  }
+
+  @Test
+  void aMissingPluginStopsTheInstallBeforeItsFirstOperation() throws Exception {
+    desk.write("site/types.yaml", DEFINITION);
+    desk.write("site/first.sh", "echo ran >>'%s/trace'".formatted(folder));
+    Path blueprint = importing("");
+    Desk.edit(blueprint, "'plugin:shop-plugin'", "types.yaml");
+    Desk.edit(
+        blueprint,
+        "type: shop.Till",
+        "type: shop.Till, interfaces: {cloudify.interfaces.lifecycle: {precreate: first.sh}}");
+
+    assertThat(desk.run("install", blueprint).exited(1).err())
+        .contains(
+            "its plugin 'shop' is not installed (the package Shop_Plugin)", "plugins install");
+    assertThat(desk.trace()).isEmpty();
+
+    desk.run("plugins", "install", plugin("1.0")).succeeded();
+    desk.run("install", blueprint).succeeded();
+    assertThat(versionIn("site")).contains("1.0");
+  }
+
+  @Test
+  void archivesAndWheelsInstallAndOneVersionHasOneContent() throws Exception {
+    Path source = plugin("2.0");
+    Outside.run(
+        "tar",
+        "-czf",
+        folder + "/shop.tgz",
+        "-C",
+        folder.toString(),
+        source.getFileName().toString());
+    desk.run("plugins", "install", folder.resolve("shop.tgz")).succeeded();
+    desk.run("plugins", "install", source).succeeded();
+    desk.write("shop-2.0/more.py", "");
+    assertThat(desk.run("plugins", "install", source).exited(1).err())
+        .contains("is installed with other files");
+
+    Path wheel =
+        wheel(
+            "shop_plugin",
+            "3.0",
+            "",
+            "shop/tasks.py",
+            Files.readString(plugin("3.0").resolve("shop/tasks.py")));
+    desk.run("plugins", "install", wheel, "-y", source.resolve("plugin.yaml")).succeeded();
+    desk.run("install", importing("")).succeeded();
+
+    assertThat(versionIn("site")).contains("3.0");
+    desk.run("plugins", "delete", "shop-plugin", "2.0").succeeded();
+    assertThat(desk.run("plugins", "install", desk.write("notes.txt", "hello")).exited(1).err())
+        .contains("notes.txt");
+    assertThat(desk.run("plugins", "install", folder.resolve("site")).exited(1).err())
+        .contains("no Python plugin");
+  }
+
+  private Path wheel(String name, String version, String headers, String module, String code)
+      throws IOException {
+    Path file =
+        Files.createDirectories(folder.resolve("wheels"))
+            .resolve("%s-%s-py3-none-any.whl".formatted(name, version));
+    String info = "%s-%s.dist-info/".formatted(name, version);
+    Map<String, String> entries =
+        Map.of(
+            module,
+            code,
+            info + "METADATA",
+            "Metadata-Version: 2.1\nName: %s\nVersion: %s\n%s".formatted(name, version, headers),
+            info + "WHEEL",
+            "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+            info + "RECORD",
+            "");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
+      for (Map.Entry<String, String> entry : entries.entrySet()) {
+        zip.putNextEntry(new ZipEntry(entry.getKey()));
+        zip.write(entry.getValue().getBytes(UTF_8));
+      }
+    }
+    return file;
+  }
+
+  @Test
+  @Tag("own-folder")
+  void requirementsGoIntoThePluginsOwnEnvironment() throws Exception {
+    assumeTrue(
+        new ProcessBuilder("python3", "-c", "import ensurepip").start().waitFor() == 0,
+        "Python has no ensurepip");
+    Path wheels = wheel("abacus", "1.0", "", "abacus.py", "SUM = 7").getParent();
+    desk.configure(
+        "orrery.python.pip-arguments = [\"--no-index\", \"--find-links=%s\"]".formatted(wheels));
+    desk.write(
+        "site/plugins/own/setup.cfg",
+        "[options]\ninstall_requires =\n  abacus\n  cloudify-plugins-common==3.4\n");
+    Path blueprint =
+        bundling(
+            "import abacus\ndef go(ctx, n):\n  ctx.instance.runtime_properties['v'] = abacus.SUM\n",
+            "");
+
+    desk.run("install", blueprint).succeeded();
+
+    assertThat(versionIn("site")).isEqualTo("7");
+    Path without =
+        desk.write("other/plugins/own/tasks.py", "import abacus")
+            .resolveSibling("../../blueprint.yaml");
+    Files.copy(blueprint, without);
+    assertThat(desk.run("install", without.normalize(), "--task-retries", 0).exited(1).err())
+        .contains("No module named 'abacus'");
+  }
+
+  @Test
+  void aPluginHasCloudifysApiAndSharesNoState() throws Exception {
+    desk.run("secrets", "create", "pin", "-s", "one-two-three").succeeded();
+    Path blueprint =
+        bundling(
+            """
+            import threading
+            from cloudify import ctx
+            from cloudify.decorators import operation
+            from cloudify.manager import get_rest_client
+            from cloudify.state import current_ctx
+            from cloudify_rest_client.exceptions import CloudifyClientError
+
+            calls = []
+
+            @operation(resumable=True)
+            def go(n):
+                calls.append(n)
+                client = get_rest_client()
+                ctx.logger.info('the pin is %s', client.secrets.get('pin').value)
+                client.secrets.create('made', 'by %d' % n, update_if_exists=True)
+                try:
+                    client.deployments.get('absent')
+                except CloudifyClientError as error:
+                    status = error.status_code
+                db = client.node_instances.list(deployment_id=ctx.deployment.id, node_id='db')[0]
+                def work(given):
+                    with current_ctx.push(given):
+                        ctx.instance.runtime_properties['port'] = ctx.instance.relationships[0].target.node.properties['port']
+                thread = threading.Thread(target=work, args=[current_ctx.get_ctx()])
+                thread.start()
+                thread.join()
+                ctx.instance.update(on_conflict=lambda ours, latest: dict(latest, count=latest.get('count', 0) + 1))
+                ctx.instance.runtime_properties['seen'] = [
+                    calls, status, client.node_instances.get(db.id).state, client.deployments.list()[0].blueprint_id,
+                    client.deployments.outputs.get('site').outputs, ctx.plugin.name, ctx.bootstrap_context.resources_prefix]
+            """,
+            "outputs: {word: {value: hi}}");
+
+    desk.run("install", blueprint, "--task-retries", 0).succeeded();
+
+    assertThat(desk.propertiesOf("site", "app"))
+        .hasToString(
+            "{\"port\":80,\"count\":2,\"seen\":[[3],404,\"started\",\"site\",{\"word\":\"hi\"},\"own\",\"\"]}");
+    assertThat(desk.query("secrets", "get", "made").get("value").asText()).isEqualTo("by 3");
+    assertThat(desk.run("events", "list", "-d", "site").out())
+        .contains("the pin is ********")
+        .doesNotContain("one-two-three");
+  }
+
+  @ParameterizedTest
+  @Tag("own-folder")
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "def go(**_): print 'old' | tasks.py is Python 2",
+        "import urllib2 | tasks.py is Python 2",
+        "go = lambda ctx, n: ctx.agent.init_script() | Orrery's ctx lacks 'agent'",
+        "from cloudify.manager import get_node_instance | get_node_instance",
+        "from cloudify.mocks import MockCloudifyContext | cloudify.mocks",
+        "import cloudify.manager as m; go = lambda n: m.get_rest_client().tenants | REST client lacks 'tenants'",
+        "other = 1 | tasks has no function 'go'"
+      })
+  void whatCannotWorkFailsByNameWithNoRetry(String code, String message) throws Exception {
+    Outcome outcome =
+        desk.run("install", bundling(code, ""), "--task-retries", -1, "--task-retry-interval", 0);
+
+    assertThat(outcome.exited(1).err()).contains(message);
+  }
+
+  @Test
+  void aPluginsWorkflowRunsItsOperationsAndReadsTheirResults() throws Exception {
+    Path blueprint =
+        bundling(
+            """
+            from cloudify.decorators import workflow
+
+            def go(n, **_):
+                return {'twice': n * 2}
+
+            @workflow
+            def survey(ctx, node, **_):
+                for instance in ctx.get_node(node).instances:
+                    ctx.logger.info('got %s', instance.execute_operation('start').get())
+            """,
+            "workflows: {survey: {mapping: own.tasks.survey, parameters: {node: {default: app}}}}");
+    desk.run("install", blueprint).succeeded();
+
+    desk.run("executions", "start", "survey", "-d", "site").succeeded();
+
+    assertThat(desk.run("events", "list", "-d", "site").out()).contains("got {'twice': 6}");
+  }
+
+  @Test
+  void theExampleInstallsAndRunsItsWorkflow() throws Exception {
+    Path file = folder.resolve("hosts.json");
+    Path example = Desk.PROJECT.resolve("examples/python-plugin");
+    desk.run("plugins", "install", example.resolve("plugin")).succeeded();
+
+    assertThat(desk.run("install", example, "-i", "pool=" + file).succeeded().out())
+        .contains("10.0.0.");
+    assertThat(desk.run("executions", "start", "report", "-d", "python-plugin").succeeded().err())
+        .contains("2 addresses are leased");
+    desk.run("uninstall", "python-plugin").succeeded();
+
+    assertThat(file).hasContent("{}");
+  }
+}

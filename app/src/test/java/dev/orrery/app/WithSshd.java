@@ -1,0 +1,88 @@
+package dev.orrery.app;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a desk and a server that has yet to start. */
+abstract class WithSshd {
+  @TempDir Path folder;
+  Desk desk;
+  Sshd sshd;
+
+  @BeforeEach
+  void setUp() throws Exception {
+    desk = new Desk(folder);
+    sshd = new Sshd(folder);
+    desk.configure("");
+  }
+
+  @AfterEach
+  void stopServer() {
+    if (sshd != null) {
+      sshd.close();
+    }
+  }
+
+  /** The settings of a login that works, for a flow map. */
+  String login(String key) {
+    return "user: %s, port: %d, %s: '%s'".formatted(Sshd.USER, sshd.port, key, sshd.key);
+  }
+
+  /**
+   * Writes a blueprint with a host {@code vm} and a node {@code app} in it.
+   *
+   * @param operations the node's lifecycle
+   */
+  Path blueprint(String agentConfig, String operations) throws IOException {
+    return desk.write(
+        "site/blueprint.yaml",
+        """
+        tosca_definitions_version: cloudify_dsl_1_5
+        imports: [cloudify/types/types.yaml, plugin:cloudify-fabric-plugin]
+        node_templates:
+          vm:
+            type: cloudify.nodes.Compute
+            properties: {ip: 127.0.0.1, agent_config: {%s}}
+          app:
+            type: cloudify.nodes.WebServer
+            relationships: [{type: cloudify.relationships.contained_in, target: vm}]
+            interfaces:
+              cloudify.interfaces.lifecycle:
+        %s"""
+            .formatted(agentConfig, operations.indent(8)));
+  }
+
+  /** A script of the blueprint, whose {@code $work} is the desk's folder. */
+  void script(String name, String body) throws IOException {
+    desk.write("site/" + name, "#!/bin/sh\nset -e\nwork='%s'\n%s".formatted(folder, body));
+  }
+
+  Outcome install(Path blueprint) {
+    return desk.run("install", blueprint, "--task-retries", 0);
+  }
+
+  JsonNode propertiesOfApp() {
+    return desk.propertiesOf("site", "app");
+  }
+
+  String log() {
+    return desk.run("events", "list", "-d", "site").succeeded().out();
+  }
+
+  /** Whether the process whose id a script has written to this file still runs. */
+  boolean runs(String pidFile) {
+    Path stat =
+        Path.of("/proc", Assertions.contentOf(folder.resolve(pidFile).toFile()).strip(), "stat");
+    try {
+      return !Files.readString(stat).contains(") Z ");
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+}

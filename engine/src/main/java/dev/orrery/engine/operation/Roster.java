@@ -1,0 +1,44 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.workflow.Workflow;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+
+/** An engine's plugins, and which of them serves a task. */
+public final class Roster {
+  private final Map<String, Plugin> byName = new TreeMap<>();
+  private final Optional<Plugin> interpreter;
+  private final List<Plugin> all;
+
+  /** Of two with one name, the later counts. */
+  public Roster(List<Plugin> plugins) {
+    all = List.copyOf(plugins);
+    interpreter = all.stream().filter(Plugin::runsPluginCode).reduce((earlier, later) -> later);
+    all.stream()
+        .filter(each -> !each.runsPluginCode())
+        .forEach(each -> byName.put(each.name(), each));
+  }
+
+  /** The plugin of that name, unless it lacks the task and there is code that may have it. */
+  Optional<Plugin> serving(Site site, BooleanSupplier hasCode) {
+    Optional<Plugin> named = Optional.ofNullable(byName.get(site.pluginName()));
+    return named
+        .filter(plugin -> plugin.refusal(site.mapping().task()).isEmpty())
+        .or(() -> interpreter.filter(any -> hasCode.getAsBoolean()))
+        .or(() -> named);
+  }
+
+  public Optional<Workflow> workflow(String plugin, String task) {
+    return Optional.ofNullable(byName.get(plugin))
+        .or(() -> interpreter)
+        .flatMap(found -> found.workflow(task));
+  }
+
+  void close() {
+    all.forEach(Plugin::close);
+  }
+}

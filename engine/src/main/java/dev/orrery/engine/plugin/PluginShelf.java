@@ -1,0 +1,167 @@
+package dev.orrery.engine.plugin;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.PluginInfo;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.PluginArchive;
+import dev.orrery.dsl.api.imports.PluginVersions;
+import dev.orrery.dsl.api.plan.DeclaredPlugin;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.FileList;
+import dev.orrery.engine.journal.StoredJson;
+import dev.orrery.engine.operation.Site;
+import dev.orrery.spi.plugin.PluginCode;
+import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Register;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The installed plugins, and which version each deployment keeps. Every call may block. */
+public final class PluginShelf {
+  /** What a deployment got when it first asked for this package in this range. */
+  record Pin(String deploymentId, String asked, PluginInfo plugin) {
+    String id() {
+      return deploymentId + "/" + asked;
+    }
+  }
+
+  private final Archive archive;
+  private final Register<PluginInfo> installed;
+  private final Register<Pin> pins;
+
+  public PluginShelf(Documents documents, Archive archive) {
+    this.archive = archive;
+    installed =
+        new Register<>(
+            documents, "plugin", PluginInfo.class, each -> idOf(each.name(), each.version()));
+    pins =
+        new Register<>(
+            documents, "plugin-pin", Pin.class, Pin::id, pin -> Optional.of(pin.deploymentId()));
+  }
+
+  private static String idOf(String name, String version) {
+    return PluginVersions.canonical(name) + "/" + version;
+  }
+
+  public PluginInfo install(PluginArchive plugin, String requestedBy, Instant now) {
+    PackageFacts facts = PackageFacts.of(plugin.files());
+    NavigableMap<String, Digest> files = new TreeMap<>();
+    plugin.files().forEach((name, content) -> files.put(name, archive.putFile(content)));
+    Digest list = archive.put(new FileList(files));
+    PluginInfo info =
+        new PluginInfo(facts.name(), facts.version(), facts.declares(), list, requestedBy, now);
+    return installed.add(info)
+        ? info
+        : installed
+            .get(idOf(info.name(), info.version()))
+            .filter(present -> present.files().equals(list))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        Refusal.Reason.ALREADY_EXISTS,
+                        "the plugin %s %s is installed with other files: raise the version, or delete it first"
+                            .formatted(info.name(), info.version())));
+  }
+
+  public List<PluginInfo> all() {
+    return installed.all().stream()
+        .sorted(
+            Comparator.comparing(PluginInfo::name)
+                .thenComparing(PluginInfo::version, PluginVersions.ORDER))
+        .toList();
+  }
+
+  public void delete(String name, String version, boolean force) {
+    String id = idOf(name, version);
+    List<Pin> users =
+        pins.all().stream()
+            .filter(pin -> idOf(pin.plugin().name(), pin.plugin().version()).equals(id))
+            .toList();
+    if (!users.isEmpty() && !force) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          "the plugin %s %s is used by these deployments: %s"
+              .formatted(
+                  name,
+                  version,
+                  users.stream().map(Pin::deploymentId).distinct().collect(joining(", "))));
+    }
+    users.forEach(pin -> pins.remove(pin.id()));
+    if (!installed.remove(id)) {
+      throw new Refusal(
+          Refusal.Reason.NOT_FOUND, "the plugin %s %s is not installed".formatted(name, version));
+    }
+  }
+
+  /** Whether {@link #codeOf} would find any. It stores nothing. */
+  public boolean hasCode(String deploymentId, Plan plan, String plugin) {
+    return DeclaredPlugin.in(plan, plugin).folder().isPresent()
+        || choose(deploymentId, plan, plugin).isPresent();
+  }
+
+  /** The code of a declared plugin. The deployment keeps that version from now on. */
+  public Optional<PluginCode> codeOf(
+      String deploymentId, Plan plan, Digest blueprintFiles, String plugin) {
+    Optional<String> folder = DeclaredPlugin.in(plan, plugin).folder();
+    if (folder.isPresent()) {
+      FileList files = archive.files(blueprintFiles).below(folder.get());
+      Digest digest = Digest.of(StoredJson.write(files));
+      return Optional.of(new PluginCode(plugin, Optional.empty(), digest, archive.contents(files)));
+    }
+    return pin(deploymentId, plan, plugin)
+        .map(
+            info ->
+                new PluginCode(
+                    info.name(),
+                    Optional.of(info.version()),
+                    info.files(),
+                    archive.contents(archive.files(info.files()))));
+  }
+
+  /** Has a new deployment keep the versions that its packages have now. */
+  public void pinAll(String deploymentId, Plan plan) {
+    for (String plugin : plan.plugins().keySet()) {
+      DeclaredPlugin declared = DeclaredPlugin.in(plan, plugin);
+      if (declared.folder().isEmpty() && declared.packageName().isPresent()) {
+        var unused = pin(deploymentId, plan, plugin);
+      }
+    }
+  }
+
+  private Optional<PluginInfo> pin(String deploymentId, Plan plan, String plugin) {
+    return choose(deploymentId, plan, plugin)
+        .map(
+            pin ->
+                pins.get(pin.id()).isEmpty() && pins.add(pin)
+                    ? pin
+                    : pins.get(pin.id()).orElse(pin))
+        .map(Pin::plugin);
+  }
+
+  /** A declaration that names no package means one that declares the same name. */
+  private Optional<Pin> choose(String deploymentId, Plan plan, String plugin) {
+    DeclaredPlugin declared = DeclaredPlugin.in(plan, plugin);
+    String own = Site.pluginCalled(plugin);
+    String name = PluginVersions.canonical(declared.packageName().orElse(own));
+    String asked = name + "/" + declared.version();
+    return pins.get(deploymentId + "/" + asked)
+        .or(
+            () ->
+                installed.all().stream()
+                    .filter(
+                        each ->
+                            each.name().equals(name)
+                                || (declared.packageName().isEmpty()
+                                    && each.declares().contains(own)))
+                    .filter(each -> PluginVersions.allows(declared.version(), each.version()))
+                    .max(Comparator.comparing(PluginInfo::version, PluginVersions.ORDER))
+                    .map(newest -> new Pin(deploymentId, asked, newest)));
+  }
+}

@@ -1,0 +1,21 @@
+package dev.orrery.engine.plugin;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.vault.Vault;
+import dev.orrery.spi.plugin.Keepsakes;
+import dev.orrery.spi.storage.Documents;
+
+/** All that the store holds for plugins. */
+public record Supplies(PluginShelf shelf, ProviderContext providerContext, Documents documents) {
+  public static Supplies in(Documents documents, Archive archive, Vault vault, Value.Dict context) {
+    return new Supplies(
+        new PluginShelf(documents, archive),
+        new ProviderContext(documents, vault, context),
+        documents);
+  }
+
+  public Keepsakes keepsakesOf(String deploymentId, String instanceId, int life) {
+    return new StoredKeepsakes(StoredKeepsakes.in(documents), deploymentId, instanceId, life);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.orrery.plugins.input;
+
+import dev.orrery.api.Refusal;
+
+/** Something in an operation's inputs that no retry can mend. */
+public final class BadInput extends Refusal {
+  private static final long serialVersionUID = 1;
+
+  public BadInput(String message) {
+    super(Reason.INVALID, message);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.orrery.plugins.input;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Invocation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A map of properties or inputs, read by name. What is null or empty counts as not given.
+ *
+ * @param place says where it stands, in messages
+ */
+public record Settings(String place, Value.Dict values) {
+  public static Settings propertiesOf(InstanceHandle instance) {
+    return new Settings("", instance.properties());
+  }
+
+  public static Settings inputsOf(Invocation call) {
+    return new Settings("", call.inputs());
+  }
+
+  public Optional<Value> get(String name) {
+    return values.get(name).filter(Value::truthy);
+  }
+
+  public boolean isOn(String name) {
+    return get(name).isPresent();
+  }
+
+  public Optional<String> text(String name) {
+    return get(name).map(Value::display);
+  }
+
+  public String required(String name) {
+    return text(name).orElseThrow(() -> wrong(name, "needs a value"));
+  }
+
+  public Settings map(String name) {
+    if (get(name).orElse(Value.Dict.EMPTY) instanceof Value.Dict map) {
+      return new Settings(place + name + ".", map);
+    }
+    throw wrong(name, "must be a map");
+  }
+
+  public List<Value> list(String name) {
+    if (get(name).orElse(new Value.Items(List.of())) instanceof Value.Items list) {
+      return list.values();
+    }
+    throw wrong(name, "must be a list");
+  }
+
+  public Optional<Duration> seconds(String name) {
+    try {
+      return values
+          .get(name)
+          .filter(value -> !(value instanceof Value.Null))
+          .map(value -> Duration.ofMillis(Math.round(Double.parseDouble(value.display()) * 1000)));
+    } catch (NumberFormatException e) {
+      throw wrong(name, "must be a number of seconds");
+    }
+  }
+
+  public Optional<Integer> count(String name) {
+    return text(name)
+        .map(
+            text -> {
+              if (!text.matches("\\d{1,9}")) {
+                throw wrong(name, "must be a whole number");
+              }
+              return Integer.valueOf(text);
+            });
+  }
+
+  /** Refuses each of these that is given. */
+  public void refuse(String why, String... names) {
+    for (String name : names) {
+      if (get(name).filter(Settings::saysSomething).isPresent()) {
+        throw new Refusal(
+            Refusal.Reason.UNSUPPORTED, "%s%s is not supported: %s".formatted(place, name, why));
+      }
+    }
+  }
+
+  /** A data type fills a map with empty defaults. */
+  private static boolean saysSomething(Value value) {
+    return value instanceof Value.Dict map
+        ? map.entries().values().stream().anyMatch(Settings::saysSomething)
+        : value.truthy();
+  }
+
+  public BadInput wrong(String name, String problem) {
+    return new BadInput(place + name + " " + problem);
+  }
+}

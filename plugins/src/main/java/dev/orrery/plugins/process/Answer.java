@@ -1,0 +1,50 @@
+package dev.orrery.plugins.process;
+
+import dev.orrery.plugins.ctx.Reply;
+import dev.orrery.plugins.text.Utf8;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * A reply as a {@code ctx} client reads it; {@link Endpoint} has the protocol.
+ *
+ * @param line is ASCII
+ * @param file the content of the call's reply file, if it has one
+ */
+public record Answer(String line, Optional<byte[]> file) {
+  // Escaped, this much still fits in the smallest pipe, so that a reply never waits for its client.
+  private static final int LONGEST_TEXT = 3000;
+  // Shells read a FIFO byte by byte; above this, starting cat is faster.
+  private static final int LONGEST_PRINT = 1000;
+
+  /** Has the listener answer a request, whose words each end in NUL. */
+  public static Answer to(byte[] request, Listener listener) throws InterruptedException {
+    String[] words = Utf8.decode(request).split("\0", -1);
+    return of(listener.call(Arrays.asList(words).subList(0, words.length - 1)));
+  }
+
+  static Answer of(Reply reply) {
+    if (reply instanceof Reply.Fail fail) {
+      return new Answer("fail " + escaped(Utf8.encode(fail.message())), Optional.empty());
+    } else if (reply instanceof Reply.Save save) {
+      return new Answer("save " + escaped(Utf8.encode(save.path())), Optional.of(save.content()));
+    }
+    byte[] output = ((Reply.Print) reply).output();
+    return output.length <= LONGEST_PRINT
+        ? new Answer("print " + escaped(output), Optional.empty())
+        : new Answer("file ", Optional.of(output));
+  }
+
+  private static String escaped(byte[] bytes) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < Math.min(bytes.length, LONGEST_TEXT); i++) {
+      int b = Byte.toUnsignedInt(bytes[i]);
+      if (b >= ' ' && b <= '~' && b != '\\') {
+        text.append((char) b);
+      } else {
+        text.append("\\0").append(b >> 6).append((b >> 3) & 7).append(b & 7);
+      }
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.orrery.plugins.process;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A workspace on this machine. */
+public final class LocalWorkspace implements Workspace {
+  private static final FileAttribute<?> PRIVATE =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
+  private final Launchers launchers;
+  private final Launcher launcher;
+  private final Path folder;
+  private final Path downloads;
+  private final List<Path> written = new ArrayList<>();
+  private int downloadCount;
+  private boolean leftRunning;
+
+  LocalWorkspace(Launchers launchers, Launcher launcher) throws IOException {
+    this.launchers = launchers;
+    this.launcher = launcher;
+    // Short, because a shell reads each job from its pipe byte by byte.
+    String name = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
+    folder = Files.createDirectory(launcher.folder().resolve(name), PRIVATE);
+    // Outside the launcher's folder, because a server that a script leaves running may need them.
+    downloads = launcher.folder().resolveSibling("orrery-" + name);
+  }
+
+  @Override
+  public String python() {
+    return launchers.python();
+  }
+
+  @Override
+  public String lastingFolder(String name) throws IOException {
+    return Files.createDirectories(launchers.lasting().resolve(name)).toString();
+  }
+
+  @Override
+  public String ctxUrl() {
+    return new Endpoint(folder).url();
+  }
+
+  @Override
+  public String write(String name, byte[] content) throws IOException {
+    Path file = folder.resolve(name);
+    launchers.writeExecutable(file, content);
+    written.add(file);
+    return file.toString();
+  }
+
+  /** The copy is made once for many attempts. */
+  @Override
+  public String unpack(Class<?> neighbour, String name, List<String> files) throws IOException {
+    Path copy = launcher.folder().resolve(name);
+    if (!Files.exists(copy.resolve(files.get(files.size() - 1)))) {
+      for (String file : files) {
+        Files.createDirectories(copy.resolve(file).getParent());
+        launchers.writeExecutable(copy.resolve(file), Bundled.read(neighbour, name + "/" + file));
+      }
+    }
+    return copy.toString();
+  }
+
+  @Override
+  public String newDownloadFolder() throws IOException {
+    if (downloadCount == 0) {
+      Files.createDirectory(downloads, PRIVATE);
+    }
+    return Files.createDirectories(downloads.resolve(Integer.toString(++downloadCount))).toString();
+  }
+
+  @Override
+  public Exit run(Job job, Listener listener) throws IOException, InterruptedException {
+    Exit exit = launcher.run(job, new Endpoint(folder), listener);
+    leftRunning = exit.leftRunning() || !launcher.isReusable();
+    return exit;
+  }
+
+  @Override
+  public void close() {
+    try {
+      removeFolder();
+      if (downloadCount > 0 && !leftRunning) {
+        removeTree(downloads);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      // The launcher removes what it can when it ends.
+      launcher.retire();
+    } finally {
+      launchers.release(launcher);
+    }
+  }
+
+  private void removeFolder() throws IOException {
+    for (Path file : written) {
+      Files.deleteIfExists(file);
+    }
+    if (!folder.toFile().delete() && Files.exists(folder)) {
+      Path closed = Files.move(folder, folder.resolveSibling(folder.getFileName() + ".closed"));
+      new Endpoint(closed).failWaitingCalls();
+      removeTree(closed);
+    }
+  }
+
+  private static void removeTree(Path root) throws IOException {
+    try (Stream<Path> tree = Files.walk(root)) {
+      for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+}

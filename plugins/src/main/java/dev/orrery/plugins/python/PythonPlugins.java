@@ -1,0 +1,145 @@
+package dev.orrery.plugins.python;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.machine.AgentConfig;
+import dev.orrery.plugins.machine.Attempt;
+import dev.orrery.plugins.machine.Machines;
+import dev.orrery.plugins.process.Job;
+import dev.orrery.plugins.process.Workspace;
+import dev.orrery.plugins.workflow.PythonWorkflow;
+import dev.orrery.plugins.workflow.WorkflowJob;
+import dev.orrery.spi.plugin.Agent;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.plugin.PluginCode;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Runs the functions of people's Python plugins, each call in a process of its own. */
+public final class PythonPlugins implements Plugin {
+  private static final Pattern FUNCTION = Pattern.compile("\\w+(\\.\\w+)+");
+
+  private final Machines machines;
+  private final Environments environments;
+  private final PythonWorkflow workflow;
+
+  public PythonPlugins(Machines machines, Environments environments) {
+    this.machines = machines;
+    this.environments = environments;
+    this.workflow =
+        new PythonWorkflow(
+            name(),
+            new WorkflowJob(machines.launchers(), new WorkflowCommand()),
+            machines.resources());
+  }
+
+  @Override
+  public String name() {
+    return "python";
+  }
+
+  @Override
+  public boolean runsPluginCode() {
+    return true;
+  }
+
+  @Override
+  public Optional<String> refusal(String task) {
+    return FUNCTION.matcher(task).matches()
+        ? Optional.empty()
+        : Optional.of(
+            "a Python plugin's task is written MODULE.FUNCTION, not '%s'".formatted(task));
+  }
+
+  @Override
+  public Optional<String> refusal(Agent agent) {
+    return AgentConfig.refusal(agent);
+  }
+
+  @Override
+  public Outcome run(Invocation invocation) throws InterruptedException {
+    PluginCode code = invocation.codeOf(invocation.plugin()).orElseThrow();
+    Value.Dict declaration =
+        invocation.declaredPlugins().getOrDefault(invocation.plugin(), Value.Dict.EMPTY);
+    return machines.here(
+        here -> {
+          Environments.Built environment = environments.of(code, declaration, here);
+          if (invocation.agentHost().isEmpty()) {
+            return call(invocation, here, environment.interpreter(), invocation.task());
+          }
+          return machines.whereBound(
+              invocation,
+              host ->
+                  call(
+                      invocation,
+                      host,
+                      host.python(),
+                      invocation.task(),
+                      host.write("packages.zip", environment.packages())));
+        });
+  }
+
+  private Outcome call(
+      Invocation invocation, Workspace workspace, String interpreter, String... arguments)
+      throws IOException, InterruptedException {
+    Attempt attempt = new Attempt(invocation, workspace, machines.resources(), Set.of(), Map.of());
+    Job job =
+        attempt.job(
+            Python.command(workspace, interpreter, "run_plugin.py", arguments),
+            Value.Dict.EMPTY,
+            true);
+    return attempt.run(
+        job.needing(Optional.of(interpreter)),
+        status -> Outcome.failed("the plugin's process exited with status " + status));
+  }
+
+  @Override
+  public Optional<Workflow> workflow(String task) {
+    return Optional.<Workflow>of(workflow).filter(any -> refusal(task).isEmpty());
+  }
+
+  private final class WorkflowCommand implements WorkflowJob.Command {
+    @Override
+    public void check(WorkflowContext context) {
+      var unused = codeFor(context);
+    }
+
+    @Override
+    public List<String> of(WorkflowContext context, Workspace workspace)
+        throws IOException, InterruptedException {
+      WorkflowDefinition mapping = mappingIn(context);
+      Value.Dict declaration =
+          context.layout().plan().plugins().getOrDefault(mapping.plugin(), Value.Dict.EMPTY);
+      String interpreter = environments.of(codeFor(context), declaration, workspace).interpreter();
+      return Python.command(
+          workspace, interpreter, "run_workflow.py", "--function", mapping.task());
+    }
+
+    private WorkflowDefinition mappingIn(WorkflowContext context) {
+      return Objects.requireNonNull(
+          context.planOf(context.blueprint()).workflows().get(context.workflowId()));
+    }
+
+    private PluginCode codeFor(WorkflowContext context) {
+      WorkflowDefinition mapping = mappingIn(context);
+      return context
+          .codeOf(mapping.plugin())
+          .orElseThrow(
+              () ->
+                  new Refusal(
+                      Refusal.Reason.UNSUPPORTED,
+                      "the workflow '%s' is mapped to %s.%s, and that plugin is not installed"
+                          .formatted(context.workflowId(), mapping.plugin(), mapping.task())));
+    }
+  }
+}

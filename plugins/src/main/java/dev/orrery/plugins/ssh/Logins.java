@@ -1,0 +1,81 @@
+package dev.orrery.plugins.ssh;
+
+import dev.orrery.plugins.input.BadInput;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Completes what a blueprint says about a login: from the host rules, then the bootstrap context.
+ */
+record Logins(List<HostRule> rules, Supplier<Access> bootstrap) {
+  private static final int MOST_JUMPS = 8;
+  private static final Pattern ADDRESS =
+      Pattern.compile("(?:(.+)@)?(?:\\[(.+)](?::(\\d+))?|([^:]+)(?::(\\d+))?|([^@]+))");
+
+  /** The address is {@code [user@]host[:port]}. */
+  Login to(String address, Access stated) {
+    return to(address, stated, bootstrap, 0);
+  }
+
+  private Login to(String address, Access stated, Supplier<Access> fallback, int jumps) {
+    Matcher parts = ADDRESS.matcher(address.strip());
+    if (!parts.matches() || jumps > MOST_JUMPS) {
+      throw new BadInput(
+          jumps > MOST_JUMPS
+              ? "the jump hosts before '%s' lead in a circle".formatted(address)
+              : "'%s' is no host's address".formatted(address));
+    }
+    String host = first(parts, 2, 4, 6).orElseThrow();
+    List<HostRule> fitting = rules.stream().filter(rule -> rule.fits(host)).toList();
+    Optional<Integer> port =
+        first(parts, 3, 5).map(text -> Access.portOf(text, "the port of " + host));
+    Access known =
+        fitting.stream()
+            .map(HostRule::access)
+            .reduce(
+                only(first(parts, 1), port, Optional.empty(), Optional.empty()).or(stated),
+                Access::or);
+    boolean canLogIn = known.key().isPresent() || known.password().isPresent();
+    Access others = fallback.get();
+    Access all =
+        known.or(
+            canLogIn
+                ? only(others.user(), others.port(), Optional.empty(), Optional.empty())
+                : others);
+    if (all.user().isEmpty() || (all.key().isEmpty() && all.password().isEmpty())) {
+      throw new BadInput(
+          "there is no %s for the host %s: give one in the blueprint, or in orrery.ssh.hosts"
+              .formatted(all.user().isEmpty() ? "user" : "key or password", host));
+    }
+    // A jump host may take the same user and key, but is never told the password.
+    Access shared = only(all.user(), Optional.empty(), all.key(), all.passphrase());
+    Access nothing = only(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    return new Login(
+        fitting.stream().flatMap(rule -> rule.address().stream()).findFirst().orElse(host),
+        all.port().orElse(22),
+        all.user().get(),
+        all.key().map(PrivateKeys::textOf),
+        all.passphrase(),
+        all.password(),
+        all.jump()
+            .filter(jump -> !jump.equals("none") && !(jumps > 0 && jump.equals(address)))
+            .map(jump -> to(jump, nothing, () -> shared, jumps + 1)));
+  }
+
+  private static Access only(
+      Optional<String> user,
+      Optional<Integer> port,
+      Optional<String> key,
+      Optional<String> passphrase) {
+    return new Access(user, port, key, passphrase, Optional.empty(), Optional.empty());
+  }
+
+  private static Optional<String> first(Matcher parts, int... groups) {
+    return IntStream.of(groups).mapToObj(parts::group).filter(Objects::nonNull).findFirst();
+  }
+}

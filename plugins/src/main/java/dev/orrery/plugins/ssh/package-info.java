@@ -1,0 +1,2 @@
+/** Workspaces on other machines, over SSH. */
+package dev.orrery.plugins.ssh;

@@ -1,0 +1,67 @@
+package dev.orrery.plugins.standard;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Refusal;
+import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.fabric.FabricPlugin;
+import dev.orrery.plugins.input.LocalPaths;
+import dev.orrery.plugins.machine.Machines;
+import dev.orrery.plugins.process.Launchers;
+import dev.orrery.plugins.python.Environments;
+import dev.orrery.plugins.python.PythonPlugins;
+import dev.orrery.plugins.script.ScriptPlugin;
+import dev.orrery.plugins.ssh.Hosts;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.plugin.PluginProvider;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Scripts, fabric, Python plugins, and stand-ins for Cloudify's agents and monitoring. */
+public final class StandardPlugins implements PluginProvider {
+  private static final List<String> AGENT_INSTALLERS =
+      List.of(
+          "agent",
+          "agent_installer",
+          "plugin_installer",
+          "windows_agent_installer",
+          "windows_plugin_installer");
+
+  @Override
+  public List<Plugin> plugins(Config given) {
+    return plugins(
+        given,
+        Path.of(System.getProperty("java.io.tmpdir")),
+        LocalPaths.of("~/.local/state/orrery/work"));
+  }
+
+  /** The same, with other folders for this machine's workspaces and for what outlasts them. */
+  public static List<Plugin> plugins(Config given, Path temporary, Path lasting) {
+    Config settings =
+        given.withFallback(
+            ConfigFactory.parseResources(
+                StandardPlugins.class.getClassLoader(), "orrery-plugins.conf"));
+    try {
+      Launchers launchers =
+          new Launchers(temporary, lasting, settings.getString("orrery.python.program"));
+      Machines machines = new Machines(launchers, new Hosts(settings), new Resources());
+      Environments environments = new Environments(settings);
+      return Stream.concat(
+              Stream.of(
+                  new ScriptPlugin(machines),
+                  new FabricPlugin(machines, environments),
+                  new PythonPlugins(machines, environments),
+                  new IdlePlugin(
+                      "diamond",
+                      Optional.of(
+                          "Orrery has no monitoring, so the diamond plugin's operations are skipped"))),
+              AGENT_INSTALLERS.stream().<Plugin>map(name -> new IdlePlugin(name, Optional.empty())))
+          .toList();
+    } catch (ConfigException e) {
+      throw new Refusal(Refusal.Reason.INVALID, "a setting is wrong: " + e.getMessage(), e);
+    }
+  }
+}

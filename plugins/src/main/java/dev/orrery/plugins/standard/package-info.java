@@ -1,0 +1,2 @@
+/** Puts together the plugins that start processes. */
+package dev.orrery.plugins.standard;

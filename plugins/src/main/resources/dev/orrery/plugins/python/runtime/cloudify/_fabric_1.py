@@ -1,0 +1,263 @@
+"""Fabric 1's common calls, over the engine's connection to the host."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import glob
+import os
+import posixpath
+import shlex
+import subprocess
+import sys
+import types
+from typing import IO, Any, Callable, Dict, Iterator, NoReturn
+
+from cloudify import _engine
+from cloudify.exceptions import NonRecoverableError, RecoverableError
+
+
+class Env(Dict[str, Any]):
+    """The settings, which can also be reached as attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    def __setattr__(self, name: str, value: object) -> None:
+        self[name] = value
+
+
+class Result(str):
+    """What a command printed, and how it ended."""
+
+    command = stdout = stderr = ""
+    return_code = 0
+    succeeded = failed = False
+
+
+class Paths(list):  # type: ignore[type-arg]
+    """The files that were written. A failure raises."""
+
+    succeeded = True
+    failed: list[str] = []
+
+
+env = Env(shell="/bin/bash -l -c", cwd="", command_prefixes=[], shell_env={})
+
+
+def ask(action: str, user: str | None = None, **details: object) -> Any:
+    plain = (str, int, float, list, dict)
+    now = {k: v for k, v in env.items() if isinstance(v, plain)}
+    if user:
+        now["sudo_user"] = user
+    return _engine.ask(action, env=now, **details)
+
+
+def _result(command: str, answer: Any, tolerant: bool) -> Result:
+    result = Result(answer["stdout"].strip())
+    result.command, result.return_code = command, answer["status"]
+    result.stdout, result.stderr = str(result), answer["stderr"].strip()
+    result.succeeded = result.return_code in env.get("ok_ret_codes", [0])
+    result.failed = not result.succeeded
+    if result.failed and not (tolerant or env.get("warn_only")):
+        said = (result.stderr or result)[-500:]
+        abort(f"'{command}' exited with status {result.return_code}: {said}")
+    return result
+
+
+def run(
+    command: str,
+    shell: bool = True,
+    pty: bool = True,
+    combine_stderr: bool | None = None,
+    quiet: bool = False,
+    warn_only: bool = False,
+    timeout: float | None = None,
+    **how: Any,
+) -> Result:
+    """There is never a terminal, and always a shell."""
+    for name in set(how) - {"sudo", "user"}:
+        raise NonRecoverableError(f"Orrery's fabric.api lacks '{name}'")
+    steps = [f"cd {_path(env.cwd)}"] if env.cwd else []
+    with settings(command_timeout=timeout or env.get("command_timeout")):
+        answer = ask(
+            "fabric_run",
+            command=" && ".join(steps + env.command_prefixes + [command]),
+            combine_stderr=combine_stderr is not False,
+            quiet=quiet or env.get("hidden"),
+            **how,
+        )
+    return _result(command, answer, quiet or warn_only)
+
+
+def sudo(command: str, *args: Any, **how: Any) -> Result:
+    return run(command, *args, sudo=True, **how)
+
+
+def local(command: str, capture: bool = False) -> Result:
+    done = subprocess.run(
+        command, shell=True, capture_output=capture, text=True
+    )
+    answer = {
+        "status": done.returncode,
+        "stdout": done.stdout or "",
+        "stderr": done.stderr or "",
+    }
+    return _result(command, answer, False)
+
+
+def _path(path: str) -> str:
+    """For a shell, which is left to find the home folder."""
+    home, _, rest = path.partition("/")
+    return f"~/{shlex.quote(rest)}" if home == "~" else shlex.quote(path)
+
+
+def _remote(path: object) -> str:
+    """A relative path counts from the home folder anyway."""
+    whole = str(path or "")
+    if not whole.startswith("~"):
+        whole = posixpath.join(env.cwd, whole)
+    return ("." + whole[1:] if whole.split("/")[0] == "~" else whole) or "."
+
+
+def put(
+    local_path: str | IO[Any],
+    remote_path: str | None = None,
+    use_sudo: bool = False,
+    mirror_local_mode: bool = False,
+    mode: int | str | None = None,
+) -> Paths:
+    """Sends files, by a pattern or as an open one."""
+
+    def send(content: bytes, name: str, bits: int | str | None) -> str:
+        answer = ask(
+            "fabric_put",
+            content=base64.b64encode(content).decode(),
+            target=_remote(remote_path),
+            name=name,
+            mode=f"{bits:o}" if isinstance(bits, int) else bits,
+            sudo=use_sudo,
+        )
+        return str(_result(f"put {name}", answer, False))
+
+    if not isinstance(local_path, (str, os.PathLike)):
+        local_path.seek(0)
+        return Paths([send(os.fsencode(local_path.read()), "file", mode)])
+    written = Paths()
+    pattern = os.path.expanduser(local_path)
+    for path in sorted(glob.glob(pattern)) or [pattern]:
+        if os.path.isdir(path):
+            raise NonRecoverableError(f"put sends files, and not {path}")
+        own = os.stat(path).st_mode & 0o777 if mirror_local_mode else None
+        with open(path, "rb") as file:
+            name = os.path.basename(path)
+            written.append(send(file.read(), name, mode or own))
+    return written
+
+
+def get(
+    remote_path: str,
+    local_path: str | IO[bytes] | None = None,
+    use_sudo: bool = False,
+) -> Paths:
+    """Fetches one file."""
+    answer = ask("fabric_get", source=_remote(remote_path), sudo=use_sudo)
+    content = bytes.fromhex(_result(f"get {remote_path}", answer, False))
+    if local_path is not None and hasattr(local_path, "write"):
+        local_path.write(content)
+        return Paths()
+    path = os.path.expanduser(str(local_path or "."))
+    if os.path.isdir(path):
+        path = os.path.join(path, posixpath.basename(remote_path))
+    with open(path, "wb") as file:
+        file.write(content)
+    return Paths([os.path.abspath(path)])
+
+
+def exists(path: str, use_sudo: bool = False, verbose: bool = False) -> bool:
+    return run(f"test -e {_path(path)}", quiet=True, sudo=use_sudo).succeeded
+
+
+@contextlib.contextmanager
+def settings(*others: Any, **changes: object) -> Iterator[None]:
+    before = {name: env[name] for name in changes if name in env}
+    env.update(changes)
+    try:
+        with contextlib.ExitStack() as stack:
+            for other in others:
+                stack.enter_context(other)
+            yield
+    finally:
+        for name in changes:
+            del env[name]
+        env.update(before)
+
+
+def cd(path: str) -> Any:
+    absolute = path.startswith("~")
+    return settings(cwd=path if absolute else posixpath.join(env.cwd, path))
+
+
+def prefix(command: str) -> Any:
+    return settings(command_prefixes=env.command_prefixes + [command])
+
+
+def shell_env(**variables: object) -> Any:
+    return settings(shell_env={**env.shell_env, **variables})
+
+
+def hide(*levels: str) -> Any:
+    output = {"everything", "commands", "output", "stdout"}
+    return settings(hidden=env.get("hidden") or bool(output & set(levels)))
+
+
+def quiet() -> Any:
+    return settings(hidden=True, warn_only=True)
+
+
+def warn_only() -> Any:
+    return settings(warn_only=True)
+
+
+def abort(message: str) -> NoReturn:
+    raise RecoverableError(message)
+
+
+def task(function: Callable[..., Any] | None = None, **options: object) -> Any:
+    return function or (lambda marked: marked)
+
+
+_MODULES = {
+    "operations": "run sudo local put get",
+    "context_managers": "settings cd prefix shell_env hide quiet warn_only",
+    "state": "env",
+    "utils": "abort",
+    "decorators": "task",
+}
+
+
+def join(package: types.ModuleType, fabric_env: dict[str, Any]) -> None:
+    """Adds Fabric 1's modules to the package."""
+    env.update({k: v for k, v in fabric_env.items() if v is not None})
+    everything = " ".join(_MODULES.values())
+    more = {"api": everything, "contrib": "", "contrib.files": "exists"}
+    for name, members in {**_MODULES, **more}.items():
+        module = _module(f"fabric.{name}", members.split())
+        sys.modules[module.__name__] = module
+        parent, _, own = module.__name__.rpartition(".")
+        setattr(sys.modules[parent], own, module)
+
+
+def _module(name: str, members: list[str]) -> types.ModuleType:
+    def lacking(member: str) -> NoReturn:
+        if member.startswith("__"):
+            raise AttributeError(member)
+        raise NonRecoverableError(f"Orrery's {name} lacks '{member}'")
+
+    module = types.ModuleType(name)
+    vars(module).update({each: globals()[each] for each in members})
+    vars(module).update(__all__=members, __path__=[], __getattr__=lacking)
+    return module

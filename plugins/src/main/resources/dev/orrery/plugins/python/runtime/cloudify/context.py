@@ -1,0 +1,269 @@
+"""The ctx object: a typed view of the one that the engine keeps."""
+
+from __future__ import annotations
+
+import json
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Callable, Dict, Generic, Mapping
+from typing import NoReturn, TypeVar, cast
+
+from cloudify import _engine, _properties, constants
+from cloudify._properties import NodeProperties, RuntimeProperties
+from cloudify.exceptions import HttpException, Lacking, NonRecoverableError
+
+if TYPE_CHECKING:
+    import logging
+
+NODE_INSTANCE = constants.NODE_INSTANCE
+RELATIONSHIP_INSTANCE = constants.RELATIONSHIP_INSTANCE
+
+T = TypeVar("T")
+P = TypeVar("P", bound="_Part")
+
+
+class _Part:
+    """An object that the engine finds by its path from ctx."""
+
+    def __init__(self, *path: str | int):
+        self._path = path
+
+    def __getattr__(self, name: str) -> NoReturn:
+        steps = vars(self).get("_path", ())
+        raise Lacking(".".join(map(str, ["ctx", *steps])), name)
+
+    def _get(self, name: str) -> Any:
+        return _engine.ask("get", path=[*self._path, name])
+
+    def _call(self, name: str, **arguments: object) -> bytes:
+        path = [*self._path, name]
+        return _engine.ask_for_bytes("call", path=path, arguments=arguments)
+
+
+class _Field(Generic[T]):
+    """An attribute that the engine is asked for."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, part: _Part, owner: type) -> T:
+        return cast(T, part._get(self._name))
+
+
+class _Child(Generic[P]):
+    """A part within a part, made once."""
+
+    def __init__(self, kind: type[P]):
+        self._kind = kind
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, part: _Part, owner: type) -> P:
+        part._get(self._name)  # Fails if this kind of operation has none.
+        child = self._kind(*part._path, self._name)
+        return cast(P, vars(part).setdefault(self._name, child))
+
+
+class _Typed(_Part):
+    type = _Field[str]()
+    type_hierarchy = _Field["list[str]"]()
+
+    @cached_property
+    def properties(self) -> NodeProperties:
+        return NodeProperties(self._get("properties"))
+
+
+class NodeContext(_Typed):
+    id = _Field[str]()
+    name = _Field[str]()
+
+
+class NodeInstanceContext(_Part):
+    id = _Field[str]()
+    index = _Field[int]()
+
+    @property
+    def host_ip(self) -> str:
+        _properties.send_all()
+        return cast(str, self._get("host_ip"))
+
+    @cached_property
+    def _runtime_properties(self) -> RuntimeProperties:
+        return RuntimeProperties([*self._path, "runtime_properties"])
+
+    @property
+    def runtime_properties(self) -> dict[str, Any]:
+        return self._runtime_properties
+
+    @runtime_properties.setter
+    def runtime_properties(self, values: Mapping[str, Any]) -> None:
+        replacement = dict(values)
+        self._runtime_properties.clear()
+        self._runtime_properties.update(replacement)
+
+    @cached_property
+    def relationships(self) -> list[RelationshipContext]:
+        return [
+            RelationshipContext(*self._path, "relationships", index)
+            for index in range(self._get("relationships"))
+        ]
+
+    def update(self, on_conflict: Callable[..., Any] | None = None) -> None:
+        """Stores the changes so far, and returns when they are durable.
+
+        `on_conflict(ours, latest)` gives what to store. It is called once:
+        after a real conflict, the engine runs the whole operation again.
+        """
+        if on_conflict:
+            ours = dict(self.runtime_properties)
+            self.runtime_properties = on_conflict(ours, dict(ours))
+        _properties.send_all()
+        _engine.ask("checkpoint")
+
+    def refresh(self, force: bool = False) -> None:
+        """Shows what the ctx command has written. Force drops changes."""
+        if not force:
+            self._runtime_properties.send()
+        self._runtime_properties.reload()
+
+
+class RelationshipSubjectContext(_Part):
+    node = _Child(NodeContext)
+    instance = _Child(NodeInstanceContext)
+
+
+class RelationshipContext(_Typed):
+    target = _Child(RelationshipSubjectContext)
+
+
+class EntityContext(_Part):
+    id = _Field[str]()
+
+
+class PluginContext(_Part):
+    name = _Field[str]()
+    package_name = _Field["str | None"]()
+    package_version = _Field["str | None"]()
+    workdir = _Field[str]()
+
+
+class BootstrapContext(Dict[str, Any]):
+    """A dict whose keys are attributes too, and None where it has none."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        usual = {"resources_prefix": "", "cloudify_agent": {}}.get(name)
+        value = self.get(name, usual)
+        return BootstrapContext(value) if isinstance(value, dict) else value
+
+
+class OperationContext(_Part):
+    name = _Field[str]()
+    retry_number = _Field[int]()
+    max_retries = _Field[int]()
+
+    def retry(
+        self, message: object = None, retry_after: float | None = None
+    ) -> None:
+        """Asks for another attempt. The script goes on to its end."""
+        self._call("retry", message=_text(message), retry_after=retry_after)
+
+
+class CloudifyContext(RelationshipSubjectContext):
+    source = _Child(RelationshipSubjectContext)
+    target = _Child(RelationshipSubjectContext)
+    blueprint = _Child(EntityContext)
+    deployment = _Child(EntityContext)
+    operation = _Child(OperationContext)
+    plugin = _Child(PluginContext)
+    type = _Field[str]()
+    execution_id = _Field[str]()
+    workflow_id = _Field[str]()
+    task_id = _Field[str]()
+    tenant_name = _Field[str]()
+    provider_context = _Field["dict[str, Any]"]()
+
+    @property
+    def bootstrap_context(self) -> BootstrapContext:
+        return BootstrapContext(self._get("bootstrap_context"))
+
+    @cached_property
+    def logger(self) -> logging.Logger:
+        # Imported late: it takes as long as all the rest of this package.
+        from cloudify import _logging
+
+        return _logging.logger(
+            "ctx",
+            lambda level, text: _Part("logger")._call(level, message=text),
+        )
+
+    def send_event(self, event: object) -> None:
+        self._call("send_event", message=str(event))
+
+    def abort_operation(self, message: object = None) -> None:
+        """Fails the operation with no retry, once the script has ended."""
+        self._call("abort_operation", message=_text(message))
+
+    def retry_operation(
+        self, message: object = None, retry_after: float | None = None
+    ) -> None:
+        """Asks for another attempt. The script goes on to its end."""
+        self._call(
+            "retry_operation", message=_text(message), retry_after=retry_after
+        )
+
+    def returns(self, value: object) -> None:
+        self._call("returns", value=value)
+
+    def get_resource(self, resource_path: str) -> bytes:
+        return self._resource("get_resource", resource_path)
+
+    def get_resource_and_render(
+        self,
+        resource_path: str,
+        template_variables: Mapping[str, object] | None = None,
+    ) -> bytes:
+        return self._resource(
+            "get_resource_and_render",
+            resource_path,
+            template_variables=_for_template(template_variables),
+        )
+
+    def download_resource(
+        self, resource_path: str, target_path: str | None = None
+    ) -> str:
+        written = self._resource(
+            "download_resource", resource_path, target_path=_text(target_path)
+        )
+        return os.fsdecode(written)
+
+    def download_resource_and_render(
+        self,
+        resource_path: str,
+        target_path: str | None = None,
+        template_variables: Mapping[str, object] | None = None,
+    ) -> str:
+        written = self._resource(
+            "download_resource_and_render",
+            resource_path,
+            target_path=_text(target_path),
+            template_variables=_for_template(template_variables),
+        )
+        return os.fsdecode(written)
+
+    def _resource(self, name: str, path: str, **arguments: object) -> bytes:
+        try:
+            return self._call(name, resource_path=str(path), **arguments)
+        except NonRecoverableError as error:
+            raise HttpException(*error.args) from None
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _for_template(variables: Mapping[str, object] | None) -> object:
+    _properties.send_all()  # The template sees ctx as the script does.
+    return json.loads(json.dumps(dict(variables or {}), default=str))

@@ -1,0 +1,92 @@
+"""A workflow's calls to the engine. ScriptRun.java has the other side."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import time
+from typing import Any, NoReturn, Sequence
+
+from cloudify import _engine
+from cloudify.exceptions import Lacking, NonRecoverableError, WorkflowFailed
+from cloudify.workflows.api import ExecutionCancelled
+
+# While the script repeats what the journal has, its real stdout and stderr.
+_muted: dict[int, int] = {}
+
+
+class TaskFailed(WorkflowFailed, NonRecoverableError):
+    """Both of the types that Cloudify's scripts catch."""
+
+    number = 0
+
+
+class Offered:
+    """Names what a script asks of it in vain."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise Lacking(type(self).__name__, name)
+
+
+@functools.lru_cache(maxsize=None)
+def facts() -> Any:
+    """The execution's ids and settings."""
+    return _engine.ask("execution")
+
+
+def begin() -> None:
+    _mute(facts()["replaying"])
+
+
+def wait(action: str, **details: object) -> tuple[int, Any]:
+    """Has the engine run a phase; its number, and what came of it."""
+    try:
+        answer = _engine.ask(action, **details)
+    except _engine.Gone:
+        os._exit(1)  # No task has failed, so the script must not clean up.
+    if answer is None:
+        raise ExecutionCancelled()
+    _mute(answer["replaying"])
+    return answer["phase"], answer["result"]
+
+
+def raise_unless_resumed(phase: int, errors: Sequence[str]) -> None:
+    """Returns if a resume wants the failed tasks of that phase run again."""
+    number = _engine.ask("failed", phase=phase)
+    if number is not None:
+        more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+        failure = TaskFailed(errors[0] + more)
+        failure.number = number
+        raise failure
+
+
+def log(level: str, message: str) -> None:
+    if not _muted:
+        _engine.ask("log", level=level, message=message)
+
+
+def sleep(seconds: float) -> None:
+    if not _muted:
+        time.sleep(seconds)
+
+
+def frozen(value: object, what: str) -> Any:
+    """A copy that the script's later changes do not reach."""
+    try:
+        return json.loads(json.dumps(value))
+    except (TypeError, ValueError) as error:
+        message = f"{what} must be JSON values: {error}"
+        raise NonRecoverableError(message) from None
+
+
+def _mute(replaying: bool) -> None:
+    if replaying and not _muted:
+        with open(os.devnull, "wb") as nowhere:
+            for stream in (1, 2):
+                _muted[stream] = os.dup(stream)
+                os.dup2(nowhere.fileno(), stream)
+    while _muted and not replaying:
+        stream, real = _muted.popitem()
+        os.dup2(real, stream)
+        os.close(real)

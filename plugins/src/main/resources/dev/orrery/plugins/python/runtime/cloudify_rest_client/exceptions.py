@@ -1,0 +1,14 @@
+"""What the client raises."""
+
+from cloudify.exceptions import lacks
+
+
+class CloudifyClientError(Exception):
+    """The engine has refused a call, with the status that REST would give."""
+
+    def __init__(self, message: str, status_code: int = -1):
+        super().__init__(message)
+        self.status_code = status_code
+
+
+__getattr__ = lacks(__name__)

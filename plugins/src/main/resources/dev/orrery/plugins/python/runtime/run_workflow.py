@@ -1,0 +1,67 @@
+"""Runs a workflow, FILE or --function NAME, and says how it ended."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import traceback
+
+from cloudify import _engine, _script
+from cloudify.exceptions import NonRecoverableError
+from cloudify.workflows import _session, api, ctx, parameters
+
+
+def run(path: str, function: str = "") -> None:
+    _session.begin()
+    try:
+        with _script.explaining():
+            if function:
+                _script.call(_script.function(function), ctx, parameters)
+            else:
+                _script.run(path)
+    except SystemExit as leaving:
+        if leaving.code:
+            message = f"the script called exit({leaving.code!r})"
+            raise NonRecoverableError(message) from None
+    ctx._finish()
+
+
+def failure_behind(error: BaseException | None) -> _session.TaskFailed | None:
+    """The first failed task of those that led to the error."""
+    found = None
+    while error:
+        if isinstance(error, _session.TaskFailed):
+            found = error
+        error = error.__cause__ or error.__context__
+    return found
+
+
+def report(error: Exception) -> None:
+    message = str(error) or type(error).__name__
+    if not isinstance(error, NonRecoverableError):
+        message = f"{type(error).__name__}: {error}"
+    frames = _script.own_frames(error)
+    lines = traceback.format_exception(type(error), error, frames)
+    failure = failure_behind(error)
+    _engine.ask(
+        "end",
+        error=message,
+        traceback="".join(lines) if frames else None,
+        failure=failure.number if failure else None,
+        unchanged=failure is error,
+    )
+
+
+if __name__ == "__main__":
+    del sys.argv[0]
+    try:
+        run(*sys.argv)
+    except api.ExecutionCancelled:
+        _engine.ask("end", error="the script raised ExecutionCancelled")
+    except Exception as uncaught:
+        # To the script, the tasks that it made have started already.
+        with contextlib.suppress(Exception):
+            ctx._catch_up()
+        report(uncaught)
+    else:
+        _engine.ask("end")
