@@ -5,13 +5,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** The files of a Python plugin, by path. */
-public record PluginArchive(SortedMap<String, byte[]> files) {
+public record PluginArchive(NavigableMap<String, byte[]> files) {
   private static final Pattern LITTER =
       Pattern.compile("(^|/)(__pycache__|__MACOSX|\\.venv|\\.tox)/");
 
@@ -38,7 +38,7 @@ public record PluginArchive(SortedMap<String, byte[]> files) {
 
   /** The same, with this file as its {@code plugin.yaml}. */
   public PluginArchive withDefinition(Path file) {
-    SortedMap<String, byte[]> all = new TreeMap<>(files);
+    NavigableMap<String, byte[]> all = new TreeMap<>(files);
     all.put(InstalledPlugin.DEFINITION, contentOf(file));
     return new PluginArchive(all);
   }
@@ -46,7 +46,7 @@ public record PluginArchive(SortedMap<String, byte[]> files) {
   private static PluginArchive in(Path folder) {
     Map<String, Path> listed = FolderListing.of(folder);
     listed.keySet().removeIf(LITTER.asPredicate());
-    SortedMap<String, byte[]> files = new TreeMap<>();
+    NavigableMap<String, byte[]> files = new TreeMap<>();
     listed.forEach((name, file) -> files.put(name, contentOf(file)));
     // A wheel can carry it only inside a package.
     listed.keySet().stream()
