@@ -37,10 +37,10 @@ final class Sshd implements AutoCloseable {
   private Process process;
 
   Sshd(Path parent, String... settings) throws IOException, InterruptedException {
-    this(parent, "127.0.0.1", settings);
+    this(parent, "127.0.0.1", freePort(), settings);
   }
 
-  private Sshd(Path parent, String address, String[] settings)
+  private Sshd(Path parent, String address, int port, String[] settings)
       throws IOException, InterruptedException {
     assumeTrue(Files.isExecutable(PROGRAM), "OpenSSH's server is not installed");
     assumeTrue(
@@ -48,7 +48,7 @@ final class Sshd implements AutoCloseable {
         "as root, sshd needs the folder /run/sshd");
     this.address = address;
     folder = Files.createTempDirectory(parent, "sshd");
-    port = freePort();
+    this.port = port;
     Files.createDirectories(folder.resolve("tmp"));
     Files.createDirectories(folder.resolve("home"));
     key = authorize("ed25519", "");
@@ -72,8 +72,8 @@ final class Sshd implements AutoCloseable {
   }
 
   /** One that listens at another loopback address. */
-  static Sshd at(String address, Path parent) throws IOException, InterruptedException {
-    return new Sshd(parent, address, new String[0]);
+  static Sshd at(String address, int port, Path parent) throws IOException, InterruptedException {
+    return new Sshd(parent, address, port, new String[0]);
   }
 
   static int freePort() throws IOException {
@@ -117,12 +117,16 @@ final class Sshd implements AutoCloseable {
   Path authorize(String type, String passphrase, String... options)
       throws IOException, InterruptedException {
     Path file = generate(folder.resolve("key-" + UUID.randomUUID()), type, passphrase, options);
+    authorize(Files.readString(Path.of(file + ".pub")));
+    return file;
+  }
+
+  void authorize(String publicKey) throws IOException {
     Files.writeString(
         folder.resolve("authorized"),
-        Files.readString(Path.of(file + ".pub")),
+        publicKey.strip() + "\n",
         StandardOpenOption.CREATE,
         StandardOpenOption.APPEND);
-    return file;
   }
 
   static Path generate(Path file, String type, String passphrase, String... options)

@@ -39,7 +39,6 @@ class UsageTest {
           users create ann --role king           | admin, operator or viewer
           simulate                               | either a FILE or -d
           simulate x --runs 0                    | --runs must be
-          plugins list                           | does not support 'orrery plugins'
           """)
   void wrongUsageIsNamedAndExitsWithTwo(String line, String expected) {
     Outcome outcome = desk.run((Object[]) line.split(" ", -1)).exited(2);

@@ -5,15 +5,11 @@ import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.dsl.api.bundle.BundleException;
-import java.util.Set;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Puts whatever ended a command into words. */
 final class Explanations {
-  /** Commands that Cloudify's users will try, and this version does not have. */
-  private static final Set<String> UNSUPPORTED = Set.of("plugins");
-
   private Explanations() {}
 
   static CommandFailure of(Throwable problem, String program) {
@@ -42,18 +38,16 @@ final class Explanations {
     String message = String.valueOf(problem.getMessage());
     if (problem instanceof UnmatchedArgumentException unmatched
         && !unmatched.getUnmatched().isEmpty()) {
-      message = unknown(unmatched, command);
+      message = unknown(unmatched);
     }
     String help = program + command.substring(command.indexOf("orrery") + "orrery".length());
     return CommandFailure.usage(message + "\nSee '" + help + " --help'.");
   }
 
   /** Names only the first word, and not past an equals sign: a value may be a password. */
-  private static String unknown(UnmatchedArgumentException problem, String command) {
+  private static String unknown(UnmatchedArgumentException problem) {
     String word = problem.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
-    if (UNSUPPORTED.contains(word)) {
-      return "this version does not support '" + command + " " + word + "'";
-    }
+
     String close = problem.getSuggestions().stream().findFirst().orElse("");
     String kind = problem.getCommandLine().getSubcommands().isEmpty() ? "argument" : "command";
     return "unknown %s '%s'%s"

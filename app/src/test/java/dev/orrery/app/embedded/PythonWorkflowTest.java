@@ -187,7 +187,7 @@ class PythonWorkflowTest extends WithStagehand {
           exit(3)                                                      | exit(3)
           os._exit(9)                                                  | ended early, with status 9
           ctx.local_task(print)                                        | lacks 'local_task'
-          import cloudify.manager                                      | lacks this: No module named 'cloudify.manager'
+          import cloudify.amqp_client                                  | No module named 'cloudify.amqp_client'
           from cloudify.plugins.lifecycle import heal_node_instances   | heal_node_instances
           from cloudify import ctx as other; other.instance            | from cloudify.workflows import ctx
           db.execute_operation("twin")                                 | could be

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
@@ -13,6 +15,7 @@ public enum Definition {
   DIAMOND(1_01_00, 1_99_99),
   FABRIC(1_01_00, 2_99_99),
   OPENSTACK(1_01_00, 2_14_26),
+  OPENSTACK_3(3_00_00, 3_99_99),
   PROXY(0, 1_99_99),
   SCRIPT(1_01_00, 1_99_99),
   UTILITIES(1_02_03, 2_99_99);
@@ -29,9 +32,11 @@ public enum Definition {
     return release >= oldest && release <= newest;
   }
 
-  /** Whether {@code master} and {@code latest} are covered. OpenStack's are of generation 3. */
-  boolean coversLatest() {
-    return this != OPENSTACK;
+  /** The definitions of a plugin's generations, oldest first. */
+  static List<Definition> ofPlugin(String name) {
+    return Arrays.stream(values())
+        .filter(each -> each.shortName().replaceFirst("-\\d+$", "").equals(name))
+        .toList();
   }
 
   String shortName() {

@@ -1,15 +1,22 @@
 package dev.orrery.dsl.library;
 
 import dev.orrery.dsl.yaml.Source;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /**
  * A definition as one release has it. A line that ends in {@code # since 4.2} or {@code # before
  * 4.2} counts, with all that is indented below it, only for those releases.
+ *
+ * @param imports what it brings with it
  */
-public record Edition(Definition definition, int release) {
+public record Edition(Definition definition, int release, List<String> imports) {
   static final String NAME_PREFIX = "<built-in ";
   private static final Pattern CONDITION = Pattern.compile("(since|before) ([\\d.]+)");
+
+  public Edition(Definition definition, int release) {
+    this(definition, release, List.of());
+  }
 
   /** Lines that do not count are left blank, so that a position is that in the definition. */
   public Source source() {
@@ -21,6 +28,9 @@ public record Edition(Definition definition, int release) {
         skipBelow = counts(line) ? Integer.MAX_VALUE : indent;
       }
       text.append(skipBelow == Integer.MAX_VALUE ? line : "").append('\n');
+    }
+    if (!imports.isEmpty()) {
+      text.append("imports: ['").append(String.join("', '", imports)).append("']\n");
     }
     return new Source(name(), text.toString());
   }

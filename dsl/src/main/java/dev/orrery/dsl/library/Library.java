@@ -33,9 +33,7 @@ public final class Library {
 
   static Optional<Edition> edition(Definition definition, String release) {
     if (release.equals("master") || release.equals("latest")) {
-      return definition.coversLatest()
-          ? Optional.of(new Edition(definition, definition.newest))
-          : Optional.empty();
+      return Optional.of(new Edition(definition, definition.newest));
     }
     return Release.parse(release)
         .filter(definition::covers)

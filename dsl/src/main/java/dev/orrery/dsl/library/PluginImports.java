@@ -1,6 +1,7 @@
 package dev.orrery.dsl.library;
 
-import java.util.Arrays;
+import java.net.URL;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,6 +14,12 @@ final class PluginImports {
       Pattern.compile(
           "https?://[^?#]+/(?:spec/|cloudify-)([a-z]+)-plugin/(?:raw/|releases/download/)?"
               + "(?:refs/heads/|refs/tags/)?([^/]+)/(?:v2_)?plugin(?:_1_\\d)?\\.yaml");
+
+  /** The file with which generation 3 offers the types of generation 2. */
+  private static final Pattern OPENSTACK_COMPAT =
+      Pattern.compile(
+          "https?://[^?#]+[/-]openstack-plugin/(?:[^?#]+/)?(?:3\\.[^/]+|master)/compat\\.yaml");
+
   private static final Pattern NUMBERED = Pattern.compile("v?\\d+\\.\\d.*");
   private static final Pattern MAKERS =
       Pattern.compile("/(?:spec|cloudify-cosmo|cloudify-incubator|cloudify-examples)/");
@@ -22,24 +29,23 @@ final class PluginImports {
   static Optional<Edition> find(String location) {
     Matcher named = PACKAGE.matcher(location);
     if (named.matches()) {
-      return plugin(named.group(1)).flatMap(plugin -> newest(plugin, rangeIn(named.group(2))));
+      return rangeIn(named.group(2)).flatMap(range -> newest(named.group(1), range));
+    }
+    if (OPENSTACK_COMPAT.matcher(location).matches()) {
+      return Library.edition(Definition.OPENSTACK, "latest");
     }
     Matcher url = URL.matcher(location);
     // A numbered release is the same on every mirror. A fork's branch may hold anything.
     return url.matches()
             && (NUMBERED.matcher(url.group(2)).matches() || isMakersBranch(location, url.group(2)))
-        ? plugin(url.group(1)).flatMap(plugin -> Library.edition(plugin, url.group(2)))
+        ? Definition.ofPlugin(url.group(1)).stream()
+            .flatMap(generation -> Library.edition(generation, url.group(2)).stream())
+            .reduce((older, newer) -> newer)
         : Optional.empty();
   }
 
   private static boolean isMakersBranch(String location, String branch) {
     return (branch.equals("master") || branch.equals("latest")) && MAKERS.matcher(location).find();
-  }
-
-  private static Optional<Definition> plugin(String name) {
-    return Arrays.stream(Definition.values())
-        .filter(each -> each.shortName().equals(name))
-        .findFirst();
   }
 
   /** The other parameter, {@code distribution}, chooses among builds that have the same types. */
@@ -57,9 +63,17 @@ final class PluginImports {
     return range;
   }
 
-  private static Optional<Edition> newest(Definition plugin, Optional<VersionRange> range) {
-    return range
-        .flatMap(allowed -> allowed.newestOf(plugin))
-        .map(release -> new Edition(plugin, release));
+  /** Generations name their types differently, so a range that allows several gets them all. */
+  private static Optional<Edition> newest(String plugin, VersionRange range) {
+    return Definition.ofPlugin(plugin).stream()
+        .flatMap(each -> range.newestOf(each).map(release -> new Edition(each, release)).stream())
+        .reduce(
+            (older, newer) ->
+                new Edition(
+                    newer.definition(),
+                    newer.release(),
+                    List.of(
+                        "plugin:cloudify-%s-plugin?version=%s"
+                            .formatted(plugin, Release.written(older.release())))));
   }
 }

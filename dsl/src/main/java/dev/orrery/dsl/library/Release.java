@@ -25,4 +25,8 @@ final class Release {
     }
     return Optional.of(number);
   }
+
+  static String written(int release) {
+    return "%d.%d.%d".formatted(release / 1_00_00, release / 1_00 % 100, release % 100);
+  }
 }

@@ -1,5 +1,5 @@
 # The OpenStack plugin, 1.1 to 2.14. The operations by which early releases install Cloudify's agent
-# on a WindowsServer are left out, as in the base types.
+# on a WindowsServer are left out, as in the base types. check_status and heal are Orrery's own.
 
 dsl_definitions:
   values:
@@ -92,6 +92,7 @@ node_types:
         create: {implementation: openstack.neutron_plugin.network.create, inputs: *with_args}
         delete: {implementation: openstack.neutron_plugin.network.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.neutron_plugin.network.check_status
         creation: {implementation: openstack.neutron_plugin.network.creation_validation, inputs: *by_id}
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.neutron_plugin.network.list_networks, inputs: *with_args}
@@ -107,6 +108,7 @@ node_types:
         create: {implementation: openstack.neutron_plugin.subnet.create, inputs: *with_args}
         delete: {implementation: openstack.neutron_plugin.subnet.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.neutron_plugin.subnet.check_status
         creation:
           implementation: openstack.neutron_plugin.subnet.creation_validation
           inputs: *with_args
@@ -125,6 +127,7 @@ node_types:
         create: {implementation: openstack.neutron_plugin.router.create, inputs: *with_args}
         delete: {implementation: openstack.neutron_plugin.router.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.neutron_plugin.router.check_status
         creation: {implementation: openstack.neutron_plugin.router.creation_validation, inputs: *by_id}
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.neutron_plugin.router.list_routers, inputs: *with_args}
@@ -151,6 +154,7 @@ node_types:
         create: {implementation: openstack.neutron_plugin.port.create, inputs: *with_args}
         delete: {implementation: openstack.neutron_plugin.port.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.neutron_plugin.port.check_status
         creation: {implementation: openstack.neutron_plugin.port.creation_validation, inputs: *by_id}
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.neutron_plugin.port.list_ports, inputs: *with_args}
@@ -166,6 +170,7 @@ node_types:
         create: {implementation: openstack.neutron_plugin.floatingip.create, inputs: *with_args}
         delete: {implementation: openstack.neutron_plugin.floatingip.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.neutron_plugin.floatingip.check_status
         creation:
           implementation: openstack.neutron_plugin.floatingip.creation_validation
           inputs: *by_id
@@ -185,6 +190,7 @@ node_types:
         create: {implementation: openstack.neutron_plugin.security_group.create, inputs: *with_args}
         delete: {implementation: openstack.neutron_plugin.security_group.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.neutron_plugin.security_group.check_status
         creation:
           implementation: openstack.neutron_plugin.security_group.creation_validation
           inputs: *by_id
@@ -234,10 +240,12 @@ node_types:
             private_key_path: {type: string, default: ''} # since 1.2
         stop: {implementation: openstack.nova_plugin.server.stop, inputs: *by_id}
         delete: {implementation: openstack.nova_plugin.server.delete, inputs: *by_id}
+        heal: openstack.nova_plugin.server.heal
         reboot: # since 2.12
           implementation: openstack.nova_plugin.server.reboot
           inputs: {reboot_type: {type: string, default: soft}}
       cloudify.interfaces.validation:
+        check_status: openstack.nova_plugin.server.check_status
         creation: {implementation: openstack.nova_plugin.server.creation_validation, inputs: *with_args}
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.nova_plugin.server.list_servers, inputs: *with_args}
@@ -270,7 +278,9 @@ node_types:
       cloudify.interfaces.lifecycle:
         create: {implementation: openstack.nova_plugin.keypair.create, inputs: *with_args}
         delete: {implementation: openstack.nova_plugin.keypair.delete, inputs: *by_id}
+        heal: openstack.nova_plugin.keypair.heal
       cloudify.interfaces.validation:
+        check_status: openstack.nova_plugin.keypair.check_status
         creation: {implementation: openstack.nova_plugin.keypair.creation_validation, inputs: *by_id}
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.nova_plugin.keypair.list_keypairs, inputs: *with_args}
@@ -342,6 +352,7 @@ node_types:
             status_timeout: {type: integer, default: 15} # since 2.0
         delete: {implementation: openstack.cinder_plugin.volume.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.cinder_plugin.volume.check_status
         creation: {implementation: openstack.cinder_plugin.volume.creation_validation, inputs: *by_id}
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.cinder_plugin.volume.list_volumes, inputs: *with_args}
@@ -364,6 +375,7 @@ node_types:
           inputs: {<<: *by_id, start_retry_interval: {type: integer, default: 30}}
         delete: {implementation: openstack.glance_plugin.image.delete, inputs: *by_id}
       cloudify.interfaces.validation:
+        check_status: openstack.glance_plugin.image.check_status
         creation: {implementation: openstack.glance_plugin.image.creation_validation, inputs: *by_id}
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.glance_plugin.image.list_images, inputs: *with_args}
@@ -385,6 +397,7 @@ node_types:
           implementation: openstack.keystone_plugin.project.delete
           inputs: *by_id # since 2.7
       cloudify.interfaces.validation:
+        check_status: openstack.keystone_plugin.project.check_status
         creation: openstack.keystone_plugin.project.creation_validation
       cloudify.interfaces.operations: # since 2.7
         list: {implementation: openstack.keystone_plugin.project.list_projects, inputs: *with_args}

@@ -46,6 +46,9 @@ class PluginTypesTest {
     "4.3, openstack, 2.7.2.1, openstack",
     "4.4, openstack, 2.9.8, openstack",
     "7.0, openstack, 2.14.26, openstack",
+    "4.5, openstack, 3.0.0, openstack",
+    "4.5.5, openstack, 3.2.5, openstack",
+    "7.0, openstack, 3.3.9, openstack",
     "3.1, fabric, 1.1, fabric",
     "3.3, diamond, 1.3.1, diamond",
     "3.4, proxy, 1.0, proxy",
@@ -105,8 +108,7 @@ class PluginTypesTest {
   @ParameterizedTest
   @CsvSource({
     "utilities, cloudify.keys.nodes.RSAKey, only the proxies are built in",
-    "utilities, configuration_loader, only the proxies are built in",
-    "openstack, cloudify.nodes.openstack.Server, only 1.x and 2.x are built in"
+    "utilities, configuration_loader, only the proxies are built in"
   })
   void aTypeThatIsLeftOutIsSaidToBe(String plugin, String type, String reason) {
     Compilation<Plan> compiled =
@@ -138,5 +140,26 @@ class PluginTypesTest {
 
     assertThat(new BlueprintCompiler().compile(blueprint).orElseThrow().plugins())
         .containsOnlyKeys("script");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', true, true",
+    "?version=>=2.7.4, true, true",
+    "?version=<3, true, false",
+    "?version=3.2.2, false, true"
+  })
+  void anImportOfOpenStackHasEachGenerationThatItsRangeAllows(
+      String range, boolean second, boolean third) {
+    String plugin = "plugin:cloudify-openstack-plugin" + range;
+
+    assertThat(
+            Blueprints.names(compile("4.5", plugin, "{type: cloudify.openstack.nodes.Port}"))
+                .isEmpty())
+        .isEqualTo(second);
+    assertThat(
+            Blueprints.names(compile("4.5", plugin, "{type: cloudify.nodes.openstack.Port}"))
+                .isEmpty())
+        .isEqualTo(third);
   }
 }

@@ -17,7 +17,10 @@ class LibraryTest {
     "https://github.com/cloudify-cosmo/cloudify-script-plugin/raw/1.5/plugin.yaml, SCRIPT, 10500",
     "https://raw.githubusercontent.com/cloudify-incubator/cloudify-utilities-plugin/refs/tags/1.4.2/plugin.yaml, UTILITIES, 10402",
     "https://raw.githubusercontent.com/cloudify-examples/cloudify-proxy-plugin/master/plugin.yaml, PROXY, 19999",
-    "plugin:cloudify-openstack-plugin, OPENSTACK, 21426",
+    "plugin:cloudify-openstack-plugin?version= >=3.2.2, OPENSTACK_3, 39999",
+    "http://www.getcloudify.org/spec/openstack-plugin/3.0.0/plugin.yaml, OPENSTACK_3, 30000",
+    "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/master/plugin.yaml, OPENSTACK_3, 39999",
+    "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/3.2.7/compat.yaml, OPENSTACK, 21426",
     "plugin:cloudify-openstack-plugin?distribution=centos&version=2.0.1, OPENSTACK, 20001"
   })
   void anImportLeadsToItsRelease(String location, Definition definition, int release) {
@@ -30,15 +33,15 @@ class LibraryTest {
       value = {
         "2.7.4 | 20704",
         "==2.0 | 20000",
-        "' >=2.7.4' | 21426",
+        "' >=2.7.4,<3' | 21426",
         ">= 1.2, <2 | 19999",
         ">2.0,<=2.9.3 | 20903",
         "<3.0.0 | 21426",
         "~=2.7.1 | 20799",
         "~=1.2 | 19999",
         "==2.9.* | 20999",
-        "!=2.14.26 | 21425",
-        "!=2.* | 19999"
+        "<3,!=2.14.26 | 21425",
+        "<3,!=2.* | 19999"
       })
   void aRangeGetsTheNewestReleaseThatItAllows(String range, int release) {
     assertThat(Library.find("plugin:cloudify-openstack-plugin?version=" + range))
@@ -49,15 +52,12 @@ class LibraryTest {
   @ValueSource(
       strings = {
         "plugin:cloudify-aws-plugin",
-        "plugin:cloudify-openstack-plugin?version=3.2.2",
-        "plugin:cloudify-openstack-plugin?version= >=3.2.2",
-        "plugin:cloudify-openstack-plugin?version=>2.14.26",
+        "plugin:cloudify-openstack-plugin?version=4.0",
+        "plugin:cloudify-openstack-plugin?version=>2.14.26,<3",
         "plugin:cloudify-openstack-plugin?version=>2,<1.5",
         "plugin:cloudify-openstack-plugin?version=newest",
         "plugin:cloudify-openstack-plugin?version=2.100",
         "plugin:cloudify-openstack-plugin?verison=3.2.2",
-        "http://www.getcloudify.org/spec/openstack-plugin/3.0.0/plugin.yaml",
-        "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/master/plugin.yaml",
         "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/2.14.7/compat.yaml",
         "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/2fa81c0/plugin.yaml",
         "https://raw.githubusercontent.com/a-fork/cloudify-fabric-plugin/master/plugin.yaml"

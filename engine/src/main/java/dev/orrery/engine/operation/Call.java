@@ -20,6 +20,7 @@ import dev.orrery.spi.plugin.Subject;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -309,6 +310,11 @@ public final class Call implements Invocation {
   @Override
   public Optional<InstanceHandle> agentHost() {
     return site.agent(evaluator()).flatMap(any -> subject().runner().host());
+  }
+
+  @Override
+  public List<InstanceHandle> instancesOfType(String type) {
+    return workspace.instancesOfType(type);
   }
 
   @Override

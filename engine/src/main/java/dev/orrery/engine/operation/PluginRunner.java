@@ -122,6 +122,7 @@ public final class PluginRunner implements Runner {
       call.evaluateInputs();
       call.holdBy(tenure);
       call.confirmTurn();
+      plugins.prepare(call);
       Plugin plugin = plugins.serving(call.site(), hasCode).orElseThrow();
       return Objects.requireNonNull(plugin.run(call), "the plugin returned no outcome");
     }

@@ -1,7 +1,9 @@
 package dev.orrery.engine.operation;
 
+import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +32,15 @@ public final class Roster {
         .filter(plugin -> plugin.refusal(site.mapping().task()).isEmpty())
         .or(() -> interpreter.filter(any -> hasCode.getAsBoolean()))
         .or(() -> named);
+  }
+
+  void prepare(Invocation call) throws IOException {
+    for (String declared : call.declaredPlugins().keySet()) {
+      Plugin plugin = byName.get(Site.pluginCalled(declared));
+      if (plugin != null) {
+        plugin.prepare(call);
+      }
+    }
   }
 
   public Optional<Workflow> workflow(String plugin, String task) {

@@ -71,6 +71,14 @@ final class Workspace {
         .orElseGet(() -> new Subject.OfNode(new SeenInstance(owner)));
   }
 
+  List<InstanceHandle> instancesOfType(String type) {
+    return layout.plan().nodes().values().stream()
+        .filter(node -> node.typeHierarchy().contains(type))
+        .flatMap(node -> layout.instancesOf(node.id()).stream())
+        .<InstanceHandle>map(SeenInstance::new)
+        .toList();
+  }
+
   private final class SeenInstance implements InstanceHandle {
     private final NodeInstance instance;
     private final Node node;

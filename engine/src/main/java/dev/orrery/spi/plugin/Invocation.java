@@ -5,6 +5,7 @@ import dev.orrery.api.Plugins;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,6 +31,9 @@ public interface Invocation extends BlueprintResources {
 
   /** The host that the operation is to run on; none if it runs where the engine does. */
   Optional<InstanceHandle> agentHost();
+
+  /** The deployment's instances of a node type and of those that derive from it, for reading. */
+  List<InstanceHandle> instancesOfType(String type);
 
   /** As {@link Plugins#providerContext} gives it, in clear. */
   Value.Dict providerContext();

@@ -2,6 +2,7 @@ package dev.orrery.spi.plugin;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.spi.workflow.Workflow;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
@@ -48,6 +49,12 @@ public interface Plugin extends AutoCloseable {
    * {@link Outcome#aborted}, and any other exception as {@link Outcome#failed}.
    */
   Outcome run(Invocation invocation) throws Exception;
+
+  /**
+   * Called before every attempt, of whichever plugin, in a deployment whose blueprint declares this
+   * one: the moment to put back what this machine lacks, such as a file that was made on another.
+   */
+  default void prepare(Invocation invocation) throws IOException {}
 
   /**
    * The workflow that a blueprint means when it maps one to this task of the plugin, if there is

@@ -8,7 +8,10 @@ import java.net.URL;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -33,11 +36,25 @@ public final class Resources {
   public byte[] read(BlueprintResources blueprint, String path)
       throws IOException, InterruptedException {
     if (URL.matcher(path).matches()) {
-      return download(path, blueprint.allowedUrls());
+      return download(path, blueprint.allowedUrls(), HttpResponse.BodyHandlers.ofByteArray());
     }
     return blueprint
         .resource(path)
         .orElseThrow(() -> new NoSuchFileException("the blueprint has no file '" + path + "'"));
+  }
+
+  /** As {@link #read}, into a file, for what is too large to hold. */
+  public void copy(BlueprintResources blueprint, String path, Path target)
+      throws IOException, InterruptedException {
+    if (URL.matcher(path).matches()) {
+      download(
+          path,
+          blueprint.allowedUrls(),
+          HttpResponse.BodyHandlers.ofFile(
+              target, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING));
+    } else {
+      Files.write(target, read(blueprint, path));
+    }
   }
 
   /** A name for a copy of the resource that is safe in any shell and any locale. */
@@ -47,13 +64,13 @@ public final class Resources {
     return name.isEmpty() ? "resource" : name;
   }
 
-  private byte[] download(String url, AllowedUrls allowed)
+  private <T> T download(String url, AllowedUrls allowed, HttpResponse.BodyHandler<T> reader)
       throws IOException, InterruptedException {
     // Credentials and signatures stay out of messages.
     String shown = url.replaceFirst("//[^/]*@", "//").replaceFirst("\\?.*", "");
-    HttpResponse<byte[]> response;
+    HttpResponse<T> response;
     try {
-      response = follow(URI.create(url), allowed, MOST_REDIRECTS);
+      response = follow(URI.create(url), allowed, reader, MOST_REDIRECTS);
     } catch (IllegalArgumentException e) {
       throw new NoSuchFileException("'%s' is not a valid URL".formatted(shown));
     } catch (NoSuchFileException e) {
@@ -68,16 +85,14 @@ public final class Resources {
   }
 
   /** The client would follow a redirect without asking whether its target is allowed. */
-  private HttpResponse<byte[]> follow(URI url, AllowedUrls allowed, int redirectsLeft)
+  private <T> HttpResponse<T> follow(
+      URI url, AllowedUrls allowed, HttpResponse.BodyHandler<T> reader, int redirectsLeft)
       throws IOException, InterruptedException {
     if (!allowed.allows(url)) {
       throw new NoSuchFileException(AllowedUrls.ADVICE);
     }
-    HttpResponse<byte[]> response =
-        http()
-            .send(
-                HttpRequest.newBuilder(url).timeout(PATIENCE).build(),
-                HttpResponse.BodyHandlers.ofByteArray());
+    HttpResponse<T> response =
+        http().send(HttpRequest.newBuilder(url).timeout(PATIENCE).build(), reader);
     Optional<URI> next =
         response
             .headers()
@@ -88,7 +103,7 @@ public final class Resources {
                 to ->
                     url.getScheme().equalsIgnoreCase("http")
                         || "https".equalsIgnoreCase(to.getScheme()));
-    return next.isPresent() ? follow(next.get(), allowed, redirectsLeft - 1) : response;
+    return next.isPresent() ? follow(next.get(), allowed, reader, redirectsLeft - 1) : response;
   }
 
   private synchronized HttpClient http() {

@@ -7,6 +7,7 @@ import dev.orrery.spi.plugin.Invocation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A map of properties or inputs, read by name. What is null or empty counts as not given.
@@ -50,6 +51,26 @@ public record Settings(String place, Value.Dict values) {
       return list.values();
     }
     throw wrong(name, "must be a list");
+  }
+
+  /** A list of maps. */
+  public List<Settings> maps(String name) {
+    List<Value> items = list(name);
+    return IntStream.range(0, items.size())
+        .mapToObj(
+            index -> {
+              String item = name + "[" + index + "]";
+              if (items.get(index) instanceof Value.Dict map) {
+                return new Settings(place + item + ".", map);
+              }
+              throw wrong(item, "must be a map");
+            })
+        .toList();
+  }
+
+  /** A list of texts. */
+  public List<String> texts(String name) {
+    return list(name).stream().map(Value::display).toList();
   }
 
   public Optional<Duration> seconds(String name) {

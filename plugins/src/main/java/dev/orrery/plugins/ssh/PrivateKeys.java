@@ -19,7 +19,7 @@ import org.apache.sshd.common.config.keys.FilePasswordProvider;
 import org.apache.sshd.common.util.security.SecurityUtils;
 
 /** Reads private keys. No message quotes one. */
-final class PrivateKeys {
+public final class PrivateKeys {
   private static final Pattern ARMOURED =
       Pattern.compile("(?s)(-----BEGIN [A-Z0-9 ]+-----)(.*)(-----END [A-Z0-9 ]+-----)");
 
@@ -58,10 +58,15 @@ final class PrivateKeys {
   }
 
   static Optional<KeyPair> of(Login login) {
-    return login.key().map(text -> parse(text, login));
+    return login.key().map(text -> parse(text, login.passphrase(), login.toString()));
   }
 
-  private static KeyPair parse(String text, Login login) {
+  /** A key with no passphrase, given as its text or as its file's path. */
+  public static KeyPair read(String given, String purpose) {
+    return parse(textOf(given), Optional.empty(), purpose);
+  }
+
+  private static KeyPair parse(String text, Optional<String> passphrase, String purpose) {
     String problem = "it is no private key in OpenSSH's or a PEM format";
     try {
       Iterable<KeyPair> pairs =
@@ -69,13 +74,13 @@ final class PrivateKeys {
               null,
               NamedResource.ofName("key"),
               new ByteArrayInputStream(text.getBytes(UTF_8)),
-              login.passphrase().map(FilePasswordProvider::of).orElse(FilePasswordProvider.EMPTY));
+              passphrase.map(FilePasswordProvider::of).orElse(FilePasswordProvider.EMPTY));
       if (pairs != null && pairs.iterator().hasNext()) {
         return pairs.iterator().next();
       }
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
       problem = "it is damaged, or its passphrase is missing or wrong";
     }
-    throw new BadInput("cannot use the private key for %s: %s".formatted(login, problem));
+    throw new BadInput("cannot use the private key for %s: %s".formatted(purpose, problem));
   }
 }

@@ -8,6 +8,7 @@ import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.fabric.FabricPlugin;
 import dev.orrery.plugins.input.LocalPaths;
 import dev.orrery.plugins.machine.Machines;
+import dev.orrery.plugins.openstack.OpenStackPlugin;
 import dev.orrery.plugins.process.Launchers;
 import dev.orrery.plugins.python.Environments;
 import dev.orrery.plugins.python.PythonPlugins;
@@ -20,7 +21,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Scripts, fabric, Python plugins, and stand-ins for Cloudify's agents and monitoring. */
+/**
+ * Scripts, fabric, Python plugins, OpenStack, and stand-ins for Cloudify's agents and monitoring.
+ */
 public final class StandardPlugins implements PluginProvider {
   private static final List<String> AGENT_INSTALLERS =
       List.of(
@@ -54,6 +57,7 @@ public final class StandardPlugins implements PluginProvider {
                   new ScriptPlugin(machines),
                   new FabricPlugin(machines, environments),
                   new PythonPlugins(machines, environments),
+                  new OpenStackPlugin(settings, machines.resources()),
                   new IdlePlugin(
                       "diamond",
                       Optional.of(

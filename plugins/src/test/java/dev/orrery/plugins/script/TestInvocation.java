@@ -213,4 +213,9 @@ final class TestInvocation implements Invocation {
   public Value revealed(Value value) {
     return value;
   }
+
+  @Override
+  public List<InstanceHandle> instancesOfType(String type) {
+    return List.of();
+  }
 }

@@ -19,6 +19,9 @@ from cloudify.state import ctx, ctx_parameters
 class BlueprintModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """Imports the blueprint's own Python files, when nothing else has them."""
 
+    def __init__(self, task: str) -> None:
+        self.task_module = task.rpartition(".")[0]
+
     def find_spec(
         self,
         name: str,
@@ -37,7 +40,12 @@ class BlueprintModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             if file != stem + ".py":
                 spec.submodule_search_locations = [__name__]
             return spec
-        return None
+        if not self.task_module.startswith(name + "."):
+            return None
+        # The folders that lead to the task need no __init__.py.
+        spec = ModuleSpec(name, self, origin=stem, loader_state="")
+        spec.submodule_search_locations = [__name__]
+        return spec
 
     def exec_module(self, module: types.ModuleType) -> None:
         spec: Any = module.__spec__
@@ -119,7 +127,7 @@ def call(name: str, file: str) -> object:
     package: Any = fabric_package()
     sys.modules["fabric"] = sys.modules["fabric2"] = package
     _fabric_1.join(package, _engine.ask("fabric_env"))
-    sys.meta_path.append(BlueprintModules())
+    sys.meta_path.append(BlueprintModules(name))
 
     task = _script.function(name, file)
     properties = ctx_parameters.get("task_properties") or {}

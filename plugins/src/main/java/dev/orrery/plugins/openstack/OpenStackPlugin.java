@@ -1,0 +1,140 @@
+package dev.orrery.plugins.openstack;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.openstack.client.Account;
+import dev.orrery.plugins.openstack.client.Accounts;
+import dev.orrery.plugins.openstack.client.Clouds;
+import dev.orrery.plugins.openstack.client.Fault;
+import dev.orrery.plugins.openstack.compute.KeyFile;
+import dev.orrery.plugins.openstack.resource.Generation;
+import dev.orrery.plugins.openstack.resource.NotYet;
+import dev.orrery.plugins.openstack.resource.Order;
+import dev.orrery.plugins.openstack.resource.Tracked;
+import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.plugin.Subject;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs the tasks of cloudify-openstack-plugin, and turns the cloud's faults into outcomes. */
+public final class OpenStackPlugin implements Plugin {
+  private static final int LONGEST_BACKOFF_SECONDS = 30;
+
+  /** How long a resource may be busy before that counts as a retry. It may be so for good. */
+  private static final Duration WHILE_BUSY = Duration.ofSeconds(30);
+
+  /** Loaded when first used, which most commands never do. */
+  private static final class Table {
+    static final Tasks TASKS = new Tasks();
+  }
+
+  private final Accounts accounts = new Accounts(System.getenv());
+  private final Clouds clouds;
+  private final Resources resources;
+  private final Duration patience;
+
+  public OpenStackPlugin(Config settings, Resources resources) {
+    this.clouds =
+        new Clouds(
+            settings.getDuration("orrery.openstack.request-timeout"), InstantSource.system());
+    this.patience = settings.getDuration("orrery.openstack.patience");
+    this.resources = resources;
+  }
+
+  @Override
+  public String name() {
+    return "openstack";
+  }
+
+  @Override
+  public Optional<String> refusal(String task) {
+    return Table.TASKS.named(task).isPresent()
+        ? Optional.empty()
+        : Optional.of("the task '%s' of the OpenStack plugin is not supported".formatted(task));
+  }
+
+  @Override
+  public void prepare(Invocation call) throws IOException {
+    KeyFile.restoreAll(call);
+  }
+
+  @Override
+  public Outcome run(Invocation call) throws IOException, InterruptedException {
+    Tasks.Task task = Table.TASKS.named(call.task()).orElseThrow();
+    Account account = accountOf(call);
+    var unused = call.revealed(Sensitives.mark(account.secrets()));
+    Order order =
+        new Order(call, Generation.of(call), clouds.of(account, call::confirmTurn), resources);
+    try {
+      task.work().run(order);
+      return call.task().endsWith(".get_state") ? Outcome.done(Value.of(true)) : Outcome.done();
+    } catch (NotYet waiting) {
+      return waiting.outcome(call.waited(), patience);
+    } catch (Fault fault) {
+      return outcomeOf(fault, order, task, account);
+    }
+  }
+
+  /** A relationship has its source's account, or its target's if the source states none. */
+  private Account accountOf(Invocation call) {
+    Settings inputs = Settings.inputsOf(call);
+    Stream<InstanceHandle> ends =
+        call.subject() instanceof Subject.OfRelationship both
+            ? Stream.of(both.source(), both.target())
+            : Stream.of(call.subject().runner());
+    return accounts.complete(
+        ends.map(end -> new Tracked(end).account())
+            .filter(each -> !each.equals(Account.NONE))
+            .findFirst()
+            .orElse(Account.NONE)
+            .under(Account.in(inputs.map("openstack_config")))
+            .under(Account.in(inputs.map("client_config"))));
+  }
+
+  private Outcome outcomeOf(Fault fault, Order order, Tasks.Task task, Account account) {
+    Invocation call = order.call();
+    String message = String.valueOf(fault.getMessage()).replaceFirst("\\.$", "");
+    boolean mayRetry =
+        fault.remedy() == Fault.Remedy.RETRY
+            && (call.maxRetries() < 0 || call.retryNumber() < call.maxRetries());
+    if (call.task().endsWith("." + Tasks.CHECK_STATUS) && !mayRetry) {
+      // A failed check makes heal delete the resource, which a cloud that cannot be asked must not.
+      call.log(LogLevel.WARNING, "the status is unknown, and counts as good: " + message);
+      return Outcome.done(Value.of("unknown"));
+    }
+    Duration backoff =
+        Duration.ofSeconds(Math.min(LONGEST_BACKOFF_SECONDS, 1 << Math.min(call.retryNumber(), 5)));
+    return switch (fault.remedy()) {
+      case RETRY -> Outcome.retry(message, fault.retryAfter().orElse(backoff));
+      case WAIT -> new NotYet(message).outcome(call.waited(), WHILE_BUSY);
+      case RAISE_QUOTA ->
+          Outcome.aborted(
+              message + ". Free some, have the quota raised, or set use_external_resource");
+      case CORRECT_LOGIN ->
+          Outcome.aborted(
+              "%s. It was %s: check auth_url, username, password, project_name and the domains in %s"
+                  .formatted(message, account, order.generation().loginProperty()));
+      case CORRECT_REQUEST ->
+          Outcome.aborted(
+              message
+                  + task.route()
+                      .map(route -> ". Check the property '%s'".formatted(order.propertyOf(route)))
+                      .orElse(""));
+    };
+  }
+
+  @Override
+  public void close() {
+    clouds.forget();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.orrery.plugins.openstack.client;
+
+import dev.orrery.dsl.api.Values;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.LocalPaths;
+import dev.orrery.plugins.input.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Completes what a blueprint says about an account from this machine's variables and files. */
+public record Accounts(Map<String, String> environment) {
+  /** The files are read each time, so that a changed password needs no restart. */
+  public Account complete(Account stated) {
+    Account local = variables().under(jsonFile());
+    Optional<String> named = stated.get(Account.Key.CLOUD);
+    // A cloud that the blueprint names must not get another cloud's variables.
+    return named
+        .map(this::cloud)
+        .orElseGet(
+            () -> local.get(Account.Key.CLOUD).map(this::cloud).orElse(Account.NONE).under(local))
+        .under(stated);
+  }
+
+  private Account variables() {
+    Map<String, Value> values = new HashMap<>();
+    environment.forEach(
+        (name, value) -> {
+          if (name.startsWith("OS_") && !name.matches("OS_(AUTH|KWARGS)")) {
+            values.put(name.substring("OS_".length()).toLowerCase(Locale.ROOT), Value.of(value));
+          }
+        });
+    variable("OS_URL").ifPresent(url -> values.put("neutron_url", Value.of(url)));
+    variable("NOVACLIENT_BYPASS_URL").ifPresent(url -> values.put("nova_url", Value.of(url)));
+    return Account.in(new Settings("OS_", new Value.Dict(values)));
+  }
+
+  private Account jsonFile() {
+    Path file = LocalPaths.of(variable("OPENSTACK_CONFIG_PATH").orElse("~/openstack_config.json"));
+    return Files.isRegularFile(file) ? Account.in(read(file)) : Account.NONE;
+  }
+
+  private Account cloud(String name) {
+    Settings cloud = entry("clouds.yaml", "OS_CLIENT_CONFIG_FILE", name);
+    if (!cloud.values().truthy()) {
+      throw new BadInput(
+          ("no clouds.yaml has the cloud '%s'. It is looked for at OS_CLIENT_CONFIG_FILE, then in the"
+                  + " working folder, ~/.config/openstack and /etc/openstack")
+              .formatted(name));
+    }
+    return Account.in(cloud).under(Account.in(entry("secure.yaml", "OS_CLIENT_SECURE_FILE", name)));
+  }
+
+  private Settings entry(String fileName, String variable, String cloud) {
+    return Stream.concat(
+            variable(variable).stream(),
+            Stream.of("", "~/.config/openstack/", "/etc/openstack/")
+                .map(folder -> folder + fileName))
+        .map(LocalPaths::of)
+        .filter(Files::isRegularFile)
+        .findFirst()
+        .map(file -> read(file).map("clouds").map(cloud))
+        .orElse(new Settings("", Value.Dict.EMPTY));
+  }
+
+  private Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** A diagnostic would quote the file, which holds passwords. */
+  private static Settings read(Path file) {
+    if (Values.read(file).result().orElse(Value.none()) instanceof Value.Dict map) {
+      return new Settings(file + ": ", map);
+    }
+    throw new BadInput("cannot read %s as a map in YAML or JSON".formatted(file));
+  }
+}

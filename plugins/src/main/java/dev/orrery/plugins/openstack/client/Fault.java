@@ -1,0 +1,131 @@
+package dev.orrery.plugins.openstack.client;
+
+import dev.orrery.dsl.api.value.ValueJson;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A request that did not succeed. The message holds the cloud's own. */
+public final class Fault extends RuntimeException {
+  private static final long serialVersionUID = 1;
+  private static final int LONGEST_QUOTE = 600;
+  private static final Pattern QUOTA = Pattern.compile("(?i)quota|LimitExceeded|maximum number of");
+  private static final Pattern BUSY =
+      Pattern.compile(
+          "\\w+InUse\\w*|ExternalGatewayForFloatingIPNotFound|RevisionNumberConstraintFailed");
+
+  /** What can be done about it. */
+  public enum Remedy {
+    /** Nothing is known, not even whether the request was carried out. */
+    RETRY,
+    /** The resource is in use, or on its way to another state. */
+    WAIT,
+    RAISE_QUOTA,
+    CORRECT_LOGIN,
+    CORRECT_REQUEST
+  }
+
+  private final int status;
+  private final String type;
+  private final Remedy remedy;
+  private final @Nullable Duration retryAfter;
+
+  private Fault(
+      String message, int status, String type, Remedy remedy, @Nullable Duration retryAfter) {
+    super(message);
+    this.status = status;
+    this.type = type;
+    this.remedy = remedy;
+    this.retryAfter = retryAfter;
+  }
+
+  static Fault unanswered(String message, Remedy remedy) {
+    return new Fault(message, 0, "", remedy, null);
+  }
+
+  static Fault of(Service service, String request, HttpResponse<String> answer) {
+    Resource error = errorIn(answer.body());
+    String said = error.text("message").replaceAll("<[^>]*>", " ").replaceAll("\\s+", " ").strip();
+    Optional<Duration> delay =
+        answer
+            .headers()
+            .firstValue("Retry-After")
+            .filter(seconds -> seconds.matches("0*[1-9]\\d{0,4}"))
+            .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
+    int status = answer.statusCode();
+    return new Fault(
+        "%s answered %d to %s: %s"
+            .formatted(
+                service.title(), status, request, StringUtils.abbreviate(said, LONGEST_QUOTE)),
+        status,
+        error.text("type"),
+        remedy(service, status, error.text("type"), said, delay.isPresent()),
+        delay.orElse(null));
+  }
+
+  /** Each service wraps its error under another name. Glance and proxies send text or HTML. */
+  private static Resource errorIn(String body) {
+    Resource plain = new Resource(Json.of("message", body));
+    try {
+      Resource whole = Resource.of(ValueJson.parse(body));
+      return Stream.concat(
+              Stream.of(whole), whole.fields().entries().values().stream().map(Resource::of))
+          .filter(each -> !each.text("message").isEmpty())
+          .findFirst()
+          .orElse(plain);
+    } catch (IllegalArgumentException notJson) {
+      return plain;
+    }
+  }
+
+  private static Remedy remedy(
+      Service service, int status, String type, String said, boolean namesDelay) {
+    if (status >= 500 || status == 429 || status == 408 || (status == 413 && namesDelay)) {
+      return Remedy.RETRY;
+    } else if (status == 401) {
+      return Remedy.CORRECT_LOGIN;
+    } else if (type.equals("OverQuota")
+        || ((status == 403 || status == 413) && QUOTA.matcher(said).find())) {
+      return Remedy.RAISE_QUOTA;
+    }
+    boolean novaIsBusy =
+        service == Service.COMPUTE
+            && status == 409
+            && said.matches(".*(_state|not ready|is locked).*");
+    return novaIsBusy || BUSY.matcher(type).matches() ? Remedy.WAIT : Remedy.CORRECT_REQUEST;
+  }
+
+  /** The HTTP status; 0 if there was no answer. */
+  public int status() {
+    return status;
+  }
+
+  /** Neutron's name for it. */
+  public String type() {
+    return type;
+  }
+
+  public Remedy remedy() {
+    return remedy;
+  }
+
+  public Optional<Duration> retryAfter() {
+    return Optional.ofNullable(retryAfter);
+  }
+
+  /** Whether what the request named does not exist. */
+  public boolean isMissing() {
+    return status == 404 && remedy == Remedy.CORRECT_REQUEST;
+  }
+
+  /** A log-in that is refused says nothing about the resource that was to be asked for. */
+  Fault atLogin() {
+    return remedy == Remedy.RETRY
+        ? this
+        : new Fault(String.valueOf(getMessage()), status, type, Remedy.CORRECT_LOGIN, null);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.orrery.plugins.openstack.client;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.orrery.plugins.input.BadInput;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds what a blueprint names by its name, or else by its id. */
+public record Lookup(Cloud cloud, Route route) {
+  /**
+   * The one that is meant.
+   *
+   * @param property where the blueprint names it
+   * @throws BadInput if there is none, or the name fits several
+   */
+  public Resource one(String key, String property) throws InterruptedException {
+    Optional<Resource> named = named(key, property);
+    if (named.isPresent()) {
+      return named.get();
+    }
+    String said = "";
+    try {
+      Resource found = cloud.get(route, key);
+      if (isMeant(found, key)) {
+        return found;
+      }
+    } catch (Fault fault) {
+      said = ". " + absence(fault).getMessage();
+    }
+    throw new BadInput(
+        "%s: no %s has the name or id '%s'%s".formatted(property, route.noun(), key, said));
+  }
+
+  /** The same, where there may be none. */
+  public Optional<Resource> any(String key, String property) throws InterruptedException {
+    Optional<Resource> named = named(key, property);
+    try {
+      return named.isPresent()
+          ? named
+          : Optional.of(cloud.get(route, key)).filter(found -> isMeant(found, key));
+    } catch (Fault fault) {
+      absence(fault);
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Resource> named(String key, String property) throws InterruptedException {
+    boolean isAddress = route == Route.FLOATING_IPS;
+    if (route == Route.KEY_PAIRS
+        || route == Route.RULES
+        || (isAddress && !key.matches("[\\d.]+"))) {
+      return Optional.empty();
+    }
+    List<Resource> all = cloud.having(route, isAddress ? "floating_ip_address" : "name", key);
+    if (all.size() > 1) {
+      throw new BadInput(
+          "%s: %d %ss are named '%s'. Give one of their ids: %s"
+              .formatted(
+                  property,
+                  all.size(),
+                  route.noun(),
+                  key,
+                  all.stream().map(Resource::id).sorted().collect(joining(", "))));
+    }
+    return all.stream().findFirst();
+  }
+
+  /** A name such as {@code detail} leads to something else. */
+  private boolean isMeant(Resource found, String key) {
+    return key.equals(route == Route.KEY_PAIRS ? found.name() : found.id());
+  }
+
+  /** What is no id at all is refused in several ways. Any other fault is thrown. */
+  private static Fault absence(Fault fault) {
+    if (fault.remedy() == Fault.Remedy.CORRECT_REQUEST
+        && Set.of(400, 404, 406).contains(fault.status())) {
+      return fault;
+    }
+    throw fault;
+  }
+}

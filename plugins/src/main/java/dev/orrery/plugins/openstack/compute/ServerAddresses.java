@@ -1,0 +1,72 @@
+package dev.orrery.plugins.openstack.compute;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.openstack.client.Json;
+import dev.orrery.plugins.openstack.client.Resource;
+import dev.orrery.plugins.openstack.network.Families;
+import dev.orrery.plugins.openstack.resource.Order;
+import dev.orrery.plugins.openstack.resource.Tracked;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The runtime properties that say where a server is. */
+public final class ServerAddresses {
+  static final List<String> NAMES =
+      Stream.concat(Stream.of("ip", "networks", "public_ip_address"), Families.NAMES.stream())
+          .toList();
+
+  private ServerAddresses() {}
+
+  static Value.Dict of(Order order, Resource server) throws InterruptedException {
+    Resource byNetwork = server.part("addresses");
+    List<String> networks = new ArrayList<>(byNetwork.fields().entries().keySet());
+    Nics.managementNetwork(order)
+        .map(Resource::name)
+        .filter(networks::remove)
+        .ifPresent(name -> networks.add(0, name));
+
+    Value.Dict listed = Value.Dict.EMPTY;
+    for (String network : networks) {
+      listed =
+          listed.with(
+              network,
+              Json.texts(byNetwork.parts(network).stream().map(each -> each.text("addr"))));
+    }
+    List<Resource> all =
+        networks.stream().flatMap(network -> byNetwork.parts(network).stream()).toList();
+    List<String> fixed = addresses(all, false);
+    Optional<String> floating = addresses(all, true).stream().findFirst();
+    Optional<String> ip =
+        floating
+            .filter(any -> order.properties().isOn("use_public_ip"))
+            .or(
+                () ->
+                    Families.only(order.properties().isOn("use_ipv6_ip"), fixed).stream()
+                        .findFirst())
+            .or(() -> fixed.stream().findFirst());
+    return Json.of("networks", listed)
+        .with("ip", ip.map(Value::of).orElse(Value.none()))
+        .withAll(Families.of(fixed))
+        .withAll(
+            floating
+                .map(address -> Json.of("public_ip_address", address))
+                .orElse(Value.Dict.EMPTY));
+  }
+
+  private static List<String> addresses(List<Resource> all, boolean floating) {
+    return all.stream()
+        .filter(each -> each.text("OS-EXT-IPS:type").equals("floating") == floating)
+        .map(each -> each.text("addr"))
+        .toList();
+  }
+
+  /** Nova lists a floating IP only some time after Neutron has it, so the link tells the server. */
+  public static void floatTo(Tracked server, String address) {
+    server.setAll(Json.of("public_ip_address", address));
+    if (server.properties().isOn("use_public_ip")) {
+      server.setAll(Json.of("ip", address));
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Nova's servers and key pairs. */
+package dev.orrery.plugins.openstack.compute;

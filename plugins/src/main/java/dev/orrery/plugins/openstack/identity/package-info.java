@@ -1,0 +1,2 @@
+/** Keystone's projects. */
+package dev.orrery.plugins.openstack.identity;

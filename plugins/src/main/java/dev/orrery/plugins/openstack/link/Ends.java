@@ -1,0 +1,97 @@
+package dev.orrery.plugins.openstack.link;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.openstack.client.Fault;
+import dev.orrery.plugins.openstack.client.Route;
+import dev.orrery.plugins.openstack.resource.Order;
+import dev.orrery.plugins.openstack.resource.Tracked;
+import dev.orrery.spi.plugin.Subject;
+import java.util.List;
+import java.util.Optional;
+
+/** The instances that an operation joins. Each is known by its kind, whichever side it is on. */
+public record Ends(Order order, List<Tracked> instances) {
+  /** Reads a link's ends from an operation. */
+  public interface Reader {
+    Link between(Ends ends) throws InterruptedException;
+  }
+
+  /** An end has no resource. */
+  private static final class Absent extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Absent(String message) {
+      super(message);
+    }
+  }
+
+  public static Ends of(Order order) {
+    return new Ends(
+        order,
+        order.call().subject() instanceof Subject.OfRelationship both
+            ? List.of(new Tracked(both.source()), new Tracked(both.target()))
+            : List.of(order.self()));
+  }
+
+  Optional<Tracked> find(Route route) {
+    return instances.stream().filter(each -> each.is(route)).findFirst();
+  }
+
+  /** The id in the input of this name, or else that of the end of this kind. */
+  String id(Route route, String input) {
+    return order
+        .inputs()
+        .text(input)
+        .or(() -> find(route).flatMap(Tracked::id))
+        .orElseThrow(
+            () ->
+                new Absent(
+                    "this needs a %s, and there is none at %s"
+                        .formatted(
+                            route.noun(),
+                            instances.stream()
+                                .map(each -> each.instance().id())
+                                .collect(joining(" or ")))));
+  }
+
+  /** Between external resources a link is not ours to make or to remove. */
+  private boolean areExternal() {
+    return instances.size() > 1
+        && instances.stream().allMatch(each -> each.id().isPresent() && !each.isOurs());
+  }
+
+  public void establish(Reader reader) throws InterruptedException {
+    Link link;
+    try {
+      link = reader.between(this);
+    } catch (Absent e) {
+      throw new BadInput(String.valueOf(e.getMessage()));
+    }
+    if (!link.holds(order)) {
+      if (areExternal()) {
+        throw new BadInput(
+            link.describe() + " are both external, so they must be connected already, and are not");
+      }
+      link.make(order);
+    }
+    link.record(order);
+  }
+
+  /** What was never made, or is gone, has no link to remove. */
+  public void unlink(Reader reader) throws InterruptedException {
+    try {
+      if (!areExternal()) {
+        reader.between(this).undo(order);
+      }
+    } catch (Absent e) {
+      order.call().log(LogLevel.DEBUG, "there is nothing to unlink: " + e.getMessage());
+    } catch (Fault fault) {
+      if (!fault.isMissing()) {
+        throw fault;
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The relationships: what joins two resources, and parts them. */
+package dev.orrery.plugins.openstack.link;

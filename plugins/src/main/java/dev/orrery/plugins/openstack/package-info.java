@@ -1,0 +1,2 @@
+/** The OpenStack plugin: the task names of every generation, on one implementation. */
+package dev.orrery.plugins.openstack;

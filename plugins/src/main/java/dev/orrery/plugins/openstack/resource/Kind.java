@@ -1,0 +1,67 @@
+package dev.orrery.plugins.openstack.resource;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.openstack.client.Resource;
+import dev.orrery.plugins.openstack.client.Route;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is particular to one kind of resource. {@link Life} does the rest. Any method may throw
+ * {@link NotYet}, and is then called again, so each must be safe to repeat.
+ */
+public interface Kind {
+  Route route();
+
+  /** The fields of a new resource, with every name resolved. It changes nothing. */
+  Value.Dict request(Order order) throws IOException, InterruptedException;
+
+  /** The text by which the resource is found again, made from a word that nothing else has. */
+  default String marker(Order order, String word) throws IOException, InterruptedException {
+    return word;
+  }
+
+  /** Asks for the resource, with the marker in the same request. */
+  Resource create(Order order, Value.Dict request, String marker)
+      throws IOException, InterruptedException;
+
+  /** Those that carry the marker, and no others, whatever the cloud made of the query. */
+  List<Resource> search(Order order, String marker) throws InterruptedException;
+
+  /** Goes on with one of ours, which may be half done. */
+  default void finish(Order order, Resource resource) throws IOException, InterruptedException {}
+
+  /** Checks that an external one fits the blueprint. */
+  default void adopt(Order order, Resource resource) throws InterruptedException {}
+
+  /** Its runtime properties, beside id, type and name. */
+  default Value.Dict facts(Order order, Resource resource) throws InterruptedException {
+    return Value.Dict.EMPTY;
+  }
+
+  /** The names of all that it ever stores. */
+  default List<String> factNames() {
+    return List.of();
+  }
+
+  default String idOf(Resource resource) {
+    return resource.id();
+  }
+
+  /** Returns when it is gone. */
+  default void delete(Order order, Resource resource) throws InterruptedException {
+    order.cloud().delete(route().at(idOf(resource)));
+  }
+
+  /** Called when the instance has forgotten its resource. */
+  default void cleanUp(Order order) throws IOException {}
+
+  /** Checks, before anything is made, that a new one could be. Related ones do not exist yet. */
+  void validate(Order order) throws IOException, InterruptedException;
+
+  /** What is wrong with one that exists. */
+  default Optional<String> ailment(Resource resource) {
+    return Optional.empty();
+  }
+}

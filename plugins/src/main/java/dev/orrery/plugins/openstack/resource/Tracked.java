@@ -1,0 +1,99 @@
+package dev.orrery.plugins.openstack.resource;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.openstack.client.Account;
+import dev.orrery.plugins.openstack.client.Json;
+import dev.orrery.plugins.openstack.client.Route;
+import dev.orrery.spi.plugin.InstanceHandle;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A node instance, and what its runtime properties say about its resource. */
+public record Tracked(InstanceHandle instance) {
+  /** Stored before the resource is asked for. Only an instance that has one may delete. */
+  static final String MARKER = "orrery_marker";
+
+  public Settings properties() {
+    return Settings.propertiesOf(instance);
+  }
+
+  public Optional<Value> get(String name) {
+    return instance.runtimeProperties().get(ValuePath.of(name)).filter(Value::truthy);
+  }
+
+  public Optional<String> text(String name) {
+    return get(name).map(Value::display);
+  }
+
+  public void setAll(Value.Dict values) {
+    values
+        .entries()
+        .forEach((name, value) -> instance.runtimeProperties().set(ValuePath.of(name), value));
+  }
+
+  public void remove(String name) {
+    instance.runtimeProperties().remove(ValuePath.of(name));
+  }
+
+  public Optional<String> id() {
+    return text("external_id").or(() -> text("id"));
+  }
+
+  /** For a resource that must exist by now. */
+  public String requiredId() {
+    return id().orElseThrow(
+            () -> new BadInput(instance.id() + " has no resource yet: install it first"));
+  }
+
+  public boolean isOurs() {
+    return get(MARKER).isPresent();
+  }
+
+  public boolean is(Route route) {
+    return text("external_type")
+        .or(() -> text("type"))
+        .filter(type -> type.replace("_", "").equals(route.singular().replace("_", "")))
+        .isPresent();
+  }
+
+  /** The targets of its relationships, of any type, that are such resources, in declared order. */
+  public List<Tracked> related(Route route) {
+    Map<String, Tracked> byId = new LinkedHashMap<>();
+    instance.relationships().stream()
+        .map(relationship -> new Tracked(relationship.target()))
+        .filter(target -> target.is(route))
+        .forEach(target -> byId.putIfAbsent(target.requiredId(), target));
+    return List.copyOf(byId.values());
+  }
+
+  public List<String> relatedIds(Route route) {
+    return related(route).stream().map(Tracked::requiredId).toList();
+  }
+
+  /** The one related resource of a kind, if there is one. */
+  public Optional<String> relatedId(Route route) {
+    List<String> ids = relatedIds(route);
+    if (ids.size() > 1) {
+      throw new BadInput(
+          "%s has relationships to %d %ss, and can use only one"
+              .formatted(instance.nodeId(), ids.size(), route.noun()));
+    }
+    return ids.stream().findFirst();
+  }
+
+  public Account account() {
+    return Account.in(properties().map("openstack_config"))
+        .under(Account.in(properties().map("client_config")))
+        .under(accountAt("openstack_config"))
+        .under(accountAt("client_config"));
+  }
+
+  private Account accountAt(String name) {
+    return Account.in(new Settings("", Json.of(name, get(name).orElse(Value.none()))).map(name));
+  }
+}

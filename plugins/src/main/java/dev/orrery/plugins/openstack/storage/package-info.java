@@ -1,0 +1,2 @@
+/** Cinder's volumes and Glance's images. */
+package dev.orrery.plugins.openstack.storage;
