@@ -1,4 +1,7 @@
 package dev.orrery.dsl.api;
+import dev.orrery.dsl.yaml.YamlReader;
+import dev.orrery.dsl.tosca.ToscaFrontEnd;
+import dev.orrery.dsl.yaml.Source;
 
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.Sources;
@@ -121,10 +124,21 @@ public final class BlueprintCompiler {
   /** Compiles a blueprint, and also gives all that was read for it. */
   public Compilation<Compiled> compileWithSources(Path mainFile) {
     Report report = new Report();
-    Compilation<Compiled> done = report.finish(CloudifyFrontEnd.compile(mainFile, reach, report));
+    Compilation<Compiled> done =
+        report.finish(Source.read(mainFile, report::add).flatMap(text -> compile(mainFile, text, report)));
     return new Compilation<>(
         done.result(),
         new Diagnostics(done.diagnostics().all().stream().map(Urls::masked).toList()));
+  }
+
+  /** The version line picks the front end. */
+  private Optional<Compiled> compile(Path mainFile, Source text, Report report) {
+    return YamlReader.read(text, report)
+        .flatMap(
+            root ->
+                ToscaFrontEnd.claims(root)
+                    ? ToscaFrontEnd.compile(mainFile, text, root, reach, report)
+                    : CloudifyFrontEnd.compile(mainFile, text, root, reach, report));
   }
 
   /**

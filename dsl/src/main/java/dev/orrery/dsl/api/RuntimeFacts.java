@@ -24,6 +24,11 @@ public interface RuntimeFacts {
     return Optional.empty();
   }
 
+  /** The name of the instance's state, such as {@code started}. */
+  default String state(String instanceId) {
+    throw unavailable("instances' states");
+  }
+
   /** As {@link Secrecy#decrypt}. Without a key, what is encrypted stays so. */
   default Value decrypt(Value value) {
     return value;

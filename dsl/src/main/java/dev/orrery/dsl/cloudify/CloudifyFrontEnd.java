@@ -1,4 +1,5 @@
 package dev.orrery.dsl.cloudify;
+import java.util.List;
 
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Span;
@@ -26,17 +27,16 @@ public final class CloudifyFrontEnd {
   private CloudifyFrontEnd() {}
 
   /** The plan has a meaning only if the report holds no error. */
-  public static Optional<Compiled> compile(Path mainFile, Reach reach, Report report) {
-    Optional<Source> text = Source.read(mainFile, report::add);
-    Optional<Document> main = text.flatMap(source -> Document.read(source, report));
+  public static Optional<Compiled> compile(Path mainFile, Source text, Yaml root, Reach reach, Report report) {
+Optional<Document> main = Document.of(root, text, report);
     if (main.isEmpty()) {
       return Optional.empty();
     }
     DslVersion version = DslVersion.ofMainFile(main.get().root(), report);
     Imports.Loaded loaded =
-        Imports.load(mainFile, text.orElseThrow(), main.get(), version, reach, report);
+        Imports.load(mainFile, text, main.get(), version, reach, report);
     Yaml merged = Merge.run(Namespaces.apply(loaded.documents()), version, report);
-    Yaml blueprint = ShapeCheck.run(merged, version, report);
+    Yaml blueprint = Grammar.check(merged, version, report);
 
     Report later = new Report();
     Bundle files = new Bundle(mainFile, new TreeMap<>(), Sources.NONE, reach.within());
@@ -96,6 +96,7 @@ public final class CloudifyFrontEnd {
             policies.policies(),
             ScalingGroups.resolve(blueprint.get("groups"), policies.scalingGroups(), nodes, report),
             DeploymentSettings.resolve(blueprint, expressions, report),
+List.of(),
             expressions.origins(blueprint, start));
     CallCheck.run(
         plan, templates.incomplete(), call -> version.gate(call, plan.origins(), report), report);

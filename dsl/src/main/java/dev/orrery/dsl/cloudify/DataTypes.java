@@ -1,4 +1,5 @@
 package dev.orrery.dsl.cloudify;
+import dev.orrery.dsl.grammar.DependencyOrder;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Parameter;

@@ -16,17 +16,17 @@ import java.util.Optional;
  */
 record Document(Yaml root, Span start, String prefix) {
   static Optional<Document> read(Source source, Report report) {
-    Optional<Yaml> root = YamlReader.read(source, report);
-    if (root.isPresent() && !(root.get() instanceof Yaml.Mapping)) {
-      report.add(
-          Diagnostic.error(
-                  "wrong-kind",
-                  root.get().span(),
-                  "a blueprint must be a dict of sections, not " + Words.a(root.get().kind()))
-              .withCode(1));
-      return Optional.empty();
+    return YamlReader.read(source, report).flatMap(root -> of(root, source, report));
+  }
+
+  static Optional<Document> of(Yaml root, Source source, Report report) {
+    if (root instanceof Yaml.Mapping) {
+      return Optional.of(new Document(root, source.start(), ""));
     }
-    return root.map(sections -> new Document(sections, source.start(), ""));
+    report.add(
+        Diagnostic.error("wrong-kind", root.span(), "a blueprint must be a dict of sections, not " + Words.a(root.kind()))
+            .withCode(1));
+    return Optional.empty();
   }
 
   /** Whether this is the file that all other types derive from. */

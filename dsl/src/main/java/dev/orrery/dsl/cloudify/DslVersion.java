@@ -1,4 +1,5 @@
 package dev.orrery.dsl.cloudify;
+import dev.orrery.dsl.grammar.Shape;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
@@ -11,7 +12,7 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** The versions of the language, oldest first, and the gates that keep features from older ones. */
-enum DslVersion {
+enum DslVersion implements Shape.Mark {
   V1_0,
   V1_1,
   V1_2,
@@ -47,7 +48,7 @@ enum DslVersion {
                   stated.span(),
                   "the version '" + text + "' is not supported")
               .withCode(29)
-              .withHint("the versions are " + V1_0.written() + " to " + V1_5.written()));
+              .withHint("the versions are " + V1_0.written() + " to " + V1_5.written() + ", and tosca_simple_yaml_1_0 to tosca_simple_yaml_1_3"));
     }
     return version;
   }

@@ -1,4 +1,9 @@
 package dev.orrery.dsl.cloudify;
+import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.schema.Primitives;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.grammar.ShapeCheck;
+import dev.orrery.dsl.grammar.Shape;
 
 import static dev.orrery.dsl.cloudify.DslVersion.V1_1;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_2;
@@ -6,13 +11,19 @@ import static dev.orrery.dsl.cloudify.DslVersion.V1_3;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_4;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_5;
 
-import dev.orrery.dsl.cloudify.Shape.Fields;
-import dev.orrery.dsl.cloudify.Shape.ListOf;
-import dev.orrery.dsl.cloudify.Shape.Named;
+import dev.orrery.dsl.grammar.Shape.Fields;
+import dev.orrery.dsl.grammar.Shape.ListOf;
+import dev.orrery.dsl.grammar.Shape.Named;
 import java.util.List;
 
 /** Every key of the language, with its shape and the version that brought it. */
 final class Grammar {
+  /** Places where a version allows only some values. */
+  private enum Gated implements Shape.Mark {
+    TYPE_NAME,
+    CONSTRAINTS
+  }
+
   private static final Shape ANY = leaf();
   private static final Shape TEXT = leaf("string");
   private static final Shape FLAG = leaf("boolean");
@@ -20,7 +31,7 @@ final class Grammar {
   private static final Shape NUMBER = leaf("integer", "float");
   private static final Shape LIST = leaf("list");
   private static final Shape DICT = leaf("dict");
-  private static final Shape TYPE = new Shape.TypeName();
+  private static final Shape TYPE = new Shape.Marked(Gated.TYPE_NAME, TEXT);
 
   private static final Fields PROPERTY =
       Fields.NONE
@@ -30,7 +41,7 @@ final class Grammar {
           .since(V1_2, "required", FLAG);
   private static final Shape PROPERTIES = new Named(PROPERTY);
   private static final Fields PARAMETER =
-      PROPERTY.since(V1_4, "item_type", TYPE).optional("constraints", new ListOf(DICT));
+      PROPERTY.since(V1_4, "item_type", TYPE).optional("constraints", new Shape.Marked(Gated.CONSTRAINTS, new ListOf(DICT)));
   private static final Shape INPUTS =
       new Named(
           PARAMETER
@@ -219,5 +230,28 @@ final class Grammar {
             .optional("timeout_recoverable", FLAG)
             .orString();
     return new Named(new Named(operation));
+  }
+
+  /** What fits the grammar and the version. The rest is reported. */
+  static Yaml check(Yaml root, DslVersion version, Report report) {
+    return ShapeCheck.run(
+        root,
+        BLUEPRINT,
+        "the blueprint",
+        (mark, node, label, heading) -> {
+          if (mark instanceof DslVersion since) {
+            version.gate(since, label, heading, report);
+          } else if (mark == Gated.TYPE_NAME) {
+            node.text()
+                .filter(Primitives.REFERENCES::contains)
+                .ifPresent(type -> version.gate(type.equals("operation_name") ? V1_5 : V1_4, "the type '" + type + "'", node.span(), report));
+          } else {
+            node.items().stream()
+                .map(each -> each.get("error_message"))
+                .filter(message -> !message.isNull())
+                .forEach(message -> version.gate(V1_5, "'error_message'", message.span(), report));
+          }
+        },
+        report);
   }
 }

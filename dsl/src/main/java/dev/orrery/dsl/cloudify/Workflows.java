@@ -1,4 +1,5 @@
 package dev.orrery.dsl.cloudify;
+import dev.orrery.dsl.api.value.Value;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Expression;
@@ -57,7 +58,7 @@ final class Workflows {
                         task.task(),
                         parameters,
                         workflow.get("is_cascading").bool().orElse(false),
-                        rules.toDict()));
+                        rules.toDict(), Value.Dict.EMPTY));
               });
     }
     return workflows;

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What each function takes. An argument that is still a call fits anywhere. */
-final class Arguments {
+public final class Arguments {
   private static final Pattern DIGITS = Pattern.compile("[0-9]{1,9}");
   private static final List<String> SYSTEM_FACTS =
       List.of(
@@ -50,7 +50,7 @@ final class Arguments {
   }
 
   /** Throws unless the function takes such an argument. */
-  static void check(Intrinsic function, Expression argument) {
+  public static void check(Intrinsic function, Expression argument) {
     if (!fits(function, argument)) {
       throw new EvaluationException("the argument must be " + usage(function));
     }
@@ -83,6 +83,8 @@ final class Arguments {
       case STRING_REPLACE -> areTextsThenInteger(list, 3);
       case STRING_SPLIT -> areTextsThenInteger(list, 2);
       case STRING_LOWER, STRING_UPPER -> name;
+case STRING_JOIN -> (size == 1 || (size == 2 && is("string", list.get(1)))) && is("list", list.get(0));
+case STRING_TOKEN -> size == 3 && is("string", list.get(1)) && is("integer", list.get(2)) && !list.get(2).asWritten().display().startsWith("-");
     };
   }
 
@@ -103,6 +105,8 @@ final class Arguments {
       case STRING_REPLACE -> "three strings and perhaps an integer: [text, old, new, count]";
       case STRING_SPLIT -> "two strings and perhaps an integer: [text, separator, index]";
       case STRING_LOWER, STRING_UPPER -> "a string";
+case STRING_JOIN -> "a list and perhaps a string: [[parts...], separator]";
+case STRING_TOKEN -> "[text, separator characters, index from 0]";
     };
   }
 

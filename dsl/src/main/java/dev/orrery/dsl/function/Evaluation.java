@@ -63,7 +63,7 @@ public final class Evaluation {
   private Value apply(Intrinsic function, Expression argument) {
     List<Value> arguments = Arguments.values(Literals.revealed(argument));
     return switch (function) {
-      case CONCAT, MERGE, STRING_FIND, STRING_REPLACE, STRING_SPLIT, STRING_LOWER, STRING_UPPER ->
+      case CONCAT, MERGE, STRING_FIND, STRING_REPLACE, STRING_SPLIT, STRING_LOWER, STRING_UPPER, STRING_JOIN, STRING_TOKEN ->
           PureFunctions.apply(function, argument).asWritten();
       case GET_INPUT -> input(arguments.get(0).display(), Arguments.after(1, arguments));
       case GET_PROPERTY -> property(arguments.get(0).display(), Arguments.after(1, arguments));
@@ -128,10 +128,11 @@ public final class Evaluation {
         .filter(value -> !(value instanceof Value.Null));
   }
 
-  private static Optional<Value> identity(NodeInstance instance, List<Value> path) {
+  private Optional<Value> identity(NodeInstance instance, List<Value> path) {
     return switch (path.size() == 1 ? path.get(0).display() : "") {
       case "node_instance_id" -> Optional.of(Value.of(instance.id()));
       case "node_instance_index" -> Optional.of(Value.of(instance.index()));
+      case "node_instance_state" -> Optional.of(Value.of(facts.state(instance.id())));
       default -> Optional.empty();
     };
   }

@@ -60,6 +60,8 @@ public final class Folding implements Sites.Rewrite {
   private final Map<Task, Optional<Expression>> outcomes = new HashMap<>();
   private final Set<Task> nested = new HashSet<>();
 
+  private boolean readsAttributesEarly;
+
   private Folding(Plan plan, Map<String, Expression> inputs, Report report) {
     this.plan = plan;
     this.inputs = inputs;
@@ -68,6 +70,17 @@ public final class Folding implements Sites.Rewrite {
 
   public static Plan run(Plan plan, Map<String, Expression> inputs, Report report) {
     return Sites.rewrite(plan, new Folding(plan, inputs, report));
+  }
+
+  /** Reports the calls that depend on themselves whatever the inputs are, unless something is set. */
+  public static void reportCycles(Plan plan, Report report) {
+    Map<String, Expression> unknown = new HashMap<>();
+    plan.inputs().keySet().forEach(name -> unknown.put(name, new Expression.Call(Intrinsic.GET_SECRET, Expression.of(Value.of(name)))));
+    Report all = new Report();
+    Folding trial = new Folding(plan, unknown, all);
+    trial.readsAttributesEarly = true;
+    var unused = Sites.rewrite(plan, trial);
+    all.diagnostics().all().stream().filter(each -> each.name().equals("cycle")).forEach(report::add);
   }
 
   @Override
@@ -157,6 +170,9 @@ public final class Folding implements Sites.Rewrite {
 
   private Expression resultOf(Intrinsic function, Expression argument, Site site) {
     Arguments.check(function, Literals.forChecking(argument));
+    if (readsAttributesEarly && function == Intrinsic.GET_ATTRIBUTE) {
+      return resultOf(Intrinsic.GET_PROPERTY, argument, site);
+    }
     if (function.needsRuntime()) {
       return new Expression.Call(function, argument);
     }

@@ -1,4 +1,5 @@
 package dev.orrery.dsl.function;
+import java.util.stream.Stream;
 
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Scope;
@@ -65,7 +66,18 @@ record InstanceChoice(Layout layout, Scope scope) {
         .flatMap(self -> linkedFrom(layout.instance(self), nodeId))
         .or(() -> scope.self().flatMap(self -> groupedWith(self, all)))
         .or(() -> scope.source().flatMap(source -> groupedWith(source, all)))
-        .or(() -> scope.target().flatMap(target -> groupedWith(target, all)));
+        .or(() -> scope.target().flatMap(target -> groupedWith(target, all)))
+        .or(
+            () ->
+                Stream.of(scope.self(), scope.source(), scope.target())
+                    .flatMap(Optional::stream)
+                    .flatMap(id -> withContainers(layout.instance(id)))
+                    .filter(each -> each.nodeId().equals(nodeId))
+                    .findFirst());
+  }
+
+  private Stream<NodeInstance> withContainers(NodeInstance instance) {
+    return Stream.iterate(Optional.of(instance), Optional::isPresent, at -> at.flatMap(layout::containerOf)).flatMap(Optional::stream);
   }
 
   private Optional<NodeInstance> linkedFrom(NodeInstance source, String nodeId) {

@@ -1,4 +1,6 @@
 package dev.orrery.dsl.function;
+import java.util.Collections;
+import java.util.StringTokenizer;
 
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.plan.Expression;
@@ -62,6 +64,14 @@ final class PureFunctions {
                   texts.get(1),
                   texts.size() > 3 ? Double.parseDouble(texts.get(3)) : -1));
       case STRING_SPLIT -> split(texts.get(0), texts.get(1), Arguments.after(2, arguments));
+      case STRING_JOIN ->
+          join(texts.size() > 1 ? texts.get(1) : "", ((Value.Items) arguments.get(0)).values().stream().map(PureFunctions::text).toList());
+      case STRING_TOKEN ->
+          Walk.into(
+                  new Value.Items(Collections.list(new StringTokenizer(texts.get(0), texts.get(1))).stream().map(token -> Value.of(token.toString())).toList()),
+                  Arguments.after(2, arguments))
+              .orElseThrow("the list of tokens")
+              .asWritten();
       default -> throw new IllegalArgumentException(function + " needs more than its arguments");
     };
   }

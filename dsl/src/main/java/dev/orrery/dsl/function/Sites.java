@@ -78,6 +78,7 @@ final class Sites {
             settings.blueprintLabels(),
             settings.resourceTags(),
             section("deployment_settings", settings.deployment())),
+        plan.obstacles(),
         Origins.NONE);
   }
 
@@ -104,7 +105,8 @@ final class Sites {
         relationship.targetId(),
         relationship.properties(),
         operations(relationship.sourceOperations(), site),
-        operations(relationship.targetOperations(), site));
+        operations(relationship.targetOperations(), site),
+relationship.targetFirst());
   }
 
   private Map<String, Operation> operations(Map<String, Operation> operations, Site site) {

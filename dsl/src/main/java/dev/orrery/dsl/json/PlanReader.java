@@ -1,4 +1,5 @@
 package dev.orrery.dsl.json;
+import dev.orrery.dsl.api.plan.Obstacle;
 
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Executor;
@@ -87,6 +88,7 @@ public final class PlanReader {
             expressions(plan.get("blueprint_labels")),
             expressions(plan.get("resource_tags")),
             expressions(plan.get("deployment_settings"))),
+        plan.get("obstacles").list(row -> new Obstacle(row.get(0).text(), row.get(1).text(), row.get(2).text())),
         Origins.NONE);
   }
 
@@ -117,7 +119,8 @@ public final class PlanReader {
         relationship.get("target").text(),
         expressions(relationship.get("properties")),
         relationship.get("source_operations").table(PlanReader::operation),
-        relationship.get("target_operations").table(PlanReader::operation));
+        relationship.get("target_operations").table(PlanReader::operation),
+relationship.get("target_first").list(Stored::text));
   }
 
   private static Operation operation(Stored operation) {
@@ -170,7 +173,8 @@ public final class PlanReader {
         workflow.get("task").text(),
         workflow.get("parameters").table(PlanReader::parameter),
         workflow.get("cascading").flag(),
-        workflow.get("availability").dict());
+        workflow.get("availability").dict(),
+workflow.get("body").dict());
   }
 
   private static Group group(Stored group) {

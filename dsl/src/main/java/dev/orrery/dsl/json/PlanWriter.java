@@ -82,6 +82,7 @@ public final class PlanWriter {
         .putUnlessEmpty("blueprint_labels", expressions(plan.settings().blueprintLabels()))
         .putUnlessEmpty("resource_tags", expressions(plan.settings().resourceTags()))
         .putUnlessEmpty("deployment_settings", expressions(plan.settings().deployment()))
+        .putUnlessEmpty("obstacles", list(plan.obstacles(), each -> texts(List.of(each.name(), each.nodeId(), each.message()))))
         .done();
   }
 
@@ -115,6 +116,7 @@ public final class PlanWriter {
             "source_operations", table(relationship.sourceOperations(), PlanWriter::operation))
         .putUnlessEmpty(
             "target_operations", table(relationship.targetOperations(), PlanWriter::operation))
+.putUnlessEmpty("target_first", texts(relationship.targetFirst()))
         .done();
   }
 
@@ -178,6 +180,7 @@ public final class PlanWriter {
         .putUnlessEmpty("parameters", table(workflow.parameters(), PlanWriter::parameter))
         .putUnlessEmpty("cascading", Value.of(workflow.cascading()))
         .putUnlessEmpty("availability", workflow.availabilityRules())
+.putUnlessEmpty("body", workflow.body())
         .done();
   }
 

@@ -27,6 +27,11 @@ public final class Library {
         : PluginImports.find(location);
   }
 
+  /** What diagnostics call a file of the library. */
+  public static String nameOf(String what) {
+    return Edition.NAME_PREFIX + what + ">";
+  }
+
   public static boolean holds(Span span) {
     return span.file().startsWith(Edition.NAME_PREFIX);
   }

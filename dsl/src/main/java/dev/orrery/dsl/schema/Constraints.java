@@ -51,9 +51,8 @@ public final class Constraints {
       Value argument = constraint.argument();
       Optional<Operator> usable =
           Operator.named(constraint.operator())
-              .filter(
-                  operator ->
-                      !operator.needsManager() && operator.expectedInsteadOf(argument).isEmpty());
+              .filter(operator -> !operator.needsManager())
+              .filter(operator -> operator.expectedInsteadOf(argument).isEmpty() || Expression.parse(argument) instanceof Expression.Literal);
       if (usable.isEmpty()) {
         problems.add(
             Diagnostic.error(
@@ -65,11 +64,26 @@ public final class Constraints {
                         + " is not supported")
                 .withHint(
                     "a constraint can hold no function call, and cannot search a manager's resources"));
-      } else if (!usable.get().admits(value.asWritten(), argument)) {
-        Diagnostic broken =
-            Diagnostic.error("broken-constraint", subject + " " + usable.get().demand(argument));
-        problems.add(constraint.errorMessage().map(broken::withHint).orElse(broken));
+      } else {
+        demandOf(constraint, declared.itemType().or(declared::type).orElse(""), value.asWritten())
+            .map(demand -> Diagnostic.error("broken-constraint", subject + " " + demand))
+            .ifPresent(broken -> problems.add(constraint.errorMessage().map(broken::withHint).orElse(broken)));
       }
     }
+  }
+
+  /** What the constraint asks, as in "must be at least 3", if a value of this type fails it. */
+  public static Optional<String> demandOf(Constraint constraint, String type, Value value) {
+    Operator operator = Operator.named(constraint.operator()).orElseThrow();
+    Value argument = constraint.argument();
+    List<Value> parts = type.equals("range") && operator == Operator.IN_RANGE && value instanceof Value.Items ends ? ends.values() : List.of(value);
+    boolean holds =
+        parts.stream()
+            .allMatch(
+                part ->
+                    operator.measures()
+                        ? operator.admits(Measures.of(type, part), Measures.of(type, argument))
+                        : operator.admits(part, argument));
+    return holds ? Optional.empty() : Optional.of(operator.demand(argument));
   }
 }

@@ -76,6 +76,11 @@ public enum Operator {
     return demand.isEmpty();
   }
 
+  /** Whether its argument is of the value's own type. */
+  public boolean measures() {
+    return compareTo(VALID_VALUES) <= 0;
+  }
+
   /** The end of a sentence: "must be at least 3". */
   String demand(Value given) {
     return "must " + demand + " " + given.display();
@@ -124,6 +129,9 @@ public enum Operator {
 
   private static boolean compare(Value a, Value b, IntPredicate wanted) {
     if (a instanceof Value.Int left && b instanceof Value.Int right) {
+      return wanted.test(left.value().compareTo(right.value()));
+    }
+    if (a instanceof Value.Text left && b instanceof Value.Text right) {
       return wanted.test(left.value().compareTo(right.value()));
     }
     double left = real(a);

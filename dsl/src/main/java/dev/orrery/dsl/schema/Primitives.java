@@ -1,4 +1,5 @@
 package dev.orrery.dsl.schema;
+import java.util.Optional;
 
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
@@ -42,7 +43,8 @@ public final class Primitives {
       case "regex" ->
           value.asWritten() instanceof Value.Text text
               && PythonPatterns.compile(text.value()).isPresent();
-      default -> true;
+      case "range" -> kind.equals("list");
+      default -> Measures.fits(type, value.asWritten());
     };
   }
 
@@ -60,6 +62,10 @@ public final class Primitives {
   /** The end of a sentence about a value that does not fit: "must be an integer, not a list". */
   public static String mismatch(String type, Expression value) {
     String kind = kindOf(value);
+    Optional<String> form = Measures.formOf(type);
+    if (form.isPresent()) {
+      return "must be " + form.get() + (value instanceof Expression.Literal && !kind.equals("string") ? ", not " + Words.a(kind) : "");
+    }
     return type.equals("regex") && kind.equals("string")
         ? "must be a valid regular expression"
         : "must be " + Words.a(type) + ", not " + Words.a(kind);

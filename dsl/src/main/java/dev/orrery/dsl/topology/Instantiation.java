@@ -1,4 +1,5 @@
 package dev.orrery.dsl.topology;
+import dev.orrery.dsl.api.plan.Obstacle;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Secrecy;
@@ -33,6 +34,9 @@ public final class Instantiation {
       UnaryOperator<String> newId,
       Secrecy secrecy,
       Report report) {
+    for (Obstacle obstacle : parsed.obstacles()) {
+      report.add(Diagnostic.error(obstacle.name(), obstacle.message()).at(parsed.origins().of("nodes", obstacle.nodeId())));
+    }
     Map<String, Expression> inputs = Binding.inputs(parsed, given, secrecy, report);
     if (report.failed()) {
       return Optional.empty();

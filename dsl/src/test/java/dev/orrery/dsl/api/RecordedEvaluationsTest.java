@@ -124,7 +124,7 @@ class RecordedEvaluationsTest {
                         && each.text().contains("contained_in"));
     Relationship.Kind kind =
         contained ? Relationship.Kind.CONTAINED_IN : Relationship.Kind.CONNECTION;
-    return new Relationship("", List.of(), kind, target, Map.of(), Map.of(), Map.of());
+    return new Relationship("", List.of(), kind, target, Map.of(), Map.of(), Map.of(), List.of());
   }
 
   private static Node node(Json node, List<Relationship> relationships) {
@@ -160,7 +160,7 @@ class RecordedEvaluationsTest {
         Map.of(),
         Map.of(),
         none,
-        Origins.NONE);
+        List.of(), Origins.NONE);
   }
 
   private record Facts(Json state) implements RuntimeFacts {

@@ -69,8 +69,7 @@ public final class BlueprintFiles {
   static Stream<String> scriptsOf(Node node) {
     return operationsOf(node)
         .flatMap(operations -> operations.values().stream())
-        .flatMap(operation -> Stream.ofNullable(operation.inputs().get("script_path")))
-        .map(script -> script.asWritten().display());
+        .flatMap(operation -> operation.files().stream());
   }
 
   private static Stream<Map<String, Operation>> operationsOf(Node node) {

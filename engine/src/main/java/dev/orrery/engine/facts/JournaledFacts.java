@@ -21,7 +21,7 @@ public sealed class JournaledFacts implements RuntimeFacts permits LiveFacts {
   /**
    * Joins the two.
    *
-   * @param instances is asked for runtime properties only
+   * @param instances is asked for runtime properties and states only
    */
   public JournaledFacts(Supplier<DeploymentInfo> deployment, RuntimeFacts instances) {
     this.deployment = deployment;
@@ -79,5 +79,10 @@ public sealed class JournaledFacts implements RuntimeFacts permits LiveFacts {
   private static EvaluationException unknown(String what) {
     return new EvaluationException(
         "the value is unknown, since %s is no part of a deployment's history".formatted(what));
+  }
+
+  @Override
+  public final String state(String instanceId) {
+    return instances.state(instanceId);
   }
 }

@@ -45,6 +45,11 @@ public final class View implements RuntimeFacts {
     return path.find(propertiesOf(instanceId));
   }
 
+  @Override
+  public String state(String instanceId) {
+    return of(instanceId).state().label();
+  }
+
   void publish(String instanceId, Versioned<Instance> state) {
     instances.put(instanceId, state);
   }

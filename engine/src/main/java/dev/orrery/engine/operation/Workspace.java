@@ -1,4 +1,6 @@
 package dev.orrery.engine.operation;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.dsl.api.RuntimeFacts;
 
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.Evaluator;
@@ -42,7 +44,19 @@ final class Workspace {
 
   /** What it reads counts as read by the attempt. */
   Evaluator evaluator() {
-    return new Evaluator(layout, stage.outside().apply((id, path) -> draftOf(id).get(path)));
+    RuntimeFacts instances =
+        new RuntimeFacts() {
+          @Override
+          public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
+            return draftOf(instanceId).get(path);
+          }
+
+          @Override
+          public String state(String instanceId) {
+            return view.state(instanceId);
+          }
+        };
+    return new Evaluator(layout, stage.outside().apply(instances));
   }
 
   Draft draftOf(String instanceId) {

@@ -18,6 +18,9 @@ public record Access(
     Optional<String> passphrase,
     Optional<String> password,
     Optional<String> jump) {
+  static final Access NONE =
+      new Access(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
   /** Reads the settings of these names, less the jump host's. */
   public static Access in(Settings settings, String key, String port) {
     return new Access(

@@ -26,13 +26,18 @@ public final class Hosts implements AutoCloseable {
    * @throws BadInput if it is not known how to log in
    */
   public Host at(String address, Access stated, Invocation invocation) {
+    return at(address, stated, Access.NONE, invocation);
+  }
+
+  /** The same, with a last resort for what nothing else says. */
+  public Host at(String address, Access stated, Access otherwise, Invocation invocation) {
     Settings agent =
         new Settings("the provider context's ", invocation.providerContext())
             .map("cloudify")
             .map("cloudify_agent");
     Login login =
         new Logins(
-                settings.hosts(), () -> Access.in(agent, "agent_key_path", "remote_execution_port"))
+                settings.hosts(), () -> Access.in(agent, "agent_key_path", "remote_execution_port").or(otherwise))
             .to(address, stated);
     InstanceHandle runner = invocation.subject().runner();
     HostKeys trust = new HostKeys(settings, runner.host().orElse(runner).keepsakes());

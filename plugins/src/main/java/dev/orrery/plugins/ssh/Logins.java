@@ -54,7 +54,7 @@ record Logins(List<HostRule> rules, Supplier<Access> bootstrap) {
     }
     // A jump host may take the same user and key, but is never told the password.
     Access shared = only(all.user(), Optional.empty(), all.key(), all.passphrase());
-    Access nothing = only(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    
     return new Login(
         fitting.stream().flatMap(rule -> rule.address().stream()).findFirst().orElse(host),
         all.port().orElse(22),
@@ -64,7 +64,7 @@ record Logins(List<HostRule> rules, Supplier<Access> bootstrap) {
         all.password(),
         all.jump()
             .filter(jump -> !jump.equals("none") && !(jumps > 0 && jump.equals(address)))
-            .map(jump -> to(jump, nothing, () -> shared, jumps + 1)));
+            .map(jump -> to(jump, Access.NONE, () -> shared, jumps + 1)));
   }
 
   private static Access only(

@@ -1,4 +1,5 @@
 package dev.orrery.plugins.standard;
+import dev.orrery.plugins.tosca.ToscaPlugin;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -22,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Scripts, fabric, Python plugins, OpenStack, and stand-ins for Cloudify's agents and monitoring.
+ * Scripts, fabric, Python plugins, TOSCA, OpenStack, and stand-ins for Cloudify's agents and monitoring.
  */
 public final class StandardPlugins implements PluginProvider {
   private static final List<String> AGENT_INSTALLERS =
@@ -57,6 +58,7 @@ public final class StandardPlugins implements PluginProvider {
                   new ScriptPlugin(machines),
                   new FabricPlugin(machines, environments),
                   new PythonPlugins(machines, environments),
+new ToscaPlugin(machines, settings),
                   new OpenStackPlugin(settings, machines.resources()),
                   new IdlePlugin(
                       "diamond",

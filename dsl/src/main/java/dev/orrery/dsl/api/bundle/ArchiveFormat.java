@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** The kinds of archive, by the ending of their names. */
 enum ArchiveFormat {
-  ZIP(".zip"),
+  ZIP(".zip", ".csar"),
   TAR(".tar"),
   TAR_GZ(".tar.gz", ".tgz"),
   TAR_BZ2(".tar.bz2", ".tbz2");

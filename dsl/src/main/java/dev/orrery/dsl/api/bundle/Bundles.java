@@ -15,7 +15,7 @@ public final class Bundles {
   private Bundles() {}
 
   /**
-   * Opens a YAML file, a folder, or a zip, tar, tar.gz or tar.bz2 archive.
+   * Opens a YAML file, a folder, or a zip, tar, tar.gz or tar.bz2 archive. A CSAR is a zip.
    *
    * @param mainFile which file of a folder or an archive to compile; by default {@code
    *     blueprint.yaml}, or else the only YAML file
@@ -72,13 +72,19 @@ public final class Bundles {
   }
 
   private static Path mainFileIn(Path folder, Optional<String> named, Path source) {
-    String name = named.orElse(USUAL_MAIN_FILE);
+    // Clients send the usual name when their user has given none.
+    Optional<String> chosen = named.filter(name -> !name.equals(USUAL_MAIN_FILE) || Files.exists(folder.resolve(name)));
+    Optional<String> indexed = chosen.isPresent() ? Optional.empty() : Csar.entryIn(folder, source);
+    String name = indexed.or(() -> named).orElse(USUAL_MAIN_FILE);
     Path file = folder.resolve(name);
     if (!file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())) {
       throw new BundleException("the main file '" + name + "' is outside '" + source + "'");
     }
     if (Files.isRegularFile(file)) {
       return file;
+    }
+    if (indexed.isPresent()) {
+      throw new BundleException("'%s' has no %s, which its %s names".formatted(source, name, Csar.META));
     }
     List<String> candidates =
         visibleEntries(folder).stream()

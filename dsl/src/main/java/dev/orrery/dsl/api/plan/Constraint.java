@@ -1,4 +1,5 @@
 package dev.orrery.dsl.api.plan;
+import dev.orrery.dsl.schema.Constraints;
 
 import dev.orrery.dsl.api.value.Value;
 import java.util.Optional;
@@ -8,4 +9,9 @@ import java.util.Optional;
  *
  * @param errorMessage the author's own words for a value that fails
  */
-public record Constraint(String operator, Value argument, Optional<String> errorMessage) {}
+public record Constraint(String operator, Value argument, Optional<String> errorMessage) {
+  /** Whether a value meets it. The type says how to compare, as for {@code scalar-unit.size}. */
+  public boolean admits(Value value, String type) {
+    return Constraints.demandOf(this, type, value).isEmpty();
+  }
+}

@@ -17,6 +17,8 @@ public enum Intrinsic {
   STRING_SPLIT(false),
   STRING_LOWER(false),
   STRING_UPPER(false),
+  STRING_JOIN(false),
+  STRING_TOKEN(false),
   GET_ATTRIBUTE(true),
   GET_ATTRIBUTES_LIST(true),
   GET_ATTRIBUTES_DICT(true),

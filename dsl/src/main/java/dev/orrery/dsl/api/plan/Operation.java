@@ -1,4 +1,6 @@
 package dev.orrery.dsl.api.plan;
+import java.util.stream.Stream;
+import java.util.List;
 
 import java.time.Duration;
 import java.util.Map;
@@ -24,6 +26,18 @@ public record Operation(
   public Operation {
     inputs = Ordered.copyOf(inputs);
     inputTypes = Ordered.copyOf(inputTypes);
+  }
+
+  /** The input that lists more of the blueprint's files for an operation, each as {@code path}. */
+  public static final String FILES = "tosca.files";
+
+  /** The blueprint's files that it is known to need. */
+  public List<String> files() {
+    Stream<Expression> listed =
+        Stream.ofNullable(inputs.get(FILES))
+            .flatMap(list -> list.asList().orElse(List.of()).stream())
+            .flatMap(file -> file.asDict().map(fields -> fields.get("path")).stream());
+    return Stream.concat(Stream.ofNullable(inputs.get("script_path")), listed).map(path -> path.asWritten().display()).toList();
   }
 
   /** Whether an attempt that timed out is retried. */

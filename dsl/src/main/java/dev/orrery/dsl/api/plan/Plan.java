@@ -1,4 +1,5 @@
 package dev.orrery.dsl.api.plan;
+import java.util.List;
 
 import dev.orrery.dsl.api.value.Value;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.Optional;
  *
  * @param version the language version, as the main file states it
  * @param plugins each declared plugin's fields; {@link DeclaredPlugin} reads them
+ * @param obstacles why it cannot be deployed, though it is valid
  * @param origins where its parts were written; no part of its meaning
  */
 public record Plan(
@@ -25,8 +27,10 @@ public record Plan(
     Map<String, Policy> policies,
     Map<String, ScalingGroup> scalingGroups,
     Settings settings,
+    List<Obstacle> obstacles,
     Origins origins) {
   public Plan {
+    obstacles = List.copyOf(obstacles);
     inputs = Ordered.copyOf(inputs);
     nodes = Ordered.copyOf(nodes);
     outputs = Ordered.copyOf(outputs);

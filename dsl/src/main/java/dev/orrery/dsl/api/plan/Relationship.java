@@ -9,6 +9,7 @@ import java.util.Map;
  * @param typeHierarchy its type and that type's ancestors, root first
  * @param sourceOperations the mapped operations of the source's side, by {@code INTERFACE.NAME}
  * @param targetOperations the same, of the target's side
+ * @param targetFirst the operations in which the target's side runs before the source's
  */
 public record Relationship(
     String type,
@@ -17,8 +18,10 @@ public record Relationship(
     String targetId,
     Map<String, Expression> properties,
     Map<String, Operation> sourceOperations,
-    Map<String, Operation> targetOperations) {
+    Map<String, Operation> targetOperations,
+    List<String> targetFirst) {
   public Relationship {
+    targetFirst = List.copyOf(targetFirst);
     typeHierarchy = List.copyOf(typeHierarchy);
     properties = Ordered.copyOf(properties);
     sourceOperations = Ordered.copyOf(sourceOperations);

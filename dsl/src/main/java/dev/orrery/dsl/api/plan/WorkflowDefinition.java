@@ -8,13 +8,15 @@ import java.util.Map;
  *
  * @param cascading whether it also runs on the deployment's components
  * @param availabilityRules when it may start, as written
+ * @param body what it does, for a task that reads that from the plan
  */
 public record WorkflowDefinition(
     String plugin,
     String task,
     Map<String, Parameter> parameters,
     boolean cascading,
-    Value.Dict availabilityRules) {
+    Value.Dict availabilityRules,
+    Value.Dict body) {
   public WorkflowDefinition {
     parameters = Ordered.copyOf(parameters);
   }

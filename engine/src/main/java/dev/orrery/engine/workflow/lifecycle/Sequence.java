@@ -58,7 +58,8 @@ public final class Sequence {
   public Sequence relate(String operation, List<Link> links) {
     String name = RELATIONSHIP + operation;
     for (Link link : links) {
-      run(Step.run(name, link, Side.SOURCE)).run(Step.run(name, link, Side.TARGET));
+      boolean turned = node.relationships().get(link.relationship()).targetFirst().contains(name);
+      run(Step.run(name, link, turned ? Side.TARGET : Side.SOURCE)).run(Step.run(name, link, turned ? Side.SOURCE : Side.TARGET));
     }
     return this;
   }

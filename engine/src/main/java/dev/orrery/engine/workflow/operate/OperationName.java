@@ -56,7 +56,7 @@ final class OperationName {
         mapped.stream().filter(name::fits).anyMatch(each -> !each.startsWith("cloudify."));
     for (String standard : LIFECYCLE) {
       String full = Sequence.LIFECYCLE + standard;
-      if (given.equals(full) || (given.equals(standard) && !isUsersOwn)) {
+      if (given.equals(full) || (!isUsersOwn && (given.equals(standard) || given.equals("Standard." + standard)))) {
         return new OperationName(full);
       }
     }

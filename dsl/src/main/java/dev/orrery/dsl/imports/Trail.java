@@ -1,8 +1,7 @@
-package dev.orrery.dsl.cloudify;
+package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
-import dev.orrery.dsl.imports.Urls;
 import dev.orrery.dsl.yaml.Source;
 import java.io.File;
 import java.nio.file.Path;
@@ -10,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Notes what a compilation reads. An uploaded blueprint has its own notes, and is kept whole. */
-final class Trail {
+public final class Trail {
   private final Place.OnDisk main;
   private final Path folder;
   private final Map<String, Sources.File> files = new TreeMap<>();
@@ -18,18 +17,18 @@ final class Trail {
   private final Map<String, UploadedBlueprint> blueprints = new TreeMap<>();
   private final Map<String, String> namespaces = new TreeMap<>();
 
-  Trail(Place.OnDisk main) {
+  public Trail(Place.OnDisk main) {
     this.main = main;
     this.folder = Path.of(main.identity()).resolveSibling("");
   }
 
-  void read(Place place, Source source) {
+  public void read(Place place, Source source) {
     if (place instanceof Place.OnDisk || place instanceof Place.Downloaded) {
       files.put(nameOf(place), new Sources.File(source.text(), new TreeMap<>()));
     }
   }
 
-  void followed(Place from, String location, Place to) {
+  public void followed(Place from, String location, Place to) {
     Sources.File importer = files.get(nameOf(from));
     if (importer != null && !(to instanceof Place.Uploaded)) {
       importer.imports().put(location, nameOf(to));
@@ -44,7 +43,7 @@ final class Trail {
     namespaces.put(prefix, id);
   }
 
-  Sources sources() {
+  public Sources sources() {
     return new Sources(nameOf(main), files, downloads, blueprints, namespaces);
   }
 

@@ -1,12 +1,7 @@
-package dev.orrery.dsl.cloudify;
+package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
-import dev.orrery.dsl.imports.Download;
-import dev.orrery.dsl.imports.PluginFiles;
-import dev.orrery.dsl.imports.Reach;
-import dev.orrery.dsl.imports.Unreachable;
-import dev.orrery.dsl.imports.Urls;
 import dev.orrery.dsl.report.Words;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -16,20 +11,20 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Finds the place that an import stands for. */
-record ImportResolver(Reach reach, Trail trail) {
-  static final String BLUEPRINT = "blueprint:";
+public record ImportResolver(Reach reach, Trail trail) {
+  public static final String BLUEPRINT = "blueprint:";
 
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+]+:");
 
   /**
+   * @param written the import as a whole, where that is more than its location
    * @param prefix the whole prefix of the imported names
    */
-  Place resolve(Import entry, Place from, String prefix) throws Unreachable {
-    String location = entry.location();
+  public Place resolve(String written, String location, Place from, String prefix) throws Unreachable {
     if (from instanceof Place.Uploaded uploaded) {
       return asWhenUploaded(location, uploaded);
     }
-    Path mapped = reach.importMap().getOrDefault(entry.written(), reach.importMap().get(location));
+    Path mapped = reach.importMap().getOrDefault(written, reach.importMap().get(location));
     if (mapped != null) {
       return Place.OnDisk.at(mapped);
     }

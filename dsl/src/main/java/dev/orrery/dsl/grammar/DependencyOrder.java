@@ -1,4 +1,4 @@
-package dev.orrery.dsl.cloudify;
+package dev.orrery.dsl.grammar;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.report.Report;
@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Orders definitions so that each comes after those that it refers to. It uses no recursion. */
-final class DependencyOrder {
+public final class DependencyOrder {
   private record Visit(Yaml.Entry definition, Iterator<Yaml> references) {}
 
   private DependencyOrder() {}
@@ -28,7 +28,7 @@ final class DependencyOrder {
    * @param references the scalars in a definition that name others
    * @param cycle the error for a cycle that reads "a -> b -> a"
    */
-  static List<Yaml.Entry> of(
+  public static List<Yaml.Entry> of(
       Yaml section,
       Function<Yaml.Entry, List<Yaml>> references,
       Function<String, Diagnostic> cycle,
@@ -65,7 +65,7 @@ final class DependencyOrder {
     return order;
   }
 
-  static Diagnostic cycle(String what, String circle) {
+  public static Diagnostic cycle(String what, String circle) {
     return Diagnostic.error("cycle", what + " in a circle: " + circle).withCode(100);
   }
 

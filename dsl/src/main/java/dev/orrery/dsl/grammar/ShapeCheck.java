@@ -1,4 +1,4 @@
-package dev.orrery.dsl.cloudify;
+package dev.orrery.dsl.grammar;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
@@ -18,25 +18,35 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Holds a blueprint to the {@link Grammar}. What does not fit is reported and taken out, and a
+ * Holds a blueprint to a grammar. What does not fit is reported and taken out, and a
  * misspelt key is put right, so that later passes meet only what they expect.
  */
-final class ShapeCheck {
-  private final DslVersion version;
+public final class ShapeCheck {
+  /** Is shown each marked place that has a value. */
+  public interface Observer {
+    void meet(Shape.Mark mark, Yaml node, String label, Span heading);
+  }
+
+  private final Observer observer;
   private final Report report;
 
-  private ShapeCheck(DslVersion version, Report report) {
-    this.version = version;
+  private ShapeCheck(Observer observer, Report report) {
+    this.observer = observer;
     this.report = report;
   }
 
-  static Yaml run(Yaml root, DslVersion version, Report report) {
-    return new ShapeCheck(version, report)
-        .check(root, Grammar.BLUEPRINT, "the blueprint", root.span());
+  public static Yaml run(Yaml root, Shape grammar, String label, Observer observer, Report report) {
+    return new ShapeCheck(observer, report).check(root, grammar, label, root.span());
   }
 
   /** Messages call the node {@code label}; what it lacks is blamed on {@code heading}. */
   private Yaml check(Yaml node, Shape shape, String label, Span heading) {
+    if (shape instanceof Shape.Marked marked) {
+      observer.meet(marked.mark(), node, label, heading);
+      Yaml adapted = marked.mark().adapt(node);
+      // A mark takes out what it has reported.
+      return adapted.isNull() && !node.isNull() ? adapted : check(adapted, marked.shape(), label, heading);
+    }
     if (!shape.kinds().isEmpty() && !shape.kinds().contains(node.kind())) {
       return wrongKind(node, shape, label);
     }
@@ -48,17 +58,6 @@ final class ShapeCheck {
     }
     if (shape instanceof Shape.ListOf list) {
       return node.mapItems(item -> check(item, list.item(), "an item of " + label, item.span()));
-    }
-    if (shape instanceof Shape.TypeName) {
-      node.text()
-          .filter(Primitives.REFERENCES::contains)
-          .ifPresent(
-              type ->
-                  version.gate(
-                      type.equals("operation_name") ? DslVersion.V1_5 : DslVersion.V1_4,
-                      "the type '" + type + "'",
-                      node.span(),
-                      report));
     }
     return node;
   }
@@ -101,10 +100,14 @@ final class ShapeCheck {
     if (!entry.value().isNull()) {
       return entry.withValue(check(entry.value(), shape, "'" + entry.name() + "'", entry.span()));
     }
-    if (shape instanceof Shape.Fields fields) {
+    if (unmarked(shape) instanceof Shape.Fields fields) {
       fields(entry.value(), fields.fields(), "'" + entry.name() + "'", entry.span());
     }
     return entry;
+  }
+
+  private static Shape unmarked(Shape shape) {
+    return shape instanceof Shape.Marked marked ? unmarked(marked.shape()) : shape;
   }
 
   private Yaml fields(Yaml node, Map<String, Shape.Field> fields, String label, Span heading) {
@@ -121,16 +124,14 @@ final class ShapeCheck {
         given.add(key.get());
         Shape.Field field = Objects.requireNonNull(fields.get(key.get()));
         String quoted = "'" + key.get() + "'";
-        version.gate(field.since(), quoted, entry.span(), report);
+        
         kept.put(
             key.get(),
             Yaml.Entry.of(
                 key.get(),
                 entry.span(),
                 check(entry.value(), field.shape(), quoted, entry.span())));
-        if (key.get().equals("constraints")) {
-          gateErrorMessages(entry.value());
-        }
+        
       }
     }
     fields.forEach(
@@ -143,14 +144,6 @@ final class ShapeCheck {
           }
         });
     return new Yaml.Mapping(kept, node.span());
-  }
-
-  private void gateErrorMessages(Yaml constraints) {
-    constraints.items().stream()
-        .map(each -> each.get("error_message"))
-        .filter(message -> !message.isNull())
-        .forEach(
-            message -> version.gate(DslVersion.V1_5, "'error_message'", message.span(), report));
   }
 
   /** Returns the key that was probably meant. */

@@ -1,9 +1,7 @@
-package dev.orrery.dsl.cloudify;
+package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.imports.Sources;
-import dev.orrery.dsl.imports.Download;
-import dev.orrery.dsl.imports.Urls;
 import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.yaml.Source;
 import java.io.IOException;
@@ -14,14 +12,14 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Where one of a blueprint's files is. Its own imports are found from there. */
-sealed interface Place {
+public sealed interface Place {
   /** The same for all ways of writing one place. */
   String identity();
 
   Optional<Source> read(Consumer<Diagnostic> problems);
 
   record OnDisk(Path file, String identity) implements Place {
-    static OnDisk at(Path file) {
+    public static OnDisk at(Path file) {
       try {
         return new OnDisk(file, file.toRealPath().toString());
       } catch (IOException e) {

@@ -1,22 +1,30 @@
-package dev.orrery.dsl.cloudify;
+package dev.orrery.dsl.grammar;
+import dev.orrery.dsl.yaml.Yaml;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** What a part of a blueprint may look like. Null fits any shape that is not required. */
-sealed interface Shape {
+public sealed interface Shape {
   /** The kinds of node that it may be, as {@link Yaml#kind()} names them; none means any. */
   List<String> kinds();
 
   /** A value that is not looked into. */
   record Leaf(List<String> kinds) implements Shape {}
 
-  /** The name of a primitive or a data type. */
-  record TypeName() implements Shape {
+  /** What a dialect says about a place, beyond its shape. */
+  interface Mark {
+    /** The node as it is to be checked, such as a short form written out. */
+    default Yaml adapt(Yaml node) {
+      return node;
+    }
+  }
+
+  record Marked(Mark mark, Shape shape) implements Shape {
     @Override
     public List<String> kinds() {
-      return List.of("string");
+      return shape.kinds();
     }
   }
 
@@ -41,26 +49,27 @@ sealed interface Shape {
    * @param hasShortForm whether a string may stand in its place
    */
   record Fields(Map<String, Field> fields, boolean hasShortForm) implements Shape {
-    static final Fields NONE = new Fields(Map.of(), false);
+    public static final Fields NONE = new Fields(Map.of(), false);
 
     @Override
     public List<String> kinds() {
       return hasShortForm ? List.of("string", "dict") : List.of("dict");
     }
 
-    Fields required(String key, Shape shape) {
-      return with(key, new Field(shape, true, DslVersion.V1_0));
+    public Fields required(String key, Shape shape) {
+      return with(key, new Field(shape, true));
     }
 
-    Fields optional(String key, Shape shape) {
-      return since(DslVersion.V1_0, key, shape);
+    public Fields optional(String key, Shape shape) {
+      return with(key, new Field(shape, false));
     }
 
-    Fields since(DslVersion version, String key, Shape shape) {
-      return with(key, new Field(shape, false, version));
+    /** An optional key that has a mark for the version that brought it. */
+public Fields since(Mark version, String key, Shape shape) {
+return optional(key, new Marked(version, shape));
     }
 
-    Fields orString() {
+    public Fields orString() {
       return new Fields(fields, true);
     }
 
@@ -71,5 +80,5 @@ sealed interface Shape {
     }
   }
 
-  record Field(Shape shape, boolean required, DslVersion since) {}
+  record Field(Shape shape, boolean required) {}
 }

@@ -1,0 +1,44 @@
+package dev.orrery.dsl.tosca;
+import dev.orrery.dsl.api.value.Value;
+import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.List;
+import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.plan.Expression;
+
+/** Says on which machine an implementation runs. */
+record Addresses(Matching matching) {
+  /** The input that holds the addresses to try. With none that is set, it runs in the engine. */
+  static final String INPUT = "tosca.host";
+
+  static final String COMPUTE = "tosca.nodes.Compute";
+
+  /** The node itself if it is a machine, or else the nearest that hosts it. */
+  Optional<Template> machineOf(Template node) {
+    return Stream.concat(Stream.of(node), matching.hostsOf(node.name()).stream()).filter(each -> each.type().is(COMPUTE)).findFirst();
+  }
+
+  /**
+   * Those of an operation.
+   *
+   * @param end SELF, HOST, SOURCE, TARGET or ORCHESTRATOR
+   */
+  Expression of(String end, Where where) {
+    Template own = where.node().orElseThrow();
+    Template node = where.relationship().filter(any -> end.equals("TARGET")).map(Match::target).orElse(own);
+    Optional<Template> machine =
+        switch (end) {
+          case "ORCHESTRATOR" -> Optional.empty();
+          case "HOST" -> matching.hostsOf(node.name()).stream().filter(each -> each.type().is(COMPUTE)).findFirst();
+          default -> machineOf(node);
+        };
+    return Expression.list(
+        machine.stream()
+            .map(host -> !host.name().equals(node.name()) ? host.name() : !where.inOperation() ? "SELF" : end.equals("TARGET") ? end : "SOURCE")
+            .flatMap(
+                host ->
+                    Stream.of("public_address", "private_address", "ip")
+                        .<Expression>map(name -> new Expression.Call(Intrinsic.GET_ATTRIBUTE, Expression.of(new Value.Items(List.of(Value.of(host), Value.of(name)))))))
+            .toList());
+  }
+}

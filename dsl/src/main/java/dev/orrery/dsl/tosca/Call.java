@@ -1,0 +1,32 @@
+package dev.orrery.dsl.tosca;
+import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.api.Span;
+import java.util.Set;
+import java.util.Optional;
+import java.util.List;
+
+/** A function and its arguments, as written. */
+record Call(String function, Yaml argument, Span span) {
+  /** {@code get_secret} is Orrery's own, so that no template need hold a password. */
+  private static final Set<String> FUNCTIONS =
+      Set.of("get_input", "get_property", "get_attribute", "get_operation_output", "get_artifact", "get_nodes_of_type", "concat", "join", "token", "get_secret");
+
+  /** A credential may be a dict whose one key is {@code token}. */
+  static Optional<Call> in(Yaml node) {
+    return node.entries().stream()
+        .limit(1)
+        .filter(entry -> node.entries().size() == 1 && FUNCTIONS.contains(entry.name()))
+        .filter(entry -> !entry.name().equals("token") || entry.value() instanceof Yaml.Sequence)
+        .map(entry -> new Call(entry.name(), entry.value(), entry.span()))
+        .findFirst();
+  }
+
+  static boolean isIn(Yaml node) {
+    return Nodes.within(node).anyMatch(part -> in(part).isPresent());
+  }
+
+  /** A single one need not be written as a list. */
+  List<Yaml> arguments() {
+    return argument instanceof Yaml.Sequence ? argument.items() : List.of(argument);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.orrery.dsl.tosca;
+import java.util.Set;
+import java.util.Optional;
+import java.util.Objects;
+import java.util.List;
+import java.util.LinkedHashSet;
+
+/**
+ * A node or a relationship, as a function finds it.
+ *
+ * @param reference what the plan's functions call the node that holds its values
+ * @param path where among that node's values its own stand
+ */
+record Entity(String reference, List<String> path, Type type, Template node, String label) {
+  static Entity of(Template node, String reference) {
+    return new Entity(reference, List.of(), node.type(), node, "the node '" + node.name() + "'");
+  }
+
+  /** Where a capability's values stand among its node's. */
+  static String keyOf(String capability) {
+    return "capabilities." + capability;
+  }
+
+  Entity capability(String name) {
+    Type capability = Objects.requireNonNull(type.capabilities().get(name)).type();
+    return new Entity(reference, List.of(keyOf(name)), capability, node, "the capability '%s' of '%s'".formatted(name, node.name()));
+  }
+
+  Entity relationship(Match match) {
+    return new Entity(reference, List.of(match.key()), match.relationship(), node, "the relationship '%s' of '%s'".formatted(match.requirement(), node.name()));
+  }
+
+  /** Every property is also an attribute. */
+  Optional<Field> field(String name, boolean orAttribute) {
+    return Optional.ofNullable(type.attributes().get(name)).filter(any -> orAttribute).or(() -> Optional.ofNullable(type.properties().get(name)));
+  }
+
+  Set<String> fieldNames(boolean orAttribute) {
+    Set<String> names = new LinkedHashSet<>(type.properties().keySet());
+    names.addAll(orAttribute ? type.attributes().keySet() : Set.of());
+    return names;
+  }
+}

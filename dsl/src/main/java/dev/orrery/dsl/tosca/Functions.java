@@ -1,0 +1,196 @@
+package dev.orrery.dsl.tosca;
+import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.api.value.Value;
+import java.util.stream.Stream;
+import dev.orrery.dsl.api.Span;
+import java.util.Set;
+import java.util.Optional;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import dev.orrery.dsl.api.plan.Intrinsic;
+import java.util.IdentityHashMap;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.function.Arguments;
+
+/** Turns values into the plan's expressions, and TOSCA's functions into those of every dialect. */
+final class Functions {
+  /** The runtime property that holds what operations have put out, by interface and operation. */
+  static final String OUTPUTS = "operation_outputs";
+
+  /** What stands before the name of a workflow's input, in {@code get_input}. */
+  private static final String PARAMETER = "tosca.workflow";
+
+  private static final Expression NULL = Expression.of(Value.none());
+
+  private final Entities entities;
+  private final Types types;
+  private final Set<String> inputs;
+  private final Artifacts artifacts;
+  private final Mistakes mistakes;
+  private final IdentityHashMap<Expression, Span> positions = new IdentityHashMap<>();
+
+  Functions(Entities entities, Types types, Set<String> inputs, Artifacts artifacts) {
+    this.entities = entities;
+    this.types = types;
+    this.inputs = inputs;
+    this.artifacts = artifacts;
+    this.mistakes = entities.mistakes();
+  }
+
+  IdentityHashMap<Expression, Span> positions() {
+    return positions;
+  }
+
+  /** The fields that have a value. */
+  Map<String, Expression> of(Map<String, Field> fields, Where where) {
+    Map<String, Expression> all = new LinkedHashMap<>();
+    fields.forEach((name, field) -> field.given().ifPresent(value -> all.put(name, of(value, where))));
+    return all;
+  }
+
+  Expression of(Yaml node, Where where) {
+    Optional<Call> call = Call.in(node);
+    if (call.isPresent()) {
+      return of(call.get(), where).orElse(NULL);
+    } else if (node instanceof Yaml.Scalar scalar) {
+      return Expression.of(scalar.value());
+    } else if (node instanceof Yaml.Sequence) {
+      return Expression.list(node.items().stream().map(item -> of(item, where)).toList());
+    }
+    Map<String, Expression> entries = new LinkedHashMap<>();
+    node.entries().forEach(entry -> entries.put(entry.name(), of(entry.value(), where)));
+    return Expression.dict(entries);
+  }
+
+  private Optional<Expression> of(Call call, Where where) {
+    return switch (call.function()) {
+      case "get_input" -> input(call, where);
+      case "get_property", "get_attribute" -> takes(call, 2, Integer.MAX_VALUE, "[entity, name, key or index...]").flatMap(any -> field(call, where));
+      case "get_operation_output" -> takes(call, 4, 4, "[entity, interface, operation, output]").flatMap(any -> output(call, where));
+      case "get_artifact" -> artifact(call, where).map(Artifacts.Use::value);
+      case "get_nodes_of_type" -> nodesOfType(call);
+      case "concat" -> shared(Intrinsic.CONCAT, call, where);
+      case "join" -> shared(Intrinsic.STRING_JOIN, call, where);
+      case "token" -> shared(Intrinsic.STRING_TOKEN, call, where);
+      default -> shared(Intrinsic.GET_SECRET, call, where);
+    };
+  }
+
+  private Optional<Call> takes(Call call, int least, int most, String usage) {
+    List<Yaml> arguments = call.argument().items();
+    if (arguments.size() < least || arguments.size() > most || arguments.stream().limit(least).anyMatch(each -> each.text().isEmpty())) {
+      mistakes.error("invalid-call", call.span(), "%s: the argument must be %s", call.function(), usage);
+      return Optional.empty();
+    }
+    return Optional.of(call);
+  }
+
+  private Optional<Expression> shared(Intrinsic function, Call call, Where where) {
+    Expression argument = of(call.argument(), where);
+    try {
+      // An argument that is in error itself has become null, and needs no second complaint.
+      if (!(mistakes.report().failed() && Call.isIn(call.argument()))) {
+        Arguments.check(function, argument);
+      }
+      return Optional.of(placed(function, argument, call.span()));
+    } catch (EvaluationException e) {
+      mistakes.error("invalid-call", call.span(), "%s: %s", call.function(), String.valueOf(e.getMessage()));
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Expression> input(Call call, Where where) {
+    Optional<Yaml> name = call.arguments().stream().findFirst().filter(each -> each.text().isPresent());
+    if (name.flatMap(Yaml::text).filter(where.parameters()::contains).isPresent()) {
+      // The workflow puts the value in this place. Until then it must pass for a call.
+      Expression path = Expression.list(Stream.concat(Stream.of(Expression.of(Value.of(PARAMETER))), call.arguments().stream().map(each -> of(each, where))).toList());
+      return Optional.of(placed(Intrinsic.GET_INPUT, path, call.span()));
+    } else if (name.flatMap(Yaml::text).filter(each -> !inputs.contains(each)).isPresent()) {
+      mistakes.unknown("input", name.get(), inputs);
+      return Optional.empty();
+    }
+    return shared(Intrinsic.GET_INPUT, call, where);
+  }
+
+  private Optional<Expression> field(Call call, Where where) {
+    boolean isAttribute = call.function().equals("get_attribute");
+    List<Yaml> arguments = call.arguments();
+    return entities
+        .field(entities.named(arguments.get(0), where), arguments.subList(1, arguments.size()), isAttribute)
+        .flatMap(
+            found -> {
+              List<Expression> below = found.below().stream().map(step -> of(step, where)).toList();
+              if (isAttribute) {
+                return Optional.of(attribute(found.entity(), found.name(), below, call.span()));
+              }
+              return found.field().given().map(any -> placed(Intrinsic.GET_PROPERTY, path(found.entity(), List.of(found.name()), below), call.span()));
+            });
+  }
+
+  /** The three that every node has are facts about its instance. */
+  Expression attribute(Entity entity, String name, List<Expression> below, Span span) {
+    if (name.equals("tosca_name")) {
+      return Expression.of(Value.of(entity.node().name()));
+    } else if (name.equals("tosca_id") || name.equals("state")) {
+      String fact = name.equals("state") ? "node_instance_state" : "node_instance_id";
+      return placed(Intrinsic.GET_ATTRIBUTE, path(Entity.of(entity.node(), entity.reference()), List.of(fact), List.of()), span);
+    }
+    return placed(Intrinsic.GET_ATTRIBUTE, path(entity, List.of(name), below), span);
+  }
+
+  private Optional<Expression> output(Call call, Where where) {
+    List<Yaml> arguments = call.arguments();
+    List<String> texts = Nodes.texts(call.argument());
+    for (Entity entity : entities.named(arguments.get(0), where).stream().limit(1).toList()) {
+      Optional<String> name = entity.type().interfaceNamed(texts.get(1));
+      Set<String> operations = name.map(entity.type().interfaces()::get).map(each -> each.operations().keySet()).orElse(Set.of());
+      if (name.isEmpty()) {
+        mistakes.lacks(entity.label(), "interface", arguments.get(1), entity.type().interfaces().keySet());
+      } else if (!operations.contains(texts.get(2))) {
+        mistakes.lacks("the interface '%s' of %s".formatted(name.get(), entity.label()), "operation", arguments.get(2), operations);
+      } else {
+        return Optional.of(placed(Intrinsic.GET_ATTRIBUTE, path(entity, List.of(OUTPUTS, name.get() + "." + texts.get(2), texts.get(3)), List.of()), call.span()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  Optional<Artifacts.Use> artifact(Call call, Where where) {
+    List<Yaml> arguments = call.arguments();
+    List<Entity> candidates = takes(call, 2, 4, "[entity, artifact, location, remove]").map(any -> entities.named(arguments.get(0), where)).orElse(List.of());
+    for (Entity entity : candidates) {
+      Yaml artifact = entity.node().type().artifacts().get(arguments.get(1).toValue().display());
+      if (artifact != null) {
+        Optional<Yaml> location = arguments.stream().skip(2).findFirst().filter(each -> !each.text().equals(Optional.of("LOCAL_FILE")));
+        boolean remove = arguments.size() > 3 && arguments.get(3).toValue().truthy();
+        return Optional.of(artifacts.use(artifact, location.map(each -> of(each, where)), remove));
+      }
+    }
+    candidates.stream().limit(1).forEach(entity -> mistakes.lacks(entity.label(), "artifact", arguments.get(1), entity.node().type().artifacts().keySet()));
+    return Optional.empty();
+  }
+
+  private Optional<Expression> nodesOfType(Call call) {
+    Optional<Type> type = types.find(Section.NODE, call.argument());
+    if (type.isEmpty()) {
+      mistakes.unknown("node type", call.argument(), types.names(Section.NODE));
+    }
+    return type.map(
+        wanted ->
+            Expression.list(entities.nodes().values().stream().filter(node -> node.type().is(wanted.name())).map(node -> Expression.of(Value.of(node.name()))).toList()));
+  }
+
+  private static Expression path(Entity entity, List<String> names, List<Expression> below) {
+    Stream<Expression> fixed =
+        Stream.of(List.of(entity.reference()), entity.path(), names).flatMap(List::stream).map(step -> Expression.of(Value.of(step)));
+    return Expression.list(Stream.concat(fixed, below.stream()).toList());
+  }
+
+  private Expression placed(Intrinsic function, Expression argument, Span span) {
+    Expression call = new Expression.Call(function, argument);
+    positions.put(call, span);
+    return call;
+  }
+}

@@ -1,0 +1,178 @@
+package dev.orrery.dsl.tosca;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.Set;
+import dev.orrery.dsl.schema.Primitives;
+import java.util.Map;
+import java.util.List;
+import dev.orrery.dsl.api.plan.Expression;
+import java.util.stream.Collectors;
+import java.util.Collections;
+import dev.orrery.dsl.grammar.Shape;
+import dev.orrery.dsl.grammar.Shape.ListOf;
+import dev.orrery.dsl.grammar.Shape.Named;
+import dev.orrery.dsl.grammar.Shape.Fields;
+import static dev.orrery.dsl.tosca.Forms.shortFor;
+import static dev.orrery.dsl.tosca.Forms.adapted;
+import static dev.orrery.dsl.tosca.Forms.leaf;
+import static dev.orrery.dsl.tosca.Forms.TEXTS;
+import static dev.orrery.dsl.tosca.Forms.LIST;
+import static dev.orrery.dsl.tosca.Forms.DICT;
+import static dev.orrery.dsl.tosca.Forms.INTEGER;
+import static dev.orrery.dsl.tosca.Forms.FLAG;
+import static dev.orrery.dsl.tosca.Forms.TEXT;
+import static dev.orrery.dsl.tosca.Forms.ANY;
+
+/** The keys of type definitions, and of what templates share with them. */
+final class TypeGrammar {
+  private static final Set<String> INTERFACE_KEYS =
+      Set.of("type", "derived_from", "version", "metadata", "description", "inputs", "operations", "notifications");
+  private static final Set<String> DEFINITION_KEYS =
+      Set.of("type", "description", "required", "default", "value", "status", "constraints", "entry_schema", "key_schema", "metadata", "external_schema");
+  private static final int DEEPEST_SCHEMA = 8;
+
+  private final Forms forms;
+  private final Shape schema;
+  final Shape metadata;
+  final Shape version;
+  final Shape occurrences;
+  final Shape constraints;
+  final Fields definition;
+  final Shape definitions;
+  final Shape artifacts;
+  private final Shape artifact;
+
+  TypeGrammar(Forms forms) {
+    this.forms = forms;
+    metadata = new Named(leaf("string", "integer", "float", "boolean"));
+    version = forms.such("a version such as 1.2 or 1.2.3.beta-4", node -> Primitives.fits("version", Expression.of(node.toValue())));
+    occurrences = forms.such("[least, most]: two counts, of which the second may be UNBOUNDED", node -> Occurrences.of(node).isPresent());
+    constraints = new ListOf(DICT);
+    schema = schema(DEEPEST_SCHEMA);
+    definition =
+        described()
+            .optional("type", forms.type(Section.DATA))
+            .optional("required", FLAG)
+            .optional("default", ANY)
+            .optional("value", ANY)
+            .optional("status", forms.oneOf("supported", "unsupported", "experimental", "deprecated"))
+            .optional("constraints", constraints)
+            .optional("entry_schema", schema)
+            .optional("key_schema", schema)
+            .optional("external_schema", TEXT);
+    definitions = new Named(adapted(TypeGrammar::asDefinition, definition));
+    Fields fields =
+        described()
+            .required("file", forms.path())
+            .optional("type", forms.type(Section.ARTIFACT))
+            .optional("repository", TEXT)
+            .optional("deploy_path", TEXT)
+            .optional("artifact_version", ANY)
+            .optional("checksum", TEXT)
+            .optional("checksum_algorithm", TEXT)
+            .optional("properties", DICT);
+    artifact = shortFor("file", fields);
+    artifacts = new Named(artifact);
+  }
+
+  Fields described() {
+    return Fields.NONE.optional("description", TEXT).optional("metadata", metadata);
+  }
+
+  /** A value alone refines an inherited definition. A dict is a value only if it is a call. */
+  private static Yaml asDefinition(Yaml node) {
+    boolean isValue =
+        !(node instanceof Yaml.Mapping) || (Call.in(node).isPresent() && Collections.disjoint(node.names(), DEFINITION_KEYS));
+    return isValue ? Nodes.under("value", node) : node;
+  }
+
+  private Shape schema(int depth) {
+    Fields fields = described().required("type", forms.type(Section.DATA)).optional("constraints", constraints);
+    if (depth == 0) {
+      return shortFor("type", fields);
+    }
+    Shape inner = schema(depth - 1);
+    return shortFor("type", fields.optional("entry_schema", inner).optional("key_schema", inner));
+  }
+
+  /** Operations stand under {@code operations}, or beside the interface's own keys. */
+  private Shape withOperations(Fields own, Shape inputs) {
+    Shape file = adapted(node -> node.text().isPresent() ? Nodes.under("file", node) : node, artifact);
+    Fields implementation =
+        Fields.NONE
+            .optional("primary", file)
+            .optional("dependencies", new ListOf(file))
+            .optional("timeout", INTEGER)
+            .optional("operation_host", forms.oneOf("SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"));
+    Shape operations =
+        new Named(
+            shortFor(
+                "implementation",
+                Fields.NONE
+                    .optional("description", TEXT)
+                    .optional("implementation", shortFor("primary", implementation))
+                    .optional("inputs", inputs)
+                    .optional("outputs", new Named(LIST))));
+    return adapted(TypeGrammar::gathered, own.optional("inputs", inputs).optional("operations", operations).optional("notifications", operations));
+  }
+
+  private static Yaml gathered(Yaml node) {
+    Map<Boolean, List<Yaml.Entry>> isOwn = node.entries().stream().collect(Collectors.partitioningBy(entry -> INTERFACE_KEYS.contains(entry.name())));
+    List<Yaml.Entry> operations = isOwn.getOrDefault(false, List.of());
+    return operations.isEmpty()
+        ? node
+        : Yaml.Mapping.of(isOwn.getOrDefault(true, List.of()), node.span())
+            .with(Yaml.Entry.of("operations", node.span(), Nodes.merged(node.get("operations"), Yaml.Mapping.of(operations, node.span()))));
+  }
+
+  /** The inputs are definitions in a type, and values in a template. */
+  Shape interfaces(Shape inputs) {
+    return new Named(withOperations(Fields.NONE.optional("type", forms.type(Section.INTERFACE)).optional("description", TEXT), inputs));
+  }
+
+  Shape of(Section section) {
+    Fields type = described().optional("derived_from", forms.type(section)).optional("version", version);
+    Fields withProperties = type.optional("properties", definitions);
+    Fields withAttributes = withProperties.optional("attributes", definitions);
+    return switch (section) {
+      case DATA ->
+          withProperties
+              .optional("type", forms.type(section))
+              .optional("constraints", constraints)
+              .optional("entry_schema", schema)
+              .optional("key_schema", schema);
+      case ARTIFACT -> withProperties.optional("mime_type", TEXT).optional("file_ext", TEXTS);
+      case CAPABILITY -> withAttributes.optional("valid_source_types", forms.types(Section.NODE));
+      case INTERFACE -> withOperations(type, definitions);
+      case RELATIONSHIP ->
+          withAttributes
+              .optional("interfaces", interfaces(definitions))
+              .optional("valid_target_types", forms.types(Section.CAPABILITY, Section.NODE));
+      case NODE -> withParts(withAttributes).optional("artifacts", artifacts);
+      case GROUP -> withParts(withAttributes).optional("members", forms.types(Section.NODE));
+      case POLICY -> withProperties.optional("targets", forms.types(Section.NODE, Section.GROUP)).optional("triggers", DICT);
+    };
+  }
+
+  private Fields withParts(Fields type) {
+    Fields capability =
+        Fields.NONE
+            .optional("type", forms.type(Section.CAPABILITY))
+            .optional("description", TEXT)
+            .optional("properties", definitions)
+            .optional("attributes", definitions)
+            .optional("valid_source_types", forms.types(Section.NODE))
+            .optional("occurrences", occurrences);
+    Fields relationship =
+        Fields.NONE.required("type", forms.type(Section.RELATIONSHIP)).optional("description", TEXT).optional("interfaces", interfaces(definitions));
+    Fields requirement =
+        Fields.NONE
+            .optional("capability", forms.type(Section.CAPABILITY))
+            .optional("description", TEXT)
+            .optional("node", forms.type(Section.NODE))
+            .optional("relationship", shortFor("type", relationship))
+            .optional("occurrences", occurrences);
+    return type.optional("capabilities", new Named(shortFor("type", capability)))
+        .optional("requirements", forms.listOfNamed(shortFor("capability", requirement)))
+        .optional("interfaces", interfaces(definitions));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.orrery.plugins.tosca;
+import static java.util.stream.Collectors.joining;
+import dev.orrery.spi.workflow.WorkflowContext;
+import dev.orrery.spi.workflow.Workflow;
+import java.util.stream.Stream;
+import dev.orrery.spi.workflow.PhaseResult;
+import java.util.Optional;
+import java.util.Objects;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.spi.workflow.Next;
+import java.util.Map;
+import java.util.List;
+import dev.orrery.api.InstanceState;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.api.Refusal;
+import dev.orrery.plugins.input.Settings;
+
+/** Runs the steps that a TOSCA template's {@code workflows} has put in the plan. */
+final class ImperativeWorkflow implements Workflow {
+  static final String TASK = "workflow";
+  private static final String LAST = "states";
+
+  /** What every instance is after a workflow that stands in for a generated one. */
+  private static final Map<String, InstanceState> GOALS =
+      Map.of("deploy", InstanceState.STARTED, "install", InstanceState.STARTED, "undeploy", InstanceState.DELETED, "uninstall", InstanceState.DELETED);
+
+  @Override
+  public String name() {
+    return TASK;
+  }
+
+  @Override
+  public Next next(WorkflowContext context) {
+    Settings body = new Settings("", Objects.requireNonNull(context.layout().plan().workflows().get(context.workflowId())).body());
+    List<PhaseResult> earlier = context.earlier();
+    if (earlier.isEmpty()) {
+      body.maps("preconditions").forEach(each -> require(each.map("targets"), context));
+    }
+    Optional<Next.Phase> steps = new Round(context).plan(body);
+    if (steps.isPresent()) {
+      return steps.get();
+    }
+    Optional<PhaseResult> failed = earlier.stream().filter(phase -> !phase.succeeded()).findFirst();
+    if (failed.isPresent()) {
+      return Next.endingAs(failed.get());
+    }
+    // Other workflows go by the states, whether or not the steps have set them.
+    Schedule.Builder states = Schedule.builder();
+    Optional.ofNullable(GOALS.get(context.workflowId()))
+        .ifPresent(
+            goal ->
+                context.layout().topology().instances().stream()
+                    .filter(each -> context.stateOf(each.id()) != goal)
+                    .forEach(each -> states.add(each.id(), List.of(Step.set(goal)))));
+    Schedule last = states.build();
+    return last.segments().isEmpty() ? Next.success() : Next.phase(LAST, last);
+  }
+
+  private static void require(Settings targets, WorkflowContext context) {
+    Optional<NodeInstance> unmet = Round.instancesOf(targets, context).filter(each -> !new Condition(context, each).holds(targets.map(each.nodeId()))).findFirst();
+    if (unmet.isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.RULED_OUT,
+          "the workflow '%s' is not available: its precondition on %s does not hold for %s"
+              .formatted(context.workflowId(), attributesIn(targets.map(unmet.get().nodeId())).distinct().collect(joining(", ")), unmet.get().id()));
+    }
+  }
+
+  private static Stream<String> attributesIn(Settings condition) {
+    return Stream.concat(
+        condition.text("attribute").stream(), Stream.of("all", "any", "none").flatMap(key -> condition.maps(key).stream()).flatMap(ImperativeWorkflow::attributesIn));
+  }
+
+  /** A resume runs only the rest of the last phase. */
+  @Override
+  public Optional<String> obstacleToResuming(WorkflowContext context) {
+    List<PhaseResult> earlier = context.earlier();
+    return earlier.stream()
+        .limit(Math.max(0, earlier.size() - 1))
+        .filter(phase -> !phase.succeeded())
+        .findFirst()
+        .map(any -> "other steps have run since one failed; start the workflow again");
+  }
+}

@@ -1,0 +1,69 @@
+package dev.orrery.plugins.tosca;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.dsl.api.value.Value;
+import org.apache.commons.lang3.StringUtils;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import dev.orrery.api.LogLevel;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.plugins.process.Listener;
+
+/** Passes on what Ansible prints, and keeps its custom stats and its last complaint. */
+final class PlayLog implements Listener {
+  private static final int LONGEST_STATS = 16 << 20;
+  private static final int LONGEST_LOGGED = 8192;
+  private static final Pattern STATS = Pattern.compile("\t(?:RUN|opera|localhost): (\\{.*})\\s*");
+
+  private final Invocation call;
+  private volatile boolean inStats;
+  private volatile Value.Dict stats = Value.Dict.EMPTY;
+  private volatile String complaint = "";
+
+  PlayLog(Invocation call) {
+    this.call = call;
+  }
+
+  @Override
+  public void starting() throws InterruptedException {
+    call.confirmTurn();
+  }
+
+  @Override
+  public int longestLine() {
+    return LONGEST_STATS;
+  }
+
+  @Override
+  public void stdout(String line) {
+    Matcher own = STATS.matcher(line);
+    if (line.startsWith("CUSTOM STATS:")) {
+      inStats = true;
+    } else if (inStats && own.matches() && ValueJson.parse(own.group(1)) instanceof Value.Dict given) {
+      stats = stats.withAll(given);
+    } else {
+      log(LogLevel.INFO, line.replaceFirst(" \\*{3,}+\\s*$", ""));
+    }
+  }
+
+  @Override
+  public void stderr(String line) {
+    log(LogLevel.WARNING, line);
+  }
+
+  private void log(LogLevel level, String line) {
+    if (line.matches("(fatal|failed|ERROR!|\\[ERROR])[: ].*")) {
+      complaint = line;
+    }
+    if (!line.isBlank()) {
+      call.log(level, StringUtils.abbreviate(line, LONGEST_LOGGED));
+    }
+  }
+
+  Value.Dict stats() {
+    return stats;
+  }
+
+  String failure(int status) {
+    return "the playbook exited with status " + status + (complaint.isEmpty() ? "" : ": " + StringUtils.abbreviate(complaint, 600));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.orrery.plugins.tosca;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.plugin.Plugin;
+import java.util.Optional;
+import dev.orrery.plugins.machine.Machines;
+import java.util.List;
+import dev.orrery.spi.plugin.Invocation;
+import java.io.IOException;
+import com.typesafe.config.Config;
+import dev.orrery.spi.plugin.Outcome;
+
+/** The tasks that the TOSCA front end maps implementations to. */
+public final class ToscaPlugin implements Plugin {
+  private static final List<String> TASKS = List.of("script", "playbook", "set_attributes");
+
+  private final Machines machines;
+  private final String ansible;
+
+  public ToscaPlugin(Machines machines, Config settings) {
+    this.machines = machines;
+    this.ansible = settings.getString("orrery.ansible.program");
+  }
+
+  @Override
+  public String name() {
+    return "tosca";
+  }
+
+  @Override
+  public Optional<String> refusal(String task) {
+    return Optional.of("the tosca plugin has no task '%s'".formatted(task)).filter(any -> !TASKS.contains(task));
+  }
+
+  @Override
+  public Outcome run(Invocation call) throws InterruptedException {
+    if (call.task().equals("set_attributes")) {
+      call.inputs().entries().forEach((name, value) -> call.subject().runner().runtimeProperties().set(ValuePath.of(name), value));
+      return Outcome.done();
+    }
+    try {
+      Implementation implementation = Implementation.of(call, machines.resources());
+      return call.task().equals("playbook")
+          ? new Playbook(implementation, machines, ansible).run()
+          : new ToscaScript(implementation, machines).run();
+    } catch (IOException e) {
+      return Machines.failure(e);
+    }
+  }
+
+  @Override
+  public Optional<Workflow> workflow(String task) {
+    return Optional.of(task).filter(ImperativeWorkflow.TASK::equals).map(any -> new ImperativeWorkflow());
+  }
+}
