@@ -1,4 +1,5 @@
 package dev.orrery.testkit;
+import dev.orrery.engine.operation.Roster;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -104,7 +105,7 @@ final class Trial implements AutoCloseable {
             loop,
             storage,
             setup.settings(),
-            new Workflows(setup.workflows),
+            new Workflows(setup.workflows, new Roster(List.copyOf(setup.plugins.values()))),
             new Cast(setup, loop, witnesses, this::performed),
             witnesses);
   }

@@ -17,7 +17,7 @@ import java.time.LocalDateTime;
 public final class Measures {
   private static final Pattern SCALAR = Pattern.compile("\\s*([-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d{1,3})?)\\s*([A-Za-z]+)\\s*");
   private static final Pattern VERSION =
-      Pattern.compile("(\\d{1,9})\\.(\\d{1,9})(?:\\.(\\d{1,9})(\\.\\w+(?:-(\\d{1,9}))?)?)?");
+      Pattern.compile("(\\d{1,9})\\.(\\d{1,9})(?:\\.(\\d{1,9})(\\.[\\p{L}\\w]+(?:-(\\d{1,9}))?)?)?");
   private static final Pattern TIMESTAMP =
       Pattern.compile(
           "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:(?:[Tt]| +)(\\d\\d?):(\\d\\d):(\\d\\d)(\\.\\d*)? *(?:Z|([-+]\\d\\d?)(?::(\\d\\d))?)?)?");

@@ -1,4 +1,5 @@
 package dev.orrery.dsl.tosca;
+import java.util.function.Function;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.api.value.Value;
 import java.util.Optional;
@@ -58,8 +59,9 @@ final class Clause {
   }
 
   private static boolean isBackwards(List<Yaml> ends, String type) {
+    Function<Yaml, Value> ordered = end -> end instanceof Yaml.Mapping ? Value.of(end.toValue().display()) : end.toValue();
     return !ends.get(1).text().equals(Optional.of("UNBOUNDED"))
-        && new Constraint("less_than", ends.get(0).toValue(), Optional.empty()).admits(ends.get(1).toValue(), type);
+        && new Constraint("less_than", ordered.apply(ends.get(0)), Optional.empty()).admits(ordered.apply(ends.get(1)), type);
   }
 
   /** Those that must be of the field's own type. */

@@ -11,7 +11,7 @@ import dev.orrery.dsl.grammar.Shape;
 import dev.orrery.dsl.report.Words;
 
 /** The shapes that write out short forms, and turn one file's names and paths into full ones. */
-record Forms(Documents.Document document, TypeNames names, TemplateFiles files, Mistakes mistakes) {
+record Forms(Documents.Document document, Version version, TypeNames names, TemplateFiles files, Mistakes mistakes) {
   static final Shape ANY = leaf();
   static final Shape TEXT = leaf("string");
   static final Shape FLAG = leaf("boolean");

@@ -1,4 +1,6 @@
 package dev.orrery.dsl.tosca;
+import java.util.Collection;
+import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.api.value.Value;
 import java.util.stream.Stream;
@@ -26,12 +28,14 @@ final class Functions {
 
   private final Entities entities;
   private final Types types;
-  private final Set<String> inputs;
+  private final Yaml inputs;
+  private final Collection<Template> policies;
   private final Artifacts artifacts;
   private final Mistakes mistakes;
   private final IdentityHashMap<Expression, Span> positions = new IdentityHashMap<>();
 
-  Functions(Entities entities, Types types, Set<String> inputs, Artifacts artifacts) {
+  Functions(Entities entities, Types types, Yaml inputs, Collection<Template> policies, Artifacts artifacts) {
+    this.policies = policies;
     this.entities = entities;
     this.types = types;
     this.inputs = inputs;
@@ -71,20 +75,30 @@ final class Functions {
       case "get_operation_output" -> takes(call, 4, 4, "[entity, interface, operation, output]").flatMap(any -> output(call, where));
       case "get_artifact" -> artifact(call, where).map(Artifacts.Use::value);
       case "get_nodes_of_type" -> nodesOfType(call);
-      case "concat" -> shared(Intrinsic.CONCAT, call, where);
+      case "concat" -> takes(call, !call.argument().items().isEmpty(), "a list of one or more parts").flatMap(any -> shared(Intrinsic.CONCAT, call, where));
       case "join" -> shared(Intrinsic.STRING_JOIN, call, where);
       case "token" -> shared(Intrinsic.STRING_TOKEN, call, where);
       default -> shared(Intrinsic.GET_SECRET, call, where);
     };
   }
 
+  /** Those that it must have are names. */
   private Optional<Call> takes(Call call, int least, int most, String usage) {
     List<Yaml> arguments = call.argument().items();
-    if (arguments.size() < least || arguments.size() > most || arguments.stream().limit(least).anyMatch(each -> each.text().isEmpty())) {
+    return takes(call, arguments.size() >= least && arguments.size() <= most && arguments.stream().limit(least).allMatch(each -> each.text().isPresent()), usage);
+  }
+
+  private Optional<Call> takes(Call call, boolean fits, String usage) {
+    if (!fits) {
       mistakes.error("invalid-call", call.span(), "%s: the argument must be %s", call.function(), usage);
-      return Optional.empty();
     }
-    return Optional.of(call);
+    return Optional.of(call).filter(any -> fits);
+  }
+
+  private void requireParts(Optional<String> type, String name, List<Yaml> below) {
+    if (!below.isEmpty() && type.filter(each -> each.matches("string|integer|float|boolean")).isPresent()) {
+      mistakes.error("invalid-call", below.get(0).span(), "'%s' is %s, which has no keys or items", name, Words.a(type.get()));
+    }
   }
 
   private Optional<Expression> shared(Intrinsic function, Call call, Where where) {
@@ -107,26 +121,41 @@ final class Functions {
       // The workflow puts the value in this place. Until then it must pass for a call.
       Expression path = Expression.list(Stream.concat(Stream.of(Expression.of(Value.of(PARAMETER))), call.arguments().stream().map(each -> of(each, where))).toList());
       return Optional.of(placed(Intrinsic.GET_INPUT, path, call.span()));
-    } else if (name.flatMap(Yaml::text).filter(each -> !inputs.contains(each)).isPresent()) {
-      mistakes.unknown("input", name.get(), inputs);
+    } else if (name.flatMap(Yaml::text).filter(each -> !inputs.names().contains(each)).isPresent()) {
+      mistakes.unknown("input", name.get(), inputs.names());
       return Optional.empty();
     }
+    name.flatMap(Yaml::text).ifPresent(text -> requireParts(inputs.get(text).get("type").text(), text, call.arguments().stream().skip(1).toList()));
     return shared(Intrinsic.GET_INPUT, call, where);
   }
 
   private Optional<Expression> field(Call call, Where where) {
     boolean isAttribute = call.function().equals("get_attribute");
     List<Yaml> arguments = call.arguments();
+    Optional<Field> ofPolicy = where.node().flatMap(any -> policyProperty(Nodes.texts(call.argument())));
+    if (ofPolicy.isPresent()) {
+      return ofPolicy.get().given().map(value -> of(value, Where.TOPOLOGY));
+    }
     return entities
         .field(entities.named(arguments.get(0), where), arguments.subList(1, arguments.size()), isAttribute)
         .flatMap(
             found -> {
+              requireParts(found.field().type(), found.name(), found.below());
               List<Expression> below = found.below().stream().map(step -> of(step, where)).toList();
               if (isAttribute) {
                 return Optional.of(attribute(found.entity(), found.name(), below, call.span()));
               }
               return found.field().given().map(any -> placed(Intrinsic.GET_PROPERTY, path(found.entity(), List.of(found.name()), below), call.span()));
             });
+  }
+
+  /** xOpera lets a node read a policy's property, by the policy's name or its type's. */
+  private Optional<Field> policyProperty(List<String> arguments) {
+    return policies.stream()
+        .filter(any -> arguments.size() == 2 && !entities.nodeNames().contains(arguments.get(0)))
+        .filter(policy -> policy.name().equals(arguments.get(0)) || policy.type().is(arguments.get(0)))
+        .findFirst()
+        .map(policy -> policy.type().properties().get(arguments.get(1)));
   }
 
   /** The three that every node has are facts about its instance. */

@@ -54,7 +54,7 @@ final class Grammar {
   private Shape topology() {
     Fields relationship = template(Section.RELATIONSHIP).optional("attributes", DICT).optional("interfaces", types.interfaces(DICT));
     Fields group = template(Section.GROUP).optional("attributes", DICT).optional("members", TEXTS).optional("interfaces", types.interfaces(DICT));
-    Fields policy = template(Section.POLICY).optional("targets", TEXTS).optional("triggers", DICT);
+    Fields policy = template(Section.POLICY).optional("targets", TEXTS).optional("triggers", types.triggers);
     return Fields.NONE
         .optional("description", TEXT)
         .optional("inputs", new Named(types.definition))

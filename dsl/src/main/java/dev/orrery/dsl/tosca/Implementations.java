@@ -79,7 +79,7 @@ record Implementations(Functions functions, Plugins plugins, Artifacts artifacts
       inputs.put(Outputs.INPUT, Expression.of(kept));
       inputs.put(Addresses.INPUT, addresses.of(implementation.get("operation_host").text().orElse(usualEnd(name, isPlaybook, where)), where));
     }
-    Plugins.Task run = task.orElse(new Plugins.Task(Plugins.OWN, isPlaybook ? "playbook" : "script"));
+    Plugins.Task run = task.orElse(new Plugins.Task(Plugins.RUNNER, isPlaybook ? "playbook" : "script"));
     Optional<Duration> timeout =
         Optional.of(implementation.get("timeout").toValue()).filter(Value.Int.class::isInstance).map(seconds -> Duration.ofSeconds(((Value.Int) seconds).value().intValue()));
     return new Operation(run.plugin(), run.name(), inputs, Map.of(), Executor.CENTRAL, Optional.empty(), Optional.empty(), timeout, Optional.empty());

@@ -82,7 +82,7 @@ final class Inheritance {
             .map(base -> base.refined(entry.value().with(Yaml.Entry.of("type", entry.span(), Yaml.nothing(entry.span()))), entry.span()));
     if (primitive.isPresent() && !entry.get("properties").names().isEmpty()) {
       mistakes.error("invalid-type", entry.span(), "'%s' derives from a primitive type, so it cannot have properties", entry.name());
-    } else if (primitive.isEmpty() && !entry.get("constraints").items().isEmpty()) {
+    } else if (primitive.isEmpty() && !entry.get("constraints").isNull()) {
       mistakes.error("invalid-type", entry.span(), "'%s' derives from no primitive type, so it cannot have constraints", entry.name());
     }
     primitive.ifPresent(field -> later.add(values -> values.checkDefinition(field, "the type '" + entry.name() + "'")));
@@ -130,10 +130,8 @@ final class Inheritance {
 
   /** The stated type of a capability, with what the parent's definition made of its fields. */
   private static Type keeping(Type inherited, Type stated) {
-    if (inherited.name().equals(stated.name()) && inherited.properties().values().stream().anyMatch(field -> !Library.holds(field.span()))) {
-      return inherited;
-    }
-    return stated;
+    boolean isRefined = Stream.of(inherited.properties(), inherited.attributes()).flatMap(each -> each.values().stream()).anyMatch(field -> !Library.holds(field.span()));
+return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
   }
 
   private Map<String, Type.Requirement> requirements(Type parent, Yaml definitions) {
@@ -169,7 +167,9 @@ final class Inheritance {
               .or(() -> types.find(Section.INTERFACE, name).filter(any -> !all.containsKey(name)))
               .map(type -> type.interfaces().get(""))
               .orElse(before);
-      if (!before.hierarchy().isEmpty()) {
+      if (stated.equals(Type.Interface.NOTHING) && entry.value().names().isEmpty()) {
+        mistakes.error("missing-key", entry.span(), "'%s' needs the key 'type', since it inherits none", entry.name());
+      } else if (!before.hierarchy().isEmpty()) {
         requireNarrower(entry, stated.hierarchy(), before.hierarchy().get(before.hierarchy().size() - 1));
       }
       all.put(name, extended(joined(stated, before), stated.hierarchy(), entry.value()));

@@ -1,4 +1,5 @@
 package dev.orrery.dsl.tosca;
+import java.util.Comparator;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.TreeMap;
 import dev.orrery.dsl.api.Span;
@@ -97,6 +98,7 @@ final class Matching {
       }
       reasons.add("'%s': %s".formatted(candidate.name(), objection.get()));
     }
+    reasons.sort(Comparator.comparing(reason -> reason.contains("': it is no ")));
     String tried =
         reasons.isEmpty()
             ? "there is no other node"

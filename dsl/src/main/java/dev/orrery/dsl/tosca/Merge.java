@@ -47,7 +47,9 @@ final class Merge {
       }
     }
     root.get("repositories").entries().forEach(repository -> put("repositories", repository));
-    if (topologies.add(document.place().identity())) {
+    // An imported topology that offers itself as a node is no part of the main one.
+    boolean joins = topologies.isEmpty() || root.get(Grammar.TOPOLOGY).get("substitution_mappings").isNull();
+    if (joins && topologies.add(document.place().identity())) {
       for (String section : TOPOLOGY_SECTIONS) {
         Yaml part = root.get(Grammar.TOPOLOGY).get(section);
         for (Yaml.Entry entry : section.equals("policies") ? Nodes.listed(part) : part.entries()) {

@@ -26,6 +26,7 @@ final class Planning {
   private final Values values;
   private final Templates templates;
   private final Map<String, Template> nodes;
+  private final Map<String, Template> policies;
   private final Matching matching;
   private final Entities entities;
   private final Artifacts artifacts;
@@ -42,7 +43,8 @@ final class Planning {
     matching = new Matching(new Needs(templates, nodeNames, nodes, relationships));
     entities = new Entities(nodeNames, nodes, relationships, matching, mistakes);
     artifacts = new Artifacts(template.get("repositories"), files);
-    functions = new Functions(entities, types, template.get("inputs").names(), artifacts);
+    policies = templates.resolve(template.get("policies"), Section.POLICY);
+    functions = new Functions(entities, types, template.get("inputs"), policies.values(), artifacts);
   }
 
   Plan plan(Span start) {
@@ -50,7 +52,6 @@ final class Planning {
     nodes.values().forEach(this::refuseIfAbstract);
     new Substitution(template, nodes, templates.types(), values, mistakes).check();
     Map<String, Template> groups = templates.resolve(template.get("groups"), Section.GROUP);
-    Map<String, Template> policies = templates.resolve(template.get("policies"), Section.POLICY);
     Plugins plugins = new Plugins(policies.values());
     Addresses addresses = new Addresses(matching);
     Implementations implementations = new Implementations(functions, plugins, artifacts, addresses, Outputs.in(template, entities, values), templates);
@@ -79,14 +80,14 @@ final class Planning {
   private void checkHeader() {
     Yaml version = template.get("metadata").get("template_version");
     // The standard's own examples end theirs in -SNAPSHOT.
-    Value bare = version.text().map(text -> Value.of(text.replaceFirst("-[A-Za-z]\\w*$", ""))).orElse(version.toValue());
+    Value bare = version.text().map(text -> Value.of(text.replaceFirst("^([\\d.]+)-[A-Za-z]\\w*$", "$1"))).orElse(version.toValue());
     if (!version.isNull() && !Primitives.fits("version", Expression.of(bare))) {
       mistakes.error(Completion.WRONG_TYPE, version.span(), "template_version %s", Primitives.mismatch("version", Expression.of(bare)));
     }
     for (Yaml.Entry repository : template.get("repositories").entries()) {
       Yaml credential = repository.get("credential");
       if (!credential.isNull()) {
-        values.complete(credential, Field.ofType("tosca.datatypes.Credential", credential.span()), "the credential", true);
+        values.complete(credential, Field.ofType("tosca.datatypes.Credential", credential.span()), "the credential", false);
         mistakes.warning("unsupported-credential", credential.span(), "the credential of '%s' is not used: downloads log in nowhere", repository.name());
       }
     }

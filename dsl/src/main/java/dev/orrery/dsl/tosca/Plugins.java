@@ -11,6 +11,7 @@ import java.util.Collection;
 /** The plugins that {@code aria.Plugin} policies declare, and Orrery's own for implementations. */
 final class Plugins {
   static final String OWN = "tosca";
+  static final String RUNNER = "tosca_runner";
   private static final Pattern MAPPING = Pattern.compile("\\s*([^\\s>]+)\\s*>\\s*(\\S+)\\s*");
   private static final Pattern DOTTED = Pattern.compile("(\\w+)\\.([\\w.]+)");
 

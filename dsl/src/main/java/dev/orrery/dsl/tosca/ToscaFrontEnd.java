@@ -30,7 +30,7 @@ public final class ToscaFrontEnd {
     TypeNames names = new TypeNames(documents.all(), version.get());
     TemplateFiles files = new TemplateFiles(mainFile, reach);
     List<Documents.Document> checked =
-        documents.all().stream().map(each -> new Documents.Document(Grammar.check(new Forms(each, names, files, later)), each.place(), each.prefix())).toList();
+        documents.all().stream().map(each -> new Documents.Document(Grammar.check(new Forms(each, version.get(), names, files, later)), each.place(), each.prefix())).toList();
     Yaml template = Merge.run(checked, later);
     Types types = Inheritance.resolve(template, names, later);
     Plan plan = new Planning(template, types, files, later).plan(text.start());

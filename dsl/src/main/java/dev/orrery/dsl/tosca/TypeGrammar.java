@@ -1,4 +1,5 @@
 package dev.orrery.dsl.tosca;
+import java.util.stream.Stream;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.Set;
 import dev.orrery.dsl.schema.Primitives;
@@ -25,7 +26,7 @@ import static dev.orrery.dsl.tosca.Forms.ANY;
 /** The keys of type definitions, and of what templates share with them. */
 final class TypeGrammar {
   private static final Set<String> INTERFACE_KEYS =
-      Set.of("type", "derived_from", "version", "metadata", "description", "inputs", "operations", "notifications");
+      Set.of("type", "derived_from", "version", "metadata", "description", "inputs", "operations", "notifications", "_extensions");
   private static final Set<String> DEFINITION_KEYS =
       Set.of("type", "description", "required", "default", "value", "status", "constraints", "entry_schema", "key_schema", "metadata", "external_schema");
   private static final int DEEPEST_SCHEMA = 8;
@@ -39,6 +40,8 @@ final class TypeGrammar {
   final Fields definition;
   final Shape definitions;
   final Shape artifacts;
+  final Shape triggers;
+  private final Shape inputs;
   private final Shape artifact;
 
   TypeGrammar(Forms forms) {
@@ -60,6 +63,15 @@ final class TypeGrammar {
             .optional("key_schema", schema)
             .optional("external_schema", TEXT);
     definitions = new Named(adapted(TypeGrammar::asDefinition, definition));
+    // Before 1.3 an input in a type is a definition, though people do write a bare call.
+    inputs =
+        forms.version() == Version.V1_3
+            ? definitions
+            : new Named(adapted(node -> Call.in(node).isPresent() ? asDefinition(node) : node, definition));
+    triggers =
+        new Named(
+            Stream.of("description", "event", "event_type", "schedule", "target_filter", "condition", "constraint", "period", "evaluations", "method", "action")
+                .reduce(Fields.NONE, (keys, key) -> keys.optional(key, ANY), (first, second) -> second));
     Fields fields =
         described()
             .required("file", forms.path())
@@ -78,11 +90,10 @@ final class TypeGrammar {
     return Fields.NONE.optional("description", TEXT).optional("metadata", metadata);
   }
 
-  /** A value alone refines an inherited definition. A dict is a value only if it is a call. */
+  /** A value alone refines an inherited definition. */
   private static Yaml asDefinition(Yaml node) {
-    boolean isValue =
-        !(node instanceof Yaml.Mapping) || (Call.in(node).isPresent() && Collections.disjoint(node.names(), DEFINITION_KEYS));
-    return isValue ? Nodes.under("value", node) : node;
+    boolean isDefinition = node instanceof Yaml.Mapping && (node.names().isEmpty() || !Collections.disjoint(node.names(), DEFINITION_KEYS));
+    return isDefinition ? node : Nodes.under("value", node);
   }
 
   private Shape schema(int depth) {
@@ -130,7 +141,7 @@ final class TypeGrammar {
   }
 
   Shape of(Section section) {
-    Fields type = described().optional("derived_from", forms.type(section)).optional("version", version);
+    Fields type = described().optional("derived_from", forms.type(section)).optional("version", version).optional("_extensions", ANY);
     Fields withProperties = type.optional("properties", definitions);
     Fields withAttributes = withProperties.optional("attributes", definitions);
     return switch (section) {
@@ -142,14 +153,14 @@ final class TypeGrammar {
               .optional("key_schema", schema);
       case ARTIFACT -> withProperties.optional("mime_type", TEXT).optional("file_ext", TEXTS);
       case CAPABILITY -> withAttributes.optional("valid_source_types", forms.types(Section.NODE));
-      case INTERFACE -> withOperations(type, definitions);
+      case INTERFACE -> withOperations(type, inputs);
       case RELATIONSHIP ->
           withAttributes
-              .optional("interfaces", interfaces(definitions))
+              .optional("interfaces", interfaces(inputs))
               .optional("valid_target_types", forms.types(Section.CAPABILITY, Section.NODE));
       case NODE -> withParts(withAttributes).optional("artifacts", artifacts);
       case GROUP -> withParts(withAttributes).optional("members", forms.types(Section.NODE));
-      case POLICY -> withProperties.optional("targets", forms.types(Section.NODE, Section.GROUP)).optional("triggers", DICT);
+      case POLICY -> withProperties.optional("targets", forms.types(Section.NODE, Section.GROUP)).optional("triggers", triggers);
     };
   }
 
@@ -163,7 +174,7 @@ final class TypeGrammar {
             .optional("valid_source_types", forms.types(Section.NODE))
             .optional("occurrences", occurrences);
     Fields relationship =
-        Fields.NONE.required("type", forms.type(Section.RELATIONSHIP)).optional("description", TEXT).optional("interfaces", interfaces(definitions));
+        Fields.NONE.required("type", forms.type(Section.RELATIONSHIP)).optional("description", TEXT).optional("interfaces", interfaces(inputs));
     Fields requirement =
         Fields.NONE
             .optional("capability", forms.type(Section.CAPABILITY))
@@ -173,6 +184,6 @@ final class TypeGrammar {
             .optional("occurrences", occurrences);
     return type.optional("capabilities", new Named(shortFor("type", capability)))
         .optional("requirements", forms.listOfNamed(shortFor("capability", requirement)))
-        .optional("interfaces", interfaces(definitions));
+        .optional("interfaces", interfaces(inputs));
   }
 }

@@ -23,6 +23,7 @@ final class Values {
 
   private final Types types;
   private final Mistakes mistakes;
+  private final Set<Span> blamed = new HashSet<>();
   private int depth;
   private int defaults;
 
@@ -89,8 +90,10 @@ final class Values {
     declared.forEach(
         (name, field) -> {
           Optional<Yaml> value = Optional.of(given.get(name)).filter(each -> !each.isNull()).or(field::given);
+          // A type's default may leave fields to the templates. What a template says must be whole.
+          boolean whole = heading.isPresent() || (depth == 0 && !given.get(name).isNull());
           if (value.isPresent()) {
-            assigned.put(name, field.holding(complete(value.get(), field, "the %s '%s' of %s".formatted(noun, name, owner), heading.isPresent())));
+            assigned.put(name, field.holding(complete(value.get(), field, "the %s '%s' of %s".formatted(noun, name, owner), whole)));
           } else if (field.required() && field.value().isEmpty() && heading.isPresent() && !misspelt.contains(name)) {
             mistakes
                 .report()
@@ -120,6 +123,10 @@ final class Values {
     Optional<String> mismatch = mismatch(structure.isPresent() ? "map" : field.type().get(), value);
     if (mismatch.isPresent()) {
       Diagnostic wrong = Diagnostic.error(Completion.WRONG_TYPE, value.span(), label + " " + mismatch.get());
+      // A wrong default is met again in every template that has it.
+      if (!blamed.add(value.span())) {
+        return value;
+      }
       mistakes.report().add(field.type().get().equals("string") && value instanceof Yaml.Scalar ? wrong.withHint("put it in quotes") : wrong);
       return value;
     }
@@ -128,7 +135,7 @@ final class Values {
     depth--;
     if (!Call.isIn(value)) {
       Clause.broken(field.constraints(), field.type().get(), value.toValue())
-          .forEach(demand -> mistakes.error("broken-constraint", value.span(), "%s %s", label, demand));
+          .stream().limit(1).filter(any -> blamed.add(value.span())).forEach(demand -> mistakes.error("broken-constraint", value.span(), "%s %s", label, demand));
     }
     return complete;
   }

@@ -1,5 +1,5 @@
 package dev.orrery.plugins.standard;
-import dev.orrery.plugins.tosca.ToscaPlugin;
+import dev.orrery.plugins.tosca.RunnerPlugin;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -58,7 +58,7 @@ public final class StandardPlugins implements PluginProvider {
                   new ScriptPlugin(machines),
                   new FabricPlugin(machines, environments),
                   new PythonPlugins(machines, environments),
-new ToscaPlugin(machines, settings),
+new RunnerPlugin(machines, settings),
                   new OpenStackPlugin(settings, machines.resources()),
                   new IdlePlugin(
                       "diamond",

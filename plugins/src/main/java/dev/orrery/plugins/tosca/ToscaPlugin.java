@@ -3,25 +3,11 @@ import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.Plugin;
 import java.util.Optional;
-import dev.orrery.plugins.machine.Machines;
-import java.util.List;
 import dev.orrery.spi.plugin.Invocation;
-import java.io.IOException;
-import com.typesafe.config.Config;
 import dev.orrery.spi.plugin.Outcome;
 
-/** The tasks that the TOSCA front end maps implementations to. */
+/** The parts of TOSCA that touch nothing but the deployment, and so run in a simulation too. */
 public final class ToscaPlugin implements Plugin {
-  private static final List<String> TASKS = List.of("script", "playbook", "set_attributes");
-
-  private final Machines machines;
-  private final String ansible;
-
-  public ToscaPlugin(Machines machines, Config settings) {
-    this.machines = machines;
-    this.ansible = settings.getString("orrery.ansible.program");
-  }
-
   @Override
   public String name() {
     return "tosca";
@@ -29,27 +15,23 @@ public final class ToscaPlugin implements Plugin {
 
   @Override
   public Optional<String> refusal(String task) {
-    return Optional.of("the tosca plugin has no task '%s'".formatted(task)).filter(any -> !TASKS.contains(task));
+    return Optional.of("the tosca plugin has no task '%s'".formatted(task)).filter(any -> !task.equals("set_attributes"));
   }
 
+  /** Gives the instance's attributes their first values, which are the inputs. */
   @Override
-  public Outcome run(Invocation call) throws InterruptedException {
-    if (call.task().equals("set_attributes")) {
-      call.inputs().entries().forEach((name, value) -> call.subject().runner().runtimeProperties().set(ValuePath.of(name), value));
-      return Outcome.done();
-    }
-    try {
-      Implementation implementation = Implementation.of(call, machines.resources());
-      return call.task().equals("playbook")
-          ? new Playbook(implementation, machines, ansible).run()
-          : new ToscaScript(implementation, machines).run();
-    } catch (IOException e) {
-      return Machines.failure(e);
-    }
+  public Outcome run(Invocation call) {
+    call.inputs().entries().forEach((name, value) -> call.subject().runner().runtimeProperties().set(ValuePath.of(name), value));
+    return Outcome.done();
   }
 
   @Override
   public Optional<Workflow> workflow(String task) {
     return Optional.of(task).filter(ImperativeWorkflow.TASK::equals).map(any -> new ImperativeWorkflow());
+  }
+
+  @Override
+  public boolean staysInTheEngine() {
+    return true;
   }
 }

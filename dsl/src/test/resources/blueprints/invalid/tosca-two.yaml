@@ -1,0 +1,2 @@
+tosca_definitions_version: tosca_2_0
+service_template: {}

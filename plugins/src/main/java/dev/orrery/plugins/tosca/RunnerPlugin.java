@@ -1,0 +1,46 @@
+package dev.orrery.plugins.tosca;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.plugin.Plugin;
+import java.util.Optional;
+import dev.orrery.plugins.machine.Machines;
+import java.util.List;
+import dev.orrery.spi.plugin.Invocation;
+import java.io.IOException;
+import com.typesafe.config.Config;
+import dev.orrery.spi.plugin.Outcome;
+
+/** Runs the scripts and the playbooks of TOSCA templates. */
+public final class RunnerPlugin implements Plugin {
+  private static final List<String> TASKS = List.of("script", "playbook");
+
+  private final Machines machines;
+  private final String ansible;
+
+  public RunnerPlugin(Machines machines, Config settings) {
+    this.machines = machines;
+    this.ansible = settings.getString("orrery.ansible.program");
+  }
+
+  @Override
+  public String name() {
+    return "tosca_runner";
+  }
+
+  @Override
+  public Optional<String> refusal(String task) {
+    return Optional.of("the tosca_runner plugin has no task '%s'".formatted(task)).filter(any -> !TASKS.contains(task));
+  }
+
+  @Override
+  public Outcome run(Invocation call) throws InterruptedException {
+    try {
+      Implementation implementation = Implementation.of(call, machines.resources());
+      return call.task().equals("playbook")
+          ? new Playbook(implementation, machines, ansible).run()
+          : new ToscaScript(implementation, machines).run();
+    } catch (IOException e) {
+      return Machines.failure(e);
+    }
+  }
+}
