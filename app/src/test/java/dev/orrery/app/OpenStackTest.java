@@ -1,17 +1,17 @@
 package dev.orrery.app;
-import java.util.List;
-import java.io.IOException;
-import java.util.concurrent.Future;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** Whole blueprints on a real OpenStack. */
@@ -73,7 +73,7 @@ class OpenStackTest extends WithCloud {
 
       assertThat(desk.query("deployments", "outputs", "stack").toString())
           .contains("manager_ip", tenant.only("floatingips").get("floating_ip_address").asText());
-assertThat(host.count("Accepted publickey")).isPositive();
+      assertThat(host.count("Accepted publickey")).isPositive();
       assertThat(tenant.inventory())
           .isEqualTo(
               "1 networks, 1 subnets, 1 routers, 2 ports, 2 security_groups, 1 floatingips, 2 keypairs, 1 servers");
@@ -111,51 +111,85 @@ assertThat(host.count("Accepted publickey")).isPositive();
   void ariasSampleInstallsWithItsTypesUnedited() throws Exception {
     Path site = Files.createDirectory(folder.resolve("site"));
     for (String file : List.of("service.yaml", "plugin.yaml")) {
-      Files.copy(Outside.folder().resolve("samples/aria-openstack").resolve(file), site.resolve(file));
+      Files.copy(
+          Outside.folder().resolve("samples/aria-openstack").resolve(file), site.resolve(file));
     }
     for (String step : List.of("configure", "start", "stop")) {
-      desk.write("site/scripts/" + step + ".sh", "echo \"%s $ON_HOST $(ctx node properties port)\" >>'%s/trace'\n".formatted(step, folder));
+      desk.write(
+          "site/scripts/" + step + ".sh",
+          "echo \"%s $ON_HOST $(ctx node properties port)\" >>'%s/trace'\n"
+              .formatted(step, folder));
     }
     account.put("tenant_name", account.remove("project_name"));
     Map<String, Object> inputs =
         Map.of(
-            "openstack_config", account,
-            "external_network_name", "public",
-            "webserver_port", 9090,
-            "private_key_path", folder + "/keys/hello.pem",
-            "ssh_username", Sshd.USER,
-            "image", "tiny",
-            "flavor", "m1.tiny");
+            "openstack_config",
+            account,
+            "external_network_name",
+            "public",
+            "webserver_port",
+            9090,
+            "private_key_path",
+            folder + "/keys/hello.pem",
+            "ssh_username",
+            Sshd.USER,
+            "image",
+            "tiny",
+            "flavor",
+            "m1.tiny");
     int port = Sshd.freePort();
     Future<Outcome> installing =
-        startInstall(port, site.resolve("service.yaml"), desk.write("inputs.json", TestCloud.JSON.writeValueAsString(inputs)));
+        startInstall(
+            port,
+            site.resolve("service.yaml"),
+            desk.write("inputs.json", TestCloud.JSON.writeValueAsString(inputs)));
 
     try (Sshd host = hostAtTheFloatingAddress(port, "aria_helloworld_kp", installing)) {
       installing.get().succeeded();
 
-      assertThat(tenant.inventory()).isEqualTo("1 networks, 1 subnets, 1 routers, 2 ports, 1 security_groups, 1 floatingips, 1 keypairs, 1 servers");
-      assertThat(tenant.only("security_groups").get("security_group_rules").findValuesAsText("port_range_min")).contains("22", "9090");
-      assertThat(tenant.only("floatingips").get("port_id").asText()).isEqualTo(property("port", "external_id"));
+      assertThat(tenant.inventory())
+          .isEqualTo(
+              "1 networks, 1 subnets, 1 routers, 2 ports, 1 security_groups, 1 floatingips, 1 keypairs, 1 servers");
+      assertThat(
+              tenant
+                  .only("security_groups")
+                  .get("security_group_rules")
+                  .findValuesAsText("port_range_min"))
+          .contains("22", "9090");
+      assertThat(tenant.only("floatingips").get("port_id").asText())
+          .isEqualTo(property("port", "external_id"));
       assertThat(host.count("Accepted publickey")).isPositive();
       assertNowhereInClear(cloud.password);
       uninstallLeaves("");
     }
-    assertThat(desk.trace()).containsExactly("configure yes 9090", "start yes 9090", "stop yes 9090");
+    assertThat(desk.trace())
+        .containsExactly("configure yes 9090", "start yes 9090", "stop yes 9090");
   }
 
-  private Future<Outcome> startInstall(int sshPort, Path blueprint, Path inputs) throws IOException {
+  private Future<Outcome> startInstall(int sshPort, Path blueprint, Path inputs)
+      throws IOException {
     desk.configure("orrery.ssh.hosts = [{ match = \"127.24.*\", port = %d }]".formatted(sshPort));
-    return CompletableFuture.supplyAsync(() -> desk.run("install", blueprint, "-d", "stack", "-i", inputs));
+    return CompletableFuture.supplyAsync(
+        () -> desk.run("install", blueprint, "-d", "stack", "-i", inputs));
   }
 
   /** No server of the cloud boots, so this stands in for one once its address and key exist. */
-  private Sshd hostAtTheFloatingAddress(int port, String keyPair, Future<Outcome> installing) throws Exception {
-    while (tenant.all("floatingips").isEmpty() || !tenant.all("keypairs").toString().contains(keyPair)) {
-      assertThat(installing.isDone() ? installing.get().err() : "").as("what ended the install").isEmpty();
+  private Sshd hostAtTheFloatingAddress(int port, String keyPair, Future<Outcome> installing)
+      throws Exception {
+    while (tenant.all("floatingips").isEmpty()
+        || !tenant.all("keypairs").toString().contains(keyPair)) {
+      assertThat(installing.isDone() ? installing.get().err() : "")
+          .as("what ended the install")
+          .isEmpty();
       Thread.sleep(500);
     }
-    Sshd host = Sshd.at(tenant.only("floatingips").get("floating_ip_address").asText(), port, folder);
-    host.authorize(tenant.get(TestCloud.Api.NOVA, "/os-keypairs/" + keyPair).at("/keypair/public_key").asText());
+    Sshd host =
+        Sshd.at(tenant.only("floatingips").get("floating_ip_address").asText(), port, folder);
+    host.authorize(
+        tenant
+            .get(TestCloud.Api.NOVA, "/os-keypairs/" + keyPair)
+            .at("/keypair/public_key")
+            .asText());
     return host.start();
   }
 

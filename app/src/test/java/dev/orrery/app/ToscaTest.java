@@ -1,15 +1,17 @@
 package dev.orrery.app;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.zip.ZipOutputStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
 
 class ToscaTest extends WithTosca {
   @Test
@@ -18,26 +20,42 @@ class ToscaTest extends WithTosca {
     Path example = Desk.PROJECT.resolve("examples/tosca");
     Path ledger = folder.resolve("{{ it's }}/ledger.txt");
 
-    assertThat(desk.run("install", example, "-d", "site", "-i", "folder=" + ledger.getParent()).succeeded().out()).contains("ledger.txt");
+    assertThat(
+            desk.run("install", example, "-d", "site", "-i", "folder=" + ledger.getParent())
+                .succeeded()
+                .out())
+        .contains("ledger.txt");
     execute("scale", "-p", "scalable_entity_name=worker").succeeded();
     execute("stocktake", "-p", "reason=lunch").succeeded();
 
     assertThat(Files.readAllLines(ledger))
         .map(line -> line.substring(line.indexOf(' ') + 1))
-        .containsExactly("starts", "starts", "starts", "pauses for lunch", "pauses for lunch", "pauses for lunch", "goes on", "goes on", "goes on");
+        .containsExactly(
+            "starts",
+            "starts",
+            "starts",
+            "pauses for lunch",
+            "pauses for lunch",
+            "pauses for lunch",
+            "goes on",
+            "goes on",
+            "goes on");
     desk.run("uninstall", "site").succeeded();
     assertThat(ledger).doesNotExist();
     assertThat(execute("stocktake").exited(1).err()).contains("precondition on state");
     desk.run("audit", "verify", "site").succeeded();
     for (String workflow : List.of("install", "stocktake", "uninstall")) {
-      assertThat(desk.run("simulate", example, "-w", workflow, "--crash-sweep").succeeded().out()).contains("the same final state");
+      assertThat(desk.run("simulate", example, "-w", workflow, "--crash-sweep").succeeded().out())
+          .contains("the same final state");
     }
   }
 
   @Test
   void operationsRunInAriasOrder() throws Exception {
     String configure =
-        Stream.of("pre_configure_source pre_configure_target post_configure_source post_configure_target add_source add_target remove_source remove_target target_changed".split(" ", -1))
+        Stream.of(
+                "pre_configure_source pre_configure_target post_configure_source post_configure_target add_source add_target remove_source remove_target target_changed"
+                    .split(" ", -1))
             .map(name -> name + ": ~" + name)
             .collect(Collectors.joining(", "));
     Path template =
@@ -67,7 +85,9 @@ class ToscaTest extends WithTosca {
 
   @Test
   void outputsAndAttributesPassBetweenOperations() throws Exception {
-    desk.write("site/make.sh", "export TOKEN=$'two\\nlines é' PORT=80 OTHER=private\ntrap 'echo own trap' EXIT\n");
+    desk.write(
+        "site/make.sh",
+        "export TOKEN=$'two\\nlines é' PORT=80 OTHER=private\ntrap 'echo own trap' EXIT\n");
     desk.write("site/leave.sh", "#!/bin/sh -e\nexport SEEN=\"$seen\"\nexit 0\n");
     desk.write("site/count.py", "import os\nos.environ['COUNT'] = str(len(os.environ['token']))\n");
     Path template =
@@ -108,7 +128,12 @@ class ToscaTest extends WithTosca {
     install(template).succeeded();
 
     assertThat(desk.propertiesOf("site", "maker").toString())
-        .contains("\"colour\":\"red\"", "\"port\":80", "\"count\":11", "\"seen\":\"45started\"", "two\\nlines é")
+        .contains(
+            "\"colour\":\"red\"",
+            "\"port\":80",
+            "\"count\":11",
+            "\"seen\":\"45started\"",
+            "two\\nlines é")
         .doesNotContain("private");
   }
 
@@ -129,7 +154,8 @@ class ToscaTest extends WithTosca {
                   interfaces: {Standard: {create: note.sh}}
             """);
 
-    assertThat(install(template).exited(1).err()).contains("did not give the output IP", "has no file 'lost.sh'", "has the checksum");
+    assertThat(install(template).exited(1).err())
+        .contains("did not give the output IP", "has no file 'lost.sh'", "has the checksum");
   }
 
   @Test
@@ -137,7 +163,8 @@ class ToscaTest extends WithTosca {
     Path csar = folder.resolve("site.csar");
     Map<String, String> files =
         Map.of(
-            "TOSCA-Metadata/TOSCA.meta", "CSAR-Version: 1.1\r\nEntry-Definitions: Definitions/main.yaml\r\n",
+            "TOSCA-Metadata/TOSCA.meta",
+                "CSAR-Version: 1.1\r\nEntry-Definitions: Definitions/main.yaml\r\n",
             "Definitions/main.yaml",
                 """
                 tosca_definitions_version: tosca_simple_yaml_1_3
@@ -158,7 +185,9 @@ class ToscaTest extends WithTosca {
                             placed: {get_artifact: [SELF, page, %1$s/placed, true]}
                 """
                     .formatted(folder),
-            "Types/read.sh", "cat Files/page.txt >>'%1$s/trace'; cd /; cat \"$page\" \"$placed\" >>'%1$s/trace'".formatted(folder),
+            "Types/read.sh",
+                "cat Files/page.txt >>'%1$s/trace'; cd /; cat \"$page\" \"$placed\" >>'%1$s/trace'"
+                    .formatted(folder),
             "Files/page.txt", "page\n");
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(csar))) {
       for (Map.Entry<String, String> file : files.entrySet()) {
@@ -176,17 +205,22 @@ class ToscaTest extends WithTosca {
 
   @Test
   void aNodeThatAsksToBeSubstitutedIsUploadedButNotDeployed() throws Exception {
-    Path template = template("topology_template: {node_templates: {db: {type: Compute, directives: [substitute]}}}");
+    Path template =
+        template(
+            "topology_template: {node_templates: {db: {type: Compute, directives: [substitute]}}}");
 
     desk.run("blueprints", "upload", template, "-b", "site").succeeded();
 
-    assertThat(desk.run("deployments", "create", "site", "-b", "site").exited(1).err()).contains("'db' asks to be substituted");
+    assertThat(desk.run("deployments", "create", "site", "-b", "site").exited(1).err())
+        .contains("'db' asks to be substituted");
   }
 
   @Test
   void scriptsAndPlaybooksRunOnTheNodesHost() throws Exception {
     assumeAnsible();
-    desk.write("site/where.sh", "echo \"script $ON_HOST\" >>'%s/trace'; export HERE=$ON_HOST\n".formatted(folder));
+    desk.write(
+        "site/where.sh",
+        "echo \"script $ON_HOST\" >>'%s/trace'; export HERE=$ON_HOST\n".formatted(folder));
     desk.write("site/motto.txt", "motto");
     desk.write(
         "site/play.yml",
@@ -200,7 +234,9 @@ class ToscaTest extends WithTosca {
         """
             .formatted(folder));
     try (Sshd sshd = new Sshd(folder).start()) {
-      desk.configure("orrery.ssh.hosts = [{ match = 127.0.0.1, port = %d, user = %s, key = \"%s\" }]".formatted(sshd.port, Sshd.USER, sshd.key));
+      desk.configure(
+          "orrery.ssh.hosts = [{ match = 127.0.0.1, port = %d, user = %s, key = \"%s\" }]"
+              .formatted(sshd.port, Sshd.USER, sshd.key));
       Path template =
           template(
               """
@@ -223,9 +259,11 @@ class ToscaTest extends WithTosca {
 
       assertThat(install(template).succeeded().out()).contains("here: yes");
 
-      assertThat(desk.trace()).containsExactly("script ", "script yes", "playbook yes motto", "script ");
+      assertThat(desk.trace())
+          .containsExactly("script ", "script yes", "playbook yes motto", "script ");
       assertThat(desk.propertiesOf("site", "app").get("extra")).hasToString("[1,{\"a\":\"b\"}]");
-      assertThat(execute("uninstall").exited(1).err()).containsPattern("playbook exited with status 2: fatal: .*told to");
+      assertThat(execute("uninstall").exited(1).err())
+          .containsPattern("playbook exited with status 2: fatal: .*told to");
     }
   }
 }

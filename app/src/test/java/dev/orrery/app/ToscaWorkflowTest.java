@@ -1,10 +1,12 @@
 package dev.orrery.app;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.util.List;
+
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class ToscaWorkflowTest extends WithTosca {
   private Path withWorkflows(String workflows) throws IOException {
@@ -28,8 +30,11 @@ class ToscaWorkflowTest extends WithTosca {
           workflows:
         """
             + workflows
-                .replaceAll("say (\\w+)", "{call_operation: {operation: Chores.note, inputs: {what: $1}}}")
-                .replaceAll("botch (\\w+)", "{call_operation: {operation: Chores.note, inputs: {what: $1, fail: yes}}}")
+                .replaceAll(
+                    "say (\\w+)", "{call_operation: {operation: Chores.note, inputs: {what: $1}}}")
+                .replaceAll(
+                    "botch (\\w+)",
+                    "{call_operation: {operation: Chores.note, inputs: {what: $1, fail: yes}}}")
                 .indent(4));
   }
 
@@ -57,7 +62,11 @@ class ToscaWorkflowTest extends WithTosca {
 
     List<String> trace = traceOf("chores", 0);
 
-    assertThat(trace).containsExactlyInAnyOrder("left", "right", "small", "revived", "changed").containsSubsequence("left", "small").containsSubsequence("right", "revived").endsWith("changed");
+    assertThat(trace)
+        .containsExactlyInAnyOrder("left", "right", "small", "revived", "changed")
+        .containsSubsequence("left", "small")
+        .containsSubsequence("right", "revived")
+        .endsWith("changed");
   }
 
   @Test
@@ -84,7 +93,9 @@ class ToscaWorkflowTest extends WithTosca {
             """);
     install(template).succeeded();
 
-    assertThat(traceOf("risky", 1)).startsWith("one", "two", "botched").containsExactlyInAnyOrder("one", "two", "botched", "undo", "always");
+    assertThat(traceOf("risky", 1))
+        .startsWith("one", "two", "botched")
+        .containsExactlyInAnyOrder("one", "two", "botched", "undo", "always");
     assertThat(traceOf("inner", 1)).containsExactly("alone", "botched");
     assertThat(traceOf("safe", 0)).containsExactly("one");
     desk.run("simulate", template, "-w", "risky", "--crash-sweep").succeeded();

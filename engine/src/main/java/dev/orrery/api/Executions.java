@@ -1,10 +1,14 @@
 package dev.orrery.api;
+import dev.orrery.api.WorkflowInfo;
 
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /** Runs of workflows. */
 public interface Executions {
+  /** The workflows that can be started on a deployment, by id. */
+  CompletionStage<List<WorkflowInfo>> workflows(String deploymentId);
+
   /**
    * Starts or queues a workflow, and completes once that is journaled. A request that cannot run is
    * refused before anything is journaled. The execution goes on until it ends or the engine closes.

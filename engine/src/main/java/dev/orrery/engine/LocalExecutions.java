@@ -1,4 +1,5 @@
 package dev.orrery.engine;
+import dev.orrery.api.WorkflowInfo;
 
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
@@ -323,6 +324,20 @@ final class LocalExecutions implements Executions {
     }
     world.vault().requireKeyOf(execution.deploymentId());
     return Optional.of(planner.resume(execution, state, replay.view(), reset, requestedBy));
+  }
+
+  @Override
+  public CompletionStage<List<WorkflowInfo>> workflows(String deploymentId) {
+    return switchboard.call(
+        () -> {
+          Deployment state = replays.of(deploymentId).deployment();
+          if (!state.exists()) {
+            throw Deployment.missing(deploymentId);
+          }
+          return parts
+              .workflows()
+              .offeredBy(archive.layout(state.revision().orElseThrow().topology()).plan());
+        });
   }
 
   @Override

@@ -1,5 +1,4 @@
 package dev.orrery.testkit;
-import dev.orrery.engine.operation.Roster;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -7,6 +6,7 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.Resumability;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.operation.Call;
+import dev.orrery.engine.operation.Roster;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.virtual.Loop;

@@ -35,6 +35,10 @@ public final class Tokens {
       return "ctok-" + id + "-" + secret;
     }
 
+    public boolean isValidAt(Instant time) {
+      return time.isBefore(expiresAt.orElse(Instant.MAX));
+    }
+
     private Token usedAt(Instant time) {
       return new Token(
           id, username, role, hash, description, expiresAt, Optional.of(time), createdAt);
@@ -82,16 +86,19 @@ public final class Tokens {
     visibleTo(new Identity(username, Role.NOBODY)).forEach(this::revoke);
   }
 
+  /** The token that has this value, also if it has expired. */
+  public Optional<Token> find(String value) {
+    Matcher parts = FORM.matcher(value);
+    return Optional.of(parts)
+        .filter(Matcher::matches)
+        .flatMap(matched -> tokens.get(matched.group(1)))
+        .filter(token -> Randoms.same(token.hash().hex(), hashOf(parts.group(2)).hex()));
+  }
+
   /** The user that a value stands for, unless it is wrong or has expired. */
   Optional<String> use(String value) {
-    Matcher parts = FORM.matcher(value);
     Instant now = clock.instant();
-    Optional<Token> valid =
-        Optional.of(parts)
-            .filter(Matcher::matches)
-            .flatMap(matched -> tokens.get(matched.group(1)))
-            .filter(token -> Randoms.same(token.hash().hex(), hashOf(parts.group(2)).hex()))
-            .filter(token -> now.isBefore(token.expiresAt().orElse(Instant.MAX)));
+    Optional<Token> valid = find(value).filter(token -> token.isValidAt(now));
     valid
         .filter(token -> token.lastUsed().orElse(Instant.MIN).isBefore(now.minus(USE_NOTED_EVERY)))
         .ifPresent(token -> tokens.change(token.id(), was -> was.usedAt(now)));

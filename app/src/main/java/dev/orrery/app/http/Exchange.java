@@ -1,4 +1,7 @@
 package dev.orrery.app.http;
+import java.util.stream.StreamSupport;
+import org.apache.pekko.http.javadsl.model.headers.HttpCookiePair;
+import org.apache.pekko.http.javadsl.model.headers.Cookie;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -47,7 +50,7 @@ public final class Exchange {
     this.settings = settings;
   }
 
-  String method() {
+  public String method() {
     return request.method().value();
   }
 
@@ -77,6 +80,14 @@ public final class Exchange {
 
   public Optional<String> header(String name) {
     return request.getHeader(name).map(HttpHeader::value);
+  }
+
+  public Optional<String> cookie(String name) {
+    return request.getHeader(Cookie.class).stream()
+        .flatMap(header -> StreamSupport.stream(header.getCookies().spliterator(), false))
+        .filter(cookie -> cookie.name().equals(name))
+        .map(HttpCookiePair::value)
+        .findFirst();
   }
 
   /** The client's. */

@@ -19,7 +19,6 @@ import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
 import org.apache.pekko.stream.KillSwitches;
 import org.apache.pekko.stream.SharedKillSwitch;
-import org.apache.pekko.stream.javadsl.JavaFlowSupport;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.stream.javadsl.StreamConverters;
 import org.apache.pekko.util.ByteString;
@@ -49,7 +48,7 @@ final class Rendering {
           .thenCompose(this::render);
     }
     return CompletableFuture.completedStage(
-        response.content() instanceof Response.Feed<?> feed
+        response.content() instanceof Response.Feed feed
             ? headOf(response)
                 .withEntity(HttpEntities.createChunked(typeOf(response), chunksOf(feed)))
             : whole(response));
@@ -60,9 +59,9 @@ final class Rendering {
     feeds.shutdown();
   }
 
-  private <T> Source<ByteString, ?> chunksOf(Response.Feed<T> feed) {
+  private Source<ByteString, ?> chunksOf(Response.Feed feed) {
     return Source.single(feed.heartbeat())
-        .concat(JavaFlowSupport.Source.fromPublisher(feed.items()).map(feed.text()::apply))
+        .concat(feed.texts())
         .keepAlive(HEARTBEAT, feed::heartbeat)
         .via(feeds.flow())
         .map(ByteString::fromString)

@@ -1,4 +1,6 @@
 package dev.orrery.app.http;
+import org.apache.pekko.stream.javadsl.Source;
+import org.apache.pekko.stream.javadsl.JavaFlowSupport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -27,8 +29,7 @@ public record Response(int status, String mediaType, Content content, Map<String
   record Spooled(Path file) implements Content {}
 
   /** The heartbeat is sent in pauses, so that nothing on the way takes the connection for dead. */
-  record Feed<T>(Flow.Publisher<T> items, Function<T, String> text, String heartbeat)
-      implements Content {}
+  record Feed(Source<String, ?> texts, String heartbeat) implements Content {}
 
   /** JSON that holds no thread until it is there. */
   record Later(CompletionStage<Response> response) implements Content {}
@@ -67,7 +68,11 @@ public record Response(int status, String mediaType, Content content, Map<String
 
   public static <T> Response feed(
       String mediaType, Flow.Publisher<T> items, Function<T, String> text, String heartbeat) {
-    return new Response(200, mediaType, new Feed<>(items, text, heartbeat), Map.of());
+    return feed(mediaType, JavaFlowSupport.Source.fromPublisher(items).map(text::apply), heartbeat);
+  }
+
+  public static Response feed(String mediaType, Source<String, ?> texts, String heartbeat) {
+    return new Response(200, mediaType, new Feed(texts, heartbeat), Map.of());
   }
 
   public static Response later(CompletionStage<Response> response) {

@@ -31,7 +31,7 @@ public record Route(String method, String path, Role role, Handler handler) {
 
   /** What its names stand for in these segments, if it fits them. */
   Optional<Map<String, String>> match(List<String> segments) {
-    String[] own = path.substring(1).split("/", -1);
+    String[] own = path.equals("/") ? new String[0] : path.substring(1).split("/", -1);
     if (own.length != segments.size()) {
       return Optional.empty();
     }

@@ -41,7 +41,7 @@ public record Offer(String service, Object target, Method method, Role role) {
                 "executions",
                 Executions.class,
                 engine.executions(),
-                "get list unfinished resumability whenSettled",
+                "get list unfinished workflows resumability whenSettled",
                 "start drive cancel resume catchUp",
                 ""),
             of("activities", Activities.class, engine.activities(), "read readExecution", "", ""),

@@ -1,4 +1,5 @@
 package dev.orrery.app.remote;
+import dev.orrery.dsl.api.plan.Parameter;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
@@ -98,6 +99,7 @@ final class Wire {
     SimpleModule module = new SimpleModule();
     asBytes(module, Plan.class, StoredPlans::write, StoredPlans::readPlan);
     asBytes(module, Topology.class, StoredPlans::write, StoredPlans::readTopology);
+    asBytes(module, Parameter.class, StoredPlans::write, StoredPlans::readParameter);
     asParcel(module, Bundle.class);
     asParcel(module, PluginArchive.class);
     return module;

@@ -1,4 +1,5 @@
 package dev.orrery.app.server;
+import dev.orrery.app.web.Moments;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.Orrery;
@@ -40,8 +41,9 @@ record AuditRoutes(Orrery engine) {
             (audit, request) ->
                 request.answer(
                     AuditViews.of(
-                        audit.state(moment(request.parameters().text("at").orElse("latest")))))),
+                        audit.state(Moments.named(request.parameters().text("at").orElse("latest")))))),
         route("diff", AuditRoutes::diff),
+        route("moments", (audit, request) -> request.answer(Moments.turningPoints(audit))),
         route("why", AuditRoutes::why),
         route(
             "verify",
@@ -80,15 +82,15 @@ record AuditRoutes(Orrery engine) {
             given.text("execution_id"),
             given.text("instance"),
             request.all("type"),
-            given.text("since").map(AuditRoutes::time),
-            given.text("until").map(AuditRoutes::time));
+            given.text("since").map(Moments::time),
+            given.text("until").map(Moments::time));
     return array(items -> audit.events(filter, event -> items.accept(AuditViews.of(event))));
   }
 
   private static Response diff(Audit audit, Request request) throws IOException {
     Given given = request.parameters();
     List<Difference> all =
-        audit.diff(moment(given.required("from")), moment(given.text("to").orElse("latest")));
+        audit.diff(Moments.named(given.required("from")), Moments.named(given.text("to").orElse("latest")));
     return array(items -> all.forEach(each -> items.accept(AuditViews.of(each))));
   }
 
@@ -154,16 +156,4 @@ record AuditRoutes(Orrery engine) {
     return Response.empty();
   }
 
-  private static Moment moment(String text) {
-    return switch (text) {
-      case "first" -> Moment.first();
-      case "latest" -> Moment.latest();
-      default ->
-          text.matches("[0-9]{1,18}") ? Moment.at(Long.parseLong(text)) : Moment.at(time(text));
-    };
-  }
-
-  private static Instant time(String text) {
-    return Timing.timeOf(text, Instant.now());
-  }
 }

@@ -1,4 +1,7 @@
 package dev.orrery.app.server;
+import dev.orrery.app.web.Sessions;
+import dev.orrery.app.web.ConsoleRoutes;
+import dev.orrery.app.web.Assets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -51,6 +54,8 @@ public final class Server implements AutoCloseable {
     CloudifyApi cloudify =
         new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, config);
     metrics = new Metrics(engine);
+    Logins logins = new Logins(users, InstantSource.system());
+    Sessions sessions = new Sessions(logins, users.tokens(), settings.tls().isPresent());
     boolean clustered =
         config.hasPath("orrery.cluster.enabled") && config.getBoolean("orrery.cluster.enabled");
     routes =
@@ -76,17 +81,20 @@ public final class Server implements AutoCloseable {
                     Route.of("GET /metrics", Role.VIEWER, any -> metrics.scrape()),
                     Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, any -> description())),
                 cloudify.routes(),
-                Stream.concat(
-                        new AuditRoutes(engine).all().stream(),
-                        new SimulationRoutes(simulations).all().stream())
+                Assets.routes(),
+                Stream.of(
+                        new AuditRoutes(engine).all(),
+                        new SimulationRoutes(simulations).all(),
+                        new ConsoleRoutes(engine).all(),
+                        sessions.routes())
+                    .flatMap(List::stream)
                     .map(route -> route.under(OWN))
                     .toList(),
                 new CallRoutes(engine, storage, users).all())
             .flatMap(List::stream)
             .toList();
-    Logins logins = new Logins(users, InstantSource.system());
     listener =
-        new Listener(settings, new Router(routes, exchange -> identify(exchange, logins), metrics));
+        new Listener(settings, new Router(routes, exchange -> identify(exchange, logins).or(() -> sessions.identify(exchange)), metrics));
     Stages.daemons("warm-up").newThread(() -> warmUp(engine, cloudify)).start();
   }
 

@@ -5,7 +5,7 @@ info:
   description: >
     Cloudify's REST API v3.1, and Orrery's own routes. x-role is the least role that may use one.
     A list also takes any field of its items as a filter, as in ?deployment_id=shop.
-security: [{basic: []}, {token: []}, {bearer: []}]
+security: [{basic: []}, {token: []}, {bearer: []}, {session: []}]
 
 paths:
   /health:
@@ -349,6 +349,86 @@ paths:
       summary: This description
       x-role: viewer
       responses: {'200': {description: Done, content: {application/yaml: {}}}, default: *error}
+  /:
+    get:
+      summary: The console
+      x-role: nobody
+      security: []
+      responses: {'200': {description: Done, content: {text/html: {}}}, default: *error}
+  /console/{file}:
+    parameters: [{$ref: '#/components/parameters/file'}]
+    get:
+      summary: One of the console's files
+      x-role: nobody
+      security: []
+      responses: {'200': {description: Done}, default: *error}
+  /orrery/v1/session:
+    get:
+      summary: The user and the role that the cookie stands for, or nulls
+      x-role: nobody
+      security: []
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+    post:
+      summary: Log in with the body's username and password, and get the cookie
+      x-role: nobody
+      security: []
+      parameters: [{$ref: '#/components/parameters/X-Orrery-Console'}]
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+    delete:
+      summary: Log out
+      x-role: nobody
+      security: []
+      parameters: [{$ref: '#/components/parameters/X-Orrery-Console'}]
+      responses: {'204': {description: Done}, default: *error}
+  /orrery/v1/deployments:
+    get:
+      summary: Deployments with their last executions and links; the search covers names and labels
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/_search'}
+        - {$ref: '#/components/parameters/_offset'}
+        - {$ref: '#/components/parameters/_size'}
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /orrery/v1/deployments/{id}/overview:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: Nodes with their instances counted by state, now or at a moment; always masked
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/at'}
+        - {$ref: '#/components/parameters/node'}
+        - {$ref: '#/components/parameters/instance'}
+        - {$ref: '#/components/parameters/state'}
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /orrery/v1/deployments/{id}/changes:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: A message whenever it may have changed, five a second at most
+      x-role: viewer
+      responses: {'200': {description: Done, content: {text/event-stream: {}}}, default: *error}
+  /orrery/v1/deployments/{id}/workflows:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: The workflows that can be started, with their parameters
+      x-role: viewer
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /orrery/v1/deployments/{id}/audit/moments:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: The history's turning points, evenly thinned to a thousand at most
+      x-role: viewer
+      responses: {'200': {$ref: '#/components/responses/array'}, default: *error}
+  /orrery/v1/executions/{id}/log:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: The last 500 events and log lines that fit
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/level'}
+        - {$ref: '#/components/parameters/instance'}
+        - {$ref: '#/components/parameters/search'}
+        - {$ref: '#/components/parameters/only'}
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
   /orrery/v1/deployments/{id}/stream:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
@@ -455,6 +535,7 @@ components:
     basic: {type: http, scheme: basic}
     token: {type: apiKey, in: header, name: Authentication-Token}
     bearer: {type: http, scheme: bearer}
+    session: {type: apiKey, in: cookie, name: orrery-session}
 
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
@@ -474,6 +555,13 @@ components:
     execution_id: {name: execution_id, in: query, schema: {type: string}}
     after: {name: after, in: query, schema: {type: integer}, description: The last position that was seen}
     instance: {name: instance, in: query, schema: {type: string}, description: An instance or a node}
+    file: {name: file, in: path, required: true, schema: {type: string}}
+    node: {name: node, in: query, schema: {type: string}, description: The node to show in detail}
+    state: {name: state, in: query, schema: {type: string}, description: Lists only its instances in this state}
+    level: {name: level, in: query, schema: {type: string, enum: [debug, info, warning, error]}}
+    search: {name: search, in: query, schema: {type: string}}
+    only: {name: only, in: query, schema: {type: string, enum: [output, events]}}
+    X-Orrery-Console: {name: X-Orrery-Console, in: header, required: true, schema: {type: string}}
     property: {name: property, in: query, schema: {type: string}}
     type: {name: type, in: query, schema: {type: string}}
     since: {name: since, in: query, schema: {type: string}}

@@ -35,7 +35,9 @@ class AccessTest extends WithServer {
   /** The least role for each route. Its names stand for things that do not exist. */
   private static final String ROUTES =
       """
-      nobody: GET /health, GET /ready
+      nobody: GET /health, GET /ready, GET /, GET /console/{file}, GET ~/session, POST ~/session, DELETE ~/session
+      viewer: GET ~/deployments, GET ~/deployments/{id}/overview, GET ~/deployments/{id}/changes
+      viewer: GET ~/deployments/{id}/audit/moments, GET ~/deployments/{id}/workflows, GET ~/executions/{id}/log
       viewer: GET /metrics, GET /api/version, GET status, GET maintenance, GET provider/context, GET config
       viewer: GET managers, GET brokers, GET db-nodes, GET secrets
       viewer: POST tokens, GET tokens, GET tokens/{id}, DELETE tokens/{id}
@@ -73,7 +75,7 @@ class AccessTest extends WithServer {
       operator: executions/cancel, executions/resume, executions/catchUp, schedules/create, schedules/update
       operator: schedules/delete, secrets/create, secrets/update, secrets/value, secrets/delete
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
-      viewer: plugins/list, plugins/providerContext
+      viewer: executions/workflows, plugins/list, plugins/providerContext
       operator: plugins/install, plugins/delete
       admin: plugins/setProviderContext
       """;

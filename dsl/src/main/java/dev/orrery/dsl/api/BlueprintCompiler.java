@@ -1,7 +1,4 @@
 package dev.orrery.dsl.api;
-import dev.orrery.dsl.yaml.YamlReader;
-import dev.orrery.dsl.tosca.ToscaFrontEnd;
-import dev.orrery.dsl.yaml.Source;
 
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.Sources;
@@ -18,6 +15,9 @@ import dev.orrery.dsl.imports.Urls;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.topology.Existing;
 import dev.orrery.dsl.topology.Instantiation;
+import dev.orrery.dsl.tosca.ToscaFrontEnd;
+import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.yaml.YamlReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -125,7 +125,8 @@ public final class BlueprintCompiler {
   public Compilation<Compiled> compileWithSources(Path mainFile) {
     Report report = new Report();
     Compilation<Compiled> done =
-        report.finish(Source.read(mainFile, report::add).flatMap(text -> compile(mainFile, text, report)));
+        report.finish(
+            Source.read(mainFile, report::add).flatMap(text -> compile(mainFile, text, report)));
     return new Compilation<>(
         done.result(),
         new Diagnostics(done.diagnostics().all().stream().map(Urls::masked).toList()));

@@ -1,4 +1,5 @@
 package dev.orrery.dsl.api;
+import dev.orrery.dsl.api.plan.Parameter;
 
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
@@ -17,5 +18,10 @@ public final class CloudifyJson {
   /** An instantiated plan, whose {@code inputs} are values, with its {@code node_instances}. */
   public static Value.Dict of(Topology topology) {
     return CloudifyView.topology(topology);
+  }
+
+  /** A parameter, as a blueprint declares it. */
+  public static Value of(Parameter parameter) {
+    return CloudifyView.parameter(parameter);
   }
 }

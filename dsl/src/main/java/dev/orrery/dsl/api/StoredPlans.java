@@ -1,4 +1,5 @@
 package dev.orrery.dsl.api;
+import dev.orrery.dsl.api.plan.Parameter;
 
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
@@ -41,6 +42,20 @@ public final class StoredPlans {
    */
   public static Topology readTopology(byte[] stored) {
     return PlanReader.topologyDocument(value(stored));
+  }
+
+  /** The form that a parameter has in a stored plan. */
+  public static byte[] write(Parameter parameter) {
+    return bytes(PlanWriter.parameter(parameter));
+  }
+
+  /**
+   * Reads such a parameter.
+   *
+   * @throws IllegalArgumentException if the bytes are damaged
+   */
+  public static Parameter readParameter(byte[] stored) {
+    return PlanReader.parameterDocument(value(stored));
   }
 
   private static byte[] bytes(Value document) {

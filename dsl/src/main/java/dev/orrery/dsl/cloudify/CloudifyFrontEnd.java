@@ -1,5 +1,4 @@
 package dev.orrery.dsl.cloudify;
-import java.util.List;
 
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Span;
@@ -18,6 +17,7 @@ import dev.orrery.dsl.yaml.Source;
 import dev.orrery.dsl.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -27,14 +27,14 @@ public final class CloudifyFrontEnd {
   private CloudifyFrontEnd() {}
 
   /** The plan has a meaning only if the report holds no error. */
-  public static Optional<Compiled> compile(Path mainFile, Source text, Yaml root, Reach reach, Report report) {
-Optional<Document> main = Document.of(root, text, report);
+  public static Optional<Compiled> compile(
+      Path mainFile, Source text, Yaml root, Reach reach, Report report) {
+    Optional<Document> main = Document.of(root, text, report);
     if (main.isEmpty()) {
       return Optional.empty();
     }
     DslVersion version = DslVersion.ofMainFile(main.get().root(), report);
-    Imports.Loaded loaded =
-        Imports.load(mainFile, text, main.get(), version, reach, report);
+    Imports.Loaded loaded = Imports.load(mainFile, text, main.get(), version, reach, report);
     Yaml merged = Merge.run(Namespaces.apply(loaded.documents()), version, report);
     Yaml blueprint = Grammar.check(merged, version, report);
 
@@ -96,7 +96,7 @@ Optional<Document> main = Document.of(root, text, report);
             policies.policies(),
             ScalingGroups.resolve(blueprint.get("groups"), policies.scalingGroups(), nodes, report),
             DeploymentSettings.resolve(blueprint, expressions, report),
-List.of(),
+            List.of(),
             expressions.origins(blueprint, start));
     CallCheck.run(
         plan, templates.incomplete(), call -> version.gate(call, plan.origins(), report), report);

@@ -1,8 +1,8 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.grammar.DependencyOrder;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.grammar.DependencyOrder;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Extent;
 import dev.orrery.dsl.schema.Primitives;

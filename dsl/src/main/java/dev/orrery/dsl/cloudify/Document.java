@@ -24,7 +24,10 @@ record Document(Yaml root, Span start, String prefix) {
       return Optional.of(new Document(root, source.start(), ""));
     }
     report.add(
-        Diagnostic.error("wrong-kind", root.span(), "a blueprint must be a dict of sections, not " + Words.a(root.kind()))
+        Diagnostic.error(
+                "wrong-kind",
+                root.span(),
+                "a blueprint must be a dict of sections, not " + Words.a(root.kind()))
             .withCode(1));
     return Optional.empty();
   }

@@ -1,10 +1,10 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.grammar.Shape;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Origins;
+import dev.orrery.dsl.grammar.Shape;
 import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Yaml;
@@ -48,7 +48,12 @@ enum DslVersion implements Shape.Mark {
                   stated.span(),
                   "the version '" + text + "' is not supported")
               .withCode(29)
-              .withHint("the versions are " + V1_0.written() + " to " + V1_5.written() + ", and tosca_simple_yaml_1_0 to tosca_simple_yaml_1_3"));
+              .withHint(
+                  "the versions are "
+                      + V1_0.written()
+                      + " to "
+                      + V1_5.written()
+                      + ", and tosca_simple_yaml_1_0 to tosca_simple_yaml_1_3"));
     }
     return version;
   }

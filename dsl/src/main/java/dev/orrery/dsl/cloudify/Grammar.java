@@ -1,9 +1,4 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.schema.Primitives;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.grammar.ShapeCheck;
-import dev.orrery.dsl.grammar.Shape;
 
 import static dev.orrery.dsl.cloudify.DslVersion.V1_1;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_2;
@@ -11,9 +6,14 @@ import static dev.orrery.dsl.cloudify.DslVersion.V1_3;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_4;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_5;
 
+import dev.orrery.dsl.grammar.Shape;
 import dev.orrery.dsl.grammar.Shape.Fields;
 import dev.orrery.dsl.grammar.Shape.ListOf;
 import dev.orrery.dsl.grammar.Shape.Named;
+import dev.orrery.dsl.grammar.ShapeCheck;
+import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.schema.Primitives;
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.List;
 
 /** Every key of the language, with its shape and the version that brought it. */
@@ -41,7 +41,9 @@ final class Grammar {
           .since(V1_2, "required", FLAG);
   private static final Shape PROPERTIES = new Named(PROPERTY);
   private static final Fields PARAMETER =
-      PROPERTY.since(V1_4, "item_type", TYPE).optional("constraints", new Shape.Marked(Gated.CONSTRAINTS, new ListOf(DICT)));
+      PROPERTY
+          .since(V1_4, "item_type", TYPE)
+          .optional("constraints", new Shape.Marked(Gated.CONSTRAINTS, new ListOf(DICT)));
   private static final Shape INPUTS =
       new Named(
           PARAMETER
@@ -244,7 +246,13 @@ final class Grammar {
           } else if (mark == Gated.TYPE_NAME) {
             node.text()
                 .filter(Primitives.REFERENCES::contains)
-                .ifPresent(type -> version.gate(type.equals("operation_name") ? V1_5 : V1_4, "the type '" + type + "'", node.span(), report));
+                .ifPresent(
+                    type ->
+                        version.gate(
+                            type.equals("operation_name") ? V1_5 : V1_4,
+                            "the type '" + type + "'",
+                            node.span(),
+                            report));
           } else {
             node.items().stream()
                 .map(each -> each.get("error_message"))

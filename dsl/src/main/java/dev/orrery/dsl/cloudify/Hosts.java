@@ -1,5 +1,4 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.grammar.DependencyOrder;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
@@ -7,6 +6,7 @@ import dev.orrery.dsl.api.plan.Executor;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.grammar.DependencyOrder;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashSet;

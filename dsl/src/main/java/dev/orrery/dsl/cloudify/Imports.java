@@ -1,11 +1,11 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.imports.ImportResolver;
-import dev.orrery.dsl.imports.Trail;
-import dev.orrery.dsl.imports.Place;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.imports.ImportResolver;
+import dev.orrery.dsl.imports.Place;
 import dev.orrery.dsl.imports.Reach;
+import dev.orrery.dsl.imports.Trail;
 import dev.orrery.dsl.imports.Unreachable;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Source;
@@ -94,7 +94,9 @@ final class Imports {
   /** Returns whether the file could be read. */
   private boolean follow(Import entry, Document importer, Place from) {
     try {
-      Place place = resolver.resolve(entry.written(), entry.location(), from, importer.prefix() + entry.prefix());
+      Place place =
+          resolver.resolve(
+              entry.written(), entry.location(), from, importer.prefix() + entry.prefix());
       trail.followed(from, entry.location(), place);
       Optional<Document> read = parsed.computeIfAbsent(place.identity(), key -> read(entry, place));
       read.ifPresent(document -> add(entry, place, document, importer));

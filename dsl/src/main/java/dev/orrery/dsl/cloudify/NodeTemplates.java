@@ -151,7 +151,8 @@ final class NodeTemplates {
             written.get("target_interfaces"),
             type.targetOperations(),
             heading,
-            Implementations.Use.RELATIONSHIP), List.of());
+            Implementations.Use.RELATIONSHIP),
+        List.of());
   }
 
   private static Relationship.Kind kindOf(List<String> hierarchy) {

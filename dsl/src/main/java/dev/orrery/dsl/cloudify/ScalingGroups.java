@@ -1,10 +1,10 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.grammar.DependencyOrder;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.ScalingGroup;
+import dev.orrery.dsl.grammar.DependencyOrder;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.grammar.DependencyOrder;
 
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.grammar.DependencyOrder;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.orrery.dsl.cloudify;
-import dev.orrery.dsl.api.value.Value;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.yaml.Yaml;
@@ -58,7 +58,8 @@ final class Workflows {
                         task.task(),
                         parameters,
                         workflow.get("is_cascading").bool().orElse(false),
-                        rules.toDict(), Value.Dict.EMPTY));
+                        rules.toDict(),
+                        Value.Dict.EMPTY));
               });
     }
     return workflows;

@@ -83,8 +83,13 @@ public final class Arguments {
       case STRING_REPLACE -> areTextsThenInteger(list, 3);
       case STRING_SPLIT -> areTextsThenInteger(list, 2);
       case STRING_LOWER, STRING_UPPER -> name;
-case STRING_JOIN -> (size == 1 || (size == 2 && is("string", list.get(1)))) && is("list", list.get(0));
-case STRING_TOKEN -> size == 3 && is("string", list.get(1)) && is("integer", list.get(2)) && !list.get(2).asWritten().display().startsWith("-");
+      case STRING_JOIN ->
+          (size == 1 || (size == 2 && is("string", list.get(1)))) && is("list", list.get(0));
+      case STRING_TOKEN ->
+          size == 3
+              && is("string", list.get(1))
+              && is("integer", list.get(2))
+              && !list.get(2).asWritten().display().startsWith("-");
     };
   }
 
@@ -105,8 +110,8 @@ case STRING_TOKEN -> size == 3 && is("string", list.get(1)) && is("integer", lis
       case STRING_REPLACE -> "three strings and perhaps an integer: [text, old, new, count]";
       case STRING_SPLIT -> "two strings and perhaps an integer: [text, separator, index]";
       case STRING_LOWER, STRING_UPPER -> "a string";
-case STRING_JOIN -> "a list and perhaps a string: [[parts...], separator]";
-case STRING_TOKEN -> "[text, separator characters, index from 0]";
+      case STRING_JOIN -> "a list and perhaps a string: [[parts...], separator]";
+      case STRING_TOKEN -> "[text, separator characters, index from 0]";
     };
   }
 

@@ -63,7 +63,15 @@ public final class Evaluation {
   private Value apply(Intrinsic function, Expression argument) {
     List<Value> arguments = Arguments.values(Literals.revealed(argument));
     return switch (function) {
-      case CONCAT, MERGE, STRING_FIND, STRING_REPLACE, STRING_SPLIT, STRING_LOWER, STRING_UPPER, STRING_JOIN, STRING_TOKEN ->
+      case CONCAT,
+          MERGE,
+          STRING_FIND,
+          STRING_REPLACE,
+          STRING_SPLIT,
+          STRING_LOWER,
+          STRING_UPPER,
+          STRING_JOIN,
+          STRING_TOKEN ->
           PureFunctions.apply(function, argument).asWritten();
       case GET_INPUT -> input(arguments.get(0).display(), Arguments.after(1, arguments));
       case GET_PROPERTY -> property(arguments.get(0).display(), Arguments.after(1, arguments));

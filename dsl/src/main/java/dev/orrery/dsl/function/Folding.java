@@ -72,15 +72,25 @@ public final class Folding implements Sites.Rewrite {
     return Sites.rewrite(plan, new Folding(plan, inputs, report));
   }
 
-  /** Reports the calls that depend on themselves whatever the inputs are, unless something is set. */
+  /**
+   * Reports the calls that depend on themselves whatever the inputs are, unless something is set.
+   */
   public static void reportCycles(Plan plan, Report report) {
     Map<String, Expression> unknown = new HashMap<>();
-    plan.inputs().keySet().forEach(name -> unknown.put(name, new Expression.Call(Intrinsic.GET_SECRET, Expression.of(Value.of(name)))));
+    plan.inputs()
+        .keySet()
+        .forEach(
+            name ->
+                unknown.put(
+                    name,
+                    new Expression.Call(Intrinsic.GET_SECRET, Expression.of(Value.of(name)))));
     Report all = new Report();
     Folding trial = new Folding(plan, unknown, all);
     trial.readsAttributesEarly = true;
     var unused = Sites.rewrite(plan, trial);
-    all.diagnostics().all().stream().filter(each -> each.name().equals("cycle")).forEach(report::add);
+    all.diagnostics().all().stream()
+        .filter(each -> each.name().equals("cycle"))
+        .forEach(report::add);
   }
 
   @Override

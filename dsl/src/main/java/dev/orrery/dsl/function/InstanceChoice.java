@@ -1,5 +1,4 @@
 package dev.orrery.dsl.function;
-import java.util.stream.Stream;
 
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Scope;
@@ -11,6 +10,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Decides which instance a function means by a node's name, or by SELF, SOURCE or TARGET. */
 record InstanceChoice(Layout layout, Scope scope) {
@@ -77,7 +77,9 @@ record InstanceChoice(Layout layout, Scope scope) {
   }
 
   private Stream<NodeInstance> withContainers(NodeInstance instance) {
-    return Stream.iterate(Optional.of(instance), Optional::isPresent, at -> at.flatMap(layout::containerOf)).flatMap(Optional::stream);
+    return Stream.iterate(
+            Optional.of(instance), Optional::isPresent, at -> at.flatMap(layout::containerOf))
+        .flatMap(Optional::stream);
   }
 
   private Optional<NodeInstance> linkedFrom(NodeInstance source, String nodeId) {

@@ -1,6 +1,4 @@
 package dev.orrery.dsl.function;
-import java.util.Collections;
-import java.util.StringTokenizer;
 
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.plan.Expression;
@@ -9,10 +7,12 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringTokenizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -65,10 +65,15 @@ final class PureFunctions {
                   texts.size() > 3 ? Double.parseDouble(texts.get(3)) : -1));
       case STRING_SPLIT -> split(texts.get(0), texts.get(1), Arguments.after(2, arguments));
       case STRING_JOIN ->
-          join(texts.size() > 1 ? texts.get(1) : "", ((Value.Items) arguments.get(0)).values().stream().map(PureFunctions::text).toList());
+          join(
+              texts.size() > 1 ? texts.get(1) : "",
+              ((Value.Items) arguments.get(0)).values().stream().map(PureFunctions::text).toList());
       case STRING_TOKEN ->
           Walk.into(
-                  new Value.Items(Collections.list(new StringTokenizer(texts.get(0), texts.get(1))).stream().map(token -> Value.of(token.toString())).toList()),
+                  new Value.Items(
+                      Collections.list(new StringTokenizer(texts.get(0), texts.get(1))).stream()
+                          .map(token -> Value.of(token.toString()))
+                          .toList()),
                   Arguments.after(2, arguments))
               .orElseThrow("the list of tokens")
               .asWritten();

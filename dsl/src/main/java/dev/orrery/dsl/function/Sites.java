@@ -106,7 +106,7 @@ final class Sites {
         relationship.properties(),
         operations(relationship.sourceOperations(), site),
         operations(relationship.targetOperations(), site),
-relationship.targetFirst());
+        relationship.targetFirst());
   }
 
   private Map<String, Operation> operations(Map<String, Operation> operations, Site site) {

@@ -1,6 +1,6 @@
 package dev.orrery.dsl.grammar;
-import dev.orrery.dsl.yaml.Yaml;
 
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,8 +65,8 @@ public sealed interface Shape {
     }
 
     /** An optional key that has a mark for the version that brought it. */
-public Fields since(Mark version, String key, Shape shape) {
-return optional(key, new Marked(version, shape));
+    public Fields since(Mark version, String key, Shape shape) {
+      return optional(key, new Marked(version, shape));
     }
 
     public Fields orString() {

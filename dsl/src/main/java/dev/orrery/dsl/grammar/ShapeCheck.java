@@ -5,7 +5,6 @@ import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Spelling;
 import dev.orrery.dsl.report.Words;
-import dev.orrery.dsl.schema.Primitives;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,8 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Holds a blueprint to a grammar. What does not fit is reported and taken out, and a
- * misspelt key is put right, so that later passes meet only what they expect.
+ * Holds a blueprint to a grammar. What does not fit is reported and taken out, and a misspelt key
+ * is put right, so that later passes meet only what they expect.
  */
 public final class ShapeCheck {
   /** Is shown each marked place that has a value. */
@@ -45,7 +44,9 @@ public final class ShapeCheck {
       observer.meet(marked.mark(), node, label, heading);
       Yaml adapted = marked.mark().adapt(node);
       // A mark takes out what it has reported.
-      return adapted.isNull() && !node.isNull() ? adapted : check(adapted, marked.shape(), label, heading);
+      return adapted.isNull() && !node.isNull()
+          ? adapted
+          : check(adapted, marked.shape(), label, heading);
     }
     if (!shape.kinds().isEmpty() && !shape.kinds().contains(node.kind())) {
       return wrongKind(node, shape, label);
@@ -124,14 +125,13 @@ public final class ShapeCheck {
         given.add(key.get());
         Shape.Field field = Objects.requireNonNull(fields.get(key.get()));
         String quoted = "'" + key.get() + "'";
-        
+
         kept.put(
             key.get(),
             Yaml.Entry.of(
                 key.get(),
                 entry.span(),
                 check(entry.value(), field.shape(), quoted, entry.span())));
-        
       }
     }
     fields.forEach(

@@ -17,10 +17,13 @@ public record ImportResolver(Reach reach, Trail trail) {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+]+:");
 
   /**
+   * The place that an import leads to from a file.
+   *
    * @param written the import as a whole, where that is more than its location
    * @param prefix the whole prefix of the imported names
    */
-  public Place resolve(String written, String location, Place from, String prefix) throws Unreachable {
+  public Place resolve(String written, String location, Place from, String prefix)
+      throws Unreachable {
     if (from instanceof Place.Uploaded uploaded) {
       return asWhenUploaded(location, uploaded);
     }

@@ -157,7 +157,7 @@ public final class CloudifyView {
         .done();
   }
 
-  private static Value parameter(Parameter parameter) {
+  public static Value parameter(Parameter parameter) {
     return new Fields()
         .putText("type", parameter.type())
         .putText("item_type", parameter.itemType())

@@ -1,5 +1,4 @@
 package dev.orrery.dsl.json;
-import dev.orrery.dsl.api.plan.Obstacle;
 
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Executor;
@@ -10,6 +9,7 @@ import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Obstacle;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.api.plan.Output;
@@ -42,6 +42,10 @@ public final class PlanReader {
               + PlanWriter.FORMAT);
     }
     return plan(root.get("plan"));
+  }
+
+  public static Parameter parameterDocument(Value document) {
+    return parameter(Stored.of(document));
   }
 
   public static Topology topologyDocument(Value document) {
@@ -88,7 +92,8 @@ public final class PlanReader {
             expressions(plan.get("blueprint_labels")),
             expressions(plan.get("resource_tags")),
             expressions(plan.get("deployment_settings"))),
-        plan.get("obstacles").list(row -> new Obstacle(row.get(0).text(), row.get(1).text(), row.get(2).text())),
+        plan.get("obstacles")
+            .list(row -> new Obstacle(row.get(0).text(), row.get(1).text(), row.get(2).text())),
         Origins.NONE);
   }
 
@@ -120,7 +125,7 @@ public final class PlanReader {
         expressions(relationship.get("properties")),
         relationship.get("source_operations").table(PlanReader::operation),
         relationship.get("target_operations").table(PlanReader::operation),
-relationship.get("target_first").list(Stored::text));
+        relationship.get("target_first").list(Stored::text));
   }
 
   private static Operation operation(Stored operation) {
@@ -174,7 +179,7 @@ relationship.get("target_first").list(Stored::text));
         workflow.get("parameters").table(PlanReader::parameter),
         workflow.get("cascading").flag(),
         workflow.get("availability").dict(),
-workflow.get("body").dict());
+        workflow.get("body").dict());
   }
 
   private static Group group(Stored group) {

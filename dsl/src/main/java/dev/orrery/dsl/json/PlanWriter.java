@@ -82,7 +82,11 @@ public final class PlanWriter {
         .putUnlessEmpty("blueprint_labels", expressions(plan.settings().blueprintLabels()))
         .putUnlessEmpty("resource_tags", expressions(plan.settings().resourceTags()))
         .putUnlessEmpty("deployment_settings", expressions(plan.settings().deployment()))
-        .putUnlessEmpty("obstacles", list(plan.obstacles(), each -> texts(List.of(each.name(), each.nodeId(), each.message()))))
+        .putUnlessEmpty(
+            "obstacles",
+            list(
+                plan.obstacles(),
+                each -> texts(List.of(each.name(), each.nodeId(), each.message()))))
         .done();
   }
 
@@ -116,7 +120,7 @@ public final class PlanWriter {
             "source_operations", table(relationship.sourceOperations(), PlanWriter::operation))
         .putUnlessEmpty(
             "target_operations", table(relationship.targetOperations(), PlanWriter::operation))
-.putUnlessEmpty("target_first", texts(relationship.targetFirst()))
+        .putUnlessEmpty("target_first", texts(relationship.targetFirst()))
         .done();
   }
 
@@ -142,7 +146,7 @@ public final class PlanWriter {
         expression(scaling.maxInstances()));
   }
 
-  private static Value parameter(Parameter parameter) {
+  public static Value parameter(Parameter parameter) {
     return new Fields()
         .putText("type", parameter.type())
         .putText("item_type", parameter.itemType())
@@ -180,7 +184,7 @@ public final class PlanWriter {
         .putUnlessEmpty("parameters", table(workflow.parameters(), PlanWriter::parameter))
         .putUnlessEmpty("cascading", Value.of(workflow.cascading()))
         .putUnlessEmpty("availability", workflow.availabilityRules())
-.putUnlessEmpty("body", workflow.body())
+        .putUnlessEmpty("body", workflow.body())
         .done();
   }
 

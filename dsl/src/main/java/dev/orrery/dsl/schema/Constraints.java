@@ -52,7 +52,10 @@ public final class Constraints {
       Optional<Operator> usable =
           Operator.named(constraint.operator())
               .filter(operator -> !operator.needsManager())
-              .filter(operator -> operator.expectedInsteadOf(argument).isEmpty() || Expression.parse(argument) instanceof Expression.Literal);
+              .filter(
+                  operator ->
+                      operator.expectedInsteadOf(argument).isEmpty()
+                          || Expression.parse(argument) instanceof Expression.Literal);
       if (usable.isEmpty()) {
         problems.add(
             Diagnostic.error(
@@ -67,7 +70,9 @@ public final class Constraints {
       } else {
         demandOf(constraint, declared.itemType().or(declared::type).orElse(""), value.asWritten())
             .map(demand -> Diagnostic.error("broken-constraint", subject + " " + demand))
-            .ifPresent(broken -> problems.add(constraint.errorMessage().map(broken::withHint).orElse(broken)));
+            .ifPresent(
+                broken ->
+                    problems.add(constraint.errorMessage().map(broken::withHint).orElse(broken)));
       }
     }
   }
@@ -76,7 +81,10 @@ public final class Constraints {
   public static Optional<String> demandOf(Constraint constraint, String type, Value value) {
     Operator operator = Operator.named(constraint.operator()).orElseThrow();
     Value argument = constraint.argument();
-    List<Value> parts = type.equals("range") && operator == Operator.IN_RANGE && value instanceof Value.Items ends ? ends.values() : List.of(value);
+    List<Value> parts =
+        type.equals("range") && operator == Operator.IN_RANGE && value instanceof Value.Items ends
+            ? ends.values()
+            : List.of(value);
     boolean holds =
         parts.stream()
             .allMatch(

@@ -1,10 +1,10 @@
 package dev.orrery.dsl.schema;
-import java.util.Optional;
 
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Words;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The types that need no definition. */
@@ -64,7 +64,11 @@ public final class Primitives {
     String kind = kindOf(value);
     Optional<String> form = Measures.formOf(type);
     if (form.isPresent()) {
-      return "must be " + form.get() + (value instanceof Expression.Literal && !kind.equals("string") ? ", not " + Words.a(kind) : "");
+      return "must be "
+          + form.get()
+          + (value instanceof Expression.Literal && !kind.equals("string")
+              ? ", not " + Words.a(kind)
+              : "");
     }
     return type.equals("regex") && kind.equals("string")
         ? "must be a valid regular expression"

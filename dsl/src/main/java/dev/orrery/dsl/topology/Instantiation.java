@@ -1,10 +1,10 @@
 package dev.orrery.dsl.topology;
-import dev.orrery.dsl.api.plan.Obstacle;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Obstacle;
 import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Resize;
@@ -35,7 +35,9 @@ public final class Instantiation {
       Secrecy secrecy,
       Report report) {
     for (Obstacle obstacle : parsed.obstacles()) {
-      report.add(Diagnostic.error(obstacle.name(), obstacle.message()).at(parsed.origins().of("nodes", obstacle.nodeId())));
+      report.add(
+          Diagnostic.error(obstacle.name(), obstacle.message())
+              .at(parsed.origins().of("nodes", obstacle.nodeId())));
     }
     Map<String, Expression> inputs = Binding.inputs(parsed, given, secrecy, report);
     if (report.failed()) {

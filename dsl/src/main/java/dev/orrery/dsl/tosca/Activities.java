@@ -1,38 +1,79 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.value.Value;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
+
 import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** What one step of a workflow does, with its names resolved for each node that it targets. */
 record Activities(Yaml workflows, Entities entities, Functions functions, Addresses addresses) {
   private static final List<String> STATES =
-      List.of("initial", "creating", "created", "configuring", "configured", "starting", "started", "stopping", "stopped", "deleting", "deleted", "error");
-  private static final List<String> DELEGATES = List.of("deploy", "undeploy", "install", "uninstall");
+      List.of(
+          "initial",
+          "creating",
+          "created",
+          "configuring",
+          "configured",
+          "starting",
+          "started",
+          "stopping",
+          "stopped",
+          "deleting",
+          "deleted",
+          "error");
+  private static final List<String> DELEGATES =
+      List.of("deploy", "undeploy", "install", "uninstall");
 
-  /** A dict with one of the keys {@code set_state}, {@code call}, {@code delegate} and {@code inline}. */
+  /**
+   * A dict with one of the keys {@code set_state}, {@code call}, {@code delegate} and {@code
+   * inline}.
+   */
   Value of(Yaml activity, Yaml step, List<Where> targets, Set<String> parameters) {
     if (activity.entries().size() != 1) {
-      entities.mistakes().error("wrong-kind", activity.span(), "an activity is one of set_state, call_operation, delegate and inline");
+      entities
+          .mistakes()
+          .error(
+              "wrong-kind",
+              activity.span(),
+              "an activity is one of set_state, call_operation, delegate and inline");
       return Value.Dict.EMPTY;
     }
     Yaml.Entry only = activity.entries().iterator().next();
     if (!only.name().equals("inline") && step.get("target").isNull()) {
-      entities.mistakes().error("missing-key", only.span(), "a step with '%s' needs the key 'target'", only.name());
+      entities
+          .mistakes()
+          .error(
+              "missing-key", only.span(), "a step with '%s' needs the key 'target'", only.name());
     }
     return switch (only.name()) {
-      case "set_state" -> Value.Dict.EMPTY.with("set_state", Conditions.ownStates(known("state", only.value(), STATES)));
-      case "delegate" -> Value.Dict.EMPTY.with("delegate", Value.of(known("built-in workflow", only.get("workflow"), DELEGATES).display().startsWith("un") ? "undeploy" : "deploy"));
+      case "set_state" ->
+          Value.Dict.EMPTY.with(
+              "set_state", Conditions.ownStates(known("state", only.value(), STATES)));
+      case "delegate" ->
+          Value.Dict.EMPTY.with(
+              "delegate",
+              Value.of(
+                  known("built-in workflow", only.get("workflow"), DELEGATES)
+                          .display()
+                          .startsWith("un")
+                      ? "undeploy"
+                      : "deploy"));
       case "inline" ->
           Value.Dict.EMPTY
               .with("inline", known("workflow", only.get("workflow"), workflows.names()))
               .with("inputs", inputs(only.value(), Where.TOPOLOGY.withParameters(parameters)));
-      default -> Value.Dict.EMPTY.with("call", new Value.Items(targets.stream().flatMap(where -> call(only.value(), step, where).stream()).toList()));
+      default ->
+          Value.Dict.EMPTY.with(
+              "call",
+              new Value.Items(
+                  targets.stream()
+                      .flatMap(where -> call(only.value(), step, where).stream())
+                      .toList()));
     };
   }
 
@@ -45,7 +86,10 @@ record Activities(Yaml workflows, Entities entities, Functions functions, Addres
 
   private Value.Dict inputs(Yaml activity, Where where) {
     Map<String, Expression> inputs = new LinkedHashMap<>();
-    activity.get("inputs").entries().forEach(entry -> inputs.put(entry.name(), functions.of(entry.value(), where)));
+    activity
+        .get("inputs")
+        .entries()
+        .forEach(entry -> inputs.put(entry.name(), functions.of(entry.value(), where)));
     return Expression.asWritten(inputs);
   }
 
@@ -55,11 +99,18 @@ record Activities(Yaml workflows, Entities entities, Functions functions, Addres
     String written = reference.toValue().display();
     Entity self = entities.named(Nodes.text("SELF", reference.span()), where).get(0);
     String name = written.substring(written.lastIndexOf('.') + 1);
-    Optional<String> anInterface = self.type().interfaceNamed(written.substring(0, Math.max(0, written.lastIndexOf('.'))));
-    Optional<Type.Operation> operation = anInterface.map(self.type().interfaces()::get).map(each -> each.operations().get(name));
+    Optional<String> anInterface =
+        self.type().interfaceNamed(written.substring(0, Math.max(0, written.lastIndexOf('.'))));
+    Optional<Type.Operation> operation =
+        anInterface.map(self.type().interfaces()::get).map(each -> each.operations().get(name));
     if (operation.isEmpty()) {
       List<String> all =
-          self.type().interfaces().entrySet().stream().flatMap(each -> each.getValue().operations().keySet().stream().map(own -> each.getKey() + "." + own)).toList();
+          self.type().interfaces().entrySet().stream()
+              .flatMap(
+                  each ->
+                      each.getValue().operations().keySet().stream()
+                          .map(own -> each.getKey() + "." + own))
+              .toList();
       entities.mistakes().lacks(self.label(), "operation", reference, all);
       return Optional.empty();
     } else if (operation.get().implementation().get("primary").isNull()) {
@@ -71,11 +122,21 @@ record Activities(Yaml workflows, Entities entities, Functions functions, Addres
         Value.Dict.EMPTY
             .with("node", Value.of(self.node().name()))
             .with("operation", Value.of(planned.full()))
-            .with("inputs", step.get("operation_host").text().map(end -> inputs.with(Addresses.INPUT, addresses.of(end, where).asWritten())).orElse(inputs));
+            .with(
+                "inputs",
+                step.get("operation_host")
+                    .text()
+                    .map(end -> inputs.with(Addresses.INPUT, addresses.of(end, where).asWritten()))
+                    .orElse(inputs));
     return Optional.of(
         where
             .relationship()
-            .map(match -> call.with("relationship", Value.of(entities.matching().of(self.node().name()).indexOf(match))).with("on_target", Value.of(planned.onTarget())))
+            .map(
+                match ->
+                    call.with(
+                            "relationship",
+                            Value.of(entities.matching().of(self.node().name()).indexOf(match)))
+                        .with("on_target", Value.of(planned.onTarget())))
             .orElse(call));
   }
 }

@@ -1,10 +1,11 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import dev.orrery.dsl.api.plan.Intrinsic;
+
 import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Says on which machine an implementation runs. */
 record Addresses(Matching matching) {
@@ -15,7 +16,9 @@ record Addresses(Matching matching) {
 
   /** The node itself if it is a machine, or else the nearest that hosts it. */
   Optional<Template> machineOf(Template node) {
-    return Stream.concat(Stream.of(node), matching.hostsOf(node.name()).stream()).filter(each -> each.type().is(COMPUTE)).findFirst();
+    return Stream.concat(Stream.of(node), matching.hostsOf(node.name()).stream())
+        .filter(each -> each.type().is(COMPUTE))
+        .findFirst();
   }
 
   /**
@@ -25,20 +28,33 @@ record Addresses(Matching matching) {
    */
   Expression of(String end, Where where) {
     Template own = where.node().orElseThrow();
-    Template node = where.relationship().filter(any -> end.equals("TARGET")).map(Match::target).orElse(own);
+    Template node =
+        where.relationship().filter(any -> end.equals("TARGET")).map(Match::target).orElse(own);
     Optional<Template> machine =
         switch (end) {
           case "ORCHESTRATOR" -> Optional.empty();
-          case "HOST" -> matching.hostsOf(node.name()).stream().filter(each -> each.type().is(COMPUTE)).findFirst();
+          case "HOST" ->
+              matching.hostsOf(node.name()).stream()
+                  .filter(each -> each.type().is(COMPUTE))
+                  .findFirst();
           default -> machineOf(node);
         };
     return Expression.list(
         machine.stream()
-            .map(host -> !host.name().equals(node.name()) ? host.name() : !where.inOperation() ? "SELF" : end.equals("TARGET") ? end : "SOURCE")
+            .map(
+                host ->
+                    !host.name().equals(node.name())
+                        ? host.name()
+                        : !where.inOperation() ? "SELF" : end.equals("TARGET") ? end : "SOURCE")
             .flatMap(
                 host ->
                     Stream.of("public_address", "private_address", "ip")
-                        .<Expression>map(name -> new Expression.Call(Intrinsic.GET_ATTRIBUTE, Expression.of(new Value.Items(List.of(Value.of(host), Value.of(name)))))))
+                        .<Expression>map(
+                            name ->
+                                new Expression.Call(
+                                    Intrinsic.GET_ATTRIBUTE,
+                                    Expression.of(
+                                        new Value.Items(List.of(Value.of(host), Value.of(name)))))))
             .toList());
   }
 }

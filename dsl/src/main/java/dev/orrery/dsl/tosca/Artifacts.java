@@ -1,13 +1,14 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
+
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Says which files an operation is given, and where they go. */
 record Artifacts(Yaml repositories, TemplateFiles files) {
@@ -39,7 +40,9 @@ record Artifacts(Yaml repositories, TemplateFiles files) {
     if (!inside.isEmpty()) {
       return new Use(
           Expression.of(placeholder),
-          inside.stream().map(each -> Expression.dict(file(path + "/" + each, name + "/" + each, placeholder))).toList());
+          inside.stream()
+              .map(each -> Expression.dict(file(path + "/" + each, name + "/" + each, placeholder)))
+              .toList());
     }
     Map<String, Expression> file = file(path, name, placeholder);
     location.ifPresent(place -> file.put("location", place));

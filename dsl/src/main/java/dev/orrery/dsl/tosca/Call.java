@@ -1,15 +1,26 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
+
 import dev.orrery.dsl.api.Span;
-import java.util.Set;
-import java.util.Optional;
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** A function and its arguments, as written. */
 record Call(String function, Yaml argument, Span span) {
   /** {@code get_secret} is Orrery's own, so that no template need hold a password. */
   private static final Set<String> FUNCTIONS =
-      Set.of("get_input", "get_property", "get_attribute", "get_operation_output", "get_artifact", "get_nodes_of_type", "concat", "join", "token", "get_secret");
+      Set.of(
+          "get_input",
+          "get_property",
+          "get_attribute",
+          "get_operation_output",
+          "get_artifact",
+          "get_nodes_of_type",
+          "concat",
+          "join",
+          "token",
+          "get_secret");
 
   /** A credential may be a dict whose one key is {@code token}. */
   static Optional<Call> in(Yaml node) {

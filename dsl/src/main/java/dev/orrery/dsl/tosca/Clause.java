@@ -1,18 +1,31 @@
 package dev.orrery.dsl.tosca;
-import java.util.function.Function;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.value.Value;
-import java.util.Optional;
-import java.util.List;
-import dev.orrery.dsl.schema.Constraints;
+
 import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.schema.Constraints;
 import dev.orrery.dsl.schema.Operator;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Constraint clauses such as {@code in_range: [1, 4]}, as the constraints of every dialect. */
 final class Clause {
   private static final String SCHEMA = "schema";
   private static final List<String> OPERATORS =
-      List.of("equal", "greater_than", "greater_or_equal", "less_than", "less_or_equal", "in_range", "valid_values", "length", "min_length", "max_length", "pattern", SCHEMA);
+      List.of(
+          "equal",
+          "greater_than",
+          "greater_or_equal",
+          "less_than",
+          "less_or_equal",
+          "in_range",
+          "valid_values",
+          "length",
+          "min_length",
+          "max_length",
+          "pattern",
+          SCHEMA);
 
   private Clause() {}
 
@@ -21,7 +34,9 @@ final class Clause {
     if (given instanceof Yaml.Mapping && Call.in(given).isEmpty()) {
       return List.of(given);
     }
-    boolean areClauses = given instanceof Yaml.Sequence && given.items().stream().allMatch(Yaml.Mapping.class::isInstance);
+    boolean areClauses =
+        given instanceof Yaml.Sequence
+            && given.items().stream().allMatch(Yaml.Mapping.class::isInstance);
     return areClauses ? given.items() : List.of(Nodes.under("equal", given));
   }
 
@@ -35,11 +50,25 @@ final class Clause {
       if (!OPERATORS.contains(entry.name())) {
         mistakes.unknown("constraint", entry.key(), OPERATORS);
       } else if (expected.isPresent()) {
-        mistakes.error("invalid-constraint", entry.value().span(), "'%s' takes %s", entry.name(), expected.get());
+        mistakes.error(
+            "invalid-constraint",
+            entry.value().span(),
+            "'%s' takes %s",
+            entry.name(),
+            expected.get());
       } else if (entry.name().equals(SCHEMA)) {
-        mistakes.warning(Constraints.UNSUPPORTED, entry.span(), "the constraint 'schema' is not supported, so values are not held to it");
+        mistakes.warning(
+            Constraints.UNSUPPORTED,
+            entry.span(),
+            "the constraint 'schema' is not supported, so values are not held to it");
       } else {
-        field.ifPresent(known -> operands(entry, known).forEach(operand -> values.complete(operand, known, "the operand of '" + entry.name() + "'", true)));
+        field.ifPresent(
+            known ->
+                operands(entry, known)
+                    .forEach(
+                        operand ->
+                            values.complete(
+                                operand, known, "the operand of '" + entry.name() + "'", true)));
       }
     }
   }
@@ -50,18 +79,28 @@ final class Clause {
       return Optional.empty();
     }
     return switch (clause.name()) {
-      case "in_range" -> Optional.of("a list of its lower and its upper end").filter(any -> operand.items().size() != 2 || isBackwards(operand.items(), type));
-      case "valid_values" -> Optional.of("a list").filter(any -> !(operand instanceof Yaml.Sequence));
-      case "length", "min_length", "max_length" -> Optional.of("a count").filter(any -> !operand.kind().equals("integer") || operand.toValue().display().startsWith("-"));
+      case "in_range" ->
+          Optional.of("a list of its lower and its upper end")
+              .filter(any -> operand.items().size() != 2 || isBackwards(operand.items(), type));
+      case "valid_values" ->
+          Optional.of("a list").filter(any -> !(operand instanceof Yaml.Sequence));
+      case "length", "min_length", "max_length" ->
+          Optional.of("a count")
+              .filter(
+                  any ->
+                      !operand.kind().equals("integer")
+                          || operand.toValue().display().startsWith("-"));
       case "pattern" -> Operator.PATTERN.expectedInsteadOf(operand.toValue());
       default -> Optional.of("a value").filter(any -> operand.isNull());
     };
   }
 
   private static boolean isBackwards(List<Yaml> ends, String type) {
-    Function<Yaml, Value> ordered = end -> end instanceof Yaml.Mapping ? Value.of(end.toValue().display()) : end.toValue();
+    Function<Yaml, Value> ordered =
+        end -> end instanceof Yaml.Mapping ? Value.of(end.toValue().display()) : end.toValue();
     return !ends.get(1).text().equals(Optional.of("UNBOUNDED"))
-        && new Constraint("less_than", ordered.apply(ends.get(0)), Optional.empty()).admits(ordered.apply(ends.get(1)), type);
+        && new Constraint("less_than", ordered.apply(ends.get(0)), Optional.empty())
+            .admits(ordered.apply(ends.get(1)), type);
   }
 
   /** Those that must be of the field's own type. */
@@ -69,10 +108,16 @@ final class Clause {
     return switch (clause.name()) {
       case "in_range" ->
           clause.value().items().stream()
-              .filter(end -> !end.text().equals(Optional.of("UNBOUNDED")) && !field.type().equals(Optional.of("range")))
+              .filter(
+                  end ->
+                      !end.text().equals(Optional.of("UNBOUNDED"))
+                          && !field.type().equals(Optional.of("range")))
               .toList();
       // On a list, people name the values that its items may have.
-      case "valid_values" -> clause.value().items().stream().filter(each -> !field.type().equals(Optional.of("list"))).toList();
+      case "valid_values" ->
+          clause.value().items().stream()
+              .filter(each -> !field.type().equals(Optional.of("list")))
+              .toList();
       case "length", "min_length", "max_length", "pattern" -> List.of();
       default -> List.of(clause.value());
     };
@@ -84,7 +129,12 @@ final class Clause {
         .flatMap(clause -> clause.entries().stream())
         .filter(entry -> OPERATORS.contains(entry.name()) && !entry.name().equals(SCHEMA))
         .filter(entry -> !Call.isIn(entry.value()) && expectedInsteadOf(entry, type).isEmpty())
-        .map(entry -> new Constraint(entry.name(), entry.name().equals("pattern") ? whole(entry.value()) : entry.value().toValue(), Optional.empty()))
+        .map(
+            entry ->
+                new Constraint(
+                    entry.name(),
+                    entry.name().equals("pattern") ? whole(entry.value()) : entry.value().toValue(),
+                    Optional.empty()))
         .toList();
   }
 
@@ -100,13 +150,16 @@ final class Clause {
         .flatMap(
             constraint ->
                 (namesItems(constraint, value) ? ((Value.Items) value).values() : List.of(value))
-                    .stream().flatMap(each -> Constraints.demandOf(constraint, type, each).stream()).limit(1))
+                    .stream()
+                        .flatMap(each -> Constraints.demandOf(constraint, type, each).stream())
+                        .limit(1))
         .toList();
   }
 
   private static boolean namesItems(Constraint constraint, Value value) {
     return value instanceof Value.Items
         && constraint.operator().equals("valid_values")
-        && ((Value.Items) constraint.argument()).values().stream().noneMatch(Value.Items.class::isInstance);
+        && ((Value.Items) constraint.argument())
+            .values().stream().noneMatch(Value.Items.class::isInstance);
   }
 }

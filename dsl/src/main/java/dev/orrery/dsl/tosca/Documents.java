@@ -1,37 +1,39 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.YamlReader;
-import dev.orrery.dsl.yaml.Yaml;
-import java.io.UncheckedIOException;
-import dev.orrery.dsl.imports.Trail;
-import java.nio.charset.StandardCharsets;
+
 import dev.orrery.dsl.api.Span;
-import dev.orrery.dsl.api.imports.Sources;
-import dev.orrery.dsl.grammar.ShapeCheck;
-import java.util.Set;
-import dev.orrery.dsl.imports.Reach;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.io.InputStream;
-import dev.orrery.dsl.imports.ImportResolver;
-import java.io.IOException;
-import java.util.HashSet;
-import java.util.HashMap;
 import dev.orrery.dsl.api.bundle.Csar;
-import java.util.Collections;
-import java.util.ArrayList;
-import dev.orrery.dsl.library.Library;
-import dev.orrery.dsl.imports.Unreachable;
-import dev.orrery.dsl.imports.Place;
+import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.grammar.Shape;
+import dev.orrery.dsl.grammar.ShapeCheck;
+import dev.orrery.dsl.imports.ImportResolver;
+import dev.orrery.dsl.imports.Place;
+import dev.orrery.dsl.imports.Reach;
+import dev.orrery.dsl.imports.Trail;
+import dev.orrery.dsl.imports.Unreachable;
+import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /** Loads a template's files, each once for each prefix that it is imported with. */
 final class Documents {
   private static final int MOST_FILES = 1000;
-  private static final Set<String> IMPORT_KEYS = Set.of("file", "repository", "namespace_prefix", "namespace_uri", "description");
+  private static final Set<String> IMPORT_KEYS =
+      Set.of("file", "repository", "namespace_prefix", "namespace_uri", "description");
   private static final Shape TEXT = new Shape.Leaf(List.of("string"));
   private static final Shape IMPORT =
       Shape.Fields.NONE
@@ -70,12 +72,15 @@ final class Documents {
       visit(all.get(next));
     }
     Place normative = new Place.BuiltIn("tosca", "tosca", Documents::normative);
-    all.add(new Document(YamlReader.read(normative(), mistakes.report()).orElseThrow(), normative, ""));
+    all.add(
+        new Document(YamlReader.read(normative(), mistakes.report()).orElseThrow(), normative, ""));
   }
 
   private static Source normative() {
-    try (InputStream in = Objects.requireNonNull(Documents.class.getResourceAsStream("normative.yaml"))) {
-      return new Source(Library.nameOf("TOSCA types"), new String(in.readAllBytes(), StandardCharsets.UTF_8));
+    try (InputStream in =
+        Objects.requireNonNull(Documents.class.getResourceAsStream("normative.yaml"))) {
+      return new Source(
+          Library.nameOf("TOSCA types"), new String(in.readAllBytes(), StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -97,10 +102,20 @@ final class Documents {
 
   private void visit(Document importer) {
     for (Yaml.Entry repository : importer.root().get("repositories").entries()) {
-      repository.value().text().or(repository.get("url")::text).ifPresent(url -> repositories.putIfAbsent(repository.name(), url));
+      repository
+          .value()
+          .text()
+          .or(repository.get("url")::text)
+          .ifPresent(url -> repositories.putIfAbsent(repository.name(), url));
     }
     for (Yaml item : importer.root().get("imports").items()) {
-      Yaml entry = ShapeCheck.run(longForm(item), IMPORT, "an import", (mark, node, label, heading) -> {}, mistakes.report());
+      Yaml entry =
+          ShapeCheck.run(
+              longForm(item),
+              IMPORT,
+              "an import",
+              (mark, node, label, heading) -> {},
+              mistakes.report());
       complete &= entry.get("file").text().isPresent() && follow(entry, importer);
     }
   }
@@ -108,7 +123,9 @@ final class Documents {
   /** An import is a path or a dict, either of which may stand under a name. */
   private static Yaml longForm(Yaml item) {
     Yaml inner =
-        item.entries().size() == 1 && Collections.disjoint(item.names(), IMPORT_KEYS) ? item.entries().iterator().next().value() : item;
+        item.entries().size() == 1 && Collections.disjoint(item.names(), IMPORT_KEYS)
+            ? item.entries().iterator().next().value()
+            : item;
     return inner.text().isPresent() ? Nodes.under("file", inner) : inner;
   }
 
@@ -122,14 +139,19 @@ final class Documents {
       mistakes.unknown("repository", entry.get("repository"), repositories.keySet());
       return false;
     } else if (all.size() > MOST_FILES) {
-      mistakes.error("too-large", file.span(), "the template imports more than %d files", MOST_FILES);
+      mistakes.error(
+          "too-large", file.span(), "the template imports more than %d files", MOST_FILES);
       return false;
     }
     String location =
         repository
-            .map(name -> String.valueOf(repositories.get(name)).replaceFirst("/*$", "/") + written.replaceFirst("^/+", ""))
+            .map(
+                name ->
+                    String.valueOf(repositories.get(name)).replaceFirst("/*$", "/")
+                        + written.replaceFirst("^/+", ""))
             .orElseGet(() -> fromArchiveRoot(written, importer.place()));
-    String prefix = importer.prefix() + entry.get("namespace_prefix").text().map(name -> name + ":").orElse("");
+    String prefix =
+        importer.prefix() + entry.get("namespace_prefix").text().map(name -> name + ":").orElse("");
     try {
       Place place = resolver.resolve(written, location, importer.place(), prefix);
       trail.followed(importer.place(), written, place);
@@ -141,11 +163,14 @@ final class Documents {
   }
 
   private String fromArchiveRoot(String written, Place importer) {
-    return written.startsWith("/") && importer instanceof Place.OnDisk ? archiveRoot + written : written;
+    return written.startsWith("/") && importer instanceof Place.OnDisk
+        ? archiveRoot + written
+        : written;
   }
 
   private boolean read(Place place, String prefix, Span importedAt) {
-    Optional<Source> text = place.read(problem -> mistakes.report().add(problem.at(Optional.of(importedAt))));
+    Optional<Source> text =
+        place.read(problem -> mistakes.report().add(problem.at(Optional.of(importedAt))));
     text.ifPresent(source -> trail.read(place, source));
     Optional<Yaml> root = text.flatMap(source -> YamlReader.read(source, mistakes.report()));
     root.ifPresent(

@@ -1,9 +1,10 @@
 package dev.orrery.dsl.tosca;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.List;
+
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * A node or a relationship, as a function finds it.
@@ -23,16 +24,28 @@ record Entity(String reference, List<String> path, Type type, Template node, Str
 
   Entity capability(String name) {
     Type capability = Objects.requireNonNull(type.capabilities().get(name)).type();
-    return new Entity(reference, List.of(keyOf(name)), capability, node, "the capability '%s' of '%s'".formatted(name, node.name()));
+    return new Entity(
+        reference,
+        List.of(keyOf(name)),
+        capability,
+        node,
+        "the capability '%s' of '%s'".formatted(name, node.name()));
   }
 
   Entity relationship(Match match) {
-    return new Entity(reference, List.of(match.key()), match.relationship(), node, "the relationship '%s' of '%s'".formatted(match.requirement(), node.name()));
+    return new Entity(
+        reference,
+        List.of(match.key()),
+        match.relationship(),
+        node,
+        "the relationship '%s' of '%s'".formatted(match.requirement(), node.name()));
   }
 
   /** Every property is also an attribute. */
   Optional<Field> field(String name, boolean orAttribute) {
-    return Optional.ofNullable(type.attributes().get(name)).filter(any -> orAttribute).or(() -> Optional.ofNullable(type.properties().get(name)));
+    return Optional.ofNullable(type.attributes().get(name))
+        .filter(any -> orAttribute)
+        .or(() -> Optional.ofNullable(type.properties().get(name)));
   }
 
   Set<String> fieldNames(boolean orAttribute) {

@@ -1,9 +1,10 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.stream.Stream;
+
 import dev.orrery.dsl.api.Span;
-import java.util.Optional;
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A property, attribute, input or schema, with all that it inherits.
@@ -24,7 +25,15 @@ record Field(
 
   /** One that takes any value. */
   static Field any(Span span) {
-    return new Field(span, Optional.empty(), true, Optional.empty(), List.of(), Optional.empty(), Optional.empty(), Optional.empty());
+    return new Field(
+        span,
+        Optional.empty(),
+        true,
+        Optional.empty(),
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   static Field ofType(String type, Span span) {
@@ -34,24 +43,32 @@ record Field(
   /** This, under what a definition says. Constraints add up. */
   Field refined(Yaml definition, Span at) {
     Optional<Yaml> given =
-        Stream.of("value", "default").filter(definition.names()::contains).findFirst().map(definition::get);
+        Stream.of("value", "default")
+            .filter(definition.names()::contains)
+            .findFirst()
+            .map(definition::get);
     return new Field(
         at,
         definition.get("type").text().or(() -> type),
         definition.get("required").bool().orElse(required),
         given.or(() -> value),
-        Stream.concat(constraints.stream(), definition.get("constraints").items().stream()).toList(),
+        Stream.concat(constraints.stream(), definition.get("constraints").items().stream())
+            .toList(),
         schema(entries, definition.get("entry_schema")),
         schema(keys, definition.get("key_schema")),
         definition.get("description").text().or(() -> description));
   }
 
   private static Optional<Field> schema(Optional<Field> inherited, Yaml definition) {
-    return definition.isNull() ? inherited : Optional.of(inherited.orElse(any(definition.span())).refined(definition, definition.span()));
+    return definition.isNull()
+        ? inherited
+        : Optional.of(
+            inherited.orElse(any(definition.span())).refined(definition, definition.span()));
   }
 
   Field holding(Yaml other) {
-    return new Field(span, type, required, Optional.of(other), constraints, entries, keys, description);
+    return new Field(
+        span, type, required, Optional.of(other), constraints, entries, keys, description);
   }
 
   /** Its value, unless it is unset. */

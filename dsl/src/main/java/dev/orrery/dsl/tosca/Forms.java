@@ -1,17 +1,23 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
-import java.util.Optional;
-import java.util.List;
+
 import dev.orrery.dsl.api.Diagnostic;
-import java.util.stream.Collectors;
 import dev.orrery.dsl.grammar.Shape;
 import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The shapes that write out short forms, and turn one file's names and paths into full ones. */
-record Forms(Documents.Document document, Version version, TypeNames names, TemplateFiles files, Mistakes mistakes) {
+record Forms(
+    Documents.Document document,
+    Version version,
+    TypeNames names,
+    TemplateFiles files,
+    Mistakes mistakes) {
   static final Shape ANY = leaf();
   static final Shape TEXT = leaf("string");
   static final Shape FLAG = leaf("boolean");
@@ -37,7 +43,8 @@ record Forms(Documents.Document document, Version version, TypeNames names, Temp
 
   /** Fields for which a text may stand, as the value of this key. */
   static Shape shortFor(String key, Shape.Fields fields) {
-    return adapted(node -> node.text().isPresent() ? Nodes.under(key, node) : node, fields.orString());
+    return adapted(
+        node -> node.text().isPresent() ? Nodes.under(key, node) : node, fields.orString());
   }
 
   /** A list of dicts that have one key each. */
@@ -49,7 +56,11 @@ record Forms(Documents.Document document, Version version, TypeNames names, Temp
                 mistakes
                     .report()
                     .add(
-                        Diagnostic.error("wrong-kind", item.span(), "an item of this list has one key, and here are " + Words.some(item.names()))
+                        Diagnostic.error(
+                                "wrong-kind",
+                                item.span(),
+                                "an item of this list has one key, and here are "
+                                    + Words.some(item.names()))
                             .withHint("indent what belongs to the first, or begin each with '- '"));
                 return Yaml.nothing(item.span());
               }
@@ -63,7 +74,11 @@ record Forms(Documents.Document document, Version version, TypeNames names, Temp
     return adapted(
         node ->
             node instanceof Yaml.Mapping
-                ? new Yaml.Sequence(node.entries().stream().<Yaml>map(entry -> Yaml.Mapping.of(List.of(entry), entry.span())).toList(), node.span())
+                ? new Yaml.Sequence(
+                    node.entries().stream()
+                        .<Yaml>map(entry -> Yaml.Mapping.of(List.of(entry), entry.span()))
+                        .toList(),
+                    node.span())
                 : node,
         listOfNamed(each));
   }
@@ -92,20 +107,34 @@ record Forms(Documents.Document document, Version version, TypeNames names, Temp
   /** The name of a type, or of something else. Only this file's prefix is settled here. */
   Shape typeOrName(Section... sections) {
     return adapted(
-        node -> resolved(node, sections).filter(full -> !document.prefix().isEmpty() && full.text().orElseThrow().startsWith(document.prefix())).orElse(node),
+        node ->
+            resolved(node, sections)
+                .filter(
+                    full ->
+                        !document.prefix().isEmpty()
+                            && full.text().orElseThrow().startsWith(document.prefix()))
+                .orElse(node),
         TEXT);
   }
 
   private Optional<Yaml> resolved(Yaml node, Section... sections) {
     return node.text()
-        .flatMap(written -> Stream.of(sections).flatMap(each -> names.find(each, written, document.prefix()).stream()).findFirst())
+        .flatMap(
+            written ->
+                Stream.of(sections)
+                    .flatMap(each -> names.find(each, written, document.prefix()).stream())
+                    .findFirst())
         .map(full -> Nodes.text(full, node.span()));
   }
 
   /** A text that may be a file's path. One that is becomes its path from the main file's folder. */
   Shape path() {
     return adapted(
-        node -> node.text().flatMap(written -> files.find(written, document.place())).map(path -> Nodes.text(path, node.span())).orElse(node),
+        node ->
+            node.text()
+                .flatMap(written -> files.find(written, document.place()))
+                .map(path -> Nodes.text(path, node.span()))
+                .orElse(node),
         TEXT);
   }
 
@@ -123,6 +152,8 @@ record Forms(Documents.Document document, Version version, TypeNames names, Temp
   }
 
   Shape oneOf(String... words) {
-    return such("one of " + String.join(", ", words), node -> node.text().filter(List.of(words)::contains).isPresent());
+    return such(
+        "one of " + String.join(", ", words),
+        node -> node.text().filter(List.of(words)::contains).isPresent());
   }
 }

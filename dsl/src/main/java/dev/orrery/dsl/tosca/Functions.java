@@ -1,20 +1,21 @@
 package dev.orrery.dsl.tosca;
-import java.util.Collection;
+
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.function.Arguments;
 import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import dev.orrery.dsl.api.Span;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import dev.orrery.dsl.api.plan.Intrinsic;
+import java.util.Collection;
 import java.util.IdentityHashMap;
-import dev.orrery.dsl.api.plan.Expression;
-import dev.orrery.dsl.api.EvaluationException;
-import dev.orrery.dsl.function.Arguments;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns values into the plan's expressions, and TOSCA's functions into those of every dialect. */
 final class Functions {
@@ -34,7 +35,12 @@ final class Functions {
   private final Mistakes mistakes;
   private final IdentityHashMap<Expression, Span> positions = new IdentityHashMap<>();
 
-  Functions(Entities entities, Types types, Yaml inputs, Collection<Template> policies, Artifacts artifacts) {
+  Functions(
+      Entities entities,
+      Types types,
+      Yaml inputs,
+      Collection<Template> policies,
+      Artifacts artifacts) {
     this.policies = policies;
     this.entities = entities;
     this.types = types;
@@ -50,7 +56,8 @@ final class Functions {
   /** The fields that have a value. */
   Map<String, Expression> of(Map<String, Field> fields, Where where) {
     Map<String, Expression> all = new LinkedHashMap<>();
-    fields.forEach((name, field) -> field.given().ifPresent(value -> all.put(name, of(value, where))));
+    fields.forEach(
+        (name, field) -> field.given().ifPresent(value -> all.put(name, of(value, where))));
     return all;
   }
 
@@ -71,11 +78,17 @@ final class Functions {
   private Optional<Expression> of(Call call, Where where) {
     return switch (call.function()) {
       case "get_input" -> input(call, where);
-      case "get_property", "get_attribute" -> takes(call, 2, Integer.MAX_VALUE, "[entity, name, key or index...]").flatMap(any -> field(call, where));
-      case "get_operation_output" -> takes(call, 4, 4, "[entity, interface, operation, output]").flatMap(any -> output(call, where));
+      case "get_property", "get_attribute" ->
+          takes(call, 2, Integer.MAX_VALUE, "[entity, name, key or index...]")
+              .flatMap(any -> field(call, where));
+      case "get_operation_output" ->
+          takes(call, 4, 4, "[entity, interface, operation, output]")
+              .flatMap(any -> output(call, where));
       case "get_artifact" -> artifact(call, where).map(Artifacts.Use::value);
       case "get_nodes_of_type" -> nodesOfType(call);
-      case "concat" -> takes(call, !call.argument().items().isEmpty(), "a list of one or more parts").flatMap(any -> shared(Intrinsic.CONCAT, call, where));
+      case "concat" ->
+          takes(call, !call.argument().items().isEmpty(), "a list of one or more parts")
+              .flatMap(any -> shared(Intrinsic.CONCAT, call, where));
       case "join" -> shared(Intrinsic.STRING_JOIN, call, where);
       case "token" -> shared(Intrinsic.STRING_TOKEN, call, where);
       default -> shared(Intrinsic.GET_SECRET, call, where);
@@ -85,19 +98,31 @@ final class Functions {
   /** Those that it must have are names. */
   private Optional<Call> takes(Call call, int least, int most, String usage) {
     List<Yaml> arguments = call.argument().items();
-    return takes(call, arguments.size() >= least && arguments.size() <= most && arguments.stream().limit(least).allMatch(each -> each.text().isPresent()), usage);
+    return takes(
+        call,
+        arguments.size() >= least
+            && arguments.size() <= most
+            && arguments.stream().limit(least).allMatch(each -> each.text().isPresent()),
+        usage);
   }
 
   private Optional<Call> takes(Call call, boolean fits, String usage) {
     if (!fits) {
-      mistakes.error("invalid-call", call.span(), "%s: the argument must be %s", call.function(), usage);
+      mistakes.error(
+          "invalid-call", call.span(), "%s: the argument must be %s", call.function(), usage);
     }
     return Optional.of(call).filter(any -> fits);
   }
 
   private void requireParts(Optional<String> type, String name, List<Yaml> below) {
-    if (!below.isEmpty() && type.filter(each -> each.matches("string|integer|float|boolean")).isPresent()) {
-      mistakes.error("invalid-call", below.get(0).span(), "'%s' is %s, which has no keys or items", name, Words.a(type.get()));
+    if (!below.isEmpty()
+        && type.filter(each -> each.matches("string|integer|float|boolean")).isPresent()) {
+      mistakes.error(
+          "invalid-call",
+          below.get(0).span(),
+          "'%s' is %s, which has no keys or items",
+          name,
+          Words.a(type.get()));
     }
   }
 
@@ -110,34 +135,53 @@ final class Functions {
       }
       return Optional.of(placed(function, argument, call.span()));
     } catch (EvaluationException e) {
-      mistakes.error("invalid-call", call.span(), "%s: %s", call.function(), String.valueOf(e.getMessage()));
+      mistakes.error(
+          "invalid-call", call.span(), "%s: %s", call.function(), String.valueOf(e.getMessage()));
       return Optional.empty();
     }
   }
 
   private Optional<Expression> input(Call call, Where where) {
-    Optional<Yaml> name = call.arguments().stream().findFirst().filter(each -> each.text().isPresent());
+    Optional<Yaml> name =
+        call.arguments().stream().findFirst().filter(each -> each.text().isPresent());
     if (name.flatMap(Yaml::text).filter(where.parameters()::contains).isPresent()) {
       // The workflow puts the value in this place. Until then it must pass for a call.
-      Expression path = Expression.list(Stream.concat(Stream.of(Expression.of(Value.of(PARAMETER))), call.arguments().stream().map(each -> of(each, where))).toList());
+      Expression path =
+          Expression.list(
+              Stream.concat(
+                      Stream.of(Expression.of(Value.of(PARAMETER))),
+                      call.arguments().stream().map(each -> of(each, where)))
+                  .toList());
       return Optional.of(placed(Intrinsic.GET_INPUT, path, call.span()));
-    } else if (name.flatMap(Yaml::text).filter(each -> !inputs.names().contains(each)).isPresent()) {
+    } else if (name.flatMap(Yaml::text)
+        .filter(each -> !inputs.names().contains(each))
+        .isPresent()) {
       mistakes.unknown("input", name.get(), inputs.names());
       return Optional.empty();
     }
-    name.flatMap(Yaml::text).ifPresent(text -> requireParts(inputs.get(text).get("type").text(), text, call.arguments().stream().skip(1).toList()));
+    name.flatMap(Yaml::text)
+        .ifPresent(
+            text ->
+                requireParts(
+                    inputs.get(text).get("type").text(),
+                    text,
+                    call.arguments().stream().skip(1).toList()));
     return shared(Intrinsic.GET_INPUT, call, where);
   }
 
   private Optional<Expression> field(Call call, Where where) {
     boolean isAttribute = call.function().equals("get_attribute");
     List<Yaml> arguments = call.arguments();
-    Optional<Field> ofPolicy = where.node().flatMap(any -> policyProperty(Nodes.texts(call.argument())));
+    Optional<Field> ofPolicy =
+        where.node().flatMap(any -> policyProperty(Nodes.texts(call.argument())));
     if (ofPolicy.isPresent()) {
       return ofPolicy.get().given().map(value -> of(value, Where.TOPOLOGY));
     }
     return entities
-        .field(entities.named(arguments.get(0), where), arguments.subList(1, arguments.size()), isAttribute)
+        .field(
+            entities.named(arguments.get(0), where),
+            arguments.subList(1, arguments.size()),
+            isAttribute)
         .flatMap(
             found -> {
               requireParts(found.field().type(), found.name(), found.below());
@@ -145,7 +189,15 @@ final class Functions {
               if (isAttribute) {
                 return Optional.of(attribute(found.entity(), found.name(), below, call.span()));
               }
-              return found.field().given().map(any -> placed(Intrinsic.GET_PROPERTY, path(found.entity(), List.of(found.name()), below), call.span()));
+              return found
+                  .field()
+                  .given()
+                  .map(
+                      any ->
+                          placed(
+                              Intrinsic.GET_PROPERTY,
+                              path(found.entity(), List.of(found.name()), below),
+                              call.span()));
             });
   }
 
@@ -153,7 +205,8 @@ final class Functions {
   private Optional<Field> policyProperty(List<String> arguments) {
     return policies.stream()
         .filter(any -> arguments.size() == 2 && !entities.nodeNames().contains(arguments.get(0)))
-        .filter(policy -> policy.name().equals(arguments.get(0)) || policy.type().is(arguments.get(0)))
+        .filter(
+            policy -> policy.name().equals(arguments.get(0)) || policy.type().is(arguments.get(0)))
         .findFirst()
         .map(policy -> policy.type().properties().get(arguments.get(1)));
   }
@@ -164,7 +217,10 @@ final class Functions {
       return Expression.of(Value.of(entity.node().name()));
     } else if (name.equals("tosca_id") || name.equals("state")) {
       String fact = name.equals("state") ? "node_instance_state" : "node_instance_id";
-      return placed(Intrinsic.GET_ATTRIBUTE, path(Entity.of(entity.node(), entity.reference()), List.of(fact), List.of()), span);
+      return placed(
+          Intrinsic.GET_ATTRIBUTE,
+          path(Entity.of(entity.node(), entity.reference()), List.of(fact), List.of()),
+          span);
     }
     return placed(Intrinsic.GET_ATTRIBUTE, path(entity, List.of(name), below), span);
   }
@@ -174,13 +230,28 @@ final class Functions {
     List<String> texts = Nodes.texts(call.argument());
     for (Entity entity : entities.named(arguments.get(0), where).stream().limit(1).toList()) {
       Optional<String> name = entity.type().interfaceNamed(texts.get(1));
-      Set<String> operations = name.map(entity.type().interfaces()::get).map(each -> each.operations().keySet()).orElse(Set.of());
+      Set<String> operations =
+          name.map(entity.type().interfaces()::get)
+              .map(each -> each.operations().keySet())
+              .orElse(Set.of());
       if (name.isEmpty()) {
-        mistakes.lacks(entity.label(), "interface", arguments.get(1), entity.type().interfaces().keySet());
+        mistakes.lacks(
+            entity.label(), "interface", arguments.get(1), entity.type().interfaces().keySet());
       } else if (!operations.contains(texts.get(2))) {
-        mistakes.lacks("the interface '%s' of %s".formatted(name.get(), entity.label()), "operation", arguments.get(2), operations);
+        mistakes.lacks(
+            "the interface '%s' of %s".formatted(name.get(), entity.label()),
+            "operation",
+            arguments.get(2),
+            operations);
       } else {
-        return Optional.of(placed(Intrinsic.GET_ATTRIBUTE, path(entity, List.of(OUTPUTS, name.get() + "." + texts.get(2), texts.get(3)), List.of()), call.span()));
+        return Optional.of(
+            placed(
+                Intrinsic.GET_ATTRIBUTE,
+                path(
+                    entity,
+                    List.of(OUTPUTS, name.get() + "." + texts.get(2), texts.get(3)),
+                    List.of()),
+                call.span()));
       }
     }
     return Optional.empty();
@@ -188,16 +259,31 @@ final class Functions {
 
   Optional<Artifacts.Use> artifact(Call call, Where where) {
     List<Yaml> arguments = call.arguments();
-    List<Entity> candidates = takes(call, 2, 4, "[entity, artifact, location, remove]").map(any -> entities.named(arguments.get(0), where)).orElse(List.of());
+    List<Entity> candidates =
+        takes(call, 2, 4, "[entity, artifact, location, remove]")
+            .map(any -> entities.named(arguments.get(0), where))
+            .orElse(List.of());
     for (Entity entity : candidates) {
       Yaml artifact = entity.node().type().artifacts().get(arguments.get(1).toValue().display());
       if (artifact != null) {
-        Optional<Yaml> location = arguments.stream().skip(2).findFirst().filter(each -> !each.text().equals(Optional.of("LOCAL_FILE")));
+        Optional<Yaml> location =
+            arguments.stream()
+                .skip(2)
+                .findFirst()
+                .filter(each -> !each.text().equals(Optional.of("LOCAL_FILE")));
         boolean remove = arguments.size() > 3 && arguments.get(3).toValue().truthy();
         return Optional.of(artifacts.use(artifact, location.map(each -> of(each, where)), remove));
       }
     }
-    candidates.stream().limit(1).forEach(entity -> mistakes.lacks(entity.label(), "artifact", arguments.get(1), entity.node().type().artifacts().keySet()));
+    candidates.stream()
+        .limit(1)
+        .forEach(
+            entity ->
+                mistakes.lacks(
+                    entity.label(),
+                    "artifact",
+                    arguments.get(1),
+                    entity.node().type().artifacts().keySet()));
     return Optional.empty();
   }
 
@@ -208,12 +294,18 @@ final class Functions {
     }
     return type.map(
         wanted ->
-            Expression.list(entities.nodes().values().stream().filter(node -> node.type().is(wanted.name())).map(node -> Expression.of(Value.of(node.name()))).toList()));
+            Expression.list(
+                entities.nodes().values().stream()
+                    .filter(node -> node.type().is(wanted.name()))
+                    .map(node -> Expression.of(Value.of(node.name())))
+                    .toList()));
   }
 
   private static Expression path(Entity entity, List<String> names, List<Expression> below) {
     Stream<Expression> fixed =
-        Stream.of(List.of(entity.reference()), entity.path(), names).flatMap(List::stream).map(step -> Expression.of(Value.of(step)));
+        Stream.of(List.of(entity.reference()), entity.path(), names)
+            .flatMap(List::stream)
+            .map(step -> Expression.of(Value.of(step)));
     return Expression.list(Stream.concat(fixed, below.stream()).toList());
   }
 

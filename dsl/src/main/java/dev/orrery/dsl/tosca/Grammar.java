@@ -1,21 +1,21 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.grammar.ShapeCheck;
-import java.util.List;
-import dev.orrery.dsl.grammar.Shape;
-import dev.orrery.dsl.grammar.Shape.ListOf;
-import dev.orrery.dsl.grammar.Shape.Named;
-import dev.orrery.dsl.grammar.Shape.Fields;
-import static dev.orrery.dsl.tosca.Forms.shortFor;
+
+import static dev.orrery.dsl.tosca.Forms.ANY;
+import static dev.orrery.dsl.tosca.Forms.DICT;
+import static dev.orrery.dsl.tosca.Forms.LIST;
+import static dev.orrery.dsl.tosca.Forms.TEXT;
+import static dev.orrery.dsl.tosca.Forms.TEXTS;
 import static dev.orrery.dsl.tosca.Forms.adapted;
 import static dev.orrery.dsl.tosca.Forms.leaf;
-import static dev.orrery.dsl.tosca.Forms.TEXTS;
-import static dev.orrery.dsl.tosca.Forms.LIST;
-import static dev.orrery.dsl.tosca.Forms.DICT;
-import static dev.orrery.dsl.tosca.Forms.INTEGER;
-import static dev.orrery.dsl.tosca.Forms.FLAG;
-import static dev.orrery.dsl.tosca.Forms.TEXT;
-import static dev.orrery.dsl.tosca.Forms.ANY;
+import static dev.orrery.dsl.tosca.Forms.shortFor;
+
+import dev.orrery.dsl.grammar.Shape;
+import dev.orrery.dsl.grammar.Shape.Fields;
+import dev.orrery.dsl.grammar.Shape.ListOf;
+import dev.orrery.dsl.grammar.Shape.Named;
+import dev.orrery.dsl.grammar.ShapeCheck;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.List;
 
 /** The keys of a file and of its topology. What passes has no short form left in it. */
 final class Grammar {
@@ -31,11 +31,19 @@ final class Grammar {
 
   static Yaml check(Forms forms) {
     return ShapeCheck.run(
-        forms.document().root(), new Grammar(forms).file(), "the template", (mark, node, label, heading) -> {}, forms.mistakes().report());
+        forms.document().root(),
+        new Grammar(forms).file(),
+        "the template",
+        (mark, node, label, heading) -> {},
+        forms.mistakes().report());
   }
 
   private Shape file() {
-    Fields repository = Fields.NONE.required("url", TEXT).optional("description", TEXT).optional("credential", DICT);
+    Fields repository =
+        Fields.NONE
+            .required("url", TEXT)
+            .optional("description", TEXT)
+            .optional("credential", DICT);
     Fields file =
         types
             .described()
@@ -52,9 +60,17 @@ final class Grammar {
   }
 
   private Shape topology() {
-    Fields relationship = template(Section.RELATIONSHIP).optional("attributes", DICT).optional("interfaces", types.interfaces(DICT));
-    Fields group = template(Section.GROUP).optional("attributes", DICT).optional("members", TEXTS).optional("interfaces", types.interfaces(DICT));
-    Fields policy = template(Section.POLICY).optional("targets", TEXTS).optional("triggers", types.triggers);
+    Fields relationship =
+        template(Section.RELATIONSHIP)
+            .optional("attributes", DICT)
+            .optional("interfaces", types.interfaces(DICT));
+    Fields group =
+        template(Section.GROUP)
+            .optional("attributes", DICT)
+            .optional("members", TEXTS)
+            .optional("interfaces", types.interfaces(DICT));
+    Fields policy =
+        template(Section.POLICY).optional("targets", TEXTS).optional("triggers", types.triggers);
     return Fields.NONE
         .optional("description", TEXT)
         .optional("inputs", new Named(types.definition))
@@ -85,7 +101,11 @@ final class Grammar {
             .optional("relationship", shortFor("type", relationship))
             .optional("node_filter", filter())
             .optional("occurrences", types.occurrences);
-    Fields capability = Fields.NONE.optional("properties", DICT).optional("attributes", DICT).optional("occurrences", ANY);
+    Fields capability =
+        Fields.NONE
+            .optional("properties", DICT)
+            .optional("attributes", DICT)
+            .optional("occurrences", ANY);
     return template(Section.NODE)
         .optional("directives", TEXTS)
         .optional("attributes", DICT)
@@ -116,18 +136,28 @@ final class Grammar {
   }
 
   private Shape workflow() {
-    Shape names = adapted(node -> node.text().isPresent() ? new Yaml.Sequence(List.of(node), node.span()) : node, TEXTS);
+    Shape names =
+        adapted(
+            node -> node.text().isPresent() ? new Yaml.Sequence(List.of(node), node.span()) : node,
+            TEXTS);
     Fields aimed = Fields.NONE.required("target", TEXT).optional("target_relationship", TEXT);
     Fields activity =
         Fields.NONE
             .optional("set_state", TEXT)
-            .optional("call_operation", shortFor("operation", Fields.NONE.required("operation", TEXT).optional("inputs", DICT)))
+            .optional(
+                "call_operation",
+                shortFor(
+                    "operation", Fields.NONE.required("operation", TEXT).optional("inputs", DICT)))
             .optional("delegate", shortFor("workflow", Fields.NONE.required("workflow", TEXT)))
-            .optional("inline", shortFor("workflow", Fields.NONE.required("workflow", TEXT).optional("inputs", DICT)));
+            .optional(
+                "inline",
+                shortFor(
+                    "workflow", Fields.NONE.required("workflow", TEXT).optional("inputs", DICT)));
     Fields step =
         aimed
             .optional("target", TEXT)
-            .optional("operation_host", forms.oneOf("SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR"))
+            .optional(
+                "operation_host", forms.oneOf("SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR"))
             .optional("filter", new ListOf(DICT))
             .required("activities", new ListOf(activity))
             .optional("on_success", names)

@@ -1,19 +1,21 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.function.Function;
-import java.util.function.Consumer;
-import java.util.ArrayList;
-import dev.orrery.dsl.library.Library;
+
 import dev.orrery.dsl.grammar.DependencyOrder;
+import dev.orrery.dsl.library.Library;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Gives each type what it inherits, and checks that what it redefines only narrows. */
 final class Inheritance {
-  private static final List<String> ADMITTED = List.of("valid_source_types", "valid_target_types", "members", "targets");
+  private static final List<String> ADMITTED =
+      List.of("valid_source_types", "valid_target_types", "members", "targets");
 
   private final Types types;
   private final Mistakes mistakes;
@@ -33,7 +35,10 @@ final class Inheritance {
       Function<Yaml.Entry, Yaml> parent = entry -> parentOf(section, entry);
       for (Yaml.Entry entry :
           DependencyOrder.of(
-              all, each -> List.of(parent.apply(each)), circle -> DependencyOrder.cycle("types derive from each other", circle), mistakes.report())) {
+              all,
+              each -> List.of(parent.apply(each)),
+              circle -> DependencyOrder.cycle("types derive from each other", circle),
+              mistakes.report())) {
         inheritance.types.add(section, inheritance.derive(section, entry, parent.apply(entry)));
       }
     }
@@ -43,7 +48,10 @@ final class Inheritance {
   }
 
   private static Yaml parentOf(Section section, Yaml.Entry type) {
-    Yaml root = type.name().equals(section.root()) ? Yaml.nothing(type.span()) : Nodes.text(section.root(), type.span());
+    Yaml root =
+        type.name().equals(section.root())
+            ? Yaml.nothing(type.span())
+            : Nodes.text(section.root(), type.span());
     // Some write a data type's primitive as its "type".
     return Nodes.or(type.get("type"), Nodes.or(type.get("derived_from"), root));
   }
@@ -51,13 +59,19 @@ final class Inheritance {
   private Type derive(Section section, Yaml.Entry entry, Yaml parentName) {
     Type parent = types.find(section, parentName).orElse(Type.NOTHING);
     Yaml own = entry.value();
-    List<String> hierarchy = Stream.concat(parent.hierarchy().stream(), Stream.of(entry.name())).toList();
+    List<String> hierarchy =
+        Stream.concat(parent.hierarchy().stream(), Stream.of(entry.name())).toList();
     Map<String, Type.Interface> interfaces =
         section == Section.INTERFACE
-            ? Map.of("", extended(parent.interfaces().getOrDefault("", Type.Interface.NOTHING), hierarchy, own))
+            ? Map.of(
+                "",
+                extended(
+                    parent.interfaces().getOrDefault("", Type.Interface.NOTHING), hierarchy, own))
             : interfaces(parent, own.get("interfaces"));
     Map<String, Yaml> artifacts = new LinkedHashMap<>(parent.artifacts());
-    own.get("artifacts").entries().forEach(artifact -> artifacts.put(artifact.name(), artifact.value()));
+    own.get("artifacts")
+        .entries()
+        .forEach(artifact -> artifacts.put(artifact.name(), artifact.value()));
     Type type =
         new Type(
             hierarchy,
@@ -79,25 +93,50 @@ final class Inheritance {
             .filter(TypeNames.PRIMITIVES::contains)
             .map(name -> Field.ofType(name, entry.span()))
             .or(parent::primitive)
-            .map(base -> base.refined(entry.value().with(Yaml.Entry.of("type", entry.span(), Yaml.nothing(entry.span()))), entry.span()));
+            .map(
+                base ->
+                    base.refined(
+                        entry
+                            .value()
+                            .with(Yaml.Entry.of("type", entry.span(), Yaml.nothing(entry.span()))),
+                        entry.span()));
     if (primitive.isPresent() && !entry.get("properties").names().isEmpty()) {
-      mistakes.error("invalid-type", entry.span(), "'%s' derives from a primitive type, so it cannot have properties", entry.name());
+      mistakes.error(
+          "invalid-type",
+          entry.span(),
+          "'%s' derives from a primitive type, so it cannot have properties",
+          entry.name());
     } else if (primitive.isEmpty() && !entry.get("constraints").isNull()) {
-      mistakes.error("invalid-type", entry.span(), "'%s' derives from no primitive type, so it cannot have constraints", entry.name());
+      mistakes.error(
+          "invalid-type",
+          entry.span(),
+          "'%s' derives from no primitive type, so it cannot have constraints",
+          entry.name());
     }
-    primitive.ifPresent(field -> later.add(values -> values.checkDefinition(field, "the type '" + entry.name() + "'")));
+    primitive.ifPresent(
+        field ->
+            later.add(values -> values.checkDefinition(field, "the type '" + entry.name() + "'")));
     return primitive;
   }
 
-  private Map<String, Field> fields(Map<String, Field> inherited, Yaml definitions, boolean needsType) {
+  private Map<String, Field> fields(
+      Map<String, Field> inherited, Yaml definitions, boolean needsType) {
     Map<String, Field> all = new LinkedHashMap<>(inherited);
     for (Yaml.Entry entry : definitions.entries()) {
       Optional<Field> before = Optional.ofNullable(inherited.get(entry.name()));
       Field field = before.orElse(Field.any(entry.span())).refined(entry.value(), entry.span());
-      if (field.type().isEmpty() && !entry.value().names().contains("type") && (needsType || field.value().isEmpty())) {
-        mistakes.error("missing-key", entry.span(), "'%s' needs the key 'type', since it inherits none", entry.name());
+      if (field.type().isEmpty()
+          && !entry.value().names().contains("type")
+          && (needsType || field.value().isEmpty())) {
+        mistakes.error(
+            "missing-key",
+            entry.span(),
+            "'%s' needs the key 'type', since it inherits none",
+            entry.name());
       }
-      before.flatMap(Field::type).ifPresent(wider -> later.add(values -> values.checkNarrowing(entry, wider)));
+      before
+          .flatMap(Field::type)
+          .ifPresent(wider -> later.add(values -> values.checkNarrowing(entry, wider)));
       if (!Library.holds(entry.span())) {
         later.add(values -> values.checkDefinition(field, "'" + entry.name() + "'"));
       }
@@ -112,17 +151,30 @@ final class Inheritance {
       Optional<Type.Capability> before = Optional.ofNullable(all.get(entry.name()));
       Optional<Type> stated = types.find(Section.CAPABILITY, entry.get("type"));
       if (before.isEmpty() && !entry.value().names().contains("type")) {
-        mistakes.error("missing-key", entry.span(), "'%s' needs the key 'type', since it inherits none", entry.name());
+        mistakes.error(
+            "missing-key",
+            entry.span(),
+            "'%s' needs the key 'type', since it inherits none",
+            entry.name());
       }
       // The normative types are those of several versions at once, so a wider one may be meant.
       if (before.isPresent() && stated.isPresent() && !Library.holds(before.get().span())) {
         requireNarrower(entry, stated.get().hierarchy(), before.get().type().name());
       }
-      Type base = stated.map(type -> before.map(each -> keeping(each.type(), type)).orElse(type)).or(() -> before.map(Type.Capability::type)).orElse(Type.NOTHING);
+      Type base =
+          stated
+              .map(type -> before.map(each -> keeping(each.type(), type)).orElse(type))
+              .or(() -> before.map(Type.Capability::type))
+              .orElse(Type.NOTHING);
       Type refined =
-          base.withValues(fields(base.properties(), entry.get("properties"), true), fields(base.attributes(), entry.get("attributes"), true))
+          base.withValues(
+                  fields(base.properties(), entry.get("properties"), true),
+                  fields(base.attributes(), entry.get("attributes"), true))
               .admitting(entry.get("valid_source_types"));
-      Occurrences occurrences = Occurrences.of(entry.get("occurrences")).or(() -> before.map(Type.Capability::occurrences)).orElse(Occurrences.ANY);
+      Occurrences occurrences =
+          Occurrences.of(entry.get("occurrences"))
+              .or(() -> before.map(Type.Capability::occurrences))
+              .orElse(Occurrences.ANY);
       all.put(entry.name(), new Type.Capability(entry.span(), refined, occurrences));
     }
     return all;
@@ -130,8 +182,11 @@ final class Inheritance {
 
   /** The stated type of a capability, with what the parent's definition made of its fields. */
   private static Type keeping(Type inherited, Type stated) {
-    boolean isRefined = Stream.of(inherited.properties(), inherited.attributes()).flatMap(each -> each.values().stream()).anyMatch(field -> !Library.holds(field.span()));
-return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
+    boolean isRefined =
+        Stream.of(inherited.properties(), inherited.attributes())
+            .flatMap(each -> each.values().stream())
+            .anyMatch(field -> !Library.holds(field.span()));
+    return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
   }
 
   private Map<String, Type.Requirement> requirements(Type parent, Yaml definitions) {
@@ -139,7 +194,8 @@ return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
     for (Yaml.Entry entry : Nodes.listed(definitions)) {
       Optional<Type.Requirement> before = Optional.ofNullable(all.get(entry.name()));
       if (before.isEmpty() && !entry.value().names().contains("capability")) {
-        mistakes.error("missing-key", entry.span(), "'%s' needs the key 'capability'", entry.name());
+        mistakes.error(
+            "missing-key", entry.span(), "'%s' needs the key 'capability'", entry.name());
       }
       Yaml relationship = entry.get("relationship");
       all.put(
@@ -150,7 +206,12 @@ return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
               entry.get("node").text(),
               types
                   .find(Section.RELATIONSHIP, relationship.get("type"))
-                  .map(type -> type.withParts(Map.of(), interfaces(type, relationship.get("interfaces")), Map.of())),
+                  .map(
+                      type ->
+                          type.withParts(
+                              Map.of(),
+                              interfaces(type, relationship.get("interfaces")),
+                              Map.of())),
               Occurrences.of(entry.get("occurrences")).orElse(Occurrences.ONE)));
     }
     return all;
@@ -168,9 +229,14 @@ return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
               .map(type -> type.interfaces().get(""))
               .orElse(before);
       if (stated.equals(Type.Interface.NOTHING) && entry.value().names().isEmpty()) {
-        mistakes.error("missing-key", entry.span(), "'%s' needs the key 'type', since it inherits none", entry.name());
+        mistakes.error(
+            "missing-key",
+            entry.span(),
+            "'%s' needs the key 'type', since it inherits none",
+            entry.name());
       } else if (!before.hierarchy().isEmpty()) {
-        requireNarrower(entry, stated.hierarchy(), before.hierarchy().get(before.hierarchy().size() - 1));
+        requireNarrower(
+            entry, stated.hierarchy(), before.hierarchy().get(before.hierarchy().size() - 1));
       }
       all.put(name, extended(joined(stated, before), stated.hierarchy(), entry.value()));
     }
@@ -192,7 +258,10 @@ return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
                     (typed, own) -> {
                       Map<String, Field> both = new LinkedHashMap<>(typed.inputs());
                       both.putAll(own.inputs());
-                      return new Type.Operation(both, Nodes.or(own.implementation(), typed.implementation()), Nodes.merged(typed.outputs(), own.outputs()));
+                      return new Type.Operation(
+                          both,
+                          Nodes.or(own.implementation(), typed.implementation()),
+                          Nodes.merged(typed.outputs(), own.outputs()));
                     }));
     return new Type.Interface(ofType.hierarchy(), inputs, operations);
   }
@@ -201,7 +270,8 @@ return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
     Map<String, Type.Operation> operations = new LinkedHashMap<>(base.operations());
     for (Yaml.Entry entry : definition.get("operations").entries()) {
       Yaml nothing = Yaml.nothing(entry.span());
-      Type.Operation before = operations.getOrDefault(entry.name(), new Type.Operation(Map.of(), nothing, nothing));
+      Type.Operation before =
+          operations.getOrDefault(entry.name(), new Type.Operation(Map.of(), nothing, nothing));
       operations.put(
           entry.name(),
           new Type.Operation(
@@ -210,12 +280,18 @@ return isRefined && inherited.name().equals(stated.name()) ? inherited : stated;
               Nodes.merged(before.outputs(), entry.get("outputs"))));
     }
     Notifications.warnOf(definition, mistakes);
-    return new Type.Interface(hierarchy, fields(base.inputs(), definition.get("inputs"), false), operations);
+    return new Type.Interface(
+        hierarchy, fields(base.inputs(), definition.get("inputs"), false), operations);
   }
 
   private void requireNarrower(Yaml.Entry entry, List<String> hierarchy, String inherited) {
     if (!hierarchy.contains(inherited) && !inherited.isEmpty()) {
-      mistakes.error("invalid-override", entry.get("type").span(), "'%s' inherits the type %s, and this one does not derive from it", entry.name(), inherited);
+      mistakes.error(
+          "invalid-override",
+          entry.get("type").span(),
+          "'%s' inherits the type %s, and this one does not derive from it",
+          entry.name(),
+          inherited);
     }
   }
 }

@@ -1,4 +1,5 @@
 package dev.orrery.dsl.tosca;
+
 import dev.orrery.dsl.api.Span;
 import java.util.Optional;
 
@@ -9,7 +10,13 @@ import java.util.Optional;
  * @param template the relationship template that it uses
  */
 record Match(
-    String requirement, String key, Span span, Template target, Optional<String> capability, Type relationship, Optional<String> template) {
+    String requirement,
+    String key,
+    Span span,
+    Template target,
+    Optional<String> capability,
+    Type relationship,
+    Optional<String> template) {
   boolean isHosting() {
     return relationship.is("tosca.relationships.HostedOn");
   }

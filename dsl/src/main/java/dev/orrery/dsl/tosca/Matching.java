@@ -1,27 +1,28 @@
 package dev.orrery.dsl.tosca;
-import java.util.Comparator;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.TreeMap;
-import dev.orrery.dsl.api.Span;
-import java.util.SortedMap;
-import java.util.Set;
-import java.util.Optional;
-import dev.orrery.dsl.api.plan.Obstacle;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.stream.IntStream;
-import java.util.HashSet;
-import java.util.HashMap;
+
 import dev.orrery.dsl.api.Diagnostic;
-import java.util.Deque;
+import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Constraint;
-import java.util.ArrayList;
-import java.util.ArrayDeque;
+import dev.orrery.dsl.api.plan.Obstacle;
 import dev.orrery.dsl.grammar.DependencyOrder;
-import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Finds each requirement's target. Named targets are settled first, since they leave no choice. */
 final class Matching {
@@ -42,7 +43,9 @@ final class Matching {
     for (boolean named : new boolean[] {true, false}) {
       for (Template node : nodes.values()) {
         List<Need> own = all.getOrDefault(node.name(), List.of());
-        IntStream.range(0, own.size()).filter(index -> own.get(index).named().isPresent() == named).forEach(index -> match(node, own, index));
+        IntStream.range(0, own.size())
+            .filter(index -> own.get(index).named().isPresent() == named)
+            .forEach(index -> match(node, own, index));
       }
     }
     refuseCycles();
@@ -57,7 +60,8 @@ final class Matching {
   List<Template> hostsOf(String node) {
     Map<String, Template> chain = new LinkedHashMap<>();
     for (String at = node; ; ) {
-      Optional<Template> host = of(at).stream().filter(Match::isHosting).map(Match::target).findFirst();
+      Optional<Template> host =
+          of(at).stream().filter(Match::isHosting).map(Match::target).findFirst();
       if (host.isEmpty() || chain.put(host.get().name(), host.get()) != null) {
         return List.copyOf(chain.values());
       }
@@ -71,28 +75,46 @@ final class Matching {
 
   /** What node filters ask of an input. */
   List<Constraint> constraintsOn(String input) {
-    return pending.stream().filter(each -> each.input().equals(input)).map(NodeFilter.Pending::constraint).toList();
+    return pending.stream()
+        .filter(each -> each.input().equals(input))
+        .map(NodeFilter.Pending::constraint)
+        .toList();
   }
 
   /** The template is valid, and cannot be deployed. */
   void obstruct(String name, String node, Span span, String message) {
     obstacles.add(new Obstacle(name, node, message));
-    mistakes.report().add(Diagnostic.warning(name, span, message).withHint("until that changes, the template cannot be deployed"));
+    mistakes
+        .report()
+        .add(
+            Diagnostic.warning(name, span, message)
+                .withHint("until that changes, the template cannot be deployed"));
   }
 
   private void match(Template source, List<Need> needs, int index) {
     Need need = needs.get(index);
     List<String> reasons = new ArrayList<>();
-    for (Template candidate : need.named().map(List::of).orElseGet(() -> List.copyOf(nodes.values()))) {
+    for (Template candidate :
+        need.named().map(List::of).orElseGet(() -> List.copyOf(nodes.values()))) {
       if (need.named().isEmpty() && candidate.name().equals(source.name())) {
         continue;
       }
       List<NodeFilter.Pending> conditions = new ArrayList<>();
-      Optional<String> objection = objectionTo(candidate, source, need).or(() -> need.filter().objectionTo(candidate.type(), conditions::add));
+      Optional<String> objection =
+          objectionTo(candidate, source, need)
+              .or(() -> need.filter().objectionTo(candidate.type(), conditions::add));
       if (objection.isEmpty()) {
-        String why = "the node_filter of '%s' has chosen '%s'".formatted(source.name(), candidate.name());
+        String why =
+            "the node_filter of '%s' has chosen '%s'".formatted(source.name(), candidate.name());
         conditions.forEach(
-            each -> pending.add(new NodeFilter.Pending(each.input(), new Constraint(each.constraint().operator(), each.constraint().argument(), Optional.of(why)))));
+            each ->
+                pending.add(
+                    new NodeFilter.Pending(
+                        each.input(),
+                        new Constraint(
+                            each.constraint().operator(),
+                            each.constraint().argument(),
+                            Optional.of(why)))));
         accept(source, needs, index, candidate);
         return;
       }
@@ -103,31 +125,55 @@ final class Matching {
         reasons.isEmpty()
             ? "there is no other node"
             : String.join("; ", reasons.subList(0, Math.min(MOST_REASONS, reasons.size())))
-                + (reasons.size() > MOST_REASONS ? "; and %d more".formatted(reasons.size() - MOST_REASONS) : "");
-    obstruct("unmatched-requirement", source.name(), need.span(), "no node meets the requirement '%s' of '%s' (%s)".formatted(need.name(), source.name(), tried));
+                + (reasons.size() > MOST_REASONS
+                    ? "; and %d more".formatted(reasons.size() - MOST_REASONS)
+                    : "");
+    obstruct(
+        "unmatched-requirement",
+        source.name(),
+        need.span(),
+        "no node meets the requirement '%s' of '%s' (%s)"
+            .formatted(need.name(), source.name(), tried));
   }
 
   private Optional<String> objectionTo(Template candidate, Template source, Need need) {
     if (need.named().isPresent()) {
       // xOpera does not look at a named target's capabilities, and its users rely on that.
       lackOfCapability(candidate, source, need)
-          .ifPresent(lack -> mistakes.warning("unfit-target", need.span(), "'%s' does not fit the requirement '%s': %s", candidate.name(), need.name(), lack));
+          .ifPresent(
+              lack ->
+                  mistakes.warning(
+                      "unfit-target",
+                      need.span(),
+                      "'%s' does not fit the requirement '%s': %s",
+                      candidate.name(),
+                      need.name(),
+                      lack));
       return Optional.empty();
     } else if (need.nodeType().filter(type -> !candidate.type().is(type)).isPresent()) {
       return Optional.of("it is no " + need.nodeType().get());
-    } else if (of(source.name()).stream().anyMatch(each -> each.requirement().equals(need.name()) && each.target().name().equals(candidate.name()))) {
+    } else if (of(source.name()).stream()
+        .anyMatch(
+            each ->
+                each.requirement().equals(need.name())
+                    && each.target().name().equals(candidate.name()))) {
       return Optional.of("it meets this requirement once already");
     }
     return lackOfCapability(candidate, source, need)
-        .or(() -> Optional.of("it depends on '%s' itself".formatted(source.name())).filter(any -> dependsOn(candidate.name(), source.name())));
+        .or(
+            () ->
+                Optional.of("it depends on '%s' itself".formatted(source.name()))
+                    .filter(any -> dependsOn(candidate.name(), source.name())));
   }
 
   private Optional<String> lackOfCapability(Template candidate, Template source, Need need) {
     List<String> offered = offered(candidate, need);
     if (offered.isEmpty()) {
-      return Optional.of("it has no capability " + need.capabilityName().or(need::capabilityType).orElse(""));
+      return Optional.of(
+          "it has no capability " + need.capabilityName().or(need::capabilityType).orElse(""));
     }
-    List<Optional<String>> objections = offered.stream().map(name -> refusal(candidate, name, source)).toList();
+    List<Optional<String>> objections =
+        offered.stream().map(name -> refusal(candidate, name, source)).toList();
     return objections.contains(Optional.<String>empty()) ? Optional.empty() : objections.get(0);
   }
 
@@ -142,29 +188,51 @@ final class Matching {
   private Optional<String> refusal(Template candidate, String name, Template source) {
     Type.Capability capability = Objects.requireNonNull(candidate.type().capabilities().get(name));
     if (!capability.type().admits(source.type())) {
-      return Optional.of("its capability '%s' takes only %s".formatted(name, Words.some(capability.type().admits())));
+      return Optional.of(
+          "its capability '%s' takes only %s"
+              .formatted(name, Words.some(capability.type().admits())));
     }
     return Optional.of("its capability '%s' is used up".formatted(name))
-        .filter(any -> uses.getOrDefault(List.of(candidate.name(), name), 0) >= capability.occurrences().most());
+        .filter(
+            any ->
+                uses.getOrDefault(List.of(candidate.name(), name), 0)
+                    >= capability.occurrences().most());
   }
 
   private void accept(Template source, List<Need> needs, int index, Template target) {
     Need need = needs.get(index);
     List<String> offered = offered(target, need);
-    Optional<String> capability = offered.stream().filter(name -> refusal(target, name, source).isEmpty()).findFirst().or(() -> offered.stream().findFirst());
+    Optional<String> capability =
+        offered.stream()
+            .filter(name -> refusal(target, name, source).isEmpty())
+            .findFirst()
+            .or(() -> offered.stream().findFirst());
     capability.ifPresent(name -> uses.merge(List.of(target.name(), name), 1, Integer::sum));
-    long earlier = needs.subList(0, index).stream().filter(each -> each.name().equals(need.name())).count();
+    long earlier =
+        needs.subList(0, index).stream().filter(each -> each.name().equals(need.name())).count();
     String key = "requirements." + need.name() + (earlier == 0 ? "" : "." + (earlier + 1));
     matches
         .computeIfAbsent(source.name(), any -> new TreeMap<>())
-        .put(index, new Match(need.name(), key, need.span(), target, capability, need.relationship(), need.relationshipTemplate()));
+        .put(
+            index,
+            new Match(
+                need.name(),
+                key,
+                need.span(),
+                target,
+                capability,
+                need.relationship(),
+                need.relationshipTemplate()));
   }
 
   private boolean dependsOn(String from, String to) {
     Set<String> seen = new HashSet<>();
     Deque<String> waiting = new ArrayDeque<>(List.of(from));
     while (!waiting.isEmpty()) {
-      of(waiting.pop()).stream().map(each -> each.target().name()).filter(seen::add).forEach(waiting::push);
+      of(waiting.pop()).stream()
+          .map(each -> each.target().name())
+          .filter(seen::add)
+          .forEach(waiting::push);
     }
     return seen.contains(to);
   }
@@ -172,14 +240,31 @@ final class Matching {
   /** Other parsers accept a cycle, which no workflow could run. */
   private void refuseCycles() {
     Report cycles = new Report();
-    List<Yaml.Entry> entries = nodes.values().stream().map(node -> Yaml.Entry.of(node.name(), node.span(), node.own())).toList();
+    List<Yaml.Entry> entries =
+        nodes.values().stream()
+            .map(node -> Yaml.Entry.of(node.name(), node.span(), node.own()))
+            .toList();
     if (!entries.isEmpty()) {
       DependencyOrder.of(
           Yaml.Mapping.of(entries, entries.get(0).span()),
-          entry -> of(entry.name()).stream().map(each -> Nodes.text(each.target().name(), each.span())).toList(),
-          circle -> DependencyOrder.cycle("nodes depend on each other", circle).withHint(circle.split(" -> ", 2)[0]),
+          entry ->
+              of(entry.name()).stream()
+                  .map(each -> Nodes.text(each.target().name(), each.span()))
+                  .toList(),
+          circle ->
+              DependencyOrder.cycle("nodes depend on each other", circle)
+                  .withHint(circle.split(" -> ", 2)[0]),
           cycles);
     }
-    cycles.diagnostics().all().forEach(each -> obstruct(each.name(), each.hint().orElseThrow(), each.span().orElseThrow(), each.message()));
+    cycles
+        .diagnostics()
+        .all()
+        .forEach(
+            each ->
+                obstruct(
+                    each.name(),
+                    each.hint().orElseThrow(),
+                    each.span().orElseThrow(),
+                    each.message()));
   }
 }

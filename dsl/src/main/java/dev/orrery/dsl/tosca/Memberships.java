@@ -1,43 +1,77 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
+
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Policy;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Checks whom groups and policies name, and makes the plan's own of them. */
-record Memberships(Yaml template, Map<String, Template> nodes, Map<String, Template> groups, Functions functions, Mistakes mistakes) {
+record Memberships(
+    Yaml template,
+    Map<String, Template> nodes,
+    Map<String, Template> groups,
+    Functions functions,
+    Mistakes mistakes) {
   Group group(Template group) {
     functions.of(group.type().properties(), Where.TOPOLOGY);
-    boolean hasWork = group.type().interfaces().values().stream().flatMap(each -> each.operations().values().stream()).anyMatch(each -> !each.implementation().isNull());
+    boolean hasWork =
+        group.type().interfaces().values().stream()
+            .flatMap(each -> each.operations().values().stream())
+            .anyMatch(each -> !each.implementation().isNull());
     if (hasWork) {
-      mistakes.warning("idle-operation", group.span(), "the operations of the group '%s' will never run: only nodes and relationships have a lifecycle", group.name());
+      mistakes.warning(
+          "idle-operation",
+          group.span(),
+          "the operations of the group '%s' will never run: only nodes and relationships have a lifecycle",
+          group.name());
     }
-    return new Group(checked(group, "members", "node template", template.get("node_templates").names()), Map.of());
+    return new Group(
+        checked(group, "members", "node template", template.get("node_templates").names()),
+        Map.of());
   }
 
   Policy policy(Template policy) {
     if (!policy.own().get("triggers").names().isEmpty()) {
-      mistakes.warning("idle-policy", policy.span(), "the triggers of '%s' will not fire: Orrery watches no metrics or events", policy.name());
+      mistakes.warning(
+          "idle-policy",
+          policy.span(),
+          "the triggers of '%s' will not fire: Orrery watches no metrics or events",
+          policy.name());
     }
     Set<String> known = new LinkedHashSet<>(template.get("node_templates").names());
     known.addAll(template.get("groups").names());
-    return new Policy(policy.type().name(), checked(policy, "targets", "node template or group", known), functions.of(policy.type().properties(), Where.TOPOLOGY));
+    return new Policy(
+        policy.type().name(),
+        checked(policy, "targets", "node template or group", known),
+        functions.of(policy.type().properties(), Where.TOPOLOGY));
   }
 
   private List<String> checked(Template owner, String key, String noun, Set<String> known) {
     for (Yaml item : owner.own().get(key).items()) {
       Optional<String> name = item.text();
-      List<Type> meant = name.stream().flatMap(each -> Stream.of(nodes.get(each), groups.get(each))).filter(Objects::nonNull).map(Template::type).toList();
+      List<Type> meant =
+          name.stream()
+              .flatMap(each -> Stream.of(nodes.get(each), groups.get(each)))
+              .filter(Objects::nonNull)
+              .map(Template::type)
+              .toList();
       if (name.isPresent() && !known.contains(name.get())) {
         mistakes.unknown(noun, item, known);
       } else if (!meant.isEmpty() && meant.stream().noneMatch(owner.type()::admits)) {
-        mistakes.error("wrong-target", item.span(), "the %s of '%s' must be of the type %s, and this is a %s", key, owner.name(), String.join(" or ", owner.type().admits()), meant.get(0).name());
+        mistakes.error(
+            "wrong-target",
+            item.span(),
+            "the %s of '%s' must be of the type %s, and this is a %s",
+            key,
+            owner.name(),
+            String.join(" or ", owner.type().admits()),
+            meant.get(0).name());
       }
     }
     return Nodes.texts(owner.own().get(key));

@@ -1,17 +1,27 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.HashSet;
-import dev.orrery.dsl.library.Library;
 
-/** Makes one file of all. Types get their prefixes here, and imported topologies join the main one. */
+import dev.orrery.dsl.library.Library;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Makes one file of all. Types get their prefixes here, and imported topologies join the main one.
+ */
 final class Merge {
   private static final List<String> TOPOLOGY_SECTIONS =
-      List.of("inputs", "outputs", "node_templates", "relationship_templates", "groups", "policies", "workflows");
+      List.of(
+          "inputs",
+          "outputs",
+          "node_templates",
+          "relationship_templates",
+          "groups",
+          "policies",
+          "workflows");
 
   private final Mistakes mistakes;
   private final Map<String, Map<String, Yaml.Entry>> sections = new LinkedHashMap<>();
@@ -28,10 +38,21 @@ final class Merge {
     Yaml main = checked.get(0).root();
     Yaml topology = main.get(Grammar.TOPOLOGY);
     Yaml all =
-        main.with(Yaml.Entry.of("description", main.span(), Nodes.or(main.get("description"), topology.get("description"))))
-            .with(Yaml.Entry.of("substitution_mappings", main.span(), topology.get("substitution_mappings")));
+        main.with(
+                Yaml.Entry.of(
+                    "description",
+                    main.span(),
+                    Nodes.or(main.get("description"), topology.get("description"))))
+            .with(
+                Yaml.Entry.of(
+                    "substitution_mappings", main.span(), topology.get("substitution_mappings")));
     for (Map.Entry<String, Map<String, Yaml.Entry>> section : merge.sections.entrySet()) {
-      all = all.with(Yaml.Entry.of(section.getKey(), main.span(), new Yaml.Mapping(section.getValue(), main.span())));
+      all =
+          all.with(
+              Yaml.Entry.of(
+                  section.getKey(),
+                  main.span(),
+                  new Yaml.Mapping(section.getValue(), main.span())));
     }
     return all;
   }
@@ -41,20 +62,37 @@ final class Merge {
     for (Section section : Section.values()) {
       for (Yaml.Entry type : root.get(section.key).entries()) {
         put(section.key, Yaml.Entry.of(document.prefix() + type.name(), type.span(), type.value()))
-            .filter(earlier -> !Library.holds(type.span()) && !earlier.value().toValue().equals(type.value().toValue()))
+            .filter(
+                earlier ->
+                    !Library.holds(type.span())
+                        && !earlier.value().toValue().equals(type.value().toValue()))
             .ifPresent(
-                earlier -> mistakes.warning("repeated-name", type.span(), "'%s' is defined at %s too, and that one counts", type.name(), earlier.span()));
+                earlier ->
+                    mistakes.warning(
+                        "repeated-name",
+                        type.span(),
+                        "'%s' is defined at %s too, and that one counts",
+                        type.name(),
+                        earlier.span()));
       }
     }
     root.get("repositories").entries().forEach(repository -> put("repositories", repository));
     // An imported topology that offers itself as a node is no part of the main one.
-    boolean joins = topologies.isEmpty() || root.get(Grammar.TOPOLOGY).get("substitution_mappings").isNull();
+    boolean joins =
+        topologies.isEmpty() || root.get(Grammar.TOPOLOGY).get("substitution_mappings").isNull();
     if (joins && topologies.add(document.place().identity())) {
       for (String section : TOPOLOGY_SECTIONS) {
         Yaml part = root.get(Grammar.TOPOLOGY).get(section);
         for (Yaml.Entry entry : section.equals("policies") ? Nodes.listed(part) : part.entries()) {
           put(section, entry)
-              .ifPresent(earlier -> mistakes.error("repeated-name", entry.span(), "'%s' is already defined at %s", entry.name(), earlier.span()));
+              .ifPresent(
+                  earlier ->
+                      mistakes.error(
+                          "repeated-name",
+                          entry.span(),
+                          "'%s' is already defined at %s",
+                          entry.name(),
+                          earlier.span()));
         }
       }
     }
@@ -62,6 +100,9 @@ final class Merge {
 
   /** Gives the namesake that was there, which stays. */
   private Optional<Yaml.Entry> put(String section, Yaml.Entry entry) {
-    return Optional.ofNullable(sections.computeIfAbsent(section, any -> new LinkedHashMap<>()).putIfAbsent(entry.name(), entry));
+    return Optional.ofNullable(
+        sections
+            .computeIfAbsent(section, any -> new LinkedHashMap<>())
+            .putIfAbsent(entry.name(), entry));
   }
 }

@@ -1,12 +1,14 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.Span;
+
 import dev.orrery.dsl.api.Diagnostic;
-import java.util.Collection;
-import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.Collection;
 
 /** Short ways to add to the report. */
+@SuppressWarnings("AnnotateFormatMethod") // The annotation would be the only use of its library.
 record Mistakes(Report report) {
   void error(String name, Span span, String format, Object... arguments) {
     report.add(Diagnostic.error(name, span, String.format(format, arguments)));
@@ -30,6 +32,8 @@ record Mistakes(Report report) {
     String typed = reference.toValue().display();
     String name = "unknown-" + what.replaceFirst(" (template|or .*)", "").replace(' ', '-');
     Diagnostic unknown = Diagnostic.error(name, reference.span(), start + " '" + typed + "'");
-    report.add((known.isEmpty() ? unknown : unknown.withHint("the choices are " + Words.some(known))).suggestClosest(typed, known));
+    report.add(
+        (known.isEmpty() ? unknown : unknown.withHint("the choices are " + Words.some(known)))
+            .suggestClosest(typed, known));
   }
 }

@@ -1,4 +1,5 @@
 package dev.orrery.dsl.tosca;
+
 import dev.orrery.dsl.api.Span;
 import java.util.Optional;
 

@@ -1,11 +1,12 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
+
 import dev.orrery.dsl.api.Span;
-import java.util.Map;
-import java.util.List;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Makes and takes apart located YAML. */
 final class Nodes {
@@ -39,7 +40,11 @@ final class Nodes {
       return or(over, under);
     }
     Map<String, Yaml.Entry> all = new LinkedHashMap<>(under.byName());
-    over.entries().forEach(entry -> all.put(entry.name(), entry.withValue(merged(under.get(entry.name()), entry.value()))));
+    over.entries()
+        .forEach(
+            entry ->
+                all.put(
+                    entry.name(), entry.withValue(merged(under.get(entry.name()), entry.value()))));
     return new Yaml.Mapping(all, over.span());
   }
 
@@ -50,12 +55,18 @@ final class Nodes {
     }
     return node instanceof Yaml.Sequence
         ? new Yaml.Sequence(node.items().stream().map(item -> moved(item, span)).toList(), span)
-        : Yaml.Mapping.of(node.entries().stream().map(entry -> Yaml.Entry.of(entry.name(), span, moved(entry.value(), span))).toList(), span);
+        : Yaml.Mapping.of(
+            node.entries().stream()
+                .map(entry -> Yaml.Entry.of(entry.name(), span, moved(entry.value(), span)))
+                .toList(),
+            span);
   }
 
   /** The node and all that is in it. */
   static Stream<Yaml> within(Yaml node) {
     return Stream.concat(
-        Stream.of(node), Stream.concat(node.items().stream(), node.entries().stream().map(Yaml.Entry::value)).flatMap(Nodes::within));
+        Stream.of(node),
+        Stream.concat(node.items().stream(), node.entries().stream().map(Yaml.Entry::value))
+            .flatMap(Nodes::within));
   }
 }

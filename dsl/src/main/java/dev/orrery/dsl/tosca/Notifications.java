@@ -1,4 +1,5 @@
 package dev.orrery.dsl.tosca;
+
 import dev.orrery.dsl.yaml.Yaml;
 
 /** Notifications are valid, and nothing sends them. */
@@ -8,7 +9,11 @@ final class Notifications {
   static void warnOf(Yaml anInterface, Mistakes mistakes) {
     for (Yaml.Entry each : anInterface.get("notifications").entries()) {
       if (!each.get("implementation").isNull()) {
-        mistakes.warning("idle-notification", each.span(), "the notification '%s' will never run: Orrery receives none", each.name());
+        mistakes.warning(
+            "idle-notification",
+            each.span(),
+            "the notification '%s' will never run: Orrery receives none",
+            each.name());
       }
     }
   }

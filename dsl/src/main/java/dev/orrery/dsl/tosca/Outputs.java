@@ -1,13 +1,14 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
+
 import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.HashMap;
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Says which of an operation's outputs are kept, and in which attributes. */
 record Outputs(Map<String, Set<String>> readByOperation, Entities entities, Values values) {
@@ -17,13 +18,23 @@ record Outputs(Map<String, Set<String>> readByOperation, Entities entities, Valu
   /** An output is kept only if some function reads it, since a script exports much else. */
   static Outputs in(Yaml template, Entities entities, Values values) {
     Map<String, Set<String>> read = new HashMap<>();
-    Stream.of("node_types", "relationship_types", "interface_types", "node_templates", "relationship_templates", "outputs", "policies", "workflows")
+    Stream.of(
+            "node_types",
+            "relationship_types",
+            "interface_types",
+            "node_templates",
+            "relationship_templates",
+            "outputs",
+            "policies",
+            "workflows")
         .flatMap(section -> Nodes.within(template.get(section)))
         .flatMap(node -> Call.in(node).stream())
         .filter(call -> call.function().equals("get_operation_output"))
         .map(call -> Nodes.texts(call.argument()))
         .filter(texts -> texts.size() == 4)
-        .forEach(texts -> read.computeIfAbsent(texts.get(2), any -> new LinkedHashSet<>()).add(texts.get(3)));
+        .forEach(
+            texts ->
+                read.computeIfAbsent(texts.get(2), any -> new LinkedHashSet<>()).add(texts.get(3)));
     return new Outputs(read, entities, values);
   }
 
@@ -35,12 +46,19 @@ record Outputs(Map<String, Set<String>> readByOperation, Entities entities, Valu
     Entity self = entities.named(Nodes.text("SELF", mapped.span()), where).get(0);
     List<Value> all = new ArrayList<>(List.of(place(self, List.of())));
     for (String name : readByOperation.getOrDefault(operation, Set.of())) {
-      all.add(place(self, List.of(Functions.OUTPUTS, anInterface + "." + operation, name)).with("name", Value.of(name)));
+      all.add(
+          place(self, List.of(Functions.OUTPUTS, anInterface + "." + operation, name))
+              .with("name", Value.of(name)));
     }
     for (Yaml.Entry output : mapped.entries()) {
       List<Yaml> path = output.value().items();
       if (path.size() < 2 || !path.get(0).toValue().display().matches("SELF|SOURCE|TARGET")) {
-        entities.mistakes().error("invalid-output", output.span(), "an output goes to [SELF, attribute]; in a relationship, also to SOURCE or TARGET");
+        entities
+            .mistakes()
+            .error(
+                "invalid-output",
+                output.span(),
+                "an output goes to [SELF, attribute]; in a relationship, also to SOURCE or TARGET");
         continue;
       }
       entities
@@ -48,10 +66,20 @@ record Outputs(Map<String, Set<String>> readByOperation, Entities entities, Valu
           .filter(found -> isWritable(found, output))
           .map(
               found ->
-                  place(found.entity(), Stream.concat(Stream.of(found.name()), found.below().stream().map(step -> step.toValue().display())).toList())
+                  place(
+                          found.entity(),
+                          Stream.concat(
+                                  Stream.of(found.name()),
+                                  found.below().stream().map(step -> step.toValue().display()))
+                              .toList())
                       .with("name", Value.of(output.name()))
                       .with("required", Value.of(true))
-                      .with("type", Value.of(found.below().isEmpty() ? Parameters.sharedType(found.field(), values).orElse("") : "")))
+                      .with(
+                          "type",
+                          Value.of(
+                              found.below().isEmpty()
+                                  ? Parameters.sharedType(found.field(), values).orElse("")
+                                  : "")))
           .ifPresent(all::add);
     }
     return new Value.Items(all);
@@ -60,7 +88,13 @@ record Outputs(Map<String, Set<String>> readByOperation, Entities entities, Valu
   private boolean isWritable(Entities.Found found, Yaml.Entry output) {
     boolean isOwn = found.entity().reference().matches("SELF|SOURCE|TARGET");
     if (!isOwn) {
-      entities.mistakes().error("invalid-output", output.span(), "an operation cannot set an attribute of %s", found.entity().label());
+      entities
+          .mistakes()
+          .error(
+              "invalid-output",
+              output.span(),
+              "an operation cannot set an attribute of %s",
+              found.entity().label());
     }
     return isOwn;
   }
@@ -68,6 +102,9 @@ record Outputs(Map<String, Set<String>> readByOperation, Entities entities, Valu
   private static Value.Dict place(Entity entity, List<String> below) {
     return Value.Dict.EMPTY
         .with("end", Value.of(entity.reference()))
-        .with("path", new Value.Items(Stream.concat(entity.path().stream(), below.stream()).map(Value::of).toList()));
+        .with(
+            "path",
+            new Value.Items(
+                Stream.concat(entity.path().stream(), below.stream()).map(Value::of).toList()));
   }
 }

@@ -1,14 +1,15 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.function.Function;
+
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The inputs of a topology or a workflow, as the parameters of every dialect. */
 record Parameters(Values values, Functions functions) {
@@ -17,7 +18,10 @@ record Parameters(Values values, Functions functions) {
 
   /** What the shared checks call a field's type. */
   static Optional<String> sharedType(Field field, Values values) {
-    return values.flattened(field).type().map(name -> name.equals("map") || values.structureOf(field).isPresent() ? "dict" : name);
+    return values
+        .flattened(field)
+        .type()
+        .map(name -> name.equals("map") || values.structureOf(field).isPresent() ? "dict" : name);
   }
 
   Map<String, Parameter> of(Yaml definitions, Function<String, List<Constraint>> more) {
@@ -31,7 +35,10 @@ record Parameters(Values values, Functions functions) {
   }
 
   Parameter optional(Field field) {
-    return of(field.value().isPresent() ? field : field.holding(Yaml.nothing(field.span())), List.of(), 0);
+    return of(
+        field.value().isPresent() ? field : field.holding(Yaml.nothing(field.span())),
+        List.of(),
+        0);
   }
 
   private Parameter of(Field declared, List<Constraint> more, int depth) {
@@ -43,19 +50,30 @@ record Parameters(Values values, Functions functions) {
             .map(
                 type -> {
                   Map<String, Parameter> inner = new LinkedHashMap<>();
-                  type.properties().forEach((name, each) -> inner.put(name, of(each, List.of(), depth + 1)));
+                  type.properties()
+                      .forEach((name, each) -> inner.put(name, of(each, List.of(), depth + 1)));
                   return inner;
                 });
-    List<Constraint> own = Stream.concat(Clause.constraints(field.constraints(), field.type().orElse("")).stream(), more.stream()).toList();
+    List<Constraint> own =
+        Stream.concat(
+                Clause.constraints(field.constraints(), field.type().orElse("")).stream(),
+                more.stream())
+            .toList();
     // A parameter's constraints are on its items, if it names their type.
-    Optional<Field> items = field.entries().filter(any -> own.isEmpty() && field.type().equals(Optional.of("list"))).map(values::flattened);
+    Optional<Field> items =
+        field
+            .entries()
+            .filter(any -> own.isEmpty() && field.type().equals(Optional.of("list")))
+            .map(values::flattened);
     return new Parameter(
         fields.isPresent() ? field.type() : sharedType(field, values),
         items.flatMap(each -> sharedType(each, values)),
         fields,
         field.given().map(value -> functions.of(value, Where.TOPOLOGY)),
         field.required() && (field.value().isEmpty() || field.given().isPresent()),
-        items.map(each -> Clause.constraints(each.constraints(), each.type().orElse(""))).orElse(own),
+        items
+            .map(each -> Clause.constraints(each.constraints(), each.type().orElse("")))
+            .orElse(own),
         new Parameter.Presentation(field.description(), Optional.empty(), false, Value.Dict.EMPTY));
   }
 }

@@ -1,12 +1,13 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
+
 import dev.orrery.dsl.api.value.Value;
-import java.util.regex.Pattern;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Collection;
+import java.util.regex.Pattern;
 
 /** The plugins that {@code aria.Plugin} policies declare, and Orrery's own for implementations. */
 final class Plugins {
@@ -22,11 +23,16 @@ final class Plugins {
 
   Plugins(Collection<Template> policies) {
     for (Template policy : policies) {
-      if (policy.type().is("aria.Plugin") && !policy.own().get("properties").get("enabled").bool().equals(Optional.of(false))) {
+      if (policy.type().is("aria.Plugin")
+          && !policy.own().get("properties").get("enabled").bool().equals(Optional.of(false))) {
         Value.Dict fields = Value.Dict.EMPTY.with("package_name", Value.of(policy.name()));
         Yaml version = policy.own().get("properties").get("version");
         // ARIA takes the version for the oldest that will do.
-        declared.put(shortName(policy.name()), version.isNull() ? fields : fields.with("package_version", Value.of(">=" + version.toValue().display())));
+        declared.put(
+            shortName(policy.name()),
+            version.isNull()
+                ? fields
+                : fields.with("package_version", Value.of(">=" + version.toValue().display())));
       }
     }
   }

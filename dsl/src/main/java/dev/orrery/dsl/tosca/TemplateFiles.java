@@ -1,16 +1,17 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.imports.Urls;
-import java.io.UncheckedIOException;
-import java.util.stream.Stream;
-import dev.orrery.dsl.imports.Reach;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.List;
-import java.nio.file.InvalidPathException;
-import java.io.IOException;
-import java.nio.file.Files;
+
 import dev.orrery.dsl.api.bundle.Csar;
 import dev.orrery.dsl.imports.Place;
+import dev.orrery.dsl.imports.Reach;
+import dev.orrery.dsl.imports.Urls;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The scripts, playbooks and artifacts that a template names, by their paths from its folder. */
 record TemplateFiles(Path mainFile, Reach reach) {
@@ -18,15 +19,25 @@ record TemplateFiles(Path mainFile, Reach reach) {
     return mainFile.toAbsolutePath().normalize().resolveSibling("");
   }
 
-  /** Beside the file that names it, as in xOpera, or else beside the main file or in the archive's root. */
+  /**
+   * Beside the file that names it, as in xOpera, or else beside the main file or in the archive's
+   * root.
+   */
   Optional<String> find(String written, Place naming) {
     try {
-      if (naming instanceof Place.Downloaded downloaded && written.contains("/") && !isFile(written)) {
-        return Optional.of(downloaded.download().url().resolve(written).toString()).filter(Urls::isWeb);
+      if (naming instanceof Place.Downloaded downloaded
+          && written.contains("/")
+          && !isFile(written)) {
+        return Optional.of(downloaded.download().url().resolve(written).toString())
+            .filter(Urls::isWeb);
       }
       Stream<Path> beside =
-          naming instanceof Place.OnDisk file ? Stream.of(file.file().toAbsolutePath().resolveSibling("")) : Stream.empty();
-      return Stream.concat(written.startsWith("/") ? Stream.empty() : Stream.concat(beside, Stream.of(folder())), Stream.of(Csar.rootOf(mainFile)))
+          naming instanceof Place.OnDisk file
+              ? Stream.of(file.file().toAbsolutePath().resolveSibling(""))
+              : Stream.empty();
+      return Stream.concat(
+              written.startsWith("/") ? Stream.empty() : Stream.concat(beside, Stream.of(folder())),
+              Stream.of(Csar.rootOf(mainFile)))
           .map(base -> base.resolve(written.replaceFirst("^/+", "")).normalize())
           .filter(file -> reach.permits(file) && Files.exists(file) && !file.equals(folder()))
           .findFirst()
@@ -47,7 +58,10 @@ record TemplateFiles(Path mainFile, Reach reach) {
 
   private static List<String> listed(Path folder) {
     try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(Files::isRegularFile).map(file -> folder.relativize(file).toString()).sorted().toList();
+      return all.filter(Files::isRegularFile)
+          .map(file -> folder.relativize(file).toString())
+          .sorted()
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -55,7 +69,8 @@ record TemplateFiles(Path mainFile, Reach reach) {
 
   private Optional<Path> at(String path) {
     try {
-      return Optional.of(folder().resolve(path)).filter(file -> reach.permits(file) && !path.startsWith("/"));
+      return Optional.of(folder().resolve(path))
+          .filter(file -> reach.permits(file) && !path.startsWith("/"));
     } catch (InvalidPathException noPath) {
       return Optional.empty();
     }

@@ -1,9 +1,10 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
+
 import dev.orrery.dsl.api.Span;
-import java.util.Optional;
-import java.util.Map;
+import dev.orrery.dsl.yaml.Yaml;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * A type of any section, with all that it inherits. A template is its type, with values assigned.
@@ -24,7 +25,16 @@ record Type(
     List<String> admits) {
 
   static final Type NOTHING =
-      new Type(List.of(), Optional.empty(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), List.of());
+      new Type(
+          List.of(),
+          Optional.empty(),
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          Map.of(),
+          List.of());
 
   record Capability(Span span, Type type, Occurrences occurrences) {}
 
@@ -33,10 +43,16 @@ record Type(
    *
    * @param relationship its type, with the interfaces that the definition adds
    */
-  record Requirement(Span span, Optional<String> capability, Optional<String> node, Optional<Type> relationship, Occurrences occurrences) {}
+  record Requirement(
+      Span span,
+      Optional<String> capability,
+      Optional<String> node,
+      Optional<Type> relationship,
+      Occurrences occurrences) {}
 
   /** An interface. That of an interface type is its only one, under the empty name. */
-  record Interface(List<String> hierarchy, Map<String, Field> inputs, Map<String, Operation> operations) {
+  record Interface(
+      List<String> hierarchy, Map<String, Field> inputs, Map<String, Operation> operations) {
     static final Interface NOTHING = new Interface(List.of(), Map.of(), Map.of());
   }
 
@@ -59,20 +75,53 @@ record Type(
   Optional<String> interfaceNamed(String written) {
     return interfaces.containsKey(written)
         ? Optional.of(written)
-        : interfaces.entrySet().stream().filter(each -> each.getValue().hierarchy().contains(written)).map(Map.Entry::getKey).findFirst();
+        : interfaces.entrySet().stream()
+            .filter(each -> each.getValue().hierarchy().contains(written))
+            .map(Map.Entry::getKey)
+            .findFirst();
   }
 
   Type withValues(Map<String, Field> otherProperties, Map<String, Field> otherAttributes) {
-    return new Type(hierarchy, primitive, otherProperties, otherAttributes, capabilities, requirements, interfaces, artifacts, admits);
+    return new Type(
+        hierarchy,
+        primitive,
+        otherProperties,
+        otherAttributes,
+        capabilities,
+        requirements,
+        interfaces,
+        artifacts,
+        admits);
   }
 
-  Type withParts(Map<String, Capability> otherCapabilities, Map<String, Interface> otherInterfaces, Map<String, Yaml> otherArtifacts) {
-    return new Type(hierarchy, primitive, properties, attributes, otherCapabilities, requirements, otherInterfaces, otherArtifacts, admits);
+  Type withParts(
+      Map<String, Capability> otherCapabilities,
+      Map<String, Interface> otherInterfaces,
+      Map<String, Yaml> otherArtifacts) {
+    return new Type(
+        hierarchy,
+        primitive,
+        properties,
+        attributes,
+        otherCapabilities,
+        requirements,
+        otherInterfaces,
+        otherArtifacts,
+        admits);
   }
 
   Type admitting(Yaml types) {
     return types.isNull()
         ? this
-        : new Type(hierarchy, primitive, properties, attributes, capabilities, requirements, interfaces, artifacts, Nodes.texts(types));
+        : new Type(
+            hierarchy,
+            primitive,
+            properties,
+            attributes,
+            capabilities,
+            requirements,
+            interfaces,
+            artifacts,
+            Nodes.texts(types));
   }
 }

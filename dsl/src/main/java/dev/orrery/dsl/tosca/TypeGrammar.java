@@ -1,34 +1,56 @@
 package dev.orrery.dsl.tosca;
-import java.util.stream.Stream;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.Set;
-import dev.orrery.dsl.schema.Primitives;
-import java.util.Map;
-import java.util.List;
-import dev.orrery.dsl.api.plan.Expression;
-import java.util.stream.Collectors;
-import java.util.Collections;
-import dev.orrery.dsl.grammar.Shape;
-import dev.orrery.dsl.grammar.Shape.ListOf;
-import dev.orrery.dsl.grammar.Shape.Named;
-import dev.orrery.dsl.grammar.Shape.Fields;
-import static dev.orrery.dsl.tosca.Forms.shortFor;
+
+import static dev.orrery.dsl.tosca.Forms.ANY;
+import static dev.orrery.dsl.tosca.Forms.DICT;
+import static dev.orrery.dsl.tosca.Forms.FLAG;
+import static dev.orrery.dsl.tosca.Forms.INTEGER;
+import static dev.orrery.dsl.tosca.Forms.LIST;
+import static dev.orrery.dsl.tosca.Forms.TEXT;
+import static dev.orrery.dsl.tosca.Forms.TEXTS;
 import static dev.orrery.dsl.tosca.Forms.adapted;
 import static dev.orrery.dsl.tosca.Forms.leaf;
-import static dev.orrery.dsl.tosca.Forms.TEXTS;
-import static dev.orrery.dsl.tosca.Forms.LIST;
-import static dev.orrery.dsl.tosca.Forms.DICT;
-import static dev.orrery.dsl.tosca.Forms.INTEGER;
-import static dev.orrery.dsl.tosca.Forms.FLAG;
-import static dev.orrery.dsl.tosca.Forms.TEXT;
-import static dev.orrery.dsl.tosca.Forms.ANY;
+import static dev.orrery.dsl.tosca.Forms.shortFor;
+
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.grammar.Shape;
+import dev.orrery.dsl.grammar.Shape.Fields;
+import dev.orrery.dsl.grammar.Shape.ListOf;
+import dev.orrery.dsl.grammar.Shape.Named;
+import dev.orrery.dsl.schema.Primitives;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The keys of type definitions, and of what templates share with them. */
 final class TypeGrammar {
   private static final Set<String> INTERFACE_KEYS =
-      Set.of("type", "derived_from", "version", "metadata", "description", "inputs", "operations", "notifications", "_extensions");
+      Set.of(
+          "type",
+          "derived_from",
+          "version",
+          "metadata",
+          "description",
+          "inputs",
+          "operations",
+          "notifications",
+          "_extensions");
   private static final Set<String> DEFINITION_KEYS =
-      Set.of("type", "description", "required", "default", "value", "status", "constraints", "entry_schema", "key_schema", "metadata", "external_schema");
+      Set.of(
+          "type",
+          "description",
+          "required",
+          "default",
+          "value",
+          "status",
+          "constraints",
+          "entry_schema",
+          "key_schema",
+          "metadata",
+          "external_schema");
   private static final int DEEPEST_SCHEMA = 8;
 
   private final Forms forms;
@@ -47,8 +69,14 @@ final class TypeGrammar {
   TypeGrammar(Forms forms) {
     this.forms = forms;
     metadata = new Named(leaf("string", "integer", "float", "boolean"));
-    version = forms.such("a version such as 1.2 or 1.2.3.beta-4", node -> Primitives.fits("version", Expression.of(node.toValue())));
-    occurrences = forms.such("[least, most]: two counts, of which the second may be UNBOUNDED", node -> Occurrences.of(node).isPresent());
+    version =
+        forms.such(
+            "a version such as 1.2 or 1.2.3.beta-4",
+            node -> Primitives.fits("version", Expression.of(node.toValue())));
+    occurrences =
+        forms.such(
+            "[least, most]: two counts, of which the second may be UNBOUNDED",
+            node -> Occurrences.of(node).isPresent());
     constraints = new ListOf(DICT);
     schema = schema(DEEPEST_SCHEMA);
     definition =
@@ -57,7 +85,8 @@ final class TypeGrammar {
             .optional("required", FLAG)
             .optional("default", ANY)
             .optional("value", ANY)
-            .optional("status", forms.oneOf("supported", "unsupported", "experimental", "deprecated"))
+            .optional(
+                "status", forms.oneOf("supported", "unsupported", "experimental", "deprecated"))
             .optional("constraints", constraints)
             .optional("entry_schema", schema)
             .optional("key_schema", schema)
@@ -67,11 +96,26 @@ final class TypeGrammar {
     inputs =
         forms.version() == Version.V1_3
             ? definitions
-            : new Named(adapted(node -> Call.in(node).isPresent() ? asDefinition(node) : node, definition));
+            : new Named(
+                adapted(node -> Call.in(node).isPresent() ? asDefinition(node) : node, definition));
     triggers =
         new Named(
-            Stream.of("description", "event", "event_type", "schedule", "target_filter", "condition", "constraint", "period", "evaluations", "method", "action")
-                .reduce(Fields.NONE, (keys, key) -> keys.optional(key, ANY), (first, second) -> second));
+            Stream.of(
+                    "description",
+                    "event",
+                    "event_type",
+                    "schedule",
+                    "target_filter",
+                    "condition",
+                    "constraint",
+                    "period",
+                    "evaluations",
+                    "method",
+                    "action")
+                .reduce(
+                    Fields.NONE,
+                    (keys, key) -> keys.optional(key, ANY),
+                    (first, second) -> second));
     Fields fields =
         described()
             .required("file", forms.path())
@@ -92,12 +136,15 @@ final class TypeGrammar {
 
   /** A value alone refines an inherited definition. */
   private static Yaml asDefinition(Yaml node) {
-    boolean isDefinition = node instanceof Yaml.Mapping && (node.names().isEmpty() || !Collections.disjoint(node.names(), DEFINITION_KEYS));
+    boolean isDefinition =
+        node instanceof Yaml.Mapping
+            && (node.names().isEmpty() || !Collections.disjoint(node.names(), DEFINITION_KEYS));
     return isDefinition ? node : Nodes.under("value", node);
   }
 
   private Shape schema(int depth) {
-    Fields fields = described().required("type", forms.type(Section.DATA)).optional("constraints", constraints);
+    Fields fields =
+        described().required("type", forms.type(Section.DATA)).optional("constraints", constraints);
     if (depth == 0) {
       return shortFor("type", fields);
     }
@@ -107,13 +154,15 @@ final class TypeGrammar {
 
   /** Operations stand under {@code operations}, or beside the interface's own keys. */
   private Shape withOperations(Fields own, Shape inputs) {
-    Shape file = adapted(node -> node.text().isPresent() ? Nodes.under("file", node) : node, artifact);
+    Shape file =
+        adapted(node -> node.text().isPresent() ? Nodes.under("file", node) : node, artifact);
     Fields implementation =
         Fields.NONE
             .optional("primary", file)
             .optional("dependencies", new ListOf(file))
             .optional("timeout", INTEGER)
-            .optional("operation_host", forms.oneOf("SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"));
+            .optional(
+                "operation_host", forms.oneOf("SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"));
     Shape operations =
         new Named(
             shortFor(
@@ -123,25 +172,45 @@ final class TypeGrammar {
                     .optional("implementation", shortFor("primary", implementation))
                     .optional("inputs", inputs)
                     .optional("outputs", new Named(LIST))));
-    return adapted(TypeGrammar::gathered, own.optional("inputs", inputs).optional("operations", operations).optional("notifications", operations));
+    return adapted(
+        TypeGrammar::gathered,
+        own.optional("inputs", inputs)
+            .optional("operations", operations)
+            .optional("notifications", operations));
   }
 
   private static Yaml gathered(Yaml node) {
-    Map<Boolean, List<Yaml.Entry>> isOwn = node.entries().stream().collect(Collectors.partitioningBy(entry -> INTERFACE_KEYS.contains(entry.name())));
+    Map<Boolean, List<Yaml.Entry>> isOwn =
+        node.entries().stream()
+            .collect(Collectors.partitioningBy(entry -> INTERFACE_KEYS.contains(entry.name())));
     List<Yaml.Entry> operations = isOwn.getOrDefault(false, List.of());
     return operations.isEmpty()
         ? node
         : Yaml.Mapping.of(isOwn.getOrDefault(true, List.of()), node.span())
-            .with(Yaml.Entry.of("operations", node.span(), Nodes.merged(node.get("operations"), Yaml.Mapping.of(operations, node.span()))));
+            .with(
+                Yaml.Entry.of(
+                    "operations",
+                    node.span(),
+                    Nodes.merged(
+                        node.get("operations"), Yaml.Mapping.of(operations, node.span()))));
   }
 
   /** The inputs are definitions in a type, and values in a template. */
   Shape interfaces(Shape inputs) {
-    return new Named(withOperations(Fields.NONE.optional("type", forms.type(Section.INTERFACE)).optional("description", TEXT), inputs));
+    return new Named(
+        withOperations(
+            Fields.NONE
+                .optional("type", forms.type(Section.INTERFACE))
+                .optional("description", TEXT),
+            inputs));
   }
 
   Shape of(Section section) {
-    Fields type = described().optional("derived_from", forms.type(section)).optional("version", version).optional("_extensions", ANY);
+    Fields type =
+        described()
+            .optional("derived_from", forms.type(section))
+            .optional("version", version)
+            .optional("_extensions", ANY);
     Fields withProperties = type.optional("properties", definitions);
     Fields withAttributes = withProperties.optional("attributes", definitions);
     return switch (section) {
@@ -160,7 +229,10 @@ final class TypeGrammar {
               .optional("valid_target_types", forms.types(Section.CAPABILITY, Section.NODE));
       case NODE -> withParts(withAttributes).optional("artifacts", artifacts);
       case GROUP -> withParts(withAttributes).optional("members", forms.types(Section.NODE));
-      case POLICY -> withProperties.optional("targets", forms.types(Section.NODE, Section.GROUP)).optional("triggers", triggers);
+      case POLICY ->
+          withProperties
+              .optional("targets", forms.types(Section.NODE, Section.GROUP))
+              .optional("triggers", triggers);
     };
   }
 
@@ -174,7 +246,10 @@ final class TypeGrammar {
             .optional("valid_source_types", forms.types(Section.NODE))
             .optional("occurrences", occurrences);
     Fields relationship =
-        Fields.NONE.required("type", forms.type(Section.RELATIONSHIP)).optional("description", TEXT).optional("interfaces", interfaces(inputs));
+        Fields.NONE
+            .required("type", forms.type(Section.RELATIONSHIP))
+            .optional("description", TEXT)
+            .optional("interfaces", interfaces(inputs));
     Fields requirement =
         Fields.NONE
             .optional("capability", forms.type(Section.CAPABILITY))

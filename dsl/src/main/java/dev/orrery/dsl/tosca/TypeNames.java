@@ -1,19 +1,23 @@
 package dev.orrery.dsl.tosca;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Optional;
+
 import dev.orrery.dsl.schema.Measures;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.HashMap;
-import java.util.EnumMap;
 import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The full name that each way of writing a type stands for. */
 final class TypeNames {
   static final List<String> PRIMITIVES =
-      Stream.concat(Stream.of("string", "integer", "float", "boolean", "range", "list", "map", "null"), Measures.NAMES.stream()).toList();
+      Stream.concat(
+              Stream.of("string", "integer", "float", "boolean", "range", "list", "map", "null"),
+              Measures.NAMES.stream())
+          .toList();
 
   private final Map<Section, Map<String, String>> fullNames = new EnumMap<>(Section.class);
   private final Map<Section, Set<String>> defined = new EnumMap<>(Section.class);
@@ -21,14 +25,22 @@ final class TypeNames {
   TypeNames(List<Documents.Document> documents, Version version) {
     for (Section section : Section.values()) {
       Set<String> names = new LinkedHashSet<>(section == Section.DATA ? PRIMITIVES : List.of());
-      documents.forEach(each -> each.root().get(section.key).names().forEach(name -> names.add(each.prefix() + name)));
+      documents.forEach(
+          each ->
+              each.root()
+                  .get(section.key)
+                  .names()
+                  .forEach(name -> names.add(each.prefix() + name)));
       Map<String, String> spellings = new HashMap<>();
       for (String name : documents.get(documents.size() - 1).root().get(section.key).names()) {
         // Storage types have a name from 1.0, and one from later. They share their shorthand.
         boolean isPreferred = name.contains(".Storage.") != (version == Version.V1_0);
         for (String shorthand : shorthands(section, name)) {
           Stream.of(shorthand, "tosca:" + shorthand)
-              .forEach(spelling -> spellings.merge(spelling, name, (earlier, later) -> isPreferred ? later : earlier));
+              .forEach(
+                  spelling ->
+                      spellings.merge(
+                          spelling, name, (earlier, later) -> isPreferred ? later : earlier));
         }
       }
       names.forEach(name -> spellings.put(name, name));
@@ -62,6 +74,10 @@ final class TypeNames {
 
   /** The names and shorthands, for suggestions. */
   Collection<String> spellings(Section section) {
-    return Stream.concat(all(section).stream(), fullNames.getOrDefault(section, Map.of()).keySet().stream().sorted()).distinct().toList();
+    return Stream.concat(
+            all(section).stream(),
+            fullNames.getOrDefault(section, Map.of()).keySet().stream().sorted())
+        .distinct()
+        .toList();
   }
 }

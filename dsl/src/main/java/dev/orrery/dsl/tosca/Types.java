@@ -1,10 +1,11 @@
 package dev.orrery.dsl.tosca;
+
 import dev.orrery.dsl.yaml.Yaml;
-import java.util.Optional;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.EnumMap;
 import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /** Every type, with its inheritance resolved. */
 final class Types {

@@ -1,20 +1,21 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import dev.orrery.dsl.report.Spelling;
-import dev.orrery.dsl.api.Span;
-import java.util.Set;
-import dev.orrery.dsl.schema.Primitives;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.HashSet;
-import dev.orrery.dsl.api.plan.Expression;
+
 import dev.orrery.dsl.api.Diagnostic;
-import java.util.ArrayList;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.Spelling;
 import dev.orrery.dsl.schema.Completion;
+import dev.orrery.dsl.schema.Primitives;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Checks values against their fields, and fills in the defaults of data types. */
 final class Values {
@@ -45,7 +46,8 @@ final class Values {
                     base.type(),
                     field.required(),
                     field.value(),
-                    Stream.concat(base.constraints().stream(), field.constraints().stream()).toList(),
+                    Stream.concat(base.constraints().stream(), field.constraints().stream())
+                        .toList(),
                     field.entries().or(base::entries),
                     field.keys().or(base::keys),
                     field.description()))
@@ -58,18 +60,38 @@ final class Values {
   }
 
   void checkDefinition(Field field, String label) {
-    Field bare = new Field(field.span(), flattened(field).type(), true, Optional.empty(), List.of(), Optional.empty(), Optional.empty(), Optional.empty());
+    Field bare =
+        new Field(
+            field.span(),
+            flattened(field).type(),
+            true,
+            Optional.empty(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
     field.constraints().forEach(clause -> Clause.check(clause, Optional.of(bare), this, mistakes));
-    Stream.concat(field.entries().stream(), field.keys().stream()).forEach(schema -> checkDefinition(schema, label));
+    Stream.concat(field.entries().stream(), field.keys().stream())
+        .forEach(schema -> checkDefinition(schema, label));
     field.given().ifPresent(value -> complete(value, field, "the default of " + label, false));
   }
 
   void checkNarrowing(Yaml.Entry definition, String inherited) {
     Optional<String> stated = definition.get("type").text().filter(name -> !name.equals(inherited));
     Optional<Type> type = stated.flatMap(name -> types.find(Section.DATA, name));
-    if (stated.isPresent() && type.filter(each -> each.is(inherited) || each.primitive().flatMap(Field::type).equals(Optional.of(inherited))).isEmpty()) {
+    if (stated.isPresent()
+        && type.filter(
+                each ->
+                    each.is(inherited)
+                        || each.primitive().flatMap(Field::type).equals(Optional.of(inherited)))
+            .isEmpty()) {
       mistakes.error(
-          "invalid-override", definition.get("type").span(), "'%s' inherits the type %s, and %s does not derive from it", definition.name(), inherited, stated.get());
+          "invalid-override",
+          definition.get("type").span(),
+          "'%s' inherits the type %s, and %s does not derive from it",
+          definition.name(),
+          inherited,
+          stated.get());
     }
   }
 
@@ -78,7 +100,8 @@ final class Values {
    *
    * @param heading where a missing one is blamed; none if they may all be missing
    */
-  Map<String, Field> assign(Map<String, Field> declared, Yaml given, String owner, String noun, Optional<Span> heading) {
+  Map<String, Field> assign(
+      Map<String, Field> declared, Yaml given, String owner, String noun, Optional<Span> heading) {
     Set<String> misspelt = new HashSet<>();
     for (Yaml.Entry entry : given.entries()) {
       if (!declared.containsKey(entry.name())) {
@@ -89,16 +112,30 @@ final class Values {
     Map<String, Field> assigned = new LinkedHashMap<>(declared);
     declared.forEach(
         (name, field) -> {
-          Optional<Yaml> value = Optional.of(given.get(name)).filter(each -> !each.isNull()).or(field::given);
+          Optional<Yaml> value =
+              Optional.of(given.get(name)).filter(each -> !each.isNull()).or(field::given);
           // A type's default may leave fields to the templates. What a template says must be whole.
           boolean whole = heading.isPresent() || (depth == 0 && !given.get(name).isNull());
           if (value.isPresent()) {
-            assigned.put(name, field.holding(complete(value.get(), field, "the %s '%s' of %s".formatted(noun, name, owner), whole)));
-          } else if (field.required() && field.value().isEmpty() && heading.isPresent() && !misspelt.contains(name)) {
+            assigned.put(
+                name,
+                field.holding(
+                    complete(
+                        value.get(),
+                        field,
+                        "the %s '%s' of %s".formatted(noun, name, owner),
+                        whole)));
+          } else if (field.required()
+              && field.value().isEmpty()
+              && heading.isPresent()
+              && !misspelt.contains(name)) {
             mistakes
                 .report()
                 .add(
-                    Diagnostic.error("missing-" + noun, heading.get(), "%s needs a value for the %s '%s'".formatted(owner, noun, name))
+                    Diagnostic.error(
+                            "missing-" + noun,
+                            heading.get(),
+                            "%s needs a value for the %s '%s'".formatted(owner, noun, name))
                         .withHint("it is required, and has no default"));
           }
         });
@@ -115,47 +152,82 @@ final class Values {
     if (Call.in(value).isPresent() || field.type().isEmpty() || (value.isNull() && depth > 0)) {
       return value;
     } else if (depth >= DEEPEST || ++defaults > MOST_DEFAULTS) {
-      mistakes.error("too-large", value.span(), "with the defaults of its data types, this value never ends");
+      mistakes.error(
+          "too-large", value.span(), "with the defaults of its data types, this value never ends");
       defaults = MOST_DEFAULTS;
       return value;
     }
     Optional<Type> structure = structureOf(field);
     Optional<String> mismatch = mismatch(structure.isPresent() ? "map" : field.type().get(), value);
     if (mismatch.isPresent()) {
-      Diagnostic wrong = Diagnostic.error(Completion.WRONG_TYPE, value.span(), label + " " + mismatch.get());
+      Diagnostic wrong =
+          Diagnostic.error(Completion.WRONG_TYPE, value.span(), label + " " + mismatch.get());
       // A wrong default is met again in every template that has it.
       if (!blamed.add(value.span())) {
         return value;
       }
-      mistakes.report().add(field.type().get().equals("string") && value instanceof Yaml.Scalar ? wrong.withHint("put it in quotes") : wrong);
+      mistakes
+          .report()
+          .add(
+              field.type().get().equals("string") && value instanceof Yaml.Scalar
+                  ? wrong.withHint("put it in quotes")
+                  : wrong);
       return value;
     }
     depth++;
-    Yaml complete = structure.map(type -> withFields(value, type, label, whole)).orElseGet(() -> withEntries(value, field, label, whole));
+    Yaml complete =
+        structure
+            .map(type -> withFields(value, type, label, whole))
+            .orElseGet(() -> withEntries(value, field, label, whole));
     depth--;
     if (!Call.isIn(value)) {
-      Clause.broken(field.constraints(), field.type().get(), value.toValue())
-          .stream().limit(1).filter(any -> blamed.add(value.span())).forEach(demand -> mistakes.error("broken-constraint", value.span(), "%s %s", label, demand));
+      Clause.broken(field.constraints(), field.type().get(), value.toValue()).stream()
+          .limit(1)
+          .filter(any -> blamed.add(value.span()))
+          .forEach(
+              demand -> mistakes.error("broken-constraint", value.span(), "%s %s", label, demand));
     }
     return complete;
   }
 
   private Yaml withFields(Yaml value, Type type, String label, boolean whole) {
     List<Yaml.Entry> entries = new ArrayList<>();
-    assign(type.properties(), value, label, "property", Optional.of(value.span()).filter(any -> whole))
-        .forEach((name, field) -> field.given().ifPresent(given -> entries.add(Yaml.Entry.of(name, given.span(), given))));
+    assign(
+            type.properties(),
+            value,
+            label,
+            "property",
+            Optional.of(value.span()).filter(any -> whole))
+        .forEach(
+            (name, field) ->
+                field
+                    .given()
+                    .ifPresent(given -> entries.add(Yaml.Entry.of(name, given.span(), given))));
     return Yaml.Mapping.of(entries, value.span());
   }
 
   private Yaml withEntries(Yaml value, Field field, String label, boolean whole) {
-    field.keys().ifPresent(schema -> value.entries().forEach(entry -> complete(entry.key(), schema, "a key of " + label, whole)));
+    field
+        .keys()
+        .ifPresent(
+            schema ->
+                value
+                    .entries()
+                    .forEach(entry -> complete(entry.key(), schema, "a key of " + label, whole)));
     return field
         .entries()
         .map(
             schema ->
                 value
                     .mapItems(item -> complete(item, schema, "an item of " + label, whole))
-                    .mapEntries(entry -> entry.withValue(complete(entry.value(), schema, "'%s' in %s".formatted(entry.name(), label), whole))))
+                    .mapEntries(
+                        entry ->
+                            entry.withValue(
+                                complete(
+                                    entry.value(),
+                                    schema,
+                                    "'%s' in %s".formatted(entry.name(), label),
+                                    whole))))
         .orElse(value);
   }
 
@@ -168,7 +240,11 @@ final class Values {
           case "range" -> isRange(value);
           default -> Primitives.fits(shared, literal);
         };
-    return Optional.of(type.equals("range") ? "must be a range: [least, most]" : Primitives.mismatch(shared, literal)).filter(any -> !fits);
+    return Optional.of(
+            type.equals("range")
+                ? "must be a range: [least, most]"
+                : Primitives.mismatch(shared, literal))
+        .filter(any -> !fits);
   }
 
   private static boolean isRange(Yaml value) {
@@ -176,6 +252,8 @@ final class Values {
     return ends.size() == 2
         && (Call.isIn(value)
             || (ends.get(0) instanceof Value.Int least
-                && (ends.get(1).equals(Value.of("UNBOUNDED")) || (ends.get(1) instanceof Value.Int most && least.value().compareTo(most.value()) <= 0))));
+                && (ends.get(1).equals(Value.of("UNBOUNDED"))
+                    || (ends.get(1) instanceof Value.Int most
+                        && least.value().compareTo(most.value()) <= 0))));
   }
 }

@@ -1,9 +1,10 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
-import java.util.stream.Stream;
-import java.util.Optional;
+
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The versions of the language. Each reads the keys of all, as real templates mix them. */
 enum Version {
@@ -16,7 +17,10 @@ enum Version {
 
   /** Whether the line asks for TOSCA, in a version that exists or not. */
   static boolean isMeant(Yaml stated) {
-    return stated.text().filter(text -> text.matches("tosca.*|https?://docs\\.oasis-open\\.org/tosca/.*")).isPresent();
+    return stated
+        .text()
+        .filter(text -> text.matches("tosca.*|https?://docs\\.oasis-open\\.org/tosca/.*"))
+        .isPresent();
   }
 
   static Optional<Version> of(Yaml stated, Report report) {
@@ -26,7 +30,9 @@ enum Version {
             .filter(
                 each ->
                     text.equals(each.written())
-                        || text.equals("http://docs.oasis-open.org/tosca/ns/simple/yaml/" + each.name().substring(1).replace('_', '.')))
+                        || text.equals(
+                            "http://docs.oasis-open.org/tosca/ns/simple/yaml/"
+                                + each.name().substring(1).replace('_', '.')))
             .findFirst();
     if (found.isEmpty() && !stated.isNull()) {
       String what = text.startsWith("tosca_2") ? "TOSCA 2.0" : "the version '" + text + "'";

@@ -1,25 +1,32 @@
 package dev.orrery.dsl.tosca;
-import dev.orrery.dsl.yaml.Yaml;
+
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.LinkedHashMap;
-import java.util.function.Function;
-import dev.orrery.dsl.api.plan.Expression;
-import java.util.Collections;
-import java.util.Collection;
-import java.util.ArrayList;
 import dev.orrery.dsl.grammar.DependencyOrder;
-import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The plan's workflows. An imperative one carries its steps, which Orrery's plugin schedules. */
-record Workflows(Yaml template, Map<String, Template> groups, Parameters parameters, Activities activities, Conditions conditions) {
-  private static final Map<String, String> REPLACED = Map.of("deploy", "install", "undeploy", "uninstall");
+record Workflows(
+    Yaml template,
+    Map<String, Template> groups,
+    Parameters parameters,
+    Activities activities,
+    Conditions conditions) {
+  private static final Map<String, String> REPLACED =
+      Map.of("deploy", "install", "undeploy", "uninstall");
 
   private Entities entities() {
     return activities.entities();
@@ -28,53 +35,102 @@ record Workflows(Yaml template, Map<String, Template> groups, Parameters paramet
   Map<String, WorkflowDefinition> all(Collection<Template> policies, Plugins plugins) {
     Map<String, WorkflowDefinition> all = new LinkedHashMap<>();
     Yaml section = template.get("workflows");
-    DependencyOrder.of(section, Workflows::inlinedBy, circle -> DependencyOrder.cycle("workflows inline each other", circle), entities().mistakes().report());
+    DependencyOrder.of(
+        section,
+        Workflows::inlinedBy,
+        circle -> DependencyOrder.cycle("workflows inline each other", circle),
+        entities().mistakes().report());
     for (Yaml.Entry workflow : section.entries()) {
-      all.put(workflow.name(), new WorkflowDefinition(Plugins.OWN, "workflow", parameters.of(workflow.get("inputs"), any -> List.of()), false, Value.Dict.EMPTY, body(workflow)));
+      all.put(
+          workflow.name(),
+          new WorkflowDefinition(
+              Plugins.OWN,
+              "workflow",
+              parameters.of(workflow.get("inputs"), any -> List.of()),
+              false,
+              Value.Dict.EMPTY,
+              body(workflow)));
     }
-    policies.stream().filter(policy -> policy.type().is("aria.Workflow")).forEach(policy -> all.put(policy.name(), custom(policy, plugins)));
+    policies.stream()
+        .filter(policy -> policy.type().is("aria.Workflow"))
+        .forEach(policy -> all.put(policy.name(), custom(policy, plugins)));
     REPLACED.entrySet().stream()
         .sorted(Map.Entry.comparingByKey())
         .forEach(
             names -> {
-              WorkflowDefinition builtIn = definition("default_workflows", "cloudify.plugins.workflows." + names.getValue(), Map.of());
-              all.putIfAbsent(names.getValue(), all.computeIfAbsent(names.getKey(), any -> all.getOrDefault(names.getValue(), builtIn)));
+              WorkflowDefinition builtIn =
+                  definition(
+                      "default_workflows",
+                      "cloudify.plugins.workflows." + names.getValue(),
+                      Map.of());
+              all.putIfAbsent(
+                  names.getValue(),
+                  all.computeIfAbsent(
+                      names.getKey(), any -> all.getOrDefault(names.getValue(), builtIn)));
             });
     return all;
   }
 
   private static List<Yaml> inlinedBy(Yaml.Entry workflow) {
-    return workflow.get("steps").entries().stream().flatMap(step -> step.get("activities").items().stream()).map(each -> each.get("inline").get("workflow")).toList();
+    return workflow.get("steps").entries().stream()
+        .flatMap(step -> step.get("activities").items().stream())
+        .map(each -> each.get("inline").get("workflow"))
+        .toList();
   }
 
   /** Its other properties are its parameters. */
   private WorkflowDefinition custom(Template policy, Plugins plugins) {
-    Map<String, Expression> values = new LinkedHashMap<>(activities.functions().of(policy.type().properties(), Where.TOPOLOGY));
-    String function = Optional.ofNullable(values.get("implementation")).map(each -> each.asWritten().display()).orElse("");
+    Map<String, Expression> values =
+        new LinkedHashMap<>(activities.functions().of(policy.type().properties(), Where.TOPOLOGY));
+    String function =
+        Optional.ofNullable(values.get("implementation"))
+            .map(each -> each.asWritten().display())
+            .orElse("");
     Map<String, Parameter> declared = new LinkedHashMap<>();
-    policy.type().properties().forEach((name, field) -> declared.put(name, parameters.optional(field)));
+    policy
+        .type()
+        .properties()
+        .forEach((name, field) -> declared.put(name, parameters.optional(field)));
     declared.remove("implementation");
-    Plugins.Task task = plugins.taskOf(function, false).orElse(new Plugins.Task(function.replaceFirst("\\..*", ""), function.replaceFirst("^[^.]*\\.", "")));
+    Plugins.Task task =
+        plugins
+            .taskOf(function, false)
+            .orElse(
+                new Plugins.Task(
+                    function.replaceFirst("\\..*", ""), function.replaceFirst("^[^.]*\\.", "")));
     return definition(task.plugin(), task.name(), declared);
   }
 
-  private static WorkflowDefinition definition(String plugin, String task, Map<String, Parameter> parameters) {
-    return new WorkflowDefinition(plugin, task, parameters, false, Value.Dict.EMPTY, Value.Dict.EMPTY);
+  private static WorkflowDefinition definition(
+      String plugin, String task, Map<String, Parameter> parameters) {
+    return new WorkflowDefinition(
+        plugin, task, parameters, false, Value.Dict.EMPTY, Value.Dict.EMPTY);
   }
 
   private Value.Dict body(Yaml.Entry workflow) {
     Yaml steps = workflow.get("steps");
     Set<String> inputs = workflow.get("inputs").names();
-    Function<Yaml.Entry, List<Yaml>> followers = step -> Stream.of("on_success", "on_failure").flatMap(key -> step.get(key).items().stream()).toList();
+    Function<Yaml.Entry, List<Yaml>> followers =
+        step ->
+            Stream.of("on_success", "on_failure")
+                .flatMap(key -> step.get(key).items().stream())
+                .toList();
     steps.entries().stream()
         .flatMap(step -> followers.apply(step).stream())
         .filter(name -> name.text().filter(text -> !steps.names().contains(text)).isPresent())
         .forEach(name -> entities().mistakes().unknown("step", name, steps.names()));
     // Each step then stands after all that name it.
     List<Yaml.Entry> ordered =
-        new ArrayList<>(DependencyOrder.of(steps, followers, circle -> DependencyOrder.cycle("steps follow each other", circle), entities().mistakes().report()));
+        new ArrayList<>(
+            DependencyOrder.of(
+                steps,
+                followers,
+                circle -> DependencyOrder.cycle("steps follow each other", circle),
+                entities().mistakes().report()));
     Collections.reverse(ordered);
-    Stream<Value> preconditions = workflow.get("preconditions").items().stream().map(each -> aimed(each, "condition", targets(each, inputs)));
+    Stream<Value> preconditions =
+        workflow.get("preconditions").items().stream()
+            .map(each -> aimed(each, "condition", targets(each, inputs)));
     return Value.Dict.EMPTY
         .with("name", Value.of(workflow.name()))
         .with("preconditions", new Value.Items(preconditions.toList()))
@@ -85,7 +141,12 @@ record Workflows(Yaml template, Map<String, Template> groups, Parameters paramet
     List<Where> targets = targets(step.value(), inputs);
     return aimed(step.value(), "filter", targets)
         .with("name", Value.of(step.name()))
-        .with("activities", new Value.Items(step.get("activities").items().stream().map(each -> activities.of(each, step.value(), targets, inputs)).toList()))
+        .with(
+            "activities",
+            new Value.Items(
+                step.get("activities").items().stream()
+                    .map(each -> activities.of(each, step.value(), targets, inputs))
+                    .toList()))
         .with("on_success", step.get("on_success").toValue())
         .with("on_failure", step.get("on_failure").toValue());
   }
@@ -95,7 +156,9 @@ record Workflows(Yaml template, Map<String, Template> groups, Parameters paramet
     Map<String, Value> byNode = new LinkedHashMap<>();
     for (Where where : targets) {
       Where among = where.relationship().map(match -> where.along(match, false)).orElse(where);
-      byNode.putIfAbsent(where.node().orElseThrow().name(), owner.get(key).items().isEmpty() ? Value.none() : conditions.of(owner.get(key), among));
+      byNode.putIfAbsent(
+          where.node().orElseThrow().name(),
+          owner.get(key).items().isEmpty() ? Value.none() : conditions.of(owner.get(key), among));
     }
     return Value.Dict.EMPTY.with("targets", new Value.Dict(byNode));
   }
@@ -110,18 +173,35 @@ record Workflows(Yaml template, Map<String, Template> groups, Parameters paramet
       entities().mistakes().unknown("node template or group", target, known);
     }
     List<String> names =
-        name.filter(each -> !entities().nodeNames().contains(each)).map(groups::get).map(group -> Nodes.texts(group.own().get("members"))).orElse(name.stream().toList());
-    List<Where> nodes = names.stream().flatMap(each -> Stream.ofNullable(entities().nodes().get(each))).map(node -> Where.in(node).withParameters(inputs)).toList();
+        name.filter(each -> !entities().nodeNames().contains(each))
+            .map(groups::get)
+            .map(group -> Nodes.texts(group.own().get("members")))
+            .orElse(name.stream().toList());
+    List<Where> nodes =
+        names.stream()
+            .flatMap(each -> Stream.ofNullable(entities().nodes().get(each)))
+            .map(node -> Where.in(node).withParameters(inputs))
+            .toList();
     Yaml requirement = owner.get("target_relationship");
-    return requirement.isNull() ? nodes : nodes.stream().flatMap(where -> relationships(where, requirement)).toList();
+    return requirement.isNull()
+        ? nodes
+        : nodes.stream().flatMap(where -> relationships(where, requirement)).toList();
   }
 
   private Stream<Where> relationships(Where where, Yaml requirement) {
     Template node = where.node().orElseThrow();
     String name = requirement.toValue().display();
     if (!node.type().requirements().containsKey(name)) {
-      entities().mistakes().lacks("the node '" + node.name() + "'", "requirement", requirement, node.type().requirements().keySet());
+      entities()
+          .mistakes()
+          .lacks(
+              "the node '" + node.name() + "'",
+              "requirement",
+              requirement,
+              node.type().requirements().keySet());
     }
-    return entities().matching().of(node.name()).stream().filter(match -> match.requirement().equals(name)).map(match -> where.along(match, true));
+    return entities().matching().of(node.name()).stream()
+        .filter(match -> match.requirement().equals(name))
+        .map(match -> where.along(match, true));
   }
 }

@@ -95,7 +95,9 @@ class MutatedBlueprintsTest {
     List<Path> choices =
         random.nextBoolean()
             ? files
-            : files.stream().filter(file -> file.endsWith("blueprint.yaml") || file.endsWith("service.yaml")).toList();
+            : files.stream()
+                .filter(file -> file.endsWith("blueprint.yaml") || file.endsWith("service.yaml"))
+                .toList();
     return choices.get(random.nextInt(choices.size()));
   }
 

@@ -160,7 +160,8 @@ class RecordedEvaluationsTest {
         Map.of(),
         Map.of(),
         none,
-        List.of(), Origins.NONE);
+        List.of(),
+        Origins.NONE);
   }
 
   private record Facts(Json state) implements RuntimeFacts {

@@ -1,26 +1,28 @@
 package dev.orrery.dsl.api;
-import static org.assertj.core.api.Assertions.tuple;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.plan.Topology;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
-import dev.orrery.dsl.api.plan.Relationship;
-import dev.orrery.dsl.api.plan.Plan;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Optional;
-import dev.orrery.dsl.api.plan.NodeInstance;
-import java.util.List;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import dev.orrery.dsl.api.plan.Expression;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import dev.orrery.dsl.api.plan.Constraint;
 
 class ToscaPlanTest {
   private static final Path SERVICE = Blueprints.RESOURCES.resolve("tosca/service.yaml");
@@ -44,20 +46,25 @@ class ToscaPlanTest {
         .containsExactly(
             tuple("large", Relationship.Kind.CONTAINED_IN, "tosca.relationships.HostedOn"),
             tuple("store", Relationship.Kind.CONNECTION, "tosca.relationships.ConnectsTo"));
-    assertThat(plan.nodes().get("store").typeHierarchy()).containsExactly("tosca.nodes.Root", "db:Store");
+    assertThat(plan.nodes().get("store").typeHierarchy())
+        .containsExactly("tosca.nodes.Root", "db:Store");
   }
 
   @Test
   void staticFunctionsAreFoldedAndDataTypesFilledIn() {
     assertThat(property("app", "summary")).isEqualTo(Value.of("a+by54324 GBsmalllarge"));
-    assertThat(property("app", "tree")).isEqualTo(Blueprints.value("{label: leaf, children: [{label: leaf}, {label: twig}]}"));
+    assertThat(property("app", "tree"))
+        .isEqualTo(Blueprints.value("{label: leaf, children: [{label: leaf}, {label: twig}]}"));
   }
 
   @Test
   void countsComeFromACapabilityOrAPolicyAndEachSourceHasOneTarget() {
     Layout layout = new Layout(topology());
 
-    assertThat(Stream.of("small", "large", "store", "app").map(node -> layout.instancesOf(node).size())).containsExactly(1, 2, 2, 2);
+    assertThat(
+            Stream.of("small", "large", "store", "app")
+                .map(node -> layout.instancesOf(node).size()))
+        .containsExactly(1, 2, 2, 2);
     assertThat(layout.instancesOf("app")).allMatch(app -> app.links().size() == 2);
   }
 
@@ -65,9 +72,19 @@ class ToscaPlanTest {
   void anAttributeThatReadsAnotherFollowsItsOwnHost() {
     Layout layout = new Layout(topology());
     NodeInstance app = layout.instancesOf("app").get(1);
-    Evaluator evaluator = new Evaluator(layout, (id, path) -> Optional.of(Value.of(id)).filter(any -> path.equals(ValuePath.of("public_address"))));
+    Evaluator evaluator =
+        new Evaluator(
+            layout,
+            (id, path) ->
+                Optional.of(Value.of(id))
+                    .filter(any -> path.equals(ValuePath.of("public_address"))));
 
-    assertThat(evaluator.evaluate(Expression.parse(Blueprints.value("{get_attribute: [SELF, where]}")), Scope.node(app.id())).display())
+    assertThat(
+            evaluator
+                .evaluate(
+                    Expression.parse(Blueprints.value("{get_attribute: [SELF, where]}")),
+                    Scope.node(app.id()))
+                .display())
         .isEqualTo(app.hostId().orElseThrow());
   }
 
@@ -105,13 +122,18 @@ class ToscaPlanTest {
     "version, 1.2.0, 1.2.0.beta, false"
   })
   void valuesAreComparedByWhatTheyMeasure(String type, String one, String other, boolean same) {
-    assertThat(new Constraint("equal", Value.of(one), Optional.empty()).admits(Value.of(other), type)).isEqualTo(same);
+    assertThat(
+            new Constraint("equal", Value.of(one), Optional.empty()).admits(Value.of(other), type))
+        .isEqualTo(same);
   }
 
   @Test
   void aFileAsWindowsSavesItGivesTheSamePlan() throws IOException {
     FileUtils.copyDirectory(SERVICE.getParent().toFile(), folder.toFile());
-    Path saved = Files.writeString(folder.resolve("service.yaml"), "\uFEFF" + Files.readString(SERVICE).replace("\n", "\r\n"));
+    Path saved =
+        Files.writeString(
+            folder.resolve("service.yaml"),
+            "\uFEFF" + Files.readString(SERVICE).replace("\n", "\r\n"));
 
     assertThat(new BlueprintCompiler().compile(saved).orElseThrow()).isEqualTo(plan);
   }

@@ -1,9 +1,8 @@
 package dev.orrery.engine.operation;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.api.RuntimeFacts;
 
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
@@ -11,6 +10,7 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.property.Writes;

@@ -1,4 +1,6 @@
 package dev.orrery.engine.workflow;
+import dev.orrery.engine.workflow.operate.EditInstance;
+import dev.orrery.api.WorkflowInfo;
 
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.InvalidInput;
@@ -57,15 +59,8 @@ public final class Workflows {
   public Resolved resolve(
       Plan plan, Evaluator evaluator, ExecutionRequest request, Secrecy secrecy) {
     Implementation implementation = find(request.workflowId(), plan);
-    Map<String, Parameter> written =
-        Optional.ofNullable(plan.workflows().get(request.workflowId()))
-            .map(WorkflowDefinition::parameters)
-            .orElse(Map.of());
-    // The blueprint gives the defaults, and the workflow the types, which old base types lack.
-    Map<String, Parameter> declared = new LinkedHashMap<>(get(implementation).parameters());
-    if (implementation.plugin().isPresent()) {
-      written.forEach(declared::putIfAbsent);
-    }
+    Map<String, Parameter> written = writtenIn(plan, request.workflowId());
+    Map<String, Parameter> declared = declaredBy(implementation, written);
     Value.Dict given = request.parameters().typedBy(declared);
     Map<String, Expression> defaults = new LinkedHashMap<>();
     written.forEach(
@@ -79,6 +74,51 @@ public final class Workflows {
     }
     Value.Dict all = evaluate(defaults, evaluator).withAll(given);
     return bound(implementation, declared, all, new AlsoHiddenInputs(secrecy, plan));
+  }
+
+  private static Map<String, Parameter> writtenIn(Plan plan, String workflowId) {
+    return Optional.ofNullable(plan.workflows().get(workflowId))
+        .map(WorkflowDefinition::parameters)
+        .orElse(Map.of());
+  }
+
+  /** The blueprint gives the defaults, and the workflow the types, which old base types lack. */
+  private Map<String, Parameter> declaredBy(
+      Implementation implementation, Map<String, Parameter> written) {
+    Map<String, Parameter> declared = new LinkedHashMap<>(get(implementation).parameters());
+    if (implementation.plugin().isPresent()) {
+      written.forEach(declared::putIfAbsent);
+    }
+    return declared;
+  }
+
+  /** Those that can run for a plan, but for the ones that the engine starts by itself. */
+  public List<WorkflowInfo> offeredBy(Plan plan) {
+    return namesIn(plan).stream()
+        .filter(id -> !id.equals(EditInstance.NAME) && !id.equals(RefreshProxies.NAME))
+        .map(id -> describe(id, plan))
+        .toList();
+  }
+
+  private WorkflowInfo describe(String id, Plan plan) {
+    Map<String, Parameter> written = writtenIn(plan, id);
+    Map<String, Parameter> declared = declaredBy(find(id, plan), written);
+    declared.replaceAll((name, own) -> asWritten(own, written.getOrDefault(name, own)));
+    return new WorkflowInfo(id, declared);
+  }
+
+  private static Parameter asWritten(Parameter own, Parameter written) {
+    return new Parameter(
+        own.type(),
+        own.itemType(),
+        own.fields(),
+        written
+            .defaultValue()
+            .filter(value -> !value.equals(Expression.of(Value.none())))
+            .or(own::defaultValue),
+        own.required(),
+        own.constraints(),
+        written.presentation());
   }
 
   private static Resolved bound(
@@ -161,10 +201,16 @@ public final class Workflows {
   }
 
   private String choicesIn(Plan plan) {
+    return String.join(", ", namesIn(plan));
+  }
+
+  private Set<String> namesIn(Plan plan) {
     Set<String> names = new TreeSet<>(byName.keySet());
+    names.removeAll(plan.workflows().keySet());
+    names.addAll(added);
     plan.workflows()
         .forEach((name, definition) -> mappedBy(definition).ifPresent(any -> names.add(name)));
-    return String.join(", ", names);
+    return names;
   }
 
   /** The workflow that an execution runs, unless this engine lacks it. */

@@ -19,7 +19,13 @@ public record Access(
     Optional<String> password,
     Optional<String> jump) {
   static final Access NONE =
-      new Access(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+      new Access(
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty());
 
   /** Reads the settings of these names, less the jump host's. */
   public static Access in(Settings settings, String key, String port) {

@@ -37,7 +37,8 @@ public final class Hosts implements AutoCloseable {
             .map("cloudify_agent");
     Login login =
         new Logins(
-                settings.hosts(), () -> Access.in(agent, "agent_key_path", "remote_execution_port").or(otherwise))
+                settings.hosts(),
+                () -> Access.in(agent, "agent_key_path", "remote_execution_port").or(otherwise))
             .to(address, stated);
     InstanceHandle runner = invocation.subject().runner();
     HostKeys trust = new HostKeys(settings, runner.host().orElse(runner).keepsakes());

@@ -54,7 +54,7 @@ record Logins(List<HostRule> rules, Supplier<Access> bootstrap) {
     }
     // A jump host may take the same user and key, but is never told the password.
     Access shared = only(all.user(), Optional.empty(), all.key(), all.passphrase());
-    
+
     return new Login(
         fitting.stream().flatMap(rule -> rule.address().stream()).findFirst().orElse(host),
         all.port().orElse(22),

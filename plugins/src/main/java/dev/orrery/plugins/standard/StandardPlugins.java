@@ -1,5 +1,4 @@
 package dev.orrery.plugins.standard;
-import dev.orrery.plugins.tosca.RunnerPlugin;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -15,6 +14,7 @@ import dev.orrery.plugins.python.Environments;
 import dev.orrery.plugins.python.PythonPlugins;
 import dev.orrery.plugins.script.ScriptPlugin;
 import dev.orrery.plugins.ssh.Hosts;
+import dev.orrery.plugins.tosca.RunnerPlugin;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginProvider;
 import java.nio.file.Path;
@@ -23,7 +23,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Scripts, fabric, Python plugins, TOSCA, OpenStack, and stand-ins for Cloudify's agents and monitoring.
+ * Scripts, fabric, Python plugins, TOSCA, OpenStack, and stand-ins for Cloudify's agents and
+ * monitoring.
  */
 public final class StandardPlugins implements PluginProvider {
   private static final List<String> AGENT_INSTALLERS =
@@ -58,7 +59,7 @@ public final class StandardPlugins implements PluginProvider {
                   new ScriptPlugin(machines),
                   new FabricPlugin(machines, environments),
                   new PythonPlugins(machines, environments),
-new RunnerPlugin(machines, settings),
+                  new RunnerPlugin(machines, settings),
                   new OpenStackPlugin(settings, machines.resources()),
                   new IdlePlugin(
                       "diamond",

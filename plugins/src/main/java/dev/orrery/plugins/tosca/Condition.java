@@ -1,16 +1,17 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.spi.workflow.WorkflowContext;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.Sensitives;
-import dev.orrery.dsl.api.RuntimeFacts;
-import java.util.Optional;
-import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.dsl.api.plan.Expression;
+
 import dev.orrery.dsl.api.Evaluator;
-import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.input.Settings;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.Optional;
 
 /** Decides a step's filter or a workflow's precondition for one instance, as things stand. */
 record Condition(WorkflowContext context, NodeInstance instance) implements RuntimeFacts {
@@ -33,9 +34,18 @@ record Condition(WorkflowContext context, NodeInstance instance) implements Runt
   boolean holds(Settings condition) {
     if (condition.isOn("attribute")) {
       Value value =
-          Sensitives.reveal(new Evaluator(context.layout(), this).evaluate(Expression.parse(condition.values().get("value").orElseThrow()), Scope.node(instance.id())));
+          Sensitives.reveal(
+              new Evaluator(context.layout(), this)
+                  .evaluate(
+                      Expression.parse(condition.values().get("value").orElseThrow()),
+                      Scope.node(instance.id())));
       return condition.maps("constraints").stream()
-          .map(each -> new Constraint(each.required("operator"), each.values().get("argument").orElseThrow(), Optional.empty()))
+          .map(
+              each ->
+                  new Constraint(
+                      each.required("operator"),
+                      each.values().get("argument").orElseThrow(),
+                      Optional.empty()))
           .allMatch(each -> each.admits(value, condition.text("type").orElse("")));
     }
     return condition.maps("all").stream().allMatch(this::holds)

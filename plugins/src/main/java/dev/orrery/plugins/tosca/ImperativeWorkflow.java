@@ -1,20 +1,22 @@
 package dev.orrery.plugins.tosca;
+
 import static java.util.stream.Collectors.joining;
-import dev.orrery.spi.workflow.WorkflowContext;
-import dev.orrery.spi.workflow.Workflow;
-import java.util.stream.Stream;
-import dev.orrery.spi.workflow.PhaseResult;
-import java.util.Optional;
-import java.util.Objects;
-import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.spi.workflow.Next;
-import java.util.Map;
-import java.util.List;
+
 import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.plugins.input.Settings;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
-import dev.orrery.api.Refusal;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs the steps that a TOSCA template's {@code workflows} has put in the plan. */
 final class ImperativeWorkflow implements Workflow {
@@ -23,7 +25,15 @@ final class ImperativeWorkflow implements Workflow {
 
   /** What every instance is after a workflow that stands in for a generated one. */
   private static final Map<String, InstanceState> GOALS =
-      Map.of("deploy", InstanceState.STARTED, "install", InstanceState.STARTED, "undeploy", InstanceState.DELETED, "uninstall", InstanceState.DELETED);
+      Map.of(
+          "deploy",
+          InstanceState.STARTED,
+          "install",
+          InstanceState.STARTED,
+          "undeploy",
+          InstanceState.DELETED,
+          "uninstall",
+          InstanceState.DELETED);
 
   @Override
   public String name() {
@@ -32,7 +42,11 @@ final class ImperativeWorkflow implements Workflow {
 
   @Override
   public Next next(WorkflowContext context) {
-    Settings body = new Settings("", Objects.requireNonNull(context.layout().plan().workflows().get(context.workflowId())).body());
+    Settings body =
+        new Settings(
+            "",
+            Objects.requireNonNull(context.layout().plan().workflows().get(context.workflowId()))
+                .body());
     List<PhaseResult> earlier = context.earlier();
     if (earlier.isEmpty()) {
       body.maps("preconditions").forEach(each -> require(each.map("targets"), context));
@@ -58,18 +72,27 @@ final class ImperativeWorkflow implements Workflow {
   }
 
   private static void require(Settings targets, WorkflowContext context) {
-    Optional<NodeInstance> unmet = Round.instancesOf(targets, context).filter(each -> !new Condition(context, each).holds(targets.map(each.nodeId()))).findFirst();
+    Optional<NodeInstance> unmet =
+        Round.instancesOf(targets, context)
+            .filter(each -> !new Condition(context, each).holds(targets.map(each.nodeId())))
+            .findFirst();
     if (unmet.isPresent()) {
       throw new Refusal(
           Refusal.Reason.RULED_OUT,
           "the workflow '%s' is not available: its precondition on %s does not hold for %s"
-              .formatted(context.workflowId(), attributesIn(targets.map(unmet.get().nodeId())).distinct().collect(joining(", ")), unmet.get().id()));
+              .formatted(
+                  context.workflowId(),
+                  attributesIn(targets.map(unmet.get().nodeId())).distinct().collect(joining(", ")),
+                  unmet.get().id()));
     }
   }
 
   private static Stream<String> attributesIn(Settings condition) {
     return Stream.concat(
-        condition.text("attribute").stream(), Stream.of("all", "any", "none").flatMap(key -> condition.maps(key).stream()).flatMap(ImperativeWorkflow::attributesIn));
+        condition.text("attribute").stream(),
+        Stream.of("all", "any", "none")
+            .flatMap(key -> condition.maps(key).stream())
+            .flatMap(ImperativeWorkflow::attributesIn));
   }
 
   /** A resume runs only the rest of the last phase. */

@@ -1,32 +1,34 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.dsl.api.value.Value;
-import org.apache.commons.lang3.StringUtils;
-import java.util.stream.Stream;
+
 import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.ssh.Placing;
-import java.util.Optional;
-import java.util.Objects;
-import java.nio.file.NoSuchFileException;
-import java.util.Map;
+import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.LocalPaths;
-import java.util.List;
-import java.util.LinkedHashMap;
+import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.script.Script;
+import dev.orrery.plugins.ssh.Access;
+import dev.orrery.plugins.ssh.Host;
+import dev.orrery.plugins.ssh.Hosts;
+import dev.orrery.plugins.ssh.Placing;
 import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
-import java.util.HexFormat;
-import java.util.HashMap;
-import java.nio.file.Files;
 import java.nio.ByteBuffer;
-import dev.orrery.plugins.input.BadInput;
-import java.util.ArrayList;
-import java.security.NoSuchAlgorithmException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.security.MessageDigest;
-import dev.orrery.plugins.ssh.Access;
-import dev.orrery.plugins.ssh.Hosts;
-import dev.orrery.plugins.ssh.Host;
-import dev.orrery.plugins.script.Script;
-import dev.orrery.plugins.input.Settings;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /**
  * A script or a playbook, with all that one attempt gives it.
@@ -34,33 +36,64 @@ import dev.orrery.plugins.input.Settings;
  * @param settings the inputs that the front end has added, without their prefix
  * @param inputs the template's own
  */
-record Implementation(Invocation call, Script script, List<Given> files, Settings settings, Value.Dict inputs) {
+record Implementation(
+    Invocation call, Script script, List<Given> files, Settings settings, Value.Dict inputs) {
   private static final String PREFIX = "tosca.";
 
   /** A dependency or an artifact. One with a location goes there, and not beside the script. */
-  record Given(String name, String placeholder, Optional<String> location, boolean remove, ByteBuffer content) {}
+  record Given(
+      String name,
+      String placeholder,
+      Optional<String> location,
+      boolean remove,
+      ByteBuffer content) {}
 
-  static Implementation of(Invocation call, Resources resources) throws IOException, InterruptedException {
+  static Implementation of(Invocation call, Resources resources)
+      throws IOException, InterruptedException {
     Map<String, Value> own = new LinkedHashMap<>();
     Map<String, Value> added = new LinkedHashMap<>();
-    call.inputs().without("script_path").entries().forEach((name, value) -> (name.startsWith(PREFIX) ? added : own).put(StringUtils.removeStart(name, PREFIX), value));
+    call.inputs()
+        .without("script_path")
+        .entries()
+        .forEach(
+            (name, value) ->
+                (name.startsWith(PREFIX) ? added : own)
+                    .put(Strings.CS.removeStart(name, PREFIX), value));
     Settings settings = new Settings("", new Value.Dict(added));
     List<Given> files = new ArrayList<>();
     for (Settings file : settings.maps("files")) {
-      files.add(new Given(file.required("name"), file.required("placeholder"), file.text("location"), file.isOn("remove"), ByteBuffer.wrap(read(file, call, resources))));
+      files.add(
+          new Given(
+              file.required("name"),
+              file.required("placeholder"),
+              file.text("location"),
+              file.isOn("remove"),
+              ByteBuffer.wrap(read(file, call, resources))));
     }
-    return new Implementation(call, Script.at(Settings.inputsOf(call).required("script_path"), resources, call), files, settings, new Value.Dict(own));
+    return new Implementation(
+        call,
+        Script.at(Settings.inputsOf(call).required("script_path"), resources, call),
+        files,
+        settings,
+        new Value.Dict(own));
   }
 
-  private static byte[] read(Settings file, Invocation call, Resources resources) throws IOException, InterruptedException {
+  private static byte[] read(Settings file, Invocation call, Resources resources)
+      throws IOException, InterruptedException {
     String path = file.required("path");
     try {
       byte[] content = resources.read(call, path);
       Optional<String> checksum = file.text("checksum");
       if (checksum.isPresent()) {
-        String actual = HexFormat.of().formatHex(MessageDigest.getInstance(file.text("checksum_algorithm").orElse("SHA-256")).digest(content));
+        String actual =
+            HexFormat.of()
+                .formatHex(
+                    MessageDigest.getInstance(file.text("checksum_algorithm").orElse("SHA-256"))
+                        .digest(content));
         if (!actual.equalsIgnoreCase(checksum.get())) {
-          throw new BadInput("the artifact '%s' has the checksum %s, not %s".formatted(path, actual, checksum.get()));
+          throw new BadInput(
+              "the artifact '%s' has the checksum %s, not %s"
+                  .formatted(path, actual, checksum.get()));
         }
       }
       return content;
@@ -80,7 +113,10 @@ record Implementation(Invocation call, Script script, List<Given> files, Setting
               }
               String result = text.value();
               for (Given file : files) {
-                result = result.replace(file.placeholder(), folder + "/" + StringUtils.substringBefore(file.name(), '/'));
+                result =
+                    result.replace(
+                        file.placeholder(),
+                        folder + "/" + StringUtils.substringBefore(file.name(), '/'));
               }
               return Value.of(result);
             });
@@ -90,19 +126,35 @@ record Implementation(Invocation call, Script script, List<Given> files, Setting
   Optional<Host> host(Hosts hosts) {
     Settings ssh = ssh();
     return ssh.text("address")
-        .or(() -> settings.list("host").stream().filter(Value::truthy).map(Value::display).findFirst())
+        .or(
+            () ->
+                settings.list("host").stream()
+                    .filter(Value::truthy)
+                    .map(Value::display)
+                    .findFirst())
         .filter(address -> !address.equals("localhost"))
-        .map(address -> hosts.at(address, Access.in(ssh, "key", "port").or(Access.in(ssh, "key_filename", "port")), asInXopera(), call));
+        .map(
+            address ->
+                hosts.at(
+                    address,
+                    Access.in(ssh, "key", "port").or(Access.in(ssh, "key_filename", "port")),
+                    asInXopera(),
+                    call));
   }
 
   Placing placing(Host host) {
-    Optional<Placing.Sudo> sudo = Optional.of(new Placing.Sudo("root", host.login().password())).filter(any -> ssh().isOn("use_sudo"));
+    Optional<Placing.Sudo> sudo =
+        Optional.of(new Placing.Sudo("root", host.login().password()))
+            .filter(any -> ssh().isOn("use_sudo"));
     return new Placing(Optional.empty(), Optional.empty(), sudo, Optional.empty());
   }
 
   private Settings ssh() {
     Map<String, Value> ssh = new HashMap<>();
-    settings.values().entries().forEach((name, value) -> ssh.put(StringUtils.removeStart(name, "ssh."), value));
+    settings
+        .values()
+        .entries()
+        .forEach((name, value) -> ssh.put(Strings.CS.removeStart(name, "ssh."), value));
     return new Settings("ssh.", new Value.Dict(ssh));
   }
 
@@ -110,8 +162,18 @@ record Implementation(Invocation call, Script script, List<Given> files, Setting
   private static Access asInXopera() {
     Optional<String> key =
         Optional.ofNullable(System.getenv("OPERA_SSH_IDENTITY_FILE"))
-            .or(() -> Stream.of("ed25519", "ecdsa", "rsa").map(type -> "~/.ssh/id_" + type).filter(file -> Files.isReadable(LocalPaths.of(file))).findFirst());
+            .or(
+                () ->
+                    Stream.of("ed25519", "ecdsa", "rsa")
+                        .map(type -> "~/.ssh/id_" + type)
+                        .filter(file -> Files.isReadable(LocalPaths.of(file)))
+                        .findFirst());
     return new Access(
-        Optional.of(Objects.requireNonNullElse(System.getenv("OPERA_SSH_USER"), "centos")), Optional.empty(), key, Optional.empty(), Optional.empty(), Optional.empty());
+        Optional.of(Objects.requireNonNullElse(System.getenv("OPERA_SSH_USER"), "centos")),
+        Optional.empty(),
+        key,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 }

@@ -1,22 +1,27 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.text.Utf8;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import java.io.IOException;
-import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.ssh.Login;
-import dev.orrery.plugins.process.Job;
+
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.process.Job;
+import dev.orrery.plugins.ssh.Login;
+import dev.orrery.plugins.text.Utf8;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Ansible's inventory of one host, {@code opera}, which is what xOpera's playbooks expect. */
 final class Inventory {
   private Inventory() {}
 
   static Value local() {
-    return of(Value.Dict.EMPTY.with("ansible_connection", Value.of("local")).with("ansible_host", Value.of("localhost")).with("ansible_python_interpreter", Value.of("{{ ansible_playbook_python }}")));
+    return of(
+        Value.Dict.EMPTY
+            .with("ansible_connection", Value.of("local"))
+            .with("ansible_host", Value.of("localhost"))
+            .with("ansible_python_interpreter", Value.of("{{ ansible_playbook_python }}")));
   }
 
   /**
@@ -25,16 +30,23 @@ final class Inventory {
    * @param hostKeys the host's, then its jump hosts'
    * @param folder where the files for OpenSSH go
    */
-  static Value remote(Login login, List<String> hostKeys, Staging staging, String folder) throws IOException, InterruptedException {
+  static Value remote(Login login, List<String> hostKeys, Staging staging, String folder)
+      throws IOException, InterruptedException {
     StringBuilder config = new StringBuilder();
     StringBuilder known = new StringBuilder();
-    List<Login> hops = Stream.iterate(Optional.of(login), Optional::isPresent, each -> each.flatMap(Login::jump)).flatMap(Optional::stream).toList();
+    List<Login> hops =
+        Stream.iterate(Optional.of(login), Optional::isPresent, each -> each.flatMap(Login::jump))
+            .flatMap(Optional::stream)
+            .toList();
     for (int index = 0; index < hops.size(); index++) {
       Login hop = hops.get(index);
       if (hop.key().isEmpty() || hop.passphrase().isPresent()) {
-        throw new Refusal(Refusal.Reason.UNSUPPORTED, "a playbook needs a key with no passphrase to log in as " + hop);
+        throw new Refusal(
+            Refusal.Reason.UNSUPPORTED,
+            "a playbook needs a key with no passphrase to log in as " + hop);
       } else if (!(hop.user() + hop.host()).matches("[\\w.:@$-]+")) {
-        throw new BadInput("'%s' is no user at a host that OpenSSH could be told of".formatted(hop));
+        throw new BadInput(
+            "'%s' is no user at a host that OpenSSH could be told of".formatted(hop));
       }
       staging.put(folder + "/key-" + index, Utf8.encode(hop.key().get()), "600");
       known.append("hop-%d %s\n".formatted(index, hostKeys.get(index).strip()));
@@ -48,7 +60,14 @@ final class Inventory {
             HostKeyAlias hop-%6$d
             ProxyJump %7$s
           """
-              .formatted(index == 0 ? hop.host() : "hop-" + index, hop.host(), hop.port(), hop.user(), folder, index, hop.jump().isPresent() ? "hop-" + (index + 1) : "none"));
+              .formatted(
+                  index == 0 ? hop.host() : "hop-" + index,
+                  hop.host(),
+                  hop.port(),
+                  hop.user(),
+                  folder,
+                  index,
+                  hop.jump().isPresent() ? "hop-" + (index + 1) : "none"));
     }
     config.append(
         """

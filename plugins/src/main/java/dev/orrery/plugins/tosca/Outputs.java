@@ -1,15 +1,16 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
+
 import dev.orrery.dsl.api.plan.Parameter;
-import java.util.Optional;
-import java.util.List;
-import dev.orrery.spi.plugin.Invocation;
-import dev.orrery.spi.plugin.InstanceHandle;
-import dev.orrery.spi.plugin.Subject;
-import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.input.Settings;
+import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Subject;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Stores an operation's outputs in the attributes that the template has them go to. */
 record Outputs(Invocation call, List<Settings> places) {
@@ -22,9 +23,15 @@ record Outputs(Invocation call, List<Settings> places) {
     return places.stream().flatMap(place -> place.text("name").stream()).distinct().toList();
   }
 
-  /** One that is not asked for sets the attribute of its name. Nothing is stored if one is missing. */
+  /**
+   * One that is not asked for sets the attribute of its name. Nothing is stored if one is missing.
+   */
   Outcome store(Value.Dict outputs) {
-    List<String> mapped = places.stream().filter(place -> place.isOn("required")).map(place -> place.required("name")).toList();
+    List<String> mapped =
+        places.stream()
+            .filter(place -> place.isOn("required"))
+            .map(place -> place.required("name"))
+            .toList();
     List<String> missing = mapped.stream().filter(name -> outputs.get(name).isEmpty()).toList();
     if (!missing.isEmpty()) {
       return Outcome.aborted("the operation did not give the output " + String.join(", ", missing));
@@ -32,11 +39,20 @@ record Outputs(Invocation call, List<Settings> places) {
     for (Settings place : places) {
       Optional<String> name = place.text("name");
       if (name.isPresent()) {
-        outputs.get(name.get()).ifPresent(value -> set(place, place.list("path"), typed(value, place)));
+        outputs
+            .get(name.get())
+            .ifPresent(value -> set(place, place.list("path"), typed(value, place)));
       } else if (call.task().equals("playbook")) {
         outputs.entries().entrySet().stream()
             .filter(each -> !mapped.contains(each.getKey()))
-            .forEach(each -> set(place, Stream.concat(place.list("path").stream(), Stream.of(Value.of(each.getKey()))).toList(), each.getValue()));
+            .forEach(
+                each ->
+                    set(
+                        place,
+                        Stream.concat(
+                                place.list("path").stream(), Stream.of(Value.of(each.getKey())))
+                            .toList(),
+                        each.getValue()));
       }
     }
     return Outcome.done();
@@ -44,7 +60,9 @@ record Outputs(Invocation call, List<Settings> places) {
 
   /** A variable, and much of what Ansible computes, is text. */
   private static Value typed(Value value, Settings place) {
-    return value instanceof Value.Text text ? Parameter.mandatory(place.text("type").orElse("string")).fromText(text.value()) : value;
+    return value instanceof Value.Text text
+        ? Parameter.mandatory(place.text("type").orElse("string")).fromText(text.value())
+        : value;
   }
 
   private void set(Settings place, List<Value> path, Value value) {

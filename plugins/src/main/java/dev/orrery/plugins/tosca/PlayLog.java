@@ -1,12 +1,13 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.dsl.api.value.Value;
-import org.apache.commons.lang3.StringUtils;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
+
 import dev.orrery.api.LogLevel;
-import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.process.Listener;
+import dev.orrery.spi.plugin.Invocation;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Passes on what Ansible prints, and keeps its custom stats and its last complaint. */
 final class PlayLog implements Listener {
@@ -38,7 +39,9 @@ final class PlayLog implements Listener {
     Matcher own = STATS.matcher(line);
     if (line.startsWith("CUSTOM STATS:")) {
       inStats = true;
-    } else if (inStats && own.matches() && ValueJson.parse(own.group(1)) instanceof Value.Dict given) {
+    } else if (inStats
+        && own.matches()
+        && ValueJson.parse(own.group(1)) instanceof Value.Dict given) {
       stats = stats.withAll(given);
     } else {
       log(LogLevel.INFO, line.replaceFirst(" \\*{3,}+\\s*$", ""));
@@ -64,6 +67,8 @@ final class PlayLog implements Listener {
   }
 
   String failure(int status) {
-    return "the playbook exited with status " + status + (complaint.isEmpty() ? "" : ": " + StringUtils.abbreviate(complaint, 600));
+    return "the playbook exited with status "
+        + status
+        + (complaint.isEmpty() ? "" : ": " + StringUtils.abbreviate(complaint, 600));
   }
 }

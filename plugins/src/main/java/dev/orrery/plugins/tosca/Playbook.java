@@ -1,23 +1,27 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.text.Utf8;
-import org.apache.commons.lang3.StringUtils;
+
 import dev.orrery.dsl.api.value.Sensitives;
-import dev.orrery.plugins.ssh.RemoteWorkspace;
-import java.util.Optional;
-import java.util.Map;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.machine.Machines;
-import java.util.List;
-import java.io.IOException;
-import java.util.HashMap;
 import dev.orrery.plugins.process.Exit;
 import dev.orrery.plugins.process.Job;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.ssh.Host;
+import dev.orrery.plugins.ssh.RemoteWorkspace;
+import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Outcome;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
-/** One run of the real {@code ansible-playbook}, on this machine. Its outputs are its {@code set_stats}. */
+/**
+ * One run of the real {@code ansible-playbook}, on this machine. Its outputs are its {@code
+ * set_stats}.
+ */
 record Playbook(Implementation implementation, Machines machines, String program) {
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
@@ -31,7 +35,8 @@ record Playbook(Implementation implementation, Machines machines, String program
   Outcome run() throws InterruptedException {
     Optional<Host> host = implementation.host(machines.hosts());
     if (host.isEmpty()) {
-      return machines.here(here -> withArtifacts(here, any -> runIn(here, (staging, folder) -> Inventory.local())));
+      return machines.here(
+          here -> withArtifacts(here, any -> runIn(here, (staging, folder) -> Inventory.local())));
     }
     // Orrery's own connection waits for a host that boots, and checks its key.
     return machines.on(
@@ -39,7 +44,15 @@ record Playbook(Implementation implementation, Machines machines, String program
         implementation.placing(host.get()),
         there -> {
           List<String> keys = ((RemoteWorkspace) there).hostKeys();
-          return withArtifacts(there, any -> machines.here(here -> runIn(here, (staging, folder) -> Inventory.remote(host.get().login(), keys, staging, folder))));
+          return withArtifacts(
+              there,
+              any ->
+                  machines.here(
+                      here ->
+                          runIn(
+                              here,
+                              (staging, folder) ->
+                                  Inventory.remote(host.get().login(), keys, staging, folder))));
         });
   }
 
@@ -47,7 +60,8 @@ record Playbook(Implementation implementation, Machines machines, String program
     Value inventory(Staging staging, String folder) throws IOException, InterruptedException;
   }
 
-  private Outcome withArtifacts(Workspace target, Machines.Work work) throws IOException, InterruptedException {
+  private Outcome withArtifacts(Workspace target, Machines.Work work)
+      throws IOException, InterruptedException {
     Staging staging = new Staging(target);
     staging.putAtLocations(implementation);
     staging.finish();
@@ -59,26 +73,50 @@ record Playbook(Implementation implementation, Machines machines, String program
   private Outcome runIn(Workspace here, Hosting hosting) throws IOException, InterruptedException {
     String folder = here.newDownloadFolder();
     // Unlike that folder, the workspace's own never outlasts the attempt.
-    String inputs = here.write("inputs.json", Utf8.encode(ValueJson.write(Sensitives.mapLeaves(implementation.inputsIn(folder), Playbook::asText))));
+    String inputs =
+        here.write(
+            "inputs.json",
+            Utf8.encode(
+                ValueJson.write(
+                    Sensitives.mapLeaves(implementation.inputsIn(folder), Playbook::asText))));
     String own = StringUtils.substringBeforeLast(inputs, "/");
     Staging staging = new Staging(here);
     staging.putBeside(implementation, folder);
-    staging.put(own + "/inventory.json", Utf8.encode(ValueJson.write(hosting.inventory(staging, own))), "600");
+    staging.put(
+        own + "/inventory.json",
+        Utf8.encode(ValueJson.write(hosting.inventory(staging, own))),
+        "600");
     staging.finish();
 
     Map<String, String> environment = new HashMap<>(ENVIRONMENT);
     environment.put("ANSIBLE_SSH_CONTROL_PATH_DIR", own);
-    List<String> command = List.of(program, "-i", own + "/inventory.json", "-e", "@" + inputs, folder + "/" + implementation.script().fileName());
+    List<String> command =
+        List.of(
+            program,
+            "-i",
+            own + "/inventory.json",
+            "-e",
+            "@" + inputs,
+            folder + "/" + implementation.script().fileName());
     PlayLog log = new PlayLog(implementation.call());
-    Exit exit = here.run(Job.of(command).with(environment).in(Optional.of(folder)).needing(Optional.of(program)), log);
+    Exit exit =
+        here.run(
+            Job.of(command).with(environment).in(Optional.of(folder)).needing(Optional.of(program)),
+            log);
     if (exit.obstacle().isPresent()) {
-      return Outcome.aborted("a playbook needs %s, which is not installed or not on PATH. It comes with ansible-core".formatted(program));
+      return Outcome.aborted(
+          "a playbook needs %s, which is not installed or not on PATH. It comes with ansible-core"
+              .formatted(program));
     }
-    return exit.status() == 0 ? Outputs.of(implementation).store(log.stats()) : Outcome.failed(log.failure(exit.status()));
+    return exit.status() == 0
+        ? Outputs.of(implementation).store(log.stats())
+        : Outcome.failed(log.failure(exit.status()));
   }
 
   /** Ansible would run whatever stands between braces in an input. */
   private static Value asText(Value leaf) {
-    return leaf instanceof Value.Text text && text.value().contains("{") ? Value.Dict.EMPTY.with("__ansible_unsafe", leaf) : leaf;
+    return leaf instanceof Value.Text text && text.value().contains("{")
+        ? Value.Dict.EMPTY.with("__ansible_unsafe", leaf)
+        : leaf;
   }
 }

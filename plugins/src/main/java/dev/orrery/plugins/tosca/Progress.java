@@ -1,10 +1,9 @@
 package dev.orrery.plugins.tosca;
+
 import java.util.List;
 
 /** How far a step has come, or will have when the phase that is being planned has run. */
 sealed interface Progress {
-  Progress SUCCEEDED = new Planned(List.of());
-
   /** It succeeds when these segments of the phase have. With none, it has succeeded. */
   record Planned(List<Integer> segments) implements Progress {}
 
@@ -18,6 +17,7 @@ sealed interface Progress {
 
   /** Whether the phase can change nothing about it. */
   default boolean isSettled() {
-    return this != Other.LATER && !(this instanceof Planned planned && !planned.segments().isEmpty());
+    return this != Other.LATER
+        && !(this instanceof Planned planned && !planned.segments().isEmpty());
   }
 }

@@ -1,14 +1,13 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.spi.workflow.Workflow;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.spi.plugin.Plugin;
-import java.util.Optional;
-import dev.orrery.plugins.machine.Machines;
-import java.util.List;
-import dev.orrery.spi.plugin.Invocation;
-import java.io.IOException;
+
 import com.typesafe.config.Config;
+import dev.orrery.plugins.machine.Machines;
+import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 
 /** Runs the scripts and the playbooks of TOSCA templates. */
 public final class RunnerPlugin implements Plugin {
@@ -29,7 +28,8 @@ public final class RunnerPlugin implements Plugin {
 
   @Override
   public Optional<String> refusal(String task) {
-    return Optional.of("the tosca_runner plugin has no task '%s'".formatted(task)).filter(any -> !TASKS.contains(task));
+    return Optional.of("the tosca_runner plugin has no task '%s'".formatted(task))
+        .filter(any -> !TASKS.contains(task));
   }
 
   @Override

@@ -1,10 +1,11 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.spi.workflow.Workflow;
+
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.spi.plugin.Plugin;
-import java.util.Optional;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.workflow.Workflow;
+import java.util.Optional;
 
 /** The parts of TOSCA that touch nothing but the deployment, and so run in a simulation too. */
 public final class ToscaPlugin implements Plugin {
@@ -15,19 +16,26 @@ public final class ToscaPlugin implements Plugin {
 
   @Override
   public Optional<String> refusal(String task) {
-    return Optional.of("the tosca plugin has no task '%s'".formatted(task)).filter(any -> !task.equals("set_attributes"));
+    return Optional.of("the tosca plugin has no task '%s'".formatted(task))
+        .filter(any -> !task.equals("set_attributes"));
   }
 
   /** Gives the instance's attributes their first values, which are the inputs. */
   @Override
   public Outcome run(Invocation call) {
-    call.inputs().entries().forEach((name, value) -> call.subject().runner().runtimeProperties().set(ValuePath.of(name), value));
+    call.inputs()
+        .entries()
+        .forEach(
+            (name, value) ->
+                call.subject().runner().runtimeProperties().set(ValuePath.of(name), value));
     return Outcome.done();
   }
 
   @Override
   public Optional<Workflow> workflow(String task) {
-    return Optional.of(task).filter(ImperativeWorkflow.TASK::equals).map(any -> new ImperativeWorkflow());
+    return Optional.of(task)
+        .filter(ImperativeWorkflow.TASK::equals)
+        .map(any -> new ImperativeWorkflow());
   }
 
   @Override

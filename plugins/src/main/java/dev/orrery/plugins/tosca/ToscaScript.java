@@ -1,33 +1,35 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.dsl.api.value.ValueJson;
+
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.text.Utf8;
-import java.util.stream.Stream;
-import java.util.Set;
-import dev.orrery.plugins.script.ScriptAttempt;
-import dev.orrery.plugins.process.Printed;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.Map;
-import dev.orrery.plugins.machine.Machines;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import java.util.HexFormat;
-import java.util.ArrayList;
-import dev.orrery.plugins.python.Python;
-import dev.orrery.plugins.process.Job;
-import dev.orrery.plugins.machine.Attempt;
-import dev.orrery.plugins.process.Workspace;
-import dev.orrery.plugins.ssh.Host;
-import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.machine.Attempt;
+import dev.orrery.plugins.machine.Machines;
+import dev.orrery.plugins.process.Job;
+import dev.orrery.plugins.process.Printed;
+import dev.orrery.plugins.process.Workspace;
+import dev.orrery.plugins.python.Python;
+import dev.orrery.plugins.script.ScriptAttempt;
+import dev.orrery.plugins.ssh.Host;
+import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.Outcome;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One run of a shell or Python script. Its inputs and its outputs are environment variables. */
 record ToscaScript(Implementation implementation, Machines machines) {
-  private static final Pattern SHELL = Pattern.compile("#!\\s*(?:\\S*/env\\s+)?(\\S*\\b(?:ba|da|k|z|a)?sh)\\b[ \\t]*(-[a-z]+)?.*");
+  private static final Pattern SHELL =
+      Pattern.compile("#!\\s*(?:\\S*/env\\s+)?(\\S*\\b(?:ba|da|k|z|a)?sh)\\b[ \\t]*(-[a-z]+)?.*");
   private static final String EXPORTED = "exported";
 
   /** The script is read into the shell, whose variables are then still there when it ends. */
@@ -54,12 +56,15 @@ record ToscaScript(Implementation implementation, Machines machines) {
 
   Outcome run() throws InterruptedException {
     Optional<Host> host = implementation.host(machines.hosts());
-    return host.isPresent() ? machines.on(host.get(), implementation.placing(host.get()), this::runIn) : machines.here(this::runIn);
+    return host.isPresent()
+        ? machines.on(host.get(), implementation.placing(host.get()), this::runIn)
+        : machines.here(this::runIn);
   }
 
   private Outcome runIn(Workspace workspace) throws IOException, InterruptedException {
     Outputs outputs = Outputs.of(implementation);
-    List<String> names = outputs.names().stream().filter(name -> name.matches("[A-Za-z_]\\w*")).toList();
+    List<String> names =
+        outputs.names().stream().filter(name -> name.matches("[A-Za-z_]\\w*")).toList();
     String folder = workspace.newDownloadFolder();
     String exported = names.isEmpty() ? "" : workspace.newDownloadFolder();
     Staging staging = new Staging(workspace);
@@ -68,23 +73,39 @@ record ToscaScript(Implementation implementation, Machines machines) {
     staging.finish();
 
     Settings settings = implementation.settings();
-    List<String> command = new ArrayList<>(command(workspace, folder + "/" + implementation.script().fileName(), names, exported));
+    List<String> command =
+        new ArrayList<>(
+            command(workspace, folder + "/" + implementation.script().fileName(), names, exported));
     command.addAll(settings.texts("process.args"));
-    Attempt attempt = new Attempt(implementation.call(), workspace, machines.resources(), Set.of(), Map.of());
-    Job job = attempt.job(command, implementation.inputsIn(folder), true).in(settings.text("process.cwd").or(() -> Optional.of(folder)));
+    Attempt attempt =
+        new Attempt(implementation.call(), workspace, machines.resources(), Set.of(), Map.of());
+    Job job =
+        attempt
+            .job(command, implementation.inputsIn(folder), true)
+            .in(settings.text("process.cwd").or(() -> Optional.of(folder)));
     Outcome outcome = attempt.run(job.needing(Optional.of(command.get(0))), ScriptAttempt::failed);
 
     staging.removeFromLocations(implementation);
-    return outcome instanceof Outcome.Done ? outputs.store(read(workspace, exported, names)) : outcome;
+    return outcome instanceof Outcome.Done
+        ? outputs.store(read(workspace, exported, names))
+        : outcome;
   }
 
-  private List<String> command(Workspace workspace, String file, List<String> names, String exported) throws IOException, InterruptedException {
+  private List<String> command(
+      Workspace workspace, String file, List<String> names, String exported)
+      throws IOException, InterruptedException {
     String text = implementation.script().text();
     if (file.endsWith(".py")) {
       String wrapper =
           PYTHON_WRAPPER.formatted(
-              ValueJson.write(Value.of(file)), ValueJson.write(new Value.Items(names.stream().map(Value::of).toList())), ValueJson.write(Value.of(exported)));
-      return Python.command(workspace, workspace.python(), "run_script.py", names.isEmpty() ? file : workspace.write(EXPORTED + ".py", Utf8.encode(wrapper)));
+              ValueJson.write(Value.of(file)),
+              ValueJson.write(new Value.Items(names.stream().map(Value::of).toList())),
+              ValueJson.write(Value.of(exported)));
+      return Python.command(
+          workspace,
+          workspace.python(),
+          "run_script.py",
+          names.isEmpty() ? file : workspace.write(EXPORTED + ".py", Utf8.encode(wrapper)));
     }
     Matcher shell = SHELL.matcher(text);
     boolean isShell = shell.lookingAt();
@@ -92,19 +113,43 @@ record ToscaScript(Implementation implementation, Machines machines) {
       return List.of(file);
     }
     // TOSCA's own type for a script that says nothing is Bash.
-    List<String> interpreter = isShell ? Stream.of(shell.group(1), shell.group(2)).filter(Objects::nonNull).toList() : List.of("bash");
+    List<String> interpreter =
+        isShell
+            ? Stream.of(shell.group(1), shell.group(2)).filter(Objects::nonNull).toList()
+            : List.of("bash");
     List<String> arguments =
-        names.isEmpty() ? List.of(file) : List.of("-c", "orrery_to=" + Job.quote(exported) + "\n" + SHELL_WRAPPER.formatted(String.join(" ", names), "\\\"\\$orrery_to\\\""), file);
+        names.isEmpty()
+            ? List.of(file)
+            : List.of(
+                "-c",
+                "orrery_to="
+                    + Job.quote(exported)
+                    + "\n"
+                    + SHELL_WRAPPER.formatted(String.join(" ", names), "\\\"\\$orrery_to\\\""),
+                file);
     return Stream.concat(interpreter.stream(), arguments.stream()).toList();
   }
 
   /** They are removed as they are read, since the folder stays if the script has left a process. */
-  private static Value.Dict read(Workspace workspace, String folder, List<String> names) throws IOException, InterruptedException {
+  private static Value.Dict read(Workspace workspace, String folder, List<String> names)
+      throws IOException, InterruptedException {
     Map<String, Value> values = new LinkedHashMap<>();
     for (String name : names) {
       Printed printed = new Printed(line -> {});
-      if (workspace.run(Job.of(List.of("/bin/sh", "-c", "od -An -v -tx1 <\"$0\" && rm \"$0\"", folder + "/" + name)), printed).status() == 0) {
-        values.put(name, Value.of(Utf8.decode(HexFormat.of().parseHex(printed.out().replaceAll("\\s", "")))));
+      if (workspace
+              .run(
+                  Job.of(
+                      List.of(
+                          "/bin/sh",
+                          "-c",
+                          "od -An -v -tx1 <\"$0\" && rm \"$0\"",
+                          folder + "/" + name)),
+                  printed)
+              .status()
+          == 0) {
+        values.put(
+            name,
+            Value.of(Utf8.decode(HexFormat.of().parseHex(printed.out().replaceAll("\\s", "")))));
       }
     }
     return new Value.Dict(values);

@@ -1,21 +1,22 @@
 package dev.orrery.plugins.tosca;
-import dev.orrery.spi.workflow.WorkflowContext;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import dev.orrery.api.Side;
-import dev.orrery.spi.workflow.Segment;
-import java.util.Optional;
-import dev.orrery.dsl.api.plan.NodeInstance;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import dev.orrery.spi.workflow.Lifecycles;
+
 import dev.orrery.api.InstanceState;
-import java.util.ArrayList;
-import dev.orrery.spi.workflow.Schedule;
-import dev.orrery.spi.workflow.Step;
+import dev.orrery.api.Side;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.input.Settings;
+import dev.orrery.spi.workflow.Lifecycles;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Segment;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Adds one activity of a step to a schedule. */
 record Work(WorkflowContext context, Schedule.Builder schedule, Value.Dict parameters) {
@@ -26,11 +27,17 @@ record Work(WorkflowContext context, Schedule.Builder schedule, Value.Dict param
   List<Integer> add(Settings activity, List<NodeInstance> instances, List<Integer> after) {
     if (activity.isOn("delegate")) {
       return add(
-          activity.required("delegate").equals("deploy") ? Lifecycles.install(context, instances) : Lifecycles.uninstall(context, instances, Step.OnFailure.RETRY));
+          activity.required("delegate").equals("deploy")
+              ? Lifecycles.install(context, instances)
+              : Lifecycles.uninstall(context, instances, Step.OnFailure.RETRY));
     }
     List<Integer> added = new ArrayList<>();
     for (NodeInstance instance : instances) {
-      List<Step> steps = activity.text("set_state").map(state -> List.of(stateStep(state))).orElseGet(() -> calls(activity, instance));
+      List<Step> steps =
+          activity
+              .text("set_state")
+              .map(state -> List.of(stateStep(state)))
+              .orElseGet(() -> calls(activity, instance));
       if (!steps.isEmpty()) {
         added.add(schedule.add(instance.id(), steps));
       }
@@ -43,7 +50,9 @@ record Work(WorkflowContext context, Schedule.Builder schedule, Value.Dict param
 
   /** An instance that fails keeps the state that it reached, so there is none for an error. */
   private static Step stateStep(String state) {
-    return state.equals("error") ? new Step.Announce("the workflow says that it is in error") : Step.set(InstanceState.labelled(state));
+    return state.equals("error")
+        ? new Step.Announce("the workflow says that it is in error")
+        : Step.set(InstanceState.labelled(state));
   }
 
   private List<Step> calls(Settings activity, NodeInstance instance) {
@@ -60,7 +69,11 @@ record Work(WorkflowContext context, Schedule.Builder schedule, Value.Dict param
       }
       instance.links().stream()
           .filter(link -> relationship.equals(Optional.of(Value.of(link.relationship()))))
-          .forEach(link -> steps.add(Step.run(operation, link, call.isOn("on_target") ? Side.TARGET : Side.SOURCE).withInputs(inputs)));
+          .forEach(
+              link ->
+                  steps.add(
+                      Step.run(operation, link, call.isOn("on_target") ? Side.TARGET : Side.SOURCE)
+                          .withInputs(inputs)));
     }
     return steps;
   }
@@ -71,8 +84,11 @@ record Work(WorkflowContext context, Schedule.Builder schedule, Value.Dict param
       return new Value.Items(list.values().stream().map(this::filledIn).toList());
     } else if (!(value instanceof Value.Dict map)) {
       return value;
-    } else if (map.get("get_input").orElse(Value.none()) instanceof Value.Items path && path.values().indexOf(PARAMETER) == 0) {
-      return new ValuePath(path.values().subList(1, path.values().size())).find(parameters).orElse(Value.none());
+    } else if (map.get("get_input").orElse(Value.none()) instanceof Value.Items path
+        && path.values().indexOf(PARAMETER) == 0) {
+      return new ValuePath(path.values().subList(1, path.values().size()))
+          .find(parameters)
+          .orElse(Value.none());
     } else {
       Map<String, Value> entries = new LinkedHashMap<>(map.entries());
       entries.replaceAll((name, entry) -> filledIn(entry));
@@ -85,7 +101,9 @@ record Work(WorkflowContext context, Schedule.Builder schedule, Value.Dict param
     Map<Integer, Integer> copies = new LinkedHashMap<>();
     for (int index = 0; index < all.size(); index++) {
       int own = index;
-      all.get(index).instanceId().ifPresent(id -> copies.put(own, schedule.add(id, all.get(own).steps())));
+      all.get(index)
+          .instanceId()
+          .ifPresent(id -> copies.put(own, schedule.add(id, all.get(own).steps())));
     }
     copies.forEach(
         (index, copy) -> {
@@ -100,7 +118,10 @@ record Work(WorkflowContext context, Schedule.Builder schedule, Value.Dict param
   }
 
   /** A segment's copy, or those of what a barrier waits for. */
-  private static Stream<Integer> behind(int index, List<Segment> all, Map<Integer, Integer> copies) {
-    return copies.containsKey(index) ? Stream.of(copies.get(index)) : all.get(index).after().stream().flatMap(each -> behind(each, all, copies));
+  private static Stream<Integer> behind(
+      int index, List<Segment> all, Map<Integer, Integer> copies) {
+    return copies.containsKey(index)
+        ? Stream.of(copies.get(index))
+        : all.get(index).after().stream().flatMap(each -> behind(each, all, copies));
   }
 }

@@ -73,7 +73,8 @@ public final class Bundles {
 
   private static Path mainFileIn(Path folder, Optional<String> named, Path source) {
     // Clients send the usual name when their user has given none.
-    Optional<String> chosen = named.filter(name -> !name.equals(USUAL_MAIN_FILE) || Files.exists(folder.resolve(name)));
+    Optional<String> chosen =
+        named.filter(name -> !name.equals(USUAL_MAIN_FILE) || Files.exists(folder.resolve(name)));
     Optional<String> indexed = chosen.isPresent() ? Optional.empty() : Csar.entryIn(folder, source);
     String name = indexed.or(() -> named).orElse(USUAL_MAIN_FILE);
     Path file = folder.resolve(name);
@@ -84,7 +85,8 @@ public final class Bundles {
       return file;
     }
     if (indexed.isPresent()) {
-      throw new BundleException("'%s' has no %s, which its %s names".formatted(source, name, Csar.META));
+      throw new BundleException(
+          "'%s' has no %s, which its %s names".formatted(source, name, Csar.META));
     }
     List<String> candidates =
         visibleEntries(folder).stream()

@@ -1,18 +1,20 @@
 package dev.orrery.dsl.api.bundle;
-import java.util.stream.Stream;
-import java.nio.charset.StandardCharsets;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.regex.Matcher;
+
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The index of a TOSCA archive. */
 public final class Csar {
   static final String META = "TOSCA-Metadata/TOSCA.meta";
-  private static final Pattern ENTRY = Pattern.compile("(?m)^\uFEFF?\\s*Entry-Definitions:[ \\t]*(\\S.*?)\\s*$");
+  private static final Pattern ENTRY =
+      Pattern.compile("(?m)^\uFEFF?\\s*Entry-Definitions:[ \\t]*(\\S.*?)\\s*$");
 
   private Csar() {}
 
@@ -25,7 +27,8 @@ public final class Csar {
     try {
       Matcher entry = ENTRY.matcher(new String(Files.readAllBytes(index), StandardCharsets.UTF_8));
       if (!entry.find()) {
-        throw new BundleException("the %s of '%s' has no line 'Entry-Definitions: FILE'".formatted(META, source));
+        throw new BundleException(
+            "the %s of '%s' has no line 'Entry-Definitions: FILE'".formatted(META, source));
       }
       return Optional.of(entry.group(1));
     } catch (IOException e) {

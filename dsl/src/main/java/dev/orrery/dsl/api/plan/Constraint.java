@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api.plan;
-import dev.orrery.dsl.schema.Constraints;
 
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.schema.Constraints;
 import java.util.Optional;
 
 /**

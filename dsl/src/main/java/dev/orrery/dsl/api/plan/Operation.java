@@ -1,10 +1,10 @@
 package dev.orrery.dsl.api.plan;
-import java.util.stream.Stream;
-import java.util.List;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * An operation that is mapped to a plugin's task.
@@ -37,7 +37,9 @@ public record Operation(
         Stream.ofNullable(inputs.get(FILES))
             .flatMap(list -> list.asList().orElse(List.of()).stream())
             .flatMap(file -> file.asDict().map(fields -> fields.get("path")).stream());
-    return Stream.concat(Stream.ofNullable(inputs.get("script_path")), listed).map(path -> path.asWritten().display()).toList();
+    return Stream.concat(Stream.ofNullable(inputs.get("script_path")), listed)
+        .map(path -> path.asWritten().display())
+        .toList();
   }
 
   /** Whether an attempt that timed out is retried. */

@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api.plan;
-import java.util.List;
 
 import dev.orrery.dsl.api.value.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 

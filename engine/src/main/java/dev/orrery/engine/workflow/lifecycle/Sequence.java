@@ -59,7 +59,8 @@ public final class Sequence {
     String name = RELATIONSHIP + operation;
     for (Link link : links) {
       boolean turned = node.relationships().get(link.relationship()).targetFirst().contains(name);
-      run(Step.run(name, link, turned ? Side.TARGET : Side.SOURCE)).run(Step.run(name, link, turned ? Side.SOURCE : Side.TARGET));
+      run(Step.run(name, link, turned ? Side.TARGET : Side.SOURCE))
+          .run(Step.run(name, link, turned ? Side.SOURCE : Side.TARGET));
     }
     return this;
   }

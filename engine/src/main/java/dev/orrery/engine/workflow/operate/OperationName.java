@@ -56,7 +56,8 @@ final class OperationName {
         mapped.stream().filter(name::fits).anyMatch(each -> !each.startsWith("cloudify."));
     for (String standard : LIFECYCLE) {
       String full = Sequence.LIFECYCLE + standard;
-      if (given.equals(full) || (!isUsersOwn && (given.equals(standard) || given.equals("Standard." + standard)))) {
+      if (given.equals(full)
+          || (!isUsersOwn && (given.equals(standard) || given.equals("Standard." + standard)))) {
         return new OperationName(full);
       }
     }

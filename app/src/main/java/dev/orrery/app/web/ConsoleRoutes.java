@@ -1,0 +1,114 @@
+package dev.orrery.app.web;
+import dev.orrery.api.WorkflowInfo;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.Value;
+import java.util.stream.Stream;
+import dev.orrery.app.Stages;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.app.access.Role;
+import dev.orrery.api.Orrery;
+import java.util.Optional;
+import java.util.List;
+import dev.orrery.app.http.Given;
+import java.time.Duration;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.dsl.api.CloudifyJson;
+
+import static dev.orrery.app.Stages.await;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.http.Request;
+import dev.orrery.app.http.Response;
+import dev.orrery.app.view.Fields;
+import dev.orrery.api.Activities;
+import dev.orrery.api.Dependency;
+import org.apache.pekko.stream.javadsl.Source;
+import org.apache.commons.lang3.Strings;
+/** Each answers all that a page needs of one kind, in a size that does not follow the instances. */
+public record ConsoleRoutes(Orrery engine) {
+  private static final int USUAL_PAGE = 50;
+  private static final Duration CALM = Duration.ofMillis(200);
+  private static final String SIGNAL = "data: changed\n\n";
+
+  public List<Route> all() {
+    return List.of(
+        Route.of("GET /deployments", Role.VIEWER, this::list),
+        Route.of(
+            "GET /deployments/{id}/overview",
+            Role.VIEWER,
+            request -> masked(Overview.of(engine, request.id(), request.parameters()).view())),
+        Route.of("GET /deployments/{id}/changes", Role.VIEWER, this::changes),
+        Route.of("GET /deployments/{id}/workflows", Role.VIEWER, this::workflows),
+        Route.of("GET /executions/{id}/log", Role.VIEWER, this::log));
+  }
+
+  /** For every role: a screen is seen by more people than the one who logged in. */
+  private static Response masked(Value body) {
+    return Response.json(200, Sensitives.mask(body));
+  }
+
+  private Response list(Request request) {
+    Given given = request.parameters();
+    String search = given.text("_search").orElse("").strip();
+    List<DeploymentInfo> fitting =
+        await(engine.deployments().list()).stream().filter(each -> fits(each, search)).toList();
+    List<Dependency> links = await(engine.deployments().dependencies());
+    return masked(
+        new Fields()
+            .value("total", Value.of(fitting.size()))
+            .list(
+                "items",
+                fitting.stream()
+                    .skip(given.count("_offset").orElse(0))
+                    .limit(given.count("_size").orElse(USUAL_PAGE))
+                    .toList(),
+                each -> row(each, links))
+            .build());
+  }
+
+  private static boolean fits(DeploymentInfo deployment, String search) {
+    return Stream.concat(
+            Stream.of(deployment.id(), deployment.displayName(), deployment.blueprintId()),
+            deployment.labels().stream()
+                .flatMap(each -> Stream.of(":", ": ").map(mark -> each.key() + mark + each.value())))
+        .anyMatch(text -> Strings.CI.contains(text, search));
+  }
+
+  private Value row(DeploymentInfo deployment, List<Dependency> links) {
+    Optional<Value> last =
+        Stages.find(engine.executions().list(deployment.id()))
+            .flatMap(all -> all.stream().reduce((earlier, later) -> later))
+            .map(Views::of);
+    return Views.of(deployment)
+        .with("execution", last.orElseGet(Value::none))
+        .with("links", Overview.linksOf(deployment.id(), links));
+  }
+
+  /** The heartbeat is a signal too, so what is missed is missed for seconds at most. */
+  private Response changes(Request request) {
+    String id = await(engine.deployments().get(request.id())).id();
+    return Response.feed(
+        "text/event-stream",
+        Source.<String>queue(1)
+            .mapMaterializedValue(
+                queue -> engine.activities().watch(id, any -> queue.offer(SIGNAL)))
+            .throttle(1, CALM)
+            .watchTermination((watch, ended) -> ended.whenComplete((done, why) -> watch.close())),
+        SIGNAL);
+  }
+
+  private Response workflows(Request request) {
+    Fields all = new Fields();
+    for (WorkflowInfo workflow : await(engine.executions().workflows(request.id()))) {
+      Fields parameters = new Fields();
+      workflow.parameters().forEach((name, each) -> parameters.value(name, CloudifyJson.of(each)));
+      all.value(workflow.id(), parameters.build());
+    }
+    return masked(all.build());
+  }
+
+  private Response log(Request request) {
+    LogTail tail = new LogTail(request.parameters());
+    await(engine.activities().readExecution(request.id(), tail::offer));
+    return masked(tail.view());
+  }
+}

@@ -1,0 +1,172 @@
+package dev.orrery.app.web;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.dsl.api.value.Value;
+import java.util.TreeMap;
+import java.util.Set;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.Orrery;
+import java.util.Optional;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.NodeInstanceInfo;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.HashMap;
+import dev.orrery.app.http.Given;
+import java.util.stream.Collectors;
+
+import static dev.orrery.app.Stages.await;
+import dev.orrery.app.view.Fields;
+import dev.orrery.api.Dependency;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Relationship;
+/**
+ * A scene, with instances counted by node, and one node in detail if the query names it.
+ *
+ * @param failed the instances whose state is shown as {@code failed}
+ */
+record Overview(Orrery engine, Scene scene, Set<String> failed, Given query) {
+  private static final int MOST_EXECUTIONS = 10;
+  private static final int MOST_INSTANCES = 50;
+
+  static Overview of(Orrery engine, String id, Given query) {
+    Scene scene =
+        query
+            .text("at")
+            .map(at -> Scene.of(await(engine.audit(id)).state(Moments.named(at))))
+            .orElseGet(() -> Scene.now(engine, id));
+    return new Overview(engine, scene, scene.failed(), query);
+  }
+
+  static Value linksOf(String id, List<Dependency> all) {
+    return new Value.Items(
+        all.stream()
+            .filter(link -> link.consumerId().equals(id) || link.producerId().equals(id))
+            .<Value>map(Views::of)
+            .toList());
+  }
+
+  Value view() {
+    Map<String, Node> nodes = scene.topology().plan().nodes();
+    Map<String, List<NodeInstanceInfo>> byNode =
+        scene.instances().stream().collect(Collectors.groupingBy(NodeInstanceInfo::nodeId));
+    return new Fields()
+        .value("deployment", Views.of(scene.deployment()))
+        .value(
+            "links", linksOf(scene.deployment().id(), await(engine.deployments().dependencies())))
+        .list("executions", scene.executions().stream().limit(MOST_EXECUTIONS).toList(), Views::of)
+        .list(
+            "nodes",
+            List.copyOf(nodes.values()),
+            node -> outline(node, byNode.getOrDefault(node.id(), List.of())))
+        .value("inputs", scene.topology().inputs())
+        .value("outputs", scene.outputs().values())
+        .value("capabilities", scene.capabilities().values())
+        .value(
+            "chosen",
+            query
+                .text("node")
+                .map(nodes::get)
+                .map(node -> detail(node, byNode.getOrDefault(node.id(), List.of())))
+                .orElseGet(Value::none))
+        .build();
+  }
+
+  private String stateOf(NodeInstanceInfo instance) {
+    return failed.contains(instance.id()) ? "failed" : instance.state().label();
+  }
+
+  private Value outline(Node node, List<NodeInstanceInfo> instances) {
+    Fields states = new Fields();
+    instances.stream()
+        .collect(Collectors.groupingBy(this::stateOf, TreeMap::new, Collectors.counting()))
+        .forEach((state, count) -> states.value(state, Value.of(count)));
+    return new Fields()
+        .text("id", node.id())
+        .text("type", node.type())
+        .text("container", node.containerId())
+        .list(
+            "relationships",
+            node.relationships().stream()
+                .filter(each -> each.kind() != Relationship.Kind.CONTAINED_IN)
+                .toList(),
+            each -> new Fields().text("type", each.type()).text("target", each.targetId()).build())
+        .value("states", states.build())
+        .build();
+  }
+
+  private Value detail(Node node, List<NodeInstanceInfo> instances) {
+    Optional<String> state = query.text("state");
+    List<NodeInstanceInfo> listed =
+        instances.stream().filter(each -> state.map(stateOf(each)::equals).orElse(true)).toList();
+    Optional<NodeInstanceInfo> chosen =
+        query
+            .text("instance")
+            .map(id -> instances.stream().filter(each -> each.id().equals(id)))
+            .orElseGet(listed::stream)
+            .findFirst();
+    Fields properties = new Fields();
+    node.properties().forEach((name, value) -> properties.value(name, value.asWritten()));
+    return new Fields()
+        .text("id", node.id())
+        .value("properties", properties.build())
+        .value("total", Value.of(listed.size()))
+        .list("instances", listed.stream().limit(MOST_INSTANCES).toList(), each -> brief(each).build())
+        .value("instance", chosen.map(this::detail).orElseGet(Value::none))
+        .build();
+  }
+
+  private Fields brief(NodeInstanceInfo instance) {
+    return new Fields().text("id", instance.id()).text("state", stateOf(instance));
+  }
+
+  private Value detail(NodeInstanceInfo instance) {
+    return brief(instance)
+        .value("runtime_properties", instance.runtimeProperties())
+        .value("writers", writersOf(instance))
+        .build();
+  }
+
+  /** The last write to each runtime property. One pass over the history finds them all. */
+  private Value writersOf(NodeInstanceInfo instance) {
+    Map<String, Value> values = new HashMap<>();
+    Map<String, Value> writers = new LinkedHashMap<>();
+    if (!instance.runtimeProperties().entries().isEmpty()) {
+      await(engine.audit(instance.deploymentId()))
+          .why(
+              instance.id(),
+              ValuePath.WHOLE,
+              write -> {
+                if (write.event().row().position() <= scene.position()
+                    && write.value().orElseThrow() instanceof Value.Dict all) {
+                  values.keySet().retainAll(all.entries().keySet());
+                  all.entries()
+                      .forEach(
+                          (name, value) -> {
+                            if (!value.equals(values.put(name, value))) {
+                              writers.put(name, writer(name, write));
+                            }
+                          });
+                }
+              });
+    }
+    writers.keySet().retainAll(values.keySet());
+    return new Value.Items(List.copyOf(writers.values()));
+  }
+
+  private static Value writer(String property, PropertyWrite write) {
+    Optional<OperationRef> operation = write.event().activity().operation();
+    return new Fields()
+        .text("property", property)
+        .value("position", Value.of(write.event().row().position()))
+        .time("time", write.event().activity().time())
+        .text("node_instance_id", operation.map(OperationRef::instanceId))
+        .text("operation", operation.map(OperationRef::name))
+        .text("execution_id", write.event().activity().executionId())
+        .text("workflow_id", write.workflowId())
+        .text("requested_by", write.event().requestedBy())
+        .build();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.orrery.app.web;
+import java.util.Set;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.NodeInstanceInfo;
+import java.util.List;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.DeploymentInfo;
+import java.util.stream.Collectors;
+import java.util.Collections;
+import java.util.ArrayList;
+
+import static dev.orrery.app.Stages.await;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.Outputs;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.dsl.api.plan.Topology;
+/**
+ * A deployment as it is, or as it was.
+ *
+ * @param position that of the last event that it includes, or more
+ * @param executions newest first
+ */
+record Scene(
+    long position,
+    DeploymentInfo deployment,
+    List<ExecutionInfo> executions,
+    Topology topology,
+    List<NodeInstanceInfo> instances,
+    Outputs outputs,
+    Outputs capabilities) {
+
+  static Scene now(Orrery engine, String id) {
+    Deployments deployments = engine.deployments();
+    DeploymentInfo deployment = await(deployments.get(id));
+    List<ExecutionInfo> executions = new ArrayList<>(await(engine.executions().list(id)));
+    Collections.reverse(executions);
+    return new Scene(
+        Long.MAX_VALUE,
+        deployment,
+        executions,
+        await(deployments.topology(id)),
+        await(deployments.instances(id)),
+        await(deployments.outputs(id)),
+        await(deployments.capabilities(id)));
+  }
+
+  /** Of the executions it has only the latest, as that stood then. */
+  static Scene of(Snapshot then) {
+    return new Scene(
+        then.position(),
+        then.deployment(),
+        then.execution().stream().toList(),
+        then.topology(),
+        then.instances(),
+        then.outputs(),
+        then.capabilities());
+  }
+
+  /** The instances at which the latest execution failed, if it did. */
+  Set<String> failed() {
+    return executions.stream()
+        .filter(each -> each.startedAt().isPresent())
+        .limit(1)
+        .flatMap(each -> each.failures().stream())
+        .map(failure -> failure.operation().instanceId())
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,84 @@
+import {html, nothing} from './lit-html.js';
+import {get, path, send} from './api.js';
+import {ask, confirm} from './dialog.js';
+import {fields, read} from './form.js';
+import {Remote} from './remote.js';
+import {timeline} from './timeline.js';
+import {badge, count, duration, problem, typed, when} from './words.js';
+
+/** The built-in workflows that can take something away. */
+const DESTRUCTIVE = /^(uninstall|undeploy|reinstall|rollback|stop|restart|heal|update)$/;
+
+/**
+ * @typedef {object} Rehearsal
+ * @property {string} status
+ * @property {string | null} error
+ * @property {number} duration
+ * @property {Attempt[]} attempts
+ * @property {Attempt[]} critical_path
+ */
+
+/** @param {Rehearsal} run */
+function outcome(run) {
+  return html`
+    <section class="rehearsal" aria-label="Rehearsal">
+      <h3>${badge(run.status === 'terminated' ? 'succeeded' : run.status)} in the rehearsal</h3>
+      <p class="quiet">
+        ${count(run.attempts.length, 'operation')} in ${duration(run.duration * 1000)} of virtual time. Nothing was run or changed.
+      </p>
+      ${run.error ? problem(run.error) : nothing}
+      ${run.attempts.length > 0 ? timeline(run) : nothing}
+    </section>`;
+}
+
+/**
+ * @param {string} deployment
+ * @param {string} workflow the one that is chosen at first
+ */
+export function askToStart(deployment, workflow) {
+  /** @type {Remote<Record<string, Record<string, Declaration>>>} */
+  const offered = new Remote(() => get(path`orrery/v1/deployments/${deployment}/workflows`), () => redraw());
+  /** @type {Rehearsal | undefined} */
+  let rehearsal;
+
+  /** @param {HTMLFormElement} form */
+  const request = (form) => ({workflow_id: workflow, parameters: read(form, offered.value?.[workflow] ?? {})});
+
+  /** @param {HTMLFormElement} form */
+  async function rehearse(form) {
+    rehearsal = undefined;
+    rehearsal = await send('POST', path`orrery/v1/deployments/${deployment}/simulations`, request(form));
+  }
+
+  /** @param {HTMLFormElement} form */
+  async function start(form) {
+    const wanted = {...request(form), deployment_id: deployment};
+    const go = () => send('POST', 'api/v3.1/executions', wanted).then(() => form.closest('dialog')?.close());
+    if (DESTRUCTIVE.test(workflow) || (workflow === 'scale' && Number(wanted.parameters.delta) < 0)) {
+      confirm(`Run ${workflow} on ${deployment}?`, 'It can stop or delete instances, and what they hold.', `Run ${workflow}`, go);
+    } else {
+      await go();
+    }
+  }
+
+  /** @param {Event} event */
+  function choose(event) {
+    // The fields are drawn anew, and must not keep what was typed for another workflow.
+    const form = /** @type {HTMLFormElement} */ (/** @type {HTMLSelectElement} */ (event.target).form);
+    [workflow, rehearsal] = [typed(event), undefined];
+    form.querySelectorAll('[name^=field-]').forEach((each) => (/** @type {HTMLInputElement} */ (each).value = ''));
+    redraw();
+  }
+
+  const redraw = ask(`Start a workflow on ${deployment}`, () => when(offered, (all) => html`
+    <label>
+      <span>Workflow</span>
+      <select name="workflow" @change=${choose}>
+        ${Object.keys(all).map((name) => html`<option value=${name} ?selected=${name === workflow}>${name}</option>`)}
+      </select>
+    </label>
+    <div class="fields">${fields(all[workflow] ?? {})}</div>
+    ${rehearsal ? outcome(rehearsal) : nothing}`),
+  () => [{label: 'Rehearse first', stays: true, run: rehearse}, {label: 'Start', tone: 'primary', stays: true, run: start}]);
+  offered.refresh();
+}

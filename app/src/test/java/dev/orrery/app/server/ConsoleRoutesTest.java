@@ -1,0 +1,102 @@
+package dev.orrery.app.server;
+import dev.orrery.app.Stages;
+import dev.orrery.app.remote.RemoteOrrery;
+import dev.orrery.api.Orrery;
+import java.util.Optional;
+import org.junit.jupiter.api.Assertions;
+import dev.orrery.app.remote.Endpoint;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import dev.orrery.app.server.Served;
+import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.server.Client;
+
+import dev.orrery.app.access.Role;
+class ConsoleRoutesTest extends WithServer {
+  private static final String SHOP = "/orrery/v1/deployments/shop/";
+
+  private Client.Reply logIn(String password) {
+    return served
+        .as(Role.NOBODY)
+        .with("X-Orrery-Console", "1")
+        .send("POST /orrery/v1/session", "{'username': 'admin', 'password': '%s'}".formatted(password));
+  }
+
+  @Test
+  void aCookieReadsChangesOnlyWithTheHeaderAndEndsAtLogOut() {
+    logIn("wrong").refused(401, "unauthorized_error");
+    String cookie = logIn(Served.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
+    assertThat(cookie).contains("HttpOnly", "SameSite=Strict");
+    Client foreign = served.as(Role.NOBODY).with("Cookie", "a=b; " + cookie.split(";", 2)[0]);
+    Client own = foreign.with("X-Orrery-Console", "1");
+
+    assertThat(foreign.get("/orrery/v1/session").get("role").asText()).isEqualTo("admin");
+    foreign.send("PUT secrets/s", "{'value': 'v'}").refused(401, "unauthorized_error");
+    foreign.send("DELETE /orrery/v1/session").refused(400, "bad_parameters_error");
+    own.send("PUT secrets/s", "{'value': 'v'}").is(200);
+    own.send("DELETE /orrery/v1/session").is(204);
+
+    own.send("GET secrets/s").refused(401, "unauthorized_error");
+    assertThat(own.get("/orrery/v1/session").get("username").isNull()).isTrue();
+  }
+
+  @Test
+  void thePageHasAStrictPolicyAndOnlyTheConsolesFilesAreServed() {
+    Client anyone = served.as(Role.NOBODY);
+
+    assertThat(anyone.send("GET /").headers().firstValue("Content-Security-Policy").orElseThrow())
+        .contains("default-src 'none'")
+        .doesNotContain("unsafe");
+    assertThat(List.of("lit-html.js", "dagre.js", "jszip.js", "console.css"))
+        .allMatch(name -> anyone.send("GET /console/" + name).status() == 200);
+    assertThat(List.of("Assets.class", "..%2Fserver%2Fopenapi.yaml", "none.js"))
+        .allMatch(name -> anyone.send("GET /console/" + name).status() == 404);
+  }
+
+  @Test
+  void theOverviewCountsInstancesNamesWritersAndMasksForAnAdminToo() throws InterruptedException {
+    Shop.deploy(client, "shop", gate);
+    String install = client.run("shop", "install");
+
+    JsonNode now = client.get(SHOP + "overview?node=db");
+    JsonNode then = client.get(SHOP + "overview?node=db&at=first");
+
+    assertThat(now.at("/nodes/0/states").toString()).isEqualTo("{\"started\":1}");
+    assertThat(now.at("/chosen/instance/writers").findValuesAsText("execution_id"))
+        .containsExactly(install, install);
+    assertThat(now.toString()).contains("p5432").doesNotContain(Shop.PASSWORD);
+    assertThat(then.at("/nodes/0/states").toString()).isEqualTo("{\"uninitialized\":1}");
+    assertThat(then.toString()).doesNotContain("p5432", Shop.PASSWORD, "orrery:encrypted");
+  }
+
+  @Test
+  void theLogIsFilteredAndAWrongFilterIsNamed() throws InterruptedException {
+    Shop.deploy(client, "shop", gate);
+    String log = "/orrery/v1/executions/" + client.run("shop", "install") + "/log?";
+
+    assertThat(client.list(log + "only=output&search=START", "message")).contains("starting");
+    assertThat(client.list(log + "only=events", "type")).containsOnly("cloudify_event");
+    assertThat(client.list(log + "instance=web&only=output", "message")).isEmpty();
+    assertThat(client.send("GET " + log + "level=loud").refused(400, "bad_parameters_error"))
+        .contains("'level'");
+  }
+
+  @Test
+  void workflowsComeWithTheirParametersAndWithoutTheEnginesOwn() {
+    Shop.deploy(client, "shop", gate);
+
+    JsonNode workflows = client.get(SHOP + "workflows");
+
+    assertThat(workflows.at("/scale/delta/type").asText()).isEqualTo("integer");
+    assertThat(workflows.fieldNames())
+        .toIterable()
+        .contains("install", "heal")
+        .doesNotContain("edit_instance", "refresh_proxies");
+    Endpoint endpoint = new Endpoint(served.address(), client.headers(), Optional.empty());
+    try (Orrery remote = new RemoteOrrery(endpoint, Assertions::fail)) {
+      assertThat(Stages.await(remote.executions().workflows("shop")))
+          .isEqualTo(Stages.await(served.engine.executions().workflows("shop")));
+    }
+  }
+}
