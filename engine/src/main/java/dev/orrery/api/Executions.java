@@ -1,5 +1,4 @@
 package dev.orrery.api;
-import dev.orrery.api.WorkflowInfo;
 
 import java.util.List;
 import java.util.concurrent.CompletionStage;

@@ -1,8 +1,9 @@
 package dev.orrery.api;
+
 import dev.orrery.dsl.api.plan.Parameter;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * A workflow that can be started.

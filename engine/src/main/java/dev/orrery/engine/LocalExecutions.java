@@ -1,5 +1,4 @@
 package dev.orrery.engine;
-import dev.orrery.api.WorkflowInfo;
 
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
@@ -8,6 +7,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Resumability;
+import dev.orrery.api.WorkflowInfo;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.archive.Archive;

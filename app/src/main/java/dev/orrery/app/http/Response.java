@@ -1,6 +1,4 @@
 package dev.orrery.app.http;
-import org.apache.pekko.stream.javadsl.Source;
-import org.apache.pekko.stream.javadsl.JavaFlowSupport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +13,8 @@ import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
+import org.apache.pekko.stream.javadsl.JavaFlowSupport;
+import org.apache.pekko.stream.javadsl.Source;
 
 /** A route's answer. */
 public record Response(int status, String mediaType, Content content, Map<String, String> headers) {

@@ -1,5 +1,4 @@
 package dev.orrery.app.remote;
-import dev.orrery.dsl.api.plan.Parameter;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
@@ -29,6 +28,7 @@ import dev.orrery.app.access.Role;
 import dev.orrery.dsl.api.StoredPlans;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.PluginArchive;
+import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Sensitives;

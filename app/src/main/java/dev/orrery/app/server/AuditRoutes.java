@@ -1,13 +1,10 @@
 package dev.orrery.app.server;
-import dev.orrery.app.web.Moments;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.EventFilter;
-import dev.orrery.api.audit.Moment;
-import dev.orrery.api.schedule.Timing;
 import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.Given;
@@ -15,13 +12,13 @@ import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
 import dev.orrery.app.http.Route;
 import dev.orrery.app.view.AuditViews;
+import dev.orrery.app.web.Moments;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -41,7 +38,8 @@ record AuditRoutes(Orrery engine) {
             (audit, request) ->
                 request.answer(
                     AuditViews.of(
-                        audit.state(Moments.named(request.parameters().text("at").orElse("latest")))))),
+                        audit.state(
+                            Moments.named(request.parameters().text("at").orElse("latest")))))),
         route("diff", AuditRoutes::diff),
         route("moments", (audit, request) -> request.answer(Moments.turningPoints(audit))),
         route("why", AuditRoutes::why),
@@ -90,7 +88,9 @@ record AuditRoutes(Orrery engine) {
   private static Response diff(Audit audit, Request request) throws IOException {
     Given given = request.parameters();
     List<Difference> all =
-        audit.diff(Moments.named(given.required("from")), Moments.named(given.text("to").orElse("latest")));
+        audit.diff(
+            Moments.named(given.required("from")),
+            Moments.named(given.text("to").orElse("latest")));
     return array(items -> all.forEach(each -> items.accept(AuditViews.of(each))));
   }
 
@@ -155,5 +155,4 @@ record AuditRoutes(Orrery engine) {
     Stages.await(engine.deployments().purge(request.id(), request.who().name()));
     return Response.empty();
   }
-
 }

@@ -1,7 +1,4 @@
 package dev.orrery.app.server;
-import dev.orrery.app.web.Sessions;
-import dev.orrery.app.web.ConsoleRoutes;
-import dev.orrery.app.web.Assets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -27,6 +24,9 @@ import dev.orrery.app.rest.CloudifyApi;
 import dev.orrery.app.simulation.Simulations;
 import dev.orrery.app.view.Fields;
 import dev.orrery.app.view.Views;
+import dev.orrery.app.web.Assets;
+import dev.orrery.app.web.ConsoleRoutes;
+import dev.orrery.app.web.Sessions;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -94,7 +94,12 @@ public final class Server implements AutoCloseable {
             .flatMap(List::stream)
             .toList();
     listener =
-        new Listener(settings, new Router(routes, exchange -> identify(exchange, logins).or(() -> sessions.identify(exchange)), metrics));
+        new Listener(
+            settings,
+            new Router(
+                routes,
+                exchange -> identify(exchange, logins).or(() -> sessions.identify(exchange)),
+                metrics));
     Stages.daemons("warm-up").newThread(() -> warmUp(engine, cloudify)).start();
   }
 

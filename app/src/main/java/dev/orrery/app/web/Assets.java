@@ -1,16 +1,17 @@
 package dev.orrery.app.web;
-import org.apache.commons.io.IOUtils;
-import java.net.URL;
-import dev.orrery.app.access.Role;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
-import dev.orrery.app.http.ApiError;
 
-import dev.orrery.app.http.Route;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.ApiError;
 import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
+import java.io.IOException;
+import java.net.URL;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+
 /** The console's files, from the class path. They hold no data, so anyone may have them. */
 public final class Assets {
   private static final String POLICY =

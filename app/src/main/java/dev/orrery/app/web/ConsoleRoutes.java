@@ -1,28 +1,29 @@
 package dev.orrery.app.web;
-import dev.orrery.api.WorkflowInfo;
-import dev.orrery.app.view.Views;
-import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import dev.orrery.app.Stages;
-import dev.orrery.dsl.api.value.Sensitives;
-import dev.orrery.app.access.Role;
-import dev.orrery.api.Orrery;
-import java.util.Optional;
-import java.util.List;
-import dev.orrery.app.http.Given;
-import java.time.Duration;
-import dev.orrery.api.DeploymentInfo;
-import dev.orrery.dsl.api.CloudifyJson;
 
 import static dev.orrery.app.Stages.await;
-import dev.orrery.app.http.Route;
+
+import dev.orrery.api.Dependency;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.WorkflowInfo;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.Given;
 import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
 import dev.orrery.app.view.Fields;
-import dev.orrery.api.Activities;
-import dev.orrery.api.Dependency;
-import org.apache.pekko.stream.javadsl.Source;
+import dev.orrery.app.view.Views;
+import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
+import org.apache.pekko.stream.javadsl.Source;
+
 /** Each answers all that a page needs of one kind, in a size that does not follow the instances. */
 public record ConsoleRoutes(Orrery engine) {
   private static final int USUAL_PAGE = 50;
@@ -69,7 +70,8 @@ public record ConsoleRoutes(Orrery engine) {
     return Stream.concat(
             Stream.of(deployment.id(), deployment.displayName(), deployment.blueprintId()),
             deployment.labels().stream()
-                .flatMap(each -> Stream.of(":", ": ").map(mark -> each.key() + mark + each.value())))
+                .flatMap(
+                    each -> Stream.of(":", ": ").map(mark -> each.key() + mark + each.value())))
         .anyMatch(text -> Strings.CI.contains(text, search));
   }
 

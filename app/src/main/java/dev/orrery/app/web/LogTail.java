@@ -1,18 +1,19 @@
 package dev.orrery.app.web;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.LogLevel;
+import dev.orrery.app.http.ApiError;
+import dev.orrery.app.http.Given;
+import dev.orrery.app.view.Fields;
 import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.value.Value;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.orrery.api.LogLevel;
-import java.util.List;
-import dev.orrery.app.http.Given;
-import java.util.Deque;
 import java.util.ArrayDeque;
-import dev.orrery.app.http.ApiError;
-
-import dev.orrery.app.view.Fields;
-import dev.orrery.api.Activity;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
+
 /** Keeps the last of the lines that fit a request's filters, and counts them all. */
 final class LogTail {
   private static final int MOST = 500;

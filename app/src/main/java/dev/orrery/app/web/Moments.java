@@ -1,19 +1,20 @@
 package dev.orrery.app.web;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.api.schedule.Timing;
-import dev.orrery.api.OperationRef;
+
+import dev.orrery.api.Activity;
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.EventFilter;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.api.schedule.Timing;
+import dev.orrery.app.view.Fields;
+import dev.orrery.dsl.api.value.Value;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.time.Instant;
-import dev.orrery.api.audit.EventFilter;
-import dev.orrery.api.audit.AuditEvent;
-import java.util.ArrayList;
 
-import dev.orrery.app.view.Fields;
-import dev.orrery.api.audit.Moment;
-import dev.orrery.api.audit.Audit;
-import dev.orrery.api.Activity;
 /** The points in a history that people name, and those that a slider stops at. */
 public final class Moments {
   private static final int MOST = 1000;
@@ -56,7 +57,9 @@ public final class Moments {
     void offer(AuditEvent event) {
       if (seen++ % stride == 0) {
         if (events.size() == MOST) {
-          events = new ArrayList<>(IntStream.range(0, MOST / 2).map(i -> 2 * i).mapToObj(events::get).toList());
+          events =
+              new ArrayList<>(
+                  IntStream.range(0, MOST / 2).map(i -> 2 * i).mapToObj(events::get).toList());
           stride *= 2;
         }
         events.add(event);

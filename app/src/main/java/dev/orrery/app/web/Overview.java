@@ -1,27 +1,28 @@
 package dev.orrery.app.web;
-import dev.orrery.app.view.Views;
-import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.api.value.Value;
-import java.util.TreeMap;
-import java.util.Set;
-import dev.orrery.api.audit.PropertyWrite;
-import dev.orrery.api.Orrery;
-import java.util.Optional;
-import dev.orrery.api.OperationRef;
-import dev.orrery.api.NodeInstanceInfo;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import dev.orrery.app.http.Given;
-import java.util.stream.Collectors;
 
 import static dev.orrery.app.Stages.await;
-import dev.orrery.app.view.Fields;
+
 import dev.orrery.api.Dependency;
-import dev.orrery.api.audit.Audit;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.app.http.Given;
+import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /**
  * A scene, with instances counted by node, and one node in detail if the query names it.
  *
@@ -113,7 +114,10 @@ record Overview(Orrery engine, Scene scene, Set<String> failed, Given query) {
         .text("id", node.id())
         .value("properties", properties.build())
         .value("total", Value.of(listed.size()))
-        .list("instances", listed.stream().limit(MOST_INSTANCES).toList(), each -> brief(each).build())
+        .list(
+            "instances",
+            listed.stream().limit(MOST_INSTANCES).toList(),
+            each -> brief(each).build())
         .value("instance", chosen.map(this::detail).orElseGet(Value::none))
         .build();
   }

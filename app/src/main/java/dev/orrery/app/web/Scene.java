@@ -1,19 +1,21 @@
 package dev.orrery.app.web;
-import java.util.Set;
-import dev.orrery.api.Orrery;
-import dev.orrery.api.NodeInstanceInfo;
-import java.util.List;
-import dev.orrery.api.ExecutionInfo;
-import dev.orrery.api.DeploymentInfo;
-import java.util.stream.Collectors;
-import java.util.Collections;
-import java.util.ArrayList;
 
 import static dev.orrery.app.Stages.await;
+
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.Orrery;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.dsl.api.plan.Topology;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /**
  * A deployment as it is, or as it was.
  *

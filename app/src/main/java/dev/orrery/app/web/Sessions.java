@@ -1,20 +1,21 @@
 package dev.orrery.app.web;
-import dev.orrery.app.access.Role;
-import java.util.Optional;
-import dev.orrery.app.access.Logins;
-import java.util.List;
-import java.time.Instant;
-import dev.orrery.app.access.Identity;
-import dev.orrery.app.http.Given;
-import dev.orrery.app.http.Exchange;
-import java.time.Duration;
-import dev.orrery.app.http.ApiError;
 
-import dev.orrery.app.http.Route;
+import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Logins;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.Tokens;
+import dev.orrery.app.http.ApiError;
+import dev.orrery.app.http.Exchange;
+import dev.orrery.app.http.Given;
 import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
 import dev.orrery.app.view.Fields;
-import dev.orrery.app.access.Tokens;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * A browser's log-in: a token in a cookie that scripts cannot read.
  *

@@ -27,7 +27,7 @@ export function blueprintsPage({redraw, mayAct}) {
     <tr>
       <th scope="row">${each.id} ${each.state === 'invalid' ? badge(each.state) : nothing}</th>
       <td>${shortened(each.description ?? '', 200)}</td>
-      <td>${time(each.created_at)} <span class="quiet">by ${each.created_by}</span></td>
+      <td>${time(each.created_at)} <small>by ${each.created_by}</small></td>
       <td class="actions">${mayAct ? html`
         <button ?disabled=${each.state === 'invalid'} @click=${() => askToCreate(each.id)}>Create a deployment</button>
         <button @click=${() => askToDelete(each.id)}>Delete</button>` : nothing}

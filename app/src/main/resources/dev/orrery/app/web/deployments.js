@@ -7,6 +7,14 @@ import {badge, labels, statusOf, time, when} from './words.js';
 
 const MOST_LINKS = 4;
 
+/**
+ * A generated id ends in a UUID, whose first part is enough to tell it by.
+ * @param {string} id
+ */
+function brief(id) {
+  return id.replace(/(-[\da-f]{8})(-[\da-f]{4}){3}-[\da-f]{12}$/, '$1…');
+}
+
 /** @param {Deployment} deployment */
 export function stateBadge({state}) {
   return badge(state === 'started' ? 'installed' : state === 'created' ? 'not installed' : state);
@@ -31,7 +39,7 @@ export function links(id, all) {
   return [...byVerb].map(([verb, others]) => html`
     <span class="links">
       <span class="quiet">${verb}</span>
-      ${[...others].slice(0, MOST_LINKS).map((other, index) => html`${index ? ', ' : ''}<a href=${deploymentLink(other)}>${other}</a>`)}
+      ${[...others].slice(0, MOST_LINKS).map((other, index) => html`${index ? ', ' : ''}<a href=${deploymentLink(other)} title=${other}>${brief(other)}</a>`)}
       ${others.size > MOST_LINKS ? `and ${others.size - MOST_LINKS} more` : nothing}
     </span>`);
 }
@@ -46,7 +54,7 @@ function row(each) {
   return html`
     <tr>
       <th scope="row">
-        <a href=${deploymentLink(each.id)}>${each.display_name}</a>
+        <a href=${deploymentLink(each.id)} title=${each.id}>${brief(each.display_name)}</a>
         <small>${each.display_name === each.id ? '' : `${each.id} · `}blueprint ${each.blueprint_id}</small>
       </th>
       <td>${stateBadge(each)}</td>

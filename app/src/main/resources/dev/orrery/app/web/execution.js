@@ -96,7 +96,7 @@ export function executionPage({redraw, mayAct}, id) {
     <section class="card" aria-label="Operations">
       <h2>Operations</h2>
       ${each.started_at
-        ? when(attempts, (run) => (run.attempts.length > 0 ? timeline(run) : html`<p class="quiet">None has run.</p>`))
+        ? when(attempts, (run) => (run.attempts.length > 0 ? timeline(run) : html`<p class="quiet">No operation has run. Steps that have none only change states.</p>`))
         : html`<p class="quiet">It has not started.</p>`}
     </section>
     ${logSection(log)}

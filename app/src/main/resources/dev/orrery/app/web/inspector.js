@@ -2,7 +2,7 @@
 import {html, nothing} from './lit-html.js';
 import {executionLink, setting, varied} from './place.js';
 import {statesOf} from './topology.js';
-import {badge, count, operationName, time, values} from './words.js';
+import {badge, operationName, time, values} from './words.js';
 
 /** @param {Writer | undefined} writer */
 function writtenBy(writer) {
@@ -35,7 +35,7 @@ function instances(node, chosen) {
     </ul>
     ${unlisted > 0 ? html`
       <form class="bar" @submit=${find}>
-        <input name="instance" aria-label="An instance's id" placeholder="The id of one of ${count(unlisted, 'other')}">
+        <input name="instance" aria-label="An instance's id" placeholder="${unlisted.toLocaleString('en')} more: type an id">
         <button>Show</button>
       </form>` : nothing}`;
 }
@@ -87,5 +87,5 @@ export function inspector({nodes, chosen, inputs, outputs, capabilities}) {
     ${Object.keys(capabilities).length > 0 ? html`<h2>Capabilities</h2>${values(capabilities)}` : nothing}
     <h2>Inputs</h2>
     ${values(inputs)}
-    <p class="quiet">Choose a node to see its instances and their properties.</p>`;
+    <p class="legend">Choose a node to see its instances and their properties.</p>`;
 }

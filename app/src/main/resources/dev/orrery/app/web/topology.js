@@ -25,6 +25,7 @@ function card(node, box) {
   const total = states.reduce((sum, [, number]) => sum + number, 0);
   const words = states.map(([state, number]) => (total === 1 ? state : `${number.toLocaleString('en')} ${state}`)).join(', ') || 'no instances';
   const {tone, sign} = toneOf(states[0]?.[0] ?? 'uninitialized');
+  const signs = states.map(([state, number]) => `${toneOf(state).sign} ${number.toLocaleString('en')}`).join(' · ');
   const width = CARD.width - 2 * INSET;
   let used = 0;
   const shares = states.map(([state, number]) => {
@@ -42,7 +43,7 @@ function card(node, box) {
         <text class="name" x=${INSET} y="21">${shortened(node.id, total > 1 ? 15 : 22)}</text>
         <text class="type" x=${CARD.width - INSET} y="21" text-anchor="end">${total > 1 ? `×${total.toLocaleString('en')}` : ''}</text>
         <text class="type" x=${INSET} y="38">${shortened(node.type.replace(/^(cloudify|tosca)\.nodes\./, ''), 28)}</text>
-        <text class="state" x=${INSET} y="57">${sign} ${shortened(words, 27)}</text>
+        <text class="state" x=${INSET} y="57">${shortened(states.length > 1 ? signs : `${sign} ${words}`, 29)}</text>
         ${shares}
       </g>
     </a>`;

@@ -1,24 +1,26 @@
 package dev.orrery.app.server;
-import java.net.URI;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.BooleanSupplier;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.orrery.app.Child;
+import java.io.File;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.stream.Stream;
 import org.openqa.selenium.By;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.ElementNotInteractableException;
+import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
-import java.util.logging.Level;
-import java.io.File;
+
 /** Chromium, used as a person would: by what the page says, and waiting until it says so. */
 final class Browser implements AutoCloseable {
   private static final File DRIVER = new File("/usr/bin/chromedriver");

@@ -1,18 +1,18 @@
 package dev.orrery.app.server;
-import dev.orrery.app.Stages;
-import dev.orrery.app.remote.RemoteOrrery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Orrery;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.remote.Endpoint;
+import dev.orrery.app.remote.RemoteOrrery;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Assertions;
-import dev.orrery.app.remote.Endpoint;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
-import dev.orrery.app.server.Served;
-import java.util.List;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.app.server.Client;
 
-import dev.orrery.app.access.Role;
 class ConsoleRoutesTest extends WithServer {
   private static final String SHOP = "/orrery/v1/deployments/shop/";
 
@@ -20,7 +20,9 @@ class ConsoleRoutesTest extends WithServer {
     return served
         .as(Role.NOBODY)
         .with("X-Orrery-Console", "1")
-        .send("POST /orrery/v1/session", "{'username': 'admin', 'password': '%s'}".formatted(password));
+        .send(
+            "POST /orrery/v1/session",
+            "{'username': 'admin', 'password': '%s'}".formatted(password));
   }
 
   @Test

@@ -1,28 +1,27 @@
 package dev.orrery.app.server;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.orrery.app.access.Role;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URLEncoder;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import dev.orrery.app.server.Served;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.stream.Collectors;
-import dev.orrery.app.server.Client;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.Child;
+
 class ConsoleTest extends WithServer {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>";
 
@@ -148,7 +147,9 @@ class ConsoleTest extends WithServer {
     browser.sees("serving", "by start on db_", "for operator", "verified over");
     browser.type("Moment", Keys.HOME);
     browser.seesNode("db: uninitialized");
-    client.get("/orrery/v1/deployments/shop/audit/moments").valueStream()
+    client
+        .get("/orrery/v1/deployments/shop/audit/moments")
+        .valueStream()
         .takeWhile(moment -> !moment.get("operation").asText().endsWith(".start"))
         .forEach(moment -> browser.type("Moment", Keys.ARROW_RIGHT));
     browser.sees("newborn", "by create on db_");
@@ -240,7 +241,9 @@ class ConsoleTest extends WithServer {
     browser.press("workflow" + MARKUP);
     browser.sees("Why it failed");
     seesAsText("line", "node");
-    browser.open(served.address(), "#/deployments/" + URLEncoder.encode("id" + MARKUP, UTF_8).replace("+", "%20"));
+    browser.open(
+        served.address(),
+        "#/deployments/" + URLEncoder.encode("id" + MARKUP, UTF_8).replace("+", "%20"));
     seesAsText("id");
     hasNoted(404);
   }

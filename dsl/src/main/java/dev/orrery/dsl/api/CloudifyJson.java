@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
-import dev.orrery.dsl.api.plan.Parameter;
 
+import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;

@@ -1,10 +1,9 @@
 package dev.orrery.engine.workflow;
-import dev.orrery.engine.workflow.operate.EditInstance;
-import dev.orrery.api.WorkflowInfo;
 
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.WorkflowInfo;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
@@ -18,6 +17,7 @@ import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.Roster;
 import dev.orrery.engine.operation.Site;
+import dev.orrery.engine.workflow.operate.EditInstance;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
