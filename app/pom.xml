@@ -11,6 +11,10 @@
   <artifactId>orrery-app</artifactId>
   <description>From people to the engine</description>
 
+  <properties>
+    <skipServerRun>${maven.test.skip}</skipServerRun>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>
@@ -157,4 +161,60 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The release archive. The launcher's own build, with -Dquick, has no use for it. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <property name="top" value="orrery-${project.version}"/>
+                    <java jar="target/orrery.jar" fork="true" failonerror="true" logError="true"
+                        output="target/completion">
+                      <arg value="completion"/>
+                    </java>
+                    <selector id="sources">
+                      <none>
+                        <filename regex="(^|/)(target|__pycache__|\.orrery)/"/>
+                      </none>
+                    </selector>
+                    <tar destfile="target/${top}.tar.gz" compression="gzip" longfile="posix">
+                      <tarfileset dir=".." prefix="${top}" includes="bin/* examples/**" filemode="755">
+                        <selector refid="sources"/>
+                        <executable/>
+                        <type type="file"/>
+                      </tarfileset>
+                      <tarfileset dir=".." prefix="${top}" includes="README.md LICENSE conf/* docs/* examples/**">
+                        <selector refid="sources"/>
+                        <not><executable/></not>
+                      </tarfileset>
+                      <tarfileset dir="target" prefix="${top}" includes="orrery.jar lib/*"/>
+                      <tarfileset dir="src/main/training" prefix="${top}/lib/training"/>
+                      <tarfileset file="target/completion" fullpath="${top}/completion/orrery"/>
+                    </tar>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -48,7 +48,8 @@ final class Commands {
           Map.entry("users", UserCommands.class),
           Map.entry("cluster", ClusterCommands.class),
           Map.entry("backup", BackUp.class),
-          Map.entry("restore", Restore.class));
+          Map.entry("restore", Restore.class),
+          Map.entry("completion", Completion.class));
 
   private Commands() {}
 
