@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.pekko.stream.javadsl.JavaFlowSupport;
 import org.apache.pekko.stream.javadsl.Source;
 
@@ -71,7 +73,24 @@ public record Response(int status, String mediaType, Content content, Map<String
     return feed(mediaType, JavaFlowSupport.Source.fromPublisher(items).map(text::apply), heartbeat);
   }
 
-  public static Response feed(String mediaType, Source<String, ?> texts, String heartbeat) {
+  /**
+   * Server-sent events that only say that something has changed, five a second at most. The
+   * heartbeat says so too, so what is missed is missed for seconds.
+   *
+   * @param listen is given what to run at each change, and gives what ends the listening
+   */
+  public static Response changes(UnaryOperator<Runnable> listen) {
+    String signal = "data: changed\n\n";
+    return feed(
+        "text/event-stream",
+        Source.<String>queue(1)
+            .mapMaterializedValue(queue -> listen.apply(() -> queue.offer(signal)))
+            .throttle(1, Duration.ofMillis(200))
+            .watchTermination((end, ended) -> ended.whenComplete((done, failure) -> end.run())),
+        signal);
+  }
+
+  private static Response feed(String mediaType, Source<String, ?> texts, String heartbeat) {
     return new Response(200, mediaType, new Feed(texts, heartbeat), Map.of());
   }
 

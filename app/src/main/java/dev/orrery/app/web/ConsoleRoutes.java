@@ -17,18 +17,14 @@ import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
-import org.apache.pekko.stream.javadsl.Source;
 
 /** Each answers all that a page needs of one kind, in a size that does not follow the instances. */
 public record ConsoleRoutes(Orrery engine) {
   private static final int USUAL_PAGE = 50;
-  private static final Duration CALM = Duration.ofMillis(200);
-  private static final String SIGNAL = "data: changed\n\n";
 
   public List<Route> all() {
     return List.of(
@@ -85,17 +81,9 @@ public record ConsoleRoutes(Orrery engine) {
         .with("links", Overview.linksOf(deployment.id(), links));
   }
 
-  /** The heartbeat is a signal too, so what is missed is missed for seconds at most. */
   private Response changes(Request request) {
     String id = await(engine.deployments().get(request.id())).id();
-    return Response.feed(
-        "text/event-stream",
-        Source.<String>queue(1)
-            .mapMaterializedValue(
-                queue -> engine.activities().watch(id, any -> queue.offer(SIGNAL)))
-            .throttle(1, CALM)
-            .watchTermination((watch, ended) -> ended.whenComplete((done, why) -> watch.close())),
-        SIGNAL);
+    return Response.changes(changed -> engine.activities().watch(id, any -> changed.run())::close);
   }
 
   private Response workflows(Request request) {
