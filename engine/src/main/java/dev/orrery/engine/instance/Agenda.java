@@ -20,7 +20,7 @@ public final class Agenda {
   private final Attempts attempts = new Attempts();
   private final Map<SegmentId, Job> jobs = new HashMap<>();
 
-  /** The attempts that need wait no longer, since their news has come. */
+  /** The attempts that need wait no longer, since their time or their news has come. */
   private final Set<AttemptId> roused = new HashSet<>();
 
   Agenda(String instanceId, Function<SegmentId, Slots.Ticket> slots) {
@@ -100,6 +100,7 @@ public final class Agenda {
     if (move instanceof Move.Begin begin) {
       Site site = job.site(begin.attempt().step().index());
       if (admission.admit(begin, site.ref().otherEndId(), decision)) {
+        roused.remove(begin.attempt());
         attempts.start(begin, site, job.stage(), decision);
       }
       return;
@@ -110,14 +111,11 @@ public final class Agenda {
     } else if (move instanceof Move.Delegate ask) {
       decision.send(ask.targetId(), new InstanceCommand.Run(job.only(ask.step().index())));
     } else if (move instanceof Move.Await await) {
-      decision.then(effects -> effects.wake(job.segment(), await.awaited().until()));
-      await
-          .awaited()
-          .cursor()
-          .ifPresent(
-              cursor -> decision.then(effects -> effects.watch(await.then().attempt(), cursor)));
+      AttemptId attempt = await.then().attempt();
+      decision.wake(job.segment(), await.until(), new InstanceCommand.Roused(attempt));
+      await.cursor().ifPresent(cursor -> decision.then(effects -> effects.watch(attempt, cursor)));
     } else if (move instanceof Move.Sleep sleep) {
-      decision.then(effects -> effects.wake(job.segment(), sleep.until()));
+      decision.wake(job.segment(), sleep.until(), new InstanceCommand.Due(job.segment()));
     } else {
       finish(job, ((Move.Finish) move).end(), decision);
     }

@@ -49,6 +49,7 @@ final class Attempts {
             begin
                 .progress()
                 .waitingSince()
+                .filter(decision.now()::isAfter)
                 .map(since -> Duration.between(since, decision.now()))
                 .orElse(Duration.ZERO));
     decision.journal(new InstanceEvent.OperationStarted(attempt, site.ref(), decision.now()));
@@ -67,18 +68,35 @@ final class Attempts {
   }
 
   private void watch(Open call, Pace pace, Decision decision) {
-    boolean overdue = call.deadline().filter(due -> !due.isAfter(decision.now())).isPresent();
-    if (call.stop().isEmpty() && (overdue || pace == Pace.KILL)) {
-      Optional<Stop> stop = Optional.of(overdue ? Stop.TIMED_OUT : Stop.KILLED);
-      Optional<Instant> deadline = Optional.of(decision.now().plus(PATIENCE));
-      open = Optional.of(new Open(call.attempt(), call.site(), call.retries(), deadline, stop));
-      decision.then(Effects::stopCall);
-    } else if (overdue) {
-      Outcome none = Outcome.aborted("the plugin did not stop");
-      ended(call.attempt(), new Call.Report(none, Writes.NONE, Writes.NONE), decision);
+    if (call.stop().isEmpty() && pace == Pace.KILL) {
+      stop(call, Stop.KILLED, decision);
     }
+    AttemptId attempt = call.attempt();
     open.flatMap(Open::deadline)
-        .ifPresent(due -> decision.then(effects -> effects.wake(call.attempt().segmentId(), due)));
+        .ifPresent(
+            due ->
+                decision.wake(attempt.segmentId(), due, new InstanceCommand.Overdue(attempt, due)));
+  }
+
+  /** Only its alarm ends a call, since the clock may have been set forward meanwhile. */
+  void overdue(InstanceCommand.Overdue alarm, Decision decision) {
+    Optional<Open> call =
+        openCall(alarm.attempt())
+            .filter(each -> each.deadline().equals(Optional.of(alarm.deadline())));
+    if (call.isPresent() && call.get().stop().isEmpty()) {
+      stop(call.get(), Stop.TIMED_OUT, decision);
+    } else if (call.isPresent()) {
+      Outcome none = Outcome.aborted("the plugin did not stop");
+      ended(alarm.attempt(), new Call.Report(none, Writes.NONE, Writes.NONE), decision);
+    }
+  }
+
+  private void stop(Open call, Stop cause, Decision decision) {
+    Optional<Instant> deadline = Optional.of(decision.now().plus(PATIENCE));
+    open =
+        Optional.of(
+            new Open(call.attempt(), call.site(), call.retries(), deadline, Optional.of(cause)));
+    decision.then(Effects::stopCall);
   }
 
   void checkpoint(InstanceCommand.Checkpoint checkpoint, Decision decision) {

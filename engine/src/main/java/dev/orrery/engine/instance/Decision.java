@@ -1,5 +1,6 @@
 package dev.orrery.engine.instance;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,10 @@ public final class Decision {
 
   void send(String instanceId, InstanceCommand command) {
     then(effects -> effects.send(instanceId, command));
+  }
+
+  void wake(SegmentId segment, Instant at, InstanceCommand alarm) {
+    then(effects -> effects.wake(segment, Duration.between(now, at), alarm));
   }
 
   List<InstanceEvent> events() {

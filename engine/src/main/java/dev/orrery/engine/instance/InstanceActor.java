@@ -10,8 +10,6 @@ import dev.orrery.engine.operation.Stage;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.storage.StoredEvent;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +29,7 @@ import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 /** A node instance. It journals what its {@link Agenda} decides, and only then acts. */
 public final class InstanceActor
     extends JournaledBehavior<InstanceCommand, InstanceEvent, Instance> {
-  /** The scheduler refuses very long delays. Waking early is harmless. */
+  /** The scheduler refuses very long delays, so those are taken a day at a time. */
   private static final Duration LONGEST_SLEEP = Duration.ofDays(1);
 
   private final String id;
@@ -125,6 +123,7 @@ public final class InstanceActor
 
   private final class World implements Effects {
     private final Map<AttemptId, Runnable> watches = new HashMap<>();
+    private final Map<SegmentId, InstanceCommand> alarms = new HashMap<>();
     private Runner.Running latestCall = () -> {};
 
     @Override
@@ -138,10 +137,15 @@ public final class InstanceActor
     }
 
     @Override
-    public void wake(SegmentId segment, Instant at) {
-      Duration left = Duration.between(workshop.clock().instant(), at);
-      Duration delay = Collections.min(List.of(left, LONGEST_SLEEP));
-      timers.startSingleTimer(segment, new InstanceCommand.Due(segment), delay);
+    public void wake(SegmentId segment, Duration delay, InstanceCommand alarm) {
+      if (alarm.equals(alarms.put(segment, alarm)) && timers.isTimerActive(segment)) {
+        return;
+      }
+      if (delay.compareTo(LONGEST_SLEEP) > 0) {
+        timers.startSingleTimer(segment, new InstanceCommand.Due(segment), LONGEST_SLEEP);
+      } else {
+        timers.startSingleTimer(segment, alarm, delay);
+      }
     }
 
     @Override
@@ -149,7 +153,7 @@ public final class InstanceActor
       watches.computeIfAbsent(
           attempt,
           any ->
-              workshop.news().watch(cursor, () -> self.tell(new InstanceCommand.Heard(attempt))));
+              workshop.news().watch(cursor, () -> self.tell(new InstanceCommand.Roused(attempt))));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.orrery.engine.journal.Resent;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.property.Writes;
 import dev.orrery.spi.plugin.Outcome;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -83,8 +84,17 @@ public sealed interface InstanceCommand {
     }
   }
 
-  /** The news that this attempt waited for has come. */
-  record Heard(AttemptId attempt) implements InstanceCommand, Resent {
+  /** A call's time is up: the time to run, or the time to stop once it was told to. */
+  record Overdue(AttemptId attempt, Instant deadline) implements InstanceCommand {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.attempts().overdue(this, decision);
+      agenda.advance(attempt.segmentId(), decision);
+    }
+  }
+
+  /** The time or the news that this attempt waited for has come. */
+  record Roused(AttemptId attempt) implements InstanceCommand, Resent {
     @Override
     public void decide(Agenda agenda, Decision decision) {
       agenda.rouse(attempt, decision);

@@ -3,10 +3,12 @@ package dev.orrery.engine.instance;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.property.Change;
 import dev.orrery.engine.property.Writes;
+import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.workflow.Step;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** What an instance owes a job next. It follows from the journaled state alone. */
 sealed interface Move {
@@ -25,8 +27,8 @@ sealed interface Move {
   /** Look again at that time. */
   record Sleep(Instant until) implements Move {}
 
-  /** Wait for that time or for news, and then make this beginning. */
-  record Await(Progress.Awaiting awaited, Begin then) implements Move {}
+  /** Wait for that time, or for news after the cursor, and then make this beginning. */
+  record Await(Instant until, Optional<Cursor> cursor, Begin then) implements Move {}
 
   /** Say that the job is over. */
   record Finish(SegmentEnd end) implements Move {}
@@ -75,12 +77,12 @@ sealed interface Move {
     if (pace != Pace.GO) {
       return new Finish(SegmentEnd.HALTED);
     }
-    if (progress.status() instanceof Progress.Waiting waiting && waiting.until().isAfter(now)) {
-      return new Sleep(waiting.until());
-    }
     Begin begin = new Begin(new AttemptId(step, progress.attempts() + 1), progress);
+    if (progress.status() instanceof Progress.Waiting waiting && waiting.until().isAfter(now)) {
+      return new Await(waiting.until(), Optional.empty(), begin);
+    }
     return progress.status() instanceof Progress.Awaiting awaiting && awaiting.until().isAfter(now)
-        ? new Await(awaiting, begin)
+        ? new Await(awaiting.until(), awaiting.cursor(), begin)
         : begin;
   }
 

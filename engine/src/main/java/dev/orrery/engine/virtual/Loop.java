@@ -28,6 +28,7 @@ public final class Loop implements Executor, InstantSource {
       new TreeMap<>(Comparator.comparing(Due::at).thenComparingLong(Due::order));
   private SplittableRandom random = new SplittableRandom(0);
   private Instant now = EPOCH;
+  private Duration clockError = Duration.ZERO;
   private long timersSet;
   private double lossRate;
 
@@ -36,12 +37,18 @@ public final class Loop implements Executor, InstantSource {
     timers.clear();
     random = new SplittableRandom(seed);
     now = start;
+    clockError = Duration.ZERO;
     lossRate = 0;
   }
 
   @Override
   public Instant instant() {
-    return now;
+    return now.plus(clockError);
+  }
+
+  /** Sets the clock forward or back. Timers take no notice, as real ones do not. */
+  public void jumpClock(Duration by) {
+    clockError = clockError.plus(by);
   }
 
   @Override

@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RetryTest {
   @RegisterExtension final Rig rig = new Rig();
@@ -176,6 +178,43 @@ class RetryTest {
     rig.execute("install");
 
     assertThat(secondsOf("app.create")).containsExactly(0L, 40L, 80L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-400, 400})
+  void aClockThatJumpsNeitherEndsACallNorLetsItRunOn(int days) {
+    rig.taking("op", Duration.ofHours(1));
+    deploy("timeout: 30");
+    rig.loop().after(Duration.ofSeconds(1), () -> rig.loop().jumpClock(Duration.ofDays(days)));
+
+    ExecutionInfo execution = rig.execute("install");
+
+    assertThat(execution.error().orElseThrow()).endsWith("timed out after 30 s");
+    assertThat(execution.endedAt())
+        .hasValue(Loop.EPOCH.plus(Duration.ofDays(days)).plusSeconds(30));
+    rig.assertVerifies();
+  }
+
+  @Test
+  void aClockThatIsSetBackDoesNotPutOffARetry() {
+    Duration jump = Duration.ofDays(-400);
+    rig.task("op", call -> call.retryNumber() < 2 ? Outcome.failed("again") : Outcome.done());
+    deploy("");
+    rig.loop().after(Duration.ofSeconds(1), () -> rig.loop().jumpClock(jump));
+
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+
+    assertThat(secondsOf("app.create"))
+        .containsExactly(0L, jump.toSeconds() + 10, jump.toSeconds() + 20);
+    rig.assertVerifies();
+  }
+
+  @Test
+  void aTimeOutOfDaysIsKeptToo() {
+    rig.taking("op", Duration.ofDays(9));
+    deploy("timeout: 200000");
+
+    assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(200_000));
   }
 
   @Test
