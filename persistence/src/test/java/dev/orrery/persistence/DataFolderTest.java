@@ -158,16 +158,26 @@ class DataFolderTest {
   }
 
   @Test
-  void closingGivesBackTheSpaceOfManySmallCommits() throws IOException {
+  void anOpenFileGrowsWithWhatItHoldsAndNotWithItsCommits() throws IOException {
     try (Storage storage = Storages.inFolder(folder)) {
-      for (int i = 0; Files.size(file) < 6_000_000; i++) {
-        storage.catalog().putBlueprint(blueprint("b" + i % 100, Optional.of("version " + i)));
+      for (int i = 0; i < 3000; i++) {
+        storage.catalog().putBlueprint(blueprint("b" + i, Optional.empty()));
       }
+
+      assertThat(Files.size(file)).isLessThan(3_000_000);
+    }
+  }
+
+  @Test
+  void closingGivesBackTheSpaceOfWhatWasRemoved() throws IOException {
+    try (Storage storage = Storages.inFolder(folder)) {
+      Victim.leaveAHole(storage);
+      assertThat(Files.size(file)).isGreaterThan(5_000_000);
     }
 
     assertThat(Files.size(file)).isLessThan(500_000);
     assertThat(permissions(file)).isEqualTo("rw-------");
-    assertThat(blueprints()).hasSize(100);
+    assertThat(blueprints()).hasSize(20);
   }
 
   @Test
@@ -244,10 +254,7 @@ class DataFolderTest {
   /** A copy of the open file is what a kill would leave. */
   @Test
   void anAcknowledgedWriteSurvivesAKillAlsoOnceSpaceIsReused(@TempDir Path copy) throws Exception {
-    try (Storage storage = Storages.inFolder(folder);
-        Connection connection = DriverManager.getConnection(url());
-        Statement statement = connection.createStatement()) {
-      statement.execute("SET RETENTION_TIME 0");
+    try (Storage storage = Storages.inFolder(folder)) {
       for (int count = 1; count <= 150; count++) {
         storage.catalog().putBlueprint(blueprint("b" + count, Optional.empty()));
         Path killed = Files.createDirectory(copy.resolve("after-" + count));

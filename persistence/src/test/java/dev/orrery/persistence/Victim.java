@@ -7,7 +7,6 @@ import static dev.orrery.persistence.Samples.events;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -26,16 +25,25 @@ final class Victim {
         keepWriting(scribes.start(storage, KEY + "/" + i), KEY + "/" + i);
       }
     } else if (arguments[0].equals("compact")) {
-      int count = 0;
-      while (Files.size(folder.resolve("journal.mv.db")) < 6_000_000) {
-        storage.catalog().putBlueprint(blueprint("b" + count++, Optional.empty()));
-      }
-      System.out.println(count);
+      leaveAHole(storage);
+      System.out.println(storage.catalog().blueprints().size());
       storage.close();
     }
     // The input ends with the test's process, so that this one cannot outlive it.
     System.in.readAllBytes();
     System.exit(1);
+  }
+
+  /** Leaves megabytes unused in the file, between small blueprints. */
+  static void leaveAHole(Storage storage) {
+    Optional<String> bulk = Optional.of("x".repeat(200_000));
+    for (int i = 0; i < 20; i++) {
+      storage.catalog().putBlueprint(blueprint("bulk" + i, bulk));
+      storage.catalog().putBlueprint(blueprint("kept" + i, Optional.empty()));
+    }
+    for (int i = 0; i < 20; i++) {
+      storage.catalog().removeBlueprint("bulk" + i);
+    }
   }
 
   private static void keepWriting(Scribes.Handle actor, String stream) {

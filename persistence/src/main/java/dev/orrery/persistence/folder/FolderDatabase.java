@@ -42,6 +42,7 @@ public final class FolderDatabase implements Backend {
 
   private final Path path;
   private final Refusals refusals;
+  private final SpaceReuse space = new SpaceReuse();
   private @Nullable DataFolder folder;
 
   /** H2 closes a database with its last connection. */
@@ -103,6 +104,7 @@ public final class FolderDatabase implements Backend {
   public void sync(Sql sql) throws SQLException {
     sql.update("CHECKPOINT SYNC");
     changed = true;
+    space.afterSync(sql.connection());
   }
 
   @Override
@@ -127,6 +129,7 @@ public final class FolderDatabase implements Backend {
     try (Sql sql = new Sql(connect())) {
       long closings = CLOSINGS.add(1, sql);
       sync(sql);
+      space.release();
       held.note(closings);
       if (Compaction.pays(held.databaseFile(), sql)) {
         sql.execute("SHUTDOWN COMPACT");
