@@ -44,7 +44,7 @@ public record EngineSettings(
   }
 
   /** The given settings, with the defaults for the rest. */
-  public static Config withDefaults(Config given) {
+  static Config withDefaults(Config given) {
     Config defaults =
         ConfigFactory.parseResources(EngineSettings.class.getClassLoader(), "orrery-defaults.conf");
     return given.withFallback(defaults).resolve();

@@ -47,7 +47,7 @@ public final class ApiError extends RuntimeException {
     return new ApiError(409, "conflict_error", message);
   }
 
-  public static ApiError tooMany(String message) {
+  static ApiError tooMany(String message) {
     return new ApiError(429, "too_many_requests_error", message);
   }
 

@@ -36,7 +36,7 @@ public record PluginFiles(StoredImports stored) {
   }
 
   /** The definition of the newest installed version that an import allows, if there is one. */
-  public Optional<Download> definitionFor(String location) throws Unreachable {
+  Optional<Download> definitionFor(String location) throws Unreachable {
     Matcher asked = IMPORT.matcher(location);
     if (!asked.matches()) {
       return Optional.empty();

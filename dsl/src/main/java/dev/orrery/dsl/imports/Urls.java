@@ -45,7 +45,7 @@ public final class Urls {
   }
 
   /** The URL as it is stored. */
-  public static String withoutUser(String url) {
+  static String withoutUser(String url) {
     return USER.matcher(url).replaceFirst("");
   }
 

@@ -77,7 +77,7 @@ public enum Operator {
   }
 
   /** Whether its argument is of the value's own type. */
-  public boolean measures() {
+  boolean measures() {
     return compareTo(VALID_VALUES) <= 0;
   }
 

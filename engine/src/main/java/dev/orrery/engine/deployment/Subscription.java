@@ -36,7 +36,7 @@ public record Subscription(
         Optional.empty());
   }
 
-  public Dependency dependencyOf(String consumerId) {
+  Dependency dependencyOf(String consumerId) {
     return new Dependency(consumerId, producerId, kind);
   }
 

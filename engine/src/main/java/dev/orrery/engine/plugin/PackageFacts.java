@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What a Python plugin's files say about it. Nothing of it is run to find that out. */
-public record PackageFacts(String name, String version, List<String> declares) {
+record PackageFacts(String name, String version, List<String> declares) {
   /** The files that may state a name and a version, the surest first. */
   private static final List<String> STATING =
       List.of(
@@ -32,7 +32,7 @@ public record PackageFacts(String name, String version, List<String> declares) {
    *
    * @throws Refusal if this is no Python plugin, or does not say which
    */
-  public static PackageFacts of(Map<String, byte[]> files) {
+  static PackageFacts of(Map<String, byte[]> files) {
     if (files.keySet().stream().noneMatch(name -> name.matches(".*\\.(py|whl)"))) {
       throw new Refusal(Refusal.Reason.INVALID, "this is no Python plugin: it has no .py file");
     }

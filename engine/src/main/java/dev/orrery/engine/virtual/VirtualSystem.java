@@ -50,7 +50,7 @@ public final class VirtualSystem implements AutoCloseable {
   }
 
   /** A place for one engine's actors. */
-  public ActorHost newHost() {
+  ActorHost newHost() {
     return new ActorHost() {
       private final List<ActorRef<?>> actors = new ArrayList<>();
 

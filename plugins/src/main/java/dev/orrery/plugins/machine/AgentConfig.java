@@ -55,7 +55,7 @@ public record AgentConfig(InstanceHandle host, Settings settings) {
   }
 
   /** The variables that the agent would have. */
-  public static Value.Dict environmentFor(Invocation invocation) {
+  static Value.Dict environmentFor(Invocation invocation) {
     return invocation
         .agentHost()
         .map(host -> of(host).settings().map("env").values())

@@ -21,7 +21,7 @@ public final class Subject {
   CommandSpec command;
 
   /** Does work on the history, on a thread of its own so that Ctrl-C need not wait for it. */
-  public void examine(Session session, Consumer<Audit> work) {
+  void examine(Session session, Consumer<Audit> work) {
     if (command.parent().userObject() instanceof AuditCommands parent && parent.hasArguments()) {
       throw AuditCommands.wrongUsage(
           "'" + command.name() + "' comes straight after 'audit', and takes no filter", session);

@@ -55,7 +55,7 @@ public record Runs(Session session) {
   }
 
   /** People have seen the progress, which says it all. */
-  public void printIfJson(ExecutionInfo ended) {
+  void printIfJson(ExecutionInfo ended) {
     if (session.results().json()) {
       session.console().json(Views.of(ended));
     }

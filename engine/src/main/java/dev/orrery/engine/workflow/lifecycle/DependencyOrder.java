@@ -84,7 +84,7 @@ public final class DependencyOrder {
   }
 
   /** The ids of the instances whose steps were stopped by a failure of their own. */
-  public static Set<String> failedIn(PhaseResult phase) {
+  static Set<String> failedIn(PhaseResult phase) {
     return phase.failures().stream()
         .map(failure -> failure.operation().instanceId())
         .collect(Collectors.toCollection(LinkedHashSet::new));
