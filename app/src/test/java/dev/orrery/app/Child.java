@@ -1,6 +1,7 @@
 package dev.orrery.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +18,7 @@ import java.util.function.BooleanSupplier;
 /** Orrery in a process of its own. Closing it kills that process. */
 public final class Child implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final String PRLIMIT = "/usr/bin/prlimit";
 
   private final Process process;
   private final Path out;
@@ -65,6 +67,14 @@ public final class Child implements AutoCloseable {
   void signal(String name) throws IOException, InterruptedException {
     Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
     assertThat(kill.waitFor()).isZero();
+  }
+
+  /** Writes beyond so many bytes of any file fail, as on a full disk. */
+  void limitFiles(String bytes) throws IOException, InterruptedException {
+    assumeTrue(Files.isExecutable(Path.of(PRLIMIT)), "prlimit is not installed");
+    Process limit =
+        new ProcessBuilder(PRLIMIT, "--pid=" + process.pid(), "--fsize=" + bytes + ":").start();
+    assertThat(limit.waitFor()).isZero();
   }
 
   /** A signal that this process ignores is ignored by its children too. */

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real processes, ended by real signals at points that the scripts mark. */
+/** Real processes, struck by real signals and limits at points that the scripts mark. */
 class CrashTest {
   private Desk desk;
 
@@ -89,6 +89,22 @@ class CrashTest {
     JsonNode instances = desk.query("node-instances", "list");
     assertThat(instances.findValuesAsText("state")).hasSize(120).containsOnly("started");
     assertThat(instances.findValues("me")).isEqualTo(instances.findValues("id"));
+  }
+
+  @Test
+  void aFullDiskPausesAnInstallUntilThereIsRoom() throws Exception {
+    try (Child child = heldAt("web.create", "install", desk.blueprint("shop"), desk.work())) {
+      child.limitFiles("8192");
+      String sleep = Files.readAllLines(desk.folder.resolve("web.create.held")).get(1);
+      ProcessHandle.of(Long.parseLong(sleep)).orElseThrow().destroy();
+      child.runUntil(() -> child.err().contains("is the disk full?"));
+
+      child.limitFiles("unlimited");
+      child.outcome().succeeded();
+    }
+
+    assertThat(desk.trace()).containsOnlyOnce("db.create", "db.start", "web.start");
+    desk.run("audit", "verify", "shop").succeeded();
   }
 
   @Test

@@ -200,12 +200,12 @@ public final class Engine implements Orrery {
           watchers.driving(state.info().orElseThrow().id(), state.latest().orElseThrow().order());
           return ExecutionDriver.create(depot, state, deployment);
         },
+        state -> watchers.unwritable(state, parts.clock().instant()),
         (event, after) -> {
           watchers.journaled(event, after);
           parts.probe().deployment(after);
           if (event instanceof DeploymentEvent.DeploymentCreated created) {
             schedules.expectDefaultsOf(created.revision());
-
           } else if (event instanceof DeploymentEvent.Sealed) {
             String id = after.info().orElseThrow().id();
             feeds.sealed(id, after.chain().seal());

@@ -7,7 +7,6 @@ import dev.orrery.api.Activity;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.DeploymentState;
-import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
@@ -29,9 +28,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -239,25 +238,37 @@ class DeploymentsTest {
   }
 
   @Test
-  void watchersHearOnceThatTheJournalCannotBeWrittenAndWorkGoesOnWhenItCan() {
+  void whicheverWriteFailsFirstWatchersHearOfItOnceAndWorkGoesOnWhenItCan() {
+    int kept = 1;
+    while (pausesAfter(kept)) {
+      kept++;
+    }
+    assertThat(kept).isGreaterThan(4);
+  }
+
+  /** Installs on a journal that takes so many writes, and then none for a minute. */
+  private boolean pausesAfter(int kept) {
     List<Activity> watched = new ArrayList<>();
-    rig.taking("read", Duration.ofSeconds(1)).deploy(folder, BLUEPRINT);
+    AtomicLong writes = new AtomicLong();
+    rig.begin(0).deploy(folder, BLUEPRINT);
     rig.sandbox().engine().activities().watch(Rig.ID, watched::add);
-    String id = rig.startUntil("install", "app.create");
-    rig.loop().settle();
     rig.sandbox()
         .storage()
         .decideWritesBy(
             () ->
-                rig.loop().instant().isBefore(Loop.EPOCH.plusSeconds(60))
+                writes.incrementAndGet() > kept
+                        && rig.loop().instant().isBefore(Loop.EPOCH.plusSeconds(60))
                     ? MemoryStorage.Fate.LOST
                     : MemoryStorage.Fate.STORED,
             () -> true);
 
-    ExecutionInfo execution = rig.await(orrery -> orrery.executions().drive(id));
-
-    assertThat(execution.status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(watched).extracting(Activity::type).containsOnlyOnce(Activity.PAUSED);
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    boolean failed = writes.get() > kept;
+    assertThat(watched)
+        .as("after write %d", kept)
+        .filteredOn(each -> each.type().equals(Activity.PAUSED))
+        .hasSize(failed ? 1 : 0);
+    return failed;
   }
 
   @Test

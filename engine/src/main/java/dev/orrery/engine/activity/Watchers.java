@@ -6,6 +6,7 @@ import dev.orrery.api.Caller;
 import dev.orrery.api.LogLevel;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
@@ -34,6 +35,9 @@ public final class Watchers {
   /** For each deployment that works for another, that other. */
   private final Map<String, String> causes = new ConcurrentHashMap<>();
 
+  /** Those that have written nothing since their listeners heard of a pause. */
+  private final Set<String> paused = ConcurrentHashMap.newKeySet();
+
   /** Hears of the deployment, and of those that work for it. */
   public Activities.Watch watch(String deploymentId, Consumer<Activity> listener) {
     byDeployment.merge(
@@ -57,7 +61,16 @@ public final class Watchers {
   }
 
   /** Says what the journal cannot: that it cannot be written. */
-  public void paused(String deploymentId, String executionId, Instant at) {
+  public void unwritable(Deployment state, Instant at) {
+    paused(state, at, "the journal cannot be written (is the disk full?)");
+  }
+
+  /** Says, once, why the deployment's execution waits. */
+  public void paused(Deployment state, Instant at, String cause) {
+    String deploymentId = state.info().orElseThrow().id();
+    if (!paused.add(deploymentId)) {
+      return;
+    }
     tell(
         deploymentId,
         () ->
@@ -66,11 +79,11 @@ public final class Watchers {
                 Activity.PAUSED,
                 LogLevel.WARNING,
                 deploymentId,
-                Optional.of(executionId),
+                state.latest().map(Execution::id),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                "the journal cannot be written (is the disk full?); trying again until it can"));
+                cause + "; waiting, and trying again"));
   }
 
   public void logged(LogLine line) {
@@ -79,6 +92,7 @@ public final class Watchers {
 
   public void journaled(DeploymentEvent event, Deployment after) {
     String id = after.info().orElseThrow().id();
+    paused.remove(id);
     if (event instanceof DeploymentEvent.Sealed) {
       causes.remove(id);
       return;
@@ -95,6 +109,9 @@ public final class Watchers {
       String instanceId,
       List<InstanceEvent> events,
       Instance before) {
+    if (!events.isEmpty()) {
+      paused.remove(deploymentId);
+    }
     if (listenersTo(deploymentId).isEmpty()) {
       return;
     }

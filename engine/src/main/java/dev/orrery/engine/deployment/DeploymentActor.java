@@ -24,6 +24,7 @@ import org.apache.pekko.actor.typed.PreRestart;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
+import org.apache.pekko.persistence.typed.JournalPersistFailed;
 import org.apache.pekko.persistence.typed.javadsl.CommandHandler;
 import org.apache.pekko.persistence.typed.javadsl.Effect;
 import org.apache.pekko.persistence.typed.javadsl.EffectBuilder;
@@ -45,6 +46,7 @@ public final class DeploymentActor
    * What all deployments of an engine work with.
    *
    * @param states gives a recent state of a deployment, so that its actor need not replay it all
+   * @param unwritable hears of each write that fails while someone waits for an execution
    * @param listener hears of each event once it is durable, with the state after it
    */
   public record Office(
@@ -52,6 +54,7 @@ public final class DeploymentActor
       Function<String, CompletionStage<Deployment>> states,
       InstantSource clock,
       DriverCommand.Factory drivers,
+      Consumer<Deployment> unwritable,
       BiConsumer<DeploymentEvent, Deployment> listener) {}
 
   /** A deployment's parent. */
@@ -211,9 +214,16 @@ public final class DeploymentActor
   @Override
   public SignalHandler<Deployment> signalHandler() {
     return newSignalHandlerBuilder()
+        .onSignal(JournalPersistFailed.class, (state, failed) -> writeFailed(state))
         .onSignal(PostStop.instance(), state -> sendWaitersAway())
         .onSignal(PreRestart.instance(), state -> sendWaitersAway())
         .build();
+  }
+
+  private void writeFailed(Deployment state) {
+    if (!waiting.isEmpty()) {
+      office.unwritable().accept(state);
+    }
   }
 
   /** Answers those whose execution has ended. For the others it drives theirs, or one before it. */

@@ -116,7 +116,6 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private Optional<Conclusion> conclusion = Optional.empty();
   private boolean consulting;
   private boolean graceOver;
-  private boolean paused;
   private boolean draining;
   private Duration pause;
 
@@ -141,7 +140,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Depot depot, Deployment state, ActorRef<DeploymentCommand> deployment) {
     return Behaviors.receive(DriverCommand.class)
         .onMessage(DriverCommand.Proceed.class, next -> loading(depot, next.state(), deployment))
-        .onMessage(Broken.class, ExecutionDriver::broken)
+        .onMessage(Broken.class, broken -> pause(depot, state, broken.cause()))
         .onMessage(DriverCommand.Drain.class, drain -> Behaviors.stopped())
         .onMessage(
             Loaded.class,
@@ -195,7 +194,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(Planned.class, doing(this::planned))
         .onMessage(Crew.Stopped.class, doing(this::stopped))
         .onMessage(Timer.class, doing(this::resend))
-        .onMessage(Broken.class, ExecutionDriver::broken)
+        .onMessage(Broken.class, broken -> pause(depot, state, broken.cause()))
         .onSignal(PostStop.class, doing(stop -> letWorkflowGo()))
         .build();
   }
@@ -304,7 +303,6 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private void ended(Family.Ended ended) {
-    paused = false;
     stir();
     SegmentId segment = ended.segment();
     Optional<Phase> current =
@@ -388,10 +386,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void stopped(Crew.Stopped stopped) {
     crew.rest(stopped.instanceId());
-    if (!paused) {
-      paused = true;
-      depot.watchers().paused(deploymentId(), execution().id(), depot.workshop().clock().instant());
-    }
+    depot.watchers().unwritable(state, depot.workshop().clock().instant());
     if (!timers.isTimerActive(Timer.RESTED)) {
       timers.startSingleTimer(Timer.RESTED, REST);
     }
@@ -452,9 +447,11 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     context.pipeToSelf(answer, (result, failure) -> failure == null ? result : new Broken(failure));
   }
 
-  private static Behavior<DriverCommand> broken(Broken broken) {
-    LOG.warn("An execution is paused, and will be tried again: {}", broken.cause().getMessage());
-    LOG.debug("The cause of the pause", broken.cause());
+  private static Behavior<DriverCommand> pause(Depot depot, Deployment state, Throwable cause) {
+    String reason = String.valueOf(cause.getMessage());
+    LOG.warn("An execution is paused, and will be tried again: {}", reason);
+    LOG.debug("The cause of the pause", cause);
+    depot.watchers().paused(state, depot.workshop().clock().instant(), reason);
     return Behaviors.stopped();
   }
 }
