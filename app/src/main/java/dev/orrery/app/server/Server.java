@@ -1,17 +1,13 @@
 package dev.orrery.app.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.typesafe.config.Config;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.Stages;
-import dev.orrery.app.access.Identity;
 import dev.orrery.app.access.Logins;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.access.StoredUsers;
 import dev.orrery.app.http.ApiError;
-import dev.orrery.app.http.Exchange;
 import dev.orrery.app.http.Listener;
 import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
@@ -19,7 +15,6 @@ import dev.orrery.app.http.Route;
 import dev.orrery.app.http.Router;
 import dev.orrery.app.http.ServerSettings;
 import dev.orrery.app.remote.CallRoutes;
-import dev.orrery.app.remote.Endpoint;
 import dev.orrery.app.rest.CloudifyApi;
 import dev.orrery.app.simulation.Simulations;
 import dev.orrery.app.view.Fields;
@@ -29,14 +24,13 @@ import dev.orrery.app.web.ConsoleRoutes;
 import dev.orrery.app.web.Sessions;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
+import java.net.URL;
 import java.time.InstantSource;
-import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.slf4j.LoggerFactory;
 
 /** An engine that works by itself, and all the routes to it. Closing it leaves the engine open. */
@@ -94,12 +88,7 @@ public final class Server implements AutoCloseable {
             .flatMap(List::stream)
             .toList();
     listener =
-        new Listener(
-            settings,
-            new Router(
-                routes,
-                exchange -> identify(exchange, logins).or(() -> sessions.identify(exchange)),
-                metrics));
+        new Listener(settings, new Router(routes, new Credentials(logins, sessions), metrics));
     Stages.daemons("warm-up").newThread(() -> warmUp(engine, cloudify)).start();
   }
 
@@ -117,34 +106,6 @@ public final class Server implements AutoCloseable {
       cloudify.warmUp();
     } catch (Refusal e) {
       // A request that needs the same will say what is wrong.
-    }
-  }
-
-  private static Optional<Identity> identify(Exchange exchange, Logins logins) {
-    String[] authorization = exchange.header("Authorization").orElse("").split(" ", 2);
-    Optional<String> token =
-        exchange.header(Endpoint.TOKEN_HEADER).or(() -> credentialsOf("Bearer", authorization));
-    if (token.isPresent()) {
-      return logins.byToken(token.get());
-    }
-    return credentialsOf("Basic", authorization)
-        .flatMap(Server::decoded)
-        .map(pair -> pair.split(":", 2))
-        .filter(pair -> pair.length == 2)
-        .flatMap(pair -> logins.byPassword(pair[0], pair[1], exchange.address()));
-  }
-
-  private static Optional<String> credentialsOf(String scheme, String[] authorization) {
-    return authorization.length == 2 && authorization[0].equalsIgnoreCase(scheme)
-        ? Optional.of(authorization[1].strip())
-        : Optional.empty();
-  }
-
-  private static Optional<String> decoded(String base64) {
-    try {
-      return Optional.of(new String(Base64.getDecoder().decode(base64), UTF_8));
-    } catch (IllegalArgumentException e) {
-      return Optional.empty();
     }
   }
 
@@ -166,10 +127,8 @@ public final class Server implements AutoCloseable {
   }
 
   private static Response description() throws IOException {
-    try (InputStream yaml =
-        Objects.requireNonNull(Server.class.getResourceAsStream("openapi.yaml"))) {
-      return Response.bytes(200, "application/yaml", yaml.readAllBytes());
-    }
+    URL yaml = Objects.requireNonNull(Server.class.getResource("openapi.yaml"));
+    return Response.bytes(200, "application/yaml", IOUtils.toByteArray(yaml));
   }
 
   @Override
