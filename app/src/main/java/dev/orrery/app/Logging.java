@@ -4,9 +4,6 @@ import dev.orrery.api.Refusal;
 import dev.orrery.app.console.Printable;
 import dev.orrery.app.view.Fields;
 import dev.orrery.dsl.api.value.ValueJson;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Formatter;
@@ -15,6 +12,7 @@ import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The process's own log, on standard error. */
 public final class Logging {
@@ -57,9 +55,7 @@ public final class Logging {
   /** A refusal explains itself, and while a database is away every actor meets one. */
   static String render(LogRecord line, Format format, boolean debug) {
     Optional<String> reason =
-        Stream.iterate(line.getThrown(), Objects::nonNull, Throwable::getCause)
-            .filter(Refusal.class::isInstance)
-            .findFirst()
+        Optional.ofNullable(ExceptionUtils.throwableOfType(line.getThrown(), Refusal.class))
             .map(Throwable::getMessage);
     String said = String.valueOf(line.getMessage());
     String message =
@@ -99,11 +95,7 @@ public final class Logging {
 
   private static Optional<String> traceOf(LogRecord line) {
     return Optional.ofNullable(line.getThrown())
-        .map(
-            thrown -> {
-              StringWriter trace = new StringWriter();
-              thrown.printStackTrace(new PrintWriter(trace));
-              return trace.toString().stripTrailing();
-            });
+        .map(ExceptionUtils::getStackTrace)
+        .map(String::stripTrailing);
   }
 }

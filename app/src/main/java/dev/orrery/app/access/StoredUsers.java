@@ -100,21 +100,17 @@ public final class StoredUsers implements Users {
 
   @Override
   public CompletionStage<Void> delete(String name) {
-    return now(() -> remove(name))
-        .thenAccept(
-            existed -> {
-              if (!existed) {
-                throw missing(name);
-              }
-            });
+    return CompletableFuture.runAsync(() -> remove(name), Runnable::run);
   }
 
-  private synchronized boolean remove(String name) {
+  private synchronized void remove(String name) {
     if (admins().toList().equals(List.of(name))) {
       throw new Refusal(Refusal.Reason.CONFLICT, "'%s' is the last admin".formatted(name));
     }
     tokens.revokeAllOf(name);
-    return users.remove(name);
+    if (!users.remove(name)) {
+      throw missing(name);
+    }
   }
 
   private PasswordHash hashed(String password) {

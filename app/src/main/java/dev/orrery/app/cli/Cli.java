@@ -6,11 +6,10 @@ import dev.orrery.app.cli.session.GlobalOptions;
 import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.cli.session.Surroundings;
 import dev.orrery.app.console.Console;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntSupplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 
 /** Reads a command line, runs the command and gives the exit status. */
@@ -36,9 +35,7 @@ public final class Cli {
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       CommandFailure failure = Explanations.of(e, surroundings.command());
       if (options.debug()) {
-        StringWriter trace = new StringWriter();
-        e.printStackTrace(new PrintWriter(trace));
-        console.note(trace.toString().stripTrailing());
+        console.note(ExceptionUtils.getStackTrace(e).stripTrailing());
       }
       console.note(failure.text());
       return failure.status();

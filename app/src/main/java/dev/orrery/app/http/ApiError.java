@@ -81,7 +81,7 @@ public final class ApiError extends RuntimeException {
     }
   }
 
-  public ApiError retryAfter(Duration wait) {
+  ApiError retryAfter(Duration wait) {
     return new ApiError(status, code, String.valueOf(getMessage()), wait, more);
   }
 

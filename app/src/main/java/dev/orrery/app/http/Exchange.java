@@ -18,6 +18,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.StreamSupport;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.pekko.http.javadsl.model.AttributeKeys;
 import org.apache.pekko.http.javadsl.model.HttpEntity;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
@@ -175,7 +176,7 @@ public final class Exchange {
     try {
       return reading.toCompletableFuture().join();
     } catch (CompletionException e) {
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+      for (Throwable cause : ExceptionUtils.getThrowableList(e)) {
         if (cause instanceof EntityStreamSizeException
             || String.valueOf(cause.getMessage()).contains("too large")) {
           throw tooLarge(limit);

@@ -106,7 +106,11 @@ final class Connection {
                 endpoint, status, error.path("message").asText("is it an Orrery server?"), advice));
   }
 
+  /** A thread that was interrupted stays so. */
   Refusal lost(Exception cause) {
+    if (cause instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+    }
     String why =
         cause instanceof ConnectException
             ? "nothing listens there"

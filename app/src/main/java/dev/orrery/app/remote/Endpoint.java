@@ -14,7 +14,7 @@ public record Endpoint(URI address, Map<String, String> credentials, Optional<SS
   public static final String TOKEN_HEADER = "Authentication-Token";
 
   /** Names the asker, to a process that trusts whoever has its token. */
-  public static final String USER_HEADER = "Orrery-User";
+  static final String USER_HEADER = "Orrery-User";
 
   @Override
   public String toString() {

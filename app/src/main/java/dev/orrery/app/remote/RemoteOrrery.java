@@ -118,10 +118,7 @@ public final class RemoteOrrery implements Orrery {
       }
     } catch (FileSystemException e) {
       throw new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s (%s)".formatted(file, e), e);
-    } catch (IOException e) {
-      throw connection.lost(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    } catch (IOException | InterruptedException e) {
       throw connection.lost(e);
     }
   }
@@ -195,10 +192,7 @@ public final class RemoteOrrery implements Orrery {
         readerIn(arguments).accept(items.nextValue());
       }
       return null;
-    } catch (IOException e) {
-      throw connection.lost(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    } catch (IOException | InterruptedException e) {
       throw connection.lost(e);
     }
   }

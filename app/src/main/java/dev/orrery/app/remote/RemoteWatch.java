@@ -49,10 +49,7 @@ final class RemoteWatch implements Activities.Watch {
       drained =
           CompletableFuture.runAsync(
               () -> lines.forEachRemaining(line -> listener.accept(read(line))), threads);
-    } catch (IOException | UncheckedIOException e) {
-      throw connection.lost(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    } catch (IOException | UncheckedIOException | InterruptedException e) {
       throw connection.lost(e);
     }
   }

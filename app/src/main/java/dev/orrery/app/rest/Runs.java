@@ -154,7 +154,7 @@ final class Runs {
         .flatMap(each -> each);
   }
 
-  Optional<Run> find(String id) {
+  private Optional<Run> find(String id) {
     Predicate<Run> wanted = each -> each.execution().id().equals(id);
     return Stages.find(engine.executions().get(id))
         .map(Runs::real)

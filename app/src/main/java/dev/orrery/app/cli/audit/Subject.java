@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** The first argument of every audit command, as a mixin: a deployment's id, or an export. */
-public final class Subject {
+final class Subject {
   static final String DESCRIPTION = "The deployment, or a file that 'audit export' wrote.";
 
   @Parameters(index = "0", paramLabel = "ID", description = DESCRIPTION)

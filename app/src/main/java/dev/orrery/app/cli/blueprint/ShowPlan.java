@@ -36,7 +36,7 @@ public final class ShowPlan implements Action {
   public void run(Session session) {
     boolean hasInputs = !inputs.assignments().given().isEmpty();
     if (batch) {
-      if (file.isPresent() || hasInputs || mainFile.name.isPresent()) {
+      if (file.isPresent() || hasInputs || mainFile.isGiven()) {
         throw CommandFailure.usage("--batch takes blueprints and inputs from standard input only");
       }
       PlanBatch.serve(session);

@@ -32,8 +32,9 @@ public record Runs(Session session) {
 
   /** Ends the command if a crash has left an execution of the deployment unfinished. */
   public void requireIdle(String deploymentId) {
-    for (ExecutionInfo cutOff : unfinished(deploymentId)) {
-      throw inTheWay(cutOff);
+    List<ExecutionInfo> cutOff = unfinished(deploymentId);
+    if (!cutOff.isEmpty()) {
+      throw inTheWay(cutOff.get(0));
     }
   }
 
