@@ -101,7 +101,7 @@ final class Page<T> implements Consumer<T> {
         : wanted.contains(textOf(value));
   }
 
-  static String textOf(Value value) {
+  private static String textOf(Value value) {
     return value instanceof Value.Null ? "" : value.display();
   }
 
@@ -147,11 +147,7 @@ final class Page<T> implements Consumer<T> {
 
   static Value envelope(List<Value> items, long total, long size, long offset) {
     Value pagination =
-        new Fields()
-            .value("total", Value.of(total))
-            .value("size", Value.of(size))
-            .value("offset", Value.of(offset))
-            .build();
+        new Fields().number("total", total).number("size", size).number("offset", offset).build();
     return new Fields()
         .value("items", new Value.Items(items))
         .value(

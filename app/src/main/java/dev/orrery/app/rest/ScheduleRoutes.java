@@ -70,8 +70,8 @@ record ScheduleRoutes(Orrery engine) {
             "execution_arguments",
             each ->
                 new Fields()
-                    .value("allow_custom_parameters", Value.of(each.routine().customParameters()))
-                    .value("force", Value.of(each.routine().force()))
+                    .flag("allow_custom_parameters", each.routine().customParameters())
+                    .flag("force", each.routine().force())
                     .build())
         .value("rule", each -> Views.of(each.routine().timing()))
         .time("since", each -> each.routine().timing().since())

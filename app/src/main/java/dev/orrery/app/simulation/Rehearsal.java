@@ -47,23 +47,23 @@ public record Rehearsal(SimulatedRun run, Optional<Findings> seeds, Optional<Fin
         .text("workflow_id", run.execution().workflowId())
         .text("status", run.execution().status().label())
         .text("error", run.execution().error())
-        .value("seed", Value.of(run.seed()))
+        .number("seed", run.seed())
         .value("duration", seconds(run.duration()))
-        .value("crashes", Value.of(run.crashes()))
+        .number("crashes", run.crashes())
         .list("attempts", timeline.attempts(), this::json)
         .list("critical_path", timeline.criticalPath(), this::json)
         .value("outputs", run.outputs().values())
         .list("node_instances", run.instances(), Views::of)
         .list("unordered_reads", run.unorderedReads(), Rehearsal::json)
-        .value("runs", seeds.map(Rehearsal::json).orElse(Value.none()))
-        .value("crash_sweep", sweep.map(Rehearsal::json).orElse(Value.none()))
+        .value("runs", seeds.map(Rehearsal::json))
+        .value("crash_sweep", sweep.map(Rehearsal::json))
         .build();
   }
 
   private Value json(Attempt attempt) {
     return AuditViews.attempt(attempt)
         .value("start", seconds(sinceStart(attempt.startedAt())))
-        .value("end", attempt.endedAt().map(end -> seconds(sinceStart(end))).orElse(Value.none()))
+        .value("end", attempt.endedAt().map(end -> seconds(sinceStart(end))))
         .build();
   }
 
@@ -77,7 +77,7 @@ public record Rehearsal(SimulatedRun run, Optional<Findings> seeds, Optional<Fin
 
   private static Value json(Findings found) {
     return new Fields()
-        .value("count", Value.of(found.runs()))
+        .number("count", found.runs())
         .list("deviations", found.deviations(), Rehearsal::json)
         .build();
   }
@@ -85,7 +85,7 @@ public record Rehearsal(SimulatedRun run, Optional<Findings> seeds, Optional<Fin
   private static Value json(Findings.Deviation deviation) {
     OptionalInt write = deviation.crashedAfterWrite();
     return new Fields()
-        .value("seed", Value.of(deviation.seed()))
+        .number("seed", deviation.seed())
         .value("after_write", write.isPresent() ? Value.of(write.getAsInt()) : Value.none())
         .list("problems", deviation.problems(), Value::of)
         .build();

@@ -31,8 +31,8 @@ public final class AuditViews {
   public static Value.Dict of(PropertyWrite write) {
     return context(write.event())
         .text("workflow_id", write.workflowId())
-        .value("value", write.value().orElseGet(Value::none))
-        .value("removed", Value.of(write.value().isEmpty()))
+        .value("value", write.value())
+        .flag("removed", write.value().isEmpty())
         .list("inherited", write.inherited(), AuditViews::of)
         .build();
   }
@@ -46,9 +46,7 @@ public final class AuditViews {
         .value(
             "sources",
             from.sources()
-                .<Value>map(
-                    all -> new Value.Items(all.stream().<Value>map(AuditViews::of).toList()))
-                .orElseGet(Value::none))
+                .map(all -> new Value.Items(all.stream().<Value>map(AuditViews::of).toList())))
         .build();
   }
 
@@ -61,10 +59,10 @@ public final class AuditViews {
     Optional<OperationRef> operation = activity.operation();
     Optional<OperationRef.Across> across = operation.flatMap(OperationRef::relationship);
     return new Fields()
-        .value("position", Value.of(event.row().position()))
+        .number("position", event.row().position())
         .time("time", activity.time())
         .text("stream", event.row().stream())
-        .value("sequence", Value.of(event.row().sequence()))
+        .number("sequence", event.row().sequence())
         .text("type", activity.type())
         .text("execution_id", activity.executionId())
         .text("requested_by", event.requestedBy())
@@ -73,17 +71,15 @@ public final class AuditViews {
         .text("source_id", across.flatMap(any -> operation).map(OperationRef::instanceId))
         .text("target_id", across.map(OperationRef.Across::targetId))
         .text("side", across.map(each -> each.side().label()))
-        .value(
-            "attempt",
-            event.attempt().map(number -> Value.of(number.longValue())).orElseGet(Value::none));
+        .number("attempt", event.attempt());
   }
 
   public static Value.Dict of(Snapshot snapshot) {
     return new Fields()
-        .value("position", Value.of(snapshot.position()))
+        .number("position", snapshot.position())
         .time("time", snapshot.time())
         .value("deployment", Views.of(snapshot.deployment()))
-        .value("execution", snapshot.execution().<Value>map(Views::of).orElseGet(Value::none))
+        .value("execution", snapshot.execution().map(Views::of))
         .list("node_instances", snapshot.instances(), Views::of)
         .value("outputs", snapshot.outputs().values())
         .value("capabilities", snapshot.capabilities().values())
@@ -103,12 +99,12 @@ public final class AuditViews {
 
   public static Value.Dict of(Verification verification) {
     return new Fields()
-        .value("ok", Value.of(verification.fault().isEmpty()))
-        .value("events", Value.of(verification.events()))
-        .value("seals", Value.of(verification.seals()))
+        .flag("ok", verification.fault().isEmpty())
+        .number("events", verification.events())
+        .number("seals", verification.seals())
         .text("digest", verification.latestSeal().map(Digest::hex))
-        .value("unsealed_events", Value.of(verification.unsealedEvents()))
-        .value("fault", verification.fault().<Value>map(AuditViews::of).orElseGet(Value::none))
+        .number("unsealed_events", verification.unsealedEvents())
+        .value("fault", verification.fault().map(AuditViews::of))
         .build();
   }
 
@@ -116,8 +112,8 @@ public final class AuditViews {
     Optional<Fault.Range> range = fault.range();
     return new Fields()
         .text("stream", range.map(Fault.Range::stream))
-        .value("first_sequence", range.map(where -> Value.of(where.first())).orElseGet(Value::none))
-        .value("last_sequence", range.map(where -> Value.of(where.last())).orElseGet(Value::none))
+        .number("first_sequence", range.map(Fault.Range::first))
+        .number("last_sequence", range.map(Fault.Range::last))
         .text("problem", fault.problem())
         .build();
   }
@@ -140,7 +136,7 @@ public final class AuditViews {
         .text("node_instance_id", operation.instanceId())
         .text("target_id", operation.relationship().map(OperationRef.Across::targetId))
         .text("side", operation.relationship().map(across -> across.side().label()))
-        .value("attempt", Value.of(attempt.number()))
+        .number("attempt", attempt.number())
         .text("outcome", attempt.ending().label())
         .text("message", attempt.message());
   }

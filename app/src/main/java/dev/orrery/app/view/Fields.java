@@ -28,12 +28,28 @@ public final class Fields {
     return this;
   }
 
+  public Fields value(String name, Optional<? extends Value> value) {
+    return value(name, value.isPresent() ? value.get() : Value.none());
+  }
+
   public Fields text(String name, String text) {
     return value(name, Value.of(text));
   }
 
   public Fields text(String name, Optional<String> text) {
-    return value(name, text.map(Value::of).orElseGet(Value::none));
+    return value(name, text.map(Value::of));
+  }
+
+  public Fields flag(String name, boolean flag) {
+    return value(name, Value.of(flag));
+  }
+
+  public Fields number(String name, long number) {
+    return value(name, Value.of(number));
+  }
+
+  public Fields number(String name, Optional<? extends Number> whole) {
+    return value(name, whole.map(each -> Value.of(each.longValue())));
   }
 
   public Fields time(String name, Instant time) {

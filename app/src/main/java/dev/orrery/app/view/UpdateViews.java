@@ -59,8 +59,8 @@ public final class UpdateViews {
         .text("action", step.kind().label())
         .text("entity_type", step.entity().label())
         .value("entity_id", new Value.Items(path))
-        .value("before", step.before().orElse(Value.none()))
-        .value("after", step.after().orElse(Value.none()))
+        .value("before", step.before())
+        .value("after", step.after())
         .build();
   }
 

@@ -87,8 +87,8 @@ public final class Views {
         .text("deployment_id", instance.deploymentId())
         .text("state", instance.state().label())
         .text("host_id", instance.hostId())
-        .value("index", Value.of(instance.index()))
-        .value("version", Value.of(instance.version()))
+        .number("index", instance.index())
+        .number("version", instance.version())
         .value("runtime_properties", instance.runtimeProperties())
         .value("system_properties", instance.systemProperties())
         .list("relationships", instance.relationships(), Views::of)
@@ -107,9 +107,9 @@ public final class Views {
     return new Fields()
         .text("address", node.address())
         .text("status", node.status())
-        .value("reachable", Value.of(node.reachable()))
-        .value("oldest", Value.of(node.oldest()))
-        .value("self", Value.of(node.self()))
+        .flag("reachable", node.reachable())
+        .flag("oldest", node.oldest())
+        .flag("self", node.self())
         .list("roles", node.roles(), Value::of)
         .build();
   }
@@ -117,7 +117,7 @@ public final class Views {
   public static Value.Dict of(SecretInfo secret) {
     return new Fields()
         .text("key", secret.key())
-        .value("is_hidden_value", Value.of(secret.hidden()))
+        .flag("is_hidden_value", secret.hidden())
         .time("created_at", secret.createdAt())
         .time("updated_at", secret.updatedAt())
         .text("created_by", secret.createdBy())
@@ -134,9 +134,9 @@ public final class Views {
         .value("rule", of(routine.timing()))
         .time("since", routine.timing().since())
         .time("until", routine.timing().until())
-        .value("slip", Value.of(routine.slip().toMinutes()))
-        .value("stop_on_fail", Value.of(routine.stopOnFail()))
-        .value("enabled", Value.of(routine.enabled()))
+        .number("slip", routine.slip().toMinutes())
+        .flag("stop_on_fail", routine.stopOnFail())
+        .flag("enabled", routine.enabled())
         .time("next_occurrence", schedule.next())
         .text("latest_execution", schedule.latestExecutionId())
         .text("problem", schedule.problem())
@@ -149,7 +149,7 @@ public final class Views {
   public static Value.Dict of(Timing timing) {
     return new Fields()
         .text("recurrence", timing.recurrence())
-        .value("count", number(timing.count()))
+        .number("count", timing.count())
         .list("weekdays", timing.weekdays(), Value::of)
         .text("rrule", timing.rrule())
         .build();
@@ -176,16 +176,12 @@ public final class Views {
   public static Value.Dict of(Diagnostic diagnostic) {
     return new Fields()
         .text("name", diagnostic.name())
-        .value("code", number(diagnostic.code()))
+        .number("code", diagnostic.code())
         .text("message", diagnostic.message())
         .text("file", diagnostic.span().map(Span::file))
-        .value("line", number(diagnostic.span().map(Span::line)))
-        .value("column", number(diagnostic.span().map(Span::column)))
+        .number("line", diagnostic.span().map(Span::line))
+        .number("column", diagnostic.span().map(Span::column))
         .text("hint", diagnostic.hint())
         .build();
-  }
-
-  private static Value number(Optional<Integer> number) {
-    return number.map(present -> Value.of(present.longValue())).orElseGet(Value::none);
   }
 }

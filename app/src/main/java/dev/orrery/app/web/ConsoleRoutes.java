@@ -51,7 +51,7 @@ public record ConsoleRoutes(Orrery engine) {
     List<Dependency> links = await(engine.deployments().dependencies());
     return masked(
         new Fields()
-            .value("total", Value.of(fitting.size()))
+            .number("total", fitting.size())
             .list(
                 "items",
                 fitting.stream()

@@ -60,9 +60,6 @@ final class LogTail {
   }
 
   Value view() {
-    return new Fields()
-        .value("total", Value.of(total))
-        .list("items", List.copyOf(last), Views::of)
-        .build();
+    return new Fields().number("total", total).list("items", List.copyOf(last), Views::of).build();
   }
 }

@@ -70,7 +70,7 @@ public final class Moments {
   private static Value view(AuditEvent event) {
     Activity activity = event.activity();
     return new Fields()
-        .value("position", Value.of(event.row().position()))
+        .number("position", event.row().position())
         .time("time", activity.time())
         .text("node_instance_id", activity.instanceId())
         .text("operation", activity.operation().map(OperationRef::name))

@@ -70,8 +70,7 @@ record Overview(Orrery engine, Scene scene, Set<String> failed, Given query) {
             query
                 .text("node")
                 .map(nodes::get)
-                .map(node -> detail(node, byNode.getOrDefault(node.id(), List.of())))
-                .orElseGet(Value::none))
+                .map(node -> detail(node, byNode.getOrDefault(node.id(), List.of()))))
         .build();
   }
 
@@ -113,12 +112,12 @@ record Overview(Orrery engine, Scene scene, Set<String> failed, Given query) {
     return new Fields()
         .text("id", node.id())
         .value("properties", properties.build())
-        .value("total", Value.of(listed.size()))
+        .number("total", listed.size())
         .list(
             "instances",
             listed.stream().limit(MOST_INSTANCES).toList(),
             each -> brief(each).build())
-        .value("instance", chosen.map(this::detail).orElseGet(Value::none))
+        .value("instance", chosen.map(this::detail))
         .build();
   }
 
@@ -164,7 +163,7 @@ record Overview(Orrery engine, Scene scene, Set<String> failed, Given query) {
     Optional<OperationRef> operation = write.event().activity().operation();
     return new Fields()
         .text("property", property)
-        .value("position", Value.of(write.event().row().position()))
+        .number("position", write.event().row().position())
         .time("time", write.event().activity().time())
         .text("node_instance_id", operation.map(OperationRef::instanceId))
         .text("operation", operation.map(OperationRef::name))

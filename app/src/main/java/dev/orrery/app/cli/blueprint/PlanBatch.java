@@ -42,10 +42,10 @@ final class PlanBatch {
     Fields answer = new Fields().value("id", Value.none());
     try {
       Value.Dict request = dict(ValueJson.parse(line), "a request");
-      answer.value("id", field(request, "id").orElseGet(Value::none));
+      answer.value("id", field(request, "id"));
       Compilation<Value.Dict> compiled = compile(request, compiler);
       return compiled.result().isPresent()
-          ? answer.value("ok", Value.of(true)).value("plan", compiled.result().get()).build()
+          ? answer.flag("ok", true).value("plan", compiled.result().get()).build()
           : refused(answer, compiled.diagnostics().errors());
     } catch (IllegalArgumentException e) {
       return refused(answer, List.of(Diagnostic.error("bad-request", "" + e.getMessage())));
@@ -72,7 +72,7 @@ final class PlanBatch {
   }
 
   private static Value refused(Fields answer, List<Diagnostic> errors) {
-    return answer.value("ok", Value.of(false)).list("errors", errors, Views::of).build();
+    return answer.flag("ok", false).list("errors", errors, Views::of).build();
   }
 
   private static Optional<Value> field(Value.Dict request, String name) {

@@ -42,7 +42,7 @@ final class PlanOutline {
         new Fields()
             .text("version", plan.version())
             .text("description", plan.description())
-            .value("inputs", json.get("inputs").orElseGet(Value::none))
+            .value("inputs", json.get("inputs"))
             .value("nodes", nodes.build())
             .value("groups", groups.build())
             .text("outputs", String.join(", ", plan.outputs().keySet()))

@@ -63,7 +63,7 @@ public final class Validate implements Action {
   private static Value verdict(Path file, Diagnostics found) {
     return new Fields()
         .text("file", file.toString())
-        .value("ok", Value.of(found.errors().isEmpty()))
+        .flag("ok", found.errors().isEmpty())
         .list("errors", found.errors(), Views::of)
         .list("warnings", found.warnings(), Views::of)
         .build();
