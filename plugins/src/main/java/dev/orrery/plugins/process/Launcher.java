@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.orrery.plugins.text.Utf8;
 import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -13,11 +12,11 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.apache.commons.io.IOUtils;
 
 /**
  * A running {@code launcher.sh}, which starts one job at a time. A job costs one fork and one exec;
@@ -158,14 +157,14 @@ final class Launcher {
         // The first interrupt is still being honoured.
       }
     }
-    closeQuietly(lifeline);
+    IOUtils.closeQuietly(lifeline);
     awaitGone();
   }
 
   /** Tells the shell to kill its job, if it has one, to remove its folder and to end. */
   void retire() {
     retired = true;
-    List.of(lifeline, shell.getOutputStream(), out, err).forEach(Launcher::closeQuietly);
+    IOUtils.closeQuietly(lifeline, shell.getOutputStream(), out, err);
   }
 
   void awaitGone() {
@@ -175,13 +174,5 @@ final class Launcher {
   private void send(String command) throws IOException {
     shell.getOutputStream().write(Utf8.encode(command + "\n"));
     shell.getOutputStream().flush();
-  }
-
-  static void closeQuietly(Closeable pipe) {
-    try {
-      pipe.close();
-    } catch (IOException e) {
-      // Its other end has gone already.
-    }
   }
 }

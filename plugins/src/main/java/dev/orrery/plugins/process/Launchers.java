@@ -15,6 +15,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
 /** The launchers of this machine: as many as there are scripts at once, each made on demand. */
 public final class Launchers implements AutoCloseable {
@@ -26,7 +28,9 @@ public final class Launchers implements AutoCloseable {
   private final Path temporary;
   private final Path lasting;
   private final String python;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Launchers::daemon);
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(
+          BasicThreadFactory.builder().namingPattern("orrery-script-io").daemon(true).build());
   private final Set<Launcher> living = new HashSet<>();
   private final Deque<Idle> idle = new ArrayDeque<>();
   private boolean closed;
@@ -94,7 +98,7 @@ public final class Launchers implements AutoCloseable {
     try {
       return adopt(new Launcher(shell, temporary, threads));
     } catch (IOException | RuntimeException e) {
-      Launcher.closeQuietly(shell.getOutputStream());
+      IOUtils.closeQuietly(shell.getOutputStream());
       shell.onExit().join();
       throw e;
     }
@@ -158,11 +162,5 @@ public final class Launchers implements AutoCloseable {
     all.forEach(Launcher::retire);
     all.forEach(Launcher::awaitGone);
     threads.shutdown();
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "orrery-script-io");
-    thread.setDaemon(true);
-    return thread;
   }
 }

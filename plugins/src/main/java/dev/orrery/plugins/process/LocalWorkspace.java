@@ -7,11 +7,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** A workspace on this machine. */
 public final class LocalWorkspace implements Workspace {
@@ -92,7 +91,7 @@ public final class LocalWorkspace implements Workspace {
     try {
       removeFolder();
       if (downloadCount > 0 && !leftRunning) {
-        removeTree(downloads);
+        PathUtils.deleteDirectory(downloads);
       }
     } catch (IOException | UncheckedIOException e) {
       // The launcher removes what it can when it ends.
@@ -109,15 +108,7 @@ public final class LocalWorkspace implements Workspace {
     if (!folder.toFile().delete() && Files.exists(folder)) {
       Path closed = Files.move(folder, folder.resolveSibling(folder.getFileName() + ".closed"));
       new Endpoint(closed).failWaitingCalls();
-      removeTree(closed);
-    }
-  }
-
-  private static void removeTree(Path root) throws IOException {
-    try (Stream<Path> tree = Files.walk(root)) {
-      for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
+      PathUtils.deleteDirectory(closed);
     }
   }
 }

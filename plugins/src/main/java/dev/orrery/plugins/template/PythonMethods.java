@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import jinjava.javax.el.CompositeELResolver;
 import jinjava.javax.el.ELContext;
 import jinjava.javax.el.ELResolver;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Python's methods of strings and dicts, which Jinjava lacks or takes for Java's. */
@@ -83,15 +84,15 @@ final class PythonMethods extends CompositeELResolver {
       case "capitalize" -> capitalized(text);
       case "title" ->
           Pattern.compile("\\p{L}+").matcher(text).replaceAll(word -> capitalized(word.group()));
-      case "strip" -> stripEnd(stripStart(text, letters), letters);
-      case "lstrip" -> stripStart(text, letters);
-      case "rstrip" -> stripEnd(text, letters);
+      case "strip" -> StringUtils.strip(text, letters);
+      case "lstrip" -> StringUtils.stripStart(text, letters);
+      case "rstrip" -> StringUtils.stripEnd(text, letters);
       case "startswith" -> anyOf(first, text::startsWith);
       case "endswith" -> anyOf(first, text::endsWith);
       case "find" -> text.indexOf(letters);
       case "count" -> text.split(Pattern.quote(letters), -1).length - 1;
       case "isdigit" -> text.matches("\\d+");
-      case "zfill" -> "0".repeat(Math.max(0, number(arguments, 0) - text.length())) + text;
+      case "zfill" -> StringUtils.leftPad(text, number(arguments, 0), '0');
       case "ljust" -> text + padding(text, arguments);
       case "rjust" -> padding(text, arguments) + text;
       case "replace" ->
@@ -117,22 +118,6 @@ final class PythonMethods extends CompositeELResolver {
         + text.substring(head).toLowerCase(Locale.ROOT);
   }
 
-  private static String stripStart(String text, String letters) {
-    int start = 0;
-    while (start < text.length() && letters.indexOf(text.charAt(start)) >= 0) {
-      start++;
-    }
-    return text.substring(start);
-  }
-
-  private static String stripEnd(String text, String letters) {
-    return reversed(stripStart(reversed(text), letters));
-  }
-
-  private static String reversed(String text) {
-    return new StringBuilder(text).reverse().toString();
-  }
-
   private static boolean anyOf(Object choices, Predicate<String> test) {
     return choices instanceof String one
         ? test.test(one)
@@ -154,9 +139,10 @@ final class PythonMethods extends CompositeELResolver {
   }
 
   private static List<String> splitFromEnd(String text, Object separator, int most) {
-    Object mirrored = separator instanceof String literal ? reversed(literal) : separator;
-    List<String> parts = new ArrayList<>(split(reversed(text), mirrored, most));
-    parts.replaceAll(PythonMethods::reversed);
+    Object mirrored =
+        separator instanceof String literal ? StringUtils.reverse(literal) : separator;
+    List<String> parts = new ArrayList<>(split(StringUtils.reverse(text), mirrored, most));
+    parts.replaceAll(StringUtils::reverse);
     Collections.reverse(parts);
     return parts;
   }
