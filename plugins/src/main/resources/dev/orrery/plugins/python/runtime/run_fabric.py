@@ -126,7 +126,7 @@ def private_key(paramiko: Any, login: dict[str, Any]) -> Any:
 def call(name: str, file: str) -> object:
     package: Any = fabric_package()
     sys.modules["fabric"] = sys.modules["fabric2"] = package
-    _fabric_1.join(package, _engine.ask("fabric_env"))
+    _fabric_1.join(_engine.ask("fabric_env"))
     sys.meta_path.append(BlueprintModules(name))
 
     task = _script.function(name, file)

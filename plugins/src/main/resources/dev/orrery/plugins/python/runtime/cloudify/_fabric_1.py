@@ -239,8 +239,8 @@ _MODULES = {
 }
 
 
-def join(package: types.ModuleType, fabric_env: dict[str, Any]) -> None:
-    """Adds Fabric 1's modules to the package."""
+def join(fabric_env: dict[str, Any]) -> None:
+    """Adds Fabric 1's modules to the fabric package, once that is loaded."""
     env.update({k: v for k, v in fabric_env.items() if v is not None})
     everything = " ".join(_MODULES.values())
     more = {"api": everything, "contrib": "", "contrib.files": "exists"}

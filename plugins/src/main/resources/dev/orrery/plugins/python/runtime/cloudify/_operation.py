@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from typing import Callable
@@ -33,8 +34,6 @@ def run(work: Callable[[], object]) -> None:
 
 def _as_json(result: object) -> object:
     """The work is done, so an odd result is no reason to do it again."""
-    import json
-
     try:
         return json.loads(json.dumps(result, default=repr, allow_nan=False))
     except (TypeError, ValueError):
