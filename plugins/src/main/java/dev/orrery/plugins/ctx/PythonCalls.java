@@ -3,8 +3,6 @@ package dev.orrery.plugins.ctx;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.text.PythonText;
-import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.RuntimeProperties;
@@ -100,6 +98,6 @@ record PythonCalls(
     } else if (result instanceof Member.Sequence sequence) {
       value = Value.of(sequence.items().size());
     }
-    return new Reply.Print(Utf8.encode(PythonText.json(value)));
+    return Reply.json(value);
   }
 }

@@ -1,8 +1,17 @@
 package dev.orrery.plugins.ctx;
 
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.text.PythonText;
+import dev.orrery.plugins.text.Utf8;
+
 /** What a script's {@code ctx} client is to do, wherever the script runs. */
 @SuppressWarnings("ArrayRecordComponent") // Replies are handed on once, and never compared.
 public sealed interface Reply {
+  /** Print a value as JSON, which is how the Python package is answered. */
+  static Reply json(Value value) {
+    return new Print(Utf8.encode(PythonText.json(value)));
+  }
+
   /** Print these bytes. */
   record Print(byte[] output) implements Reply {}
 

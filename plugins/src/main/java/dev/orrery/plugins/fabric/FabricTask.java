@@ -183,7 +183,7 @@ final class FabricTask {
 
   private static Value shell(Workspace workspace, String script, String... arguments)
       throws IOException, InterruptedException {
-    Printed printed = new Printed(line -> {});
+    Printed printed = new Printed();
     List<String> words =
         Stream.concat(Stream.of("/bin/sh", "-c", script, "sh"), Stream.of(arguments)).toList();
     return result(workspace.run(Job.of(words), printed), printed);

@@ -15,16 +15,13 @@ import dev.orrery.plugins.openstack.resource.Generation;
 import dev.orrery.plugins.openstack.resource.NotYet;
 import dev.orrery.plugins.openstack.resource.Order;
 import dev.orrery.plugins.openstack.resource.Tracked;
-import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
-import dev.orrery.spi.plugin.Subject;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Runs the tasks of cloudify-openstack-plugin, and turns the cloud's faults into outcomes. */
 public final class OpenStackPlugin implements Plugin {
@@ -88,12 +85,9 @@ public final class OpenStackPlugin implements Plugin {
   /** A relationship has its source's account, or its target's if the source states none. */
   private Account accountOf(Invocation call) {
     Settings inputs = Settings.inputsOf(call);
-    Stream<InstanceHandle> ends =
-        call.subject() instanceof Subject.OfRelationship both
-            ? Stream.of(both.source(), both.target())
-            : Stream.of(call.subject().runner());
     return accounts.complete(
-        ends.map(end -> new Tracked(end).account())
+        Tracked.endsOf(call.subject()).stream()
+            .map(Tracked::account)
             .filter(each -> !each.equals(Account.NONE))
             .findFirst()
             .orElse(Account.NONE)

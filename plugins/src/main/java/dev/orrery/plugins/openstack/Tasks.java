@@ -109,16 +109,13 @@ final class Tasks {
   /** The tasks of one kind, under its module's name in each generation. */
   private record Family(Map<String, Task> tasks, Route route, List<String> names) {
     void add(String function, Work work) {
-      put(function, new Task(Optional.of(route).filter(any -> function.equals("create")), work));
+      Task task = new Task(Optional.of(route).filter(any -> function.equals("create")), work);
+      names.forEach(name -> tasks.put(name + "." + function, task));
     }
 
     void link(String establish, String unlink, Ends.Reader reader) {
       add(establish, order -> Ends.of(order).establish(reader));
       add(unlink, order -> Ends.of(order).unlink(reader));
-    }
-
-    private void put(String function, Task task) {
-      names.forEach(name -> tasks.put(name + "." + function, task));
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.orrery.plugins.process;
 import dev.orrery.plugins.ctx.Reply;
 import java.util.List;
 
-/** Hears from a running job. Each of the three methods has a thread of its own. */
+/** Hears from a running job. Its two streams and its calls may each come on a thread of its own. */
 public interface Listener {
   /** The job is about to start, unless this throws. */
   default void starting() throws InterruptedException {}

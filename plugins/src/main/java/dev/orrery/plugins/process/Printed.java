@@ -11,6 +11,10 @@ public final class Printed implements Listener {
   private final StringBuilder err = new StringBuilder();
   private final Consumer<String> echo;
 
+  public Printed() {
+    this(line -> {});
+  }
+
   /** Each line is also handed on as it comes. */
   public Printed(Consumer<String> echo) {
     this.echo = echo;

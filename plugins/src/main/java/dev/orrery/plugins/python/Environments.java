@@ -86,7 +86,7 @@ public final class Environments {
                     here.write("plugin.zip", zipOf(code))))
             .needing(Optional.of(here.python()))
             .joiningOutput(true);
-    Printed printed = new Printed(line -> {});
+    Printed printed = new Printed();
     Exit exit = here.run(job, printed);
     if (exit.obstacle().isPresent()) {
       throw new BadInput(

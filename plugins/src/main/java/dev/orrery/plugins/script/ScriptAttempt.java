@@ -55,7 +55,7 @@ public record ScriptAttempt(
         List.of(
             workspace.python(), "-ISWignore", "-c", check + "except Exception: sys.exit(1)", file);
     return workspace
-            .run(Job.of(command).needing(Optional.of(workspace.python())), new Printed(line -> {}))
+            .run(Job.of(command).needing(Optional.of(workspace.python())), new Printed())
             .status()
         == 0;
   }

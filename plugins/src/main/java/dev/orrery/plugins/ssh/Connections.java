@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +47,7 @@ final class Connections implements AutoCloseable {
   /** Waits for a free session. Closing its channel gives it back. */
   Shell open(Login login, HostKeys trust, Duration timeout, OutputStream out, OutputStream err)
       throws IOException, InterruptedException {
-    List<HostKeys.Expected> expected = new ArrayList<>();
-    for (Optional<Login> each = Optional.of(login); each.isPresent(); each = each.get().jump()) {
-      expected.add(trust.expectedOf(each.get()));
-    }
+    List<HostKeys.Expected> expected = login.hops().stream().map(trust::expectedOf).toList();
     List<Hop> route = expected.stream().map(each -> new Hop(take(each.login()), each)).toList();
     Semaphore sessions = route.get(0).line().sessions;
     ClientChannel channel;

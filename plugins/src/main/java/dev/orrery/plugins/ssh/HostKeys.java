@@ -111,7 +111,7 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
   }
 
   /** As {@code ssh-keygen -l} shows it. */
-  static String fingerprint(String key) {
+  private static String fingerprint(String key) {
     byte[] data = Base64.getDecoder().decode(key.substring(key.indexOf(' ') + 1));
     byte[] hash = HexFormat.of().parseHex(Digest.of(data).hex());
     return "SHA256:" + Base64.getEncoder().withoutPadding().encodeToString(hash);

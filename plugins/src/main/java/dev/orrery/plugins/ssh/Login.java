@@ -1,6 +1,8 @@
 package dev.orrery.plugins.ssh;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * All that it takes to log in somewhere. Equal logins share a connection.
@@ -18,6 +20,12 @@ public record Login(
   /** The host, as {@code known_hosts} writes it. */
   public String place() {
     return port == 22 ? host : "[%s]:%d".formatted(host, port);
+  }
+
+  /** This login, and then those of its jump hosts. */
+  public List<Login> hops() {
+    return Stream.concat(Stream.of(this), jump.stream().flatMap(next -> next.hops().stream()))
+        .toList();
   }
 
   /** With no credential. */

@@ -60,7 +60,7 @@ public final class RemoteWorkspace implements Workspace {
       String name =
           family + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
       workspace.tell("orrery_open", shell.mark(), placing.base().orElse(""), name);
-      var unused = workspace.awaitExit(new Printed(line -> {}), Optional.empty());
+      var unused = workspace.awaitExit(new Printed(), Optional.empty());
       return workspace;
     } catch (IOException | InterruptedException | RuntimeException e) {
       shell.close();

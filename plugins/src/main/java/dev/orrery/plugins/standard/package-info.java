@@ -1,2 +1,2 @@
-/** Puts together the plugins that start processes. */
+/** Puts together the plugins that need settings, and the stand-ins. */
 package dev.orrery.plugins.standard;

@@ -9,8 +9,6 @@ import dev.orrery.plugins.ssh.Login;
 import dev.orrery.plugins.text.Utf8;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Ansible's inventory of one host, {@code opera}, which is what xOpera's playbooks expect. */
 final class Inventory {
@@ -34,10 +32,7 @@ final class Inventory {
       throws IOException, InterruptedException {
     StringBuilder config = new StringBuilder();
     StringBuilder known = new StringBuilder();
-    List<Login> hops =
-        Stream.iterate(Optional.of(login), Optional::isPresent, each -> each.flatMap(Login::jump))
-            .flatMap(Optional::stream)
-            .toList();
+    List<Login> hops = login.hops();
     for (int index = 0; index < hops.size(); index++) {
       Login hop = hops.get(index);
       if (hop.key().isEmpty() || hop.passphrase().isPresent()) {

@@ -62,7 +62,7 @@ final class Staging {
       String script =
           workspace.write("staged-" + count++, Utf8.encode(String.join("\n", commands) + "\n"));
       commands.clear();
-      Printed printed = new Printed(line -> {});
+      Printed printed = new Printed();
       if (workspace.run(Job.of(List.of("/bin/sh", "-e", script)), printed).status() != 0) {
         throw new IOException(
             "cannot put the operation's files in place: " + printed.err().strip());

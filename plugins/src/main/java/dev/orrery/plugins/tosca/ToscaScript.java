@@ -135,7 +135,7 @@ record ToscaScript(Implementation implementation, Machines machines) {
       throws IOException, InterruptedException {
     Map<String, Value> values = new LinkedHashMap<>();
     for (String name : names) {
-      Printed printed = new Printed(line -> {});
+      Printed printed = new Printed();
       if (workspace
               .run(
                   Job.of(

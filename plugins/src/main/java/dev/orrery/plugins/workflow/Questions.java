@@ -11,8 +11,6 @@ import dev.orrery.plugins.ctx.Arguments;
 import dev.orrery.plugins.ctx.CtxException;
 import dev.orrery.plugins.ctx.Reply;
 import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.text.PythonText;
-import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -52,8 +50,9 @@ final class Questions {
 
   Reply answer(String action, Arguments call, WorkflowContext context) {
     return switch (action) {
-      case "inputs" -> json(context.parameters().without("script_path").without("script_source"));
-      case "topology" -> json(topology());
+      case "inputs" ->
+          Reply.json(context.parameters().without("script_path").without("script_source"));
+      case "topology" -> Reply.json(topology());
       case "resource" -> resource(call.text("path"), context);
       case "manager" ->
           throw new CtxException("get_rest_client works in operations, and not in a workflow");
@@ -105,9 +104,5 @@ final class Questions {
 
   private static Value group(GroupInstance group) {
     return Value.Dict.EMPTY.with("name", Value.of(group.name())).with("id", Value.of(group.id()));
-  }
-
-  private static Reply json(Value value) {
-    return new Reply.Print(Utf8.encode(PythonText.json(value)));
   }
 }

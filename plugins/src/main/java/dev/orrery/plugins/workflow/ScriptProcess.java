@@ -6,8 +6,6 @@ import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.ctx.Arguments;
 import dev.orrery.plugins.ctx.Reply;
 import dev.orrery.plugins.process.Listener;
-import dev.orrery.plugins.text.PythonText;
-import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.Optional;
@@ -66,7 +64,7 @@ final class ScriptProcess implements Listener {
   }
 
   void answer(Value value) {
-    answer(new Reply.Print(Utf8.encode(PythonText.json(value))));
+    answer(Reply.json(value));
   }
 
   void answer(Reply reply) {

@@ -38,10 +38,6 @@ public enum Route {
     this.singular = singular;
   }
 
-  public Service service() {
-    return service;
-  }
-
   public String singular() {
     return singular;
   }

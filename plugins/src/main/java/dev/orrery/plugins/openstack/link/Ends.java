@@ -8,7 +8,6 @@ import dev.orrery.plugins.openstack.client.Fault;
 import dev.orrery.plugins.openstack.client.Route;
 import dev.orrery.plugins.openstack.resource.Order;
 import dev.orrery.plugins.openstack.resource.Tracked;
-import dev.orrery.spi.plugin.Subject;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,11 +28,7 @@ public record Ends(Order order, List<Tracked> instances) {
   }
 
   public static Ends of(Order order) {
-    return new Ends(
-        order,
-        order.call().subject() instanceof Subject.OfRelationship both
-            ? List.of(new Tracked(both.source()), new Tracked(both.target()))
-            : List.of(order.self()));
+    return new Ends(order, Tracked.endsOf(order.call().subject()));
   }
 
   Optional<Tracked> find(Route route) {

@@ -1,2 +1,2 @@
-/** Neutron's resources, and the links between them. */
+/** Neutron's resources. */
 package dev.orrery.plugins.openstack.network;

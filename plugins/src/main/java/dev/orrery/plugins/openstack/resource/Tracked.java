@@ -8,6 +8,7 @@ import dev.orrery.plugins.openstack.client.Account;
 import dev.orrery.plugins.openstack.client.Json;
 import dev.orrery.plugins.openstack.client.Route;
 import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Subject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,13 @@ import java.util.Optional;
 public record Tracked(InstanceHandle instance) {
   /** Stored before the resource is asked for. Only an instance that has one may delete. */
   static final String MARKER = "orrery_marker";
+
+  /** A relationship's source and target, or else the one instance of the operation. */
+  public static List<Tracked> endsOf(Subject subject) {
+    return subject instanceof Subject.OfRelationship both
+        ? List.of(new Tracked(both.source()), new Tracked(both.target()))
+        : List.of(new Tracked(subject.runner()));
+  }
 
   public Settings properties() {
     return Settings.propertiesOf(instance);
