@@ -32,7 +32,7 @@ public final class Downloads {
     }
   }
 
-  public synchronized Download get(URI url) throws Unreachable {
+  synchronized Download get(URI url) throws Unreachable {
     requireReachable(url);
     Unreachable failure = failed.get(url);
     if (failure != null) {

@@ -35,7 +35,7 @@ public sealed interface Place {
   }
 
   /**
-   * A file from the web.
+   * A file from the web, or of an installed plugin.
    *
    * @param asked the URL that was imported, before rules and redirects
    */

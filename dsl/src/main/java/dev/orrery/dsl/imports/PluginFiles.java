@@ -56,7 +56,7 @@ public record PluginFiles(StoredImports stored) {
                     "plugin:/%s/%s/%s".formatted(name, newest.get(), InstalledPlugin.DEFINITION))));
   }
 
-  public Download at(URI url) throws Unreachable {
+  Download at(URI url) throws Unreachable {
     Matcher address = ADDRESS.matcher("plugin:" + url.getPath());
     Optional<Supplier<byte[]>> file =
         address.matches()
@@ -75,7 +75,7 @@ public record PluginFiles(StoredImports stored) {
   }
 
   /** For an import that nothing fits. */
-  public Unreachable missing(String location) {
+  Unreachable missing(String location) {
     Matcher asked = IMPORT.matcher(location);
     List<String> versions =
         asked.matches()

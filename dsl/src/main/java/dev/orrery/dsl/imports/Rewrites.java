@@ -12,7 +12,7 @@ public record Rewrites(Map<String, String> rules) {
   private static final Pattern YAML_FILE = Pattern.compile("\\.ya?ml($|\\?)");
 
   /** The URL or the local path that the longest fitting rule makes of a location. */
-  public Optional<String> apply(String location) throws Unreachable {
+  Optional<String> apply(String location) throws Unreachable {
     boolean isPlugin = location.startsWith("plugin:");
     String bare = isPlugin ? location.replaceFirst("\\s*\\?.*", "") : location;
     Optional<Map.Entry<String, String>> rule =
@@ -35,7 +35,7 @@ public record Rewrites(Map<String, String> rules) {
   }
 
   /** Whether some rule leads to this URL. */
-  public boolean leadsTo(String url) {
+  boolean leadsTo(String url) {
     return rules.values().stream()
         .anyMatch(to -> Urls.withoutUser(url).startsWith(Urls.withoutUser(to)));
   }

@@ -11,7 +11,7 @@ public final class Unreachable extends Exception {
   private final String name;
   private final String hint;
 
-  public Unreachable(String name, String message, String hint) {
+  Unreachable(String name, String message, String hint) {
     super(message, null, false, false);
     this.name = name;
     this.hint = hint;

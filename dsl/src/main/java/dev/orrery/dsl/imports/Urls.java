@@ -50,7 +50,7 @@ public final class Urls {
   }
 
   /** The URL as it is shown. */
-  public static String shown(String url) {
+  static String shown(String url) {
     return isWeb(url) ? withoutUser(url).replaceFirst("[?#].*", "") : url;
   }
 

@@ -1,2 +1,2 @@
-/** Reaches imports that are not beside the blueprint: downloads and rewrite rules. */
+/** Finds the file that an import stands for, and notes what was read. */
 package dev.orrery.dsl.imports;

@@ -14,7 +14,7 @@ public record Edition(Definition definition, int release, List<String> imports) 
   static final String NAME_PREFIX = "<built-in ";
   private static final Pattern CONDITION = Pattern.compile("(since|before) ([\\d.]+)");
 
-  public Edition(Definition definition, int release) {
+  Edition(Definition definition, int release) {
     this(definition, release, List.of());
   }
 
