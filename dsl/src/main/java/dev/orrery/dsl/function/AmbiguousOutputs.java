@@ -42,17 +42,15 @@ public final class AmbiguousOutputs {
   }
 
   private void visit(Expression expression, Site site) {
-    Sites.replaceCalls(
+    Calls.in(
         expression,
-        call -> {
-          firstArgumentOf(call, Intrinsic.GET_ATTRIBUTE)
-              .filter(this::hasSeveralInstances)
-              .ifPresent(
-                  node ->
-                      site.locate(call, plan.origins()).ifPresent(span -> warn(node, site, span)));
-          visit(call.argument(), site);
-          return call;
-        });
+        call ->
+            firstArgumentOf(call, Intrinsic.GET_ATTRIBUTE)
+                .filter(this::hasSeveralInstances)
+                .ifPresent(
+                    node ->
+                        site.locate(call, plan.origins())
+                            .ifPresent(span -> warn(node, site, span))));
   }
 
   private void warn(String node, Site site, Span span) {

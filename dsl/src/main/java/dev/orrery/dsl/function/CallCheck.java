@@ -39,14 +39,12 @@ public final class CallCheck {
   }
 
   private Expression visit(Expression expression, Site site) {
-    return Sites.replaceCalls(
+    return Calls.in(
         expression,
         call -> {
           dialectRules.accept(call);
           problemOf(call, site)
               .ifPresent(problem -> report.add(problem.at(site.locate(call, plan.origins()))));
-          visit(call.argument(), site);
-          return call;
         });
   }
 

@@ -7,7 +7,6 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -109,13 +108,7 @@ record InstanceChoice(Layout layout, Scope scope) {
 
   /** Innermost first, through all of the instance's containers. */
   private List<GroupInstance> groupsAround(NodeInstance instance) {
-    List<GroupInstance> groups = new ArrayList<>();
-    for (Optional<NodeInstance> at = Optional.of(instance);
-        at.isPresent();
-        at = layout.containerOf(at.get())) {
-      groups.addAll(at.get().scalingGroups());
-    }
-    return groups;
+    return withContainers(instance).flatMap(each -> each.scalingGroups().stream()).toList();
   }
 
   private static Optional<NodeInstance> only(List<NodeInstance> instances) {
