@@ -79,8 +79,7 @@ record Types(Map<String, Type> nodes, Map<String, Type> relationships) {
       types.put(
           type.name(),
           new Type(
-              List.copyOf(
-                  Stream.concat(parent.hierarchy().stream(), Stream.of(type.name())).toList()),
+              Stream.concat(parent.hierarchy().stream(), Stream.of(type.name())).toList(),
               declarations.properties(type.get("properties"), parent.properties()),
               declarations.properties(type.get("runtime_properties"), parent.runtimeProperties()),
               interfaces.ofType(type.get(interfacesKey), parent.operations()),

@@ -12,11 +12,15 @@ record Addresses(Matching matching) {
   /** The input that holds the addresses to try. With none that is set, it runs in the engine. */
   static final String INPUT = "tosca.host";
 
-  static final String COMPUTE = "tosca.nodes.Compute";
+  private static final String COMPUTE = "tosca.nodes.Compute";
 
   /** The node itself if it is a machine, or else the nearest that hosts it. */
   Optional<Template> machineOf(Template node) {
-    return Stream.concat(Stream.of(node), matching.hostsOf(node.name()).stream())
+    return node.type().is(COMPUTE) ? Optional.of(node) : machineHosting(node);
+  }
+
+  private Optional<Template> machineHosting(Template node) {
+    return matching.hostsOf(node.name()).stream()
         .filter(each -> each.type().is(COMPUTE))
         .findFirst();
   }
@@ -33,10 +37,7 @@ record Addresses(Matching matching) {
     Optional<Template> machine =
         switch (end) {
           case "ORCHESTRATOR" -> Optional.empty();
-          case "HOST" ->
-              matching.hostsOf(node.name()).stream()
-                  .filter(each -> each.type().is(COMPUTE))
-                  .findFirst();
+          case "HOST" -> machineHosting(node);
           default -> machineOf(node);
         };
     return Expression.list(

@@ -1,5 +1,7 @@
 package dev.orrery.dsl.tosca;
 
+import static dev.orrery.dsl.tosca.Forms.TEXT;
+
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.bundle.Csar;
 import dev.orrery.dsl.api.imports.Sources;
@@ -32,10 +34,7 @@ import java.util.Set;
 /** Loads a template's files, each once for each prefix that it is imported with. */
 final class Documents {
   private static final int MOST_FILES = 1000;
-  private static final Set<String> IMPORT_KEYS =
-      Set.of("file", "repository", "namespace_prefix", "namespace_uri", "description");
-  private static final Shape TEXT = new Shape.Leaf(List.of("string"));
-  private static final Shape IMPORT =
+  private static final Shape.Fields IMPORT =
       Shape.Fields.NONE
           .required("file", TEXT)
           .optional("repository", TEXT)
@@ -123,7 +122,7 @@ final class Documents {
   /** An import is a path or a dict, either of which may stand under a name. */
   private static Yaml longForm(Yaml item) {
     Yaml inner =
-        item.entries().size() == 1 && Collections.disjoint(item.names(), IMPORT_KEYS)
+        item.entries().size() == 1 && Collections.disjoint(item.names(), IMPORT.fields().keySet())
             ? item.entries().iterator().next().value()
             : item;
     return inner.text().isPresent() ? Nodes.under("file", inner) : inner;

@@ -128,11 +128,7 @@ final class Inheritance {
       if (field.type().isEmpty()
           && !entry.value().names().contains("type")
           && (needsType || field.value().isEmpty())) {
-        mistakes.error(
-            "missing-key",
-            entry.span(),
-            "'%s' needs the key 'type', since it inherits none",
-            entry.name());
+        reportMissingType(entry);
       }
       before
           .flatMap(Field::type)
@@ -151,11 +147,7 @@ final class Inheritance {
       Optional<Type.Capability> before = Optional.ofNullable(all.get(entry.name()));
       Optional<Type> stated = types.find(Section.CAPABILITY, entry.get("type"));
       if (before.isEmpty() && !entry.value().names().contains("type")) {
-        mistakes.error(
-            "missing-key",
-            entry.span(),
-            "'%s' needs the key 'type', since it inherits none",
-            entry.name());
+        reportMissingType(entry);
       }
       // The normative types are those of several versions at once, so a wider one may be meant.
       if (before.isPresent() && stated.isPresent() && !Library.holds(before.get().span())) {
@@ -229,11 +221,7 @@ final class Inheritance {
               .map(type -> type.interfaces().get(""))
               .orElse(before);
       if (stated.equals(Type.Interface.NOTHING) && entry.value().names().isEmpty()) {
-        mistakes.error(
-            "missing-key",
-            entry.span(),
-            "'%s' needs the key 'type', since it inherits none",
-            entry.name());
+        reportMissingType(entry);
       } else if (!before.hierarchy().isEmpty()) {
         requireNarrower(
             entry, stated.hierarchy(), before.hierarchy().get(before.hierarchy().size() - 1));
@@ -282,6 +270,14 @@ final class Inheritance {
     Notifications.warnOf(definition, mistakes);
     return new Type.Interface(
         hierarchy, fields(base.inputs(), definition.get("inputs"), false), operations);
+  }
+
+  private void reportMissingType(Yaml.Entry entry) {
+    mistakes.error(
+        "missing-key",
+        entry.span(),
+        "'%s' needs the key 'type', since it inherits none",
+        entry.name());
   }
 
   private void requireNarrower(Yaml.Entry entry, List<String> hierarchy, String inherited) {

@@ -8,7 +8,6 @@ import java.util.Optional;
  *
  * @param named the template that it names
  * @param capabilityName the capability that it names, where that is no type
- * @param isStated whether the template has assigned it
  */
 record Need(
     String name,
@@ -19,5 +18,4 @@ record Need(
     Optional<String> capabilityName,
     Type relationship,
     Optional<String> relationshipTemplate,
-    NodeFilter filter,
-    boolean isStated) {}
+    NodeFilter filter) {}

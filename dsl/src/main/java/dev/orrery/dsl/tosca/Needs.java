@@ -45,7 +45,7 @@ record Needs(
                 definition.occurrences().most(),
                 entry.name());
       } else {
-        need(node, entry, definition, true).ifPresent(all::add);
+        need(node, entry, definition).ifPresent(all::add);
       }
     }
     defined.forEach(
@@ -56,23 +56,20 @@ record Needs(
                   definition.occurrences().least() - counts.getOrDefault(name, 0), nodes.size());
           Yaml.Entry bare = Yaml.Entry.of(name, node.span(), Yaml.nothing(node.span()));
           IntStream.range(0, lacking)
-              .forEach(any -> need(node, bare, definition, false).ifPresent(all::add));
+              .forEach(any -> need(node, bare, definition).ifPresent(all::add));
         });
     return all;
   }
 
-  private Optional<Need> need(
-      Template source, Yaml.Entry entry, Type.Requirement definition, boolean isStated) {
+  private Optional<Need> need(Template source, Yaml.Entry entry, Type.Requirement definition) {
     Yaml node = entry.get("node");
     Optional<Template> named = node.text().map(nodes::get);
     Optional<Type> nodeType = named.map(Template::type).or(() -> types().find(Section.NODE, node));
     // The short form may also name a capability type.
     Yaml capability =
-        Nodes.or(
-            entry.get("capability"),
-            nodeType.isEmpty() && types().find(Section.CAPABILITY, node).isPresent()
-                ? node
-                : entry.get("capability"));
+        nodeType.isEmpty() && types().find(Section.CAPABILITY, node).isPresent()
+            ? Nodes.or(entry.get("capability"), node)
+            : entry.get("capability");
     if (node.text().isPresent() && nodeType.isEmpty() && !capability.equals(node)) {
       if (!nodeNames.contains(node.text().get())) {
         mistakes().unknown("node template or type", node, nodeNames);
@@ -119,8 +116,7 @@ record Needs(
                     capability.text().filter(any -> byName.isPresent()),
                     relationship,
                     stated.text().filter(relationships::containsKey),
-                    filter,
-                    isStated));
+                    filter));
   }
 
   /** Of the wanted node type, or else of any node, if no template is named. */

@@ -55,14 +55,14 @@ final class TypeGrammar {
 
   private final Forms forms;
   private final Shape schema;
-  final Shape metadata;
-  final Shape version;
   final Shape occurrences;
-  final Shape constraints;
   final Fields definition;
-  final Shape definitions;
   final Shape artifacts;
   final Shape triggers;
+  private final Shape metadata;
+  private final Shape version;
+  private final Shape constraints;
+  private final Shape definitions;
   private final Shape inputs;
   private final Shape artifact;
 

@@ -68,14 +68,10 @@ final class TypeNames {
     return Optional.ofNullable(names.get(written));
   }
 
-  Set<String> all(Section section) {
-    return defined.getOrDefault(section, Set.of());
-  }
-
   /** The names and shorthands, for suggestions. */
   Collection<String> spellings(Section section) {
     return Stream.concat(
-            all(section).stream(),
+            defined.getOrDefault(section, Set.of()).stream(),
             fullNames.getOrDefault(section, Map.of()).keySet().stream().sorted())
         .distinct()
         .toList();
