@@ -66,6 +66,8 @@ final class Setup {
   Duration usualDuration = Duration.ofSeconds(1);
   Optional<Simulator> simulator = Optional.empty();
   Optional<Cancel> cancel = Optional.empty();
+  boolean forced;
+  boolean customParameters;
   boolean resuming;
   long seed;
   boolean randomFaults;
@@ -93,6 +95,8 @@ final class Setup {
     copy.usualDuration = usualDuration;
     copy.simulator = simulator;
     copy.cancel = cancel;
+    copy.forced = forced;
+    copy.customParameters = customParameters;
     copy.resuming = resuming;
     copy.seed = seed;
     copy.randomFaults = randomFaults;

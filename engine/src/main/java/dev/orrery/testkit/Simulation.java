@@ -6,6 +6,7 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Cancellation;
+import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
@@ -135,6 +136,16 @@ public final class Simulation {
     return with(
         copy ->
             copy.meanwhile.add(new Setup.Asked(Optional.of(deploymentId), workflow, parameters)));
+  }
+
+  /** As {@link ExecutionRequest#withForce}, for every workflow. */
+  public Simulation force(boolean forced) {
+    return with(copy -> copy.forced = forced);
+  }
+
+  /** As {@link ExecutionRequest#withCustomParameters}, for every workflow. */
+  public Simulation customParameters(boolean allowed) {
+    return with(copy -> copy.customParameters = allowed);
   }
 
   /** Picks the order of all that may happen in any order. It is 0 unless set. */

@@ -217,7 +217,9 @@ final class Trial implements AutoCloseable {
   private ExecutionRequest request(Setup.Asked call) {
     return ExecutionRequest.of(
             call.deploymentId().orElse(setup.origin.deploymentId()), call.workflow(), USER)
-        .withParameters(call.parameters());
+        .withParameters(call.parameters())
+        .withForce(setup.forced)
+        .withCustomParameters(setup.customParameters);
   }
 
   private Layout layout() {

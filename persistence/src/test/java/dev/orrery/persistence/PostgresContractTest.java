@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.persistence.api.Storages;
+import dev.orrery.persistence.database.Sql;
 import dev.orrery.spi.storage.Storage;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.h2.jdbcx.JdbcConnectionPool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.postgresql.ds.PGConnectionPoolDataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 class PostgresContractTest extends StorageContract {
@@ -55,6 +59,26 @@ class PostgresContractTest extends StorageContract {
       first = storage.reserveNumbers(1);
     }
     assertThat(firstNumberIn(url)).isEqualTo(first + 1);
+  }
+
+  @Test
+  void connectionsGoBackToAPoolWithNoLockAndNoSetting() throws SQLException {
+    PGConnectionPoolDataSource physical = new PGConnectionPoolDataSource();
+    String url = POSTGRES.newDatabase();
+    physical.setURL(url);
+    JdbcConnectionPool pool = JdbcConnectionPool.create(physical);
+    try (Storage storage = Storages.on(pool)) {
+      storage.claim(false);
+    }
+
+    try (Storage next = PostgresServer.open(url);
+        Sql pooled = new Sql(pool.getConnection())) {
+      next.claim(false);
+      assertThat(pooled.first("SHOW idle_in_transaction_session_timeout", row -> row.getString(1)))
+          .hasValue("0");
+    } finally {
+      pool.dispose();
+    }
   }
 
   @Test

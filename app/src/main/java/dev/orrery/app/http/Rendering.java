@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
 import org.apache.pekko.http.javadsl.model.HttpEntities;
@@ -27,25 +27,22 @@ import org.apache.pekko.util.ByteString;
 final class Rendering {
   private static final Duration HEARTBEAT = Duration.ofSeconds(15);
 
-  private final Semaphore open;
+  private final int mostOpen;
+  private final AtomicInteger open = new AtomicInteger();
   private final SharedKillSwitch feeds = KillSwitches.shared("feeds");
 
   Rendering(int mostOpen) {
-    open = new Semaphore(mostOpen);
+    this.mostOpen = mostOpen;
   }
 
   CompletionStage<HttpResponse> render(Response response) {
     boolean staysOpen =
         response.content() instanceof Response.Later || response.content() instanceof Response.Feed;
-    if (staysOpen && !open.tryAcquire()) {
+    if (staysOpen && open.get() >= mostOpen) {
       return render(ApiError.tooMany("too many streams are open").response());
     }
     if (response.content() instanceof Response.Later later) {
-      return later
-          .response()
-          .exceptionally(Router::explain)
-          .whenComplete((done, failure) -> open.release())
-          .thenCompose(this::render);
+      return counted(later.response().exceptionally(Router::explain)).thenCompose(this::render);
     }
     return CompletableFuture.completedStage(
         response.content() instanceof Response.Feed feed
@@ -65,7 +62,13 @@ final class Rendering {
         .keepAlive(HEARTBEAT, feed::heartbeat)
         .via(feeds.flow())
         .map(ByteString::fromString)
-        .watchTermination((none, ended) -> ended.whenComplete((done, failure) -> open.release()));
+        // A feed counts from when it runs: one whose client has left may never start, nor end.
+        .watchTermination((none, ended) -> counted(ended));
+  }
+
+  private <T> CompletionStage<T> counted(CompletionStage<T> end) {
+    open.incrementAndGet();
+    return end.whenComplete((done, failure) -> open.decrementAndGet());
   }
 
   static HttpResponse whole(Response response) {

@@ -158,6 +158,7 @@ public final class CallRoutes {
       arguments[i] = argument(parameters[i], call.arguments().get(i), reader, who);
     }
     try {
+      offer.requireOpenTo(who, arguments);
       if (streams) {
         return Response.spooled("application/x-ndjson", file -> spool(offer, arguments, file));
       }

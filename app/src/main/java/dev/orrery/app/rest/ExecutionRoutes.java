@@ -118,6 +118,8 @@ record ExecutionRoutes(Orrery engine, Runs runs, Simulations simulations) {
             () ->
                 simulations
                     .of(wanted.deploymentId())
+                    .force(wanted.force())
+                    .customParameters(wanted.customParameters())
                     .execute(wanted.workflowId(), wanted.parameters())
                     .execution());
     return runs.noteDryRun(simulated, wanted.requestedBy());

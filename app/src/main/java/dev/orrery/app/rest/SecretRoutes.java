@@ -5,7 +5,6 @@ import static dev.orrery.app.Stages.await;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
 import dev.orrery.app.Stages;
-import dev.orrery.app.access.Identity;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.ApiError;
 import dev.orrery.app.http.Given;
@@ -52,11 +51,7 @@ record SecretRoutes(Secrets secrets) {
     return listed()
         .text(
             "value",
-            secret -> isOpenTo(request.who(), secret) ? await(secrets.value(secret.key())) : "");
-  }
-
-  private static boolean isOpenTo(Identity who, SecretInfo secret) {
-    return !secret.hidden() || who.role() == Role.ADMIN || secret.createdBy().equals(who.name());
+            secret -> request.who().mayHandle(secret) ? await(secrets.value(secret.key())) : "");
   }
 
   private SecretInfo put(Request request) {
@@ -90,7 +85,7 @@ record SecretRoutes(Secrets secrets) {
 
   private SecretInfo changeable(Request request) {
     SecretInfo secret = await(secrets.get(request.id()));
-    if (!isOpenTo(request.who(), secret)) {
+    if (!request.who().mayHandle(secret)) {
       throw ApiError.forbidden("a hidden secret is changed only by its creator or an admin");
     }
     return secret;

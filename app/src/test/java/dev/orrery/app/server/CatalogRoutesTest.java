@@ -91,6 +91,14 @@ class CatalogRoutesTest extends WithServer {
     client.send("PATCH secrets/word", "{'is_hidden_value': true}").is(200);
     assertThat(operator.get("secrets/word").get("value").asText()).isEmpty();
     operator.send("DELETE secrets/word").refused(403, "forbidden_error");
+    Map.of("value-1", "'word'", "update-3", "'word', 'mine', false", "delete-1", "'word'")
+        .forEach(
+            (call, arguments) ->
+                operator
+                    .send(
+                        "POST /orrery/v1/calls/secrets/" + call,
+                        "{'arguments': [" + arguments + "]}")
+                    .refused(403, "forbidden_error"));
     client.send("DELETE secrets/word").is(204);
   }
 

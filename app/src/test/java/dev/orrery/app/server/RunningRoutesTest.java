@@ -105,7 +105,11 @@ class RunningRoutesTest extends WithServer {
         .refused(400, "unavailable_workflow_error");
     assertThat(
             client
-                .send("POST executions", body.formatted("install", "'dry_run': 'true'"))
+                .send(
+                    "POST executions",
+                    body.formatted(
+                        "install",
+                        "'dry_run': 'true', 'allow_custom_parameters': true, 'parameters': {'odd': 1}"))
                 .is(201)
                 .get("is_dry_run")
                 .asBoolean())

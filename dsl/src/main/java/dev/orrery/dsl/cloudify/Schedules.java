@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,7 +23,8 @@ final class Schedules {
   private static final Pattern RELATIVE = Pattern.compile("(\\+" + PERIOD + " ?)++");
   private static final Pattern WEEKDAY = Pattern.compile("(?i).*(su|mo|tu|we|th|fr|sa)");
   private static final DateTimeFormatter WRITTEN =
-      DateTimeFormatter.ofPattern("u-M-d H:m[:s]", Locale.ROOT);
+      DateTimeFormatter.ofPattern("u-M-d H:m[:s]", Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
   private static final DateTimeFormatter PLANNED =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 

@@ -30,13 +30,14 @@ final class UnusedInputs {
 
   private void visit(Yaml node) {
     node.items().forEach(this::visit);
-    for (Yaml.Entry entry : node.entries()) {
-      if (node.names().size() == 1 && entry.name().equals(Intrinsic.GET_INPUT.written())) {
-        Yaml name = entry.value().items().stream().findFirst().orElse(entry.value());
-        computedName |= !(name instanceof Yaml.Scalar);
-        read.add(name.toValue().display());
-      }
-      visit(entry.value());
-    }
+    node.entries().forEach(entry -> visit(entry.value()));
+    Expressions.callIn(node)
+        .filter(call -> call.name().equals(Intrinsic.GET_INPUT.written()))
+        .ifPresent(call -> note(call.value().items().stream().findFirst().orElse(call.value())));
+  }
+
+  private void note(Yaml name) {
+    computedName |= !(name instanceof Yaml.Scalar);
+    read.add(name.toValue().display());
   }
 }

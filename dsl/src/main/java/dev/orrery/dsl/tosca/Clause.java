@@ -141,7 +141,8 @@ final class Clause {
   /** A pattern speaks of the whole value. */
   private static Value whole(Yaml pattern) {
     String text = pattern.toValue().display();
-    return Value.of(text.endsWith("$") && !text.contains("|") ? text : "(?:" + text + ")$");
+    boolean anchored = text.endsWith("$") && !text.endsWith("\\$") && !text.contains("|");
+    return Value.of(anchored ? text : "(?:" + text + ")$");
   }
 
   /** What a value fails to be, as in "must be at least 3". */

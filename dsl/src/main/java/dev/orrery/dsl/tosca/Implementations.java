@@ -131,10 +131,6 @@ record Implementations(
     }
     Plugins.Task run =
         task.orElse(new Plugins.Task(Plugins.RUNNER, isPlaybook ? "playbook" : "script"));
-    Optional<Duration> timeout =
-        Optional.of(implementation.get("timeout").toValue())
-            .filter(Value.Int.class::isInstance)
-            .map(seconds -> Duration.ofSeconds(((Value.Int) seconds).value().intValue()));
     return new Operation(
         run.plugin(),
         run.name(),
@@ -143,7 +139,7 @@ record Implementations(
         Executor.CENTRAL,
         Optional.empty(),
         Optional.empty(),
-        timeout,
+        timeoutIn(implementation.get("timeout")),
         Optional.empty());
   }
 
@@ -210,6 +206,18 @@ record Implementations(
                     .isPresent())
         .findFirst()
         .map(name -> Lifecycle.NODE + name);
+  }
+
+  private Optional<Duration> timeoutIn(Yaml written) {
+    if (!(written.toValue() instanceof Value.Int seconds)) {
+      return Optional.empty();
+    }
+    if (seconds.value().signum() < 0 || seconds.value().bitLength() >= Integer.SIZE) {
+      templates
+          .mistakes()
+          .error("out-of-range", written.span(), "'timeout' is 0 to %d seconds", Integer.MAX_VALUE);
+    }
+    return Optional.of(Duration.ofSeconds(seconds.value().intValue()));
   }
 
   /** A plugin's task takes any setting as an input. */

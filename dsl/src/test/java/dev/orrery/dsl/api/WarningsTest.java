@@ -32,7 +32,7 @@ class WarningsTest {
                 node_types:
                   Unused: {properties: {p: {default: {get_input: in_a_type}}}}
                 outputs:
-                  a: {value: {concat: [{get_input: [by_path, a]}]}}
+                  a: {value: {concat: [{get_input: [by_path, a], type: string}]}}
                 """))
         .containsExactly("4 nothing reads the input 'forgotten'");
   }

@@ -62,6 +62,8 @@ public final class Backup {
           }
         }
       }
+      // PostgreSQL ends a session that idles in a transaction, and a sync can be slow.
+      connection.commit();
       put(BackupFile.END, packed);
       packed.finish();
       raw.getFD().sync();

@@ -16,6 +16,10 @@ public interface Backend {
 
   Connection connect() throws SQLException;
 
+  default Sql session() throws SQLException {
+    return new Sql(connect());
+  }
+
   /** Says on this connection that an engine runs on the store, alone or as one of a cluster. */
   default void claim(boolean shared, Sql sql) throws SQLException {
     if (shared) {

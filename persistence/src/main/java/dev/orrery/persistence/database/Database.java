@@ -96,7 +96,7 @@ public final class Database {
     runAside(
         backend,
         () -> {
-          try (Sql sql = new Sql(backend.connect())) {
+          try (Sql sql = backend.session()) {
             work.run(sql);
           }
         });

@@ -58,7 +58,7 @@ final class Lane {
 
   private void serve() {
     for (List<Request<?>> batch = take(); !batch.isEmpty(); batch = take()) {
-      try (Sql sql = new Sql(backend.connect())) {
+      try (Sql sql = backend.session()) {
         for (; !batch.isEmpty(); batch = take()) {
           server.serve(batch, sql);
         }

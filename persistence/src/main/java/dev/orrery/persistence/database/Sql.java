@@ -23,12 +23,19 @@ public final class Sql implements AutoCloseable {
   }
 
   private final Connection connection;
+  private final Optional<String> farewell;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
   private final Set<PreparedStatement> batched = new LinkedHashSet<>();
 
   public Sql(Connection connection) {
+    this(connection, Optional.empty());
+  }
+
+  /** The farewell is a statement that runs as it closes. */
+  public Sql(Connection connection, Optional<String> farewell) {
     this.connection = connection;
+    this.farewell = farewell;
   }
 
   /** Runs a statement that has no parameters, without keeping it. */
@@ -111,6 +118,13 @@ public final class Sql implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    connection.close();
+    try (connection) {
+      if (farewell.isPresent()) {
+        connection.setAutoCommit(false);
+        connection.rollback();
+        connection.setAutoCommit(true);
+        execute(farewell.get());
+      }
+    }
   }
 }

@@ -43,7 +43,7 @@ public final class HostsDatabase implements Backend {
     return new Database(
         switch (String.valueOf(product.get())) {
           case "H2" -> h2;
-          case "PostgreSQL" -> new Postgres(source::getConnection, NAME);
+          case "PostgreSQL" -> Postgres.behind(source, NAME);
           default ->
               throw new Refusal(
                   Refusal.Reason.UNSUPPORTED, product + " is not supported; PostgreSQL and H2 are");

@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import javax.sql.DataSource;
 import org.postgresql.Driver;
 
 /** A PostgreSQL database. Its advisory locks are per schema, as the tables are. */
@@ -19,17 +20,28 @@ public final class Postgres implements Backend {
   private static final String MIGRATING = LOCK.formatted(1);
   private static final String RUNNING = LOCK.formatted(2);
 
-  /** Gives new connections. */
-  public interface Connector {
+  private static final String FOR_THE_POOL =
+      "SELECT pg_advisory_unlock_all(); RESET idle_in_transaction_session_timeout; RESET synchronous_commit";
+
+  private interface Connector {
     Connection connect() throws SQLException;
   }
 
   private final Connector connector;
   private final String name;
+  private final Optional<String> farewell;
 
-  public Postgres(Connector connector, String name) {
+  private Postgres(Connector connector, String name, Optional<String> farewell) {
     this.connector = connector;
     this.name = name;
+    this.farewell = farewell;
+  }
+
+  /**
+   * An application's connections may outlive the storage in a pool, so it leaves nothing on them.
+   */
+  public static Postgres behind(DataSource source, String name) {
+    return new Postgres(source::getConnection, name, Optional.of(FOR_THE_POOL));
   }
 
   /** What the URL says wins over these settings. */
@@ -59,7 +71,9 @@ public final class Postgres implements Backend {
     // Its query may hold a password.
     return new Database(
         new Postgres(
-            () -> driver.connect(url, settings), "the database " + url.replaceFirst("\\?.*", "")));
+            () -> driver.connect(url, settings),
+            "the database " + url.replaceFirst("\\?.*", ""),
+            Optional.empty()));
   }
 
   @Override
@@ -69,7 +83,7 @@ public final class Postgres implements Backend {
 
   @Override
   public void open() throws SQLException {
-    try (Sql sql = new Sql(connect())) {
+    try (Sql sql = session()) {
       String encoding = sql.first("SHOW server_encoding", row -> row.getString(1)).orElse("");
       if (!encoding.equals("UTF8")) {
         throw new Refusal(
@@ -104,6 +118,11 @@ public final class Postgres implements Backend {
       connection.close();
       throw e;
     }
+  }
+
+  @Override
+  public Sql session() throws SQLException {
+    return new Sql(connect(), farewell);
   }
 
   @Override

@@ -11,7 +11,6 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Invocation;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
@@ -98,8 +97,7 @@ record ManagerCalls(Invocation invocation) implements Ctx.Action {
             deploymentId,
             call.text("instance"),
             call.optional("version").map(any -> (long) call.integer("version")),
-            call.optionalText("state")
-                .map(state -> InstanceState.valueOf(state.toUpperCase(Locale.ROOT))),
+            call.optionalText("state").map(InstanceState::labelled),
             call.optional("runtime_properties")
                 .map(given -> (Value.Dict) invocation.marked(call.dict("runtime_properties"))),
             caller());

@@ -77,7 +77,7 @@ public record Settings(String place, Value.Dict values) {
     try {
       return values
           .get(name)
-          .filter(value -> !(value instanceof Value.Null))
+          .filter(value -> !(value instanceof Value.Null || value.equals(Value.of(""))))
           .map(value -> Duration.ofMillis(Math.round(Double.parseDouble(value.display()) * 1000)));
     } catch (NumberFormatException e) {
       throw wrong(name, "must be a number of seconds");

@@ -6,9 +6,12 @@ import com.hubspot.jinjava.el.ext.ExtendedParser;
 import com.hubspot.jinjava.interpret.Context;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import java.math.BigDecimal;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jinjava.de.odysseus.el.ExpressionFactoryImpl;
 import jinjava.de.odysseus.el.misc.NumberOperations;
 import jinjava.de.odysseus.el.misc.TypeConverter;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class PythonOperators extends ExtendedSyntaxBuilder {
   private static final long serialVersionUID = 1;
   private static final TypeConverter CONVERSIONS = new Conversions();
+  private static final Pattern PLACE = Pattern.compile("%[-+ #.\\d]*.?");
 
   private PythonOperators() {
     super(Builder.Feature.METHOD_INVOCATIONS, Builder.Feature.VARARGS);
@@ -138,12 +142,27 @@ final class PythonOperators extends ExtendedSyntaxBuilder {
         : NumberOperations.mod(CONVERSIONS, left, right);
   }
 
+  /** Python converts a number to the kind that its place asks for, and Java does not. */
   static String format(String pattern, List<?> arguments) {
-    Object[] printable =
-        arguments.stream()
-            .map(each -> each instanceof Number ? each : TemplateValues.str(each))
-            .toArray();
-    return String.format(Locale.ROOT, pattern, printable);
+    Iterator<?> rest = arguments.iterator();
+    return PLACE
+        .matcher(pattern)
+        .replaceAll(place -> Matcher.quoteReplacement(filled(place.group(), rest)));
+  }
+
+  private static String filled(String place, Iterator<?> rest) {
+    if (place.equals("%%") || !rest.hasNext()) {
+      return String.format(Locale.ROOT, place);
+    }
+    Object given = rest.next();
+    String conversion = place.substring(place.length() - 1);
+    Object fitting = TemplateValues.str(given);
+    if (given instanceof Number number && "eEfgG".contains(conversion)) {
+      fitting = number.doubleValue();
+    } else if (given instanceof Number number && "dioxX".contains(conversion)) {
+      fitting = number instanceof Double ? number.longValue() : number;
+    }
+    return String.format(Locale.ROOT, place.replace('i', 'd'), fitting);
   }
 
   private static final class Conversions extends TruthyTypeConverter {

@@ -48,11 +48,10 @@ final class StartExecution implements Action {
 
   @Override
   public void run(Session session) {
-
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
     if (dryRun) {
-      Simulation copy = session.simulations().of(deployment);
+      Simulation copy = session.simulations().of(deployment).force(force).customParameters(custom);
       new SimulationReport(
               session.compute(() -> Rehearsal.of(copy, workflow, given, Optional.empty(), false)))
           .show(session);

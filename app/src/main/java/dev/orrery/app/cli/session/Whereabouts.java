@@ -41,7 +41,7 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
           && address.getUserInfo() == null
           && address.getQuery() == null
           && address.getPort() <= 0xFFFF
-          && address.getScheme().matches("https?")) {
+          && String.valueOf(address.getScheme()).matches("https?")) {
         return address;
       }
       throw new URISyntaxException(text, "it is no server's address");
@@ -74,7 +74,6 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
   }
 
   Path folder() {
-
     Path folder =
         options
             .data

@@ -8,10 +8,12 @@ import java.util.stream.Stream;
 
 /** Names and versions of Python packages, compared as pip compares them. */
 public final class PluginVersions {
-  /** Oldest first. A version with a tail such as {@code rc1} comes before its release. */
+  /** Oldest first, as in 1.dev1, 1a1, 1rc2, 1rc10, 1, 1.post1. */
   public static final Comparator<String> ORDER =
       Comparator.comparing(PluginVersions::numbers, Arrays::compare)
-          .thenComparing(version -> tail(version).isEmpty())
+          .thenComparingInt(PluginVersions::stage)
+          .thenComparing(version -> tail(version).replaceAll("[^a-z]", ""))
+          .thenComparingInt(version -> tail(version).length())
           .thenComparing(PluginVersions::tail);
 
   private static final Pattern RELEASE = Pattern.compile("^v?\\d{1,18}(\\.\\d{1,18})*");
@@ -58,6 +60,14 @@ public final class PluginVersions {
         .filter(part -> !part.isEmpty())
         .mapToLong(Long::parseLong)
         .toArray();
+  }
+
+  private static int stage(String version) {
+    String tail = tail(version);
+    if (tail.isEmpty()) {
+      return 0;
+    }
+    return tail.matches("[-_.]?dev.*") ? -2 : tail.matches("([-_.]?post|\\+).*") ? 1 : -1;
   }
 
   private static String tail(String version) {

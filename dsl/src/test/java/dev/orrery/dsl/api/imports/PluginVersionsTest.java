@@ -2,7 +2,6 @@ package dev.orrery.dsl.api.imports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -10,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PluginVersionsTest {
   @Test
   void ordersByNumbersWithPrereleasesFirst() {
-    assertThat(List.of("0.9", "1.0rc1", "1", "1.2", "1.10", "1.100.1", "2024.1"))
+    assertThat("0.9 1.dev1 1a1 1.0rc2 1.0rc10 1 1.post1 1.2 1.10 1.100.1 2024.1".split(" "))
         .isSortedAccordingTo(PluginVersions.ORDER);
   }
 

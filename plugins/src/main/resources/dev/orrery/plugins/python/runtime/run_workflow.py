@@ -16,6 +16,7 @@ def run(path: str, function: str = "") -> None:
     try:
         with _script.explaining():
             if function:
+                sys.argv = [__file__]
                 _script.call(_script.function(function), ctx, parameters)
             else:
                 _script.run(path)

@@ -32,7 +32,7 @@ class CloudifyWorkflowContext(_session.Offered):
 
     def __init__(self) -> None:
         self.deployment = WorkflowDeploymentContext(self)
-        self.bootstrap_context: dict[str, Any] = {}
+        self._downloads: list[tempfile.TemporaryDirectory[str]] = []
         self._graph: TaskDependencyGraph | None = None
         self._started = TaskDependencyGraph(self)
 
@@ -123,13 +123,15 @@ class CloudifyWorkflowContext(_session.Offered):
     ) -> str:
         """Without a target, the file lasts until the script ends."""
         content = self.get_resource(resource_path)
-        target = target_path or os.path.join(
-            tempfile.mkdtemp(dir=os.path.dirname(sys.argv[0])),
-            os.path.basename(resource_path),
-        )
-        with open(target, "wb") as file:
+        if not target_path:
+            beside = os.path.dirname(sys.argv[0])
+            self._downloads.append(tempfile.TemporaryDirectory(dir=beside))
+            target_path = os.path.join(
+                self._downloads[-1].name, os.path.basename(resource_path)
+            )
+        with open(target_path, "wb") as file:
             file.write(content)
-        return target
+        return target_path
 
     def _made(self, task: WorkflowTask) -> WorkflowTask:
         return task if self._graph else self._start(task)
