@@ -3,6 +3,7 @@ package dev.orrery.engine.composition;
 import dev.orrery.api.Caller;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.workflow.Given;
 import dev.orrery.spi.storage.Catalog;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,12 +15,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** The rules that follow from who uses whom. Every call may block. */
 public record Dependencies(Catalog catalog) {
-  private static final int MOST_NAMED = 20;
-
   /**
    * Keeps a deployment from being taken down under its consumers. The one that asks does not count,
    * nor do the deployment's own children, which go with it.
@@ -42,15 +40,9 @@ public record Dependencies(Catalog catalog) {
     if (!consumers.isEmpty()) {
       throw new Refusal(
           Refusal.Reason.CONFLICT,
-          "the deployment '%s' is used by %s%s. Uninstall %s first, or force the %s"
+          "the deployment '%s' is used by %s. Uninstall %s first, or force the %s"
               .formatted(
-                  id,
-                  consumers.stream().limit(MOST_NAMED).collect(Collectors.joining(", ")),
-                  consumers.size() > MOST_NAMED
-                      ? " and %d more".formatted(consumers.size() - MOST_NAMED)
-                      : "",
-                  consumers.size() == 1 ? "that" : "those",
-                  verb));
+                  id, Given.listed(consumers), consumers.size() == 1 ? "that" : "those", verb));
     }
   }
 

@@ -47,7 +47,11 @@ public final class Feeds implements News {
 
   /** A deployment has journaled this seal. */
   public void sealed(String deploymentId, Optional<Digest> seal) {
-    watchersOf(deploymentId).stream()
+    wake(watchersOf(deploymentId), seal);
+  }
+
+  private static void wake(List<Watcher> waiting, Optional<Digest> seal) {
+    waiting.stream()
         .filter(watcher -> !watcher.cursor().seal().equals(seal))
         .forEach(watcher -> watcher.listener().run());
   }
@@ -57,10 +61,7 @@ public final class Feeds implements News {
       // Those who came during the reading may know of a later seal than it found.
       List<Watcher> before = watchersOf(deploymentId);
       if (!before.isEmpty()) {
-        Optional<Digest> seal = replays.deploymentOf(deploymentId).chain().seal();
-        before.stream()
-            .filter(watcher -> !watcher.cursor().seal().equals(seal))
-            .forEach(watcher -> watcher.listener().run());
+        wake(before, replays.deploymentOf(deploymentId).chain().seal());
       }
     } catch (Refusal unavailable) {
       // The next round looks again.

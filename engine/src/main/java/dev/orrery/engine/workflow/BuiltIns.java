@@ -13,7 +13,6 @@ import dev.orrery.engine.workflow.operate.LifecycleOperations;
 import dev.orrery.engine.workflow.scale.Scale;
 import dev.orrery.engine.workflow.update.Update;
 import dev.orrery.spi.workflow.Workflow;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,24 +28,23 @@ final class BuiltIns {
   private BuiltIns() {}
 
   static List<Workflow> all() {
-    List<Workflow> all = new ArrayList<>();
-    all.add(new Install());
-    all.add(new Uninstall());
-    all.add(new Reinstall());
-    all.add(new Rollback());
-    all.add(new ExecuteOperation());
-    all.add(LifecycleOperations.named("start"));
-    all.add(LifecycleOperations.named("stop"));
-    all.add(LifecycleOperations.named("pull"));
-    all.add(LifecycleOperations.restart());
-    all.add(new CheckStatus());
-    all.add(new CheckDrift());
-    all.add(new Heal());
-    all.add(new Scale());
-    all.add(new Update());
-    all.add(new RefreshProxies());
-    all.add(new EditInstance());
-    return all;
+    return List.of(
+        new Install(),
+        new Uninstall(),
+        new Reinstall(),
+        new Rollback(),
+        new ExecuteOperation(),
+        LifecycleOperations.named("start"),
+        LifecycleOperations.named("stop"),
+        LifecycleOperations.named("pull"),
+        LifecycleOperations.restart(),
+        new CheckStatus(),
+        new CheckDrift(),
+        new Heal(),
+        new Scale(),
+        new Update(),
+        new RefreshProxies(),
+        new EditInstance());
   }
 
   /** The name of the workflow that a blueprint means, if it maps one of Cloudify's own. */

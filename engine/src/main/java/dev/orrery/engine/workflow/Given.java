@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** Reads an execution's parameters, whose types are already checked. Null counts as nothing. */
 public final class Given {
   public static final String IGNORE_FAILURE = "ignore_failure";
+  public static final String IN_ORDER = "run_by_dependency_order";
   private static final int CHOICES_SHOWN = 20;
 
   private final WorkflowContext context;

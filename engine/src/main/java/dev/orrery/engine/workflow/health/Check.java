@@ -16,8 +16,6 @@ import java.util.Optional;
 
 /** A workflow that runs checks, stores their verdicts, and then fails if a check did. */
 abstract class Check implements Workflow {
-  static final String IN_ORDER = "run_by_dependency_order";
-
   private final String name;
   private final boolean inOrderByDefault;
 
@@ -39,7 +37,7 @@ abstract class Check implements Workflow {
   @Override
   public final Map<String, Parameter> parameters() {
     Map<String, Parameter> declared = Filters.declared();
-    declared.put(IN_ORDER, Given.flag(inOrderByDefault));
+    declared.put(Given.IN_ORDER, Given.flag(inOrderByDefault));
     return declared;
   }
 
@@ -55,7 +53,7 @@ abstract class Check implements Workflow {
       return Next.endingAs(earlier.get(0));
     }
     Schedule checks =
-        checking(context.layout(), Filters.select(context), Given.to(context).isOn(IN_ORDER));
+        checking(context.layout(), Filters.select(context), Given.to(context).isOn(Given.IN_ORDER));
     return earlier.isEmpty()
         ? Next.phase(name, checks)
         : Next.phase("store", storing(context, Verdict.of(checks, earlier.get(0))));

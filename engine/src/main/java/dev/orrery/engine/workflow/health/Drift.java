@@ -25,7 +25,7 @@ public final class Drift {
   private Drift() {}
 
   /** Whether a check found drift: it succeeded, and returned something. */
-  static boolean isFoundBy(Verdict verdict) {
+  private static boolean isFoundBy(Verdict verdict) {
     return verdict.ok() && verdict.result().truthy();
   }
 

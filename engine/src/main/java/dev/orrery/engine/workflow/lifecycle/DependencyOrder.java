@@ -13,7 +13,6 @@ import dev.orrery.spi.workflow.Step;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,17 +76,13 @@ public final class DependencyOrder {
    * failure should not stop the others, a further phase runs these.
    */
   public static List<NodeInstance> heldBack(Layout layout, PhaseResult phase) {
-    Set<String> failed = failedIn(phase);
+    Set<String> failed =
+        phase.failures().stream()
+            .map(each -> each.operation().instanceId())
+            .collect(Collectors.toSet());
     return layout.topology().instances().stream()
         .filter(each -> phase.unfinished().contains(each.id()) && !failed.contains(each.id()))
         .toList();
-  }
-
-  /** The ids of the instances whose steps were stopped by a failure of their own. */
-  static Set<String> failedIn(PhaseResult phase) {
-    return phase.failures().stream()
-        .map(failure -> failure.operation().instanceId())
-        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   /** Adds a segment for each instance that has steps, and returns them by instance id. */

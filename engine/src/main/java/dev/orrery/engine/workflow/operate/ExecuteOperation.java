@@ -27,7 +27,7 @@ public final class ExecuteOperation extends Staged {
     takes(OPERATION, Parameter.mandatory("string"));
     takes(KWARGS, Parameter.of("dict", Value.Dict.EMPTY));
     takes(OVERRIDE, Parameter.of("boolean", Value.none()));
-    takes(Round.IN_ORDER, Given.flag(false));
+    takes(Given.IN_ORDER, Given.flag(false));
   }
 
   @Override

@@ -25,7 +25,7 @@ public final class LifecycleOperations extends Staged {
     super(name);
     this.parts = List.of(parts);
     this.parts.forEach(part -> takes(part.inputs(), Parameter.of("dict", Value.Dict.EMPTY)));
-    takes(Round.IN_ORDER, Given.flag(true));
+    takes(Given.IN_ORDER, Given.flag(true));
   }
 
   /** The workflow that runs the operation of its own name, such as {@code start}. */

@@ -17,8 +17,6 @@ import java.util.function.Function;
 
 /** One operation, on each chosen instance whose node maps it. */
 final class Round {
-  static final String IN_ORDER = "run_by_dependency_order";
-
   private Round() {}
 
   /**
@@ -43,7 +41,7 @@ final class Round {
         };
     return Next.phase(
         name,
-        Given.to(context).isOn(IN_ORDER)
+        Given.to(context).isOn(Given.IN_ORDER)
             ? DependencyOrder.targetsFirst(layout, chosen, steps)
             : DependencyOrder.none(chosen, steps));
   }

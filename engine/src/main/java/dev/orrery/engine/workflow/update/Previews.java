@@ -67,7 +67,7 @@ public final class Previews {
         .toList();
   }
 
-  List<LinkChange> links() {
+  private List<LinkChange> links() {
     return Stream.concat(
             links(ChangeKind.REMOVE, before, transition::unlinkedBy),
             links(ChangeKind.ADD, after, transition::establishedBy))

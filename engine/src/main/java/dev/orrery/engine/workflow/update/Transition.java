@@ -85,10 +85,6 @@ public final class Transition {
     return standing;
   }
 
-  Options options() {
-    return options;
-  }
-
   List<PlanChange> steps() {
     return steps;
   }
@@ -115,7 +111,7 @@ public final class Transition {
   }
 
   /** The links, under the new plan, that a live source has yet to establish. */
-  List<Link> looseLinksOf(NodeInstance source) {
+  private List<Link> looseLinksOf(NodeInstance source) {
     if (!standing.isLive(source.id())) {
       return List.of();
     }

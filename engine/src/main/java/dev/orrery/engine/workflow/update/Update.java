@@ -38,10 +38,7 @@ public final class Update implements Workflow {
 
   @Override
   public void check(WorkflowContext context) {
-    Options options = Options.of(context);
-    Transition transition =
-        Transition.sketch(
-            Standing.of(context), context.planOf(targetOf(context, options)), options);
+    Transition transition = sketch(context, Options.of(context));
     context.requireRunnable(transition.after(), transition.foreseen());
   }
 
@@ -64,6 +61,11 @@ public final class Update implements Workflow {
     return stage.compareTo(Stage.ADOPT) < 0
         ? leaveOldPlan(context, options, stage == Stage.UNLINK ? Stage.UNINSTALL : Stage.ADOPT)
         : new Convergence(context, options).after(last);
+  }
+
+  private static Transition sketch(WorkflowContext context, Options options) {
+    return Transition.sketch(
+        Standing.of(context), context.planOf(targetOf(context, options)), options);
   }
 
   /** An upload under the same id must not change an update that has begun. */
@@ -98,9 +100,7 @@ public final class Update implements Workflow {
   /** Only an instance can announce, so the first speaks for all. */
   private static Next preview(WorkflowContext context, Options options) {
     Layout layout = context.layout();
-    Transition sketch =
-        Transition.sketch(
-            Standing.of(context), context.planOf(targetOf(context, options)), options);
+    Transition sketch = sketch(context, options);
     Stream<String> steps =
         sketch.steps().stream()
             .map(step -> step.kind().label() + " " + String.join(".", step.path()));
