@@ -197,7 +197,7 @@ public final class Engine implements Orrery {
         id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
         parts.clock(),
         (state, deployment) -> {
-          watchers.driving(state.info().orElseThrow().id(), state.latest().orElseThrow().order());
+          watchers.driving(state.id(), state.latest().orElseThrow().order());
           return ExecutionDriver.create(depot, state, deployment);
         },
         state -> watchers.unwritable(state, parts.clock().instant()),
@@ -207,7 +207,7 @@ public final class Engine implements Orrery {
           if (event instanceof DeploymentEvent.DeploymentCreated created) {
             schedules.expectDefaultsOf(created.revision());
           } else if (event instanceof DeploymentEvent.Sealed) {
-            String id = after.info().orElseThrow().id();
+            String id = after.id();
             feeds.sealed(id, after.chain().seal());
             parts.placement().spread(new Rumour.Sealed(id, after.chain().seal()));
             lookIntoNotices(id);

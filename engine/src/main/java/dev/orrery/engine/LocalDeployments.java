@@ -351,10 +351,7 @@ final class LocalDeployments implements Deployments {
   }
 
   private Layout layoutOf(String id, Deployment state) {
-    if (!state.exists()) {
-      throw Deployment.missing(id);
-    }
-    return archive.layout(state.revision().orElseThrow().topology());
+    return archive.layout(state.orMissing(id).topology());
   }
 
   private DeploymentInfo require(String id) {

@@ -37,8 +37,7 @@ record LocalEdits(World world, LocalExecutions executions) {
     Exposure exposure = new Exposure(world.vault().of(edit.deploymentId()));
     var unused =
         exposure.reveal(
-            world.sensitiveValuesOf(
-                world.archive().layout(replay.deployment().revision().orElseThrow().topology())));
+            world.sensitiveValuesOf(world.archive().layout(replay.deployment().topology())));
     Value.Dict present = exposure.reveal(replay.instance(edit.instanceId()).properties());
     return new Workflows.Resolved(
         new Implementation(Optional.empty(), EditInstance.NAME),

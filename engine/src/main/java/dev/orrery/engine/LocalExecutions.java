@@ -84,7 +84,7 @@ final class LocalExecutions implements Executions {
   }
 
   private Workflows.Resolved resolve(ExecutionRequest request, Replay replay) {
-    Layout layout = archive.layout(replay.deployment().revision().orElseThrow().topology());
+    Layout layout = archive.layout(replay.deployment().topology());
     return parts
         .workflows()
         .resolve(
@@ -130,10 +130,7 @@ final class LocalExecutions implements Executions {
     if (catalog.execution(id).isPresent()) {
       return Optional.empty();
     }
-    Deployment state = replay.deployment();
-    if (!state.exists()) {
-      throw Deployment.missing(request.deploymentId());
-    }
+    Deployment state = replay.deployment().orMissing(request.deploymentId());
     world.vault().requireKeyOf(request.deploymentId());
     Order order = order(id, request, resolve.apply(replay));
     if (state.busy().isPresent() && !request.queue()) {
@@ -145,7 +142,7 @@ final class LocalExecutions implements Executions {
           "%d executions of '%s' are queued already"
               .formatted(LONGEST_QUEUE, request.deploymentId()));
     }
-    if (order.implementation().isBuiltIn("uninstall") && !request.force()) {
+    if (order.implementation().isBuiltIn(Uninstall.NAME) && !request.force()) {
       if (Uninstall.isRecursive(order.parameters())) {
         new Descendants(catalog, request.deploymentId()).requireUnused(request.requestedBy());
       } else {
@@ -330,13 +327,8 @@ final class LocalExecutions implements Executions {
   public CompletionStage<List<WorkflowInfo>> workflows(String deploymentId) {
     return switchboard.call(
         () -> {
-          Deployment state = replays.of(deploymentId).deployment();
-          if (!state.exists()) {
-            throw Deployment.missing(deploymentId);
-          }
-          return parts
-              .workflows()
-              .offeredBy(archive.layout(state.revision().orElseThrow().topology()).plan());
+          Deployment state = replays.of(deploymentId).deployment().orMissing(deploymentId);
+          return parts.workflows().offeredBy(archive.layout(state.topology()).plan());
         });
   }
 

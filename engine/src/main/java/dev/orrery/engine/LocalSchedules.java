@@ -15,7 +15,6 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
@@ -165,10 +164,7 @@ record LocalSchedules(
 
   private Routine checked(String deploymentId, Routine routine, Arguments given) {
     Replay replay = world.replays().of(deploymentId);
-    if (!replay.deployment().exists()) {
-      throw Deployment.missing(deploymentId);
-    }
-    Layout layout = world.archive().layout(replay.deployment().revision().orElseThrow().topology());
+    Layout layout = world.archive().layout(replay.deployment().orMissing(deploymentId).topology());
     return checked(
         deploymentId, layout, new Evaluator(layout, world.factsOf(replay)), routine, given);
   }

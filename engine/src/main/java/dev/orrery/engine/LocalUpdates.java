@@ -11,6 +11,7 @@ import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.BlueprintDraft;
@@ -107,22 +108,20 @@ final class LocalUpdates {
   private Checked check(UpdateRequest request) {
     String id = request.deploymentId();
     Replay replay = replays.of(id);
-    Deployment state = replay.deployment();
-    if (!state.exists()) {
-      throw Deployment.missing(id);
-    }
+    Deployment state = replay.deployment().orMissing(id);
     Revision revision = state.revision().orElseThrow();
     Target target = targetOf(request, revision);
+    Layout before = archive.layout(revision.topology());
     View view = replay.view();
     Standing standing =
         new Standing(
-            archive.layout(revision.topology()),
+            before,
             instance -> view.of(instance).state(),
             instance -> view.of(instance).systemProperties(),
             vault.of(id));
     Transition transition = Transition.sketch(standing, target.plan(), optionsOf(request, target));
     planner.requireRunnable(id, transition.after(), view, transition.foreseen());
-    planner.requireLabels(replay.info(), archive.layout(revision.topology()), transition.after());
+    planner.requireLabels(replay.info(), before, transition.after());
     List<FileChange> files =
         FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
     return new Checked(
@@ -130,10 +129,7 @@ final class LocalUpdates {
         state,
         Previews.of(transition, id, revision.blueprintId(), target.id(), files),
         schedules.adoption(
-            replay.info(),
-            archive.layout(revision.topology()).plan(),
-            transition.after().topology(),
-            request.requestedBy()));
+            replay.info(), before.plan(), transition.after().topology(), request.requestedBy()));
   }
 
   private Target targetOf(UpdateRequest request, Revision present) {

@@ -59,7 +59,7 @@ public final class Narrator {
         event.at(),
         EventCodec.nameOf(event.getClass()),
         words.level(),
-        after.info().orElseThrow().id(),
+        after.id(),
         order.map(Order::executionId),
         Optional.empty(),
         Optional.empty(),

@@ -67,7 +67,7 @@ public final class Watchers {
 
   /** Says, once, why the deployment's execution waits. */
   public void paused(Deployment state, Instant at, String cause) {
-    String deploymentId = state.info().orElseThrow().id();
+    String deploymentId = state.id();
     if (!paused.add(deploymentId)) {
       return;
     }
@@ -91,7 +91,7 @@ public final class Watchers {
   }
 
   public void journaled(DeploymentEvent event, Deployment after) {
-    String id = after.info().orElseThrow().id();
+    String id = after.id();
     paused.remove(id);
     if (event instanceof DeploymentEvent.Sealed) {
       causes.remove(id);

@@ -11,7 +11,6 @@ import dev.orrery.engine.seal.Tally;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.workflow.Schedule;
 import java.lang.ref.SoftReference;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -80,15 +79,18 @@ public final class Archive {
   }
 
   public Schedule schedule(Digest digest) {
-    return get(digest, Schedule.class, content -> read(content, StoredSchedule.class).toSchedule());
+    return get(
+        digest,
+        Schedule.class,
+        content -> StoredJson.read(content, StoredSchedule.class).toSchedule());
   }
 
   public Tally tally(Digest digest) {
-    return read(content(digest), Tally.class);
+    return StoredJson.read(content(digest), Tally.class);
   }
 
   public FileList files(Digest list) {
-    return get(list, FileList.class, content -> read(content, FileList.class));
+    return get(list, FileList.class, content -> StoredJson.read(content, FileList.class));
   }
 
   /** By path. Each is read only when asked for. */
@@ -103,10 +105,6 @@ public final class Archive {
     return files(list)
         .find(path)
         .map(digest -> get(digest, byte[].class, Function.identity()).clone());
-  }
-
-  private static <T> T read(byte[] content, Class<T> type) {
-    return StoredJson.read(new String(content, StandardCharsets.UTF_8), type);
   }
 
   private <T> T get(Digest digest, Class<T> type, Function<byte[], T> decode) {

@@ -61,7 +61,7 @@ record StoredSources(
                     new Refusal(
                         Refusal.Reason.DAMAGED,
                         "the stored list of files %s lacks %s".formatted(list, INDEX)));
-    StoredSources stored = StoredJson.read(new String(index, UTF_8), StoredSources.class);
+    StoredSources stored = StoredJson.read(index, StoredSources.class);
     Map<String, Supplier<byte[]>> resources = archive.contents(archive.files(list));
     resources.keySet().removeIf(name -> name.startsWith(FOLDER));
     return new UploadedBlueprint(

@@ -58,8 +58,7 @@ final class Legality {
     if (event instanceof DeploymentEvent.DeploymentDeleted) {
       require(before.busy().isEmpty(), row, "comes during an execution");
     } else if (event instanceof DeploymentEvent.DeploymentRevised revised) {
-      boolean same =
-          revised.revision().topology().equals(before.revision().orElseThrow().topology());
+      boolean same = revised.revision().topology().equals(before.topology());
       require(idle || same, row, "replaces the instances during an execution");
     } else if (event instanceof DeploymentEvent.ExecutionStarted started) {
       require(idle, row, "comes during another execution");

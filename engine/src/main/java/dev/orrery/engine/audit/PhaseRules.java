@@ -2,7 +2,6 @@ package dev.orrery.engine.audit;
 
 import static dev.orrery.engine.audit.Legality.require;
 
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.execution.Frontier;
 import dev.orrery.engine.instance.AttemptId;
@@ -22,7 +21,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** What instances may journal during one phase: its schedule's steps, each in its turn. */
 final class PhaseRules {
@@ -81,13 +79,8 @@ final class PhaseRules {
     }
     if (event instanceof InstanceEvent.PropertiesSet set
         && step instanceof Step.SetProperties wanted) {
-      Set<Change> changes = new HashSet<>();
-      wanted
-          .values()
-          .entries()
-          .forEach((key, value) -> changes.add(new Change.Put(ValuePath.of(key), value)));
-      wanted.removed().forEach(key -> changes.add(new Change.Remove(ValuePath.of(key))));
-      return changes.equals(new HashSet<>(set.changes()));
+      return new HashSet<>(Change.of(wanted.values(), wanted.removed()))
+          .equals(new HashSet<>(set.changes()));
     }
     if (event instanceof InstanceEvent.TargetAnswered answer
         && step instanceof Step.RunOperation run) {

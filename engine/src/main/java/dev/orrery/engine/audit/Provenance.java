@@ -148,8 +148,7 @@ record Provenance(Evidence evidence, Function<String, Optional<Evidence>> others
   }
 
   private Set<Property> readBy(Replay replay, Mirror.Section section, ValuePath path) {
-    Layout layout =
-        new Archive(evidence).layout(replay.deployment().revision().orElseThrow().topology());
+    Layout layout = new Archive(evidence).layout(replay.deployment().topology());
     Set<Property> read = new LinkedHashSet<>();
     RuntimeFacts noting =
         (id, at) -> {

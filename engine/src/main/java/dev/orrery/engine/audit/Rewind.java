@@ -91,7 +91,7 @@ final class Rewind {
 
   private Snapshot snapshot(Entry last, Archive archive) {
     Deployment deployment = replay.deployment();
-    Layout layout = archive.layout(deployment.revision().orElseThrow().topology());
+    Layout layout = archive.layout(deployment.topology());
     RuntimeFacts facts = new JournaledFacts(replay::info, replay.view());
     return new Snapshot(
         last.row().position(),

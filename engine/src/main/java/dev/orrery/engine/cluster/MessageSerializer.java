@@ -1,7 +1,5 @@
 package dev.orrery.engine.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.orrery.engine.Rumour;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.Reply;
@@ -47,11 +45,10 @@ public final class MessageSerializer extends SerializerWithStringManifest {
   @Override
   public byte[] toBinary(Object message) {
     if (message instanceof DeploymentCommand.Decide decide) {
-      String request = new String(StoredJson.write(decide.request()), UTF_8);
       return StoredJson.write(
           new Decide(
               manifest(decide.request()),
-              request,
+              StoredJson.text(decide.request()),
               resolver().toSerializationFormat(decide.replyTo())));
     }
     if (message instanceof DeploymentCommand.Drive drive) {
@@ -64,17 +61,13 @@ public final class MessageSerializer extends SerializerWithStringManifest {
     }
     if (message instanceof Told told) {
       return StoredJson.write(
-          new Said(
-              told.node(),
-              manifest(told.rumour()),
-              new String(StoredJson.write(told.rumour()), UTF_8)));
+          new Said(told.node(), manifest(told.rumour()), StoredJson.text(told.rumour())));
     }
     return StoredJson.write(message);
   }
 
   @Override
-  public Object fromBinary(byte[] bytes, String manifest) throws NotSerializableException {
-    String json = new String(bytes, UTF_8);
+  public Object fromBinary(byte[] json, String manifest) throws NotSerializableException {
     if (manifest.equals("Decide")) {
       Decide decide = StoredJson.read(json, Decide.class);
       Request request =

@@ -47,6 +47,24 @@ public record Deployment(
     return state() != DeploymentState.UNINITIALIZED && state() != DeploymentState.DELETED;
   }
 
+  /** This state, or else the refusal that there is no deployment with this id. */
+  public Deployment orMissing(String id) {
+    if (!exists()) {
+      throw missing(id);
+    }
+    return this;
+  }
+
+  /** Of one that has been created. */
+  public String id() {
+    return info.orElseThrow().id();
+  }
+
+  /** Of one that has been created. */
+  public Digest topology() {
+    return revision.orElseThrow().topology();
+  }
+
   /** How many executions have started. The count goes on if the id is used again. */
   public int executions() {
     return latest.map(Execution::number).orElse(0);
@@ -57,7 +75,7 @@ public record Deployment(
     return latest.filter(execution -> execution.conclusion().isEmpty());
   }
 
-  public Optional<Order> queued(String executionId) {
+  Optional<Order> queued(String executionId) {
     return queue.stream().filter(order -> order.executionId().equals(executionId)).findFirst();
   }
 
@@ -74,8 +92,7 @@ public record Deployment(
 
   /** The execution that this order would be if it started now. */
   public Execution wouldBegin(Order order) {
-    return Execution.begun(
-        executions() + 1, order, revision.orElseThrow().topology(), order.requestedAt());
+    return Execution.begun(executions() + 1, order, topology(), order.requestedAt());
   }
 
   /** The refusal of a request that must wait for the open executions. */
@@ -88,8 +105,7 @@ public record Deployment(
                 new Refusal(
                     Refusal.Reason.BUSY,
                     "the deployment '%s' has an unfinished %s (execution %s): resume or cancel it"
-                        .formatted(
-                            info.orElseThrow().id(), order.workflowId(), order.executionId())));
+                        .formatted(id(), order.workflowId(), order.executionId())));
   }
 
   /** Why an execution that has ended cannot be taken up again, whatever its workflow says. */
@@ -104,9 +120,7 @@ public record Deployment(
     if (last.isEmpty() || !queue.isEmpty()) {
       return Optional.of("another execution has followed it; start it again");
     }
-    return last.get()
-            .topologyBefore(last.get().phases().size())
-            .equals(revision.orElseThrow().topology())
+    return last.get().topologyBefore(last.get().phases().size()).equals(topology())
         ? Optional.empty()
         : Optional.of("the deployment's instances were replaced since");
   }
@@ -221,7 +235,7 @@ public record Deployment(
       Optional<Instant> endedAt) {
     return new ExecutionInfo(
         order.executionId(),
-        info.orElseThrow().id(),
+        id(),
         revision.orElseThrow().blueprintId(),
         order.workflowId(),
         order.parameters(),
@@ -240,7 +254,7 @@ public record Deployment(
     DeploymentInfo now = info.orElseThrow();
     return new DeploymentSummary(
         now,
-        revision.orElseThrow().topology(),
+        topology(),
         latest.filter(last -> !last.startedAt().isBefore(now.createdAt())).map(Execution::status));
   }
 }

@@ -66,7 +66,7 @@ public sealed interface DeploymentEvent {
     @Override
     public Deployment change(Deployment before) {
       Deployment after = before.revised(revision).relabelled(labels);
-      return revision.topology().equals(before.revision().orElseThrow().topology())
+      return revision.topology().equals(before.topology())
           ? after.in(before.state(), at)
           : after.counted(Census.NONE).in(DeploymentState.CREATED, at);
     }
@@ -92,7 +92,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public List<Listing> listings(Deployment after) {
-      String id = after.info().orElseThrow().id();
+      String id = after.id();
       return List.of(new Listing.RemoveDeployment(id), new Listing.RemoveDependencies(id));
     }
   }
@@ -155,7 +155,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public List<Listing> listings(Deployment after) {
-      return List.of(new Listing.Notify(after.info().orElseThrow().id()));
+      return List.of(new Listing.Notify(after.id()));
     }
   }
 
@@ -172,8 +172,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public List<Listing> listings(Deployment after) {
-      return List.of(
-          new Listing.AddDependency(subscription.dependencyOf(after.info().orElseThrow().id())));
+      return List.of(new Listing.AddDependency(subscription.dependencyOf(after.id())));
     }
   }
 
@@ -242,8 +241,7 @@ public sealed interface DeploymentEvent {
   record ExecutionStarted(int execution, Order order, Instant at) implements OfExecution {
     @Override
     public Deployment change(Deployment before) {
-      Digest topology = before.revision().orElseThrow().topology();
-      return before.unqueuing(order).with(Execution.begun(execution, order, topology, at));
+      return before.unqueuing(order).with(Execution.begun(execution, order, before.topology(), at));
     }
   }
 
@@ -309,7 +307,7 @@ public sealed interface DeploymentEvent {
     public List<Listing> listings(Deployment after) {
       List<Listing> listings = new ArrayList<>(OfExecution.super.listings(after));
       if (conclusion.subscriptions().isPresent()) {
-        String id = after.info().orElseThrow().id();
+        String id = after.id();
         listings.add(new Listing.RemoveDependencies(id));
         after
             .subscriptions()

@@ -122,7 +122,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   /** The driver of the deployment's unfinished execution. */
   public static Behavior<DriverCommand> create(
       Depot depot, Deployment state, ActorRef<DeploymentCommand> deployment) {
-    String deploymentId = state.info().orElseThrow().id();
+    String deploymentId = state.id();
     return Behaviors.setup(
         context -> {
           offload(
@@ -169,7 +169,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     this.view = view;
     this.run = execution().run();
     Parent parent =
-        new Family(deploymentId(), execution().id(), view, context.getSelf(), depot.watchers());
+        new Family(state.id(), execution().id(), view, context.getSelf(), depot.watchers());
     this.crew = new Crew(context, parent, depot.workshop());
     pause = depot.resendInterval();
     timers.startSingleTimer(Timer.RESEND, pause);
@@ -257,7 +257,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     Order order = execution().order();
     Digest scheduleDigest = execution().phases().get(index).schedule();
     Revision revision = state.revision().orElseThrow();
-    String deploymentId = deploymentId();
+    String deploymentId = state.id();
     Archive archive = depot.archive();
     offload(
         getContext(),
@@ -371,7 +371,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     List<PlannedPhase> phases = execution.phases();
     return phases.isEmpty() || phases.get(phases.size() - 1).errands().isEmpty()
         ? CompletableFuture.completedStage(Optional.empty())
-        : depot.children().runErrands(deploymentId(), execution);
+        : depot.children().runErrands(state.id(), execution);
   }
 
   private void planned(Planned answer) {
@@ -431,10 +431,6 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private Execution execution() {
     return state.latest().orElseThrow();
-  }
-
-  private String deploymentId() {
-    return state.info().orElseThrow().id();
   }
 
   private static void offload(

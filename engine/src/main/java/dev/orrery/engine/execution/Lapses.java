@@ -30,7 +30,7 @@ final class Lapses {
         census.live() == 0
             ? Stream.empty()
             : OutsideReads.deploymentsIn(layout.plan(), new Evaluator(layout, facts)).stream()
-                .filter(id -> !id.equals(state.info().orElseThrow().id()))
+                .filter(id -> !id.equals(state.id()))
                 .map(Subscription::ofFunction);
     List<Subscription> now = Stream.concat(held, read).toList();
     return Optional.of(now).filter(any -> !now.equals(state.subscriptions()));

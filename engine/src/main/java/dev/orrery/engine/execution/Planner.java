@@ -174,7 +174,7 @@ public final class Planner {
     // An execution shows its end only when its whole log can be read.
     shelves.logBook().flush();
     Tallier tallier = new Tallier();
-    replays.readUnsealed(state.info().orElseThrow().id(), tallier::add);
+    replays.readUnsealed(state.id(), tallier::add);
     Digest tally = archive.put(tallier.finish());
     return new Request.End(state.executions(), conclusion, tally, state.chain().version());
   }

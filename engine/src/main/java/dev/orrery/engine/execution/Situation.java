@@ -72,7 +72,7 @@ record Situation(
 
   @Override
   public String deploymentId() {
-    return state.info().orElseThrow().id();
+    return state.id();
   }
 
   @Override
@@ -87,7 +87,7 @@ record Situation(
 
   @Override
   public Layout layout() {
-    return shelves.archive().layout(state.revision().orElseThrow().topology());
+    return shelves.archive().layout(state.topology());
   }
 
   @Override

@@ -90,8 +90,7 @@ final class LiveFacts extends JournaledFacts {
     if (!producer.deployment().exists()) {
       throw new EvaluationException("there is no deployment '%s'".formatted(deploymentId));
     }
-    Layout layout =
-        world.archive().layout(producer.deployment().revision().orElseThrow().topology());
+    Layout layout = world.archive().layout(producer.deployment().topology());
     Output capability = layout.plan().capabilities().get(name);
     if (capability == null) {
       throw new EvaluationException(

@@ -1,12 +1,10 @@
 package dev.orrery.engine.instance;
 
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.property.Change;
 import dev.orrery.engine.property.Writes;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.workflow.Step;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -88,14 +86,10 @@ sealed interface Move {
 
   private static Move setProperties(
       StepId step, Step.SetProperties set, Instance instance, Instant now) {
-    List<Change> changes = new ArrayList<>();
-    set.values()
-        .entries()
-        .forEach((key, value) -> changes.add(new Change.Put(ValuePath.of(key), value)));
-    set.removed().forEach(key -> changes.add(new Change.Remove(ValuePath.of(key))));
+    List<Change> changes = Change.of(set.values(), set.removed());
     // A reservation lasts for one exchange of messages.
     return new Writes(changes, List.of()).touchAny(instance.reserved())
         ? new Sleep(now.plusMillis(50))
-        : new Journal(new InstanceEvent.PropertiesSet(step, List.copyOf(changes), now));
+        : new Journal(new InstanceEvent.PropertiesSet(step, changes, now));
   }
 }

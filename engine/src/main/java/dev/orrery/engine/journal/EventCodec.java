@@ -2,7 +2,6 @@ package dev.orrery.engine.journal;
 
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.StoredEvent;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -37,8 +36,7 @@ public final class EventCodec<E> {
   }
 
   public StoredEvent encode(E event, List<Listing> listings) {
-    String payload = new String(StoredJson.write(event), StandardCharsets.UTF_8);
-    return new StoredEvent(nameOf(event.getClass()), payload, listings);
+    return new StoredEvent(nameOf(event.getClass()), StoredJson.text(event), listings);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.orrery.engine.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -53,6 +55,10 @@ public final class StoredJson {
     }
   }
 
+  public static String text(Object record) {
+    return new String(write(record), UTF_8);
+  }
+
   /** Reads one record after another. The caller closes the stream. */
   public static <T> MappingIterator<T> readEach(InputStream json, Class<T> type)
       throws IOException {
@@ -74,5 +80,9 @@ public final class StoredJson {
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(e.getOriginalMessage(), e);
     }
+  }
+
+  public static <T> T read(byte[] json, Class<T> type) {
+    return read(new String(json, UTF_8), type);
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One write to an instance's runtime properties. */
@@ -21,6 +22,14 @@ public sealed interface Change {
    * @throws IllegalArgumentException if they have no place for it
    */
   Value.Dict applyTo(Value.Dict properties);
+
+  /** The changes that set these keys and then remove those. */
+  static List<Change> of(Value.Dict values, List<String> removed) {
+    List<Change> changes = new ArrayList<>();
+    values.entries().forEach((key, value) -> changes.add(new Put(ValuePath.of(key), value)));
+    removed.forEach(key -> changes.add(new Remove(ValuePath.of(key))));
+    return List.copyOf(changes);
+  }
 
   static Value.Dict applyAll(List<Change> changes, Value.Dict properties) {
     Value.Dict result = properties;

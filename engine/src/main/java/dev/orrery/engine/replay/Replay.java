@@ -98,7 +98,7 @@ public final class Replay {
 
   /** The same, with their runtime properties decrypted by this function. */
   public List<NodeInstanceInfo> instancesIn(Layout layout, UnaryOperator<Value> decrypt) {
-    String deploymentId = deployment.info().orElseThrow().id();
+    String deploymentId = deployment.id();
     return layout.topology().instances().stream()
         .map(
             each ->

@@ -57,7 +57,7 @@ public final class Replays {
 
   /** Takes the states that an execution's seal has just closed, so that nobody replays it. */
   public void ended(Deployment sealed, View view) {
-    String key = Streams.ofDeployment(sealed.info().orElseThrow().id());
+    String key = Streams.ofDeployment(sealed.id());
     Snapshot snapshot = new Snapshot(sealed, view.copy());
     remembered.get(key).ifPresent(was -> remembered.advance(key, was.followedBy(snapshot)));
   }
@@ -108,7 +108,7 @@ public final class Replays {
     if (!shelf.pays(latest, recent.unstored())) {
       return recent;
     }
-    Layout layout = archive.layout(latest.deployment().revision().orElseThrow().topology());
+    Layout layout = archive.layout(latest.deployment().topology());
     Snapshot lean = latest.keeping(id -> layout.find(id).isPresent());
     shelf.putLater(key, lean);
     return recent.storedAs(lean);

@@ -35,7 +35,7 @@ final class SnapshotCodec {
     if (content.length > Long.BYTES) {
       byte[] json = Arrays.copyOfRange(content, Long.BYTES, content.length);
       if (ByteBuffer.wrap(content).getLong() == checksum(json)) {
-        return StoredJson.read(new String(json, UTF_8), Snapshot.class);
+        return StoredJson.read(json, Snapshot.class);
       }
     }
     throw new IllegalArgumentException("it is damaged, or from another version of Orrery");
