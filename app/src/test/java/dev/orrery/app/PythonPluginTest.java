@@ -304,6 +304,8 @@ class PythonPluginTest {
 
             @workflow
             def survey(ctx, node, **_):
+                import os
+                assert not os.path.abspath(ctx.download_resource('blueprint.yaml')).startswith(os.getcwd())
                 for instance in ctx.get_node(node).instances:
                     ctx.logger.info('got %s', instance.execute_operation('start').get())
             """,

@@ -48,6 +48,15 @@ class UsageTest {
   }
 
   @Test
+  void anAddressOfAServerNeedsItsScheme() {
+    assertThat(
+            desk.runExactly(List.of("--server", "//127.0.0.1:1", "deployments", "list"))
+                .exited(2)
+                .err())
+        .contains("reads like http://");
+  }
+
+  @Test
   void aWrongAddressOfADatabaseIsRefused() {
     desk.environment.put("ORRERY_JDBC_URL", "something");
     assertThat(desk.run("deployments", "list").exited(1).err()).contains("jdbc:postgresql://");

@@ -210,23 +210,9 @@ public final class Engine implements Orrery {
             String id = after.id();
             feeds.sealed(id, after.chain().seal());
             parts.placement().spread(new Rumour.Sealed(id, after.chain().seal()));
-            lookIntoNotices(id);
+            executions.sealed(id);
           }
         });
-  }
-
-  /** A look that fails leaves its notices, and no further seal may come to prompt another. */
-  private void lookIntoNotices(String deploymentId) {
-    var unused =
-        executions
-            .sealed(deploymentId)
-            .whenComplete(
-                (done, failure) -> {
-                  if (failure != null) {
-                    parts.later(
-                        parts.settings().safetyInterval(), () -> lookIntoNotices(deploymentId));
-                  }
-                });
   }
 
   private void begin() {

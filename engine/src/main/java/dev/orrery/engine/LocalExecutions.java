@@ -59,6 +59,7 @@ final class LocalExecutions implements Executions {
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
   private final Underway underway = new Underway();
   private final Refresher refresher;
+  private final Retries retries;
 
   LocalExecutions(Switchboard switchboard, Parts parts, World world, Planner planner) {
     this.world = world;
@@ -68,6 +69,7 @@ final class LocalExecutions implements Executions {
     this.replays = world.replays();
     this.archive = world.archive();
     this.planner = planner;
+    this.retries = new Retries(parts::later);
     this.refresher =
         new Refresher(
             switchboard,
@@ -169,10 +171,20 @@ final class LocalExecutions implements Executions {
   }
 
   /** A deployment has journaled a seal, which may have left notices. */
-  CompletionStage<Void> sealed(String deploymentId) {
+  void sealed(String deploymentId) {
     CompletionStage<Void> look = refresher.lookInto(() -> catalog.noticesAbout(deploymentId));
     underway.addEffectOf(deploymentId, look);
-    return look;
+    // A look that fails leaves its notices, and no further seal may come to prompt another.
+    var unused =
+        look.whenComplete(
+            (done, failure) -> {
+              if (failure != null) {
+                retries.after(
+                    parts.settings().safetyInterval(),
+                    "notices/" + deploymentId,
+                    () -> sealed(deploymentId));
+              }
+            });
   }
 
   void resumeAll() {
@@ -187,7 +199,7 @@ final class LocalExecutions implements Executions {
             .whenComplete(
                 (done, failure) -> {
                   if (failure != null) {
-                    parts.later(parts.settings().resendInterval(), this::resumeAll);
+                    retries.after(parts.settings().resendInterval(), "all", this::resumeAll);
                   }
                 }));
   }
@@ -200,7 +212,7 @@ final class LocalExecutions implements Executions {
   private void retryOrWarn(ExecutionInfo execution, @Nullable Throwable failure) {
     if (failure != null && failure.getCause() instanceof Refusal refusal) {
       if (refusal.reason() == Refusal.Reason.UNAVAILABLE) {
-        parts.later(parts.settings().resendInterval(), () -> resume(execution));
+        retries.after(parts.settings().resendInterval(), execution.id(), () -> resume(execution));
       } else {
         LOG.warn("The execution {} cannot be carried on: {}", execution.id(), refusal.getMessage());
       }

@@ -204,6 +204,25 @@ class SimulationTest {
   }
 
   @Test
+  void whatAPluginKeptInAnEarlierWorkflowIsStillThere() {
+    Plugin plugin =
+        new Plugin() {
+          @Override
+          public String name() {
+            return "shop";
+          }
+
+          @Override
+          public Outcome run(Invocation call) {
+            String kept = call.subject().runner().keepsakes().keep("first", call.workflowId());
+            return kept.equals("install") ? Outcome.done() : Outcome.aborted("found nothing");
+          }
+        };
+
+    assertThat(SHOP.plugin(plugin).after("install").execute("stop")).succeeded();
+  }
+
+  @Test
   void anOperationThatNeverSucceedsEndsEvenWithoutALimit() {
     SimulatedRun run =
         SHOP.retries(-1, Duration.ofSeconds(1)).on("database", "create", fail()).execute("install");

@@ -119,7 +119,7 @@ record ExecutionRoutes(Orrery engine, Runs runs, Simulations simulations) {
                 simulations
                     .of(wanted.deploymentId())
                     .force(wanted.force())
-                    .customParameters(wanted.customParameters())
+                    .customParameters(wanted.allowCustomParameters())
                     .execute(wanted.workflowId(), wanted.parameters())
                     .execution());
     return runs.noteDryRun(simulated, wanted.requestedBy());

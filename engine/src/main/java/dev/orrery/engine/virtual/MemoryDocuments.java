@@ -17,6 +17,10 @@ final class MemoryDocuments implements Documents {
     this.catalog = catalog;
   }
 
+  void copyFrom(MemoryDocuments other) {
+    byKey.putAll(other.byKey);
+  }
+
   void apply(Listing listing) {
     if (listing instanceof Listing.AddDocument add) {
       add(add.document());

@@ -76,6 +76,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
     catalog.blueprints().forEach(copy.catalog::putBlueprint);
     copy.snapshots.putAll(snapshots);
     copy.safe.copyFrom(safe);
+    copy.documents.copyFrom(documents);
     copy.nextNumber = nextNumber;
     return copy;
   }

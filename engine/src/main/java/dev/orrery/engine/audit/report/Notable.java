@@ -18,8 +18,11 @@ record Notable(Tail<AuditEvent> requests, Tail<AuditEvent> setbacks, Tail<Write>
       Set.of(
           "deployment-created",
           "deployment-revised",
+          "deployment-labelled",
           "deployment-deleted",
           "execution-started",
+          "execution-resumed",
+          "execution-withdrawn",
           "cancel-requested");
   private static final Set<String> SETBACKS =
       Set.of("operation-failed", "operation-rescheduled", "operation-abandoned");

@@ -121,6 +121,9 @@ final class SummarySection {
         switch (request.row().type()) {
           case "deployment-created" -> text("creating the deployment");
           case "deployment-revised" -> text("changed files or inputs");
+          case "deployment-labelled" -> text("changed labels");
+          case "execution-resumed" -> each(text("resuming "), roster.link(request));
+          case "execution-withdrawn" -> text("taking an execution off the queue");
           case "deployment-deleted" -> text("deleting the deployment");
           case "cancel-requested" -> each(text("cancelling "), roster.link(request));
           default -> roster.link(request);

@@ -75,6 +75,16 @@ class ReportTest {
   @TempDir Path out;
 
   @Test
+  void aResumeIsAmongTheRequests() throws IOException {
+    rig.task("flaky", any -> Outcome.aborted("no")).deploy(folder, SHOP);
+    String id = rig.execute("install").id();
+    rig.await(orrery -> orrery.executions().resume(id, false, "ada"));
+    rig.drive(id);
+
+    assertThat(page().expectFirst("tbody").text()).contains("ada resuming install #1");
+  }
+
+  @Test
   void thePageTellsWhoAskedWhatFailedAndWhoWrote() throws IOException {
     rig.task(
             "flaky",
