@@ -20,7 +20,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
 
 class ConsoleTest extends WithServer {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>";
@@ -265,6 +264,7 @@ class ConsoleTest extends WithServer {
     browser.sees("connected to");
     assertThat(buttons()).doesNotContain("Start a workflow", "Delete").contains("Play");
     browser.press("install");
+    browser.seesElement(".attempt");
     browser.sees("running", "starting");
     assertThat(buttons()).containsExactly("Dark", "Log out");
     browser.press("Blueprints");
@@ -275,10 +275,12 @@ class ConsoleTest extends WithServer {
     Files.delete(gate);
   }
 
+  /** They are read in one step, since the page may be redrawn between two. */
   private static List<String> buttons() {
-    return browser.driver.findElements(By.tagName("button")).stream()
-        .map(WebElement::getText)
-        .toList();
+    Object lines =
+        browser.driver.executeScript(
+            "return [...document.querySelectorAll('button')].map(b => b.innerText).join('\\n')");
+    return String.valueOf(lines).lines().toList();
   }
 
   @Test
