@@ -49,7 +49,7 @@ class LauncherTest {
 
     assertThat(java)
         .endsWith("install", "two words", "*", "")
-        .contains("-Xmx64m", "-Dx=*")
+        .contains("-Xmx64m", "-Dx=*", "-Duser.home=" + desk.folder)
         .doesNotContain("chatter");
     assertThat(jarIn(java)).startsWith(project).hasContent("first");
   }
@@ -97,6 +97,7 @@ class LauncherTest {
     Path tools = desk.folder.resolve("tools");
     builder.environment().put("PATH", tools + File.pathSeparator + System.getenv("PATH"));
     builder.environment().put("JAVA_HOME", tools.toString());
+    builder.environment().put("HOME", desk.folder.toString());
     builder.environment().put("JAVA_OPTS", "-Xmx64m -Dx=*");
     builder.environment().put("DESK", desk.folder.toString());
     return builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
