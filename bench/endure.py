@@ -9,8 +9,10 @@ import random
 import re
 import subprocess
 import tempfile
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -55,12 +57,15 @@ def kill(folder: Path, data: Path, rounds: int) -> None:
         with subprocess.Popen(
                 [ORRERY, "--data", data, *commands[finished % 2]], text=True,
                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-            patience = random.uniform(0.2, 3) if kills < rounds else None
-            try:
-                output = process.communicate(timeout=patience)[0]
-            except subprocess.TimeoutExpired:
+            assert process.stdout
+            output = ""
+            if kills < rounds:
+                # One in four dies as it starts, and the others as they work.
+                lines = random.choice([0, 1, 100, 300])
+                output = "".join(islice(process.stdout, lines))
+                time.sleep(random.random())
                 process.kill()
-                output = process.communicate()[0]
+            output += process.stdout.read()
         if process.returncode > 0:
             raise SystemExit(output)
         killed = process.returncode < 0

@@ -6,6 +6,7 @@ import static dev.orrery.persistence.Samples.event;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
@@ -25,10 +26,15 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import org.apache.pekko.persistence.jdbc.query.javadsl.JdbcReadJournal;
 import org.apache.pekko.persistence.query.EventEnvelope;
 import org.apache.pekko.persistence.query.PersistenceQuery;
 import org.apache.pekko.stream.javadsl.Sink;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.h2.engine.Database;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -178,6 +184,35 @@ class DataFolderTest {
     assertThat(Files.size(file)).isLessThan(500_000);
     assertThat(permissions(file)).isEqualTo("rw-------");
     assertThat(blueprints()).hasSize(20);
+  }
+
+  /** When a write fails, H2 shuts down, and again for each connection that later finds that out. */
+  @Test
+  void readersAndTheWriterAllComeBackAfterEachShutdown() throws SQLException {
+    try (Storage storage = Storages.inFolder(folder)) {
+      Random random = new Random(1);
+      for (int round = 0; round < 10; round++) {
+        Database failed;
+        try (Connection connection = DriverManager.getConnection(url())) {
+          failed = ((SessionLocal) ((JdbcConnection) connection).getSession()).getDatabase();
+        }
+        int failedOfLate = 0;
+        for (int call = 0; call < 60; call++) {
+          if (call == 0 || call == round) {
+            failed.shutdownImmediately();
+          }
+          ThrowingCallable use =
+              random.nextBoolean()
+                  ? () -> storage.catalog().blueprints()
+                  : () -> storage.catalog().putBlueprint(blueprint("b", Optional.empty()));
+          failedOfLate += catchThrowable(use) != null && call >= 40 ? 1 : 0;
+        }
+        assertThat(failedOfLate).as("round %d", round).isZero();
+        // A backup needs a new connection.
+        ThrowingCallable backUp = () -> Storages.backUp(storage, parent.resolve("backup"));
+        assertThat(catchThrowable(backUp)).as("round %d", round).isNull();
+      }
+    }
   }
 
   @Test

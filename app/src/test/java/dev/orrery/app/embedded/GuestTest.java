@@ -7,12 +7,14 @@ import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.app.Child;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -106,7 +109,41 @@ class GuestTest {
     }
   }
 
-  private Orrery.Builder builder(String data, Cloud cloud) {
+  /** Notes what each call was given, without holding on to it. */
+  private record Witness(List<WeakReference<Object>> seen) implements Plugin {
+    @Override
+    public String name() {
+      return "cloud";
+    }
+
+    @Override
+    public Outcome run(Invocation invocation) {
+      seen.add(new WeakReference<>(invocation));
+      seen.add(new WeakReference<>(invocation.subject()));
+      return Outcome.done();
+    }
+  }
+
+  @Test
+  void anEngineHoldsOnToNothingOfTheOperationsThatItRan() throws Exception {
+    Witness witness = new Witness(new CopyOnWriteArrayList<>());
+    try (Orrery orrery = builder("data", witness).build()) {
+      get(orrery.executions().drive(install(orrery, 1)));
+      for (int i = 0; i < 50; i++) {
+        ExecutionRequest again = ExecutionRequest.of("demo", "reinstall", "me");
+        get(orrery.executions().drive(get(orrery.executions().start(again)).id()));
+      }
+
+      assertThat(witness.seen()).hasSize(102);
+      Child.await(
+          () -> {
+            System.gc();
+            return witness.seen().stream().allMatch(each -> each.refersTo(null));
+          });
+    }
+  }
+
+  private Orrery.Builder builder(String data, Plugin cloud) {
     return Orrery.builder().storage(Storages.inFolder(folder.resolve(data))).plugin(cloud);
   }
 

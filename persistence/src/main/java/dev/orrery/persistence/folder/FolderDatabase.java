@@ -12,28 +12,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Properties;
-import org.h2.Driver;
 import org.jspecify.annotations.Nullable;
 
 /** An embedded H2 database in a data folder. */
 public final class FolderDatabase implements Backend {
-  private static final String SETTINGS =
-      String.join(
-          ";",
-          // With a delay, a background thread writes the file, and a sync could overtake it.
-          "WRITE_DELAY=0",
-          // Actors still write while the JVM's shutdown hooks run.
-          "DB_CLOSE_ON_EXIT=FALSE",
-          // Pekko's read journal asks for names in lower case.
-          "DATABASE_TO_UPPER=FALSE",
-          // Every query has one index that fits it, so statistics would only cost time.
-          "ANALYZE_AUTO=0",
-          // H2 would spend 200 ms of every close on this. Compaction decides when it pays.
-          "MAX_COMPACT_TIME=0",
-          "TRACE_LEVEL_FILE=0",
-          "TRACE_LEVEL_SYSTEM_OUT=0");
-
   /**
    * H2 opens a file that was cut short as it was at some earlier time, and says nothing. This count
    * is also kept outside the file, so that the loss shows.
@@ -42,6 +24,7 @@ public final class FolderDatabase implements Backend {
 
   private final Path path;
   private final Refusals refusals;
+  private final Connections connections;
   private final SpaceReuse space = new SpaceReuse();
   private @Nullable DataFolder folder;
 
@@ -53,6 +36,7 @@ public final class FolderDatabase implements Backend {
   private FolderDatabase(Path path) {
     this.path = path;
     refusals = new Refusals(path);
+    connections = new Connections(path);
   }
 
   public static Database open(Path folder) {
@@ -96,15 +80,14 @@ public final class FolderDatabase implements Backend {
 
   @Override
   public Connection connect() throws SQLException {
-    String url = "jdbc:h2:file:" + path.resolve("journal") + ";" + SETTINGS;
-    return new Driver().connect(url, new Properties());
+    return connections.open();
   }
 
   @Override
   public void sync(Sql sql) throws SQLException {
     sql.update("CHECKPOINT SYNC");
     changed = true;
-    space.afterSync(sql.connection());
+    space.afterSync(Connections.engineOf(sql.connection()).getStore().getMvStore());
   }
 
   @Override

@@ -1,9 +1,5 @@
 package dev.orrery.persistence.folder;
 
-import java.sql.Connection;
-import java.sql.SQLException;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.MVStore;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +13,14 @@ final class SpaceReuse {
   private static final int LIVE_PERCENT = 50;
   private static final int MOVED_BYTES = 1 << 20;
 
+  /** After a failed write, H2 opens the file anew, as another store. */
   private record Kept(MVStore store, MVStore.TxCounter version) {}
 
   private @Nullable Kept synced;
   private long syncs;
 
   /** What this moves is written with the next commit. */
-  void afterSync(Connection connection) throws SQLException {
-    // After a failed write, H2 opens the file anew.
-    SessionLocal session = (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
-    MVStore store = session.getDatabase().getStore().getMvStore();
+  void afterSync(MVStore store) {
     Kept latest = new Kept(store, store.registerVersionUsage());
     release();
     synced = latest;
