@@ -66,7 +66,8 @@ def kill(folder: Path, data: Path, rounds: int) -> None:
                 time.sleep(random.random())
                 process.kill()
             output += process.stdout.read()
-        if process.returncode > 0:
+        # The one before may have died between its last write and its exit.
+        if process.returncode > 0 and "is not available" not in output:
             raise SystemExit(output)
         killed = process.returncode < 0
         kills += killed

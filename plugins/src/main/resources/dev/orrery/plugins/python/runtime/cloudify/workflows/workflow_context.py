@@ -7,7 +7,7 @@ import sys
 import tempfile
 from functools import cached_property, partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Iterator, Mapping
+from typing import TYPE_CHECKING, Iterator, Mapping
 
 from cloudify import _engine, _logging
 from cloudify.exceptions import HttpException, NonRecoverableError
