@@ -112,6 +112,7 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
     // What is there but cannot be looked into is for the storage to explain.
     return server().isPresent()
         || isPostgres()
+        || Files.isRegularFile(folder())
         || (Files.exists(folder()) && !Files.notExists(folder().resolve("journal.mv.db")));
   }
 }
