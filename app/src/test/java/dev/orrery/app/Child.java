@@ -30,6 +30,7 @@ public final class Child implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.add("-Dsun.misc.unsafe.memory.access=allow");
     command.add("-Djava.io.tmpdir=" + folder);
     command.add("-Dlauncher.settings=" + Desk.SETTINGS);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));

@@ -3,6 +3,7 @@ package dev.orrery.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.app.embedded.Pythons;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -85,6 +86,7 @@ class ToscaTest extends WithTosca {
 
   @Test
   void outputsAndAttributesPassBetweenOperations() throws Exception {
+    Pythons.assumeInstalled();
     desk.write(
         "site/make.sh",
         "export TOKEN=$'two\\nlines é' PORT=80 OTHER=private\ntrap 'echo own trap' EXIT\n");
