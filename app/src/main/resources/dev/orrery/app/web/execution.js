@@ -4,7 +4,7 @@ import {ask, confirm} from './dialog.js';
 import {logFilters, logSection} from './log.js';
 import {deploymentLink, varied} from './place.js';
 import {Remote} from './remote.js';
-import {timeline} from './timeline.js';
+import {operationOf, timeline} from './timeline.js';
 import {badge, duration, operationName, problem, statusOf, time, values, when} from './words.js';
 
 const MOST_FAILURES = 5;
@@ -17,7 +17,7 @@ const MOST_FAILURES = 5;
  * @param {Attempt[]} attempts
  */
 function failure(execution, attempts) {
-  const last = new Map(attempts.map((each) => [JSON.stringify([each.node_instance_id, each.operation, each.target_id, each.side]), each]));
+  const last = new Map(attempts.map((each) => [operationOf(each), each]));
   const failed = [...last.values()].filter((each) => each.outcome === 'failed').slice(0, MOST_FAILURES);
   return html`
     <section class="card failure" aria-label="Failure">

@@ -99,6 +99,7 @@ export class History {
     const all = this.moments.value ?? [];
     const moment = setting('at') ? all[this.#index()] : undefined;
     const subject = [moment?.operation && operationName(moment.operation), moment?.node_instance_id].filter(Boolean).join(' on ');
+    const hint = setting('from') ? 'The differences are below. Move the slider to compare with another moment.' : 'Move the slider to see any earlier moment.';
     const mark = setting('from')
       ? html`<a href=${varied({from: null})}>Stop comparing</a>`
       : html`<a href=${varied({from: moment?.position ?? all[0]?.position, at: null})}>${moment ? 'Compare with another moment' : 'Compare with the beginning'}</a>`;
@@ -113,7 +114,7 @@ export class History {
         <div class="bar">
           <span class="caption">${moment
             ? html`<b>${time(moment.time)}</b> ${subject && `${subject}: `}${moment.message}`
-            : html`<span class="quiet">${this.moments.error?.message ?? 'Move the slider to see any earlier moment.'}</span>`}</span>
+            : html`<span class="quiet">${this.moments.error?.message ?? hint}</span>`}</span>
           ${mark} ${this.#verdict()}
         </div>
       </section>`;

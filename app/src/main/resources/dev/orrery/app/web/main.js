@@ -70,7 +70,7 @@ function header() {
       <a class="brand" href="#/"><img src="console/icon.svg" alt="" width="24" height="24"> Orrery</a>
       ${username ? navigation : nothing}
       <span class="gap"></span>
-      ${username ? html`<span class="quiet">${username} · ${role}</span>` : nothing}
+      ${username ? html`<span>${username} <span class="label quiet">role: ${role}</span></span>` : nothing}
       <button @click=${switchTheme}>${isDark() ? 'Light' : 'Dark'}</button>
       ${username ? html`<button @click=${logOut}>Log out</button>` : nothing}
     </header>`;

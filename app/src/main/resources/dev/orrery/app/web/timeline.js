@@ -1,19 +1,41 @@
 // Attempts along time, one row for each instance. It draws real executions and rehearsals alike.
 import {html, nothing, svg} from './lit-html.js';
-import {count, duration, operationName, shortened, toneOf} from './words.js';
+import {badge, count, duration, operationName, shortened, toneOf} from './words.js';
 
-const [WIDTH, NAMES, ROW, AXIS, TICKS, LETTER] = [1100, 210, 26, 22, 5, 6.6];
+const [WIDTH, NAMES, ROW, AXIS, MOST_TICKS, LETTER] = [1100, 210, 26, 22, 8, 6.6];
 const MOST_ROWS = 40;
 const MOST_IN_A_ROW = 200;
+const ROUND_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, ...[1000, 60_000].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((step) => step * unit))];
+const HOUR = 3_600_000;
 
 /** @param {string | number} moment a time, or seconds since the start */
 function milliseconds(moment) {
   return typeof moment === 'number' ? moment * 1000 : Date.parse(moment);
 }
 
+/**
+ * What all attempts at one operation have in common.
+ * @param {Attempt} each
+ */
+export function operationOf(each) {
+  return JSON.stringify([each.node_instance_id, each.operation, each.target_id, each.side]);
+}
+
 /** @param {Attempt} each */
 function keyOf(each) {
-  return JSON.stringify([each.node_instance_id, each.operation, each.target_id, each.side, each.start]);
+  return operationOf(each) + each.start;
+}
+
+/** @param {Attempt} each */
+function outcomeOf(each) {
+  return each.outcome === 'open' ? 'running' : each.outcome;
+}
+
+/** @param {number} span in milliseconds */
+function roundTimesWithin(span) {
+  const least = span / MOST_TICKS;
+  const step = ROUND_STEPS.find((each) => each >= least) ?? Math.ceil(least / HOUR) * HOUR;
+  return Array.from({length: Math.floor(span / step) + 1}, (_, index) => index * step);
 }
 
 /** @param {{attempts: Attempt[], critical_path: Attempt[]}} run */
@@ -35,7 +57,7 @@ export function timeline({attempts, critical_path: criticalPath}) {
   function bar(each) {
     const left = x(milliseconds(each.start));
     const width = Math.max(3, x(endOf(each)) - left);
-    const outcome = each.outcome === 'open' ? 'running' : each.outcome;
+    const outcome = outcomeOf(each);
     const {tone, sign} = toneOf(outcome);
     const name = operationName(each.operation) + (each.attempt > 1 ? ` (try ${each.attempt})` : '');
     const room = Math.floor((width - 6) / LETTER);
@@ -47,20 +69,26 @@ export function timeline({attempts, critical_path: criticalPath}) {
       </g>`;
   }
 
-  const ticks = Array.from({length: TICKS + 1}, (_, index) => (span * index) / TICKS).map((since, index) => svg`
+  /** @param {Attempt[]} own one instance's */
+  const pauses = (own) => [...Map.groupBy(own, operationOf).values()].flatMap((tries) => tries.slice(1).map((next, index) => svg`
+    <line class="pause" x1=${x(endOf(tries[index]))} x2=${x(milliseconds(next.start))} y1=${ROW / 2} y2=${ROW / 2}/>`));
+
+  const ticks = roundTimesWithin(span).map((since) => svg`
     <line class="tick" x1=${x(first + since)} x2=${x(first + since)} y1=${AXIS - 4} y2=${height}/>
-    <text class="type" x=${x(first + since)} y="12" text-anchor=${index === TICKS ? 'end' : 'middle'}>${index ? duration(since) : '0'}</text>`);
+    <text class="type" x=${x(first + since)} y="12" text-anchor=${since > span * 0.96 ? 'end' : 'middle'}>${since ? duration(since) : '0'}</text>`);
   return html`
     <svg class="timeline" viewBox="0 0 ${WIDTH} ${height}" role="group" aria-label="Timeline">
       ${ticks}
       ${rows.map(([id, own], index) => svg`
         <g transform="translate(0 ${AXIS + index * ROW})">
           <text y="17"><title>${id}</title>${shortened(id, 28)}</text>
+          ${pauses(own.slice(-MOST_IN_A_ROW))}
           ${own.slice(-MOST_IN_A_ROW).map(bar)}
         </g>`)}
     </svg>
     <p class="legend">
-      A heavy outline marks the critical path.
+      ${[...new Set(attempts.map(outcomeOf))].map((outcome) => html`${badge(outcome)} `)}
+      A heavy outline marks the critical path, and dots the wait for another attempt.
       ${byInstance.size > rows.length ? `${count(byInstance.size - rows.length, 'more instance')} are not drawn.` : nothing}
     </p>`;
 }

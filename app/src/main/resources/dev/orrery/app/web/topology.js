@@ -84,7 +84,7 @@ export function topology(nodes) {
     <p class="legend">
       ${isGrid
         ? `${count(nodes.length, 'node')} are too many for arrows. Choose one to see its relationships.`
-        : 'A frame holds what its top node contains. An arrow leads to what a node needs.'}
+        : `${frames.length > 0 ? 'A frame holds what its top node contains. ' : ''}${arrows.length > 0 ? 'An arrow leads to what a node needs.' : ''}`}
       ${width > 800 ? html`<a href=${varied({zoom: setting('zoom') ? null : 1})}>${setting('zoom') ? 'Fit the width' : 'Full size'}</a>` : nothing}
     </p>`;
 }

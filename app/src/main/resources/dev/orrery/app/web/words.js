@@ -106,7 +106,8 @@ export function when(remote, draw) {
 
 /** @param {string} message */
 export function problem(message) {
-  return html`<pre class="problem" role="alert">${message}</pre>`;
+  // A caret stays under its word only while no line is wrapped.
+  return html`<pre class="problem ${/^ +\| +\^/m.test(message) ? 'located' : ''}" role="alert">${message}</pre>`;
 }
 
 /** @param {Event} event of a form's control */
