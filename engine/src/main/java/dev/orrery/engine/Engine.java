@@ -153,7 +153,7 @@ public final class Engine implements Orrery {
             replays,
             parts.placement().isShared() ? relay::watch : watchers::watch,
             parts);
-    sweeper = new Sweeper(parts, switchboard, executions, timekeeper);
+    sweeper = new Sweeper(parts, switchboard, executions.caretaker(), timekeeper);
   }
 
   /** Called when the first change needs actors, long after the constructor. */
@@ -210,7 +210,7 @@ public final class Engine implements Orrery {
             String id = after.id();
             feeds.sealed(id, after.chain().seal());
             parts.placement().spread(new Rumour.Sealed(id, after.chain().seal()));
-            executions.sealed(id);
+            executions.caretaker().sealed(id);
           }
         });
   }

@@ -39,14 +39,9 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Starts executions, and keeps them going until they end. */
 final class LocalExecutions implements Executions {
-  private static final Logger LOG = LoggerFactory.getLogger(LocalExecutions.class);
-
   private static final int LONGEST_QUEUE = 1000;
 
   private final Switchboard switchboard;
@@ -58,8 +53,7 @@ final class LocalExecutions implements Executions {
   private final Planner planner;
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
   private final Underway underway = new Underway();
-  private final Refresher refresher;
-  private final Retries retries;
+  private final Caretaker caretaker;
 
   LocalExecutions(Switchboard switchboard, Parts parts, World world, Planner planner) {
     this.world = world;
@@ -69,8 +63,7 @@ final class LocalExecutions implements Executions {
     this.replays = world.replays();
     this.archive = world.archive();
     this.planner = planner;
-    this.retries = new Retries(parts::later);
-    this.refresher =
+    Refresher refresher =
         new Refresher(
             switchboard,
             catalog,
@@ -78,6 +71,7 @@ final class LocalExecutions implements Executions {
             (request, replay) ->
                 order(parts.executionIds().get(), request, resolve(request, replay)),
             this);
+    this.caretaker = new Caretaker(parts, refresher, underway, driven::containsKey);
   }
 
   @Override
@@ -170,60 +164,13 @@ final class LocalExecutions implements Executions {
         parts.clock().instant());
   }
 
-  /** A deployment has journaled a seal, which may have left notices. */
-  void sealed(String deploymentId) {
-    CompletionStage<Void> look = refresher.lookInto(() -> catalog.noticesAbout(deploymentId));
-    underway.addEffectOf(deploymentId, look);
-    // A look that fails leaves its notices, and no further seal may come to prompt another.
-    var unused =
-        look.whenComplete(
-            (done, failure) -> {
-              if (failure != null) {
-                retries.after(
-                    parts.settings().safetyInterval(),
-                    "notices/" + deploymentId,
-                    () -> sealed(deploymentId));
-              }
-            });
-  }
-
-  void resumeAll() {
-    underway.add(
-        unfinished()
-            .thenAccept(
-                cutOff ->
-                    cutOff.stream()
-                        .filter(each -> !driven.containsKey(each.id()))
-                        .forEach(this::resume))
-            .thenCompose(begun -> catchUp())
-            .whenComplete(
-                (done, failure) -> {
-                  if (failure != null) {
-                    retries.after(parts.settings().resendInterval(), "all", this::resumeAll);
-                  }
-                }));
-  }
-
-  private void resume(ExecutionInfo execution) {
-    underway.add(
-        drive(execution.id()).whenComplete((ended, failure) -> retryOrWarn(execution, failure)));
-  }
-
-  private void retryOrWarn(ExecutionInfo execution, @Nullable Throwable failure) {
-    if (failure != null && failure.getCause() instanceof Refusal refusal) {
-      if (refusal.reason() == Refusal.Reason.UNAVAILABLE) {
-        retries.after(parts.settings().resendInterval(), execution.id(), () -> resume(execution));
-      } else {
-        LOG.warn("The execution {} cannot be carried on: {}", execution.id(), refusal.getMessage());
-      }
-    }
+  Caretaker caretaker() {
+    return caretaker;
   }
 
   @Override
   public CompletionStage<Void> catchUp() {
-    CompletionStage<Void> done = refresher.lookInto(catalog::notices);
-    underway.add(done);
-    return done;
+    return caretaker.catchUp();
   }
 
   @Override

@@ -194,7 +194,12 @@ record LocalSchedules(
 
   private void expect(Instant due) {
     timekeeper.expect(due);
-    parts.placement().spread(new Rumour.Due(due));
+    if (parts.placement().isShared()) {
+      Runnable spread = () -> parts.placement().spread(new Rumour.Due(due));
+      spread.run();
+      // A node that has just joined knows nobody to tell yet.
+      parts.later(parts.settings().resendInterval(), spread);
+    }
   }
 
   private ScheduleInfo require(String deploymentId, String id) {

@@ -15,7 +15,7 @@ final class Sweeper {
 
   private final Parts parts;
   private final Switchboard switchboard;
-  private final LocalExecutions executions;
+  private final Caretaker caretaker;
   private final Timekeeper timekeeper;
 
   /**
@@ -24,10 +24,10 @@ final class Sweeper {
    */
   private final AtomicLong term = new AtomicLong();
 
-  Sweeper(Parts parts, Switchboard switchboard, LocalExecutions executions, Timekeeper timekeeper) {
+  Sweeper(Parts parts, Switchboard switchboard, Caretaker caretaker, Timekeeper timekeeper) {
     this.parts = parts;
     this.switchboard = switchboard;
-    this.executions = executions;
+    this.caretaker = caretaker;
     this.timekeeper = timekeeper;
   }
 
@@ -41,6 +41,8 @@ final class Sweeper {
     if (parts.placement().isShared()) {
       // Another node may have died between a write and telling anyone.
       every(parts.settings().safetyInterval(), now, this::sweep);
+      // Word of a new schedule may be lost too, and one that is found too late is skipped.
+      every(Timekeeper.LONGEST_SLEEP, now, timekeeper::start);
     }
     parts
         .settings()
@@ -60,7 +62,7 @@ final class Sweeper {
 
   void sweep() {
     if (term.get() % 2 == 1) {
-      executions.resumeAll();
+      caretaker.resumeAll();
       timekeeper.start();
     }
   }

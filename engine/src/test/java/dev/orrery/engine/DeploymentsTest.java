@@ -3,6 +3,7 @@ package dev.orrery.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentRequest;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -235,6 +237,21 @@ class DeploymentsTest {
     assertThat(read.stream().filter(each -> each.operation().isPresent()))
         .extracting(Activity::type)
         .containsExactly("operation-started", "log", "operation-succeeded");
+  }
+
+  @Test
+  void closingAWatchLeavesAnotherWithTheSameListener() {
+    List<Activity> watched = new ArrayList<>();
+    Consumer<Activity> listener = watched::add;
+    Activities activities = rig.sandbox().engine().activities();
+    Activities.Watch first = activities.watchWithEffects(Rig.ID, listener);
+    activities.watchWithEffects(Rig.ID, listener);
+
+    first.close();
+    first.close();
+    rig.deploy(folder, BLUEPRINT);
+
+    assertThat(watched).isNotEmpty().doesNotHaveDuplicates();
   }
 
   @Test

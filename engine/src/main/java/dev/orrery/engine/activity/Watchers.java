@@ -12,6 +12,7 @@ import dev.orrery.engine.instance.Instance;
 import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.spi.storage.LogLine;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,14 +46,23 @@ public final class Watchers {
         deploymentId,
         List.of(listener),
         (others, added) -> Stream.concat(others.stream(), added.stream()).toList());
-    return () ->
-        byDeployment.computeIfPresent(
-            deploymentId,
-            (id, all) -> {
-              List<Consumer<Activity>> rest =
-                  all.stream().filter(each -> !each.equals(listener)).toList();
-              return rest.isEmpty() ? null : rest;
-            });
+    AtomicBoolean closed = new AtomicBoolean();
+    return () -> {
+      if (!closed.getAndSet(true)) {
+        forgetOnce(deploymentId, listener);
+      }
+    };
+  }
+
+  /** Another watch may have the same listener. */
+  private void forgetOnce(String deploymentId, Consumer<Activity> listener) {
+    byDeployment.computeIfPresent(
+        deploymentId,
+        (id, all) -> {
+          List<Consumer<Activity>> rest = new ArrayList<>(all);
+          rest.remove(listener);
+          return rest.isEmpty() ? null : rest;
+        });
   }
 
   /** Notes whom the deployment's present execution works for. */

@@ -32,7 +32,7 @@ public final class Timekeeper {
   private static final Logger LOG = LoggerFactory.getLogger(Timekeeper.class);
 
   /** A timer does not follow the wall clock when that is set, so none runs for longer. */
-  private static final Duration LONGEST_SLEEP = Duration.ofSeconds(30);
+  public static final Duration LONGEST_SLEEP = Duration.ofSeconds(30);
 
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(5);
 
