@@ -1,17 +1,11 @@
 package dev.orrery.app.access;
 
-import dev.orrery.api.SecretInfo;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 
 /** Who sent a request. */
 public record Identity(String name, Role role) {
   public static final Identity NOBODY = new Identity("", Role.NOBODY);
-
-  /** A hidden secret is its creator's, and the admins'. */
-  public boolean mayHandle(SecretInfo secret) {
-    return !secret.hidden() || role == Role.ADMIN || secret.createdBy().equals(name);
-  }
 
   /** The value as this person may see it. */
   public Value shown(Value value) {

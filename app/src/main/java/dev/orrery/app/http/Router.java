@@ -1,6 +1,7 @@
 package dev.orrery.app.http;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.app.access.HiddenSecrets;
 import dev.orrery.app.access.Identity;
 import dev.orrery.app.access.Logins;
 import dev.orrery.app.access.Role;
@@ -95,6 +96,9 @@ public record Router(List<Route> routes, Gate gate, Observer observer) {
     }
     if (failure instanceof Refusal refusal) {
       return ApiError.of(refusal).response();
+    }
+    if (failure instanceof HiddenSecrets.NotTheirs) {
+      return ApiError.forbidden(String.valueOf(failure.getMessage())).response();
     }
     if (failure instanceof Logins.TooSoon early) {
       return ApiError.tooMany("too many failed log-ins; wait, and try again")

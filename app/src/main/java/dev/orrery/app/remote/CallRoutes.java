@@ -158,12 +158,11 @@ public final class CallRoutes {
       arguments[i] = argument(parameters[i], call.arguments().get(i), reader, who);
     }
     try {
-      offer.requireOpenTo(who, arguments);
       if (streams) {
-        return Response.spooled("application/x-ndjson", file -> spool(offer, arguments, file));
+        return Response.spooled("application/x-ndjson", file -> spool(offer, who, arguments, file));
       }
       CompletionStage<Response> answer =
-          invoke(offer, arguments).thenApply(result -> resultOf(result, who, located));
+          invoke(offer, who, arguments).thenApply(result -> resultOf(result, who, located));
       return offer.waits() ? Response.later(orAskAgain(answer)) : Stages.await(answer);
     } catch (Refusal e) {
       return refused(e, located);
@@ -182,7 +181,8 @@ public final class CallRoutes {
   }
 
   /** A file takes the items, so that a slow client holds none of the engine's threads. */
-  private static void spool(Offer offer, Object[] arguments, Path file) throws IOException {
+  private static void spool(Offer offer, Identity who, Object[] arguments, Path file)
+      throws IOException {
     try (SequenceWriter items =
         Wire.MAPPER
             .writer()
@@ -190,13 +190,13 @@ public final class CallRoutes {
             .writeValues(new BufferedOutputStream(Files.newOutputStream(file)))) {
       Consumer<Object> reader = item -> Uncheck.run(() -> items.write(item));
       arguments[arguments.length - 1] = reader;
-      Stages.await(invoke(offer, arguments));
+      Stages.await(invoke(offer, who, arguments));
     }
   }
 
-  private static CompletionStage<?> invoke(Offer offer, Object[] arguments) {
+  private static CompletionStage<?> invoke(Offer offer, Identity who, Object[] arguments) {
     try {
-      return (CompletionStage<?>) offer.method().invoke(offer.target(), arguments);
+      return (CompletionStage<?>) offer.method().invoke(offer.targetFor(who), arguments);
     } catch (InvocationTargetException e) {
       return CompletableFuture.failedStage(e.getCause());
     } catch (IllegalAccessException e) {

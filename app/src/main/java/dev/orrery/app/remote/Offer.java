@@ -9,11 +9,10 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.schedule.Schedules;
-import dev.orrery.app.Stages;
+import dev.orrery.app.access.HiddenSecrets;
 import dev.orrery.app.access.Identity;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.access.Users;
-import dev.orrery.app.http.ApiError;
 import dev.orrery.spi.storage.Storage;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -101,13 +100,9 @@ public record Offer(String service, Object target, Method method, Role role) {
     return service + "/" + Wire.nameOf(method);
   }
 
-  /** Refuses what the role alone would allow: a hand on someone else's hidden secret. */
-  void requireOpenTo(Identity who, Object[] arguments) {
-    if (target instanceof Secrets secrets
-        && Set.of("value", "update", "delete").contains(method.getName())
-        && !who.mayHandle(Stages.await(secrets.get((String) arguments[0])))) {
-      throw ApiError.forbidden("a hidden secret is only for its creator or an admin");
-    }
+  /** What the method is called on in this person's name. */
+  Object targetFor(Identity who) {
+    return target instanceof Secrets secrets ? new HiddenSecrets(secrets, who) : target;
   }
 
   /** Whether it may take hours. Each such method is safe to call again. */

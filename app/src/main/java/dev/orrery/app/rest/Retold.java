@@ -78,7 +78,10 @@ record Retold(
               new Words("task_started", "Task started '%s'".formatted(task)));
       case "operation-succeeded" -> one("task_succeeded", "Task succeeded '%s'".formatted(task));
       case "operation-failed" ->
-          one("task_failed", "Task failed '%s' -> %s".formatted(task, event.message()));
+          one(
+              "task_failed",
+              "Task failed '%s' -> %s"
+                  .formatted(task, event.message().replaceFirst("^failed: ", "")));
       case "operation-rescheduled",
           "operation-awaiting",
           "operation-abandoned",

@@ -5,8 +5,8 @@ import static dev.orrery.app.Stages.await;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
 import dev.orrery.app.Stages;
+import dev.orrery.app.access.HiddenSecrets;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.http.ApiError;
 import dev.orrery.app.http.Given;
 import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
@@ -51,7 +51,7 @@ record SecretRoutes(Secrets secrets) {
     return listed()
         .text(
             "value",
-            secret -> request.who().mayHandle(secret) ? await(secrets.value(secret.key())) : "");
+            secret -> usedBy(request).isOpen(secret) ? await(secrets.value(secret.key())) : "");
   }
 
   private SecretInfo put(Request request) {
@@ -68,27 +68,23 @@ record SecretRoutes(Secrets secrets) {
   }
 
   private SecretInfo change(Request request, Given body) {
-    SecretInfo was = changeable(request);
-    String value = body.text("value").orElseGet(() -> await(secrets.value(was.key())));
+    SecretInfo was = await(secrets.get(request.id()));
+    String value = body.text("value").orElseGet(() -> await(usedBy(request).value(was.key())));
     // A PUT always says false unless it is told otherwise, which must not uncover a secret.
     boolean hidden =
         body.flag("is_hidden_value")
             .filter(wanted -> wanted || !body.isOn("update_if_exists"))
             .orElse(was.hidden());
-    return await(secrets.update(was.key(), value, hidden));
+    return await(usedBy(request).update(was.key(), value, hidden));
   }
 
   private Response delete(Request request) {
-    await(secrets.delete(changeable(request).key()));
+    await(usedBy(request).delete(request.id()));
     return Response.empty();
   }
 
-  private SecretInfo changeable(Request request) {
-    SecretInfo secret = await(secrets.get(request.id()));
-    if (!request.who().mayHandle(secret)) {
-      throw ApiError.forbidden("a hidden secret is changed only by its creator or an admin");
-    }
-    return secret;
+  private HiddenSecrets usedBy(Request request) {
+    return new HiddenSecrets(secrets, request.who());
   }
 
   private static Given bodyOf(Request request) {

@@ -304,6 +304,28 @@ class RunningRoutesTest extends WithServer {
   }
 
   @Test
+  void aFailureIsToldInCloudifysWords() {
+    String doomed =
+        """
+          doomed:
+            type: cloudify.nodes.Root
+            interfaces:
+              cloudify.interfaces.lifecycle:
+                create: {implementation: start.sh, inputs: {process: {command_prefix: 'false'}}}
+        """;
+    client.upload("doomed", Shop.archive(doomed), "{}").is(201);
+    client
+        .send("PUT deployments/doomed", "{'blueprint_id': 'doomed', 'inputs': {'gate': '-'}}")
+        .is(201);
+    String id = client.start("doomed", "install");
+
+    assertThat(client.ended(id).get("error").asText()).contains("exited with status 1");
+    assertThat(client.list("events?event_type=task_failed&execution_id=" + id, "message"))
+        .containsExactly(
+            "Task failed 'cloudify.interfaces.lifecycle.create' -> the script exited with status 1");
+  }
+
+  @Test
   void oldLogLinesGoAndEventsStay() throws Exception {
     String events = "events?execution_id=" + client.run("dep", "install");
 

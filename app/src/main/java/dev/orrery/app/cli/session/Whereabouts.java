@@ -109,10 +109,12 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
   }
 
   boolean hasData() {
-    // What is there but cannot be looked into is for the storage to explain.
-    return server().isPresent()
-        || isPostgres()
-        || Files.isRegularFile(folder())
-        || (Files.exists(folder()) && !Files.notExists(folder().resolve("journal.mv.db")));
+    return server().isPresent() || isPostgres() || !isUnused(folder());
+  }
+
+  /** Anything else that is there is for the storage to open, or to explain. */
+  private static boolean isUnused(Path folder) {
+    return !Files.exists(folder)
+        || (Files.isDirectory(folder) && Files.notExists(folder.resolve("journal.mv.db")));
   }
 }
