@@ -185,6 +185,7 @@
           <configuration>
             <properties>
               <configurationParameters>
+                junit.jupiter.execution.timeout.default = 15m
                 jqwik.database = target/jqwik-database
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>

@@ -18,6 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ class AuditTest {
     Desk first = new Desk(original);
     first.run("install", first.blueprint("shop"), first.work()).succeeded();
     first.run("uninstall", "shop").succeeded();
+    BothWays.Clearing.closeServers();
   }
 
   @BeforeEach
@@ -205,6 +207,7 @@ class AuditTest {
   }
 
   @Test
+  @Tag("own-folder")
   void catchesEachTamperedLineOfAnExport() throws IOException {
     Path export = export();
     List<String> lines = Files.readAllLines(export);

@@ -28,6 +28,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
     @Override
     public void afterEach(ExtensionContext context) {
+      closeServers();
+    }
+
+    static void closeServers() {
       while (!OPEN.isEmpty()) {
         OPEN.remove().close();
       }

@@ -88,11 +88,20 @@ public final class Child implements AutoCloseable {
     return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
   }
 
+  /** A dead process that nobody has reaped has no command. */
+  public static void awaitGone(String pid) throws InterruptedException {
+    await(
+        () ->
+            ProcessHandle.of(Long.parseLong(pid.strip()))
+                .flatMap(each -> each.info().command())
+                .isEmpty());
+  }
+
   public static void await(BooleanSupplier condition) throws InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!condition.getAsBoolean()) {
       assertThat(Instant.now()).as("the time spent waiting").isBefore(deadline);
-      Thread.sleep(5);
+      Thread.sleep(10);
     }
   }
 

@@ -25,13 +25,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** The example's script, with three JVMs and a PostgreSQL of its own. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ClusterExampleTest {
-  private static final String NO_POSTGRES = "is not installed";
+  private static final String MISSING = "is not installed";
 
   @TempDir Path folder;
   private final List<Integer> ports = new ArrayList<>();
 
   @BeforeEach
-  void prepare() throws IOException {
+  void prepare() throws IOException, InterruptedException {
+    Tools.assumeInstalled("/bin/bash");
     List<ServerSocket> sockets = new ArrayList<>();
     while (sockets.size() < 7) {
       sockets.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
@@ -52,13 +53,15 @@ class ClusterExampleTest {
 
   @AfterEach
   void stop() throws Exception {
-    script("down");
+    if (!ports.isEmpty()) {
+      script("down");
+    }
   }
 
   @Test
   void anyNodeAnswersAndItsBackupOpensInAFolder() throws Exception {
     Outcome up = script("up");
-    Assumptions.assumeFalse(up.err().contains(NO_POSTGRES), up.err());
+    Assumptions.assumeFalse(up.err().contains(MISSING), up.err());
     up.succeeded();
     Desk desk = new Desk(folder);
     desk.environment.put("ORRERY_PASSWORD", Files.readString(folder.resolve("password")));

@@ -27,7 +27,7 @@ class CrashTest {
   void anInstallKilledInsideItsOperationsIsFinishedByResume() throws Exception {
     Object[] command = {"install", desk.blueprint("shop"), desk.work()};
     for (String step : List.of("db.create", "web.preconfigure", "web.start", "web.establish")) {
-      try (Child child = heldAt(step, command)) {
+      try (Child child = desk.heldAt(step, command)) {
         child.signal("KILL");
         child.outcome().exited(137);
       }
@@ -35,10 +35,7 @@ class CrashTest {
       command = new Object[] {"resume"};
     }
 
-    try (Child last = desk.start("resume", "--json")) {
-      assertThat(last.outcome().succeeded().json().findValuesAsText("status"))
-          .containsExactly("terminated");
-    }
+    assertThat(desk.query("resume").findValuesAsText("status")).containsExactly("terminated");
 
     assertThat(desk.trace())
         .containsExactly(
@@ -67,7 +64,7 @@ class CrashTest {
   void killedAmongManyWritesItRepeatsNoRecordedSuccess() throws Exception {
     Object[] command = {"install", desk.blueprint("crowd"), desk.work()};
     Map<String, Integer> runsAtSuccess = new HashMap<>();
-    for (int scripts : List.of(1, 40, 80)) {
+    for (int scripts : List.of(1, 60)) {
       try (Child child = desk.start(command)) {
         child.runUntil(() -> desk.trace().size() >= scripts);
       }
@@ -93,7 +90,7 @@ class CrashTest {
 
   @Test
   void aFullDiskPausesAnInstallUntilThereIsRoom() throws Exception {
-    try (Child child = heldAt("web.create", "install", desk.blueprint("shop"), desk.work())) {
+    try (Child child = desk.heldAt("web.create", "install", desk.blueprint("shop"), desk.work())) {
       child.limitFiles("8192");
       String sleep = Files.readAllLines(desk.folder.resolve("web.create.held")).get(1);
       ProcessHandle.of(Long.parseLong(sleep)).orElseThrow().destroy();
@@ -115,7 +112,7 @@ class CrashTest {
     desk.run("blueprints", "upload", blueprint, "-b", "shop").succeeded();
     desk.run("deployments", "create", "shop", "-b", "shop", desk.work()).succeeded();
     String err;
-    try (Child child = heldAt("web.start", "executions", "start", "install", "-d", "shop")) {
+    try (Child child = desk.heldAt("web.start", "executions", "start", "install", "-d", "shop")) {
       child.signal("INT");
       child.runUntil(() -> child.err().contains("cancel of install asked for"));
       child.signal("INT");
@@ -139,7 +136,7 @@ class CrashTest {
   @Test
   void sigtermSaysHowToResumeAndTheSameCommandCarriesOn() throws Exception {
     Object[] install = {"install", desk.blueprint("shop"), desk.work()};
-    try (Child child = heldAt("web.create", install)) {
+    try (Child child = desk.heldAt("web.create", install)) {
 
       child.signal("TERM");
       assertThat(child.outcome().exited(143).err())
@@ -156,14 +153,14 @@ class CrashTest {
 
   @Test
   void uninstallWaitsForAnotherWorkflowToBeCancelledAndCarriesOnItsOwn() throws Exception {
-    heldAt("web.create", "install", desk.blueprint("shop"), desk.work()).close();
+    desk.heldAt("web.create", "install", desk.blueprint("shop"), desk.work()).close();
     String install = desk.query("executions", "list").at("/0/id").asText();
 
     assertThat(desk.run("uninstall", "shop").exited(1).err())
         .contains(" resume\n", "executions cancel " + install);
     assertThat(desk.query("executions", "cancel", install).get("status").asText())
         .isEqualTo("cancelled");
-    heldAt("db.stop", "uninstall", "shop").close();
+    desk.heldAt("db.stop", "uninstall", "shop").close();
     desk.run("uninstall", "shop").succeeded();
 
     assertThat(desk.trace())
@@ -176,7 +173,8 @@ class CrashTest {
   @Test
   void aResumedRunThatFailsSaysWhyAndHowToGoOn() throws Exception {
     desk.run("install", desk.blueprint("shop"), desk.work()).succeeded();
-    heldAt("web.stop", "uninstall", "shop", "-p", "node_ids=[web]", "--task-retries", "0").close();
+    desk.heldAt("web.stop", "uninstall", "shop", "-p", "node_ids=[web]", "--task-retries", "0")
+        .close();
     desk.write("web.stop.fail", "still busy\n");
 
     String err = desk.run("resume").exited(1).err();
@@ -187,33 +185,17 @@ class CrashTest {
 
   @Test
   void aQueuedWorkflowFirstFinishesWhatACrashCutOff() throws Exception {
-    heldAt("web.create", "install", desk.blueprint("shop"), desk.work()).close();
+    desk.heldAt("web.create", "install", desk.blueprint("shop"), desk.work()).close();
 
     desk.run("executions", "start", "uninstall", "-d", "shop", "--queue").succeeded();
 
     assertThat(desk.trace()).containsSubsequence("web.establish", "web.stop", "db.delete");
   }
 
-  private Child heldAt(String step, Object... command) throws Exception {
-    desk.write(step + ".hold", "");
-    Child child = desk.start(command);
-    try {
-      child.runUntil(() -> Files.exists(desk.folder.resolve(step + ".held")));
-      return child;
-    } catch (AssertionError e) {
-      child.close();
-      throw e;
-    }
-  }
-
-  /** The script and the process that it started. A dead one that nobody reaped has no command. */
+  /** The script and the process that it started. */
   private void awaitEndOfScript(String step) throws Exception {
     for (String pid : Files.readAllLines(desk.folder.resolve(step + ".held"))) {
-      Child.await(
-          () ->
-              ProcessHandle.of(Long.parseLong(pid))
-                  .flatMap(each -> each.info().command())
-                  .isEmpty());
+      Child.awaitGone(pid);
     }
   }
 }

@@ -69,6 +69,19 @@ final class Desk {
     return new Child(onData(words), environment, folder);
   }
 
+  /** Starts a command in a JVM of its own, and returns once the script of this step waits. */
+  Child heldAt(String step, Object... command) throws IOException, InterruptedException {
+    write(step + ".hold", "");
+    Child child = start(command);
+    try {
+      child.runUntil(() -> Files.exists(folder.resolve(step + ".held")));
+      return child;
+    } catch (AssertionError e) {
+      child.close();
+      throw e;
+    }
+  }
+
   /** The result of a command that must succeed, with {@code --json}. */
   JsonNode query(Object... words) {
     List<String> arguments = onData(words);

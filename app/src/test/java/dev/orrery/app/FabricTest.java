@@ -1,10 +1,8 @@
 package dev.orrery.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.orrery.app.embedded.Pythons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,12 +72,12 @@ class FabricTest extends WithSshd {
         "run.sh",
         "ctx instance runtime-properties as \"$(id -un) $text\"; sleep 600 & echo $! >\"$work/pid\"; wait");
     String env =
-        "user: %s, port: %d, password: \"%s\", command_timeout: 2"
+        "user: %s, port: %d, password: \"%s\", command_timeout: 4"
             .formatted(Sshd.GUEST, sshd.port, Sshd.PASSWORD);
     String inputs = "script_path: run.sh\nuse_sudo: true\ntext: kept";
 
     assertThat(install(withTask("run_script", env, inputs)).exited(1).err())
-        .contains("did not end within 2 s")
+        .contains("did not end within 4 s")
         .doesNotContain(Sshd.PASSWORD);
 
     assertThat(propertiesOfApp().get("as").asText()).isEqualTo("root kept");
@@ -92,7 +90,7 @@ class FabricTest extends WithSshd {
 
   @Test
   void fabricOnesCallsWorkWithoutThePackage() throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     sshd.withAccount().start();
     desk.write("site/helpers.py", "WORD = 'from beside'\n");
     desk.write(
@@ -138,9 +136,7 @@ class FabricTest extends WithSshd {
   @Test
   void aTaskOfTheFabricPackageGetsItsConnection() throws Exception {
     String python = "/usr/bin/python3";
-    assumeTrue(
-        new ProcessBuilder("sh", "-c", python + " -c 'import fabric'").start().waitFor() == 0,
-        "the system's Python has no fabric");
+    Tools.assumeSucceeds(python + " -c 'import fabric'", "the system's Python has no fabric");
     sshd.start();
     desk.configure("orrery.python.program = " + python);
     desk.write("site/ops/__init__.py", "");
@@ -175,14 +171,16 @@ class FabricTest extends WithSshd {
         "from fabric.api import run; go = lambda: run('true') | cannot reach 127.0.0.1"
       })
   void whatATaskCannotDoIsNamed(String code, String message) throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     desk.write("site/tasks.py", code);
 
     Outcome outcome =
         install(
             withTask(
                 "run_task",
-                login("key_filename") + ", connection_attempts: 1",
+                login("key_filename")
+                        .replace("port: " + sshd.port, "port: " + closedPort.getLocalPort())
+                    + ", connection_attempts: 1",
                 "tasks_file: tasks.py\ntask_name: go"));
 
     assertThat(outcome.exited(1).err()).contains(message);

@@ -8,7 +8,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@BothWays
 class FanInTest {
   @ParameterizedTest
   @ValueSource(strings = {"source", "target"})

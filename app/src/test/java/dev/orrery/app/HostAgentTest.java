@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.orrery.app.embedded.Pythons;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -44,7 +43,11 @@ class HostAgentTest extends WithSshd {
         set_ workdir "$(ctx plugin workdir)"
         ctx logger error said with ctx 2>/dev/null || ctx logger error 'said with ctx'
         ctx node properties nothing || set_ refused yes
-        cat /proc/[0-9]*/cmdline >"$work/command-lines" 2>/dev/null || true
+        pid=$$
+        while [ "$pid" -gt 1 ]; do
+          cat "/proc/$pid/cmdline" >>"$work/command-lines"
+          pid=$(sed -n 's/^PPid:[^0-9]*//p' "/proc/$pid/status")
+        done
         echo plain; echo loud >&2; printf unfinished
         """);
     Path blueprint =
@@ -75,7 +78,7 @@ class HostAgentTest extends WithSshd {
 
   @Test
   void pythonScriptsAndPluginsRunThereToo() throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     sshd.start();
     String body =
         "ctx.instance.runtime_properties[%s] = [os.environ.get('ON_HOST'), inputs['n'] + 1]\n";
@@ -157,7 +160,7 @@ class HostAgentTest extends WithSshd {
     sshd.start();
     script(
         "server.sh",
-        "until [ -e \"$work/go\" ]; do echo tick; sleep 0.05; done; echo more; cat \"$0\" >\"$work/read\"");
+        "until [ -e \"$work/go\" ] || [ ! -d \"$work\" ]; do echo tick; sleep 0.05; done; echo more; cat \"$0\" >\"$work/read\"");
     script(
         "start.sh",
         "file=$(ctx download-resource server.sh)\nsh \"$file\" &\necho $! >\"$work/pid\"");

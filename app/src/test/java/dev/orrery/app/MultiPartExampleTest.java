@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.app.embedded.Pythons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -23,7 +22,7 @@ class MultiPartExampleTest {
   @Test
   void thePartsServeFollowTheirDatabaseAndLeaveNothingBehind(@TempDir Path folder)
       throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     Desk desk = new Desk(folder);
     Path example = Desk.PROJECT.resolve("examples/multi-part");
     for (String part : List.of("host", "database", "web")) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.orrery.app.embedded.Pythons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +35,7 @@ class PythonPluginTest {
 
   @BeforeEach
   void setUp() throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     desk = new Desk(folder);
     desk.configure("");
   }

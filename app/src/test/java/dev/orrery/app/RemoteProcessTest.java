@@ -43,7 +43,7 @@ class RemoteProcessTest extends WithSshd {
     Path blueprint =
         blueprint(
             login("key"),
-            "precreate: warm.sh\ncreate: {implementation: create.sh, timeout: 2, timeout_recoverable: true}");
+            "precreate: warm.sh\ncreate: {implementation: create.sh, timeout: 4, timeout_recoverable: true}");
     script("warm.sh", "");
 
     installUntilItHangs(blueprint).join().succeeded();

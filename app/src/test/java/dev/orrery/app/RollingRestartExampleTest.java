@@ -3,7 +3,6 @@ package dev.orrery.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.app.embedded.Pythons;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,7 +19,7 @@ class RollingRestartExampleTest {
 
   @BeforeEach
   void setUp(@TempDir Path folder) throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     desk = new Desk(folder);
   }
 
@@ -74,8 +73,7 @@ class RollingRestartExampleTest {
     try (Child child = desk.start("executions", "start", "rolling_restart", "-d", "app")) {
       child.runUntil(() -> Files.exists(held));
     }
-    long script = Long.parseLong(Files.readString(desk.folder.resolve("held.pid")));
-    Child.await(() -> ProcessHandle.of(script).flatMap(it -> it.info().command()).isEmpty());
+    Child.awaitGone(Files.readString(desk.folder.resolve("held.pid")));
 
     desk.run("resume").succeeded();
     assertThat(desk.query("node-instances", "list").findValuesAsText("starts"))

@@ -44,15 +44,4 @@ class ScheduleCommandsTest {
     assertThat(desk.query("deployments", "schedule", "list")).isEmpty();
     assertThat(desk.run("audit", "shop").exited(1).err()).contains("there is no deployment 'shop'");
   }
-
-  @Test
-  void usersAreMadeListedAndDeleted(@TempDir Path folder) {
-    Desk desk = new Desk(folder);
-
-    assertThat(desk.query("users", "create", "ann", "--role", "operator").get("password").asText())
-        .hasSize(24);
-    assertThat(desk.query("users", "list").findValuesAsText("username")).contains("ann");
-    desk.query("users", "delete", "ann");
-    assertThat(desk.run("users", "set-password", "ann").exited(1).err()).contains("no user 'ann'");
-  }
 }

@@ -35,10 +35,7 @@ class ServeTest {
   }
 
   private Child heldInstall() throws Exception {
-    desk.write("web.create.hold", "");
-    Child child = desk.start("install", desk.blueprint("shop"), desk.work());
-    child.runUntil(() -> Files.exists(desk.folder.resolve("web.create.held")));
-    return child;
+    return desk.heldAt("web.create", "install", desk.blueprint("shop"), desk.work());
   }
 
   /** Ends the process that a held script waits for. */

@@ -70,11 +70,11 @@ class SshLoginTest extends WithSshd {
     desk.configure(
         """
         orrery.ssh.hosts = [
-          { match = "127.* !127.0.0.1", port = 1 }
+          { match = "127.* !127.0.0.1", port = %4$d }
           { match = "127.0.0.?", port = %d, key = "%s", passphrase = "open sesame" }
-          { match = "*", port = 2, user = "%s" }
+          { match = "*", port = %4$d, user = "%s" }
         ]"""
-            .formatted(sshd.port, folder.relativize(key), Sshd.USER));
+            .formatted(sshd.port, folder.relativize(key), Sshd.USER, closedPort.getLocalPort()));
 
     installWith("").succeeded();
 
@@ -169,7 +169,7 @@ class SshLoginTest extends WithSshd {
     desk.configure("orrery.ssh.boot-time = 0s");
     String stranger = Files.readString(Sshd.generate(folder.resolve("stranger"), "ed25519", ""));
     String line = stranger.lines().toList().get(2);
-    int closed = Sshd.freePort();
+    int closed = closedPort.getLocalPort();
     Map<String, String> messages =
         Map.of(
             withKey(stranger),
@@ -186,7 +186,7 @@ class SshLoginTest extends WithSshd {
             "it is no private key",
             withKey(folder.resolve("absent")),
             "cannot read the private key file",
-            "user: someone",
+            "user: someone, port: " + closed,
             "there is no key or password for the host 127.0.0.1");
 
     for (Map.Entry<String, String> mistake : new TreeMap<>(messages).entrySet()) {

@@ -43,6 +43,7 @@ final class Sshd implements AutoCloseable {
   private Sshd(Path parent, String address, int port, String[] settings)
       throws IOException, InterruptedException {
     assumeTrue(Files.isExecutable(PROGRAM), "OpenSSH's server is not installed");
+    assumeTrue(Files.exists(Path.of("/proc/self")), "the host's processes are looked for in /proc");
     assumeTrue(
         !USER.equals("root") || Files.isDirectory(Path.of("/run/sshd")),
         "as root, sshd needs the folder /run/sshd");
@@ -87,12 +88,8 @@ final class Sshd implements AutoCloseable {
    * /etc} has that.
    */
   Sshd withAccount() throws IOException, InterruptedException {
-    assumeTrue(
-        new ProcessBuilder("sh", "-c", "unshare -m true && command -v sudo openssl")
-                .start()
-                .waitFor()
-            == 0,
-        "an account for the test needs root, unshare, sudo and openssl");
+    Tools.assumeInstalled("unshare", "sudo", "openssl");
+    Tools.assumeSucceeds("unshare -m true", "an account for the test needs root");
     Path script =
         Files.writeString(
             folder.resolve("account.sh"),

@@ -2,7 +2,6 @@ package dev.orrery.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.app.embedded.Pythons;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,7 +54,7 @@ class StressTest {
 
   @Test
   void aRuntimePropertyOfTenMegabytesIsStoredWhole() throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
 
     messagesAfterInstalling(
         "create.py",

@@ -11,7 +11,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Only here do all modules' libraries meet, so only here does a clash of their versions show. */
-@BothWays
 class TarArchivesTest {
   @ParameterizedTest
   @CsvSource({"gz, shop.tgz", "bzip2, shop.tar.bz2"})

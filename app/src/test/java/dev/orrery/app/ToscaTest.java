@@ -3,7 +3,6 @@ package dev.orrery.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orrery.app.embedded.Pythons;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class ToscaTest extends WithTosca {
   @Test
   void theExampleInstallsScalesRunsItsWorkflowAndSurvivesCrashes() throws Exception {
-    assumeAnsible();
+    Tools.assumeInstalled("ansible-playbook");
     Path example = Desk.PROJECT.resolve("examples/tosca");
     Path ledger = folder.resolve("{{ it's }}/ledger.txt");
 
@@ -86,7 +85,7 @@ class ToscaTest extends WithTosca {
 
   @Test
   void outputsAndAttributesPassBetweenOperations() throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     desk.write(
         "site/make.sh",
         "export TOKEN=$'two\\nlines é' PORT=80 OTHER=private\ntrap 'echo own trap' EXIT\n");
@@ -219,7 +218,7 @@ class ToscaTest extends WithTosca {
 
   @Test
   void scriptsAndPlaybooksRunOnTheNodesHost() throws Exception {
-    assumeAnsible();
+    Tools.assumeInstalled("ansible-playbook");
     desk.write(
         "site/where.sh",
         "echo \"script $ON_HOST\" >>'%s/trace'; export HERE=$ON_HOST\n".formatted(folder));

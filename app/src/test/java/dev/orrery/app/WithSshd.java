@@ -2,10 +2,14 @@ package dev.orrery.app;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,8 +19,12 @@ abstract class WithSshd {
   Desk desk;
   Sshd sshd;
 
+  /** Holds a port at which nothing listens, so that nobody else can. */
+  @AutoClose final Socket closedPort = new Socket();
+
   @BeforeEach
   void setUp() throws Exception {
+    closedPort.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     desk = new Desk(folder);
     sshd = new Sshd(folder);
     desk.configure("");

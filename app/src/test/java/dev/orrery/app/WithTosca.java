@@ -1,7 +1,5 @@
 package dev.orrery.app;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -14,7 +12,8 @@ abstract class WithTosca {
   Desk desk;
 
   @BeforeEach
-  void sitDown() throws IOException {
+  void sitDown() throws IOException, InterruptedException {
+    Tools.assumeInstalled("bash");
     desk = new Desk(folder);
     desk.configure("");
     desk.write("site/note.sh", "echo \"$what\" >>'%s/trace'\n[ -z \"$fail\" ]\n".formatted(folder));
@@ -42,11 +41,5 @@ abstract class WithTosca {
                 Stream.of("executions", "start", workflow, "-d", "site", "--task-retries", 0),
                 Stream.of(more))
             .toArray());
-  }
-
-  static void assumeAnsible() throws IOException, InterruptedException {
-    assumeTrue(
-        new ProcessBuilder("sh", "-c", "command -v ansible-playbook").start().waitFor() == 0,
-        "ansible-playbook is not installed");
   }
 }

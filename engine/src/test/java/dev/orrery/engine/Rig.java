@@ -10,6 +10,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -255,5 +256,11 @@ public final class Rig implements AfterEachCallback {
     if (sandbox != null) {
       sandbox.close();
     }
+  }
+
+  public static List<JournalRow> rowsOf(Audit audit) {
+    List<JournalRow> rows = new ArrayList<>();
+    audit.rows(rows::add);
+    return rows;
   }
 }

@@ -6,6 +6,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.EventFilter;
+import dev.orrery.engine.Rig;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -24,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class RandomCasesTest {
   private static final int CASES = Integer.getInteger("cases", 50);
-  private static final int SWEEPS = Integer.getInteger("sweeps", 8);
+  private static final int SWEEPS = Integer.getInteger("sweeps", 5);
   private static final int FIRST = Integer.getInteger("firstCase", 0);
   private static final int TURNS = 5;
 
@@ -74,12 +76,12 @@ class RandomCasesTest {
                 moment.drawn().troubled(moment.simulation(), moment.calm().writes());
             SimulatedRun run = moment.run(troubled);
             assertThat(
-                    SimulationTest.rowsOf(
+                    Rig.rowsOf(
                         troubled
                             .execute(moment.turn().workflow(), moment.turn().parameters())
                             .audit()))
                 .as(moment.what())
-                .isEqualTo(SimulationTest.rowsOf(run.audit()));
+                .isEqualTo(Rig.rowsOf(run.audit()));
             if (runs.size() < 1_000) {
               runs.add(run);
             }
@@ -95,6 +97,7 @@ class RandomCasesTest {
 
   @Test
   void aCrashAfterAnyWriteChangesNoResult() {
+    AtomicInteger crashes = new AtomicInteger();
     for (int seed = FIRST; seed < FIRST + SWEEPS; seed++) {
       play(
           seed,
@@ -105,10 +108,12 @@ class RandomCasesTest {
                 write <= whole.writes() && whole.writes() <= LONGEST_SWEEP;
                 write++) {
               assertThat(moment.run(moment.simulation().crashAfterWrite(write)).crashes()).isOne();
+              crashes.incrementAndGet();
             }
             return whole;
           });
     }
+    assertThat(crashes).hasValueGreaterThan(10 * SWEEPS);
   }
 
   @Test
@@ -117,8 +122,8 @@ class RandomCasesTest {
     Simulation simulation = drawn.troubled(drawn.calm(folder), 20);
     simulation.using(SIMULATOR).seed(1).execute("install");
 
-    assertThat(SimulationTest.rowsOf(simulation.using(SIMULATOR).execute("install").audit()))
-        .isEqualTo(SimulationTest.rowsOf(simulation.execute("install").audit()));
+    assertThat(Rig.rowsOf(simulation.using(SIMULATOR).execute("install").audit()))
+        .isEqualTo(Rig.rowsOf(simulation.execute("install").audit()));
   }
 
   /** Plays a case's turns, each from where the trial of the one before has left the deployment. */

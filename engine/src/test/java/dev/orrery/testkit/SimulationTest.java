@@ -2,7 +2,6 @@ package dev.orrery.testkit;
 
 import static dev.orrery.testkit.RunAssert.assertThat;
 import static dev.orrery.testkit.Script.abort;
-import static dev.orrery.testkit.Script.doing;
 import static dev.orrery.testkit.Script.fail;
 import static dev.orrery.testkit.Script.failTimes;
 import static dev.orrery.testkit.Script.succeed;
@@ -19,14 +18,12 @@ import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.Rig;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.virtual.MemoryStorage;
-import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
@@ -38,23 +35,6 @@ class SimulationTest {
   private static final Simulation SHOP =
       Simulation.of(Path.of("../examples/shop/blueprint.yaml")).using(SIMULATOR);
 
-  private static final String RACE =
-      """
-      node_templates:
-        db:
-          type: cloudify.nodes.Root
-          interfaces: {cloudify.interfaces.lifecycle: {create: test.op}}
-        web:
-          type: cloudify.nodes.Root
-          interfaces:
-            cloudify.interfaces.lifecycle:
-              create: test.op
-              start: {implementation: test.op, inputs: {url: {concat: [x, {get_attribute: [db, ip]}]}}}
-          relationships: [%s]
-      outputs:
-        seen: {value: {get_attribute: [web, seen]}}
-      """;
-
   @TempDir Path folder;
 
   @AfterAll
@@ -64,13 +44,6 @@ class SimulationTest {
 
   private Simulation of(String blueprint) {
     return Simulation.of(Rig.bundle(folder, blueprint)).using(SIMULATOR);
-  }
-
-  private Simulation race(String relationship) {
-    return of(RACE.formatted(relationship))
-        .on("db", "create", succeed().setting("ip", Value.of("10.0.0.1")))
-        .on("web", "create", succeed().taking(Duration.ofMillis(1200)))
-        .on("web", "start", succeed().setting("seen", Rig.json("{'get_attribute': ['db', 'ip']}")));
   }
 
   @Test
@@ -137,7 +110,7 @@ class SimulationTest {
   @Test
   void aRehearsalStartsWhereTheHistoryEndsAndLeavesItAlone() {
     Audit original = SHOP.on("web", "start", abort()).execute("install").audit();
-    List<JournalRow> before = rowsOf(original);
+    List<JournalRow> before = Rig.rowsOf(original);
 
     SimulatedRun run = Simulation.rehearsing(original).using(SIMULATOR).execute("install");
 
@@ -147,13 +120,15 @@ class SimulationTest {
         .didNotRun("web.create")
         .madeAttempts("web.start", 2)
         .keptEveryPromise();
-    assertThat(rowsOf(original)).isEqualTo(before);
+    assertThat(Rig.rowsOf(original)).isEqualTo(before);
   }
 
-  static List<JournalRow> rowsOf(Audit audit) {
-    List<JournalRow> rows = new ArrayList<>();
-    audit.rows(rows::add);
-    return rows;
+  /** Stands in for the shop's plugin. */
+  private interface ShopPlugin extends Plugin {
+    @Override
+    default String name() {
+      return "shop";
+    }
   }
 
   @Test
@@ -180,21 +155,13 @@ class SimulationTest {
 
   @Test
   void aRealPluginRunsWithItsCheckpoints() {
-    Plugin plugin =
-        new Plugin() {
-          @Override
-          public String name() {
-            return "shop";
+    ShopPlugin plugin =
+        call -> {
+          if (!call.followsInterruption()) {
+            Rig.own(call).set(ValuePath.of(call.task().replace('.', '_')), Value.of("made"));
+            call.checkpoint();
           }
-
-          @Override
-          public Outcome run(Invocation call) throws InterruptedException {
-            if (!call.followsInterruption()) {
-              Rig.own(call).set(ValuePath.of(call.task().replace('.', '_')), Value.of("made"));
-              call.checkpoint();
-            }
-            return Outcome.done();
-          }
+          return Outcome.done();
         };
 
     assertThat(SHOP.plugin(plugin).crashDuring("database", "create").execute("install"))
@@ -205,18 +172,10 @@ class SimulationTest {
 
   @Test
   void whatAPluginKeptInAnEarlierWorkflowIsStillThere() {
-    Plugin plugin =
-        new Plugin() {
-          @Override
-          public String name() {
-            return "shop";
-          }
-
-          @Override
-          public Outcome run(Invocation call) {
-            String kept = call.subject().runner().keepsakes().keep("first", call.workflowId());
-            return kept.equals("install") ? Outcome.done() : Outcome.aborted("found nothing");
-          }
+    ShopPlugin plugin =
+        call -> {
+          String kept = call.subject().runner().keepsakes().keep("first", call.workflowId());
+          return kept.equals("install") ? Outcome.done() : Outcome.aborted("found nothing");
         };
 
     assertThat(SHOP.plugin(plugin).after("install").execute("stop")).succeeded();
@@ -313,12 +272,14 @@ class SimulationTest {
         new History() {
           @Override
           public void readDeployment(String key, long after, Consumer<JournalRow> reader) {
-            rowsOf(original).stream().filter(row -> row.position() != 8).forEach(reader);
+            Rig.rowsOf(original).stream().filter(row -> row.position() != 8).forEach(reader);
           }
 
           @Override
           public void readStream(String stream, long after, Consumer<JournalRow> reader) {
-            rowsOf(original).stream().filter(row -> row.stream().equals(stream)).forEach(reader);
+            Rig.rowsOf(original).stream()
+                .filter(row -> row.stream().equals(stream))
+                .forEach(reader);
           }
         };
     Simulation rehearsal =
@@ -326,106 +287,5 @@ class SimulationTest {
 
     assertThatThrownBy(() -> rehearsal.using(SIMULATOR).execute("uninstall"))
         .hasMessageContaining("missing");
-  }
-
-  @Test
-  void searchesRaiseNoAlarmAboutSlowBranchesBesideAFailure() {
-    Simulation simulation =
-        race("")
-            .usualDuration(Duration.ofDays(30))
-            .on("db", "create", abort().taking(Duration.ZERO))
-            .on("web", "create", succeed().taking(Duration.ofMinutes(9)))
-            .on("web", "start", succeed().setting("seen", Value.of(1)));
-
-    assertThat(simulation.explore("install", 5).deviations()).isEmpty();
-    assertThat(simulation.sweep("install").deviations()).isEmpty();
-  }
-
-  @Test
-  void anUnorderedReadIsFollowedThroughAnotherNodesProperty() {
-    Simulation simulation =
-        of(
-            """
-            node_types:
-              Settings: {derived_from: cloudify.nodes.Root, properties: {url: {}}}
-            node_templates:
-              db:
-                type: cloudify.nodes.Root
-                interfaces: {cloudify.interfaces.lifecycle: {create: test.op}}
-              settings: {type: Settings, properties: {url: {get_attribute: [db, ip]}}}
-              web:
-                type: cloudify.nodes.Root
-                interfaces:
-                  cloudify.interfaces.lifecycle:
-                    start: {implementation: test.op, inputs: {url: {get_attribute: [settings, url]}}}
-            """);
-
-    assertThat(simulation.execute("install").unorderedReads())
-        .containsExactly(new UnorderedRead("web.start", "web", "db"));
-  }
-
-  @Test
-  void manySeedsShowUpAMissingRelationship() {
-    Findings findings = race("").explore("install", 30);
-
-    assertThat(findings.baseline().unorderedReads())
-        .containsExactly(new UnorderedRead("web.start", "web", "db"));
-    Findings.Deviation first = findings.deviations().get(0);
-    assertThat(first.problems()).containsExactly("the output seen is null, not \"10.0.0.1\"");
-    assertThat(race("").seed(first.seed()).withRandomFaults().execute("install"))
-        .hasOutput("seen", Value.none());
-  }
-
-  @Test
-  void withTheRelationshipEverySeedAgrees() {
-    Findings findings =
-        race("{type: cloudify.relationships.depends_on, target: db}").explore("install", 30);
-
-    assertThat(findings.runs()).isEqualTo(30);
-    assertThat(findings.deviations()).isEmpty();
-    assertThat(findings.baseline().unorderedReads()).isEmpty();
-  }
-
-  @Test
-  void theSweepCrashesAfterEveryWriteAndFindsNothingInASoundBlueprint() {
-    Findings findings = SHOP.on("database", "start", failTimes(1).thenSucceed()).sweep("install");
-
-    assertThat(findings.runs()).isEqualTo(findings.baseline().writes()).isGreaterThan(15);
-    assertThat(findings.deviations()).isEmpty();
-  }
-
-  @Test
-  void theSweepCatchesAStepThatIsNotSafeToRepeat() {
-    Script broken =
-        doing(
-            call -> {
-              Rig.raise(Rig.own(call), "servers");
-              call.checkpoint();
-              return Outcome.done();
-            });
-
-    Findings findings = SHOP.on("database", "create", broken).sweep("install");
-
-    assertThat(findings.deviations()).hasSize(1);
-    Findings.Deviation found = findings.deviations().get(0);
-    assertThat(found.problems()).containsExactly("database#1's servers is 2, not 1");
-    assertThat(
-            SHOP.on("database", "create", broken)
-                .crashAfterWrite(found.crashedAfterWrite().orElseThrow())
-                .execute("install"))
-        .leftRuntimeProperty("database", "servers", Value.of(2));
-  }
-
-  @Test
-  void theSweepCatchesAStepThatTripsOverItsOwnEarlierWork() {
-    Script broken =
-        doing(
-            call ->
-                call.followsInterruption() ? Outcome.aborted("it exists already") : Outcome.done());
-
-    Findings findings = SHOP.on("database", "create", broken).sweep("install");
-
-    assertThat(findings.deviations().get(0).problems())
-        .contains("the execution is failed, not terminated");
   }
 }

@@ -19,13 +19,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A real server for one test class, in a temporary folder and on loopback. */
-final class PostgresServer implements BeforeAllCallback, AfterAllCallback {
+final class PostgresServer implements ExecutionCondition, BeforeAllCallback, AfterAllCallback {
   private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
 
   private Path programs;
@@ -39,11 +41,17 @@ final class PostgresServer implements BeforeAllCallback, AfterAllCallback {
     }
   }
 
+  /** A report names the tests that a condition skips, but not those after a failed assumption. */
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    return Uncheck.get(PostgresServer::findPrograms).isPresent()
+        ? ConditionEvaluationResult.enabled("PostgreSQL is installed")
+        : ConditionEvaluationResult.disabled("PostgreSQL is not installed");
+  }
+
   @Override
   public void beforeAll(ExtensionContext context) throws Exception {
-    Optional<Path> found = findPrograms();
-    Assumptions.assumeTrue(found.isPresent(), "PostgreSQL is not installed");
-    programs = found.orElseThrow();
+    programs = findPrograms().orElseThrow();
     folder = Files.createTempDirectory("orrery-postgres");
     if (IS_ROOT) {
       Files.setOwner(

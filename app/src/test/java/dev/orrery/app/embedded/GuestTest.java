@@ -1,5 +1,6 @@
 package dev.orrery.app.embedded;
 
+import static dev.orrery.app.Stages.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Arguments;
@@ -23,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Flow;
@@ -128,10 +128,10 @@ class GuestTest {
   void anEngineHoldsOnToNothingOfTheOperationsThatItRan() throws Exception {
     Witness witness = new Witness(new CopyOnWriteArrayList<>());
     try (Orrery orrery = builder("data", witness).build()) {
-      get(orrery.executions().drive(install(orrery, 1)));
+      await(orrery.executions().drive(install(orrery, 1)));
       for (int i = 0; i < 50; i++) {
         ExecutionRequest again = ExecutionRequest.of("demo", "reinstall", "me");
-        get(orrery.executions().drive(get(orrery.executions().start(again)).id()));
+        await(orrery.executions().drive(await(orrery.executions().start(again)).id()));
       }
 
       assertThat(witness.seen()).hasSize(102);
@@ -149,15 +149,11 @@ class GuestTest {
 
   private String install(Orrery orrery, int instances) throws IOException {
     Path main = Files.writeString(folder.resolve("blueprint.yaml"), BLUEPRINT.formatted(instances));
-    get(
+    await(
         orrery
             .deployments()
             .apply("demo", new Bundle(main, new TreeMap<>()), Arguments.none(), "me"));
-    return get(orrery.executions().start(INSTALL.withIdempotencyKey("first"))).id();
-  }
-
-  private static <T> T get(CompletionStage<T> stage) {
-    return stage.toCompletableFuture().join();
+    return await(orrery.executions().start(INSTALL.withIdempotencyKey("first"))).id();
   }
 
   @Test
@@ -167,17 +163,17 @@ class GuestTest {
     try (Orrery staying = builder("one", held).actorSystem(host).build()) {
       String waiting = install(staying, 1);
       try (Orrery leaving = builder("two", new Cloud(true)).actorSystem(host).build()) {
-        assertThat(get(leaving.executions().drive(install(leaving, 1))).status())
+        assertThat(await(leaving.executions().drive(install(leaving, 1))).status())
             .isEqualTo(ExecutionStatus.TERMINATED);
       }
       held.gate().countDown();
 
-      assertThat(get(staying.executions().drive(waiting)).status())
+      assertThat(await(staying.executions().drive(waiting)).status())
           .isEqualTo(ExecutionStatus.TERMINATED);
     } finally {
       assertThat(host.getWhenTerminated().toCompletableFuture()).isNotDone();
       host.terminate();
-      get(host.getWhenTerminated());
+      await(host.getWhenTerminated());
     }
   }
 
@@ -199,9 +195,9 @@ class GuestTest {
     }
 
     try (Orrery orrery = builder("data", new Cloud(true)).build()) {
-      get(orrery.executions().whenIdle());
+      await(orrery.executions().whenIdle());
 
-      assertThat(get(orrery.executions().get(id)).status()).isEqualTo(ExecutionStatus.TERMINATED);
+      assertThat(await(orrery.executions().get(id)).status()).isEqualTo(ExecutionStatus.TERMINATED);
       assertThat(install(orrery, 1)).as("the execution of a repeated key").isEqualTo(id);
     }
   }
@@ -214,13 +210,13 @@ class GuestTest {
       orrery.activities().events("demo", 0).subscribe(live);
       String id = install(orrery, 400);
       positions.addAll(live.take(1_200));
-      get(orrery.executions().drive(id));
+      await(orrery.executions().drive(id));
     }
     assertThat(live.failure.join()).hasMessageContaining("closed");
 
     try (Orrery orrery = builder("data", new Cloud(true)).build()) {
       List<Long> all = new ArrayList<>();
-      get(orrery.audit("demo")).rows(row -> all.add(row.position()));
+      await(orrery.audit("demo")).rows(row -> all.add(row.position()));
       Reader later = new Reader();
       orrery.activities().events("demo", positions.get(positions.size() - 1)).subscribe(later);
       positions.addAll(later.take(all.size() - positions.size()));

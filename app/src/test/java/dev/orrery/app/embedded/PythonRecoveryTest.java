@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
+import dev.orrery.app.Child;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -185,9 +186,6 @@ class PythonRecoveryTest extends WithStagehand {
     hand.cancel(how);
 
     assertThat(hand.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
-    long pid = Long.parseLong(Files.readString(hand.folder().resolve("pid")));
-    while (ProcessHandle.of(pid).flatMap(it -> it.info().command()).isPresent()) {
-      Thread.sleep(5);
-    }
+    Child.awaitGone(Files.readString(hand.folder().resolve("pid")));
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.app.embedded;
 
+import static dev.orrery.app.Stages.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Arguments;
@@ -20,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
@@ -80,7 +80,7 @@ class SlowWorkflowTest {
             """);
     Orrery orrery =
         Orrery.builder().storage(Storages.inFolder(folder.resolve("data"))).workflow(slow).build();
-    get(
+    await(
         orrery
             .deployments()
             .apply("demo", new Bundle(main, new TreeMap<>()), Arguments.none(), "me"));
@@ -88,7 +88,7 @@ class SlowWorkflowTest {
   }
 
   private String start(Orrery orrery) throws InterruptedException {
-    String id = get(orrery.executions().start(ExecutionRequest.of("demo", "slow", "me"))).id();
+    String id = await(orrery.executions().start(ExecutionRequest.of("demo", "slow", "me"))).id();
     asked.await();
     return id;
   }
@@ -98,10 +98,11 @@ class SlowWorkflowTest {
     try (Orrery orrery = open(() -> new CountDownLatch(1).await())) {
       String id = start(orrery);
 
-      get(orrery.executions().cancel(id, Cancellation.CANCEL, "me"));
+      await(orrery.executions().cancel(id, Cancellation.CANCEL, "me"));
 
-      assertThat(get(orrery.executions().drive(id)).status()).isEqualTo(ExecutionStatus.CANCELLED);
-      assertThat(get(orrery.deployments().instances("demo")).get(0).state())
+      assertThat(await(orrery.executions().drive(id)).status())
+          .isEqualTo(ExecutionStatus.CANCELLED);
+      assertThat(await(orrery.deployments().instances("demo")).get(0).state())
           .isEqualTo(InstanceState.UNINITIALIZED);
       released.await();
     }
@@ -112,18 +113,15 @@ class SlowWorkflowTest {
     Semaphore stuck = new Semaphore(0);
     try (Orrery orrery = open(stuck::acquireUninterruptibly)) {
       String id = start(orrery);
-      assertThat(get(orrery.executions().cancel(id, Cancellation.CANCEL, "me")).status())
+      assertThat(await(orrery.executions().cancel(id, Cancellation.CANCEL, "me")).status())
           .isEqualTo(ExecutionStatus.CANCELLING);
 
-      get(orrery.executions().cancel(id, Cancellation.FORCE, "me"));
+      await(orrery.executions().cancel(id, Cancellation.FORCE, "me"));
 
-      assertThat(get(orrery.executions().drive(id)).status()).isEqualTo(ExecutionStatus.CANCELLED);
+      assertThat(await(orrery.executions().drive(id)).status())
+          .isEqualTo(ExecutionStatus.CANCELLED);
     } finally {
       stuck.release();
     }
-  }
-
-  private static <T> T get(CompletionStage<T> stage) {
-    return stage.toCompletableFuture().join();
   }
 }

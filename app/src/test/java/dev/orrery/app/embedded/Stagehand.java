@@ -1,5 +1,7 @@
 package dev.orrery.app.embedded;
 
+import static dev.orrery.app.Stages.await;
+
 import dev.orrery.api.Activity;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
@@ -7,6 +9,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Orrery;
+import dev.orrery.app.Child;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -23,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -139,12 +141,12 @@ final class Stagehand implements AutoCloseable {
     Path flow = Files.writeString(folder().resolve("flow.py"), PRELUDE + script);
     Bundle bundle =
         new Bundle(main, new TreeMap<>(Map.of("blueprint.yaml", main, "flow.py", flow)));
-    get(orrery.deployments().apply(deploymentId(), bundle, Arguments.none(), "tester"));
+    await(orrery.deployments().apply(deploymentId(), bundle, Arguments.none(), "tester"));
     ExecutionRequest request =
         ExecutionRequest.of(deploymentId(), "flow", "tester")
             .withTaskRetries(1)
             .withTaskRetryInterval(Duration.ZERO);
-    executionId = get(orrery.executions().start(request)).id();
+    executionId = await(orrery.executions().start(request)).id();
   }
 
   ExecutionInfo run(String script) throws IOException {
@@ -153,19 +155,19 @@ final class Stagehand implements AutoCloseable {
   }
 
   ExecutionInfo drive() {
-    return get(orrery.executions().drive(executionId));
+    return await(orrery.executions().drive(executionId));
   }
 
   /** Mends every operation, and resumes. */
   ExecutionInfo resume() {
     failing.clear();
     ran.clear();
-    get(orrery.executions().resume(executionId, true, "tester"));
+    await(orrery.executions().resume(executionId, true, "tester"));
     return drive();
   }
 
   void cancel(Cancellation how) {
-    get(orrery.executions().cancel(executionId, how, "tester"));
+    await(orrery.executions().cancel(executionId, how, "tester"));
   }
 
   /** Closes the engine once an attempt that is held has begun, and opens another. */
@@ -177,20 +179,16 @@ final class Stagehand implements AutoCloseable {
   }
 
   void awaitAttempt(String label) throws InterruptedException {
-    while (!ran.contains(label)) {
-      Thread.sleep(5);
-    }
+    Child.await(() -> ran.contains(label));
   }
 
   void awaitFile(String name) throws InterruptedException {
-    while (!Files.exists(folder().resolve(name))) {
-      Thread.sleep(5);
-    }
+    Child.await(() -> Files.exists(folder().resolve(name)));
   }
 
   List<Activity> activities() {
     List<Activity> read = new ArrayList<>();
-    get(orrery.activities().readExecution(executionId, read::add));
+    await(orrery.activities().readExecution(executionId, read::add));
     return read;
   }
 
@@ -199,17 +197,13 @@ final class Stagehand implements AutoCloseable {
   }
 
   List<NodeInstanceInfo> instances(String nodeId) {
-    return get(orrery.deployments().instances(deploymentId())).stream()
+    return await(orrery.deployments().instances(deploymentId())).stream()
         .filter(each -> each.nodeId().equals(nodeId))
         .toList();
   }
 
   private String deploymentId() {
     return "d" + deployments;
-  }
-
-  private static <T> T get(CompletionStage<T> stage) {
-    return stage.toCompletableFuture().join();
   }
 
   @Override

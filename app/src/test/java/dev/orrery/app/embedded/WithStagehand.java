@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.app.Tools;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,7 +26,7 @@ abstract class WithStagehand {
 
   @BeforeEach
   void mendOperations() throws Exception {
-    Pythons.assumeInstalled();
+    Tools.assumeInstalled("python3");
     hand.failing.clear();
     hand.held.clear();
   }

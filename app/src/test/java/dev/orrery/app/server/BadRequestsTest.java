@@ -92,8 +92,7 @@ class BadRequestsTest extends WithServer {
 
     for (String request : requests()) {
       for (String body : List.of("{", "[]", "null", "{'a': 1} x", "[".repeat(5000), "\0")) {
-        JsonNode error =
-            client.send(request, body).is(client.send(request, body).status() == 404 ? 404 : 400);
+        JsonNode error = client.send(request, body).is(400);
         assertThat(error.fieldNames())
             .toIterable()
             .contains("message", "error_code", "server_traceback");

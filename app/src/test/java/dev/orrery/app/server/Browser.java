@@ -1,7 +1,5 @@
 package dev.orrery.app.server;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.orrery.app.Child;
 import java.io.File;
 import java.net.URI;
@@ -31,8 +29,11 @@ final class Browser implements AutoCloseable {
 
   final ChromeDriver driver;
 
+  static boolean isInstalled() {
+    return DRIVER.canExecute() && CHROMIUM.canExecute();
+  }
+
   Browser() {
-    assumeTrue(DRIVER.canExecute() && CHROMIUM.canExecute(), "needs chromium and chromium-driver");
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(CHROMIUM)

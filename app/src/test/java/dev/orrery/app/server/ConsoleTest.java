@@ -18,9 +18,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
+@EnabledIf(
+    value = "dev.orrery.app.server.Browser#isInstalled",
+    disabledReason = "needs chromium and chromium-driver")
 class ConsoleTest extends WithServer {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>";
 
@@ -139,6 +143,7 @@ class ConsoleTest extends WithServer {
     browser.press("Resume the execution");
     browser.sees("completed");
     browser.seesElement(".attempt.good.critical");
+    browser.seesElement(".timeline .pause");
 
     browser.press("shop");
     browser.seesNode("web: started");
@@ -169,6 +174,7 @@ class ConsoleTest extends WithServer {
     upload("shop", file, write("create.sh", ""), write("start.sh", ""));
 
     browser.sees("shop.yaml:17:", "target: dbb", "did you mean 'db'?");
+    browser.seesElement(".problem.located");
     hasNoted(400);
     write("shop.yaml", BLUEPRINT);
     browser.type(

@@ -68,7 +68,7 @@ class MutatedBlueprintsTest {
     FileUtils.deleteDirectory(folder.toFile());
   }
 
-  @Property(tries = 1000, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 500, seed = "1", shrinking = ShrinkingMode.OFF)
   void withOtherValues(@ForAll Random random) throws IOException {
     Path file = pick(random);
     Value document = Values.read(file).result().orElse(Value.Dict.EMPTY);

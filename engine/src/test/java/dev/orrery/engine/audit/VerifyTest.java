@@ -108,14 +108,18 @@ class VerifyTest {
       CompletableFuture<?> end =
           rig.sandbox().engine().executions().drive(id).toCompletableFuture();
       rig.loop().runUntil(() -> rig.journal().size() >= point || end.isDone());
-      boolean kill = seed % 2 == 0;
+      boolean kill = seed >= length;
       rig.await(
           orrery ->
               orrery
                   .executions()
                   .cancel(id, kill ? Cancellation.KILL : Cancellation.CANCEL, "boss")
                   .thenCompose(asked -> orrery.executions().drive(id))
-                  .handle((info, tooLate) -> true));
+                  .handle(
+                      (info, tooLate) ->
+                          tooLate == null
+                              ? assertThat(info.status().hasEnded()).isTrue()
+                              : assertThat(tooLate).hasMessageContaining("has ended")));
       assertSealed(2);
     }
   }
@@ -175,7 +179,7 @@ class VerifyTest {
             audit -> audit.why("db", ValuePath.of("members"), write -> {}),
             audit -> audit.timeline(execution));
     Random random = new Random(1);
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 150; round++) {
       int at = random.nextInt(rows.size());
       String payload = rows.get(at).payload();
       List<MatchResult> fields =

@@ -185,6 +185,7 @@ class ProcessLifeTest extends WithPlugin {
   private ProcessBuilder jvm(String script) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-XX:TieredStopAtLevel=1");
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(List.of(OneScript.class.getName(), temporary + "", work + "", script));
     return new ProcessBuilder(command);

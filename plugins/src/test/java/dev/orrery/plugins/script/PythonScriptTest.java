@@ -8,14 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Side;
 import dev.orrery.spi.plugin.Subject;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PythonScriptTest extends WithPlugin {
-  @BeforeAll
-  static void needsPython() throws Exception {
+  @BeforeEach
+  void needsPython() throws Exception {
     assumePython();
   }
 
