@@ -11,23 +11,23 @@ import java.util.List;
 import java.util.Optional;
 
 /** An instance in memory, which notes the paths that are written. */
-final class TestInstance implements InstanceHandle, RuntimeProperties {
+public final class TestInstance implements InstanceHandle, RuntimeProperties {
   record Link(String type, List<String> typeHierarchy, Value.Dict properties, InstanceHandle target)
       implements RelationshipHandle {}
 
   final List<String> writes = new ArrayList<>();
-  Value.Dict properties = Value.Dict.EMPTY;
-  Value.Dict runtime = Value.Dict.EMPTY;
+  public Value.Dict properties = Value.Dict.EMPTY;
+  public Value.Dict runtime = Value.Dict.EMPTY;
   Optional<InstanceHandle> host = Optional.empty();
 
   private final String node;
   private final List<RelationshipHandle> links = new ArrayList<>();
 
-  TestInstance(String node) {
+  public TestInstance(String node) {
     this.node = node;
   }
 
-  RelationshipHandle connectTo(TestInstance target) {
+  public RelationshipHandle connectTo(TestInstance target) {
     Link link = new Link("uses", List.of("depends_on", "uses"), Value.Dict.EMPTY, target);
     links.add(link);
     return link;

@@ -19,12 +19,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** An attempt in memory. */
-final class TestInvocation implements Invocation {
+public final class TestInvocation implements Invocation {
   private record Line(LogLevel level, String message) {}
 
   final TestInstance instance = new TestInstance("app");
   final List<Value.Dict> checkpoints = new ArrayList<>();
-  Subject subject = new Subject.OfNode(instance);
+  public Subject subject = new Subject.OfNode(instance);
 
   private final Map<String, byte[]> files = new HashMap<>();
   private final List<Line> log = new ArrayList<>();
@@ -43,7 +43,7 @@ final class TestInvocation implements Invocation {
   }
 
   /** JSON, with single quotes for double ones. */
-  static Value.Dict dict(String json) {
+  public static Value.Dict dict(String json) {
     return (Value.Dict) ValueJson.parse(json.replace('\'', '"'));
   }
 

@@ -41,11 +41,7 @@ public final class ServerAddresses {
     Optional<String> ip =
         floating
             .filter(any -> order.properties().isOn("use_public_ip"))
-            .or(
-                () ->
-                    Families.only(order.properties().isOn("use_ipv6_ip"), fixed).stream()
-                        .findFirst())
-            .or(() -> fixed.stream().findFirst());
+            .or(() -> preferred(order.self(), fixed));
     return Json.of("networks", listed)
         .with("ip", ip.map(Value::of).orElse(Value.none()))
         .withAll(Families.of(fixed))
@@ -53,6 +49,12 @@ public final class ServerAddresses {
             floating
                 .map(address -> Json.of("public_ip_address", address))
                 .orElse(Value.Dict.EMPTY));
+  }
+
+  private static Optional<String> preferred(Tracked server, List<String> fixed) {
+    return Families.only(server.properties().isOn("use_ipv6_ip"), fixed).stream()
+        .findFirst()
+        .or(() -> fixed.stream().findFirst());
   }
 
   private static List<String> addresses(List<Resource> all, boolean floating) {
@@ -67,6 +69,24 @@ public final class ServerAddresses {
     server.setAll(Json.of("public_ip_address", address));
     if (server.properties().isOn("use_public_ip")) {
       server.setAll(Json.of("ip", address));
+    }
+  }
+
+  /** Has the server name no floating IP but one of these. */
+  public static void keepOnly(Tracked server, List<String> floating) {
+    if (server.text("public_ip_address").map(floating::contains).orElse(true)) {
+      return;
+    } else if (!floating.isEmpty()) {
+      floatTo(server, floating.get(0));
+      return;
+    }
+    server.remove("public_ip_address");
+    if (server.properties().isOn("use_public_ip")) {
+      List<String> fixed =
+          Stream.of("ipv4_addresses", "ipv6_addresses")
+              .flatMap(name -> server.texts(name).stream())
+              .toList();
+      server.setAll(Json.of("ip", preferred(server, fixed).map(Value::of).orElse(Value.none())));
     }
   }
 }

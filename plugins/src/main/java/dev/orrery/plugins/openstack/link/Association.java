@@ -160,9 +160,23 @@ public final class Association implements Link {
 
   @Override
   public void undo(Order order) throws InterruptedException {
-    Resource address = address(order);
-    if (leadsHere(order, address)) {
-      order.cloud().updateAsRead(Route.FLOATING_IPS, address, Json.of(PORT, Value.none()));
+    Optional<Resource> address = order.cloud().find(Route.FLOATING_IPS, addressId);
+    if (address.isPresent() && leadsHere(order, address.get())) {
+      order.cloud().updateAsRead(Route.FLOATING_IPS, address.get(), Json.of(PORT, Value.none()));
     }
+    Optional<Tracked> server = Ends.of(order).find(Route.SERVERS);
+    if (server.isPresent()) {
+      ServerAddresses.keepOnly(server.get(), allThatLeadHere(order));
+    }
+  }
+
+  private List<String> allThatLeadHere(Order order) throws InterruptedException {
+    List<String> addresses = new ArrayList<>();
+    for (Resource port : ports.read(order)) {
+      for (Resource address : order.cloud().having(Route.FLOATING_IPS, PORT, port.id())) {
+        addresses.add(address.text("floating_ip_address"));
+      }
+    }
+    return addresses;
   }
 }

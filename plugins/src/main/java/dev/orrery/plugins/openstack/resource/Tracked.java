@@ -38,6 +38,14 @@ public record Tracked(InstanceHandle instance) {
     return get(name).map(Value::display);
   }
 
+  public List<String> texts(String name) {
+    return only(name).texts(name);
+  }
+
+  private Settings only(String name) {
+    return new Settings("", Json.of(name, get(name).orElse(Value.none())));
+  }
+
   public void setAll(Value.Dict values) {
     values
         .entries()
@@ -102,6 +110,6 @@ public record Tracked(InstanceHandle instance) {
   }
 
   private Account accountAt(String name) {
-    return Account.in(new Settings("", Json.of(name, get(name).orElse(Value.none()))).map(name));
+    return Account.in(only(name).map(name));
   }
 }
