@@ -8,6 +8,7 @@ import java.net.URL;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -24,9 +25,18 @@ public final class Resources {
   private static final Pattern URL = Pattern.compile("(?i)https?://.*");
   private static final Pattern UNSAFE = Pattern.compile("[^\\w.+-]|^\\.");
   private static final int MOST_REDIRECTS = 5;
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+  private final Patience patience;
   private @Nullable HttpClient http;
+
+  public Resources() {
+    this(Duration.ofSeconds(60));
+  }
+
+  /** A download fails when nothing has come for so long. */
+  Resources(Duration silence) {
+    this.patience = new Patience(silence);
+  }
 
   /**
    * The bytes at a path or a URL.
@@ -75,6 +85,8 @@ public final class Resources {
       throw new NoSuchFileException("'%s' is not a valid URL".formatted(shown));
     } catch (NoSuchFileException e) {
       throw new NoSuchFileException("cannot download %s: %s".formatted(shown, e.getMessage()));
+    } catch (HttpTimeoutException e) {
+      throw new IOException("cannot download %s: %s".formatted(shown, e.getMessage()), e);
     } catch (IOException e) {
       throw new IOException("cannot download %s: %s".formatted(shown, e), e);
     }
@@ -91,8 +103,7 @@ public final class Resources {
     if (!allowed.allows(url)) {
       throw new NoSuchFileException(AllowedUrls.ADVICE);
     }
-    HttpResponse<T> response =
-        http().send(HttpRequest.newBuilder(url).timeout(PATIENCE).build(), reader);
+    HttpResponse<T> response = patience.send(http(), HttpRequest.newBuilder(url).build(), reader);
     Optional<URI> next =
         response
             .headers()
