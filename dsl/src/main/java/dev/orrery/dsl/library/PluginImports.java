@@ -55,7 +55,7 @@ final class PluginImports {
       String[] parts = parameter.split("=", 2);
       String key = parts.length == 2 ? parts[0].strip() : "";
       if (key.equals("version")) {
-        range = VersionRange.parse(parts[1]);
+        range = Optional.of(VersionRange.parse(parts[1]));
       } else if (!key.equals("distribution")) {
         return Optional.empty();
       }
@@ -66,7 +66,9 @@ final class PluginImports {
   /** Generations name their types differently, so a range that allows several gets them all. */
   private static Optional<Edition> newest(String plugin, VersionRange range) {
     return Definition.ofPlugin(plugin).stream()
-        .flatMap(each -> range.newestOf(each).map(release -> new Edition(each, release)).stream())
+        .flatMap(
+            each ->
+                Release.newestIn(range, each).map(release -> new Edition(each, release)).stream())
         .reduce(
             (older, newer) ->
                 new Edition(

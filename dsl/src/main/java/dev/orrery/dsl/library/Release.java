@@ -1,5 +1,7 @@
 package dev.orrery.dsl.library;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -24,6 +26,26 @@ final class Release {
       number = number * 100 + Integer.parseInt(Objects.requireNonNullElse(parts.group(part), "0"));
     }
     return Optional.of(number);
+  }
+
+  /** The newest of a definition's releases that a range allows. */
+  static Optional<Integer> newestIn(VersionRange range, Definition definition) {
+    List<Integer> candidates = new ArrayList<>(List.of(definition.newest));
+    List<VersionRange.Clause> clauses = new ArrayList<>();
+    for (VersionRange.Clause clause : range.clauses()) {
+      Optional<Integer> bound = parse(clause.bound());
+      if (bound.isEmpty() || !clause.bound().matches("[\\w.]+")) {
+        return Optional.empty();
+      }
+      // A clause ends at its bound, just before it, or with the bound's minor or major release.
+      int at = bound.get();
+      candidates.addAll(List.of(at, at - 1, at / 1_00 * 1_00 + 99, at / 1_00_00 * 1_00_00 + 99_99));
+      clauses.add(clause.withBound(clause.bound().replaceFirst("^v?(\\d+(\\.\\d+){0,2}).*", "$1")));
+    }
+    VersionRange withoutMilestones = new VersionRange(clauses);
+    return candidates.stream()
+        .filter(release -> definition.covers(release) && withoutMilestones.allows(written(release)))
+        .max(Integer::compare);
   }
 
   static String written(int release) {

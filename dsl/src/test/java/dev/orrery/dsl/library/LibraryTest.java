@@ -2,6 +2,9 @@ package dev.orrery.dsl.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.dsl.api.imports.PluginVersions;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,12 +53,32 @@ class LibraryTest {
 
   @ParameterizedTest
   @ValueSource(
+      strings = {"~=1", "<=1.*", ">1.*,<2.3", "<2.3,", "==v2.3", "<3,!=2.14.*,!=2.13.99", "<2.1.*"})
+  void aRangeMeansTheSameAsForAnInstalledPlugin(String range) {
+    int newest =
+        IntStream.iterate(
+                Definition.OPENSTACK.newest, Definition.OPENSTACK::covers, release -> release - 1)
+            .filter(release -> PluginVersions.allows(range, Release.written(release)))
+            .findFirst()
+            .orElseThrow();
+
+    aRangeGetsTheNewestReleaseThatItAllows(range, newest);
+  }
+
+  @Test
+  void aMilestoneInARangeCountsAsItsRelease() {
+    aRangeGetsTheNewestReleaseThatItAllows("==2.3rc1", 2_03_00);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
       strings = {
         "plugin:cloudify-aws-plugin",
         "plugin:cloudify-openstack-plugin?version=4.0",
         "plugin:cloudify-openstack-plugin?version=>2.14.26,<3",
         "plugin:cloudify-openstack-plugin?version=>2,<1.5",
         "plugin:cloudify-openstack-plugin?version=newest",
+        "plugin:cloudify-openstack-plugin?version=>=2.0 <3",
         "plugin:cloudify-openstack-plugin?version=2.100",
         "plugin:cloudify-openstack-plugin?verison=3.2.2",
         "https://raw.githubusercontent.com/cloudify-cosmo/cloudify-openstack-plugin/2.14.7/compat.yaml",

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api.imports;
 
+import dev.orrery.dsl.library.VersionRange;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Locale;
@@ -17,7 +18,6 @@ public final class PluginVersions {
           .thenComparing(PluginVersions::tail);
 
   private static final Pattern RELEASE = Pattern.compile("^v?\\d{1,18}(\\.\\d{1,18})*");
-  private static final Pattern OPERATOR = Pattern.compile("^(===?|!=|~=|<=?|>=?)?");
 
   private PluginVersions() {}
 
@@ -28,29 +28,7 @@ public final class PluginVersions {
 
   /** Whether a range such as {@code >=1.2,<2} holds a version. An empty one holds them all. */
   public static boolean allows(String range, String version) {
-    return range.isBlank()
-        || Stream.of(range.split(",")).allMatch(clause -> satisfies(version, clause.strip()));
-  }
-
-  private static boolean satisfies(String version, String clause) {
-    String rest = OPERATOR.matcher(clause).replaceFirst("");
-    String bound = rest.strip();
-    int order = ORDER.compare(version, bound);
-    boolean same = bound.endsWith(".*") ? continues(version, bound) : order == 0;
-    return switch (clause.substring(0, clause.length() - rest.length())) {
-      case "<" -> order < 0;
-      case "<=" -> order <= 0;
-      case ">" -> order > 0;
-      case ">=" -> order >= 0;
-      case "!=" -> !same;
-      case "~=" -> order >= 0 && continues(version, bound);
-      default -> same;
-    };
-  }
-
-  /** Whether the version begins with all parts of the bound but its last. */
-  private static boolean continues(String version, String bound) {
-    return (version + ".0.").startsWith(bound.substring(0, bound.lastIndexOf('.') + 1));
+    return VersionRange.parse(range).allows(version);
   }
 
   /** Without zeros at the end, so that 1.0 is 1. */
