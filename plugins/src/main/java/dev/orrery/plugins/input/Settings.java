@@ -39,6 +39,31 @@ public record Settings(String place, Value.Dict values) {
     return text(name).orElseThrow(() -> wrong(name, "needs a value"));
   }
 
+  /** As {@link #text}, where a number or a map would be a mistake. */
+  public Optional<String> string(String name) {
+    return typed(name, Value.Text.class, "must be a string").map(Value.Text::value);
+  }
+
+  /** As {@link #isOn}, where false differs from not given. */
+  public Optional<Boolean> flag(String name) {
+    return typed(name, Value.Bool.class, "must be true or false").map(Value.Bool::value);
+  }
+
+  private <T extends Value> Optional<T> typed(String name, Class<T> type, String problem) {
+    Optional<Value> given = stated(name);
+    if (given.isPresent() && !type.isInstance(given.get())) {
+      throw wrong(name, problem);
+    }
+    return given.map(type::cast);
+  }
+
+  /** Unlike {@link #get}, it keeps zero and false. */
+  private Optional<Value> stated(String name) {
+    return values
+        .get(name)
+        .filter(value -> !(value instanceof Value.Null || value.equals(Value.of(""))));
+  }
+
   public Settings map(String name) {
     if (get(name).orElse(Value.Dict.EMPTY) instanceof Value.Dict map) {
       return new Settings(place + name + ".", map);
@@ -75,9 +100,7 @@ public record Settings(String place, Value.Dict values) {
 
   public Optional<Duration> seconds(String name) {
     try {
-      return values
-          .get(name)
-          .filter(value -> !(value instanceof Value.Null || value.equals(Value.of(""))))
+      return stated(name)
           .map(value -> Duration.ofMillis(Math.round(Double.parseDouble(value.display()) * 1000)));
     } catch (NumberFormatException e) {
       throw wrong(name, "must be a number of seconds");

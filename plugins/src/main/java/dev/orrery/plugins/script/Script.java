@@ -3,6 +3,7 @@ package dev.orrery.plugins.script;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.BlueprintResources;
 import java.io.IOException;
@@ -22,8 +23,9 @@ public record Script(String fileName, String text, boolean inline) {
 
   static Script of(Value.Dict inputs, Resources resources, BlueprintResources blueprint)
       throws IOException, InterruptedException {
-    Optional<String> source = textInput(inputs, "script_source");
-    Optional<String> path = textInput(inputs, "script_path");
+    Settings given = new Settings("", inputs);
+    Optional<String> source = given.string("script_source");
+    Optional<String> path = given.string("script_path");
     if (source.isPresent() == path.isPresent()) {
       throw new BadInput("a script needs one of the inputs 'script_path' and 'script_source'");
     } else if (source.isPresent()) {
@@ -41,14 +43,6 @@ public record Script(String fileName, String text, boolean inline) {
     } catch (NoSuchFileException e) {
       throw new BadInput(String.valueOf(e.getMessage()));
     }
-  }
-
-  private static Optional<String> textInput(Value.Dict inputs, String name) {
-    Optional<Value> value = inputs.get(name).filter(Value::truthy);
-    if (value.isPresent() && !(value.get() instanceof Value.Text)) {
-      throw new BadInput("'%s' must be a string, not a %s".formatted(name, value.get().kind()));
-    }
-    return value.map(Value::display);
   }
 
   /** The first line tells how the file was saved, so a payload after a script is left whole. */

@@ -89,8 +89,11 @@ class ShellScriptTest extends WithPlugin {
       quoteCharacter = '"',
       textBlock =
           """
-          {'process': 'fast'}                    | 'process' must be a dict
-          {'process': {'args': 'a b'}}           | 'args' must be a list
+          {'process': 'fast'}                    | process must be a map
+          {'process': {'args': 'a b'}}           | process.args must be a list
+          {'process': {'cwd': 7}}                | process.cwd must be a string
+          {'process': {'log_stdout': 'no'}}      | process.log_stdout must be true or false
+          {'script_path': ['a.sh']}              | script_path must be a string
           {'process': {'ctx_proxy_type': 'zmq'}} | not 'zmq'
           {'script_path': 'absent.sh'}           | the blueprint has no file 'absent.sh'
           {'script_path': null}                  | one of the inputs
