@@ -6,6 +6,7 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.report.OriginTable;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Completion;
 import dev.orrery.dsl.yaml.Yaml;
@@ -124,6 +125,6 @@ final class Expressions {
             relationships.get(i).span());
       }
     }
-    return new Origins(Optional.of(start), parts, calls);
+    return new OriginTable(Optional.of(start), parts, calls);
   }
 }

@@ -95,7 +95,8 @@ final class Plugins {
                 any ->
                     imported.get().resources().keySet().stream()
                         .anyMatch(name -> name.startsWith(folder) && name.endsWith(".py")))
-        : Optional.of(folder).filter(any -> files.hasPythonIn(folder));
+        : Optional.of(folder)
+            .filter(any -> PythonSearch.findsAnyIn(files.mainFile().resolveSibling(folder)));
   }
 
   static Optional<Executor> executor(Yaml written, int code, Report report) {

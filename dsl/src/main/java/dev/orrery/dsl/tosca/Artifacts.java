@@ -1,9 +1,12 @@
 package dev.orrery.dsl.tosca;
 
+import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says which files an operation is given, and where they go. */
-record Artifacts(Yaml repositories, TemplateFiles files) {
+record Artifacts(Yaml repositories, TemplateFiles files, Mistakes mistakes) {
   /**
    * One use of an artifact.
    *
@@ -36,7 +39,7 @@ record Artifacts(Yaml repositories, TemplateFiles files) {
     String path = pathOf(artifact);
     String name = path.replaceFirst("[?#].*|/+$", "").replaceFirst(".*/", "");
     Value placeholder = Value.of("<artifact " + path + ">");
-    List<String> inside = files.below(path);
+    List<String> inside = below(path, artifact.get("file").span());
     if (!inside.isEmpty()) {
       return new Use(
           Expression.of(placeholder),
@@ -53,6 +56,21 @@ record Artifacts(Yaml repositories, TemplateFiles files) {
         .filter(key -> !artifact.get(key).isNull())
         .forEach(key -> file.put(key, Expression.of(artifact.get(key).toValue())));
     return new Use(location.orElse(Expression.of(placeholder)), List.of(Expression.dict(file)));
+  }
+
+  private List<String> below(String path, Span named) {
+    try {
+      return files.below(path);
+    } catch (IOException e) {
+      mistakes.error(
+          "unreadable-artifact",
+          named,
+          "cannot read all of the folder '%s': %s%s",
+          path,
+          String.valueOf(e.getMessage()),
+          e instanceof AccessDeniedException ? ": permission denied" : "");
+      return List.of();
+    }
   }
 
   private static Map<String, Expression> file(String path, String name, Value placeholder) {

@@ -3,7 +3,6 @@ package dev.orrery.dsl.tosca;
 import static dev.orrery.dsl.tosca.Forms.TEXT;
 
 import dev.orrery.dsl.api.Span;
-import dev.orrery.dsl.api.bundle.Csar;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.grammar.Shape;
 import dev.orrery.dsl.grammar.ShapeCheck;
@@ -60,7 +59,7 @@ final class Documents {
 
   Documents(Path mainFile, Source text, Yaml root, Reach reach, Mistakes mistakes) {
     Place.OnDisk main = Place.OnDisk.at(mainFile);
-    this.archiveRoot = Csar.rootOf(mainFile);
+    this.archiveRoot = ArchiveRoot.of(mainFile);
     this.trail = new Trail(main);
     this.resolver = new ImportResolver(reach, trail);
     this.mistakes = mistakes;

@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Settings;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.OriginTable;
 import dev.orrery.dsl.schema.Completion;
 import dev.orrery.dsl.schema.Primitives;
 import dev.orrery.dsl.yaml.Yaml;
@@ -44,7 +45,7 @@ final class Planning {
         templates.resolve(template.get("relationship_templates"), Section.RELATIONSHIP);
     matching = new Matching(new Needs(templates, nodeNames, nodes, relationships));
     entities = new Entities(nodeNames, nodes, relationships, matching, mistakes);
-    artifacts = new Artifacts(template.get("repositories"), files);
+    artifacts = new Artifacts(template.get("repositories"), files, mistakes);
     policies = templates.resolve(template.get("policies"), Section.POLICY);
     functions =
         new Functions(entities, types, template.get("inputs"), policies.values(), artifacts);
@@ -178,7 +179,7 @@ final class Planning {
                       List.of("nodes", node.name(), "relationships", "" + index),
                       matches.get(index).span()));
     }
-    return new Origins(Optional.of(start), parts, functions.positions());
+    return new OriginTable(Optional.of(start), parts, functions.positions());
   }
 
   private static <T, R> Map<String, R> each(Map<String, T> all, Function<T, R> change) {

@@ -1,6 +1,5 @@
 package dev.orrery.dsl.tosca;
 
-import dev.orrery.dsl.api.bundle.Csar;
 import dev.orrery.dsl.imports.Place;
 import dev.orrery.dsl.imports.Reach;
 import dev.orrery.dsl.imports.Urls;
@@ -10,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -37,7 +37,7 @@ record TemplateFiles(Path mainFile, Reach reach) {
               : Stream.empty();
       return Stream.concat(
               written.startsWith("/") ? Stream.empty() : Stream.concat(beside, Stream.of(folder())),
-              Stream.of(Csar.rootOf(mainFile)))
+              Stream.of(ArchiveRoot.of(mainFile)))
           .map(base -> base.resolve(written.replaceFirst("^/+", "")).normalize())
           .filter(file -> reach.permits(file) && Files.exists(file) && !file.equals(folder()))
           .findFirst()
@@ -52,18 +52,19 @@ record TemplateFiles(Path mainFile, Reach reach) {
   }
 
   /** The files in or below a folder, by their paths from it; none if the path is no folder. */
-  List<String> below(String path) {
-    return at(path).filter(Files::isDirectory).map(TemplateFiles::listed).orElse(List.of());
+  List<String> below(String path) throws IOException {
+    Optional<Path> folder = at(path).filter(Files::isDirectory);
+    return folder.isPresent() ? listed(folder.get()) : List.of();
   }
 
-  private static List<String> listed(Path folder) {
+  private static List<String> listed(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(Files::isRegularFile)
           .map(file -> folder.relativize(file).toString())
           .sorted()
           .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (UncheckedIOException e) {
+      throw Objects.requireNonNull(e.getCause());
     }
   }
 

@@ -38,11 +38,4 @@ public record Bundle(
       return Optional.empty();
     }
   }
-
-  /** Whether a folder beside the main file holds Python. */
-  public boolean hasPythonIn(String path) {
-    Path folder = mainFile.resolveSibling(path);
-    return Files.isDirectory(folder)
-        && FolderListing.of(folder).keySet().stream().anyMatch(name -> name.endsWith(".py"));
-  }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api.bundle;
 
+import dev.orrery.dsl.tosca.ArchiveRoot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -86,7 +87,7 @@ public final class Bundles {
     }
     if (indexed.isPresent()) {
       throw new BundleException(
-          "'%s' has no %s, which its %s names".formatted(source, name, Csar.META));
+          "'%s' has no %s, which its %s names".formatted(source, name, ArchiveRoot.INDEX));
     }
     List<String> candidates =
         visibleEntries(folder).stream()

@@ -1,18 +1,16 @@
 package dev.orrery.dsl.api.bundle;
 
+import dev.orrery.dsl.tosca.ArchiveRoot;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The index of a TOSCA archive. */
-public final class Csar {
-  static final String META = "TOSCA-Metadata/TOSCA.meta";
+final class Csar {
   private static final Pattern ENTRY =
       Pattern.compile("(?m)^\uFEFF?\\s*Entry-Definitions:[ \\t]*(\\S.*?)\\s*$");
 
@@ -20,7 +18,7 @@ public final class Csar {
 
   /** The main template that a folder's index names, if it has an index. */
   static Optional<String> entryIn(Path folder, Path source) {
-    Path index = folder.resolve(META);
+    Path index = folder.resolve(ArchiveRoot.INDEX);
     if (!Files.isRegularFile(index)) {
       return Optional.empty();
     }
@@ -28,20 +26,13 @@ public final class Csar {
       Matcher entry = ENTRY.matcher(new String(Files.readAllBytes(index), StandardCharsets.UTF_8));
       if (!entry.find()) {
         throw new BundleException(
-            "the %s of '%s' has no line 'Entry-Definitions: FILE'".formatted(META, source));
+            "the %s of '%s' has no line 'Entry-Definitions: FILE'"
+                .formatted(ArchiveRoot.INDEX, source));
       }
       return Optional.of(entry.group(1));
     } catch (IOException e) {
-      throw new BundleException("cannot read the %s of '%s'".formatted(META, source), e);
+      throw new BundleException(
+          "cannot read the %s of '%s'".formatted(ArchiveRoot.INDEX, source), e);
     }
-  }
-
-  /** The nearest folder around a template that has an index, or else the template's own. */
-  public static Path rootOf(Path mainFile) {
-    Path folder = mainFile.toAbsolutePath().normalize().resolveSibling("");
-    return Stream.iterate(folder, Objects::nonNull, Path::getParent)
-        .filter(each -> Files.isRegularFile(each.resolve(META)))
-        .findFirst()
-        .orElse(folder);
   }
 }
