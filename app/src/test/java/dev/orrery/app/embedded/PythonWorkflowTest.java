@@ -193,7 +193,7 @@ class PythonWorkflowTest extends WithStagehand {
           db.execute_operation("twin")                                 | could be
           db.execute_operation("fixed", {"tag": 1})                    | Duplicate input 'tag'
           op({1})                                                      | kwargs must be JSON
-          db.set_state("happy")                                        | no state 'happy' (there are: uninitialized,
+          db.set_state("happy")                                        | 'happy' is no state (there are: uninitialized,
           ctx.graph_mode(); op("a").get()                              | call execute()
           ctx.deployment.start_modification({"wbe": {"instances": 1}}) | wbe
           ctx.deployment.start_modification({"web": {"instances": 5}}) | 4

@@ -1,6 +1,7 @@
 package dev.orrery.plugins.workflow;
 
 import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
@@ -16,12 +17,10 @@ import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A graph of tasks. Each is the segment with its index. */
 record Tasks(List<Task> tasks) implements Wait {
@@ -81,13 +80,11 @@ record Tasks(List<Task> tasks) implements Wait {
   }
 
   private static InstanceState state(String label) {
-    List<String> labels = Stream.of(InstanceState.values()).map(InstanceState::label).toList();
-    if (!labels.contains(label)) {
-      throw new CtxException(
-          "an instance has no state '%s' (there are: %s)"
-              .formatted(label, String.join(", ", labels)));
+    try {
+      return InstanceState.labelled(label);
+    } catch (Refusal unknown) {
+      throw new CtxException(String.valueOf(unknown.getMessage()));
     }
-    return InstanceState.valueOf(label.toUpperCase(Locale.ROOT));
   }
 
   private static String marks(Value.Dict values) {
