@@ -92,7 +92,10 @@ class BadRequestsTest extends WithServer {
 
     for (String request : requests()) {
       for (String body : List.of("{", "[]", "null", "{'a': 1} x", "[".repeat(5000), "\0")) {
-        JsonNode error = client.send(request, body).is(400);
+        boolean namesNothing =
+            !request.startsWith("PUT")
+                && request.matches(".*/(execution-schedules|calls)/dep\\b.*");
+        JsonNode error = client.send(request, body).is(namesNothing ? 404 : 400);
         assertThat(error.fieldNames())
             .toIterable()
             .contains("message", "error_code", "server_traceback");

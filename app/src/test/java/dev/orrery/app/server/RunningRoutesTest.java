@@ -304,7 +304,7 @@ class RunningRoutesTest extends WithServer {
   }
 
   @Test
-  void aFailureIsToldInCloudifysWords() {
+  void aFailureIsToldInCloudifysWords() throws InterruptedException {
     String doomed =
         """
           doomed:

@@ -3,14 +3,10 @@ package dev.orrery.app.cli.session;
 import com.typesafe.config.Config;
 import dev.orrery.api.Compilers;
 import dev.orrery.api.Orrery;
-import dev.orrery.api.Refusal;
 import dev.orrery.app.Stages;
 import dev.orrery.app.access.Users;
 import dev.orrery.app.console.Console;
 import dev.orrery.app.console.Results;
-import dev.orrery.app.remote.Door;
-import dev.orrery.app.remote.Endpoint;
-import dev.orrery.app.remote.RemoteOrrery;
 import dev.orrery.app.simulation.Simulations;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
@@ -19,7 +15,6 @@ import dev.orrery.spi.storage.Storage;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -27,26 +22,23 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** What a command works with. The engine opens when it is first needed, and closes with this. */
 public final class Session implements AutoCloseable {
-  /** How long a process that holds the folder may take to answer a knock. */
-  private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(20);
-
   private static final Duration PAUSE = Duration.ofMillis(100);
 
   private final GlobalOptions options;
   private final Surroundings surroundings;
   private final Settings settings;
   private final Whereabouts whereabouts;
-  private @Nullable Reached reached;
+  private final Approach approach;
 
   public Session(GlobalOptions options, Surroundings surroundings) {
     this.options = options;
     this.surroundings = surroundings;
     this.settings = new Settings(options, surroundings);
     this.whereabouts = new Whereabouts(options, surroundings);
+    this.approach = new Approach(this, whereabouts, settings);
   }
 
   public Console console() {
@@ -106,16 +98,16 @@ public final class Session implements AutoCloseable {
 
   /** The engine, for work on what is stored already. */
   public Orrery engine() {
-    return reach(false).engine();
+    return approach.reach(false).engine();
   }
 
   /** The engine, with a new data folder if there is none. */
   public Orrery engineForNewData() {
-    return reach(true).engine();
+    return approach.reach(true).engine();
   }
 
   public Users users(boolean create) {
-    return reach(create).users();
+    return approach.reach(create).users();
   }
 
   public Simulations simulations() {
@@ -124,7 +116,7 @@ public final class Session implements AutoCloseable {
 
   /** Whether the engine, which it opens, is in another process. */
   public boolean isRemote() {
-    return reach(false) instanceof Reached.Elsewhere;
+    return approach.reach(false) instanceof Reached.Elsewhere;
   }
 
   public Optional<String> variable(String name) {
@@ -136,7 +128,7 @@ public final class Session implements AutoCloseable {
   }
 
   public void backUpTo(Path file) {
-    reach(false).backUpTo(file);
+    approach.reach(false).backUpTo(file);
   }
 
   /** The store itself, with no engine. The caller closes it. */
@@ -153,60 +145,7 @@ public final class Session implements AutoCloseable {
     if (options.server.isPresent()) {
       throw CommandFailure.usage("serve takes no --server");
     }
-    Holding holding = hold(config, true);
-    reached = holding;
-    return holding;
-  }
-
-  private Holding hold(Config config, boolean serving) {
-    surroundings.interruption().hold();
-    return new Holding(whereabouts, config, serving);
-  }
-
-  private synchronized Reached reach(boolean create) {
-    if (reached == null) {
-      if (!create && !hasData()) {
-        throw CommandFailure.because(
-            "nothing is stored in '"
-                + whereabouts.folder()
-                + "'; --data names another data folder");
-      }
-      Config config = settings();
-      reached =
-          whereabouts
-              .server()
-              .map(server -> elsewhere(server, Optional.empty()))
-              .orElseGet(() -> holdOrVisit(config));
-    }
-    return reached;
-  }
-
-  /** Whoever holds the folder may end at any moment, so both ways are tried in turn. */
-  private Reached holdOrVisit(Config config) {
-    Instant deadline = Instant.now().plus(TIME_TO_ANSWER);
-    while (true) {
-      try {
-        return hold(config, false);
-      } catch (Refusal e) {
-        if (e.reason() != Refusal.Reason.BUSY || Instant.now().isAfter(deadline)) {
-          throw e;
-        }
-      }
-      Optional<Door.Visit> visit = Door.tryVisit(whereabouts.folder(), user());
-      if (visit.isPresent()) {
-        return elsewhere(visit.get().endpoint(), visit);
-      }
-      pause();
-    }
-  }
-
-  private Reached elsewhere(Endpoint endpoint, Optional<Door.Visit> visit) {
-    surroundings.interruption().hold();
-    if (settings.isSet("orrery.operations.concurrency")) {
-      console()
-          .note("warning: --concurrency has no effect, since the engine is in another process");
-    }
-    return new Reached.Elsewhere(new RemoteOrrery(endpoint, this::compiler), visit);
+    return approach.holdForServing(config);
   }
 
   /** A list from the engine. Where nothing was ever stored, it is empty. */
@@ -272,16 +211,14 @@ public final class Session implements AutoCloseable {
    * off.
    */
   public void finish(boolean succeeded) {
-    if (reached != null && !isInterrupted()) {
-      reached.finish(this, succeeded);
+    if (!isInterrupted()) {
+      approach.reached().ifPresent(reached -> reached.finish(this, succeeded));
     }
   }
 
   @Override
   public void close() {
     console().flush();
-    if (reached != null) {
-      reached.close();
-    }
+    approach.reached().ifPresent(Reached::close);
   }
 }
