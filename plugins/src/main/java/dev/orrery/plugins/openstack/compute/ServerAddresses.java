@@ -14,7 +14,9 @@ import java.util.stream.Stream;
 /** The runtime properties that say where a server is. */
 public final class ServerAddresses {
   static final List<String> NAMES =
-      Stream.concat(Stream.of("ip", "networks", "public_ip_address"), Families.NAMES.stream())
+      Stream.concat(
+              Stream.of("ip", "networks", "public_ip_address", "public_ip"),
+              Families.NAMES.stream())
           .toList();
 
   private ServerAddresses() {}
@@ -45,10 +47,12 @@ public final class ServerAddresses {
     return Json.of("networks", listed)
         .with("ip", ip.map(Value::of).orElse(Value.none()))
         .withAll(Families.of(fixed))
-        .withAll(
-            floating
-                .map(address -> Json.of("public_ip_address", address))
-                .orElse(Value.Dict.EMPTY));
+        .withAll(floating.map(ServerAddresses::publicAt).orElse(Value.Dict.EMPTY));
+  }
+
+  /** Blueprints read it under either name. */
+  private static Value.Dict publicAt(String address) {
+    return Json.of("public_ip_address", address).with("public_ip", Value.of(address));
   }
 
   private static Optional<String> preferred(Tracked server, List<String> fixed) {
@@ -66,7 +70,7 @@ public final class ServerAddresses {
 
   /** Nova lists a floating IP only some time after Neutron has it, so the link tells the server. */
   public static void floatTo(Tracked server, String address) {
-    server.setAll(Json.of("public_ip_address", address));
+    server.setAll(publicAt(address));
     if (server.properties().isOn("use_public_ip")) {
       server.setAll(Json.of("ip", address));
     }
@@ -74,13 +78,14 @@ public final class ServerAddresses {
 
   /** Has the server name no floating IP but one of these. */
   public static void keepOnly(Tracked server, List<String> floating) {
-    if (server.text("public_ip_address").map(floating::contains).orElse(true)) {
+    Optional<String> named = server.text("public_ip_address");
+    if (named.isEmpty() || floating.contains(named.get())) {
       return;
     } else if (!floating.isEmpty()) {
       floatTo(server, floating.get(0));
       return;
     }
-    server.remove("public_ip_address");
+    publicAt(named.get()).entries().keySet().forEach(server::remove);
     if (server.properties().isOn("use_public_ip")) {
       List<String> fixed =
           Stream.of("ipv4_addresses", "ipv6_addresses")

@@ -133,6 +133,7 @@ class AssociationTest {
 
     serverAnd("192.0.2.1").establish(Association::ofServer);
     assertThat(server.runtime.get("public_ip_address")).contains(Value.of("192.0.2.1"));
+    assertThat(server.runtime.get("public_ip")).contains(Value.of("192.0.2.1"));
     assertThat(server.runtime.get("ip")).contains(Value.of(linked));
 
     serverAnd("192.0.2.1").unlink(Association::ofServer);
