@@ -26,6 +26,8 @@ public final class Main {
     } else {
       Logging.silence();
     }
+    // Every later thread inherits it, and Pekko takes it from there.
+    Thread.currentThread().setContextClassLoader(new WithoutManifests());
     // Picocli reads these once, when it loads.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");

@@ -1,13 +1,7 @@
 package dev.orrery.engine;
 
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigValueFactory;
-import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
@@ -17,11 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An actor system of the engine's own, started when it is first needed. */
 final class OwnActorSystem implements ActorHost {
-  private static final String SERIALIZERS = "pekko.actor.serializers";
-  private static final String BINDINGS = "pekko.actor.serialization-bindings";
-  private static final Pattern FOR_CLUSTERS =
-      Pattern.compile("org\\.apache\\.pekko\\.(cluster|remote)\\.");
-
   private final Config given;
   private @Nullable ActorSystem<Void> system;
   private boolean closed;
@@ -37,28 +26,10 @@ final class OwnActorSystem implements ActorHost {
       throw Switchboard.closed();
     }
     if (system == null) {
-      // Not ConfigFactory.load(): the host's application.conf is about the host's own system.
-      Config config =
-          given.withFallback(ConfigFactory.defaultReference(getClass().getClassLoader()));
-      system = ActorSystem.create(Behaviors.empty(), "orrery", lean(config));
+      // Pekko adds its defaults, and leaves out the host's application.conf, which is not for us.
+      system = ActorSystem.create(Behaviors.empty(), "orrery", given);
     }
     return system;
-  }
-
-  /** Pekko makes every serializer on the class path as it starts, and a cluster's are slow to. */
-  private static Config lean(Config config) {
-    if (!config.getString("pekko.actor.provider").equals("local")) {
-      return config;
-    }
-    Map<String, Object> serializers = config.getObject(SERIALIZERS).unwrapped();
-    Map<String, Object> bindings = config.getObject(BINDINGS).unwrapped();
-    Set<String> unused = new HashSet<>(serializers.keySet());
-    serializers.values().removeIf(type -> FOR_CLUSTERS.matcher(type.toString()).lookingAt());
-    unused.removeAll(serializers.keySet());
-    bindings.values().removeIf(name -> unused.contains(name.toString()));
-    return config
-        .withValue(SERIALIZERS, ConfigValueFactory.fromMap(serializers))
-        .withValue(BINDINGS, ConfigValueFactory.fromMap(bindings));
   }
 
   @Override
