@@ -91,6 +91,26 @@ class RunningRoutesTest extends WithServer {
   }
 
   @Test
+  void aStartThatLacksASecretIsRefusedWithCloudifysCode() {
+    String node =
+        """
+          needy:
+            type: cloudify.nodes.Root
+            interfaces:
+              cloudify.interfaces.lifecycle:
+                start: {implementation: start.sh, inputs: {word: {get_secret: gone}}}
+        """;
+    client.send("PUT secrets/gone", "{'value': 'for now'}").is(200);
+    client.upload("needy", Shop.archive(node), "{}").is(201);
+    client.send("PUT deployments/x", "{'blueprint_id': 'needy', 'inputs': {'gate': 'a'}}").is(201);
+    client.send("DELETE secrets/gone").is(204);
+
+    client
+        .send("POST executions", "{'deployment_id': 'x', 'workflow_id': 'install'}")
+        .refused(400, "unknown_deployment_secret_error");
+  }
+
+  @Test
   void aStartIsRefusedWithCloudifysCodes() throws Exception {
     String body = "{'deployment_id': 'dep', 'workflow_id': '%s', %s}";
 
