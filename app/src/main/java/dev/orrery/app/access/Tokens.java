@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What stands in for a password: {@code ctok-ID-SECRET}. Only the secret's hash is stored. */
 public final class Tokens {
@@ -35,7 +36,7 @@ public final class Tokens {
       return "ctok-" + id + "-" + secret;
     }
 
-    public boolean isValidAt(Instant time) {
+    private boolean isValidAt(Instant time) {
       return time.isBefore(expiresAt.orElse(Instant.MAX));
     }
 
@@ -56,7 +57,10 @@ public final class Tokens {
     this.clock = clock;
   }
 
+  /** The owner's expired tokens go now, so that a job that makes one at each run piles none up. */
   public Issued issue(Identity owner, Optional<String> description, Optional<Instant> expiresAt) {
+    Instant now = clock.instant();
+    ownedBy(owner.name()).filter(each -> !each.isValidAt(now)).forEach(this::revoke);
     String secret = Randoms.hex(20);
     Token token =
         new Token(
@@ -67,15 +71,17 @@ public final class Tokens {
             description,
             expiresAt,
             Optional.empty(),
-            clock.instant());
+            now);
     return tokens.add(token) ? new Issued(token, secret) : issue(owner, description, expiresAt);
   }
 
   /** One's own, or all for an admin. */
   public List<Token> visibleTo(Identity asker) {
-    return tokens.all().stream()
-        .filter(each -> asker.role() == Role.ADMIN || each.username().equals(asker.name()))
-        .toList();
+    return asker.role() == Role.ADMIN ? tokens.all() : ownedBy(asker.name()).toList();
+  }
+
+  private Stream<Token> ownedBy(String username) {
+    return tokens.all().stream().filter(each -> each.username().equals(username));
   }
 
   public void revoke(Token token) {
@@ -83,7 +89,7 @@ public final class Tokens {
   }
 
   void revokeAllOf(String username) {
-    visibleTo(new Identity(username, Role.NOBODY)).forEach(this::revoke);
+    ownedBy(username).forEach(this::revoke);
   }
 
   /** The token that has this value, also if it has expired. */

@@ -53,11 +53,7 @@ public record Sessions(Logins logins, Tokens tokens, boolean secure) {
                 body.required("username"), body.required("password"), request.exchange().address())
             .orElseThrow(
                 () -> new ApiError(401, "unauthorized_error", "the user or the password is wrong"));
-    Instant now = Instant.now();
-    tokens.visibleTo(who).stream()
-        .filter(each -> each.description().equals(PURPOSE) && !each.isValidAt(now))
-        .forEach(tokens::revoke);
-    Tokens.Issued issued = tokens.issue(who, PURPOSE, Optional.of(now.plus(LIFE)));
+    Tokens.Issued issued = tokens.issue(who, PURPOSE, Optional.of(Instant.now().plus(LIFE)));
     return withCookie(describe(Optional.of(who)), issued.token().valueWith(issued.secret()), LIFE);
   }
 

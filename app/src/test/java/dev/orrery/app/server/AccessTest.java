@@ -236,4 +236,21 @@ class AccessTest extends WithServer {
     assertThatThrownBy(() -> Stages.await(served.users.delete("admin")))
         .hasMessageContaining("last admin");
   }
+
+  @Test
+  void aNewTokenRemovesItsOwnersExpiredOnesAndNoOthers() {
+    Tokens tokens = served.users.tokens();
+    Identity admin = new Identity("admin", Role.ADMIN);
+    Optional<Instant> past = Optional.of(Instant.EPOCH);
+    tokens.issue(new Identity("viewer", Role.VIEWER), Optional.of("another's"), past);
+    tokens.issue(admin, Optional.of("lasting"), Optional.empty());
+    tokens.issue(admin, Optional.of("expired"), past);
+    assertThat(client.list("tokens", "description")).contains("expired");
+
+    client.send("POST tokens", "{'description': 'new', 'expiration_date': '+1h'}").is(200);
+
+    assertThat(client.list("tokens", "description"))
+        .contains("another's", "lasting", "new")
+        .doesNotContain("expired");
+  }
 }
