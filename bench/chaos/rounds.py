@@ -34,6 +34,8 @@ class Round:
             list(clients.map(self.create, self.ids))
             # The fault may strike while installs are still being asked for.
             asked = clients.map(self.install, self.ids)
+            # A cold cluster could otherwise be struck with nothing running.
+            until('the first operation', self.trace.exists)
             time.sleep(random.uniform(1, 10))
             struck = time.time()
             FAULTS[self.fault](self.cluster, self.settle)
