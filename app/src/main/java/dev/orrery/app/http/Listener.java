@@ -47,11 +47,7 @@ public final class Listener implements AutoCloseable {
             new ArrayBlockingQueue<>(settings.backlog()),
             Stages.daemons("route"));
     threads.allowCoreThreadTimeOut(true);
-    system =
-        ActorSystem.create(
-            "orrery-http",
-            ConfigFactory.parseResources("orrery-http.conf")
-                .withFallback(ConfigFactory.defaultReference()));
+    system = ActorSystem.create("orrery-http", ConfigFactory.parseResources("orrery-http.conf"));
     ServerBuilder plain = Http.get(system).newServerAt(settings.host(), settings.port());
     try {
       binding =
