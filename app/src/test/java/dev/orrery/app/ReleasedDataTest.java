@@ -1,15 +1,21 @@
 package dev.orrery.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.app.server.Client;
+import dev.orrery.app.server.Served;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,37 +28,58 @@ class ReleasedDataTest {
   private Desk desk;
 
   @BeforeEach
-  void setUp(@TempDir Path folder) {
+  void setUp(@TempDir Path folder) throws IOException {
     desk = new Desk(folder);
+    desk.configure("");
   }
 
-  static List<Path> releases() throws IOException {
+  static List<Path> folders() throws IOException {
+    return having("data/journal.mv.db");
+  }
+
+  static List<Path> backups() throws IOException {
+    return having("backup");
+  }
+
+  static List<Path> dumps() throws IOException {
+    return having("postgres.sql.gz");
+  }
+
+  static List<Path> tokens() throws IOException {
+    return folders().stream().filter(ReleasedDataTest::hasPython).toList();
+  }
+
+  private static List<Path> having(String file) throws IOException {
     try (Stream<Path> folders = Files.list(RELEASED)) {
-      return folders.filter(each -> Files.exists(each.resolve("answers.jsonl"))).sorted().toList();
+      return folders.filter(each -> Files.exists(each.resolve(file))).sorted().toList();
     }
   }
 
-  @ParameterizedTest
-  @MethodSource("releases")
-  void itsDataFolderAnswersAsItDidAndCarriesOn(Path release) throws IOException {
-    copy(release, "journal.mv.db", "journal.lock", "orrery.key");
-
-    assertSameAnswers(release);
-    assertCarriesOn();
+  private static boolean hasPython(Path release) {
+    return Files.exists(release.resolve("token"));
   }
 
   @ParameterizedTest
-  @MethodSource("releases")
-  void itsBackupIsRestored(Path release) throws IOException {
+  @MethodSource("folders")
+  void itsDataFolderAnswersAsItDidAndCarriesOn(Path release) throws Exception {
+    copy(release, "journal.mv.db", "journal.lock", "orrery.key");
+
+    assertSameAnswers(release);
+    assertCarriesOn(release);
+  }
+
+  @ParameterizedTest
+  @MethodSource("backups")
+  void itsBackupIsRestored(Path release) throws Exception {
     desk.run("restore", release.resolve("backup")).succeeded();
     copy(release, "orrery.key");
 
     assertSameAnswers(release);
-    assertCarriesOn();
+    assertCarriesOn(release);
   }
 
   @ParameterizedTest
-  @MethodSource("releases")
+  @MethodSource("folders")
   void itsExportVerifiesAndTellsWhatItsDataFolderDoes(Path release) throws IOException {
     Path export = release.resolve("database.export");
     JsonNode verified = desk.query("audit", "verify", export);
@@ -62,6 +89,34 @@ class ReleasedDataTest {
 
     assertThat(verified).isEqualTo(desk.query("audit", "verify", "database"));
     assertThat(state).isEqualTo(desk.query("audit", "state", "database"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("tokens")
+  void itsTokenStillOpensTheServer(Path release) throws IOException {
+    copy(release, "journal.mv.db", "journal.lock", "orrery.key");
+    String token = Files.readString(release.resolve("token")).strip();
+
+    try (Served server = new Served(desk.data, "orrery.python.program = false")) {
+      Client client = new Client(server.address(), Map.of("Authentication-Token", token));
+      assertThat(client.get("tokens").at("/items/0/username").asText()).isEqualTo("admin");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dumps")
+  void itsPostgresStoreAnswersAsItDidAndCarriesOn(Path release) throws Exception {
+    copy(release, "orrery.key");
+    try (ExampleDatabase database = new ExampleDatabase(desk.folder);
+        InputStream dump =
+            new GZIPInputStream(Files.newInputStream(release.resolve("postgres.sql.gz")))) {
+      database.run(new String(dump.readAllBytes(), UTF_8));
+      desk.environment.putAll(database.variables());
+      desk.environment.put("ORRERY_KEY_FILE", desk.data.resolve("orrery.key").toString());
+
+      assertSameAnswers(release);
+      assertCarriesOn(release);
+    }
   }
 
   private void copy(Path release, String... names) throws IOException {
@@ -96,8 +151,21 @@ class ReleasedDataTest {
     }
   }
 
-  private void assertCarriesOn() {
-    assertThat(desk.query("resume").findValuesAsText("status")).containsExactly("terminated");
+  private void assertCarriesOn(Path release) throws Exception {
+    if (hasPython(release)) {
+      Tools.assumeInstalled("python3");
+    }
+    assertThat(desk.query("resume").findValuesAsText("status"))
+        .hasSize(hasPython(release) ? 2 : 1)
+        .containsOnly("terminated");
+    if (hasPython(release)) {
+      desk.run("uninstall", "python").succeeded();
+      desk.run("audit", "verify", "python").succeeded();
+      assertThat(desk.propertiesOf("python", "counter").get("steps"))
+          .map(JsonNode::asText)
+          .containsExactly(
+              "create: done", "first: größer", "second: 2", "third: done", "delete: done");
+    }
     desk.run(
             "executions",
             "resume",
