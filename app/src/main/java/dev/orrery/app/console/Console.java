@@ -34,7 +34,7 @@ public final class Console {
 
   /** Prints a result for programs, on one line. What is still marked as sensitive is masked. */
   public void json(Value value) {
-    jsonPart(ValueJson.write(Sensitives.mask(value)) + "\n");
+    jsonPart(ValueJson.plain(Sensitives.mask(value)) + "\n");
   }
 
   /** Prints a piece of JSON, for a result that is too long to hold. */

@@ -42,7 +42,7 @@ public record Response(int status, String mediaType, Content content, Map<String
   }
 
   public static Response json(int status, Value body) {
-    return text(status, JSON, ValueJson.write(body));
+    return text(status, JSON, ValueJson.plain(body));
   }
 
   public static Response text(int status, String mediaType, String body) {

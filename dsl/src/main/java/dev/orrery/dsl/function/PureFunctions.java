@@ -5,7 +5,6 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -85,12 +84,6 @@ final class PureFunctions {
   private static String text(Value value) {
     if (value instanceof Value.Bool bool) {
       return bool.value() ? "True" : "False";
-    }
-    if (value instanceof Value.Real real
-        && Math.abs(real.value()) >= 1e-4
-        && Math.abs(real.value()) < 1e16) {
-      String plain = BigDecimal.valueOf(real.value()).stripTrailingZeros().toPlainString();
-      return plain.contains(".") ? plain : plain + ".0";
     }
     return value instanceof Value.Null ? "None" : value.display();
   }

@@ -9,7 +9,7 @@ import dev.orrery.plugins.text.Utf8;
 public sealed interface Reply {
   /** Print a value as JSON, which is how the Python package is answered. */
   static Reply json(Value value) {
-    return new Print(Utf8.encode(PythonText.json(value)));
+    return new Print(Utf8.encode(PythonText.dumps(value)));
   }
 
   /** Print these bytes. */

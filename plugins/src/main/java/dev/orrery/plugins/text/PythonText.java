@@ -2,9 +2,8 @@ package dev.orrery.plugins.text;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.orrery.dsl.api.value.Value;
-import java.math.BigDecimal;
+import dev.orrery.dsl.api.value.ValueJson;
 import java.util.HexFormat;
 import java.util.function.Function;
 
@@ -24,41 +23,28 @@ public final class PythonText {
       return quoted(plain, plain.contains("'") && !plain.contains("\"") ? '"' : '\'', false);
     } else if (value instanceof Value.Bool bool) {
       return bool.value() ? "True" : "False";
-    } else if (value instanceof Value.Real real) {
-      return repr(real.value());
     } else if (value instanceof Value.Null) {
       return "None";
     }
     return composite(value, PythonText::repr);
   }
 
-  private static String repr(double number) {
-    if (!Double.isFinite(number)) {
-      return Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf";
-    }
-    if (number == 0) {
-      return Double.toString(number);
-    }
-    // Before Java 19, Double.toString does not always give the shortest digits.
-    BigDecimal digits = new BigDecimal(NumberOutput.toString(number, true)).stripTrailingZeros();
-    int exponent = digits.precision() - digits.scale() - 1;
-    if (exponent >= -4 && exponent < 16) {
-      return digits.setScale(Math.max(1, digits.scale())).toPlainString();
-    }
-    return digits.scaleByPowerOfTen(-exponent).toPlainString()
-        + (exponent < 0 ? "e-" : "e+")
-        + (Math.abs(exponent) < 10 ? "0" : "")
-        + Math.abs(exponent);
-  }
-
-  /** As {@code json.dumps(value)}. */
+  /** As {@code json.dumps(value)}, but always valid: see {@link ValueJson#plain}. */
   public static String json(Value value) {
     if (value instanceof Value.Text text) {
       return quoted(text.value(), '"', true);
-    } else if (value instanceof Value.Real real && Double.isFinite(real.value())) {
-      return repr(real.value());
     }
-    return composite(value, PythonText::json);
+    return value instanceof Value.Real
+        ? ValueJson.plain(value)
+        : composite(value, PythonText::json);
+  }
+
+  /** As {@code json.dumps(value)}, with the NaN and Infinity that only Python reads. */
+  public static String dumps(Value value) {
+    if (value instanceof Value.Real real && !Double.isFinite(real.value())) {
+      return Double.toString(real.value());
+    }
+    return value instanceof Value.Text ? json(value) : composite(value, PythonText::dumps);
   }
 
   private static String composite(Value value, Function<Value, String> part) {

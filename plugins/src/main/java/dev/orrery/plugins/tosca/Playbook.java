@@ -77,7 +77,7 @@ record Playbook(Implementation implementation, Machines machines, String program
         here.write(
             "inputs.json",
             Utf8.encode(
-                ValueJson.write(
+                ValueJson.plain(
                     Sensitives.mapLeaves(implementation.inputsIn(folder), Playbook::asText))));
     String own = StringUtils.substringBeforeLast(inputs, "/");
     Staging staging = new Staging(here);

@@ -81,6 +81,6 @@ final class ValueLines {
   }
 
   private static String json(Value value) {
-    return ValueJson.write(Sensitives.mask(value));
+    return ValueJson.plain(Sensitives.mask(value));
   }
 }

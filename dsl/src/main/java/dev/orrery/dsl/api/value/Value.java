@@ -41,10 +41,13 @@ public sealed interface Value {
   /** The name that a blueprint gives this kind of value, for messages. */
   String kind();
 
-  /** Text as it is, and anything else as JSON. What is sensitive is masked. */
+  /** Text as it is, a number as Python prints it, the rest as JSON. Sensitive parts are masked. */
   default String display() {
     Value shown = Sensitives.mask(this);
-    return shown instanceof Text text ? text.value() : ValueJson.write(shown);
+    if (shown instanceof Real number) {
+      return PythonNumbers.repr(number.value());
+    }
+    return shown instanceof Text text ? text.value() : ValueJson.plain(shown);
   }
 
   /** No value. */

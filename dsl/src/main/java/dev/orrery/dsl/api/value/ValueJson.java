@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
@@ -21,12 +20,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The one codec for values: JSON, with {@code NaN} and {@code Infinity} as Python writes them. */
+/**
+ * The one codec for values. What it writes is valid JSON, in which infinity is {@code 1e999}. It
+ * also reads the {@code NaN} and {@code Infinity} that Python writes.
+ */
 public final class ValueJson {
   private static final JsonFactory JSON = newFactory();
 
   /** A map with this one key stands for an encrypted value. */
   private static final String ENCRYPTED = "orrery:encrypted";
+
+  /** A map with this one key stands for NaN, for which JSON has no number. */
+  private static final String NOT_A_NUMBER = "orrery:nan";
 
   private ValueJson() {}
 
@@ -34,7 +39,6 @@ public final class ValueJson {
   public static JsonFactory newFactory() {
     return JsonFactory.builder()
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-        .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
         .streamReadConstraints(
             StreamReadConstraints.builder()
                 .maxStringLength(Integer.MAX_VALUE)
@@ -66,48 +70,75 @@ public final class ValueJson {
     }
   }
 
-  /** The value as JSON on one line. */
+  /** The value as JSON on one line, as it is stored: {@link #parse} reads it back exactly. */
   public static String write(Value value) {
+    return text(value, true);
+  }
+
+  /**
+   * The value as JSON on one line, for people and other programs. Numbers read as Python prints
+   * them, and NaN is the string "NaN".
+   */
+  public static String plain(Value value) {
+    return text(value, false);
+  }
+
+  private static String text(Value value, boolean stored) {
     StringWriter text = new StringWriter();
     try (JsonGenerator out = JSON.createGenerator(text)) {
-      write(value, out);
+      write(value, stored, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return text.toString();
   }
 
-  private static void write(Value value, JsonGenerator out) throws IOException {
+  private static void write(Value value, boolean stored, JsonGenerator out) throws IOException {
     if (value instanceof Value.Text text) {
       out.writeString(text.value());
     } else if (value instanceof Value.Int number) {
       out.writeNumber(number.value());
     } else if (value instanceof Value.Real number) {
-      out.writeNumber(number.value());
+      write(number.value(), stored, out);
     } else if (value instanceof Value.Bool bool) {
       out.writeBoolean(bool.value());
     } else if (value instanceof Value.Items items) {
       out.writeStartArray();
       for (Value item : items.values()) {
-        write(item, out);
+        write(item, stored, out);
       }
       out.writeEndArray();
     } else if (value instanceof Value.Dict dict) {
       out.writeStartObject();
       for (Map.Entry<String, Value> entry : dict.entries().entrySet()) {
         out.writeFieldName(entry.getKey());
-        write(entry.getValue(), out);
+        write(entry.getValue(), stored, out);
       }
       out.writeEndObject();
-    } else if (value instanceof Value.Encrypted stored) {
+    } else if (value instanceof Value.Encrypted encrypted) {
       out.writeStartObject();
-      out.writeStringField(ENCRYPTED, stored.ciphertext());
+      out.writeStringField(ENCRYPTED, encrypted.ciphertext());
       out.writeEndObject();
     } else if (value instanceof Value.Sensitive) {
       throw new IllegalArgumentException(
           "a sensitive value must be encrypted, masked or revealed first");
     } else {
       out.writeNull();
+    }
+  }
+
+  private static void write(double number, boolean stored, JsonGenerator out) throws IOException {
+    if (Double.isInfinite(number)) {
+      out.writeNumber(number > 0 ? "1e999" : "-1e999");
+    } else if (!Double.isNaN(number)) {
+      // Digests and ciphertexts are made of the stored spelling, so it must not change.
+      out.writeNumber(stored ? Double.toString(number) : PythonNumbers.repr(number));
+    } else if (stored) {
+      out.writeStartObject();
+      out.writeBooleanField(NOT_A_NUMBER, true);
+      out.writeEndObject();
+    } else {
+      out.writeString("NaN");
     }
   }
 
@@ -139,6 +170,9 @@ public final class ValueJson {
       in.nextToken();
       entries.put(key, read(in));
     }
+    if (entries.size() == 1 && Value.of(true).equals(entries.get(NOT_A_NUMBER))) {
+      return Value.of(Double.NaN);
+    }
     return entries.size() == 1 && entries.get(ENCRYPTED) instanceof Value.Text stored
         ? new Value.Encrypted(stored.value())
         : new Value.Dict(entries);
@@ -148,7 +182,7 @@ public final class ValueJson {
     @Override
     public void serialize(Value value, JsonGenerator out, SerializerProvider provider)
         throws IOException {
-      write(value, out);
+      write(value, true, out);
     }
   }
 

@@ -21,8 +21,9 @@ class ValueJsonTest {
         "5",
         "5.0",
         "123456789012345678901234567890",
-        "NaN",
-        "-Infinity",
+        "{\"orrery:nan\":true}",
+        "-1e999",
+        "1.0E10",
         "\"é\\n\"",
         "[1,[]]",
         "{\"z\":1,\"a\":{}}"
@@ -49,6 +50,35 @@ class ValueJsonTest {
             ValuePath.parse("a[0]"));
 
     assertThat(mapper.readValue(mapper.writeValueAsString(event), Event.class)).isEqualTo(event);
+  }
+
+  @Test
+  void whatPythonWritesForInfinityAndNanIsReadAndLeavesAsValidJson() throws IOException {
+    Value value = ValueJson.parse("[Infinity, -Infinity, NaN, 1e10]");
+
+    assertThat(ValueJson.plain(value)).isEqualTo("[1e999,-1e999,\"NaN\",10000000000.0]");
+    assertThat(new ObjectMapper().readTree(ValueJson.write(value))).hasSize(4);
+    assertThat(ValueJson.parse(ValueJson.write(value))).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2.0",
+        "-0.0",
+        "0.0001",
+        "1e-05",
+        "1.5e-07",
+        "12345678.9",
+        "9999999999999998.0",
+        "1e+16",
+        "2e+23",
+        "5e-324",
+        "1.7976931348623157e+308"
+      })
+  void aNumberReadsAsPythonPrintsIt(String printed) {
+    assertThat(ValueJson.parse(printed).display()).isEqualTo(printed);
+    assertThat(ValueJson.parse("[" + printed + "]").display()).isEqualTo("[" + printed + "]");
   }
 
   @Test
