@@ -1,6 +1,7 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Digest;
+import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.spi.workflow.BlueprintVersion;
 
 /**
@@ -14,5 +15,9 @@ import dev.orrery.spi.workflow.BlueprintVersion;
 public record Revision(String blueprintId, Digest plan, Digest topology, Digest files) {
   public BlueprintVersion blueprint() {
     return new BlueprintVersion(blueprintId, plan, files);
+  }
+
+  public PlanRevision ofPlan() {
+    return new PlanRevision(blueprint(), topology);
   }
 }

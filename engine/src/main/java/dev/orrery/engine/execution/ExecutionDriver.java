@@ -2,7 +2,6 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
-import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Conclusion;
@@ -25,21 +24,17 @@ import dev.orrery.engine.instance.View;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.Stage;
-import dev.orrery.engine.plugin.Supplies;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.spi.plugin.Neighbourhood;
-import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -71,7 +66,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
    * @param planning runs workflows' code, which may take any time
    * @param resendInterval how long a request goes unanswered before it is sent again
    * @param longestResendInterval what that grows to while no segment ends
-   * @param failureGrace how long other branches may run on after one has failed
+   * @param failureGrace how long other branches may start operations after one has failed
    */
   public record Depot(
       Workshop workshop,
@@ -264,33 +259,9 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         depot.blocking(),
         () -> {
           Schedule schedule = archive.schedule(scheduleDigest);
-          Layout layout = archive.layout(revision.topology());
-          Supplies supplies = depot.world().supplies();
-          Map<String, PluginCode> code = new ConcurrentHashMap<>();
           Stage stage =
-              new Stage(
-                  deploymentId,
-                  revision.blueprintId(),
-                  order.executionId(),
-                  order.workflowId(),
-                  order.retries(),
-                  layout,
-                  path -> archive.file(revision.files(), path),
-                  depot.world().allowedUrls(),
-                  instances -> depot.world().factsOf(deploymentId, instances),
-                  depot.world().vault().of(deploymentId),
-                  depot.world().sensitiveValuesOf(layout),
-                  plugin ->
-                      Optional.ofNullable(
-                          code.computeIfAbsent(
-                              plugin,
-                              any ->
-                                  supplies
-                                      .shelf()
-                                      .codeOf(deploymentId, layout.plan(), revision.files(), plugin)
-                                      .orElse(null))),
-                  supplies,
-                  depot.neighbours());
+              new Stages(depot.world(), depot.neighbours(), deploymentId, order)
+                  .of(schedule, revision);
           return new Phase(index, schedule, stage, new Frontier(schedule));
         });
   }
@@ -425,8 +396,9 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private Pace pace() {
-    Pace asked = graceOver ? Pace.KILL : execution().pace();
-    return draining && asked == Pace.GO ? Pace.DRAIN : asked;
+    // After a failure nothing more starts, but what is running may be healthy, and is left to end.
+    Pace asked = execution().pace();
+    return (draining || graceOver) && asked == Pace.GO ? Pace.DRAIN : asked;
   }
 
   private Execution execution() {

@@ -75,7 +75,12 @@ public final class PhaseRecord {
 
     private void note(int step, Verdict verdict) {
       if (step < done) {
-        return; // A clean-up, which is no step of the workflow's.
+        // A clean-up is no step of the workflow's, so its failure is that of the step it prepares.
+        if (verdict instanceof Verdict.Failed failed && !failed.ignored()) {
+          failure =
+              Optional.of("what its last attempt left cannot be removed: " + failed.message());
+        }
+        return;
       }
       if (verdict instanceof Verdict.Succeeded succeeded) {
         returned.put(step, succeeded.result());

@@ -5,6 +5,7 @@ import dev.orrery.api.Side;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.OutsideReads;
+import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
@@ -12,6 +13,7 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.View;
+import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.spi.workflow.Schedule;
@@ -31,19 +33,23 @@ final class Preflight {
   private final Runner runner;
   private final Set<String> secrets = new TreeSet<>();
   private final Set<String> nodesRead = new HashSet<>();
-  private final Evaluator evaluator;
+  private final RuntimeFacts facts;
   private final Set<Kind> checked = new HashSet<>();
 
   /** Instances of one node share their operations and the node of their host. */
   private record Kind(
-      String nodeId, String operation, Optional<Integer> relationship, Optional<Side> side) {}
+      String nodeId,
+      String operation,
+      Optional<Integer> relationship,
+      Optional<Side> side,
+      Optional<PlanRevision> revision) {}
 
   Preflight(String deploymentId, Layout layout, View view, World world, Runner runner) {
     this.deploymentId = deploymentId;
     this.world = world;
     this.layout = layout;
     this.runner = runner;
-    this.evaluator = new Evaluator(layout, world.factsOf(deploymentId, view));
+    this.facts = world.factsOf(deploymentId, view);
   }
 
   /**
@@ -71,7 +77,7 @@ final class Preflight {
   private void noteSecretsOf(Site site) {
     secrets.addAll(OutsideReads.secretsIn(site.mapping().inputs().values()));
     secrets.addAll(OutsideReads.secretsIn(List.of(Expression.parse(site.step().inputs()))));
-    Node node = layout.nodeOf(layout.instance(site.ref().runnerId()));
+    Node node = site.layout().nodeOf(site.layout().instance(site.ref().runnerId()));
     if (nodesRead.add(node.id())) {
       secrets.addAll(OutsideReads.secretsIn(node.properties().values()));
     }
@@ -81,16 +87,19 @@ final class Preflight {
     for (Step step : steps) {
       if (step instanceof Step.RunOperation operation) {
         check(owner, List.copyOf(operation.cleanUp()));
+        Optional<PlanRevision> revision = PlanRevision.of(operation);
+        Layout under = revision.map(then -> world.archive().layout(then.topology())).orElse(layout);
         Optional<Link> link = operation.along().map(Step.Along::link);
-        link.ifPresent(each -> layout.instance(each.targetId()));
+        link.ifPresent(each -> under.instance(each.targetId()));
         Kind kind =
             new Kind(
                 owner.nodeId(),
                 operation.name(),
                 link.map(Link::relationship),
-                operation.along().map(Step.Along::side));
+                operation.along().map(Step.Along::side),
+                revision);
         if (checked.add(kind)) {
-          check(Site.of(layout, owner.id(), operation), owner.nodeId());
+          check(Site.of(under, owner.id(), operation), owner.nodeId());
         }
       }
     }
@@ -103,12 +112,12 @@ final class Preflight {
       refusal =
           runner.refusal(
               site,
-              evaluator,
+              new Evaluator(site.layout(), facts),
               () ->
                   world
                       .supplies()
                       .shelf()
-                      .hasCode(deploymentId, layout.plan(), site.mapping().plugin()));
+                      .hasCode(deploymentId, site.layout().plan(), site.mapping().plugin()));
     } catch (EvaluationException e) {
       refusal = Optional.of("it is not known where it should: " + e.getMessage());
     }

@@ -101,7 +101,7 @@ public final class Agenda {
       Site site = job.site(begin.attempt().step().index());
       if (admission.admit(begin, site.ref().otherEndId(), decision)) {
         roused.remove(begin.attempt());
-        attempts.start(begin, site, job.stage(), decision);
+        attempts.start(begin, site, job.stageOf(begin.attempt().step().index()), decision);
       }
       return;
     }

@@ -27,6 +27,10 @@ public record Job(
 
   /** The operation of one of its steps. */
   Site site(int step) {
-    return Site.of(stage.layout(), ownerId, (Step.RunOperation) steps.get(step));
+    return Site.of(stageOf(step).layout(), ownerId, (Step.RunOperation) steps.get(step));
+  }
+
+  Stage stageOf(int step) {
+    return stage.of(steps.get(step));
   }
 }

@@ -33,7 +33,7 @@ final class Verdicts {
     }
     if (outcome instanceof Outcome.Retry retry) {
       Instant until = after(retry.retryAfter().orElse(policy.interval()), now);
-      return mayRetry
+      return mayRetry || (isCheck(step) && policy.allowsAnotherAfter(progress.retries()))
           ? new Verdict.Rescheduled(retry.message(), until, true)
           : new Verdict.Failed(retry.message(), ignored);
     }
@@ -44,6 +44,11 @@ final class Verdicts {
           : new Verdict.Failed(failed.message(), ignored);
     }
     return new Verdict.Failed(((Outcome.Aborted) outcome).message(), ignored);
+  }
+
+  /** A check that asks for a retry has not given its verdict yet. */
+  private static boolean isCheck(Step.RunOperation step) {
+    return step.name().endsWith(".check_status") || step.name().endsWith(".check_drift");
   }
 
   /** The outcome of an attempt that was stopped because its time had run out. */

@@ -50,6 +50,7 @@ public final class Call implements Invocation {
   private final Stage stage;
   private final Site site;
   private final Standing standing;
+  private final int life;
   private final Exposure exposure;
   private final Workspace workspace;
   private final AttemptLog log;
@@ -78,10 +79,16 @@ public final class Call implements Invocation {
     this.workspace = new Workspace(stage, site, view, exposure);
     this.log = new AttemptLog(logBook, stage, site.ref());
     this.store = store;
+    this.life = view.of(site.ref().runnerId()).life();
   }
 
   public Site site() {
     return site;
+  }
+
+  /** Changes whenever the instance that runs the attempt is deleted, or begins to be installed. */
+  public int life() {
+    return life;
   }
 
   public Stage stage() {

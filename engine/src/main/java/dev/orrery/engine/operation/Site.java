@@ -28,7 +28,7 @@ public record Site(Layout layout, String ownerId, Step.RunOperation step, Operat
     Operation mapping =
         step.mappingIn(layout.nodeOf(layout.instance(ownerId)))
             .orElseThrow(() -> new IllegalArgumentException(step.on(ownerId) + " is not mapped"));
-    return new Site(layout, ownerId, step, mapping);
+    return new Site(layout, ownerId, PlanRevision.removedFrom(step), mapping);
   }
 
   public OperationRef ref() {

@@ -8,6 +8,8 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.plugin.Supplies;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.PluginCode;
+import dev.orrery.spi.workflow.Step;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -19,6 +21,7 @@ import java.util.function.UnaryOperator;
  * @param code each declared plugin's
  * @param outside adds all other facts to those about runtime properties
  * @param sensitiveValues what to mask even where an attempt has not read it
+ * @param earlier the same for each earlier revision that a step of the phase runs under
  */
 public record Stage(
     String deploymentId,
@@ -34,4 +37,11 @@ public record Stage(
     Value sensitiveValues,
     Function<String, Optional<PluginCode>> code,
     Supplies supplies,
-    Function<Call, Neighbourhood> neighbours) {}
+    Function<Call, Neighbourhood> neighbours,
+    Map<PlanRevision, Stage> earlier) {
+
+  /** This one, or the one of the earlier revision that the step runs under. */
+  public Stage of(Step step) {
+    return PlanRevision.of(step).map(earlier::get).orElse(this);
+  }
+}
