@@ -1,20 +1,26 @@
 package dev.orrery.api;
 
+import dev.orrery.dsl.api.WrittenValue;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Inputs for a deployment, or parameters for a workflow. Of two with one name, the later wins. */
 public final class Arguments {
   private final Value.Dict values;
   private final Set<String> untyped;
 
-  private Arguments(Value.Dict values, Set<String> untyped) {
+  /** For the values that came from YAML or JSON, their {@link WrittenValue#spelling}. */
+  private final Value.Dict spellings;
+
+  private Arguments(Value.Dict values, Set<String> untyped, Value.Dict spellings) {
     this.values = values;
     this.untyped = untyped;
+    this.spellings = spellings;
   }
 
   public static Arguments none() {
@@ -22,7 +28,17 @@ public final class Arguments {
   }
 
   public static Arguments of(Value.Dict values) {
-    return new Arguments(values, Set.of());
+    return new Arguments(values, Set.of(), Value.Dict.EMPTY);
+  }
+
+  /** As a form or {@code cfy} sends them: each string is {@linkplain #withText typed-in text}. */
+  public static Arguments ofTexts(Value.Dict values) {
+    Set<String> texts =
+        values.entries().entrySet().stream()
+            .filter(each -> each.getValue() instanceof Value.Text)
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet());
+    return new Arguments(values, texts, Value.Dict.EMPTY);
   }
 
   public Arguments with(String name, Value value) {
@@ -32,14 +48,32 @@ public final class Arguments {
   public Arguments withAll(Value.Dict others) {
     Set<String> rest = new HashSet<>(untyped);
     rest.removeAll(others.entries().keySet());
-    return new Arguments(values.withAll(others), rest);
+    Map<String, Value> spelled = new LinkedHashMap<>(spellings.entries());
+    spelled.keySet().removeAll(others.entries().keySet());
+    return new Arguments(values.withAll(others), rest, new Value.Dict(spelled));
   }
 
-  /** Adds text as someone typed it, which takes the type that is declared for {@code name}. */
+  /**
+   * Adds text as someone typed it, which takes the type that is declared for {@code name}, or else
+   * that of its default.
+   */
   public Arguments withText(String name, String text) {
     Set<String> more = new HashSet<>(untyped);
     more.add(name);
-    return new Arguments(values.with(name, Value.of(text)), more);
+    return new Arguments(values.with(name, Value.of(text)), more, spellings.without(name));
+  }
+
+  /**
+   * Adds the entries of an inputs file. What is declared as a string stays as it was written.
+   *
+   * @throws IllegalArgumentException if the file holds no dict
+   */
+  public Arguments withWritten(WrittenValue file) {
+    if (file.value() instanceof Value.Dict others && file.spelling() instanceof Value.Dict more) {
+      Arguments all = withAll(others);
+      return new Arguments(all.values, all.untyped, all.spellings.withAll(more));
+    }
+    throw new IllegalArgumentException("expected a dict, but found: " + file.value().kind());
   }
 
   /** The values, with typed-in text read as declared. One name stands for a list of one. */
@@ -48,11 +82,17 @@ public final class Arguments {
     typed.replaceAll(
         (name, value) -> {
           Parameter parameter = declared.get(name);
-          return parameter != null
-                  && (untyped.contains(name)
-                      || (value instanceof Value.Text && parameter.listsNames()))
-              ? parameter.fromText(value.display())
-              : value;
+          if (parameter == null) {
+            return value;
+          }
+          if (value instanceof Value.Text text
+              && (untyped.contains(name) || parameter.listsNames())) {
+            return parameter.fromText(text.value());
+          }
+          return spellings
+              .get(name)
+              .map(spelling -> new WrittenValue(value, spelling).as(parameter))
+              .orElse(value);
         });
     return new Value.Dict(typed);
   }

@@ -69,7 +69,7 @@ record LocalSchedules(
                       id,
                       onlyStops
                           ? routine
-                          : checked(deploymentId, routine, Arguments.of(routine.parameters())))
+                          : checked(deploymentId, routine, Arguments.ofTexts(routine.parameters())))
                   .orElseThrow(() -> missing(deploymentId, id)));
         });
   }

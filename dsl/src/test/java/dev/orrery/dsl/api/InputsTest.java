@@ -147,10 +147,70 @@ class InputsTest {
     assertThat(Parameter.mandatory(type).fromText(text)).isEqualTo(ValueJson.parse(json));
   }
 
-  @Test
-  void textForAnUntypedInputStaysText() {
-    assertThat(Blueprints.plan(folder, "inputs: {x: {default: 1}}").inputs().get("x").fromText("2"))
-        .isEqualTo(Value.of("2"));
+  private Parameter declared(String declaration) {
+    return Blueprints.plan(
+            folder,
+            """
+            data_types: {pin: {properties: {code: {type: string}, tries: {type: integer}}}}
+            inputs: {x: %s}
+            """
+                .formatted(declaration))
+        .inputs()
+        .get("x");
+  }
+
+  @ParameterizedTest(name = "{1} for {0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {default: false}                          | false            | false
+      {default: true}                           | No               | false
+      {default: false}                          | 0                | false
+      {default: true}                           | /etc/ca.pem      | "/etc/ca.pem"
+      {default: 1}                              | 9007199254740993 | 9007199254740993
+      {default: 1}                              | 2.0              | 2.0
+      {default: 1}                              | auto             | "auto"
+      {default: [a]}                            | [b, 1]           | ["b", 1]
+      {default: {a: 1}}                         | {a: 2}           | {"a": 2}
+      {default: '1'}                            | 007              | "007"
+      {default: {get_secret: s}}                | {a: 2}           | "{a: 2}"
+      {}                                        | 1                | "1"
+      {constraints: [{valid_values: [1, 2]}]}   | 2                | 2
+      {type: list, item_type: string}           | [1.10, no]       | ["1.10", "no"]
+      {type: pin}                               | {code: 007, tries: 3} | {"code": "007", "tries": 3}
+      """)
+  void textIsReadByTheTypeOrElseByTheDefault(String declaration, String text, String json) {
+    assertThat(declared(declaration).fromText(text)).isEqualTo(ValueJson.parse(json));
+  }
+
+  @ParameterizedTest(name = "{1} for {0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {type: string}                            | 0123456          | "0123456"
+      {type: string}                            | 1.10             | "1.10"
+      {type: string}                            | &anchor 12:30    | "12:30"
+      {type: string}                            | NO               | "NO"
+      {type: string}                            | 1e3              | "1e3"
+      {type: string}                            | null             | null
+      {type: string}                            | {get_secret: s}  | {"get_secret": "s"}
+      {type: textarea}                          | 0x1F             | "0x1F"
+      {type: string, default: true}             | false            | false
+      {type: string, constraints: [{in_range: [1, 9]}]} | 5        | 5
+      {default: '1.9'}                          | 1.10             | "1.10"
+      {default: ''}                             | 80               | 80
+      {}                                        | 1.10             | 1.1
+      {type: integer}                           | 0644             | 420
+      {type: list, item_type: string}           | [1.10, true]     | ["1.10", "true"]
+      {type: pin}                               | {"code": 1.50, "tries": 3} | {"code": "1.50", "tries": 3}
+      """)
+  void aStringInAFileStaysAsItWasWritten(String declaration, String text, String json) {
+    assertThat(WrittenValue.parse(text, "inputs").orElseThrow().as(declared(declaration)))
+        .isEqualTo(ValueJson.parse(json));
   }
 
   @Test

@@ -10,10 +10,13 @@ import java.util.concurrent.CompletionStage;
  * {@linkplain Orrery.Builder#autonomous works by itself} starts each occurrence once.
  */
 public interface Schedules {
-  /** Refused if the id is taken, or if the workflow or its parameters would be. */
+  /**
+   * Refused if the id is taken, or if the workflow or its parameters would be. Text among those is
+   * read by the declared type, here and in {@link #update}.
+   */
   default CompletionStage<ScheduleInfo> create(
       String deploymentId, String id, Routine routine, String requestedBy) {
-    return create(deploymentId, id, routine, Arguments.of(routine.parameters()), requestedBy);
+    return create(deploymentId, id, routine, Arguments.ofTexts(routine.parameters()), requestedBy);
   }
 
   /** The same, with parameters as someone typed them in place of the routine's. */

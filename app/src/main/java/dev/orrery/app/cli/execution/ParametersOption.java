@@ -10,7 +10,7 @@ public final class ParametersOption {
   @Option(
       names = {"-p", "--parameters"},
       paramLabel = "PARAMETERS",
-      description = "key=value, a YAML or JSON file, or an inline JSON object. May be repeated.")
+      description = Assignments.HELP)
   List<String> given = new ArrayList<>();
 
   public Assignments assignments() {

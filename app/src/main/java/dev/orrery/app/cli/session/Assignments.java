@@ -2,15 +2,17 @@ package dev.orrery.app.cli.session;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.dsl.api.Compilation;
-import dev.orrery.dsl.api.Values;
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.WrittenValue;
 import dev.orrery.dsl.api.value.Value;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** What {@code -i} or {@code -p} was given: {@code key=value}, files and inline JSON objects. */
+/** What {@code -i} or {@code -p} was given, in any of the forms that {@code cfy} takes. */
 public record Assignments(List<String> given) {
   private static final Pattern CREDENTIAL_NAME =
       Pattern.compile("(?i)pass|pwd|secret|token|credential|key|auth|private");
@@ -18,70 +20,137 @@ public record Assignments(List<String> given) {
       Pattern.compile(
           "(?i)://[^/\\s]*:[^/\\s]*@|PRIVATE KEY|(pass|pwd|secret|token)\\w*\\W?\\s*[=:]");
 
+  private static final Pattern YAML_KEY = Pattern.compile(":(\\s|$)");
+
+  /** The help of both options. */
+  public static final String HELP =
+      "key=value, 'a=1;b=2', YAML or JSON text, or a file, folder or wildcard of such files."
+          + " May be repeated.";
+
+  private enum Form {
+    FILES,
+    PAIRS,
+    DOCUMENT,
+    UNKNOWN
+  }
+
+  private static Form formOf(String word) {
+    if (word.stripLeading().startsWith("{")) {
+      return Form.DOCUMENT;
+    } else if (InputFiles.exist(word)) {
+      return Form.FILES;
+    } else if (Pairs.areIn(word)) {
+      return Form.PAIRS;
+    } else if (YAML_KEY.matcher(word).find()) {
+      return Form.DOCUMENT;
+    }
+    return InputFiles.isWildcard(word) ? Form.FILES : Form.UNKNOWN;
+  }
+
   /** Reads them all. Of two values for one name, the later wins. */
   public Arguments read(Session session) {
     Arguments arguments = Arguments.none();
     for (String each : given) {
-      int equals = each.indexOf('=');
-      if (isInline(each)) {
-        arguments = arguments.withAll(map(session, Values.parse(each, "<inline>"), "the object"));
-      } else if (isFile(each)) {
-        arguments = arguments.withAll(map(session, Values.read(Path.of(each)), "'" + each + "'"));
-      } else if (equals > 0) {
-        arguments = arguments.withText(each.substring(0, equals), each.substring(equals + 1));
-      } else {
-        throw CommandFailure.because(
-            "'" + each + "' is not a file, key=value or an inline JSON object");
-      }
+      arguments =
+          switch (formOf(each)) {
+            case PAIRS -> withPairs(arguments, each, session);
+            case FILES -> withFiles(arguments, each, session);
+            case DOCUMENT ->
+                withDocument(arguments, WrittenValue.parse(each, "<inline>"), "the text", session);
+            case UNKNOWN ->
+                throw CommandFailure.because(
+                    "'" + each + "' is not a file, a folder, key=value, or YAML or JSON text");
+          };
     }
     return arguments;
+  }
+
+  private static Arguments withPairs(Arguments earlier, String word, Session session) {
+    Arguments arguments = earlier;
+    for (Pairs.Pair pair : Pairs.read(word)) {
+      if (pair.text().length() > 1 && pair.text().endsWith(";")) {
+        session
+            .console()
+            .note("warning: the ';' at the end of '" + pair.name() + "' is part of its value");
+      }
+      arguments = arguments.withText(pair.name(), pair.text());
+    }
+    return arguments;
+  }
+
+  private static Arguments withFiles(Arguments earlier, String word, Session session) {
+    Arguments arguments = earlier;
+    for (Path file : InputFiles.namedBy(word)) {
+      arguments = withDocument(arguments, WrittenValue.read(file), "'" + file + "'", session);
+    }
+    return arguments;
+  }
+
+  private static Arguments withDocument(
+      Arguments earlier, Compilation<WrittenValue> read, String origin, Session session) {
+    List<Diagnostic> said = read.diagnostics().all().stream().map(Assignments::qualified).toList();
+    WrittenValue written = session.require(new Compilation<>(read.result(), new Diagnostics(said)));
+    if (written.value() instanceof Value.Null) {
+      return earlier;
+    }
+    if (written.value() instanceof Value.Dict) {
+      return earlier.withWritten(written);
+    }
+    throw CommandFailure.because(
+        origin + " must map names to values, but holds a value of type " + written.value().kind());
+  }
+
+  /** The types are not known yet, and a string will keep its text. */
+  private static Diagnostic qualified(Diagnostic said) {
+    return said.name().equals("surprising-number")
+        ? new Diagnostic(
+            said.name(),
+            said.severity(),
+            said.code(),
+            "unless this is declared as a string, " + said.message(),
+            said.span(),
+            said.hint())
+        : said;
   }
 
   /** A word of the command line, with dots for any value that looks like a credential. */
   public String mask(String word, Set<String> hiddenNames) {
     for (String each : given) {
       // An option and its value may be one word.
-      boolean holdsIt = word.equals(each) || (word.startsWith("-") && word.endsWith(each));
-      if (holdsIt && !isFile(each) && isSensitive(each, hiddenNames)) {
-        String shown = isInline(each) ? "{...}" : nameIn(each) + "=...";
-        return word.substring(0, word.length() - each.length()) + shown;
+      if (word.equals(each) || (word.startsWith("-") && word.endsWith(each))) {
+        String shown = masked(each, hiddenNames);
+        if (!shown.equals(each)) {
+          return word.substring(0, word.length() - each.length()) + shown;
+        }
       }
     }
     return word;
   }
 
-  private static boolean isSensitive(String assignment, Set<String> hiddenNames) {
+  private static String masked(String word, Set<String> hiddenNames) {
+    return switch (formOf(word)) {
+      case FILES, UNKNOWN -> word;
+      case DOCUMENT ->
+          looksSensitive(word, word) || hiddenNames.stream().anyMatch(word::contains)
+              ? "{...}"
+              : word;
+      case PAIRS ->
+          Pairs.split(word).stream()
+              .map(pair -> maskedPair(pair, hiddenNames))
+              .collect(Collectors.joining(";"));
+    };
+  }
+
+  private static String maskedPair(String pair, Set<String> hiddenNames) {
+    String name = pair.substring(0, pair.indexOf('='));
     // A map may name a credential at any depth.
-    String names = assignment.contains("{") ? assignment : nameIn(assignment);
-    return CREDENTIAL_NAME.matcher(names).find()
-        || CREDENTIAL_VALUE.matcher(assignment).find()
-        || hiddenNames.stream()
-            .anyMatch(isInline(assignment) ? assignment::contains : nameIn(assignment)::equals);
+    return looksSensitive(pair.contains("{") ? pair : name, pair)
+            || hiddenNames.contains(name.strip())
+        ? name + "=..."
+        : pair;
   }
 
-  private static String nameIn(String assignment) {
-    return assignment.substring(0, Math.max(0, assignment.indexOf('=')));
-  }
-
-  private static boolean isInline(String assignment) {
-    return assignment.stripLeading().startsWith("{");
-  }
-
-  /** Pipes count, so that {@code -i <(command)} works. */
-  private static boolean isFile(String assignment) {
-    File file = new File(assignment);
-    return file.exists() && !file.isDirectory();
-  }
-
-  private static Value.Dict map(Session session, Compilation<Value> read, String origin) {
-    Value value = session.require(read);
-    if (value instanceof Value.Dict dict) {
-      return dict;
-    }
-    if (value instanceof Value.Null) {
-      return Value.Dict.EMPTY;
-    }
-    throw CommandFailure.because(
-        origin + " must map names to values, but holds a value of type " + value.kind());
+  private static boolean looksSensitive(String names, String whole) {
+    return CREDENTIAL_NAME.matcher(names).find() || CREDENTIAL_VALUE.matcher(whole).find();
   }
 }

@@ -9,7 +9,7 @@ public final class InputsOption {
   @Option(
       names = {"-i", "--inputs"},
       paramLabel = "INPUTS",
-      description = "key=value, a YAML or JSON file, or an inline JSON object. May be repeated.")
+      description = Assignments.HELP)
   List<String> given = new ArrayList<>();
 
   public Assignments assignments() {
