@@ -62,7 +62,7 @@ final class Conventions {
   }
 
   static Arguments arguments(Given body, String name) {
-    return Arguments.of(body.object(name).orElse(Value.Dict.EMPTY));
+    return Arguments.ofTexts(body.object(name).orElse(Value.Dict.EMPTY));
   }
 
   /** Waits for a request that takes a deployment's inputs. */

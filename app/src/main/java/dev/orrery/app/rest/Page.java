@@ -84,8 +84,10 @@ final class Page<T> implements Consumer<T> {
     Optional<String> from = timeIn(parts[1]);
     Optional<String> to = timeIn(parts[2]);
     return item -> {
-      String time = textOf(field.apply(item));
-      return time.compareTo(from.orElse(time)) >= 0 && time.compareTo(to.orElse(time)) <= 0;
+      Value value = field.apply(item);
+      String time = textOf(value);
+      return (!(value instanceof Value.Null) || (from.isEmpty() && to.isEmpty()))
+          && time.compareTo(from.orElse(time)) >= 0 && time.compareTo(to.orElse(time)) <= 0;
     };
   }
 

@@ -26,7 +26,7 @@ record SimulationRoutes(Simulations simulations) {
   private Response simulate(Request request) {
     Given body = request.body();
     String workflow = body.required("workflow_id");
-    Arguments parameters = Arguments.of(body.object("parameters").orElse(Value.Dict.EMPTY));
+    Arguments parameters = Arguments.ofTexts(body.object("parameters").orElse(Value.Dict.EMPTY));
     Optional<Integer> runs = body.count("runs").filter(count -> count > 0);
     if (runs.orElse(0) > MOST_RUNS) {
       throw ApiError.bad("'runs' may be at most " + MOST_RUNS);
