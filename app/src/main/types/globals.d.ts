@@ -2,6 +2,10 @@
 declare const dagre: typeof import('dagre');
 declare const JSZip: typeof import('jszip');
 
+interface JSON {
+  rawJSON(text: string): unknown;
+}
+
 interface Context {
   redraw(): void;
   /** False for a viewer, who is shown no action. */

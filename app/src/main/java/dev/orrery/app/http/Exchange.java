@@ -27,6 +27,7 @@ import org.apache.pekko.http.javadsl.model.Multipart;
 import org.apache.pekko.http.javadsl.model.RemoteAddress;
 import org.apache.pekko.http.javadsl.model.headers.Cookie;
 import org.apache.pekko.http.javadsl.model.headers.HttpCookiePair;
+import org.apache.pekko.http.javadsl.model.ws.WebSocketUpgrade;
 import org.apache.pekko.http.javadsl.unmarshalling.Unmarshaller;
 import org.apache.pekko.http.scaladsl.model.EntityStreamSizeException;
 import org.apache.pekko.http.scaladsl.model.IllegalUriException;
@@ -89,6 +90,17 @@ public final class Exchange {
         .filter(cookie -> cookie.name().equals(name))
         .map(HttpCookiePair::value)
         .findFirst();
+  }
+
+  /** Present if the client asks for a WebSocket. */
+  Optional<WebSocketUpgrade> upgrade() {
+    return request.getAttribute(AttributeKeys.webSocketUpgrade);
+  }
+
+  /** Any page may open a WebSocket to any server, and read from it. */
+  public boolean isSocketOfAnotherOrigin() {
+    return upgrade().isPresent()
+        && !header("Origin").map(origin -> origin.replaceFirst("^https?://", "")).equals(header("Host"));
   }
 
   /** The client's. */

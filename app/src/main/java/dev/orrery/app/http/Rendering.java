@@ -17,8 +17,13 @@ import org.apache.pekko.http.javadsl.model.HttpEntities;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
+import org.apache.pekko.http.javadsl.model.ws.Message;
+import org.apache.pekko.http.javadsl.model.ws.TextMessage;
+import org.apache.pekko.http.javadsl.model.ws.WebSocketUpgrade;
 import org.apache.pekko.stream.KillSwitches;
 import org.apache.pekko.stream.SharedKillSwitch;
+import org.apache.pekko.stream.javadsl.Flow;
+import org.apache.pekko.stream.javadsl.Sink;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.stream.javadsl.StreamConverters;
 import org.apache.pekko.util.ByteString;
@@ -35,20 +40,25 @@ final class Rendering {
     this.mostOpen = mostOpen;
   }
 
-  CompletionStage<HttpResponse> render(Response response) {
-    boolean staysOpen =
-        response.content() instanceof Response.Later || response.content() instanceof Response.Feed;
-    if (staysOpen && open.get() >= mostOpen) {
-      return render(ApiError.tooMany("too many streams are open").response());
+  CompletionStage<HttpResponse> render(Response response, Exchange exchange) {
+    Response.Content content = response.content();
+    if (content instanceof Response.Bytes || content instanceof Response.Spooled) {
+      return CompletableFuture.completedStage(whole(response));
     }
-    if (response.content() instanceof Response.Later later) {
-      return counted(later.response().exceptionally(Router::explain)).thenCompose(this::render);
+    if (open.get() >= mostOpen) {
+      return render(ApiError.tooMany("too many streams are open").response(), exchange);
+    }
+    if (content instanceof Response.Later later) {
+      return counted(later.response().exceptionally(Router::explain))
+          .thenCompose(answer -> render(answer, exchange));
     }
     return CompletableFuture.completedStage(
-        response.content() instanceof Response.Feed feed
-            ? headOf(response)
-                .withEntity(HttpEntities.createChunked(typeOf(response), chunksOf(feed)))
-            : whole(response));
+        content instanceof Response.Changes changes
+            ? exchange
+                .upgrade()
+                .map(upgrade -> socket(upgrade, changes))
+                .orElseGet(() -> chunked(response, eventsOf(changes)))
+            : chunked(response, (Response.Feed) content));
   }
 
   /** Ends the feeds, which would otherwise hold up a stop. */
@@ -56,12 +66,31 @@ final class Rendering {
     feeds.shutdown();
   }
 
-  private Source<ByteString, ?> chunksOf(Response.Feed feed) {
-    return Source.single(feed.heartbeat())
-        .concat(feed.texts())
-        .keepAlive(HEARTBEAT, feed::heartbeat)
+  /** The heartbeat says that something has changed too, so what is missed is missed for seconds. */
+  private static Response.Feed eventsOf(Response.Changes changes) {
+    String event = "data: " + Response.CHANGED + "\n\n";
+    return new Response.Feed(changes.signals().map(any -> event), event);
+  }
+
+  private HttpResponse socket(WebSocketUpgrade upgrade, Response.Changes changes) {
+    Source<Message, ?> messages =
+        keptOpen(Response.CHANGED, changes.signals(), "alive").map(TextMessage::create);
+    // The client has nothing to say, but its leaving must end the messages.
+    return upgrade.handleMessagesWith(
+        Flow.fromSinkAndSourceCoupled(Sink.<Message>ignore(), messages));
+  }
+
+  private HttpResponse chunked(Response response, Response.Feed feed) {
+    Source<ByteString, ?> chunks =
+        keptOpen(feed.heartbeat(), feed.texts(), feed.heartbeat()).map(ByteString::fromString);
+    return headOf(response).withEntity(HttpEntities.createChunked(typeOf(response), chunks));
+  }
+
+  private Source<String, ?> keptOpen(String first, Source<String, ?> texts, String heartbeat) {
+    return Source.single(first)
+        .concat(texts)
+        .keepAlive(HEARTBEAT, () -> heartbeat)
         .via(feeds.flow())
-        .map(ByteString::fromString)
         // A feed counts from when it runs: one whose client has left may never start, nor end.
         .watchTermination((none, ended) -> counted(ended));
   }

@@ -21,6 +21,7 @@ import org.apache.pekko.stream.javadsl.Source;
 /** A route's answer. */
 public record Response(int status, String mediaType, Content content, Map<String, String> headers) {
   public static final String JSON = "application/json";
+  static final String CHANGED = "changed";
 
   /** A body. */
   public sealed interface Content {}
@@ -32,6 +33,9 @@ public record Response(int status, String mediaType, Content content, Map<String
 
   /** The heartbeat is sent in pauses, so that nothing on the way takes the connection for dead. */
   record Feed(Source<String, ?> texts, String heartbeat) implements Content {}
+
+  /** Signals that something has changed, for a WebSocket or as server-sent events. */
+  record Changes(Source<String, ?> signals) implements Content {}
 
   /** JSON that holds no thread until it is there. */
   record Later(CompletionStage<Response> response) implements Content {}
@@ -70,28 +74,22 @@ public record Response(int status, String mediaType, Content content, Map<String
 
   public static <T> Response feed(
       String mediaType, Flow.Publisher<T> items, Function<T, String> text, String heartbeat) {
-    return feed(mediaType, JavaFlowSupport.Source.fromPublisher(items).map(text::apply), heartbeat);
+    Source<String, ?> texts = JavaFlowSupport.Source.fromPublisher(items).map(text::apply);
+    return new Response(200, mediaType, new Feed(texts, heartbeat), Map.of());
   }
 
   /**
-   * Server-sent events that only say that something has changed, five a second at most. The
-   * heartbeat says so too, so what is missed is missed for seconds.
+   * Messages that only say that something has changed, five a second at most.
    *
    * @param listen is given what to run at each change, and gives what ends the listening
    */
   public static Response changes(UnaryOperator<Runnable> listen) {
-    String signal = "data: changed\n\n";
-    return feed(
-        "text/event-stream",
+    Source<String, ?> signals =
         Source.<String>queue(1)
-            .mapMaterializedValue(queue -> listen.apply(() -> queue.offer(signal)))
+            .mapMaterializedValue(queue -> listen.apply(() -> queue.offer(CHANGED)))
             .throttle(1, Duration.ofMillis(200))
-            .watchTermination((end, ended) -> ended.whenComplete((done, failure) -> end.run())),
-        signal);
-  }
-
-  private static Response feed(String mediaType, Source<String, ?> texts, String heartbeat) {
-    return new Response(200, mediaType, new Feed(texts, heartbeat), Map.of());
+            .watchTermination((end, ended) -> ended.whenComplete((done, failure) -> end.run()));
+    return new Response(200, "text/event-stream", new Changes(signals), Map.of());
   }
 
   public static Response later(CompletionStage<Response> response) {

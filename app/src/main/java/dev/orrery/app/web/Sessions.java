@@ -41,6 +41,7 @@ public record Sessions(Logins logins, Tokens tokens, boolean secure) {
     return exchange
         .cookie(COOKIE)
         .filter(any -> exchange.method().equals("GET") || exchange.header(PROOF).isPresent())
+        .filter(any -> !exchange.isSocketOfAnotherOrigin())
         .flatMap(logins::byToken);
   }
 

@@ -1,4 +1,5 @@
 // The server's REST API. The session cookie is the only credential.
+import {parseJson} from './json.js';
 
 /** The server's refusal, or with status 0 its silence. */
 export class Refusal extends Error {
@@ -55,7 +56,9 @@ export async function send(method, url, body) {
   try {
     // No other site can set this header, so the server takes the cookie only with it.
     const headers = {'X-Orrery-Console': '1'};
-    const response = await fetch(url, {method, headers, body: body instanceof Blob ? body : JSON.stringify(body)});
+    // What the user asks for goes before what other tabs are waiting to read.
+    const priority = method === 'GET' ? 'low' : 'high';
+    const response = await fetch(url, {method, headers, priority, body: body instanceof Blob ? body : JSON.stringify(body)});
     [status, text] = [response.status, await response.text()];
   } catch {
     note(true);
@@ -68,7 +71,7 @@ export async function send(method, url, body) {
   if (status >= 400) {
     throw new Refusal(status, text.startsWith('{') ? JSON.parse(text).message : `the server answered ${status}`);
   }
-  return text ? JSON.parse(text) : null;
+  return text ? parseJson(text) : null;
 }
 
 /**
@@ -77,31 +80,4 @@ export async function send(method, url, body) {
  */
 export function get(url, query = {}) {
   return send('GET', url + queryOf(query));
-}
-
-/**
- * Calls back whenever a deployment may have changed, until the returned function is called.
- * @param {string} deployment
- * @param {() => void} changed
- */
-export function watch(deployment, changed) {
-  /** @type {EventSource} */
-  let source;
-  let timer = 0;
-  const open = () => {
-    source = new EventSource(path`orrery/v1/deployments/${deployment}/changes`);
-    source.onmessage = changed;
-    source.onerror = () => {
-      changed();
-      // The browser tries again by itself, unless the answer was a refusal.
-      if (source.readyState === EventSource.CLOSED) {
-        timer = setTimeout(open, 5000);
-      }
-    };
-  };
-  open();
-  return () => {
-    clearTimeout(timer);
-    source.close();
-  };
 }

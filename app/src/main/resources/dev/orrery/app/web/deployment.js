@@ -1,5 +1,6 @@
 import {html, nothing} from './lit-html.js';
-import {get, path, send, watch} from './api.js';
+import {get, path, send} from './api.js';
+import {watch} from './changes.js';
 import {executionLine, links, stateBadge} from './deployments.js';
 import {confirm} from './dialog.js';
 import {History} from './history.js';
@@ -33,22 +34,30 @@ export function deploymentPage({redraw, mayAct}, id) {
   const overview = new Remote(() => get(path`orrery/v1/deployments/${id}/overview`, asked()), show);
   const history = new History(id, () => overview.refresh(), redraw);
   let seen = '';
-  let stopWatching = () => {};
+  /** @type {(() => void) | undefined} */
+  let stopWatching;
   let isOpen = true;
 
-  /** The drawing comes first. The history is read again only when an execution has begun or ended. */
+  /** The drawing comes first. The history follows when it is known to have grown. */
   function show() {
-    const latest = JSON.stringify(overview.value?.executions.map((each) => [each.id, each.status]));
     redraw();
     if (!isOpen || !overview.value || overview.error) {
       return;
     }
-    if (!seen) {
-      stopWatching = watch(id, () => setting('at') || overview.refresh());
-      history.moments.refresh().then(() => history.seals.refresh());
+    const present = setting('at') ? seen : JSON.stringify(overview.value);
+    if (!stopWatching || present !== seen) {
+      history.follow();
     }
-    history.refresh(seen !== '' && !setting('at') && latest !== seen);
-    seen = setting('at') ? seen || latest : latest;
+    seen = present;
+    history.compare();
+    stopWatching ??= watch(id, (isCertain) => {
+      if (isCertain) {
+        history.follow();
+      }
+      if (!setting('at')) {
+        overview.refresh();
+      }
+    });
   }
 
   const askToDelete = () => confirm(`Delete the deployment ${id}?`, 'It must be uninstalled first. Its history stays until an admin purges it.', 'Delete',
@@ -74,8 +83,9 @@ export function deploymentPage({redraw, mayAct}, id) {
     title: id,
     refresh: () => history.playing || overview.refresh(),
     close() {
-      [isOpen, history.playing] = [false, false];
-      stopWatching();
+      isOpen = false;
+      history.close();
+      stopWatching?.();
     },
     draw: () => when(overview, (now) => html`
       ${heading(now)}

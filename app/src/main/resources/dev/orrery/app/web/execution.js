@@ -1,5 +1,6 @@
 import {html, nothing} from './lit-html.js';
-import {get, path, send, watch} from './api.js';
+import {get, path, send} from './api.js';
+import {watch} from './changes.js';
 import {ask, confirm} from './dialog.js';
 import {logFilters, logSection} from './log.js';
 import {deploymentLink, varied} from './place.js';

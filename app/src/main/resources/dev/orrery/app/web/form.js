@@ -1,20 +1,27 @@
-// A form made of a blueprint's inputs or a workflow's parameters.
+// A form made of a blueprint's inputs or a workflow's parameters. It gives text as it was typed, and
+// the server reads that by the declared type, as it reads the command line's.
 import {html, nothing} from './lit-html.js';
 
-const NUMBERS = ['integer', 'float'];
-const CREDENTIAL = /pass(word|wd|phrase)|secret|token|(private|api|access)[_-]?key/i;
+const PASSWORD = /pass(word|wd|phrase)/i;
+const CREDENTIAL = /secret|token|(private|api|access)[_-]?key/i;
 
-/** @param {Declaration} declared */
-function isStructured({type, default: usual}) {
-  return type ? ['list', 'dict', 'range'].includes(type) || declaresFields(type) : typeof usual === 'object' && usual !== null;
+/** Types whose values have no line breaks. */
+const ONE_LINE = /^(integer|float|version|timestamp|scalar-unit\..*|(blueprint|deployment|node)_id|node_(type|instance)|scaling_group|secret_key|operation_name)$/;
+
+/**
+ * Whether what is typed is the value itself, so that no text at all is a value too.
+ * @param {Declaration} declared
+ */
+function isText({type, default: usual}) {
+  return type ? ['string', 'textarea', 'regex'].includes(type) : typeof (usual ?? '') === 'string';
 }
 
 /**
- * A data type's name has a dot or a capital, and no primitive's has.
- * @param {string} type
+ * @param {string} name
+ * @param {Declaration} declared
  */
-function declaresFields(type) {
-  return /[.A-Z]/.test(type) && !type.startsWith('scalar-unit.');
+function isSecret(name, declared) {
+  return Boolean(declared.hidden) || PASSWORD.test(name) || CREDENTIAL.test(name);
 }
 
 /** @param {Declaration} declared */
@@ -23,7 +30,8 @@ function choicesOf(declared) {
     return [true, false];
   }
   const listed = declared.constraints?.find((each) => Array.isArray(each.valid_values))?.valid_values;
-  return isStructured(declared) ? undefined : /** @type {unknown[] | undefined} */ (listed);
+  // A list's constraints are on its items.
+  return declared.type === 'list' ? undefined : /** @type {unknown[] | undefined} */ (listed);
 }
 
 /** @param {unknown} given */
@@ -32,7 +40,41 @@ function written(given) {
 }
 
 /**
- * What is left empty is not sent, so the default applies.
+ * What a field holds at first. A default that is text stands there, so that it can be deleted.
+ * @param {string} name
+ * @param {Declaration} declared
+ */
+function initialText(name, declared) {
+  const isShown = typeof declared.default === 'string' && isText(declared) && !isSecret(name, declared) && !choicesOf(declared);
+  // A browser has one kind of line break.
+  return isShown ? String(declared.default).replace(/\r\n?/g, '\n') : '';
+}
+
+/**
+ * @param {string} key
+ * @param {string} name
+ * @param {Declaration} declared
+ */
+function control(key, name, declared) {
+  const [choices, initial, secret] = [choicesOf(declared), initialText(name, declared), isSecret(name, declared)];
+  const usual = secret ? '' : written(declared.default);
+  if (choices) {
+    return html`
+      <select name=${key}>
+        <option value="">${usual && `${usual} (default)`}</option>
+        ${choices.map((each) => html`<option value=${JSON.stringify(written(each))}>${written(each)}</option>`)}
+      </select>`;
+  }
+  const placeholder = initial ? 'empty text' : usual || ' ';
+  if (PASSWORD.test(name) || ONE_LINE.test(declared.type ?? '')) {
+    return html`<input name=${key} type=${secret ? 'password' : 'text'} placeholder=${placeholder} autocomplete="off">`;
+  }
+  // Unlike an input, it keeps the lines of a pasted certificate.
+  return html`<textarea name=${key} class=${secret ? 'concealed' : ''} rows="1" placeholder=${placeholder} .defaultValue=${initial}
+    autocomplete="off" autocapitalize="off" spellcheck="false"></textarea>`;
+}
+
+/**
  * @param {string} name
  * @param {Declaration} declared
  * @param {number} index
@@ -40,31 +82,23 @@ function written(given) {
 function field(name, declared, index) {
   const key = `field-${index}`;
   const required = declared.required !== false && !('default' in declared);
-  const isSecret = declared.hidden || CREDENTIAL.test(name);
-  const usual = isSecret ? '' : written(declared.default);
-  const choices = choicesOf(declared);
-  const type = isSecret ? 'password' : NUMBERS.includes(declared.type ?? '') ? 'number' : 'text';
-  let control = html`<input name=${key} type=${type} step=${declared.type === 'float' ? 'any' : nothing}
-    placeholder=${usual} ?required=${required} autocomplete="off">`;
-  if (choices) {
-    control = html`
-      <select name=${key} ?required=${required}>
-        <option value="">${usual && `${usual} (default)`}</option>
-        ${choices.map((each) => html`<option value=${JSON.stringify(each)}>${written(each)}</option>`)}
-      </select>`;
-  } else if (isStructured(declared) || declared.type === 'textarea' || (isSecret && /key/i.test(name))) {
-    control = html`<textarea name=${key} rows="1" placeholder=${usual} ?required=${required} spellcheck="false"></textarea>`;
-  }
   const rules = (declared.constraints ?? []).flatMap(Object.entries)
     .filter(([rule]) => !['valid_values', 'error_message'].includes(rule))
     .map(([rule, bound]) => `${rule.replaceAll('_', ' ')} ${written(bound)}`);
-  const kind = [required && 'required', declared.type, isStructured(declared) && 'JSON', ...rules].filter(Boolean).join(' · ');
+  const isStructured = declared.type && !isText(declared) && !choicesOf(declared) && !ONE_LINE.test(declared.type);
+  const kind = [required && 'required', declared.type, isStructured && 'YAML or JSON', ...rules].filter(Boolean).join(' · ');
+  const emptyIsUnclear = isText(declared) && !choicesOf(declared) && declared.default !== '' && !initialText(name, declared);
   return html`
-    <label>
-      <span>${declared.display_label ?? name} <small>${kind}</small></span>
-      ${control}
-      ${declared.description ? html`<small>${declared.description}</small>` : nothing}
-    </label>`;
+    <div class="field">
+      <label>
+        <span>${declared.display_label ?? name} <small>${kind}</small></span>
+        ${control(key, name, declared)}
+        ${declared.description ? html`<small>${declared.description}</small>` : nothing}
+      </label>
+      ${emptyIsUnclear
+        ? html`<label class="tick"><input type="checkbox" name="${key}-empty" aria-label="Empty text for ${name}"> empty text</label>`
+        : nothing}
+    </div>`;
 }
 
 /** @param {Record<string, Declaration>} all */
@@ -73,35 +107,18 @@ export function fields(all) {
 }
 
 /**
- * @param {string} name
- * @param {Declaration} declared
- * @param {string} text
- */
-function parsed(name, declared, text) {
-  const isText = !choicesOf(declared) && !isStructured(declared) && !NUMBERS.includes(declared.type ?? '');
-  if (isText) {
-    return !declared.type && typeof declared.default === 'number' && !isNaN(Number(text)) ? Number(text) : text;
-  }
-  try {
-    return NUMBERS.includes(declared.type ?? '') ? Number(text) : JSON.parse(text);
-  } catch (cause) {
-    if (declared.type === 'list' && !/^\s*[[{]/.test(text)) {
-      return text.split(/[,\n]/).map((item) => item.trim()).filter(Boolean);
-    }
-    throw new Error(`${name} is not valid JSON`, {cause});
-  }
-}
-
-/**
- * The values that were filled in.
+ * The text of each field that was changed. The others are left to their defaults.
  * @param {HTMLFormElement} form
  * @param {Record<string, Declaration>} all
- * @returns {Values}
+ * @returns {Record<string, string>}
  */
 export function read(form, all) {
-  const data = new FormData(form);
+  const named = (/** @type {string} */ key) => /** @type {HTMLInputElement | null} */ (form.elements.namedItem(key));
   return Object.fromEntries(Object.entries(all).flatMap(([name, declared], index) => {
-    const text = String(data.get(`field-${index}`) ?? '');
-    return text === '' ? [] : [[name, parsed(name, declared, text)]];
+    const text = named(`field-${index}`)?.value ?? '';
+    if (text === initialText(name, declared) && !named(`field-${index}-empty`)?.checked) {
+      return [];
+    }
+    return [[name, choicesOf(declared) ? JSON.parse(text) : text]];
   }));
 }

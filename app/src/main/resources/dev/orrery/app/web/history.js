@@ -6,6 +6,7 @@ import {Remote} from './remote.js';
 import {badge, count, operationName, time, typed, value, when} from './words.js';
 
 const FRAME_MILLISECONDS = 350;
+const LEAST_REST_MILLISECONDS = 300;
 const MOST_DIFFERENCES = 200;
 
 /** @typedef {{position: number, time: string, node_instance_id: string | null, operation: string | null, message: string}} Moment */
@@ -26,6 +27,8 @@ function differenceRow(each) {
 export class History {
   playing = false;
   #asked = '';
+  #isOpen = true;
+  #following = new Remote(() => this.#catchUp(), () => {});
 
   /**
    * @param {string} id the deployment's
@@ -44,16 +47,36 @@ export class History {
     this.differences = new Remote(() => get(`${audit}diff`, {from: setting('from'), to: setting('at') || 'latest'}), redraw);
   }
 
-  /** Reads what the address asks for and is not there yet. Each answer costs a pass over the history. */
-  refresh(hasChanged = false) {
+  /** Reads the differences, if the address asks for other ones than it did. */
+  compare() {
     const wanted = `${setting('from')} ${setting('at')}`;
-    if (setting('from') && (wanted !== this.#asked || (hasChanged && !setting('at')))) {
+    if (setting('from') && wanted !== this.#asked) {
       this.differences.refresh();
     }
     this.#asked = wanted;
-    if (hasChanged || !this.moments.value) {
-      this.moments.refresh();
+  }
+
+  /** Catches up with a history that has grown. */
+  follow() {
+    this.#following.refresh();
+  }
+
+  close() {
+    [this.#isOpen, this.playing] = [false, false];
+  }
+
+  /** Each answer costs a pass over the history, so they are asked for in turn, with rests, and only while they can be seen. */
+  async #catchUp() {
+    if (document.hidden) {
+      await new Promise((resolve) => document.addEventListener('visibilitychange', resolve, {once: true}));
     }
+    const began = performance.now();
+    for (const part of [this.moments, this.differences, this.seals]) {
+      if (this.#isOpen && (part !== this.differences || (setting('from') && !setting('at')))) {
+        await part.refresh();
+      }
+    }
+    await new Promise((resolve) => setTimeout(resolve, Math.max(LEAST_REST_MILLISECONDS, performance.now() - began)));
   }
 
   /** The place on the slider. The last is the present. */
@@ -86,7 +109,7 @@ export class History {
   #verdict() {
     const {value: seals, error} = this.seals;
     const again = html`<button @click=${() => this.seals.refresh()}>Verify${seals ? ' again' : ' the seals'}</button>`;
-    if (!seals) {
+    if (!seals || (error && error.status !== 0)) {
       return html`${error ? badge('failed', error.message) : nothing} ${again}`;
     }
     const unsealed = seals.unsealed_events > 0 ? `, ${seals.unsealed_events} not sealed yet` : '';

@@ -38,17 +38,36 @@ function outcome(run) {
 export function askToStart(deployment, workflow) {
   /** @type {Remote<Record<string, Record<string, Declaration>>>} */
   const offered = new Remote(() => get(path`orrery/v1/deployments/${deployment}/workflows`), () => redraw());
-  /** @type {Rehearsal | undefined} */
-  let rehearsal;
+  /** @type {{asked: string, shown: unknown} | undefined} What a rehearsal showed, and for which request. */
+  let verdict;
 
   /** @param {HTMLFormElement} form */
   const request = (form) => ({workflow_id: workflow, parameters: read(form, offered.value?.[workflow] ?? {})});
 
   /** @param {HTMLFormElement} form */
   async function rehearse(form) {
-    rehearsal = undefined;
-    rehearsal = await send('POST', path`orrery/v1/deployments/${deployment}/simulations`, request(form));
+    const wanted = request(form);
+    verdict = undefined;
+    redraw();
+    const shown = await send('POST', path`orrery/v1/deployments/${deployment}/simulations`, wanted)
+      .then(outcome, (refusal) => problem(refusal.message));
+    verdict = {asked: JSON.stringify(wanted), shown};
+    dropOutdatedVerdict(form);
   }
+
+  /** @param {HTMLFormElement} form */
+  function dropOutdatedVerdict(form) {
+    if (verdict && verdict.asked !== JSON.stringify(request(form))) {
+      verdict = undefined;
+      redraw();
+    }
+  }
+
+  /** @param {Event} event of a form's control */
+  const formOf = (event) => /** @type {HTMLFormElement} */ (/** @type {HTMLInputElement} */ (event.target).form);
+
+  /** @param {Event} event */
+  const edited = (event) => dropOutdatedVerdict(formOf(event));
 
   /** @param {HTMLFormElement} form */
   async function start(form) {
@@ -63,11 +82,10 @@ export function askToStart(deployment, workflow) {
 
   /** @param {Event} event */
   function choose(event) {
-    // The fields are drawn anew, and must not keep what was typed for another workflow.
-    const form = /** @type {HTMLFormElement} */ (/** @type {HTMLSelectElement} */ (event.target).form);
-    [workflow, rehearsal] = [typed(event), undefined];
-    form.querySelectorAll('[name^=field-]').forEach((each) => (/** @type {HTMLInputElement} */ (each).value = ''));
+    [workflow, verdict] = [typed(event), undefined];
     redraw();
+    // The fields must not keep what was typed for another workflow.
+    formOf(event).reset();
   }
 
   const redraw = ask(`Start a workflow on ${deployment}`, () => when(offered, (all) => html`
@@ -77,8 +95,8 @@ export function askToStart(deployment, workflow) {
         ${Object.keys(all).map((name) => html`<option value=${name} ?selected=${name === workflow}>${name}</option>`)}
       </select>
     </label>
-    <div class="fields">${fields(all[workflow] ?? {})}</div>
-    ${rehearsal ? outcome(rehearsal) : nothing}`),
+    <div class="fields" @input=${edited} @change=${edited}>${fields(all[workflow] ?? {})}</div>
+    ${verdict?.shown ?? nothing}`),
   () => [{label: 'Rehearse first', stays: true, run: rehearse}, {label: 'Start', tone: 'primary', stays: true, run: start}]);
   offered.refresh();
 }

@@ -10,7 +10,7 @@ const HOUR = 3_600_000;
 
 /** @param {string | number} moment a time, or seconds since the start */
 function milliseconds(moment) {
-  return typeof moment === 'number' ? moment * 1000 : Date.parse(moment);
+  return typeof moment === 'string' ? Date.parse(moment) : moment * 1000;
 }
 
 /**

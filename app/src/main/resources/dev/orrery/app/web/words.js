@@ -9,6 +9,9 @@ const TONES = [
   ['idle', '○', /^(uninitialized|deleted|queued|not installed)$/],
 ];
 
+/** Text that could be taken for another kind of value, or whose ends cannot be seen. */
+const LOOKS_LIKE_OTHER = /^(-?\d+(\.\d+)?([eE][-+]?\d+)?|true|false|null)$|^[\s[{"]|\s$/;
+
 /** @param {string} state of an instance, an execution or an attempt */
 export function toneOf(state) {
   const [tone, sign] = TONES.find(([, , states]) => states.test(state)) ?? ['busy', '▸'];
@@ -70,7 +73,8 @@ export function operationName(operation) {
 /** @param {unknown} given one of the user's values */
 export function value(given) {
   const text = typeof given === 'string' && given !== '' ? given : JSON.stringify(given, null, 2);
-  return html`<code class="value">${shortened(text, 20_000)}</code>`;
+  const isQuoted = text === given && LOOKS_LIKE_OTHER.test(text);
+  return html`<code class="value ${isQuoted ? 'quoted' : ''}">${shortened(text, 20_000)}</code>`;
 }
 
 /**

@@ -1,6 +1,7 @@
 package dev.orrery.app.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Orrery;
@@ -8,8 +9,16 @@ import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.remote.Endpoint;
 import dev.orrery.app.remote.RemoteOrrery;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.WebSocket;
+import java.net.http.WebSocketHandshakeException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +50,33 @@ class ConsoleRoutesTest extends WithServer {
 
     own.send("GET secrets/s").refused(401, "unauthorized_error");
     assertThat(own.get("/orrery/v1/session").get("username").isNull()).isTrue();
+  }
+
+  @Test
+  void onlyTheServersOwnPagesOpenASocketWithTheCookie() {
+    Shop.deploy(client, "shop", gate);
+    String cookie = logIn(Served.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
+    URI changes = URI.create("ws://" + served.address().getAuthority() + SHOP + "changes");
+    Function<String, CompletableFuture<WebSocket>> openFrom =
+        origin ->
+            Client.HTTP
+                .newWebSocketBuilder()
+                .header("Cookie", cookie.split(";", 2)[0])
+                .header("Origin", origin)
+                .buildAsync(changes, new WebSocket.Listener() {});
+
+    openFrom.apply(served.address().toString()).join().abort();
+    assertThatThrownBy(openFrom.apply("http://127.0.0.1:1")::join)
+        .hasCauseInstanceOf(WebSocketHandshakeException.class);
+  }
+
+  @Test
+  void changesAlsoComeAsServerSentEvents() throws Exception {
+    Shop.deploy(client, "shop", gate);
+    HttpRequest request = client.to(SHOP + "changes").build();
+    try (Stream<String> lines = Client.HTTP.send(request, BodyHandlers.ofLines()).body()) {
+      assertThat(lines.findFirst()).contains("data: changed");
+    }
   }
 
   @Test

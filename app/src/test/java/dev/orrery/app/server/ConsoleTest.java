@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.orrery.app.Child;
 import dev.orrery.app.access.Role;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WindowType;
 
 @EnabledIf(
     value = "dev.orrery.app.server.Browser#isInstalled",
@@ -308,6 +311,143 @@ class ConsoleTest extends WithServer {
     assertThat(client.list("executions", "workflow_id")).doesNotContain("uninstall");
     browser.press("Run uninstall");
     browser.seesNode("db: deleted");
+  }
+
+  @Test
+  void valuesAreStoredAndShownAsTyped() {
+    String certificate = "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n";
+    String blueprint =
+        Shop.HEAD.formatted("")
+            + """
+            data_types: {endpoint: {properties: {port: {type: integer}, release: {type: string}}}}
+            inputs:
+              big: {type: integer}
+              release: {default: '1.9'}
+              code: {type: string}
+              ratio: {type: float, default: 1.0}
+              suffix: {type: string, default: prod}
+              prefix: {type: string}
+              certificate: {type: string}
+              api: {type: endpoint}
+              wipe: {default: true}
+              untouched: {default: 9007199254740995}
+            node_templates: {app: {type: cloudify.nodes.Root}}
+            """;
+    client.upload("typed", Client.zip("blueprint.yaml", blueprint), "{}").is(201);
+    logInAs(Role.OPERATOR, "#/blueprints");
+
+    browser.press("Create a deployment");
+    browser.type("big", "9007199254740993");
+    browser.type("release", "1.10");
+    browser.type("code", "007");
+    browser.type("ratio", "2.0");
+    browser.type("suffix", "");
+    browser.type("Empty text for prefix", Keys.SPACE);
+    browser.type("certificate", certificate);
+    browser.type("api", "{port: 80, release: 2.50}");
+    browser.type("wipe", "false");
+    browser.press("Create");
+
+    browser.sees(
+        "big\n9007199254740993\n",
+        "release\n1.10\n",
+        "code\n007\n",
+        "ratio\n2.0\n",
+        "suffix\n\"\"\n",
+        certificate,
+        "9007199254740995");
+    assertThat(client.get("deployments/typed").get("inputs").toString().replace('"', '\''))
+        .isEqualTo(
+            "{'big':9007199254740993,'release':'1.10','code':'007','ratio':2.0,'suffix':'',"
+                + "'prefix':'','certificate':'%s',".formatted(certificate.replace("\n", "\\n"))
+                + "'api':{'port':80,'release':'2.50'},'wipe':false,'untouched':9007199254740995}");
+  }
+
+  @Test
+  void tenTabsStayLiveAndKillIsSent() throws Exception {
+    Files.createFile(gate);
+    Shop.deploy(client, "shop", gate);
+    String execution = client.start("shop", "install");
+    logInAs(Role.OPERATOR, "#/executions/" + execution);
+    String first = browser.driver.getWindowHandle();
+    List<String> others = new ArrayList<>();
+    try {
+      while (others.size() < 9) {
+        others.add(browser.driver.switchTo().newWindow(WindowType.TAB).getWindowHandle());
+        browser.open(served.address(), "#/deployments/shop");
+        browser.seesNode("db: starting");
+      }
+      browser.driver.switchTo().window(first);
+      browser.press("Cancel");
+      browser.press("Kill");
+      browser.sees("cancelled");
+      for (String tab : others) {
+        browser.driver.switchTo().window(tab);
+        browser.sees("cancelled");
+      }
+    } finally {
+      others.forEach(tab -> browser.driver.switchTo().window(tab).close());
+      browser.driver.switchTo().window(first);
+    }
+  }
+
+  @Test
+  void theHistoryFollowsARunningExecution() throws Exception {
+    Path second = Files.createFile(folder.resolve("second gate"));
+    Files.createFile(gate);
+    String more =
+        """
+          cache:
+            type: cloudify.nodes.Root
+            relationships: [{type: cloudify.relationships.depends_on, target: db}]
+            interfaces:
+              cloudify.interfaces.lifecycle:
+                start: {implementation: start.sh, inputs: {gate: "%s", word: w}}
+        """;
+    client.upload("shop", Shop.archive(more.formatted(second)), "{}").is(201);
+    Shop.deploy(client, "shop", gate);
+    String log = "/orrery/v1/executions/" + client.start("shop", "install") + "/log?only=output";
+    logInAs(Role.VIEWER, "#/deployments/shop");
+    browser.seesNode("db: starting");
+    browser.sees("not sealed yet");
+    browser.press("Compare with the beginning");
+    browser.sees("Before");
+
+    Files.delete(gate);
+    browser.seesNode("cache: starting");
+    browser.seesNode("web: started");
+    Child.await(() -> client.get(log + "&instance=cache").get("total").asInt() > 0);
+    browser.sees("p5432");
+    seesTheWholeHistory();
+
+    browser.type("Moment", Keys.HOME);
+    browser.sees("Back to now");
+    Files.delete(second);
+    browser.seesNo("not sealed yet");
+    seesTheWholeHistory();
+  }
+
+  private void seesTheWholeHistory() {
+    String audit = "/orrery/v1/deployments/shop/audit/";
+    browser.seesElement("[type=range][max='%d']".formatted(client.get(audit + "moments").size()));
+    browser.sees("over %d events".formatted(client.get(audit + "verify").get("events").asInt()));
+  }
+
+  @Test
+  void aRehearsalsVerdictGoesWhenAParameterChanges() throws InterruptedException {
+    Shop.deploy(client, "shop", gate);
+    client.run("shop", "install");
+    logInAs(Role.OPERATOR, "#/deployments/shop");
+    browser.press("Start a workflow");
+    browser.type("Workflow", "scale");
+    browser.type("scalable_entity_name", "web");
+    browser.type("delta", "2");
+    browser.press("Rehearse first");
+    browser.sees("in the rehearsal");
+
+    browser.type("delta", Keys.BACK_SPACE);
+
+    browser.seesNo("in the rehearsal");
   }
 
   @Test
