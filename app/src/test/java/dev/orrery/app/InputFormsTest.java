@@ -82,6 +82,9 @@ class InputFormsTest {
     desk.query("deployments", "update", "app", "-i", second);
     assertThat(desk.query("deployments", "outputs", "app").at("/both/0").textValue())
         .isEqualTo("1.10");
+    desk.query("executions", "start", "update", "-d", "app", "-p", "inputs={a: 1.20}");
+    assertThat(desk.query("deployments", "outputs", "app").at("/both/0").textValue())
+        .isEqualTo("1.20");
     desk.query("deployments", "create", "other", "-b", "app", "-i", second, "-i", "b=2.0");
     assertThat(desk.query("deployments", "get", "other").get("inputs").toString())
         .isEqualTo("{\"a\":\"1.10\",\"b\":2.0}");

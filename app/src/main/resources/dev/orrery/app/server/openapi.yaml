@@ -403,7 +403,7 @@ paths:
   /orrery/v1/deployments/{id}/changes:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
-      summary: A message whenever it may have changed, five a second at most
+      summary: A message whenever it may have changed, five a second at most. Also as a WebSocket
       x-role: viewer
       responses: {'200': {description: Done, content: {text/event-stream: {}}}, default: *error}
   /orrery/v1/deployments/{id}/workflows:

@@ -42,6 +42,6 @@ public record WrittenValue(Value value, Value spelling) {
 
   /** The value, in which every part that the parameter declares as text stays as it was written. */
   public Value as(Parameter parameter) {
-    return TypedText.keepText(parameter, value, spelling);
+    return TypedText.readWritten(parameter, value, spelling);
   }
 }

@@ -23,6 +23,11 @@ public final class TypedText {
 
   private static final Pattern DECIMAL =
       Pattern.compile("[-+]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][-+]?[0-9]++)?");
+
+  /** With no type to say otherwise, 007 may be a code and 3.10 a version. */
+  private static final Pattern LOSES_A_ZERO =
+      Pattern.compile("0++[1-9][0-9]*+|[0-9]++\\.[0-9]*[1-9]0++");
+
   private static final Pattern BARE_NAMES = Pattern.compile("(?s)[^-\\[{,].*");
   private static final Pattern COMMA = Pattern.compile("\\s*[,\\n]\\s*");
   private static final Set<String> NOT_TEXT =
@@ -43,7 +48,7 @@ public final class TypedText {
     }
     Optional<Value> value =
         switch (type) {
-          case "integer", "float" -> number(bare);
+          case "integer", "float" -> number(parameter, bare);
           case "boolean" -> Optional.of(bool(parameter, bare.toLowerCase(Locale.ROOT)));
           case "list", "range", "dict" -> structure(parameter, bare);
           default -> constrained(parameter, text);
@@ -53,14 +58,14 @@ public final class TypedText {
         .orElseGet(() -> Value.of(text));
   }
 
-  /** Gives each number and boolean its spelling back, where the parameter declares text. */
-  public static Value keepText(Parameter parameter, Value value, Value spelling) {
+  /** Reads a value from YAML or JSON: a string keeps its spelling, and a number may have quotes. */
+  public static Value readWritten(Parameter parameter, Value value, Value spelling) {
     if (value instanceof Value.Dict dict && spelling instanceof Value.Dict spellings) {
       Map<String, Parameter> fields = parameter.fields().orElse(Map.of());
       Map<String, Value> entries = new LinkedHashMap<>(dict.entries());
       entries.replaceAll(
           (name, entry) ->
-              keepText(
+              readWritten(
                   fields.getOrDefault(name, Parameter.ANY),
                   entry,
                   spellings.get(name).orElse(Value.none())));
@@ -71,14 +76,22 @@ public final class TypedText {
       Parameter item = itemOf(parameter);
       return new Value.Items(
           IntStream.range(0, items.values().size())
-              .mapToObj(i -> keepText(item, items.values().get(i), spellings.values().get(i)))
+              .mapToObj(i -> readWritten(item, items.values().get(i), spellings.values().get(i)))
               .toList());
+    }
+    if (value instanceof Value.Text quoted && cannotBeText(parameter)) {
+      return read(parameter, quoted.value());
     }
     return spelling instanceof Value.Text text
             && wantsText(parameter, value, text)
             && (admits(parameter, text) || !admits(parameter, value))
         ? text
         : value;
+  }
+
+  private static boolean cannotBeText(Parameter parameter) {
+    return parameter.type().filter(Set.of("integer", "float")::contains).isPresent()
+        || typeOf(parameter).equals(Optional.of("boolean"));
   }
 
   private static boolean wantsText(Parameter parameter, Value value, Value.Text spelling) {
@@ -124,7 +137,10 @@ public final class TypedText {
         list.presentation());
   }
 
-  private static Optional<Value> number(String text) {
+  private static Optional<Value> number(Parameter parameter, String text) {
+    if (parameter.type().isEmpty() && LOSES_A_ZERO.matcher(text).matches()) {
+      return Optional.empty();
+    }
     if (WHOLE.matcher(text).matches()) {
       return Optional.of(new Value.Int(new BigInteger(text)));
     }

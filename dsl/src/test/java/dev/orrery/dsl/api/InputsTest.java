@@ -172,6 +172,9 @@ class InputsTest {
       {default: 1}                              | 9007199254740993 | 9007199254740993
       {default: 1}                              | 2.0              | 2.0
       {default: 1}                              | auto             | "auto"
+      {default: 3.9}                            | 3.10             | "3.10"
+      {default: 1}                              | 007              | "007"
+      {type: float}                             | 3.10             | 3.1
       {default: [a]}                            | [b, 1]           | ["b", 1]
       {default: {a: 1}}                         | {a: 2}           | {"a": 2}
       {default: '1'}                            | 007              | "007"
@@ -204,6 +207,9 @@ class InputsTest {
       {default: '1.9'}                          | 1.10             | "1.10"
       {default: ''}                             | 80               | 80
       {}                                        | 1.10             | 1.1
+      {type: integer}                           | '8080'           | 8080
+      {default: true}                           | 'false'          | false
+      {default: 1}                              | '2'              | "2"
       {type: integer}                           | 0644             | 420
       {type: list, item_type: string}           | [1.10, true]     | ["1.10", "true"]
       {type: pin}                               | {"code": 1.50, "tries": 3} | {"code": "1.50", "tries": 3}

@@ -18,6 +18,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.Roster;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.engine.workflow.operate.EditInstance;
+import dev.orrery.engine.workflow.update.Update;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -61,7 +62,7 @@ public final class Workflows {
     Implementation implementation = find(request.workflowId(), plan);
     Map<String, Parameter> written = writtenIn(plan, request.workflowId());
     Map<String, Parameter> declared = declaredBy(implementation, written);
-    Value.Dict given = request.parameters().typedBy(declared);
+    Value.Dict given = request.parameters().typedBy(forReading(implementation, declared, plan));
     Map<String, Expression> defaults = new LinkedHashMap<>();
     written.forEach(
         (name, parameter) -> parameter.defaultValue().ifPresent(it -> defaults.put(name, it)));
@@ -74,6 +75,26 @@ public final class Workflows {
     }
     Value.Dict all = evaluate(defaults, evaluator).withAll(given);
     return bound(implementation, declared, all, new AlsoHiddenInputs(secrecy, plan));
+  }
+
+  /** The {@code inputs} of an update are read by their own types, so that 1.10 can stay text. */
+  private static Map<String, Parameter> forReading(
+      Implementation implementation, Map<String, Parameter> declared, Plan plan) {
+    if (!implementation.equals(new Implementation(Optional.empty(), Update.NAME))) {
+      return declared;
+    }
+    Map<String, Parameter> readable = new LinkedHashMap<>(declared);
+    readable.put(
+        "inputs",
+        new Parameter(
+            Optional.of("dict"),
+            Optional.empty(),
+            Optional.of(plan.inputs()),
+            Optional.empty(),
+            false,
+            List.of(),
+            Parameter.Presentation.PLAIN));
+    return readable;
   }
 
   private static Map<String, Parameter> writtenIn(Plan plan, String workflowId) {
