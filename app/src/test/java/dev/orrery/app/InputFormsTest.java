@@ -46,6 +46,8 @@ class InputFormsTest {
           ` a = x y ; b = 2; `    | ["x y",2]
           a=x;y;b=2               | ["x;y",2]
           `a= x==`                | [" x==",0]
+          a=x==;b=2               | ["x==",2]
+          a=Server=s;Database=d   | ["Server=s;Database=d",0]
           a=k: v                  | ["k: v",0]
           a=                      | ["",0]
           a: http://h?k=v         | ["http://h?k=v",0]
@@ -67,7 +69,7 @@ class InputFormsTest {
     assertThat(desk.run("plan", blueprint, "-i", folder + "/in/*.yml").exited(1).err())
         .contains("there is no file", "*.yml");
     assertThat(desk.run("plan", blueprint, "-i", "a=1;").succeeded().err())
-        .contains("the ';' at the end of 'a' is part of its value");
+        .contains("';' is taken as part of the value of 'a'");
   }
 
   @Test
@@ -90,7 +92,15 @@ class InputFormsTest {
         .isEqualTo("{\"a\":\"1.10\",\"b\":2.0}");
     JsonNode schedule =
         desk.query(
-            "deployments", "schedule", "create", "app", "heal", "-r", "1 d", "-p", "diagnose_value: 007");
+            "deployments",
+            "schedule",
+            "create",
+            "app",
+            "heal",
+            "-r",
+            "1 d",
+            "-p",
+            "diagnose_value: 007");
     assertThat(schedule.at("/parameters/diagnose_value").textValue()).isEqualTo("007");
   }
 }

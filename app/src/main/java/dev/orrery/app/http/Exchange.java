@@ -100,7 +100,9 @@ public final class Exchange {
   /** Any page may open a WebSocket to any server, and read from it. */
   public boolean isSocketOfAnotherOrigin() {
     return upgrade().isPresent()
-        && !header("Origin").map(origin -> origin.replaceFirst("^https?://", "")).equals(header("Host"));
+        && !header("Origin")
+            .map(origin -> origin.replaceFirst("^https?://", ""))
+            .equals(header("Host"));
   }
 
   /** The client's. */

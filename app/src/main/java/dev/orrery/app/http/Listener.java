@@ -81,7 +81,9 @@ public final class Listener implements AutoCloseable {
   private CompletionStage<HttpResponse> handle(HttpRequest request) {
     Exchange exchange = new Exchange(request, Materializer.matFromSystem(system), settings);
     return answer(exchange)
-        .thenCompose(response -> exchange.finish().thenCompose(done -> rendering.render(response, exchange)));
+        .thenCompose(
+            response ->
+                exchange.finish().thenCompose(done -> rendering.render(response, exchange)));
   }
 
   private CompletionStage<Response> answer(Exchange exchange) {

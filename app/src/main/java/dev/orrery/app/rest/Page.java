@@ -87,7 +87,8 @@ final class Page<T> implements Consumer<T> {
       Value value = field.apply(item);
       String time = textOf(value);
       return (!(value instanceof Value.Null) || (from.isEmpty() && to.isEmpty()))
-          && time.compareTo(from.orElse(time)) >= 0 && time.compareTo(to.orElse(time)) <= 0;
+          && time.compareTo(from.orElse(time)) >= 0
+          && time.compareTo(to.orElse(time)) <= 0;
     };
   }
 

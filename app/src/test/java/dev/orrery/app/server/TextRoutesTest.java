@@ -44,14 +44,17 @@ class TextRoutesTest extends WithServer {
     assertThat(rehearsal.get("node_instances")).hasSize(3);
 
     String schedule = " execution-schedules/grow?deployment_id=app";
-    JsonNode made = client.send("PUT" + schedule, "{'since': '2999-01-01 00:00', " + byTwo + "}").is(201);
+    JsonNode made =
+        client.send("PUT" + schedule, "{'since': '2999-01-01 00:00', " + byTwo + "}").is(201);
     JsonNode changed = client.send("PATCH" + schedule, "{" + SCALE.formatted("3") + "}").is(201);
     assertThat(made.at("/parameters/delta").intValue()).isEqualTo(2);
     assertThat(changed.at("/parameters/delta").intValue()).isEqualTo(3);
 
-    JsonNode scale = client.send("POST executions", "{'deployment_id': 'app', " + byTwo + "}").is(201);
+    JsonNode scale =
+        client.send("POST executions", "{'deployment_id': 'app', " + byTwo + "}").is(201);
     client.ended(scale.get("id").asText());
-    assertThat(client.list("node-instances", "state")).containsExactly("started", "started", "started");
+    assertThat(client.list("node-instances", "state"))
+        .containsExactly("started", "started", "started");
     assertThat(
             client
                 .send("POST executions", "{'deployment_id': 'app', " + SCALE.formatted("x") + "}")

@@ -71,7 +71,8 @@ public final class TypedText {
                   spellings.get(name).orElse(Value.none())));
       return new Value.Dict(entries);
     }
-    if (value instanceof Value.Items items && spelling instanceof Value.Items spellings
+    if (value instanceof Value.Items items
+        && spelling instanceof Value.Items spellings
         && items.values().size() == spellings.values().size()) {
       Parameter item = itemOf(parameter);
       return new Value.Items(

@@ -68,10 +68,10 @@ public record Assignments(List<String> given) {
   private static Arguments withPairs(Arguments earlier, String word, Session session) {
     Arguments arguments = earlier;
     for (Pairs.Pair pair : Pairs.read(word)) {
-      if (pair.text().length() > 1 && pair.text().endsWith(";")) {
+      if (pair.isAmbiguous()) {
         session
             .console()
-            .note("warning: the ';' at the end of '" + pair.name() + "' is part of its value");
+            .note("warning: ';' is taken as part of the value of '" + pair.name() + "'");
       }
       arguments = arguments.withText(pair.name(), pair.text());
     }
@@ -143,8 +143,8 @@ public record Assignments(List<String> given) {
 
   private static String maskedPair(String pair, Set<String> hiddenNames) {
     String name = pair.substring(0, pair.indexOf('='));
-    // A map may name a credential at any depth.
-    return looksSensitive(pair.contains("{") ? pair : name, pair)
+    // A map or a connection string may name a credential at any depth.
+    return looksSensitive(pair.contains("{") || pair.contains(";") ? pair : name, pair)
             || hiddenNames.contains(name.strip())
         ? name + "=..."
         : pair;

@@ -12,9 +12,17 @@ final class Pairs {
   /** A semicolon that no name and equals sign follow belongs to the value. */
   private static final Pattern SEPARATOR = Pattern.compile(";(?=\\s*+[\\p{L}\\w.-]++\\s*+=)");
 
+  /** As in {@code dsn=Server=a;Database=b}, which {@code cfy} cannot read. Padding is no sign. */
+  private static final Pattern VALUE_WITH_PAIRS = Pattern.compile("[^=]++=[^=]*+=++\\s*+\\S");
+
   private static final Pattern LAST_SEMICOLONS = Pattern.compile(";[;\\s]*+\\z");
 
-  record Pair(String name, String text) {}
+  record Pair(String name, String text) {
+    /** Whether its writer may have meant a semicolon in the text to end it. */
+    boolean isAmbiguous() {
+      return (text.length() > 1 && text.endsWith(";")) || SEPARATOR.matcher(text).find();
+    }
+  }
 
   private Pairs() {}
 
@@ -25,7 +33,8 @@ final class Pairs {
 
   /** Each pair as it was written. */
   static List<String> split(String word) {
-    return List.of(SEPARATOR.split(word, -1));
+    List<String> pieces = List.of(SEPARATOR.split(word, -1));
+    return VALUE_WITH_PAIRS.matcher(pieces.get(0)).lookingAt() ? List.of(word) : pieces;
   }
 
   /** The value of a lone {@code name=value} is exact. Others lose the space around them. */

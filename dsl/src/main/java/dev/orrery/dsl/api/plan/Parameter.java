@@ -101,8 +101,8 @@ public record Parameter(
   }
 
   /**
-   * The value that text from a command line means for this parameter's type, or else for that of its
-   * default. Text that does not fit stays text, and so does text for a string.
+   * The value that text from a command line means for this parameter's type, or else for that of
+   * its default. Text that does not fit stays text, and so does text for a string.
    */
   public Value fromText(String text) {
     return TypedText.read(this, text);
