@@ -5,6 +5,7 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.openstack.client.Account;
 import dev.orrery.plugins.openstack.client.Accounts;
@@ -14,13 +15,16 @@ import dev.orrery.plugins.openstack.compute.KeyFile;
 import dev.orrery.plugins.openstack.resource.Generation;
 import dev.orrery.plugins.openstack.resource.NotYet;
 import dev.orrery.plugins.openstack.resource.Order;
+import dev.orrery.plugins.openstack.resource.OutOfScope;
 import dev.orrery.plugins.openstack.resource.Tracked;
+import dev.orrery.plugins.openstack.resource.Unhealthy;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 
 /** Runs the tasks of cloudify-openstack-plugin, and turns the cloud's faults into outcomes. */
@@ -67,6 +71,17 @@ public final class OpenStackPlugin implements Plugin {
 
   @Override
   public Outcome run(Invocation call) throws IOException, InterruptedException {
+    try {
+      return attempt(call);
+    } catch (Unhealthy found) {
+      return Outcome.aborted(String.valueOf(found.getMessage()));
+    } catch (OutOfScope | BadInput unasked) {
+      String message = String.valueOf(unasked.getMessage());
+      return isStatusCheck(call) ? unknownStatus(call, message) : Outcome.aborted(message);
+    }
+  }
+
+  private Outcome attempt(Invocation call) throws IOException, InterruptedException {
     Tasks.Task task = Table.TASKS.named(call.task()).orElseThrow();
     Account account = accountOf(call);
     var unused = call.revealed(Sensitives.mark(account.secrets()));
@@ -85,14 +100,31 @@ public final class OpenStackPlugin implements Plugin {
   /** A relationship has its source's account, or its target's if the source states none. */
   private Account accountOf(Invocation call) {
     Settings inputs = Settings.inputsOf(call);
-    return accounts.complete(
-        Tracked.endsOf(call.subject()).stream()
-            .map(Tracked::account)
-            .filter(each -> !each.equals(Account.NONE))
-            .findFirst()
-            .orElse(Account.NONE)
-            .under(Account.in(inputs.map("openstack_config")))
-            .under(Account.in(inputs.map("client_config"))));
+    List<Tracked> ends = Tracked.endsOf(call.subject());
+    Account account =
+        accounts.complete(
+            ends.stream()
+                .map(Tracked::account)
+                .filter(each -> !each.equals(Account.NONE))
+                .findFirst()
+                .orElse(Account.NONE)
+                .under(Account.in(inputs.map("openstack_config")))
+                .under(Account.in(inputs.map("client_config"))));
+    return ends.stream()
+        .flatMap(end -> end.scope().stream())
+        .findFirst()
+        .map(account::near)
+        .orElse(account);
+  }
+
+  private static boolean isStatusCheck(Invocation call) {
+    return call.task().endsWith("." + Tasks.CHECK_STATUS);
+  }
+
+  /** A failed check makes heal delete the resource, which a cloud that cannot be asked must not. */
+  private static Outcome unknownStatus(Invocation call, String why) {
+    call.log(LogLevel.WARNING, "the status is unknown, and counts as good: " + why);
+    return Outcome.done(Value.of("unknown"));
   }
 
   private Outcome outcomeOf(Fault fault, Order order, Tasks.Task task, Account account) {
@@ -101,10 +133,8 @@ public final class OpenStackPlugin implements Plugin {
     boolean mayRetry =
         fault.remedy() == Fault.Remedy.RETRY
             && (call.maxRetries() < 0 || call.retryNumber() < call.maxRetries());
-    if (call.task().endsWith("." + Tasks.CHECK_STATUS) && !mayRetry) {
-      // A failed check makes heal delete the resource, which a cloud that cannot be asked must not.
-      call.log(LogLevel.WARNING, "the status is unknown, and counts as good: " + message);
-      return Outcome.done(Value.of("unknown"));
+    if (isStatusCheck(call) && !mayRetry) {
+      return unknownStatus(call, message);
     }
     Duration backoff =
         Duration.ofSeconds(Math.min(LONGEST_BACKOFF_SECONDS, 1 << Math.min(call.retryNumber(), 5)));

@@ -22,6 +22,7 @@ import dev.orrery.plugins.openstack.resource.Generation;
 import dev.orrery.plugins.openstack.resource.Kind;
 import dev.orrery.plugins.openstack.resource.Life;
 import dev.orrery.plugins.openstack.resource.Order;
+import dev.orrery.plugins.openstack.resource.ScopeCheck;
 import dev.orrery.plugins.openstack.storage.Image;
 import dev.orrery.plugins.openstack.storage.Volume;
 import java.io.IOException;
@@ -109,7 +110,16 @@ final class Tasks {
   /** The tasks of one kind, under its module's name in each generation. */
   private record Family(Map<String, Task> tasks, Route route, List<String> names) {
     void add(String function, Work work) {
-      Task task = new Task(Optional.of(route).filter(any -> function.equals("create")), work);
+      // An instance that owns nothing may take any resource, or forget the one that it took.
+      boolean onlyIfOurs = function.matches("create|delete|creation_validation");
+      Work checked =
+          order -> {
+            if (!onlyIfOurs || order.self().isOurs()) {
+              new ScopeCheck(order).require(route);
+            }
+            work.run(order);
+          };
+      Task task = new Task(Optional.of(route).filter(any -> function.equals("create")), checked);
       names.forEach(name -> tasks.put(name + "." + function, task));
     }
 

@@ -115,6 +115,21 @@ public record Account(Map<Account.Key, String> values, Map<Service, String> endp
     return new Account(merged, urls);
   }
 
+  /** This, in the region where a resource is, unless it names one itself. */
+  public Account near(Scope scope) {
+    return scope
+        .region()
+        .map(region -> new Account(Map.of(Key.REGION, region), Map.of()).under(this))
+        .orElse(this);
+  }
+
+  /** Whether it says which project of which cloud. */
+  boolean namesProject() {
+    return values.containsKey(Key.PROJECT_ID)
+        || values.containsKey(Key.CREDENTIAL_ID)
+        || (values.containsKey(Key.PROJECT_NAME) && values.containsKey(Key.AUTH_URL));
+  }
+
   Optional<String> get(Key key) {
     return Optional.ofNullable(values.get(key));
   }

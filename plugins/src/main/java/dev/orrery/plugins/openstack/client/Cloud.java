@@ -38,6 +38,18 @@ public final class Cloud {
     return session.projectId();
   }
 
+  /** Where this account makes and finds such resources. */
+  public Scope scopeOf(Route route) throws InterruptedException {
+    return session.scopeOf(route);
+  }
+
+  /** Whether these settings leave the engine's environment no choice of that scope. */
+  public boolean isPinnedBy(Account stated, Route route) throws InterruptedException {
+    return stated.get(Account.Key.CLOUD).isPresent()
+        || (stated.namesProject()
+            && (stated.get(Account.Key.REGION).isPresent() || session.hasOneRegion(route)));
+  }
+
   public Resource send(Request request) throws InterruptedException {
     if (!request.method().equals("GET")) {
       turn.confirm();
@@ -63,11 +75,27 @@ public final class Cloud {
   }
 
   public Resource get(Route route, String id) throws InterruptedException {
-    return route.unwrap(send(Request.of("GET", route.at(id))));
+    return resourceIn(send(Request.of("GET", route.at(id))), route);
   }
 
   public Optional<Resource> find(Route route, String id) throws InterruptedException {
-    return sendIfThere(Request.of("GET", route.at(id))).map(route::unwrap);
+    return sendIfThere(Request.of("GET", route.at(id))).map(answer -> resourceIn(answer, route));
+  }
+
+  private static Resource resourceIn(Resource answer, Route route) {
+    Resource resource = route.unwrap(answer);
+    if (resource.id().isEmpty() && resource.name().isEmpty()) {
+      throw foreignAnswer(route);
+    }
+    return resource;
+  }
+
+  /** Whatever answered in the service's place knows nothing of what exists. */
+  private static Fault foreignAnswer(Route route) {
+    return Fault.unanswered(
+        "the answer about %ss is not in %s's form"
+            .formatted(route.noun(), route.service().title()),
+        Fault.Remedy.RETRY);
   }
 
   /** Every page. The filter is a name, then its value, and so on. A service may ignore one. */
@@ -79,6 +107,9 @@ public final class Cloud {
     Map<String, Resource> found = new LinkedHashMap<>();
     while (true) {
       Resource answer = send(Request.of("GET", page));
+      if (answer.fields().get(route.plural()).isEmpty()) {
+        throw foreignAnswer(route);
+      }
       int before = found.size();
       answer.parts(route.plural()).forEach(each -> found.putIfAbsent(each.id(), each));
       Optional<String> next = nextLink(route, answer);

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.openstack.client;
 
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -47,8 +48,10 @@ public final class Fault extends RuntimeException {
     return new Fault(message, 0, "", remedy, null);
   }
 
-  static Fault of(Service service, String request, HttpResponse<String> answer) {
-    Resource error = errorIn(answer.body());
+  static Fault of(Request request, HttpResponse<String> answer) {
+    Service service = request.address().service();
+    Resource body = jsonIn(answer.body());
+    Resource error = errorIn(body).orElse(new Resource(Json.of("message", answer.body())));
     String said = error.text("message").replaceAll("<[^>]*>", " ").replaceAll("\\s+", " ").strip();
     Optional<Duration> delay =
         answer
@@ -57,29 +60,39 @@ public final class Fault extends RuntimeException {
             .filter(seconds -> seconds.matches("0*[1-9]\\d{0,4}"))
             .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
     int status = answer.statusCode();
+    String quote = StringUtils.abbreviate(said, LONGEST_QUOTE);
+    if (status == 404 && !NotFound.isGenuine(request.address(), body, said)) {
+      return new Fault(
+          "%s was answered with a 404 that is not %s's word about a resource: %s"
+              .formatted(request, service.title(), quote),
+          status,
+          "",
+          Remedy.RETRY,
+          null);
+    }
     return new Fault(
-        "%s answered %d to %s: %s"
-            .formatted(
-                service.title(), status, request, StringUtils.abbreviate(said, LONGEST_QUOTE)),
+        "%s answered %d to %s: %s".formatted(service.title(), status, request, quote),
         status,
         error.text("type"),
         remedy(service, status, error.text("type"), said, delay.isPresent()),
         delay.orElse(null));
   }
 
-  /** Each service wraps its error under another name. Glance and proxies send text or HTML. */
-  private static Resource errorIn(String body) {
-    Resource plain = new Resource(Json.of("message", body));
+  /** Glance and proxies send text or HTML. */
+  private static Resource jsonIn(String body) {
     try {
-      Resource whole = Resource.of(ValueJson.parse(body));
-      return Stream.concat(
-              Stream.of(whole), whole.fields().entries().values().stream().map(Resource::of))
-          .filter(each -> !each.text("message").isEmpty())
-          .findFirst()
-          .orElse(plain);
+      return Resource.of(ValueJson.parse(body));
     } catch (IllegalArgumentException notJson) {
-      return plain;
+      return Resource.of(Value.none());
     }
+  }
+
+  /** Each service wraps its error under another name. */
+  private static Optional<Resource> errorIn(Resource body) {
+    return Stream.concat(
+            Stream.of(body), body.fields().entries().values().stream().map(Resource::of))
+        .filter(each -> !each.text("message").isEmpty())
+        .findFirst();
   }
 
   private static Remedy remedy(
@@ -117,14 +130,14 @@ public final class Fault extends RuntimeException {
     return Optional.ofNullable(retryAfter);
   }
 
-  /** Whether what the request named does not exist. */
+  /** Whether the service itself says that what the request named does not exist. */
   public boolean isMissing() {
     return status == 404 && remedy == Remedy.CORRECT_REQUEST;
   }
 
   /** A log-in that is refused says nothing about the resource that was to be asked for. */
   Fault atLogin() {
-    return remedy == Remedy.RETRY
+    return remedy == Remedy.RETRY && status != 404
         ? this
         : new Fault(String.valueOf(getMessage()), status, type, Remedy.CORRECT_LOGIN, null);
   }

@@ -22,12 +22,12 @@ public record Lookup(Cloud cloud, Route route) {
     }
     String said = "";
     try {
-      Resource found = cloud.get(route, key);
+      Resource found = byId(key);
       if (isMeant(found, key)) {
         return found;
       }
     } catch (Fault fault) {
-      said = ". " + absence(fault).getMessage();
+      said = ". " + absence(fault, key).getMessage();
     }
     throw new BadInput(
         "%s: no %s has the name or id '%s'%s".formatted(property, route.noun(), key, said));
@@ -39,9 +39,9 @@ public record Lookup(Cloud cloud, Route route) {
     try {
       return named.isPresent()
           ? named
-          : Optional.of(cloud.get(route, key)).filter(found -> isMeant(found, key));
+          : Optional.of(byId(key)).filter(found -> isMeant(found, key));
     } catch (Fault fault) {
-      absence(fault);
+      absence(fault, key);
       return Optional.empty();
     }
   }
@@ -67,15 +67,22 @@ public record Lookup(Cloud cloud, Route route) {
     return all.stream().findFirst();
   }
 
+  private Resource byId(String key) throws InterruptedException {
+    return route.unwrap(cloud.send(Request.of("GET", route.at(key))));
+  }
+
   /** A name such as {@code detail} leads to something else. */
   private boolean isMeant(Resource found, String key) {
     return key.equals(route == Route.KEY_PAIRS ? found.name() : found.id());
   }
 
   /** What is no id at all is refused in several ways. Any other fault is thrown. */
-  private static Fault absence(Fault fault) {
-    if (fault.remedy() == Fault.Remedy.CORRECT_REQUEST
-        && Set.of(400, 404, 406).contains(fault.status())) {
+  private Fault absence(Fault fault, String key) {
+    boolean leadsElsewhere =
+        fault.status() == 404 && route != Route.KEY_PAIRS && !key.matches("[\\w-]+");
+    if (leadsElsewhere
+        || (fault.remedy() == Fault.Remedy.CORRECT_REQUEST
+            && Set.of(400, 404, 406).contains(fault.status()))) {
       return fault;
     }
     throw fault;

@@ -38,6 +38,10 @@ public enum Route {
     this.singular = singular;
   }
 
+  Service service() {
+    return service;
+  }
+
   public String singular() {
     return singular;
   }

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.openstack.client;
 
+import dev.orrery.dsl.api.value.Value;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -43,13 +44,48 @@ final class Session {
     Service service = request.address().service();
     String url =
         Optional.ofNullable(account.endpoints().get(service))
-            .orElseGet(() -> with.endpoint(service, account));
+            .orElseGet(() -> with.endpoint(service, account).text("url"));
     return wire.send(fromRoot.apply(service.root(url)), request.with("X-Auth-Token", with.text()))
         .body();
   }
 
   String projectId() throws InterruptedException {
     return token(Optional.empty()).projectId();
+  }
+
+  Scope scopeOf(Route route) throws InterruptedException {
+    Token current = token(Optional.empty());
+    Service service = route.service();
+    Value.Dict owner =
+        route == Route.KEY_PAIRS
+            ? Json.of(Scope.USER, current.userId())
+            : Json.of(Scope.PROJECT, current.projectId());
+    // All regions share one Keystone.
+    return new Scope(service == Service.IDENTITY ? owner : owner.withAll(siteOf(service, current)));
+  }
+
+  /** A URL that replaces the catalogue's may lead to any region. */
+  private Value.Dict siteOf(Service service, Token current) {
+    String given = account.endpoints().get(service);
+    if (given == null) {
+      return Json.of(Scope.REGION, current.endpoint(service, account).text("region_id"));
+    }
+    String root = service.root(given);
+    return current
+        .endpoints(service)
+        .filter(each -> service.root(each.text("url")).equals(root))
+        .findFirst()
+        .map(each -> Json.of(Scope.REGION, each.text("region_id")))
+        .orElse(Json.of(Scope.ENDPOINT, root));
+  }
+
+  boolean hasOneRegion(Route route) throws InterruptedException {
+    return token(Optional.empty())
+            .endpoints(route.service())
+            .map(each -> each.text("region_id"))
+            .distinct()
+            .count()
+        <= 1;
   }
 
   /** The N of Nova's newest microversion 2.N; 0 if it has none. */

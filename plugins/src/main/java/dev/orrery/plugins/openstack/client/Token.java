@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What one log-in gave. */
-record Token(String text, Instant renewAt, String projectId, List<Resource> catalogue) {
+record Token(String text, Instant renewAt, String userId, String projectId, List<Resource> catalogue) {
   private static final Set<String> WAYS =
       Set.of("password", "v3password", "v3applicationcredential");
 
@@ -44,6 +44,7 @@ record Token(String text, Instant renewAt, String projectId, List<Resource> cata
     return new Token(
         text,
         asked.plus(life.minus(life.dividedBy(10))),
+        token.part("user").id(),
         token.part("project").id(),
         token.parts("catalog"));
   }
@@ -103,19 +104,23 @@ record Token(String text, Instant renewAt, String projectId, List<Resource> cata
         .orElse(Json.of("id", account.get(id).orElse("default")));
   }
 
-  /** The catalogue's URL of a service. */
-  String endpoint(Service service, Account account) {
+  /** All of the catalogue's entries for a service. */
+  Stream<Resource> endpoints(Service service) {
+    return service.types().stream()
+        .flatMap(type -> catalogue.stream().filter(entry -> entry.text("type").equals(type)))
+        .flatMap(entry -> entry.parts("endpoints").stream());
+  }
+
+  /** The one that the account uses. */
+  Resource endpoint(Service service, Account account) {
     String side = account.get(Account.Key.INTERFACE).orElse("public").replace("URL", "");
     List<Resource> all =
-        service.types().stream()
-            .flatMap(type -> catalogue.stream().filter(entry -> entry.text("type").equals(type)))
-            .flatMap(entry -> entry.parts("endpoints").stream())
+        endpoints(service)
             .filter(endpoint -> endpoint.text("interface").equals(side))
             .toList();
     Optional<String> region = account.get(Account.Key.REGION);
     return all.stream()
         .filter(endpoint -> region.map(endpoint.text("region_id")::equals).orElse(true))
-        .map(endpoint -> endpoint.text("url"))
         .findFirst()
         .orElseThrow(
             () ->

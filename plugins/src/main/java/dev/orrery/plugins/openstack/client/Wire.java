@@ -30,7 +30,7 @@ record Wire(HttpClient http, Duration timeout) {
     }
     HttpResponse<String> answer = received.get();
     if (answer.statusCode() / 100 != 2) {
-      throw Fault.of(service, request.toString(), answer);
+      throw Fault.of(request, answer);
     }
     try {
       return new Answer(

@@ -1,7 +1,6 @@
 package dev.orrery.plugins.openstack.resource;
 
 import dev.orrery.api.LogLevel;
-import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.Settings;
@@ -35,6 +34,7 @@ public record Life(Kind kind, Order order) {
     if (external.isPresent()) {
       kind.adopt(order, external.get());
       record(external.get());
+      place();
       order.self().setAll(Json.of(WHOLE, external.get().fields()));
       return;
     }
@@ -54,6 +54,7 @@ public record Life(Kind kind, Order order) {
     if (found.isEmpty()) {
       Value.Dict request = kind.request(order);
       self.setAll(Json.of(Tracked.MARKER, marker));
+      place();
       order.call().checkpoint();
       Resource made = ask(request, marker, earlier.isEmpty());
       order
@@ -66,11 +67,18 @@ public record Life(Kind kind, Order order) {
               : distinct(Stream.concat(Stream.of(made), kind.search(order, marker).stream()));
     }
     self.setAll(Json.of(Tracked.MARKER, marker));
+    if (self.scope().isEmpty()) {
+      place();
+    }
     for (Resource surplus : found.subList(1, found.size())) {
       self.setAll(Json.of(order.generation().property("id"), kind.idOf(found.get(0))));
       kind.delete(order, surplus);
     }
     return found.get(0);
+  }
+
+  private void place() throws InterruptedException {
+    order.self().placeIn(order.cloud().scopeOf(kind.route()));
   }
 
   private Resource ask(Value.Dict request, String marker, boolean isFirst)
@@ -160,7 +168,13 @@ public record Life(Kind kind, Order order) {
     Optional<String> marker = order.self().text(Tracked.MARKER);
     if (marker.isPresent()) {
       for (Resource resource : ours(marker.get())) {
-        kind.delete(order, resource);
+        try {
+          kind.delete(order, resource);
+        } catch (NotYet going) {
+          // This account has seen it, so the next attempt may believe it that it has gone.
+          place();
+          throw going;
+        }
       }
     }
     forget();
@@ -169,7 +183,7 @@ public record Life(Kind kind, Order order) {
   private void forget() throws IOException, InterruptedException {
     Stream.of(
             Stream.of("id", "type", "name").map(order.generation()::property),
-            Stream.of(Tracked.MARKER, WHOLE, CONDITIONAL),
+            Stream.of(Tracked.MARKER, Tracked.SCOPE, WHOLE, CONDITIONAL),
             kind.factNames().stream())
         .flatMap(names -> names)
         .forEach(order.self()::remove);
@@ -189,9 +203,13 @@ public record Life(Kind kind, Order order) {
     }
   }
 
-  /** Fails if the resource is gone or unwell. */
+  /** Throws {@link Unhealthy} if the resource is gone or unwell. */
   public void check() throws InterruptedException {
-    String id = order.self().requiredId();
+    String id =
+        order
+            .self()
+            .id()
+            .orElseThrow(() -> new Unhealthy(order.self().instance().id() + " has no resource"));
     Optional<String> problem =
         order
             .cloud()
@@ -199,8 +217,7 @@ public record Life(Kind kind, Order order) {
             .map(kind::ailment)
             .orElse(Optional.of("no longer exists"));
     if (problem.isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, "the %s %s %s".formatted(kind.route().noun(), id, problem.get()));
+      throw new Unhealthy("the %s %s %s".formatted(kind.route().noun(), id, problem.get()));
     }
   }
 }

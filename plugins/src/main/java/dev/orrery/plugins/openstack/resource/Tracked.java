@@ -7,17 +7,22 @@ import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.openstack.client.Account;
 import dev.orrery.plugins.openstack.client.Json;
 import dev.orrery.plugins.openstack.client.Route;
+import dev.orrery.plugins.openstack.client.Scope;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Subject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A node instance, and what its runtime properties say about its resource. */
 public record Tracked(InstanceHandle instance) {
   /** Stored before the resource is asked for. Only an instance that has one may delete. */
   static final String MARKER = "orrery_marker";
+
+  /** Stored with the marker, or when an external resource is found. */
+  static final String SCOPE = "orrery_scope";
 
   /** A relationship's source and target, or else the one instance of the operation. */
   public static List<Tracked> endsOf(Subject subject) {
@@ -68,6 +73,21 @@ public record Tracked(InstanceHandle instance) {
 
   public boolean isOurs() {
     return get(MARKER).isPresent();
+  }
+
+  public Optional<Scope> scope() {
+    return get(SCOPE).orElse(Value.none()) instanceof Value.Dict fields
+        ? Optional.of(new Scope(fields))
+        : Optional.empty();
+  }
+
+  void placeIn(Scope scope) {
+    setAll(Json.of(SCOPE, scope.fields()));
+  }
+
+  /** The kind of its resource, once that is recorded. */
+  Optional<Route> route() {
+    return Stream.of(Route.values()).filter(this::is).findFirst();
   }
 
   public boolean is(Route route) {

@@ -1,0 +1,135 @@
+package dev.orrery.plugins.openstack.resource;
+
+import dev.orrery.plugins.openstack.client.Account;
+import dev.orrery.plugins.openstack.client.Resource;
+import dev.orrery.plugins.openstack.client.Route;
+import dev.orrery.plugins.openstack.client.Scope;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Makes sure, before a task, that the account would find its resources if they exist. */
+public record ScopeCheck(Order order) {
+  /** Where each service names a resource's project. */
+  private static final List<String> OWNER_FIELDS =
+      List.of("project_id", "tenant_id", "owner", "os-vol-tenant-attr:tenant_id");
+
+  private static final int MOST_NEIGHBOURS = 10;
+
+  /** An instance that has a resource, or has asked for one. */
+  private record Subject(Tracked instance, Route route) {}
+
+  /** From the best to the worst. */
+  private enum Evidence {
+    /** The account is the one that the resource belongs to. */
+    OWNED,
+    /** The account sees it from outside, as an administrator's does. */
+    VISIBLE,
+    NONE
+  }
+
+  /**
+   * Checks the operation's instance, or both ends of its relationship.
+   *
+   * @param usual the kind of resource that the task is about
+   * @throws OutOfScope if "not found" could not be believed
+   */
+  public void require(Route usual) throws InterruptedException {
+    List<Tracked> ends = Tracked.endsOf(order.call().subject());
+    Optional<Subject> unseen = Optional.empty();
+    for (Tracked end : ends) {
+      if (end.scope().isEmpty() && (end.id().isEmpty() || end.route().isEmpty())) {
+        continue;
+      }
+      Subject subject = new Subject(end, end.route().orElse(usual));
+      Evidence evidence = evidenceOf(subject);
+      if (evidence == Evidence.OWNED) {
+        if (ends.size() == 1 && !matches(subject)) {
+          end.placeIn(order.cloud().scopeOf(subject.route()));
+        }
+        return;
+      } else if (evidence == Evidence.NONE && unseen.isEmpty()) {
+        unseen = Optional.of(subject);
+      }
+    }
+    if (unseen.isPresent() && !isUnchanged(unseen.get())) {
+      throw refusal(unseen.get());
+    }
+  }
+
+  private boolean matches(Subject subject) throws InterruptedException {
+    return subject.instance().scope().equals(Optional.of(order.cloud().scopeOf(subject.route())));
+  }
+
+  private Evidence evidenceOf(Subject subject) throws InterruptedException {
+    if (matches(subject)) {
+      return Evidence.OWNED;
+    }
+    Tracked instance = subject.instance();
+    boolean isKeyPair = subject.route() == Route.KEY_PAIRS;
+    // A key pair is known by its name, which another user or region may have too.
+    if (instance.id().isEmpty() || (isKeyPair && instance.scope().isPresent())) {
+      return Evidence.NONE;
+    }
+    Optional<Resource> seen = order.cloud().find(subject.route(), instance.requiredId());
+    if (seen.isEmpty()) {
+      return Evidence.NONE;
+    } else if (isKeyPair) {
+      String key = seen.get().text("public_key").strip();
+      return instance.text("public_key").equals(Optional.of(key)) ? Evidence.OWNED : Evidence.NONE;
+    }
+    String project = order.cloud().projectId();
+    List<String> owners =
+        OWNER_FIELDS.stream().map(seen.get()::text).filter(id -> !id.isEmpty()).toList();
+    return owners.isEmpty() || owners.contains(project) ? Evidence.OWNED : Evidence.VISIBLE;
+  }
+
+  /**
+   * Release 0.1.0 recorded no scope. The account is still the same if the blueprint states it, or
+   * if it owns another of the deployment's resources that was made with the same settings.
+   */
+  private boolean isUnchanged(Subject subject) throws InterruptedException {
+    if (subject.instance().scope().isPresent()) {
+      return false;
+    }
+    Account stated = subject.instance().account();
+    if (order.cloud().isPinnedBy(stated, subject.route())) {
+      return true;
+    }
+    for (Subject neighbour : neighbours(subject, stated)) {
+      if (evidenceOf(neighbour) == Evidence.OWNED) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<Subject> neighbours(Subject subject, Account stated) {
+    return order.call().instancesOfType("cloudify.nodes.Root").stream()
+        .filter(each -> !each.id().equals(subject.instance().instance().id()))
+        .map(Tracked::new)
+        .filter(each -> each.isOurs() && each.account().equals(stated))
+        .flatMap(each -> each.route().stream().map(route -> new Subject(each, route)))
+        .filter(each -> Stream.of(Route.KEY_PAIRS, Route.PROJECTS).noneMatch(each.route()::equals))
+        .limit(MOST_NEIGHBOURS)
+        .toList();
+  }
+
+  private OutOfScope refusal(Subject subject) throws InterruptedException {
+    Tracked instance = subject.instance();
+    Scope now = order.cloud().scopeOf(subject.route());
+    String what = subject.route().noun() + instance.id().map(id -> " " + id).orElse("");
+    return new OutOfScope(
+        "the %s of %s is not in %s, where this account looks, and %s. Use the account that made it. If this is that account and the %s is gone, set the instance's runtime property %s to %3$s"
+            .formatted(
+                what,
+                instance.instance().id(),
+                now,
+                instance
+                    .scope()
+                    .map(was -> "it was recorded in " + was)
+                    .orElse("Orrery 0.1.0 did not record where it is"),
+                subject.route().noun(),
+                Tracked.SCOPE));
+  }
+}
