@@ -294,6 +294,33 @@ class OpenStackFaultsTest extends WithCloud {
     assertThat(tenant.only("networks")).isEqualTo(network);
   }
 
+  @Test
+  void onlyTheRightServiceAndProjectCanSayThatSomethingIsGone() throws Exception {
+    desk.run(installEverything()).succeeded();
+    proxy.meddler =
+        call ->
+            call.isLogin() ? call.forward() : new FaultProxy.Answer(404, Map.of(), "no route");
+    desk.run("executions", "start", "heal", "-d", "stack", "--task-retries", 0).succeeded();
+
+    Tenant stranger = cloud.newTenant("member");
+    proxy.meddler =
+        call -> {
+          if (call.isLogin()) {
+            byte[] login =
+                new String(call.body, UTF_8).replace(tenant.name, stranger.name).getBytes(UTF_8);
+            System.arraycopy(login, 0, call.body, 0, login.length);
+          }
+          return call.forward();
+        };
+    desk.run("executions", "start", "heal", "-d", "stack").succeeded();
+    assertThat(desk.run("uninstall", "stack").exited(1).err())
+        .contains("Use the account that made it");
+    assertEverythingIsWhole();
+
+    proxy.meddler = FaultProxy.Call::forward;
+    uninstallLeaves("");
+  }
+
   /** No server of the test cloud posts a password, so the proxy does, as cloudbase-init would. */
   @Test
   void aWindowsServersPasswordIsWaitedForAndKeptSecret() throws Exception {

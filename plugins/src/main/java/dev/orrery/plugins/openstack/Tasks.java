@@ -114,8 +114,10 @@ final class Tasks {
       boolean onlyIfOurs = function.matches("create|delete|creation_validation");
       Work checked =
           order -> {
+            ScopeCheck scope = new ScopeCheck(order);
+            scope.confirmIfAsked(route);
             if (!onlyIfOurs || order.self().isOurs()) {
-              new ScopeCheck(order).require(route);
+              scope.require(route);
             }
             work.run(order);
           };

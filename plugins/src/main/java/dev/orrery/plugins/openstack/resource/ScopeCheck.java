@@ -14,6 +14,9 @@ public record ScopeCheck(Order order) {
   private static final List<String> OWNER_FIELDS =
       List.of("project_id", "tenant_id", "owner", "os-vol-tenant-attr:tenant_id");
 
+  /** The input by which an operator vouches for the account. */
+  private static final String CONFIRM = "confirm_scope";
+
   private static final int MOST_NEIGHBOURS = 10;
 
   /** An instance that has a resource, or has asked for one. */
@@ -26,6 +29,14 @@ public record ScopeCheck(Order order) {
     /** The account sees it from outside, as an administrator's does. */
     VISIBLE,
     NONE
+  }
+
+  /** Records the account's scope on the instance, if the operation's input asks for that. */
+  public void confirmIfAsked(Route usual) throws InterruptedException {
+    Tracked self = order.self();
+    if (order.inputs().isOn(CONFIRM) && (self.isOurs() || self.id().isPresent())) {
+      self.placeIn(order.cloud().scopeOf(self.route().orElse(usual)));
+    }
   }
 
   /**
@@ -120,7 +131,7 @@ public record ScopeCheck(Order order) {
     Scope now = order.cloud().scopeOf(subject.route());
     String what = subject.route().noun() + instance.id().map(id -> " " + id).orElse("");
     return new OutOfScope(
-        "the %s of %s is not in %s, where this account looks, and %s. Use the account that made it. If this is that account and the %s is gone, set the instance's runtime property %s to %3$s"
+        "the %s of %s is not in %s, where this account looks, and %s. Use the account that made it. If this is that account and the %s is gone, say so with: executions start execute_operation -d %s -p node_instance_ids=[%2$s] -p operation=cloudify.interfaces.validation.creation -p 'operation_kwargs={%s: true}'"
             .formatted(
                 what,
                 instance.instance().id(),
@@ -130,6 +141,7 @@ public record ScopeCheck(Order order) {
                     .map(was -> "it was recorded in " + was)
                     .orElse("Orrery 0.1.0 did not record where it is"),
                 subject.route().noun(),
-                Tracked.SCOPE));
+                order.call().deploymentId(),
+                CONFIRM));
   }
 }
