@@ -217,6 +217,21 @@ class ToscaTest extends WithTosca {
   }
 
   @Test
+  void aPlaybookThatMatchesNoHostFails() throws Exception {
+    Tools.assumeInstalled("ansible-playbook");
+    desk.write("site/play.yml", "[{hosts: webservers, tasks: [{debug: {}}]}]");
+    Path template =
+        template(
+            """
+            topology_template:
+              node_templates:
+                app: {type: Root, interfaces: {Standard: {create: play.yml}}}
+            """);
+
+    assertThat(install(template).exited(1).err()).contains("the playbook matched no host");
+  }
+
+  @Test
   void scriptsAndPlaybooksRunOnTheNodesHost() throws Exception {
     Tools.assumeInstalled("ansible-playbook");
     desk.write(

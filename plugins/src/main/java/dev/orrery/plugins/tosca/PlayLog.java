@@ -14,8 +14,11 @@ final class PlayLog implements Listener {
   private static final int LONGEST_STATS = 16 << 20;
   private static final int LONGEST_LOGGED = 8192;
   private static final Pattern STATS = Pattern.compile("\t(?:RUN|opera|localhost): (\\{.*})\\s*");
+  private static final Pattern RECAP = Pattern.compile("\\S+\\s+: ok=\\d+\\s+changed=.*");
 
   private final Invocation call;
+  private volatile boolean skippedAPlay;
+  private volatile boolean ranOnAHost;
   private volatile boolean inStats;
   private volatile Value.Dict stats = Value.Dict.EMPTY;
   private volatile String complaint = "";
@@ -36,6 +39,11 @@ final class PlayLog implements Listener {
 
   @Override
   public void stdout(String line) {
+    if (line.equals("skipping: no hosts matched")) {
+      skippedAPlay = true;
+    } else if (RECAP.matcher(line).matches()) {
+      ranOnAHost = true;
+    }
     Matcher own = STATS.matcher(line);
     if (line.startsWith("CUSTOM STATS:")) {
       inStats = true;
@@ -60,6 +68,11 @@ final class PlayLog implements Listener {
     if (!line.isBlank()) {
       call.log(level, StringUtils.abbreviate(line, LONGEST_LOGGED));
     }
+  }
+
+  /** Ansible takes that for a success. */
+  boolean matchedNoHost() {
+    return skippedAPlay && !ranOnAHost;
   }
 
   Value.Dict stats() {

@@ -108,6 +108,10 @@ record Playbook(Implementation implementation, Machines machines, String program
           "a playbook needs %s, which is not installed or not on PATH. It comes with ansible-core"
               .formatted(program));
     }
+    if (exit.status() == 0 && log.matchedNoHost()) {
+      return Outcome.aborted(
+          "the playbook matched no host, and ran nothing. Its only host is 'opera': write 'hosts: all'");
+    }
     return exit.status() == 0
         ? Outputs.of(implementation).store(log.stats())
         : Outcome.failed(log.failure(exit.status()));
