@@ -2,6 +2,7 @@ package dev.orrery.testkit;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
@@ -58,7 +59,6 @@ public final class SimulatedRun {
       int crashes,
       List<String> warnings) {
     this.seed = seed;
-    this.execution = execution;
     this.layout = layout;
     this.storage = storage;
     this.witnesses = witnesses;
@@ -66,12 +66,19 @@ public final class SimulatedRun {
     this.writes = writes;
     this.crashes = crashes;
     this.warnings = warnings;
+    this.execution =
+        FailedInstall.before(execution, storage.catalog().executionsOf(execution.deploymentId()))
+            .filter(any -> execution.status() == ExecutionStatus.TERMINATED)
+            .filter(any -> witness.spans().isEmpty())
+            .map(install -> install.fail(execution))
+            .orElse(execution);
   }
 
   public long seed() {
     return seed;
   }
 
+  /** One that ran no operation after a failed install counts as failed, whatever it journaled. */
   public ExecutionInfo execution() {
     return execution;
   }

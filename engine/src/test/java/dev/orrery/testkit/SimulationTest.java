@@ -265,6 +265,25 @@ class SimulationTest {
   }
 
   @Test
+  void aWorkflowThatAFailedInstallLeftNothingToDoFails() {
+    Simulation broken = SHOP.on("database", "create", abort());
+    SimulatedRun install = broken.execute("install");
+
+    for (Simulation next :
+        List.of(
+            broken.after("install"),
+            SHOP.following(install),
+            Simulation.rehearsing(install.audit()))) {
+      SimulatedRun run = next.execute("uninstall");
+      assertThat(run).failed();
+      assertThat(run.execution().error().orElseThrow())
+          .startsWith("it ran nothing, since the install before it failed: create on database_");
+    }
+    assertThat(SHOP.following(install).execute("install")).succeeded();
+    assertThat(SHOP.execute("uninstall")).succeeded();
+  }
+
+  @Test
   void aRehearsalStopsAtAMissingEvent() {
     Audit original = SHOP.execute("install").audit();
     MemoryStorage storage = new MemoryStorage(original::content);
