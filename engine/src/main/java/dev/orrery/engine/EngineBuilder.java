@@ -131,7 +131,7 @@ public final class EngineBuilder implements Orrery.Builder {
             new Workflows(found(Workflow.class, workflows), roster),
             new PluginRunner(
                 roster,
-                Executors.newCachedThreadPool(named("operation")),
+                Executors.newCachedThreadPool(patient(named("operation"), store)),
                 placement::awaitCertainty),
             actors,
             placement,
@@ -161,6 +161,11 @@ public final class EngineBuilder implements Orrery.Builder {
   private static ThreadFactory named(String job) {
     AtomicInteger count = new AtomicInteger();
     return task -> new Thread(task, "orrery-" + job + "-" + count.incrementAndGet());
+  }
+
+  /** An operation that failed because the storage is away would have to run again. */
+  private static ThreadFactory patient(ThreadFactory threads, Storage storage) {
+    return task -> threads.newThread(() -> storage.runPatiently(task));
   }
 
   private static void finish(ExecutorService threads) {

@@ -10,6 +10,18 @@ import org.apache.pekko.actor.typed.ActorSystem;
  * <p>An acknowledged journal write is durable, and so is everything written before it.
  */
 public interface Storage extends AutoCloseable {
+  /** Hears what becomes of a store that is reached over a network. Its methods must not block. */
+  interface Listener {
+    /** The store is away, and something waits for it. It is said again and again. */
+    default void waiting(Refusal cause) {}
+
+    /**
+     * Another engine has taken the store, or it has lost what it acknowledged. No write succeeds
+     * from now on.
+     */
+    default void claimLost(Refusal cause) {}
+  }
+
   /**
    * Makes the journal available to an actor system, without changing the system's settings. The
    * journal is given {@link StoredEvent}s to write, and replays them without their listings.
@@ -23,6 +35,16 @@ public interface Storage extends AutoCloseable {
    * @throws Refusal with the reason {@code BUSY} if another engine's claim is in the way
    */
   void claim(boolean shared);
+
+  default void listen(Listener listener) {}
+
+  /**
+   * Runs a task on this thread. While the store is away, the task's calls wait for it, as the
+   * journal's writes do, and fail only if the thread is interrupted.
+   */
+  default void runPatiently(Runnable task) {
+    task.run();
+  }
 
   History history();
 

@@ -21,12 +21,26 @@ public interface Backend {
   }
 
   /** Says on this connection that an engine runs on the store, alone or as one of a cluster. */
-  default void claim(boolean shared, Sql sql) throws SQLException {
+  default Claim claim(boolean shared, Sql sql) throws SQLException {
     if (shared) {
       throw new Refusal(
           Refusal.Reason.UNSUPPORTED, "a cluster needs PostgreSQL, and " + name() + " is H2");
     }
+    return Claim.IMPLICIT;
   }
+
+  /** Whether it is a server, which may drop connections, go away and come back. */
+  default boolean isRemote() {
+    return false;
+  }
+
+  /** Whether the failure is not the work's own, so that it may succeed on a later connection. */
+  default boolean isOutage(Throwable failure) {
+    return false;
+  }
+
+  /** Lifts the time limits of a session, whose work may be slow. */
+  default void allowLongWork(Sql sql) throws SQLException {}
 
   /** Returns when all that was committed would survive a loss of power. */
   void sync(Sql sql) throws SQLException;

@@ -1,10 +1,12 @@
 package dev.orrery.persistence.database;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.spi.storage.Storage;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -39,23 +41,43 @@ public final class Database {
   private final Lane reads;
   private final GroupCommit commits;
   private final Lane writes;
+  private final List<Storage.Listener> listeners = new CopyOnWriteArrayList<>();
+
+  @SuppressWarnings("ThreadLocalUsage") // Each database has its own.
+  private final ThreadLocal<Boolean> patient = ThreadLocal.withInitial(() -> false);
+
   private boolean closed;
 
   /** Opens the backend. */
   public Database(Backend backend) {
     this.backend = backend;
     runAside(backend, backend::open);
-    reads = new Lane("reader", READERS, 1, backend, Database::serveReads);
-    commits = new GroupCommit(backend);
-    writes = new Lane("writer", 1, WRITES_PER_COMMIT, backend, commits);
+    Consumer<Refusal> putOff = cause -> listeners.forEach(each -> each.waiting(cause));
+    reads = new Lane("reader", READERS, 1, backend, Database::serveReads, putOff);
+    commits = new GroupCommit(backend, cause -> listeners.forEach(each -> each.claimLost(cause)));
+    writes = new Lane("writer", 1, WRITES_PER_COMMIT, backend, commits, putOff);
+  }
+
+  public void listen(Storage.Listener listener) {
+    listeners.add(listener);
+  }
+
+  /** See {@link Storage#runPatiently}. */
+  public void runPatiently(Runnable task) {
+    patient.set(true);
+    try {
+      task.run();
+    } finally {
+      patient.remove();
+    }
   }
 
   public <T> T read(Work<T> work) {
-    return await(readLater(work));
+    return await(submit(reads, work, Request.Kind.ORDINARY));
   }
 
   public <T> CompletableFuture<T> readLater(Work<T> work) {
-    return reads.submit(new Request<>(work, false));
+    return reads.submit(new Request<>(work, Request.Kind.ORDINARY, false));
   }
 
   /**
@@ -66,7 +88,7 @@ public final class Database {
     List<T> rows = read(sql -> page.after(start, sql));
     while (rows.size() == PAGE_ROWS) {
       long cursor = cursorOf.applyAsLong(rows.get(PAGE_ROWS - 1));
-      CompletableFuture<List<T>> next = readLater(sql -> page.after(cursor, sql));
+      Request<List<T>> next = submit(reads, sql -> page.after(cursor, sql), Request.Kind.ORDINARY);
       rows.forEach(reader);
       rows = await(next);
     }
@@ -75,20 +97,21 @@ public final class Database {
 
   /** Commits the work. It becomes durable with the next durable write. */
   public <T> T write(Work<T> work) {
-    return await(writes.submit(new Request<>(work, false)));
+    return await(submit(writes, work, Request.Kind.ORDINARY));
   }
 
   public <T> T writeDurably(Work<T> work) {
-    return await(writeDurablyLater(work));
+    return await(submit(writes, work, Request.Kind.DURABLE));
   }
 
+  /** It waits through any outage, since what it records has happened and must not happen again. */
   public <T> CompletableFuture<T> writeDurablyLater(Work<T> work) {
-    return writes.submit(new Request<>(work, true));
+    return writes.submit(new Request<>(work, Request.Kind.DURABLE, true));
   }
 
   /** See {@link Backend#claim}. It holds until the database is closed. */
   public void claim(boolean shared) {
-    write(sql -> commits.claim(shared, sql));
+    await(submit(writes, sql -> commits.claim(shared, sql), Request.Kind.APART));
   }
 
   /** Does long work on a connection of its own, so that it holds up nobody. */
@@ -97,6 +120,7 @@ public final class Database {
         backend,
         () -> {
           try (Sql sql = backend.session()) {
+            backend.allowLongWork(sql);
             work.run(sql);
           }
         });
@@ -123,9 +147,15 @@ public final class Database {
     }
   }
 
-  private <T> T await(CompletableFuture<T> answer) {
+  private <T> Request<T> submit(Lane lane, Work<T> work, Request.Kind kind) {
+    Request<T> request = new Request<>(work, kind, patient.get());
+    var unused = lane.submit(request);
+    return request;
+  }
+
+  private <T> T await(Request<T> request) {
     try {
-      return answer.join();
+      return request.await();
     } catch (CompletionException e) {
       throw backend.explain(e.getCause() == null ? e : e.getCause());
     }

@@ -2,36 +2,63 @@ package dev.orrery.persistence.database;
 
 import dev.orrery.api.Refusal;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * A queue of requests and the threads that serve it, each with a connection of its own.
+ * A queue of requests and the threads that serve it, each with a connection of its own. A batch
+ * whose connection breaks is served again on a new one. If that fails too, the database is away:
+ * patient requests are put off until it is back, and the others fail.
  *
  * <p>The queue has no bound: whoever asks waits for the answer, and so asks only once.
  */
 final class Lane {
-  /** Answers every request of a batch, or throws to fail those that have no answer yet. */
+  /** How often a database that is away is tried, and a connection that is needed is looked at. */
+  private static final Duration BEAT = Duration.ofSeconds(1);
+
+  /** Answers every request of a batch, or throws. */
   @FunctionalInterface
   interface Server {
     void serve(List<Request<?>> batch, Sql sql) throws SQLException;
+
+    /** Whether to be given empty batches while nothing is asked. */
+    default boolean needsConnection() {
+      return false;
+    }
+
+    /** The last use of a connection. */
+    default void leave(Sql sql) throws SQLException {}
   }
 
   private final Backend backend;
   private final int batchLimit;
   private final Server server;
+  private final Consumer<Refusal> whenPutOff;
   private final List<OwnThread> threads;
   private final Queue<Request<?>> waiting = new ArrayDeque<>();
+  private final List<Request<?>> putOff = new ArrayList<>();
+  private long nextTry;
   private boolean closed;
 
-  Lane(String name, int threadCount, int batchLimit, Backend backend, Server server) {
+  Lane(
+      String name,
+      int threadCount,
+      int batchLimit,
+      Backend backend,
+      Server server,
+      Consumer<Refusal> whenPutOff) {
     this.backend = backend;
     this.batchLimit = batchLimit;
     this.server = server;
+    this.whenPutOff = whenPutOff;
     this.threads =
         IntStream.range(0, threadCount).mapToObj(i -> new OwnThread(name, this::serve)).toList();
     threads.forEach(OwnThread::start);
@@ -57,32 +84,102 @@ final class Lane {
   }
 
   private void serve() {
-    for (List<Request<?>> batch = take(); !batch.isEmpty(); batch = take()) {
-      try (Sql sql = backend.session()) {
-        for (; !batch.isEmpty(); batch = take()) {
-          server.serve(batch, sql);
+    Link link = new Link(backend);
+    for (Optional<List<Request<?>>> batch = take(); batch.isPresent(); batch = take()) {
+      serve(batch.get(), link, link.isConnected());
+    }
+    try {
+      if (link.isConnected()) {
+        link.run(
+            sql -> {
+              server.leave(sql);
+              return true;
+            });
+      }
+    } catch (SQLException | RuntimeException e) {
+      // To the database this end is then like a crash, which it must bear anyway.
+    } finally {
+      link.drop();
+    }
+  }
+
+  private void serve(List<Request<?>> batch, Link link, boolean mayTryAgain) {
+    try {
+      link.run(
+          sql -> {
+            server.serve(batch, sql);
+            return true;
+          });
+    } catch (SQLException | RuntimeException | Error e) {
+      boolean unreachable = backend.isRemote() && !link.isConnected();
+      // The connection may be broken, so the next batch gets a new one.
+      link.drop();
+      List<Request<?>> open = batch.stream().filter(Request::isOpen).toList();
+      Refusal refusal = backend.explain(e);
+      if (!unreachable && !backend.isOutage(e)) {
+        open.forEach(request -> request.fail(refusal));
+      } else if (mayTryAgain && !unreachable) {
+        serve(open, link, false);
+      } else {
+        List<Request<?>> refused = putOffThePatient(open, unreachable);
+        refused.forEach(request -> request.fail(refusal));
+        if (open.stream().anyMatch(Request::isOpen)) {
+          whenPutOff.accept(refusal);
         }
-      } catch (SQLException | RuntimeException | Error e) {
-        // The connection may be broken, so the next batch gets a new one.
-        Refusal refusal = backend.explain(e);
-        batch.forEach(request -> request.fail(refusal));
       }
     }
   }
 
-  /** Waits for requests. There are none only when the lane is closed. */
-  private synchronized List<Request<?>> take() {
-    while (waiting.isEmpty() && !closed) {
-      try {
-        wait();
-      } catch (InterruptedException ignored) {
-        // Only close() ends a lane: its callers would otherwise wait for ever.
+  /** Gives the others. If no connection can be made, each in the queue would only wait its turn. */
+  private synchronized List<Request<?>> putOffThePatient(
+      List<Request<?>> batch, boolean unreachable) {
+    List<Request<?>> all = new ArrayList<>(batch);
+    if (unreachable) {
+      all.addAll(waiting);
+      waiting.clear();
+    }
+    if (putOff.isEmpty()) {
+      nextTry = System.nanoTime() + BEAT.toNanos();
+    }
+    List<Request<?>> others = new ArrayList<>();
+    all.forEach(request -> (request.isPatient() && !closed ? putOff : others).add(request));
+    return others;
+  }
+
+  /** Waits for requests, or for the next beat. It gives nothing once the lane is closed. */
+  private synchronized Optional<List<Request<?>>> take() {
+    while (true) {
+      if (!putOff.isEmpty() && (closed || System.nanoTime() - nextTry >= 0)) {
+        waiting.addAll(putOff);
+        putOff.clear();
+      }
+      if (!waiting.isEmpty()) {
+        List<Request<?>> batch = new ArrayList<>();
+        while (batch.size() < batchLimit && !waiting.isEmpty()) {
+          batch.add(waiting.remove());
+        }
+        return Optional.of(batch);
+      }
+      if (closed) {
+        return Optional.empty();
+      }
+      rest();
+      if (waiting.isEmpty() && putOff.isEmpty() && !closed && server.needsConnection()) {
+        return Optional.of(List.of());
       }
     }
-    List<Request<?>> batch = new ArrayList<>();
-    while (batch.size() < batchLimit && !waiting.isEmpty()) {
-      batch.add(waiting.remove());
+  }
+
+  private synchronized void rest() {
+    try {
+      if (!putOff.isEmpty()) {
+        TimeUnit.NANOSECONDS.timedWait(this, nextTry - System.nanoTime());
+      } else {
+        TimeUnit.NANOSECONDS.timedWait(
+            this, server.needsConnection() ? BEAT.toNanos() : Long.MAX_VALUE);
+      }
+    } catch (InterruptedException ignored) {
+      // Only close() ends a lane: its callers would otherwise wait for ever.
     }
-    return batch;
   }
 }

@@ -2,26 +2,46 @@ package dev.orrery.persistence.postgres;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.persistence.database.Backend;
+import dev.orrery.persistence.database.Claim;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
 import dev.orrery.persistence.store.Schema;
+import java.security.SecureRandom;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.postgresql.Driver;
 
 /** A PostgreSQL database. Its advisory locks are per schema, as the tables are. */
 public final class Postgres implements Backend {
-  private static final String LOCK = "(hashtext('orrery ' || current_schema()), %d)";
+  static final String LOCK = "(hashtext('orrery ' || current_schema()), %d)";
+  static final String LOCK_NOT_AVAILABLE = "55P03";
+  private static final String READ_ONLY = "25006";
   private static final String MIGRATING = LOCK.formatted(1);
-  private static final String RUNNING = LOCK.formatted(2);
+
+  /**
+   * The SQL states of a lost connection, a standby, a session that was ended, a deadlock, a lack of
+   * disk or memory, a time-out, a shutdown, and a failure of the server's own system.
+   */
+  private static final Pattern OUTAGES =
+      Pattern.compile("(08|40|53|57|58)...|25P0[34]|" + READ_ONLY + "|" + LOCK_NOT_AVAILABLE);
+
+  private static final String[] TIME_LIMITS = {
+    "idle_in_transaction_session_timeout",
+    "idle_session_timeout",
+    "statement_timeout",
+    "transaction_timeout"
+  };
 
   private static final String FOR_THE_POOL =
-      "SELECT pg_advisory_unlock_all(); RESET idle_in_transaction_session_timeout; RESET synchronous_commit";
+      "SELECT pg_advisory_unlock_all(); RESET synchronous_commit; "
+          + setting("reset_val", TIME_LIMITS);
 
   private interface Connector {
     Connection connect() throws SQLException;
@@ -30,6 +50,7 @@ public final class Postgres implements Backend {
   private final Connector connector;
   private final String name;
   private final Optional<String> farewell;
+  private final long token = new SecureRandom().nextLong(1, Long.MAX_VALUE);
 
   private Postgres(Connector connector, String name, Optional<String> farewell) {
     this.connector = connector;
@@ -62,7 +83,9 @@ public final class Postgres implements Backend {
             "socketTimeout",
             "120",
             "tcpKeepAlive",
-            "true"));
+            "true",
+            "targetServerType",
+            "primary"));
     Driver driver = new Driver();
     if (!driver.acceptsURL(url)) {
       throw new Refusal(
@@ -100,6 +123,7 @@ public final class Postgres implements Backend {
               script
                   .replace("VARCHAR", "VARCHAR COLLATE \"C\"")
                   .replaceAll(" \\(CACHE \\d+\\)", ""));
+      sql.execute(PostgresClaim.TABLE);
       sql.connection().commit();
     }
   }
@@ -113,10 +137,20 @@ public final class Postgres implements Backend {
       settings.execute(
           "SET idle_in_transaction_session_timeout = '8s';"
               + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
+      requirePrimary(settings);
       return connection;
     } catch (SQLException e) {
       connection.close();
       throw e;
+    }
+  }
+
+  /** A standby's rows may be old, and its locks keep nobody out. */
+  private static void requirePrimary(Statement statement) throws SQLException {
+    try (ResultSet answer = statement.executeQuery("SELECT pg_is_in_recovery()")) {
+      if (answer.next() && answer.getBoolean(1)) {
+        throw new SQLException("the server that answers is a standby", READ_ONLY);
+      }
     }
   }
 
@@ -126,16 +160,32 @@ public final class Postgres implements Backend {
   }
 
   @Override
-  public void claim(boolean shared, Sql sql) throws SQLException {
-    String take = "SELECT pg_try_advisory_lock" + (shared ? "_shared" : "") + RUNNING;
-    if (!sql.first(take, row -> row.getBoolean(1)).orElse(false)) {
-      throw new Refusal(
-          Refusal.Reason.BUSY,
-          name
-              + (shared
-                  ? " is in use by an Orrery that is in no cluster"
-                  : " is in use by another Orrery; send the command there, with --server"));
-    }
+  public Claim claim(boolean shared, Sql sql) throws SQLException {
+    PostgresClaim claim = new PostgresClaim(name, token, shared);
+    claim.take(sql);
+    return claim;
+  }
+
+  @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
+  public boolean isOutage(Throwable failure) {
+    return failure instanceof SQLException e
+        && OUTAGES.matcher(String.valueOf(e.getSQLState())).matches();
+  }
+
+  @Override
+  public void allowLongWork(Sql sql) throws SQLException {
+    sql.execute(setting("'0'", TIME_LIMITS));
+  }
+
+  /** A statement that sets those of the settings that this version of the server has. */
+  static String setting(String value, String... names) {
+    return "SELECT set_config(name, %s, false) FROM pg_settings WHERE name IN ('%s')"
+        .formatted(value, String.join("', '", names));
   }
 
   @Override

@@ -48,6 +48,16 @@ public final class SqlStorage implements Storage {
     database.claim(shared);
   }
 
+  @Override
+  public void listen(Listener listener) {
+    database.listen(listener);
+  }
+
+  @Override
+  public void runPatiently(Runnable task) {
+    database.runPatiently(task);
+  }
+
   public Database database() {
     return database;
   }
