@@ -274,13 +274,13 @@ class SimulationTest {
             broken.after("install"),
             SHOP.following(install),
             Simulation.rehearsing(install.audit()))) {
-      SimulatedRun run = next.execute("uninstall");
+      SimulatedRun run = next.execute("heal");
       assertThat(run).failed();
       assertThat(run.execution().error().orElseThrow())
           .startsWith("it ran nothing, since the install before it failed: create on database_");
     }
     assertThat(SHOP.following(install).execute("install")).succeeded();
-    assertThat(SHOP.execute("uninstall")).succeeded();
+    assertThat(SHOP.after("install").execute("heal")).succeeded();
   }
 
   @Test
