@@ -1,5 +1,7 @@
 package dev.orrery.dsl.api;
 
+import dev.orrery.dsl.yaml.YamlVersion;
+import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.StoredImports;
@@ -132,14 +134,17 @@ public final class BlueprintCompiler {
         new Diagnostics(done.diagnostics().all().stream().map(Urls::masked).toList()));
   }
 
-  /** The version line picks the front end. */
+  /** The version line picks the front end, and with it the version of YAML. */
   private Optional<Compiled> compile(Path mainFile, Source text, Report report) {
-    return YamlReader.read(text, report)
-        .flatMap(
-            root ->
-                ToscaFrontEnd.claims(root)
-                    ? ToscaFrontEnd.compile(mainFile, text, root, reach, report)
-                    : CloudifyFrontEnd.compile(mainFile, text, root, reach, report));
+    Report asCloudify = new Report();
+    Optional<Yaml> root = YamlReader.read(text, YamlVersion.V1_1, asCloudify);
+    if (root.filter(ToscaFrontEnd::claims).isPresent()) {
+      return YamlReader.read(text, YamlVersion.V1_2, report)
+          .flatMap(template -> ToscaFrontEnd.compile(mainFile, text, template, reach, report));
+    }
+    asCloudify.diagnostics().all().forEach(report::add);
+    return root.flatMap(
+        blueprint -> CloudifyFrontEnd.compile(mainFile, text, blueprint, reach, report));
   }
 
   /**

@@ -76,7 +76,7 @@ public final class Arguments {
       case GET_SYS -> size >= 2 && areSteps(list) && isSystemFact(list.get(0), list.get(1));
       case GET_CONSUMERS ->
           List.of("ids", "names", "count").contains(argument.asWritten().display());
-      case CONCAT -> argument.asList().isPresent();
+      case CONCAT, CHECKED -> argument.asList().isPresent();
       case MERGE ->
           argument.asList().isPresent() && list.stream().allMatch(each -> is("dict", each));
       case STRING_FIND -> size == 2 && areTextsThenInteger(list, 2);
@@ -104,7 +104,7 @@ public final class Arguments {
       case GET_LABEL -> "a key, or [key, index]";
       case GET_SYS -> "[tenant, name], or [deployment, id or name or blueprint or owner]";
       case GET_CONSUMERS -> "one of ids, names and count";
-      case CONCAT -> "a list";
+      case CONCAT, CHECKED -> "a list";
       case MERGE -> "a list of dicts";
       case STRING_FIND -> "two strings: [text, part]";
       case STRING_REPLACE -> "three strings and perhaps an integer: [text, old, new, count]";

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.function;
 
+import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
@@ -73,6 +74,7 @@ public final class Evaluation {
           STRING_JOIN,
           STRING_TOKEN ->
           PureFunctions.apply(function, argument).asWritten();
+      case CHECKED -> new ResultCheck(true, Evaluation::refuse).apply(argument).asWritten();
       case GET_INPUT -> input(arguments.get(0).display(), Arguments.after(1, arguments));
       case GET_PROPERTY -> property(arguments.get(0).display(), Arguments.after(1, arguments));
       case GET_ATTRIBUTE ->
@@ -86,6 +88,10 @@ public final class Evaluation {
           attributes(instances(arguments.get(0)), Arguments.after(1, arguments));
       default -> new OutsideFunctions(facts).apply(function, arguments);
     };
+  }
+
+  private static void refuse(Diagnostic problem) {
+    throw new EvaluationException(problem.message());
   }
 
   private Value input(String name, List<Value> path) {

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.function;
 
+import java.util.ArrayList;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Span;
@@ -27,6 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class Folding implements Sites.Rewrite {
   /** Calls may refer to each other in a chain of any length; this many use the stack at once. */
   private static final int MOST_NESTED_CALLS = 24;
+
+  private static final Set<Intrinsic> NAMING_A_NODE =
+      Set.of(
+          Intrinsic.GET_PROPERTY,
+          Intrinsic.GET_ATTRIBUTE,
+          Intrinsic.GET_ATTRIBUTES_LIST,
+          Intrinsic.GET_ATTRIBUTES_DICT);
 
   /** One call at one site. Its hash is cheap, and tells equal calls in different places apart. */
   private record Task(Expression.Call call, Site site) {
@@ -165,8 +173,11 @@ public final class Folding implements Sites.Rewrite {
   private void attempt(Task task) {
     nested.add(task);
     try {
+      Expression argument = fold(task.call().argument(), task.site());
       Expression result =
-          resultOf(task.call().function(), fold(task.call().argument(), task.site()), task.site());
+          task.call().function() == Intrinsic.CHECKED
+              ? checked(task, argument)
+              : resultOf(task.call().function(), argument, task.site());
       if (Extent.isTooLarge(result)) {
         throw new EvaluationException("the result has " + Extent.LIMIT);
       }
@@ -176,6 +187,11 @@ public final class Folding implements Sites.Rewrite {
     } finally {
       nested.remove(task);
     }
+  }
+
+  private Expression checked(Task task, Expression argument) {
+    Optional<Span> place = task.site().locate(task.call(), plan.origins());
+    return new ResultCheck(false, problem -> report.add(problem.at(place))).apply(argument);
   }
 
   private Expression resultOf(Intrinsic function, Expression argument, Site site) {
@@ -226,16 +242,37 @@ public final class Folding implements Sites.Rewrite {
   }
 
   private Expression property(List<Value> arguments, Site site) {
-    String id = site.resolve(arguments.get(0).display());
+    String reference = arguments.get(0).display();
+    String id = site.resolve(reference);
     Node node = plan.nodes().get(id);
     if (node == null) {
       throw new EvaluationException("no node template is named '" + id + "'");
     }
     Site there = Site.node(id);
     Walk walk = Walk.into(node, Arguments.after(1, arguments), call -> fold(call, there));
+    String owner = site.equals(there) ? "SELF" : reference;
     return walk.blocked()
         ? postponed(Intrinsic.GET_PROPERTY, id, walk)
-        : fold(walk.orElseThrow("node '" + id + "'"), there);
+        : withSelfAs(owner, fold(walk.orElseThrow("node '" + id + "'"), there));
+  }
+
+  /** The calls that are left run where the property is read, but SELF must stay its owner. */
+  private static Expression withSelfAs(String owner, Expression value) {
+    return Sites.replaceCalls(
+        value,
+        call -> {
+          Expression argument = withSelfAs(owner, call.argument());
+          if (NAMING_A_NODE.contains(call.function())) {
+            List<Expression> arguments = new ArrayList<>(Arguments.of(argument));
+            if (arguments.get(0).equals(Expression.of(Value.of("SELF")))) {
+              arguments.set(0, Expression.of(Value.of(owner)));
+              argument = Expression.list(arguments);
+            }
+          }
+          return argument.equals(call.argument())
+              ? call
+              : new Expression.Call(call.function(), argument);
+        });
   }
 
   private static Expression postponed(Intrinsic function, String name, Walk walk) {

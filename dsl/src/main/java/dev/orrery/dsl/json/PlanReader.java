@@ -229,9 +229,12 @@ public final class PlanReader {
                     .optional(items -> Expression.list(items.list(PlanReader::expression))))
         .or(() -> stored.get("dict").optional(entries -> Expression.dict(expressions(entries))))
         .orElseGet(
-            () ->
-                new Expression.Call(
-                    Intrinsic.named(stored.get("call").text()).orElseThrow(stored::unexpected),
-                    expression(stored.get("with"))));
+            () -> new Expression.Call(function(stored.get("call")), expression(stored.get("with"))));
+  }
+
+  private static Intrinsic function(Stored name) {
+    return name.text().equals(Intrinsic.CHECKED.written())
+        ? Intrinsic.CHECKED
+        : Intrinsic.named(name.text()).orElseThrow(name::unexpected);
   }
 }

@@ -29,6 +29,14 @@ public final class Spelling {
                 .findFirst());
   }
 
+  /** A name that differs only in case or by one slip of the hand, so that it is surely meant. */
+  public static Optional<String> slipFrom(String typed, Collection<String> known) {
+    String lower = typed.toLowerCase(Locale.ROOT);
+    return closest(typed, known)
+        .filter(name -> distance(lower, name.toLowerCase(Locale.ROOT)) <= 1)
+        .filter(name -> !name.replaceAll("\\d", "").equals(typed.replaceAll("\\d", "")));
+  }
+
   /** Insertions, deletions, replacements and swaps of neighbours that turn one into the other. */
   private static int distance(String a, String b) {
     int[] beforeLast = new int[b.length() + 1];

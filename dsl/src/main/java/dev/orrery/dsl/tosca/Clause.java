@@ -1,5 +1,6 @@
 package dev.orrery.dsl.tosca;
 
+import dev.orrery.dsl.schema.Schema;
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.schema.Constraints;
@@ -74,7 +75,7 @@ final class Clause {
   }
 
   private static Optional<String> expectedInsteadOf(Yaml.Entry clause, String type) {
-    Yaml operand = clause.value();
+    Yaml operand = Versions.kept(clause.value(), type);
     if (Call.isIn(operand)) {
       return Optional.empty();
     }
@@ -133,7 +134,7 @@ final class Clause {
             entry ->
                 new Constraint(
                     entry.name(),
-                    entry.name().equals("pattern") ? whole(entry.value()) : entry.value().toValue(),
+                    entry.name().equals("pattern") ? whole(entry.value()) : Versions.kept(entry.value(), type).toValue(),
                     Optional.empty()))
         .toList();
   }
@@ -145,22 +146,17 @@ final class Clause {
     return Value.of(anchored ? text : "(?:" + text + ")$");
   }
 
-  /** What a value fails to be, as in "must be at least 3". */
-  static List<String> broken(List<Yaml> clauses, String type, Value value) {
-    return constraints(clauses, type).stream()
-        .flatMap(
-            constraint ->
-                (namesItems(constraint, value) ? ((Value.Items) value).values() : List.of(value))
-                    .stream()
-                        .flatMap(each -> Constraints.demandOf(constraint, type, each).stream())
-                        .limit(1))
+  /** Those whose operand a function gives. */
+  static List<Yaml.Entry> computed(List<Yaml> clauses) {
+    return clauses.stream()
+        .flatMap(clause -> clause.entries().stream())
+        .filter(entry -> OPERATORS.contains(entry.name()) && !entry.name().equals(SCHEMA))
+        .filter(entry -> Call.isIn(entry.value()))
         .toList();
   }
 
-  private static boolean namesItems(Constraint constraint, Value value) {
-    return value instanceof Value.Items
-        && constraint.operator().equals("valid_values")
-        && ((Value.Items) constraint.argument())
-            .values().stream().noneMatch(Value.Items.class::isInstance);
+  /** What a value fails to be, as in "must be at least 3". */
+  static List<String> broken(List<Yaml> clauses, String type, Value value) {
+    return Schema.broken(constraints(clauses, type), type, value);
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.dsl.tosca;
 
 import static dev.orrery.dsl.tosca.Forms.TEXT;
 
+import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.grammar.Shape;
@@ -71,7 +72,7 @@ final class Documents {
     }
     Place normative = new Place.BuiltIn("tosca", "tosca", Documents::normative);
     all.add(
-        new Document(YamlReader.read(normative(), mistakes.report()).orElseThrow(), normative, ""));
+        new Document(YamlReader.read(normative(), YamlVersion.V1_2, mistakes.report()).orElseThrow(), normative, ""));
   }
 
   private static Source normative() {
@@ -170,7 +171,7 @@ final class Documents {
     Optional<Source> text =
         place.read(problem -> mistakes.report().add(problem.at(Optional.of(importedAt))));
     text.ifPresent(source -> trail.read(place, source));
-    Optional<Yaml> root = text.flatMap(source -> YamlReader.read(source, mistakes.report()));
+    Optional<Yaml> root = text.flatMap(source -> YamlReader.read(source, YamlVersion.V1_2, mistakes.report()));
     root.ifPresent(
         sections -> {
           Version.of(sections.get(Version.KEY), mistakes.report());

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.tosca;
 
+import dev.orrery.dsl.yaml.SurprisingNumbers;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
@@ -29,6 +30,7 @@ final class Functions {
 
   private final Entities entities;
   private final Types types;
+  private final Values values;
   private final Yaml inputs;
   private final Collection<Template> policies;
   private final Artifacts artifacts;
@@ -38,12 +40,14 @@ final class Functions {
   Functions(
       Entities entities,
       Types types,
+      Values values,
       Yaml inputs,
       Collection<Template> policies,
       Artifacts artifacts) {
     this.policies = policies;
     this.entities = entities;
     this.types = types;
+    this.values = values;
     this.inputs = inputs;
     this.artifacts = artifacts;
     this.mistakes = entities.mistakes();
@@ -53,12 +57,48 @@ final class Functions {
     return positions;
   }
 
-  /** The fields that have a value. */
-  Map<String, Expression> of(Map<String, Field> fields, Where where) {
+  /** The fields that have a value. Messages call each "the NOUN 'name' of OWNER". */
+  Map<String, Expression> of(Map<String, Field> fields, Where where, String noun, String owner) {
+    Map<String, Expression> all = new LinkedHashMap<>();
+    fields.forEach(
+        (name, field) ->
+            field
+                .given()
+                .map(value -> of(value, field, "the " + noun + " '" + name + "' of " + owner, where))
+                .ifPresent(value -> all.put(name, value)));
+    return all;
+  }
+
+  /** The same, for fields that are checked where else they stand, or that nothing reads. */
+  Map<String, Expression> unchecked(Map<String, Field> fields, Where where) {
     Map<String, Expression> all = new LinkedHashMap<>();
     fields.forEach(
         (name, field) -> field.given().ifPresent(value -> all.put(name, of(value, where))));
     return all;
+  }
+
+  /** A field's value, which is held to the field once its functions have given their results. */
+  Expression of(Yaml value, Field field, String label, Where where) {
+    Expression expression = of(value, where);
+    boolean waits =
+        !(expression instanceof Expression.Literal) || hasComputedConstraint(field);
+    if (!waits || (field.type().isEmpty() && field.constraints().isEmpty())) {
+      return expression;
+    }
+    boolean fromText =
+        Nodes.within(value)
+            .flatMap(part -> Call.in(part).stream())
+            .anyMatch(call -> call.function().matches("concat|join|token"));
+    Schemas schemas = new Schemas(values, operand -> of(operand, where));
+    return checked(expression, schemas.of(field, label, fromText), value.span());
+  }
+
+  private boolean hasComputedConstraint(Field field) {
+    return !Clause.computed(values.flattened(field).constraints()).isEmpty();
+  }
+
+  private Expression checked(Expression value, Expression schema, Span span) {
+    return placed(Intrinsic.CHECKED, Expression.list(List.of(value, schema)), span);
   }
 
   Expression of(Yaml node, Where where) {
@@ -66,6 +106,7 @@ final class Functions {
     if (call.isPresent()) {
       return of(call.get(), where).orElse(NULL);
     } else if (node instanceof Yaml.Scalar scalar) {
+      SurprisingNumbers.checkLostZero(scalar, mistakes.report());
       return Expression.of(scalar.value());
     } else if (node instanceof Yaml.Sequence) {
       return Expression.list(node.items().stream().map(item -> of(item, where)).toList());
@@ -166,7 +207,26 @@ final class Functions {
                     inputs.get(text).get("type").text(),
                     text,
                     call.arguments().stream().skip(1).toList()));
-    return shared(Intrinsic.GET_INPUT, call, where);
+    return shared(Intrinsic.GET_INPUT, call, where).map(read -> heldToItsInput(read, call));
+  }
+
+  /** A parameter says nothing of the parts of a value, so they are checked where they are read. */
+  private Expression heldToItsInput(Expression read, Call call) {
+    List<String> path = call.arguments().stream().map(each -> each.toValue().display()).toList();
+    Optional<Field> field =
+        path.stream()
+            .findFirst()
+            .filter(any -> !Call.isIn(call.argument()))
+            .map(name -> Field.any(call.span()).refined(inputs.get(name), call.span()))
+            .filter(input -> Parameters.sharedType(input, values).orElse("").matches("list|dict"));
+    for (String step : path.stream().skip(1).toList()) {
+      field = field.flatMap(whole -> values.partOf(whole, step));
+    }
+    Schemas schemas = new Schemas(values, operand -> NULL);
+    String label = "the input '" + String.join(".", path) + "'";
+    return field
+        .map(each -> checked(read, schemas.of(each, label, false), call.span()))
+        .orElse(read);
   }
 
   private Optional<Expression> field(Call call, Where where) {
@@ -186,7 +246,7 @@ final class Functions {
             found -> {
               requireParts(found.field().type(), found.name(), found.below());
               List<Expression> below = found.below().stream().map(step -> of(step, where)).toList();
-              if (isAttribute) {
+              if (isAttribute || followsItsHost(found)) {
                 return Optional.of(attribute(found.entity(), found.name(), below, call.span()));
               }
               return found
@@ -199,6 +259,16 @@ final class Functions {
                               path(found.entity(), List.of(found.name()), below),
                               call.span()));
             });
+  }
+
+  /** Which instance of a host is meant, only an instance of the property's own node can say. */
+  private static boolean followsItsHost(Entities.Found found) {
+    return !found.entity().reference().equals("SELF")
+        && found.field().given().stream()
+            .flatMap(Nodes::within)
+            .flatMap(part -> Call.in(part).stream())
+            .filter(call -> call.function().equals("get_attribute"))
+            .anyMatch(call -> Nodes.texts(call.argument()).indexOf("HOST") == 0);
   }
 
   /** xOpera lets a node read a policy's property, by the policy's name or its type's. */

@@ -1,5 +1,7 @@
 package dev.orrery.dsl.tosca;
 
+import java.util.Set;
+import dev.orrery.dsl.report.Spelling;
 import dev.orrery.dsl.grammar.DependencyOrder;
 import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.yaml.Yaml;
@@ -226,9 +228,36 @@ final class Inheritance {
         requireNarrower(
             entry, stated.hierarchy(), before.hierarchy().get(before.hierarchy().size() - 1));
       }
-      all.put(name, extended(joined(stated, before), stated.hierarchy(), entry.value()));
+      Type.Interface base = joined(stated, before);
+      if (base.equals(Type.Interface.NOTHING)
+          && !entry.value().names().contains("type")
+          && Spelling.slipFrom(name, parent.interfaces().keySet()).isPresent()) {
+        mistakes.lacks("the type", "interface", entry.key(), parent.interfaces().keySet());
+      }
+      requireOperations(entry, base);
+      all.put(name, extended(base, stated.hierarchy(), entry.value()));
     }
     return all;
+  }
+
+  /**
+   * Nothing would ever run an operation that Standard or Configure does not have. Any other
+   * interface may gain operations, unless one is a slip for an operation that it has.
+   */
+  private void requireOperations(Yaml.Entry definition, Type.Interface base) {
+    Set<String> known = base.operations().keySet();
+    Yaml given = definition.get("operations");
+    boolean closed =
+        !base.hierarchy().isEmpty()
+            && Lifecycle.INTERFACES.contains(base.hierarchy().get(base.hierarchy().size() - 1));
+    List<String> unwritten = known.stream().filter(name -> !given.names().contains(name)).toList();
+    given.entries().stream()
+        .filter(entry -> !known.contains(entry.name()))
+        .filter(entry -> closed || Spelling.slipFrom(entry.name(), unwritten).isPresent())
+        .forEach(
+            entry ->
+                mistakes.lacks(
+                    "the interface '" + definition.name() + "'", "operation", entry.key(), known));
   }
 
   /** What the parent has made of an interface wins over what its type says, unless that is more. */

@@ -8,6 +8,10 @@ final class Lifecycle {
   static final String NODE = "cloudify.interfaces.lifecycle.";
   private static final String RELATIONSHIP = "cloudify.interfaces.relationship_lifecycle.";
 
+  /** The types of the two. */
+  static final List<String> INTERFACES =
+      List.of("tosca.interfaces.node.lifecycle.Standard", "tosca.interfaces.relationship.Configure");
+
   /** As in ARIA, {@code add_source} runs before {@code add_target}, and so with removal. */
   static final List<String> TARGET_FIRST =
       List.of(RELATIONSHIP + "establish", RELATIONSHIP + "unlink");

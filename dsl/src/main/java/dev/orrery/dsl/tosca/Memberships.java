@@ -19,7 +19,7 @@ record Memberships(
     Functions functions,
     Mistakes mistakes) {
   Group group(Template group) {
-    functions.of(group.type().properties(), Where.TOPOLOGY);
+    functions.unchecked(group.type().properties(), Where.TOPOLOGY);
     boolean hasWork =
         group.type().interfaces().values().stream()
             .flatMap(each -> each.operations().values().stream())
@@ -49,7 +49,7 @@ record Memberships(
     return new Policy(
         policy.type().name(),
         checked(policy, "targets", "node template or group", known),
-        functions.of(policy.type().properties(), Where.TOPOLOGY));
+        functions.of(policy.type().properties(), Where.TOPOLOGY, "property", "the policy '" + policy.name() + "'"));
   }
 
   private List<String> checked(Template owner, String key, String noun, Set<String> known) {

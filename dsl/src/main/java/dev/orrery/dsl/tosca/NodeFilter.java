@@ -60,8 +60,9 @@ record NodeFilter(Yaml filter, Types types, Values values) {
       Optional<Field> field =
           Optional.ofNullable(owner.properties().get(property.name())).map(values::flattened);
       Optional<Yaml> value = field.flatMap(Field::given);
-      List<Yaml> clauses = Clause.inFilter(property.value());
       String type = field.flatMap(Field::type).orElse("");
+      Yaml wanted = Versions.kept(property.value(), type);
+      List<Yaml> clauses = Clause.inFilter(wanted);
       Optional<String> input =
           value
               .flatMap(Call::in)
@@ -69,9 +70,9 @@ record NodeFilter(Yaml filter, Types types, Values values) {
               .flatMap(call -> call.argument().text());
       if (value.isEmpty()) {
         return Optional.of(label + " is not set");
-      } else if (value.get().toValue().equals(property.value().toValue())
+      } else if (value.get().toValue().equals(wanted.toValue())
           || clauses.stream()
-              .allMatch(each -> each.get("equal").toValue().equals(value.get().toValue()))) {
+              .allMatch(each -> Versions.kept(each.get("equal"), type).toValue().equals(value.get().toValue()))) {
         continue;
       } else if (clauses.stream().anyMatch(Call::isIn)
           || (input.isEmpty() && Call.isIn(value.get()))) {

@@ -31,12 +31,13 @@ record PlannedNodes(
 
   Node of(Template node) {
     Where where = Where.in(node);
+    String owner = "the node '" + node.name() + "'";
     List<Match> matches = matching.of(node.name());
     Map<String, Expression> attributes =
-        new LinkedHashMap<>(functions.of(node.type().attributes(), where));
+        new LinkedHashMap<>(functions.of(node.type().attributes(), where, "attribute", owner));
     // A function reads a property where there is no runtime property, so defaults stand here too.
     Map<String, Expression> properties =
-        new LinkedHashMap<>(functions.of(node.type().properties(), where));
+        new LinkedHashMap<>(functions.of(node.type().properties(), where, "property", owner));
     attributes.forEach(properties::putIfAbsent);
     node.type()
         .capabilities()
@@ -93,8 +94,9 @@ record PlannedNodes(
       Where where,
       Map<String, Expression> properties,
       Map<String, Expression> attributes) {
-    Map<String, Expression> own = functions.of(part.attributes(), where);
-    Map<String, Expression> all = new LinkedHashMap<>(functions.of(part.properties(), where));
+    String owner = "%s of the node '%s'".formatted(key, where.node().orElseThrow().name());
+    Map<String, Expression> own = functions.of(part.attributes(), where, "attribute", owner);
+    Map<String, Expression> all = new LinkedHashMap<>(functions.of(part.properties(), where, "property", owner));
     own.forEach(all::putIfAbsent);
     own.values().removeIf(PlannedNodes::needsRuntime);
     if (!all.isEmpty()) {
@@ -131,7 +133,7 @@ record PlannedNodes(
 
   private Relationship relationship(Match match, Where where, boolean contains) {
     Map<String, Expression> properties =
-        new LinkedHashMap<>(functions.of(match.relationship().properties(), where));
+        new LinkedHashMap<>(functions.unchecked(match.relationship().properties(), where));
     // ARIA links each source instance to one target instance.
     properties.putIfAbsent("connection_type", Expression.of(Value.of("all_to_one")));
     return new Relationship(
@@ -184,7 +186,7 @@ record PlannedNodes(
   }
 
   private Scaling scaling(Type counts, Template node, Where where) {
-    Map<String, Expression> given = functions.of(counts.properties(), where);
+    Map<String, Expression> given = functions.unchecked(counts.properties(), where);
     Expression least = given.getOrDefault(LEAST, count(0));
     Scaling scaling =
         new Scaling(given.getOrDefault(INITIAL, least), least, given.getOrDefault(MOST, count(-1)));

@@ -48,7 +48,7 @@ final class Planning {
     artifacts = new Artifacts(template.get("repositories"), files, mistakes);
     policies = templates.resolve(template.get("policies"), Section.POLICY);
     functions =
-        new Functions(entities, types, template.get("inputs"), policies.values(), artifacts);
+        new Functions(entities, types, values, template.get("inputs"), policies.values(), artifacts);
   }
 
   Plan plan(Span start) {
@@ -78,7 +78,14 @@ final class Planning {
     return new Plan(
         template.get(Version.KEY).toValue().display(),
         template.get("description").text(),
-        template.get("metadata").toDict(),
+        template
+            .get("metadata")
+            .mapEntries(
+                entry ->
+                    entry.name().equals("template_version")
+                        ? entry.withValue(Versions.kept(entry.value(), "version"))
+                        : entry)
+            .toDict(),
         parameters.of(template.get("inputs"), matching::constraintsOn),
         each(
             nodes,
@@ -155,7 +162,8 @@ final class Planning {
     return new Output(
         field
             .value()
-            .map(value -> functions.of(value, Where.TOPOLOGY))
+            .map(value -> Versions.kept(value, field, values))
+            .map(value -> functions.of(value, field, "the output '" + entry.name() + "'", Where.TOPOLOGY))
             .orElse(Expression.of(Value.none())),
         field.description());
   }

@@ -59,6 +59,13 @@ final class Values {
     return flattened(field).type().flatMap(name -> types.find(Section.DATA, name));
   }
 
+  /** What is declared for the part under this key or index. */
+  Optional<Field> partOf(Field field, String key) {
+    return structureOf(field)
+        .map(type -> type.properties().get(key))
+        .or(() -> flattened(field).entries());
+  }
+
   void checkDefinition(Field field, String label) {
     Field bare =
         new Field(
@@ -147,8 +154,9 @@ final class Values {
    *
    * @param whole whether it must have every required field
    */
-  Yaml complete(Yaml value, Field declared, String label, boolean whole) {
+  Yaml complete(Yaml written, Field declared, String label, boolean whole) {
     Field field = flattened(declared);
+    Yaml value = Versions.kept(written, field.type().orElse(""));
     if (Call.in(value).isPresent() || field.type().isEmpty() || (value.isNull() && depth > 0)) {
       return value;
     } else if (depth >= DEEPEST || ++defaults > MOST_DEFAULTS) {

@@ -81,7 +81,7 @@ record Workflows(
   /** Its other properties are its parameters. */
   private WorkflowDefinition custom(Template policy, Plugins plugins) {
     Map<String, Expression> values =
-        activities.functions().of(policy.type().properties(), Where.TOPOLOGY);
+        activities.functions().unchecked(policy.type().properties(), Where.TOPOLOGY);
     String function =
         Optional.ofNullable(values.get("implementation"))
             .map(each -> each.asWritten().display())

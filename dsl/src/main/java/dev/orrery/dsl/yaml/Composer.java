@@ -10,8 +10,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
@@ -29,21 +29,24 @@ final class Composer {
   private static final int CHARACTERS_PER_VALUE = 64;
 
   private static final String STANDARD_TAG = "tag:yaml.org,2002:";
-  private static final Pattern LOOKS_LIKE_A_VERSION = Pattern.compile("[1-9][0-9]*\\.[1-9][0-9]*0");
 
   /** A node with the number of values and levels that it has once its aliases are written out. */
   private record Measured(Yaml node, long values, int levels) {}
 
   private final Parser parser;
   private final Source source;
+  private final YamlVersion version;
+  private final EscapedSlashes slashes;
   private final Report report;
   private final Map<String, Measured> anchors = new HashMap<>();
   private long writtenValues;
   private long aliasedValues;
 
-  Composer(Parser parser, Source source, Report report) {
+  Composer(Parser parser, Source source, YamlVersion version, EscapedSlashes slashes, Report report) {
     this.parser = parser;
     this.source = source;
+    this.version = version;
+    this.slashes = slashes;
     this.report = report;
   }
 
@@ -187,27 +190,20 @@ final class Composer {
   }
 
   private Yaml scalar(ScalarEvent event) {
-    String text = event.getValue();
+    String text = slashes.restore(event.getValue(), event.isDQuoted());
     Span span = spanOf(event);
     if (event.getTag() != null) {
-      return new Yaml.Scalar(tagged(event), span);
+      return new Yaml.Scalar(tagged(event, text), span);
+    } else if (!event.isPlain()) {
+      return new Yaml.Scalar(Value.of(text), span);
     }
-    Value value = event.isPlain() ? Scalars.resolve(text) : Value.of(text);
-    boolean real = value instanceof Value.Real;
-    if (((real || value instanceof Value.Int) && text.contains(":"))
-        || (real && LOOKS_LIKE_A_VERSION.matcher(text).matches())) {
-      report.add(
-          Diagnostic.warning(
-                  "surprising-number",
-                  span,
-                  "YAML reads " + text + " as the number " + value.display())
-              .withHint("write '" + text + "' to keep the text"));
-    }
-    return new Yaml.Scalar(value, span);
+    Yaml.Scalar scalar = new Yaml.Scalar(version.resolve(text), span, Optional.of(text));
+    SurprisingNumbers.check(scalar, version, report);
+    return scalar;
   }
 
-  private Value tagged(ScalarEvent event) {
-    Value plain = Scalars.resolve(event.getValue());
+  private Value tagged(ScalarEvent event, String text) {
+    Value plain = version.resolve(text);
     String tag = event.getTag().replace(STANDARD_TAG, "!!");
     String kind =
         switch (tag) {
@@ -222,7 +218,7 @@ final class Composer {
           }
         };
     if (kind.equals("string")) {
-      return Value.of(event.getValue());
+      return Value.of(text);
     }
     if (kind.equals("float") && plain instanceof Value.Int whole) {
       return Value.of(whole.value().doubleValue());

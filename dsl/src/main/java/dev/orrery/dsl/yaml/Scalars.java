@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Pattern;
 
-/** What a scalar without quotes means in YAML 1.1. */
+/** What a scalar without quotes means. */
 public final class Scalars {
   /** Longer runs of digits are text: reading them as a number takes quadratic time. */
   private static final int LONGEST_NUMBER = 1000;
@@ -18,8 +18,30 @@ public final class Scalars {
   private static final Pattern REAL_IN_BASE_60 =
       Pattern.compile("[-+]?[0-9][0-9_]*(:[0-5]?[0-9])++\\.[0-9_]*");
 
+  private static final Pattern CORE_INTEGER = Pattern.compile("[-+]?[0-9]+");
+  private static final Pattern CORE_REAL =
+      Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]+)?");
+  private static final Pattern CORE_RADIX = Pattern.compile("0o[0-7]+|0x[0-9a-fA-F]+");
+  private static final Pattern CORE_WORD =
+      Pattern.compile("(?i)|~|null|true|false|[-+]?\\.inf|\\.nan");
+
   private Scalars() {}
 
+  /** In YAML 1.2, where {@code no} and {@code 22:22} are text, and {@code 010} is ten. */
+  static Value resolveCore(String text) {
+    if (text.length() > LONGEST_NUMBER) {
+      return Value.of(text);
+    } else if (CORE_INTEGER.matcher(text).matches()) {
+      return new Value.Int(new BigInteger(text));
+    } else if (CORE_RADIX.matcher(text).matches()) {
+      return new Value.Int(new BigInteger(text.substring(2), text.charAt(1) == 'o' ? 8 : 16));
+    } else if (CORE_REAL.matcher(text).matches()) {
+      return Value.of(Double.parseDouble(text));
+    }
+    return CORE_WORD.matcher(text).matches() ? resolve(text) : Value.of(text);
+  }
+
+  /** In YAML 1.1. */
   public static Value resolve(String text) {
     return switch (text) {
       case "", "~", "null", "Null", "NULL" -> Value.none();

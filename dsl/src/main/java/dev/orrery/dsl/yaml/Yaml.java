@@ -120,7 +120,16 @@ public sealed interface Yaml {
     }
   }
 
-  record Scalar(Value value, Span span) implements Yaml {
+  /**
+   * A value that is no list or dict.
+   *
+   * @param written its text in the file, if that has neither quotes nor a tag
+   */
+  record Scalar(Value value, Span span, Optional<String> written) implements Yaml {
+    public Scalar(Value value, Span span) {
+      this(value, span, Optional.empty());
+    }
+
     @Override
     public Value toValue() {
       return value;

@@ -18,13 +18,19 @@ public final class YamlReader {
 
   private YamlReader() {}
 
-  /** The document; an empty one is an empty mapping. */
+  /** The document in YAML 1.1. */
   public static Optional<Yaml> read(Source source, Report report) {
+    return read(source, YamlVersion.V1_1, report);
+  }
+
+  /** The document; an empty one is an empty mapping. */
+  public static Optional<Yaml> read(Source source, YamlVersion version, Report report) {
+    EscapedSlashes slashes = EscapedSlashes.in(source.text());
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Source.LARGEST_FILE);
     try {
-      Yaml root =
-          new Composer(new ParserImpl(characters(source), options), source, report).document();
+      ParserImpl parser = new ParserImpl(characters(source, slashes), options);
+      Yaml root = new Composer(parser, source, version, slashes, report).document();
       return Optional.of(root.isNull() ? Yaml.Mapping.of(List.of(), source.start()) : root);
     } catch (Refusal e) {
       report.add(e.diagnostic);
@@ -43,8 +49,8 @@ public final class YamlReader {
   }
 
   /** SnakeYAML's time grows with the square of how far it looks ahead. */
-  private static StreamReader characters(Source source) {
-    return new StreamReader(source.text()) {
+  private static StreamReader characters(Source source, EscapedSlashes slashes) {
+    return new StreamReader(slashes.hide(source.text())) {
       @Override
       public int peek(int ahead) {
         if (ahead > LONGEST_RUN) {

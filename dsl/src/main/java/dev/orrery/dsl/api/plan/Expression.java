@@ -116,7 +116,9 @@ public sealed interface Expression {
   record Call(Intrinsic function, Expression argument) implements Expression {
     @Override
     public Value asWritten() {
-      return new Value.Dict(Map.of(function.written(), argument.asWritten()));
+      return function == Intrinsic.CHECKED
+          ? argument.asList().orElseThrow().get(0).asWritten()
+          : new Value.Dict(Map.of(function.written(), argument.asWritten()));
     }
   }
 }

@@ -28,10 +28,16 @@ public enum Intrinsic {
   GET_GROUP_CAPABILITY(true),
   GET_LABEL(true),
   GET_SYS(true),
-  GET_CONSUMERS(true);
+  GET_CONSUMERS(true),
+
+  /**
+   * The compiler's own, which no blueprint can write. It takes a value and the type and constraints
+   * of its place, and gives the value if that meets them.
+   */
+  CHECKED(false);
 
   private static final Map<String, Intrinsic> BY_NAME =
-      Arrays.stream(values()).collect(Collectors.toMap(Intrinsic::written, each -> each));
+      Arrays.stream(values()).filter(each -> each != CHECKED).collect(Collectors.toMap(Intrinsic::written, each -> each));
 
   private final boolean needsRuntime;
 
