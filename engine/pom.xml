@@ -48,11 +48,6 @@
       <artifactId>pcollections</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.dmfs</groupId>
-      <artifactId>lib-recur</artifactId>
-      <version>0.17.1</version>
-    </dependency>
-    <dependency>
       <groupId>com.j2html</groupId>
       <artifactId>j2html</artifactId>
       <version>1.6.0</version>

@@ -2,6 +2,9 @@ package dev.orrery.app.rest;
 
 import static dev.orrery.app.Stages.await;
 
+import java.util.function.Function;
+import java.util.Optional;
+import java.time.ZoneId;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
@@ -74,6 +77,7 @@ record ScheduleRoutes(Orrery engine) {
                     .flag("force", each.routine().force())
                     .build())
         .value("rule", each -> Views.of(each.routine().timing()))
+        .text("timezone", each -> each.routine().timing().zone().getId())
         .time("since", each -> each.routine().timing().since())
         .optionalTime("until", each -> each.routine().timing().until())
         .optionalTime("next_occurrence", ScheduleInfo::next)
@@ -149,18 +153,30 @@ record ScheduleRoutes(Orrery engine) {
         body.flag("enabled").orElse(was.enabled()));
   }
 
-  /** A new rrule replaces a recurrence, and the other way round. */
+  /**
+   * A new rrule replaces a recurrence, and the other way round. A time with no offset is in the
+   * request's zone or else in UTC, as {@code cfy} sends it.
+   */
   private static Timing changed(Timing was, Given body) {
     Timing kept = body.get("rrule").isPresent() ? Timing.once(was.since()) : was;
+    Optional<ZoneId> named = body.text("timezone").map(Timing::zoneOf);
+    Function<String, Instant> read =
+        text -> Timing.timeOf(text, Instant.now(), named.orElse(ZoneOffset.UTC));
+    // An offset says less than the name of a zone with daylight saving.
+    Optional<ZoneId> implied =
+        body.text("since")
+            .flatMap(Timing::zoneIn)
+            .filter(any -> was.zone().getRules().isFixedOffset());
     Timing timing =
         new Timing(
-            body.text("since").map(ScheduleRoutes::timeOf).orElse(was.since()),
-            body.text("until").map(ScheduleRoutes::timeOf).or(was::until),
-            body.text("recurrence").or(kept::recurrence),
-            body.count("count").or(kept::count),
-            body.texts("weekdays").filter(days -> !days.isEmpty()).orElse(kept.weekdays()),
-            body.text("rrule")
-                .or(() -> was.rrule().filter(any -> body.get("recurrence").isEmpty())));
+                body.text("since").map(read).orElse(was.since()),
+                body.text("until").map(read).or(was::until),
+                body.text("recurrence").or(kept::period),
+                body.count("count").or(kept::count),
+                body.texts("weekdays").filter(days -> !days.isEmpty()).orElse(kept.weekdays()),
+                body.text("rrule")
+                    .or(() -> was.rrule().filter(any -> body.get("recurrence").isEmpty())))
+            .in(named.or(() -> implied).orElse(was.zone()));
     var unused = timing.from(timing.since()); // Its refusal is about no workflow's parameters.
     return timing;
   }

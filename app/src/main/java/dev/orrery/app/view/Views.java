@@ -132,6 +132,7 @@ public final class Views {
         .text("workflow_id", routine.workflowId())
         .value("parameters", routine.parameters())
         .value("rule", of(routine.timing()))
+        .text("timezone", routine.timing().zone().getId())
         .time("since", routine.timing().since())
         .time("until", routine.timing().until())
         .number("slip", routine.slip().toMinutes())
@@ -148,7 +149,7 @@ public final class Views {
   /** What Cloudify calls a schedule's rule. */
   public static Value.Dict of(Timing timing) {
     return new Fields()
-        .text("recurrence", timing.recurrence())
+        .text("recurrence", timing.period())
         .number("count", timing.count())
         .list("weekdays", timing.weekdays(), Value::of)
         .text("rrule", timing.rrule())

@@ -665,6 +665,7 @@ components:
               execution_arguments: {type: object}
               since: {type: string}
               until: {type: string}
+              timezone: {type: string}
               recurrence: {type: string}
               count: {type: integer}
               weekdays: {type: array, items: {type: string}}

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Checks a default schedule, and turns its absolute times to UTC. */
+/** Checks a default schedule, and turns its absolute times to UTC. It keeps any other zone. */
 final class Schedules {
   private static final String PERIOD = "\\d+ ?(minute|min|hour|h|day|d|week|w|month|mo|year|y)s?";
   private static final Pattern RECURRENCE = Pattern.compile(PERIOD);
@@ -45,9 +45,10 @@ final class Schedules {
     Stream.concat(Stream.of(parameters), parameters.entries().stream().map(Yaml.Entry::value))
         .forEach(value -> DeploymentSettings.refuseAttribute(value, "a schedule", report));
     ZoneId zone = zone(schedule.get("timezone"), report);
+    boolean isUtc = zone.normalized().equals(ZoneOffset.UTC);
     List<Yaml.Entry> kept =
         schedule.entries().stream()
-            .filter(entry -> !entry.name().equals("timezone"))
+            .filter(entry -> !entry.name().equals("timezone") || !isUtc)
             .map(
                 entry ->
                     entry.name().equals("since") || entry.name().equals("until")

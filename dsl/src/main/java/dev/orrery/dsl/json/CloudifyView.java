@@ -50,8 +50,20 @@ public final class CloudifyView {
         .put("labels", table(settings.labels(), CloudifyView::label))
         .put("blueprint_labels", table(settings.blueprintLabels(), CloudifyView::label))
         .put("resource_tags", Expression.asWritten(settings.resourceTags()))
-        .put("deployment_settings", Expression.asWritten(settings.deployment()))
+        .put("deployment_settings", deploymentSettings(settings))
         .done();
+  }
+
+  /** A schedule's times are in UTC here, and Cloudify forgets the zone that they were in. */
+  private static Value deploymentSettings(Settings settings) {
+    Value.Dict all = Expression.asWritten(settings.deployment());
+    return all.get("default_schedules").orElse(Value.none()) instanceof Value.Dict schedules
+        ? all.with(
+            "default_schedules",
+            table(
+                schedules.entries(),
+                each -> each instanceof Value.Dict schedule ? schedule.without("timezone") : each))
+        : all;
   }
 
   public static Value.Dict topology(Topology topology) {

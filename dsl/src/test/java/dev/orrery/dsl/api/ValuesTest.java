@@ -3,6 +3,7 @@ package dev.orrery.dsl.api;
 import static dev.orrery.dsl.api.Blueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.nio.file.Path;
@@ -67,6 +68,24 @@ class ValuesTest {
   void jsonIsReadAsJson() {
     assertThat(value("\ufeff{\n\t\"n\": 1e3,\n\t\"path\": \"a\\/b\"\n}"))
         .isEqualTo(value("{n: 1000.0, path: a/b}"));
+  }
+
+  @Test
+  void yamlTakesJsonsEscapesWithinDoubleQuotesOnly() {
+    assertThat(
+            value(
+                """
+        - "a\\/b \\\\/ \\\\\\/ \\ud83e\\ude90 \\b\\f \\uE9B7/"
+        - 'a\\/b'
+        - a\\/b
+        - |-
+          "a\\/b"
+        """))
+        .isEqualTo(
+            new Value.Items(
+                Stream.of("a/b \\/ \\/ 🪐 \b\f \uE9B7/", "a\\/b", "a\\/b", "\"a\\/b\"")
+                    .map(Value::of)
+                    .toList()));
   }
 
   @Test

@@ -34,10 +34,11 @@ public final class DefaultSchedules {
     if (isOn(arguments, "is_dry_run")) {
       throw new Refusal(Refusal.Reason.UNSUPPORTED, "a schedule cannot be a dry run");
     }
+    // The compiler has turned its absolute times to UTC.
     Timing timing =
         new Timing(
-            Periods.timeOf(text(schedule, "since").orElseThrow(), now),
-            text(schedule, "until").map(time -> Periods.timeOf(time, now)),
+            Timing.timeOf(text(schedule, "since").orElseThrow(), now),
+            text(schedule, "until").map(time -> Timing.timeOf(time, now)),
             text(schedule, "recurrence"),
             number(schedule, "count"),
             schedule.get("weekdays").orElse(Value.none()) instanceof Value.Items days
@@ -49,7 +50,7 @@ public final class DefaultSchedules {
         dict(schedule.get("workflow_parameters")),
         isOn(arguments, "allow_custom_parameters"),
         isOn(arguments, "force"),
-        timing,
+        timing.in(Timing.zoneOf(text(schedule, "timezone").orElse("UTC"))),
         Duration.ofMinutes(number(schedule, "slip").orElse(0)),
         isOn(schedule, "stop_after_fail"),
         !schedule.get("default_enabled").equals(Optional.of(Value.of(false))));

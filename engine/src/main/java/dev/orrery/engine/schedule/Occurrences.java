@@ -1,27 +1,27 @@
 package dev.orrery.engine.schedule;
 
 import dev.orrery.api.schedule.Timing;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TimeZone;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.dmfs.rfc5545.recur.InvalidRecurrenceRuleException;
-import org.dmfs.rfc5545.recur.RecurrenceRule;
-import org.dmfs.rfc5545.recur.RecurrenceRuleIterator;
 
 /** Puts a timing into a recurrence rule of RFC 5545, and follows that. */
 public final class Occurrences {
-  /** Occurrences that are counted must be walked through from the first. */
-  private static final int HIGHEST_COUNT = 1_000_000;
-
   private static final Pattern WEEKDAY = Pattern.compile("([1-4]|L-)?(SU|MO|TU|WE|TH|FR|SA)");
+  private static final Duration HOUR = Duration.ofHours(1);
+  private static final Duration DAY = Duration.ofDays(1);
 
   private Occurrences() {}
 
@@ -29,47 +29,79 @@ public final class Occurrences {
     if (timing.until().filter(timing.since()::isAfter).isPresent()) {
       throw Periods.invalid("a schedule's until must not be before its since");
     }
-    return Stream.generate(walk(ruleOf(timing), timing.since(), from))
-        .takeWhile(Optional::isPresent)
-        .map(Optional::orElseThrow)
-        .takeWhile(time -> !time.isAfter(timing.until().orElse(Instant.MAX)))
-        .filter(time -> !time.isBefore(from));
+    Rule rule = RuleParser.parse(ruleOf(timing), timing.since().atZone(clockOf(timing)));
+    Instant begin = Collections.max(List.of(from, timing.since()));
+    Instant end =
+        Collections.min(
+            List.of(
+                timing.until().orElse(Instant.MAX),
+                rule.until().map(ZonedDateTime::toInstant).orElse(Instant.MAX)));
+    return rule.count()
+        .map(count -> instants(rule, rule.first()).limit(count))
+        .orElseGet(() -> instants(rule, earliestReading(begin, rule.start().getZone())))
+        .takeWhile(time -> !time.isAfter(end))
+        .filter(time -> !time.isBefore(begin));
   }
 
-  private static Supplier<Optional<Instant>> walk(String text, Instant since, Instant from) {
-    try {
-      RecurrenceRule rule = new RecurrenceRule(text, RecurrenceRule.RfcMode.RFC5545_STRICT);
-      if (Objects.requireNonNullElse(rule.getCount(), 0) > HIGHEST_COUNT) {
-        throw Periods.invalid("a schedule's count may be at most " + HIGHEST_COUNT);
-      }
-      RecurrenceRuleIterator times =
-          rule.iterator(since.toEpochMilli(), TimeZone.getTimeZone(ZoneOffset.UTC));
-      times.fastForward(from.toEpochMilli());
-      return () ->
-          times.hasNext()
-              ? Optional.of(Instant.ofEpochMilli(times.nextMillis()))
-              : Optional.empty();
-    } catch (InvalidRecurrenceRuleException | IllegalArgumentException | IllegalStateException e) {
-      throw Periods.invalid("the rule '%s' is wrong: %s".formatted(text, e.getMessage()));
-    }
+  /** What comes every hour or more often must not pause in the hour that a zone repeats. */
+  private static ZoneId clockOf(Timing timing) {
+    boolean steady =
+        timing.weekdays().isEmpty()
+            && timing
+                .period()
+                .map(Periods::of)
+                .map(period -> period.unit().getDuration().multipliedBy(period.count()))
+                .filter(period -> period.compareTo(HOUR) <= 0)
+                .isPresent();
+    return steady ? ZoneOffset.UTC : timing.zone();
+  }
+
+  /** A time that the clock skips is due later than it reads. */
+  private static LocalDateTime earliestReading(Instant time, ZoneId zone) {
+    return Collections.min(
+        List.of(
+            LocalDateTime.ofInstant(time, zone),
+            LocalDateTime.ofInstant(time, zone.getRules().getOffset(time.minus(DAY)))));
+  }
+
+  /** Skipped times are moved forward, and those that they then overtake are left out. */
+  private static Stream<Instant> instants(Rule rule, LocalDateTime from) {
+    AtomicReference<Instant> latest = new AtomicReference<>(Instant.MIN);
+    return new RuleTimes(rule)
+        .from(from)
+        .map(time -> ZonedDateTime.ofLocal(time, rule.start().getZone(), offsetOf(rule, time)))
+        .map(ZonedDateTime::toInstant)
+        .filter(time -> time.isAfter(latest.get()))
+        .peek(latest::set);
+  }
+
+  /** Of a time that the clock shows twice the first counts, unless the rule starts in the second. */
+  private static ZoneOffset offsetOf(Rule rule, LocalDateTime time) {
+    return time.toLocalDate().equals(rule.first().toLocalDate())
+        ? rule.start().getOffset()
+        : rule.start().getZone().getRules().getOffset(time);
   }
 
   private static String ruleOf(Timing timing) {
     if (timing.rrule().isPresent()) {
-      if (timing.recurrence().isPresent()
+      if (timing.period().isPresent()
           || timing.count().isPresent()
           || !timing.weekdays().isEmpty()) {
         throw Periods.invalid("a schedule with an rrule has no recurrence, count or weekdays");
       }
-      return timing.rrule().get().strip().replaceFirst("(?i)^RRULE:", "");
+      return timing.rrule().get();
     }
-    if (timing.recurrence().isEmpty() && timing.count().orElse(1) != 1) {
+    if (timing.period().isEmpty() && timing.count().orElse(1) != 1) {
       throw Periods.invalid("a schedule that runs more than once needs a recurrence");
     }
-    Periods.Period period = Periods.of(timing.recurrence().orElse("1 day"));
-    Optional<Integer> count = timing.recurrence().isEmpty() ? Optional.of(1) : timing.count();
+    Periods.Period period = Periods.of(timing.period().orElse("1 day"));
+    Optional<Integer> count = timing.period().isEmpty() ? Optional.of(1) : timing.count();
     if (period.count() < 1 || count.orElse(1) < 1) {
       throw Periods.invalid("a schedule's recurrence and count must be 1 or more");
+    }
+    if (period.unit().compareTo(ChronoUnit.MONTHS) < 0
+        && timing.weekdays().stream().map(Occurrences::weekday).anyMatch(day -> day.length() > 2)) {
+      throw Periods.invalid("a weekday such as '2tu' needs a recurrence of months or years");
     }
     String frequency =
         period.unit() == ChronoUnit.DAYS ? "DAILY" : period.unit().name().replaceFirst("S$", "LY");

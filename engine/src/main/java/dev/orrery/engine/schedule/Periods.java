@@ -1,9 +1,10 @@
 package dev.orrery.engine.schedule;
 
+import java.util.Optional;
 import dev.orrery.api.Refusal;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -26,8 +27,8 @@ public final class Periods {
           .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
           .appendPattern("]][XXX]")
           .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT)
-          .withZone(ZoneOffset.UTC);
+          .withResolverStyle(ResolverStyle.STRICT);
+  private static final Pattern OFFSET = Pattern.compile(":[\\d.]+([-+]\\d\\d:\\d\\d)\\s*$");
   private static final int LAST_YEAR = 9999;
 
   record Period(int count, ChronoUnit unit) {}
@@ -52,12 +53,26 @@ public final class Periods {
     return new Period(Integer.parseInt(parts.group(1)), unit);
   }
 
-  public static Instant timeOf(String text, Instant now) {
+  public static ZoneId zoneOf(String name) {
+    try {
+      return ZoneId.of(name.strip(), ZoneId.SHORT_IDS);
+    } catch (DateTimeException e) {
+      throw invalid("'%s' is no time zone: one reads like 'Europe/Paris' or 'UTC'".formatted(name));
+    }
+  }
+
+  /** The offset from UTC that a time ends with, such as {@code +09:00}. */
+  public static Optional<ZoneId> offsetIn(String time) {
+    Matcher offset = OFFSET.matcher(time);
+    return offset.find() ? Optional.of(zoneOf(offset.group(1))) : Optional.empty();
+  }
+
+  public static Instant timeOf(String text, Instant now, ZoneId zone) {
     try {
       ZonedDateTime time =
           text.startsWith("+")
-              ? after(now, text.substring(1))
-              : ZonedDateTime.parse(text.strip(), ABSOLUTE);
+              ? after(now.atZone(zone), text.substring(1))
+              : ZonedDateTime.parse(text.strip(), ABSOLUTE.withZone(zone));
       if (!time.toInstant().isBefore(Instant.EPOCH) && time.getYear() <= LAST_YEAR) {
         return time.toInstant();
       }
@@ -68,8 +83,8 @@ public final class Periods {
     }
   }
 
-  private static ZonedDateTime after(Instant start, String sum) {
-    ZonedDateTime time = start.atZone(ZoneOffset.UTC);
+  private static ZonedDateTime after(ZonedDateTime start, String sum) {
+    ZonedDateTime time = start;
     for (String each : sum.split("\\+", -1)) {
       Period period = of(each);
       time = time.plus(period.count(), period.unit());

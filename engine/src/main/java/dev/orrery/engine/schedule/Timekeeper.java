@@ -131,7 +131,13 @@ public final class Timekeeper {
       return CompletableFuture.completedStage(
           skipped(due, routine.withEnabled(false), Optional.empty(), "its last execution failed"));
     }
-    Turn turn = Turn.of(due, clock.instant());
+    Turn turn;
+    try {
+      turn = Turn.of(due, clock.instant());
+    } catch (Refusal unreadable) {
+      return CompletableFuture.completedStage(
+          skipped(due, routine, Optional.empty(), String.valueOf(unreadable.getMessage())));
+    }
     if (turn.occurrence().isEmpty() || latest.filter(status -> !status.hasEnded()).isPresent()) {
       String why =
           turn.occurrence().isEmpty()

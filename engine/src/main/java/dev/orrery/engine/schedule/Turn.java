@@ -34,6 +34,11 @@ record Turn(Optional<Instant> occurrence, Optional<Instant> next) {
   /** A schedule that begins "now" has begun a moment ago by the time that it is stored. */
   static Optional<Instant> first(Routine routine, Instant now) {
     Timing timing = routine.timing();
+    if (routine.enabled()
+        && timing.rrule().isPresent()
+        && timing.from(timing.since()).findFirst().isEmpty()) {
+      throw Periods.invalid("the rule '%s' is never due".formatted(timing.rrule().get()));
+    }
     return timing
         .from(timing.since().isAfter(now.minus(GRACE)) ? timing.since() : now)
         .findFirst()

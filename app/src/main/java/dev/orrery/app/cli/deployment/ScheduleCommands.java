@@ -1,5 +1,7 @@
 package dev.orrery.app.cli.deployment;
 
+import java.time.ZoneOffset;
+import java.time.ZoneId;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
@@ -60,7 +62,7 @@ final class ScheduleCommands {
   @Command(
       name = "create",
       description =
-          "Add a schedule. Times are UTC, as in '2030-01-31 18:00', or from now, as in +4h.")
+          "Add a schedule. A time reads like '2030-01-31 18:00', or like +4h from now.")
   static final class Create implements Action {
     @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
     String deployment;
@@ -85,6 +87,12 @@ final class ScheduleCommands {
         paramLabel = "TIME",
         description = "No time after this.")
     Optional<String> until = Optional.empty();
+
+    @Option(
+        names = "--tz",
+        paramLabel = "ZONE",
+        description = "The zone of its times and weekdays, such as Europe/Paris (default: UTC).")
+    Optional<String> timezone = Optional.empty();
 
     @Option(
         names = {"-r", "--recurrence"},
@@ -125,16 +133,18 @@ final class ScheduleCommands {
     @Override
     public void run(Session session) {
       Instant now = Instant.now();
+      ZoneId zone =
+          timezone.map(Timing::zoneOf).or(() -> Timing.zoneIn(since)).orElse(ZoneOffset.UTC);
       Timing timing =
           new Timing(
-              Timing.timeOf(since, now),
-              until.map(time -> Timing.timeOf(time, now)),
+              Timing.timeOf(since, now, zone),
+              until.map(time -> Timing.timeOf(time, now, zone)),
               recurrence,
               count,
               weekdays,
               rule);
       Routine routine =
-          Routine.of(workflow, timing)
+          Routine.of(workflow, timing.in(zone))
               .withSlip(Duration.ofMinutes(slip))
               .withStopOnFail(stopOnFail);
       Arguments given = parameters.assignments().read(session);
