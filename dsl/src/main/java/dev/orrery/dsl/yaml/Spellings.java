@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.io.IOException;
@@ -23,7 +22,7 @@ public final class Spellings {
     if (node instanceof Yaml.Scalar scalar) {
       return scalar.isNull() || scalar.text().isPresent()
           ? Value.none()
-          : Value.of(written(scalar));
+          : scalar.written().map(Value::of).orElseGet(Value::none);
     }
     if (node instanceof Yaml.Sequence) {
       return new Value.Items(node.items().stream().map(Spellings::in).toList());
@@ -31,16 +30,6 @@ public final class Spellings {
     Map<String, Value> entries = new LinkedHashMap<>();
     node.byName().forEach((name, entry) -> entries.put(name, in(entry.value())));
     return new Value.Dict(entries);
-  }
-
-  /** A number or a boolean is the last word of its span, after any anchor or tag. */
-  private static String written(Yaml.Scalar scalar) {
-    Span span = scalar.span();
-    String line = span.sourceLine();
-    int start = line.offsetByCodePoints(0, span.column() - 1);
-    String text = line.substring(start, Math.min(line.length(), start + span.length()));
-    String word = text.substring(text.lastIndexOf(' ') + 1);
-    return Scalars.resolve(word).equals(scalar.value()) ? word : scalar.value().display();
   }
 
   /** The text must be valid JSON. */
