@@ -5,15 +5,18 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
+import dev.orrery.api.DeploymentState;
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InstanceEdit;
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.update.FileChange;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -21,11 +24,14 @@ import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.BlueprintDraft;
+import dev.orrery.engine.archive.FileChanges;
 import dev.orrery.engine.archive.InstanceIds;
 import dev.orrery.engine.audit.Remains;
 import dev.orrery.engine.composition.Dependencies;
@@ -37,6 +43,8 @@ import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
+import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Storage;
 import java.time.Instant;
@@ -157,6 +165,13 @@ final class LocalDeployments implements Deployments {
     if (!same && obstacle.isPresent()) {
       throw obstacle.get();
     }
+    if (state.state() == DeploymentState.STARTED && state.census().live() > 0) {
+      requireNothingToUpdate(
+          id,
+          state,
+          BlueprintDraft.of(compiled, bundle),
+          bundle.mainFile().getFileName().toString());
+    }
     Labelling labelling = new Labelling(world, state.info().orElseThrow());
     Relabelling labels =
         (same
@@ -176,6 +191,37 @@ final class LocalDeployments implements Deployments {
     return to.equals(from)
         ? relabel(labels, requestedBy)
         : Optional.of(new Request.Revise(from, to, labels, requestedBy));
+  }
+
+  /** An install would run nothing here, so it must not seem to have done an update's work. */
+  private void requireNothingToUpdate(
+      String id, Deployment state, BlueprintDraft draft, String mainFile) {
+    Revision present = state.revision().orElseThrow();
+    Replay replay = replays.of(id);
+    Layout layout = archive.layout(present.topology());
+    List<NodeInstance> instances = layout.topology().instances();
+    if (!instances.stream()
+        .allMatch(each -> replay.view().of(each.id()).state() == InstanceState.STARTED)) {
+      return;
+    }
+    List<String> changed =
+        FileChanges.between(archive.files(present.files()), draft.list(), layout.plan()).stream()
+            .map(FileChange::path)
+            // With an equal plan, an edit of the main file has changed nothing.
+            .filter(path -> !path.equals(mainFile))
+            .toList();
+    if (!changed.isEmpty()) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          ("the deployment '%s' is installed, with other files (%s), so an install would run nothing."
+                  + " Adopt these with 'deployments update', or give this deployment another id")
+              .formatted(id, Given.listed(changed)));
+    }
+    Optional<String> unfinished =
+        new Backlog(LocalUpdates.instancesOf(replay, archive)).unfinishedUpdateOf(instances);
+    if (unfinished.isPresent() && state.busy().isEmpty()) {
+      throw new Refusal(Refusal.Reason.CONFLICT, unfinished.get());
+    }
   }
 
   /** The blueprint is asked for last, since that may store it. */

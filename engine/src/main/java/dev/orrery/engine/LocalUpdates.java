@@ -25,6 +25,7 @@ import dev.orrery.engine.instance.View;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.vault.Vault;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.update.Options;
 import dev.orrery.engine.workflow.update.Previews;
 import dev.orrery.engine.workflow.update.Standing;
@@ -38,6 +39,7 @@ import java.util.concurrent.CompletionStage;
 final class LocalUpdates {
 
   private final Switchboard switchboard;
+  private final World world;
   private final Replays replays;
   private final Archive archive;
   private final Vault vault;
@@ -65,6 +67,7 @@ final class LocalUpdates {
       LocalExecutions executions,
       LocalSchedules schedules) {
     this.switchboard = switchboard;
+    this.world = world;
     this.replays = world.replays();
     this.archive = world.archive();
     this.vault = world.vault();
@@ -115,10 +118,7 @@ final class LocalUpdates {
     View view = replay.view();
     Standing standing =
         new Standing(
-            before,
-            instance -> view.of(instance).state(),
-            instance -> view.of(instance).systemProperties(),
-            vault.of(id));
+            instancesOf(replay, archive), revision.ofPlan(), world.factsOf(replay), vault.of(id));
     Transition transition = Transition.sketch(standing, target.plan(), optionsOf(request, target));
     planner.requireRunnable(id, transition.after(), view, transition.foreseen());
     planner.requireLabels(replay.info(), before, transition.after());
@@ -130,6 +130,15 @@ final class LocalUpdates {
         Previews.of(transition, id, revision.blueprintId(), target.id(), files),
         schedules.adoption(
             replay.info(), before.plan(), transition.after().topology(), request.requestedBy()));
+  }
+
+  static CurrentInstances instancesOf(Replay replay, Archive archive) {
+    View view = replay.view();
+    return new CurrentInstances(
+        archive.layout(replay.deployment().topology()),
+        instance -> view.of(instance).state(),
+        instance -> view.of(instance).systemProperties(),
+        earlier -> archive.layout(earlier.topology()));
   }
 
   private Target targetOf(UpdateRequest request, Revision present) {

@@ -2,6 +2,7 @@ package dev.orrery.testkit;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.Rig;
@@ -59,7 +60,12 @@ final class RandomSequence {
                   .formatted(one.nodeId(), random.nextInt(4) > 0));
       case 7, 8 ->
           turn("scale", "{'scalable_entity_name': '%s', 'delta': -1}".formatted(one.nodeId()));
-      case 9 -> turn("heal", "{'node_instance_id': '%s'}".formatted(one.id()));
+      case 9 ->
+          turn(
+              "heal",
+              one.state() == InstanceState.STARTED
+                  ? "{'node_instance_id': '%s'}".formatted(one.id())
+                  : "{}");
       case 10 -> turn("heal", "{'force_reinstall': %s}".formatted(flag));
       case 11 -> turn("update", "{'inputs': {'release': %d}}".formatted(random.nextInt(3)));
       default ->

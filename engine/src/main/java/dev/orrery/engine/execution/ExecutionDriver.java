@@ -396,9 +396,12 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private Pace pace() {
-    // After a failure nothing more starts, but what is running may be healthy, and is left to end.
     Pace asked = execution().pace();
-    return (draining || graceOver) && asked == Pace.GO ? Pace.DRAIN : asked;
+    if (asked != Pace.GO) {
+      return asked;
+    }
+    // After a failure nothing more starts, but what has begun may be healthy, and is left to end.
+    return draining ? Pace.DRAIN : graceOver ? Pace.WIND_DOWN : Pace.GO;
   }
 
   private Execution execution() {

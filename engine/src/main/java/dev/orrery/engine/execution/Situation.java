@@ -18,12 +18,13 @@ import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Relabelling;
 import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.instance.View;
+import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.workflow.EngineContext;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
-import dev.orrery.spi.workflow.WorkflowContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +37,7 @@ record Situation(
     Deployment state,
     View view,
     Earlier earlier)
-    implements WorkflowContext {
+    implements EngineContext {
 
   /** For an execution that has begun. */
   static Situation of(
@@ -45,7 +46,18 @@ record Situation(
         shelves, runner, execution, state, view, new Earlier(execution, shelves.archive(), view));
   }
 
-  RuntimeFacts facts() {
+  @Override
+  public PlanRevision revision() {
+    return state.revision().orElseThrow().ofPlan();
+  }
+
+  @Override
+  public Layout layoutOf(PlanRevision revision) {
+    return shelves.archive().layout(revision.topology());
+  }
+
+  @Override
+  public RuntimeFacts facts() {
     return shelves.world().factsOf(deploymentId(), view);
   }
 

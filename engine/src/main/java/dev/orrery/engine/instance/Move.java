@@ -72,7 +72,8 @@ sealed interface Move {
     if (progress.status() instanceof Progress.Running) {
       return new Attend(new AttemptId(step, progress.attempts()));
     }
-    if (pace != Pace.GO) {
+    boolean underWay = pace == Pace.WIND_DOWN && progress.status() instanceof Progress.Awaiting;
+    if (pace != Pace.GO && !underWay) {
       return new Finish(SegmentEnd.HALTED);
     }
     Begin begin = new Begin(new AttemptId(step, progress.attempts() + 1), progress);

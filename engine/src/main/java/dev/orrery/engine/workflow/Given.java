@@ -4,6 +4,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.Collection;
@@ -60,8 +61,13 @@ public final class Given {
   }
 
   /** What {@code ignore_failure} asks for. */
-  public Step.OnFailure onFailure() {
-    return isOn(IGNORE_FAILURE) ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY;
+  public FailurePolicy failurePolicy() {
+    return FailurePolicy.of(isOn(IGNORE_FAILURE) ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY);
+  }
+
+  /** The same for a repair, where it need not be given. */
+  public FailurePolicy repairPolicy() {
+    return value(IGNORE_FAILURE) instanceof Value.Null ? FailurePolicy.REPAIR : failurePolicy();
   }
 
   /** Throws a {@link Refusal} unless the parameter names only instances of the deployment. */

@@ -17,6 +17,7 @@ import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.Roster;
 import dev.orrery.engine.operation.Site;
+import dev.orrery.engine.workflow.health.Heal;
 import dev.orrery.engine.workflow.operate.EditInstance;
 import dev.orrery.engine.workflow.update.Update;
 import dev.orrery.spi.workflow.Workflow;
@@ -98,9 +99,19 @@ public final class Workflows {
   }
 
   private static Map<String, Parameter> writtenIn(Plan plan, String workflowId) {
-    return Optional.ofNullable(plan.workflows().get(workflowId))
-        .map(WorkflowDefinition::parameters)
-        .orElse(Map.of());
+    WorkflowDefinition definition = plan.workflows().get(workflowId);
+    if (definition == null) {
+      return Map.of();
+    }
+    Map<String, Parameter> written = new LinkedHashMap<>(definition.parameters());
+    if (BuiltIns.nameFor(definition.task()).equals(Optional.of(Heal.NAME))) {
+      // Every version of the base types turns it on, but only a user may give up on a delete.
+      written.computeIfPresent(
+          Given.IGNORE_FAILURE,
+          (name, flag) ->
+              flag.defaultValue().equals(Optional.of(Expression.of(Value.of(true)))) ? null : flag);
+    }
+    return written;
   }
 
   /** The blueprint gives the defaults, and the workflow the types, which old base types lack. */

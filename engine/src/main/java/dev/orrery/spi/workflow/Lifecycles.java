@@ -1,6 +1,8 @@
 package dev.orrery.spi.workflow;
 
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
 import dev.orrery.engine.workflow.lifecycle.Installation;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import java.util.Collection;
@@ -11,12 +13,12 @@ public final class Lifecycles {
 
   /** Brings them to {@code started}. Sources that stay then establish their links to them. */
   public static Schedule install(WorkflowContext context, Collection<NodeInstance> chosen) {
-    return Installation.of(context.layout(), context::stateOf, chosen);
+    return Installation.replacingLeftovers(CurrentInstances.of(context), chosen);
   }
 
   /** Brings them to {@code deleted}. Sources that stay unlink from them first. */
   public static Schedule uninstall(
       WorkflowContext context, Collection<NodeInstance> chosen, Step.OnFailure onFailure) {
-    return Uninstallation.of(context.layout(), context::stateOf, chosen, onFailure);
+    return Uninstallation.of(CurrentInstances.of(context), chosen, FailurePolicy.of(onFailure));
   }
 }

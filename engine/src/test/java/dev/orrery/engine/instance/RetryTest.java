@@ -238,15 +238,32 @@ class RetryTest {
   }
 
   @Test
-  void independentBranchesGetTenMinutesAfterAFailure() {
+  void tenMinutesAfterAFailureNothingStartsButWhatRunsIsLeftToEnd() {
     rig.task("op", any -> Outcome.aborted("no")).taking("independent", Duration.ofDays(1));
     deploy("");
 
     ExecutionInfo execution = rig.execute("install");
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
-    assertThat(execution.endedAt()).hasValue(Loop.EPOCH.plusSeconds(600));
-    assertThat(rig.instance("independent").state()).isEqualTo(InstanceState.CREATING);
+    assertThat(execution.endedAt()).hasValue(Loop.EPOCH.plus(Duration.ofDays(1)));
+    assertThat(rig.instance("independent").state()).isEqualTo(InstanceState.STARTED);
+  }
+
+  @Test
+  void anOperationThatWaitsOutlastsAFailureElsewhere() {
+    Duration hour = Duration.ofHours(1);
+    rig.task("op", any -> Outcome.aborted("no"))
+        .task(
+            "independent",
+            call ->
+                call.waited().compareTo(hour) < 0
+                    ? Outcome.await("booting", hour)
+                    : Outcome.done());
+    deploy("");
+
+    rig.execute("install");
+
+    assertThat(rig.instance("independent").state()).isEqualTo(InstanceState.STARTED);
   }
 
   @Test

@@ -289,10 +289,10 @@ class HealthTest {
   }
 
   @Test
-  void aFailedDriftCheckOfOneLinkLeavesTheOthersToRun() {
+  void aFailedDriftCheckOfOneLinkIsRetriedAndLeavesTheOthersToRun() {
     assertThat(site.on("lb>app#1", "source.check_drift", fail()).execute("check_drift"))
         .failed()
-        .madeAttempts("lb>app.check_drift", 4);
+        .madeAttempts("lb>app.check_drift", 6);
   }
 
   @Test

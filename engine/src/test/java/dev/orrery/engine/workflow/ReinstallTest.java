@@ -133,10 +133,10 @@ class ReinstallTest {
     "app.configure, UNINITIALIZED, app>db.target.unlink app.delete app.postdelete",
     "app.start, CONFIGURED, app.prestop app.stop"
   })
-  void rollbackUndoesWhatWasUnderWayAndIgnoresFailures(
+  void rollbackUndoesWhatWasUnderWayAndIgnoresFailuresButThoseOfDelete(
       String failed, InstanceState state, String operations) {
     installFailingAt(failed);
-    broken.addAll(List.of("app.delete", "app.prestop"));
+    broken.addAll(List.of("app.postdelete", "app.prestop"));
 
     assertThat(rig.execute("rollback").status()).isEqualTo(ExecutionStatus.TERMINATED);
 
@@ -168,7 +168,7 @@ class ReinstallTest {
   })
   void aResumedInstallFirstUndoesAFailedCreateOrStart(String failed, String operations) {
     String id = installFailingAt(failed).id();
-    broken.addAll(List.of("app.delete", "app.prestop"));
+    broken.addAll(List.of("app.postdelete", "app.prestop"));
 
     rig.resume(id, false);
 

@@ -15,7 +15,7 @@ public final class CheckDrift extends Check {
 
   @Override
   Schedule checking(Layout layout, List<NodeInstance> chosen, boolean inOrder) {
-    return Drift.checking(layout, chosen, inOrder, Step.OnFailure.STOP);
+    return Drift.checking(layout, chosen, inOrder, any -> Step.OnFailure.RETRY);
   }
 
   @Override

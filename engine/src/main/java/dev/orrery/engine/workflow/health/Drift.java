@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The checks for drift, and their last verdicts in the system properties. */
@@ -29,16 +30,23 @@ public final class Drift {
     return verdict.ok() && verdict.result().truthy();
   }
 
-  /** Each instance's own check, and after it those of its links, which nothing waits for. */
+  /**
+   * Each instance's own check, and after it those of its links, which nothing waits for.
+   *
+   * @param ofOwnCheck what follows the failure of an instance's own check
+   */
   public static Schedule checking(
-      Layout layout, List<NodeInstance> chosen, boolean inOrder, Step.OnFailure onFailure) {
+      Layout layout,
+      List<NodeInstance> chosen,
+      boolean inOrder,
+      Function<NodeInstance, Step.OnFailure> ofOwnCheck) {
     Schedule.Builder schedule = Schedule.builder();
     Map<String, Integer> ends =
         DependencyOrder.add(
             schedule,
             chosen,
             each ->
-                new Sequence(layout.nodeOf(each), onFailure)
+                new Sequence(layout.nodeOf(each), ofOwnCheck.apply(each))
                     .run(Sequence.LIFECYCLE + CHECK)
                     .steps());
     if (inOrder) {
@@ -46,7 +54,9 @@ public final class Drift {
     }
     for (NodeInstance each : chosen) {
       for (Step side :
-          new Sequence(layout.nodeOf(each), onFailure).relate(CHECK, each.links()).steps()) {
+          new Sequence(layout.nodeOf(each), Step.OnFailure.RETRY)
+              .relate(CHECK, each.links())
+              .steps()) {
         int segment = schedule.add(each.id(), List.of(side));
         Optional.ofNullable(ends.get(each.id())).ifPresent(own -> schedule.order(own, segment));
       }

@@ -12,6 +12,8 @@ import java.util.Optional;
 
 /** Repairs what is unwell: with its own heal operation, or else by reinstalling it. */
 public final class Heal implements Workflow {
+  public static final String NAME = "heal";
+
   static final String INSTANCE = "node_instance_id";
   static final String CHECK_STATUS = "check_status";
   static final String ALLOW_REINSTALL = "allow_reinstall";
@@ -19,7 +21,7 @@ public final class Heal implements Workflow {
 
   @Override
   public String name() {
-    return "heal";
+    return NAME;
   }
 
   @Override
@@ -28,7 +30,7 @@ public final class Heal implements Workflow {
     declared.put(INSTANCE, Parameter.of("node_instance", Value.none()));
     // A note for whoever reads the history, where the parameters stand.
     declared.put("diagnose_value", Parameter.of("string", Value.of("Not provided")));
-    declared.put(Given.IGNORE_FAILURE, Given.flag(true));
+    declared.put(Given.IGNORE_FAILURE, Parameter.of("boolean", Value.none()));
     declared.put(CHECK_STATUS, Given.flag(true));
     declared.put(ALLOW_REINSTALL, Given.flag(true));
     declared.put(FORCE_REINSTALL, Given.flag(false));

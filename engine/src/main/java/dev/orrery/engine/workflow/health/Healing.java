@@ -1,14 +1,22 @@
 package dev.orrery.engine.workflow.health;
 
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationFailure;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.install.Install;
 import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.engine.workflow.lifecycle.Contents;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
+import dev.orrery.engine.workflow.lifecycle.Installation;
 import dev.orrery.engine.workflow.lifecycle.Lifecycle;
+import dev.orrery.engine.workflow.lifecycle.LinkFilter;
+import dev.orrery.engine.workflow.lifecycle.Uninstallation;
+import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
@@ -23,8 +31,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where one execution of heal stands. It needs no memo: stored statuses and the failures of its
- * heal operations say, each time, what must be reinstalled.
+ * Where one execution of heal stands. Stored statuses and the failures of its heal operations say,
+ * each time, what must be reinstalled.
  */
 final class Healing {
   private static final String CHECK = "check_status";
@@ -36,6 +44,14 @@ final class Healing {
   private final Layout layout;
   private final Given given;
   private final Optional<String> named;
+  private final CurrentInstances instances;
+  private final Backlog backlog;
+
+  /**
+   * The instances that nobody wants up: they were never installed, or were uninstalled on purpose.
+   */
+  private final Set<String> leftAlone;
+
   private final List<NodeInstance> examined;
 
   Healing(WorkflowContext context) {
@@ -43,10 +59,30 @@ final class Healing {
     this.layout = context.layout();
     this.given = Given.to(context);
     this.named = given.text(Heal.INSTANCE);
-    this.examined =
+    this.instances = CurrentInstances.of(context);
+    this.backlog = Backlog.of(context);
+    List<NodeInstance> inScope =
         named
             .map(id -> Contents.with(layout, List.of(layout.instance(id).hostId().orElse(id))))
             .orElse(layout.topology().instances());
+    // Its own uninstall changes the states that this is read from, so that phase remembers it.
+    this.leftAlone =
+        context.earlier().stream()
+            .filter(phase -> phase.name().equals(Uninstall.NAME))
+            .findFirst()
+            .map(phase -> idsIn(phase.memo()))
+            .orElseGet(() -> idsOf(inScope.stream().filter(this::isDownOnPurpose).toList()));
+    this.examined = wanted(inScope);
+  }
+
+  private boolean isDownOnPurpose(NodeInstance instance) {
+    InstanceState state = instances.stateOf(instance);
+    return (state == InstanceState.UNINITIALIZED || state.compareTo(InstanceState.STOPPING) >= 0)
+        && !backlog.owesInstall(instance);
+  }
+
+  private List<NodeInstance> wanted(List<NodeInstance> all) {
+    return all.stream().filter(each -> !leftAlone.contains(each.id())).toList();
   }
 
   Next next() {
@@ -60,16 +96,21 @@ final class Healing {
       case STORE -> triage();
       // A failed heal is no reason to leave the instances above it untreated.
       case HEAL -> heal(DependencyOrder.heldBack(layout, last));
-      case Uninstall.NAME ->
-          last.succeeded() ? Install.phase(context, marked()) : Next.endingAs(last);
+      case Uninstall.NAME -> last.succeeded() ? install() : Next.endingAs(last);
       case Install.NAME -> last.succeeded() ? noteRecovery() : Next.endingAs(last);
       default -> Next.success();
     };
   }
 
   private Next begin() {
+    if (named.filter(leftAlone::contains).isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          "%s is %s, and heal leaves alone what is not meant to be installed; run install to bring it up"
+              .formatted(named.get(), context.stateOf(named.get()).label()));
+    }
     if (given.isOn(Heal.FORCE_REINSTALL)) {
-      return Uninstall.phase(context, examined, given.onFailure());
+      return uninstall();
     }
     Schedule checks = checks();
     return given.isOn(Heal.CHECK_STATUS) && !checks.segments().isEmpty()
@@ -78,7 +119,9 @@ final class Healing {
   }
 
   private Schedule checks() {
-    return DependencyOrder.none(examined, Status.check(layout, Step.OnFailure.IGNORE));
+    return DependencyOrder.none(
+        examined.stream().filter(each -> instances.stateOf(each).isLive()).toList(),
+        Status.check(layout, Step.OnFailure.IGNORE));
   }
 
   private Next triage() {
@@ -109,9 +152,29 @@ final class Healing {
     if (marked.isEmpty()) {
       return Next.success();
     }
-    return given.isOn(Heal.ALLOW_REINSTALL)
-        ? Uninstall.phase(context, marked, given.onFailure())
-        : refuseToReinstall(marked);
+    return given.isOn(Heal.ALLOW_REINSTALL) ? uninstall() : refuseToReinstall(marked);
+  }
+
+  /** What is half uninstalled inside a container that goes cannot stay, and does not come back. */
+  private Next uninstall() {
+    List<NodeInstance> going =
+        Contents.with(layout, idsOf(marked())).stream()
+            .filter(each -> instances.stateOf(each).isLive())
+            .toList();
+    Schedule schedule =
+        Uninstallation.of(
+            instances, going, given.repairPolicy(), LinkFilter.into(going).fromLive(instances));
+    return Next.phase(
+            Uninstall.NAME, backlog.owingInstall(schedule, each -> !leftAlone.contains(each.id())))
+        .remembering(new Value.Items(leftAlone.stream().map(Value::of).toList()));
+  }
+
+  private Next install() {
+    List<NodeInstance> marked = marked();
+    return Next.phase(
+        Install.NAME,
+        backlog.settledByInstall(
+            Installation.of(instances, marked, LinkFilter.into(marked).fromLive(instances))));
   }
 
   private Next refuseToReinstall(List<NodeInstance> marked) {
@@ -125,13 +188,16 @@ final class Healing {
   /** A failed check no longer speaks for an instance that has been made anew. */
   private Next noteRecovery() {
     List<NodeInstance> stale =
-        marked().stream().filter(each -> !Status.isOk(context, each.id()).orElse(true)).toList();
+        examined.stream().filter(each -> !Status.isOk(context, each.id()).orElse(true)).toList();
     return stale.isEmpty()
         ? Next.success()
         : Next.phase(RECOVERED, DependencyOrder.none(stale, each -> List.of(Status.HEALED)));
   }
 
-  /** What must be reinstalled: all that cannot heal or failed to, with its contents. */
+  /**
+   * What must be reinstalled: all that cannot heal, failed to, or was left half reinstalled, with
+   * its contents.
+   */
   private List<NodeInstance> marked() {
     if (given.isOn(Heal.FORCE_REINSTALL)) {
       return examined;
@@ -139,7 +205,10 @@ final class Healing {
     Stream<String> unable =
         unhealthy().filter(each -> !Lifecycle.canHeal(layout.nodeOf(each))).map(NodeInstance::id);
     Stream<String> failed = failedHeals().stream().map(each -> each.operation().instanceId());
-    return Contents.with(layout, Stream.concat(unable, failed).toList());
+    Stream<String> unfinished =
+        examined.stream().filter(backlog::owesInstall).map(NodeInstance::id);
+    return wanted(
+        Contents.with(layout, Stream.of(unable, failed, unfinished).flatMap(ids -> ids).toList()));
   }
 
   private List<OperationFailure> failedHeals() {
@@ -165,5 +234,13 @@ final class Healing {
     return instances.stream()
         .map(NodeInstance::id)
         .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private static Set<String> idsIn(Value memo) {
+    return memo instanceof Value.Items ids
+        ? ids.values().stream()
+            .map(Value::display)
+            .collect(Collectors.toCollection(LinkedHashSet::new))
+        : Set.of();
   }
 }

@@ -27,7 +27,7 @@ public final class Status {
 
   private Status() {}
 
-  static boolean canBeChecked(Node node) {
+  public static boolean canBeChecked(Node node) {
     return node.operations().containsKey(CHECK);
   }
 

@@ -3,6 +3,7 @@ package dev.orrery.engine.workflow.install;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Staged;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.Installation;
 import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Next;
@@ -20,7 +21,15 @@ public final class Install extends Staged {
 
   @Override
   protected List<Supplier<Next>> stages(WorkflowContext context) {
-    return List.of(() -> phase(context, Filters.select(context)));
+    return List.of(() -> phase(context, Filters.select(context)), () -> end(context));
+  }
+
+  /** What an unfinished update has yet to reach is started, but not as the inputs say. */
+  private static Next end(WorkflowContext context) {
+    return Backlog.of(context)
+        .unfinishedUpdateOf(Filters.select(context))
+        .map(Next::failure)
+        .orElseGet(Next::success);
   }
 
   /** The phase that installs these instances. */
@@ -28,6 +37,7 @@ public final class Install extends Staged {
     return Next.phase(
         NAME,
         Backlog.of(context)
-            .settledByInstall(Installation.of(context.layout(), context::stateOf, chosen)));
+            .settledByInstall(
+                Installation.replacingLeftovers(CurrentInstances.of(context), chosen)));
   }
 }

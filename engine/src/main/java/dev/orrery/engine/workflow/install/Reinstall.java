@@ -4,6 +4,9 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.Staged;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.lifecycle.Uninstallation;
+import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
@@ -20,7 +23,16 @@ public final class Reinstall extends Staged {
   protected List<Supplier<Next>> stages(WorkflowContext context) {
     List<NodeInstance> chosen = Filters.select(context);
     return List.of(
-        () -> Uninstall.phase(context, chosen, Given.to(context).onFailure()),
+        () ->
+            Next.phase(
+                Uninstall.NAME,
+                Backlog.of(context)
+                    .owingInstall(
+                        Uninstallation.of(
+                            CurrentInstances.of(context),
+                            chosen,
+                            Given.to(context).failurePolicy()),
+                        any -> true)),
         () -> Install.phase(context, chosen));
   }
 }

@@ -1,16 +1,15 @@
 package dev.orrery.engine.workflow.install;
 
-import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.Staged;
-import dev.orrery.engine.workflow.lifecycle.Lifecycle;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.LinkFilter;
+import dev.orrery.engine.workflow.lifecycle.Teardown;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
-import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,6 +21,7 @@ public final class Rollback extends Staged {
   public Rollback() {
     super("rollback");
     takes(FULL, Given.flag(false));
+    takes(Given.IGNORE_FAILURE, Given.flag(false));
   }
 
   @Override
@@ -29,23 +29,21 @@ public final class Rollback extends Staged {
     Supplier<Next> rollBack = () -> Next.phase(name(), schedule(context));
     List<NodeInstance> all = context.layout().topology().instances();
     return Given.to(context).isOn(FULL)
-        ? List.of(rollBack, () -> Uninstall.phase(context, all, Step.OnFailure.RETRY))
+        ? List.of(rollBack, () -> Uninstall.phase(context, all, Given.to(context).failurePolicy()))
         : List.of(rollBack);
   }
 
   private static Schedule schedule(WorkflowContext context) {
-    Layout layout = context.layout();
+
     List<NodeInstance> unresolved =
         Filters.select(context).stream()
-            .filter(each -> Lifecycle.isUnresolved(context.stateOf(each.id())))
+            .filter(each -> Teardown.isUnresolved(context.stateOf(each.id())))
             .toList();
     return Uninstallation.sourcesFirst(
-        layout,
+        CurrentInstances.of(context),
         unresolved,
-        each ->
-            Lifecycle.rollback(
-                    layout.nodeOf(each), each, context.stateOf(each.id()), Step.OnFailure.IGNORE)
-                .steps(),
+        Given.to(context).failurePolicy(),
+        Teardown::rollback,
         LinkFilter.into(unresolved));
   }
 }

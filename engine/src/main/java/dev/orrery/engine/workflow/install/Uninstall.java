@@ -5,12 +5,13 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.Staged;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Errand;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
-import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.function.Supplier;
@@ -39,7 +40,7 @@ public final class Uninstall extends Staged {
   }
 
   private static Next.Phase ownPhase(WorkflowContext context) {
-    return phase(context, Filters.select(context), Given.to(context).onFailure());
+    return phase(context, Filters.select(context), Given.to(context).failurePolicy());
   }
 
   /**
@@ -57,13 +58,13 @@ public final class Uninstall extends Staged {
                 .toList());
   }
 
-  /** The phase that uninstalls these instances. */
+  /** The phase that uninstalls these instances for good. */
   public static Next.Phase phase(
-      WorkflowContext context, List<NodeInstance> chosen, Step.OnFailure onFailure) {
+      WorkflowContext context, List<NodeInstance> chosen, FailurePolicy policy) {
     return Next.phase(
         NAME,
         Backlog.of(context)
             .settledByUninstall(
-                Uninstallation.of(context.layout(), context::stateOf, chosen, onFailure)));
+                Uninstallation.of(CurrentInstances.of(context), chosen, policy), chosen));
   }
 }

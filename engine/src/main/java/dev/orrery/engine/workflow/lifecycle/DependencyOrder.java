@@ -60,6 +60,23 @@ public final class DependencyOrder {
     return schedule.build();
   }
 
+  /** The second begins when all of the first has succeeded. Neither has an edge of failure. */
+  static Schedule oneAfterTheOther(Schedule first, Schedule second) {
+    List<Segment> segments = new ArrayList<>(first.segments());
+    int barrier = segments.size();
+    segments.add(
+        new Segment(
+            Optional.empty(), List.of(), IntStream.range(0, barrier).boxed().toList(), List.of()));
+    for (Segment each : second.segments()) {
+      List<Integer> after =
+          each.after().isEmpty()
+              ? List.of(barrier)
+              : each.after().stream().map(index -> barrier + 1 + index).toList();
+      segments.add(new Segment(each.instanceId(), each.steps(), after, List.of()));
+    }
+    return new Schedule(segments);
+  }
+
   /**
    * The same schedule, for a phase whose failures do not end the execution. A failure that has an
    * edge sets no time limit for the other branches, so one more segment has an edge from each.

@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.lifecycle;
 
+import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
@@ -17,13 +18,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The schedule that installs some instances, each after the targets of its relationships. */
 public final class Installation {
   private static final String EARLY = "cloudify.relationships.depends_on_lifecycle_operation";
 
   private final Layout layout;
-  private final States states;
+  private final CurrentInstances instances;
   private final Schedule.Builder schedule = Schedule.builder();
   private final Map<String, Chain> chains = new HashMap<>();
 
@@ -47,14 +50,48 @@ public final class Installation {
     }
   }
 
-  private Installation(Layout layout, States states) {
-    this.layout = layout;
-    this.states = states;
+  private Installation(CurrentInstances instances) {
+    this.layout = instances.layout();
+    this.instances = instances;
   }
 
   /** Sources that stay establish their links to the chosen instances. */
-  public static Schedule of(Layout layout, States states, Collection<NodeInstance> chosen) {
-    return of(layout, states, chosen, LinkFilter.into(chosen));
+  public static Schedule of(CurrentInstances instances, Collection<NodeInstance> chosen) {
+    return of(instances, chosen, LinkFilter.into(chosen));
+  }
+
+  /**
+   * The same, after taking down those that cannot go on from where they are, and their contents:
+   * one whose {@code delete} has begun, and one that is half made from other values.
+   */
+  public static Schedule replacingLeftovers(
+      CurrentInstances instances, Collection<NodeInstance> chosen) {
+    List<String> unusable =
+        chosen.stream()
+            .filter(each -> instances.stateOf(each) != InstanceState.STARTED)
+            .filter(
+                each ->
+                    instances.stateOf(each) == InstanceState.DELETING
+                        || instances.madeUnder(each.id()).isPresent())
+            .map(NodeInstance::id)
+            .toList();
+    if (unusable.isEmpty()) {
+      return of(instances, chosen);
+    }
+    List<NodeInstance> leftovers =
+        Contents.with(instances.layout(), unusable).stream()
+            .filter(each -> instances.stateOf(each).isLive())
+            .toList();
+    return DependencyOrder.oneAfterTheOther(
+        Uninstallation.of(
+            instances,
+            leftovers,
+            FailurePolicy.REPAIR,
+            LinkFilter.into(leftovers).fromLive(instances)),
+        of(
+            instances.afterDeleting(
+                leftovers.stream().map(NodeInstance::id).collect(Collectors.toSet())),
+            Stream.concat(chosen.stream(), leftovers.stream()).distinct().toList()));
   }
 
   /**
@@ -63,8 +100,9 @@ public final class Installation {
    * @param established which links to establish, of the sources that are not chosen
    */
   public static Schedule of(
-      Layout layout, States states, Collection<NodeInstance> chosen, LinkFilter established) {
-    Installation installation = new Installation(layout, states);
+      CurrentInstances instances, Collection<NodeInstance> chosen, LinkFilter established) {
+    Layout layout = instances.layout();
+    Installation installation = new Installation(instances);
     Map<String, Set<String>> awaited = installation.awaitedOperationsByNode();
     chosen.forEach(each -> installation.add(each, awaited.getOrDefault(each.nodeId(), Set.of())));
     for (Node node : DependencyOrder.nodes(layout.plan())) {
@@ -105,8 +143,7 @@ public final class Installation {
   }
 
   private void add(NodeInstance instance, Set<String> awaited) {
-    Sequence sequence =
-        Lifecycle.install(layout.nodeOf(instance), instance, states.of(instance.id()));
+    Sequence sequence = Lifecycle.install(instances, instance);
     Set<Integer> cuts = new TreeSet<>(List.of(sequence.steps().size()));
     awaited.forEach(operation -> cuts.add(sequence.endOf(operation)));
     NavigableMap<Integer, Integer> segments = new TreeMap<>();

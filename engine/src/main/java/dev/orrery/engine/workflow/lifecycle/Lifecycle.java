@@ -4,45 +4,57 @@ import static dev.orrery.api.InstanceState.CONFIGURED;
 import static dev.orrery.api.InstanceState.CONFIGURING;
 import static dev.orrery.api.InstanceState.CREATED;
 import static dev.orrery.api.InstanceState.CREATING;
-import static dev.orrery.api.InstanceState.DELETED;
-import static dev.orrery.api.InstanceState.DELETING;
 import static dev.orrery.api.InstanceState.INITIALIZING;
 import static dev.orrery.api.InstanceState.STARTED;
 import static dev.orrery.api.InstanceState.STARTING;
 import static dev.orrery.api.InstanceState.STOPPED;
 import static dev.orrery.api.InstanceState.STOPPING;
 import static dev.orrery.api.InstanceState.UNINITIALIZED;
+import static dev.orrery.engine.workflow.lifecycle.Sequence.INTERFACES;
 import static dev.orrery.engine.workflow.lifecycle.Sequence.LIFECYCLE;
 
 import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.workflow.Step;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/**
- * The steps that install, uninstall, roll back and heal one instance, from the state that it is in.
- */
+/** The steps that install and heal one instance, from the state that it is in. */
 public final class Lifecycle {
-  private static final String INTERFACES = "cloudify.interfaces.";
 
   private Lifecycle() {}
 
-  public static Sequence install(Node node, NodeInstance instance, InstanceState from) {
+  public static Sequence install(CurrentInstances instances, NodeInstance instance) {
+    Node node = instances.layout().nodeOf(instance);
+    InstanceState state = instances.stateOf(instance);
     Sequence sequence = new Sequence(node, Step.OnFailure.RETRY);
-    if (from == STARTED) {
+    if (state == STARTED) {
       return sequence;
     }
+    // What an unfinished uninstall has not deleted is there still, and is not created again.
+    boolean exists = (state == STOPPING || state == STOPPED) && !instances.wasNotCreated(instance);
+    InstanceState from = exists ? CREATED : state;
     if (!EnumSet.range(CREATING, STARTING).contains(from)) {
+      boolean noted = instances.hasNotes(instance);
       // An instance with nothing to run goes straight to started.
-      if (!bringUp(new Sequence(node, Step.OnFailure.RETRY), node, instance, from)
-          .steps()
-          .isEmpty()) {
+      if (noted || !installOperations(node, instance).isEmpty()) {
         sequence.set(INITIALIZING);
+      }
+      if (noted) {
+        sequence.add(CurrentInstances.DROP_NOTES);
       }
     }
     return bringUp(sequence, node, instance, from).set(STARTED);
+  }
+
+  /** All that an install from the beginning runs. */
+  public static List<Step.RunOperation> installOperations(Node node, NodeInstance instance) {
+    return bringUp(new Sequence(node, Step.OnFailure.RETRY), node, instance, UNINITIALIZED)
+        .operations();
   }
 
   private static Sequence bringUp(
@@ -71,44 +83,30 @@ public final class Lifecycle {
         .relate("establish", instance.links());
   }
 
+  /** Unlike other clean-ups, its {@code delete} must succeed, or there could be two resources. */
   private static Step.RunOperation create(Node node) {
-    Sequence undo =
-        new Sequence(node, Step.OnFailure.IGNORE)
-            .run(LIFECYCLE + "delete")
-            .run(LIFECYCLE + "postdelete");
-    return Step.run(LIFECYCLE + "create").withCleanUp(undo.operations());
+    List<Step.RunOperation> undo =
+        Stream.of(
+                Step.run(Teardown.DELETE),
+                Step.run(LIFECYCLE + "postdelete").withOnFailure(Step.OnFailure.IGNORE))
+            .filter(step -> step.mappingIn(node).isPresent())
+            .toList();
+    return new Step.RunOperation(
+        LIFECYCLE + "create",
+        Optional.empty(),
+        Value.Dict.EMPTY,
+        Step.OnFailure.RETRY,
+        false,
+        undo);
   }
 
+  /** A child's install goes on from where it failed. To stop its node first would uninstall it. */
   private static Step.RunOperation start(Node node) {
-    Sequence undo = halt(new Sequence(node, Step.OnFailure.IGNORE), node);
-    return Step.run(LIFECYCLE + "start").withCleanUp(undo.operations());
-  }
-
-  public static Sequence uninstall(
-      Node node, NodeInstance instance, InstanceState from, Step.OnFailure onFailure) {
-    Sequence sequence = new Sequence(node, onFailure);
-    if (!EnumSet.of(UNINITIALIZED, CONFIGURED, STOPPED, DELETING, DELETED).contains(from)) {
-      stop(sequence, node).set(STOPPED);
-    }
-    if (from.isLive()) {
-      delete(sequence, instance);
-    }
-    return from == DELETED ? sequence : sequence.set(DELETED);
-  }
-
-  /** Whether an install stopped in the middle of an operation that {@link #rollback} undoes. */
-  public static boolean isUnresolved(InstanceState state) {
-    return state == CREATING || state == CONFIGURING || state == STARTING;
-  }
-
-  /** Undoes the unfinished part of an install. It has no steps unless the state is unresolved. */
-  public static Sequence rollback(
-      Node node, NodeInstance instance, InstanceState from, Step.OnFailure onFailure) {
-    Sequence sequence = new Sequence(node, onFailure);
-    if (from == STARTING) {
-      return stop(sequence, node).set(CONFIGURED);
-    }
-    return isUnresolved(from) ? delete(sequence, instance).set(UNINITIALIZED) : sequence;
+    Step.RunOperation start = Step.run(LIFECYCLE + "start");
+    return ChildNodes.includes(node)
+        ? start
+        : start.withCleanUp(
+            Teardown.halt(new Sequence(node, Step.OnFailure.IGNORE), node).operations());
   }
 
   /** Whether the node has an operation of its own to heal with. */
@@ -121,30 +119,5 @@ public final class Lifecycle {
         .run(LIFECYCLE + "preheal")
         .run(LIFECYCLE + "heal")
         .run(LIFECYCLE + "postheal");
-  }
-
-  private static Sequence stop(Sequence sequence, Node node) {
-    sequence
-        .set(STOPPING)
-        .run(INTERFACES + "validation.delete")
-        .run(INTERFACES + "monitoring.stop");
-    return halt(sequence, node);
-  }
-
-  private static Sequence halt(Sequence sequence, Node node) {
-    sequence.run(LIFECYCLE + "prestop");
-    if (node.isHost()) {
-      sequence
-          .run(INTERFACES + "monitoring_agent.stop")
-          .run(INTERFACES + "monitoring_agent.uninstall");
-    }
-    return sequence.run(LIFECYCLE + "stop");
-  }
-
-  private static Sequence delete(Sequence sequence, NodeInstance instance) {
-    return sequence
-        .relate("unlink", Links.lastRelationshipFirst(instance.links()))
-        .run(DELETING, Step.run(LIFECYCLE + "delete"), Optional.empty())
-        .run(LIFECYCLE + "postdelete");
   }
 }

@@ -24,6 +24,11 @@ public interface LinkFilter {
     return (source, link) -> test(source, link) && other.test(source, link);
   }
 
+  /** Leaves out the sources that are not installed. */
+  default LinkFilter fromLive(CurrentInstances instances) {
+    return and((source, link) -> instances.stateOf(source).isLive());
+  }
+
   /** The source's links that pass, in their order. */
   default List<Link> of(NodeInstance source) {
     return source.links().stream().filter(link -> test(source, link)).toList();

@@ -13,6 +13,7 @@ import java.util.Optional;
 
 /** Collects one instance's steps, and leaves out the operations that its node does not map. */
 public final class Sequence {
+  static final String INTERFACES = "cloudify.interfaces.";
   public static final String LIFECYCLE = "cloudify.interfaces.lifecycle.";
   public static final String RELATIONSHIP = "cloudify.interfaces.relationship_lifecycle.";
 
@@ -28,6 +29,11 @@ public final class Sequence {
 
   public Sequence set(InstanceState state) {
     steps.add(Step.set(state));
+    return this;
+  }
+
+  Sequence add(Step step) {
+    steps.add(step);
     return this;
   }
 

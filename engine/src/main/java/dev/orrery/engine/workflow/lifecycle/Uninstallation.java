@@ -13,17 +13,27 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The schedule that takes some instances down, each after the sources that point at it. */
 public final class Uninstallation {
-  private Uninstallation() {}
+  private final CurrentInstances instances;
+  private final FailurePolicy policy;
+  private final Schedule.Builder schedule = Schedule.builder();
+  private final Map<String, Integer> segments = new HashMap<>();
+
+  private Uninstallation(CurrentInstances instances, FailurePolicy policy) {
+    this.instances = instances;
+    this.policy = policy;
+  }
 
   /** Uninstalls the chosen instances. Sources that stay unlink from them first. */
   public static Schedule of(
-      Layout layout, States states, Collection<NodeInstance> chosen, Step.OnFailure onFailure) {
-    return of(layout, states, chosen, onFailure, LinkFilter.into(chosen));
+      CurrentInstances instances, Collection<NodeInstance> chosen, FailurePolicy policy) {
+    return of(instances, chosen, policy, LinkFilter.into(chosen));
   }
 
   /**
@@ -32,17 +42,11 @@ public final class Uninstallation {
    * @param unlinked which links to unlink, of the sources that are not chosen
    */
   public static Schedule of(
-      Layout layout,
-      States states,
+      CurrentInstances instances,
       Collection<NodeInstance> chosen,
-      Step.OnFailure onFailure,
+      FailurePolicy policy,
       LinkFilter unlinked) {
-    return sourcesFirst(
-        layout,
-        chosen,
-        each ->
-            Lifecycle.uninstall(layout.nodeOf(each), each, states.of(each.id()), onFailure).steps(),
-        unlinked);
+    return sourcesFirst(instances, chosen, policy, Teardown::uninstall, unlinked);
   }
 
   /**
@@ -51,13 +55,69 @@ public final class Uninstallation {
    * @param unlinked which links to unlink, of the sources that are not chosen
    */
   public static Schedule sourcesFirst(
-      Layout layout,
+      CurrentInstances instances,
       Collection<NodeInstance> chosen,
-      Function<NodeInstance, List<Step>> treatment,
+      FailurePolicy policy,
+      Function<Teardown, List<Step>> treatment,
       LinkFilter unlinked) {
-    Schedule.Builder schedule = Schedule.builder();
-    Map<String, Integer> segments = new HashMap<>();
-    chosen.forEach(each -> segments.put(each.id(), schedule.add(each.id(), treatment.apply(each))));
+    Uninstallation uninstallation = new Uninstallation(instances, policy);
+    uninstallation.addAll(chosen, treatment);
+    uninstallation.order(unlinked);
+    return uninstallation.schedule.build();
+  }
+
+  private void addAll(Collection<NodeInstance> chosen, Function<Teardown, List<Step>> treatment) {
+    Map<String, List<Step>> alone = new HashMap<>();
+    chosen.forEach(
+        each ->
+            alone.put(each.id(), treatment.apply(new Teardown(instances, each, policy, false))));
+    List<Runnable> endings = new ArrayList<>();
+    for (NodeInstance each : chosen) {
+      List<Step> own = Objects.requireNonNull(alone.get(each.id()));
+      Optional<String> container = outermostDeletedContainer(each, alone);
+      List<Step> steps =
+          container
+              .map(any -> treatment.apply(new Teardown(instances, each, policy, true)))
+              .orElse(own);
+      if (steps.equals(own)) {
+        segments.put(each.id(), schedule.add(each.id(), own));
+      } else {
+        // Its delete may fail unheeded, so it counts as deleted only once the container is.
+        List<Step> before = new ArrayList<>(steps);
+        Step state = before.remove(before.size() - 1);
+        before.remove(CurrentInstances.DROP_NOTES);
+        segments.put(each.id(), schedule.add(each.id(), before));
+        endings.add(() -> endAfter(container.orElseThrow(), each, state));
+      }
+    }
+    endings.forEach(Runnable::run);
+  }
+
+  /** A cancel stops a state that begins a segment, but not one that follows a note. */
+  private void endAfter(String containerId, NodeInstance content, Step state) {
+    schedule.order(
+        Objects.requireNonNull(segments.get(containerId)),
+        schedule.add(content.id(), List.of(CurrentInstances.DROP_NOTES, state)));
+  }
+
+  private Optional<String> outermostDeletedContainer(
+      NodeInstance instance, Map<String, List<Step>> steps) {
+    Layout layout = instances.layout();
+    return Stream.iterate(
+            layout.containerOf(instance),
+            Optional::isPresent,
+            each -> each.flatMap(layout::containerOf))
+        .map(container -> container.orElseThrow().id())
+        .filter(id -> steps.getOrDefault(id, List.of()).stream().anyMatch(Uninstallation::isDelete))
+        .reduce((inner, outer) -> outer);
+  }
+
+  private static boolean isDelete(Step step) {
+    return step instanceof Step.RunOperation operation && operation.name().equals(Teardown.DELETE);
+  }
+
+  private void order(LinkFilter unlinked) {
+    Layout layout = instances.layout();
     Map<String, List<Integer>> awaited = new HashMap<>();
     List<Node> nodes = new ArrayList<>(DependencyOrder.nodes(layout.plan()));
     Collections.reverse(nodes);
@@ -67,23 +127,18 @@ public final class Uninstallation {
       for (NodeInstance source : layout.instancesOf(node.id())) {
         Optional<Integer> own =
             Optional.ofNullable(segments.get(source.id()))
-                .or(() -> unlink(schedule, node, source, unlinked.of(source)));
+                .or(() -> unlink(source, unlinked.of(source)));
         DependencyOrder.after(schedule, awaited.getOrDefault(source.id(), List.of()), own)
             .ifPresent(
                 end -> Links.targets(source).forEach(target -> add(sourcesByTarget, target, end)));
       }
       sourcesByTarget.forEach((target, sources) -> add(awaited, target, schedule.join(sources)));
     }
-    return schedule.build();
   }
 
   /** A source that stays lets go of its targets, and cannot hold them back by failing. */
-  private static Optional<Integer> unlink(
-      Schedule.Builder schedule, Node node, NodeInstance source, List<Link> links) {
-    List<Step> steps =
-        new Sequence(node, Step.OnFailure.IGNORE)
-            .relate("unlink", Links.lastRelationshipFirst(links))
-            .steps();
+  private Optional<Integer> unlink(NodeInstance source, List<Link> links) {
+    List<Step> steps = Teardown.unlink(instances, source, links, Step.OnFailure.IGNORE);
     return steps.isEmpty() ? Optional.empty() : Optional.of(schedule.add(source.id(), steps));
   }
 

@@ -7,6 +7,8 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.Draft;
 import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
@@ -26,6 +28,7 @@ public final class EditInstance implements Workflow {
   private static final String STATE = "state";
   private static final String SET = "set";
   private static final String REMOVE = "remove";
+  private static final String UP_TO_DATE = "up_to_date";
 
   @Override
   public String name() {
@@ -39,6 +42,7 @@ public final class EditInstance implements Workflow {
     declared.put(STATE, Parameter.of("string", Value.of("")));
     declared.put(SET, Parameter.of("dict", Value.Dict.EMPTY));
     declared.put(REMOVE, Parameter.listOf("string"));
+    declared.put(UP_TO_DATE, Given.flag(false));
     return declared;
   }
 
@@ -94,6 +98,10 @@ public final class EditInstance implements Workflow {
       steps.add(new Step.SetProperties(set, removed));
     }
     state.ifPresent(label -> steps.add(Step.set(InstanceState.labelled(label.display()))));
+    if (given.get(UP_TO_DATE).filter(Value::truthy).isPresent()) {
+      steps.add(CurrentInstances.UP_TO_DATE);
+      steps.add(Backlog.updated());
+    }
     return steps;
   }
 }

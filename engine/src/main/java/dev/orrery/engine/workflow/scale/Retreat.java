@@ -1,22 +1,20 @@
 package dev.orrery.engine.workflow.scale;
 
-import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
-import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.workflow.lifecycle.Lifecycle;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
 import dev.orrery.engine.workflow.lifecycle.LinkFilter;
 import dev.orrery.engine.workflow.lifecycle.Sequence;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,10 +41,10 @@ final class Retreat {
   }
 
   /**
-   * Rolls back what is half made, ignoring failures, and uninstalls what got further. Sources that
-   * stay unlink from every new instance, however far it got, as they do in Cloudify.
+   * Rolls back what is half made, and uninstalls what got further. Sources that stay unlink from
+   * every new instance, however far it got, as they do in Cloudify.
    */
-  Schedule takeDown(Step.OnFailure onFailure) {
+  Schedule takeDown(FailurePolicy policy) {
     Set<String> neverBegun =
         context.earlier().get(phase).failures().stream()
             .map(OperationFailure::operation)
@@ -56,24 +54,11 @@ final class Retreat {
     List<NodeInstance> added =
         layout.topology().instances().stream().filter(each -> isNew(each.id())).toList();
     return Uninstallation.sourcesFirst(
-        layout,
+        CurrentInstances.of(context),
         added,
-        each -> neverBegun.contains(each.id()) ? List.of() : takeDown(each, onFailure),
+        policy,
+        each -> neverBegun.contains(each.instance().id()) ? List.of() : each.rollbackAndUninstall(),
         LinkFilter.into(added));
-  }
-
-  private List<Step> takeDown(NodeInstance instance, Step.OnFailure onFailure) {
-    Node node = layout.nodeOf(instance);
-    InstanceState state = context.stateOf(instance.id());
-    List<Step> steps =
-        new ArrayList<>(Lifecycle.rollback(node, instance, state, Step.OnFailure.IGNORE).steps());
-    for (Step step : steps) {
-      state = step instanceof Step.SetState set ? set.state() : state;
-    }
-    if (state.isLive()) {
-      steps.addAll(Lifecycle.uninstall(node, instance, state, onFailure).steps());
-    }
-    return steps;
   }
 
   /** Gives the instances that stay the runtime properties that they had. */

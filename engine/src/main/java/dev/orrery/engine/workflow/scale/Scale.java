@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.Installation;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.spi.workflow.Next;
@@ -132,7 +133,7 @@ public final class Scale implements Workflow {
 
   private static Schedule uninstall(
       WorkflowContext context, ScaleRequest request, List<NodeInstance> leaving) {
-    return Uninstallation.of(context.layout(), context::stateOf, leaving, request.onFailure());
+    return Uninstallation.of(CurrentInstances.of(context), leaving, request.onFailure());
   }
 
   /**
@@ -143,8 +144,7 @@ public final class Scale implements Workflow {
     Map<String, Set<Link>> gained = new HashMap<>();
     change.linked().forEach((source, links) -> gained.put(source, Set.copyOf(links)));
     return Installation.of(
-        new Layout(change.after()),
-        context::stateOf,
+        CurrentInstances.of(context).in(new Layout(change.after())),
         change.added(),
         (source, link) ->
             gained.getOrDefault(source.id(), Set.of()).contains(link)

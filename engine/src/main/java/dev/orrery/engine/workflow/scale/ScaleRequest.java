@@ -14,8 +14,8 @@ import dev.orrery.dsl.api.plan.Resize;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
 import dev.orrery.engine.workflow.lifecycle.States;
-import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,7 +41,7 @@ record ScaleRequest(
     int delta,
     List<String> include,
     List<String> exclude,
-    Step.OnFailure onFailure,
+    FailurePolicy onFailure,
     boolean rollsBack,
     boolean abortsStarted) {
   private static final String ENTITY = "scalable_entity_name";
@@ -96,7 +96,7 @@ record ScaleRequest(
             (int) Math.max(-FARTHEST, Math.min(FARTHEST, delta.value().doubleValue())),
             List.copyOf(given.names(INCLUDE)),
             List.copyOf(given.names(EXCLUDE)),
-            given.onFailure(),
+            given.failurePolicy(),
             given.isOn(ROLLBACK),
             given.isOn(ABORT_STARTED));
     if (request.hasHints() && request.delta() > 0) {

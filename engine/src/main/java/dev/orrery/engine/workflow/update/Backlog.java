@@ -5,24 +5,33 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.PlanRevision;
+import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
+import dev.orrery.engine.workflow.lifecycle.RelationshipKey;
 import dev.orrery.engine.workflow.lifecycle.Sequence;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The work that an update still owes instances, as their system properties note it. It outlives the
- * execution, so that an update after a failed or cancelled one finishes what that one began.
+ * The work that an update, a heal or a reinstall still owes instances, as their system properties
+ * note it. It outlives the execution, so that one after a failed or cancelled one finishes what
+ * that began.
  */
 public final class Backlog {
 
@@ -49,21 +58,23 @@ public final class Backlog {
     }
   }
 
+  private final CurrentInstances instances;
   private final Layout layout;
   private final Function<String, Value.Dict> systemProperties;
 
-  Backlog(Layout layout, Function<String, Value.Dict> systemProperties) {
-    this.layout = layout;
-    this.systemProperties = systemProperties;
+  public Backlog(CurrentInstances instances) {
+    this.instances = instances;
+    this.layout = instances.layout();
+    this.systemProperties = instances.systemProperties();
   }
 
   public static Backlog of(WorkflowContext context) {
-    return new Backlog(context.layout(), context::systemPropertiesOf);
+    return new Backlog(CurrentInstances.of(context));
   }
 
   /** The same notes, read as another plan numbers the links. */
   Backlog under(Layout other) {
-    return new Backlog(other, systemProperties);
+    return new Backlog(instances.in(other));
   }
 
   Optional<Work> workOf(NodeInstance instance) {
@@ -77,6 +88,26 @@ public final class Backlog {
 
   boolean owes(NodeInstance instance, Work work) {
     return workOf(instance).equals(Optional.of(work));
+  }
+
+  /** Whether it is down, or on its way, only because an execution did not finish. */
+  public boolean owesInstall(NodeInstance instance) {
+    return owes(instance, Work.INSTALL) && instances.stateOf(instance) != InstanceState.STARTED;
+  }
+
+  /** Says so if any of these is started, and still runs as an earlier plan defined it. */
+  public Optional<String> unfinishedUpdateOf(List<NodeInstance> chosen) {
+    List<String> ids =
+        chosen.stream()
+            .filter(each -> instances.stateOf(each) == InstanceState.STARTED)
+            .filter(each -> owes(each, Work.UPDATE) || owes(each, Work.REINSTALL))
+            .map(NodeInstance::id)
+            .toList();
+    return ids.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "an update has not finished on %s: finish it with 'deployments update'"
+                .formatted(Given.listed(ids)));
   }
 
   /** Whether the link may not be established, even if its source is started. */
@@ -132,42 +163,71 @@ public final class Backlog {
   }
 
   /** An uninstall that is meant to last, so that what it deletes is owed nothing any more. */
-  public Schedule settledByUninstall(Schedule uninstall) {
+  public Schedule settledByUninstall(Schedule uninstall, List<NodeInstance> chosen) {
+    Schedule settled =
+        rewritten(
+            uninstall,
+            (instance, steps) -> {
+              List<Step> kept = new ArrayList<>(withoutNeedlessUnlinks(instance, steps));
+              if (steps.isEmpty() || steps.contains(Step.set(InstanceState.DELETED))) {
+                kept.addAll(settling(instance));
+              }
+              return kept;
+            });
+    // These wait for nothing: however far the uninstall gets, nobody wants them back.
+    List<Segment> segments = new ArrayList<>(settled.segments());
+    segments.addAll(
+        DependencyOrder.none(
+                chosen.stream().filter(this::owesInstall).toList(), any -> List.of(struckOff(WORK)))
+            .segments());
+    return new Schedule(segments);
+  }
+
+  /** An uninstall that an install will follow. It notes each instance that is to come back. */
+  public Schedule owingInstall(Schedule uninstall, Predicate<NodeInstance> returns) {
+    Set<String> noted = new HashSet<>();
     return rewritten(
         uninstall,
         (instance, steps) -> {
-          List<Step> kept = new ArrayList<>(withoutNeedlessUnlinks(instance, steps));
-          if (steps.isEmpty() || steps.contains(Step.set(InstanceState.DELETED))) {
-            kept.addAll(settling(instance));
-          }
-          return kept;
+          List<Step> kept = withoutNeedlessUnlinks(instance, steps);
+          return returns.test(instance) && noted.add(instance.id()) ? withInstallOwed(kept) : kept;
         });
+  }
+
+  /** Not before its state has changed: a cancel may yet leave it as it is. */
+  private static List<Step> withInstallOwed(List<Step> steps) {
+    int beforeFirstState =
+        (int) steps.stream().takeWhile(step -> !(step instanceof Step.SetState)).count();
+    List<Step> longer = new ArrayList<>(steps);
+    if (beforeFirstState < steps.size()) {
+      longer.add(beforeFirstState + 1, owed(Work.INSTALL));
+    }
+    return longer;
   }
 
   /** An update's uninstall that also notes each link it unlinks and each instance it begins on. */
   Schedule growingWith(Schedule schedule) {
     return rewritten(
         schedule,
-        (instance, steps) -> {
-          List<Step> kept =
-              withLinkNotes(
-                  instance,
-                  withoutNeedlessUnlinks(instance, steps),
-                  UNLINK,
-                  key -> note(key, UNLINKED));
-          if (steps.contains(Step.set(InstanceState.DELETED))) {
-            // Not before its state has changed: a cancel may yet leave it as it is.
-            int beforeFirstState =
-                (int) kept.stream().takeWhile(step -> !(step instanceof Step.SetState)).count();
-            kept.add(beforeFirstState + 1, owed(Work.INSTALL));
-          }
-          return kept;
-        });
+        (instance, steps) ->
+            withInstallOwed(
+                withLinkNotes(
+                    instance,
+                    withoutNeedlessUnlinks(instance, steps),
+                    UNLINK,
+                    key -> note(key, UNLINKED))));
   }
 
   private List<Step> withoutNeedlessUnlinks(NodeInstance source, List<Step> steps) {
+    Value.Dict noted = systemProperties.apply(source.id());
     return steps.stream()
-        .filter(step -> linkOf(step, UNLINK).filter(link -> isSurelyLoose(source, link)).isEmpty())
+        .filter(
+            step ->
+                !noted.truthy()
+                    || keyOf(source, step, UNLINK)
+                        .flatMap(noted::get)
+                        .filter(UNLINKED::equals)
+                        .isEmpty())
         .toList();
   }
 
@@ -180,7 +240,7 @@ public final class Backlog {
     List<Step> longer = new ArrayList<>();
     Optional<String> open = Optional.empty();
     for (Step step : steps) {
-      Optional<String> key = linkOf(step, operation).map(link -> keyOf(source, link));
+      Optional<String> key = keyOf(source, step, operation);
       if (!key.equals(open)) {
         open.map(done).ifPresent(longer::add);
         key.ifPresent(next -> longer.add(note(next, UNSURE)));
@@ -192,10 +252,13 @@ public final class Backlog {
     return longer;
   }
 
-  private static Optional<Link> linkOf(Step step, String operation) {
-    return step instanceof Step.RunOperation run && run.name().equals(operation)
-        ? run.along().map(Step.Along::link)
-        : Optional.empty();
+  /** The key of the link, if the step is a side of that relationship operation. */
+  private Optional<String> keyOf(NodeInstance source, Step step, String operation) {
+    if (!(step instanceof Step.RunOperation run) || !run.name().equals(operation)) {
+      return Optional.empty();
+    }
+    Layout numbering = PlanRevision.of(step).map(instances.earlierLayouts()).orElse(layout);
+    return run.along().map(along -> keyIn(numbering, source, along.link()));
   }
 
   static Step owed(Work work) {
@@ -203,7 +266,7 @@ public final class Backlog {
   }
 
   /** The step that says an instance has been updated in place. */
-  static Step updated() {
+  public static Step updated() {
     return struckOff(WORK);
   }
 
@@ -216,6 +279,10 @@ public final class Backlog {
   }
 
   private String keyOf(NodeInstance source, Link link) {
+    return keyIn(layout, source, link);
+  }
+
+  private static String keyIn(Layout layout, NodeInstance source, Link link) {
     RelationshipKey key = RelationshipKey.of(layout.nodeOf(source), link.relationship());
     return LINK + key.type() + ":" + link.targetId() + ":" + key.twinsBefore();
   }

@@ -1,13 +1,16 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.api.OperationFailure;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.workflow.health.Drift;
 import dev.orrery.engine.workflow.health.Status;
 import dev.orrery.engine.workflow.health.Verdict;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
 import dev.orrery.engine.workflow.lifecycle.Installation;
 import dev.orrery.engine.workflow.lifecycle.Lifecycle;
@@ -19,6 +22,7 @@ import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,23 +50,40 @@ final class Convergence {
   Next after(PhaseResult last) {
     Stage done = Stage.of(last);
     Optional<Next.Phase> next = Optional.empty();
-    if (done.fallsBackOnReinstall()) {
+    if (done.goesOnAfterFailure(options)) {
       // One failure is no reason to leave the instances above it untreated.
       Set<NodeInstance> heldBack = Set.copyOf(DependencyOrder.heldBack(layout, last));
-      next = done.running(treating(done, heldBack::contains));
+      next =
+          done.running(
+              done == Stage.CHECK_DRIFT
+                  ? checkingDrift(heldBack::contains)
+                  : treating(done, heldBack::contains));
     }
     for (Stage stage : Stage.values()) {
       if (stage.compareTo(done) > 0 && next.isEmpty()) {
         next = stage.running(scheduleOf(stage));
       }
     }
-    return next.isPresent() ? next.get() : Next.success();
+    return next.isPresent() ? next.get() : end();
+  }
+
+  private Next end() {
+    List<OperationFailure> failures = diagnosis.unmended();
+    if (failures.isEmpty()) {
+      return Next.success();
+    }
+    OperationFailure first = failures.get(0);
+    return new Next.End(
+        Optional.of(
+            "%s failed: %s; nothing was reinstalled for that, and the rest of the update is done"
+                .formatted(first.operation(), first.message())),
+        failures);
   }
 
   private Schedule scheduleOf(Stage stage) {
     return switch (stage) {
       case UNLINK, UNINSTALL, ADOPT -> throw new IllegalArgumentException(stage + " is over");
-      case CHECK_DRIFT -> checkingDrift();
+      case CHECK_DRIFT -> checkingDrift(any -> true);
       case CHECK_STATUS ->
           DependencyOrder.none(
               options.has(UpdateOption.SKIP_HEAL) ? List.of() : diagnosis.updatable(),
@@ -72,14 +93,13 @@ final class Convergence {
       case UNINSTALL_MARKED ->
           backlog.growingWith(
               Uninstallation.of(
-                  layout,
-                  standing.states(),
+                  standing.instances(),
                   owed(Backlog.Work.REINSTALL),
                   options.onUninstallFailure()));
       case MARK_LINKS -> markingLinks();
       case INSTALL ->
           backlog.settledByInstall(
-              Installation.of(layout, standing.states(), owed(Backlog.Work.INSTALL)));
+              Installation.of(standing.instances(), owed(Backlog.Work.INSTALL)));
       case ESTABLISH -> establishing();
       case CLEAR_DRIFT ->
           Drift.storing(
@@ -87,16 +107,32 @@ final class Convergence {
               diagnosis.mendedDrift().stream()
                   .map(check -> new Verdict(check, true, Value.none()))
                   .toList());
-      case FINISH -> DependencyOrder.none(layout.topology().instances(), backlog::settling);
+      case FINISH ->
+          DependencyOrder.none(
+              layout.topology().instances(),
+              each -> diagnosis.failedToUpdateChild(each) ? List.of() : backlog.settling(each));
     };
   }
 
-  private Schedule checkingDrift() {
+  private Schedule checkingDrift(Predicate<NodeInstance> among) {
     List<NodeInstance> checked =
         options.has(UpdateOption.SKIP_DRIFT_CHECK)
             ? List.of()
-            : diagnosis.staying().stream().map(this::withEstablishedLinksOnly).toList();
-    return Drift.checking(layout, checked, true, Step.OnFailure.IGNORE);
+            : diagnosis.staying().stream()
+                .filter(among)
+                .map(this::withEstablishedLinksOnly)
+                .toList();
+    // What has changed is updated anyway, and its check may well fail on values that are not real
+    // yet.
+    return DependencyOrder.expectingFailures(
+        Drift.checking(
+            layout,
+            checked,
+            true,
+            each ->
+                backlog.owes(each, Backlog.Work.UPDATE)
+                    ? Step.OnFailure.IGNORE
+                    : Step.OnFailure.RETRY));
   }
 
   private NodeInstance withEstablishedLinksOnly(NodeInstance source) {
@@ -130,13 +166,31 @@ final class Convergence {
     diagnosis
         .toReinstall()
         .forEach(
-            (id, why) ->
-                schedule.add(
-                    id,
-                    List.of(
-                        Backlog.owed(Backlog.Work.REINSTALL),
-                        new Step.Announce("To be reinstalled: " + why))));
+            (id, why) -> {
+              List<Step> steps = new ArrayList<>();
+              earlierFilesOf(layout.instance(id))
+                  .map(CurrentInstances::noteMadeUnder)
+                  .ifPresent(steps::add);
+              steps.add(Backlog.owed(Backlog.Work.REINSTALL));
+              steps.add(new Step.Announce("To be reinstalled: " + why));
+              schedule.add(id, steps);
+            });
     return schedule.build();
+  }
+
+  /** An instance that has not changed was still made by the scripts from before this update. */
+  private Optional<PlanRevision> earlierFilesOf(NodeInstance instance) {
+    CurrentInstances instances = standing.instances();
+    return Update.originOf(context)
+        .filter(origin -> !origin.blueprint().files().equals(context.blueprint().files()))
+        .filter(any -> instances.madeUnder(instance.id()).isEmpty())
+        .filter(
+            origin -> {
+              Layout then = instances.earlierLayouts().apply(origin);
+              return then.find(instance.id())
+                  .map(then::nodeOf)
+                  .equals(Optional.of(layout.nodeOf(instance)));
+            });
   }
 
   /**
@@ -173,7 +227,7 @@ final class Convergence {
             backlog.isLoose(source, link)
                 && standing.isStarted(source.id())
                 && standing.isStarted(link.targetId());
-    return backlog.settledByInstall(Installation.of(layout, standing.states(), List.of(), loose));
+    return backlog.settledByInstall(Installation.of(standing.instances(), List.of(), loose));
   }
 
   private List<NodeInstance> owed(Backlog.Work work) {

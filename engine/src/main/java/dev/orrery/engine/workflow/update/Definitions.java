@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** The parts of a plan as values, to be compared and shown. */
 final class Definitions {
@@ -45,6 +46,13 @@ final class Definitions {
     fields = with(fields, "retry_interval", operation.retryInterval().map(Definitions::seconds));
     fields = with(fields, "timeout", operation.timeout().map(Definitions::seconds));
     return with(fields, "timeout_recoverable", operation.retryAfterTimeout().map(Value::of));
+  }
+
+  /** The part of an operation's definition that decides what it does. */
+  static Value workOf(Optional<Value> operation) {
+    Value.Dict fields = (Value.Dict) operation.orElse(Value.Dict.EMPTY);
+    return new Value.Items(
+        Stream.of("implementation", "inputs").flatMap(name -> fields.get(name).stream()).toList());
   }
 
   static Value of(Relationship relationship) {

@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import dev.orrery.engine.workflow.lifecycle.Contents;
 import dev.orrery.engine.workflow.lifecycle.Lifecycle;
 import dev.orrery.engine.workflow.lifecycle.Sequence;
@@ -32,7 +33,9 @@ final class Diagnosis {
   private final Backlog backlog;
   private final Options options;
   private final Map<String, List<OperationRef>> drifted = new LinkedHashMap<>();
-  private final Map<Stage, Map<String, OperationRef>> failed = new HashMap<>();
+  private final Map<Stage, Map<String, OperationFailure>> failed = new HashMap<>();
+
+  private final List<OperationFailure> failedChecks = new ArrayList<>();
 
   Diagnosis(WorkflowContext context, Options options) {
     this.standing = Standing.of(context);
@@ -42,13 +45,13 @@ final class Diagnosis {
     for (PhaseResult phase : context.earlier()) {
       Stage stage = Stage.of(phase);
       Stream.concat(phase.failures().stream(), phase.ignoredFailures().stream())
-          .map(OperationFailure::operation)
           .forEach(
-              operation ->
+              failure ->
                   failed
                       .computeIfAbsent(stage, any -> new LinkedHashMap<>())
-                      .putIfAbsent(operation.instanceId(), operation));
+                      .putIfAbsent(failure.operation().instanceId(), failure));
       if (stage == Stage.CHECK_DRIFT) {
+        failedChecks.addAll(phase.failures());
         phase.returned().entrySet().stream()
             .filter(check -> check.getValue().truthy())
             .map(Map.Entry::getKey)
@@ -86,7 +89,10 @@ final class Diagnosis {
     Node node = layout.nodeOf(instance);
     List<Step> steps = new ArrayList<>();
     if (hasOwnDrift(instance) && InPlace.isPossible(node)) {
-      steps.addAll(InPlace.steps(node));
+      steps.addAll(
+          standing.instances().madeUnder(instance.id()).isPresent()
+              ? InPlace.stepsNotingTheChange(node)
+              : InPlace.steps(node));
       steps.add(Backlog.updated());
     }
     Sequence links = new Sequence(node, Step.OnFailure.RETRY);
@@ -121,15 +127,13 @@ final class Diagnosis {
 
   private Optional<String> whyReinstall(NodeInstance instance) {
     Node node = layout.nodeOf(instance);
-    Optional<OperationRef> failure =
-        failureOf(Stage.CHECK_DRIFT, instance)
-            .or(
-                () ->
-                    failureOf(Stage.CHECK_STATUS, instance).filter(any -> !Lifecycle.canHeal(node)))
+    Optional<OperationFailure> failure =
+        failureOf(Stage.CHECK_STATUS, instance)
+            .filter(any -> !Lifecycle.canHeal(node))
             .or(() -> failureOf(Stage.HEAL, instance))
             .or(() -> failureOf(Stage.UPDATE, instance));
-    if (failure.isPresent()) {
-      return Optional.of(failure.get().shortName() + " failed");
+    if (failure.isPresent() && !ChildNodes.includes(node)) {
+      return Optional.of(failure.get().operation().shortName() + " failed");
     }
     if (options.has(UpdateOption.FORCE_REINSTALL) && !driftOf(instance).isEmpty()) {
       return Optional.of("it has drifted, and reinstalling is forced");
@@ -139,14 +143,25 @@ final class Diagnosis {
         : Optional.empty();
   }
 
-  /** A changed instance counts as drifted, unless its own check has said otherwise. */
+  /** A changed instance counts as drifted whatever its check says, which may not see the change. */
   private boolean hasOwnDrift(NodeInstance instance) {
-    boolean checked =
-        InPlace.checksOwnDrift(layout.nodeOf(instance))
-            && !options.has(UpdateOption.SKIP_DRIFT_CHECK)
-            && failureOf(Stage.CHECK_DRIFT, instance).isEmpty();
-    return driftOf(instance).stream().anyMatch(check -> check.relationship().isEmpty())
-        || (!checked && backlog.owes(instance, Backlog.Work.UPDATE));
+    return backlog.owes(instance, Backlog.Work.UPDATE)
+        || driftOf(instance).stream().anyMatch(check -> check.relationship().isEmpty());
+  }
+
+  /** A whole deployment is never reinstalled for that, so it is still owed its update. */
+  boolean failedToUpdateChild(NodeInstance instance) {
+    return failureOf(Stage.UPDATE, instance).isPresent()
+        && ChildNodes.includes(layout.nodeOf(instance));
+  }
+
+  /** The failures that no reinstall answers, and that therefore fail the update at its end. */
+  List<OperationFailure> unmended() {
+    Stream<OperationFailure> children =
+        failed.getOrDefault(Stage.UPDATE, Map.of()).values().stream()
+            .filter(
+                failure -> failedToUpdateChild(layout.instance(failure.operation().instanceId())));
+    return Stream.concat(children, failedChecks.stream()).toList();
   }
 
   /** The checks that found drift which has been dealt with, once all else is done. */
@@ -157,21 +172,25 @@ final class Diagnosis {
   private boolean isMended(OperationRef check) {
     NodeInstance instance = layout.instance(check.instanceId());
     Node node = layout.nodeOf(instance);
-    return check
-        .relationship()
-        .map(
-            side ->
-                Step.run(RELATIONSHIP_UPDATE, new Link(side.index(), side.targetId()), side.side())
-                    .mappingIn(node)
-                    .isPresent())
-        .orElse(InPlace.isPossible(node) || !options.has(UpdateOption.SKIP_REINSTALL));
+    return !failedToUpdateChild(instance)
+        && check
+            .relationship()
+            .map(
+                side ->
+                    Step.run(
+                            RELATIONSHIP_UPDATE,
+                            new Link(side.index(), side.targetId()),
+                            side.side())
+                        .mappingIn(node)
+                        .isPresent())
+            .orElse(InPlace.isPossible(node) || !options.has(UpdateOption.SKIP_REINSTALL));
   }
 
   private List<OperationRef> driftOf(NodeInstance instance) {
     return drifted.getOrDefault(instance.id(), List.of());
   }
 
-  private Optional<OperationRef> failureOf(Stage stage, NodeInstance instance) {
+  private Optional<OperationFailure> failureOf(Stage stage, NodeInstance instance) {
     return Optional.ofNullable(failed.getOrDefault(stage, Map.of()).get(instance.id()));
   }
 }

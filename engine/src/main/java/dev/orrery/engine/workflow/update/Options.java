@@ -12,6 +12,7 @@ import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.LinkedHashMap;
@@ -101,8 +102,9 @@ public record Options(
     return switches.contains(option);
   }
 
-  Step.OnFailure onUninstallFailure() {
-    return has(UpdateOption.IGNORE_FAILURE) ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY;
+  FailurePolicy onUninstallFailure() {
+    return FailurePolicy.of(
+        has(UpdateOption.IGNORE_FAILURE) ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY);
   }
 
   /** The given inputs, over those of the stored ones that the plan still declares. */

@@ -11,6 +11,7 @@ import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.lifecycle.RelationshipKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,15 +25,17 @@ final class PlanChanges {
 
   private final Topology before;
   private final Topology after;
+  private final ClearValues values;
   private final List<PlanChange> found = new ArrayList<>();
 
-  private PlanChanges(Topology before, Topology after) {
+  private PlanChanges(Topology before, Topology after, ClearValues values) {
+    this.values = values;
     this.before = before;
     this.after = after;
   }
 
-  static List<PlanChange> between(Topology before, Topology after) {
-    PlanChanges changes = new PlanChanges(before, after);
+  static List<PlanChange> between(Topology before, Topology after, ClearValues values) {
+    PlanChanges changes = new PlanChanges(before, after, values);
     changes.compareAll();
     return List.copyOf(changes.found);
   }
@@ -178,6 +181,9 @@ final class PlanChanges {
   private void compare(
       Entity entity, List<String> path, String subject, Optional<Value> old, Optional<Value> next) {
     ChangeKind.between(old, next)
+        .filter(
+            kind ->
+                kind != ChangeKind.MODIFY || !values.areSame(old.orElseThrow(), next.orElseThrow()))
         .ifPresent(kind -> found.add(new PlanChange(kind, entity, path, subject, old, next)));
   }
 

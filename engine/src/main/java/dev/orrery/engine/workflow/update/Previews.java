@@ -123,7 +123,7 @@ public final class Previews {
     Set<String> needed = transition.neededMeanwhile();
     mention(
         notes,
-        "Instances that are checked or updated in place depend on %s, whose uninstall therefore comes later, under the new plan.",
+        "Instances that are checked or updated in place depend on %s, whose uninstall therefore comes later.",
         after.topology().instances().stream()
             .filter(
                 each ->
@@ -131,10 +131,11 @@ public final class Previews {
                         && transition.treats(each.id(), Treatment.REINSTALL)));
     mention(
         notes,
-        "Drift is also checked on %s. What has drifted is updated or reinstalled.",
+        "Drift is also checked on %s.",
         transition.examined().stream()
             .filter(
                 each -> !transition.treats(each.id(), Treatment.UPDATE, Treatment.CHECK_DRIFT)));
+    notes.addAll(new Fallbacks(transition).notes());
     return notes;
   }
 
@@ -147,7 +148,7 @@ public final class Previews {
             .isPresent();
   }
 
-  private static void mention(List<String> notes, String sentence, Stream<NodeInstance> instances) {
+  static void mention(List<String> notes, String sentence, Stream<NodeInstance> instances) {
     List<String> nodes = instances.map(NodeInstance::nodeId).distinct().toList();
     if (!nodes.isEmpty()) {
       notes.add(sentence.replace("%s", String.join(", ", nodes)));

@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.api.update.UpdateOption;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
@@ -32,9 +33,10 @@ enum Stage {
     return valueOf(phase.name().toUpperCase(Locale.ROOT));
   }
 
-  /** Whether an instance that fails here is reinstalled, and the update goes on. */
-  boolean fallsBackOnReinstall() {
-    return this == HEAL || this == UPDATE;
+  /** Whether a failure here waits to be dealt with, or reported, until the others are treated. */
+  boolean goesOnAfterFailure(Options options) {
+    return this == CHECK_DRIFT
+        || ((this == HEAL || this == UPDATE) && !options.has(UpdateOption.SKIP_REINSTALL));
   }
 
   /** The phase, unless the schedule has nothing to do. */

@@ -1,6 +1,5 @@
 package dev.orrery.engine.workflow.update;
 
-import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.update.InstanceChange.Treatment;
@@ -14,6 +13,7 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.TopologyChange;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
 import dev.orrery.engine.workflow.lifecycle.Lifecycle;
 import dev.orrery.engine.workflow.lifecycle.Sequence;
@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The way from a deployment as it stands to another plan, and the schedules up to its adoption. It
@@ -43,6 +44,7 @@ public final class Transition {
   private final TopologyChange change;
   private final Layout after;
   private final List<PlanChange> steps;
+  private final NodeChanges nodeChanges;
   private final Map<String, Triage.Finding> findings;
 
   private Transition(Standing standing, Options options, TopologyChange change) {
@@ -50,8 +52,10 @@ public final class Transition {
     this.options = options;
     this.change = change;
     this.after = new Layout(change.after());
-    this.steps = PlanChanges.between(change.before(), change.after());
-    this.findings = Triage.of(standing, after, steps, options);
+    ClearValues values = new ClearValues(after, standing.facts());
+    this.steps = PlanChanges.between(change.before(), change.after(), values);
+    this.nodeChanges = new NodeChanges(standing, after, steps, values);
+    this.findings = Triage.of(standing, after, nodeChanges, options);
   }
 
   /**
@@ -79,6 +83,10 @@ public final class Transition {
   /** The new plan, with its instances. */
   public Layout after() {
     return after;
+  }
+
+  Options options() {
+    return options;
   }
 
   Standing standing() {
@@ -138,8 +146,7 @@ public final class Transition {
         .backlog()
         .growingWith(
             Uninstallation.of(
-                standing.layout(),
-                standing.states(),
+                standing.instances(),
                 List.of(),
                 options.onUninstallFailure(),
                 (source, link) -> links.getOrDefault(source.id(), Set.of()).contains(link)));
@@ -149,8 +156,7 @@ public final class Transition {
     return standing
         .backlog()
         .growingWith(
-            Uninstallation.of(
-                standing.layout(), standing.states(), takenDown(), options.onUninstallFailure()));
+            Uninstallation.of(standing.instances(), takenDown(), options.onUninstallFailure()));
   }
 
   /** What is removed, and what is reinstalled and need not wait for the new plan. */
@@ -199,16 +205,37 @@ public final class Transition {
     return DependencyOrder.none(
         after.topology().instances(),
         each ->
-            backlog.owing(
-                each, findingOf(each.id()).flatMap(Transition::workFor), looseLinksOf(each)));
+            Stream.concat(
+                    notingRevision(each).stream(),
+                    backlog
+                        .owing(
+                            each,
+                            findingOf(each.id()).flatMap(Transition::workFor),
+                            looseLinksOf(each))
+                        .stream())
+                .toList());
+  }
+
+  /** An instance that the new plan does not describe remembers the revision that does. */
+  private Optional<Step> notingRevision(NodeInstance instance) {
+    String id = instance.id();
+    boolean noted = standing.instances().madeUnder(id).isPresent();
+    boolean needed =
+        standing.hasMadeSomething(id)
+            && (treats(id, Treatment.REINSTALL) || nodeChanges.outdate(instance));
+    if (noted == needed) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        needed ? CurrentInstances.noteMadeUnder(standing.revision()) : CurrentInstances.UP_TO_DATE);
   }
 
   private static Optional<Backlog.Work> workFor(Triage.Finding finding) {
     return switch (finding.treatment()) {
       case INSTALL -> Optional.of(Backlog.Work.INSTALL);
-      case UPDATE, CHECK_DRIFT -> Optional.of(Backlog.Work.UPDATE);
+      case UPDATE -> Optional.of(Backlog.Work.UPDATE);
       case REINSTALL -> Optional.of(Backlog.Work.REINSTALL);
-      case ADD, REDEFINE, UNINSTALL, FORGET -> Optional.empty();
+      case ADD, CHECK_DRIFT, REDEFINE, UNINSTALL, FORGET -> Optional.empty();
     };
   }
 
@@ -222,7 +249,7 @@ public final class Transition {
         each -> {
           Node node = after.nodeOf(each);
           if (treats(each.id(), Treatment.INSTALL, Treatment.REINSTALL)) {
-            return Lifecycle.install(node, each, InstanceState.UNINITIALIZED).steps();
+            return List.copyOf(Lifecycle.installOperations(node, each));
           }
           List<Step> coming =
               new ArrayList<>(

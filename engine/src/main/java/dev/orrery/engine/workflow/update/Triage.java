@@ -16,24 +16,21 @@ import static dev.orrery.api.update.UpdateOption.SKIP_UNINSTALL;
 
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.update.InstanceChange.Treatment;
-import dev.orrery.api.update.PlanChange;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Decides what an update does with each instance, as far as that is known beforehand, and why. */
 final class Triage {
 
-  private static final int MOST_SUBJECTS = 3;
-  private static final String UNFINISHED = "an earlier update did not finish it";
+  private static final String UNFINISHED = "an earlier execution did not finish it";
 
   /** A treatment, with the reason for it. */
   record Finding(Treatment treatment, String reason) {}
@@ -43,28 +40,22 @@ final class Triage {
   private final Options options;
   private final Backlog backlog;
   private final Set<String> listed;
-  private final Map<String, String> changesByNode;
+  private final NodeChanges changes;
   private final Map<String, Finding> findings = new HashMap<>();
 
-  private Triage(Standing standing, Layout after, List<PlanChange> steps, Options options) {
+  private Triage(Standing standing, Layout after, NodeChanges changes, Options options) {
     this.standing = standing;
     this.after = after;
     this.options = options;
     this.backlog = standing.backlog();
     this.listed = Set.copyOf(options.reinstallList());
-    this.changesByNode =
-        steps.stream()
-            .filter(Triage::touchesInstances)
-            .collect(
-                Collectors.groupingBy(
-                    step -> step.nodeId().orElseThrow(),
-                    Collectors.collectingAndThen(Collectors.toList(), Triage::summary)));
+    this.changes = changes;
   }
 
   /** By instance id. One with no finding is left alone, unless it turns out to have drifted. */
   static Map<String, Finding> of(
-      Standing standing, Layout after, List<PlanChange> steps, Options options) {
-    Triage triage = new Triage(standing, after, steps, options);
+      Standing standing, Layout after, NodeChanges changes, Options options) {
+    Triage triage = new Triage(standing, after, changes, options);
     boolean installed = standing.isInstalled();
     // Targets first: what becomes of a container or a target decides for its sources.
     for (Node node : DependencyOrder.nodes(after.plan())) {
@@ -82,25 +73,6 @@ final class Triage {
       }
     }
     return triage.findings;
-  }
-
-  /** The links say all that a relationship's {@code connection_type} means. */
-  private static boolean touchesInstances(PlanChange step) {
-    List<String> path = step.path();
-    boolean ofRelationship = path.size() > 2 && path.get(2).equals("relationships");
-    return step.entity() == PlanChange.Entity.OPERATION
-        || (step.entity() == PlanChange.Entity.PROPERTY
-            && !(ofRelationship && path.get(path.size() - 1).equals("connection_type")));
-  }
-
-  private static String summary(List<PlanChange> steps) {
-    String some =
-        steps.stream()
-            .limit(MOST_SUBJECTS)
-            .map(PlanChange::subject)
-            .collect(Collectors.joining(", "));
-    int more = steps.size() - MOST_SUBJECTS;
-    return some + (more > 0 ? " and " + more + " more" : "") + " changed";
   }
 
   private Optional<Finding> staying(NodeInstance instance) {
@@ -134,20 +106,26 @@ final class Triage {
     Node node = after.nodeOf(instance);
     Optional<Backlog.Work> owed =
         backlog.workOf(instance).filter(work -> work != Backlog.Work.INSTALL);
-    if (changesType(instance)) {
-      return reinstall("its type changed");
+    Optional<NodeChanges.Change> own = changes.of(instance);
+    if (own.filter(NodeChanges.Change::replaces).isPresent()) {
+      return reinstall(own.get().summary());
     }
     if (owed.equals(Optional.of(Backlog.Work.REINSTALL))) {
       return reinstall(UNFINISHED);
     }
-    Optional<String> change = changeOf(instance).or(() -> owed.map(any -> UNFINISHED));
+    Optional<String> change =
+        own.map(NodeChanges.Change::summary).or(() -> owed.map(any -> UNFINISHED));
     if (change.isEmpty()) {
       return Optional.empty();
     }
     if (options.has(FORCE_REINSTALL)) {
       return reinstall(change.get() + ", and reinstalling is forced");
     }
-    if (InPlace.checksOwnDrift(node) && !options.has(SKIP_DRIFT_CHECK)) {
+    // A check need not look at what changed, so it decides only where nothing that lasts has.
+    if (owed.isEmpty()
+        && !changes.outdate(instance)
+        && InPlace.checksOwnDrift(node)
+        && !options.has(SKIP_DRIFT_CHECK)) {
       String then =
           InPlace.isPossible(node)
               ? "updated in place"
@@ -155,20 +133,23 @@ final class Triage {
       return finding(CHECK_DRIFT, change.get() + "; if check_drift finds drift, it is " + then);
     }
     return InPlace.isPossible(node)
-        ? finding(UPDATE, change.get())
+        ? finding(
+            UPDATE,
+            change.get()
+                + (options.has(SKIP_REINSTALL) || ChildNodes.includes(node)
+                    ? ""
+                    : "; if its update fails, it is reinstalled"))
         : reinstall(change.get() + ", and it has no update operation");
   }
 
-  /** Only what an update took down or began to install is an update's to bring up. */
+  /** An update brings up what an execution left unfinished, and what it has to make anew. */
   private Optional<Finding> notStarted(NodeInstance instance) {
     InstanceState state = standing.states().of(instance.id());
     Optional<Backlog.Work> owed =
         backlog.workOf(instance).filter(work -> work != Backlog.Work.UPDATE);
-    Optional<String> change =
-        changesType(instance) ? Optional.of("its type changed") : changeOf(instance);
+    Optional<String> change = changes.of(instance).map(NodeChanges.Change::summary);
     if (owed.isEmpty()) {
-      String where = state.isLive() ? "only partly installed" : "not installed";
-      return change.map(what -> new Finding(REDEFINE, what + ", but it is " + where));
+      return change.map(what -> changedWhileNotStarted(instance, what));
     }
     if (EnumSet.range(InstanceState.STOPPING, InstanceState.DELETING).contains(state)) {
       return finding(REINSTALL, UNFINISHED);
@@ -181,6 +162,24 @@ final class Triage {
         ? finding(
             REINSTALL, change.map(what -> what + ", and it is partly installed").orElse(UNFINISHED))
         : finding(INSTALL, UNFINISHED);
+  }
+
+  private Finding changedWhileNotStarted(NodeInstance instance, String what) {
+    InstanceState state = standing.states().of(instance.id());
+    if (!standing.hasMadeSomething(instance.id()) || !changes.outdate(instance)) {
+      return new Finding(
+          REDEFINE,
+          what + ", but it is " + (state.isLive() ? "only partly installed" : "not installed"));
+    }
+    boolean comesUp =
+        state.compareTo(InstanceState.STARTED) < 0
+            && !options.has(SKIP_REINSTALL)
+            && !options.has(SKIP_INSTALL)
+            && instance.links().stream().allMatch(link -> endsUpStarted(link.targetId()));
+    return comesUp
+        ? new Finding(REINSTALL, what + ", and it is partly installed")
+        : new Finding(
+            REDEFINE, what + ", and it is partly installed: the next install will reinstall it");
   }
 
   private Finding added(NodeInstance instance, boolean installed) {
@@ -235,14 +234,6 @@ final class Triage {
 
   private Optional<Treatment> treatmentOf(String id) {
     return Optional.ofNullable(findings.get(id)).map(Finding::treatment);
-  }
-
-  private Optional<String> changeOf(NodeInstance instance) {
-    return Optional.ofNullable(changesByNode.get(instance.nodeId()));
-  }
-
-  private boolean changesType(NodeInstance instance) {
-    return !standing.layout().nodeOf(instance).type().equals(after.nodeOf(instance).type());
   }
 
   private Optional<Finding> reinstall(String why) {

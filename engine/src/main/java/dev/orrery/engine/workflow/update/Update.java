@@ -1,9 +1,10 @@
 package dev.orrery.engine.workflow.update;
 
-import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
 import dev.orrery.spi.workflow.BlueprintVersion;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 public final class Update implements Workflow {
 
   public static final String NAME = "update";
+  private static final String FROM = "from";
 
   @Override
   public String name() {
@@ -38,7 +40,9 @@ public final class Update implements Workflow {
 
   @Override
   public void check(WorkflowContext context) {
-    Transition transition = sketch(context, Options.of(context));
+    Options options = Options.of(context);
+    Transition transition = sketch(context, options);
+    new ChildInputs(context, targetOf(context, options)).check(transition);
     context.requireRunnable(transition.after(), transition.foreseen());
   }
 
@@ -54,13 +58,29 @@ public final class Update implements Workflow {
     }
     PhaseResult last = earlier.get(earlier.size() - 1);
     Stage stage = Stage.of(last);
-    boolean recoverable = stage.fallsBackOnReinstall() && !options.has(UpdateOption.SKIP_REINSTALL);
-    if (!last.succeeded() && !recoverable) {
+    if (!last.succeeded() && !stage.goesOnAfterFailure(options)) {
       return Next.endingAs(last);
     }
     return stage.compareTo(Stage.ADOPT) < 0
         ? leaveOldPlan(context, options, stage == Stage.UNLINK ? Stage.UNINSTALL : Stage.ADOPT)
         : new Convergence(context, options).after(last);
+  }
+
+  @Override
+  public Optional<String> obstacleToResuming(WorkflowContext context) {
+    List<PhaseResult> earlier = context.earlier();
+    if (earlier.isEmpty() || Given.to(context).isOn(Options.PREVIEW)) {
+      return Optional.empty();
+    }
+    PhaseResult last = earlier.get(earlier.size() - 1);
+    boolean over =
+        last.unfinished().isEmpty()
+            && Stage.of(last).compareTo(Stage.ADOPT) > 0
+            && next(context) instanceof Next.End end
+            && end.error().isPresent();
+    return over
+        ? Optional.of("it has done all else; update again to repeat what failed")
+        : Optional.empty();
   }
 
   private static Transition sketch(WorkflowContext context, Options options) {
@@ -86,10 +106,16 @@ public final class Update implements Workflow {
           (from == Stage.UNLINK ? Stage.UNLINK.running(sketch.unlinking()) : takingDown)
               .or(() -> Stage.UNINSTALL.running(sketch.uninstalling()));
     }
+    Value memo = ((Value.Dict) target.toValue()).with(FROM, standing.revision().toValue());
     return takingDown
         .orElseGet(
             () -> adoption(Transition.to(standing, plan, options, context::newInstanceId), target))
-        .remembering(target.toValue());
+        .remembering(memo);
+  }
+
+  /** The revision that an update which has begun moves away from. */
+  static Optional<PlanRevision> originOf(WorkflowContext context) {
+    return ((Value.Dict) context.earlier().get(0).memo()).get(FROM).map(PlanRevision::fromValue);
   }
 
   private static Next.Phase adoption(Transition transition, BlueprintVersion target) {

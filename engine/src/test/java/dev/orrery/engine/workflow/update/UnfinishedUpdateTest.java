@@ -181,7 +181,7 @@ class UnfinishedUpdateTest {
       updates.run(updates.to(Shop.of("db Plain 2", "web Plain 1 uses:db")));
       failing = Optional.empty();
       assertThat(treatments(updates.preview(same())))
-          .containsExactly("install db: an earlier update did not finish it");
+          .containsExactly("install db: an earlier execution did not finish it");
 
       assertThat(rig.execute(workflow, "{'node_ids': ['db']}").error()).isEmpty();
 

@@ -56,7 +56,7 @@ class UpdateTest {
             "reinstall schema: its container, db, is reinstalled",
             "reinstall queue: property size changed, and it has no update operation",
             "install cache: the node is new",
-            "update api: property size changed",
+            "update api: property size changed; if its update fails, it is reinstalled",
             "uninstall legacy: the node is gone");
     assertThat(preview.links())
         .extracting(link -> link.kind().label() + " " + link.target().replaceAll("_.*", ""))
@@ -133,7 +133,7 @@ class UpdateTest {
                 .withOptions(option));
 
     assertThat(ran).containsExactlyInAnyOrder(expected.split(" "));
-    assertThat(updates.finish(same())).isEmpty();
+    assertThat(updates.finish(same().withOptions(option))).isEmpty();
   }
 
   @Test
@@ -191,7 +191,7 @@ class UpdateTest {
   }
 
   @Test
-  void letsCheckDriftDecideWhetherOrNotThePlanChanged() {
+  void updatesWhatHasChangedOrDriftedAndSparesWhatCannotBeChecked() {
     updates.install(Shop.of("calm Drifting 1", "adrift Drifting 1", "broken Drifting 1"));
     rig.task(
         "check_drift",
@@ -202,14 +202,20 @@ class UpdateTest {
               default -> Outcome.done();
             });
 
-    List<String> ran =
-        updates.finish(
-            updates.to(Shop.of("calm Drifting 2", "adrift Drifting 1", "broken Drifting 1")));
-    assertThat(ran)
-        .contains("adrift.update", "broken.delete", "broken.start")
-        .doesNotContain("calm.update", "broken.update");
+    ExecutionInfo ended =
+        updates.run(
+            updates
+                .to(Shop.of("calm Drifting 2", "adrift Drifting 1", "broken Drifting 1"))
+                .withTaskRetries(2));
 
-    ran =
+    assertThat(ended.error().orElseThrow()).startsWith("check_drift on broken");
+    assertThat(rig.runs("broken.check_drift")).hasSize(3);
+    assertThat(rig.labels())
+        .contains("adrift.update", "calm.update")
+        .doesNotContain("broken.update", "broken.stop");
+    assertThatThrownBy(() -> rig.resume(ended.id(), false)).hasMessageContaining("update again");
+
+    List<String> ran =
         updates.finish(
             updates
                 .to(Shop.of("calm Drifting 3", "adrift Drifting 1", "broken Drifting 1"))

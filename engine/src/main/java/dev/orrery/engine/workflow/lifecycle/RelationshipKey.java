@@ -1,4 +1,4 @@
-package dev.orrery.engine.workflow.update;
+package dev.orrery.engine.workflow.lifecycle;
 
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Relationship;
@@ -10,15 +10,15 @@ import java.util.stream.IntStream;
  *
  * @param twinsBefore how many of the node's earlier relationships have this type and target
  */
-record RelationshipKey(String type, String targetNode, int twinsBefore) {
+public record RelationshipKey(String type, String targetNode, int twinsBefore) {
 
-  static List<RelationshipKey> allOf(Node node) {
+  public static List<RelationshipKey> allOf(Node node) {
     return IntStream.range(0, node.relationships().size())
         .mapToObj(index -> of(node, index))
         .toList();
   }
 
-  static RelationshipKey of(Node node, int index) {
+  public static RelationshipKey of(Node node, int index) {
     Relationship own = node.relationships().get(index);
     long twins =
         node.relationships().subList(0, index).stream()

@@ -1,0 +1,73 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.update.InstanceChange.Treatment;
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.health.Status;
+import dev.orrery.engine.workflow.lifecycle.ChildNodes;
+import dev.orrery.engine.workflow.lifecycle.Contents;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The reinstalls that an update may come to, beyond those that it is sure of. */
+final class Fallbacks {
+  private final Transition transition;
+  private final Options options;
+  private final Layout layout;
+  private final List<String> notes = new ArrayList<>();
+  private final Set<String> atRisk = new HashSet<>();
+
+  Fallbacks(Transition transition) {
+    this.transition = transition;
+    this.options = transition.options();
+    this.layout = transition.after();
+  }
+
+  /** A sentence for each cause, which names the nodes. */
+  List<String> notes() {
+    if (options.has(UpdateOption.SKIP_REINSTALL)) {
+      return List.of();
+    }
+    boolean forced = options.has(UpdateOption.FORCE_REINSTALL);
+    warn(
+        "A reinstall follows if check_drift finds drift on %s.",
+        node ->
+            forced
+                ? InPlace.checksAnyDrift(node)
+                : InPlace.checksOwnDrift(node) && !InPlace.isPossible(node));
+    Predicate<Node> updatable =
+        node -> !forced && !ChildNodes.includes(node) && InPlace.updatesAnything(node);
+    warn("A reinstall follows if updating in place fails on %s.", updatable);
+    warn(
+        "A reinstall follows if check_status fails before that, and no heal mends it, on %s.",
+        updatable.and(node -> Status.canBeChecked(node) && !options.has(UpdateOption.SKIP_HEAL)));
+    Previews.mention(
+        notes,
+        "Such a reinstall takes with it the contents: %s.",
+        Contents.with(layout, atRisk).stream()
+            .filter(each -> !atRisk.contains(each.id()) && transition.standing().isLive(each.id()))
+            .filter(each -> !transition.treats(each.id(), Treatment.REINSTALL)));
+    Previews.mention(
+        notes,
+        "The deployment of %s is healed and updated too if it differs, which may reinstall instances in it.",
+        examined(node -> ChildNodes.includes(node) && InPlace.isPossible(node)).stream());
+    return notes;
+  }
+
+  private void warn(String sentence, Predicate<Node> applies) {
+    List<NodeInstance> instances = examined(applies);
+    instances.forEach(each -> atRisk.add(each.id()));
+    Previews.mention(notes, sentence, instances.stream());
+  }
+
+  private List<NodeInstance> examined(Predicate<Node> applies) {
+    return transition.examined().stream()
+        .filter(each -> applies.test(layout.nodeOf(each)))
+        .toList();
+  }
+}
