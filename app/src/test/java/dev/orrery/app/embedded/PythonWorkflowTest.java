@@ -176,6 +176,19 @@ class PythonWorkflowTest extends WithStagehand {
     assertThat(hand.instances("web")).allMatch(each -> each.state() == InstanceState.STARTED);
   }
 
+  @Test
+  void aModificationForgetsNothingThatIsInstalled() throws Exception {
+    String script =
+        """
+        from cloudify.plugins import lifecycle
+        lifecycle.install_node_instances(ctx.graph_mode(), ctx.node_instances)
+        ctx.deployment.start_modification({"web": {"instances": 1}}).finish()
+        """;
+
+    assertThat(errorOf(hand.run(script))).contains("would forget web_");
+    assertThat(hand.instances("web")).hasSize(2);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

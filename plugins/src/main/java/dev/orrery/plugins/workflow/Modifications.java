@@ -2,7 +2,6 @@ package dev.orrery.plugins.workflow;
 
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
-import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Topologies;
 import dev.orrery.dsl.api.plan.Layout;
@@ -16,18 +15,22 @@ import dev.orrery.plugins.ctx.CtxException;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A script's changes to the counts of instances, one at a time. */
 final class Modifications {
+  private static final String DELETE = "cloudify.interfaces.lifecycle.delete";
   private static final String COUNT = "instances";
   private static final String FIRST = "removed_ids_include_hint";
   private static final String LAST = "removed_ids_exclude_hint";
@@ -36,6 +39,20 @@ final class Modifications {
   private record Open(int phase, TopologyChange change) {}
 
   private @Nullable Open open;
+
+  /**
+   * The instances whose {@code delete} the script has run itself, and may have left in any state.
+   */
+  private final Set<String> deletedByHand = new HashSet<>();
+
+  Tasks noting(Tasks tasks) {
+    for (Tasks.Task task : tasks.tasks()) {
+      if (task.step().orElse(null) instanceof Step.RunOperation run && run.name().equals(DELETE)) {
+        deletedByHand.add(task.instanceId());
+      }
+    }
+    return tasks;
+  }
 
   Wait start(Value.Dict counts) {
     if (open != null) {
@@ -156,10 +173,11 @@ final class Modifications {
     public Next.Phase plan(WorkflowContext context, Layout layout) {
       for (NodeInstance instance : dropped) {
         InstanceState state = context.stateOf(instance.id());
-        if (state.isLive()) {
-          context.log(
-              LogLevel.WARNING,
-              "the modification's %s drops %s, which is %s and not deleted"
+        if (state.isLive()
+            && layout.nodeOf(instance).operations().containsKey(DELETE)
+            && !deletedByHand.contains(instance.id())) {
+          throw new CtxException(
+              "the modification's %s would forget %s, which is %s: uninstall it first, or set its state to deleted"
                   .formatted(action, instance.id(), state.label()));
         }
       }

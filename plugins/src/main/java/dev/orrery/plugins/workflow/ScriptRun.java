@@ -110,7 +110,7 @@ final class ScriptRun {
     Arguments arguments = call.arguments();
     try {
       switch (call.action()) {
-        case "run" -> await(Tasks.of(arguments));
+        case "run" -> await(modifications.noting(Tasks.of(arguments)));
         case "install", "uninstall" -> await(new LifecycleWait(call.action(), arguments));
         case "start_modification" -> await(modifications.start(arguments.dict("counts")));
         case "finish", "rollback" ->
