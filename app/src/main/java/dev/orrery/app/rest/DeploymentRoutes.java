@@ -28,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
@@ -196,6 +197,9 @@ record DeploymentRoutes(Orrery engine, Directory directory) {
           going);
     }
     going.add(request.id());
+    if (going.size() > 1) {
+      requireDeletable(going, given.isOn("force"));
+    }
     for (String id : going) {
       ApiError.awaitOr(
           DEPENDED_ON,
@@ -204,6 +208,35 @@ record DeploymentRoutes(Orrery engine, Directory directory) {
           Refusal.Reason.BUSY);
     }
     return Response.empty();
+  }
+
+  /** Asked of all first, so that a refusal does not come when some are gone already. */
+  private void requireDeletable(Set<String> going, boolean force) {
+    Stream<String> obstacles =
+        await(engine.executions().unfinished()).stream()
+            .filter(each -> going.contains(each.deploymentId()))
+            .map(
+                each ->
+                    "'%s' has an unfinished %s".formatted(each.deploymentId(), each.workflowId()));
+    if (!force) {
+      Stream<String> live =
+          going.stream()
+              .filter(
+                  id ->
+                      await(engine.deployments().instances(id)).stream()
+                          .anyMatch(each -> each.state().isLive()))
+              .map("'%s' has live instances, so uninstall it first, or force"::formatted);
+      Stream<String> used =
+          await(engine.deployments().dependencies()).stream()
+              .filter(
+                  each -> going.contains(each.producerId()) && !going.contains(each.consumerId()))
+              .map(each -> "'%s' is used by '%s'".formatted(each.producerId(), each.consumerId()));
+      obstacles = Stream.of(obstacles, live, used).flatMap(found -> found);
+    }
+    Optional<String> first = obstacles.findFirst();
+    if (first.isPresent()) {
+      throw new ApiError(400, DEPENDED_ON, "nothing was deleted: the deployment " + first.get());
+    }
   }
 
   /** Each before its parent. */
