@@ -20,6 +20,7 @@ import dev.orrery.engine.composition.Feeds;
 import dev.orrery.engine.composition.Neighbours;
 import dev.orrery.engine.composition.Offspring;
 import dev.orrery.engine.composition.Producers;
+import dev.orrery.engine.composition.SecretFollowers;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.execution.ExecutionDriver;
@@ -145,7 +146,13 @@ public final class Engine implements Orrery {
             updates,
             new LocalEdits(world, executions),
             schedules);
-    secrets = new LocalSecrets(switchboard, storage, vault, parts.clock());
+    secrets =
+        new LocalSecrets(
+            switchboard,
+            storage,
+            vault,
+            new SecretFollowers(world, executions.caretaker()::sealed),
+            parts.clock());
     activities =
         new LocalActivities(
             switchboard,

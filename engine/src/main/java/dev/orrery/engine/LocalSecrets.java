@@ -3,6 +3,7 @@ package dev.orrery.engine;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
+import dev.orrery.engine.composition.SecretFollowers;
 import dev.orrery.engine.vault.Vault;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Storage;
@@ -12,7 +13,12 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /** Checks and encrypts secrets. */
-record LocalSecrets(Switchboard switchboard, Storage storage, Vault vault, InstantSource clock)
+record LocalSecrets(
+    Switchboard switchboard,
+    Storage storage,
+    Vault vault,
+    SecretFollowers followers,
+    InstantSource clock)
     implements Secrets {
   private static final int LONGEST_VALUE = 1 << 20;
 
@@ -24,10 +30,16 @@ record LocalSecrets(Switchboard switchboard, Storage storage, Vault vault, Insta
           Ids.check("secret", key);
           Instant now = clock.instant();
           SecretInfo info = new SecretInfo(key, hidden, requestedBy, now, now);
-          if (!storage.safe().addSecret(encrypted(info, value))) {
-            throw new Refusal(
-                Refusal.Reason.ALREADY_EXISTS, "the secret '%s' exists already".formatted(key));
-          }
+          Safe.Secret secret = encrypted(info, value);
+          followers.around(
+              key,
+              () -> {
+                if (!storage.safe().addSecret(secret)) {
+                  throw new Refusal(
+                      Refusal.Reason.ALREADY_EXISTS,
+                      "the secret '%s' exists already".formatted(key));
+                }
+              });
           return info;
         });
   }
@@ -39,7 +51,8 @@ record LocalSecrets(Switchboard switchboard, Storage storage, Vault vault, Insta
           SecretInfo was = require(key);
           SecretInfo info =
               new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), clock.instant());
-          storage.safe().putSecret(encrypted(info, value));
+          Safe.Secret secret = encrypted(info, value);
+          followers.around(key, () -> storage.safe().putSecret(secret));
           return info;
         });
   }

@@ -92,7 +92,9 @@ final class Deployed implements AutoCloseable {
   void runFor(int writes) {
     int until = sandbox.writes() + writes;
     loop.runUntil(
-        () -> sandbox.writes() >= until || sandbox.storage().catalog().unfinishedExecutions().isEmpty());
+        () ->
+            sandbox.writes() >= until
+                || sandbox.storage().catalog().unfinishedExecutions().isEmpty());
   }
 
   /** Lets an execution end, and all that it has set off. */

@@ -24,7 +24,17 @@ final class RandomOperator {
   static final String ID = "app";
   private static final int TURNS = 6;
   private static final List<String> OPERATIONS =
-      List.of("create", "configure", "start", "stop", "delete", "delete", "update", "check_drift", "check_status", "heal");
+      List.of(
+          "create",
+          "configure",
+          "start",
+          "stop",
+          "delete",
+          "delete",
+          "update",
+          "check_drift",
+          "check_status",
+          "heal");
 
   /** What was asked for, and for an update what its preview said. */
   record Turn(String workflow, String parameters, Optional<UpdatePreview> preview) {
@@ -60,14 +70,20 @@ final class RandomOperator {
               breach ->
                   "%s (seed %d)\n%s%s"
                       .formatted(
-                          breach, seed, operator.blueprint.whole(), String.join("\n", engine.world.trace)));
+                          breach,
+                          seed,
+                          operator.blueprint.whole(),
+                          String.join("\n", engine.world.trace)));
     }
   }
 
   private void deploy(Path file) {
     if (blueprint.hasProxy()) {
       for (String colour : List.of("blue", "green")) {
-        engine.create(colour, RandomBlueprint.write(file, RandomBlueprint.PRODUCER), "{'colour': '%s'}".formatted(colour));
+        engine.create(
+            colour,
+            RandomBlueprint.write(file, RandomBlueprint.PRODUCER),
+            "{'colour': '%s'}".formatted(colour));
         engine.execute(colour, "install", "{}");
       }
     }
@@ -137,11 +153,16 @@ final class RandomOperator {
     String target = random.nextInt(4) == 0 ? "smaller" : ID;
     boolean skipping = random.nextInt(6) == 0;
     UpdateRequest plain =
-        UpdateRequest.of(ID, Deployed.USER).withBlueprintId(target).withInputs(Deployed.arguments(inputs));
+        UpdateRequest.of(ID, Deployed.USER)
+            .withBlueprintId(target)
+            .withInputs(Deployed.arguments(inputs));
     UpdateRequest request = skipping ? plain.withOptions(UpdateOption.SKIP_REINSTALL) : plain;
     return new Turn(
         "update",
-        map("'blueprint_id': '%s'".formatted(target), "'inputs': " + inputs, "'skip_reinstall': " + skipping),
+        map(
+            "'blueprint_id': '%s'".formatted(target),
+            "'inputs': " + inputs,
+            "'skip_reinstall': " + skipping),
         Optional.of(engine.await(orrery -> orrery.deployments().previewUpdate(request)).value()));
   }
 
@@ -160,7 +181,8 @@ final class RandomOperator {
     if (breach.isPresent()
         || ended.status() == ExecutionStatus.TERMINATED
         || random.nextInt(3) > 0
-        || engine.await(orrery -> orrery.executions().resumability(id)) == Resumability.IMPOSSIBLE) {
+        || engine.await(orrery -> orrery.executions().resumability(id))
+            == Resumability.IMPOSSIBLE) {
       return breach;
     }
     if (random.nextBoolean()) {
@@ -176,7 +198,8 @@ final class RandomOperator {
     engine.runFor(random.nextInt(25));
     note("  " + how.label());
     // One that has ended meanwhile is refused.
-    engine.await(orrery -> orrery.executions().cancel(id, how, Deployed.USER).handle((asked, late) -> true));
+    engine.await(
+        orrery -> orrery.executions().cancel(id, how, Deployed.USER).handle((asked, late) -> true));
     ExecutionInfo ended = engine.finish(id);
     if (how == Cancellation.KILL) {
       engine.world.killed(
@@ -194,7 +217,9 @@ final class RandomOperator {
             .formatted(
                 ended.status().label(),
                 ended.error().orElse(""),
-                rules.instances().values().stream().map(each -> each.id() + "=" + each.state().label()).toList()));
+                rules.instances().values().stream()
+                    .map(each -> each.id() + "=" + each.state().label())
+                    .toList()));
     return rules.after(turn, ended.status() == ExecutionStatus.TERMINATED);
   }
 
@@ -207,6 +232,8 @@ final class RandomOperator {
   }
 
   private static String map(String... entries) {
-    return Stream.of(entries).filter(each -> !each.isEmpty()).collect(Collectors.joining(", ", "{", "}"));
+    return Stream.of(entries)
+        .filter(each -> !each.isEmpty())
+        .collect(Collectors.joining(", ", "{", "}"));
   }
 }

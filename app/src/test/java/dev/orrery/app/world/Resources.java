@@ -98,8 +98,10 @@ final class Resources {
 
   Outcome run(Invocation call) {
     InstanceHandle instance = call.subject().runner();
-    boolean fails = failuresToCome.merge(instance.nodeId() + "." + call.task(), -1, Integer::sum) >= 0;
-    trace.add("  %s.%s(%s)%s".formatted(instance.id(), call.task(), nameIn(call), fails ? " fails" : ""));
+    boolean fails =
+        failuresToCome.merge(instance.nodeId() + "." + call.task(), -1, Integer::sum) >= 0;
+    trace.add(
+        "  %s.%s(%s)%s".formatted(instance.id(), call.task(), nameIn(call), fails ? " fails" : ""));
     Optional<Resource> own = resourceOf(instance);
     if (fails) {
       return failure(call);

@@ -36,7 +36,9 @@ final class Rules {
   /** Of every deployment, by id. */
   Map<String, NodeInstanceInfo> instances() {
     Map<String, NodeInstanceInfo> all = new LinkedHashMap<>();
-    engine.deploymentIds().forEach(id -> engine.instances(id).forEach(each -> all.put(each.id(), each)));
+    engine
+        .deploymentIds()
+        .forEach(id -> engine.instances(id).forEach(each -> all.put(each.id(), each)));
     return all;
   }
 
@@ -47,13 +49,19 @@ final class Rules {
   Optional<String> after(Turn turn, boolean succeeded) {
     Map<String, NodeInstanceInfo> now = instances();
     if (turn.passes("ignore_failure")) {
-      world.all().removeIf(each -> world.failedToDelete.contains(each.instanceId) && isGivenUp(each, now));
+      world
+          .all()
+          .removeIf(each -> world.failedToDelete.contains(each.instanceId) && isGivenUp(each, now));
     }
     if (turn.workflow().equals("update")) {
       reinstallWasSkipped = turn.passes("skip_reinstall") || (reinstallWasSkipped && !succeeded);
     }
     Optional<String> breach =
-        Stream.of(destroyedUnasked(turn), revived(turn), forgotten(now), misreported(turn, succeeded, now))
+        Stream.of(
+                destroyedUnasked(turn),
+                revived(turn),
+                forgotten(now),
+                misreported(turn, succeeded, now))
             .flatMap(found -> found)
             .findFirst();
     if (turn.workflow().equals("uninstall") || turn.parameters().contains("'delta': -1")) {
@@ -88,7 +96,8 @@ final class Rules {
 
   private boolean mayGo(Resource resource, Turn turn) {
     boolean wasUnfinished =
-        resource.withContainers().stream().anyMatch(each -> before.get(each.instanceId).state() != InstanceState.STARTED)
+        resource.withContainers().stream()
+                .anyMatch(each -> before.get(each.instanceId).state() != InstanceState.STARTED)
             || (isChilds(resource) && componentWasUnfinished());
     return switch (turn.workflow()) {
       case "install" -> wasUnfinished;
@@ -98,8 +107,10 @@ final class Rules {
           wasUnfinished
               || wasFoundUnwell(resource)
               || turn.passes("force_reinstall")
-              || resource.withContainers().stream().anyMatch(each -> turn.parameters().contains(each.instanceId));
-      case "update" -> isChilds(resource) ? mayGoFromChild(resource, turn) : wasAnnounced(resource, turn);
+              || resource.withContainers().stream()
+                  .anyMatch(each -> turn.parameters().contains(each.instanceId));
+      case "update" ->
+          isChilds(resource) ? mayGoFromChild(resource, turn) : wasAnnounced(resource, turn);
       default -> true;
     };
   }
@@ -110,11 +121,13 @@ final class Rules {
 
   private boolean componentWasUnfinished() {
     return before.values().stream()
-        .anyMatch(each -> each.nodeId().equals("component") && each.state() != InstanceState.STARTED);
+        .anyMatch(
+            each -> each.nodeId().equals("component") && each.state() != InstanceState.STARTED);
   }
 
   private boolean wasFoundUnwell(Resource resource) {
-    return resource.withContainers().stream().anyMatch(each -> world.foundUnwell.contains(each.instanceId));
+    return resource.withContainers().stream()
+        .anyMatch(each -> world.foundUnwell.contains(each.instanceId));
   }
 
   private boolean wasAnnounced(Resource resource, Turn turn) {
@@ -127,7 +140,8 @@ final class Rules {
   private boolean mayGoFromChild(Resource resource, Turn turn) {
     UpdatePreview preview = turn.preview().orElseThrow();
     boolean componentGoes =
-        before.values().stream().anyMatch(each -> each.nodeId().equals("component") && takesDown(preview, each.id()));
+        before.values().stream()
+            .anyMatch(each -> each.nodeId().equals("component") && takesDown(preview, each.id()));
     NodeInstanceInfo was = before.get(resource.instanceId);
     return componentGoes
         || (engine.instances(ID).stream().anyMatch(each -> each.nodeId().equals("component"))
@@ -145,12 +159,15 @@ final class Rules {
   }
 
   private static boolean warnsOf(UpdatePreview preview, String nodeId) {
-    return preview.notes().stream().anyMatch(note -> note.contains("reinstall") && note.contains(nodeId));
+    return preview.notes().stream()
+        .anyMatch(note -> note.contains("reinstall") && note.contains(nodeId));
   }
 
   private Stream<String> revived(Turn turn) {
     return world.created.stream()
-        .filter(each -> turn.workflow().equals("heal") && uninstalledOnPurpose.contains(each.instanceId))
+        .filter(
+            each ->
+                turn.workflow().equals("heal") && uninstalledOnPurpose.contains(each.instanceId))
         .map(each -> "revived: heal made %s, which was uninstalled on purpose".formatted(each));
   }
 
@@ -161,10 +178,13 @@ final class Rules {
   }
 
   private static boolean isRecorded(Resource resource, NodeInstanceInfo instance) {
-    return instance != null && instance.state().isLive() && holds(instance, Resources.ID, resource.id);
+    return instance != null
+        && instance.state().isLive()
+        && holds(instance, Resources.ID, resource.id);
   }
 
-  private Stream<String> misreported(Turn turn, boolean succeeded, Map<String, NodeInstanceInfo> now) {
+  private Stream<String> misreported(
+      Turn turn, boolean succeeded, Map<String, NodeInstanceInfo> now) {
     if (!succeeded || !Set.of("install", "update").contains(turn.workflow())) {
       return Stream.empty();
     }
@@ -172,7 +192,10 @@ final class Rules {
     return engine.instances(ID).stream()
         .filter(each -> turn.workflow().equals("install") || each.state() == InstanceState.STARTED)
         .filter(each -> each.state() != InstanceState.STARTED || !matches(each, layout))
-        .map(each -> "misreported: %s succeeded, and %s does not match".formatted(turn.workflow(), each.id()));
+        .map(
+            each ->
+                "misreported: %s succeeded, and %s does not match"
+                    .formatted(turn.workflow(), each.id()));
   }
 
   private boolean matches(NodeInstanceInfo instance, Layout layout) {

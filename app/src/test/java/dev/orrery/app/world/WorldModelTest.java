@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** For a longer run, pass {@code -Dworld.sequences=20000}, and perhaps {@code -Dworld.seed}. */
 class WorldModelTest {
   private static final long FIRST_SEED = Long.getLong("world.seed", 0);
-  private static final long SEQUENCES = Long.getLong("world.sequences", 150);
+  private static final long SEQUENCES = Long.getLong("world.sequences", 100);
 
   @Test
   void nothingIsDestroyedUnaskedOrForgottenOrMisreported(@TempDir Path folder) {

@@ -3,9 +3,11 @@ package dev.orrery.dsl.api;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.Calls;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -62,15 +64,31 @@ public final class OutsideReads {
     return names;
   }
 
+  /**
+   * Whether its plan or inputs read that secret, or one whose name is worked out when it is read.
+   */
+  public static boolean mayReadSecret(Topology topology, String name) {
+    List<Expression.Call> calls = new ArrayList<>();
+    Calls.in(topology.plan(), calls::add);
+    Calls.in(Expression.parse(topology.inputs()), calls::add);
+    return calls.stream()
+        .filter(call -> call.function() == Intrinsic.GET_SECRET)
+        .anyMatch(call -> literalNameIn(call).map(name::equals).orElse(true));
+  }
+
   private static Consumer<Expression.Call> secretNames(Set<String> found) {
     return call -> {
-      Expression first =
-          call.argument().asList().flatMap(all -> all.stream().findFirst()).orElse(call.argument());
-      if (call.function() == Intrinsic.GET_SECRET
-          && first instanceof Expression.Literal literal
-          && !Sensitives.isIn(literal.value())) {
-        found.add(literal.value().display());
+      if (call.function() == Intrinsic.GET_SECRET) {
+        literalNameIn(call).ifPresent(found::add);
       }
     };
+  }
+
+  private static Optional<String> literalNameIn(Expression.Call call) {
+    Expression first =
+        call.argument().asList().flatMap(all -> all.stream().findFirst()).orElse(call.argument());
+    return first instanceof Expression.Literal literal && !Sensitives.isIn(literal.value())
+        ? Optional.of(literal.value().display())
+        : Optional.empty();
   }
 }

@@ -6,6 +6,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.spi.storage.Catalog;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -66,6 +67,23 @@ public record Dependencies(Catalog catalog) {
           .forEach(open::add);
     }
     return touched;
+  }
+
+  /** The proxies and parents of a deployment, and of all that read it with functions. */
+  List<Dependency> holdersOfValuesFrom(String id) {
+    List<Dependency> holders = new ArrayList<>();
+    Set<String> seen = new HashSet<>(Set.of(id));
+    Deque<String> open = new ArrayDeque<>(seen);
+    while (!open.isEmpty()) {
+      for (Dependency each : catalog.consumersOf(open.removeFirst())) {
+        if (each.kind() != Dependency.Kind.FUNCTION) {
+          holders.add(each);
+        } else if (seen.add(each.consumerId())) {
+          open.add(each.consumerId());
+        }
+      }
+    }
+    return holders;
   }
 
   /** Refuses a use of the producer that would have deployments wait for each other. */

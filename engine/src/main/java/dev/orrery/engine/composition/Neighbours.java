@@ -74,7 +74,8 @@ public record Neighbours(
               List.copyOf(mirrors),
               List.of(),
               Optional.empty(),
-              onChange);
+              onChange,
+              Optional.of(call.life()));
       Subscription filled = call.await(all.requests.call(() -> filled(checked(wanted))));
       call.await(
           all.requests

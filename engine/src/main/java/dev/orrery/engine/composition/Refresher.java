@@ -21,6 +21,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,38 +42,54 @@ public record Refresher(
 
   /** Completes when each has been looked into, and what followed from it has ended. */
   public CompletionStage<Void> lookInto(Supplier<List<Notice>> notices) {
-    return requests
-        .call(notices)
-        .thenCompose(
-            found ->
-                CompletableFuture.allOf(
-                    found.stream()
-                        .map(each -> lookInto(each).toCompletableFuture())
-                        .toArray(CompletableFuture<?>[]::new)));
+    return requests.call(notices).thenCompose(found -> all(found.stream().map(this::lookInto)));
   }
 
   private CompletionStage<?> lookInto(Notice notice) {
-    Dependency dependency = notice.dependency();
-    List<String> started = new CopyOnWriteArrayList<>();
     return requests
-        .submit(
-            dependency.consumerId(),
-            () -> {
-              Optional<Request.Refresh> refresh = refresh(dependency);
-              refresh.ifPresent(each -> started.add(each.last().executionId()));
-              return refresh.map(Request.class::cast);
+        .call(() -> holdersBehind(notice.dependency()))
+        .thenCompose(
+            found -> {
+              List<String> started = new CopyOnWriteArrayList<>();
+              return all(found.stream().map(each -> journalRefresh(each, started)))
+                  .thenCompose(
+                      journaled ->
+                          requests.call(
+                              () -> {
+                                catalog.dismiss(notice);
+                                return started.stream()
+                                    .filter(id -> catalog.execution(id).isPresent())
+                                    .toList();
+                              }));
             })
-        .thenCompose(
-            journaled ->
-                requests.call(
-                    () -> {
-                      catalog.dismiss(notice);
-                      return started.stream()
-                          .filter(id -> catalog.execution(id).isPresent())
-                          .findAny();
-                    }))
-        .thenCompose(
-            last -> last.map(executions::drive).orElse(CompletableFuture.completedStage(null)));
+        .thenCompose(started -> all(started.stream().map(executions::drive)));
+  }
+
+  private static CompletionStage<Void> all(Stream<CompletionStage<?>> work) {
+    return CompletableFuture.allOf(
+        work.map(CompletionStage::toCompletableFuture).toArray(CompletableFuture<?>[]::new));
+  }
+
+  /**
+   * A function holds nothing itself, but may pass a value on to those who hold its deployment's.
+   */
+  private List<Dependency> holdersBehind(Dependency dependency) {
+    if (dependency.kind() != Dependency.Kind.FUNCTION) {
+      return List.of(dependency);
+    }
+    return producers.find(dependency.producerId()).isReady()
+        ? new Dependencies(catalog).holdersOfValuesFrom(dependency.consumerId())
+        : List.of();
+  }
+
+  private CompletionStage<?> journalRefresh(Dependency dependency, List<String> started) {
+    return requests.submit(
+        dependency.consumerId(),
+        () -> {
+          Optional<Request.Refresh> refresh = refresh(dependency);
+          refresh.ifPresent(each -> started.add(each.last().executionId()));
+          return refresh.map(Request.class::cast);
+        });
   }
 
   /** A side that is busy needs no look now: its next seal leaves another notice. */
@@ -105,9 +122,7 @@ public record Refresher(
             orderFor.apply(RefreshProxies.NAME),
             Optional.of(phase),
             consumer.deployment().chain().version()),
-        renewal.subscriptions().stream()
-            .flatMap(each -> each.onChange().stream())
-            .distinct()
+        renewal.followers().stream()
             .flatMap(workflow -> unlessGone(orderFor, workflow).stream())
             .toList());
   }

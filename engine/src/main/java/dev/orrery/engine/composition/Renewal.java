@@ -1,5 +1,6 @@
 package dev.orrery.engine.composition;
 
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.deployment.Subscription;
@@ -8,18 +9,22 @@ import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a consumer must journal to catch up with one producer.
  *
  * @param subscriptions those whose values have changed, with the new ones
  * @param schedule sets the properties that mirror them
+ * @param followers the workflows to queue after that
  */
-record Renewal(List<Subscription> subscriptions, Schedule schedule) {
+record Renewal(List<Subscription> subscriptions, Schedule schedule, Set<String> followers) {
   static Renewal of(Replay consumer, String producerId, Producers.Reading producer) {
     List<Subscription> changed = new ArrayList<>();
+    Set<String> followers = new LinkedHashSet<>();
     Map<String, Value.Dict> written = new LinkedHashMap<>();
     for (Subscription each : consumer.deployment().subscriptions()) {
       if (!each.producerId().equals(producerId)) {
@@ -28,6 +33,10 @@ record Renewal(List<Subscription> subscriptions, Schedule schedule) {
       List<Value> values = each.mirrors().stream().map(producer::valueOf).toList();
       if (!values.equals(each.values())) {
         changed.add(each.given(values, producer.seal()));
+        // A value that only became sensitive is stored anew, but has not changed.
+        if (!inClear(values, producer).equals(inClear(each.values(), producer))) {
+          each.onChange().ifPresent(followers::add);
+        }
         String holder = each.holders().get(0);
         Value.Dict present = consumer.instance(holder).properties();
         written.put(
@@ -37,7 +46,11 @@ record Renewal(List<Subscription> subscriptions, Schedule schedule) {
     Schedule.Builder schedule = Schedule.builder();
     written.forEach(
         (id, values) -> schedule.add(id, List.of(new Step.SetProperties(values, List.of()))));
-    return new Renewal(changed, schedule.build());
+    return new Renewal(changed, schedule.build(), followers);
+  }
+
+  private static Value inClear(List<Value> values, Producers.Reading producer) {
+    return Sensitives.reveal(producer.consumers().decrypt(new Value.Items(values)));
   }
 
   /**

@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param values what each mirror was last given
  * @param asOf the producer's seal when those were read
  * @param onChange the workflow to queue after they change
+ * @param life that of the first holder when it subscribed. Format 1 has none
  */
 public record Subscription(
     String producerId,
@@ -23,7 +24,8 @@ public record Subscription(
     List<Mirror> mirrors,
     List<Value> values,
     Optional<Digest> asOf,
-    Optional<String> onChange) {
+    Optional<String> onChange,
+    Optional<Integer> life) {
 
   public static Subscription ofFunction(String producerId) {
     return new Subscription(
@@ -33,6 +35,7 @@ public record Subscription(
         List.of(),
         List.of(),
         Optional.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -41,7 +44,13 @@ public record Subscription(
   }
 
   public Subscription given(List<Value> fresh, Optional<Digest> seal) {
-    return new Subscription(producerId, kind, holders, mirrors, fresh, seal, onChange);
+    return new Subscription(producerId, kind, holders, mirrors, fresh, seal, onChange, life);
+  }
+
+  /** The same use of another producer, whose values it has yet to be given. */
+  public Subscription movedTo(String other) {
+    return new Subscription(
+        other, kind, holders, mirrors, values, Optional.empty(), onChange, life);
   }
 
   boolean replaces(Subscription other) {

@@ -10,8 +10,11 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Subscription;
 import dev.orrery.engine.instance.View;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Which subscriptions outlast an execution. */
@@ -22,10 +25,24 @@ final class Lapses {
   static Optional<List<Subscription>> after(
       Deployment state, Layout layout, View view, RuntimeFacts facts, Census census) {
     Predicate<String> live = id -> layout.find(id).isPresent() && view.of(id).state().isLive();
-    Stream<Subscription> held =
+    Set<List<String>> renewed =
+        state.subscriptions().stream()
+            .filter(each -> each.life().isPresent())
+            .map(Subscription::holders)
+            .collect(Collectors.toSet());
+    // An instance that was reinstalled uses only what it has subscribed to since.
+    Predicate<Subscription> current =
+        each ->
+            each.life()
+                .map(life -> life == view.of(each.holders().get(0)).life())
+                .orElseGet(() -> !renewed.contains(each.holders()));
+    List<Subscription> lasting =
         state.subscriptions().stream()
             .filter(each -> each.kind() != Dependency.Kind.FUNCTION)
-            .filter(each -> each.holders().stream().allMatch(live));
+            .filter(each -> each.holders().stream().allMatch(live))
+            .filter(current)
+            .toList();
+    Stream<Subscription> held = followingTheirProxies(lasting, state.subscriptions());
     Stream<Subscription> read =
         census.live() == 0
             ? Stream.empty()
@@ -34,5 +51,34 @@ final class Lapses {
                 .map(Subscription::ofFunction);
     List<Subscription> now = Stream.concat(held, read).toList();
     return Optional.of(now).filter(any -> !now.equals(state.subscriptions()));
+  }
+
+  /**
+   * What a source holds through a proxy comes from the deployment that the proxy now stands for.
+   */
+  private static Stream<Subscription> followingTheirProxies(
+      List<Subscription> lasting, List<Subscription> all) {
+    Map<String, List<String>> before = producersByHolder(all);
+    Map<String, List<String>> now = producersByHolder(lasting);
+    return lasting.stream()
+        .map(
+            each -> {
+              String proxy = each.holders().get(each.holders().size() - 1);
+              List<String> producers = now.getOrDefault(proxy, List.of());
+              boolean moved =
+                  producers.size() == 1
+                      && !producers.contains(each.producerId())
+                      && before.getOrDefault(proxy, List.of()).contains(each.producerId());
+              return moved ? each.movedTo(producers.get(0)) : each;
+            });
+  }
+
+  private static Map<String, List<String>> producersByHolder(List<Subscription> subscriptions) {
+    return subscriptions.stream()
+        .filter(each -> each.holders().size() == 1)
+        .collect(
+            Collectors.groupingBy(
+                each -> each.holders().get(0),
+                Collectors.mapping(Subscription::producerId, Collectors.toList())));
   }
 }

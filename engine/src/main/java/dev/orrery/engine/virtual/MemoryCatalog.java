@@ -37,11 +37,7 @@ final class MemoryCatalog implements Catalog {
     } else if (listing instanceof Listing.RemoveDependencies remove) {
       dependencies.keySet().removeIf(each -> each.consumerId().equals(remove.consumerId()));
     } else if (listing instanceof Listing.Notify notify) {
-      dependencies.replaceAll(
-          (each, count) ->
-              each.kind() != Dependency.Kind.FUNCTION && touches(each, notify.deploymentId())
-                  ? count + 1
-                  : count);
+      leaveNotices(notify.deploymentId());
     } else if (listing instanceof Listing.RemoveDeployment remove) {
       deployments.remove(remove.id());
       executions.values().removeIf(execution -> execution.deploymentId().equals(remove.id()));
@@ -141,6 +137,17 @@ final class MemoryCatalog implements Catalog {
 
   private static boolean touches(Dependency dependency, String id) {
     return dependency.consumerId().equals(id) || dependency.producerId().equals(id);
+  }
+
+  @Override
+  public void leaveNotices(String id) {
+    dependencies.replaceAll(
+        (each, count) ->
+            (each.kind() == Dependency.Kind.FUNCTION
+                    ? each.producerId().equals(id)
+                    : touches(each, id))
+                ? count + 1
+                : count);
   }
 
   @Override

@@ -65,6 +65,12 @@ public interface Catalog {
   /** Those with this deployment at either end. */
   List<Notice> noticesAbout(String deploymentId);
 
+  /**
+   * Leaves notices, durably, as {@link Listing.Notify} does: for a change that is no event of the
+   * deployment's. A catalog that does not has held values follow a secret only at the next seal.
+   */
+  default void leaveNotices(String deploymentId) {}
+
   /** Removes a notice, unless it has been given again since it was read. */
   void dismiss(Notice notice);
 

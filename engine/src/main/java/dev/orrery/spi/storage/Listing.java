@@ -21,8 +21,8 @@ public sealed interface Listing {
   record RemoveDependencies(String consumerId) implements Listing {}
 
   /**
-   * Leaves a {@link Notice} for each dependency, but those of functions, that has the deployment at
-   * either end.
+   * Leaves a {@link Notice} for each dependency that has the deployment at either end; for one of a
+   * function, only if it is the producer.
    */
   record Notify(String deploymentId) implements Listing {}
 

@@ -26,20 +26,18 @@ final class DependencyTable {
 
   /** Two statements, so that each can use its index. */
   static void notifyAbout(String id, Sql sql) throws SQLException {
-    for (String end : List.of("consumer_id", "producer_id")) {
-      sql.update(
-          "UPDATE dependencies SET notices = notices + 1 WHERE kind <> 'function' AND "
-              + end
-              + " = ?",
-          id);
-    }
+    sql.update("UPDATE dependencies SET notices = notices + 1 WHERE producer_id = ?", id);
+    sql.update(
+        "UPDATE dependencies SET notices = notices + 1 WHERE kind <> 'function' AND consumer_id = ?",
+        id);
   }
 
   static int dismiss(Notice notice, Sql sql) throws SQLException {
     return sql.update(
-        "UPDATE dependencies SET notices = 0 WHERE consumer_id = ? AND producer_id = ? AND notices = ?",
+        "UPDATE dependencies SET notices = 0 WHERE consumer_id = ? AND producer_id = ? AND kind = ? AND notices = ?",
         notice.dependency().consumerId(),
         notice.dependency().producerId(),
+        notice.dependency().kind().label(),
         notice.count());
   }
 

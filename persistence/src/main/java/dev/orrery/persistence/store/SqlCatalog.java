@@ -115,6 +115,16 @@ final class SqlCatalog implements Catalog {
   }
 
   @Override
+  public void leaveNotices(String deploymentId) {
+    var unused =
+        database.write(
+            sql -> {
+              DependencyTable.notifyAbout(deploymentId, sql);
+              return true;
+            });
+  }
+
+  @Override
   public void dismiss(Notice notice) {
     database.write(sql -> DependencyTable.dismiss(notice, sql));
   }

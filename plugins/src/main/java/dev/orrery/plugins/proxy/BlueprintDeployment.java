@@ -66,7 +66,9 @@ final class BlueprintDeployment {
             .orElseThrow(
                 () -> new Refusal(Refusal.Reason.CONFLICT, "no deployment has been created"));
     Outcome installed =
-        usesExisting() ? Outcome.done() : child.run(child.request("install"), Optional.empty());
+        usesExisting()
+            ? Outcome.done()
+            : child.run(child.request(new Child(child).inPlaceOf("install")), Optional.empty());
     if (installed instanceof Outcome.Done) {
       child.mirror(
           List.of(new Mirror(OUTPUTS, Mirror.Section.OUTPUTS, Optional.empty())),
@@ -78,17 +80,24 @@ final class BlueprintDeployment {
   Outcome uninstall() throws InterruptedException {
     Optional<Producer> child = made();
     return child.isPresent() && child.get().isOwn()
-        ? child.get().run(child.get().request("uninstall"), Optional.empty())
+        ? child
+            .get()
+            .run(
+                child.get().request(new Child(child.get()).inPlaceOf("uninstall")),
+                Optional.empty())
         : Outcome.done();
   }
 
   Outcome delete() throws InterruptedException {
     Optional<Producer> child = made();
-    if (child.isPresent()) {
-      new Child(child.get()).delete(properties.isOn("ignore_live_nodes_on_delete"));
+    Outcome deleted =
+        child.isPresent()
+            ? new Child(child.get()).delete(properties.isOn("ignore_live_nodes_on_delete"))
+            : Outcome.done();
+    if (deleted instanceof Outcome.Done) {
+      List.of(DeploymentProxy.ID, OUTPUTS).forEach(own::remove);
     }
-    List.of(DeploymentProxy.ID, OUTPUTS).forEach(own::remove);
-    return Outcome.done();
+    return deleted;
   }
 
   private Optional<Producer> made() {

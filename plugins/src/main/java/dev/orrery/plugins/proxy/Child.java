@@ -11,6 +11,7 @@ import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Neighbourhood;
+import dev.orrery.spi.plugin.Outcome;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -82,12 +83,33 @@ record Child(Producer producer) {
     }
   }
 
+  /** The parent's {@code stop}, {@code start} and {@code restart} must not uninstall it. */
+  String inPlaceOf(String workflow) throws InterruptedException {
+    if (!Set.of("stop", "start", "restart").contains(producer.call().workflowId())) {
+      return workflow;
+    }
+    return switch (workflow) {
+      case "uninstall" -> "stop";
+      case "install" -> producer.isDone("install") ? "start" : workflow;
+      default -> workflow;
+    };
+  }
+
   /** Deletes it, if it exists and this instance made it. */
-  void delete(boolean evenIfLive) throws InterruptedException {
+  Outcome delete(boolean evenIfLive) throws InterruptedException {
+    if (!producer.isOwn()) {
+      return Outcome.done();
+    }
     Neighbourhood around = producer.call().neighbourhood();
-    if (producer.isOwn()) {
+    // The node's stop uninstalls it, but a repair goes on when that has failed.
+    boolean clear =
+        evenIfLive || (producer.isDone("uninstall") && around.find(producer.id()).idle());
+    Outcome uninstalled =
+        clear ? Outcome.done() : producer.run(producer.request("uninstall"), Optional.empty());
+    if (uninstalled instanceof Outcome.Done) {
       around.call(
           engine -> engine.deployments().delete(producer.id(), evenIfLive, around.caller().name()));
     }
+    return uninstalled;
   }
 }

@@ -2,10 +2,13 @@ package dev.orrery.plugins.proxy;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Caller;
+import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.BundleException;
 import dev.orrery.dsl.api.bundle.Bundles;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.ctx.Resources;
@@ -13,79 +16,195 @@ import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.RuntimeProperties;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** The blueprint that a node uploads, or finds uploaded. */
 record ChildBlueprint(Invocation call, Settings config, Resources resources) {
   private static final ValuePath ID = ValuePath.of("blueprint", "id");
+  private static final int SUFFIX_LENGTH = 8;
 
-  String id() {
+  private RuntimeProperties own() {
+    return call.subject().runner().runtimeProperties();
+  }
+
+  private String configuredId() {
     return config.text("id").orElse(call.subject().runner().id());
   }
 
+  /** The one that the node has now. */
+  String id() {
+    return own().get(ID).map(Value::display).orElseGet(this::configuredId);
+  }
+
   Outcome upload() throws IOException, InterruptedException {
-    config.refuse("blueprints have no labels", "labels");
-    call.subject().runner().runtimeProperties().set(ID, Value.of(id()));
-    if (find().isPresent()) {
-      return Outcome.done();
+    own().set(ID, Value.of(provide()));
+    return Outcome.done();
+  }
+
+  /** For a node whose blueprint others know by its id, so that no other id will do. */
+  Outcome uploadUnderItsOwnId() throws IOException, InterruptedException {
+    if (!provide().equals(configuredId())) {
+      deleteUnused(false);
+      return Outcome.aborted(
+          "the blueprint '%s' exists with other files than the archive's; delete it, or give another id"
+              .formatted(configuredId()));
     }
-    if (config.isOn("external_resource")) {
-      return Outcome.aborted("there is no blueprint '%s'; upload it first".formatted(id()));
+    own().set(ID, Value.of(configuredId()));
+    return Outcome.done();
+  }
+
+  /**
+   * Sees to it that the blueprint is uploaded, and gives its id. An upload is never replaced, so
+   * where the configured id has other files, the archive gets that id with a suffix.
+   */
+  String provide() throws IOException, InterruptedException {
+    config.refuse("blueprints have no labels", "labels");
+    String id = configuredId();
+    Optional<BlueprintInfo> present = find(id);
+    boolean external = config.isOn("external_resource");
+    if (present.isPresent() && (external || config.text("blueprint_archive").isEmpty())) {
+      return id;
+    }
+    if (external) {
+      throw new Refusal(
+          Refusal.Reason.NOT_FOUND, "there is no blueprint '%s'; upload it first".formatted(id));
     }
     String archive = config.required("blueprint_archive");
     Path copy = Files.createTempFile("orrery-", "-" + Resources.fileName(archive));
     try {
       Files.write(copy, resources.read(call, archive));
-      store(copy);
-      return Outcome.done();
+      return store(copy);
     } catch (NoSuchFileException | BundleException e) {
-      return Outcome.aborted(String.valueOf(e.getMessage()).replace(copy.toString(), archive));
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          String.valueOf(e.getMessage()).replace(copy.toString(), archive),
+          e);
     } finally {
       Files.delete(copy);
     }
   }
 
-  private void store(Path archive) throws InterruptedException {
-    Neighbourhood around = call.neighbourhood();
+  private String store(Path archive) throws IOException, InterruptedException {
     try (BlueprintSource source =
         Bundles.open(
             archive, Optional.of(config.text("main_file_name").orElse("blueprint.yaml")))) {
-      around.call(
-          engine -> engine.blueprints().upload(id(), source.bundle(), around.caller().name()));
+      Bundle bundle = source.bundle();
+      SortedMap<String, Digest> files = new TreeMap<>();
+      for (Map.Entry<String, Path> file : bundle.files().entrySet()) {
+        files.put(file.getKey(), Digest.of(Files.readAllBytes(file.getValue())));
+      }
+      String mainFile = bundle.mainFile().getFileName().toString();
+      String id = configuredId();
+      if (!uploadAs(id, bundle) && !holds(id, mainFile, files)) {
+        id +=
+            "-"
+                + Digest.of((mainFile + files).getBytes(StandardCharsets.UTF_8))
+                    .hex()
+                    .substring(0, SUFFIX_LENGTH);
+        var unused = uploadAs(id, bundle);
+      }
+      return id;
+    }
+  }
+
+  /** False if the id is taken. */
+  private boolean uploadAs(String id, Bundle bundle) throws InterruptedException {
+    Neighbourhood around = call.neighbourhood();
+    if (find(id).isPresent()) {
+      return false;
+    }
+    try {
+      around.call(engine -> engine.blueprints().upload(id, bundle, around.caller().name()));
+      return true;
     } catch (Refusal e) {
       // Another instance of this node may have been quicker.
       if (e.reason() != Refusal.Reason.ALREADY_EXISTS) {
         throw e;
       }
+      return false;
     }
   }
 
-  /** Deletes it if this deployment uploaded it, and no deployment of it is left. */
-  Outcome delete() throws InterruptedException {
-    boolean ours =
-        find()
-            .flatMap(found -> Caller.named(found.createdBy()))
-            .filter(caller -> caller.deploymentId().equals(call.deploymentId()))
-            .isPresent();
-    try {
-      if (ours && !config.isOn("external_resource")) {
-        call.neighbourhood().call(engine -> engine.blueprints().delete(id()));
-      }
-    } catch (Refusal e) {
-      if (e.reason() != Refusal.Reason.CONFLICT && e.reason() != Refusal.Reason.NOT_FOUND) {
-        throw e;
-      }
+  /** An upload has more files than its archive where it imports others. */
+  private boolean holds(String id, String mainFile, Map<String, Digest> files)
+      throws InterruptedException {
+    Map<String, Supplier<byte[]>> stored =
+        call.neighbourhood()
+            .call(
+                engine ->
+                    CompletableFuture.completedStage(engine.blueprints().forImport().find(id)))
+            .map(UploadedBlueprint::resources)
+            .orElse(Map.of());
+    return find(id).filter(found -> found.mainFile().equals(mainFile)).isPresent()
+        && files.entrySet().stream()
+            .allMatch(
+                file ->
+                    Optional.ofNullable(stored.get(file.getKey()))
+                        .map(content -> Digest.of(content.get()))
+                        .equals(Optional.of(file.getValue())));
+  }
+
+  /** Notes that the child has moved to this blueprint, and lets go of the ones before it. */
+  void moveTo(String id) throws InterruptedException {
+    if (!id.equals(id())) {
+      deleteUnused(true);
+      own().set(ID, Value.of(id));
     }
+  }
+
+  Outcome delete() throws InterruptedException {
+    deleteUnused(true);
+    own().remove(ValuePath.of("blueprint"));
     return Outcome.done();
   }
 
-  private Optional<BlueprintInfo> find() throws InterruptedException {
+  /** Deletes the versions that this deployment uploaded, and of which no deployment is left. */
+  private void deleteUnused(boolean plainToo) throws InterruptedException {
+    Pattern versions =
+        Pattern.compile(Pattern.quote(configuredId()) + "-[0-9a-f]{" + SUFFIX_LENGTH + "}");
+    Set<String> plain =
+        plainToo && !config.isOn("external_resource")
+            ? Set.copyOf(List.of(id(), configuredId()))
+            : Set.of();
+    Caller self = call.neighbourhood().caller();
+    for (BlueprintInfo each : call.neighbourhood().call(engine -> engine.blueprints().list())) {
+      boolean ours =
+          Caller.named(each.createdBy())
+              .filter(
+                  by ->
+                      plain.contains(each.id())
+                          ? by.deploymentId().equals(self.deploymentId())
+                          : by.equals(self) && versions.matcher(each.id()).matches())
+              .isPresent();
+      try {
+        if (ours) {
+          call.neighbourhood().call(engine -> engine.blueprints().delete(each.id()));
+        }
+      } catch (Refusal e) {
+        if (e.reason() != Refusal.Reason.CONFLICT && e.reason() != Refusal.Reason.NOT_FOUND) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Optional<BlueprintInfo> find(String id) throws InterruptedException {
     try {
-      return Optional.of(call.neighbourhood().call(engine -> engine.blueprints().get(id())));
+      return Optional.of(call.neighbourhood().call(engine -> engine.blueprints().get(id)));
     } catch (Refusal e) {
       if (e.reason() != Refusal.Reason.NOT_FOUND) {
         throw e;

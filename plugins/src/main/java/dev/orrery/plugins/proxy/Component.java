@@ -6,14 +6,13 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Label;
 import dev.orrery.api.Refusal;
-import dev.orrery.api.update.UpdatePreview;
-import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
+import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import java.io.IOException;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +30,14 @@ import java.util.stream.Stream;
  */
 final class Component {
   private static final ValuePath ID = ValuePath.of("deployment", "id");
+
+  /**
+   * What the utilities plugin's type gives its {@code stop}. Only a user may give up on a delete.
+   */
+  private static final Value IGNORING_BY_DEFAULT =
+      Value.Dict.EMPTY
+          .with("allow_custom_parameters", Value.of(true))
+          .with("parameters", Value.Dict.EMPTY.with("ignore_failure", Value.of(true)));
 
   private final Invocation call;
   private final Settings config;
@@ -69,6 +77,15 @@ final class Component {
     }
     String id = deployment.text("id").orElse(call.subject().runner().id());
     if (!deployment.isOn("auto_inc_suffix")) {
+      Producer child = new Producer(call, id);
+      // One that a failed or ignored delete has left may be made of other values.
+      boolean leftOver = child.isOwn();
+      if (leftOver && create(id)) {
+        ChildUpdate update = new ChildUpdate(child, blueprint.id(), deployment.map("inputs"));
+        return call.waited().isZero() && update.differences().isEmpty()
+            ? Outcome.done()
+            : update.run();
+      }
       return create(id)
           ? Outcome.done()
           : Outcome.aborted(
@@ -84,6 +101,11 @@ final class Component {
   }
 
   private boolean create(String id) throws InterruptedException {
+    return new Child(new Producer(call, id))
+        .create(blueprint.id(), deployment.map("inputs"), labels(), ID);
+  }
+
+  private List<Label> labels() {
     List<Label> labels = new ArrayList<>();
     for (Value each : deployment.list("labels")) {
       if (!(each instanceof Value.Dict pairs)) {
@@ -94,8 +116,7 @@ final class Component {
           .entries()
           .forEach((key, value) -> labels.add(new Label(key, call.marked(value).display())));
     }
-    return new Child(new Producer(call, id))
-        .create(blueprint.id(), deployment.map("inputs"), labels, ID);
+    return labels;
   }
 
   /** Uses a deployment that exists, installed or not. */
@@ -122,29 +143,48 @@ final class Component {
     Producer producer = producer();
     Outcome ended =
         producer.isOwn() || (isExternal() && config.isOn("reexecute"))
-            ? producer.run(request(producer, workflow), inputs.seconds("timeout"))
+            ? producer.run(
+                request(producer, new Child(producer).inPlaceOf(workflow), workflow),
+                inputs.seconds("timeout"))
             : Outcome.done();
     return ended instanceof Outcome.Done && !leaving ? mirror(mirrors) : ended;
   }
 
-  private ExecutionRequest request(Producer producer, String workflow) {
+  private ExecutionRequest request(Producer producer, String workflow, String configured)
+      throws InterruptedException {
+    if (!workflow.equals(configured)) {
+      return producer.request(workflow);
+    }
     Settings arguments = config.map("executions_start_args");
     Set<String> others = new TreeSet<>(arguments.values().entries().keySet());
     others.removeAll(Set.of("parameters", "allow_custom_parameters", "force", "queue"));
     arguments.refuse(
         "only parameters, allow_custom_parameters, force and queue are",
         others.toArray(String[]::new));
+    Value.Dict parameters = (Value.Dict) call.marked(arguments.map("parameters").values());
+    if (workflow.equals("uninstall") && arguments.values().equals(IGNORING_BY_DEFAULT)) {
+      parameters = ParentExecution.of(call).forUninstall();
+    }
     return producer
         .request(workflow)
-        .withParameters(Child.arguments(call, arguments.map("parameters")))
+        .withParameters(Arguments.of(parameters))
         .withCustomParameters(arguments.isOn("allow_custom_parameters"))
         .withForce(arguments.isOn("force"));
   }
 
-  Outcome run(String workflow) throws InterruptedException {
+  Outcome checkStatus() throws InterruptedException {
+    return run("check_status", Value.Dict.EMPTY);
+  }
+
+  Outcome heal() throws InterruptedException {
+    return run("heal", ParentExecution.of(call).forHeal());
+  }
+
+  private Outcome run(String workflow, Value.Dict parameters) throws InterruptedException {
     Producer producer = producer();
     return producer.isOwn()
-        ? producer.run(producer.request(workflow), Optional.empty())
+        ? producer.run(
+            producer.request(workflow).withParameters(Arguments.of(parameters)), Optional.empty())
         : requireInstalled();
   }
 
@@ -166,45 +206,59 @@ final class Component {
         : Outcome.aborted("the deployment '%s' is not installed".formatted(found.id()));
   }
 
-  /** Returns what an update would change in the child. */
+  /** Returns what an update would change. */
   Outcome drift() throws IOException, InterruptedException {
     Producer producer = producer();
-    Outcome uploaded = upload();
-    if (!producer.isOwn() || !(uploaded instanceof Outcome.Done)) {
-      return uploaded;
+    List<String> differences = List.of();
+    if (namesAnotherDeployment()) {
+      differences = List.of("deployment.id");
+    } else if (producer.isOwn()) {
+      differences =
+          new ChildUpdate(producer, blueprint.provide(), deployment.map("inputs")).differences();
     }
-    UpdateRequest request =
-        UpdateRequest.of(producer.id(), call.neighbourhood().caller().name())
-            .withBlueprintId(blueprint.id())
-            .withInputs(Child.arguments(call, deployment.map("inputs")));
-    UpdatePreview preview =
-        call.neighbourhood().call(engine -> engine.deployments().previewUpdate(request)).value();
-    Stream<String> moved =
-        Stream.of("blueprint")
-            .filter(any -> !preview.oldBlueprintId().equals(preview.newBlueprintId()));
-    Stream<String> changed = preview.steps().stream().map(step -> String.join(".", step.path()));
-    return Outcome.done(new Value.Items(Stream.concat(moved, changed).map(Value::of).toList()));
+    return Outcome.done(new Value.Items(differences.stream().map(Value::of).toList()));
   }
 
   Outcome update() throws IOException, InterruptedException {
     Producer producer = producer();
-    Outcome uploaded = upload();
-    if (!producer.isOwn() || !(uploaded instanceof Outcome.Done)) {
-      return uploaded;
+    if (namesAnotherDeployment()) {
+      return Outcome.aborted(
+          "it stands for '%s', and its id is now '%s': put it in the reinstall list"
+              .formatted(producer.id(), deployment.required("id")));
     }
-    Arguments parameters =
-        Arguments.none()
-            .with("blueprint_id", Value.of(blueprint.id()))
-            .with("inputs", call.marked(deployment.map("inputs").values()));
-    return producer.run(producer.request("update").withParameters(parameters), Optional.empty());
+    if (!producer.isOwn()) {
+      return Outcome.done();
+    }
+    String blueprintId = blueprint.provide();
+    Outcome ended = new ChildUpdate(producer, blueprintId, deployment.map("inputs")).run();
+    if (ended instanceof Outcome.Done) {
+      blueprint.moveTo(blueprintId);
+      List<Label> labels = labels();
+      Neighbourhood around = call.neighbourhood();
+      around.call(
+          engine -> engine.deployments().addLabels(producer.id(), labels, around.caller().name()));
+    }
+    return ended;
+  }
+
+  /** A preview cannot see this where a function gives the id. Only a reinstall mends it. */
+  private boolean namesAnotherDeployment() throws InterruptedException {
+    String suffix = deployment.isOn("auto_inc_suffix") ? "(-[0-9]+)?" : "";
+    String present = producer().id();
+    return deployment
+            .text("id")
+            .filter(id -> !present.matches(Pattern.quote(id) + suffix))
+            .isPresent()
+        && !ParentExecution.of(call).forbidsReinstall();
   }
 
   Outcome delete() throws InterruptedException {
     Optional<Producer> child = made();
-    if (child.isPresent()) {
-      new Child(child.get()).delete(false);
+    Outcome deleted = child.isPresent() ? new Child(child.get()).delete(false) : Outcome.done();
+    if (!(deleted instanceof Outcome.Done)) {
+      return deleted;
     }
-    Stream.of("deployment", "blueprint", "capabilities").map(ValuePath::of).forEach(own::remove);
+    Stream.of("deployment", "capabilities").map(ValuePath::of).forEach(own::remove);
     return isExternal() ? Outcome.done() : blueprint.delete();
   }
 

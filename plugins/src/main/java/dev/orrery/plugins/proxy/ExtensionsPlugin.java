@@ -33,17 +33,17 @@ public final class ExtensionsPlugin extends TaskPlugin {
       case "component.delete" -> call -> component(call).delete();
       case "component.refresh", "shared_resource.refresh" ->
           call -> component(call).mirror(CAPABILITIES);
-      case "component.check_status" -> call -> component(call).run("check_status");
-      case "component.heal" -> call -> component(call).run("heal");
-      case "component.check_drift" -> call -> component(call).drift();
+      case "component.check_status" -> call -> component(call).checkStatus();
+      case "component.heal" -> call -> component(call).heal();
+      case "component.check_drift", "shared_resource.check_drift" ->
+          call -> component(call).drift();
       case "component.update" -> call -> component(call).update();
       case "shared_resource.connect_deployment" -> call -> component(call).connect(CAPABILITIES);
       case "shared_resource.execute_workflow" -> call -> component(call).runFromRelationship();
       case "shared_resource.check_status" -> call -> component(call).requireInstalled();
-      // Its capabilities are live, so they never drift, and its use lapses when it is deleted.
-      case "shared_resource.check_drift", "shared_resource.disconnect_deployment" ->
-          call -> Outcome.done();
-      case "blueprint.upload" -> call -> blueprint(call).upload();
+      // Its use lapses when it is deleted.
+      case "shared_resource.disconnect_deployment" -> call -> Outcome.done();
+      case "blueprint.upload" -> call -> blueprint(call).uploadUnderItsOwnId();
       case "blueprint.delete" -> call -> blueprint(call).delete();
       default -> null;
     };

@@ -88,11 +88,11 @@ record Producer(Invocation call, String id) {
   }
 
   /** Whether it is already as that workflow would leave it. */
-  private boolean isDone(String workflow) throws InterruptedException {
+  boolean isDone(String workflow) throws InterruptedException {
     List<NodeInstanceInfo> instances = around().call(engine -> engine.deployments().instances(id));
     return switch (workflow) {
       case "install" -> instances.stream().allMatch(each -> each.state() == InstanceState.STARTED);
-      case "uninstall" -> instances.stream().noneMatch(each -> each.state().isLive());
+      case "uninstall", "stop" -> instances.stream().noneMatch(each -> each.state().isLive());
       default -> false;
     };
   }

@@ -1,0 +1,48 @@
+package dev.orrery.plugins.proxy;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.spi.plugin.Invocation;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the execution that runs an operation was told to spare, which holds for its children too.
+ */
+record ParentExecution(Value.Dict parameters) {
+  static ParentExecution of(Invocation call) throws InterruptedException {
+    return new ParentExecution(
+        call.neighbourhood()
+            .call(engine -> engine.executions().get(call.executionId()))
+            .parameters());
+  }
+
+  boolean forbidsReinstall() {
+    return is("skip_reinstall", true) || is("allow_reinstall", false);
+  }
+
+  Value.Dict forUpdate() {
+    return switchedOn(
+        "skip_reinstall", "skip_uninstall", "skip_drift_check", "skip_heal", "ignore_failure");
+  }
+
+  Value.Dict forHeal() {
+    Value.Dict passed = switchedOn("ignore_failure");
+    return forbidsReinstall() ? passed.with("allow_reinstall", Value.of(false)) : passed;
+  }
+
+  Value.Dict forUninstall() {
+    return switchedOn("ignore_failure");
+  }
+
+  private Value.Dict switchedOn(String... names) {
+    Map<String, Value> on = new LinkedHashMap<>();
+    Stream.of(names).filter(name -> is(name, true)).forEach(name -> on.put(name, Value.of(true)));
+    return new Value.Dict(on);
+  }
+
+  private boolean is(String name, boolean value) {
+    return parameters.get(name).equals(Optional.of(Value.of(value)));
+  }
+}
