@@ -23,13 +23,17 @@ class ScheduleCommandsTest {
             "heal",
             "-s",
             "2098-01-01 03:00",
+            "--tz",
+            "Asia/Tokyo",
             "-r",
             "1 week",
             "--weekdays",
             "mo",
             "-p",
             "check_status=false");
-    assertThat(made.get("next_occurrence").asText()).isEqualTo("2098-01-06T03:00:00.000Z");
+    assertThat(made.get("next_occurrence").asText()).isEqualTo("2098-01-05T18:00:00.000Z");
+    assertThat(made.get("timezone").asText()).isEqualTo("Asia/Tokyo");
+    assertThat(made.at("/rule/recurrence").asText()).isEqualTo("1 week");
     assertThat(made.at("/parameters/check_status").isBoolean()).isTrue();
     assertThat(desk.run("deployments", "schedule", "create", "shop", "heal").exited(1).err())
         .contains("has a schedule 'heal' already");

@@ -1,5 +1,8 @@
 package dev.orrery.api;
 
+import dev.orrery.dsl.api.plan.Plan;
+import java.util.function.BiFunction;
+import java.util.Optional;
 import dev.orrery.dsl.api.WrittenValue;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
@@ -17,7 +20,12 @@ public final class Arguments {
   /** For the values that came from YAML or JSON, their {@link WrittenValue#spelling}. */
   private final Value.Dict spellings;
 
-  private Arguments(Value.Dict values, Set<String> untyped, Value.Dict spellings) {
+  /** The same arguments with their files read as YAML 1.2, once that makes a difference. */
+  private final Optional<Arguments> forTosca;
+
+  private Arguments(
+      Value.Dict values, Set<String> untyped, Value.Dict spellings, Optional<Arguments> forTosca) {
+    this.forTosca = forTosca;
     this.values = values;
     this.untyped = untyped;
     this.spellings = spellings;
@@ -28,7 +36,7 @@ public final class Arguments {
   }
 
   public static Arguments of(Value.Dict values) {
-    return new Arguments(values, Set.of(), Value.Dict.EMPTY);
+    return new Arguments(values, Set.of(), Value.Dict.EMPTY, Optional.empty());
   }
 
   /** As a form or {@code cfy} sends them: each string is {@linkplain #withText typed-in text}. */
@@ -38,7 +46,7 @@ public final class Arguments {
             .filter(each -> each.getValue() instanceof Value.Text)
             .map(Map.Entry::getKey)
             .collect(Collectors.toSet());
-    return new Arguments(values, texts, Value.Dict.EMPTY);
+    return new Arguments(values, texts, Value.Dict.EMPTY, Optional.empty());
   }
 
   public Arguments with(String name, Value value) {
@@ -50,7 +58,7 @@ public final class Arguments {
     rest.removeAll(others.entries().keySet());
     Map<String, Value> spelled = new LinkedHashMap<>(spellings.entries());
     spelled.keySet().removeAll(others.entries().keySet());
-    return new Arguments(values.withAll(others), rest, new Value.Dict(spelled));
+    return new Arguments(values.withAll(others), rest, new Value.Dict(spelled), forTosca.map(same -> same.withAll(others)));
   }
 
   /**
@@ -60,7 +68,7 @@ public final class Arguments {
   public Arguments withText(String name, String text) {
     Set<String> more = new HashSet<>(untyped);
     more.add(name);
-    return new Arguments(values.with(name, Value.of(text)), more, spellings.without(name));
+    return new Arguments(values.with(name, Value.of(text)), more, spellings.without(name), forTosca.map(same -> same.withText(name, text)));
   }
 
   /**
@@ -71,13 +79,30 @@ public final class Arguments {
   public Arguments withWritten(WrittenValue file) {
     if (file.value() instanceof Value.Dict others && file.spelling() instanceof Value.Dict more) {
       Arguments all = withAll(others);
-      return new Arguments(all.values, all.untyped, all.spellings.withAll(more));
+      Optional<Arguments> other = forTosca.or(() -> file.inYaml12().map(differs -> this));
+      return new Arguments(
+          all.values,
+          all.untyped,
+          all.spellings.withAll(more),
+          other.map(same -> same.withWritten(file.forTosca())));
     }
     throw new IllegalArgumentException("expected a dict, but found: " + file.value().kind());
   }
 
   /** The values, with typed-in text read as declared. One name stands for a list of one. */
   public Value.Dict typedBy(Map<String, Parameter> declared) {
+    return typedBy(declared, Parameter::fromText);
+  }
+
+  /** The same, in the version of YAML that the plan's language has. */
+  public Value.Dict typedBy(Map<String, Parameter> declared, Plan plan) {
+    return plan.isTosca()
+        ? forTosca.orElse(this).typedBy(declared, Parameter::fromToscaText)
+        : typedBy(declared);
+  }
+
+  private Value.Dict typedBy(
+      Map<String, Parameter> declared, BiFunction<Parameter, String, Value> reading) {
     Map<String, Value> typed = new LinkedHashMap<>(values.entries());
     typed.replaceAll(
         (name, value) -> {
@@ -87,7 +112,7 @@ public final class Arguments {
           }
           if (value instanceof Value.Text text
               && (untyped.contains(name) || parameter.listsNames())) {
-            return parameter.fromText(text.value());
+            return reading.apply(parameter, text.value());
           }
           return spellings
               .get(name)

@@ -237,6 +237,14 @@ class RunningRoutesTest extends WithServer {
     client
         .send("PATCH" + nightly, "{'rrule': 'FREQ=DAILY', 'count': 2}")
         .refused(400, "bad_parameters_error");
+    client
+        .send(
+            "PATCH" + nightly,
+            "{'since': '2098-03-29 09:00', 'timezone': 'Europe/Paris', 'enabled': true}")
+        .is(201);
+    JsonNode zoned = client.send("PATCH" + nightly, "{'recurrence': '2 days'}").is(201);
+    assertThat(zoned.at("/all_next_occurrences/0").asText()).isEqualTo("2098-03-29 08:00:00");
+    assertThat(zoned.at("/all_next_occurrences/1").asText()).isEqualTo("2098-03-31 07:00:00");
     client.send("PATCH" + nightly, "{'since': '+0min', 'enabled': true}").is(201);
     Child.await(
         () -> client.list("execution-schedules", "latest_execution_status").contains("terminated"));

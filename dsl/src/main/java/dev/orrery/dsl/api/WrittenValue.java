@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api;
 
+import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -15,8 +16,13 @@ import java.util.Optional;
  * A value from YAML or JSON whose type is not known yet, so that {@code 1.10} may still be text.
  *
  * @param spelling of the value's shape, with the text of each number and boolean in its place
+ * @param inYaml12 what the same text means to TOSCA, where that differs
  */
-public record WrittenValue(Value value, Value spelling) {
+public record WrittenValue(Value value, Value spelling, Optional<WrittenValue> inYaml12) {
+  public WrittenValue(Value value, Value spelling) {
+    this(value, spelling, Optional.empty());
+  }
+
   /** The value in a file. An empty one holds an empty dict. */
   public static Compilation<WrittenValue> read(Path file) {
     Report report = new Report();
@@ -35,9 +41,23 @@ public record WrittenValue(Value value, Value spelling) {
       return Optional.of(
           new WrittenValue(ValueJson.parse(source.text()), Spellings.inJson(source.text())));
     } catch (IllegalArgumentException notJson) {
-      return YamlReader.read(source, report)
-          .map(yaml -> new WrittenValue(yaml.toValue(), Spellings.in(yaml)));
+      Optional<WrittenValue> newer = inYaml(source, YamlVersion.V1_2, new Report());
+      return inYaml(source, YamlVersion.V1_1, report)
+          .map(
+              older ->
+                  new WrittenValue(
+                      older.value, older.spelling, newer.filter(other -> !other.equals(older))));
     }
+  }
+
+  private static Optional<WrittenValue> inYaml(Source source, YamlVersion version, Report report) {
+    return YamlReader.read(source, version, report)
+        .map(yaml -> new WrittenValue(yaml.toValue(), Spellings.in(yaml)));
+  }
+
+  /** As YAML 1.2 reads it. */
+  public WrittenValue forTosca() {
+    return inYaml12.orElse(this);
   }
 
   /** The value, in which every part that the parameter declares as text stays as it was written. */

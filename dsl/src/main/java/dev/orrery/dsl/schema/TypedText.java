@@ -1,5 +1,6 @@
 package dev.orrery.dsl.schema;
 
+import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.WrittenValue;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
@@ -41,6 +42,11 @@ public final class TypedText {
 
   /** Numbers are decimal here: whoever types 010 for a port does not mean 8. */
   public static Value read(Parameter parameter, String text) {
+    return read(parameter, text, YamlVersion.V1_1);
+  }
+
+  /** The same, with a list or a dict in this version of YAML. */
+  public static Value read(Parameter parameter, String text, YamlVersion version) {
     String type = typeOf(parameter).orElse("string");
     String bare = text.strip();
     if (parameter.listsNames() && BARE_NAMES.matcher(bare).matches()) {
@@ -50,7 +56,7 @@ public final class TypedText {
         switch (type) {
           case "integer", "float" -> number(parameter, bare);
           case "boolean" -> Optional.of(bool(parameter, bare.toLowerCase(Locale.ROOT)));
-          case "list", "range", "dict" -> structure(parameter, bare);
+          case "list", "range", "dict" -> structure(parameter, bare, version);
           default -> constrained(parameter, text);
         };
     return value
@@ -157,9 +163,10 @@ public final class TypedText {
     return brief != null && parameter.type().isEmpty() ? Value.of(brief) : Scalars.resolve(word);
   }
 
-  private static Optional<Value> structure(Parameter parameter, String text) {
+  private static Optional<Value> structure(Parameter parameter, String text, YamlVersion version) {
     return WrittenValue.parse(text, "text")
         .result()
+        .map(read -> version == YamlVersion.V1_2 ? read.forTosca() : read)
         .filter(read -> !text.isEmpty() && Sensitives.encryptedIn(read.value()).isEmpty())
         .map(read -> read.as(parameter));
   }

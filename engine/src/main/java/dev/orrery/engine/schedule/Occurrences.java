@@ -36,9 +36,12 @@ public final class Occurrences {
             List.of(
                 timing.until().orElse(Instant.MAX),
                 rule.until().map(ZonedDateTime::toInstant).orElse(Instant.MAX)));
-    return rule.count()
-        .map(count -> instants(rule, rule.first()).limit(count))
-        .orElseGet(() -> instants(rule, earliestReading(begin, rule.start().getZone())))
+    RuleTimes times = new RuleTimes(rule);
+    Stream<LocalDateTime> readings =
+        rule.count()
+            .map(count -> times.from(rule.first()).limit(count))
+            .orElseGet(() -> times.from(earliestReading(begin, rule.start().getZone())));
+    return instants(rule, readings)
         .takeWhile(time -> !time.isAfter(end))
         .filter(time -> !time.isBefore(begin));
   }
@@ -65,10 +68,9 @@ public final class Occurrences {
   }
 
   /** Skipped times are moved forward, and those that they then overtake are left out. */
-  private static Stream<Instant> instants(Rule rule, LocalDateTime from) {
+  private static Stream<Instant> instants(Rule rule, Stream<LocalDateTime> readings) {
     AtomicReference<Instant> latest = new AtomicReference<>(Instant.MIN);
-    return new RuleTimes(rule)
-        .from(from)
+    return readings
         .map(time -> ZonedDateTime.ofLocal(time, rule.start().getZone(), offsetOf(rule, time)))
         .map(ZonedDateTime::toInstant)
         .filter(time -> time.isAfter(latest.get()))

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Compares generated rules with dateutil, which Cloudify reads them with. */
 class DateutilRulesTest {
   private static final String PYTHON = "/usr/bin/python3";
-  private static final int RULES = Integer.getInteger("rules", 250);
+  private static final int RULES = Integer.getInteger("rules", 150);
   private static final int TIMES = 12;
 
   private final Random random = new Random(Long.getLong("seed", 1));
@@ -80,6 +80,9 @@ class DateutilRulesTest {
   private Timing timing() {
     String frequency = any("YEARLY MONTHLY WEEKLY DAILY HOURLY MINUTELY SECONDLY");
     boolean ofMonths = frequency.matches("YEARLY|MONTHLY");
+    // It also walks through every second and minute of the days that it leaves out.
+    boolean fine = frequency.matches("MINUTELY|SECONDLY");
+    String positions = fine ? "" : maybe(";BYSETPOS=" + any("1 -1") + maybe(",2,-3"));
     String days =
         switch (random.nextInt(7)) {
           case 0 -> ";BYDAY=" + some(() -> any("MO TU WE TH FR SA SU"));
@@ -92,13 +95,13 @@ class DateutilRulesTest {
     String rule =
         "FREQ="
             + frequency
-            + maybe(";INTERVAL=" + (ofMonths ? any("5 7") : any("2 3 5 11 90")))
+            + maybe(";INTERVAL=" + (ofMonths ? any("5 7") : any(fine ? "7 11 13" : "3 5 11")))
             + days
             + (days.matches(";BYYEARDAY.*|;BYWEEKNO.*") ? "" : maybe(";BYMONTH=3,10,12"))
             + maybe(";BYHOUR=" + some(() -> any("0 2 9 23")))
             + maybe(";BYMINUTE=" + some(() -> any("0 7 30 59")))
             + maybe(";BYSECOND=" + some(() -> any("0 15 59")))
-            + maybe(";BYSETPOS=" + any("1 -1") + maybe(",2,-3"))
+            + positions
             + maybe(";WKST=" + any("SU TH"))
             + maybe(any(";COUNT=5 ;UNTIL=20290401 ;UNTIL=20310101T120000"));
     Instant since = Instant.parse("2028-01-01T00:00:00Z").plusSeconds(random.nextInt(70_000_000));

@@ -61,7 +61,7 @@ record Outputs(Invocation call, List<Settings> places) {
   /** A variable, and much of what Ansible computes, is text. */
   private static Value typed(Value value, Settings place) {
     return value instanceof Value.Text text
-        ? Parameter.mandatory(place.text("type").orElse("string")).fromText(text.value())
+        ? Parameter.mandatory(place.text("type").orElse("string")).fromToscaText(text.value())
         : value;
   }
 

@@ -69,7 +69,7 @@ public record Compiling(Session session, BlueprintSource source) {
   }
 
   private static Compilation<Topology> instantiate(Plan plan, Arguments inputs) {
-    return BlueprintCompiler.instantiate(plan, inputs.typedBy(plan.inputs()), countedIds());
+    return BlueprintCompiler.instantiate(plan, inputs.typedBy(plan.inputs(), plan), countedIds());
   }
 
   /** Warnings are left for the engine to give. */

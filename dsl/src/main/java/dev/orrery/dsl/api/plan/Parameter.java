@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api.plan;
 
+import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.schema.Primitives;
 import dev.orrery.dsl.schema.TypedText;
@@ -106,5 +107,10 @@ public record Parameter(
    */
   public Value fromText(String text) {
     return TypedText.read(this, text);
+  }
+
+  /** The same for TOSCA, whose lists and maps are YAML 1.2. */
+  public Value fromToscaText(String text) {
+    return TypedText.read(this, text, YamlVersion.V1_2);
   }
 }

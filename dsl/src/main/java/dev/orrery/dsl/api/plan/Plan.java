@@ -42,6 +42,11 @@ public record Plan(
     scalingGroups = Ordered.copyOf(scalingGroups);
   }
 
+  /** Whether it was written in TOSCA, so that its inputs are YAML 1.2. */
+  public boolean isTosca() {
+    return version.contains("tosca");
+  }
+
   /** The counts of the node or the scaling group with this name, if there is one. */
   public Optional<Scaling> scalingOf(String name) {
     return Optional.ofNullable(nodes.get(name))
