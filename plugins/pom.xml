@@ -17,12 +17,6 @@
       <artifactId>orrery-engine</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.hubspot.jinjava</groupId>
-      <artifactId>jinjava</artifactId>
-      <version>2.8.3</version>
-    </dependency>
-    <!-- Jinjava's older one would win, and Commons Compress cannot read a tar with that. -->
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
       <version>3.18.0</version>

@@ -6,9 +6,12 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.HexFormat;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Values as Python prints them, which is what Cloudify's scripts and templates expect to see. */
 public final class PythonText {
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Z}]");
+
   private PythonText() {}
 
   /** As {@code str(value)}. */
@@ -60,21 +63,28 @@ public final class PythonText {
 
   private static String quoted(String text, char quote, boolean json) {
     StringBuilder out = new StringBuilder().append(quote);
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
+    for (int i = 0; i < text.length(); ) {
+      int c = json ? text.charAt(i) : text.codePointAt(i);
+      i += Character.charCount(c);
       int named = (json ? "\n\r\t\b\f" : "\n\r\t").indexOf(c);
       if (c == quote || c == '\\') {
-        out.append('\\').append(c);
+        out.append('\\').appendCodePoint(c);
       } else if (named >= 0) {
         out.append('\\').append("nrtbf".charAt(named));
-      } else if (json && (c < ' ' || c > '~')) {
-        out.append("\\u").append(HexFormat.of().toHexDigits(c));
-      } else if (Character.isISOControl(c)) {
-        out.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+      } else if (c >= ' ' && c <= '~') {
+        out.appendCodePoint(c);
+      } else if (json) {
+        out.append("\\u").append(HexFormat.of().toHexDigits((char) c));
       } else {
-        out.append(c);
+        String character = Character.toString(c);
+        out.append(UNPRINTABLE.matcher(character).matches() ? escape(c) : character);
       }
     }
     return out.append(quote).toString();
+  }
+
+  /** A character as {@code \xe9}, or in one of the two longer forms. */
+  public static String escape(int c) {
+    return (c <= 0xFF ? "\\x%02x" : c <= 0xFFFF ? "\\u%04x" : "\\U%08x").formatted(c);
   }
 }

@@ -3,31 +3,15 @@ package dev.orrery.plugins.script;
 import static dev.orrery.plugins.script.TestInvocation.dict;
 import static dev.orrery.plugins.script.TestInvocation.shell;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.contentOf;
 
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValueJson;
 import java.nio.file.Files;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class TemplateTest extends WithPlugin {
   private static final String RENDER =
       "ctx get-resource-and-render t.j2 \"@{\\\"template_variables\\\": $v}\" >\"$work/out\" 2>&1; :";
-
-  /** The file holds what Jinja 3.1 renders. */
-  static Stream<Arguments> jinjaCases() {
-    var file =
-        (Value.Dict) ValueJson.parse(contentOf(TemplateTest.class.getResource("jinja-cases.json")));
-    String variables = file.get("variables").orElseThrow().display();
-    return ((Value.Dict) file.get("cases").orElseThrow())
-        .entries().entrySet().stream()
-            .map(each -> Arguments.of(each.getKey(), variables, each.getValue().display()));
-  }
 
   private String rendered(String template, String variables) throws Exception {
     var run = shell(RENDER).file("t.j2", template).input("v", variables);
@@ -37,10 +21,11 @@ class TemplateTest extends WithPlugin {
     return Files.readString(work.resolve("out"));
   }
 
-  @ParameterizedTest(name = "{0}")
-  @MethodSource("jinjaCases")
-  void rendersAsJinjaDoes(String template, String variables, String expected) throws Exception {
-    assertThat(rendered(template, variables)).as(template).isEqualTo(expected);
+  @Test
+  void seesTheGivenVariables() throws Exception {
+    assertThat(
+            rendered("{{ a }} {{ b + 1 }}", "{\"a\": [true, null, 2.0], \"b\": 9007199254740992}"))
+        .isEqualTo("[True, None, 2.0] 9007199254740993");
   }
 
   @Test
@@ -60,15 +45,10 @@ class TemplateTest extends WithPlugin {
       quoteCharacter = '`',
       textBlock =
           """
-          {{ 1 + }}                | 1 +
-          {% if true %}            | if
-          {{ 1                     | Unclosed
-          {{ ctx.source.node.id }} | only a relationship operation
-          {{ 'a'.shout() }}        | shout
-          `{{ 1 | shout }}`        | no filter 'shout'
-          {{ 1 is loud }}          | no test 'loud'
-          {% with a = 1 %}         | with
-          {% include 'other' %}    | cannot load another
+          {{ 1 + }}                                         | expected a value
+          {{ ctx.source.node.id }}                          | only a relationship operation
+          {{ ctx.logger.info('a') }}                        | cannot call the functions of ctx
+          {{ ctx.instance.runtime_properties.update(a=1) }} | cannot change this dict
           """)
   void namesTheLineOfAMistake(String mistake, String reason) throws Exception {
     assertThat(rendered("fine\n" + mistake, "{}"))

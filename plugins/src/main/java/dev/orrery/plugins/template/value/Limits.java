@@ -1,0 +1,31 @@
+package dev.orrery.plugins.template.value;
+
+import java.util.Locale;
+
+/** How large a template's values may grow. */
+public final class Limits {
+  private static final int CHARACTERS = 50_000_000;
+  private static final int ITEMS = 2_000_000;
+  private static final int BITS = 14_000;
+
+  private Limits() {}
+
+  public static int characters(long count) {
+    return within(count, CHARACTERS, "a text may have at most %,d characters");
+  }
+
+  public static int items(long count) {
+    return within(count, ITEMS, "a list, dict or range may have at most %,d items");
+  }
+
+  public static void bits(long count) {
+    within(count, BITS, "an integer may have at most %,d bits");
+  }
+
+  private static int within(long count, int limit, String rule) {
+    if (count > limit) {
+      throw new TemplateException(String.format(Locale.ROOT, rule, limit));
+    }
+    return (int) Math.max(0, count);
+  }
+}
