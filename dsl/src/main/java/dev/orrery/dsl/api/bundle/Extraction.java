@@ -12,7 +12,10 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -61,14 +64,20 @@ final class Extraction {
 
   private void unzip(Path packed) throws IOException {
     try (ZipFile zip = ZipFile.builder().setPath(packed).get()) {
+      ZipDirectory.verify(zip, packed);
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         Path path = place(entry.getName());
-        try (InputStream content = counted(zip.getInputStream(entry), allowance)) {
+        try (CheckedInputStream content =
+            new CheckedInputStream(counted(zip.getInputStream(entry), allowance), new CRC32())) {
           if (entry.isUnixSymlink()) {
             String target = new String(content.readNBytes(LONGEST_LINK), UTF_8);
             links.put(path, inside(path.resolveSibling("."), target));
           } else if (!entry.isDirectory()) {
             write(path, content);
+          }
+          content.transferTo(OutputStream.nullOutputStream());
+          if (content.getChecksum().getValue() != entry.getCrc()) {
+            throw new ZipException("it is damaged: " + entry.getName() + " does not fit its checksum");
           }
         }
       }
@@ -78,8 +87,8 @@ final class Extraction {
   private void untar(InputStream stream) throws IOException {
     // Headers and skipped entries take time to unpack too, and a sparse file exceeds its stream.
     Allowance streamed = new Allowance(archive, "let a script download what is large");
-    try (TarArchiveInputStream tar =
-        new TarArchiveInputStream(counted(stream, streamed), "UTF-8")) {
+    try (InputStream content = counted(stream, streamed);
+        TarArchiveInputStream tar = new CheckedTarStream(content)) {
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
         Path path = place(entry.getName());
         if (entry.isSymbolicLink()) {
@@ -90,6 +99,8 @@ final class Extraction {
           write(path, counted(tar, allowance));
         }
       }
+      // The compression's checksum comes last.
+      content.transferTo(OutputStream.nullOutputStream());
     }
   }
 
