@@ -164,7 +164,7 @@ class SecretsTest {
         all.append(Files.readString(file, StandardCharsets.ISO_8859_1));
       }
     }
-    String url = "jdbc:h2:file:" + desk.data.resolve("journal") + ";DATABASE_TO_UPPER=FALSE";
+    String url = "jdbc:h2:file:orrery:" + desk.data.resolve("journal") + ";DATABASE_TO_UPPER=FALSE";
     try (Connection connection = DriverManager.getConnection(url);
         Statement query = connection.createStatement();
         ResultSet parts =
@@ -196,7 +196,7 @@ class SecretsTest {
     Path old = Files.copy(keyFile, desk.folder.resolve("old.key"));
     String seal = desk.query("audit", "verify", "app").toString();
     desk.run("secrets", "rotate-key").succeeded();
-    assertThat(Files.readAllLines(keyFile)).hasSize(1).isNotEqualTo(Files.readAllLines(old));
+    assertThat(Files.readAllLines(keyFile)).hasSize(2).endsWith(Files.readString(old).strip());
 
     desk.environment.put("ORRERY_KEY_FILE", old.toString());
     assertThat(desk.run("uninstall", "app").exited(1).err())
@@ -207,12 +207,29 @@ class SecretsTest {
     assertThat(desk.folder.resolve("none.key")).doesNotExist();
     assertThat(desk.query("audit", "verify", "app")).hasToString(seal);
 
-    // As a crash in the middle of a rotation leaves it, and as an editor saves it.
+    // In another order, and as an editor saves it.
     Files.writeString(
         old, "\uFEFF" + Files.readString(old).strip() + "\r\n" + Files.readString(keyFile));
     desk.environment.put("ORRERY_KEY_FILE", old.toString());
     assertThat(desk.query("secrets", "get", "ssh_key").get("value").asText()).isEqualTo(SECRET);
     assertThat(install().succeeded().json().get("url").asText()).contains(PASSWORD);
+  }
+
+  @Test
+  @Tag("own-folder")
+  void rotationsLeaveEarlierBackupsAndOtherStoresTheirKeys() throws IOException {
+    Desk copy = new Desk(Files.createDirectory(desk.folder.resolve("copy")));
+    copy.environment.put("ORRERY_KEY_FILE", desk.data.resolve("orrery.key").toString());
+    storeSecret();
+    desk.run("backup", desk.folder.resolve("backup")).succeeded();
+    desk.run("secrets", "rotate-key").succeeded();
+    copy.run("restore", desk.folder.resolve("backup")).succeeded();
+    copy.run("secrets", "rotate-key").succeeded();
+    copy.run("secrets", "rotate-key").succeeded();
+
+    for (Desk each : List.of(desk, copy)) {
+      assertThat(each.query("secrets", "get", "ssh_key").get("value").asText()).isEqualTo(SECRET);
+    }
   }
 
   @Test

@@ -22,8 +22,8 @@ public interface Secrets {
   CompletionStage<Void> delete(String key);
 
   /**
-   * Puts a new master key in the key file. The old one then opens nothing in this store. No event
-   * changes.
+   * Puts a new master key in the key file. The old one then opens nothing in this store, and stays
+   * in the file for earlier backups and other stores. No event changes.
    */
   CompletionStage<Void> rotateKey();
 }

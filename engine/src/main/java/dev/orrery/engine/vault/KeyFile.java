@@ -1,7 +1,9 @@
 package dev.orrery.engine.vault;
 
+import dev.orrery.api.Refusal;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -13,6 +15,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A file with a key on each line, in Base64, that only its owner can read.
@@ -36,7 +39,7 @@ public record KeyFile(Optional<Path> file) implements KeySource {
     } catch (IOException e) {
       throw KeyRing.locked("cannot read %s (%s)".formatted(name(), e.getClass().getSimpleName()));
     } catch (IllegalArgumentException e) {
-      throw KeyRing.locked(name() + " holds no key: one is 32 bytes in Base64");
+      throw KeyRing.locked(name() + " has a line that holds no key: one is 32 bytes in Base64");
     }
   }
 
@@ -49,8 +52,25 @@ public record KeyFile(Optional<Path> file) implements KeySource {
   }
 
   @Override
-  public void write(List<byte[]> keys) {
-    write(keys, true);
+  public void add(byte[] key) {
+    // Another store may rotate on this file too, and neither key may be lost.
+    try (FileChannel guard =
+        FileChannel.open(
+            Path.of(path().toRealPath() + ".lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE)) {
+      var unused = guard.lock();
+      write(Stream.concat(Stream.of(key), read().stream()).toList(), true);
+    } catch (OverlappingFileLockException e) {
+      throw new Refusal(Refusal.Reason.BUSY, name() + " is getting another store's new key", e);
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  private Refusal unwritable(IOException cause) {
+    return KeyRing.locked(
+        "cannot write %s (%s)".formatted(name(), cause.getClass().getSimpleName()));
   }
 
   @Override
@@ -77,7 +97,7 @@ public record KeyFile(Optional<Path> file) implements KeySource {
         entries.force(true);
       }
     } catch (IOException e) {
-      throw KeyRing.locked("cannot write %s (%s)".formatted(name(), e.getClass().getSimpleName()));
+      throw unwritable(e);
     }
   }
 

@@ -58,7 +58,7 @@ final class KeyRing {
         .decrypt(wrapped, id)
         .orElseThrow(
             () ->
-                new Refusal(Refusal.Reason.DAMAGED, "the stored data key " + id + " was changed"));
+                new Refusal(Refusal.Reason.DAMAGED, "the stored data key " + id + " was changed; restore a backup to a new store"));
   }
 
   private byte[] master() {
@@ -88,19 +88,18 @@ final class KeyRing {
   }
 
   /**
-   * The file holds both keys while the store changes, so a crash at any point leaves it one that
-   * fits.
+   * The new key is stored first, so a crash at any point leaves one that fits. The old keys stay,
+   * for earlier backups and for other stores.
    */
   synchronized void rotate() {
     byte[] old = master();
     byte[] fresh = source.newKey();
     Cipher from = new Cipher(old);
     Cipher to = new Cipher(fresh);
-    source.write(List.of(fresh, old));
+    source.add(fresh);
     // A write that fails may have committed all the same.
     master = null;
     safe.rewrapKeys((id, wrapped) -> to.encrypt(open(from, id, wrapped), id));
-    source.write(List.of(fresh));
   }
 
   synchronized void requireMaster() {

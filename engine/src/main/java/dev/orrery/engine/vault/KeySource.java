@@ -13,7 +13,7 @@ public interface KeySource {
         }
 
         @Override
-        public void write(List<byte[]> keys) {}
+        public void add(byte[] key) {}
 
         @Override
         public byte[] newKey() {
@@ -26,15 +26,15 @@ public interface KeySource {
         }
       };
 
-  /** None if there is none yet; two while a rotation is under way. */
+  /** The newest first; none if there is none yet. */
   List<byte[]> read();
 
-  /** Replaces them, durably and all at once. */
-  void write(List<byte[]> keys);
+  /** Puts a key before the others, durably. */
+  void add(byte[] key);
 
   /** Writes the first key, unless another process has just written one. */
   default void create(byte[] key) {
-    write(List.of(key));
+    add(key);
   }
 
   byte[] newKey();

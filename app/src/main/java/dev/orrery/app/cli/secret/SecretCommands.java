@@ -116,7 +116,7 @@ public final class SecretCommands {
     }
   }
 
-  @Command(name = "rotate-key", description = "Replace the master key, in the key file.")
+  @Command(name = "rotate-key", description = "Change to a new master key. The key file keeps the old one.")
   static final class RotateKey implements Action {
     @Override
     public void run(Session session) {
@@ -124,7 +124,7 @@ public final class SecretCommands {
       session
           .results()
           .changed(
-              "The key file holds a new master key. Back it up: the old one no longer fits.",
+              "The key file holds a new master key, so back it up again. It keeps the old key for earlier backups.",
               Value.Dict.EMPTY);
     }
   }
