@@ -95,6 +95,7 @@ class AuditTest {
   }
 
   @Test
+  @Tag("own-folder")
   void changesNothingInTheDataFolder() throws IOException {
     byte[] before = Files.readAllBytes(desk.data.resolve("journal.lock"));
     JsonNode verified = desk.query("audit", "verify", "shop");
@@ -134,8 +135,8 @@ class AuditTest {
         "DELETE FROM event_journal WHERE ROW | event 3: missing",
         "DELETE FROM event_journal WHERE DB | missing, though named by the seal",
         "UPDATE event_journal SET ordering = 9000 WHERE ROW | event 3: missing, or moved",
-        "INSERT INTO event_journal SELECT 9000, deleted, persistence_id, NEXT, REST, deployment_key, TRUE FROM event_journal WHERE ROW | outside any execution",
-        "INSERT INTO event_journal SELECT 9000, deleted, persistence_id, NEXT, REST, 'other', TRUE FROM event_journal WHERE ROW | under another deployment"
+        "INSERT INTO event_journal SELECT 9000, deleted, persistence_id, NEXT, REST, deployment_key, TRUE, NULL FROM event_journal WHERE ROW | outside any execution",
+        "INSERT INTO event_journal SELECT 9000, deleted, persistence_id, NEXT, REST, 'other', TRUE, NULL FROM event_journal WHERE ROW | under another deployment"
       })
   void namesTheStreamOfATamperedRow(String statement, String problem) throws SQLException {
     sql(
@@ -243,7 +244,7 @@ class AuditTest {
   }
 
   private void sql(String statement) throws SQLException {
-    String url = "jdbc:h2:file:" + desk.data.resolve("journal") + ";DATABASE_TO_UPPER=FALSE";
+    String url = "jdbc:h2:file:orrery:" + desk.data.resolve("journal") + ";DATABASE_TO_UPPER=FALSE";
     try (Connection connection = DriverManager.getConnection(url);
         Statement sql = connection.createStatement()) {
       assertThat(sql.executeUpdate(statement)).isPositive();

@@ -193,7 +193,8 @@ class DataFolderTest {
       Random random = new Random(1);
       for (int round = 0; round < 10; round++) {
         Database failed;
-        try (Connection connection = DriverManager.getConnection(url())) {
+        try (Connection connection =
+            DriverManager.getConnection(url().replace("file:", "file:orrery:"))) {
           failed = ((SessionLocal) ((JdbcConnection) connection).getSession()).getDatabase();
         }
         int failedOfLate = 0;
@@ -294,6 +295,7 @@ class DataFolderTest {
         storage.catalog().putBlueprint(blueprint("b" + count, Optional.empty()));
         Path killed = Files.createDirectory(copy.resolve("after-" + count));
         Files.copy(folder.resolve("journal.mv.db"), killed.resolve("journal.mv.db"));
+        Files.copy(folder.resolve("journal.lock"), killed.resolve("journal.lock"));
         try (Storage recovered = Storages.inFolder(killed)) {
           assertThat(recovered.catalog().blueprints().size()).isEqualTo(count);
         }

@@ -127,6 +127,6 @@ public final class Archive {
             () ->
                 new Refusal(
                     Refusal.Reason.DAMAGED,
-                    "the stored content %s is missing or changed".formatted(digest)));
+                    "the stored content %s is missing or changed; restore a backup to a new store".formatted(digest)));
   }
 }

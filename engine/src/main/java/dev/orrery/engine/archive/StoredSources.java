@@ -7,6 +7,8 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.engine.journal.StoredJson;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -50,6 +52,14 @@ record StoredSources(
     stored.files.values().forEach(file -> list.put(FOLDER + file.text(), file.text()));
     list.put(INDEX, archive.putFile(StoredJson.write(stored)));
     return archive.put(new FileList(list));
+  }
+
+  /** The lists of the blueprints that it imports. A plugin's list has none. */
+  static Collection<Digest> importsOf(Digest list, Archive archive) {
+    Digest index = archive.files(list).files().get(INDEX);
+    return index == null
+        ? List.of()
+        : StoredJson.read(archive.content(index), StoredSources.class).blueprints.values();
   }
 
   static UploadedBlueprint read(Digest list, Archive archive) {

@@ -49,7 +49,8 @@ public final class JournalAudit implements Audit {
    *
    * @throws Refusal if the store has never had it
    */
-  public static Audit of(History history, Blobs blobs, String deploymentId) {
+  public static Audit of(History journal, Blobs blobs, String deploymentId) {
+    History history = journal.unchecked();
     StoredEvidence evidence = new StoredEvidence(history, blobs, deploymentId);
     if (!evidence.exists()) {
       throw Deployment.missing(deploymentId);

@@ -15,4 +15,12 @@ public interface History {
 
   /** Passes on, in order, the rows of one stream after a sequence number. */
   void readStream(String stream, long afterSequence, Consumer<JournalRow> reader);
+
+  /**
+   * The same journal, which also passes on a row that does not fit the store's own checksum. An
+   * audit judges rows by their seals, and says more about a changed one.
+   */
+  default History unchecked() {
+    return this;
+  }
 }

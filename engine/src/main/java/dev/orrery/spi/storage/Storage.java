@@ -1,6 +1,7 @@
 package dev.orrery.spi.storage;
 
 import dev.orrery.api.Refusal;
+import java.util.Optional;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /**
@@ -16,8 +17,8 @@ public interface Storage extends AutoCloseable {
     default void waiting(Refusal cause) {}
 
     /**
-     * Another engine has taken the store, or it has lost what it acknowledged. No write succeeds
-     * from now on.
+     * Another engine has taken the store, it has lost what it acknowledged, or its journal is
+     * damaged. The engine cannot go on.
      */
     default void claimLost(Refusal cause) {}
   }
@@ -49,6 +50,11 @@ public interface Storage extends AutoCloseable {
   History history();
 
   Blobs blobs();
+
+  /** Absent if the store keeps deleted blueprints' and plugins' files. */
+  default Optional<BlobRemoval> blobRemoval() {
+    return Optional.empty();
+  }
 
   Snapshots snapshots();
 

@@ -7,9 +7,11 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.store.StoredRows;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -28,15 +30,17 @@ public final class Backup {
 
   private Backup() {}
 
-  /** The file appears whole or not at all, and only its owner can read it. */
+  /** The file appears whole or not at all, and only its owner can read it. A damaged row stops it. */
   public static void write(Database database, Path file) {
     try {
-      Path draft =
-          Files.createTempFile(
-              Objects.requireNonNull(file.toAbsolutePath().getParent()), ".orrery-backup", "");
+      Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
+      Path draft = Files.createTempFile(folder, ".orrery-backup", "");
       try {
         database.alone(sql -> dump(sql, draft));
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        try (FileChannel entries = FileChannel.open(folder)) {
+          entries.force(true);
+        }
       } finally {
         Files.deleteIfExists(draft);
       }
@@ -58,6 +62,7 @@ public final class Backup {
         try (ResultSet rows = query.executeQuery("SELECT * FROM " + BackupFile.rowsOf(table))) {
           put(BackupFile.headOf(table, rows.getMetaData()), packed);
           while (rows.next()) {
+            StoredRows.verify(table, rows);
             put(rowOf(rows), packed);
           }
         }

@@ -20,6 +20,7 @@ final class BackupFile {
       List.of(
           "event_journal",
           "blob_parts",
+          "released_blobs",
           "blueprints",
           "deployments",
           "executions",
@@ -30,8 +31,7 @@ final class BackupFile {
           "documents",
           "counters");
 
-  static final Value HEAD =
-      Value.Dict.EMPTY.with("orrery-backup", Value.of(1)).with("schema", Value.of(Schema.VERSION));
+  static final Value HEAD = firstLineOf(Schema.VERSION);
   static final Value END = Value.Dict.EMPTY.with("end", Value.of(true));
 
   /** How often one folder was closed says nothing about another store. */
@@ -41,12 +41,20 @@ final class BackupFile {
 
   private BackupFile() {}
 
+  static Value firstLineOf(long schema) {
+    return Value.Dict.EMPTY.with("orrery-backup", Value.of(1)).with("schema", Value.of(schema));
+  }
+
   static Value headOf(String table, ResultSetMetaData columns) throws SQLException {
+    return Value.Dict.EMPTY.with("table", Value.of(table)).with("columns", new Value.Items(namesOf(columns)));
+  }
+
+  static List<Value> namesOf(ResultSetMetaData columns) throws SQLException {
     List<Value> names = new ArrayList<>();
     for (int i = 1; i <= columns.getColumnCount(); i++) {
       names.add(Value.of(columns.getColumnName(i).toLowerCase(Locale.ROOT)));
     }
-    return Value.Dict.EMPTY.with("table", Value.of(table)).with("columns", new Value.Items(names));
+    return names;
   }
 
   /** Bytes stand in a list of their own, in Base64. */

@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.store.Schema;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -111,13 +112,16 @@ public record Restore(Path file, String store) {
             .orElseThrow(() -> damaged("it names an unknown table"));
     try (Statement query = sql.connection().createStatement();
         ResultSet none = query.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
-      if (!BackupFile.headOf(table, none.getMetaData()).equals(head)) {
-        throw damaged("it has other columns for " + table);
+      // Later versions have only added tables, and columns that may be null.
+      List<Value> columns = ((Value.Items) head.get("columns").orElse(Value.none())).values();
+      if (!BackupFile.namesOf(none.getMetaData()).containsAll(columns)) {
+        throw damaged("it has unknown columns for " + table);
       }
-      return "INSERT INTO %s VALUES (%s)"
+      return "INSERT INTO %s (%s) VALUES (%s)"
           .formatted(
               table,
-              String.join(", ", Collections.nCopies(none.getMetaData().getColumnCount(), "?")));
+              String.join(", ", columns.stream().map(Value::display).toList()),
+              String.join(", ", Collections.nCopies(columns.size(), "?")));
     }
   }
 
@@ -127,9 +131,7 @@ public record Restore(Path file, String store) {
         new BufferedReader(
             new InputStreamReader(
                 new GZIPInputStream(Files.newInputStream(file), 1 << 16), UTF_8))) {
-      if (!next(lines).equals(BackupFile.HEAD)) {
-        throw damaged("it is no backup of this version of Orrery");
-      }
+      requireKnown(next(lines));
       for (Value line = next(lines); !line.equals(BackupFile.END); line = next(lines)) {
         reader.line(line);
       }
@@ -147,11 +149,27 @@ public record Restore(Path file, String store) {
     }
   }
 
+  private void requireKnown(Value firstLine) {
+    long schema =
+        ((Value.Int) ((Value.Dict) firstLine).get("schema").orElse(Value.none()))
+            .value()
+            .longValueExact();
+    if (!firstLine.equals(BackupFile.firstLineOf(schema)) || schema < 1) {
+      throw damaged("it is no backup");
+    }
+    if (schema > Schema.VERSION) {
+      throw new Refusal(
+          Refusal.Reason.UNSUPPORTED,
+          "cannot restore %s: a newer Orrery wrote it, with schema version %d, and this one reads up to %d"
+              .formatted(file, schema, Schema.VERSION));
+    }
+  }
+
   private static Value next(BufferedReader lines) throws IOException {
     return ValueJson.parse(Objects.requireNonNullElse(lines.readLine(), ""));
   }
 
   private Refusal damaged(String why) {
-    return new Refusal(Refusal.Reason.DAMAGED, "cannot restore %s: %s".formatted(file, why));
+    return new Refusal(Refusal.Reason.DAMAGED, "cannot restore %s: %s; use another copy, or an earlier backup".formatted(file, why));
   }
 }

@@ -54,12 +54,17 @@ public final class Database {
     runAside(backend, backend::open);
     Consumer<Refusal> putOff = cause -> listeners.forEach(each -> each.waiting(cause));
     reads = new Lane("reader", READERS, 1, backend, Database::serveReads, putOff);
-    commits = new GroupCommit(backend, cause -> listeners.forEach(each -> each.claimLost(cause)));
+    commits = new GroupCommit(backend, this::giveUp);
     writes = new Lane("writer", 1, WRITES_PER_COMMIT, backend, commits, putOff);
   }
 
   public void listen(Storage.Listener listener) {
     listeners.add(listener);
+  }
+
+  /** Tells the engine that the journal will take no more, so that it does not wait for ever. */
+  public void giveUp(Refusal cause) {
+    listeners.forEach(each -> each.claimLost(cause));
   }
 
   /** See {@link Storage#runPatiently}. */

@@ -36,8 +36,9 @@ final class Connections {
   private final List<JdbcConnection> given = new ArrayList<>();
   private @Nullable Database latest;
 
-  Connections(Path folder) {
-    url = "jdbc:h2:file:" + folder.resolve("journal") + ";" + SETTINGS;
+  /** H2 adds {@code .mv.db} to the name. */
+  Connections(Path name) {
+    url = "jdbc:h2:file:" + CheckedFiles.nameOf(name) + ";" + SETTINGS;
   }
 
   static Database engineOf(Connection connection) throws SQLException {

@@ -13,12 +13,11 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A data folder that this process holds. */
 final class DataFolder implements AutoCloseable {
-  private static final int BLOCK_BYTES = 4096;
-
   private final Path path;
   private final FileChannel lock;
 
@@ -60,7 +59,7 @@ final class DataFolder implements AutoCloseable {
 
   /** H2's first write is two blocks that hold no data yet, and a kill can fall between them. */
   void discardHalfAHeader() throws IOException {
-    if (hasDatabase() && Files.size(databaseFile()) == BLOCK_BYTES) {
+    if (hasDatabase() && Files.size(databaseFile()) == CheckedChannel.BLOCK_BYTES) {
       Files.delete(databaseFile());
     }
   }
@@ -77,14 +76,16 @@ final class DataFolder implements AutoCloseable {
     }
   }
 
-  /** The number that {@link #note} left in the lock file; zero if there is none. */
-  long noted() throws IOException {
-    ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
-    return lock.read(number, 0) == Long.BYTES ? number.getLong(0) : 0;
+  /** What {@link #note} left in the lock file; none if that is damaged. */
+  Optional<Progress> noted() throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(Progress.BYTES + 1);
+    lock.read(bytes, 0);
+    return Progress.decode(bytes.flip());
   }
 
-  void note(long number) throws IOException {
-    lock.write(ByteBuffer.allocate(Long.BYTES).putLong(0, number), 0);
+  /** It is not synced: a note that a loss of power leaves behind only asks for too little. */
+  void note(Progress progress) throws IOException {
+    lock.write(progress.encode(), 0);
   }
 
   @Override

@@ -12,15 +12,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.h2.mvstore.MVStore;
+import org.h2.util.JdbcUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An embedded H2 database in a data folder. */
 public final class FolderDatabase implements Backend {
-  /**
-   * H2 opens a file that was cut short as it was at some earlier time, and says nothing. This count
-   * is also kept outside the file, so that the loss shows.
-   */
+  /** See {@link Progress}. */
   private static final Counter CLOSINGS = new Counter("closings", 0);
+
+  private static final String LOST = "has lost its latest changes";
 
   private final Path path;
   private final Refusals refusals;
@@ -32,11 +33,12 @@ public final class FolderDatabase implements Backend {
   private @Nullable Sql anchor;
 
   private volatile boolean changed;
+  private volatile Progress noted = Progress.NONE;
 
   private FolderDatabase(Path path) {
     this.path = path;
     refusals = new Refusals(path);
-    connections = new Connections(path);
+    connections = new Connections(path.resolve("journal"));
   }
 
   public static Database open(Path folder) {
@@ -58,36 +60,90 @@ public final class FolderDatabase implements Backend {
     }
     try {
       folder = DataFolder.claim(path, refusals);
-      long noted = folder.noted();
-      if (noted > 0 && !folder.hasDatabase()) {
-        throw refusals.damaged("journal.mv.db is missing or empty", null);
-      }
-      if (noted == 0) {
-        folder.discardHalfAHeader();
-      }
+      noted = folder.noted().orElseThrow(refusals::damagedLock);
+      inspect(folder);
       folder.secureDatabaseFile();
       anchor = new Sql(connect());
-      Schema.migrate(anchor, name(), script -> script);
-      if (CLOSINGS.read(anchor) < noted) {
-        throw refusals.damaged("journal.mv.db has lost its latest changes", null);
+      long schema = Schema.versionOf(anchor);
+      boolean outdated = schema > 0 && schema < Schema.VERSION;
+      if (!outdated) {
+        Schema.migrate(anchor, name(), script -> script);
+      }
+      long closings = CLOSINGS.read(anchor);
+      if (closings < noted.closings()) {
+        throw refusals.lostChanges(LOST);
+      }
+      noted = new Progress(closings, noted.file(), noted.version());
+      if (outdated) {
+        anchor.close();
+        anchor = null;
+        Migration.run(folder.databaseFile(), name());
+        folder.secureDatabaseFile();
+        anchor = new Sql(connect());
+        sync(anchor);
       }
     } catch (IOException | SQLException | RuntimeException e) {
-      Refusal refusal = explain(e);
+      Refusal refusal = refusals.explainOpening(e);
       abandon(refusal);
       throw refusal;
     }
   }
 
+  /** Only reads, since H2 would write over the chunks that it does not recognise. */
+  private void inspect(DataFolder held) throws IOException {
+    if (noted.equals(Progress.NONE)) {
+      held.discardHalfAHeader();
+    } else if (!held.hasDatabase()) {
+      throw refusals.lostChanges("is missing or empty");
+    } else {
+      try (MVStore store = openToRead(held)) {
+        if (noted.isAheadOf(store)) {
+          throw refusals.lostChanges(LOST);
+        }
+      }
+    }
+  }
+
+  private static MVStore openToRead(DataFolder held) {
+    String file = CheckedFiles.nameOf(held.databaseFile());
+    return new MVStore.Builder().fileName(file).readOnly().open();
+  }
+
+  /** After a failure, H2 opens the file anew, and may find less in it. */
   @Override
   public Connection connect() throws SQLException {
-    return connections.open();
+    Progress acknowledged = noted;
+    Connection connection = connections.open();
+    if (acknowledged.isAheadOf(storeOf(connection))) {
+      Connections.engineOf(connection).shutdownImmediately();
+      JdbcUtils.closeSilently(connection);
+      throw refusals.lostChanges(LOST);
+    }
+    return connection;
+  }
+
+  private static MVStore storeOf(Connection connection) throws SQLException {
+    return Connections.engineOf(connection).getStore().getMvStore();
   }
 
   @Override
   public void sync(Sql sql) throws SQLException {
+    sync(noted.closings(), sql);
+  }
+
+  private void sync(long closings, Sql sql) throws SQLException {
+    MVStore store = storeOf(sql.connection());
+    // Another connection may commit after the sync.
+    Progress synced = Progress.of(closings, store);
     sql.update("CHECKPOINT SYNC");
     changed = true;
-    space.afterSync(Connections.engineOf(sql.connection()).getStore().getMvStore());
+    noted = synced;
+    try {
+      requireNonNull(folder).note(synced);
+    } catch (IOException e) {
+      throw explain(e);
+    }
+    space.afterSync(store);
   }
 
   @Override
@@ -111,22 +167,26 @@ public final class FolderDatabase implements Backend {
   private void finish(DataFolder held) throws SQLException, IOException {
     try (Sql sql = new Sql(connect())) {
       long closings = CLOSINGS.add(1, sql);
-      sync(sql);
+      sync(closings, sql);
       space.release();
-      held.note(closings);
       if (Compaction.pays(held.databaseFile(), sql)) {
         sql.execute("SHUTDOWN COMPACT");
         held.secureDatabaseFile();
+        try (MVStore compacted = openToRead(held)) {
+          held.note(Progress.of(closings, compacted));
+        }
       }
     }
   }
 
   /** Lets go without H2's tidying up, which would cut off what it cannot read of a damaged file. */
   private void abandon(Refusal reason) {
-    try (DataFolder unused = folder;
+    try (DataFolder held = folder;
         Sql sql = anchor) {
       if (sql != null) {
         sql.execute("SHUTDOWN IMMEDIATELY");
+      } else if (held != null && reason.reason() != Refusal.Reason.BUSY) {
+        CheckedFiles.closeLeftOpen(held.databaseFile());
       }
     } catch (IOException | SQLException e) {
       reason.addSuppressed(e);

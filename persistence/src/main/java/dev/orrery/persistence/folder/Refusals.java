@@ -7,7 +7,11 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.h2.api.ErrorCode;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /** What can be wrong with a data folder, in its user's words. */
@@ -31,7 +35,29 @@ record Refusals(Path folder) {
   }
 
   Refusal damaged(String how, @Nullable Throwable cause) {
-    return refusal("is damaged: " + how + "; restore the whole folder from a copy", cause);
+    return new Refusal(
+        Refusal.Reason.DAMAGED,
+        "%s is damaged: %s; restore a backup to a new folder".formatted(name(), how),
+        cause);
+  }
+
+  Refusal lostChanges(String how) {
+    return new Refusal(
+        Refusal.Reason.DAMAGED,
+        "%s is damaged: journal.mv.db %s; restore a backup to a new folder, or delete journal.lock to go on with what is left"
+            .formatted(name(), how));
+  }
+
+  Refusal damagedLock() {
+    return refusal("has a damaged journal.lock; delete that file", null);
+  }
+
+  /** A folder that cannot be opened is unavailable, whatever the cause. */
+  Refusal explainOpening(Throwable failure) {
+    Refusal refusal = explain(failure);
+    return refusal.reason() == Refusal.Reason.DAMAGED
+        ? new Refusal(Refusal.Reason.UNAVAILABLE, String.valueOf(refusal.getMessage()), failure)
+        : refusal;
   }
 
   Refusal explain(Throwable failure) {
@@ -40,6 +66,12 @@ record Refusals(Path folder) {
     }
     if (rootOf(failure) instanceof EOFException) {
       return damaged("journal.mv.db ends too early", failure);
+    }
+    if (rootOf(failure) instanceof CheckedChannel.Mismatch mismatch) {
+      return damaged("in journal.mv.db, " + mismatch.getMessage(), failure);
+    }
+    if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(Refusals::isCorruption)) {
+      return damaged("journal.mv.db cannot be read", failure);
     }
     int code = failure instanceof SQLException sql ? sql.getErrorCode() : 0;
     return switch (code) {
@@ -51,6 +83,12 @@ record Refusals(Path folder) {
           refusal("already holds what another writer put in this place", failure);
       default -> refusal("cannot be used: " + reason(rootOf(failure)), failure);
     };
+  }
+
+  private static boolean isCorruption(Throwable failure) {
+    return failure instanceof MVStoreException store
+        && (store.getErrorCode() == DataUtils.ERROR_FILE_CORRUPT
+            || store.getErrorCode() == DataUtils.ERROR_CHUNK_NOT_FOUND);
   }
 
   private static Throwable rootOf(Throwable failure) {

@@ -2,7 +2,9 @@ package dev.orrery.persistence.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.RowChecksum;
 import dev.orrery.persistence.database.Sql;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
@@ -27,25 +29,38 @@ public final class EventTable implements History {
   /** An event as an actor replays it, and its place in the journal. */
   record Replayed(PersistentRepr event, long position) {}
 
+  public static final RowChecksum CHECKSUM =
+      new RowChecksum(
+          "event_journal",
+          2,
+          List.of(
+              "persistence_id",
+              "sequence_number",
+              "event_ser_manifest",
+              "event_payload",
+              "ends_write"));
+
   private static final String INSERT =
       """
       INSERT INTO event_journal (deployment_key, persistence_id, sequence_number, writer,
-        write_timestamp, adapter_manifest, event_ser_id, event_ser_manifest, event_payload, ends_write)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        write_timestamp, adapter_manifest, event_ser_id, event_ser_manifest, event_payload, ends_write,
+        checksum)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """;
 
   // Each query sorts by all the columns of its index. Otherwise H2 reads the whole range for a
   // page.
   private static final String OF_DEPLOYMENT =
       """
-      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write
+      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write,
+        checksum
       FROM event_journal WHERE deployment_key = ? AND ordering > ?
       ORDER BY deployment_key, ordering LIMIT ?
       """;
   private static final String OF_STREAM =
       """
       SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write,
-        adapter_manifest, writer, write_timestamp
+        checksum, adapter_manifest, writer, write_timestamp
       FROM event_journal WHERE persistence_id = ? AND sequence_number > ? AND sequence_number <= ?
       ORDER BY persistence_id, sequence_number LIMIT ?
       """;
@@ -57,10 +72,21 @@ public final class EventTable implements History {
 
   private final Database database;
   private final Lister lister;
+  private final boolean checked;
 
   public EventTable(Database database, Lister lister) {
+    this(database, lister, true);
+  }
+
+  private EventTable(Database database, Lister lister, boolean checked) {
     this.database = database;
     this.lister = lister;
+    this.checked = checked;
+  }
+
+  @Override
+  public History unchecked() {
+    return new EventTable(database, lister, false);
   }
 
   @Override
@@ -71,7 +97,7 @@ public final class EventTable implements History {
     }
     database.scan(
         afterPosition,
-        (after, sql) -> sql.list(OF_DEPLOYMENT, EventTable::row, key, after, Database.PAGE_ROWS),
+        (after, sql) -> sql.list(OF_DEPLOYMENT, this::row, key, after, Database.PAGE_ROWS),
         JournalRow::position,
         reader);
   }
@@ -81,14 +107,14 @@ public final class EventTable implements History {
     database.scan(
         afterSequence,
         (after, sql) ->
-            sql.list(OF_STREAM, EventTable::row, stream, after, Long.MAX_VALUE, Database.PAGE_ROWS),
+            sql.list(OF_STREAM, this::row, stream, after, Long.MAX_VALUE, Database.PAGE_ROWS),
         JournalRow::sequence,
         reader);
   }
 
   /** Stores one actor's atomic writes, all or none, so that a failure leaves no gap. */
   CompletableFuture<Integer> append(List<List<PersistentRepr>> writes) {
-    return database.writeDurablyLater(
+    return watched(database.writeDurablyLater(
         sql -> {
           for (List<PersistentRepr> events : writes) {
             for (int i = 0; i < events.size(); i++) {
@@ -96,16 +122,26 @@ public final class EventTable implements History {
             }
           }
           return writes.size();
-        });
+        }));
   }
 
   CompletableFuture<Long> highestSequence(String stream, long from) {
-    return database.readLater(sql -> sql.number(HIGHEST, stream, from));
+    return watched(database.readLater(sql -> sql.number(HIGHEST, stream, from)));
   }
 
   CompletableFuture<List<Replayed>> replay(String stream, long after, long last, long limit) {
-    return database.readLater(
-        sql -> sql.list(OF_STREAM, EventTable::replayed, stream, after, last, limit));
+    return watched(database.readLater(
+        sql -> sql.list(OF_STREAM, this::replayed, stream, after, last, limit)));
+  }
+
+  /** An actor tries again after any failure, and damage does not pass. */
+  private <T> CompletableFuture<T> watched(CompletableFuture<T> answer) {
+    return answer.whenComplete(
+        (value, failure) -> {
+          if (failure instanceof Refusal refusal && refusal.reason() == Refusal.Reason.DAMAGED) {
+            database.giveUp(refusal);
+          }
+        });
   }
 
   private void insert(PersistentRepr envelope, boolean endsWrite, Sql sql) throws SQLException {
@@ -115,6 +151,7 @@ public final class EventTable implements History {
               + envelope.payload().getClass().getName());
     }
     String stream = envelope.persistenceId();
+    byte[] payload = event.payload().getBytes(UTF_8);
     sql.later(
         INSERT,
         stream.substring(0, Math.min(KEY_LENGTH, stream.length())),
@@ -125,34 +162,42 @@ public final class EventTable implements History {
         envelope.manifest(),
         StoredEventSerializer.ID,
         event.type(),
-        event.payload().getBytes(UTF_8),
-        endsWrite);
+        payload,
+        endsWrite,
+        CHECKSUM.of(stream, envelope.sequenceNr(), event.type(), payload, endsWrite));
     for (Listing listing : event.listings()) {
       lister.apply(listing, sql);
     }
   }
 
-  private static JournalRow row(ResultSet row) throws SQLException {
-    return new JournalRow(
-        row.getLong(1),
-        row.getString(2),
-        row.getLong(3),
-        row.getString(4),
-        new String(row.getBytes(5), UTF_8),
-        row.getBoolean(6));
+  private JournalRow row(ResultSet result) throws SQLException {
+    byte[] payload = result.getBytes(5);
+    JournalRow row =
+        new JournalRow(
+            result.getLong(1),
+            result.getString(2),
+            result.getLong(3),
+            result.getString(4),
+            new String(payload, UTF_8),
+            result.getBoolean(6));
+    if (checked) {
+      Object[] values = {row.stream(), row.sequence(), row.type(), payload, row.endsWrite()};
+      CHECKSUM.verify(result.getObject(7), values);
+    }
+    return row;
   }
 
-  private static Replayed replayed(ResultSet result) throws SQLException {
+  private Replayed replayed(ResultSet result) throws SQLException {
     JournalRow row = row(result);
     PersistentRepr event =
         PersistentRepr.apply(
             new StoredEvent(row.type(), row.payload(), List.of()),
             row.sequence(),
             row.stream(),
-            result.getString(7),
+            result.getString(8),
             false,
             ActorRef.noSender(),
-            result.getString(8));
-    return new Replayed(event.withTimestamp(result.getLong(9)), row.position());
+            result.getString(9));
+    return new Replayed(event.withTimestamp(result.getLong(10)), row.position());
   }
 }

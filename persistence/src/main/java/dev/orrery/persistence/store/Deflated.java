@@ -1,8 +1,10 @@
 package dev.orrery.persistence.store;
 
 import dev.orrery.api.Refusal;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterOutputStream;
+import java.util.zip.InflaterInputStream;
 
 /** Large content, compressed, and in parts: H2 writes a row again when its neighbour changes. */
 final class Deflated {
@@ -30,10 +32,10 @@ final class Deflated {
     }
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     for (byte[] part : parts) {
-      try (OutputStream inflating = new InflaterOutputStream(content)) {
-        inflating.write(part);
+      try (InputStream inflating = new InflaterInputStream(new ByteArrayInputStream(part))) {
+        inflating.transferTo(content);
       } catch (IOException e) {
-        throw new Refusal(Refusal.Reason.UNAVAILABLE, name + " is damaged", e);
+        throw new Refusal(Refusal.Reason.DAMAGED, name + " is damaged; restore a backup to a new store", e);
       }
     }
     return Optional.of(content.toByteArray());

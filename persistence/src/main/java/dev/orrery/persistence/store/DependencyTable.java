@@ -1,6 +1,7 @@
 package dev.orrery.persistence.store;
 
 import dev.orrery.api.Dependency;
+import dev.orrery.persistence.database.RowChecksum;
 import dev.orrery.persistence.database.Sql;
 import dev.orrery.spi.storage.Notice;
 import java.sql.SQLException;
@@ -8,6 +9,9 @@ import java.util.List;
 
 /** The table {@code dependencies}, whose rows also count their notices. */
 final class DependencyTable {
+  static final RowChecksum CHECKSUM =
+      new RowChecksum("dependencies", 3, List.of("consumer_id", "producer_id", "kind"));
+
   private DependencyTable() {}
 
   static void add(Dependency each, Sql sql) throws SQLException {
@@ -16,7 +20,9 @@ final class DependencyTable {
             "SELECT COUNT(*) FROM dependencies WHERE consumer_id = ? AND producer_id = ? AND kind = ?",
             key)
         == 0) {
-      sql.update("INSERT INTO dependencies (consumer_id, producer_id, kind) VALUES (?, ?, ?)", key);
+      sql.update(
+          "INSERT INTO dependencies (consumer_id, producer_id, kind, checksum) VALUES (?, ?, ?, ?)",
+          key[0], key[1], key[2], CHECKSUM.of(key));
     }
   }
 
@@ -47,13 +53,13 @@ final class DependencyTable {
         "SELECT * FROM dependencies WHERE "
             + condition
             + " ORDER BY consumer_id, producer_id, kind",
-        row ->
+        CHECKSUM.checking(row ->
             new Notice(
                 new Dependency(
                     row.getString("consumer_id"),
                     row.getString("producer_id"),
                     Columns.labelled(Dependency.Kind.class, row.getString("kind"))),
-                row.getLong("notices")),
+                row.getLong("notices"))),
         values);
   }
 }

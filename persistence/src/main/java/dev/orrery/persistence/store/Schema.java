@@ -12,13 +12,14 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /**
- * Brings the tables up to date: {@code schema-N.sql} leads from version N - 1 to version N.
+ * Brings the tables up to date: {@code schema.sql} makes them, and {@code migration-N.sql} leads
+ * from version N - 1 to version N.
  *
- * <p>H2 commits each definition by itself, so a script that was cut off runs again from its start.
- * Every statement in it must be safe to repeat.
+ * <p>A store with no version gets all the scripts, since an older Orrery may have begun to make it.
+ * So a statement must do nothing where its work is done.
  */
 public final class Schema {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private Schema() {}
 
@@ -30,22 +31,30 @@ public final class Schema {
    */
   public static void migrate(Sql sql, String store, UnaryOperator<String> dialect)
       throws SQLException {
-    sql.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER PRIMARY KEY)");
-    long found = sql.number("SELECT MAX(version) FROM schema_version");
+    long found = versionOf(sql);
     if (found > VERSION) {
       throw new Refusal(
           Refusal.Reason.UNAVAILABLE,
           "%s was written by a newer Orrery: its schema is version %d, and this one reads up to %d"
               .formatted(store, found, VERSION));
     }
-    for (long version = found + 1; version <= VERSION; version++) {
-      sql.execute(dialect.apply(script(version)));
+    if (found == 0) {
+      sql.execute(dialect.apply(script("schema.sql")));
+    }
+    for (long version = Math.max(found, 1) + 1; version <= VERSION; version++) {
+      sql.execute(dialect.apply(script("migration-" + version + ".sql")));
       sql.update("INSERT INTO schema_version (version) VALUES (?)", version);
     }
   }
 
-  private static String script(long version) {
-    try (InputStream text = Schema.class.getResourceAsStream("schema-" + version + ".sql")) {
+  /** Zero for a store that has yet to be made. */
+  public static long versionOf(Sql sql) throws SQLException {
+    sql.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER PRIMARY KEY)");
+    return sql.number("SELECT MAX(version) FROM schema_version");
+  }
+
+  private static String script(String name) {
+    try (InputStream text = Schema.class.getResourceAsStream(name)) {
       return new String(Objects.requireNonNull(text).readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

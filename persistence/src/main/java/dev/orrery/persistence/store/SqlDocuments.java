@@ -1,6 +1,7 @@
 package dev.orrery.persistence.store;
 
 import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.RowChecksum;
 import dev.orrery.persistence.database.Sql;
 import dev.orrery.spi.storage.Documents;
 import java.sql.ResultSet;
@@ -10,18 +11,26 @@ import java.util.Optional;
 
 /** The table {@code documents}. */
 record SqlDocuments(Database database) implements Documents {
+  static final RowChecksum CHECKSUM =
+      new RowChecksum("documents", 2, List.of("kind", "id", "deployment_id", "content"));
+
   static boolean add(Document document, Sql sql) throws SQLException {
     Optional<String> owner = document.deploymentId();
     return (owner.isEmpty()
             || sql.number("SELECT COUNT(*) FROM deployments WHERE id = ?", owner.get()) > 0)
         && find(document.kind(), document.id(), sql).isEmpty()
         && sql.update(
-                "INSERT INTO documents (kind, id, deployment_id, content) VALUES (?, ?, ?, ?)",
+                "INSERT INTO documents (kind, id, deployment_id, content, checksum) VALUES (?, ?, ?, ?, ?)",
                 document.kind(),
                 document.id(),
                 owner.orElse(null),
-                document.json())
+                document.json(),
+ checksumOf(document, document.json()))
             > 0;
+  }
+
+  private static int checksumOf(Document document, String json) {
+    return CHECKSUM.of(document.kind(), document.id(), document.deploymentId().orElse(null), json);
   }
 
   static void removeOf(String deploymentId, Sql sql) throws SQLException {
@@ -34,6 +43,7 @@ record SqlDocuments(Database database) implements Documents {
   }
 
   private static Document read(ResultSet row) throws SQLException {
+    CHECKSUM.verify(row);
     return new Document(
         row.getString("kind"),
         row.getString("id"),
@@ -48,11 +58,21 @@ record SqlDocuments(Database database) implements Documents {
 
   @Override
   public boolean replace(String expectedJson, Document document) {
-    String update = "UPDATE documents SET content = ? WHERE kind = ? AND id = ? AND content = ?";
+    String update =
+        "UPDATE documents SET content = ?, checksum = ? WHERE kind = ? AND id = ? AND content = ?";
     return database.writeDurably(
-            sql ->
-                sql.update(update, document.json(), document.kind(), document.id(), expectedJson))
-        > 0;
+        sql -> {
+          Optional<Document> stored = find(document.kind(), document.id(), sql);
+          return stored.isPresent()
+              && sql.update(
+                      update,
+                      document.json(),
+                      checksumOf(stored.get(), document.json()),
+                      document.kind(),
+                      document.id(),
+                      expectedJson)
+                  > 0;
+        });
   }
 
   @Override

@@ -11,9 +11,9 @@ import java.util.function.BinaryOperator;
 
 /** The tables {@code data_keys} and {@code secrets}. */
 record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
-  private record Key(String id, String wrapped) {}
+  record Key(String id, String wrapped) {}
 
-  private static final Table<Key> KEYS =
+  static final Table<Key> KEYS =
       new Table<>(
           "data_keys",
           "id",
@@ -21,7 +21,7 @@ record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
           List.of(new Column<>("wrapped", Key::wrapped)),
           row -> new Key(row.getString("id"), row.getString("wrapped")));
 
-  private static final Table<Secret> SECRETS =
+  static final Table<Secret> SECRETS =
       new Table<>(
           "secrets",
           "id",

@@ -3,6 +3,7 @@ package dev.orrery.persistence.store;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.journal.EventTable;
 import dev.orrery.persistence.journal.JournalPlugins;
+import dev.orrery.spi.storage.BlobRemoval;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Documents;
@@ -23,6 +24,7 @@ public final class SqlStorage implements Storage {
   private static final long SIX_CHARACTERS = 36L * 36 * 36 * 36 * 36 * 36;
 
   private final Database database;
+  private final boolean inFolder;
   private final Safe safe;
   private final EventTable events;
   private final JournalPlugins journals;
@@ -34,6 +36,7 @@ public final class SqlStorage implements Storage {
   public SqlStorage(Database database, Optional<Path> usualKeyFile) {
     safe = new SqlSafe(database, usualKeyFile);
     this.database = database;
+    inFolder = usualKeyFile.isPresent();
     events = new EventTable(database, Listings::apply);
     journals = new JournalPlugins(events);
   }
@@ -70,6 +73,11 @@ public final class SqlStorage implements Storage {
   @Override
   public Blobs blobs() {
     return new SqlBlobs(database);
+  }
+
+  @Override
+  public Optional<BlobRemoval> blobRemoval() {
+    return Optional.of(new SqlBlobRemoval(database, !inFolder));
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.orrery.persistence.store;
 
+import dev.orrery.persistence.database.RowChecksum;
 import dev.orrery.persistence.database.Sql;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -30,17 +32,26 @@ record Table<T>(
     }
   }
 
+  RowChecksum checksum() {
+    return new RowChecksum(
+        name, 1, Stream.concat(Stream.of("id"), columns.stream().map(Column::name)).toList());
+  }
+
+  private Sql.RowReader<T> checked() {
+    return checksum().checking(reader);
+  }
+
   Optional<T> find(String key, Sql sql) throws SQLException {
-    return sql.first("SELECT * FROM " + name + " WHERE id = ?", reader, key);
+    return sql.first("SELECT * FROM " + name + " WHERE id = ?", checked(), key);
   }
 
   List<T> all(Sql sql) throws SQLException {
-    return sql.list("SELECT * FROM " + name + " ORDER BY " + order, reader);
+    return sql.list("SELECT * FROM " + name + " ORDER BY " + order, checked());
   }
 
   List<T> where(String column, Object value, Sql sql) throws SQLException {
     return sql.list(
-        "SELECT * FROM " + name + " WHERE " + column + " = ? ORDER BY " + order, reader, value);
+        "SELECT * FROM " + name + " WHERE " + column + " = ? ORDER BY " + order, checked(), value);
   }
 
   /** Returns false if the id is taken. */
@@ -50,7 +61,7 @@ record Table<T>(
 
   /** Returns whether the item is new. One that is replaced keeps its place in the order. */
   boolean put(T item, Sql sql) throws SQLException {
-    String update = "UPDATE " + name + " SET " + columnNames(" = ?, ") + " = ? WHERE id = ?";
+    String update = "UPDATE " + name + " SET " + columnNames(" = ?, ") + " = ?, checksum = ? WHERE id = ?";
     return sql.update(update, valuesThenId(item)) == 0 && insert(item, sql);
   }
 
@@ -60,9 +71,9 @@ record Table<T>(
   }
 
   private boolean insert(T item, Sql sql) throws SQLException {
-    String marks = String.join(", ", Collections.nCopies(columns.size() + 1, "?"));
+    String marks = String.join(", ", Collections.nCopies(columns.size() + 2, "?"));
     String insert =
-        "INSERT INTO " + name + " (" + columnNames(", ") + ", id) VALUES (" + marks + ")";
+        "INSERT INTO " + name + " (" + columnNames(", ") + ", checksum, id) VALUES (" + marks + ")";
     return sql.update(insert, valuesThenId(item)) > 0;
   }
 
@@ -70,8 +81,12 @@ record Table<T>(
     return String.join(separator, columns.stream().map(Column::name).toList());
   }
 
+  /** The checksum stands between them. */
   private Object[] valuesThenId(T item) {
-    return Stream.concat(columns.stream().map(column -> column.of(item)), Stream.of(id.apply(item)))
-        .toArray();
+    List<@Nullable Object> values = new ArrayList<>(List.of(id.apply(item)));
+    columns.forEach(column -> values.add(column.of(item)));
+    values.add(checksum().of(values.toArray()));
+    Collections.rotate(values, -1);
+    return values.toArray();
   }
 }

@@ -115,6 +115,8 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
   /** Anything else that is there is for the storage to open, or to explain. */
   private static boolean isUnused(Path folder) {
     return !Files.exists(folder)
-        || (Files.isDirectory(folder) && Files.notExists(folder.resolve("journal.mv.db")));
+        || (Files.isDirectory(folder)
+            && Files.notExists(folder.resolve("journal.mv.db"))
+            && folder.resolve("journal.lock").toFile().length() == 0);
   }
 }

@@ -1,0 +1,34 @@
+package dev.orrery.spi.storage;
+
+import dev.orrery.api.Digest;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Removes {@link Blobs} in two steps. Content is released when one of its users goes, and can still
+ * be read. It is removed once the engine has found that it has no other. {@link Blobs#put} cancels
+ * a release.
+ */
+public interface BlobRemoval {
+  /** Content that may have no user left. */
+  record Released(Digest digest, Instant at) {}
+
+  /** Replaces any earlier release of that content. */
+  void release(Collection<Digest> content, Instant now);
+
+  List<Released> released();
+
+  /** Forgets these releases, but not later ones of the same content. */
+  void keep(List<Released> content);
+
+  /** Removes each content, unless it was stored or released again since. */
+  void remove(List<Released> content);
+
+  /** Passes on the key of each deployment that has a history, deleted ones too. */
+  void readDeploymentKeys(Consumer<String> reader);
+
+  /** Whether other processes may be using the store. */
+  boolean isShared();
+}

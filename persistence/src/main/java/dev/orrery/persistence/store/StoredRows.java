@@ -1,0 +1,35 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.persistence.database.RowChecksum;
+import dev.orrery.persistence.journal.EventTable;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Checks the rows of any table, for whoever reads them all. */
+public final class StoredRows {
+  private static final List<RowChecksum> CHECKSUMS =
+      List.of(
+          EventTable.CHECKSUM,
+          CatalogTables.BLUEPRINTS.checksum(),
+          CatalogTables.DEPLOYMENTS.checksum(),
+          CatalogTables.EXECUTIONS.checksum(),
+          DependencyTable.CHECKSUM,
+          SqlSafe.KEYS.checksum(),
+          SqlSafe.SECRETS.checksum(),
+          SqlDocuments.CHECKSUM);
+
+  private StoredRows() {}
+
+  /** Refuses the current row, of all the table's columns, if it is damaged. */
+  public static void verify(String table, ResultSet row) throws SQLException {
+    if (table.equals("blob_parts")) {
+      SqlBlobs.verifyPart(row);
+    }
+    for (RowChecksum checksum : CHECKSUMS) {
+      if (checksum.table().equals(table)) {
+        checksum.verify(row);
+      }
+    }
+  }
+}
