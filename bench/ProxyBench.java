@@ -127,7 +127,7 @@ public final class ProxyBench {
 
   private static void watch(String what, Path data) throws Exception {
     Thread.sleep(15_000); // The compiler and the idle deployments wind down.
-    String url = "jdbc:h2:file:" + data.resolve("journal") + ";DATABASE_TO_UPPER=FALSE";
+    String url = "jdbc:h2:file:orrery:" + data.resolve("journal") + ";DATABASE_TO_UPPER=FALSE";
     try (Connection connection = DriverManager.getConnection(url);
         Statement sql = connection.createStatement()) {
       sql.execute("SET QUERY_STATISTICS TRUE");
