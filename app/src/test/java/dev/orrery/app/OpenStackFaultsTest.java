@@ -298,8 +298,7 @@ class OpenStackFaultsTest extends WithCloud {
   void onlyTheRightServiceAndProjectCanSayThatSomethingIsGone() throws Exception {
     desk.run(installEverything()).succeeded();
     proxy.meddler =
-        call ->
-            call.isLogin() ? call.forward() : new FaultProxy.Answer(404, Map.of(), "no route");
+        call -> call.isLogin() ? call.forward() : new FaultProxy.Answer(404, Map.of(), "no route");
     desk.run("executions", "start", "heal", "-d", "stack", "--task-retries", 0).succeeded();
 
     Tenant stranger = cloud.newTenant("member");

@@ -23,7 +23,8 @@ public interface Cluster {
   CompletionStage<List<Node>> nodes();
 
   /**
-   * Completes when this node has been downed. The engine has then closed, and cannot join again.
+   * Completes when this node has been downed, or when any engine has lost its database to another.
+   * The engine has then closed, and cannot join again.
    */
   CompletionStage<Void> whenDowned();
 }

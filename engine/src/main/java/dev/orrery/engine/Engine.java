@@ -7,6 +7,7 @@ import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
@@ -61,6 +62,7 @@ public final class Engine implements Orrery {
   private final Feeds feeds;
   private final Relay relay;
   private final Sweeper sweeper;
+  private final StorageWatch storageWatch;
   private boolean closing;
   private final LocalSchedules schedules;
 
@@ -161,6 +163,7 @@ public final class Engine implements Orrery {
             parts.placement().isShared() ? relay::watch : watchers::watch,
             parts);
     sweeper = new Sweeper(parts, switchboard, executions.caretaker(), timekeeper);
+    storageWatch = new StorageWatch(parts, watchers, this::halt);
   }
 
   /** Called when the first change needs actors, long after the constructor. */
@@ -223,6 +226,7 @@ public final class Engine implements Orrery {
   }
 
   private void begin() {
+    parts.storage().listen(storageWatch);
     if (parts.placement().isShared()) {
       parts.storage().claim(true);
       vault.requireMasterKey();
@@ -255,6 +259,11 @@ public final class Engine implements Orrery {
             });
   }
 
+  private void halt(Refusal why) {
+    switchboard.close(why);
+    close();
+  }
+
   private void hear(Rumour rumour) {
     if (rumour instanceof Rumour.Sealed sealed) {
       feeds.sealed(sealed.deploymentId(), sealed.seal());
@@ -269,7 +278,7 @@ public final class Engine implements Orrery {
 
   @Override
   public Cluster cluster() {
-    return parts.placement();
+    return storageWatch;
   }
 
   @Override
@@ -324,7 +333,7 @@ public final class Engine implements Orrery {
     if (!closing) {
       closing = true;
       parts.placement().leave();
-      switchboard.close();
+      switchboard.close(Switchboard.closed());
       // Actors first: an operation that closing interrupts must not be journaled as failed.
       parts.actors().close();
       parts.runner().close();

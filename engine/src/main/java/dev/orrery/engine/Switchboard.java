@@ -7,6 +7,7 @@ import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Requests;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -14,8 +15,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -40,7 +41,7 @@ final class Switchboard implements Requests {
   private final Supplier<DeploymentActor.Office> office;
   private final Set<Runnable> failWhenClosed = ConcurrentHashMap.newKeySet();
   private final Set<Runnable> driveAgain = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final AtomicReference<@Nullable Refusal> closed = new AtomicReference<>();
   private @Nullable CompletableFuture<BiConsumer<String, DeploymentCommand>> region;
 
   Switchboard(Parts parts, Supplier<DeploymentActor.Office> office) {
@@ -57,7 +58,7 @@ final class Switchboard implements Requests {
     try {
       return untilClosed(CompletableFuture.supplyAsync(work, parts.blocking()));
     } catch (RejectedExecutionException e) {
-      return CompletableFuture.failedStage(closed());
+      return CompletableFuture.failedStage(whyClosed());
     }
   }
 
@@ -196,8 +197,8 @@ final class Switchboard implements Requests {
             (reply, failure) -> {
               if (failure == null) {
                 answered.accept(reply);
-              } else if (closed.get() || !(failure.getCause() instanceof TimeoutException)) {
-                answer.completeExceptionally(closed.get() ? closed() : failure);
+              } else if (isClosed() || !(failure.getCause() instanceof TimeoutException)) {
+                answer.completeExceptionally(isClosed() ? whyClosed() : failure);
               } else {
                 unanswered.run();
               }
@@ -230,18 +231,26 @@ final class Switchboard implements Requests {
   }
 
   <T> CompletionStage<T> untilClosed(CompletableFuture<T> future) {
-    Runnable fail = () -> future.completeExceptionally(closed());
+    Runnable fail = () -> future.completeExceptionally(whyClosed());
     failWhenClosed.add(fail);
-    if (closed.get()) {
+    if (isClosed()) {
       fail.run();
     }
     return future.whenCompleteAsync(
         (result, failure) -> failWhenClosed.remove(fail), parts.callbacks());
   }
 
-  /** Fails all that is still waiting. */
-  void close() {
-    closed.set(true);
+  private boolean isClosed() {
+    return closed.get() != null;
+  }
+
+  private Refusal whyClosed() {
+    return Objects.requireNonNullElseGet(closed.get(), Switchboard::closed);
+  }
+
+  /** Fails all that is still waiting. The first reason stays. */
+  void close(Refusal why) {
+    closed.compareAndSet(null, why);
     failWhenClosed.forEach(Runnable::run);
   }
 }

@@ -170,6 +170,7 @@ class ClusterTest {
             .engine(
                 PostgresServer.open(url),
                 invocation -> {
+                  bench.runs().add("one");
                   begun.complete(true);
                   mayEnd.join();
                   return Outcome.done();
@@ -192,6 +193,7 @@ class ClusterTest {
       }
 
       assertThat(await(ended).status()).isEqualTo(ExecutionStatus.TERMINATED);
+      assertThat(bench.runs()).hasSize(1);
       assertVerifies(one, "shop");
     }
   }

@@ -37,6 +37,9 @@ public final class Watchers {
   /** For each deployment that works for another, that other. */
   private final Map<String, String> causes = new ConcurrentHashMap<>();
 
+  /** The execution that each deployment is being driven through. */
+  private final Map<String, String> driven = new ConcurrentHashMap<>();
+
   /** Those that have written nothing since their listeners heard of a pause. */
   private final Set<String> paused = ConcurrentHashMap.newKeySet();
 
@@ -67,6 +70,7 @@ public final class Watchers {
 
   /** Notes whom the deployment's present execution works for. */
   public void driving(String deploymentId, Order order) {
+    driven.put(deploymentId, order.executionId());
     Caller.named(order.requestedBy())
         .ifPresent(caller -> causes.put(deploymentId, caller.deploymentId()));
   }
@@ -78,7 +82,15 @@ public final class Watchers {
 
   /** Says, once, why the deployment's execution waits. */
   public void paused(Deployment state, Instant at, String cause) {
-    String deploymentId = state.id();
+    paused(state.id(), state.latest().map(Execution::id), at, cause);
+  }
+
+  /** Says so of every execution that runs here. */
+  public void allPaused(Instant at, String cause) {
+    driven.forEach((id, executionId) -> paused(id, Optional.of(executionId), at, cause));
+  }
+
+  private void paused(String deploymentId, Optional<String> executionId, Instant at, String cause) {
     if (!paused.add(deploymentId)) {
       return;
     }
@@ -90,7 +102,7 @@ public final class Watchers {
                 Activity.PAUSED,
                 LogLevel.WARNING,
                 deploymentId,
-                state.latest().map(Execution::id),
+                executionId,
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
@@ -106,6 +118,7 @@ public final class Watchers {
     paused.remove(id);
     if (event instanceof DeploymentEvent.Sealed) {
       causes.remove(id);
+      driven.remove(id);
       return;
     }
     if (event instanceof DeploymentEvent.ExecutionStarted started) {

@@ -165,8 +165,7 @@ final class PostgresClaim implements Claim {
   public void commit(Sql sql) throws SQLException {
     long next = commits + 1;
     if (next % ROWS_KEPT == 0) {
-      sql.update(
-          "DELETE FROM claims WHERE token = ? AND commits >= ?", token, next - ROWS_KEPT);
+      sql.update("DELETE FROM claims WHERE token = ? AND commits >= ?", token, next - ROWS_KEPT);
     }
     // Both in one exchange, so that the row costs no time on the network.
     sql.update(

@@ -1,6 +1,7 @@
 package dev.orrery.app.cli.server;
 
 import com.typesafe.config.Config;
+import dev.orrery.api.Refusal;
 import dev.orrery.app.Logging;
 import dev.orrery.app.access.Randoms;
 import dev.orrery.app.access.Role;
@@ -12,9 +13,11 @@ import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.http.ServerSettings;
 import dev.orrery.app.server.Server;
 import dev.orrery.app.view.Fields;
+import dev.orrery.spi.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -70,6 +73,7 @@ public final class Serve implements Action {
     Logging.turnOn(session.results().json() ? Logging.Format.JSON : format, session.debug());
     Logger log = LoggerFactory.getLogger(Serve.class);
     Holding holding = session.holdForServing(config);
+    CompletableFuture<String> loss = lossOf(holding.storage());
     admitFirstUser(holding.users(), session);
     try (Server server =
         new Server(holding.engine(), holding.storage(), holding.users(), config, settings)) {
@@ -82,9 +86,22 @@ public final class Serve implements Action {
       session.console().flush();
       if (!session.interruption().awaitAsNormalEnd(holding.engine().cluster().whenDowned())) {
         throw CommandFailure.because(
-            "this node was downed, and the others have its deployments. Start it again to rejoin");
+            loss.getNow(
+                "this node was downed, and the others have its deployments. Start it again to rejoin"));
       }
     }
+  }
+
+  private static CompletableFuture<String> lossOf(Storage storage) {
+    CompletableFuture<String> loss = new CompletableFuture<>();
+    storage.listen(
+        new Storage.Listener() {
+          @Override
+          public void claimLost(Refusal cause) {
+            loss.complete(String.valueOf(cause.getMessage()));
+          }
+        });
+    return loss;
   }
 
   /** A generated password goes to standard output, and so not into a log. */

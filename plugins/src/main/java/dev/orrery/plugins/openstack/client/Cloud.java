@@ -93,8 +93,7 @@ public final class Cloud {
   /** Whatever answered in the service's place knows nothing of what exists. */
   private static Fault foreignAnswer(Route route) {
     return Fault.unanswered(
-        "the answer about %ss is not in %s's form"
-            .formatted(route.noun(), route.service().title()),
+        "the answer about %ss is not in %s's form".formatted(route.noun(), route.service().title()),
         Fault.Remedy.RETRY);
   }
 

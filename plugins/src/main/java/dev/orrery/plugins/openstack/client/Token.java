@@ -14,7 +14,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What one log-in gave. */
-record Token(String text, Instant renewAt, String userId, String projectId, List<Resource> catalogue) {
+record Token(
+    String text, Instant renewAt, String userId, String projectId, List<Resource> catalogue) {
   private static final Set<String> WAYS =
       Set.of("password", "v3password", "v3applicationcredential");
 
@@ -115,9 +116,7 @@ record Token(String text, Instant renewAt, String userId, String projectId, List
   Resource endpoint(Service service, Account account) {
     String side = account.get(Account.Key.INTERFACE).orElse("public").replace("URL", "");
     List<Resource> all =
-        endpoints(service)
-            .filter(endpoint -> endpoint.text("interface").equals(side))
-            .toList();
+        endpoints(service).filter(endpoint -> endpoint.text("interface").equals(side)).toList();
     Optional<String> region = account.get(Account.Key.REGION);
     return all.stream()
         .filter(endpoint -> region.map(endpoint.text("region_id")::equals).orElse(true))
