@@ -144,7 +144,9 @@ class RandomCasesTest {
       try {
         calm = simulation.execute(turn.workflow(), turn.parameters());
       } catch (Refusal refusal) {
-        assertThat(refusal.getMessage()).as(what).contains("is not available");
+        assertThat(refusal.getMessage())
+            .as(what)
+            .containsAnyOf("is not available", "which is not started");
         continue;
       }
       Simulation interrupted = sequence.interrupt(simulation, turn, calm.writes());

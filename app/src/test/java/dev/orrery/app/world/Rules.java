@@ -58,10 +58,7 @@ final class Rules {
     }
     Optional<String> breach =
         Stream.of(
-                destroyedUnasked(turn),
-                revived(turn),
-                forgotten(now),
-                misreported(turn, succeeded, now))
+                destroyedUnasked(turn), revived(turn), forgotten(now), misreported(turn, succeeded))
             .flatMap(found -> found)
             .findFirst();
     if (turn.workflow().equals("uninstall") || turn.parameters().contains("'delta': -1")) {
@@ -183,8 +180,7 @@ final class Rules {
         && holds(instance, Resources.ID, resource.id);
   }
 
-  private Stream<String> misreported(
-      Turn turn, boolean succeeded, Map<String, NodeInstanceInfo> now) {
+  private Stream<String> misreported(Turn turn, boolean succeeded) {
     if (!succeeded || !Set.of("install", "update").contains(turn.workflow())) {
       return Stream.empty();
     }

@@ -148,6 +148,14 @@ class FailedTeardownTest {
   }
 
   @Test
+  void aScaleOutPutsNothingIntoAHalfMadeContainer() {
+    run("install", "{}", "vm.configure");
+
+    assertThatThrownBy(() -> run("scale", "{'scalable_entity_name': 'app'}"))
+        .hasMessageContaining("which is not started");
+  }
+
+  @Test
   void aResumeCreatesNothingOverWhatItCannotDelete() {
     String id = run("install", "{}", "app.create").id();
     failures.put("app.delete", 3);

@@ -1,6 +1,8 @@
 package dev.orrery.engine.workflow.scale;
 
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationFailure;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
@@ -10,6 +12,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.Installation;
+import dev.orrery.engine.workflow.lifecycle.Sequence;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -116,12 +119,37 @@ public final class Scale implements Workflow {
     TopologyChange change =
         request.change(context.layout(), context::stateOf, context::newInstanceId);
     if (request.delta() > 0) {
+      requireStartedContainers(context, change);
       return Next.phase(SCALE_OUT, connect(context, change)).changingTo(change.after());
     }
     // States had a say in the choice, and the uninstall changes them.
     List<Value> chosen = change.removed().stream().<Value>map(each -> Value.of(each.id())).toList();
     return Next.phase(SCALE_IN, uninstall(context, request, change.removed()))
         .remembering(new Value.Items(chosen));
+  }
+
+  /** What is put into a half-made container would go with it, and still be listed as started. */
+  private static void requireStartedContainers(WorkflowContext context, TopologyChange change) {
+    Layout after = new Layout(change.after());
+    List<String> unready =
+        change.added().stream()
+            .flatMap(each -> after.containerOf(each).stream())
+            .filter(
+                container ->
+                    after.nodeOf(container).operations().containsKey(Sequence.LIFECYCLE + "delete"))
+            .map(NodeInstance::id)
+            .filter(
+                id ->
+                    context.layout().find(id).isPresent()
+                        && context.stateOf(id) != InstanceState.STARTED)
+            .distinct()
+            .toList();
+    if (!unready.isEmpty()) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          "new instances would lie in %s, which is not started: install or heal that first"
+              .formatted(Given.listed(unready)));
+    }
   }
 
   private static Next drop(WorkflowContext context, ScaleRequest request, PhaseResult uninstalled) {

@@ -30,7 +30,14 @@ final class ClearValues {
   }
 
   private Value inClear(Value written) {
-    return Sensitives.reveal(facts.decrypt(withSecrets(Expression.parse(written))));
+    // A secret is always text, and so is a string input that was once stored as the number it
+    // spells.
+    return Sensitives.mapLeaves(
+        Sensitives.reveal(facts.decrypt(withSecrets(Expression.parse(written)))),
+        leaf ->
+            leaf instanceof Value.Int || leaf instanceof Value.Real
+                ? Value.of(leaf.display())
+                : leaf);
   }
 
   private Value withSecrets(Expression expression) {

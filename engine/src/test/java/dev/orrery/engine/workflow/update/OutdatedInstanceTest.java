@@ -154,6 +154,13 @@ class OutdatedInstanceTest {
         .hasMessageContaining("an update has not finished on web");
   }
 
+  @Test
+  void aNumberThatOnlyBecameTextHasNotChanged() throws IOException {
+    install("db Plain 8080");
+
+    assertThat(updates.finish(to("db Plain '8080'"))).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
