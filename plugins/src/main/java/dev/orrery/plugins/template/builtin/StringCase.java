@@ -1,10 +1,10 @@
 package dev.orrery.plugins.template.builtin;
 
+import dev.orrery.plugins.template.value.Output;
 import dev.orrery.plugins.template.value.TemplateException;
 import dev.orrery.plugins.template.value.Texts;
 import java.util.Locale;
 import java.util.function.IntPredicate;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The methods of {@code str} that change its case, or ask what kind of characters it has. */
@@ -24,7 +24,7 @@ final class StringCase {
         .add("upper", (text, args) -> upper(text))
         .add("lower", (text, args) -> lower(text))
         .add("casefold", refusing(UNKNOWN_FOLDING, "casefold", (text, args) -> fold(text)))
-        .add("swapcase", (text, args) -> eachCharacter(text, StringCase::swap))
+        .add("swapcase", (text, args) -> swap(text))
         .add("capitalize", (text, args) -> capitalize(text))
         .add("title", (text, args) -> title(text))
         .add("islower", (text, args) -> isAll(text, Character::isLowerCase))
@@ -52,7 +52,8 @@ final class StringCase {
   }
 
   private static String fold(String text) {
-    return eachCharacter(text, one -> lower(upper(lower(one))));
+    return Texts.join(
+        "", text.codePoints().mapToObj(c -> lower(upper(lower(Character.toString(c))))));
   }
 
   static String upper(String text) {
@@ -63,12 +64,18 @@ final class StringCase {
     return text.toLowerCase(Locale.ROOT);
   }
 
-  private static String swap(String character) {
-    return Character.isUpperCase(character.codePointAt(0)) ? lower(character) : upper(character);
-  }
-
-  private static String eachCharacter(String text, UnaryOperator<String> change) {
-    return Texts.join("", text.codePoints().mapToObj(Character::toString).map(change));
+  /** The lower case of a Greek sigma depends on its place in the word. */
+  private static String swap(String text) {
+    String lowered = lower(text);
+    Output swapped = new Output();
+    int at = 0;
+    for (int c : text.codePoints().toArray()) {
+      String one = Character.toString(c);
+      int end = at + lower(one).length();
+      swapped.add(Character.isLowerCase(c) ? upper(one) : lowered.substring(at, end));
+      at = end;
+    }
+    return swapped.toString();
   }
 
   private static String capitalize(String text) {

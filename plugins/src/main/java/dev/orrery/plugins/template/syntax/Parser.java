@@ -189,37 +189,44 @@ public final class Parser {
 
   private Statement call(Token tag) {
     Signature signature =
-        tokens.at("(") ? names.apart(this::signature) : new Signature(List.of(), Map.of());
+        tokens.at("(")
+            ? names.apart(this::signature)
+            : new Signature(List.of(), Map.of(), List.of());
     if (!(expressions.expression() instanceof Expression.Call call)) {
       throw tokens.error("'call' must be followed by a call, such as list(a)");
     }
     return new Statement.CallBlock(tag.line(), call, macro(tag, "caller", signature));
   }
 
-  private record Signature(List<String> parameters, Map<String, Expression> defaults) {}
+  /** A macro's parameters. What their defaults read belongs to the macro's scope. */
+  private record Signature(
+      List<String> parameters, Map<String, Expression> defaults, List<String> reads) {}
 
   private Signature signature() {
-    Signature signature = new Signature(new ArrayList<>(), new HashMap<>());
+    Names.Mark start = names.mark();
+    List<String> parameters = new ArrayList<>();
+    Map<String, Expression> defaults = new HashMap<>();
     tokens.expect("(");
     tokens.eachUntil(
         ")",
         () -> {
           String name = targets.name();
-          if (signature.parameters().contains(name)) {
+          if (parameters.contains(name)) {
             throw tokens.error("the parameter '%s' is named twice".formatted(name));
           } else if (tokens.take("=")) {
-            signature.defaults().put(name, expressions.expression());
-          } else if (!signature.defaults().isEmpty()) {
+            defaults.put(name, expressions.expression());
+          } else if (!defaults.isEmpty()) {
             throw tokens.error("'%s' needs a default, as the one before has".formatted(name));
           }
-          signature.parameters().add(name);
+          parameters.add(name);
         });
-    return signature;
+    return new Signature(parameters, defaults, List.copyOf(names.readSince(start)));
   }
 
   private Macro macro(Token tag, String name, Signature signature) {
     Names.Mark start = names.mark();
-    Body body = body(tag, signature.parameters().stream());
+    Body body =
+        body(tag, Stream.concat(signature.parameters().stream(), signature.reads().stream()));
     Set<String> extras = new HashSet<>(EXTRAS);
     extras.retainAll(names.readSince(start));
     signature.parameters().forEach(extras::remove);
