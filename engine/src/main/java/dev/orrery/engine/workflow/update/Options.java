@@ -78,7 +78,7 @@ public record Options(
     Arguments parameters =
         Arguments.none()
             .with(BLUEPRINT, blueprintId.map(Value::of).orElse(Value.none()))
-            .with(INPUTS, hiddenMarked(inputs.typedBy(plan.inputs()), plan))
+            .with(INPUTS, hiddenMarked(inputs.typedBy(plan.inputs(), plan), plan))
             .with(REINSTALL, new Value.Items(reinstallList.stream().map(Value::of).toList()));
     for (UpdateOption option : UpdateOption.values()) {
       parameters = parameters.with(option.parameter(), Value.of(has(option)));
@@ -117,7 +117,7 @@ public record Options(
             input ->
                 input.getValue() instanceof Value.Null
                     && defaultOf(stored.plan(), input.getKey()).isEmpty());
-    return new Value.Dict(kept).withAll(inputs.typedBy(plan.inputs()));
+    return new Value.Dict(kept).withAll(inputs.typedBy(plan.inputs(), plan));
   }
 
   static Optional<Value> defaultOf(Plan plan, String input) {

@@ -206,7 +206,7 @@ public final class Transition {
         after.topology().instances(),
         each ->
             Stream.concat(
-                    notingRevision(each).stream(),
+                    Stream.concat(notingRevision(each).stream(), droppingAttributes(each).stream()),
                     backlog
                         .owing(
                             each,
@@ -214,6 +214,18 @@ public final class Transition {
                             looseLinksOf(each))
                         .stream())
                 .toList());
+  }
+
+  private Optional<Step> droppingAttributes(NodeInstance instance) {
+    Layout before = standing.layout();
+    return before
+        .find(instance.id())
+        .filter(any -> before.plan().isTosca())
+        .map(before::nodeOf)
+        .flatMap(
+            old ->
+                new DroppedAttributes(old, after.nodeOf(instance), standing.facts())
+                    .removal(instance.id(), standing.isLive(instance.id())));
   }
 
   /** An instance that the new plan does not describe remembers the revision that does. */
