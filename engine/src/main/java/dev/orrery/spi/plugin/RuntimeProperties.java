@@ -8,8 +8,9 @@ import java.util.Optional;
  * An instance's runtime properties, as they were when the attempt first touched them, with the
  * attempt's own writes on top. The writes are stored when the attempt ends.
  *
- * <p>If the attempt writes a path that it has read, and someone else has changed that path since,
- * the attempt is discarded and runs again. Narrow paths therefore conflict least.
+ * <p>The first read of a relationship's target may wait for another source's attempt to end. If the
+ * attempt writes a path that it has read, and someone else has changed that path all the same, it
+ * is retried. Narrow paths therefore conflict least.
  */
 public interface RuntimeProperties {
   /** The value at a path. {@link ValuePath#WHOLE} gives all properties. */
@@ -29,4 +30,7 @@ public interface RuntimeProperties {
    * @throws IllegalStateException if the instance is no subject of the operation
    */
   void remove(ValuePath path);
+
+  /** Drops the attempt's changes that are not stored yet, and shows the latest stored values. */
+  default void reload() {}
 }

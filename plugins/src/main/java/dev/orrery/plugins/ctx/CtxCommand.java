@@ -2,10 +2,8 @@ package dev.orrery.plugins.ctx;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.text.PythonText;
 import dev.orrery.plugins.text.Utf8;
-import dev.orrery.spi.plugin.RuntimeProperties;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -85,15 +83,11 @@ record CtxCommand(List<Value> words, boolean jsonOutput) {
     if (member instanceof Member.Function function) {
       return call(function, words);
     } else if (member instanceof Member.Writable writable) {
-      return access(writable.properties(), words);
+      return new MapAccess(writable.properties(), "runtime property").apply(words);
     } else if (words.isEmpty()) {
       return member;
     } else if (member instanceof Member.Data data && data.value() instanceof Value.Dict dict) {
-      if (words.size() > 1) {
-        throw new CtxException("only runtime properties can be written; to read, use a.b[0].c");
-      }
-      ValuePath path = pathOf(words);
-      return new Member.Data(path.find(dict).orElseThrow(() -> absent("property", path)));
+      return MapAccess.readOnly(dict).apply(words);
     }
     return walk(member.step(words.get(0)), words.subList(1, words.size()));
   }
@@ -108,25 +102,5 @@ record CtxCommand(List<Value> words, boolean jsonOutput) {
       return function.call(words.subList(0, last), named);
     }
     return function.call(words, Value.Dict.EMPTY);
-  }
-
-  private static Member access(RuntimeProperties properties, List<Value> words) {
-    ValuePath path = pathOf(words);
-    if (words.size() > 2) {
-      throw new CtxException("expected a key and one value; quote a value that has spaces");
-    } else if (words.size() == 2) {
-      properties.set(path, words.get(1));
-      return Member.nothing();
-    }
-    return new Member.Data(
-        properties.get(path).orElseThrow(() -> absent("runtime property", path)));
-  }
-
-  private static ValuePath pathOf(List<Value> words) {
-    return words.isEmpty() ? ValuePath.WHOLE : ValuePath.parse(words.get(0).display());
-  }
-
-  private static CtxException absent(String kind, ValuePath path) {
-    return new CtxException("there is no %s '%s'".formatted(kind, path));
   }
 }

@@ -51,7 +51,9 @@ final class Subjects {
     return new Group("instance")
         .with("id", () -> Member.of(instance.id()))
         .with("index", () -> new Data(Value.of(instance.index())))
-        .with("runtime_properties", () -> new Member.Writable(instance.runtimeProperties()))
+        .with(
+            "runtime_properties",
+            () -> new Member.Writable(new ScriptProperties(instance.runtimeProperties())))
         .with("host_ip", () -> hostIp(instance))
         .with(
             "relationships",

@@ -47,6 +47,10 @@ class CtxCommandTest extends WithPlugin {
           --json-arg-prefix=% node properties '%"on"' | <True>
           instance relationships 0 target node id   | <db>
           -j instance runtime-properties            | <{}>
+          node properties get ports                 | <[80, 443]>
+          node properties get absent                | <>
+          node properties get absent @7             | <7>
+          instance runtime-properties pop absent no | <no>
           deployment id                             | <shop>
           blueprint id                              | <plan>
           execution-id                              | <run-1>
@@ -70,6 +74,10 @@ class CtxCommandTest extends WithPlugin {
           instance runtime-properties a.b     | there is no runtime property 'a.b'
           instance runtime-properties a b c   | quote a value
           instance runtime-properties a @{    | not valid JSON
+          instance runtime-properties pop a   | there is no runtime property 'a'
+          instance runtime-properties update a | takes one JSON object
+          node properties pop on              | only runtime properties can be written
+          instance runtime-properties a.orrery:encrypted x | is reserved
           instance host-ip                    | app_1 is not contained in a host
           source node id                      | only a relationship operation
           retry-operation later soon          | 'retry_after' must be a number of seconds
@@ -192,5 +200,19 @@ class CtxCommandTest extends WithPlugin {
   void givesADeploymentOneWorkFolder() throws Exception {
     outputOf(shell("echo kept > \"$(ctx plugin workdir)/note\""));
     assertThat(outputOf(shell("cat \"$(ctx plugin workdir)/note\""))).containsExactly("kept");
+  }
+
+  @Test
+  void callsAMapsMethodsUnlessItHasSuchAKey() throws Exception {
+    var run =
+        shell(
+            """
+            ctx instance runtime-properties update '@{"a.b": 1, "c": 2, "get": 3}'
+            ctx instance runtime-properties pop a.b
+            ctx instance runtime-properties get c
+            """);
+
+    assertThat(outputOf(run)).containsExactly("1");
+    assertThat(run.instance.runtime).isEqualTo(dict("{'c': 2, 'get': 'c'}"));
   }
 }
