@@ -17,6 +17,14 @@ public final class Environment {
   // Linux starts no program with a longer NAME=VALUE.
   private static final int LONGEST = 128 * 1024 - 1;
 
+  /** Bash or sh gives these a value of its own, whatever its environment says. */
+  private static final Pattern RESERVED =
+      Pattern.compile(
+          "_|BASH|BASHOPTS|BASHPID|COMP_WORDBREAKS|DIRSTACK|EPOCHREALTIME|EPOCHSECONDS|FUNCNAME"
+              + "|HISTCMD|IFS|LINENO|OLDPWD|OPTERR|OPTIND|PIPESTATUS|PPID|PS[124]|PWD|S?RANDOM"
+              + "|SECONDS|SHELLOPTS|SHLVL|orrery_\\w*|BASH_(ALIASES|ARGC|ARGV0?|CMDS|COMMAND"
+              + "|EXECUTION_STRING|LINENO|MONOSECONDS|SOURCE|SUBSHELL|VERSINFO|VERSION)");
+
   private Environment() {}
 
   public static Map<String, String> of(Value.Dict values, Invocation invocation) {
@@ -25,7 +33,15 @@ public final class Environment {
         .entries()
         .forEach(
             (name, value) -> {
-              if (NAME.matcher(name).matches()) {
+              if (RESERVED.matcher(name).matches()) {
+                throw new BadInput(
+                    "a script cannot get '%s': the shell keeps that name for itself; rename it"
+                        .formatted(name));
+              } else if (Job.INHERITED_ONLY.contains(name)
+                  && !invocation.marked(value).equals(value)) {
+                throw new BadInput(
+                    "a script cannot get a sensitive value as '%s'; rename it".formatted(name));
+              } else if (NAME.matcher(name).matches()) {
                 variables.put(name, checked(name, textOf(value)));
               } else {
                 invocation.log(

@@ -2,6 +2,7 @@ package dev.orrery.plugins.process;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,12 @@ public record Job(
     Optional<String> workingFolder,
     Optional<String> interpreter,
     boolean stderrToStdout) {
+
+  /**
+   * Bash takes these from its environment, but cannot put them in another's. So {@code env} does,
+   * and they alone are on a command line for a moment.
+   */
+  static final List<String> INHERITED_ONLY = List.of("UID", "EUID", "GROUPS");
 
   /** Why a job did not start. */
   public enum Obstacle {
@@ -69,13 +76,25 @@ public record Job(
     workingFolder
         .map(folder -> folder.startsWith("/") ? folder : "./" + folder)
         .ifPresent(folder -> require(text, "cd " + quote(folder), Obstacle.NO_WORKING_FOLDER));
-    // "command" lets the job go on past a name that the shell keeps for itself.
+    List<String> words = new ArrayList<>();
     environment.forEach(
-        (name, value) -> text.append("command export " + name + "=" + quote(value) + "\n"));
+        (name, value) -> {
+          if (INHERITED_ONLY.contains(name)) {
+            words.add(name + "=" + value);
+          } else {
+            text.append("export " + name + "=" + quote(value) + "\n");
+          }
+        });
+    if (!words.isEmpty()) {
+      words.add(0, "/usr/bin/env");
+      // env would take a program with "=" in its path for one more variable.
+      words.addAll(List.of("/bin/sh", "-c", "exec \"$@\"", "sh"));
+    }
+    words.addAll(command);
     firstOnPath.ifPresent(folder -> text.append("export PATH=" + quote(folder) + ":\"$PATH\"\n"));
     interpreter.ifPresent(
         program -> require(text, "command -v " + quote(program), Obstacle.NO_INTERPRETER));
-    return text.append("orrery_exec " + line(command))
+    return text.append("orrery_exec " + line(words))
         .append(stderrToStdout ? " 2>&1\n}\n" : "\n}\n")
         .toString();
   }

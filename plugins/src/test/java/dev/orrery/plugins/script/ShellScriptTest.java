@@ -16,6 +16,7 @@ import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShellScriptTest extends WithPlugin {
   @Test
@@ -161,5 +162,23 @@ class ShellScriptTest extends WithPlugin {
     var run = shell("printf 'a\\377b\\r\\n'; head -c 100000000 /dev/zero; echo; echo end");
     assertThat(outputOf(run))
         .containsExactly("a\uFFFDb", "\0".repeat(8192) + " [99991808 more bytes]", "end");
+  }
+
+  @Test
+  void getsInputsThatBashOnlyInherits() throws Exception {
+    var run =
+        shell("echo \"$UID $EUID $GROUPS\"")
+            .withInputs("{'UID': 4321, 'EUID': 7, 'GROUPS': 'a b'}");
+
+    assertThat(outputOf(run)).containsExactly("4321 7 a b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"RANDOM", "PWD", "PPID", "IFS", "SECONDS", "BASH_ARGV", "orrery_setsid"})
+  void refusesAnInputThatAShellWouldReplace(String name) throws Exception {
+    var run = shell("echo ran").input(name, "1");
+
+    assertThat(plugin.run(run).toString()).contains("Aborted", "'" + name + "'");
+    assertThat(run.out()).isEmpty();
   }
 }
