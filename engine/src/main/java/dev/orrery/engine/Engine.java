@@ -27,6 +27,7 @@ import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.execution.ExecutionDriver;
 import dev.orrery.engine.execution.Planner;
 import dev.orrery.engine.facts.World;
+import dev.orrery.engine.instance.Shutdown;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
@@ -63,6 +64,7 @@ public final class Engine implements Orrery {
   private final Relay relay;
   private final Sweeper sweeper;
   private final StorageWatch storageWatch;
+  private final Shutdown shutdown = new Shutdown();
   private boolean closing;
   private final LocalSchedules schedules;
 
@@ -179,6 +181,7 @@ public final class Engine implements Orrery {
             parts.clock(),
             parts.runner(),
             new Slots(settings.concurrency()),
+            shutdown,
             logBook,
             feeds,
             parts.probe()::instance);
@@ -253,15 +256,20 @@ public final class Engine implements Orrery {
               }
 
               @Override
+              public void cutOff() {
+                shutdown.cutOffAll();
+              }
+
+              @Override
               public void halt() {
-                close();
+                close(false);
               }
             });
   }
 
   private void halt(Refusal why) {
     switchboard.close(why);
-    close();
+    close(false);
   }
 
   private void hear(Rumour rumour) {
@@ -329,11 +337,19 @@ public final class Engine implements Orrery {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
+    close(!parts.runner().simulates());
+  }
+
+  /** A node that has been replaced stores nothing more, and a simulation has no thread to wait. */
+  private synchronized void close(boolean orderly) {
     if (!closing) {
       closing = true;
       parts.placement().leave();
       switchboard.close(Switchboard.closed());
+      if (orderly) {
+        shutdown.cutOffAll();
+      }
       // Actors first: an operation that closing interrupts must not be journaled as failed.
       parts.actors().close();
       parts.runner().close();

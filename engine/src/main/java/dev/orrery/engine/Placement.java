@@ -25,6 +25,9 @@ public interface Placement extends Cluster {
 
     void hear(Rumour rumour);
 
+    /** Stops the running operations, and returns when what they wrote is stored. */
+    void cutOff();
+
     /** Ends all work at once. */
     void halt();
   }

@@ -161,7 +161,12 @@ final class RandomCase {
 
   private static Outcome checkpointing(Invocation call) throws InterruptedException {
     Rig.own(call).set(ValuePath.of("made", call.operation()), Value.of(true));
-    call.checkpoint();
+    if (call.subject() instanceof Subject.OfRelationship link) {
+      ValuePath seen = ValuePath.of("made", call.operation());
+      link.source().runtimeProperties().set(seen, Value.of(true));
+      link.target().runtimeProperties().set(seen, Value.of(true));
+    }
+    var unused = call.commit();
     return Outcome.done();
   }
 

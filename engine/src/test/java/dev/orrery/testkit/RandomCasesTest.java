@@ -51,8 +51,8 @@ class RandomCasesTest {
       assertThat(run.execution().status().hasEnded()).as(what).isTrue();
       assertThat(run.execution().error().orElse("")).as(what).doesNotContain("broke:");
       assertThat(forgotten(run)).as("live, yet not listed, in " + what).isEmpty();
-      // Where a cancel falls among parallel work is a matter of chance.
-      if (turn.cancel().isEmpty()) {
+      // Where a cancel falls among parallel work is a matter of chance, and so is a conflict.
+      if (turn.cancel().isEmpty() && conflicts(calm) + conflicts(run) == 0) {
         assertThat(Differences.inFinalState(calm, run)).as(what).isEmpty();
       }
       return run;
@@ -152,6 +152,12 @@ class RandomCasesTest {
       Simulation interrupted = sequence.interrupt(simulation, turn, calm.writes());
       last = Optional.of(trial.apply(new Moment(drawn, interrupted, turn, calm, what)));
     }
+  }
+
+  private static long conflicts(SimulatedRun run) {
+    return Rig.rowsOf(run.audit()).stream()
+        .filter(row -> row.payload().contains("is in conflict"))
+        .count();
   }
 
   /** The instances that the journal says exist, and the deployment does not list. */

@@ -195,7 +195,8 @@ public final class Narrator {
     if (event instanceof InstanceEvent.ChangesRefused) {
       return Words.detail("its changes were refused, as they met another writer's");
     }
-    return Words.detail("changed " + list(event.changes().stream().map(Change::path).toList()));
+    List<ValuePath> changed = event.changes().stream().map(Change::path).toList();
+    return Words.detail("changed " + (changed.isEmpty() ? "nothing" : list(changed)));
   }
 
   private static Words words(InstanceEvent.Ending ending) {

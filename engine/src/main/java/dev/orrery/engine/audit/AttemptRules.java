@@ -8,6 +8,7 @@ import dev.orrery.engine.instance.Progress;
 import dev.orrery.engine.instance.SegmentId;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
+import java.util.List;
 import java.util.Optional;
 
 /** An attempt starts once, has one outcome, and changes both ends of a relationship or neither. */
@@ -17,10 +18,12 @@ record AttemptRules(
     InstanceEvent event = entry.event();
     if (event instanceof InstanceEvent.ChangesApplied applied) {
       require(
-          applied.changes().equals(answered(applied.operation()).other().changes()),
+          applied
+              .changes()
+              .equals(answered(applied.operation(), applied.checkpoint()).other().changes()),
           "applies other changes than were proposed");
     } else if (event instanceof InstanceEvent.ChangesRefused refused) {
-      answered(refused.operation());
+      answered(refused.operation(), refused.checkpoint());
     } else {
       require(entry.instanceId().equals(operation.runnerId()), "is another instance's operation");
       Progress progress = replay.instance(operation.runnerId()).progressIn(segment());
@@ -64,18 +67,30 @@ record AttemptRules(
               require(
                   answer.applied()
                       ? event.equals(open.verdict().on(attempt, open.own(), event.at()))
-                      : event instanceof InstanceEvent.OperationDiscarded,
+                      : followsRefusal(open, event),
                   "is not what the other end's answer leads to");
             });
   }
 
+  /** A refused checkpoint stores nothing, and a refused outcome is no success. */
+  private boolean followsRefusal(InstanceEvent.OperationProposed open, InstanceEvent event) {
+    return open.checkpoint().isPresent()
+        ? event.equals(open.verdict().on(attempt, List.of(), event.at()))
+        : event instanceof InstanceEvent.Ending
+            && !(event instanceof InstanceEvent.OperationSucceeded)
+            && open.own().containsAll(event.changes());
+  }
+
   /** The proposal that the entry answers. */
-  private InstanceEvent.OperationProposed answered(OperationRef named) {
+  private InstanceEvent.OperationProposed answered(
+      OperationRef named, Optional<Integer> checkpoint) {
     require(
         named.equals(operation) && operation.otherEndId().equals(Optional.of(entry.instanceId())),
         "is not about a relationship of this instance");
     require(answer().isEmpty(), "answers a proposal again");
-    return proposal().orElseThrow(() -> Breach.at(entry.row(), "answers no proposal"));
+    return proposal()
+        .filter(open -> open.checkpoint().equals(checkpoint))
+        .orElseThrow(() -> Breach.at(entry.row(), "answers no proposal"));
   }
 
   private Optional<InstanceEvent.OperationProposed> proposal() {
@@ -89,7 +104,7 @@ record AttemptRules(
     return operation
         .otherEndId()
         .map(other -> replay.instance(other).answers().get(segment()))
-        .filter(answer -> answer.attempt().equals(attempt));
+        .filter(answer -> proposal().map(answer::isTo).orElse(answer.attempt().equals(attempt)));
   }
 
   private SegmentId segment() {

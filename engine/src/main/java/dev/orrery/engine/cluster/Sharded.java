@@ -7,6 +7,7 @@ import dev.orrery.engine.Placement;
 import dev.orrery.engine.Rumour;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentCommand;
+import dev.orrery.engine.instance.Shutdown;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.StreamSupport;
@@ -50,6 +52,7 @@ public final class Sharded implements Placement {
   private final String ownName = UUID.randomUUID().toString();
 
   private final ActorHost actors;
+  private volatile Runnable cutOff = () -> {};
   private final ClusterSettings settings;
   private final Executor callbacks;
   private final Pulse pulse = new Pulse();
@@ -71,6 +74,7 @@ public final class Sharded implements Placement {
 
   @Override
   public void begin(Duties duties) {
+    cutOff = duties::cutOff;
     ActorSystem<?> system = actors.system();
     if (!system
         .settings()
@@ -179,7 +183,8 @@ public final class Sharded implements Placement {
         Entity.of(
                 DEPLOYMENT,
                 context -> DeploymentActor.create(context.getEntityId(), office, regionOf(context)))
-            .withStopMessage(new DeploymentCommand.Stop(settings.drainTime()))
+            .withStopMessage(
+                new DeploymentCommand.Stop(settings.drainTime().plus(Shutdown.PATIENCE)))
             .withSettings(sharding);
     ActorRef<ShardingEnvelope<DeploymentCommand>> region =
         ClusterSharding.get(system).init(settings.role().map(entity::withRole).orElse(entity));
@@ -225,11 +230,18 @@ public final class Sharded implements Placement {
       org.apache.pekko.actor.ActorRef region =
           org.apache.pekko.cluster.sharding.ClusterSharding.get(Adapter.toClassic(actors.system()))
               .shardRegion(DEPLOYMENT.name());
-      Patterns.gracefulStop(
-              region, settings.drainTime().plusSeconds(15), ShardRegion.gracefulShutdownInstance())
-          .exceptionally(late -> false)
-          .toCompletableFuture()
-          .join();
+      CompletableFuture<Boolean> handedOn =
+          Patterns.gracefulStop(
+                  region,
+                  settings.drainTime().plusSeconds(15),
+                  ShardRegion.gracefulShutdownInstance())
+              .exceptionally(late -> false)
+              .toCompletableFuture();
+      long drainTime = settings.drainTime().toMillis();
+      if (!handedOn.copy().completeOnTimeout(false, drainTime, TimeUnit.MILLISECONDS).join()) {
+        cutOff.run();
+      }
+      handedOn.join();
     }
     gone = true;
     beating.ifPresent(Cancellable::cancel);

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
@@ -17,22 +18,24 @@ import java.util.function.Function;
 public final class Agenda {
   private final String instanceId;
   private final Admission admission;
+  private final BooleanSupplier closing;
   private final Attempts attempts = new Attempts();
   private final Map<SegmentId, Job> jobs = new HashMap<>();
 
   /** The attempts that need wait no longer, since their time or their news has come. */
   private final Set<AttemptId> roused = new HashSet<>();
 
-  Agenda(String instanceId, Function<SegmentId, Slots.Ticket> slots) {
+  Agenda(String instanceId, Function<SegmentId, Slots.Ticket> slots, BooleanSupplier closing) {
+    this.closing = closing;
     this.instanceId = instanceId;
-    this.admission = new Admission(instanceId, slots);
+    this.admission = new Admission(slots);
   }
 
   /** Decides, and does nothing: the result says what to journal, and what to do after that. */
   Decision decide(InstanceCommand command, Instance state, Instant now) {
     Decision decision = new Decision(state, now);
     command.decide(this, decision);
-    admission.passTurnOn(segment -> advance(segment, decision), decision);
+    admission.passTurnOn(segment -> advance(segment, decision));
     return decision;
   }
 
@@ -64,6 +67,24 @@ public final class Agenda {
       } else {
         finish(job, SegmentEnd.HALTED, decision);
       }
+    }
+  }
+
+  /** With no job in hand the answer is dropped: it is asked for again when the job is. */
+  void answered(Instance.Answer answer, Decision decision) {
+    Job job = jobs.get(answer.attempt().segmentId());
+    if (job != null && Proposals.settle(answer, job, decision)) {
+      admission.remindHolder();
+      attempts.settled(answer.applied(), decision).forEach(each -> each.decide(this, decision));
+      advance(job.segment(), decision);
+    }
+  }
+
+  void ended(InstanceCommand.CallEnded ended, Decision decision) {
+    Job job = jobs.get(ended.attempt().segmentId());
+    if (job != null) {
+      attempts.ended(ended, job, decision);
+      advance(job.segment(), decision);
     }
   }
 
@@ -99,13 +120,13 @@ public final class Agenda {
     }
     if (move instanceof Move.Begin begin) {
       Site site = job.site(begin.attempt().step().index());
-      if (admission.admit(begin, site.ref().otherEndId(), decision)) {
+      if (!closing.getAsBoolean() && admission.admit(begin.attempt(), decision)) {
         roused.remove(begin.attempt());
         attempts.start(begin, site, job.stageOf(begin.attempt().step().index()), decision);
       }
       return;
     }
-    admission.release(job.segment(), decision);
+    admission.release(job.segment());
     if (move instanceof Move.Journal journal) {
       decision.journal(journal.event());
     } else if (move instanceof Move.Delegate ask) {

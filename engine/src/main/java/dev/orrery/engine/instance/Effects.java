@@ -25,4 +25,7 @@ interface Effects {
   void startCall(AttemptId attempt, Stage stage, Site site, Call.Standing standing);
 
   void stopCall();
+
+  /** Has the call end with what it has written, although its plugin has not returned. */
+  void giveUpCall();
 }

@@ -41,8 +41,23 @@ public record Instance(
           TreePMap.empty(),
           Optional.empty());
 
-  /** Whether another instance's changes were applied. */
-  public record Answer(AttemptId attempt, boolean applied) {}
+  /**
+   * Whether another instance's changes were applied.
+   *
+   * @param checkpoint as {@link InstanceEvent.OperationProposed#checkpoint}
+   */
+  public record Answer(AttemptId attempt, Optional<Integer> checkpoint, boolean applied) {
+    public boolean isTo(InstanceEvent.OperationProposed proposal) {
+      return attempt.equals(proposal.attempt()) && checkpoint.equals(proposal.checkpoint());
+    }
+
+    /** Whether it was given before that proposal was made. An attempt's outcome comes last. */
+    boolean precedes(AttemptId other, Optional<Integer> itsCheckpoint) {
+      return other.equals(attempt)
+          ? checkpoint.orElse(Integer.MAX_VALUE) < itsCheckpoint.orElse(Integer.MAX_VALUE)
+          : other.isAfter(attempt);
+    }
+  }
 
   public Progress progressIn(SegmentId segment) {
     return progress.getOrDefault(segment, Progress.NONE);
@@ -118,8 +133,11 @@ public record Instance(
 
   /** After the attempt's outcome, which also settles its proposal. */
   Instance ending(AttemptId attempt, UnaryOperator<Progress> change) {
-    return advancing(attempt.step(), change)
-        .proposing(proposal.filter(open -> !open.attempt().equals(attempt)));
+    return advancing(attempt.step(), change).settling(attempt);
+  }
+
+  Instance settling(AttemptId attempt) {
+    return proposing(proposal.filter(open -> !open.attempt().equals(attempt)));
   }
 
   private Instance during(int number) {

@@ -8,12 +8,14 @@ import dev.orrery.engine.operation.Runner;
 import dev.orrery.engine.operation.Site;
 import dev.orrery.engine.operation.Stage;
 import dev.orrery.spi.plugin.Cursor;
+import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.storage.StoredEvent;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
@@ -31,6 +33,9 @@ public final class InstanceActor
     extends JournaledBehavior<InstanceCommand, InstanceEvent, Instance> {
   /** The scheduler refuses very long delays, so those are taken a day at a time. */
   private static final Duration LONGEST_SLEEP = Duration.ofDays(1);
+
+  /** With the write that follows, well within the second that scripts are promised. */
+  private static final Duration TIME_TO_COMMIT = Duration.ofMillis(400);
 
   private final String id;
   private final Parent parent;
@@ -67,7 +72,8 @@ public final class InstanceActor
     this.agenda =
         new Agenda(
             id,
-            segment -> workshop.slots().request(() -> self.tell(new InstanceCommand.Due(segment))));
+            segment -> workshop.slots().request(() -> self.tell(new InstanceCommand.Due(segment))),
+            workshop.shutdown()::hasBegun);
   }
 
   @Override
@@ -81,6 +87,7 @@ public final class InstanceActor
                 if (!decision.events().isEmpty()) {
                   publish(after);
                   parent.journaled(id, decision.events(), before);
+                  decision.events().forEach(world::stored);
                 }
                 decision.runEffects(world);
               });
@@ -105,8 +112,14 @@ public final class InstanceActor
             PostStop.instance(),
             state -> {
               world.stopCall();
+              // The write that failed may have committed, which only the recovery will tell.
+              world
+                  .running
+                  .flatMap(open -> open.call().site().ref().otherEndId())
+                  .ifPresent(other -> parent.view().unsettle(id, other));
+              world.releaseCall();
               world.watches.values().forEach(Runnable::run);
-              agenda.admission().releaseSlots();
+              agenda.admission().releaseSlot();
             })
         .build();
   }
@@ -124,7 +137,7 @@ public final class InstanceActor
   private final class World implements Effects {
     private final Map<AttemptId, Runnable> watches = new HashMap<>();
     private final Map<SegmentId, InstanceCommand> alarms = new HashMap<>();
-    private Runner.Running latestCall = () -> {};
+    private Optional<RunningCall> running = Optional.empty();
 
     @Override
     public void send(String instanceId, InstanceCommand command) {
@@ -160,25 +173,78 @@ public final class InstanceActor
     public void startCall(AttemptId attempt, Stage stage, Site site, Call.Standing standing) {
       Optional.ofNullable(watches.remove(attempt)).ifPresent(Runnable::run);
       Call call =
-          new Call(
-              stage,
-              site,
-              standing,
-              parent.view(),
-              workshop.logBook(),
-              (writes, stored) ->
-                  self.tell(new InstanceCommand.Checkpoint(attempt, writes, stored)));
-      latestCall =
+          new Call(stage, site, standing, parent.view(), workshop.logBook(), new Owner(attempt));
+      Runnable cutOff = () -> self.tell(new InstanceCommand.CutOff(attempt));
+      workshop.shutdown().enter(cutOff);
+      Runner.Running plugin =
           workshop
               .runner()
               .start(
                   call,
                   outcome -> self.tell(new InstanceCommand.CallEnded(attempt, call, outcome)));
+      running = Optional.of(new RunningCall(attempt, call, plugin, cutOff));
     }
 
     @Override
     public void stopCall() {
-      latestCall.stop();
+      running.ifPresent(
+          open -> {
+            open.call().hurry();
+            open.plugin().stop();
+          });
+    }
+
+    @Override
+    public void giveUpCall() {
+      Outcome none = Outcome.aborted("the plugin did not stop");
+      running.ifPresent(
+          open -> self.tell(new InstanceCommand.CallEnded(open.attempt(), open.call(), none)));
+    }
+
+    void stored(InstanceEvent event) {
+      if (event instanceof InstanceEvent.Ending ending
+          && running.filter(open -> open.attempt().equals(ending.attempt())).isPresent()) {
+        releaseCall();
+      }
+    }
+
+    void releaseCall() {
+      running.ifPresent(
+          open -> {
+            open.call().release();
+            workshop.shutdown().leave(open.cutOff());
+          });
+      running = Optional.empty();
+    }
+  }
+
+  /** A call whose outcome is not durable yet. */
+  private record RunningCall(
+      AttemptId attempt, Call call, Runner.Running plugin, Runnable cutOff) {}
+
+  private final class Owner implements Call.Owner {
+    private final AttemptId attempt;
+
+    Owner(AttemptId attempt) {
+      this.attempt = attempt;
+    }
+
+    @Override
+    public void checkpoint(Call call, Consumer<Boolean> stored) {
+      self.tell(new InstanceCommand.Checkpoint(attempt, call, stored));
+    }
+
+    @Override
+    public void soon(Runnable task) {
+      context
+          .getSystem()
+          .scheduler()
+          .scheduleOnce(TIME_TO_COMMIT, task, context.getExecutionContext());
+    }
+
+    @Override
+    public void waiting(boolean isWaiting) {
+      self.tell(new InstanceCommand.Waiting(attempt, isWaiting));
     }
   }
 }

@@ -31,11 +31,12 @@ public sealed interface InstanceCommand {
   }
 
   /** From the other end of a relationship: make these changes, if they still fit. */
-  record Apply(AttemptId attempt, OperationRef operation, Writes writes)
+  record Apply(
+      AttemptId attempt, Optional<Integer> checkpoint, OperationRef operation, Writes writes)
       implements InstanceCommand, Resent {
     @Override
     public void decide(Agenda agenda, Decision decision) {
-      Proposals.answer(this, agenda.admission().guardedFrom(attempt), decision);
+      Proposals.answer(this, decision);
     }
   }
 
@@ -43,36 +44,7 @@ public sealed interface InstanceCommand {
   record Answered(Instance.Answer answer) implements InstanceCommand, Resent {
     @Override
     public void decide(Agenda agenda, Decision decision) {
-      if (Proposals.settle(answer, decision)) {
-        agenda.admission().remindHolder();
-        agenda.advance(answer.attempt().segmentId(), decision);
-      }
-    }
-  }
-
-  /** From the other end of a relationship: let this attempt have your turn too. */
-  record Borrow(Turn.Claim claim) implements InstanceCommand, Resent {
-    @Override
-    public void decide(Agenda agenda, Decision decision) {
-      agenda.admission().lend(claim);
-    }
-  }
-
-  /** The answer to {@link Borrow}. */
-  record Lent(AttemptId attempt, String lenderId) implements InstanceCommand, Resent {
-    @Override
-    public void decide(Agenda agenda, Decision decision) {
-      if (agenda.admission().lent(attempt, lenderId, decision)) {
-        agenda.advance(attempt.segmentId(), decision);
-      }
-    }
-  }
-
-  /** The borrower no longer needs the turn. */
-  record Returned(AttemptId attempt) implements InstanceCommand, Resent {
-    @Override
-    public void decide(Agenda agenda, Decision decision) {
-      agenda.admission().returned(attempt);
+      agenda.answered(answer, decision);
     }
   }
 
@@ -102,21 +74,37 @@ public sealed interface InstanceCommand {
   }
 
   /** From a running attempt: store these changes now. */
-  record Checkpoint(AttemptId attempt, Writes writes, Consumer<Boolean> stored)
+  record Checkpoint(AttemptId attempt, Call call, Consumer<Boolean> stored)
       implements InstanceCommand {
     @Override
     public void decide(Agenda agenda, Decision decision) {
       agenda.attempts().checkpoint(this, decision);
+      agenda.advance(attempt.segmentId(), decision);
     }
   }
 
-  /** The plugin has returned. */
+  /** From a running attempt: it has begun or ceased to wait for its turn to read. */
+  record Waiting(AttemptId attempt, boolean isWaiting) implements InstanceCommand {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.attempts().waiting(this, decision);
+      agenda.advance(attempt.segmentId(), decision);
+    }
+  }
+
+  /** The engine is closing: stop this attempt, and store what it has written. */
+  record CutOff(AttemptId attempt) implements InstanceCommand {
+    @Override
+    public void decide(Agenda agenda, Decision decision) {
+      agenda.attempts().cutOff(attempt, decision);
+    }
+  }
+
+  /** The plugin has returned, or is given up on. */
   record CallEnded(AttemptId attempt, Call call, Outcome outcome) implements InstanceCommand {
     @Override
     public void decide(Agenda agenda, Decision decision) {
-      // Finished only now, when any checkpoint that a stop interrupted has been stored.
-      agenda.attempts().ended(attempt, call.finish(outcome), decision);
-      agenda.advance(attempt.segmentId(), decision);
+      agenda.ended(this, decision);
     }
   }
 }

@@ -96,19 +96,19 @@ public sealed interface InstanceEvent {
     }
   }
 
-  /** A running attempt stored its changes so far. */
+  /** A running attempt stored its changes so far: none, if the other end refused its own. */
   @StoredAs("operation-checkpointed")
   record OperationCheckpointed(AttemptId attempt, List<Change> changes, Instant at)
       implements OfAttempt {
     @Override
     public Instance evolve(Instance before) {
-      return before.with(changes);
+      return before.with(changes).settling(attempt);
     }
   }
 
   /**
-   * An attempt that wrote to the other end has run. Nothing changes until that end has answered, so
-   * both ends change or neither does.
+   * An attempt that wrote to the other end has run, or wants a checkpoint. Nothing changes until
+   * that end has answered, so both ends change or neither does.
    */
   @StoredAs("operation-proposed")
   record OperationProposed(
@@ -119,6 +119,13 @@ public sealed interface InstanceEvent {
       Writes other,
       Instant at)
       implements OfAttempt {
+    /** Tells an attempt's proposals apart. That of its outcome has none. */
+    public Optional<Integer> checkpoint() {
+      return verdict instanceof Verdict.Continuing running
+          ? Optional.of(running.checkpoint())
+          : Optional.empty();
+    }
+
     @Override
     public Instance evolve(Instance before) {
       return before.proposing(Optional.of(this));
@@ -127,21 +134,27 @@ public sealed interface InstanceEvent {
 
   /** This instance took the changes that an attempt of another proposed. */
   @StoredAs("changes-applied")
-  record ChangesApplied(AttemptId attempt, OperationRef operation, List<Change> changes, Instant at)
+  record ChangesApplied(
+      AttemptId attempt,
+      Optional<Integer> checkpoint,
+      OperationRef operation,
+      List<Change> changes,
+      Instant at)
       implements OfAttempt {
     @Override
     public Instance evolve(Instance before) {
-      return before.with(changes).answering(new Instance.Answer(attempt, true));
+      return before.with(changes).answering(new Instance.Answer(attempt, checkpoint, true));
     }
   }
 
   /** It did not take them. Journaled, so that the same request never gets another answer. */
   @StoredAs("changes-refused")
-  record ChangesRefused(AttemptId attempt, OperationRef operation, Instant at)
+  record ChangesRefused(
+      AttemptId attempt, Optional<Integer> checkpoint, OperationRef operation, Instant at)
       implements OfAttempt {
     @Override
     public Instance evolve(Instance before) {
-      return before.answering(new Instance.Answer(attempt, false));
+      return before.answering(new Instance.Answer(attempt, checkpoint, false));
     }
   }
 
@@ -219,7 +232,10 @@ public sealed interface InstanceEvent {
     }
   }
 
-  /** The attempt met another writer. Its writes to these paths are dropped, and it runs again. */
+  /**
+   * The attempt met another writer. Its writes to these paths are dropped, and it runs again with
+   * no retry counted. Only journals of format 1 have it; see {@link Conflict}.
+   */
   @StoredAs("operation-discarded")
   record OperationDiscarded(
       AttemptId attempt, List<ValuePath> ownPaths, List<ValuePath> otherPaths, Instant at)

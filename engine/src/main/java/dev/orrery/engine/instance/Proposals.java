@@ -1,7 +1,6 @@
 package dev.orrery.engine.instance;
 
 import dev.orrery.api.OperationRef;
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.property.Writes;
 import java.util.List;
 import java.util.Optional;
@@ -21,46 +20,48 @@ final class Proposals {
           OperationRef operation =
               decision.state().progressIn(attempt.segmentId()).operation().orElseThrow();
           decision.send(
-              open.otherId(), new InstanceCommand.Apply(attempt, operation, open.other()));
+              open.otherId(),
+              new InstanceCommand.Apply(attempt, open.checkpoint(), operation, open.other()));
         });
     return proposal.isPresent();
   }
 
   /** At the other end: applies or refuses the changes, once, however often they arrive. */
-  static void answer(InstanceCommand.Apply apply, List<ValuePath> guarded, Decision decision) {
+  static void answer(InstanceCommand.Apply apply, Decision decision) {
     AttemptId attempt = apply.attempt();
     Instance instance = decision.state();
     Instance.Answer answer = instance.answers().get(attempt.segmentId());
-    if (answer == null || attempt.isAfter(answer.attempt())) {
+    if (answer == null || answer.precedes(attempt, apply.checkpoint())) {
       Writes writes = apply.writes();
-      boolean fits =
-          writes.fit(instance.properties())
-              && !writes.touchAny(instance.reserved())
-              && !writes.touchAny(guarded);
+      boolean fits = writes.fit(instance.properties()) && !writes.touchAny(instance.reserved());
       decision.journal(
           fits
               ? new InstanceEvent.ChangesApplied(
-                  attempt, apply.operation(), writes.changes(), decision.now())
-              : new InstanceEvent.ChangesRefused(attempt, apply.operation(), decision.now()));
-      answer = new Instance.Answer(attempt, fits);
+                  attempt, apply.checkpoint(), apply.operation(), writes.changes(), decision.now())
+              : new InstanceEvent.ChangesRefused(
+                  attempt, apply.checkpoint(), apply.operation(), decision.now()));
+      answer = new Instance.Answer(attempt, apply.checkpoint(), fits);
     }
     decision.send(apply.operation().runnerId(), new InstanceCommand.Answered(answer));
   }
 
-  /** Gives the attempt its outcome, and says whether it was still waiting for this answer. */
-  static boolean settle(Instance.Answer answer, Decision decision) {
-    Optional<InstanceEvent.OperationProposed> proposal = openProposal(answer.attempt(), decision);
-    proposal.ifPresent(
-        open ->
-            decision.journal(
-                answer.applied()
-                    ? open.verdict().on(open.attempt(), open.own(), decision.now())
-                    : new InstanceEvent.OperationDiscarded(
-                        open.attempt(),
-                        decision.state().reserved(),
-                        open.other().paths(),
-                        decision.now())));
-    return proposal.isPresent();
+  /** Journals what follows from the answer, and says whether a proposal was waiting for it. */
+  static boolean settle(Instance.Answer answer, Job job, Decision decision) {
+    Optional<InstanceEvent.OperationProposed> proposal =
+        decision.state().proposal().filter(answer::isTo);
+    if (proposal.isEmpty()) {
+      return false;
+    }
+    InstanceEvent.OperationProposed open = proposal.get();
+    if (answer.applied() || open.checkpoint().isPresent()) {
+      decision.journal(
+          open.verdict()
+              .on(open.attempt(), answer.applied() ? open.own() : List.of(), decision.now()));
+    } else {
+      Writes own = new Writes(open.own(), List.of());
+      new Conflict(open.attempt(), open.verdict(), own, open.other().paths()).settle(job, decision);
+    }
+    return true;
   }
 
   private static Optional<InstanceEvent.OperationProposed> openProposal(

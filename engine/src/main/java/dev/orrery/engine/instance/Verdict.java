@@ -16,7 +16,8 @@ import java.util.Optional;
   @JsonSubTypes.Type(value = Verdict.Failed.class, name = "failed"),
   @JsonSubTypes.Type(value = Verdict.Rescheduled.class, name = "rescheduled"),
   @JsonSubTypes.Type(value = Verdict.Awaiting.class, name = "awaiting"),
-  @JsonSubTypes.Type(value = Verdict.Abandoned.class, name = "abandoned")
+  @JsonSubTypes.Type(value = Verdict.Abandoned.class, name = "abandoned"),
+  @JsonSubTypes.Type(value = Verdict.Continuing.class, name = "continuing")
 })
 public sealed interface Verdict {
   /** The event that records this verdict together with the attempt's own changes. */
@@ -90,6 +91,19 @@ public sealed interface Verdict {
     @Override
     public Progress advance(Progress before) {
       return before.with(new Progress.Interrupted());
+    }
+  }
+
+  /** The attempt runs on. Only the proposal for a checkpoint has this, with a number that grows. */
+  record Continuing(int checkpoint) implements Verdict {
+    @Override
+    public InstanceEvent on(AttemptId attempt, List<Change> changes, Instant at) {
+      return new InstanceEvent.OperationCheckpointed(attempt, changes, at);
+    }
+
+    @Override
+    public Progress advance(Progress before) {
+      return before;
     }
   }
 }

@@ -4,7 +4,9 @@ import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.journal.Versioned;
+import dev.orrery.engine.operation.ReadTurns;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,9 +20,14 @@ public final class View implements RuntimeFacts {
   public static final Versioned<Instance> UNTOUCHED = new Versioned<>(Instance.NEW, 0);
 
   private final Map<String, Versioned<Instance>> instances;
+  private final Map<String, ReadTurns> turns = new ConcurrentHashMap<>();
+
+  /** By instance, the ends whose readers wait until its attempt's changes are settled. */
+  private final Map<String, List<String>> unsettled = new ConcurrentHashMap<>();
 
   public View(Map<String, Versioned<Instance>> replayed) {
     instances = new ConcurrentHashMap<>(replayed);
+    replayed.forEach((id, versioned) -> noteProposal(id, versioned.state()));
   }
 
   public Instance of(String instanceId) {
@@ -34,6 +41,11 @@ public final class View implements RuntimeFacts {
   /** The entries as they are now. */
   public Map<String, Versioned<Instance>> copy() {
     return new HashMap<>(instances);
+  }
+
+  /** The queue of the relationship operations that read this instance as their target. */
+  public ReadTurns turnsAt(String instanceId) {
+    return turns.computeIfAbsent(instanceId, any -> new ReadTurns());
   }
 
   public Value.Dict propertiesOf(String instanceId) {
@@ -52,5 +64,23 @@ public final class View implements RuntimeFacts {
 
   void publish(String instanceId, Versioned<Instance> state) {
     instances.put(instanceId, state);
+    noteProposal(instanceId, state.state());
+  }
+
+  private void noteProposal(String instanceId, Instance state) {
+    if (state.proposal().isPresent()) {
+      unsettle(instanceId, state.proposal().get().otherId());
+    } else if (!unsettled.isEmpty()) {
+      Optional.ofNullable(unsettled.remove(instanceId))
+          .ifPresent(ends -> ends.forEach(end -> turnsAt(end).settledBy(instanceId)));
+    }
+  }
+
+  /** Keeps readers from both ends until the instance next publishes a state with no proposal. */
+  void unsettle(String instanceId, String otherId) {
+    List<String> ends = List.of(instanceId, otherId);
+    if (unsettled.putIfAbsent(instanceId, ends) == null) {
+      ends.forEach(end -> turnsAt(end).unsettledBy(instanceId));
+    }
   }
 }

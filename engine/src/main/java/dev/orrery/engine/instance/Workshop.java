@@ -17,6 +17,7 @@ public record Workshop(
     InstantSource clock,
     Runner runner,
     Slots slots,
+    Shutdown shutdown,
     LogBook logBook,
     News news,
     BiConsumer<String, Instance> probe) {}

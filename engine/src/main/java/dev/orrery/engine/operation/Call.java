@@ -24,10 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.BiConsumer;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,18 @@ public final class Call implements Invocation {
     void await(CountDownLatch done) throws InterruptedException;
   }
 
+  /** The instance that runs the attempt. Each method may be called from any thread. */
+  public interface Owner {
+    /** Stores the attempt's writes so far, and says whether they fitted. */
+    void checkpoint(Call call, Consumer<Boolean> stored);
+
+    /** Runs the task shortly. */
+    void soon(Runnable task);
+
+    /** The time that an attempt waits for another does not count towards its time-out. */
+    void waiting(boolean isWaiting);
+  }
+
   private final Stage stage;
   private final Site site;
   private final Standing standing;
@@ -54,7 +68,9 @@ public final class Call implements Invocation {
   private final Exposure exposure;
   private final Workspace workspace;
   private final AttemptLog log;
-  private final BiConsumer<Writes, Consumer<Boolean>> store;
+  private final Owner owner;
+  private final Optional<ReadTurn> turn;
+  private final AtomicBoolean commitDue = new AtomicBoolean();
   private volatile Value.@Nullable Dict inputs;
   private volatile Tenure tenure = () -> {};
   private volatile Waiter waiter = CountDownLatch::await;
@@ -63,22 +79,16 @@ public final class Call implements Invocation {
    * Prepares an attempt, and does no work.
    *
    * @param view the instances as they are now
-   * @param store stores a checkpoint, and says whether it fitted
    */
-  public Call(
-      Stage stage,
-      Site site,
-      Standing standing,
-      View view,
-      LogBook logBook,
-      BiConsumer<Writes, Consumer<Boolean>> store) {
+  public Call(Stage stage, Site site, Standing standing, View view, LogBook logBook, Owner owner) {
     this.stage = stage;
     this.site = site;
     this.standing = standing;
     this.exposure = new Exposure(stage.secrecy());
-    this.workspace = new Workspace(stage, site, view, exposure);
+    this.turn = site.targetId().map(id -> new ReadTurn(view.turnsAt(id), site, owner::waiting));
+    this.workspace = new Workspace(stage, site, view, exposure, turn);
     this.log = new AttemptLog(logBook, stage, site.ref());
-    this.store = store;
+    this.owner = owner;
     this.life = view.of(site.ref().runnerId()).life();
   }
 
@@ -146,10 +156,37 @@ public final class Call implements Invocation {
   /** Ends the attempt, and says what it did. */
   public Report finish(Outcome outcome) {
     log.close();
-    return new Report(outcome, workspace.writesTo(site.ref().runnerId()), otherWrites());
+    noteWrites();
+    turn.ifPresent(held -> held.note(outcome));
+    return new Report(outcome, ownWrites(), otherWrites());
   }
 
-  private Writes otherWrites() {
+  /** Notes that these of its writes are stored now, and need not be again. */
+  public void stored(Writes own, Writes other) {
+    noteWrites();
+    workspace.draftOf(site.ref().runnerId()).stored(own);
+    site.ref().otherEndId().ifPresent(id -> workspace.draftOf(id).stored(other));
+  }
+
+  private void noteWrites() {
+    turn.ifPresent(held -> held.note(workspace.writesTo(site.targetId().orElseThrow())));
+  }
+
+  /** The attempt is being stopped. */
+  public void hurry() {
+    turn.ifPresent(ReadTurn::hurry);
+  }
+
+  /** Lets the next attempt read the target, once all that this one wrote can be seen. */
+  public void release() {
+    turn.ifPresent(ReadTurn::release);
+  }
+
+  public Writes ownWrites() {
+    return workspace.writesTo(site.ref().runnerId());
+  }
+
+  public Writes otherWrites() {
     return site.ref().otherEndId().map(workspace::writesTo).orElse(Writes.NONE);
   }
 
@@ -182,29 +219,42 @@ public final class Call implements Invocation {
     tenure.awaitCertainty();
   }
 
-  /** Fits the attempt to a simulation, which has one thread. */
-  public void simulate(Waiter other) {
+  /**
+   * Fits the attempt to a simulation, which has one thread.
+   *
+   * @param perform is run once the attempt can read without waiting
+   */
+  public void simulate(Waiter other, Runnable perform, Executor loop) {
     waiter = other;
+    turn.ifPresentOrElse(own -> own.whenFree(perform, loop), perform);
   }
 
   @Override
   public void checkpoint() throws InterruptedException {
-    Draft draft = workspace.draftOf(site.ref().runnerId());
-    Writes writes = draft.writes();
-    // Once the other end is written to, both ends must change together.
-    if (writes.isEmpty() || !otherWrites().isEmpty()) {
-      return;
+    if (otherWrites().isEmpty()) {
+      var unused = commit();
     }
-    CountDownLatch answered = new CountDownLatch(1);
-    store.accept(
-        writes,
-        fitted -> {
-          if (fitted) {
-            draft.stored(writes);
-          }
-          answered.countDown();
-        });
-    waiter.await(answered);
+  }
+
+  @Override
+  public boolean commit() throws InterruptedException {
+    if (ownWrites().isEmpty() && otherWrites().isEmpty()) {
+      return true;
+    }
+    CompletableFuture<Boolean> stored = new CompletableFuture<>();
+    owner.checkpoint(this, stored::complete);
+    return await(stored);
+  }
+
+  @Override
+  public void commitSoon() {
+    if (!ownWrites().isEmpty() && commitDue.compareAndSet(false, true)) {
+      owner.soon(
+          () -> {
+            commitDue.set(false);
+            owner.checkpoint(this, stored -> {});
+          });
+    }
   }
 
   @Override

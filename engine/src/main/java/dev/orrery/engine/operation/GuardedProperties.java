@@ -11,19 +11,27 @@ import java.util.Optional;
  * Runtime properties that a plugin sees in clear, and that are stored with what is sensitive
  * encrypted.
  */
-record GuardedProperties(Draft draft, Exposure exposure) implements RuntimeProperties {
+record GuardedProperties(Workspace workspace, String instanceId, Exposure exposure)
+    implements RuntimeProperties {
   @Override
   public Optional<Value> get(ValuePath path) {
-    return draft.get(path).map(exposure::reveal);
+    return workspace.read(instanceId, path).map(exposure::reveal);
   }
 
   @Override
   public void set(ValuePath path, Value value) {
-    draft.set(exposure.mask(path), Draft.isTooDeep(value) ? value : exposure.conceal(value));
+    workspace
+        .draftOf(instanceId)
+        .set(path, Draft.isTooDeep(value) ? value : exposure.conceal(value));
   }
 
   @Override
   public void remove(ValuePath path) {
-    draft.remove(exposure.mask(path));
+    workspace.draftOf(instanceId).remove(path);
+  }
+
+  @Override
+  public void reload() {
+    workspace.reload(instanceId);
   }
 }

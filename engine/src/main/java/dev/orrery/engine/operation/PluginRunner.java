@@ -101,15 +101,21 @@ public final class PluginRunner implements Runner {
         if (previous.isPresent() && !previous.get().over.await(SECONDS_TO_STOP, TimeUnit.SECONDS)) {
           call.log(LogLevel.WARNING, "the attempt before this one has not ended");
         }
-        return call.settle(invoke(call));
+        return settle(call, invoke(call));
 
       } catch (Throwable e) {
         // Even an Error needs an outcome, or the execution would wait for ever.
         LOG.debug("{} threw", call.site().ref(), e);
-        return call.settle(Call.outcomeOf(e));
+        return settle(call, Call.outcomeOf(e));
       } finally {
         leave();
       }
+    }
+
+    private Outcome settle(Call call, Outcome outcome) {
+      // The interrupt has done its work, and must not reach the log's storage.
+      var unused = Thread.interrupted();
+      return call.settle(outcome);
     }
 
     private Outcome invoke(Call call) throws Exception {

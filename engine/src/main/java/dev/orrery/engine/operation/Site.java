@@ -35,6 +35,11 @@ public record Site(Layout layout, String ownerId, Step.RunOperation step, Operat
     return step.on(ownerId);
   }
 
+  /** The relationship's target, if the operation is a relationship's. */
+  Optional<String> targetId() {
+    return step.along().map(along -> along.link().targetId());
+  }
+
   public String pluginName() {
     return pluginCalled(mapping.plugin());
   }

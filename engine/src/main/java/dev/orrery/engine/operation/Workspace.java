@@ -32,9 +32,11 @@ final class Workspace {
   private final Exposure exposure;
   private final Stage stage;
   private final View view;
+  private final Optional<ReadTurn> turn;
   private final Map<String, Draft> drafts = new ConcurrentHashMap<>();
 
-  Workspace(Stage stage, Site site, View view, Exposure exposure) {
+  Workspace(Stage stage, Site site, View view, Exposure exposure, Optional<ReadTurn> turn) {
+    this.turn = turn;
     this.exposure = exposure;
     this.site = site;
     this.stage = stage;
@@ -48,7 +50,7 @@ final class Workspace {
         new RuntimeFacts() {
           @Override
           public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
-            return draftOf(instanceId).get(path);
+            return read(instanceId, path);
           }
 
           @Override
@@ -62,6 +64,19 @@ final class Workspace {
   Draft draftOf(String instanceId) {
     return drafts.computeIfAbsent(
         instanceId, id -> new Draft(id, view.propertiesOf(id), isSubject(id)));
+  }
+
+  Optional<Value> read(String instanceId, ValuePath path) {
+    Draft draft = draftOf(instanceId);
+    if (site.targetId().equals(Optional.of(instanceId)) && draft.dependsOnOthersAt(path)) {
+      turn.ifPresent(ReadTurn::await);
+      draft.catchUp(view.propertiesOf(instanceId));
+    }
+    return draft.get(path);
+  }
+
+  void reload(String instanceId) {
+    draftOf(instanceId).restart(view.propertiesOf(instanceId));
   }
 
   private boolean isSubject(String instanceId) {
@@ -134,7 +149,7 @@ final class Workspace {
 
     @Override
     public RuntimeProperties runtimeProperties() {
-      return new GuardedProperties(draftOf(id()), exposure);
+      return new GuardedProperties(Workspace.this, id(), exposure);
     }
 
     @Override

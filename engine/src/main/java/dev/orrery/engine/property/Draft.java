@@ -5,6 +5,8 @@ import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -31,11 +33,31 @@ public final class Draft implements RuntimeProperties {
 
   @Override
   public synchronized Optional<Value> get(ValuePath path) {
-    // Reading back its own write makes an attempt depend on nobody else's.
-    if (changes.stream().noneMatch(change -> path.startsWith(change.path()))) {
+    if (dependsOnOthersAt(path)) {
       read.add(path);
     }
     return path.find(current);
+  }
+
+  /** Reading back its own write makes an attempt depend on nobody else's. */
+  public synchronized boolean dependsOnOthersAt(ValuePath path) {
+    return changes.stream().noneMatch(change -> path.startsWith(change.path()));
+  }
+
+  /** Puts its writes on top of newer properties, if it has read nothing yet. */
+  public synchronized void catchUp(Value.Dict latest) {
+    if (read.isEmpty() && new Writes(changes, List.of()).fit(latest)) {
+      seen = latest;
+      current = Change.applyAll(changes, latest);
+    }
+  }
+
+  /** Begins again from these properties, without the writes that are not stored. */
+  public synchronized void restart(Value.Dict latest) {
+    seen = latest;
+    current = latest;
+    read.clear();
+    changes.clear();
   }
 
   @Override
@@ -95,7 +117,10 @@ public final class Draft implements RuntimeProperties {
 
   /** Notes that these of its writes are stored now, and need not be again. */
   public synchronized void stored(Writes writes) {
-    seen = Change.applyAll(writes.changes(), seen);
-    writes.changes().forEach(changes::remove);
+    seen = Change.applyAll(new Writes(writes.changes(), List.of()).thatFit(seen), seen);
+    // By identity: the attempt may have made an equal change since.
+    Set<Change> stored = Collections.newSetFromMap(new IdentityHashMap<>());
+    stored.addAll(writes.changes());
+    changes.removeIf(stored::contains);
   }
 }

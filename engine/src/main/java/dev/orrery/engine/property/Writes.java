@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,7 +46,7 @@ public record Writes(List<Change> changes, List<Expectation> expected) {
 
   /** Whether these writes can be made to the properties as they are now, and lose no other. */
   public boolean fit(Value.Dict properties) {
-    if (!expected.stream().allMatch(was -> was.equals(Expectation.of(was.path(), properties)))) {
+    if (!overtaken(properties).isEmpty()) {
       return false;
     }
     try {
@@ -54,5 +55,26 @@ public record Writes(List<Change> changes, List<Expectation> expected) {
     } catch (IllegalArgumentException someoneReplacedAParent) {
       return false;
     }
+  }
+
+  /** Those of the changes that can be made to these properties, and lose no other. */
+  public List<Change> thatFit(Value.Dict properties) {
+    List<ValuePath> lost = overtaken(properties);
+    List<Change> fitting = new ArrayList<>();
+    Value.Dict changed = properties;
+    for (Change change : changes) {
+      if (!lost.contains(change.path()) && new Writes(List.of(change), List.of()).fit(changed)) {
+        changed = change.applyTo(changed);
+        fitting.add(change);
+      }
+    }
+    return fitting;
+  }
+
+  private List<ValuePath> overtaken(Value.Dict properties) {
+    return expected.stream()
+        .filter(was -> !was.equals(Expectation.of(was.path(), properties)))
+        .map(Expectation::path)
+        .toList();
   }
 }

@@ -4,10 +4,7 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.dsl.api.value.ValuePath;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -51,10 +48,9 @@ public final class Exposure {
         : Sensitives.mapLeaves(value, leaf -> holdsKnownText(leaf) ? Sensitives.mark(leaf) : leaf);
   }
 
-  /** As it may be stored. A map's keys cannot be encrypted, so they are masked. */
+  /** As it may be stored. A map's keys stay as they are, since values are found by them. */
   public Value conceal(Value value) {
-    Value marked = mark(learn(value));
-    return secrecy.encrypt(parts.isEmpty() ? marked : withMaskedKeys(marked));
+    return secrecy.encrypt(mark(learn(value)));
   }
 
   public String mask(String text) {
@@ -63,30 +59,6 @@ public final class Exposure {
       masked = masked.replace(part, Sensitives.MASK);
     }
     return masked;
-  }
-
-  public ValuePath mask(ValuePath path) {
-    return parts.isEmpty()
-        ? path
-        : new ValuePath(
-            path.steps().stream()
-                .map(step -> step instanceof Value.Text key ? Value.of(maskKey(key.value())) : step)
-                .toList());
-  }
-
-  private String maskKey(String key) {
-    return parts.stream().anyMatch(key::contains) ? mask(key) : key;
-  }
-
-  private Value withMaskedKeys(Value value) {
-    if (value instanceof Value.Dict dict) {
-      Map<String, Value> entries = new LinkedHashMap<>();
-      dict.entries().forEach((key, entry) -> entries.put(maskKey(key), withMaskedKeys(entry)));
-      return new Value.Dict(entries);
-    }
-    return value instanceof Value.Items items
-        ? new Value.Items(items.values().stream().map(this::withMaskedKeys).toList())
-        : value;
   }
 
   private boolean holdsKnownText(Value leaf) {

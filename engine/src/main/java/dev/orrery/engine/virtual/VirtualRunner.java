@@ -42,7 +42,7 @@ public final class VirtualRunner implements Runner {
   @Override
   public Running start(Call call, Consumer<Outcome> ended) {
     Attempt attempt = new Attempt(call, ended);
-    loop.execute(attempt::perform);
+    loop.execute(attempt::begin);
     return attempt;
   }
 
@@ -65,7 +65,13 @@ public final class VirtualRunner implements Runner {
       this.ended = ended;
     }
 
-    void perform() {
+    void begin() {
+      if (!over) {
+        call.simulate(this::turnLoopUntil, this::perform, loop::execute);
+      }
+    }
+
+    private void perform() {
       if (!over) {
         Performance performance = performance();
         if (performance.duration().isZero()) {
@@ -78,7 +84,6 @@ public final class VirtualRunner implements Runner {
 
     private Performance performance() {
       try {
-        call.simulate(this::turnLoopUntil);
         call.evaluateInputs();
         Performance played = standIn.perform(call);
         return new Performance(call.settle(played.outcome()), played.duration());

@@ -86,6 +86,23 @@ public interface Invocation extends BlueprintResources {
   void checkpoint() throws InterruptedException;
 
   /**
+   * As {@link #checkpoint}, but for both ends of a relationship, which change together.
+   *
+   * @return false if nothing was stored, because another operation has changed what this one read
+   *     and wrote. {@link RuntimeProperties#reload} then allows another try.
+   */
+  default boolean commit() throws InterruptedException {
+    checkpoint();
+    return true;
+  }
+
+  /**
+   * Returns at once, and has a {@link #commit} follow within a second, if there are changes to the
+   * instance that runs the operation. An attempt that ends sooner needs no write of its own for it.
+   */
+  default void commitSoon() {}
+
+  /**
    * For the last moment before something that cannot be undone. On a node that has stood still for
    * so long that another may have taken over, it waits until that is known, and is interrupted if
    * so.

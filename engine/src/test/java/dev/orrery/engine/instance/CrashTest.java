@@ -106,6 +106,9 @@ class CrashTest {
       }
     }
     assertThat(open).isEmpty();
+    assertThat(rig.journal())
+        .extracting(JournalRow::payload)
+        .noneMatch(text -> text.contains("conflict"));
   }
 
   @Test
@@ -196,7 +199,10 @@ class CrashTest {
           });
 
       assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.CANCELLED);
-      assertThat(rig.journal()).extracting(JournalRow::type).doesNotContain("operation-discarded");
+      assertThat(rig.journal()).extracting(JournalRow::type).contains("operation-abandoned");
+      assertThat(rig.journal())
+          .extracting(JournalRow::payload)
+          .noneMatch(text -> text.contains("conflict"));
     }
   }
 

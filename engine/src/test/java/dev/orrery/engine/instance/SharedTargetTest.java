@@ -2,6 +2,7 @@ package dev.orrery.engine.instance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.NodeInstanceInfo;
@@ -14,10 +15,12 @@ import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import dev.orrery.spi.plugin.Subject;
+import dev.orrery.spi.storage.JournalRow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,7 +85,7 @@ class SharedTargetTest {
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertAllJoinedOnce(rig);
-    assertThat(rig.runs()).as("a loser runs once more").hasSizeLessThanOrEqualTo(400);
+    assertThat(rig.runs()).hasSize(200);
   }
 
   @Test
@@ -114,7 +117,7 @@ class SharedTargetTest {
           target.set(ValuePath.of("written_without_reading"), Value.of(link.source().id()));
           return Outcome.done();
         });
-    rig.deploy(folder, fanIn(10, "source"));
+    rig.deploy(folder, fanIn(10, "source").replaceAll("inputs: .*", ""));
 
     assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(1));
 
@@ -166,5 +169,106 @@ class SharedTargetTest {
 
     assertThat(rig.execute("install").error().orElseThrow()).contains("read-only");
     assertThat(rig.instance("db").runtimeProperties().entries()).isEmpty();
+  }
+
+  private static RuntimeProperties target(Invocation call) {
+    return ((Subject.OfRelationship) call.subject()).target().runtimeProperties();
+  }
+
+  @Test
+  void sourcesThatOnlyReadOrKeepToTheirOwnKeysTakeTwiceTheTimeOfOne() {
+    rig.taking("join", Duration.ofSeconds(1));
+    rig.task(
+        "join",
+        call -> {
+          Value all = target(call).get(ValuePath.WHOLE).orElseThrow();
+          target(call).set(ValuePath.of(call.subject().runner().id()), Value.of(all.truthy()));
+          return Outcome.done();
+        });
+    rig.deploy(folder, fanIn(16, "source"));
+
+    assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(2));
+    assertThat(rig.runs()).hasSize(16);
+  }
+
+  @Test
+  void theWaitForATurnIsNoPartOfATimeOut() {
+    rig.task("join", SharedTargetTest::join).taking("join", Duration.ofSeconds(2));
+    rig.deploy(folder, fanIn(5, "source").replace("inputs:", "timeout: 3\n              inputs:"));
+
+    assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(10));
+    assertAllJoinedOnce(rig);
+  }
+
+  /** The first source only reads, so that the other two go on to write side by side. */
+  private void deployTwoThatMeet() {
+    AtomicInteger runs = new AtomicInteger();
+    rig.taking("join", Duration.ofSeconds(1));
+    rig.task("join", call -> runs.getAndIncrement() == 0 ? Outcome.done() : join(call));
+    rig.deploy(folder, fanIn(3, "source"));
+  }
+
+  @Test
+  void aConflictThatStillHappensIsARetry() {
+    deployTwoThatMeet();
+
+    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(rig.runs())
+        .extracting(run -> run.invocation().retryNumber())
+        .containsExactly(0, 0, 0, 1);
+    assertThat(rig.journal())
+        .filteredOn(row -> row.type().equals("operation-rescheduled"))
+        .extracting(JournalRow::payload)
+        .singleElement()
+        .asString()
+        .contains("members is in conflict");
+  }
+
+  @Test
+  void aConflictWithNoRetryLeftFailsAndKeepsTheSourcesOwnWrites() {
+    deployTwoThatMeet();
+
+    assertThat(rig.execute(Rig.request("install").withTaskRetries(0)).error().orElseThrow())
+        .contains("members is in conflict");
+    assertThat(rig.runs()).hasSize(3);
+    assertThat(rig.instances("spoke"))
+        .filteredOn(each -> each.runtimeProperties().get("joins").isPresent())
+        .hasSize(2);
+  }
+
+  @Test
+  void aKillStoresTheWritesToBothEnds() {
+    rig.task("join", SharedTargetTest::join).taking("join", Duration.ofHours(1));
+    rig.deploy(folder, fanIn(1, "source"));
+
+    rig.cancel(rig.startUntil("install", "spoke>hub.source.establish"), Cancellation.KILL);
+
+    assertAllJoinedOnce(rig);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"source", "target"})
+  void aCommitStoresBothEndsWhileTheAttemptRuns(String side) {
+    List<Boolean> listed = new ArrayList<>();
+    rig.task(
+        "join",
+        call -> {
+          join(call);
+          assertThat(call.commit()).isTrue();
+          listed.add(rig.journal().stream().anyMatch(row -> row.type().equals("changes-applied")));
+          target(call).set(ValuePath.of("second"), Value.of(1));
+          Rig.raise(((Subject.OfRelationship) call.subject()).source().runtimeProperties(), "more");
+          assertThat(call.commit()).isTrue();
+          target(call).set(ValuePath.of("third"), Value.of(1));
+          return Outcome.done();
+        });
+    rig.deploy(folder, fanIn(3, side));
+
+    rig.execute("install");
+
+    assertThat(listed).containsExactly(true, true, true);
+    assertAllJoinedOnce(rig);
+    assertThat(rig.instance("hub").runtimeProperties().entries()).containsKeys("second", "third");
+    rig.assertVerifies();
   }
 }

@@ -59,9 +59,13 @@ public final class Ctx {
   public Reply answer(List<String> request) throws InterruptedException {
     try {
       List<String> rest = request.subList(1, request.size());
-      return request.get(0).equals("python")
-          ? new PythonCalls(root(), invocation, verdict, actions).answer(rest.get(0))
-          : CtxCommand.parse(rest).run(root());
+      if (request.get(0).equals("python")) {
+        return new PythonCalls(root(), invocation, verdict, actions).answer(rest.get(0));
+      }
+      Reply reply = CtxCommand.parse(rest).run(root());
+      // A shell script has no way to say that what it has written must outlast a crash.
+      invocation.commitSoon();
+      return reply;
     } catch (IOException | RuntimeException e) {
       return new Reply.Fail(Objects.requireNonNullElse(e.getMessage(), e.toString()));
     }

@@ -6,7 +6,6 @@ import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.RuntimeProperties;
-import dev.orrery.spi.plugin.Subject;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,8 @@ record PythonCalls(
               ((Member.Function) member(request)).call(List.of(), request.dict("arguments"));
           case "write" -> write(((Member.Writable) member(request)).properties(), request);
           case "inputs" -> new Member.Data(invocation.inputs());
-          case "checkpoint" -> checkpoint();
+          case "commit" -> new Member.Data(Value.of(invocation.commit()));
+          case "reload" -> reload((Member.Writable) member(request));
           case "raise" -> raise(request);
           case "result" -> result(request.required("value"));
           default -> new Member.Data(other(request.text("action")).answer(request));
@@ -52,12 +52,9 @@ record PythonCalls(
     return Member.nothing();
   }
 
-  /** A relationship's script may yet lose a conflict, and must then have changed neither end. */
-  private Member checkpoint() throws InterruptedException {
-    if (invocation.subject() instanceof Subject.OfNode) {
-      invocation.checkpoint();
-    }
-    return Member.nothing();
+  private static Member reload(Member.Writable writable) {
+    writable.properties().reload();
+    return writable;
   }
 
   /** A change without a value is a removal. */

@@ -201,4 +201,21 @@ class ProcessLifeTest extends WithPlugin {
     }
     return bin.toString();
   }
+
+  @Test
+  void keepsTheWritesOfAnInterruptedPythonScript() throws Exception {
+    assumePython();
+    var run =
+        TestInvocation.python(
+            """
+            import time
+            ctx.instance.runtime_properties.setdefault("vm", {})["id"] = 7
+            print("made")
+            time.sleep(600)
+            """);
+
+    interruptOnceStarted(run);
+
+    assertThat(run.instance.runtime).isEqualTo(dict("{'vm': {'id': 7}}"));
+  }
 }

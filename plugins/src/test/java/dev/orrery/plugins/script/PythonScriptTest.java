@@ -90,7 +90,7 @@ class PythonScriptTest extends WithPlugin {
     assertThat(outputOf(run))
         .containsExactly("relationship-instance uses ['depends_on', 'uses'] 5432");
     assertThat(db.runtime).isEqualTo(dict("{'user': 'app'}"));
-    assertThat(run.checkpoints).isEmpty();
+    assertThat(run.checkpoints).hasSize(1);
     assertThat(run.logged(LogLevel.ERROR))
         .containsExactly("cloudify.interfaces.lifecycle.create of 5");
   }
@@ -150,5 +150,23 @@ class PythonScriptTest extends WithPlugin {
         .containsExactly("2");
     assertThat(outputOf(script("a.py", "echo 3").withInputs("{'process': {'eval_python': false}}")))
         .containsExactly("3");
+  }
+
+  @Test
+  void keepsAllButTheValuesThatCannotBeStored() throws Exception {
+    var run =
+        python(
+            """
+            props = ctx.instance.runtime_properties
+            props.update(id=1, old={1}, vm={"id": 2, "at": object(), (1,): 0}, all=[3, b""])
+            props["loop"] = props["vm"]
+            props["vm"]["self"] = props["vm"]
+            """);
+    run.instance.runtime = dict("{'old': 0}");
+
+    assertThat(plugin.run(run).toString()).contains("Aborted", "'vm.at' is not stored");
+    assertThat(run.instance.runtime)
+        .isEqualTo(
+            dict("{'old': 0, 'id': 1, 'vm': {'id': 2}, 'all': [3, null], 'loop': {'id': 2}}"));
   }
 }

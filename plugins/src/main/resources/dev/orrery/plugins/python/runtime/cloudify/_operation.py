@@ -18,6 +18,7 @@ from cloudify.exceptions import (
 def run(work: Callable[[], object]) -> None:
     """What the work returns is the operation's result."""
     process = os.getpid()
+    _properties.send_at_sigterm()
     try:
         try:
             with _script.explaining():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Callable, Dict, Generic, Mapping
 from typing import NoReturn, TypeVar, cast
@@ -11,12 +12,16 @@ from typing import NoReturn, TypeVar, cast
 from cloudify import _engine, _properties, constants
 from cloudify._properties import NodeProperties, RuntimeProperties
 from cloudify.exceptions import HttpException, Lacking, NonRecoverableError
+from cloudify.exceptions import RecoverableError
 
 if TYPE_CHECKING:
     import logging
 
 NODE_INSTANCE = constants.NODE_INSTANCE
 RELATIONSHIP_INSTANCE = constants.RELATIONSHIP_INSTANCE
+
+MOST_TRIES_IN_VAIN = 20
+CONFLICT = "another operation changed what this one read and wrote"
 
 T = TypeVar("T")
 P = TypeVar("P", bound="_Part")
@@ -98,9 +103,7 @@ class NodeInstanceContext(_Part):
 
     @runtime_properties.setter
     def runtime_properties(self, values: Mapping[str, Any]) -> None:
-        replacement = dict(values)
-        self._runtime_properties.clear()
-        self._runtime_properties.update(replacement)
+        self._runtime_properties.replace(values)
 
     @cached_property
     def relationships(self) -> list[RelationshipContext]:
@@ -112,20 +115,39 @@ class NodeInstanceContext(_Part):
     def update(self, on_conflict: Callable[..., Any] | None = None) -> None:
         """Stores the changes so far, and returns when they are durable.
 
-        `on_conflict(ours, latest)` gives what to store. It is called once:
-        after a real conflict, the engine runs the whole operation again.
+        `on_conflict(ours, latest)` gives what to store. It is called again,
+        with the latest values, whenever another operation was faster.
         """
-        if on_conflict:
-            ours = dict(self.runtime_properties)
-            self.runtime_properties = on_conflict(ours, dict(ours))
-        _properties.send_all()
-        _engine.ask("checkpoint")
+        if not on_conflict:
+            _commit()
+            return
+        import copy
+
+        properties = self._runtime_properties
+        ours = copy.deepcopy(properties)
+        seen, in_vain = None, 0
+        # With no news of this instance, the conflict is at the other end.
+        while in_vain < MOST_TRIES_IN_VAIN:
+            latest = copy.deepcopy(properties)
+            properties.replace(on_conflict(copy.deepcopy(ours), latest))
+            if _commit():
+                return
+            time.sleep(in_vain / 100)
+            properties.read("reload")
+            in_vain = in_vain + 1 if properties == seen else 0
+            seen = copy.deepcopy(properties)
+        raise RecoverableError(CONFLICT)
 
     def refresh(self, force: bool = False) -> None:
         """Shows what the ctx command has written. Force drops changes."""
         if not force:
-            self._runtime_properties.send()
-        self._runtime_properties.reload()
+            _properties.send_all()
+        self._runtime_properties.read("reload" if force else "get")
+
+
+def _commit() -> bool:
+    _properties.send_all()
+    return cast(bool, _engine.ask("commit"))
 
 
 class RelationshipSubjectContext(_Part):
