@@ -48,6 +48,12 @@ public interface Deployments {
    */
   CompletionStage<Accepted<StartedUpdate>> update(UpdateRequest request);
 
+  /** The same, with another environment for its scripts. */
+  default CompletionStage<Accepted<StartedUpdate>> update(
+      UpdateRequest request, CommandEnvironment environment) {
+    throw new UnsupportedOperationException("this engine has only its own environment");
+  }
+
   CompletionStage<List<DeploymentInfo>> list();
 
   CompletionStage<DeploymentInfo> get(String id);

@@ -62,7 +62,8 @@ public final class ExecutionRequest {
 
   /**
    * Of all requests to one deployment with this key, only the first starts an execution. The others
-   * get that one.
+   * get that one, or a {@link Refusal.Reason#CONFLICT} if they ask for something else: another
+   * workflow, other parameters, retries or force.
    */
   public ExecutionRequest withIdempotencyKey(String key) {
     return with(copy -> copy.idempotencyKey = Optional.of(key));

@@ -14,11 +14,22 @@ public interface Executions {
    */
   CompletionStage<ExecutionInfo> start(ExecutionRequest request);
 
+  /** The same, with another environment for its scripts. */
+  default CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request, CommandEnvironment environment) {
+    throw new UnsupportedOperationException("this engine has only its own environment");
+  }
+
   /**
    * Completes when the execution has ended, however it ends. If a crash cut it off, this carries it
    * on, and those before it in the queue; reading does not.
    */
   CompletionStage<ExecutionInfo> drive(String id);
+
+  /** The same, with another environment for its scripts, unless it is running already. */
+  default CompletionStage<ExecutionInfo> drive(String id, CommandEnvironment environment) {
+    throw new UnsupportedOperationException("this engine has only its own environment");
+  }
 
   /**
    * Ends an execution early, or takes it out of the queue. It completes once that is journaled;
@@ -35,6 +46,12 @@ public interface Executions {
    *     cause a refusal
    */
   CompletionStage<ExecutionInfo> resume(String id, boolean resetOperations, String requestedBy);
+
+  /** The same, with another environment for its scripts, unless it is running already. */
+  default CompletionStage<ExecutionInfo> resume(
+      String id, boolean resetOperations, String requestedBy, CommandEnvironment environment) {
+    throw new UnsupportedOperationException("this engine has only its own environment");
+  }
 
   CompletionStage<Resumability> resumability(String id);
 

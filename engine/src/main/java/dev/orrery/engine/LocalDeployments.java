@@ -2,6 +2,7 @@ package dev.orrery.engine;
 
 import dev.orrery.api.Accepted;
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
@@ -302,7 +303,13 @@ final class LocalDeployments implements Deployments {
 
   @Override
   public CompletionStage<Accepted<StartedUpdate>> update(UpdateRequest request) {
-    return updates.start(request);
+    return updates.start(request, Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<Accepted<StartedUpdate>> update(
+      UpdateRequest request, CommandEnvironment environment) {
+    return updates.start(request, Optional.of(environment));
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.orrery.engine;
 
+import dev.orrery.api.Caller;
 import dev.orrery.api.Cancellation;
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
@@ -22,13 +24,13 @@ import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.execution.Planner;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.operation.RetryPolicy;
+import dev.orrery.engine.plugin.CommandEnvironments;
+import dev.orrery.engine.plugin.CommandEnvironments.Loan;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.workflow.Workflows;
 import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.spi.storage.Catalog;
-import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,8 @@ final class LocalExecutions implements Executions {
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
   private final Underway underway = new Underway();
   private final Caretaker caretaker;
+  private final IdempotencyKeys keys;
+  private final CommandEnvironments environments;
 
   LocalExecutions(Switchboard switchboard, Parts parts, World world, Planner planner) {
     this.world = world;
@@ -63,20 +67,32 @@ final class LocalExecutions implements Executions {
     this.replays = world.replays();
     this.archive = world.archive();
     this.planner = planner;
+    this.keys = new IdempotencyKeys(parts.storage());
+    this.environments = world.supplies().environments();
     Refresher refresher =
-        new Refresher(
-            switchboard,
-            catalog,
-            new Producers(world),
-            (request, replay) ->
-                order(parts.executionIds().get(), request, resolve(request, replay)),
-            this);
+        new Refresher(switchboard, catalog, new Producers(world), this::refreshOrder, this);
     this.caretaker = new Caretaker(parts, refresher, underway, driven::containsKey);
   }
 
   @Override
   public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
-    return start(request, replay -> resolve(request, replay));
+    return start(request, replay -> resolve(request, replay), Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request, CommandEnvironment environment) {
+    return start(request, replay -> resolve(request, replay), Optional.of(environment));
+  }
+
+  /** What follows a change of a producer's values has the environment of that change. */
+  private Order refreshOrder(ExecutionRequest request, Replay consumer) {
+    String id = parts.executionIds().get();
+    Caller.named(request.requestedBy())
+        .flatMap(producer -> replays.deploymentOf(producer.deploymentId()).latest())
+        .flatMap(cause -> environments.loanTo(cause.id()))
+        .ifPresent(loan -> environments.lend(loan, id));
+    return order(id, request, resolve(request, consumer));
   }
 
   private Workflows.Resolved resolve(ExecutionRequest request, Replay replay) {
@@ -92,31 +108,88 @@ final class LocalExecutions implements Executions {
 
   /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
   CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) {
+    return startRegistered(request, Optional.empty());
+  }
+
+  CompletionStage<ExecutionInfo> startRegistered(
+      ExecutionRequest request, Optional<CommandEnvironment> environment) {
     return start(
         request,
         replay ->
-            parts.workflows().resolveRegistered(request, world.vault().of(request.deploymentId())));
+            parts.workflows().resolveRegistered(request, world.vault().of(request.deploymentId())),
+        environment);
   }
 
   CompletionStage<ExecutionInfo> start(
       ExecutionRequest request, Function<Replay, Workflows.Resolved> resolve) {
-    return request
-        .idempotencyKey()
-        .map(key -> switchboard.call(() -> idFor(key, request.deploymentId())))
-        .orElseGet(() -> CompletableFuture.completedStage(parts.executionIds().get()))
-        .thenCompose(id -> submit(request.deploymentId(), id, () -> prepare(id, request, resolve)));
+    return start(request, resolve, Optional.empty());
   }
 
-  /** A deployment that is created again under its id knows none of the earlier keys. */
-  private String idFor(String key, String deploymentId) {
-    Instant life =
-        catalog
-            .deployment(deploymentId)
-            .orElseThrow(() -> Deployment.missing(deploymentId))
-            .createdAt();
-    return UUID.nameUUIDFromBytes(
-            (deploymentId + "/" + life.toEpochMilli() + "/" + key).getBytes(StandardCharsets.UTF_8))
-        .toString();
+  private CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request,
+      Function<Replay, Workflows.Resolved> resolve,
+      Optional<CommandEnvironment> environment) {
+    String deploymentId = request.deploymentId();
+    return request
+        .idempotencyKey()
+        .map(key -> switchboard.call(() -> keys.executionIdFor(key, deploymentId)))
+        .orElseGet(() -> CompletableFuture.completedStage(parts.executionIds().get()))
+        .thenCompose(
+            id ->
+                lending(
+                    environment,
+                    deploymentId,
+                    id,
+                    request.causedBy(),
+                    () -> submit(deploymentId, id, () -> prepare(id, request, resolve))))
+        .thenCompose(
+            started ->
+                // Another request with the key may have come between the check and the write.
+                IdempotencyKeys.applyTo(request)
+                    ? switchboard
+                        .run(
+                            () ->
+                                requireRepeat(
+                                    started.id(), request, replays.of(deploymentId), resolve))
+                        .thenApply(same -> started)
+                    : CompletableFuture.completedStage(started));
+  }
+
+  private void requireRepeat(
+      String id,
+      ExecutionRequest request,
+      Replay replay,
+      Function<Replay, Workflows.Resolved> resolve) {
+    if (IdempotencyKeys.applyTo(request)) {
+      keys.requireRepeat(
+          request, id, replay.deployment(), () -> resolve.apply(replay).parameters());
+    }
+  }
+
+  /**
+   * Makes a request about an execution, which has the given environment, or else its parent's,
+   * until it and its effects have ended. One that is running keeps what it has.
+   */
+  private CompletionStage<ExecutionInfo> lending(
+      Optional<CommandEnvironment> environment,
+      String deploymentId,
+      String id,
+      Optional<String> parentId,
+      Supplier<CompletionStage<ExecutionInfo>> request) {
+    if (driven.containsKey(id)) {
+      return request.get();
+    }
+    Optional<Loan> own = environment.map(Loan::new);
+    own.or(() -> parentId.flatMap(environments::loanTo))
+        .ifPresent(loan -> environments.lend(loan, id));
+    CompletionStage<ExecutionInfo> answer = request.get();
+    own.ifPresent(
+        loan ->
+            answer
+                .thenCompose(begun -> drive(id))
+                .thenCompose(ended -> whenSettled(deploymentId))
+                .whenComplete((settled, failure) -> environments.takeBack(loan)));
+    return answer;
   }
 
   private Optional<Request> prepare(
@@ -124,6 +197,7 @@ final class LocalExecutions implements Executions {
     // The state is read first: whatever it has of this execution, the list then has too.
     Replay replay = replays.of(request.deploymentId());
     if (catalog.execution(id).isPresent()) {
+      requireRepeat(id, request, replay, resolve);
       return Optional.empty();
     }
     Deployment state = replay.deployment().orMissing(request.deploymentId());
@@ -161,7 +235,10 @@ final class LocalExecutions implements Executions {
         retriesOf(request),
         request.requestedBy(),
         request.causedBy(),
-        parts.clock().instant());
+        parts.clock().instant(),
+        request
+            .idempotencyKey()
+            .map(any -> IdempotencyKeys.digestOf(request, workflow.parameters())));
   }
 
   Caretaker caretaker() {
@@ -202,13 +279,30 @@ final class LocalExecutions implements Executions {
 
   @Override
   public CompletionStage<ExecutionInfo> drive(String id) {
+    return drive(id, Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> drive(String id, CommandEnvironment environment) {
+    return drive(id, Optional.of(environment));
+  }
+
+  private CompletionStage<ExecutionInfo> drive(
+      String id, Optional<CommandEnvironment> environment) {
     return switchboard
         .call(() -> unlocked(readable(require(id))))
         .thenCompose(
             execution ->
                 execution.status().hasEnded()
                     ? CompletableFuture.completedStage(execution)
-                    : keepDriving(execution.deploymentId(), id).thenCompose(ended -> get(id)));
+                    : lending(
+                        environment,
+                        execution.deploymentId(),
+                        id,
+                        execution.causedBy(),
+                        () ->
+                            keepDriving(execution.deploymentId(), id)
+                                .thenCompose(ended -> get(id))));
   }
 
   /** Without its key an execution could only fail. One that is being cancelled needs none. */
@@ -262,14 +356,34 @@ final class LocalExecutions implements Executions {
   @Override
   public CompletionStage<ExecutionInfo> resume(
       String id, boolean resetOperations, String requestedBy) {
+    return resume(id, resetOperations, requestedBy, Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> resume(
+      String id, boolean resetOperations, String requestedBy, CommandEnvironment environment) {
+    return resume(id, resetOperations, requestedBy, Optional.of(environment));
+  }
+
+  private CompletionStage<ExecutionInfo> resume(
+      String id,
+      boolean resetOperations,
+      String requestedBy,
+      Optional<CommandEnvironment> environment) {
     return switchboard
         .call(() -> readable(require(id)))
         .thenCompose(
             execution ->
-                submit(
+                lending(
+                    environment,
                     execution.deploymentId(),
                     id,
-                    () -> resumption(require(id), resetOperations, requestedBy)));
+                    execution.causedBy(),
+                    () ->
+                        submit(
+                            execution.deploymentId(),
+                            id,
+                            () -> resumption(require(id), resetOperations, requestedBy))));
   }
 
   private Optional<Request> resumption(ExecutionInfo execution, boolean reset, String requestedBy) {

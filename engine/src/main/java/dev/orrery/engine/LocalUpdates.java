@@ -1,6 +1,7 @@
 package dev.orrery.engine;
 
 import dev.orrery.api.Accepted;
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Refusal;
@@ -83,13 +84,14 @@ final class LocalUpdates {
         .thenApply(checked -> new Accepted<>(checked.preview(), checked.target().warnings()));
   }
 
-  CompletionStage<Accepted<StartedUpdate>> start(UpdateRequest request) {
+  CompletionStage<Accepted<StartedUpdate>> start(
+      UpdateRequest request, Optional<CommandEnvironment> environment) {
     return switchboard
         .call(() -> upload(check(request), request))
         .thenCompose(
             checked ->
                 executions
-                    .startRegistered(execution(request, checked.target()))
+                    .startRegistered(execution(request, checked.target()), environment)
                     .thenApply(
                         started ->
                             new Accepted<>(

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.SequenceWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.orrery.api.Accepted;
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
@@ -34,10 +35,12 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,8 +67,20 @@ public final class CallRoutes {
   private final Map<String, Offer> offers;
   private final Watches watches;
   private final Storage storage;
+  private final boolean takesEnvironments;
 
+  /** For a server, whose scripts keep its own environment. */
   public CallRoutes(Orrery engine, Storage storage, Users users) {
+    this(engine, storage, users, false);
+  }
+
+  /** For the other commands on a data folder, whose scripts get those commands' environments. */
+  public static CallRoutes forDoor(Orrery engine, Storage storage, Users users) {
+    return new CallRoutes(engine, storage, users, true);
+  }
+
+  private CallRoutes(Orrery engine, Storage storage, Users users, boolean takesEnvironments) {
+    this.takesEnvironments = takesEnvironments;
     offers =
         Offer.all(engine, storage, users).stream()
             .collect(Collectors.toMap(Offer::path, each -> each));
@@ -162,7 +177,8 @@ public final class CallRoutes {
         return Response.spooled("application/x-ndjson", file -> spool(offer, who, arguments, file));
       }
       CompletionStage<Response> answer =
-          invoke(offer, who, arguments).thenApply(result -> resultOf(result, who, located));
+          invoke(offer, who, arguments, call.environment())
+              .thenApply(result -> resultOf(result, who, located));
       return offer.waits() ? Response.later(orAskAgain(answer)) : Stages.await(answer);
     } catch (Refusal e) {
       return refused(e, located);
@@ -190,13 +206,27 @@ public final class CallRoutes {
             .writeValues(new BufferedOutputStream(Files.newOutputStream(file)))) {
       Consumer<Object> reader = item -> Uncheck.run(() -> items.write(item));
       arguments[arguments.length - 1] = reader;
-      Stages.await(invoke(offer, who, arguments));
+      Stages.await(invoke(offer.method(), offer.targetFor(who), arguments));
     }
   }
 
-  private static CompletionStage<?> invoke(Offer offer, Identity who, Object[] arguments) {
+  private CompletionStage<?> invoke(
+      Offer offer, Identity who, Object[] arguments, Optional<CommandEnvironment> environment) {
+    if (environment.isEmpty()) {
+      return invoke(offer.method(), offer.targetFor(who), arguments);
+    }
+    Method method =
+        Wire.withEnvironment(offer.method())
+            .filter(any -> takesEnvironments)
+            .orElseThrow(() -> ApiError.bad("the call takes no environment"));
+    Object[] all = Arrays.copyOf(arguments, arguments.length + 1);
+    all[arguments.length] = environment.get();
+    return invoke(method, offer.targetFor(who), all);
+  }
+
+  private static CompletionStage<?> invoke(Method method, Object target, Object[] arguments) {
     try {
-      return (CompletionStage<?>) offer.method().invoke(offer.targetFor(who), arguments);
+      return (CompletionStage<?>) method.invoke(target, arguments);
     } catch (InvocationTargetException e) {
       return CompletableFuture.failedStage(e.getCause());
     } catch (IllegalAccessException e) {

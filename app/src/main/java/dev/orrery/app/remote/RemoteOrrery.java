@@ -8,6 +8,7 @@ import dev.orrery.api.BlueprintContents;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Cluster;
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.Deployments;
@@ -55,9 +56,19 @@ public final class RemoteOrrery implements Orrery {
   private final Supplier<BlueprintCompiler> compiler;
   private final ExecutorService threads = Executors.newCachedThreadPool(Stages.daemons("remote"));
   private final Store.Ports store;
+  private final Optional<CommandEnvironment> environment;
 
   /** Connects when it is first asked for something. */
   public RemoteOrrery(Endpoint endpoint, Supplier<BlueprintCompiler> compiler) {
+    this(endpoint, compiler, Optional.empty());
+  }
+
+  /** The environment goes with each call that may run scripts, so it is not for a server. */
+  public RemoteOrrery(
+      Endpoint endpoint,
+      Supplier<BlueprintCompiler> compiler,
+      Optional<CommandEnvironment> environment) {
+    this.environment = environment;
     this.connection = new Connection(endpoint);
     this.compiler = compiler;
     this.store = new Store.Ports(service("store", Store.class));
@@ -179,7 +190,11 @@ public final class RemoteOrrery implements Orrery {
   }
 
   private @Nullable Object call(String service, Method method, List<Object> arguments) {
-    try (InputStream body = send(service + "/" + Wire.nameOf(method), arguments)) {
+    try (InputStream body =
+        send(
+            service + "/" + Wire.nameOf(method),
+            arguments,
+            environment.filter(any -> Wire.withEnvironment(method).isPresent()))) {
       if (arguments.stream().noneMatch(Consumer.class::isInstance)) {
         return Wire.MAPPER.readValue(body, Wire.resultOf(method));
       }
@@ -197,7 +212,7 @@ public final class RemoteOrrery implements Orrery {
     }
   }
 
-  private InputStream send(String path, List<Object> arguments)
+  private InputStream send(String path, List<Object> arguments, Optional<CommandEnvironment> lent)
       throws IOException, InterruptedException {
     List<JsonNode> json =
         arguments.stream()
@@ -222,7 +237,9 @@ public final class RemoteOrrery implements Orrery {
             .findFirst();
     if (bundle.isEmpty() && plugin.isEmpty()) {
       return connection.call(
-          path, Wire.MAPPER.writeValueAsBytes(new Call(json, Optional.empty())), Optional.empty());
+          path,
+          Wire.MAPPER.writeValueAsBytes(new Call(json, Optional.empty(), lent)),
+          Optional.empty());
     }
     Path archive = Files.createTempFile("orrery-parcel-", "");
     try {
@@ -237,7 +254,7 @@ public final class RemoteOrrery implements Orrery {
                   archive);
       return connection.call(
           path,
-          Wire.MAPPER.writeValueAsBytes(new Call(json, Optional.of(parcel))),
+          Wire.MAPPER.writeValueAsBytes(new Call(json, Optional.of(parcel), lent)),
           Optional.of(archive));
     } finally {
       Files.delete(archive);

@@ -21,6 +21,7 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
 import dev.orrery.api.Arguments;
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.app.access.Identity;
@@ -36,12 +37,15 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The facade's arguments and results as JSON. */
 final class Wire {
@@ -88,6 +92,16 @@ final class Wire {
   /** How a method of the facade is named in a path. */
   static String nameOf(Method method) {
     return method.getName() + "-" + method.getParameterCount();
+  }
+
+  /** The method that does the same with a command's environment, if it may run scripts. */
+  static Optional<Method> withEnvironment(Method method) {
+    Class<?>[] longer = Arrays.copyOf(method.getParameterTypes(), method.getParameterCount() + 1);
+    longer[longer.length - 1] = CommandEnvironment.class;
+    return Stream.of(method.getDeclaringClass().getMethods())
+        .filter(each -> each.getName().equals(method.getName()))
+        .filter(each -> Arrays.equals(each.getParameterTypes(), longer))
+        .findAny();
   }
 
   /** What its stage completes with. */

@@ -131,6 +131,9 @@ record ExecutionRoutes(Orrery engine, Runs runs, Simulations simulations) {
       return work.get();
     } catch (Refusal e) {
       String message = String.valueOf(e.getMessage());
+      if (message.startsWith("the idempotency key")) {
+        throw ApiError.conflict(message);
+      }
       String code =
           switch (e.reason()) {
             case NOT_FOUND ->

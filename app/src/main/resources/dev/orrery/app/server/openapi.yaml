@@ -542,7 +542,7 @@ components:
     key: {name: key, in: path, required: true, schema: {type: string}}
     service: {name: service, in: path, required: true, schema: {type: string}}
     method: {name: method, in: path, required: true, schema: {type: string}}
-    Idempotency-Key: {name: Idempotency-Key, in: header, schema: {type: string}}
+    Idempotency-Key: {name: Idempotency-Key, in: header, description: "A repeat gets the first execution. Another request with the key gets 409.", schema: {type: string}}
     _include: {name: _include, in: query, schema: {type: string}, description: "Only these fields, with commas"}
     _offset: {name: _offset, in: query, schema: {type: integer}}
     _size: {name: _size, in: query, schema: {type: integer}, description: 1000 by default; for events 10000}

@@ -146,6 +146,8 @@ class RunningRoutesTest extends WithServer {
     assertThat(
             once.send("POST executions", body.formatted("stop", "'queue': true")).is(201).get("id"))
         .isEqualTo(queued.get("id"));
+    once.send("POST executions", body.formatted("uninstall", "'queue': true"))
+        .refused(409, "conflict_error");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.orrery.engine.deployment;
 
+import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.RetryPolicy;
 import dev.orrery.engine.workflow.Implementation;
@@ -11,6 +12,7 @@ import java.util.Optional;
  *
  * @param workflowId the name that was asked for
  * @param parameters complete with defaults
+ * @param request what a request with an idempotency key asked for, to compare repeats with
  */
 public record Order(
     String executionId,
@@ -20,4 +22,5 @@ public record Order(
     RetryPolicy retries,
     String requestedBy,
     Optional<String> causedBy,
-    Instant requestedAt) {}
+    Instant requestedAt,
+    Optional<Digest> request) {}

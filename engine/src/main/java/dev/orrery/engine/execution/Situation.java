@@ -1,6 +1,7 @@
 package dev.orrery.engine.execution;
 
 import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
@@ -227,5 +228,10 @@ record Situation(
         .supplies()
         .shelf()
         .codeOf(deploymentId(), layout().plan(), blueprint().files(), plugin);
+  }
+
+  @Override
+  public Optional<CommandEnvironment> commandEnvironment() {
+    return shelves.world().supplies().environments().of(execution.id());
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.operation;
 
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
@@ -347,6 +348,11 @@ public final class Call implements Invocation {
   @Override
   public AllowedUrls allowedUrls() {
     return stage.allowedUrls();
+  }
+
+  @Override
+  public Optional<CommandEnvironment> commandEnvironment() {
+    return stage.supplies().environments().of(stage.executionId());
   }
 
   @Override

@@ -6,13 +6,18 @@ import dev.orrery.engine.vault.Vault;
 import dev.orrery.spi.plugin.Keepsakes;
 import dev.orrery.spi.storage.Documents;
 
-/** All that the store holds for plugins. */
-public record Supplies(PluginShelf shelf, ProviderContext providerContext, Documents documents) {
+/** All that the engine holds for plugins. */
+public record Supplies(
+    PluginShelf shelf,
+    ProviderContext providerContext,
+    Documents documents,
+    CommandEnvironments environments) {
   public static Supplies in(Documents documents, Archive archive, Vault vault, Value.Dict context) {
     return new Supplies(
         new PluginShelf(documents, archive),
         new ProviderContext(documents, vault, context),
-        documents);
+        documents,
+        new CommandEnvironments());
   }
 
   public Keepsakes keepsakesOf(String deploymentId, String instanceId, int life) {

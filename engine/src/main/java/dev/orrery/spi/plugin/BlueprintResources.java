@@ -1,5 +1,6 @@
 package dev.orrery.spi.plugin;
 
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import java.util.Optional;
 
@@ -16,4 +17,9 @@ public interface BlueprintResources {
    * deployment keeps.
    */
   Optional<PluginCode> codeOf(String plugin);
+
+  /** The environment and folder that the execution was given in place of the engine's own. */
+  default Optional<CommandEnvironment> commandEnvironment() {
+    return Optional.empty();
+  }
 }

@@ -75,6 +75,7 @@ final class FabricTask {
             "fabric_login",
             this::login);
     return machines.here(
+        invocation,
         here -> {
           String interpreter =
               inFile ? here.python() : interpreterFor(function, environments, here);

@@ -22,8 +22,8 @@ public record Machines(Launchers launchers, Hosts hosts, Resources resources)
     Outcome in(Workspace workspace) throws IOException, InterruptedException;
   }
 
-  public Outcome here(Work work) throws InterruptedException {
-    try (Workspace workspace = launchers.workspace()) {
+  public Outcome here(Invocation invocation, Work work) throws InterruptedException {
+    try (Workspace workspace = launchers.workspace(invocation.commandEnvironment())) {
       return work.in(workspace);
     } catch (IOException e) {
       return failure(e);
@@ -44,7 +44,7 @@ public record Machines(Launchers launchers, Hosts hosts, Resources resources)
   public Outcome whereBound(Invocation invocation, Work work) throws InterruptedException {
     Optional<AgentConfig> agent = invocation.agentHost().map(AgentConfig::of);
     return agent.isEmpty()
-        ? here(work)
+        ? here(invocation, work)
         : on(
             hosts.at(agent.get().address(), agent.get().access(), invocation),
             agent.get().placing(),

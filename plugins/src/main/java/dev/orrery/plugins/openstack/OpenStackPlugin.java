@@ -6,6 +6,7 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.openstack.client.Account;
 import dev.orrery.plugins.openstack.client.Accounts;
@@ -39,7 +40,6 @@ public final class OpenStackPlugin implements Plugin {
     static final Tasks TASKS = new Tasks();
   }
 
-  private final Accounts accounts = new Accounts(System.getenv());
   private final Clouds clouds;
   private final Resources resources;
   private final Duration patience;
@@ -102,14 +102,15 @@ public final class OpenStackPlugin implements Plugin {
     Settings inputs = Settings.inputsOf(call);
     List<Tracked> ends = Tracked.endsOf(call.subject());
     Account account =
-        accounts.complete(
-            ends.stream()
-                .map(Tracked::account)
-                .filter(each -> !each.equals(Account.NONE))
-                .findFirst()
-                .orElse(Account.NONE)
-                .under(Account.in(inputs.map("openstack_config")))
-                .under(Account.in(inputs.map("client_config"))));
+        new Accounts(Inherited.by(call))
+            .complete(
+                ends.stream()
+                    .map(Tracked::account)
+                    .filter(each -> !each.equals(Account.NONE))
+                    .findFirst()
+                    .orElse(Account.NONE)
+                    .under(Account.in(inputs.map("openstack_config")))
+                    .under(Account.in(inputs.map("client_config"))));
     return ends.stream()
         .flatMap(end -> end.scope().stream())
         .findFirst()

@@ -3,8 +3,10 @@ package dev.orrery.plugins.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.plugins.text.Utf8;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -12,6 +14,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
@@ -37,6 +40,7 @@ final class Launcher {
 
   private final Path folder;
   private final Process shell;
+  private final Optional<CommandEnvironment> environment;
   private final Executor threads;
   private final RandomAccessFile lifeline;
   private final OutputPipe out;
@@ -45,11 +49,21 @@ final class Launcher {
   private volatile boolean retired;
 
   /** Starts the shell, which does nothing until a launcher is made of it. */
-  static Process spawn() throws IOException {
-    return new ProcessBuilder("/bin/sh", "-c", BOOTSTRAP).redirectErrorStream(true).start();
+  static Process spawn(Optional<CommandEnvironment> environment) throws IOException {
+    ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", BOOTSTRAP);
+    if (environment.isPresent()) {
+      shell.directory(new File(environment.get().folder()));
+      Map<String, String> variables = environment.get().variables();
+      shell.environment().keySet().retainAll(variables.keySet());
+      shell.environment().putAll(variables);
+    }
+    return shell.redirectErrorStream(true).start();
   }
 
-  Launcher(Process shell, Path temporary, Executor threads) throws IOException {
+  Launcher(
+      Process shell, Optional<CommandEnvironment> environment, Path temporary, Executor threads)
+      throws IOException {
+    this.environment = environment;
     this.shell = shell;
     this.threads = threads;
     folder = Files.createTempDirectory(temporary, "orrery-").toAbsolutePath();
@@ -90,6 +104,11 @@ final class Launcher {
 
   Path folder() {
     return folder;
+  }
+
+  /** What its jobs inherit in place of the engine's. */
+  Optional<CommandEnvironment> environment() {
+    return environment;
   }
 
   boolean isReusable() {

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.process;
 
+import dev.orrery.api.CommandEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,9 +62,9 @@ public final class Launchers implements AutoCloseable {
   }
 
   /** A fresh folder, and a launcher to go with it, until the workspace is closed. */
-  public LocalWorkspace workspace() throws IOException {
-    Optional<Launcher> waiting = takeIdle();
-    Launcher launcher = waiting.isPresent() ? waiting.get() : start();
+  public LocalWorkspace workspace(Optional<CommandEnvironment> environment) throws IOException {
+    Optional<Launcher> waiting = takeIdle(environment);
+    Launcher launcher = waiting.isPresent() ? waiting.get() : start(environment);
     try {
       return new LocalWorkspace(this, launcher);
     } catch (IOException e) {
@@ -72,31 +74,35 @@ public final class Launchers implements AutoCloseable {
     }
   }
 
-  private synchronized Optional<Launcher> takeIdle() throws IOException {
+  private synchronized Optional<Launcher> takeIdle(Optional<CommandEnvironment> environment)
+      throws IOException {
     refuseWhenClosed();
     while (!idle.isEmpty() && System.nanoTime() - idle.getLast().since() > LONGEST_IDLE.toNanos()) {
       retire(idle.removeLast().launcher());
     }
-    while (!idle.isEmpty()) {
-      Launcher launcher = idle.removeFirst().launcher();
-      if (launcher.isReusable()) {
-        return Optional.of(launcher);
+    for (Iterator<Idle> all = idle.iterator(); all.hasNext(); ) {
+      Launcher launcher = all.next().launcher();
+      if (launcher.environment().equals(environment)) {
+        all.remove();
+        if (launcher.isReusable()) {
+          return Optional.of(launcher);
+        }
+        retire(launcher);
       }
-      retire(launcher);
     }
     return Optional.empty();
   }
 
-  private Launcher start() throws IOException {
+  private Launcher start(Optional<CommandEnvironment> environment) throws IOException {
     Process shell;
     spawning.writeLock().lock();
     try {
-      shell = Launcher.spawn();
+      shell = Launcher.spawn(environment);
     } finally {
       spawning.writeLock().unlock();
     }
     try {
-      return adopt(new Launcher(shell, temporary, threads));
+      return adopt(new Launcher(shell, environment, temporary, threads));
     } catch (IOException | RuntimeException e) {
       IOUtils.closeQuietly(shell.getOutputStream());
       shell.onExit().join();

@@ -72,6 +72,7 @@ public final class PythonPlugins implements Plugin {
     Value.Dict declaration =
         invocation.declaredPlugins().getOrDefault(invocation.plugin(), Value.Dict.EMPTY);
     return machines.here(
+        invocation,
         here -> {
           Environments.Built environment = environments.of(code, declaration, here);
           if (invocation.agentHost().isEmpty()) {

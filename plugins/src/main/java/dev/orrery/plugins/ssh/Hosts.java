@@ -2,6 +2,7 @@ package dev.orrery.plugins.ssh;
 
 import com.typesafe.config.Config;
 import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
@@ -38,7 +39,8 @@ public final class Hosts implements AutoCloseable {
     Login login =
         new Logins(
                 settings.hosts(),
-                () -> Access.in(agent, "agent_key_path", "remote_execution_port").or(otherwise))
+                () -> Access.in(agent, "agent_key_path", "remote_execution_port").or(otherwise),
+                Inherited.by(invocation))
             .to(address, stated);
     InstanceHandle runner = invocation.subject().runner();
     HostKeys trust = new HostKeys(settings, runner.host().orElse(runner).keepsakes());

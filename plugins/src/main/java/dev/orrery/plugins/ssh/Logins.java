@@ -1,6 +1,7 @@
 package dev.orrery.plugins.ssh;
 
 import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Inherited;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import java.util.stream.IntStream;
 /**
  * Completes what a blueprint says about a login: from the host rules, then the bootstrap context.
  */
-record Logins(List<HostRule> rules, Supplier<Access> bootstrap) {
+record Logins(List<HostRule> rules, Supplier<Access> bootstrap, Inherited inherited) {
   private static final int MOST_JUMPS = 8;
   private static final Pattern ADDRESS =
       Pattern.compile("(?:(.+)@)?(?:\\[(.+)](?::(\\d+))?|([^:]+)(?::(\\d+))?|([^@]+))");
@@ -59,7 +60,7 @@ record Logins(List<HostRule> rules, Supplier<Access> bootstrap) {
         fitting.stream().flatMap(rule -> rule.address().stream()).findFirst().orElse(host),
         all.port().orElse(22),
         all.user().get(),
-        all.key().map(PrivateKeys::textOf),
+        all.key().map(key -> PrivateKeys.textOf(key, inherited)),
         all.passphrase(),
         all.password(),
         all.jump()

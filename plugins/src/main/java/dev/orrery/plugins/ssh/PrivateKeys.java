@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.LocalPaths;
+import dev.orrery.plugins.input.Inherited;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ public final class PrivateKeys {
   private PrivateKeys() {}
 
   /** The key that is given as its text or as its file's path. */
-  static String textOf(String given) {
+  static String textOf(String given, Inherited inherited) {
     if (given.contains("-----BEGIN ")) {
       return tidied(given);
     }
@@ -35,7 +35,7 @@ public final class PrivateKeys {
           "the private key is neither a file's path nor text that begins -----BEGIN");
     }
     try {
-      return tidied(new String(Files.readAllBytes(LocalPaths.of(given.strip())), UTF_8));
+      return tidied(new String(Files.readAllBytes(inherited.path(given.strip())), UTF_8));
     } catch (IOException | InvalidPathException e) {
       throw new BadInput(
           "cannot read the private key file '%s' (%s)"
@@ -62,8 +62,8 @@ public final class PrivateKeys {
   }
 
   /** A key with no passphrase, given as its text or as its file's path. */
-  public static KeyPair read(String given, String purpose) {
-    return parse(textOf(given), Optional.empty(), purpose);
+  public static KeyPair read(String given, Inherited inherited, String purpose) {
+    return parse(textOf(given, inherited), Optional.empty(), purpose);
   }
 
   private static KeyPair parse(String text, Optional<String> passphrase, String purpose) {

@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.input.LocalPaths;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.script.Script;
@@ -24,7 +25,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -159,9 +159,11 @@ record Implementation(
   }
 
   /** For what neither the template nor the engine's settings say. */
-  private static Access asInXopera() {
+  private Access asInXopera() {
+    Inherited inherited = Inherited.by(call);
     Optional<String> key =
-        Optional.ofNullable(System.getenv("OPERA_SSH_IDENTITY_FILE"))
+        inherited
+            .variable("OPERA_SSH_IDENTITY_FILE")
             .or(
                 () ->
                     Stream.of("ed25519", "ecdsa", "rsa")
@@ -169,7 +171,7 @@ record Implementation(
                         .filter(file -> Files.isReadable(LocalPaths.of(file)))
                         .findFirst());
     return new Access(
-        Optional.of(Objects.requireNonNullElse(System.getenv("OPERA_SSH_USER"), "centos")),
+        Optional.of(inherited.variable("OPERA_SSH_USER").orElse("centos")),
         Optional.empty(),
         key,
         Optional.empty(),

@@ -36,6 +36,7 @@ record Playbook(Implementation implementation, Machines machines, String program
     Optional<Host> host = implementation.host(machines.hosts());
     if (host.isEmpty()) {
       return machines.here(
+          implementation.call(),
           here -> withArtifacts(here, any -> runIn(here, (staging, folder) -> Inventory.local())));
     }
     // Orrery's own connection waits for a host that boots, and checks its key.
@@ -48,6 +49,7 @@ record Playbook(Implementation implementation, Machines machines, String program
               there,
               any ->
                   machines.here(
+                      implementation.call(),
                       here ->
                           runIn(
                               here,

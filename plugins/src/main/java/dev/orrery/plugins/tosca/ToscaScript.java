@@ -58,7 +58,7 @@ record ToscaScript(Implementation implementation, Machines machines) {
     Optional<Host> host = implementation.host(machines.hosts());
     return host.isPresent()
         ? machines.on(host.get(), implementation.placing(host.get()), this::runIn)
-        : machines.here(this::runIn);
+        : machines.here(implementation.call(), this::runIn);
   }
 
   private Outcome runIn(Workspace workspace) throws IOException, InterruptedException {

@@ -30,7 +30,7 @@ public record WorkflowJob(Launchers launchers, Command command) {
    * @return the execution's error, should the script not have said how it ended
    */
   String run(WorkflowContext context, Listener listener) throws InterruptedException {
-    try (Workspace workspace = launchers.workspace()) {
+    try (Workspace workspace = launchers.workspace(context.commandEnvironment())) {
       List<String> words = command.of(context, workspace);
       Job job =
           Job.of(words)

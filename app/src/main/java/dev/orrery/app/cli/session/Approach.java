@@ -86,6 +86,9 @@ final class Approach {
           .console()
           .note("warning: --concurrency has no effect, since the engine is in another process");
     }
-    return new Reached.Elsewhere(new RemoteOrrery(endpoint, session::compiler), visit);
+    return new Reached.Elsewhere(
+        new RemoteOrrery(
+            endpoint, session::compiler, visit.map(any -> whereabouts.surroundings().forScripts())),
+        visit);
   }
 }

@@ -42,7 +42,8 @@ public final class Holding implements Reached {
     door =
         place.isPostgres()
             ? Optional.empty()
-            : Optional.of(new Door(place.folder(), () -> new CallRoutes(engine, storage, users())));
+            : Optional.of(
+                new Door(place.folder(), () -> CallRoutes.forDoor(engine, storage, users())));
   }
 
   public Storage storage() {

@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.session;
 
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.app.console.Console;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -25,5 +26,9 @@ public record Surroundings(
   /** An environment variable, unless it is missing or empty. */
   Optional<String> variable(String name) {
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  CommandEnvironment forScripts() {
+    return new CommandEnvironment(environment, Path.of("").toAbsolutePath().toString());
   }
 }

@@ -3,7 +3,7 @@ package dev.orrery.plugins.openstack.client;
 import dev.orrery.dsl.api.Values;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.LocalPaths;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.input.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Completes what a blueprint says about an account from this machine's variables and files. */
-public record Accounts(Map<String, String> environment) {
+public record Accounts(Inherited inherited) {
   /** The files are read each time, so that a changed password needs no restart. */
   public Account complete(Account stated) {
     Account local = variables().under(jsonFile());
@@ -29,19 +29,22 @@ public record Accounts(Map<String, String> environment) {
 
   private Account variables() {
     Map<String, Value> values = new HashMap<>();
-    environment.forEach(
-        (name, value) -> {
-          if (name.startsWith("OS_") && !name.matches("OS_(AUTH|KWARGS)")) {
-            values.put(name.substring("OS_".length()).toLowerCase(Locale.ROOT), Value.of(value));
-          }
-        });
+    inherited
+        .variables()
+        .forEach(
+            (name, value) -> {
+              if (name.startsWith("OS_") && !name.matches("OS_(AUTH|KWARGS)")) {
+                values.put(
+                    name.substring("OS_".length()).toLowerCase(Locale.ROOT), Value.of(value));
+              }
+            });
     variable("OS_URL").ifPresent(url -> values.put("neutron_url", Value.of(url)));
     variable("NOVACLIENT_BYPASS_URL").ifPresent(url -> values.put("nova_url", Value.of(url)));
     return Account.in(new Settings("OS_", new Value.Dict(values)));
   }
 
   private Account jsonFile() {
-    Path file = LocalPaths.of(variable("OPENSTACK_CONFIG_PATH").orElse("~/openstack_config.json"));
+    Path file = inherited.path(variable("OPENSTACK_CONFIG_PATH").orElse("~/openstack_config.json"));
     return Files.isRegularFile(file) ? Account.in(read(file)) : Account.NONE;
   }
 
@@ -61,7 +64,7 @@ public record Accounts(Map<String, String> environment) {
             variable(variable).stream(),
             Stream.of("", "~/.config/openstack/", "/etc/openstack/")
                 .map(folder -> folder + fileName))
-        .map(LocalPaths::of)
+        .map(inherited::path)
         .filter(Files::isRegularFile)
         .findFirst()
         .map(file -> read(file).map("clouds").map(cloud))
@@ -69,7 +72,7 @@ public record Accounts(Map<String, String> environment) {
   }
 
   private Optional<String> variable(String name) {
-    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    return inherited.variable(name);
   }
 
   /** A diagnostic would quote the file, which holds passwords. */

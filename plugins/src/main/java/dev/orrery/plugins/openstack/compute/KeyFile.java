@@ -3,7 +3,7 @@ package dev.orrery.plugins.openstack.compute;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.LocalPaths;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.openstack.resource.Tracked;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
@@ -33,7 +33,7 @@ public record KeyFile(Path path, String owner) {
             .formatted(pair.instance().nodeId(), pair.instance().index(), call.deploymentId());
     return pair.properties()
         .text(PROPERTY)
-        .map(path -> new KeyFile(LocalPaths.of(path).toAbsolutePath(), owner));
+        .map(path -> new KeyFile(Inherited.by(call).path(path).toAbsolutePath(), owner));
   }
 
   /** Writes each of the deployment's key files that this machine lacks. */

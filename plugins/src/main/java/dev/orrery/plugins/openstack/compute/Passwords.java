@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.openstack.client.Json;
 import dev.orrery.plugins.openstack.client.Request;
@@ -28,7 +29,8 @@ final class Passwords {
     if (!order.properties().isOn("use_password")) {
       return;
     }
-    KeyPair pair = PrivateKeys.read(keyOf(order), "the server's password");
+    KeyPair pair =
+        PrivateKeys.read(keyOf(order), Inherited.by(order.call()), "the server's password");
     String posted =
         order
             .cloud()

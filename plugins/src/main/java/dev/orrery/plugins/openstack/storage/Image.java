@@ -2,7 +2,7 @@ package dev.orrery.plugins.openstack.storage;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.LocalPaths;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.openstack.client.Address;
 import dev.orrery.plugins.openstack.client.Json;
@@ -67,7 +67,7 @@ public final class Image implements Kind {
     }
     Address data = route().at(image.id(), "file");
     if (isLocal(order, source.get())) {
-      order.cloud().send(Request.upload(data, LocalPaths.of(source.get())));
+      order.cloud().send(Request.upload(data, Inherited.by(order.call()).path(source.get())));
       return;
     }
     // A default Glance takes no URL, so the data passes through this machine.
@@ -128,7 +128,9 @@ public final class Image implements Kind {
     } else if (source.isEmpty() && order.generation() != Generation.THIRD) {
       throw fields.wrong(DATA, "or image_url needs a value");
     } else if (source
-        .filter(path -> isLocal(order, path) && !Files.isRegularFile(LocalPaths.of(path)))
+        .filter(
+            path ->
+                isLocal(order, path) && !Files.isRegularFile(Inherited.by(order.call()).path(path)))
         .isPresent()) {
       throw fields.wrong(
           DATA,

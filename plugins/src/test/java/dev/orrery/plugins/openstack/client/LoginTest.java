@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.orrery.dsl.api.Values;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.Inherited;
 import dev.orrery.plugins.input.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -82,7 +83,11 @@ class LoginTest {
   private String logIn(String config) throws InterruptedException {
     Settings stated =
         new Settings("", (Value.Dict) Values.parse(config, "test").result().orElseThrow());
-    clouds.of(new Accounts(environment).complete(Account.in(stated)), () -> {}).projectId();
+    clouds
+        .of(
+            new Accounts(new Inherited(environment, Path.of(""))).complete(Account.in(stated)),
+            () -> {})
+        .projectId();
     return logins.get(logins.size() - 1);
   }
 
