@@ -1,5 +1,6 @@
 package dev.orrery.engine;
 
+import dev.orrery.engine.execution.ScheduleAdoption;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Cluster;
@@ -127,7 +128,8 @@ public final class Engine implements Orrery {
         new Planner(
             parts.workflows(),
             new Planner.Shelves(world, storage.history(), ids, logBook),
-            parts.runner());
+            parts.runner(),
+            this::scheduleAdoption);
     switchboard = new Switchboard(parts, () -> office(world, planner, watchers));
     blueprints = new LocalBlueprints(switchboard, world, parts.clock(), parts.settings().imports());
     plugins = new LocalPlugins(switchboard, supplies, parts.clock());
@@ -166,6 +168,10 @@ public final class Engine implements Orrery {
             parts);
     sweeper = new Sweeper(parts, switchboard, executions.caretaker(), timekeeper);
     storageWatch = new StorageWatch(parts, watchers, this::halt);
+  }
+
+  private ScheduleAdoption scheduleAdoption() {
+    return schedules;
   }
 
   /** Called when the first change needs actors, long after the constructor. */

@@ -182,13 +182,13 @@ final class LocalDeployments implements Deployments {
                     .given(request)
                     .adopting(new Layout(wanted)))
             .change();
-    Runnable adoptSchedules =
-        schedules.adoption(state.info().orElseThrow(), present.plan(), wanted, requestedBy);
+    Runnable rememberSchedules =
+        schedules.prepare(state.info().orElseThrow(), present.plan(), wanted, requestedBy);
     Revision to =
         revision(
             blueprints.uploadFor(id, compiled, bundle, requestedBy),
             same ? from.topology() : archive.put(wanted));
-    adoptSchedules.run();
+    rememberSchedules.run();
     return to.equals(from)
         ? relabel(labels, requestedBy)
         : Optional.of(new Request.Revise(from, to, labels, requestedBy));
@@ -286,7 +286,7 @@ final class LocalDeployments implements Deployments {
     return LocalBlueprints.accept(
             BlueprintCompiler.instantiate(
                 plan,
-                request.inputs().typedBy(plan.inputs()),
+                request.inputs().typedBy(plan.inputs(), plan),
                 ids::next,
                 world.vault().of(request.id())))
         .value();

@@ -1,5 +1,6 @@
 package dev.orrery.engine;
 
+import dev.orrery.engine.execution.ScheduleAdoption;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -35,7 +36,7 @@ import java.util.function.Predicate;
 /** Checks schedules, and keeps them. */
 record LocalSchedules(
     Switchboard switchboard, Parts parts, World world, Timetable timetable, Timekeeper timekeeper)
-    implements Schedules {
+    implements Schedules, ScheduleAdoption {
 
   @Override
   public CompletionStage<ScheduleInfo> create(
@@ -112,19 +113,35 @@ record LocalSchedules(
         .toList();
   }
 
-  /**
-   * Checks the default schedules that a new blueprint adds, changes or drops, and gives what stores
-   * that. The others stay as people have left them.
-   */
-  Runnable adoption(DeploymentInfo deployment, Plan before, Topology after, String requestedBy) {
+  @Override
+  public Runnable prepare(
+      DeploymentInfo deployment, Plan before, Topology after, String requestedBy) {
     Map<String, Value> old = DefaultSchedules.in(before);
     Map<String, Value> wanted = DefaultSchedules.in(after.plan());
-    Predicate<String> differs = id -> !Objects.equals(old.get(id), wanted.get(id));
-    List<ScheduleInfo> fresh = defaults(deployment, after, differs, requestedBy);
+    var unused = defaults(deployment, after, differing(old, wanted), requestedBy);
     return () -> {
-      old.keySet().stream().filter(differs).forEach(id -> timetable.remove(deployment.id(), id));
-      fresh.stream().filter(timetable::add).forEach(this::expected);
+      if (!old.equals(wanted)) {
+        timetable.rememberDefaults(deployment.id(), old);
+      }
     };
+  }
+
+  @Override
+  public void complete(DeploymentInfo deployment, Topology topology, String requestedBy) {
+    String id = deployment.id();
+    Optional<Map<String, Value>> old = timetable.rememberedDefaults(id);
+    if (old.isEmpty()) {
+      return;
+    }
+    Predicate<String> differs = differing(old.get(), DefaultSchedules.in(topology.plan()));
+    List<ScheduleInfo> fresh = defaults(deployment, topology, differs, requestedBy);
+    old.get().keySet().stream().filter(differs).forEach(name -> timetable.remove(id, name));
+    fresh.stream().filter(timetable::add).forEach(this::expected);
+    timetable.forgetDefaults(id);
+  }
+
+  private static Predicate<String> differing(Map<String, Value> old, Map<String, Value> wanted) {
+    return id -> !Objects.equals(old.get(id), wanted.get(id));
   }
 
   private List<ScheduleInfo> defaults(

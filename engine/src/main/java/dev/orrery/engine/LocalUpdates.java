@@ -58,7 +58,7 @@ final class LocalUpdates {
       String id, Plan plan, FileList files, Diagnostics warnings, Runnable store) {}
 
   private record Checked(
-      Target target, Deployment state, UpdatePreview preview, Runnable adoptSchedules) {}
+      Target target, Deployment state, UpdatePreview preview) {}
 
   LocalUpdates(
       Switchboard switchboard,
@@ -106,7 +106,6 @@ final class LocalUpdates {
     }
     var unused = executions.retriesOf(execution(request, checked.target()));
     checked.target().store().run();
-    checked.adoptSchedules().run();
     return checked;
   }
 
@@ -126,12 +125,12 @@ final class LocalUpdates {
     planner.requireLabels(replay.info(), before, transition.after());
     List<FileChange> files =
         FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
+    var unused = schedules.prepare(
+            replay.info(), before.plan(), transition.after().topology(), request.requestedBy());
     return new Checked(
         target,
         state,
-        Previews.of(transition, id, revision.blueprintId(), target.id(), files),
-        schedules.adoption(
-            replay.info(), before.plan(), transition.after().topology(), request.requestedBy()));
+        Previews.of(transition, id, revision.blueprintId(), target.id(), files));
   }
 
   static CurrentInstances instancesOf(Replay replay, Archive archive) {

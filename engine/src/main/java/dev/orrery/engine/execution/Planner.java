@@ -1,5 +1,7 @@
 package dev.orrery.engine.execution;
 
+import dev.orrery.dsl.api.value.Value;
+import java.util.function.Supplier;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Digest;
@@ -47,6 +49,7 @@ public final class Planner {
   private final Shelves shelves;
   private final Archive archive;
   private final Runner runner;
+  private final Supplier<ScheduleAdoption> schedules;
 
   /** Where the things that workflows ask for are kept. */
   public record Shelves(World world, History history, InstanceIds ids, LogBook logBook) {
@@ -59,11 +62,12 @@ public final class Planner {
     }
   }
 
-  public Planner(Workflows workflows, Shelves shelves, Runner runner) {
+  public Planner(Workflows workflows, Shelves shelves, Runner runner, Supplier<ScheduleAdoption> schedules) {
     this.workflows = workflows;
     this.shelves = shelves;
     this.archive = shelves.archive();
     this.runner = runner;
+    this.schedules = schedules;
   }
 
   /**
@@ -207,12 +211,40 @@ public final class Planner {
       if (situation.earlier().isEmpty()) {
         requireReady(situation);
       }
-      return ask(situation, consultation);
+      Next next = ask(situation, consultation);
+      if (next instanceof Next.End end && end.error().isEmpty() && installsThePlan(situation)) {
+        schedules
+            .get()
+            .complete(
+                situation.state().info().orElseThrow(),
+                situation.layout().topology(),
+                situation.order().requestedBy());
+      }
+      return next;
     } catch (Refusal e) {
       if (e.reason() == Refusal.Reason.UNAVAILABLE) {
         throw e;
       }
       return Next.failure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static boolean installsThePlan(Situation situation) {
+    return situation.workflowId().matches("install|update")
+        && situation.order().parameters().get("preview").filter(Value::truthy).isEmpty();
+  }
+
+  /** A phase that adopts a plan must leave a note of the default schedules until then. */
+  private void prepareSchedules(Next.Phase phase, Situation situation) {
+    if (phase.blueprint().isPresent() && phase.topology().isPresent()) {
+      schedules
+          .get()
+          .prepare(
+              situation.state().info().orElseThrow(),
+              situation.layout().plan(),
+              phase.topology().get(),
+              situation.order().requestedBy())
+          .run();
     }
   }
 
@@ -246,6 +278,7 @@ public final class Planner {
             Layout layout = phase.topology().map(Layout::new).orElseGet(situation::layout);
             situation.requireRunnable(layout, phase.schedule());
             var unused = situation.labelsAfter(phase);
+            prepareSchedules(phase, situation);
           }
           return next;
         });

@@ -1,5 +1,7 @@
 package dev.orrery.engine.schedule;
 
+import dev.orrery.dsl.api.value.Value;
+import java.util.Map;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.spi.storage.Documents;
@@ -11,7 +13,11 @@ import java.util.Optional;
 
 /** The stored schedules. Every call may block. */
 public final class Timetable {
+  /** The default schedules that a deployment has, as written, while its plan has others. */
+  record EarlierDefaults(String deploymentId, Value.Dict schedules) {}
+
   private final Register<ScheduleInfo> register;
+  private final Register<EarlierDefaults> earlier;
   private final InstantSource clock;
 
   public Timetable(Documents documents, InstantSource clock) {
@@ -22,6 +28,13 @@ public final class Timetable {
             "schedule",
             ScheduleInfo.class,
             each -> keyOf(each.deploymentId(), each.id()),
+            each -> Optional.of(each.deploymentId()));
+    earlier =
+        new Register<>(
+            documents,
+            "earlier-defaults",
+            EarlierDefaults.class,
+            EarlierDefaults::deploymentId,
             each -> Optional.of(each.deploymentId()));
   }
 
@@ -77,6 +90,19 @@ public final class Timetable {
 
   public Optional<ScheduleInfo> get(String deploymentId, String id) {
     return register.get(keyOf(deploymentId, id));
+  }
+
+  /** After an update that failed, those from before that one still count. */
+  public void rememberDefaults(String deploymentId, Map<String, Value> written) {
+    var unused = earlier.add(new EarlierDefaults(deploymentId, new Value.Dict(written)));
+  }
+
+  public Optional<Map<String, Value>> rememberedDefaults(String deploymentId) {
+    return earlier.get(deploymentId).map(found -> found.schedules().entries());
+  }
+
+  public void forgetDefaults(String deploymentId) {
+    var unused = earlier.remove(deploymentId);
   }
 
   public List<ScheduleInfo> all() {

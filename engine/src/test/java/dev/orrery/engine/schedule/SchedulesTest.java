@@ -3,6 +3,7 @@ package dev.orrery.engine.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.api.schedule.Timing;
@@ -172,6 +173,25 @@ class SchedulesTest {
 
     rig.await(orrery -> orrery.deployments().delete(Rig.ID, true, "ann"));
     assertThat(schedules()).isEmpty();
+  }
+
+  @Test
+  void onlyAnUpdateThatSucceedsChangesDefaultSchedulesAndAPlainExecutionDoesToo() {
+    String flaky =
+        WITH_DEFAULT
+            .formatted("1 day")
+            .replace("pull: test.pull", "create: {implementation: test.make, inputs: {l: {get_input: level}}}");
+    install(flaky);
+    ScheduleInfo before = schedule();
+
+    rig.task("make", call -> Outcome.aborted("no"));
+    assertThat(rig.execute("update", "{'inputs': {'level': 'high'}}").status())
+        .isEqualTo(ExecutionStatus.FAILED);
+    assertThat(schedules()).containsExactly(before);
+
+    rig.task("make", call -> Outcome.done());
+    assertThat(rig.execute("update").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(schedule().routine().parameters().display()).contains("high");
   }
 
   @Test
