@@ -1,15 +1,15 @@
 package dev.orrery.api;
 
-import dev.orrery.dsl.api.plan.Plan;
-import java.util.function.BiFunction;
-import java.util.Optional;
 import dev.orrery.dsl.api.WrittenValue;
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /** Inputs for a deployment, or parameters for a workflow. Of two with one name, the later wins. */
@@ -58,7 +58,11 @@ public final class Arguments {
     rest.removeAll(others.entries().keySet());
     Map<String, Value> spelled = new LinkedHashMap<>(spellings.entries());
     spelled.keySet().removeAll(others.entries().keySet());
-    return new Arguments(values.withAll(others), rest, new Value.Dict(spelled), forTosca.map(same -> same.withAll(others)));
+    return new Arguments(
+        values.withAll(others),
+        rest,
+        new Value.Dict(spelled),
+        forTosca.map(same -> same.withAll(others)));
   }
 
   /**
@@ -68,7 +72,11 @@ public final class Arguments {
   public Arguments withText(String name, String text) {
     Set<String> more = new HashSet<>(untyped);
     more.add(name);
-    return new Arguments(values.with(name, Value.of(text)), more, spellings.without(name), forTosca.map(same -> same.withText(name, text)));
+    return new Arguments(
+        values.with(name, Value.of(text)),
+        more,
+        spellings.without(name),
+        forTosca.map(same -> same.withText(name, text)));
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.orrery.engine;
 
-import dev.orrery.engine.execution.ScheduleAdoption;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Cluster;
@@ -27,6 +26,7 @@ import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.execution.ExecutionDriver;
 import dev.orrery.engine.execution.Planner;
+import dev.orrery.engine.execution.ScheduleAdoption;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.Shutdown;
 import dev.orrery.engine.instance.Workshop;

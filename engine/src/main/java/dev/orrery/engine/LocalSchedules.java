@@ -1,6 +1,5 @@
 package dev.orrery.engine;
 
-import dev.orrery.engine.execution.ScheduleAdoption;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionRequest;
@@ -17,6 +16,7 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.execution.ScheduleAdoption;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.schedule.DefaultSchedules;

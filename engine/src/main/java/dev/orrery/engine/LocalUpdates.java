@@ -57,8 +57,7 @@ final class LocalUpdates {
   private record Target(
       String id, Plan plan, FileList files, Diagnostics warnings, Runnable store) {}
 
-  private record Checked(
-      Target target, Deployment state, UpdatePreview preview) {}
+  private record Checked(Target target, Deployment state, UpdatePreview preview) {}
 
   LocalUpdates(
       Switchboard switchboard,
@@ -125,12 +124,11 @@ final class LocalUpdates {
     planner.requireLabels(replay.info(), before, transition.after());
     List<FileChange> files =
         FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
-    var unused = schedules.prepare(
+    var unused =
+        schedules.prepare(
             replay.info(), before.plan(), transition.after().topology(), request.requestedBy());
     return new Checked(
-        target,
-        state,
-        Previews.of(transition, id, revision.blueprintId(), target.id(), files));
+        target, state, Previews.of(transition, id, revision.blueprintId(), target.id(), files));
   }
 
   static CurrentInstances instancesOf(Replay replay, Archive archive) {

@@ -2,9 +2,6 @@ package dev.orrery.app.rest;
 
 import static dev.orrery.app.Stages.await;
 
-import java.util.function.Function;
-import java.util.Optional;
-import java.time.ZoneId;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
@@ -21,10 +18,13 @@ import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 record ScheduleRoutes(Orrery engine) {

@@ -1,7 +1,5 @@
 package dev.orrery.dsl.api;
 
-import dev.orrery.dsl.yaml.YamlVersion;
-import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.StoredImports;
@@ -19,7 +17,9 @@ import dev.orrery.dsl.topology.Existing;
 import dev.orrery.dsl.topology.Instantiation;
 import dev.orrery.dsl.tosca.ToscaFrontEnd;
 import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlReader;
+import dev.orrery.dsl.yaml.YamlVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.orrery.dsl.api;
 
-import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -9,6 +8,7 @@ import dev.orrery.dsl.schema.TypedText;
 import dev.orrery.dsl.yaml.Source;
 import dev.orrery.dsl.yaml.Spellings;
 import dev.orrery.dsl.yaml.YamlReader;
+import dev.orrery.dsl.yaml.YamlVersion;
 import java.nio.file.Path;
 import java.util.Optional;
 

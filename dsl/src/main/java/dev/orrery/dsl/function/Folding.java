@@ -1,6 +1,5 @@
 package dev.orrery.dsl.function;
 
-import java.util.ArrayList;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Span;
@@ -14,6 +13,7 @@ import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Extent;
 import dev.orrery.dsl.schema.Primitives;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -83,7 +83,9 @@ record ResultCheck(boolean atRunTime, Consumer<Diagnostic> problems) {
 
   private Expression checkItems(List<Expression> items, Schema schema) {
     return Expression.list(
-        IntStream.range(0, items.size()).mapToObj(i -> part(items.get(i), schema.item(i))).toList());
+        IntStream.range(0, items.size())
+            .mapToObj(i -> part(items.get(i), schema.item(i)))
+            .toList());
   }
 
   private Expression checkEntries(Map<String, Expression> entries, Schema schema) {
@@ -111,7 +113,8 @@ record ResultCheck(boolean atRunTime, Consumer<Diagnostic> problems) {
         .filter(name -> schema.entry(name).orElseThrow().has(Schema.REQUIRED))
         .forEach(
             name ->
-                problem("missing-property", schema, "needs a value for the property '" + name + "'"));
+                problem(
+                    "missing-property", schema, "needs a value for the property '" + name + "'"));
   }
 
   private Expression part(Expression value, Optional<Schema> schema) {

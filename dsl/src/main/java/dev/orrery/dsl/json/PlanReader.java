@@ -229,7 +229,8 @@ public final class PlanReader {
                     .optional(items -> Expression.list(items.list(PlanReader::expression))))
         .or(() -> stored.get("dict").optional(entries -> Expression.dict(expressions(entries))))
         .orElseGet(
-            () -> new Expression.Call(function(stored.get("call")), expression(stored.get("with"))));
+            () ->
+                new Expression.Call(function(stored.get("call")), expression(stored.get("with"))));
   }
 
   private static Intrinsic function(Stored name) {

@@ -1,9 +1,9 @@
 package dev.orrery.dsl.schema;
 
-import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -99,7 +99,8 @@ public record Schema(Value.Dict stored) {
     if (operand instanceof Value.Null || Sensitives.encryptedIn(operand).isPresent()) {
       return Optional.empty();
     } else if (!isWellFormed(clear)) {
-      return Optional.of("has the constraint '%s' with a wrong operand".formatted(given.operator()));
+      return Optional.of(
+          "has the constraint '%s' with a wrong operand".formatted(given.operator()));
     }
     return broken(List.of(clear), type(), value).stream()
         .findFirst()

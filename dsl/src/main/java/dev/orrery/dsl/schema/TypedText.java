@@ -1,12 +1,12 @@
 package dev.orrery.dsl.schema;
 
-import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.WrittenValue;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.yaml.Scalars;
+import dev.orrery.dsl.yaml.YamlVersion;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;

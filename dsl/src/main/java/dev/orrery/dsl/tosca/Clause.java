@@ -1,10 +1,10 @@
 package dev.orrery.dsl.tosca;
 
-import dev.orrery.dsl.schema.Schema;
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.schema.Constraints;
 import dev.orrery.dsl.schema.Operator;
+import dev.orrery.dsl.schema.Schema;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.List;
 import java.util.Optional;
@@ -134,7 +134,9 @@ final class Clause {
             entry ->
                 new Constraint(
                     entry.name(),
-                    entry.name().equals("pattern") ? whole(entry.value()) : Versions.kept(entry.value(), type).toValue(),
+                    entry.name().equals("pattern")
+                        ? whole(entry.value())
+                        : Versions.kept(entry.value(), type).toValue(),
                     Optional.empty()))
         .toList();
   }

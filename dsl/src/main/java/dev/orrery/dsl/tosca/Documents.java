@@ -2,7 +2,6 @@ package dev.orrery.dsl.tosca;
 
 import static dev.orrery.dsl.tosca.Forms.TEXT;
 
-import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.grammar.Shape;
@@ -16,6 +15,7 @@ import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.yaml.Source;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlReader;
+import dev.orrery.dsl.yaml.YamlVersion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -72,7 +72,10 @@ final class Documents {
     }
     Place normative = new Place.BuiltIn("tosca", "tosca", Documents::normative);
     all.add(
-        new Document(YamlReader.read(normative(), YamlVersion.V1_2, mistakes.report()).orElseThrow(), normative, ""));
+        new Document(
+            YamlReader.read(normative(), YamlVersion.V1_2, mistakes.report()).orElseThrow(),
+            normative,
+            ""));
   }
 
   private static Source normative() {
@@ -171,7 +174,8 @@ final class Documents {
     Optional<Source> text =
         place.read(problem -> mistakes.report().add(problem.at(Optional.of(importedAt))));
     text.ifPresent(source -> trail.read(place, source));
-    Optional<Yaml> root = text.flatMap(source -> YamlReader.read(source, YamlVersion.V1_2, mistakes.report()));
+    Optional<Yaml> root =
+        text.flatMap(source -> YamlReader.read(source, YamlVersion.V1_2, mistakes.report()));
     root.ifPresent(
         sections -> {
           Version.of(sections.get(Version.KEY), mistakes.report());

@@ -1,6 +1,5 @@
 package dev.orrery.dsl.tosca;
 
-import dev.orrery.dsl.yaml.SurprisingNumbers;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
@@ -8,6 +7,7 @@ import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.Arguments;
 import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.yaml.SurprisingNumbers;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -64,7 +64,8 @@ final class Functions {
         (name, field) ->
             field
                 .given()
-                .map(value -> of(value, field, "the " + noun + " '" + name + "' of " + owner, where))
+                .map(
+                    value -> of(value, field, "the " + noun + " '" + name + "' of " + owner, where))
                 .ifPresent(value -> all.put(name, value)));
     return all;
   }
@@ -80,8 +81,7 @@ final class Functions {
   /** A field's value, which is held to the field once its functions have given their results. */
   Expression of(Yaml value, Field field, String label, Where where) {
     Expression expression = of(value, where);
-    boolean waits =
-        !(expression instanceof Expression.Literal) || hasComputedConstraint(field);
+    boolean waits = !(expression instanceof Expression.Literal) || hasComputedConstraint(field);
     if (!waits || (field.type().isEmpty() && field.constraints().isEmpty())) {
       return expression;
     }

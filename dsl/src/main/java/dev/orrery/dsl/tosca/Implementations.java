@@ -1,6 +1,5 @@
 package dev.orrery.dsl.tosca;
 
-import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Executor;
 import dev.orrery.dsl.api.plan.Expression;
@@ -10,6 +9,7 @@ import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.yaml.Source;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlReader;
+import dev.orrery.dsl.yaml.YamlVersion;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -76,7 +76,9 @@ record Implementations(
                                       .given()
                                       .map(value -> field.holding(completed(input, value, field)))
                                       .orElse(field));
-                          Map<String, Expression> inputs = functions.of(fields, where, "input", "the operation '%s'".formatted(name));
+                          Map<String, Expression> inputs =
+                              functions.of(
+                                  fields, where, "input", "the operation '%s'".formatted(name));
                           if (!operation.implementation().get("primary").isNull()) {
                             Value kept =
                                 outputs.of(interfaceName, name, operation.outputs(), where);
@@ -225,7 +227,8 @@ record Implementations(
   private void configure(
       Map<String, Expression> inputs, Matcher setting, Span span, boolean isTask, Where where) {
     String name = setting.group(1);
-    Optional<Yaml> value = YamlReader.read(new Source("", setting.group(2)), YamlVersion.V1_2, new Report());
+    Optional<Yaml> value =
+        YamlReader.read(new Source("", setting.group(2)), YamlVersion.V1_2, new Report());
     if (!isTask && !SETTINGS.contains(name) && !name.startsWith("process.env.")) {
       templates
           .mistakes()

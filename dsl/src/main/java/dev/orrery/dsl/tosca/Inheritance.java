@@ -1,15 +1,15 @@
 package dev.orrery.dsl.tosca;
 
-import java.util.Set;
-import dev.orrery.dsl.report.Spelling;
 import dev.orrery.dsl.grammar.DependencyOrder;
 import dev.orrery.dsl.library.Library;
+import dev.orrery.dsl.report.Spelling;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;

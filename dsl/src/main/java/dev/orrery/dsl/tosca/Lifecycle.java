@@ -10,7 +10,8 @@ final class Lifecycle {
 
   /** The types of the two. */
   static final List<String> INTERFACES =
-      List.of("tosca.interfaces.node.lifecycle.Standard", "tosca.interfaces.relationship.Configure");
+      List.of(
+          "tosca.interfaces.node.lifecycle.Standard", "tosca.interfaces.relationship.Configure");
 
   /** As in ARIA, {@code add_source} runs before {@code add_target}, and so with removal. */
   static final List<String> TARGET_FIRST =

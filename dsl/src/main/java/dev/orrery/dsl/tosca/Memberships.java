@@ -49,7 +49,11 @@ record Memberships(
     return new Policy(
         policy.type().name(),
         checked(policy, "targets", "node template or group", known),
-        functions.of(policy.type().properties(), Where.TOPOLOGY, "property", "the policy '" + policy.name() + "'"));
+        functions.of(
+            policy.type().properties(),
+            Where.TOPOLOGY,
+            "property",
+            "the policy '" + policy.name() + "'"));
   }
 
   private List<String> checked(Template owner, String key, String noun, Set<String> known) {

@@ -72,7 +72,11 @@ record NodeFilter(Yaml filter, Types types, Values values) {
         return Optional.of(label + " is not set");
       } else if (value.get().toValue().equals(wanted.toValue())
           || clauses.stream()
-              .allMatch(each -> Versions.kept(each.get("equal"), type).toValue().equals(value.get().toValue()))) {
+              .allMatch(
+                  each ->
+                      Versions.kept(each.get("equal"), type)
+                          .toValue()
+                          .equals(value.get().toValue()))) {
         continue;
       } else if (clauses.stream().anyMatch(Call::isIn)
           || (input.isEmpty() && Call.isIn(value.get()))) {

@@ -69,7 +69,9 @@ record Parameters(Values values, Functions functions) {
         fields.isPresent() ? field.type() : sharedType(field, values),
         items.flatMap(each -> sharedType(each, values)),
         fields,
-        field.given().map(value -> functions.of(Versions.kept(value, field, values), Where.TOPOLOGY)),
+        field
+            .given()
+            .map(value -> functions.of(Versions.kept(value, field, values), Where.TOPOLOGY)),
         field.required() && (field.value().isEmpty() || field.given().isPresent()),
         items
             .map(each -> Clause.constraints(each.constraints(), each.type().orElse("")))

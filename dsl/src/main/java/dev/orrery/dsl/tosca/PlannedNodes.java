@@ -96,7 +96,8 @@ record PlannedNodes(
       Map<String, Expression> attributes) {
     String owner = "%s of the node '%s'".formatted(key, where.node().orElseThrow().name());
     Map<String, Expression> own = functions.of(part.attributes(), where, "attribute", owner);
-    Map<String, Expression> all = new LinkedHashMap<>(functions.of(part.properties(), where, "property", owner));
+    Map<String, Expression> all =
+        new LinkedHashMap<>(functions.of(part.properties(), where, "property", owner));
     own.forEach(all::putIfAbsent);
     own.values().removeIf(PlannedNodes::needsRuntime);
     if (!all.isEmpty()) {

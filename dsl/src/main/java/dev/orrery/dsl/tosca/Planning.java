@@ -48,7 +48,8 @@ final class Planning {
     artifacts = new Artifacts(template.get("repositories"), files, mistakes);
     policies = templates.resolve(template.get("policies"), Section.POLICY);
     functions =
-        new Functions(entities, types, values, template.get("inputs"), policies.values(), artifacts);
+        new Functions(
+            entities, types, values, template.get("inputs"), policies.values(), artifacts);
   }
 
   Plan plan(Span start) {
@@ -163,7 +164,9 @@ final class Planning {
         field
             .value()
             .map(value -> Versions.kept(value, field, values))
-            .map(value -> functions.of(value, field, "the output '" + entry.name() + "'", Where.TOPOLOGY))
+            .map(
+                value ->
+                    functions.of(value, field, "the output '" + entry.name() + "'", Where.TOPOLOGY))
             .orElse(Expression.of(Value.none())),
         field.description());
   }

@@ -42,7 +42,8 @@ final class Composer {
   private long writtenValues;
   private long aliasedValues;
 
-  Composer(Parser parser, Source source, YamlVersion version, EscapedSlashes slashes, Report report) {
+  Composer(
+      Parser parser, Source source, YamlVersion version, EscapedSlashes slashes, Report report) {
     this.parser = parser;
     this.source = source;
     this.version = version;

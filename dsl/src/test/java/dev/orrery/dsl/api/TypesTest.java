@@ -140,7 +140,8 @@ class TypesTest {
 
     assertThat(plan.settings().deployment().get("default_schedules").asWritten())
         .isEqualTo(
-            value("nightly: {workflow: heal, since: '2029-12-31 23:30:00', until: +2 weeks, timezone: Europe/Paris}"));
+            value(
+                "nightly: {workflow: heal, since: '2029-12-31 23:30:00', until: +2 weeks, timezone: Europe/Paris}"));
     assertThat(CloudifyJson.of(plan).display()).contains("23:30:00").doesNotContain("Paris");
   }
 }

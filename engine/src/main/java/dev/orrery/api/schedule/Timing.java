@@ -1,16 +1,16 @@
 package dev.orrery.api.schedule;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.time.ZoneOffset;
-import java.time.ZoneId;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.schedule.Occurrences;
 import dev.orrery.engine.schedule.Periods;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**

@@ -1,7 +1,5 @@
 package dev.orrery.engine.execution;
 
-import dev.orrery.dsl.api.value.Value;
-import java.util.function.Supplier;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Digest;
@@ -9,6 +7,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
 import dev.orrery.engine.deployment.Census;
@@ -38,6 +37,7 @@ import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -62,7 +62,8 @@ public final class Planner {
     }
   }
 
-  public Planner(Workflows workflows, Shelves shelves, Runner runner, Supplier<ScheduleAdoption> schedules) {
+  public Planner(
+      Workflows workflows, Shelves shelves, Runner runner, Supplier<ScheduleAdoption> schedules) {
     this.workflows = workflows;
     this.shelves = shelves;
     this.archive = shelves.archive();

@@ -77,7 +77,9 @@ public final class Occurrences {
         .peek(latest::set);
   }
 
-  /** Of a time that the clock shows twice the first counts, unless the rule starts in the second. */
+  /**
+   * Of a time that the clock shows twice the first counts, unless the rule starts in the second.
+   */
   private static ZoneOffset offsetOf(Rule rule, LocalDateTime time) {
     return time.toLocalDate().equals(rule.first().toLocalDate())
         ? rule.start().getOffset()

@@ -1,6 +1,5 @@
 package dev.orrery.engine.schedule;
 
-import java.util.Optional;
 import dev.orrery.api.Refusal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -12,6 +11,7 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

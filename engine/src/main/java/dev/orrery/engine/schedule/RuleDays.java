@@ -19,7 +19,9 @@ record RuleDays(Rule rule) {
   private static final LocalDate END = LocalDate.of(10_000, 1, 1);
   private static final int DAYS_OF_A_FIRST_WEEK = 4;
 
-  /** Those of each year, month, week or day that it repeats in, from the one that holds this day. */
+  /**
+   * Those of each year, month, week or day that it repeats in, from the one that holds this day.
+   */
   Stream<List<LocalDate>> byPeriodFrom(LocalDate from) {
     ChronoUnit unit = rule.repeatsWithinADay() ? ChronoUnit.DAYS : rule.frequency();
     long step = rule.repeatsWithinADay() ? 1 : rule.interval();

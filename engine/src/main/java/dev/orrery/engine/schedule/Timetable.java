@@ -1,14 +1,14 @@
 package dev.orrery.engine.schedule;
 
-import dev.orrery.dsl.api.value.Value;
-import java.util.Map;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Register;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The stored schedules. Every call may block. */

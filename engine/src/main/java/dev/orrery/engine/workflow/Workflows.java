@@ -63,7 +63,8 @@ public final class Workflows {
     Implementation implementation = find(request.workflowId(), plan);
     Map<String, Parameter> written = writtenIn(plan, request.workflowId());
     Map<String, Parameter> declared = declaredBy(implementation, written);
-    Value.Dict given = request.parameters().typedBy(forReading(implementation, declared, plan), plan);
+    Value.Dict given =
+        request.parameters().typedBy(forReading(implementation, declared, plan), plan);
     Map<String, Expression> defaults = new LinkedHashMap<>();
     written.forEach(
         (name, parameter) -> parameter.defaultValue().ifPresent(it -> defaults.put(name, it)));

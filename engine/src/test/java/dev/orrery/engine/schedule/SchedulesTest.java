@@ -180,7 +180,9 @@ class SchedulesTest {
     String flaky =
         WITH_DEFAULT
             .formatted("1 day")
-            .replace("pull: test.pull", "create: {implementation: test.make, inputs: {l: {get_input: level}}}");
+            .replace(
+                "pull: test.pull",
+                "create: {implementation: test.make, inputs: {l: {get_input: level}}}");
     install(flaky);
     ScheduleInfo before = schedule();
 

@@ -1,7 +1,5 @@
 package dev.orrery.app.cli.deployment;
 
-import java.time.ZoneOffset;
-import java.time.ZoneId;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
@@ -15,6 +13,8 @@ import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -61,8 +61,7 @@ final class ScheduleCommands {
 
   @Command(
       name = "create",
-      description =
-          "Add a schedule. A time reads like '2030-01-31 18:00', or like +4h from now.")
+      description = "Add a schedule. A time reads like '2030-01-31 18:00', or like +4h from now.")
   static final class Create implements Action {
     @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
     String deployment;

@@ -37,7 +37,9 @@ public enum Intrinsic {
   CHECKED(false);
 
   private static final Map<String, Intrinsic> BY_NAME =
-      Arrays.stream(values()).filter(each -> each != CHECKED).collect(Collectors.toMap(Intrinsic::written, each -> each));
+      Arrays.stream(values())
+          .filter(each -> each != CHECKED)
+          .collect(Collectors.toMap(Intrinsic::written, each -> each));
 
   private final boolean needsRuntime;
 

@@ -1,9 +1,9 @@
 package dev.orrery.dsl.api.plan;
 
-import dev.orrery.dsl.yaml.YamlVersion;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.schema.Primitives;
 import dev.orrery.dsl.schema.TypedText;
+import dev.orrery.dsl.yaml.YamlVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
