@@ -27,6 +27,7 @@ class ChildrenAndProxiesTest {
       """
       inputs:
         size: {default: small, constraints: [{valid_values: [small, large]}]}
+        spare: {type: integer, required: false}
       node_templates:
         db:
           type: cloudify.nodes.Root
@@ -36,6 +37,8 @@ class ChildrenAndProxiesTest {
               start: {<<: *named, implementation: world.start}
               stop: {<<: *named, implementation: world.stop}
               delete: {<<: *named, implementation: world.delete}
+            cloudify.interfaces.validation:
+              check_status: {<<: *named, implementation: world.check_status}
       capabilities: {size: {value: {get_input: size}}, version: {value: VERSION}}
       """;
 
@@ -166,6 +169,17 @@ class ChildrenAndProxiesTest {
     engine.execute("app", "uninstall", "{}");
 
     assertThat(blueprintIds()).containsExactly("app");
+  }
+
+  @Test
+  void aFailedHealOfAChildDoesNotUninstallIt() throws IOException {
+    install("app", parent("v1", "{}"), "{}");
+    engine.world.fail("db", "check_status", 9);
+    engine.world.fail("db", "delete", 2);
+
+    assertThat(engine.execute("app", "heal", "{}").error().orElseThrow())
+        .contains("force_reinstall");
+    assertThat(engine.world.destroyed).isEmpty();
   }
 
   @Test

@@ -20,7 +20,7 @@ public record FileList(NavigableMap<String, Digest> files) {
   private static final Pattern NAMESPACE = Pattern.compile("\\G[^/]+?--");
 
   /** Looks a path up as a blueprint or a script would write it. */
-  Optional<Digest> find(String path) {
+  public Optional<Digest> find(String path) {
     return spellings(path).map(files::get).filter(Objects::nonNull).findFirst();
   }
 

@@ -2,6 +2,7 @@ package dev.orrery.engine.composition;
 
 import dev.orrery.api.Caller;
 import dev.orrery.api.Dependency;
+import dev.orrery.api.DeploymentState;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
@@ -12,6 +13,7 @@ import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Requests;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.workflow.RefreshProxies;
+import dev.orrery.spi.plugin.Neighbour;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Notice;
 import java.util.List;
@@ -77,7 +79,11 @@ public record Refresher(
     if (dependency.kind() != Dependency.Kind.FUNCTION) {
       return List.of(dependency);
     }
-    return producers.find(dependency.producerId()).isReady()
+    // A function needs no installed producer. One that is busy, or on its way down, says nothing
+    // yet.
+    Neighbour producer = producers.find(dependency.producerId());
+    return producer.idle()
+            && producer.info().filter(found -> found.state() != DeploymentState.STOPPED).isPresent()
         ? new Dependencies(catalog).holdersOfValuesFrom(dependency.consumerId())
         : List.of();
   }

@@ -2,18 +2,23 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.instance.SegmentId;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.workflow.EngineContext;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** What only the journal can tell an execution. Each answer reads a whole stream. */
 record Hindsight(History history, String deploymentId, Execution current) {
@@ -31,6 +36,23 @@ record Hindsight(History history, String deploymentId, Execution current) {
           }
         });
     return replay.instance(instanceId).properties();
+  }
+
+  /** See {@link EngineContext#wasCreated}. */
+  boolean wasCreated(String instanceId) {
+    AtomicReference<InstanceState> reached = new AtomicReference<>(InstanceState.UNINITIALIZED);
+    history.readStream(
+        Streams.ofInstance(deploymentId, instanceId),
+        0,
+        row -> {
+          if (Entry.read(row) instanceof Entry.OfInstance own
+              && own.event() instanceof InstanceEvent.StateChanged changed
+              && changed.state() != InstanceState.STOPPING
+              && changed.state() != InstanceState.STOPPED) {
+            reached.set(changed.state());
+          }
+        });
+    return EnumSet.range(InstanceState.CREATED, InstanceState.STARTED).contains(reached.get());
   }
 
   /** See {@link WorkflowContext#layoutBeforeUnfinishedRuns}. */

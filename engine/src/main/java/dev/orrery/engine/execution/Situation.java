@@ -2,6 +2,7 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.CommandEnvironment;
+import dev.orrery.api.Digest;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
@@ -116,6 +117,16 @@ record Situation(
   @Override
   public Value.Dict runtimePropertiesBefore(int phase, String instanceId) {
     return hindsight().propertiesBefore(earlier.journaledAt(phase), instanceId);
+  }
+
+  @Override
+  public Optional<Digest> fileOf(BlueprintVersion blueprint, String path) {
+    return shelves.archive().files(blueprint.files()).find(path);
+  }
+
+  @Override
+  public boolean wasCreated(String instanceId) {
+    return hindsight().wasCreated(instanceId);
   }
 
   private Hindsight hindsight() {

@@ -45,7 +45,7 @@ sealed interface Move {
       // Asked even when the job must halt: only the target knows whether it has an attempt open.
       String runnerId = operation.on(job.ownerId()).runnerId();
       return runnerId.equals(instanceId)
-          ? nextAttempt(id, progress, job.pace(), now)
+          ? nextAttempt(id, progress, job, now)
           : new Delegate(id, runnerId);
     }
     if (step instanceof Step.SetState set) {
@@ -68,12 +68,12 @@ sealed interface Move {
         : setProperties(id, (Step.SetProperties) step, instance, now);
   }
 
-  private static Move nextAttempt(StepId step, Progress progress, Pace pace, Instant now) {
+  private static Move nextAttempt(StepId step, Progress progress, Job job, Instant now) {
     if (progress.status() instanceof Progress.Running) {
       return new Attend(new AttemptId(step, progress.attempts()));
     }
-    boolean underWay = pace == Pace.WIND_DOWN && progress.status() instanceof Progress.Awaiting;
-    if (pace != Pace.GO && !underWay) {
+    if (job.pace() != Pace.GO
+        && !(job.pace() == Pace.WIND_DOWN && endsByItself(step, progress, job))) {
       return new Finish(SegmentEnd.HALTED);
     }
     Begin begin = new Begin(new AttemptId(step, progress.attempts() + 1), progress);
@@ -83,6 +83,14 @@ sealed interface Move {
     return progress.status() instanceof Progress.Awaiting awaiting && awaiting.until().isAfter(now)
         ? new Await(awaiting.until(), awaiting.cursor(), begin)
         : begin;
+  }
+
+  /** Whether the operation has begun, and has a limit of its own to its waiting or its retries. */
+  private static boolean endsByItself(StepId step, Progress progress, Job job) {
+    return progress.status() instanceof Progress.Awaiting
+        || (progress.retries() > 0
+            && !job.site(step.index()).step().untilTrue()
+            && job.stage().retries().forOperation(job.site(step.index()).mapping()).limit() >= 0);
   }
 
   private static Move setProperties(

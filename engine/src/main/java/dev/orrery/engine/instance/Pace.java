@@ -4,7 +4,10 @@ package dev.orrery.engine.instance;
 public enum Pace {
   /** Everything. */
   GO,
-  /** As {@link #DRAIN}, but an operation that waits for what it has begun is left to end too. */
+  /**
+   * As {@link #DRAIN}, but an operation that has begun may go on waiting, and use up a limited
+   * number of retries.
+   */
   WIND_DOWN,
   /** No operation starts, and running ones are left to end. */
   DRAIN,

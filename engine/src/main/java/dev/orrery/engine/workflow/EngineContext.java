@@ -1,9 +1,12 @@
 package dev.orrery.engine.workflow;
 
+import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.operation.PlanRevision;
+import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.Optional;
 
 /** What the engine tells its own workflows, beyond what it tells everyone's. */
 public interface EngineContext extends WorkflowContext {
@@ -18,4 +21,10 @@ public interface EngineContext extends WorkflowContext {
   Layout layoutOf(PlanRevision revision);
 
   RuntimeFacts facts();
+
+  /** What a blueprint has at a path, if anything. */
+  Optional<Digest> fileOf(BlueprintVersion blueprint, String path);
+
+  /** Whether its latest install got past {@code create}. It reads the instance's whole history. */
+  boolean wasCreated(String instanceId);
 }

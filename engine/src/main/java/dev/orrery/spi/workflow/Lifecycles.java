@@ -13,7 +13,7 @@ public final class Lifecycles {
 
   /** Brings them to {@code started}. Sources that stay then establish their links to them. */
   public static Schedule install(WorkflowContext context, Collection<NodeInstance> chosen) {
-    return Installation.replacingLeftovers(CurrentInstances.of(context), chosen);
+    return Installation.replacingLeftovers(context, chosen);
   }
 
   /** Brings them to {@code deleted}. Sources that stay unlink from them first. */

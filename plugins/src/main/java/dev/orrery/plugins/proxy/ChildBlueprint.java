@@ -22,19 +22,21 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The blueprint that a node uploads, or finds uploaded. */
 record ChildBlueprint(Invocation call, Settings config, Resources resources) {
   private static final ValuePath ID = ValuePath.of("blueprint", "id");
+
+  /** The ids with a suffix that were uploaded for the node, also by a check for drift. */
+  private static final ValuePath VERSIONS = ValuePath.of("blueprint", "versions");
+
   private static final int SUFFIX_LENGTH = 8;
 
   private RuntimeProperties own() {
@@ -58,7 +60,7 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
   /** For a node whose blueprint others know by its id, so that no other id will do. */
   Outcome uploadUnderItsOwnId() throws IOException, InterruptedException {
     if (!provide().equals(configuredId())) {
-      deleteUnused(false);
+      deleteUnused(versions());
       return Outcome.aborted(
           "the blueprint '%s' exists with other files than the archive's; delete it, or give another id"
               .formatted(configuredId()));
@@ -115,6 +117,11 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
                 + Digest.of((mainFile + files).getBytes(StandardCharsets.UTF_8))
                     .hex()
                     .substring(0, SUFFIX_LENGTH);
+        own()
+            .set(
+                VERSIONS,
+                new Value.Items(
+                    Stream.concat(versions(), Stream.of(id)).distinct().map(Value::of).toList()));
         var unused = uploadAs(id, bundle);
       }
       return id;
@@ -161,38 +168,43 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
   /** Notes that the child has moved to this blueprint, and lets go of the ones before it. */
   void moveTo(String id) throws InterruptedException {
     if (!id.equals(id())) {
-      deleteUnused(true);
+      deleteUnused(all().filter(each -> !each.equals(id)));
       own().set(ID, Value.of(id));
+      if (versions().findAny().isPresent()) {
+        own().set(VERSIONS, new Value.Items(versions().filter(id::equals).map(Value::of).toList()));
+      }
     }
   }
 
   Outcome delete() throws InterruptedException {
-    deleteUnused(true);
+    deleteUnused(all());
     own().remove(ValuePath.of("blueprint"));
     return Outcome.done();
   }
 
-  /** Deletes the versions that this deployment uploaded, and of which no deployment is left. */
-  private void deleteUnused(boolean plainToo) throws InterruptedException {
-    Pattern versions =
-        Pattern.compile(Pattern.quote(configuredId()) + "-[0-9a-f]{" + SUFFIX_LENGTH + "}");
-    Set<String> plain =
-        plainToo && !config.isOn("external_resource")
-            ? Set.copyOf(List.of(id(), configuredId()))
-            : Set.of();
-    Caller self = call.neighbourhood().caller();
-    for (BlueprintInfo each : call.neighbourhood().call(engine -> engine.blueprints().list())) {
+  private Stream<String> versions() {
+    return own().get(VERSIONS).orElse(Value.none()) instanceof Value.Items ids
+        ? ids.values().stream().map(Value::display)
+        : Stream.empty();
+  }
+
+  private Stream<String> all() {
+    return config.isOn("external_resource")
+        ? versions()
+        : Stream.concat(versions(), Stream.of(id(), configuredId()));
+  }
+
+  /** Deletes those that this deployment uploaded, and of which no deployment is left. */
+  private void deleteUnused(Stream<String> ids) throws InterruptedException {
+    for (String id : ids.distinct().toList()) {
       boolean ours =
-          Caller.named(each.createdBy())
-              .filter(
-                  by ->
-                      plain.contains(each.id())
-                          ? by.deploymentId().equals(self.deploymentId())
-                          : by.equals(self) && versions.matcher(each.id()).matches())
+          find(id)
+              .flatMap(found -> Caller.named(found.createdBy()))
+              .filter(caller -> caller.deploymentId().equals(call.deploymentId()))
               .isPresent();
       try {
         if (ours) {
-          call.neighbourhood().call(engine -> engine.blueprints().delete(each.id()));
+          call.neighbourhood().call(engine -> engine.blueprints().delete(id));
         }
       } catch (Refusal e) {
         if (e.reason() != Refusal.Reason.CONFLICT && e.reason() != Refusal.Reason.NOT_FOUND) {

@@ -73,6 +73,10 @@ record ChildUpdate(Producer child, String blueprintId, Settings given) {
             (name, input) ->
                 input
                     .defaultValue()
+                    .or(
+                        () ->
+                            Optional.of(Expression.of(Value.none()))
+                                .filter(none -> !input.required()))
                     .filter(Expression.Literal.class::isInstance)
                     .ifPresent(value -> defaults.put(name, value.asWritten())));
     return new Value.Dict(defaults).withAll((Value.Dict) child.call().marked(given.values()));

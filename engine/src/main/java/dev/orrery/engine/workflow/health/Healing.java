@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.install.Install;
 import dev.orrery.engine.workflow.install.Uninstall;
+import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import dev.orrery.engine.workflow.lifecycle.Contents;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
@@ -98,7 +99,7 @@ final class Healing {
       case HEAL -> heal(DependencyOrder.heldBack(layout, last));
       case Uninstall.NAME -> last.succeeded() ? install() : Next.endingAs(last);
       case Install.NAME -> last.succeeded() ? noteRecovery() : Next.endingAs(last);
-      default -> Next.success();
+      default -> end();
     };
   }
 
@@ -150,7 +151,7 @@ final class Healing {
   private Next reinstall() {
     List<NodeInstance> marked = marked();
     if (marked.isEmpty()) {
-      return Next.success();
+      return end();
     }
     return given.isOn(Heal.ALLOW_REINSTALL) ? uninstall() : refuseToReinstall(marked);
   }
@@ -187,10 +188,18 @@ final class Healing {
 
   /** A failed check no longer speaks for an instance that has been made anew. */
   private Next noteRecovery() {
+    Set<String> unhealed =
+        unhealedChildren().stream()
+            .map(each -> each.operation().instanceId())
+            .collect(Collectors.toSet());
     List<NodeInstance> stale =
-        examined.stream().filter(each -> !Status.isOk(context, each.id()).orElse(true)).toList();
+        examined.stream()
+            .filter(
+                each ->
+                    !Status.isOk(context, each.id()).orElse(true) && !unhealed.contains(each.id()))
+            .toList();
     return stale.isEmpty()
-        ? Next.success()
+        ? end()
         : Next.phase(RECOVERED, DependencyOrder.none(stale, each -> List.of(Status.HEALED)));
   }
 
@@ -204,11 +213,41 @@ final class Healing {
     }
     Stream<String> unable =
         unhealthy().filter(each -> !Lifecycle.canHeal(layout.nodeOf(each))).map(NodeInstance::id);
-    Stream<String> failed = failedHeals().stream().map(each -> each.operation().instanceId());
+    Stream<String> failed =
+        failedHeals().stream()
+            .filter(each -> !isOfChild(each))
+            .map(each -> each.operation().instanceId());
     Stream<String> unfinished =
         examined.stream().filter(backlog::owesInstall).map(NodeInstance::id);
     return wanted(
         Contents.with(layout, Stream.of(unable, failed, unfinished).flatMap(ids -> ids).toList()));
+  }
+
+  private Next end() {
+    List<OperationFailure> failures = unhealedChildren();
+    return failures.isEmpty()
+        ? Next.success()
+        : new Next.End(
+            Optional.of(
+                "%s failed: %s; %s would reinstall its whole deployment"
+                    .formatted(
+                        failures.get(0).operation(),
+                        failures.get(0).message(),
+                        Heal.FORCE_REINSTALL)),
+            failures);
+  }
+
+  /** A child's own heal has tried to reinstall what is unwell in it. The rest of it is sound. */
+  private boolean isOfChild(OperationFailure failure) {
+    return ChildNodes.includes(layout.nodeOf(layout.instance(failure.operation().instanceId())));
+  }
+
+  /** But for those that were reinstalled with their containers. */
+  private List<OperationFailure> unhealedChildren() {
+    Set<String> reinstalled = idsOf(marked());
+    return failedHeals().stream()
+        .filter(each -> isOfChild(each) && !reinstalled.contains(each.operation().instanceId()))
+        .toList();
   }
 
   private List<OperationFailure> failedHeals() {

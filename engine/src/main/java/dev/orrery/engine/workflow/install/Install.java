@@ -3,7 +3,6 @@ package dev.orrery.engine.workflow.install;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.workflow.Filters;
 import dev.orrery.engine.workflow.Staged;
-import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.Installation;
 import dev.orrery.engine.workflow.update.Backlog;
 import dev.orrery.spi.workflow.Next;
@@ -36,8 +35,6 @@ public final class Install extends Staged {
   public static Next.Phase phase(WorkflowContext context, List<NodeInstance> chosen) {
     return Next.phase(
         NAME,
-        Backlog.of(context)
-            .settledByInstall(
-                Installation.replacingLeftovers(CurrentInstances.of(context), chosen)));
+        Backlog.of(context).settledByInstall(Installation.replacingLeftovers(context, chosen)));
   }
 }

@@ -4,6 +4,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.workflow.EngineContext;
 import dev.orrery.spi.workflow.Step;
@@ -14,8 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A deployment's instances when a schedule begins: their states, and what their system properties
- * note that a state cannot say.
+ * A deployment's instances when a schedule begins: their states, and the revisions that made them.
  *
  * @param earlierLayouts of the revisions that instances were made under
  */
@@ -28,15 +28,8 @@ public record CurrentInstances(
   /** The revision that made the instance, for as long as it differs from the present plan. */
   private static final String MADE_UNDER = "made_under";
 
-  /** It is being taken down, and its {@code create} had not succeeded when that began. */
-  private static final String NOT_CREATED = "not_created";
-
-  private static final List<String> NOTES = List.of(MADE_UNDER, NOT_CREATED);
-
-  static final Step NOTE_NOT_CREATED = note(NOT_CREATED, Value.of(true));
-
-  /** Ends all notes about how the instance was made. */
-  public static final Step DROP_NOTES = new Step.SetSystemProperties(Value.Dict.EMPTY, NOTES);
+  /** In that note: whether its values differ too, and not only the script of its {@code create}. */
+  private static final String OUTDATED = "outdated";
 
   /** Says that the instance is as the present plan defines it. */
   public static final Step UP_TO_DATE =
@@ -53,6 +46,10 @@ public record CurrentInstances(
   /** The same instances, in a layout that the deployment is about to have. */
   public CurrentInstances in(Layout other) {
     return new CurrentInstances(other, states, systemProperties, earlierLayouts);
+  }
+
+  CurrentInstances withStates(States others) {
+    return new CurrentInstances(layout, others, systemProperties, earlierLayouts);
   }
 
   CurrentInstances afterDeleting(Set<String> ids) {
@@ -76,20 +73,21 @@ public record CurrentInstances(
         .map(PlanRevision::fromValue);
   }
 
-  public static Step noteMadeUnder(PlanRevision revision) {
-    return note(MADE_UNDER, revision.toValue());
+  /** Whether an install under the present plan would make something else than it is. */
+  public boolean isOutdated(String instanceId) {
+    return madeUnder(instanceId).isPresent()
+        && ValuePath.of(MADE_UNDER, OUTDATED)
+            .find(systemProperties.apply(instanceId))
+            .filter(Value::truthy)
+            .isPresent();
   }
 
-  boolean wasNotCreated(NodeInstance instance) {
-    return systemProperties.apply(instance.id()).get(NOT_CREATED).isPresent();
+  public static Step noteMadeUnder(PlanRevision revision, boolean outdated) {
+    Value note = ((Value.Dict) revision.toValue()).with(OUTDATED, Value.of(outdated));
+    return new Step.SetSystemProperties(Value.Dict.EMPTY.with(MADE_UNDER, note), List.of());
   }
 
-  boolean hasNotes(NodeInstance instance) {
-    Value.Dict noted = systemProperties.apply(instance.id());
-    return NOTES.stream().anyMatch(key -> noted.get(key).isPresent());
-  }
-
-  private static Step note(String key, Value value) {
-    return new Step.SetSystemProperties(Value.Dict.EMPTY.with(key, value), List.of());
+  boolean hasNote(NodeInstance instance) {
+    return systemProperties.apply(instance.id()).get(MADE_UNDER).isPresent();
   }
 }

@@ -6,8 +6,10 @@ import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.engine.workflow.EngineContext;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -65,18 +67,20 @@ public final class Installation {
    * one whose {@code delete} has begun, and one that is half made from other values.
    */
   public static Schedule replacingLeftovers(
-      CurrentInstances instances, Collection<NodeInstance> chosen) {
+      WorkflowContext context, Collection<NodeInstance> chosen) {
+    CurrentInstances instances = CurrentInstances.of(context);
+    States resumed = id -> whereInstallGoesOn(context, id);
     List<String> unusable =
         chosen.stream()
             .filter(each -> instances.stateOf(each) != InstanceState.STARTED)
             .filter(
                 each ->
                     instances.stateOf(each) == InstanceState.DELETING
-                        || instances.madeUnder(each.id()).isPresent())
+                        || instances.isOutdated(each.id()))
             .map(NodeInstance::id)
             .toList();
     if (unusable.isEmpty()) {
-      return of(instances, chosen);
+      return of(instances.withStates(resumed), chosen);
     }
     List<NodeInstance> leftovers =
         Contents.with(instances.layout(), unusable).stream()
@@ -89,8 +93,10 @@ public final class Installation {
             FailurePolicy.REPAIR,
             LinkFilter.into(leftovers).fromLive(instances)),
         of(
-            instances.afterDeleting(
-                leftovers.stream().map(NodeInstance::id).collect(Collectors.toSet())),
+            instances
+                .withStates(resumed)
+                .afterDeleting(
+                    leftovers.stream().map(NodeInstance::id).collect(Collectors.toSet())),
             Stream.concat(chosen.stream(), leftovers.stream()).distinct().toList()));
   }
 
@@ -116,6 +122,17 @@ public final class Installation {
       }
     }
     return installation.schedule.build();
+  }
+
+  /** What an unfinished uninstall has not deleted is there still, and is not created again. */
+  private static InstanceState whereInstallGoesOn(WorkflowContext context, String instanceId) {
+    InstanceState state = context.stateOf(instanceId);
+    if (state != InstanceState.STOPPING && state != InstanceState.STOPPED) {
+      return state;
+    }
+    return EngineContext.of(context).wasCreated(instanceId)
+        ? InstanceState.CREATED
+        : InstanceState.INITIALIZING;
   }
 
   private Map<String, Set<String>> awaitedOperationsByNode() {

@@ -7,8 +7,6 @@ import static dev.orrery.api.InstanceState.CREATING;
 import static dev.orrery.api.InstanceState.INITIALIZING;
 import static dev.orrery.api.InstanceState.STARTED;
 import static dev.orrery.api.InstanceState.STARTING;
-import static dev.orrery.api.InstanceState.STOPPED;
-import static dev.orrery.api.InstanceState.STOPPING;
 import static dev.orrery.api.InstanceState.UNINITIALIZED;
 import static dev.orrery.engine.workflow.lifecycle.Sequence.INTERFACES;
 import static dev.orrery.engine.workflow.lifecycle.Sequence.LIFECYCLE;
@@ -30,22 +28,20 @@ public final class Lifecycle {
 
   public static Sequence install(CurrentInstances instances, NodeInstance instance) {
     Node node = instances.layout().nodeOf(instance);
-    InstanceState state = instances.stateOf(instance);
+    InstanceState from = instances.stateOf(instance);
     Sequence sequence = new Sequence(node, Step.OnFailure.RETRY);
-    if (state == STARTED) {
+    if (from == STARTED) {
       return sequence;
     }
-    // What an unfinished uninstall has not deleted is there still, and is not created again.
-    boolean exists = (state == STOPPING || state == STOPPED) && !instances.wasNotCreated(instance);
-    InstanceState from = exists ? CREATED : state;
+
     if (!EnumSet.range(CREATING, STARTING).contains(from)) {
-      boolean noted = instances.hasNotes(instance);
-      // An instance with nothing to run goes straight to started.
-      if (noted || !installOperations(node, instance).isEmpty()) {
-        sequence.set(INITIALIZING);
+      // A state that was set by hand may have left the note of an earlier life.
+      if (!from.isLive() && instances.hasNote(instance)) {
+        sequence.add(CurrentInstances.UP_TO_DATE);
       }
-      if (noted) {
-        sequence.add(CurrentInstances.DROP_NOTES);
+      // An instance with nothing to run goes straight to started.
+      if (!installOperations(node, instance).isEmpty()) {
+        sequence.set(INITIALIZING);
       }
     }
     return bringUp(sequence, node, instance, from).set(STARTED);

@@ -5,7 +5,6 @@ import static dev.orrery.api.InstanceState.CONFIGURING;
 import static dev.orrery.api.InstanceState.CREATING;
 import static dev.orrery.api.InstanceState.DELETED;
 import static dev.orrery.api.InstanceState.DELETING;
-import static dev.orrery.api.InstanceState.INITIALIZING;
 import static dev.orrery.api.InstanceState.STARTING;
 import static dev.orrery.api.InstanceState.STOPPED;
 import static dev.orrery.api.InstanceState.STOPPING;
@@ -65,17 +64,13 @@ public final class Teardown {
 
   private List<Step> uninstall(InstanceState from) {
     List<Step> steps = new ArrayList<>();
-    boolean notCreated = from == INITIALIZING || from == CREATING;
+
     if (!EnumSet.of(UNINITIALIZED, CONFIGURED, STOPPED, DELETING, DELETED).contains(from)) {
       steps.addAll(stop(policy));
       steps.add(Step.set(STOPPED));
-      if (notCreated) {
-        // Neither of these two states tells a later install so.
-        steps.add(1, CurrentInstances.NOTE_NOT_CREATED);
-      }
     }
     if (from.isLive()) {
-      steps.addAll(delete(policy, notCreated));
+      steps.addAll(delete(policy));
     }
     if (from != DELETED) {
       steps.add(Step.set(DELETED));
@@ -90,7 +85,7 @@ public final class Teardown {
       return List.of();
     }
     List<Step> steps =
-        from == STARTING ? stop(policy.ignoringOthers()) : delete(policy.ignoringOthers(), false);
+        from == STARTING ? stop(policy.ignoringOthers()) : delete(policy.ignoringOthers());
     steps.add(Step.set(from == STARTING ? CONFIGURED : UNINITIALIZED));
     return steps;
   }
@@ -126,7 +121,7 @@ public final class Teardown {
     return sequence.run(LIFECYCLE + "stop");
   }
 
-  private List<Step> delete(FailurePolicy failures, boolean noted) {
+  private List<Step> delete(FailurePolicy failures) {
     // What a deleted container held is gone with it, so there a failure leaves nothing behind.
     Step.OnFailure ofDelete =
         containerIsDeleted && failures.ofOthers() == Step.OnFailure.IGNORE
@@ -139,8 +134,8 @@ public final class Teardown {
             new Sequence(node, ofDelete).run(DELETING, Step.run(DELETE), Optional.empty())));
     steps.addAll(
         under(revision, new Sequence(node, failures.ofOthers()).run(LIFECYCLE + "postdelete")));
-    if (noted || instances.hasNotes(instance)) {
-      steps.add(CurrentInstances.DROP_NOTES);
+    if (instances.hasNote(instance)) {
+      steps.add(CurrentInstances.UP_TO_DATE);
     }
     return steps;
   }

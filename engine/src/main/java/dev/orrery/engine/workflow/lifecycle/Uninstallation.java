@@ -85,7 +85,7 @@ public final class Uninstallation {
         // Its delete may fail unheeded, so it counts as deleted only once the container is.
         List<Step> before = new ArrayList<>(steps);
         Step state = before.remove(before.size() - 1);
-        before.remove(CurrentInstances.DROP_NOTES);
+        before.remove(CurrentInstances.UP_TO_DATE);
         segments.put(each.id(), schedule.add(each.id(), before));
         endings.add(() -> endAfter(container.orElseThrow(), each, state));
       }
@@ -97,7 +97,7 @@ public final class Uninstallation {
   private void endAfter(String containerId, NodeInstance content, Step state) {
     schedule.order(
         Objects.requireNonNull(segments.get(containerId)),
-        schedule.add(content.id(), List.of(CurrentInstances.DROP_NOTES, state)));
+        schedule.add(content.id(), List.of(CurrentInstances.UP_TO_DATE, state)));
   }
 
   private Optional<String> outermostDeletedContainer(

@@ -16,6 +16,7 @@ import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -147,10 +148,12 @@ public final class Backlog {
 
   /** An install that also strikes off each link it establishes and each instance it starts. */
   public Schedule settledByInstall(Schedule install) {
+    // A source has a segment for each target.
+    Map<String, List<Step>> settlings = new HashMap<>();
     return rewritten(
         install,
         (instance, steps) -> {
-          List<Step> settling = settling(instance);
+          List<Step> settling = settlings.computeIfAbsent(instance.id(), any -> settling(instance));
           if (settling.isEmpty()) {
             return steps;
           }

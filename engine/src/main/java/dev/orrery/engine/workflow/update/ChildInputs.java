@@ -11,6 +11,7 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.workflow.EngineContext;
 import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import dev.orrery.engine.workflow.lifecycle.Sequence;
 import dev.orrery.spi.workflow.BlueprintVersion;
@@ -27,12 +28,12 @@ import java.util.Optional;
 final class ChildInputs {
   private final WorkflowContext context;
   private final Layout before;
-  private final boolean sameFiles;
+  private final BlueprintVersion target;
 
   ChildInputs(WorkflowContext context, BlueprintVersion target) {
     this.context = context;
     this.before = context.layout();
-    this.sameFiles = target.files().equals(context.blueprint().files());
+    this.target = target;
   }
 
   void check(Transition transition) {
@@ -53,16 +54,28 @@ final class ChildInputs {
         || isOn(properties, "resource_config.deployment.external_resource")) {
       return Optional.empty();
     }
-    // One that this update brings along is not uploaded yet.
-    boolean uploaded =
-        isOn(properties, "blueprint_id")
-            || isOn(properties, "resource_config.blueprint.external_resource")
-            || (sameFiles
-                && at(properties, "resource_config.blueprint").equals(blueprintBefore(node)));
-    return at(properties, "blueprint_id")
-        .or(() -> at(properties, "resource_config.blueprint.id"))
-        .filter(id -> uploaded && id instanceof Value.Text && isUploaded(id.display()))
-        .map(Value::display);
+    Optional<Value> named =
+        at(properties, "blueprint_id").or(() -> at(properties, "resource_config.blueprint.id"));
+    Optional<Value> archive = at(properties, "resource_config.blueprint.blueprint_archive");
+    // Another archive is not uploaded yet.
+    Optional<Value> id =
+        archive.isEmpty() || isOn(properties, "resource_config.blueprint.external_resource")
+            ? named
+            : archive
+                .filter(
+                    path ->
+                        isUnchanged(path.display())
+                            && at(properties, "resource_config.blueprint")
+                                .equals(blueprintBefore(node)))
+                .flatMap(any -> before.instancesOf(node.id()).stream().findFirst())
+                .flatMap(
+                    instance -> at(context.runtimePropertiesOf(instance.id()), "blueprint.id"));
+    return id.filter(Value.Text.class::isInstance).map(Value::display).filter(this::isUploaded);
+  }
+
+  private boolean isUnchanged(String path) {
+    EngineContext engine = EngineContext.of(context);
+    return engine.fileOf(target, path).equals(engine.fileOf(context.blueprint(), path));
   }
 
   private Optional<Value> blueprintBefore(Node node) {

@@ -169,7 +169,7 @@ final class Convergence {
             (id, why) -> {
               List<Step> steps = new ArrayList<>();
               earlierFilesOf(layout.instance(id))
-                  .map(CurrentInstances::noteMadeUnder)
+                  .map(origin -> CurrentInstances.noteMadeUnder(origin, true))
                   .ifPresent(steps::add);
               steps.add(Backlog.owed(Backlog.Work.REINSTALL));
               steps.add(new Step.Announce("To be reinstalled: " + why));

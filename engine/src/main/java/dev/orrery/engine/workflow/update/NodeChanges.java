@@ -1,12 +1,19 @@
 package dev.orrery.engine.workflow.update;
 
 import dev.orrery.api.update.PlanChange;
+import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.workflow.lifecycle.ChildNodes;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +24,7 @@ import java.util.stream.Stream;
 /** How each instance's node differs from the one that the instance was made by. */
 final class NodeChanges {
   private static final int MOST_SUBJECTS = 3;
+  private static final String READ = "a property that it reads with get_attribute";
 
   /** The operations whose work lasts, by the last part of their names. */
   private static final Set<String> MAKING =
@@ -40,8 +48,12 @@ final class NodeChanges {
    * @param replaces whether it is now another thing, which no update operation can turn it into
    * @param outdates whether an install would now make something else. A change of other operations,
    *     or only of retries, does not
+   * @param relinked the relationships, by their place in the new node, that would be established
+   *     otherwise
    */
-  record Change(String summary, boolean replaces, boolean outdates) {}
+  record Change(String summary, boolean replaces, boolean outdates, Set<Integer> relinked) {}
+
+  private record Difference(String subject, boolean outdates, Optional<Integer> relinked) {}
 
   private final Standing standing;
   private final Layout after;
@@ -58,13 +70,16 @@ final class NodeChanges {
 
   /** For an instance that stays. */
   Optional<Change> of(NodeInstance instance) {
+    Optional<Change> present = Optional.ofNullable(sincePresent.get(instance.nodeId()));
+    Optional<PlanRevision> madeUnder = standing.instances().madeUnder(instance.id());
+    if (madeUnder.isEmpty()) {
+      return present;
+    }
+    // What lasts counts from the revision that made it. All else it has adopted since.
     return Optional.ofNullable(
-        standing
-            .instances()
-            .madeUnder(instance.id())
-            .map(revision -> sinceEarlier.computeIfAbsent(revision, this::since))
-            .orElse(sincePresent)
-            .get(instance.nodeId()));
+            sinceEarlier.computeIfAbsent(madeUnder.get(), this::since).get(instance.nodeId()))
+        .filter(Change::outdates)
+        .or(() -> present.filter(change -> !change.outdates()));
   }
 
   boolean outdate(NodeInstance instance) {
@@ -77,23 +92,82 @@ final class NodeChanges {
   }
 
   private Map<String, Change> byNode(Layout before, List<PlanChange> steps) {
+    Map<String, List<Difference>> byNode =
+        steps.stream()
+            .filter(NodeChanges::touchesInstances)
+            .collect(
+                Collectors.groupingBy(
+                    step -> step.nodeId().orElseThrow(),
+                    Collectors.mapping(this::differenceOf, Collectors.toList())));
+    boolean anyProperty =
+        steps.stream().anyMatch(step -> step.entity() == PlanChange.Entity.PROPERTY);
+    AttributeReads reads = new AttributeReads(before, after, standing.facts(), values);
     Map<String, Change> changes = new HashMap<>();
-    steps.stream()
-        .filter(NodeChanges::touchesInstances)
-        .collect(Collectors.groupingBy(step -> step.nodeId().orElseThrow()))
-        .forEach(
-            (id, own) ->
-                changes.put(
-                    id, new Change(summary(own), false, own.stream().anyMatch(this::outdates))));
     for (Node node : after.plan().nodes().values()) {
       Node old = before.plan().nodes().getOrDefault(node.id(), node);
+      List<Difference> found = new ArrayList<>(byNode.getOrDefault(node.id(), List.of()));
       if (!old.type().equals(node.type())) {
-        changes.put(node.id(), new Change("its type changed", true, true));
-      } else if (changes.containsKey(node.id()) && ChildNodes.nameDifferentDeployments(old, node)) {
-        changes.put(node.id(), new Change("it stands for another deployment", true, true));
+        changes.put(node.id(), new Change("its type changed", true, true, Set.of()));
+      } else if (!found.isEmpty() && ChildNodes.nameDifferentDeployments(old, node)) {
+        changes.put(
+            node.id(), new Change("it stands for another deployment", true, true, Set.of()));
+      } else {
+        if (anyProperty) {
+          after.instancesOf(node.id()).stream()
+              .filter(each -> before.find(each.id()).isPresent())
+              .findFirst()
+              .ifPresent(one -> addChangedReads(one, before, reads, found));
+        }
+        if (!found.isEmpty()) {
+          changes.put(
+              node.id(),
+              new Change(
+                  summary(found),
+                  false,
+                  found.stream().anyMatch(Difference::outdates),
+                  found.stream()
+                      .flatMap(each -> each.relinked().stream())
+                      .collect(Collectors.toSet())));
+        }
       }
     }
     return changes;
+  }
+
+  private void addChangedReads(
+      NodeInstance instance, Layout before, AttributeReads reads, List<Difference> found) {
+    Node node = after.nodeOf(instance);
+    boolean outdatedAnyway = found.stream().anyMatch(Difference::outdates);
+    if (!outdatedAnyway
+        && reads.differIn(
+            lastingValues(node.properties(), List.of(node.operations())),
+            Scope.node(instance.id()))) {
+      found.add(new Difference(READ, true, Optional.empty()));
+    }
+    Set<Integer> seen = new HashSet<>();
+    for (Link link : instance.links()) {
+      Relationship own = after.relationship(instance, link);
+      if (before.find(link.targetId()).isPresent()
+          && seen.add(link.relationship())
+          && reads.differIn(
+              lastingValues(
+                  own.properties(), List.of(own.sourceOperations(), own.targetOperations())),
+              Scope.relationship(instance.id(), link.targetId()))) {
+        found.add(
+            new Difference(
+                READ + " towards " + own.targetId(), true, Optional.of(link.relationship())));
+      }
+    }
+  }
+
+  private static List<Expression> lastingValues(
+      Map<String, Expression> properties, List<Map<String, Operation>> operations) {
+    Stream<Expression> inputs =
+        operations.stream()
+            .flatMap(each -> each.entrySet().stream())
+            .filter(each -> MAKING.contains(lastPartOf(each.getKey())))
+            .flatMap(each -> each.getValue().inputs().values().stream());
+    return Stream.concat(properties.values().stream(), inputs).toList();
   }
 
   /** The links say all that a relationship's {@code connection_type} means. */
@@ -105,19 +179,32 @@ final class NodeChanges {
             && !(ofRelationship && path.get(path.size() - 1).equals("connection_type")));
   }
 
-  private boolean outdates(PlanChange step) {
-    String name = step.path().get(step.path().size() - 1);
-    return step.entity() == PlanChange.Entity.PROPERTY
-        || (MAKING.contains(name.substring(name.lastIndexOf('.') + 1))
-            && !values.areSame(
-                Definitions.workOf(step.before()), Definitions.workOf(step.after())));
+  private Difference differenceOf(PlanChange step) {
+    List<String> path = step.path();
+    String name = lastPartOf(path.get(path.size() - 1));
+    boolean property = step.entity() == PlanChange.Entity.PROPERTY;
+    boolean outdates =
+        property
+            || (MAKING.contains(name)
+                && !values.areSame(
+                    Definitions.workOf(step.before()), Definitions.workOf(step.after())));
+    boolean relinks =
+        outdates && path.get(2).equals("relationships") && (property || name.equals("establish"));
+    return new Difference(
+        step.subject(),
+        outdates,
+        relinks ? Optional.of(Integer.valueOf(path.get(3))) : Optional.empty());
   }
 
-  private static String summary(List<PlanChange> steps) {
+  private static String lastPartOf(String operation) {
+    return operation.substring(operation.lastIndexOf('.') + 1);
+  }
+
+  private static String summary(List<Difference> steps) {
     String some =
         steps.stream()
             .limit(MOST_SUBJECTS)
-            .map(PlanChange::subject)
+            .map(Difference::subject)
             .collect(Collectors.joining(", "));
     int more = steps.size() - MOST_SUBJECTS;
     return some + (more > 0 ? " and " + more + " more" : "") + " changed";

@@ -101,6 +101,16 @@ public final class Previews {
     if (!transition.standing().isInstalled()) {
       notes.add(
           "The deployment is not installed, so nothing runs. Its next install uses the new plan.");
+    } else {
+      mention(
+          notes,
+          "This update does not start %s. Run install for that.",
+          after.topology().instances().stream()
+              .filter(
+                  each ->
+                      !transition.standing().isStarted(each.id())
+                          && !transition.treats(
+                              each.id(), Treatment.INSTALL, Treatment.REINSTALL)));
     }
     after.plan().inputs().keySet().stream()
         .filter(this::keepsAnOutdatedDefault)

@@ -1,5 +1,6 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.update.InstanceChange.Treatment;
@@ -13,11 +14,14 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.TopologyChange;
+import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
 import dev.orrery.engine.workflow.lifecycle.Lifecycle;
+import dev.orrery.engine.workflow.lifecycle.RelationshipKey;
 import dev.orrery.engine.workflow.lifecycle.Sequence;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
+import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import java.util.ArrayDeque;
@@ -30,7 +34,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -107,15 +113,38 @@ public final class Transition {
         .isPresent();
   }
 
-  /** The links, under the old plan, that a source which stays lets go of for good. */
+  /** The links, under the old plan, that a source which stays lets go of. */
   List<Link> unlinkedBy(NodeInstance source) {
     if (options.has(UpdateOption.SKIP_UNINSTALL) || !standing.isLive(source.id())) {
       return List.of();
     }
     Backlog backlog = standing.backlog();
-    return change.unlinked().getOrDefault(source.id(), List.of()).stream()
+    Set<RelationshipKey> relinked = relinkedBy(source.id());
+    Node node = standing.layout().nodeOf(source);
+    Stream<Link> changed =
+        source.links().stream()
+            .filter(
+                link ->
+                    !relinked.isEmpty()
+                        && relinked.contains(RelationshipKey.of(node, link.relationship())));
+    return Stream.concat(change.unlinked().getOrDefault(source.id(), List.of()).stream(), changed)
+        .distinct()
         .filter(link -> standing.isLive(link.targetId()) && !backlog.isSurelyLoose(source, link))
         .toList();
+  }
+
+  /** A node's own update does not reach its relationships, so those that changed are made again. */
+  private Set<RelationshipKey> relinkedBy(String sourceId) {
+    if (!treats(sourceId, Treatment.UPDATE)
+        || options.has(UpdateOption.SKIP_INSTALL)
+        || options.has(UpdateOption.SKIP_UNINSTALL)) {
+      return Set.of();
+    }
+    NodeInstance source = after.instance(sourceId);
+    return nodeChanges.of(source).stream()
+        .flatMap(found -> found.relinked().stream())
+        .map(index -> RelationshipKey.of(after.nodeOf(source), index))
+        .collect(Collectors.toSet());
   }
 
   /** The links, under the new plan, that a live source has yet to establish. */
@@ -128,8 +157,15 @@ public final class Transition {
         options.has(UpdateOption.SKIP_INSTALL)
             ? Set.of()
             : Set.copyOf(change.linked().getOrDefault(source.id(), List.of()));
+    Set<RelationshipKey> relinked = relinkedBy(source.id());
+    Node node = after.nodeOf(source);
     return source.links().stream()
-        .filter(link -> added.contains(link) || backlog.isLoose(source, link))
+        .filter(
+            link ->
+                added.contains(link)
+                    || backlog.isLoose(source, link)
+                    || (!relinked.isEmpty()
+                        && relinked.contains(RelationshipKey.of(node, link.relationship()))))
         .toList();
   }
 
@@ -199,14 +235,20 @@ public final class Transition {
         .toList();
   }
 
-  /** Notes all that is left to do, once the old plan is no longer there to compare with. */
-  Schedule noting() {
+  /**
+   * Notes all that is left to do, once the old plan is no longer there to compare with.
+   *
+   * @param differsSince whether the new blueprint's file at a path is another than in that version
+   */
+  Schedule noting(BiPredicate<BlueprintVersion, String> differsSince) {
     Backlog backlog = standing.backlog().under(after);
     return DependencyOrder.none(
         after.topology().instances(),
         each ->
             Stream.concat(
-                    Stream.concat(notingRevision(each).stream(), droppingAttributes(each).stream()),
+                    Stream.concat(
+                        notingRevision(each, differsSince).stream(),
+                        droppingAttributes(each).stream()),
                     backlog
                         .owing(
                             each,
@@ -229,17 +271,27 @@ public final class Transition {
   }
 
   /** An instance that the new plan does not describe remembers the revision that does. */
-  private Optional<Step> notingRevision(NodeInstance instance) {
+  private Optional<Step> notingRevision(
+      NodeInstance instance, BiPredicate<BlueprintVersion, String> differsSince) {
     String id = instance.id();
-    boolean noted = standing.instances().madeUnder(id).isPresent();
-    boolean needed =
-        standing.hasMadeSomething(id)
-            && (treats(id, Treatment.REINSTALL) || nodeChanges.outdate(instance));
-    if (noted == needed) {
+    if (!standing.hasMadeSomething(id)) {
       return Optional.empty();
     }
-    return Optional.of(
-        needed ? CurrentInstances.noteMadeUnder(standing.revision()) : CurrentInstances.UP_TO_DATE);
+    Optional<PlanRevision> noted = standing.instances().madeUnder(id);
+    PlanRevision origin = noted.orElse(standing.revision());
+    boolean outdated = treats(id, Treatment.REINSTALL) || nodeChanges.outdate(instance);
+    // Other scripts are adopted, or a broken delete could never be mended.
+    boolean otherCreate =
+        standing.states().of(id).compareTo(InstanceState.CREATING) > 0
+            && Stream.ofNullable(
+                    after.nodeOf(instance).operations().get(Sequence.LIFECYCLE + "create"))
+                .flatMap(create -> create.files().stream())
+                .anyMatch(path -> differsSince.test(origin.blueprint(), path));
+    if (!outdated && !otherCreate) {
+      return noted.map(any -> CurrentInstances.UP_TO_DATE);
+    }
+    boolean known = noted.isPresent() && standing.instances().isOutdated(id) == outdated;
+    return known ? Optional.empty() : Optional.of(CurrentInstances.noteMadeUnder(origin, outdated));
   }
 
   private static Optional<Backlog.Work> workFor(Triage.Finding finding) {

@@ -5,11 +5,13 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.PlanRevision;
+import dev.orrery.engine.workflow.EngineContext;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -109,7 +111,11 @@ public final class Update implements Workflow {
     Value memo = ((Value.Dict) target.toValue()).with(FROM, standing.revision().toValue());
     return takingDown
         .orElseGet(
-            () -> adoption(Transition.to(standing, plan, options, context::newInstanceId), target))
+            () ->
+                adoption(
+                    EngineContext.of(context),
+                    Transition.to(standing, plan, options, context::newInstanceId),
+                    target))
         .remembering(memo);
   }
 
@@ -118,9 +124,12 @@ public final class Update implements Workflow {
     return ((Value.Dict) context.earlier().get(0).memo()).get(FROM).map(PlanRevision::fromValue);
   }
 
-  private static Next.Phase adoption(Transition transition, BlueprintVersion target) {
-    return Next.phase(Stage.ADOPT.label(), transition.noting())
-        .adopting(target, transition.after().topology());
+  private static Next.Phase adoption(
+      EngineContext context, Transition transition, BlueprintVersion target) {
+    Schedule notes =
+        transition.noting(
+            (earlier, path) -> !context.fileOf(earlier, path).equals(context.fileOf(target, path)));
+    return Next.phase(Stage.ADOPT.label(), notes).adopting(target, transition.after().topology());
   }
 
   /** Only an instance can announce, so the first speaks for all. */

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Instances that were made from other values or scripts than the deployment has now. */
@@ -97,6 +98,53 @@ class OutdatedInstanceTest {
     assertThat(seen)
         .containsExactly(
             "delete app 1 old", "delete host 1 old", "create host 2 new", "create app 1 new");
+  }
+
+  @Test
+  void anInstanceThatReadsAChangedPropertyHasChanged() throws IOException {
+    String blueprint =
+        Shop.of("cfg Plain %d", "bucket Plain 0 in:other", "other Plain 7")
+            .replace("size: 0", "size: {get_attribute: [cfg, size]}");
+    Files.writeString(folder.resolve("script"), "same");
+    updates.install(blueprint.formatted(1));
+    seen.clear();
+
+    updates.finish(updates.to(blueprint.formatted(2)));
+
+    assertThat(seen).contains("delete bucket 1 same", "create bucket 2 same").hasSize(4);
+  }
+
+  @Test
+  void aChangedRelationshipOfWhatIsUpdatedInPlaceIsMadeAgain() throws IOException {
+    install("db Plain 1", "web Updating 1 uses:db");
+    String changed =
+        Shop.of("db Plain 1", "web Updating 1 uses:db")
+            .replace("establish: test.establish,", "establish: test.other,");
+
+    assertThat(updates.finish(updates.to(changed)))
+        .containsSubsequence("web>db.source.unlink", "web.update", "web>db.source.establish")
+        .doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"script, old", "other, new"})
+  void newScriptsAreAdoptedUnlessTheyWouldCreateSomethingElse(String ofCreate, String deletedBy)
+      throws IOException {
+    String blueprint =
+        Shop.of("db Plain 1")
+            .replace(
+                "create: test.create",
+                "create: {implementation: test.made, inputs: {script_path: {default: %s}}}"
+                    .formatted(ofCreate));
+    Files.writeString(folder.resolve("script"), "old");
+    updates.install(blueprint);
+    Files.writeString(folder.resolve("script"), "new");
+
+    assertThat(updates.finish(updates.to(blueprint))).isEmpty();
+    assertThat(updates.finish(same())).isEmpty();
+    rig.execute("uninstall");
+
+    assertThat(seen).containsExactly("delete db 1 " + deletedBy);
   }
 
   @Test
