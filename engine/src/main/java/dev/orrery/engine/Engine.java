@@ -15,6 +15,7 @@ import dev.orrery.engine.activity.Relay;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.archive.UnusedContent;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.composition.Dependencies;
 import dev.orrery.engine.composition.Feeds;
@@ -131,8 +132,12 @@ public final class Engine implements Orrery {
             parts.runner(),
             this::scheduleAdoption);
     switchboard = new Switchboard(parts, () -> office(world, planner, watchers));
-    blueprints = new LocalBlueprints(switchboard, world, parts.clock(), parts.settings().imports());
-    plugins = new LocalPlugins(switchboard, supplies, parts.clock());
+    UnusedContent unused =
+        new UnusedContent(
+            storage, supplies.shelf()::filesInUse, switchboard::hasOpenRequests, parts.clock());
+    blueprints =
+        new LocalBlueprints(switchboard, world, unused, parts.clock(), parts.settings().imports());
+    plugins = new LocalPlugins(switchboard, supplies, unused, parts.clock());
 
     executions = new LocalExecutions(switchboard, parts, world, planner);
     Timetable timetable = new Timetable(storage.documents(), parts.clock());
@@ -149,6 +154,7 @@ public final class Engine implements Orrery {
             world,
             ids,
             blueprints,
+            unused,
             updates,
             new LocalEdits(world, executions),
             schedules);
@@ -166,7 +172,7 @@ public final class Engine implements Orrery {
             replays,
             parts.placement().isShared() ? relay::watch : watchers::watch,
             parts);
-    sweeper = new Sweeper(parts, switchboard, executions.caretaker(), timekeeper);
+    sweeper = new Sweeper(parts, switchboard, executions.caretaker(), timekeeper, unused);
     storageWatch = new StorageWatch(parts, watchers, this::halt);
   }
 

@@ -18,6 +18,7 @@ import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.BlueprintFiles;
+import dev.orrery.engine.archive.UnusedContent;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.plugin.PluginShelf;
 import dev.orrery.spi.storage.Catalog;
@@ -32,15 +33,21 @@ final class LocalBlueprints implements Blueprints {
   private final Catalog catalog;
   private final Archive archive;
   private final PluginShelf plugins;
+  private final UnusedContent unused;
   private final InstantSource clock;
   private final ImportSettings imports;
 
   LocalBlueprints(
-      Switchboard switchboard, World world, InstantSource clock, ImportSettings imports) {
+      Switchboard switchboard,
+      World world,
+      UnusedContent unused,
+      InstantSource clock,
+      ImportSettings imports) {
     this.switchboard = switchboard;
     this.catalog = world.catalog();
     this.archive = world.archive();
     this.plugins = world.supplies().shelf();
+    this.unused = unused;
     this.clock = clock;
     this.imports = imports;
   }
@@ -65,13 +72,18 @@ final class LocalBlueprints implements Blueprints {
   }
 
   BlueprintInfo add(String id, Compiled compiled, Bundle bundle, String requestedBy) {
-    if (catalog.blueprint(id).isEmpty()) {
-      BlueprintInfo info = store(id, compiled, bundle, Optional.empty(), requestedBy);
-      if (catalog.addBlueprint(info)) {
-        return info;
-      }
+    if (catalog.blueprint(id).isPresent()) {
+      throw taken(id);
     }
-    throw taken(id);
+    return unused.changing(
+        () -> {
+          BlueprintInfo info = store(id, compiled, bundle, Optional.empty(), requestedBy);
+          if (!catalog.addBlueprint(info)) {
+            unused.releaseBlueprint(info);
+            throw taken(id);
+          }
+          return info;
+        });
   }
 
   static Refusal taken(String id) {
@@ -129,8 +141,14 @@ final class LocalBlueprints implements Blueprints {
   /** Uploads a blueprint under a deployment's id. It never replaces one that a person uploaded. */
   BlueprintInfo uploadFor(
       String deploymentId, Compiled compiled, Bundle bundle, String requestedBy) {
-    BlueprintInfo info =
-        store(deploymentId, compiled, bundle, Optional.of(deploymentId), requestedBy);
+    return unused.changing(
+        () ->
+            putFor(
+                deploymentId,
+                store(deploymentId, compiled, bundle, Optional.of(deploymentId), requestedBy)));
+  }
+
+  private BlueprintInfo putFor(String deploymentId, BlueprintInfo info) {
     Optional<BlueprintInfo> present = catalog.blueprint(deploymentId);
     if (present
         .filter(was -> was.plan().equals(info.plan()) && was.files().equals(info.files()))
@@ -138,10 +156,15 @@ final class LocalBlueprints implements Blueprints {
       return present.get();
     }
     if (present.filter(was -> was.uploadedFor().isEmpty()).isPresent()) {
+      unused.releaseBlueprint(info);
       throw new Refusal(
           Refusal.Reason.ALREADY_EXISTS,
           "another blueprint was uploaded as '%s': delete it, or give the deployment another id"
               .formatted(deploymentId));
+    }
+    // What a deployment has had is released when that is purged.
+    if (present.isPresent() && catalog.deployment(deploymentId).isEmpty()) {
+      unused.releaseBlueprint(present.get());
     }
     catalog.putBlueprint(info);
     return info;
@@ -193,10 +216,16 @@ final class LocalBlueprints implements Blueprints {
                 Refusal.Reason.CONFLICT,
                 "the blueprint '%s' has deployments: %s".formatted(id, String.join(", ", users)));
           }
-          if (!catalog.removeBlueprint(id)) {
+          if (!unused.changing(() -> remove(require(id)))) {
             throw missing(id);
           }
+          unused.remove();
         });
+  }
+
+  private boolean remove(BlueprintInfo blueprint) {
+    unused.releaseBlueprint(blueprint);
+    return catalog.removeBlueprint(blueprint.id());
   }
 
   Optional<BlueprintInfo> find(String id) {

@@ -34,6 +34,7 @@ import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.archive.BlueprintDraft;
 import dev.orrery.engine.archive.FileChanges;
 import dev.orrery.engine.archive.InstanceIds;
+import dev.orrery.engine.archive.UnusedContent;
 import dev.orrery.engine.audit.Remains;
 import dev.orrery.engine.composition.Dependencies;
 import dev.orrery.engine.deployment.Deployment;
@@ -42,6 +43,7 @@ import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.facts.World;
+import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Replay;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.workflow.Given;
@@ -73,6 +75,7 @@ final class LocalDeployments implements Deployments {
   private final Archive archive;
   private final InstanceIds ids;
   private final LocalBlueprints blueprints;
+  private final UnusedContent unused;
   private final LocalUpdates updates;
   private final LocalEdits edits;
   private final LocalSchedules schedules;
@@ -83,6 +86,7 @@ final class LocalDeployments implements Deployments {
       World world,
       InstanceIds ids,
       LocalBlueprints blueprints,
+      UnusedContent unused,
       LocalUpdates updates,
       LocalEdits edits,
       LocalSchedules schedules) {
@@ -93,6 +97,7 @@ final class LocalDeployments implements Deployments {
     this.archive = world.archive();
     this.ids = ids;
     this.blueprints = blueprints;
+    this.unused = unused;
     this.updates = updates;
     this.edits = edits;
     this.schedules = schedules;
@@ -138,10 +143,12 @@ final class LocalDeployments implements Deployments {
 
   private CompletionStage<DeploymentInfo> withPluginsPinned(String id, Supplier<Plan> plan) {
     return switchboard.call(
-        () -> {
-          world.supplies().shelf().pinAll(id, plan.get());
-          return require(id);
-        });
+        () ->
+            unused.changing(
+                () -> {
+                  world.supplies().shelf().pinAll(id, plan.get());
+                  return require(id);
+                }));
   }
 
   /** The request that makes the deployment match, unless it does already. */
@@ -370,8 +377,15 @@ final class LocalDeployments implements Deployments {
   @Override
   public CompletionStage<Void> purge(String id, String requestedBy) {
     return switchboard
-        .submit(id, () -> Optional.of(Remains.of(id, storage.history(), archive)))
-        .thenRun(() -> LOG.info("The deployment {} was purged by {}", id, requestedBy));
+        .submit(
+            id,
+            () -> {
+              Request purge = Remains.of(id, storage.history(), archive);
+              unused.releaseHistory(Streams.ofDeployment(id));
+              return Optional.of(purge);
+            })
+        .thenRun(() -> LOG.info("The deployment {} was purged by {}", id, requestedBy))
+        .thenCompose(done -> switchboard.run(unused::remove));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.orrery.engine;
 
+import dev.orrery.engine.archive.UnusedContent;
 import dev.orrery.engine.schedule.Timekeeper;
 import java.time.Duration;
 import java.util.Collections;
@@ -8,12 +9,14 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What an engine does unasked while it leads: it carries on what nobody drives, fires schedules and
- * removes old log lines.
+ * removes old log lines and unused files.
  */
 final class Sweeper {
   private static final Duration LOG_SWEEP_INTERVAL = Duration.ofHours(1);
+  private static final Duration CONTENT_SWEEP_INTERVAL = Duration.ofMinutes(10);
 
   private final Parts parts;
+  private final UnusedContent content;
   private final Switchboard switchboard;
   private final Caretaker caretaker;
   private final Timekeeper timekeeper;
@@ -24,7 +27,13 @@ final class Sweeper {
    */
   private final AtomicLong term = new AtomicLong();
 
-  Sweeper(Parts parts, Switchboard switchboard, Caretaker caretaker, Timekeeper timekeeper) {
+  Sweeper(
+      Parts parts,
+      Switchboard switchboard,
+      Caretaker caretaker,
+      Timekeeper timekeeper,
+      UnusedContent content) {
+    this.content = content;
     this.parts = parts;
     this.switchboard = switchboard;
     this.caretaker = caretaker;
@@ -43,6 +52,10 @@ final class Sweeper {
       every(parts.settings().safetyInterval(), now, this::sweep);
       // Word of a new schedule may be lost too, and one that is found too late is skipped.
       every(Timekeeper.LONGEST_SLEEP, now, timekeeper::start);
+    }
+    if (parts.storage().blobRemoval().isPresent()) {
+      removeContent();
+      var unused = switchboard.run(() -> every(CONTENT_SWEEP_INTERVAL, now, this::removeContent));
     }
     parts
         .settings()
@@ -65,6 +78,10 @@ final class Sweeper {
       caretaker.resumeAll();
       timekeeper.start();
     }
+  }
+
+  private void removeContent() {
+    var unused = switchboard.run(content::remove);
   }
 
   private void removeLogs(Duration retention) {

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
@@ -40,6 +41,7 @@ final class Switchboard implements Requests {
   private final Parts parts;
   private final Supplier<DeploymentActor.Office> office;
   private final Set<Runnable> failWhenClosed = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger openRequests = new AtomicInteger();
   private final Set<Runnable> driveAgain = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Refusal> closed = new AtomicReference<>();
   private @Nullable CompletableFuture<BiConsumer<String, DeploymentCommand>> region;
@@ -76,6 +78,17 @@ final class Switchboard implements Requests {
 
   @Override
   public CompletionStage<Void> submit(String deploymentId, Supplier<Optional<Request>> prepare) {
+    openRequests.incrementAndGet();
+    return decide(deploymentId, prepare)
+        .whenComplete((done, failure) -> openRequests.decrementAndGet());
+  }
+
+  /** Whether any request has been submitted, and has no answer yet. */
+  boolean hasOpenRequests() {
+    return openRequests.get() > 0;
+  }
+
+  private CompletionStage<Void> decide(String deploymentId, Supplier<Optional<Request>> prepare) {
     return call(prepare)
         .thenCompose(
             request ->
@@ -88,7 +101,7 @@ final class Switchboard implements Requests {
                 throw new Refusal(refused.reason(), refused.message());
               }
               return reply instanceof Reply.Stale
-                  ? submit(deploymentId, prepare)
+                  ? decide(deploymentId, prepare)
                   : CompletableFuture.completedStage(null);
             });
   }

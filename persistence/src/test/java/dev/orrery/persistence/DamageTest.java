@@ -44,6 +44,7 @@ class DamageTest {
   private static final Map<String, Copy> COPIES = new HashMap<>();
   private static List<Object> truth;
 
+  @SuppressWarnings("ArrayRecordComponent") // Copies are never compared.
   private record Copy(byte[] database, byte[] lock) {
     static Copy of(Path folder) throws IOException {
       return new Copy(

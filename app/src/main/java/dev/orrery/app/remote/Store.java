@@ -32,14 +32,16 @@ interface Store {
         throw new Refusal(Refusal.Reason.INVALID, "that is no deployment's key");
       }
       return CompletableFuture.runAsync(
-          () -> storage.history().unchecked().readDeployment(key, afterPosition, reader), Runnable::run);
+          () -> storage.history().unchecked().readDeployment(key, afterPosition, reader),
+          Runnable::run);
     }
 
     @Override
     public CompletionStage<Void> readStream(
         String stream, long afterSequence, Consumer<JournalRow> reader) {
       return CompletableFuture.runAsync(
-          () -> storage.history().unchecked().readStream(stream, afterSequence, reader), Runnable::run);
+          () -> storage.history().unchecked().readStream(stream, afterSequence, reader),
+          Runnable::run);
     }
 
     @Override

@@ -127,6 +127,7 @@ public final class Archive {
             () ->
                 new Refusal(
                     Refusal.Reason.DAMAGED,
-                    "the stored content %s is missing or changed; restore a backup to a new store".formatted(digest)));
+                    "the stored content %s is missing or changed; restore a backup to a new store"
+                        .formatted(digest)));
   }
 }

@@ -49,7 +49,7 @@ public final class UnusedContent {
     this.clock = clock;
   }
 
-  /** Runs work that adds or deletes a blueprint or a plugin. */
+  /** Runs work that adds or deletes a blueprint, a plugin or a deployment's hold on one. */
   public <T> T changing(Supplier<T> work) {
     changes.incrementAndGet();
     try {

@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The installed plugins, and which version each deployment keeps. Every call may block. */
 public final class PluginShelf {
@@ -50,24 +52,35 @@ public final class PluginShelf {
     return PluginVersions.canonical(name) + "/" + version;
   }
 
-  public PluginInfo install(PluginArchive plugin, String requestedBy, Instant now) {
+  /** A refused plugin's list of files goes to {@code release}. */
+  public PluginInfo install(
+      PluginArchive plugin, String requestedBy, Instant now, Consumer<Digest> release) {
     PackageFacts facts = PackageFacts.of(plugin.files());
     NavigableMap<String, Digest> files = new TreeMap<>();
     plugin.files().forEach((name, content) -> files.put(name, archive.putFile(content)));
     Digest list = archive.put(new FileList(files));
     PluginInfo info =
         new PluginInfo(facts.name(), facts.version(), facts.declares(), list, requestedBy, now);
-    return installed.add(info)
-        ? info
-        : installed
-            .get(idOf(info.name(), info.version()))
-            .filter(present -> present.files().equals(list))
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Refusal.Reason.ALREADY_EXISTS,
-                        "the plugin %s %s is installed with other files: raise the version, or delete it first"
-                            .formatted(info.name(), info.version())));
+    if (installed.add(info)) {
+      return info;
+    }
+    Optional<PluginInfo> same =
+        installed.get(idOf(info.name(), info.version())).filter(it -> it.files().equals(list));
+    if (same.isEmpty()) {
+      release.accept(list);
+      throw new Refusal(
+          Refusal.Reason.ALREADY_EXISTS,
+          "the plugin %s %s is installed with other files: raise the version, or delete it first"
+              .formatted(info.name(), info.version()));
+    }
+    return same.get();
+  }
+
+  /** The lists of files of all that is installed, or that a deployment keeps. */
+  public List<Digest> filesInUse() {
+    return Stream.concat(installed.all().stream(), pins.all().stream().map(Pin::plugin))
+        .map(PluginInfo::files)
+        .toList();
   }
 
   public List<PluginInfo> all() {
@@ -78,8 +91,17 @@ public final class PluginShelf {
         .toList();
   }
 
-  public void delete(String name, String version, boolean force) {
+  /** Its list of files goes to {@code release} first. */
+  public PluginInfo delete(String name, String version, boolean force, Consumer<Digest> release) {
     String id = idOf(name, version);
+    PluginInfo plugin =
+        installed
+            .get(id)
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        Refusal.Reason.NOT_FOUND,
+                        "the plugin %s %s is not installed".formatted(name, version)));
     List<Pin> users =
         pins.all().stream()
             .filter(pin -> idOf(pin.plugin().name(), pin.plugin().version()).equals(id))
@@ -93,11 +115,10 @@ public final class PluginShelf {
                   version,
                   users.stream().map(Pin::deploymentId).distinct().collect(joining(", "))));
     }
+    release.accept(plugin.files());
     users.forEach(pin -> pins.remove(pin.id()));
-    if (!installed.remove(id)) {
-      throw new Refusal(
-          Refusal.Reason.NOT_FOUND, "the plugin %s %s is not installed".formatted(name, version));
-    }
+    installed.remove(id);
+    return plugin;
   }
 
   /** Whether {@link #codeOf} would find any. It stores nothing. */

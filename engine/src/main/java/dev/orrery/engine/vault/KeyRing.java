@@ -58,7 +58,9 @@ final class KeyRing {
         .decrypt(wrapped, id)
         .orElseThrow(
             () ->
-                new Refusal(Refusal.Reason.DAMAGED, "the stored data key " + id + " was changed; restore a backup to a new store"));
+                new Refusal(
+                    Refusal.Reason.DAMAGED,
+                    "the stored data key " + id + " was changed; restore a backup to a new store"));
   }
 
   private byte[] master() {

@@ -30,7 +30,9 @@ public final class Backup {
 
   private Backup() {}
 
-  /** The file appears whole or not at all, and only its owner can read it. A damaged row stops it. */
+  /**
+   * The file appears whole or not at all, and only its owner can read it. A damaged row stops it.
+   */
   public static void write(Database database, Path file) {
     try {
       Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());

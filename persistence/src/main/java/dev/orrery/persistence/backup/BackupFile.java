@@ -46,7 +46,9 @@ final class BackupFile {
   }
 
   static Value headOf(String table, ResultSetMetaData columns) throws SQLException {
-    return Value.Dict.EMPTY.with("table", Value.of(table)).with("columns", new Value.Items(namesOf(columns)));
+    return Value.Dict.EMPTY
+        .with("table", Value.of(table))
+        .with("columns", new Value.Items(namesOf(columns)));
   }
 
   static List<Value> namesOf(ResultSetMetaData columns) throws SQLException {

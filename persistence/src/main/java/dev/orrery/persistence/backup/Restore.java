@@ -170,6 +170,8 @@ public record Restore(Path file, String store) {
   }
 
   private Refusal damaged(String why) {
-    return new Refusal(Refusal.Reason.DAMAGED, "cannot restore %s: %s; use another copy, or an earlier backup".formatted(file, why));
+    return new Refusal(
+        Refusal.Reason.DAMAGED,
+        "cannot restore %s: %s; use another copy, or an earlier backup".formatted(file, why));
   }
 }

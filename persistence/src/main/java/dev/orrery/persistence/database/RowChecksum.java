@@ -12,7 +12,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's column {@code checksum}: a CRC-32C of these columns. A row that format 1 wrote has none.
+ * A table's column {@code checksum}: a CRC-32C of these columns. A row that format 1 wrote has
+ * none.
  *
  * @param keys how many of the first columns name a row
  */

@@ -40,7 +40,9 @@ record Progress(long closings, long file, long version) {
     }
     return Optional.of(bytes)
         .filter(all -> all.remaining() == BYTES)
-        .map(all -> new Progress(all.getLong(0), all.getLong(Long.BYTES), all.getLong(2 * Long.BYTES)))
+        .map(
+            all ->
+                new Progress(all.getLong(0), all.getLong(Long.BYTES), all.getLong(2 * Long.BYTES)))
         .filter(found -> found.encode().equals(bytes));
   }
 

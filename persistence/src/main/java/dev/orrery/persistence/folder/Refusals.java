@@ -70,7 +70,8 @@ record Refusals(Path folder) {
     if (rootOf(failure) instanceof CheckedChannel.Mismatch mismatch) {
       return damaged("in journal.mv.db, " + mismatch.getMessage(), failure);
     }
-    if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(Refusals::isCorruption)) {
+    if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(Refusals::isCorruption)) {
       return damaged("journal.mv.db cannot be read", failure);
     }
     int code = failure instanceof SQLException sql ? sql.getErrorCode() : 0;

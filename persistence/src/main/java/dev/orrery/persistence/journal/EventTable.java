@@ -114,15 +114,16 @@ public final class EventTable implements History {
 
   /** Stores one actor's atomic writes, all or none, so that a failure leaves no gap. */
   CompletableFuture<Integer> append(List<List<PersistentRepr>> writes) {
-    return watched(database.writeDurablyLater(
-        sql -> {
-          for (List<PersistentRepr> events : writes) {
-            for (int i = 0; i < events.size(); i++) {
-              insert(events.get(i), i == events.size() - 1, sql);
-            }
-          }
-          return writes.size();
-        }));
+    return watched(
+        database.writeDurablyLater(
+            sql -> {
+              for (List<PersistentRepr> events : writes) {
+                for (int i = 0; i < events.size(); i++) {
+                  insert(events.get(i), i == events.size() - 1, sql);
+                }
+              }
+              return writes.size();
+            }));
   }
 
   CompletableFuture<Long> highestSequence(String stream, long from) {
@@ -130,8 +131,8 @@ public final class EventTable implements History {
   }
 
   CompletableFuture<List<Replayed>> replay(String stream, long after, long last, long limit) {
-    return watched(database.readLater(
-        sql -> sql.list(OF_STREAM, this::replayed, stream, after, last, limit)));
+    return watched(
+        database.readLater(sql -> sql.list(OF_STREAM, this::replayed, stream, after, last, limit)));
   }
 
   /** An actor tries again after any failure, and damage does not pass. */

@@ -35,7 +35,8 @@ final class Deflated {
       try (InputStream inflating = new InflaterInputStream(new ByteArrayInputStream(part))) {
         inflating.transferTo(content);
       } catch (IOException e) {
-        throw new Refusal(Refusal.Reason.DAMAGED, name + " is damaged; restore a backup to a new store", e);
+        throw new Refusal(
+            Refusal.Reason.DAMAGED, name + " is damaged; restore a backup to a new store", e);
       }
     }
     return Optional.of(content.toByteArray());

@@ -22,7 +22,10 @@ final class DependencyTable {
         == 0) {
       sql.update(
           "INSERT INTO dependencies (consumer_id, producer_id, kind, checksum) VALUES (?, ?, ?, ?)",
-          key[0], key[1], key[2], CHECKSUM.of(key));
+          key[0],
+          key[1],
+          key[2],
+          CHECKSUM.of(key));
     }
   }
 
@@ -53,13 +56,14 @@ final class DependencyTable {
         "SELECT * FROM dependencies WHERE "
             + condition
             + " ORDER BY consumer_id, producer_id, kind",
-        CHECKSUM.checking(row ->
-            new Notice(
-                new Dependency(
-                    row.getString("consumer_id"),
-                    row.getString("producer_id"),
-                    Columns.labelled(Dependency.Kind.class, row.getString("kind"))),
-                row.getLong("notices"))),
+        CHECKSUM.checking(
+            row ->
+                new Notice(
+                    new Dependency(
+                        row.getString("consumer_id"),
+                        row.getString("producer_id"),
+                        Columns.labelled(Dependency.Kind.class, row.getString("kind"))),
+                    row.getLong("notices"))),
         values);
   }
 }

@@ -98,7 +98,6 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
 
   /** H2 would walk over all rows of an equal key, so the search begins just behind it. */
   private Optional<String> keyAfter(String key) {
-    return database.read(
-        sql -> sql.first(NEXT_KEY, row -> row.getString(1), key + " "));
+    return database.read(sql -> sql.first(NEXT_KEY, row -> row.getString(1), key + " "));
   }
 }

@@ -25,7 +25,7 @@ record SqlDocuments(Database database) implements Documents {
                 document.id(),
                 owner.orElse(null),
                 document.json(),
- checksumOf(document, document.json()))
+                checksumOf(document, document.json()))
             > 0;
   }
 

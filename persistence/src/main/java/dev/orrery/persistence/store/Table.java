@@ -61,7 +61,8 @@ record Table<T>(
 
   /** Returns whether the item is new. One that is replaced keeps its place in the order. */
   boolean put(T item, Sql sql) throws SQLException {
-    String update = "UPDATE " + name + " SET " + columnNames(" = ?, ") + " = ?, checksum = ? WHERE id = ?";
+    String update =
+        "UPDATE " + name + " SET " + columnNames(" = ?, ") + " = ?, checksum = ? WHERE id = ?";
     return sql.update(update, valuesThenId(item)) == 0 && insert(item, sql);
   }
 

@@ -116,7 +116,9 @@ public final class SecretCommands {
     }
   }
 
-  @Command(name = "rotate-key", description = "Change to a new master key. The key file keeps the old one.")
+  @Command(
+      name = "rotate-key",
+      description = "Change to a new master key. The key file keeps the old one.")
   static final class RotateKey implements Action {
     @Override
     public void run(Session session) {

@@ -77,7 +77,8 @@ final class Extraction {
           }
           content.transferTo(OutputStream.nullOutputStream());
           if (content.getChecksum().getValue() != entry.getCrc()) {
-            throw new ZipException("it is damaged: " + entry.getName() + " does not fit its checksum");
+            throw new ZipException(
+                "it is damaged: " + entry.getName() + " does not fit its checksum");
           }
         }
       }

@@ -47,7 +47,8 @@ final class ZipDirectory {
   private static int statedCount(FileChannel file) throws IOException {
     int length = (int) Math.min(file.size(), LONGEST_END_RECORD);
     ByteBuffer tail = read(file, file.size() - length, length);
-    int record = new String(tail.array(), ISO_8859_1).lastIndexOf(END_RECORD, length - SHORTEST_END_RECORD);
+    int record =
+        ISO_8859_1.decode(tail.duplicate()).toString().lastIndexOf(END_RECORD, length - SHORTEST_END_RECORD);
     return tail.order(LITTLE_ENDIAN).getChar(record + COUNT_IN_END_RECORD);
   }
 
