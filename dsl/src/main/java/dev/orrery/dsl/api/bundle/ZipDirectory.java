@@ -48,7 +48,10 @@ final class ZipDirectory {
     int length = (int) Math.min(file.size(), LONGEST_END_RECORD);
     ByteBuffer tail = read(file, file.size() - length, length);
     int record =
-        ISO_8859_1.decode(tail.duplicate()).toString().lastIndexOf(END_RECORD, length - SHORTEST_END_RECORD);
+        ISO_8859_1
+            .decode(tail.duplicate())
+            .toString()
+            .lastIndexOf(END_RECORD, length - SHORTEST_END_RECORD);
     return tail.order(LITTLE_ENDIAN).getChar(record + COUNT_IN_END_RECORD);
   }
 
