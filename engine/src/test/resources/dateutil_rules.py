@@ -1,4 +1,4 @@
-"""Reads lines of SINCE, ZONE and RULE, and prints the first times of each, by dateutil."""
+"""Reads lines of SINCE, ZONE and RULE, and prints each rule's first times."""
 import itertools
 import sys
 from datetime import datetime
@@ -7,10 +7,12 @@ from zoneinfo import ZoneInfo
 from dateutil.rrule import rrulestr
 
 for line in sys.stdin:
-    since, zone, rule = line.split()
-    start = datetime.fromtimestamp(int(since), ZoneInfo(zone)).replace(tzinfo=None)
+    since, name, text = line.split()
+    zone = ZoneInfo(name)
+    start = datetime.fromtimestamp(int(since), zone).replace(tzinfo=None)
     try:
-        times = list(itertools.islice(rrulestr(rule, dtstart=start), int(sys.argv[1])))
-    except ValueError:  # The interval never meets the rule's hours or minutes.
+        rule = rrulestr(text, dtstart=start)
+        times = list(itertools.islice(rule, int(sys.argv[1])))
+    except ValueError:  # The interval never meets the hours or minutes.
         times = []
-    print(*(int(time.replace(tzinfo=ZoneInfo(zone)).timestamp()) for time in times))
+    print(*(int(time.replace(tzinfo=zone).timestamp()) for time in times))
