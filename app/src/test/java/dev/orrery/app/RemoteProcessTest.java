@@ -110,4 +110,26 @@ class RemoteProcessTest extends WithSshd {
     desk.run("resume").succeeded();
     assertThat(propertiesOfApp().get("first").asText()).isEqualTo("gone");
   }
+
+  @Test
+  void afterAKillThatKeepsWhatPythonWrote() throws Exception {
+    sshd.start();
+    desk.write(
+        "site/create.py",
+        """
+        import time
+        from cloudify import ctx
+        ctx.instance.runtime_properties["vm"] = "i-1"
+        open("%s/pid", "w").close()
+        time.sleep(600)
+        """
+            .formatted(folder));
+    var install = installUntilItHangs(blueprint(login("key"), "create: create.py"));
+
+    String execution = desk.query("executions", "list", "-d", "site").get(0).get("id").asText();
+    desk.run("executions", "cancel", execution, "--kill").succeeded();
+    assertThat(install.join().status()).isNotZero();
+
+    assertThat(propertiesOfApp().get("vm").asText()).isEqualTo("i-1");
+  }
 }
