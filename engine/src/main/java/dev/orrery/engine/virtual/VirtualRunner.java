@@ -67,7 +67,7 @@ public final class VirtualRunner implements Runner {
 
     void begin() {
       if (!over) {
-        call.simulate(this::turnLoopUntil, this::perform, loop::execute);
+        call.simulate(this::turnLoopUntil, this::perform, loop);
       }
     }
 
