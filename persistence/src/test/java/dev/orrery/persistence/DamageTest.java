@@ -31,8 +31,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -171,6 +173,31 @@ class DamageTest {
 
     Files.delete(folder.resolve("journal.lock"));
     assertThat(open()).containsOnly(Optional.empty(), List.of());
+  }
+
+  @Test
+  @Timeout(30)
+  void anEngineIsToldToStopWhenAnActorMeetsDamage() throws Exception {
+    Copy copy = COPIES.get("closed");
+    open(copy.database(), copy.lock());
+    try (Scribes scribes = new Scribes();
+        Storage storage = Storages.inFolder(folder)) {
+      CompletableFuture<Refusal> stop = new CompletableFuture<>();
+      storage.listen(
+          new Storage.Listener() {
+            @Override
+            public void claimLost(Refusal cause) {
+              stop.complete(cause);
+            }
+          });
+      Path file = folder.resolve("journal.mv.db");
+      String text = Files.readString(file, ISO_8859_1);
+      Files.writeString(file, text.replace("sealed", "sealee"), ISO_8859_1);
+
+      scribes.start(storage, Streams.ofDeployment("shop"));
+
+      assertThat(stop.get().reason()).isEqualTo(Refusal.Reason.DAMAGED);
+    }
   }
 
   @Test
