@@ -85,9 +85,10 @@ final class Rules {
         .findFirst();
   }
 
+  /** What a failed {@code create} left is no loss, and a resume removes it. */
   private Stream<String> destroyedUnasked(Turn turn) {
     return world.destroyed.stream()
-        .filter(each -> !world.created.contains(each) && !mayGo(each, turn))
+        .filter(each -> each.complete && !world.created.contains(each) && !mayGo(each, turn))
         .map(each -> "destroyed unasked: %s by %s".formatted(each, turn.workflow()));
   }
 
