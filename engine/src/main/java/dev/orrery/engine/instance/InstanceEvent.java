@@ -242,7 +242,7 @@ public sealed interface InstanceEvent {
       implements Ending {
     @Override
     public Progress advance(Progress before) {
-      return before.with(new Progress.Contended(ownPaths, otherPaths));
+      return before.with(new Progress.Ready());
     }
   }
 }

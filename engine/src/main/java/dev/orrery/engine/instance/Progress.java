@@ -4,10 +4,8 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.Cursor;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
@@ -42,7 +40,6 @@ public record Progress(
     @JsonSubTypes.Type(value = Waiting.class, name = "waiting"),
     @JsonSubTypes.Type(value = Awaiting.class, name = "awaiting"),
     @JsonSubTypes.Type(value = Interrupted.class, name = "interrupted"),
-    @JsonSubTypes.Type(value = Contended.class, name = "contended"),
     @JsonSubTypes.Type(value = Failed.class, name = "failed")
   })
   public sealed interface Status {}
@@ -61,9 +58,6 @@ public record Progress(
 
   /** Its attempt was cut off. */
   public record Interrupted() implements Status {}
-
-  /** Its attempt met another writer, at one of these paths of its own instance or the other end. */
-  public record Contended(List<ValuePath> own, List<ValuePath> other) implements Status {}
 
   /** It has failed for good. */
   public record Failed() implements Status {}

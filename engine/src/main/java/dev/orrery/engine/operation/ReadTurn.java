@@ -33,7 +33,9 @@ final class ReadTurn {
    */
   ReadTurn(ReadTurns turns, Site site, Consumer<Boolean> waiting) {
     this.turns = turns;
-    this.kind = new ReadTurns.Kind(site.step().name(), site.mapping());
+    this.kind =
+        new ReadTurns.Kind(
+            site.step().name(), site.layout().instance(site.ownerId()).nodeId(), site.mapping());
     this.sourceId = site.ownerId();
     this.waiting = waiting;
     this.claim = new ReadTurns.Claim(kind, this::grant);

@@ -20,7 +20,7 @@ import java.util.Set;
  */
 public final class ReadTurns {
   /** Attempts that run the same code, and so will probably do the same. */
-  record Kind(String operation, Operation mapping) {}
+  record Kind(String operation, String sourceNodeId, Operation mapping) {}
 
   /** What an attempt that had the turn has shown of its kind. */
   enum Finding {
@@ -66,6 +66,7 @@ public final class ReadTurns {
   private final Set<Claim> waiting = new LinkedHashSet<>();
   private final Map<Kind, Habit> habits = new HashMap<>();
   private final Set<String> operationsThatRead = new HashSet<>();
+  private final Set<String> operationsThatWrite = new HashSet<>();
 
   /** The instances with changes to the target that may yet be stored, or be found to have been. */
   private final Set<String> unsettled = new HashSet<>();
@@ -102,6 +103,8 @@ public final class ReadTurns {
       habits.put(claim.kind, habitOf(claim.kind).after(finding));
       if (habitOf(claim.kind) == Habit.READS) {
         operationsThatRead.add(claim.kind.operation());
+      } else if (finding == Finding.WROTE) {
+        operationsThatWrite.add(claim.kind.operation());
       }
     }
   }
@@ -147,7 +150,9 @@ public final class ReadTurns {
     return switch (habitOf(kind)) {
       case READS -> false;
       case WRITES, MIXED -> true;
-      case UNKNOWN, FAILED_ONCE -> !operationsThatRead.contains(kind.operation());
+      case UNKNOWN, FAILED_ONCE ->
+          !operationsThatRead.contains(kind.operation())
+              || operationsThatWrite.contains(kind.operation());
     };
   }
 

@@ -271,4 +271,18 @@ class SharedTargetTest {
     assertThat(rig.instance("hub").runtimeProperties().entries()).containsKeys("second", "third");
     rig.assertVerifies();
   }
+
+  @Test
+  void aNodeThatOnlyReadsFreesNoWriterOfAnotherNode() {
+    rig.taking("join", Duration.ofSeconds(1));
+    rig.task(
+        "join",
+        call -> call.subject().runner().nodeId().equals("spoke") ? join(call) : Outcome.done());
+    String spokes = fanIn(4, "source");
+    rig.deploy(
+        folder, spokes + spokes.substring(spokes.indexOf("  spoke:")).replace("spoke", "a_reader"));
+
+    assertThat(rig.execute(Rig.request("install").withTaskRetries(0)).error()).isEmpty();
+    assertAllJoinedOnce(rig);
+  }
 }
