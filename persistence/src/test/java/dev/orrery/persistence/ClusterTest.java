@@ -17,6 +17,8 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Timing;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.storage.Storage;
@@ -33,6 +35,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
@@ -158,6 +161,33 @@ class ClusterTest {
 
       finish(two, install);
       assertThat(bench.runs()).isEmpty();
+    }
+  }
+
+  @Test
+  void aNodeThatLeavesStoresTheWritesOfAnOperationThatDoesNotEnd() throws Exception {
+    CompletableFuture<Boolean> begun = new CompletableFuture<>();
+    try (Orrery one =
+        bench
+            .engine(
+                PostgresServer.open(url),
+                call -> {
+                  call.subject().runner().runtimeProperties().set(ValuePath.of("vm"), Value.of(7));
+                  begun.complete(true);
+                  assertThatThrownBy(new CountDownLatch(1)::await)
+                      .isInstanceOf(InterruptedException.class);
+                  return Outcome.failed("stopped");
+                })
+            .config(settings(seed, "orrery.cluster.drain-time = 200ms"))
+            .build()) {
+      bench.create(one, "shop");
+      start(one, "shop", "install");
+      begun.join();
+    }
+
+    try (Orrery reader = bench.engine("reader", PostgresServer.open(url)).build()) {
+      assertThat(await(reader.deployments().instances("shop")).get(0).runtimeProperties().entries())
+          .containsEntry("vm", Value.of(7));
     }
   }
 
