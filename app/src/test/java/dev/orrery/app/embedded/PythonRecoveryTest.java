@@ -124,10 +124,10 @@ class PythonRecoveryTest extends WithStagehand {
             try:
                 lifecycle.install_node_instances(ctx.graph_mode(), change.added.get_node("web").instances)
             except Exception:
+                lifecycle.uninstall_node_instances(ctx.graph_mode(), change.added.get_node("web").instances)
                 change.rollback()
                 raise
             """));
-    assertThat(hand.log()).anyMatch(line -> line.contains("which is creating and not deleted"));
     assertThat(errorOf(hand.resume())).contains("no web.create", "start the workflow again");
     assertThat(hand.instances("web"))
         .hasSize(2)

@@ -10,8 +10,14 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.Rig;
+import dev.orrery.engine.instance.AttemptId;
+import dev.orrery.engine.instance.Instance;
+import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.instance.Progress;
+import dev.orrery.engine.instance.StepId;
+import dev.orrery.engine.journal.StoredJson;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
@@ -24,6 +30,7 @@ import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -129,6 +136,14 @@ class SnapshotsTest {
           .flatMap(each -> each.state().progress().values().stream())
           .forEach(progress -> statuses.add(progress.status().getClass()));
     }
+    // Only a journal of format 1 leads to this one.
+    AttemptId attempt = new AttemptId(new StepId(1, 0, 0, 0), 1);
+    Instance contended =
+        new InstanceEvent.OperationDiscarded(
+                attempt, List.of(ValuePath.of("count")), List.of(), Instant.EPOCH)
+            .evolve(Instance.NEW);
+    assertThat(StoredJson.read(StoredJson.write(contended), Instance.class)).isEqualTo(contended);
+    statuses.add(contended.progressIn(attempt.step().segmentId()).status().getClass());
     assertThat(statuses).containsExactlyInAnyOrder(Progress.Status.class.getPermittedSubclasses());
   }
 
