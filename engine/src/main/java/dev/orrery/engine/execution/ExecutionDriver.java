@@ -20,6 +20,7 @@ import dev.orrery.engine.instance.Pace;
 import dev.orrery.engine.instance.Parent;
 import dev.orrery.engine.instance.SegmentEnd;
 import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.instance.UnstoredOutcomes;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.Call;
@@ -164,7 +165,13 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     this.view = view;
     this.run = execution().run();
     Parent parent =
-        new Family(state.id(), execution().id(), view, context.getSelf(), depot.watchers());
+        new Family(
+            state.id(),
+            execution().id(),
+            view,
+            new UnstoredOutcomes(),
+            context.getSelf(),
+            depot.watchers());
     this.crew = new Crew(context, parent, depot.workshop());
     pause = depot.resendInterval();
     timers.startSingleTimer(Timer.RESEND, pause);

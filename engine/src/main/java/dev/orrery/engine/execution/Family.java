@@ -8,6 +8,7 @@ import dev.orrery.engine.instance.InstanceEvent;
 import dev.orrery.engine.instance.Parent;
 import dev.orrery.engine.instance.SegmentEnd;
 import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.instance.UnstoredOutcomes;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.journal.Resent;
 import java.util.List;
@@ -18,6 +19,7 @@ record Family(
     String deploymentId,
     String executionId,
     View view,
+    UnstoredOutcomes unstored,
     ActorRef<DriverCommand> driver,
     Watchers watchers)
     implements Parent {

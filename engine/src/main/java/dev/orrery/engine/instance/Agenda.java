@@ -18,6 +18,7 @@ import java.util.function.Function;
 public final class Agenda {
   private final String instanceId;
   private final Admission admission;
+  private final UnstoredOutcomes unstored;
   private final BooleanSupplier closing;
   private final Attempts attempts = new Attempts();
   private final Map<SegmentId, Job> jobs = new HashMap<>();
@@ -25,7 +26,12 @@ public final class Agenda {
   /** The attempts that need wait no longer, since their time or their news has come. */
   private final Set<AttemptId> roused = new HashSet<>();
 
-  Agenda(String instanceId, Function<SegmentId, Slots.Ticket> slots, BooleanSupplier closing) {
+  Agenda(
+      String instanceId,
+      Function<SegmentId, Slots.Ticket> slots,
+      BooleanSupplier closing,
+      UnstoredOutcomes unstored) {
+    this.unstored = unstored;
     this.closing = closing;
     this.instanceId = instanceId;
     this.admission = new Admission(slots);
@@ -115,7 +121,11 @@ public final class Agenda {
 
   private void make(Move move, Job job, Decision decision) {
     if (move instanceof Move.Attend attend) {
-      attempts.attend(attend.attempt(), job, decision);
+      attempts.attend(
+          attend.attempt(),
+          job,
+          unstored.of(instanceId, attend.attempt(), decision.state()),
+          decision);
       return;
     }
     if (move instanceof Move.Begin begin) {

@@ -69,13 +69,20 @@ final class Attempts {
     decision.then(effects -> effects.startCall(attempt, stage, site, standing));
   }
 
-  /** Does what an attempt with no outcome needs now. */
-  void attend(AttemptId attempt, Job job, Decision decision) {
+  /**
+   * Does what an attempt with no outcome needs now.
+   *
+   * @param unstored the outcome that it came to before a write failed
+   */
+  void attend(AttemptId attempt, Job job, Optional<InstanceEvent> unstored, Decision decision) {
     Optional<Open> call = openCall(attempt);
     call.ifPresent(running -> watch(running, job.pace(), decision));
     if (!Proposals.send(attempt, decision) && call.isEmpty()) {
       decision.journal(
-          new Verdict.Abandoned("cut off by a restart").on(attempt, List.of(), decision.now()));
+          unstored.orElseGet(
+              () ->
+                  new Verdict.Abandoned("cut off by a restart")
+                      .on(attempt, List.of(), decision.now())));
     }
   }
 

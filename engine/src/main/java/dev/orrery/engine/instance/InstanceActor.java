@@ -73,18 +73,21 @@ public final class InstanceActor
         new Agenda(
             id,
             segment -> workshop.slots().request(() -> self.tell(new InstanceCommand.Due(segment))),
-            workshop.shutdown()::hasBegun);
+            workshop.shutdown()::hasBegun,
+            parent.unstored());
   }
 
   @Override
   public CommandHandler<InstanceCommand, InstanceEvent, Instance> commandHandler() {
     return (before, command) -> {
       Decision decision = agenda.decide(command, before, workshop.clock().instant());
+      parent.unstored().keep(id, before, decision.events());
       return Effect()
           .persist(decision.events())
           .thenRun(
               (Instance after) -> {
                 if (!decision.events().isEmpty()) {
+                  parent.unstored().stored(id, decision.events());
                   publish(after);
                   parent.journaled(id, decision.events(), before);
                   decision.events().forEach(world::stored);

@@ -8,6 +8,8 @@ public interface Parent {
 
   View view();
 
+  UnstoredOutcomes unstored();
+
   /** Passes a command to another instance, which is started if it is not running. */
   void send(String instanceId, InstanceCommand command);
 

@@ -293,4 +293,29 @@ class CrashTest {
         .mapToInt(count -> ((Value.Int) count).value().intValue())
         .sum();
   }
+
+  @Test
+  void anOperationWhoseOutcomeCouldNotBeWrittenDoesNotRunAgain() {
+    for (int seed = 0; seed < 20; seed++) {
+      rig.begin(seed)
+          .task(
+              "make",
+              call -> {
+                Rig.raise(Rig.own(call), "made");
+                rig.sandbox().failWrites(1);
+                var unused =
+                    rig.loop().after(Duration.ofMinutes(1), () -> rig.sandbox().failWrites(0));
+                return Outcome.done();
+              });
+      rig.deploy(
+          folder,
+          "node_templates: {a: {type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {create: test.make}}}}");
+
+      assertThat(rig.execute("install").error()).isEmpty();
+
+      assertThat(rig.labels()).containsExactly("a.create");
+      assertThat(rig.instance("a").runtimeProperties().get("made")).hasValue(Value.of(1));
+      rig.assertVerifies();
+    }
+  }
 }

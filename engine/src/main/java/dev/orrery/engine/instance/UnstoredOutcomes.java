@@ -1,0 +1,44 @@
+package dev.orrery.engine.instance;
+
+import dev.orrery.dsl.api.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The outcomes whose write may have failed, as on a full disk. They outlive their instances'
+ * actors, so that an operation which has ended does not run again. A proposal is not kept: its turn
+ * at the other end goes with the actor. Safe to call from any thread.
+ */
+public final class UnstoredOutcomes {
+  /** An outcome, with the runtime properties that its changes were found to fit. */
+  private record Kept(InstanceEvent.Ending event, Value.Dict properties) {}
+
+  private final Map<String, Kept> byInstance = new ConcurrentHashMap<>();
+
+  /** Before a write. An outcome that comes of an open proposal can be worked out again. */
+  void keep(String instanceId, Instance before, List<InstanceEvent> events) {
+    if (before.proposal().isEmpty()
+        && !events.isEmpty()
+        && events.get(0) instanceof InstanceEvent.Ending ending) {
+      byInstance.put(instanceId, new Kept(ending, before.properties()));
+    }
+  }
+
+  void stored(String instanceId, List<InstanceEvent> events) {
+    if (events.get(0) instanceof InstanceEvent.Ending) {
+      byInstance.remove(instanceId);
+    }
+  }
+
+  /** The attempt's outcome, unless someone has written to the instance since. */
+  Optional<InstanceEvent> of(String instanceId, AttemptId attempt, Instance now) {
+    return Optional.ofNullable(byInstance.get(instanceId))
+        .filter(
+            kept ->
+                kept.event().attempt().equals(attempt)
+                    && kept.properties().equals(now.properties()))
+        .map(Kept::event);
+  }
+}
