@@ -73,8 +73,11 @@ final class Rules {
     return breach;
   }
 
+  /** Its id stays in the properties until a {@code create} records another. */
   private static boolean isGivenUp(Resource resource, Map<String, NodeInstanceInfo> now) {
-    return !isRecorded(resource, now.get(resource.instanceId));
+    NodeInstanceInfo instance = now.get(resource.instanceId);
+    return !isRecorded(resource, instance)
+        || (resource.complete && instance.state().compareTo(InstanceState.CREATED) < 0);
   }
 
   /** A child whose uninstall failed stays listed, if the user had that failure ignored. */

@@ -158,7 +158,9 @@ final class Triage {
       return finding(REDEFINE, UNFINISHED + ", but installing is skipped");
     }
     boolean outdated = change.isPresent() || owed.get() == Backlog.Work.REINSTALL;
-    return state.isLive() && outdated && !options.has(SKIP_REINSTALL)
+    // Its create would run again with other values, and no one delete could remove what both made.
+    boolean unavoidable = state == InstanceState.CREATING && changes.outdate(instance);
+    return unavoidable || (state.isLive() && outdated && !options.has(SKIP_REINSTALL))
         ? finding(
             REINSTALL, change.map(what -> what + ", and it is partly installed").orElse(UNFINISHED))
         : finding(INSTALL, UNFINISHED);

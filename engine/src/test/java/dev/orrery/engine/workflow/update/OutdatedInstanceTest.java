@@ -189,6 +189,20 @@ class OutdatedInstanceTest {
   }
 
   @Test
+  void aCreateThatFailedIsUndoneBeforeItGetsOtherValuesEvenIfReinstallingIsSkipped()
+      throws IOException {
+    install("db Plain 1");
+    AtomicBoolean failing = updates.failing("create", "db");
+    updates.run(to("db Plain 2"));
+    failing.set(false);
+
+    updates.finish(to("db Plain 3").withOptions(UpdateOption.SKIP_REINSTALL));
+    rig.execute("uninstall");
+
+    assertThat(seen).containsExactly("delete db 1 old", "delete db 2 new", "delete db 3 new");
+  }
+
+  @Test
   void anInstallDoesNotPassForAnUpdate() throws IOException {
     install("web Updating 1");
     Bundle otherFiles = Rig.bundle(folder, Shop.of("web Updating 1"));
