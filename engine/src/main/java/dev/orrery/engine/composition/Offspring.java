@@ -51,7 +51,7 @@ public record Offspring(Executions executions, Requests requests, Catalog catalo
   public CompletionStage<?> cancel(Order parent, Cancellation how) {
     return requests
         .call(() -> unfinished(parent))
-        .thenCompose(children -> all(children.stream().map(child -> cancel(child, how)).toList()));
+        .thenCompose(children -> Stages.all(children.stream().map(child -> cancel(child, how))));
   }
 
   private CompletionStage<ExecutionInfo> cancel(ExecutionInfo child, Cancellation how) {
@@ -136,13 +136,6 @@ public record Offspring(Executions executions, Requests requests, Catalog catalo
               return Optional.of(what + " was refused: " + refusal.getMessage())
                   .filter(any -> refusal.reason() != Refusal.Reason.RULED_OUT);
             });
-  }
-
-  private static CompletionStage<Void> all(List<CompletionStage<ExecutionInfo>> stages) {
-    return CompletableFuture.allOf(
-        stages.stream()
-            .map(CompletionStage::toCompletableFuture)
-            .toArray(CompletableFuture<?>[]::new));
   }
 
   /** Any other failure is thrown again. */

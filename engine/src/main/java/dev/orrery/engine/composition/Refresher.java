@@ -18,12 +18,10 @@ import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Notice;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +42,9 @@ public record Refresher(
 
   /** Completes when each has been looked into, and what followed from it has ended. */
   public CompletionStage<Void> lookInto(Supplier<List<Notice>> notices) {
-    return requests.call(notices).thenCompose(found -> all(found.stream().map(this::lookInto)));
+    return requests
+        .call(notices)
+        .thenCompose(found -> Stages.all(found.stream().map(this::lookInto)));
   }
 
   private CompletionStage<?> lookInto(Notice notice) {
@@ -53,7 +53,7 @@ public record Refresher(
         .thenCompose(
             found -> {
               List<String> started = new CopyOnWriteArrayList<>();
-              return all(found.stream().map(each -> journalRefresh(each, started)))
+              return Stages.all(found.stream().map(each -> journalRefresh(each, started)))
                   .thenCompose(
                       journaled ->
                           requests.call(
@@ -64,12 +64,7 @@ public record Refresher(
                                     .toList();
                               }));
             })
-        .thenCompose(started -> all(started.stream().map(executions::drive)));
-  }
-
-  private static CompletionStage<Void> all(Stream<CompletionStage<?>> work) {
-    return CompletableFuture.allOf(
-        work.map(CompletionStage::toCompletableFuture).toArray(CompletableFuture<?>[]::new));
+        .thenCompose(started -> Stages.all(started.stream().map(executions::drive)));
   }
 
   /**

@@ -80,16 +80,17 @@ final class Component {
       Producer child = new Producer(call, id);
       // One that a failed or ignored delete has left may be made of other values.
       boolean leftOver = child.isOwn();
-      if (leftOver && create(id)) {
-        ChildUpdate update = new ChildUpdate(child, blueprint.id(), deployment.map("inputs"));
-        return call.waited().isZero() && update.differences().isEmpty()
-            ? Outcome.done()
-            : update.run();
+      if (!create(id)) {
+        return Outcome.aborted(
+            "the deployment '%s' exists already; to use it, set external_resource".formatted(id));
       }
-      return create(id)
+      if (!leftOver) {
+        return Outcome.done();
+      }
+      ChildUpdate update = new ChildUpdate(child, blueprint.id(), deployment.map("inputs"));
+      return call.waited().isZero() && update.differences().isEmpty()
           ? Outcome.done()
-          : Outcome.aborted(
-              "the deployment '%s' exists already; to use it, set external_resource".formatted(id));
+          : update.run();
     }
     // A suffix below the one that an earlier attempt took may have come free since.
     Optional<Producer> earlier = made();

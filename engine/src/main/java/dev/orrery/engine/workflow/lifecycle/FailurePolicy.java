@@ -9,7 +9,6 @@ import dev.orrery.spi.workflow.Step;
  * @param ofOthers for every other operation
  */
 public record FailurePolicy(Step.OnFailure ofDelete, Step.OnFailure ofOthers) {
-  public static final FailurePolicy STRICT = of(Step.OnFailure.RETRY);
 
   /** For what is broken or half made, which may well fail to stop, but must not be left behind. */
   public static final FailurePolicy REPAIR =

@@ -26,7 +26,7 @@ import java.util.Optional;
 
 /** The steps that take one instance down, under the revision that made it. */
 public final class Teardown {
-  static final String DELETE = LIFECYCLE + "delete";
+  public static final String DELETE = LIFECYCLE + "delete";
 
   private final CurrentInstances instances;
   private final NodeInstance instance;

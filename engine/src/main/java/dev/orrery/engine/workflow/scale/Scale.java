@@ -12,7 +12,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.Given;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.Installation;
-import dev.orrery.engine.workflow.lifecycle.Sequence;
+import dev.orrery.engine.workflow.lifecycle.Teardown;
 import dev.orrery.engine.workflow.lifecycle.Uninstallation;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -134,9 +134,7 @@ public final class Scale implements Workflow {
     List<String> unready =
         change.added().stream()
             .flatMap(each -> after.containerOf(each).stream())
-            .filter(
-                container ->
-                    after.nodeOf(container).operations().containsKey(Sequence.LIFECYCLE + "delete"))
+            .filter(container -> after.nodeOf(container).operations().containsKey(Teardown.DELETE))
             .map(NodeInstance::id)
             .filter(
                 id ->

@@ -19,6 +19,7 @@ final class Fallbacks {
   private final Transition transition;
   private final Options options;
   private final Layout layout;
+  private final List<NodeInstance> examined;
   private final List<String> notes = new ArrayList<>();
   private final Set<String> atRisk = new HashSet<>();
 
@@ -26,6 +27,7 @@ final class Fallbacks {
     this.transition = transition;
     this.options = transition.options();
     this.layout = transition.after();
+    this.examined = transition.examined();
   }
 
   /** A sentence for each cause, which names the nodes. */
@@ -66,8 +68,6 @@ final class Fallbacks {
   }
 
   private List<NodeInstance> examined(Predicate<Node> applies) {
-    return transition.examined().stream()
-        .filter(each -> applies.test(layout.nodeOf(each)))
-        .toList();
+    return examined.stream().filter(each -> applies.test(layout.nodeOf(each))).toList();
   }
 }

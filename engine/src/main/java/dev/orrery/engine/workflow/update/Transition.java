@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -119,18 +120,17 @@ public final class Transition {
       return List.of();
     }
     Backlog backlog = standing.backlog();
-    Set<RelationshipKey> relinked = relinkedBy(source.id());
-    Node node = standing.layout().nodeOf(source);
-    Stream<Link> changed =
-        source.links().stream()
-            .filter(
-                link ->
-                    !relinked.isEmpty()
-                        && relinked.contains(RelationshipKey.of(node, link.relationship())));
+    Stream<Link> changed = source.links().stream().filter(isRelinked(source, standing.layout()));
     return Stream.concat(change.unlinked().getOrDefault(source.id(), List.of()).stream(), changed)
         .distinct()
         .filter(link -> standing.isLive(link.targetId()) && !backlog.isSurelyLoose(source, link))
         .toList();
+  }
+
+  private Predicate<Link> isRelinked(NodeInstance source, Layout layout) {
+    Set<RelationshipKey> keys = relinkedBy(source.id());
+    Node node = layout.nodeOf(source);
+    return link -> !keys.isEmpty() && keys.contains(RelationshipKey.of(node, link.relationship()));
   }
 
   /** A node's own update does not reach its relationships, so those that changed are made again. */
@@ -157,15 +157,10 @@ public final class Transition {
         options.has(UpdateOption.SKIP_INSTALL)
             ? Set.of()
             : Set.copyOf(change.linked().getOrDefault(source.id(), List.of()));
-    Set<RelationshipKey> relinked = relinkedBy(source.id());
-    Node node = after.nodeOf(source);
+    Predicate<Link> relinked = isRelinked(source, after);
     return source.links().stream()
         .filter(
-            link ->
-                added.contains(link)
-                    || backlog.isLoose(source, link)
-                    || (!relinked.isEmpty()
-                        && relinked.contains(RelationshipKey.of(node, link.relationship()))))
+            link -> added.contains(link) || backlog.isLoose(source, link) || relinked.test(link))
         .toList();
   }
 
