@@ -2,6 +2,11 @@ package dev.orrery.api;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.orrery.dsl.api.bundle.FileContent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -12,9 +17,32 @@ public record Digest(@JsonValue String hex) {
   public Digest {}
 
   public static Digest of(byte[] content) {
+    MessageDigest hash = newHash();
+    hash.update(content);
+    return of(hash);
+  }
+
+  /** Reads the stream to its end, and leaves it open. */
+  public static Digest of(InputStream content) throws IOException {
+    MessageDigest hash = newHash();
+    new DigestInputStream(content, hash).transferTo(OutputStream.nullOutputStream());
+    return of(hash);
+  }
+
+  public static Digest of(FileContent file) throws IOException {
+    try (InputStream content = file.open()) {
+      return of(content);
+    }
+  }
+
+  /** Finishes a {@link #newHash} that has been given the content. */
+  public static Digest of(MessageDigest hash) {
+    return new Digest(HexFormat.of().formatHex(hash.digest()));
+  }
+
+  public static MessageDigest newHash() {
     try {
-      return new Digest(
-          HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content)));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("every JDK has SHA-256", e);
     }

@@ -1,8 +1,11 @@
 package dev.orrery.engine.archive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.StoredPlans;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
@@ -10,10 +13,15 @@ import dev.orrery.engine.journal.StoredJson;
 import dev.orrery.engine.seal.Tally;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.workflow.Schedule;
+import java.io.IOException;
 import java.lang.ref.SoftReference;
+import java.nio.file.FileSystemException;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -70,6 +78,27 @@ public final class Archive {
     return blobs.put(content);
   }
 
+  /** Stores files of any size, and gives their list, which is not stored yet. */
+  public FileList putFiles(Map<String, FileContent> files) {
+    try {
+      Iterator<Digest> digests = blobs.putFiles(List.copyOf(files.values())).iterator();
+      NavigableMap<String, Digest> list = new TreeMap<>();
+      files.keySet().forEach(name -> list.put(name, digests.next()));
+      return new FileList(list)
+          .withExecutable(name -> requireNonNull(files.get(name)).isExecutable());
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  static Refusal unreadable(IOException cause) {
+    String what =
+        cause instanceof FileSystemException named
+            ? "%s (%s)".formatted(named.getFile(), cause.getClass().getSimpleName())
+            : "the files: " + cause.getMessage();
+    return new Refusal(Refusal.Reason.INVALID, "cannot read " + what, cause);
+  }
+
   public Plan plan(Digest digest) {
     return get(digest, Plan.class, StoredPlans::readPlan);
   }
@@ -93,27 +122,51 @@ public final class Archive {
     return get(list, FileList.class, content -> StoredJson.read(content, FileList.class));
   }
 
-  /** By path. Each is read only when asked for. */
+  /** By path. Each is a {@link FileContent}, and is read only when asked for. */
   public Map<String, Supplier<byte[]>> contents(FileList list) {
     Map<String, Supplier<byte[]>> contents = new TreeMap<>();
-    list.files().forEach((name, digest) -> contents.put(name, () -> content(digest)));
+    list.files().keySet().forEach(name -> contents.put(name, fileIn(list, name)));
     return contents;
   }
 
   /** One of the files in a stored list. */
+  public Optional<FileContent> fileContent(Digest list, String path) {
+    FileList files = files(list);
+    return files.nameOf(path).map(name -> fileIn(files, name));
+  }
+
+  /** The same, read whole. */
   public Optional<byte[]> file(Digest list, String path) {
-    return files(list)
-        .find(path)
-        .map(digest -> get(digest, byte[].class, Function.identity()).clone());
+    return fileContent(list, path).map(FileContent::get);
+  }
+
+  private FileContent fileIn(FileList list, String name) {
+    return fileContent(requireNonNull(list.files().get(name)), list.isExecutable(name));
+  }
+
+  /** Stored content of any size, which is checked against its digest as it is read. */
+  public FileContent fileContent(Digest digest, boolean executable) {
+    return new StoredFile(
+        digest,
+        executable,
+        () ->
+            remembered(
+                digest,
+                FileContent.class,
+                () -> blobs.getFile(digest).orElseThrow(() -> damaged(digest))));
   }
 
   private <T> T get(Digest digest, Class<T> type, Function<byte[], T> decode) {
+    return remembered(digest, type, () -> decode.apply(content(digest)));
+  }
+
+  private <T> T remembered(Digest digest, Class<T> type, Supplier<T> read) {
     Key key = new Key(digest, type);
     Object remembered = Optional.ofNullable(recent.get(key)).map(SoftReference::get).orElse(null);
     if (remembered != null) {
       return type.cast(remembered);
     }
-    T decoded = decode.apply(content(digest));
+    T decoded = read.get();
     recent.put(key, new SoftReference<>(decoded));
     return decoded;
   }
@@ -123,11 +176,24 @@ public final class Archive {
     return blobs
         .get(digest)
         .filter(found -> Digest.of(found).equals(digest))
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    Refusal.Reason.DAMAGED,
-                    "the stored content %s is missing or changed; restore a backup to a new store"
-                        .formatted(digest)));
+        .orElseThrow(() -> damaged(digest));
+  }
+
+  /** Refuses content that is missing or changed, whatever its size. */
+  public void verify(Digest digest) {
+    try {
+      if (!Digest.of(blobs.getFile(digest).orElseThrow(() -> damaged(digest))).equals(digest)) {
+        throw damaged(digest);
+      }
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  static Refusal damaged(Digest digest) {
+    return new Refusal(
+        Refusal.Reason.DAMAGED,
+        "the stored content %s is missing or changed; restore a backup to a new store"
+            .formatted(digest));
   }
 }

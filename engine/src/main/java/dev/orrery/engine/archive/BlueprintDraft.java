@@ -4,7 +4,11 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.spi.storage.Blobs;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -35,6 +39,15 @@ public record BlueprintDraft(Digest plan, Digest files, FileList list) {
     public Digest put(byte[] content) {
       last = content;
       return Digest.of(content);
+    }
+
+    @Override
+    public List<Digest> putFiles(List<FileContent> files) throws IOException {
+      List<Digest> digests = new ArrayList<>();
+      for (FileContent file : files) {
+        digests.add(Digest.of(file));
+      }
+      return digests;
     }
 
     @Override

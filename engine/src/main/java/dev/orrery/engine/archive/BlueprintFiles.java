@@ -2,16 +2,14 @@ package dev.orrery.engine.archive;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.PluginInfo;
-import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +28,7 @@ public final class BlueprintFiles {
   public static Digest store(Compiled compiled, Bundle bundle, Archive archive) {
     Map<String, Path> files = onDisk(compiled, bundle);
     Map<String, Supplier<byte[]>> resources = new TreeMap<>();
-    files.forEach((name, file) -> resources.put(name, () -> read(file)));
+    files.forEach((name, file) -> resources.put(name, FileContent.of(file)));
     Sources sources = compiled.sources();
     sources
         .namespaces()
@@ -77,16 +75,5 @@ public final class BlueprintFiles {
         Stream.of(node.operations()),
         node.relationships().stream()
             .flatMap(each -> Stream.of(each.sourceOperations(), each.targetOperations())));
-  }
-
-  private static byte[] read(Path file) {
-    try {
-      return Files.readAllBytes(file);
-    } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          "cannot read %s (%s)".formatted(file, e.getClass().getSimpleName()),
-          e);
-    }
   }
 }

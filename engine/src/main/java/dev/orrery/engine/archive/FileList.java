@@ -6,22 +6,53 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A blueprint's files, each by its path from the main file's folder. */
-public record FileList(NavigableMap<String, Digest> files) {
+/**
+ * A blueprint's files, each by its path from the main file's folder.
+ *
+ * @param executable the paths of those with an execute bit; absent if there are none
+ */
+public record FileList(
+    NavigableMap<String, Digest> files, Optional<NavigableSet<String>> executable) {
   private static final int MOST_PREFIXES = 64;
   private static final Pattern NAMESPACE = Pattern.compile("\\G[^/]+?--");
 
+  public FileList {
+    executable = executable.filter(paths -> !paths.isEmpty());
+  }
+
+  public FileList(NavigableMap<String, Digest> files) {
+    this(files, Optional.empty());
+  }
+
+  /** The same files, of which those are executable that pass the test. */
+  FileList withExecutable(Predicate<String> test) {
+    return new FileList(
+        files,
+        Optional.of(
+            files.keySet().stream().filter(test).collect(Collectors.toCollection(TreeSet::new))));
+  }
+
+  boolean isExecutable(String name) {
+    return executable.filter(paths -> paths.contains(name)).isPresent();
+  }
+
   /** Looks a path up as a blueprint or a script would write it. */
   public Optional<Digest> find(String path) {
-    return spellings(path).map(files::get).filter(Objects::nonNull).findFirst();
+    return nameOf(path).map(files::get);
+  }
+
+  Optional<String> nameOf(String path) {
+    return spellings(path).filter(files::containsKey).findFirst();
   }
 
   /** The prefixes of namespaced imports that a path or a name begins with. */
@@ -63,6 +94,6 @@ public record FileList(NavigableMap<String, Digest> files) {
     files
         .subMap(folder, folder + Character.MAX_VALUE)
         .forEach((name, digest) -> inner.put(name.substring(folder.length()), digest));
-    return new FileList(inner);
+    return new FileList(inner).withExecutable(name -> isExecutable(folder + name));
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.engine.journal.StoredJson;
@@ -47,11 +48,11 @@ record StoredSources(
             new TreeMap<>(sources.downloads()),
             mapped(sources.blueprints(), imported -> write(imported, archive)),
             new TreeMap<>(sources.namespaces()));
-    NavigableMap<String, Digest> list =
-        mapped(blueprint.resources(), content -> archive.putFile(content.get()));
+    FileList resources = archive.putFiles(mapped(blueprint.resources(), FileContent::of));
+    NavigableMap<String, Digest> list = new TreeMap<>(resources.files());
     stored.files.values().forEach(file -> list.put(FOLDER + file.text(), file.text()));
     list.put(INDEX, archive.putFile(StoredJson.write(stored)));
-    return archive.put(new FileList(list));
+    return archive.put(new FileList(list, resources.executable()));
   }
 
   /** The lists of the blueprints that it imports. A plugin's list has none. */

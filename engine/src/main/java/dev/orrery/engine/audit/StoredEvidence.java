@@ -1,6 +1,7 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
@@ -21,6 +22,11 @@ record StoredEvidence(History history, Blobs blobs, String deploymentId) impleme
   @Override
   public Optional<byte[]> get(Digest digest) {
     return blobs.get(digest);
+  }
+
+  @Override
+  public Optional<FileContent> getFile(Digest digest) {
+    return blobs.getFile(digest);
   }
 
   @Override

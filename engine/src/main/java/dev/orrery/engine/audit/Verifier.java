@@ -91,7 +91,7 @@ final class Verifier {
 
   private void checkContent(Digest digest) {
     if (checked.add(digest)) {
-      archive.content(digest);
+      archive.verify(digest);
     }
   }
 

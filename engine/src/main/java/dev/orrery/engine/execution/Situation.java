@@ -8,6 +8,7 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
@@ -199,7 +200,12 @@ record Situation(
 
   @Override
   public Optional<byte[]> resource(String path) {
-    return shelves.archive().file(blueprint().files(), path);
+    return resourceFile(path).map(FileContent::get);
+  }
+
+  @Override
+  public Optional<FileContent> resourceFile(String path) {
+    return shelves.archive().fileContent(blueprint().files(), path);
   }
 
   @Override

@@ -55,7 +55,7 @@ record Stages(
         order.workflowId(),
         order.retries(),
         layout,
-        path -> world.archive().file(files, path),
+        path -> world.archive().fileContent(files, path),
         world.allowedUrls(),
         instances -> world.factsOf(deploymentId, instances),
         world.vault().of(deploymentId),

@@ -1,10 +1,12 @@
 package dev.orrery.engine.operation;
 
+
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
@@ -330,6 +332,11 @@ public final class Call implements Invocation {
 
   @Override
   public Optional<byte[]> resource(String path) {
+    return resourceFile(path).map(FileContent::get);
+  }
+
+  @Override
+  public Optional<FileContent> resourceFile(String path) {
     return site.namespaces()
         .flatMap(prefix -> stage.files().apply(prefix + path).stream())
         .findFirst();

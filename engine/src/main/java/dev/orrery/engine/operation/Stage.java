@@ -2,6 +2,7 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
@@ -30,7 +31,7 @@ public record Stage(
     String workflowId,
     RetryPolicy retries,
     Layout layout,
-    Function<String, Optional<byte[]>> files,
+    Function<String, Optional<FileContent>> files,
     AllowedUrls allowedUrls,
     UnaryOperator<RuntimeFacts> outside,
     Secrecy secrecy,

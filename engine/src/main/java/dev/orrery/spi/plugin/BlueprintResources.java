@@ -1,13 +1,19 @@
 package dev.orrery.spi.plugin;
 
 import dev.orrery.api.CommandEnvironment;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import java.util.Optional;
 
 /** What a blueprint's operations and workflows may read. */
 public interface BlueprintResources {
-  /** A file of the blueprint, by its path relative to the main file. */
+  /** A file of the blueprint, by its path relative to the main file, read whole. */
   Optional<byte[]> resource(String path);
+
+  /** The same file as a stream, for one of any size. */
+  default Optional<FileContent> resourceFile(String path) {
+    return resource(path).map(FileContent::of);
+  }
 
   /** Where the engine's settings let a blueprint's resources be downloaded from. */
   AllowedUrls allowedUrls();

@@ -13,10 +13,11 @@ import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Large content, compressed, and in parts: H2 writes a row again when its neighbour changes. */
 final class Deflated {
-  private static final int PART_BYTES = 256 * 1024;
+  static final int PART_BYTES = 256 * 1024;
   private static final int BUFFER_BYTES = 16 * 1024;
 
   private Deflated() {}
@@ -32,14 +33,22 @@ final class Deflated {
     }
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     for (byte[] part : parts) {
-      try (InputStream inflating = new InflaterInputStream(new ByteArrayInputStream(part))) {
-        inflating.transferTo(content);
-      } catch (IOException e) {
-        throw new Refusal(
-            Refusal.Reason.DAMAGED, name + " is damaged; restore a backup to a new store", e);
-      }
+      content.writeBytes(inflate(part, name));
     }
     return Optional.of(content.toByteArray());
+  }
+
+  static byte[] inflate(byte[] part, String name) {
+    try (InputStream inflating = new InflaterInputStream(new ByteArrayInputStream(part))) {
+      return inflating.readAllBytes();
+    } catch (IOException e) {
+      throw damaged(name, e);
+    }
+  }
+
+  static Refusal damaged(String name, @Nullable Throwable cause) {
+    return new Refusal(
+        Refusal.Reason.DAMAGED, name + " is damaged; restore a backup to a new store", cause);
   }
 
   /** Empty content has one part too. */
@@ -54,7 +63,7 @@ final class Deflated {
     return parts;
   }
 
-  private static byte[] deflate(byte[] content, int start, int length) {
+  static byte[] deflate(byte[] content, int start, int length) {
     ByteArrayOutputStream deflated = new ByteArrayOutputStream();
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
     try (OutputStream deflating = new DeflaterOutputStream(deflated, deflater, BUFFER_BYTES)) {

@@ -14,7 +14,10 @@ import java.util.function.Consumer;
 /** The table {@code released_blobs}. */
 record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemoval {
   /** Other writes wait for each transaction. */
-  private static final int BLOBS_AT_ONCE = 200;
+  private static final int BLOBS_AT_ONCE = 50;
+
+  /** H2 holds the rows that it deletes in memory. */
+  private static final int PARTS_AT_ONCE = 32;
 
   private static final String NEXT_KEY =
       """
@@ -29,14 +32,18 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
     database.writeDurably(
         sql -> {
           for (String digest : digests) {
-            cancel(digest, sql);
-            sql.update(
-                "INSERT INTO released_blobs (digest, released_at) VALUES (?, ?)",
-                digest,
-                now.toEpochMilli());
+            renew(digest, now, sql);
           }
           return true;
         });
+  }
+
+  /** The row's lock keeps apart those who store and remove that content. */
+  static void renew(String digest, Instant now, Sql sql) throws SQLException {
+    long at = now.toEpochMilli();
+    if (sql.update("UPDATE released_blobs SET released_at = ? WHERE digest = ?", at, digest) == 0) {
+      sql.update("INSERT INTO released_blobs (digest, released_at) VALUES (?, ?)", digest, at);
+    }
   }
 
   static void cancel(String digest, Sql sql) throws SQLException {
@@ -65,18 +72,36 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
   }
 
   private void settle(List<Released> content, boolean remove) {
-    for (int start = 0; start < content.size(); start += BLOBS_AT_ONCE) {
-      List<Released> some = content.subList(start, Math.min(start + BLOBS_AT_ONCE, content.size()));
-      database.writeDurably(
-          sql -> {
-            for (Released each : some) {
-              if (take(each, sql) && remove) {
-                sql.update("DELETE FROM blob_parts WHERE digest = ?", each.digest().hex());
-              }
-            }
-            return true;
-          });
+    for (int settled = 0; settled < content.size(); ) {
+      List<Released> rest = content.subList(settled, content.size());
+      settled += database.writeDurably(sql -> settleSome(rest, remove, sql));
     }
+  }
+
+  /** Says how many it has finished. Large content takes several transactions, part 0 first. */
+  private static int settleSome(List<Released> content, boolean remove, Sql sql)
+      throws SQLException {
+    int settled = 0;
+    for (int extraParts = 0;
+        settled < Math.min(content.size(), BLOBS_AT_ONCE) && extraParts < PARTS_AT_ONCE;
+        settled++) {
+      Released each = content.get(settled);
+      if (take(each, sql) && remove) {
+        String digest = each.digest().hex();
+        long end =
+            sql.number("SELECT MIN(part) FROM blob_parts WHERE digest = ?", digest) + PARTS_AT_ONCE;
+        extraParts +=
+            Math.max(
+                0,
+                sql.update("DELETE FROM blob_parts WHERE digest = ? AND part < ?", digest, end)
+                    - 1);
+        if (BlobReader.count(each.digest(), sql) > 0) {
+          renew(digest, each.at(), sql);
+          break;
+        }
+      }
+    }
+    return settled;
   }
 
   /** The row's lock holds up whoever stores that content now, who then finds it gone. */

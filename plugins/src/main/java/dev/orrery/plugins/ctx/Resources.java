@@ -1,5 +1,6 @@
 package dev.orrery.plugins.ctx;
 
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.spi.plugin.BlueprintResources;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Resources {
   private static final Pattern URL = Pattern.compile("(?i)https?://.*");
   private static final Pattern UNSAFE = Pattern.compile("[^\\w.+-]|^\\.");
+  private static final Pattern MAY_BE_LEFT_OUT =
+      Pattern.compile("(?i)input|\\.(ya?ml|json|key|pem|conf)$");
   private static final int MOST_REDIRECTS = 5;
 
   private final Patience patience;
@@ -48,9 +50,22 @@ public final class Resources {
     if (URL.matcher(path).matches()) {
       return download(path, blueprint.allowedUrls(), HttpResponse.BodyHandlers.ofByteArray());
     }
-    return blueprint
-        .resource(path)
-        .orElseThrow(() -> new NoSuchFileException("the blueprint has no file '" + path + "'"));
+    return WholeFiles.read(stored(blueprint, path), path);
+  }
+
+  /** A file of the blueprint, of any size. */
+  public static FileContent stored(BlueprintResources blueprint, String path)
+      throws NoSuchFileException {
+    return blueprint.resourceFile(path).orElseThrow(() -> missing(path));
+  }
+
+  private static NoSuchFileException missing(String path) {
+    String advice =
+        MAY_BE_LEFT_OUT.matcher(path).find()
+            ? "; inputs files and keys are not uploaded, unless .cfyignore has the line '!%s'"
+                .formatted(path)
+            : "";
+    return new NoSuchFileException("the blueprint has no file '" + path + "'" + advice);
   }
 
   /** As {@link #read}, into a file, for what is too large to hold. */
@@ -63,7 +78,7 @@ public final class Resources {
           HttpResponse.BodyHandlers.ofFile(
               target, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING));
     } else {
-      Files.write(target, read(blueprint, path));
+      stored(blueprint, path).copyTo(target);
     }
   }
 

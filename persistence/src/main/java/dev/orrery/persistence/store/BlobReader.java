@@ -1,0 +1,75 @@
+package dev.orrery.persistence.store;
+
+import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.Sql;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.sql.SQLException;
+import java.util.Enumeration;
+import java.util.Optional;
+
+/** Stored content of several parts, which are read one at a time. */
+record BlobReader(Database database, Digest digest, int parts) implements FileContent {
+  static Optional<FileContent> find(Database database, Digest digest) {
+    return part(database, digest, 0)
+        .map(
+            first ->
+                first.length < Deflated.PART_BYTES
+                    ? FileContent.of(first)
+                    : new BlobReader(database, digest, database.read(sql -> count(digest, sql))));
+  }
+
+  static int count(Digest digest, Sql sql) throws SQLException {
+    return (int) sql.number("SELECT COUNT(*) FROM blob_parts WHERE digest = ?", digest.hex());
+  }
+
+  @Override
+  public long size() {
+    return (long) (parts - 1) * Deflated.PART_BYTES + required(parts - 1).length;
+  }
+
+  @Override
+  public InputStream open() {
+    return new SequenceInputStream(
+        new Enumeration<InputStream>() {
+          private int next;
+
+          @Override
+          public boolean hasMoreElements() {
+            return next < parts;
+          }
+
+          @Override
+          public InputStream nextElement() {
+            return new ByteArrayInputStream(required(next++));
+          }
+        }) {
+      /** The inherited one would read every part that is left, to close it. */
+      @Override
+      public void close() {}
+    };
+  }
+
+  private byte[] required(int part) {
+    return part(database, digest, part).orElseThrow(() -> Deflated.damaged(nameOf(digest), null));
+  }
+
+  private static Optional<byte[]> part(Database database, Digest digest, int part) {
+    return database
+        .read(
+            sql ->
+                sql.first(
+                    "SELECT deflated FROM blob_parts WHERE digest = ? AND part = ?",
+                    row -> row.getBytes(1),
+                    digest.hex(),
+                    part))
+        .map(deflated -> Deflated.inflate(deflated, nameOf(digest)));
+  }
+
+  private static String nameOf(Digest digest) {
+    return "the stored content " + digest;
+  }
+}
