@@ -94,11 +94,11 @@ public final class Ctx {
         .function("send_event", MESSAGE, log(LogLevel.INFO))
         .function("get_resource", List.of(PATH), this::read)
         .function("get_resource_and_render", List.of(PATH, VARIABLES), this::render)
-        .function("download_resource", List.of(PATH, TARGET), call -> download(call, read(call)))
+        .function("download_resource", List.of(PATH, TARGET), this::download)
         .function(
             "download_resource_and_render",
             List.of(PATH, TARGET, VARIABLES),
-            call -> download(call, render(call)))
+            call -> new Member.Download(ResourceFile.of(render(call).bytes()), targetOf(call)))
         .function("abort_operation", MESSAGE, this::abort)
         .function("retry_operation", RETRY, this::retry)
         .function("returns", List.of("value"), this::returns);
@@ -179,13 +179,16 @@ public final class Ctx {
     return new Content(Utf8.encode(Jinja.render(call.text(PATH), template, variables)));
   }
 
-  private Member download(Arguments call, Content content)
-      throws IOException, InterruptedException {
+  private Member download(Arguments call) throws IOException, InterruptedException {
+    String target = targetOf(call);
+    return new Member.Download(ResourceFile.at(call.text(PATH), resources, invocation), target);
+  }
+
+  private String targetOf(Arguments call) throws IOException, InterruptedException {
     String target = call.optionalText(TARGET).orElse("");
-    if (target.isEmpty()) {
-      target = folders.forDownload() + "/" + Resources.fileName(call.text(PATH));
-    }
-    return new Member.Download(content, target);
+    return target.isEmpty()
+        ? folders.forDownload() + "/" + Resources.fileName(call.text(PATH))
+        : target;
   }
 
   private Member abort(Arguments call) {

@@ -64,7 +64,7 @@ record CtxCommand(List<Value> words, boolean jsonOutput) {
           ? print(Value.of(Utf8.decode(content.bytes())))
           : new Reply.Print(content.bytes());
     } else if (result instanceof Member.Download download) {
-      return new Reply.Save(download.content().bytes(), download.path());
+      return new Reply.Save(download.file(), download.path());
     } else if (result instanceof Member.Ending ending) {
       return new Reply.Fail(ending.message());
     } else if (result instanceof Member.Group group) {

@@ -39,7 +39,7 @@ sealed interface Member {
   record Content(byte[] bytes) implements Member {}
 
   /** A resource that the client is to write. */
-  record Download(Content content, String path) implements Member {}
+  record Download(ResourceFile file, String path) implements Member {}
 
   /** A request to end the attempt, which makes the {@code ctx} command fail. */
   record Ending(String message) implements Member {}

@@ -85,7 +85,7 @@ record PythonCalls(
     if (result instanceof Member.Content content) {
       return new Reply.Print(content.bytes());
     } else if (result instanceof Member.Download download) {
-      return new Reply.Save(download.content().bytes(), download.path());
+      return new Reply.Save(download.file(), download.path());
     }
     Value value = Value.none();
     if (result instanceof Member.Data data) {

@@ -16,7 +16,7 @@ public sealed interface Reply {
   record Print(byte[] output) implements Reply {}
 
   /** Write a file, with the script's own rights and working folder, and print its path. */
-  record Save(byte[] content, String path) implements Reply {}
+  record Save(ResourceFile file, String path) implements Reply {}
 
   /** Print this on standard error, and exit with 1. */
   record Fail(String message) implements Reply {}

@@ -1,6 +1,7 @@
 package dev.orrery.plugins.process;
 
 import dev.orrery.plugins.ctx.Reply;
+import dev.orrery.plugins.ctx.ResourceFile;
 import dev.orrery.plugins.text.Utf8;
 import java.util.Arrays;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import java.util.Optional;
  * @param line is ASCII
  * @param file the content of the call's reply file, if it has one
  */
-public record Answer(String line, Optional<byte[]> file) {
+public record Answer(String line, Optional<ResourceFile> file) implements AutoCloseable {
   // Escaped, this much still fits in the smallest pipe, so that a reply never waits for its client.
   private static final int LONGEST_TEXT = 3000;
   // Shells read a FIFO byte by byte; above this, starting cat is faster.
@@ -27,12 +28,17 @@ public record Answer(String line, Optional<byte[]> file) {
     if (reply instanceof Reply.Fail fail) {
       return new Answer("fail " + escaped(Utf8.encode(fail.message())), Optional.empty());
     } else if (reply instanceof Reply.Save save) {
-      return new Answer("save " + escaped(Utf8.encode(save.path())), Optional.of(save.content()));
+      return new Answer("save " + escaped(Utf8.encode(save.path())), Optional.of(save.file()));
     }
     byte[] output = ((Reply.Print) reply).output();
     return output.length <= LONGEST_PRINT
         ? new Answer("print " + escaped(output), Optional.empty())
-        : new Answer("file ", Optional.of(output));
+        : new Answer("file ", Optional.of(ResourceFile.of(output)));
+  }
+
+  @Override
+  public void close() {
+    file.ifPresent(ResourceFile::close);
   }
 
   private static String escaped(byte[] bytes) {

@@ -40,11 +40,12 @@ record Endpoint(Path folder) {
       Path request = folder.resolve(call + ".request");
       byte[] words = Files.readAllBytes(request);
       Files.delete(request);
-      Answer answer = Answer.to(words, listener);
-      if (answer.file().isPresent()) {
-        Files.write(folder.resolve(call + ".reply"), answer.file().get());
+      try (Answer answer = Answer.to(words, listener)) {
+        if (answer.file().isPresent()) {
+          answer.file().get().content().copyTo(folder.resolve(call + ".reply"));
+        }
+        line = answer.line();
       }
-      line = answer.line();
     } catch (IOException e) {
       line = Answer.of(new Reply.Fail("the call was lost: " + e)).line();
     } finally {

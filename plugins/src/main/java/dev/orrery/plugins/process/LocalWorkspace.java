@@ -1,5 +1,6 @@
 package dev.orrery.plugins.process;
 
+import dev.orrery.dsl.api.bundle.FileContent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -55,6 +56,14 @@ public final class LocalWorkspace implements Workspace {
     Path file = folder.resolve(name);
     launchers.writeExecutable(file, content);
     written.add(file);
+    return file.toString();
+  }
+
+  @Override
+  public String copy(String name, FileContent content) throws IOException {
+    Path file = folder.resolve(name);
+    written.add(file);
+    content.copyTo(file);
     return file.toString();
   }
 

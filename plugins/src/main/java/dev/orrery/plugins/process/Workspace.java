@@ -1,5 +1,6 @@
 package dev.orrery.plugins.process;
 
+import dev.orrery.dsl.api.bundle.FileContent;
 import java.io.IOException;
 import java.util.List;
 
@@ -13,6 +14,9 @@ public interface Workspace extends AutoCloseable {
 
   /** Adds an executable file, and gives its path. */
   String write(String name, byte[] content) throws IOException, InterruptedException;
+
+  /** Adds a file of any size, and gives its path. */
+  String copy(String name, FileContent content) throws IOException, InterruptedException;
 
   /** The path of a copy of a resource folder that lies beside a class. */
   String unpack(Class<?> neighbour, String name, List<String> files)

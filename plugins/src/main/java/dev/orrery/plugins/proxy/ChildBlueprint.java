@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.BundleException;
 import dev.orrery.dsl.api.bundle.Bundles;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -88,7 +89,7 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
     String archive = config.required("blueprint_archive");
     Path copy = Files.createTempFile("orrery-", "-" + Resources.fileName(archive));
     try {
-      Files.write(copy, resources.read(call, archive));
+      resources.copy(call, archive, copy);
       return store(copy);
     } catch (NoSuchFileException | BundleException e) {
       throw new Refusal(
@@ -107,7 +108,7 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
       Bundle bundle = source.bundle();
       SortedMap<String, Digest> files = new TreeMap<>();
       for (Map.Entry<String, Path> file : bundle.files().entrySet()) {
-        files.put(file.getKey(), Digest.of(Files.readAllBytes(file.getValue())));
+        files.put(file.getKey(), Digest.of(FileContent.of(file.getValue())));
       }
       String mainFile = bundle.mainFile().getFileName().toString();
       String id = configuredId();
@@ -148,7 +149,7 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
 
   /** An upload has more files than its archive where it imports others. */
   private boolean holds(String id, String mainFile, Map<String, Digest> files)
-      throws InterruptedException {
+      throws IOException, InterruptedException {
     Map<String, Supplier<byte[]>> stored =
         call.neighbourhood()
             .call(
@@ -156,13 +157,13 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
                     CompletableFuture.completedStage(engine.blueprints().forImport().find(id)))
             .map(UploadedBlueprint::resources)
             .orElse(Map.of());
-    return find(id).filter(found -> found.mainFile().equals(mainFile)).isPresent()
-        && files.entrySet().stream()
-            .allMatch(
-                file ->
-                    Optional.ofNullable(stored.get(file.getKey()))
-                        .map(content -> Digest.of(content.get()))
-                        .equals(Optional.of(file.getValue())));
+    for (Map.Entry<String, Digest> file : files.entrySet()) {
+      Supplier<byte[]> content = stored.get(file.getKey());
+      if (content == null || !Digest.of(FileContent.of(content)).equals(file.getValue())) {
+        return false;
+      }
+    }
+    return find(id).filter(found -> found.mainFile().equals(mainFile)).isPresent();
   }
 
   /** Notes that the child has moved to this blueprint, and lets go of the ones before it. */

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.ssh;
 
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.plugins.process.Answer;
 import dev.orrery.plugins.process.Bundled;
 import dev.orrery.plugins.process.Exit;
@@ -11,6 +12,7 @@ import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.text.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,6 +30,7 @@ public final class RemoteWorkspace implements Workspace {
   /** Above this a file is sent as it is, which costs a round trip, and not as shell text. */
   private static final int LONGEST_AS_TEXT = 32 << 10;
 
+  private static final int SENT_AT_ONCE = 256 << 10;
   private static final int LONGEST_REQUEST = 64 << 20;
 
   private final RemoteShell shell;
@@ -92,6 +95,13 @@ public final class RemoteWorkspace implements Workspace {
   }
 
   @Override
+  public String copy(String name, FileContent content) throws IOException, InterruptedException {
+    String file = folder + "/attempt/" + name;
+    put(file, content);
+    return file;
+  }
+
+  @Override
   public String unpack(Class<?> neighbour, String name, List<String> files)
       throws IOException, InterruptedException {
     String copy = folder + "/" + name;
@@ -111,12 +121,29 @@ public final class RemoteWorkspace implements Workspace {
     if (content.length <= LONGEST_AS_TEXT && !ArrayUtils.contains(content, (byte) 0)) {
       shell.send(
           "printf %s " + Job.quote(Utf8.decode(content)) + " >" + Job.quote(file) + " || exit");
-      return;
+    } else {
+      stream(file, FileContent.of(content));
     }
+  }
 
-    tell("orrery_receive", file, Integer.toString(content.length));
+  private void put(String file, FileContent content) throws IOException, InterruptedException {
+    if (content.size() <= LONGEST_AS_TEXT) {
+      put(file, content.get());
+    } else {
+      stream(file, content);
+    }
+  }
+
+  private void stream(String file, FileContent content) throws IOException, InterruptedException {
+    tell("orrery_receive", file, Long.toString(content.size()));
     await("send");
-    shell.send(content);
+    try (InputStream bytes = content.open()) {
+      for (byte[] some = bytes.readNBytes(SENT_AT_ONCE);
+          some.length > 0;
+          some = bytes.readNBytes(SENT_AT_ONCE)) {
+        shell.send(some);
+      }
+    }
     await("received");
   }
 
@@ -219,11 +246,12 @@ public final class RemoteWorkspace implements Workspace {
       String call = report.substring("call ".length());
       byte[] words = request.toByteArray();
       request.reset();
-      Answer answer = Answer.to(words, listener);
-      if (answer.file().isPresent()) {
-        put(folder + "/attempt/." + call + ".reply", answer.file().get());
+      try (Answer answer = Answer.to(words, listener)) {
+        if (answer.file().isPresent()) {
+          put(folder + "/attempt/." + call + ".reply", answer.file().get().content());
+        }
+        tell("orrery_answer", call, answer.line());
       }
-      tell("orrery_answer", call, answer.line());
     }
   }
 

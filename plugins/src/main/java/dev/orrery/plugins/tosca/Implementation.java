@@ -1,7 +1,9 @@
 package dev.orrery.plugins.tosca;
 
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.ResourceFile;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.Inherited;
@@ -14,9 +16,11 @@ import dev.orrery.plugins.ssh.Hosts;
 import dev.orrery.plugins.ssh.Placing;
 import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -37,7 +41,8 @@ import org.apache.commons.lang3.Strings;
  * @param inputs the template's own
  */
 record Implementation(
-    Invocation call, Script script, List<Given> files, Settings settings, Value.Dict inputs) {
+    Invocation call, Script script, List<Given> files, Settings settings, Value.Dict inputs)
+    implements AutoCloseable {
   private static final String PREFIX = "tosca.";
 
   /** A dependency or an artifact. One with a location goes there, and not beside the script. */
@@ -46,7 +51,7 @@ record Implementation(
       String placeholder,
       Optional<String> location,
       boolean remove,
-      ByteBuffer content) {}
+      ResourceFile resource) {}
 
   static Implementation of(Invocation call, Resources resources)
       throws IOException, InterruptedException {
@@ -61,45 +66,61 @@ record Implementation(
                     .put(Strings.CS.removeStart(name, PREFIX), value));
     Settings settings = new Settings("", new Value.Dict(added));
     List<Given> files = new ArrayList<>();
-    for (Settings file : settings.maps("files")) {
-      files.add(
-          new Given(
-              file.required("name"),
-              file.required("placeholder"),
-              file.text("location"),
-              file.isOn("remove"),
-              ByteBuffer.wrap(read(file, call, resources))));
+    try {
+      for (Settings file : settings.maps("files")) {
+        files.add(
+            new Given(
+                file.required("name"),
+                file.required("placeholder"),
+                file.text("location"),
+                file.isOn("remove"),
+                open(file.required("path"), call, resources)));
+        verify(file, files.get(files.size() - 1).resource().content());
+      }
+      return new Implementation(
+          call,
+          Script.at(Settings.inputsOf(call).required("script_path"), resources, call),
+          files,
+          settings,
+          new Value.Dict(own));
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      files.forEach(file -> file.resource().close());
+      throw e;
     }
-    return new Implementation(
-        call,
-        Script.at(Settings.inputsOf(call).required("script_path"), resources, call),
-        files,
-        settings,
-        new Value.Dict(own));
   }
 
-  private static byte[] read(Settings file, Invocation call, Resources resources)
+  private static ResourceFile open(String path, Invocation call, Resources resources)
       throws IOException, InterruptedException {
-    String path = file.required("path");
     try {
-      byte[] content = resources.read(call, path);
-      Optional<String> checksum = file.text("checksum");
-      if (checksum.isPresent()) {
-        String actual =
-            HexFormat.of()
-                .formatHex(
-                    MessageDigest.getInstance(file.text("checksum_algorithm").orElse("SHA-256"))
-                        .digest(content));
-        if (!actual.equalsIgnoreCase(checksum.get())) {
-          throw new BadInput(
-              "the artifact '%s' has the checksum %s, not %s"
-                  .formatted(path, actual, checksum.get()));
-        }
-      }
-      return content;
-    } catch (NoSuchFileException | NoSuchAlgorithmException e) {
+      return ResourceFile.at(path, resources, call);
+    } catch (NoSuchFileException e) {
       throw new BadInput(String.valueOf(e.getMessage()));
     }
+  }
+
+  private static void verify(Settings file, FileContent content) throws IOException {
+    Optional<String> checksum = file.text("checksum");
+    if (checksum.isEmpty()) {
+      return;
+    }
+    try (InputStream bytes = content.open()) {
+      MessageDigest hash =
+          MessageDigest.getInstance(file.text("checksum_algorithm").orElse("SHA-256"));
+      new DigestInputStream(bytes, hash).transferTo(OutputStream.nullOutputStream());
+      String actual = HexFormat.of().formatHex(hash.digest());
+      if (!actual.equalsIgnoreCase(checksum.get())) {
+        throw new BadInput(
+            "the artifact '%s' has the checksum %s, not %s"
+                .formatted(file.required("path"), actual, checksum.get()));
+      }
+    } catch (NoSuchAlgorithmException e) {
+      throw new BadInput(String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public void close() {
+    files.forEach(file -> file.resource().close());
   }
 
   /** The inputs, with the path of each artifact's copy in this folder. */

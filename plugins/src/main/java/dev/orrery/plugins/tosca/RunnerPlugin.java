@@ -34,8 +34,7 @@ public final class RunnerPlugin implements Plugin {
 
   @Override
   public Outcome run(Invocation call) throws InterruptedException {
-    try {
-      Implementation implementation = Implementation.of(call, machines.resources());
+    try (Implementation implementation = Implementation.of(call, machines.resources())) {
       return call.task().equals("playbook")
           ? new Playbook(implementation, machines, ansible).run()
           : new ToscaScript(implementation, machines).run();

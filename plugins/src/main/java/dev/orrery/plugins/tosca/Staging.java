@@ -20,7 +20,15 @@ final class Staging {
 
   /** Nothing is in place before {@link #finish}. */
   void put(String path, byte[] content, String mode) throws IOException, InterruptedException {
-    String written = workspace.write("staged-" + count++, content);
+    move(workspace.write("staged-" + count++, content), path, mode);
+  }
+
+  private void put(String path, Implementation.Given file, String mode)
+      throws IOException, InterruptedException {
+    move(workspace.copy("staged-" + count++, file.resource().content()), path, mode);
+  }
+
+  private void move(String written, String path, String mode) {
     commands.add(
         "to=%s; mkdir -p -- \"$(dirname -- \"$to\")\"; chmod %s %3$s; mv -f -- %3$s \"$to\""
             .formatted(Job.quote(path), mode, Job.quote(written)));
@@ -31,7 +39,7 @@ final class Staging {
       throws IOException, InterruptedException {
     for (Implementation.Given file : implementation.files()) {
       if (file.location().isEmpty()) {
-        put(folder + "/" + file.name(), file.content().array(), "755");
+        put(folder + "/" + file.name(), file, "755");
       }
     }
     put(
@@ -43,7 +51,7 @@ final class Staging {
   void putAtLocations(Implementation implementation) throws IOException, InterruptedException {
     for (Implementation.Given file : implementation.files()) {
       if (file.location().isPresent()) {
-        put(file.location().get(), file.content().array(), "644");
+        put(file.location().get(), file, "644");
       }
     }
   }

@@ -10,12 +10,14 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Arguments;
 import dev.orrery.plugins.ctx.CtxException;
 import dev.orrery.plugins.ctx.Reply;
+import dev.orrery.plugins.ctx.ResourceFile;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -53,7 +55,7 @@ final class Questions {
       case "inputs" ->
           Reply.json(context.parameters().without("script_path").without("script_source"));
       case "topology" -> Reply.json(topology());
-      case "resource" -> resource(call.text("path"), context);
+      case "resource" -> resource(call, context);
       case "manager" ->
           throw new CtxException("get_rest_client works in operations, and not in a workflow");
       default ->
@@ -62,9 +64,13 @@ final class Questions {
     };
   }
 
-  private Reply resource(String path, WorkflowContext context) {
+  private Reply resource(Arguments call, WorkflowContext context) {
+    String path = call.text("path");
+    Optional<String> target = call.optionalText("target");
     try {
-      return new Reply.Print(resources.read(context, path));
+      return target.isPresent()
+          ? new Reply.Save(ResourceFile.at(path, resources, context), target.get())
+          : new Reply.Print(resources.read(context, path));
     } catch (IOException e) {
       return new Reply.Fail(String.valueOf(e.getMessage()));
     } catch (InterruptedException e) {

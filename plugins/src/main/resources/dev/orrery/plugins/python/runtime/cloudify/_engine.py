@@ -27,23 +27,26 @@ def ask_for_bytes(action: str, **details: object) -> bytes:
     """The engine's answer. That to a download is the path written."""
     request = json.dumps({"action": action, **details}).encode()
     try:
-        kind, text, content = _exchange(b"python\0" + request + b"\0")
+        kind, text, reply = _exchange(b"python\0" + request + b"\0")
     except FileNotFoundError:
         kind = b""
     if kind == b"print":
         return text
-    if kind == b"file":
-        return content
-    if kind == b"save":
-        with open(text, "wb") as target:
-            target.write(content)
+    if kind in (b"file", b"save"):
+        with open(reply, "rb") as content:
+            os.remove(reply)
+            if kind == b"file":
+                return content.read()
+            with open(text, "wb") as target:
+                target.writelines(iter(lambda: content.read(1 << 20), b""))
         return text
     if kind == b"fail":
         raise NonRecoverableError(os.fsdecode(text))
     raise Gone("the operation has ended")
 
 
-def _exchange(request: bytes) -> tuple[bytes, bytes, bytes]:
+def _exchange(request: bytes) -> tuple[bytes, bytes, str]:
+    """The reply's kind, its text, and where its file is if it has one."""
     if not _ENDPOINT:
         raise NonRecoverableError("CTX_SOCKET_URL does not name an operation")
     launcher, attempt = os.path.split(_ENDPOINT)
@@ -56,11 +59,6 @@ def _exchange(request: bytes) -> tuple[bytes, bytes, bytes]:
         with open(os.open(launcher + "/events", os.O_RDWR), "wb") as events:
             events.write(f"call {attempt} {call_id}\n".encode())
         kind, _, escaped = waiting.readline()[:-1].partition(b" ")
-    content = b""
-    if kind in (b"file", b"save"):
-        with open(call + ".reply", "rb") as reply:
-            content = reply.read()
-        os.remove(call + ".reply")
     plain, *escapes = escaped.split(b"\\")
     rest = (bytes([int(part[:4], 8)]) + part[4:] for part in escapes)
-    return kind, plain + b"".join(rest), content
+    return kind, plain + b"".join(rest), call + ".reply"

@@ -113,25 +113,28 @@ class CloudifyWorkflowContext(_session.Offered):
             self._start(instance.set_state(state)).get()
 
     def get_resource(self, resource_path: str) -> bytes:
-        try:
-            return _engine.ask_for_bytes("resource", path=str(resource_path))
-        except NonRecoverableError as error:
-            raise HttpException(*error.args) from None
+        return self._resource(path=str(resource_path))
 
     def download_resource(
         self, resource_path: str, target_path: str | None = None
     ) -> str:
         """Without a target, the file lasts until the script ends."""
-        content = self.get_resource(resource_path)
         if not target_path:
             beside = os.path.dirname(sys.argv[0])
             self._downloads.append(tempfile.TemporaryDirectory(dir=beside))
             target_path = os.path.join(
                 self._downloads[-1].name, os.path.basename(resource_path)
             )
-        with open(target_path, "wb") as file:
-            file.write(content)
+        target = os.fsdecode(target_path)
+        self._resource(path=str(resource_path), target=target)
         return target_path
+
+    @staticmethod
+    def _resource(**request: str) -> bytes:
+        try:
+            return _engine.ask_for_bytes("resource", **request)
+        except NonRecoverableError as error:
+            raise HttpException(*error.args) from None
 
     def _made(self, task: WorkflowTask) -> WorkflowTask:
         return task if self._graph else self._start(task)
