@@ -14,6 +14,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -49,7 +50,8 @@ final class Launcher {
   private volatile boolean retired;
 
   /** Starts the shell, which does nothing until a launcher is made of it. */
-  static Process spawn(Optional<CommandEnvironment> environment) throws IOException {
+  static Process spawn(Optional<CommandEnvironment> environment, OwnCredentials credentials)
+      throws IOException {
     ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", BOOTSTRAP);
     if (environment.isPresent()) {
       shell.directory(new File(environment.get().folder()));
@@ -57,6 +59,9 @@ final class Launcher {
       shell.environment().keySet().retainAll(variables.keySet());
       shell.environment().putAll(variables);
     }
+    credentials.removeFrom(shell.environment());
+    // Bash would obey these, and hand its own options on to every script through them.
+    shell.environment().keySet().removeAll(List.of("SHELLOPTS", "BASHOPTS"));
     return shell.redirectErrorStream(true).start();
   }
 

@@ -30,6 +30,7 @@ public final class Launchers implements AutoCloseable {
   private final Path temporary;
   private final Path lasting;
   private final String python;
+  private final OwnCredentials credentials;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           BasicThreadFactory.builder().namingPattern("orrery-script-io").daemon(true).build());
@@ -47,10 +48,11 @@ public final class Launchers implements AutoCloseable {
    * @param temporary holds the workspaces
    * @param lasting holds the folders that outlast them
    */
-  public Launchers(Path temporary, Path lasting, String python) {
+  public Launchers(Path temporary, Path lasting, String python, OwnCredentials credentials) {
     this.temporary = temporary;
     this.lasting = lasting;
     this.python = python;
+    this.credentials = credentials;
   }
 
   Path lasting() {
@@ -97,7 +99,7 @@ public final class Launchers implements AutoCloseable {
     Process shell;
     spawning.writeLock().lock();
     try {
-      shell = Launcher.spawn(environment);
+      shell = Launcher.spawn(environment, credentials);
     } finally {
       spawning.writeLock().unlock();
     }

@@ -10,6 +10,7 @@ import dev.orrery.plugins.input.LocalPaths;
 import dev.orrery.plugins.machine.Machines;
 import dev.orrery.plugins.openstack.OpenStackPlugin;
 import dev.orrery.plugins.process.Launchers;
+import dev.orrery.plugins.process.OwnCredentials;
 import dev.orrery.plugins.python.Environments;
 import dev.orrery.plugins.python.PythonPlugins;
 import dev.orrery.plugins.script.ScriptPlugin;
@@ -51,7 +52,11 @@ public final class StandardPlugins implements PluginProvider {
                 StandardPlugins.class.getClassLoader(), "orrery-plugins.conf"));
     try {
       Launchers launchers =
-          new Launchers(temporary, lasting, settings.getString("orrery.python.program"));
+          new Launchers(
+              temporary,
+              lasting,
+              settings.getString("orrery.python.program"),
+              new OwnCredentials(settings));
       Machines machines = new Machines(launchers, new Hosts(settings), new Resources());
       Environments environments = new Environments(settings);
       return Stream.concat(

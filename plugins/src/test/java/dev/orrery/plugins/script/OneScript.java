@@ -1,5 +1,8 @@
 package dev.orrery.plugins.script;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.plugins.standard.StandardPlugins;
 import dev.orrery.spi.plugin.Plugin;
 import java.nio.file.Path;
 
@@ -11,7 +14,9 @@ final class OneScript {
 
   public static void main(String[] arguments) throws Exception {
     Path work = Path.of(arguments[1]);
-    try (Plugin plugin = WithPlugin.scriptPlugin(Path.of(arguments[0]), work)) {
+    Config settings =
+        ConfigFactory.parseString(System.getenv().getOrDefault("SETTINGS", "")).resolve();
+    try (Plugin plugin = StandardPlugins.plugins(settings, Path.of(arguments[0]), work).get(0)) {
       TestInvocation run = TestInvocation.shell(arguments[2]);
       System.out.println(plugin.run(run.input("work", work).input("word", WORD)));
     }

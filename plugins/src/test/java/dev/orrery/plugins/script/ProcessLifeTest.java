@@ -182,6 +182,42 @@ class ProcessLifeTest extends WithPlugin {
     assertThat(work.resolve("w")).usingCharset(UTF_8).hasContent(OneScript.WORD);
   }
 
+  @Test
+  void inheritsAllButOrrerysOwnCredentials() throws Exception {
+    ProcessBuilder builder =
+        jvm("env | grep -E 'hush-|^(SHELLOPTS|JAVA_OPTS|USER|MIRROR|DB_|ORRERY)' >\"$work/env\"");
+    Stream.of(
+            "ORRERY_ADMIN_PASSWORD=hush-1",
+            "ORRERY_PASSWORD=hush-2",
+            "ORRERY_TOKEN=hush-3",
+            "ORRERY_JDBC_PASSWORD=hush-4",
+            "ORRERY_JDBC_URL=jdbc:postgresql://db/o?password=hush-5",
+            "ORRERY_SERVER=https://me:hush-6@server",
+            "ORRERY_KEY_FILE=/etc/hush-7",
+            "CONFIG_FORCE_orrery_cluster_tls_key=hush-8",
+            "JAVA_OPTS=-Djavax.net.ssl.keyStorePassword='hush-9 hush-10' -Xmx1g -Du=ftp://a:hush-11@b",
+            "PHRASE=hush-12",
+            "MIRROR_LOGIN=hush-13",
+            "USER=vagrant",
+            "MIRROR_HOST=mirror.example.org",
+            "DB_PASSWORD=theirs",
+            "ORRERY_DATA=/data",
+            "SHELLOPTS=errexit:noclobber:nounset",
+            """
+            SETTINGS=orrery.ssh.hosts = [{match = a, passphrase = ${?PHRASE}, password = ${USER}}], \
+            orrery.python.pip-arguments = ["-ihttps://me:"${MIRROR_LOGIN}"@"${MIRROR_HOST}]""")
+        .map(variable -> variable.split("=", 2))
+        .forEach(variable -> builder.environment().put(variable[0], variable[1]));
+
+    assertThat(builder.start().waitFor()).isZero();
+
+    assertThat(work.resolve("env"))
+        .content()
+        .doesNotContain("hush-", "SHELLOPTS")
+        .contains("JAVA_OPTS=-Xmx1g", "USER=vagrant", "MIRROR_HOST=mirror")
+        .contains("DB_PASSWORD=theirs", "ORRERY_DATA=/data");
+  }
+
   private ProcessBuilder jvm(String script) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -88,7 +88,9 @@ final class Approach {
     }
     return new Reached.Elsewhere(
         new RemoteOrrery(
-            endpoint, session::compiler, visit.map(any -> whereabouts.surroundings().forScripts())),
+            endpoint,
+            session::compiler,
+            visit.map(any -> whereabouts.surroundings().forScripts(settings.forCommands()))),
         visit);
   }
 }

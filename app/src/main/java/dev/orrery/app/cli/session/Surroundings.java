@@ -1,9 +1,12 @@
 package dev.orrery.app.cli.session;
 
+import com.typesafe.config.Config;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.app.console.Console;
+import dev.orrery.plugins.process.OwnCredentials;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +31,10 @@ public record Surroundings(
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
   }
 
-  CommandEnvironment forScripts() {
-    return new CommandEnvironment(environment, Path.of("").toAbsolutePath().toString());
+  CommandEnvironment forScripts(Config config) {
+    Map<String, String> variables = new HashMap<>(environment);
+    // The engine's process does not know which variables this command's settings have read.
+    new OwnCredentials(config).removeFrom(variables);
+    return new CommandEnvironment(variables, Path.of("").toAbsolutePath().toString());
   }
 }
