@@ -29,6 +29,35 @@ public final class Logins {
     }
   }
 
+  private record ByToken(Identity who, String value, StoredUsers users) implements Login {
+    @Override
+    public boolean isStillValid() {
+      return users
+          .tokens()
+          .use(value)
+          .flatMap(users::find)
+          .map(Logins::identityOf)
+          .equals(Optional.of(who));
+    }
+
+    @Override
+    public String toString() {
+      return who.toString();
+    }
+  }
+
+  private record ByPassword(StoredUsers.User user, StoredUsers users) implements Login {
+    @Override
+    public Identity who() {
+      return identityOf(user);
+    }
+
+    @Override
+    public boolean isStillValid() {
+      return users.find(user.name()).equals(Optional.of(user));
+    }
+  }
+
   private final StoredUsers users;
   private final Throttle perUser;
   private final Throttle perAddress;
@@ -46,11 +75,15 @@ public final class Logins {
     this.perAddress = new Throttle(50, clock);
   }
 
-  public Optional<Identity> byToken(String value) {
-    return users.tokens().use(value).flatMap(users::find).map(Logins::identityOf);
+  public Optional<Login> byToken(String value) {
+    return users
+        .tokens()
+        .use(value)
+        .flatMap(users::find)
+        .map(user -> new ByToken(identityOf(user), value, users));
   }
 
-  public Optional<Identity> byPassword(String name, String password, String address) {
+  public Optional<Login> byPassword(String name, String password, String address) {
     Optional<StoredUsers.User> user = users.find(name);
     PasswordHash stored = users.hashOf(user);
     String quick = Digest.of((pepper + stored.hash() + password).getBytes(UTF_8)).hex();
@@ -67,7 +100,7 @@ public final class Logins {
         lastAccepted.put(name, quick);
       }
       perUser.succeeded(key);
-      return user.map(Logins::identityOf);
+      return user.map(found -> new ByPassword(found, users));
     }
   }
 

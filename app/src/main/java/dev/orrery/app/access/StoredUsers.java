@@ -85,11 +85,14 @@ public final class StoredUsers implements Users {
     return now(
         () -> {
           PasswordHash hash = hashed(password);
+          // Before, in case of a crash; and after, for a token that the old password has just got.
           tokens.revokeAllOf(name);
-          return users
-              .change(name, was -> new User(name, was.role(), hash, was.createdAt()))
-              .orElseThrow(() -> missing(name))
-              .info();
+          User changed =
+              users
+                  .change(name, was -> new User(name, was.role(), hash, was.createdAt()))
+                  .orElseThrow(() -> missing(name));
+          tokens.revokeAllOf(name);
+          return changed.info();
         });
   }
 

@@ -47,6 +47,14 @@ public final class ApiError extends RuntimeException {
     return new ApiError(409, "conflict_error", message);
   }
 
+  static ApiError unauthorized() {
+    return new ApiError(401, "unauthorized_error", "the credentials are missing, wrong or expired");
+  }
+
+  static ApiError tooLarge(String message) {
+    return new ApiError(413, "request_too_large_error", message);
+  }
+
   static ApiError tooMany(String message) {
     return new ApiError(429, "too_many_requests_error", message);
   }

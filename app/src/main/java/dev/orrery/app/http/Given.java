@@ -13,7 +13,7 @@ import java.util.Optional;
 public record Given(Value.Dict values) {
   public static Given parse(String json) {
     try {
-      if ((json.isBlank() ? Value.Dict.EMPTY : ValueJson.parse(json))
+      if ((json.isBlank() ? Value.Dict.EMPTY : ValueJson.parseInput(json))
           instanceof Value.Dict object) {
         if (Sensitives.encryptedIn(object).isPresent()) {
           throw ApiError.bad("the key 'orrery:encrypted' is reserved");
@@ -21,6 +21,8 @@ public record Given(Value.Dict values) {
         return new Given(object);
       }
       throw ApiError.bad("the body must be a JSON object");
+    } catch (ValueJson.BeyondLimits e) {
+      throw ApiError.bad(String.valueOf(e.getMessage()));
     } catch (IllegalArgumentException e) {
       // The parser's own words would quote the body, which may hold a secret.
       throw ApiError.bad("the body is not valid JSON");

@@ -6,13 +6,8 @@ import dev.orrery.app.Stages;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.http.javadsl.ConnectionContext;
 import org.apache.pekko.http.javadsl.Http;
@@ -21,32 +16,26 @@ import org.apache.pekko.http.javadsl.ServerBuilder;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.stream.Materializer;
+import org.apache.pekko.stream.javadsl.Flow;
 
-/** Pekko HTTP on one port. Routes run on a fixed number of threads, behind a bounded queue. */
+/** Pekko HTTP on one port. */
 public final class Listener implements AutoCloseable {
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(5);
+  private static final Duration TIME_FOR_FIRST_REQUEST = Duration.ofSeconds(10);
 
   private final ServerSettings settings;
-  private final Router router;
+
   private final ActorSystem system;
-  private final ThreadPoolExecutor threads;
+  private final RequestDispatcher dispatcher;
   private final Rendering rendering;
   private final ServerBinding binding;
 
   /** Returns when it listens. */
   public Listener(ServerSettings settings, Router router) {
     this.settings = settings;
-    this.router = router;
+
     rendering = new Rendering(settings.streams());
-    threads =
-        new ThreadPoolExecutor(
-            settings.threads(),
-            settings.threads(),
-            1,
-            TimeUnit.MINUTES,
-            new ArrayBlockingQueue<>(settings.backlog()),
-            Stages.daemons("route"));
-    threads.allowCoreThreadTimeOut(true);
+    dispatcher = new RequestDispatcher(settings, router);
     system = ActorSystem.create("orrery-http", ConfigFactory.parseResources("orrery-http.conf"));
     ServerBuilder plain = Http.get(system).newServerAt(settings.host(), settings.port());
     try {
@@ -56,8 +45,9 @@ public final class Listener implements AutoCloseable {
                   .tls()
                   .map(tls -> plain.enableHttps(ConnectionContext.httpsServer(tls)))
                   .orElse(plain)
-                  .bind(this::handle));
+                  .bindFlow(connection()));
     } catch (RuntimeException e) {
+      rendering.close();
       system.terminate();
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new Refusal(
@@ -78,31 +68,33 @@ public final class Listener implements AutoCloseable {
                 binding.localAddress().getPort()));
   }
 
-  private CompletionStage<HttpResponse> handle(HttpRequest request) {
-    Exchange exchange = new Exchange(request, Materializer.matFromSystem(system), settings);
-    return answer(exchange)
-        .thenCompose(
-            response ->
-                exchange.finish().thenCompose(done -> rendering.render(response, exchange)));
+  /** Connections are limited, so one that asks for nothing is closed. */
+  private Flow<HttpRequest, HttpResponse, ?> connection() {
+    return Flow.of(HttpRequest.class)
+        .initialTimeout(TIME_FOR_FIRST_REQUEST)
+        .onErrorComplete(TimeoutException.class)
+        .mapAsync(1, this::handle);
   }
 
-  private CompletionStage<Response> answer(Exchange exchange) {
-    try {
-      return CompletableFuture.supplyAsync(() -> router.answer(exchange), threads)
-          .exceptionally(Router::explain);
-    } catch (RejectedExecutionException full) {
-      router.observer().answered(Optional.empty(), 503, Duration.ZERO);
-      return CompletableFuture.completedStage(
-          ApiError.unavailable("the server has too many requests").response());
-    }
+  private CompletionStage<HttpResponse> handle(HttpRequest request) {
+    Exchange exchange = new Exchange(request, Materializer.matFromSystem(system), settings);
+    return dispatcher
+        .answer(exchange)
+        .thenCompose(
+            answer ->
+                exchange
+                    .body()
+                    .finish()
+                    .thenCompose(
+                        done -> rendering.render(answer.response(), answer.login(), exchange)));
   }
 
   /** Requests that are being answered get a few seconds. */
   @Override
   public void close() {
-    rendering.endFeeds();
+    rendering.close();
     Stages.await(binding.terminate(TIME_TO_FINISH));
-    threads.shutdown();
+    dispatcher.close();
     system.terminate();
     Stages.await(system.getWhenTerminated());
   }

@@ -1,16 +1,17 @@
 package dev.orrery.app.http;
 
+import dev.orrery.app.access.Login;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
 import org.apache.pekko.http.javadsl.model.HttpEntities;
@@ -23,47 +24,55 @@ import org.apache.pekko.http.javadsl.model.ws.WebSocketUpgrade;
 import org.apache.pekko.stream.KillSwitches;
 import org.apache.pekko.stream.SharedKillSwitch;
 import org.apache.pekko.stream.javadsl.Flow;
+import org.apache.pekko.stream.javadsl.Keep;
 import org.apache.pekko.stream.javadsl.Sink;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.stream.javadsl.StreamConverters;
 import org.apache.pekko.util.ByteString;
 
 /** Turns responses into Pekko's, and bounds those that stay open. */
-final class Rendering {
+final class Rendering implements AutoCloseable {
   private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+  private static final int CHUNK = 64 * 1024;
 
-  private final int mostOpen;
-  private final AtomicInteger open = new AtomicInteger();
+  private final OpenResponses open;
   private final SharedKillSwitch feeds = KillSwitches.shared("feeds");
 
   Rendering(int mostOpen) {
-    this.mostOpen = mostOpen;
+    open = new OpenResponses(mostOpen);
   }
 
-  CompletionStage<HttpResponse> render(Response response, Exchange exchange) {
+  CompletionStage<HttpResponse> render(Response response, Login login, Exchange exchange) {
     Response.Content content = response.content();
-    if (content instanceof Response.Bytes || content instanceof Response.Spooled) {
+    if (content instanceof Response.Bytes) {
       return CompletableFuture.completedStage(whole(response));
     }
-    if (open.get() >= mostOpen) {
-      return render(ApiError.tooMany("too many streams are open").response(), exchange);
+    if (content instanceof Response.Spooled spooled) {
+      return CompletableFuture.completedStage(fromFile(response, spooled.file(), login));
+    }
+    if (open.areTooMany()) {
+      return render(ApiError.tooMany("too many streams are open").response(), login, exchange);
     }
     if (content instanceof Response.Later later) {
-      return counted(later.response().exceptionally(Router::explain))
-          .thenCompose(answer -> render(answer, exchange));
+      CompletableFuture<Response> answer =
+          later.response().toCompletableFuture().exceptionally(Router::explain);
+      return open.add(login, () -> answer.complete(ApiError.unauthorized().response()), answer)
+          .thenCompose(done -> render(done, login, exchange));
     }
     return CompletableFuture.completedStage(
         content instanceof Response.Changes changes
             ? exchange
                 .upgrade()
-                .map(upgrade -> socket(upgrade, changes))
-                .orElseGet(() -> chunked(response, eventsOf(changes)))
-            : chunked(response, (Response.Feed) content));
+                .map(upgrade -> socket(upgrade, changes, login))
+                .orElseGet(() -> chunked(response, eventsOf(changes), login))
+            : chunked(response, (Response.Feed) content, login));
   }
 
   /** Ends the feeds, which would otherwise hold up a stop. */
-  void endFeeds() {
+  @Override
+  public void close() {
     feeds.shutdown();
+    open.close();
   }
 
   /** The heartbeat says that something has changed too, so what is missed is missed for seconds. */
@@ -72,53 +81,55 @@ final class Rendering {
     return new Response.Feed(changes.signals().map(any -> event), event);
   }
 
-  private HttpResponse socket(WebSocketUpgrade upgrade, Response.Changes changes) {
+  private HttpResponse socket(WebSocketUpgrade upgrade, Response.Changes changes, Login login) {
     Source<Message, ?> messages =
-        keptOpen(Response.CHANGED, changes.signals(), "alive").map(TextMessage::create);
+        keptOpen(Response.CHANGED, changes.signals(), "alive", login).map(TextMessage::create);
     // The client has nothing to say, but its leaving must end the messages.
     return upgrade.handleMessagesWith(
         Flow.fromSinkAndSourceCoupled(Sink.<Message>ignore(), messages));
   }
 
-  private HttpResponse chunked(Response response, Response.Feed feed) {
+  private HttpResponse chunked(Response response, Response.Feed feed, Login login) {
     Source<ByteString, ?> chunks =
-        keptOpen(feed.heartbeat(), feed.texts(), feed.heartbeat()).map(ByteString::fromString);
-    return headOf(response).withEntity(HttpEntities.createChunked(typeOf(response), chunks));
+        keptOpen(feed.heartbeat(), feed.texts(), feed.heartbeat(), login)
+            .map(ByteString::fromString);
+    // Otherwise nginx holds events back until its buffer is full.
+    return headOf(response.with("X-Accel-Buffering", "no"))
+        .withEntity(HttpEntities.createChunked(typeOf(response), chunks));
   }
 
-  private Source<String, ?> keptOpen(String first, Source<String, ?> texts, String heartbeat) {
-    return Source.single(first)
-        .concat(texts)
-        .keepAlive(HEARTBEAT, () -> heartbeat)
-        .via(feeds.flow())
-        // A feed counts from when it runs: one whose client has left may never start, nor end.
-        .watchTermination((none, ended) -> counted(ended));
+  private Source<String, ?> keptOpen(
+      String first, Source<String, ?> texts, String heartbeat, Login login) {
+    return whileValid(
+        Source.single(first).concat(texts).keepAlive(HEARTBEAT, () -> heartbeat).via(feeds.flow()),
+        login);
   }
 
-  private <T> CompletionStage<T> counted(CompletionStage<T> end) {
-    open.incrementAndGet();
-    return end.whenComplete((done, failure) -> open.decrementAndGet());
+  private <T> Source<T, ?> whileValid(Source<T, ?> items, Login login) {
+    return items
+        .viaMat(KillSwitches.single(), Keep.right())
+        // It counts from when it runs: one whose client has left may never start, nor end.
+        .watchTermination((stop, ended) -> open.add(login, stop::shutdown, ended));
+  }
+
+  private HttpResponse fromFile(Response response, Path file, Login login) {
+    try {
+      long size = Files.size(file);
+      // The file is unlinked at once, so it goes even if nobody reads it.
+      InputStream content = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE);
+      if (size == 0) {
+        content.close();
+        return headOf(response);
+      }
+      Source<ByteString, ?> bytes =
+          whileValid(StreamConverters.fromInputStream(() -> content, CHUNK), login);
+      return headOf(response).withEntity(HttpEntities.create(typeOf(response), size, bytes));
+    } catch (IOException e) {
+      return whole(Router.explain(e));
+    }
   }
 
   static HttpResponse whole(Response response) {
-    if (response.content() instanceof Response.Spooled spooled) {
-      try {
-        long size = Files.size(spooled.file());
-        // The file is unlinked at once, so it goes even if nobody reads it.
-        InputStream content =
-            Files.newInputStream(spooled.file(), StandardOpenOption.DELETE_ON_CLOSE);
-        if (size > 0) {
-          return headOf(response)
-              .withEntity(
-                  HttpEntities.create(
-                      typeOf(response), size, StreamConverters.fromInputStream(() -> content)));
-        }
-        content.close();
-        return headOf(response);
-      } catch (IOException e) {
-        return whole(Router.explain(e));
-      }
-    }
     ByteBuffer body = ((Response.Bytes) response.content()).all();
     return response.status() == 204
         ? headOf(response)

@@ -33,7 +33,7 @@ public record Request(
 
   /** The body, which must be a JSON object or empty. */
   public Given body() {
-    return Given.parse(exchange.text());
+    return Given.parse(exchange.body().text());
   }
 
   /** JSON in which sensitive values are shown to those who may see them. */

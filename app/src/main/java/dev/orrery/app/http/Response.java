@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.pekko.stream.javadsl.JavaFlowSupport;
 import org.apache.pekko.stream.javadsl.Source;
 
@@ -22,6 +23,7 @@ import org.apache.pekko.stream.javadsl.Source;
 public record Response(int status, String mediaType, Content content, Map<String, String> headers) {
   public static final String JSON = "application/json";
   static final String CHANGED = "changed";
+  private static final int LARGEST_HELD = 256 * 1024;
 
   /** A body. */
   public sealed interface Content {}
@@ -94,6 +96,16 @@ public record Response(int status, String mediaType, Content content, Map<String
 
   public static Response later(CompletionStage<Response> response) {
     return new Response(200, JSON, new Later(response), Map.of());
+  }
+
+  /** The same, with a large body in a file, since its reader may be slow. */
+  Response offTheHeap() {
+    if (!(content instanceof Bytes bytes) || bytes.all().remaining() <= LARGEST_HELD) {
+      return this;
+    }
+    Response inFile =
+        Uncheck.get(() -> spooled(mediaType, file -> Files.write(file, bytes.all().array())));
+    return new Response(status, mediaType, inFile.content(), headers);
   }
 
   public Response with(String header, String value) {

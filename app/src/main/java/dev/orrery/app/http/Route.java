@@ -13,7 +13,16 @@ import java.util.Optional;
  * @param path in which {@code {name}} stands for any one segment
  * @param role the least that may ask for it
  */
-public record Route(String method, String path, Role role, Handler handler) {
+public record Route(String method, String path, Role role, Kind kind, Handler handler) {
+  /** How its requests are taken. */
+  public enum Kind {
+    ORDINARY,
+    /** An operator's body may be as large as an archive. */
+    UPLOAD,
+    /** Open to all, and answered even if every thread is busy. So its handler must not block. */
+    HEALTH_CHECK
+  }
+
   /** It runs on a thread that may block. */
   public interface Handler {
     Response handle(Request request) throws IOException;
@@ -22,11 +31,24 @@ public record Route(String method, String path, Role role, Handler handler) {
   /** Reads a method and a path, as in {@code GET /health}. */
   public static Route of(String line, Role role, Handler handler) {
     int space = line.indexOf(' ');
-    return new Route(line.substring(0, space), line.substring(space + 1), role, handler);
+    return new Route(
+        line.substring(0, space), line.substring(space + 1), role, Kind.ORDINARY, handler);
+  }
+
+  public Route as(Kind other) {
+    return new Route(method, path, role, other, handler);
   }
 
   public Route under(String prefix) {
-    return new Route(method, prefix + path, role, handler);
+    return new Route(method, prefix + path, role, kind, handler);
+  }
+
+  /** Load balancers ask an open page with any of three methods. */
+  boolean takes(String asked) {
+    return method.equals(asked)
+        || (role == Role.NOBODY
+            && method.equals("GET")
+            && List.of("HEAD", "OPTIONS").contains(asked));
   }
 
   /** What its names stand for in these segments, if it fits them. */

@@ -3,6 +3,7 @@ package dev.orrery.app.http;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.access.HiddenSecrets;
 import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Login;
 import dev.orrery.app.access.Logins;
 import dev.orrery.app.access.Role;
 import java.io.IOException;
@@ -16,11 +17,12 @@ import org.slf4j.LoggerFactory;
 /** Lets a request in, finds its route, and puts whatever goes wrong into Cloudify's shape. */
 public record Router(List<Route> routes, Gate gate, Observer observer) {
   public static final String TENANT = "default_tenant";
+  static final Login NOBODY = new Login.Lasting(Identity.NOBODY);
   private static final Logger LOG = LoggerFactory.getLogger(Router.class);
 
   /** Says who sent a request, unless its credentials are missing or wrong. */
   public interface Gate {
-    Optional<Identity> identify(Exchange exchange);
+    Optional<Login> identify(Exchange exchange);
   }
 
   /** Hears of each answer. */
@@ -28,31 +30,35 @@ public record Router(List<Route> routes, Gate gate, Observer observer) {
     void answered(Optional<Route> route, int status, Duration taken);
   }
 
-  Response answer(Exchange exchange) {
-    long began = System.nanoTime();
+  /** The route that a request asks for, if there is one. */
+  Optional<Route> routeOf(Exchange exchange) {
     List<String> segments = exchange.segments();
-    List<Route> fitting = routes.stream().filter(each -> each.match(segments).isPresent()).toList();
-    Optional<Route> route =
-        fitting.stream().filter(each -> each.method().equals(exchange.method())).findFirst();
-    Response response;
+    return routes.stream()
+        .filter(each -> each.takes(exchange.method()) && each.match(segments).isPresent())
+        .findFirst();
+  }
+
+  /**
+   * Returns only if there is a route, and the sender may use it. It may block, but not for an open
+   * route.
+   */
+  Login admit(Exchange exchange, Optional<Route> route) {
+    Login login =
+        route.filter(open -> open.role() == Role.NOBODY).isPresent() ? NOBODY : identify(exchange);
+    require(route.orElseThrow(() -> noRoute(exchange)).role(), login.who());
+    return login;
+  }
+
+  static Response run(Route route, Identity who, Exchange exchange) {
     try {
-      Identity who =
-          route.filter(open -> open.role() == Role.NOBODY).isPresent()
-              ? Identity.NOBODY
-              : admit(exchange);
-      Route found = route.orElseThrow(() -> noRoute(exchange, fitting));
-      require(found.role(), who);
-      response =
-          found
-              .handler()
-              .handle(
-                  new Request(
-                      who, found.match(segments).orElseThrow(), exchange.query(), exchange));
+      return route
+          .handler()
+          .handle(
+              new Request(
+                  who, route.match(exchange.segments()).orElseThrow(), exchange.query(), exchange));
     } catch (IOException | RuntimeException | StackOverflowError e) {
-      response = explain(e);
+      return explain(e);
     }
-    observer.answered(route, response.status(), Duration.ofNanos(System.nanoTime() - began));
-    return response;
   }
 
   public static void require(Role needed, Identity who) {
@@ -63,26 +69,19 @@ public record Router(List<Route> routes, Gate gate, Observer observer) {
     }
   }
 
-  private Identity admit(Exchange exchange) {
-    Identity who =
-        gate.identify(exchange)
-            .orElseThrow(
-                () ->
-                    new ApiError(
-                        401,
-                        "unauthorized_error",
-                        "the credentials are missing, wrong or expired"));
+  private Login identify(Exchange exchange) {
+    Login login = gate.identify(exchange).orElseThrow(ApiError::unauthorized);
     if (!exchange.header("Tenant").orElse(TENANT).equals(TENANT)) {
       throw ApiError.forbidden("the only tenant is " + TENANT);
     }
-    return who;
+    return login;
   }
 
-  private static ApiError noRoute(Exchange exchange, List<Route> otherMethods) {
+  private ApiError noRoute(Exchange exchange) {
     String what =
         "this server does not have %s /%s"
             .formatted(exchange.method(), String.join("/", exchange.segments()));
-    return otherMethods.isEmpty()
+    return routes.stream().noneMatch(each -> each.match(exchange.segments()).isPresent())
         ? ApiError.notFound(what)
         : new ApiError(405, "method_not_allowed_error", what);
   }

@@ -1,6 +1,7 @@
 package dev.orrery.app.remote;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SequenceWriter;
@@ -53,6 +54,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The server's end: it runs a call on the facade, in the name of whoever has logged in. */
@@ -91,7 +93,8 @@ public final class CallRoutes {
   public List<Route> all() {
     return Stream.concat(
             Stream.of(
-                Route.of("POST " + Wire.PATH + "{service}/{method}", Role.VIEWER, this::call),
+                Route.of("POST " + Wire.PATH + "{service}/{method}", Role.VIEWER, this::call)
+                    .as(Route.Kind.UPLOAD),
                 Route.of(
                     "GET " + BACKUP,
                     Role.ADMIN,
@@ -114,15 +117,17 @@ public final class CallRoutes {
     }
     Router.require(offer.role(), request.who());
     try {
-      return request.exchange().isMultipart()
-          ? withParcel(offer, request)
-          : answer(
-              offer,
-              parse(request.exchange().text()),
-              Wire.MAPPER.reader(),
-              request.who(),
-              each -> each);
+      if (request.exchange().body().isMultipart()) {
+        return withParcel(offer, request);
+      }
+      Call call = parse(request.exchange().body().text());
+      return answer(offer, call, Wire.argumentsOf(call), request.who(), each -> each);
     } catch (JsonProcessingException | IllegalArgumentException e) {
+      StreamConstraintsException limit =
+          ExceptionUtils.throwableOfType(e, StreamConstraintsException.class);
+      if (limit != null) {
+        throw ApiError.bad(String.valueOf(new ValueJson.BeyondLimits(limit).getMessage()));
+      }
       if (e.getCause() instanceof Refusal refusal) {
         return refused(refusal, each -> each);
       }
@@ -132,27 +137,25 @@ public final class CallRoutes {
     }
   }
 
-  private static Call parse(String json) throws JsonProcessingException {
-    return Optional.ofNullable(Wire.MAPPER.readValue(json, Call.class))
-        .orElseThrow(() -> Given.missing("arguments"));
+  private static Call parse(String json) throws IOException {
+    return Wire.callIn(json).orElseThrow(() -> Given.missing("arguments"));
   }
 
   private Response withParcel(Offer offer, Request request) throws IOException {
-    Map<String, Path> parts = request.exchange().parts();
+    Map<String, Path> parts = request.exchange().body().parts();
     Path json = Optional.ofNullable(parts.get("call")).orElseThrow(() -> Given.missing("call"));
     Path archive =
         Optional.ofNullable(parts.get("archive")).orElseThrow(() -> Given.missing("archive"));
-    Call call = parse(request.exchange().textOf(json));
+    Call call = parse(request.exchange().body().textOf(json));
     Parcel parcel = call.parcel().orElseThrow(() -> Given.missing("parcel"));
     if (List.of(offer.method().getParameterTypes()).contains(PluginArchive.class)) {
       ObjectReader reader =
-          Wire.MAPPER.reader().withAttribute(PluginArchive.class, PluginArchive.read(archive));
+          Wire.argumentsOf(call).withAttribute(PluginArchive.class, PluginArchive.read(archive));
       return answer(offer, call, reader, request.who(), each -> each);
     }
     try (BlueprintSource source = Bundles.openReceived(archive, parcel.main())) {
       ObjectReader reader =
-          Wire.MAPPER
-              .reader()
+          Wire.argumentsOf(call)
               .withAttribute(Bundle.class, source.bundle().reusing(parcel.downloads()));
       return answer(
           offer, call, reader, request.who(), diagnostics -> parcel.located(diagnostics, source));

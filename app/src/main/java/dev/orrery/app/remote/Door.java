@@ -6,6 +6,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.Stages;
 import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Login;
 import dev.orrery.app.access.Randoms;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.Listener;
@@ -122,7 +123,10 @@ public final class Door implements AutoCloseable {
                 .header(Endpoint.TOKEN_HEADER)
                 .filter(given -> Randoms.same(token, given))
                 .flatMap(right -> exchange.header(Endpoint.USER_HEADER))
-                .map(name -> new Identity(URLDecoder.decode(name, UTF_8), Role.ADMIN));
+                .map(
+                    name ->
+                        new Login.Lasting(
+                            new Identity(URLDecoder.decode(name, UTF_8), Role.ADMIN)));
     try {
       ServerSettings loopback =
           ServerSettings.of(ConfigFactory.parseString("orrery.server.port = 0"));

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -13,6 +14,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
@@ -87,7 +89,21 @@ final class Wire {
   @JsonDeserialize(using = ValueReader.class)
   private interface Marked {}
 
+  private static final JsonFactory INPUT = ValueJson.newInputFactory();
+
   private Wire() {}
+
+  /** The server's end reads within the limits on input. */
+  static Optional<Call> callIn(String json) throws IOException {
+    try (JsonParser parser = INPUT.createParser(json)) {
+      return Optional.ofNullable(MAPPER.readValue(parser, Call.class));
+    }
+  }
+
+  /** So does this reader, for the values among a call's arguments. */
+  static ObjectReader argumentsOf(Call call) {
+    return MAPPER.reader().withAttribute(Call.class, call);
+  }
 
   /** How a method of the facade is named in a path. */
   static String nameOf(Method method) {
@@ -189,7 +205,11 @@ final class Wire {
   static final class ValueReader extends JsonDeserializer<Value> {
     @Override
     public Value deserialize(JsonParser in, DeserializationContext context) throws IOException {
-      return marked(ValueJson.parse(context.readValue(in, String.class)));
+      String json = context.readValue(in, String.class);
+      return marked(
+          context.getAttribute(Call.class) == null
+              ? ValueJson.parse(json)
+              : ValueJson.parseInput(json));
     }
 
     private static Value marked(Value value) {

@@ -56,18 +56,22 @@ record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Config settings) 
             request -> resource.one(request, uploads.get(request.id()))),
         Route.of("GET /blueprints/{id}/archive", Role.VIEWER, this::archive),
         Route.of(
-            "PUT /blueprints/{id}",
-            Role.OPERATOR,
-            request -> {
-              String id = Conventions.newName(request.id());
-              UploadForm form = UploadForm.of(request, settings);
-              return resource.after(
-                  request, 201, () -> form.open(source -> upload(id, form, source, request.who())));
-            }),
+                "PUT /blueprints/{id}",
+                Role.OPERATOR,
+                request -> {
+                  String id = Conventions.newName(request.id());
+                  UploadForm form = UploadForm.of(request, settings);
+                  return resource.after(
+                      request,
+                      201,
+                      () -> form.open(source -> upload(id, form, source, request.who())));
+                })
+            .as(Route.Kind.UPLOAD),
         Route.of(
-            "PUT /blueprints/{id}/validate",
-            Role.OPERATOR,
-            request -> UploadForm.of(request, settings).open(this::validate)),
+                "PUT /blueprints/{id}/validate",
+                Role.OPERATOR,
+                request -> UploadForm.of(request, settings).open(this::validate))
+            .as(Route.Kind.UPLOAD),
         Route.of("DELETE /blueprints/{id}", Role.OPERATOR, this::delete));
   }
 

@@ -6,9 +6,9 @@ import com.typesafe.config.Config;
 import dev.orrery.api.Compilers;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.app.http.ApiError;
-import dev.orrery.app.http.Exchange;
 import dev.orrery.app.http.Given;
 import dev.orrery.app.http.Request;
+import dev.orrery.app.http.RequestBody;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.BundleException;
@@ -25,16 +25,15 @@ import java.util.function.Function;
  */
 record UploadForm(Given parameters, Path archive) {
   static UploadForm of(Request request, Config settings) throws IOException {
-    Exchange exchange = request.exchange();
+    RequestBody body = request.exchange().body();
     Map<String, Path> parts =
-        exchange.isMultipart() ? exchange.parts() : Map.of("blueprint_archive", exchange.file());
+        body.isMultipart() ? body.parts() : Map.of("blueprint_archive", body.file());
     Path written = parts.get("params");
-    Given parameters =
-        written == null ? request.parameters() : Given.parse(exchange.textOf(written));
+    Given parameters = written == null ? request.parameters() : Given.parse(body.textOf(written));
     Conventions.requireShared(parameters);
     parameters.refuse("skip_execution", "state", "created_at", "created_by");
     Optional<String> url = parameters.text("blueprint_archive_url");
-    Path archive = url.isPresent() ? exchange.newFile() : parts.get("blueprint_archive");
+    Path archive = url.isPresent() ? body.newFile() : parts.get("blueprint_archive");
     if (archive == null) {
       throw Given.missing("blueprint_archive");
     }

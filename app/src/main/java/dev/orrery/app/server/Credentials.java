@@ -2,7 +2,7 @@ package dev.orrery.app.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Login;
 import dev.orrery.app.access.Logins;
 import dev.orrery.app.http.Exchange;
 import dev.orrery.app.http.Router;
@@ -14,11 +14,11 @@ import java.util.Optional;
 /** Knows a request's sender by a token, a password or the console's cookie. */
 record Credentials(Logins logins, Sessions sessions) implements Router.Gate {
   @Override
-  public Optional<Identity> identify(Exchange exchange) {
+  public Optional<Login> identify(Exchange exchange) {
     return byHeaders(exchange).or(() -> sessions.identify(exchange));
   }
 
-  private Optional<Identity> byHeaders(Exchange exchange) {
+  private Optional<Login> byHeaders(Exchange exchange) {
     String[] authorization = exchange.header("Authorization").orElse("").split(" ", 2);
     Optional<String> token =
         exchange.header(Endpoint.TOKEN_HEADER).or(() -> credentialsOf("Bearer", authorization));

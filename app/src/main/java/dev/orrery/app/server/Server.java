@@ -7,9 +7,7 @@ import dev.orrery.app.Stages;
 import dev.orrery.app.access.Logins;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.access.StoredUsers;
-import dev.orrery.app.http.ApiError;
 import dev.orrery.app.http.Listener;
-import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
 import dev.orrery.app.http.Route;
 import dev.orrery.app.http.Router;
@@ -29,9 +27,9 @@ import java.net.URL;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
-import org.slf4j.LoggerFactory;
 
 /** An engine that works by itself, and all the routes to it. Closing it leaves the engine open. */
 public final class Server implements AutoCloseable {
@@ -39,6 +37,7 @@ public final class Server implements AutoCloseable {
 
   private final List<Route> routes;
   private final Metrics metrics;
+  private final HealthRoutes health;
   private final Listener listener;
 
   /** Returns when it listens. */
@@ -49,20 +48,15 @@ public final class Server implements AutoCloseable {
         new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, config);
     metrics = new Metrics(engine);
     Logins logins = new Logins(users, InstantSource.system());
-    Sessions sessions = new Sessions(logins, users.tokens(), settings.tls().isPresent());
+    Sessions sessions = new Sessions(logins, users.tokens());
     boolean clustered =
         config.hasPath("orrery.cluster.enabled") && config.getBoolean("orrery.cluster.enabled");
+    health =
+        new HealthRoutes(storage, clustered ? Optional.of(engine.cluster()) : Optional.empty());
     routes =
         Stream.of(
+                health.all(),
                 List.of(
-                    Route.of(
-                        "GET /health",
-                        Role.NOBODY,
-                        request -> request.answer(new Fields().text("status", "alive").build())),
-                    Route.of(
-                        "GET /ready",
-                        Role.NOBODY,
-                        request -> readiness(request, storage, engine, clustered)),
                     Route.of(
                         "GET " + OWN + "/cluster",
                         Role.VIEWER,
@@ -109,23 +103,6 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  /** Anyone may ask, so the storage's own words, with their paths, go only to the log. */
-  private static Response readiness(
-      Request request, Storage storage, Orrery engine, boolean clustered) {
-    if (clustered
-        && Stages.await(engine.cluster().nodes()).stream()
-            .noneMatch(node -> node.self() && node.status().equals("up"))) {
-      throw ApiError.unavailable("this node is not up in a cluster");
-    }
-    try {
-      var unused = storage.logs().position();
-      return request.answer(new Fields().text("status", "ready").build());
-    } catch (Refusal e) {
-      LoggerFactory.getLogger(Server.class).warn("Not ready: {}", e.getMessage());
-      throw ApiError.unavailable("the database does not answer");
-    }
-  }
-
   private static Response description() throws IOException {
     URL yaml = Objects.requireNonNull(Server.class.getResource("openapi.yaml"));
     return Response.bytes(200, "application/yaml", IOUtils.toByteArray(yaml));
@@ -134,6 +111,7 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     listener.close();
+    health.close();
     metrics.close();
   }
 }

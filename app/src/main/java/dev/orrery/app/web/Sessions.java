@@ -1,6 +1,7 @@
 package dev.orrery.app.web;
 
 import dev.orrery.app.access.Identity;
+import dev.orrery.app.access.Login;
 import dev.orrery.app.access.Logins;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.access.Tokens;
@@ -16,12 +17,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * A browser's log-in: a token in a cookie that scripts cannot read.
- *
- * @param secure whether the server speaks TLS
- */
-public record Sessions(Logins logins, Tokens tokens, boolean secure) {
+/** A browser's log-in: a token in a cookie that scripts cannot read. */
+public record Sessions(Logins logins, Tokens tokens) {
   private static final String COOKIE = "orrery-session";
   private static final Duration LIFE = Duration.ofHours(12);
   private static final Optional<String> PURPOSE = Optional.of("a log-in to the console");
@@ -31,13 +28,16 @@ public record Sessions(Logins logins, Tokens tokens, boolean secure) {
 
   public List<Route> routes() {
     return List.of(
-        Route.of("GET /session", Role.NOBODY, request -> describe(identify(request.exchange()))),
+        Route.of(
+            "GET /session",
+            Role.NOBODY,
+            request -> describe(identify(request.exchange()).map(Login::who))),
         Route.of("POST /session", Role.NOBODY, this::logIn),
         Route.of("DELETE /session", Role.NOBODY, this::logOut));
   }
 
   /** To SameSite, another port of this host is the same site. So a change needs proof as well. */
-  public Optional<Identity> identify(Exchange exchange) {
+  public Optional<Login> identify(Exchange exchange) {
     return exchange
         .cookie(COOKIE)
         .filter(any -> exchange.method().equals("GET") || exchange.header(PROOF).isPresent())
@@ -53,15 +53,17 @@ public record Sessions(Logins logins, Tokens tokens, boolean secure) {
             .byPassword(
                 body.required("username"), body.required("password"), request.exchange().address())
             .orElseThrow(
-                () -> new ApiError(401, "unauthorized_error", "the user or the password is wrong"));
+                () -> new ApiError(401, "unauthorized_error", "the user or the password is wrong"))
+            .who();
     Tokens.Issued issued = tokens.issue(who, PURPOSE, Optional.of(Instant.now().plus(LIFE)));
-    return withCookie(describe(Optional.of(who)), issued.token().valueWith(issued.secret()), LIFE);
+    return withCookie(
+        request, describe(Optional.of(who)), issued.token().valueWith(issued.secret()), LIFE);
   }
 
   private Response logOut(Request request) {
     requireProof(request);
     request.exchange().cookie(COOKIE).flatMap(tokens::find).ifPresent(tokens::revoke);
-    return withCookie(Response.empty(), "", Duration.ZERO);
+    return withCookie(request, Response.empty(), "", Duration.ZERO);
   }
 
   private static void requireProof(Request request) {
@@ -70,11 +72,13 @@ public record Sessions(Logins logins, Tokens tokens, boolean secure) {
     }
   }
 
-  private Response withCookie(Response response, String value, Duration life) {
+  private static Response withCookie(
+      Request request, Response response, String value, Duration life) {
     return response.with(
         "Set-Cookie",
         "%s=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s"
-            .formatted(COOKIE, value, life.toSeconds(), secure ? "; Secure" : ""));
+            .formatted(
+                COOKIE, value, life.toSeconds(), request.exchange().isSecure() ? "; Secure" : ""));
   }
 
   private static Response describe(Optional<Identity> who) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.app.Child;
 import dev.orrery.app.remote.Offer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -12,16 +11,13 @@ import java.io.InputStream;
 import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -214,8 +210,8 @@ class BadRequestsTest extends WithServer {
   }
 
   @Test
-  void aFullServerSaysWhenToComeBack() throws Exception {
-    restart("orrery.server { threads = 1, backlog = 1, streams = 1 }");
+  void aServerWithTooManyStreamsSaysWhenToComeBack() throws Exception {
+    restart("orrery.server { streams = 1 }");
     HttpRequest stream = client.to("/orrery/v1/deployments/dep/stream").build();
     try (InputStream first =
         Client.HTTP.send(stream, HttpResponse.BodyHandlers.ofInputStream()).body()) {
@@ -223,38 +219,7 @@ class BadRequestsTest extends WithServer {
       Client.Reply second = client.send("GET /orrery/v1/deployments/dep/stream");
       second.refused(429, "too_many_requests_error");
       assertThat(second.headers().firstValue("Retry-After")).contains("1");
+      client.send("GET /ready").is(200);
     }
-    // Each of these sends no body, so one holds the thread and the next waits.
-    String stalled =
-        "PUT /api/v3.1/secrets/a HTTP/1.1\r\nHost: here\r\nContent-Length: 9\r\nAuthentication-Token: %s\r\n\r\n"
-            .formatted(client.headers().get("Authentication-Token"));
-    List<Socket> sockets = new ArrayList<>();
-    AtomicReference<HttpResponse<String>> answer = new AtomicReference<>();
-    try {
-      Child.await(
-          () -> {
-            sockets.add(
-                Uncheck.get(
-                    () -> new Socket(served.address().getHost(), served.address().getPort())));
-            Uncheck.run(
-                () ->
-                    sockets
-                        .get(sockets.size() - 1)
-                        .getOutputStream()
-                        .write(stalled.getBytes(UTF_8)));
-            var unused =
-                Client.HTTP
-                    .sendAsync(client.to("status").build(), HttpResponse.BodyHandlers.ofString())
-                    .thenAccept(
-                        response ->
-                            answer.compareAndSet(
-                                null, response.statusCode() == 200 ? null : response));
-            return answer.get() != null;
-          });
-    } finally {
-      sockets.forEach(socket -> Uncheck.run(socket::close));
-    }
-    assertThat(answer.get().statusCode()).isEqualTo(503);
-    assertThat(answer.get().headers().firstValue("Retry-After")).isPresent();
   }
 }

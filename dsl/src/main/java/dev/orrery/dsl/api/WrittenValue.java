@@ -39,7 +39,10 @@ public record WrittenValue(Value value, Value spelling, Optional<WrittenValue> i
     // YAML 1.1 is no superset of JSON: it refuses tabs, and takes 1e3 for text.
     try {
       return Optional.of(
-          new WrittenValue(ValueJson.parse(source.text()), Spellings.inJson(source.text())));
+          new WrittenValue(ValueJson.parseInput(source.text()), Spellings.inJson(source.text())));
+    } catch (ValueJson.BeyondLimits e) {
+      report.add(Diagnostic.error("too-large", source.start(), String.valueOf(e.getMessage())));
+      return Optional.empty();
     } catch (IllegalArgumentException notJson) {
       Optional<WrittenValue> newer = inYaml(source, YamlVersion.V1_2, new Report());
       return inYaml(source, YamlVersion.V1_1, report)

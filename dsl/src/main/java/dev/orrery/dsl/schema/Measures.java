@@ -18,13 +18,13 @@ import java.util.stream.Stream;
 public final class Measures {
   private static final Pattern SCALAR =
       Pattern.compile(
-          "\\s*([-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d{1,3})?)\\s*([A-Za-z]+)\\s*");
+          "\\s*([-+]?(?:\\d{1,1000}+(?:\\.\\d{0,1000}+)?|\\.\\d{1,1000}+)(?:[eE][-+]?\\d{1,3})?)\\s*([A-Za-z]+)\\s*");
   private static final Pattern VERSION =
       Pattern.compile(
           "(\\d{1,9})\\.(\\d{1,9})(?:\\.(\\d{1,9})(\\.[\\p{L}\\w]+(?:-(\\d{1,9}))?)?)?");
   private static final Pattern TIMESTAMP =
       Pattern.compile(
-          "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:(?:[Tt]| +)(\\d\\d?):(\\d\\d):(\\d\\d)(\\.\\d*)? *(?:Z|([-+]\\d\\d?)(?::(\\d\\d))?)?)?");
+          "(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:(?:[Tt]| +)(\\d\\d?):(\\d\\d):(\\d\\d)(\\.\\d{0,1000}+)? *(?:Z|([-+]\\d\\d?)(?::(\\d\\d))?)?)?");
 
   private static final Map<String, Map<String, BigDecimal>> UNITS =
       Map.of(

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
@@ -25,7 +27,14 @@ import java.util.Map;
  * also reads the {@code NaN} and {@code Infinity} that Python writes.
  */
 public final class ValueJson {
+  /** As in Python. Writing a number out takes more than linear time. */
+  private static final int LONGEST_INPUT_NUMBER = 4300;
+
+  /** Keys, values and brackets. Each takes up to a hundred times its text's room in memory. */
+  private static final int MOST_INPUT_TOKENS = 500_000;
+
   private static final JsonFactory JSON = newFactory();
+  private static final JsonFactory INPUT = newInputFactory();
 
   /** A map with this one key stands for an encrypted value. */
   private static final String ENCRYPTED = "orrery:encrypted";
@@ -37,15 +46,39 @@ public final class ValueJson {
 
   /** A factory for mappers that hold values. It reads back whatever it writes, however long. */
   public static JsonFactory newFactory() {
+    return factory(Integer.MAX_VALUE, -1);
+  }
+
+  /** A factory with the limits of {@link #parseInput}. */
+  public static JsonFactory newInputFactory() {
+    return factory(LONGEST_INPUT_NUMBER, MOST_INPUT_TOKENS);
+  }
+
+  private static JsonFactory factory(int longestNumber, long mostTokens) {
     return JsonFactory.builder()
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+        .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
         .streamReadConstraints(
             StreamReadConstraints.builder()
                 .maxStringLength(Integer.MAX_VALUE)
                 .maxNameLength(Integer.MAX_VALUE)
-                .maxNumberLength(Integer.MAX_VALUE)
+                .maxNumberLength(longestNumber)
+                .maxTokenCount(mostTokens)
                 .build())
         .build();
+  }
+
+  /** JSON that is beyond the limits on input. Its message quotes none of the text. */
+  public static final class BeyondLimits extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+
+    public BeyondLimits(StreamConstraintsException cause) {
+      super(
+          "JSON may have %d keys, values and brackets, %d levels, and numbers of %d digits"
+              .formatted(
+                  MOST_INPUT_TOKENS, StreamReadConstraints.DEFAULT_MAX_DEPTH, LONGEST_INPUT_NUMBER),
+          cause);
+    }
   }
 
   /**
@@ -54,7 +87,25 @@ public final class ValueJson {
    * @throws IllegalArgumentException if the text is anything else
    */
   public static Value parse(String json) {
-    try (JsonParser parser = JSON.createParser(json)) {
+    return parse(json, JSON);
+  }
+
+  /**
+   * Reads one JSON value that a user has sent.
+   *
+   * @throws BeyondLimits if it would take too much memory or time
+   * @throws IllegalArgumentException if the text is anything else
+   */
+  public static Value parseInput(String json) {
+    try {
+      return parse(json, INPUT);
+    } catch (IllegalArgumentException e) {
+      throw e.getCause() instanceof StreamConstraintsException limit ? new BeyondLimits(limit) : e;
+    }
+  }
+
+  private static Value parse(String json, JsonFactory factory) {
+    try (JsonParser parser = factory.createParser(json)) {
       if (parser.nextToken() == null) {
         throw new JsonParseException(parser, "there is no value");
       }

@@ -1,0 +1,86 @@
+package dev.orrery.app.server;
+
+import dev.orrery.api.Cluster;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.ApiError;
+import dev.orrery.app.http.Response;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.view.Fields;
+import dev.orrery.spi.storage.Storage;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a load balancer asks. Neither route waits for the threads of the others. */
+final class HealthRoutes implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(HealthRoutes.class);
+  private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(5);
+
+  private final Storage storage;
+  private final Optional<Cluster> cluster;
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(Stages.daemons("readiness"));
+  private CompletableFuture<Response> latestCheck = CompletableFuture.completedFuture(noDatabase());
+
+  HealthRoutes(Storage storage, Optional<Cluster> cluster) {
+    this.storage = storage;
+    this.cluster = cluster;
+  }
+
+  List<Route> all() {
+    return List.of(
+        Route.of("GET /health", Role.NOBODY, any -> status("alive")).as(Route.Kind.HEALTH_CHECK),
+        Route.of("GET /ready", Role.NOBODY, any -> readiness()).as(Route.Kind.HEALTH_CHECK));
+  }
+
+  /** All who ask while a check runs share it. */
+  private synchronized Response readiness() {
+    if (latestCheck.isDone()) {
+      latestCheck = CompletableFuture.supplyAsync(this::check, thread);
+    }
+    return Response.later(
+        latestCheck
+            .copy()
+            .completeOnTimeout(noDatabase(), TIME_TO_ANSWER.toSeconds(), TimeUnit.SECONDS));
+  }
+
+  /** Anyone may ask, so the storage's own words, with their paths, go only to the log. */
+  private Response check() {
+    if (!cluster.map(HealthRoutes::isUp).orElse(true)) {
+      return ApiError.unavailable("this node is not up in a cluster").response();
+    }
+    try {
+      var unused = storage.logs().position();
+      return status("ready");
+    } catch (Refusal e) {
+      LOG.warn("Not ready: {}", e.getMessage());
+      return noDatabase();
+    }
+  }
+
+  private static boolean isUp(Cluster cluster) {
+    return Stages.await(cluster.nodes()).stream()
+        .anyMatch(node -> node.self() && node.status().equals("up"));
+  }
+
+  private static Response status(String word) {
+    return Response.json(200, new Fields().text("status", word).build());
+  }
+
+  private static Response noDatabase() {
+    return ApiError.unavailable("the database does not answer").response();
+  }
+
+  @Override
+  public void close() {
+    thread.shutdown();
+  }
+}
