@@ -23,6 +23,7 @@ import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
@@ -168,7 +169,7 @@ final class LocalDeployments implements Deployments {
     }
     Revision from = state.revision().orElseThrow();
     Topology present = archive.layout(from.topology()).topology();
-    boolean same = present.plan().equals(wanted.plan()) && present.inputs().equals(wanted.inputs());
+    boolean same = world.vault().of(id).areSame(present, wanted);
     Optional<Refusal> obstacle = Request.Revise.obstacleToReplacing(id, state);
     if (!same && obstacle.isPresent()) {
       throw obstacle.get();
@@ -357,8 +358,13 @@ final class LocalDeployments implements Deployments {
 
   @Override
   public CompletionStage<List<NodeInstanceInfo>> instances(String id) {
+    Secrecy secrecy = world.vault().of(id);
     return switchboard.call(
-        () -> read(id, (replay, layout) -> replay.instancesIn(layout, world.vault()::decrypt)));
+        () ->
+            read(
+                id,
+                (replay, layout) ->
+                    replay.instancesIn(layout, stored -> secrecy.mark(secrecy.decrypt(stored)))));
   }
 
   @Override
@@ -407,8 +413,12 @@ final class LocalDeployments implements Deployments {
               ? new Outputs(Value.Dict.EMPTY, Collections.emptySortedMap())
               : read(
                   id,
-                  (replay, layout) ->
-                      Replay.evaluate(layout, part.apply(layout.plan()), world.factsOf(replay)));
+                  (replay, layout) -> {
+                    Outputs all =
+                        Replay.evaluate(layout, part.apply(layout.plan()), world.factsOf(replay));
+                    return new Outputs(
+                        (Value.Dict) world.vault().of(id).mark(all.values()), all.errors());
+                  });
         });
   }
 

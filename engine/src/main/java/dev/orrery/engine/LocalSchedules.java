@@ -10,6 +10,7 @@ import dev.orrery.api.schedule.Schedules;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
@@ -28,7 +29,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
@@ -118,7 +118,7 @@ record LocalSchedules(
       DeploymentInfo deployment, Plan before, Topology after, String requestedBy) {
     Map<String, Value> old = DefaultSchedules.in(before);
     Map<String, Value> wanted = DefaultSchedules.in(after.plan());
-    var unused = defaults(deployment, after, differing(old, wanted), requestedBy);
+    var unused = defaults(deployment, after, differing(deployment.id(), old, wanted), requestedBy);
     return () -> {
       if (!old.equals(wanted)) {
         timetable.rememberDefaults(deployment.id(), old);
@@ -133,15 +133,20 @@ record LocalSchedules(
     if (old.isEmpty()) {
       return;
     }
-    Predicate<String> differs = differing(old.get(), DefaultSchedules.in(topology.plan()));
+    Predicate<String> differs = differing(id, old.get(), DefaultSchedules.in(topology.plan()));
     List<ScheduleInfo> fresh = defaults(deployment, topology, differs, requestedBy);
     old.get().keySet().stream().filter(differs).forEach(name -> timetable.remove(id, name));
     fresh.stream().filter(timetable::add).forEach(this::expected);
     timetable.forgetDefaults(id);
   }
 
-  private static Predicate<String> differing(Map<String, Value> old, Map<String, Value> wanted) {
-    return id -> !Objects.equals(old.get(id), wanted.get(id));
+  private Predicate<String> differing(
+      String deploymentId, Map<String, Value> old, Map<String, Value> wanted) {
+    Secrecy secrecy = world.vault().of(deploymentId);
+    return id ->
+        !secrecy
+            .inClear(old.getOrDefault(id, Value.none()))
+            .equals(secrecy.inClear(wanted.getOrDefault(id, Value.none())));
   }
 
   private List<ScheduleInfo> defaults(

@@ -5,7 +5,6 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Binding;
-import dev.orrery.dsl.schema.Marking;
 import java.util.Map;
 import java.util.Optional;
 
@@ -29,7 +28,6 @@ public final class Parameters {
 
   /** The values, with a mark on all that stands under a name like a credential's. */
   public static Value.Dict marked(Value.Dict values, Secrecy secrecy) {
-    return (Value.Dict)
-        new Marking(secrecy).of("", false, Expression.of(values), Optional.of(values)).asWritten();
+    return (Value.Dict) secrecy.mark(values);
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.dsl.function;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
@@ -11,6 +12,7 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.schema.Extent;
+import dev.orrery.dsl.schema.Marking;
 import dev.orrery.dsl.schema.Primitives;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -64,20 +66,23 @@ public final class Folding implements Sites.Rewrite {
 
   private final Plan plan;
   private final Map<String, Expression> inputs;
+  private final Marking marking;
   private final Report report;
   private final Map<Task, Optional<Expression>> outcomes = new HashMap<>();
   private final Set<Task> nested = new HashSet<>();
 
   private boolean readsAttributesEarly;
 
-  private Folding(Plan plan, Map<String, Expression> inputs, Report report) {
+  private Folding(Plan plan, Map<String, Expression> inputs, Secrecy secrecy, Report report) {
+    this.marking = new Marking(secrecy);
     this.plan = plan;
     this.inputs = inputs;
     this.report = report;
   }
 
-  public static Plan run(Plan plan, Map<String, Expression> inputs, Report report) {
-    return Sites.rewrite(plan, new Folding(plan, inputs, report));
+  public static Plan run(
+      Plan plan, Map<String, Expression> inputs, Secrecy secrecy, Report report) {
+    return Sites.rewrite(plan, new Folding(plan, inputs, secrecy, report));
   }
 
   /**
@@ -93,7 +98,7 @@ public final class Folding implements Sites.Rewrite {
                     name,
                     new Expression.Call(Intrinsic.GET_SECRET, Expression.of(Value.of(name)))));
     Report all = new Report();
-    Folding trial = new Folding(plan, unknown, all);
+    Folding trial = new Folding(plan, unknown, Secrecy.NONE, all);
     trial.readsAttributesEarly = true;
     var unused = Sites.rewrite(plan, trial);
     all.diagnostics().all().stream()
@@ -253,7 +258,10 @@ public final class Folding implements Sites.Rewrite {
     String owner = site.equals(there) ? "SELF" : reference;
     return walk.blocked()
         ? postponed(Intrinsic.GET_PROPERTY, id, walk)
-        : withSelfAs(owner, fold(walk.orElseThrow("node '" + id + "'"), there));
+        : withSelfAs(
+            owner,
+            marking.at(
+                Arguments.after(1, arguments), fold(walk.orElseThrow("node '" + id + "'"), there)));
   }
 
   /** The calls that are left run where the property is read, but SELF must stay its owner. */

@@ -14,7 +14,7 @@ public final class Literals {
     return Sites.rewrite(plan, (expression, site) -> map(expression, change));
   }
 
-  private static Expression map(Expression expression, UnaryOperator<Value> change) {
+  public static Expression map(Expression expression, UnaryOperator<Value> change) {
     if (expression instanceof Expression.Call call) {
       return new Expression.Call(call.function(), map(call.argument(), change));
     }

@@ -84,8 +84,13 @@ public final class Binding {
             Expression checked =
                 checked(
                     name, parameter, given.get(name).map(Expression::parse).orElse(value.get()));
-            bound.put(
-                name, new Marking(secrecy).of(name, parameter.hidden(), checked, marked.get(name)));
+            Expression asGiven =
+                marked
+                    .get(name)
+                    .filter(Sensitives::isIn)
+                    .map(it -> Expression.parse(Marking.restored(checked.asWritten(), it)))
+                    .orElse(checked);
+            bound.put(name, new Marking(secrecy).of(name, parameter.hidden(), asGiven));
           } else if (!parameter.required()) {
             bound.put(name, Expression.of(Value.none()));
           } else if (!misspelt.contains(name)) {

@@ -54,7 +54,10 @@ public final class Completion {
 
   private Expression value(
       Parameter declared, Expression given, Optional<Expression> inherited, List<String> path) {
-    if (declared.type().isEmpty() || given instanceof Expression.Call) {
+    if (declared.type().isEmpty()
+        || given instanceof Expression.Call
+        || (given instanceof Expression.Literal literal
+            && literal.value() instanceof Value.Encrypted)) {
       return given;
     }
     String type = declared.fields().isPresent() ? "dict" : declared.type().get();

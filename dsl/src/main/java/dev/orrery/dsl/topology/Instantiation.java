@@ -10,13 +10,12 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Resize;
 import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.plan.Topology;
-import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.Folding;
-import dev.orrery.dsl.function.Literals;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.schema.Binding;
+import dev.orrery.dsl.schema.PlanEncryption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,12 +42,12 @@ public final class Instantiation {
     if (report.failed()) {
       return Optional.empty();
     }
-    Plan folded = Folding.run(parsed, inputs, report);
+    Plan folded = Folding.run(parsed, inputs, secrecy, report);
     if (report.failed()) {
       return Optional.empty();
     }
     Value.Dict bound = Expression.asWritten(inputs);
-    Plan plan = Sensitives.isIn(bound) ? Literals.map(folded, secrecy::encrypt) : folded;
+    Plan plan = new PlanEncryption(secrecy).values(folded);
     Containment.Counts counts =
         existing.topology().map(Instantiation::carried).orElse(Containment.Counts.DECLARED);
     Containment containment = Containment.of(plan, counts, parsed.origins(), report);

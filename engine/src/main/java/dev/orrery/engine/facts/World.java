@@ -5,6 +5,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.imports.AllowedUrls;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
@@ -64,17 +65,22 @@ public record World(
   }
 
   /**
-   * The deployment's sensitive inputs and the secrets that it names, which a script may come upon
-   * without asking.
+   * The deployment's sensitive inputs and properties, and the secrets that it names, which a script
+   * may come upon without asking.
    */
   public Value sensitiveValuesOf(Layout layout) {
     Stream<Value> secrets =
         OutsideReads.secretsIn(layout.plan()).stream()
             .flatMap(name -> vault.secret(name).stream())
             .map(text -> Sensitives.mark(Value.of(text)));
+    Stream<Value> properties =
+        layout.plan().nodes().values().stream()
+            .flatMap(node -> node.properties().values().stream())
+            .map(Expression::asWritten);
     Stream<Value> inputs =
-        layout.topology().inputs().entries().values().stream()
+        Stream.concat(layout.topology().inputs().entries().values().stream(), properties)
             .filter(Sensitives::isIn)
+            .distinct()
             .map(vault::decrypt);
     try {
       return new Value.Items(Stream.concat(secrets, inputs).toList());

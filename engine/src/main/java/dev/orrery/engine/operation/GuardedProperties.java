@@ -15,14 +15,14 @@ record GuardedProperties(Workspace workspace, String instanceId, Exposure exposu
     implements RuntimeProperties {
   @Override
   public Optional<Value> get(ValuePath path) {
-    return workspace.read(instanceId, path).map(exposure::reveal);
+    return workspace.read(instanceId, path).map(value -> exposure.reveal(path, value));
   }
 
   @Override
   public void set(ValuePath path, Value value) {
     workspace
         .draftOf(instanceId)
-        .set(path, Draft.isTooDeep(value) ? value : exposure.conceal(value));
+        .set(path, Draft.isTooDeep(value) ? value : exposure.conceal(path, value));
   }
 
   @Override

@@ -50,7 +50,13 @@ final class Workspace {
         new RuntimeFacts() {
           @Override
           public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
-            return read(instanceId, path);
+            // A function may join it to other text, and the script print it alone.
+            Optional<Value> value = read(instanceId, path);
+            value.ifPresent(
+                it -> {
+                  var unused = exposure.reveal(path, it);
+                });
+            return value;
           }
 
           @Override

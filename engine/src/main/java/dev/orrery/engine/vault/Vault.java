@@ -21,7 +21,7 @@ public final class Vault {
 
   private final Safe safe;
   private final KeyRing keys;
-  private final Pattern credentialNames;
+  private final Secrecy names;
   private final boolean simulated;
 
   /**
@@ -33,7 +33,7 @@ public final class Vault {
   public Vault(Safe safe, KeySource source, Pattern credentialNames, boolean simulated) {
     this.safe = safe;
     this.keys = new KeyRing(safe, source);
-    this.credentialNames = credentialNames;
+    this.names = Secrecy.keyless(credentialNames);
     this.simulated = simulated;
   }
 
@@ -41,7 +41,7 @@ public final class Vault {
     return new Secrecy() {
       @Override
       public boolean covers(String name, boolean hidden) {
-        return hidden || credentialNames.matcher(name).find();
+        return names.covers(name, hidden);
       }
 
       @Override

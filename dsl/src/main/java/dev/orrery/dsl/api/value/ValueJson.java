@@ -128,7 +128,7 @@ public final class ValueJson {
 
   /**
    * The value as JSON on one line, for people and other programs. Numbers read as Python prints
-   * them, and NaN is the string "NaN".
+   * them, NaN is the string "NaN", and what is encrypted is the mask.
    */
   public static String plain(Value value) {
     return text(value, false);
@@ -166,6 +166,8 @@ public final class ValueJson {
         write(entry.getValue(), stored, out);
       }
       out.writeEndObject();
+    } else if (value instanceof Value.Encrypted && !stored) {
+      out.writeString(Sensitives.MASK);
     } else if (value instanceof Value.Encrypted encrypted) {
       out.writeStartObject();
       out.writeStringField(ENCRYPTED, encrypted.ciphertext());
