@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
@@ -277,6 +279,22 @@ class ClusterTest {
       }
       assertThat(bench.runs()).hasSize(6).containsOnly("back");
       assertVerifies(worker, "shop0");
+
+      // Far more than this cluster's frames hold.
+      Value.Dict large =
+          Value.Dict.EMPTY
+              .with("operation", Value.of("cloudify.interfaces.lifecycle.create"))
+              .with(
+                  "operation_kwargs",
+                  Value.Dict.EMPTY.with("doc", Value.of("\"😀\"".repeat(100_000))));
+      ExecutionInfo started =
+          await(
+              asked
+                  .executions()
+                  .start(
+                      ExecutionRequest.of("shop0", "execute_operation", "ann")
+                          .withParameters(Arguments.of(large))));
+      assertThat(started.parameters().entries()).containsAllEntriesOf(large.entries());
     } finally {
       for (ActorSystem<Void> system : List.of(back, front)) {
         system.terminate();

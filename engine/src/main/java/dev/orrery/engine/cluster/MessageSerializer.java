@@ -1,11 +1,12 @@
 package dev.orrery.engine.cluster;
 
+import dev.orrery.api.Digest;
 import dev.orrery.engine.Rumour;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.Reply;
-import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.journal.StoredJson;
 import java.io.NotSerializableException;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.typed.ActorRefResolver;
@@ -20,7 +21,9 @@ public final class MessageSerializer extends SerializerWithStringManifest {
   /** It spells ORRM. */
   private static final int ID = 0x4f52524d;
 
-  private record Decide(String kind, String request, String replyTo) {}
+  @SuppressWarnings("ArrayRecordComponent") // It is only written and read.
+  private record Part(
+      Digest whole, String kind, int index, int count, byte[] json, String replyTo) {}
 
   private record Said(String node, String kind, String rumour) {}
 
@@ -44,12 +47,15 @@ public final class MessageSerializer extends SerializerWithStringManifest {
 
   @Override
   public byte[] toBinary(Object message) {
-    if (message instanceof DeploymentCommand.Decide decide) {
+    if (message instanceof DeploymentCommand.RequestPart part) {
       return StoredJson.write(
-          new Decide(
-              manifest(decide.request()),
-              StoredJson.text(decide.request()),
-              resolver().toSerializationFormat(decide.replyTo())));
+          new Part(
+              part.whole(),
+              part.kind(),
+              part.index(),
+              part.count(),
+              part.json(),
+              resolver().toSerializationFormat(part.replyTo())));
     }
     if (message instanceof DeploymentCommand.Drive drive) {
       return StoredJson.write(
@@ -68,11 +74,15 @@ public final class MessageSerializer extends SerializerWithStringManifest {
 
   @Override
   public Object fromBinary(byte[] json, String manifest) throws NotSerializableException {
-    if (manifest.equals("Decide")) {
-      Decide decide = StoredJson.read(json, Decide.class);
-      Request request =
-          (Request) StoredJson.read(decide.request(), named(decide.kind(), Request.class));
-      return new DeploymentCommand.Decide(request, resolver().resolveActorRef(decide.replyTo()));
+    if (manifest.equals("RequestPart")) {
+      Part part = StoredJson.read(json, Part.class);
+      return new DeploymentCommand.RequestPart(
+          part.whole(),
+          part.kind(),
+          part.index(),
+          part.count(),
+          part.json(),
+          resolver().resolveActorRef(part.replyTo()));
     }
     if (manifest.equals("Drive")) {
       Drive drive = StoredJson.read(json, Drive.class);
@@ -85,16 +95,21 @@ public final class MessageSerializer extends SerializerWithStringManifest {
     if (manifest.equals("Told")) {
       Said said = StoredJson.read(json, Said.class);
       return new Told(
-          said.node(), (Rumour) StoredJson.read(said.rumour(), named(said.kind(), Rumour.class)));
+          said.node(), StoredJson.read(said.rumour(), known(said.kind(), Rumour.class)));
     }
-    return StoredJson.read(json, named(manifest, Reply.class));
+    return StoredJson.read(json, known(manifest, Reply.class));
   }
 
-  private static Class<?> named(String name, Class<?> family) throws NotSerializableException {
+  private static <T> Class<? extends T> known(String name, Class<T> family)
+      throws NotSerializableException {
+    return named(name, family).orElseThrow(() -> new NotSerializableException(name));
+  }
+
+  static <T> Optional<Class<? extends T>> named(String name, Class<T> family) {
     return Stream.of(family.getPermittedSubclasses())
         .filter(each -> each.getSimpleName().equals(name))
         .findFirst()
-        .orElseThrow(() -> new NotSerializableException(name));
+        .map(each -> each.asSubclass(family));
   }
 
   private ActorRefResolver resolver() {

@@ -182,14 +182,18 @@ public final class Sharded implements Placement {
     Entity<DeploymentCommand, ShardingEnvelope<DeploymentCommand>> entity =
         Entity.of(
                 DEPLOYMENT,
-                context -> DeploymentActor.create(context.getEntityId(), office, regionOf(context)))
+                context ->
+                    Behaviors.intercept(
+                        RequestParts::new,
+                        DeploymentActor.create(context.getEntityId(), office, regionOf(context))))
             .withStopMessage(
                 new DeploymentCommand.Stop(settings.drainTime().plus(Shutdown.PATIENCE)))
             .withSettings(sharding);
     ActorRef<ShardingEnvelope<DeploymentCommand>> region =
         ClusterSharding.get(system).init(settings.role().map(entity::withRole).orElse(entity));
     hosting = settings.role().map(cluster().selfMember()::hasRole).orElse(true);
-    return (id, command) -> region.tell(new ShardingEnvelope<>(id, command));
+    return (id, command) ->
+        RequestParts.of(command).forEach(part -> region.tell(new ShardingEnvelope<>(id, part)));
   }
 
   private DeploymentActor.Region regionOf(EntityContext<DeploymentCommand> context) {
@@ -202,7 +206,8 @@ public final class Sharded implements Placement {
 
       @Override
       public void deliver(DeploymentCommand command) {
-        sharding.entityRefFor(DEPLOYMENT, context.getEntityId()).tell(command);
+        RequestParts.of(command)
+            .forEach(sharding.entityRefFor(DEPLOYMENT, context.getEntityId())::tell);
       }
     };
   }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.deployment;
 
+import dev.orrery.api.Digest;
 import dev.orrery.engine.journal.Resent;
 import dev.orrery.engine.journal.Travelling;
 import java.time.Duration;
@@ -8,8 +9,18 @@ import org.apache.pekko.actor.typed.ActorRef;
 /** What a deployment hears. */
 public sealed interface DeploymentCommand {
   /** Decide this request, and reply. */
-  record Decide(Request request, ActorRef<Reply> replyTo)
-      implements DeploymentCommand, Resent, Travelling {}
+  record Decide(Request request, ActorRef<Reply> replyTo) implements DeploymentCommand, Resent {}
+
+  /**
+   * A part of a {@link Decide} on its way between nodes.
+   *
+   * @param whole the digest of the request's JSON, which tells the parts of requests apart
+   * @param kind the request's type
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Parts are never compared.
+  record RequestPart(
+      Digest whole, String kind, int index, int count, byte[] json, ActorRef<Reply> replyTo)
+      implements DeploymentCommand, Travelling {}
 
   /** Decide this request of a driver's, or for one. The driver sees the result in the state. */
   record FromDriver(Request request) implements DeploymentCommand {}
