@@ -34,7 +34,7 @@ interface Declaration {
   description?: string;
   display_label?: string;
   required?: boolean;
-  hidden?: boolean;
+  sensitive: boolean;
   constraints?: Values[];
 }
 

@@ -20,6 +20,7 @@ import dev.orrery.app.view.Views;
 import dev.orrery.app.web.Assets;
 import dev.orrery.app.web.ConsoleRoutes;
 import dev.orrery.app.web.Sessions;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
@@ -28,12 +29,14 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
 /** An engine that works by itself, and all the routes to it. Closing it leaves the engine open. */
 public final class Server implements AutoCloseable {
   private static final String OWN = "/orrery/v1";
+  private static final String SENSITIVE_NAMES = "orrery.sensitive-names";
 
   private final List<Route> routes;
   private final Metrics metrics;
@@ -43,6 +46,8 @@ public final class Server implements AutoCloseable {
   /** Returns when it listens. */
   public Server(
       Orrery engine, Storage storage, StoredUsers users, Config config, ServerSettings settings) {
+    String moreNames = config.hasPath(SENSITIVE_NAMES) ? config.getString(SENSITIVE_NAMES) : "";
+    Secrecy secrecy = Secrecy.keyless(Pattern.compile(moreNames, Pattern.CASE_INSENSITIVE));
     Simulations simulations = new Simulations(engine, config);
     CloudifyApi cloudify =
         new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, config);
@@ -73,7 +78,7 @@ public final class Server implements AutoCloseable {
                 Stream.of(
                         new AuditRoutes(engine).all(),
                         new SimulationRoutes(simulations).all(),
-                        new ConsoleRoutes(engine).all(),
+                        new ConsoleRoutes(engine, secrecy).all(),
                         sessions.routes())
                     .flatMap(List::stream)
                     .map(route -> route.under(OWN))

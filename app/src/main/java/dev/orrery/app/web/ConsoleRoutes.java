@@ -15,15 +15,18 @@ import dev.orrery.app.http.Route;
 import dev.orrery.app.view.Fields;
 import dev.orrery.app.view.Views;
 import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 
 /** Each answers all that a page needs of one kind, in a size that does not follow the instances. */
-public record ConsoleRoutes(Orrery engine) {
+public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
   private static final int USUAL_PAGE = 50;
 
   public List<Route> all() {
@@ -35,6 +38,10 @@ public record ConsoleRoutes(Orrery engine) {
             request -> masked(Overview.of(engine, request.id(), request.parameters()).view())),
         Route.of("GET /deployments/{id}/changes", Role.VIEWER, this::changes),
         Route.of("GET /deployments/{id}/workflows", Role.VIEWER, this::workflows),
+        Route.of(
+            "GET /blueprints/{id}/inputs",
+            Role.VIEWER,
+            request -> masked(form(await(engine.blueprints().plan(request.id())).inputs()))),
         Route.of("GET /executions/{id}/log", Role.VIEWER, this::log));
   }
 
@@ -89,11 +96,22 @@ public record ConsoleRoutes(Orrery engine) {
   private Response workflows(Request request) {
     Fields all = new Fields();
     for (WorkflowInfo workflow : await(engine.executions().workflows(request.id()))) {
-      Fields parameters = new Fields();
-      workflow.parameters().forEach((name, each) -> parameters.value(name, CloudifyJson.of(each)));
-      all.value(workflow.id(), parameters.build());
+      all.value(workflow.id(), form(workflow.parameters()));
     }
     return masked(all.build());
+  }
+
+  /** The declarations, each of which says whether a form must conceal what is typed. */
+  private Value form(Map<String, Parameter> declared) {
+    Fields fields = new Fields();
+    declared.forEach(
+        (name, each) -> {
+          Parameter shown = secrecy.masked(name, each);
+          boolean sensitive = secrecy.covers(name, each.hidden()) || !shown.equals(each);
+          fields.value(
+              name, ((Value.Dict) CloudifyJson.of(shown)).with("sensitive", Value.of(sensitive)));
+        });
+    return fields.build();
   }
 
   private Response log(Request request) {

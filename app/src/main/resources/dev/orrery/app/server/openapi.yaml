@@ -406,6 +406,12 @@ paths:
       summary: A message whenever it may have changed, five a second at most. Also as a WebSocket
       x-role: viewer
       responses: {'200': {description: Done, content: {text/event-stream: {}}}, default: *error}
+  /orrery/v1/blueprints/{id}/inputs:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: The inputs that a blueprint declares, and which of them are sensitive
+      x-role: viewer
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
   /orrery/v1/deployments/{id}/workflows:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:

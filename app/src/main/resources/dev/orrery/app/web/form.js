@@ -2,8 +2,8 @@
 // the server reads that by the declared type, as it reads the command line's.
 import {html, nothing} from './lit-html.js';
 
-const PASSWORD = /pass(word|wd|phrase)/i;
-const CREDENTIAL = /secret|token|(private|api|access)[_-]?key/i;
+/** Of the values that the server calls sensitive, these have one line. */
+const PASSWORD = /pass|pwd/i;
 
 /** Types whose values have no line breaks. */
 const ONE_LINE = /^(integer|float|version|timestamp|scalar-unit\..*|(blueprint|deployment|node)_id|node_(type|instance)|scaling_group|secret_key|operation_name)$/;
@@ -14,14 +14,6 @@ const ONE_LINE = /^(integer|float|version|timestamp|scalar-unit\..*|(blueprint|d
  */
 function isText({type, default: usual}) {
   return type ? ['string', 'textarea', 'regex'].includes(type) : typeof (usual ?? '') === 'string';
-}
-
-/**
- * @param {string} name
- * @param {Declaration} declared
- */
-function isSecret(name, declared) {
-  return Boolean(declared.hidden) || PASSWORD.test(name) || CREDENTIAL.test(name);
 }
 
 /** @param {Declaration} declared */
@@ -41,11 +33,10 @@ function written(given) {
 
 /**
  * What a field holds at first. A default that is text stands there, so that it can be deleted.
- * @param {string} name
  * @param {Declaration} declared
  */
-function initialText(name, declared) {
-  const isShown = typeof declared.default === 'string' && isText(declared) && !isSecret(name, declared) && !choicesOf(declared);
+function initialText(declared) {
+  const isShown = typeof declared.default === 'string' && isText(declared) && !declared.sensitive && !choicesOf(declared);
   // A browser has one kind of line break.
   return isShown ? String(declared.default).replace(/\r\n?/g, '\n') : '';
 }
@@ -56,7 +47,7 @@ function initialText(name, declared) {
  * @param {Declaration} declared
  */
 function control(key, name, declared) {
-  const [choices, initial, secret] = [choicesOf(declared), initialText(name, declared), isSecret(name, declared)];
+  const [choices, initial, secret] = [choicesOf(declared), initialText(declared), declared.sensitive];
   const usual = secret ? '' : written(declared.default);
   if (choices) {
     return html`
@@ -66,7 +57,7 @@ function control(key, name, declared) {
       </select>`;
   }
   const placeholder = initial ? 'empty text' : usual || ' ';
-  if (PASSWORD.test(name) || ONE_LINE.test(declared.type ?? '')) {
+  if ((secret && PASSWORD.test(name)) || ONE_LINE.test(declared.type ?? '')) {
     return html`<input name=${key} type=${secret ? 'password' : 'text'} placeholder=${placeholder} autocomplete="off">`;
   }
   // Unlike an input, it keeps the lines of a pasted certificate.
@@ -87,7 +78,7 @@ function field(name, declared, index) {
     .map(([rule, bound]) => `${rule.replaceAll('_', ' ')} ${written(bound)}`);
   const isStructured = declared.type && !isText(declared) && !choicesOf(declared) && !ONE_LINE.test(declared.type);
   const kind = [required && 'required', declared.type, isStructured && 'YAML or JSON', ...rules].filter(Boolean).join(' · ');
-  const emptyIsUnclear = isText(declared) && !choicesOf(declared) && declared.default !== '' && !initialText(name, declared);
+  const emptyIsUnclear = isText(declared) && !choicesOf(declared) && declared.default !== '' && !initialText(declared);
   return html`
     <div class="field">
       <label>
@@ -116,7 +107,7 @@ export function read(form, all) {
   const named = (/** @type {string} */ key) => /** @type {HTMLInputElement | null} */ (form.elements.namedItem(key));
   return Object.fromEntries(Object.entries(all).flatMap(([name, declared], index) => {
     const text = named(`field-${index}`)?.value ?? '';
-    if (text === initialText(name, declared) && !named(`field-${index}-empty`)?.checked) {
+    if (text === initialText(declared) && !named(`field-${index}-empty`)?.checked) {
       return [];
     }
     return [[name, choicesOf(declared) ? JSON.parse(text) : text]];

@@ -32,12 +32,13 @@ public record Producers(World world) {
     /** A value that the producer lacks is null. What is sensitive has the consumer's key. */
     Value valueOf(Mirror mirror) {
       Value.Dict all = read.computeIfAbsent(mirror.section(), this::evaluate);
-      return consumers.encrypt(
-          mirror.name().map(name -> all.get(name).orElse(Value.none())).orElse(all));
+      Value value = mirror.name().map(name -> all.get(name).orElse(Value.none())).orElse(all);
+      return consumers.encrypt(consumers.mark(mirror.property(), value));
     }
 
     private Value.Dict evaluate(Mirror.Section section) {
-      return Replay.evaluate(layout, Sections.of(section, layout), facts).values();
+      return (Value.Dict)
+          consumers.mark(Replay.evaluate(layout, Sections.of(section, layout), facts).values());
     }
   }
 

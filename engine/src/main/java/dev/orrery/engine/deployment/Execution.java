@@ -3,6 +3,7 @@ package dev.orrery.engine.deployment;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.instance.Pace;
 import java.time.Instant;
 import java.util.List;
@@ -102,5 +103,14 @@ public record Execution(
 
   Execution resumed() {
     return open(new Run(number(), run.resumes() + 1), order, startedAt, topology, phases);
+  }
+
+  /** The memo of its latest phase, or of the one that this continues. */
+  public Value latestMemo() {
+    int index = phases.size() - 1;
+    while (phases.get(index).continues()) {
+      index--;
+    }
+    return phases.get(index).memo();
   }
 }

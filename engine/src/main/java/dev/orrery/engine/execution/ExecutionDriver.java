@@ -2,6 +2,7 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Conclusion;
@@ -258,6 +259,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     int index = phasesEntered - 1;
     Order order = execution().order();
     Digest scheduleDigest = execution().phases().get(index).schedule();
+    Value memo = execution().latestMemo();
     Revision revision = state.revision().orElseThrow();
     String deploymentId = state.id();
     Archive archive = depot.archive();
@@ -268,7 +270,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
           Schedule schedule = archive.schedule(scheduleDigest);
           Stage stage =
               new Stages(depot.world(), depot.neighbours(), deploymentId, order)
-                  .of(schedule, revision);
+                  .of(schedule, revision, memo);
           return new Phase(index, schedule, stage, new Frontier(schedule));
         });
   }

@@ -308,7 +308,7 @@ public final class Planner {
   private PlannedPhase store(Next.Phase phase, Situation situation) {
     return new PlannedPhase(
         phase.name(),
-        archive.put(phase.schedule()),
+        archive.put(new ScheduleEncryption(situation.secrecy()).of(phase.schedule())),
         phase.topology().map(archive::put),
         phase.blueprint(),
         situation.labelsAfter(phase),

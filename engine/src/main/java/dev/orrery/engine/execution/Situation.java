@@ -23,11 +23,13 @@ import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.instance.View;
 import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.operation.Runner;
+import dev.orrery.engine.vault.Exposure;
 import dev.orrery.engine.workflow.EngineContext;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.SecretGuard;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -157,6 +159,14 @@ record Situation(
   @Override
   public Secrecy secrecy() {
     return shelves.world().vault().of(deploymentId());
+  }
+
+  @Override
+  public SecretGuard newSecretGuard() {
+    Exposure guard = new Exposure(secrecy());
+    guard.note(shelves.world().sensitiveValuesOf(layout()));
+    guard.note(parameters());
+    return guard;
   }
 
   @Override

@@ -21,13 +21,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Gathers what the operations of a phase share. It may block. */
 record Stages(
     World world, Function<Call, Neighbourhood> neighbours, String deploymentId, Order order) {
 
-  Stage of(Schedule schedule, Revision revision) {
-    Value present = world.sensitiveValuesOf(world.archive().layout(revision.topology()));
+  /**
+   * Gathers it.
+   *
+   * @param memo the workflow's, which may hold what it has put into the inputs of steps
+   */
+  Stage of(Schedule schedule, Revision revision, Value memo) {
+    Value present =
+        new Value.Items(
+            List.of(
+                world.sensitiveValuesOf(world.archive().layout(revision.topology())),
+                world.readable(Stream.of(order.parameters(), memo))));
     Map<PlanRevision, Stage> earlier = new HashMap<>();
     for (Segment segment : schedule.segments()) {
       for (Step step : segment.steps()) {

@@ -77,13 +77,17 @@ public record World(
         layout.plan().nodes().values().stream()
             .flatMap(node -> node.properties().values().stream())
             .map(Expression::asWritten);
-    Stream<Value> inputs =
-        Stream.concat(layout.topology().inputs().entries().values().stream(), properties)
-            .filter(Sensitives::isIn)
-            .distinct()
-            .map(vault::decrypt);
+    return readable(
+        Stream.concat(
+            Stream.concat(secrets, layout.topology().inputs().entries().values().stream()),
+            properties));
+  }
+
+  /** Those that have something sensitive in them, decrypted. */
+  public Value readable(Stream<Value> values) {
     try {
-      return new Value.Items(Stream.concat(secrets, inputs).toList());
+      return new Value.Items(
+          values.filter(Sensitives::isIn).distinct().map(vault::decrypt).toList());
     } catch (Refusal e) {
       if (e.reason() == Refusal.Reason.UNAVAILABLE) {
         throw e;

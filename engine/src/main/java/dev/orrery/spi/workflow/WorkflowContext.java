@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.vault.Exposure;
 import dev.orrery.spi.plugin.BlueprintResources;
 import java.time.Duration;
 import java.util.List;
@@ -51,6 +52,15 @@ public interface WorkflowContext extends BlueprintResources {
    * handed to operations so.
    */
   Secrecy secrecy();
+
+  /**
+   * For a workflow that needs sensitive values in clear. What it derives from them must pass
+   * through the same guard before it goes into a phase, a message or the log. The operations of a
+   * phase mask all that is encrypted in its memo.
+   */
+  default SecretGuard newSecretGuard() {
+    return new Exposure(secrecy());
+  }
 
   /** The results of this execution's phases so far, oldest first. */
   List<PhaseResult> earlier();

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.script;
 
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.machine.AgentConfig;
 import dev.orrery.plugins.machine.Machines;
@@ -77,7 +78,8 @@ public final class ScriptPlugin implements Plugin {
   /** A workflow's script is Python, whatever its name. */
   private List<String> workflowCommand(WorkflowContext context, Workspace workspace)
       throws IOException, InterruptedException {
-    Script script = Script.of(context.parameters(), machines.resources(), context);
+    Value parameters = context.newSecretGuard().reveal(context.parameters());
+    Script script = Script.of((Value.Dict) parameters, machines.resources(), context);
     String file = workspace.write(script.fileName(), Utf8.encode(script.text()));
     return Python.command(workspace, workspace.python(), "run_workflow.py", file);
   }

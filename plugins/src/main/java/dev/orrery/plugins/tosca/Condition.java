@@ -44,7 +44,7 @@ record Condition(WorkflowContext context, NodeInstance instance) implements Runt
               each ->
                   new Constraint(
                       each.required("operator"),
-                      each.values().get("argument").orElseThrow(),
+                      context.secrecy().inClear(each.values().get("argument").orElseThrow()),
                       Optional.empty()))
           .allMatch(each -> each.admits(value, condition.text("type").orElse("")));
     }

@@ -52,9 +52,6 @@ final class Questions {
 
   Reply answer(String action, Arguments call, WorkflowContext context) {
     return switch (action) {
-      case "inputs" ->
-          Reply.json(context.parameters().without("script_path").without("script_source"));
-      case "topology" -> Reply.json(topology());
       case "resource" -> resource(call, context);
       case "manager" ->
           throw new CtxException("get_rest_client works in operations, and not in a workflow");
@@ -79,7 +76,7 @@ final class Questions {
     }
   }
 
-  private Value topology() {
+  Value topology() {
     Topology topology = layout.topology();
     Value.Dict plan = CloudifyJson.of(topology.plan());
     Map<String, Value> counts = new LinkedHashMap<>();

@@ -1,11 +1,13 @@
 package dev.orrery.plugins.workflow;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.ctx.Arguments;
 import dev.orrery.plugins.ctx.Reply;
 import dev.orrery.plugins.process.Listener;
+import dev.orrery.spi.workflow.SecretGuard;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.Optional;
@@ -34,10 +36,12 @@ final class ScriptProcess implements Listener {
   private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
   private final AtomicLong lines = new AtomicLong();
   private final WorkflowContext context;
+  private final SecretGuard guard;
   private final Thread thread;
   private volatile boolean closed;
 
-  ScriptProcess(WorkflowContext context, WorkflowJob job) {
+  ScriptProcess(WorkflowContext context, WorkflowJob job, SecretGuard guard) {
+    this.guard = guard;
     this.context = context;
     thread = new Thread(() -> events.add(new Exited(run(job))), "orrery-workflow");
     thread.setDaemon(true);
@@ -63,8 +67,12 @@ final class ScriptProcess implements Listener {
     return Optional.ofNullable(left > 0 ? events.poll(left, TimeUnit.NANOSECONDS) : null);
   }
 
+  /** The script gets it in clear. */
   void answer(Value value) {
-    answer(Reply.json(value));
+    answer(
+        Reply.json(
+            Sensitives.mapLeaves(
+                value, leaf -> Sensitives.isIn(leaf) ? guard.reveal(leaf) : leaf)));
   }
 
   void answer(Reply reply) {
@@ -74,7 +82,7 @@ final class ScriptProcess implements Listener {
   void log(LogLevel level, String line) {
     long count = lines.incrementAndGet();
     if (count <= MOST_LINES_PER_PHASE) {
-      context.log(level, line);
+      context.log(level, guard.mask(line));
     } else if (count == MOST_LINES_PER_PHASE + 1) {
       context.log(LogLevel.WARNING, "[further lines are left out until the script next waits]");
     }

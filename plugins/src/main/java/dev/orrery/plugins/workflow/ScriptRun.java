@@ -9,6 +9,7 @@ import dev.orrery.plugins.ctx.Reply;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.SecretGuard;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.time.Duration;
 import java.util.Locale;
@@ -25,6 +26,7 @@ final class ScriptRun {
   private final Failures failures = new Failures();
   private final Readings readings = new Readings();
   private final Questions questions;
+  private final SecretGuard guard;
   private final ScriptProcess process;
   private final int resumes;
   private WorkflowContext context;
@@ -45,7 +47,8 @@ final class ScriptRun {
     transcript = new Transcript(context.earlier());
     questions =
         new Questions(resources, transcript.hasMore() ? context.layoutBefore(0) : context.layout());
-    process = new ScriptProcess(context, job);
+    guard = context.newSecretGuard();
+    process = new ScriptProcess(context, job, guard);
   }
 
   /** Whether the execution is where this run left it, or has done the phase that it waits for. */
@@ -110,7 +113,11 @@ final class ScriptRun {
     Arguments arguments = call.arguments();
     try {
       switch (call.action()) {
-        case "run" -> await(modifications.noting(Tasks.of(arguments)));
+        case "inputs" ->
+            process.answer(
+                guard.reveal(context.parameters().without("script_path").without("script_source")));
+        case "topology" -> process.answer(questions.topology());
+        case "run" -> await(modifications.noting(tasksOf(arguments)));
         case "install", "uninstall" -> await(new LifecycleWait(call.action(), arguments));
         case "start_modification" -> await(modifications.start(arguments.dict("counts")));
         case "finish", "rollback" ->
@@ -119,7 +126,8 @@ final class ScriptRun {
             process.answer(
                 Questions.execution(context).with("replaying", Value.of(transcript.hasMore())));
         case "read" ->
-            process.answer(readings.read(arguments, transcript.upcomingReads(), context));
+            process.answer(
+                guard.reveal(readings.read(arguments, transcript.upcomingReads(), context)));
         case "cancelled" -> process.answer(Value.of(cancelled));
         case "failed" -> process.answer(failures.note(arguments.integer("phase"), transcript));
         case "log" -> {
@@ -136,6 +144,17 @@ final class ScriptRun {
     } catch (CtxException e) {
       process.answer(new Reply.Fail(String.valueOf(e.getMessage())));
     }
+  }
+
+  /** A wait that is journaled with its values in clear is known by those, as in format 1. */
+  private Tasks tasksOf(Arguments call) {
+    Tasks clear = Tasks.of(call);
+    return transcript
+            .upcoming()
+            .filter(then -> then.asked().equals(Asked.of(clear.lines())))
+            .isPresent()
+        ? clear
+        : clear.concealedBy(guard);
   }
 
   private void await(Wait wait) {
@@ -181,7 +200,7 @@ final class ScriptRun {
     Arguments words =
         Objects.requireNonNullElse(
             lastWords, new Arguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
-    Optional<String> error = words.optionalText("error");
+    Optional<String> error = words.optionalText("error").map(guard::mask);
     Optional<Transcript.Entry> missed = transcript.upcoming().filter(any -> lastWords != null);
     Next next =
         missed.isPresent()
@@ -193,7 +212,9 @@ final class ScriptRun {
                 .map(message -> failures.outcome(message, words, context))
                 .orElse(Next.success());
     if (next instanceof Next.End) {
-      words.optionalText("traceback").ifPresent(text -> context.log(LogLevel.ERROR, text.strip()));
+      words
+          .optionalText("traceback")
+          .ifPresent(text -> context.log(LogLevel.ERROR, guard.mask(text.strip())));
     }
     return next;
   }

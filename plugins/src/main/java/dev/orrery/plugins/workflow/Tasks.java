@@ -11,6 +11,7 @@ import dev.orrery.plugins.ctx.CtxException;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.SecretGuard;
 import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.SegmentResult;
 import dev.orrery.spi.workflow.Step;
@@ -22,14 +23,56 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** A graph of tasks. Each is the segment with its index. */
-record Tasks(List<Task> tasks) implements Wait {
+/**
+ * A graph of tasks. Each is the segment with its index.
+ *
+ * @param secrets those that the script has put into its texts, for operations to mask
+ */
+record Tasks(List<Task> tasks, Value secrets) implements Wait {
   /** One step on an instance; a task without one only passes order on. */
-  record Task(String instanceId, Optional<Step> step, List<Integer> after, String words) {}
+  record Task(String instanceId, Optional<Step> step, List<Integer> after, String words) {
+    Value.Dict values() {
+      Step it = step.orElse(null);
+      return it instanceof Step.RunOperation run
+          ? run.inputs()
+          : it instanceof Step.SetProperties set ? set.values() : Value.Dict.EMPTY;
+    }
+
+    Task concealedBy(SecretGuard guard) {
+      Value.Dict values = (Value.Dict) guard.conceal(values());
+      return new Task(
+          instanceId,
+          step.map(
+              it -> {
+                if (it instanceof Step.RunOperation run) {
+                  return run.withInputs(values);
+                }
+                if (it instanceof Step.SetProperties set) {
+                  return new Step.SetProperties(values, set.removed());
+                }
+                return it instanceof Step.Announce said
+                    ? new Step.Announce(guard.mask(said.message()))
+                    : it;
+              }),
+          after,
+          words);
+    }
+
+    String line() {
+      return words + marks(values()) + (after.isEmpty() ? "" : " after tasks " + after);
+    }
+  }
 
   static Tasks of(Arguments call) {
     return new Tasks(
-        call.list("tasks").stream().map(each -> task(new Arguments((Value.Dict) each))).toList());
+        call.list("tasks").stream().map(each -> task(new Arguments((Value.Dict) each))).toList(),
+        Value.none());
+  }
+
+  /** As they may be stored. */
+  Tasks concealedBy(SecretGuard guard) {
+    List<Task> concealed = tasks.stream().map(task -> task.concealedBy(guard)).toList();
+    return new Tasks(concealed, guard.secretsWithin(Wait.items(tasks.stream().map(Task::values))));
   }
 
   private static Task task(Arguments fields) {
@@ -53,12 +96,12 @@ record Tasks(List<Task> tasks) implements Wait {
       }
       case "set_properties" -> {
         step = new Step.SetProperties(fields.dict("values"), fields.texts("removed"));
-        words = "new runtime properties on " + id + marks(fields.dict("values"));
+        words = "new runtime properties on " + id;
       }
       default -> {
         Step.RunOperation operation = operation(fields);
         step = operation;
-        words = operation.on(id) + marks(operation.inputs());
+        words = operation.on(id).toString();
       }
     }
     return new Task(id, Optional.of(step), after, words);
@@ -95,9 +138,7 @@ record Tasks(List<Task> tasks) implements Wait {
 
   @Override
   public List<String> lines() {
-    return tasks.stream()
-        .map(task -> task.words() + (task.after().isEmpty() ? "" : " after tasks " + task.after()))
-        .toList();
+    return tasks.stream().map(Task::line).toList();
   }
 
   @Override
@@ -114,7 +155,8 @@ record Tasks(List<Task> tasks) implements Wait {
               task.after(),
               List.of()));
     }
-    return Next.phase("tasks", new Schedule(segments));
+    return Next.phase("tasks", new Schedule(segments))
+        .remembering(secrets.truthy() ? Value.Dict.EMPTY.with("secrets", secrets) : Value.none());
   }
 
   /** For each task a value, an error, or nothing if it did not run. */

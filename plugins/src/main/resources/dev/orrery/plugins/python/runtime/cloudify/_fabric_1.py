@@ -63,7 +63,9 @@ def _result(command: str, answer: Any, tolerant: bool) -> Result:
     result.succeeded = result.return_code in env.get("ok_ret_codes", [0])
     result.failed = not result.succeeded
     if result.failed and not (tolerant or env.get("warn_only")):
-        said = (result.stderr or result)[-500:]
+        # Whole lines, since the end of a secret would not be masked.
+        lines = (result.stderr or result).splitlines()[-10:]
+        said = "\n".join(x if len(x) <= 500 else x[:500] + "..." for x in lines)
         abort(f"'{command}' exited with status {result.return_code}: {said}")
     return result
 
