@@ -9,20 +9,24 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.archive.Archive;
+import dev.orrery.engine.archive.BlueprintDraft;
 import dev.orrery.engine.archive.BlueprintFiles;
 import dev.orrery.engine.archive.UnusedContent;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.plugin.PluginShelf;
 import dev.orrery.spi.storage.Catalog;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -100,13 +104,18 @@ final class LocalBlueprints implements Blueprints {
   }
 
   private Accepted<Compiled> compile(Bundle bundle) {
-    return accept(
-        new BlueprintCompiler()
-            .withSettings(imports)
-            .withStored(forImport())
-            .reusing(bundle.earlier())
-            .within(bundle.within())
-            .compileWithSources(bundle.mainFile()));
+    Accepted<Compiled> compiled =
+        accept(
+            new BlueprintCompiler()
+                .withSettings(imports)
+                .withStored(forImport())
+                .reusing(bundle.earlier())
+                .within(bundle.within())
+                .compileWithSources(bundle.mainFile()));
+    List<Diagnostic> warnings = new ArrayList<>(compiled.warnings().all());
+    PrivateFiles.warningAbout(PrivateFiles.withoutUnused(compiled.value(), bundle))
+        .ifPresent(warnings::add);
+    return new Accepted<>(compiled.value(), new Diagnostics(warnings));
   }
 
   @Override
@@ -141,6 +150,13 @@ final class LocalBlueprints implements Blueprints {
   /** Uploads a blueprint under a deployment's id. It never replaces one that a person uploaded. */
   BlueprintInfo uploadFor(
       String deploymentId, Compiled compiled, Bundle bundle, String requestedBy) {
+    Optional<BlueprintInfo> byHand =
+        catalog.blueprint(deploymentId).filter(was -> was.uploadedFor().isEmpty());
+    if (byHand.isPresent()) {
+      return byHand
+          .filter(was -> BlueprintDraft.of(compiled, bundle).matches(was, archive))
+          .orElseThrow(() -> uploadedByHand(deploymentId));
+    }
     return unused.changing(
         () ->
             putFor(
@@ -157,10 +173,7 @@ final class LocalBlueprints implements Blueprints {
     }
     if (present.filter(was -> was.uploadedFor().isEmpty()).isPresent()) {
       unused.releaseBlueprint(info);
-      throw new Refusal(
-          Refusal.Reason.ALREADY_EXISTS,
-          "another blueprint was uploaded as '%s': delete it, or give the deployment another id"
-              .formatted(deploymentId));
+      throw uploadedByHand(deploymentId);
     }
     // What a deployment has had is released when that is purged.
     if (present.isPresent() && catalog.deployment(deploymentId).isEmpty()) {
@@ -168,6 +181,13 @@ final class LocalBlueprints implements Blueprints {
     }
     catalog.putBlueprint(info);
     return info;
+  }
+
+  private static Refusal uploadedByHand(String id) {
+    return new Refusal(
+        Refusal.Reason.ALREADY_EXISTS,
+        "another blueprint was uploaded as '%s': delete it, or give the deployment another id"
+            .formatted(id));
   }
 
   private BlueprintInfo store(

@@ -214,7 +214,11 @@ final class LocalDeployments implements Deployments {
       return;
     }
     List<String> changed =
-        FileChanges.between(archive.files(present.files()), draft.list(), layout.plan()).stream()
+        FileChanges.between(
+                archive.files(present.files()).without(draft.leftOut()),
+                draft.list(),
+                layout.plan())
+            .stream()
             .map(FileChange::path)
             // With an equal plan, an edit of the main file has changed nothing.
             .filter(path -> !path.equals(mainFile))

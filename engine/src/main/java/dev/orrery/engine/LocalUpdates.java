@@ -34,6 +34,7 @@ import dev.orrery.engine.workflow.update.Transition;
 import dev.orrery.engine.workflow.update.Update;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 
 /** Previews and starts updates. A request is checked as a preview is, before anything is stored. */
@@ -55,7 +56,12 @@ final class LocalUpdates {
    * @param store uploads it, if it is not stored yet
    */
   private record Target(
-      String id, Plan plan, FileList files, Diagnostics warnings, Runnable store) {}
+      String id,
+      Plan plan,
+      FileList files,
+      Set<String> leftOut,
+      Diagnostics warnings,
+      Runnable store) {}
 
   private record Checked(Target target, Deployment state, UpdatePreview preview) {}
 
@@ -123,7 +129,10 @@ final class LocalUpdates {
     planner.requireRunnable(id, transition.after(), view, transition.foreseen());
     planner.requireLabels(replay.info(), before, transition.after());
     List<FileChange> files =
-        FileChanges.between(archive.files(revision.files()), target.files(), target.plan());
+        FileChanges.between(
+            archive.files(revision.files()).without(target.leftOut()),
+            target.files(),
+            target.plan());
     var unused =
         schedules.prepare(
             replay.info(), before.plan(), transition.after().topology(), request.requestedBy());
@@ -153,7 +162,12 @@ final class LocalUpdates {
 
   private Target stored(String id, Digest plan, Digest files) {
     return new Target(
-        id, archive.plan(plan), archive.files(files), new Diagnostics(List.of()), () -> {});
+        id,
+        archive.plan(plan),
+        archive.files(files),
+        Set.of(),
+        new Diagnostics(List.of()),
+        () -> {});
   }
 
   private Target onDisk(UpdateRequest request, Bundle bundle, Revision present) {
@@ -169,15 +183,19 @@ final class LocalUpdates {
         () -> {
           if (id.equals(deploymentId)) {
             blueprints.uploadFor(id, compiled.value(), bundle, request.requestedBy());
-          } else if (blueprints.find(id).filter(draft::matches).isEmpty()) {
+          } else if (blueprints.find(id).filter(other -> draft.matches(other, archive)).isEmpty()) {
             blueprints.add(id, compiled.value(), bundle, request.requestedBy());
           }
         };
-    return new Target(id, compiled.value().plan(), draft.list(), compiled.warnings(), store);
+    return new Target(
+        id, compiled.value().plan(), draft.list(), draft.leftOut(), compiled.warnings(), store);
   }
 
   private String idFor(BlueprintDraft draft, String deploymentId, Revision present) {
-    if (blueprints.find(present.blueprintId()).filter(draft::matches).isPresent()) {
+    if (blueprints
+        .find(present.blueprintId())
+        .filter(other -> draft.matches(other, archive))
+        .isPresent()) {
       return present.blueprintId();
     }
     return canHold(deploymentId, draft, deploymentId)
@@ -189,7 +207,10 @@ final class LocalUpdates {
   private boolean canHold(String id, BlueprintDraft draft, String deploymentId) {
     return blueprints
         .find(id)
-        .map(other -> draft.matches(other) || other.uploadedFor().equals(Optional.of(deploymentId)))
+        .map(
+            other ->
+                draft.matches(other, archive)
+                    || other.uploadedFor().equals(Optional.of(deploymentId)))
         .orElse(true);
   }
 

@@ -103,7 +103,7 @@ sealed interface Origin {
     }
 
     static void restore(Audit audit, MemoryStorage storage) {
-      storage.alsoLookIn(audit::content);
+      storage.alsoLookIn(audit::file);
       // Not the raw rows: this way a missing event stops the copy.
       audit.events(EventFilter.ALL, event -> storage.restore(event.row()));
       // New instances' ids are made from numbers, which must lie far from those that are in use.

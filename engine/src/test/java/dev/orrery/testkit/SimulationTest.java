@@ -286,7 +286,7 @@ class SimulationTest {
   @Test
   void aRehearsalStopsAtAMissingEvent() {
     Audit original = SHOP.execute("install").audit();
-    MemoryStorage storage = new MemoryStorage(original::content);
+    MemoryStorage storage = new MemoryStorage(original::file);
     History withAGap =
         new History() {
           @Override

@@ -73,7 +73,7 @@ public record Offer(String service, Object target, Method method, Role role) {
                 "store",
                 Store.class,
                 new Store.Local(storage),
-                "readDeployment readStream content",
+                "readDeployment readStream content contentAt",
                 "",
                 ""),
             of("users", Users.class, users, "", "", "create setPassword list delete"))

@@ -13,11 +13,13 @@ import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.bundle.PluginArchive;
+import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.dsl.api.imports.Sources;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -28,8 +30,9 @@ import java.util.function.Supplier;
  * @param main the main file's name in the archive
  * @param origin its path where it came from, for diagnostics
  * @param downloads what its sender has downloaded for it, which the server then need not
+ * @param leftOut the paths of the inputs files and keys that its sender has kept back
  */
-record Parcel(String main, String origin, Sources downloads) {
+record Parcel(String main, String origin, Sources downloads, List<String> leftOut) {
   /**
    * Packs all that the blueprint reads, also from beside its folder. It is compiled to find that
    * out.
@@ -52,36 +55,38 @@ record Parcel(String main, String origin, Sources downloads) {
                 files.put(name, () -> file.text().getBytes(UTF_8));
               }
             });
-    BlueprintContents.of(compiled, bundle)
-        .forEach((name, file) -> files.put(name, () -> read(name, file)));
+    Bundle kept = PrivateFiles.withoutUnused(compiled, bundle);
+    BlueprintContents.of(compiled, kept)
+        .forEach((name, file) -> files.put(name, contentOf(name, file)));
+    PrivateFiles.rulesFileOf(kept)
+        .ifPresent(file -> files.put(file.getFileName().toString(), FileContent.of(file)));
     return new Parcel(
         Tarball.write(archive, "blueprint", files) + "/" + bundle.mainFile().getFileName(),
         bundle.mainFile().toString(),
-        new Sources("", downloaded, sources.downloads(), Map.of(), Map.of()));
+        new Sources("", downloaded, sources.downloads(), Map.of(), Map.of()),
+        List.copyOf(kept.leftOut()));
+  }
+
+  /** The bundle that its sender had. */
+  Bundle bundleOf(BlueprintSource unpacked) {
+    return unpacked.bundle().reusing(downloads).leavingOut(leftOut);
   }
 
   /** A plugin has no main file. */
   static Parcel pack(PluginArchive plugin, Path archive) throws IOException {
     Map<String, Supplier<byte[]>> files = new TreeMap<>();
     plugin.files().forEach((name, content) -> files.put(name, () -> content));
-    return new Parcel(Tarball.write(archive, "plugin", files), "", Sources.NONE);
+    return new Parcel(Tarball.write(archive, "plugin", files), "", Sources.NONE, List.of());
   }
 
-  private static byte[] read(String name, Path file) {
+  private static FileContent contentOf(String name, Path file) {
     if (name.startsWith("/")) {
       throw new Refusal(
           Refusal.Reason.UNSUPPORTED,
           "the script %s has an absolute path, and cannot be sent to another process"
               .formatted(name));
     }
-    try {
-      return Files.readAllBytes(file);
-    } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          "cannot read %s (%s)".formatted(file, e.getClass().getSimpleName()),
-          e);
-    }
+    return FileContent.of(file);
   }
 
   /** Names the files as their sender knows them. */

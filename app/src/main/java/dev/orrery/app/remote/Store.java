@@ -3,6 +3,7 @@ package dev.orrery.app.remote;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.Stages;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
@@ -21,7 +22,11 @@ interface Store {
 
   CompletionStage<Void> readStream(String stream, long afterSequence, Consumer<JournalRow> reader);
 
+  /** Its start, of up to {@link RemoteContent#PIECE_BYTES}. */
   CompletionStage<Optional<byte[]>> content(Digest digest);
+
+  /** The next such piece. */
+  CompletionStage<Optional<byte[]>> contentAt(Digest digest, long offset);
 
   /** Its calls block. */
   record Local(Storage storage) implements Store {
@@ -46,7 +51,13 @@ interface Store {
 
     @Override
     public CompletionStage<Optional<byte[]>> content(Digest digest) {
-      return CompletableFuture.completedStage(storage.blobs().get(digest));
+      return contentAt(digest, 0);
+    }
+
+    @Override
+    public CompletionStage<Optional<byte[]>> contentAt(Digest digest, long offset) {
+      return CompletableFuture.completedStage(
+          storage.blobs().getFile(digest).map(file -> RemoteContent.pieceOf(file, offset)));
     }
   }
 
@@ -64,7 +75,12 @@ interface Store {
 
     @Override
     public Optional<byte[]> get(Digest digest) {
-      return Stages.await(store.content(digest));
+      return getFile(digest).map(FileContent::get);
+    }
+
+    @Override
+    public Optional<FileContent> getFile(Digest digest) {
+      return RemoteContent.find(store, digest);
     }
 
     @Override

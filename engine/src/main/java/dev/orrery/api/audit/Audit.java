@@ -3,6 +3,7 @@ package dev.orrery.api.audit;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.spi.storage.Blobs;
@@ -34,6 +35,11 @@ public interface Audit {
 
   /** Content that an event names, as it is stored. An export lacks the blueprint's files. */
   Optional<byte[]> content(Digest digest);
+
+  /** The same, for content that may be too large to hold. */
+  default Optional<FileContent> file(Digest digest) {
+    return content(digest).map(FileContent::of);
+  }
 
   /** Passes on the events that the filter picks, in journal order. */
   void events(EventFilter filter, Consumer<AuditEvent> reader);

@@ -5,30 +5,38 @@ import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.spi.storage.Blobs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A blueprint as it would be stored, worked out without storing it.
  *
  * @param plan the digest that its plan would have
  * @param files the digest that {@code list} would have
+ * @param leftOut the paths of its inputs files and keys, which an earlier upload may have
  */
-public record BlueprintDraft(Digest plan, Digest files, FileList list) {
-
+public record BlueprintDraft(Digest plan, Digest files, FileList list, Set<String> leftOut) {
   public static BlueprintDraft of(Compiled compiled, Bundle bundle) {
+    Bundle kept = PrivateFiles.withoutUnused(compiled, bundle);
     Archive scratch = new Archive(new LastOnly());
     Digest plan = scratch.put(compiled.plan());
-    Digest files = BlueprintFiles.store(compiled, bundle, scratch);
-    return new BlueprintDraft(plan, files, scratch.files(files));
+    Digest files = BlueprintFiles.store(compiled, kept, scratch);
+    return new BlueprintDraft(plan, files, scratch.files(files), kept.leftOut());
   }
 
-  /** Whether that upload has this plan and these files. */
-  public boolean matches(BlueprintInfo uploaded) {
-    return uploaded.plan().equals(plan) && uploaded.files().equals(files);
+  /** Whether that upload has this plan and these files. One of 0.1.0 has no execute bits. */
+  public boolean matches(BlueprintInfo uploaded, Archive archive) {
+    if (!uploaded.plan().equals(plan)) {
+      return false;
+    }
+    FileList stored = archive.files(uploaded.files()).without(leftOut);
+    return stored.files().equals(list.files())
+        && (stored.executable().isEmpty() || stored.executable().equals(list.executable()));
   }
 
   /** The list is written last, and the files that it names may be too large to hold. */

@@ -5,6 +5,7 @@ import dev.orrery.api.PluginInfo;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
@@ -40,9 +41,9 @@ public final class BlueprintFiles {
     return StoredSources.write(new UploadedBlueprint(sources, resources), archive);
   }
 
-  /** The bundle's files and the plan's scripts, by their paths from the main file's folder. */
+  /** The bundle's files but its private ones, and the plan's scripts, by their paths. */
   public static Map<String, Path> onDisk(Compiled compiled, Bundle bundle) {
-    Map<String, Path> files = new TreeMap<>(bundle.files());
+    Map<String, Path> files = new TreeMap<>(PrivateFiles.withoutUnused(compiled, bundle).files());
     // A script may lie beside the blueprint's folder, as in ../scripts/start.sh.
     compiled.plan().nodes().values().stream()
         .flatMap(BlueprintFiles::scriptsOf)

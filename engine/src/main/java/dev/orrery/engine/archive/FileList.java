@@ -1,6 +1,7 @@
 package dev.orrery.engine.archive;
 
 import dev.orrery.api.Digest;
+import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -42,6 +44,13 @@ public record FileList(
             files.keySet().stream().filter(test).collect(Collectors.toCollection(TreeSet::new))));
   }
 
+  /** The same, less these paths. */
+  public FileList without(Set<String> paths) {
+    NavigableMap<String, Digest> kept = new TreeMap<>(files);
+    paths.forEach(kept::remove);
+    return new FileList(kept).withExecutable(this::isExecutable);
+  }
+
   boolean isExecutable(String name) {
     return executable.filter(paths -> paths.contains(name)).isPresent();
   }
@@ -52,7 +61,15 @@ public record FileList(
   }
 
   Optional<String> nameOf(String path) {
-    return spellings(path).filter(files::containsKey).findFirst();
+    return spellings(path)
+        .filter(files::containsKey)
+        .findFirst()
+        // macOS stores an accent apart from its letter.
+        .or(
+            () ->
+                spellings(Normalizer.normalize(path, Normalizer.Form.NFD))
+                    .filter(files::containsKey)
+                    .findFirst());
   }
 
   /** The prefixes of namespaced imports that a path or a name begins with. */

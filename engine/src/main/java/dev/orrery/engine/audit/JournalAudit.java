@@ -12,6 +12,7 @@ import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.audit.report.Report;
@@ -75,6 +76,11 @@ public final class JournalAudit implements Audit {
   @Override
   public Optional<byte[]> content(Digest digest) {
     return evidence.get(digest);
+  }
+
+  @Override
+  public Optional<FileContent> file(Digest digest) {
+    return evidence.getFile(digest);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.orrery.engine.virtual;
 
 import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.engine.replay.Entry;
 import dev.orrery.engine.replay.Replay;
@@ -17,6 +18,7 @@ import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.storage.StoredEvent;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,9 +46,11 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
     STORED_UNACKNOWLEDGED
   }
 
+  private static final long MOST_COPIED_BYTES = 16 << 20;
+
   private final List<JournalRow> rows = new ArrayList<>();
   private final Map<String, List<JournalRow>> streams = new HashMap<>();
-  private final Map<Digest, byte[]> blobs = new HashMap<>();
+  private final Map<Digest, FileContent> blobs = new HashMap<>();
   private final List<Map.Entry<LogLine, Long>> logLines = new ArrayList<>();
   private final MemorySnapshots snapshots = new MemorySnapshots();
   private final MemorySafe safe = new MemorySafe();
@@ -54,7 +58,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final MemoryDocuments documents = new MemoryDocuments(catalog);
   private final Map<String, Replay> restored = new HashMap<>();
   private final Set<String> deploymentKeys = new LinkedHashSet<>();
-  private Function<Digest, Optional<byte[]>> elsewhere;
+  private Function<Digest, Optional<FileContent>> elsewhere;
   private Supplier<Fate> fates = () -> Fate.STORED;
   private BooleanSupplier survives = () -> true;
   private long nextNumber = 1;
@@ -65,13 +69,13 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   }
 
   /** A store that looks in {@code elsewhere} for content that it lacks. */
-  public MemoryStorage(Function<Digest, Optional<byte[]>> elsewhere) {
+  public MemoryStorage(Function<Digest, Optional<FileContent>> elsewhere) {
     this.elsewhere = elsewhere;
   }
 
   /** A store with this one's journal and content, which goes its own way from here. */
   public MemoryStorage copy() {
-    MemoryStorage copy = new MemoryStorage(this::get);
+    MemoryStorage copy = new MemoryStorage(this::getFile);
     rows.forEach(copy::restore);
     catalog.blueprints().forEach(copy.catalog::putBlueprint);
     copy.snapshots.putAll(snapshots);
@@ -103,8 +107,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   }
 
   /** Has content that it lacks looked for there too. */
-  public void alsoLookIn(Function<Digest, Optional<byte[]>> other) {
-    Function<Digest, Optional<byte[]>> first = elsewhere;
+  public void alsoLookIn(Function<Digest, Optional<FileContent>> other) {
+    Function<Digest, Optional<FileContent>> first = elsewhere;
     elsewhere = digest -> first.apply(digest).or(() -> other.apply(digest));
   }
 
@@ -175,15 +179,33 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   @Override
   public Digest put(byte[] content) {
     Digest digest = Digest.of(content);
-    blobs.put(digest, content.clone());
+    blobs.put(digest, FileContent.of(content.clone()));
     return digest;
+  }
+
+  /** Beyond the first few megabytes, files stay where they are. */
+  @Override
+  public List<Digest> putFiles(List<FileContent> files) throws IOException {
+    List<Digest> digests = new ArrayList<>();
+    long bytes = 0;
+    for (FileContent file : files) {
+      bytes += file.size();
+      FileContent kept = bytes > MOST_COPIED_BYTES ? file : FileContent.of(file.get());
+      Digest digest = Digest.of(kept);
+      blobs.put(digest, kept);
+      digests.add(digest);
+    }
+    return digests;
   }
 
   @Override
   public Optional<byte[]> get(Digest digest) {
-    return Optional.ofNullable(blobs.get(digest))
-        .map(byte[]::clone)
-        .or(() -> elsewhere.apply(digest));
+    return getFile(digest).map(FileContent::get);
+  }
+
+  @Override
+  public Optional<FileContent> getFile(Digest digest) {
+    return Optional.ofNullable(blobs.get(digest)).or(() -> elsewhere.apply(digest));
   }
 
   @Override

@@ -61,12 +61,17 @@ public final class Backup {
       query.setFetchSize(ROWS_AT_ONCE);
       put(BackupFile.HEAD, packed);
       for (String table : BackupFile.TABLES) {
-        try (ResultSet rows = query.executeQuery("SELECT * FROM " + BackupFile.rowsOf(table))) {
+        boolean large = table.equals("blob_parts");
+        try (ResultSet rows =
+            query.executeQuery(
+                "SELECT * FROM " + BackupFile.rowsOf(table) + (large ? " LIMIT 0" : ""))) {
           put(BackupFile.headOf(table, rows.getMetaData()), packed);
           while (rows.next()) {
-            StoredRows.verify(table, rows);
-            put(rowOf(rows), packed);
+            put(rowOf(table, rows), packed);
           }
+        }
+        if (large) {
+          dumpParts(query, sql, packed);
         }
       }
       // PostgreSQL ends a session that idles in a transaction, and a sync can be slow.
@@ -82,7 +87,25 @@ public final class Backup {
     }
   }
 
-  private static Value rowOf(ResultSet row) throws SQLException {
+  /** Each by its key, since H2 holds the rows of a result in memory. */
+  private static void dumpParts(Statement query, Sql sql, OutputStream out)
+      throws SQLException, IOException {
+    try (ResultSet keys = query.executeQuery("SELECT digest, part FROM blob_parts")) {
+      while (keys.next()) {
+        put(
+            sql.first(
+                    "SELECT * FROM blob_parts WHERE digest = ? AND part = ?",
+                    row -> rowOf("blob_parts", row),
+                    keys.getString(1),
+                    keys.getInt(2))
+                .orElseThrow(),
+            out);
+      }
+    }
+  }
+
+  private static Value rowOf(String table, ResultSet row) throws SQLException {
+    StoredRows.verify(table, row);
     List<Value> cells = new ArrayList<>();
     for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
       cells.add(BackupFile.cellOf(row.getObject(i)));

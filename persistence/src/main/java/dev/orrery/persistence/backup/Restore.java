@@ -24,11 +24,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /** Fills an empty store from a backup, in one transaction. */
 public record Restore(Path file, String store) {
   private static final int ROWS_AT_ONCE = 500;
+  private static final int LARGE_CELL_BYTES = 32 << 10;
   private static final List<String> NUMBERED = List.of("event_journal", "executions", "log_lines");
 
   private interface Reader {
@@ -92,10 +94,14 @@ public record Restore(Path file, String store) {
           if (line instanceof Value.Dict head) {
             insert.set(insertFor(head, sql));
           } else {
-            sql.later(
-                Objects.requireNonNull(insert.get()),
-                ((Value.Items) line).values().stream().map(BackupFile::storedOf).toArray());
-            if (rows.incrementAndGet() % ROWS_AT_ONCE == 0) {
+            Object[] cells =
+                ((Value.Items) line).values().stream().map(BackupFile::storedOf).toArray();
+            sql.later(Objects.requireNonNull(insert.get()), cells);
+            boolean large =
+                Stream.of(cells)
+                    .anyMatch(
+                        cell -> cell instanceof byte[] bytes && bytes.length > LARGE_CELL_BYTES);
+            if (rows.incrementAndGet() % ROWS_AT_ONCE == 0 || large) {
               sql.flush();
             }
           }

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.sql.SQLException;
@@ -33,9 +34,20 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
 
   @Override
   public InputStream open() {
+    return openPart(0);
+  }
+
+  @Override
+  public InputStream openAt(long offset) throws IOException {
+    InputStream content = openPart(Math.toIntExact(offset / Deflated.PART_BYTES));
+    content.skipNBytes(offset % Deflated.PART_BYTES);
+    return content;
+  }
+
+  private InputStream openPart(int first) {
     return new SequenceInputStream(
         new Enumeration<InputStream>() {
-          private int next;
+          private int next = first;
 
           @Override
           public boolean hasMoreElements() {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Large content, compressed, and in parts: H2 writes a row again when its neighbour changes. */
 final class Deflated {
   static final int PART_BYTES = 256 * 1024;
+  private static final int SAMPLE_BYTES = 8 * 1024;
   private static final int BUFFER_BYTES = 16 * 1024;
 
   private Deflated() {}
@@ -63,9 +64,17 @@ final class Deflated {
     return parts;
   }
 
+  /** Where a sample does not shrink, the part is stored as it is, which is many times quicker. */
   static byte[] deflate(byte[] content, int start, int length) {
+    boolean packed =
+        length == PART_BYTES
+            && deflate(content, start, SAMPLE_BYTES, Deflater.BEST_SPEED).length >= SAMPLE_BYTES;
+    return deflate(content, start, length, packed ? Deflater.NO_COMPRESSION : Deflater.BEST_SPEED);
+  }
+
+  private static byte[] deflate(byte[] content, int start, int length, int level) {
     ByteArrayOutputStream deflated = new ByteArrayOutputStream();
-    Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+    Deflater deflater = new Deflater(level);
     try (OutputStream deflating = new DeflaterOutputStream(deflated, deflater, BUFFER_BYTES)) {
       deflating.write(content, start, length);
     } catch (IOException e) {

@@ -4,11 +4,13 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Caller;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.BundleException;
 import dev.orrery.dsl.api.bundle.Bundles;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -112,7 +114,7 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
       }
       String mainFile = bundle.mainFile().getFileName().toString();
       String id = configuredId();
-      if (!uploadAs(id, bundle) && !holds(id, mainFile, files)) {
+      if (!uploadAs(id, bundle) && !holds(id, bundle, files)) {
         id +=
             "-"
                 + Digest.of((mainFile + files).getBytes(StandardCharsets.UTF_8))
@@ -147,23 +149,26 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
     }
   }
 
-  /** An upload has more files than its archive where it imports others. */
-  private boolean holds(String id, String mainFile, Map<String, Digest> files)
+  /** An upload has more files than its archive where it imports others, and lacks inputs files. */
+  private boolean holds(String id, Bundle bundle, Map<String, Digest> files)
       throws IOException, InterruptedException {
-    Map<String, Supplier<byte[]>> stored =
-        call.neighbourhood()
-            .call(
-                engine ->
-                    CompletableFuture.completedStage(engine.blueprints().forImport().find(id)))
-            .map(UploadedBlueprint::resources)
-            .orElse(Map.of());
-    for (Map.Entry<String, Digest> file : files.entrySet()) {
-      Supplier<byte[]> content = stored.get(file.getKey());
-      if (content == null || !Digest.of(FileContent.of(content)).equals(file.getValue())) {
+    Neighbourhood around = call.neighbourhood();
+    Optional<UploadedBlueprint> stored =
+        around.call(
+            engine -> CompletableFuture.completedStage(engine.blueprints().forImport().find(id)));
+    if (stored.isEmpty()
+        || find(id).filter(found -> bundle.mainFile().endsWith(found.mainFile())).isEmpty()) {
+      return false;
+    }
+    Compiled compiled =
+        new Compiled(around.call(engine -> engine.blueprints().plan(id)), stored.get().sources());
+    for (String path : PrivateFiles.withoutUnused(compiled, bundle).files().keySet()) {
+      Supplier<byte[]> content = stored.get().resources().get(path);
+      if (content == null || !Digest.of(FileContent.of(content)).equals(files.get(path))) {
         return false;
       }
     }
-    return find(id).filter(found -> found.mainFile().equals(mainFile)).isPresent();
+    return true;
   }
 
   /** Notes that the child has moved to this blueprint, and lets go of the ones before it. */

@@ -35,7 +35,7 @@ public record Compiling(Session session, BlueprintSource source) {
   public Bundle checkedBundle(Arguments inputs) {
     Compiled compiled = session.require(located(compile()));
     session.require(located(instantiate(compiled.plan(), inputs)));
-    return source.bundle().reusing(compiled.sources());
+    return session.bundleOf(source).reusing(compiled.sources());
   }
 
   Topology topology(Arguments inputs) {
@@ -49,7 +49,7 @@ public record Compiling(Session session, BlueprintSource source) {
   public <T> T store(
       Optional<Arguments> inputs,
       BiFunction<Orrery, Bundle, CompletionStage<Accepted<T>>> request) {
-    Bundle bundle = source.bundle();
+    Bundle bundle = session.bundleOf(source);
     if (!session.hasData()) {
       Compiled compiled = checked(compile());
       inputs.ifPresent(given -> checked(instantiate(compiled.plan(), given)));

@@ -78,7 +78,7 @@ final class UpdateDeployment implements Action {
     }
     try (BlueprintSource source = mainFile.open(file.get())) {
       try {
-        send(session, request.withFiles(source.bundle()), source::located);
+        send(session, request.withFiles(session.bundleOf(source)), source::located);
       } catch (InvalidInput e) {
         throw CommandFailure.of(source.located(e.diagnostics()));
       }

@@ -81,6 +81,7 @@ public record Assignments(List<String> given) {
   private static Arguments withFiles(Arguments earlier, String word, Session session) {
     Arguments arguments = earlier;
     for (Path file : InputFiles.namedBy(word)) {
+      session.noteInputsFile(file);
       arguments = withDocument(arguments, WrittenValue.read(file), "'" + file + "'", session);
     }
     return arguments;

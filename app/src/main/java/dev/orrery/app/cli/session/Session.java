@@ -11,6 +11,8 @@ import dev.orrery.app.simulation.Simulations;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.spi.storage.Storage;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -32,6 +34,7 @@ public final class Session implements AutoCloseable {
   private final Settings settings;
   private final Whereabouts whereabouts;
   private final Approach approach;
+  private final CommandFiles files = new CommandFiles();
 
   public Session(GlobalOptions options, Surroundings surroundings) {
     this.options = options;
@@ -89,6 +92,15 @@ public final class Session implements AutoCloseable {
   /** A compiler with these settings and this data folder. It downloads each URL once. */
   public BlueprintCompiler compiler() {
     return Compilers.of(settings()).withStored(new LazyUploads(this));
+  }
+
+  void noteInputsFile(Path file) {
+    files.add(file);
+  }
+
+  /** A blueprint's files, less the inputs files read so far, the settings and the keys. */
+  public Bundle bundleOf(BlueprintSource source) {
+    return files.leaveOutOf(source.bundle(), settings(), whereabouts.keyFile());
   }
 
   /** Whether anything was ever stored here. */

@@ -11,6 +11,7 @@ final class Allowance {
   private final String advice;
   private int entries;
   private long bytes;
+  private long packedBytes;
 
   Allowance(Path source, String advice) {
     this.source = source;
@@ -18,7 +19,11 @@ final class Allowance {
   }
 
   void addEntry() {
-    if (++entries > MAX_ENTRIES) {
+    requireRoomFor(++entries);
+  }
+
+  void requireRoomFor(long entryCount) {
+    if (entryCount > MAX_ENTRIES) {
       throw exceeded(MAX_ENTRIES + " files and folders");
     }
   }
@@ -26,6 +31,14 @@ final class Allowance {
   void addBytes(long count) {
     bytes += count;
     if (bytes > MAX_BYTES) {
+      throw exceeded((MAX_BYTES >> 20) + " MiB");
+    }
+  }
+
+  /** An archive has headers too, and may repeat a file, so it may be twice as long. */
+  void addPackedBytes(long count) {
+    packedBytes += count;
+    if (packedBytes > 2 * MAX_BYTES) {
       throw exceeded((MAX_BYTES >> 20) + " MiB");
     }
   }

@@ -5,8 +5,13 @@ import dev.orrery.dsl.imports.Reach;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * A blueprint's files on disk.
@@ -15,9 +20,19 @@ import java.util.SortedMap;
  * @param files every file, by its path from the main file's folder, with {@code /} between names
  * @param earlier what compiling it has read already, so that nothing is downloaded twice
  * @param within the folder that its imports and scripts may not leave, as an archive's may not
+ * @param leftOut the paths of the inputs files and keys that were taken out of {@code files}
  */
 public record Bundle(
-    Path mainFile, SortedMap<String, Path> files, Sources earlier, Optional<Path> within) {
+    Path mainFile,
+    SortedMap<String, Path> files,
+    Sources earlier,
+    Optional<Path> within,
+    SortedSet<String> leftOut) {
+  public Bundle(
+      Path mainFile, SortedMap<String, Path> files, Sources earlier, Optional<Path> within) {
+    this(mainFile, files, earlier, within, Collections.emptySortedSet());
+  }
+
   /** One that has not been compiled, and may name any file. */
   public Bundle(Path mainFile, SortedMap<String, Path> files) {
     this(mainFile, files, Sources.NONE, Optional.empty());
@@ -25,7 +40,16 @@ public record Bundle(
 
   /** The same files, with what compiling them has read. */
   public Bundle reusing(Sources sources) {
-    return new Bundle(mainFile, files, sources, within);
+    return new Bundle(mainFile, files, sources, within, leftOut);
+  }
+
+  /** The same, less the files with these paths. */
+  public Bundle leavingOut(Collection<String> paths) {
+    SortedMap<String, Path> kept = new TreeMap<>(files);
+    paths.forEach(kept::remove);
+    SortedSet<String> all = new TreeSet<>(leftOut);
+    all.addAll(paths);
+    return new Bundle(mainFile, kept, earlier, within, all);
   }
 
   /** The file that a script's path leads to, if it exists and may be read. */

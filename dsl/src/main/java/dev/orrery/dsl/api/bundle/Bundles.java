@@ -16,7 +16,7 @@ public final class Bundles {
   private Bundles() {}
 
   /**
-   * Opens a YAML file, a folder, or a zip, tar, tar.gz or tar.bz2 archive. A CSAR is a zip.
+   * Opens a YAML file, a folder, or a zip, tar, tar.gz, tar.bz2 or tar.xz archive. A CSAR is a zip.
    *
    * @param mainFile which file of a folder or an archive to compile; by default {@code
    *     blueprint.yaml}, or else the only YAML file
@@ -32,7 +32,7 @@ public final class Bundles {
     Optional<ArchiveFormat> format = ArchiveFormat.of(source);
     if (format.isPresent()) {
       return unpack(
-          Unpacked.from(source, source, format.get()), format.get().stem(source), mainFile);
+          Unpacked.from(source, source, format.get()), ArchiveFormat.stem(source), mainFile);
     }
     if (mainFile.filter(name -> !source.endsWith(name)).isPresent()) {
       throw new BundleException(
@@ -52,7 +52,13 @@ public final class Bundles {
 
   private static BlueprintSource unpack(Unpacked unpacked, String name, Optional<String> mainFile) {
     try {
-      Path top = topFolder(unpacked.folder(), mainFile);
+      Path top = unpacked.folder();
+      // An archive of path/to/app has each of those folders.
+      for (Path inner = topFolder(top, mainFile);
+          !inner.equals(top);
+          inner = topFolder(top, mainFile)) {
+        top = inner;
+      }
       return BlueprintSource.unpacked(
           mainFileIn(top, mainFile, unpacked.archive()), name, unpacked);
     } catch (InvalidPathException e) {
@@ -93,10 +99,14 @@ public final class Bundles {
         visibleEntries(folder).stream()
             .filter(Files::isRegularFile)
             .map(entry -> entry.getFileName().toString())
-            .filter(entry -> entry.endsWith(".yaml") || entry.endsWith(".yml"))
+            .filter(entry -> entry.matches("(?is).*\\.ya?ml"))
             .toList();
-    if (named.isEmpty() && candidates.size() == 1) {
-      return folder.resolve(candidates.get(0));
+    List<String> likely =
+        candidates.size() == 1
+            ? candidates
+            : candidates.stream().filter(entry -> !PrivateFiles.isNamedAsInputs(entry)).toList();
+    if (chosen.isEmpty() && likely.size() == 1) {
+      return folder.resolve(likely.get(0));
     }
     String others =
         candidates.isEmpty() ? "" : "; name one as the main file: " + String.join(", ", candidates);

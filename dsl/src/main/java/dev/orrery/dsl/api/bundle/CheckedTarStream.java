@@ -12,7 +12,7 @@ final class CheckedTarStream extends TarArchiveInputStream {
   private boolean sawEndMarker;
 
   CheckedTarStream(InputStream content) {
-    super(content, "UTF-8");
+    super(content, "ISO-8859-1");
   }
 
   @Override

@@ -1,35 +1,30 @@
 package dev.orrery.dsl.api.bundle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import java.util.function.LongConsumer;
 import org.apache.commons.io.input.ProxyInputStream;
 
-/** Writes an archive's entries below one folder and nowhere else, up to the limits. */
+/**
+ * Writes an archive's entries below one folder and nowhere else, up to the limits. Of two entries
+ * with one name the later wins, as with {@code tar}.
+ */
 final class Extraction {
-  private static final int LONGEST_LINK = 4096;
+  private static final int OWNER_EXECUTES = 0100;
 
   private final Path archive;
   private final Path root;
   private final Allowance allowance;
+  private final Map<Path, EntryName> names = new HashMap<>();
   private final Map<Path, Path> links = new LinkedHashMap<>();
 
   Extraction(Path archive, Path root) {
@@ -39,75 +34,94 @@ final class Extraction {
   }
 
   void run(Path packed, ArchiveFormat format) throws IOException {
-    if (format == ArchiveFormat.ZIP) {
-      unzip(packed);
+    try {
+      format.unpack(packed, this);
+      // Links come last and hold no "..", so no chain of them leads out.
+      for (Map.Entry<Path, Path> link : links.entrySet()) {
+        Files.createDirectories(link.getKey().getParent());
+        Files.createSymbolicLink(link.getKey(), link.getValue());
+      }
+    } catch (FileAlreadyExistsException e) {
+      // A file and a folder, or names that differ in case where the disk cannot tell them apart.
+      throw clash(root.relativize(Path.of(e.getFile())).toString());
+    }
+  }
+
+  void expect(long entries) {
+    allowance.requireRoomFor(entries);
+  }
+
+  /** Headers and skipped entries take time to unpack too. */
+  InputStream boundedStream(InputStream packed) {
+    return counted(packed, allowance::addPackedBytes);
+  }
+
+  void folder(EntryName name) {
+    if (names.putIfAbsent(inside(root, name.text()), name) == null) {
+      allowance.addEntry();
+    }
+  }
+
+  void file(EntryName name, InputStream content, int mode) throws IOException {
+    Path file = vacated(name);
+    try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
+      counted(content, allowance::addBytes).transferTo(out);
+    }
+    if ((mode & OWNER_EXECUTES) != 0) {
+      DiskContent.makeExecutable(file);
+    }
+  }
+
+  void symbolicLink(EntryName name, String target) throws IOException {
+    Path link = vacated(name);
+    links.put(link, inside(link.resolveSibling("."), target));
+  }
+
+  /** It keeps the content that its target has now. */
+  void hardLink(EntryName name, String target) throws IOException {
+    Path original = inside(root, target);
+    if (!names.containsKey(original)) {
+      throw new IOException("%s is a link to %s, which it lacks".formatted(name.text(), target));
+    }
+    // That is how tar stores a file that it was given twice.
+    if (original.equals(inside(root, name.text()))) {
+      return;
+    }
+    Path link = vacated(name);
+    Path linked = links.get(original);
+    if (linked == null) {
+      Files.createLink(link, original);
     } else {
-      try (InputStream file = new BufferedInputStream(Files.newInputStream(packed))) {
-        untar(decompressed(file, format));
+      links.put(link, linked);
+    }
+  }
+
+  /** The entry's place, which is free. */
+  private Path vacated(EntryName name) throws IOException {
+    Path path = inside(root, name.text());
+    EntryName earlier = names.put(path, name);
+    if (earlier == null) {
+      allowance.addEntry();
+    } else if (earlier.isWrittenAs(name)) {
+      links.remove(path);
+      if (Files.isRegularFile(path)) {
+        Files.delete(path);
       }
+    } else {
+      throw clash(name.text());
     }
-    // Links come last and hold no "..", so no chain of them leads out.
-    for (Map.Entry<Path, Path> link : links.entrySet()) {
-      Files.createDirectories(link.getKey().getParent());
-      Files.createSymbolicLink(link.getKey(), link.getValue());
+    Path folder = path.resolveSibling(".").normalize();
+    // Asking first is much quicker than being refused.
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
     }
+    return path;
   }
 
-  private static InputStream decompressed(InputStream file, ArchiveFormat format)
-      throws IOException {
-    return switch (format) {
-      case TAR_GZ -> new GZIPInputStream(file);
-      case TAR_BZ2 -> new BZip2CompressorInputStream(file, true);
-      case TAR, ZIP -> file;
-    };
-  }
-
-  private void unzip(Path packed) throws IOException {
-    try (ZipFile zip = ZipFile.builder().setPath(packed).get()) {
-      ZipDirectory.verify(zip, packed);
-      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-        Path path = place(entry.getName());
-        try (CheckedInputStream content =
-            new CheckedInputStream(counted(zip.getInputStream(entry), allowance), new CRC32())) {
-          if (entry.isUnixSymlink()) {
-            String target = new String(content.readNBytes(LONGEST_LINK), UTF_8);
-            links.put(path, inside(path.resolveSibling("."), target));
-          } else if (!entry.isDirectory()) {
-            write(path, content);
-          }
-          content.transferTo(OutputStream.nullOutputStream());
-          if (content.getChecksum().getValue() != entry.getCrc()) {
-            throw new ZipException(
-                "it is damaged: " + entry.getName() + " does not fit its checksum");
-          }
-        }
-      }
-    }
-  }
-
-  private void untar(InputStream stream) throws IOException {
-    // Headers and skipped entries take time to unpack too, and a sparse file exceeds its stream.
-    Allowance streamed = new Allowance(archive, "let a script download what is large");
-    try (InputStream content = counted(stream, streamed);
-        TarArchiveInputStream tar = new CheckedTarStream(content)) {
-      for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-        Path path = place(entry.getName());
-        if (entry.isSymbolicLink()) {
-          links.put(path, inside(path.resolveSibling("."), entry.getLinkName()));
-        } else if (entry.isLink()) {
-          links.put(path, inside(root, entry.getLinkName()));
-        } else if (!entry.isDirectory()) {
-          write(path, counted(tar, allowance));
-        }
-      }
-      // The compression's checksum comes last.
-      content.transferTo(OutputStream.nullOutputStream());
-    }
-  }
-
-  private Path place(String name) {
-    allowance.addEntry();
-    return inside(root, name);
+  private BundleException clash(String name) {
+    return new BundleException(
+        "'%s' has two entries that would both have the name %s; rename one"
+            .formatted(archive, name));
   }
 
   private Path inside(Path folder, String name) {
@@ -122,19 +136,12 @@ final class Extraction {
     throw new BundleException("'" + archive + "' has an entry that leads outside it: " + name);
   }
 
-  private static void write(Path file, InputStream content) throws IOException {
-    Files.createDirectories(file.getParent());
-    try (OutputStream out = Files.newOutputStream(file)) {
-      content.transferTo(out);
-    }
-  }
-
   /** The sizes that an archive declares may be false, so the bytes are counted as they come. */
-  private static InputStream counted(InputStream content, Allowance against) {
+  private static InputStream counted(InputStream content, LongConsumer counter) {
     return new ProxyInputStream(content) {
       @Override
       protected void afterRead(int count) {
-        against.addBytes(Math.max(0, count));
+        counter.accept(Math.max(0, count));
       }
 
       @Override

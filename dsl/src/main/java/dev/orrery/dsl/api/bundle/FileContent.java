@@ -14,6 +14,18 @@ public interface FileContent extends Supplier<byte[]> {
   /** The caller closes the stream. */
   InputStream open() throws IOException;
 
+  /** The same, less its first bytes. */
+  default InputStream openAt(long offset) throws IOException {
+    InputStream content = open();
+    try {
+      content.skipNBytes(offset);
+      return content;
+    } catch (IOException e) {
+      content.close();
+      throw e;
+    }
+  }
+
   long size() throws IOException;
 
   default boolean isExecutable() {

@@ -20,9 +20,11 @@ final class FolderListing extends SimpleFileVisitor<Path> {
   /** What marks a data folder, whatever its name. */
   private static final String JOURNAL = "journal.mv.db";
 
-  /** The blueprint's own folder may be the data folder too. */
   private static final Set<String> NEVER_INCLUDED =
-      Set.of(".git", ".orrery", JOURNAL, "journal.lock", "orrery.key");
+      Set.of(".git", ".orrery", JOURNAL, "journal.lock", "orrery.key", "orrery.key.lock");
+
+  /** The blueprint's own folder may be the data folder too. */
+  private static final Set<String> BESIDE_A_JOURNAL = Set.of("door", "door.knock", "door.lock");
 
   private final Path root;
   private final IgnoreRules ignored;
@@ -82,6 +84,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
   private boolean isLeftOut(Path path, boolean isFolder) {
     Path relative = root.relativize(path);
     return NEVER_INCLUDED.contains(relative.getFileName().toString())
+        || (BESIDE_A_JOURNAL.contains(relative.toString()) && isDataFolder(root))
         || ignored.matches(relative, isFolder);
   }
 

@@ -7,11 +7,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** The patterns of a {@code .cfyignore} file, which are written as in {@code .gitignore}. */
 final class IgnoreRules {
-  private record Rule(PathMatcher glob, boolean onlyFolders, boolean negated) {}
+  static final String FILE = ".cfyignore";
+
+  private record Rule(PathMatcher glob, boolean onlyFolders, boolean negated, boolean literal) {}
 
   private final List<Rule> rules;
 
@@ -20,7 +24,7 @@ final class IgnoreRules {
   }
 
   static IgnoreRules in(Path folder) {
-    Path file = folder.resolve(".cfyignore");
+    Path file = folder.resolve(FILE);
     if (!Files.isRegularFile(file)) {
       return new IgnoreRules(List.of());
     }
@@ -48,6 +52,16 @@ final class IgnoreRules {
     return ignored;
   }
 
+  /** Whether a {@code !} line names the file or a folder of it. A wildcard may catch too much. */
+  boolean keeps(Path relative) {
+    return Stream.iterate(relative, Objects::nonNull, Path::getParent)
+        .anyMatch(
+            path ->
+                rules.stream()
+                    .anyMatch(
+                        rule -> rule.negated() && rule.literal() && rule.glob().matches(path)));
+  }
+
   private static Rule rule(String line, Path file) {
     String pattern = line.replaceAll("^!|/$", "");
     String fromRoot = pattern.contains("/") ? pattern.replaceAll("^\\.?/", "") : "**/" + pattern;
@@ -55,7 +69,8 @@ final class IgnoreRules {
     String glob = fromRoot.replaceAll("[{}]", "\\\\$0").replace("**/", "{**/,}");
     try {
       PathMatcher matcher = file.getFileSystem().getPathMatcher("glob:" + glob);
-      return new Rule(matcher, line.endsWith("/"), line.startsWith("!"));
+      return new Rule(
+          matcher, line.endsWith("/"), line.startsWith("!"), !line.matches(".*[*?\\[].*"));
     } catch (PatternSyntaxException e) {
       throw new BundleException(
           "%s: '%s' is not a pattern: %s".formatted(file, line, e.getDescription()));

@@ -7,11 +7,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.zip.ZipException;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /**
  * A zip's list of entries has no checksum, and the library ends it at the first that it cannot
@@ -24,14 +22,14 @@ final class ZipDirectory {
   private static final int SHORTEST_END_RECORD = 22;
   private static final int LONGEST_END_RECORD = SHORTEST_END_RECORD + 0xFFFF;
   private static final int COUNT_OF_ZIP64 = 0xFFFF;
+  private static final String ZIP64_RECORD = "PK\6\6";
+  private static final int COUNT_IN_ZIP64_RECORD = 32;
 
   private ZipDirectory() {}
 
-  static void verify(ZipFile zip, Path packed) throws IOException {
-    List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
+  static void verify(List<ZipArchiveEntry> entries, long stated, Path packed) throws IOException {
     try (FileChannel file = FileChannel.open(packed)) {
-      int stated = statedCount(file);
-      if (stated != COUNT_OF_ZIP64 && stated > entries.size()) {
+      if (stated > entries.size()) {
         throw new ZipException("it is damaged: its list of entries is cut short");
       }
       for (ZipArchiveEntry entry : entries) {
@@ -44,15 +42,22 @@ final class ZipDirectory {
     }
   }
 
-  private static int statedCount(FileChannel file) throws IOException {
-    int length = (int) Math.min(file.size(), LONGEST_END_RECORD);
-    ByteBuffer tail = read(file, file.size() - length, length);
-    int record =
-        ISO_8859_1
-            .decode(tail.duplicate())
-            .toString()
-            .lastIndexOf(END_RECORD, length - SHORTEST_END_RECORD);
-    return tail.order(LITTLE_ENDIAN).getChar(record + COUNT_IN_END_RECORD);
+  /** How many entries the archive says that it has. */
+  static long statedCount(Path packed) throws IOException {
+    try (FileChannel file = FileChannel.open(packed)) {
+      int length = (int) Math.min(file.size(), LONGEST_END_RECORD);
+      ByteBuffer tail = read(file, file.size() - length, length).order(LITTLE_ENDIAN);
+      String text = ISO_8859_1.decode(tail.duplicate()).toString();
+      int record = text.lastIndexOf(END_RECORD, length - SHORTEST_END_RECORD);
+      if (record < 0) {
+        throw new ZipException("it is cut short, or no zip archive");
+      }
+      int count = tail.getChar(record + COUNT_IN_END_RECORD);
+      int zip64 = text.lastIndexOf(ZIP64_RECORD, record - COUNT_IN_ZIP64_RECORD - Long.BYTES);
+      return count == COUNT_OF_ZIP64 && zip64 >= 0
+          ? tail.getLong(zip64 + COUNT_IN_ZIP64_RECORD)
+          : count;
+    }
   }
 
   private static ByteBuffer read(FileChannel file, long position, int length) throws IOException {

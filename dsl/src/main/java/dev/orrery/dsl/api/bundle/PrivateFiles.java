@@ -1,0 +1,174 @@
+package dev.orrery.dsl.api.bundle;
+
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Values;
+import dev.orrery.dsl.api.value.Value;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Takes the files that hold credentials out of a bundle: inputs files, and keys. */
+public final class PrivateFiles {
+  /** No inputs file or key is larger. */
+  private static final long LARGEST_BYTES = 256 << 10;
+
+  /** Equal content says nothing of a file that holds only {@code {}}. */
+  private static final long SMALLEST_COPY_BYTES = 8;
+
+  private static final long LARGEST_KEY_FILE_BYTES = 4096;
+  private static final Pattern KEY = Pattern.compile("[A-Za-z0-9+/]{43}=");
+
+  /** With what editors add to their copies. */
+  private static final Pattern DATA =
+      Pattern.compile("(?i)\\.(ya?ml|json)(~|\\.(bak|old|orig|save|sw.))?$");
+
+  private static final Pattern INPUTS_NAME =
+      Pattern.compile("(?i)(^|/)inputs/|inputs[^/]*$|(^|[/._-])input\\b[^/]*\\.ya?ml[^/]*$");
+
+  /** The variables of a plugin or a playbook often have the names of the inputs. */
+  private static final Pattern OF_A_TOOL =
+      Pattern.compile("^plugins/|(^|/)(roles|group_vars|host_vars)/");
+
+  private PrivateFiles() {}
+
+  /**
+   * Leaves out these files, under whatever name, and their copies. A {@code !} line in {@code
+   * .cfyignore} keeps one.
+   */
+  public static Bundle without(Collection<Path> given, Bundle bundle) {
+    IgnoreRules rules = rulesOf(bundle);
+    return bundle.leavingOut(
+        copiesOf(given, bundle).stream().filter(path -> !rules.keeps(Path.of(path))).toList());
+  }
+
+  /** The same for the master key, which nothing keeps. */
+  public static Bundle withoutKey(Path keyFile, Bundle bundle) {
+    return bundle.leavingOut(copiesOf(List.of(keyFile), bundle));
+  }
+
+  /** Leaves out what is plainly an inputs file or a key file, unless the blueprint uses it. */
+  public static Bundle withoutUnused(Compiled compiled, Bundle bundle) {
+    Set<String> inputs = compiled.plan().inputs().keySet();
+    List<String> found =
+        bundle.files().entrySet().stream()
+            .filter(file -> !compiled.sources().files().containsKey(file.getKey()))
+            .filter(
+                file ->
+                    isKeyFile(file.getValue())
+                        || isInputsFile(file.getKey(), file.getValue(), inputs))
+            .map(Map.Entry::getKey)
+            .toList();
+    if (found.isEmpty()) {
+      return bundle;
+    }
+    IgnoreRules rules = rulesOf(bundle);
+    FileMentions mentions = new FileMentions(compiled.plan(), bundle);
+    return bundle.leavingOut(
+        found.stream()
+            .filter(path -> !rules.keeps(Path.of(path)) && !mentions.include(path))
+            .toList());
+  }
+
+  /** Says what was left out, if anything was. */
+  public static Optional<Diagnostic> warningAbout(Bundle bundle) {
+    return Optional.of(bundle.leftOut())
+        .filter(paths -> !paths.isEmpty())
+        .map(
+            paths ->
+                new Diagnostic(
+                    "files-left-out",
+                    Diagnostic.Severity.WARNING,
+                    Optional.empty(),
+                    "not uploaded, since inputs files, settings and keys hold credentials: %s. If an operation needs one, add the line '!PATH' to %s"
+                        .formatted(String.join(", ", paths), IgnoreRules.FILE),
+                    Optional.empty(),
+                    Optional.empty()));
+  }
+
+  /** The file with the {@code !} lines, which must go wherever the bundle is sorted again. */
+  public static Optional<Path> rulesFileOf(Bundle bundle) {
+    return bundle.fileAt(IgnoreRules.FILE);
+  }
+
+  private static IgnoreRules rulesOf(Bundle bundle) {
+    return IgnoreRules.in(bundle.mainFile().resolveSibling("."));
+  }
+
+  private static List<String> copiesOf(Collection<Path> given, Bundle bundle) {
+    Map<Long, List<Path>> bySize =
+        given.stream()
+            .filter(Files::isRegularFile)
+            .collect(Collectors.groupingBy(PrivateFiles::sizeOf));
+    return bundle.files().entrySet().stream()
+        .filter(file -> !file.getKey().equals(bundle.mainFile().getFileName().toString()))
+        .filter(
+            file ->
+                bySize.getOrDefault(sizeOf(file.getValue()), List.of()).stream()
+                    .anyMatch(original -> isCopy(file.getValue(), original)))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static boolean isCopy(Path file, Path original) {
+    try {
+      return sizeOf(file) < SMALLEST_COPY_BYTES
+          ? Files.isSameFile(file, original)
+          : Files.mismatch(file, original) < 0;
+    } catch (IOException e) {
+      // What cannot be read cannot be uploaded either.
+      return false;
+    }
+  }
+
+  static boolean isNamedAsInputs(String path) {
+    return DATA.matcher(path).find() && INPUTS_NAME.matcher(path).find();
+  }
+
+  private static boolean isInputsFile(String path, Path file, Set<String> inputs) {
+    if (!DATA.matcher(path).find() || OF_A_TOOL.matcher(path).find()) {
+      return false;
+    }
+    if (isNamedAsInputs(path)) {
+      return !textOf(file).contains("tosca_definitions_version");
+    }
+    String text = inputs.isEmpty() ? "" : textOf(file);
+    // A template may be valid YAML too.
+    return inputs.stream().anyMatch(text::contains)
+        && !text.contains("{{")
+        && Values.parse(text, path).result().orElse(Value.none()) instanceof Value.Dict values
+        && !values.entries().isEmpty()
+        && inputs.containsAll(values.entries().keySet());
+  }
+
+  private static boolean isKeyFile(Path file) {
+    String text = sizeOf(file) > LARGEST_KEY_FILE_BYTES ? "" : textOf(file);
+    return !text.isBlank()
+        && text.lines()
+            .map(String::strip)
+            .allMatch(line -> line.isEmpty() || KEY.matcher(line).matches());
+  }
+
+  /** Empty if it is large, or cannot be read. */
+  static String textOf(Path file) {
+    try {
+      return sizeOf(file) > LARGEST_BYTES
+          ? ""
+          : new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\uFEFF", "");
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  private static long sizeOf(Path file) {
+    return file.toFile().length();
+  }
+}
