@@ -1,15 +1,10 @@
 package dev.orrery.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,11 +38,9 @@ class PythonPluginTest {
   /** A plugin whose operation stores its version. */
   private Path plugin(String version) throws IOException {
     String root = "shop-" + version + "/";
-    desk.write(root + "plugin.yaml", DEFINITION);
     desk.write(
-        root + "setup.py",
-        "from setuptools import setup\nsetup(name='shop-plugin', version='%s', install_requires=['cloudify-common>=4.5'])"
-            .formatted(version));
+        root + "plugin.yaml",
+        DEFINITION.replace("Shop_Plugin", "Shop_Plugin, package_version: '" + version + "'"));
     desk.write(root + "shop/__init__.py", "");
     desk.write(
         root + "shop/tasks.py",
@@ -151,13 +144,10 @@ class PythonPluginTest {
         .contains("is installed with other files");
 
     Path wheel =
-        wheel(
-            "shop_plugin",
-            "3.0",
-            "",
-            "shop/tasks.py",
-            Files.readString(plugin("3.0").resolve("shop/tasks.py")));
-    desk.run("plugins", "install", wheel, "-y", source.resolve("plugin.yaml")).succeeded();
+        new TestWheel("shop_plugin", "3.0")
+            .with("shop/tasks.py", Files.readString(plugin("3.0").resolve("shop/tasks.py")))
+            .writeTo(folder);
+    desk.run("plugins", "install", wheel, "-y", desk.write("shop.yaml", DEFINITION)).succeeded();
     desk.run("install", importing("")).succeeded();
 
     assertThat(versionIn("site")).contains("3.0");
@@ -166,59 +156,6 @@ class PythonPluginTest {
         .contains("notes.txt");
     assertThat(desk.run("plugins", "install", folder.resolve("site")).exited(1).err())
         .contains("no Python plugin");
-  }
-
-  private Path wheel(String name, String version, String headers, String module, String code)
-      throws IOException {
-    Path file =
-        Files.createDirectories(folder.resolve("wheels"))
-            .resolve("%s-%s-py3-none-any.whl".formatted(name, version));
-    String info = "%s-%s.dist-info/".formatted(name, version);
-    Map<String, String> entries =
-        Map.of(
-            module,
-            code,
-            info + "METADATA",
-            "Metadata-Version: 2.1\nName: %s\nVersion: %s\n%s".formatted(name, version, headers),
-            info + "WHEEL",
-            "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-            info + "RECORD",
-            "");
-    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
-      for (Map.Entry<String, String> entry : entries.entrySet()) {
-        zip.putNextEntry(new ZipEntry(entry.getKey()));
-        zip.write(entry.getValue().getBytes(UTF_8));
-      }
-    }
-    return file;
-  }
-
-  @Test
-  @Tag("own-folder")
-  void requirementsGoIntoThePluginsOwnEnvironment() throws Exception {
-    assumeTrue(
-        new ProcessBuilder("python3", "-c", "import ensurepip").start().waitFor() == 0,
-        "Python has no ensurepip");
-    Path wheels = wheel("abacus", "1.0", "", "abacus.py", "SUM = 7").getParent();
-    desk.configure(
-        "orrery.python.pip-arguments = [\"--no-index\", \"--find-links=%s\"]".formatted(wheels));
-    desk.write(
-        "site/plugins/own/setup.cfg",
-        "[options]\ninstall_requires =\n  abacus\n  cloudify-plugins-common==3.4\n");
-    Path blueprint =
-        bundling(
-            "import abacus\ndef go(ctx, n):\n  ctx.instance.runtime_properties['v'] = abacus.SUM\n",
-            "");
-
-    desk.run("install", blueprint).succeeded();
-
-    assertThat(versionIn("site")).isEqualTo("7");
-    Path without =
-        desk.write("other/plugins/own/tasks.py", "import abacus")
-            .resolveSibling("../../blueprint.yaml");
-    Files.copy(blueprint, without);
-    assertThat(desk.run("install", without.normalize(), "--task-retries", 0).exited(1).err())
-        .contains("No module named 'abacus'");
   }
 
   @Test

@@ -137,7 +137,7 @@ public final class Engine implements Orrery {
             storage, supplies.shelf()::filesInUse, switchboard::hasOpenRequests, parts.clock());
     blueprints =
         new LocalBlueprints(switchboard, world, unused, parts.clock(), parts.settings().imports());
-    plugins = new LocalPlugins(switchboard, supplies, unused, parts.clock());
+    plugins = new LocalPlugins(switchboard, supplies, unused, parts);
 
     executions = new LocalExecutions(switchboard, parts, world, planner);
     Timetable timetable = new Timetable(storage.documents(), parts.clock());

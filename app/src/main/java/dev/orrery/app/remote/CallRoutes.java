@@ -149,9 +149,10 @@ public final class CallRoutes {
     Call call = parse(request.exchange().body().textOf(json));
     Parcel parcel = call.parcel().orElseThrow(() -> Given.missing("parcel"));
     if (List.of(offer.method().getParameterTypes()).contains(PluginArchive.class)) {
-      ObjectReader reader =
-          Wire.argumentsOf(call).withAttribute(PluginArchive.class, PluginArchive.read(archive));
-      return answer(offer, call, reader, request.who(), each -> each);
+      try (PluginArchive plugin = PluginArchive.read(archive)) {
+        ObjectReader reader = Wire.argumentsOf(call).withAttribute(PluginArchive.class, plugin);
+        return answer(offer, call, reader, request.who(), each -> each);
+      }
     }
     try (BlueprintSource source = Bundles.openReceived(archive, parcel.main())) {
       ObjectReader reader =

@@ -60,7 +60,9 @@ public final class Call implements Invocation {
     /** Runs the task shortly. */
     void soon(Runnable task);
 
-    /** The time that an attempt waits for another does not count towards its time-out. */
+    /**
+     * The time that an attempt waits for another, or pauses, does not count towards its time-out.
+     */
     void waiting(boolean isWaiting);
   }
 
@@ -74,6 +76,7 @@ public final class Call implements Invocation {
   private final Owner owner;
   private final Optional<ReadTurn> turn;
   private final AtomicBoolean commitDue = new AtomicBoolean();
+  private int pauses;
   private volatile Value.@Nullable Dict inputs;
   private volatile Tenure tenure = () -> {};
   private volatile Waiter waiter = CountDownLatch::await;
@@ -88,7 +91,7 @@ public final class Call implements Invocation {
     this.site = site;
     this.standing = standing;
     this.exposure = new Exposure(stage.secrecy());
-    this.turn = site.targetId().map(id -> new ReadTurn(view.turnsAt(id), site, owner::waiting));
+    this.turn = site.targetId().map(id -> new ReadTurn(view.turnsAt(id), site, this::waiting));
     this.workspace = new Workspace(stage, site, view, exposure, turn);
     this.log = new AttemptLog(logBook, stage, site.ref());
     this.owner = owner;
@@ -211,6 +214,20 @@ public final class Call implements Invocation {
     return thrown instanceof EvaluationException
         ? Outcome.aborted(String.valueOf(thrown.getMessage()))
         : Outcome.failed(thrown.toString());
+  }
+
+  @Override
+  public Pause pauseTimeout() {
+    waiting(true);
+    return () -> waiting(false);
+  }
+
+  /** Pauses may overlap, and the owner hears of the first and the last. */
+  private synchronized void waiting(boolean begins) {
+    pauses += begins ? 1 : -1;
+    if (pauses == (begins ? 1 : 0) && site.mapping().timeout().isPresent()) {
+      owner.waiting(begins);
+    }
   }
 
   void holdBy(Tenure given) {

@@ -2,8 +2,10 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.plan.DeclaredPlugin;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.PackageIdentity;
 import dev.orrery.spi.plugin.Plugin;
 import java.util.Map;
 import java.util.Objects;
@@ -74,6 +76,11 @@ public final class PluginRunner implements Runner {
           ended.accept(outcome);
         });
     return attempt;
+  }
+
+  @Override
+  public PackageIdentity identify(PluginArchive code, PackageIdentity known) {
+    return plugins.identify(code, known);
   }
 
   @Override

@@ -1,6 +1,9 @@
 package dev.orrery.engine.operation;
 
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.PackageIdentity;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
 import java.io.IOException;
@@ -8,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
 /** An engine's plugins, and which of them serves a task. */
@@ -40,6 +44,22 @@ public final class Roster {
       if (plugin != null) {
         plugin.prepare(call);
       }
+    }
+  }
+
+  PackageIdentity identify(PluginArchive code, PackageIdentity known) {
+    try {
+      return interpreter.isEmpty()
+          ? PackageIdentity.UNSTATED
+          : interpreter.get().identify(code, known);
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "cannot learn the plugin's name and version: " + e.getMessage(),
+          e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the plugin's installation was stopped");
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.PackageIdentity;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -17,6 +19,11 @@ public interface Runner extends AutoCloseable {
 
   /** Starts an attempt without blocking. {@code ended} is called once, also after a stop. */
   Running start(Call call, Consumer<Outcome> ended);
+
+  /** As {@link Plugin#identify}. It may block for long. */
+  default PackageIdentity identify(PluginArchive code, PackageIdentity known) {
+    return PackageIdentity.UNSTATED;
+  }
 
   /** Waits for attempts that were stopped, and releases everything. */
   @Override

@@ -6,47 +6,44 @@ import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Values;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.PluginVersions;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.plugin.PackageIdentity;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 
-/** What a Python plugin's files say about it. Nothing of it is run to find that out. */
-record PackageFacts(String name, String version, List<String> declares) {
-  /** The files that may state a name and a version, the surest first. */
-  private static final List<String> STATING =
-      List.of(
-          "package\\.json",
-          "[^/]+\\.dist-info/METADATA",
-          "PKG-INFO",
-          "pyproject\\.toml",
-          "setup\\.cfg",
-          "setup\\.py");
-
+/** What a Python plugin is called, and what its {@code plugin.yaml} declares. */
+public record PackageFacts(String name, String version, List<String> declares) {
   /**
-   * Reads them from {@code plugin.yaml}, and else from the package's own description.
+   * Reads them from {@code plugin.yaml}, and else asks the package.
    *
+   * @param ask is given what that file states
    * @throws Refusal if this is no Python plugin, or does not say which
    */
-  static PackageFacts of(Map<String, byte[]> files) {
+  public static PackageFacts of(PluginArchive plugin, UnaryOperator<PackageIdentity> ask) {
+    Map<String, FileContent> files = plugin.contents();
     if (files.keySet().stream().noneMatch(name -> name.matches(".*\\.(py|whl)"))) {
       throw new Refusal(Refusal.Reason.INVALID, "this is no Python plugin: it has no .py file");
     }
     Map<String, Value> declared = declarations(files);
     List<String> declares = List.copyOf(declared.keySet());
+    PackageIdentity known =
+        new PackageIdentity(field(declared, "package_name"), field(declared, "package_version"));
+    PackageIdentity stated =
+        known.name().isPresent() && known.version().isPresent() ? known : ask.apply(known);
     String name =
-        field(declared, "package_name")
-            .or(() -> stated(files, "name"))
+        known
+            .name()
+            .or(stated::name)
             .or(() -> declares.stream().findFirst())
             .orElseThrow(() -> unstated("name"));
-    String version =
-        field(declared, "package_version")
-            .or(() -> stated(files, "version"))
-            .orElseThrow(() -> unstated("version"));
+    String version = known.version().or(stated::version).orElseThrow(() -> unstated("version"));
     if (!(name + "/" + version).matches("\\w[\\w.-]{0,99}/\\w[\\w.+!-]{0,99}")) {
       throw new Refusal(
           Refusal.Reason.INVALID,
@@ -55,8 +52,11 @@ record PackageFacts(String name, String version, List<String> declares) {
     return new PackageFacts(PluginVersions.canonical(name), version, declares);
   }
 
-  private static Map<String, Value> declarations(Map<String, byte[]> files) {
-    String text = new String(files.getOrDefault(InstalledPlugin.DEFINITION, new byte[0]), UTF_8);
+  private static Map<String, Value> declarations(Map<String, FileContent> files) {
+    String text =
+        Optional.ofNullable(files.get(InstalledPlugin.DEFINITION))
+            .map(file -> new String(file.get(), UTF_8))
+            .orElse("");
     Compilation<Value> definition = Values.parse(text, InstalledPlugin.DEFINITION);
     Value root = definition.result().orElseThrow(() -> new InvalidInput(definition.diagnostics()));
     return ValuePath.of("plugins").find(root).orElse(Value.none()) instanceof Value.Dict plugins
@@ -68,22 +68,6 @@ record PackageFacts(String name, String version, List<String> declares) {
     return declared.values().stream()
         .flatMap(fields -> ValuePath.of(name).find(fields).filter(Value::truthy).stream())
         .map(Value::display)
-        .findFirst();
-  }
-
-  /** A line of a header or of an INI file, or a literal in JSON, TOML or Python. */
-  private static Optional<String> stated(Map<String, byte[]> files, String key) {
-    Pattern plain = Pattern.compile("(?im)^" + key + " *[:=] *([\\w.+!-]+)\\s*$");
-    Pattern quoted =
-        Pattern.compile("(?:\\b|package_)" + key + "\"? *[:=] *['\"]([\\w.+!-]+)['\"]");
-    return STATING.stream()
-        .flatMap(glob -> files.entrySet().stream().filter(file -> file.getKey().matches(glob)))
-        .flatMap(
-            file ->
-                (file.getKey().matches(".*\\.(json|toml|py)") ? quoted : plain)
-                    .matcher(new String(file.getValue(), UTF_8))
-                    .results())
-        .map(found -> found.group(1))
         .findFirst();
   }
 

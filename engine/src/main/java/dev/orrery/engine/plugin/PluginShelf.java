@@ -19,9 +19,7 @@ import dev.orrery.spi.storage.Register;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -52,28 +50,38 @@ public final class PluginShelf {
     return PluginVersions.canonical(name) + "/" + version;
   }
 
-  /** A refused plugin's list of files goes to {@code release}. */
+  /** A list of files that is not kept goes to {@code release}. */
   public PluginInfo install(
-      PluginArchive plugin, String requestedBy, Instant now, Consumer<Digest> release) {
-    PackageFacts facts = PackageFacts.of(plugin.files());
-    NavigableMap<String, Digest> files = new TreeMap<>();
-    plugin.files().forEach((name, content) -> files.put(name, archive.putFile(content)));
-    Digest list = archive.put(new FileList(files));
+      PluginArchive plugin,
+      PackageFacts facts,
+      String requestedBy,
+      Instant now,
+      Consumer<Digest> release) {
+    FileList files = archive.putFiles(plugin.contents());
+    Digest list = archive.put(files);
     PluginInfo info =
         new PluginInfo(facts.name(), facts.version(), facts.declares(), list, requestedBy, now);
     if (installed.add(info)) {
       return info;
     }
+    String id = idOf(info.name(), info.version());
     Optional<PluginInfo> same =
-        installed.get(idOf(info.name(), info.version())).filter(it -> it.files().equals(list));
+        installed.get(id).filter(it -> archive.files(it.files()).files().equals(files.files()));
     if (same.isEmpty()) {
       release.accept(list);
       throw new Refusal(
           Refusal.Reason.ALREADY_EXISTS,
           "the plugin %s %s is installed with other files: raise the version, or delete it first"
               .formatted(info.name(), info.version()));
+    } else if (same.get().files().equals(list)) {
+      return same.get();
+    } else if (files.executable().isEmpty()) {
+      // A zip from Windows, say, which knows no execute bits.
+      release.accept(list);
+      return same.get();
     }
-    return same.get();
+    release.accept(same.get().files());
+    return installed.change(id, was -> info).orElse(info);
   }
 
   /** The lists of files of all that is installed, or that a deployment keeps. */

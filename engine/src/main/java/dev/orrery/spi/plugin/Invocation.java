@@ -103,6 +103,20 @@ public interface Invocation extends BlueprintResources {
   default void commitSoon() {}
 
   /**
+   * Stops the clock of the operation's time-out, for preparing what the operation needs. That work
+   * must have a limit of its own. A kill still interrupts it.
+   */
+  default Pause pauseTimeout() {
+    return () -> {};
+  }
+
+  /** A time that does not count towards the time-out. */
+  interface Pause {
+    /** Is to be called once, however the work has ended. */
+    void end();
+  }
+
+  /**
    * For the last moment before something that cannot be undone. On a node that has stood still for
    * so long that another may have taken over, it waits until that is known, and is interrupted if
    * so.

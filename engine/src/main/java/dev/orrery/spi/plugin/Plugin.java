@@ -1,6 +1,7 @@
 package dev.orrery.spi.plugin;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.spi.workflow.Workflow;
 import java.io.IOException;
 import java.util.Optional;
@@ -39,6 +40,18 @@ public interface Plugin extends AutoCloseable {
    */
   default boolean runsPluginCode() {
     return false;
+  }
+
+  /**
+   * What code that is being installed says it is. Asked of the plugin that {@linkplain
+   * #runsPluginCode runs such code}, unless {@code plugin.yaml} states both name and version.
+   *
+   * @param known what that file states
+   * @throws IOException if the code cannot say, with the reason for the user
+   */
+  default PackageIdentity identify(PluginArchive code, PackageIdentity known)
+      throws IOException, InterruptedException {
+    return PackageIdentity.UNSTATED;
   }
 
   /**

@@ -102,14 +102,17 @@ final class FabricTask {
   /** A module of one of the blueprint's Python plugins runs in that plugin's environment. */
   private String interpreterFor(String function, Environments environments, Workspace here)
       throws IOException, InterruptedException {
-    Pattern module =
-        Pattern.compile(
-            "(src/)?" + Pattern.quote(StringUtils.substringBefore(function, '.')) + "(/.*)?\\.py");
-    for (Map.Entry<String, Value.Dict> plugin : invocation.declaredPlugins().entrySet()) {
-      Optional<PluginCode> code = invocation.codeOf(plugin.getKey());
+    String top = StringUtils.substringBefore(function, '.');
+    // Only a plugin that may have it is built to find out.
+    Pattern module = Pattern.compile("(.*/)?" + Pattern.quote(top) + "(/.*)?\\.py|wheels/.*\\.whl");
+    for (String plugin : invocation.declaredPlugins().keySet()) {
+      Optional<PluginCode> code = invocation.codeOf(plugin);
       if (code.isPresent()
           && code.get().files().keySet().stream().anyMatch(module.asMatchPredicate())) {
-        return environments.of(code.get(), plugin.getValue(), here).interpreter();
+        Environments.Built environment = environments.of(invocation, plugin, here);
+        if (environment.hasModule(top)) {
+          return environment.interpreter();
+        }
       }
     }
     return here.python();

@@ -32,7 +32,6 @@ public final class Python {
 
   private static final List<String> ONLY_HERE =
       List.of(
-          "build_environment.py",
           "cloudify/_fabric_1.py",
           "cloudify/plugins/__init__.py",
           "cloudify/plugins/lifecycle.py",
@@ -47,7 +46,26 @@ public final class Python {
           "run_fabric.py",
           "run_workflow.py");
 
+  private static final List<String> FOR_BUILDING =
+      List.of(
+          "plugin_build/__init__.py",
+          "plugin_build/environment.py",
+          "plugin_build/plain_project.py",
+          "plugin_build/project.py",
+          "plugin_build/requirements.py",
+          "plugin_build/run_setup.py",
+          "plugin_build/source.py",
+          "plugin_build/wagon.py",
+          "build_environment.py");
+
   private Python() {}
+
+  /** The words that run {@code build_environment.py}. */
+  static List<String> builder(Workspace here, String... arguments)
+      throws IOException, InterruptedException {
+    var unused = here.unpack(Python.class, "runtime", FOR_BUILDING);
+    return command(here, here.python(), "build_environment.py", arguments);
+  }
 
   /** The words that have an interpreter run one of those programs. */
   public static List<String> command(

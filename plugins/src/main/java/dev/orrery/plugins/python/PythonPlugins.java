@@ -1,6 +1,8 @@
 package dev.orrery.plugins.python;
 
+import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.machine.AgentConfig;
@@ -13,6 +15,7 @@ import dev.orrery.plugins.workflow.WorkflowJob;
 import dev.orrery.spi.plugin.Agent;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.PackageIdentity;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Workflow;
@@ -54,6 +57,14 @@ public final class PythonPlugins implements Plugin {
   }
 
   @Override
+  public PackageIdentity identify(PluginArchive code, PackageIdentity known)
+      throws IOException, InterruptedException {
+    try (Workspace here = machines.launchers().workspace(Optional.empty())) {
+      return environments.identify(code, known, here);
+    }
+  }
+
+  @Override
   public Optional<String> refusal(String task) {
     return FUNCTION.matcher(task).matches()
         ? Optional.empty()
@@ -68,13 +79,10 @@ public final class PythonPlugins implements Plugin {
 
   @Override
   public Outcome run(Invocation invocation) throws InterruptedException {
-    PluginCode code = invocation.codeOf(invocation.plugin()).orElseThrow();
-    Value.Dict declaration =
-        invocation.declaredPlugins().getOrDefault(invocation.plugin(), Value.Dict.EMPTY);
     return machines.here(
         invocation,
         here -> {
-          Environments.Built environment = environments.of(code, declaration, here);
+          Environments.Built environment = environments.of(invocation, invocation.plugin(), here);
           if (invocation.agentHost().isEmpty()) {
             return call(invocation, here, environment.interpreter(), invocation.task());
           }
@@ -86,7 +94,7 @@ public final class PythonPlugins implements Plugin {
                       host,
                       host.python(),
                       invocation.task(),
-                      host.write("packages.zip", environment.packages())));
+                      host.copy("packages.zip", environment.packages())));
         });
   }
 
@@ -121,7 +129,14 @@ public final class PythonPlugins implements Plugin {
       WorkflowDefinition mapping = mappingIn(context);
       Value.Dict declaration =
           context.layout().plan().plugins().getOrDefault(mapping.plugin(), Value.Dict.EMPTY);
-      String interpreter = environments.of(codeFor(context), declaration, workspace).interpreter();
+      String interpreter =
+          environments
+              .of(
+                  codeFor(context),
+                  declaration,
+                  workspace,
+                  warning -> context.log(LogLevel.WARNING, warning))
+              .interpreter();
       return Python.command(
           workspace, interpreter, "run_workflow.py", "--function", mapping.task());
     }

@@ -53,10 +53,12 @@ public final class PluginCommands {
 
     @Override
     public void run(Session session) {
-      PluginArchive read = session.compute(() -> PluginArchive.read(source));
-      PluginArchive archive = definition.map(read::withDefinition).orElse(read);
-      PluginInfo stored =
-          session.await(session.engineForNewData().plugins().install(archive, session.user()));
+      PluginInfo stored;
+      try (PluginArchive read = session.compute(() -> PluginArchive.read(source))) {
+        PluginArchive archive = definition.map(read::withDefinition).orElse(read);
+        stored =
+            session.await(session.engineForNewData().plugins().install(archive, session.user()));
+      }
       session
           .results()
           .changed(

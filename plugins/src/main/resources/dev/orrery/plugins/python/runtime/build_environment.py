@@ -1,175 +1,167 @@
-"""Builds a plugin's virtual environment: FOLDER RECIPE.json PLUGIN.zip.
+"""Installs a plugin, to run it or to learn what it is.
 
-Plain Python is copied in, so that only requirements need pip and a network.
+build RECIPE.json PLUGIN.zip FOLDER   makes its virtual environment there
+describe RECIPE.json PLUGIN.zip       prints its name and its version
 """
 
 from __future__ import annotations
 
-import configparser
-import contextlib
-import email.parser
 import fcntl
-import importlib
 import json
 import os
-import re
-import runpy
 import shlex
 import shutil
-import subprocess
+import signal
 import sys
-import tempfile
-import types
-import venv
 import zipfile
+from dataclasses import dataclass
+from importlib.metadata import Distribution, PathDistribution
 from pathlib import Path
-from typing import Any, Iterable
 
-# Orrery's own cloudify package stands in for these.
-PROVIDED = (
-    "cloudify-common",
-    "cloudify-dsl-parser",
-    "cloudify-plugins-common",
-    "cloudify-rest-client",
-)
+from plugin_build import BuildError, requirements, source, wagon
+from plugin_build.environment import Environment
+from plugin_build.project import Project
+from plugin_build.source import Identity
 
 
-class NeedsBuilding(Exception):
-    """Only its own build tools can say what the package holds."""
+@dataclass(frozen=True)
+class Recipe:
+    system_packages: bool
+    pip_arguments: list[str]
+    seconds: int
+    executables: list[str]
+    install_arguments: str = ""
+    name: str | None = None
+    version: str | None = None
 
-
-class Environment:
-    def __init__(self, folder: Path, recipe: dict[str, Any]):
-        self.recipe = recipe
-        venv.create(
-            folder / "venv",
-            system_site_packages=recipe["system_packages"],
-            clear=True,
-            symlinks=True,
+    def environment_in(self, folder: Path) -> Environment:
+        return Environment(
+            folder / "venv", self.system_packages, self.pip_arguments
         )
-        self.python = str(folder / "venv/bin/python")
-        self.packages = next(folder.glob("venv/lib/*/site-packages"))
-
-    def pip(self, *arguments: str) -> None:
-        if not (self.packages / "pip").exists():
-            self.run("ensurepip")
-        quietly = ["--quiet", "--disable-pip-version-check", "--no-input"]
-        self.run("pip", "install", *quietly, *self.recipe["pip"], *arguments)
-
-    def run(self, *words: str) -> None:
-        if subprocess.run([self.python, "-m", *words]).returncode:
-            sys.exit(1)
-
-    def install(self, source: Path) -> None:
-        """The working folder is the source."""
-        wagon = source.glob("wheels/*.whl")
-        wheels = [str(wheel) for wheel in wagon if wanted(wheel.name)]
-        if wheels:
-            self.pip("--no-index", "--no-deps", *wheels)
-            return
-        try:
-            needs = requirements(source)
-            root = source / "src" if (source / "src").is_dir() else source
-            shutil.copytree(root, self.packages, dirs_exist_ok=True)
-        except NeedsBuilding:
-            self.pip("--no-deps", str(source))
-            made = self.packages.glob("*.dist-info/direct_url.json")
-            needs = listed_in(each.with_name("METADATA") for each in made)
-        more = shlex.split(self.recipe["install_arguments"])
-        needs = [each for each in needs if each.strip() and wanted(each)]
-        if needs or {"-r", "--requirement"} & set(more):
-            self.pip(*more, *needs)
-
-    def pack(self, target: Path) -> None:
-        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-            for file in self.packages.rglob("*"):
-                name = file.relative_to(self.packages)
-                if name.parts[0] != "pip" and file.suffix != ".pyc":
-                    archive.write(file, name)
 
 
-def wanted(requirement: str) -> bool:
-    name = re.split(r"[^\w.-]|-\d", requirement.strip())[0]
-    return re.sub(r"[-_.]+", "-", name.lower()) not in PROVIDED
+def unpack(archive: str, recipe: Recipe, scratch: Path) -> Project:
+    """Also makes it the working folder."""
+    shutil.rmtree(scratch, ignore_errors=True)
+    folder = scratch.resolve() / "source"
+    folder.mkdir(parents=True)
+    with zipfile.ZipFile(archive) as files:
+        files.extractall(folder)
+    for name in recipe.executables:
+        (folder / name).chmod(0o755)
+    os.chdir(folder)
+    # What a killed pip leaves is then removed with the rest.
+    os.environ["TMPDIR"] = str(folder.parent)
+    return Project(folder, folder.parent)
 
 
-def listed_in(metadata: Iterable[Path]) -> list[str]:
-    """The requirements, of which pip leaves out those of extras."""
-    parser = email.parser.HeaderParser()
-    return [
-        str(requirement)
-        for file in metadata
-        for requirement in parser.parsestr(file.read_text()).get_all(
-            "Requires-Dist", []
-        )
-    ]
+def wheel_info(project: Project) -> Path | None:
+    """If it is an unpacked wheel. What pip has put into a source is none."""
+    for info in project.folder.glob("*.dist-info"):
+        if not (info / "INSTALLER").exists():
+            return info
+    return None
 
 
-def requirements(source: Path) -> list[str]:
-    needs = listed_in(source.glob("*.dist-info/METADATA"))
-    if (source / "pyproject.toml").exists():
-        needs += in_pyproject(source / "pyproject.toml")
-    config = configparser.ConfigParser(interpolation=None)
-    config.read(source / "setup.cfg")
-    needs += config.get("options", "install_requires", fallback="").split("\n")
-    if (source / "setup.py").exists():
-        needs += in_setup(source / "setup.py")
-    return needs
+def is_wagon(project: Project) -> bool:
+    has_source = project.described or any(project.folder.glob("*.py"))
+    return not has_source and any(project.folder.glob("wheels/*.whl"))
 
 
-def in_pyproject(file: Path) -> list[str]:
-    if sys.version_info < (3, 11):
-        raise NeedsBuilding()
-    whole = importlib.import_module("tomllib").loads(file.read_text())
-    project = whole.get("project", {})
-    if "dependencies" in project.get("dynamic", []) or (
-        "poetry" in whole.get("tool", {})
-    ):
-        raise NeedsBuilding()
-    return list(project.get("dependencies", []))
+def install(project: Project, recipe: Recipe, into: Environment) -> None:
+    if wheel_info(project):
+        add_requirements(into.add_wheel(project.folder), recipe, into)
+    elif is_wagon(project):
+        wagon.install(project.folder, into)
+    else:
+        known = Identity(recipe.name, recipe.version)
+        installed = source.install(project, into, known)
+        own = top_names(into)
+        add_requirements(installed.package, recipe, into)
+        # A file that the package forgets to list is still the plugin's.
+        project.copy(installed.roots, into.packages, top_names(into) - own)
 
 
-def in_setup(file: Path) -> list[str]:
-    """Runs it against a setuptools that only listens."""
-    given: dict[str, Any] = {}
-    listener = types.ModuleType("setuptools")
-    vars(listener).update(
-        setup=given.update,
-        find_packages=lambda *args, **kwargs: [],
-        find_namespace_packages=lambda *args, **kwargs: [],
-    )
-    sys.modules["setuptools"] = sys.modules["distutils.core"] = listener
-    sys.path.insert(0, str(file.parent))
-    try:
-        runpy.run_path(str(file), run_name="__main__")
-    except SyntaxError as error:
-        sys.exit(f"setup.py is not Python 3, line {error.lineno}: {error.msg}")
-    except Exception as error:
-        raise NeedsBuilding() from error
-    if given.get("package_dir", {"": "src"}) != {"": "src"} or "pbr" in given:
-        raise NeedsBuilding()
-    needs = given.get("install_requires") or []
-    return needs.splitlines() if isinstance(needs, str) else list(needs)
+def top_names(environment: Environment) -> set[str]:
+    return {each.name.split(".")[0] for each in environment.packages.iterdir()}
 
 
-def build(folder: Path, recipe: dict[str, Any], archive: str) -> None:
+def add_requirements(
+    package: Distribution, recipe: Recipe, into: Environment
+) -> None:
+    needs = requirements.of(package)
+    more = shlex.split(recipe.install_arguments)
+    files = requirements.files_in(more)
+    if needs or files:
+        requirements.drop_provided_from(files, Path.cwd())
+        if Path("wheels").is_dir():
+            more.append("--find-links=wheels")
+        into.pip_install(*more, *needs)
+
+
+def build(recipe: Recipe, archive: str, folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with contextlib.ExitStack() as stack:
-        lock = stack.enter_context(open(folder / "lock", "w"))
+    with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        ready = folder / "ready"
-        if ready.exists() and (folder / "venv/bin/python").exists():
+        # It names the interpreter, which an upgrade may replace.
+        ready, python = folder / "ready", folder / "venv/bin/python"
+        if ready.exists() and python.exists() and ready.samefile(python):
             return
         ready.unlink(missing_ok=True)
-        source = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        stack.enter_context(zipfile.ZipFile(archive)).extractall(source)
-        os.chdir(source)
-        environment = Environment(folder, recipe)
-        environment.install(source)
-        environment.pack(folder / "packages.zip")
-        ready.touch()
+        try:
+            project = unpack(archive, recipe, folder / "scratch")
+            environment = recipe.environment_in(folder)
+            install(project, recipe, environment)
+            # The real cloudify-common's would hide Orrery's.
+            (environment.programs / "ctx").unlink(missing_ok=True)
+            environment.pack(folder / "packages.zip")
+        finally:
+            shutil.rmtree(folder / "scratch", ignore_errors=True)
+        ready.symlink_to(python.resolve())
+
+
+def describe(recipe: Recipe, archive: str) -> Identity:
+    project = unpack(archive, recipe, Path(archive).with_name("scratch"))
+    # A wheel and a source distribution say what their build has found.
+    info = wheel_info(project)
+    if info or (project.folder / "PKG-INFO").is_file():
+        package = PathDistribution(info or project.folder)
+        return Identity(package.metadata["Name"], package.version)
+    if is_wagon(project):
+        return Identity(*wagon.identity(project.folder))
+    table = project.toml.get("project", {})
+    if "name" in table and "version" in table:
+        return Identity(table["name"], table["version"])
+    environment = recipe.environment_in(project.scratch)
+    known = Identity(recipe.name, recipe.version)
+    return source.install(project, environment, known).stated
+
+
+def end_after(seconds: int) -> None:
+    def give_up(*_: object) -> None:
+        print(
+            f"it took more than {seconds} s, the limit that the setting"
+            " orrery.python.build-timeout gives",
+            file=sys.stderr,
+        )
+        # A job leads its own process group, which pip is in too.
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(seconds)
+
+
+def main(task: str, recipe_file: str, archive: str, folder: str) -> None:
+    recipe = Recipe(**json.loads(Path(recipe_file).read_text()))
+    end_after(recipe.seconds)
+    try:
+        if task == "build":
+            build(recipe, archive, Path(folder))
+        else:
+            print(json.dumps(vars(describe(recipe, archive))))
+    except BuildError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":
-    target, recipe_file, plugin = sys.argv[1:]
-    build(Path(target), json.loads(Path(recipe_file).read_text()), plugin)
+    main(*sys.argv[1:])

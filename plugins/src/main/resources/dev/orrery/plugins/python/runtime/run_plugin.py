@@ -7,14 +7,19 @@ from cloudify.state import ctx, ctx_parameters
 
 
 def unpack(packages: str) -> None:
+    import os
     import site
     import zipfile
 
     folder = packages + ".d"
     with zipfile.ZipFile(packages) as archive:
-        archive.extractall(folder)
-    sys.path.insert(1, folder)
-    site.addsitedir(folder)
+        for entry in archive.infolist():
+            file = archive.extract(entry, folder)
+            if entry.external_attr >> 16 & 0o100:
+                os.chmod(file, 0o755)
+    sys.path.insert(1, folder + "/lib")
+    site.addsitedir(folder + "/lib")
+    _script.offer_programs(folder, folder + "/lib")
 
 
 def call(name: str, *packages: str) -> object:

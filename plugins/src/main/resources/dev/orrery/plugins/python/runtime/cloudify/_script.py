@@ -35,6 +35,15 @@ def run(path: str, name: str = "__main__") -> None:
     exec(code, vars(script))
 
 
+def offer_programs(folder: str, *packages: str) -> None:
+    """Puts its bin first on PATH, and lets those programs import cloudify."""
+    own = os.path.dirname(os.path.dirname(__file__))
+    first = {"PATH": [folder + "/bin"], "PYTHONPATH": [own, *packages]}
+    for name, folders in first.items():
+        every = filter(None, [*folders, os.environ.get(name)])
+        os.environ[name] = os.pathsep.join(every)
+
+
 def function(name: str, file: str = "") -> Callable[..., Any]:
     """A function of a file, or else the one that MODULE.FUNCTION names."""
     module, _, own = name.rpartition(".")
@@ -42,6 +51,9 @@ def function(name: str, file: str = "") -> Callable[..., Any]:
         module = "tasks_file"
         run(file, module)
     else:
+        if sys.prefix != sys.base_prefix:
+            os.environ["VIRTUAL_ENV"] = sys.prefix
+            offer_programs(sys.prefix)
         try:
             __import__(module)
         except ModuleNotFoundError as error:

@@ -68,7 +68,8 @@ class _Current:
 
 current_ctx = CurrentContext()
 ctx = cast(CloudifyContext, _Current())
-ctx_parameters = Parameters(_engine.ask("inputs"))
+# A setup.py may import its package, and so this one, outside any operation.
+ctx_parameters = Parameters(_engine.ask("inputs") if _engine._ENDPOINT else {})
 workflow_parameters = ctx_parameters
 
 
