@@ -156,8 +156,7 @@ public final class CallRoutes {
     }
     try (BlueprintSource source = Bundles.openReceived(archive, parcel.main())) {
       ObjectReader reader =
-          Wire.argumentsOf(call)
-              .withAttribute(Bundle.class, source.bundle().reusing(parcel.downloads()));
+          Wire.argumentsOf(call).withAttribute(Bundle.class, parcel.bundleOf(source));
       return answer(
           offer, call, reader, request.who(), diagnostics -> parcel.located(diagnostics, source));
     }
