@@ -77,6 +77,16 @@ class HostAgentTest extends WithSshd {
   }
 
   @Test
+  void aHardenedHostRunsScriptsAndCtx() throws Exception {
+    sshd.hardened().start();
+    script("create.sh", "sleep 0.4; ctx instance runtime-properties limit $TMOUT");
+
+    install(blueprint(login("key"), "create: create.sh")).succeeded();
+
+    assertThat(propertiesOfApp().get("limit").asText()).isEqualTo("0.2");
+  }
+
+  @Test
   void pythonScriptsAndPluginsRunThereToo() throws Exception {
     Tools.assumeInstalled("python3");
     sshd.start();

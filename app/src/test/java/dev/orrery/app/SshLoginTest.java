@@ -118,6 +118,20 @@ class SshLoginTest extends WithSshd {
   }
 
   @Test
+  void aJumpHostThatForbidsForwardingIsNamedAtOnce() throws Exception {
+    sshd = new Sshd(folder, "AllowTcpForwarding no").start();
+    desk.configure(
+        """
+        orrery.ssh.hosts = [
+          { match = bastion, address = 127.0.0.1, port = %d }
+          { match = "127.*", jump = bastion }
+        ]"""
+            .formatted(sshd.port));
+
+    assertThat(installWith(login("key")).exited(1).err()).contains("forbids forwarding");
+  }
+
+  @Test
   void aChangedHostKeyIsRefusedUntilTheHostIsInstalledAgain() throws Exception {
     sshd.start();
     installWith(login("key")).succeeded();

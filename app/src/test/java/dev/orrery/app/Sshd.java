@@ -110,6 +110,29 @@ final class Sshd implements AutoCloseable {
     return this;
   }
 
+  /** Makes it a host as hardening guides have it, whose {@code /bin/sh} is Bash. */
+  Sshd hardened() throws IOException, InterruptedException {
+    Tools.assumeInstalled("unshare", "bash");
+    Tools.assumeSucceeds("unshare -m true", "mounts for the test need root");
+    String script =
+        """
+        mount --bind "$(command -v bash)" "$(readlink -f /bin/sh)"
+        for place in "$0/tmp" /var/tmp; do mount -t tmpfs -o noexec none "$place"; done
+        exec "$@"
+        """;
+    wrapper = List.of("unshare", "-m", "sh", "-ec", script, folder.toString());
+    Files.writeString(
+        folder.resolve("home/.bashrc"),
+        """
+        printf 'Authorized use only'
+        readonly TMOUT=0.2
+        umask 077
+        set -Ceu
+        export TMOUT SHELLOPTS
+        """);
+    return this;
+  }
+
   /** A new private key, which it accepts. */
   Path authorize(String type, String passphrase, String... options)
       throws IOException, InterruptedException {

@@ -251,8 +251,8 @@ class ToscaTest extends WithTosca {
             .formatted(folder));
     try (Sshd sshd = new Sshd(folder).start()) {
       desk.configure(
-          "orrery.ssh.hosts = [{ match = 127.0.0.1, port = %d, user = %s, key = \"%s\" }]"
-              .formatted(sshd.port, Sshd.USER, sshd.key));
+          "orrery.ssh.hosts = [{ match = 127.0.0.1, port = %d, user = %s, key = \"%s\", passphrase = sesame }]"
+              .formatted(sshd.port, Sshd.USER, sshd.authorize("ed25519", "sesame", "-a", "1")));
       Path template =
           template(
               """
@@ -278,6 +278,8 @@ class ToscaTest extends WithTosca {
       assertThat(desk.trace())
           .containsExactly("script ", "script yes", "playbook yes motto", "script ");
       assertThat(desk.propertiesOf("site", "app").get("extra")).hasToString("[1,{\"a\":\"b\"}]");
+      assertThat(sshd.count("Accepted")).as("Orrery's log-in, and Ansible's").isEqualTo(2);
+      Child.await(() -> sshd.count("Disconnected from user") > 0);
       assertThat(execute("uninstall").exited(1).err())
           .containsPattern("playbook exited with status 2: fatal: .*told to");
     }

@@ -40,6 +40,7 @@ final class Launcher {
       """;
 
   private final Path folder;
+  private final boolean runsPrograms;
   private final Process shell;
   private final Optional<CommandEnvironment> environment;
   private final Executor threads;
@@ -71,7 +72,9 @@ final class Launcher {
     this.environment = environment;
     this.shell = shell;
     this.threads = threads;
-    folder = Files.createTempDirectory(temporary, "orrery-").toAbsolutePath();
+    Optional<Path> executable = ExecutableFolders.startingWith(temporary);
+    runsPrograms = executable.isPresent();
+    folder = Files.createTempDirectory(executable.orElse(temporary), "orrery-").toAbsolutePath();
     shell.getOutputStream().write(Bundled.read(Launcher.class, "launcher.sh"));
     send("orrery_open " + Job.quote(folder.toString()));
     awaitReady();
@@ -109,6 +112,10 @@ final class Launcher {
 
   Path folder() {
     return folder;
+  }
+
+  boolean runsPrograms() {
+    return runsPrograms;
   }
 
   /** What its jobs inherit in place of the engine's. */

@@ -47,6 +47,11 @@ public final class LocalWorkspace implements Workspace {
   }
 
   @Override
+  public boolean runsPrograms() {
+    return launcher.runsPrograms();
+  }
+
+  @Override
   public String ctxUrl() {
     return new Endpoint(folder).url();
   }

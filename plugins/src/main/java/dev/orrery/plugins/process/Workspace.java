@@ -12,6 +12,9 @@ public interface Workspace extends AutoCloseable {
   /** The Python interpreter of that machine. */
   String python();
 
+  /** False if the machine has no folder for it that is not mounted {@code noexec}. */
+  boolean runsPrograms();
+
   /** Adds an executable file, and gives its path. */
   String write(String name, byte[] content) throws IOException, InterruptedException;
 

@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.BlueprintResources;
 import java.io.IOException;
@@ -59,6 +60,19 @@ public record Script(String fileName, String text, boolean inline) {
   /** Whether the system can run the file as it is. */
   boolean runsByItself() {
     return interpreter().isPresent() || isBinary(text);
+  }
+
+  /**
+   * Refuses a workspace in which neither this, as a shell script, nor its {@code ctx} can start.
+   */
+  public void requireRunnableIn(Workspace workspace) {
+    if (!workspace.runsPrograms() && (runsByItself() || text.contains("ctx"))) {
+      throw new BadInput(
+          "the script cannot start: the temporary folder, /var/tmp, the home folder and /dev/shm are"
+              + " all mounted noexec, or cannot be written. Name another folder: for a host in"
+              + " agent_config.executable_temp_path or process.base_dir, and for the engine's"
+              + " machine in -Djava.io.tmpdir");
+    }
   }
 
   /** The program on the {@code #!} line. */

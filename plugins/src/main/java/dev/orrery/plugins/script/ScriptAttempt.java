@@ -40,6 +40,9 @@ public record ScriptAttempt(
     String file = workspace.write(script.fileName(), Utf8.encode(script.text()));
     Optional<Boolean> known = options.evalPython().or(script::isPython);
     boolean python = known.isPresent() ? known.get() : parsesAsPython(workspace, file);
+    if (!python) {
+      script.requireRunnableIn(workspace);
+    }
     Job job = python ? pythonJob(attempt, workspace, file) : shellJob(attempt, file, variables);
     return attempt.run(job.in(options.cwd()).joiningOutput(options.stderrToStdout()), ofFailure);
   }

@@ -3,6 +3,7 @@ package dev.orrery.plugins.ssh;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.security.KeyPair;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +75,10 @@ final class Connections implements AutoCloseable {
       channel.close(false);
       throw e;
     }
+  }
+
+  Optional<KeyPair> keyOf(Login login) {
+    return dialler.keyOf(login);
   }
 
   /** Only now is it sure that the connection is not a dead one, to a host of an earlier life. */

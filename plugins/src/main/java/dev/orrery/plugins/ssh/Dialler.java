@@ -13,13 +13,16 @@ import java.security.PublicKey;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.sshd.client.SshClient;
+import org.apache.sshd.client.channel.ClientChannel;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.client.session.forward.ExplicitPortForwardingTracker;
@@ -27,6 +30,7 @@ import org.apache.sshd.common.AttributeRepository;
 import org.apache.sshd.common.NamedFactory;
 import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.SshException;
+import org.apache.sshd.common.channel.exception.SshChannelOpenException;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.future.CancelOption;
@@ -68,7 +72,12 @@ final class Dialler implements AutoCloseable {
     }
   }
 
+  private static final Duration KEY_MEMORY = Duration.ofMinutes(10);
+
+  private record LockedKey(String text, Optional<String> passphrase) {}
+
   private final SshClient client = SshClient.setUpDefaultClient();
+  private final Map<LockedKey, KeyPair> unlocked = new ConcurrentHashMap<>();
 
   Dialler(SshSettings settings) {
     client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
@@ -102,7 +111,7 @@ final class Dialler implements AutoCloseable {
   ClientSession dial(HostKeys.Expected expected, Optional<ClientSession> jump, Duration timeout)
       throws IOException {
     Login login = expected.login();
-    Optional<KeyPair> key = PrivateKeys.of(login);
+    Optional<KeyPair> key = keyOf(login);
     Check check = new Check(expected, new AtomicReference<>());
     ClientSession session = connect(login, check, jump, timeout);
     try {
@@ -120,8 +129,22 @@ final class Dialler implements AutoCloseable {
               && ssh.getDisconnectCode()
                   == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE
           ? refused(login, key)
-          : unreachable(login, e);
+          : unreachable(login, jump, timeout, e);
     }
+  }
+
+  /** A key may take seconds to unlock, so that is done once for many hosts and many tries. */
+  Optional<KeyPair> keyOf(Login login) {
+    return login
+        .key()
+        .map(text -> new LockedKey(text, login.passphrase()))
+        .map(locked -> unlocked.computeIfAbsent(locked, any -> unlock(locked, login)));
+  }
+
+  private KeyPair unlock(LockedKey locked, Login login) {
+    KeyPair key = PrivateKeys.parse(locked.text(), locked.passphrase(), login.toString());
+    later(KEY_MEMORY, () -> unlocked.remove(locked));
+    return key;
   }
 
   private ClientSession connect(
@@ -150,7 +173,7 @@ final class Dialler implements AutoCloseable {
       return session;
     } catch (IOException | UnresolvedAddressException e) {
       tunnel.ifPresent(IoUtils::closeQuietly);
-      throw unreachable(login, e);
+      throw unreachable(login, jump, timeout, e);
     }
   }
 
@@ -167,7 +190,8 @@ final class Dialler implements AutoCloseable {
         true);
   }
 
-  private static IOException unreachable(Login login, Exception e) {
+  private static IOException unreachable(
+      Login login, Optional<ClientSession> jump, Duration timeout, Exception e) {
     if (e instanceof InterruptedIOException interrupted) {
       return interrupted;
     }
@@ -177,17 +201,55 @@ final class Dialler implements AutoCloseable {
             ? "its name is unknown"
             : cause instanceof TimeoutException || cause instanceof CancellationException
                 ? "it does not answer"
-                : cause instanceof SocketException
-                    ? cause.getMessage()
-                    : "no SSH server answered (" + cause.getMessage() + ")";
+                : jump.flatMap(through -> forwardingFailure(through, login, timeout))
+                    .orElse(
+                        cause instanceof SocketException
+                            ? String.valueOf(cause.getMessage())
+                            : "no SSH server answered (" + cause.getMessage() + ")");
     return new Unreachable(
         "cannot reach %s on port %d%s: %s"
             .formatted(
                 login.host(),
                 login.port(),
-                login.jump().map(jump -> " through " + jump.host()).orElse(""),
+                login.jump().map(hop -> " through " + hop.host()).orElse(""),
                 why),
         false);
+  }
+
+  /**
+   * A tunnel only closes when the jump host refuses, so this asks it again, for its reason.
+   *
+   * @throws BadInput if it forbids forwarding, which no waiting mends
+   */
+  private static Optional<String> forwardingFailure(
+      ClientSession jump, Login login, Duration timeout) {
+    try {
+      ClientChannel channel =
+          jump.createDirectTcpipChannel(
+              SshdSocketAddress.LOCALHOST_ADDRESS,
+              new SshdSocketAddress(login.host(), login.port()));
+      try {
+        var unused = channel.open().verify(timeout);
+        return Optional.empty();
+      } finally {
+        channel.close(true);
+      }
+    } catch (InterruptedIOException e) {
+      Thread.currentThread().interrupt();
+      return Optional.empty();
+    } catch (IOException | IllegalStateException e) {
+      SshChannelOpenException refusal =
+          ExceptionUtils.throwableOfType(e, SshChannelOpenException.class);
+      if (refusal != null
+          && refusal.getReasonCode() == SshConstants.SSH_OPEN_ADMINISTRATIVELY_PROHIBITED) {
+        throw new BadInput(
+            ("the jump host %s forbids forwarding to %s on port %d (administratively prohibited):"
+                    + " see AllowTcpForwarding and PermitOpen in its sshd_config, and the key's"
+                    + " options in its authorized_keys")
+                .formatted(login.jump().orElseThrow(), login.host(), login.port()));
+      }
+      return Optional.ofNullable(refusal).map(said -> "the jump host says: " + said.getMessage());
+    }
   }
 
   void later(Duration delay, Runnable task) {

@@ -5,6 +5,7 @@ import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import java.io.IOException;
+import java.security.KeyPair;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.commons.lang3.ObjectUtils;
@@ -47,6 +48,12 @@ public final class Host {
 
   public Login login() {
     return login;
+  }
+
+  /** The key of this host's login or of a jump host's, for a program that cannot unlock one. */
+  public Optional<byte[]> unlockedKeyOf(Login hop) throws IOException {
+    Optional<KeyPair> key = hosts.connections().keyOf(hop);
+    return key.isEmpty() ? Optional.empty() : Optional.of(PrivateKeys.unlockedText(key.get()));
   }
 
   /** It first ends whatever an earlier attempt of this instance has left running there. */

@@ -29,7 +29,7 @@ public record Placing(
   String preparation() {
     return startIn
         .map(folder -> base.map(Job::quote).orElse("\"${TMPDIR:-/tmp}\"") + "/" + Job.quote(folder))
-        .map(folder -> "mkdir -p -- %1$s && cd -- %1$s || exit".formatted(folder))
+        .map(folder -> "mkdir -p -- %1$s && CDPATH= cd -- %1$s || exit".formatted(folder))
         .orElse("");
   }
 }

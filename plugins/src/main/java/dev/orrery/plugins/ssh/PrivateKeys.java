@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.Inherited;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -16,12 +17,22 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.config.keys.FilePasswordProvider;
+import org.apache.sshd.common.config.keys.loader.openssh.kdf.BCryptKdfOptions;
+import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceWriter;
 import org.apache.sshd.common.util.security.SecurityUtils;
 
 /** Reads private keys. No message quotes one. */
 public final class PrivateKeys {
   private static final Pattern ARMOURED =
       Pattern.compile("(?s)(-----BEGIN [A-Z0-9 ]+-----)(.*)(-----END [A-Z0-9 ]+-----)");
+
+  /** Each takes about 10 ms, and cannot be interrupted. The library's own limit is 255. */
+  private static final int MOST_ROUNDS = 10_000;
+
+  static {
+    BCryptKdfOptions.setMaxAllowedRounds(
+        Math.max(MOST_ROUNDS, BCryptKdfOptions.getMaxAllowedRounds()));
+  }
 
   private PrivateKeys() {}
 
@@ -57,8 +68,15 @@ public final class PrivateKeys {
     return String.join("\n", key.group(1), lines, key.group(3), "");
   }
 
-  static Optional<KeyPair> of(Login login) {
-    return login.key().map(text -> parse(text, login.passphrase(), login.toString()));
+  /** In OpenSSH's format, with no passphrase. */
+  static byte[] unlockedText(KeyPair key) throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(key, "", null, text);
+    } catch (GeneralSecurityException e) {
+      throw new IOException("cannot write the private key for OpenSSH", e);
+    }
+    return text.toByteArray();
   }
 
   /** A key with no passphrase, given as its text or as its file's path. */
@@ -66,7 +84,7 @@ public final class PrivateKeys {
     return parse(textOf(given, inherited), Optional.empty(), purpose);
   }
 
-  private static KeyPair parse(String text, Optional<String> passphrase, String purpose) {
+  static KeyPair parse(String text, Optional<String> passphrase, String purpose) {
     String problem = "it is no private key in OpenSSH's or a PEM format";
     try {
       Iterable<KeyPair> pairs =
@@ -78,6 +96,10 @@ public final class PrivateKeys {
       if (pairs != null && pairs.iterator().hasNext()) {
         return pairs.iterator().next();
       }
+    } catch (BCryptKdfOptions.BCryptBadRoundsException e) {
+      problem =
+          "it has %d rounds, and the limit is %d; 'ssh-keygen -p -a 100' changes that"
+              .formatted(e.getRounds(), BCryptKdfOptions.getMaxAllowedRounds());
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
       problem = "it is damaged, or its passphrase is missing or wrong";
     }

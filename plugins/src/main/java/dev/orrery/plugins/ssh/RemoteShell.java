@@ -69,8 +69,10 @@ final class RemoteShell implements AutoCloseable {
                             as.password().isPresent() ? "-S -p '" + PROMPT + "\n'" : "-n",
                             Job.quote(as.user())))
             .orElse("");
+    // The first line undoes the options that Bash takes from an exported SHELLOPTS.
     send(
         """
+        { set +aCefmuvx; command unset SHELLOPTS BASHOPTS || export -n SHELLOPTS BASHOPTS; } 2>/dev/null
         {
           %s
           if kill -0 -$$ 2>/dev/null; then set --; else set -- setsid; fi
@@ -85,6 +87,8 @@ final class RemoteShell implements AutoCloseable {
       send(placing.sudo().flatMap(Placing.Sudo::password).orElse(""));
       asked = true;
     }
+    // What the login's own files have printed explains no later failure.
+    complaints.clear();
   }
 
   /** Between jobs, what is printed can only explain why the shell ends. */

@@ -42,6 +42,7 @@ public final class RemoteWorkspace implements Workspace {
   private final Optional<Duration> jobLimit;
   private String folder = "";
   private String home = "";
+  private boolean runsPrograms = true;
   private int downloadCount;
 
   private RemoteWorkspace(RemoteShell shell, Optional<Duration> jobLimit) {
@@ -84,6 +85,11 @@ public final class RemoteWorkspace implements Workspace {
   @Override
   public String python() {
     return "python3";
+  }
+
+  @Override
+  public boolean runsPrograms() {
+    return runsPrograms;
   }
 
   @Override
@@ -199,6 +205,7 @@ public final class RemoteWorkspace implements Workspace {
         case "exit" -> status = Optional.of(Integer.parseInt(detail));
         case "refused" -> obstacle = Optional.of(Job.Obstacle.valueOf(detail));
         case "folder" -> folder = detail;
+        case "noexec" -> runsPrograms = false;
         case "home" -> home = detail;
         default -> serve(report, listener);
       }

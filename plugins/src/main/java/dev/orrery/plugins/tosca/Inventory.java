@@ -5,13 +5,18 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.process.Job;
+import dev.orrery.plugins.ssh.Host;
 import dev.orrery.plugins.ssh.Login;
 import dev.orrery.plugins.text.Utf8;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Ansible's inventory of one host, {@code opera}, which is what xOpera's playbooks expect. */
 final class Inventory {
+  /** Ansible shares a connection only if it sees this on the command line. */
+  private static final String SHARING = "-o ControlMaster=auto -o ControlPersist=60s";
+
   private Inventory() {}
 
   static Value local() {
@@ -28,22 +33,22 @@ final class Inventory {
    * @param hostKeys the host's, then its jump hosts'
    * @param folder where the files for OpenSSH go
    */
-  static Value remote(Login login, List<String> hostKeys, Staging staging, String folder)
+  static Value remote(Host host, List<String> hostKeys, Staging staging, String folder)
       throws IOException, InterruptedException {
+    Login login = host.login();
     StringBuilder config = new StringBuilder();
     StringBuilder known = new StringBuilder();
     List<Login> hops = login.hops();
     for (int index = 0; index < hops.size(); index++) {
       Login hop = hops.get(index);
-      if (hop.key().isEmpty() || hop.passphrase().isPresent()) {
-        throw new Refusal(
-            Refusal.Reason.UNSUPPORTED,
-            "a playbook needs a key with no passphrase to log in as " + hop);
+      Optional<byte[]> key = host.unlockedKeyOf(hop);
+      if (key.isEmpty()) {
+        throw new Refusal(Refusal.Reason.UNSUPPORTED, "a playbook needs a key to log in as " + hop);
       } else if (!(hop.user() + hop.host()).matches("[\\w.:@$-]+")) {
         throw new BadInput(
             "'%s' is no user at a host that OpenSSH could be told of".formatted(hop));
       }
-      staging.put(folder + "/key-" + index, Utf8.encode(hop.key().get()), "600");
+      staging.put(folder + "/key-" + index, key.get(), "600");
       known.append("hop-%d %s\n".formatted(index, hostKeys.get(index).strip()));
       config.append(
           """
@@ -70,8 +75,6 @@ final class Inventory {
           IdentitiesOnly yes
           StrictHostKeyChecking yes
           UserKnownHostsFile "%s/known"
-          ControlMaster auto
-          ControlPersist 5
         """
             .formatted(folder));
     staging.put(folder + "/config", Utf8.encode(config.toString()), "600");
@@ -80,7 +83,7 @@ final class Inventory {
         Value.Dict.EMPTY
             .with("ansible_host", Value.of(login.host()))
             .with("ansible_user", Value.of(login.user()))
-            .with("ansible_ssh_args", Value.of("-F " + Job.quote(folder + "/config"))));
+            .with("ansible_ssh_args", Value.of(SHARING + " -F " + Job.quote(folder + "/config"))));
   }
 
   private static Value of(Value.Dict variables) {

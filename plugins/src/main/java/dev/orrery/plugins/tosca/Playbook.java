@@ -30,14 +30,31 @@ record Playbook(Implementation implementation, Machines machines, String program
           "ANSIBLE_SHOW_CUSTOM_STATS", "1",
           "ANSIBLE_NOCOLOR", "1",
           "ANSIBLE_NOCOWS", "1",
+          // Relative to the run's own folder, since a socket's path has at most 108 bytes.
+          "ANSIBLE_SSH_CONTROL_PATH", ".orrery-ssh-%%C",
           "LC_ALL", "C.UTF-8");
+
+  /** Runs its arguments, and then closes the shared connections, which leave the process group. */
+  private static final String CLOSING_CONNECTIONS =
+      """
+      trap : TERM
+      "$@"
+      set -- $?
+      for socket in .orrery-ssh-*; do
+        [ ! -S "$socket" ] || ssh -F /dev/null -S "$socket" -O exit opera 2>/dev/null
+      done
+      exit "$1"
+      """;
 
   Outcome run() throws InterruptedException {
     Optional<Host> host = implementation.host(machines.hosts());
     if (host.isEmpty()) {
       return machines.here(
           implementation.call(),
-          here -> withArtifacts(here, any -> runIn(here, (staging, folder) -> Inventory.local())));
+          here ->
+              withArtifacts(
+                  here,
+                  any -> runIn(here, /* isLocal= */ true, (staging, folder) -> Inventory.local())));
     }
     // Orrery's own connection waits for a host that boots, and checks its key.
     return machines.on(
@@ -53,8 +70,9 @@ record Playbook(Implementation implementation, Machines machines, String program
                       here ->
                           runIn(
                               here,
+                              /* isLocal= */ false,
                               (staging, folder) ->
-                                  Inventory.remote(host.get().login(), keys, staging, folder))));
+                                  Inventory.remote(host.get(), keys, staging, folder))));
         });
   }
 
@@ -72,16 +90,19 @@ record Playbook(Implementation implementation, Machines machines, String program
     return outcome;
   }
 
-  private Outcome runIn(Workspace here, Hosting hosting) throws IOException, InterruptedException {
-    String folder = here.newDownloadFolder();
-    // Unlike that folder, the workspace's own never outlasts the attempt.
+  private Outcome runIn(Workspace here, boolean isLocal, Hosting hosting)
+      throws IOException, InterruptedException {
+    // Unlike a download folder, the workspace's own never outlasts the attempt.
+    String own = StringUtils.substringBeforeLast(here.write("inventory.json", new byte[0]), "/");
+    // Only a local play can leave a server here. A jump host's ssh, still ending, would look like
+    // one.
+    String folder = isLocal ? here.newDownloadFolder() : own + "/play";
     String inputs =
         here.write(
             "inputs.json",
             Utf8.encode(
                 ValueJson.plain(
                     Sensitives.mapLeaves(implementation.inputsIn(folder), Playbook::asText))));
-    String own = StringUtils.substringBeforeLast(inputs, "/");
     Staging staging = new Staging(here);
     staging.putBeside(implementation, folder);
     staging.put(
@@ -94,6 +115,10 @@ record Playbook(Implementation implementation, Machines machines, String program
     environment.put("ANSIBLE_SSH_CONTROL_PATH_DIR", own);
     List<String> command =
         List.of(
+            "/bin/sh",
+            "-c",
+            CLOSING_CONNECTIONS,
+            "sh",
             program,
             "-i",
             own + "/inventory.json",

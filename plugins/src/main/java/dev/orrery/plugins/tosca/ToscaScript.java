@@ -107,6 +107,7 @@ record ToscaScript(Implementation implementation, Machines machines) {
           "run_script.py",
           names.isEmpty() ? file : workspace.write(EXPORTED + ".py", Utf8.encode(wrapper)));
     }
+    implementation.script().requireRunnableIn(workspace);
     Matcher shell = SHELL.matcher(text);
     boolean isShell = shell.lookingAt();
     if (text.startsWith("#!") && (names.isEmpty() || !isShell)) {

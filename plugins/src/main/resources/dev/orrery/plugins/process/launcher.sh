@@ -28,6 +28,7 @@ orrery_open() {
 
 orrery_watch() {
   {
+    TMOUT=0 # Bash and ksh would give up reading after an exported limit.
     if read -r _; then
       kill -s USR1 $$
       read -r _

@@ -18,12 +18,20 @@ orrery_say() {
 orrery_open() {
   orrery_mark=$1 orrery_base=${2:-${TMPDIR:-/tmp}}
   trap '' HUP TERM PIPE
-  mkdir -p "$orrery_base" && orrery_base=$(cd "$orrery_base" && pwd) || exit
-  for orrery_old in "$orrery_base/orrery-${3%-*}"-*; do
+  mkdir -p "$orrery_base" && orrery_base=$(CDPATH='' cd "$orrery_base" && pwd) || exit
+  for orrery_place in "$orrery_base" /var/tmp "${HOME-}" "${XDG_RUNTIME_DIR-}" /dev/shm; do
+    orrery_folder=$orrery_place/orrery-$3
+    [ -n "$orrery_place" ] && orrery_make_executable 2>/dev/null && break
+    orrery_folder=''
+  done
+  if [ -z "$orrery_folder" ]; then
+    orrery_say noexec
+    orrery_folder=$orrery_base/orrery-$3
+    mkdir -m 700 "$orrery_folder" "$orrery_folder/attempt" || exit
+  fi
+  for orrery_old in "${orrery_folder%-*}"-*; do
     orrery_end "$orrery_old"
   done
-  orrery_folder=$orrery_base/orrery-$3
-  mkdir -m 700 "$orrery_folder" "$orrery_folder/attempt" || exit
   (cd "$orrery_folder" && exec mkfifo out err events lifeline alive hold) || exit
 
   orrery_forward <"$orrery_folder/out" 2>/dev/null &
@@ -38,6 +46,15 @@ orrery_open() {
   orrery_say "home ${HOME-}"
   orrery_say "folder $orrery_folder"
   orrery_done 0
+}
+
+# Makes the workspace's folder, unless it would be on a file system that is mounted noexec.
+orrery_make_executable() {
+  mkdir -m 700 "$orrery_folder" "$orrery_folder/attempt" || return
+  set -- "$orrery_folder/probe"
+  echo '#!/bin/sh' >"$1" && chmod 700 "$1" && "$1" </dev/null && return
+  rm -rf "$orrery_folder"
+  return 1
 }
 
 # Ends the workspace of an earlier attempt, whose shell may not know that its connection is lost.
@@ -62,6 +79,7 @@ orrery_done() {
 }
 
 orrery_relay() {
+  TMOUT=0 # Bash and ksh would give up reading after an exported limit.
   while read -r _ _ orrery_call && [ -n "$orrery_call" ]; do
     od -An -v -tx1 "$orrery_folder/attempt/.$orrery_call.request" | while read -r orrery_bytes; do
       orrery_say "data $orrery_bytes"
@@ -116,6 +134,7 @@ orrery_exec() {
 
 # When the workspace ends, a job that still runs gets SIGTERM, and SIGKILL after five seconds.
 orrery_watch() {
+  TMOUT=0
   read -r _
   orrery_doomed='' orrery_tries=50
   if [ -s "$orrery_folder/running" ]; then

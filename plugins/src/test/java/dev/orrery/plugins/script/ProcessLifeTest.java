@@ -185,7 +185,8 @@ class ProcessLifeTest extends WithPlugin {
   @Test
   void inheritsAllButOrrerysOwnCredentials() throws Exception {
     ProcessBuilder builder =
-        jvm("env | grep -E 'hush-|^(SHELLOPTS|JAVA_OPTS|USER|MIRROR|DB_|ORRERY)' >\"$work/env\"");
+        jvm(
+            "sleep 0.3; env | grep -E 'hush-|^(SHELLOPTS|JAVA_OPTS|USER|MIRROR|DB_|ORRERY|TMOUT)' >\"$work/env\"");
     Stream.of(
             "ORRERY_ADMIN_PASSWORD=hush-1",
             "ORRERY_PASSWORD=hush-2",
@@ -202,6 +203,7 @@ class ProcessLifeTest extends WithPlugin {
             "MIRROR_HOST=mirror.example.org",
             "DB_PASSWORD=theirs",
             "ORRERY_DATA=/data",
+            "TMOUT=0.1",
             "SHELLOPTS=errexit:noclobber:nounset",
             """
             SETTINGS=orrery.ssh.hosts = [{match = a, passphrase = ${?PHRASE}, password = ${USER}}], \
@@ -215,7 +217,7 @@ class ProcessLifeTest extends WithPlugin {
         .content()
         .doesNotContain("hush-", "SHELLOPTS")
         .contains("JAVA_OPTS=-Xmx1g", "USER=vagrant", "MIRROR_HOST=mirror")
-        .contains("DB_PASSWORD=theirs", "ORRERY_DATA=/data");
+        .contains("DB_PASSWORD=theirs", "ORRERY_DATA=/data", "TMOUT=0.1");
   }
 
   private ProcessBuilder jvm(String script) {
