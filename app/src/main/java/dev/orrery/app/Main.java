@@ -28,6 +28,7 @@ public final class Main {
     }
     // Every later thread inherits it, and Pekko takes it from there.
     Thread.currentThread().setContextClassLoader(new WithoutManifests());
+    HeapWatch.start();
     // Picocli reads these once, when it loads.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
