@@ -188,4 +188,27 @@ class PythonRecoveryTest extends WithStagehand {
     assertThat(hand.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
     Child.awaitGone(Files.readString(hand.folder().resolve("pid")));
   }
+
+  @Test
+  void sensitiveValuesAreOrdinaryTextsAcrossACrashAndAreNeverShown() throws Exception {
+    hand.held.put("held", new CountDownLatch(1));
+    hand.start(
+        """
+        ctx.update_node_instance(db.id, runtime_properties={"login": {"password": "hush-hush"}})
+        password = db.runtime_properties["login"]["password"]
+        assert op("mysql -p" + password).get() == "mysql -phush-hush" == db.runtime_properties["last"]
+        op("held").get()
+        print(parameters.api_token, {"said": password})
+        db.send_event("sent " + password).get()
+        raise ValueError(parameters.api_token.upper().lower())
+        """);
+    hand.crashIn("held");
+
+    assertThat(errorOf(hand.drive())).isEqualTo("ValueError: ********");
+    assertThat(hand.ran).containsExactly("mysql -phush-hush", "held", "held");
+    assertThat(hand.log()).contains("******** {'said': '********'}");
+    assertThat(hand.activities().toString() + hand.instances("db"))
+        .contains("sent ********")
+        .doesNotContain("hush", "a-default");
+  }
 }

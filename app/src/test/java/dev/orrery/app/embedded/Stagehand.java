@@ -72,7 +72,7 @@ final class Stagehand implements AutoCloseable {
       workflows:
         flow:
           mapping: flow.py
-          parameters: {size: {type: integer, default: 3}, folder: {default: "%s"}}
+          parameters: {size: {type: integer, default: 3}, folder: {default: "%s"}, api_token: {default: a-default}}
       """;
 
   /** The labels of the attempts, in order. */

@@ -38,6 +38,7 @@ class AccessTest extends WithServer {
       nobody: GET /health, GET /ready, GET /, GET /console/{file}, GET ~/session, POST ~/session, DELETE ~/session
       viewer: GET ~/deployments, GET ~/deployments/{id}/overview, GET ~/deployments/{id}/changes
       viewer: GET ~/deployments/{id}/audit/moments, GET ~/deployments/{id}/workflows, GET ~/executions/{id}/log
+      viewer: GET ~/blueprints/{id}/inputs
       viewer: GET /metrics, GET /api/version, GET status, GET maintenance, GET provider/context, GET config
       viewer: GET managers, GET brokers, GET db-nodes, GET secrets
       viewer: POST tokens, GET tokens, GET tokens/{id}, DELETE tokens/{id}

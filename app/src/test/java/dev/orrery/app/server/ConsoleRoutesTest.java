@@ -137,4 +137,16 @@ class ConsoleRoutesTest extends WithServer {
           .isEqualTo(Stages.await(served.engine.executions().workflows("shop")));
     }
   }
+
+  @Test
+  void aFormIsToldWhatIsSensitiveAndGetsNoSuchDefault() {
+    Shop.deploy(client, "shop", gate);
+
+    JsonNode inputs = client.get("/orrery/v1/blueprints/shop/inputs");
+
+    assertThat(inputs.at("/password/sensitive").asBoolean()).isTrue();
+    assertThat(inputs.at("/password/default").asText()).isEqualTo("********");
+    assertThat(inputs.at("/greeting/sensitive").asBoolean()).isFalse();
+    assertThat(inputs.at("/greeting/default").asText()).isEqualTo("hello");
+  }
 }

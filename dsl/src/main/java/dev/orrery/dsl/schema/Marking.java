@@ -14,14 +14,9 @@ import java.util.stream.IntStream;
 
 /** Marks what is sensitive in a value, once that has been checked in clear. */
 public record Marking(Secrecy secrecy) {
-  /**
-   * The compiler's own input, which says where each of an operation's outputs goes, by its name.
-   */
-  private static final String OUTPUT_PLACES = "tosca.outputs";
-
   /** The value of an input, a parameter or a property, with its marks. */
   public Expression of(String name, boolean hidden, Expression value) {
-    return name.equals(OUTPUT_PLACES) ? value : marked(value, secrecy.covers(name, hidden));
+    return marked(value, secrecy.covers(name, hidden));
   }
 
   /** The value that these keys and indexes lead to, with its marks. */
@@ -90,7 +85,7 @@ public record Marking(Secrecy secrecy) {
         boolean isCall =
             dict.entries().size() == 1
                 && Intrinsic.named(key).filter(Marking::readsByName).isPresent();
-        if (!isCall && !key.equals(OUTPUT_PLACES)) {
+        if (!isCall) {
           Value part = marked(entry.getValue(), whole || covers(key));
           changed = part == entry.getValue() ? changed : changed.with(key, part);
         }

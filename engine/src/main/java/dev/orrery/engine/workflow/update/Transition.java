@@ -7,6 +7,7 @@ import dev.orrery.api.update.InstanceChange.Treatment;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.Topologies;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
@@ -60,7 +61,11 @@ public final class Transition {
     this.change = change;
     this.after = new Layout(change.after());
     ClearValues values = new ClearValues(after, standing.facts());
-    this.steps = PlanChanges.between(change.before(), change.after(), values);
+    // The steps are shown, and a plan's defaults are not encrypted yet.
+    Secrecy secrecy = standing.secrecy();
+    this.steps =
+        PlanChanges.between(
+            secrecy.masked(change.before()), secrecy.masked(change.after()), values);
     this.nodeChanges = new NodeChanges(standing, after, steps, values);
     this.findings = Triage.of(standing, after, nodeChanges, options);
   }
