@@ -74,8 +74,7 @@ record Parcel(String main, String origin, Sources downloads, List<String> leftOu
 
   /** A plugin has no main file. */
   static Parcel pack(PluginArchive plugin, Path archive) throws IOException {
-    Map<String, Supplier<byte[]>> files = new TreeMap<>();
-    plugin.files().forEach((name, content) -> files.put(name, () -> content));
+    Map<String, Supplier<byte[]>> files = new TreeMap<>(plugin.contents());
     return new Parcel(Tarball.write(archive, "plugin", files), "", Sources.NONE, List.of());
   }
 

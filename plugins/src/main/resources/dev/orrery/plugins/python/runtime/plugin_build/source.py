@@ -48,15 +48,19 @@ def install(
         plain, errors = None, errors or [str(error)]
     if plain and plain.complete:
         return _copied(project, plain, environment, known)
-    if plain and not _can_fetch_backend(project, environment):
-        tools = ", ".join(project.build_requirements)
-        warn(f"pip cannot get {tools}, so the plugin's files are only copied")
-        return _copied(project, plain, environment, known)
+    env = _in_place_of_git(known)
+    if plain:
+        # With no network, there is another way to go on.
+        env["PIP_RETRIES"] = "1"
     try:
-        return _by_pip(project, environment, known)
+        return _by_pip(project, environment, env)
     except BuildError as error:
-        said = [each[-1400:] for each in (*errors, str(error))]
-        raise BuildError("\nWith pip: ".join(said)) from None
+        if not plain or _can_fetch_backend(project, environment, env):
+            said = [each[-1400:] for each in (*errors, str(error))]
+            raise BuildError("\nWith pip: ".join(said)) from None
+    tools = ", ".join(project.build_requirements)
+    warn(f"pip cannot get {tools}, so the plugin's files are only copied")
+    return _copied(project, plain, environment, known)
 
 
 def _in_place_of_git(known: Identity) -> dict[str, str]:
@@ -101,21 +105,24 @@ def _by_setuptools(
     return Installed(package, stated, project.roots(root))
 
 
-def _can_fetch_backend(project: Project, environment: Environment) -> bool:
+def _can_fetch_backend(
+    project: Project, environment: Environment, env: dict[str, str]
+) -> bool:
     needs = project.build_requirements
     try:
         if needs:
             target = project.scratch / "backend"
-            environment.pip_install("--retries=1", "--target", target, *needs)
+            environment.pip_install("--target", target, *needs, env=env)
         return True
     except BuildError:
         return False
 
 
 def _by_pip(
-    project: Project, environment: Environment, known: Identity
+    project: Project, environment: Environment, env: dict[str, str]
 ) -> Installed:
-    env = _in_place_of_git(known)
+    # pip takes no project that has only a setup.cfg.
+    (project.folder / "pyproject.toml").touch()
     environment.pip_install("--no-deps", "--use-pep517", ".", env=env)
     made = next(environment.packages.glob("*.dist-info/direct_url.json"))
     package = PathDistribution(made.parent)
