@@ -7,12 +7,15 @@ import com.typesafe.config.ConfigRenderOptions;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.net.NetworkSettings;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.engine.operation.RetryPolicy;
 import java.io.File;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -36,7 +39,6 @@ public record EngineSettings(
     Optional<Duration> logRetention,
     Value.Dict providerContext,
     ImportSettings imports) {
-  private static final Pattern WEB = Pattern.compile("(?i)https?://.*");
 
   /** How seldom a request is sent again while nothing happens. */
   public Duration longestResendInterval() {
@@ -116,7 +118,13 @@ public record EngineSettings(
         config.getBoolean("orrery.imports.offline"),
         atLeast(Duration.ofMillis(1), config, "orrery.imports.timeout"),
         rewrites,
-        allowedUrls(config, rewrites.values()));
+        allowedUrls(config, rewrites.values()),
+        new NetworkSettings(
+            System.getenv(),
+            Path.of(""),
+            Optional.of("orrery.imports.ca-file")
+                .filter(config::hasPath)
+                .map(file -> SettingFiles.at(file, config))));
   }
 
   /** Whoever wrote a rewrite rule has allowed where it leads. */
@@ -129,20 +137,17 @@ public record EngineSettings(
         Optional.of(
             Stream.concat(
                     config.getStringList(path).stream(),
-                    rewrittenTo.stream().filter(WEB.asMatchPredicate()))
+                    rewrittenTo.stream().filter(WebUrls::isWeb))
                 .map(prefix -> prefixOf(prefix, path))
                 .toList()));
   }
 
   private static URI prefixOf(String text, String path) {
     try {
-      URI prefix = new URI(text).parseServerAuthority();
-      if (WEB.matcher(text).matches() && prefix.getHost() != null) {
-        return prefix;
-      }
-      throw new URISyntaxException(text, "it is no http(s) URL");
+      return WebUrls.parseWeb(text);
     } catch (URISyntaxException e) {
-      throw new ConfigException.BadValue(path, e.getMessage(), e);
+      throw new ConfigException.BadValue(
+          path, "'%s' is no http(s) URL".formatted(WebUrls.shown(text)));
     }
   }
 
@@ -150,7 +155,7 @@ public record EngineSettings(
   private static String targetOf(Config rule) {
     String to = rule.getString("to").replaceFirst("^file:(//)?", "");
     String file = rule.origin().filename();
-    return file == null || WEB.matcher(to).matches() || new File(to).isAbsolute()
+    return file == null || WebUrls.isWeb(to) || new File(to).isAbsolute()
         ? to
         : new File(new File(file).getParentFile(), to).getPath();
   }

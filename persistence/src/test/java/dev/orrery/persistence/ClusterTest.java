@@ -19,6 +19,9 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Timing;
+import dev.orrery.dsl.api.net.PemFile;
+import dev.orrery.dsl.api.net.TlsIdentity;
+import dev.orrery.dsl.api.net.TlsTrust;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.persistence.api.Storages;
@@ -27,9 +30,10 @@ import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +45,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.junit.jupiter.api.BeforeEach;
@@ -319,24 +322,48 @@ class ClusterTest {
 
   @Test
   void withTlsOnlyThoseWithACertificateAreHeard() throws Exception {
-    KeyStore keys = Certificates.writeTo(folder);
+    Path bundle = pemOf("old-root.crt", "root.crt");
     String tls =
-        "orrery.cluster.tls { certificate = \"%1$s/node.crt\", key = \"%1$s/node.key\", authority = \"%1$s/node.crt\" }"
-            .formatted(folder);
-    try (Orrery one = node("one", seed, tls);
-        Orrery two = node("two", PostgresServer.freePort(), tls)) {
+        "orrery.cluster.tls { certificate = \"%1$s\", key = \"%1$s\", authority = \"%2$s\" }";
+    try (Orrery one =
+            node("one", seed, tls.formatted(pemOf("rsa.crt", "issuer.crt", "rsa.key"), bundle));
+        Orrery two =
+            node(
+                "two",
+                PostgresServer.freePort(),
+                tls.formatted(pemOf("ec.key", "issuer.crt", "ec.crt"), bundle))) {
       awaitMembers(two, 2);
       bench.create(one, "shop");
       finish(two, start(two, "shop", "install"));
 
-      TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-      trust.init(keys);
-      SSLContext nameless = SSLContext.getInstance("TLS");
-      nameless.init(null, trust.getTrustManagers(), null);
-      try (Socket stranger =
-          nameless.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), seed)) {
-        assertThatThrownBy(() -> stranger.getInputStream().read()).isInstanceOf(IOException.class);
+      TlsTrust trust = TlsTrust.of(PemFile.read(bundle));
+      PemFile otherName = PemFile.read(pemOf("ed25519.key", "ed25519.crt", "issuer.crt"));
+      for (SSLContext context :
+          List.of(trust.context(), TlsIdentity.of(otherName, otherName).context(trust))) {
+        try (Socket stranger =
+            context.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), seed)) {
+          assertThat(isHungUpOn(stranger)).isTrue();
+        }
       }
     }
+  }
+
+  /** A node waits for the rest of a frame from anyone whom it accepts. */
+  private static boolean isHungUpOn(Socket socket) {
+    try {
+      socket.setSoTimeout(30_000);
+      return socket.getInputStream().read() < 0;
+    } catch (IOException e) {
+      return !(e instanceof SocketTimeoutException);
+    }
+  }
+
+  private Path pemOf(String... names) throws IOException {
+    Path file = Files.createTempFile(folder, "", ".pem");
+    for (String name : names) {
+      byte[] block = Files.readAllBytes(Path.of("../dsl/src/test/resources/pem", name));
+      Files.write(file, block, StandardOpenOption.APPEND);
+    }
+    return file;
   }
 }

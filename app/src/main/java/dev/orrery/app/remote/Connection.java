@@ -1,19 +1,25 @@
 package dev.orrery.app.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.http.Response;
+import dev.orrery.dsl.api.net.WebClient;
+import dev.orrery.dsl.api.net.WebRequest;
+import dev.orrery.dsl.api.net.WebRequest.Body;
+import dev.orrery.dsl.api.net.WebResponse;
+import dev.orrery.dsl.api.net.WebUrls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -22,59 +28,74 @@ import java.util.UUID;
  * The client's end: it sends requests, and throws what a server refuses as that refusal. Calls
  * block.
  */
-final class Connection {
+final class Connection implements AutoCloseable {
   private static final Duration TIME_TO_CONNECT = Duration.ofSeconds(10);
   private static final int MOST_TRIES_WHEN_BUSY = 10;
 
   private final Endpoint endpoint;
-  private final HttpClient http;
+  private final WebClient http;
 
   Connection(Endpoint endpoint) {
     this.endpoint = endpoint;
-    HttpClient.Builder builder =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(TIME_TO_CONNECT);
-    http = endpoint.trust().map(builder::sslContext).orElse(builder).build();
+    http = new WebClient(endpoint.network(), endpoint.trust(), TIME_TO_CONNECT, Duration.ZERO);
   }
 
-  HttpRequest.Builder to(String path) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(
-            URI.create(endpoint.address().toString().replaceFirst("/$", "") + path));
-    endpoint.credentials().forEach(request::header);
-    return request.header(Wire.VERSION_HEADER, Wire.VERSION);
+  InputStream get(String path) throws IOException, InterruptedException {
+    return send(request("GET", path, Map.of(), Body.NONE, Optional.empty()));
+  }
+
+  void delete(String path, Duration timeLimit) throws IOException, InterruptedException {
+    send(request("DELETE", path, Map.of(), Body.NONE, Optional.of(timeLimit))).close();
   }
 
   /** The body of the answer, for which it asks until it is there. */
   InputStream call(String path, byte[] json, Optional<Path> archive)
       throws IOException, InterruptedException {
-    HttpRequest.Builder request = to(Wire.PATH + path);
     if (archive.isEmpty()) {
-      request.header("Content-Type", Response.JSON).POST(BodyPublishers.ofByteArray(json));
-    } else {
-      String boundary = UUID.randomUUID().toString();
-      String head = "\r\n--" + boundary + "\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n";
-      request
-          .header("Content-Type", "multipart/form-data; boundary=" + boundary)
-          .POST(
-              BodyPublishers.concat(
-                  BodyPublishers.ofString(head.formatted("call")),
-                  BodyPublishers.ofByteArray(json),
-                  BodyPublishers.ofString(head.formatted("archive")),
-                  BodyPublishers.ofFile(archive.get()),
-                  BodyPublishers.ofString("\r\n--" + boundary + "--\r\n")));
+      return post(path, Response.JSON, Body.of(json));
     }
-    return send(request.build());
+    String boundary = UUID.randomUUID().toString();
+    String head = "\r\n--" + boundary + "\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n";
+    return post(
+        path,
+        "multipart/form-data; boundary=" + boundary,
+        Body.of(
+            List.of(
+                text(head.formatted("call")),
+                Body.of(json),
+                text(head.formatted("archive")),
+                Body.of(archive.get()),
+                text("\r\n--" + boundary + "--\r\n"))));
   }
 
-  InputStream send(HttpRequest request) throws IOException, InterruptedException {
+  private static Body text(String text) {
+    return Body.of(text.getBytes(UTF_8));
+  }
+
+  private InputStream post(String path, String type, Body body)
+      throws IOException, InterruptedException {
+    return send(
+        request("POST", Wire.PATH + path, Map.of("Content-Type", type), body, Optional.empty()));
+  }
+
+  private WebRequest request(
+      String method, String path, Map<String, String> more, Body body, Optional<Duration> limit) {
+    Map<String, String> headers = new HashMap<>(more);
+    headers.putAll(endpoint.credentials());
+    headers.put(Wire.VERSION_HEADER, Wire.VERSION);
+    URI url = URI.create(endpoint.address().toString().replaceFirst("/$", "") + path);
+    return new WebRequest(method, url, headers, body, limit);
+  }
+
+  private InputStream send(WebRequest request) throws IOException, InterruptedException {
     for (int busy = 1; ; ) {
-      HttpResponse<InputStream> response =
-          http.send(request, HttpResponse.BodyHandlers.ofInputStream());
-      int status = response.statusCode();
+      WebResponse response = http.send(request);
+      int status = response.status();
       if (status == 200 || status == 204) {
         return response.body();
+      } else if (response.isRedirect()) {
+        response.close();
+        throw new IOException("it redirects to " + WebUrls.originOf(response.location()));
       }
       JsonNode error = errorIn(response);
       // The engine's own refusals come after it has tried, and those of a full server before.
@@ -86,7 +107,7 @@ final class Connection {
     }
   }
 
-  private static JsonNode errorIn(HttpResponse<InputStream> response) throws IOException {
+  private static JsonNode errorIn(WebResponse response) throws IOException {
     try (InputStream body = response.body()) {
       return Wire.MAPPER.readTree(body);
     } catch (JsonProcessingException notOurs) {
@@ -117,5 +138,10 @@ final class Connection {
             : Objects.toString(cause.getMessage(), cause.getClass().getSimpleName());
     return new Refusal(
         Refusal.Reason.UNAVAILABLE, "cannot talk to %s: %s".formatted(endpoint, why), cause);
+  }
+
+  @Override
+  public void close() {
+    http.close();
   }
 }

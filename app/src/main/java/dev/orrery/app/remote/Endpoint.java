@@ -1,20 +1,30 @@
 package dev.orrery.app.remote;
 
+import dev.orrery.dsl.api.net.NetworkSettings;
+import dev.orrery.dsl.api.net.TlsTrust;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
-import javax.net.ssl.SSLContext;
 
 /**
  * A server, and how to get in.
  *
- * @param trust for a certificate that the JDK does not know
+ * @param trust in place of the network's
  */
-public record Endpoint(URI address, Map<String, String> credentials, Optional<SSLContext> trust) {
+public record Endpoint(
+    URI address,
+    Map<String, String> credentials,
+    Optional<TlsTrust> trust,
+    NetworkSettings network) {
   public static final String TOKEN_HEADER = "Authentication-Token";
 
   /** Names the asker, to a process that trusts whoever has its token. */
   static final String USER_HEADER = "Orrery-User";
+
+  /** One that no proxy stands before. */
+  public Endpoint(URI address, Map<String, String> credentials, Optional<TlsTrust> trust) {
+    this(address, credentials, trust, NetworkSettings.DIRECT);
+  }
 
   @Override
   public String toString() {

@@ -120,7 +120,7 @@ public final class RemoteOrrery implements Orrery {
       Path draft =
           Files.createTempFile(
               Objects.requireNonNull(file.toAbsolutePath().getParent()), ".orrery-backup", "");
-      try (InputStream body = connection.send(connection.to(CallRoutes.BACKUP).build());
+      try (InputStream body = connection.get(CallRoutes.BACKUP);
           OutputStream out = Files.newOutputStream(draft)) {
         body.transferTo(out);
         Files.move(draft, file);
@@ -153,6 +153,7 @@ public final class RemoteOrrery implements Orrery {
   @Override
   public void close() {
     threads.shutdownNow();
+    connection.close();
   }
 
   private <T> T service(String name, Class<T> type) {

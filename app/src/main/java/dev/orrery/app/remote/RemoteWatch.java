@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
-import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.UUID;
@@ -36,10 +35,8 @@ final class RemoteWatch implements Activities.Watch {
       Connection connection, String deploymentId, Consumer<Activity> listener, Executor threads) {
     this.connection = connection;
     try {
-      HttpRequest request =
-          connection.to(path + "?deployment_id=" + URLEncoder.encode(deploymentId, UTF_8)).build();
-      BufferedReader body =
-          new BufferedReader(new InputStreamReader(connection.send(request), UTF_8));
+      String watch = path + "?deployment_id=" + URLEncoder.encode(deploymentId, UTF_8);
+      BufferedReader body = new BufferedReader(new InputStreamReader(connection.get(watch), UTF_8));
       Iterator<String> lines = body.lines().filter(line -> !line.isEmpty()).iterator();
       // A null says that the watch has begun.
       boolean begun = false;
@@ -65,7 +62,7 @@ final class RemoteWatch implements Activities.Watch {
   @Override
   public void close() {
     try {
-      connection.send(connection.to(path).timeout(TIME_TO_DRAIN).DELETE().build()).close();
+      connection.delete(path, TIME_TO_DRAIN);
       drained.get(TIME_TO_DRAIN.toSeconds(), TimeUnit.SECONDS);
     } catch (IOException | ExecutionException | TimeoutException | Refusal gone) {
       // Only lines of progress are lost, and the command's next call says what is wrong.

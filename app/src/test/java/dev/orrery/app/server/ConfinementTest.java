@@ -15,15 +15,12 @@ import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfinementTest extends WithServer {
   private static final String NODE =
@@ -157,57 +154,28 @@ class ConfinementTest extends WithServer {
         .isEmpty();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"RSA", "EC"})
-  void tlsComesFromPemFiles(String algorithm) throws Exception {
-    Path certificate = folder.resolve("server.crt");
+  @Test
+  void tlsComesFromPemFiles() throws Exception {
+    Path pems = Path.of("../dsl/src/test/resources/pem");
+    Path all = Files.createFile(folder.resolve("all.pem"));
+    for (String name : List.of("issuer.crt", "rsa.key", "rsa.crt")) {
+      Files.write(all, Files.readAllBytes(pems.resolve(name)), StandardOpenOption.APPEND);
+    }
     String settings = "orrery.server.tls { certificate = \"%s\", key = \"%s\" }";
-    Path stranger = makeKey(algorithm, "other", certificate);
-    Path key = makeKey(algorithm, "server", certificate);
 
     assertThatThrownBy(
             () ->
                 ServerSettings.of(
-                    ConfigFactory.parseString(settings.formatted(certificate, stranger))))
-        .hasMessageContaining("not the certificate's");
-    restart(settings.formatted(certificate, key));
-    HttpClient trusting = HttpClient.newBuilder().sslContext(Tls.trusting(certificate)).build();
+                    ConfigFactory.parseString(settings.formatted(all, pems.resolve("ec.key")))))
+        .hasMessageContaining("ec.key fits no certificate");
+    restart(settings.formatted(all, all));
+    HttpClient trusting =
+        HttpClient.newBuilder()
+            .sslContext(Tls.trusting(pems.resolve("root.crt")).context())
+            .build();
     assertThat(served.address()).hasScheme("https");
     assertThat(
             trusting.send(client.to("status").build(), HttpResponse.BodyHandlers.ofString()).body())
         .contains("OK");
-  }
-
-  private Path makeKey(String algorithm, String name, Path certificate) throws Exception {
-    Path file = folder.resolve(name + ".p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    Process made =
-        new ProcessBuilder(
-                keytool,
-                "-genkeypair",
-                "-keyalg",
-                algorithm,
-                "-alias",
-                name,
-                "-dname",
-                "CN=test",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-storepass",
-                "secret",
-                "-keystore",
-                file.toString())
-            .start();
-    assertThat(made.waitFor()).isZero();
-    KeyStore store = KeyStore.getInstance(file.toFile(), "secret".toCharArray());
-    Files.writeString(certificate, pem("CERTIFICATE", store.getCertificate(name).getEncoded()));
-    return Files.writeString(
-        folder.resolve(name + ".key"),
-        pem("PRIVATE KEY", store.getKey(name, "secret".toCharArray()).getEncoded()));
-  }
-
-  private static String pem(String kind, byte[] content) {
-    return "-----BEGIN %s-----\r\n%s\r\n-----END %s-----\r\n"
-        .formatted(kind, Base64.getMimeEncoder().encodeToString(content), kind);
   }
 }

@@ -1,13 +1,28 @@
 package dev.orrery.dsl.imports;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.net.DownloadException;
+import dev.orrery.dsl.api.net.Downloader;
+import dev.orrery.dsl.api.net.WebUrls;
+import dev.orrery.dsl.yaml.Source;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Downloads each URL once, and remembers how that went. */
 public final class Downloads {
+  private static final String ADVICE = "check the URL, or import a copy by its path";
+
   private final ImportSettings settings;
   private final Map<URI, Download> done = new HashMap<>();
   private final Map<URI, Unreachable> failed = new HashMap<>();
@@ -19,15 +34,23 @@ public final class Downloads {
   /** Saves what may be large, and does not remember it. */
   public void save(URI url, Path file, long limit) throws Unreachable {
     requireReachable(url);
-    new Transfer(url, settings).save(file, limit);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      copy(url, out, limit);
+    } catch (IOException e) {
+      throw failure(url, String.valueOf(e.getMessage()));
+    }
   }
 
   private void requireReachable(URI url) throws Unreachable {
-    Urls.requireServer(url);
+    try {
+      WebUrls.parseWeb(url.toString());
+    } catch (URISyntaxException e) {
+      throw Urls.invalid(e.getReason());
+    }
     if (settings.offline()) {
       throw new Unreachable(
           "offline-import",
-          "cannot download " + Urls.shown(url.toString()) + " while offline",
+          "cannot download " + WebUrls.shown(url.toString()) + " while offline",
           "import a copy by its path, or add a rewrite rule that leads to one");
     }
   }
@@ -41,7 +64,7 @@ public final class Downloads {
     Download download = done.get(url);
     if (download == null) {
       try {
-        download = new Transfer(url, settings).run();
+        download = text(url);
       } catch (Unreachable e) {
         failed.put(url, e);
         throw e;
@@ -50,5 +73,46 @@ public final class Downloads {
       done.putIfAbsent(download.url(), download);
     }
     return download;
+  }
+
+  private Download text(URI url) throws Unreachable {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    URI found = copy(url, bytes, Source.LARGEST_FILE);
+    try {
+      return new Download(
+          found, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toByteArray())).toString());
+    } catch (CharacterCodingException e) {
+      throw failure(url, "it is not UTF-8 text");
+    }
+  }
+
+  private URI copy(URI url, OutputStream target, long limit) throws Unreachable {
+    try {
+      return new Downloader(settings.network(), settings.allowedUrls(), settings.timeout(), true)
+          .copy(url.toString(), target, limit);
+    } catch (DownloadException e) {
+      String message = String.valueOf(e.getMessage());
+      throw switch (e.reason()) {
+        case FORBIDDEN ->
+            new Unreachable(
+                "forbidden-import",
+                message,
+                "put a copy in the blueprint, and import it by its path");
+        case TIMED_OUT ->
+            new Unreachable(
+                "failed-download",
+                message,
+                "try again, or raise the setting orrery.imports.timeout");
+        default -> new Unreachable("failed-download", message, ADVICE);
+      };
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw failure(url, "it was interrupted");
+    }
+  }
+
+  private static Unreachable failure(URI url, String why) {
+    return new Unreachable(
+        "failed-download", "cannot download " + WebUrls.shown(url.toString()) + ": " + why, ADVICE);
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.report.Words;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -52,7 +53,7 @@ public record ImportResolver(Reach reach, Trail trail) {
     if (builtIn.isPresent()) {
       return builtIn.get();
     }
-    if (Urls.isWeb(location)) {
+    if (WebUrls.isWeb(location)) {
       return download(location, location);
     }
     if (from instanceof Place.Downloaded importer && isLocal(location)) {
@@ -74,11 +75,11 @@ public record ImportResolver(Reach reach, Trail trail) {
       return kept;
     }
     String to = rewritten.get();
-    return Optional.of(Urls.isWeb(to) ? builtInOrDownload(location, to) : ruledFile(to));
+    return Optional.of(WebUrls.isWeb(to) ? builtInOrDownload(location, to) : ruledFile(to));
   }
 
   private Optional<Place> kept(String location) throws Unreachable {
-    String asked = Urls.withoutUser(location);
+    String asked = WebUrls.withoutLogin(location);
     String name = reach.earlier().downloads().get(asked);
     Sources.File file = name == null ? null : reach.earlier().files().get(name);
     return name == null || file == null
@@ -93,7 +94,7 @@ public record ImportResolver(Reach reach, Trail trail) {
 
   private Place download(String asked, String url) throws Unreachable {
     return new Place.Downloaded(
-        Urls.withoutUser(asked), reach.downloads().get(Urls.parse(url).normalize()));
+        WebUrls.withoutLogin(asked), reach.downloads().get(Urls.parse(url).normalize()));
   }
 
   private static Place ruledFile(String path) throws Unreachable {
@@ -142,7 +143,7 @@ public record ImportResolver(Reach reach, Trail trail) {
           ? kept.get()
           : new Place.Downloaded(url, plugins().at(Urls.parse(url)));
     }
-    if (!Urls.isWeb(url)) {
+    if (!WebUrls.isWeb(url)) {
       throw new Unreachable(
           "forbidden-import",
           "a downloaded file cannot import the local file '" + location + "'",
@@ -194,7 +195,7 @@ public record ImportResolver(Reach reach, Trail trail) {
   private static Unreachable unsupported(String location) {
     return new Unreachable(
         "unsupported-import",
-        "cannot import '" + Urls.withoutUser(location) + "': it is no path or http(s) URL",
+        "cannot import '" + WebUrls.withoutLogin(location) + "': it is no path or http(s) URL",
         "save the file beside the blueprint, and import it by its path");
   }
 }

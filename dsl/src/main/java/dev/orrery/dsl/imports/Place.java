@@ -2,6 +2,7 @@ package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.imports.Sources;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.library.Library;
 import dev.orrery.dsl.yaml.Source;
 import java.io.IOException;
@@ -42,12 +43,12 @@ public sealed interface Place {
   record Downloaded(String asked, Download download) implements Place {
     @Override
     public String identity() {
-      return Urls.withoutUser(download.url().toString());
+      return WebUrls.withoutLogin(download.url().toString());
     }
 
     @Override
     public Optional<Source> read(Consumer<Diagnostic> problems) {
-      return Optional.of(new Source(Urls.shown(identity()), download.text()));
+      return Optional.of(new Source(WebUrls.shown(identity()), download.text()));
     }
   }
 
@@ -68,7 +69,7 @@ public sealed interface Place {
 
     @Override
     public Optional<Source> read(Consumer<Diagnostic> problems) {
-      return Optional.of(new Source(route + Urls.shown(name), file().text()));
+      return Optional.of(new Source(route + WebUrls.shown(name), file().text()));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.imports;
 
+import dev.orrery.dsl.api.net.WebUrls;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -31,13 +32,13 @@ public record Rewrites(Map<String, String> rules) {
     if (isPlugin && !isFile(to + rest)) {
       rest += (to + rest).endsWith("/") ? "plugin.yaml" : "/plugin.yaml";
     }
-    return Optional.of(Urls.isWeb(to) ? to + rest : inFolder(to, rest));
+    return Optional.of(WebUrls.isWeb(to) ? to + rest : inFolder(to, rest));
   }
 
   /** Whether some rule leads to this URL. */
   boolean leadsTo(String url) {
     return rules.values().stream()
-        .anyMatch(to -> Urls.withoutUser(url).startsWith(Urls.withoutUser(to)));
+        .anyMatch(to -> WebUrls.withoutLogin(url).startsWith(WebUrls.withoutLogin(to)));
   }
 
   private static boolean isFile(String location) {

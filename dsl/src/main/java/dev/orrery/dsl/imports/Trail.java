@@ -2,6 +2,7 @@ package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.yaml.Source;
 import java.io.File;
 import java.nio.file.Path;
@@ -50,7 +51,7 @@ public final class Trail {
   /** It stays the same when the blueprint's folder moves, or its archive is unpacked again. */
   private String nameOf(Place place) {
     if (place instanceof Place.BuiltIn builtIn) {
-      return Place.BuiltIn.NAME + Urls.withoutUser(builtIn.location());
+      return Place.BuiltIn.NAME + WebUrls.withoutLogin(builtIn.location());
     }
     return place instanceof Place.OnDisk
         ? folder.relativize(Path.of(place.identity())).toString().replace(File.separatorChar, '/')

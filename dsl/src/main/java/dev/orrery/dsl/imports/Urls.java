@@ -2,38 +2,27 @@ package dev.orrery.dsl.imports;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.net.WebUrls;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads URLs, and keeps the credentials in them out of sight. */
+/** The URLs in imports, and in what is said about them. */
 public final class Urls {
-  private static final Pattern WEB = Pattern.compile("(?i)https?://");
-  private static final Pattern USER = Pattern.compile("(?<=://)[^/\\s]*@");
-
   /** What may be a credential: all before the host, and the query. */
   private static final Pattern SECRET =
-      Pattern.compile("(?i)(https?://)(?:([^\\s'\"]*)@)?([^\\s?'\"]*\\??)([^\\s'\"]*)");
+      Pattern.compile(
+          "(?i)(https?://)(?:([^\\s'\"]*|[^/:]*:[^/]*)@)?([^\\s?'\"]*\\??)([^\\s'\"]*)");
 
   private Urls() {}
-
-  public static boolean isWeb(String location) {
-    return WEB.matcher(location).lookingAt();
-  }
 
   /** A URL or a relative reference, in which people may have left spaces. */
   public static URI parse(String location) throws Unreachable {
     try {
-      return new URI(location.strip().replace(" ", "%20"));
+      return WebUrls.parse(location);
     } catch (URISyntaxException e) {
       throw invalid(e.getReason());
-    }
-  }
-
-  static void requireServer(URI url) throws Unreachable {
-    if (!isWeb(url.toString()) || url.getHost() == null || url.getPort() > 0xFFFF) {
-      throw invalid("its host or port is malformed");
     }
   }
 
@@ -44,17 +33,7 @@ public final class Urls {
         "percent-encode its special characters");
   }
 
-  /** The URL as it is stored. */
-  static String withoutUser(String url) {
-    return USER.matcher(url).replaceFirst("");
-  }
-
-  /** The URL as it is shown. */
-  static String shown(String url) {
-    return isWeb(url) ? withoutUser(url).replaceFirst("[?#].*", "") : url;
-  }
-
-  /** The same, with stars for the credentials of any URL that it quotes. Columns stay. */
+  /** A diagnostic with stars for the credentials of any URL that it quotes. Columns stay. */
   public static Diagnostic masked(Diagnostic diagnostic) {
     return new Diagnostic(
         diagnostic.name(),

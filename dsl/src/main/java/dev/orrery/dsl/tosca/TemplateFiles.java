@@ -1,8 +1,8 @@
 package dev.orrery.dsl.tosca;
 
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.imports.Place;
 import dev.orrery.dsl.imports.Reach;
-import dev.orrery.dsl.imports.Urls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ record TemplateFiles(Path mainFile, Reach reach) {
           && written.contains("/")
           && !isFile(written)) {
         return Optional.of(downloaded.download().url().resolve(written).toString())
-            .filter(Urls::isWeb);
+            .filter(WebUrls::isWeb);
       }
       Stream<Path> beside =
           naming instanceof Place.OnDisk file

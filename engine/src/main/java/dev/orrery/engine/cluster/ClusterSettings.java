@@ -1,12 +1,13 @@
 package dev.orrery.engine.cluster;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.SettingFiles;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -53,14 +54,17 @@ public record ClusterSettings(Optional<String> role, Duration drainTime) {
         drainTime.plusSeconds(15));
     if (Stream.of("certificate", "key", "authority")
         .anyMatch(name -> cluster.hasPath("tls." + name))) {
-      String engine = "remote.artery.ssl.rotating-keys-engine.";
       pekko.put("remote.artery.transport", "tls-tcp");
-      pekko.put(
-          "remote.artery.ssl.ssl-engine-provider",
-          "org.apache.pekko.remote.artery.tcp.ssl.RotatingKeysSSLEngineProvider");
-      pekko.put(engine + "cert-file", fileAt("tls.certificate", cluster));
-      pekko.put(engine + "key-file", fileAt("tls.key", cluster));
-      pekko.put(engine + "ca-cert-file", fileAt("tls.authority", cluster));
+      pekko.put("remote.artery.ssl.ssl-engine-provider", ClusterTls.class.getName());
+      Map<String, String> files =
+          Stream.of("certificate", "key", "authority")
+              .collect(
+                  toMap(
+                      name -> name,
+                      name -> SettingFiles.at("orrery.cluster.tls." + name, settings).toString()));
+      pekko.put(ClusterTls.FILES, files);
+      // Pekko would only log what is wrong with them.
+      ClusterTls.contextOf(ConfigFactory.parseMap(files));
     } else if (!isLoopback(own.group(1)) && !cluster.getBoolean("allow-plain-tcp")) {
       throw invalid(
           "anyone who reaches %s could command the node: set orrery.cluster.tls, or else orrery.cluster.allow-plain-tcp"
@@ -79,19 +83,6 @@ public record ClusterSettings(Optional<String> role, Duration drainTime) {
     return address.toMatchResult();
   }
 
-  /** A relative path counts from the file that holds the setting. */
-  private static String fileAt(String path, Config cluster) {
-    Path written = Path.of(cluster.getString(path));
-    Path file =
-        Optional.ofNullable(cluster.getValue(path).origin().filename())
-            .map(holder -> Path.of(holder).resolveSibling(written))
-            .orElse(written);
-    if (!Files.isReadable(file)) {
-      throw invalid("orrery.cluster.%s: cannot read %s".formatted(path, file));
-    }
-    return file.toString();
-  }
-
   private static boolean isLoopback(String host) {
     try {
       return InetAddress.getByName(host).isLoopbackAddress();
@@ -100,7 +91,7 @@ public record ClusterSettings(Optional<String> role, Duration drainTime) {
     }
   }
 
-  private static Refusal invalid(String why) {
+  static Refusal invalid(String why) {
     return new Refusal(Refusal.Reason.INVALID, why);
   }
 }

@@ -3,6 +3,7 @@ package dev.orrery.spi.plugin;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** What a blueprint's operations and workflows may read. */
@@ -17,6 +18,11 @@ public interface BlueprintResources {
 
   /** Where the engine's settings let a blueprint's resources be downloaded from. */
   AllowedUrls allowedUrls();
+
+  /** The PEM file of the authorities that the engine's settings trust, beside the usual ones. */
+  default Optional<Path> caFile() {
+    return Optional.empty();
+  }
 
   /**
    * The code of a plugin that the blueprint declares: its own, or the installed version that the

@@ -14,10 +14,14 @@ final class WholeFiles {
   /** Beyond the limit it throws {@link NoSuchFileException}, since asking again would not help. */
   static byte[] read(FileContent file, String name) throws IOException {
     if (file.size() > LARGEST_BYTES) {
-      throw new NoSuchFileException(
-          "'%s' is over %d MiB, the most that is read whole; use download-resource, or raise -Xmx"
-              .formatted(name, LARGEST_BYTES >> 20));
+      throw tooLarge(name);
     }
     return file.get();
+  }
+
+  static NoSuchFileException tooLarge(String name) {
+    return new NoSuchFileException(
+        "'%s' is over %d MiB, the most that is read whole; use download-resource, or raise -Xmx"
+            .formatted(name, LARGEST_BYTES >> 20));
   }
 }

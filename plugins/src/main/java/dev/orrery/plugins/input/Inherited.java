@@ -1,18 +1,25 @@
 package dev.orrery.plugins.input;
 
 import dev.orrery.api.CommandEnvironment;
-import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.dsl.api.net.NetworkSettings;
+import dev.orrery.spi.plugin.BlueprintResources;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
 /** The variables and the working folder that an operation has: its command's, or the engine's. */
 public record Inherited(Map<String, String> variables, Path folder) {
-  public static Inherited by(Invocation call) {
+  public static Inherited by(BlueprintResources call) {
     Optional<CommandEnvironment> lent = call.commandEnvironment();
     return new Inherited(
         lent.map(CommandEnvironment::variables).orElseGet(System::getenv),
         Path.of(lent.map(CommandEnvironment::folder).orElse("")));
+  }
+
+  /** The proxies and the authorities for an operation's requests. */
+  public static NetworkSettings networkOf(BlueprintResources call) {
+    Inherited inherited = by(call);
+    return new NetworkSettings(inherited.variables, inherited.folder, call.caFile());
   }
 
   /** A variable, unless it is missing or empty. */

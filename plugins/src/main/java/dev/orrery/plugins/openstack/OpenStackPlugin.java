@@ -86,7 +86,11 @@ public final class OpenStackPlugin implements Plugin {
     Account account = accountOf(call);
     var unused = call.revealed(Sensitives.mark(account.secrets()));
     Order order =
-        new Order(call, Generation.of(call), clouds.of(account, call::confirmTurn), resources);
+        new Order(
+            call,
+            Generation.of(call),
+            clouds.of(account, Inherited.networkOf(call), call::confirmTurn),
+            resources);
     try {
       task.work().run(order);
       return call.task().endsWith(".get_state") ? Outcome.done(Value.of(true)) : Outcome.done();

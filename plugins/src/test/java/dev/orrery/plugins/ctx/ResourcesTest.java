@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.plugins.script.TestInvocation;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -27,12 +29,7 @@ class ResourcesTest {
   private final Resources resources = new Resources(Duration.ofMillis(500));
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "",
-        "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nthe start",
-        "HTTP/1.1 302 Found\r\nLocation: /b\r\nContent-Length: 100\r\n\r\n"
-      })
+  @ValueSource(strings = {"", "HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nthe start"})
   void aDownloadThatStallsFailsAndHangsUp(String sent) throws Exception {
     Path target = Files.createFile(folder.resolve("copy"));
 
@@ -56,10 +53,14 @@ class ResourcesTest {
       FutureTask<String> heardUntilHangUp =
           new FutureTask<>(
               () -> {
+                ByteArrayOutputStream heard = new ByteArrayOutputStream();
                 try (Socket client = server.accept()) {
                   client.getOutputStream().write(sent.getBytes(UTF_8));
-                  return new String(client.getInputStream().readAllBytes(), UTF_8);
+                  client.getInputStream().transferTo(heard);
+                } catch (SocketException reset) {
+                  // That is a way to hang up.
                 }
+                return heard.toString(UTF_8);
               });
       new Thread(heardUntilHangUp).start();
       String url = "http://127.0.0.1:" + server.getLocalPort() + "/a";

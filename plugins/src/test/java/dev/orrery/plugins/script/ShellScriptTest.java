@@ -151,7 +151,9 @@ class ShellScriptTest extends WithPlugin {
       assertThat(outputOf(new TestInvocation().input("script_path", site + "/a.sh?v=1")))
           .containsExactly("a.sh");
       assertThat(plugin.run(new TestInvocation().input("script_path", site + "/b.sh?key=secret")))
-          .isEqualTo(Outcome.failed("cannot download " + site + "/b.sh: HTTP 404"));
+          .isEqualTo(
+              Outcome.failed(
+                  "cannot download " + site + "/b.sh: the server answered with status 404"));
     } finally {
       server.stop(0);
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.app.http.Tls;
 import dev.orrery.app.remote.Endpoint;
+import dev.orrery.dsl.api.net.NetworkSettings;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.storage.Storage;
 import java.net.URI;
@@ -31,17 +33,14 @@ record Whereabouts(GlobalOptions options, Surroundings surroundings) {
     return new Endpoint(
         addressIn(text),
         credentials(),
-        surroundings.variable("ORRERY_CA_FILE").map(Path::of).map(Tls::trusting));
+        surroundings.variable("ORRERY_CA_FILE").map(Path::of).map(Tls::trusting),
+        NetworkSettings.of(surroundings.environment()));
   }
 
   private static URI addressIn(String text) {
     try {
-      URI address = new URI(text.strip());
-      if (address.getHost() != null
-          && address.getUserInfo() == null
-          && address.getQuery() == null
-          && address.getPort() <= 0xFFFF
-          && String.valueOf(address.getScheme()).matches("https?")) {
+      URI address = WebUrls.parseWeb(text);
+      if (!address.getRawAuthority().contains("@") && address.getQuery() == null) {
         return address;
       }
       throw new URISyntaxException(text, "it is no server's address");

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api.imports;
 
+import dev.orrery.dsl.api.net.WebUrls;
 import java.net.URI;
 import java.util.List;
 import java.util.Objects;
@@ -27,9 +28,7 @@ public record AllowedUrls(Optional<List<URI>> prefixes) {
   /** The servers are compared whole, so that example.org is no prefix of example.org.test. */
   private static boolean isUnder(URI prefix, URI url) {
     String path = Objects.toString(url.getPath(), "");
-    return prefix.getScheme().equalsIgnoreCase(url.getScheme())
-        && prefix.getHost().equalsIgnoreCase(url.getHost())
-        && prefix.getPort() == url.getPort()
+    return WebUrls.originOf(prefix).equals(WebUrls.originOf(url))
         && path.startsWith(prefix.getPath())
         && !STEP_UP.matcher(path).find();
   }

@@ -1,5 +1,6 @@
 package dev.orrery.dsl.api.imports;
 
+import dev.orrery.dsl.api.net.NetworkSettings;
 import java.time.Duration;
 import java.util.Map;
 
@@ -12,12 +13,22 @@ import java.util.Map;
  *     URL, or the path of a folder or a file. The longest that fits is taken.
  */
 public record ImportSettings(
-    boolean offline, Duration timeout, Map<String, String> rewrites, AllowedUrls allowedUrls) {
+    boolean offline,
+    Duration timeout,
+    Map<String, String> rewrites,
+    AllowedUrls allowedUrls,
+    NetworkSettings network) {
   /** No downloads and no rules. */
   public static final ImportSettings OFFLINE =
       new ImportSettings(true, Duration.ZERO, Map.of(), AllowedUrls.ANY);
 
   public ImportSettings {
     rewrites = Map.copyOf(rewrites);
+  }
+
+  /** With the proxies and the CA bundle of this process's environment. */
+  public ImportSettings(
+      boolean offline, Duration timeout, Map<String, String> rewrites, AllowedUrls allowedUrls) {
+    this(offline, timeout, rewrites, allowedUrls, NetworkSettings.of(System.getenv()));
   }
 }

@@ -132,12 +132,15 @@ public final class Cloud {
   /** Those whose field is exactly this. */
   public List<Resource> having(Route route, String field, String value)
       throws InterruptedException {
-    // Nova takes a server's name for a pattern, and lists flavors by no name at all.
     List<Resource> candidates =
-        route == Route.FLAVORS
-            ? list(route)
-            : list(
-                route, field, route == Route.SERVERS ? value.replaceAll("[^\\w-]+", ".*") : value);
+        switch (route) {
+          // Nova lists flavors by no name at all, and takes a server's for a pattern.
+          case FLAVORS -> list(route);
+          case SERVERS -> list(route, field, value.replaceAll("[^\\w-]+", ".*"));
+          // Glance takes what stands before the first colon for an operator.
+          case IMAGES -> list(route, field, value.contains(":") ? "eq:" + value : value);
+          default -> list(route, field, value);
+        };
     return candidates.stream().filter(each -> each.text(field).equals(value)).toList();
   }
 

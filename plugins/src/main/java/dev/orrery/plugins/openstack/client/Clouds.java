@@ -1,5 +1,7 @@
 package dev.orrery.plugins.openstack.client;
 
+import dev.orrery.dsl.api.net.NetworkSettings;
+import dev.orrery.dsl.api.net.WebClient;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -11,8 +13,8 @@ public final class Clouds {
 
   private final Duration timeout;
   private final InstantSource clock;
-  private final Map<Trust, Wire> wires = new HashMap<>();
-  private final Map<Map.Entry<Account, Trust>, Session> sessions = new HashMap<>();
+  private final Map<Map.Entry<Trust, NetworkSettings>, Wire> wires = new HashMap<>();
+  private final Map<Map.Entry<Account, Wire>, Session> sessions = new HashMap<>();
 
   public Clouds(Duration timeout, InstantSource clock) {
     this.timeout = timeout;
@@ -20,22 +22,27 @@ public final class Clouds {
   }
 
   /** The cloud, as one attempt reaches it. */
-  public synchronized Cloud of(Account account, Cloud.Turn turn) {
+  public synchronized Cloud of(Account account, NetworkSettings network, Cloud.Turn turn) {
     if (sessions.size() >= MOST_SESSIONS) {
-      forget();
+      sessions.clear();
     }
     Trust trust = Trust.of(account);
-    Wire wire = wires.computeIfAbsent(trust, any -> new Wire(trust.client(timeout), timeout));
+    Wire wire =
+        wires.computeIfAbsent(
+            Map.entry(trust, network),
+            any ->
+                new Wire(new WebClient(network, trust.forTls(), timeout, Duration.ZERO), timeout));
     return new Cloud(
         sessions.computeIfAbsent(
-            Map.entry(account, trust), any -> new Session(account, wire, clock)),
+            Map.entry(account, wire), any -> new Session(account, wire, clock)),
         turn,
         0);
   }
 
-  /** An HTTP client's threads end when nothing refers to it. */
+  /** Closes the connections, and forgets the tokens. */
   public synchronized void forget() {
     sessions.clear();
+    wires.values().forEach(wire -> wire.http().close());
     wires.clear();
   }
 }

@@ -1,8 +1,8 @@
 package dev.orrery.plugins.openstack.client;
 
+import dev.orrery.dsl.api.net.WebResponse;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -48,18 +48,17 @@ public final class Fault extends RuntimeException {
     return new Fault(message, 0, "", remedy, null);
   }
 
-  static Fault of(Request request, HttpResponse<String> answer) {
+  static Fault of(Request request, WebResponse answer, String text) {
     Service service = request.address().service();
-    Resource body = jsonIn(answer.body());
-    Resource error = errorIn(body).orElse(new Resource(Json.of("message", answer.body())));
+    Resource body = jsonIn(text);
+    Resource error = errorIn(body).orElse(new Resource(Json.of("message", text)));
     String said = error.text("message").replaceAll("<[^>]*>", " ").replaceAll("\\s+", " ").strip();
     Optional<Duration> delay =
         answer
-            .headers()
-            .firstValue("Retry-After")
+            .header("Retry-After")
             .filter(seconds -> seconds.matches("0*[1-9]\\d{0,4}"))
             .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
-    int status = answer.statusCode();
+    int status = answer.status();
     String quote = StringUtils.abbreviate(said, LONGEST_QUOTE);
     if (status == 404 && !NotFound.isGenuine(request.address(), body, said)) {
       return new Fault(

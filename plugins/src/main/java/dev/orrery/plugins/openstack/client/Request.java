@@ -1,9 +1,11 @@
 package dev.orrery.plugins.openstack.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.dsl.api.net.WebRequest;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import java.io.FileNotFoundException;
-import java.net.http.HttpRequest;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,27 +18,27 @@ import java.util.Map;
 public record Request(
     String method,
     Address address,
-    HttpRequest.BodyPublisher body,
+    WebRequest.Body body,
     Map<String, String> headers,
     boolean isUpload) {
   public static Request of(String method, Address address) {
-    return new Request(method, address, HttpRequest.BodyPublishers.noBody(), Map.of(), false);
+    return new Request(method, address, WebRequest.Body.NONE, Map.of(), false);
   }
 
   public static Request of(String method, Address address, Value json) {
     return new Request(
         method,
         address,
-        HttpRequest.BodyPublishers.ofString(ValueJson.write(json)),
+        WebRequest.Body.of(ValueJson.write(json).getBytes(UTF_8)),
         Map.of("Content-Type", "application/json"),
         false);
   }
 
-  public static Request upload(Address address, Path file) throws FileNotFoundException {
+  public static Request upload(Address address, Path file) throws IOException {
     return new Request(
         "PUT",
         address,
-        HttpRequest.BodyPublishers.ofFile(file),
+        WebRequest.Body.of(file),
         Map.of("Content-Type", "application/octet-stream"),
         true);
   }

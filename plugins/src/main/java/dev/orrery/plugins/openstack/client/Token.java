@@ -33,8 +33,8 @@ record Token(
     Resource token = answer.body().part("token");
     String text =
         answer
-            .headers()
-            .firstValue("X-Subject-Token")
+            .response()
+            .header("X-Subject-Token")
             .orElseThrow(
                 () ->
                     new BadInput("auth_url does not lead to Keystone: its answer holds no token"));

@@ -1,93 +1,92 @@
 package dev.orrery.plugins.openstack.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.dsl.api.net.WebClient;
+import dev.orrery.dsl.api.net.WebRequest;
+import dev.orrery.dsl.api.net.WebResponse;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.input.BadInput;
+import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.security.cert.CertificateException;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** Sends requests. All that is not a success becomes a {@link Fault}. */
-record Wire(HttpClient http, Duration timeout) {
-  record Answer(Resource body, HttpHeaders headers) {}
+record Wire(WebClient http, Duration timeout) {
+  record Answer(Resource body, WebResponse response) {}
 
   Answer send(String root, Request request) throws InterruptedException {
-    Service service = request.address().service();
-    Optional<HttpResponse<String>> received = exchange(root, request);
-    if (received.isEmpty()) {
-      return new Answer(Resource.of(Value.none()), HttpHeaders.of(Map.of(), (name, value) -> true));
-    }
-    HttpResponse<String> answer = received.get();
-    if (answer.statusCode() / 100 != 2) {
-      throw Fault.of(request, answer);
-    }
-    try {
+    String where = "%s at %s".formatted(request.address().service().title(), WebUrls.shown(root));
+    try (WebResponse response = follow(urlOf(root, request), request, where)) {
+      String text = new String(response.body().readAllBytes(), UTF_8);
+      if (response.status() / 100 != 2) {
+        throw Fault.of(request, response, text);
+      }
       return new Answer(
-          Resource.of(answer.body().isBlank() ? Value.none() : ValueJson.parse(answer.body())),
-          answer.headers());
+          Resource.of(text.isBlank() ? Value.none() : ValueJson.parse(text)), response);
     } catch (IllegalArgumentException notJson) {
       throw Fault.unanswered(
-          "%s at %s answered %s with something that is not JSON"
-              .formatted(service.title(), root, request),
+          "%s answered %s with something that is not JSON".formatted(where, request),
           Fault.Remedy.RETRY);
-    }
-  }
-
-  /** A request's own time-out ends with the headers, and a body can stall too. */
-  private Optional<HttpResponse<String>> exchange(String root, Request request)
-      throws InterruptedException {
-    String where = "%s at %s".formatted(request.address().service().title(), root);
-    CompletableFuture<HttpResponse<String>> answer =
-        http.sendAsync(built(root, request), HttpResponse.BodyHandlers.ofString());
-    try {
-      return Optional.of(
-          request.isUpload()
-              ? answer.get()
-              : answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS));
-    } catch (TimeoutException e) {
-      throw Fault.unanswered(
-          "%s did not answer %s within %d s".formatted(where, request, timeout.toSeconds()),
-          Fault.Remedy.RETRY);
-    } catch (ExecutionException e) {
-      // Some services give "204 No Content" a length, which the JDK takes for an error.
-      if (String.valueOf(e.getMessage()).endsWith("with 204 response")) {
-        return Optional.empty();
-      } else if (ExceptionUtils.indexOfType(e, CertificateException.class) >= 0) {
-        throw new BadInput(
-            "the certificate of %s is not trusted (%s). Give its authority as ca_cert"
-                .formatted(where, ExceptionUtils.getRootCause(e).getMessage()));
+    } catch (SSLPeerUnverifiedException e) {
+      throw new BadInput("%s: %s. Give its authority as ca_cert".formatted(where, e.getMessage()));
+    } catch (IOException e) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
       }
       throw Fault.unanswered(
-          "%s did not answer %s: %s".formatted(where, request, e.getCause()), Fault.Remedy.RETRY);
-    } finally {
-      answer.cancel(true);
+          "%s did not answer %s: %s".formatted(where, request, e.getMessage()), Fault.Remedy.RETRY);
     }
   }
 
-  private static HttpRequest built(String root, Request request) {
-    HttpRequest.Builder builder;
+  /** As in OpenStack's own clients, a redirect keeps the method and the body. */
+  private WebResponse follow(URI first, Request request, String where) throws IOException {
+    Map<String, String> headers = request.with("Accept", "application/json").headers();
+    Optional<Duration> limit = request.isUpload() ? Optional.empty() : Optional.of(timeout);
+    URI url = first;
+    for (int redirects = 0; redirects <= WebResponse.MOST_REDIRECTS; redirects++) {
+      WebResponse response =
+          http.send(new WebRequest(request.method(), url, headers, request.body(), limit));
+      // A 303 says that the request was carried out, so only a GET is sent again.
+      if (!response.isRedirect() || (response.status() == 303 && !request.method().equals("GET"))) {
+        return response;
+      }
+      response.close();
+      url = onTheSameHost(response, where);
+    }
+    throw new IOException("it redirects more than " + WebResponse.MOST_REDIRECTS + " times");
+  }
+
+  /** Each request holds a password or a token. */
+  private static URI onTheSameHost(WebResponse redirect, String where) {
+    String why;
     try {
-      builder = HttpRequest.newBuilder(URI.create(root + request.address().path()));
-    } catch (IllegalArgumentException e) {
+      URI to = redirect.location();
+      if (WebUrls.hostOf(to).equals(WebUrls.hostOf(redirect.url()))) {
+        return to;
+      }
+      why = "it redirects to another host, " + WebUrls.shown(to.toString());
+    } catch (IOException e) {
+      why = String.valueOf(e.getMessage());
+    }
+    throw new BadInput(
+        "%s: %s, where no password or token is sent. If that is the cloud, give it as auth_url or as the service's URL"
+            .formatted(where, why));
+  }
+
+  private static URI urlOf(String root, Request request) {
+    try {
+      return WebUrls.parseWeb(root + request.address().path());
+    } catch (URISyntaxException e) {
       throw new BadInput(
           "'%s' is no http or https URL. Check auth_url and the endpoints that replace the catalogue's"
-              .formatted(root));
+              .formatted(WebUrls.withoutLogin(root)));
     }
-    request.headers().forEach(builder::header);
-    return builder
-        .header("Accept", "application/json")
-        .method(request.method(), request.body())
-        .build();
   }
 }

@@ -8,6 +8,10 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.orrery.dsl.api.Values;
+import dev.orrery.dsl.api.net.NetworkSettings;
+import dev.orrery.dsl.api.net.PemFile;
+import dev.orrery.dsl.api.net.TlsIdentity;
+import dev.orrery.dsl.api.net.TlsTrust;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.Inherited;
@@ -17,16 +21,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,6 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Where an account comes from, and how it is used, against a server that only notes log-ins. */
 class LoginTest {
+  private static final Path PEMS = Path.of("../dsl/src/test/resources/pem");
+
   @TempDir Path folder;
 
   private final Map<String, String> environment = new HashMap<>();
@@ -86,6 +89,7 @@ class LoginTest {
     clouds
         .of(
             new Accounts(new Inherited(environment, Path.of(""))).complete(Account.in(stated)),
+            NetworkSettings.of(environment),
             () -> {})
         .projectId();
     return logins.get(logins.size() - 1);
@@ -158,14 +162,10 @@ class LoginTest {
 
   @Test
   void aPrivateAuthorityIsTrustedOnlyWhenItIsNamed() throws Exception {
-    Path store = folder.resolve("keys.p12");
-    Path certificate = folder.resolve("ca.pem");
-    keytool(store, "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=ip:127.0.0.1");
-    keytool(store, "-exportcert", "-rfc", "-file", certificate.toString());
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(KeyStore.getInstance(store.toFile(), "secret".toCharArray()), "secret".toCharArray());
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
+    Path certificate = PEMS.resolve("issuer.crt");
+    SSLContext context =
+        TlsIdentity.of(PemFile.read(PEMS.resolve("ec.crt")), PemFile.read(PEMS.resolve("ec.key")))
+            .context(TlsTrust.JVM);
     HttpsServer secure =
         HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     secure.setHttpsConfigurator(new HttpsConfigurator(context));
@@ -178,15 +178,36 @@ class LoginTest {
     assertThat(logins).isEmpty();
     logIn("{ca_cert: '%s'}".formatted(certificate));
     logIn("{insecure: true}");
-    assertThat(logins).hasSize(2);
+    environment.put("REQUESTS_CA_BUNDLE", certificate.toString());
+    logIn("{}");
+    assertThat(logins).hasSize(3);
   }
 
-  private static void keytool(Path store, String... words) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
-    command.addAll(List.of(words));
-    command.addAll(List.of("-keystore", store.toString(), "-storepass", "secret"));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+  @Test
+  void theCloudIsReachedThroughAProxy() throws Exception {
+    environment.put("http_proxy", "127.0.0.1:" + keystone.getAddress().getPort());
+
+    assertThat(logIn("{auth_url: 'http://keystone.invalid/v3'}")).contains("password:from-env");
+  }
+
+  @Test
+  void aPasswordFollowsARedirectOnlyOnItsHost() throws Exception {
+    int port = keystone.getAddress().getPort();
+    for (String host : List.of("127.0.0.1", "localhost")) {
+      keystone.createContext(
+          "/to/" + host,
+          exchange -> {
+            String target = "http://%s:%d/v3/auth/tokens".formatted(host, port);
+            exchange.getResponseHeaders().add("Location", target);
+            exchange.sendResponseHeaders(301, -1);
+            exchange.close();
+          });
+    }
+    String config = "{auth_url: 'http://127.0.0.1:" + port + "/to/%s'}";
+
+    assertThatThrownBy(() -> logIn(config.formatted("localhost")))
+        .hasMessageContaining("redirects to another host, http://localhost:" + port);
+    assertThat(logins).isEmpty();
+    assertThat(logIn(config.formatted("127.0.0.1"))).contains("password:from-env");
   }
 }

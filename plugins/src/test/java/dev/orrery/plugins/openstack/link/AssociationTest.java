@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.orrery.api.Side;
+import dev.orrery.dsl.api.net.NetworkSettings;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.Settings;
@@ -65,7 +66,7 @@ class AssociationTest {
             .formatted("http://127.0.0.1:" + http.getAddress().getPort());
     cloud =
         new Clouds(Duration.ofMinutes(1), InstantSource.system())
-            .of(Account.in(new Settings("", dict(login))), () -> {});
+            .of(Account.in(new Settings("", dict(login))), NetworkSettings.DIRECT, () -> {});
     leadsTo.putAll(Map.of("192.0.2.1", "", "192.0.2.2", ""));
     server.runtime =
         dict(

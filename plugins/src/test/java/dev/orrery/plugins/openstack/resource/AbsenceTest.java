@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.orrery.api.Side;
+import dev.orrery.dsl.api.net.NetworkSettings;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.input.Settings;
 import dev.orrery.plugins.openstack.client.Account;
@@ -92,7 +93,7 @@ class AbsenceTest {
 
   private Cloud cloud(String more) {
     String login = "{'auth_url': '%s', 'username': 'u', 'password': 'p', %s}".formatted(url, more);
-    return clouds.of(Account.in(new Settings("", dict(login))), () -> {});
+    return clouds.of(Account.in(new Settings("", dict(login))), NetworkSettings.DIRECT, () -> {});
   }
 
   private void check(Subject subject, String account) throws InterruptedException {
