@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Only here do all modules' libraries meet, so only here does a clash of their versions show. */
 class TarArchivesTest {
   @ParameterizedTest
-  @CsvSource({"gz, shop.tgz", "bzip2, shop.tar.bz2"})
+  @CsvSource({"gz, shop.tgz", "bzip2, shop.tar.bz2", "xz, shop.tar.xz"})
   void aCompressedTarIsRead(String compression, String name, @TempDir Path folder)
       throws Exception {
     Desk desk = new Desk(folder);

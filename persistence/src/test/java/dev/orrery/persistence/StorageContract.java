@@ -25,6 +25,8 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.spi.storage.BlobRemoval;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.JournalRow;
@@ -37,6 +39,9 @@ import dev.orrery.spi.storage.Notice;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.storage.StoredEvent;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -327,6 +332,46 @@ abstract class StorageContract {
     reopen();
 
     assertThat(storage.blobs().get(digest).map(Digest::of)).contains(digest);
+  }
+
+  @Test
+  void aLargeFileIsStoredWholeOrNotAtAllAndRemovedWhole() throws IOException {
+    byte[] content = new byte[9_000_000];
+    Digest digest = Digest.of(content);
+    FileContent changing =
+        new FileContent() {
+          private int reads;
+
+          @Override
+          public InputStream open() {
+            byte[] now = content.clone();
+            now[8_000_000] = (byte) ++reads;
+            return new ByteArrayInputStream(reads < 3 ? content : now);
+          }
+
+          @Override
+          public long size() {
+            return content.length;
+          }
+        };
+    BlobRemoval removal = storage.blobRemoval().orElseThrow();
+
+    assertThatThrownBy(() -> storage.blobs().putFiles(List.of(changing)))
+        .hasMessageContaining("changed");
+    assertThat(storage.blobs().getFile(digest)).isEmpty();
+    assertThat(removal.released()).extracting(BlobRemoval.Released::digest).containsExactly(digest);
+
+    assertThat(storage.blobs().putFiles(List.of(FileContent.of(content)))).containsExactly(digest);
+    FileContent stored = storage.blobs().getFile(digest).orElseThrow();
+    assertThat(stored.size()).isEqualTo(content.length);
+    assertThat(Digest.of(stored)).isEqualTo(digest);
+    assertThat(removal.released()).isEmpty();
+
+    removal.release(List.of(digest), Instant.EPOCH);
+    removal.remove(removal.released());
+    assertThat(removal.released()).isEmpty();
+    assertThat(storage.blobs().getFile(digest)).isEmpty();
+    assertThatThrownBy(stored::size).hasMessageContaining("damaged");
   }
 
   @Test

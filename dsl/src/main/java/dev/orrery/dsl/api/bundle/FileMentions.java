@@ -6,9 +6,9 @@ import dev.orrery.dsl.api.value.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 
 /** The files that a blueprint names: in its values, its scripts and playbooks, or its plugins. */
@@ -44,9 +44,11 @@ final class FileMentions {
     } else if (value instanceof Value.Items items) {
       items.values().forEach(this::addValue);
     } else if (value instanceof Value.Text text) {
-      // The whole text, for a name with spaces.
-      paths.add(text.value());
-      addText(text.value(), "");
+      addPath(text.value());
+      // It may be a script, or a command.
+      if (text.value().contains("resource")) {
+        addText(text.value(), "");
+      }
     }
   }
 
@@ -54,9 +56,14 @@ final class FileMentions {
     text.lines()
         .filter(FOR_PEOPLE.asPredicate().negate())
         .flatMap(line -> PATH.matcher(line).results())
-        // An imported file's paths have its namespace before them.
-        .map(word -> word.group().replaceFirst("^[^/]+--", ""))
-        .flatMap(word -> Stream.ofNullable(FilenameUtils.normalize(folder + word, true)))
-        .forEach(paths::add);
+        .forEach(word -> addPath(folder + word.group()));
+  }
+
+  /** An imported file's paths have its namespace before them. */
+  private void addPath(String text) {
+    if (text.indexOf('\0') < 0) {
+      Optional.ofNullable(FilenameUtils.normalize(text, true))
+          .ifPresent(path -> paths.add(path.replaceFirst("^[^/]+--", "")));
+    }
   }
 }

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -135,6 +138,46 @@ class BundlesTest {
   }
 
   @Test
+  void aLaterEntryReplacesAnEarlierOneAndAHardLinkKeepsItsContent() throws IOException {
+    Path tar = tar("blueprint.yaml", "a", "a => a", "b => a", "./a", "c -> a", "c", "d", "d -> b");
+
+    assertThat(contentsOf(tar))
+        .containsAllEntriesOf(Map.of("a", "./a", "b", "a", "c", "c", "d", "a"));
+  }
+
+  @Test
+  void aZipsNamesAreReadAsWindowsOrUnixWroteThem() throws IOException {
+    Charset windows = Charset.forName("IBM437");
+    assertThat(filesOf(zip(windows, "app\\", "app\\a.yaml", "app\\x\\côte", "app\\x\\cète")))
+        .containsExactly("a.yaml", "x/cète", "x/côte");
+
+    // These are the bytes of UTF-8, with no flag that says so.
+    String unmarked = new String("côte".getBytes(UTF_8), windows);
+    assertThat(filesOf(zip(windows, "a.yaml", unmarked))).containsExactly("a.yaml", "côte");
+    assertThatThrownBy(() -> filesOf(zip(windows, "a.yaml", unmarked, "côte")))
+        .hasMessageContaining("two entries that would both have the name côte");
+  }
+
+  @Test
+  void theOnlyYamlFileIsTheBlueprintThoughAClientSendsTheUsualName() throws IOException {
+    Path tar = tar("path/to/app/shop.yml", "path/to/app/inputs.yaml", "path/to/app/._shop.yml");
+
+    try (BlueprintSource source = Bundles.openReceived(tar, "blueprint.yaml")) {
+      assertThat(source.mainFile()).hasFileName("shop.yml");
+    }
+    assertThatThrownBy(() -> Bundles.openReceived(tar, "other.yaml"))
+        .hasMessageContaining("has no other.yaml");
+  }
+
+  @Test
+  void anArchiveIsKnownByItsContent() throws IOException {
+    assertThat(filesOf(Files.move(zip("a.yaml"), folder.resolve("x.tar.gz"))))
+        .containsExactly("a.yaml");
+    assertThat(filesOf(Files.move(tar("a.yaml"), folder.resolve("download"))))
+        .containsExactly("a.yaml");
+  }
+
+  @Test
   void unpackingStopsAtTheLimits() throws IOException {
     String[] folders =
         IntStream.rangeClosed(0, Allowance.MAX_ENTRIES)
@@ -170,6 +213,18 @@ class BundlesTest {
     }
   }
 
+  private static Map<String, String> contentsOf(Path path) {
+    Map<String, String> contents = new HashMap<>();
+    try (BlueprintSource source = Bundles.open(path, Optional.empty())) {
+      source
+          .bundle()
+          .files()
+          .forEach(
+              (name, file) -> contents.put(name, new String(FileContent.of(file).get(), UTF_8)));
+    }
+    return contents;
+  }
+
   private void write(String... names) throws IOException {
     for (String name : names) {
       Files.createDirectories(folder.resolve(name).getParent());
@@ -178,9 +233,13 @@ class BundlesTest {
   }
 
   private Path zip(String... names) throws IOException {
+    return zip(UTF_8, names);
+  }
+
+  private Path zip(Charset charset, String... names) throws IOException {
     Path zip = folder.resolve("shop.zip");
     try (ZipOutputStream out =
-        new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)))) {
+        new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)), charset)) {
       for (String name : names) {
         out.putNextEntry(new ZipEntry(name));
         out.write(name.getBytes(UTF_8));
@@ -189,19 +248,19 @@ class BundlesTest {
     return zip;
   }
 
-  /** Each file holds its name. {@code a -> b} is a link. */
+  /** Each file holds its name. {@code a -> b} is a symbolic link, and {@code a => b} a hard one. */
   private Path tar(String... entries) throws IOException {
     Path tar = folder.resolve("shop.tar.gz");
     try (TarArchiveOutputStream out =
         new TarArchiveOutputStream(new GZIPOutputStream(Files.newOutputStream(tar)))) {
       out.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
       for (String each : entries) {
-        String[] ends = each.split(" -> ", -1);
+        String[] ends = each.split(" [-=]> ", -1);
+        byte linkType = each.contains("=>") ? TarConstants.LF_LINK : TarConstants.LF_SYMLINK;
         boolean link = ends.length == 2;
         byte[] content = link ? new byte[0] : each.getBytes(UTF_8);
         TarArchiveEntry entry =
-            new TarArchiveEntry(
-                ends[0], link ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
+            new TarArchiveEntry(ends[0], link ? linkType : TarConstants.LF_NORMAL, true);
         entry.setLinkName(link ? ends[1] : "");
         entry.setSize(content.length);
         out.putArchiveEntry(entry);

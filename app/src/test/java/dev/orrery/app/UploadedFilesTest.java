@@ -1,0 +1,125 @@
+package dev.orrery.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.BlueprintContents;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.persistence.api.Storages;
+import dev.orrery.spi.storage.Storage;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@BothWays
+class UploadedFilesTest {
+  private Desk desk;
+  private Path blueprint;
+
+  @BeforeEach
+  void writeBlueprint(@TempDir Path folder) throws IOException {
+    desk = new Desk(folder);
+    desk.write("shop/create.sh", "wc -c <\"$(ctx download-resource \"$name$ending\")\"");
+    blueprint =
+        desk.write(
+            "shop/blueprint.yaml",
+            """
+            tosca_definitions_version: cloudify_dsl_1_4
+            imports: [cloudify/types/types.yaml]
+            inputs: {name: {}}
+            node_templates:
+              a:
+                type: cloudify.nodes.Root
+                interfaces:
+                  cloudify.interfaces.lifecycle:
+                    create: {implementation: create.sh, inputs: {name: {get_input: name}, ending: .yaml}}
+            """);
+  }
+
+  @Test
+  void whatACommandRunsWithIsLeftOutAndALineKeepsIt() throws IOException {
+    Path given =
+        Files.createSymbolicLink(
+            desk.folder.resolve("link"), desk.write("shop/values", "name: inputs"));
+    desk.write("shop/inputs.yaml", "other: 1");
+    desk.write("shop/tls.pem", "a private key");
+    desk.environment.put(
+        "ORRERY_CONFIG", desk.write("shop/own.conf", "orrery.server.tls.key = tls.pem").toString());
+    desk.write("shop/old.key", "A".repeat(43) + "=\n");
+
+    assertThat(desk.run("install", blueprint, "-i", given, "--task-retries", 0).exited(1).err())
+        .contains("inputs.yaml, old.key, own.conf, tls.pem, values.", "the line '!inputs.yaml'");
+
+    desk.write("shop/.cfyignore", ".*\n!inputs.yaml");
+    desk.run("install", blueprint, "-i", given).succeeded();
+  }
+
+  @Test
+  void anEarlierUploadThatHasAnInputsFileAndNoExecuteBitsIsStillTheSame() throws IOException {
+    Path given = desk.write("shop/inputs.yaml", "name: blueprint");
+    Path rules = desk.write("shop/.cfyignore", ".*\n!inputs.yaml");
+    desk.run("blueprints", "upload", blueprint).succeeded();
+    desk.run("install", blueprint, "-i", given).succeeded();
+    Files.delete(rules);
+    assertThat(blueprint.resolveSibling("create.sh").toFile().setExecutable(true)).isTrue();
+
+    desk.run("install", blueprint, "-i", given).succeeded();
+
+    assertThat(desk.query("deployments", "update", "shop", blueprint, "--preview").toString())
+        .doesNotContain("inputs.yaml", "create.sh", "shop-");
+  }
+
+  @Test
+  @Tag("own-folder")
+  void executeBitsSurviveAnArchiveAndTheStore() throws IOException {
+    Path tool = desk.write("tool", "true");
+    assertThat(tool.toFile().setExecutable(true)).isTrue();
+    Path archive = desk.folder.resolve("shop.tgz");
+    Tarball.write(
+        archive,
+        "top",
+        Map.of(
+            "blueprint.yaml",
+            FileContent.of(blueprint),
+            "create.sh",
+            FileContent.of(new byte[0]),
+            "tool",
+            FileContent.of(tool)));
+
+    desk.run("blueprints", "upload", archive).succeeded();
+
+    try (Storage storage = Storages.inFolder(desk.data)) {
+      assertThat(
+              BlueprintContents.of(
+                      storage.catalog().blueprint("shop").orElseThrow(), storage.blobs())
+                  .resources()
+                  .entrySet())
+          .filteredOn(file -> FileContent.of(file.getValue()).isExecutable())
+          .extracting(Map.Entry::getKey)
+          .containsExactly("tool");
+    }
+  }
+
+  @Test
+  @Tag("own-folder")
+  void aFileLargerThanTheHeapReachesAScript() throws Exception {
+    try (RandomAccessFile image =
+        new RandomAccessFile(blueprint.resolveSibling("image.yaml").toFile(), "rw")) {
+      image.setLength(70_000_000);
+    }
+    desk.write(
+        "shop/create.sh",
+        "ctx get-resource image.yaml; wc -c <\"$(ctx download-resource image.yaml)\"");
+    desk.environment.put("JAVA_TOOL_OPTIONS", "-Xmx64m");
+
+    try (Child install = desk.start("install", blueprint, "-i", "name=image")) {
+      assertThat(install.outcome().succeeded().err())
+          .contains("'image.yaml' is over 16 MiB", "70000000");
+    }
+  }
+}
