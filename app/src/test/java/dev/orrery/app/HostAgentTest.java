@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -98,7 +99,11 @@ class HostAgentTest extends WithSshd {
             + body.formatted("'script'"));
     desk.write(
         "site/plugins/mine/mine/__init__.py",
-        "import os\ndef start(ctx, **inputs):\n  " + body.formatted("'plugin'"));
+        "import os\ndef start(ctx, **inputs):\n  assert not os.system('mine-probe')\n  "
+            + body.formatted("'plugin'"));
+    Files.setPosixFilePermissions(
+        desk.write("site/plugins/mine/bin/mine-probe", "#!/usr/bin/env python\nimport mine\n"),
+        PosixFilePermissions.fromString("rwxr-xr-x"));
     Path blueprint =
         blueprint(
             login("key"),

@@ -12,6 +12,7 @@ import os
 import re
 import runpy
 import sys
+import traceback
 import types
 from typing import Any, Callable
 
@@ -20,11 +21,17 @@ def run_script(otherwise: Callable[[], object]) -> None:
     if not os.path.exists("setup.py"):
         otherwise()
         return
+    script = os.path.abspath("setup.py")
     try:
-        runpy.run_path(os.path.abspath("setup.py"), run_name="__main__")
+        runpy.run_path(script, run_name="__main__")
     except SyntaxError as error:
         name = os.path.basename(error.filename or "setup.py")
         sys.exit(f"{name} is not Python 3, line {error.lineno}: {error.msg}")
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [each for each in frames if each.filename == script]
+        line = f", line {own[-1].lineno}" if own else ""
+        sys.exit(f"setup.py{line}: {type(error).__name__}: {error}")
 
 
 def install(stage: str) -> None:
