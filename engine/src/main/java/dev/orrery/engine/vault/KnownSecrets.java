@@ -70,16 +70,26 @@ public final class KnownSecrets {
   }
 
   private void learn(String secret) {
-    if (secret.isEmpty() || !whole.add(secret)) {
+    if (secret.isEmpty() || whole.contains(secret)) {
       return;
     }
     List<Part> shaped = CredentialPatterns.partsOf(secret);
+    learnText(secret, shaped.isEmpty() ? 0 : SHORTEST_OTHER_LINE);
+    shaped.stream()
+        .map(part -> secret.substring(part.start(), part.end()).strip())
+        .filter(part -> !part.isEmpty())
+        .forEach(part -> learnText(part, 0));
+    learnFieldsOf(secret);
+  }
+
+  private void learnText(String secret, int shortestLine) {
+    whole.add(secret);
     add(secret);
     add(secret.strip());
     addEncodings(secret.substring(0, Math.min(secret.length(), LONGEST_ENCODED)).getBytes(UTF_8));
     // Output is logged line by line.
     for (String line : secret.lines().map(String::strip).toList()) {
-      if (shaped.isEmpty() || line.length() >= SHORTEST_OTHER_LINE) {
+      if (line.length() >= shortestLine) {
         add(line);
       }
       Matcher setting = SETTING.matcher(line);
@@ -87,8 +97,6 @@ public final class KnownSecrets {
         add(setting.group(2));
       }
     }
-    shaped.forEach(part -> learn(secret.substring(part.start(), part.end()).strip()));
-    learnFieldsOf(secret);
   }
 
   private void learnFieldsOf(String secret) {

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Recognises credentials by their names and by their shapes. */
 public final class CredentialPatterns {
@@ -39,7 +40,7 @@ public final class CredentialPatterns {
   /** Such a name says something about a credential, and does not hold one. */
   private static final Pattern ABOUT_A_CREDENTIAL =
       Pattern.compile(
-          "^(use|is|has|enable|disable|allow|require|skip|generate|num|max|min)_"
+          "^(use|is|has|enable|disable|allow|require|skip|generate|num|max|min)_|^image_pull_"
               + "|(?<![a-z])(pub|public|authorized)_(ssh_|rsa_)?keys?_((content|data|material|pem)s?_)?$"
               + "|_(name|path|file|filename|dir|directory|folder|location|url|uri|endpoint|host|port"
               + "|arn|ref|(?<!secret_|access_key_)id|type|kind|format|algorithm|method|mode|version|label"
@@ -68,6 +69,10 @@ public final class CredentialPatterns {
   private static final Pattern ENTRY =
       Pattern.compile("[\"']([\\w.-]{1,64})[\"'] ?: ?[bu]?([\"'])(.{0,4096}?)(?<!\\\\)\\2");
 
+  private static final Pattern HTTP_HEADER =
+      Pattern.compile(
+          "(?i)\\b(authorization|x-[a-z-]{1,64}): (?:(?:basic|bearer|token) )?+([^\\s'\"]+)");
+
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "\\*+|'?\\$(\\{.*|\\(.*|[A-Z_]+'?)|\\{.*}|\\{\\{|<.*>|%(\\(\\w+\\))?s|true|false");
@@ -94,7 +99,8 @@ public final class CredentialPatterns {
 
   /**
    * Where a text holds the body of a private key, the password of a URL or a connection string, or
-   * a credential in a printed map. The body is empty in a text that ends with a key's first line.
+   * a credential in a printed map or HTTP header. The body is empty in a text that ends with a
+   * key's first line.
    */
   public static List<Part> partsOf(String text) {
     List<Part> parts = new ArrayList<>(privateKeysIn(text));
@@ -114,6 +120,13 @@ public final class CredentialPatterns {
           .results()
           .filter(found -> isName(found.group(1)))
           .forEach(found -> addPassword(found, 3, parts));
+    }
+    if (Stream.of("uthorization: ", "X-", "x-").anyMatch(text::contains)) {
+      HTTP_HEADER
+          .matcher(text)
+          .results()
+          .filter(found -> isName(found.group(1)))
+          .forEach(found -> addPassword(found, 2, parts));
     }
     return parts;
   }

@@ -55,6 +55,7 @@ class CredentialPatternsTest {
           jdbc:oracle:thin:scott/tiger@db:1521               | tiger
           Pwd=pw;Server=db                                   | pw
           {'user': 'u', 'api_key': 'k1'}                     | k1
+          > Authorization: Bearer t1                         | t1
           -----BEGIN EC PRIVATE KEY-----MHc-----END EC       | MHc
           -----BEGIN CERTIFICATE-----MHc                     |
           https://host:8443/users/me@example.com             |
