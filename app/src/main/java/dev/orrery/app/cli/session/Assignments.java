@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.WrittenValue;
+import dev.orrery.dsl.api.value.CredentialPatterns;
 import dev.orrery.dsl.api.value.Value;
 import java.nio.file.Path;
 import java.util.List;
@@ -152,6 +153,9 @@ public record Assignments(List<String> given) {
   }
 
   private static boolean looksSensitive(String names, String whole) {
-    return CREDENTIAL_NAME.matcher(names).find() || CREDENTIAL_VALUE.matcher(whole).find();
+    return CREDENTIAL_NAME.matcher(names).find()
+        || CREDENTIAL_VALUE.matcher(whole).find()
+        || CredentialPatterns.isName(names)
+        || !CredentialPatterns.partsOf(whole).isEmpty();
   }
 }
