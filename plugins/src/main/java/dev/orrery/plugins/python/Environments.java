@@ -126,7 +126,7 @@ public final class Environments {
         }
         throw failure;
       } finally {
-        building.remove(built.folder());
+        building.remove(built.folder(), own);
         own.complete(Optional.empty());
       }
     }

@@ -64,8 +64,10 @@ def wheel_info(project: Project) -> Path | None:
 
 
 def is_wagon(project: Project) -> bool:
-    has_source = project.described or any(project.folder.glob("*.py"))
-    return not has_source and any(project.folder.glob("wheels/*.whl"))
+    if project.described or not any(project.folder.glob("wheels/*.whl")):
+        return False
+    has_source = any(each.suffix == ".py" for each in project.files)
+    return (project.folder / "package.json").exists() or not has_source
 
 
 def install(project: Project, recipe: Recipe, into: Environment) -> None:
@@ -122,11 +124,9 @@ def build(recipe: Recipe, archive: str, folder: Path) -> None:
 
 def describe(recipe: Recipe, archive: str) -> Identity:
     project = unpack(archive, recipe, Path(archive).with_name("scratch"))
-    # A wheel and a source distribution say what their build has found.
     info = wheel_info(project)
-    if info or (project.folder / "PKG-INFO").is_file():
-        package = PathDistribution(info or project.folder)
-        return Identity(package.metadata["Name"], package.version)
+    if info:
+        return stated_in(info)
     if is_wagon(project):
         return Identity(*wagon.identity(project.folder))
     table = project.toml.get("project", {})
@@ -134,7 +134,21 @@ def describe(recipe: Recipe, archive: str) -> Identity:
         return Identity(table["name"], table["version"])
     environment = recipe.environment_in(project.scratch)
     known = Identity(recipe.name, recipe.version)
-    return source.install(project, environment, known).stated
+    # What a source distribution's build found, before any later edit.
+    is_sdist = (project.folder / "PKG-INFO").is_file()
+    try:
+        found = source.install(project, environment, known).stated
+    except BuildError:
+        if not is_sdist:
+            raise
+        found = Identity(None, None)
+    is_whole = found.name and found.version
+    return stated_in(project.folder) if is_sdist and not is_whole else found
+
+
+def stated_in(info: Path) -> Identity:
+    package = PathDistribution(info)
+    return Identity(package.metadata["Name"], package.version)
 
 
 def end_after(seconds: int) -> None:

@@ -48,7 +48,7 @@ def install(
         plain, errors = None, errors or [str(error)]
     if plain and plain.complete:
         return _copied(project, plain, environment, known)
-    env = _in_place_of_git(known)
+    env = _in_place_of_git(project, known)
     if plain:
         # With no network, there is another way to go on.
         env["PIP_RETRIES"] = "1"
@@ -63,10 +63,12 @@ def install(
     return _copied(project, plain, environment, known)
 
 
-def _in_place_of_git(known: Identity) -> dict[str, str]:
+def _in_place_of_git(project: Project, known: Identity) -> dict[str, str]:
     """These tools would ask git for the version, and .git is not stored."""
+    if not known.version or (project.folder / "PKG-INFO").exists():
+        return {}
     names = ("PBR_VERSION", "SETUPTOOLS_SCM_PRETEND_VERSION")
-    return dict.fromkeys(names, known.version) if known.version else {}
+    return dict.fromkeys(names, known.version)
 
 
 def _bare(project: Project) -> PlainProject:
@@ -83,7 +85,7 @@ def _by_setuptools(
 ) -> Installed:
     stage = project.scratch / "stage"
     # setup_requires is not to go past the settings' pip-arguments.
-    env = {**_in_place_of_git(known), "PIP_NO_INDEX": "1"}
+    env = {**_in_place_of_git(project, known), "PIP_NO_INDEX": "1"}
     if path:
         env["PYTHONPATH"] = path
     run(sys.executable, RUN_SETUP, "install", stage, env=env)
