@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -30,6 +31,9 @@ public final class PrivateFiles {
   /** With what editors add to their copies. */
   private static final Pattern DATA =
       Pattern.compile("(?i)\\.(ya?ml|json)(~|\\.(bak|old|orig|save|sw.))?$");
+
+  private static final Pattern FIRST_NAME =
+      Pattern.compile("(?:[\\s{\"']++|[#%].*+|---)*+([^:\"'\\n]++)");
 
   private static final Pattern INPUTS_NAME =
       Pattern.compile("(?i)(^|/)inputs/|inputs[^/]*$|(^|[/._-])input\\b[^/]*\\.ya?ml[^/]*$");
@@ -61,10 +65,7 @@ public final class PrivateFiles {
     List<String> found =
         bundle.files().entrySet().stream()
             .filter(file -> !compiled.sources().files().containsKey(file.getKey()))
-            .filter(
-                file ->
-                    isKeyFile(file.getValue())
-                        || isInputsFile(file.getKey(), file.getValue(), inputs))
+            .filter(file -> isPrivate(file.getKey(), file.getValue(), inputs))
             .map(Map.Entry::getKey)
             .toList();
     if (found.isEmpty()) {
@@ -133,34 +134,42 @@ public final class PrivateFiles {
     return DATA.matcher(path).find() && INPUTS_NAME.matcher(path).find();
   }
 
-  private static boolean isInputsFile(String path, Path file, Set<String> inputs) {
+  private static boolean isPrivate(String path, Path file, Set<String> inputs) {
     if (!DATA.matcher(path).find() || OF_A_TOOL.matcher(path).find()) {
-      return false;
+      return holdsKeys(textOf(file, LARGEST_KEY_FILE_BYTES));
     }
-    if (isNamedAsInputs(path)) {
-      return !textOf(file).contains("tosca_definitions_version");
-    }
-    String text = inputs.isEmpty() ? "" : textOf(file);
-    // A template may be valid YAML too.
-    return inputs.stream().anyMatch(text::contains)
+    String text = textOf(file);
+    return isNamedAsInputs(path)
+        ? !text.contains("tosca_definitions_version")
+        : holdsKeys(text) || holdsInputs(text, inputs);
+  }
+
+  private static boolean holdsInputs(String text, Set<String> inputs) {
+    // Parsing is slow, and the first name mostly settles it.
+    Matcher first = FIRST_NAME.matcher(text);
+    return first.lookingAt()
+        && inputs.contains(first.group(1).strip())
+        // A template may be valid YAML too.
         && !text.contains("{{")
-        && Values.parse(text, path).result().orElse(Value.none()) instanceof Value.Dict values
-        && !values.entries().isEmpty()
+        && Values.parse(text, "").result().orElse(Value.none()) instanceof Value.Dict values
         && inputs.containsAll(values.entries().keySet());
   }
 
-  private static boolean isKeyFile(Path file) {
-    String text = sizeOf(file) > LARGEST_KEY_FILE_BYTES ? "" : textOf(file);
+  private static boolean holdsKeys(String text) {
     return !text.isBlank()
         && text.lines()
             .map(String::strip)
             .allMatch(line -> line.isEmpty() || KEY.matcher(line).matches());
   }
 
-  /** Empty if it is large, or cannot be read. */
   static String textOf(Path file) {
+    return textOf(file, LARGEST_BYTES);
+  }
+
+  /** Empty if it is large, or cannot be read. */
+  private static String textOf(Path file, long largest) {
     try {
-      return sizeOf(file) > LARGEST_BYTES
+      return sizeOf(file) > largest
           ? ""
           : new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\uFEFF", "");
     } catch (IOException e) {
