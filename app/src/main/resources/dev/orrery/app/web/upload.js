@@ -8,7 +8,7 @@ import {ask} from './dialog.js';
  * @param {string} main
  */
 async function packed(files, main) {
-  if (files.length === 1 && /\.(zip|csar|tar|t?gz|t?bz2)$/i.test(files[0].name)) {
+  if (files.length === 1 && /\.(zip|csar|tar|t?gz|t?bz2?|t?xz)$/i.test(files[0].name)) {
     return {archive: files[0], main};
   }
   const zip = new JSZip();

@@ -70,8 +70,8 @@ class JinjaTest {
           {{ name.__class__ }}                      ; '__class__' is not supported
           {{ ports | map('string') }}               ; add '| list'
           {{ conf.items }}                          ; printing a function is not supported
-          {{ name * 10 ** 9 }}                      ; at most 50,000,000 characters
-          {{ '%999999999d' % 1 }}                   ; at most 50,000,000 characters
+          {{ name * 10 ** 9 }}                      ; a text may have at most
+          {{ '%999999999d' % 1 }}                   ; a text may have at most
           {{ ports * 10 ** 9 }}                     ; at most 2,000,000 items
           {{ range(10 ** 12) | sum }}               ; at most 2,000,000 items
           {{ 9 ** (9 ** 9) }}                       ; at most 14,000 bits

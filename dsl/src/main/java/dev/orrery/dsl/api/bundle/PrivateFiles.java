@@ -25,7 +25,9 @@ public final class PrivateFiles {
   /** Equal content says nothing of a file that holds only {@code {}}. */
   private static final long SMALLEST_COPY_BYTES = 8;
 
-  private static final long LARGEST_KEY_FILE_BYTES = 4096;
+  /** Up to this size a file is looked into, though its name is not that of YAML or JSON. */
+  private static final long LARGEST_UNMARKED_BYTES = 8 << 10;
+
   private static final Pattern KEY = Pattern.compile("[A-Za-z0-9+/]{43}=");
 
   /** With what editors add to their copies. */
@@ -135,10 +137,10 @@ public final class PrivateFiles {
   }
 
   private static boolean isPrivate(String path, Path file, Set<String> inputs) {
-    if (!DATA.matcher(path).find() || OF_A_TOOL.matcher(path).find()) {
-      return holdsKeys(textOf(file, LARGEST_KEY_FILE_BYTES));
+    String text = textOf(file, DATA.matcher(path).find() ? LARGEST_BYTES : LARGEST_UNMARKED_BYTES);
+    if (OF_A_TOOL.matcher(path).find()) {
+      return holdsKeys(text);
     }
-    String text = textOf(file);
     return isNamedAsInputs(path)
         ? !text.contains("tosca_definitions_version")
         : holdsKeys(text) || holdsInputs(text, inputs);

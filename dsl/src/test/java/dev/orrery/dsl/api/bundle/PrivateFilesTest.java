@@ -50,12 +50,13 @@ class PrivateFilesTest {
       write(name, "other: 1");
     }
     write("env/prod.yaml", "\uFEFF# ours\r\nport: 80\r\n");
+    write("values", "{\"user\": \"ann\"}");
     write("old.key", KEY + "\r\n" + KEY + "\r\n");
 
     assertThat(sorted().leftOut())
-        .hasSize(8)
+        .hasSize(9)
         .containsAll(named)
-        .contains("env/prod.yaml", "old.key");
+        .contains("env/prod.yaml", "values", "old.key");
   }
 
   @Test
@@ -66,7 +67,7 @@ class PrivateFilesTest {
     write("template.yaml", "port: '{{ port }}'");
     write("roles/web/defaults/main.yml", "port: 80");
     write("with-inputs.yaml", "tosca_definitions_version: cloudify_dsl_1_4");
-    write("inputs.sh", "port: 80");
+    write("inputs.sh", "port=80");
 
     assertThat(sorted().leftOut()).isEmpty();
   }

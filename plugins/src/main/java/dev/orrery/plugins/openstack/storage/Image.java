@@ -87,7 +87,7 @@ public final class Image implements Kind {
   }
 
   private boolean isLocal(Order order, String source) {
-    return order.fields(route()).isOn(DATA) && order.call().resource(source).isEmpty();
+    return order.fields(route()).isOn(DATA) && order.call().resourceFile(source).isEmpty();
   }
 
   public void start(Order order) throws InterruptedException {

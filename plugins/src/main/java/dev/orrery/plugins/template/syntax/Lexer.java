@@ -1,5 +1,6 @@
 package dev.orrery.plugins.template.syntax;
 
+import dev.orrery.plugins.template.value.Limits;
 import dev.orrery.plugins.template.value.TemplateException;
 import dev.orrery.plugins.template.value.Texts;
 import java.util.ArrayList;
@@ -156,6 +157,9 @@ final class Lexer {
   }
 
   private void moveTo(int end) {
+    if (tokens.size() > Limits.TOKENS) {
+      throw new TemplateException(line, "the template has too many tags for this heap; raise -Xmx");
+    }
     for (; position < end; position++) {
       line += source.charAt(position) == '\n' ? 1 : 0;
     }

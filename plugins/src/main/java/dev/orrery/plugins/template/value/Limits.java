@@ -4,7 +4,14 @@ import java.util.Locale;
 
 /** How large a template's values may grow. */
 public final class Limits {
-  private static final int CHARACTERS = 50_000_000;
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
+  /** A text is copied several times on its way to a script, at up to three bytes a character. */
+  private static final int CHARACTERS = (int) Math.min(50_000_000, HEAP_BYTES / 32);
+
+  /** How many pieces of text, names, values and signs a template may be made of. */
+  public static final long TOKENS = HEAP_BYTES / 512;
+
   private static final int ITEMS = 2_000_000;
   private static final int BITS = 14_000;
 
