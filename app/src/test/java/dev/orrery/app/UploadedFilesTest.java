@@ -75,6 +75,34 @@ class UploadedFilesTest {
   }
 
   @Test
+  void componentsShareTheUploadOfAnArchiveThatHasAnInputsFile() throws IOException {
+    String head =
+        "tosca_definitions_version: cloudify_dsl_1_4\nimports: [cloudify/types/types.yaml]\n";
+    Path child =
+        desk.write("child.yaml", head + "node_templates: {a: {type: cloudify.nodes.Root}}");
+    Path parent =
+        desk.write(
+            "parent/blueprint.yaml",
+            head
+                + """
+            node_templates:
+              a:
+                type: cloudify.nodes.Component
+                instances: {deploy: 2}
+                properties: {resource_config: {blueprint: {id: kid, blueprint_archive: kid.tgz}}}
+            """);
+    Tarball.write(
+        parent.resolveSibling("kid.tgz"),
+        "top",
+        Map.of("child.yaml", FileContent.of(child), "inputs.yaml", FileContent.of(new byte[0])));
+
+    desk.run("install", parent).succeeded();
+
+    assertThat(desk.query("blueprints", "list").findValuesAsText("id"))
+        .containsExactlyInAnyOrder("kid", "parent");
+  }
+
+  @Test
   @Tag("own-folder")
   void executeBitsSurviveAnArchiveAndTheStore() throws IOException {
     Path tool = desk.write("tool", "true");

@@ -175,7 +175,7 @@ class BadRequestsTest extends WithServer {
             Arrays.copyOf(good, good.length / 2),
             new byte[] {0x1f, (byte) 0x8b, 8},
             Client.zip("../../up", ""),
-            Client.zip("other.yaml", ""))) {
+            Client.zip("other.txt", ""))) {
       assertThat(
               client
                   .upload("bp", broken, "{'async_upload': true}")
