@@ -210,4 +210,13 @@ class UrlImportsTest {
     settings("rewrite = [{from = a, too = b}]");
     assertThat(refusalOf("a")).contains("own.conf", "a rule has a 'from' and a 'to'");
   }
+
+  @Test
+  void aServerIsAskedThroughTheProxy() {
+    desk.environment.put("http_proxy", web.url(""));
+
+    desk.runExactly(List.of("deployments", "list", "--server", "http://my_server.invalid"));
+
+    assertThat(web.requests).isNotEmpty();
+  }
 }

@@ -4,9 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.orrery.dsl.api.net.PemFile;
+import dev.orrery.dsl.api.net.TlsIdentity;
+import dev.orrery.dsl.api.net.TlsTrust;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +22,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A web server on loopback, which notes what it is asked. */
 final class WebServer implements AutoCloseable {
+  static final Path AUTHORITY =
+      Path.of("../dsl/src/test/resources/pem/issuer.crt").toAbsolutePath();
+
   /** Each request's path, and after it any Authorization header. */
   final List<String> requests = new CopyOnWriteArrayList<>();
 
@@ -22,7 +32,23 @@ final class WebServer implements AutoCloseable {
   private final HttpServer server;
 
   WebServer() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    this(HttpServer.create());
+  }
+
+  /** One that speaks TLS, with a certificate that {@link #AUTHORITY} has issued. */
+  static WebServer secure() throws IOException, GeneralSecurityException {
+    HttpsServer server = HttpsServer.create();
+    TlsIdentity identity =
+        TlsIdentity.of(
+            PemFile.read(AUTHORITY.resolveSibling("ec.crt")),
+            PemFile.read(AUTHORITY.resolveSibling("ec.key")));
+    server.setHttpsConfigurator(new HttpsConfigurator(identity.context(TlsTrust.JVM)));
+    return new WebServer(server);
+  }
+
+  private WebServer(HttpServer server) throws IOException {
+    this.server = server;
+    server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
@@ -35,7 +61,8 @@ final class WebServer implements AutoCloseable {
   }
 
   String url(String path) {
-    return "http://localhost:" + server.getAddress().getPort() + path;
+    String start = server instanceof HttpsServer ? "https://127.0.0.1:" : "http://localhost:";
+    return start + server.getAddress().getPort() + path;
   }
 
   /** Returns the page's URL, as the next two do. */

@@ -60,6 +60,10 @@ final class WebExchange {
         new HttpUriRequestBase(
             request.method(), URI.create(WebUrls.withoutLogin(request.url().toString())));
     request.headers().forEach(sent::setHeader);
+    if (proxy.isPresent() && !WebUrls.isSecure(request.url())) {
+      // Tinyproxy hangs up after each answer without saying so, which would fail the next request.
+      sent.setHeader("Connection", "close");
+    }
     WebRequest.Body body = request.body();
     if (body.length() > 0) {
       sent.setEntity(new EntityTemplate(body.length(), null, null, body.writer()::writeTo));
@@ -85,8 +89,11 @@ final class WebExchange {
     proxy.ifPresent(url -> useProxy(url, context));
     try {
       ClassicHttpResponse answer = http.executeOpen(hostOf(request.url()), sent, context);
-      if (answer.getCode() == 407) {
-        throw new IOException("the proxy's login is missing or wrong");
+      // What a proxy says to CONNECT must not pass for the word of a server that has proved itself.
+      if (answer.getCode() == 407
+          || (WebUrls.isSecure(request.url()) && context.getSSLSession() == null)) {
+        throw new IOException(
+            "the login for the proxy is missing or wrong (status " + answer.getCode() + ")");
       }
       Map<String, String> headers = new HashMap<>();
       for (Header each : answer.getHeaders()) {

@@ -132,7 +132,8 @@ class DownloaderTest {
     site.on("http://my_host.test/a", "200 ", "found");
 
     assertThat(get("http://ann:pw@my_host.test/a")).isEqualTo("found");
-    assertThat(site.asked.get(0)).contains("Proxy-" + basic("bob:s@fe"), "\n" + basic("ann:pw"));
+    assertThat(site.asked.get(0))
+        .contains("Proxy-" + basic("bob:s@fe"), "\n" + basic("ann:pw"), "Connection: close");
   }
 
   @Test
@@ -142,6 +143,7 @@ class DownloaderTest {
     secure
         .on("my_host.test:443", "200 ", "")
         .on("other.test:443", "200 ", "")
+        .on("locked.test:443", "401 \nWWW-Authenticate: Basic\nContent-Length: 0", "")
         .on("closed.test:443", "302 \nContent-Length: 0\nLocation: https://my_host.test/a", "")
         .on("/a", "200 ", "found");
 
@@ -149,6 +151,7 @@ class DownloaderTest {
     assertThat(secure.asked.get(0)).contains(basic("bob:safe")).doesNotContain(basic("ann:pw"));
     assertThat(secure.asked.get(1)).contains(basic("ann:pw")).doesNotContain("Proxy-Auth");
     assertThatThrownBy(() -> get("https://other.test/a")).hasMessageContaining("is not trusted");
+    assertThatThrownBy(() -> get("https://locked.test/a")).hasMessageContaining("for the proxy");
     assertThatThrownBy(() -> get("https://closed.test/a"))
         .hasMessageEndingWith("302, at the proxy " + secure.address());
   }

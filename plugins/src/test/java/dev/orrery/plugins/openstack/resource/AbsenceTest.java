@@ -25,6 +25,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -197,5 +199,23 @@ class AbsenceTest {
 
     network.properties = dict("{'client_config': {%s}}".formatted(account));
     check(new Subject.OfNode(network), account);
+  }
+
+  @Test
+  void aNameIsNotTakenForAnOperatorOrAPattern() throws InterruptedException {
+    List<String> queries = new CopyOnWriteArrayList<>();
+    http.createContext(
+        "/one",
+        exchange -> {
+          queries.add(exchange.getRequestURI().getQuery());
+          String found = "[{'id': '1', 'name': 'in:a,(b'}, {'id': '2', 'name': 'in a b'}]";
+          answer(exchange, 200, "{'images': %1$s, 'servers': %1$s}".formatted(found));
+        });
+    Cloud cloud = cloud("'project_name': 'prod'");
+
+    for (Route route : List.of(Route.IMAGES, Route.SERVERS)) {
+      assertThat(new Lookup(cloud, route).one("in:a,(b", "name").id()).isEqualTo("1");
+    }
+    assertThat(queries).containsExactly("name=eq:in:a,(b", "name=in.*a.*b");
   }
 }
