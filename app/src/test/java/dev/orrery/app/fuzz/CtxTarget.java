@@ -108,7 +108,7 @@ final class CtxTarget implements FuzzTarget {
           invocation.subject().runner().runtimeProperties().set(ValuePath.WHOLE, Value.Dict.EMPTY);
           Client client = new Client(invocation);
           for (String call : calls.input().lines().limit(10).toList()) {
-            Answer.to((call.replace('\t', '\0') + '\0').getBytes(UTF_8), client);
+            Answer.to((call.replace('\t', '\0') + '\0').getBytes(UTF_8), client).close();
           }
           calls.failures().complete(client.failures);
         } catch (RuntimeException | Error e) {

@@ -1,8 +1,11 @@
 package dev.orrery.app.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.EventFilter;
@@ -15,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An export's lines. Its checksum is made to fit, as a forger would do. */
+/** An export's lines. Its digests and its checksum are made to fit, as a forger would do. */
 record ExportTarget(Path folder) implements FuzzTarget {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<String> SUMMED =
@@ -25,8 +28,7 @@ record ExportTarget(Path folder) implements FuzzTarget {
 
   @Override
   public void read(String input) throws IOException {
-    String forged = input.replaceFirst("(?<=\"checksum\":\")\\w*", checksumOf(input));
-    Audit audit = Audit.ofExport(Files.writeString(folder.resolve("export"), forged));
+    Audit audit = Audit.ofExport(Files.writeString(folder.resolve("export"), forged(input)));
     audit.verify(Optional.empty());
     Stream.<Runnable>of(
             () -> audit.events(EventFilter.ALL, event -> {}),
@@ -44,16 +46,23 @@ record ExportTarget(Path folder) implements FuzzTarget {
     }
   }
 
-  private static String checksumOf(String export) {
-    Hash checksum = new Hash();
+  private static String forged(String input) {
+    String export = input;
     try {
+      for (String text : input.lines().filter(line -> line.contains("\"digest\"")).toList()) {
+        JsonNode content = JSON.readTree(text);
+        String named = content.path("digest").asText();
+        String fitting = Digest.of(content.path("text").asText().getBytes(UTF_8)).hex();
+        export = named.length() == fitting.length() ? export.replace(named, fitting) : export;
+      }
+      Hash checksum = new Hash();
       for (String text : export.lines().toList()) {
         JsonNode line = JSON.readTree(text);
         SUMMED.stream().filter(line::has).forEach(key -> checksum.add(line.get(key).asText()));
       }
-    } catch (JsonProcessingException expected) {
-      // Then the reader must refuse it too.
+      return export.replaceFirst("(?<=\"checksum\":\")\\w*", checksum.finish().hex());
+    } catch (JsonProcessingException e) {
+      return input;
     }
-    return checksum.finish().hex();
   }
 }

@@ -4,7 +4,6 @@ import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +21,7 @@ record Rule(
     Optional<Integer> count,
     Optional<ZonedDateTime> until,
     DayOfWeek weekStart,
-    List<Weekday> weekdays,
+    Set<Weekday> weekdays,
     Map<Part, Set<Integer>> limits) {
 
   /** The parts that list numbers. A negative one counts from the end. */

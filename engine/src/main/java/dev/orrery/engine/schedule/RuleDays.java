@@ -11,6 +11,7 @@ import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalField;
 import java.time.temporal.WeekFields;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -52,7 +53,7 @@ record RuleDays(Rule rule) {
         && rule.allows(BYMONTHDAY, day.getDayOfMonth(), day.lengthOfMonth())
         && rule.allows(BYYEARDAY, day.getDayOfYear(), day.lengthOfYear())
         && (!rule.has(BYWEEKNO) || isInAnAllowedWeek(day))
-        && (rule.weekdays().isEmpty() || rule.weekdays().stream().anyMatch(each -> is(each, day)))
+        && (rule.weekdays().isEmpty() || isAnAllowedWeekday(day))
         && (namesDays() || isLikeTheFirst(day));
   }
 
@@ -80,15 +81,11 @@ record RuleDays(Rule rule) {
     return rule.allows(BYWEEKNO, day.get(week), (int) day.range(week).getMaximum());
   }
 
-  private boolean is(Rule.Weekday wanted, LocalDate day) {
-    if (day.getDayOfWeek() != wanted.day()) {
-      return false;
-    } else if (wanted.n() == 0 || rule.frequency().compareTo(ChronoUnit.MONTHS) < 0) {
-      return true;
-    }
+  private boolean isAnAllowedWeekday(LocalDate day) {
     boolean ofMonth = rule.frequency() == ChronoUnit.MONTHS || rule.has(BYMONTH);
     int number = ofMonth ? day.getDayOfMonth() : day.getDayOfYear();
     int length = ofMonth ? day.lengthOfMonth() : day.lengthOfYear();
-    return wanted.n() == (number - 1) / 7 + 1 || -wanted.n() == (length - number) / 7 + 1;
+    return IntStream.of(0, (number - 1) / 7 + 1, -((length - number) / 7 + 1))
+        .anyMatch(n -> rule.weekdays().contains(new Rule.Weekday(n, day.getDayOfWeek())));
   }
 }

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads a rule's text, in the forms that Python's dateutil takes. */
@@ -90,17 +91,22 @@ final class RuleParser {
     for (Rule.Part part : Rule.Part.values()) {
       take(part.name()).ifPresent(list -> limits.put(part, numbers(part, list)));
     }
+    ChronoUnit frequency =
+        take("FREQ")
+            .map(FREQUENCIES::get)
+            .orElseThrow(() -> wrong("it needs a FREQ from SECONDLY to YEARLY"));
     Rule rule =
         new Rule(
             start,
-            take("FREQ")
-                .map(FREQUENCIES::get)
-                .orElseThrow(() -> wrong("it needs a FREQ from SECONDLY to YEARLY")),
+            frequency,
             take("INTERVAL").map(this::positive).orElse(1),
             take("COUNT").map(this::positive),
             take("UNTIL").map(until -> time(until, start.getZone())),
             take("WKST").map(this::day).orElse(DayOfWeek.MONDAY),
-            take("BYDAY").stream().flatMap(RuleParser::items).map(this::weekday).toList(),
+            take("BYDAY").stream()
+                .flatMap(RuleParser::items)
+                .map(day -> weekday(day, frequency))
+                .collect(Collectors.toSet()),
             limits);
     if (!unread.isEmpty()) {
       throw wrong(String.join(", ", unread.keySet()) + " is not supported");
@@ -141,12 +147,15 @@ final class RuleParser {
     }
   }
 
-  private Rule.Weekday weekday(String written) {
+  /** A day's number counts only in a month or a year. */
+  private Rule.Weekday weekday(String written, ChronoUnit frequency) {
     Matcher parts = WEEKDAY.matcher(written);
     if (!parts.matches()) {
       throw wrong("'%s' does not read like MO, 2TU or -1FR".formatted(written));
     }
-    return new Rule.Weekday(at(parts, parts.group(1) == null ? 3 : 1), day(parts.group(2)));
+    int n = at(parts, parts.group(1) == null ? 3 : 1);
+    return new Rule.Weekday(
+        frequency.compareTo(ChronoUnit.MONTHS) < 0 ? 0 : n, day(parts.group(2)));
   }
 
   private DayOfWeek day(String name) {

@@ -74,6 +74,9 @@ final class RuleTimes {
 
   private Stream<LocalDateTime> withinDays(Stream<LocalDate> days, LocalDateTime from) {
     List<Integer> kept = chosen(0, offsets.size(), offsets::get).toList();
+    if (kept.isEmpty()) {
+      return Stream.empty();
+    }
     // Which of a day's units the interval meets follows from one remainder.
     Map<Integer, List<Integer>> byRemainder = new HashMap<>();
     for (int second = 0; second < DAY; second += unit) {

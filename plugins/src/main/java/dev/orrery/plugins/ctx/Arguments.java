@@ -24,6 +24,14 @@ public record Arguments(Value.Dict values) {
     return new Arguments(values);
   }
 
+  /** The fields of a request, or of a part of one. */
+  public static Arguments in(Value fields) {
+    if (fields instanceof Value.Dict dict) {
+      return new Arguments(dict);
+    }
+    throw new CtxException("expected a JSON object, not a value of type " + fields.kind());
+  }
+
   public Optional<Value> optional(String name) {
     return values.get(name).filter(value -> !(value instanceof Value.Null));
   }

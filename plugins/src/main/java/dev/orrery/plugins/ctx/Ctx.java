@@ -58,11 +58,12 @@ public final class Ctx {
    */
   public Reply answer(List<String> request) throws InterruptedException {
     try {
-      List<String> rest = request.subList(1, request.size());
-      if (request.get(0).equals("python")) {
-        return new PythonCalls(root(), invocation, verdict, actions).answer(rest.get(0));
+      if (request.size() == 2 && request.get(0).equals("python")) {
+        return new PythonCalls(root(), invocation, verdict, actions).answer(request.get(1));
+      } else if (request.isEmpty() || !request.get(0).equals("words")) {
+        throw new CtxException("this is no call of the ctx command or of the cloudify package");
       }
-      Reply reply = CtxCommand.parse(rest).run(root());
+      Reply reply = CtxCommand.parse(request.subList(1, request.size())).run(root());
       // A shell script has no way to say that what it has written must outlast a crash.
       invocation.commitSoon();
       return reply;

@@ -15,16 +15,16 @@ import java.util.Optional;
 record PythonCalls(
     Member root, Invocation invocation, Verdict verdict, Map<String, Ctx.Action> more) {
   Reply answer(String json) throws IOException, InterruptedException {
-    Arguments request = new Arguments((Value.Dict) ValueJson.parse(json));
+    Arguments request = Arguments.in(ValueJson.parse(json));
     return reply(
         switch (request.text("action")) {
           case "get" -> member(request);
           case "call" ->
-              ((Member.Function) member(request)).call(List.of(), request.dict("arguments"));
-          case "write" -> write(((Member.Writable) member(request)).properties(), request);
+              member(request, Member.Function.class).call(List.of(), request.dict("arguments"));
+          case "write" -> write(member(request, Member.Writable.class).properties(), request);
           case "inputs" -> new Member.Data(invocation.inputs());
           case "commit" -> new Member.Data(Value.of(invocation.commit()));
-          case "reload" -> reload((Member.Writable) member(request));
+          case "reload" -> reload(member(request, Member.Writable.class));
           case "raise" -> raise(request);
           case "result" -> result(request.required("value"));
           default -> new Member.Data(other(request.text("action")).answer(request));
@@ -47,6 +47,15 @@ record PythonCalls(
     return member;
   }
 
+  private <T extends Member> T member(Arguments request, Class<T> kind) {
+    Member member = member(request);
+    if (!kind.isInstance(member)) {
+      throw new CtxException(
+          "'%s' does not apply to %s".formatted(request.text("action"), request.texts("path")));
+    }
+    return kind.cast(member);
+  }
+
   private Member result(Value value) {
     verdict.conclude(value);
     return Member.nothing();
@@ -60,9 +69,10 @@ record PythonCalls(
   /** A change without a value is a removal. */
   private static Member write(RuntimeProperties properties, Arguments request) {
     for (Value item : request.list("changes")) {
-      Value.Dict change = (Value.Dict) item;
-      ValuePath path = new ValuePath(new Arguments(change).list("keys"));
+      Arguments change = Arguments.in(item);
+      ValuePath path = new ValuePath(change.list("keys"));
       change
+          .values()
           .get("value")
           .ifPresentOrElse(value -> properties.set(path, value), () -> properties.remove(path));
     }

@@ -17,7 +17,8 @@ public final class PluginVersions {
           .thenComparingInt(version -> tail(version).length())
           .thenComparing(PluginVersions::tail);
 
-  private static final Pattern RELEASE = Pattern.compile("^v?\\d{1,18}(\\.\\d{1,18})*");
+  /** Possessive, so that many parts take no stack. */
+  private static final Pattern RELEASE = Pattern.compile("^v?\\d{1,18}(?:\\.\\d{1,18})*+");
 
   private PluginVersions() {}
 
@@ -34,10 +35,16 @@ public final class PluginVersions {
   /** Without zeros at the end, so that 1.0 is 1. */
   private static long[] numbers(String version) {
     String release = version.substring(0, version.length() - tail(version).length());
-    return Stream.of(release.replaceAll("^v|(\\.0+)+$", "").split("\\."))
-        .filter(part -> !part.isEmpty())
-        .mapToLong(Long::parseLong)
-        .toArray();
+    long[] parts =
+        Stream.of(release.split("[v.]", -1))
+            .filter(part -> !part.isEmpty())
+            .mapToLong(Long::parseLong)
+            .toArray();
+    int length = parts.length;
+    while (length > 1 && parts[length - 1] == 0) {
+      length--;
+    }
+    return Arrays.copyOf(parts, length);
   }
 
   private static int stage(String version) {

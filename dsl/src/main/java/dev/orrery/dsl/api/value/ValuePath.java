@@ -2,8 +2,10 @@ package dev.orrery.dsl.api.value;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -17,7 +19,7 @@ import java.util.regex.Pattern;
 public record ValuePath(@JsonValue List<Value> steps) {
   public static final ValuePath WHOLE = new ValuePath(List.of());
 
-  private static final Pattern INDEXED = Pattern.compile("(.+)\\[(\\d{1,9})]", Pattern.DOTALL);
+  private static final Pattern INDEX = Pattern.compile("\\[(\\d{1,9})]");
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public ValuePath {
@@ -33,13 +35,17 @@ public record ValuePath(@JsonValue List<Value> steps) {
   public static ValuePath parse(String dotted) {
     List<Value> steps = new ArrayList<>();
     for (String part : dotted.split("\\.", -1)) {
-      int start = steps.size();
-      String key = part;
-      for (Matcher last = INDEXED.matcher(key); last.matches(); last = INDEXED.matcher(key)) {
-        steps.add(start, Value.of(Long.parseLong(last.group(2))));
-        key = last.group(1);
+      Deque<Value> indexes = new ArrayDeque<>();
+      int end = part.length();
+      Matcher last = INDEX.matcher(part);
+      for (int open = part.lastIndexOf('[');
+          open > 0 && last.region(open, end).matches();
+          open = part.lastIndexOf('[', end - 1)) {
+        indexes.addFirst(Value.of(Long.parseLong(last.group(1))));
+        end = open;
       }
-      steps.add(start, Value.of(key));
+      steps.add(Value.of(part.substring(0, end)));
+      steps.addAll(indexes);
     }
     return new ValuePath(steps);
   }
