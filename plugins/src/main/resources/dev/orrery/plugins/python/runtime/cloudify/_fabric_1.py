@@ -65,7 +65,7 @@ def _result(command: str, answer: Any, tolerant: bool) -> Result:
     if result.failed and not (tolerant or env.get("warn_only")):
         # Whole lines, since the end of a secret would not be masked.
         lines = (result.stderr or result).splitlines()[-10:]
-        said = "\n".join(x if len(x) <= 500 else x[:500] + "..." for x in lines)
+        said = "\n".join(x[:500] + ("..." if x[500:] else "") for x in lines)
         abort(f"'{command}' exited with status {result.return_code}: {said}")
     return result
 
