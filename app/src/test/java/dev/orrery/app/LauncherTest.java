@@ -49,7 +49,7 @@ class LauncherTest {
 
     assertThat(java)
         .endsWith("install", "two words", "*", "")
-        .contains("-Xmx64m", "-Dx=*", "-Duser.home=" + desk.folder)
+        .contains("-XX:+ExitOnOutOfMemoryError", "-Xmx64m", "-Dx=*", "-Duser.home=" + desk.folder)
         .doesNotContain("chatter");
     assertThat(jarIn(java)).startsWith(project).hasContent("first");
   }

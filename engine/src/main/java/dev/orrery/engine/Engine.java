@@ -26,6 +26,7 @@ import dev.orrery.engine.composition.SecretFollowers;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.execution.ExecutionDriver;
+import dev.orrery.engine.execution.HeapBudget;
 import dev.orrery.engine.execution.Planner;
 import dev.orrery.engine.execution.ScheduleAdoption;
 import dev.orrery.engine.facts.World;
@@ -125,13 +126,15 @@ public final class Engine implements Orrery {
             parts.clock(),
             task -> parts.later(LOG_BATCH_TIME, task),
             watchers::logged);
+    HeapBudget heap = new HeapBudget(parts.settings().executionMemory());
     Planner planner =
         new Planner(
             parts.workflows(),
+            heap,
             new Planner.Shelves(world, storage.history(), ids, logBook),
             parts.runner(),
             this::scheduleAdoption);
-    switchboard = new Switchboard(parts, () -> office(world, planner, watchers));
+    switchboard = new Switchboard(parts, () -> office(world, planner, heap, watchers));
     UnusedContent unused =
         new UnusedContent(
             storage, supplies.shelf()::filesInUse, switchboard::hasOpenRequests, parts.clock());
@@ -139,7 +142,7 @@ public final class Engine implements Orrery {
         new LocalBlueprints(switchboard, world, unused, parts.clock(), parts.settings().imports());
     plugins = new LocalPlugins(switchboard, supplies, unused, parts);
 
-    executions = new LocalExecutions(switchboard, parts, world, planner);
+    executions = new LocalExecutions(switchboard, parts, world, planner, heap);
     Timetable timetable = new Timetable(storage.documents(), parts.clock());
     Timekeeper timekeeper =
         new Timekeeper(
@@ -152,6 +155,7 @@ public final class Engine implements Orrery {
             switchboard,
             storage,
             world,
+            heap,
             ids,
             blueprints,
             unused,
@@ -181,7 +185,8 @@ public final class Engine implements Orrery {
   }
 
   /** Called when the first change needs actors, long after the constructor. */
-  private DeploymentActor.Office office(World world, Planner planner, Watchers watchers) {
+  private DeploymentActor.Office office(
+      World world, Planner planner, HeapBudget heap, Watchers watchers) {
     Replays replays = world.replays();
     EngineSettings settings = parts.settings();
     Catalog catalog = parts.storage().catalog();
@@ -204,6 +209,7 @@ public final class Engine implements Orrery {
             world.archive(),
             world,
             planner,
+            heap,
             watchers,
             new Offspring(executions, switchboard, catalog),
             new Neighbours(

@@ -42,6 +42,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Relabelling;
 import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.execution.HeapBudget;
 import dev.orrery.engine.facts.Labelling;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.journal.Streams;
@@ -72,6 +73,7 @@ final class LocalDeployments implements Deployments {
   private final Switchboard switchboard;
   private final Storage storage;
   private final World world;
+  private final HeapBudget heap;
   private final Replays replays;
   private final Archive archive;
   private final InstanceIds ids;
@@ -85,6 +87,7 @@ final class LocalDeployments implements Deployments {
       Switchboard switchboard,
       Storage storage,
       World world,
+      HeapBudget heap,
       InstanceIds ids,
       LocalBlueprints blueprints,
       UnusedContent unused,
@@ -94,6 +97,7 @@ final class LocalDeployments implements Deployments {
     this.switchboard = switchboard;
     this.storage = storage;
     this.world = world;
+    this.heap = heap;
     this.replays = world.replays();
     this.archive = world.archive();
     this.ids = ids;
@@ -295,13 +299,16 @@ final class LocalDeployments implements Deployments {
   }
 
   private Topology instantiate(Plan plan, DeploymentRequest request) {
-    return LocalBlueprints.accept(
-            BlueprintCompiler.instantiate(
-                plan,
-                request.inputs().typedBy(plan.inputs(), plan),
-                ids::next,
-                world.vault().of(request.id())))
-        .value();
+    Topology topology =
+        LocalBlueprints.accept(
+                BlueprintCompiler.instantiate(
+                    plan,
+                    request.inputs().typedBy(plan.inputs(), plan),
+                    ids::next,
+                    world.vault().of(request.id())))
+            .value();
+    heap.requireRoomFor(topology);
+    return topology;
   }
 
   private static Revision revision(BlueprintInfo blueprint, Digest topology) {

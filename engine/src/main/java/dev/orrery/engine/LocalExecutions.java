@@ -21,6 +21,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Order;
 import dev.orrery.engine.deployment.Reply;
 import dev.orrery.engine.deployment.Request;
+import dev.orrery.engine.execution.HeapBudget;
 import dev.orrery.engine.execution.Planner;
 import dev.orrery.engine.facts.World;
 import dev.orrery.engine.operation.RetryPolicy;
@@ -53,13 +54,16 @@ final class LocalExecutions implements Executions {
   private final Archive archive;
   private final World world;
   private final Planner planner;
+  private final HeapBudget heap;
   private final Map<String, CompletionStage<Reply>> driven = new ConcurrentHashMap<>();
   private final Underway underway = new Underway();
   private final Caretaker caretaker;
   private final IdempotencyKeys keys;
   private final CommandEnvironments environments;
 
-  LocalExecutions(Switchboard switchboard, Parts parts, World world, Planner planner) {
+  LocalExecutions(
+      Switchboard switchboard, Parts parts, World world, Planner planner, HeapBudget heap) {
+    this.heap = heap;
     this.world = world;
     this.switchboard = switchboard;
     this.parts = parts;
@@ -314,11 +318,17 @@ final class LocalExecutions implements Executions {
     return execution;
   }
 
-  /** A damaged history would pause the execution for ever, so it is refused here, by name. */
+  /**
+   * A damaged history would pause the execution for ever, and too small a heap would end the
+   * process at each start. Both are refused here, by name.
+   */
   private ExecutionInfo readable(ExecutionInfo execution) {
     if (!execution.status().hasEnded() && !driven.containsKey(execution.id())) {
       Deployment state = replays.of(execution.deploymentId()).deployment();
-      state.revision().ifPresent(revision -> archive.layout(revision.topology()));
+      state
+          .revision()
+          .ifPresent(
+              revision -> heap.requireRoomFor(archive.layout(revision.topology()).topology()));
       state
           .latest()
           .ifPresent(open -> open.phases().forEach(phase -> archive.schedule(phase.schedule())));

@@ -122,6 +122,7 @@ final class Setup {
         given.concurrency(),
         given.retries(),
         grace,
+        given.executionMemory(),
         resend,
         given.safetyInterval(),
         given.credentialNames(),

@@ -75,6 +75,7 @@ public final class Rig implements AfterEachCallback {
   private final List<Workflow> workflows = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
   private Loop loop;
+  private String settings = "";
   private Sandbox sandbox;
 
   public Rig task(String name, Task task) {
@@ -84,6 +85,11 @@ public final class Rig implements AfterEachCallback {
 
   public Rig taking(String name, Duration duration) {
     durations.put(name, duration);
+    return this;
+  }
+
+  public Rig configured(String others) {
+    settings = others;
     return this;
   }
 
@@ -102,7 +108,7 @@ public final class Rig implements AfterEachCallback {
             SYSTEM,
             loop,
             new MemoryStorage(),
-            EngineSettings.of(ConfigFactory.empty()),
+            EngineSettings.of(ConfigFactory.parseString(settings)),
             new Workflows(workflows),
             this::perform,
             new Probe() {});

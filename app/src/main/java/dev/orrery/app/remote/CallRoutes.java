@@ -23,6 +23,7 @@ import dev.orrery.app.http.Response;
 import dev.orrery.app.http.Route;
 import dev.orrery.app.http.Router;
 import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.BundleException;
@@ -69,19 +70,23 @@ public final class CallRoutes {
   private final Map<String, Offer> offers;
   private final Watches watches;
   private final Storage storage;
+  private final Secrecy secrecy;
   private final boolean takesEnvironments;
 
   /** For a server, whose scripts keep its own environment. */
-  public CallRoutes(Orrery engine, Storage storage, Users users) {
-    this(engine, storage, users, false);
+  public CallRoutes(Orrery engine, Storage storage, Users users, Secrecy secrecy) {
+    this(engine, storage, users, secrecy, false);
   }
 
   /** For the other commands on a data folder, whose scripts get those commands' environments. */
   public static CallRoutes forDoor(Orrery engine, Storage storage, Users users) {
-    return new CallRoutes(engine, storage, users, true);
+    // Whoever can come through the door is an admin, so nothing is masked.
+    return new CallRoutes(engine, storage, users, Secrecy.NONE, true);
   }
 
-  private CallRoutes(Orrery engine, Storage storage, Users users, boolean takesEnvironments) {
+  private CallRoutes(
+      Orrery engine, Storage storage, Users users, Secrecy secrecy, boolean takesEnvironments) {
+    this.secrecy = secrecy;
     this.takesEnvironments = takesEnvironments;
     offers =
         Offer.all(engine, storage, users).stream()
@@ -200,11 +205,9 @@ public final class CallRoutes {
   }
 
   /** A file takes the items, so that a slow client holds none of the engine's threads. */
-  private static void spool(Offer offer, Identity who, Object[] arguments, Path file)
-      throws IOException {
+  private void spool(Offer offer, Identity who, Object[] arguments, Path file) throws IOException {
     try (SequenceWriter items =
-        Wire.MAPPER
-            .writer()
+        Wire.resultsFor(who, secrecy)
             .withRootValueSeparator("\n")
             .writeValues(new BufferedOutputStream(Files.newOutputStream(file)))) {
       Consumer<Object> reader = item -> Uncheck.run(() -> items.write(item));
@@ -251,7 +254,7 @@ public final class CallRoutes {
             Response.json(202, Value.none()), LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS);
   }
 
-  private static Response resultOf(
+  private Response resultOf(
       @Nullable Object result, Identity who, UnaryOperator<Diagnostics> located) {
     Object shown =
         result instanceof Accepted<?> accepted
@@ -259,9 +262,7 @@ public final class CallRoutes {
             : result;
     try {
       return Response.bytes(
-          200,
-          Response.JSON,
-          Wire.MAPPER.writer().withAttribute(Identity.class, who).writeValueAsBytes(shown));
+          200, Response.JSON, Wire.resultsFor(who, secrecy).writeValueAsBytes(shown));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -13,8 +13,11 @@ import dev.orrery.dsl.api.net.WebResponse;
 import dev.orrery.dsl.api.net.WebUrls;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.URI;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * The client's end: it sends requests, and throws what a server refuses as that refusal. Calls
@@ -42,6 +46,28 @@ final class Connection implements AutoCloseable {
 
   InputStream get(String path) throws IOException, InterruptedException {
     return send(request("GET", path, Map.of(), Body.NONE, Optional.empty()));
+  }
+
+  /** Saves an answer beside a file, for as long as it takes to put it in that file's place. */
+  void download(String path, Path file, IOConsumer<Path> place) {
+    try {
+      Path draft =
+          Files.createTempFile(
+              Objects.requireNonNull(file.toAbsolutePath().getParent()), ".orrery", ".tmp");
+      try {
+        try (InputStream body = get(path);
+            OutputStream out = Files.newOutputStream(draft)) {
+          body.transferTo(out);
+        }
+        place.accept(draft);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (FileSystemException e) {
+      throw new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s (%s)".formatted(file, e), e);
+    } catch (IOException | InterruptedException e) {
+      throw lost(e);
+    }
   }
 
   void delete(String path, Duration timeLimit) throws IOException, InterruptedException {

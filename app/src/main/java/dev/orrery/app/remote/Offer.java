@@ -72,8 +72,15 @@ public record Offer(String service, Object target, Method method, Role role) {
             of(
                 "store",
                 Store.class,
-                new Store.Local(storage),
-                "readDeployment readStream content contentAt",
+                new Store.Local(storage, Role.NOBODY),
+                "readDeployment readStream givesContent",
+                "content contentAt",
+                ""),
+            of(
+                "audits",
+                AuditCalls.class,
+                new AuditCalls.Local(engine),
+                "events state diff why verify executions timeline",
                 "",
                 ""),
             of("users", Users.class, users, "", "", "create setPassword list delete"))
@@ -102,6 +109,9 @@ public record Offer(String service, Object target, Method method, Role role) {
 
   /** What the method is called on in this person's name. */
   Object targetFor(Identity who) {
+    if (target instanceof Store.Local store) {
+      return new Store.Local(store.storage(), who.role());
+    }
     return target instanceof Secrets secrets ? new HiddenSecrets(secrets, who) : target;
   }
 

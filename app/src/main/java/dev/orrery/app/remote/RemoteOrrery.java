@@ -15,7 +15,6 @@ import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
-import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
@@ -31,15 +30,12 @@ import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -116,32 +112,27 @@ public final class RemoteOrrery implements Orrery {
 
   /** The file appears whole or not at all. */
   public void backUpTo(Path file) {
-    try {
-      Path draft =
-          Files.createTempFile(
-              Objects.requireNonNull(file.toAbsolutePath().getParent()), ".orrery-backup", "");
-      try (InputStream body = connection.get(CallRoutes.BACKUP);
-          OutputStream out = Files.newOutputStream(draft)) {
-        body.transferTo(out);
-        Files.move(draft, file);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
-    } catch (FileSystemException e) {
-      throw new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s (%s)".formatted(file, e), e);
-    } catch (IOException | InterruptedException e) {
-      throw connection.lost(e);
-    }
+    connection.download(CallRoutes.BACKUP, file, draft -> Files.move(draft, file));
   }
 
   public Users users() {
     return service("users", Users.class);
   }
 
-  /** The replay runs here, so that its verdict does not rest on the server's word. */
+  /**
+   * Unless it is a viewer's, the replay runs here, so that its verdict does not rest on the
+   * server's word.
+   */
   @Override
   public CompletionStage<Audit> audit(String deploymentId) {
-    return CompletableFuture.supplyAsync(() -> Audit.of(store, store, deploymentId), threads);
+    return CompletableFuture.supplyAsync(
+        () -> {
+          Audit here = Audit.of(store, store, deploymentId);
+          return Stages.await(store.store().givesContent())
+              ? here
+              : new ViewersAudit(here, service("audits", AuditCalls.class), connection);
+        },
+        threads);
   }
 
   @Override

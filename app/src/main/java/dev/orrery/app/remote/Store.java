@@ -3,6 +3,7 @@ package dev.orrery.app.remote;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
@@ -22,6 +23,9 @@ interface Store {
 
   CompletionStage<Void> readStream(String stream, long afterSequence, Consumer<JournalRow> reader);
 
+  /** Whether the caller may ask for content, which is plans and files as they were written. */
+  CompletionStage<Boolean> givesContent();
+
   /** Its start, of up to {@link RemoteContent#PIECE_BYTES}. */
   CompletionStage<Optional<byte[]>> content(Digest digest);
 
@@ -29,7 +33,12 @@ interface Store {
   CompletionStage<Optional<byte[]>> contentAt(Digest digest, long offset);
 
   /** Its calls block. */
-  record Local(Storage storage) implements Store {
+  record Local(Storage storage, Role caller) implements Store {
+    @Override
+    public CompletionStage<Boolean> givesContent() {
+      return CompletableFuture.completedStage(caller.covers(Role.OPERATOR));
+    }
+
     @Override
     public CompletionStage<Void> readDeployment(
         String key, long afterPosition, Consumer<JournalRow> reader) {

@@ -3,6 +3,8 @@ package dev.orrery.app.remote;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
@@ -15,6 +17,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
@@ -26,8 +29,10 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.audit.Moment;
 import dev.orrery.app.access.Identity;
 import dev.orrery.app.access.Role;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.StoredPlans;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.PluginArchive;
@@ -63,6 +68,7 @@ final class Wire {
           .registerModules(
               new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule(), module())
           .addMixIn(Value.class, Marked.class)
+          .addMixIn(Moment.class, MomentKinds.class)
           .addMixIn(Arguments.class, ByFields.class)
           .addMixIn(DeploymentRequest.class, ByFields.class)
           .addMixIn(ExecutionRequest.class, ByFields.class)
@@ -89,6 +95,15 @@ final class Wire {
   @JsonDeserialize(using = ValueReader.class)
   private interface Marked {}
 
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+  @JsonSubTypes({
+    @JsonSubTypes.Type(Moment.Position.class),
+    @JsonSubTypes.Type(Moment.Time.class),
+    @JsonSubTypes.Type(Moment.First.class),
+    @JsonSubTypes.Type(Moment.Latest.class)
+  })
+  private interface MomentKinds {}
+
   private static final JsonFactory INPUT = ValueJson.newInputFactory();
 
   private Wire() {}
@@ -103,6 +118,13 @@ final class Wire {
   /** So does this reader, for the values among a call's arguments. */
   static ObjectReader argumentsOf(Call call) {
     return MAPPER.reader().withAttribute(Call.class, call);
+  }
+
+  /** Writes results. For a viewer it masks whatever is sensitive. */
+  static ObjectWriter resultsFor(Identity reader, Secrecy secrecy) {
+    return reader.role().covers(Role.OPERATOR)
+        ? MAPPER.writer()
+        : MAPPER.writer().withAttribute(Secrecy.class, secrecy);
   }
 
   /** How a method of the facade is named in a path. */
@@ -127,9 +149,20 @@ final class Wire {
 
   private static SimpleModule module() {
     SimpleModule module = new SimpleModule();
-    asBytes(module, Plan.class, StoredPlans::write, StoredPlans::readPlan);
-    asBytes(module, Topology.class, StoredPlans::write, StoredPlans::readTopology);
-    asBytes(module, Parameter.class, StoredPlans::write, StoredPlans::readParameter);
+    asBytes(
+        module,
+        Plan.class,
+        (secrecy, name, plan) -> secrecy.masked(plan),
+        StoredPlans::write,
+        StoredPlans::readPlan);
+    asBytes(
+        module,
+        Topology.class,
+        (secrecy, name, topology) -> secrecy.masked(topology),
+        StoredPlans::write,
+        StoredPlans::readTopology);
+    asBytes(
+        module, Parameter.class, Secrecy::masked, StoredPlans::write, StoredPlans::readParameter);
     asParcel(module, Bundle.class);
     asParcel(module, PluginArchive.class);
     return module;
@@ -160,15 +193,29 @@ final class Wire {
         });
   }
 
+  /** Masks what a blueprint has written in something that stands under a name. */
+  private interface Masking<T> {
+    T apply(Secrecy secrecy, String name, T item);
+  }
+
   private static <T> void asBytes(
-      SimpleModule module, Class<T> type, Function<T, byte[]> write, Function<byte[], T> read) {
+      SimpleModule module,
+      Class<T> type,
+      Masking<T> masking,
+      Function<T, byte[]> write,
+      Function<byte[], T> read) {
     module.addSerializer(
         type,
         new JsonSerializer<>() {
           @Override
           public void serialize(T item, JsonGenerator out, SerializerProvider context)
               throws IOException {
-            out.writeBinary(write.apply(item));
+            String name = Objects.toString(out.getOutputContext().getCurrentName(), "");
+            out.writeBinary(
+                write.apply(
+                    context.getAttribute(Secrecy.class) instanceof Secrecy secrecy
+                        ? masking.apply(secrecy, name, item)
+                        : item));
           }
         });
     module.addDeserializer(
@@ -186,9 +233,7 @@ final class Wire {
     @Override
     public void serialize(Value value, JsonGenerator out, SerializerProvider context)
         throws IOException {
-      boolean masked =
-          context.getAttribute(Identity.class) instanceof Identity reader
-              && !reader.role().covers(Role.OPERATOR);
+      boolean masked = context.getAttribute(Secrecy.class) != null;
       out.writeString(
           ValueJson.write(
               masked

@@ -20,6 +20,7 @@ import dev.orrery.app.rest.Uploads.Upload;
 import dev.orrery.app.view.Fields;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
@@ -33,38 +34,46 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
-record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Config settings) {
+record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Secrecy secrecy, Config settings) {
   private static final String INVALID = "invalid_blueprint_error";
 
   List<Route> all() {
-    Resource<Upload> resource = resource();
+
     return List.of(
-        Route.of("GET /blueprints", Role.VIEWER, request -> resource.list(request, uploads.all())),
+        Route.of(
+            "GET /blueprints",
+            Role.VIEWER,
+            request -> resource(request).list(request, uploads.all())),
         Route.of(
             "POST /searches/blueprints",
             Role.VIEWER,
             request ->
-                resource.list(
-                    request,
-                    uploads
-                        .all()
-                        .filter(FilterRules.of(request.body(), resource, this::labelsOf)))),
+                resource(request)
+                    .list(
+                        request,
+                        uploads
+                            .all()
+                            .filter(
+                                FilterRules.of(
+                                    request.body(), resource(request), this::labelsOf)))),
         Route.of(
             "GET /blueprints/{id}",
             Role.VIEWER,
-            request -> resource.one(request, uploads.get(request.id()))),
-        Route.of("GET /blueprints/{id}/archive", Role.VIEWER, this::archive),
+            request -> resource(request).one(request, uploads.get(request.id()))),
+        Route.of("GET /blueprints/{id}/archive", Role.OPERATOR, this::archive),
         Route.of(
                 "PUT /blueprints/{id}",
                 Role.OPERATOR,
                 request -> {
                   String id = Conventions.newName(request.id());
                   UploadForm form = UploadForm.of(request, settings);
-                  return resource.after(
-                      request,
-                      201,
-                      () -> form.open(source -> upload(id, form, source, request.who())));
+                  return resource(request)
+                      .after(
+                          request,
+                          201,
+                          () -> form.open(source -> upload(id, form, source, request.who())));
                 })
             .as(Route.Kind.UPLOAD),
         Route.of(
@@ -75,14 +84,18 @@ record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Config settings) 
         Route.of("DELETE /blueprints/{id}", Role.OPERATOR, this::delete));
   }
 
-  private Resource<Upload> resource() {
+  private Resource<Upload> resource(Request request) {
+    UnaryOperator<Plan> shown =
+        request.who().role().covers(Role.OPERATOR) ? plan -> plan : secrecy::masked;
     return new Resource<Upload>()
         .text("id", each -> each.note().id())
         .text("state", each -> each.blueprint().isPresent() ? "uploaded" : "invalid")
         .optional("error", each -> each.note().error())
         .optional("description", each -> each.blueprint().flatMap(BlueprintInfo::description))
         .text("main_file_name", each -> each.note().mainFile())
-        .value("plan", each -> planOf(each).<Value>map(CloudifyJson::of).orElseGet(Value::none))
+        .value(
+            "plan",
+            each -> planOf(each).map(shown).<Value>map(CloudifyJson::of).orElseGet(Value::none))
         .value("labels", each -> Conventions.labels(labelsOf(each)))
         .value(
             "upload_execution",

@@ -6,6 +6,7 @@ import dev.orrery.app.access.Role;
 import dev.orrery.app.access.Tokens;
 import dev.orrery.app.http.Route;
 import dev.orrery.app.simulation.Simulations;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.spi.storage.Documents;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,8 +19,13 @@ public final class CloudifyApi {
   private final List<Route> routes;
 
   public CloudifyApi(
-      Orrery engine, Documents documents, Tokens tokens, Simulations simulations, Config settings) {
-    directory = new Directory(engine.deployments());
+      Orrery engine,
+      Documents documents,
+      Tokens tokens,
+      Simulations simulations,
+      Secrecy secrecy,
+      Config settings) {
+    directory = new Directory(engine.deployments(), secrecy);
     Uploads uploads = new Uploads(engine.blueprints(), documents);
     Runs runs = new Runs(engine, directory, uploads, documents);
     routes =
@@ -30,13 +36,13 @@ public final class CloudifyApi {
                         new ProviderRoutes(engine.plugins()).all(),
                         new TokenRoutes(tokens).all(),
                         new SecretRoutes(engine.secrets()).all(),
-                        new BlueprintRoutes(engine.blueprints(), uploads, settings).all(),
+                        new BlueprintRoutes(engine.blueprints(), uploads, secrecy, settings).all(),
                         new DeploymentRoutes(engine, directory).all(),
                         new UpdateRoutes(engine, documents).all(),
                         new ExecutionRoutes(engine, runs, simulations).all(),
                         new ScheduleRoutes(engine).all(),
                         new EventRoutes(engine, runs, directory).all(),
-                        new NodeRoutes(engine.deployments(), directory).all(),
+                        new NodeRoutes(directory).all(),
                         new InstanceRoutes(engine.deployments(), directory).all())
                     .flatMap(List::stream)
                     .map(route -> route.under(PREFIX)))

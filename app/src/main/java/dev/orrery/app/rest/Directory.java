@@ -6,8 +6,10 @@ import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.Stages;
 import dev.orrery.dsl.api.CloudifyJson;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
+import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,12 +40,16 @@ final class Directory {
       List<Member> members) {}
 
   private final Deployments deployments;
-  private final Map<String, Outline> outlines = new ConcurrentHashMap<>();
+  private final Secrecy secrecy;
+
+  /** Soft, since all inputs together may be larger than the heap. */
+  private final Map<String, SoftReference<Outline>> outlines = new ConcurrentHashMap<>();
 
   /** Deployments of one blueprint have most of their outlines in common. */
   private final Map<Value, WeakReference<Value>> shared = new WeakHashMap<>();
 
-  Directory(Deployments deployments) {
+  Directory(Deployments deployments, Secrecy secrecy) {
+    this.secrecy = secrecy;
     this.deployments = deployments;
   }
 
@@ -70,15 +76,20 @@ final class Directory {
     String id = deployment.info().id();
     Optional<Outline> known =
         Optional.ofNullable(outlines.get(id))
+            .map(SoftReference::get)
             .filter(each -> each.topology().equals(deployment.topology()));
     if (known.isPresent()) {
       return known;
     }
     Optional<Outline> fresh =
-        Stages.find(deployments.topology(id))
-            .map(topology -> outline(deployment.topology(), topology));
-    fresh.ifPresent(outline -> outlines.put(id, outline));
+        topologyOf(id).map(topology -> outline(deployment.topology(), topology));
+    fresh.ifPresent(outline -> outlines.put(id, new SoftReference<>(outline)));
     return fresh;
+  }
+
+  /** With the sensitive defaults and values of its blueprint masked. */
+  Optional<Topology> topologyOf(String deploymentId) {
+    return Stages.find(deployments.topology(deploymentId)).map(secrecy::masked);
   }
 
   Outline of(DeploymentSummary deployment) {

@@ -1,8 +1,6 @@
 package dev.orrery.app.rest;
 
 import dev.orrery.api.DeploymentSummary;
-import dev.orrery.api.Deployments;
-import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
@@ -13,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-record NodeRoutes(Deployments deployments, Directory directory) {
+record NodeRoutes(Directory directory) {
   private record Row(DeploymentSummary deployment, String id) {}
 
   List<Route> all() {
@@ -64,7 +62,7 @@ record NodeRoutes(Deployments deployments, Directory directory) {
   }
 
   private Map<String, Value.Dict> nodesOf(String deploymentId) {
-    return Stages.find(deployments.topology(deploymentId)).stream()
+    return directory.topologyOf(deploymentId).stream()
         .flatMap(
             topology ->
                 ((Value.Items) CloudifyJson.of(topology.plan()).get("nodes").orElseThrow())

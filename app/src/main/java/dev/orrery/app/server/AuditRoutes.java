@@ -7,12 +7,14 @@ import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
+import dev.orrery.app.http.ApiError;
 import dev.orrery.app.http.Given;
 import dev.orrery.app.http.Request;
 import dev.orrery.app.http.Response;
 import dev.orrery.app.http.Route;
 import dev.orrery.app.view.AuditViews;
 import dev.orrery.app.web.Moments;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import java.io.IOException;
@@ -25,7 +27,7 @@ import java.util.function.Consumer;
 import org.apache.commons.io.function.Uncheck;
 
 /** A deployment's history, in the shapes that {@code orrery audit --json} prints. */
-record AuditRoutes(Orrery engine) {
+record AuditRoutes(Orrery engine, Secrecy secrecy) {
   private interface Question {
     Response ask(Audit audit, Request request) throws IOException;
   }
@@ -54,10 +56,7 @@ record AuditRoutes(Orrery engine) {
             (audit, request) ->
                 request.answer(
                     AuditViews.of(audit.timeline(request.parameters().required("execution_id"))))),
-        route(
-            "export",
-            (audit, request) ->
-                written("application/x-ndjson", audit::export).savedAs(request.id() + ".jsonl")),
+        route("export", this::export),
         route(
             "report",
             (audit, request) ->
@@ -71,6 +70,21 @@ record AuditRoutes(Orrery engine) {
         "GET /deployments/{id}/audit/" + name,
         Role.VIEWER,
         request -> question.ask(Stages.await(engine.audit(request.id())), request));
+  }
+
+  /** An export that was masked would not verify. */
+  private Response export(Audit audit, Request request) throws IOException {
+    return written(
+            "application/x-ndjson",
+            file -> {
+              audit.export(file);
+              if (!request.who().role().covers(Role.OPERATOR)
+                  && Audit.ofExport(file).holdsInClear(secrecy)) {
+                throw ApiError.forbidden(
+                    "this export needs the role operator, since its blueprint holds a sensitive value");
+              }
+            })
+        .savedAs(request.id() + ".jsonl");
   }
 
   private static Response events(Audit audit, Request request) throws IOException {

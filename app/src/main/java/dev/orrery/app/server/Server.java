@@ -50,7 +50,7 @@ public final class Server implements AutoCloseable {
     Secrecy secrecy = Secrecy.keyless(Pattern.compile(moreNames, Pattern.CASE_INSENSITIVE));
     Simulations simulations = new Simulations(engine, config);
     CloudifyApi cloudify =
-        new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, config);
+        new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, secrecy, config);
     metrics = new Metrics(engine);
     Logins logins = new Logins(users, InstantSource.system());
     Sessions sessions = new Sessions(logins, users.tokens());
@@ -76,14 +76,14 @@ public final class Server implements AutoCloseable {
                 cloudify.routes(),
                 Assets.routes(),
                 Stream.of(
-                        new AuditRoutes(engine).all(),
+                        new AuditRoutes(engine, secrecy).all(),
                         new SimulationRoutes(simulations).all(),
                         new ConsoleRoutes(engine, secrecy).all(),
                         sessions.routes())
                     .flatMap(List::stream)
                     .map(route -> route.under(OWN))
                     .toList(),
-                new CallRoutes(engine, storage, users).all())
+                new CallRoutes(engine, storage, users, secrecy).all())
             .flatMap(List::stream)
             .toList();
     listener =

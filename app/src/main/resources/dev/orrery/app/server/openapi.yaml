@@ -162,7 +162,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
       summary: A blueprint's files
-      x-role: viewer
+      x-role: operator
       responses: {'200': {description: Done, content: {application/gzip: {}}}, default: *error}
   /api/v3.1/deployments:
     get:

@@ -42,7 +42,7 @@ class AccessTest extends WithServer {
       viewer: GET /metrics, GET /api/version, GET status, GET maintenance, GET provider/context, GET config
       viewer: GET managers, GET brokers, GET db-nodes, GET secrets
       viewer: POST tokens, GET tokens, GET tokens/{id}, DELETE tokens/{id}
-      viewer: GET blueprints, GET blueprints/{id}, GET blueprints/{id}/archive, POST searches/blueprints
+      viewer: GET blueprints, GET blueprints/{id}, POST searches/blueprints
       viewer: GET deployments, GET deployments/{id}, GET deployments/{id}/outputs, GET deployments/{id}/capabilities
       viewer: POST searches/deployments, GET labels/deployments, GET labels/deployments/{key}
       viewer: GET deployment-updates, GET deployment-updates/{id}, GET executions, GET executions/{id}, GET events
@@ -53,7 +53,7 @@ class AccessTest extends WithServer {
       viewer: GET ~/deployments/{id}/audit/export, GET ~/deployments/{id}/audit/report
       viewer: POST ~/calls/{service}/{method}, GET ~/watches/{id}, DELETE ~/watches/{id}
       operator: GET secrets/{id}, PUT secrets/{id}, PATCH secrets/{id}, DELETE secrets/{id}
-      operator: PUT blueprints/{id}, PUT blueprints/{id}/validate, DELETE blueprints/{id}
+      operator: GET blueprints/{id}/archive, PUT blueprints/{id}, PUT blueprints/{id}/validate, DELETE blueprints/{id}
       operator: PUT deployments/{id}, PATCH deployments/{id}, DELETE deployments/{id}
       operator: POST deployment-updates/{id}/update/initiate, POST executions, POST executions/{id}, PATCH node-instances/{id}
       operator: PUT execution-schedules/{id}, PATCH execution-schedules/{id}, DELETE execution-schedules/{id}
@@ -69,7 +69,7 @@ class AccessTest extends WithServer {
       viewer: deployments/summary, deployments/topology, deployments/outputs, deployments/capabilities
       viewer: deployments/instances, deployments/dependencies, executions/get, executions/list, executions/unfinished
       viewer: cluster/nodes, executions/resumability, executions/whenSettled, activities/read, activities/readExecution
-      viewer: schedules/get, schedules/list, secrets/get, secrets/list, store/readDeployment, store/readStream, store/content
+      viewer: schedules/get, schedules/list, secrets/get, secrets/list, store/readDeployment, store/readStream
       operator: blueprints/upload, blueprints/validate, blueprints/delete, deployments/create, deployments/apply
       operator: deployments/addLabels, deployments/removeLabels, deployments/replaceLabels, deployments/previewUpdate
       operator: deployments/update, deployments/edit, deployments/delete, executions/start, executions/drive
@@ -77,7 +77,9 @@ class AccessTest extends WithServer {
       operator: schedules/delete, secrets/create, secrets/update, secrets/value, secrets/delete
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
       viewer: executions/workflows, plugins/list, plugins/providerContext
-      operator: plugins/install, plugins/delete
+      viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
+      viewer: audits/executions, audits/timeline
+      operator: store/content, store/contentAt, plugins/install, plugins/delete
       admin: plugins/setProviderContext
       """;
 

@@ -3,6 +3,7 @@ package dev.orrery.dsl.schema;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.HeapLimit;
 import java.util.List;
 import java.util.Map;
 
@@ -10,11 +11,11 @@ import java.util.Map;
  * Bounds what references can make of small files: each may double a value, or wrap it once more.
  */
 public final class Extent {
-  public static final String LIMIT =
-      "more than " + Extent.MOST_VALUES + " values, or more than " + Extent.DEEPEST + " levels";
-
-  private static final int MOST_VALUES = 1_000_000;
+  private static final HeapLimit VALUES = HeapLimit.of(1_000_000, 512);
   private static final int DEEPEST = 300;
+
+  public static final String LIMIT =
+      VALUES.moreThan("values") + ", or more than " + DEEPEST + " levels";
 
   private int values;
 
@@ -30,7 +31,7 @@ public final class Extent {
   }
 
   private boolean exceeds(Expression expression, int depth) {
-    if (++values > MOST_VALUES || depth > DEEPEST) {
+    if (++values > VALUES.most() || depth > DEEPEST) {
       return true;
     }
     if (expression instanceof Expression.Call call) {

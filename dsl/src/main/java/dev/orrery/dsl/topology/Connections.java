@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.HeapLimit;
 import dev.orrery.dsl.report.Report;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,7 +17,7 @@ import java.util.Set;
 
 /** How each relationship other than containment pairs the instances at its ends. */
 final class Connections {
-  private static final long MOST_LINKS = 10_000_000;
+  private static final HeapLimit LINKS = HeapLimit.of(10_000_000, 512);
 
   /**
    * The rule of one relationship.
@@ -124,21 +125,20 @@ final class Connections {
                     .flatMap(containment::find)
                     .map(Containment.Unit::total)
                     .orElse(1L);
-    boolean withinLimit = links <= MOST_LINKS;
+    boolean withinLimit = links <= LINKS.most();
     links +=
         withinLimit
-            ? Math.min(source.get().total(), Containment.MOST_INSTANCES)
-                * Math.min(perSource, Containment.MOST_INSTANCES)
+            ? Math.min(source.get().total(), Containment.INSTANCES.most())
+                * Math.min(perSource, Containment.INSTANCES.most())
             : 0;
-    return withinLimit && links > MOST_LINKS
+    return withinLimit && links > LINKS.most()
         ? Optional.of(
             Diagnostic.error(
                 "too-large",
                 "with "
                     + subject
-                    + " the deployment has more than "
-                    + MOST_LINKS
-                    + " links between instances"))
+                    + " the deployment has "
+                    + LINKS.moreThan("links between instances")))
         : Optional.empty();
   }
 }

@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.HeapLimit;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Words;
 import dev.orrery.dsl.schema.Primitives;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
  * stands between its members and their container.
  */
 final class Containment {
-  static final long MOST_INSTANCES = 1_000_000;
+  static final HeapLimit INSTANCES = HeapLimit.of(1_000_000, 2048);
 
   /**
    * A node or a scaling group.
@@ -99,15 +100,11 @@ final class Containment {
       units.put(name, unit);
       ready.addAll(children.getOrDefault(name, List.of()));
       instances += unit.total();
-      if (instances > MOST_INSTANCES) {
+      if (instances > INSTANCES.most()) {
         report.add(
             Diagnostic.error(
                     "too-large",
-                    "with '"
-                        + name
-                        + "' the deployment has more than "
-                        + MOST_INSTANCES
-                        + " instances")
+                    "with '" + name + "' the deployment has " + INSTANCES.moreThan("instances"))
                 .at(locate(name)));
         return;
       }

@@ -3,6 +3,7 @@ package dev.orrery.dsl.yaml;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.HeapLimit;
 import dev.orrery.dsl.report.Report;
 import dev.orrery.dsl.report.Words;
 import java.util.ArrayList;
@@ -22,8 +23,9 @@ import org.yaml.snakeyaml.parser.Parser;
 /** Builds the located tree from the parser's events. Tags construct nothing. */
 final class Composer {
   private static final int DEEPEST = 200;
-  private static final long MOST_VALUES = 1_000_000;
-  private static final long MOST_ALIASED_VALUES = 1_000_000;
+
+  /** For those that are written, and again for those that aliases stand for. */
+  private static final HeapLimit VALUES = HeapLimit.of(1_000_000, 1024);
 
   /** A long text counts as many values, or aliases of it could stand for terabytes. */
   private static final int CHARACTERS_PER_VALUE = 64;
@@ -76,12 +78,10 @@ final class Composer {
       return alias(event, depth);
     }
     checkDepth(depth, event);
-    if (++writtenValues > MOST_VALUES) {
+    if (++writtenValues > VALUES.most()) {
       throw new Refusal(
           Diagnostic.error(
-              "too-large",
-              spanOf(event),
-              "this file has more than " + MOST_VALUES + " keys and values"));
+              "too-large", spanOf(event), "this file has " + VALUES.moreThan("keys and values")));
     }
     Measured node =
         event instanceof ScalarEvent scalar
@@ -106,12 +106,12 @@ final class Composer {
     }
     checkDepth(depth + target.levels(), event);
     aliasedValues += target.values();
-    if (aliasedValues > MOST_ALIASED_VALUES) {
+    if (aliasedValues > VALUES.most()) {
       throw new Refusal(
           Diagnostic.error(
               "too-large",
               spanOf(event),
-              "this file's aliases stand for more than " + MOST_ALIASED_VALUES + " values"));
+              "this file's aliases stand for " + VALUES.moreThan("values")));
     }
     return target;
   }

@@ -11,8 +11,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.Mark;
 
@@ -25,12 +29,19 @@ public final class Source {
 
   private final String name;
   private final String text;
-  private final String[] lines;
+  private final int[] lineStarts;
+
+  /** Only those that a span names, each once: all lines could take fifty times the text's room. */
+  private final Map<Integer, String> lines = new ConcurrentHashMap<>();
 
   public Source(String name, String text) {
     this.name = name;
     this.text = text.startsWith("\ufeff") ? text.substring(1) : text;
-    this.lines = LINE_BREAK.split(this.text, -1);
+    this.lineStarts = new int[(int) LINE_BREAK.matcher(this.text).results().count() + 1];
+    Matcher breaks = LINE_BREAK.matcher(this.text);
+    for (int line = 1; breaks.find(); line++) {
+      lineStarts[line] = breaks.end();
+    }
   }
 
   /** Reads a file, or says why it cannot be read. */
@@ -70,7 +81,7 @@ public final class Source {
 
   /** The first line. */
   public Span start() {
-    return span(0, 0, lines[0].length());
+    return span(0, 0, line(0).length());
   }
 
   Span at(Mark mark) {
@@ -84,13 +95,13 @@ public final class Source {
   }
 
   Span firstOf(int codePoint) {
-    for (int line = 0; line < lines.length; line++) {
-      int index = lines[line].indexOf(codePoint);
-      if (index >= 0) {
-        return span(line, lines[line].codePointCount(0, index), 1);
-      }
+    int index = text.indexOf(codePoint);
+    if (index < 0) {
+      return start();
     }
-    return start();
+    int found = Arrays.binarySearch(lineStarts, index);
+    int line = found >= 0 ? found : -found - 2;
+    return span(line, text.codePointCount(lineStarts[line], index), 1);
   }
 
   private Span span(int line, int column, int length) {
@@ -98,6 +109,12 @@ public final class Source {
   }
 
   private String line(int index) {
-    return index < lines.length ? lines[index] : "";
+    return index < lineStarts.length ? lines.computeIfAbsent(index, this::cutOut) : "";
+  }
+
+  private String cutOut(int line) {
+    Matcher end = LINE_BREAK.matcher(text);
+    return text.substring(
+        lineStarts[line], end.find(lineStarts[line]) ? end.start() : text.length());
   }
 }

@@ -3,8 +3,10 @@ package dev.orrery.api.audit;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.audit.ClearCredentials;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
@@ -80,6 +82,14 @@ public interface Audit {
 
   /** Every execution, oldest first, also those from before the deployment was deleted. */
   List<ExecutionInfo> executions();
+
+  /**
+   * Whether a plan or a topology of this history, which an export holds, has a sensitive value that
+   * is not encrypted: one that is written in the blueprint, say.
+   */
+  default boolean holdsInClear(Secrecy secrecy) {
+    return ClearCredentials.areIn(this, secrecy);
+  }
 
   /** When each attempt of one execution ran. */
   Timeline timeline(String executionId);

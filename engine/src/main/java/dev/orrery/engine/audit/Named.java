@@ -13,10 +13,15 @@ import java.util.stream.Stream;
  * The content that one of a deployment's events names by digest.
  *
  * @param content what auditing needs: plans, topologies, schedules and tallies
+ * @param plan the one that the deployment has from this event on, as it was compiled
  * @param topology the one that the deployment has from this event on
  * @param files the list of the blueprint's files
  */
-record Named(List<Digest> content, Optional<Digest> topology, Optional<Digest> files) {
+record Named(
+    List<Digest> content,
+    Optional<Digest> plan,
+    Optional<Digest> topology,
+    Optional<Digest> files) {
   static Named by(DeploymentEvent event) {
     if (event instanceof DeploymentEvent.DeploymentCreated created) {
       return by(created.revision());
@@ -33,17 +38,19 @@ record Named(List<Digest> content, Optional<Digest> topology, Optional<Digest> f
                   phase.blueprint().map(BlueprintVersion::plan))
               .flatMap(Optional::stream)
               .toList(),
+          phase.blueprint().map(BlueprintVersion::plan),
           phase.topology(),
           phase.blueprint().map(BlueprintVersion::files));
     }
     List<Digest> tally =
         event instanceof DeploymentEvent.Sealed seal ? seal.tally().stream().toList() : List.of();
-    return new Named(tally, Optional.empty(), Optional.empty());
+    return new Named(tally, Optional.empty(), Optional.empty(), Optional.empty());
   }
 
   private static Named by(Revision revision) {
     return new Named(
         List.of(revision.plan(), revision.topology()),
+        Optional.of(revision.plan()),
         Optional.of(revision.topology()),
         Optional.of(revision.files()));
   }

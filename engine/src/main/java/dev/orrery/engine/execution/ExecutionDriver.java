@@ -76,6 +76,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Archive archive,
       World world,
       Planner planner,
+      HeapBudget heap,
       Watchers watchers,
       Children children,
       Function<Call, Neighbourhood> neighbours,
@@ -104,6 +105,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private final ActorRef<DeploymentCommand> deployment;
   private final TimerScheduler<DriverCommand> timers;
   private final View view;
+  private final HeapBudget.Reservation memory;
   private final Crew crew;
   private final Execution.Run run;
   private Deployment state;
@@ -122,21 +124,31 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     String deploymentId = state.id();
     return Behaviors.setup(
         context -> {
+          HeapBudget.Reservation memory = depot.heap().newReservation();
           offload(
               context,
               depot.blocking(),
               () -> {
-                depot.children().carryOn(state.latest().orElseThrow().order());
+                Execution execution = state.latest().orElseThrow();
+                // A child's parent waits for it, and a cancel must get through.
+                if (execution.order().causedBy().isEmpty() && execution.cancellation().isEmpty()) {
+                  memory.takeIfFree(depot.archive().layout(state.topology()).topology());
+                }
+                depot.children().carryOn(execution.order());
                 return new Loaded(depot.replays().of(deploymentId).view());
               });
-          return loading(depot, state, deployment);
+          return loading(depot, state, deployment, memory);
         });
   }
 
   private static Behavior<DriverCommand> loading(
-      Depot depot, Deployment state, ActorRef<DeploymentCommand> deployment) {
+      Depot depot,
+      Deployment state,
+      ActorRef<DeploymentCommand> deployment,
+      HeapBudget.Reservation memory) {
     return Behaviors.receive(DriverCommand.class)
-        .onMessage(DriverCommand.Proceed.class, next -> loading(depot, next.state(), deployment))
+        .onMessage(
+            DriverCommand.Proceed.class, next -> loading(depot, next.state(), deployment, memory))
         .onMessage(Broken.class, broken -> pause(depot, state, broken.cause()))
         .onMessage(DriverCommand.Drain.class, drain -> Behaviors.stopped())
         .onMessage(
@@ -147,7 +159,19 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                         Behaviors.withTimers(
                             timers ->
                                 new ExecutionDriver(
-                                    context, timers, depot, deployment, state, loaded.view()))))
+                                    context,
+                                    timers,
+                                    depot,
+                                    deployment,
+                                    state,
+                                    loaded.view(),
+                                    memory))))
+        .onSignal(
+            PostStop.class,
+            stop -> {
+              memory.release();
+              return Behaviors.same();
+            })
         .build();
   }
 
@@ -157,8 +181,10 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Depot depot,
       ActorRef<DeploymentCommand> deployment,
       Deployment state,
-      View view) {
+      View view,
+      HeapBudget.Reservation memory) {
     super(context);
+    this.memory = memory;
     this.timers = timers;
     this.depot = depot;
     this.deployment = deployment;
@@ -198,7 +224,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(Crew.Stopped.class, doing(this::stopped))
         .onMessage(Timer.class, doing(this::resend))
         .onMessage(Broken.class, broken -> pause(depot, state, broken.cause()))
-        .onSignal(PostStop.class, doing(stop -> letWorkflowGo()))
+        .onSignal(PostStop.class, doing(stop -> letGo()))
         .build();
   }
 
@@ -249,7 +275,8 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     runAll();
   }
 
-  private void letWorkflowGo() {
+  private void letGo() {
+    memory.release();
     consultation.interrupt();
     depot.planner().release(execution().order());
   }
@@ -267,6 +294,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         getContext(),
         depot.blocking(),
         () -> {
+          memory.take(archive.layout(revision.topology()).topology());
           Schedule schedule = archive.schedule(scheduleDigest);
           Stage stage =
               new Stages(depot.world(), depot.neighbours(), deploymentId, order)

@@ -46,6 +46,7 @@ public final class Planner {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
 
   private final Workflows workflows;
+  private final HeapBudget heap;
   private final Shelves shelves;
   private final Archive archive;
   private final Runner runner;
@@ -63,7 +64,12 @@ public final class Planner {
   }
 
   public Planner(
-      Workflows workflows, Shelves shelves, Runner runner, Supplier<ScheduleAdoption> schedules) {
+      Workflows workflows,
+      HeapBudget heap,
+      Shelves shelves,
+      Runner runner,
+      Supplier<ScheduleAdoption> schedules) {
+    this.heap = heap;
     this.workflows = workflows;
     this.shelves = shelves;
     this.archive = shelves.archive();
@@ -117,6 +123,7 @@ public final class Planner {
    */
   public Request resume(
       ExecutionInfo ended, Deployment state, View view, boolean reset, String requestedBy) {
+    heap.requireRoomFor(archive.layout(state.topology()).topology());
     Resumption resumption = resumption(ended, state, view);
     Optional<String> refusal = resumption.refusal(reset);
     if (refusal.isPresent()) {
@@ -186,6 +193,7 @@ public final class Planner {
 
   /** As {@link WorkflowContext#requireRunnable}, outside any execution. */
   public void requireRunnable(String deploymentId, Layout layout, View view, Schedule schedule) {
+    heap.requireRoomFor(layout.topology());
     new Preflight(deploymentId, layout, view, shelves.world(), runner).check(schedule);
   }
 
@@ -261,6 +269,7 @@ public final class Planner {
   }
 
   private void check(Situation situation) {
+    heap.requireRoomFor(situation.layout().topology());
     var unused =
         guarded(
             situation,
@@ -277,6 +286,7 @@ public final class Planner {
           Next next = consultation.ask(workflow, situation);
           if (Objects.requireNonNull(next, "it gave no answer") instanceof Next.Phase phase) {
             Layout layout = phase.topology().map(Layout::new).orElseGet(situation::layout);
+            phase.topology().ifPresent(heap::requireRoomFor);
             situation.requireRunnable(layout, phase.schedule());
             var unused = situation.labelsAfter(phase);
             prepareSchedules(phase, situation);

@@ -1,0 +1,390 @@
+package dev.orrery.app.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.cli.Cli;
+import dev.orrery.app.cli.session.Interruption;
+import dev.orrery.app.cli.session.Surroundings;
+import dev.orrery.app.console.Console;
+import dev.orrery.app.http.Route;
+import dev.orrery.app.remote.Offer;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.persistence.api.Storages;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.StringWriter;
+import java.lang.reflect.Parameter;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Plants secrets by every way in, and looks for them by every way out. Routes, calls and commands
+ * are taken from the product's own tables, so a new one is searched without being listed. One that
+ * the search cannot get an answer from fails the test.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class PlantedSecretsTest {
+  /** The name of a blueprint, a deployment, a secret and a schedule. */
+  private static final String SHOP = "shop";
+
+  /** A deployment whose blueprint has no sensitive value written in it. */
+  private static final String PLAIN = "plain";
+
+  /** The blueprint's files hold these, so the store does too, and so may an operator's output. */
+  private static final Set<String> WRITTEN =
+      Set.of("LEAK_default", "LEAK_literal", "LEAK_workflowdefault", "LEAK_comment", "LEAK_file");
+
+  /** They are documented to show an operator the values. */
+  private static final Set<String> REVEALING =
+      Set.of(
+          "install",
+          "secrets get",
+          "deployments outputs",
+          "deployments capabilities",
+          "node-instances get",
+          "node-instances list");
+
+  private Path folder;
+  private Served served;
+  private final Leaks printedWhilePlanting = new Leaks();
+  private String execution;
+  private String instance;
+  private String viewersToken;
+  private String adminsToken;
+
+  private record Printed(int status, String text) {}
+
+  @BeforeAll
+  void plant(@TempDir Path temporary) throws Exception {
+    folder = temporary;
+    served = new Served(folder.resolve("data"), "");
+    adminsToken = served.tokenOf("admin", Role.ADMIN);
+    viewersToken = served.tokenOf("viewer", Role.VIEWER);
+    Client admin = served.as(Role.ADMIN);
+    Path shop = folder.resolve(SHOP);
+    FileUtils.copyDirectory(new File("src/test/resources/blueprints/planted"), shop.toFile());
+    Files.writeString(shop.resolve("values.yaml"), "file_password: LEAK_inputsfile\n");
+
+    plantBy("users create ann --role viewer -p LEAK_user");
+    plantBy("secrets create shop -s LEAK_secret");
+    admin.send("PUT secrets/json", "{'value': '{\\'password\\': \\'LEAK_field\\'}'}").is(200);
+    admin.send(
+        "POST provider/context",
+        "{'name': 'p', 'context': {'cloud': {'password': 'LEAK_provider'}}}");
+    plantBy(
+        "install %s/blueprint.yaml -i %s/values.yaml -i apiToken=LEAK_input -i pin=LEAK_hidden -i url=pg://u:LEAK_url@db/x"
+            .formatted(shop, shop));
+    plantBy("deployments update shop -i apiToken=LEAK_update");
+    plantBy("deployments labels add shop:shop shop");
+    plantBy(
+        "deployments schedule create shop execute_operation -n shop -s +4h -p {\"operation\":\"ops.print\",\"operation_kwargs\":{\"password\":\"LEAK_schedule\"}}");
+    instance = admin.list("node-instances", "id").get(0);
+    admin
+        .send(
+            "PATCH node-instances/" + instance,
+            "{'version': 999, 'runtime_properties': {'seen': 1, 'root_password': 'LEAK_patch'}}")
+        .is(200);
+    admin
+        .send(
+            "POST deployment-updates/shop/update/initiate",
+            "{'inputs': {'pin': 'LEAK_restupdate'}}")
+        .is(200);
+    admin.ended(admin.list("deployment-updates", "execution_id").get(0));
+    execution =
+        admin
+            .send(
+                "POST executions",
+                "{'deployment_id': 'shop', 'workflow_id': 'execute_operation', 'parameters': {'operation': 'ops.print', 'operation_kwargs': {'password': 'LEAK_parameter', 'fail': 'yes'}}}")
+            .is(201)
+            .get("id")
+            .asText();
+    assertThat(admin.ended(execution).get("error").asText()).contains(Sensitives.MASK);
+    admin
+        .upload(
+            PLAIN,
+            Client.zip(
+                "blueprint.yaml",
+                Shop.HEAD.formatted("")
+                    + "inputs: {password: {}}\nnode_templates: {a: {type: cloudify.nodes.Root}}"),
+            "{}")
+        .is(201);
+    admin
+        .send(
+            "PUT deployments/plain",
+            "{'blueprint_id': 'plain', 'inputs': {'password': 'LEAK_rest'}}")
+        .is(201);
+  }
+
+  private void plantBy(String line) {
+    Printed printed = run(adminsToken, line);
+    assertThat(printed.status()).as(printed.text()).isZero();
+    if (!line.startsWith("install")) {
+      printedWhilePlanting.search(line, printed.text().getBytes(UTF_8));
+    }
+  }
+
+  @AfterAll
+  void stop() {
+    served.close();
+  }
+
+  @Test
+  void noRouteGivesAViewerAny() throws Exception {
+    Client viewer = served.as(Role.VIEWER);
+    Leaks leaks = new Leaks();
+    Set<Route> unanswered = new LinkedHashSet<>();
+    List<String> ids =
+        List.of(SHOP, PLAIN, execution, instance, viewer.list("deployment-updates", "id").get(0));
+    for (Route route : served.server.routes()) {
+      if (route.role() == Role.VIEWER && !route.path().contains("/calls/")) {
+        unanswered.add(route);
+      }
+      String ownToken = viewer.send("POST tokens", "{}").is(200).get("id").asText();
+      for (String id :
+          route.path().contains("{")
+              ? Stream.concat(ids.stream(), Stream.of(ownToken)).toList()
+              : List.of(SHOP)) {
+        for (String query :
+            List.of(
+                "",
+                "?deployment_id=shop&_get_data=true",
+                "?from=first&property=seen&node=app&execution_id=%s&instance=%s"
+                    .formatted(execution, instance))) {
+          String path = route.path().replaceAll("\\{\\w+}", id) + query;
+          if (ask(viewer, route.method(), path, leaks) < 300) {
+            unanswered.remove(route);
+          }
+        }
+      }
+    }
+
+    assertThat(leaks.found).isEmpty();
+    assertThat(unanswered).isEmpty();
+  }
+
+  private int ask(Client viewer, String method, String path, Leaks leaks) throws Exception {
+    HttpRequest request =
+        viewer
+            .to(path)
+            .method(method, HttpRequest.BodyPublishers.ofString(method.equals("GET") ? "" : "{}"))
+            .build();
+    HttpResponse<InputStream> response =
+        Client.HTTP.send(request, HttpResponse.BodyHandlers.ofInputStream());
+    try (InputStream body = response.body()) {
+      boolean endless = response.headers().firstValue("X-Accel-Buffering").isPresent();
+      if (!endless) {
+        leaks.search(method + " " + path, body.readAllBytes());
+      } else if (path.endsWith("/shop/stream")) {
+        // The others tell only what happens from now on.
+        Iterator<String> lines =
+            new BufferedReader(new InputStreamReader(body, ISO_8859_1)).lines().iterator();
+        for (String line = "";
+            !(line.contains("execution-ended") && line.contains(execution));
+            line = lines.next()) {
+          leaks.search(path, line.getBytes(ISO_8859_1));
+        }
+      }
+    }
+    return response.statusCode();
+  }
+
+  @Test
+  void noCallGivesAViewerAnyWhateverDigestItNames() {
+    Client viewer = served.as(Role.VIEWER);
+    Leaks leaks = new Leaks();
+    Set<String> unanswered = new TreeSet<>();
+    for (Offer offer : Offer.all(served.engine, served.storage, served.users)) {
+      if (offer.role() == Role.VIEWER) {
+        unanswered.add(offer.path());
+      }
+      for (String arguments : argumentsFor(offer)) {
+        Client.Reply reply =
+            viewer.send(
+                "POST /orrery/v1/calls/" + offer.path(),
+                "{'arguments': [%s]}".formatted(arguments));
+        leaks.search(offer.path(), reply.text().getBytes(ISO_8859_1));
+        if (reply.status() == 200) {
+          unanswered.remove(offer.path());
+        } else if (reply.status() == 403) {
+          break;
+        }
+      }
+    }
+
+    assertThat(leaks.found).isEmpty();
+    assertThat(unanswered).isEmpty();
+  }
+
+  /** Every combination of likely values. */
+  private List<String> argumentsFor(Offer offer) {
+    List<String> lists = List.of("");
+    for (Parameter parameter : offer.method().getParameters()) {
+      lists =
+          lists.stream()
+              .flatMap(
+                  before ->
+                      valuesFor(parameter)
+                          .map(value -> before.isEmpty() ? value : before + "," + value))
+              .toList();
+    }
+    return lists;
+  }
+
+  private Stream<String> valuesFor(Parameter parameter) {
+    BlueprintInfo blueprint = Stages.await(served.engine.blueprints().get(SHOP));
+    return switch (parameter.getType().getSimpleName()) {
+      case "String" -> Stream.of(SHOP, execution, instance, firstStream()).map("'%s'"::formatted);
+      case "Digest" -> Stream.of(blueprint.plan(), blueprint.files()).map("'%s'"::formatted);
+      case "Moment" -> Stream.of("{'@type': 'First'}", "{'@type': 'Latest'}");
+      case "EventFilter" -> Stream.of("{'types': []}");
+      case "ValuePath" -> Stream.of("['\\'root_password\\'']");
+
+      case "long" -> Stream.of("0");
+      default -> Stream.of("{}");
+    };
+  }
+
+  private String firstStream() {
+    List<String> streams = new ArrayList<>();
+    Stages.await(served.engine.audit(SHOP)).rows(row -> streams.add(row.stream()));
+    return streams.get(0);
+  }
+
+  @Test
+  void noCommandPrintsOrWritesAny() throws IOException {
+    Leaks toViewer = new Leaks();
+    Leaks toAdmin = printedWhilePlanting;
+    Path written = Files.createDirectory(folder.resolve("written"));
+    List<String> readers = new ArrayList<>();
+    for (String command : commandsBelow("")) {
+      String line = command + requiredArgumentsOf(command, written);
+      for (String form : List.of(line, line + " --json")) {
+        Printed printed = run(viewersToken, form);
+        toViewer.search(form, printed.text().getBytes(UTF_8));
+        toViewer.searchFiles(written);
+        if (printed.status() == 0) {
+          readers.add(command);
+          if (!REVEALING.contains(command)) {
+            toAdmin.search(form, run(adminsToken, form).text().getBytes(UTF_8));
+            toAdmin.searchFiles(written);
+          }
+        }
+        FileUtils.cleanDirectory(written.toFile());
+      }
+    }
+
+    assertThat(toViewer.found).isEmpty();
+    toAdmin.found.keySet().removeAll(WRITTEN);
+    assertThat(toAdmin.found).isEmpty();
+    assertThat(readers)
+        .contains(
+            "audit",
+            "audit state",
+            "audit diff",
+            "audit why",
+            "audit verify",
+            "audit report",
+            "blueprints get",
+            "events list");
+    assertThat(run(viewersToken, "audit export shop " + written.resolve("e")).text())
+        .contains("needs the role operator");
+    assertThat(run(viewersToken, "audit export plain " + written.resolve("e")).status()).isZero();
+  }
+
+  /** Read from the help. A server would never return. */
+  private List<String> commandsBelow(String group) {
+    String listed = StringUtils.substringAfter(run("", group + " --help").text(), "Commands:");
+    List<String> names =
+        Pattern.compile("(?m)^  ([a-z-]+)")
+            .matcher(listed)
+            .results()
+            .map(name -> name.group(1))
+            .toList();
+    Stream<String> below =
+        names.stream()
+            .filter(name -> !name.equals("serve"))
+            .flatMap(name -> commandsBelow(group + " " + name).stream());
+    return Stream.concat(Stream.of(group.strip()), below).filter(name -> !name.isEmpty()).toList();
+  }
+
+  private String requiredArgumentsOf(String command, Path written) {
+    Matcher usage =
+        Pattern.compile("Usage: orrery " + command + "(.*(?:\\n {8,}.*)*)")
+            .matcher(run("", command + " --help").text());
+    assertThat(usage.find()).as(command).isTrue();
+    Map<String, String> likely =
+        Map.of(
+            "EXECUTION",
+            execution,
+            "INSTANCE",
+            instance,
+            "FROM",
+            "first",
+            "TO",
+            "latest",
+            "PROPERTY",
+            "root_password",
+            "FILE",
+            written.resolve("file").toString(),
+            "FILE.html",
+            written.resolve("page.html").toString());
+    String required = usage.group(1).replaceAll("\\[(?:[^\\[\\]]|\\[[^]]*])*]|\\.\\.\\.", "");
+    return Pattern.compile("[A-Z][\\w.]+")
+            .matcher(required)
+            .replaceAll(label -> likely.getOrDefault(label.group(), SHOP))
+        + (command.equals("events list") ? " -d shop" : "");
+  }
+
+  @Test
+  void theStoreHoldsOnlyThoseThatTheBlueprintsFilesHold() throws IOException {
+    Leaks leaks = new Leaks();
+    // The backup has what the database's file holds deflated.
+    Storages.backUp(served.storage, folder.resolve("data/backup"));
+    leaks.searchFiles(folder.resolve("data"));
+
+    assertThat(leaks.found).containsOnlyKeys(WRITTEN);
+  }
+
+  private Printed run(String token, String line) {
+    StringWriter text = new StringWriter();
+    int status =
+        Cli.run(
+            new Surroundings(
+                "orrery",
+                List.of(line.strip().split("\\s+")),
+                Map.of("ORRERY_SERVER", served.address().toString(), "ORRERY_TOKEN", token),
+                Optional.empty(),
+                InputStream.nullInputStream(),
+                new Console(text, text, false),
+                new Interruption()));
+    return new Printed(status, text.toString());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.orrery.engine.execution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.engine.Rig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class HeapBudgetTest {
+  private static final String NODES =
+      """
+      node_templates:
+        app:
+          type: cloudify.nodes.Root
+          instances: {deploy: %d}
+          interfaces:
+            cloudify.interfaces.lifecycle: {create: test.slow}
+      """;
+
+  /** Room for ten instances. */
+  @RegisterExtension final Rig rig = new Rig().configured("orrery.executions.memory = 100KiB");
+
+  @TempDir Path folder;
+
+  @Test
+  void whatCannotFitIsRefusedBeforeAnythingIsJournaled() {
+    assertThatThrownBy(() -> rig.deploy(folder, NODES.formatted(20)))
+        .hasMessageContainingAll("20 node instances", "orrery.executions.memory");
+    assertThat(rig.journal()).isEmpty();
+
+    rig.deploy(folder, NODES.formatted(2));
+    rig.execute("install");
+    int events = rig.journal().size();
+    assertThatThrownBy(() -> rig.execute("scale", "{'scalable_entity_name': 'app', 'delta': 20}"))
+        .hasMessageContaining("22 node instances");
+    assertThat(rig.journal()).hasSize(events);
+  }
+
+  @Test
+  void whatDoesNotFitBesideAnotherWaitsForItAndCanBeCancelled() {
+    rig.taking("slow", Duration.ofHours(1));
+    Bundle bundle = Rig.bundle(folder, NODES.formatted(6));
+    rig.apply(bundle, Arguments.none());
+    rig.startUntil("install", "app.create");
+    String waiting = startInstallOf("second", bundle);
+    String unwanted = startInstallOf("third", bundle);
+
+    assertThat(rig.cancel(unwanted, Cancellation.CANCEL).status())
+        .isEqualTo(ExecutionStatus.CANCELLED);
+    assertThat(rig.drive(waiting).status()).isEqualTo(ExecutionStatus.TERMINATED);
+
+    List<Rig.Run> runs = rig.runs();
+    assertThat(runs).hasSize(12);
+    assertThat(runs.get(6).at()).isAfterOrEqualTo(runs.get(5).at().plus(Duration.ofHours(1)));
+  }
+
+  private String startInstallOf(String id, Bundle bundle) {
+    rig.await(orrery -> orrery.deployments().apply(id, bundle, Arguments.none(), "tester"));
+    return rig.await(
+            orrery -> orrery.executions().start(ExecutionRequest.of(id, "install", "tester")))
+        .id();
+  }
+}
