@@ -86,8 +86,8 @@ public interface Deployments {
   CompletionStage<Void> delete(String id, boolean force, String requestedBy);
 
   /**
-   * Removes a deleted deployment's history, log lines and data key, for good. Its blueprint's files
-   * stay. Only the engine's log says who asked.
+   * Removes a deleted deployment's history, log lines, data key and working folders, for good. Its
+   * blueprint's files stay. Only the engine's log says who asked.
    */
   CompletionStage<Void> purge(String id, String requestedBy);
 }

@@ -10,6 +10,9 @@ public sealed interface Rumour {
   /** A deployment has journaled this seal. */
   record Sealed(String deploymentId, Optional<Digest> seal) implements Rumour {}
 
+  /** A deployment was purged then, and a node may still have its working folder. */
+  record Purged(Instant time) implements Rumour {}
+
   /** A schedule is due then. */
   record Due(Instant time) implements Rumour {}
 

@@ -48,7 +48,7 @@ public record World(
         new Replays(storage.history(), archive, shelf),
         archive,
         vault,
-        Supplies.in(storage.documents(), archive, vault, Value.Dict.EMPTY),
+        Supplies.in(storage, archive, vault, Value.Dict.EMPTY),
         AllowedUrls.ANY,
         true);
   }

@@ -20,6 +20,8 @@ import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.plugin.Subject;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -377,6 +379,19 @@ public final class Call implements Invocation {
   @Override
   public Optional<CommandEnvironment> commandEnvironment() {
     return stage.supplies().environments().of(stage.executionId());
+  }
+
+  @Override
+  public Path workFolder() throws IOException {
+    return stage
+        .supplies()
+        .workFolders()
+        .open(deploymentId(), warning -> log(LogLevel.WARNING, warning));
+  }
+
+  @Override
+  public String workFolderName() {
+    return stage.supplies().workFolders().nameOnHosts(deploymentId());
   }
 
   @Override

@@ -5,19 +5,24 @@ import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.vault.Vault;
 import dev.orrery.spi.plugin.Keepsakes;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Storage;
+import java.nio.file.Path;
 
 /** All that the engine holds for plugins. */
 public record Supplies(
     PluginShelf shelf,
     ProviderContext providerContext,
     Documents documents,
-    CommandEnvironments environments) {
-  public static Supplies in(Documents documents, Archive archive, Vault vault, Value.Dict context) {
+    CommandEnvironments environments,
+    WorkFolders workFolders) {
+  public static Supplies in(Storage storage, Archive archive, Vault vault, Value.Dict context) {
+    Documents documents = storage.documents();
     return new Supplies(
         new PluginShelf(documents, archive),
         new ProviderContext(documents, vault, context),
         documents,
-        new CommandEnvironments());
+        new CommandEnvironments(),
+        new WorkFolders(storage, Path.of(System.getProperty("user.home"))));
   }
 
   public Keepsakes keepsakesOf(String deploymentId, String instanceId, int life) {

@@ -4,6 +4,8 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.Plugins;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +64,19 @@ public interface Invocation extends BlueprintResources {
   Duration waited();
 
   Neighbourhood neighbourhood();
+
+  /**
+   * The deployment's private folder on this machine, which is made if need be. It lasts until the
+   * deployment is purged.
+   */
+  default Path workFolder() throws IOException {
+    throw new IOException("this invocation has no working folder");
+  }
+
+  /** A name for the deployment's folder on another machine, which no later deployment gets. */
+  default String workFolderName() throws IOException {
+    return String.valueOf(workFolder().getFileName());
+  }
 
   /**
    * The value with a {@linkplain Sensitives mark} on each part that holds something sensitive, for

@@ -5,6 +5,9 @@ import java.util.Optional;
 
 /** Small records that are not events, such as schedules and users. Every write is durable. */
 public interface Documents {
+  /** The kind of the one that tells this store from its copies. A restore leaves it out. */
+  String STORE_ID = "store-id";
+
   /**
    * One record, as JSON.
    *

@@ -1,6 +1,7 @@
 package dev.orrery.spi.storage;
 
 import dev.orrery.api.Refusal;
+import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.pekko.actor.typed.ActorSystem;
 
@@ -45,6 +46,11 @@ public interface Storage extends AutoCloseable {
    */
   default void runPatiently(Runnable task) {
     task.run();
+  }
+
+  /** The data folder, if the store is one. Deployments' working folders are then in it. */
+  default Optional<Path> folder() {
+    return Optional.empty();
   }
 
   History history();

@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
 import dev.orrery.persistence.store.Schema;
+import dev.orrery.spi.storage.Documents;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -64,6 +65,7 @@ public record Restore(Path file, String store) {
     try {
       sql.execute("DELETE FROM " + BackupFile.rowsOf("counters"));
       insertAll(sql);
+      sql.update("DELETE FROM documents WHERE kind = ?", Documents.STORE_ID);
       sql.connection().commit();
       return true;
     } finally {

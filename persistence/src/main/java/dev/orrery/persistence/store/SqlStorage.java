@@ -3,6 +3,7 @@ package dev.orrery.persistence.store;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.journal.EventTable;
 import dev.orrery.persistence.journal.JournalPlugins;
+import dev.orrery.plugins.process.Listener;
 import dev.orrery.spi.storage.BlobRemoval;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
@@ -63,6 +64,11 @@ public final class SqlStorage implements Storage {
 
   public Database database() {
     return database;
+  }
+
+  @Override
+  public Optional<Path> folder() {
+    return safe.usualKeyFile().map(file -> file.toAbsolutePath().getParent());
   }
 
   @Override

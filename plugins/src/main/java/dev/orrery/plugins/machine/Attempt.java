@@ -1,7 +1,5 @@
 package dev.orrery.plugins.machine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Ctx;
@@ -16,7 +14,6 @@ import dev.orrery.plugins.process.Workspace;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,8 +52,7 @@ public final class Attempt implements Listener {
 
               @Override
               public String forDeployment() throws IOException, InterruptedException {
-                return workspace.lastingFolder(
-                    URLEncoder.encode(invocation.deploymentId(), UTF_8).replace(".", "%2E"));
+                return workspace.workFolder(invocation);
               }
             },
             more);

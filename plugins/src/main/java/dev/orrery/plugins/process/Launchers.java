@@ -28,7 +28,6 @@ public final class Launchers implements AutoCloseable {
   private record Idle(Launcher launcher, long since) {}
 
   private final Path temporary;
-  private final Path lasting;
   private final String python;
   private final OwnCredentials credentials;
   private final ExecutorService threads =
@@ -46,17 +45,11 @@ public final class Launchers implements AutoCloseable {
    * Starts nothing yet.
    *
    * @param temporary holds the workspaces
-   * @param lasting holds the folders that outlast them
    */
-  public Launchers(Path temporary, Path lasting, String python, OwnCredentials credentials) {
+  public Launchers(Path temporary, String python, OwnCredentials credentials) {
     this.temporary = temporary;
-    this.lasting = lasting;
     this.python = python;
     this.credentials = credentials;
-  }
-
-  Path lasting() {
-    return lasting;
   }
 
   String python() {

@@ -1,6 +1,7 @@
 package dev.orrery.plugins.process;
 
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -42,8 +43,8 @@ public final class LocalWorkspace implements Workspace {
   }
 
   @Override
-  public String lastingFolder(String name) throws IOException {
-    return Files.createDirectories(launchers.lasting().resolve(name)).toString();
+  public String workFolder(Invocation invocation) throws IOException {
+    return invocation.workFolder().toString();
   }
 
   @Override

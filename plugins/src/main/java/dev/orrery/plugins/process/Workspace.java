@@ -1,6 +1,7 @@
 package dev.orrery.plugins.process;
 
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
 import java.util.List;
 
@@ -28,8 +29,8 @@ public interface Workspace extends AutoCloseable {
   /** A new folder that goes with the workspace, unless a job leaves a process running. */
   String newDownloadFolder() throws IOException, InterruptedException;
 
-  /** A folder that outlasts the workspace. */
-  String lastingFolder(String name) throws IOException, InterruptedException;
+  /** The deployment's private folder on that machine, which outlasts the workspace. */
+  String workFolder(Invocation invocation) throws IOException, InterruptedException;
 
   /** Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone. */
   Exit run(Job job, Listener listener) throws IOException, InterruptedException;

@@ -10,6 +10,7 @@ import dev.orrery.plugins.process.Listener;
 import dev.orrery.plugins.process.Printed;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.Invocation;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -168,8 +169,10 @@ public final class RemoteWorkspace implements Workspace {
   }
 
   @Override
-  public String lastingFolder(String name) throws IOException, InterruptedException {
-    return made(home + "/.local/state/orrery/work/" + name);
+  public String workFolder(Invocation invocation) throws IOException, InterruptedException {
+    String path = made(home + "/.local/state/orrery/work/" + invocation.workFolderName());
+    tell("chmod", "700", path);
+    return path;
   }
 
   private String made(String path) throws IOException, InterruptedException {

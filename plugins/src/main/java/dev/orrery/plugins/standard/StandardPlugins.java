@@ -6,7 +6,6 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
 import dev.orrery.plugins.ctx.Resources;
 import dev.orrery.plugins.fabric.FabricPlugin;
-import dev.orrery.plugins.input.LocalPaths;
 import dev.orrery.plugins.machine.Machines;
 import dev.orrery.plugins.openstack.OpenStackPlugin;
 import dev.orrery.plugins.process.Launchers;
@@ -38,14 +37,11 @@ public final class StandardPlugins implements PluginProvider {
 
   @Override
   public List<Plugin> plugins(Config given) {
-    return plugins(
-        given,
-        Path.of(System.getProperty("java.io.tmpdir")),
-        LocalPaths.of("~/.local/state/orrery/work"));
+    return plugins(given, Path.of(System.getProperty("java.io.tmpdir")));
   }
 
-  /** The same, with other folders for this machine's workspaces and for what outlasts them. */
-  public static List<Plugin> plugins(Config given, Path temporary, Path lasting) {
+  /** The same, with another folder for this machine's workspaces. */
+  public static List<Plugin> plugins(Config given, Path temporary) {
     Config settings =
         given.withFallback(
             ConfigFactory.parseResources(
@@ -53,10 +49,7 @@ public final class StandardPlugins implements PluginProvider {
     try {
       Launchers launchers =
           new Launchers(
-              temporary,
-              lasting,
-              settings.getString("orrery.python.program"),
-              new OwnCredentials(settings));
+              temporary, settings.getString("orrery.python.program"), new OwnCredentials(settings));
       Machines machines = new Machines(launchers, new Hosts(settings), new Resources());
       Environments environments = new Environments(settings);
       return Stream.concat(

@@ -197,12 +197,6 @@ class CtxCommandTest extends WithPlugin {
   }
 
   @Test
-  void givesADeploymentOneWorkFolder() throws Exception {
-    outputOf(shell("echo kept > \"$(ctx plugin workdir)/note\""));
-    assertThat(outputOf(shell("cat \"$(ctx plugin workdir)/note\""))).containsExactly("kept");
-  }
-
-  @Test
   void callsAMapsMethodsUnlessItHasSuchAKey() throws Exception {
     var run =
         shell(

@@ -16,7 +16,7 @@ final class OneScript {
     Path work = Path.of(arguments[1]);
     Config settings =
         ConfigFactory.parseString(System.getenv().getOrDefault("SETTINGS", "")).resolve();
-    try (Plugin plugin = StandardPlugins.plugins(settings, Path.of(arguments[0]), work).get(0)) {
+    try (Plugin plugin = StandardPlugins.plugins(settings, Path.of(arguments[0])).get(0)) {
       TestInvocation run = TestInvocation.shell(arguments[2]);
       System.out.println(plugin.run(run.input("work", work).input("word", WORD)));
     }

@@ -25,11 +25,7 @@ abstract class WithPlugin {
 
   @BeforeEach
   void makePlugin() {
-    plugin = scriptPlugin(temporary, work);
-  }
-
-  static Plugin scriptPlugin(Path temporary, Path work) {
-    return StandardPlugins.plugins(ConfigFactory.empty(), temporary, work).get(0);
+    plugin = StandardPlugins.plugins(ConfigFactory.empty(), temporary).get(0);
   }
 
   @AfterEach

@@ -1,0 +1,75 @@
+package dev.orrery.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code ctx plugin workdir} belongs to one life of one deployment in one store. */
+class WorkFolderTest {
+  @TempDir Path folder;
+  private Desk desk;
+  private Path blueprint;
+
+  @BeforeEach
+  void setUp() throws IOException {
+    desk = new Desk(folder);
+    desk.configure("");
+    desk.write(
+        "site/note.sh",
+        """
+        cd "$(ctx plugin workdir)" || exit
+        echo run >>state
+        ln -sfn '%1$s/site' link
+        pwd >'%1$s/latest'
+        """
+            .formatted(folder));
+    blueprint =
+        desk.write(
+            "site/blueprint.yaml",
+            """
+            tosca_definitions_version: cloudify_dsl_1_5
+            imports: [cloudify/types/types.yaml]
+            node_templates:
+              a:
+                type: cloudify.nodes.Root
+                interfaces: {cloudify.interfaces.lifecycle: {create: note.sh, delete: note.sh}}
+            """);
+  }
+
+  private Path folderAfter(Desk store, Object... command) throws IOException {
+    store.run(command).succeeded();
+    return Path.of(Files.readString(folder.resolve("latest")).strip());
+  }
+
+  @Test
+  void livesAndRestoredStoresShareNoneAndAPurgeTakesOnlyItsOwn() throws IOException {
+    Path first = folderAfter(desk, "install", blueprint);
+    desk.run("backup", folder.resolve("backup")).succeeded();
+    desk.run("deployments", "delete", "site", "--force").succeeded();
+    Path second = folderAfter(desk, "install", blueprint);
+    Desk other = new Desk(Files.createDirectory(folder.resolve("other")));
+    other.run("restore", folder.resolve("backup")).succeeded();
+    Path restored = folderAfter(other, "executions", "start", "uninstall", "-d", "site");
+
+    assertThat(Files.getPosixFilePermissions(first))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    assertThat(first.resolve("state")).hasContent("run");
+    assertThat(second.resolve("state")).hasContent("run");
+    assertThat(restored.resolve("state")).hasContent("run\nrun");
+
+    desk.run("deployments", "purge", "site").exited(1);
+    assertThat(second).exists();
+    desk.run("deployments", "delete", "site", "--force").succeeded();
+    desk.run("deployments", "purge", "site").succeeded();
+
+    assertThat(first.getParent()).isEmptyDirectory();
+    assertThat(restored.resolve("state")).exists();
+    assertThat(blueprint).exists();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.orrery.engine.plugin;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+
+/** Folders that only their owner may enter. No link inside one is ever followed. */
+final class PrivateFolders {
+  private static final Set<PosixFilePermission> MODE = PosixFilePermissions.fromString("rwx------");
+
+  private PrivateFolders() {}
+
+  static Path make(Path folder) throws IOException {
+    Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(MODE));
+    return Files.setPosixFilePermissions(folder, MODE);
+  }
+
+  /** The copy appears whole or not at all. Its draft's name ends as its own does. */
+  static void copy(Path folder, Path copy) throws IOException {
+    Path draft = copy.resolveSibling(".draft-" + copy.getFileName());
+    delete(draft);
+    copyContent(folder, make(draft));
+    Files.move(draft, copy, ATOMIC_MOVE);
+  }
+
+  private static void copyContent(Path folder, Path copy) throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      for (Path entry : entries) {
+        Path target = copy.resolve(folder.relativize(entry));
+        if (Files.isDirectory(entry, NOFOLLOW_LINKS)) {
+          copyContent(entry, Files.createDirectory(target));
+        } else if (Files.isSymbolicLink(entry) || Files.isRegularFile(entry)) {
+          Files.copy(entry, target, NOFOLLOW_LINKS, COPY_ATTRIBUTES);
+        }
+      }
+    }
+  }
+
+  static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      if (!Files.isWritable(path)) {
+        // As Go's module cache is.
+        Files.setPosixFilePermissions(path, MODE);
+      }
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+        for (Path entry : entries) {
+          delete(entry);
+        }
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+}
