@@ -35,6 +35,7 @@ import dev.orrery.engine.instance.Workshop;
 import dev.orrery.engine.operation.LogBook;
 import dev.orrery.engine.operation.Slots;
 import dev.orrery.engine.plugin.Supplies;
+import dev.orrery.engine.plugin.WorkFolders;
 import dev.orrery.engine.replay.Replays;
 import dev.orrery.engine.replay.SnapshotShelf;
 import dev.orrery.engine.schedule.Timekeeper;
@@ -63,6 +64,7 @@ public final class Engine implements Orrery {
   private final Secrets secrets;
   private final Plugins plugins;
   private final Vault vault;
+  private final WorkFolders workFolders;
   private final Feeds feeds;
   private final Relay relay;
   private final Sweeper sweeper;
@@ -102,8 +104,8 @@ public final class Engine implements Orrery {
     boolean simulated = parts.runner().simulates();
     vault =
         new Vault(storage.safe(), parts.masterKey(), parts.settings().credentialNames(), simulated);
-    Supplies supplies =
-        Supplies.in(storage.documents(), archive, vault, parts.settings().providerContext());
+    Supplies supplies = Supplies.in(storage, archive, vault, parts.settings().providerContext());
+    workFolders = supplies.workFolders();
     World world =
         new World(
             storage.catalog(),
@@ -237,6 +239,10 @@ public final class Engine implements Orrery {
           parts.probe().deployment(after);
           if (event instanceof DeploymentEvent.DeploymentCreated created) {
             schedules.expectDefaultsOf(created.revision());
+          } else if (event instanceof DeploymentEvent.DeploymentPurged purged) {
+            // A node does not hear itself, and the request may have come through another.
+            removePurgedFolders();
+            parts.placement().spread(new Rumour.Purged(purged.at()));
           } else if (event instanceof DeploymentEvent.Sealed) {
             String id = after.id();
             feeds.sealed(id, after.chain().seal());
@@ -253,6 +259,7 @@ public final class Engine implements Orrery {
       vault.requireMasterKey();
       switchboard.warmUp().toCompletableFuture().join();
     }
+    removePurgedFolders();
     parts
         .placement()
         .begin(
@@ -285,6 +292,12 @@ public final class Engine implements Orrery {
             });
   }
 
+  private void removePurgedFolders() {
+    if (!parts.runner().simulates() && parts.storage().folder().isEmpty()) {
+      var unused = switchboard.run(workFolders::removePurged);
+    }
+  }
+
   private void halt(Refusal why) {
     switchboard.close(why);
     close(false);
@@ -295,6 +308,8 @@ public final class Engine implements Orrery {
       feeds.sealed(sealed.deploymentId(), sealed.seal());
     } else if (rumour instanceof Rumour.Due due) {
       schedules.timekeeper().expect(due.time());
+    } else if (rumour instanceof Rumour.Purged) {
+      removePurgedFolders();
     } else if (rumour instanceof Rumour.Watched watched) {
       relay.hear(watched);
     } else {

@@ -253,6 +253,9 @@ final class LocalDeployments implements Deployments {
     Relabelling labels =
         new Labelling(world, bare).given(request).adopting(new Layout(topology)).change();
     List<Documents.Document> defaults = schedules.defaultsOf(labels.applyTo(bare), topology);
+    if (!world.simulated()) {
+      world.supplies().workFolders().beforeCreation();
+    }
     return new Request.Create(
         revision(blueprint.get(), archive.put(topology)),
         labels,
@@ -398,6 +401,7 @@ final class LocalDeployments implements Deployments {
             id,
             () -> {
               Request purge = Remains.of(id, storage.history(), archive);
+              world.supplies().workFolders().purge(id);
               unused.releaseHistory(Streams.ofDeployment(id));
               return Optional.of(purge);
             })
