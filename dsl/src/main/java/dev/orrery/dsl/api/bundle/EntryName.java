@@ -31,6 +31,6 @@ record EntryName(String text, String written) {
   }
 
   private List<String> steps() {
-    return Stream.of(written.split("/")).filter(step -> !step.matches("\\.?")).toList();
+    return Stream.of(written.split("/", -1)).filter(step -> !step.matches("\\.?")).toList();
   }
 }
