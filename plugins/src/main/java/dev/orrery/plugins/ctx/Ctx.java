@@ -1,6 +1,7 @@
 package dev.orrery.plugins.ctx;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.Member.Content;
 import dev.orrery.plugins.ctx.Member.Data;
@@ -177,7 +178,8 @@ public final class Ctx {
   private Content render(Arguments call) throws IOException, InterruptedException {
     String template = Utf8.decode(read(call).bytes());
     var variables = TemplateView.variables(root(), call.dict(VARIABLES));
-    return new Content(Utf8.encode(Jinja.render(call.text(PATH), template, variables)));
+    return new Content(
+        Utf8.encode(Jinja.render(WebUrls.shown(call.text(PATH)), template, variables)));
   }
 
   private Member download(Arguments call) throws IOException, InterruptedException {

@@ -12,6 +12,7 @@ import dev.orrery.dsl.api.bundle.Bundles;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.ctx.Resources;
@@ -96,7 +97,7 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
     } catch (NoSuchFileException | BundleException e) {
       throw new Refusal(
           Refusal.Reason.INVALID,
-          String.valueOf(e.getMessage()).replace(copy.toString(), archive),
+          String.valueOf(e.getMessage()).replace(copy.toString(), WebUrls.shown(archive)),
           e);
     } finally {
       Files.delete(copy);

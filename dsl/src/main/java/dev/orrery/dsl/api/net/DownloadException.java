@@ -11,7 +11,6 @@ public final class DownloadException extends IOException {
     INVALID_URL,
     FORBIDDEN,
     TOO_LARGE,
-    UNTRUSTED,
     TIMED_OUT,
     OTHER
   }

@@ -66,9 +66,7 @@ public record Downloader(
       throw failure(Reason.TIMED_OUT, asked, timesWhole ? why : String.valueOf(e.getMessage()));
     } catch (SSLPeerUnverifiedException e) {
       throw failure(
-          Reason.UNTRUSTED,
-          asked,
-          e.getMessage() + "; set orrery.imports.ca-file to its authority");
+          Reason.OTHER, asked, e.getMessage() + "; set orrery.imports.ca-file to its authority");
     } catch (IOException e) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
