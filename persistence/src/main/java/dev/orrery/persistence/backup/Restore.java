@@ -9,7 +9,6 @@ import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.Sql;
 import dev.orrery.persistence.store.Schema;
 import dev.orrery.spi.storage.Documents;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
@@ -34,6 +33,9 @@ public record Restore(Path file, String store) {
   private static final int LARGE_CELL_BYTES = 32 << 10;
   private static final List<String> NUMBERED = List.of("event_journal", "executions", "log_lines");
 
+  /** A line is copied several times on its way to the database. */
+  private static final long LONGEST_LINE = Math.min(Runtime.getRuntime().maxMemory() / 10, 1 << 30);
+
   private interface Reader {
     void line(Value line) throws SQLException;
   }
@@ -55,11 +57,11 @@ public record Restore(Path file, String store) {
     }
     // The whole file is checked before anything changes. H2 could not undo a new start of a
     // sequence.
-    Map<String, Long> highest = survey();
+    Map<String, Long> restarts = survey();
     for (String table : NUMBERED) {
       sql.execute(
           "ALTER TABLE %s ALTER COLUMN ordering RESTART WITH %d"
-              .formatted(table, highest.getOrDefault(table, 0L) + 1));
+              .formatted(table, restarts.getOrDefault(table, 1L)));
     }
     sql.connection().setAutoCommit(false);
     try {
@@ -68,24 +70,39 @@ public record Restore(Path file, String store) {
       sql.update("DELETE FROM documents WHERE kind = ?", Documents.STORE_ID);
       sql.connection().commit();
       return true;
+    } catch (SQLException e) {
+      // These classes of SQL's states blame the values, a constraint, or the list of columns.
+      if (String.valueOf(e.getSQLState()).matches("(2[123]|42(?!501)).*|9000[34]")) {
+        throw damaged("a row does not fit its table");
+      }
+      throw e;
     } finally {
       sql.connection().rollback();
     }
   }
 
-  /** The highest first cell of each table. */
+  /** For each table, the number after its highest first cell. */
   private Map<String, Long> survey() throws SQLException {
-    Map<String, Long> highest = new HashMap<>();
-    AtomicReference<String> table = new AtomicReference<>("");
+    Map<String, Long> restarts = new HashMap<>();
+    AtomicReference<Value.Dict> latest = new AtomicReference<>(Value.Dict.EMPTY);
     read(
         line -> {
           if (line instanceof Value.Dict head) {
-            table.set(head.get("table").map(Value::display).orElse(""));
-          } else if (((Value.Items) line).values().get(0) instanceof Value.Int ordering) {
-            highest.merge(table.get(), ordering.value().longValueExact(), Math::max);
+            latest.set(head);
+            return;
+          }
+          Value.Dict head = Objects.requireNonNull(latest.get());
+          List<Value> cells = ((Value.Items) line).values();
+          if (cells.size() != columnsIn(head).size()) {
+            throw damaged("a row does not fit its table");
+          } else if (cells.get(0) instanceof Value.Int ordering) {
+            restarts.merge(
+                head.get("table").map(Value::display).orElse(""),
+                Math.max(1, Math.incrementExact(ordering.value().longValueExact())),
+                Math::max);
           }
         });
-    return highest;
+    return restarts;
   }
 
   private void insertAll(Sql sql) throws SQLException {
@@ -121,7 +138,7 @@ public record Restore(Path file, String store) {
     try (Statement query = sql.connection().createStatement();
         ResultSet none = query.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
       // Later versions have only added tables, and columns that may be null.
-      List<Value> columns = ((Value.Items) head.get("columns").orElse(Value.none())).values();
+      List<Value> columns = columnsIn(head);
       if (!BackupFile.namesOf(none.getMetaData()).containsAll(columns)) {
         throw damaged("it has unknown columns for " + table);
       }
@@ -133,12 +150,16 @@ public record Restore(Path file, String store) {
     }
   }
 
+  private static List<Value> columnsIn(Value.Dict head) {
+    return ((Value.Items) head.get("columns").orElse(Value.none())).values();
+  }
+
   /** Passes on the lines between the first and the last. Reading to the end checks gzip's sum. */
   private void read(Reader reader) throws SQLException {
-    try (BufferedReader lines =
-        new BufferedReader(
-            new InputStreamReader(
-                new GZIPInputStream(Files.newInputStream(file), 1 << 16), UTF_8))) {
+    try (BoundedLines lines =
+        new BoundedLines(
+            new InputStreamReader(new GZIPInputStream(Files.newInputStream(file), 1 << 16), UTF_8),
+            LONGEST_LINE)) {
       requireKnown(next(lines));
       for (Value line = next(lines); !line.equals(BackupFile.END); line = next(lines)) {
         reader.line(line);
@@ -148,6 +169,11 @@ public record Restore(Path file, String store) {
       }
     } catch (NoSuchFileException e) {
       throw new Refusal(Refusal.Reason.NOT_FOUND, "there is no file " + file, e);
+    } catch (BoundedLines.TooLong e) {
+      throw new Refusal(
+          Refusal.Reason.UNSUPPORTED,
+          "cannot restore %s: a row is over %d MiB, the most that fits this heap; raise -Xmx"
+              .formatted(file, LONGEST_LINE >> 20));
     } catch (IOException
         | IllegalArgumentException
         | ClassCastException
@@ -173,8 +199,8 @@ public record Restore(Path file, String store) {
     }
   }
 
-  private static Value next(BufferedReader lines) throws IOException {
-    return ValueJson.parse(Objects.requireNonNullElse(lines.readLine(), ""));
+  private static Value next(BoundedLines lines) throws IOException {
+    return ValueJson.parseInput(Objects.requireNonNullElse(lines.readLine(), ""));
   }
 
   private Refusal damaged(String why) {
