@@ -5,6 +5,7 @@ import dev.orrery.dsl.imports.Place;
 import dev.orrery.dsl.imports.Reach;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -28,8 +29,9 @@ record TemplateFiles(Path mainFile, Reach reach) {
       if (naming instanceof Place.Downloaded downloaded
           && written.contains("/")
           && !isFile(written)) {
-        return Optional.of(downloaded.download().url().resolve(written).toString())
-            .filter(WebUrls::isWeb);
+        return Optional.of(downloaded.download().url().resolve(WebUrls.parse(written)).toString())
+            .filter(WebUrls::isWeb)
+            .map(WebUrls::withoutLogin);
       }
       Stream<Path> beside =
           naming instanceof Place.OnDisk file
@@ -42,7 +44,7 @@ record TemplateFiles(Path mainFile, Reach reach) {
           .filter(file -> reach.permits(file) && Files.exists(file) && !file.equals(folder()))
           .findFirst()
           .map(file -> folder().relativize(file).toString());
-    } catch (IllegalArgumentException noPath) {
+    } catch (IllegalArgumentException | URISyntaxException noPath) {
       return Optional.empty();
     }
   }
