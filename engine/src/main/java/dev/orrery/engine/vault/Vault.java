@@ -8,6 +8,8 @@ import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.engine.journal.Streams;
 import dev.orrery.spi.storage.Safe;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -51,29 +53,38 @@ public final class Vault {
 
       @Override
       public Value encrypt(Value value) {
-        return Sensitives.mapLeaves(
-            value,
-            leaf ->
-                leaf instanceof Value.Sensitive marked ? encrypted(marked, deploymentId) : leaf);
+        return Vault.this.encrypt(value, Streams.ofDeployment(deploymentId));
       }
     };
   }
 
-  private Value encrypted(Value.Sensitive marked, String deploymentId) {
-    String id = Streams.ofDeployment(deploymentId);
-    byte[] json = Cipher.bytes(ValueJson.write(marked.clear()));
-    return new Value.Encrypted(id + ":" + keys.findOrMake(id).encrypt(json, VALUE));
+  /**
+   * A key is read from the store once for a whole value, and no longer kept: a purge removes it.
+   */
+  private Value encrypt(Value value, String keyId) {
+    Map<String, Cipher> read = new HashMap<>();
+    return Sensitives.mapLeaves(
+        value,
+        leaf ->
+            leaf instanceof Value.Sensitive marked
+                ? new Value.Encrypted(
+                    keyId
+                        + ":"
+                        + read.computeIfAbsent(keyId, keys::findOrMake)
+                            .encrypt(Cipher.bytes(ValueJson.write(marked.clear())), VALUE))
+                : leaf);
   }
 
   public Value decrypt(Value value) {
+    Map<String, Optional<Cipher>> read = new HashMap<>();
     return Sensitives.mapLeaves(
-        value, leaf -> leaf instanceof Value.Encrypted stored ? decrypted(stored) : leaf);
+        value, leaf -> leaf instanceof Value.Encrypted stored ? decrypted(stored, read) : leaf);
   }
 
-  private Value decrypted(Value.Encrypted stored) {
+  private Value decrypted(Value.Encrypted stored, Map<String, Optional<Cipher>> read) {
     String[] parts = stored.ciphertext().split(":", 2);
     Optional<Value> clear =
-        keys.find(parts[0])
+        read.computeIfAbsent(parts[0], keys::find)
             .flatMap(key -> key.decrypt(parts[parts.length - 1], VALUE))
             .map(json -> new Value.Sensitive(ValueJson.parse(text(json))));
     return simulated ? clear.orElse(stored) : clear.orElseThrow(() -> damaged("a sensitive value"));
