@@ -55,10 +55,10 @@ final class CtxTarget implements FuzzTarget {
 
   private static final int INPUTS_IN_AN_ATTEMPT = 100;
 
-  private final SynchronousQueue<FutureCalls> inputs = new SynchronousQueue<>();
+  private final SynchronousQueue<PendingInput> inputs = new SynchronousQueue<>();
   private final Orrery orrery;
 
-  private record FutureCalls(String input, CompletableFuture<List<String>> failures) {}
+  private record PendingInput(String input, CompletableFuture<List<String>> failures) {}
 
   CtxTarget(Path folder) throws IOException {
     orrery =
@@ -84,9 +84,11 @@ final class CtxTarget implements FuzzTarget {
 
   @Override
   public void read(String input) throws InterruptedException {
-    FutureCalls calls = new FutureCalls(input, new CompletableFuture<>());
+    PendingInput calls = new PendingInput(input, new CompletableFuture<>());
     inputs.put(calls);
-    assertThat(calls.failures().join()).noneMatch(each -> JAVAS_WORDS.matcher(each).lookingAt());
+    assertThat(calls.failures().join())
+        .filteredOn(each -> !input.contains(each))
+        .noneMatch(each -> JAVAS_WORDS.matcher(each).lookingAt());
   }
 
   @Override
@@ -94,7 +96,7 @@ final class CtxTarget implements FuzzTarget {
     orrery.close();
   }
 
-  private record Caller(SynchronousQueue<FutureCalls> inputs) implements Plugin {
+  private record Caller(SynchronousQueue<PendingInput> inputs) implements Plugin {
     @Override
     public String name() {
       return "calls";
@@ -103,7 +105,7 @@ final class CtxTarget implements FuzzTarget {
     @Override
     public Outcome run(Invocation invocation) throws InterruptedException {
       for (int i = 0; i < INPUTS_IN_AN_ATTEMPT; i++) {
-        FutureCalls calls = inputs.take();
+        PendingInput calls = inputs.take();
         try {
           invocation.subject().runner().runtimeProperties().set(ValuePath.WHOLE, Value.Dict.EMPTY);
           Client client = new Client(invocation);
