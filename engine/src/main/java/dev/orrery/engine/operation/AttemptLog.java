@@ -30,7 +30,7 @@ final class AttemptLog {
     if (closed) {
       return;
     }
-    LogLine line = line(book.now(), level, LogBook.cut(message));
+    LogLine line = line(book.now(), level, message);
     if (++count <= FIRST_LINES) {
       book.add(line);
       return;

@@ -137,7 +137,9 @@ public final class Call implements Invocation {
   public void evaluateInputs() {
     Map<String, Expression> all = new LinkedHashMap<>(site.mapping().inputs());
     site.step().inputs().entries().forEach((name, value) -> all.put(name, Expression.parse(value)));
-    var unused = exposure.reveal(stage.sensitiveValues());
+    exposure.note(stage.sensitiveValues());
+    exposure.note(site.step().inputs());
+    workspace.noteOwnSecrets();
     inputs = exposure.reveal(evaluator().evaluate(all, site.scope()));
   }
 
@@ -363,7 +365,7 @@ public final class Call implements Invocation {
 
   @Override
   public void log(LogLevel level, String message) {
-    log.add(level, exposure.mask(message));
+    log.add(level, exposure.mask(LogBook.cut(message)));
   }
 
   @Override

@@ -67,6 +67,13 @@ final class Workspace {
     return new Evaluator(layout, stage.outside().apply(instances));
   }
 
+  /** An earlier operation may have left a stored password where this one comes upon it. */
+  void noteOwnSecrets() {
+    NodeInstance owner = layout.instance(site.ownerId());
+    exposure.note(view.propertiesOf(owner.id()));
+    owner.hostId().ifPresent(host -> exposure.note(view.propertiesOf(host)));
+  }
+
   Draft draftOf(String instanceId) {
     return drafts.computeIfAbsent(
         instanceId, id -> new Draft(id, view.propertiesOf(id), isSubject(id)));
