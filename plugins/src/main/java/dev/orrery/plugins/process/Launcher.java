@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.OwnCredentials;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileInputStream;

@@ -1,6 +1,7 @@
 package dev.orrery.plugins.process;
 
 import dev.orrery.api.CommandEnvironment;
+import dev.orrery.spi.plugin.OwnCredentials;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

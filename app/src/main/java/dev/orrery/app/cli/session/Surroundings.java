@@ -3,7 +3,7 @@ package dev.orrery.app.cli.session;
 import com.typesafe.config.Config;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.app.console.Console;
-import dev.orrery.plugins.process.OwnCredentials;
+import dev.orrery.spi.plugin.OwnCredentials;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.orrery.plugins.process;
+package dev.orrery.spi.plugin;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigList;
