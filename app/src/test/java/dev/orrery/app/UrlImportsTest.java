@@ -219,4 +219,20 @@ class UrlImportsTest {
 
     assertThat(web.requests).isNotEmpty();
   }
+
+  @Test
+  void theSettingsAuthorityHoldsForImportsAndScripts() throws Exception {
+    try (WebServer secure = WebServer.secure()) {
+      String script = withUser(secure.serve("/my script.sh", "#!/bin/sh\necho fetched"));
+      String node =
+          "node_templates: {n: {type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {create: '%s'}}}}";
+      String types = secure.serve("/types.yaml", node.formatted(script));
+      assertThat(refusalOf(types)).contains("is not trusted", "orrery.imports.ca-file");
+
+      settings("ca-file = \"%s\"".formatted(WebServer.AUTHORITY));
+      desk.run("install", importing(types), "--task-retries", "0").succeeded();
+
+      assertThat(secure.requests).contains("/my script.sh Basic YW5uOnNlLS1jcmV0");
+    }
+  }
 }

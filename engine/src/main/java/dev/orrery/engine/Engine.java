@@ -113,7 +113,7 @@ public final class Engine implements Orrery {
             archive,
             vault,
             supplies,
-            parts.settings().imports().allowedUrls(),
+            parts.settings().imports(),
             simulated);
     Watchers watchers = new Watchers();
     feeds =

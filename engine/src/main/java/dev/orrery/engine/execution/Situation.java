@@ -30,6 +30,7 @@ import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.SecretGuard;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -245,7 +246,12 @@ record Situation(
 
   @Override
   public AllowedUrls allowedUrls() {
-    return shelves.world().allowedUrls();
+    return shelves.world().imports().allowedUrls();
+  }
+
+  @Override
+  public Optional<Path> caFile() {
+    return shelves.world().imports().network().caFile();
   }
 
   @Override

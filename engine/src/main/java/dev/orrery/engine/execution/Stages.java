@@ -66,7 +66,7 @@ record Stages(
         order.retries(),
         layout,
         path -> world.archive().fileContent(files, path),
-        world.allowedUrls(),
+        world.imports(),
         instances -> world.factsOf(deploymentId, instances),
         world.vault().of(deploymentId),
         sensitive,

@@ -4,7 +4,7 @@ import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.RuntimeFacts;
-import dev.orrery.dsl.api.imports.AllowedUrls;
+import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Sensitives;
@@ -36,7 +36,7 @@ public record World(
     Archive archive,
     Vault vault,
     Supplies supplies,
-    AllowedUrls allowedUrls,
+    ImportSettings imports,
     boolean simulated) {
   /** What a simulation has left in its store. Reading it stores nothing. */
   public static World ofSimulated(Storage storage) {
@@ -49,7 +49,7 @@ public record World(
         archive,
         vault,
         Supplies.in(storage, archive, vault, Value.Dict.EMPTY),
-        AllowedUrls.ANY,
+        ImportSettings.OFFLINE,
         true);
   }
 

@@ -375,7 +375,12 @@ public final class Call implements Invocation {
 
   @Override
   public AllowedUrls allowedUrls() {
-    return stage.allowedUrls();
+    return stage.imports().allowedUrls();
+  }
+
+  @Override
+  public Optional<Path> caFile() {
+    return stage.imports().network().caFile();
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.orrery.engine.operation;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
-import dev.orrery.dsl.api.imports.AllowedUrls;
+import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.plugin.Supplies;
@@ -32,7 +32,7 @@ public record Stage(
     RetryPolicy retries,
     Layout layout,
     Function<String, Optional<FileContent>> files,
-    AllowedUrls allowedUrls,
+    ImportSettings imports,
     UnaryOperator<RuntimeFacts> outside,
     Secrecy secrecy,
     Value sensitiveValues,
