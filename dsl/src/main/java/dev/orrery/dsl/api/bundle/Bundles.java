@@ -104,7 +104,9 @@ public final class Bundles {
     List<String> likely =
         candidates.size() == 1
             ? candidates
-            : candidates.stream().filter(entry -> !PrivateFiles.isNamedAsInputs(entry)).toList();
+            : candidates.stream()
+                .filter(entry -> !PrivateFiles.isInputsFile(entry, folder.resolve(entry)))
+                .toList();
     if (chosen.isEmpty() && likely.size() == 1) {
       return folder.resolve(likely.get(0));
     }

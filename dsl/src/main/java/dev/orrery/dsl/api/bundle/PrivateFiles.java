@@ -78,6 +78,8 @@ public final class PrivateFiles {
     return bundle.leavingOut(
         found.stream()
             .filter(path -> !rules.keeps(Path.of(path)) && !mentions.include(path))
+            // A script may well speak of some other inputs.yaml.
+            .filter(path -> isNamedAsInputs(path) || !mentions.includeNameOf(path))
             .toList());
   }
 
@@ -132,8 +134,25 @@ public final class PrivateFiles {
     }
   }
 
-  static boolean isNamedAsInputs(String path) {
+  private static boolean isNamedAsInputs(String path) {
     return DATA.matcher(path).find() && INPUTS_NAME.matcher(path).find();
+  }
+
+  /** By its name, unless it holds a blueprint, or a list as a playbook does. */
+  static boolean isInputsFile(String path, Path file) {
+    if (!isNamedAsInputs(path)) {
+      return false;
+    }
+    String text = textOf(file);
+    return !isBlueprint(text) && !(valueOf(text) instanceof Value.Items);
+  }
+
+  static boolean isBlueprint(String text) {
+    return text.contains("tosca_definitions_version");
+  }
+
+  private static Value valueOf(String text) {
+    return Values.parse(text, "").result().orElse(Value.none());
   }
 
   private static boolean isPrivate(String path, Path file, Set<String> inputs) {
@@ -142,7 +161,7 @@ public final class PrivateFiles {
       return holdsKeys(text);
     }
     return isNamedAsInputs(path)
-        ? !text.contains("tosca_definitions_version")
+        ? isInputsFile(path, file)
         : holdsKeys(text) || holdsInputs(text, inputs);
   }
 
@@ -153,7 +172,7 @@ public final class PrivateFiles {
         && inputs.contains(first.group(1).strip())
         // A template may be valid YAML too.
         && !text.contains("{{")
-        && Values.parse(text, "").result().orElse(Value.none()) instanceof Value.Dict values
+        && valueOf(text) instanceof Value.Dict values
         && inputs.containsAll(values.entries().keySet());
   }
 

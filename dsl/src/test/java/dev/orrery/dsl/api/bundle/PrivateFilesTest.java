@@ -1,6 +1,7 @@
 package dev.orrery.dsl.api.bundle;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.dsl.api.BlueprintCompiler;
 import java.io.IOException;
@@ -70,6 +71,31 @@ class PrivateFilesTest {
     write("inputs.sh", "port=80");
 
     assertThat(sorted().leftOut()).isEmpty();
+  }
+
+  @Test
+  void whatAScriptReachesInSeveralStepsStays() throws IOException {
+    write("run.sh", ". lib/common.sh; ansible-playbook site.yml; cat README.md blueprint.yaml");
+    write("lib/common.sh", "ctx download-resource config/$stage.yaml; get $dir/peer.pub");
+    write("site.yml", "- import_playbook: plays/web.yml");
+    write("plays/web.yml", "- vars_files: [web-inputs.yml]");
+    write("plays/web-inputs.yml", "port: 80");
+    write("config/prod.yaml", "port: 80");
+    write("keys/peer.pub", KEY);
+    write("filebeat-inputs.yml", "- type: log");
+    write("README.md", "Fill in inputs.yaml.");
+    write("inputs.yaml", "port: 80");
+    write("inputs-prod.yaml", "port: 81");
+
+    assertThat(sorted().leftOut()).containsExactly("inputs-prod.yaml", "inputs.yaml");
+  }
+
+  @Test
+  void aBlueprintThatIsNamedLikeInputsIsNotPassedOver() throws IOException {
+    Files.move(folder.resolve("blueprint.yaml"), folder.resolve("with-inputs.yaml"));
+    write("types.yaml", "node_types: {}");
+
+    assertThatThrownBy(this::bundle).hasMessageContaining("name one as the main file");
   }
 
   @Test
