@@ -32,6 +32,8 @@ record Proxies(Map<String, String> variables) {
     String name = variable(own).isEmpty() ? "all_proxy" : own;
     if (variable(name).isEmpty()) {
       return ofTheJvm(url);
+    } else if (isSocks(variable(name)) && lists(LOOPBACK, url)) {
+      return Optional.empty();
     }
     return Optional.of(named(name))
         .filter(proxy -> !lists(LOOPBACK, url) || lists(LOOPBACK, proxy));
@@ -44,9 +46,13 @@ record Proxies(Map<String, String> variables) {
         .strip();
   }
 
+  private static boolean isSocks(String proxy) {
+    return proxy.matches("(?i)socks\\w*://.*");
+  }
+
   private URI named(String name) throws IOException {
     String written = variable(name);
-    if (written.matches("(?i)socks\\w*://.*")) {
+    if (isSocks(written)) {
       throw new IOException(
           name
               + " names a SOCKS proxy, which is not supported; name an HTTP proxy, or set no_proxy");

@@ -56,9 +56,7 @@ final class WebExchange {
     this.request = request;
     this.proxy = proxy;
     this.silence = silence;
-    sent =
-        new HttpUriRequestBase(
-            request.method(), URI.create(WebUrls.withoutLogin(request.url().toString())));
+    sent = new HttpUriRequestBase(request.method(), WebUrls.asSent(request.url()));
     request.headers().forEach(sent::setHeader);
     if (proxy.isPresent() && !WebUrls.isSecure(request.url())) {
       // Tinyproxy hangs up after each answer without saying so, which would fail the next request.

@@ -141,6 +141,11 @@ public final class WebUrls {
         .map(login -> URLDecoder.decode(login.replace("+", "%2B"), charset));
   }
 
+  /** Without its login. An {@code @} in its path or its query stays. */
+  static URI asSent(URI url) {
+    return URI.create(url.toString().replaceFirst("^(\\w+://)[^/?#]*@", "$1"));
+  }
+
   /** The URL as it may be stored. */
   public static String withoutLogin(String url) {
     return LOGIN.matcher(url).replaceFirst("");

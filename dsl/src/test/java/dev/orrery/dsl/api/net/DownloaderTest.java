@@ -84,6 +84,16 @@ class DownloaderTest {
   }
 
   @Test
+  void whatOnlyLooksLikeALoginIsSentAsWritten() throws Exception {
+    site.on("/get?from=ftp://ann@mirror/a", "200 ", "one")
+        .on("/?for=ann@other.test", "200 ", "two");
+
+    assertThat(get(at("/get?from=ftp://ann@mirror/a"))).isEqualTo("one");
+    assertThat(get("http://bob:pw@" + site.address() + "?for=ann@other.test")).isEqualTo("two");
+    assertThat(site.asked).allMatch(head -> head.contains("Host: " + site.address()));
+  }
+
+  @Test
   void noErrorShowsALoginOrAQuery() {
     for (String password : List.of("hunter2", "a hunter2", "a/hunter2", "a#hunter2", "hunter2?")) {
       assertThatThrownBy(() -> get("http://ann:" + password + "@" + site.address() + "/a?hunter2"))

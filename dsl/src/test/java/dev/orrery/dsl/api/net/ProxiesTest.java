@@ -30,6 +30,7 @@ class ProxiesTest {
     "https://a.test, http_proxy=p;ALL_PROXY=ann:p@ss@r, r",
     "http://a.test, http_proxy=p;NO_PROXY=*, none",
     "http://localhost, http_proxy=p, none",
+    "http://localhost:8080, all_proxy=socks5://localhost:1080, none",
     "http://127.0.0.1, http_proxy=localhost, localhost"
   })
   void theVariablesRankAsInCurl(String url, String environment, String proxy) throws IOException {
