@@ -114,6 +114,11 @@ public final class WorkFolders {
       }
       if (source.isPresent()) {
         PrivateFolders.copy(source.get(), own);
+        if (earlier.size() > 1 && !source.get().equals(earlier.get(0))) {
+          warn.accept(
+              "the working folder starts as a copy of %s: the deployment has since had %s, which is not on this machine"
+                  .formatted(source.get(), earlier.get(0)));
+        }
       } else if (!earlier.isEmpty()) {
         warn.accept(
             "the working folder starts empty: the deployment has had %s, which is not on this machine"

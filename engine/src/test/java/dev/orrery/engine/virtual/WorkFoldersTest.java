@@ -69,6 +69,18 @@ class WorkFoldersTest {
   }
 
   @Test
+  void aCopyOfAnOlderFolderIsNotPassedOffAsTheLatest() throws IOException {
+    create(store, "d", 1);
+    Path first = new WorkFolders(store, home.resolve("first")).open("d", warnings::add);
+    Path second = new WorkFolders(store, home.resolve("second")).open("d", warnings::add);
+    assertThat(warnings).isEmpty();
+    Files.delete(second);
+
+    assertThat(new WorkFolders(store, home.resolve("third")).open("d", warnings::add)).exists();
+    assertThat(warnings).singleElement().asString().contains(first.toString(), second.toString());
+  }
+
+  @Test
   void onlyADeploymentOfTheFirstReleaseFindsItsFolder() throws IOException {
     Path former = Files.createDirectories(home.resolve(".local/state/orrery/work/a%2Eb"));
     Files.writeString(former.resolve("state"), "kept");
