@@ -101,14 +101,17 @@ class PythonPackageTest {
         import acme
         setup(name='acme', version='%d.%d' % acme.RELEASE, packages=['acme'], package_dir={'': 'lib'},
               install_requires=['cloudify-common>=4'], extras_require={'test': ['nose']},
-              entry_points={'console_scripts': ['acme = acme:main']})
-        """);
+              entry_points={'console_scripts': ['acme = acme:main']},
+              data_files=[('FOLDER/etc', ['src/probe.c'])])
+        """
+            .replace("FOLDER", folder.toString()));
     Outside.run("tar", "-czf", folder + "/acme.tgz", "-C", folder.toString(), "acme");
 
     assertThat(desk.run("plugins", "install", folder.resolve("acme.tgz")).succeeded().out())
         .contains("acme 1.2");
     assertThat(said("package_name: acme", "./unlisted.sh; acme; " + VERSION))
         .isEqualTo("probe acme 1.2");
+    assertThat(folder.resolve("etc")).doesNotExist();
   }
 
   @Test

@@ -53,10 +53,10 @@ def install(stage: str) -> None:
     sys.modules["distutils.core"] = stand_in
     # Unlike bdist_wheel, these commands need no other package.
     sys.argv = ["setup.py", "--quiet", "install", "--no-compile"]
-    sys.argv += ["--single-version-externally-managed"]
-    sys.argv += [f"--record={stage}.txt", f"--install-lib={stage}"]
+    # With a root, data files that have absolute paths stay in the stage too.
+    sys.argv += [f"--root={stage}", "--install-lib=/"]
     for part in ("scripts", "data", "headers"):
-        sys.argv.append(f"--install-{part}={stage}/plugin.data/{part}")
+        sys.argv.append(f"--install-{part}=/plugin.data/{part}")
     sys.path.insert(0, os.getcwd())
     run_script(setup)
 
