@@ -10,6 +10,7 @@ import dev.orrery.engine.operation.Call;
 import dev.orrery.engine.operation.PlanRevision;
 import dev.orrery.engine.operation.Stage;
 import dev.orrery.engine.plugin.PluginShelf;
+import dev.orrery.engine.vault.KnownSecrets;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Schedule;
@@ -69,7 +70,7 @@ record Stages(
         world.imports(),
         instances -> world.factsOf(deploymentId, instances),
         world.vault().of(deploymentId),
-        sensitive,
+        new KnownSecrets(world.vault().of(deploymentId), sensitive),
         plugin ->
             Optional.ofNullable(
                 code.computeIfAbsent(

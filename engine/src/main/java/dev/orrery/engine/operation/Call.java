@@ -92,7 +92,7 @@ public final class Call implements Invocation {
     this.stage = stage;
     this.site = site;
     this.standing = standing;
-    this.exposure = new Exposure(stage.secrecy());
+    this.exposure = new Exposure(stage.secrecy(), stage.knownSecrets());
     this.turn = site.targetId().map(id -> new ReadTurn(view.turnsAt(id), site, this::waiting));
     this.workspace = new Workspace(stage, site, view, exposure, turn);
     this.log = new AttemptLog(logBook, stage, site.ref());
@@ -137,7 +137,6 @@ public final class Call implements Invocation {
   public void evaluateInputs() {
     Map<String, Expression> all = new LinkedHashMap<>(site.mapping().inputs());
     site.step().inputs().entries().forEach((name, value) -> all.put(name, Expression.parse(value)));
-    exposure.note(stage.sensitiveValues());
     exposure.note(site.step().inputs());
     workspace.noteOwnSecrets();
     inputs = exposure.reveal(evaluator().evaluate(all, site.scope()));

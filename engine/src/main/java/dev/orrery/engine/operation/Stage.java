@@ -5,8 +5,8 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.plugin.Supplies;
+import dev.orrery.engine.vault.KnownSecrets;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Step;
@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
  * @param files the blueprint's files, by path
  * @param code each declared plugin's
  * @param outside adds all other facts to those about runtime properties
- * @param sensitiveValues what to mask even where an attempt has not read it
+ * @param knownSecrets what to mask even where an attempt has not read it
  * @param earlier the same for each earlier revision that a step of the phase runs under
  */
 public record Stage(
@@ -35,7 +35,7 @@ public record Stage(
     ImportSettings imports,
     UnaryOperator<RuntimeFacts> outside,
     Secrecy secrecy,
-    Value sensitiveValues,
+    KnownSecrets knownSecrets,
     Function<String, Optional<PluginCode>> code,
     Supplies supplies,
     Function<Call, Neighbourhood> neighbours,
