@@ -40,7 +40,6 @@ record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Secrecy secrecy, 
   private static final String INVALID = "invalid_blueprint_error";
 
   List<Route> all() {
-
     return List.of(
         Route.of(
             "GET /blueprints",
@@ -85,12 +84,12 @@ record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Secrecy secrecy, 
   }
 
   private Resource<Upload> resource(Request request) {
-    UnaryOperator<Plan> shown =
-        request.who().role().covers(Role.OPERATOR) ? plan -> plan : secrecy::masked;
+    Role role = request.who().role();
+    UnaryOperator<Plan> shown = role.covers(Role.OPERATOR) ? plan -> plan : secrecy::masked;
     return new Resource<Upload>()
         .text("id", each -> each.note().id())
         .text("state", each -> each.blueprint().isPresent() ? "uploaded" : "invalid")
-        .optional("error", each -> each.note().error())
+        .optional("error", each -> each.note().errorFor(role))
         .optional("description", each -> each.blueprint().flatMap(BlueprintInfo::description))
         .text("main_file_name", each -> each.note().mainFile())
         .value(
@@ -99,7 +98,7 @@ record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Secrecy secrecy, 
         .value("labels", each -> Conventions.labels(labelsOf(each)))
         .value(
             "upload_execution",
-            each -> new Fields().text("id", Runs.of(each).execution().id()).build())
+            each -> new Fields().text("id", Runs.of(each, role).execution().id()).build())
         .time("created_at", each -> each.note().createdAt())
         .time("updated_at", each -> each.note().createdAt())
         .constant(Value.none(), "error_traceback")

@@ -43,7 +43,7 @@ record ExecutionRoutes(Orrery engine, Runs runs, Simulations simulations) {
         Route.of(
             "GET /executions/{id}",
             Role.VIEWER,
-            request -> EXECUTION.one(request, runs.get(request.id()))),
+            request -> EXECUTION.one(request, runs.get(request.id(), request.who().role()))),
         Route.of("POST /executions", Role.OPERATOR, this::start),
         Route.of(
             "POST /executions/{id}",
@@ -152,7 +152,7 @@ record ExecutionRoutes(Orrery engine, Runs runs, Simulations simulations) {
 
   private ExecutionInfo act(Request request) {
     String action = request.body().required("action");
-    Run run = runs.get(request.id());
+    Run run = runs.get(request.id(), request.who().role());
     return switch (action) {
       case "cancel" -> cancel(run, Cancellation.CANCEL, request.who());
       case "force-cancel" -> cancel(run, Cancellation.FORCE, request.who());

@@ -9,6 +9,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
 import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
 import dev.orrery.app.http.ApiError;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
@@ -60,10 +61,15 @@ final class Runs {
     return new Run(execution, Kind.REAL);
   }
 
-  static Run of(Uploads.Upload upload) {
+  static Run of(Uploads.Upload upload, Role reader) {
     Uploads.Note note = upload.note();
     return notional(
-        "upload_blueprint", "", note.id(), note.error(), note.createdBy(), note.createdAt());
+        "upload_blueprint",
+        "",
+        note.id(),
+        note.errorFor(reader),
+        note.createdBy(),
+        note.createdAt());
   }
 
   private static Run of(DeploymentSummary deployment) {
@@ -154,17 +160,17 @@ final class Runs {
         .flatMap(each -> each);
   }
 
-  private Optional<Run> find(String id) {
+  private Optional<Run> find(String id, Role reader) {
     Predicate<Run> wanted = each -> each.execution().id().equals(id);
     return Stages.find(engine.executions().get(id))
         .map(Runs::real)
         .or(() -> dryRuns.get(id).map(each -> new Run(each, Kind.DRY_RUN)))
-        .or(() -> uploads.all().map(Runs::of).filter(wanted).findFirst())
+        .or(() -> uploads.all().map(upload -> of(upload, reader)).filter(wanted).findFirst())
         .or(() -> directory.summaries(List.of()).stream().map(Runs::of).filter(wanted).findFirst());
   }
 
-  Run get(String id) {
-    return find(id)
+  Run get(String id, Role reader) {
+    return find(id, reader)
         .orElseThrow(() -> ApiError.notFound("there is no execution '%s'".formatted(id)));
   }
 }

@@ -7,6 +7,7 @@ import dev.orrery.api.Blueprints;
 import dev.orrery.api.Label;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.Stages;
+import dev.orrery.app.access.Role;
 import dev.orrery.app.http.ApiError;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Register;
@@ -27,7 +28,14 @@ final class Uploads {
       List<Label> labels,
       Optional<String> error,
       String createdBy,
-      Instant createdAt) {}
+      Instant createdAt) {
+    /** An error quotes the blueprint's lines, and a viewer gets no file's content. */
+    Optional<String> errorFor(Role reader) {
+      return reader.covers(Role.OPERATOR)
+          ? error
+          : error.map(any -> "the blueprint has errors, which an operator can read");
+    }
+  }
 
   /** An upload, which has a blueprint unless it failed. */
   record Upload(Note note, Optional<BlueprintInfo> blueprint) {
