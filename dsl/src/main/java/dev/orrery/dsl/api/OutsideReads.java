@@ -33,7 +33,9 @@ public final class OutsideReads {
     SortedSet<String> names = new TreeSet<>();
     for (Expression id : ids) {
       try {
-        if (evaluator.evaluate(id, Scope.deployment()) instanceof Value.Text name) {
+        // An id that is sensitive, as by its input's name, is read all the same.
+        if (Sensitives.reveal(evaluator.evaluate(id, Scope.deployment()))
+            instanceof Value.Text name) {
           names.add(name.value());
         }
       } catch (EvaluationException unknown) {

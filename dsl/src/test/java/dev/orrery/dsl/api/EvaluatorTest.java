@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -93,6 +95,24 @@ class EvaluatorTest {
   private Value evaluate(String call, Scope scope, RuntimeFacts facts) {
     return new Evaluator(new Layout(Blueprints.topology(folder, BLUEPRINT)), facts)
         .evaluate(Expression.parse(value(call)), scope);
+  }
+
+  @Test
+  void aDeploymentIsReadThoughItsIdIsSensitive() {
+    Topology topology =
+        Blueprints.topology(
+            folder, BLUEPRINT + "outputs: {o: {value: {get_capability: [{get_secret: id}, vpn]}}}");
+    RuntimeFacts facts =
+        new World() {
+          @Override
+          public Value secret(String name) {
+            return Sensitives.mark(Value.of("east"));
+          }
+        };
+
+    assertThat(
+            OutsideReads.deploymentsIn(topology.plan(), new Evaluator(new Layout(topology), facts)))
+        .containsExactly("east");
   }
 
   @ParameterizedTest(name = "{1} on {0}")
