@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.CredentialPatterns;
 import dev.orrery.dsl.api.value.CredentialPatterns.Part;
-import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.Arrays;
@@ -34,6 +33,11 @@ public final class KnownSecrets {
   private static final Pattern SETTING =
       Pattern.compile("(?:export |- )?([\\w.-]++) *+[:=] *+(.+)");
 
+  /**
+   * In a TOSCA credential these hold words such as "password" and "root", which logs are full of.
+   */
+  private static final Set<String> ABOUT_A_TOKEN = Set.of("token_type", "protocol", "user");
+
   private final Secrecy secrecy;
   private final Set<String> whole = new HashSet<>();
   private final TextIndex index = new TextIndex();
@@ -45,15 +49,20 @@ public final class KnownSecrets {
   }
 
   void learn(Value marked) {
-    var unused =
-        Sensitives.mapLeaves(
-            marked,
-            leaf -> {
-              if (leaf instanceof Value.Sensitive sensitive) {
-                learn(sensitive.clear().display());
-              }
-              return leaf;
-            });
+    if (marked instanceof Value.Sensitive sensitive) {
+      learn(sensitive.clear().display());
+    } else if (marked instanceof Value.Items items) {
+      items.values().forEach(this::learn);
+    } else if (marked instanceof Value.Dict dict) {
+      boolean isToscaCredential = dict.get("token_type").isPresent();
+      dict.entries()
+          .forEach(
+              (key, entry) -> {
+                if (!(isToscaCredential && ABOUT_A_TOKEN.contains(key))) {
+                  learn(entry);
+                }
+              });
+    }
   }
 
   boolean knows(Value leaf) {

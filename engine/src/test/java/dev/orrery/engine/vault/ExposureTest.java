@@ -110,6 +110,17 @@ class ExposureTest {
   }
 
   @Test
+  void theWordsThatDescribeAToscaCredentialAreNotMasked() {
+    Exposure exposure = knowing();
+    exposure.note(
+        Sensitives.mark(
+            ValueJson.parse(
+                "{\"user\": \"root\", \"token_type\": \"password\", \"token\": \"hush\"}")));
+
+    assertThat(exposure.mask("root's password: hush")).isEqualTo("root's password: ********");
+  }
+
+  @Test
   void aKeyOrAPasswordThatNobodyHasNamedIsMaskedByItsShape() {
     Exposure exposure = knowing();
     String body = "MIIEvQ".repeat(10);
