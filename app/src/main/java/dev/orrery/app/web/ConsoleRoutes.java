@@ -41,7 +41,8 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
         Route.of(
             "GET /blueprints/{id}/inputs",
             Role.VIEWER,
-            request -> masked(form(await(engine.blueprints().plan(request.id())).inputs()))),
+            request ->
+                masked(form(await(engine.blueprints().plan(request.id())).inputs(), request))),
         Route.of("GET /executions/{id}/log", Role.VIEWER, this::log));
   }
 
@@ -96,20 +97,23 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
   private Response workflows(Request request) {
     Fields all = new Fields();
     for (WorkflowInfo workflow : await(engine.executions().workflows(request.id()))) {
-      all.value(workflow.id(), form(workflow.parameters()));
+      all.value(workflow.id(), form(workflow.parameters(), request));
     }
     return masked(all.build());
   }
 
   /** The declarations, each of which says whether a form must conceal what is typed. */
-  private Value form(Map<String, Parameter> declared) {
+  private Value form(Map<String, Parameter> declared, Request request) {
+    boolean chooses = request.who().role().covers(Role.OPERATOR);
     Fields fields = new Fields();
     declared.forEach(
         (name, each) -> {
           Parameter shown = secrecy.masked(name, each);
           boolean sensitive = secrecy.covers(name, each.hidden()) || !shown.equals(each);
+          // Whoever can send the form needs the valid values to choose from.
+          Parameter offered = chooses ? shown.withConstraints(each.constraints()) : shown;
           fields.value(
-              name, ((Value.Dict) CloudifyJson.of(shown)).with("sensitive", Value.of(sensitive)));
+              name, ((Value.Dict) CloudifyJson.of(offered)).with("sensitive", Value.of(sensitive)));
         });
     return fields.build();
   }

@@ -152,6 +152,33 @@ class CatalogRoutesTest extends WithServer {
   }
 
   @Test
+  void aViewerIsNotQuotedTheLinesOfAWrongBlueprint() {
+    byte[] wrong = Shop.archive("  odd: {type: absent, properties: {password: hush}}\n");
+    JsonNode failed = client.upload("bad", wrong, "{'async_upload': true}").is(201);
+
+    for (String path :
+        List.of("blueprints/bad", "executions/" + failed.at("/upload_execution/id").asText())) {
+      assertThat(client.get(path).get("error").asText()).contains("hush");
+      assertThat(served.as(Role.VIEWER).get(path).get("error").asText())
+          .isNotEmpty()
+          .doesNotContain("hush");
+    }
+  }
+
+  @Test
+  void onlyAnOperatorsFormListsTheValidValuesOfASensitiveInput() {
+    String blueprint =
+        Shop.HEAD.formatted("")
+            + "inputs: {ssh_key: {constraints: [{valid_values: [hush]}]}}\n"
+            + "node_templates: {a: {type: cloudify.nodes.Root}}";
+    client.upload("bp", Client.zip("blueprint.yaml", blueprint), "{}").is(201);
+
+    String form = "/orrery/v1/blueprints/bp/inputs";
+    assertThat(client.get(form).toString()).contains("hush");
+    assertThat(served.as(Role.VIEWER).get(form).toString()).doesNotContain("hush");
+  }
+
+  @Test
   void listsArePagedSortedSearchedAndCut() {
     Stream.of("bp", "bp2", "bp3", "other")
         .forEach(id -> client.upload(id, Shop.archive(""), "{}").is(201));

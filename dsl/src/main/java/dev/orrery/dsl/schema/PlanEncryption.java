@@ -1,6 +1,7 @@
 package dev.orrery.dsl.schema;
 
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Node;
@@ -97,7 +98,7 @@ public final class PlanEncryption {
   }
 
   /**
-   * Those in the defaults of a parameter and of its fields.
+   * Those in the defaults and valid values of a parameter and of its fields.
    *
    * @param whole whether it is a field of something sensitive
    */
@@ -111,8 +112,18 @@ public final class PlanEncryption {
             .defaultValue()
             .map(value -> encrypted(name, sensitive, withHiddenFields(declared, value))),
         declared.required(),
-        declared.constraints(),
+        declared.constraints().stream().map(each -> constraint(each, sensitive)).toList(),
         declared.presentation());
+  }
+
+  /** A list of valid values holds the default, and whatever a deployment was given. */
+  private Constraint constraint(Constraint constraint, boolean sensitive) {
+    return constraint.operator().equals("valid_values")
+        ? new Constraint(
+            constraint.operator(),
+            encrypted("", sensitive, Expression.of(constraint.argument())).asWritten(),
+            constraint.errorMessage())
+        : constraint;
   }
 
   private Expression withHiddenFields(Parameter declared, Expression value) {

@@ -29,7 +29,7 @@ class SecrecyTest {
             inputs:
               quiet: {hidden: true, default: LEAK-long-enough, constraints: [{min_length: 12}]}
               pin: {type: integer, default: 424242}
-              dsn: {default: LEAK}
+              dsn: {default: LEAK, constraints: [{valid_values: [LEAK, LEAK2]}]}
               login: {type: Login}
               database: {default: "mysql://u:LEAK@db"}
               nested: {default: [{api_key: LEAK, region: SHOWN2}]}

@@ -86,6 +86,11 @@ public record Parameter(
         Presentation.PLAIN);
   }
 
+  /** The same, with these constraints in place of its own. */
+  public Parameter withConstraints(List<Constraint> others) {
+    return new Parameter(type, itemType, fields, defaultValue, required, others, presentation);
+  }
+
   /** Whether it lists names, such as those of nodes. Text such as {@code a,b} is such a list. */
   public boolean listsNames() {
     return itemType.filter(Primitives.REFERENCES::contains).isPresent();
