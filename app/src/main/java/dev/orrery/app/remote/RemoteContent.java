@@ -54,6 +54,7 @@ final class RemoteContent implements FileContent {
   }
 
   @Override
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
   public InputStream open() {
     return new SequenceInputStream(
         new Enumeration<InputStream>() {

@@ -44,6 +44,7 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
     return content;
   }
 
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
   private InputStream openPart(int first) {
     return new SequenceInputStream(
         new Enumeration<InputStream>() {

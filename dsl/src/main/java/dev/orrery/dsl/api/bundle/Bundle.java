@@ -7,6 +7,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -45,9 +47,9 @@ public record Bundle(
 
   /** The same, less the files with these paths. */
   public Bundle leavingOut(Collection<String> paths) {
-    SortedMap<String, Path> kept = new TreeMap<>(files);
+    NavigableMap<String, Path> kept = new TreeMap<>(files);
     paths.forEach(kept::remove);
-    SortedSet<String> all = new TreeSet<>(leftOut);
+    NavigableSet<String> all = new TreeSet<>(leftOut);
     all.addAll(paths);
     return new Bundle(mainFile, kept, earlier, within, all);
   }
