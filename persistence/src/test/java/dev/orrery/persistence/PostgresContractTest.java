@@ -92,6 +92,21 @@ class PostgresContractTest extends StorageContract {
   }
 
   @Test
+  void aCopiedDatabaseIsToldFromItsOriginal() {
+    String url = POSTGRES.newDatabase();
+    String name = nameIn(url);
+
+    assertThat(nameIn(url + "&ApplicationName=other")).isEqualTo(name);
+    assertThat(nameIn(POSTGRES.copyOf(name.replace(".public", "")))).isNotEqualTo(name);
+  }
+
+  private static String nameIn(String url) {
+    try (Storage storage = PostgresServer.open(url)) {
+      return storage.documents().databaseName();
+    }
+  }
+
+  @Test
   void aRefusalDoesNotShowThePassword() {
     assertThatThrownBy(
             () ->

@@ -91,10 +91,15 @@ final class PostgresServer implements ExecutionCondition, BeforeAllCallback, Aft
 
   /** The URL of a new, empty database. */
   String newDatabase() {
+    return copyOf("template1");
+  }
+
+  /** The URL of a copy of the database with this name. */
+  String copyOf(String template) {
     String name = "test" + ++databases;
     try (Connection connection = DriverManager.getConnection(urlOf("postgres"));
         Statement sql = connection.createStatement()) {
-      sql.execute("CREATE DATABASE " + name);
+      sql.execute("CREATE DATABASE " + name + " TEMPLATE " + template);
       return urlOf(name);
     } catch (SQLException e) {
       throw new IllegalStateException(e);

@@ -45,8 +45,8 @@ public final class WorkFolders {
   /** The deployments that were created up to this time come from release 0.1.0. */
   record Upgrade(String id, Instant latestCreation) {}
 
-  /** A restored backup gets a new one. */
-  record StoreId(String id, String value) {}
+  /** A restored backup gets a new one, and so does a copy of the database under another name. */
+  record StoreId(String database, String value) {}
 
   private static final String ONLY = "only";
   private static final int KEY_LENGTH = 20;
@@ -68,7 +68,7 @@ public final class WorkFolders {
     used = new Register<>(documents, "work-folders", Used.class, Used::deploymentId);
     purged = new Register<>(documents, "purged-work-folder", Purged.class, Purged::key);
     upgrade = new Register<>(documents, "work-folder-upgrade", Upgrade.class, Upgrade::id);
-    storeId = new Register<>(documents, Documents.STORE_ID, StoreId.class, StoreId::id);
+    storeId = new Register<>(documents, Documents.STORE_ID, StoreId.class, StoreId::database);
   }
 
   /** Called before a deployment is created, so that it is never taken for one of 0.1.0. */
@@ -199,12 +199,16 @@ public final class WorkFolders {
     return storage
         .folder()
         .map(folder -> folder.resolve("workdirs"))
-        .or(() -> storeId.get(ONLY).map(id -> state.resolve("workdirs").resolve(id.value())));
+        .or(
+            () ->
+                storeId
+                    .get(storage.documents().databaseName())
+                    .map(id -> state.resolve("workdirs").resolve(id.value())));
   }
 
   private Path newOrExistingRoot() {
     if (root().isEmpty()) {
-      storeId.add(new StoreId(ONLY, UUID.randomUUID().toString()));
+      storeId.add(new StoreId(storage.documents().databaseName(), UUID.randomUUID().toString()));
     }
     return root().orElseThrow();
   }

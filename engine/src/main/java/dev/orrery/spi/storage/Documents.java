@@ -29,4 +29,9 @@ public interface Documents {
 
   /** In order of id. */
   List<Document> list(String kind);
+
+  /** Tells these from a copy that was made with the database's own tools, under another name. */
+  default String databaseName() {
+    return "default";
+  }
 }

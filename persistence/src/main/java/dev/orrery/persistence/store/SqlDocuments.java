@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jsoup.nodes.Document;
 
 /** The table {@code documents}. */
 record SqlDocuments(Database database) implements Documents {
@@ -49,6 +50,16 @@ record SqlDocuments(Database database) implements Documents {
         row.getString("id"),
         Optional.ofNullable(row.getString("deployment_id")),
         row.getString("content"));
+  }
+
+  @Override
+  public String databaseName() {
+    return database
+        .read(
+            sql ->
+                sql.first(
+                    "SELECT CURRENT_CATALOG || '.' || CURRENT_SCHEMA", row -> row.getString(1)))
+        .orElseThrow();
   }
 
   @Override
