@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FilenameUtils;
 
@@ -76,7 +77,10 @@ final class FileMentions {
     text.lines()
         .filter(FOR_PEOPLE.asPredicate().negate())
         .flatMap(line -> PATH.matcher(line).results())
-        .forEach(word -> addPath(folder + word.group()));
+        .map(MatchResult::group)
+        // A lone dot or slash is the shell's, and names no folder.
+        .filter(word -> !word.matches("[./]+"))
+        .forEach(word -> addPath(folder + word));
   }
 
   /** An imported file's paths have its namespace before them. */

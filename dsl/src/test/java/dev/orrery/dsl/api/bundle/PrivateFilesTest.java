@@ -76,7 +76,8 @@ class PrivateFilesTest {
   @Test
   void whatAScriptReachesInSeveralStepsStays() throws IOException {
     write("run.sh", ". lib/common.sh; ansible-playbook site.yml; cat README.md blueprint.yaml");
-    write("lib/common.sh", "ctx download-resource config/$stage.yaml; get $dir/peer.pub");
+    write("lib/common.sh", "ctx download-resource config/$stage.yaml; get $dir/peer.pub .");
+    write("lib/inputs.yaml", "port: 80");
     write("site.yml", "- import_playbook: plays/web.yml");
     write("plays/web.yml", "- vars_files: [web-inputs.yml]");
     write("plays/web-inputs.yml", "port: 80");
@@ -87,7 +88,8 @@ class PrivateFilesTest {
     write("inputs.yaml", "port: 80");
     write("inputs-prod.yaml", "port: 81");
 
-    assertThat(sorted().leftOut()).containsExactly("inputs-prod.yaml", "inputs.yaml");
+    assertThat(sorted().leftOut())
+        .containsExactly("inputs-prod.yaml", "inputs.yaml", "lib/inputs.yaml");
   }
 
   @Test
