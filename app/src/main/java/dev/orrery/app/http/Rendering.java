@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
 import org.apache.pekko.http.javadsl.model.ContentType;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
 import org.apache.pekko.http.javadsl.model.HttpEntities;
@@ -33,6 +35,7 @@ import org.apache.pekko.util.ByteString;
 /** Turns responses into Pekko's, and bounds those that stay open. */
 final class Rendering implements AutoCloseable {
   private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+  private static final Duration TIME_TO_BEGIN = Duration.ofSeconds(20);
   private static final int CHUNK = 64 * 1024;
 
   private final OpenResponses open;
@@ -121,12 +124,31 @@ final class Rendering implements AutoCloseable {
         content.close();
         return headOf(response);
       }
-      Source<ByteString, ?> bytes =
-          whileValid(StreamConverters.fromInputStream(() -> content, CHUNK), login);
+      Source<ByteString, ?> bytes = whileValid(readAndClosed(content), login);
       return headOf(response).withEntity(HttpEntities.create(typeOf(response), size, bytes));
     } catch (IOException e) {
       return whole(Router.explain(e));
     }
+  }
+
+  /** An answer whose client has left never begins, and its file would fill the disk unseen. */
+  private static Source<ByteString, ?> readAndClosed(InputStream content) {
+    CompletableFuture<Boolean> begun = new CompletableFuture<>();
+    var unused =
+        begun
+            .completeOnTimeout(false, TIME_TO_BEGIN.toSeconds(), TimeUnit.SECONDS)
+            .thenAccept(
+                inTime -> {
+                  if (!inTime) {
+                    IOUtils.closeQuietly(content);
+                  }
+                });
+    return StreamConverters.fromInputStream(
+        () -> {
+          begun.complete(true);
+          return content;
+        },
+        CHUNK);
   }
 
   static HttpResponse whole(Response response) {
