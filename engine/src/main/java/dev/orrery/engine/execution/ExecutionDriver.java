@@ -2,6 +2,7 @@ package dev.orrery.engine.execution;
 
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.activity.Watchers;
 import dev.orrery.engine.archive.Archive;
@@ -456,7 +457,10 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private static Behavior<DriverCommand> pause(Depot depot, Deployment state, Throwable cause) {
-    String reason = String.valueOf(cause.getMessage());
+    // A future's wrapper would put a class name before a refusal's own words.
+    String reason =
+        String.valueOf(
+            (cause.getCause() instanceof Refusal refusal ? refusal : cause).getMessage());
     LOG.warn("An execution is paused, and will be tried again: {}", reason);
     LOG.debug("The cause of the pause", cause);
     depot.watchers().paused(state, depot.workshop().clock().instant(), reason);

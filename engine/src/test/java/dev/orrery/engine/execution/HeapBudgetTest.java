@@ -3,6 +3,7 @@ package dev.orrery.engine.execution;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.Activity;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionRequest;
@@ -11,6 +12,7 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.engine.Rig;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -52,6 +54,8 @@ class HeapBudgetTest {
     Bundle bundle = Rig.bundle(folder, NODES.formatted(6));
     rig.apply(bundle, Arguments.none());
     rig.startUntil("install", "app.create");
+    List<Activity> watched = new ArrayList<>();
+    rig.sandbox().engine().activities().watch("second", watched::add);
     String waiting = startInstallOf("second", bundle);
     String unwanted = startInstallOf("third", bundle);
 
@@ -59,6 +63,7 @@ class HeapBudgetTest {
         .isEqualTo(ExecutionStatus.CANCELLED);
     assertThat(rig.drive(waiting).status()).isEqualTo(ExecutionStatus.TERMINATED);
 
+    assertThat(watched.toString()).contains("other executions hold").doesNotContain("Refusal");
     List<Rig.Run> runs = rig.runs();
     assertThat(runs).hasSize(12);
     assertThat(runs.get(6).at()).isAfterOrEqualTo(runs.get(5).at().plus(Duration.ofHours(1)));
