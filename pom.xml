@@ -31,7 +31,7 @@
     <!-- Tests that need data from outside the project run only when asked for. -->
     <excludedGroups>external</excludedGroups>
     <!-- Many tests wait for processes, so two JVMs share them out. -->
-    <forkCount>2</forkCount>
+    <forkCount>3</forkCount>
     <!-- Test JVMs live too briefly to repay the optimising compiler. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>

@@ -3,7 +3,6 @@ package dev.orrery.persistence.store;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.journal.EventTable;
 import dev.orrery.persistence.journal.JournalPlugins;
-import dev.orrery.plugins.process.Listener;
 import dev.orrery.spi.storage.BlobRemoval;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
