@@ -1,7 +1,6 @@
 package dev.orrery.engine.cluster;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.engine.ActorHost;
 import dev.orrery.engine.Placement;
 import dev.orrery.engine.Rumour;
