@@ -30,8 +30,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests that need data from outside the project run only when asked for. -->
     <excludedGroups>external</excludedGroups>
-    <!-- Many tests wait for processes, so three JVMs share them out. -->
-    <forkCount>3</forkCount>
+    <!-- Many tests wait for processes, so two JVMs share them out. -->
+    <forkCount>2</forkCount>
     <!-- Test JVMs live too briefly to repay the optimising compiler. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>

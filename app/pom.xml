@@ -12,7 +12,8 @@
   <description>From people to the engine</description>
 
   <properties>
-    <skipServerRun>${maven.test.skip}</skipServerRun>
+    <!-- These tests wait most, for processes and servers. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>
@@ -110,26 +111,6 @@
   <build>
     <finalName>orrery</finalName>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>commands-through-a-server</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <skip>${skipServerRun}</skip>
-              <groups>commands</groups>
-              <excludedGroups>own-folder</excludedGroups>
-              <reportNameSuffix>server</reportNameSuffix>
-              <systemPropertyVariables>
-                <orrery.tests.via>server</orrery.tests.via>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -14,8 +14,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * Runs the tests of commands a second time, against a server, when {@code orrery.tests.via} says
- * so. A test that is tagged {@code own-folder} looks at the data folder or the process, and is left
- * out then.
+ * so, as in CI. A test that is tagged {@code own-folder} looks at the data folder or the process,
+ * and is left out then.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

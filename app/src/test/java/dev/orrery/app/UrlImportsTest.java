@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -221,6 +222,7 @@ class UrlImportsTest {
   }
 
   @Test
+  @Tag("own-folder")
   void theSettingsAuthorityHoldsForImportsAndScripts() throws Exception {
     try (WebServer secure = WebServer.secure()) {
       String script = withUser(secure.serve("/my script.sh", "#!/bin/sh\necho fetched"));
