@@ -32,12 +32,7 @@ public final class Logins {
   private record ByToken(Identity who, String value, StoredUsers users) implements Login {
     @Override
     public boolean isStillValid() {
-      return users
-          .tokens()
-          .use(value)
-          .flatMap(users::find)
-          .map(Logins::identityOf)
-          .equals(Optional.of(who));
+      return ownerOf(value, users).equals(Optional.of(who));
     }
 
     @Override
@@ -76,11 +71,11 @@ public final class Logins {
   }
 
   public Optional<Login> byToken(String value) {
-    return users
-        .tokens()
-        .use(value)
-        .flatMap(users::find)
-        .map(user -> new ByToken(identityOf(user), value, users));
+    return ownerOf(value, users).map(who -> new ByToken(who, value, users));
+  }
+
+  private static Optional<Identity> ownerOf(String token, StoredUsers users) {
+    return users.tokens().use(token).flatMap(users::find).map(Logins::identityOf);
   }
 
   public Optional<Login> byPassword(String name, String password, String address) {

@@ -78,10 +78,10 @@ public record Router(List<Route> routes, Gate gate, Observer observer) {
   }
 
   private ApiError noRoute(Exchange exchange) {
+    List<String> segments = exchange.segments();
     String what =
-        "this server does not have %s /%s"
-            .formatted(exchange.method(), String.join("/", exchange.segments()));
-    return routes.stream().noneMatch(each -> each.match(exchange.segments()).isPresent())
+        "this server does not have %s /%s".formatted(exchange.method(), String.join("/", segments));
+    return routes.stream().noneMatch(each -> each.match(segments).isPresent())
         ? ApiError.notFound(what)
         : new ApiError(405, "method_not_allowed_error", what);
   }

@@ -1,50 +1,30 @@
 package dev.orrery.app.http;
 
 import dev.orrery.api.Refusal;
-import java.math.BigInteger;
+import dev.orrery.dsl.api.net.IpNetwork;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.pekko.http.javadsl.model.Host;
 import org.apache.pekko.http.scaladsl.model.IllegalUriException;
 
 /** The reverse proxies whose word about a client is taken. */
-public record TrustedProxies(List<Network> networks) {
+public record TrustedProxies(List<IpNetwork> networks) {
   private static final Pattern WITH_PORT = Pattern.compile("([0-9.]+):\\d+|\\[(.+)](?::\\d+)?");
-  private static final Pattern NETWORK = Pattern.compile("([^/]+)(?:/(\\d{1,3}))?");
-
-  /** The addresses that share their first bits with one. */
-  record Network(InetAddress base, int bits) {
-    boolean contains(InetAddress address) {
-      return address.getClass() == base.getClass() && prefixOf(address).equals(prefixOf(base));
-    }
-
-    private BigInteger prefixOf(InetAddress address) {
-      byte[] bytes = address.getAddress();
-      return new BigInteger(1, bytes).shiftRight(bytes.length * Byte.SIZE - bits);
-    }
-  }
 
   static TrustedProxies of(List<String> written) {
     return new TrustedProxies(written.stream().map(TrustedProxies::networkIn).toList());
   }
 
-  private static Network networkIn(String text) {
-    Matcher parts = NETWORK.matcher(text);
-    Optional<InetAddress> base = parts.matches() ? literal(parts.group(1)) : Optional.empty();
-    if (base.isPresent()) {
-      int most = base.get().getAddress().length * Byte.SIZE;
-      int bits = parts.group(2) == null ? most : Integer.parseInt(parts.group(2));
-      if (bits <= most) {
-        return new Network(base.get(), bits);
-      }
-    }
-    throw new Refusal(
-        Refusal.Reason.INVALID,
-        "orrery.server.trusted-proxies: '%s' is neither an address nor a network such as 10.0.0.0/8"
-            .formatted(text));
+  private static IpNetwork networkIn(String text) {
+    return IpNetwork.parse(text, TrustedProxies::literal)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.INVALID,
+                    "orrery.server.trusted-proxies: '%s' is neither an address nor a network such as 10.0.0.0/8"
+                        .formatted(text)));
   }
 
   boolean contain(String address) {

@@ -45,42 +45,32 @@ record BlueprintRoutes(Blueprints blueprints, Uploads uploads, Secrecy secrecy, 
             "GET /blueprints",
             Role.VIEWER,
             request -> resource(request).list(request, uploads.all())),
-        Route.of(
-            "POST /searches/blueprints",
-            Role.VIEWER,
-            request ->
-                resource(request)
-                    .list(
-                        request,
-                        uploads
-                            .all()
-                            .filter(
-                                FilterRules.of(
-                                    request.body(), resource(request), this::labelsOf)))),
+        Route.of("POST /searches/blueprints", Role.VIEWER, this::search),
         Route.of(
             "GET /blueprints/{id}",
             Role.VIEWER,
             request -> resource(request).one(request, uploads.get(request.id()))),
         Route.of("GET /blueprints/{id}/archive", Role.OPERATOR, this::archive),
-        Route.of(
-                "PUT /blueprints/{id}",
-                Role.OPERATOR,
-                request -> {
-                  String id = Conventions.newName(request.id());
-                  UploadForm form = UploadForm.of(request, settings);
-                  return resource(request)
-                      .after(
-                          request,
-                          201,
-                          () -> form.open(source -> upload(id, form, source, request.who())));
-                })
-            .as(Route.Kind.UPLOAD),
+        Route.of("PUT /blueprints/{id}", Role.OPERATOR, this::put).as(Route.Kind.UPLOAD),
         Route.of(
                 "PUT /blueprints/{id}/validate",
                 Role.OPERATOR,
                 request -> UploadForm.of(request, settings).open(this::validate))
             .as(Route.Kind.UPLOAD),
         Route.of("DELETE /blueprints/{id}", Role.OPERATOR, this::delete));
+  }
+
+  private Response search(Request request) {
+    Resource<Upload> resource = resource(request);
+    return resource.list(
+        request, uploads.all().filter(FilterRules.of(request.body(), resource, this::labelsOf)));
+  }
+
+  private Response put(Request request) throws IOException {
+    String id = Conventions.newName(request.id());
+    UploadForm form = UploadForm.of(request, settings);
+    return resource(request)
+        .after(request, 201, () -> form.open(source -> upload(id, form, source, request.who())));
   }
 
   private Resource<Upload> resource(Request request) {

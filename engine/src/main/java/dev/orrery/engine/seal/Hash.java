@@ -7,20 +7,10 @@ import dev.orrery.spi.storage.JournalRow;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 
 /** SHA-256 over texts. Each goes in as a netstring, {@code LENGTH:UTF-8,}, so none can shift. */
 public final class Hash {
-  private final MessageDigest sha;
-
-  public Hash() {
-    try {
-      sha = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
-  }
+  private final MessageDigest sha = Digest.newHash();
 
   public Hash add(String text) {
     sha.update(netstring(text));
@@ -38,7 +28,7 @@ public final class Hash {
 
   /** The digest of all that was added, after which the hash is empty again. */
   public Digest finish() {
-    return new Digest(HexFormat.of().formatHex(sha.digest()));
+    return Digest.of(sha);
   }
 
   /** All of a row but its position, whose value differs between stores. */

@@ -1,13 +1,13 @@
 package dev.orrery.plugins.ctx;
 
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.spi.plugin.BlueprintResources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.Strings;
 
 /** A resource of any size. One from a URL lies in a temporary file until this is closed. */
 public record ResourceFile(FileContent content, Optional<Path> download) implements AutoCloseable {
@@ -18,7 +18,7 @@ public record ResourceFile(FileContent content, Optional<Path> download) impleme
   /** Fails as {@link Resources#read} does. */
   public static ResourceFile at(String path, Resources resources, BlueprintResources blueprint)
       throws IOException, InterruptedException {
-    if (!Strings.CI.startsWithAny(path, "http://", "https://")) {
+    if (!WebUrls.isWeb(path)) {
       return new ResourceFile(Resources.stored(blueprint, path), Optional.empty());
     }
     Path copy = Files.createTempFile("orrery-download-", "");

@@ -1,7 +1,6 @@
 package dev.orrery.dsl.api.net;
 
 import java.io.IOException;
-import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -20,7 +19,7 @@ import org.apache.hc.core5.net.InetAddressUtils;
 /** Chooses a URL's proxy from the variables that curl and Python's requests read. */
 record Proxies(Map<String, String> variables) {
   private static final Pattern WITH_PORT = Pattern.compile("([^:]+|\\[.*]):(\\d{1,5})");
-  private static final Pattern NETWORK = Pattern.compile("([^/]+)(?:/(\\d{1,3}))?");
+
   private static final String LOOPBACK = "localhost 127.0.0.0/8 ::1";
 
   /** A proxy on another machine is not asked for loopback, which would be its own. */
@@ -99,24 +98,17 @@ record Proxies(Map<String, String> variables) {
     return name.replaceAll("^\\*?\\.|\\.$|[\\[\\]]", "");
   }
 
-  private static boolean holds(String network, byte[] address) {
-    Matcher parts = NETWORK.matcher(network);
-    if (!parts.matches()) {
-      return false;
-    }
-    int free = parts.group(2) == null ? 0 : address.length * 8 - Integer.parseInt(parts.group(2));
-    return addressOf(parts.group(1))
-        .filter(first -> first.length == address.length)
-        .filter(
-            first -> new BigInteger(1, first).xor(new BigInteger(1, address)).bitLength() <= free)
+  private static boolean holds(String network, InetAddress address) {
+    return IpNetwork.parse(network, Proxies::addressOf)
+        .filter(it -> it.contains(address))
         .isPresent();
   }
 
   /** No name is looked up. */
-  private static Optional<byte[]> addressOf(String host) {
+  private static Optional<InetAddress> addressOf(String host) {
     try {
       return InetAddressUtils.isIPv4(host) || InetAddressUtils.isIPv6(host)
-          ? Optional.of(InetAddress.getByName(host).getAddress())
+          ? Optional.of(InetAddress.getByName(host))
           : Optional.empty();
     } catch (UnknownHostException e) {
       return Optional.empty();
