@@ -181,7 +181,7 @@
                         <executable/>
                         <type type="file"/>
                       </tarfileset>
-                      <tarfileset dir=".." prefix="${top}" includes="CHANGELOG.md README.md LICENSE conf/* docs/* examples/**">
+                      <tarfileset dir=".." prefix="${top}" includes="CHANGELOG.md README.md LICENSE conf/* docs/** examples/**">
                         <selector refid="sources"/>
                         <not><executable/></not>
                       </tarfileset>

@@ -30,7 +30,7 @@ import java.util.function.IntFunction;
 
 /**
  * Times installs on a cluster of one node, beside plain inserts of their rows. See
- * docs/performance.md.
+ * docs/internals/performance.md.
  */
 public final class PostgresBench {
   private static final String USER = "bench";

@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Measures replay as one deployment's history grows. See docs/performance.md. */
+/** Measures replay as one deployment's history grows. See docs/internals/performance.md. */
 public final class ReplayBench {
   private static final String ID = "bench";
   private static final String BLUEPRINT =

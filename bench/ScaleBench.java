@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 
-/** Times scaling a deployment by one, and counts its events. See docs/performance.md. */
+/** Times scaling a deployment by one, and counts its events. See docs/internals/performance.md. */
 public final class ScaleBench {
   private static final String ID = "bench";
   private static final int RUNS = 9;

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Times compiling and simulating in a warm JVM. See docs/performance.md. */
+/** Times compiling and simulating in a warm JVM. See docs/internals/performance.md. */
 public final class WarmBench {
   private static final String HEAD =
       """

@@ -1,6 +1,6 @@
 """Wears a data folder with kills, or a server with executions.
 
-See docs/performance.md.
+See docs/internals/performance.md.
 """
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Breaks a real cluster while it works. See docs/cluster.md."""
+"""Breaks a real cluster while it works. See docs/guides/cluster.md."""
 import argparse
 import io
 import random

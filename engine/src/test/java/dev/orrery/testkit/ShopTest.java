@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** The test that docs/simulation.md shows. */
+/** The test that docs/guides/simulation.md shows. */
 class ShopTest {
   private static final Path SHOP = Path.of("../examples/shop/blueprint.yaml");
 
@@ -41,7 +41,7 @@ class ShopTest {
         source.substring(
             source.indexOf("  @Test"), source.indexOf("\n\n  @Test", source.indexOf("void web")));
 
-    assertThat(Files.readString(Path.of("../docs/simulation.md")))
+    assertThat(Files.readString(Path.of("../docs/guides/simulation.md")))
         .contains(test.stripIndent(), Files.readString(SHOP.resolveSibling("flaky-database.yaml")));
   }
 }
