@@ -1,5 +1,6 @@
 package dev.orrery.app;
 
+import dev.orrery.app.support.Futures;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -40,7 +41,7 @@ final class HeapWatch {
   private HeapWatch() {}
 
   static void start() {
-    Stages.daemons("heap-watch").newThread(HeapWatch::watch).start();
+    Futures.daemons("heap-watch").newThread(HeapWatch::watch).start();
   }
 
   private static void watch() {

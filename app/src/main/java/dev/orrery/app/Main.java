@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.app.cli.Cli;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Interruption;
-import dev.orrery.app.cli.session.Surroundings;
-import dev.orrery.app.console.Console;
+import dev.orrery.app.cli.session.InterruptHandler;
+import dev.orrery.app.cli.session.ProcessContext;
+import dev.orrery.app.support.Logging;
+import dev.orrery.app.terminal.Terminal;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -33,8 +34,8 @@ public final class Main {
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
 
-    Interruption interruption =
-        new Interruption(
+    InterruptHandler interruption =
+        new InterruptHandler(
             listener ->
                 CtrlC.trap(
                     () -> {
@@ -43,25 +44,25 @@ public final class Main {
                       }
                     }));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(interruption), "interruption"));
-    Console console =
-        new Console(
+    Terminal terminal =
+        new Terminal(
             writerTo(FileDescriptor.out),
             writerTo(FileDescriptor.err),
             Boolean.getBoolean("launcher.terminal"));
-    Surroundings surroundings =
-        new Surroundings(
+    ProcessContext process =
+        new ProcessContext(
             System.getProperty("launcher.command", "orrery"),
             List.of(arguments),
             System.getenv(),
             Optional.ofNullable(System.getProperty("launcher.settings")).map(Path::of),
             System.in,
-            console,
+            terminal,
             interruption);
-    System.exit(Cli.run(surroundings));
+    System.exit(Cli.run(process));
   }
 
   /** The JVM's own status after a signal would tell a service manager of a failure. */
-  private static void stop(Interruption interruption) {
+  private static void stop(InterruptHandler interruption) {
     interruption.raiseAndWait();
     if (interruption.endedNormally()) {
       Runtime.getRuntime().halt(0);

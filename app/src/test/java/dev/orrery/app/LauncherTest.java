@@ -3,6 +3,7 @@ package dev.orrery.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.app.fixture.CliFixture;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,17 +15,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The launcher's decisions, in a project whose Maven and Java only note how they were called. */
 class LauncherTest {
-  private Desk desk;
+  private CliFixture cli;
   private Path project;
 
   @BeforeEach
   void setUp(@TempDir Path folder) throws IOException {
-    desk = new Desk(folder);
+    cli = new CliFixture(folder);
     project = folder.resolve("a project");
     for (String file : List.of("pom.xml", ".mvn/jvm.config", "app/pom.xml", "app/src/main/A")) {
-      desk.write("a project/" + file, "first");
+      cli.write("a project/" + file, "first");
     }
-    program("a project/bin/orrery", Files.readString(Desk.PROJECT.resolve("bin/orrery")));
+    program("a project/bin/orrery", Files.readString(CliFixture.PROJECT.resolve("bin/orrery")));
     program(
         "tools/mvn",
         """
@@ -49,7 +50,7 @@ class LauncherTest {
 
     assertThat(java)
         .endsWith("install", "two words", "*", "")
-        .contains("-XX:+ExitOnOutOfMemoryError", "-Xmx64m", "-Dx=*", "-Duser.home=" + desk.folder)
+        .contains("-XX:+ExitOnOutOfMemoryError", "-Xmx64m", "-Dx=*", "-Duser.home=" + cli.folder)
         .doesNotContain("chatter");
     assertThat(jarIn(java)).startsWith(project).hasContent("first");
   }
@@ -59,7 +60,7 @@ class LauncherTest {
     Process other = launch();
     Path first = jarIn(outputOf(launch()));
     assertThat(jarIn(outputOf(other))).isEqualTo(first);
-    assertThat(desk.trace()).hasSize(1);
+    assertThat(cli.trace()).hasSize(1);
 
     Files.writeString(project.resolve("app/src/main/A"), "second");
 
@@ -79,7 +80,7 @@ class LauncherTest {
 
   @Test
   void recoversFromBeingKilledDuringABuild() throws Exception {
-    Path die = desk.write("die", "");
+    Path die = cli.write("die", "");
     assertThat(launch().waitFor()).isEqualTo(137);
     Files.delete(die);
 
@@ -88,18 +89,18 @@ class LauncherTest {
   }
 
   private void program(String name, String text) throws IOException {
-    assertThat(desk.write(name, text).toFile().setExecutable(true)).isTrue();
+    assertThat(cli.write(name, text).toFile().setExecutable(true)).isTrue();
   }
 
   private Process launch(String... arguments) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(desk.folder.resolve("link").toString());
+    ProcessBuilder builder = new ProcessBuilder(cli.folder.resolve("link").toString());
     builder.command().addAll(List.of(arguments));
-    Path tools = desk.folder.resolve("tools");
+    Path tools = cli.folder.resolve("tools");
     builder.environment().put("PATH", tools + File.pathSeparator + System.getenv("PATH"));
     builder.environment().put("JAVA_HOME", tools.toString());
-    builder.environment().put("HOME", desk.folder.toString());
+    builder.environment().put("HOME", cli.folder.toString());
     builder.environment().put("JAVA_OPTS", "-Xmx64m -Dx=*");
-    builder.environment().put("DESK", desk.folder.toString());
+    builder.environment().put("DESK", cli.folder.toString());
     return builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
   }
 

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.orrery.app.server.Client;
-import dev.orrery.app.server.Served;
+import dev.orrery.app.fixture.CliFixture;
+import dev.orrery.app.fixture.ExampleDatabase;
+import dev.orrery.app.fixture.RequiredTools;
+import dev.orrery.app.server.ApiClient;
+import dev.orrery.app.server.ServerFixture;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,12 +28,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReleasedDataTest {
   private static final Path RELEASED = Path.of("src/test/resources/released");
 
-  private Desk desk;
+  private CliFixture cli;
 
   @BeforeEach
   void setUp(@TempDir Path folder) throws IOException {
-    desk = new Desk(folder);
-    desk.configure("");
+    cli = new CliFixture(folder);
+    cli.configure("");
   }
 
   static List<Path> folders() throws IOException {
@@ -71,7 +74,7 @@ class ReleasedDataTest {
   @ParameterizedTest
   @MethodSource("backups")
   void itsBackupIsRestored(Path release) throws Exception {
-    desk.run("restore", release.resolve("backup")).succeeded();
+    cli.run("restore", release.resolve("backup")).succeeded();
     copy(release, "orrery.key");
 
     assertSameAnswers(release);
@@ -82,13 +85,13 @@ class ReleasedDataTest {
   @MethodSource("folders")
   void itsExportVerifiesAndTellsWhatItsDataFolderDoes(Path release) throws IOException {
     Path export = release.resolve("database.export");
-    JsonNode verified = desk.query("audit", "verify", export);
-    JsonNode state = desk.query("audit", "state", export);
+    JsonNode verified = cli.query("audit", "verify", export);
+    JsonNode state = cli.query("audit", "state", export);
 
     copy(release, "journal.mv.db", "journal.lock", "orrery.key");
 
-    assertThat(verified).isEqualTo(desk.query("audit", "verify", "database"));
-    assertThat(state).isEqualTo(desk.query("audit", "state", "database"));
+    assertThat(verified).isEqualTo(cli.query("audit", "verify", "database"));
+    assertThat(state).isEqualTo(cli.query("audit", "state", "database"));
   }
 
   @ParameterizedTest
@@ -97,8 +100,8 @@ class ReleasedDataTest {
     copy(release, "journal.mv.db", "journal.lock", "orrery.key");
     String token = Files.readString(release.resolve("token")).strip();
 
-    try (Served server = new Served(desk.data, "orrery.python.program = false")) {
-      Client client = new Client(server.address(), Map.of("Authentication-Token", token));
+    try (ServerFixture server = new ServerFixture(cli.data, "orrery.python.program = false")) {
+      ApiClient client = new ApiClient(server.address(), Map.of("Authentication-Token", token));
       assertThat(client.get("tokens").at("/items/0/username").asText()).isEqualTo("admin");
     }
   }
@@ -107,12 +110,12 @@ class ReleasedDataTest {
   @MethodSource("dumps")
   void itsPostgresStoreAnswersAsItDidAndCarriesOn(Path release) throws Exception {
     copy(release, "orrery.key");
-    try (ExampleDatabase database = new ExampleDatabase(desk.folder);
+    try (ExampleDatabase database = new ExampleDatabase(cli.folder);
         InputStream dump =
             new GZIPInputStream(Files.newInputStream(release.resolve("postgres.sql.gz")))) {
       database.run(new String(dump.readAllBytes(), UTF_8));
-      desk.environment.putAll(database.variables());
-      desk.environment.put("ORRERY_KEY_FILE", desk.data.resolve("orrery.key").toString());
+      cli.environment.putAll(database.variables());
+      cli.environment.put("ORRERY_KEY_FILE", cli.data.resolve("orrery.key").toString());
 
       assertSameAnswers(release);
       assertCarriesOn(release);
@@ -120,9 +123,9 @@ class ReleasedDataTest {
   }
 
   private void copy(Path release, String... names) throws IOException {
-    Files.createDirectories(desk.data);
+    Files.createDirectories(cli.data);
     for (String name : names) {
-      Path copy = Files.copy(release.resolve("data").resolve(name), desk.data.resolve(name));
+      Path copy = Files.copy(release.resolve("data").resolve(name), cli.data.resolve(name));
       Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rw-------"));
     }
   }
@@ -131,7 +134,7 @@ class ReleasedDataTest {
     for (String line : Files.readAllLines(release.resolve("answers.jsonl"))) {
       JsonNode recorded = new ObjectMapper().readTree(line);
       String command = recorded.get("command").asText();
-      assertHolds(desk.query((Object[]) command.split(" ", -1)), recorded.get("answer"), command);
+      assertHolds(cli.query((Object[]) command.split(" ", -1)), recorded.get("answer"), command);
     }
   }
 
@@ -153,32 +156,32 @@ class ReleasedDataTest {
 
   private void assertCarriesOn(Path release) throws Exception {
     if (hasPython(release)) {
-      Tools.assumeInstalled("python3");
+      RequiredTools.assumeInstalled("python3");
     }
-    assertThat(desk.query("resume").findValuesAsText("status"))
+    assertThat(cli.query("resume").findValuesAsText("status"))
         .hasSize(hasPython(release) ? 2 : 1)
         .containsOnly("terminated");
     if (hasPython(release)) {
-      desk.run("uninstall", "python").succeeded();
-      desk.run("audit", "verify", "python").succeeded();
-      assertThat(desk.propertiesOf("python", "counter").get("steps"))
+      cli.run("uninstall", "python").succeeded();
+      cli.run("audit", "verify", "python").succeeded();
+      assertThat(cli.propertiesOf("python", "counter").get("steps"))
           .map(JsonNode::asText)
           .containsExactly(
               "create: done", "first: größer", "second: 2", "third: done", "delete: done");
     }
-    desk.run(
+    cli.run(
             "executions",
             "resume",
-            desk.query("executions", "list", "-d", "failed").at("/0/id").asText())
+            cli.query("executions", "list", "-d", "failed").at("/0/id").asText())
         .succeeded();
-    desk.run("deployments", "update", "database", "-i", "size=3").succeeded();
-    assertThat(desk.query("deployments", "outputs", "web").get("size").asInt()).isEqualTo(3);
+    cli.run("deployments", "update", "database", "-i", "size=3").succeeded();
+    assertThat(cli.query("deployments", "outputs", "web").get("size").asInt()).isEqualTo(3);
 
     for (String id : List.of("interrupted", "failed", "web", "database")) {
-      desk.run("uninstall", id).succeeded();
-      desk.run("audit", "verify", id).succeeded();
+      cli.run("uninstall", id).succeeded();
+      cli.run("audit", "verify", id).succeeded();
     }
-    assertThat(desk.propertiesOf("database", "database").get("delete").asText())
+    assertThat(cli.propertiesOf("database", "database").get("delete").asText())
         .isEqualTo("the-owner:the-password");
   }
 }

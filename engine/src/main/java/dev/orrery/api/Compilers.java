@@ -2,7 +2,7 @@ package dev.orrery.api;
 
 import com.typesafe.config.Config;
 import dev.orrery.dsl.api.BlueprintCompiler;
-import dev.orrery.engine.EngineSettings;
+import dev.orrery.engine.runtime.EngineSettings;
 
 /** Compilers for use without an engine. */
 public final class Compilers {

@@ -11,36 +11,52 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
-import dev.orrery.engine.activity.Relay;
-import dev.orrery.engine.activity.Watchers;
-import dev.orrery.engine.archive.Archive;
-import dev.orrery.engine.archive.InstanceIds;
-import dev.orrery.engine.archive.UnusedContent;
 import dev.orrery.engine.audit.JournalAudit;
-import dev.orrery.engine.composition.Dependencies;
-import dev.orrery.engine.composition.Feeds;
-import dev.orrery.engine.composition.Neighbours;
-import dev.orrery.engine.composition.Offspring;
-import dev.orrery.engine.composition.Producers;
-import dev.orrery.engine.composition.SecretFollowers;
+import dev.orrery.engine.cluster.ClusterActivityRelay;
+import dev.orrery.engine.composition.ChildExecutionRunner;
+import dev.orrery.engine.composition.DeploymentAccessFactory;
+import dev.orrery.engine.composition.ProducerReader;
+import dev.orrery.engine.composition.SealSubscriptions;
+import dev.orrery.engine.composition.SecretChangeNotifier;
+import dev.orrery.engine.cron.ScheduleRunner;
+import dev.orrery.engine.cron.ScheduleStore;
+import dev.orrery.engine.dependency.DependencyRules;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.execution.DefaultScheduleUpdater;
 import dev.orrery.engine.execution.ExecutionDriver;
 import dev.orrery.engine.execution.HeapBudget;
-import dev.orrery.engine.execution.Planner;
-import dev.orrery.engine.execution.ScheduleAdoption;
-import dev.orrery.engine.facts.World;
-import dev.orrery.engine.instance.Shutdown;
-import dev.orrery.engine.instance.Workshop;
-import dev.orrery.engine.operation.LogBook;
-import dev.orrery.engine.operation.Slots;
-import dev.orrery.engine.plugin.Supplies;
+import dev.orrery.engine.execution.PhasePlanner;
+import dev.orrery.engine.instance.AttemptShutdown;
+import dev.orrery.engine.instance.InstanceDependencies;
+import dev.orrery.engine.operation.ConcurrencyLimiter;
+import dev.orrery.engine.operation.LogBuffer;
+import dev.orrery.engine.plugin.PluginStores;
 import dev.orrery.engine.plugin.WorkFolders;
-import dev.orrery.engine.replay.Replays;
-import dev.orrery.engine.replay.SnapshotShelf;
-import dev.orrery.engine.schedule.Timekeeper;
-import dev.orrery.engine.schedule.Timetable;
-import dev.orrery.engine.vault.Vault;
+import dev.orrery.engine.read.activity.ActivityWatchers;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.read.replay.StoredSnapshots;
+import dev.orrery.engine.runtime.ClusterNotification;
+import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.runtime.EngineResources;
+import dev.orrery.engine.runtime.EngineSettings;
+import dev.orrery.engine.runtime.Placement;
+import dev.orrery.engine.service.LeaderTasks;
+import dev.orrery.engine.service.LocalActivities;
+import dev.orrery.engine.service.LocalBlueprints;
+import dev.orrery.engine.service.LocalDeployments;
+import dev.orrery.engine.service.LocalEdits;
+import dev.orrery.engine.service.LocalExecutions;
+import dev.orrery.engine.service.LocalPlugins;
+import dev.orrery.engine.service.LocalSchedules;
+import dev.orrery.engine.service.LocalSecrets;
+import dev.orrery.engine.service.LocalUpdates;
+import dev.orrery.engine.service.StorageMonitor;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.content.InstanceIdGenerator;
+import dev.orrery.engine.store.content.UnusedContent;
+import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Storage;
@@ -53,10 +69,10 @@ public final class Engine implements Orrery {
 
   private static final Duration LOG_BATCH_TIME = Duration.ofMillis(250);
 
-  private final Parts parts;
+  private final EngineResources resources;
   private final Runnable release;
-  private final LogBook logBook;
-  private final Switchboard switchboard;
+  private final LogBuffer logBuffer;
+  private final DeploymentClient client;
   private final LocalBlueprints blueprints;
   private final Deployments deployments;
   private final LocalExecutions executions;
@@ -65,11 +81,11 @@ public final class Engine implements Orrery {
   private final Plugins plugins;
   private final Vault vault;
   private final WorkFolders workFolders;
-  private final Feeds feeds;
-  private final Relay relay;
-  private final Sweeper sweeper;
-  private final StorageWatch storageWatch;
-  private final Shutdown shutdown = new Shutdown();
+  private final SealSubscriptions seals;
+  private final ClusterActivityRelay relay;
+  private final LeaderTasks leaderTasks;
+  private final StorageMonitor storageMonitor;
+  private final AttemptShutdown shutdown = new AttemptShutdown();
   private boolean closing;
   private final LocalSchedules schedules;
 
@@ -79,8 +95,8 @@ public final class Engine implements Orrery {
    *
    * @param release frees the storage and the threads, last of all when the engine closes
    */
-  public static Engine start(Parts parts, Runnable release) {
-    Engine engine = new Engine(parts, release);
+  public static Engine start(EngineResources resources, Runnable release) {
+    Engine engine = new Engine(resources, release);
     try {
       engine.begin();
       return engine;
@@ -90,199 +106,221 @@ public final class Engine implements Orrery {
     }
   }
 
-  private Engine(Parts parts, Runnable release) {
-    this.parts = parts;
+  private Engine(EngineResources resources, Runnable release) {
+    this.resources = resources;
     this.release = release;
-    Storage storage = parts.storage();
-    Archive archive = new Archive(storage.blobs());
-    InstanceIds ids = new InstanceIds(storage);
-    Replays replays =
-        new Replays(
+    Storage storage = resources.storage();
+    ContentStore contents = new ContentStore(storage.blobs());
+    InstanceIdGenerator ids = new InstanceIdGenerator(storage);
+    StateLoader stateLoader =
+        new StateLoader(
             storage.history(),
-            archive,
-            new SnapshotShelf(storage.snapshots(), parts.blocking(), parts.eventsPerSnapshot()));
-    boolean simulated = parts.runner().simulates();
+            contents,
+            new StoredSnapshots(
+                storage.snapshots(), resources.blocking(), resources.eventsPerSnapshot()));
+    boolean simulated = resources.runner().simulates();
     vault =
-        new Vault(storage.safe(), parts.masterKey(), parts.settings().credentialNames(), simulated);
-    Supplies supplies = Supplies.in(storage, archive, vault, parts.settings().providerContext());
-    workFolders = supplies.workFolders();
-    World world =
-        new World(
-            storage.catalog(),
-            replays,
-            archive,
-            vault,
-            supplies,
-            parts.settings().imports(),
+        new Vault(
+            storage.safe(),
+            resources.masterKey(),
+            resources.settings().credentialNames(),
             simulated);
-    Watchers watchers = new Watchers();
-    feeds =
-        new Feeds(
-            replays,
-            parts.blocking(),
-            task -> parts.later(parts.settings().safetyInterval(), task));
-    relay = new Relay(watchers, parts.placement()::spread, parts::later, parts.clock());
-    logBook =
-        new LogBook(
+    PluginStores pluginStores =
+        PluginStores.in(storage, contents, vault, resources.settings().providerContext());
+    workFolders = pluginStores.workFolders();
+    FunctionEnvironment functions =
+        new FunctionEnvironment(
+            storage.catalog(),
+            stateLoader,
+            contents,
+            vault,
+            pluginStores,
+            resources.settings().imports(),
+            simulated);
+    ActivityWatchers watchers = new ActivityWatchers();
+    seals =
+        new SealSubscriptions(
+            stateLoader,
+            resources.blocking(),
+            task -> resources.later(resources.settings().safetyInterval(), task));
+    relay =
+        new ClusterActivityRelay(
+            watchers, resources.placement()::publish, resources::later, resources.clock());
+    logBuffer =
+        new LogBuffer(
             storage.logs(),
-            parts.clock(),
-            task -> parts.later(LOG_BATCH_TIME, task),
+            resources.clock(),
+            task -> resources.later(LOG_BATCH_TIME, task),
             watchers::logged);
-    HeapBudget heap = new HeapBudget(parts.settings().executionMemory());
-    Planner planner =
-        new Planner(
-            parts.workflows(),
+    HeapBudget heap = new HeapBudget(resources.settings().executionMemory());
+    PhasePlanner planner =
+        new PhasePlanner(
+            resources.workflows(),
             heap,
-            new Planner.Shelves(world, storage.history(), ids, logBook),
-            parts.runner(),
+            new PhasePlanner.Shelves(functions, storage.history(), ids, logBuffer),
+            resources.runner(),
             this::scheduleAdoption);
-    switchboard = new Switchboard(parts, () -> office(world, planner, heap, watchers));
+    client =
+        new DeploymentClient(resources, () -> dependencies(functions, planner, heap, watchers));
     UnusedContent unused =
         new UnusedContent(
-            storage, supplies.shelf()::filesInUse, switchboard::hasOpenRequests, parts.clock());
+            storage,
+            pluginStores.installed()::filesInUse,
+            client::hasOpenRequests,
+            resources.clock());
     blueprints =
-        new LocalBlueprints(switchboard, world, unused, parts.clock(), parts.settings().imports());
-    plugins = new LocalPlugins(switchboard, supplies, unused, parts);
+        new LocalBlueprints(
+            client, functions, unused, resources.clock(), resources.settings().imports());
+    plugins = new LocalPlugins(client, pluginStores, unused, resources);
 
-    executions = new LocalExecutions(switchboard, parts, world, planner, heap);
-    Timetable timetable = new Timetable(storage.documents(), parts.clock());
-    Timekeeper timekeeper =
-        new Timekeeper(
-            timetable, storage.catalog(), switchboard, executions, parts.clock(), parts::later);
-    schedules = new LocalSchedules(switchboard, parts, world, timetable, timekeeper);
+    executions = new LocalExecutions(client, resources, functions, planner, heap);
+    ScheduleStore scheduleStore = new ScheduleStore(storage.documents(), resources.clock());
+    ScheduleRunner scheduleRunner =
+        new ScheduleRunner(
+            scheduleStore,
+            storage.catalog(),
+            client,
+            executions,
+            resources.clock(),
+            resources::later);
+    schedules = new LocalSchedules(client, resources, functions, scheduleStore, scheduleRunner);
     LocalUpdates updates =
-        new LocalUpdates(switchboard, world, planner, blueprints, executions, schedules);
+        new LocalUpdates(client, functions, planner, blueprints, executions, schedules);
     deployments =
         new LocalDeployments(
-            switchboard,
+            client,
             storage,
-            world,
+            functions,
             heap,
             ids,
             blueprints,
             unused,
             updates,
-            new LocalEdits(world, executions),
+            new LocalEdits(functions, executions),
             schedules);
     secrets =
         new LocalSecrets(
-            switchboard,
+            client,
             storage,
             vault,
-            new SecretFollowers(world, executions.caretaker()::sealed),
-            parts.clock());
+            new SecretChangeNotifier(functions, executions.recovery()::sealed),
+            resources.clock());
     activities =
         new LocalActivities(
-            switchboard,
+            client,
             storage,
-            replays,
-            parts.placement().isShared() ? relay::watch : watchers::watch,
-            parts);
-    sweeper = new Sweeper(parts, switchboard, executions.caretaker(), timekeeper, unused);
-    storageWatch = new StorageWatch(parts, watchers, this::halt);
+            stateLoader,
+            resources.placement().isShared() ? relay::watch : watchers::watch,
+            resources);
+    leaderTasks = new LeaderTasks(resources, client, executions.recovery(), scheduleRunner, unused);
+    storageMonitor = new StorageMonitor(resources, watchers, this::halt);
   }
 
-  private ScheduleAdoption scheduleAdoption() {
+  private DefaultScheduleUpdater scheduleAdoption() {
     return schedules;
   }
 
   /** Called when the first change needs actors, long after the constructor. */
-  private DeploymentActor.Office office(
-      World world, Planner planner, HeapBudget heap, Watchers watchers) {
-    Replays replays = world.replays();
-    EngineSettings settings = parts.settings();
-    Catalog catalog = parts.storage().catalog();
-    JournalPlugin journal = parts.storage().journalFor(parts.actors().system());
+  private DeploymentActor.Dependencies dependencies(
+      FunctionEnvironment functions,
+      PhasePlanner planner,
+      HeapBudget heap,
+      ActivityWatchers watchers) {
+    StateLoader stateLoader = functions.stateLoader();
+    EngineSettings settings = resources.settings();
+    Catalog catalog = resources.storage().catalog();
+    JournalPlugin journal = resources.storage().journalFor(resources.actors().system());
 
-    Workshop workshop =
-        new Workshop(
+    InstanceDependencies instances =
+        new InstanceDependencies(
             journal,
-            parts.clock(),
-            parts.runner(),
-            new Slots(settings.concurrency()),
+            resources.clock(),
+            resources.runner(),
+            new ConcurrencyLimiter(settings.concurrency()),
             shutdown,
-            logBook,
-            feeds,
-            parts.probe()::instance);
-    ExecutionDriver.Depot depot =
-        new ExecutionDriver.Depot(
-            workshop,
-            replays,
-            world.archive(),
-            world,
+            logBuffer,
+            seals,
+            resources.observer()::instance);
+    ExecutionDriver.Dependencies dependencies =
+        new ExecutionDriver.Dependencies(
+            instances,
+            stateLoader,
+            functions.contents(),
+            functions,
             planner,
             heap,
             watchers,
-            new Offspring(executions, switchboard, catalog),
-            new Neighbours(
+            new ChildExecutionRunner(executions, client, catalog),
+            new DeploymentAccessFactory(
                 this,
-                switchboard,
-                new Producers(world),
-                new Dependencies(catalog),
-                parts.workflows()),
-            parts.blocking(),
-            parts.callbacks(),
+                client,
+                new ProducerReader(functions),
+                new DependencyRules(catalog),
+                resources.workflows()),
+            resources.blocking(),
+            resources.callbacks(),
             settings.resendInterval(),
             settings.longestResendInterval(),
             settings.failureGrace());
-    return new DeploymentActor.Office(
+    return new DeploymentActor.Dependencies(
         journal,
-        id -> CompletableFuture.supplyAsync(() -> replays.deploymentOf(id), parts.blocking()),
-        parts.clock(),
+        id ->
+            CompletableFuture.supplyAsync(() -> stateLoader.deploymentOf(id), resources.blocking()),
+        resources.clock(),
         (state, deployment) -> {
           watchers.driving(state.id(), state.latest().orElseThrow().order());
-          return ExecutionDriver.create(depot, state, deployment);
+          return ExecutionDriver.create(dependencies, state, deployment);
         },
-        state -> watchers.unwritable(state, parts.clock().instant()),
+        state -> watchers.unwritable(state, resources.clock().instant()),
         (event, after) -> {
           watchers.journaled(event, after);
-          parts.probe().deployment(after);
+          resources.observer().deployment(after);
           if (event instanceof DeploymentEvent.DeploymentCreated created) {
             schedules.expectDefaultsOf(created.revision());
           } else if (event instanceof DeploymentEvent.DeploymentPurged purged) {
             // A node does not hear itself, and the request may have come through another.
             removePurgedFolders();
-            parts.placement().spread(new Rumour.Purged(purged.at()));
+            resources.placement().publish(new ClusterNotification.Purged(purged.at()));
           } else if (event instanceof DeploymentEvent.Sealed) {
             String id = after.id();
-            feeds.sealed(id, after.chain().seal());
-            parts.placement().spread(new Rumour.Sealed(id, after.chain().seal()));
-            executions.caretaker().sealed(id);
+            seals.sealed(id, after.chain().seal());
+            resources.placement().publish(new ClusterNotification.Sealed(id, after.chain().seal()));
+            executions.recovery().sealed(id);
           }
         });
   }
 
   private void begin() {
-    parts.storage().listen(storageWatch);
-    if (parts.placement().isShared()) {
-      parts.storage().claim(true);
+    resources.storage().listen(storageMonitor);
+    if (resources.placement().isShared()) {
+      resources.storage().claim(true);
       vault.requireMasterKey();
-      switchboard.warmUp().toCompletableFuture().join();
+      client.warmUp().toCompletableFuture().join();
     }
     removePurgedFolders();
-    parts
+    resources
         .placement()
         .begin(
-            new Placement.Duties() {
+            new Placement.Listener() {
               @Override
               public void lead(boolean leading) {
-                sweeper.lead(leading);
+                leaderTasks.lead(leading);
               }
 
               @Override
-              public void lostANode() {
-                switchboard.driveAllAgain();
-                sweeper.sweep();
+              public void nodeLost() {
+                client.driveAllAgain();
+                leaderTasks.sweep();
               }
 
               @Override
-              public void hear(Rumour rumour) {
-                Engine.this.hear(rumour);
+              public void receive(ClusterNotification notification) {
+                Engine.this.receive(notification);
               }
 
               @Override
-              public void cutOff() {
-                shutdown.cutOffAll();
+              public void stopOperations() {
+                shutdown.interruptAll();
               }
 
               @Override
@@ -293,33 +331,33 @@ public final class Engine implements Orrery {
   }
 
   private void removePurgedFolders() {
-    if (!parts.runner().simulates() && parts.storage().folder().isEmpty()) {
-      var unused = switchboard.run(workFolders::removePurged);
+    if (!resources.runner().simulates() && resources.storage().folder().isEmpty()) {
+      var unused = client.run(workFolders::removePurged);
     }
   }
 
   private void halt(Refusal why) {
-    switchboard.close(why);
+    client.close(why);
     close(false);
   }
 
-  private void hear(Rumour rumour) {
-    if (rumour instanceof Rumour.Sealed sealed) {
-      feeds.sealed(sealed.deploymentId(), sealed.seal());
-    } else if (rumour instanceof Rumour.Due due) {
-      schedules.timekeeper().expect(due.time());
-    } else if (rumour instanceof Rumour.Purged) {
+  private void receive(ClusterNotification notification) {
+    if (notification instanceof ClusterNotification.Sealed sealed) {
+      seals.sealed(sealed.deploymentId(), sealed.seal());
+    } else if (notification instanceof ClusterNotification.Due due) {
+      schedules.scheduleRunner().expect(due.time());
+    } else if (notification instanceof ClusterNotification.Purged) {
       removePurgedFolders();
-    } else if (rumour instanceof Rumour.Watched watched) {
+    } else if (notification instanceof ClusterNotification.Watched watched) {
       relay.hear(watched);
     } else {
-      relay.hear((Rumour.Happened) rumour);
+      relay.hear((ClusterNotification.Happened) notification);
     }
   }
 
   @Override
   public Cluster cluster() {
-    return storageWatch;
+    return storageMonitor;
   }
 
   @Override
@@ -359,34 +397,33 @@ public final class Engine implements Orrery {
 
   @Override
   public CompletionStage<Audit> audit(String deploymentId) {
-    Storage storage = parts.storage();
-    return switchboard.call(
-        () -> JournalAudit.of(storage.history(), storage.blobs(), deploymentId));
+    Storage storage = resources.storage();
+    return client.call(() -> JournalAudit.of(storage.history(), storage.blobs(), deploymentId));
   }
 
   @Override
   public CompletionStage<Void> warmUp() {
-    return switchboard.warmUp();
+    return client.warmUp();
   }
 
   @Override
   public void close() {
-    close(!parts.runner().simulates());
+    close(!resources.runner().simulates());
   }
 
   /** A node that has been replaced stores nothing more, and a simulation has no thread to wait. */
   private synchronized void close(boolean orderly) {
     if (!closing) {
       closing = true;
-      parts.placement().leave();
-      switchboard.close(Switchboard.closed());
+      resources.placement().leave();
+      client.close(DeploymentClient.closed());
       if (orderly) {
-        shutdown.cutOffAll();
+        shutdown.interruptAll();
       }
       // Actors first: an operation that closing interrupts must not be journaled as failed.
-      parts.actors().close();
-      parts.runner().close();
-      logBook.flush();
+      resources.actors().close();
+      resources.runner().close();
+      logBuffer.flush();
       release.run();
     }
   }

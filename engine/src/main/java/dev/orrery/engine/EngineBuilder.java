@@ -4,11 +4,18 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Orrery;
 import dev.orrery.engine.cluster.ClusterSettings;
-import dev.orrery.engine.cluster.Sharded;
+import dev.orrery.engine.cluster.ShardedPlacement;
+import dev.orrery.engine.operation.PluginRegistry;
 import dev.orrery.engine.operation.PluginRunner;
-import dev.orrery.engine.operation.Roster;
-import dev.orrery.engine.vault.KeyFile;
-import dev.orrery.engine.workflow.Workflows;
+import dev.orrery.engine.runtime.ActorHost;
+import dev.orrery.engine.runtime.EngineResources;
+import dev.orrery.engine.runtime.EngineSettings;
+import dev.orrery.engine.runtime.OwnActorSystem;
+import dev.orrery.engine.runtime.Placement;
+import dev.orrery.engine.runtime.ProvidedActorSystem;
+import dev.orrery.engine.runtime.StateObserver;
+import dev.orrery.engine.store.vault.MasterKeyFile;
+import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginProvider;
 import dev.orrery.spi.storage.Storage;
@@ -101,8 +108,8 @@ public final class EngineBuilder implements Orrery.Builder {
                     .filter(any -> hosts == null)
                     .map(node -> node.forOwnSystem(all))
                     .orElseGet(ConfigFactory::empty));
-    Roster roster =
-        new Roster(
+    PluginRegistry registry =
+        new PluginRegistry(
             Stream.concat(
                     found(PluginProvider.class, List.of()).stream()
                         .flatMap(provider -> provider.plugins(all).stream()),
@@ -118,21 +125,21 @@ public final class EngineBuilder implements Orrery.Builder {
             new SynchronousQueue<>(),
             named("callback"),
             (late, closed) -> late.run());
-    ActorHost actors = hosts == null ? new OwnActorSystem(pekko) : new HostsActorSystem(hosts);
+    ActorHost actors = hosts == null ? new OwnActorSystem(pekko) : new ProvidedActorSystem(hosts);
     Placement placement =
         cluster.isPresent()
-            ? new Sharded(actors, cluster.get(), callbacks)
-            : new Placement.Alone(actors, autonomous);
-    Parts parts =
-        new Parts(
+            ? new ShardedPlacement(actors, cluster.get(), callbacks)
+            : new Placement.SingleNode(actors, autonomous);
+    EngineResources resources =
+        new EngineResources(
             store,
-            new KeyFile(keyFile.or(store.safe()::usualKeyFile)),
+            new MasterKeyFile(keyFile.or(store.safe()::usualKeyFile)),
             settings,
-            new Workflows(found(Workflow.class, workflows), roster),
+            new WorkflowRegistry(found(Workflow.class, workflows), registry),
             new PluginRunner(
-                roster,
+                registry,
                 Executors.newCachedThreadPool(patient(named("operation"), store)),
-                placement::awaitCertainty),
+                placement::awaitMembershipCheck),
             actors,
             placement,
             InstantSource.tick(InstantSource.system(), Duration.ofMillis(1)),
@@ -140,9 +147,9 @@ public final class EngineBuilder implements Orrery.Builder {
             blocking,
             callbacks,
             EVENTS_PER_SNAPSHOT,
-            new Probe() {});
+            new StateObserver() {});
     return Engine.start(
-        parts,
+        resources,
         () -> {
           finish(blocking);
           store.close();

@@ -47,7 +47,7 @@ public final class RunAssert {
   public RunAssert ranInOrder(String... operations) {
     long ended = 0;
     for (int i = 0; i < operations.length; i++) {
-      List<Witness.Span> spans = run.spansOf(new Selector(operations[i]));
+      List<InvariantChecker.Span> spans = run.spansOf(new OperationSelector(operations[i]));
       check(!spans.isEmpty(), "%s to run, but it did not", operations[i]);
       if (i > 0) {
         check(
@@ -56,7 +56,7 @@ public final class RunAssert {
             operations[i - 1],
             operations[i]);
       }
-      ended = spans.stream().mapToLong(Witness.Span::to).max().orElseThrow();
+      ended = spans.stream().mapToLong(InvariantChecker.Span::to).max().orElseThrow();
     }
     return this;
   }
@@ -67,7 +67,7 @@ public final class RunAssert {
 
   /** Counts the {@linkplain SimulatedRun#attempts attempts} on all the instances named. */
   public RunAssert madeAttempts(String operation, int expected) {
-    int made = run.spansOf(new Selector(operation)).size();
+    int made = run.spansOf(new OperationSelector(operation)).size();
     return check(
         made == expected, "%d attempts at %s, but there were %d", expected, operation, made);
   }

@@ -12,14 +12,14 @@ import dev.orrery.api.audit.Timeline;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.activity.Chronicle;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.deployment.Deployment;
-import dev.orrery.engine.facts.World;
-import dev.orrery.engine.instance.Instance;
-import dev.orrery.engine.instance.Seconds;
-import dev.orrery.engine.replay.Replay;
-import dev.orrery.engine.virtual.MemoryStorage;
+import dev.orrery.engine.instance.state.DurationText;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.read.activity.ActivityReader;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.simulation.MemoryStorage;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,8 +43,8 @@ public final class SimulatedRun {
   private final ExecutionInfo execution;
   private final Layout layout;
   private final MemoryStorage storage;
-  private final Witnesses witnesses;
-  private final Witness witness;
+  private final InvariantCheckers checkers;
+  private final InvariantChecker checker;
   private final int writes;
   private final int crashes;
   private final List<String> warnings;
@@ -54,22 +54,22 @@ public final class SimulatedRun {
       ExecutionInfo execution,
       Layout layout,
       MemoryStorage storage,
-      Witnesses witnesses,
+      InvariantCheckers checkers,
       int writes,
       int crashes,
       List<String> warnings) {
     this.seed = seed;
     this.layout = layout;
     this.storage = storage;
-    this.witnesses = witnesses;
-    this.witness = witnesses.of(execution.deploymentId());
+    this.checkers = checkers;
+    this.checker = checkers.of(execution.deploymentId());
     this.writes = writes;
     this.crashes = crashes;
     this.warnings = warnings;
     this.execution =
         FailedInstall.before(execution, storage.catalog().executionsOf(execution.deploymentId()))
             .filter(any -> execution.status() == ExecutionStatus.TERMINATED)
-            .filter(any -> witness.spans().isEmpty())
+            .filter(any -> checker.spans().isEmpty())
             .map(install -> install.fail(execution))
             .orElse(execution);
   }
@@ -117,8 +117,8 @@ public final class SimulatedRun {
 
   /** The attempts at an operation that got as far as its script or plugin, in order. */
   public List<Attempt> attempts(String who, String operation) {
-    Set<Witness.Span> wanted = Set.copyOf(spansOf(Selector.of(who, operation)));
-    List<Witness.Span> spans = witness.spans();
+    Set<InvariantChecker.Span> wanted = Set.copyOf(spansOf(OperationSelector.of(who, operation)));
+    List<InvariantChecker.Span> spans = checker.spans();
     List<Attempt> attempts = timeline().attempts();
     return IntStream.range(0, spans.size())
         .filter(i -> wanted.contains(spans.get(i)))
@@ -127,14 +127,16 @@ public final class SimulatedRun {
   }
 
   public List<NodeInstanceInfo> instances() {
-    return witness.replay().instancesIn(layout);
+    return checker.replay().instancesIn(layout);
   }
 
   /** With what is sensitive masked. */
   public Outputs outputs() {
     Outputs marked =
-        Replay.evaluate(
-            layout, layout.plan().outputs(), World.ofSimulated(storage).factsOf(witness.replay()));
+        DeploymentReplay.evaluate(
+            layout,
+            layout.plan().outputs(),
+            FunctionEnvironment.ofSimulated(storage).factsOf(checker.replay()));
     return new Outputs((Value.Dict) Sensitives.mask(marked.values()), marked.errors());
   }
 
@@ -145,7 +147,7 @@ public final class SimulatedRun {
 
   /** The instances of one of them. */
   public List<NodeInstanceInfo> instancesOf(String deploymentId) {
-    Witness other = witnesses.of(deploymentId);
+    InvariantChecker other = checkers.of(deploymentId);
     return other
         .replay()
         .instancesIn(
@@ -160,12 +162,12 @@ public final class SimulatedRun {
   /** By instance id, the state that each instance's actor last had. */
   public Map<String, State> liveState() {
     // An instance that had nothing to do was never an actor.
-    return states(id -> witness.live(id).orElseGet(() -> witness.replay().instance(id)));
+    return states(id -> checker.live(id).orElseGet(() -> checker.replay().instance(id)));
   }
 
   /** By instance id, the state that a fresh replay of the journal gives. */
   public Map<String, State> replayedState() {
-    return states(Replay.of(storage.history(), execution.deploymentId())::instance);
+    return states(DeploymentReplay.of(storage.history(), execution.deploymentId())::instance);
   }
 
   private Map<String, State> states(Function<String, Instance> source) {
@@ -182,10 +184,10 @@ public final class SimulatedRun {
    * was stored, a state differed from its replay, or the history does not verify.
    */
   public List<String> violations() {
-    return witnesses.all().stream().flatMap(this::violationsOf).toList();
+    return checkers.all().stream().flatMap(this::violationsOf).toList();
   }
 
-  private Stream<String> violationsOf(Witness one) {
+  private Stream<String> violationsOf(InvariantChecker one) {
     Audit history = JournalAudit.of(storage.history(), storage.blobs(), one.replay().info().id());
     return Stream.concat(
         one.violations().stream(),
@@ -195,13 +197,13 @@ public final class SimulatedRun {
   /** The reads, by operations that ran, of nodes that nothing orders before the reader. */
   public List<UnorderedRead> unorderedReads() {
     return UnorderedReads.among(
-        witness.spans().stream().map(Witness.Span::operation).toList(), layout);
+        checker.spans().stream().map(InvariantChecker.Span::operation).toList(), layout);
   }
 
   /** The execution's events and log lines, one to a line, with their virtual times. */
   public String history() {
     StringBuilder text = new StringBuilder();
-    Chronicle.read(
+    ActivityReader.read(
         storage,
         execution.deploymentId(),
         Optional.of(execution.id())::equals,
@@ -209,7 +211,7 @@ public final class SimulatedRun {
             text.append(
                 "%8s s  %s: %s\n"
                     .formatted(
-                        Seconds.of(Duration.between(execution.createdAt(), activity.time())),
+                        DurationText.of(Duration.between(execution.createdAt(), activity.time())),
                         activity
                             .operation()
                             .map(Object::toString)
@@ -221,21 +223,21 @@ public final class SimulatedRun {
 
   /** Every layout that this deployment has had, and then those of the others. */
   Stream<Layout> layouts() {
-    return Stream.concat(Stream.of(witness), witnesses.all().stream())
+    return Stream.concat(Stream.of(checker), checkers.all().stream())
         .distinct()
-        .flatMap(Witness::layouts);
+        .flatMap(InvariantChecker::layouts);
   }
 
-  Origin asOrigin() {
-    return new Origin.Earlier(execution.deploymentId(), storage);
+  DeploymentSource asOrigin() {
+    return new DeploymentSource.Earlier(execution.deploymentId(), storage);
   }
 
   /** Where the attempts at an operation stand in the journal. */
-  List<Witness.Span> spansOf(Selector selector) {
-    selector.resolve(witness.layouts());
-    return witness.spans().stream()
-        .filter(witness::wasCalled)
-        .filter(span -> witness.names(selector, span))
+  List<InvariantChecker.Span> spansOf(OperationSelector selector) {
+    selector.resolve(checker.layouts());
+    return checker.spans().stream()
+        .filter(checker::wasCalled)
+        .filter(span -> checker.names(selector, span))
         .toList();
   }
 }

@@ -46,9 +46,9 @@ import java.util.function.Function;
  * <p>A simulation is immutable. What is wrong with it is thrown as a {@link Refusal} when it runs.
  */
 public final class Simulation {
-  private final Setup setup;
+  private final SimulationSetup setup;
 
-  private Simulation(Setup setup) {
+  private Simulation(SimulationSetup setup) {
     this.setup = setup;
   }
 
@@ -70,7 +70,7 @@ public final class Simulation {
 
   /** A new deployment of a blueprint, whose files must stay until the simulation has run. */
   public static Simulation of(Bundle blueprint) {
-    return from(new Origin.Blueprint(blueprint));
+    return from(new DeploymentSource.Blueprint(blueprint));
   }
 
   /** A copy of a real deployment, as its history leaves it. The original is only read. */
@@ -80,11 +80,11 @@ public final class Simulation {
 
   /** The same, with blueprints of the original's store that an {@code update} may name. */
   public static Simulation rehearsing(Audit deployment, List<BlueprintInfo> blueprints) {
-    return from(new Origin.Copy(deployment, List.copyOf(blueprints)));
+    return from(new DeploymentSource.Copy(deployment, List.copyOf(blueprints)));
   }
 
-  private static Simulation from(Origin origin) {
-    Setup setup = new Setup(origin);
+  private static Simulation from(DeploymentSource origin) {
+    SimulationSetup setup = new SimulationSetup(origin);
     ServiceLoader.load(Plugin.class)
         .forEach(
             found -> {
@@ -95,7 +95,7 @@ public final class Simulation {
     return new Simulation(setup);
   }
 
-  private Simulation with(Consumer<Setup> change) {
+  private Simulation with(Consumer<SimulationSetup> change) {
     return new Simulation(setup.with(change));
   }
 
@@ -117,7 +117,8 @@ public final class Simulation {
    * simulated}.
    */
   public Simulation beside(String deploymentId, Bundle blueprint, Arguments inputs) {
-    return with(copy -> copy.beside.add(new Setup.Beside(deploymentId, blueprint, inputs)));
+    return with(
+        copy -> copy.beside.add(new SimulationSetup.Beside(deploymentId, blueprint, inputs)));
   }
 
   /** Puts a copy of a real deployment beside the simulated one. The original is only read. */
@@ -128,14 +129,17 @@ public final class Simulation {
   /** As {@link #after(String, Arguments)}, on another deployment. */
   public Simulation afterOn(String deploymentId, String workflow, Arguments parameters) {
     return with(
-        copy -> copy.prelude.add(new Setup.Asked(Optional.of(deploymentId), workflow, parameters)));
+        copy ->
+            copy.prelude.add(
+                new SimulationSetup.Asked(Optional.of(deploymentId), workflow, parameters)));
   }
 
   /** Starts a workflow on another deployment, as soon as the simulated one has started. */
   public Simulation meanwhileOn(String deploymentId, String workflow, Arguments parameters) {
     return with(
         copy ->
-            copy.meanwhile.add(new Setup.Asked(Optional.of(deploymentId), workflow, parameters)));
+            copy.meanwhile.add(
+                new SimulationSetup.Asked(Optional.of(deploymentId), workflow, parameters)));
   }
 
   /** As {@link ExecutionRequest#withForce}, for every workflow. */
@@ -178,12 +182,14 @@ public final class Simulation {
 
   /** Scripts an operation, in place of any earlier script for it. Any other just succeeds. */
   public Simulation on(String who, String operation, Script script) {
-    return with(copy -> copy.rules.add(new Setup.Rule(Selector.of(who, operation), script)));
+    return with(
+        copy ->
+            copy.rules.add(new SimulationSetup.Rule(OperationSelector.of(who, operation), script)));
   }
 
   /** Takes scripts and crashes from a YAML file. */
   public Simulation scenario(Path file) {
-    return Scenario.read(file).apply(this);
+    return ScenarioReader.read(file).apply(this);
   }
 
   /**
@@ -201,7 +207,7 @@ public final class Simulation {
 
   /** Runs a workflow beforehand, with the same scripts but with no crash or random fault. */
   public Simulation after(String workflow, Arguments parameters) {
-    return with(copy -> copy.prelude.add(new Setup.Asked(workflow, parameters)));
+    return with(copy -> copy.prelude.add(new SimulationSetup.Asked(workflow, parameters)));
   }
 
   public Simulation after(String workflow) {
@@ -210,24 +216,26 @@ public final class Simulation {
 
   /** Kills the engine when the operation's first success has been stored. Another carries on. */
   public Simulation crashAfter(String who, String operation) {
-    return with(copy -> copy.crashes.add(new Crash.After(Selector.of(who, operation))));
+    return with(
+        copy -> copy.crashes.add(new CrashPoint.After(OperationSelector.of(who, operation))));
   }
 
   /** Kills the engine when the operation has first done its work, before its outcome is stored. */
   public Simulation crashDuring(String who, String operation) {
-    return with(copy -> copy.crashes.add(new Crash.During(Selector.of(who, operation))));
+    return with(
+        copy -> copy.crashes.add(new CrashPoint.During(OperationSelector.of(who, operation))));
   }
 
   /**
    * Kills the engine when the execution's journal write of this number, from 1, has been stored.
    */
   public Simulation crashAfterWrite(int number) {
-    return with(copy -> copy.crashes.add(new Crash.AfterWrite(number)));
+    return with(copy -> copy.crashes.add(new CrashPoint.AfterWrite(number)));
   }
 
   /** Cancels the execution when its journal write of this number, from 1, has been stored. */
   public Simulation cancelAfterWrite(int number, Cancellation how) {
-    return with(copy -> copy.cancel = Optional.of(new Setup.Cancel(number, how)));
+    return with(copy -> copy.cancel = Optional.of(new SimulationSetup.Cancel(number, how)));
   }
 
   /** Resumes the execution once, with a reset, if it fails or is cancelled and can be resumed. */
@@ -274,7 +282,7 @@ public final class Simulation {
 
   /** Runs a workflow once, to its end. */
   public SimulatedRun execute(String workflow, Arguments parameters) {
-    Setup.Asked call = new Setup.Asked(workflow, parameters);
+    SimulationSetup.Asked call = new SimulationSetup.Asked(workflow, parameters);
     return started(call, start -> start.firstRun(setup, call));
   }
 
@@ -288,8 +296,8 @@ public final class Simulation {
    * outputs, or that break a promise.
    */
   public Findings explore(String workflow, Arguments parameters, int runs) {
-    Setup.Asked call = new Setup.Asked(workflow, parameters);
-    return started(call, start -> new Search(start, setup, call).seeds(runs));
+    SimulationSetup.Asked call = new SimulationSetup.Asked(workflow, parameters);
+    return started(call, start -> new RepeatedRuns(start, setup, call).seeds(runs));
   }
 
   public Findings sweep(String workflow) {
@@ -302,13 +310,13 @@ public final class Simulation {
    * promise.
    */
   public Findings sweep(String workflow, Arguments parameters) {
-    Setup.Asked call = new Setup.Asked(workflow, parameters);
-    return started(call, start -> new Search(start, setup, call).crashes());
+    SimulationSetup.Asked call = new SimulationSetup.Asked(workflow, parameters);
+    return started(call, start -> new RepeatedRuns(start, setup, call).crashes());
   }
 
-  private <T> T started(Setup.Asked call, Function<Trial.Start, T> work) {
+  private <T> T started(SimulationSetup.Asked call, Function<EngineRun.Start, T> work) {
     if (setup.simulator.isPresent()) {
-      return work.apply(Trial.prepare(setup.simulator.get().system(), setup, call));
+      return work.apply(EngineRun.prepare(setup.simulator.get().system(), setup, call));
     }
     try (Simulator own = new Simulator()) {
       return using(own).started(call, work);

@@ -1,6 +1,6 @@
 package dev.orrery.testkit;
 
-import dev.orrery.engine.virtual.VirtualSystem;
+import dev.orrery.engine.simulation.VirtualSystem;
 
 /**
  * The TestKit actor system that simulations run on. Each {@link Simulation} starts its own unless

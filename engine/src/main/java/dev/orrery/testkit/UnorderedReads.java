@@ -47,7 +47,7 @@ final class UnorderedReads {
     Set<String> checked = new HashSet<>();
     for (OperationRef operation : present) {
       Node node = layout.nodeOf(layout.instance(operation.instanceId()));
-      String place = Selector.label(operation, layout);
+      String place = OperationSelector.label(operation, layout);
       if (checked.add(
           place + operation.name() + operation.relationship().map(OperationRef.Across::index))) {
         reads.check(place, node, inputsOf(operation, node));

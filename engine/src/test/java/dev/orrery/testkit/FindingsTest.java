@@ -8,7 +8,7 @@ import static dev.orrery.testkit.Script.succeed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,14 +47,17 @@ class FindingsTest {
   }
 
   private Simulation of(String blueprint) {
-    return Simulation.of(Rig.bundle(folder, blueprint)).using(SIMULATOR);
+    return Simulation.of(EngineFixture.bundle(folder, blueprint)).using(SIMULATOR);
   }
 
   private Simulation race(String relationship) {
     return of(RACE.formatted(relationship))
         .on("db", "create", succeed().setting("ip", Value.of("10.0.0.1")))
         .on("web", "create", succeed().taking(Duration.ofMillis(1200)))
-        .on("web", "start", succeed().setting("seen", Rig.json("{'get_attribute': ['db', 'ip']}")));
+        .on(
+            "web",
+            "start",
+            succeed().setting("seen", EngineFixture.json("{'get_attribute': ['db', 'ip']}")));
   }
 
   @Test
@@ -128,7 +131,7 @@ class FindingsTest {
     Script broken =
         doing(
             call -> {
-              Rig.raise(Rig.own(call), "servers");
+              EngineFixture.raise(EngineFixture.own(call), "servers");
               call.checkpoint();
               return Outcome.done();
             });

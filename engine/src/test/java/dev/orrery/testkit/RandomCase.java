@@ -4,7 +4,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
@@ -150,17 +150,17 @@ final class RandomCase {
     return Script.doing(
         call -> {
           if (call.subject() instanceof Subject.OfRelationship link) {
-            Rig.raise(link.source().runtimeProperties(), key);
-            Rig.raise(link.target().runtimeProperties(), key);
+            EngineFixture.raise(link.source().runtimeProperties(), key);
+            EngineFixture.raise(link.target().runtimeProperties(), key);
           } else {
-            Rig.raise(Rig.own(call), key);
+            EngineFixture.raise(EngineFixture.own(call), key);
           }
           return outcome;
         });
   }
 
   private static Outcome checkpointing(Invocation call) throws InterruptedException {
-    Rig.own(call).set(ValuePath.of("made", call.operation()), Value.of(true));
+    EngineFixture.own(call).set(ValuePath.of("made", call.operation()), Value.of(true));
     if (call.subject() instanceof Subject.OfRelationship link) {
       ValuePath seen = ValuePath.of("made", call.operation());
       link.source().runtimeProperties().set(seen, Value.of(true));
@@ -192,7 +192,7 @@ final class RandomCase {
 
   private static Bundle bundle(Path folder, String name, String text) {
     try {
-      return Rig.bundle(Files.createDirectories(folder.resolve(name)), text);
+      return EngineFixture.bundle(Files.createDirectories(folder.resolve(name)), text);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

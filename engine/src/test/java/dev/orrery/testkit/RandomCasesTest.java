@@ -6,7 +6,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.EventFilter;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ class RandomCasesTest {
       assertThat(forgotten(run)).as("live, yet not listed, in " + what).isEmpty();
       // Where a cancel falls among parallel work is a matter of chance, and so is a conflict.
       if (turn.cancel().isEmpty() && conflicts(calm) + conflicts(run) == 0) {
-        assertThat(Differences.inFinalState(calm, run)).as(what).isEmpty();
+        assertThat(RunComparison.inFinalState(calm, run)).as(what).isEmpty();
       }
       return run;
     }
@@ -76,12 +76,12 @@ class RandomCasesTest {
                 moment.drawn().troubled(moment.simulation(), moment.calm().writes());
             SimulatedRun run = moment.run(troubled);
             assertThat(
-                    Rig.rowsOf(
+                    EngineFixture.rowsOf(
                         troubled
                             .execute(moment.turn().workflow(), moment.turn().parameters())
                             .audit()))
                 .as(moment.what())
-                .isEqualTo(Rig.rowsOf(run.audit()));
+                .isEqualTo(EngineFixture.rowsOf(run.audit()));
             if (runs.size() < 1_000) {
               runs.add(run);
             }
@@ -122,8 +122,8 @@ class RandomCasesTest {
     Simulation simulation = drawn.troubled(drawn.calm(folder), 20);
     simulation.using(SIMULATOR).seed(1).execute("install");
 
-    assertThat(Rig.rowsOf(simulation.using(SIMULATOR).execute("install").audit()))
-        .isEqualTo(Rig.rowsOf(simulation.execute("install").audit()));
+    assertThat(EngineFixture.rowsOf(simulation.using(SIMULATOR).execute("install").audit()))
+        .isEqualTo(EngineFixture.rowsOf(simulation.execute("install").audit()));
   }
 
   /** Plays a case's turns, each from where the trial of the one before has left the deployment. */
@@ -155,7 +155,7 @@ class RandomCasesTest {
   }
 
   private static long conflicts(SimulatedRun run) {
-    return Rig.rowsOf(run.audit()).stream()
+    return EngineFixture.rowsOf(run.audit()).stream()
         .filter(row -> row.payload().contains("is in conflict"))
         .count();
   }

@@ -5,7 +5,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,7 +79,7 @@ final class RandomSequence {
     Cancellation[] kinds = Cancellation.values();
     return new Turn(
         workflow,
-        Arguments.of((Value.Dict) Rig.json(parameters)),
+        Arguments.of((Value.Dict) EngineFixture.json(parameters)),
         Optional.of(kinds[random.nextInt(kinds.length)]).filter(any -> random.nextInt(4) == 0),
         random.nextInt(3) == 0);
   }

@@ -15,9 +15,9 @@ import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.engine.audit.JournalAudit;
-import dev.orrery.engine.virtual.MemoryStorage;
+import dev.orrery.engine.simulation.MemoryStorage;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.History;
@@ -43,7 +43,7 @@ class SimulationTest {
   }
 
   private Simulation of(String blueprint) {
-    return Simulation.of(Rig.bundle(folder, blueprint)).using(SIMULATOR);
+    return Simulation.of(EngineFixture.bundle(folder, blueprint)).using(SIMULATOR);
   }
 
   @Test
@@ -110,7 +110,7 @@ class SimulationTest {
   @Test
   void aRehearsalStartsWhereTheHistoryEndsAndLeavesItAlone() {
     Audit original = SHOP.on("web", "start", abort()).execute("install").audit();
-    List<JournalRow> before = Rig.rowsOf(original);
+    List<JournalRow> before = EngineFixture.rowsOf(original);
 
     SimulatedRun run = Simulation.rehearsing(original).using(SIMULATOR).execute("install");
 
@@ -120,7 +120,7 @@ class SimulationTest {
         .didNotRun("web.create")
         .madeAttempts("web.start", 2)
         .keptEveryPromise();
-    assertThat(Rig.rowsOf(original)).isEqualTo(before);
+    assertThat(EngineFixture.rowsOf(original)).isEqualTo(before);
   }
 
   /** Stands in for the shop's plugin. */
@@ -158,7 +158,8 @@ class SimulationTest {
     ShopPlugin plugin =
         call -> {
           if (!call.followsInterruption()) {
-            Rig.own(call).set(ValuePath.of(call.task().replace('.', '_')), Value.of("made"));
+            EngineFixture.own(call)
+                .set(ValuePath.of(call.task().replace('.', '_')), Value.of("made"));
             call.checkpoint();
           }
           return Outcome.done();
@@ -291,12 +292,14 @@ class SimulationTest {
         new History() {
           @Override
           public void readDeployment(String key, long after, Consumer<JournalRow> reader) {
-            Rig.rowsOf(original).stream().filter(row -> row.position() != 8).forEach(reader);
+            EngineFixture.rowsOf(original).stream()
+                .filter(row -> row.position() != 8)
+                .forEach(reader);
           }
 
           @Override
           public void readStream(String stream, long after, Consumer<JournalRow> reader) {
-            Rig.rowsOf(original).stream()
+            EngineFixture.rowsOf(original).stream()
                 .filter(row -> row.stream().equals(stream))
                 .forEach(reader);
           }

@@ -1,9 +1,9 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Workbench.assertVerifies;
-import static dev.orrery.persistence.Workbench.await;
-import static dev.orrery.persistence.Workbench.finish;
-import static dev.orrery.persistence.Workbench.start;
+import static dev.orrery.persistence.EnginesFixture.assertVerifies;
+import static dev.orrery.persistence.EnginesFixture.await;
+import static dev.orrery.persistence.EnginesFixture.finish;
+import static dev.orrery.persistence.EnginesFixture.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -50,13 +50,13 @@ class BackupTest {
   @ParameterizedTest
   @CsvSource({"H2, PostgreSQL", "PostgreSQL, H2"})
   void aBackupAmongWritesIsWholeAndItsWorkGoesOnElsewhere(String from, String to) throws Exception {
-    Workbench bench = new Workbench(folder);
+    EnginesFixture bench = new EnginesFixture(folder);
     Path file = folder.resolve("backup");
     Storage source = newStore(from).get();
     List<String> ids = IntStream.range(0, 30).mapToObj(n -> "shop" + n).toList();
     List<String> installs;
     try (Orrery orrery = bench.engine("old", source).build()) {
-      await(orrery.secrets().create("token", Samples.AWKWARD, true, Workbench.USER));
+      await(orrery.secrets().create("token", SampleRows.AWKWARD, true, EnginesFixture.USER));
       for (String id : ids) {
         bench.create(orrery, id);
       }
@@ -70,7 +70,7 @@ class BackupTest {
       installs.forEach(id -> finish(orrery, id));
       finish(orrery, start(orrery, "shop0", "uninstall"));
       ids.forEach(id -> assertVerifies(orrery, id));
-      assertThat(await(orrery.secrets().value("token"))).isEqualTo(Samples.AWKWARD);
+      assertThat(await(orrery.secrets().value("token"))).isEqualTo(SampleRows.AWKWARD);
     }
     assertThatThrownBy(() -> restore(target, file)).hasMessageContaining("is not empty");
   }
@@ -80,7 +80,7 @@ class BackupTest {
   void aDamagedFileChangesNothing(String kind) throws Exception {
     Path file = folder.resolve("backup");
     Storage source = newStore("H2").get();
-    Workbench bench = new Workbench(folder);
+    EnginesFixture bench = new EnginesFixture(folder);
     try (Orrery orrery = bench.engine("old", source).build()) {
       bench.create(orrery, "shop");
       Storages.backUp(source, file);

@@ -1,9 +1,9 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Workbench.assertVerifies;
-import static dev.orrery.persistence.Workbench.await;
-import static dev.orrery.persistence.Workbench.finish;
-import static dev.orrery.persistence.Workbench.start;
+import static dev.orrery.persistence.EnginesFixture.assertVerifies;
+import static dev.orrery.persistence.EnginesFixture.await;
+import static dev.orrery.persistence.EnginesFixture.finish;
+import static dev.orrery.persistence.EnginesFixture.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -60,12 +60,12 @@ class ClusterTest {
 
   @TempDir Path folder;
   private final String url = POSTGRES.newDatabase();
-  private Workbench bench;
+  private EnginesFixture bench;
   private int seed;
 
   @BeforeEach
   void prepare() throws IOException {
-    bench = new Workbench(folder);
+    bench = new EnginesFixture(folder);
     seed = PostgresServer.freePort();
   }
 
@@ -124,7 +124,7 @@ class ClusterTest {
       Routine install =
           Routine.of("install", Timing.once(Instant.now().plusSeconds(2)))
               .withSlip(Duration.ofHours(1));
-      await(two.schedules().create("parent", "first", install, Workbench.USER));
+      await(two.schedules().create("parent", "first", install, EnginesFixture.USER));
       while (await(two.executions().list("parent")).isEmpty()) {
         Thread.sleep(20);
       }
@@ -133,7 +133,7 @@ class ClusterTest {
       assertThat(await(one.executions().list("parent")))
           .filteredOn(each -> each.workflowId().equals("install"))
           .hasSize(1);
-      assertThat(bench.runs()).hasSize(Workbench.CHILDREN);
+      assertThat(bench.runs()).hasSize(EnginesFixture.CHILDREN);
       assertVerifies(one, "parent");
     }
   }

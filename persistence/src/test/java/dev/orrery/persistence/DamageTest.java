@@ -1,9 +1,9 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Workbench.USER;
-import static dev.orrery.persistence.Workbench.await;
-import static dev.orrery.persistence.Workbench.finish;
-import static dev.orrery.persistence.Workbench.start;
+import static dev.orrery.persistence.EnginesFixture.USER;
+import static dev.orrery.persistence.EnginesFixture.await;
+import static dev.orrery.persistence.EnginesFixture.finish;
+import static dev.orrery.persistence.EnginesFixture.start;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +13,7 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
-import dev.orrery.engine.journal.Streams;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Storage;
@@ -61,7 +61,7 @@ class DamageTest {
   @BeforeAll
   static void fill(@TempDir Path home) throws IOException {
     Path data = home.resolve("data");
-    Workbench bench = new Workbench(home);
+    EnginesFixture bench = new EnginesFixture(home);
     try (Orrery orrery = bench.engine("one", Storages.inFolder(data)).build()) {
       await(orrery.secrets().create("token", "precious", true, USER));
       bench.create(orrery, "shop");
@@ -84,8 +84,8 @@ class DamageTest {
       all.add(storage.blobs().get(blueprint.plan()).map(Arrays::hashCode));
     }
     for (String id : DEPLOYMENTS) {
-      storage.history().readDeployment(Streams.ofDeployment(id), 0, all::add);
-      storage.history().readStream(Streams.ofDeployment(id), 0, all::add);
+      storage.history().readDeployment(StreamNames.ofDeployment(id), 0, all::add);
+      storage.history().readStream(StreamNames.ofDeployment(id), 0, all::add);
       all.add(storage.catalog().summary(id));
       all.add(storage.catalog().consumersOf(id));
       for (ExecutionInfo execution : storage.catalog().executionsOf(id)) {
@@ -180,7 +180,7 @@ class DamageTest {
   void anEngineIsToldToStopWhenAnActorMeetsDamage() throws Exception {
     Copy copy = COPIES.get("closed");
     open(copy.database(), copy.lock());
-    try (Scribes scribes = new Scribes();
+    try (EventWriters scribes = new EventWriters();
         Storage storage = Storages.inFolder(folder)) {
       CompletableFuture<Refusal> stop = new CompletableFuture<>();
       storage.listen(
@@ -194,7 +194,7 @@ class DamageTest {
       String text = Files.readString(file, ISO_8859_1);
       Files.writeString(file, text.replace("sealed", "sealee"), ISO_8859_1);
 
-      scribes.start(storage, Streams.ofDeployment("shop"));
+      scribes.start(storage, StreamNames.ofDeployment("shop"));
 
       assertThat(stop.get().reason()).isEqualTo(Refusal.Reason.DAMAGED);
     }

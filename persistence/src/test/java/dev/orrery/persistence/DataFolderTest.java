@@ -1,8 +1,8 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Samples.KEY;
-import static dev.orrery.persistence.Samples.blueprint;
-import static dev.orrery.persistence.Samples.event;
+import static dev.orrery.persistence.SampleRows.KEY;
+import static dev.orrery.persistence.SampleRows.blueprint;
+import static dev.orrery.persistence.SampleRows.event;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -135,7 +135,7 @@ class DataFolderTest {
     change("DELETE FROM schema_version; DROP TABLE log_lines");
 
     try (Storage storage = Storages.inFolder(folder)) {
-      storage.logs().append(List.of(Samples.line("first", Samples.CREATE, "hello")));
+      storage.logs().append(List.of(SampleRows.line("first", SampleRows.CREATE, "hello")));
       assertThat(storage.catalog().blueprints()).hasSize(1);
     }
   }
@@ -177,7 +177,7 @@ class DataFolderTest {
   @Test
   void closingGivesBackTheSpaceOfWhatWasRemoved() throws IOException {
     try (Storage storage = Storages.inFolder(folder)) {
-      Victim.leaveAHole(storage);
+      KilledProcess.leaveAHole(storage);
       assertThat(Files.size(file)).isGreaterThan(5_000_000);
     }
 
@@ -218,7 +218,7 @@ class DataFolderTest {
 
   @Test
   void pekkosOwnReadJournalReadsTheEvents() {
-    try (Scribes scribes = new Scribes()) {
+    try (EventWriters scribes = new EventWriters()) {
       try (Storage storage = Storages.inFolder(folder)) {
         scribes.start(storage, KEY).write(event(1), event(2));
       }

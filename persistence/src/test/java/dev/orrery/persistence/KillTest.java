@@ -1,7 +1,7 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Samples.KEY;
-import static dev.orrery.persistence.Samples.blueprint;
+import static dev.orrery.persistence.SampleRows.KEY;
+import static dev.orrery.persistence.SampleRows.blueprint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -54,7 +54,7 @@ class KillTest {
       Map<String, Long> stored = lastSequences();
       acknowledged.forEach(
           (stream, last) -> assertThat(stored.get(stream)).as(stream).isGreaterThanOrEqualTo(last));
-      assertThat(stored.values()).allMatch(last -> last % Victim.EVENTS_PER_WRITE == 0);
+      assertThat(stored.values()).allMatch(last -> last % KilledProcess.EVENTS_PER_WRITE == 0);
     }
   }
 
@@ -71,7 +71,7 @@ class KillTest {
       try (Storage storage = Storages.inFolder(folder)) {
         assertThat(storage.catalog().addBlueprint(blueprint("shop", Optional.empty()))).isTrue();
         assertThat(storage.reserveNumbers(1)).isNotNegative();
-        assertThat(Samples.rows(storage, KEY, 0)).isEmpty();
+        assertThat(SampleRows.rows(storage, KEY, 0)).isEmpty();
       }
     }
   }
@@ -103,7 +103,7 @@ class KillTest {
                 "-XX:+UseSerialGC",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Victim.class.getName(),
+                KilledProcess.class.getName(),
                 task,
                 folder.toString())
             .redirectError(ProcessBuilder.Redirect.DISCARD)
@@ -128,7 +128,7 @@ class KillTest {
   private Map<String, Long> lastSequences() {
     Map<String, Long> last = new HashMap<>();
     try (Storage storage = Storages.inFolder(parent)) {
-      for (JournalRow row : Samples.rows(storage, KEY, 0)) {
+      for (JournalRow row : SampleRows.rows(storage, KEY, 0)) {
         assertThat(row.sequence()).isEqualTo(last.merge(row.stream(), 1L, Long::sum));
       }
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.persistence.api.Storages;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Storage;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -72,7 +72,7 @@ class PostgresContractTest extends StorageContract {
     }
 
     try (Storage next = PostgresServer.open(url);
-        Sql pooled = new Sql(pool.getConnection())) {
+        SqlConnection pooled = new SqlConnection(pool.getConnection())) {
       next.claim(false);
       assertThat(pooled.first("SHOW idle_in_transaction_session_timeout", row -> row.getString(1)))
           .hasValue("0");

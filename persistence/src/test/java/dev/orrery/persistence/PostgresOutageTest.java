@@ -1,9 +1,9 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Workbench.assertVerifies;
-import static dev.orrery.persistence.Workbench.await;
-import static dev.orrery.persistence.Workbench.finish;
-import static dev.orrery.persistence.Workbench.start;
+import static dev.orrery.persistence.EnginesFixture.assertVerifies;
+import static dev.orrery.persistence.EnginesFixture.await;
+import static dev.orrery.persistence.EnginesFixture.finish;
+import static dev.orrery.persistence.EnginesFixture.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,7 +11,7 @@ import dev.orrery.api.Activity;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.persistence.store.SqlStorage;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
@@ -47,11 +47,11 @@ class PostgresOutageTest {
   @TempDir Path folder;
   private final String url = POSTGRES.newDatabase();
   private final AtomicInteger runs = new AtomicInteger();
-  private Relay relay;
+  private TcpRelay relay;
 
   @BeforeEach
   void connect() throws IOException {
-    relay = new Relay(url);
+    relay = new TcpRelay(url);
   }
 
   @AfterEach
@@ -60,7 +60,7 @@ class PostgresOutageTest {
   }
 
   private Orrery shopWith(Operation operation) throws IOException {
-    Workbench bench = new Workbench(folder);
+    EnginesFixture bench = new EnginesFixture(folder);
     Orrery orrery =
         bench
             .engine(
@@ -80,7 +80,7 @@ class PostgresOutageTest {
   }
 
   private void execute(String statement) throws SQLException {
-    try (Sql sql = new Sql(DriverManager.getConnection(url))) {
+    try (SqlConnection sql = new SqlConnection(DriverManager.getConnection(url))) {
       sql.execute(statement);
     }
   }

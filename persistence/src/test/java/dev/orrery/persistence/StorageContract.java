@@ -1,15 +1,15 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Samples.AWKWARD;
-import static dev.orrery.persistence.Samples.KEY;
-import static dev.orrery.persistence.Samples.OTHER_KEY;
-import static dev.orrery.persistence.Samples.blueprint;
-import static dev.orrery.persistence.Samples.deployment;
-import static dev.orrery.persistence.Samples.event;
-import static dev.orrery.persistence.Samples.events;
-import static dev.orrery.persistence.Samples.execution;
-import static dev.orrery.persistence.Samples.line;
-import static dev.orrery.persistence.Samples.rows;
+import static dev.orrery.persistence.SampleRows.AWKWARD;
+import static dev.orrery.persistence.SampleRows.KEY;
+import static dev.orrery.persistence.SampleRows.OTHER_KEY;
+import static dev.orrery.persistence.SampleRows.blueprint;
+import static dev.orrery.persistence.SampleRows.deployment;
+import static dev.orrery.persistence.SampleRows.event;
+import static dev.orrery.persistence.SampleRows.events;
+import static dev.orrery.persistence.SampleRows.execution;
+import static dev.orrery.persistence.SampleRows.line;
+import static dev.orrery.persistence.SampleRows.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -63,7 +63,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What every kind of storage promises. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class StorageContract {
-  private static Scribes scribes;
+  private static EventWriters scribes;
   private Storage storage;
 
   /** Opens the store of that name, which is empty at the start of each test. */
@@ -71,7 +71,7 @@ abstract class StorageContract {
 
   @BeforeAll
   static void startActors() {
-    scribes = new Scribes();
+    scribes = new EventWriters();
   }
 
   @AfterAll
@@ -94,7 +94,7 @@ abstract class StorageContract {
     storage = open("main");
   }
 
-  private Scribes.Handle actor(String stream) {
+  private EventWriters.Handle actor(String stream) {
     return scribes.start(storage, stream);
   }
 
@@ -122,7 +122,7 @@ abstract class StorageContract {
 
   @Test
   void aDeploymentsHistoryIsItsStreamsInJournalOrder() {
-    Scribes.Handle web = actor(KEY + "/web");
+    EventWriters.Handle web = actor(KEY + "/web");
     web.write(event(1), event(2));
     actor(OTHER_KEY).write(event(3));
     actor(KEY).write(event(4));
@@ -147,7 +147,7 @@ abstract class StorageContract {
 
   @Test
   void aReaderSeesOnlyWholeWrites() {
-    Scribes.Handle actor = actor(KEY);
+    EventWriters.Handle actor = actor(KEY);
     List<CompletableFuture<List<StoredEvent>>> writes =
         IntStream.range(0, 30).mapToObj(i -> actor.writeLater(events(333))).toList();
     do {
@@ -158,8 +158,8 @@ abstract class StorageContract {
 
   @Test
   void aSecondWriterIsFencedOutWithAllThatItWrote() {
-    Scribes.Handle owner = actor(KEY);
-    Scribes.Handle stale = actor(KEY);
+    EventWriters.Handle owner = actor(KEY);
+    EventWriters.Handle stale = actor(KEY);
     assertThat(stale.events()).isEmpty();
     owner.write(event(1));
 
@@ -174,9 +174,9 @@ abstract class StorageContract {
 
   @Test
   void badWritesFailAloneAndLeaveNothing() {
-    List<Scribes.Handle> actors =
+    List<EventWriters.Handle> actors =
         IntStream.range(0, 400).mapToObj(i -> actor(KEY + "/" + i)).toList();
-    actors.forEach(Scribes.Handle::events);
+    actors.forEach(EventWriters.Handle::events);
     // The first event of a bad write is stored, with its listing, before the second fails.
     StoredEvent good = event(1, new PutDeployment(deployment("lost", DeploymentState.CREATED)));
     StoredEvent bad = new StoredEvent(null, "{}", List.of());
@@ -393,11 +393,12 @@ abstract class StorageContract {
   @Test
   void logLinesComeBackInOrder() {
     List<LogLine> lines = new ArrayList<>();
-    lines.add(line("first", Samples.LINK, "\0" + AWKWARD.repeat(100_000)));
-    IntStream.range(0, 2500).forEach(i -> lines.add(line("first", Samples.CREATE, "line " + i)));
-    lines.add(new LogLine(Samples.NOON, "shop", "first", Optional.empty(), LogLevel.INFO, "own"));
+    lines.add(line("first", SampleRows.LINK, "\0" + AWKWARD.repeat(100_000)));
+    IntStream.range(0, 2500).forEach(i -> lines.add(line("first", SampleRows.CREATE, "line " + i)));
+    lines.add(
+        new LogLine(SampleRows.NOON, "shop", "first", Optional.empty(), LogLevel.INFO, "own"));
     storage.logs().append(lines.subList(0, 10));
-    storage.logs().append(List.of(line("second", Samples.CREATE, "elsewhere")));
+    storage.logs().append(List.of(line("second", SampleRows.CREATE, "elsewhere")));
     storage.logs().append(lines.subList(10, lines.size()));
     reopen();
 
@@ -410,8 +411,13 @@ abstract class StorageContract {
   void oldLogLinesGo() {
     LogLine late =
         new LogLine(
-            Samples.NOON.plusSeconds(9), "shop", "first", Optional.empty(), LogLevel.INFO, "late");
-    storage.logs().append(List.of(line("first", Samples.CREATE, "early"), late));
+            SampleRows.NOON.plusSeconds(9),
+            "shop",
+            "first",
+            Optional.empty(),
+            LogLevel.INFO,
+            "late");
+    storage.logs().append(List.of(line("first", SampleRows.CREATE, "early"), late));
     storage.logs().removeBefore(late.time());
 
     List<LogLine> read = new ArrayList<>();
@@ -465,7 +471,7 @@ abstract class StorageContract {
 
   @Test
   void aClosedStorageRefusesAndLeavesNoThread() {
-    Scribes.Handle actor = actor(KEY);
+    EventWriters.Handle actor = actor(KEY);
     actor.write(event(1));
     storage.close();
 

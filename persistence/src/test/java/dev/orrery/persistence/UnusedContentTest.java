@@ -1,8 +1,8 @@
 package dev.orrery.persistence;
 
-import static dev.orrery.persistence.Workbench.USER;
-import static dev.orrery.persistence.Workbench.assertVerifies;
-import static dev.orrery.persistence.Workbench.await;
+import static dev.orrery.persistence.EnginesFixture.USER;
+import static dev.orrery.persistence.EnginesFixture.assertVerifies;
+import static dev.orrery.persistence.EnginesFixture.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -39,7 +39,7 @@ class UnusedContentTest {
 
   private void open(Storage opened) {
     storage = opened;
-    orrery = new Workbench(folder).engine("one", storage).build();
+    orrery = new EnginesFixture(folder).engine("one", storage).build();
   }
 
   private void openFolder() {

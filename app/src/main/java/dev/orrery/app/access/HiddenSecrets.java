@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /** The secrets as one person may use them: a hidden one is its creator's, and the admins'. */
-public record HiddenSecrets(Secrets all, Identity who) implements Secrets {
+public record HiddenSecrets(Secrets all, AuthenticatedUser who) implements Secrets {
   /** Someone has asked for a hidden secret that is not theirs. */
   public static final class NotTheirs extends RuntimeException {
     private static final long serialVersionUID = 1L;

@@ -15,12 +15,12 @@ record PasswordHash(int iterations, String salt, String hash) {
   }
 
   static PasswordHash of(String password, int iterations) {
-    String salt = Randoms.hex(16);
+    String salt = RandomTokens.hex(16);
     return new PasswordHash(iterations, salt, derive(password, salt, iterations));
   }
 
   boolean fits(String password) {
-    return Randoms.same(hash, derive(password, salt, iterations));
+    return RandomTokens.same(hash, derive(password, salt, iterations));
   }
 
   private static String derive(String password, String salt, int iterations) {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The users in a store. Its calls block, and return stages that have completed. */
-public final class StoredUsers implements Users {
+public final class StoredUsers implements UserStore {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}._@+-]{1,256}");
   private static final int USUAL_ROUNDS = 600_000;
   private static final int LONGEST_PASSWORD = 1024;
@@ -26,7 +26,7 @@ public final class StoredUsers implements Users {
   }
 
   private final Register<User> users;
-  private final Tokens tokens;
+  private final TokenStore tokens;
   private final InstantSource clock;
   private final int rounds;
 
@@ -38,11 +38,11 @@ public final class StoredUsers implements Users {
   public StoredUsers(Documents documents, InstantSource clock, int rounds) {
     this.rounds = rounds;
     this.users = new Register<>(documents, "user", User.class, User::name);
-    this.tokens = new Tokens(documents, clock);
+    this.tokens = new TokenStore(documents, clock);
     this.clock = clock;
   }
 
-  public Tokens tokens() {
+  public TokenStore tokens() {
     return tokens;
   }
 

@@ -1,11 +1,11 @@
 package dev.orrery.app.cli;
 
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.GlobalOptions;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.cli.session.Surroundings;
-import dev.orrery.app.console.Console;
+import dev.orrery.app.cli.session.ProcessContext;
+import dev.orrery.app.terminal.Terminal;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntSupplier;
@@ -16,50 +16,49 @@ import picocli.CommandLine;
 public final class Cli {
   private Cli() {}
 
-  public static int run(Surroundings surroundings) {
+  public static int run(ProcessContext process) {
     GlobalOptions options = new GlobalOptions();
     try {
-      return explaining(options, surroundings, () -> dispatch(options, surroundings));
+      return explaining(options, process, () -> dispatch(options, process));
     } finally {
-      surroundings.interruption().release();
+      process.interruption().release();
     }
   }
 
   /** The exit status of the work, once whatever ended it has been told. */
-  private static int explaining(
-      GlobalOptions options, Surroundings surroundings, IntSupplier work) {
-    Console console = surroundings.console();
+  private static int explaining(GlobalOptions options, ProcessContext process, IntSupplier work) {
+    Terminal terminal = process.terminal();
     try {
       int status = work.getAsInt();
-      return console.flush() || status != 0 ? status : CommandFailure.FAILED;
+      return terminal.flush() || status != 0 ? status : CommandFailure.FAILED;
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
-      CommandFailure failure = Explanations.of(e, surroundings.command());
+      CommandFailure failure = ErrorMessages.of(e, process.command());
       if (options.debug()) {
-        console.note(ExceptionUtils.getStackTrace(e).stripTrailing());
+        terminal.note(ExceptionUtils.getStackTrace(e).stripTrailing());
       }
-      console.note(failure.text());
+      terminal.note(failure.text());
       return failure.status();
     }
   }
 
-  private static int dispatch(GlobalOptions options, Surroundings surroundings) {
-    List<String> arguments = surroundings.arguments();
+  private static int dispatch(GlobalOptions options, ProcessContext process) {
+    List<String> arguments = process.arguments();
     List<CommandLine> path =
-        Commands.parser(options, arguments)
+        RootCommands.parser(options, arguments)
             .parseArgs(arguments.toArray(String[]::new))
             .asCommandLineList();
     CommandLine last = path.get(path.size() - 1);
     if (path.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
-      surroundings.console().result(usage(last));
+      process.terminal().result(usage(last));
     } else if (path.get(0).isVersionHelpRequested()) {
       String version = Cli.class.getPackage().getImplementationVersion();
-      surroundings.console().result("Orrery " + Objects.toString(version, "(not packaged)"));
-    } else if (last.getCommandSpec().userObject() instanceof Action action) {
-      try (Session session = new Session(options, surroundings)) {
+      process.terminal().result("Orrery " + Objects.toString(version, "(not packaged)"));
+    } else if (last.getCommandSpec().userObject() instanceof CliCommand action) {
+      try (CliSession session = new CliSession(options, process)) {
         int status =
             explaining(
                 options,
-                surroundings,
+                process,
                 () -> {
                   action.run(session);
                   return 0;

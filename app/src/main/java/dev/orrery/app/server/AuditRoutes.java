@@ -5,15 +5,15 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.EventFilter;
-import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.http.ApiError;
-import dev.orrery.app.http.Given;
-import dev.orrery.app.http.Request;
-import dev.orrery.app.http.Response;
-import dev.orrery.app.http.Route;
+import dev.orrery.app.http.console.HistoryPoints;
+import dev.orrery.app.http.core.ApiError;
+import dev.orrery.app.http.core.ApiRequest;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.RequestFields;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.support.Futures;
 import dev.orrery.app.view.AuditViews;
-import dev.orrery.app.web.Moments;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -29,7 +29,7 @@ import org.apache.commons.io.function.Uncheck;
 /** A deployment's history, in the shapes that {@code orrery audit --json} prints. */
 record AuditRoutes(Orrery engine, Secrecy secrecy) {
   private interface Question {
-    Response ask(Audit audit, Request request) throws IOException;
+    ApiResponse ask(Audit audit, ApiRequest request) throws IOException;
   }
 
   List<Route> all() {
@@ -41,9 +41,10 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
                 request.answer(
                     AuditViews.of(
                         audit.state(
-                            Moments.named(request.parameters().text("at").orElse("latest")))))),
+                            HistoryPoints.named(
+                                request.parameters().text("at").orElse("latest")))))),
         route("diff", AuditRoutes::diff),
-        route("moments", (audit, request) -> request.answer(Moments.turningPoints(audit))),
+        route("moments", (audit, request) -> request.answer(HistoryPoints.turningPoints(audit))),
         route("why", AuditRoutes::why),
         route(
             "verify",
@@ -69,11 +70,11 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
     return Route.of(
         "GET /deployments/{id}/audit/" + name,
         Role.VIEWER,
-        request -> question.ask(Stages.await(engine.audit(request.id())), request));
+        request -> question.ask(Futures.await(engine.audit(request.id())), request));
   }
 
   /** An export that was masked would not verify. */
-  private Response export(Audit audit, Request request) throws IOException {
+  private ApiResponse export(Audit audit, ApiRequest request) throws IOException {
     return written(
             "application/x-ndjson",
             file -> {
@@ -87,41 +88,41 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
         .savedAs(request.id() + ".jsonl");
   }
 
-  private static Response events(Audit audit, Request request) throws IOException {
-    Given given = request.parameters();
+  private static ApiResponse events(Audit audit, ApiRequest request) throws IOException {
+    RequestFields fields = request.parameters();
     EventFilter filter =
         new EventFilter(
-            given.text("execution_id"),
-            given.text("instance"),
+            fields.text("execution_id"),
+            fields.text("instance"),
             request.all("type"),
-            given.text("since").map(Moments::time),
-            given.text("until").map(Moments::time));
+            fields.text("since").map(HistoryPoints::time),
+            fields.text("until").map(HistoryPoints::time));
     return array(items -> audit.events(filter, event -> items.accept(AuditViews.of(event))));
   }
 
-  private static Response diff(Audit audit, Request request) throws IOException {
-    Given given = request.parameters();
+  private static ApiResponse diff(Audit audit, ApiRequest request) throws IOException {
+    RequestFields fields = request.parameters();
     List<Difference> all =
         audit.diff(
-            Moments.named(given.required("from")),
-            Moments.named(given.text("to").orElse("latest")));
+            HistoryPoints.named(fields.required("from")),
+            HistoryPoints.named(fields.text("to").orElse("latest")));
     return array(items -> all.forEach(each -> items.accept(AuditViews.of(each))));
   }
 
-  private static Response why(Audit audit, Request request) throws IOException {
-    Given given = request.parameters();
+  private static ApiResponse why(Audit audit, ApiRequest request) throws IOException {
+    RequestFields fields = request.parameters();
     return array(
         items ->
             audit.why(
-                given.required("instance"),
-                ValuePath.parse(given.required("property")),
+                fields.required("instance"),
+                ValuePath.parse(fields.required("property")),
                 write -> items.accept(AuditViews.of(write))));
   }
 
   /** It may be too long to hold. */
-  private static Response array(Consumer<Consumer<Value>> items) throws IOException {
-    return Response.spooled(
-        Response.JSON,
+  private static ApiResponse array(Consumer<Consumer<Value>> items) throws IOException {
+    return ApiResponse.spooled(
+        ApiResponse.JSON,
         file -> {
           try (Writer json = Files.newBufferedWriter(file)) {
             AtomicBoolean first = new AtomicBoolean(true);
@@ -136,8 +137,8 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
   }
 
   /** An audit writes only where there is no other file. */
-  private static Response written(String mediaType, Consumer<Path> writer) throws IOException {
-    return Response.spooled(
+  private static ApiResponse written(String mediaType, Consumer<Path> writer) throws IOException {
+    return ApiResponse.spooled(
         mediaType,
         file -> {
           Files.delete(file);
@@ -146,17 +147,17 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
   }
 
   /** Server-sent events. A browser that reconnects sends the last position by itself. */
-  private Response stream(Request request) {
-    Given lastSeen =
-        new Given(
+  private ApiResponse stream(ApiRequest request) {
+    RequestFields lastSeen =
+        new RequestFields(
             request
-                .exchange()
+                .incoming()
                 .header("Last-Event-ID")
                 .map(id -> Value.Dict.EMPTY.with("Last-Event-ID", Value.of(id)))
                 .orElse(Value.Dict.EMPTY));
     long after =
         lastSeen.number("Last-Event-ID").or(() -> request.parameters().number("after")).orElse(0L);
-    return Response.feed(
+    return ApiResponse.feed(
         "text/event-stream",
         engine.activities().events(request.id(), after),
         event ->
@@ -165,8 +166,8 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
         ":\n\n");
   }
 
-  private Response purge(Request request) {
-    Stages.await(engine.deployments().purge(request.id(), request.who().name()));
-    return Response.empty();
+  private ApiResponse purge(ApiRequest request) {
+    Futures.await(engine.deployments().purge(request.id(), request.who().name()));
+    return ApiResponse.empty();
   }
 }

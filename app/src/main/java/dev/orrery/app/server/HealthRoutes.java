@@ -2,12 +2,12 @@ package dev.orrery.app.server;
 
 import dev.orrery.api.Cluster;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.http.ApiError;
-import dev.orrery.app.http.Response;
-import dev.orrery.app.http.Route;
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.http.core.ApiError;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.support.Futures;
+import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
 import java.util.List;
@@ -27,8 +27,9 @@ final class HealthRoutes implements AutoCloseable {
   private final Storage storage;
   private final Optional<Cluster> cluster;
   private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(Stages.daemons("readiness"));
-  private CompletableFuture<Response> latestCheck = CompletableFuture.completedFuture(noDatabase());
+      Executors.newSingleThreadExecutor(Futures.daemons("readiness"));
+  private CompletableFuture<ApiResponse> latestCheck =
+      CompletableFuture.completedFuture(noDatabase());
 
   HealthRoutes(Storage storage, Optional<Cluster> cluster) {
     this.storage = storage;
@@ -42,18 +43,18 @@ final class HealthRoutes implements AutoCloseable {
   }
 
   /** All who ask while a check runs share it. */
-  private synchronized Response readiness() {
+  private synchronized ApiResponse readiness() {
     if (latestCheck.isDone()) {
       latestCheck = CompletableFuture.supplyAsync(this::check, thread);
     }
-    return Response.later(
+    return ApiResponse.later(
         latestCheck
             .copy()
             .completeOnTimeout(noDatabase(), TIME_TO_ANSWER.toSeconds(), TimeUnit.SECONDS));
   }
 
   /** Anyone may ask, so the storage's own words, with their paths, go only to the log. */
-  private Response check() {
+  private ApiResponse check() {
     if (!cluster.map(HealthRoutes::isUp).orElse(true)) {
       return ApiError.unavailable("this node is not up in a cluster").response();
     }
@@ -67,15 +68,15 @@ final class HealthRoutes implements AutoCloseable {
   }
 
   private static boolean isUp(Cluster cluster) {
-    return Stages.await(cluster.nodes()).stream()
+    return Futures.await(cluster.nodes()).stream()
         .anyMatch(node -> node.self() && node.status().equals("up"));
   }
 
-  private static Response status(String word) {
-    return Response.json(200, new Fields().text("status", word).build());
+  private static ApiResponse status(String word) {
+    return ApiResponse.json(200, new JsonBuilder().text("status", word).build());
   }
 
-  private static Response noDatabase() {
+  private static ApiResponse noDatabase() {
     return ApiError.unavailable("the database does not answer").response();
   }
 

@@ -2,13 +2,13 @@ package dev.orrery.app.server;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.http.ApiError;
-import dev.orrery.app.http.Given;
-import dev.orrery.app.http.Request;
-import dev.orrery.app.http.Response;
-import dev.orrery.app.http.Route;
-import dev.orrery.app.simulation.Rehearsal;
-import dev.orrery.app.simulation.Simulations;
+import dev.orrery.app.http.core.ApiError;
+import dev.orrery.app.http.core.ApiRequest;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.RequestFields;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.simulation.DeploymentSimulations;
+import dev.orrery.app.simulation.SimulationResult;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.testkit.Simulation;
@@ -16,15 +16,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** Rehearsals, in the shape that {@code orrery simulate --json} prints. */
-record SimulationRoutes(Simulations simulations) {
+record SimulationRoutes(DeploymentSimulations simulations) {
   private static final int MOST_RUNS = 1000;
 
   List<Route> all() {
     return List.of(Route.of("POST /deployments/{id}/simulations", Role.OPERATOR, this::simulate));
   }
 
-  private Response simulate(Request request) {
-    Given body = request.body();
+  private ApiResponse simulate(ApiRequest request) {
+    RequestFields body = request.body();
     String workflow = body.required("workflow_id");
     Arguments parameters = Arguments.ofTexts(body.object("parameters").orElse(Value.Dict.EMPTY));
     Optional<Integer> runs = body.count("runs").filter(count -> count > 0);
@@ -34,10 +34,10 @@ record SimulationRoutes(Simulations simulations) {
     Simulation seeded = simulations.of(request.id()).seed(body.number("seed").orElse(0L));
     Simulation simulation = body.isOn("random_faults") ? seeded.withRandomFaults() : seeded;
     boolean sweep = body.isOn("crash_sweep");
-    return Response.json(
+    return ApiResponse.json(
         200,
         Sensitives.mask(
             simulations.run(
-                () -> Rehearsal.of(simulation, workflow, parameters, runs, sweep).json())));
+                () -> SimulationResult.of(simulation, workflow, parameters, runs, sweep).json())));
   }
 }

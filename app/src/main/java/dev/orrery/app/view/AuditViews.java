@@ -38,7 +38,7 @@ public final class AuditViews {
   }
 
   private static Value.Dict of(Inheritance from) {
-    return new Fields()
+    return new JsonBuilder()
         .text("deployment_id", from.deploymentId())
         .text("section", from.section().label())
         .value("path", new Value.Items(from.path().steps()))
@@ -54,11 +54,11 @@ public final class AuditViews {
     return of(source.write()).with("property", new Value.Items(source.property().steps()));
   }
 
-  private static Fields context(AuditEvent event) {
+  private static JsonBuilder context(AuditEvent event) {
     Activity activity = event.activity();
     Optional<OperationRef> operation = activity.operation();
     Optional<OperationRef.Across> across = operation.flatMap(OperationRef::relationship);
-    return new Fields()
+    return new JsonBuilder()
         .number("position", event.row().position())
         .time("time", activity.time())
         .text("stream", event.row().stream())
@@ -75,20 +75,20 @@ public final class AuditViews {
   }
 
   public static Value.Dict of(Snapshot snapshot) {
-    return new Fields()
+    return new JsonBuilder()
         .number("position", snapshot.position())
         .time("time", snapshot.time())
-        .value("deployment", Views.of(snapshot.deployment()))
-        .value("execution", snapshot.execution().map(Views::of))
-        .list("node_instances", snapshot.instances(), Views::of)
+        .value("deployment", JsonViews.of(snapshot.deployment()))
+        .value("execution", snapshot.execution().map(JsonViews::of))
+        .list("node_instances", snapshot.instances(), JsonViews::of)
         .value("outputs", snapshot.outputs().values())
         .value("capabilities", snapshot.capabilities().values())
         .build();
   }
 
   public static Value.Dict of(Difference difference) {
-    Fields fields =
-        new Fields()
+    JsonBuilder fields =
+        new JsonBuilder()
             .text("kind", difference.kind().label())
             .text("node_instance_id", difference.instanceId())
             .value("path", new Value.Items(difference.path().steps()));
@@ -98,7 +98,7 @@ public final class AuditViews {
   }
 
   public static Value.Dict of(Verification verification) {
-    return new Fields()
+    return new JsonBuilder()
         .flag("ok", verification.fault().isEmpty())
         .number("events", verification.events())
         .number("seals", verification.seals())
@@ -110,7 +110,7 @@ public final class AuditViews {
 
   private static Value.Dict of(Fault fault) {
     Optional<Fault.Range> range = fault.range();
-    return new Fields()
+    return new JsonBuilder()
         .text("stream", range.map(Fault.Range::stream))
         .number("first_sequence", range.map(Fault.Range::first))
         .number("last_sequence", range.map(Fault.Range::last))
@@ -121,17 +121,17 @@ public final class AuditViews {
   public static Value.Dict of(Timeline timeline) {
     Function<Attempt, Value> view =
         each -> attempt(each).time("start", each.startedAt()).time("end", each.endedAt()).build();
-    return new Fields()
-        .value("execution", Views.of(timeline.execution()))
+    return new JsonBuilder()
+        .value("execution", JsonViews.of(timeline.execution()))
         .list("attempts", timeline.attempts(), view)
         .list("critical_path", timeline.criticalPath(), view)
         .build();
   }
 
   /** All but its times. */
-  public static Fields attempt(Attempt attempt) {
+  public static JsonBuilder attempt(Attempt attempt) {
     OperationRef operation = attempt.operation();
-    return new Fields()
+    return new JsonBuilder()
         .text("operation", operation.name())
         .text("node_instance_id", operation.instanceId())
         .text("target_id", operation.relationship().map(OperationRef.Across::targetId))

@@ -30,7 +30,7 @@ public final class UpdateViews {
 
   private static Value.Dict fields(
       UpdatePreview preview, String state, Optional<String> executionId) {
-    return new Fields()
+    return new JsonBuilder()
         .text("deployment_id", preview.deploymentId())
         .text("state", state)
         .text("execution_id", executionId)
@@ -43,7 +43,10 @@ public final class UpdateViews {
             "files",
             preview.files(),
             file ->
-                new Fields().text("action", file.kind().label()).text("path", file.path()).build())
+                new JsonBuilder()
+                    .text("action", file.kind().label())
+                    .text("path", file.path())
+                    .build())
         .list("node_instances", preview.instances(), UpdateViews::of)
         .list("relationships", preview.links(), UpdateViews::of)
         .list("notes", preview.notes(), Value::of)
@@ -55,7 +58,7 @@ public final class UpdateViews {
     if (path.size() > RELATIONSHIP_INDEX && step.path().get(2).equals("relationships")) {
       path.set(RELATIONSHIP_INDEX, Value.of(Long.parseLong(step.path().get(RELATIONSHIP_INDEX))));
     }
-    return new Fields()
+    return new JsonBuilder()
         .text("action", step.kind().label())
         .text("entity_type", step.entity().label())
         .value("entity_id", new Value.Items(path))
@@ -65,7 +68,7 @@ public final class UpdateViews {
   }
 
   private static Value of(InstanceChange change) {
-    return new Fields()
+    return new JsonBuilder()
         .text("action", change.treatment().label())
         .text("id", change.instance())
         .text("node_id", change.nodeId())
@@ -74,7 +77,7 @@ public final class UpdateViews {
   }
 
   private static Value of(LinkChange link) {
-    return new Fields()
+    return new JsonBuilder()
         .text("action", link.kind().label())
         .text("source_id", link.source())
         .text("target_id", link.target())

@@ -53,17 +53,17 @@ class ChildrenTest {
               deployment: {id: db, auto_inc_suffix: true, inputs: {size: {get_input: size}}, labels: [{team: blue}]}
       """;
 
-  private Parts parts;
+  private LinkedBlueprints parts;
 
   @BeforeEach
   void setUp(@TempDir Path folder) {
-    parts = new Parts(folder);
+    parts = new LinkedBlueprints(folder);
   }
 
   private Simulation parent(String blueprint) {
-    return Parts.simulating(parts.of(blueprint))
-        .uploading("database", parts.of(Parts.DATABASE))
-        .uploading("web", parts.of(Parts.WEB));
+    return LinkedBlueprints.simulating(parts.of(blueprint))
+        .uploading("database", parts.of(LinkedBlueprints.DATABASE))
+        .uploading("web", parts.of(LinkedBlueprints.WEB));
   }
 
   private static String childOf(SimulatedRun run, String blueprintId) {
@@ -83,7 +83,7 @@ class ChildrenTest {
     assertThat(run.deployments())
         .hasSize(3)
         .allMatch(each -> each.state() == DeploymentState.STARTED);
-    assertThat(Parts.propertiesOf(run, childOf(run, "web"), "proxy"))
+    assertThat(LinkedBlueprints.propertiesOf(run, childOf(run, "web"), "proxy"))
         .contains("'port':5432", "'word':'********'");
   }
 
@@ -142,13 +142,13 @@ class ChildrenTest {
 
     SimulatedRun run =
         parent(borrower)
-            .beside("db", parts.of(Parts.DATABASE), Arguments.none())
+            .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none())
             .afterOn("db", "install", Arguments.none())
             .after("install")
             .execute("uninstall");
 
     assertThat(run.execution().error()).isEmpty();
-    assertThat(Parts.workflowsOf(run, "db")).containsExactly("install");
+    assertThat(LinkedBlueprints.workflowsOf(run, "db")).containsExactly("install");
   }
 
   @Test
@@ -158,7 +158,7 @@ class ChildrenTest {
 
     SimulatedRun run =
         Simulation.of(parts.of(nesting.formatted("a")))
-            .using(Parts.SIMULATOR)
+            .using(LinkedBlueprints.SIMULATOR)
             .uploading("a", parts.of(nesting.formatted("b")))
             .uploading("b", parts.of(nesting.formatted("a")))
             .execute("install");
@@ -181,9 +181,9 @@ class ChildrenTest {
             .execute("update", Arguments.none().withText("inputs", "{size: 2}"));
 
     assertThat(updated.execution().error()).isEmpty();
-    assertThat(Parts.workflowsOf(updated, "db-1"))
+    assertThat(LinkedBlueprints.workflowsOf(updated, "db-1"))
         .containsExactly("install", "check_status", "update");
-    assertThat(Parts.propertiesOf(updated, "simulated", "part"))
+    assertThat(LinkedBlueprints.propertiesOf(updated, "simulated", "part"))
         .contains("'capabilities':{'port':5432,'size':2}");
     assertThat(simulation.following(updated).execute("uninstall").deployments()).hasSize(1);
   }
@@ -192,7 +192,7 @@ class ChildrenTest {
   void anotherManagerIsRefusedByName() {
     SimulatedRun run =
         Simulation.of(parts.of(COMPONENT.formatted("host: elsewhere")))
-            .using(Parts.SIMULATOR)
+            .using(LinkedBlueprints.SIMULATOR)
             .execute("install");
 
     assertThat(run.execution().error().orElseThrow()).contains("client is not supported");

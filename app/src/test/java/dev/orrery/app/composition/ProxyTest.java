@@ -19,22 +19,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ProxyTest {
-  private Parts parts;
+  private LinkedBlueprints parts;
 
   @BeforeEach
   void setUp(@TempDir Path folder) {
-    parts = new Parts(folder);
+    parts = new LinkedBlueprints(folder);
   }
 
   private Simulation consumer() {
-    return Parts.simulating(parts.of(Parts.WEB))
+    return LinkedBlueprints.simulating(parts.of(LinkedBlueprints.WEB))
         .inputs(Arguments.none().withText("db", "db"))
-        .beside("db", parts.of(Parts.DATABASE), Arguments.none());
+        .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none());
   }
 
   private Simulation consumedProducer() {
-    return Parts.simulating(parts.of(Parts.DATABASE))
-        .beside("web", parts.of(Parts.WEB), Arguments.none())
+    return LinkedBlueprints.simulating(parts.of(LinkedBlueprints.DATABASE))
+        .beside("web", parts.of(LinkedBlueprints.WEB), Arguments.none())
         .after("install")
         .afterOn("web", "install", Arguments.none());
   }
@@ -43,13 +43,13 @@ class ProxyTest {
   void itWaitsForItsProducerAndInheritsOutputsAndInputs() {
     SimulatedRun run = consumer().meanwhileOn("db", "install", Arguments.none()).execute("install");
 
-    assertThat(Parts.propertiesOf(run, "simulated", "proxy"))
+    assertThat(LinkedBlueprints.propertiesOf(run, "simulated", "proxy"))
         .contains(
             "'port':5432",
             "'absent':null",
             "'deployment_id':'db'",
             "'proxy_deployment_inputs':{'size':1,'word':'plain'}");
-    assertThat(Parts.propertiesOf(run, "simulated", "web"))
+    assertThat(LinkedBlueprints.propertiesOf(run, "simulated", "web"))
         .isEqualTo("{'port':5432,'absent':null}");
   }
 
@@ -66,8 +66,8 @@ class ProxyTest {
   void aChangeReachesTheProxyAndItsSourceAndQueuesTheWorkflow() {
     SimulatedRun run = consumedProducer().execute("pull");
 
-    assertThat(Parts.propertiesOf(run, "web", "web")).contains("'port':6543");
-    assertThat(Parts.workflowsOf(run, "web"))
+    assertThat(LinkedBlueprints.propertiesOf(run, "web", "web")).contains("'port':6543");
+    assertThat(LinkedBlueprints.workflowsOf(run, "web"))
         .containsExactly("install", "refresh_proxies", "restart");
   }
 
@@ -76,22 +76,24 @@ class ProxyTest {
     SimulatedRun run =
         consumer().afterOn("db", "install", Arguments.none()).after("install").execute("uninstall");
 
-    assertThat(Parts.propertiesOf(run, "simulated", "proxy")).isEqualTo("{'deployment_id':'db'}");
+    assertThat(LinkedBlueprints.propertiesOf(run, "simulated", "proxy"))
+        .isEqualTo("{'deployment_id':'db'}");
   }
 
   @Test
   void anInheritedInputStaysSensitive() {
     SimulatedRun run =
-        Parts.simulating(parts.of(Parts.WEB))
+        LinkedBlueprints.simulating(parts.of(LinkedBlueprints.WEB))
             .inputs(Arguments.none().withText("db", "db"))
             .beside(
                 "db",
-                parts.of(Parts.DATABASE),
+                parts.of(LinkedBlueprints.DATABASE),
                 Arguments.none().with("word", Sensitives.mark(Value.of("hush-hush"))))
             .afterOn("db", "install", Arguments.none())
             .execute("install");
 
-    assertThat(Parts.propertiesOf(run, "simulated", "proxy")).contains("'word':'********'");
+    assertThat(LinkedBlueprints.propertiesOf(run, "simulated", "proxy"))
+        .contains("'word':'********'");
     run.audit().rows(row -> assertThat(row.payload()).doesNotContain("hush-hush"));
   }
 
@@ -128,13 +130,13 @@ class ProxyTest {
                     deployment: {id: db, external_resource: true, outputs: {port: db_port}}
             """);
     Simulation simulation =
-        Parts.simulating(reader)
-            .beside("db", parts.of(Parts.DATABASE), Arguments.none())
+        LinkedBlueprints.simulating(reader)
+            .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none())
             .afterOn("db", "install", Arguments.none());
 
-    assertThat(Parts.propertiesOf(simulation.execute("install"), "simulated", "proxy"))
+    assertThat(LinkedBlueprints.propertiesOf(simulation.execute("install"), "simulated", "proxy"))
         .isEqualTo("{'deployment':{'id':'db','outputs':{'db_port':5432}}}");
-    assertThat(Parts.workflowsOf(simulation.after("install").execute("uninstall"), "db"))
+    assertThat(LinkedBlueprints.workflowsOf(simulation.after("install").execute("uninstall"), "db"))
         .containsExactly("install");
   }
 
@@ -158,13 +160,13 @@ class ProxyTest {
                         unlink: {inputs: {workflow_id: stop}}
             """);
     Simulation simulation =
-        Parts.simulating(user)
-            .beside("db", parts.of(Parts.DATABASE), Arguments.none())
+        LinkedBlueprints.simulating(user)
+            .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none())
             .afterOn("db", "install", Arguments.none());
 
-    assertThat(Parts.propertiesOf(simulation.execute("install"), "simulated", "shared"))
+    assertThat(LinkedBlueprints.propertiesOf(simulation.execute("install"), "simulated", "shared"))
         .contains("'capabilities':{'port':6543");
-    assertThat(Parts.workflowsOf(simulation.after("install").execute("uninstall"), "db"))
+    assertThat(LinkedBlueprints.workflowsOf(simulation.after("install").execute("uninstall"), "db"))
         .containsExactly("install", "pull", "stop");
   }
 }

@@ -11,12 +11,12 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.persistence.api.Storages;
-import dev.orrery.plugins.ctx.Ctx;
-import dev.orrery.plugins.ctx.Folders;
-import dev.orrery.plugins.ctx.Reply;
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.process.Answer;
-import dev.orrery.plugins.process.Listener;
+import dev.orrery.plugins.ctx.CtxObject;
+import dev.orrery.plugins.ctx.CtxReply;
+import dev.orrery.plugins.ctx.MachineFolders;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.process.EncodedReply;
+import dev.orrery.plugins.process.JobListener;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
@@ -110,7 +110,7 @@ final class CtxTarget implements FuzzTarget {
           invocation.subject().runner().runtimeProperties().set(ValuePath.WHOLE, Value.Dict.EMPTY);
           Client client = new Client(invocation);
           for (String call : calls.input().lines().limit(10).toList()) {
-            Answer.to((call.replace('\t', '\0') + '\0').getBytes(UTF_8), client).close();
+            EncodedReply.to((call.replace('\t', '\0') + '\0').getBytes(UTF_8), client).close();
           }
           calls.failures().complete(client.failures);
         } catch (RuntimeException | Error e) {
@@ -121,18 +121,18 @@ final class CtxTarget implements FuzzTarget {
     }
   }
 
-  private static final class Client implements Listener, Folders {
+  private static final class Client implements JobListener, MachineFolders {
     private final List<String> failures = new ArrayList<>();
-    private final Ctx ctx;
+    private final CtxObject ctx;
 
     Client(Invocation invocation) {
-      ctx = new Ctx(invocation, new Resources(), this, Map.of());
+      ctx = new CtxObject(invocation, new ResourceReader(), this, Map.of());
     }
 
     @Override
-    public Reply call(List<String> request) throws InterruptedException {
-      Reply reply = ctx.answer(request);
-      if (reply instanceof Reply.Fail fail) {
+    public CtxReply call(List<String> request) throws InterruptedException {
+      CtxReply reply = ctx.answer(request);
+      if (reply instanceof CtxReply.Fail fail) {
         failures.add(fail.message());
       }
       return reply;

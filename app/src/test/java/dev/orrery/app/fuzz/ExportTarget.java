@@ -10,7 +10,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
-import dev.orrery.engine.seal.Hash;
+import dev.orrery.engine.store.seal.TextHash;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ record ExportTarget(Path folder) implements FuzzTarget {
         String fitting = Digest.of(content.path("text").asText().getBytes(UTF_8)).hex();
         export = named.length() == fitting.length() ? export.replace(named, fitting) : export;
       }
-      Hash checksum = new Hash();
+      TextHash checksum = new TextHash();
       for (String text : export.lines().toList()) {
         JsonNode line = JSON.readTree(text);
         SUMMED.stream().filter(line::has).forEach(key -> checksum.add(line.get(key).asText()));

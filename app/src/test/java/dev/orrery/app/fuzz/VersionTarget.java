@@ -4,7 +4,7 @@ import static dev.orrery.dsl.api.imports.PluginVersions.ORDER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.imports.PluginVersions;
-import dev.orrery.dsl.library.Library;
+import dev.orrery.dsl.library.BuiltInLibrary;
 import java.util.List;
 
 /** A range on the first line, and a version on each of the others. */
@@ -12,7 +12,7 @@ final class VersionTarget implements FuzzTarget {
   @Override
   public void read(String input) {
     List<String> lines = List.of(input.split("\n", 4));
-    Library.find("plugin:cloudify-openstack-plugin?version=" + lines.get(0));
+    BuiltInLibrary.find("plugin:cloudify-openstack-plugin?version=" + lines.get(0));
     for (String one : lines) {
       PluginVersions.allows(lines.get(0), one);
       for (String other : lines) {

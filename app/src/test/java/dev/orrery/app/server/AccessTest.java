@@ -3,13 +3,13 @@ package dev.orrery.app.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.orrery.app.Stages;
-import dev.orrery.app.access.Identity;
-import dev.orrery.app.access.Logins;
+import dev.orrery.app.access.AuthenticatedUser;
+import dev.orrery.app.access.Authenticator;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.access.Tokens;
-import dev.orrery.app.http.Route;
-import dev.orrery.app.remote.Offer;
+import dev.orrery.app.access.TokenStore;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.http.rpc.RpcMethod;
+import dev.orrery.app.support.Futures;
 import dev.orrery.dsl.api.Values;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
@@ -96,14 +96,14 @@ class AccessTest extends WithServer {
     return least;
   }
 
-  private void assertLetsInFrom(Role least, String method, String path, Map<Role, Client> clients)
-      throws Exception {
+  private void assertLetsInFrom(
+      Role least, String method, String path, Map<Role, ApiClient> clients) throws Exception {
     assertThat(least).as("the expectation for %s %s", method, path).isNotNull();
     for (Role role : Role.values()) {
       HttpRequest request =
           clients.get(role).to(path).method(method, HttpRequest.BodyPublishers.noBody()).build();
       HttpResponse<InputStream> response =
-          Client.HTTP.send(request, HttpResponse.BodyHandlers.ofInputStream());
+          ApiClient.HTTP.send(request, HttpResponse.BodyHandlers.ofInputStream());
       response.body().close();
       assertThat(response.statusCode())
           .as("%s %s as %s", method, path, role)
@@ -116,7 +116,7 @@ class AccessTest extends WithServer {
 
   @Test
   void everyRouteAndEveryCallLetsInTheRolesThatItShould() throws Exception {
-    Map<Role, Client> clients =
+    Map<Role, ApiClient> clients =
         Stream.of(Role.values()).collect(Collectors.toMap(role -> role, served::as));
     Map<String, Role> routes = expectations(ROUTES);
     Map<String, Role> calls = expectations(CALLS);
@@ -126,7 +126,7 @@ class AccessTest extends WithServer {
       assertLetsInFrom(
           routes.remove(name), route.method(), route.path().replaceAll("[{}]", ""), clients);
     }
-    for (Offer offer : Offer.all(served.engine, served.storage, served.users)) {
+    for (RpcMethod offer : RpcMethod.all(served.engine, served.storage, served.users)) {
       assertLetsInFrom(
           calls.get(offer.path().replaceFirst("-\\d+$", "")),
           "POST",
@@ -178,20 +178,22 @@ class AccessTest extends WithServer {
 
   @Test
   void aViewerSeesNoSensitiveValueAndTheJournalNamesWhoAsked() throws Exception {
-    Client operator = served.as(Role.OPERATOR);
-    Client viewer = served.as(Role.VIEWER);
-    Shop.deploy(operator, "dep", gate);
+    ApiClient operator = served.as(Role.OPERATOR);
+    ApiClient viewer = served.as(Role.VIEWER);
+    ShopBlueprint.deploy(operator, "dep", gate);
     operator.run("dep", "install");
     String call = "POST /orrery/v1/calls/deployments/";
 
-    for (Function<Client, Client.Reply> read :
-        List.<Function<Client, Client.Reply>>of(
+    for (Function<ApiClient, ApiClient.Reply> read :
+        List.<Function<ApiClient, ApiClient.Reply>>of(
             each -> each.send("GET deployments/dep/outputs"),
             each -> each.send("GET node-instances"),
             each -> each.send(call + "outputs-1", "{'arguments': ['dep']}"),
             each -> each.send(call + "instances-1", "{'arguments': ['dep']}"))) {
-      assertThat(read.apply(operator).text()).contains(Shop.PASSWORD);
-      assertThat(read.apply(viewer).text()).contains(Sensitives.MASK).doesNotContain(Shop.PASSWORD);
+      assertThat(read.apply(operator).text()).contains(ShopBlueprint.PASSWORD);
+      assertThat(read.apply(viewer).text())
+          .contains(Sensitives.MASK)
+          .doesNotContain(ShopBlueprint.PASSWORD);
     }
     operator.send(call + "delete-3", "{'arguments': ['dep', true, 'someone else']}").is(200);
     assertThat(
@@ -202,50 +204,54 @@ class AccessTest extends WithServer {
   @Test
   void repeatedFailuresMustWaitEvenWithTheRightPassword() {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-    Logins logins = new Logins(served.users, now::get);
-    assertThat(served.storage.documents().list("user").toString()).doesNotContain(Served.PASSWORD);
+    Authenticator authenticator = new Authenticator(served.users, now::get);
+    assertThat(served.storage.documents().list("user").toString())
+        .doesNotContain(ServerFixture.PASSWORD);
 
     for (int failures = 0; failures < 5; failures++) {
-      assertThat(logins.byPassword("admin", "guess", "here")).isEmpty();
+      assertThat(authenticator.byPassword("admin", "guess", "here")).isEmpty();
     }
-    assertThatThrownBy(() -> logins.byPassword("admin", Served.PASSWORD, "here"))
-        .isInstanceOf(Logins.TooSoon.class);
-    assertThat(logins.byPassword("admin", Served.PASSWORD, "elsewhere")).isPresent();
+    assertThatThrownBy(() -> authenticator.byPassword("admin", ServerFixture.PASSWORD, "here"))
+        .isInstanceOf(Authenticator.TooSoon.class);
+    assertThat(authenticator.byPassword("admin", ServerFixture.PASSWORD, "elsewhere")).isPresent();
     now.set(Instant.EPOCH.plusSeconds(1));
-    assertThat(logins.byPassword("admin", Served.PASSWORD, "here")).isPresent();
+    assertThat(authenticator.byPassword("admin", ServerFixture.PASSWORD, "here")).isPresent();
   }
 
   @Test
   void aNewPasswordADeletionAndTimeEndWhatWasValid() {
-    Client byToken = served.as(Role.VIEWER);
-    Client byPassword = Client.basic(served.address(), "viewer", Served.PASSWORD);
+    ApiClient byToken = served.as(Role.VIEWER);
+    ApiClient byPassword = ApiClient.basic(served.address(), "viewer", ServerFixture.PASSWORD);
     byPassword.get("status");
 
-    Stages.await(served.users.setPassword("viewer", "another"));
+    Futures.await(served.users.setPassword("viewer", "another"));
     byToken.send("GET status").is(401);
     byPassword.send("GET status").is(401);
-    Client later = served.as(Role.VIEWER);
-    Stages.await(served.users.delete("viewer"));
+    ApiClient later = served.as(Role.VIEWER);
+    Futures.await(served.users.delete("viewer"));
     later.send("GET status").is(401);
-    Tokens.Issued old =
+    TokenStore.Issued old =
         served
             .users
             .tokens()
-            .issue(new Identity("admin", Role.ADMIN), Optional.empty(), Optional.of(Instant.EPOCH));
+            .issue(
+                new AuthenticatedUser("admin", Role.ADMIN),
+                Optional.empty(),
+                Optional.of(Instant.EPOCH));
     client
         .with("Authentication-Token", old.token().valueWith(old.secret()))
         .send("GET status")
         .is(401);
-    assertThatThrownBy(() -> Stages.await(served.users.delete("admin")))
+    assertThatThrownBy(() -> Futures.await(served.users.delete("admin")))
         .hasMessageContaining("last admin");
   }
 
   @Test
   void aNewTokenRemovesItsOwnersExpiredOnesAndNoOthers() {
-    Tokens tokens = served.users.tokens();
-    Identity admin = new Identity("admin", Role.ADMIN);
+    TokenStore tokens = served.users.tokens();
+    AuthenticatedUser admin = new AuthenticatedUser("admin", Role.ADMIN);
     Optional<Instant> past = Optional.of(Instant.EPOCH);
-    tokens.issue(new Identity("viewer", Role.VIEWER), Optional.of("another's"), past);
+    tokens.issue(new AuthenticatedUser("viewer", Role.VIEWER), Optional.of("another's"), past);
     tokens.issue(admin, Optional.of("lasting"), Optional.empty());
     tokens.issue(admin, Optional.of("expired"), past);
     assertThat(client.list("tokens", "description")).contains("expired");

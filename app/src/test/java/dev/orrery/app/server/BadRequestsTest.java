@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.app.remote.Offer;
+import dev.orrery.app.http.rpc.RpcMethod;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -75,7 +75,7 @@ class BadRequestsTest extends WithServer {
                 .filter(route -> Set.of("PUT", "POST", "PATCH").contains(route.method()))
                 .map(
                     route -> route.toString().replaceAll("\\{\\w+}", "dep") + "?deployment_id=dep"),
-            Offer.all(served.engine, served.storage, served.users).stream()
+            RpcMethod.all(served.engine, served.storage, served.users).stream()
                 .map(offer -> "POST /orrery/v1/calls/" + offer.path()))
         .sorted()
         .toList();
@@ -83,7 +83,7 @@ class BadRequestsTest extends WithServer {
 
   @Test
   void whatIsNoJsonObjectGetsA4xxEverywhereAndStoresNothing() {
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
     long position = served.storage.logs().position();
 
     for (String request : requests()) {
@@ -103,7 +103,7 @@ class BadRequestsTest extends WithServer {
 
   @Test
   void aNullAmongACallsItemsIsRefused() {
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
 
     client
         .send(
@@ -114,7 +114,7 @@ class BadRequestsTest extends WithServer {
 
   @Test
   void noMixOfFieldsAndTypesFailsTheServer() {
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
     Random random = new Random(1);
     Supplier<String> value = () -> VALUES.get(random.nextInt(VALUES.size()));
     String valid =
@@ -130,7 +130,7 @@ class BadRequestsTest extends WithServer {
                     .collect(Collectors.joining(", ", "{'arguments': [", "]}"))
                 : "{%s, '%s': %s}"
                     .formatted(valid, FIELDS.get(random.nextInt(FIELDS.size())), value.get());
-        Client.Reply reply =
+        ApiClient.Reply reply =
             client.send(request.replace("node-instances/dep", "node-instances/" + instance), body);
         assertThat(reply.status()).as("%s %s: %s", request, body, reply.text()).isLessThan(500);
       }
@@ -166,7 +166,7 @@ class BadRequestsTest extends WithServer {
   @Test
   void aBrokenOrOversizedUploadStoresNothing() throws Exception {
     restart("orrery.server { largest-body = 1KiB, largest-upload = 64KiB }");
-    byte[] good = Shop.archive("");
+    byte[] good = ShopBlueprint.archive("");
 
     for (byte[] broken :
         List.of(
@@ -174,8 +174,8 @@ class BadRequestsTest extends WithServer {
             "text".repeat(999).getBytes(UTF_8),
             Arrays.copyOf(good, good.length / 2),
             new byte[] {0x1f, (byte) 0x8b, 8},
-            Client.zip("../../up", ""),
-            Client.zip("other.txt", ""))) {
+            ApiClient.zip("../../up", ""),
+            ApiClient.zip("other.txt", ""))) {
       assertThat(
               client
                   .upload("bp", broken, "{'async_upload': true}")
@@ -202,7 +202,7 @@ class BadRequestsTest extends WithServer {
                 HttpRequest.BodyPublishers.ofInputStream(
                     () -> new ByteArrayInputStream(new byte[2000])))
             .build();
-    assertThat(Client.HTTP.send(chunked, HttpResponse.BodyHandlers.discarding()).statusCode())
+    assertThat(ApiClient.HTTP.send(chunked, HttpResponse.BodyHandlers.discarding()).statusCode())
         .isEqualTo(413);
 
     assertThat(client.list("blueprints", "id")).isEmpty();
@@ -214,9 +214,9 @@ class BadRequestsTest extends WithServer {
     restart("orrery.server { streams = 1 }");
     HttpRequest stream = client.to("/orrery/v1/deployments/dep/stream").build();
     try (InputStream first =
-        Client.HTTP.send(stream, HttpResponse.BodyHandlers.ofInputStream()).body()) {
+        ApiClient.HTTP.send(stream, HttpResponse.BodyHandlers.ofInputStream()).body()) {
       assertThat(first.read()).isEqualTo(':');
-      Client.Reply second = client.send("GET /orrery/v1/deployments/dep/stream");
+      ApiClient.Reply second = client.send("GET /orrery/v1/deployments/dep/stream");
       second.refused(429, "too_many_requests_error");
       assertThat(second.headers().firstValue("Retry-After")).contains("1");
       client.send("GET /ready").is(200);

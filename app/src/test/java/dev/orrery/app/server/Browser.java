@@ -1,6 +1,6 @@
 package dev.orrery.app.server;
 
-import dev.orrery.app.Child;
+import dev.orrery.app.fixture.OrreryProcess;
 import java.io.File;
 import java.net.URI;
 import java.util.List;
@@ -123,7 +123,7 @@ final class Browser implements AutoCloseable {
 
   private void until(Object what, BooleanSupplier condition) {
     try {
-      Child.await(
+      OrreryProcess.await(
           () -> {
             try {
               return condition.getAsBoolean();

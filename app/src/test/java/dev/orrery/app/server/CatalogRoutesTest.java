@@ -16,8 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CatalogRoutesTest extends WithServer {
   @Test
   void aProfileFindsOneManagerAndItsTenant() {
-    Client cfy =
-        Client.basic(served.address(), "admin", Served.PASSWORD).with("Tenant", "default_tenant");
+    ApiClient cfy =
+        ApiClient.basic(served.address(), "admin", ServerFixture.PASSWORD)
+            .with("Tenant", "default_tenant");
 
     assertThat(cfy.get("status").at("/services/Orrery/status").asText()).isEqualTo("Active");
     assertThat(cfy.get("provider/context").get("context")).isEmpty();
@@ -59,7 +60,7 @@ class CatalogRoutesTest extends WithServer {
     JsonNode token =
         client.send("POST tokens", "{'description': 'ci', 'expiration_date': '+1h'}").is(200);
     String value = token.get("value").asText();
-    Client bearer = new Client(served.address(), Map.of("Authentication-Token", value));
+    ApiClient bearer = new ApiClient(served.address(), Map.of("Authentication-Token", value));
 
     assertThat(bearer.get("tokens/" + token.get("id").asText()).get("last_used").asText())
         .endsWith("Z");
@@ -81,7 +82,7 @@ class CatalogRoutesTest extends WithServer {
         .send("PUT secrets/word", "{'value': 'other', 'update_if_exists': false}")
         .refused(409, "conflict_error");
     client.send("PATCH secrets/word", "{'value': 'second', 'provider_options': {}}").is(200);
-    Client operator = served.as(Role.OPERATOR);
+    ApiClient operator = served.as(Role.OPERATOR);
 
     assertThat(operator.get("secrets/word").get("value").asText()).isEqualTo("second");
     assertThat(operator.get("secrets/word").has("resource_availability")).isTrue();
@@ -107,7 +108,7 @@ class CatalogRoutesTest extends WithServer {
     client
         .upload(
             "bp",
-            Shop.archive(""),
+            ShopBlueprint.archive(""),
             "{'async_upload': true, 'labels': [{'key': 'Team', 'value': 'blue'}]}")
         .is(201);
     JsonNode blueprint = client.get("blueprints/bp");
@@ -118,10 +119,10 @@ class CatalogRoutesTest extends WithServer {
     assertThat(blueprint.at("/labels/0/key").asText()).isEqualTo("team");
     assertThat(client.get("executions/" + upload).get("status").asText()).isEqualTo("terminated");
     assertThat(client.get("events?execution_id=" + upload).get("items")).isEmpty();
-    client.upload("bp", Shop.archive(""), "{}").refused(409, "conflict_error");
-    client.upload("other/validate", Shop.archive(""), "{}").is(204);
+    client.upload("bp", ShopBlueprint.archive(""), "{}").refused(409, "conflict_error");
+    client.upload("other/validate", ShopBlueprint.archive(""), "{}").is(204);
 
-    Client.Reply archive = client.send("GET blueprints/bp/archive");
+    ApiClient.Reply archive = client.send("GET blueprints/bp/archive");
     assertThat(archive.headers().map()).containsKeys("content-length", "content-disposition");
     client
         .send(
@@ -135,7 +136,7 @@ class CatalogRoutesTest extends WithServer {
 
   @Test
   void aWrongBlueprintIsKeptAsInvalidOnlyForAnAsyncUploadAndCanBeReplaced() {
-    byte[] wrong = Shop.archive("  odd: {type: absent}\n");
+    byte[] wrong = ShopBlueprint.archive("  odd: {type: absent}\n");
 
     assertThat(
             client
@@ -148,12 +149,13 @@ class CatalogRoutesTest extends WithServer {
     assertThat(failed.get("error").asText()).contains("absent");
     client.send("DELETE blueprints/bad?force=False").is(204);
     client.upload("bad", wrong, "{'async_upload': true}").is(201);
-    assertThat(client.upload("bad", Shop.archive(""), "{}").is(201).get("error").isNull()).isTrue();
+    assertThat(client.upload("bad", ShopBlueprint.archive(""), "{}").is(201).get("error").isNull())
+        .isTrue();
   }
 
   @Test
   void aViewerIsNotQuotedTheLinesOfAWrongBlueprint() {
-    byte[] wrong = Shop.archive("  odd: {type: absent, properties: {password: hush}}\n");
+    byte[] wrong = ShopBlueprint.archive("  odd: {type: absent, properties: {password: hush}}\n");
     JsonNode failed = client.upload("bad", wrong, "{'async_upload': true}").is(201);
 
     for (String path :
@@ -168,10 +170,10 @@ class CatalogRoutesTest extends WithServer {
   @Test
   void onlyAnOperatorsFormListsTheValidValuesOfASensitiveInput() {
     String blueprint =
-        Shop.HEAD.formatted("")
+        ShopBlueprint.HEAD.formatted("")
             + "inputs: {ssh_key: {constraints: [{valid_values: [hush]}]}}\n"
             + "node_templates: {a: {type: cloudify.nodes.Root}}";
-    client.upload("bp", Client.zip("blueprint.yaml", blueprint), "{}").is(201);
+    client.upload("bp", ApiClient.zip("blueprint.yaml", blueprint), "{}").is(201);
 
     String form = "/orrery/v1/blueprints/bp/inputs";
     assertThat(client.get(form).toString()).contains("hush");
@@ -181,7 +183,7 @@ class CatalogRoutesTest extends WithServer {
   @Test
   void listsArePagedSortedSearchedAndCut() {
     Stream.of("bp", "bp2", "bp3", "other")
-        .forEach(id -> client.upload(id, Shop.archive(""), "{}").is(201));
+        .forEach(id -> client.upload(id, ShopBlueprint.archive(""), "{}").is(201));
 
     JsonNode page = client.get("blueprints?_search=BP&_offset=1&_size=1&_sort=-id&_include=id");
     assertThat(page.toString().replace('"', '\''))
@@ -196,7 +198,7 @@ class CatalogRoutesTest extends WithServer {
 
   @Test
   void aDeploymentIsMadeAtOnceAndItsInputsAreChecked() {
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
 
     assertThat(
             client.list(
@@ -218,7 +220,7 @@ class CatalogRoutesTest extends WithServer {
     client
         .upload(
             "needy",
-            Shop.archive(
+            ShopBlueprint.archive(
                 "  odd: {type: cloudify.nodes.Compute, properties: {ip: {get_secret: where}}}\n"),
             "{}")
         .is(201);
@@ -243,14 +245,14 @@ class CatalogRoutesTest extends WithServer {
           attribute, id, not_contains, b, a c
           """)
   void aSearchFollowsItsRule(String type, String key, String operator, String value, String found) {
-    Stream.of("a", "b", "c").forEach(id -> Shop.deploy(client, id, gate));
+    Stream.of("a", "b", "c").forEach(id -> ShopBlueprint.deploy(client, id, gate));
     client.send("PATCH deployments/a", "{'labels': [{'Team': 'blue'}]}").is(200);
     client.send("PATCH deployments/b", "{'labels': [{'team': 'blue'}, {'team': 'red'}]}").is(200);
     String rule =
         "{'filter_rules': [{'type': '%s', 'key': '%s', 'operator': '%s', 'values': ['%s']}]}";
 
     assertThat(
-            Client.fieldOf(
+            ApiClient.fieldOf(
                 client
                     .send("POST searches/deployments", rule.formatted(type, key, operator, value))
                     .is(200),
@@ -266,12 +268,13 @@ class CatalogRoutesTest extends WithServer {
 
   @Test
   void whatIsInUseIsNotDeleted() throws Exception {
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
     client.run("dep", "install");
     client
         .upload(
             "user",
-            Client.zip("blueprint.yaml", Shop.HEAD.formatted(", 'shop--blueprint:shop'")),
+            ApiClient.zip(
+                "blueprint.yaml", ShopBlueprint.HEAD.formatted(", 'shop--blueprint:shop'")),
             "{}")
         .is(201);
 

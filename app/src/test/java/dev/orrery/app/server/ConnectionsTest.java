@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.http.Listener;
-import dev.orrery.app.http.Response;
-import dev.orrery.app.http.Route;
-import dev.orrery.app.http.Router;
-import dev.orrery.app.http.ServerSettings;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.HttpListener;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.http.core.Router;
+import dev.orrery.app.http.core.ServerSettings;
+import dev.orrery.app.support.Futures;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +42,7 @@ class ConnectionsTest extends WithServer {
       assertThat(answer.readLine()).contains("100");
 
       client.get("status");
-      Stages.await(served.users.delete("leaver"));
+      Futures.await(served.users.delete("leaver"));
       slow.getOutputStream().write("{\"value\": \"v\"}".getBytes(UTF_8));
 
       assertThat(answer.lines().filter(line -> line.startsWith("HTTP")).findFirst().orElseThrow())
@@ -53,24 +53,24 @@ class ConnectionsTest extends WithServer {
 
   @Test
   void aFullServerSaysWhenToComeBackAndStillPassesItsHealthCheck() throws Exception {
-    CompletableFuture<Response> held = new CompletableFuture<>();
+    CompletableFuture<ApiResponse> held = new CompletableFuture<>();
     Router router =
         new Router(
             List.of(
                 Route.of("GET /held", Role.NOBODY, any -> held.join()),
-                Route.of("GET /health", Role.NOBODY, any -> Response.empty())
+                Route.of("GET /health", Role.NOBODY, any -> ApiResponse.empty())
                     .as(Route.Kind.HEALTH_CHECK)),
-            exchange -> Optional.empty(),
+            incoming -> Optional.empty(),
             (route, status, taken) -> {});
     ServerSettings tiny =
         ServerSettings.of(
             ConfigFactory.parseString("orrery.server { port = 0, threads = 1, backlog = 1 }"));
-    try (Listener listener = new Listener(tiny, router)) {
-      Client anyone = new Client(listener.address(), Map.of());
+    try (HttpListener listener = new HttpListener(tiny, router)) {
+      ApiClient anyone = new ApiClient(listener.address(), Map.of());
       CompletableFuture<HttpResponse<Void>> first = new CompletableFuture<>();
       for (int i = 0; i < 3; i++) {
         var unused =
-            Client.HTTP
+            ApiClient.HTTP
                 .sendAsync(anyone.to("/held").build(), HttpResponse.BodyHandlers.discarding())
                 .thenAccept(first::complete);
       }
@@ -78,7 +78,7 @@ class ConnectionsTest extends WithServer {
       assertThat(first.join().statusCode()).isEqualTo(503);
       assertThat(first.join().headers().firstValue("Retry-After")).isPresent();
       anyone.send("GET /health").is(204);
-      held.complete(Response.empty());
+      held.complete(ApiResponse.empty());
     }
   }
 
@@ -98,7 +98,7 @@ class ConnectionsTest extends WithServer {
         .send(LOG_IN, "{'x': '%s'}".formatted("x".repeat(20_000)))
         .refused(413, "request_too_large_error");
     for (String costly : List.of("9".repeat(5_000), "[" + "{},".repeat(300_000) + "{}]")) {
-      for (Client.Reply reply :
+      for (ApiClient.Reply reply :
           List.of(
               client.send("POST provider/context", "{'context': {'x': %s}}".formatted(costly)),
               client.send(
@@ -114,22 +114,22 @@ class ConnectionsTest extends WithServer {
 
   @Test
   void streamsEndWithTheirCredentialsAndNoOthersDo() throws Exception {
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
     String token = served.tokenOf("revoked", Role.VIEWER);
-    Client deleted = client.with("Authentication-Token", served.tokenOf("deleted", Role.VIEWER));
+    ApiClient deleted = client.with("Authentication-Token", served.tokenOf("deleted", Role.VIEWER));
     served.tokenOf("changed", Role.VIEWER);
     List<InputStream> ending =
         List.of(
             open(client.with("Authentication-Token", token), "deployments/dep/stream"),
             open(deleted, "watches/w?deployment_id=dep"),
             open(
-                Client.basic(served.address(), "changed", Served.PASSWORD),
+                ApiClient.basic(served.address(), "changed", ServerFixture.PASSWORD),
                 "deployments/dep/changes"));
 
     try (InputStream lasting = open(client, "deployments/dep/stream")) {
       served.users.tokens().revoke(served.users.tokens().find(token).orElseThrow());
-      Stages.await(served.users.delete("deleted"));
-      Stages.await(served.users.setPassword("changed", "another"));
+      Futures.await(served.users.delete("deleted"));
+      Futures.await(served.users.setPassword("changed", "another"));
       for (InputStream each : ending) {
         assertThat(each.readAllBytes()).isNotEmpty();
       }
@@ -145,7 +145,7 @@ class ConnectionsTest extends WithServer {
 
   @Test
   void onlyATrustedProxySaysWhoTheClientIsAndHowItCame() {
-    String right = "{'username': 'admin', 'password': '%s'}".formatted(Served.PASSWORD);
+    String right = "{'username': 'admin', 'password': '%s'}".formatted(ServerFixture.PASSWORD);
     assertThat(cookieOf(from("192.0.2.1").with("X-Forwarded-Proto", "https").send(LOG_IN, right)))
         .doesNotContain("Secure");
     failFiveTimes(attempt -> "192.0.2." + attempt);
@@ -176,21 +176,21 @@ class ConnectionsTest extends WithServer {
     }
   }
 
-  private Client from(String addresses) {
-    return asConsole(new Client(served.address(), Map.of("X-Forwarded-For", addresses)));
+  private ApiClient from(String addresses) {
+    return asConsole(new ApiClient(served.address(), Map.of("X-Forwarded-For", addresses)));
   }
 
-  private static Client asConsole(Client client) {
+  private static ApiClient asConsole(ApiClient client) {
     return client.with("X-Orrery-Console", "1");
   }
 
-  private static String cookieOf(Client.Reply reply) {
+  private static String cookieOf(ApiClient.Reply reply) {
     return reply.headers().firstValue("Set-Cookie").orElseThrow();
   }
 
-  private static InputStream open(Client reader, String path) throws Exception {
+  private static InputStream open(ApiClient reader, String path) throws Exception {
     HttpResponse<InputStream> response =
-        Client.HTTP.send(
+        ApiClient.HTTP.send(
             reader.to("/orrery/v1/" + path).build(), HttpResponse.BodyHandlers.ofInputStream());
     assertThat(response.headers().firstValue("X-Accel-Buffering")).contains("no");
     return response.body();

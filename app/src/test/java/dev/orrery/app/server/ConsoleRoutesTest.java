@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Orrery;
-import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.remote.Endpoint;
-import dev.orrery.app.remote.RemoteOrrery;
+import dev.orrery.app.http.rpc.RemoteOrrery;
+import dev.orrery.app.http.rpc.ServerAddress;
+import dev.orrery.app.support.Futures;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class ConsoleRoutesTest extends WithServer {
   private static final String SHOP = "/orrery/v1/deployments/shop/";
 
-  private Client.Reply logIn(String password) {
+  private ApiClient.Reply logIn(String password) {
     return served
         .as(Role.NOBODY)
         .with("X-Orrery-Console", "1")
@@ -37,10 +37,10 @@ class ConsoleRoutesTest extends WithServer {
   @Test
   void aCookieReadsChangesOnlyWithTheHeaderAndEndsAtLogOut() {
     logIn("wrong").refused(401, "unauthorized_error");
-    String cookie = logIn(Served.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
+    String cookie = logIn(ServerFixture.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
     assertThat(cookie).contains("HttpOnly", "SameSite=Strict");
-    Client foreign = served.as(Role.NOBODY).with("Cookie", "a=b; " + cookie.split(";", 2)[0]);
-    Client own = foreign.with("X-Orrery-Console", "1");
+    ApiClient foreign = served.as(Role.NOBODY).with("Cookie", "a=b; " + cookie.split(";", 2)[0]);
+    ApiClient own = foreign.with("X-Orrery-Console", "1");
 
     assertThat(foreign.get("/orrery/v1/session").get("role").asText()).isEqualTo("admin");
     foreign.send("PUT secrets/s", "{'value': 'v'}").refused(401, "unauthorized_error");
@@ -54,12 +54,12 @@ class ConsoleRoutesTest extends WithServer {
 
   @Test
   void onlyTheServersOwnPagesOpenASocketWithTheCookie() {
-    Shop.deploy(client, "shop", gate);
-    String cookie = logIn(Served.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
+    ShopBlueprint.deploy(client, "shop", gate);
+    String cookie = logIn(ServerFixture.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
     URI changes = URI.create("ws://" + served.address().getAuthority() + SHOP + "changes");
     Function<String, CompletableFuture<WebSocket>> openFrom =
         origin ->
-            Client.HTTP
+            ApiClient.HTTP
                 .newWebSocketBuilder()
                 .header("Cookie", cookie.split(";", 2)[0])
                 .header("Origin", origin)
@@ -72,16 +72,16 @@ class ConsoleRoutesTest extends WithServer {
 
   @Test
   void changesAlsoComeAsServerSentEvents() throws Exception {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     HttpRequest request = client.to(SHOP + "changes").build();
-    try (Stream<String> lines = Client.HTTP.send(request, BodyHandlers.ofLines()).body()) {
+    try (Stream<String> lines = ApiClient.HTTP.send(request, BodyHandlers.ofLines()).body()) {
       assertThat(lines.findFirst()).contains("data: changed");
     }
   }
 
   @Test
   void thePageHasAStrictPolicyAndOnlyTheConsolesFilesAreServed() {
-    Client anyone = served.as(Role.NOBODY);
+    ApiClient anyone = served.as(Role.NOBODY);
 
     assertThat(anyone.send("GET /").headers().firstValue("Content-Security-Policy").orElseThrow())
         .contains("default-src 'none'")
@@ -94,7 +94,7 @@ class ConsoleRoutesTest extends WithServer {
 
   @Test
   void theOverviewCountsInstancesNamesWritersAndMasksForAnAdminToo() throws InterruptedException {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     String install = client.run("shop", "install");
 
     JsonNode now = client.get(SHOP + "overview?node=db");
@@ -103,14 +103,14 @@ class ConsoleRoutesTest extends WithServer {
     assertThat(now.at("/nodes/0/states").toString()).isEqualTo("{\"started\":1}");
     assertThat(now.at("/chosen/instance/writers").findValuesAsText("execution_id"))
         .containsExactly(install, install);
-    assertThat(now.toString()).contains("p5432").doesNotContain(Shop.PASSWORD);
+    assertThat(now.toString()).contains("p5432").doesNotContain(ShopBlueprint.PASSWORD);
     assertThat(then.at("/nodes/0/states").toString()).isEqualTo("{\"uninitialized\":1}");
-    assertThat(then.toString()).doesNotContain("p5432", Shop.PASSWORD, "orrery:encrypted");
+    assertThat(then.toString()).doesNotContain("p5432", ShopBlueprint.PASSWORD, "orrery:encrypted");
   }
 
   @Test
   void theLogIsFilteredAndAWrongFilterIsNamed() throws InterruptedException {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     String log = "/orrery/v1/executions/" + client.run("shop", "install") + "/log?";
 
     assertThat(client.list(log + "only=output&search=START", "message")).contains("starting");
@@ -122,7 +122,7 @@ class ConsoleRoutesTest extends WithServer {
 
   @Test
   void workflowsComeWithTheirParametersAndWithoutTheEnginesOwn() {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
 
     JsonNode workflows = client.get(SHOP + "workflows");
 
@@ -131,16 +131,16 @@ class ConsoleRoutesTest extends WithServer {
         .toIterable()
         .contains("install", "heal")
         .doesNotContain("edit_instance", "refresh_proxies");
-    Endpoint endpoint = new Endpoint(served.address(), client.headers(), Optional.empty());
-    try (Orrery remote = new RemoteOrrery(endpoint, Assertions::fail)) {
-      assertThat(Stages.await(remote.executions().workflows("shop")))
-          .isEqualTo(Stages.await(served.engine.executions().workflows("shop")));
+    ServerAddress address = new ServerAddress(served.address(), client.headers(), Optional.empty());
+    try (Orrery remote = new RemoteOrrery(address, Assertions::fail)) {
+      assertThat(Futures.await(remote.executions().workflows("shop")))
+          .isEqualTo(Futures.await(served.engine.executions().workflows("shop")));
     }
   }
 
   @Test
   void aFormIsToldWhatIsSensitiveAndGetsNoSuchDefault() {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
 
     JsonNode inputs = client.get("/orrery/v1/blueprints/shop/inputs");
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.orrery.app.Child;
 import dev.orrery.app.access.Role;
+import dev.orrery.app.fixture.OrreryProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -32,7 +32,7 @@ class ConsoleTest extends WithServer {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>";
 
   private static final String BLUEPRINT =
-      Shop.HEAD.formatted("")
+      ShopBlueprint.HEAD.formatted("")
           + """
           inputs:
             folder: {type: string, description: Where the switches are.}
@@ -75,7 +75,7 @@ class ConsoleTest extends WithServer {
   private void logInAs(Role role, String place) {
     served.as(role);
     browser.open(served.address(), place);
-    browser.logIn(role.label(), Served.PASSWORD);
+    browser.logIn(role.label(), ServerFixture.PASSWORD);
     browser.sees("Log out");
   }
 
@@ -120,11 +120,11 @@ class ConsoleTest extends WithServer {
     browser.press("Create a deployment");
     browser.sees("Where the switches are.");
     browser.type("folder", folder.toString());
-    browser.type("db_password", Shop.PASSWORD);
+    browser.type("db_password", ShopBlueprint.PASSWORD);
     browser.press("Create");
     browser.seesNode("db: uninitialized");
     browser.sees("********");
-    assertThat(browser.text()).doesNotContain(Shop.PASSWORD);
+    assertThat(browser.text()).doesNotContain(ShopBlueprint.PASSWORD);
 
     browser.press("Start a workflow");
     browser.seesElement("select[name=workflow]");
@@ -193,7 +193,7 @@ class ConsoleTest extends WithServer {
   @Test
   void markupInEveryFieldStaysText() throws InterruptedException {
     String blueprint =
-        Shop.HEAD.formatted("")
+        ShopBlueprint.HEAD.formatted("")
             + """
             description: "description@"
             inputs:
@@ -219,7 +219,7 @@ class ConsoleTest extends WithServer {
     client
         .upload(
             "marked",
-            Client.zip(
+            ApiClient.zip(
                 "blueprint.yaml", blueprint.replace("@", MARKUP),
                 "create.sh", script.replace("@", MARKUP)),
             "{}")
@@ -264,7 +264,7 @@ class ConsoleTest extends WithServer {
   @Test
   void aViewerFollowsASharedLinkAndSeesNoAction() throws Exception {
     Files.createFile(gate);
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     client.start("shop", "install");
 
     logInAs(Role.VIEWER, "#/deployments/shop?node=web");
@@ -295,7 +295,7 @@ class ConsoleTest extends WithServer {
   @Test
   void cancellingAndUninstallingAskFirst() throws Exception {
     Files.createFile(gate);
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     logInAs(Role.OPERATOR, "#/executions/" + client.start("shop", "install"));
 
     browser.sees("starting");
@@ -317,7 +317,7 @@ class ConsoleTest extends WithServer {
   void valuesAreStoredAndShownAsTyped() {
     String certificate = "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n";
     String blueprint =
-        Shop.HEAD.formatted("")
+        ShopBlueprint.HEAD.formatted("")
             + """
             data_types: {endpoint: {properties: {port: {type: integer}, release: {type: string}}}}
             inputs:
@@ -333,7 +333,7 @@ class ConsoleTest extends WithServer {
               untouched: {default: 9007199254740995}
             node_templates: {app: {type: cloudify.nodes.Root}}
             """;
-    client.upload("typed", Client.zip("blueprint.yaml", blueprint), "{}").is(201);
+    client.upload("typed", ApiClient.zip("blueprint.yaml", blueprint), "{}").is(201);
     logInAs(Role.OPERATOR, "#/blueprints");
 
     browser.press("Create a deployment");
@@ -366,7 +366,7 @@ class ConsoleTest extends WithServer {
   @Test
   void tenTabsStayLiveAndKillIsSent() throws Exception {
     Files.createFile(gate);
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     String execution = client.start("shop", "install");
     logInAs(Role.OPERATOR, "#/executions/" + execution);
     String first = browser.driver.getWindowHandle();
@@ -404,8 +404,8 @@ class ConsoleTest extends WithServer {
               cloudify.interfaces.lifecycle:
                 start: {implementation: start.sh, inputs: {gate: "%s", word: w}}
         """;
-    client.upload("shop", Shop.archive(more.formatted(second)), "{}").is(201);
-    Shop.deploy(client, "shop", gate);
+    client.upload("shop", ShopBlueprint.archive(more.formatted(second)), "{}").is(201);
+    ShopBlueprint.deploy(client, "shop", gate);
     String log = "/orrery/v1/executions/" + client.start("shop", "install") + "/log?only=output";
     logInAs(Role.VIEWER, "#/deployments/shop");
     browser.seesNode("db: starting");
@@ -416,7 +416,7 @@ class ConsoleTest extends WithServer {
     Files.delete(gate);
     browser.seesNode("cache: starting");
     browser.seesNode("web: started");
-    Child.await(() -> client.get(log + "&instance=cache").get("total").asInt() > 0);
+    OrreryProcess.await(() -> client.get(log + "&instance=cache").get("total").asInt() > 0);
     browser.sees("p5432");
     seesTheWholeHistory();
 
@@ -435,7 +435,7 @@ class ConsoleTest extends WithServer {
 
   @Test
   void aRehearsalsVerdictGoesWhenAParameterChanges() throws InterruptedException {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     client.run("shop", "install");
     logInAs(Role.OPERATOR, "#/deployments/shop");
     browser.press("Start a workflow");
@@ -452,7 +452,7 @@ class ConsoleTest extends WithServer {
 
   @Test
   void thePageSaysWhenTheServerIsAwayAndGoesOnWhenItIsBack() throws InterruptedException {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     logInAs(Role.VIEWER, "#/deployments/shop");
     browser.sees("verified over");
     int port = served.address().getPort();
@@ -460,7 +460,7 @@ class ConsoleTest extends WithServer {
     served.close();
     browser.sees("The server does not answer");
     browser.seesNode("db: uninitialized");
-    served = new Served(folder.resolve("data"), "orrery.server.port = " + port);
+    served = new ServerFixture(folder.resolve("data"), "orrery.server.port = " + port);
     served.as(Role.ADMIN).run("shop", "install");
 
     browser.seesNode("web: started");
@@ -470,7 +470,7 @@ class ConsoleTest extends WithServer {
 
   @Test
   void anotherSiteChangesNothingAndScriptsCannotReadTheCookie() throws IOException {
-    Shop.deploy(client, "shop", gate);
+    ShopBlueprint.deploy(client, "shop", gate);
     logInAs(Role.ADMIN, "");
     assertThat(browser.driver.executeScript("return document.cookie")).isEqualTo("");
     assertThat(browser.driver.manage().getCookieNamed("orrery-session").getSameSite())

@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.BlueprintInfo;
-import dev.orrery.app.Stages;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.cli.Cli;
-import dev.orrery.app.cli.session.Interruption;
-import dev.orrery.app.cli.session.Surroundings;
-import dev.orrery.app.console.Console;
-import dev.orrery.app.http.Route;
-import dev.orrery.app.remote.Offer;
+import dev.orrery.app.cli.session.InterruptHandler;
+import dev.orrery.app.cli.session.ProcessContext;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.http.rpc.RpcMethod;
+import dev.orrery.app.support.Futures;
+import dev.orrery.app.terminal.Terminal;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.persistence.api.Storages;
 import java.io.BufferedReader;
@@ -73,8 +73,8 @@ class PlantedSecretsTest {
           "node-instances list");
 
   private Path folder;
-  private Served served;
-  private final Leaks printedWhilePlanting = new Leaks();
+  private ServerFixture served;
+  private final LeakFinder printedWhilePlanting = new LeakFinder();
   private String execution;
   private String instance;
   private String viewersToken;
@@ -85,10 +85,10 @@ class PlantedSecretsTest {
   @BeforeAll
   void plant(@TempDir Path temporary) throws Exception {
     folder = temporary;
-    served = new Served(folder.resolve("data"), "");
+    served = new ServerFixture(folder.resolve("data"), "");
     adminsToken = served.tokenOf("admin", Role.ADMIN);
     viewersToken = served.tokenOf("viewer", Role.VIEWER);
-    Client admin = served.as(Role.ADMIN);
+    ApiClient admin = served.as(Role.ADMIN);
     Path shop = folder.resolve(SHOP);
     FileUtils.copyDirectory(new File("src/test/resources/blueprints/planted"), shop.toFile());
     Files.writeString(shop.resolve("values.yaml"), "file_password: LEAK_inputsfile\n");
@@ -130,9 +130,9 @@ class PlantedSecretsTest {
     admin
         .upload(
             PLAIN,
-            Client.zip(
+            ApiClient.zip(
                 "blueprint.yaml",
-                Shop.HEAD.formatted("")
+                ShopBlueprint.HEAD.formatted("")
                     + "inputs: {password: {}}\nnode_templates: {a: {type: cloudify.nodes.Root}}"),
             "{}")
         .is(201);
@@ -158,8 +158,8 @@ class PlantedSecretsTest {
 
   @Test
   void noRouteGivesAViewerAny() throws Exception {
-    Client viewer = served.as(Role.VIEWER);
-    Leaks leaks = new Leaks();
+    ApiClient viewer = served.as(Role.VIEWER);
+    LeakFinder leaks = new LeakFinder();
     Set<Route> unanswered = new LinkedHashSet<>();
     List<String> ids =
         List.of(SHOP, PLAIN, execution, instance, viewer.list("deployment-updates", "id").get(0));
@@ -190,14 +190,14 @@ class PlantedSecretsTest {
     assertThat(unanswered).isEmpty();
   }
 
-  private int ask(Client viewer, String method, String path, Leaks leaks) throws Exception {
+  private int ask(ApiClient viewer, String method, String path, LeakFinder leaks) throws Exception {
     HttpRequest request =
         viewer
             .to(path)
             .method(method, HttpRequest.BodyPublishers.ofString(method.equals("GET") ? "" : "{}"))
             .build();
     HttpResponse<InputStream> response =
-        Client.HTTP.send(request, HttpResponse.BodyHandlers.ofInputStream());
+        ApiClient.HTTP.send(request, HttpResponse.BodyHandlers.ofInputStream());
     try (InputStream body = response.body()) {
       boolean endless = response.headers().firstValue("X-Accel-Buffering").isPresent();
       if (!endless) {
@@ -218,15 +218,15 @@ class PlantedSecretsTest {
 
   @Test
   void noCallGivesAViewerAnyWhateverDigestItNames() {
-    Client viewer = served.as(Role.VIEWER);
-    Leaks leaks = new Leaks();
+    ApiClient viewer = served.as(Role.VIEWER);
+    LeakFinder leaks = new LeakFinder();
     Set<String> unanswered = new TreeSet<>();
-    for (Offer offer : Offer.all(served.engine, served.storage, served.users)) {
+    for (RpcMethod offer : RpcMethod.all(served.engine, served.storage, served.users)) {
       if (offer.role() == Role.VIEWER) {
         unanswered.add(offer.path());
       }
       for (String arguments : argumentsFor(offer)) {
-        Client.Reply reply =
+        ApiClient.Reply reply =
             viewer.send(
                 "POST /orrery/v1/calls/" + offer.path(),
                 "{'arguments': [%s]}".formatted(arguments));
@@ -244,7 +244,7 @@ class PlantedSecretsTest {
   }
 
   /** Every combination of likely values. */
-  private List<String> argumentsFor(Offer offer) {
+  private List<String> argumentsFor(RpcMethod offer) {
     List<String> lists = List.of("");
     for (Parameter parameter : offer.method().getParameters()) {
       lists =
@@ -259,7 +259,7 @@ class PlantedSecretsTest {
   }
 
   private Stream<String> valuesFor(Parameter parameter) {
-    BlueprintInfo blueprint = Stages.await(served.engine.blueprints().get(SHOP));
+    BlueprintInfo blueprint = Futures.await(served.engine.blueprints().get(SHOP));
     return switch (parameter.getType().getSimpleName()) {
       case "String" -> Stream.of(SHOP, execution, instance, firstStream()).map("'%s'"::formatted);
       case "Digest" -> Stream.of(blueprint.plan(), blueprint.files()).map("'%s'"::formatted);
@@ -274,14 +274,14 @@ class PlantedSecretsTest {
 
   private String firstStream() {
     List<String> streams = new ArrayList<>();
-    Stages.await(served.engine.audit(SHOP)).rows(row -> streams.add(row.stream()));
+    Futures.await(served.engine.audit(SHOP)).rows(row -> streams.add(row.stream()));
     return streams.get(0);
   }
 
   @Test
   void noCommandPrintsOrWritesAny() throws IOException {
-    Leaks toViewer = new Leaks();
-    Leaks toAdmin = printedWhilePlanting;
+    LeakFinder toViewer = new LeakFinder();
+    LeakFinder toAdmin = printedWhilePlanting;
     Path written = Files.createDirectory(folder.resolve("written"));
     List<String> readers = new ArrayList<>();
     for (String command : commandsBelow("")) {
@@ -365,7 +365,7 @@ class PlantedSecretsTest {
 
   @Test
   void theStoreHoldsOnlyThoseThatTheBlueprintsFilesHold() throws IOException {
-    Leaks leaks = new Leaks();
+    LeakFinder leaks = new LeakFinder();
     // The backup has what the database's file holds deflated.
     Storages.backUp(served.storage, folder.resolve("data/backup"));
     leaks.searchFiles(folder.resolve("data"));
@@ -377,14 +377,14 @@ class PlantedSecretsTest {
     StringWriter text = new StringWriter();
     int status =
         Cli.run(
-            new Surroundings(
+            new ProcessContext(
                 "orrery",
                 List.of(line.strip().split("\\s+")),
                 Map.of("ORRERY_SERVER", served.address().toString(), "ORRERY_TOKEN", token),
                 Optional.empty(),
                 InputStream.nullInputStream(),
-                new Console(text, text, false),
-                new Interruption()));
+                new Terminal(text, text, false),
+                new InterruptHandler()));
     return new Printed(status, text.toString());
   }
 }

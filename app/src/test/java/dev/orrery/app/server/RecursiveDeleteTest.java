@@ -7,8 +7,9 @@ import org.junit.jupiter.api.Test;
 class RecursiveDeleteTest extends WithServer {
   @Test
   void aRefusedOneDeletesNothing() throws InterruptedException {
-    String blueprint = Shop.HEAD.formatted("") + "node_templates: {a: {type: cloudify.nodes.Root}}";
-    client.upload("plain", Client.zip("blueprint.yaml", blueprint), "{}").is(201);
+    String blueprint =
+        ShopBlueprint.HEAD.formatted("") + "node_templates: {a: {type: cloudify.nodes.Root}}";
+    client.upload("plain", ApiClient.zip("blueprint.yaml", blueprint), "{}").is(201);
     client.send("PUT deployments/parent", "{'blueprint_id': 'plain'}").is(201);
     client
         .send(

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Digest;
-import dev.orrery.app.Child;
-import dev.orrery.app.Stages;
+import dev.orrery.app.fixture.OrreryProcess;
+import dev.orrery.app.support.Futures;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -21,13 +21,14 @@ class RunningRoutesTest extends WithServer {
 
   @BeforeEach
   void deploy() {
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
   }
 
   private String held() throws Exception {
     Files.createFile(gate);
     String id = client.start("dep", "install");
-    Child.await(() -> client.list("events?execution_id=" + id, "message").contains("starting"));
+    OrreryProcess.await(
+        () -> client.list("events?execution_id=" + id, "message").contains("starting"));
     return id;
   }
 
@@ -101,7 +102,7 @@ class RunningRoutesTest extends WithServer {
                 start: {implementation: start.sh, inputs: {word: {get_secret: gone}}}
         """;
     client.send("PUT secrets/gone", "{'value': 'for now'}").is(200);
-    client.upload("needy", Shop.archive(node), "{}").is(201);
+    client.upload("needy", ShopBlueprint.archive(node), "{}").is(201);
     client.send("PUT deployments/x", "{'blueprint_id': 'needy', 'inputs': {'gate': 'a'}}").is(201);
     client.send("DELETE secrets/gone").is(204);
 
@@ -139,7 +140,7 @@ class RunningRoutesTest extends WithServer {
     client
         .send("POST executions", body.formatted("stop", "'queue': 'false'"))
         .refused(400, "existing_running_execution_error");
-    Client once = client.with("Idempotency-Key", "k");
+    ApiClient once = client.with("Idempotency-Key", "k");
     JsonNode queued =
         once.send("POST executions", body.formatted("stop", "'queue': 'True'")).is(201);
     assertThat(queued.get("status").asText()).isEqualTo("queued");
@@ -199,7 +200,9 @@ class RunningRoutesTest extends WithServer {
   @Test
   void anUpdateIsPreviewedRunAndListed() throws Exception {
     client.run("dep", "install");
-    client.upload("next", Shop.archive("  cache: {type: cloudify.nodes.Root}\n"), "{}").is(201);
+    client
+        .upload("next", ShopBlueprint.archive("  cache: {type: cloudify.nodes.Root}\n"), "{}")
+        .is(201);
     String initiate = "POST deployment-updates/dep/update/initiate";
 
     JsonNode preview =
@@ -248,7 +251,7 @@ class RunningRoutesTest extends WithServer {
     assertThat(zoned.at("/all_next_occurrences/0").asText()).isEqualTo("2098-03-29 08:00:00");
     assertThat(zoned.at("/all_next_occurrences/1").asText()).isEqualTo("2098-03-31 07:00:00");
     client.send("PATCH" + nightly, "{'since': '+0min', 'enabled': true}").is(201);
-    Child.await(
+    OrreryProcess.await(
         () -> client.list("execution-schedules", "latest_execution_status").contains("terminated"));
 
     client.send("DELETE deployments/dep?force=true").is(204);
@@ -289,7 +292,7 @@ class RunningRoutesTest extends WithServer {
 
     String lastButOne = events.get(events.size() - 2).get("position").asText();
     try (Stream<String> lines =
-        Client.HTTP
+        ApiClient.HTTP
             .send(
                 client.with("Last-Event-ID", lastButOne).to(OWN + "stream").build(),
                 HttpResponse.BodyHandlers.ofLines())
@@ -306,10 +309,10 @@ class RunningRoutesTest extends WithServer {
 
   @Test
   void aPurgeLeavesNothingOfTheDeploymentAndItsIdCanBeUsedAgain() throws Exception {
-    Shop.deploy(client, "other", gate);
+    ShopBlueprint.deploy(client, "other", gate);
     client.run("other", "install");
     String id = client.run("dep", "install");
-    Digest topology = Stages.await(served.engine.deployments().summary("dep")).topology();
+    Digest topology = Futures.await(served.engine.deployments().summary("dep")).topology();
     String key = client.get(OWN + "audit/events").at("/0/stream").asText();
 
     client.send("DELETE " + OWN + "history").refused(409, "conflict_error");
@@ -321,7 +324,7 @@ class RunningRoutesTest extends WithServer {
     assertThat(served.storage.safe().key(key)).isEmpty();
     assertThat(served.storage.blobs().get(topology)).isEmpty();
     served.storage.logs().read(id, (line, after) -> fail("a line is left: " + line));
-    Shop.deploy(client, "dep", gate);
+    ShopBlueprint.deploy(client, "dep", gate);
     client.run("dep", "install");
     restart("");
     for (String each : List.of("dep", "other")) {
@@ -329,7 +332,7 @@ class RunningRoutesTest extends WithServer {
               client.get("/orrery/v1/deployments/" + each + "/audit/verify").get("ok").asBoolean())
           .isTrue();
       assertThat(client.get("deployments/" + each + "/outputs").at("/outputs/password").asText())
-          .isEqualTo(Shop.PASSWORD);
+          .isEqualTo(ShopBlueprint.PASSWORD);
     }
   }
 
@@ -343,7 +346,7 @@ class RunningRoutesTest extends WithServer {
               cloudify.interfaces.lifecycle:
                 create: {implementation: start.sh, inputs: {process: {command_prefix: 'false'}}}
         """;
-    client.upload("doomed", Shop.archive(doomed), "{}").is(201);
+    client.upload("doomed", ShopBlueprint.archive(doomed), "{}").is(201);
     client
         .send("PUT deployments/doomed", "{'blueprint_id': 'doomed', 'inputs': {'gate': '-'}}")
         .is(201);
@@ -361,7 +364,7 @@ class RunningRoutesTest extends WithServer {
 
     restart("orrery.logs.retention = 1s");
 
-    Child.await(() -> !client.list(events, "type").contains("cloudify_log"));
+    OrreryProcess.await(() -> !client.list(events, "type").contains("cloudify_log"));
     assertThat(client.list(events, "event_type")).contains("task_succeeded");
     assertThat(client.send("GET /metrics").text())
         .contains("orrery_deployments{state=\"started\"} 1", "route=\"GET /api/v3.1/events\"");

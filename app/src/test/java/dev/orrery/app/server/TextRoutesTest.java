@@ -12,12 +12,12 @@ class TextRoutesTest extends WithServer {
 
   private void deploy() {
     String blueprint =
-        Shop.HEAD.formatted("")
+        ShopBlueprint.HEAD.formatted("")
             + """
             inputs: {port: {type: integer}, wipe: {default: true}, code: {type: string}}
             node_templates: {app: {type: cloudify.nodes.Root}}
             """;
-    client.upload("app", Client.zip("blueprint.yaml", blueprint), "{}").is(201);
+    client.upload("app", ApiClient.zip("blueprint.yaml", blueprint), "{}").is(201);
     client
         .send(
             "PUT deployments/app",

@@ -9,20 +9,20 @@ import org.junit.jupiter.api.io.TempDir;
 /** Gives each test a server of its own, and an admin's client. */
 abstract class WithServer {
   @TempDir Path folder;
-  Served served;
-  Client client;
+  ServerFixture served;
+  ApiClient client;
   Path gate;
 
   @BeforeEach
   void start() {
     gate = folder.resolve("gate");
-    served = new Served(folder.resolve("data"), "");
+    served = new ServerFixture(folder.resolve("data"), "");
     client = served.as(Role.ADMIN);
   }
 
   void restart(String settings) {
     served.close();
-    served = new Served(folder.resolve("data"), settings);
+    served = new ServerFixture(folder.resolve("data"), settings);
     client = served.as(Role.ADMIN);
   }
 

@@ -49,7 +49,7 @@ class ChildrenAndProxiesTest {
       """;
 
   @TempDir Path folder;
-  private final Deployed engine = new Deployed(1);
+  private final ModelEngine engine = new ModelEngine(1);
 
   @AfterEach
   void close() {
@@ -97,9 +97,9 @@ class ChildrenAndProxiesTest {
 
   private ExecutionInfo update(Bundle bundle, String inputs) {
     UpdateRequest request =
-        UpdateRequest.of("app", Deployed.USER)
+        UpdateRequest.of("app", ModelEngine.USER)
             .withFiles(bundle)
-            .withInputs(Deployed.arguments(inputs));
+            .withInputs(ModelEngine.arguments(inputs));
     return engine.finish(
         engine.await(orrery -> orrery.deployments().update(request)).value().execution().id());
   }
@@ -188,7 +188,7 @@ class ChildrenAndProxiesTest {
     engine.world.fail("db", "start", 2);
     String failed = engine.execute("app", "install", "{}").id();
 
-    engine.await(orrery -> orrery.executions().resume(failed, false, Deployed.USER));
+    engine.await(orrery -> orrery.executions().resume(failed, false, ModelEngine.USER));
     assertThat(engine.finish(failed).error()).isEmpty();
     engine.world.trace.clear();
     assertThat(engine.execute("app", "restart", "{}").error()).isEmpty();
@@ -230,7 +230,7 @@ class ChildrenAndProxiesTest {
 
   @Test
   void aHeldValueFollowsASecretAndAnInputThroughAChainOfCapabilities() {
-    engine.await(orrery -> orrery.secrets().create("login", "first", false, Deployed.USER));
+    engine.await(orrery -> orrery.secrets().create("login", "first", false, ModelEngine.USER));
     String offering =
         "node_templates: {a: {type: cloudify.nodes.Root}}\ncapabilities: {login: {value: %s}}\n";
     install(

@@ -48,20 +48,20 @@ final class RandomOperator {
   }
 
   private final Random random;
-  private final Deployed engine;
-  private final Rules rules;
+  private final ModelEngine engine;
+  private final WorldInvariants rules;
   private final RandomBlueprint blueprint;
 
-  private RandomOperator(long seed, Deployed engine) {
+  private RandomOperator(long seed, ModelEngine engine) {
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.engine = engine;
-    this.rules = new Rules(engine);
+    this.rules = new WorldInvariants(engine);
     this.blueprint = new RandomBlueprint(random);
   }
 
   /** The first breach of a rule in this seed's sequence, followed by all that led to it. */
   static Optional<String> firstBreach(long seed, Path folder) {
-    try (Deployed engine = new Deployed(seed)) {
+    try (ModelEngine engine = new ModelEngine(seed)) {
       RandomOperator operator = new RandomOperator(seed, engine);
       operator.deploy(folder.resolve("blueprint.yaml"));
       return operator
@@ -153,9 +153,9 @@ final class RandomOperator {
     String target = random.nextInt(4) == 0 ? "smaller" : ID;
     boolean skipping = random.nextInt(6) == 0;
     UpdateRequest plain =
-        UpdateRequest.of(ID, Deployed.USER)
+        UpdateRequest.of(ID, ModelEngine.USER)
             .withBlueprintId(target)
-            .withInputs(Deployed.arguments(inputs));
+            .withInputs(ModelEngine.arguments(inputs));
     UpdateRequest request = skipping ? plain.withOptions(UpdateOption.SKIP_REINSTALL) : plain;
     return new Turn(
         "update",
@@ -189,7 +189,7 @@ final class RandomOperator {
       engine.world.mend();
     }
     note("resume");
-    engine.await(orrery -> orrery.executions().resume(id, true, Deployed.USER));
+    engine.await(orrery -> orrery.executions().resume(id, true, ModelEngine.USER));
     return judge(turn, engine.finish(id));
   }
 
@@ -199,7 +199,8 @@ final class RandomOperator {
     note("  " + how.label());
     // One that has ended meanwhile is refused.
     engine.await(
-        orrery -> orrery.executions().cancel(id, how, Deployed.USER).handle((asked, late) -> true));
+        orrery ->
+            orrery.executions().cancel(id, how, ModelEngine.USER).handle((asked, late) -> true));
     ExecutionInfo ended = engine.finish(id);
     if (how == Cancellation.KILL) {
       engine.world.killed(

@@ -7,16 +7,16 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.cloudify.CloudifyFrontEnd;
-import dev.orrery.dsl.imports.Downloads;
-import dev.orrery.dsl.imports.Reach;
-import dev.orrery.dsl.imports.Rewrites;
-import dev.orrery.dsl.imports.Unreachable;
-import dev.orrery.dsl.imports.Urls;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.topology.Existing;
-import dev.orrery.dsl.topology.Instantiation;
+import dev.orrery.dsl.imports.DownloadCache;
+import dev.orrery.dsl.imports.ImportContext;
+import dev.orrery.dsl.imports.ImportUrls;
+import dev.orrery.dsl.imports.RewriteRules;
+import dev.orrery.dsl.imports.UnresolvedImport;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.topology.ExistingInstances;
+import dev.orrery.dsl.topology.TopologyBuilder;
 import dev.orrery.dsl.tosca.ToscaFrontEnd;
-import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.yaml.SourceText;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlReader;
 import dev.orrery.dsl.yaml.YamlVersion;
@@ -28,7 +28,7 @@ import java.util.function.UnaryOperator;
 
 /** Compiles blueprints. It is immutable: each {@code with} method gives a changed copy. */
 public final class BlueprintCompiler {
-  private final Reach reach;
+  private final ImportContext reach;
 
   /**
    * A compiler that finds imports beside the importing file and in the built-in library. It is
@@ -36,23 +36,23 @@ public final class BlueprintCompiler {
    */
   public BlueprintCompiler() {
     this(
-        new Reach(
+        new ImportContext(
             Map.of(),
-            new Rewrites(Map.of()),
-            new Downloads(ImportSettings.OFFLINE),
+            new RewriteRules(Map.of()),
+            new DownloadCache(ImportSettings.OFFLINE),
             StoredImports.NONE,
             Sources.NONE,
             Optional.empty()));
   }
 
-  private BlueprintCompiler(Reach reach) {
+  private BlueprintCompiler(ImportContext reach) {
     this.reach = reach;
   }
 
   /** A copy that reads the given file wherever an import is written as that key. */
   public BlueprintCompiler withImportMap(Map<String, Path> importMap) {
     return new BlueprintCompiler(
-        new Reach(
+        new ImportContext(
             Map.copyOf(importMap),
             reach.rewrites(),
             reach.downloads(),
@@ -67,10 +67,10 @@ public final class BlueprintCompiler {
    */
   public BlueprintCompiler withSettings(ImportSettings settings) {
     return new BlueprintCompiler(
-        new Reach(
+        new ImportContext(
             reach.importMap(),
-            new Rewrites(settings.rewrites()),
-            new Downloads(settings),
+            new RewriteRules(settings.rewrites()),
+            new DownloadCache(settings),
             reach.uploaded(),
             reach.earlier(),
             reach.within()));
@@ -79,7 +79,7 @@ public final class BlueprintCompiler {
   /** A copy that finds {@code blueprint:} and {@code plugin:} imports there. */
   public BlueprintCompiler withStored(StoredImports uploaded) {
     return new BlueprintCompiler(
-        new Reach(
+        new ImportContext(
             reach.importMap(),
             reach.rewrites(),
             reach.downloads(),
@@ -94,7 +94,7 @@ public final class BlueprintCompiler {
    */
   public BlueprintCompiler reusing(Sources earlier) {
     return new BlueprintCompiler(
-        new Reach(
+        new ImportContext(
             reach.importMap(),
             reach.rewrites(),
             reach.downloads(),
@@ -106,7 +106,7 @@ public final class BlueprintCompiler {
   /** A copy whose blueprints may name no file outside this folder, if one is given. */
   public BlueprintCompiler within(Optional<Path> folder) {
     return new BlueprintCompiler(
-        new Reach(
+        new ImportContext(
             reach.importMap(),
             reach.rewrites(),
             reach.downloads(),
@@ -125,18 +125,19 @@ public final class BlueprintCompiler {
 
   /** Compiles a blueprint, and also gives all that was read for it. */
   public Compilation<Compiled> compileWithSources(Path mainFile) {
-    Report report = new Report();
+    DiagnosticReport report = new DiagnosticReport();
     Compilation<Compiled> done =
         report.finish(
-            Source.read(mainFile, report::add).flatMap(text -> compile(mainFile, text, report)));
+            SourceText.read(mainFile, report::add)
+                .flatMap(text -> compile(mainFile, text, report)));
     return new Compilation<>(
         done.result(),
-        new Diagnostics(done.diagnostics().all().stream().map(Urls::masked).toList()));
+        new Diagnostics(done.diagnostics().all().stream().map(ImportUrls::masked).toList()));
   }
 
   /** The version line picks the front end, and with it the version of YAML. */
-  private Optional<Compiled> compile(Path mainFile, Source text, Report report) {
-    Report asCloudify = new Report();
+  private Optional<Compiled> compile(Path mainFile, SourceText text, DiagnosticReport report) {
+    DiagnosticReport asCloudify = new DiagnosticReport();
     Optional<Yaml> root = YamlReader.read(text, YamlVersion.V1_1, asCloudify);
     if (root.filter(ToscaFrontEnd::claims).isPresent()) {
       return YamlReader.read(text, YamlVersion.V1_2, report)
@@ -161,9 +162,10 @@ public final class BlueprintCompiler {
   /** The same, with sensitive inputs and all that is computed from them encrypted. */
   public static Compilation<Topology> instantiate(
       Plan plan, Value.Dict inputs, UnaryOperator<String> newInstanceId, Secrecy secrecy) {
-    Report report = new Report();
+    DiagnosticReport report = new DiagnosticReport();
     return report.finish(
-        Instantiation.run(plan, inputs, Existing.NOTHING, newInstanceId, secrecy, report));
+        TopologyBuilder.run(
+            plan, inputs, ExistingInstances.NOTHING, newInstanceId, secrecy, report));
   }
 
   /**
@@ -172,9 +174,9 @@ public final class BlueprintCompiler {
    */
   public Diagnostics download(String url, Path file, long limit) {
     try {
-      reach.downloads().save(Urls.parse(url).normalize(), file, limit);
+      reach.downloads().save(ImportUrls.parse(url).normalize(), file, limit);
       return new Diagnostics(List.of());
-    } catch (Unreachable e) {
+    } catch (UnresolvedImport e) {
       return new Diagnostics(List.of(e.diagnostic()));
     }
   }

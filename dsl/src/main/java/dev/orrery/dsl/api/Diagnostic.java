@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import dev.orrery.dsl.report.Spelling;
+import dev.orrery.dsl.report.SpellingSuggestions;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
@@ -63,7 +63,7 @@ public record Diagnostic(
    * The same, with "did you mean" in place of the hint if a known name is close to the typed one.
    */
   public Diagnostic suggestClosest(String typed, Collection<String> known) {
-    return Spelling.closest(typed, known)
+    return SpellingSuggestions.closest(typed, known)
         .map(close -> withHint("did you mean '" + close + "'?"))
         .orElse(this);
   }

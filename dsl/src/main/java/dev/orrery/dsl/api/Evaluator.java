@@ -3,7 +3,7 @@ package dev.orrery.dsl.api;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.function.Evaluation;
+import dev.orrery.dsl.function.ScopeEvaluator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -24,7 +24,7 @@ public final class Evaluator {
    * @throws EvaluationException if a call in it has none
    */
   public Value evaluate(Expression expression, Scope scope) {
-    return new Evaluation(layout, facts, scope).valueOf(expression);
+    return new ScopeEvaluator(layout, facts, scope).valueOf(expression);
   }
 
   /**

@@ -6,7 +6,7 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.function.Calls;
+import dev.orrery.dsl.function.CallFinder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -29,7 +29,7 @@ public final class OutsideReads {
   /** The deployments whose capabilities it reads, but for those whose id depends on who asks. */
   public static SortedSet<String> deploymentsIn(Plan plan, Evaluator evaluator) {
     Set<Expression> ids = new LinkedHashSet<>();
-    Calls.in(plan, call -> deploymentReadBy(call).ifPresent(ids::add));
+    CallFinder.in(plan, call -> deploymentReadBy(call).ifPresent(ids::add));
     SortedSet<String> names = new TreeSet<>();
     for (Expression id : ids) {
       try {
@@ -56,13 +56,13 @@ public final class OutsideReads {
   /** The secrets that it reads by a literal name. */
   public static SortedSet<String> secretsIn(Plan plan) {
     SortedSet<String> names = new TreeSet<>();
-    Calls.in(plan, secretNames(names));
+    CallFinder.in(plan, secretNames(names));
     return names;
   }
 
   public static SortedSet<String> secretsIn(Collection<Expression> expressions) {
     SortedSet<String> names = new TreeSet<>();
-    expressions.forEach(each -> Calls.in(each, secretNames(names)));
+    expressions.forEach(each -> CallFinder.in(each, secretNames(names)));
     return names;
   }
 
@@ -71,8 +71,8 @@ public final class OutsideReads {
    */
   public static boolean mayReadSecret(Topology topology, String name) {
     List<Expression.Call> calls = new ArrayList<>();
-    Calls.in(topology.plan(), calls::add);
-    Calls.in(Expression.parse(topology.inputs()), calls::add);
+    CallFinder.in(topology.plan(), calls::add);
+    CallFinder.in(Expression.parse(topology.inputs()), calls::add);
     return calls.stream()
         .filter(call -> call.function() == Intrinsic.GET_SECRET)
         .anyMatch(call -> literalNameIn(call).map(name::equals).orElse(true));

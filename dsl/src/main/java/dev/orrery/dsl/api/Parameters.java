@@ -3,8 +3,8 @@ package dev.orrery.dsl.api;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.schema.Binding;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.schema.ParameterBinder;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,12 +18,13 @@ public final class Parameters {
    */
   public static Compilation<Value.Dict> bind(
       Map<String, Parameter> declared, Value.Dict given, Secrecy secrecy) {
-    Report report = new Report();
+    DiagnosticReport report = new DiagnosticReport();
     return report.finish(
         Optional.of(
             (Value.Dict)
                 secrecy.encrypt(
-                    Expression.asWritten(Binding.parameters(declared, given, secrecy, report)))));
+                    Expression.asWritten(
+                        ParameterBinder.parameters(declared, given, secrecy, report)))));
   }
 
   /** The values, with a mark on all that stands under a name like a credential's. */

@@ -8,8 +8,8 @@ import dev.orrery.dsl.api.value.CredentialPatterns;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.dsl.schema.Marking;
-import dev.orrery.dsl.schema.PlanEncryption;
+import dev.orrery.dsl.function.PlanEncryption;
+import dev.orrery.dsl.schema.SensitiveMarker;
 import java.util.regex.Pattern;
 
 /** Says which of a deployment's values are sensitive, and holds its key. */
@@ -82,7 +82,7 @@ public interface Secrecy {
 
   /** The same, for the value that stands at this path. */
   default Value mark(ValuePath path, Value value) {
-    return new Marking(this).at(path.steps(), Expression.of(value)).asWritten();
+    return new SensitiveMarker(this).at(path.steps(), Expression.of(value)).asWritten();
   }
 
   /**

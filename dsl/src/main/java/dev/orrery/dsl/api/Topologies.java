@@ -6,9 +6,9 @@ import dev.orrery.dsl.api.plan.Resize;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.topology.Existing;
-import dev.orrery.dsl.topology.Instantiation;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.topology.ExistingInstances;
+import dev.orrery.dsl.topology.TopologyBuilder;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -30,9 +30,9 @@ public final class Topologies {
    */
   public static Compilation<TopologyChange> resize(
       Layout current, Map<String, Resize> counts, UnaryOperator<String> newInstanceId) {
-    Report report = new Report();
+    DiagnosticReport report = new DiagnosticReport();
     return change(
-        current, report.finish(Instantiation.resize(current, counts, newInstanceId, report)));
+        current, report.finish(TopologyBuilder.resize(current, counts, newInstanceId, report)));
   }
 
   /**
@@ -49,11 +49,12 @@ public final class Topologies {
       Value.Dict inputs,
       UnaryOperator<String> newInstanceId,
       Secrecy secrecy) {
-    Report report = new Report();
+    DiagnosticReport report = new DiagnosticReport();
     return change(
         current,
         report.finish(
-            Instantiation.run(plan, inputs, Existing.in(current), newInstanceId, secrecy, report)));
+            TopologyBuilder.run(
+                plan, inputs, ExistingInstances.in(current), newInstanceId, secrecy, report)));
   }
 
   /**
@@ -61,7 +62,7 @@ public final class Topologies {
    * group, and of all that these hold, with the id of the instance that it stands for.
    */
   public static Map<String, String> holders(Layout current, String name) {
-    return Existing.in(current).holders(name);
+    return ExistingInstances.in(current).holders(name);
   }
 
   private static Compilation<TopologyChange> change(Layout current, Compilation<Topology> next) {

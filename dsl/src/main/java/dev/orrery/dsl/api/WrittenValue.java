@@ -3,10 +3,10 @@ package dev.orrery.dsl.api;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.schema.TypedText;
-import dev.orrery.dsl.yaml.Source;
-import dev.orrery.dsl.yaml.Spellings;
+import dev.orrery.dsl.yaml.ScalarSpellings;
+import dev.orrery.dsl.yaml.SourceText;
 import dev.orrery.dsl.yaml.YamlReader;
 import dev.orrery.dsl.yaml.YamlVersion;
 import java.nio.file.Path;
@@ -25,26 +25,28 @@ public record WrittenValue(Value value, Value spelling, Optional<WrittenValue> i
 
   /** The value in a file. An empty one holds an empty dict. */
   public static Compilation<WrittenValue> read(Path file) {
-    Report report = new Report();
-    return report.finish(Source.read(file, report::add).flatMap(source -> parse(source, report)));
+    DiagnosticReport report = new DiagnosticReport();
+    return report.finish(
+        SourceText.read(file, report::add).flatMap(source -> parse(source, report)));
   }
 
   /** The value in a text; diagnostics call it {@code origin}. */
   public static Compilation<WrittenValue> parse(String text, String origin) {
-    Report report = new Report();
-    return report.finish(parse(new Source(origin, text), report));
+    DiagnosticReport report = new DiagnosticReport();
+    return report.finish(parse(new SourceText(origin, text), report));
   }
 
-  private static Optional<WrittenValue> parse(Source source, Report report) {
+  private static Optional<WrittenValue> parse(SourceText source, DiagnosticReport report) {
     // YAML 1.1 is no superset of JSON: it refuses tabs, and takes 1e3 for text.
     try {
       return Optional.of(
-          new WrittenValue(ValueJson.parseInput(source.text()), Spellings.inJson(source.text())));
+          new WrittenValue(
+              ValueJson.parseInput(source.text()), ScalarSpellings.inJson(source.text())));
     } catch (ValueJson.BeyondLimits e) {
       report.add(Diagnostic.error("too-large", source.start(), String.valueOf(e.getMessage())));
       return Optional.empty();
     } catch (IllegalArgumentException notJson) {
-      Optional<WrittenValue> newer = inYaml(source, YamlVersion.V1_2, new Report());
+      Optional<WrittenValue> newer = inYaml(source, YamlVersion.V1_2, new DiagnosticReport());
       return inYaml(source, YamlVersion.V1_1, report)
           .map(
               older ->
@@ -53,9 +55,10 @@ public record WrittenValue(Value value, Value spelling, Optional<WrittenValue> i
     }
   }
 
-  private static Optional<WrittenValue> inYaml(Source source, YamlVersion version, Report report) {
+  private static Optional<WrittenValue> inYaml(
+      SourceText source, YamlVersion version, DiagnosticReport report) {
     return YamlReader.read(source, version, report)
-        .map(yaml -> new WrittenValue(yaml.toValue(), Spellings.in(yaml)));
+        .map(yaml -> new WrittenValue(yaml.toValue(), ScalarSpellings.in(yaml)));
   }
 
   /** As YAML 1.2 reads it. */

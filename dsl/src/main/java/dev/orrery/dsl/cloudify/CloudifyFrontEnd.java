@@ -11,9 +11,9 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.AmbiguousOutputs;
 import dev.orrery.dsl.function.CallCheck;
-import dev.orrery.dsl.imports.Reach;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.imports.ImportContext;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.yaml.SourceText;
 import dev.orrery.dsl.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -28,27 +28,28 @@ public final class CloudifyFrontEnd {
 
   /** The plan has a meaning only if the report holds no error. */
   public static Optional<Compiled> compile(
-      Path mainFile, Source text, Yaml root, Reach reach, Report report) {
-    Optional<Document> main = Document.of(root, text, report);
+      Path mainFile, SourceText text, Yaml root, ImportContext context, DiagnosticReport report) {
+    Optional<BlueprintDocument> main = BlueprintDocument.of(root, text, report);
     if (main.isEmpty()) {
       return Optional.empty();
     }
     DslVersion version = DslVersion.ofMainFile(main.get().root(), report);
-    Imports.Loaded loaded = Imports.load(mainFile, text, main.get(), version, reach, report);
-    Yaml merged = Merge.run(Namespaces.apply(loaded.documents()), version, report);
-    Yaml blueprint = Grammar.check(merged, version, report);
+    ImportLoader.Loaded loaded =
+        ImportLoader.load(mainFile, text, main.get(), version, context, report);
+    Yaml merged = DocumentMerger.run(NamespacePrefixer.apply(loaded.documents()), version, report);
+    Yaml blueprint = CloudifyGrammar.check(merged, version, report);
 
-    Report later = new Report();
-    Bundle files = new Bundle(mainFile, new TreeMap<>(), Sources.NONE, reach.within());
-    Implementations implementations =
-        new Implementations(
-            Plugins.check(blueprint, later), files, loaded.blueprintNamespaces(), later);
+    DiagnosticReport later = new DiagnosticReport();
+    Bundle files = new Bundle(mainFile, new TreeMap<>(), Sources.NONE, context.within());
+    TaskResolver implementations =
+        new TaskResolver(
+            PluginDeclarations.check(blueprint, later), files, loaded.blueprintNamespaces(), later);
     Plan plan =
         plan(
             blueprint,
             version,
             implementations,
-            Plugins.fields(blueprint, files, loaded.sources()),
+            PluginDeclarations.fields(blueprint, files, loaded.sources()),
             main.get().start(),
             later);
     // An import that could not be read may well define whatever seems unknown.
@@ -58,7 +59,7 @@ public final class CloudifyFrontEnd {
     if (!report.failed()) {
       UnusedInputs.check(blueprint, report);
       AmbiguousOutputs.check(plan, report);
-      IdlePolicies.check(blueprint, report);
+      IdlePolicyWarnings.check(blueprint, report);
     }
     return Optional.of(new Compiled(plan, loaded.sources()));
   }
@@ -66,31 +67,35 @@ public final class CloudifyFrontEnd {
   private static Plan plan(
       Yaml blueprint,
       DslVersion version,
-      Implementations implementations,
+      TaskResolver implementations,
       Map<String, Value.Dict> plugins,
       Span start,
-      Report report) {
-    Expressions expressions = new Expressions(report);
-    Declarations declarations = DataTypes.resolve(blueprint.get("data_types"), expressions, report);
-    Interfaces interfaces = new Interfaces(declarations, expressions, implementations, report);
-    Types types = Types.resolve(blueprint, declarations, interfaces, report);
+      DiagnosticReport report) {
+    ExpressionReader expressions = new ExpressionReader(report);
+    ParameterDeclarations declarations =
+        DataTypes.resolve(blueprint.get("data_types"), expressions, report);
+    InterfaceMerger interfaces =
+        new InterfaceMerger(declarations, expressions, implementations, report);
+    TypeHierarchy types = TypeHierarchy.resolve(blueprint, declarations, interfaces, report);
     NodeTemplates.Result templates =
         NodeTemplates.resolve(
             blueprint.get("node_templates"), types, interfaces, expressions, report);
-    Map<String, Node> nodes = Hosts.assign(blueprint.get("node_templates"), templates, report);
-    Map<String, Group> groups = Groups.resolve(blueprint, declarations, expressions, report);
-    Policies.Result policies =
-        Policies.resolve(blueprint.get("policies"), groups, expressions, report);
+    Map<String, Node> nodes =
+        HostResolver.assign(blueprint.get("node_templates"), templates, report);
+    Map<String, Group> groups = GroupReader.resolve(blueprint, declarations, expressions, report);
+    ScalingPolicies.Result policies =
+        ScalingPolicies.resolve(blueprint.get("policies"), groups, expressions, report);
     Plan plan =
         new Plan(
             version.written(),
             blueprint.get("description").text(),
             blueprint.get("metadata").toDict(),
-            Inputs.resolve(blueprint.get("inputs"), declarations, report),
+            InputReader.resolve(blueprint.get("inputs"), declarations, report),
             nodes,
             outputs(blueprint.get("outputs"), expressions),
             outputs(blueprint.get("capabilities"), expressions),
-            Workflows.resolve(blueprint.get("workflows"), declarations, implementations, report),
+            WorkflowMappings.resolve(
+                blueprint.get("workflows"), declarations, implementations, report),
             plugins,
             groups,
             policies.policies(),
@@ -103,7 +108,7 @@ public final class CloudifyFrontEnd {
     return plan;
   }
 
-  private static Map<String, Output> outputs(Yaml section, Expressions expressions) {
+  private static Map<String, Output> outputs(Yaml section, ExpressionReader expressions) {
     Map<String, Output> outputs = new LinkedHashMap<>();
     for (Yaml.Entry output : section.entries()) {
       outputs.put(

@@ -2,10 +2,10 @@ package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Parameter;
-import dev.orrery.dsl.grammar.DependencyOrder;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.schema.Extent;
-import dev.orrery.dsl.schema.Primitives;
+import dev.orrery.dsl.grammar.DefinitionOrder;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.schema.ExpansionLimit;
+import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashMap;
 import java.util.List;
@@ -18,32 +18,35 @@ final class DataTypes {
   private DataTypes() {}
 
   /** Returns the reader of all other declarations, which knows these types. */
-  static Declarations resolve(Yaml section, Expressions expressions, Report report) {
+  static ParameterDeclarations resolve(
+      Yaml section, ExpressionReader expressions, DiagnosticReport report) {
     Map<String, Map<String, Parameter>> resolved = new HashMap<>();
-    Declarations declarations = new Declarations(section.names(), resolved, expressions, report);
+    ParameterDeclarations declarations =
+        new ParameterDeclarations(section.names(), resolved, expressions, report);
     for (Yaml.Entry type :
-        DependencyOrder.of(
+        DefinitionOrder.of(
             section,
             DataTypes::references,
-            circle -> DependencyOrder.cycle("data types use each other", circle),
+            circle -> DefinitionOrder.cycle("data types use each other", circle),
             report)) {
       Yaml parent = type.get("derived_from");
       Optional<Map<String, Parameter>> inherited =
-          Unknown.check(parent, "data type", 103, section.names(), report).map(resolved::get);
+          UnknownNameError.check(parent, "data type", 103, section.names(), report)
+              .map(resolved::get);
       Map<String, Parameter> fields =
           declarations.properties(type.get("properties"), inherited.orElse(Map.of()));
-      if (Primitives.NAMES.contains(type.name())) {
+      if (PrimitiveTypes.NAMES.contains(type.name())) {
         report.add(
             Diagnostic.error(
                     "reserved-name", type.span(), "'" + type.name() + "' is a primitive type")
                 .withCode(104)
                 .withHint("give the data type another name"));
-      } else if (Extent.isTooLarge(fields)) {
+      } else if (ExpansionLimit.isTooLarge(fields)) {
         report.add(
             Diagnostic.error(
                 "too-large",
                 type.span(),
-                "written out, the data type '" + type.name() + "' has " + Extent.LIMIT));
+                "written out, the data type '" + type.name() + "' has " + ExpansionLimit.LIMIT));
       } else if (parent.isNull() || inherited.isPresent()) {
         resolved.put(type.name(), fields);
       }
@@ -55,7 +58,7 @@ final class DataTypes {
     return Stream.concat(
             Stream.of(type.get("derived_from")),
             type.get("properties").entries().stream().map(field -> field.get("type")))
-        .filter(reference -> reference.text().filter(Primitives.NAMES::contains).isEmpty())
+        .filter(reference -> reference.text().filter(PrimitiveTypes.NAMES::contains).isEmpty())
         .toList();
   }
 }

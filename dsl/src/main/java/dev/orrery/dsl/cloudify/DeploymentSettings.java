@@ -3,7 +3,7 @@ package dev.orrery.dsl.cloudify;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Settings;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,7 +12,7 @@ import java.util.Map;
 final class DeploymentSettings {
   private DeploymentSettings() {}
 
-  static Settings resolve(Yaml blueprint, Expressions expressions, Report report) {
+  static Settings resolve(Yaml blueprint, ExpressionReader expressions, DiagnosticReport report) {
     Yaml settings =
         blueprint
             .get("deployment_settings")
@@ -25,7 +25,8 @@ final class DeploymentSettings {
                                 .mapEntries(
                                     schedule ->
                                         schedule.withValue(
-                                            Schedules.normalize(schedule.value(), report))))
+                                            DefaultScheduleCheck.normalize(
+                                                schedule.value(), report))))
                         : setting);
     for (Yaml.Entry setting : settings.entries()) {
       if (setting.name().equals("default_groups")) {
@@ -45,7 +46,7 @@ final class DeploymentSettings {
   }
 
   private static Map<String, Expression> labels(
-      Yaml section, Expressions expressions, Report report) {
+      Yaml section, ExpressionReader expressions, DiagnosticReport report) {
     Map<String, Expression> labels = new LinkedHashMap<>();
     for (Yaml.Entry label : section.entries()) {
       label.get("values").items().forEach(value -> refuseAttribute(value, "a label", report));
@@ -54,7 +55,7 @@ final class DeploymentSettings {
     return labels;
   }
 
-  static void refuseAttribute(Yaml value, String what, Report report) {
+  static void refuseAttribute(Yaml value, String what, DiagnosticReport report) {
     if (value.names().contains("get_attribute")) {
       report.add(
           Diagnostic.error("invalid-call", value.span(), what + " cannot use get_attribute")

@@ -5,8 +5,8 @@ import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.grammar.Shape;
-import dev.orrery.dsl.library.Library;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.library.BuiltInLibrary;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.Arrays;
 import java.util.Optional;
@@ -23,7 +23,7 @@ enum DslVersion implements Shape.Mark {
   static final String KEY = "tosca_definitions_version";
 
   /** After a mistake it is the newest, so that no gate adds to the noise. */
-  static DslVersion ofMainFile(Yaml root, Report report) {
+  static DslVersion ofMainFile(Yaml root, DiagnosticReport report) {
     if (root.get(KEY).isNull()) {
       report.add(
           Diagnostic.error(
@@ -36,7 +36,7 @@ enum DslVersion implements Shape.Mark {
     return statedIn(root, report).orElse(V1_5);
   }
 
-  static Optional<DslVersion> statedIn(Yaml root, Report report) {
+  static Optional<DslVersion> statedIn(Yaml root, DiagnosticReport report) {
     Yaml stated = root.get(KEY);
     String text = stated.toValue().display();
     Optional<DslVersion> version =
@@ -67,8 +67,8 @@ enum DslVersion implements Shape.Mark {
   }
 
   /** Refuses a feature that came later than this version. The built-in library suits them all. */
-  void gate(DslVersion since, String feature, Span span, Report report) {
-    if (isBefore(since) && !Library.holds(span)) {
+  void gate(DslVersion since, String feature, Span span, DiagnosticReport report) {
+    if (isBefore(since) && !BuiltInLibrary.holds(span)) {
       report.add(
           Diagnostic.error(
                   "newer-feature",
@@ -79,7 +79,7 @@ enum DslVersion implements Shape.Mark {
     }
   }
 
-  void gate(Expression.Call call, Origins origins, Report report) {
+  void gate(Expression.Call call, Origins origins, DiagnosticReport report) {
     DslVersion since =
         switch (call.function()) {
           case CONCAT -> V1_1;

@@ -5,7 +5,7 @@ import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Relationship;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,14 +32,18 @@ final class NodeTemplates {
   record Result(Map<String, Node> nodes, Set<String> incomplete) {}
 
   private final Yaml templates;
-  private final Types types;
-  private final Interfaces interfaces;
-  private final Expressions expressions;
-  private final Report report;
+  private final TypeHierarchy types;
+  private final InterfaceMerger interfaces;
+  private final ExpressionReader expressions;
+  private final DiagnosticReport report;
   private final Set<String> incomplete = new HashSet<>();
 
   private NodeTemplates(
-      Yaml templates, Types types, Interfaces interfaces, Expressions expressions, Report report) {
+      Yaml templates,
+      TypeHierarchy types,
+      InterfaceMerger interfaces,
+      ExpressionReader expressions,
+      DiagnosticReport report) {
     this.templates = templates;
     this.types = types;
     this.interfaces = interfaces;
@@ -48,7 +52,11 @@ final class NodeTemplates {
   }
 
   static Result resolve(
-      Yaml templates, Types types, Interfaces interfaces, Expressions expressions, Report report) {
+      Yaml templates,
+      TypeHierarchy types,
+      InterfaceMerger interfaces,
+      ExpressionReader expressions,
+      DiagnosticReport report) {
     NodeTemplates pass = new NodeTemplates(templates, types, interfaces, expressions, report);
     Map<String, Node> nodes = new LinkedHashMap<>();
     templates.entries().forEach(template -> nodes.put(template.name(), pass.node(template)));
@@ -56,7 +64,7 @@ final class NodeTemplates {
   }
 
   private Node node(Yaml.Entry template) {
-    Types.Type type = typeOf(template.get("type"), "node type", 7, types.nodes(), template);
+    TypeHierarchy.Type type = typeOf(template.get("type"), "node type", 7, types.nodes(), template);
     return new Node(
         template.name(),
         template.get("type").text().orElse(""),
@@ -65,20 +73,21 @@ final class NodeTemplates {
         properties(
             "node '" + template.name() + "'", template.span(), template.get("properties"), type),
         interfaces.ofTemplate(
-            template.get("interfaces"),
-            type.operations(),
-            template.span(),
-            Implementations.Use.NODE),
+            template.get("interfaces"), type.operations(), template.span(), TaskResolver.Use.NODE),
         relationships(template),
-        new Counts(expressions, report).ofNode(template));
+        new InstanceCountReader(expressions, report).ofNode(template));
   }
 
-  private Types.Type typeOf(
-      Yaml reference, String what, int code, Map<String, Types.Type> known, Yaml.Entry template) {
-    Types.Type type =
-        Unknown.check(reference, what, code, known.keySet(), report)
+  private TypeHierarchy.Type typeOf(
+      Yaml reference,
+      String what,
+      int code,
+      Map<String, TypeHierarchy.Type> known,
+      Yaml.Entry template) {
+    TypeHierarchy.Type type =
+        UnknownNameError.check(reference, what, code, known.keySet(), report)
             .map(known::get)
-            .orElse(Types.Type.UNKNOWN);
+            .orElse(TypeHierarchy.Type.UNKNOWN);
     if (!type.whole()) {
       incomplete.add(template.name());
     }
@@ -86,7 +95,7 @@ final class NodeTemplates {
   }
 
   private Map<String, Expression> properties(
-      String owner, Span heading, Yaml given, Types.Type type) {
+      String owner, Span heading, Yaml given, TypeHierarchy.Type type) {
     return type.whole()
         ? expressions.complete(owner, heading, given, type.properties())
         : expressions.byName(given);
@@ -124,7 +133,7 @@ final class NodeTemplates {
   }
 
   private Relationship relationship(Yaml.Entry source, Yaml written) {
-    Types.Type type =
+    TypeHierarchy.Type type =
         typeOf(written.get("type"), "relationship type", 26, types.relationships(), source);
     String typeName = written.get("type").text().orElse("");
     String target = written.get("target").text().orElse("");
@@ -146,12 +155,12 @@ final class NodeTemplates {
             written.get("source_interfaces"),
             type.operations(),
             heading,
-            Implementations.Use.RELATIONSHIP),
+            TaskResolver.Use.RELATIONSHIP),
         interfaces.ofTemplate(
             written.get("target_interfaces"),
             type.targetOperations(),
             heading,
-            Implementations.Use.RELATIONSHIP),
+            TaskResolver.Use.RELATIONSHIP),
         List.of());
   }
 
@@ -176,7 +185,8 @@ final class NodeTemplates {
               .withHint("name another node"));
       return false;
     }
-    return Unknown.check(target, "node template", 25, templates.names(), report).isPresent();
+    return UnknownNameError.check(target, "node template", 25, templates.names(), report)
+        .isPresent();
   }
 
   /** Also checks that the target's own template lists the operation. */

@@ -4,8 +4,8 @@ import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.ScalingGroup;
-import dev.orrery.dsl.grammar.DependencyOrder;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.grammar.DefinitionOrder;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,17 +20,20 @@ import java.util.function.Function;
 final class ScalingGroups {
   private final Yaml written;
   private final Map<String, Node> nodes;
-  private final Report report;
+  private final DiagnosticReport report;
   private final Map<String, String> groupOf = new LinkedHashMap<>();
 
-  private ScalingGroups(Yaml written, Map<String, Node> nodes, Report report) {
+  private ScalingGroups(Yaml written, Map<String, Node> nodes, DiagnosticReport report) {
     this.written = written;
     this.nodes = nodes;
     this.report = report;
   }
 
   static Map<String, ScalingGroup> resolve(
-      Yaml written, Map<String, ScalingGroup> groups, Map<String, Node> nodes, Report report) {
+      Yaml written,
+      Map<String, ScalingGroup> groups,
+      Map<String, Node> nodes,
+      DiagnosticReport report) {
     ScalingGroups pass = new ScalingGroups(written, nodes, report);
     if (!pass.nestsAsATree(groups)) {
       return groups;
@@ -49,11 +52,11 @@ final class ScalingGroups {
   }
 
   private boolean nestsAsATree(Map<String, ScalingGroup> groups) {
-    Report found = new Report();
-    DependencyOrder.of(
+    DiagnosticReport found = new DiagnosticReport();
+    DefinitionOrder.of(
         written,
         group -> groups.containsKey(group.name()) ? group.get("members").items() : List.of(),
-        circle -> DependencyOrder.cycle("scaling groups hold each other", circle).withCode(200),
+        circle -> DefinitionOrder.cycle("scaling groups hold each other", circle).withCode(200),
         found);
     groups.forEach(
         (name, group) -> {

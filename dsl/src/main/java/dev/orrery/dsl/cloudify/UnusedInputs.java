@@ -2,7 +2,7 @@ package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.plan.Intrinsic;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashSet;
 import java.util.Set;
@@ -15,7 +15,7 @@ final class UnusedInputs {
   private UnusedInputs() {}
 
   /** Looks at the text and not the plan, because a type that no template uses still counts. */
-  static void check(Yaml blueprint, Report report) {
+  static void check(Yaml blueprint, DiagnosticReport report) {
     UnusedInputs inputs = new UnusedInputs();
     inputs.visit(blueprint);
     for (Yaml.Entry input : blueprint.get("inputs").entries()) {
@@ -31,7 +31,7 @@ final class UnusedInputs {
   private void visit(Yaml node) {
     node.items().forEach(this::visit);
     node.entries().forEach(entry -> visit(entry.value()));
-    Expressions.callIn(node)
+    ExpressionReader.callIn(node)
         .filter(call -> call.name().equals(Intrinsic.GET_INPUT.written()))
         .ifPresent(call -> note(call.value().items().stream().findFirst().orElse(call.value())));
   }

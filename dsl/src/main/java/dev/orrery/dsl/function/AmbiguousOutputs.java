@@ -9,7 +9,7 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.DiagnosticReport;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,10 +22,10 @@ import java.util.Optional;
  */
 public final class AmbiguousOutputs {
   private final Plan plan;
-  private final Report report;
+  private final DiagnosticReport report;
   private final Map<String, String> groupOf = new HashMap<>();
 
-  private AmbiguousOutputs(Plan plan, Report report) {
+  private AmbiguousOutputs(Plan plan, DiagnosticReport report) {
     this.plan = plan;
     this.report = report;
     plan.scalingGroups()
@@ -33,16 +33,17 @@ public final class AmbiguousOutputs {
   }
 
   /** Checks a plan that has no errors, by its default counts. */
-  public static void check(Plan plan, Report report) {
+  public static void check(Plan plan, DiagnosticReport report) {
     AmbiguousOutputs outputs = new AmbiguousOutputs(plan, report);
     plan.outputs()
-        .forEach((name, output) -> outputs.visit(output.value(), Site.in("outputs", name)));
+        .forEach((name, output) -> outputs.visit(output.value(), CallSite.in("outputs", name)));
     plan.capabilities()
-        .forEach((name, output) -> outputs.visit(output.value(), Site.in("capabilities", name)));
+        .forEach(
+            (name, output) -> outputs.visit(output.value(), CallSite.in("capabilities", name)));
   }
 
-  private void visit(Expression expression, Site site) {
-    Calls.in(
+  private void visit(Expression expression, CallSite site) {
+    CallFinder.in(
         expression,
         call ->
             firstArgumentOf(call, Intrinsic.GET_ATTRIBUTE)
@@ -53,7 +54,7 @@ public final class AmbiguousOutputs {
                             .ifPresent(span -> warn(node, site, span))));
   }
 
-  private void warn(String node, Site site, Span span) {
+  private void warn(String node, CallSite site, Span span) {
     report.add(
         Diagnostic.warning(
                 "ambiguous-output",
@@ -92,7 +93,7 @@ public final class AmbiguousOutputs {
 
   private static Optional<String> firstArgumentOf(Expression expression, Intrinsic function) {
     return expression instanceof Expression.Call call && call.function() == function
-        ? Arguments.of(call.argument()).stream()
+        ? FunctionSignatures.of(call.argument()).stream()
             .findFirst()
             .map(first -> first.asWritten().display())
         : Optional.empty();

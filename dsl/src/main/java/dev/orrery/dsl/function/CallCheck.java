@@ -5,8 +5,8 @@ import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.report.MessageText;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,10 +17,13 @@ public final class CallCheck {
   private final Plan plan;
   private final Set<String> incomplete;
   private final Consumer<Expression.Call> dialectRules;
-  private final Report report;
+  private final DiagnosticReport report;
 
   private CallCheck(
-      Plan plan, Set<String> incomplete, Consumer<Expression.Call> dialectRules, Report report) {
+      Plan plan,
+      Set<String> incomplete,
+      Consumer<Expression.Call> dialectRules,
+      DiagnosticReport report) {
     this.plan = plan;
     this.incomplete = incomplete;
     this.dialectRules = dialectRules;
@@ -34,12 +37,15 @@ public final class CallCheck {
    * @param dialectRules is shown every call
    */
   public static void run(
-      Plan plan, Set<String> incomplete, Consumer<Expression.Call> dialectRules, Report report) {
-    Sites.rewrite(plan, new CallCheck(plan, incomplete, dialectRules, report)::visit);
+      Plan plan,
+      Set<String> incomplete,
+      Consumer<Expression.Call> dialectRules,
+      DiagnosticReport report) {
+    PlanRewriter.rewrite(plan, new CallCheck(plan, incomplete, dialectRules, report)::visit);
   }
 
-  private Expression visit(Expression expression, Site site) {
-    return Calls.in(
+  private Expression visit(Expression expression, CallSite site) {
+    return CallFinder.in(
         expression,
         call -> {
           dialectRules.accept(call);
@@ -48,10 +54,10 @@ public final class CallCheck {
         });
   }
 
-  private Optional<Diagnostic> problemOf(Expression.Call call, Site site) {
+  private Optional<Diagnostic> problemOf(Expression.Call call, CallSite site) {
     try {
-      Arguments.check(call.function(), call.argument());
-      List<Expression> arguments = Arguments.of(call.argument());
+      FunctionSignatures.check(call.function(), call.argument());
+      List<Expression> arguments = FunctionSignatures.of(call.argument());
       if (arguments.isEmpty() || !(arguments.get(0) instanceof Expression.Literal first)) {
         return Optional.empty();
       }
@@ -75,7 +81,9 @@ public final class CallCheck {
     if (node == null || incomplete.contains(nodeId) || !(argument instanceof Expression.Literal)) {
       return unknownNode(nodeId);
     }
-    Walk walk = Walk.into(node, Arguments.after(1, Arguments.values(argument)), call -> call);
+    PathLookup walk =
+        PathLookup.into(
+            node, FunctionSignatures.after(1, FunctionSignatures.values(argument)), call -> call);
     if (walk.found().isPresent() || walk.blocked()) {
       return Optional.empty();
     }
@@ -103,6 +111,8 @@ public final class CallCheck {
   private static Diagnostic withChoices(Diagnostic problem, String typed, Set<String> known) {
     return known.isEmpty()
         ? problem
-        : problem.withHint("the choices are " + Words.some(known)).suggestClosest(typed, known);
+        : problem
+            .withHint("the choices are " + MessageText.some(known))
+            .suggestClosest(typed, known);
   }
 }

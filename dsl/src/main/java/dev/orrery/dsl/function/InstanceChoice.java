@@ -52,7 +52,7 @@ record InstanceChoice(Layout layout, Scope scope) {
   }
 
   private NodeInstance required(Optional<String> id, String reference) {
-    return layout.instance(id.orElseThrow(() -> Arguments.misplaced(reference)));
+    return layout.instance(id.orElseThrow(() -> FunctionSignatures.misplaced(reference)));
   }
 
   private Optional<NodeInstance> byName(String nodeId) {

@@ -22,13 +22,14 @@ record OutsideFunctions(RuntimeFacts facts) {
 
   private Value ask(Intrinsic function, List<Value> arguments) {
     String first = arguments.get(0).display();
-    List<Value> rest = Arguments.after(1, arguments);
+    List<Value> rest = FunctionSignatures.after(1, arguments);
     return switch (function) {
       case GET_SECRET -> secret(first, rest);
-      case GET_CAPABILITY -> capability(first, rest.get(0), Arguments.after(1, rest));
+      case GET_CAPABILITY -> capability(first, rest.get(0), FunctionSignatures.after(1, rest));
       case GET_ENVIRONMENT_CAPABILITY ->
           capability(label(PARENT_LABEL, List.of(Value.of(0))).display(), arguments.get(0), rest);
-      case GET_GROUP_CAPABILITY -> groupCapability(first, rest.get(0), Arguments.after(1, rest));
+      case GET_GROUP_CAPABILITY ->
+          groupCapability(first, rest.get(0), FunctionSignatures.after(1, rest));
       case GET_LABEL ->
           label(
               first,
@@ -53,13 +54,13 @@ record OutsideFunctions(RuntimeFacts facts) {
       // The parser's own message would quote the secret.
       throw new EvaluationException("the secret '" + name + "' is not JSON");
     }
-    return Walk.into(Sensitives.isIn(secret) ? Sensitives.mark(parsed) : parsed, path)
+    return PathLookup.into(Sensitives.isIn(secret) ? Sensitives.mark(parsed) : parsed, path)
         .orElseThrow("the secret '" + name + "'")
         .asWritten();
   }
 
   private Value capability(String deploymentId, Value name, List<Value> path) {
-    return Walk.into(facts.capability(deploymentId, name.display()), path)
+    return PathLookup.into(facts.capability(deploymentId, name.display()), path)
         .orElseThrow("the capability '" + name.display() + "' of '" + deploymentId + "'")
         .asWritten();
   }
@@ -81,7 +82,7 @@ record OutsideFunctions(RuntimeFacts facts) {
     if (values.isEmpty()) {
       throw new EvaluationException("the deployment has no label '" + key + "'");
     }
-    return Walk.into(texts(values), index).orElseThrow("the label '" + key + "'").asWritten();
+    return PathLookup.into(texts(values), index).orElseThrow("the label '" + key + "'").asWritten();
   }
 
   private Value consumers(String what) {

@@ -24,9 +24,9 @@ final class PureFunctions {
   /** The result, or the call itself while an argument that it needs holds a call. */
   static Expression apply(Intrinsic function, Expression argument) {
     if (function == Intrinsic.MERGE
-        && Arguments.of(argument).stream().noneMatch(Expression.Call.class::isInstance)) {
+        && FunctionSignatures.of(argument).stream().noneMatch(Expression.Call.class::isInstance)) {
       Map<String, Expression> merged = new LinkedHashMap<>();
-      Arguments.of(argument).forEach(each -> merged.putAll(each.asDict().orElseThrow()));
+      FunctionSignatures.of(argument).forEach(each -> merged.putAll(each.asDict().orElseThrow()));
       return Expression.dict(merged);
     }
     return argument instanceof Expression.Literal literal
@@ -43,7 +43,9 @@ final class PureFunctions {
         .orElseGet(
             () -> {
               Value result =
-                  onText(function, Arguments.values(Expression.of(Sensitives.reveal(argument))));
+                  onText(
+                      function,
+                      FunctionSignatures.values(Expression.of(Sensitives.reveal(argument))));
               return Sensitives.isIn(argument) ? Sensitives.mark(result) : result;
             });
   }
@@ -62,18 +64,19 @@ final class PureFunctions {
                   texts.get(0),
                   texts.get(1),
                   texts.size() > 3 ? Double.parseDouble(texts.get(3)) : -1));
-      case STRING_SPLIT -> split(texts.get(0), texts.get(1), Arguments.after(2, arguments));
+      case STRING_SPLIT ->
+          split(texts.get(0), texts.get(1), FunctionSignatures.after(2, arguments));
       case STRING_JOIN ->
           join(
               texts.size() > 1 ? texts.get(1) : "",
               ((Value.Items) arguments.get(0)).values().stream().map(PureFunctions::text).toList());
       case STRING_TOKEN ->
-          Walk.into(
+          PathLookup.into(
                   new Value.Items(
                       Collections.list(new StringTokenizer(texts.get(0), texts.get(1))).stream()
                           .map(token -> Value.of(token.toString()))
                           .toList()),
-                  Arguments.after(2, arguments))
+                  FunctionSignatures.after(2, arguments))
               .orElseThrow("the list of tokens")
               .asWritten();
       default -> throw new IllegalArgumentException(function + " needs more than its arguments");
@@ -106,7 +109,7 @@ final class PureFunctions {
       throw new EvaluationException("the separator is empty");
     }
     Value parts = new Value.Items(pieces(text, separator, -1).stream().map(Value::of).toList());
-    return Walk.into(parts, index).orElseThrow("the list of parts").asWritten();
+    return PathLookup.into(parts, index).orElseThrow("the list of parts").asWritten();
   }
 
   /**

@@ -2,9 +2,9 @@ package dev.orrery.dsl.grammar;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.report.Spelling;
-import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.report.MessageText;
+import dev.orrery.dsl.report.SpellingSuggestions;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,14 +27,15 @@ public final class ShapeCheck {
   }
 
   private final Observer observer;
-  private final Report report;
+  private final DiagnosticReport report;
 
-  private ShapeCheck(Observer observer, Report report) {
+  private ShapeCheck(Observer observer, DiagnosticReport report) {
     this.observer = observer;
     this.report = report;
   }
 
-  public static Yaml run(Yaml root, Shape grammar, String label, Observer observer, Report report) {
+  public static Yaml run(
+      Yaml root, Shape grammar, String label, Observer observer, DiagnosticReport report) {
     return new ShapeCheck(observer, report).check(root, grammar, label, root.span());
   }
 
@@ -64,12 +65,13 @@ public final class ShapeCheck {
   }
 
   private Yaml wrongKind(Yaml node, Shape shape, String label) {
-    String expected = shape.kinds().stream().map(Words::a).collect(Collectors.joining(" or "));
+    String expected =
+        shape.kinds().stream().map(MessageText::a).collect(Collectors.joining(" or "));
     Diagnostic wrong =
         Diagnostic.error(
                 "wrong-kind",
                 node.span(),
-                label + " must be " + expected + ", not " + Words.a(node.kind()))
+                label + " must be " + expected + ", not " + MessageText.a(node.kind()))
             .withCode(1);
     if (shape.kinds().contains("string") && node instanceof Yaml.Scalar && !node.isNull()) {
       wrong = wrong.withHint("put it in quotes");
@@ -81,7 +83,7 @@ public final class ShapeCheck {
       wrong =
           wrong.withHint(
               home.map(key -> "a value goes under '" + key + ":'")
-                  .orElse("its keys are " + Words.some(fields.fields().keySet())));
+                  .orElse("its keys are " + MessageText.some(fields.fields().keySet())));
     }
     report.add(wrong);
     return Yaml.nothing(node.span());
@@ -94,7 +96,7 @@ public final class ShapeCheck {
                   "wrong-kind",
                   entry.span(),
                   "a name must be a string, and YAML reads this one as "
-                      + Words.a(entry.key().kind()))
+                      + MessageText.a(entry.key().kind()))
               .withCode(1)
               .withHint("put it in quotes"));
     }
@@ -157,13 +159,13 @@ public final class ShapeCheck {
     String hint =
         entry.name().contains("interfaces.") && !homes.isEmpty()
             ? "an interface belongs under " + String.join(" or ", homes)
-            : "its keys are " + Words.some(fields.keySet());
+            : "its keys are " + MessageText.some(fields.keySet());
     report.add(
         Diagnostic.error(
                 "unknown-key", entry.span(), label + " cannot have the key '" + entry.name() + "'")
             .withCode(1)
             .withHint(hint)
             .suggestClosest(entry.name(), fields.keySet()));
-    return Spelling.closest(entry.name(), fields.keySet());
+    return SpellingSuggestions.closest(entry.name(), fields.keySet());
   }
 }

@@ -3,7 +3,7 @@ package dev.orrery.dsl.imports;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.net.WebUrls;
-import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.report.MessageText;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Finds the place that an import stands for. */
-public record ImportResolver(Reach reach, Trail trail) {
+public record ImportResolver(ImportContext context, ReadLog readLog) {
   public static final String BLUEPRINT = "blueprint:";
 
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+]+:");
@@ -23,54 +23,54 @@ public record ImportResolver(Reach reach, Trail trail) {
    * @param written the import as a whole, where that is more than its location
    * @param prefix the whole prefix of the imported names
    */
-  public Place resolve(String written, String location, Place from, String prefix)
-      throws Unreachable {
-    if (from instanceof Place.Uploaded uploaded) {
+  public FileLocation resolve(String written, String location, FileLocation from, String prefix)
+      throws UnresolvedImport {
+    if (from instanceof FileLocation.Uploaded uploaded) {
       return asWhenUploaded(location, uploaded);
     }
-    Path mapped = reach.importMap().getOrDefault(written, reach.importMap().get(location));
+    Path mapped = context.importMap().getOrDefault(written, context.importMap().get(location));
     if (mapped != null) {
-      return Place.OnDisk.at(mapped);
+      return FileLocation.OnDisk.at(mapped);
     }
     if (location.startsWith(BLUEPRINT)) {
       String id = idIn(location);
       UploadedBlueprint blueprint = blueprint(id);
-      trail.imported(prefix, id, blueprint);
+      readLog.imported(prefix, id, blueprint);
       return mainFileOf(blueprint, "", id);
     }
-    Optional<Place> known = settled(location);
+    Optional<FileLocation> known = settled(location);
     if (known.isPresent()) {
       return known.get();
     }
-    if (from instanceof Place.OnDisk importer && isLocal(location)) {
+    if (from instanceof FileLocation.OnDisk importer && isLocal(location)) {
       return beside(importer.file(), location);
     }
-    Optional<Download> installed = plugins().definitionFor(location);
+    Optional<DownloadedFile> installed = plugins().definitionFor(location);
     if (installed.isPresent()) {
-      return new Place.Downloaded(location, installed.get());
+      return new FileLocation.Downloaded(location, installed.get());
     }
-    Optional<Place> builtIn = Place.BuiltIn.at(location);
+    Optional<FileLocation> builtIn = FileLocation.BuiltIn.at(location);
     if (builtIn.isPresent()) {
       return builtIn.get();
     }
     if (WebUrls.isWeb(location)) {
       return download(location, location);
     }
-    if (from instanceof Place.Downloaded importer && isLocal(location)) {
+    if (from instanceof FileLocation.Downloaded importer && isLocal(location)) {
       return beside(importer.download(), location);
     }
     throw location.startsWith("plugin:") ? plugins().missing(location) : unsupported(location);
   }
 
   private PluginFiles plugins() {
-    return new PluginFiles(reach.uploaded());
+    return new PluginFiles(context.uploaded());
   }
 
   /** Where an earlier download, or else a rule, has this location lead. */
-  private Optional<Place> settled(String location) throws Unreachable {
-    Optional<Place> kept = kept(location);
+  private Optional<FileLocation> settled(String location) throws UnresolvedImport {
+    Optional<FileLocation> kept = kept(location);
     Optional<String> rewritten =
-        kept.isPresent() ? Optional.empty() : reach.rewrites().apply(location);
+        kept.isPresent() ? Optional.empty() : context.rewrites().apply(location);
     if (rewritten.isEmpty()) {
       return kept;
     }
@@ -78,30 +78,32 @@ public record ImportResolver(Reach reach, Trail trail) {
     return Optional.of(WebUrls.isWeb(to) ? builtInOrDownload(location, to) : ruledFile(to));
   }
 
-  private Optional<Place> kept(String location) throws Unreachable {
+  private Optional<FileLocation> kept(String location) throws UnresolvedImport {
     String asked = WebUrls.withoutLogin(location);
-    String name = reach.earlier().downloads().get(asked);
-    Sources.File file = name == null ? null : reach.earlier().files().get(name);
+    String name = context.earlier().downloads().get(asked);
+    Sources.File file = name == null ? null : context.earlier().files().get(name);
     return name == null || file == null
         ? Optional.empty()
-        : Optional.of(new Place.Downloaded(asked, new Download(Urls.parse(name), file.text())));
+        : Optional.of(
+            new FileLocation.Downloaded(
+                asked, new DownloadedFile(ImportUrls.parse(name), file.text())));
   }
 
-  private Place builtInOrDownload(String asked, String url) throws Unreachable {
-    Optional<Place> builtIn = Place.BuiltIn.at(url);
+  private FileLocation builtInOrDownload(String asked, String url) throws UnresolvedImport {
+    Optional<FileLocation> builtIn = FileLocation.BuiltIn.at(url);
     return builtIn.isPresent() ? builtIn.get() : download(asked, url);
   }
 
-  private Place download(String asked, String url) throws Unreachable {
-    return new Place.Downloaded(
-        WebUrls.withoutLogin(asked), reach.downloads().get(Urls.parse(url).normalize()));
+  private FileLocation download(String asked, String url) throws UnresolvedImport {
+    return new FileLocation.Downloaded(
+        WebUrls.withoutLogin(asked), context.downloads().get(ImportUrls.parse(url).normalize()));
   }
 
-  private static Place ruledFile(String path) throws Unreachable {
+  private static FileLocation ruledFile(String path) throws UnresolvedImport {
     if (Files.exists(Path.of(path))) {
-      return Place.OnDisk.at(Path.of(path));
+      return FileLocation.OnDisk.at(Path.of(path));
     }
-    throw new Unreachable(
+    throw new UnresolvedImport(
         "missing-import", "there is no file " + path, "a rewrite rule sends this import there");
   }
 
@@ -109,7 +111,7 @@ public record ImportResolver(Reach reach, Trail trail) {
     return location.startsWith("file:") || !SCHEME.matcher(location).lookingAt();
   }
 
-  private Place beside(Path importer, String location) throws Unreachable {
+  private FileLocation beside(Path importer, String location) throws UnresolvedImport {
     Path file;
     try {
       file = importer.resolveSibling(location.replaceFirst("^file:(//)?", "")).normalize();
@@ -117,58 +119,59 @@ public record ImportResolver(Reach reach, Trail trail) {
       throw unsupported(location);
     }
     // A file that a rewrite rule has led to is not the blueprint's, and may import as it likes.
-    if (reach.permits(importer) && !reach.permits(file)) {
-      throw new Unreachable(
+    if (context.permits(importer) && !context.permits(file)) {
+      throw new UnresolvedImport(
           "forbidden-import",
           "cannot import '" + location + "': it is outside the blueprint's archive",
           "put a copy in the archive");
     }
     if (Files.exists(file)) {
-      return Place.OnDisk.at(file);
+      return FileLocation.OnDisk.at(file);
     }
-    return Place.BuiltIn.at(location)
+    return FileLocation.BuiltIn.at(location)
         .orElseThrow(
             () ->
-                new Unreachable(
+                new UnresolvedImport(
                     "missing-import",
                     "there is no file " + file,
                     "a path is relative to the file that imports it"));
   }
 
-  private Place beside(Download importer, String location) throws Unreachable {
-    String url = importer.url().resolve(Urls.parse(location)).toString();
+  private FileLocation beside(DownloadedFile importer, String location) throws UnresolvedImport {
+    String url = importer.url().resolve(ImportUrls.parse(location)).toString();
     if (url.startsWith("plugin:")) {
-      Optional<Place> kept = kept(url);
+      Optional<FileLocation> kept = kept(url);
       return kept.isPresent()
           ? kept.get()
-          : new Place.Downloaded(url, plugins().at(Urls.parse(url)));
+          : new FileLocation.Downloaded(url, plugins().at(ImportUrls.parse(url)));
     }
     if (!WebUrls.isWeb(url)) {
-      throw new Unreachable(
+      throw new UnresolvedImport(
           "forbidden-import",
           "a downloaded file cannot import the local file '" + location + "'",
           "import a copy of the downloaded file by its path");
     }
     // What a rule has led to is not rewritten a second time.
-    Optional<Place> known = reach.rewrites().leadsTo(url) ? kept(url) : settled(url);
+    Optional<FileLocation> known = context.rewrites().leadsTo(url) ? kept(url) : settled(url);
     return known.isPresent() ? known.get() : builtInOrDownload(url, url);
   }
 
-  private UploadedBlueprint blueprint(String id) throws Unreachable {
-    return reach
+  private UploadedBlueprint blueprint(String id) throws UnresolvedImport {
+    return context
         .uploaded()
         .find(id)
-        .or(() -> Optional.ofNullable(reach.earlier().blueprints().get(id)))
-        .orElseThrow(() -> notUploaded(id, reach.uploaded().ids()));
+        .or(() -> Optional.ofNullable(context.earlier().blueprints().get(id)))
+        .orElseThrow(() -> notUploaded(id, context.uploaded().ids()));
   }
 
-  private static Place asWhenUploaded(String location, Place.Uploaded from) throws Unreachable {
+  private static FileLocation asWhenUploaded(String location, FileLocation.Uploaded from)
+      throws UnresolvedImport {
     String name = from.file().imports().getOrDefault(location, "");
     if (from.sources().files().containsKey(name)) {
-      return new Place.Uploaded(from.route(), from.sources(), name);
+      return new FileLocation.Uploaded(from.route(), from.sources(), name);
     }
-    if (name.startsWith(Place.BuiltIn.NAME)) {
-      return Place.BuiltIn.at(name.substring(Place.BuiltIn.NAME.length()))
+    if (name.startsWith(FileLocation.BuiltIn.NAME)) {
+      return FileLocation.BuiltIn.at(name.substring(FileLocation.BuiltIn.NAME.length()))
           .orElseThrow(() -> unsupported(location));
     }
     return Optional.ofNullable(from.sources().blueprints().get(idIn(location)))
@@ -180,20 +183,20 @@ public record ImportResolver(Reach reach, Trail trail) {
     return location.substring(location.indexOf(':') + 1).strip();
   }
 
-  private static Place mainFileOf(UploadedBlueprint blueprint, String route, String id) {
+  private static FileLocation mainFileOf(UploadedBlueprint blueprint, String route, String id) {
     Sources sources = blueprint.sources();
-    return new Place.Uploaded(route + BLUEPRINT + id + "/", sources, sources.main());
+    return new FileLocation.Uploaded(route + BLUEPRINT + id + "/", sources, sources.main());
   }
 
-  private static Unreachable notUploaded(String id, List<String> ids) {
-    return new Unreachable(
+  private static UnresolvedImport notUploaded(String id, List<String> ids) {
+    return new UnresolvedImport(
         "missing-import",
         "no blueprint is uploaded as '" + id + "'",
-        ids.isEmpty() ? "none is uploaded yet" : "the uploaded ones are " + Words.some(ids));
+        ids.isEmpty() ? "none is uploaded yet" : "the uploaded ones are " + MessageText.some(ids));
   }
 
-  private static Unreachable unsupported(String location) {
-    return new Unreachable(
+  private static UnresolvedImport unsupported(String location) {
+    return new UnresolvedImport(
         "unsupported-import",
         "cannot import '" + WebUrls.withoutLogin(location) + "': it is no path or http(s) URL",
         "save the file beside the blueprint, and import it by its path");

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.PluginVersions;
 import dev.orrery.dsl.api.imports.StoredImports;
-import dev.orrery.dsl.report.Words;
+import dev.orrery.dsl.report.MessageText;
 import java.net.URI;
 import java.util.List;
 import java.util.Objects;
@@ -36,7 +36,7 @@ public record PluginFiles(StoredImports stored) {
   }
 
   /** The definition of the newest installed version that an import allows, if there is one. */
-  Optional<Download> definitionFor(String location) throws Unreachable {
+  Optional<DownloadedFile> definitionFor(String location) throws UnresolvedImport {
     Matcher asked = IMPORT.matcher(location);
     if (!asked.matches()) {
       return Optional.empty();
@@ -56,7 +56,7 @@ public record PluginFiles(StoredImports stored) {
                     "plugin:/%s/%s/%s".formatted(name, newest.get(), InstalledPlugin.DEFINITION))));
   }
 
-  Download at(URI url) throws Unreachable {
+  DownloadedFile at(URI url) throws UnresolvedImport {
     Matcher address = ADDRESS.matcher("plugin:" + url.getPath());
     Optional<Supplier<byte[]>> file =
         address.matches()
@@ -66,16 +66,16 @@ public record PluginFiles(StoredImports stored) {
                 .findFirst()
             : Optional.empty();
     if (file.isEmpty()) {
-      throw new Unreachable(
+      throw new UnresolvedImport(
           "missing-import",
           "the installed plugin has no such file: " + url,
           "install it again with that file; --yaml-path adds a plugin.yaml");
     }
-    return new Download(url, new String(file.get().get(), UTF_8));
+    return new DownloadedFile(url, new String(file.get().get(), UTF_8));
   }
 
   /** For an import that nothing fits. */
-  Unreachable missing(String location) {
+  UnresolvedImport missing(String location) {
     Matcher asked = IMPORT.matcher(location);
     List<String> versions =
         asked.matches()
@@ -83,11 +83,11 @@ public record PluginFiles(StoredImports stored) {
                 .map(InstalledPlugin::version)
                 .toList()
             : List.of();
-    return new Unreachable(
+    return new UnresolvedImport(
         "unsupported-import",
         "cannot import '" + location + "': this plugin is neither built in nor installed",
         versions.isEmpty()
             ? "add it with 'plugins install', or import its plugin.yaml by path or URL"
-            : "the installed versions are " + Words.some(versions));
+            : "the installed versions are " + MessageText.some(versions));
   }
 }

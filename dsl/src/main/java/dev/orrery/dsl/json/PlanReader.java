@@ -32,7 +32,7 @@ public final class PlanReader {
   private PlanReader() {}
 
   public static Plan planDocument(Value document) {
-    Stored root = Stored.of(document);
+    StoredNode root = StoredNode.of(document);
     int format = root.get("format").integer();
     if (format != PlanWriter.FORMAT) {
       throw new IllegalArgumentException(
@@ -45,12 +45,12 @@ public final class PlanReader {
   }
 
   public static Parameter parameterDocument(Value document) {
-    return parameter(Stored.of(document));
+    return parameter(StoredNode.of(document));
   }
 
   public static Topology topologyDocument(Value document) {
     Plan plan = planDocument(document);
-    Stored root = Stored.of(document);
+    StoredNode root = StoredNode.of(document);
     if (root.get("instances").found().isEmpty()) {
       throw root.get("instances").unexpected();
     }
@@ -58,10 +58,10 @@ public final class PlanReader {
         plan,
         root.get("inputs").dict(),
         root.get("instances").list(PlanReader::instance),
-        root.get("scaled").table(Stored::integer));
+        root.get("scaled").table(StoredNode::integer));
   }
 
-  private static NodeInstance instance(Stored row) {
+  private static NodeInstance instance(StoredNode row) {
     return new NodeInstance(
         row.get(0).text(),
         row.get(1).text(),
@@ -71,7 +71,7 @@ public final class PlanReader {
         row.get(5).list(group -> new GroupInstance(group.get(0).text(), group.get(1).text())));
   }
 
-  private static Plan plan(Stored plan) {
+  private static Plan plan(StoredNode plan) {
     Map<String, Node> nodes = new LinkedHashMap<>();
     plan.get("nodes").list(PlanReader::node).forEach(node -> nodes.put(node.id(), node));
     return new Plan(
@@ -83,7 +83,7 @@ public final class PlanReader {
         plan.get("outputs").table(PlanReader::output),
         plan.get("capabilities").table(PlanReader::output),
         plan.get("workflows").table(PlanReader::workflow),
-        plan.get("plugins").table(Stored::dict),
+        plan.get("plugins").table(StoredNode::dict),
         plan.get("groups").table(PlanReader::group),
         plan.get("policies").table(PlanReader::policy),
         plan.get("scaling_groups").table(PlanReader::scalingGroup),
@@ -97,11 +97,11 @@ public final class PlanReader {
         Origins.NONE);
   }
 
-  private static Node node(Stored node) {
+  private static Node node(StoredNode node) {
     return new Node(
         node.get("id").text(),
         node.get("type").text(),
-        node.get("hierarchy").list(Stored::text),
+        node.get("hierarchy").list(StoredNode::text),
         node.get("host").optionalText(),
         expressions(node.get("properties")),
         node.get("operations").table(PlanReader::operation),
@@ -109,7 +109,7 @@ public final class PlanReader {
         scaling(node.get("scaling")));
   }
 
-  private static Relationship relationship(Stored relationship) {
+  private static Relationship relationship(StoredNode relationship) {
     Relationship.Kind kind =
         switch (relationship.get("kind").text()) {
           case "contained_in" -> Relationship.Kind.CONTAINED_IN;
@@ -119,34 +119,34 @@ public final class PlanReader {
         };
     return new Relationship(
         relationship.get("type").text(),
-        relationship.get("hierarchy").list(Stored::text),
+        relationship.get("hierarchy").list(StoredNode::text),
         kind,
         relationship.get("target").text(),
         expressions(relationship.get("properties")),
         relationship.get("source_operations").table(PlanReader::operation),
         relationship.get("target_operations").table(PlanReader::operation),
-        relationship.get("target_first").list(Stored::text));
+        relationship.get("target_first").list(StoredNode::text));
   }
 
-  private static Operation operation(Stored operation) {
-    Stored executor = operation.get("executor");
+  private static Operation operation(StoredNode operation) {
+    StoredNode executor = operation.get("executor");
     return new Operation(
         operation.get("plugin").text(),
         operation.get("task").text(),
         expressions(operation.get("inputs")),
-        operation.get("input_types").table(Stored::text),
+        operation.get("input_types").table(StoredNode::text),
         Executor.named(executor.text()).orElseThrow(executor::unexpected),
-        operation.get("max_retries").optional(Stored::integer),
+        operation.get("max_retries").optional(StoredNode::integer),
         operation.get("retry_interval").optionalText().map(Duration::parse),
         operation.get("timeout").optionalText().map(Duration::parse),
-        operation.get("timeout_recoverable").optional(Stored::flag));
+        operation.get("timeout_recoverable").optional(StoredNode::flag));
   }
 
-  private static Scaling scaling(Stored row) {
+  private static Scaling scaling(StoredNode row) {
     return new Scaling(expression(row.get(0)), expression(row.get(1)), expression(row.get(2)));
   }
 
-  private static Parameter parameter(Stored parameter) {
+  private static Parameter parameter(StoredNode parameter) {
     return new Parameter(
         parameter.get("type").optionalText(),
         parameter.get("item_type").optionalText(),
@@ -161,18 +161,18 @@ public final class PlanReader {
             parameter.get("display").dict()));
   }
 
-  private static Constraint constraint(Stored constraint) {
+  private static Constraint constraint(StoredNode constraint) {
     return new Constraint(
         constraint.get("operator").text(),
         constraint.get("argument").value(),
         constraint.get("message").optionalText());
   }
 
-  private static Output output(Stored output) {
+  private static Output output(StoredNode output) {
     return new Output(expression(output.get("value")), output.get("description").optionalText());
   }
 
-  private static WorkflowDefinition workflow(Stored workflow) {
+  private static WorkflowDefinition workflow(StoredNode workflow) {
     return new WorkflowDefinition(
         workflow.get("plugin").text(),
         workflow.get("task").text(),
@@ -182,39 +182,40 @@ public final class PlanReader {
         workflow.get("body").dict());
   }
 
-  private static Group group(Stored group) {
+  private static Group group(StoredNode group) {
     return new Group(
-        group.get("members").list(Stored::text),
+        group.get("members").list(StoredNode::text),
         group.get("policies").table(PlanReader::monitoringPolicy));
   }
 
-  private static Group.MonitoringPolicy monitoringPolicy(Stored policy) {
+  private static Group.MonitoringPolicy monitoringPolicy(StoredNode policy) {
     return new Group.MonitoringPolicy(
         policy.get("type").text(),
         expressions(policy.get("properties")),
         policy.get("triggers").table(PlanReader::trigger));
   }
 
-  private static Group.Trigger trigger(Stored trigger) {
+  private static Group.Trigger trigger(StoredNode trigger) {
     return new Group.Trigger(trigger.get("type").text(), expressions(trigger.get("parameters")));
   }
 
-  private static Policy policy(Stored policy) {
+  private static Policy policy(StoredNode policy) {
     return new Policy(
         policy.get("type").text(),
-        policy.get("targets").list(Stored::text),
+        policy.get("targets").list(StoredNode::text),
         expressions(policy.get("properties")));
   }
 
-  private static ScalingGroup scalingGroup(Stored group) {
-    return new ScalingGroup(group.get("members").list(Stored::text), scaling(group.get("scaling")));
+  private static ScalingGroup scalingGroup(StoredNode group) {
+    return new ScalingGroup(
+        group.get("members").list(StoredNode::text), scaling(group.get("scaling")));
   }
 
-  private static Map<String, Expression> expressions(Stored table) {
+  private static Map<String, Expression> expressions(StoredNode table) {
     return table.table(PlanReader::expression);
   }
 
-  private static Expression expression(Stored stored) {
+  private static Expression expression(StoredNode stored) {
     if (!(stored.value() instanceof Value.Dict)) {
       return Expression.of(stored.value());
     }
@@ -233,7 +234,7 @@ public final class PlanReader {
                 new Expression.Call(function(stored.get("call")), expression(stored.get("with"))));
   }
 
-  private static Intrinsic function(Stored name) {
+  private static Intrinsic function(StoredNode name) {
     return name.text().equals(Intrinsic.CHECKED.written())
         ? Intrinsic.CHECKED
         : Intrinsic.named(name.text()).orElseThrow(name::unexpected);

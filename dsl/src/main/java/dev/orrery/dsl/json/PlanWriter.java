@@ -1,8 +1,8 @@
 package dev.orrery.dsl.json;
 
-import static dev.orrery.dsl.json.Fields.list;
-import static dev.orrery.dsl.json.Fields.table;
-import static dev.orrery.dsl.json.Fields.texts;
+import static dev.orrery.dsl.json.ObjectBuilder.list;
+import static dev.orrery.dsl.json.ObjectBuilder.table;
+import static dev.orrery.dsl.json.ObjectBuilder.texts;
 
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Expression;
@@ -34,11 +34,11 @@ public final class PlanWriter {
   private PlanWriter() {}
 
   public static Value document(Plan plan) {
-    return new Fields().put("format", Value.of(FORMAT)).put("plan", plan(plan)).done();
+    return new ObjectBuilder().put("format", Value.of(FORMAT)).put("plan", plan(plan)).done();
   }
 
   public static Value document(Topology topology) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("format", Value.of(FORMAT))
         .put("plan", plan(topology.plan()))
         .put("inputs", topology.inputs())
@@ -65,7 +65,7 @@ public final class PlanWriter {
   }
 
   private static Value plan(Plan plan) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("version", plan.version())
         .putText("description", plan.description())
         .putUnlessEmpty("metadata", plan.metadata())
@@ -91,7 +91,7 @@ public final class PlanWriter {
   }
 
   private static Value node(Node node) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("id", node.id())
         .put("type", node.type())
         .put("hierarchy", texts(node.typeHierarchy()))
@@ -110,7 +110,7 @@ public final class PlanWriter {
           case CONNECTION -> "connection";
           case UNKNOWN -> "unknown";
         };
-    return new Fields()
+    return new ObjectBuilder()
         .put("type", relationship.type())
         .put("hierarchy", texts(relationship.typeHierarchy()))
         .put("kind", kind)
@@ -125,7 +125,7 @@ public final class PlanWriter {
   }
 
   private static Value operation(Operation operation) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("plugin", operation.plugin())
         .put("task", operation.task())
         .putUnlessEmpty("inputs", expressions(operation.inputs()))
@@ -147,7 +147,7 @@ public final class PlanWriter {
   }
 
   public static Value parameter(Parameter parameter) {
-    return new Fields()
+    return new ObjectBuilder()
         .putText("type", parameter.type())
         .putText("item_type", parameter.itemType())
         .putIfPresent(
@@ -163,7 +163,7 @@ public final class PlanWriter {
   }
 
   private static Value constraint(Constraint constraint) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("operator", constraint.operator())
         .put("argument", constraint.argument())
         .putText("message", constraint.errorMessage())
@@ -171,14 +171,14 @@ public final class PlanWriter {
   }
 
   private static Value output(Output output) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("value", expression(output.value()))
         .putText("description", output.description())
         .done();
   }
 
   private static Value workflow(WorkflowDefinition workflow) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("plugin", workflow.plugin())
         .put("task", workflow.task())
         .putUnlessEmpty("parameters", table(workflow.parameters(), PlanWriter::parameter))
@@ -189,14 +189,14 @@ public final class PlanWriter {
   }
 
   private static Value group(Group group) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("members", texts(group.members()))
         .putUnlessEmpty("policies", table(group.policies(), PlanWriter::monitoringPolicy))
         .done();
   }
 
   private static Value monitoringPolicy(Group.MonitoringPolicy policy) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("type", policy.type())
         .putUnlessEmpty("properties", expressions(policy.properties()))
         .putUnlessEmpty("triggers", table(policy.triggers(), PlanWriter::trigger))
@@ -204,14 +204,14 @@ public final class PlanWriter {
   }
 
   private static Value trigger(Group.Trigger trigger) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("type", trigger.type())
         .putUnlessEmpty("parameters", expressions(trigger.parameters()))
         .done();
   }
 
   private static Value policy(Policy policy) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("type", policy.type())
         .put("targets", texts(policy.targets()))
         .putUnlessEmpty("properties", expressions(policy.properties()))
@@ -219,7 +219,7 @@ public final class PlanWriter {
   }
 
   private static Value scalingGroup(ScalingGroup group) {
-    return new Fields()
+    return new ObjectBuilder()
         .put("members", texts(group.members()))
         .put("scaling", scaling(group.scaling()))
         .done();
@@ -232,18 +232,20 @@ public final class PlanWriter {
   /** A literal dict is wrapped, so that it stays one when a later release adds a function. */
   private static Value expression(Expression expression) {
     if (expression instanceof Expression.Call call) {
-      return new Fields()
+      return new ObjectBuilder()
           .put("call", call.function().written())
           .put("with", expression(call.argument()))
           .done();
     }
     if (expression instanceof Expression.Items items) {
-      return new Fields().put("list", list(items.items(), PlanWriter::expression)).done();
+      return new ObjectBuilder().put("list", list(items.items(), PlanWriter::expression)).done();
     }
     if (expression instanceof Expression.Dict dict) {
-      return new Fields().put("dict", expressions(dict.entries())).done();
+      return new ObjectBuilder().put("dict", expressions(dict.entries())).done();
     }
     Value literal = expression.asWritten();
-    return literal instanceof Value.Dict ? new Fields().put("literal", literal).done() : literal;
+    return literal instanceof Value.Dict
+        ? new ObjectBuilder().put("literal", literal).done()
+        : literal;
   }
 }

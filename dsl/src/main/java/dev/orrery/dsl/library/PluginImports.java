@@ -26,20 +26,20 @@ final class PluginImports {
 
   private PluginImports() {}
 
-  static Optional<Edition> find(String location) {
+  static Optional<LibraryEdition> find(String location) {
     Matcher named = PACKAGE.matcher(location);
     if (named.matches()) {
       return rangeIn(named.group(2)).flatMap(range -> newest(named.group(1), range));
     }
     if (OPENSTACK_COMPAT.matcher(location).matches()) {
-      return Library.edition(Definition.OPENSTACK, "latest");
+      return BuiltInLibrary.edition(LibraryFile.OPENSTACK, "latest");
     }
     Matcher url = URL.matcher(location);
     // A numbered release is the same on every mirror. A fork's branch may hold anything.
     return url.matches()
             && (NUMBERED.matcher(url.group(2)).matches() || isMakersBranch(location, url.group(2)))
-        ? Definition.ofPlugin(url.group(1)).stream()
-            .flatMap(generation -> Library.edition(generation, url.group(2)).stream())
+        ? LibraryFile.ofPlugin(url.group(1)).stream()
+            .flatMap(generation -> BuiltInLibrary.edition(generation, url.group(2)).stream())
             .reduce((older, newer) -> newer)
         : Optional.empty();
   }
@@ -64,18 +64,20 @@ final class PluginImports {
   }
 
   /** Generations name their types differently, so a range that allows several gets them all. */
-  private static Optional<Edition> newest(String plugin, VersionRange range) {
-    return Definition.ofPlugin(plugin).stream()
+  private static Optional<LibraryEdition> newest(String plugin, VersionRange range) {
+    return LibraryFile.ofPlugin(plugin).stream()
         .flatMap(
             each ->
-                Release.newestIn(range, each).map(release -> new Edition(each, release)).stream())
+                ReleaseNumber.newestIn(range, each)
+                    .map(release -> new LibraryEdition(each, release))
+                    .stream())
         .reduce(
             (older, newer) ->
-                new Edition(
+                new LibraryEdition(
                     newer.definition(),
                     newer.release(),
                     List.of(
                         "plugin:cloudify-%s-plugin?version=%s"
-                            .formatted(plugin, Release.written(older.release())))));
+                            .formatted(plugin, ReleaseNumber.written(older.release())))));
   }
 }

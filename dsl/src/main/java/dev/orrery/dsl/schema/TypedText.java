@@ -5,7 +5,7 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.yaml.Scalars;
+import dev.orrery.dsl.yaml.PlainScalars;
 import dev.orrery.dsl.yaml.YamlVersion;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
@@ -60,7 +60,7 @@ public final class TypedText {
           default -> constrained(parameter, text);
         };
     return value
-        .filter(read -> Primitives.fits(type, Expression.of(read)))
+        .filter(read -> PrimitiveTypes.fits(type, Expression.of(read)))
         .orElseGet(() -> Value.of(text));
   }
 
@@ -129,7 +129,7 @@ public final class TypedText {
   }
 
   private static String kindOfDefault(Parameter parameter) {
-    return parameter.defaultValue().map(Primitives::kindOf).orElse("null");
+    return parameter.defaultValue().map(PrimitiveTypes::kindOf).orElse("null");
   }
 
   /** A list's constraints are on its items, if it names their type. */
@@ -160,7 +160,9 @@ public final class TypedText {
 
   private static Value bool(Parameter parameter, String word) {
     Boolean brief = SHORT_BOOLEANS.get(word);
-    return brief != null && parameter.type().isEmpty() ? Value.of(brief) : Scalars.resolve(word);
+    return brief != null && parameter.type().isEmpty()
+        ? Value.of(brief)
+        : PlainScalars.resolve(word);
   }
 
   private static Optional<Value> structure(Parameter parameter, String text, YamlVersion version) {
@@ -175,13 +177,13 @@ public final class TypedText {
   private static Optional<Value> constrained(Parameter parameter, String text) {
     return admits(parameter, Value.of(text))
         ? Optional.empty()
-        : Optional.of(Scalars.resolve(text))
+        : Optional.of(PlainScalars.resolve(text))
             .filter(value -> value.display().equals(text) && admits(parameter, value));
   }
 
   private static boolean admits(Parameter parameter, Value value) {
     Expression given = Expression.of(value);
-    return Primitives.fits(parameter.type().orElse("string"), given)
-        && Constraints.check("", parameter, given).isEmpty();
+    return PrimitiveTypes.fits(parameter.type().orElse("string"), given)
+        && ConstraintCheck.check("", parameter, given).isEmpty();
   }
 }

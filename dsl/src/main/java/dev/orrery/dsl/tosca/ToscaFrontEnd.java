@@ -2,10 +2,21 @@ package dev.orrery.dsl.tosca;
 
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.plan.Plan;
-import dev.orrery.dsl.function.Folding;
-import dev.orrery.dsl.imports.Reach;
-import dev.orrery.dsl.report.Report;
-import dev.orrery.dsl.yaml.Source;
+import dev.orrery.dsl.function.ConstantFolder;
+import dev.orrery.dsl.imports.ImportContext;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.tosca.load.ShortFormExpander;
+import dev.orrery.dsl.tosca.load.TemplateFiles;
+import dev.orrery.dsl.tosca.load.TemplateLoader;
+import dev.orrery.dsl.tosca.load.TemplateMerger;
+import dev.orrery.dsl.tosca.load.ToscaGrammar;
+import dev.orrery.dsl.tosca.load.TypeNames;
+import dev.orrery.dsl.tosca.plan.ToscaPlanBuilder;
+import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.tosca.syntax.ToscaVersion;
+import dev.orrery.dsl.tosca.types.TypeInheritance;
+import dev.orrery.dsl.tosca.types.TypeRegistry;
+import dev.orrery.dsl.yaml.SourceText;
 import dev.orrery.dsl.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,34 +28,36 @@ public final class ToscaFrontEnd {
 
   /** Whether a main file asks for this front end. */
   public static boolean claims(Yaml root) {
-    return Version.isMeant(root.get(Version.KEY));
+    return ToscaVersion.isMeant(root.get(ToscaVersion.KEY));
   }
 
   /** The plan has a meaning only if the report holds no error. */
   public static Optional<Compiled> compile(
-      Path mainFile, Source text, Yaml root, Reach reach, Report report) {
-    Optional<Version> version = Version.of(root.get(Version.KEY), report);
+      Path mainFile, SourceText text, Yaml root, ImportContext context, DiagnosticReport report) {
+    Optional<ToscaVersion> version = ToscaVersion.of(root.get(ToscaVersion.KEY), report);
     if (version.isEmpty()) {
       return Optional.empty();
     }
-    Documents documents = new Documents(mainFile, text, root, reach, new Mistakes(report));
-    Mistakes later = new Mistakes(new Report());
+    TemplateLoader documents =
+        new TemplateLoader(mainFile, text, root, context, new ToscaErrors(report));
+    ToscaErrors later = new ToscaErrors(new DiagnosticReport());
     TypeNames names = new TypeNames(documents.all(), version.get());
-    TemplateFiles files = new TemplateFiles(mainFile, reach);
-    List<Documents.Document> checked =
+    TemplateFiles files = new TemplateFiles(mainFile, context);
+    List<TemplateLoader.Document> checked =
         documents.all().stream()
             .map(
                 each ->
-                    new Documents.Document(
-                        Grammar.check(new Forms(each, version.get(), names, files, later)),
-                        each.place(),
+                    new TemplateLoader.Document(
+                        ToscaGrammar.check(
+                            new ShortFormExpander(each, version.get(), names, files, later)),
+                        each.where(),
                         each.prefix()))
             .toList();
-    Yaml template = Merge.run(checked, later);
-    Types types = Inheritance.resolve(template, names, later);
-    Plan plan = new Planning(template, types, files, later).plan(text.start());
+    Yaml template = TemplateMerger.run(checked, later);
+    TypeRegistry types = TypeInheritance.resolve(template, names, later);
+    Plan plan = new ToscaPlanBuilder(template, types, files, later).plan(text.start());
     if (!later.report().failed()) {
-      Folding.reportCycles(plan, later.report());
+      ConstantFolder.reportCycles(plan, later.report());
     }
     // An import that could not be read may well define whatever seems unknown.
     later.report().diagnostics().all().stream()

@@ -2,7 +2,7 @@ package dev.orrery.dsl.yaml;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.report.Report;
+import dev.orrery.dsl.report.DiagnosticReport;
 import java.util.regex.Pattern;
 
 /** Warns of scalars that YAML reads as another number than their writer probably meant. */
@@ -13,7 +13,7 @@ public final class SurprisingNumbers {
   private SurprisingNumbers() {}
 
   /** TOSCA has a type for versions, so its front end decides about those. */
-  static void check(Yaml.Scalar scalar, YamlVersion version, Report report) {
+  static void check(Yaml.Scalar scalar, YamlVersion version, DiagnosticReport report) {
     if (!(scalar.value() instanceof Value.Int || scalar.value() instanceof Value.Real)) {
       return;
     }
@@ -26,14 +26,14 @@ public final class SurprisingNumbers {
   }
 
   /** Warns of such as {@code 1.10}, where it stands as a number. */
-  public static void checkLostZero(Yaml.Scalar scalar, Report report) {
+  public static void checkLostZero(Yaml.Scalar scalar, DiagnosticReport report) {
     scalar
         .written()
         .filter(text -> scalar.value() instanceof Value.Real && VERSION.matcher(text).matches())
         .ifPresent(text -> warn(scalar, text, report));
   }
 
-  private static void warn(Yaml.Scalar scalar, String text, Report report) {
+  private static void warn(Yaml.Scalar scalar, String text, DiagnosticReport report) {
     report.add(
         Diagnostic.warning(
                 "surprising-number",

@@ -10,6 +10,6 @@ public enum YamlVersion {
   V1_2;
 
   public Value resolve(String plain) {
-    return this == V1_1 ? Scalars.resolve(plain) : Scalars.resolveCore(plain);
+    return this == V1_1 ? PlainScalars.resolve(plain) : PlainScalars.resolveCore(plain);
   }
 }

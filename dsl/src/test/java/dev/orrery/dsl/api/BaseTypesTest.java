@@ -16,7 +16,7 @@ class BaseTypesTest {
   private Compilation<Plan> importing(String location) {
     return new BlueprintCompiler()
         .compile(
-            Blueprints.write(
+            TestBlueprints.write(
                 folder.resolve("blueprint.yaml"),
                 """
         tosca_definitions_version: cloudify_dsl_1_0
@@ -63,16 +63,16 @@ class BaseTypesTest {
         importing("https://cloudify.co/spec/cloudify/" + version + "/types.yaml");
 
     assertThat(compiled.diagnostics().render()).isEmpty();
-    assertThat(Blueprints.instantiate(compiled.orElseThrow(), "{}").orElseThrow().instances())
+    assertThat(TestBlueprints.instantiate(compiled.orElseThrow(), "{}").orElseThrow().instances())
         .hasSize(2);
   }
 
   @Test
   void releasesKeepTheirOwnNamesAndDefaults() {
     assertThat(Expression.asWritten(release("3.2").nodes().get("vm").properties()))
-        .isEqualTo(Blueprints.value("{ip: '', install_agent: true, cloudify_agent: {}}"));
+        .isEqualTo(TestBlueprints.value("{ip: '', install_agent: true, cloudify_agent: {}}"));
     assertThat(release("4.2").nodes().get("vm").properties().get("agent_config").asWritten())
-        .isEqualTo(Blueprints.value("{install_method: remote, port: 22, network: default}"));
+        .isEqualTo(TestBlueprints.value("{install_method: remote, port: 22, network: default}"));
     assertThat(release("3.1").workflows())
         .containsOnlyKeys("install", "uninstall", "execute_operation");
     assertThat(release("3.2").workflows().get("scale").parameters()).containsKey("node_id");
@@ -93,7 +93,7 @@ class BaseTypesTest {
 
   @Test
   void aReleaseThatIsNotBuiltInIsRefused() {
-    assertThat(Blueprints.names(importing("https://cloudify.co/spec/cloudify/9.0/types.yaml")))
+    assertThat(TestBlueprints.names(importing("https://cloudify.co/spec/cloudify/9.0/types.yaml")))
         .containsExactly("offline-import");
   }
 }

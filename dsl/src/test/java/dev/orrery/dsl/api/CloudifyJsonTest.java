@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.Plan;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class CloudifyJsonTest {
   private final Plan plan =
       new BlueprintCompiler()
-          .compile(Blueprints.RESOURCES.resolve("shop/blueprint.yaml"))
+          .compile(TestBlueprints.RESOURCES.resolve("shop/blueprint.yaml"))
           .orElseThrow();
 
   private static Value at(Value document, String path) {
@@ -47,7 +47,7 @@ class CloudifyJsonTest {
 
   @Test
   void aTopologyShowsValuesAndInstances() {
-    Value json = CloudifyJson.of(Blueprints.instantiate(plan, "copies: 1").orElseThrow());
+    Value json = CloudifyJson.of(TestBlueprints.instantiate(plan, "copies: 1").orElseThrow());
 
     assertThat(at(json, "inputs.copies")).isEqualTo(Value.of(1));
     assertThat(at(json, "node_instances[0].scaling_groups"))

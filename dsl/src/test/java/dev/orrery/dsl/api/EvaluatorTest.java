@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -93,14 +93,14 @@ class EvaluatorTest {
   @TempDir Path folder;
 
   private Value evaluate(String call, Scope scope, RuntimeFacts facts) {
-    return new Evaluator(new Layout(Blueprints.topology(folder, BLUEPRINT)), facts)
+    return new Evaluator(new Layout(TestBlueprints.topology(folder, BLUEPRINT)), facts)
         .evaluate(Expression.parse(value(call)), scope);
   }
 
   @Test
   void aDeploymentIsReadThoughItsIdIsSensitive() {
     Topology topology =
-        Blueprints.topology(
+        TestBlueprints.topology(
             folder, BLUEPRINT + "outputs: {o: {value: {get_capability: [{get_secret: id}, vpn]}}}");
     RuntimeFacts facts =
         new World() {

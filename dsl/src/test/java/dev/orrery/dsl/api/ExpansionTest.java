@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.node;
-import static dev.orrery.dsl.api.Blueprints.scaled;
+import static dev.orrery.dsl.api.TestBlueprints.node;
+import static dev.orrery.dsl.api.TestBlueprints.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.GroupInstance;
@@ -17,7 +17,8 @@ class ExpansionTest {
   @TempDir Path folder;
 
   private Layout expand(String... parts) {
-    return new Layout(Blueprints.topology(folder, "node_templates:\n" + String.join("", parts)));
+    return new Layout(
+        TestBlueprints.topology(folder, "node_templates:\n" + String.join("", parts)));
   }
 
   private static List<String> targets(Layout layout, String id) {

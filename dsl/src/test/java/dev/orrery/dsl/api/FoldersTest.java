@@ -34,7 +34,7 @@ class FoldersTest {
   @Test
   void anArtifactThatCannotBeListedIsAnErrorWhereItIsNamed() throws IOException {
     Path file =
-        Blueprints.write(
+        TestBlueprints.write(
             folder.resolve("service.yaml"),
             """
             tosca_definitions_version: tosca_simple_yaml_1_3
@@ -64,7 +64,7 @@ class FoldersTest {
   }
 
   private Optional<Value> folderOfPlugin() {
-    return Blueprints.plan(
+    return TestBlueprints.plan(
             folder,
             """
             plugins: {own: {executor: central_deployment_agent, source: own}}
@@ -80,7 +80,7 @@ class FoldersTest {
     assertThat(withAnUnreadableFolderIn("plugins/own", this::folderOfPlugin)).isEmpty();
 
     Path own = folder.resolve("plugins/own");
-    Path code = Blueprints.write(folder.resolve("elsewhere/tasks.py"), "");
+    Path code = TestBlueprints.write(folder.resolve("elsewhere/tasks.py"), "");
     Files.createSymbolicLink(own.resolve("loop"), own);
     Files.createSymbolicLink(own.resolve("package"), code.getParent());
 

@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.Expression;
@@ -54,7 +54,7 @@ class FoldingTest {
       """)
   void foldsWhatTheInputsDecide(String call, String folded) {
     Topology topology =
-        Blueprints.topology(folder, CONTEXT + "outputs: {o: {value: {" + call + "}}}");
+        TestBlueprints.topology(folder, CONTEXT + "outputs: {o: {value: {" + call + "}}}");
 
     assertThat(topology.plan().outputs().get("o").value())
         .isEqualTo(Expression.parse(value(folded)));
@@ -63,7 +63,7 @@ class FoldingTest {
   @Test
   void sourceAndTargetAreTheEndsOfTheRelationship() {
     Topology topology =
-        Blueprints.topology(
+        TestBlueprints.topology(
             folder,
             """
         node_templates:
@@ -89,8 +89,8 @@ class FoldingTest {
   @Test
   void anInputThatIsItsOwnValueStaysWithAWarning() {
     Compilation<Topology> made =
-        Blueprints.instantiate(
-            Blueprints.plan(
+        TestBlueprints.instantiate(
+            TestBlueprints.plan(
                 folder,
                 "inputs: {x: {default: {get_input: x}}}\noutputs: {o: {value: {get_input: x}}}"),
             "{}");
@@ -104,9 +104,9 @@ class FoldingTest {
 
   @Test
   void theSameMeaningGivesAnEqualPlanWhereverItIsWritten() {
-    Topology literal = Blueprints.topology(folder.resolve("a"), "outputs: {o: {value: [ab]}}");
+    Topology literal = TestBlueprints.topology(folder.resolve("a"), "outputs: {o: {value: [ab]}}");
     Topology folded =
-        Blueprints.topology(
+        TestBlueprints.topology(
             folder.resolve("b"), "# a comment\noutputs:\n  o:\n    value: [{concat: [a, b]}]");
 
     assertThat(folded).isEqualTo(literal);

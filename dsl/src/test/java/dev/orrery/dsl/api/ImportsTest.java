@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.value;
-import static dev.orrery.dsl.api.Blueprints.write;
+import static dev.orrery.dsl.api.TestBlueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.Expression;
@@ -40,7 +40,7 @@ class ImportsTest {
   @Test
   void theImportMapWinsOverTheLibrary() {
     Path own = write(folder.resolve("elsewhere/types.yaml"), "inputs: {mapped: {}}");
-    Path main = write(folder.resolve("main.yaml"), Blueprints.HEAD);
+    Path main = write(folder.resolve("main.yaml"), TestBlueprints.HEAD);
 
     Plan plan =
         new BlueprintCompiler()
@@ -127,7 +127,7 @@ class ImportsTest {
   @Test
   void aFileAsPeopleSaveItGivesTheSamePlan() {
     String text =
-        Blueprints.HEAD
+        TestBlueprints.HEAD
             + "description: |\n  Déjà vu,\n  twice\nnode_templates:\n  café: {type: cloudify.nodes.Root}\n";
     Path clean = write(folder.resolve("clean.yaml"), text);
     Path saved =

@@ -1,9 +1,9 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.dict;
-import static dev.orrery.dsl.api.Blueprints.instantiate;
-import static dev.orrery.dsl.api.Blueprints.messages;
-import static dev.orrery.dsl.api.Blueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.dict;
+import static dev.orrery.dsl.api.TestBlueprints.instantiate;
+import static dev.orrery.dsl.api.TestBlueprints.messages;
+import static dev.orrery.dsl.api.TestBlueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.Parameter;
@@ -26,7 +26,7 @@ class InputsTest {
   @Test
   void anInputTakesTheGivenValueThenItsDefaultThenItsTypesDefaultsThenNull() {
     Plan plan =
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder,
             """
         data_types: {Size: {properties: {cpus: {default: 1}, disk: {default: 10}}}}
@@ -51,7 +51,7 @@ class InputsTest {
   void badInputsAreNamedTogetherAfterTheSourceIsGone() throws IOException {
     byte[] stored =
         StoredPlans.write(
-            Blueprints.plan(
+            TestBlueprints.plan(
                 folder,
                 "inputs: {port: {type: integer}, image: {description: What to boot}, region: {}}"));
     Files.delete(folder.resolve("blueprint.yaml"));
@@ -92,17 +92,17 @@ class InputsTest {
       pattern: '[[&]{,2}{x}'            | '[{x}' | '[[[{x}'
       """)
   void aConstraintAdmitsOneValueAndRefusesAnother(String constraint, String good, String bad) {
-    Plan plan = Blueprints.plan(folder, "inputs: {x: {constraints: [{" + constraint + "}]}}");
+    Plan plan = TestBlueprints.plan(folder, "inputs: {x: {constraints: [{" + constraint + "}]}}");
 
     assertThat(messages(instantiate(plan, "x: " + good))).isEmpty();
-    assertThat(Blueprints.names(instantiate(plan, "x: " + bad)))
+    assertThat(TestBlueprints.names(instantiate(plan, "x: " + bad)))
         .containsExactly("broken-constraint");
   }
 
   @Test
   void anItemTypeAndItsConstraintsApplyToEachItem() {
     Plan plan =
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder,
             "inputs: {ports: {type: list, item_type: integer, constraints: [less_than: 100]}}");
 
@@ -115,7 +115,7 @@ class InputsTest {
   @Test
   void aConstraintThatNeedsAManagerIsRefusedByName() {
     Plan plan =
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder, "inputs: {x: {type: deployment_id, constraints: [filter_id: live]}}");
 
     assertThat(messages(instantiate(plan, "x: d1")))
@@ -148,7 +148,7 @@ class InputsTest {
   }
 
   private Parameter declared(String declaration) {
-    return Blueprints.plan(
+    return TestBlueprints.plan(
             folder,
             """
             data_types: {pin: {properties: {code: {type: string}, tries: {type: integer}}}}

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each blueprint in the folder has a file beside it with exactly what the compiler says. */
 class InvalidBlueprintsTest {
-  private static final Path FOLDER = Blueprints.RESOURCES.resolve("invalid");
+  private static final Path FOLDER = TestBlueprints.RESOURCES.resolve("invalid");
 
   static List<String> blueprints() throws IOException {
     try (Stream<Path> files = Files.list(FOLDER)) {
@@ -36,7 +36,7 @@ class InvalidBlueprintsTest {
         compiled.diagnostics().render()
             + compiled
                 .result()
-                .map(plan -> Blueprints.instantiate(plan, "{}").diagnostics().render())
+                .map(plan -> TestBlueprints.instantiate(plan, "{}").diagnostics().render())
                 .orElse("");
 
     assertThat(printed.replace(FOLDER + "/", ""))
@@ -66,11 +66,11 @@ class InvalidBlueprintsTest {
             "description: café".getBytes(StandardCharsets.ISO_8859_1));
     Path absent = folder.resolve("absent.yaml");
 
-    assertThat(Blueprints.messages(new BlueprintCompiler().compile(latin1)))
+    assertThat(TestBlueprints.messages(new BlueprintCompiler().compile(latin1)))
         .containsExactly("cannot read " + latin1 + ": it is not UTF-8 text");
-    assertThat(Blueprints.messages(new BlueprintCompiler().compile(absent)))
+    assertThat(TestBlueprints.messages(new BlueprintCompiler().compile(absent)))
         .containsExactly("cannot read " + absent + ": there is no such file");
-    assertThat(Blueprints.messages(new BlueprintCompiler().compile(folder)))
+    assertThat(TestBlueprints.messages(new BlueprintCompiler().compile(folder)))
         .containsExactly("cannot read " + folder + ": it is a folder");
   }
 }

@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.instantiate;
-import static dev.orrery.dsl.api.Blueprints.names;
+import static dev.orrery.dsl.api.TestBlueprints.instantiate;
+import static dev.orrery.dsl.api.TestBlueprints.names;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.Expression;
@@ -31,7 +31,7 @@ class LimitsTest {
 
   private Compilation<Topology> chain(int length, String property, String last) {
     return instantiate(
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder,
             ANY
                 + repeat(length, "  n#: {type: Any, properties: {p: " + property + "}}")
@@ -52,7 +52,7 @@ class LimitsTest {
 
     Layout layout =
         new Layout(
-            Blueprints.topology(
+            TestBlueprints.topology(
                 folder, ANY + nodes + "  n10000: {type: Any, properties: {p: end}}"));
 
     assertThat(layout.plan().nodes().get("n0").properties().get("p"))
@@ -81,7 +81,7 @@ class LimitsTest {
   void dataTypesCannotEither() {
     assertThat(
             names(
-                Blueprints.compile(
+                TestBlueprints.compile(
                     folder,
                     "data_types:\n"
                         + repeat(40, "  T#: {properties: {a: {type: T@}, b: {type: T@}}}")
@@ -89,7 +89,7 @@ class LimitsTest {
         .containsOnly("too-large");
     assertThat(
             names(
-                Blueprints.compile(
+                TestBlueprints.compile(
                     folder,
                     "data_types:\n"
                         + repeat(400, "  T#: {properties: {a: {type: T@}}}")
@@ -107,7 +107,7 @@ class LimitsTest {
     assertThat(
             names(
                 instantiate(
-                    Blueprints.plan(folder, "inputs: {x: {}}"),
+                    TestBlueprints.plan(folder, "inputs: {x: {}}"),
                     "{\"x\": " + "[".repeat(900) + "]".repeat(900) + "}")))
         .containsExactly("too-large");
   }
@@ -127,14 +127,14 @@ class LimitsTest {
 
   @Test
   void aFileThatNeverEndsIsRefused() {
-    assertThat(Blueprints.messages(new BlueprintCompiler().compile(Path.of("/dev/zero"))))
+    assertThat(TestBlueprints.messages(new BlueprintCompiler().compile(Path.of("/dev/zero"))))
         .containsExactly("cannot read /dev/zero: it is larger than 16 MiB");
   }
 
   @Test
   void aFileThatImportsItselfInANamespaceEnds() {
     Path main =
-        Blueprints.write(
+        TestBlueprints.write(
             folder.resolve("self.yaml"),
             "tosca_definitions_version: cloudify_dsl_1_3\nimports: [a--self.yaml]");
 
@@ -150,9 +150,11 @@ class LimitsTest {
           b: {type: cloudify.nodes.Root, instances: {deploy: 10000}, relationships: [{type: cloudify.relationships.%s, target: a}]}
         """;
 
-    assertThat(names(instantiate(Blueprints.plan(folder, pair.formatted("contained_in")), "{}")))
+    assertThat(
+            names(instantiate(TestBlueprints.plan(folder, pair.formatted("contained_in")), "{}")))
         .containsExactly("too-large");
-    assertThat(names(instantiate(Blueprints.plan(folder, pair.formatted("connected_to")), "{}")))
+    assertThat(
+            names(instantiate(TestBlueprints.plan(folder, pair.formatted("connected_to")), "{}")))
         .containsExactly("too-large");
   }
 }

@@ -44,7 +44,8 @@ class MutatedBlueprintsTest {
           "{\"concat\": 1}");
 
   /** The project's blueprints: the tests' own, right and wrong, and the examples. */
-  private static final List<Path> ORIGINALS = List.of(Blueprints.RESOURCES, Path.of("../examples"));
+  private static final List<Path> ORIGINALS =
+      List.of(TestBlueprints.RESOURCES, Path.of("../examples"));
 
   private final List<Value> parts = new ArrayList<>();
   private final List<Path> files = new ArrayList<>();
@@ -119,7 +120,7 @@ class MutatedBlueprintsTest {
         .ifPresent(
             plan -> {
               assertThat(StoredPlans.readPlan(StoredPlans.write(plan))).isEqualTo(plan);
-              Compilation<Topology> made = Blueprints.instantiate(plan, "{}");
+              Compilation<Topology> made = TestBlueprints.instantiate(plan, "{}");
               assertLocated(made);
               made.result()
                   .ifPresent(

@@ -19,7 +19,7 @@ class PluginTypesTest {
   private Compilation<Plan> compile(String base, String plugin, String template) {
     return new BlueprintCompiler()
         .compile(
-            Blueprints.write(
+            TestBlueprints.write(
                 folder.resolve("blueprint.yaml"),
                 """
                 tosca_definitions_version: cloudify_dsl_1_0
@@ -73,12 +73,12 @@ class PluginTypesTest {
 
     assertThat(Expression.asWritten(node(OPENSTACK + "1.2", network).properties()))
         .isEqualTo(
-            Blueprints.value(
+            TestBlueprints.value(
                 "{network: {}, use_external_resource: false, resource_id: '', openstack_config: {}}"));
     assertThat(node(OPENSTACK + "2.0.1", network).properties()).containsKey("create_if_missing");
     assertThat(node(OPENSTACK + "2.14.7", network).properties().get("openstack_config").asWritten())
         .isEqualTo(
-            Blueprints.value(
+            TestBlueprints.value(
                 "{insecure: false, custom_configuration: {}, logging: {use_cfy_logger: true, groups: {}}}"));
   }
 
@@ -86,8 +86,8 @@ class PluginTypesTest {
   void aTypeIsUnknownBeforeTheReleaseThatAddedIt() {
     String image = "{type: cloudify.openstack.nodes.Image}";
 
-    assertThat(Blueprints.names(compile("4.5", OPENSTACK + "1.4", image))).hasSize(1);
-    assertThat(Blueprints.names(compile("4.5", OPENSTACK + "1.5", image))).isEmpty();
+    assertThat(TestBlueprints.names(compile("4.5", OPENSTACK + "1.4", image))).hasSize(1);
+    assertThat(TestBlueprints.names(compile("4.5", OPENSTACK + "1.5", image))).isEmpty();
   }
 
   @Test
@@ -114,7 +114,7 @@ class PluginTypesTest {
     Compilation<Plan> compiled =
         compile("4.5", "plugin:cloudify-" + plugin + "-plugin", "{type: " + type + "}");
 
-    assertThat(Blueprints.messages(compiled)).singleElement().asString().contains(type, reason);
+    assertThat(TestBlueprints.messages(compiled)).singleElement().asString().contains(type, reason);
   }
 
   @Test
@@ -127,9 +127,9 @@ class PluginTypesTest {
 
   @Test
   void theScriptPluginServesABlueprintWithoutBaseTypes() {
-    Blueprints.write(folder.resolve("start.sh"), "true");
+    TestBlueprints.write(folder.resolve("start.sh"), "true");
     Path blueprint =
-        Blueprints.write(
+        TestBlueprints.write(
             folder.resolve("blueprint.yaml"),
             """
             tosca_definitions_version: cloudify_dsl_1_3
@@ -154,11 +154,11 @@ class PluginTypesTest {
     String plugin = "plugin:cloudify-openstack-plugin" + range;
 
     assertThat(
-            Blueprints.names(compile("4.5", plugin, "{type: cloudify.openstack.nodes.Port}"))
+            TestBlueprints.names(compile("4.5", plugin, "{type: cloudify.openstack.nodes.Port}"))
                 .isEmpty())
         .isEqualTo(second);
     assertThat(
-            Blueprints.names(compile("4.5", plugin, "{type: cloudify.nodes.openstack.Port}"))
+            TestBlueprints.names(compile("4.5", plugin, "{type: cloudify.nodes.openstack.Port}"))
                 .isEmpty())
         .isEqualTo(third);
   }

@@ -48,13 +48,13 @@ class RecordedEvaluationsTest {
     List<String> lines = Files.readAllLines(Path.of(System.getProperty("cases"), "evaluate.jsonl"));
     assertThat(lines).isNotEmpty();
     return lines.stream()
-        .map(line -> new Json(ValueJson.parse(line)))
+        .map(line -> new RecordedJson(ValueJson.parse(line)))
         .map(recorded -> DynamicTest.dynamicTest(recorded.get("id").text(), () -> check(recorded)));
   }
 
-  private static void check(Json recorded) {
+  private static void check(RecordedJson recorded) {
     Layout layout = layoutOf(recorded.get("state"));
-    Json context = recorded.get("context");
+    RecordedJson context = recorded.get("context");
     Scope scope =
         new Scope(
             instance(context.get("self"), layout),
@@ -73,10 +73,10 @@ class RecordedEvaluationsTest {
   }
 
   /** Some cases name a node where others name an instance. */
-  private static Optional<String> instance(Json name, Layout layout) {
+  private static Optional<String> instance(RecordedJson name, Layout layout) {
     return Optional.of(name)
         .filter(given -> given.value().truthy())
-        .map(Json::text)
+        .map(RecordedJson::text)
         .map(
             id ->
                 layout
@@ -86,16 +86,16 @@ class RecordedEvaluationsTest {
                     .orElse(id));
   }
 
-  private static Layout layoutOf(Json state) {
-    Map<String, Json> declared = new LinkedHashMap<>();
+  private static Layout layoutOf(RecordedJson state) {
+    Map<String, RecordedJson> declared = new LinkedHashMap<>();
     state.get("nodes").items().forEach(node -> declared.put(node.get("id").text(), node));
     Map<String, List<Relationship>> relationships = new HashMap<>();
     List<NodeInstance> instances = new ArrayList<>();
-    for (Json instance : state.get("node_instances").items()) {
+    for (RecordedJson instance : state.get("node_instances").items()) {
       String nodeId = instance.get("node_id").text();
       List<Relationship> own = relationships.computeIfAbsent(nodeId, id -> new ArrayList<>());
       List<Link> links = new ArrayList<>();
-      for (Json link : instance.get("relationships").items()) {
+      for (RecordedJson link : instance.get("relationships").items()) {
         links.add(new Link(own.size(), link.get("target_id").text()));
         own.add(relationship(declared.get(nodeId), link.get("target_name").text()));
       }
@@ -115,7 +115,7 @@ class RecordedEvaluationsTest {
     return new Layout(new Topology(planOf(nodes), state.get("inputs").dict(), instances, Map.of()));
   }
 
-  private static Relationship relationship(Json source, String target) {
+  private static Relationship relationship(RecordedJson source, String target) {
     boolean contained =
         source.get("relationships").items().stream()
             .anyMatch(
@@ -127,7 +127,7 @@ class RecordedEvaluationsTest {
     return new Relationship("", List.of(), kind, target, Map.of(), Map.of(), Map.of(), List.of());
   }
 
-  private static Node node(Json node, List<Relationship> relationships) {
+  private static Node node(RecordedJson node, List<Relationship> relationships) {
     Map<String, Expression> properties = new LinkedHashMap<>();
     node.get("properties")
         .dict()
@@ -164,7 +164,7 @@ class RecordedEvaluationsTest {
         Origins.NONE);
   }
 
-  private record Facts(Json state) implements RuntimeFacts {
+  private record Facts(RecordedJson state) implements RuntimeFacts {
     @Override
     public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
       return state.get("node_instances").items().stream()
@@ -185,7 +185,7 @@ class RecordedEvaluationsTest {
 
     @Override
     public List<String> label(String key) {
-      return state.get("labels").get(key).items().stream().map(Json::text).toList();
+      return state.get("labels").get(key).items().stream().map(RecordedJson::text).toList();
     }
 
     @Override

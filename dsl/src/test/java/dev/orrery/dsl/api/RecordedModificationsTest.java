@@ -42,11 +42,11 @@ class RecordedModificationsTest {
     List<String> lines = Files.readAllLines(Path.of(System.getProperty("cases"), "modify.jsonl"));
     assertThat(lines).isNotEmpty();
     return lines.stream()
-        .map(line -> new Json(ValueJson.parse(line)))
+        .map(line -> new RecordedJson(ValueJson.parse(line)))
         .map(recorded -> DynamicTest.dynamicTest(recorded.get("id").text(), () -> check(recorded)));
   }
 
-  private void check(Json recorded) {
+  private void check(RecordedJson recorded) {
     Layout before = layoutOf(recorded);
     AtomicInteger issued = new AtomicInteger();
 
@@ -58,7 +58,7 @@ class RecordedModificationsTest {
             .orElseThrow();
 
     Layout after = new Layout(change.after());
-    Json expect = recorded.get("expect");
+    RecordedJson expect = recorded.get("expect");
     assertCounts(change.added(), expect, "added");
     assertCounts(change.removed(), expect, "removed");
     assertCounts(related(after, change.added()), expect, "related_to_added");
@@ -67,7 +67,7 @@ class RecordedModificationsTest {
     assertThat(expect.get("kept_ids").texts()).allMatch(id -> after.find(id).isPresent());
   }
 
-  private static void assertCounts(List<NodeInstance> instances, Json expect, String key) {
+  private static void assertCounts(List<NodeInstance> instances, RecordedJson expect, String key) {
     Map<String, Value> counts = new HashMap<>();
     instances.stream()
         .collect(Collectors.groupingBy(NodeInstance::nodeId, Collectors.counting()))
@@ -89,10 +89,10 @@ class RecordedModificationsTest {
     return ends.stream().map(layout::instance).toList();
   }
 
-  private static Map<String, Resize> counts(Json modified) {
+  private static Map<String, Resize> counts(RecordedJson modified) {
     Map<String, Resize> counts = new LinkedHashMap<>();
     for (String name : modified.dict().entries().keySet()) {
-      Json change = modified.get(name);
+      RecordedJson change = modified.get(name);
       counts.put(
           name,
           new Resize(
@@ -103,11 +103,11 @@ class RecordedModificationsTest {
     return counts;
   }
 
-  private Layout layoutOf(Json recorded) {
-    Plan plan = Blueprints.topology(folder, blueprintOf(recorded)).plan();
+  private Layout layoutOf(RecordedJson recorded) {
+    Plan plan = TestBlueprints.topology(folder, blueprintOf(recorded)).plan();
     Map<String, Integer> indexes = new HashMap<>();
     List<NodeInstance> instances = new ArrayList<>();
-    for (Json instance : recorded.get("node_instances").items()) {
+    for (RecordedJson instance : recorded.get("node_instances").items()) {
       String node = instance.get("node_id").text();
       List<String> targets =
           plan.nodes().get(node).relationships().stream().map(Relationship::targetId).toList();
@@ -131,12 +131,12 @@ class RecordedModificationsTest {
     return new Layout(new Topology(plan, Value.Dict.EMPTY, instances, Map.of()));
   }
 
-  private static String blueprintOf(Json recorded) {
+  private static String blueprintOf(RecordedJson recorded) {
     StringBuilder nodes = new StringBuilder("node_templates:\n");
-    for (Json node : recorded.get("nodes").items()) {
+    for (RecordedJson node : recorded.get("nodes").items()) {
       String id = node.get("id").text();
       nodes.append(
-          Blueprints.node(
+          TestBlueprints.node(
               id,
               node.get("host_id").text().equals(id) ? "Compute" : "Root",
               Integer.parseInt(node.get("instances").text()),
@@ -147,7 +147,7 @@ class RecordedModificationsTest {
     StringBuilder groups = new StringBuilder("groups:\n");
     StringBuilder policies = new StringBuilder("policies:\n");
     for (String name : recorded.get("scaling_groups").dict().entries().keySet()) {
-      Json group = recorded.get("scaling_groups").get(name);
+      RecordedJson group = recorded.get("scaling_groups").get(name);
       groups.append("  %s: {members: %s}\n".formatted(name, group.get("members").texts()));
       policies.append(
           "  %1$s: {type: cloudify.policies.scaling, targets: [%1$s], properties: {default_instances: %2$s}}\n"
@@ -156,7 +156,7 @@ class RecordedModificationsTest {
     return nodes.append(groups).append(policies).toString();
   }
 
-  private static String relationship(Json recorded) {
+  private static String relationship(RecordedJson recorded) {
     Optional<Value> pairing = recorded.get("properties").dict().get("connection_type");
     return String.join(
         " ",

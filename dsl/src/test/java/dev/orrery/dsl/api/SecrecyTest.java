@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.instantiate;
+import static dev.orrery.dsl.api.TestBlueprints.instantiate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +21,7 @@ class SecrecyTest {
   @BeforeAll
   static void compile(@TempDir Path folder) {
     plan =
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder,
             """
             data_types:

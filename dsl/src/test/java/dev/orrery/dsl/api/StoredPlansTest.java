@@ -14,11 +14,11 @@ import org.junit.jupiter.api.Test;
 
 /** The golden files hold the stored form. A release must go on reading them. */
 class StoredPlansTest {
-  private static final Path FOLDER = Blueprints.RESOURCES.resolve("shop");
+  private static final Path FOLDER = TestBlueprints.RESOURCES.resolve("shop");
 
   private final Plan plan =
       new BlueprintCompiler().compile(FOLDER.resolve("blueprint.yaml")).orElseThrow();
-  private final Topology topology = Blueprints.instantiate(plan, "{}").orElseThrow();
+  private final Topology topology = TestBlueprints.instantiate(plan, "{}").orElseThrow();
 
   /** The files are indented for reading; what is stored is on one line. */
   private static byte[] golden(String name) throws IOException {
@@ -44,7 +44,9 @@ class StoredPlansTest {
 
   @Test
   void aStoredPlanInstantiatesAsTheCompiledOneDoes() {
-    assertThat(Blueprints.instantiate(StoredPlans.readPlan(StoredPlans.write(plan)), "{}").result())
+    assertThat(
+            TestBlueprints.instantiate(StoredPlans.readPlan(StoredPlans.write(plan)), "{}")
+                .result())
         .contains(topology);
   }
 

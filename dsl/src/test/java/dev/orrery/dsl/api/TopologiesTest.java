@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.node;
-import static dev.orrery.dsl.api.Blueprints.scaled;
+import static dev.orrery.dsl.api.TestBlueprints.node;
+import static dev.orrery.dsl.api.TestBlueprints.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -29,7 +29,7 @@ class TopologiesTest {
   }
 
   private Plan plan(String... parts) {
-    return Blueprints.plan(folder, "node_templates:\n" + String.join("", parts));
+    return TestBlueprints.plan(folder, "node_templates:\n" + String.join("", parts));
   }
 
   private void deploy(String... parts) {
@@ -141,7 +141,7 @@ class TopologiesTest {
   }
 
   private String refusal(String name, int count) {
-    return Blueprints.messages(
+    return TestBlueprints.messages(
             Topologies.resize(current, Map.of(name, Resize.to(count)), this::newId))
         .get(0);
   }

@@ -25,14 +25,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ToscaPlanTest {
-  private static final Path SERVICE = Blueprints.RESOURCES.resolve("tosca/service.yaml");
+  private static final Path SERVICE = TestBlueprints.RESOURCES.resolve("tosca/service.yaml");
 
   @TempDir Path folder;
 
   private final Plan plan = new BlueprintCompiler().compile(SERVICE).orElseThrow();
 
   private Topology topology() {
-    return Blueprints.instantiate(plan, "{}").orElseThrow();
+    return TestBlueprints.instantiate(plan, "{}").orElseThrow();
   }
 
   private Value property(String node, String name) {
@@ -54,7 +54,7 @@ class ToscaPlanTest {
   void staticFunctionsAreFoldedAndDataTypesFilledIn() {
     assertThat(property("app", "summary")).isEqualTo(Value.of("a+by54324 GBsmalllarge"));
     assertThat(property("app", "tree"))
-        .isEqualTo(Blueprints.value("{label: leaf, children: [{label: leaf}, {label: twig}]}"));
+        .isEqualTo(TestBlueprints.value("{label: leaf, children: [{label: leaf}, {label: twig}]}"));
   }
 
   @Test
@@ -82,7 +82,7 @@ class ToscaPlanTest {
     assertThat(
             evaluator
                 .evaluate(
-                    Expression.parse(Blueprints.value("{get_attribute: [SELF, where]}")),
+                    Expression.parse(TestBlueprints.value("{get_attribute: [SELF, where]}")),
                     Scope.node(app.id()))
                 .display())
         .isEqualTo(app.hostId().orElseThrow());
@@ -102,7 +102,7 @@ class ToscaPlanTest {
         "{code: abc1}         | must match"
       })
   void inputsAreHeldToTheirTypesAndToTheFiltersThatReadThem(String inputs, String problem) {
-    List<String> messages = Blueprints.messages(Blueprints.instantiate(plan, inputs));
+    List<String> messages = TestBlueprints.messages(TestBlueprints.instantiate(plan, inputs));
 
     if (problem == null) {
       assertThat(messages).isEmpty();
@@ -141,13 +141,13 @@ class ToscaPlanTest {
   @Test
   void aDataTypeWhoseDefaultHoldsItselfIsAnError() {
     Path file =
-        Blueprints.write(
+        TestBlueprints.write(
             folder.resolve("service.yaml"),
             """
             tosca_definitions_version: tosca_simple_yaml_1_3
             data_types: {T: {properties: {a: {type: T, default: {}}, b: {type: T, default: {}}}}}
             """);
 
-    assertThat(Blueprints.names(new BlueprintCompiler().compile(file))).contains("too-large");
+    assertThat(TestBlueprints.names(new BlueprintCompiler().compile(file))).contains("too-large");
   }
 }

@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,12 +25,12 @@ class ToscaValuesTest {
 
   private Compilation<Plan> compile(String sections) {
     return new BlueprintCompiler()
-        .compile(Blueprints.write(folder.resolve("service.yaml"), HEAD + sections));
+        .compile(TestBlueprints.write(folder.resolve("service.yaml"), HEAD + sections));
   }
 
   /** A node with the property p, whose type stands in an imported file, and the input i. */
   private Compilation<Plan> box(String definition, String value, String input) {
-    Blueprints.write(
+    TestBlueprints.write(
         folder.resolve("types.yaml"),
         """
         data_types:
@@ -56,7 +56,7 @@ class ToscaValuesTest {
   }
 
   private static Compilation<Topology> deploy(Compilation<Plan> plan) {
-    return Blueprints.instantiate(
+    return TestBlueprints.instantiate(
         StoredPlans.readPlan(StoredPlans.write(plan.orElseThrow())), "{}");
   }
 
@@ -67,7 +67,7 @@ class ToscaValuesTest {
         new RuntimeFacts() {
           @Override
           public Optional<Value> runtimeProperty(String id, ValuePath path) {
-            return Blueprints.dict(runtime).get(id).flatMap(path::find);
+            return TestBlueprints.dict(runtime).get(id).flatMap(path::find);
           }
         };
     return new Evaluator(new Layout(topology), facts)
@@ -109,7 +109,7 @@ class ToscaValuesTest {
         .extracting(Diagnostic::name)
         .containsExactly("surprising-number", "surprising-number");
     assertThat(
-            Blueprints.names(
+            TestBlueprints.names(
                 box("{type: version, constraints: [valid_values: [3.10]]}", "3.1", "{default: 1}")))
         .containsExactly("broken-constraint");
   }
@@ -133,7 +133,7 @@ class ToscaValuesTest {
       """)
   void typesAndConstraintsHoldAfterFunctions(
       String definition, String written, String input, String complaint) {
-    assertThat(Blueprints.messages(deploy(box(definition, written, input))))
+    assertThat(TestBlueprints.messages(deploy(box(definition, written, input))))
         .singleElement()
         .asString()
         .contains(complaint);
@@ -145,7 +145,7 @@ class ToscaValuesTest {
         box("{type: integer}", "{get_input: [i, a]}", "{type: map, entry_schema: Port}")
             .orElseThrow();
 
-    assertThat(Blueprints.messages(Blueprints.instantiate(plan, "{i: {a: 70000}}")))
+    assertThat(TestBlueprints.messages(TestBlueprints.instantiate(plan, "{i: {a: 70000}}")))
         .containsExactly("the input 'i.a' must be less than 65536");
   }
 
@@ -197,7 +197,7 @@ class ToscaValuesTest {
   @Test
   void selfStaysWithItsTemplateInABlueprintToo() {
     Topology topology =
-        Blueprints.topology(
+        TestBlueprints.topology(
             folder,
             """
         node_types: {T: {properties: {p: {default: {get_attribute: [SELF, port]}}}}}
@@ -229,6 +229,6 @@ class ToscaValuesTest {
             "interface_types: {Care: {operations: {backup: {}}}}\n%s: {T: {interfaces: {%s}}}"
                 .formatted(section, interfaces));
 
-    assertThat(Blueprints.names(plan)).isEqualTo(Optional.ofNullable(error).stream().toList());
+    assertThat(TestBlueprints.names(plan)).isEqualTo(Optional.ofNullable(error).stream().toList());
   }
 }

@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.plan.Executor;
@@ -36,7 +36,7 @@ class TypesTest {
   @TempDir Path folder;
 
   private Map<String, Operation> operations(String overrides) {
-    return Blueprints.plan(
+    return TestBlueprints.plan(
             folder,
             SERVER + "node_templates: {n: {type: Server, interfaces: {life: " + overrides + "}}}")
         .nodes()
@@ -81,7 +81,7 @@ class TypesTest {
 
   @Test
   void filesUrlsAndTextOfSeveralLinesAreScripts() {
-    Blueprints.write(folder.resolve("p.create.sh"), "");
+    TestBlueprints.write(folder.resolve("p.create.sh"), "");
 
     Map<String, Operation> operations =
         operations("{create: p.create.sh, start: 'https://example.org/s.sh', stop: \"a\\nb\"}");
@@ -99,7 +99,7 @@ class TypesTest {
   @Test
   void dataTypedValuesAreCompletedFieldByFieldAndPlainDictsAreReplaced() {
     Plan plan =
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder,
             """
         data_types:
@@ -120,7 +120,7 @@ class TypesTest {
   @Test
   void anExternalResourceNeedsNoOtherProperties() {
     Plan plan =
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder,
             "node_templates: {manager: {type: cloudify.nodes.CloudifyManager, properties: {use_external_resource: true}}}");
 
@@ -130,7 +130,7 @@ class TypesTest {
   @Test
   void aScheduleIsPlannedInUtcAndKeepsItsZone() {
     Plan plan =
-        Blueprints.plan(
+        TestBlueprints.plan(
             folder,
             """
         deployment_settings:

@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api;
 
-import static dev.orrery.dsl.api.Blueprints.value;
+import static dev.orrery.dsl.api.TestBlueprints.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.dsl.api.value.Value;
@@ -48,13 +48,13 @@ class ValuesTest {
       {a: 1, a: 2}       | {"a": 2}
       """)
   void readsYaml11(String written, String json) {
-    assertThat(Blueprints.dict("key: " + written).get("key")).contains(ValueJson.parse(json));
+    assertThat(TestBlueprints.dict("key: " + written).get("key")).contains(ValueJson.parse(json));
   }
 
   @Test
   void ownKeysWinAMergeAndThenEarlierMaps() {
     Value.Dict read =
-        Blueprints.dict(
+        TestBlueprints.dict(
             """
         first: &first {a: 1, b: 1}
         second: &second {a: 2, b: 2, c: 2}
@@ -97,13 +97,13 @@ class ValuesTest {
   void charactersBeyondTheBasicPlaneSurviveAtAnyOffset() {
     for (String pad : List.of("", "x")) {
       String text = pad + "🪐".repeat(3000);
-      assertThat(Blueprints.dict("key: " + text).get("key")).contains(Value.of(text));
+      assertThat(TestBlueprints.dict("key: " + text).get("key")).contains(Value.of(text));
     }
   }
 
   @Test
   void aTagConstructsNothing() {
-    assertThat(Blueprints.messages(Values.parse("a: !!java.util.ArrayList []", "inputs")))
+    assertThat(TestBlueprints.messages(Values.parse("a: !!java.util.ArrayList []", "inputs")))
         .containsExactly("the tag !!java.util.ArrayList is not supported");
   }
 
@@ -115,7 +115,8 @@ class ValuesTest {
 
   @Test
   void readsAFile(@TempDir Path folder) {
-    assertThat(Values.read(Blueprints.write(folder.resolve("in.yaml"), "port: 80\r\n")).result())
+    assertThat(
+            Values.read(TestBlueprints.write(folder.resolve("in.yaml"), "port: 80\r\n")).result())
         .contains(value("{port: 80}"));
   }
 }

@@ -12,7 +12,7 @@ class WarningsTest {
   @TempDir Path folder;
 
   private List<String> warningsOf(String sections) {
-    Compilation<Plan> compiled = Blueprints.compile(folder, sections);
+    Compilation<Plan> compiled = TestBlueprints.compile(folder, sections);
     assertThat(compiled.diagnostics().errors()).isEmpty();
     return compiled.diagnostics().warnings().stream()
         .map(each -> each.line() + " " + each.message())
@@ -51,7 +51,8 @@ class WarningsTest {
   @Test
   void aMisspeltInputIsOneErrorAndNoWarning() {
     Compilation<Plan> compiled =
-        Blueprints.compile(folder, "inputs: {port: {}}\noutputs: {a: {value: {get_input: prot}}}");
+        TestBlueprints.compile(
+            folder, "inputs: {port: {}}\noutputs: {a: {value: {get_input: prot}}}");
 
     assertThat(compiled.diagnostics().all())
         .extracting(Diagnostic::name)

@@ -6,7 +6,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.audit.ClearCredentials;
+import dev.orrery.engine.audit.ClearCredentialSearch;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
@@ -88,7 +88,7 @@ public interface Audit {
    * is not encrypted: one that is written in the blueprint, say.
    */
   default boolean holdsInClear(Secrecy secrecy) {
-    return ClearCredentials.areIn(this, secrecy);
+    return ClearCredentialSearch.areIn(this, secrecy);
   }
 
   /** When each attempt of one execution ran. */

@@ -1,8 +1,8 @@
 package dev.orrery.api.schedule;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.engine.schedule.Occurrences;
-import dev.orrery.engine.schedule.Periods;
+import dev.orrery.engine.cron.PeriodParser;
+import dev.orrery.engine.cron.ScheduleTimes;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -81,12 +81,12 @@ public record Timing(
    * @throws Refusal if there is none
    */
   public static ZoneId zoneOf(String name) {
-    return Periods.zoneOf(name);
+    return PeriodParser.zoneOf(name);
   }
 
   /** The zone that a time names by its offset, as {@code 2030-01-31T18:00+09:00} does. */
   public static Optional<ZoneId> zoneIn(String time) {
-    return Periods.offsetIn(time);
+    return PeriodParser.offsetIn(time);
   }
 
   /**
@@ -101,7 +101,7 @@ public record Timing(
 
   /** The same, where a time with no offset is one of this zone. */
   public static Instant timeOf(String text, Instant now, ZoneId zone) {
-    return Periods.timeOf(text, now, zone);
+    return PeriodParser.timeOf(text, now, zone);
   }
 
   /**
@@ -110,6 +110,6 @@ public record Timing(
    * @throws Refusal if the timing makes no sense
    */
   public Stream<Instant> from(Instant time) {
-    return Occurrences.of(this, time);
+    return ScheduleTimes.of(this, time);
   }
 }

@@ -1,19 +1,22 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.OperationRef;
-import dev.orrery.engine.instance.AttemptId;
-import dev.orrery.engine.instance.Instance;
-import dev.orrery.engine.instance.InstanceEvent;
-import dev.orrery.engine.instance.Progress;
-import dev.orrery.engine.instance.SegmentId;
-import dev.orrery.engine.replay.Entry;
-import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.instance.state.AttemptId;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.instance.state.InstanceEvent;
+import dev.orrery.engine.instance.state.SegmentId;
+import dev.orrery.engine.instance.state.SegmentProgress;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.JournalEntry;
 import java.util.List;
 import java.util.Optional;
 
 /** An attempt starts once, has one outcome, and changes both ends of a relationship or neither. */
 record AttemptRules(
-    Replay replay, OperationRef operation, AttemptId attempt, Entry.OfInstance entry) {
+    DeploymentReplay replay,
+    OperationRef operation,
+    AttemptId attempt,
+    JournalEntry.OfInstance entry) {
   void check() {
     InstanceEvent event = entry.event();
     if (event instanceof InstanceEvent.ChangesApplied applied) {
@@ -26,7 +29,7 @@ record AttemptRules(
       answered(refused.operation(), refused.checkpoint());
     } else {
       require(entry.instanceId().equals(operation.runnerId()), "is another instance's operation");
-      Progress progress = replay.instance(operation.runnerId()).progressIn(segment());
+      SegmentProgress progress = replay.instance(operation.runnerId()).progressIn(segment());
       if (event instanceof InstanceEvent.OperationStarted started) {
         checkStart(started, progress);
       } else {
@@ -35,22 +38,24 @@ record AttemptRules(
     }
   }
 
-  private void checkStart(InstanceEvent.OperationStarted started, Progress progress) {
+  private void checkStart(InstanceEvent.OperationStarted started, SegmentProgress progress) {
     int step = attempt.step().index();
     require(started.operation().equals(operation), "is not the schedule's operation");
     require(
-        progress.step() <= step && !(progress.status() instanceof Progress.Failed),
+        progress.step() <= step && !(progress.status() instanceof SegmentProgress.Failed),
         "runs a step again that had ended");
-    require(!(progress.status() instanceof Progress.Running), "follows an attempt with no outcome");
+    require(
+        !(progress.status() instanceof SegmentProgress.Running),
+        "follows an attempt with no outcome");
     int earlier = progress.step() == step ? progress.attempts() : 0;
     require(attempt.number() == earlier + 1, "is not the next attempt");
   }
 
-  private void checkSequel(InstanceEvent event, Progress progress) {
+  private void checkSequel(InstanceEvent event, SegmentProgress progress) {
     require(
         progress.step() == attempt.step().index()
             && progress.attempts() == attempt.number()
-            && progress.status() instanceof Progress.Running,
+            && progress.status() instanceof SegmentProgress.Running,
         "is about an attempt that never started, or has its outcome already");
     if (event instanceof InstanceEvent.OperationProposed proposed) {
       require(
@@ -63,7 +68,9 @@ record AttemptRules(
               Instance.Answer answer =
                   answer()
                       .orElseThrow(
-                          () -> Breach.at(entry.row(), "comes before the other end's answer"));
+                          () ->
+                              HistoryFaultException.at(
+                                  entry.row(), "comes before the other end's answer"));
               require(
                   answer.applied()
                       ? event.equals(open.verdict().on(attempt, open.own(), event.at()))
@@ -90,7 +97,7 @@ record AttemptRules(
     require(answer().isEmpty(), "answers a proposal again");
     return proposal()
         .filter(open -> open.checkpoint().equals(checkpoint))
-        .orElseThrow(() -> Breach.at(entry.row(), "answers no proposal"));
+        .orElseThrow(() -> HistoryFaultException.at(entry.row(), "answers no proposal"));
   }
 
   private Optional<InstanceEvent.OperationProposed> proposal() {
@@ -112,6 +119,6 @@ record AttemptRules(
   }
 
   private void require(boolean rule, String otherwise) {
-    Legality.require(rule, entry.row(), otherwise);
+    HistoryValidator.require(rule, entry.row(), otherwise);
   }
 }

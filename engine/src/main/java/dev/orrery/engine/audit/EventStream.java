@@ -3,8 +3,8 @@ package dev.orrery.engine.audit;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.api.audit.AuditEvent;
-import dev.orrery.engine.journal.Streams;
-import dev.orrery.engine.replay.Entry;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.ArrayDeque;
@@ -58,8 +58,8 @@ public record EventStream(
   private static final class Delivery implements Flow.Subscription {
     private final EventStream stream;
     private final Flow.Subscriber<? super AuditEvent> subscriber;
-    private final Retelling story;
-    private final RowReader rows;
+    private final DescribingReplay story;
+    private final HistoryRowReader rows;
     private final Deque<AuditEvent> page = new ArrayDeque<>();
     private final AtomicLong demand = new AtomicLong();
     private final AtomicBoolean more = new AtomicBoolean(true);
@@ -75,8 +75,8 @@ public record EventStream(
     Delivery(EventStream stream, Flow.Subscriber<? super AuditEvent> subscriber) {
       this.stream = stream;
       this.subscriber = subscriber;
-      this.story = new Retelling(stream.deploymentId);
-      this.rows = new RowReader(stream.deploymentId);
+      this.story = new DescribingReplay(stream.deploymentId);
+      this.rows = new HistoryRowReader(stream.deploymentId);
     }
 
     void begin() {
@@ -167,7 +167,7 @@ public record EventStream(
       if (more.getAndSet(false)) {
         try {
           stream.history.readDeployment(
-              Streams.ofDeployment(stream.deploymentId), position, this::add);
+              StreamNames.ofDeployment(stream.deploymentId), position, this::add);
         } catch (PageIsFull full) {
           more.set(true);
         }
@@ -176,7 +176,7 @@ public record EventStream(
     }
 
     private void add(JournalRow row) {
-      Entry entry = rows.read(row);
+      JournalEntry entry = rows.read(row);
       story.replay().apply(entry);
       position = row.position();
       if (position > stream.afterPosition) {

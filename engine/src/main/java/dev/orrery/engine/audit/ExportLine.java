@@ -3,7 +3,7 @@ package dev.orrery.engine.audit;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.api.Digest;
-import dev.orrery.engine.seal.Hash;
+import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
 
 /** One line of an export: a header, then the content, then the events, then the end. */
@@ -18,18 +18,18 @@ sealed interface ExportLine {
   int VERSION = 1;
 
   /** Adds this line to the checksum that the last line holds. */
-  void addTo(Hash checksum);
+  void addTo(TextHash checksum);
 
   record Header(int version, String deploymentId) implements ExportLine {
     @Override
-    public void addTo(Hash checksum) {
+    public void addTo(TextHash checksum) {
       checksum.add(deploymentId);
     }
   }
 
   record Content(Digest digest, String text) implements ExportLine {
     @Override
-    public void addTo(Hash checksum) {
+    public void addTo(TextHash checksum) {
       checksum.add(digest.hex()).add(text);
     }
   }
@@ -48,13 +48,13 @@ sealed interface ExportLine {
     }
 
     @Override
-    public void addTo(Hash checksum) {
+    public void addTo(TextHash checksum) {
       checksum.add(Long.toString(position)).add(toRow());
     }
   }
 
   record End(Digest checksum) implements ExportLine {
     @Override
-    public void addTo(Hash unused) {}
+    public void addTo(TextHash unused) {}
   }
 }

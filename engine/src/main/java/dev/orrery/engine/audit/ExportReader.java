@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Fault;
-import dev.orrery.engine.journal.StoredJson;
-import dev.orrery.engine.seal.Hash;
+import dev.orrery.engine.store.journal.StoredJson;
+import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A history in an export. Only where each content stands in the file is kept in memory. */
-final class ExportReader implements Evidence {
+final class ExportReader implements HistorySource {
   private final Path file;
   private final String deploymentId;
   private final Map<Digest, Long> offsets = new HashMap<>();
@@ -51,7 +51,7 @@ final class ExportReader implements Evidence {
   @Override
   public void rows(Consumer<JournalRow> reader) {
     try (Lines lines = new Lines(file, 0)) {
-      Hash checksum = new Hash();
+      TextHash checksum = new TextHash();
       ExportLine line = lines.header();
       while (!(line instanceof ExportLine.End end)) {
         line.addTo(checksum);
@@ -140,7 +140,7 @@ final class ExportReader implements Evidence {
                   .formatted(file, header.version(), ExportLine.VERSION));
         }
         return header;
-      } catch (Breach e) {
+      } catch (HistoryFaultException e) {
         foreign.addSuppressed(e);
         throw foreign;
       }
@@ -161,8 +161,8 @@ final class ExportReader implements Evidence {
       }
     }
 
-    Breach damaged(String problem) {
-      return new Breach(
+    HistoryFaultException damaged(String problem) {
+      return new HistoryFaultException(
           new Fault(
               Optional.empty(),
               "the export %s is damaged at line %d: %s".formatted(file, number, problem)));

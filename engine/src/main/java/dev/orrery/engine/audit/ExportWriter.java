@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
-import dev.orrery.engine.archive.Archive;
-import dev.orrery.engine.journal.StoredJson;
-import dev.orrery.engine.replay.Entry;
-import dev.orrery.engine.seal.Hash;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.AtomicFile;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.journal.StoredJson;
+import dev.orrery.engine.store.seal.TextHash;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -18,21 +19,21 @@ import java.util.Set;
 
 /** Copies a history into a file, faults and all, as long as it can be read. */
 final class ExportWriter {
-  private final Evidence evidence;
-  private final Hash checksum = new Hash();
+  private final HistorySource source;
+  private final TextHash checksum = new TextHash();
   private final OutputStream out;
   private long lastPosition;
 
-  private ExportWriter(Evidence evidence, OutputStream out) {
-    this.evidence = evidence;
+  private ExportWriter(HistorySource source, OutputStream out) {
+    this.source = source;
     this.out = out;
   }
 
-  static void write(Evidence evidence, Path file) {
+  static void write(HistorySource source, Path file) {
     if (Files.isRegularFile(file) && file.toFile().length() > 0 && !isExport(file)) {
-      throw WholeFile.unwritable(file, "it exists, and is no earlier export");
+      throw AtomicFile.unwritable(file, "it exists, and is no earlier export");
     }
-    WholeFile.write(file, out -> new ExportWriter(evidence, out).writeAll());
+    AtomicFile.write(file, out -> new ExportWriter(source, out).writeAll());
   }
 
   private static boolean isExport(Path file) {
@@ -45,23 +46,24 @@ final class ExportWriter {
   }
 
   private void writeAll() {
-    write(new ExportLine.Header(ExportLine.VERSION, evidence.deploymentId()));
-    Archive archive = new Archive(evidence);
+    write(new ExportLine.Header(ExportLine.VERSION, source.deploymentId()));
+    ContentStore contents = new ContentStore(source);
     Set<Digest> written = new HashSet<>();
-    RowReader.readAll(
-        evidence,
+    HistoryRowReader.readAll(
+        source,
         entry -> {
           lastPosition = entry.row().position();
-          if (entry instanceof Entry.OfDeployment own) {
-            for (Digest digest : Named.by(own.event()).content()) {
+          if (entry instanceof JournalEntry.OfDeployment own) {
+            for (Digest digest : ReferencedContent.by(own.event()).content()) {
               if (written.add(digest)) {
-                byte[] content = Breach.blaming(own.row(), () -> archive.content(digest));
+                byte[] content =
+                    HistoryFaultException.blaming(own.row(), () -> contents.content(digest));
                 write(new ExportLine.Content(digest, new String(content, UTF_8)));
               }
             }
           }
         });
-    evidence.rows(
+    source.rows(
         row -> {
           // A running execution may have journaled more since, whose content is not here.
           if (row.position() <= lastPosition) {

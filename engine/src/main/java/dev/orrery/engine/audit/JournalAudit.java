@@ -14,13 +14,13 @@ import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.archive.Archive;
-import dev.orrery.engine.audit.report.Report;
-import dev.orrery.engine.audit.timeline.Timelines;
+import dev.orrery.engine.audit.report.HtmlReport;
+import dev.orrery.engine.audit.timeline.TimelineBuilder;
 import dev.orrery.engine.deployment.Deployment;
-import dev.orrery.engine.journal.Streams;
-import dev.orrery.engine.replay.Entry;
-import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
@@ -37,12 +37,12 @@ import java.util.function.Function;
 
 /** Answers an auditor's questions by folding the journal with the actors' own {@code evolve}. */
 public final class JournalAudit implements Audit {
-  private final Evidence evidence;
-  private final Function<String, Optional<Evidence>> others;
+  private final HistorySource source;
+  private final Function<String, Optional<HistorySource>> others;
 
-  private JournalAudit(Evidence evidence, Function<String, Optional<Evidence>> others) {
+  private JournalAudit(HistorySource source, Function<String, Optional<HistorySource>> others) {
     this.others = others;
-    this.evidence = evidence;
+    this.source = source;
   }
 
   /**
@@ -52,11 +52,12 @@ public final class JournalAudit implements Audit {
    */
   public static Audit of(History journal, Blobs blobs, String deploymentId) {
     History history = journal.unchecked();
-    StoredEvidence evidence = new StoredEvidence(history, blobs, deploymentId);
+    StoredHistorySource evidence = new StoredHistorySource(history, blobs, deploymentId);
     if (!evidence.exists()) {
       throw Deployment.missing(deploymentId);
     }
-    return new JournalAudit(evidence, id -> Optional.of(new StoredEvidence(history, blobs, id)));
+    return new JournalAudit(
+        evidence, id -> Optional.of(new StoredHistorySource(history, blobs, id)));
   }
 
   public static Audit ofExport(Path file) {
@@ -65,31 +66,32 @@ public final class JournalAudit implements Audit {
 
   @Override
   public String deploymentId() {
-    return evidence.deploymentId();
+    return source.deploymentId();
   }
 
   @Override
   public void rows(Consumer<JournalRow> reader) {
-    evidence.rows(reader);
+    source.rows(reader);
   }
 
   @Override
   public Optional<byte[]> content(Digest digest) {
-    return evidence.get(digest);
+    return source.get(digest);
   }
 
   @Override
   public Optional<FileContent> file(Digest digest) {
-    return evidence.getFile(digest);
+    return source.getFile(digest);
   }
 
   @Override
   public void events(EventFilter filter, Consumer<AuditEvent> reader) {
-    Selection selection = new Selection(filter, filter.instance().map(this::instancesCalled));
+    EventSelection selection =
+        new EventSelection(filter, filter.instance().map(this::instancesCalled));
     filter.executionId().ifPresent(this::requireExecution);
-    Retelling story = new Retelling(deploymentId());
-    RowReader.readAll(
-        evidence,
+    DescribingReplay story = new DescribingReplay(deploymentId());
+    HistoryRowReader.readAll(
+        source,
         entry -> {
           story.replay().apply(entry);
           AuditEvent event = story.tell(entry);
@@ -101,46 +103,47 @@ public final class JournalAudit implements Audit {
 
   @Override
   public Snapshot state(Moment moment) {
-    return Rewind.to(moment, evidence, new Archive(evidence));
+    return PointInTimeReplay.to(moment, source, new ContentStore(source));
   }
 
   @Override
   public List<Difference> diff(Moment from, Moment to) {
-    Archive archive = new Archive(evidence);
-    return Differences.between(
-        Rewind.to(from, evidence, archive), Rewind.to(to, evidence, archive));
+    ContentStore contents = new ContentStore(source);
+    return SnapshotComparison.between(
+        PointInTimeReplay.to(from, source, contents), PointInTimeReplay.to(to, source, contents));
   }
 
   @Override
   public void why(String instance, ValuePath property, Consumer<PropertyWrite> reader) {
-    new Provenance(evidence, others)
-        .writesTo(new Provenance.Property(onlyInstanceCalled(instance), property), reader);
+    new PropertyProvenance(source, others)
+        .writesTo(new PropertyProvenance.Property(onlyInstanceCalled(instance), property), reader);
   }
 
   @Override
   public Verification verify(Optional<Digest> expected) {
-    return Verifier.verify(evidence, expected);
+    return HistoryVerifier.verify(source, expected);
   }
 
   @Override
   public void export(Path file) {
-    ExportWriter.write(evidence, file);
+    ExportWriter.write(source, file);
   }
 
   @Override
   public void report(Path file) {
-    Report.write(this, file);
+    HtmlReport.write(this, file);
   }
 
   @Override
   public List<ExecutionInfo> executions() {
     Map<String, ExecutionInfo> executions = new LinkedHashMap<>();
-    Replay replay = new Replay();
+    DeploymentReplay replay = new DeploymentReplay();
     ownEntries(
         entry -> {
           replay.apply(entry);
           for (Listing listing :
-              Breach.blaming(entry.row(), () -> entry.event().listings(replay.deployment()))) {
+              HistoryFaultException.blaming(
+                  entry.row(), () -> entry.event().listings(replay.deployment()))) {
             if (listing instanceof Listing.PutExecution put) {
               executions.put(put.execution().id(), put.execution());
             }
@@ -151,15 +154,18 @@ public final class JournalAudit implements Audit {
 
   @Override
   public Timeline timeline(String executionId) {
-    Archive archive = new Archive(evidence);
+    ContentStore contents = new ContentStore(source);
     try {
-      return Timelines.of(
-              reader -> RowReader.readAll(evidence, reader), archive::schedule, executionId)
+      return TimelineBuilder.of(
+              reader -> HistoryRowReader.readAll(source, reader), contents::schedule, executionId)
           .orElseThrow(() -> noExecution(executionId));
     } catch (Refusal e) {
       throw e;
     } catch (RuntimeException e) {
-      throw verify(Optional.empty()).fault().<RuntimeException>map(Breach::new).orElse(e);
+      throw verify(Optional.empty())
+          .fault()
+          .<RuntimeException>map(HistoryFaultException::new)
+          .orElse(e);
     }
   }
 
@@ -177,13 +183,15 @@ public final class JournalAudit implements Audit {
 
   /** The instance with this id, or all that a node of this name has had. */
   private Set<String> instancesCalled(String name) {
-    Archive archive = new Archive(evidence);
+    ContentStore contents = new ContentStore(source);
     Set<String> ids = new LinkedHashSet<>();
     ownEntries(
         entry ->
-            Named.by(entry.event())
+            ReferencedContent.by(entry.event())
                 .topology()
-                .map(topology -> Breach.blaming(entry.row(), () -> archive.layout(topology)))
+                .map(
+                    topology ->
+                        HistoryFaultException.blaming(entry.row(), () -> contents.layout(topology)))
                 .ifPresent(
                     layout -> {
                       layout.find(name).ifPresent(instance -> ids.add(instance.id()));
@@ -208,12 +216,12 @@ public final class JournalAudit implements Audit {
     return ids.get(0);
   }
 
-  private void ownEntries(Consumer<Entry.OfDeployment> reader) {
-    RowReader rows = new RowReader(deploymentId());
-    evidence.rows(
+  private void ownEntries(Consumer<JournalEntry.OfDeployment> reader) {
+    HistoryRowReader rows = new HistoryRowReader(deploymentId());
+    source.rows(
         row -> {
-          if (Streams.instanceOf(row.stream()).isEmpty()) {
-            reader.accept((Entry.OfDeployment) rows.read(row));
+          if (StreamNames.instanceOf(row.stream()).isEmpty()) {
+            reader.accept((JournalEntry.OfDeployment) rows.read(row));
           }
         });
   }

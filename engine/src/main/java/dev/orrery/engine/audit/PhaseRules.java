@@ -1,18 +1,18 @@
 package dev.orrery.engine.audit;
 
-import static dev.orrery.engine.audit.Legality.require;
+import static dev.orrery.engine.audit.HistoryValidator.require;
 
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.engine.execution.Frontier;
-import dev.orrery.engine.instance.AttemptId;
-import dev.orrery.engine.instance.InstanceEvent;
-import dev.orrery.engine.instance.Progress;
-import dev.orrery.engine.instance.SegmentEnd;
-import dev.orrery.engine.instance.SegmentId;
-import dev.orrery.engine.instance.StepId;
-import dev.orrery.engine.property.Change;
-import dev.orrery.engine.replay.Entry;
-import dev.orrery.engine.replay.Replay;
+import dev.orrery.engine.execution.ReadySegments;
+import dev.orrery.engine.instance.state.AttemptId;
+import dev.orrery.engine.instance.state.InstanceEvent;
+import dev.orrery.engine.instance.state.SegmentEnd;
+import dev.orrery.engine.instance.state.SegmentId;
+import dev.orrery.engine.instance.state.SegmentProgress;
+import dev.orrery.engine.instance.state.StepId;
+import dev.orrery.engine.property.PropertyChange;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
@@ -26,20 +26,20 @@ import java.util.Map;
 final class PhaseRules {
   private final DeploymentEvent.PhaseStarted phase;
   private final List<Segment> segments;
-  private final Frontier frontier;
-  private final Replay replay;
+  private final ReadySegments ready;
+  private final DeploymentReplay replay;
   private final Map<AttemptId, JournalRow> open = new LinkedHashMap<>();
   private boolean failed;
 
-  PhaseRules(DeploymentEvent.PhaseStarted phase, Schedule schedule, Replay replay) {
+  PhaseRules(DeploymentEvent.PhaseStarted phase, Schedule schedule, DeploymentReplay replay) {
     this.phase = phase;
     this.segments = schedule.segments();
-    this.frontier = new Frontier(schedule);
+    this.ready = new ReadySegments(schedule);
     this.replay = replay;
   }
 
   /** Checks an entry before it is applied. */
-  void check(Entry.OfInstance entry) {
+  void check(JournalEntry.OfInstance entry) {
     JournalRow row = entry.row();
     InstanceEvent event = entry.event();
     StepId id = event.step();
@@ -48,7 +48,7 @@ final class PhaseRules {
         row,
         "belongs to a phase that is not running");
     require(
-        frontier.running().contains(id.segment()),
+        ready.running().contains(id.segment()),
         row,
         "comes before its prerequisites in the schedule were done, or after its segment ended");
     Segment segment = segments.get(id.segment());
@@ -79,16 +79,17 @@ final class PhaseRules {
     }
     if (event instanceof InstanceEvent.PropertiesSet set
         && step instanceof Step.SetProperties wanted) {
-      return new HashSet<>(Change.of(wanted.values(), wanted.removed()))
+      return new HashSet<>(PropertyChange.of(wanted.values(), wanted.removed()))
           .equals(new HashSet<>(set.changes()));
     }
     if (event instanceof InstanceEvent.TargetAnswered answer
         && step instanceof Step.RunOperation run) {
       int index = answer.step().index();
-      Progress target = replay.instance(answer.targetId()).progressIn(answer.step().segmentId());
+      SegmentProgress target =
+          replay.instance(answer.targetId()).progressIn(answer.step().segmentId());
       boolean ended =
           target.step() > index
-              || (target.step() == index && target.status() instanceof Progress.Failed);
+              || (target.step() == index && target.status() instanceof SegmentProgress.Failed);
       return answer.targetId().equals(run.on(ownerId).runnerId())
           && ended
           && answer.verdict().equals(target.verdictOn(index));
@@ -97,7 +98,7 @@ final class PhaseRules {
   }
 
   /** Notes what follows from an entry that was applied. */
-  void note(Entry.OfInstance entry) {
+  void note(JournalEntry.OfInstance entry) {
     if (entry.event() instanceof InstanceEvent.OperationStarted started) {
       open.put(started.attempt(), entry.row());
     } else if (entry.event() instanceof InstanceEvent.Ending ending) {
@@ -105,11 +106,11 @@ final class PhaseRules {
     }
     SegmentId id = entry.event().step().segmentId();
     Segment segment = segments.get(id.index());
-    Progress progress = replay.instance(segment.instanceId().orElseThrow()).progressIn(id);
+    SegmentProgress progress = replay.instance(segment.instanceId().orElseThrow()).progressIn(id);
     if (progress.step() == segment.steps().size()) {
-      frontier.end(id.index(), SegmentEnd.SUCCEEDED);
-    } else if (progress.status() instanceof Progress.Failed) {
-      frontier.end(id.index(), SegmentEnd.FAILED);
+      ready.end(id.index(), SegmentEnd.SUCCEEDED);
+    } else if (progress.status() instanceof SegmentProgress.Failed) {
+      ready.end(id.index(), SegmentEnd.FAILED);
       failed = true;
     }
   }
@@ -117,10 +118,11 @@ final class PhaseRules {
   /** Checks that the phase may end with this row. Only a cancel or a failure halts it early. */
   void checkEnd(JournalRow row, boolean cancelled) {
     if (!open.isEmpty()) {
-      throw Breach.at(open.values().iterator().next(), "has no outcome, though its phase ended");
+      throw HistoryFaultException.at(
+          open.values().iterator().next(), "has no outcome, though its phase ended");
     }
     require(
-        cancelled || failed || frontier.running().isEmpty(),
+        cancelled || failed || ready.running().isEmpty(),
         row,
         "ends a phase that had steps left, with no failure and no cancel");
   }

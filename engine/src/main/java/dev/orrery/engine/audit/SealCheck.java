@@ -1,12 +1,12 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.Digest;
-import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.DeploymentEvent;
-import dev.orrery.engine.replay.Entry;
-import dev.orrery.engine.seal.Hash;
-import dev.orrery.engine.seal.Tallier;
-import dev.orrery.engine.seal.Tally;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.seal.ExecutionDigest;
+import dev.orrery.engine.store.seal.ExecutionDigestBuilder;
+import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,27 +15,27 @@ import java.util.Optional;
 
 /** Makes each seal again from the rows before it, and says where the two differ. */
 final class SealCheck {
-  private final Archive archive;
-  private final Tallier tallier = new Tallier();
+  private final ContentStore contents;
+  private final ExecutionDigestBuilder builder = new ExecutionDigestBuilder();
   private Optional<Digest> previous = Optional.empty();
 
   /** The latest row. It joins the tally unless a seal follows, which covers it by itself. */
   private Optional<JournalRow> held = Optional.empty();
 
-  SealCheck(Archive archive) {
-    this.archive = archive;
+  SealCheck(ContentStore contents) {
+    this.contents = contents;
   }
 
   /** Takes the next entry, and gives its digest if it is a seal, which then holds. */
-  Optional<Digest> add(Entry entry) {
-    if (entry instanceof Entry.OfDeployment own
+  Optional<Digest> add(JournalEntry entry) {
+    if (entry instanceof JournalEntry.OfDeployment own
         && own.event() instanceof DeploymentEvent.Sealed seal) {
       check(seal, own.row());
       held = Optional.empty();
       previous = Optional.of(seal.digest());
       return previous;
     }
-    held.ifPresent(tallier::add);
+    held.ifPresent(builder::add);
     held = Optional.of(entry.row());
     return Optional.empty();
   }
@@ -43,54 +43,64 @@ final class SealCheck {
   private void check(DeploymentEvent.Sealed seal, JournalRow row) {
     String payload = DeploymentEvent.CODEC.encode(seal, List.of()).payload();
     if (!seal.fitsItsDigest() || !payload.equals(row.payload()) || !row.endsWrite()) {
-      throw Breach.at(row, "was changed");
+      throw HistoryFaultException.at(row, "was changed");
     }
     if (!seal.previous().equals(previous)) {
-      throw Breach.at(row, "does not follow from the seal before it");
+      throw HistoryFaultException.at(row, "does not follow from the seal before it");
     }
     JournalRow closing =
         held.filter(before -> before.stream().equals(row.stream()))
-            .orElseThrow(() -> Breach.at(row, "is parted from the event that it was written with"));
-    if (!new Hash().add(closing).finish().equals(seal.event())) {
-      throw Breach.at(closing, "was changed after it was sealed");
+            .orElseThrow(
+                () ->
+                    HistoryFaultException.at(
+                        row, "is parted from the event that it was written with"));
+    if (!new TextHash().add(closing).finish().equals(seal.event())) {
+      throw HistoryFaultException.at(closing, "was changed after it was sealed");
     }
-    Tally found = tallier.finish();
-    Tally sealed =
+    ExecutionDigest found = builder.finish();
+    ExecutionDigest sealed =
         seal.tally()
-            .map(digest -> Breach.blaming(row, () -> archive.tally(digest)))
-            .orElseGet(() -> new Tallier().finish());
+            .map(digest -> HistoryFaultException.blaming(row, () -> contents.tally(digest)))
+            .orElseGet(() -> new ExecutionDigestBuilder().finish());
     if (!found.equals(sealed)) {
       throw locate(sealed, found, row);
     }
   }
 
-  private static Breach locate(Tally sealed, Tally found, JournalRow seal) {
+  private static HistoryFaultException locate(
+      ExecutionDigest sealed, ExecutionDigest found, JournalRow seal) {
     String since = " the seal at position " + seal.position();
-    Map<String, Tally.Stretch> present = new LinkedHashMap<>();
+    Map<String, ExecutionDigest.Stretch> present = new LinkedHashMap<>();
     found.streams().forEach(stretch -> present.put(stretch.stream(), stretch));
-    Optional<Breach> moved = Optional.empty();
-    for (Tally.Stretch was : sealed.streams()) {
+    Optional<HistoryFaultException> moved = Optional.empty();
+    for (ExecutionDigest.Stretch was : sealed.streams()) {
       String stream = was.stream();
-      Tally.Stretch now = present.remove(stream);
+      ExecutionDigest.Stretch now = present.remove(stream);
       if (now == null || now.last() < was.last()) {
         long first = now == null ? was.first() : now.last() + 1;
-        return Breach.in(stream, first, was.last(), "missing, though named by" + since);
+        return HistoryFaultException.in(
+            stream, first, was.last(), "missing, though named by" + since);
       }
       if (now.last() > was.last()) {
-        return Breach.in(stream, was.last() + 1, now.last(), "inserted, and unknown to" + since);
+        return HistoryFaultException.in(
+            stream, was.last() + 1, now.last(), "inserted, and unknown to" + since);
       }
       if (now.content() != was.content()) {
-        return Breach.in(stream, was.first(), was.last(), "changed since" + since);
+        return HistoryFaultException.in(stream, was.first(), was.last(), "changed since" + since);
       }
       if (moved.isEmpty() && now.places() != was.places()) {
-        moved = Optional.of(Breach.in(stream, was.first(), was.last(), "reordered since" + since));
+        moved =
+            Optional.of(
+                HistoryFaultException.in(
+                    stream, was.first(), was.last(), "reordered since" + since));
       }
     }
     if (!present.isEmpty()) {
-      Tally.Stretch added = present.values().iterator().next();
-      return Breach.in(
+      ExecutionDigest.Stretch added = present.values().iterator().next();
+      return HistoryFaultException.in(
           added.stream(), added.first(), added.last(), "inserted, and unknown to" + since);
     }
-    return moved.orElseGet(() -> Breach.at(seal, "does not fit the events that it seals"));
+    return moved.orElseGet(
+        () -> HistoryFaultException.at(seal, "does not fit the events that it seals"));
   }
 }

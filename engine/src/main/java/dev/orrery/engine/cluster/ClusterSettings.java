@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
-import dev.orrery.engine.SettingFiles;
+import dev.orrery.engine.runtime.SettingFiles;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package dev.orrery.engine.cluster;
 
 import dev.orrery.api.Digest;
-import dev.orrery.engine.Rumour;
 import dev.orrery.engine.deployment.DeploymentCommand;
-import dev.orrery.engine.deployment.Reply;
-import dev.orrery.engine.journal.StoredJson;
+import dev.orrery.engine.deployment.DeploymentReply;
+import dev.orrery.engine.runtime.ClusterNotification;
+import dev.orrery.engine.store.journal.StoredJson;
 import java.io.NotSerializableException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -65,9 +65,12 @@ public final class MessageSerializer extends SerializerWithStringManifest {
               drive.atOnce(),
               resolver().toSerializationFormat(drive.replyTo())));
     }
-    if (message instanceof Told told) {
+    if (message instanceof NotificationEnvelope envelope) {
       return StoredJson.write(
-          new Said(told.node(), manifest(told.rumour()), StoredJson.text(told.rumour())));
+          new Said(
+              envelope.node(),
+              manifest(envelope.notification()),
+              StoredJson.text(envelope.notification())));
     }
     return StoredJson.write(message);
   }
@@ -92,12 +95,13 @@ public final class MessageSerializer extends SerializerWithStringManifest {
           drive.atOnce(),
           resolver().resolveActorRef(drive.replyTo()));
     }
-    if (manifest.equals("Told")) {
+    if (manifest.equals("NotificationEnvelope")) {
       Said said = StoredJson.read(json, Said.class);
-      return new Told(
-          said.node(), StoredJson.read(said.rumour(), known(said.kind(), Rumour.class)));
+      return new NotificationEnvelope(
+          said.node(),
+          StoredJson.read(said.rumour(), known(said.kind(), ClusterNotification.class)));
     }
-    return StoredJson.read(json, known(manifest, Reply.class));
+    return StoredJson.read(json, known(manifest, DeploymentReply.class));
   }
 
   private static <T> Class<? extends T> known(String name, Class<T> family)

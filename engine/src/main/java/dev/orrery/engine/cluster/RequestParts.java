@@ -1,10 +1,10 @@
 package dev.orrery.engine.cluster;
 
 import dev.orrery.api.Digest;
+import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.DeploymentCommand.RequestPart;
-import dev.orrery.engine.deployment.Request;
-import dev.orrery.engine.journal.StoredJson;
+import dev.orrery.engine.store.journal.StoredJson;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -76,7 +76,7 @@ final class RequestParts extends BehaviorInterceptor<DeploymentCommand, Deployme
       incomplete.put(part.whole(), json);
       return Optional.empty();
     }
-    return MessageSerializer.named(part.kind(), Request.class)
+    return MessageSerializer.named(part.kind(), DeploymentChange.class)
         .map(
             type ->
                 new DeploymentCommand.Decide(

@@ -23,21 +23,21 @@ import java.util.stream.Stream;
 public record Deployment(
     Optional<DeploymentInfo> info,
     Optional<Revision> revision,
-    Census census,
+    InstanceCounts census,
     Optional<Execution> latest,
-    List<Order> queue,
+    List<ExecutionSpec> queue,
     List<Subscription> subscriptions,
-    Chain chain) {
+    StreamHead chain) {
 
   public static final Deployment NONE =
       new Deployment(
           Optional.empty(),
           Optional.empty(),
-          Census.NONE,
+          InstanceCounts.NONE,
           Optional.empty(),
           List.of(),
           List.of(),
-          Chain.EMPTY);
+          StreamHead.EMPTY);
 
   public DeploymentState state() {
     return info.map(DeploymentInfo::state).orElse(DeploymentState.UNINITIALIZED);
@@ -75,8 +75,8 @@ public record Deployment(
     return latest.filter(execution -> execution.conclusion().isEmpty());
   }
 
-  Optional<Order> queued(String executionId) {
-    return queue.stream().filter(order -> order.executionId().equals(executionId)).findFirst();
+  Optional<ExecutionSpec> queued(String executionId) {
+    return queue.stream().filter(spec -> spec.executionId().equals(executionId)).findFirst();
   }
 
   /** Whether the execution is running, or waits for its turn. */
@@ -91,8 +91,8 @@ public record Deployment(
   }
 
   /** The execution that this order would be if it started now. */
-  public Execution wouldBegin(Order order) {
-    return Execution.begun(executions() + 1, order, topology(), order.requestedAt());
+  public Execution wouldBegin(ExecutionSpec spec) {
+    return Execution.begun(executions() + 1, spec, topology(), spec.requestedAt());
   }
 
   /** The refusal of a request that must wait for the open executions. */
@@ -101,11 +101,11 @@ public record Deployment(
         .map(Execution::order)
         .or(() -> queue.stream().findFirst())
         .map(
-            order ->
+            spec ->
                 new Refusal(
                     Refusal.Reason.BUSY,
                     "the deployment '%s' has an unfinished %s (execution %s): resume or cancel it"
-                        .formatted(id(), order.workflowId(), order.executionId())));
+                        .formatted(id(), spec.workflowId(), spec.executionId())));
   }
 
   /** Why an execution that has ended cannot be taken up again, whatever its workflow says. */
@@ -155,7 +155,7 @@ public record Deployment(
     return new Deployment(Optional.of(now), revision, census, latest, queue, subscriptions, chain);
   }
 
-  Deployment relabelled(Relabelling change) {
+  Deployment relabelled(LabelChange change) {
     return new Deployment(
         info.map(change::applyTo), revision, census, latest, queue, subscriptions, chain);
   }
@@ -164,7 +164,7 @@ public record Deployment(
     return new Deployment(info, Optional.of(changed), census, latest, queue, subscriptions, chain);
   }
 
-  Deployment counted(Census changed) {
+  Deployment counted(InstanceCounts changed) {
     return new Deployment(info, revision, changed, latest, queue, subscriptions, chain);
   }
 
@@ -181,7 +181,7 @@ public record Deployment(
         latest,
         queue,
         subscriptions,
-        new Chain(chain.version(), Optional.of(seal)));
+        new StreamHead(chain.version(), Optional.of(seal)));
   }
 
   Deployment oneEventOn() {
@@ -192,27 +192,27 @@ public record Deployment(
         latest,
         queue,
         subscriptions,
-        new Chain(chain.version() + 1, chain.seal()));
+        new StreamHead(chain.version() + 1, chain.seal()));
   }
 
   Deployment subscribed(List<Subscription> all) {
     return new Deployment(info, revision, census, latest, queue, List.copyOf(all), chain);
   }
 
-  Deployment queuing(Order order) {
+  Deployment queuing(ExecutionSpec spec) {
     return new Deployment(
         info,
         revision,
         census,
         latest,
-        Stream.concat(queue.stream(), Stream.of(order)).toList(),
+        Stream.concat(queue.stream(), Stream.of(spec)).toList(),
         subscriptions,
         chain);
   }
 
-  Deployment unqueuing(Order order) {
-    List<Order> rest =
-        queue.stream().filter(each -> !each.executionId().equals(order.executionId())).toList();
+  Deployment unqueuing(ExecutionSpec spec) {
+    List<ExecutionSpec> rest =
+        queue.stream().filter(each -> !each.executionId().equals(spec.executionId())).toList();
     return new Deployment(info, revision, census, latest, rest, subscriptions, chain);
   }
 
@@ -228,23 +228,23 @@ public record Deployment(
   }
 
   ExecutionInfo infoOf(
-      Order order,
+      ExecutionSpec spec,
       ExecutionStatus status,
-      Optional<Conclusion> conclusion,
+      Optional<ExecutionResult> conclusion,
       Optional<Instant> startedAt,
       Optional<Instant> endedAt) {
     return new ExecutionInfo(
-        order.executionId(),
+        spec.executionId(),
         id(),
         revision.orElseThrow().blueprintId(),
-        order.workflowId(),
-        order.parameters(),
+        spec.workflowId(),
+        spec.parameters(),
         status,
-        conclusion.flatMap(Conclusion::error),
-        conclusion.map(Conclusion::failures).orElse(List.of()),
-        order.requestedBy(),
-        order.causedBy(),
-        order.requestedAt(),
+        conclusion.flatMap(ExecutionResult::error),
+        conclusion.map(ExecutionResult::failures).orElse(List.of()),
+        spec.requestedBy(),
+        spec.causedBy(),
+        spec.requestedAt(),
         startedAt,
         endedAt);
   }

@@ -1,8 +1,8 @@
 package dev.orrery.engine.deployment;
 
-import dev.orrery.engine.journal.JournaledBehavior;
-import dev.orrery.engine.journal.Streams;
-import dev.orrery.engine.journal.Versioned;
+import dev.orrery.engine.store.journal.FormatVersioned;
+import dev.orrery.engine.store.journal.JournaledBehavior;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.StoredEvent;
@@ -32,8 +32,8 @@ import org.apache.pekko.persistence.typed.javadsl.EventHandler;
 import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 
 /**
- * A deployment. It journals what its {@linkplain Request requests} decide, and keeps a driver
- * running while someone wants its execution carried on.
+ * A deployment. It journals what its {@linkplain DeploymentChange requests} decide, and keeps a
+ * driver running while someone wants its execution carried on.
  */
 public final class DeploymentActor
     extends JournaledBehavior<DeploymentCommand, DeploymentActor.Listed, Deployment> {
@@ -49,7 +49,7 @@ public final class DeploymentActor
    * @param unwritable hears of each write that fails while someone waits for an execution
    * @param listener hears of each event once it is durable, with the state after it
    */
-  public record Office(
+  public record Dependencies(
       JournalPlugin journal,
       Function<String, CompletionStage<Deployment>> states,
       InstantSource clock,
@@ -68,7 +68,7 @@ public final class DeploymentActor
   private record Driver(Execution.Run run, ActorRef<DriverCommand> ref) {}
 
   private final String id;
-  private final Office office;
+  private final Dependencies dependencies;
   private final Region region;
   private final ActorContext<DeploymentCommand> context;
   private final TimerScheduler<DeploymentCommand> timers;
@@ -77,30 +77,32 @@ public final class DeploymentActor
   private boolean leaving;
   private boolean draining;
 
-  public static Behavior<DeploymentCommand> create(String id, Office office, Region region) {
-    return Waking.then(
-        office.states().apply(id),
+  public static Behavior<DeploymentCommand> create(
+      String id, Dependencies dependencies, Region region) {
+    return StashUntilLoaded.then(
+        dependencies.states().apply(id),
         known ->
             Behaviors.setup(
                 context ->
                     Behaviors.withTimers(
                         timers ->
-                            new DeploymentActor(id, known, office, region, context, timers))));
+                            new DeploymentActor(
+                                id, known, dependencies, region, context, timers))));
   }
 
   private DeploymentActor(
       String id,
       Deployment known,
-      Office office,
+      Dependencies dependencies,
       Region region,
       ActorContext<DeploymentCommand> context,
       TimerScheduler<DeploymentCommand> timers) {
     super(
-        Streams.ofDeployment(id),
-        office.journal(),
-        new Versioned<>(known, known.chain().version()));
+        StreamNames.ofDeployment(id),
+        dependencies.journal(),
+        new FormatVersioned<>(known, known.chain().version()));
     this.id = id;
-    this.office = office;
+    this.dependencies = dependencies;
     this.region = region;
     this.context = context;
     this.timers = timers;
@@ -124,19 +126,19 @@ public final class DeploymentActor
   }
 
   private Effect<Listed, Deployment> decide(
-      Request request, Deployment before, Consumer<Reply> replyTo) {
-    Ruling ruling = request.decide(id, before, office.clock().instant());
+      DeploymentChange request, Deployment before, Consumer<DeploymentReply> replyTo) {
+    DeploymentDecision decision = request.decide(id, before, dependencies.clock().instant());
     List<Listed> listed = new ArrayList<>();
     List<Runnable> news = new ArrayList<>();
     Deployment state = before;
-    for (DeploymentEvent event : ruling.events()) {
+    for (DeploymentEvent event : decision.events()) {
       Deployment after = event.evolve(state);
       List<Listing> listings = new ArrayList<>(event.listings(after));
       if (listed.isEmpty()) {
-        listings.addAll(ruling.alongside());
+        listings.addAll(decision.alongside());
       }
       listed.add(new Listed(event, listings));
-      news.add(() -> office.listener().accept(event, after));
+      news.add(() -> dependencies.listener().accept(event, after));
       state = after;
     }
     EffectBuilder<Listed, Deployment> effect =
@@ -145,18 +147,18 @@ public final class DeploymentActor
             .thenRun(
                 (Deployment after) -> {
                   news.forEach(Runnable::run);
-                  replyTo.accept(ruling.reply());
+                  replyTo.accept(decision.reply());
                   driver.ifPresent(child -> child.ref().tell(new DriverCommand.Proceed(after)));
                   catchUp(after);
                 });
     // Its stream is gone, so the next actor must begin at the start.
-    return ruling.events().stream().anyMatch(DeploymentEvent.DeploymentPurged.class::isInstance)
+    return decision.events().stream().anyMatch(DeploymentEvent.DeploymentPurged.class::isInstance)
         ? effect.thenStop()
         : effect;
   }
 
-  private void answerDriver(Reply reply) {
-    if (reply instanceof Reply.Stale) {
+  private void answerDriver(DeploymentReply reply) {
+    if (reply instanceof DeploymentReply.Stale) {
       driver.ifPresent(child -> child.ref().tell(new DriverCommand.PlanAgain()));
     }
   }
@@ -168,7 +170,7 @@ public final class DeploymentActor
       waiting.put(drive.caller(), drive);
       catchUp(state);
       if (drive.atOnce() && waiting.containsKey(drive.caller())) {
-        drive.replyTo().tell(new Reply.Driving());
+        drive.replyTo().tell(new DeploymentReply.Driving());
       }
     }
     return Effect().none();
@@ -207,7 +209,7 @@ public final class DeploymentActor
 
   /** They ask again after a pause, which starts whatever has stopped. */
   private void sendWaitersAway() {
-    waiting.values().forEach(drive -> drive.replyTo().tell(new Reply.Stale()));
+    waiting.values().forEach(drive -> drive.replyTo().tell(new DeploymentReply.Stale()));
     waiting.clear();
   }
 
@@ -222,7 +224,7 @@ public final class DeploymentActor
 
   private void writeFailed(Deployment state) {
     if (!waiting.isEmpty()) {
-      office.unwritable().accept(state);
+      dependencies.unwritable().accept(state);
     }
   }
 
@@ -232,14 +234,14 @@ public final class DeploymentActor
     for (DeploymentCommand.Drive drive : List.copyOf(waiting.values())) {
       if (!state.isOpen(drive.executionId())) {
         waiting.remove(drive.caller());
-        drive.replyTo().tell(new Reply.Done());
+        drive.replyTo().tell(new DeploymentReply.Done());
       }
     }
     if (driver.isEmpty() && !waiting.isEmpty() && unfinished.isEmpty()) {
-      context.getSelf().tell(new DeploymentCommand.FromDriver(new Request.StartNext()));
+      context.getSelf().tell(new DeploymentCommand.FromDriver(new DeploymentChange.StartNext()));
     } else if (driver.isEmpty() && !waiting.isEmpty()) {
       ActorRef<DriverCommand> child =
-          context.spawnAnonymous(office.drivers().create(state, context.getSelf()));
+          context.spawnAnonymous(dependencies.drivers().create(state, context.getSelf()));
       context.watchWith(child, new DeploymentCommand.DriverStopped());
       driver = Optional.of(new Driver(unfinished.orElseThrow().run(), child));
     }

@@ -1,15 +1,16 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Digest;
-import dev.orrery.engine.journal.Resent;
-import dev.orrery.engine.journal.Travelling;
+import dev.orrery.engine.store.journal.ClusterMessage;
+import dev.orrery.engine.store.journal.RetriedMessage;
 import java.time.Duration;
 import org.apache.pekko.actor.typed.ActorRef;
 
 /** What a deployment hears. */
 public sealed interface DeploymentCommand {
   /** Decide this request, and reply. */
-  record Decide(Request request, ActorRef<Reply> replyTo) implements DeploymentCommand, Resent {}
+  record Decide(DeploymentChange request, ActorRef<DeploymentReply> replyTo)
+      implements DeploymentCommand, RetriedMessage {}
 
   /**
    * A part of a {@link Decide} on its way between nodes.
@@ -19,11 +20,16 @@ public sealed interface DeploymentCommand {
    */
   @SuppressWarnings("ArrayRecordComponent") // Parts are never compared.
   record RequestPart(
-      Digest whole, String kind, int index, int count, byte[] json, ActorRef<Reply> replyTo)
-      implements DeploymentCommand, Travelling {}
+      Digest whole,
+      String kind,
+      int index,
+      int count,
+      byte[] json,
+      ActorRef<DeploymentReply> replyTo)
+      implements DeploymentCommand, ClusterMessage {}
 
   /** Decide this request of a driver's, or for one. The driver sees the result in the state. */
-  record FromDriver(Request request) implements DeploymentCommand {}
+  record FromDriver(DeploymentChange request) implements DeploymentCommand {}
 
   /**
    * Carry this execution on, and reply when it has ended. Recovery alone runs nothing.
@@ -31,8 +37,8 @@ public sealed interface DeploymentCommand {
    * @param caller the same in each repetition, so that the latest replaces the others
    * @param atOnce whether to reply now that it is under way, in place of waiting for its end
    */
-  record Drive(String executionId, String caller, boolean atOnce, ActorRef<Reply> replyTo)
-      implements DeploymentCommand, Resent, Travelling {}
+  record Drive(String executionId, String caller, boolean atOnce, ActorRef<DeploymentReply> replyTo)
+      implements DeploymentCommand, RetriedMessage, ClusterMessage {}
 
   /** The state at which recovery begins. */
   record Known(Deployment state) implements DeploymentCommand {}

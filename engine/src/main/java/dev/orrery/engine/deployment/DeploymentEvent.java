@@ -6,9 +6,9 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.engine.journal.EventCodec;
-import dev.orrery.engine.journal.StoredAs;
-import dev.orrery.engine.seal.Hash;
+import dev.orrery.engine.store.journal.EventCodec;
+import dev.orrery.engine.store.journal.StoredAs;
+import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
 import java.time.Instant;
@@ -42,7 +42,7 @@ public sealed interface DeploymentEvent {
   /** The deployment came to exist, or came to exist again after it was deleted. */
   @StoredAs("deployment-created")
   record DeploymentCreated(
-      String deploymentId, Revision revision, Relabelling labels, String requestedBy, Instant at)
+      String deploymentId, Revision revision, LabelChange labels, String requestedBy, Instant at)
       implements Requested {
     @Override
     public Deployment change(Deployment before) {
@@ -51,7 +51,7 @@ public sealed interface DeploymentEvent {
       return new Deployment(
           Optional.of(info),
           Optional.of(revision),
-          Census.NONE,
+          InstanceCounts.NONE,
           before.latest(),
           List.of(),
           List.of(),
@@ -61,20 +61,20 @@ public sealed interface DeploymentEvent {
 
   /** It adopted new files; or, with nothing live, a new topology whose instances are all new. */
   @StoredAs("deployment-revised")
-  record DeploymentRevised(Revision revision, Relabelling labels, String requestedBy, Instant at)
+  record DeploymentRevised(Revision revision, LabelChange labels, String requestedBy, Instant at)
       implements Requested {
     @Override
     public Deployment change(Deployment before) {
       Deployment after = before.revised(revision).relabelled(labels);
       return revision.topology().equals(before.topology())
           ? after.in(before.state(), at)
-          : after.counted(Census.NONE).in(DeploymentState.CREATED, at);
+          : after.counted(InstanceCounts.NONE).in(DeploymentState.CREATED, at);
     }
   }
 
   /** Someone changed its labels or its display name. */
   @StoredAs("deployment-labelled")
-  record DeploymentLabelled(Relabelling labels, String requestedBy, Instant at)
+  record DeploymentLabelled(LabelChange labels, String requestedBy, Instant at)
       implements Requested {
     @Override
     public Deployment change(Deployment before) {
@@ -130,13 +130,13 @@ public sealed interface DeploymentEvent {
     /** The seal that follows this row. */
     public static Sealed of(
         Optional<Digest> previous, Optional<Digest> tally, JournalRow row, Instant at) {
-      Digest event = new Hash().add(row).finish();
+      Digest event = new TextHash().add(row).finish();
       return new Sealed(previous, tally, event, at, digestOf(previous, tally, event, at));
     }
 
     private static Digest digestOf(
         Optional<Digest> previous, Optional<Digest> tally, Digest event, Instant at) {
-      return new Hash()
+      return new TextHash()
           .add(previous.map(Digest::hex).orElse(""))
           .add(tally.map(Digest::hex).orElse(""))
           .add(event.hex())
@@ -178,7 +178,7 @@ public sealed interface DeploymentEvent {
 
   /** An event about an execution that has not started. */
   sealed interface OfQueue extends Requested {
-    Order order();
+    ExecutionSpec order();
 
     /** What lists show of that execution after this event. */
     ExecutionInfo info(Deployment after);
@@ -191,7 +191,7 @@ public sealed interface DeploymentEvent {
 
   /** Someone asked for a workflow to run after those before it. */
   @StoredAs("execution-queued")
-  record ExecutionQueued(Order order, Instant at) implements OfQueue {
+  record ExecutionQueued(ExecutionSpec order, Instant at) implements OfQueue {
     @Override
     public String requestedBy() {
       return order.requestedBy();
@@ -211,7 +211,8 @@ public sealed interface DeploymentEvent {
 
   /** Someone cancelled an execution before its turn came. */
   @StoredAs("execution-withdrawn")
-  record ExecutionWithdrawn(Order order, String requestedBy, Instant at) implements OfQueue {
+  record ExecutionWithdrawn(ExecutionSpec order, String requestedBy, Instant at)
+      implements OfQueue {
     @Override
     public Deployment change(Deployment before) {
       return before.unqueuing(order);
@@ -238,7 +239,7 @@ public sealed interface DeploymentEvent {
 
   /** Someone started a workflow, or its turn in the queue came. */
   @StoredAs("execution-started")
-  record ExecutionStarted(int execution, Order order, Instant at) implements OfExecution {
+  record ExecutionStarted(int execution, ExecutionSpec order, Instant at) implements OfExecution {
     @Override
     public Deployment change(Deployment before) {
       return before.unqueuing(order).with(Execution.begun(execution, order, before.topology(), at));
@@ -256,7 +257,7 @@ public sealed interface DeploymentEvent {
               .with(before.latest().orElseThrow().with(phase))
               .revised(phase.change(before.revision().orElseThrow()));
       return phase.blueprint().isPresent()
-          ? after.relabelled(phase.labels().orElse(Relabelling.NONE)).in(after.state(), at)
+          ? after.relabelled(phase.labels().orElse(LabelChange.NONE)).in(after.state(), at)
           : after;
     }
 
@@ -290,17 +291,18 @@ public sealed interface DeploymentEvent {
 
   /** Every attempt of the execution has its outcome, and no other will start. */
   @StoredAs("execution-ended")
-  record ExecutionEnded(int execution, Conclusion conclusion, Instant at) implements OfExecution {
+  record ExecutionEnded(int execution, ExecutionResult conclusion, Instant at)
+      implements OfExecution {
     @Override
     public Deployment change(Deployment before) {
-      Census census = conclusion.census();
+      InstanceCounts counts = conclusion.census();
       DeploymentState otherwise =
           before.state() == DeploymentState.STARTED ? DeploymentState.STOPPED : before.state();
       return before
           .with(before.latest().orElseThrow().ended(conclusion, at))
-          .counted(census)
+          .counted(counts)
           .subscribed(conclusion.subscriptions().orElse(before.subscriptions()))
-          .in(census.started() == census.instances() ? DeploymentState.STARTED : otherwise, at);
+          .in(counts.started() == counts.instances() ? DeploymentState.STARTED : otherwise, at);
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.instance.Pace;
+import dev.orrery.engine.instance.state.RunMode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -18,12 +18,12 @@ import java.util.stream.Stream;
  */
 public record Execution(
     Run run,
-    Order order,
+    ExecutionSpec order,
     Instant startedAt,
     Digest topology,
     List<PlannedPhase> phases,
     Optional<Cancellation> cancellation,
-    Optional<Conclusion> conclusion,
+    Optional<ExecutionResult> conclusion,
     Optional<Instant> endedAt) {
 
   /**
@@ -33,15 +33,15 @@ public record Execution(
    */
   public record Run(int execution, int resumes) {}
 
-  static Execution begun(int number, Order order, Digest topology, Instant at) {
-    return open(new Run(number, 0), order, at, topology, List.of());
+  static Execution begun(int number, ExecutionSpec spec, Digest topology, Instant at) {
+    return open(new Run(number, 0), spec, at, topology, List.of());
   }
 
   private static Execution open(
-      Run run, Order order, Instant startedAt, Digest topology, List<PlannedPhase> phases) {
+      Run run, ExecutionSpec spec, Instant startedAt, Digest topology, List<PlannedPhase> phases) {
     return new Execution(
         run,
-        order,
+        spec,
         startedAt,
         topology,
         phases,
@@ -65,15 +65,15 @@ public record Execution(
         .reduce(topology, (older, newer) -> newer);
   }
 
-  public Pace pace() {
+  public RunMode pace() {
     return cancellation
-        .map(how -> how == Cancellation.KILL ? Pace.KILL : Pace.DRAIN)
-        .orElse(Pace.GO);
+        .map(how -> how == Cancellation.KILL ? RunMode.KILL : RunMode.DRAIN)
+        .orElse(RunMode.GO);
   }
 
   public ExecutionStatus status() {
     return conclusion
-        .map(Conclusion::status)
+        .map(ExecutionResult::status)
         .or(() -> cancellation.map(Execution::statusDuring))
         .orElse(ExecutionStatus.STARTED);
   }
@@ -96,7 +96,7 @@ public record Execution(
         run, order, startedAt, topology, phases, Optional.of(how), conclusion, endedAt);
   }
 
-  Execution ended(Conclusion how, Instant at) {
+  Execution ended(ExecutionResult how, Instant at) {
     return new Execution(
         run, order, startedAt, topology, phases, cancellation, Optional.of(how), Optional.of(at));
   }

@@ -37,17 +37,17 @@ public final class LocalRegion extends AbstractBehavior<LocalRegion.Message> {
     }
   }
 
-  private final DeploymentActor.Office office;
+  private final DeploymentActor.Dependencies dependencies;
   private final Map<String, ActorRef<DeploymentCommand>> running = new HashMap<>();
   private final Map<String, List<Envelope>> heldBack = new HashMap<>();
 
-  public static Behavior<Message> create(DeploymentActor.Office office) {
-    return Behaviors.setup(context -> new LocalRegion(context, office));
+  public static Behavior<Message> create(DeploymentActor.Dependencies dependencies) {
+    return Behaviors.setup(context -> new LocalRegion(context, dependencies));
   }
 
-  private LocalRegion(ActorContext<Message> context, DeploymentActor.Office office) {
+  private LocalRegion(ActorContext<Message> context, DeploymentActor.Dependencies dependencies) {
     super(context);
-    this.office = office;
+    this.dependencies = dependencies;
   }
 
   @Override
@@ -72,7 +72,7 @@ public final class LocalRegion extends AbstractBehavior<LocalRegion.Message> {
   private ActorRef<DeploymentCommand> start(String id) {
     DeploymentActor.Region parent = new AsParentOf(id, getContext().getSelf());
     ActorRef<DeploymentCommand> child =
-        getContext().spawnAnonymous(DeploymentActor.create(id, office, parent));
+        getContext().spawnAnonymous(DeploymentActor.create(id, dependencies, parent));
     getContext().watchWith(child, new Stopped(id));
     return child;
   }

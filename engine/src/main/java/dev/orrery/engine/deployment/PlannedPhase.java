@@ -20,7 +20,7 @@ public record PlannedPhase(
     Digest schedule,
     Optional<Digest> topology,
     Optional<BlueprintVersion> blueprint,
-    Optional<Relabelling> labels,
+    Optional<LabelChange> labels,
     List<Errand> errands,
     Value memo,
     boolean continues) {

@@ -1,7 +1,7 @@
 package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Digest;
-import dev.orrery.engine.operation.PlanRevision;
+import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.spi.workflow.BlueprintVersion;
 
 /**

@@ -4,30 +4,30 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.activity.Watchers;
-import dev.orrery.engine.archive.Archive;
-import dev.orrery.engine.deployment.Conclusion;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.DriverCommand;
 import dev.orrery.engine.deployment.Execution;
-import dev.orrery.engine.deployment.Order;
+import dev.orrery.engine.deployment.ExecutionResult;
+import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.deployment.PlannedPhase;
-import dev.orrery.engine.deployment.Request;
 import dev.orrery.engine.deployment.Revision;
-import dev.orrery.engine.facts.World;
 import dev.orrery.engine.instance.InstanceCommand;
-import dev.orrery.engine.instance.Job;
-import dev.orrery.engine.instance.Pace;
-import dev.orrery.engine.instance.Parent;
-import dev.orrery.engine.instance.SegmentEnd;
-import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.instance.InstanceDependencies;
+import dev.orrery.engine.instance.InstanceParent;
+import dev.orrery.engine.instance.SegmentJob;
 import dev.orrery.engine.instance.UnstoredOutcomes;
-import dev.orrery.engine.instance.View;
-import dev.orrery.engine.instance.Workshop;
-import dev.orrery.engine.operation.Call;
-import dev.orrery.engine.operation.Stage;
-import dev.orrery.engine.replay.Replays;
+import dev.orrery.engine.instance.state.InstanceStates;
+import dev.orrery.engine.instance.state.RunMode;
+import dev.orrery.engine.instance.state.SegmentEnd;
+import dev.orrery.engine.instance.state.SegmentId;
+import dev.orrery.engine.operation.OperationInvocation;
+import dev.orrery.engine.operation.PhaseContext;
+import dev.orrery.engine.read.activity.ActivityWatchers;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
@@ -71,28 +71,29 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
    * @param longestResendInterval what that grows to while no segment ends
    * @param failureGrace how long other branches may start operations after one has failed
    */
-  public record Depot(
-      Workshop workshop,
-      Replays replays,
-      Archive archive,
-      World world,
-      Planner planner,
+  public record Dependencies(
+      InstanceDependencies dependencies,
+      StateLoader stateLoader,
+      ContentStore contents,
+      FunctionEnvironment functions,
+      PhasePlanner planner,
       HeapBudget heap,
-      Watchers watchers,
-      Children children,
-      Function<Call, Neighbourhood> neighbours,
+      ActivityWatchers watchers,
+      ChildExecutions children,
+      Function<OperationInvocation, Neighbourhood> neighbours,
       Executor blocking,
       Executor planning,
       Duration resendInterval,
       Duration longestResendInterval,
       Duration failureGrace) {}
 
-  private record Loaded(View view) implements DriverCommand {}
+  private record Loaded(InstanceStates states) implements DriverCommand {}
 
-  private record Phase(int index, Schedule schedule, Stage stage, Frontier frontier)
+  private record Phase(int index, Schedule schedule, PhaseContext phaseContext, ReadySegments ready)
       implements DriverCommand {}
 
-  private record Planned(Consultation consultation, Request request) implements DriverCommand {}
+  private record Planned(WorkflowCall workflowCall, DeploymentChange request)
+      implements DriverCommand {}
 
   private record Broken(Throwable cause) implements DriverCommand {}
 
@@ -102,18 +103,18 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     GRACE_OVER
   }
 
-  private final Depot depot;
+  private final Dependencies dependencies;
   private final ActorRef<DeploymentCommand> deployment;
   private final TimerScheduler<DriverCommand> timers;
-  private final View view;
+  private final InstanceStates states;
   private final HeapBudget.Reservation memory;
-  private final Crew crew;
+  private final InstanceActors instanceActors;
   private final Execution.Run run;
   private Deployment state;
   private int phasesEntered;
   private Optional<Phase> phase = Optional.empty();
-  private Consultation consultation = new Consultation();
-  private Optional<Conclusion> conclusion = Optional.empty();
+  private WorkflowCall workflowCall = new WorkflowCall();
+  private Optional<ExecutionResult> conclusion = Optional.empty();
   private boolean consulting;
   private boolean graceOver;
   private boolean draining;
@@ -121,36 +122,37 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   /** The driver of the deployment's unfinished execution. */
   public static Behavior<DriverCommand> create(
-      Depot depot, Deployment state, ActorRef<DeploymentCommand> deployment) {
+      Dependencies dependencies, Deployment state, ActorRef<DeploymentCommand> deployment) {
     String deploymentId = state.id();
     return Behaviors.setup(
         context -> {
-          HeapBudget.Reservation memory = depot.heap().newReservation();
+          HeapBudget.Reservation memory = dependencies.heap().newReservation();
           offload(
               context,
-              depot.blocking(),
+              dependencies.blocking(),
               () -> {
                 Execution execution = state.latest().orElseThrow();
                 // A child's parent waits for it, and a cancel must get through.
                 if (execution.order().causedBy().isEmpty() && execution.cancellation().isEmpty()) {
-                  memory.takeIfFree(depot.archive().layout(state.topology()).topology());
+                  memory.takeIfFree(dependencies.contents().layout(state.topology()).topology());
                 }
-                depot.children().carryOn(execution.order());
-                return new Loaded(depot.replays().of(deploymentId).view());
+                dependencies.children().carryOn(execution.order());
+                return new Loaded(dependencies.stateLoader().of(deploymentId).states());
               });
-          return loading(depot, state, deployment, memory);
+          return loading(dependencies, state, deployment, memory);
         });
   }
 
   private static Behavior<DriverCommand> loading(
-      Depot depot,
+      Dependencies dependencies,
       Deployment state,
       ActorRef<DeploymentCommand> deployment,
       HeapBudget.Reservation memory) {
     return Behaviors.receive(DriverCommand.class)
         .onMessage(
-            DriverCommand.Proceed.class, next -> loading(depot, next.state(), deployment, memory))
-        .onMessage(Broken.class, broken -> pause(depot, state, broken.cause()))
+            DriverCommand.Proceed.class,
+            next -> loading(dependencies, next.state(), deployment, memory))
+        .onMessage(Broken.class, broken -> pause(dependencies, state, broken.cause()))
         .onMessage(DriverCommand.Drain.class, drain -> Behaviors.stopped())
         .onMessage(
             Loaded.class,
@@ -162,10 +164,10 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                                 new ExecutionDriver(
                                     context,
                                     timers,
-                                    depot,
+                                    dependencies,
                                     deployment,
                                     state,
-                                    loaded.view(),
+                                    loaded.states(),
                                     memory))))
         .onSignal(
             PostStop.class,
@@ -179,29 +181,29 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private ExecutionDriver(
       ActorContext<DriverCommand> context,
       TimerScheduler<DriverCommand> timers,
-      Depot depot,
+      Dependencies dependencies,
       ActorRef<DeploymentCommand> deployment,
       Deployment state,
-      View view,
+      InstanceStates states,
       HeapBudget.Reservation memory) {
     super(context);
     this.memory = memory;
     this.timers = timers;
-    this.depot = depot;
+    this.dependencies = dependencies;
     this.deployment = deployment;
     this.state = state;
-    this.view = view;
+    this.states = states;
     this.run = execution().run();
-    Parent parent =
-        new Family(
+    InstanceParent parent =
+        new DriverLink(
             state.id(),
             execution().id(),
-            view,
+            states,
             new UnstoredOutcomes(),
             context.getSelf(),
-            depot.watchers());
-    this.crew = new Crew(context, parent, depot.workshop());
-    pause = depot.resendInterval();
+            dependencies.watchers());
+    this.instanceActors = new InstanceActors(context, parent, dependencies.dependencies());
+    pause = dependencies.resendInterval();
     timers.startSingleTimer(Timer.RESEND, pause);
     execution().cancellation().ifPresent(this::cancelChildren);
     if (execution().phases().isEmpty()) {
@@ -215,16 +217,17 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   public Receive<DriverCommand> createReceive() {
     return newReceiveBuilder()
         .onMessage(
-            Family.Forward.class, doing(each -> crew.send(each.instanceId(), each.command())))
-        .onMessage(Family.Ended.class, doing(this::ended))
+            DriverLink.Forward.class,
+            doing(each -> instanceActors.send(each.instanceId(), each.command())))
+        .onMessage(DriverLink.Ended.class, doing(this::ended))
         .onMessage(DriverCommand.Proceed.class, next -> proceed(next.state()))
         .onMessage(DriverCommand.PlanAgain.class, doing(again -> askWorkflow()))
         .onMessage(DriverCommand.Drain.class, doing(drain -> drain()))
         .onMessage(Phase.class, doing(this::begin))
         .onMessage(Planned.class, doing(this::planned))
-        .onMessage(Crew.Stopped.class, doing(this::stopped))
+        .onMessage(InstanceActors.Stopped.class, doing(this::stopped))
         .onMessage(Timer.class, doing(this::resend))
-        .onMessage(Broken.class, broken -> pause(depot, state, broken.cause()))
+        .onMessage(Broken.class, broken -> pause(dependencies, state, broken.cause()))
         .onSignal(PostStop.class, doing(stop -> letGo()))
         .build();
   }
@@ -239,7 +242,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private Behavior<DriverCommand> proceed(Deployment next) {
     if (next.unfinished().filter(open -> open.run().equals(run)).isEmpty()) {
-      depot.replays().ended(next, view);
+      dependencies.stateLoader().ended(next, states);
       return Behaviors.stopped();
     }
     Optional<Cancellation> before = execution().cancellation();
@@ -256,14 +259,14 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
    * At once, while this execution's own operations may still be ending. Its end waits for theirs.
    */
   private void cancelChildren(Cancellation how) {
-    var unused = depot.children().cancel(execution().order(), how);
+    var unused = dependencies.children().cancel(execution().order(), how);
   }
 
   private void cancelled(Cancellation how) {
     stir();
     runAll();
     cancelChildren(how);
-    consultation.interrupt();
+    workflowCall.interrupt();
     if (consulting && how != Cancellation.CANCEL) {
       askWorkflow();
     }
@@ -278,29 +281,30 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void letGo() {
     memory.release();
-    consultation.interrupt();
-    depot.planner().release(execution().order());
+    workflowCall.interrupt();
+    dependencies.planner().release(execution().order());
   }
 
   private void enterLatestPhase() {
     phasesEntered = execution().phases().size();
     int index = phasesEntered - 1;
-    Order order = execution().order();
+    ExecutionSpec spec = execution().order();
     Digest scheduleDigest = execution().phases().get(index).schedule();
     Value memo = execution().latestMemo();
     Revision revision = state.revision().orElseThrow();
     String deploymentId = state.id();
-    Archive archive = depot.archive();
+    ContentStore contents = dependencies.contents();
     offload(
         getContext(),
-        depot.blocking(),
+        dependencies.blocking(),
         () -> {
-          memory.take(archive.layout(revision.topology()).topology());
-          Schedule schedule = archive.schedule(scheduleDigest);
-          Stage stage =
-              new Stages(depot.world(), depot.neighbours(), deploymentId, order)
+          memory.take(contents.layout(revision.topology()).topology());
+          Schedule schedule = contents.schedule(scheduleDigest);
+          PhaseContext phaseContext =
+              new PhaseContextFactory(
+                      dependencies.functions(), dependencies.neighbours(), deploymentId, spec)
                   .of(schedule, revision, memo);
-          return new Phase(index, schedule, stage, new Frontier(schedule));
+          return new Phase(index, schedule, phaseContext, new ReadySegments(schedule));
         });
   }
 
@@ -311,28 +315,28 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     leaveIfOver(loaded);
   }
 
-  private void ended(Family.Ended ended) {
+  private void ended(DriverLink.Ended ended) {
     stir();
     SegmentId segment = ended.segment();
     Optional<Phase> current =
         phase.filter(
             open ->
                 open.index() == segment.phase()
-                    && open.frontier().running().contains(segment.index()));
+                    && open.ready().running().contains(segment.index()));
     if (current.isEmpty()) {
       return;
     }
     if (ended.end() == SegmentEnd.FAILED
-        && !current.get().frontier().expectsFailureOf(segment.index())
+        && !current.get().ready().expectsFailureOf(segment.index())
         && !timers.isTimerActive(Timer.GRACE_OVER)) {
-      timers.startSingleTimer(Timer.GRACE_OVER, depot.failureGrace());
+      timers.startSingleTimer(Timer.GRACE_OVER, dependencies.failureGrace());
     }
-    run(current.get(), current.get().frontier().end(segment.index(), ended.end()));
+    run(current.get(), current.get().ready().end(segment.index(), ended.end()));
     leaveIfOver(current.get());
   }
 
   private void leaveIfOver(Phase current) {
-    if (current.frontier().running().isEmpty()) {
+    if (current.ready().running().isEmpty()) {
       phase = Optional.empty();
       graceOver = false;
       timers.cancel(Timer.GRACE_OVER);
@@ -344,12 +348,13 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void askWorkflow() {
     Deployment now = state;
-    Consultation asked = new Consultation();
-    consultation = asked;
+    WorkflowCall asked = new WorkflowCall();
+    workflowCall = asked;
     consulting = true;
     // The workflow has had its last word, so only a cancel can change the end.
-    Optional<Conclusion> known = conclusion.filter(any -> execution().cancellation().isEmpty());
-    Planner planner = depot.planner();
+    Optional<ExecutionResult> known =
+        conclusion.filter(any -> execution().cancellation().isEmpty());
+    PhasePlanner planner = dependencies.planner();
     expect(
         getContext(),
         childrenDone()
@@ -358,12 +363,16 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
                     new Planned(
                         asked,
                         known
-                            .map(end -> planner.end(now, depot.replays(), end))
+                            .map(end -> planner.end(now, dependencies.stateLoader(), end))
                             .orElseGet(
                                 () ->
                                     planner.next(
-                                        now, view, depot.replays(), asked, errandFailure))),
-                depot.planning()));
+                                        now,
+                                        states,
+                                        dependencies.stateLoader(),
+                                        asked,
+                                        errandFailure))),
+                dependencies.planning()));
   }
 
   /**
@@ -372,7 +381,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private CompletionStage<Optional<String>> childrenDone() {
     Execution execution = execution();
     if (execution.cancellation().isPresent()) {
-      return depot
+      return dependencies
           .children()
           .cancel(execution.order(), execution.cancellation().get())
           .thenApply(ended -> Optional.empty());
@@ -380,22 +389,22 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     List<PlannedPhase> phases = execution.phases();
     return phases.isEmpty() || phases.get(phases.size() - 1).errands().isEmpty()
         ? CompletableFuture.completedStage(Optional.empty())
-        : depot.children().runErrands(state.id(), execution);
+        : dependencies.children().runErrands(state.id(), execution);
   }
 
   private void planned(Planned answer) {
-    if (answer.consultation().equals(consultation)) {
+    if (answer.workflowCall().equals(workflowCall)) {
       consulting = false;
-      if (answer.request() instanceof Request.End end) {
+      if (answer.request() instanceof DeploymentChange.End end) {
         conclusion = Optional.of(end.conclusion());
       }
       deployment.tell(new DeploymentCommand.FromDriver(answer.request()));
     }
   }
 
-  private void stopped(Crew.Stopped stopped) {
-    crew.rest(stopped.instanceId());
-    depot.watchers().unwritable(state, depot.workshop().clock().instant());
+  private void stopped(InstanceActors.Stopped stopped) {
+    instanceActors.rest(stopped.instanceId());
+    dependencies.watchers().unwritable(state, dependencies.dependencies().clock().instant());
     if (!timers.isTimerActive(Timer.RESTED)) {
       timers.startSingleTimer(Timer.RESTED, REST);
     }
@@ -403,24 +412,24 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private void resend(Timer timer) {
     graceOver |= timer == Timer.GRACE_OVER;
-    crew.wakeAll();
+    instanceActors.wakeAll();
     runAll();
     if (timer == Timer.RESEND) {
-      pause = Collections.min(List.of(pause.multipliedBy(2), depot.longestResendInterval()));
+      pause = Collections.min(List.of(pause.multipliedBy(2), dependencies.longestResendInterval()));
       timers.startSingleTimer(Timer.RESEND, pause);
     }
   }
 
   /** Something has happened, so messages are on their way that could be lost. */
   private void stir() {
-    if (!pause.equals(depot.resendInterval())) {
-      pause = depot.resendInterval();
+    if (!pause.equals(dependencies.resendInterval())) {
+      pause = dependencies.resendInterval();
       timers.startSingleTimer(Timer.RESEND, pause);
     }
   }
 
   private void runAll() {
-    phase.ifPresent(current -> run(current, current.frontier().running()));
+    phase.ifPresent(current -> run(current, current.ready().running()));
   }
 
   private void run(Phase current, Collection<Integer> indexes) {
@@ -428,18 +437,19 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
       Segment segment = current.schedule().segments().get(index);
       String ownerId = segment.instanceId().orElseThrow();
       SegmentId id = new SegmentId(run.execution(), current.index(), index);
-      Job job = Job.whole(id, ownerId, segment.steps(), current.stage(), pace());
-      crew.send(ownerId, new InstanceCommand.Run(job));
+      SegmentJob job =
+          SegmentJob.whole(id, ownerId, segment.steps(), current.phaseContext(), pace());
+      instanceActors.send(ownerId, new InstanceCommand.Run(job));
     }
   }
 
-  private Pace pace() {
-    Pace asked = execution().pace();
-    if (asked != Pace.GO) {
+  private RunMode pace() {
+    RunMode asked = execution().pace();
+    if (asked != RunMode.GO) {
       return asked;
     }
     // After a failure nothing more starts, but what has begun may be healthy, and is left to end.
-    return draining ? Pace.DRAIN : graceOver ? Pace.WIND_DOWN : Pace.GO;
+    return draining ? RunMode.DRAIN : graceOver ? RunMode.WIND_DOWN : RunMode.GO;
   }
 
   private Execution execution() {
@@ -456,14 +466,15 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     context.pipeToSelf(answer, (result, failure) -> failure == null ? result : new Broken(failure));
   }
 
-  private static Behavior<DriverCommand> pause(Depot depot, Deployment state, Throwable cause) {
+  private static Behavior<DriverCommand> pause(
+      Dependencies dependencies, Deployment state, Throwable cause) {
     // A future's wrapper would put a class name before a refusal's own words.
     String reason =
         String.valueOf(
             (cause.getCause() instanceof Refusal refusal ? refusal : cause).getMessage());
     LOG.warn("An execution is paused, and will be tried again: {}", reason);
     LOG.debug("The cause of the pause", cause);
-    depot.watchers().paused(state, depot.workshop().clock().instant(), reason);
+    dependencies.watchers().paused(state, dependencies.dependencies().clock().instant(), reason);
     return Behaviors.stopped();
   }
 }

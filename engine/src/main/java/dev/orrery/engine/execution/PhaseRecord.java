@@ -3,13 +3,13 @@ package dev.orrery.engine.execution;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.archive.Archive;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.PlannedPhase;
-import dev.orrery.engine.instance.Progress;
-import dev.orrery.engine.instance.SegmentId;
-import dev.orrery.engine.instance.Verdict;
-import dev.orrery.engine.instance.View;
+import dev.orrery.engine.instance.state.AttemptResult;
+import dev.orrery.engine.instance.state.InstanceStates;
+import dev.orrery.engine.instance.state.SegmentId;
+import dev.orrery.engine.instance.state.SegmentProgress;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
@@ -53,11 +53,11 @@ public final class PhaseRecord {
     }
 
     /** Takes in a run of this segment, or of a rest of it. The two end with the same step. */
-    void add(Segment ran, SegmentId id, View view) {
-      Progress progress = view.of(ran.instanceId().orElseThrow()).progressIn(id);
+    void add(Segment ran, SegmentId id, InstanceStates states) {
+      SegmentProgress progress = states.of(ran.instanceId().orElseThrow()).progressIn(id);
       int shift = segment.steps().size() - ran.steps().size();
       failure = Optional.empty();
-      progress.verdicts().forEach((step, verdict) -> note(step + shift, verdict));
+      progress.verdicts().forEach((step, result) -> note(step + shift, result));
       int reached = progress.step() + shift;
       if (reached > done) {
         done = reached;
@@ -65,28 +65,28 @@ public final class PhaseRecord {
         cutOff = false;
       }
       if (reached == done && next().orElse(null) instanceof Step.RunOperation) {
-        Progress runner = view.of(operation(done).runnerId()).progressIn(id);
+        SegmentProgress runner = states.of(operation(done).runnerId()).progressIn(id);
         if (runner.step() == progress.step() && runner.attempts() > 0) {
           sent = true;
-          cutOff = runner.status() instanceof Progress.Interrupted;
+          cutOff = runner.status() instanceof SegmentProgress.Interrupted;
         }
       }
     }
 
-    private void note(int step, Verdict verdict) {
+    private void note(int step, AttemptResult result) {
       if (step < done) {
         // A clean-up is no step of the workflow's, so its failure is that of the step it prepares.
-        if (verdict instanceof Verdict.Failed failed && !failed.ignored()) {
+        if (result instanceof AttemptResult.Failed failed && !failed.ignored()) {
           failure =
               Optional.of("what its last attempt left cannot be removed: " + failed.message());
         }
         return;
       }
-      if (verdict instanceof Verdict.Succeeded succeeded) {
+      if (result instanceof AttemptResult.Succeeded succeeded) {
         returned.put(step, succeeded.result());
-      } else if (verdict instanceof Verdict.Failed failed && failed.ignored()) {
+      } else if (result instanceof AttemptResult.Failed failed && failed.ignored()) {
         ignored.put(step, failed.message());
-      } else if (verdict instanceof Verdict.Failed failed) {
+      } else if (result instanceof AttemptResult.Failed failed) {
         failure = Optional.of(failed.message());
       }
     }
@@ -110,17 +110,17 @@ public final class PhaseRecord {
   }
 
   /** Reads the phase that was journaled at this index, and those that continue it. */
-  PhaseRecord(Execution execution, int first, Archive archive, View view) {
+  PhaseRecord(Execution execution, int first, ContentStore contents, InstanceStates states) {
     List<PlannedPhase> phases = execution.phases();
     planned = phases.get(first);
-    tracks = archive.schedule(planned.schedule()).segments().stream().map(Track::new).toList();
+    tracks = contents.schedule(planned.schedule()).segments().stream().map(Track::new).toList();
     int phase = first;
     do {
-      List<Segment> ran = archive.schedule(phases.get(phase).schedule()).segments();
+      List<Segment> ran = contents.schedule(phases.get(phase).schedule()).segments();
       for (int index = 0; index < ran.size(); index++) {
         if (!ran.get(index).steps().isEmpty()) {
           SegmentId id = new SegmentId(execution.number(), phase, index);
-          tracks.get(index).add(ran.get(index), id, view);
+          tracks.get(index).add(ran.get(index), id, states);
         }
       }
     } while (++phase < phases.size() && phases.get(phase).continues());

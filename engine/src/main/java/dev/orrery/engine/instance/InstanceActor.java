@@ -1,12 +1,17 @@
 package dev.orrery.engine.instance;
 
-import dev.orrery.engine.journal.JournaledBehavior;
-import dev.orrery.engine.journal.Streams;
-import dev.orrery.engine.journal.Versioned;
-import dev.orrery.engine.operation.Call;
-import dev.orrery.engine.operation.Runner;
-import dev.orrery.engine.operation.Site;
-import dev.orrery.engine.operation.Stage;
+import dev.orrery.engine.instance.state.AttemptId;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.instance.state.InstanceEvent;
+import dev.orrery.engine.instance.state.SegmentEnd;
+import dev.orrery.engine.instance.state.SegmentId;
+import dev.orrery.engine.operation.AttemptRunner;
+import dev.orrery.engine.operation.OperationInvocation;
+import dev.orrery.engine.operation.PhaseContext;
+import dev.orrery.engine.operation.ResolvedOperation;
+import dev.orrery.engine.store.journal.FormatVersioned;
+import dev.orrery.engine.store.journal.JournaledBehavior;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.storage.StoredEvent;
@@ -28,7 +33,7 @@ import org.apache.pekko.persistence.typed.javadsl.Effect;
 import org.apache.pekko.persistence.typed.javadsl.EventHandler;
 import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 
-/** A node instance. It journals what its {@link Agenda} decides, and only then acts. */
+/** A node instance. It journals what its {@link InstanceDecider} decides, and only then acts. */
 public final class InstanceActor
     extends JournaledBehavior<InstanceCommand, InstanceEvent, Instance> {
   /** The scheduler refuses very long delays, so those are taken a day at a time. */
@@ -38,49 +43,53 @@ public final class InstanceActor
   private static final Duration TIME_TO_COMMIT = Duration.ofMillis(400);
 
   private final String id;
-  private final Parent parent;
-  private final Workshop workshop;
+  private final InstanceParent parent;
+  private final InstanceDependencies dependencies;
   private final ActorContext<InstanceCommand> context;
   private final ActorRef<InstanceCommand> self;
   private final TimerScheduler<InstanceCommand> timers;
-  private final Agenda agenda;
-  private final World world = new World();
+  private final InstanceDecider decider;
+  private final ActorEffects world = new ActorEffects();
 
-  public static Behavior<InstanceCommand> create(String id, Parent parent, Workshop workshop) {
+  public static Behavior<InstanceCommand> create(
+      String id, InstanceParent parent, InstanceDependencies dependencies) {
     return Behaviors.setup(
         context ->
             Behaviors.withTimers(
-                timers -> new InstanceActor(id, parent, workshop, context, timers)));
+                timers -> new InstanceActor(id, parent, dependencies, context, timers)));
   }
 
   private InstanceActor(
       String id,
-      Parent parent,
-      Workshop workshop,
+      InstanceParent parent,
+      InstanceDependencies dependencies,
       ActorContext<InstanceCommand> context,
       TimerScheduler<InstanceCommand> timers) {
     super(
-        Streams.ofInstance(parent.deploymentId(), id),
-        workshop.journal(),
-        parent.view().versioned(id));
+        StreamNames.ofInstance(parent.deploymentId(), id),
+        dependencies.journal(),
+        parent.states().versioned(id));
     this.id = id;
     this.parent = parent;
-    this.workshop = workshop;
+    this.dependencies = dependencies;
     this.context = context;
     this.self = context.getSelf();
     this.timers = timers;
-    this.agenda =
-        new Agenda(
+    this.decider =
+        new InstanceDecider(
             id,
-            segment -> workshop.slots().request(() -> self.tell(new InstanceCommand.Due(segment))),
-            workshop.shutdown()::hasBegun,
+            segment ->
+                dependencies
+                    .limiter()
+                    .request(() -> self.tell(new InstanceCommand.WakeUp(segment))),
+            dependencies.shutdown()::hasBegun,
             parent.unstored());
   }
 
   @Override
   public CommandHandler<InstanceCommand, InstanceEvent, Instance> commandHandler() {
     return (before, command) -> {
-      Decision decision = agenda.decide(command, before, workshop.clock().instant());
+      InstanceDecision decision = decider.decide(command, before, dependencies.clock().instant());
       parent.unstored().keep(id, before, decision.events());
       return Effect()
           .persist(decision.events())
@@ -98,8 +107,8 @@ public final class InstanceActor
   }
 
   private void publish(Instance state) {
-    parent.view().publish(id, new Versioned<>(state, lastSequenceNumber(context)));
-    workshop.probe().accept(persistenceId().id(), state);
+    parent.states().publish(id, new FormatVersioned<>(state, lastSequenceNumber(context)));
+    dependencies.probe().accept(persistenceId().id(), state);
   }
 
   @Override
@@ -118,11 +127,11 @@ public final class InstanceActor
               // The write that failed may have committed, which only the recovery will tell.
               world
                   .running
-                  .flatMap(open -> open.call().site().ref().otherEndId())
-                  .ifPresent(other -> parent.view().unsettle(id, other));
+                  .flatMap(open -> open.call().resolved().ref().otherEndId())
+                  .ifPresent(other -> parent.states().unsettle(id, other));
               world.releaseCall();
               world.watches.values().forEach(Runnable::run);
-              agenda.admission().releaseSlot();
+              decider.admission().releaseSlot();
             })
         .build();
   }
@@ -137,7 +146,7 @@ public final class InstanceActor
     return InstanceEvent.CODEC.decode(stored.type(), stored.payload());
   }
 
-  private final class World implements Effects {
+  private final class ActorEffects implements InstanceEffects {
     private final Map<AttemptId, Runnable> watches = new HashMap<>();
     private final Map<SegmentId, InstanceCommand> alarms = new HashMap<>();
     private Optional<RunningCall> running = Optional.empty();
@@ -158,7 +167,7 @@ public final class InstanceActor
         return;
       }
       if (delay.compareTo(LONGEST_SLEEP) > 0) {
-        timers.startSingleTimer(segment, new InstanceCommand.Due(segment), LONGEST_SLEEP);
+        timers.startSingleTimer(segment, new InstanceCommand.WakeUp(segment), LONGEST_SLEEP);
       } else {
         timers.startSingleTimer(segment, alarm, delay);
       }
@@ -169,18 +178,30 @@ public final class InstanceActor
       watches.computeIfAbsent(
           attempt,
           any ->
-              workshop.news().watch(cursor, () -> self.tell(new InstanceCommand.Roused(attempt))));
+              dependencies
+                  .watcher()
+                  .watch(cursor, () -> self.tell(new InstanceCommand.WaitEnded(attempt))));
     }
 
     @Override
-    public void startCall(AttemptId attempt, Stage stage, Site site, Call.Standing standing) {
+    public void startCall(
+        AttemptId attempt,
+        PhaseContext phaseContext,
+        ResolvedOperation operation,
+        OperationInvocation.AttemptInfo info) {
       Optional.ofNullable(watches.remove(attempt)).ifPresent(Runnable::run);
-      Call call =
-          new Call(stage, site, standing, parent.view(), workshop.logBook(), new Owner(attempt));
-      Runnable cutOff = () -> self.tell(new InstanceCommand.CutOff(attempt));
-      workshop.shutdown().enter(cutOff);
-      Runner.Running plugin =
-          workshop
+      OperationInvocation call =
+          new OperationInvocation(
+              phaseContext,
+              operation,
+              info,
+              parent.states(),
+              dependencies.logBuffer(),
+              new Owner(attempt));
+      Runnable cutOff = () -> self.tell(new InstanceCommand.Interrupt(attempt));
+      dependencies.shutdown().enter(cutOff);
+      AttemptRunner.Running plugin =
+          dependencies
               .runner()
               .start(
                   call,
@@ -215,7 +236,7 @@ public final class InstanceActor
       running.ifPresent(
           open -> {
             open.call().release();
-            workshop.shutdown().leave(open.cutOff());
+            dependencies.shutdown().leave(open.cutOff());
           });
       running = Optional.empty();
     }
@@ -223,9 +244,9 @@ public final class InstanceActor
 
   /** A call whose outcome is not durable yet. */
   private record RunningCall(
-      AttemptId attempt, Call call, Runner.Running plugin, Runnable cutOff) {}
+      AttemptId attempt, OperationInvocation call, AttemptRunner.Running plugin, Runnable cutOff) {}
 
-  private final class Owner implements Call.Owner {
+  private final class Owner implements OperationInvocation.Owner {
     private final AttemptId attempt;
 
     Owner(AttemptId attempt) {
@@ -233,7 +254,7 @@ public final class InstanceActor
     }
 
     @Override
-    public void checkpoint(Call call, Consumer<Boolean> stored) {
+    public void checkpoint(OperationInvocation call, Consumer<Boolean> stored) {
       self.tell(new InstanceCommand.Checkpoint(attempt, call, stored));
     }
 

@@ -1,6 +1,9 @@
 package dev.orrery.engine.instance;
 
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.instance.state.AttemptId;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.instance.state.InstanceEvent;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

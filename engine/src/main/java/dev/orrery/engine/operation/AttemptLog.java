@@ -13,16 +13,16 @@ final class AttemptLog {
   private static final int FIRST_LINES = 10_000;
   private static final int LAST_LINES = 100;
 
-  private final LogBook book;
-  private final Stage stage;
+  private final LogBuffer book;
+  private final PhaseContext context;
   private final OperationRef operation;
   private final Deque<LogLine> last = new ArrayDeque<>();
   private long count;
   private boolean closed;
 
-  AttemptLog(LogBook book, Stage stage, OperationRef operation) {
+  AttemptLog(LogBuffer book, PhaseContext context, OperationRef operation) {
     this.book = book;
-    this.stage = stage;
+    this.context = context;
     this.operation = operation;
   }
 
@@ -64,6 +64,11 @@ final class AttemptLog {
 
   private LogLine line(Instant time, LogLevel level, String message) {
     return new LogLine(
-        time, stage.deploymentId(), stage.executionId(), Optional.of(operation), level, message);
+        time,
+        context.deploymentId(),
+        context.executionId(),
+        Optional.of(operation),
+        level,
+        message);
   }
 }

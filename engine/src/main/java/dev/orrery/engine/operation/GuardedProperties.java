@@ -2,8 +2,8 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.property.Draft;
-import dev.orrery.engine.vault.Exposure;
+import dev.orrery.engine.property.PropertyDraft;
+import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import java.util.Optional;
 
@@ -11,27 +11,28 @@ import java.util.Optional;
  * Runtime properties that a plugin sees in clear, and that are stored with what is sensitive
  * encrypted.
  */
-record GuardedProperties(Workspace workspace, String instanceId, Exposure exposure)
+record GuardedProperties(
+    AttemptState attemptState, String instanceId, SensitiveValueTracker tracker)
     implements RuntimeProperties {
   @Override
   public Optional<Value> get(ValuePath path) {
-    return workspace.read(instanceId, path).map(value -> exposure.reveal(path, value));
+    return attemptState.read(instanceId, path).map(value -> tracker.reveal(path, value));
   }
 
   @Override
   public void set(ValuePath path, Value value) {
-    workspace
+    attemptState
         .draftOf(instanceId)
-        .set(path, Draft.isTooDeep(value) ? value : exposure.conceal(path, value));
+        .set(path, PropertyDraft.isTooDeep(value) ? value : tracker.conceal(path, value));
   }
 
   @Override
   public void remove(ValuePath path) {
-    workspace.draftOf(instanceId).remove(path);
+    attemptState.draftOf(instanceId).remove(path);
   }
 
   @Override
   public void reload() {
-    workspace.reload(instanceId);
+    attemptState.reload(instanceId);
   }
 }

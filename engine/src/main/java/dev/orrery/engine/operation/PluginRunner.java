@@ -21,43 +21,49 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs each attempt in its plugin, on a thread that is interrupted to stop it. */
-public final class PluginRunner implements Runner {
+public final class PluginRunner implements AttemptRunner {
   private static final Logger LOG = LoggerFactory.getLogger(PluginRunner.class);
 
   /** Longer than a plugin takes to go from SIGTERM to SIGKILL. */
   private static final long SECONDS_TO_STOP = 10;
 
-  private final Roster plugins;
+  private final PluginRegistry plugins;
   private final ExecutorService threads;
-  private final Call.Tenure tenure;
+  private final OperationInvocation.OwnershipCheck ownership;
   private final Map<String, Attempt> latestByInstance = new ConcurrentHashMap<>();
 
   /** Takes over the plugins and the threads, and closes both. */
-  public PluginRunner(Roster plugins, ExecutorService threads, Call.Tenure tenure) {
-    this.tenure = tenure;
+  public PluginRunner(
+      PluginRegistry plugins,
+      ExecutorService threads,
+      OperationInvocation.OwnershipCheck ownership) {
+    this.ownership = ownership;
     this.plugins = plugins;
     this.threads = threads;
   }
 
   @Override
-  public Optional<String> refusal(Site site, Evaluator evaluator, BooleanSupplier hasCode) {
+  public Optional<String> refusal(
+      ResolvedOperation operation, Evaluator evaluator, BooleanSupplier hasCode) {
     return plugins
-        .serving(site, hasCode)
-        .map(plugin -> refusalOf(plugin, site, evaluator))
-        .orElseGet(() -> Optional.of(missing(site)));
+        .serving(operation, hasCode)
+        .map(plugin -> refusalOf(plugin, operation, evaluator))
+        .orElseGet(() -> Optional.of(missing(operation)));
   }
 
-  private static Optional<String> refusalOf(Plugin plugin, Site site, Evaluator evaluator) {
+  private static Optional<String> refusalOf(
+      Plugin plugin, ResolvedOperation operation, Evaluator evaluator) {
     return plugin
-        .refusal(site.mapping().task())
-        .or(() -> site.agent(evaluator).flatMap(plugin::refusal));
+        .refusal(operation.mapping().task())
+        .or(() -> operation.agent(evaluator).flatMap(plugin::refusal));
   }
 
-  private static String missing(Site site) {
-    DeclaredPlugin declared = DeclaredPlugin.in(site.layout().plan(), site.mapping().plugin());
+  private static String missing(ResolvedOperation operation) {
+    DeclaredPlugin declared =
+        DeclaredPlugin.in(operation.layout().plan(), operation.mapping().plugin());
     return "its plugin '%s' is not installed%s. Add it with 'plugins install', or put it in the blueprint's folder 'plugins'"
         .formatted(
-            site.mapping().plugin(),
+            operation.mapping().plugin(),
             declared
                 .packageName()
                 .map(name -> " (the package " + (name + " " + declared.version()).strip() + ")")
@@ -65,9 +71,9 @@ public final class PluginRunner implements Runner {
   }
 
   @Override
-  public Running start(Call call, Consumer<Outcome> ended) {
+  public Running start(OperationInvocation call, Consumer<Outcome> ended) {
     Attempt attempt = new Attempt();
-    String instanceId = call.site().ref().runnerId();
+    String instanceId = call.resolved().ref().runnerId();
     Optional<Attempt> previous = Optional.ofNullable(latestByInstance.put(instanceId, attempt));
     threads.execute(
         () -> {
@@ -101,7 +107,7 @@ public final class PluginRunner implements Runner {
     private @Nullable Thread thread;
     private boolean stopped;
 
-    Outcome run(Call call, Optional<Attempt> previous) {
+    Outcome run(OperationInvocation call, Optional<Attempt> previous) {
       try {
         enter();
         // An actor that restarts has stopped its attempt, which may not be gone yet.
@@ -112,31 +118,31 @@ public final class PluginRunner implements Runner {
 
       } catch (Throwable e) {
         // Even an Error needs an outcome, or the execution would wait for ever.
-        LOG.debug("{} threw", call.site().ref(), e);
-        return settle(call, Call.outcomeOf(e));
+        LOG.debug("{} threw", call.resolved().ref(), e);
+        return settle(call, OperationInvocation.outcomeOf(e));
       } finally {
         leave();
       }
     }
 
-    private Outcome settle(Call call, Outcome outcome) {
+    private Outcome settle(OperationInvocation call, Outcome outcome) {
       // The interrupt has done its work, and must not reach the log's storage.
       var unused = Thread.interrupted();
       return call.settle(outcome);
     }
 
-    private Outcome invoke(Call call) throws Exception {
+    private Outcome invoke(OperationInvocation call) throws Exception {
       // Asked again, because where an operation runs can depend on runtime properties.
       BooleanSupplier hasCode = () -> call.codeOf(call.plugin()).isPresent();
-      Optional<String> refusal = refusal(call.site(), call.evaluator(), hasCode);
+      Optional<String> refusal = refusal(call.resolved(), call.evaluator(), hasCode);
       if (refusal.isPresent()) {
         return Outcome.aborted(refusal.get());
       }
       call.evaluateInputs();
-      call.holdBy(tenure);
+      call.holdBy(ownership);
       call.confirmTurn();
       plugins.prepare(call);
-      Plugin plugin = plugins.serving(call.site(), hasCode).orElseThrow();
+      Plugin plugin = plugins.serving(call.resolved(), hasCode).orElseThrow();
       return Objects.requireNonNull(plugin.run(call), "the plugin returned no outcome");
     }
 

@@ -3,7 +3,7 @@ package dev.orrery.engine.plugin;
 import dev.orrery.dsl.api.Parameters;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.vault.Vault;
+import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Register;
 

@@ -2,7 +2,7 @@ package dev.orrery.spi.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.engine.journal.StoredJson;
+import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.spi.storage.Documents.Document;
 import java.util.List;
 import java.util.Optional;

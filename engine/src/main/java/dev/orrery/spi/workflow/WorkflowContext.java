@@ -7,7 +7,7 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.vault.Exposure;
+import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.spi.plugin.BlueprintResources;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +59,7 @@ public interface WorkflowContext extends BlueprintResources {
    * phase mask all that is encrypted in its memo.
    */
   default SecretGuard newSecretGuard() {
-    return new Exposure(secrecy());
+    return new SensitiveValueTracker(secrecy());
   }
 
   /** The results of this execution's phases so far, oldest first. */

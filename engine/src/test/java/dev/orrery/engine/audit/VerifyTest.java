@@ -14,8 +14,8 @@ import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.workflow.Flows;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.workflow.SampleWorkflows;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
 import dev.orrery.spi.storage.History;
@@ -62,7 +62,7 @@ class VerifyTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.join}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
@@ -76,8 +76,8 @@ class VerifyTest {
             "join",
             call -> {
               Subject.OfRelationship link = (Subject.OfRelationship) call.subject();
-              Rig.raise(link.source().runtimeProperties(), "joined");
-              Rig.raise(link.target().runtimeProperties(), "members");
+              EngineFixture.raise(link.source().runtimeProperties(), "joined");
+              EngineFixture.raise(link.target().runtimeProperties(), "members");
               return Outcome.done();
             });
   }
@@ -91,7 +91,7 @@ class VerifyTest {
       rig.execute("install");
       rig.execute("uninstall");
       rig.sandbox().crashAfterWriteIf(() -> false);
-      rig.await(orrery -> orrery.deployments().delete(Rig.ID, true, "tester"));
+      rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "tester"));
       rig.deploy(folder, BLUEPRINT);
       assertSealed(5);
     }
@@ -103,7 +103,8 @@ class VerifyTest {
     int length = rig.journal().size();
     for (int seed = 0; seed < 2 * length; seed++) {
       rig.begin(seed).deploy(folder, BLUEPRINT);
-      String id = rig.await(orrery -> orrery.executions().start(Rig.request("install"))).id();
+      String id =
+          rig.await(orrery -> orrery.executions().start(EngineFixture.request("install"))).id();
       int point = length - seed % length;
       CompletableFuture<?> end =
           rig.sandbox().engine().executions().drive(id).toCompletableFuture();
@@ -140,13 +141,13 @@ class VerifyTest {
   @Test
   void failureEdgesAndLaterPhasesAreLegal() {
     Workflow rescue =
-        Flows.of(
+        SampleWorkflows.of(
             "rescue",
             context -> {
               if (context.earlier().size() == 2) {
                 return Next.success();
               }
-              String db = Flows.idOf(context, "db");
+              String db = SampleWorkflows.idOf(context, "db");
               Schedule.Builder schedule = Schedule.builder();
               Step create =
                   Step.run("cloudify.interfaces.lifecycle.create")
@@ -154,7 +155,7 @@ class VerifyTest {
               int tried = schedule.add(db, List.of(create));
               Step note =
                   new Step.SetProperties(
-                      (Value.Dict) Rig.json("{'rescued': true}"), List.of("old"));
+                      (Value.Dict) EngineFixture.json("{'rescued': true}"), List.of("old"));
               schedule.orderOnFailure(tried, schedule.add(db, List.of(note)));
               schedule.order(tried, schedule.add(db, List.of(Step.set(InstanceState.STARTED))));
               return Next.phase("try", schedule.build());
@@ -205,7 +206,7 @@ class VerifyTest {
               rows.get(at).sequence(),
               payload.substring(0, field.start()) + forgery + payload.substring(field.end())));
       assertBlames(faultOf(forged), forged.get(at));
-      Audit audit = JournalAudit.of(new Forged(forged), rig.sandbox().storage(), Rig.ID);
+      Audit audit = JournalAudit.of(new Forged(forged), rig.sandbox().storage(), EngineFixture.ID);
       for (Consumer<Audit> question : questions) {
         Optional.ofNullable(catchThrowable(() -> question.accept(audit)))
             .ifPresent(thrown -> assertThat(thrown).isInstanceOf(Refusal.class));
@@ -280,7 +281,7 @@ class VerifyTest {
   }
 
   private Audit audit() {
-    return rig.await(orrery -> orrery.audit(Rig.ID));
+    return rig.await(orrery -> orrery.audit(EngineFixture.ID));
   }
 
   private void assertSealed(long seals) {
@@ -302,7 +303,7 @@ class VerifyTest {
   }
 
   private Fault faultOf(List<JournalRow> rows) {
-    return JournalAudit.of(new Forged(rows), rig.sandbox().storage(), Rig.ID)
+    return JournalAudit.of(new Forged(rows), rig.sandbox().storage(), EngineFixture.ID)
         .verify(Optional.empty())
         .fault()
         .orElseThrow();

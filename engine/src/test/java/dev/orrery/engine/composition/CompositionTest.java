@@ -13,8 +13,8 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.workflow.Flows;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.workflow.SampleWorkflows;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
@@ -61,7 +61,7 @@ class CompositionTest {
   private static final Mirror PORT =
       new Mirror(ValuePath.of("db", "port"), Mirror.Section.OUTPUTS, Optional.of("port"));
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
@@ -69,7 +69,7 @@ class CompositionTest {
     rig.task(
             "move",
             call -> {
-              Rig.raise(Rig.own(call), "port");
+              EngineFixture.raise(EngineFixture.own(call), "port");
               return Outcome.done();
             })
         .task("use", call -> follow(call, "db"));
@@ -96,7 +96,7 @@ class CompositionTest {
   }
 
   private void create(String id, String blueprint) {
-    Bundle bundle = Rig.bundle(folder, blueprint);
+    Bundle bundle = EngineFixture.bundle(folder, blueprint);
     rig.await(orrery -> orrery.deployments().apply(id, bundle, Arguments.none(), "tester"));
   }
 
@@ -128,7 +128,7 @@ class CompositionTest {
 
     assertThat(rig.drive(install).endedAt()).isEqualTo(produced.endedAt());
     assertThat(rig.instance("proxy").runtimeProperties())
-        .isEqualTo(Rig.json("{'db': {'port': 1}}"));
+        .isEqualTo(EngineFixture.json("{'db': {'port': 1}}"));
     assertThat(rig.runs("proxy.create"))
         .hasSizeLessThan(4)
         .allMatch(run -> run.invocation().retryNumber() == 0);
@@ -160,7 +160,7 @@ class CompositionTest {
                     : Outcome.failed("too long"))
         .deploy(folder, CONSUMER);
 
-    rig.execute(Rig.request("install").withTaskRetries(1));
+    rig.execute(EngineFixture.request("install").withTaskRetries(1));
 
     assertThat(rig.runs().stream().map(run -> run.invocation().waited().toSeconds()))
         .containsExactly(0L, 10L, 20L, 0L, 10L, 20L);
@@ -185,8 +185,9 @@ class CompositionTest {
           .forEach(open -> rig.drive(open.id()));
 
       assertThat(rig.instance("proxy").runtimeProperties())
-          .isEqualTo(Rig.json("{'db': {'port': 2}}"));
-      assertThat(workflowsOf(Rig.ID)).containsExactly("install", "refresh_proxies", "pull");
+          .isEqualTo(EngineFixture.json("{'db': {'port': 2}}"));
+      assertThat(workflowsOf(EngineFixture.ID))
+          .containsExactly("install", "refresh_proxies", "pull");
       rig.assertVerifies();
     }
   }
@@ -197,7 +198,7 @@ class CompositionTest {
 
     run("db", "stop");
 
-    assertThat(workflowsOf(Rig.ID)).containsExactly("install");
+    assertThat(workflowsOf(EngineFixture.ID)).containsExactly("install");
   }
 
   @Test
@@ -218,12 +219,13 @@ class CompositionTest {
 
     rig.execute(ExecutionRequest.of("db", "uninstall", "me").withForce(true));
 
-    assertThat(workflowsOf(Rig.ID)).containsExactly("install");
+    assertThat(workflowsOf(EngineFixture.ID)).containsExactly("install");
   }
 
   @Test
   void aCycleIsAnErrorThatNamesIt() {
-    rig.task("use", call -> follow(call, call.deploymentId().equals("db") ? Rig.ID : "db"))
+    rig.task(
+            "use", call -> follow(call, call.deploymentId().equals("db") ? EngineFixture.ID : "db"))
         .deploy(folder, CONSUMER);
     create("db", CONSUMER);
     rig.startUntil("install", "proxy.create");
@@ -255,13 +257,13 @@ class CompositionTest {
     Set<String> own = new TreeSet<>();
     Set<String> all = new TreeSet<>();
     Activities activities = rig.sandbox().engine().activities();
-    activities.watch(Rig.ID, each -> own.add(each.deploymentId()));
-    activities.watchWithEffects(Rig.ID, each -> all.add(each.deploymentId()));
+    activities.watch(EngineFixture.ID, each -> own.add(each.deploymentId()));
+    activities.watchWithEffects(EngineFixture.ID, each -> all.add(each.deploymentId()));
 
     rig.execute("install");
 
-    assertThat(own).containsExactly(Rig.ID);
-    assertThat(all).containsExactly("db", Rig.ID);
+    assertThat(own).containsExactly(EngineFixture.ID);
+    assertThat(all).containsExactly("db", EngineFixture.ID);
   }
 
   @Test
@@ -291,7 +293,7 @@ class CompositionTest {
             call ->
                 broken.remove(call.deploymentId()) ? Outcome.aborted("no room") : Outcome.done())
         .workflow(
-            Flows.of(
+            SampleWorkflows.of(
                 "spread",
                 context ->
                     context.earlier().isEmpty()

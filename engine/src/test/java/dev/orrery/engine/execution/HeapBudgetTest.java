@@ -9,7 +9,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.dsl.api.bundle.Bundle;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,7 +30,8 @@ class HeapBudgetTest {
       """;
 
   /** Room for ten instances. */
-  @RegisterExtension final Rig rig = new Rig().configured("orrery.executions.memory = 100KiB");
+  @RegisterExtension
+  final EngineFixture rig = new EngineFixture().configured("orrery.executions.memory = 100KiB");
 
   @TempDir Path folder;
 
@@ -51,7 +52,7 @@ class HeapBudgetTest {
   @Test
   void whatDoesNotFitBesideAnotherWaitsForItAndCanBeCancelled() {
     rig.taking("slow", Duration.ofHours(1));
-    Bundle bundle = Rig.bundle(folder, NODES.formatted(6));
+    Bundle bundle = EngineFixture.bundle(folder, NODES.formatted(6));
     rig.apply(bundle, Arguments.none());
     rig.startUntil("install", "app.create");
     List<Activity> watched = new ArrayList<>();
@@ -64,7 +65,7 @@ class HeapBudgetTest {
     assertThat(rig.drive(waiting).status()).isEqualTo(ExecutionStatus.TERMINATED);
 
     assertThat(watched.toString()).contains("other executions hold").doesNotContain("Refusal");
-    List<Rig.Run> runs = rig.runs();
+    List<EngineFixture.Run> runs = rig.runs();
     assertThat(runs).hasSize(12);
     assertThat(runs.get(6).at()).isAfterOrEqualTo(runs.get(5).at().plus(Duration.ofHours(1)));
   }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,7 +25,7 @@ class QueueTest {
             cloudify.interfaces.lifecycle: {create: test.slow, delete: test.quick}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   private String install;
@@ -37,7 +37,8 @@ class QueueTest {
   }
 
   private ExecutionInfo queue(String workflow) {
-    return rig.await(orrery -> orrery.executions().start(Rig.request(workflow).withQueue(true)));
+    return rig.await(
+        orrery -> orrery.executions().start(EngineFixture.request(workflow).withQueue(true)));
   }
 
   private List<ExecutionStatus> statuses() {
@@ -93,7 +94,8 @@ class QueueTest {
     rig.cancel(install, Cancellation.KILL);
 
     assertThatThrownBy(() -> rig.execute("install")).hasMessageContaining(waiting);
-    assertThatThrownBy(() -> rig.await(orrery -> orrery.deployments().delete(Rig.ID, true, "me")))
+    assertThatThrownBy(
+            () -> rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "me")))
         .hasMessageContaining(waiting);
     rig.cancel(waiting, Cancellation.CANCEL);
 

@@ -8,8 +8,8 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Resumability;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.workflow.Flows;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.workflow.SampleWorkflows;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.workflow.Next;
@@ -46,7 +46,7 @@ class ResumeTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.join}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   private boolean broken = true;
@@ -135,7 +135,7 @@ class ResumeTest {
     rig.task("quick", any -> Outcome.done(Value.of("fine")))
         .task("flaky", this::unlessBroken)
         .workflow(
-            Flows.of(
+            SampleWorkflows.of(
                 "twice",
                 context -> {
                   if (!context.earlier().isEmpty()) {
@@ -146,7 +146,7 @@ class ResumeTest {
                   Step.RunOperation undo = Step.run(lifecycle + "start");
                   Schedule.Builder schedule = Schedule.builder();
                   schedule.add(
-                      Flows.idOf(context, "db"),
+                      SampleWorkflows.idOf(context, "db"),
                       List.of(
                           Step.run(lifecycle + "create"),
                           Step.run(lifecycle + "configure").withCleanUp(List.of(undo, undo))));
@@ -180,7 +180,8 @@ class ResumeTest {
 
   @Test
   void anExecutionWhoseInstancesWereReplacedIsNotResumed() {
-    rig.workflow(Flows.of("doomed", context -> Next.failure("no"))).deploy(folder, BLUEPRINT);
+    rig.workflow(SampleWorkflows.of("doomed", context -> Next.failure("no")))
+        .deploy(folder, BLUEPRINT);
     String id = rig.execute("doomed").id();
     rig.deploy(folder, "node_templates: {other: {type: cloudify.nodes.Root}}");
 

@@ -8,8 +8,8 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.virtual.Loop;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.simulation.EventLoop;
 import dev.orrery.spi.plugin.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RetryTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   /** Deploys {@code app}, whose create and stop have these settings, and two nodes around it. */
@@ -51,7 +51,7 @@ class RetryTest {
 
   private List<Long> secondsOf(String label) {
     return rig.runs(label).stream()
-        .map(run -> Duration.between(Loop.EPOCH, run.at()).toSeconds())
+        .map(run -> Duration.between(EventLoop.EPOCH, run.at()).toSeconds())
         .toList();
   }
 
@@ -105,7 +105,7 @@ class RetryTest {
     rig.task(
         "op",
         call -> {
-          Rig.own(call).set(ValuePath.of("reason"), Value.of("disk"));
+          EngineFixture.own(call).set(ValuePath.of("reason"), Value.of("disk"));
           return Outcome.aborted("no disk");
         });
     deploy("");
@@ -113,7 +113,8 @@ class RetryTest {
     rig.execute("install");
 
     assertThat(rig.runs("app.create")).hasSize(1);
-    assertThat(rig.instance("app").runtimeProperties()).isEqualTo(Rig.json("{'reason': 'disk'}"));
+    assertThat(rig.instance("app").runtimeProperties())
+        .isEqualTo(EngineFixture.json("{'reason': 'disk'}"));
   }
 
   @Test
@@ -121,7 +122,7 @@ class RetryTest {
     rig.task(
         "op",
         call -> {
-          Rig.raise(Rig.own(call), "tries");
+          EngineFixture.raise(EngineFixture.own(call), "tries");
           return Outcome.failed("again");
         });
     deploy("inputs: {seen: {get_attribute: [SELF, tries]}}");
@@ -141,17 +142,17 @@ class RetryTest {
             .skip(2000)
             .findFirst()
             .orElseThrow();
-    List<Rig.Task> careless =
+    List<EngineFixture.Task> careless =
         List.of(
             any -> Outcome.aborted(null),
             any -> new Outcome.Retry("later", null),
             any -> Outcome.done(null),
             any -> Outcome.done(deep),
             call -> {
-              Rig.own(call).set(ValuePath.of("deep"), deep);
+              EngineFixture.own(call).set(ValuePath.of("deep"), deep);
               return Outcome.done();
             });
-    for (Rig.Task task : careless) {
+    for (EngineFixture.Task task : careless) {
       rig.begin(1).task("op", task);
       deploy("");
 
@@ -191,7 +192,7 @@ class RetryTest {
 
     assertThat(execution.error().orElseThrow()).endsWith("timed out after 30 s");
     assertThat(execution.endedAt())
-        .hasValue(Loop.EPOCH.plus(Duration.ofDays(days)).plusSeconds(30));
+        .hasValue(EventLoop.EPOCH.plus(Duration.ofDays(days)).plusSeconds(30));
     rig.assertVerifies();
   }
 
@@ -214,7 +215,7 @@ class RetryTest {
     rig.taking("op", Duration.ofDays(9));
     deploy("timeout: 200000");
 
-    assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(200_000));
+    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(200_000));
   }
 
   @Test
@@ -245,7 +246,7 @@ class RetryTest {
     ExecutionInfo execution = rig.execute("install");
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
-    assertThat(execution.endedAt()).hasValue(Loop.EPOCH.plus(Duration.ofDays(1)));
+    assertThat(execution.endedAt()).hasValue(EventLoop.EPOCH.plus(Duration.ofDays(1)));
     assertThat(rig.instance("independent").state()).isEqualTo(InstanceState.STARTED);
   }
 

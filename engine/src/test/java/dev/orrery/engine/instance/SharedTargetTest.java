@@ -8,8 +8,8 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.virtual.Loop;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.simulation.EventLoop;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SharedTargetTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   static String fanIn(int sources, String side) {
@@ -60,11 +60,11 @@ class SharedTargetTest {
         .ifPresent(list -> members.addAll(((Value.Items) list).values()));
     members.add(Value.of(link.source().id()));
     target.set(ValuePath.of("members"), new Value.Items(members));
-    Rig.raise(link.source().runtimeProperties(), "joins");
+    EngineFixture.raise(link.source().runtimeProperties(), "joins");
     return Outcome.done();
   }
 
-  static void assertAllJoinedOnce(Rig rig) {
+  static void assertAllJoinedOnce(EngineFixture rig) {
     List<NodeInstanceInfo> spokes = rig.instances("spoke");
     Value members = rig.instance("hub").runtimeProperties().get("members").orElseThrow();
     assertThat(((Value.Items) members).values())
@@ -81,7 +81,7 @@ class SharedTargetTest {
     rig.task("join", SharedTargetTest::join).taking("join", Duration.ofSeconds(1));
     rig.deploy(folder, fanIn(200, side));
 
-    ExecutionInfo execution = rig.execute(Rig.request("install").withTaskRetries(0));
+    ExecutionInfo execution = rig.execute(EngineFixture.request("install").withTaskRetries(0));
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertAllJoinedOnce(rig);
@@ -119,7 +119,7 @@ class SharedTargetTest {
         });
     rig.deploy(folder, fanIn(10, "source").replaceAll("inputs: .*", ""));
 
-    assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(1));
+    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(1));
 
     assertThat(rig.runs()).hasSize(10);
     Value members = rig.instance("hub").runtimeProperties().get("members").orElseThrow();
@@ -144,7 +144,8 @@ class SharedTargetTest {
 
     rig.execute("install");
 
-    assertThat(rig.instance("hub").runtimeProperties()).isEqualTo(Rig.json("{'last': 'xxxxx'}"));
+    assertThat(rig.instance("hub").runtimeProperties())
+        .isEqualTo(EngineFixture.json("{'last': 'xxxxx'}"));
   }
 
   @Test
@@ -187,7 +188,7 @@ class SharedTargetTest {
         });
     rig.deploy(folder, fanIn(16, "source"));
 
-    assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(2));
+    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(2));
     assertThat(rig.runs()).hasSize(16);
   }
 
@@ -196,7 +197,7 @@ class SharedTargetTest {
     rig.task("join", SharedTargetTest::join).taking("join", Duration.ofSeconds(2));
     rig.deploy(folder, fanIn(5, "source").replace("inputs:", "timeout: 3\n              inputs:"));
 
-    assertThat(rig.execute("install").endedAt()).hasValue(Loop.EPOCH.plusSeconds(10));
+    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(10));
     assertAllJoinedOnce(rig);
   }
 
@@ -228,7 +229,8 @@ class SharedTargetTest {
   void aConflictWithNoRetryLeftFailsAndKeepsTheSourcesOwnWrites() {
     deployTwoThatMeet();
 
-    assertThat(rig.execute(Rig.request("install").withTaskRetries(0)).error().orElseThrow())
+    assertThat(
+            rig.execute(EngineFixture.request("install").withTaskRetries(0)).error().orElseThrow())
         .contains("members is in conflict");
     assertThat(rig.runs()).hasSize(3);
     assertThat(rig.instances("spoke"))
@@ -257,7 +259,8 @@ class SharedTargetTest {
           assertThat(call.commit()).isTrue();
           listed.add(rig.journal().stream().anyMatch(row -> row.type().equals("changes-applied")));
           target(call).set(ValuePath.of("second"), Value.of(1));
-          Rig.raise(((Subject.OfRelationship) call.subject()).source().runtimeProperties(), "more");
+          EngineFixture.raise(
+              ((Subject.OfRelationship) call.subject()).source().runtimeProperties(), "more");
           assertThat(call.commit()).isTrue();
           target(call).set(ValuePath.of("third"), Value.of(1));
           return Outcome.done();
@@ -282,7 +285,7 @@ class SharedTargetTest {
     rig.deploy(
         folder, spokes + spokes.substring(spokes.indexOf("  spoke:")).replace("spoke", "a_reader"));
 
-    assertThat(rig.execute(Rig.request("install").withTaskRetries(0)).error()).isEmpty();
+    assertThat(rig.execute(EngineFixture.request("install").withTaskRetries(0)).error()).isEmpty();
     assertAllJoinedOnce(rig);
   }
 }

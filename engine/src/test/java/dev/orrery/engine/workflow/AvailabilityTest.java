@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.workflow.Next;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AvailabilityTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   private void deploy(String rules) {
@@ -26,7 +26,7 @@ class AvailabilityTest {
         workflows:
           guarded: {mapping: test.guarded, availability_rules: %s}
         """;
-    rig.workflow(Flows.of("guarded", context -> Next.success()))
+    rig.workflow(SampleWorkflows.of("guarded", context -> Next.success()))
         .deploy(folder, blueprint.formatted(rules));
   }
 

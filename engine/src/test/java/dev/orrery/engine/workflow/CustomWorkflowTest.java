@@ -10,8 +10,8 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.virtual.Loop;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.simulation.EventLoop;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -37,13 +37,13 @@ class CustomWorkflowTest {
             ops: {probe: test.probe, repair: test.op, cheer: test.op}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   @Test
   void aLaterPhaseSeesResultsAndMemosAndMayAddInstancesWhereverTheEngineCrashes() {
     rig.task("probe", call -> Outcome.done(call.inputs().get("load").orElseThrow()));
-    rig.workflow(Flows.of("grow", CustomWorkflowTest::grow));
+    rig.workflow(SampleWorkflows.of("grow", CustomWorkflowTest::grow));
     int write = 0;
     do {
       int crashAt = ++write;
@@ -54,7 +54,7 @@ class CustomWorkflowTest {
 
       assertThat(rig.instances()).hasSize(2);
       assertThat(rig.instances().get(1).runtimeProperties())
-          .isEqualTo(Rig.json("{'load': 9, 'memo': 'noted'}"));
+          .isEqualTo(EngineFixture.json("{'load': 9, 'memo': 'noted'}"));
     } while (rig.sandbox().crashes() > 0);
     assertThat(write).isGreaterThan(5);
   }
@@ -62,8 +62,8 @@ class CustomWorkflowTest {
   private static Next grow(WorkflowContext context) {
     Schedule.Builder schedule = Schedule.builder();
     Step.RunOperation probe =
-        Step.run("ops.probe").withInputs((Value.Dict) Rig.json("{'load': 9}"));
-    String first = Flows.idOf(context, "app");
+        Step.run("ops.probe").withInputs((Value.Dict) EngineFixture.json("{'load': 9}"));
+    String first = SampleWorkflows.idOf(context, "app");
     if (context.earlier().isEmpty()) {
       schedule.add(first, List.of(probe));
       return Next.phase("probe", schedule.build()).remembering(Value.of("noted"));
@@ -94,10 +94,10 @@ class CustomWorkflowTest {
   void anEdgeIsTakenOnSuccessOrOnFailure() {
     rig.task("probe", any -> Outcome.failed("down")).taking("op", Duration.ofDays(1));
     rig.workflow(
-        Flows.onePhase(
+        SampleWorkflows.onePhase(
             "check",
             (context, schedule) -> {
-              String app = Flows.idOf(context, "app");
+              String app = SampleWorkflows.idOf(context, "app");
               int probe =
                   schedule.add(
                       app, List.of(Step.run("ops.probe").withOnFailure(Step.OnFailure.STOP)));
@@ -109,24 +109,27 @@ class CustomWorkflowTest {
     ExecutionInfo execution = rig.execute("check");
 
     assertThat(execution.error().orElseThrow()).endsWith("failed: down");
-    assertThat(execution.endedAt()).hasValue(Loop.EPOCH.plus(Duration.ofDays(1)));
+    assertThat(execution.endedAt()).hasValue(EventLoop.EPOCH.plus(Duration.ofDays(1)));
     assertThat(rig.labels()).containsExactly("app.probe", "app.repair");
   }
 
   @Test
   void aScheduleThatMeansNothingIsRefused() {
     rig.workflow(
-        Flows.onePhase(
+        SampleWorkflows.onePhase(
             "circle",
             (context, schedule) -> {
-              int only = schedule.add(Flows.idOf(context, "app"), List.of(Step.run("ops.cheer")));
+              int only =
+                  schedule.add(
+                      SampleWorkflows.idOf(context, "app"), List.of(Step.run("ops.cheer")));
               schedule.order(only, only);
             }));
     rig.workflow(
-        Flows.onePhase(
+        SampleWorkflows.onePhase(
             "unmapped",
             (context, schedule) ->
-                schedule.add(Flows.idOf(context, "app"), List.of(Step.run("ops.dance")))));
+                schedule.add(
+                    SampleWorkflows.idOf(context, "app"), List.of(Step.run("ops.dance")))));
     rig.deploy(folder, BLUEPRINT);
 
     assertThatThrownBy(() -> rig.execute("circle")).hasMessageContaining("cycle");
@@ -137,7 +140,7 @@ class CustomWorkflowTest {
   @Test
   void aWorkflowThatThrowsLaterFailsItsExecution() {
     rig.workflow(
-        Flows.of(
+        SampleWorkflows.of(
             "fragile",
             context -> {
               if (context.earlier().isEmpty()) {
@@ -164,7 +167,7 @@ class CustomWorkflowTest {
   @Test
   void aWorkflowsOwnLinesCanBeReadOnceItHasEnded() {
     rig.workflow(
-        Flows.of(
+        SampleWorkflows.of(
             "greet",
             context -> {
               context.log(LogLevel.WARNING, "hello");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,7 +35,7 @@ class FailedTeardownTest {
         app: {type: Thing, relationships: [{type: cloudify.relationships.contained_in, target: vm}]}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   private final Map<String, Integer> failures = new HashMap<>();
 
   @BeforeEach

@@ -14,7 +14,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.Script;
@@ -76,7 +76,7 @@ class HealthTest {
   @BeforeEach
   void describe() {
     site =
-        Simulation.of(Rig.bundle(folder, SITE))
+        Simulation.of(EngineFixture.bundle(folder, SITE))
             .using(SIMULATOR)
             .retries(2, Duration.ofSeconds(1))
             .after("install");
@@ -88,7 +88,7 @@ class HealthTest {
   }
 
   private static Arguments given(String json) {
-    return Arguments.of((Value.Dict) Rig.json(json));
+    return Arguments.of((Value.Dict) EngineFixture.json(json));
   }
 
   private static NodeInstanceInfo first(SimulatedRun run, String nodeId) {
@@ -271,7 +271,7 @@ class HealthTest {
   @Test
   void driftIsStoredWithTheInstanceThatFoundItAndIsNoFailure() {
     SimulatedRun run =
-        site.on("vm#1", "check_drift", returning(Rig.json("{'ram': 2}")))
+        site.on("vm#1", "check_drift", returning(EngineFixture.json("{'ram': 2}")))
             .on("lb>app#1", "target.check_drift", returning(Value.of("port")))
             .execute("check_drift");
     String lb = first(run, "lb").id();

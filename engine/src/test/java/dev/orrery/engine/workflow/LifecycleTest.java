@@ -8,8 +8,8 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.virtual.Loop;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.simulation.EventLoop;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
@@ -59,7 +59,7 @@ class LifecycleTest {
             - {type: cloudify.relationships.connected_to, target: db, source_interfaces: *link}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   @ParameterizedTest(name = "install from {0}")
@@ -97,12 +97,13 @@ class LifecycleTest {
 
   private String operationsOf(String workflow, InstanceState from) {
     rig.workflow(
-        Flows.onePhase(
+        SampleWorkflows.onePhase(
             "put",
             (context, schedule) -> {
-              schedule.add(Flows.idOf(context, "app"), List.of(Step.set(from)));
+              schedule.add(SampleWorkflows.idOf(context, "app"), List.of(Step.set(from)));
               // With nothing live, uninstall would not be available.
-              schedule.add(Flows.idOf(context, "db"), List.of(Step.set(InstanceState.CREATED)));
+              schedule.add(
+                  SampleWorkflows.idOf(context, "db"), List.of(Step.set(InstanceState.CREATED)));
             }));
     rig.deploy(folder, EVERY_OPERATION);
     rig.execute("put");
@@ -196,7 +197,7 @@ class LifecycleTest {
     rig.execute("uninstall");
 
     assertThat(rig.runs("client.create").get(0).at())
-        .isEqualTo(Loop.EPOCH.plus(Duration.ofHours(1)));
+        .isEqualTo(EventLoop.EPOCH.plus(Duration.ofHours(1)));
     assertThat(rig.labels()).endsWith("server.start", "client.delete", "server.delete");
   }
 

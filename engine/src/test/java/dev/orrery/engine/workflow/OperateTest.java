@@ -10,7 +10,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,7 +49,7 @@ class OperateTest {
             ops: {flush: test.slow}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
@@ -64,7 +64,7 @@ class OperateTest {
     for (int i = 0; i < namesAndTexts.length; i += 2) {
       arguments = arguments.withText(namesAndTexts[i], namesAndTexts[i + 1]);
     }
-    return rig.execute(Rig.request(workflow).withParameters(arguments));
+    return rig.execute(EngineFixture.request(workflow).withParameters(arguments));
   }
 
   private Duration between(String earlier, String later) {

@@ -6,7 +6,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,7 +45,7 @@ class ReinstallTest {
         db: {type: cloudify.nodes.Root, interfaces: *ends}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
   private final Set<String> broken = new HashSet<>();
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.Script;
 import dev.orrery.testkit.SimulatedRun;
@@ -29,7 +29,7 @@ class ScaleSweepTest {
   @BeforeEach
   void install() {
     installed =
-        Simulation.of(Rig.bundle(folder, ScaleTest.SHOP))
+        Simulation.of(EngineFixture.bundle(folder, ScaleTest.SHOP))
             .using(SIMULATOR)
             .checkingReplay()
             .on("app>db", "establish", Script.doing(ScaleTest::enrol))

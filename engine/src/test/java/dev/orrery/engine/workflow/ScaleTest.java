@@ -1,6 +1,6 @@
 package dev.orrery.engine.workflow;
 
-import static dev.orrery.engine.Rig.json;
+import static dev.orrery.engine.EngineFixture.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,7 +14,7 @@ import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
@@ -70,7 +70,7 @@ class ScaleTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.route, unlink: test.op}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
@@ -80,8 +80,8 @@ class ScaleTest {
   }
 
   static Outcome enrol(Invocation call) {
-    Rig.raise(Rig.own(call), "clients");
-    Rig.own(call).set(ValuePath.of(sourceOf(call)), Value.of(true));
+    EngineFixture.raise(EngineFixture.own(call), "clients");
+    EngineFixture.own(call).set(ValuePath.of(sourceOf(call)), Value.of(true));
     return Outcome.done();
   }
 
@@ -252,7 +252,7 @@ class ScaleTest {
   void aCancelledScaleOutKeepsItsInstances() {
     rig.taking("create", Duration.ofMinutes(1)).runs().clear();
     ExecutionRequest request =
-        Rig.request("scale")
+        EngineFixture.request("scale")
             .withParameters(Arguments.of((Value.Dict) json("{'scalable_entity_name': 'vm'}")));
     String id = rig.await(orrery -> orrery.executions().start(request)).id();
     rig.loop().runUntil(() -> rig.labels().contains("app.create"));

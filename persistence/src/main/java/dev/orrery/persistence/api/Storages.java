@@ -1,12 +1,12 @@
 package dev.orrery.persistence.api;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.persistence.backup.Backup;
-import dev.orrery.persistence.backup.Restore;
+import dev.orrery.persistence.backup.BackupRestorer;
+import dev.orrery.persistence.backup.BackupWriter;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.folder.FolderDatabase;
-import dev.orrery.persistence.hosted.HostsDatabase;
-import dev.orrery.persistence.postgres.Postgres;
+import dev.orrery.persistence.hosted.DataSourceBackend;
+import dev.orrery.persistence.postgres.PostgresBackend;
 import dev.orrery.persistence.store.SqlStorage;
 import dev.orrery.spi.storage.Storage;
 import java.nio.file.Path;
@@ -37,18 +37,18 @@ public final class Storages {
    *     H2 with {@code WRITE_DELAY=0}, or {@code UNAVAILABLE} if it cannot be used
    */
   public static Storage on(DataSource source) {
-    return new SqlStorage(HostsDatabase.open(source), Optional.empty());
+    return new SqlStorage(DataSourceBackend.open(source), Optional.empty());
   }
 
   /** Opens the store in a PostgreSQL database, and makes its tables if they are missing. */
   public static Storage inPostgres(
       String jdbcUrl, Optional<String> user, Optional<String> password) {
-    return new SqlStorage(Postgres.open(jdbcUrl, user, password), Optional.empty());
+    return new SqlStorage(PostgresBackend.open(jdbcUrl, user, password), Optional.empty());
   }
 
   /** Writes one of these stores to a file, as it is at one moment, while work goes on. */
   public static void backUp(Storage storage, Path file) {
-    Backup.write(((SqlStorage) storage).database(), file);
+    BackupWriter.write(((SqlStorage) storage).database(), file);
   }
 
   /**
@@ -58,6 +58,6 @@ public final class Storages {
    */
   public static void restore(Storage storage, Path file) {
     Database database = ((SqlStorage) storage).database();
-    new Restore(file, database.name()).into(database);
+    new BackupRestorer(file, database.name()).into(database);
   }
 }

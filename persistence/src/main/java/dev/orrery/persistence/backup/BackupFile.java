@@ -1,7 +1,7 @@
 package dev.orrery.persistence.backup;
 
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.persistence.store.Schema;
+import dev.orrery.persistence.store.SchemaMigrator;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class BackupFile {
           "documents",
           "counters");
 
-  static final Value HEAD = firstLineOf(Schema.VERSION);
+  static final Value HEAD = firstLineOf(SchemaMigrator.VERSION);
   static final Value END = Value.Dict.EMPTY.with("end", Value.of(true));
 
   /** How often one folder was closed says nothing about another store. */

@@ -29,7 +29,7 @@ public final class Database {
   /** Reads the next {@link #PAGE_ROWS} rows after a cursor, or as many as there are. */
   @FunctionalInterface
   public interface Page<T> {
-    List<T> after(long cursor, Sql sql) throws SQLException;
+    List<T> after(long cursor, SqlConnection sql) throws SQLException;
   }
 
   /** Work that must not run on a caller's thread. */
@@ -37,10 +37,10 @@ public final class Database {
     void run() throws SQLException;
   }
 
-  private final Backend backend;
-  private final Lane reads;
+  private final DatabaseBackend backend;
+  private final RequestQueue reads;
   private final GroupCommit commits;
-  private final Lane writes;
+  private final RequestQueue writes;
   private final List<Storage.Listener> listeners = new CopyOnWriteArrayList<>();
 
   @SuppressWarnings("ThreadLocalUsage") // Each database has its own.
@@ -49,13 +49,13 @@ public final class Database {
   private boolean closed;
 
   /** Opens the backend. */
-  public Database(Backend backend) {
+  public Database(DatabaseBackend backend) {
     this.backend = backend;
     runAside(backend, backend::open);
     Consumer<Refusal> putOff = cause -> listeners.forEach(each -> each.waiting(cause));
-    reads = new Lane("reader", READERS, 1, backend, Database::serveReads, putOff);
+    reads = new RequestQueue("reader", READERS, 1, backend, Database::serveReads, putOff);
     commits = new GroupCommit(backend, this::giveUp);
-    writes = new Lane("writer", 1, WRITES_PER_COMMIT, backend, commits, putOff);
+    writes = new RequestQueue("writer", 1, WRITES_PER_COMMIT, backend, commits, putOff);
   }
 
   public void listen(Storage.Listener listener) {
@@ -77,12 +77,12 @@ public final class Database {
     }
   }
 
-  public <T> T read(Work<T> work) {
-    return await(submit(reads, work, Request.Kind.ORDINARY));
+  public <T> T read(SqlWork<T> work) {
+    return await(submit(reads, work, DatabaseRequest.Kind.ORDINARY));
   }
 
-  public <T> CompletableFuture<T> readLater(Work<T> work) {
-    return reads.submit(new Request<>(work, Request.Kind.ORDINARY, false));
+  public <T> CompletableFuture<T> readLater(SqlWork<T> work) {
+    return reads.submit(new DatabaseRequest<>(work, DatabaseRequest.Kind.ORDINARY, false));
   }
 
   /**
@@ -93,7 +93,8 @@ public final class Database {
     List<T> rows = read(sql -> page.after(start, sql));
     while (rows.size() == PAGE_ROWS) {
       long cursor = cursorOf.applyAsLong(rows.get(PAGE_ROWS - 1));
-      Request<List<T>> next = submit(reads, sql -> page.after(cursor, sql), Request.Kind.ORDINARY);
+      DatabaseRequest<List<T>> next =
+          submit(reads, sql -> page.after(cursor, sql), DatabaseRequest.Kind.ORDINARY);
       rows.forEach(reader);
       rows = await(next);
     }
@@ -101,30 +102,30 @@ public final class Database {
   }
 
   /** Commits the work. It becomes durable with the next durable write. */
-  public <T> T write(Work<T> work) {
-    return await(submit(writes, work, Request.Kind.ORDINARY));
+  public <T> T write(SqlWork<T> work) {
+    return await(submit(writes, work, DatabaseRequest.Kind.ORDINARY));
   }
 
-  public <T> T writeDurably(Work<T> work) {
-    return await(submit(writes, work, Request.Kind.DURABLE));
+  public <T> T writeDurably(SqlWork<T> work) {
+    return await(submit(writes, work, DatabaseRequest.Kind.DURABLE));
   }
 
   /** It waits through any outage, since what it records has happened and must not happen again. */
-  public <T> CompletableFuture<T> writeDurablyLater(Work<T> work) {
-    return writes.submit(new Request<>(work, Request.Kind.DURABLE, true));
+  public <T> CompletableFuture<T> writeDurablyLater(SqlWork<T> work) {
+    return writes.submit(new DatabaseRequest<>(work, DatabaseRequest.Kind.DURABLE, true));
   }
 
-  /** See {@link Backend#claim}. It holds until the database is closed. */
+  /** See {@link DatabaseBackend#claim}. It holds until the database is closed. */
   public void claim(boolean shared) {
-    await(submit(writes, sql -> commits.claim(shared, sql), Request.Kind.APART));
+    await(submit(writes, sql -> commits.claim(shared, sql), DatabaseRequest.Kind.APART));
   }
 
   /** Does long work on a connection of its own, so that it holds up nobody. */
-  public void alone(Work<?> work) {
+  public void alone(SqlWork<?> work) {
     runAside(
         backend,
         () -> {
-          try (Sql sql = backend.session()) {
+          try (SqlConnection sql = backend.session()) {
             backend.allowLongWork(sql);
             work.run(sql);
           }
@@ -145,20 +146,22 @@ public final class Database {
     }
   }
 
-  private static void serveReads(List<Request<?>> batch, Sql sql) throws SQLException {
-    for (Request<?> read : batch) {
+  private static void serveReads(List<DatabaseRequest<?>> batch, SqlConnection sql)
+      throws SQLException {
+    for (DatabaseRequest<?> read : batch) {
       read.run(sql);
       read.succeed();
     }
   }
 
-  private <T> Request<T> submit(Lane lane, Work<T> work, Request.Kind kind) {
-    Request<T> request = new Request<>(work, kind, patient.get());
+  private <T> DatabaseRequest<T> submit(
+      RequestQueue lane, SqlWork<T> work, DatabaseRequest.Kind kind) {
+    DatabaseRequest<T> request = new DatabaseRequest<>(work, kind, patient.get());
     var unused = lane.submit(request);
     return request;
   }
 
-  private <T> T await(Request<T> request) {
+  private <T> T await(DatabaseRequest<T> request) {
     try {
       return request.await();
     } catch (CompletionException e) {
@@ -167,10 +170,10 @@ public final class Database {
   }
 
   /** Runs it on a thread of its own, and has the backend explain its failure. */
-  public static void runAside(Backend backend, Step step) {
+  public static void runAside(DatabaseBackend backend, Step step) {
     AtomicReference<Throwable> failure = new AtomicReference<>();
-    OwnThread thread =
-        new OwnThread(
+    DedicatedThread thread =
+        new DedicatedThread(
             "keeper",
             () -> {
               try {

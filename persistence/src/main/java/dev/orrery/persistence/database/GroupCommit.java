@@ -13,58 +13,58 @@ import org.jspecify.annotations.Nullable;
  * Gives all the writes that are waiting one transaction and one sync. A batch may come again on a
  * new connection, and then no write of it takes effect twice.
  */
-final class GroupCommit implements Lane.Server {
-  private final Backend backend;
+final class GroupCommit implements RequestQueue.Worker {
+  private final DatabaseBackend backend;
   private final Consumer<Refusal> whenLost;
   private Optional<Boolean> claimedShared = Optional.empty();
-  private Claim claim = Claim.IMPLICIT;
+  private StoreClaim claim = StoreClaim.IMPLICIT;
   private Optional<Refusal> loss = Optional.empty();
-  private @Nullable Sql claimant;
-  private List<Request<?>> inDoubt = List.of();
+  private @Nullable SqlConnection claimant;
+  private List<DatabaseRequest<?>> inDoubt = List.of();
 
-  GroupCommit(Backend backend, Consumer<Refusal> whenLost) {
+  GroupCommit(DatabaseBackend backend, Consumer<Refusal> whenLost) {
     this.backend = backend;
     this.whenLost = whenLost;
   }
 
   @Override
-  public void serve(List<Request<?>> batch, Sql sql) throws SQLException {
+  public void serve(List<DatabaseRequest<?>> batch, SqlConnection sql) throws SQLException {
     renewClaim(sql);
-    for (Request<?> request : batch) {
-      if (request.kind() == Request.Kind.APART) {
+    for (DatabaseRequest<?> request : batch) {
+      if (request.kind() == DatabaseRequest.Kind.APART) {
         runApart(request, sql);
       }
     }
-    if (batch.stream().noneMatch(Request::isOpen)) {
+    if (batch.stream().noneMatch(DatabaseRequest::isOpen)) {
       return;
     }
     sql.connection().setAutoCommit(false);
-    List<Request<?>> writes =
+    List<DatabaseRequest<?>> writes =
         batch.stream()
-            .filter(write -> write.isOpen() && write.commit() != Request.Commit.DONE)
+            .filter(write -> write.isOpen() && write.commit() != DatabaseRequest.Commit.DONE)
             .toList();
     runAll(writes, sql);
     commit(writes, sql);
-    if (batch.stream().anyMatch(write -> write.kind() == Request.Kind.DURABLE)) {
+    if (batch.stream().anyMatch(write -> write.kind() == DatabaseRequest.Kind.DURABLE)) {
       backend.sync(sql);
     }
-    batch.forEach(Request::succeed);
+    batch.forEach(DatabaseRequest::succeed);
   }
 
   @Override
   public boolean needsConnection() {
-    return !claim.equals(Claim.IMPLICIT) && loss.isEmpty();
+    return !claim.equals(StoreClaim.IMPLICIT) && loss.isEmpty();
   }
 
   @Override
-  public void leave(Sql sql) throws SQLException {
+  public void leave(SqlConnection sql) throws SQLException {
     if (sql.equals(claimant)) {
       claim.release(sql);
     }
   }
 
   /** Runs on the writer's thread, outside any transaction. */
-  boolean claim(boolean shared, Sql sql) throws SQLException {
+  boolean claim(boolean shared, SqlConnection sql) throws SQLException {
     if (!claimedShared.equals(Optional.of(shared))) {
       if (claimedShared.isPresent()) {
         throw new Refusal(
@@ -77,7 +77,7 @@ final class GroupCommit implements Lane.Server {
     return true;
   }
 
-  private void renewClaim(Sql sql) throws SQLException {
+  private void renewClaim(SqlConnection sql) throws SQLException {
     if (loss.isPresent()) {
       throw loss.get();
     }
@@ -85,7 +85,8 @@ final class GroupCommit implements Lane.Server {
       return;
     }
     try {
-      Request.Commit known = claim.renew(sql) ? Request.Commit.DONE : Request.Commit.NONE;
+      DatabaseRequest.Commit known =
+          claim.renew(sql) ? DatabaseRequest.Commit.DONE : DatabaseRequest.Commit.NONE;
       inDoubt.forEach(write -> write.mark(known));
       inDoubt = List.of();
       claimant = sql;
@@ -96,7 +97,7 @@ final class GroupCommit implements Lane.Server {
     }
   }
 
-  private static void runApart(Request<?> request, Sql sql) throws SQLException {
+  private static void runApart(DatabaseRequest<?> request, SqlConnection sql) throws SQLException {
     try {
       request.run(sql);
       request.succeed();
@@ -105,9 +106,9 @@ final class GroupCommit implements Lane.Server {
     }
   }
 
-  private void runAll(List<Request<?>> writes, Sql sql) throws SQLException {
+  private void runAll(List<DatabaseRequest<?>> writes, SqlConnection sql) throws SQLException {
     try {
-      for (Request<?> write : writes) {
+      for (DatabaseRequest<?> write : writes) {
         write.run(sql);
       }
       sql.flush();
@@ -117,14 +118,14 @@ final class GroupCommit implements Lane.Server {
       }
       sql.forgetBatches();
       sql.connection().rollback();
-      for (Request<?> write : writes) {
+      for (DatabaseRequest<?> write : writes) {
         runAlone(write, sql);
       }
     }
   }
 
   /** One bad write must not take the others of its batch with it. */
-  private void runAlone(Request<?> write, Sql sql) throws SQLException {
+  private void runAlone(DatabaseRequest<?> write, SqlConnection sql) throws SQLException {
     Connection connection = sql.connection();
     Savepoint before = connection.setSavepoint();
     try {
@@ -141,14 +142,14 @@ final class GroupCommit implements Lane.Server {
     connection.releaseSavepoint(before);
   }
 
-  private void commit(List<Request<?>> writes, Sql sql) throws SQLException {
+  private void commit(List<DatabaseRequest<?>> writes, SqlConnection sql) throws SQLException {
     try {
       claim.commit(sql);
     } catch (SQLException e) {
       if (backend.isOutage(e)) {
-        writes.forEach(write -> write.mark(Request.Commit.IN_DOUBT));
+        writes.forEach(write -> write.mark(DatabaseRequest.Commit.IN_DOUBT));
         inDoubt = writes;
-        if (claim.equals(Claim.IMPLICIT)) {
+        if (claim.equals(StoreClaim.IMPLICIT)) {
           // Nothing will tell what became of them, so they must not run again.
           writes.forEach(write -> write.fail(backend.explain(e)));
         }

@@ -30,7 +30,7 @@ public record RowChecksum(String table, int keys, List<String> columns) {
     return (int) sum.getValue();
   }
 
-  /** A text counts as {@link Sql} stores it. */
+  /** A text counts as {@link SqlConnection} stores it. */
   private static byte[] bytesOf(@Nullable Object value) {
     if (value instanceof byte[] bytes) {
       return bytes;
@@ -39,7 +39,7 @@ public record RowChecksum(String table, int keys, List<String> columns) {
   }
 
   /** The same reader, which first checks each row. */
-  public <T> Sql.RowReader<T> checking(Sql.RowReader<T> reader) {
+  public <T> SqlConnection.RowReader<T> checking(SqlConnection.RowReader<T> reader) {
     return row -> {
       verify(row);
       return reader.read(row);

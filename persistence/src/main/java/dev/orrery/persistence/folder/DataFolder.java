@@ -27,7 +27,7 @@ final class DataFolder implements AutoCloseable {
   }
 
   /** Makes the folder if it is missing, and locks it. */
-  static DataFolder claim(Path path, Refusals refusals) throws IOException {
+  static DataFolder claim(Path path, FolderErrors refusals) throws IOException {
     if (Files.exists(path) && !Files.isDirectory(path)) {
       throw refusals.notAFolder();
     }
@@ -77,14 +77,14 @@ final class DataFolder implements AutoCloseable {
   }
 
   /** What {@link #note} left in the lock file; none if that is damaged. */
-  Optional<Progress> noted() throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(Progress.BYTES + 1);
+  Optional<FileVersion> noted() throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(FileVersion.BYTES + 1);
     lock.read(bytes, 0);
-    return Progress.decode(bytes.flip());
+    return FileVersion.decode(bytes.flip());
   }
 
   /** It is not synced: a note that a loss of power leaves behind only asks for too little. */
-  void note(Progress progress) throws IOException {
+  void note(FileVersion progress) throws IOException {
     lock.write(progress.encode(), 0);
   }
 

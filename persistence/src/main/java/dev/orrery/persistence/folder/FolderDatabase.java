@@ -3,11 +3,11 @@ package dev.orrery.persistence.folder;
 import static java.util.Objects.requireNonNull;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.persistence.database.Backend;
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.database.Sql;
-import dev.orrery.persistence.store.Counter;
-import dev.orrery.persistence.store.Schema;
+import dev.orrery.persistence.database.DatabaseBackend;
+import dev.orrery.persistence.database.SqlConnection;
+import dev.orrery.persistence.store.SchemaMigrator;
+import dev.orrery.persistence.store.SqlCounter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,28 +17,28 @@ import org.h2.util.JdbcUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An embedded H2 database in a data folder. */
-public final class FolderDatabase implements Backend {
-  /** See {@link Progress}. */
-  private static final Counter CLOSINGS = new Counter("closings", 0);
+public final class FolderDatabase implements DatabaseBackend {
+  /** See {@link FileVersion}. */
+  private static final SqlCounter CLOSINGS = new SqlCounter("closings", 0);
 
   private static final String LOST = "has lost its latest changes";
 
   private final Path path;
-  private final Refusals refusals;
-  private final Connections connections;
+  private final FolderErrors refusals;
+  private final H2Connections connections;
   private final SpaceReuse space = new SpaceReuse();
   private @Nullable DataFolder folder;
 
   /** H2 closes a database with its last connection. */
-  private @Nullable Sql anchor;
+  private @Nullable SqlConnection anchor;
 
   private volatile boolean changed;
-  private volatile Progress noted = Progress.NONE;
+  private volatile FileVersion noted = FileVersion.NONE;
 
   private FolderDatabase(Path path) {
     this.path = path;
-    refusals = new Refusals(path);
-    connections = new Connections(path.resolve("journal"));
+    refusals = new FolderErrors(path);
+    connections = new H2Connections(path.resolve("journal"));
   }
 
   public static Database open(Path folder) {
@@ -63,23 +63,23 @@ public final class FolderDatabase implements Backend {
       noted = folder.noted().orElseThrow(refusals::damagedLock);
       inspect(folder);
       folder.secureDatabaseFile();
-      anchor = new Sql(connect());
-      long schema = Schema.versionOf(anchor);
-      boolean outdated = schema > 0 && schema < Schema.VERSION;
+      anchor = new SqlConnection(connect());
+      long schema = SchemaMigrator.versionOf(anchor);
+      boolean outdated = schema > 0 && schema < SchemaMigrator.VERSION;
       if (!outdated) {
-        Schema.migrate(anchor, name(), script -> script);
+        SchemaMigrator.migrate(anchor, name(), script -> script);
       }
       long closings = CLOSINGS.read(anchor);
       if (closings < noted.closings()) {
         throw refusals.lostChanges(LOST);
       }
-      noted = new Progress(closings, noted.file(), noted.version());
+      noted = new FileVersion(closings, noted.file(), noted.version());
       if (outdated) {
         anchor.close();
         anchor = null;
-        Migration.run(folder.databaseFile(), name());
+        FileMigration.run(folder.databaseFile(), name());
         folder.secureDatabaseFile();
-        anchor = new Sql(connect());
+        anchor = new SqlConnection(connect());
         sync(anchor);
       }
     } catch (IOException | SQLException | RuntimeException e) {
@@ -91,7 +91,7 @@ public final class FolderDatabase implements Backend {
 
   /** Only reads, since H2 would write over the chunks that it does not recognise. */
   private void inspect(DataFolder held) throws IOException {
-    if (noted.equals(Progress.NONE)) {
+    if (noted.equals(FileVersion.NONE)) {
       held.discardHalfAHeader();
     } else if (!held.hasDatabase()) {
       throw refusals.lostChanges("is missing or empty");
@@ -112,10 +112,10 @@ public final class FolderDatabase implements Backend {
   /** After a failure, H2 opens the file anew, and may find less in it. */
   @Override
   public Connection connect() throws SQLException {
-    Progress acknowledged = noted;
+    FileVersion acknowledged = noted;
     Connection connection = connections.open();
     if (acknowledged.isAheadOf(storeOf(connection))) {
-      Connections.engineOf(connection).shutdownImmediately();
+      H2Connections.engineOf(connection).shutdownImmediately();
       JdbcUtils.closeSilently(connection);
       throw refusals.lostChanges(LOST);
     }
@@ -123,18 +123,18 @@ public final class FolderDatabase implements Backend {
   }
 
   private static MVStore storeOf(Connection connection) throws SQLException {
-    return Connections.engineOf(connection).getStore().getMvStore();
+    return H2Connections.engineOf(connection).getStore().getMvStore();
   }
 
   @Override
-  public void sync(Sql sql) throws SQLException {
+  public void sync(SqlConnection sql) throws SQLException {
     sync(noted.closings(), sql);
   }
 
-  private void sync(long closings, Sql sql) throws SQLException {
+  private void sync(long closings, SqlConnection sql) throws SQLException {
     MVStore store = storeOf(sql.connection());
     // Another connection may commit after the sync.
-    Progress synced = Progress.of(closings, store);
+    FileVersion synced = FileVersion.of(closings, store);
     sql.update("CHECKPOINT SYNC");
     changed = true;
     noted = synced;
@@ -154,7 +154,7 @@ public final class FolderDatabase implements Backend {
   @Override
   public void close() throws SQLException {
     try (DataFolder held = requireNonNull(folder);
-        Sql unused = anchor) {
+        SqlConnection unused = anchor) {
       if (changed) {
         finish(held);
       }
@@ -165,15 +165,15 @@ public final class FolderDatabase implements Backend {
 
   /** Has its own connection, since the anchor is dead if H2 has once failed to write. */
   private void finish(DataFolder held) throws SQLException, IOException {
-    try (Sql sql = new Sql(connect())) {
+    try (SqlConnection sql = new SqlConnection(connect())) {
       long closings = CLOSINGS.add(1, sql);
       sync(closings, sql);
       space.release();
-      if (Compaction.pays(held.databaseFile(), sql)) {
+      if (FileCompaction.pays(held.databaseFile(), sql)) {
         sql.execute("SHUTDOWN COMPACT");
         held.secureDatabaseFile();
         try (MVStore compacted = openToRead(held)) {
-          held.note(Progress.of(closings, compacted));
+          held.note(FileVersion.of(closings, compacted));
         }
       }
     }
@@ -182,7 +182,7 @@ public final class FolderDatabase implements Backend {
   /** Lets go without H2's tidying up, which would cut off what it cannot read of a damaged file. */
   private void abandon(Refusal reason) {
     try (DataFolder held = folder;
-        Sql sql = anchor) {
+        SqlConnection sql = anchor) {
       if (sql != null) {
         sql.execute("SHUTDOWN IMMEDIATELY");
       } else if (held != null && reason.reason() != Refusal.Reason.BUSY) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.api.Refusal;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.RowChecksum;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
@@ -23,7 +23,7 @@ public final class EventTable implements History {
   /** Applies a listing inside the transaction of its event. */
   @FunctionalInterface
   public interface Lister {
-    void apply(Listing listing, Sql sql) throws SQLException;
+    void apply(Listing listing, SqlConnection sql) throws SQLException;
   }
 
   /** An event as an actor replays it, and its place in the journal. */
@@ -145,7 +145,8 @@ public final class EventTable implements History {
         });
   }
 
-  private void insert(PersistentRepr envelope, boolean endsWrite, Sql sql) throws SQLException {
+  private void insert(PersistentRepr envelope, boolean endsWrite, SqlConnection sql)
+      throws SQLException {
     if (!(envelope.payload() instanceof StoredEvent event) || envelope.metadata().isDefined()) {
       throw new IllegalArgumentException(
           "the journal takes only a StoredEvent with no tags or metadata, but found a "

@@ -1,8 +1,8 @@
 package dev.orrery.persistence.postgres;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.persistence.database.Claim;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
+import dev.orrery.persistence.database.StoreClaim;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
  * on a new connection the engine can tell whether its last commit took effect, whether earlier ones
  * are lost, and whether another engine has taken over, which removes them.
  */
-final class PostgresClaim implements Claim {
+final class PostgresClaim implements StoreClaim {
   /** Rows are added, since the versions of one row would pile up during a long backup. */
   static final String TABLE =
       """
@@ -24,7 +24,7 @@ final class PostgresClaim implements Claim {
         process_id BIGINT NOT NULL, process_start BIGINT NOT NULL, PRIMARY KEY (token, commits))
       """;
 
-  private static final String RUNNING = Postgres.LOCK.formatted(2);
+  private static final String RUNNING = PostgresBackend.LOCK.formatted(2);
 
   /** How long an engine that has lost its connection is given to come back. */
   private static final Duration GRACE = Duration.ofSeconds(10);
@@ -62,7 +62,7 @@ final class PostgresClaim implements Claim {
     this.shared = shared;
   }
 
-  void take(Sql sql) throws SQLException {
+  void take(SqlConnection sql) throws SQLException {
     moveTo(sql);
     requireLock(sql);
     List<Holder> rivals =
@@ -94,7 +94,7 @@ final class PostgresClaim implements Claim {
     sleep(GRACE);
   }
 
-  private void requireLock(Sql sql) throws SQLException {
+  private void requireLock(SqlConnection sql) throws SQLException {
     if (!tryLock(sql)) {
       throw new Refusal(
           Refusal.Reason.BUSY,
@@ -106,7 +106,7 @@ final class PostgresClaim implements Claim {
   }
 
   @Override
-  public boolean renew(Sql sql) throws SQLException {
+  public boolean renew(SqlConnection sql) throws SQLException {
     moveTo(sql);
     for (int poll = 0; poll < POLLS; poll++) {
       // In this order: once the lock is ours, nobody removes the rows.
@@ -122,7 +122,7 @@ final class PostgresClaim implements Claim {
     throw notYet("another session holds its lock");
   }
 
-  private long storedCommits(Sql sql) throws SQLException {
+  private long storedCommits(SqlConnection sql) throws SQLException {
     long found = sql.number("SELECT MAX(commits) FROM claims WHERE token = ?", token);
     if (found >= commits) {
       return found;
@@ -140,12 +140,12 @@ final class PostgresClaim implements Claim {
    * Ends the session before this one, which the server may take for alive, and so settles its last
    * transaction. It is known by a lock on the token.
    */
-  private void moveTo(Sql sql) throws SQLException {
+  private void moveTo(SqlConnection sql) throws SQLException {
     sql.connection().setAutoCommit(true);
     // The engine uses this session every second, so a silent one is a dead engine's.
-    sql.execute(Postgres.setting("'30s'", "idle_session_timeout"));
+    sql.execute(PostgresBackend.setting("'30s'", "idle_session_timeout"));
     // A journal write is tried until it succeeds, which a slow one then never would.
-    sql.execute(Postgres.setting("'0'", "statement_timeout", "transaction_timeout"));
+    sql.execute(PostgresBackend.setting("'0'", "statement_timeout", "transaction_timeout"));
     for (int poll = 0; poll < POLLS; poll++) {
       if (isTrue(sql, "SELECT pg_try_advisory_lock(" + token + ")")) {
         return;
@@ -162,7 +162,7 @@ final class PostgresClaim implements Claim {
   }
 
   @Override
-  public void commit(Sql sql) throws SQLException {
+  public void commit(SqlConnection sql) throws SQLException {
     long next = commits + 1;
     if (next % ROWS_KEPT == 0) {
       sql.update("DELETE FROM claims WHERE token = ? AND commits >= ?", token, next - ROWS_KEPT);
@@ -179,14 +179,14 @@ final class PostgresClaim implements Claim {
   }
 
   @Override
-  public void release(Sql sql) throws SQLException {
+  public void release(SqlConnection sql) throws SQLException {
     sql.connection().setAutoCommit(true);
     sql.update("DELETE FROM claims WHERE token = ?", token);
     // The server ends a closed session a moment later, which may be too late for the next engine.
     sql.execute("SELECT pg_advisory_unlock" + mode() + RUNNING);
   }
 
-  private boolean tryLock(Sql sql) throws SQLException {
+  private boolean tryLock(SqlConnection sql) throws SQLException {
     return isTrue(sql, "SELECT pg_try_advisory_lock" + mode() + RUNNING);
   }
 
@@ -194,12 +194,12 @@ final class PostgresClaim implements Claim {
     return shared ? "_shared" : "";
   }
 
-  private static boolean isTrue(Sql sql, String query) throws SQLException {
+  private static boolean isTrue(SqlConnection sql, String query) throws SQLException {
     return sql.first(query, row -> row.getBoolean(1)).orElse(false);
   }
 
   private static SQLException notYet(String why) {
-    return new SQLException(why, Postgres.LOCK_NOT_AVAILABLE);
+    return new SQLException(why, PostgresBackend.LOCK_NOT_AVAILABLE);
   }
 
   private static void sleep(Duration time) {

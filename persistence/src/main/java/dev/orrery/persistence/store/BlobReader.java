@@ -3,7 +3,7 @@ package dev.orrery.persistence.store;
 import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,18 +18,18 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
     return part(database, digest, 0)
         .map(
             first ->
-                first.length < Deflated.PART_BYTES
+                first.length < CompressedParts.PART_BYTES
                     ? FileContent.of(first)
                     : new BlobReader(database, digest, database.read(sql -> count(digest, sql))));
   }
 
-  static int count(Digest digest, Sql sql) throws SQLException {
+  static int count(Digest digest, SqlConnection sql) throws SQLException {
     return (int) sql.number("SELECT COUNT(*) FROM blob_parts WHERE digest = ?", digest.hex());
   }
 
   @Override
   public long size() {
-    return (long) (parts - 1) * Deflated.PART_BYTES + required(parts - 1).length;
+    return (long) (parts - 1) * CompressedParts.PART_BYTES + required(parts - 1).length;
   }
 
   @Override
@@ -39,8 +39,8 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
 
   @Override
   public InputStream openAt(long offset) throws IOException {
-    InputStream content = openPart(Math.toIntExact(offset / Deflated.PART_BYTES));
-    content.skipNBytes(offset % Deflated.PART_BYTES);
+    InputStream content = openPart(Math.toIntExact(offset / CompressedParts.PART_BYTES));
+    content.skipNBytes(offset % CompressedParts.PART_BYTES);
     return content;
   }
 
@@ -67,7 +67,8 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
   }
 
   private byte[] required(int part) {
-    return part(database, digest, part).orElseThrow(() -> Deflated.damaged(nameOf(digest), null));
+    return part(database, digest, part)
+        .orElseThrow(() -> CompressedParts.damaged(nameOf(digest), null));
   }
 
   private static Optional<byte[]> part(Database database, Digest digest, int part) {
@@ -79,7 +80,7 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
                     row -> row.getBytes(1),
                     digest.hex(),
                     part))
-        .map(deflated -> Deflated.inflate(deflated, nameOf(digest)));
+        .map(deflated -> CompressedParts.inflate(deflated, nameOf(digest)));
   }
 
   private static String nameOf(Digest digest) {

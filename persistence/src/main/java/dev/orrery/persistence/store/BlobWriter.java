@@ -4,7 +4,7 @@ import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
@@ -71,7 +71,7 @@ final class BlobWriter {
   void flush() {
     Map<Digest, List<byte[]>> missing = new LinkedHashMap<>();
     for (Digest digest : database.read(sql -> notKept(small.keySet(), sql))) {
-      missing.put(digest, Deflated.split(Objects.requireNonNull(small.get(digest))));
+      missing.put(digest, CompressedParts.split(Objects.requireNonNull(small.get(digest))));
     }
     small.clear();
     smallBytes = 0;
@@ -107,7 +107,7 @@ final class BlobWriter {
 
   private void writeLarge(Digest digest, InputStream content, List<Long> sums) throws IOException {
     byte[] first = deflateNext(content, sums.get(0));
-    int step = BYTES_AT_ONCE / Deflated.PART_BYTES;
+    int step = BYTES_AT_ONCE / CompressedParts.PART_BYTES;
     for (int start = 1; start < sums.size(); start += step) {
       List<byte[]> parts = new ArrayList<>();
       for (long sum : sums.subList(start, Math.min(start + step, sums.size()))) {
@@ -138,11 +138,11 @@ final class BlobWriter {
     if (sumOf(part) != sum) {
       throw new IOException("a file changed while it was being stored");
     }
-    return Deflated.deflate(part, 0, part.length);
+    return CompressedParts.deflate(part, 0, part.length);
   }
 
   private static byte[] next(InputStream content) throws IOException {
-    byte[] part = new byte[Deflated.PART_BYTES];
+    byte[] part = new byte[CompressedParts.PART_BYTES];
     int length = content.readNBytes(part, 0, part.length);
     return length == part.length ? part : Arrays.copyOf(part, length);
   }
@@ -153,7 +153,8 @@ final class BlobWriter {
     return sum.getValue();
   }
 
-  private static List<Digest> notKept(Collection<Digest> digests, Sql sql) throws SQLException {
+  private static List<Digest> notKept(Collection<Digest> digests, SqlConnection sql)
+      throws SQLException {
     List<Digest> missing = new ArrayList<>();
     for (Digest digest : digests) {
       if (sql.number(IS_KEPT, digest.hex(), digest.hex()) == 0) {
@@ -164,7 +165,7 @@ final class BlobWriter {
   }
 
   /** Adds those of the parts that are not there, which are numbered from {@code first}. */
-  private static boolean insert(Digest digest, int first, List<byte[]> parts, Sql sql)
+  private static boolean insert(Digest digest, int first, List<byte[]> parts, SqlConnection sql)
       throws SQLException {
     List<Integer> present =
         sql.list(

@@ -9,15 +9,15 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.persistence.store.Table.Column;
+import dev.orrery.persistence.store.RecordTable.Column;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** How the catalog's records lie in their rows. */
 final class CatalogTables {
-  static final Table<BlueprintInfo> BLUEPRINTS =
-      new Table<>(
+  static final RecordTable<BlueprintInfo> BLUEPRINTS =
+      new RecordTable<>(
           "blueprints",
           "id",
           BlueprintInfo::id,
@@ -38,17 +38,17 @@ final class CatalogTables {
                   new Digest(row.getString("files_digest")),
                   Optional.ofNullable(row.getString("uploaded_for")),
                   row.getString("created_by"),
-                  Columns.instant(row, "created_at")));
+                  ColumnCodecs.instant(row, "created_at")));
 
-  static final Table<DeploymentSummary> DEPLOYMENTS =
-      new Table<>(
+  static final RecordTable<DeploymentSummary> DEPLOYMENTS =
+      new RecordTable<>(
           "deployments",
           "id",
           each -> each.info().id(),
           List.of(
               new Column<>("blueprint_id", each -> each.info().blueprintId()),
               new Column<>("display_name", each -> each.info().displayName()),
-              new Column<>("labels", each -> Columns.labelsJson(each.info().labels())),
+              new Column<>("labels", each -> ColumnCodecs.labelsJson(each.info().labels())),
               new Column<>("state", each -> each.info().state().label()),
               new Column<>("created_by", each -> each.info().createdBy()),
               new Column<>("created_at", each -> each.info().createdAt().toEpochMilli()),
@@ -62,17 +62,17 @@ final class CatalogTables {
                       row.getString("id"),
                       row.getString("blueprint_id"),
                       row.getString("display_name"),
-                      Columns.labels(row.getString("labels")),
-                      Columns.labelled(DeploymentState.class, row.getString("state")),
+                      ColumnCodecs.labels(row.getString("labels")),
+                      ColumnCodecs.labelled(DeploymentState.class, row.getString("state")),
                       row.getString("created_by"),
-                      Columns.instant(row, "created_at"),
-                      Columns.instant(row, "updated_at")),
+                      ColumnCodecs.instant(row, "created_at"),
+                      ColumnCodecs.instant(row, "updated_at")),
                   new Digest(row.getString("topology_digest")),
                   Optional.ofNullable(row.getString("latest_status"))
-                      .map(label -> Columns.labelled(ExecutionStatus.class, label))));
+                      .map(label -> ColumnCodecs.labelled(ExecutionStatus.class, label))));
 
-  static final Table<ExecutionInfo> EXECUTIONS =
-      new Table<>(
+  static final RecordTable<ExecutionInfo> EXECUTIONS =
+      new RecordTable<>(
           "executions",
           "ordering",
           ExecutionInfo::id,
@@ -84,7 +84,7 @@ final class CatalogTables {
               new Column<>("status", execution -> execution.status().label()),
               new Column<>("has_ended", execution -> execution.status().hasEnded()),
               new Column<>("error", ExecutionInfo::error),
-              new Column<>("failures", execution -> Columns.json(execution.failures())),
+              new Column<>("failures", execution -> ColumnCodecs.json(execution.failures())),
               new Column<>("created_by", ExecutionInfo::createdBy),
               new Column<>("caused_by", ExecutionInfo::causedBy),
               new Column<>("created_at", execution -> execution.createdAt().toEpochMilli()),
@@ -99,14 +99,14 @@ final class CatalogTables {
                   row.getString("blueprint_id"),
                   row.getString("workflow_id"),
                   (Value.Dict) ValueJson.parse(row.getString("parameters")),
-                  Columns.labelled(ExecutionStatus.class, row.getString("status")),
+                  ColumnCodecs.labelled(ExecutionStatus.class, row.getString("status")),
                   Optional.ofNullable(row.getString("error")),
-                  Columns.failures(row.getString("failures")),
+                  ColumnCodecs.failures(row.getString("failures")),
                   row.getString("created_by"),
                   Optional.ofNullable(row.getString("caused_by")),
-                  Columns.instant(row, "created_at"),
-                  Columns.optionalInstant(row, "started_at"),
-                  Columns.optionalInstant(row, "ended_at")));
+                  ColumnCodecs.instant(row, "created_at"),
+                  ColumnCodecs.optionalInstant(row, "started_at"),
+                  ColumnCodecs.optionalInstant(row, "ended_at")));
 
   private CatalogTables() {}
 }

@@ -2,7 +2,7 @@ package dev.orrery.persistence.store;
 
 import dev.orrery.api.Dependency;
 import dev.orrery.persistence.database.RowChecksum;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Notice;
 import java.sql.SQLException;
 import java.util.List;
@@ -14,7 +14,7 @@ final class DependencyTable {
 
   private DependencyTable() {}
 
-  static void add(Dependency each, Sql sql) throws SQLException {
+  static void add(Dependency each, SqlConnection sql) throws SQLException {
     Object[] key = {each.consumerId(), each.producerId(), each.kind().label()};
     if (sql.number(
             "SELECT COUNT(*) FROM dependencies WHERE consumer_id = ? AND producer_id = ? AND kind = ?",
@@ -29,19 +29,19 @@ final class DependencyTable {
     }
   }
 
-  static void removeOf(String consumerId, Sql sql) throws SQLException {
+  static void removeOf(String consumerId, SqlConnection sql) throws SQLException {
     sql.update("DELETE FROM dependencies WHERE consumer_id = ?", consumerId);
   }
 
   /** Two statements, so that each can use its index. */
-  static void notifyAbout(String id, Sql sql) throws SQLException {
+  static void notifyAbout(String id, SqlConnection sql) throws SQLException {
     sql.update("UPDATE dependencies SET notices = notices + 1 WHERE producer_id = ?", id);
     sql.update(
         "UPDATE dependencies SET notices = notices + 1 WHERE kind <> 'function' AND consumer_id = ?",
         id);
   }
 
-  static int dismiss(Notice notice, Sql sql) throws SQLException {
+  static int dismiss(Notice notice, SqlConnection sql) throws SQLException {
     return sql.update(
         "UPDATE dependencies SET notices = 0 WHERE consumer_id = ? AND producer_id = ? AND kind = ? AND notices = ?",
         notice.dependency().consumerId(),
@@ -51,7 +51,8 @@ final class DependencyTable {
   }
 
   /** The rows for which a condition holds. */
-  static List<Notice> where(String condition, Sql sql, Object... values) throws SQLException {
+  static List<Notice> where(String condition, SqlConnection sql, Object... values)
+      throws SQLException {
     return sql.list(
         "SELECT * FROM dependencies WHERE "
             + condition
@@ -62,7 +63,7 @@ final class DependencyTable {
                     new Dependency(
                         row.getString("consumer_id"),
                         row.getString("producer_id"),
-                        Columns.labelled(Dependency.Kind.class, row.getString("kind"))),
+                        ColumnCodecs.labelled(Dependency.Kind.class, row.getString("kind"))),
                     row.getLong("notices"))),
         values);
   }

@@ -2,7 +2,7 @@ package dev.orrery.persistence.store;
 
 import dev.orrery.api.Digest;
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.BlobRemoval;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -39,14 +39,14 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
   }
 
   /** The row's lock keeps apart those who store and remove that content. */
-  static void renew(String digest, Instant now, Sql sql) throws SQLException {
+  static void renew(String digest, Instant now, SqlConnection sql) throws SQLException {
     long at = now.toEpochMilli();
     if (sql.update("UPDATE released_blobs SET released_at = ? WHERE digest = ?", at, digest) == 0) {
       sql.update("INSERT INTO released_blobs (digest, released_at) VALUES (?, ?)", digest, at);
     }
   }
 
-  static void cancel(String digest, Sql sql) throws SQLException {
+  static void cancel(String digest, SqlConnection sql) throws SQLException {
     sql.update("DELETE FROM released_blobs WHERE digest = ?", digest);
   }
 
@@ -58,7 +58,8 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
                 "SELECT * FROM released_blobs ORDER BY digest",
                 row ->
                     new Released(
-                        new Digest(row.getString("digest")), Columns.instant(row, "released_at"))));
+                        new Digest(row.getString("digest")),
+                        ColumnCodecs.instant(row, "released_at"))));
   }
 
   @Override
@@ -79,7 +80,7 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
   }
 
   /** Says how many it has finished. Large content takes several transactions, part 0 first. */
-  private static int settleSome(List<Released> content, boolean remove, Sql sql)
+  private static int settleSome(List<Released> content, boolean remove, SqlConnection sql)
       throws SQLException {
     int settled = 0;
     for (int extraParts = 0;
@@ -105,7 +106,7 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
   }
 
   /** The row's lock holds up whoever stores that content now, who then finds it gone. */
-  private static boolean take(Released released, Sql sql) throws SQLException {
+  private static boolean take(Released released, SqlConnection sql) throws SQLException {
     return sql.update(
             "DELETE FROM released_blobs WHERE digest = ? AND released_at = ?",
             released.digest().hex(),

@@ -53,6 +53,7 @@ final class SqlBlobs implements Blobs {
   /** Each part ends with zlib's checksum. */
   static void verifyPart(ResultSet row) throws SQLException {
     var unused =
-        Deflated.inflate(row.getBytes("deflated"), "the stored content " + row.getString("digest"));
+        CompressedParts.inflate(
+            row.getBytes("deflated"), "the stored content " + row.getString("digest"));
   }
 }

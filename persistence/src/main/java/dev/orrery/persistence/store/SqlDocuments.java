@@ -2,7 +2,7 @@ package dev.orrery.persistence.store;
 
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.RowChecksum;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Documents;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,7 +14,7 @@ record SqlDocuments(Database database) implements Documents {
   static final RowChecksum CHECKSUM =
       new RowChecksum("documents", 2, List.of("kind", "id", "deployment_id", "content"));
 
-  static boolean add(Document document, Sql sql) throws SQLException {
+  static boolean add(Document document, SqlConnection sql) throws SQLException {
     Optional<String> owner = document.deploymentId();
     return (owner.isEmpty()
             || sql.number("SELECT COUNT(*) FROM deployments WHERE id = ?", owner.get()) > 0)
@@ -33,11 +33,12 @@ record SqlDocuments(Database database) implements Documents {
     return CHECKSUM.of(document.kind(), document.id(), document.deploymentId().orElse(null), json);
   }
 
-  static void removeOf(String deploymentId, Sql sql) throws SQLException {
+  static void removeOf(String deploymentId, SqlConnection sql) throws SQLException {
     sql.update("DELETE FROM documents WHERE deployment_id = ?", deploymentId);
   }
 
-  private static Optional<Document> find(String kind, String id, Sql sql) throws SQLException {
+  private static Optional<Document> find(String kind, String id, SqlConnection sql)
+      throws SQLException {
     return sql.first(
         "SELECT * FROM documents WHERE kind = ? AND id = ?", SqlDocuments::read, kind, id);
   }

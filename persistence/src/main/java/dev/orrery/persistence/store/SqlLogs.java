@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
 import java.sql.ResultSet;
@@ -57,7 +57,7 @@ final class SqlLogs implements Logs {
     return database.read(SqlLogs::position);
   }
 
-  private static long position(Sql sql) throws SQLException {
+  private static long position(SqlConnection sql) throws SQLException {
     return sql.number("SELECT MAX(ordering) FROM event_journal");
   }
 
@@ -78,7 +78,7 @@ final class SqlLogs implements Logs {
     } while (removed > 0);
   }
 
-  private static int insert(List<LogLine> lines, Sql sql) throws SQLException {
+  private static int insert(List<LogLine> lines, SqlConnection sql) throws SQLException {
     sql.flush();
     long after = position(sql);
     for (LogLine line : lines) {
@@ -88,7 +88,7 @@ final class SqlLogs implements Logs {
           line.deploymentId(),
           line.time().toEpochMilli(),
           after,
-          line.operation().map(Columns::json).orElse(null),
+          line.operation().map(ColumnCodecs::json).orElse(null),
           line.level().label(),
           line.message().getBytes(UTF_8));
     }
@@ -100,11 +100,11 @@ final class SqlLogs implements Logs {
         row.getLong("ordering"),
         row.getLong("after_position"),
         new LogLine(
-            Columns.instant(row, "logged_at"),
+            ColumnCodecs.instant(row, "logged_at"),
             row.getString("deployment_id"),
             row.getString("execution_id"),
-            Optional.ofNullable(row.getString("operation")).map(Columns::operation),
-            Columns.labelled(LogLevel.class, row.getString("level")),
+            Optional.ofNullable(row.getString("operation")).map(ColumnCodecs::operation),
+            ColumnCodecs.labelled(LogLevel.class, row.getString("level")),
             new String(row.getBytes("message"), UTF_8)));
   }
 }

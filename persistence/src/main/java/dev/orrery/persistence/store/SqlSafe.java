@@ -2,7 +2,7 @@ package dev.orrery.persistence.store;
 
 import dev.orrery.api.SecretInfo;
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.store.Table.Column;
+import dev.orrery.persistence.store.RecordTable.Column;
 import dev.orrery.spi.storage.Safe;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,16 +13,16 @@ import java.util.function.BinaryOperator;
 record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
   record Key(String id, String wrapped) {}
 
-  static final Table<Key> KEYS =
-      new Table<>(
+  static final RecordTable<Key> KEYS =
+      new RecordTable<>(
           "data_keys",
           "id",
           Key::id,
           List.of(new Column<>("wrapped", Key::wrapped)),
           row -> new Key(row.getString("id"), row.getString("wrapped")));
 
-  static final Table<Secret> SECRETS =
-      new Table<>(
+  static final RecordTable<Secret> SECRETS =
+      new RecordTable<>(
           "secrets",
           "id",
           secret -> secret.info().key(),
@@ -38,8 +38,8 @@ record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
                       row.getString("id"),
                       row.getBoolean("is_hidden"),
                       row.getString("created_by"),
-                      Columns.instant(row, "created_at"),
-                      Columns.instant(row, "updated_at")),
+                      ColumnCodecs.instant(row, "created_at"),
+                      ColumnCodecs.instant(row, "updated_at")),
                   row.getString("encrypted")));
 
   @Override

@@ -1,7 +1,7 @@
 package dev.orrery.persistence.store;
 
 import dev.orrery.persistence.database.Database;
-import dev.orrery.persistence.database.Sql;
+import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Snapshots;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,17 +23,18 @@ final class SqlSnapshots implements Snapshots {
 
   @Override
   public void put(String key, byte[] content) {
-    List<byte[]> parts = Deflated.split(content);
+    List<byte[]> parts = CompressedParts.split(content);
     database.write(sql -> replace(key, parts, sql));
   }
 
   @Override
   public Optional<byte[]> get(String key) {
     List<byte[]> parts = database.read(sql -> sql.list(OF_DEPLOYMENT, row -> row.getBytes(1), key));
-    return Deflated.join(parts, "the snapshot of " + key);
+    return CompressedParts.join(parts, "the snapshot of " + key);
   }
 
-  private static int replace(String key, List<byte[]> parts, Sql sql) throws SQLException {
+  private static int replace(String key, List<byte[]> parts, SqlConnection sql)
+      throws SQLException {
     sql.update("DELETE FROM snapshot_parts WHERE deployment_key = ?", key);
     for (int part = 0; part < parts.size(); part++) {
       sql.update(INSERT, key, part, parts.get(part));

@@ -30,14 +30,14 @@ public final class SqlStorage implements Storage {
   private final JournalPlugins journals;
 
   // A random start, so that two stores give their instances different ids.
-  private final Counter numbers =
-      new Counter("numbers", ThreadLocalRandom.current().nextLong(SIX_CHARACTERS));
+  private final SqlCounter numbers =
+      new SqlCounter("numbers", ThreadLocalRandom.current().nextLong(SIX_CHARACTERS));
 
   public SqlStorage(Database database, Optional<Path> usualKeyFile) {
     safe = new SqlSafe(database, usualKeyFile);
     this.database = database;
     inFolder = usualKeyFile.isPresent();
-    events = new EventTable(database, Listings::apply);
+    events = new EventTable(database, ListingWriter::apply);
     journals = new JournalPlugins(events);
   }
 

@@ -55,44 +55,44 @@ record CtxCommand(List<Value> words, boolean jsonOutput) {
     }
   }
 
-  Reply run(Member root) throws IOException, InterruptedException {
-    Member result = walk(root, words);
-    if (result instanceof Member.Data data) {
+  CtxReply run(CtxMember root) throws IOException, InterruptedException {
+    CtxMember result = walk(root, words);
+    if (result instanceof CtxMember.Data data) {
       return print(data.value());
-    } else if (result instanceof Member.Content content) {
+    } else if (result instanceof CtxMember.Content content) {
       return jsonOutput
           ? print(Value.of(Utf8.decode(content.bytes())))
-          : new Reply.Print(content.bytes());
-    } else if (result instanceof Member.Download download) {
-      return new Reply.Save(download.file(), download.path());
-    } else if (result instanceof Member.Ending ending) {
-      return new Reply.Fail(ending.message());
-    } else if (result instanceof Member.Group group) {
+          : new CtxReply.Print(content.bytes());
+    } else if (result instanceof CtxMember.Download download) {
+      return new CtxReply.Save(download.file(), download.path());
+    } else if (result instanceof CtxMember.Ending ending) {
+      return new CtxReply.Fail(ending.message());
+    } else if (result instanceof CtxMember.Group group) {
       throw group.incomplete();
     }
     throw new CtxException("a list needs one more word: the number of an item, from 0");
   }
 
-  private Reply print(Value value) {
+  private CtxReply print(Value value) {
     String text = jsonOutput ? PythonText.json(value) : value.truthy() ? PythonText.str(value) : "";
-    return new Reply.Print(Utf8.encode(text));
+    return new CtxReply.Print(Utf8.encode(text));
   }
 
-  private static Member walk(Member member, List<Value> words)
+  private static CtxMember walk(CtxMember member, List<Value> words)
       throws IOException, InterruptedException {
-    if (member instanceof Member.Function function) {
+    if (member instanceof CtxMember.Function function) {
       return call(function, words);
-    } else if (member instanceof Member.Writable writable) {
+    } else if (member instanceof CtxMember.Writable writable) {
       return new MapAccess(writable.properties(), "runtime property").apply(words);
     } else if (words.isEmpty()) {
       return member;
-    } else if (member instanceof Member.Data data && data.value() instanceof Value.Dict dict) {
+    } else if (member instanceof CtxMember.Data data && data.value() instanceof Value.Dict dict) {
       return MapAccess.readOnly(dict).apply(words);
     }
     return walk(member.step(words.get(0)), words.subList(1, words.size()));
   }
 
-  private static Member call(Member.Function function, List<Value> words)
+  private static CtxMember call(CtxMember.Function function, List<Value> words)
       throws IOException, InterruptedException {
     int last = words.size() - 1;
     if (last >= 0

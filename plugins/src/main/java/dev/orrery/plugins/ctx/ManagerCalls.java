@@ -15,10 +15,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
 /** Answers the client that Python's {@code get_rest_client} gives, with no HTTP in between. */
-record ManagerCalls(Invocation invocation) implements Ctx.Action {
+record ManagerCalls(Invocation invocation) implements CtxObject.Action {
   /** The call's result, or else the status and message of the error that REST would give. */
   @Override
-  public Value answer(Arguments request) throws InterruptedException {
+  public Value answer(CtxArguments request) throws InterruptedException {
     try {
       return Value.Dict.EMPTY.with("result", invocation.revealed(resultOf(request)));
     } catch (Refusal e) {
@@ -35,7 +35,7 @@ record ManagerCalls(Invocation invocation) implements Ctx.Action {
     }
   }
 
-  private Value resultOf(Arguments call) throws InterruptedException {
+  private Value resultOf(CtxArguments call) throws InterruptedException {
     String id = call.optionalText("id").orElse("");
     return switch (call.text("call")) {
       case "deployment_ids" ->
@@ -64,7 +64,7 @@ record ManagerCalls(Invocation invocation) implements Ctx.Action {
   }
 
   /** What is made a secret is masked in this attempt's log too. */
-  private String hidden(Arguments call) {
+  private String hidden(CtxArguments call) {
     return invocation.revealed(Sensitives.mark(Value.of(call.text("value")))).display();
   }
 
@@ -87,7 +87,7 @@ record ManagerCalls(Invocation invocation) implements Ctx.Action {
                         .with("value", Value.of(label.value()))));
   }
 
-  private Value edit(String deploymentId, Arguments call) throws InterruptedException {
+  private Value edit(String deploymentId, CtxArguments call) throws InterruptedException {
     if (deploymentId.equals(invocation.deploymentId())) {
       throw new CtxException(
           "node_instances.update cannot change the operation's own deployment; write to ctx.instance, ctx.source or ctx.target");

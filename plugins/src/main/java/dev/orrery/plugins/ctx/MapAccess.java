@@ -19,42 +19,42 @@ record MapAccess(RuntimeProperties map, String kind) {
     return new MapAccess(new ReadOnly(values), "property");
   }
 
-  Member apply(List<Value> words) {
+  CtxMember apply(List<Value> words) {
     if (words.isEmpty()) {
-      return new Member.Data(read(ValuePath.WHOLE));
+      return new CtxMember.Data(read(ValuePath.WHOLE));
     }
     String first = words.get(0).display();
     List<Value> rest = words.subList(1, words.size());
     if (!rest.isEmpty() && METHODS.contains(first) && map.get(ValuePath.of(first)).isEmpty()) {
       return first.equals("update") ? update(rest) : take(first.equals("pop"), rest);
     } else if (rest.isEmpty()) {
-      return new Member.Data(read(ValuePath.parse(first)));
+      return new CtxMember.Data(read(ValuePath.parse(first)));
     } else if (rest.size() > 1) {
       throw new CtxException("expected a key and one value; quote a value that has spaces");
     }
     map.set(ValuePath.parse(first), rest.get(0));
-    return Member.nothing();
+    return CtxMember.nothing();
   }
 
   /** As in Python, the key is no path, and only {@code pop} minds a missing one. */
-  private Member take(boolean pop, List<Value> words) {
-    Arguments given = Arguments.bind(List.of("key", "default"), words, Value.Dict.EMPTY);
+  private CtxMember take(boolean pop, List<Value> words) {
+    CtxArguments given = CtxArguments.bind(List.of("key", "default"), words, Value.Dict.EMPTY);
     ValuePath key = ValuePath.of(given.required("key").display());
     Optional<Value> found = map.get(key);
     if (pop && found.isPresent()) {
       map.remove(key);
     }
     Optional<Value> result = found.or(() -> given.values().get("default"));
-    return new Member.Data(
+    return new CtxMember.Data(
         pop ? result.orElseThrow(() -> absent(key)) : result.orElse(Value.none()));
   }
 
-  private Member update(List<Value> words) {
+  private CtxMember update(List<Value> words) {
     if (words.size() > 1 || !(words.get(0) instanceof Value.Dict values)) {
       throw new CtxException("'update' takes one JSON object, such as '@{\"port\": 80}'");
     }
     values.entries().forEach((key, value) -> map.set(ValuePath.of(key), value));
-    return Member.nothing();
+    return CtxMember.nothing();
   }
 
   private Value read(ValuePath path) {

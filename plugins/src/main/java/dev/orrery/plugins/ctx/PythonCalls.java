@@ -13,25 +13,28 @@ import java.util.Optional;
 
 /** Answers the Python package, whose requests are JSON objects that name an {@code action}. */
 record PythonCalls(
-    Member root, Invocation invocation, Verdict verdict, Map<String, Ctx.Action> more) {
-  Reply answer(String json) throws IOException, InterruptedException {
-    Arguments request = Arguments.in(ValueJson.parse(json));
+    CtxMember root,
+    Invocation invocation,
+    RequestedOutcome requested,
+    Map<String, CtxObject.Action> more) {
+  CtxReply answer(String json) throws IOException, InterruptedException {
+    CtxArguments request = CtxArguments.in(ValueJson.parse(json));
     return reply(
         switch (request.text("action")) {
           case "get" -> member(request);
           case "call" ->
-              member(request, Member.Function.class).call(List.of(), request.dict("arguments"));
-          case "write" -> write(member(request, Member.Writable.class).properties(), request);
-          case "inputs" -> new Member.Data(invocation.inputs());
-          case "commit" -> new Member.Data(Value.of(invocation.commit()));
-          case "reload" -> reload(member(request, Member.Writable.class));
+              member(request, CtxMember.Function.class).call(List.of(), request.dict("arguments"));
+          case "write" -> write(member(request, CtxMember.Writable.class).properties(), request);
+          case "inputs" -> new CtxMember.Data(invocation.inputs());
+          case "commit" -> new CtxMember.Data(Value.of(invocation.commit()));
+          case "reload" -> reload(member(request, CtxMember.Writable.class));
           case "raise" -> raise(request);
           case "result" -> result(request.required("value"));
-          default -> new Member.Data(other(request.text("action")).answer(request));
+          default -> new CtxMember.Data(other(request.text("action")).answer(request));
         });
   }
 
-  private Ctx.Action other(String action) {
+  private CtxObject.Action other(String action) {
     return Optional.ofNullable(more.get(action))
         .orElseThrow(
             () ->
@@ -39,16 +42,16 @@ record PythonCalls(
                     "this is a workflow's ctx; an operation has 'from cloudify import ctx'"));
   }
 
-  private Member member(Arguments request) {
-    Member member = root;
+  private CtxMember member(CtxArguments request) {
+    CtxMember member = root;
     for (Value step : request.list("path")) {
       member = member.step(step);
     }
     return member;
   }
 
-  private <T extends Member> T member(Arguments request, Class<T> kind) {
-    Member member = member(request);
+  private <T extends CtxMember> T member(CtxArguments request, Class<T> kind) {
+    CtxMember member = member(request);
     if (!kind.isInstance(member)) {
       throw new CtxException(
           "'%s' does not apply to %s".formatted(request.text("action"), request.texts("path")));
@@ -56,55 +59,55 @@ record PythonCalls(
     return kind.cast(member);
   }
 
-  private Member result(Value value) {
-    verdict.conclude(value);
-    return Member.nothing();
+  private CtxMember result(Value value) {
+    requested.conclude(value);
+    return CtxMember.nothing();
   }
 
-  private static Member reload(Member.Writable writable) {
+  private static CtxMember reload(CtxMember.Writable writable) {
     writable.properties().reload();
     return writable;
   }
 
   /** A change without a value is a removal. */
-  private static Member write(RuntimeProperties properties, Arguments request) {
+  private static CtxMember write(RuntimeProperties properties, CtxArguments request) {
     for (Value item : request.list("changes")) {
-      Arguments change = Arguments.in(item);
+      CtxArguments change = CtxArguments.in(item);
       ValuePath path = new ValuePath(change.list("keys"));
       change
           .values()
           .get("value")
           .ifPresentOrElse(value -> properties.set(path, value), () -> properties.remove(path));
     }
-    return Member.nothing();
+    return CtxMember.nothing();
   }
 
-  private Member raise(Arguments request) {
+  private CtxMember raise(CtxArguments request) {
     String message = request.text("message");
-    verdict.raise(
+    requested.raise(
         switch (request.text("kind")) {
           case "abort" -> Outcome.aborted(message);
           case "retry" -> new Outcome.Retry(message, request.seconds("retry_after"));
           default -> new Outcome.Failed(message, request.seconds("retry_after"));
         });
-    return Member.nothing();
+    return CtxMember.nothing();
   }
 
   /** Resources go as they are, a sequence as its length, and all else as JSON. */
-  private static Reply reply(Member result) {
-    if (result instanceof Member.Content content) {
-      return new Reply.Print(content.bytes());
-    } else if (result instanceof Member.Download download) {
-      return new Reply.Save(download.file(), download.path());
+  private static CtxReply reply(CtxMember result) {
+    if (result instanceof CtxMember.Content content) {
+      return new CtxReply.Print(content.bytes());
+    } else if (result instanceof CtxMember.Download download) {
+      return new CtxReply.Save(download.file(), download.path());
     }
     Value value = Value.none();
-    if (result instanceof Member.Data data) {
+    if (result instanceof CtxMember.Data data) {
       value = data.value();
-    } else if (result instanceof Member.Writable writable) {
+    } else if (result instanceof CtxMember.Writable writable) {
       value = writable.properties().get(ValuePath.WHOLE).orElse(Value.Dict.EMPTY);
-    } else if (result instanceof Member.Sequence sequence) {
+    } else if (result instanceof CtxMember.Sequence sequence) {
       value = Value.of(sequence.items().size());
     }
-    return Reply.json(value);
+    return CtxReply.json(value);
   }
 }

@@ -15,11 +15,11 @@ public record ResourceFile(FileContent content, Optional<Path> download) impleme
     return new ResourceFile(FileContent.of(bytes), Optional.empty());
   }
 
-  /** Fails as {@link Resources#read} does. */
-  public static ResourceFile at(String path, Resources resources, BlueprintResources blueprint)
+  /** Fails as {@link ResourceReader#read} does. */
+  public static ResourceFile at(String path, ResourceReader resources, BlueprintResources blueprint)
       throws IOException, InterruptedException {
     if (!WebUrls.isWeb(path)) {
-      return new ResourceFile(Resources.stored(blueprint, path), Optional.empty());
+      return new ResourceFile(ResourceReader.stored(blueprint, path), Optional.empty());
     }
     Path copy = Files.createTempFile("orrery-download-", "");
     ResourceFile file = new ResourceFile(FileContent.of(copy), Optional.of(copy));

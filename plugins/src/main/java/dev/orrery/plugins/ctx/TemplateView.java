@@ -2,10 +2,10 @@ package dev.orrery.plugins.ctx;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.template.value.Attributes;
-import dev.orrery.plugins.template.value.Dict;
-import dev.orrery.plugins.template.value.Sequence;
-import dev.orrery.plugins.template.value.Types;
+import dev.orrery.plugins.template.value.LazyAttributes;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence;
+import dev.orrery.plugins.template.value.PythonTypes;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,34 +14,36 @@ import java.util.Map;
 final class TemplateView {
   private TemplateView() {}
 
-  static Map<String, Object> variables(Member root, Value.Dict given) {
+  static Map<String, Object> variables(CtxMember root, Value.Dict given) {
     if (given.get("ctx").isPresent()) {
       throw new CtxException("'ctx' cannot be a template variable: every template has it already");
     }
     Map<String, Object> variables = new LinkedHashMap<>();
-    given.entries().forEach((name, value) -> variables.put(name, Types.of(value)));
+    given.entries().forEach((name, value) -> variables.put(name, PythonTypes.of(value)));
     variables.put("ctx", view(root));
     return variables;
   }
 
-  private static Object view(Member member) {
-    if (member instanceof Member.Data data) {
-      return Types.of(data.value());
-    } else if (member instanceof Member.Writable writable) {
+  private static Object view(CtxMember member) {
+    if (member instanceof CtxMember.Data data) {
+      return PythonTypes.of(data.value());
+    } else if (member instanceof CtxMember.Writable writable) {
       return readOnly(writable.properties().get(ValuePath.WHOLE).orElse(Value.Dict.EMPTY));
-    } else if (member instanceof Member.Sequence sequence) {
-      return Sequence.Items.copyOf(sequence.items().stream().map(TemplateView::view).toList());
-    } else if (member instanceof Member.Group group) {
+    } else if (member instanceof CtxMember.Sequence sequence) {
+      return PythonSequence.Items.copyOf(
+          sequence.items().stream().map(TemplateView::view).toList());
+    } else if (member instanceof CtxMember.Group group) {
       // A loop that reads a property must not copy all of them on each turn.
       Map<String, Object> seen = new HashMap<>();
-      return (Attributes) name -> seen.computeIfAbsent(name, n -> view(group.step(Value.of(n))));
+      return (LazyAttributes)
+          name -> seen.computeIfAbsent(name, n -> view(group.step(Value.of(n))));
     }
     throw new CtxException("a template cannot call the functions of ctx");
   }
 
   /** A write would not be stored, so it is refused. */
-  private static Dict readOnly(Value properties) {
-    Dict copy = Dict.from(Types.of(properties));
+  private static PythonDict readOnly(Value properties) {
+    PythonDict copy = PythonDict.from(PythonTypes.of(properties));
     copy.makeReadOnly();
     return copy;
   }

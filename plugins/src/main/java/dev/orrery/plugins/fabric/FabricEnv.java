@@ -2,15 +2,15 @@ package dev.orrery.plugins.fabric;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.input.Addresses;
-import dev.orrery.plugins.input.Settings;
-import dev.orrery.plugins.process.Environment;
-import dev.orrery.plugins.process.Job;
+import dev.orrery.plugins.input.HostAddresses;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.process.InputVariables;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
-import dev.orrery.plugins.ssh.Access;
-import dev.orrery.plugins.ssh.Host;
-import dev.orrery.plugins.ssh.Hosts;
-import dev.orrery.plugins.ssh.Placing;
+import dev.orrery.plugins.ssh.LoginOptions;
+import dev.orrery.plugins.ssh.RemoteHost;
+import dev.orrery.plugins.ssh.RemoteHosts;
+import dev.orrery.plugins.ssh.RemoteLocation;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The input {@code fabric_env}. */
-record FabricEnv(Settings settings) {
+record FabricEnv(InputMap settings) {
   /** Those that are read, and then those that ask for what is always so. */
   private static final Set<String> KNOWN =
       Set.of(
@@ -51,13 +51,13 @@ record FabricEnv(Settings settings) {
       Set.of("pkey", "key_filename", "password", "passphrase");
 
   static FabricEnv of(Invocation invocation) {
-    FabricEnv env = new FabricEnv(Settings.inputsOf(invocation).map("fabric_env"));
+    FabricEnv env = new FabricEnv(InputMap.inputsOf(invocation).map("fabric_env"));
     warnOfOthers(env.settings(), KNOWN, invocation);
     warnOfOthers(env.kwargs(), KNOWN_KWARGS, invocation);
     return env;
   }
 
-  private static void warnOfOthers(Settings settings, Set<String> known, Invocation invocation) {
+  private static void warnOfOthers(InputMap settings, Set<String> known, Invocation invocation) {
     settings.values().entries().keySet().stream()
         .filter(name -> settings.isOn(name) && !known.contains(name))
         .forEach(
@@ -67,7 +67,7 @@ record FabricEnv(Settings settings) {
                     settings.place() + name + " is not supported, and has no effect"));
   }
 
-  private Settings kwargs() {
+  private InputMap kwargs() {
     return settings.map("connect_kwargs");
   }
 
@@ -75,19 +75,21 @@ record FabricEnv(Settings settings) {
     return settings
         .text("host")
         .or(() -> settings.text("host_string"))
-        .or(() -> invocation.subject().runner().host().flatMap(Addresses::of).map(Value::display))
+        .or(
+            () ->
+                invocation.subject().runner().host().flatMap(HostAddresses::of).map(Value::display))
         .orElseThrow(
             () ->
                 settings.wrong(
                     "host", "needs a value, since the instance is in no host with an 'ip'"));
   }
 
-  Host host(Hosts hosts, Invocation invocation) {
-    Access access =
-        Access.in(settings, "key", "port")
-            .or(Access.in(kwargs(), "pkey", "port"))
-            .or(Access.in(withOneKeyFile(settings), "key_filename", "port"))
-            .or(Access.in(withOneKeyFile(kwargs()), "key_filename", "port"))
+  RemoteHost host(RemoteHosts hosts, Invocation invocation) {
+    LoginOptions access =
+        LoginOptions.in(settings, "key", "port")
+            .or(LoginOptions.in(kwargs(), "pkey", "port"))
+            .or(LoginOptions.in(withOneKeyFile(settings), "key_filename", "port"))
+            .or(LoginOptions.in(withOneKeyFile(kwargs()), "key_filename", "port"))
             .through(settings.text("gateway"));
     return hosts
         .at(address(invocation), access, invocation)
@@ -97,29 +99,30 @@ record FabricEnv(Settings settings) {
   }
 
   /** Fabric takes a list too. */
-  private static Settings withOneKeyFile(Settings given) {
+  private static InputMap withOneKeyFile(InputMap given) {
     if (!(given.get("key_filename").orElse(Value.none()) instanceof Value.Items files)) {
       return given;
     } else if (files.values().size() > 1) {
       throw given.wrong("key_filename", "must name one file");
     }
-    return new Settings(given.place(), given.values().with("key_filename", files.values().get(0)));
+    return new InputMap(given.place(), given.values().with("key_filename", files.values().get(0)));
   }
 
-  Placing placing(Host host, boolean sudo, Optional<String> base, Optional<String> startIn) {
-    Placing.Sudo as =
-        new Placing.Sudo(
+  RemoteLocation location(
+      RemoteHost host, boolean sudo, Optional<String> base, Optional<String> startIn) {
+    RemoteLocation.Sudo as =
+        new RemoteLocation.Sudo(
             settings.text("sudo_user").orElse("root"),
             settings.text("sudo_password").or(host.login()::password));
-    return new Placing(
+    return new RemoteLocation(
         base,
         startIn,
         Optional.of(as).filter(any -> sudo),
         settings.seconds("command_timeout").filter(limit -> !limit.isZero()));
   }
 
-  Placing placing(Host host, boolean sudo) {
-    return placing(host, sudo, Optional.empty(), Optional.empty());
+  RemoteLocation location(RemoteHost host, boolean sudo) {
+    return location(host, sudo, Optional.empty(), Optional.empty());
   }
 
   Value.Dict variables() {
@@ -127,15 +130,15 @@ record FabricEnv(Settings settings) {
   }
 
   /** A job that has the user's shell read a command from a file, where no other user sees it. */
-  Job job(Workspace workspace, String command, Invocation invocation)
+  ProcessJob job(Workspace workspace, String command, Invocation invocation)
       throws IOException, InterruptedException {
-    String file = Job.quote(workspace.write("command", Utf8.encode(command + "\n")));
+    String file = ProcessJob.quote(workspace.write("command", Utf8.encode(command + "\n")));
     String line =
         settings
             .text("shell")
-            .map(shell -> shell + " " + Job.quote(". " + file))
+            .map(shell -> shell + " " + ProcessJob.quote(". " + file))
             .orElse("\"${SHELL:-/bin/sh}\" " + file);
-    return Job.of(List.of("/bin/sh", "-c", "exec " + line))
-        .with(Environment.of(variables(), invocation));
+    return ProcessJob.of(List.of("/bin/sh", "-c", "exec " + line))
+        .with(InputVariables.of(variables(), invocation));
   }
 }

@@ -3,13 +3,13 @@ package dev.orrery.plugins.fabric;
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Settings;
-import dev.orrery.plugins.machine.Attempt;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.machine.AttemptProcesses;
 import dev.orrery.plugins.machine.Machines;
-import dev.orrery.plugins.python.Environments;
+import dev.orrery.plugins.python.VirtualEnvironments;
 import dev.orrery.plugins.script.ProcessOptions;
 import dev.orrery.plugins.script.ScriptAttempt;
-import dev.orrery.plugins.ssh.Host;
+import dev.orrery.plugins.ssh.RemoteHost;
 import dev.orrery.plugins.text.PythonText;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs commands and scripts on a host, and Python tasks that do so. */
-public record FabricPlugin(Machines machines, Environments environments) implements Plugin {
+public record FabricPlugin(Machines machines, VirtualEnvironments environments) implements Plugin {
   private static final String MODULE = "fabric_plugin.tasks.";
   private static final List<String> TASKS =
       List.of("run_commands", "run_script", "run_task", "run_module_task");
@@ -52,7 +52,7 @@ public record FabricPlugin(Machines machines, Environments environments) impleme
   public Outcome run(Invocation invocation) throws InterruptedException {
     try {
       FabricEnv env = FabricEnv.of(invocation);
-      Host host = env.host(machines.hosts(), invocation);
+      RemoteHost host = env.host(machines.hosts(), invocation);
       return switch (invocation.task().substring(MODULE.length())) {
         case "run_commands" -> runCommands(invocation, env, host);
         case "run_script" -> runScript(invocation, env, host);
@@ -65,9 +65,9 @@ public record FabricPlugin(Machines machines, Environments environments) impleme
     }
   }
 
-  private Outcome runCommands(Invocation invocation, FabricEnv env, Host host)
+  private Outcome runCommands(Invocation invocation, FabricEnv env, RemoteHost host)
       throws InterruptedException {
-    Settings inputs = Settings.inputsOf(invocation);
+    InputMap inputs = InputMap.inputsOf(invocation);
     if (inputs.values().get("commands").isEmpty()) {
       throw inputs.wrong("commands", "needs a value");
     }
@@ -75,10 +75,10 @@ public record FabricPlugin(Machines machines, Environments environments) impleme
     Set<LogLevel> muted = muted(inputs);
     return machines.on(
         host,
-        env.placing(host, inputs.isOn("use_sudo")),
+        env.location(host, inputs.isOn("use_sudo")),
         workspace -> {
-          Attempt attempt =
-              new Attempt(invocation, workspace, machines.resources(), muted, Map.of());
+          AttemptProcesses attempt =
+              new AttemptProcesses(invocation, workspace, machines.resources(), muted, Map.of());
           for (Value command : commands) {
             String shown = hides(inputs, "running") ? "a command" : "'" + command.display() + "'";
             invocation.log(LogLevel.INFO, "running " + shown);
@@ -94,10 +94,10 @@ public record FabricPlugin(Machines machines, Environments environments) impleme
         });
   }
 
-  private Outcome runScript(Invocation invocation, FabricEnv env, Host host)
+  private Outcome runScript(Invocation invocation, FabricEnv env, RemoteHost host)
       throws IOException, InterruptedException {
-    Settings inputs = Settings.inputsOf(invocation);
-    Settings process = inputs.map("process");
+    InputMap inputs = InputMap.inputsOf(invocation);
+    InputMap process = inputs.map("process");
     Value.Dict options = process.values().without("base_dir").without("ctx_server_port");
     for (LogLevel level : muted(inputs)) {
       options = options.with(level == LogLevel.INFO ? "log_stdout" : "log_stderr", Value.of(false));
@@ -116,7 +116,7 @@ public record FabricPlugin(Machines machines, Environments environments) impleme
     Optional<String> base = process.text("base_dir");
     return machines.on(
         host,
-        env.placing(
+        env.location(
             host,
             inputs.isOn("use_sudo"),
             base,
@@ -128,7 +128,7 @@ public record FabricPlugin(Machines machines, Environments environments) impleme
                 status -> failure("the script", status, env, inputs)));
   }
 
-  private static Outcome failure(String what, int status, FabricEnv env, Settings inputs) {
+  private static Outcome failure(String what, int status, FabricEnv env, InputMap inputs) {
     String message = "%s exited with status %d".formatted(what, status);
     if (inputs.list("non_recoverable_error_exit_codes").stream()
         .anyMatch(code -> code.display().equals(Integer.toString(status)))) {
@@ -137,14 +137,14 @@ public record FabricPlugin(Machines machines, Environments environments) impleme
     return env.settings().isOn("warn_only") ? Outcome.done() : Outcome.failed(message);
   }
 
-  static Set<LogLevel> muted(Settings inputs) {
+  static Set<LogLevel> muted(InputMap inputs) {
     return Stream.of(LogLevel.INFO, LogLevel.WARNING)
         .filter(level -> hides(inputs, level == LogLevel.INFO ? "stdout" : "stderr"))
         .collect(Collectors.toSet());
   }
 
   /** {@code hide_output} is true, or names of Fabric's output levels and their groups. */
-  private static boolean hides(Settings inputs, String level) {
+  private static boolean hides(InputMap inputs, String level) {
     Value given = inputs.get("hide_output").orElse(Value.none());
     Set<String> meaning =
         switch (level) {

@@ -2,22 +2,22 @@ package dev.orrery.plugins.fabric;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.ctx.Arguments;
-import dev.orrery.plugins.ctx.Ctx;
-import dev.orrery.plugins.input.Settings;
-import dev.orrery.plugins.machine.Attempt;
+import dev.orrery.plugins.ctx.CtxArguments;
+import dev.orrery.plugins.ctx.CtxObject;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.machine.AttemptProcesses;
 import dev.orrery.plugins.machine.Machines;
-import dev.orrery.plugins.process.Exit;
-import dev.orrery.plugins.process.Job;
-import dev.orrery.plugins.process.Printed;
+import dev.orrery.plugins.process.CapturedOutput;
+import dev.orrery.plugins.process.JobExit;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
-import dev.orrery.plugins.python.Environments;
-import dev.orrery.plugins.python.Python;
-import dev.orrery.plugins.script.Script;
-import dev.orrery.plugins.ssh.Host;
-import dev.orrery.plugins.ssh.Login;
+import dev.orrery.plugins.python.PythonRuntime;
+import dev.orrery.plugins.python.VirtualEnvironments;
+import dev.orrery.plugins.script.ScriptFile;
+import dev.orrery.plugins.ssh.HostUnreachable;
+import dev.orrery.plugins.ssh.RemoteHost;
 import dev.orrery.plugins.ssh.RemoteWorkspace;
-import dev.orrery.plugins.ssh.Unreachable;
+import dev.orrery.plugins.ssh.SshLogin;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
@@ -42,8 +42,8 @@ final class FabricTask {
   private Optional<Outcome> obstacle = Optional.empty();
 
   /** One call's work. */
-  private interface Errand {
-    Value run(RemoteWorkspace workspace, FabricEnv env, Host host)
+  private interface TaskRequest {
+    Value run(RemoteWorkspace workspace, FabricEnv env, RemoteHost host)
         throws IOException, InterruptedException;
   }
 
@@ -53,16 +53,16 @@ final class FabricTask {
     this.machines = machines;
   }
 
-  Outcome run(Environments environments) throws IOException, InterruptedException {
-    Settings inputs = Settings.inputsOf(invocation);
+  Outcome run(VirtualEnvironments environments) throws IOException, InterruptedException {
+    InputMap inputs = InputMap.inputsOf(invocation);
     boolean inFile = invocation.task().endsWith(".run_task");
     String function = inputs.required(inFile ? "task_name" : "task_mapping");
-    Optional<Script> file =
+    Optional<ScriptFile> file =
         inFile
             ? Optional.of(
-                Script.at(inputs.required("tasks_file"), machines.resources(), invocation))
+                ScriptFile.at(inputs.required("tasks_file"), machines.resources(), invocation))
             : Optional.empty();
-    Map<String, Ctx.Action> actions =
+    Map<String, CtxObject.Action> actions =
         Map.of(
             "fabric_env",
             call -> settled(),
@@ -83,12 +83,12 @@ final class FabricTask {
               file.isEmpty()
                   ? ""
                   : here.write(file.get().fileName(), Utf8.encode(file.get().text()));
-          Attempt attempt =
-              new Attempt(
+          AttemptProcesses attempt =
+              new AttemptProcesses(
                   invocation, here, machines.resources(), FabricPlugin.muted(inputs), actions);
-          Job job =
+          ProcessJob job =
               attempt.job(
-                  Python.command(here, interpreter, "run_fabric.py", function, path),
+                  PythonRuntime.command(here, interpreter, "run_fabric.py", function, path),
                   Value.Dict.EMPTY,
                   true);
           Outcome outcome =
@@ -100,7 +100,7 @@ final class FabricTask {
   }
 
   /** A module of one of the blueprint's Python plugins runs in that plugin's environment. */
-  private String interpreterFor(String function, Environments environments, Workspace here)
+  private String interpreterFor(String function, VirtualEnvironments environments, Workspace here)
       throws IOException, InterruptedException {
     String top = StringUtils.substringBefore(function, '.');
     // Only a plugin that may have it is built to find out.
@@ -109,7 +109,7 @@ final class FabricTask {
       Optional<PluginCode> code = invocation.codeOf(plugin);
       if (code.isPresent()
           && code.get().files().keySet().stream().anyMatch(module.asMatchPredicate())) {
-        Environments.Built environment = environments.of(invocation, plugin, here);
+        VirtualEnvironments.Built environment = environments.of(invocation, plugin, here);
         if (environment.hasModule(top)) {
           return environment.interpreter();
         }
@@ -120,7 +120,7 @@ final class FabricTask {
 
   /** {@code fabric_env}, with the host and user that it comes to. */
   private Value settled() {
-    Login login = env.host(machines.hosts(), invocation).login();
+    SshLogin login = env.host(machines.hosts(), invocation).login();
     return env.settings()
         .values()
         .without("host")
@@ -129,32 +129,34 @@ final class FabricTask {
   }
 
   /** The task may have changed its {@code env}, so each call brings it along. */
-  private Value onHost(Arguments call, Errand errand) throws IOException, InterruptedException {
-    FabricEnv now = new FabricEnv(new Settings("env.", call.dict("env")));
-    Host host = now.host(machines.hosts(), invocation);
+  private Value onHost(CtxArguments call, TaskRequest request)
+      throws IOException, InterruptedException {
+    FabricEnv now = new FabricEnv(new InputMap("env.", call.dict("env")));
+    RemoteHost host = now.host(machines.hosts(), invocation);
     obstacle = Optional.empty();
-    try (RemoteWorkspace workspace = host.workspace(now.placing(host, call.flag("sudo")))) {
+    try (RemoteWorkspace workspace = host.workspace(now.location(host, call.flag("sudo")))) {
 
-      return errand.run(workspace, now, host);
+      return request.run(workspace, now, host);
     } catch (IOException e) {
       obstacle =
-          Optional.of(e instanceof Unreachable away ? host.outcomeOf(away) : Machines.failure(e));
+          Optional.of(
+              e instanceof HostUnreachable away ? host.outcomeOf(away) : Machines.failure(e));
       throw e;
     }
   }
 
-  private Value command(Arguments call) throws IOException, InterruptedException {
+  private Value command(CtxArguments call) throws IOException, InterruptedException {
     boolean quiet =
-        call.flag("quiet") || !FabricPlugin.muted(Settings.inputsOf(invocation)).isEmpty();
+        call.flag("quiet") || !FabricPlugin.muted(InputMap.inputsOf(invocation)).isEmpty();
     return onHost(
         call,
         (workspace, now, host) -> {
-          Printed printed =
-              new Printed(
+          CapturedOutput printed =
+              new CapturedOutput(
                   quiet
                       ? line -> {}
                       : line -> invocation.log(LogLevel.INFO, StringUtils.abbreviate(line, 8192)));
-          Job job =
+          ProcessJob job =
               now.job(workspace, call.text("command"), invocation)
                   .joiningOutput(call.flag("combine_stderr"));
           invocation.confirmTurn();
@@ -162,7 +164,7 @@ final class FabricTask {
         });
   }
 
-  private Value put(Arguments call) throws IOException, InterruptedException {
+  private Value put(CtxArguments call) throws IOException, InterruptedException {
     byte[] content = Base64.getDecoder().decode(call.text("content"));
     return onHost(
         call,
@@ -179,7 +181,7 @@ final class FabricTask {
                 call.optionalText("mode").orElse("")));
   }
 
-  private Value get(Arguments call) throws IOException, InterruptedException {
+  private Value get(CtxArguments call) throws IOException, InterruptedException {
     return onHost(
         call,
         (workspace, now, host) -> shell(workspace, "od -An -v -tx1 <\"$1\"", call.text("source")));
@@ -187,13 +189,13 @@ final class FabricTask {
 
   private static Value shell(Workspace workspace, String script, String... arguments)
       throws IOException, InterruptedException {
-    Printed printed = new Printed();
+    CapturedOutput printed = new CapturedOutput();
     List<String> words =
         Stream.concat(Stream.of("/bin/sh", "-c", script, "sh"), Stream.of(arguments)).toList();
-    return result(workspace.run(Job.of(words), printed), printed);
+    return result(workspace.run(ProcessJob.of(words), printed), printed);
   }
 
-  private static Value result(Exit exit, Printed printed) throws IOException {
+  private static Value result(JobExit exit, CapturedOutput printed) throws IOException {
     return Value.Dict.EMPTY
         .with("status", Value.of(exit.status()))
         .with("stdout", Value.of(printed.out()))
@@ -201,11 +203,11 @@ final class FabricTask {
   }
 
   /** For the fabric package's own connection, which is to accept only the keys checked here. */
-  private Value login(Arguments call) throws IOException, InterruptedException {
+  private Value login(CtxArguments call) throws IOException, InterruptedException {
     return onHost(call, (workspace, now, host) -> describe(host.login(), workspace.hostKeys()));
   }
 
-  private static Value describe(Login login, List<String> hostKeys) {
+  private static Value describe(SshLogin login, List<String> hostKeys) {
     Function<Optional<String>, Value> text = given -> given.map(Value::of).orElse(Value.none());
     return Value.Dict.EMPTY
         .with("host", Value.of(login.host()))

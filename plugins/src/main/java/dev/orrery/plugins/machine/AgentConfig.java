@@ -2,11 +2,11 @@ package dev.orrery.plugins.machine;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.input.Addresses;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Settings;
-import dev.orrery.plugins.ssh.Access;
-import dev.orrery.plugins.ssh.Placing;
+import dev.orrery.plugins.input.HostAddresses;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.ssh.LoginOptions;
+import dev.orrery.plugins.ssh.RemoteLocation;
 import dev.orrery.spi.plugin.Agent;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a host says about its agent, of which only the way in is needed. */
-public record AgentConfig(InstanceHandle host, Settings settings) {
+public record AgentConfig(InstanceHandle host, InputMap settings) {
   /** Why no operation can run in place of this agent, if none can. */
   public static Optional<String> refusal(Agent agent) {
     if (agent.onWindows()) {
@@ -35,7 +35,7 @@ public record AgentConfig(InstanceHandle host, Settings settings) {
 
   /** The older property, under the newer one, under what has been set at run time. */
   static AgentConfig of(InstanceHandle host) {
-    Settings properties = Settings.propertiesOf(host);
+    InputMap properties = InputMap.propertiesOf(host);
     Value.Dict learnt =
         host.runtimeProperties().get(ValuePath.of("cloudify_agent")).orElse(Value.none())
                 instanceof Value.Dict set
@@ -51,7 +51,7 @@ public record AgentConfig(InstanceHandle host, Settings settings) {
         // The base types state this port for every host.
         .filter(entry -> !entry.equals(Map.entry("port", Value.of(22))))
         .forEach(entry -> merged.put(entry.getKey(), entry.getValue()));
-    return new AgentConfig(host, new Settings("agent_config.", new Value.Dict(merged)));
+    return new AgentConfig(host, new InputMap("agent_config.", new Value.Dict(merged)));
   }
 
   /** The variables that the agent would have. */
@@ -63,7 +63,7 @@ public record AgentConfig(InstanceHandle host, Settings settings) {
   }
 
   String address() {
-    return Addresses.of(host)
+    return HostAddresses.of(host)
         .map(Value::display)
         .or(() -> settings.text("ip"))
         .orElseThrow(
@@ -75,12 +75,12 @@ public record AgentConfig(InstanceHandle host, Settings settings) {
                         .formatted(host.id())));
   }
 
-  Access access() {
-    return Access.in(settings, "key", "port");
+  LoginOptions access() {
+    return LoginOptions.in(settings, "key", "port");
   }
 
-  Placing placing() {
-    return new Placing(
+  RemoteLocation location() {
+    return new RemoteLocation(
         settings.text("executable_temp_path"),
         Optional.empty(),
         Optional.empty(),

@@ -1,12 +1,12 @@
 package dev.orrery.plugins.machine;
 
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.process.Launchers;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.process.LauncherPool;
 import dev.orrery.plugins.process.Workspace;
-import dev.orrery.plugins.ssh.Host;
-import dev.orrery.plugins.ssh.Hosts;
-import dev.orrery.plugins.ssh.Placing;
-import dev.orrery.plugins.ssh.Unreachable;
+import dev.orrery.plugins.ssh.HostUnreachable;
+import dev.orrery.plugins.ssh.RemoteHost;
+import dev.orrery.plugins.ssh.RemoteHosts;
+import dev.orrery.plugins.ssh.RemoteLocation;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** This machine and the hosts, shared by the plugins that start processes. */
-public record Machines(Launchers launchers, Hosts hosts, Resources resources)
+public record Machines(LauncherPool launchers, RemoteHosts hosts, ResourceReader resources)
     implements AutoCloseable {
   /** What an attempt does in a workspace. */
   public interface Work {
@@ -30,10 +30,11 @@ public record Machines(Launchers launchers, Hosts hosts, Resources resources)
     }
   }
 
-  public Outcome on(Host host, Placing placing, Work work) throws InterruptedException {
-    try (Workspace workspace = host.workspace(placing)) {
+  public Outcome on(RemoteHost host, RemoteLocation location, Work work)
+      throws InterruptedException {
+    try (Workspace workspace = host.workspace(location)) {
       return work.in(workspace);
-    } catch (Unreachable e) {
+    } catch (HostUnreachable e) {
       return host.outcomeOf(e);
     } catch (IOException e) {
       return failure(e);
@@ -47,7 +48,7 @@ public record Machines(Launchers launchers, Hosts hosts, Resources resources)
         ? here(invocation, work)
         : on(
             hosts.at(agent.get().address(), agent.get().access(), invocation),
-            agent.get().placing(),
+            agent.get().location(),
             work);
   }
 

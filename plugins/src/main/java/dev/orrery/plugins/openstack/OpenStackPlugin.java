@@ -4,21 +4,21 @@ import com.typesafe.config.Config;
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Inherited;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InheritedEnvironment;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.Account;
-import dev.orrery.plugins.openstack.client.Accounts;
-import dev.orrery.plugins.openstack.client.Clouds;
-import dev.orrery.plugins.openstack.client.Fault;
-import dev.orrery.plugins.openstack.compute.KeyFile;
-import dev.orrery.plugins.openstack.resource.Generation;
-import dev.orrery.plugins.openstack.resource.NotYet;
-import dev.orrery.plugins.openstack.resource.Order;
+import dev.orrery.plugins.openstack.client.AccountResolver;
+import dev.orrery.plugins.openstack.client.CloudFault;
+import dev.orrery.plugins.openstack.client.CloudSessions;
+import dev.orrery.plugins.openstack.compute.PrivateKeyFile;
+import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.OutOfScope;
-import dev.orrery.plugins.openstack.resource.Tracked;
-import dev.orrery.plugins.openstack.resource.Unhealthy;
+import dev.orrery.plugins.openstack.resource.PluginGeneration;
+import dev.orrery.plugins.openstack.resource.ResourceInstance;
+import dev.orrery.plugins.openstack.resource.ResourceSpec;
+import dev.orrery.plugins.openstack.resource.UnhealthyResource;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
@@ -37,16 +37,16 @@ public final class OpenStackPlugin implements Plugin {
 
   /** Loaded when first used, which most commands never do. */
   private static final class Table {
-    static final Tasks TASKS = new Tasks();
+    static final OpenStackTasks TASKS = new OpenStackTasks();
   }
 
-  private final Clouds clouds;
-  private final Resources resources;
+  private final CloudSessions clouds;
+  private final ResourceReader resources;
   private final Duration patience;
 
-  public OpenStackPlugin(Config settings, Resources resources) {
+  public OpenStackPlugin(Config settings, ResourceReader resources) {
     this.clouds =
-        new Clouds(
+        new CloudSessions(
             settings.getDuration("orrery.openstack.request-timeout"), InstantSource.system());
     this.patience = settings.getDuration("orrery.openstack.patience");
     this.resources = resources;
@@ -66,14 +66,14 @@ public final class OpenStackPlugin implements Plugin {
 
   @Override
   public void prepare(Invocation call) throws IOException {
-    KeyFile.restoreAll(call);
+    PrivateKeyFile.restoreAll(call);
   }
 
   @Override
   public Outcome run(Invocation call) throws IOException, InterruptedException {
     try {
       return attempt(call);
-    } catch (Unhealthy found) {
+    } catch (UnhealthyResource found) {
       return Outcome.aborted(String.valueOf(found.getMessage()));
     } catch (OutOfScope | BadInput unasked) {
       String message = String.valueOf(unasked.getMessage());
@@ -82,34 +82,34 @@ public final class OpenStackPlugin implements Plugin {
   }
 
   private Outcome attempt(Invocation call) throws IOException, InterruptedException {
-    Tasks.Task task = Table.TASKS.named(call.task()).orElseThrow();
+    OpenStackTasks.Task task = Table.TASKS.named(call.task()).orElseThrow();
     Account account = accountOf(call);
     var unused = call.revealed(Sensitives.mark(account.secrets()));
-    Order order =
-        new Order(
+    ResourceSpec spec =
+        new ResourceSpec(
             call,
-            Generation.of(call),
-            clouds.of(account, Inherited.networkOf(call), call::confirmTurn),
+            PluginGeneration.of(call),
+            clouds.of(account, InheritedEnvironment.networkOf(call), call::confirmTurn),
             resources);
     try {
-      task.work().run(order);
+      task.work().run(spec);
       return call.task().endsWith(".get_state") ? Outcome.done(Value.of(true)) : Outcome.done();
-    } catch (NotYet waiting) {
+    } catch (NotReady waiting) {
       return waiting.outcome(call.waited(), patience);
-    } catch (Fault fault) {
-      return outcomeOf(fault, order, task, account);
+    } catch (CloudFault fault) {
+      return outcomeOf(fault, spec, task, account);
     }
   }
 
   /** A relationship has its source's account, or its target's if the source states none. */
   private Account accountOf(Invocation call) {
-    Settings inputs = Settings.inputsOf(call);
-    List<Tracked> ends = Tracked.endsOf(call.subject());
+    InputMap inputs = InputMap.inputsOf(call);
+    List<ResourceInstance> ends = ResourceInstance.endsOf(call.subject());
     Account account =
-        new Accounts(Inherited.by(call))
+        new AccountResolver(InheritedEnvironment.by(call))
             .complete(
                 ends.stream()
-                    .map(Tracked::account)
+                    .map(ResourceInstance::account)
                     .filter(each -> !each.equals(Account.NONE))
                     .findFirst()
                     .orElse(Account.NONE)
@@ -123,7 +123,7 @@ public final class OpenStackPlugin implements Plugin {
   }
 
   private static boolean isStatusCheck(Invocation call) {
-    return call.task().endsWith("." + Tasks.CHECK_STATUS);
+    return call.task().endsWith("." + OpenStackTasks.CHECK_STATUS);
   }
 
   /** A failed check makes heal delete the resource, which a cloud that cannot be asked must not. */
@@ -132,11 +132,12 @@ public final class OpenStackPlugin implements Plugin {
     return Outcome.done(Value.of("unknown"));
   }
 
-  private Outcome outcomeOf(Fault fault, Order order, Tasks.Task task, Account account) {
-    Invocation call = order.call();
+  private Outcome outcomeOf(
+      CloudFault fault, ResourceSpec spec, OpenStackTasks.Task task, Account account) {
+    Invocation call = spec.call();
     String message = String.valueOf(fault.getMessage()).replaceFirst("\\.$", "");
     boolean mayRetry =
-        fault.remedy() == Fault.Remedy.RETRY
+        fault.remedy() == CloudFault.Remedy.RETRY
             && (call.maxRetries() < 0 || call.retryNumber() < call.maxRetries());
     if (isStatusCheck(call) && !mayRetry) {
       return unknownStatus(call, message);
@@ -145,19 +146,19 @@ public final class OpenStackPlugin implements Plugin {
         Duration.ofSeconds(Math.min(LONGEST_BACKOFF_SECONDS, 1 << Math.min(call.retryNumber(), 5)));
     return switch (fault.remedy()) {
       case RETRY -> Outcome.retry(message, fault.retryAfter().orElse(backoff));
-      case WAIT -> new NotYet(message).outcome(call.waited(), WHILE_BUSY);
+      case WAIT -> new NotReady(message).outcome(call.waited(), WHILE_BUSY);
       case RAISE_QUOTA ->
           Outcome.aborted(
               message + ". Free some, have the quota raised, or set use_external_resource");
       case CORRECT_LOGIN ->
           Outcome.aborted(
               "%s. It was %s: check auth_url, username, password, project_name and the domains in %s"
-                  .formatted(message, account, order.generation().loginProperty()));
+                  .formatted(message, account, spec.generation().loginProperty()));
       case CORRECT_REQUEST ->
           Outcome.aborted(
               message
                   + task.route()
-                      .map(route -> ". Check the property '%s'".formatted(order.propertyOf(route)))
+                      .map(route -> ". Check the property '%s'".formatted(spec.propertyOf(route)))
                       .orElse(""));
     };
   }

@@ -76,8 +76,8 @@ final class Launcher {
     Optional<Path> executable = ExecutableFolders.startingWith(temporary);
     runsPrograms = executable.isPresent();
     folder = Files.createTempDirectory(executable.orElse(temporary), "orrery-").toAbsolutePath();
-    shell.getOutputStream().write(Bundled.read(Launcher.class, "launcher.sh"));
-    send("orrery_open " + Job.quote(folder.toString()));
+    shell.getOutputStream().write(BundledFiles.read(Launcher.class, "launcher.sh"));
+    send("orrery_open " + ProcessJob.quote(folder.toString()));
     awaitReady();
     lifeline = Fifos.open(folder.resolve("lifeline"));
     out = new OutputPipe(folder.resolve("out"));
@@ -129,14 +129,15 @@ final class Launcher {
   }
 
   /** Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone. */
-  Exit run(Job job, Endpoint endpoint, Listener listener) throws IOException, InterruptedException {
+  JobExit run(ProcessJob job, CtxEndpoint endpoint, JobListener listener)
+      throws IOException, InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
     OutputPipe.Reading stdout =
-        out.read(threads, new Lines(listener.longestLine(), listener::stdout));
+        out.read(threads, new LineSplitter(listener.longestLine(), listener::stdout));
     OutputPipe.Reading stderr =
-        err.read(threads, new Lines(listener.longestLine(), listener::stderr));
+        err.read(threads, new LineSplitter(listener.longestLine(), listener::stderr));
     try {
       String command = job.asShellFunction() + "orrery_run " + endpoint.folder().getFileName();
       listener.starting();
@@ -153,16 +154,16 @@ final class Launcher {
     }
   }
 
-  private Exit awaitExit(Endpoint endpoint, Listener listener)
+  private JobExit awaitExit(CtxEndpoint endpoint, JobListener listener)
       throws IOException, InterruptedException {
-    Optional<Job.Obstacle> obstacle = Optional.empty();
+    Optional<ProcessJob.Obstacle> obstacle = Optional.empty();
     while (true) {
       String event = events.take();
       String detail = event.substring(event.indexOf(' ') + 1);
       if (event.startsWith("exit ") || event.startsWith("left ")) {
-        return new Exit(Integer.parseInt(detail), event.startsWith("left "), obstacle);
+        return new JobExit(Integer.parseInt(detail), event.startsWith("left "), obstacle);
       } else if (event.startsWith("refused ")) {
-        obstacle = Optional.of(Job.Obstacle.valueOf(detail));
+        obstacle = Optional.of(ProcessJob.Obstacle.valueOf(detail));
       } else if (event.equals(GONE)) {
         throw new IOException("the shell that ran the script was killed");
       } else {
@@ -172,7 +173,7 @@ final class Launcher {
   }
 
   /** SIGTERM, then SIGKILL. In between, the script's trap may still call {@code ctx}. */
-  private void stop(Endpoint endpoint, Listener listener) {
+  private void stop(CtxEndpoint endpoint, JobListener listener) {
     long deadline = System.nanoTime() + GRACE.toNanos();
     try {
       lifeline.write('\n');

@@ -19,7 +19,7 @@ public final class LocalWorkspace implements Workspace {
   private static final FileAttribute<?> PRIVATE =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
-  private final Launchers launchers;
+  private final LauncherPool launchers;
   private final Launcher launcher;
   private final Path folder;
   private final Path downloads;
@@ -27,7 +27,7 @@ public final class LocalWorkspace implements Workspace {
   private int downloadCount;
   private boolean leftRunning;
 
-  LocalWorkspace(Launchers launchers, Launcher launcher) throws IOException {
+  LocalWorkspace(LauncherPool launchers, Launcher launcher) throws IOException {
     this.launchers = launchers;
     this.launcher = launcher;
     // Short, because a shell reads each job from its pipe byte by byte.
@@ -54,7 +54,7 @@ public final class LocalWorkspace implements Workspace {
 
   @Override
   public String ctxUrl() {
-    return new Endpoint(folder).url();
+    return new CtxEndpoint(folder).url();
   }
 
   @Override
@@ -80,7 +80,8 @@ public final class LocalWorkspace implements Workspace {
     if (!Files.exists(copy.resolve(files.get(files.size() - 1)))) {
       for (String file : files) {
         Files.createDirectories(copy.resolve(file).getParent());
-        launchers.writeExecutable(copy.resolve(file), Bundled.read(neighbour, name + "/" + file));
+        launchers.writeExecutable(
+            copy.resolve(file), BundledFiles.read(neighbour, name + "/" + file));
       }
     }
     return copy.toString();
@@ -95,8 +96,9 @@ public final class LocalWorkspace implements Workspace {
   }
 
   @Override
-  public Exit run(Job job, Listener listener) throws IOException, InterruptedException {
-    Exit exit = launcher.run(job, new Endpoint(folder), listener);
+  public JobExit run(ProcessJob job, JobListener listener)
+      throws IOException, InterruptedException {
+    JobExit exit = launcher.run(job, new CtxEndpoint(folder), listener);
     leftRunning = exit.leftRunning() || !launcher.isReusable();
     return exit;
   }
@@ -122,7 +124,7 @@ public final class LocalWorkspace implements Workspace {
     }
     if (!folder.toFile().delete() && Files.exists(folder)) {
       Path closed = Files.move(folder, folder.resolveSibling(folder.getFileName() + ".closed"));
-      new Endpoint(closed).failWaitingCalls();
+      new CtxEndpoint(closed).failWaitingCalls();
       PathUtils.deleteDirectory(closed);
     }
   }

@@ -32,7 +32,7 @@ final class OutputPipe implements Closeable {
   }
 
   /** Starts to read for a job that is about to start. */
-  Reading read(Executor threads, Lines lines) throws IOException {
+  Reading read(Executor threads, LineSplitter lines) throws IOException {
     return new Reading(threads, lines);
   }
 
@@ -52,11 +52,11 @@ final class OutputPipe implements Closeable {
     private final RandomAccessFile standIn = Fifos.open(fifo);
     private final CompletableFuture<Void> done = new CompletableFuture<>();
 
-    private Reading(Executor threads, Lines lines) throws IOException {
+    private Reading(Executor threads, LineSplitter lines) throws IOException {
       threads.execute(() -> pump(lines));
     }
 
-    private void pump(Lines lines) {
+    private void pump(LineSplitter lines) {
       try {
         try {
           while (reader.read(buffer.clear()) >= 0) {
@@ -72,7 +72,7 @@ final class OutputPipe implements Closeable {
       }
     }
 
-    private void readWhatIsThere(Lines lines) throws IOException {
+    private void readWhatIsThere(LineSplitter lines) throws IOException {
       try (RandomAccessFile pipe = Fifos.open(fifo);
           FileInputStream in = new FileInputStream(pipe.getFD())) {
         byte[] rest = new byte[in.available()];

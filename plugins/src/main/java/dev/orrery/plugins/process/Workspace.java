@@ -33,7 +33,7 @@ public interface Workspace extends AutoCloseable {
   String workFolder(Invocation invocation) throws IOException, InterruptedException;
 
   /** Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone. */
-  Exit run(Job job, Listener listener) throws IOException, InterruptedException;
+  JobExit run(ProcessJob job, JobListener listener) throws IOException, InterruptedException;
 
   @Override
   void close();

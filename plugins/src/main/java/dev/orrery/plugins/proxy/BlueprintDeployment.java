@@ -3,7 +3,7 @@ package dev.orrery.plugins.proxy;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Outcome;
@@ -20,12 +20,12 @@ final class BlueprintDeployment {
   private static final ValuePath OUTPUTS = ValuePath.of("outputs");
 
   private final Invocation call;
-  private final Settings properties;
+  private final InputMap properties;
   private final RuntimeProperties own;
 
   BlueprintDeployment(Invocation call) {
     this.call = call;
-    this.properties = Settings.propertiesOf(call.subject().runner());
+    this.properties = InputMap.propertiesOf(call.subject().runner());
     this.own = call.subject().runner().runtimeProperties();
   }
 
@@ -40,7 +40,8 @@ final class BlueprintDeployment {
 
   Outcome create() throws InterruptedException {
     if (usesExisting()) {
-      Producer existing = new Producer(call, properties.required("existing_deployment_id"));
+      ProducerDeployment existing =
+          new ProducerDeployment(call, properties.required("existing_deployment_id"));
       own.set(DeploymentProxy.ID, Value.of(existing.require().id()));
       existing.use();
       return Outcome.done();
@@ -53,22 +54,23 @@ final class BlueprintDeployment {
             + "-"
             + UUID.nameUUIDFromBytes(
                 call.neighbourhood().caller().name().getBytes(StandardCharsets.UTF_8));
-    Settings inputs = Settings.inputsOf(call).map("deployment_inputs");
-    return new Child(new Producer(call, id))
+    InputMap inputs = InputMap.inputsOf(call).map("deployment_inputs");
+    return new ChildDeployment(new ProducerDeployment(call, id))
             .create(blueprintId, inputs, List.of(), DeploymentProxy.ID)
         ? Outcome.done()
         : Outcome.aborted("someone else has made the deployment '%s'".formatted(id));
   }
 
   Outcome install() throws InterruptedException {
-    Producer child =
+    ProducerDeployment child =
         made()
             .orElseThrow(
                 () -> new Refusal(Refusal.Reason.CONFLICT, "no deployment has been created"));
     Outcome installed =
         usesExisting()
             ? Outcome.done()
-            : child.run(child.request(new Child(child).inPlaceOf("install")), Optional.empty());
+            : child.run(
+                child.request(new ChildDeployment(child).inPlaceOf("install")), Optional.empty());
     if (installed instanceof Outcome.Done) {
       child.mirror(
           List.of(new Mirror(OUTPUTS, Mirror.Section.OUTPUTS, Optional.empty())),
@@ -78,21 +80,22 @@ final class BlueprintDeployment {
   }
 
   Outcome uninstall() throws InterruptedException {
-    Optional<Producer> child = made();
+    Optional<ProducerDeployment> child = made();
     return child.isPresent() && child.get().isOwn()
         ? child
             .get()
             .run(
-                child.get().request(new Child(child.get()).inPlaceOf("uninstall")),
+                child.get().request(new ChildDeployment(child.get()).inPlaceOf("uninstall")),
                 Optional.empty())
         : Outcome.done();
   }
 
   Outcome delete() throws InterruptedException {
-    Optional<Producer> child = made();
+    Optional<ProducerDeployment> child = made();
     Outcome deleted =
         child.isPresent()
-            ? new Child(child.get()).delete(properties.isOn("ignore_live_nodes_on_delete"))
+            ? new ChildDeployment(child.get())
+                .delete(properties.isOn("ignore_live_nodes_on_delete"))
             : Outcome.done();
     if (deleted instanceof Outcome.Done) {
       List.of(DeploymentProxy.ID, OUTPUTS).forEach(own::remove);
@@ -100,7 +103,7 @@ final class BlueprintDeployment {
     return deleted;
   }
 
-  private Optional<Producer> made() {
-    return own.get(DeploymentProxy.ID).map(id -> new Producer(call, id.display()));
+  private Optional<ProducerDeployment> made() {
+    return own.get(DeploymentProxy.ID).map(id -> new ProducerDeployment(call, id.display()));
   }
 }

@@ -15,8 +15,8 @@ import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
@@ -35,7 +35,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The blueprint that a node uploads, or finds uploaded. */
-record ChildBlueprint(Invocation call, Settings config, Resources resources) {
+record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources) {
   private static final ValuePath ID = ValuePath.of("blueprint", "id");
 
   /** The ids with a suffix that were uploaded for the node, also by a check for drift. */
@@ -90,7 +90,7 @@ record ChildBlueprint(Invocation call, Settings config, Resources resources) {
           Refusal.Reason.NOT_FOUND, "there is no blueprint '%s'; upload it first".formatted(id));
     }
     String archive = config.required("blueprint_archive");
-    Path copy = Files.createTempFile("orrery-", "-" + Resources.fileName(archive));
+    Path copy = Files.createTempFile("orrery-", "-" + ResourceReader.fileName(archive));
     try {
       resources.copy(call, archive, copy);
       return store(copy);

@@ -6,7 +6,7 @@ import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Brings a child into line with the blueprint and the inputs that its parent's node gives. */
-record ChildUpdate(Producer child, String blueprintId, Settings given) {
+record ChildUpdate(ProducerDeployment child, String blueprintId, InputMap given) {
   /** What an update would change in the child. */
   List<String> differences() throws InterruptedException {
     Neighbourhood around = child.call().neighbourhood();

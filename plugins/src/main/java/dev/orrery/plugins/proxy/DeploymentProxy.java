@@ -3,7 +3,7 @@ package dev.orrery.plugins.proxy;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Outcome;
@@ -20,12 +20,12 @@ final class DeploymentProxy {
   private static final ValuePath INPUTS = ValuePath.of("proxy_deployment_inputs");
 
   private final Invocation call;
-  private final Settings properties;
+  private final InputMap properties;
   private final RuntimeProperties own;
 
   DeploymentProxy(Invocation call) {
     this.call = call;
-    this.properties = Settings.propertiesOf(call.subject().runner());
+    this.properties = InputMap.propertiesOf(call.subject().runner());
     this.own = call.subject().runner().runtimeProperties();
   }
 
@@ -36,7 +36,7 @@ final class DeploymentProxy {
 
   /** It says whom it waits for before it waits, which is how a cycle shows. */
   Outcome await() throws InterruptedException {
-    Producer producer = producer();
+    ProducerDeployment producer = producer();
     producer.use();
     own.set(ID, Value.of(producer.id()));
     return producer.unlessReady(properties.seconds("timeout")).orElse(Outcome.done());
@@ -57,7 +57,7 @@ final class DeploymentProxy {
 
   Outcome cleanUp() throws InterruptedException {
     if (own.get(INHERITED).isPresent()) {
-      new Producer(call, own.get(ID).orElseThrow().display()).use();
+      new ProducerDeployment(call, own.get(ID).orElseThrow().display()).use();
       outputsIn(properties).forEach(mirror -> own.remove(mirror.property()));
       List.of(INPUTS, INHERITED).forEach(own::remove);
     }
@@ -76,14 +76,14 @@ final class DeploymentProxy {
       return Outcome.aborted(
           "the target %s is no proxy that has started".formatted(link.target().id()));
     }
-    new Producer(call, id.get().display())
-        .mirror(outputsIn(Settings.propertiesOf(link.target())), Optional.empty());
+    new ProducerDeployment(call, id.get().display())
+        .mirror(outputsIn(InputMap.propertiesOf(link.target())), Optional.empty());
     return Outcome.done();
   }
 
-  private Producer producer() {
-    Settings inputs = Settings.inputsOf(call);
-    return new Producer(
+  private ProducerDeployment producer() {
+    InputMap inputs = InputMap.inputsOf(call);
+    return new ProducerDeployment(
         call,
         inputs
             .text("deployment_id")
@@ -91,7 +91,7 @@ final class DeploymentProxy {
             .orElseGet(() -> inputs.required("deployment_id")));
   }
 
-  private static List<Mirror> outputsIn(Settings properties) {
+  private static List<Mirror> outputsIn(InputMap properties) {
     return properties.list("inherit_outputs").stream()
         .map(Value::display)
         .map(name -> new Mirror(ValuePath.of(name), Mirror.Section.OUTPUTS, Optional.of(name)))

@@ -1,7 +1,7 @@
 package dev.orrery.plugins.proxy;
 
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Outcome;
@@ -17,7 +17,7 @@ public final class ExtensionsPlugin extends TaskPlugin {
       List.of(
           new Mirror(ValuePath.of("capabilities"), Mirror.Section.CAPABILITIES, Optional.empty()));
 
-  private final Resources resources = new Resources();
+  private final ResourceReader resources = new ResourceReader();
 
   @Override
   public String name() {
@@ -49,11 +49,11 @@ public final class ExtensionsPlugin extends TaskPlugin {
     };
   }
 
-  private Component component(Invocation call) {
-    return new Component(call, resources);
+  private ComponentNode component(Invocation call) {
+    return new ComponentNode(call, resources);
   }
 
   private ChildBlueprint blueprint(Invocation call) {
-    return new ChildBlueprint(call, Component.configOf(call), resources);
+    return new ChildBlueprint(call, ComponentNode.configOf(call), resources);
   }
 }

@@ -3,8 +3,8 @@ package dev.orrery.plugins.proxy;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * outputs.
  */
 public final class UtilitiesPlugin extends TaskPlugin {
-  private final Resources resources = new Resources();
+  private final ResourceReader resources = new ResourceReader();
 
   @Override
   public String name() {
@@ -34,19 +34,19 @@ public final class UtilitiesPlugin extends TaskPlugin {
     };
   }
 
-  private Component component(Invocation call) {
+  private ComponentNode component(Invocation call) {
     if (call.subject().runner().typeHierarchy().contains("cloudify.nodes.NodeInstanceProxy")) {
       throw new Refusal(
           Refusal.Reason.UNSUPPORTED,
           "cloudify.nodes.NodeInstanceProxy is not supported: give the other deployment outputs, and use a DeploymentProxy");
     }
-    return new Component(call, resources);
+    return new ComponentNode(call, resources);
   }
 
   /** All of them under their own names, or else those that {@code outputs} maps to ours. */
   private static List<Mirror> outputsOf(Invocation call) {
-    Settings deployment = Component.configOf(call).map("deployment");
-    Settings named = deployment.map("outputs");
+    InputMap deployment = ComponentNode.configOf(call).map("deployment");
+    InputMap named = deployment.map("outputs");
     if (!named.values().truthy()
         && deployment.values().get("all_outputs").map(Value::truthy).orElse(true)) {
       return List.of(

@@ -6,9 +6,9 @@ import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.process.Exit;
-import dev.orrery.plugins.process.Job;
-import dev.orrery.plugins.process.Printed;
+import dev.orrery.plugins.process.CapturedOutput;
+import dev.orrery.plugins.process.JobExit;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.PackageIdentity;
@@ -63,8 +63,8 @@ final class PluginBuilder {
       Workspace here,
       Consumer<String> warnings)
       throws IOException, InterruptedException {
-    Printed printed =
-        new Printed(
+    CapturedOutput printed =
+        new CapturedOutput(
             line -> {
               if (line.startsWith(WARNING)) {
                 warnings.accept(line.substring(WARNING.length()));
@@ -75,7 +75,7 @@ final class PluginBuilder {
 
   PackageIdentity identify(Map<String, FileContent> files, PackageIdentity known, Workspace here)
       throws IOException, InterruptedException {
-    Printed printed = new Printed();
+    CapturedOutput printed = new CapturedOutput();
     run(recipe(known, ""), files, here, printed, "describe", "");
     Value.Dict said = (Value.Dict) ValueJson.parse(printed.out());
     return new PackageIdentity(
@@ -87,7 +87,7 @@ final class PluginBuilder {
       Value.Dict recipe,
       Map<String, ? extends Supplier<byte[]>> files,
       Workspace here,
-      Printed printed,
+      CapturedOutput printed,
       String task,
       String folder)
       throws IOException, InterruptedException {
@@ -96,8 +96,8 @@ final class PluginBuilder {
     Value.Dict whole =
         recipe.with("executables", texts(executables)).with("seconds", Value.of(seconds));
     String json = here.write("recipe.json", Utf8.encode(ValueJson.write(whole)));
-    Job job = Job.of(Python.builder(here, task, json, archive, folder));
-    Exit exit = here.run(job.needing(Optional.of(here.python())), printed);
+    ProcessJob job = ProcessJob.of(PythonRuntime.builder(here, task, json, archive, folder));
+    JobExit exit = here.run(job.needing(Optional.of(here.python())), printed);
     if (exit.obstacle().isPresent()) {
       throw new BadInput(
           "the plugin needs %s, which is not installed or not on PATH".formatted(here.python()));

@@ -6,9 +6,9 @@ import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.machine.AgentConfig;
-import dev.orrery.plugins.machine.Attempt;
+import dev.orrery.plugins.machine.AttemptProcesses;
 import dev.orrery.plugins.machine.Machines;
-import dev.orrery.plugins.process.Job;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.workflow.PythonWorkflow;
 import dev.orrery.plugins.workflow.WorkflowJob;
@@ -33,10 +33,10 @@ public final class PythonPlugins implements Plugin {
   private static final Pattern FUNCTION = Pattern.compile("\\w+(\\.\\w+)+");
 
   private final Machines machines;
-  private final Environments environments;
+  private final VirtualEnvironments environments;
   private final PythonWorkflow workflow;
 
-  public PythonPlugins(Machines machines, Environments environments) {
+  public PythonPlugins(Machines machines, VirtualEnvironments environments) {
     this.machines = machines;
     this.environments = environments;
     this.workflow =
@@ -82,7 +82,8 @@ public final class PythonPlugins implements Plugin {
     return machines.here(
         invocation,
         here -> {
-          Environments.Built environment = environments.of(invocation, invocation.plugin(), here);
+          VirtualEnvironments.Built environment =
+              environments.of(invocation, invocation.plugin(), here);
           if (invocation.agentHost().isEmpty()) {
             return call(invocation, here, environment.interpreter(), invocation.task());
           }
@@ -101,10 +102,11 @@ public final class PythonPlugins implements Plugin {
   private Outcome call(
       Invocation invocation, Workspace workspace, String interpreter, String... arguments)
       throws IOException, InterruptedException {
-    Attempt attempt = new Attempt(invocation, workspace, machines.resources(), Set.of(), Map.of());
-    Job job =
+    AttemptProcesses attempt =
+        new AttemptProcesses(invocation, workspace, machines.resources(), Set.of(), Map.of());
+    ProcessJob job =
         attempt.job(
-            Python.command(workspace, interpreter, "run_plugin.py", arguments),
+            PythonRuntime.command(workspace, interpreter, "run_plugin.py", arguments),
             Value.Dict.EMPTY,
             true);
     return attempt.run(
@@ -137,7 +139,7 @@ public final class PythonPlugins implements Plugin {
                   workspace,
                   warning -> context.log(LogLevel.WARNING, warning))
               .interpreter();
-      return Python.command(
+      return PythonRuntime.command(
           workspace, interpreter, "run_workflow.py", "--function", mapping.task());
     }
 

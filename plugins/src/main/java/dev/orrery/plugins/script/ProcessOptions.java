@@ -2,7 +2,7 @@ package dev.orrery.plugins.script;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.text.PythonText;
 import dev.orrery.spi.plugin.Invocation;
 import java.util.List;
@@ -39,7 +39,7 @@ public record ProcessOptions(
 
   /** Warnings go to the invocation's log. */
   public static ProcessOptions of(Value.Dict inputs, Invocation invocation) {
-    Settings process = new Settings("", inputs).map("process");
+    InputMap process = new InputMap("", inputs).map("process");
     for (String name : process.values().entries().keySet()) {
       if (!NAMES.contains(name)) {
         invocation.log(

@@ -2,12 +2,12 @@ package dev.orrery.plugins.script;
 
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.machine.Attempt;
-import dev.orrery.plugins.process.Job;
-import dev.orrery.plugins.process.Printed;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.machine.AttemptProcesses;
+import dev.orrery.plugins.process.CapturedOutput;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
-import dev.orrery.plugins.python.Python;
+import dev.orrery.plugins.python.PythonRuntime;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
@@ -20,12 +20,13 @@ import java.util.stream.Stream;
 
 /** One run of a script, on whichever machine its workspace is. */
 public record ScriptAttempt(
-    Invocation invocation, ProcessOptions options, Script script, Resources resources) {
+    Invocation invocation, ProcessOptions options, ScriptFile script, ResourceReader resources) {
   /** Reads the options and the script, before any machine is asked for. */
-  public static ScriptAttempt of(Invocation invocation, ProcessOptions options, Resources resources)
+  public static ScriptAttempt of(
+      Invocation invocation, ProcessOptions options, ResourceReader resources)
       throws IOException, InterruptedException {
     return new ScriptAttempt(
-        invocation, options, Script.of(invocation.inputs(), resources, invocation), resources);
+        invocation, options, ScriptFile.of(invocation.inputs(), resources, invocation), resources);
   }
 
   /**
@@ -36,14 +37,16 @@ public record ScriptAttempt(
    */
   public Outcome run(Workspace workspace, Value.Dict variables, IntFunction<Outcome> ofFailure)
       throws IOException, InterruptedException {
-    Attempt attempt = new Attempt(invocation, workspace, resources, options.muted(), Map.of());
+    AttemptProcesses attempt =
+        new AttemptProcesses(invocation, workspace, resources, options.muted(), Map.of());
     String file = workspace.write(script.fileName(), Utf8.encode(script.text()));
     Optional<Boolean> known = options.evalPython().or(script::isPython);
     boolean python = known.isPresent() ? known.get() : parsesAsPython(workspace, file);
     if (!python) {
       script.requireRunnableIn(workspace);
     }
-    Job job = python ? pythonJob(attempt, workspace, file) : shellJob(attempt, file, variables);
+    ProcessJob job =
+        python ? pythonJob(attempt, workspace, file) : shellJob(attempt, file, variables);
     return attempt.run(job.in(options.cwd()).joiningOutput(options.stderrToStdout()), ofFailure);
   }
 
@@ -58,24 +61,27 @@ public record ScriptAttempt(
         List.of(
             workspace.python(), "-ISWignore", "-c", check + "except Exception: sys.exit(1)", file);
     return workspace
-            .run(Job.of(command).needing(Optional.of(workspace.python())), new Printed())
+            .run(
+                ProcessJob.of(command).needing(Optional.of(workspace.python())),
+                new CapturedOutput())
             .status()
         == 0;
   }
 
-  private Job pythonJob(Attempt attempt, Workspace workspace, String file)
+  private ProcessJob pythonJob(AttemptProcesses attempt, Workspace workspace, String file)
       throws IOException, InterruptedException {
     if (options.commandPrefix().isPresent()) {
       invocation.log(
           LogLevel.WARNING, "'command_prefix' applies to Python only with 'eval_python: false'");
     }
-    List<String> words = Python.command(workspace, workspace.python(), "run_script.py", file);
+    List<String> words =
+        PythonRuntime.command(workspace, workspace.python(), "run_script.py", file);
     return attempt
         .job(command(Optional.empty(), words), options.env(), true)
         .needing(Optional.of(workspace.python()));
   }
 
-  private Job shellJob(Attempt attempt, String file, Value.Dict variables)
+  private ProcessJob shellJob(AttemptProcesses attempt, String file, Value.Dict variables)
       throws IOException, InterruptedException {
     Optional<String> prefix =
         options
@@ -97,7 +103,7 @@ public record ScriptAttempt(
       return words;
     }
     List<String> line =
-        Stream.of(prefix.stream(), words.stream().map(Job::quote), options.args().stream())
+        Stream.of(prefix.stream(), words.stream().map(ProcessJob::quote), options.args().stream())
             .flatMap(part -> part)
             .toList();
     return List.of("/bin/sh", "-c", String.join(" ", line));

@@ -5,7 +5,7 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.machine.AgentConfig;
 import dev.orrery.plugins.machine.Machines;
 import dev.orrery.plugins.process.Workspace;
-import dev.orrery.plugins.python.Python;
+import dev.orrery.plugins.python.PythonRuntime;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.plugins.workflow.PythonWorkflow;
 import dev.orrery.plugins.workflow.WorkflowJob;
@@ -79,9 +79,9 @@ public final class ScriptPlugin implements Plugin {
   private List<String> workflowCommand(WorkflowContext context, Workspace workspace)
       throws IOException, InterruptedException {
     Value parameters = context.newSecretGuard().reveal(context.parameters());
-    Script script = Script.of((Value.Dict) parameters, machines.resources(), context);
+    ScriptFile script = ScriptFile.of((Value.Dict) parameters, machines.resources(), context);
     String file = workspace.write(script.fileName(), Utf8.encode(script.text()));
-    return Python.command(workspace, workspace.python(), "run_workflow.py", file);
+    return PythonRuntime.command(workspace, workspace.python(), "run_workflow.py", file);
   }
 
   @Override

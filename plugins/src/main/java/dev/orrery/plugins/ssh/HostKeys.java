@@ -26,7 +26,7 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
    * @param kept the one that this instance has met
    */
   record Expected(
-      Login login,
+      SshLogin login,
       List<String> listed,
       List<String> revoked,
       Optional<String> kept,
@@ -55,7 +55,7 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
     }
   }
 
-  Expected expectedOf(Login login) {
+  Expected expectedOf(SshLogin login) {
     List<KnownHostEntry> entries =
         knownHosts().stream().filter(each -> each.isHostMatch(login.host(), login.port())).toList();
     Function<Optional<String>, List<String>> marked =
@@ -92,12 +92,12 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
     throw objection;
   }
 
-  boolean hasMet(Login login) {
+  boolean hasMet(SshLogin login) {
     return keepsakes.get(nameFor(login)).isPresent();
   }
 
   /** One address may be different hosts behind different jump hosts. */
-  private static String nameFor(Login login) {
+  private static String nameFor(SshLogin login) {
     return login.jump().map(HostKeys::nameFor).orElse("ssh-host-key") + " " + login.place();
   }
 

@@ -11,7 +11,7 @@ import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOCase;
 
 /** One of {@code orrery.ssh.hosts}. */
-record HostRule(List<String> patterns, Optional<String> address, Access access) {
+record HostRule(List<String> patterns, Optional<String> address, LoginOptions access) {
   private static final Set<String> NAMES =
       Set.of("match", "address", "user", "port", "key", "passphrase", "password", "jump");
 
@@ -27,9 +27,9 @@ record HostRule(List<String> patterns, Optional<String> address, Access access) 
     return new HostRule(
         List.of(rule.getString("match").strip().split("[\\s,]+")),
         text.apply("address"),
-        new Access(
+        new LoginOptions(
             text.apply("user"),
-            text.apply("port").map(port -> Access.portOf(port, "a port in orrery.ssh.hosts")),
+            text.apply("port").map(port -> LoginOptions.portOf(port, "a port in orrery.ssh.hosts")),
             text.apply("key").map(any -> LocalPaths.at(rule, "key").toString()),
             text.apply("passphrase"),
             text.apply("password"),

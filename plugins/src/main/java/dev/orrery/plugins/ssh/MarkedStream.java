@@ -1,6 +1,6 @@
 package dev.orrery.plugins.ssh;
 
-import dev.orrery.plugins.process.Lines;
+import dev.orrery.plugins.process.LineSplitter;
 import dev.orrery.plugins.text.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
@@ -15,7 +15,7 @@ final class MarkedStream extends OutputStream {
   private final byte[] mark;
   private final Consumer<String> reports;
   private final ByteArrayOutputStream report = new ByteArrayOutputStream();
-  private Lines output = new Lines(0, line -> {});
+  private LineSplitter output = new LineSplitter(0, line -> {});
   private int matched;
 
   /** The mark's first byte must stand nowhere else in it. */
@@ -25,7 +25,7 @@ final class MarkedStream extends OutputStream {
   }
 
   /** Passes on a last line that has no end, and sends further output elsewhere. */
-  synchronized void divert(Lines next) {
+  synchronized void divert(LineSplitter next) {
     output.finish();
     output = next;
   }

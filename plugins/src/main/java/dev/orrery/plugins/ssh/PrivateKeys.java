@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Inherited;
+import dev.orrery.plugins.input.InheritedEnvironment;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class PrivateKeys {
   private PrivateKeys() {}
 
   /** The key that is given as its text or as its file's path. */
-  static String textOf(String given, Inherited inherited) {
+  static String textOf(String given, InheritedEnvironment inherited) {
     if (given.contains("-----BEGIN ")) {
       return tidied(given);
     }
@@ -80,7 +80,7 @@ public final class PrivateKeys {
   }
 
   /** A key with no passphrase, given as its text or as its file's path. */
-  public static KeyPair read(String given, Inherited inherited, String purpose) {
+  public static KeyPair read(String given, InheritedEnvironment inherited, String purpose) {
     return parse(textOf(given, inherited), Optional.empty(), purpose);
   }
 

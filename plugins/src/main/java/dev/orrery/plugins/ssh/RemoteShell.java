@@ -3,8 +3,8 @@ package dev.orrery.plugins.ssh;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.process.Job;
-import dev.orrery.plugins.process.Lines;
+import dev.orrery.plugins.process.LineSplitter;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.text.Utf8;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -37,11 +37,11 @@ final class RemoteShell implements AutoCloseable {
   private final MarkedStream out = new MarkedStream(mark, reports::add);
   private final MarkedStream err = new MarkedStream(mark, reports::add);
   private final Queue<String> complaints = new ArrayBlockingQueue<>(MOST_COMPLAINTS);
-  private final Login login;
-  private final Connections.Shell session;
+  private final SshLogin login;
+  private final ConnectionPool.Shell session;
   private boolean ended;
 
-  RemoteShell(Connections connections, Login login, HostKeys trust, Duration timeout)
+  RemoteShell(ConnectionPool connections, SshLogin login, HostKeys trust, Duration timeout)
       throws IOException, InterruptedException {
     this.login = login;
     hearComplaints();
@@ -58,16 +58,16 @@ final class RemoteShell implements AutoCloseable {
   }
 
   /** Has the shell become one that leads a process group, as another user if need be. */
-  void begin(Placing placing) throws IOException, InterruptedException {
+  void begin(RemoteLocation location) throws IOException, InterruptedException {
     String sudo =
-        placing
+        location
             .sudo()
             .map(
                 as ->
                     "sudo -H %s -u %s --"
                         .formatted(
                             as.password().isPresent() ? "-S -p '" + PROMPT + "\n'" : "-n",
-                            Job.quote(as.user())))
+                            ProcessJob.quote(as.user())))
             .orElse("");
     // The first line undoes the options that Bash takes from an exported SHELLOPTS.
     send(
@@ -78,13 +78,13 @@ final class RemoteShell implements AutoCloseable {
           if kill -0 -$$ 2>/dev/null; then set --; else set -- setsid; fi
           exec "$@" %s /bin/sh -c 'echo %s >&2; exec /bin/sh'
         }"""
-            .formatted(placing.preparation(), sudo, READY));
+            .formatted(location.preparation(), sudo, READY));
     boolean asked = false;
     for (String report = next(); !report.equals(READY); report = next()) {
       if (asked) {
         throw new BadInput("sudo refused the password of " + login);
       }
-      send(placing.sudo().flatMap(Placing.Sudo::password).orElse(""));
+      send(location.sudo().flatMap(RemoteLocation.Sudo::password).orElse(""));
       asked = true;
     }
     // What the login's own files have printed explains no later failure.
@@ -103,10 +103,10 @@ final class RemoteShell implements AutoCloseable {
                     () -> {
                       var unused = complaints.offer(line);
                     });
-    divert(new Lines(500, heard), new Lines(500, heard));
+    divert(new LineSplitter(500, heard), new LineSplitter(500, heard));
   }
 
-  void divert(Lines stdout, Lines stderr) {
+  void divert(LineSplitter stdout, LineSplitter stderr) {
     out.divert(stdout);
     err.divert(stderr);
   }

@@ -1,13 +1,13 @@
 package dev.orrery.plugins.ssh;
 
 import dev.orrery.dsl.api.bundle.FileContent;
-import dev.orrery.plugins.process.Answer;
-import dev.orrery.plugins.process.Bundled;
-import dev.orrery.plugins.process.Exit;
-import dev.orrery.plugins.process.Job;
-import dev.orrery.plugins.process.Lines;
-import dev.orrery.plugins.process.Listener;
-import dev.orrery.plugins.process.Printed;
+import dev.orrery.plugins.process.BundledFiles;
+import dev.orrery.plugins.process.CapturedOutput;
+import dev.orrery.plugins.process.EncodedReply;
+import dev.orrery.plugins.process.JobExit;
+import dev.orrery.plugins.process.JobListener;
+import dev.orrery.plugins.process.LineSplitter;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
@@ -56,16 +56,16 @@ public final class RemoteWorkspace implements Workspace {
    *
    * @param family is the same for the workspaces that may not run beside this one
    */
-  static RemoteWorkspace open(RemoteShell shell, Placing placing, String family)
+  static RemoteWorkspace open(RemoteShell shell, RemoteLocation location, String family)
       throws IOException, InterruptedException {
-    RemoteWorkspace workspace = new RemoteWorkspace(shell, placing.jobLimit());
+    RemoteWorkspace workspace = new RemoteWorkspace(shell, location.jobLimit());
     try {
-      shell.begin(placing);
-      shell.send(Bundled.read(RemoteWorkspace.class, "remote.sh"));
+      shell.begin(location);
+      shell.send(BundledFiles.read(RemoteWorkspace.class, "remote.sh"));
       String name =
           family + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
-      workspace.tell("orrery_open", shell.mark(), placing.base().orElse(""), name);
-      var unused = workspace.awaitExit(new Printed(), Optional.empty());
+      workspace.tell("orrery_open", shell.mark(), location.base().orElse(""), name);
+      var unused = workspace.awaitExit(new CapturedOutput(), Optional.empty());
       return workspace;
     } catch (IOException | InterruptedException | RuntimeException e) {
       shell.close();
@@ -118,7 +118,7 @@ public final class RemoteWorkspace implements Workspace {
                 Stream.of("mkdir", "-p"), paths.stream().map(FilenameUtils::getFullPath).distinct())
             .toArray(String[]::new));
     for (String file : files) {
-      put(copy + "/" + file, Bundled.read(neighbour, name + "/" + file));
+      put(copy + "/" + file, BundledFiles.read(neighbour, name + "/" + file));
     }
     require(Stream.concat(Stream.of("chmod", "755"), paths.stream()).toArray(String[]::new));
     return copy;
@@ -127,7 +127,11 @@ public final class RemoteWorkspace implements Workspace {
   private void put(String file, byte[] content) throws IOException, InterruptedException {
     if (content.length <= LONGEST_AS_TEXT && !ArrayUtils.contains(content, (byte) 0)) {
       shell.send(
-          "printf %s " + Job.quote(Utf8.decode(content)) + " >" + Job.quote(file) + " || exit");
+          "printf %s "
+              + ProcessJob.quote(Utf8.decode(content))
+              + " >"
+              + ProcessJob.quote(file)
+              + " || exit");
     } else {
       stream(file, FileContent.of(content));
     }
@@ -181,11 +185,12 @@ public final class RemoteWorkspace implements Workspace {
   }
 
   @Override
-  public Exit run(Job job, Listener listener) throws IOException, InterruptedException {
+  public JobExit run(ProcessJob job, JobListener listener)
+      throws IOException, InterruptedException {
     listener.starting();
     shell.divert(
-        new Lines(listener.longestLine(), listener::stdout),
-        new Lines(listener.longestLine(), listener::stderr));
+        new LineSplitter(listener.longestLine(), listener::stdout),
+        new LineSplitter(listener.longestLine(), listener::stderr));
     try {
       shell.send(job.asShellFunction() + "orrery_run");
       return awaitExit(listener, jobLimit.map(limit -> System.nanoTime() + limit.toNanos()));
@@ -194,9 +199,9 @@ public final class RemoteWorkspace implements Workspace {
     }
   }
 
-  private Exit awaitExit(Listener listener, Optional<Long> deadline)
+  private JobExit awaitExit(JobListener listener, Optional<Long> deadline)
       throws IOException, InterruptedException {
-    Optional<Job.Obstacle> obstacle = Optional.empty();
+    Optional<ProcessJob.Obstacle> obstacle = Optional.empty();
     Optional<Integer> status = Optional.empty();
     boolean drained = false;
     while (status.isEmpty() || !drained) {
@@ -206,17 +211,17 @@ public final class RemoteWorkspace implements Workspace {
       switch (report.split(" ", 2)[0]) {
         case "drained" -> drained = true;
         case "exit" -> status = Optional.of(Integer.parseInt(detail));
-        case "refused" -> obstacle = Optional.of(Job.Obstacle.valueOf(detail));
+        case "refused" -> obstacle = Optional.of(ProcessJob.Obstacle.valueOf(detail));
         case "folder" -> folder = detail;
         case "noexec" -> runsPrograms = false;
         case "home" -> home = detail;
         default -> serve(report, listener);
       }
     }
-    return new Exit(status.get(), false, obstacle);
+    return new JobExit(status.get(), false, obstacle);
   }
 
-  private String nextOrStop(Listener listener, Optional<Long> deadline)
+  private String nextOrStop(JobListener listener, Optional<Long> deadline)
       throws IOException, InterruptedException {
     try {
       return shell.next(deadline);
@@ -231,7 +236,7 @@ public final class RemoteWorkspace implements Workspace {
   }
 
   /** SIGTERM, then SIGKILL. In between, the script's trap may still call {@code ctx}. */
-  private void stop(Listener listener) throws InterruptedException {
+  private void stop(JobListener listener) throws InterruptedException {
     try {
       shell.send("echo >&4");
       long deadline = RemoteShell.deadlineToEnd();
@@ -245,7 +250,7 @@ public final class RemoteWorkspace implements Workspace {
     }
   }
 
-  private void serve(String report, Listener listener) throws IOException, InterruptedException {
+  private void serve(String report, JobListener listener) throws IOException, InterruptedException {
     if (report.startsWith("data ")) {
       request.writeBytes(
           HexFormat.of().parseHex(report.substring("data ".length()).replace(" ", "")));
@@ -256,7 +261,7 @@ public final class RemoteWorkspace implements Workspace {
       String call = report.substring("call ".length());
       byte[] words = request.toByteArray();
       request.reset();
-      try (Answer answer = Answer.to(words, listener)) {
+      try (EncodedReply answer = EncodedReply.to(words, listener)) {
         if (answer.file().isPresent()) {
           put(folder + "/attempt/." + call + ".reply", answer.file().get().content());
         }
@@ -266,12 +271,12 @@ public final class RemoteWorkspace implements Workspace {
   }
 
   private void tell(String... words) throws IOException, InterruptedException {
-    shell.send(Job.line(List.of(words)));
+    shell.send(ProcessJob.line(List.of(words)));
   }
 
   /** The shell ends if this fails, and what it has printed says why. */
   private void require(String... words) throws IOException, InterruptedException {
-    shell.send(Job.line(List.of(words)) + " || exit");
+    shell.send(ProcessJob.line(List.of(words)) + " || exit");
   }
 
   @Override

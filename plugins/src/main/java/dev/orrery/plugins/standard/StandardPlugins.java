@@ -4,16 +4,16 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
-import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.fabric.FabricPlugin;
 import dev.orrery.plugins.machine.Machines;
 import dev.orrery.plugins.openstack.OpenStackPlugin;
-import dev.orrery.plugins.process.Launchers;
-import dev.orrery.plugins.python.Environments;
+import dev.orrery.plugins.process.LauncherPool;
 import dev.orrery.plugins.python.PythonPlugins;
+import dev.orrery.plugins.python.VirtualEnvironments;
 import dev.orrery.plugins.script.ScriptPlugin;
-import dev.orrery.plugins.ssh.Hosts;
-import dev.orrery.plugins.tosca.RunnerPlugin;
+import dev.orrery.plugins.ssh.RemoteHosts;
+import dev.orrery.plugins.tosca.ImplementationPlugin;
 import dev.orrery.spi.plugin.OwnCredentials;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginProvider;
@@ -47,17 +47,17 @@ public final class StandardPlugins implements PluginProvider {
             ConfigFactory.parseResources(
                 StandardPlugins.class.getClassLoader(), "orrery-plugins.conf"));
     try {
-      Launchers launchers =
-          new Launchers(
+      LauncherPool launchers =
+          new LauncherPool(
               temporary, settings.getString("orrery.python.program"), new OwnCredentials(settings));
-      Machines machines = new Machines(launchers, new Hosts(settings), new Resources());
-      Environments environments = new Environments(settings);
+      Machines machines = new Machines(launchers, new RemoteHosts(settings), new ResourceReader());
+      VirtualEnvironments environments = new VirtualEnvironments(settings);
       return Stream.concat(
               Stream.of(
                   new ScriptPlugin(machines),
                   new FabricPlugin(machines, environments),
                   new PythonPlugins(machines, environments),
-                  new RunnerPlugin(machines, settings),
+                  new ImplementationPlugin(machines, settings),
                   new OpenStackPlugin(settings, machines.resources()),
                   new IdlePlugin(
                       "diamond",

@@ -1,10 +1,10 @@
 package dev.orrery.plugins.template;
 
-import dev.orrery.plugins.template.syntax.Parser;
-import dev.orrery.plugins.template.tree.Scope;
-import dev.orrery.plugins.template.value.Attributes;
+import dev.orrery.plugins.template.syntax.StatementParser;
+import dev.orrery.plugins.template.tree.VariableScope;
+import dev.orrery.plugins.template.value.LazyAttributes;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Types;
 import java.util.Map;
 import org.apache.commons.lang3.Strings;
 
@@ -13,13 +13,15 @@ public final class Jinja {
   private Jinja() {}
 
   /**
-   * Renders a template. Its variables come from {@link Types#of}, or are {@link Attributes}.
+   * Renders a template. Its variables come from {@link PythonTypes#of}, or are {@link
+   * LazyAttributes}.
    *
    * @throws IllegalArgumentException with the line and the reason, if the template is wrong
    */
   public static String render(String name, String template, Map<String, Object> variables) {
     try {
-      return Parser.parse(Strings.CS.removeStart(template, "\uFEFF")).render(Scope.of(variables));
+      return StatementParser.parse(Strings.CS.removeStart(template, "\uFEFF"))
+          .render(VariableScope.of(variables));
     } catch (TemplateException e) {
       throw new IllegalArgumentException(
           "%s, line %d: %s".formatted(name, e.line(), e.getMessage()), e);

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
@@ -42,8 +42,8 @@ final class ImperativeWorkflow implements Workflow {
 
   @Override
   public Next next(WorkflowContext context) {
-    Settings body =
-        new Settings(
+    InputMap body =
+        new InputMap(
             "",
             Objects.requireNonNull(context.layout().plan().workflows().get(context.workflowId()))
                 .body());
@@ -51,7 +51,7 @@ final class ImperativeWorkflow implements Workflow {
     if (earlier.isEmpty()) {
       body.maps("preconditions").forEach(each -> require(each.map("targets"), context));
     }
-    Optional<Next.Phase> steps = new Round(context).plan(body);
+    Optional<Next.Phase> steps = new StepPhasePlanner(context).plan(body);
     if (steps.isPresent()) {
       return steps.get();
     }
@@ -71,10 +71,11 @@ final class ImperativeWorkflow implements Workflow {
     return last.segments().isEmpty() ? Next.success() : Next.phase(LAST, last);
   }
 
-  private static void require(Settings targets, WorkflowContext context) {
+  private static void require(InputMap targets, WorkflowContext context) {
     Optional<NodeInstance> unmet =
-        Round.instancesOf(targets, context)
-            .filter(each -> !new Condition(context, each).holds(targets.map(each.nodeId())))
+        StepPhasePlanner.instancesOf(targets, context)
+            .filter(
+                each -> !new ConditionEvaluator(context, each).holds(targets.map(each.nodeId())))
             .findFirst();
     if (unmet.isPresent()) {
       throw new Refusal(
@@ -87,7 +88,7 @@ final class ImperativeWorkflow implements Workflow {
     }
   }
 
-  private static Stream<String> attributesIn(Settings condition) {
+  private static Stream<String> attributesIn(InputMap condition) {
     return Stream.concat(
         condition.text("attribute").stream(),
         Stream.of("all", "any", "none")

@@ -3,14 +3,14 @@ package dev.orrery.plugins.tosca;
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.plugins.process.Listener;
+import dev.orrery.plugins.process.JobListener;
 import dev.orrery.spi.plugin.Invocation;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Passes on what Ansible prints, and keeps its custom stats and its last complaint. */
-final class PlayLog implements Listener {
+final class PlayLog implements JobListener {
   private static final int LONGEST_STATS = 16 << 20;
   private static final int LONGEST_LOGGED = 8192;
   private static final Pattern STATS = Pattern.compile("\t(?:RUN|opera|localhost): (\\{.*})\\s*");

@@ -2,15 +2,15 @@ package dev.orrery.plugins.tosca;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.plugins.input.Settings;
-import dev.orrery.plugins.machine.Attempt;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.machine.AttemptProcesses;
 import dev.orrery.plugins.machine.Machines;
-import dev.orrery.plugins.process.Job;
-import dev.orrery.plugins.process.Printed;
+import dev.orrery.plugins.process.CapturedOutput;
+import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
-import dev.orrery.plugins.python.Python;
+import dev.orrery.plugins.python.PythonRuntime;
 import dev.orrery.plugins.script.ScriptAttempt;
-import dev.orrery.plugins.ssh.Host;
+import dev.orrery.plugins.ssh.RemoteHost;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Outcome;
 import java.io.IOException;
@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One run of a shell or Python script. Its inputs and its outputs are environment variables. */
-record ToscaScript(Implementation implementation, Machines machines) {
+record ToscaScript(ImplementationRun implementation, Machines machines) {
   private static final Pattern SHELL =
       Pattern.compile("#!\\s*(?:\\S*/env\\s+)?(\\S*\\b(?:ba|da|k|z|a)?sh)\\b[ \\t]*(-[a-z]+)?.*");
   private static final String EXPORTED = "exported";
@@ -55,31 +55,32 @@ record ToscaScript(Implementation implementation, Machines machines) {
       """;
 
   Outcome run() throws InterruptedException {
-    Optional<Host> host = implementation.host(machines.hosts());
+    Optional<RemoteHost> host = implementation.host(machines.hosts());
     return host.isPresent()
-        ? machines.on(host.get(), implementation.placing(host.get()), this::runIn)
+        ? machines.on(host.get(), implementation.location(host.get()), this::runIn)
         : machines.here(implementation.call(), this::runIn);
   }
 
   private Outcome runIn(Workspace workspace) throws IOException, InterruptedException {
-    Outputs outputs = Outputs.of(implementation);
+    OutputWriter outputs = OutputWriter.of(implementation);
     List<String> names =
         outputs.names().stream().filter(name -> name.matches("[A-Za-z_]\\w*")).toList();
     String folder = workspace.newDownloadFolder();
     String exported = names.isEmpty() ? "" : workspace.newDownloadFolder();
-    Staging staging = new Staging(workspace);
+    FileStaging staging = new FileStaging(workspace);
     staging.putBeside(implementation, folder);
     staging.putAtLocations(implementation);
     staging.finish();
 
-    Settings settings = implementation.settings();
+    InputMap settings = implementation.settings();
     List<String> command =
         new ArrayList<>(
             command(workspace, folder + "/" + implementation.script().fileName(), names, exported));
     command.addAll(settings.texts("process.args"));
-    Attempt attempt =
-        new Attempt(implementation.call(), workspace, machines.resources(), Set.of(), Map.of());
-    Job job =
+    AttemptProcesses attempt =
+        new AttemptProcesses(
+            implementation.call(), workspace, machines.resources(), Set.of(), Map.of());
+    ProcessJob job =
         attempt
             .job(command, implementation.inputsIn(folder), true)
             .in(settings.text("process.cwd").or(() -> Optional.of(folder)));
@@ -101,7 +102,7 @@ record ToscaScript(Implementation implementation, Machines machines) {
               ValueJson.write(Value.of(file)),
               ValueJson.write(new Value.Items(names.stream().map(Value::of).toList())),
               ValueJson.write(Value.of(exported)));
-      return Python.command(
+      return PythonRuntime.command(
           workspace,
           workspace.python(),
           "run_script.py",
@@ -124,7 +125,7 @@ record ToscaScript(Implementation implementation, Machines machines) {
             : List.of(
                 "-c",
                 "orrery_to="
-                    + Job.quote(exported)
+                    + ProcessJob.quote(exported)
                     + "\n"
                     + SHELL_WRAPPER.formatted(String.join(" ", names), "\\\"\\$orrery_to\\\""),
                 file);
@@ -136,10 +137,10 @@ record ToscaScript(Implementation implementation, Machines machines) {
       throws IOException, InterruptedException {
     Map<String, Value> values = new LinkedHashMap<>();
     for (String name : names) {
-      Printed printed = new Printed();
+      CapturedOutput printed = new CapturedOutput();
       if (workspace
               .run(
-                  Job.of(
+                  ProcessJob.of(
                       List.of(
                           "/bin/sh",
                           "-c",

@@ -3,7 +3,7 @@ package dev.orrery.plugins.workflow;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.ctx.Arguments;
+import dev.orrery.plugins.ctx.CtxArguments;
 import dev.orrery.spi.workflow.Lifecycles;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -12,7 +12,7 @@ import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 
 /** The built-in {@code install} or {@code uninstall}, of some instances. */
-record LifecycleWait(String action, Arguments call) implements Wait {
+record LifecycleWait(String action, CtxArguments call) implements ScriptWait {
   @Override
   public List<String> lines() {
     String manner = call.flag("ignore_failure") ? ", ignoring failures" : "";
@@ -24,7 +24,7 @@ record LifecycleWait(String action, Arguments call) implements Wait {
   @Override
   public Next.Phase plan(WorkflowContext context, Layout layout) {
     List<NodeInstance> chosen =
-        call.texts("instances").stream().map(id -> Wait.instance(layout, id)).toList();
+        call.texts("instances").stream().map(id -> ScriptWait.instance(layout, id)).toList();
     Step.OnFailure onFailure =
         call.flag("ignore_failure") ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY;
     return Next.phase(
@@ -37,7 +37,7 @@ record LifecycleWait(String action, Arguments call) implements Wait {
   /** The errors. */
   @Override
   public Value answer(PhaseResult result, int phase, Layout before) {
-    return Wait.items(
+    return ScriptWait.items(
         result.failures().stream()
             .map(failure -> Value.of(failure.operation() + " failed: " + failure.message())));
   }

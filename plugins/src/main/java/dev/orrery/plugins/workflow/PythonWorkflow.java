@@ -1,6 +1,6 @@
 package dev.orrery.plugins.workflow;
 
-import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -16,10 +16,10 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class PythonWorkflow implements Workflow {
   private final String name;
   private final WorkflowJob job;
-  private final Resources resources;
+  private final ResourceReader resources;
   private final Map<String, ScriptRun> runs = new ConcurrentHashMap<>();
 
-  public PythonWorkflow(String name, WorkflowJob job, Resources resources) {
+  public PythonWorkflow(String name, WorkflowJob job, ResourceReader resources) {
     this.name = name;
     this.job = job;
     this.resources = resources;

@@ -4,9 +4,9 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.plugins.ctx.Arguments;
-import dev.orrery.plugins.ctx.Reply;
-import dev.orrery.plugins.process.Listener;
+import dev.orrery.plugins.ctx.CtxArguments;
+import dev.orrery.plugins.ctx.CtxReply;
+import dev.orrery.plugins.process.JobListener;
 import dev.orrery.spi.workflow.SecretGuard;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
@@ -17,13 +17,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A running script, seen as a series of calls. It stands still from each until its answer. */
-final class ScriptProcess implements Listener {
+final class ScriptProcess implements JobListener {
   private static final int MOST_LINES_PER_PHASE = 10_000;
 
   /** What the process does next. */
   sealed interface Event {}
 
-  record Call(Arguments arguments) implements Event {
+  record Call(CtxArguments arguments) implements Event {
     String action() {
       return arguments.text("action");
     }
@@ -33,7 +33,7 @@ final class ScriptProcess implements Listener {
   record Exited(String error) implements Event {}
 
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-  private final BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
+  private final BlockingQueue<CtxReply> replies = new LinkedBlockingQueue<>();
   private final AtomicLong lines = new AtomicLong();
   private final WorkflowContext context;
   private final SecretGuard guard;
@@ -70,12 +70,12 @@ final class ScriptProcess implements Listener {
   /** The script gets it in clear. */
   void answer(Value value) {
     answer(
-        Reply.json(
+        CtxReply.json(
             Sensitives.mapLeaves(
                 value, leaf -> Sensitives.isIn(leaf) ? guard.reveal(leaf) : leaf)));
   }
 
-  void answer(Reply reply) {
+  void answer(CtxReply reply) {
     replies.add(reply);
   }
 
@@ -113,17 +113,17 @@ final class ScriptProcess implements Listener {
   }
 
   @Override
-  public Reply call(List<String> request) throws InterruptedException {
+  public CtxReply call(List<String> request) throws InterruptedException {
     if (closed) {
       throw new InterruptedException();
     }
     try {
       if (request.size() != 2 || !(ValueJson.parse(request.get(1)) instanceof Value.Dict fields)) {
-        return new Reply.Fail("a workflow has no ctx command");
+        return new CtxReply.Fail("a workflow has no ctx command");
       }
-      events.add(new Call(new Arguments(fields)));
+      events.add(new Call(new CtxArguments(fields)));
     } catch (IllegalArgumentException e) {
-      return new Reply.Fail("the engine cannot read this call: " + e.getMessage());
+      return new CtxReply.Fail("the engine cannot read this call: " + e.getMessage());
     }
     return replies.take();
   }

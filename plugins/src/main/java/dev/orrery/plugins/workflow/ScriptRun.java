@@ -3,10 +3,10 @@ package dev.orrery.plugins.workflow;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.ctx.Arguments;
+import dev.orrery.plugins.ctx.CtxArguments;
 import dev.orrery.plugins.ctx.CtxException;
-import dev.orrery.plugins.ctx.Reply;
-import dev.orrery.plugins.ctx.Resources;
+import dev.orrery.plugins.ctx.CtxReply;
+import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.SecretGuard;
@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
 final class ScriptRun {
   private static final Duration GRACE = Duration.ofSeconds(2);
 
-  private final Transcript transcript;
-  private final Modifications modifications = new Modifications();
-  private final Failures failures = new Failures();
-  private final Readings readings = new Readings();
-  private final Questions questions;
+  private final WaitHistory history;
+  private final DeploymentModifications modifications = new DeploymentModifications();
+  private final TaskFailures failures = new TaskFailures();
+  private final ChangingQueries readings = new ChangingQueries();
+  private final StableQueries questions;
   private final SecretGuard guard;
   private final ScriptProcess process;
   private final int resumes;
   private WorkflowContext context;
   private @Nullable Said said;
-  private @Nullable Arguments lastWords;
+  private @Nullable CtxArguments lastWords;
   private boolean cancelled;
 
   /**
@@ -39,14 +39,15 @@ final class ScriptRun {
    *
    * @param awaited what the script is waiting for, unless it has ended
    */
-  private record Said(int phase, Next next, Optional<Wait> awaited) {}
+  private record Said(int phase, Next next, Optional<ScriptWait> awaited) {}
 
-  ScriptRun(WorkflowContext context, WorkflowJob job, Resources resources) {
+  ScriptRun(WorkflowContext context, WorkflowJob job, ResourceReader resources) {
     this.context = context;
     resumes = context.resumes();
-    transcript = new Transcript(context.earlier());
+    history = new WaitHistory(context.earlier());
     questions =
-        new Questions(resources, transcript.hasMore() ? context.layoutBefore(0) : context.layout());
+        new StableQueries(
+            resources, history.hasMore() ? context.layoutBefore(0) : context.layout());
     guard = context.newSecretGuard();
     process = new ScriptProcess(context, job, guard);
   }
@@ -110,7 +111,7 @@ final class ScriptRun {
   }
 
   private void serve(ScriptProcess.Call call) {
-    Arguments arguments = call.arguments();
+    CtxArguments arguments = call.arguments();
     try {
       switch (call.action()) {
         case "inputs" ->
@@ -124,12 +125,12 @@ final class ScriptRun {
             await(modifications.close(call.action(), arguments.integer("modification")));
         case "execution" ->
             process.answer(
-                Questions.execution(context).with("replaying", Value.of(transcript.hasMore())));
+                StableQueries.execution(context).with("replaying", Value.of(history.hasMore())));
         case "read" ->
             process.answer(
-                guard.reveal(readings.read(arguments, transcript.upcomingReads(), context)));
+                guard.reveal(readings.read(arguments, history.upcomingReads(), context)));
         case "cancelled" -> process.answer(Value.of(cancelled));
-        case "failed" -> process.answer(failures.note(arguments.integer("phase"), transcript));
+        case "failed" -> process.answer(failures.note(arguments.integer("phase"), history));
         case "log" -> {
           String level = arguments.text("level").toUpperCase(Locale.ROOT);
           process.log(LogLevel.valueOf(level), arguments.text("message"));
@@ -142,28 +143,28 @@ final class ScriptRun {
         default -> process.answer(questions.answer(call.action(), arguments, context));
       }
     } catch (CtxException e) {
-      process.answer(new Reply.Fail(String.valueOf(e.getMessage())));
+      process.answer(new CtxReply.Fail(String.valueOf(e.getMessage())));
     }
   }
 
   /** A wait that is journaled with its values in clear is known by those, as in format 1. */
-  private Tasks tasksOf(Arguments call) {
-    Tasks clear = Tasks.of(call);
-    return transcript
+  private TaskGraph tasksOf(CtxArguments call) {
+    TaskGraph clear = TaskGraph.of(call);
+    return history
             .upcoming()
-            .filter(then -> then.asked().equals(Asked.of(clear.lines())))
+            .filter(then -> then.asked().equals(JournaledWait.of(clear.lines())))
             .isPresent()
         ? clear
         : clear.concealedBy(guard);
   }
 
-  private void await(Wait wait) {
+  private void await(ScriptWait wait) {
     if (cancelled) {
       process.answer(Value.none());
       return;
     }
-    Asked asked = Asked.of(wait.lines());
-    Optional<Transcript.Entry> journaled = transcript.upcoming();
+    JournaledWait asked = JournaledWait.of(wait.lines());
+    Optional<WaitHistory.Entry> journaled = history.upcoming();
     if (journaled.isPresent() && journaled.get().asked().equals(asked)) {
       answer(wait, journaled.get().phase());
       return;
@@ -173,16 +174,16 @@ final class ScriptRun {
     if (journaled.isPresent()) {
       say(diverged(journaled.get().asked().differenceFrom(asked)), Optional.empty());
     } else {
-      Value memo = Transcript.memo(asked, readings.news(), phase.memo(), resumes);
+      Value memo = WaitHistory.memo(asked, readings.news(), phase.memo(), resumes);
       say(phase.remembering(memo), Optional.of(wait));
     }
   }
 
-  private void answer(Wait wait, int phase) {
+  private void answer(ScriptWait wait, int phase) {
     PhaseResult result = context.earlier().get(phase);
     Value answer = wait.answer(result, phase, questions.layout());
-    readings.pass(Transcript.readsIn(result));
-    transcript.pass();
+    readings.pass(WaitHistory.readsIn(result));
+    history.pass();
     if (wait.changesInstances()) {
       boolean last = phase + 1 == context.earlier().size();
       questions.moveTo(last ? context.layout() : context.layoutBefore(phase + 1));
@@ -193,15 +194,15 @@ final class ScriptRun {
         Value.Dict.EMPTY
             .with("phase", Value.of(phase))
             .with("result", answer)
-            .with("replaying", Value.of(transcript.hasMore())));
+            .with("replaying", Value.of(history.hasMore())));
   }
 
   private Next ending(String otherwise) {
-    Arguments words =
+    CtxArguments words =
         Objects.requireNonNullElse(
-            lastWords, new Arguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
+            lastWords, new CtxArguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
     Optional<String> error = words.optionalText("error").map(guard::mask);
-    Optional<Transcript.Entry> missed = transcript.upcoming().filter(any -> lastWords != null);
+    Optional<WaitHistory.Entry> missed = history.upcoming().filter(any -> lastWords != null);
     Next next =
         missed.isPresent()
             ? diverged(
@@ -224,10 +225,10 @@ final class ScriptRun {
         ("the script ran again to carry the execution on, and asked for something different the"
                 + " second time, at wait number %d: %s. A workflow must not decide by the time, by"
                 + " chance or by anything else outside ctx")
-            .formatted(transcript.position() + 1, difference));
+            .formatted(history.position() + 1, difference));
   }
 
-  private void say(Next next, Optional<Wait> awaited) {
+  private void say(Next next, Optional<ScriptWait> awaited) {
     said = new Said(context.earlier().size(), next, awaited);
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.plugins.template.value.Types;
+import dev.orrery.plugins.template.value.PythonTypes;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,7 +26,7 @@ class JinjaTest {
 
   static String render(String template, Value.Dict given) {
     Map<String, Object> variables = new HashMap<>();
-    given.entries().forEach((name, value) -> variables.put(name, Types.of(value)));
+    given.entries().forEach((name, value) -> variables.put(name, PythonTypes.of(value)));
     return Jinja.render("t", template, variables);
   }
 

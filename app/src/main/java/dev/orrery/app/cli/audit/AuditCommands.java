@@ -4,10 +4,10 @@ import dev.orrery.api.Activity;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.app.cli.progress.ActivityLines;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.console.Printable;
+import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.app.view.AuditViews;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,17 +22,17 @@ import picocli.CommandLine.Parameters;
     name = "audit",
     description = "Show a deployment's history; replay, verify or export it.",
     customSynopsis = {"orrery audit ID [OPTIONS]", "       orrery audit COMMAND ID ..."},
-    footer = "%n" + Times.HELP,
+    footer = "%n" + TimeText.HELP,
     subcommands = {
       ShowState.class,
       ShowDiff.class,
       ShowWhy.class,
-      Verify.class,
-      Export.class,
+      VerifyHistory.class,
+      ExportHistory.class,
       WriteReport.class
     })
-public final class AuditCommands implements Action {
-  @Parameters(index = "0", arity = "0..1", paramLabel = "ID", description = Subject.DESCRIPTION)
+public final class AuditCommands implements CliCommand {
+  @Parameters(index = "0", arity = "0..1", paramLabel = "ID", description = AuditTarget.DESCRIPTION)
   Optional<String> name = Optional.empty();
 
   /** More words mean that the first was a mistyped command. */
@@ -65,20 +65,20 @@ public final class AuditCommands implements Action {
   Optional<String> until = Optional.empty();
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     String subject =
         name.orElseThrow(() -> wrongUsage("audit needs a deployment's ID or an export", session));
     if (!rest.isEmpty()) {
       throw wrongUsage("unknown command '" + subject + "'", session);
     }
-    Times times = Times.local();
+    TimeText times = TimeText.local();
     EventFilter filter =
         new EventFilter(execution, instance, types, since.map(times::time), until.map(times::time));
-    Subject.examine(
+    AuditTarget.examine(
         subject,
         session,
         audit ->
-            Streamed.<AuditEvent>print(
+            StreamingPrinter.<AuditEvent>print(
                 session,
                 reader -> audit.events(filter, reader),
                 AuditViews::of,
@@ -86,7 +86,7 @@ public final class AuditCommands implements Action {
                 "No event matches."));
   }
 
-  static CommandFailure wrongUsage(String problem, Session session) {
+  static CommandFailure wrongUsage(String problem, CliSession session) {
     return CommandFailure.usage(
         problem + "\nSee '" + session.suggestions().command("audit", "--help") + "'.");
   }
@@ -113,6 +113,6 @@ public final class AuditCommands implements Action {
         .formatted(
             event.row().position(),
             ActivityLines.withDate(activity),
-            Printable.line(setter + execution));
+            PrintableText.line(setter + execution));
   }
 }

@@ -2,9 +2,9 @@ package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.Moment;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.console.Printable;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.app.view.AuditViews;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -16,11 +16,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "diff",
     description = "Show what changed between two positions or times.",
-    footer = "%n" + Times.HELP)
-final class ShowDiff implements Action {
-  @Mixin Subject subject;
+    footer = "%n" + TimeText.HELP)
+final class ShowDiff implements CliCommand {
+  @Mixin AuditTarget target;
 
-  @Parameters(index = "1", paramLabel = "FROM", description = Times.MOMENT)
+  @Parameters(index = "1", paramLabel = "FROM", description = TimeText.MOMENT)
   String from;
 
   @Parameters(
@@ -31,14 +31,14 @@ final class ShowDiff implements Action {
   String to = "latest";
 
   @Override
-  public void run(Session session) {
-    Times times = Times.local();
+  public void run(CliSession session) {
+    TimeText times = TimeText.local();
     Moment start = times.moment(from);
     Moment end = times.moment(to);
-    subject.examine(
+    target.examine(
         session,
         audit ->
-            Streamed.<Difference>print(
+            StreamingPrinter.<Difference>print(
                 session,
                 audit.diff(start, end)::forEach,
                 AuditViews::of,
@@ -56,7 +56,7 @@ final class ShowDiff implements Action {
         };
     Function<Value, String> show =
         difference.kind() == Difference.Kind.STATE ? Value::display : ValueJson::write;
-    return Printable.line(
+    return PrintableText.line(
         "%s: %s -> %s"
             .formatted(
                 what,

@@ -5,10 +5,10 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.Snapshot;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.view.AuditViews;
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.Value;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,21 +17,21 @@ import picocli.CommandLine.Option;
 @Command(
     name = "state",
     description = "Show states, runtime properties and outputs as they were.",
-    footer = "%n" + Times.HELP)
-final class ShowState implements Action {
-  @Mixin Subject subject;
+    footer = "%n" + TimeText.HELP)
+final class ShowState implements CliCommand {
+  @Mixin AuditTarget target;
 
   @Option(
       names = "--at",
       paramLabel = "POSITION|TIME",
-      description = Times.MOMENT + " By default the latest.")
+      description = TimeText.MOMENT + " By default the latest.")
   String at = "latest";
 
   @Override
-  public void run(Session session) {
-    Times times = Times.local();
+  public void run(CliSession session) {
+    TimeText times = TimeText.local();
     Moment moment = times.moment(at);
-    subject.examine(
+    target.examine(
         session,
         audit -> {
           Snapshot snapshot = audit.state(moment);
@@ -42,17 +42,17 @@ final class ShowState implements Action {
         });
   }
 
-  private static Value.Dict outline(Snapshot snapshot, Times times) {
-    Fields instances = new Fields();
+  private static Value.Dict outline(Snapshot snapshot, TimeText times) {
+    JsonBuilder instances = new JsonBuilder();
     for (NodeInstanceInfo instance : snapshot.instances()) {
-      Fields fields = new Fields().text("state", instance.state().label());
+      JsonBuilder fields = new JsonBuilder().text("state", instance.state().label());
       instances.value(
           instance.id(),
           withAny(fields, "runtime properties", instance.runtimeProperties()).build());
     }
     DeploymentInfo deployment = snapshot.deployment();
-    Fields all =
-        new Fields()
+    JsonBuilder all =
+        new JsonBuilder()
             .text(
                 "as of",
                 "position %d, %s".formatted(snapshot.position(), times.show(snapshot.time())))
@@ -63,7 +63,7 @@ final class ShowState implements Action {
     return withAny(all, "capabilities", snapshot.capabilities().values()).build();
   }
 
-  private static Fields withAny(Fields fields, String name, Value.Dict values) {
+  private static JsonBuilder withAny(JsonBuilder fields, String name, Value.Dict values) {
     return values.truthy() ? fields.value(name, values) : fields;
   }
 

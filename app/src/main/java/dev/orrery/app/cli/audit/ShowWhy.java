@@ -5,9 +5,9 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Inheritance;
 import dev.orrery.api.audit.PropertyWrite;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.console.Printable;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.app.view.AuditViews;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -20,8 +20,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "why", description = "Show each value of a runtime property, and what wrote it.")
-final class ShowWhy implements Action {
-  @Mixin Subject subject;
+final class ShowWhy implements CliCommand {
+  @Mixin AuditTarget target;
 
   @Parameters(
       index = "1",
@@ -36,17 +36,17 @@ final class ShowWhy implements Action {
   String property;
 
   @Override
-  public void run(Session session) {
-    Times times = Times.local();
-    subject.examine(
+  public void run(CliSession session) {
+    TimeText times = TimeText.local();
+    target.examine(
         session,
         audit ->
-            Streamed.<PropertyWrite>print(
+            StreamingPrinter.<PropertyWrite>print(
                 session,
                 reader -> read(audit, reader),
                 AuditViews::of,
                 write -> lines(write, times),
-                Printable.line(
+                PrintableText.line(
                     "'%s' never had a runtime property '%s'.".formatted(instance, property))));
   }
 
@@ -61,7 +61,7 @@ final class ShowWhy implements Action {
     }
   }
 
-  private static String lines(PropertyWrite write, Times times) {
+  private static String lines(PropertyWrite write, TimeText times) {
     AuditEvent event = write.event();
     Activity activity = event.activity();
     String writer =
@@ -79,17 +79,17 @@ final class ShowWhy implements Action {
     return "%6d  %s  ".formatted(event.row().position(), times.show(activity.time()))
         + write.value().map(ValueJson::write).orElse("(removed)")
         + "\n        "
-        + Printable.line(cause)
+        + PrintableText.line(cause)
         + write.inherited().stream()
             .map(from -> ("\n" + lines(from, times)).replace("\n", "\n        "))
             .collect(Collectors.joining());
   }
 
-  private static String lines(Inheritance from, Times times) {
+  private static String lines(Inheritance from, TimeText times) {
     String what = from.section().label() + (from.path().steps().isEmpty() ? "" : "." + from.path());
     StringBuilder lines =
         new StringBuilder(
-            Printable.line(
+            PrintableText.line(
                 "inherited from %s of the deployment '%s'".formatted(what, from.deploymentId())));
     if (from.sources().isEmpty()) {
       lines.append(", whose history is not here");
@@ -98,7 +98,7 @@ final class ShowWhy implements Action {
       lines
           .append('\n')
           .append(
-              Printable.line(
+              PrintableText.line(
                   "which read %s of %s:".formatted(source.property(), source.instanceId())))
           .append('\n')
           .append(lines(source.write(), times));

@@ -1,19 +1,19 @@
 package dev.orrery.app.cli.blueprint;
 
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonBuilder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "delete", description = "Delete a blueprint that no deployment uses.")
-final class DeleteBlueprint implements Action {
+final class DeleteBlueprint implements CliCommand {
   @Parameters(paramLabel = "ID", description = "The blueprint.")
   String id;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     session.await(session.engine().blueprints().delete(id));
-    session.results().changed("Deleted blueprint " + id, new Fields().text("id", id).build());
+    session.results().changed("Deleted blueprint " + id, new JsonBuilder().text("id", id).build());
   }
 }

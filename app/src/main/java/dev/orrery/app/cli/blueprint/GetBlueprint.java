@@ -2,9 +2,9 @@ package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -12,12 +12,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "get", description = "Show a blueprint and its plan.")
-final class GetBlueprint implements Action {
+final class GetBlueprint implements CliCommand {
   @Parameters(paramLabel = "ID", description = "The blueprint.")
   String id;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     Blueprints blueprints = session.engine().blueprints();
     BlueprintInfo blueprint = session.await(blueprints.get(id));
     Plan plan = session.await(blueprints.plan(id));
@@ -25,6 +25,6 @@ final class GetBlueprint implements Action {
         session.results().json()
             ? CloudifyJson.of(plan)
             : PlanOutline.of(plan).without("description");
-    session.results().object(Views.of(blueprint).with("plan", shown));
+    session.results().object(JsonViews.of(blueprint).with("plan", shown));
   }
 }

@@ -2,9 +2,9 @@ package dev.orrery.app.cli.blueprint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Fields;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Compilation;
@@ -25,7 +25,7 @@ import java.util.Optional;
 final class PlanBatch {
   private PlanBatch() {}
 
-  static void serve(Session session) {
+  static void serve(CliSession session) {
     session.goOffline();
     BlueprintCompiler compiler = session.compiler();
     new BufferedReader(new InputStreamReader(session.in(), UTF_8))
@@ -33,13 +33,13 @@ final class PlanBatch {
         .filter(line -> !line.isBlank())
         .forEach(
             line -> {
-              session.console().json(answer(line, compiler));
-              session.console().flush();
+              session.terminal().json(answer(line, compiler));
+              session.terminal().flush();
             });
   }
 
   private static Value answer(String line, BlueprintCompiler compiler) {
-    Fields answer = new Fields().value("id", Value.none());
+    JsonBuilder answer = new JsonBuilder().value("id", Value.none());
     try {
       Value.Dict request = dict(ValueJson.parse(line), "a request");
       answer.value("id", field(request, "id"));
@@ -67,12 +67,13 @@ final class PlanBatch {
       return plan.map(CloudifyJson::of);
     }
     Compilation<Topology> topology =
-        BlueprintCompiler.instantiate(plan.result().get(), inputs.get(), Compiling.countedIds());
+        BlueprintCompiler.instantiate(
+            plan.result().get(), inputs.get(), LocalCompiler.countedIds());
     return topology.map(CloudifyJson::of);
   }
 
-  private static Value refused(Fields answer, List<Diagnostic> errors) {
-    return answer.flag("ok", false).list("errors", errors, Views::of).build();
+  private static Value refused(JsonBuilder answer, List<Diagnostic> errors) {
+    return answer.flag("ok", false).list("errors", errors, JsonViews::of).build();
   }
 
   private static Optional<Value> field(Value.Dict request, String name) {

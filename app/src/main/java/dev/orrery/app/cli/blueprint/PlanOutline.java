@@ -1,6 +1,6 @@
 package dev.orrery.app.cli.blueprint;
 
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Layout;
@@ -34,12 +34,12 @@ final class PlanOutline {
 
   private static Value.Dict outline(
       Plan plan, Value.Dict json, Function<Node, Optional<Integer>> instances) {
-    Fields nodes = new Fields();
+    JsonBuilder nodes = new JsonBuilder();
     plan.nodes().forEach((id, node) -> nodes.value(id, node(node, instances.apply(node))));
-    Fields groups = new Fields();
+    JsonBuilder groups = new JsonBuilder();
     plan.groups().forEach((name, group) -> groups.value(name, group(group, plan.scalingOf(name))));
     return withoutEmpty(
-        new Fields()
+        new JsonBuilder()
             .text("version", plan.version())
             .text("description", plan.description())
             .value("inputs", json.get("inputs"))
@@ -52,23 +52,23 @@ final class PlanOutline {
 
   private static Value.Dict node(Node node, Optional<Integer> instances) {
     return withoutEmpty(
-        new Fields()
+        new JsonBuilder()
             .text("type", node.type())
             .text("instances", instances.map(String::valueOf))
             .text("host", node.hostId())
-            .text("operations", joined(node.operations().keySet().stream().map(Graph::lastName)))
+            .text("operations", joined(node.operations().keySet().stream().map(Diagram::lastName)))
             .text(
                 "relationships",
                 joined(
                     node.relationships().stream()
-                        .map(each -> Graph.lastName(each.type()) + " " + each.targetId()))));
+                        .map(each -> Diagram.lastName(each.type()) + " " + each.targetId()))));
   }
 
   private static Value.Dict group(Group group, Optional<Scaling> scaling) {
-    Fields policies = new Fields();
+    JsonBuilder policies = new JsonBuilder();
     group.policies().forEach((name, policy) -> policies.value(name, policy(policy)));
     return withoutEmpty(
-        new Fields()
+        new JsonBuilder()
             .text("members", String.join(", ", group.members()))
             .text("instances", scaling.map(it -> it.defaultInstances().asWritten().display()))
             .value("policies", policies.build()));
@@ -76,7 +76,7 @@ final class PlanOutline {
 
   private static Value.Dict policy(Group.MonitoringPolicy policy) {
     return withoutEmpty(
-        new Fields()
+        new JsonBuilder()
             .text("type", policy.type())
             .text("triggers", String.join(", ", policy.triggers().keySet())));
   }
@@ -85,7 +85,7 @@ final class PlanOutline {
     return items.collect(Collectors.joining(", "));
   }
 
-  private static Value.Dict withoutEmpty(Fields fields) {
+  private static Value.Dict withoutEmpty(JsonBuilder fields) {
     Map<String, Value> entries = new LinkedHashMap<>(fields.build().entries());
     entries.values().removeIf(value -> !value.truthy());
     return new Value.Dict(entries);

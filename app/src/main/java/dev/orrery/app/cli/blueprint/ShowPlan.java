@@ -1,10 +1,11 @@
 package dev.orrery.app.cli.blueprint;
 
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.options.InputsOption;
+import dev.orrery.app.cli.options.MainFileOption;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.InputsOption;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.console.Results;
+import dev.orrery.app.terminal.ResultPrinter;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.plan.Plan;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "Show a blueprint's compiled plan.",
       "With any -i, even -i '{}', the inputs are checked and the instances are made."
     })
-public final class ShowPlan implements Action {
+public final class ShowPlan implements CliCommand {
   @Parameters(paramLabel = "FILE", arity = "0..1", description = MainFileOption.SOURCE_HELP)
   Optional<Path> file = Optional.empty();
 
@@ -33,7 +34,7 @@ public final class ShowPlan implements Action {
   @Mixin InputsOption inputs;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     boolean hasInputs = !inputs.assignments().given().isEmpty();
     if (batch) {
       if (file.isPresent() || hasInputs || mainFile.isGiven()) {
@@ -44,8 +45,8 @@ public final class ShowPlan implements Action {
     }
     Path path = file.orElseThrow(() -> CommandFailure.usage("plan needs a FILE, or --batch"));
     try (BlueprintSource source = mainFile.open(path)) {
-      Compiling compiling = new Compiling(session, source);
-      Results results = session.results();
+      LocalCompiler compiling = new LocalCompiler(session, source);
+      ResultPrinter results = session.results();
       if (hasInputs) {
         Topology topology = compiling.topology(inputs.assignments().read(session));
         results.object(results.json() ? CloudifyJson.of(topology) : PlanOutline.of(topology));

@@ -1,9 +1,10 @@
 package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.api.BlueprintInfo;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.options.MainFileOption;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "upload", description = "Compile a blueprint and store it with its files.")
-final class UploadBlueprint implements Action {
+final class UploadBlueprint implements CliCommand {
   @Parameters(paramLabel = "FILE", description = MainFileOption.SOURCE_HELP)
   Path file;
 
@@ -26,15 +27,15 @@ final class UploadBlueprint implements Action {
   @Mixin MainFileOption mainFile;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     try (BlueprintSource source = mainFile.open(file)) {
       String name = id.orElse(source.name());
       BlueprintInfo blueprint =
-          new Compiling(session, source)
+          new LocalCompiler(session, source)
               .store(
                   Optional.empty(),
                   (engine, bundle) -> engine.blueprints().upload(name, bundle, session.user()));
-      session.results().changed("Uploaded blueprint " + name, Views.of(blueprint));
+      session.results().changed("Uploaded blueprint " + name, JsonViews.of(blueprint));
     }
   }
 }

@@ -2,18 +2,18 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.InputsOption;
-import dev.orrery.app.cli.session.LabelOptions;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.options.InputsOption;
+import dev.orrery.app.cli.options.LabelOptions;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "create", description = "Make a deployment of a blueprint. Nothing runs yet.")
-final class CreateDeployment implements Action {
+final class CreateDeployment implements CliCommand {
   @Parameters(paramLabel = "ID", description = "The new deployment's id.")
   String id;
 
@@ -28,11 +28,11 @@ final class CreateDeployment implements Action {
   @Mixin LabelOptions labels;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     DeploymentRequest request =
         labels.request(id, session).withInputs(inputs.assignments().read(session));
     DeploymentInfo deployment =
         session.await(session.engine().deployments().create(blueprint, request));
-    session.results().changed("Created deployment " + id, Views.of(deployment));
+    session.results().changed("Created deployment " + id, JsonViews.of(deployment));
   }
 }

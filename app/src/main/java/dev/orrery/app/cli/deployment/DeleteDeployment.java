@@ -1,14 +1,14 @@
 package dev.orrery.app.cli.deployment;
 
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonBuilder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "delete", description = "Delete a deployment. Its history stays in the journal.")
-final class DeleteDeployment implements Action {
+final class DeleteDeployment implements CliCommand {
   @Parameters(paramLabel = "ID", description = "The deployment.")
   String id;
 
@@ -19,8 +19,8 @@ final class DeleteDeployment implements Action {
   boolean force;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     session.await(session.engine().deployments().delete(id, force, session.user()));
-    session.results().changed("Deleted deployment " + id, new Fields().text("id", id).build());
+    session.results().changed("Deleted deployment " + id, new JsonBuilder().text("id", id).build());
   }
 }

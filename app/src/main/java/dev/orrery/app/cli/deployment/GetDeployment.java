@@ -4,9 +4,9 @@ import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Label;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
@@ -16,18 +16,18 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "get", description = "Show a deployment, its inputs and its links to others.")
-final class GetDeployment implements Action {
+final class GetDeployment implements CliCommand {
   @Parameters(paramLabel = "ID", description = "The deployment.")
   String id;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     Deployments deployments = session.engine().deployments();
     DeploymentInfo deployment = session.await(deployments.get(id));
     Topology topology = session.await(deployments.topology(id));
     List<Dependency> links = session.await(deployments.dependencies());
     Value.Dict fields =
-        Views.of(deployment)
+        JsonViews.of(deployment)
             .with("uses", ends(links, Dependency::consumerId, Dependency::producerId))
             .with("used_by", ends(links, Dependency::producerId, Dependency::consumerId))
             .with("inputs", topology.inputs());

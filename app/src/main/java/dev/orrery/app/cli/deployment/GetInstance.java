@@ -1,30 +1,30 @@
 package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.NodeInstanceInfo;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Sensitives;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "get", description = "Show a node instance and its runtime properties.")
-final class GetInstance implements Action {
+final class GetInstance implements CliCommand {
   @Parameters(paramLabel = "INSTANCE", description = "The node instance.")
   String id;
 
   @Mixin InstanceSearch search;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     NodeInstanceInfo instance =
         search
             .instances(session)
             .filter(each -> each.id().equals(id))
             .findFirst()
             .orElseThrow(() -> CommandFailure.because("there is no node instance '" + id + "'"));
-    session.results().object(Sensitives.reveal(Views.of(instance)));
+    session.results().object(Sensitives.reveal(JsonViews.of(instance)));
   }
 }

@@ -2,7 +2,7 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.NodeInstanceInfo;
-import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.cli.session.CliSession;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
@@ -15,7 +15,7 @@ final class InstanceSearch {
       description = "The deployment (default: all).")
   Optional<String> deployment = Optional.empty();
 
-  Stream<NodeInstanceInfo> instances(Session session) {
+  Stream<NodeInstanceInfo> instances(CliSession session) {
     Stream<String> ids =
         deployment.isPresent()
             ? deployment.stream()

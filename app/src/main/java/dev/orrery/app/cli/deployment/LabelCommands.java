@@ -4,10 +4,10 @@ import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Label;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.LabelText;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.view.JsonViews;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -21,19 +21,19 @@ import picocli.CommandLine.Parameters;
     subcommands = {LabelCommands.Show.class, LabelCommands.Add.class, LabelCommands.Delete.class})
 final class LabelCommands {
   @Command(name = "list", description = "List a deployment's labels.")
-  static final class Show implements Action {
+  static final class Show implements CliCommand {
     @Parameters(paramLabel = "ID", description = "The deployment.")
     String id;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       List<Label> labels = session.await(session.engine().deployments().get(id)).labels();
-      session.results().table(labels.stream().map(Views::of).toList(), "key", "value");
+      session.results().table(labels.stream().map(JsonViews::of).toList(), "key", "value");
     }
   }
 
   @Command(name = "add", description = "Add labels to a deployment.")
-  static final class Add implements Action {
+  static final class Add implements CliCommand {
     @Parameters(index = "0", paramLabel = "KEY:VALUE,...", description = "The labels.")
     String labels;
 
@@ -41,14 +41,14 @@ final class LabelCommands {
     String id;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       List<Label> added = LabelText.labels(List.of(labels));
       report(session, session.engine().deployments().addLabels(id, added, session.user()));
     }
   }
 
   @Command(name = "delete", description = "Take labels from a deployment.")
-  static final class Delete implements Action {
+  static final class Delete implements CliCommand {
     @Parameters(
         index = "0",
         paramLabel = "KEY[:VALUE],...",
@@ -59,7 +59,7 @@ final class LabelCommands {
     String id;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       Deployments deployments = session.engine().deployments();
       List<Label> present = session.await(deployments.get(id)).labels();
       List<Label> removed = new ArrayList<>();
@@ -74,13 +74,13 @@ final class LabelCommands {
     }
   }
 
-  private static void report(Session session, CompletionStage<DeploymentInfo> change) {
+  private static void report(CliSession session, CompletionStage<DeploymentInfo> change) {
     DeploymentInfo after = session.await(change);
     String labels = after.labels().stream().map(Label::toString).collect(Collectors.joining(", "));
     session
         .results()
         .changed(
             "Labels of %s: %s".formatted(after.id(), labels.isEmpty() ? "none" : labels),
-            Views.of(after));
+            JsonViews.of(after));
   }
 }

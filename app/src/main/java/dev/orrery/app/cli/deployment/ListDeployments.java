@@ -1,8 +1,8 @@
 package dev.orrery.app.cli.deployment;
 
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "List the deployments.")
-final class ListDeployments implements Action {
+final class ListDeployments implements CliCommand {
   @Option(
       names = {"-b", "--blueprint-id"},
       paramLabel = "BLUEPRINT",
@@ -18,11 +18,11 @@ final class ListDeployments implements Action {
   Optional<String> blueprint = Optional.empty();
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     List<Value.Dict> deployments =
         session.list(engine -> engine.deployments().list()).stream()
             .filter(each -> blueprint.map(each.blueprintId()::equals).orElse(true))
-            .map(Views::of)
+            .map(JsonViews::of)
             .toList();
     session.results().table(deployments, "id", "blueprint_id", "state", "created_at", "updated_at");
   }

@@ -1,8 +1,8 @@
 package dev.orrery.app.cli.deployment;
 
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "List node instances.")
-final class ListInstances implements Action {
+final class ListInstances implements CliCommand {
   @Option(
       names = {"-n", "--node-id"},
       paramLabel = "NODE",
@@ -22,12 +22,12 @@ final class ListInstances implements Action {
   @Mixin InstanceSearch search;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     List<Value.Dict> instances =
         search
             .instances(session)
             .filter(each -> node.map(each.nodeId()::equals).orElse(true))
-            .map(each -> Sensitives.reveal(Views.of(each)))
+            .map(each -> Sensitives.reveal(JsonViews.of(each)))
             .toList();
     session.results().table(instances, "id", "deployment_id", "node_id", "state", "host_id");
   }

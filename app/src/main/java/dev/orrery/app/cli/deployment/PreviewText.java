@@ -6,7 +6,7 @@ import dev.orrery.api.update.InstanceChange.Treatment;
 import dev.orrery.api.update.LinkChange;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.UpdatePreview;
-import dev.orrery.app.console.Printable;
+import dev.orrery.app.terminal.PrintableText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ final class PreviewText {
   static String of(UpdatePreview preview) {
     PreviewText text = new PreviewText(preview);
     text.write();
-    return text.lines.stream().map(Printable::line).collect(Collectors.joining("\n"));
+    return text.lines.stream().map(PrintableText::line).collect(Collectors.joining("\n"));
   }
 
   private void write() {

@@ -5,11 +5,11 @@ import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.schedule.Timing;
-import dev.orrery.app.cli.execution.ParametersOption;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Fields;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.options.ParametersOption;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +42,7 @@ final class ScheduleCommands {
     @Parameters(index = "1", paramLabel = "NAME", description = "The schedule.")
     String name;
 
-    void enable(boolean wanted, Session session) {
+    void enable(boolean wanted, CliSession session) {
       Schedules schedules = session.engine().schedules();
       Routine routine =
           session.await(schedules.get(deployment, name)).routine().withEnabled(wanted);
@@ -53,16 +53,16 @@ final class ScheduleCommands {
     }
   }
 
-  private static void report(String done, ScheduleInfo schedule, Session session) {
+  private static void report(String done, ScheduleInfo schedule, CliSession session) {
     String next =
-        schedule.next().map(time -> "; it is next due at " + Fields.timeOf(time)).orElse("");
-    session.results().changed(done + " schedule " + schedule.id() + next, Views.of(schedule));
+        schedule.next().map(time -> "; it is next due at " + JsonBuilder.timeOf(time)).orElse("");
+    session.results().changed(done + " schedule " + schedule.id() + next, JsonViews.of(schedule));
   }
 
   @Command(
       name = "create",
       description = "Add a schedule. A time reads like '2030-01-31 18:00', or like +4h from now.")
-  static final class Create implements Action {
+  static final class Create implements CliCommand {
     @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
     String deployment;
 
@@ -130,7 +130,7 @@ final class ScheduleCommands {
     @Mixin ParametersOption parameters;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       Instant now = Instant.now();
       ZoneId zone =
           timezone.map(Timing::zoneOf).or(() -> Timing.zoneIn(since)).orElse(ZoneOffset.UTC);
@@ -156,23 +156,23 @@ final class ScheduleCommands {
                   .create(deployment, name.orElse(workflow), routine, given, session.user())),
           session);
       if (!session.isRemote()) {
-        session.console().note("Schedules fire only while 'serve' runs on this data folder.");
+        session.terminal().note("Schedules fire only while 'serve' runs on this data folder.");
       }
     }
   }
 
   @Command(name = "list", description = "List schedules.")
-  static final class ShowAll implements Action {
+  static final class ShowAll implements CliCommand {
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The deployment (default: all).")
     Optional<String> deployment = Optional.empty();
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       deployment.ifPresent(id -> session.await(session.engine().deployments().get(id)));
       List<Value.Dict> rows =
           session.list(engine -> engine.schedules().list()).stream()
               .filter(each -> deployment.map(each.deploymentId()::equals).orElse(true))
-              .map(Views::of)
+              .map(JsonViews::of)
               .toList();
       session
           .results()
@@ -182,36 +182,37 @@ final class ScheduleCommands {
   }
 
   @Command(name = "enable", description = "Let a schedule fire again.")
-  static final class Enable implements Action {
+  static final class Enable implements CliCommand {
     @Mixin Named schedule;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       schedule.enable(true, session);
     }
   }
 
   @Command(name = "disable", description = "Keep a schedule from firing.")
-  static final class Disable implements Action {
+  static final class Disable implements CliCommand {
     @Mixin Named schedule;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       schedule.enable(false, session);
     }
   }
 
   @Command(name = "delete", description = "Delete a schedule.")
-  static final class Delete implements Action {
+  static final class Delete implements CliCommand {
     @Mixin Named schedule;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       session.await(session.engine().schedules().delete(schedule.deployment, schedule.name));
       session
           .results()
           .changed(
-              "Deleted schedule " + schedule.name, new Fields().text("id", schedule.name).build());
+              "Deleted schedule " + schedule.name,
+              new JsonBuilder().text("id", schedule.name).build());
     }
   }
 }

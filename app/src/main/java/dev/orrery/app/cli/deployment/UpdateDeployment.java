@@ -7,14 +7,14 @@ import dev.orrery.api.InvalidInput;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
-import dev.orrery.app.cli.blueprint.MainFileOption;
-import dev.orrery.app.cli.execution.Advice;
-import dev.orrery.app.cli.execution.RunOptions;
-import dev.orrery.app.cli.execution.Runs;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.execution.ExecutionFollower;
+import dev.orrery.app.cli.execution.NextStepAdvice;
+import dev.orrery.app.cli.options.InputsOption;
+import dev.orrery.app.cli.options.MainFileOption;
+import dev.orrery.app.cli.options.RunOptions;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.InputsOption;
-import dev.orrery.app.cli.session.Session;
 import dev.orrery.app.view.UpdateViews;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
       "Move a deployment to another blueprint or other inputs.",
       "After a failure, resume it or update again: the next update finishes what this one began."
     })
-final class UpdateDeployment implements Action {
+final class UpdateDeployment implements CliCommand {
 
   @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
   String id;
@@ -58,11 +58,11 @@ final class UpdateDeployment implements Action {
 
   @Mixin MainFileOption mainFile;
   @Mixin InputsOption inputs;
-  @Mixin UpdateSwitches switches;
+  @Mixin UpdateOptions switches;
   @Mixin RunOptions options;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     if (file.isEmpty() && mainFile.isGiven()) {
       throw CommandFailure.usage("--blueprint-filename needs a FILE");
     }
@@ -85,7 +85,7 @@ final class UpdateDeployment implements Action {
     }
   }
 
-  private void send(Session session, UpdateRequest request, UnaryOperator<Diagnostics> located) {
+  private void send(CliSession session, UpdateRequest request, UnaryOperator<Diagnostics> located) {
     Deployments deployments = session.engine().deployments();
     if (preview) {
       Accepted<UpdatePreview> accepted = session.await(deployments.previewUpdate(request));
@@ -94,7 +94,7 @@ final class UpdateDeployment implements Action {
       return;
     }
     var unused = session.engine().warmUp();
-    Runs runs = new Runs(session);
+    ExecutionFollower runs = new ExecutionFollower(session);
     runs.requireIdle(id);
     AtomicReference<UpdatePreview> announced = new AtomicReference<>();
     ExecutionInfo ended =
@@ -104,12 +104,12 @@ final class UpdateDeployment implements Action {
               Accepted<StartedUpdate> started = session.awaitFully(deployments.update(request));
               session.warn(located.apply(started.warnings()));
               announced.set(started.value().preview());
-              session.console().note(PreviewText.of(started.value().preview()) + "\n");
+              session.terminal().note(PreviewText.of(started.value().preview()) + "\n");
               return CompletableFuture.completedStage(started.value().execution());
             });
     if (session.results().json()) {
-      session.console().json(UpdateViews.of(Objects.requireNonNull(announced.get()), ended));
+      session.terminal().json(UpdateViews.of(Objects.requireNonNull(announced.get()), ended));
     }
-    new Advice(session).requireSuccess(ended);
+    new NextStepAdvice(session).requireSuccess(ended);
   }
 }

@@ -6,7 +6,7 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
 import dev.orrery.app.cli.progress.ActivityLines;
-import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.cli.session.CliSession;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ final class FailureReport {
 
   private FailureReport() {}
 
-  static String of(Session session, ExecutionInfo execution, String carryOn) {
+  static String of(CliSession session, ExecutionInfo execution, String carryOn) {
     List<OperationFailure> shown = execution.failures().stream().limit(MOST_FAILURES).toList();
     Map<OperationRef, Deque<String>> output = lastOutput(session, execution, shown);
     boolean cancelled = execution.status() == ExecutionStatus.CANCELLED;
@@ -54,7 +54,7 @@ final class FailureReport {
 
   /** Reads the stored lines, since an operation may have failed before this process began. */
   private static Map<OperationRef, Deque<String>> lastOutput(
-      Session session, ExecutionInfo execution, List<OperationFailure> failures) {
+      CliSession session, ExecutionInfo execution, List<OperationFailure> failures) {
     Map<OperationRef, Deque<String>> output = new HashMap<>();
     failures.forEach(failure -> output.put(failure.operation(), new ArrayDeque<>()));
     Consumer<Activity> reader =

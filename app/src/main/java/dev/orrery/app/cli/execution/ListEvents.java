@@ -3,11 +3,11 @@ package dev.orrery.app.cli.execution;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.app.cli.progress.ActivityLines;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.console.Console;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.terminal.Terminal;
+import dev.orrery.app.view.JsonViews;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "List events and log lines, oldest first.")
-final class ListEvents implements Action {
+final class ListEvents implements CliCommand {
   @Option(
       names = {"-d", "--deployment-id"},
       paramLabel = "ID",
@@ -35,9 +35,9 @@ final class ListEvents implements Action {
   boolean follow;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     String deploymentId = deploymentId(session);
-    Console console = session.console();
+    Terminal terminal = session.terminal();
     boolean json = session.results().json();
     // Each execution's list only grows at its end, so a count says what has been shown.
     Map<Optional<String>, Long> shown = new HashMap<>();
@@ -52,35 +52,35 @@ final class ListEvents implements Action {
             if (seen.merge(each.executionId(), 1L, Long::sum)
                 > shown.getOrDefault(each.executionId(), 0L)) {
               if (json) {
-                console.jsonPart((shown.isEmpty() ? "[" : ",") + Views.of(each).display());
+                terminal.jsonPart((shown.isEmpty() ? "[" : ",") + JsonViews.of(each).display());
               } else {
-                console.result(ActivityLines.withDate(each));
+                terminal.result(ActivityLines.withDate(each));
               }
               shown.merge(each.executionId(), 1L, Long::sum);
             }
           });
-      if (more && console.flush()) {
+      if (more && terminal.flush()) {
         session.pause();
       }
-    } while (more && console.flush());
+    } while (more && terminal.flush());
     if (json) {
-      console.jsonPart(shown.isEmpty() ? "[]\n" : "]\n");
+      terminal.jsonPart(shown.isEmpty() ? "[]\n" : "]\n");
     }
     // If this process holds the data folder, no other can be running anything in it.
     if (follow && !session.isRemote() && isRunning(session, deploymentId)) {
-      console.note(
+      terminal.note(
           "Nothing is running. To finish what was cut off:\n  "
               + session.suggestions().command("resume"));
     }
   }
 
-  private boolean isRunning(Session session, String deploymentId) {
-    return new Runs(session)
+  private boolean isRunning(CliSession session, String deploymentId) {
+    return new ExecutionFollower(session)
         .unfinished(deploymentId).stream()
             .anyMatch(each -> execution.orElse(each.id()).equals(each.id()));
   }
 
-  private String deploymentId(Session session) {
+  private String deploymentId(CliSession session) {
     if (execution.isEmpty()) {
       return deployment.orElseThrow(
           () -> CommandFailure.usage("events list needs -d ID or -e EXECUTION"));
@@ -93,7 +93,7 @@ final class ListEvents implements Action {
     return owner;
   }
 
-  private void read(Session session, String deploymentId, Consumer<Activity> reader) {
+  private void read(CliSession session, String deploymentId, Consumer<Activity> reader) {
     Activities activities = session.engine().activities();
     session.await(
         execution.isPresent()

@@ -1,9 +1,9 @@
 package dev.orrery.app.cli.execution;
 
 import dev.orrery.api.ExecutionInfo;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "List executions, oldest first.")
-final class ListExecutions implements Action {
+final class ListExecutions implements CliCommand {
   @Option(
       names = {"-d", "--deployment-id"},
       paramLabel = "ID",
@@ -19,12 +19,12 @@ final class ListExecutions implements Action {
   Optional<String> deployment = Optional.empty();
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     List<ExecutionInfo> executions =
         deployment.isPresent()
             ? session.await(session.engine().executions().list(deployment.get()))
             : session.list(engine -> engine.executions().list());
-    List<Value.Dict> rows = executions.stream().map(Views::of).toList();
+    List<Value.Dict> rows = executions.stream().map(JsonViews::of).toList();
     session
         .results()
         .table(rows, "id", "workflow_id", "deployment_id", "status", "created_at", "ended_at");

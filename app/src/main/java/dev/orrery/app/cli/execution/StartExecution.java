@@ -2,10 +2,12 @@ package dev.orrery.app.cli.execution;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
+import dev.orrery.app.cli.options.ParametersOption;
+import dev.orrery.app.cli.options.RunOptions;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.simulation.SimulationReport;
-import dev.orrery.app.simulation.Rehearsal;
+import dev.orrery.app.simulation.SimulationResult;
 import dev.orrery.testkit.Simulation;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -14,7 +16,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "start", description = "Run a workflow and wait for its end.")
-final class StartExecution implements Action {
+final class StartExecution implements CliCommand {
   @Parameters(paramLabel = "WORKFLOW", description = "The workflow, such as install.")
   String workflow;
 
@@ -47,18 +49,19 @@ final class StartExecution implements Action {
   @Mixin RunOptions options;
 
   @Override
-  public void run(Session session) {
+  public void run(CliSession session) {
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
     if (dryRun) {
       Simulation copy = session.simulations().of(deployment).force(force).customParameters(custom);
       new SimulationReport(
-              session.compute(() -> Rehearsal.of(copy, workflow, given, Optional.empty(), false)))
+              session.compute(
+                  () -> SimulationResult.of(copy, workflow, given, Optional.empty(), false)))
           .show(session);
       return;
     }
     var unused = session.engine().warmUp();
-    Runs runs = new Runs(session);
+    ExecutionFollower runs = new ExecutionFollower(session);
     ExecutionInfo ended =
         runs.start(
             options
@@ -67,6 +70,6 @@ final class StartExecution implements Action {
                 .withForce(force)
                 .withCustomParameters(custom));
     runs.printIfJson(ended);
-    new Advice(session).requireSuccess(ended);
+    new NextStepAdvice(session).requireSuccess(ended);
   }
 }

@@ -2,10 +2,10 @@ package dev.orrery.app.cli.plugin;
 
 import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Plugins;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.imports.PluginVersions;
 import dev.orrery.dsl.api.value.Value;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class PluginCommands {
   private static Value.Dict view(PluginInfo plugin) {
-    return new Fields()
+    return new JsonBuilder()
         .text("package_name", plugin.name())
         .text("package_version", plugin.version())
         .list("declares", plugin.declares(), Value::of)
@@ -39,7 +39,7 @@ public final class PluginCommands {
       name = "install",
       aliases = "upload",
       description = "Store a plugin beside its other versions.")
-  static final class Install implements Action {
+  static final class Install implements CliCommand {
     @Parameters(
         paramLabel = "PATH",
         description = "A folder, a zip or tar archive, a wheel or a wagon.")
@@ -52,7 +52,7 @@ public final class PluginCommands {
     Optional<Path> definition = Optional.empty();
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       PluginInfo stored;
       try (PluginArchive read = session.compute(() -> PluginArchive.read(source))) {
         PluginArchive archive = definition.map(read::withDefinition).orElse(read);
@@ -67,9 +67,9 @@ public final class PluginCommands {
   }
 
   @Command(name = "list", description = "List the installed plugins.")
-  static final class ShowAll implements Action {
+  static final class ShowAll implements CliCommand {
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       List<PluginInfo> all = session.list(engine -> engine.plugins().list());
       session
           .results()
@@ -83,7 +83,7 @@ public final class PluginCommands {
   }
 
   @Command(name = "delete", description = "Delete a version of a plugin.")
-  static final class Delete implements Action {
+  static final class Delete implements CliCommand {
     @Parameters(index = "0", paramLabel = "NAME", description = "Its package's name.")
     String name;
 
@@ -100,7 +100,7 @@ public final class PluginCommands {
     boolean force;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       Plugins plugins = session.engine().plugins();
       String chosen = version.orElseGet(() -> onlyVersion(session.await(plugins.list())));
       session.await(plugins.delete(name, chosen, force));
@@ -108,7 +108,7 @@ public final class PluginCommands {
           .results()
           .changed(
               "Deleted plugin %s %s".formatted(name, chosen),
-              new Fields().text("package_name", name).text("package_version", chosen).build());
+              new JsonBuilder().text("package_name", name).text("package_version", chosen).build());
     }
 
     private String onlyVersion(List<PluginInfo> all) {

@@ -3,7 +3,7 @@ package dev.orrery.app.cli.progress;
 import dev.orrery.api.Activity;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.OperationRef;
-import dev.orrery.app.console.Printable;
+import dev.orrery.app.terminal.PrintableText;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -37,7 +37,7 @@ public final class ActivityLines {
     boolean alarming = activity.level() == LogLevel.WARNING || activity.level() == LogLevel.ERROR;
     return clock.format(activity.time())
         + " "
-        + Printable.line(subject)
+        + PrintableText.line(subject)
         + (activity.isLogLine() ? " | " : ": ")
         + (alarming && activity.isLogLine() ? activity.level().label() + ": " : "")
         // Indented, a script's further lines cannot pass for the engine's.

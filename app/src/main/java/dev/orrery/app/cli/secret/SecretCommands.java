@@ -2,11 +2,11 @@ package dev.orrery.app.cli.secret;
 
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
-import dev.orrery.app.Stages;
-import dev.orrery.app.cli.session.Action;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Fields;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.support.Futures;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class SecretCommands {
   @Command(name = "create", description = "Store a secret, from -s, -f or standard input.")
-  static final class Create implements Action {
+  static final class Create implements CliCommand {
     @Parameters(paramLabel = "KEY", description = "Its name.")
     String key;
 
@@ -43,10 +43,10 @@ public final class SecretCommands {
     @Mixin SecretValue value;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       String text = value.read(session);
       Secrets secrets = session.engineForNewData().secrets();
-      Optional<SecretInfo> was = replace ? Stages.find(secrets.get(key)) : Optional.empty();
+      Optional<SecretInfo> was = replace ? Futures.find(secrets.get(key)) : Optional.empty();
       SecretInfo stored =
           session.await(
               was.isPresent()
@@ -54,36 +54,37 @@ public final class SecretCommands {
                   : secrets.create(key, text, hidden, session.user()));
       session
           .results()
-          .changed((was.isPresent() ? "Updated" : "Created") + " secret " + key, Views.of(stored));
+          .changed(
+              (was.isPresent() ? "Updated" : "Created") + " secret " + key, JsonViews.of(stored));
     }
   }
 
   @Command(name = "update", description = "Replace a secret's value.")
-  static final class Update implements Action {
+  static final class Update implements CliCommand {
     @Parameters(paramLabel = "KEY", description = "The secret.")
     String key;
 
     @Mixin SecretValue value;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       String text = value.read(session);
       Secrets secrets = session.engine().secrets();
       SecretInfo stored =
           session.await(secrets.update(key, text, session.await(secrets.get(key)).hidden()));
-      session.results().changed("Updated secret " + key, Views.of(stored));
+      session.results().changed("Updated secret " + key, JsonViews.of(stored));
     }
   }
 
   @Command(name = "list", description = "List secrets, without their values.")
-  static final class ShowAll implements Action {
+  static final class ShowAll implements CliCommand {
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       List<SecretInfo> all = session.list(engine -> engine.secrets().list());
       session
           .results()
           .table(
-              all.stream().map(Views::of).toList(),
+              all.stream().map(JsonViews::of).toList(),
               "key",
               "created_by",
               "created_at",
@@ -92,36 +93,38 @@ public final class SecretCommands {
   }
 
   @Command(name = "get", description = "Show a secret and its value.")
-  static final class Show implements Action {
+  static final class Show implements CliCommand {
     @Parameters(paramLabel = "KEY", description = "The secret.")
     String key;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       Secrets secrets = session.engine().secrets();
-      Value.Dict fields = Views.of(session.await(secrets.get(key)));
+      Value.Dict fields = JsonViews.of(session.await(secrets.get(key)));
       session.results().object(fields.with("value", Value.of(session.await(secrets.value(key)))));
     }
   }
 
   @Command(name = "delete", description = "Delete a secret.")
-  static final class Delete implements Action {
+  static final class Delete implements CliCommand {
     @Parameters(paramLabel = "KEY", description = "The secret.")
     String key;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       session.await(session.engine().secrets().delete(key));
-      session.results().changed("Deleted secret " + key, new Fields().text("key", key).build());
+      session
+          .results()
+          .changed("Deleted secret " + key, new JsonBuilder().text("key", key).build());
     }
   }
 
   @Command(
       name = "rotate-key",
       description = "Change to a new master key. The key file keeps the old one.")
-  static final class RotateKey implements Action {
+  static final class RotateKey implements CliCommand {
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       session.awaitFully(session.engine().secrets().rotateKey());
       session
           .results()

@@ -1,7 +1,7 @@
 package dev.orrery.app.cli.secret;
 
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -26,7 +26,7 @@ final class SecretValue {
       description = "A file that holds the value, which is taken as it is.")
   Optional<Path> file = Optional.empty();
 
-  String read(Session session) {
+  String read(CliSession session) {
     if (text.isPresent() && file.isPresent()) {
       throw CommandFailure.usage("give either --secret-string or --secret-file");
     }

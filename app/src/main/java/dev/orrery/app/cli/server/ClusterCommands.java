@@ -1,10 +1,10 @@
 package dev.orrery.app.cli.server;
 
 import dev.orrery.api.Cluster;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Views;
+import dev.orrery.app.view.JsonViews;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -16,9 +16,9 @@ public final class ClusterCommands {
   @Command(
       name = "status",
       description = "List the nodes, as the one that --server names sees them.")
-  static final class Status implements Action {
+  static final class Status implements CliCommand {
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       List<Cluster.Node> nodes = session.list(engine -> engine.cluster().nodes());
       if (nodes.isEmpty()) {
         throw CommandFailure.because(
@@ -27,7 +27,7 @@ public final class ClusterCommands {
       session
           .results()
           .table(
-              nodes.stream().map(Views::of).toList(),
+              nodes.stream().map(JsonViews::of).toList(),
               "address",
               "status",
               "reachable",

@@ -2,13 +2,13 @@ package dev.orrery.app.cli.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.app.access.Randoms;
+import dev.orrery.app.access.RandomTokens;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.access.Users;
-import dev.orrery.app.cli.session.Action;
+import dev.orrery.app.access.UserStore;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.Value;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -45,10 +45,13 @@ public final class UserCommands {
         description = "Read it from standard input, where other users cannot see it.")
     boolean piped;
 
-    void give(String done, Session session, Function<String, CompletionStage<Users.Info>> request) {
+    void give(
+        String done,
+        CliSession session,
+        Function<String, CompletionStage<UserStore.Info>> request) {
       Optional<String> given = piped ? Optional.of(firstLine(session)) : text;
-      String password = given.orElseGet(() -> Randoms.hex(12));
-      Users.Info user = session.await(request.apply(password));
+      String password = given.orElseGet(() -> RandomTokens.hex(12));
+      UserStore.Info user = session.await(request.apply(password));
       if (given.isPresent()) {
         session.results().changed(done + " user " + user.name(), viewOf(user));
       } else {
@@ -60,7 +63,7 @@ public final class UserCommands {
       }
     }
 
-    private static String firstLine(Session session) {
+    private static String firstLine(CliSession session) {
       return new BufferedReader(new InputStreamReader(session.in(), UTF_8))
           .lines()
           .findFirst()
@@ -68,20 +71,20 @@ public final class UserCommands {
     }
   }
 
-  static void showPassword(String name, String password, Session session) {
+  static void showPassword(String name, String password, CliSession session) {
     session
         .results()
         .changed(
             "Created user %s. %s".formatted(name, passwordLine(password)),
-            new Fields().text("username", name).text("password", password).build());
+            new JsonBuilder().text("username", name).text("password", password).build());
   }
 
   private static String passwordLine(String password) {
     return "It is shown only this once, so keep the password: " + password;
   }
 
-  private static Value.Dict viewOf(Users.Info user) {
-    return new Fields()
+  private static Value.Dict viewOf(UserStore.Info user) {
+    return new JsonBuilder()
         .text("username", user.name())
         .text("role", user.role().label())
         .time("created_at", user.createdAt())
@@ -89,7 +92,7 @@ public final class UserCommands {
   }
 
   @Command(name = "create", description = "Add a user.")
-  static final class Create implements Action {
+  static final class Create implements CliCommand {
     @Parameters(paramLabel = "NAME", description = "The user's name.")
     String name;
 
@@ -103,7 +106,7 @@ public final class UserCommands {
     @Mixin Password password;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       Role chosen =
           Stream.of(Role.ADMIN, Role.OPERATOR, Role.VIEWER)
               .filter(each -> each.label().equalsIgnoreCase(role))
@@ -116,23 +119,23 @@ public final class UserCommands {
   @Command(
       name = "set-password",
       description = "Replace a user's password, and revoke their tokens.")
-  static final class SetPassword implements Action {
+  static final class SetPassword implements CliCommand {
     @Parameters(paramLabel = "NAME", description = "The user.")
     String name;
 
     @Mixin Password password;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       password.give("Updated", session, text -> session.users(false).setPassword(name, text));
     }
   }
 
   @Command(name = "list", description = "List the users.")
-  static final class ShowAll implements Action {
+  static final class ShowAll implements CliCommand {
     @Override
-    public void run(Session session) {
-      List<Users.Info> all = session.list(engine -> session.users(false).list());
+    public void run(CliSession session) {
+      List<UserStore.Info> all = session.list(engine -> session.users(false).list());
       session
           .results()
           .table(all.stream().map(UserCommands::viewOf).toList(), "username", "role", "created_at");
@@ -140,16 +143,16 @@ public final class UserCommands {
   }
 
   @Command(name = "delete", description = "Delete a user and their tokens.")
-  static final class Delete implements Action {
+  static final class Delete implements CliCommand {
     @Parameters(paramLabel = "NAME", description = "The user.")
     String name;
 
     @Override
-    public void run(Session session) {
+    public void run(CliSession session) {
       session.await(session.users(false).delete(name));
       session
           .results()
-          .changed("Deleted user " + name, new Fields().text("username", name).build());
+          .changed("Deleted user " + name, new JsonBuilder().text("username", name).build());
     }
   }
 }

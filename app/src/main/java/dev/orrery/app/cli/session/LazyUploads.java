@@ -10,7 +10,7 @@ import java.util.Optional;
  * The engine's blueprints and plugins. It is opened only if it has data, and an import asks for
  * one.
  */
-record LazyUploads(Session session) implements StoredImports {
+record LazyUploads(CliSession session) implements StoredImports {
   @Override
   public Optional<UploadedBlueprint> find(String id) {
     return opened().find(id);

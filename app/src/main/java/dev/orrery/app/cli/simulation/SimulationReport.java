@@ -3,12 +3,12 @@ package dev.orrery.app.cli.simulation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Timeline;
+import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.cli.session.Session;
-import dev.orrery.app.console.Console;
-import dev.orrery.app.console.Printable;
-import dev.orrery.app.simulation.Rehearsal;
-import dev.orrery.app.view.Fields;
+import dev.orrery.app.simulation.SimulationResult;
+import dev.orrery.app.terminal.PrintableText;
+import dev.orrery.app.terminal.Terminal;
+import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.SimulatedRun;
@@ -24,34 +24,34 @@ import java.util.stream.Stream;
 public final class SimulationReport {
   private static final int MOST_SHOWN = 20;
 
-  private final Rehearsal rehearsal;
+  private final SimulationResult result;
   private final SimulatedRun run;
   private final Optional<Findings> seeds;
   private final Optional<Findings> sweep;
 
-  public SimulationReport(Rehearsal rehearsal) {
-    this.rehearsal = rehearsal;
-    run = rehearsal.run();
-    seeds = rehearsal.seeds();
-    sweep = rehearsal.sweep();
+  public SimulationReport(SimulationResult result) {
+    this.result = result;
+    run = result.run();
+    seeds = result.seeds();
+    sweep = result.sweep();
   }
 
   /** Prints it, and ends the command with a failure if the run or a search did not go well. */
-  public void show(Session session) {
+  public void show(CliSession session) {
     Timeline timeline = run.timeline();
     List<UnorderedRead> unordered = run.unorderedReads();
     if (session.results().json()) {
-      session.console().json(rehearsal.json());
+      session.terminal().json(result.json());
     } else {
       print(session, timeline);
     }
     Stream.concat(run.warnings().stream(), unordered.stream())
-        .forEach(each -> session.console().note("warning: " + each));
+        .forEach(each -> session.terminal().note("warning: " + each));
     run.outputs()
         .errors()
         .forEach(
             (name, why) ->
-                session.console().note("warning: the output '" + name + "' has no value: " + why));
+                session.terminal().note("warning: the output '" + name + "' has no value: " + why));
     if (Stream.concat(seeds.stream(), sweep.stream())
         .anyMatch(found -> !found.deviations().isEmpty())) {
       throw CommandFailure.because("not every run of the simulation ended the same");
@@ -65,8 +65,8 @@ public final class SimulationReport {
     }
   }
 
-  private void print(Session session, Timeline timeline) {
-    Console console = session.console();
+  private void print(CliSession session, Timeline timeline) {
+    Terminal terminal = session.terminal();
     Set<Attempt> critical = Set.copyOf(timeline.criticalPath());
     if (!timeline.attempts().isEmpty()) {
       session
@@ -78,13 +78,13 @@ public final class SimulationReport {
               "critical",
               "operation",
               "outcome");
-      console.result("");
+      terminal.result("");
     }
     ExecutionInfo execution = run.execution();
-    console.result(
+    terminal.result(
         "%s %s after %s of virtual time: %s, %d on the critical path%s (seed %d)"
             .formatted(
-                Printable.line(execution.workflowId()),
+                PrintableText.line(execution.workflowId()),
                 execution.error().isPresent() ? "failed" : "succeeded",
                 span(run.duration()),
                 count(timeline.attempts().size(), "attempt", "attempts"),
@@ -97,7 +97,7 @@ public final class SimulationReport {
     seeds.ifPresent(
         found ->
             print(
-                console,
+                terminal,
                 found,
                 "more seeds with random faults",
                 "the same status and outputs",
@@ -105,7 +105,7 @@ public final class SimulationReport {
     sweep.ifPresent(
         found ->
             print(
-                console,
+                terminal,
                 found,
                 "crashes, one after each journal write",
                 "the same final state",
@@ -113,25 +113,25 @@ public final class SimulationReport {
   }
 
   private static void print(
-      Console console, Findings found, String tried, String expected, String repeat) {
+      Terminal terminal, Findings found, String tried, String expected, String repeat) {
     List<Findings.Deviation> deviations = found.deviations();
     if (deviations.isEmpty()) {
-      console.result("%d %s: each gave %s".formatted(found.runs(), tried, expected));
+      terminal.result("%d %s: each gave %s".formatted(found.runs(), tried, expected));
       return;
     }
-    console.result(
+    terminal.result(
         "%d %s: %d did not give %s".formatted(found.runs(), tried, deviations.size(), expected));
     deviations.stream()
         .limit(MOST_SHOWN)
-        .forEach(each -> console.result("  " + Printable.line(each.toString())));
-    console.result(
+        .forEach(each -> terminal.result("  " + PrintableText.line(each.toString())));
+    terminal.result(
         "  %sRepeat one with %s."
             .formatted(deviations.size() > MOST_SHOWN ? "--json lists the others. " : "", repeat));
   }
 
   private Value.Dict row(Attempt attempt, boolean critical) {
-    return new Fields()
-        .text("start", span(rehearsal.sinceStart(attempt.startedAt())))
+    return new JsonBuilder()
+        .text("start", span(result.sinceStart(attempt.startedAt())))
         .text(
             "takes", attempt.endedAt().map(end -> span(Duration.between(attempt.startedAt(), end))))
         .text("critical", critical ? "*" : "")

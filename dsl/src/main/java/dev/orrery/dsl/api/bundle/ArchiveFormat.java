@@ -85,7 +85,7 @@ enum ArchiveFormat {
     return endings.stream().filter(name::endsWith).findFirst();
   }
 
-  void unpack(Path archive, Extraction into) throws IOException {
+  void unpack(Path archive, ArchiveExtractor into) throws IOException {
     if (this == ZIP) {
       ZipEntries.unpack(archive, into);
     } else {

@@ -13,9 +13,9 @@ import java.util.SortedMap;
 public final class BlueprintSource implements AutoCloseable {
   private final Path mainFile;
   private final String name;
-  private final Optional<Unpacked> unpacked;
+  private final Optional<UnpackedArchive> unpacked;
 
-  private BlueprintSource(Path mainFile, String name, Optional<Unpacked> unpacked) {
+  private BlueprintSource(Path mainFile, String name, Optional<UnpackedArchive> unpacked) {
     this.mainFile = mainFile;
     this.name = name;
     this.unpacked = unpacked;
@@ -26,7 +26,7 @@ public final class BlueprintSource implements AutoCloseable {
     return new BlueprintSource(mainFile, name, Optional.empty());
   }
 
-  static BlueprintSource unpacked(Path mainFile, String name, Unpacked unpacked) {
+  static BlueprintSource unpacked(Path mainFile, String name, UnpackedArchive unpacked) {
     return new BlueprintSource(mainFile, name, Optional.of(unpacked));
   }
 
@@ -69,11 +69,11 @@ public final class BlueprintSource implements AutoCloseable {
 
   @Override
   public void close() {
-    unpacked.ifPresent(Unpacked::close);
+    unpacked.ifPresent(UnpackedArchive::close);
   }
 
   /** The folder that an archive was unpacked in, which its imports and scripts may not leave. */
   public Optional<Path> within() {
-    return unpacked.map(Unpacked::folder);
+    return unpacked.map(UnpackedArchive::folder);
   }
 }

@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api.bundle;
 
 import dev.orrery.dsl.api.imports.Sources;
-import dev.orrery.dsl.imports.Reach;
+import dev.orrery.dsl.imports.ImportContext;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ public record Bundle(
   public Optional<Path> fileAt(String path) {
     try {
       return Optional.of(mainFile.resolveSibling(path))
-          .filter(file -> Reach.permits(within, file))
+          .filter(file -> ImportContext.permits(within, file))
           .filter(Files::isRegularFile);
     } catch (InvalidPathException notAFileName) {
       return Optional.empty();

@@ -1,6 +1,6 @@
 package dev.orrery.dsl.api.bundle;
 
-import dev.orrery.dsl.tosca.ArchiveRoot;
+import dev.orrery.dsl.tosca.load.ArchiveRoot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -32,7 +32,7 @@ public final class Bundles {
     Optional<ArchiveFormat> format = ArchiveFormat.of(source);
     if (format.isPresent()) {
       return unpack(
-          Unpacked.from(source, source, format.get()), ArchiveFormat.stem(source), mainFile);
+          UnpackedArchive.from(source, source, format.get()), ArchiveFormat.stem(source), mainFile);
     }
     if (mainFile.filter(name -> !source.endsWith(name)).isPresent()) {
       throw new BundleException(
@@ -45,12 +45,13 @@ public final class Bundles {
   public static BlueprintSource openReceived(Path file, String mainFile) {
     Path name = Path.of("archive");
     return unpack(
-        Unpacked.from(file, name, ArchiveFormat.ofContent(file)),
+        UnpackedArchive.from(file, name, ArchiveFormat.ofContent(file)),
         name.toString(),
         Optional.of(mainFile));
   }
 
-  private static BlueprintSource unpack(Unpacked unpacked, String name, Optional<String> mainFile) {
+  private static BlueprintSource unpack(
+      UnpackedArchive unpacked, String name, Optional<String> mainFile) {
     try {
       Path top = unpacked.folder();
       // An archive of path/to/app has each of those folders.
@@ -82,7 +83,8 @@ public final class Bundles {
     // Clients send the usual name when their user has given none.
     Optional<String> chosen =
         named.filter(name -> !name.equals(USUAL_MAIN_FILE) || Files.exists(folder.resolve(name)));
-    Optional<String> indexed = chosen.isPresent() ? Optional.empty() : Csar.entryIn(folder, source);
+    Optional<String> indexed =
+        chosen.isPresent() ? Optional.empty() : CsarIndex.entryIn(folder, source);
     String name = indexed.or(() -> named).orElse(USUAL_MAIN_FILE);
     Path file = folder.resolve(name);
     if (!file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())) {

@@ -28,14 +28,14 @@ final class FolderListing extends SimpleFileVisitor<Path> {
 
   private final Path root;
   private final IgnoreRules ignored;
-  private final Allowance allowance;
+  private final BundleLimits allowance;
   private final SortedMap<String, Path> files = new TreeMap<>();
 
   private FolderListing(Path root) {
     this.root = root;
     this.ignored = IgnoreRules.in(root);
     this.allowance =
-        new Allowance(root, "give it a folder of its own, or name the rest in .cfyignore");
+        new BundleLimits(root, "give it a folder of its own, or name the rest in .cfyignore");
   }
 
   static SortedMap<String, Path> of(Path root) {

@@ -41,7 +41,8 @@ public record PluginArchive(NavigableMap<String, FileContent> contents, Closeabl
     if (Files.isDirectory(source)) {
       return copyOf(FolderListing.of(source), source);
     }
-    try (Unpacked unpacked = Unpacked.from(source, source, ArchiveFormat.ofContent(source))) {
+    try (UnpackedArchive unpacked =
+        UnpackedArchive.from(source, source, ArchiveFormat.ofContent(source))) {
       Map<String, Path> listed =
           FolderListing.of(Bundles.topFolder(unpacked.folder(), Optional.empty()));
       if (listed.isEmpty()) {

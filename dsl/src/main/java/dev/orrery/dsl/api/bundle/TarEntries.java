@@ -15,7 +15,7 @@ final class TarEntries {
 
   private TarEntries() {}
 
-  static void unpack(InputStream stream, Extraction into) throws IOException {
+  static void unpack(InputStream stream, ArchiveExtractor into) throws IOException {
     try (InputStream content = into.boundedStream(stream);
         TarArchiveInputStream tar = new CheckedTarStream(content)) {
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {

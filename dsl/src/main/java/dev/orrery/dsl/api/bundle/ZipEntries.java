@@ -26,7 +26,7 @@ final class ZipEntries {
 
   private ZipEntries() {}
 
-  static void unpack(Path packed, Extraction into) throws IOException {
+  static void unpack(Path packed, ArchiveExtractor into) throws IOException {
     long stated = ZipDirectory.statedCount(packed);
     into.expect(stated);
     try (ZipFile zip = ZipFile.builder().setPath(packed).get()) {
@@ -51,7 +51,8 @@ final class ZipEntries {
         : name;
   }
 
-  private static void unpack(ZipFile zip, ZipArchiveEntry entry, EntryName name, Extraction into)
+  private static void unpack(
+      ZipFile zip, ZipArchiveEntry entry, EntryName name, ArchiveExtractor into)
       throws IOException {
     requireReadable(entry, name.text());
     try (CheckedInputStream content =

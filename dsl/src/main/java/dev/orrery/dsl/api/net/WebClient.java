@@ -87,7 +87,8 @@ public final class WebClient implements AutoCloseable {
    * @throws IOException with a reason that people can read, and that holds no credential
    */
   public WebResponse send(WebRequest request) throws IOException {
-    return new WebExchange(request, new Proxies(network.variables()).forUrl(request.url()), silence)
+    return new WebExchange(
+            request, new ProxyChooser(network.variables()).forUrl(request.url()), silence)
         .sendWith(http);
   }
 

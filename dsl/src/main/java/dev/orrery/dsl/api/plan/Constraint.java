@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api.plan;
 
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.schema.Constraints;
+import dev.orrery.dsl.schema.ConstraintCheck;
 import java.util.Optional;
 
 /**
@@ -12,6 +12,6 @@ import java.util.Optional;
 public record Constraint(String operator, Value argument, Optional<String> errorMessage) {
   /** Whether a value meets it. The type says how to compare, as for {@code scalar-unit.size}. */
   public boolean admits(Value value, String type) {
-    return Constraints.demandOf(this, type, value).isEmpty();
+    return ConstraintCheck.demandOf(this, type, value).isEmpty();
   }
 }

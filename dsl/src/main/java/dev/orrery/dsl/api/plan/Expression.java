@@ -103,7 +103,7 @@ public sealed interface Expression {
   /** A map with a call somewhere in it; made by {@link Expression#dict}. */
   record Dict(Map<String, Expression> entries) implements Expression {
     public Dict {
-      entries = Ordered.copyOf(entries);
+      entries = OrderedCopies.copyOf(entries);
     }
 
     @Override

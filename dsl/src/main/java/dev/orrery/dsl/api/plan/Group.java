@@ -7,22 +7,22 @@ import java.util.Map;
 public record Group(List<String> members, Map<String, MonitoringPolicy> policies) {
   public Group {
     members = List.copyOf(members);
-    policies = Ordered.copyOf(policies);
+    policies = OrderedCopies.copyOf(policies);
   }
 
   /** A policy on a group's metrics. It is compiled and shown; nothing acts on it. */
   public record MonitoringPolicy(
       String type, Map<String, Expression> properties, Map<String, Trigger> triggers) {
     public MonitoringPolicy {
-      properties = Ordered.copyOf(properties);
-      triggers = Ordered.copyOf(triggers);
+      properties = OrderedCopies.copyOf(properties);
+      triggers = OrderedCopies.copyOf(triggers);
     }
   }
 
   /** What a monitoring policy fires. */
   public record Trigger(String type, Map<String, Expression> parameters) {
     public Trigger {
-      parameters = Ordered.copyOf(parameters);
+      parameters = OrderedCopies.copyOf(parameters);
     }
   }
 }

@@ -22,9 +22,9 @@ public record Node(
     Scaling scaling) {
   public Node {
     typeHierarchy = List.copyOf(typeHierarchy);
-    properties = Ordered.copyOf(properties);
+    properties = OrderedCopies.copyOf(properties);
 
-    operations = Ordered.copyOf(operations);
+    operations = OrderedCopies.copyOf(operations);
     relationships = List.copyOf(relationships);
   }
 

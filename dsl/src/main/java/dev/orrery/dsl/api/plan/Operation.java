@@ -24,8 +24,8 @@ public record Operation(
     Optional<Duration> timeout,
     Optional<Boolean> retryAfterTimeout) {
   public Operation {
-    inputs = Ordered.copyOf(inputs);
-    inputTypes = Ordered.copyOf(inputTypes);
+    inputs = OrderedCopies.copyOf(inputs);
+    inputTypes = OrderedCopies.copyOf(inputTypes);
   }
 
   /** The input that lists more of the blueprint's files for an operation, each as {@code path}. */

@@ -1,7 +1,7 @@
 package dev.orrery.dsl.api.plan;
 
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.schema.Primitives;
+import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.schema.TypedText;
 import dev.orrery.dsl.yaml.YamlVersion;
 import java.util.List;
@@ -24,7 +24,7 @@ public record Parameter(
     List<Constraint> constraints,
     Presentation presentation) {
   public Parameter {
-    fields = fields.map(Ordered::copyOf);
+    fields = fields.map(OrderedCopies::copyOf);
     constraints = List.copyOf(constraints);
   }
 
@@ -93,7 +93,7 @@ public record Parameter(
 
   /** Whether it lists names, such as those of nodes. Text such as {@code a,b} is such a list. */
   public boolean listsNames() {
-    return itemType.filter(Primitives.REFERENCES::contains).isPresent();
+    return itemType.filter(PrimitiveTypes.REFERENCES::contains).isPresent();
   }
 
   /** What the parameter is for. */

@@ -31,15 +31,15 @@ public record Plan(
     Origins origins) {
   public Plan {
     obstacles = List.copyOf(obstacles);
-    inputs = Ordered.copyOf(inputs);
-    nodes = Ordered.copyOf(nodes);
-    outputs = Ordered.copyOf(outputs);
-    capabilities = Ordered.copyOf(capabilities);
-    workflows = Ordered.copyOf(workflows);
-    plugins = Ordered.copyOf(plugins);
-    groups = Ordered.copyOf(groups);
-    policies = Ordered.copyOf(policies);
-    scalingGroups = Ordered.copyOf(scalingGroups);
+    inputs = OrderedCopies.copyOf(inputs);
+    nodes = OrderedCopies.copyOf(nodes);
+    outputs = OrderedCopies.copyOf(outputs);
+    capabilities = OrderedCopies.copyOf(capabilities);
+    workflows = OrderedCopies.copyOf(workflows);
+    plugins = OrderedCopies.copyOf(plugins);
+    groups = OrderedCopies.copyOf(groups);
+    policies = OrderedCopies.copyOf(policies);
+    scalingGroups = OrderedCopies.copyOf(scalingGroups);
   }
 
   /** Whether it was written in TOSCA, so that its inputs are YAML 1.2. */

@@ -7,6 +7,6 @@ import java.util.Map;
 public record Policy(String type, List<String> targets, Map<String, Expression> properties) {
   public Policy {
     targets = List.copyOf(targets);
-    properties = Ordered.copyOf(properties);
+    properties = OrderedCopies.copyOf(properties);
   }
 }

@@ -23,9 +23,9 @@ public record Relationship(
   public Relationship {
     targetFirst = List.copyOf(targetFirst);
     typeHierarchy = List.copyOf(typeHierarchy);
-    properties = Ordered.copyOf(properties);
-    sourceOperations = Ordered.copyOf(sourceOperations);
-    targetOperations = Ordered.copyOf(targetOperations);
+    properties = OrderedCopies.copyOf(properties);
+    sourceOperations = OrderedCopies.copyOf(sourceOperations);
+    targetOperations = OrderedCopies.copyOf(targetOperations);
   }
 
   /** What a relationship means for the instances at its ends. */

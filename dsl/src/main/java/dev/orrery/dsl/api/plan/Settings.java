@@ -15,9 +15,9 @@ public record Settings(
     Map<String, Expression> resourceTags,
     Map<String, Expression> deployment) {
   public Settings {
-    labels = Ordered.copyOf(labels);
-    blueprintLabels = Ordered.copyOf(blueprintLabels);
-    resourceTags = Ordered.copyOf(resourceTags);
-    deployment = Ordered.copyOf(deployment);
+    labels = OrderedCopies.copyOf(labels);
+    blueprintLabels = OrderedCopies.copyOf(blueprintLabels);
+    resourceTags = OrderedCopies.copyOf(resourceTags);
+    deployment = OrderedCopies.copyOf(deployment);
   }
 }

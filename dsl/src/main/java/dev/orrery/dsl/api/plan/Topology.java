@@ -16,7 +16,7 @@ public record Topology(
     Plan plan, Value.Dict inputs, List<NodeInstance> instances, Map<String, Integer> scaled) {
   public Topology {
     instances = List.copyOf(instances);
-    scaled = Ordered.copyOf(scaled);
+    scaled = OrderedCopies.copyOf(scaled);
   }
 
   /**

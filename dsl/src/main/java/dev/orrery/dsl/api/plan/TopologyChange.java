@@ -31,8 +31,8 @@ public record TopologyChange(
   public TopologyChange {
     added = List.copyOf(added);
     removed = List.copyOf(removed);
-    linked = Ordered.copyOf(linked);
-    unlinked = Ordered.copyOf(unlinked);
+    linked = OrderedCopies.copyOf(linked);
+    unlinked = OrderedCopies.copyOf(unlinked);
   }
 
   /**

@@ -18,6 +18,6 @@ public record WorkflowDefinition(
     Value.Dict availabilityRules,
     Value.Dict body) {
   public WorkflowDefinition {
-    parameters = Ordered.copyOf(parameters);
+    parameters = OrderedCopies.copyOf(parameters);
   }
 }

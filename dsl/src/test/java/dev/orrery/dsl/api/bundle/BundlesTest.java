@@ -180,7 +180,7 @@ class BundlesTest {
   @Test
   void unpackingStopsAtTheLimits() throws IOException {
     String[] folders =
-        IntStream.rangeClosed(0, Allowance.MAX_ENTRIES)
+        IntStream.rangeClosed(0, BundleLimits.MAX_ENTRIES)
             .mapToObj(i -> i + "/")
             .toArray(String[]::new);
     assertThatThrownBy(() -> filesOf(zip(folders))).hasMessageContaining("more than 50000 files");
@@ -190,7 +190,7 @@ class BundlesTest {
       out.setLevel(Deflater.BEST_SPEED);
       out.putNextEntry(new ZipEntry("zeros"));
       byte[] zeros = new byte[1 << 20];
-      for (long written = 0; written <= Allowance.MAX_BYTES; written += zeros.length) {
+      for (long written = 0; written <= BundleLimits.MAX_BYTES; written += zeros.length) {
         out.write(zeros);
       }
     }
@@ -202,7 +202,7 @@ class BundlesTest {
   void aFolderHasTheSameLimit() throws IOException {
     write("blueprint.yaml");
     try (RandomAccessFile image = new RandomAccessFile(folder.resolve("image").toFile(), "rw")) {
-      image.setLength(Allowance.MAX_BYTES);
+      image.setLength(BundleLimits.MAX_BYTES);
     }
     assertThatThrownBy(() -> filesOf(folder)).hasMessageContainingAll("512 MiB", ".cfyignore");
   }

@@ -1,6 +1,6 @@
 package dev.orrery.engine.audit.report;
 
-import static dev.orrery.engine.audit.report.Markup.all;
+import static dev.orrery.engine.audit.report.HtmlFragments.all;
 import static j2html.TagCreator.b;
 import static j2html.TagCreator.code;
 import static j2html.TagCreator.details;
@@ -20,50 +20,52 @@ final class ExecutionSection {
 
   private ExecutionSection() {}
 
-  static DomContent of(Audit audit, Roster roster) {
-    int count = roster.newestFirst().size();
+  static DomContent of(Audit audit, ExecutionNumbers numbers) {
+    int count = numbers.newestFirst().size();
     if (count == 0) {
-      return Markup.note("No workflow has run.");
+      return HtmlFragments.note("No workflow has run.");
     }
     return each(
-        Markup.note(
+        HtmlFragments.note(
             "A row is an operation, and a bar is one attempt at it. The critical path ◆ is the chain"
                 + " of attempts, each waiting for the one before, that ended last. Its gaps are retry"
                 + " delays, and waits for the engine, a free slot or a busy instance. An interrupted"
                 + " attempt's bar runs until the engine came back."),
         all(
-            roster.drawn().stream()
+            numbers.drawn().stream()
                 .map(
                     execution ->
-                        details(heading(execution, roster), body(execution, audit, roster))
+                        details(heading(execution, numbers), body(execution, audit, numbers))
                             .withClass("execution")
                             .withCondOpen(
                                 execution.status() == ExecutionStatus.FAILED
-                                    || roster.numberOf(execution) > count - LATEST_UNFOLDED))),
-        Markup.leftOut(
-            count - roster.drawn().size(),
+                                    || numbers.numberOf(execution) > count - LATEST_UNFOLDED))),
+        HtmlFragments.leftOut(
+            count - numbers.drawn().size(),
             "older execution",
             "“audit --execution” tells the story of any."));
   }
 
-  private static DomContent heading(ExecutionInfo execution, Roster roster) {
+  private static DomContent heading(ExecutionInfo execution, ExecutionNumbers numbers) {
     return summary(
-        b(roster.title(execution) + " "),
-        Roster.outcome(execution),
+        b(numbers.title(execution) + " "),
+        ExecutionNumbers.outcome(execution),
         text(
             ", asked for by %s at %s"
-                .formatted(Words.name(execution.createdBy()), Words.time(execution.createdAt()))));
+                .formatted(
+                    ReportText.name(execution.createdBy()),
+                    ReportText.time(execution.createdAt()))));
   }
 
   /** The anchor is inside, since a browser unfolds what a link leads into. */
-  private static DomContent body(ExecutionInfo execution, Audit audit, Roster roster) {
+  private static DomContent body(ExecutionInfo execution, Audit audit, ExecutionNumbers numbers) {
     return each(
-        p(text("Execution "), code(Words.name(execution.id())))
+        p(text("Execution "), code(ReportText.name(execution.id())))
             .condWith(
                 execution.parameters().truthy(),
-                each(text(" with "), code(Words.text(execution.parameters().display()))))
+                each(text(" with "), code(ReportText.text(execution.parameters().display()))))
             .withClass("note")
-            .withId(roster.anchor(execution)),
-        Report.unlessDamaged(() -> new TimelineChart(audit.timeline(execution.id())).html()));
+            .withId(numbers.anchor(execution)),
+        HtmlReport.unlessDamaged(() -> new TimelineChart(audit.timeline(execution.id())).html()));
   }
 }

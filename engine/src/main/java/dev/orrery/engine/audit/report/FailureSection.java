@@ -1,6 +1,6 @@
 package dev.orrery.engine.audit.report;
 
-import static dev.orrery.engine.audit.report.Markup.all;
+import static dev.orrery.engine.audit.report.HtmlFragments.all;
 import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
@@ -26,56 +26,57 @@ final class FailureSection {
 
   private FailureSection() {}
 
-  static DomContent of(Roster roster, Tail<AuditEvent> setbacks) {
-    List<ExecutionInfo> failed = roster.failed();
+  static DomContent of(ExecutionNumbers numbers, LatestItems<AuditEvent> setbacks) {
+    List<ExecutionInfo> failed = numbers.failed();
     List<AuditEvent> attempts = setbacks.newestFirst();
     if (failed.isEmpty() && attempts.isEmpty()) {
       return p("Nothing failed, and nothing was retried or interrupted.");
     }
     return each(
-        failed.isEmpty() ? p("No execution failed.") : Markup.NOTHING,
-        all(failed.stream().limit(MOST_EXECUTIONS).map(each -> execution(each, roster))),
-        Markup.leftOut(
+        failed.isEmpty() ? p("No execution failed.") : HtmlFragments.NOTHING,
+        all(failed.stream().limit(MOST_EXECUTIONS).map(each -> execution(each, numbers))),
+        HtmlFragments.leftOut(
             failed.size() - MOST_EXECUTIONS,
             "older failed execution",
             "“audit --type execution-ended” lists all."),
         attempts.isEmpty()
-            ? Markup.NOTHING
+            ? HtmlFragments.NOTHING
             : details(
                     summary(
-                        Words.count(attempts.size() + setbacks.dropped(), "attempt")
+                        ReportText.count(attempts.size() + setbacks.dropped(), "attempt")
                             + " failed, asked for a retry or got interrupted"),
-                    Markup.table(
+                    HtmlFragments.table(
                         List.of("Time", "Execution", "Operation", "Attempt", "What happened"),
-                        attempts.stream().map(attempt -> row(attempt, roster))),
-                    Markup.leftOut(setbacks.dropped(), "older attempt", "“audit” lists all."))
+                        attempts.stream().map(attempt -> row(attempt, numbers))),
+                    HtmlFragments.leftOut(
+                        setbacks.dropped(), "older attempt", "“audit” lists all."))
                 .withCondOpen(attempts.size() <= MOST_UNFOLDED));
   }
 
-  private static DomContent execution(ExecutionInfo execution, Roster roster) {
+  private static DomContent execution(ExecutionInfo execution, ExecutionNumbers numbers) {
     List<OperationFailure> causes = execution.failures();
-    return Markup.callout(
+    return HtmlFragments.callout(
         "bad",
         "✕ %s failed, asked for by %s at %s"
             .formatted(
-                roster.title(execution),
-                Words.name(execution.createdBy()),
-                Words.time(execution.createdAt())),
+                numbers.title(execution),
+                ReportText.name(execution.createdBy()),
+                ReportText.time(execution.createdAt())),
         causes.size() == 1 && isAllOf(causes.get(0), execution)
             ? cause(causes.get(0))
             : each(
-                Markup.message(execution.error().orElse("")),
+                HtmlFragments.message(execution.error().orElse("")),
                 all(causes.stream().limit(MOST_CAUSES).map(FailureSection::cause))),
         causes.size() > MOST_CAUSES
-            ? Markup.note("More operations failed than are named here.")
-            : Markup.NOTHING,
+            ? HtmlFragments.note("More operations failed than are named here.")
+            : HtmlFragments.NOTHING,
         all(
-            roster.newestFirst().stream()
+            numbers.newestFirst().stream()
                 .takeWhile(later -> !later.equals(execution))
                 .filter(later -> later.workflowId().equals(execution.workflowId()))
                 .filter(later -> later.status() == ExecutionStatus.TERMINATED)
                 .reduce((newer, older) -> older)
-                .map(later -> p(text("Later, "), roster.link(later), text(" succeeded.")))
+                .map(later -> p(text("Later, "), numbers.link(later), text(" succeeded.")))
                 .stream()));
   }
 
@@ -85,17 +86,18 @@ final class FailureSection {
   }
 
   private static DomContent cause(OperationFailure failure) {
-    return div(Markup.operation(failure.operation()), Markup.message(failure.message()))
+    return div(
+            HtmlFragments.operation(failure.operation()), HtmlFragments.message(failure.message()))
         .withClass("cause");
   }
 
-  private static DomContent row(AuditEvent event, Roster roster) {
+  private static DomContent row(AuditEvent event, ExecutionNumbers numbers) {
     Activity activity = event.activity();
     return tr(
-        Markup.time(activity.time()),
-        td(roster.link(event)),
-        td(activity.operation().map(Markup::operation).orElse(Markup.NOTHING)),
-        Markup.tight(text(event.attempt().map(Words::number).orElse(""))),
-        td(Markup.message(activity.message())));
+        HtmlFragments.time(activity.time()),
+        td(numbers.link(event)),
+        td(activity.operation().map(HtmlFragments::operation).orElse(HtmlFragments.NOTHING)),
+        HtmlFragments.tight(text(event.attempt().map(ReportText::number).orElse(""))),
+        td(HtmlFragments.message(activity.message())));
   }
 }

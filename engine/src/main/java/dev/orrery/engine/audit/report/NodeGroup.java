@@ -67,10 +67,10 @@ record NodeGroup(
   }
 
   /** How many of these instances are in each state. */
-  static Stream<Badge> census(List<NodeInstanceInfo> instances) {
+  static Stream<StateBadge> census(List<NodeInstanceInfo> instances) {
     Map<InstanceState, Long> states =
         instances.stream().collect(groupingBy(NodeInstanceInfo::state, TreeMap::new, counting()));
     return states.entrySet().stream()
-        .map(state -> Badge.of(state.getKey()).times(state.getValue()));
+        .map(state -> StateBadge.of(state.getKey()).times(state.getValue()));
   }
 }

@@ -12,7 +12,7 @@ import dev.orrery.api.Activity;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.ValueJson;
-import dev.orrery.engine.property.Change;
+import dev.orrery.engine.property.PropertyChange;
 import j2html.tags.DomContent;
 import java.util.List;
 
@@ -20,35 +20,35 @@ import java.util.List;
 final class PropertySection {
   private PropertySection() {}
 
-  static DomContent of(Tail<Notable.Write> writes, Roster roster) {
-    List<Notable.Write> shown = writes.newestFirst();
+  static DomContent of(LatestItems<NotableEvents.Write> writes, ExecutionNumbers numbers) {
+    List<NotableEvents.Write> shown = writes.newestFirst();
     if (shown.isEmpty()) {
-      return Markup.note("No runtime property was written.");
+      return HtmlFragments.note("No runtime property was written.");
     }
     return each(
-        Markup.leftOut(
+        HtmlFragments.leftOut(
             writes.dropped(), "older change", "“audit why” gives every value of a property."),
-        Markup.table(
+        HtmlFragments.table(
             List.of("Time", "Instance", "Property", "New value", "Written by"),
-            shown.stream().map(write -> row(write.change(), write.event(), roster))));
+            shown.stream().map(write -> row(write.change(), write.event(), numbers))));
   }
 
-  private static DomContent row(Change change, AuditEvent event, Roster roster) {
+  private static DomContent row(PropertyChange change, AuditEvent event, ExecutionNumbers numbers) {
     Activity activity = event.activity();
     return tr(
-        Markup.time(activity.time()),
-        td(Words.name(activity.instanceId().orElse(""))),
-        td(code(Words.name(change.path().toString()))),
+        HtmlFragments.time(activity.time()),
+        td(ReportText.name(activity.instanceId().orElse(""))),
+        td(code(ReportText.name(change.path().toString()))),
         td(
-            change instanceof Change.Put put
-                ? Markup.message(ValueJson.write(Sensitives.mask(put.value())))
+            change instanceof PropertyChange.Put put
+                ? HtmlFragments.message(ValueJson.write(Sensitives.mask(put.value())))
                 : em("removed")),
         td(
-            activity.operation().map(Markup::operation).orElse(text("the workflow itself")),
+            activity.operation().map(HtmlFragments::operation).orElse(text("the workflow itself")),
             div(
                     text(event.attempt().map(number -> "attempt " + number + ", ").orElse("")),
-                    roster.link(event),
-                    text(", for " + Words.name(event.requestedBy().orElse(""))))
+                    numbers.link(event),
+                    text(", for " + ReportText.name(event.requestedBy().orElse(""))))
                 .withClass("note")));
   }
 }

@@ -1,6 +1,6 @@
 package dev.orrery.engine.audit.report;
 
-import static dev.orrery.engine.audit.report.Markup.all;
+import static dev.orrery.engine.audit.report.HtmlFragments.all;
 import static j2html.TagCreator.code;
 import static j2html.TagCreator.dd;
 import static j2html.TagCreator.details;
@@ -36,102 +36,107 @@ final class SummarySection {
 
   static DomContent seals(Verification check) {
     if (check.fault().isPresent()) {
-      return Markup.callout(
+      return HtmlFragments.callout(
           "bad",
           "✕ The record does not verify",
-          Markup.message(check.fault().get().toString()),
+          HtmlFragments.message(check.fault().get().toString()),
           all(
               check.latestSeal().stream()
                   .map(digest -> p(text("The last seal that holds: "), code(digest.toString())))),
-          Markup.note("What follows is drawn from that record, and may be false."));
+          HtmlFragments.note("What follows is drawn from that record, and may be false."));
     }
     if (check.latestSeal().isEmpty()) {
-      return Markup.callout(
+      return HtmlFragments.callout(
           "warn",
           "○ Nothing is sealed yet",
           p(
               "The history is legal, but no seal covers its "
-                  + Words.count(check.events(), "event")
+                  + ReportText.count(check.events(), "event")
                   + "."));
     }
     long open = check.unsealedEvents();
-    return Markup.callout(
+    return HtmlFragments.callout(
         open == 0 ? "good" : "warn",
         open == 0
-            ? "✓ The seals verify, and cover all " + Words.count(check.events(), "event")
+            ? "✓ The seals verify, and cover all " + ReportText.count(check.events(), "event")
             : "✓ The seals verify, but leave the last %s of %s uncovered"
-                .formatted(Words.number(open), Words.count(check.events(), "event")),
+                .formatted(ReportText.number(open), ReportText.count(check.events(), "event")),
         p(text("Latest seal: "), code(check.latestSeal().get().toString())),
-        Markup.note(
+        HtmlFragments.note(
             "Keep this digest elsewhere. With it, “audit verify --expect” also catches a history"
                 + " that was rewritten or cut short. This page itself is not signed."));
   }
 
-  static DomContent facts(Snapshot now, Roster roster) {
+  static DomContent facts(Snapshot now, ExecutionNumbers numbers) {
     DeploymentInfo deployment = now.deployment();
     Map<ExecutionStatus, Long> statuses =
-        roster.newestFirst().stream()
+        numbers.newestFirst().stream()
             .collect(groupingBy(ExecutionInfo::status, TreeMap::new, counting()));
     return dl(
         dt("State"),
         dd(
             "%s, as of %s (journal position %s)"
-                .formatted(deployment.state().label(), Words.time(now.time()), now.position())),
+                .formatted(
+                    deployment.state().label(), ReportText.time(now.time()), now.position())),
         dt("Blueprint"),
-        dd(Words.name(deployment.blueprintId())),
+        dd(ReportText.name(deployment.blueprintId())),
         dt("Created"),
-        dd(Words.time(deployment.createdAt()) + " by " + Words.name(deployment.createdBy())),
+        dd(
+            ReportText.time(deployment.createdAt())
+                + " by "
+                + ReportText.name(deployment.createdBy())),
         dt("Instances"),
         counts(NodeGroup.census(now.instances()).toList()),
         dt("Executions"),
         counts(
             statuses.entrySet().stream()
-                .map(status -> Badge.of(status.getKey()).times(status.getValue()))
+                .map(status -> StateBadge.of(status.getKey()).times(status.getValue()))
                 .toList()));
   }
 
-  private static DomContent counts(List<Badge> badges) {
-    return badges.isEmpty() ? dd("none") : dd(each(badges, Badge::html));
+  private static DomContent counts(List<StateBadge> badges) {
+    return badges.isEmpty() ? dd("none") : dd(each(badges, StateBadge::html));
   }
 
-  static DomContent requests(Tail<AuditEvent> requests, Roster roster) {
+  static DomContent requests(LatestItems<AuditEvent> requests, ExecutionNumbers numbers) {
     List<AuditEvent> all = requests.newestFirst();
     int latest = Math.min(LATEST_REQUESTS, all.size());
     List<AuditEvent> earlier = all.subList(latest, all.size());
     return each(
         h3("Who asked for what"),
-        table(all.subList(0, latest), roster),
+        table(all.subList(0, latest), numbers),
         earlier.isEmpty()
-            ? Markup.NOTHING
+            ? HtmlFragments.NOTHING
             : details(
-                summary(Words.count(earlier.size(), "earlier request")), table(earlier, roster)),
-        Markup.leftOut(requests.dropped(), "older request", "“audit” lists all."));
+                summary(ReportText.count(earlier.size(), "earlier request")),
+                table(earlier, numbers)),
+        HtmlFragments.leftOut(requests.dropped(), "older request", "“audit” lists all."));
   }
 
-  private static DomContent table(List<AuditEvent> requests, Roster roster) {
-    return Markup.table(
+  private static DomContent table(List<AuditEvent> requests, ExecutionNumbers numbers) {
+    return HtmlFragments.table(
         List.of("Time", "Who", "Asked for", "Outcome"),
-        requests.stream().map(request -> row(request, roster)));
+        requests.stream().map(request -> row(request, numbers)));
   }
 
-  private static DomContent row(AuditEvent request, Roster roster) {
+  private static DomContent row(AuditEvent request, ExecutionNumbers numbers) {
     Optional<ExecutionInfo> started =
-        roster.of(request).filter(any -> request.row().type().equals("execution-started"));
+        numbers.of(request).filter(any -> request.row().type().equals("execution-started"));
     DomContent what =
         switch (request.row().type()) {
           case "deployment-created" -> text("creating the deployment");
           case "deployment-revised" -> text("changed files or inputs");
           case "deployment-labelled" -> text("changed labels");
-          case "execution-resumed" -> each(text("resuming "), roster.link(request));
+          case "execution-resumed" -> each(text("resuming "), numbers.link(request));
           case "execution-withdrawn" -> text("taking an execution off the queue");
           case "deployment-deleted" -> text("deleting the deployment");
-          case "cancel-requested" -> each(text("cancelling "), roster.link(request));
-          default -> roster.link(request);
+          case "cancel-requested" -> each(text("cancelling "), numbers.link(request));
+          default -> numbers.link(request);
         };
     return tr(
-        Markup.time(request.activity().time()),
-        td(Words.name(request.requestedBy().orElse(""))),
+        HtmlFragments.time(request.activity().time()),
+        td(ReportText.name(request.requestedBy().orElse(""))),
         td(what),
-        td(started.map(Roster::outcome).orElse(Markup.NOTHING)));
+        td(started.map(ExecutionNumbers::outcome).orElse(HtmlFragments.NOTHING)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.orrery.engine.audit.report;
 
-import static dev.orrery.engine.audit.report.Markup.all;
+import static dev.orrery.engine.audit.report.HtmlFragments.all;
 import static dev.orrery.engine.audit.report.TimeAxis.percent;
 import static j2html.TagCreator.b;
 import static j2html.TagCreator.div;
@@ -13,7 +13,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Timeline;
-import dev.orrery.engine.audit.report.Markup.Shape;
+import dev.orrery.engine.audit.report.HtmlFragments.Shape;
 import j2html.tags.DomContent;
 import java.time.Duration;
 import java.util.Comparator;
@@ -39,32 +39,36 @@ final class TimelineChart {
 
   DomContent html() {
     if (timeline.attempts().isEmpty()) {
-      return Markup.note("No operation ran.");
+      return HtmlFragments.note("No operation ran.");
     }
-    List<Lane> lanes = Lane.of(timeline);
-    List<Lane> shown = mostTelling(lanes);
+    List<TimelineRow> lanes = TimelineRow.of(timeline);
+    List<TimelineRow> shown = mostTelling(lanes);
     return each(
         legend(),
-        Markup.leftOut(
+        HtmlFragments.leftOut(
             lanes.size() - shown.size(),
             "operation",
             "The rows are those that failed, lie on the critical path, were retried or took"
                 + " longest. “audit --execution” lists all."),
         div(
-                row("axis", text("Since " + Words.time(axis.start())), scale(), Markup.NOTHING),
-                shown.size() < lanes.size() ? load() : Markup.NOTHING,
+                row(
+                    "axis",
+                    text("Since " + ReportText.time(axis.start())),
+                    scale(),
+                    HtmlFragments.NOTHING),
+                shown.size() < lanes.size() ? load() : HtmlFragments.NOTHING,
                 all(shown.stream().map(this::lane)))
             .withClass("chart"),
-        Markup.leftOut(
+        HtmlFragments.leftOut(
             shown.stream().mapToLong(lane -> lane.attempts().size() - bars(lane).count()).sum(),
             "attempt",
             "A row draws its first and last " + MOST_BARS / 2 + "."));
   }
 
   /** Half the rows are kept for the critical path, so that many failures cannot hide it. */
-  private List<Lane> mostTelling(List<Lane> lanes) {
-    Comparator<Lane> byInterest =
-        Comparator.comparingInt(Lane::rank)
+  private List<TimelineRow> mostTelling(List<TimelineRow> lanes) {
+    Comparator<TimelineRow> byInterest =
+        Comparator.comparingInt(TimelineRow::rank)
             .thenComparing(lane -> lane.length(axis.end()), Comparator.reverseOrder());
     List<Integer> ranked =
         IntStream.range(0, lanes.size())
@@ -86,18 +90,18 @@ final class TimelineChart {
     List<Attempt> path = timeline.criticalPath();
     Duration working = path.stream().map(this::length).reduce(Duration.ZERO, Duration::plus);
     return p(
-            span(Words.count(timeline.attempts().size(), "attempt") + ":"),
+            span(ReportText.count(timeline.attempts().size(), "attempt") + ":"),
             all(
                 endings.entrySet().stream()
-                    .map(ending -> Badge.of(ending.getKey()).times(ending.getValue()).html())),
+                    .map(ending -> StateBadge.of(ending.getKey()).times(ending.getValue()).html())),
             span(
                 b("◆ Critical path: "),
                 text(
                     "%s, running for %s of %s"
                         .formatted(
-                            Words.count(path.size(), "attempt"),
-                            Words.duration(working),
-                            Words.duration(Duration.between(axis.start(), axis.end()))))))
+                            ReportText.count(path.size(), "attempt"),
+                            ReportText.duration(working),
+                            ReportText.duration(Duration.between(axis.start(), axis.end()))))))
         .withClass("legend");
   }
 
@@ -111,7 +115,7 @@ final class TimelineChart {
                             .attr("x", percent(axis.at(axis.start().plus(tick))))
                             .attr("dx", 3)
                             .attr("y", 15)
-                            .withText(tick.isZero() ? "0" : Words.duration(tick))));
+                            .withText(tick.isZero() ? "0" : ReportText.duration(tick))));
   }
 
   /** Stands for all attempts, when not all have a row. */
@@ -137,11 +141,11 @@ final class TimelineChart {
         "load",
         text("All attempts, by when they began"),
         track().with(all(columns)),
-        text("up to " + Words.number(most) + " a column"));
+        text("up to " + ReportText.number(most) + " a column"));
   }
 
-  private DomContent lane(Lane lane) {
-    Badge outcome = Badge.of(lane.last().ending());
+  private DomContent lane(TimelineRow lane) {
+    StateBadge outcome = StateBadge.of(lane.last().ending());
     int attempts = lane.attempts().size();
     Shape wait =
         new Shape("line", "wait")
@@ -153,18 +157,18 @@ final class TimelineChart {
         lane.critical() ? "critical" : "",
         each(
             span(lane.critical() ? "◆" : "").withClass("mark"),
-            Markup.operation(lane.first().operation())),
+            HtmlFragments.operation(lane.first().operation())),
         track().condWith(attempts > 1, wait).with(bars(lane).map(this::bar)),
         each(
             span(outcome.sign() + " ").withClass(outcome.tone()).withTitle(outcome.word()),
             text(
                 (lane.last().endedAt().isPresent()
-                        ? Words.duration(lane.length(axis.end()))
+                        ? ReportText.duration(lane.length(axis.end()))
                         : outcome.word())
-                    + (attempts > 1 ? ", " + Words.count(attempts, "attempt") : ""))));
+                    + (attempts > 1 ? ", " + ReportText.count(attempts, "attempt") : ""))));
   }
 
-  private static Stream<Attempt> bars(Lane lane) {
+  private static Stream<Attempt> bars(TimelineRow lane) {
     List<Attempt> all = lane.attempts();
     return all.size() <= MOST_BARS
         ? all.stream()
@@ -173,7 +177,7 @@ final class TimelineChart {
   }
 
   private DomContent bar(Attempt attempt) {
-    Badge badge = Badge.of(attempt.ending());
+    StateBadge badge = StateBadge.of(attempt.ending());
     double from = axis.at(attempt.startedAt());
     double width = Math.max(THINNEST, axis.at(attempt.endedAt().orElse(axis.end())) - from);
     Shape bar =
@@ -181,9 +185,9 @@ final class TimelineChart {
             .tooltip(
                 "Attempt %s at %s, %s: %s"
                     .formatted(
-                        Words.number(attempt.number()),
-                        Words.time(attempt.startedAt()),
-                        Words.duration(length(attempt)),
+                        ReportText.number(attempt.number()),
+                        ReportText.time(attempt.startedAt()),
+                        ReportText.duration(length(attempt)),
                         badge.word()))
             .with(
                 new Shape("rect", "bar")

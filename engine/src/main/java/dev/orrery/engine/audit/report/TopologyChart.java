@@ -3,7 +3,7 @@ package dev.orrery.engine.audit.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.orrery.dsl.api.plan.Relationship;
-import dev.orrery.engine.audit.report.Markup.Shape;
+import dev.orrery.engine.audit.report.HtmlFragments.Shape;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -85,18 +85,20 @@ final class TopologyChart {
   private DomContent box(int row) {
     NodeGroup node = nodes.get(row);
     int left = 1 + Math.min(depth[row], DEEPEST) * INDENT;
-    List<Badge> states = NodeGroup.census(node.instances()).toList();
+    List<StateBadge> states = NodeGroup.census(node.instances()).toList();
     boolean fits =
         states.stream().mapToInt(state -> state.text().length() + 2).sum() * LETTER
             < right(row) - STATES_AT;
     Shape census = text(STATES_AT, row);
-    for (Badge state : states) {
+    for (StateBadge state : states) {
       String label = fits ? state.text() : state.text().replaceFirst(" [a-z]+$", "");
       census.with(new Shape("tspan", state.tone()).attr("dx", 12).withText(label));
     }
     return new Shape("g", "")
         .tooltip(
-            Words.name(node.id()) + ": " + states.stream().map(Badge::word).collect(joining(", ")))
+            ReportText.name(node.id())
+                + ": "
+                + states.stream().map(StateBadge::word).collect(joining(", ")))
         .with(
             new Shape("rect", states.size() == 1 ? states.get(0).tone() : "warn")
                 .attr("x", left)
@@ -106,7 +108,8 @@ final class TopologyChart {
                 .attr("rx", 5),
             text(left + 10, row)
                 .withClass("name")
-                .withText(Words.shortened(node.id(), (int) ((STATES_AT - left - 10) / LETTER))),
+                .withText(
+                    ReportText.shortened(node.id(), (int) ((STATES_AT - left - 10) / LETTER))),
             census);
   }
 
@@ -165,7 +168,8 @@ final class TopologyChart {
   private DomContent line(Bus bus, int x) {
     int arrival = middle(bus.target()) - 6;
     int tip = right(bus.target());
-    Shape line = new Shape("g", "link").tooltip("to " + Words.name(nodes.get(bus.target()).id()));
+    Shape line =
+        new Shape("g", "link").tooltip("to " + ReportText.name(nodes.get(bus.target()).id()));
     for (int source : bus.sources()) {
       int y = middle(source) + 6;
       line.with(

@@ -1,6 +1,6 @@
 package dev.orrery.engine.audit.report;
 
-import static dev.orrery.engine.audit.report.Markup.all;
+import static dev.orrery.engine.audit.report.HtmlFragments.all;
 import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
@@ -32,21 +32,21 @@ final class TopologySection {
   static DomContent of(Snapshot snapshot) {
     List<NodeGroup> nodes = NodeGroup.of(snapshot);
     if (nodes.isEmpty()) {
-      return Markup.note("The deployment has no instances.");
+      return HtmlFragments.note("The deployment has no instances.");
     }
     return each(
-        Markup.note(
+        HtmlFragments.note(
             "At the end of the history. A box is contained in the one around it, and an arrow points"
                 + " to the target of any other relationship."),
         div(new TopologyChart(nodes.stream().limit(MOST_DRAWN).toList()).html()).withClass("table"),
-        Markup.leftOut(
+        HtmlFragments.leftOut(
             nodes.size() - MOST_DRAWN, "node", "Nor are the relationships to them drawn."),
         details(
             summary("Relationships and instances, by node"),
-            Markup.table(
+            HtmlFragments.table(
                 List.of("Node", "Relationships", "Instances"),
                 nodes.stream().limit(MOST_LISTED).map(TopologySection::row)),
-            Markup.leftOut(nodes.size() - MOST_LISTED, "node", ADVICE)));
+            HtmlFragments.leftOut(nodes.size() - MOST_LISTED, "node", ADVICE)));
   }
 
   private static DomContent row(NodeGroup node) {
@@ -54,7 +54,7 @@ final class TopologySection {
     Map<InstanceState, Long> peers =
         node.instances().stream().collect(groupingBy(NodeInstanceInfo::state, counting()));
     return tr(
-        td(Words.name(node.id())),
+        td(ReportText.name(node.id())),
         td(
             all(node.container().stream().map(id -> relationship("contained in", id))),
             all(
@@ -72,26 +72,26 @@ final class TopologySection {
   }
 
   private static String shortType(String type) {
-    return Words.name(type.replaceFirst("^cloudify\\.relationships\\.", ""));
+    return ReportText.name(type.replaceFirst("^cloudify\\.relationships\\.", ""));
   }
 
   private static DomContent relationship(String kind, String target) {
-    return div(span(kind + " ").withClass("note"), text(Words.name(target)));
+    return div(span(kind + " ").withClass("note"), text(ReportText.name(target)));
   }
 
   private static DomContent instance(NodeInstanceInfo instance) {
     return div(
-        Badge.of(instance.state()).html(),
-        text(" " + Words.name(instance.id())),
+        StateBadge.of(instance.state()).html(),
+        text(" " + ReportText.name(instance.id())),
         all(
             instance.hostId().stream()
                 .filter(host -> !host.equals(instance.id()))
-                .map(host -> span(" on " + Words.name(host)).withClass("note"))));
+                .map(host -> span(" on " + ReportText.name(host)).withClass("note"))));
   }
 
   private static DomContent more(int all) {
     return all <= MOST_PER_NODE
-        ? Markup.NOTHING
-        : div("and " + Words.number(all - MOST_PER_NODE) + " more").withClass("note");
+        ? HtmlFragments.NOTHING
+        : div("and " + ReportText.number(all - MOST_PER_NODE) + " more").withClass("note");
   }
 }

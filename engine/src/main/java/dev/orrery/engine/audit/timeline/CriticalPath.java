@@ -1,7 +1,7 @@
 package dev.orrery.engine.audit.timeline;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.engine.instance.SegmentId;
+import dev.orrery.engine.instance.state.SegmentId;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import java.util.ArrayDeque;
@@ -22,23 +22,23 @@ import java.util.stream.Stream;
 final class CriticalPath {
   private static final int NONE = -1;
 
-  private final List<Span> spans;
+  private final List<AttemptSpan> spans;
   private final List<Schedule> phases;
 
   /** The last attempt in each segment; for one with no attempt, the last that it waited for. */
   private final Map<SegmentId, Integer> tips = new HashMap<>();
 
-  private CriticalPath(List<Span> spans, List<Schedule> phases) {
+  private CriticalPath(List<AttemptSpan> spans, List<Schedule> phases) {
     this.spans = spans;
     this.phases = phases;
   }
 
   /** The path through these attempts, which stand in the order in which they started. */
-  static List<Span> through(List<Span> spans, List<Schedule> phases) {
+  static List<AttemptSpan> through(List<AttemptSpan> spans, List<Schedule> phases) {
     return new CriticalPath(spans, phases).find();
   }
 
-  private List<Span> find() {
+  private List<AttemptSpan> find() {
     int[] waitedFor = new int[spans.size()];
     int last = NONE;
     int lastOfEarlierPhases = NONE;
@@ -51,7 +51,7 @@ final class CriticalPath {
       tips.put(segment, index);
       last = later(last, index);
     }
-    List<Span> path = new ArrayList<>();
+    List<AttemptSpan> path = new ArrayList<>();
     for (int index = last; index != NONE; index = waitedFor[index]) {
       path.add(spans.get(index));
     }

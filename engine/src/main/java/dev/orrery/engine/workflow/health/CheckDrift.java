@@ -8,18 +8,18 @@ import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 
 /** Asks each instance, and both sides of its links, how the world differs from the blueprint. */
-public final class CheckDrift extends Check {
+public final class CheckDrift extends CheckWorkflow {
   public CheckDrift() {
     super("check_drift", true);
   }
 
   @Override
   Schedule checking(Layout layout, List<NodeInstance> chosen, boolean inOrder) {
-    return Drift.checking(layout, chosen, inOrder, any -> Step.OnFailure.RETRY);
+    return DriftCheck.checking(layout, chosen, inOrder, any -> Step.OnFailure.RETRY);
   }
 
   @Override
-  Schedule storing(WorkflowContext context, List<Verdict> verdicts) {
-    return Drift.storing(context, verdicts);
+  Schedule storing(WorkflowContext context, List<CheckResult> verdicts) {
+    return DriftCheck.storing(context, verdicts);
   }
 }

@@ -2,7 +2,7 @@ package dev.orrery.engine.workflow.health;
 
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -30,22 +30,22 @@ public final class Heal implements Workflow {
     declared.put(INSTANCE, Parameter.of("node_instance", Value.none()));
     // A note for whoever reads the history, where the parameters stand.
     declared.put("diagnose_value", Parameter.of("string", Value.of("Not provided")));
-    declared.put(Given.IGNORE_FAILURE, Parameter.of("boolean", Value.none()));
-    declared.put(CHECK_STATUS, Given.flag(true));
-    declared.put(ALLOW_REINSTALL, Given.flag(true));
-    declared.put(FORCE_REINSTALL, Given.flag(false));
+    declared.put(WorkflowParameters.IGNORE_FAILURE, Parameter.of("boolean", Value.none()));
+    declared.put(CHECK_STATUS, WorkflowParameters.flag(true));
+    declared.put(ALLOW_REINSTALL, WorkflowParameters.flag(true));
+    declared.put(FORCE_REINSTALL, WorkflowParameters.flag(false));
     return declared;
   }
 
   @Override
   public void check(WorkflowContext context) {
-    Given.to(context).requireInstances(INSTANCE);
+    WorkflowParameters.to(context).requireInstances(INSTANCE);
   }
 
   @Override
   public Next next(WorkflowContext context) {
     check(context);
-    return new Healing(context).next();
+    return new HealProgress(context).next();
   }
 
   @Override

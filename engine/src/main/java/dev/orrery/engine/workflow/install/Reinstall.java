@@ -1,37 +1,37 @@
 package dev.orrery.engine.workflow.install;
 
 import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.engine.workflow.Filters;
-import dev.orrery.engine.workflow.Given;
-import dev.orrery.engine.workflow.Staged;
+import dev.orrery.engine.workflow.FixedPhaseWorkflow;
+import dev.orrery.engine.workflow.InstanceFilters;
+import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
-import dev.orrery.engine.workflow.lifecycle.Uninstallation;
-import dev.orrery.engine.workflow.update.Backlog;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Uninstalls instances, and installs them when every uninstall has ended. Ids do not change. */
-public final class Reinstall extends Staged {
+public final class Reinstall extends FixedPhaseWorkflow {
   public Reinstall() {
     super("reinstall");
-    takes(Given.IGNORE_FAILURE, Given.flag(false));
+    takes(WorkflowParameters.IGNORE_FAILURE, WorkflowParameters.flag(false));
   }
 
   @Override
   protected List<Supplier<Next>> stages(WorkflowContext context) {
-    List<NodeInstance> chosen = Filters.select(context);
+    List<NodeInstance> chosen = InstanceFilters.select(context);
     return List.of(
         () ->
             Next.phase(
                 Uninstall.NAME,
-                Backlog.of(context)
+                PendingInstanceWork.of(context)
                     .owingInstall(
-                        Uninstallation.of(
+                        UninstallSchedule.of(
                             CurrentInstances.of(context),
                             chosen,
-                            Given.to(context).failurePolicy()),
+                            WorkflowParameters.to(context).failurePolicy()),
                         any -> true)),
         () -> Install.phase(context, chosen));
   }

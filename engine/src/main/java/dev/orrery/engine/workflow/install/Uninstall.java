@@ -2,13 +2,13 @@ package dev.orrery.engine.workflow.install;
 
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.workflow.Filters;
-import dev.orrery.engine.workflow.Given;
-import dev.orrery.engine.workflow.Staged;
+import dev.orrery.engine.workflow.FailurePolicy;
+import dev.orrery.engine.workflow.FixedPhaseWorkflow;
+import dev.orrery.engine.workflow.InstanceFilters;
+import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
-import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
-import dev.orrery.engine.workflow.lifecycle.Uninstallation;
-import dev.orrery.engine.workflow.update.Backlog;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
 import dev.orrery.spi.workflow.Errand;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Brings instances to {@code deleted}, each from where it is. */
-public final class Uninstall extends Staged {
+public final class Uninstall extends FixedPhaseWorkflow {
   public static final String NAME = "uninstall";
   private static final String RECURSIVE = "recursive";
 
   public Uninstall() {
     super(NAME);
-    takes(Given.IGNORE_FAILURE, Given.flag(false));
-    takes(RECURSIVE, Given.flag(false));
+    takes(WorkflowParameters.IGNORE_FAILURE, WorkflowParameters.flag(false));
+    takes(RECURSIVE, WorkflowParameters.flag(false));
   }
 
   public static boolean isRecursive(Value.Dict parameters) {
@@ -40,7 +40,8 @@ public final class Uninstall extends Staged {
   }
 
   private static Next.Phase ownPhase(WorkflowContext context) {
-    return phase(context, Filters.select(context), Given.to(context).failurePolicy());
+    return phase(
+        context, InstanceFilters.select(context), WorkflowParameters.to(context).failurePolicy());
   }
 
   /**
@@ -50,7 +51,8 @@ public final class Uninstall extends Staged {
     context.requireRunnable(context.layout(), ownPhase(context).schedule());
     Value.Dict parameters =
         Value.Dict.EMPTY.with(
-            Given.IGNORE_FAILURE, Value.of(Given.to(context).isOn(Given.IGNORE_FAILURE)));
+            WorkflowParameters.IGNORE_FAILURE,
+            Value.of(WorkflowParameters.to(context).isOn(WorkflowParameters.IGNORE_FAILURE)));
     return Next.phase("descendants", Schedule.builder().build())
         .running(
             context.descendants().stream()
@@ -63,8 +65,8 @@ public final class Uninstall extends Staged {
       WorkflowContext context, List<NodeInstance> chosen, FailurePolicy policy) {
     return Next.phase(
         NAME,
-        Backlog.of(context)
+        PendingInstanceWork.of(context)
             .settledByUninstall(
-                Uninstallation.of(CurrentInstances.of(context), chosen, policy), chosen));
+                UninstallSchedule.of(CurrentInstances.of(context), chosen, policy), chosen));
   }
 }

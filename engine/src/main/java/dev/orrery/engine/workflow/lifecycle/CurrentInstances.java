@@ -5,8 +5,8 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.operation.PlanRevision;
-import dev.orrery.engine.workflow.EngineContext;
+import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.BuiltInWorkflowContext;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.function.Function;
  */
 public record CurrentInstances(
     Layout layout,
-    States states,
+    StateLookup states,
     Function<String, Value.Dict> systemProperties,
     Function<PlanRevision, Layout> earlierLayouts) {
 
@@ -40,7 +40,7 @@ public record CurrentInstances(
         context.layout(),
         context::stateOf,
         context::systemPropertiesOf,
-        revision -> EngineContext.of(context).layoutOf(revision));
+        revision -> BuiltInWorkflowContext.of(context).layoutOf(revision));
   }
 
   /** The same instances, in a layout that the deployment is about to have. */
@@ -48,7 +48,7 @@ public record CurrentInstances(
     return new CurrentInstances(other, states, systemProperties, earlierLayouts);
   }
 
-  CurrentInstances withStates(States others) {
+  CurrentInstances withStates(StateLookup others) {
     return new CurrentInstances(layout, others, systemProperties, earlierLayouts);
   }
 

@@ -5,10 +5,10 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.property.Draft;
-import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.property.PropertyDraft;
+import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
-import dev.orrery.engine.workflow.update.Backlog;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
@@ -42,7 +42,7 @@ public final class EditInstance implements Workflow {
     declared.put(STATE, Parameter.of("string", Value.of("")));
     declared.put(SET, Parameter.of("dict", Value.Dict.EMPTY));
     declared.put(REMOVE, Parameter.listOf("string"));
-    declared.put(UP_TO_DATE, Given.flag(false));
+    declared.put(UP_TO_DATE, WorkflowParameters.flag(false));
     return declared;
   }
 
@@ -66,7 +66,7 @@ public final class EditInstance implements Workflow {
 
   @Override
   public void check(WorkflowContext context) {
-    Given.to(context).requireInstances(INSTANCE);
+    WorkflowParameters.to(context).requireInstances(INSTANCE);
     var unused = stepsFor(context.parameters());
   }
 
@@ -89,7 +89,7 @@ public final class EditInstance implements Workflow {
         given.get(REMOVE).orElseThrow() instanceof Value.Items keys
             ? keys.values().stream().map(Value::display).toList()
             : List.of();
-    if (Draft.isTooDeep(set)) {
+    if (PropertyDraft.isTooDeep(set)) {
       throw new Refusal(
           Refusal.Reason.INVALID, "the runtime properties are nested too deeply to be stored");
     }
@@ -100,7 +100,7 @@ public final class EditInstance implements Workflow {
     state.ifPresent(label -> steps.add(Step.set(InstanceState.labelled(label.display()))));
     if (given.get(UP_TO_DATE).filter(Value::truthy).isPresent()) {
       steps.add(CurrentInstances.UP_TO_DATE);
-      steps.add(Backlog.updated());
+      steps.add(PendingInstanceWork.updated());
     }
     return steps;
   }

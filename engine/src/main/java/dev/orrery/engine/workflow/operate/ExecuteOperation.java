@@ -4,9 +4,9 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.workflow.Filters;
-import dev.orrery.engine.workflow.Given;
-import dev.orrery.engine.workflow.Staged;
+import dev.orrery.engine.workflow.FixedPhaseWorkflow;
+import dev.orrery.engine.workflow.InstanceFilters;
+import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Runs any one operation of nodes. */
-public final class ExecuteOperation extends Staged {
+public final class ExecuteOperation extends FixedPhaseWorkflow {
   private static final String OPERATION = "operation";
   private static final String KWARGS = "operation_kwargs";
   private static final String OVERRIDE = "allow_kwargs_override";
@@ -27,7 +27,7 @@ public final class ExecuteOperation extends Staged {
     takes(OPERATION, Parameter.mandatory("string"));
     takes(KWARGS, Parameter.of("dict", Value.Dict.EMPTY));
     takes(OVERRIDE, Parameter.of("boolean", Value.none()));
-    takes(Given.IN_ORDER, Given.flag(false));
+    takes(WorkflowParameters.IN_ORDER, WorkflowParameters.flag(false));
   }
 
   @Override
@@ -43,8 +43,8 @@ public final class ExecuteOperation extends Staged {
 
   private Next phase(WorkflowContext context) {
     OperationName operation = operationOf(context);
-    Value.Dict kwargs = Given.to(context).dict(KWARGS);
-    if (!Given.to(context).isOn(OVERRIDE)) {
+    Value.Dict kwargs = WorkflowParameters.to(context).dict(KWARGS);
+    if (!WorkflowParameters.to(context).isOn(OVERRIDE)) {
       for (Node node : chosenNodes(context)) {
         List<String> both = new ArrayList<>(kwargs.entries().keySet());
         both.retainAll(
@@ -57,20 +57,22 @@ public final class ExecuteOperation extends Staged {
         if (!both.isEmpty()) {
           return Next.failure(
               "%s gives %s, which the node '%s' already gives to %s; %s=true allows that"
-                  .formatted(KWARGS, Given.listed(both), node.id(), operation, OVERRIDE));
+                  .formatted(
+                      KWARGS, WorkflowParameters.listed(both), node.id(), operation, OVERRIDE));
         }
       }
     }
-    return Round.of(name(), context, operation::in, kwargs);
+    return OperationPhase.of(name(), context, operation::in, kwargs);
   }
 
   private static OperationName operationOf(WorkflowContext context) {
-    return OperationName.of(context.layout().plan(), Given.to(context).text(OPERATION).orElse(""));
+    return OperationName.of(
+        context.layout().plan(), WorkflowParameters.to(context).text(OPERATION).orElse(""));
   }
 
   private static Collection<Node> chosenNodes(WorkflowContext context) {
     Map<String, Node> nodes = new LinkedHashMap<>();
-    Filters.select(context)
+    InstanceFilters.select(context)
         .forEach(each -> nodes.put(each.nodeId(), context.layout().nodeOf(each)));
     return nodes.values();
   }

@@ -2,9 +2,9 @@ package dev.orrery.engine.workflow.operate;
 
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.workflow.Given;
-import dev.orrery.engine.workflow.Staged;
-import dev.orrery.engine.workflow.lifecycle.Sequence;
+import dev.orrery.engine.workflow.FixedPhaseWorkflow;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 /**
  * Runs lifecycle operations, each on all instances before the next. Even stop goes targets first.
  */
-public final class LifecycleOperations extends Staged {
+public final class LifecycleOperations extends FixedPhaseWorkflow {
   /** An operation, and the parameter that holds its inputs. */
   private record Part(String operation, String inputs) {}
 
@@ -25,7 +25,7 @@ public final class LifecycleOperations extends Staged {
     super(name);
     this.parts = List.of(parts);
     this.parts.forEach(part -> takes(part.inputs(), Parameter.of("dict", Value.Dict.EMPTY)));
-    takes(Given.IN_ORDER, Given.flag(true));
+    takes(WorkflowParameters.IN_ORDER, WorkflowParameters.flag(true));
   }
 
   /** The workflow that runs the operation of its own name, such as {@code start}. */
@@ -44,10 +44,10 @@ public final class LifecycleOperations extends Staged {
   }
 
   private static Next phase(Part part, WorkflowContext context) {
-    return Round.of(
+    return OperationPhase.of(
         part.operation(),
         context,
-        node -> Optional.of(Sequence.LIFECYCLE + part.operation()),
-        Given.to(context).dict(part.inputs()));
+        node -> Optional.of(StepCollector.LIFECYCLE + part.operation()),
+        WorkflowParameters.to(context).dict(part.inputs()));
   }
 }

@@ -3,8 +3,8 @@ package dev.orrery.engine.workflow.operate;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
-import dev.orrery.engine.workflow.Given;
-import dev.orrery.engine.workflow.lifecycle.Sequence;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,7 +55,7 @@ final class OperationName {
     boolean isUsersOwn =
         mapped.stream().filter(name::fits).anyMatch(each -> !each.startsWith("cloudify."));
     for (String standard : LIFECYCLE) {
-      String full = Sequence.LIFECYCLE + standard;
+      String full = StepCollector.LIFECYCLE + standard;
       if (given.equals(full)
           || (!isUsersOwn && (given.equals(standard) || given.equals("Standard." + standard)))) {
         return new OperationName(full);
@@ -65,7 +65,7 @@ final class OperationName {
       throw new Refusal(
           Refusal.Reason.INVALID,
           "no node has the operation '%s' (the nodes have %s)"
-              .formatted(given, mapped.isEmpty() ? "none" : Given.listed(mapped)));
+              .formatted(given, mapped.isEmpty() ? "none" : WorkflowParameters.listed(mapped)));
     }
     return name;
   }
@@ -83,7 +83,7 @@ final class OperationName {
       throw new Refusal(
           Refusal.Reason.INVALID,
           "the operation '%s' of the node '%s' could be any of %s"
-              .formatted(name, node.id(), Given.listed(candidates)));
+              .formatted(name, node.id(), WorkflowParameters.listed(candidates)));
     }
   }
 

@@ -9,11 +9,11 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.workflow.Given;
+import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
-import dev.orrery.engine.workflow.lifecycle.Installation;
-import dev.orrery.engine.workflow.lifecycle.Teardown;
-import dev.orrery.engine.workflow.lifecycle.Uninstallation;
+import dev.orrery.engine.workflow.lifecycle.InstallSchedule;
+import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
+import dev.orrery.engine.workflow.lifecycle.UninstallSteps;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
@@ -75,10 +75,10 @@ public final class Scale implements Workflow {
       case SCALE_OUT ->
           last.succeeded() || !request.rollsBack()
               ? Next.endingAs(last)
-              : Next.phase(ROLL_BACK, new Retreat(context, at).takeDown(request.onFailure()));
+              : Next.phase(ROLL_BACK, new ScaleRollback(context, at).takeDown(request.onFailure()));
       case ROLL_BACK ->
           last.succeeded()
-              ? Next.phase(RESTORE, new Retreat(context, at - 1).restoreProperties())
+              ? Next.phase(RESTORE, new ScaleRollback(context, at - 1).restoreProperties())
                   .changingTo(context.layoutBefore(at - 1).topology())
               : failedOutward(context.earlier().get(at - 1), last);
       case RESTORE -> failedOutward(context.earlier().get(at - 2), context.earlier().get(at - 1));
@@ -134,7 +134,9 @@ public final class Scale implements Workflow {
     List<String> unready =
         change.added().stream()
             .flatMap(each -> after.containerOf(each).stream())
-            .filter(container -> after.nodeOf(container).operations().containsKey(Teardown.DELETE))
+            .filter(
+                container ->
+                    after.nodeOf(container).operations().containsKey(UninstallSteps.DELETE))
             .map(NodeInstance::id)
             .filter(
                 id ->
@@ -146,7 +148,7 @@ public final class Scale implements Workflow {
       throw new Refusal(
           Refusal.Reason.CONFLICT,
           "new instances would lie in %s, which is not started: install or heal that first"
-              .formatted(Given.listed(unready)));
+              .formatted(WorkflowParameters.listed(unready)));
     }
   }
 
@@ -159,7 +161,7 @@ public final class Scale implements Workflow {
 
   private static Schedule uninstall(
       WorkflowContext context, ScaleRequest request, List<NodeInstance> leaving) {
-    return Uninstallation.of(CurrentInstances.of(context), leaving, request.onFailure());
+    return UninstallSchedule.of(CurrentInstances.of(context), leaving, request.onFailure());
   }
 
   /**
@@ -169,7 +171,7 @@ public final class Scale implements Workflow {
   private static Schedule connect(WorkflowContext context, TopologyChange change) {
     Map<String, Set<Link>> gained = new HashMap<>();
     change.linked().forEach((source, links) -> gained.put(source, Set.copyOf(links)));
-    return Installation.of(
+    return InstallSchedule.of(
         CurrentInstances.of(context).in(new Layout(change.after())),
         change.added(),
         (source, link) ->
@@ -193,6 +195,7 @@ public final class Scale implements Workflow {
     return ignored.isEmpty()
         ? ""
         : ", though these failed: "
-            + Given.listed(ignored.stream().map(each -> each.operation().toString()).toList());
+            + WorkflowParameters.listed(
+                ignored.stream().map(each -> each.operation().toString()).toList());
   }
 }

@@ -13,9 +13,9 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Resize;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.workflow.Given;
-import dev.orrery.engine.workflow.lifecycle.FailurePolicy;
-import dev.orrery.engine.workflow.lifecycle.States;
+import dev.orrery.engine.workflow.FailurePolicy;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.lifecycle.StateLookup;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -64,12 +64,12 @@ record ScaleRequest(
     declared.put(ENTITY, Parameter.of("string", Value.none()));
     declared.put(NODE_ID, Parameter.of("string", Value.none()));
     declared.put(DELTA, Parameter.of("integer", Value.of(1)));
-    declared.put(SCALE_COMPUTE, Given.flag(false));
+    declared.put(SCALE_COMPUTE, WorkflowParameters.flag(false));
     declared.put(INCLUDE, Parameter.listOf("node_instance"));
     declared.put(EXCLUDE, Parameter.listOf("node_instance"));
-    declared.put(Given.IGNORE_FAILURE, Given.flag(false));
-    declared.put(ROLLBACK, Given.flag(true));
-    declared.put(ABORT_STARTED, Given.flag(false));
+    declared.put(WorkflowParameters.IGNORE_FAILURE, WorkflowParameters.flag(false));
+    declared.put(ROLLBACK, WorkflowParameters.flag(true));
+    declared.put(ABORT_STARTED, WorkflowParameters.flag(false));
     return declared;
   }
 
@@ -79,12 +79,12 @@ record ScaleRequest(
    * @throws Refusal if they name nothing to scale, or contradict each other
    */
   static ScaleRequest of(WorkflowContext context) {
-    Given given = Given.to(context);
+    WorkflowParameters parameters = WorkflowParameters.to(context);
     Plan plan = context.layout().plan();
-    String named = named(given, plan);
+    String named = named(parameters, plan);
     String entity =
         Optional.ofNullable(plan.nodes().get(named))
-            .filter(node -> given.isOn(SCALE_COMPUTE))
+            .filter(node -> parameters.isOn(SCALE_COMPUTE))
             .flatMap(Node::hostId)
             .orElse(named);
     if (!(context.parameters().get(DELTA).orElse(Value.none()) instanceof Value.Int delta)) {
@@ -94,11 +94,11 @@ record ScaleRequest(
         new ScaleRequest(
             entity,
             (int) Math.max(-FARTHEST, Math.min(FARTHEST, delta.value().doubleValue())),
-            List.copyOf(given.names(INCLUDE)),
-            List.copyOf(given.names(EXCLUDE)),
-            given.failurePolicy(),
-            given.isOn(ROLLBACK),
-            given.isOn(ABORT_STARTED));
+            List.copyOf(parameters.names(INCLUDE)),
+            List.copyOf(parameters.names(EXCLUDE)),
+            parameters.failurePolicy(),
+            parameters.isOn(ROLLBACK),
+            parameters.isOn(ABORT_STARTED));
     if (request.hasHints() && request.delta() > 0) {
       throw invalid(
           "%s and %s choose what a scale in removes, and %s is %d"
@@ -112,9 +112,9 @@ record ScaleRequest(
     return request;
   }
 
-  private static String named(Given given, Plan plan) {
+  private static String named(WorkflowParameters parameters, Plan plan) {
     List<String> names =
-        Stream.concat(given.text(ENTITY).stream(), given.text(NODE_ID).stream())
+        Stream.concat(parameters.text(ENTITY).stream(), parameters.text(NODE_ID).stream())
             .distinct()
             .toList();
     if (names.size() > 1) {
@@ -128,7 +128,7 @@ record ScaleRequest(
       List<String> choices =
           Stream.concat(plan.scalingGroups().keySet().stream(), plan.nodes().keySet().stream())
               .toList();
-      throw invalid("%s (there are: %s)".formatted(problem, Given.listed(choices)));
+      throw invalid("%s (there are: %s)".formatted(problem, WorkflowParameters.listed(choices)));
     }
     return names.get(0);
   }
@@ -152,12 +152,15 @@ record ScaleRequest(
     if (!unknown.isEmpty()) {
       throw invalid(
           "'%s' has no instance %s (it has: %s)"
-              .formatted(entity, Given.listed(unknown), Given.listed(holders.keySet())));
+              .formatted(
+                  entity,
+                  WorkflowParameters.listed(unknown),
+                  WorkflowParameters.listed(holders.keySet())));
     }
     Set<String> kept = heldBy(exclude, holders);
     List<String> torn = include.stream().map(holders::get).filter(kept::contains).toList();
     if (!torn.isEmpty()) {
-      throw invalid(Given.listed(torn) + " cannot be both included and excluded");
+      throw invalid(WorkflowParameters.listed(torn) + " cannot be both included and excluded");
     }
   }
 
@@ -166,7 +169,7 @@ record ScaleRequest(
   }
 
   /** Refuses what {@link #change} would, and uses up no id. */
-  void checkAgainst(Layout layout, States states) {
+  void checkAgainst(Layout layout, StateLookup states) {
     AtomicInteger made = new AtomicInteger();
     if (delta != 0) {
       var unused = change(layout, states, name -> name + "#" + made.incrementAndGet());
@@ -178,7 +181,7 @@ record ScaleRequest(
    *
    * @throws Refusal if the count would be out of bounds, or the hints cannot be followed
    */
-  TopologyChange change(Layout layout, States states, UnaryOperator<String> newId) {
+  TopologyChange change(Layout layout, StateLookup states, UnaryOperator<String> newId) {
     TopologyChange change =
         removing(layout, delta < 0 ? firstToGo(layout, states) : List.of(), newId);
     if (delta > 0 && !change.removed().isEmpty()) {
@@ -197,7 +200,7 @@ record ScaleRequest(
   }
 
   /** Those that were included, then those that are not wholly started, newest first. */
-  private List<String> firstToGo(Layout layout, States states) {
+  private List<String> firstToGo(Layout layout, StateLookup states) {
     Map<String, String> holders = Topologies.holders(layout, entity);
     checkHints(holders);
     Set<String> kept = heldBy(exclude, holders);

@@ -7,7 +7,7 @@ import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.workflow.lifecycle.Sequence;
+import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.spi.workflow.Step;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,7 +45,7 @@ record DroppedAttributes(Node before, Node after, RuntimeFacts facts) {
   }
 
   private Value.Dict firstValuesOf(Node node) {
-    return Optional.ofNullable(node.operations().get(Sequence.LIFECYCLE + "precreate"))
+    return Optional.ofNullable(node.operations().get(StepCollector.LIFECYCLE + "precreate"))
         .filter(each -> each.plugin().equals("tosca") && each.task().equals("set_attributes"))
         .map(Operation::inputs)
         .map(inputs -> (Value.Dict) clear(Expression.asWritten(inputs)))

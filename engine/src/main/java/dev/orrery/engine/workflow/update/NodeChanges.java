@@ -9,7 +9,7 @@ import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Relationship;
-import dev.orrery.engine.operation.PlanRevision;
+import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ final class NodeChanges {
                   "start",
                   "poststart",
                   "establish"),
-              InPlace.SEQUENCE.stream())
+              InPlaceUpdate.SEQUENCE.stream())
           .collect(Collectors.toSet());
 
   /**
@@ -55,23 +55,27 @@ final class NodeChanges {
 
   private record Difference(String subject, boolean outdates, Optional<Integer> relinked) {}
 
-  private final Standing standing;
+  private final DeploymentBeforeUpdate current;
   private final Layout after;
-  private final ClearValues values;
+  private final ClearValueComparison values;
   private final Map<String, Change> sincePresent;
   private final Map<PlanRevision, Map<String, Change>> sinceEarlier = new HashMap<>();
 
-  NodeChanges(Standing standing, Layout after, List<PlanChange> steps, ClearValues values) {
-    this.standing = standing;
+  NodeChanges(
+      DeploymentBeforeUpdate current,
+      Layout after,
+      List<PlanChange> steps,
+      ClearValueComparison values) {
+    this.current = current;
     this.after = after;
     this.values = values;
-    this.sincePresent = byNode(standing.layout(), steps);
+    this.sincePresent = byNode(current.layout(), steps);
   }
 
   /** For an instance that stays. */
   Optional<Change> of(NodeInstance instance) {
     Optional<Change> present = Optional.ofNullable(sincePresent.get(instance.nodeId()));
-    Optional<PlanRevision> madeUnder = standing.instances().madeUnder(instance.id());
+    Optional<PlanRevision> madeUnder = current.instances().madeUnder(instance.id());
     if (madeUnder.isEmpty()) {
       return present;
     }
@@ -87,7 +91,7 @@ final class NodeChanges {
   }
 
   private Map<String, Change> since(PlanRevision revision) {
-    Layout then = standing.instances().earlierLayouts().apply(revision);
+    Layout then = current.instances().earlierLayouts().apply(revision);
     return byNode(then, PlanChanges.between(then.topology(), after.topology(), values));
   }
 
@@ -101,7 +105,7 @@ final class NodeChanges {
                     Collectors.mapping(this::differenceOf, Collectors.toList())));
     boolean anyProperty =
         steps.stream().anyMatch(step -> step.entity() == PlanChange.Entity.PROPERTY);
-    AttributeReads reads = new AttributeReads(before, after, standing.facts(), values);
+    ChangedAttributeReads reads = new ChangedAttributeReads(before, after, current.facts(), values);
     Map<String, Change> changes = new HashMap<>();
     for (Node node : after.plan().nodes().values()) {
       Node old = before.plan().nodes().getOrDefault(node.id(), node);
@@ -135,7 +139,7 @@ final class NodeChanges {
   }
 
   private void addChangedReads(
-      NodeInstance instance, Layout before, AttributeReads reads, List<Difference> found) {
+      NodeInstance instance, Layout before, ChangedAttributeReads reads, List<Difference> found) {
     Node node = after.nodeOf(instance);
     boolean outdatedAnyway = found.stream().anyMatch(Difference::outdates);
     if (!outdatedAnyway
@@ -187,7 +191,7 @@ final class NodeChanges {
         property
             || (MAKING.contains(name)
                 && !values.areSame(
-                    Definitions.workOf(step.before()), Definitions.workOf(step.after())));
+                    PlanValues.workOf(step.before()), PlanValues.workOf(step.after())));
     boolean relinks =
         outdates && path.get(2).equals("relationships") && (property || name.equals("establish"));
     return new Difference(

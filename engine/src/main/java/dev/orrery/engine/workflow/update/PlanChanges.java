@@ -25,16 +25,16 @@ final class PlanChanges {
 
   private final Topology before;
   private final Topology after;
-  private final ClearValues values;
+  private final ClearValueComparison values;
   private final List<PlanChange> found = new ArrayList<>();
 
-  private PlanChanges(Topology before, Topology after, ClearValues values) {
+  private PlanChanges(Topology before, Topology after, ClearValueComparison values) {
     this.values = values;
     this.before = before;
     this.after = after;
   }
 
-  static List<PlanChange> between(Topology before, Topology after, ClearValues values) {
+  static List<PlanChange> between(Topology before, Topology after, ClearValueComparison values) {
     PlanChanges changes = new PlanChanges(before, after, values);
     changes.compareAll();
     return List.copyOf(changes.found);
@@ -53,24 +53,23 @@ final class PlanChanges {
         Entity.GROUP,
         "groups",
         each ->
-            Definitions.each(
-                each.plan().groups(), (name, group) -> Definitions.of(name, group, each)));
+            PlanValues.each(
+                each.plan().groups(), (name, group) -> PlanValues.of(name, group, each)));
     section(Entity.OUTPUT, "outputs", each -> outputs(each.plan().outputs()));
     section(Entity.CAPABILITY, "capabilities", each -> outputs(each.plan().capabilities()));
     section(
         Entity.WORKFLOW,
         "workflows",
         each ->
-            Definitions.each(
-                each.plan().workflows(), (name, workflow) -> Definitions.of(workflow)));
+            PlanValues.each(each.plan().workflows(), (name, workflow) -> PlanValues.of(workflow)));
     section(
         Entity.PLUGIN,
         "plugins",
-        each -> Definitions.each(each.plan().plugins(), (name, fields) -> fields));
+        each -> PlanValues.each(each.plan().plugins(), (name, fields) -> fields));
   }
 
   private static Value.Dict outputs(Map<String, Output> outputs) {
-    return Definitions.each(outputs, (name, output) -> Definitions.of(output));
+    return PlanValues.each(outputs, (name, output) -> PlanValues.of(output));
   }
 
   private void section(Entity entity, String key, Function<Topology, Value.Dict> part) {
@@ -90,8 +89,8 @@ final class PlanChanges {
         Entity.NODE,
         path,
         "node " + id,
-        old.map(node -> Definitions.of(node, before)),
-        next.map(node -> Definitions.of(node, after)));
+        old.map(node -> PlanValues.of(node, before)),
+        next.map(node -> PlanValues.of(node, after)));
     if (old.isPresent() && next.isPresent() && !old.equals(next)) {
       properties(path, "", old.get().properties(), next.get().properties());
       operations(plus(path, "operations"), "", old.get().operations(), next.get().operations());
@@ -127,8 +126,8 @@ final class PlanChanges {
         Entity.RELATIONSHIP,
         path,
         "relationship " + name,
-        old.map(Definitions::of),
-        next.map(Definitions::of));
+        old.map(PlanValues::of),
+        next.map(PlanValues::of));
     if (old.isPresent() && next.isPresent()) {
       properties(path, " of " + name, old.get().properties(), either.properties());
       operations(
@@ -163,8 +162,8 @@ final class PlanChanges {
         Entity.OPERATION,
         path,
         name -> "operation " + new OperationRef("", name, Optional.empty()).shortName() + suffix,
-        Definitions.each(old, (name, operation) -> Definitions.of(operation)),
-        Definitions.each(next, (name, operation) -> Definitions.of(operation)));
+        PlanValues.each(old, (name, operation) -> PlanValues.of(operation)),
+        PlanValues.each(next, (name, operation) -> PlanValues.of(operation)));
   }
 
   private void entries(

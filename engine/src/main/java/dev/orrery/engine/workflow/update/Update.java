@@ -4,10 +4,11 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.operation.PlanRevision;
-import dev.orrery.engine.workflow.EngineContext;
-import dev.orrery.engine.workflow.Given;
-import dev.orrery.engine.workflow.lifecycle.DependencyOrder;
+import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.BuiltInWorkflowContext;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
 /**
  * Moves a deployment to another blueprint or other inputs. What goes is taken down first, so the
  * topology never drops an instance that exists; what is left to do then stands in the {@link
- * Backlog}.
+ * PendingInstanceWork}.
  */
 public final class Update implements Workflow {
 
@@ -37,47 +38,50 @@ public final class Update implements Workflow {
 
   @Override
   public Map<String, Parameter> parameters() {
-    return Options.declared();
+    return UpdateParameters.declared();
   }
 
   @Override
   public void check(WorkflowContext context) {
-    Options options = Options.of(context);
-    Transition transition = sketch(context, options);
-    new ChildInputs(context, targetOf(context, options)).check(transition);
+    UpdateParameters options = UpdateParameters.of(context);
+    PlanTransition transition = sketch(context, options);
+    new ChildInputCheck(context, targetOf(context, options)).check(transition);
     context.requireRunnable(transition.after(), transition.foreseen());
   }
 
   @Override
   public Next next(WorkflowContext context) {
-    Options options = Options.of(context);
+    UpdateParameters options = UpdateParameters.of(context);
     List<PhaseResult> earlier = context.earlier();
-    if (Given.to(context).isOn(Options.PREVIEW)) {
+    if (WorkflowParameters.to(context).isOn(UpdateParameters.PREVIEW)) {
       return earlier.isEmpty() ? preview(context, options) : Next.success();
     }
     if (earlier.isEmpty()) {
-      return leaveOldPlan(context, options, Stage.UNLINK);
+      return leaveOldPlan(context, options, UpdatePhase.UNLINK);
     }
     PhaseResult last = earlier.get(earlier.size() - 1);
-    Stage stage = Stage.of(last);
+    UpdatePhase stage = UpdatePhase.of(last);
     if (!last.succeeded() && !stage.goesOnAfterFailure(options)) {
       return Next.endingAs(last);
     }
-    return stage.compareTo(Stage.ADOPT) < 0
-        ? leaveOldPlan(context, options, stage == Stage.UNLINK ? Stage.UNINSTALL : Stage.ADOPT)
-        : new Convergence(context, options).after(last);
+    return stage.compareTo(UpdatePhase.ADOPT) < 0
+        ? leaveOldPlan(
+            context,
+            options,
+            stage == UpdatePhase.UNLINK ? UpdatePhase.UNINSTALL : UpdatePhase.ADOPT)
+        : new PostAdoptionPhases(context, options).after(last);
   }
 
   @Override
   public Optional<String> obstacleToResuming(WorkflowContext context) {
     List<PhaseResult> earlier = context.earlier();
-    if (earlier.isEmpty() || Given.to(context).isOn(Options.PREVIEW)) {
+    if (earlier.isEmpty() || WorkflowParameters.to(context).isOn(UpdateParameters.PREVIEW)) {
       return Optional.empty();
     }
     PhaseResult last = earlier.get(earlier.size() - 1);
     boolean over =
         last.unfinished().isEmpty()
-            && Stage.of(last).compareTo(Stage.ADOPT) > 0
+            && UpdatePhase.of(last).compareTo(UpdatePhase.ADOPT) > 0
             && next(context) instanceof Next.End end
             && end.error().isPresent();
     return over
@@ -85,36 +89,37 @@ public final class Update implements Workflow {
         : Optional.empty();
   }
 
-  private static Transition sketch(WorkflowContext context, Options options) {
-    return Transition.sketch(
-        Standing.of(context), context.planOf(targetOf(context, options)), options);
+  private static PlanTransition sketch(WorkflowContext context, UpdateParameters options) {
+    return PlanTransition.sketch(
+        DeploymentBeforeUpdate.of(context), context.planOf(targetOf(context, options)), options);
   }
 
   /** An upload under the same id must not change an update that has begun. */
-  private static BlueprintVersion targetOf(WorkflowContext context, Options options) {
+  private static BlueprintVersion targetOf(WorkflowContext context, UpdateParameters options) {
     return context.earlier().isEmpty()
         ? options.blueprintId().map(context::uploaded).orElseGet(context::blueprint)
         : BlueprintVersion.fromValue(context.earlier().get(0).memo());
   }
 
-  private static Next leaveOldPlan(WorkflowContext context, Options options, Stage from) {
+  private static Next leaveOldPlan(
+      WorkflowContext context, UpdateParameters options, UpdatePhase from) {
     BlueprintVersion target = targetOf(context, options);
-    Standing standing = Standing.of(context);
+    DeploymentBeforeUpdate current = DeploymentBeforeUpdate.of(context);
     Plan plan = context.planOf(target);
     Optional<Next.Phase> takingDown = Optional.empty();
-    if (from != Stage.ADOPT) {
-      Transition sketch = Transition.sketch(standing, plan, options);
+    if (from != UpdatePhase.ADOPT) {
+      PlanTransition sketch = PlanTransition.sketch(current, plan, options);
       takingDown =
-          (from == Stage.UNLINK ? Stage.UNLINK.running(sketch.unlinking()) : takingDown)
-              .or(() -> Stage.UNINSTALL.running(sketch.uninstalling()));
+          (from == UpdatePhase.UNLINK ? UpdatePhase.UNLINK.running(sketch.unlinking()) : takingDown)
+              .or(() -> UpdatePhase.UNINSTALL.running(sketch.uninstalling()));
     }
-    Value memo = ((Value.Dict) target.toValue()).with(FROM, standing.revision().toValue());
+    Value memo = ((Value.Dict) target.toValue()).with(FROM, current.revision().toValue());
     return takingDown
         .orElseGet(
             () ->
                 adoption(
-                    EngineContext.of(context),
-                    Transition.to(standing, plan, options, context::newInstanceId),
+                    BuiltInWorkflowContext.of(context),
+                    PlanTransition.to(current, plan, options, context::newInstanceId),
                     target))
         .remembering(memo);
   }
@@ -125,22 +130,23 @@ public final class Update implements Workflow {
   }
 
   private static Next.Phase adoption(
-      EngineContext context, Transition transition, BlueprintVersion target) {
+      BuiltInWorkflowContext context, PlanTransition transition, BlueprintVersion target) {
     Schedule notes =
         transition.noting(
             (earlier, path) -> !context.fileOf(earlier, path).equals(context.fileOf(target, path)));
-    return Next.phase(Stage.ADOPT.label(), notes).adopting(target, transition.after().topology());
+    return Next.phase(UpdatePhase.ADOPT.label(), notes)
+        .adopting(target, transition.after().topology());
   }
 
   /** Only an instance can announce, so the first speaks for all. */
-  private static Next preview(WorkflowContext context, Options options) {
+  private static Next preview(WorkflowContext context, UpdateParameters options) {
     Layout layout = context.layout();
-    Transition sketch = sketch(context, options);
+    PlanTransition sketch = sketch(context, options);
     Stream<String> steps =
         sketch.steps().stream()
             .map(step -> step.kind().label() + " " + String.join(".", step.path()));
     Stream<String> instances =
-        new Previews(sketch)
+        new PreviewBuilder(sketch)
             .instances().stream()
                 .map(
                     each ->
@@ -151,8 +157,8 @@ public final class Update implements Workflow {
             .<Step>map(line -> new Step.Announce("Preview: " + line))
             .toList();
     return Next.phase(
-        Options.PREVIEW,
-        DependencyOrder.none(
+        UpdateParameters.PREVIEW,
+        InstanceOrder.none(
             layout.topology().instances().stream().limit(1).toList(), first -> lines));
   }
 }

@@ -12,10 +12,10 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.engine.audit.JournalAudit;
-import dev.orrery.engine.virtual.MemoryStorage;
-import dev.orrery.engine.workflow.Flows;
+import dev.orrery.engine.simulation.MemoryStorage;
+import dev.orrery.engine.workflow.SampleWorkflows;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
 import dev.orrery.spi.storage.History;
@@ -70,7 +70,7 @@ class ReportTest {
             cloudify.interfaces.lifecycle: {create: test.op}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
   @TempDir Path out;
 
@@ -93,14 +93,14 @@ class ReportTest {
         .task(
             "link",
             call -> {
-              Rig.raise(
+              EngineFixture.raise(
                   ((Subject.OfRelationship) call.subject()).target().runtimeProperties(),
                   "clients");
               return Outcome.done();
             });
     rig.deploy(folder, SHOP);
     rig.execute("install");
-    rig.execute(ExecutionRequest.of(Rig.ID, "install", "ada").withTaskRetries(1));
+    rig.execute(ExecutionRequest.of(EngineFixture.ID, "install", "ada").withTaskRetries(1));
 
     Document page = page();
 
@@ -161,7 +161,7 @@ class ReportTest {
     rig.task(
         "op",
         call -> {
-          Rig.own(call).set(ValuePath.of("key" + markup), Value.of("value" + markup));
+          EngineFixture.own(call).set(ValuePath.of("key" + markup), Value.of("value" + markup));
           return Outcome.failed("error\u0000\ud800" + markup);
         });
     String blueprint =
@@ -176,12 +176,15 @@ class ReportTest {
             relationships: [{type: 'type@', target: 'target@'}]
         """;
     rig.workflow(new OneOperation("flow" + markup, "node" + markup, "ops.op" + markup));
-    Bundle bundle = Rig.bundle(folder, blueprint.replace("@", markup));
+    Bundle bundle = EngineFixture.bundle(folder, blueprint.replace("@", markup));
     rig.await(
-        orrery -> orrery.deployments().apply(Rig.ID, bundle, Arguments.none(), "author" + markup));
+        orrery ->
+            orrery
+                .deployments()
+                .apply(EngineFixture.ID, bundle, Arguments.none(), "author" + markup));
     Value.Dict parameters = Value.Dict.EMPTY.with("note", Value.of("note" + markup));
     rig.execute(
-        ExecutionRequest.of(Rig.ID, "flow" + markup, "user" + markup)
+        ExecutionRequest.of(EngineFixture.ID, "flow" + markup, "user" + markup)
             .withTaskRetries(1)
             .withParameters(Arguments.of(parameters)));
 
@@ -199,10 +202,10 @@ class ReportTest {
     rig.task(
         "op",
         call -> {
-          Rig.own(call).set(ValuePath.of("k".repeat(500)), Value.of("v".repeat(5_000)));
+          EngineFixture.own(call).set(ValuePath.of("k".repeat(500)), Value.of("v".repeat(5_000)));
           return Outcome.done();
         });
-    rig.workflow(Flows.of("idle", context -> Next.success()));
+    rig.workflow(SampleWorkflows.of("idle", context -> Next.success()));
     rig.deploy(
         folder,
         IntStream.range(0, 210)
@@ -267,7 +270,7 @@ class ReportTest {
     @Override
     public Next next(WorkflowContext context) {
       Schedule.Builder schedule = Schedule.builder();
-      schedule.add(Flows.idOf(context, node), List.of(Step.run(operation)));
+      schedule.add(SampleWorkflows.idOf(context, node), List.of(Step.run(operation)));
       return context.earlier().isEmpty()
           ? Next.phase(name, schedule.build())
           : Next.endingAs(context.earlier().get(0));
@@ -289,7 +292,7 @@ class ReportTest {
             history.readStream(stream, after, row -> reader.accept(changed(row, edit)));
           }
         };
-    return JournalAudit.of(edited, storage.blobs(), Rig.ID);
+    return JournalAudit.of(edited, storage.blobs(), EngineFixture.ID);
   }
 
   private static JournalRow changed(JournalRow row, UnaryOperator<String> edit) {
@@ -303,7 +306,7 @@ class ReportTest {
   }
 
   private Audit audit() {
-    return rig.await(orrery -> orrery.audit(Rig.ID));
+    return rig.await(orrery -> orrery.audit(EngineFixture.ID));
   }
 
   private Document page() throws IOException {

@@ -1,6 +1,6 @@
 package dev.orrery.engine.audit.timeline;
 
-import static dev.orrery.engine.workflow.Flows.idOf;
+import static dev.orrery.engine.workflow.SampleWorkflows.idOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.ExecutionInfo;
@@ -9,10 +9,10 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Attempt.Ending;
 import dev.orrery.api.audit.Timeline;
-import dev.orrery.engine.Rig;
-import dev.orrery.engine.archive.Archive;
-import dev.orrery.engine.replay.Entry;
-import dev.orrery.engine.workflow.Flows;
+import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.workflow.SampleWorkflows;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
@@ -57,7 +57,7 @@ class TimelinesTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.quick}
       """;
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
@@ -147,7 +147,7 @@ class TimelinesTest {
       BiConsumer<WorkflowContext, Schedule.Builder> first,
       BiConsumer<WorkflowContext, Schedule.Builder> second) {
     rig.workflow(
-        Flows.of(
+        SampleWorkflows.of(
             "twice",
             context -> {
               if (context.earlier().size() == 2) {
@@ -162,9 +162,9 @@ class TimelinesTest {
   }
 
   private Optional<Timeline> timeline(String executionId) {
-    return Timelines.of(
-        sink -> rig.journal().stream().map(Entry::read).forEach(sink),
-        new Archive(rig.sandbox().storage().blobs())::schedule,
+    return TimelineBuilder.of(
+        sink -> rig.journal().stream().map(JournalEntry::read).forEach(sink),
+        new ContentStore(rig.sandbox().storage().blobs())::schedule,
         executionId);
   }
 

@@ -1,6 +1,6 @@
 package dev.orrery.engine.workflow.update;
 
-import static dev.orrery.engine.workflow.update.UpdateRig.same;
+import static dev.orrery.engine.workflow.update.UpdateFixture.same;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,7 +9,7 @@ import dev.orrery.api.update.UpdateOption;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
@@ -30,14 +30,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Instances that were made from other values or scripts than the deployment has now. */
 class OutdatedInstanceTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
-  private UpdateRig updates;
+  private UpdateFixture updates;
   private final List<String> seen = new ArrayList<>();
 
   @BeforeEach
   void watch() {
-    updates = new UpdateRig(rig, folder);
+    updates = new UpdateFixture(rig, folder);
     for (String task : List.of("create", "delete", "unlink")) {
       rig.task(
           task,
@@ -61,13 +61,13 @@ class OutdatedInstanceTest {
 
   private void install(String... nodes) throws IOException {
     Files.writeString(folder.resolve("script"), "old");
-    updates.install(Shop.of(nodes));
+    updates.install(UpdateBlueprints.of(nodes));
     Files.writeString(folder.resolve("script"), "new");
     seen.clear();
   }
 
   private UpdateRequest to(String... nodes) {
-    return updates.to(Shop.of(nodes));
+    return updates.to(UpdateBlueprints.of(nodes));
   }
 
   @Test
@@ -103,7 +103,7 @@ class OutdatedInstanceTest {
   @Test
   void anInstanceThatReadsAChangedPropertyHasChanged() throws IOException {
     String blueprint =
-        Shop.of("cfg Plain %d", "bucket Plain 0 in:other", "other Plain 7")
+        UpdateBlueprints.of("cfg Plain %d", "bucket Plain 0 in:other", "other Plain 7")
             .replace("size: 0", "size: {get_attribute: [cfg, size]}");
     Files.writeString(folder.resolve("script"), "same");
     updates.install(blueprint.formatted(1));
@@ -118,7 +118,7 @@ class OutdatedInstanceTest {
   void aChangedRelationshipOfWhatIsUpdatedInPlaceIsMadeAgain() throws IOException {
     install("db Plain 1", "web Updating 1 uses:db");
     String changed =
-        Shop.of("db Plain 1", "web Updating 1 uses:db")
+        UpdateBlueprints.of("db Plain 1", "web Updating 1 uses:db")
             .replace("establish: test.establish,", "establish: test.other,");
 
     assertThat(updates.finish(updates.to(changed)))
@@ -131,7 +131,7 @@ class OutdatedInstanceTest {
   void newScriptsAreAdoptedUnlessTheyWouldCreateSomethingElse(String ofCreate, String deletedBy)
       throws IOException {
     String blueprint =
-        Shop.of("db Plain 1")
+        UpdateBlueprints.of("db Plain 1")
             .replace(
                 "create: test.create",
                 "create: {implementation: test.made, inputs: {script_path: {default: %s}}}"
@@ -177,7 +177,7 @@ class OutdatedInstanceTest {
   @Test
   void whatAFailedInstallMadeIsMadeAgainFromTheNewValues() throws IOException {
     Files.writeString(folder.resolve("script"), "same");
-    rig.deploy(folder, Shop.of("db Plain 1"));
+    rig.deploy(folder, UpdateBlueprints.of("db Plain 1"));
     AtomicBoolean failing = updates.failing("start", "db");
     rig.execute("install");
     failing.set(false);
@@ -205,14 +205,14 @@ class OutdatedInstanceTest {
   @Test
   void anInstallDoesNotPassForAnUpdate() throws IOException {
     install("web Updating 1");
-    Bundle otherFiles = Rig.bundle(folder, Shop.of("web Updating 1"));
+    Bundle otherFiles = EngineFixture.bundle(folder, UpdateBlueprints.of("web Updating 1"));
     assertThatThrownBy(() -> rig.apply(otherFiles, Arguments.none()))
         .hasMessageContainingAll("(script)", "deployments update");
 
     updates.failing("update", "web");
     updates.run(to("web Updating 2").withOptions(UpdateOption.SKIP_REINSTALL));
 
-    assertThatThrownBy(() -> rig.deploy(folder, Shop.of("web Updating 2")))
+    assertThatThrownBy(() -> rig.deploy(folder, UpdateBlueprints.of("web Updating 2")))
         .hasMessageContaining("an update has not finished on web");
   }
 
@@ -235,7 +235,8 @@ class OutdatedInstanceTest {
     rig.await(orrery -> orrery.secrets().create("end", "en", false, "tester"));
     install("db Plain open");
 
-    String blueprint = Shop.of("db Plain open").replace("size: open", "size: " + sensitive);
+    String blueprint =
+        UpdateBlueprints.of("db Plain open").replace("size: open", "size: " + sensitive);
 
     assertThat(updates.finish(updates.to(blueprint + "inputs: {db_password: {default: open}}")))
         .isEmpty();

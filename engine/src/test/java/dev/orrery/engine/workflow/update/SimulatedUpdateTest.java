@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.api.Arguments;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.Script;
 import dev.orrery.testkit.SimulatedRun;
@@ -20,8 +20,8 @@ class SimulatedUpdateTest {
   private static final Arguments TO_NEXT = Arguments.none().withText("blueprint_id", "next");
 
   private Simulation shop() {
-    return Simulation.of(Rig.bundle(before, Shop.BEFORE))
-        .uploading("next", Rig.bundle(after, Shop.AFTER))
+    return Simulation.of(EngineFixture.bundle(before, UpdateBlueprints.BEFORE))
+        .uploading("next", EngineFixture.bundle(after, UpdateBlueprints.AFTER))
         .after("install");
   }
 

@@ -1,7 +1,7 @@
 package dev.orrery.engine.workflow.update;
 
-import static dev.orrery.engine.workflow.update.UpdateRig.same;
-import static dev.orrery.engine.workflow.update.UpdateRig.treatments;
+import static dev.orrery.engine.workflow.update.UpdateFixture.same;
+import static dev.orrery.engine.workflow.update.UpdateFixture.treatments;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Cancellation;
@@ -9,7 +9,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.api.update.UpdateRequest;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Subject;
@@ -32,9 +32,9 @@ class UnfinishedUpdateTest {
   /** Set {@code -Dstride=1} to cancel after every write. */
   private static final int STRIDE = Integer.getInteger("stride", 5);
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
-  private UpdateRig updates;
+  private UpdateFixture updates;
 
   /** What the operations have made: nodes with their sizes, and sides of links. */
   private final Map<String, String> world = new TreeMap<>();
@@ -43,7 +43,7 @@ class UnfinishedUpdateTest {
 
   @BeforeEach
   void prepare() {
-    updates = new UpdateRig(rig, folder);
+    updates = new UpdateFixture(rig, folder);
     Stream.of("create", "update", "establish")
         .forEach(task -> rig.task(task, call -> act(call, true)));
     Stream.of("delete", "unlink").forEach(task -> rig.task(task, call -> act(call, false)));
@@ -85,12 +85,13 @@ class UnfinishedUpdateTest {
   @ParameterizedTest
   @CsvSource({"resumed, 1", "repeated, 4", "taken back, 2"})
   void cancelledAllAlongTheWay(String sequel, int firstWrite) {
-    Map<String, String> wanted = begin(sequel.equals("taken back") ? Shop.BEFORE : Shop.AFTER);
+    Map<String, String> wanted =
+        begin(sequel.equals("taken back") ? UpdateBlueprints.BEFORE : UpdateBlueprints.AFTER);
     int cancels = 0;
     for (int write = firstWrite; ; write += STRIDE) {
-      begin(Shop.BEFORE);
+      begin(UpdateBlueprints.BEFORE);
       int limit = rig.sandbox().writes() + write;
-      String id = updates.start(updates.to(Shop.AFTER));
+      String id = updates.start(updates.to(UpdateBlueprints.AFTER));
       BooleanSupplier ended =
           () -> rig.sandbox().storage().catalog().execution(id).orElseThrow().status().hasEnded();
       rig.loop().runUntil(() -> rig.sandbox().writes() >= limit || ended.getAsBoolean());
@@ -110,7 +111,12 @@ class UnfinishedUpdateTest {
         assertThat(rig.await(orrery -> orrery.executions().drive(id)).error()).isEmpty();
         updates.requireSettled();
       } else {
-        assertThat(updates.finish(updates.to(sequel.equals("repeated") ? Shop.AFTER : Shop.BEFORE)))
+        assertThat(
+                updates.finish(
+                    updates.to(
+                        sequel.equals("repeated")
+                            ? UpdateBlueprints.AFTER
+                            : UpdateBlueprints.BEFORE)))
             .filteredOn(label -> label.contains(">"))
             .doesNotHaveDuplicates();
       }
@@ -130,11 +136,11 @@ class UnfinishedUpdateTest {
     "api>mail.target.establish"
   })
   void failedThenResumedOrRepeated(String operation) {
-    Map<String, String> wanted = begin(Shop.AFTER);
+    Map<String, String> wanted = begin(UpdateBlueprints.AFTER);
     for (boolean resuming : List.of(true, false)) {
-      begin(Shop.BEFORE);
+      begin(UpdateBlueprints.BEFORE);
       failing = Optional.of(operation);
-      ExecutionInfo failed = updates.run(updates.to(Shop.AFTER));
+      ExecutionInfo failed = updates.run(updates.to(UpdateBlueprints.AFTER));
       failing = Optional.empty();
 
       assertThat(failed.status()).isEqualTo(ExecutionStatus.FAILED);
@@ -144,7 +150,7 @@ class UnfinishedUpdateTest {
             .filteredOn(label -> label.contains(">") && !label.equals(operation))
             .doesNotHaveDuplicates();
       } else {
-        updates.finish(updates.to(Shop.AFTER));
+        updates.finish(updates.to(UpdateBlueprints.AFTER));
       }
       assertThat(world).isEqualTo(wanted);
     }
@@ -152,12 +158,15 @@ class UnfinishedUpdateTest {
 
   @Test
   void aResumeKeepsToTheBlueprintThatTheUpdateBeganWith() {
-    begin(Shop.of("old Plain 1"));
+    begin(UpdateBlueprints.of("old Plain 1"));
     rig.await(
         orrery ->
             orrery
                 .blueprints()
-                .upload("next", Rig.bundle(folder, Shop.of("meant Plain 1")), "tester"));
+                .upload(
+                    "next",
+                    EngineFixture.bundle(folder, UpdateBlueprints.of("meant Plain 1")),
+                    "tester"));
     failing = Optional.of("old.delete");
     ExecutionInfo failed = updates.run(same().withBlueprintId("next"));
     failing = Optional.empty();
@@ -166,7 +175,10 @@ class UnfinishedUpdateTest {
         orrery ->
             orrery
                 .blueprints()
-                .upload("next", Rig.bundle(folder, Shop.of("other Plain 1")), "tester"));
+                .upload(
+                    "next",
+                    EngineFixture.bundle(folder, UpdateBlueprints.of("other Plain 1")),
+                    "tester"));
 
     resume(failed.id());
 
@@ -176,9 +188,9 @@ class UnfinishedUpdateTest {
   @Test
   void thePreviewTellsWhatIsOwedUntilAnotherWorkflowSettlesIt() {
     for (String workflow : List.of("install", "uninstall")) {
-      begin(Shop.of("db Plain 1", "web Plain 1 uses:db"));
+      begin(UpdateBlueprints.of("db Plain 1", "web Plain 1 uses:db"));
       failing = Optional.of("db.create");
-      updates.run(updates.to(Shop.of("db Plain 2", "web Plain 1 uses:db")));
+      updates.run(updates.to(UpdateBlueprints.of("db Plain 2", "web Plain 1 uses:db")));
       failing = Optional.empty();
       assertThat(treatments(updates.preview(same())))
           .containsExactly("install db: an earlier execution did not finish it");
@@ -192,9 +204,9 @@ class UnfinishedUpdateTest {
 
   @Test
   void ignoreFailureGetsPastAnOldScriptThatCannotSucceed() {
-    begin(Shop.of("old Plain 1"));
+    begin(UpdateBlueprints.of("old Plain 1"));
     failing = Optional.of("old.delete");
-    UpdateRequest request = updates.to(Shop.of("new Plain 1"));
+    UpdateRequest request = updates.to(UpdateBlueprints.of("new Plain 1"));
     updates.run(request);
     assertThat(updates.states()).isEqualTo(Map.of("old", "deleting"));
 

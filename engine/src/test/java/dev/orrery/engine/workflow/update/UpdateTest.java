@@ -1,7 +1,7 @@
 package dev.orrery.engine.workflow.update;
 
-import static dev.orrery.engine.workflow.update.UpdateRig.same;
-import static dev.orrery.engine.workflow.update.UpdateRig.treatments;
+import static dev.orrery.engine.workflow.update.UpdateFixture.same;
+import static dev.orrery.engine.workflow.update.UpdateFixture.treatments;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,7 +16,7 @@ import dev.orrery.api.update.UpdateOption;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.Rig;
+import dev.orrery.engine.EngineFixture;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.storage.JournalRow;
 import java.io.IOException;
@@ -33,18 +33,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class UpdateTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final EngineFixture rig = new EngineFixture();
   @TempDir Path folder;
-  private UpdateRig updates;
+  private UpdateFixture updates;
 
   @BeforeEach
   void prepare() {
-    updates = new UpdateRig(rig, folder);
+    updates = new UpdateFixture(rig, folder);
   }
 
   @Test
   void doesWhatItsPreviewSaysAndRunsNoRelationshipOperationTwice() {
-    UpdateRequest request = updates.install(Shop.BEFORE).to(Shop.AFTER);
+    UpdateRequest request = updates.install(UpdateBlueprints.BEFORE).to(UpdateBlueprints.AFTER);
     String db = rig.instance("db").id();
 
     UpdatePreview preview = updates.preview(request);
@@ -95,7 +95,7 @@ class UpdateTest {
   @Test
   void takesDownUnderTheOldPlanAndFiles() throws IOException {
     List<String> seen = new ArrayList<>();
-    Rig.Task looking =
+    EngineFixture.Task looking =
         call -> {
           String size = call.subject().runner().properties().get("size").orElseThrow().display();
           seen.add(
@@ -107,11 +107,11 @@ class UpdateTest {
           return Outcome.done();
         };
     Files.writeString(folder.resolve("note.txt"), "old");
-    updates.install(Shop.of("gone Plain 1", "db Plain 2"));
+    updates.install(UpdateBlueprints.of("gone Plain 1", "db Plain 2"));
     rig.task("create", looking).task("delete", looking);
     Files.writeString(folder.resolve("note.txt"), "new");
 
-    updates.finish(updates.to(Shop.of("db Plain 3")));
+    updates.finish(updates.to(UpdateBlueprints.of("db Plain 3")));
 
     assertThat(seen).containsExactlyInAnyOrder("delete 1 old", "delete 2 old", "create 3 new");
   }
@@ -124,12 +124,12 @@ class UpdateTest {
     "FORCE_REINSTALL, gone.stop gone.delete plain.stop plain.delete plain.create plain.start soft.stop soft.delete soft.create soft.start new.create new.start"
   })
   void obeysItsSwitches(UpdateOption option, String expected) {
-    updates.install(Shop.of("gone Plain 1", "plain Plain 1", "soft Updating 1"));
+    updates.install(UpdateBlueprints.of("gone Plain 1", "plain Plain 1", "soft Updating 1"));
 
     List<String> ran =
         updates.finish(
             updates
-                .to(Shop.of("new Plain 1", "plain Plain 2", "soft Updating 2"))
+                .to(UpdateBlueprints.of("new Plain 1", "plain Plain 2", "soft Updating 2"))
                 .withOptions(option));
 
     assertThat(ran).containsExactlyInAnyOrder(expected.split(" "));
@@ -138,7 +138,7 @@ class UpdateTest {
 
   @Test
   void reinstallsWhatIsListedEvenWhenReinstallingIsSkipped() {
-    updates.install(Shop.of("host Plain 1", "app Plain 1 in:host", "other Plain 1"));
+    updates.install(UpdateBlueprints.of("host Plain 1", "app Plain 1 in:host", "other Plain 1"));
 
     List<String> ran =
         updates.finish(
@@ -161,13 +161,15 @@ class UpdateTest {
   @Test
   void reinstallsAnInstanceWhoseUpdateFailsWithItsContentsAndStillUpdatesItsSources() {
     updates.install(
-        Shop.of("host Updating 1", "app Updating 1 in:host", "web Updating 1 uses:host"));
+        UpdateBlueprints.of(
+            "host Updating 1", "app Updating 1 in:host", "web Updating 1 uses:host"));
     updates.failing("update", "host");
 
     List<String> ran =
         updates.finish(
             updates.to(
-                Shop.of("host Updating 2", "app Updating 2 in:host", "web Updating 2 uses:host")));
+                UpdateBlueprints.of(
+                    "host Updating 2", "app Updating 2 in:host", "web Updating 2 uses:host")));
 
     assertThat(ran)
         .doesNotHaveDuplicates()
@@ -179,11 +181,14 @@ class UpdateTest {
 
   @Test
   void failsWhenAnUpdateFailsAndReinstallingIsSkipped() {
-    updates.install(Shop.of("web Updating 1"));
+    updates.install(UpdateBlueprints.of("web Updating 1"));
     AtomicBoolean failing = updates.failing("update", "web");
 
     ExecutionInfo ended =
-        updates.run(updates.to(Shop.of("web Updating 2")).withOptions(UpdateOption.SKIP_REINSTALL));
+        updates.run(
+            updates
+                .to(UpdateBlueprints.of("web Updating 2"))
+                .withOptions(UpdateOption.SKIP_REINSTALL));
     failing.set(false);
 
     assertThat(ended.status()).isEqualTo(ExecutionStatus.FAILED);
@@ -192,7 +197,8 @@ class UpdateTest {
 
   @Test
   void updatesWhatHasChangedOrDriftedAndSparesWhatCannotBeChecked() {
-    updates.install(Shop.of("calm Drifting 1", "adrift Drifting 1", "broken Drifting 1"));
+    updates.install(
+        UpdateBlueprints.of("calm Drifting 1", "adrift Drifting 1", "broken Drifting 1"));
     rig.task(
         "check_drift",
         call ->
@@ -205,7 +211,9 @@ class UpdateTest {
     ExecutionInfo ended =
         updates.run(
             updates
-                .to(Shop.of("calm Drifting 2", "adrift Drifting 1", "broken Drifting 1"))
+                .to(
+                    UpdateBlueprints.of(
+                        "calm Drifting 2", "adrift Drifting 1", "broken Drifting 1"))
                 .withTaskRetries(2));
 
     assertThat(ended.error().orElseThrow()).startsWith("check_drift on broken");
@@ -218,20 +226,23 @@ class UpdateTest {
     List<String> ran =
         updates.finish(
             updates
-                .to(Shop.of("calm Drifting 3", "adrift Drifting 1", "broken Drifting 1"))
+                .to(
+                    UpdateBlueprints.of(
+                        "calm Drifting 3", "adrift Drifting 1", "broken Drifting 1"))
                 .withOptions(UpdateOption.SKIP_DRIFT_CHECK));
     assertThat(ran).containsExactly("calm.preupdate", "calm.update");
   }
 
   @Test
   void updatesALinkThatHasDriftedAndChecksNoneThatIsNew() {
-    updates.install(Shop.of("db Plain 1", "mail Plain 1", "web Plain 1 watches:db"));
+    updates.install(UpdateBlueprints.of("db Plain 1", "mail Plain 1", "web Plain 1 watches:db"));
     rig.task("check_link", call -> Outcome.done(Value.of(true)));
 
     List<String> ran =
         updates.finish(
             updates.to(
-                Shop.of("db Plain 1", "mail Plain 1", "web Plain 1 watches:mail watches:db")));
+                UpdateBlueprints.of(
+                    "db Plain 1", "mail Plain 1", "web Plain 1 watches:mail watches:db")));
 
     assertThat(ran)
         .containsExactly(
@@ -243,26 +254,31 @@ class UpdateTest {
 
   @Test
   void healsWhatIsUnwellBeforeUpdatingIt() {
-    updates.install(Shop.of("web Healing 1"));
+    updates.install(UpdateBlueprints.of("web Healing 1"));
     updates.failing("check_status", "web");
 
-    assertThat(updates.finish(updates.to(Shop.of("web Healing 2"))))
+    assertThat(updates.finish(updates.to(UpdateBlueprints.of("web Healing 2"))))
         .containsExactly("web.check_status", "web.heal", "web.preupdate", "web.update");
     assertThat(
             updates.finish(
-                updates.to(Shop.of("web Healing 3")).withOptions(UpdateOption.SKIP_HEAL)))
+                updates
+                    .to(UpdateBlueprints.of("web Healing 3"))
+                    .withOptions(UpdateOption.SKIP_HEAL)))
         .containsExactly("web.preupdate", "web.update");
     updates.failing("heal", "web");
-    assertThat(updates.finish(updates.to(Shop.of("web Healing 4"))))
+    assertThat(updates.finish(updates.to(UpdateBlueprints.of("web Healing 4"))))
         .containsExactly(
             "web.check_status", "web.heal", "web.stop", "web.delete", "web.create", "web.start");
   }
 
   @Test
   void reinstallsOnANewTypeAndReplacesOnANewContainer() {
-    updates.install(Shop.of("a Plain 1", "b Plain 1", "typed Plain 1", "moved Plain 1 in:a"));
+    updates.install(
+        UpdateBlueprints.of("a Plain 1", "b Plain 1", "typed Plain 1", "moved Plain 1 in:a"));
     UpdateRequest request =
-        updates.to(Shop.of("a Plain 1", "b Plain 1", "typed Updating 1", "moved Plain 1 in:b"));
+        updates.to(
+            UpdateBlueprints.of(
+                "a Plain 1", "b Plain 1", "typed Updating 1", "moved Plain 1 in:b"));
 
     assertThat(treatments(updates.preview(request)))
         .containsExactlyInAnyOrder(
@@ -276,8 +292,8 @@ class UpdateTest {
 
   @Test
   void runsNothingInADeploymentThatIsNotInstalled() {
-    rig.deploy(folder, Shop.BEFORE);
-    UpdateRequest request = updates.to(Shop.AFTER);
+    rig.deploy(folder, UpdateBlueprints.BEFORE);
+    UpdateRequest request = updates.to(UpdateBlueprints.AFTER);
 
     assertThat(updates.preview(request).notes()).anyMatch(note -> note.contains("not installed"));
     assertThat(treatments(updates.preview(request)))
@@ -290,13 +306,14 @@ class UpdateTest {
 
   @Test
   void installsNothingOnTopOfWhatWasNeverInstalled() {
-    rig.deploy(folder, Shop.of("db Plain 1", "mail Plain 1"));
+    rig.deploy(folder, UpdateBlueprints.of("db Plain 1", "mail Plain 1"));
     rig.execute("install", "{'node_ids': ['db']}");
 
     List<String> ran =
         updates.finish(
             updates.to(
-                Shop.of("db Plain 1", "mail Plain 2", "a Plain 1 in:db", "b Plain 1 in:mail")));
+                UpdateBlueprints.of(
+                    "db Plain 1", "mail Plain 2", "a Plain 1 in:db", "b Plain 1 in:mail")));
 
     assertThat(ran).containsExactly("a.create", "a.start");
   }
@@ -306,18 +323,18 @@ class UpdateTest {
     String before =
         "inputs: {size: {type: integer, default: 1}, kept: {default: a}, old: {default: b}, late: {required: false}}\n";
     String after = "inputs: {size: {type: integer}, kept: {default: z}, late: {default: c}}\n";
-    updates.install(before + Shop.of("web Updating $size"));
+    updates.install(before + UpdateBlueprints.of("web Updating $size"));
     UpdateRequest request =
         updates
-            .to(after + Shop.of("web Updating $size"))
+            .to(after + UpdateBlueprints.of("web Updating $size"))
             .withInputs(Arguments.none().withText("size", "2"));
 
     UpdatePreview preview = updates.preview(request);
     assertThat(updates.finish(request)).contains("web.update");
 
-    Value expected = Rig.json("{'size': 2, 'kept': 'a', 'late': 'c'}");
+    Value expected = EngineFixture.json("{'size': 2, 'kept': 'a', 'late': 'c'}");
     assertThat(preview.newInputs()).isEqualTo(expected);
-    assertThat(rig.await(orrery -> orrery.deployments().topology(Rig.ID)).inputs())
+    assertThat(rig.await(orrery -> orrery.deployments().topology(EngineFixture.ID)).inputs())
         .isEqualTo(expected);
     assertThat(preview.notes()).anyMatch(note -> note.contains("'kept' has a new default"));
   }
@@ -325,14 +342,15 @@ class UpdateTest {
   @Test
   void isAnOrdinaryWorkflowToo() {
     String inputs = "inputs: {size: {default: 1}}\n";
-    updates.install(inputs + Shop.of("web Updating $size"));
+    updates.install(inputs + UpdateBlueprints.of("web Updating $size"));
     rig.await(
         orrery ->
             orrery
                 .blueprints()
                 .upload(
                     "next",
-                    Rig.bundle(folder, inputs + Shop.of("web Updating $size", "db Plain 1")),
+                    EngineFixture.bundle(
+                        folder, inputs + UpdateBlueprints.of("web Updating $size", "db Plain 1")),
                     "tester"));
 
     assertThat(rig.execute("update", "{'blueprint_id': 'next', 'preview': true}").error())
@@ -344,16 +362,17 @@ class UpdateTest {
         .isEmpty();
     assertThat(rig.labels())
         .containsExactly("web.preupdate", "web.update", "db.create", "db.start");
-    assertThat(rig.await(orrery -> orrery.deployments().get(Rig.ID)).blueprintId())
+    assertThat(rig.await(orrery -> orrery.deployments().get(EngineFixture.ID)).blueprintId())
         .isEqualTo("next");
   }
 
   @Test
   void isNotReplacedByABlueprintsOwnWorkflowOfThatName() {
     String own = "workflows: {update: test.mine}\n";
-    updates.install(own + Shop.of("web Updating 1"));
+    updates.install(own + UpdateBlueprints.of("web Updating 1"));
 
-    assertThat(updates.finish(updates.to(own + Shop.of("web Updating 2")))).contains("web.update");
+    assertThat(updates.finish(updates.to(own + UpdateBlueprints.of("web Updating 2"))))
+        .contains("web.update");
   }
 
   @Test
@@ -362,40 +381,50 @@ class UpdateTest {
         orrery ->
             orrery
                 .blueprints()
-                .upload(Rig.ID, Rig.bundle(folder, Shop.of("web Plain 1")), "tester"));
+                .upload(
+                    EngineFixture.ID,
+                    EngineFixture.bundle(folder, UpdateBlueprints.of("web Plain 1")),
+                    "tester"));
     rig.await(
-        orrery -> orrery.deployments().create(Rig.ID, DeploymentRequest.of(Rig.ID, "tester")));
-    UpdateRequest request = updates.to(Shop.of("web Plain 2"));
+        orrery ->
+            orrery
+                .deployments()
+                .create(EngineFixture.ID, DeploymentRequest.of(EngineFixture.ID, "tester")));
+    UpdateRequest request = updates.to(UpdateBlueprints.of("web Plain 2"));
 
-    assertThatThrownBy(() -> updates.start(request.withBlueprintId(Rig.ID)))
+    assertThatThrownBy(() -> updates.start(request.withBlueprintId(EngineFixture.ID)))
         .hasMessageContaining("exists already");
     updates.finish(request);
     updates.finish(request);
 
     assertThat(rig.sandbox().storage().catalog().blueprints()).hasSize(2);
-    assertThat(rig.await(orrery -> orrery.deployments().get(Rig.ID)).blueprintId())
+    assertThat(rig.await(orrery -> orrery.deployments().get(EngineFixture.ID)).blueprintId())
         .startsWith("demo-");
   }
 
   @Test
   void storesNothingForAPreviewOrForWhatItRefuses() {
-    updates.install(Shop.BEFORE);
+    updates.install(UpdateBlueprints.BEFORE);
     List<JournalRow> journal = rig.journal();
     List<BlueprintInfo> blueprints = rig.await(orrery -> orrery.blueprints().list());
 
-    assertThat(updates.preview(updates.to(Shop.AFTER).withBlueprintId("next")).steps())
+    assertThat(updates.preview(updates.to(UpdateBlueprints.AFTER).withBlueprintId("next")).steps())
         .isNotEmpty();
-    assertThatThrownBy(() -> updates.start(updates.to(Shop.of("web Plan 1"))))
+    assertThatThrownBy(() -> updates.start(updates.to(UpdateBlueprints.of("web Plan 1"))))
         .isInstanceOf(InvalidInput.class);
     assertThatThrownBy(
             () ->
                 updates.start(
-                    updates.to(Shop.AFTER).withInputs(Arguments.none().withText("sise", "1"))))
+                    updates
+                        .to(UpdateBlueprints.AFTER)
+                        .withInputs(Arguments.none().withText("sise", "1"))))
         .hasMessageContaining("sise");
     assertThatThrownBy(
-            () -> updates.start(updates.to(Shop.AFTER).withReinstallList(List.of("nobody"))))
+            () ->
+                updates.start(
+                    updates.to(UpdateBlueprints.AFTER).withReinstallList(List.of("nobody"))))
         .hasMessageContainingAll("nobody", rig.instance("db").id());
-    assertThatThrownBy(() -> updates.start(updates.to(Shop.AFTER).withTaskRetries(-5)))
+    assertThatThrownBy(() -> updates.start(updates.to(UpdateBlueprints.AFTER).withTaskRetries(-5)))
         .hasMessageContaining("retries");
     assertThatThrownBy(() -> updates.start(same().withBlueprintId("none")))
         .hasMessageContaining("no blueprint 'none'");

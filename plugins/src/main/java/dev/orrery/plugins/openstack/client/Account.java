@@ -2,7 +2,7 @@ package dev.orrery.plugins.openstack.client;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InputMap;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** One cloud, and how to log in to it. Equal accounts share a token. */
-public record Account(Map<Account.Key, String> values, Map<Service, String> endpoints) {
+public record Account(Map<Account.Key, String> values, Map<CloudService, String> endpoints) {
   public static final Account NONE = new Account(Map.of(), Map.of());
 
   /**
@@ -61,9 +61,9 @@ public record Account(Map<Account.Key, String> values, Map<Service, String> endp
           Set.of(Key.PASSWORD, Key.CREDENTIAL_ID));
 
   /** Reads an {@code openstack_config}, a {@code client_config} or a cloud of clouds.yaml. */
-  public static Account in(Settings given) {
-    Settings flat =
-        new Settings(
+  public static Account in(InputMap given) {
+    InputMap flat =
+        new InputMap(
             given.place(),
             given
                 .values()
@@ -86,8 +86,8 @@ public record Account(Map<Account.Key, String> values, Map<Service, String> endp
                 values.put(Key.CA_CERT, file.value());
               }
             });
-    Map<Service, String> endpoints = new EnumMap<>(Service.class);
-    for (Service service : Service.values()) {
+    Map<CloudService, String> endpoints = new EnumMap<>(CloudService.class);
+    for (CloudService service : CloudService.values()) {
       flat.map("custom_configuration")
           .map(service.project + "_client")
           .text("endpoint_override")
@@ -110,13 +110,13 @@ public record Account(Map<Account.Key, String> values, Map<Service, String> endp
         .filter(keys -> !Collections.disjoint(keys, later.values.keySet()))
         .forEach(keys -> merged.keySet().removeAll(keys));
     merged.putAll(later.values);
-    Map<Service, String> urls = new HashMap<>(endpoints);
+    Map<CloudService, String> urls = new HashMap<>(endpoints);
     urls.putAll(later.endpoints);
     return new Account(merged, urls);
   }
 
   /** This, in the region where a resource is, unless it names one itself. */
-  public Account near(Scope scope) {
+  public Account near(ResourceScope scope) {
     return scope
         .region()
         .map(region -> new Account(Map.of(Key.REGION, region), Map.of()).under(this))
@@ -146,7 +146,7 @@ public record Account(Map<Account.Key, String> values, Map<Service, String> endp
 
   /** What no log may show. */
   public Value secrets() {
-    return Json.texts(
+    return RequestJson.texts(
         Stream.of(Key.PASSWORD, Key.CREDENTIAL_SECRET).flatMap(key -> get(key).stream()));
   }
 

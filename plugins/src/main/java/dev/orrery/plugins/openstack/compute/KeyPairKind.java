@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Settings;
-import dev.orrery.plugins.openstack.client.Json;
-import dev.orrery.plugins.openstack.client.Resource;
-import dev.orrery.plugins.openstack.client.Route;
-import dev.orrery.plugins.openstack.resource.Generation;
-import dev.orrery.plugins.openstack.resource.Kind;
-import dev.orrery.plugins.openstack.resource.Order;
-import dev.orrery.plugins.openstack.resource.Tracked;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.RequestJson;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.resource.PluginGeneration;
+import dev.orrery.plugins.openstack.resource.ResourceInstance;
+import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceW
  * A key pair. Nova shows a private key only once, so the pair is made here and journaled, and only
  * its public half is sent. That half and the name together are its marker.
  */
-public final class KeyPairKind implements Kind {
+public final class KeyPairKind implements ResourceKind {
   private static final String PUBLIC_KEY = "public_key";
   private static final int BITS = 3072;
 
@@ -37,30 +37,30 @@ public final class KeyPairKind implements Kind {
   private static final int FREE_NAMES = 92;
 
   @Override
-  public Route route() {
-    return Route.KEY_PAIRS;
+  public ResourceCollection route() {
+    return ResourceCollection.KEY_PAIRS;
   }
 
   @Override
-  public String idOf(Resource pair) {
+  public String idOf(CloudResource pair) {
     return pair.name();
   }
 
   @Override
-  public String marker(Order order, String word) {
-    return order.named(route()).required("name");
+  public String marker(ResourceSpec spec, String word) {
+    return spec.named(route()).required("name");
   }
 
   @Override
-  public Value.Dict request(Order order) throws IOException, InterruptedException {
-    Tracked self = order.self();
-    Settings fields = order.named(route());
+  public Value.Dict request(ResourceSpec spec) throws IOException, InterruptedException {
+    ResourceInstance self = spec.self();
+    InputMap fields = spec.named(route());
     if (!self.isOurs()) {
-      validate(order);
+      validate(spec);
       self.setAll(
           fields
               .text(PUBLIC_KEY)
-              .map(key -> Json.of(PUBLIC_KEY, key.strip()))
+              .map(key -> RequestJson.of(PUBLIC_KEY, key.strip()))
               .orElseGet(KeyPairKind::generate));
     }
     return fields.values().with(PUBLIC_KEY, self.get(PUBLIC_KEY).orElse(Value.none()));
@@ -74,24 +74,25 @@ public final class KeyPairKind implements Kind {
       KeyPair pair = generator.generateKeyPair();
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(pair, "", null, text);
-      return Json.of(PUBLIC_KEY, PublicKeyEntry.toString(pair.getPublic()))
-          .with(KeyFile.PRIVATE_KEY, Sensitives.mark(Value.of(text.toString(UTF_8))));
+      return RequestJson.of(PUBLIC_KEY, PublicKeyEntry.toString(pair.getPublic()))
+          .with(PrivateKeyFile.PRIVATE_KEY, Sensitives.mark(Value.of(text.toString(UTF_8))));
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("cannot make an RSA key", e);
     }
   }
 
   @Override
-  public Resource create(Order order, Value.Dict request, String name) throws InterruptedException {
-    return order.cloud().upTo(FREE_NAMES).create(route(), request.with("name", Value.of(name)));
+  public CloudResource create(ResourceSpec spec, Value.Dict request, String name)
+      throws InterruptedException {
+    return spec.cloud().upTo(FREE_NAMES).create(route(), request.with("name", Value.of(name)));
   }
 
   @Override
-  public List<Resource> search(Order order, String name) throws InterruptedException {
-    Optional<String> key = order.self().text(PUBLIC_KEY).filter(any -> order.self().isOurs());
+  public List<CloudResource> search(ResourceSpec spec, String name) throws InterruptedException {
+    Optional<String> key = spec.self().text(PUBLIC_KEY).filter(any -> spec.self().isOurs());
     return key.isEmpty()
         ? List.of()
-        : order
+        : spec
             .cloud()
             .find(route(), name)
             .filter(pair -> pair.text(PUBLIC_KEY).strip().equals(key.get()))
@@ -100,9 +101,9 @@ public final class KeyPairKind implements Kind {
   }
 
   @Override
-  public void finish(Order order, Resource pair) throws IOException {
-    Optional<String> key = order.self().text(KeyFile.PRIVATE_KEY);
-    Optional<KeyFile> file = KeyFile.of(order.call(), order.self());
+  public void finish(ResourceSpec spec, CloudResource pair) throws IOException {
+    Optional<String> key = spec.self().text(PrivateKeyFile.PRIVATE_KEY);
+    Optional<PrivateKeyFile> file = PrivateKeyFile.of(spec.call(), spec.self());
     if (key.isPresent() && file.isPresent()) {
       file.get().requireFree();
       file.get().write(key.get());
@@ -110,54 +111,55 @@ public final class KeyPairKind implements Kind {
   }
 
   @Override
-  public void adopt(Order order, Resource pair) {
+  public void adopt(ResourceSpec spec, CloudResource pair) {
     Optional<Path> missing =
-        KeyFile.of(order.call(), order.self())
-            .map(KeyFile::path)
+        PrivateKeyFile.of(spec.call(), spec.self())
+            .map(PrivateKeyFile::path)
             .filter(path -> !Files.isReadable(path));
     if (missing.isPresent()) {
       throw new BadInput(
           "%s: cannot read %s, which must hold the external key pair's private key"
-              .formatted(KeyFile.PROPERTY, missing.get()));
+              .formatted(PrivateKeyFile.PROPERTY, missing.get()));
     }
   }
 
   @Override
-  public Value.Dict facts(Order order, Resource pair) {
-    Value.Dict facts = Json.of(PUBLIC_KEY, pair.text(PUBLIC_KEY).strip());
-    return order
-        .properties()
-        .get(KeyFile.PRIVATE_KEY)
-        .filter(any -> order.self().get(KeyFile.PRIVATE_KEY).isEmpty())
-        .map(key -> facts.with(KeyFile.PRIVATE_KEY, Sensitives.mark(key)))
+  public Value.Dict facts(ResourceSpec spec, CloudResource pair) {
+    Value.Dict facts = RequestJson.of(PUBLIC_KEY, pair.text(PUBLIC_KEY).strip());
+    return spec.properties()
+        .get(PrivateKeyFile.PRIVATE_KEY)
+        .filter(any -> spec.self().get(PrivateKeyFile.PRIVATE_KEY).isEmpty())
+        .map(key -> facts.with(PrivateKeyFile.PRIVATE_KEY, Sensitives.mark(key)))
         .orElse(facts);
   }
 
   @Override
   public List<String> factNames() {
-    return List.of(PUBLIC_KEY, KeyFile.PRIVATE_KEY);
+    return List.of(PUBLIC_KEY, PrivateKeyFile.PRIVATE_KEY);
   }
 
   @Override
-  public void cleanUp(Order order) throws IOException {
-    Optional<KeyFile> file = KeyFile.of(order.call(), order.self());
+  public void cleanUp(ResourceSpec spec) throws IOException {
+    Optional<PrivateKeyFile> file = PrivateKeyFile.of(spec.call(), spec.self());
     if (file.isPresent()) {
       file.get().delete();
     }
   }
 
   @Override
-  public void validate(Order order) throws IOException, InterruptedException {
-    Settings fields = order.named(route());
+  public void validate(ResourceSpec spec) throws IOException, InterruptedException {
+    InputMap fields = spec.named(route());
     String name = fields.required("name");
-    if (order.cloud().find(route(), name).isPresent()) {
+    if (spec.cloud().find(route(), name).isPresent()) {
       throw new BadInput(
           "a key pair is named '%s' already. Give another %s, or set use_external_resource"
               .formatted(
                   name,
-                  order.generation() == Generation.THIRD ? "resource_config.name" : "resource_id"));
+                  spec.generation() == PluginGeneration.THIRD
+                      ? "resource_config.name"
+                      : "resource_id"));
     }
-    Optional<KeyFile> file = KeyFile.of(order.call(), order.self());
+    Optional<PrivateKeyFile> file = PrivateKeyFile.of(spec.call(), spec.self());
     if (file.isPresent() && !fields.isOn(PUBLIC_KEY)) {
       file.get().requireFree();
     }

@@ -3,32 +3,30 @@ package dev.orrery.plugins.openstack.network;
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Settings;
-import dev.orrery.plugins.openstack.client.Resource;
-import dev.orrery.plugins.openstack.client.Route;
-import dev.orrery.plugins.openstack.resource.Kind;
-import dev.orrery.plugins.openstack.resource.Order;
-import dev.orrery.plugins.openstack.resource.Quotas;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.resource.QuotaCheck;
+import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.List;
 
 /** Neutron takes no tags at creation, so the marker shares the description with the user's text. */
-interface NeutronKind extends Kind {
+interface NeutronKind extends ResourceKind {
   int LONGEST_DESCRIPTION = 255;
 
   @Override
-  default String marker(Order order, String word) {
+  default String marker(ResourceSpec spec, String word) {
     String given =
-        order
-            .fields(route())
+        spec.fields(route())
             .text("description")
-            .or(() -> order.properties().text("description"))
+            .or(() -> spec.properties().text("description"))
             .orElse("")
             .strip();
     String suffix = " (" + word + ")";
     int room = LONGEST_DESCRIPTION - suffix.length();
     if (given.codePointCount(0, given.length()) > room) {
-      order
-          .call()
+      spec.call()
           .log(
               LogLevel.WARNING,
               "the description is cut to %d characters, to make room for a marker".formatted(room));
@@ -38,26 +36,25 @@ interface NeutronKind extends Kind {
   }
 
   @Override
-  default Resource create(Order order, Value.Dict request, String marker)
+  default CloudResource create(ResourceSpec spec, Value.Dict request, String marker)
       throws InterruptedException {
-    return order.cloud().create(route(), request.with("description", Value.of(marker)));
+    return spec.cloud().create(route(), request.with("description", Value.of(marker)));
   }
 
   @Override
-  default List<Resource> search(Order order, String marker) throws InterruptedException {
-    return order.cloud().having(route(), "description", marker);
+  default List<CloudResource> search(ResourceSpec spec, String marker) throws InterruptedException {
+    return spec.cloud().having(route(), "description", marker);
   }
 
   @Override
-  default void validate(Order order) throws InterruptedException {
-    Quotas.requireRoom(order.cloud(), route());
+  default void validate(ResourceSpec spec) throws InterruptedException {
+    QuotaCheck.requireRoom(spec.cloud(), route());
   }
 
   /** The network that a field names, or else the related one. */
-  default String networkOf(Order order, Settings fields) throws InterruptedException {
-    return order
-        .idAt(Route.NETWORKS, fields, "network_id")
-        .or(() -> order.self().relatedId(Route.NETWORKS))
+  default String networkOf(ResourceSpec spec, InputMap fields) throws InterruptedException {
+    return spec.idAt(ResourceCollection.NETWORKS, fields, "network_id")
+        .or(() -> spec.self().relatedId(ResourceCollection.NETWORKS))
         .orElseThrow(
             () ->
                 fields.wrong(
@@ -67,12 +64,12 @@ interface NeutronKind extends Kind {
 
   /** An external resource cannot be moved to where the blueprint has it. */
   default void requireOnNetwork(
-      Order order, Resource resource, String actual, List<String> related) {
+      ResourceSpec spec, CloudResource resource, String actual, List<String> related) {
     if (!related.isEmpty() && !related.contains(actual)) {
       throw new BadInput(
           "the external %s %s is not on the network %s, to which %s has a relationship"
               .formatted(
-                  route().noun(), resource.id(), related.get(0), order.self().instance().nodeId()));
+                  route().noun(), resource.id(), related.get(0), spec.self().instance().nodeId()));
     }
   }
 }

@@ -1,15 +1,15 @@
 package dev.orrery.plugins.openstack.resource;
 
 import dev.orrery.plugins.openstack.client.Account;
-import dev.orrery.plugins.openstack.client.Resource;
-import dev.orrery.plugins.openstack.client.Route;
-import dev.orrery.plugins.openstack.client.Scope;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceScope;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Makes sure, before a task, that the account would find its resources if they exist. */
-public record ScopeCheck(Order order) {
+public record ScopeCheck(ResourceSpec spec) {
   /** Where each service names a resource's project. */
   private static final List<String> OWNER_FIELDS =
       List.of("project_id", "tenant_id", "owner", "os-vol-tenant-attr:tenant_id");
@@ -20,7 +20,7 @@ public record ScopeCheck(Order order) {
   private static final int MOST_NEIGHBOURS = 10;
 
   /** An instance that has a resource, or has asked for one. */
-  private record Subject(Tracked instance, Route route) {}
+  private record Subject(ResourceInstance instance, ResourceCollection route) {}
 
   /** From the best to the worst. */
   private enum Evidence {
@@ -32,10 +32,10 @@ public record ScopeCheck(Order order) {
   }
 
   /** Records the account's scope on the instance, if the operation's input asks for that. */
-  public void confirmIfAsked(Route usual) throws InterruptedException {
-    Tracked self = order.self();
-    if (order.inputs().isOn(CONFIRM) && (self.isOurs() || self.id().isPresent())) {
-      self.placeIn(order.cloud().scopeOf(self.route().orElse(usual)));
+  public void confirmIfAsked(ResourceCollection usual) throws InterruptedException {
+    ResourceInstance self = spec.self();
+    if (spec.inputs().isOn(CONFIRM) && (self.isOurs() || self.id().isPresent())) {
+      self.placeIn(spec.cloud().scopeOf(self.route().orElse(usual)));
     }
   }
 
@@ -45,10 +45,10 @@ public record ScopeCheck(Order order) {
    * @param usual the kind of resource that the task is about
    * @throws OutOfScope if "not found" could not be believed
    */
-  public void require(Route usual) throws InterruptedException {
-    List<Tracked> ends = Tracked.endsOf(order.call().subject());
+  public void require(ResourceCollection usual) throws InterruptedException {
+    List<ResourceInstance> ends = ResourceInstance.endsOf(spec.call().subject());
     Optional<Subject> unseen = Optional.empty();
-    for (Tracked end : ends) {
+    for (ResourceInstance end : ends) {
       if (end.scope().isEmpty() && (end.id().isEmpty() || end.route().isEmpty())) {
         continue;
       }
@@ -56,7 +56,7 @@ public record ScopeCheck(Order order) {
       Evidence evidence = evidenceOf(subject);
       if (evidence == Evidence.OWNED) {
         if (ends.size() == 1 && !matches(subject)) {
-          end.placeIn(order.cloud().scopeOf(subject.route()));
+          end.placeIn(spec.cloud().scopeOf(subject.route()));
         }
         return;
       } else if (evidence == Evidence.NONE && unseen.isEmpty()) {
@@ -69,27 +69,27 @@ public record ScopeCheck(Order order) {
   }
 
   private boolean matches(Subject subject) throws InterruptedException {
-    return subject.instance().scope().equals(Optional.of(order.cloud().scopeOf(subject.route())));
+    return subject.instance().scope().equals(Optional.of(spec.cloud().scopeOf(subject.route())));
   }
 
   private Evidence evidenceOf(Subject subject) throws InterruptedException {
     if (matches(subject)) {
       return Evidence.OWNED;
     }
-    Tracked instance = subject.instance();
-    boolean isKeyPair = subject.route() == Route.KEY_PAIRS;
+    ResourceInstance instance = subject.instance();
+    boolean isKeyPair = subject.route() == ResourceCollection.KEY_PAIRS;
     // A key pair is known by its name, which another user or region may have too.
     if (instance.id().isEmpty() || (isKeyPair && instance.scope().isPresent())) {
       return Evidence.NONE;
     }
-    Optional<Resource> seen = order.cloud().find(subject.route(), instance.requiredId());
+    Optional<CloudResource> seen = spec.cloud().find(subject.route(), instance.requiredId());
     if (seen.isEmpty()) {
       return Evidence.NONE;
     } else if (isKeyPair) {
       String key = seen.get().text("public_key").strip();
       return instance.text("public_key").equals(Optional.of(key)) ? Evidence.OWNED : Evidence.NONE;
     }
-    String project = order.cloud().projectId();
+    String project = spec.cloud().projectId();
     List<String> owners =
         OWNER_FIELDS.stream().map(seen.get()::text).filter(id -> !id.isEmpty()).toList();
     return owners.isEmpty() || owners.contains(project) ? Evidence.OWNED : Evidence.VISIBLE;
@@ -104,7 +104,7 @@ public record ScopeCheck(Order order) {
       return false;
     }
     Account stated = subject.instance().account();
-    if (order.cloud().isPinnedBy(stated, subject.route())) {
+    if (spec.cloud().isPinnedBy(stated, subject.route())) {
       return true;
     }
     for (Subject neighbour : neighbours(subject, stated)) {
@@ -116,19 +116,22 @@ public record ScopeCheck(Order order) {
   }
 
   private List<Subject> neighbours(Subject subject, Account stated) {
-    return order.call().instancesOfType("cloudify.nodes.Root").stream()
+    return spec.call().instancesOfType("cloudify.nodes.Root").stream()
         .filter(each -> !each.id().equals(subject.instance().instance().id()))
-        .map(Tracked::new)
+        .map(ResourceInstance::new)
         .filter(each -> each.isOurs() && each.account().equals(stated))
         .flatMap(each -> each.route().stream().map(route -> new Subject(each, route)))
-        .filter(each -> Stream.of(Route.KEY_PAIRS, Route.PROJECTS).noneMatch(each.route()::equals))
+        .filter(
+            each ->
+                Stream.of(ResourceCollection.KEY_PAIRS, ResourceCollection.PROJECTS)
+                    .noneMatch(each.route()::equals))
         .limit(MOST_NEIGHBOURS)
         .toList();
   }
 
   private OutOfScope refusal(Subject subject) throws InterruptedException {
-    Tracked instance = subject.instance();
-    Scope now = order.cloud().scopeOf(subject.route());
+    ResourceInstance instance = subject.instance();
+    ResourceScope now = spec.cloud().scopeOf(subject.route());
     String what = subject.route().noun() + instance.id().map(id -> " " + id).orElse("");
     return new OutOfScope(
         "the %s of %s is not in %s, where this account looks, and %s. Use the account that made it. If this is that account and the %s is gone, say so with: executions start execute_operation -d %s -p node_instance_ids=[%2$s] -p operation=cloudify.interfaces.validation.creation -p 'operation_kwargs={%s: true}'"
@@ -141,7 +144,7 @@ public record ScopeCheck(Order order) {
                     .map(was -> "it was recorded in " + was)
                     .orElse("Orrery 0.1.0 did not record where it is"),
                 subject.route().noun(),
-                order.call().deploymentId(),
+                spec.call().deploymentId(),
                 CONFIRM));
   }
 }

@@ -1,20 +1,20 @@
 package dev.orrery.plugins.template.builtin;
 
-import dev.orrery.plugins.template.value.Arguments;
 import dev.orrery.plugins.template.value.Arithmetic;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.Comparison;
-import dev.orrery.plugins.template.value.Dict;
 import dev.orrery.plugins.template.value.Generator;
 import dev.orrery.plugins.template.value.Iteration;
 import dev.orrery.plugins.template.value.None;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Printer;
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonStrings;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
-import dev.orrery.plugins.template.value.Types;
 import dev.orrery.plugins.template.value.Undefined;
+import dev.orrery.plugins.template.value.ValuePrinter;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +32,7 @@ import org.apache.commons.lang3.StringUtils;
 final class AttributeFilters {
   private AttributeFilters() {}
 
-  static void addTo(Functions<Object> filters) {
+  static void addTo(FunctionTable<Object> filters) {
     filters
         .add("map *", lazy((items, args) -> items.map(mapping(args))))
         .add("select *", lazy((items, args) -> items.filter(test(args))))
@@ -50,18 +50,21 @@ final class AttributeFilters {
   }
 
   /** These filters take any false value, such as {@code None}, for an empty list. */
-  private static Functions.Body<Object> lazy(
-      BiFunction<Stream<Object>, Arguments, Stream<Object>> step) {
+  private static FunctionTable.Body<Object> lazy(
+      BiFunction<Stream<Object>, CallArguments, Stream<Object>> step) {
     return (value, args) ->
         new Generator(
-            () -> Types.truthy(value) ? step.apply(Iteration.stream(value), args) : Stream.empty());
+            () ->
+                PythonTypes.truthy(value)
+                    ? step.apply(Iteration.stream(value), args)
+                    : Stream.empty());
   }
 
   /** Follows a path such as {@code ports.0.name}. {@code None} stands for the item itself. */
   private static UnaryOperator<Object> path(Object attribute, Optional<Object> otherwise) {
     List<Object> steps = new ArrayList<>();
-    if (Types.isText(attribute)) {
-      for (String step : Types.text(attribute).split("\\.", -1)) {
+    if (PythonTypes.isText(attribute)) {
+      for (String step : PythonTypes.text(attribute).split("\\.", -1)) {
         steps.add(StringUtils.isNumeric(step) ? new BigInteger(step) : step);
       }
     } else if (attribute != None.NONE) {
@@ -70,81 +73,81 @@ final class AttributeFilters {
     return item -> {
       Object found = item;
       for (Object step : steps) {
-        found = Lookup.subscript(found, step);
+        found = MemberLookup.subscript(found, step);
         found = found instanceof Undefined ? otherwise.orElse(found) : found;
       }
       return found;
     };
   }
 
-  private static UnaryOperator<Object> attribute(Arguments args) {
+  private static UnaryOperator<Object> attribute(CallArguments args) {
     return path(args.get("attribute", None.NONE), args.optional("default"));
   }
 
   /** What items are compared by: strings count as lower case, unless the arguments say no. */
-  private static UnaryOperator<Object> key(UnaryOperator<Object> part, Arguments args) {
+  private static UnaryOperator<Object> key(UnaryOperator<Object> part, CallArguments args) {
     return args.flag("case_sensitive")
         ? part
         : item -> {
           Object found = part.apply(item);
-          return Types.isText(found) ? StringCase.lower(Types.text(found)) : found;
+          return PythonTypes.isText(found) ? StringCase.lower(PythonTypes.text(found)) : found;
         };
   }
 
-  private static Object first(Arguments args, String what) {
+  private static Object first(CallArguments args, String what) {
     if (args.positional().isEmpty()) {
       throw new TemplateException("the name of %s is missing".formatted(what));
     }
     return args.positional().get(0);
   }
 
-  private static UnaryOperator<Object> mapping(Arguments args) {
+  private static UnaryOperator<Object> mapping(CallArguments args) {
     if (args.positional().isEmpty() && args.named().containsKey("attribute")) {
       return attribute(args.bind("map", List.of("attribute", "default")));
     }
-    String filter = Types.text(first(args, "a filter or an attribute"));
-    return item -> Filters.ALL.get(filter).apply(item, args.after(1));
+    String filter = PythonTypes.text(first(args, "a filter or an attribute"));
+    return item -> JinjaFilters.ALL.get(filter).apply(item, args.after(1));
   }
 
-  private static Predicate<Object> test(Arguments args) {
+  private static Predicate<Object> test(CallArguments args) {
     if (args.positional().isEmpty()) {
-      return Types::truthy;
+      return PythonTypes::truthy;
     }
-    String test = Types.text(args.positional().get(0));
-    return item -> Types.truthy(Tests.ALL.get(test).apply(item, args.after(1)));
+    String test = PythonTypes.text(args.positional().get(0));
+    return item -> PythonTypes.truthy(JinjaTests.ALL.get(test).apply(item, args.after(1)));
   }
 
-  private static Predicate<Object> attributeTest(Arguments args) {
+  private static Predicate<Object> attributeTest(CallArguments args) {
     UnaryOperator<Object> attribute = path(first(args, "an attribute"), Optional.empty());
     Predicate<Object> test = test(args.after(1));
     return item -> test.test(attribute.apply(item));
   }
 
-  private static String join(Object value, Arguments args) {
-    return Texts.join(
-        Printer.str(args.get("d", "")),
-        Iteration.stream(value).map(attribute(args)).map(Printer::str));
+  private static String join(Object value, CallArguments args) {
+    return PythonStrings.join(
+        ValuePrinter.str(args.get("d", "")),
+        Iteration.stream(value).map(attribute(args)).map(ValuePrinter::str));
   }
 
-  private static Object sum(Object value, Arguments args) {
+  private static Object sum(Object value, CallArguments args) {
     Object start = args.get("start", BigInteger.ZERO);
-    if (Types.isText(start)) {
+    if (PythonTypes.isText(start)) {
       throw new TemplateException("'sum' does not add strings; use 'join'");
     }
     return Iteration.stream(value).map(attribute(args)).reduce(start, Arithmetic::add);
   }
 
   /** The first of the smallest items for a sign of -1, and of the largest for 1. */
-  private static Object extreme(Object value, Arguments args, int sign) {
+  private static Object extreme(Object value, CallArguments args, int sign) {
     UnaryOperator<Object> key = key(attribute(args), args);
     return Iteration.stream(value)
-        .map(item -> new Dict.Entry(key.apply(item), item))
+        .map(item -> new PythonDict.Entry(key.apply(item), item))
         .reduce((best, next) -> Comparison.compare(next.key(), best.key()) == sign ? next : best)
-        .map(Dict.Entry::value)
+        .map(PythonDict.Entry::value)
         .orElse(SequenceFilters.noItem(sign < 0 ? "smallest" : "largest"));
   }
 
-  private static Generator unique(Object value, Arguments args) {
+  private static Generator unique(Object value, CallArguments args) {
     UnaryOperator<Object> key = key(attribute(args), args);
     Set<Object> seen = new HashSet<>();
     return new Generator(
@@ -152,11 +155,11 @@ final class AttributeFilters {
             Iteration.stream(value).filter(item -> seen.add(Comparison.hashKey(key.apply(item)))));
   }
 
-  private static Items sort(Object value, Arguments args) {
+  private static Items sort(Object value, CallArguments args) {
     Object given = args.get("attribute", None.NONE);
     Stream<Object> attributes =
-        Types.isText(given)
-            ? Arrays.<Object>stream(Types.text(given).split(",", -1))
+        PythonTypes.isText(given)
+            ? Arrays.<Object>stream(PythonTypes.text(given).split(",", -1))
             : Stream.of(given);
     List<UnaryOperator<Object>> keys =
         attributes.map(attribute -> key(path(attribute, Optional.empty()), args)).toList();
@@ -167,19 +170,19 @@ final class AttributeFilters {
             args.flag("reverse")));
   }
 
-  private static Items sortDict(Object value, Arguments args) {
-    int by = List.of("key", "value").indexOf(Printer.str(args.get("by", "key")));
+  private static Items sortDict(Object value, CallArguments args) {
+    int by = List.of("key", "value").indexOf(ValuePrinter.str(args.get("by", "key")));
     if (by < 0) {
       throw new TemplateException("'dictsort' sorts by 'key' or by 'value'");
     }
     return Items.copyOf(
         Comparison.sorted(
-            new Dict.View(Dict.from(value), "items", Dict.Entry::pair),
-            key(path(Numbers.of(by), Optional.empty()), args),
+            new PythonDict.View(PythonDict.from(value), "items", PythonDict.Entry::pair),
+            key(path(NumberValues.of(by), Optional.empty()), args),
             args.flag("reverse")));
   }
 
-  private static Items group(Object value, Arguments args) {
+  private static Items group(Object value, CallArguments args) {
     UnaryOperator<Object> attribute = path(args.get("attribute"), args.optional("default"));
     UnaryOperator<Object> key = key(attribute, args);
     List<Object> groups = new ArrayList<>();

@@ -1,20 +1,22 @@
 package dev.orrery.plugins.template.builtin;
 
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Dict;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.Iteration;
 import dev.orrery.plugins.template.value.None;
+import dev.orrery.plugins.template.value.PythonDict;
 import dev.orrery.plugins.template.value.TemplateException;
 import java.util.Optional;
 
 /** The methods of Python's {@code dict}. */
 final class DictMethods {
-  static final Functions<Dict> ALL =
-      new Functions<Dict>("method")
-          .add("keys", (dict, args) -> new Dict.View(dict, "keys", Dict.Entry::key))
-          .add("values", (dict, args) -> new Dict.View(dict, "values", Dict.Entry::value))
-          .add("items", (dict, args) -> new Dict.View(dict, "items", Dict.Entry::pair))
-          .add("copy", (dict, args) -> Dict.of(Arguments.of(dict)))
+  static final FunctionTable<PythonDict> ALL =
+      new FunctionTable<PythonDict>("method")
+          .add("keys", (dict, args) -> new PythonDict.View(dict, "keys", PythonDict.Entry::key))
+          .add(
+              "values",
+              (dict, args) -> new PythonDict.View(dict, "values", PythonDict.Entry::value))
+          .add("items", (dict, args) -> new PythonDict.View(dict, "items", PythonDict.Entry::pair))
+          .add("copy", (dict, args) -> PythonDict.of(CallArguments.of(dict)))
           .add(
               "get key default /",
               (dict, args) -> dict.get(args.get("key")).orElse(args.get("default", None.NONE)))
@@ -27,14 +29,14 @@ final class DictMethods {
 
   private DictMethods() {}
 
-  private static Object pop(Dict dict, Arguments args) {
+  private static Object pop(PythonDict dict, CallArguments args) {
     return dict.remove(args.get("key"))
         .or(() -> Optional.ofNullable(args.named().get("default")))
         .orElseThrow(() -> new TemplateException("the dict has no such key to pop"));
   }
 
-  private static Object popLast(Dict dict) {
-    Dict.Entry last =
+  private static Object popLast(PythonDict dict) {
+    PythonDict.Entry last =
         dict.entries().stream()
             .reduce((earlier, later) -> later)
             .orElseThrow(() -> new TemplateException("the dict has no item to pop"));
@@ -42,7 +44,7 @@ final class DictMethods {
     return last.pair();
   }
 
-  private static Object setDefault(Dict dict, Arguments args) {
+  private static Object setDefault(PythonDict dict, CallArguments args) {
     Object key = args.get("key");
     if (dict.get(key).isEmpty()) {
       dict.put(key, args.get("default", None.NONE));
@@ -50,18 +52,18 @@ final class DictMethods {
     return dict.get(key).orElseThrow();
   }
 
-  private static Object update(Dict dict, Arguments args) {
-    dict.putAll(Dict.of(args));
+  private static Object update(PythonDict dict, CallArguments args) {
+    dict.putAll(PythonDict.of(args));
     return None.NONE;
   }
 
-  private static Object clear(Dict dict) {
+  private static Object clear(PythonDict dict) {
     Iteration.list(dict).forEach(dict::remove);
     return None.NONE;
   }
 
-  private static Dict fromKeys(Arguments args) {
-    Dict made = new Dict();
+  private static PythonDict fromKeys(CallArguments args) {
+    PythonDict made = new PythonDict();
     Iteration.list(args.get("keys")).forEach(key -> made.put(key, args.get("value", None.NONE)));
     return made;
   }

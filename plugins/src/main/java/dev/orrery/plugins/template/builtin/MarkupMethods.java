@@ -1,14 +1,14 @@
 package dev.orrery.plugins.template.builtin;
 
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Callable;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.Markup;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Sequence;
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonCallable;
+import dev.orrery.plugins.template.value.PythonSequence;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Types;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +20,7 @@ final class MarkupMethods {
 
   private MarkupMethods() {}
 
-  static Optional<Callable> method(Markup markup, String name) {
+  static Optional<PythonCallable> method(Markup markup, String name) {
     if (UNSUPPORTED.contains(name)) {
       throw TemplateException.unsupported("the method '" + name + "' of escaped text");
     }
@@ -29,10 +29,10 @@ final class MarkupMethods {
         .map(method -> arguments -> marked(name, arguments, method.call(arguments)));
   }
 
-  private static Object marked(String name, Arguments arguments, Object result) {
-    if (result instanceof Sequence parts && name.contains("split")) {
+  private static Object marked(String name, CallArguments arguments, Object result) {
+    if (result instanceof PythonSequence parts && name.contains("split")) {
       return Items.copyOf(markedItems(parts));
-    } else if (Numbers.isNumber(result)) {
+    } else if (NumberValues.isNumber(result)) {
       return result;
     }
     // Which arguments are escaped first depends on the version of Python's MarkupSafe.
@@ -42,12 +42,12 @@ final class MarkupMethods {
             "the method '" + name + "' of escaped text, with quotes, '&', '<' or '>',");
       }
     }
-    return result instanceof Sequence parts
+    return result instanceof PythonSequence parts
         ? new Tuple(markedItems(parts))
-        : new Markup(Types.text(result));
+        : new Markup(PythonTypes.text(result));
   }
 
-  private static List<Object> markedItems(Sequence parts) {
-    return parts.items().stream().<Object>map(part -> new Markup(Types.text(part))).toList();
+  private static List<Object> markedItems(PythonSequence parts) {
+    return parts.items().stream().<Object>map(part -> new Markup(PythonTypes.text(part))).toList();
   }
 }

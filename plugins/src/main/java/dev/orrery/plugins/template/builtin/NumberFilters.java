@@ -1,15 +1,15 @@
 package dev.orrery.plugins.template.builtin;
 
 import dev.orrery.plugins.template.format.PercentFormat;
-import dev.orrery.plugins.template.value.Arguments;
 import dev.orrery.plugins.template.value.Arithmetic;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.Comparison;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Printer;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Types;
 import dev.orrery.plugins.template.value.Undefined;
+import dev.orrery.plugins.template.value.ValuePrinter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -24,7 +24,7 @@ final class NumberFilters {
 
   private NumberFilters() {}
 
-  static void addTo(Functions<Object> filters) {
+  static void addTo(FunctionTable<Object> filters) {
     filters
         .add("abs", (value, args) -> absolute(value))
         .add("int default base", NumberFilters::toInteger)
@@ -37,32 +37,37 @@ final class NumberFilters {
   }
 
   private static Object absolute(Object value) {
-    return Numbers.isInteger(value)
-        ? Numbers.integer(value).abs()
-        : (Object) Math.abs(Numbers.real(value));
+    return NumberValues.isInteger(value)
+        ? NumberValues.integer(value).abs()
+        : (Object) Math.abs(NumberValues.real(value));
   }
 
   private static Optional<Double> toFloat(Object value) {
-    if (Types.isText(Undefined.refuse(value))) {
-      return Numbers.parseFloat(Types.text(value));
+    if (PythonTypes.isText(Undefined.refuse(value))) {
+      return NumberValues.parseFloat(PythonTypes.text(value));
     }
-    return Optional.of(value).filter(Numbers::isNumber).map(Numbers::real);
+    return Optional.of(value).filter(NumberValues::isNumber).map(NumberValues::real);
   }
 
-  private static Object toInteger(Object value, Arguments args) {
-    if (Numbers.isNumber(value) && !value.equals(Double.NaN)) {
-      return Numbers.exact(value).toBigInteger();
+  private static Object toInteger(Object value, CallArguments args) {
+    if (NumberValues.isNumber(value) && !value.equals(Double.NaN)) {
+      return NumberValues.exact(value).toBigInteger();
     }
     return Optional.of(value)
-        .filter(Types::isText)
-        .<Object>flatMap(text -> Numbers.parseInteger(Types.text(text), args.integer("base", 10)))
-        .or(() -> toFloat(value).filter(Double::isFinite).map(n -> Numbers.exact(n).toBigInteger()))
+        .filter(PythonTypes::isText)
+        .<Object>flatMap(
+            text -> NumberValues.parseInteger(PythonTypes.text(text), args.integer("base", 10)))
+        .or(
+            () ->
+                toFloat(value)
+                    .filter(Double::isFinite)
+                    .map(n -> NumberValues.exact(n).toBigInteger()))
         .orElse(args.get("default", BigInteger.ZERO));
   }
 
-  private static Object round(Object value, Arguments args) {
+  private static Object round(Object value, CallArguments args) {
     int places = Math.max(-MOST_PLACES, Math.min(MOST_PLACES, args.integer("precision", 0)));
-    return switch (Printer.str(args.get("method", "common"))) {
+    return switch (ValuePrinter.str(args.get("method", "common"))) {
       case "common" -> toNearest(value, places);
       case "ceil" -> towards(RoundingMode.CEILING, value, places);
       case "floor" -> towards(RoundingMode.FLOOR, value, places);
@@ -71,10 +76,10 @@ final class NumberFilters {
   }
 
   private static Object toNearest(Object value, int places) {
-    if (Numbers.isInteger(value)) {
-      return Numbers.exact(value).setScale(places, RoundingMode.HALF_EVEN).toBigInteger();
+    if (NumberValues.isInteger(value)) {
+      return NumberValues.exact(value).setScale(places, RoundingMode.HALF_EVEN).toBigInteger();
     }
-    double real = Numbers.real(value);
+    double real = NumberValues.real(value);
     return Double.isFinite(real)
         ? Math.copySign(
             new BigDecimal(real).setScale(places, RoundingMode.HALF_EVEN).doubleValue(), real)
@@ -83,16 +88,16 @@ final class NumberFilters {
 
   /** Scales in floats, with their errors, as Jinja does. */
   private static double towards(RoundingMode mode, Object value, int places) {
-    Object scale = Arithmetic.power(BigInteger.TEN, Numbers.of(places));
-    BigDecimal whole = Numbers.exact(Arithmetic.multiply(value, scale)).setScale(0, mode);
+    Object scale = Arithmetic.power(BigInteger.TEN, NumberValues.of(places));
+    BigDecimal whole = NumberValues.exact(Arithmetic.multiply(value, scale)).setScale(0, mode);
     return Arithmetic.divide(whole.toBigInteger(), scale);
   }
 
   private static Object fileSize(Object value, boolean binary) {
-    double bytes = toFloat(value).orElseThrow(() -> Types.expected("a number", value));
-    BigInteger base = Numbers.of(binary ? 1024 : 1000);
+    double bytes = toFloat(value).orElseThrow(() -> PythonTypes.expected("a number", value));
+    BigInteger base = NumberValues.of(binary ? 1024 : 1000);
     if (bytes < base.intValue()) {
-      return bytes == 1 ? "1 Byte" : Numbers.exact(bytes).toBigInteger() + " Bytes";
+      return bytes == 1 ? "1 Byte" : NumberValues.exact(bytes).toBigInteger() + " Bytes";
     }
     int step = 0;
     while (step < SIZE_PREFIXES.length() - 1 && !Comparison.less(bytes, base.pow(step + 2))) {

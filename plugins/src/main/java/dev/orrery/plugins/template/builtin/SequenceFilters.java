@@ -1,19 +1,19 @@
 package dev.orrery.plugins.template.builtin;
 
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Dict;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.Generator;
 import dev.orrery.plugins.template.value.Iteration;
-import dev.orrery.plugins.template.value.Limits;
 import dev.orrery.plugins.template.value.None;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Sequence;
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.Slices;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Types;
 import dev.orrery.plugins.template.value.Undefined;
+import dev.orrery.plugins.template.value.ValueLimits;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -26,9 +26,9 @@ import java.util.stream.Stream;
 final class SequenceFilters {
   private SequenceFilters() {}
 
-  static void addTo(Functions<Object> filters) {
+  static void addTo(FunctionTable<Object> filters) {
     filters
-        .add("length", (value, args) -> Numbers.of(Iteration.length(value)))
+        .add("length", (value, args) -> NumberValues.of(Iteration.length(value)))
         .alias("length", "count")
         .add("list", (value, args) -> new Items(Iteration.list(value)))
         .add("items", (value, args) -> new Generator(() -> pairs(value)))
@@ -48,33 +48,35 @@ final class SequenceFilters {
   private static Stream<Tuple> pairs(Object value) {
     return value instanceof Undefined
         ? Stream.empty()
-        : Dict.from(value).entries().stream().map(Dict.Entry::pair);
+        : PythonDict.from(value).entries().stream().map(PythonDict.Entry::pair);
   }
 
   private static Optional<Object> at(Object value, IntUnaryOperator indexForLength) {
     int length = Iteration.length(value);
     Object indexed =
-        value instanceof Sequence || Types.isText(value) ? value : new Items(Iteration.list(value));
+        value instanceof PythonSequence || PythonTypes.isText(value)
+            ? value
+            : new Items(Iteration.list(value));
     return length == 0 ? Optional.empty() : Slices.item(indexed, indexForLength.applyAsInt(length));
   }
 
   private static Object random(Object value) {
-    if (value instanceof Dict || value instanceof Dict.View) {
-      throw Types.expected("a list", value);
+    if (value instanceof PythonDict || value instanceof PythonDict.View) {
+      throw PythonTypes.expected("a list", value);
     }
     return at(value, ThreadLocalRandom.current()::nextInt).orElse(noItem("random"));
   }
 
   private static Object reverse(Object value) {
-    if (Types.isText(value)) {
-      return Slices.slice(value, None.NONE, None.NONE, Numbers.of(-1));
+    if (PythonTypes.isText(value)) {
+      return Slices.slice(value, None.NONE, None.NONE, NumberValues.of(-1));
     }
     List<Object> items = Iteration.list(value);
     Collections.reverse(items);
     return value instanceof Generator ? new Items(items) : new Generator(items::stream);
   }
 
-  private static Stream<Items> batches(Object value, Arguments args) {
+  private static Stream<Items> batches(Object value, CallArguments args) {
     int size = count(args, "linecount");
     List<Object> items = Iteration.list(value);
     return IntStream.iterate(0, start -> start < items.size(), start -> start + size)
@@ -83,7 +85,7 @@ final class SequenceFilters {
   }
 
   /** The first columns take the items that are left over. The others get one filler each. */
-  private static Stream<Items> columns(Object value, Arguments args) {
+  private static Stream<Items> columns(Object value, CallArguments args) {
     int count = count(args, "slices");
     List<Object> items = Iteration.list(value);
     int shortest = items.size() / count;
@@ -93,14 +95,14 @@ final class SequenceFilters {
         .map(column -> filled(column, shortest + 1, args));
   }
 
-  private static int count(Arguments args, String name) {
+  private static int count(CallArguments args, String name) {
     if (args.integer(name) < 1) {
       throw new TemplateException("'%s' must be at least 1".formatted(name));
     }
-    return Limits.items(args.integer(name));
+    return ValueLimits.items(args.integer(name));
   }
 
-  private static Items filled(List<Object> items, int size, Arguments args) {
+  private static Items filled(List<Object> items, int size, CallArguments args) {
     Items filled = Items.copyOf(items);
     args.optional("fill_with")
         .ifPresent(fill -> filled.items().addAll(Collections.nCopies(size - items.size(), fill)));

@@ -1,8 +1,8 @@
 package dev.orrery.plugins.template.builtin;
 
-import dev.orrery.plugins.template.value.Output;
+import dev.orrery.plugins.template.value.BoundedOutput;
+import dev.orrery.plugins.template.value.PythonStrings;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
 import java.util.Locale;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
@@ -19,7 +19,7 @@ final class StringCase {
 
   private StringCase() {}
 
-  static void addTo(Functions<String> methods) {
+  static void addTo(FunctionTable<String> methods) {
     methods
         .add("upper", (text, args) -> upper(text))
         .add("lower", (text, args) -> lower(text))
@@ -31,7 +31,7 @@ final class StringCase {
         .add("isupper", (text, args) -> isAll(text, Character::isUpperCase))
         .add("istitle", (text, args) -> isAll(text, c -> true) && title(text).equals(text))
         .add("isascii", (text, args) -> text.chars().allMatch(c -> c < 0x80))
-        .add("isspace", consistsOf(Texts::isSpace))
+        .add("isspace", consistsOf(PythonStrings::isSpace))
         .add("isalpha", consistsOf(Character::isLetter))
         .add("isalnum", consistsOf(c -> Character.isLetter(c) || isNumeric(c)))
         .add("isdecimal", consistsOf(Character::isDigit))
@@ -41,8 +41,8 @@ final class StringCase {
             refusing(UNKNOWN_AS_NUMBER, "isnumeric", consistsOf(StringCase::isNumeric)));
   }
 
-  private static Functions.Body<String> refusing(
-      Pattern unknown, String name, Functions.Body<String> body) {
+  private static FunctionTable.Body<String> refusing(
+      Pattern unknown, String name, FunctionTable.Body<String> body) {
     return (text, args) -> {
       if (unknown.matcher(text).find()) {
         throw TemplateException.unsupported("'" + name + "' on one of these characters");
@@ -52,7 +52,7 @@ final class StringCase {
   }
 
   private static String fold(String text) {
-    return Texts.join(
+    return PythonStrings.join(
         "", text.codePoints().mapToObj(c -> lower(upper(lower(Character.toString(c))))));
   }
 
@@ -67,7 +67,7 @@ final class StringCase {
   /** The lower case of a Greek sigma depends on its place in the word. */
   private static String swap(String text) {
     String lowered = lower(text);
-    Output swapped = new Output();
+    BoundedOutput swapped = new BoundedOutput();
     int at = 0;
     for (int c : text.codePoints().toArray()) {
       String one = Character.toString(c);
@@ -113,7 +113,7 @@ final class StringCase {
         || type == Character.OTHER_NUMBER;
   }
 
-  private static Functions.Body<String> consistsOf(IntPredicate kind) {
+  private static FunctionTable.Body<String> consistsOf(IntPredicate kind) {
     return (text, args) -> !text.isEmpty() && text.codePoints().allMatch(kind);
   }
 }

@@ -1,13 +1,13 @@
 package dev.orrery.plugins.template.builtin;
 
 import dev.orrery.plugins.template.format.BraceFormat;
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Dict;
+import dev.orrery.plugins.template.value.BoundedOutput;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.Iteration;
-import dev.orrery.plugins.template.value.Output;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonStrings;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
-import dev.orrery.plugins.template.value.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +17,11 @@ import org.apache.commons.lang3.Strings;
 
 /** The methods of Python's {@code str}. */
 final class StringMethods {
-  static final Functions<String> ALL =
-      new Functions<String>("method")
-          .add("strip chars /", (text, args) -> Texts.strip(text, stripped(args)))
-          .add("lstrip chars /", (text, args) -> Texts.stripStart(text, stripped(args)))
-          .add("rstrip chars /", (text, args) -> Texts.stripEnd(text, stripped(args)))
+  static final FunctionTable<String> ALL =
+      new FunctionTable<String>("method")
+          .add("strip chars /", (text, args) -> PythonStrings.strip(text, stripped(args)))
+          .add("lstrip chars /", (text, args) -> PythonStrings.stripStart(text, stripped(args)))
+          .add("rstrip chars /", (text, args) -> PythonStrings.stripEnd(text, stripped(args)))
           .add(
               "removeprefix prefix /",
               (text, args) -> Strings.CS.removeStart(text, args.text("prefix")))
@@ -31,12 +31,13 @@ final class StringMethods {
           .add(
               "replace old new count /",
               (text, args) ->
-                  Texts.replace(
+                  PythonStrings.replace(
                       text, args.text("old"), args.text("new"), args.integer("count", -1)))
           .add(
               "join items /",
               (text, args) ->
-                  Texts.join(text, Iteration.stream(args.get("items")).map(Types::text)))
+                  PythonStrings.join(
+                      text, Iteration.stream(args.get("items")).map(PythonTypes::text)))
           .add("format *", StringMethods::format)
           .add("format_map mapping /", StringMethods::formatMap)
           .add("ljust width fill /", (text, args) -> text + padding(text, args))
@@ -53,56 +54,58 @@ final class StringMethods {
 
   private StringMethods() {}
 
-  static IntPredicate stripped(Arguments args) {
-    Optional<String> chars = args.optional("chars").map(Types::text);
-    return chars.isEmpty() ? Texts::isSpace : c -> chars.get().indexOf(c) >= 0;
+  static IntPredicate stripped(CallArguments args) {
+    Optional<String> chars = args.optional("chars").map(PythonTypes::text);
+    return chars.isEmpty() ? PythonStrings::isSpace : c -> chars.get().indexOf(c) >= 0;
   }
 
-  private static String format(String text, Arguments args) {
-    return new BraceFormat(args, Lookup::attribute).format(text);
+  private static String format(String text, CallArguments args) {
+    return new BraceFormat(args, MemberLookup::attribute).format(text);
   }
 
-  private static String formatMap(String text, Arguments args) {
+  private static String formatMap(String text, CallArguments args) {
     Map<String, Object> named = new HashMap<>();
-    Dict.from(args.get("mapping")).entries().stream()
-        .filter(entry -> Types.isText(entry.key()))
-        .forEach(entry -> named.put(Types.text(entry.key()), entry.value()));
-    return format(text, new Arguments(List.of(), named));
+    PythonDict.from(args.get("mapping")).entries().stream()
+        .filter(entry -> PythonTypes.isText(entry.key()))
+        .forEach(entry -> named.put(PythonTypes.text(entry.key()), entry.value()));
+    return format(text, new CallArguments(List.of(), named));
   }
 
-  private static String padding(String text, Arguments args) {
-    String fill = Types.text(args.get("fill", " "));
-    if (Texts.length(fill) != 1) {
+  private static String padding(String text, CallArguments args) {
+    String fill = PythonTypes.text(args.get("fill", " "));
+    if (PythonStrings.length(fill) != 1) {
       throw new TemplateException("the fill must be one character");
     }
-    return Texts.repeat(fill, args.integer("width") - Texts.length(text));
+    return PythonStrings.repeat(fill, args.integer("width") - PythonStrings.length(text));
   }
 
   /** An odd character of padding goes to the left when the width is odd. */
-  private static String center(String text, Arguments args) {
+  private static String center(String text, CallArguments args) {
     String padding = padding(text, args);
-    int missing = Texts.length(padding);
+    int missing = PythonStrings.length(padding);
     int left = missing / 2 + (missing & args.integer("width") & 1);
-    return Texts.substring(padding, 0, left) + text + Texts.substring(padding, left, missing);
+    return PythonStrings.substring(padding, 0, left)
+        + text
+        + PythonStrings.substring(padding, left, missing);
   }
 
   private static String zeroFill(String text, int width) {
     int sign = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
     return text.substring(0, sign)
-        + Texts.repeat("0", width - Texts.length(text))
+        + PythonStrings.repeat("0", width - PythonStrings.length(text))
         + text.substring(sign);
   }
 
   private static String expandTabs(String text, int size) {
-    Output expanded = new Output();
+    BoundedOutput expanded = new BoundedOutput();
     int column = 0;
     for (int c : text.codePoints().toArray()) {
       String piece =
           c == '\t'
-              ? Texts.repeat(" ", size > 0 ? size - column % size : 0)
+              ? PythonStrings.repeat(" ", size > 0 ? size - column % size : 0)
               : Character.toString(c);
       expanded.add(piece);
-      column = c == '\n' || c == '\r' ? 0 : column + Texts.length(piece);
+      column = c == '\n' || c == '\r' ? 0 : column + PythonStrings.length(piece);
     }
     return expanded.toString();
   }

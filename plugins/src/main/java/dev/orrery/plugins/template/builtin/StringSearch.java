@@ -1,13 +1,13 @@
 package dev.orrery.plugins.template.builtin;
 
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.CallArguments;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonStrings;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.Slices;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
-import dev.orrery.plugins.template.value.Types;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
@@ -21,25 +21,25 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The methods of {@code str} that find a part of it, or split it there. */
 final class StringSearch {
-  private static final Pattern SPACES = Pattern.compile(Texts.SPACE + "+");
+  private static final Pattern SPACES = Pattern.compile(PythonStrings.SPACE + "+");
 
   private StringSearch() {}
 
   /** The part of a text between {@code start} and {@code end}, and where it starts. */
   private record Window(int offset, String text) {
     /** Empty if it would start after its end, where not even the empty string is found. */
-    static Optional<Window> of(String text, Arguments args) {
-      int length = Texts.length(text);
-      int start = args.optional("start").map(Numbers::index).orElse(0);
+    static Optional<Window> of(String text, CallArguments args) {
+      int length = PythonStrings.length(text);
+      int start = args.optional("start").map(NumberValues::index).orElse(0);
       int from = start < 0 ? Math.max(0, start + length) : start;
       int to = args.optional("end").map(end -> Slices.position(end, length, 1)).orElse(length);
       return from > to
           ? Optional.empty()
-          : Optional.of(new Window(from, Texts.substring(text, from, to)));
+          : Optional.of(new Window(from, PythonStrings.substring(text, from, to)));
     }
   }
 
-  static void addTo(Functions<String> methods) {
+  static void addTo(FunctionTable<String> methods) {
     methods
         .add("startswith part start end /", (text, args) -> hasEnd(text, args, String::startsWith))
         .add("endswith part start end /", (text, args) -> hasEnd(text, args, String::endsWith))
@@ -55,37 +55,37 @@ final class StringSearch {
         .add("rsplit sep maxsplit", StringSearch::splitFromEnd)
         .add(
             "splitlines keepends",
-            (text, args) -> Items.copyOf(Texts.lines(text, args.flag("keepends"))));
+            (text, args) -> Items.copyOf(PythonStrings.lines(text, args.flag("keepends"))));
   }
 
-  private static boolean hasEnd(String text, Arguments args, BiPredicate<String, String> test) {
+  private static boolean hasEnd(String text, CallArguments args, BiPredicate<String, String> test) {
     Object given = args.get("part");
     Optional<Window> window = Window.of(text, args);
     return (given instanceof Tuple tuple ? tuple.items() : List.of(given))
         .stream()
-            .map(Types::text)
+            .map(PythonTypes::text)
             .anyMatch(part -> window.isPresent() && test.test(window.get().text(), part));
   }
 
-  private static BigInteger count(String text, Arguments args) {
+  private static BigInteger count(String text, CallArguments args) {
     String part = args.text("part");
-    return Numbers.of(
+    return NumberValues.of(
         Window.of(text, args)
             .map(Window::text)
             .map(
                 within ->
                     part.isEmpty()
-                        ? Texts.length(within) + 1
+                        ? PythonStrings.length(within) + 1
                         : StringUtils.countMatches(within, part))
             .orElse(0));
   }
 
   private static BigInteger find(
-      String text, Arguments args, ToIntBiFunction<String, String> search) {
+      String text, CallArguments args, ToIntBiFunction<String, String> search) {
     String part = args.text("part");
     Optional<Window> window = Window.of(text, args);
     int at = window.map(within -> search.applyAsInt(within.text(), part)).orElse(-1);
-    return Numbers.of(
+    return NumberValues.of(
         at < 0 ? at : window.get().offset() + window.get().text().codePointCount(0, at));
   }
 
@@ -97,10 +97,10 @@ final class StringSearch {
   }
 
   private static String separator(Object given) {
-    if (Types.text(given).isEmpty()) {
+    if (PythonTypes.text(given).isEmpty()) {
       throw new TemplateException("the separator cannot be empty");
     }
-    return Types.text(given);
+    return PythonTypes.text(given);
   }
 
   private static Tuple partition(String text, String separator, boolean last) {
@@ -111,7 +111,7 @@ final class StringSearch {
     return Tuple.of(text.substring(0, at), separator, text.substring(at + separator.length()));
   }
 
-  private static Items splitFromEnd(String text, Arguments args) {
+  private static Items splitFromEnd(String text, CallArguments args) {
     Items parts = Items.copyOf(split(text, args, StringUtils::reverse));
     Collections.reverse(parts.items());
     return parts;
@@ -120,7 +120,7 @@ final class StringSearch {
   /**
    * @param turn reverses every string for a split from the end
    */
-  private static List<String> split(String text, Arguments args, UnaryOperator<String> turn) {
+  private static List<String> split(String text, CallArguments args, UnaryOperator<String> turn) {
     int splits = args.integer("maxsplit", -1);
     int limit = splits < 0 ? -1 : splits + 1;
     String turned = turn.apply(text);
@@ -128,7 +128,8 @@ final class StringSearch {
     Stream<String> parts =
         separator.isPresent()
             ? Stream.of(Pattern.compile(separator.get(), Pattern.LITERAL).split(turned, limit))
-            : Stream.of(SPACES.split(Texts.stripStart(turned, Texts::isSpace), limit))
+            : Stream.of(
+                    SPACES.split(PythonStrings.stripStart(turned, PythonStrings::isSpace), limit))
                 .filter(part -> !part.isEmpty());
     return parts.map(turn).toList();
   }

@@ -1,16 +1,16 @@
 package dev.orrery.plugins.template.builtin;
 
-import dev.orrery.plugins.template.format.Json;
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Dict;
+import dev.orrery.plugins.template.format.JsonFormat;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.Iteration;
 import dev.orrery.plugins.template.value.Markup;
 import dev.orrery.plugins.template.value.None;
-import dev.orrery.plugins.template.value.Printer;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonStrings;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
-import dev.orrery.plugins.template.value.Types;
 import dev.orrery.plugins.template.value.Undefined;
+import dev.orrery.plugins.template.value.ValuePrinter;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -36,24 +36,27 @@ final class WebFilters {
 
   private WebFilters() {}
 
-  static void addTo(Functions<Object> filters) {
+  static void addTo(FunctionTable<Object> filters) {
     filters
         .add("escape", (value, args) -> Markup.escape(value))
         .alias("escape", "e")
-        .add("forceescape", (value, args) -> Markup.escape(Printer.str(value)))
-        .add("safe", (value, args) -> new Markup(Printer.str(value)))
-        .add("striptags", (value, args) -> stripTags(Printer.str(value)))
+        .add("forceescape", (value, args) -> Markup.escape(ValuePrinter.str(value)))
+        .add("safe", (value, args) -> new Markup(ValuePrinter.str(value)))
+        .add("striptags", (value, args) -> stripTags(ValuePrinter.str(value)))
         .add("xmlattr autospace", WebFilters::xmlAttributes)
         .add("urlencode", (value, args) -> urlEncode(value))
         .add(
             "tojson indent",
-            (value, args) -> Json.of(value, args.optional("indent").map(TextFilters::indentation)));
+            (value, args) ->
+                JsonFormat.of(value, args.optional("indent").map(TextFilters::indentation)));
   }
 
   private static String stripTags(String html) {
     String text = TAG.matcher(COMMENT.matcher(html).replaceAll("")).replaceAll("");
     return ENTITY
-        .matcher(Texts.strip(text, Texts::isSpace).replaceAll(Texts.SPACE + "+", " "))
+        .matcher(
+            PythonStrings.strip(text, PythonStrings::isSpace)
+                .replaceAll(PythonStrings.SPACE + "+", " "))
         .replaceAll(entity -> character(entity.group(1)));
   }
 
@@ -66,34 +69,34 @@ final class WebFilters {
     return character;
   }
 
-  private static String xmlAttributes(Object value, Arguments args) {
+  private static String xmlAttributes(Object value, CallArguments args) {
     String attributes =
-        Texts.join(
+        PythonStrings.join(
             " ",
-            Dict.from(value).entries().stream()
+            PythonDict.from(value).entries().stream()
                 .filter(
                     entry -> entry.value() != None.NONE && !(entry.value() instanceof Undefined))
                 .map(WebFilters::xmlAttribute));
-    boolean space = Types.truthy(args.get("autospace", true)) && !attributes.isEmpty();
+    boolean space = PythonTypes.truthy(args.get("autospace", true)) && !attributes.isEmpty();
     return space ? " " + attributes : attributes;
   }
 
-  private static String xmlAttribute(Dict.Entry entry) {
-    if (StringUtils.containsAny(Types.text(entry.key()), " \t\n\r\f\u000b/>=")) {
+  private static String xmlAttribute(PythonDict.Entry entry) {
+    if (StringUtils.containsAny(PythonTypes.text(entry.key()), " \t\n\r\f\u000b/>=")) {
       throw new TemplateException("the name of an attribute cannot hold a space, '/', '>' or '='");
     }
     return Markup.escape(entry.key()).text() + "=\"" + Markup.escape(entry.value()).text() + '"';
   }
 
   private static String urlEncode(Object value) {
-    if (Types.isText(value) || !Iteration.isIterable(value)) {
+    if (PythonTypes.isText(value) || !Iteration.isIterable(value)) {
       return quote(value).replace("+", "%20").replace("%2F", "/");
     }
     Stream<?> pairs =
-        value instanceof Dict dict
-            ? dict.entries().stream().map(Dict.Entry::pair)
+        value instanceof PythonDict dict
+            ? dict.entries().stream().map(PythonDict.Entry::pair)
             : Iteration.stream(value);
-    return Texts.join(
+    return PythonStrings.join(
         "&",
         pairs
             .map(pair -> Iteration.unpack(pair, 2))
@@ -101,7 +104,7 @@ final class WebFilters {
   }
 
   private static String quote(Object value) {
-    return URLEncoder.encode(Printer.str(value), StandardCharsets.UTF_8)
+    return URLEncoder.encode(ValuePrinter.str(value), StandardCharsets.UTF_8)
         .replace("*", "%2A")
         .replace("%7E", "~");
   }

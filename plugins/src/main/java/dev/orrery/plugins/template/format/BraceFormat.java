@@ -1,13 +1,13 @@
 package dev.orrery.plugins.template.format;
 
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Dict;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Output;
-import dev.orrery.plugins.template.value.Sequence;
+import dev.orrery.plugins.template.value.BoundedOutput;
+import dev.orrery.plugins.template.value.CallArguments;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.Slices;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Types;
 import dev.orrery.plugins.template.value.Undefined;
 import java.math.BigInteger;
 import java.util.Objects;
@@ -25,7 +25,7 @@ public final class BraceFormat {
               + "(?:!(?<conversion>.))?(?::(?<spec>(?:[^{}]|\\{[^{}]*+})*+))?}|[{}]");
   private static final Pattern STEP = Pattern.compile("\\.([^.\\[]+)|\\[([^]]+)]");
 
-  private final Arguments arguments;
+  private final CallArguments arguments;
   private final BiFunction<Object, String, Object> attribute;
   private int counted;
   private boolean numbered;
@@ -33,13 +33,13 @@ public final class BraceFormat {
   /**
    * @param attribute finds the {@code b} of {@code {a.b}}
    */
-  public BraceFormat(Arguments arguments, BiFunction<Object, String, Object> attribute) {
+  public BraceFormat(CallArguments arguments, BiFunction<Object, String, Object> attribute) {
     this.arguments = arguments;
     this.attribute = attribute;
   }
 
   public String format(String format) {
-    Output out = new Output();
+    BoundedOutput out = new BoundedOutput();
     int copied = 0;
     for (Matcher part = PART.matcher(format); part.find(); copied = part.end()) {
       out.add(format.substring(copied, part.start()));
@@ -60,7 +60,7 @@ public final class BraceFormat {
               : Undefined.refuse(attribute.apply(value, step.group(1)));
     }
     if (field.group("conversion") != null) {
-      value = Conversion.apply(field.group("conversion"), value);
+      value = FormatConversion.apply(field.group("conversion"), value);
     }
     return FormatSpec.format(value, format(Objects.requireNonNullElse(field.group("spec"), "")));
   }
@@ -82,9 +82,9 @@ public final class BraceFormat {
   private static Object item(Object value, String name) {
     Object key = StringUtils.isNumeric(name) ? new BigInteger(name) : name;
     Optional<Object> found =
-        value instanceof Sequence || Types.isText(value)
-            ? Slices.item(value, Numbers.index(key))
-            : Dict.from(value).get(key);
+        value instanceof PythonSequence || PythonTypes.isText(value)
+            ? Slices.item(value, NumberValues.index(key))
+            : PythonDict.from(value).get(key);
     return found.orElseThrow(
         () -> new TemplateException("the format needs the item '" + name + "'"));
   }

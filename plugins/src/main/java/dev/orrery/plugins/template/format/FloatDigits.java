@@ -1,6 +1,6 @@
 package dev.orrery.plugins.template.format;
 
-import dev.orrery.plugins.template.value.Printer;
+import dev.orrery.plugins.template.value.ValuePrinter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -21,7 +21,7 @@ final class FloatDigits {
       return of(number, type.toLowerCase(Locale.ROOT), precision, alternate)
           .toUpperCase(Locale.ROOT);
     } else if (!Double.isFinite(number)) {
-      return Printer.repr(number);
+      return ValuePrinter.repr(number);
     }
     BigDecimal exact = new BigDecimal(number);
     int places = precision < 0 ? 6 : precision;
@@ -29,7 +29,8 @@ final class FloatDigits {
         switch (type) {
           case "f" -> fixed(exact, places);
           case "e" -> scientific(exact, places);
-          case "" -> precision < 0 ? Printer.repr(number) : general(exact, places, alternate, true);
+          case "" ->
+              precision < 0 ? ValuePrinter.repr(number) : general(exact, places, alternate, true);
           default -> general(exact, places, alternate, false);
         };
     return alternate && !digits.contains(".") ? digits.replaceFirst("(?=e)|$", ".") : digits;

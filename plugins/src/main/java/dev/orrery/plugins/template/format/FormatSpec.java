@@ -1,12 +1,12 @@
 package dev.orrery.plugins.template.format;
 
-import dev.orrery.plugins.template.value.Limits;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Printer;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonStrings;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
-import dev.orrery.plugins.template.value.Types;
 import dev.orrery.plugins.template.value.Undefined;
+import dev.orrery.plugins.template.value.ValueLimits;
+import dev.orrery.plugins.template.value.ValuePrinter;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Objects;
@@ -37,13 +37,13 @@ record FormatSpec(
   /** As {@code format(value, spec)}. */
   static String format(Object value, String spec) {
     if (spec.isEmpty()) {
-      return Printer.str(value);
+      return ValuePrinter.str(value);
     }
     Matcher parts = SYNTAX.matcher(spec);
     if (!parts.matches()) {
       throw TemplateException.unsupported("the format '" + spec + "'");
     }
-    boolean number = Numbers.isNumber(value);
+    boolean number = NumberValues.isNumber(value);
     boolean zero = !parts.group("zero").isEmpty();
     FormatSpec parsed =
         new FormatSpec(
@@ -58,15 +58,15 @@ record FormatSpec(
     if (!parsed.suits(value)) {
       throw new TemplateException(
           "the format '%s' does not suit %s"
-              .formatted(spec, Types.describe(Undefined.refuse(value))));
+              .formatted(spec, PythonTypes.describe(Undefined.refuse(value))));
     }
-    return number ? parsed.number(value) : parsed.text(Types.text(value));
+    return number ? parsed.number(value) : parsed.text(PythonTypes.text(value));
   }
 
   private boolean suits(Object value) {
     boolean plain = sign.isEmpty() && !alternate && grouping.isEmpty();
-    if (!Numbers.isNumber(value)) {
-      return Types.isText(value) && "s".contains(type) && plain && !align.equals("=");
+    if (!NumberValues.isNumber(value)) {
+      return PythonTypes.isText(value) && "s".contains(type) && plain && !align.equals("=");
     } else if (type.equals("n") && !grouping.isEmpty()) {
       return false;
     } else if (!isForIntegers(value)) {
@@ -77,23 +77,24 @@ record FormatSpec(
   }
 
   private boolean isForIntegers(Object value) {
-    return Numbers.isInteger(value) && "bcdnoxX".contains(type);
+    return NumberValues.isInteger(value) && "bcdnoxX".contains(type);
   }
 
   String text(String text) {
-    int length = Texts.length(text);
-    return pad("", Texts.substring(text, 0, precision < 0 ? length : Math.min(precision, length)));
+    int length = PythonStrings.length(text);
+    return pad(
+        "", PythonStrings.substring(text, 0, precision < 0 ? length : Math.min(precision, length)));
   }
 
   String number(Object value) {
     if (!isForIntegers(value)) {
-      double real = Numbers.real(value);
+      double real = NumberValues.real(value);
       String digits = FloatDigits.of(Math.abs(real), type, precision, alternate);
-      int whole = digits.length() - Texts.stripStart(digits, Character::isDigit).length();
+      int whole = digits.length() - PythonStrings.stripStart(digits, Character::isDigit).length();
       return grouped(
           signOf(real < 0 || 1 / real < 0), digits.substring(0, whole), digits.substring(whole), 3);
     } else if (type.equals("c")) {
-      return pad("", Character.toString(Numbers.index(value)));
+      return pad("", Character.toString(NumberValues.index(value)));
     }
     int radix =
         switch (type) {
@@ -102,7 +103,7 @@ record FormatSpec(
           case "x", "X" -> 16;
           default -> 10;
         };
-    BigInteger number = Numbers.integer(value);
+    BigInteger number = NumberValues.integer(value);
     String digits = StringUtils.leftPad(number.abs().toString(radix), precision, '0');
     return grouped(
         signOf(number.signum() < 0) + (alternate && radix != 10 ? "0" + type : ""),
@@ -121,7 +122,7 @@ record FormatSpec(
       return pad(prefix, whole + rest);
     }
     boolean zeros = fill.equals("0") && align.equals("=");
-    int least = zeros ? Limits.characters(width) - prefix.length() - rest.length() : 0;
+    int least = zeros ? ValueLimits.characters(width) - prefix.length() - rest.length() : 0;
     StringBuilder reversed = new StringBuilder();
     for (int i = 0; i < whole.length() || reversed.length() < least; i++) {
       reversed.append(i > 0 && i % size == 0 ? grouping : "");
@@ -131,16 +132,16 @@ record FormatSpec(
   }
 
   private String pad(String prefix, String body) {
-    int missing = Math.max(0, width - prefix.length() - Texts.length(body));
+    int missing = Math.max(0, width - prefix.length() - PythonStrings.length(body));
     int before =
         switch (align) {
           case "<" -> 0;
           case "^" -> missing / 2;
           default -> missing;
         };
-    String start = Texts.repeat(fill, before);
+    String start = PythonStrings.repeat(fill, before);
     return (align.equals("=") ? prefix + start : start + prefix)
         + body
-        + Texts.repeat(fill, missing - before);
+        + PythonStrings.repeat(fill, missing - before);
   }
 }

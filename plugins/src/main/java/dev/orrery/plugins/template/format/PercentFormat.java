@@ -1,18 +1,18 @@
 package dev.orrery.plugins.template.format;
 
 import dev.orrery.plugins.template.value.Arithmetic;
-import dev.orrery.plugins.template.value.Dict;
+import dev.orrery.plugins.template.value.BoundedOutput;
 import dev.orrery.plugins.template.value.Iteration;
-import dev.orrery.plugins.template.value.Limits;
 import dev.orrery.plugins.template.value.Markup;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Output;
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Range;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Range;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Types;
 import dev.orrery.plugins.template.value.Undefined;
+import dev.orrery.plugins.template.value.ValueLimits;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -44,7 +44,7 @@ public final class PercentFormat {
   }
 
   private String format(String format) {
-    Output out = new Output();
+    BoundedOutput out = new BoundedOutput();
     int copied = 0;
     for (Matcher field = FIELD.matcher(format); field.find(); copied = field.end()) {
       out.add(format.substring(copied, field.start()));
@@ -58,7 +58,7 @@ public final class PercentFormat {
 
   /** Python takes whatever else has items for a mapping, whose keys need not be used. */
   private boolean mayGoUnused() {
-    return given instanceof Dict
+    return given instanceof PythonDict
         || given instanceof Undefined
         || given instanceof Items
         || given instanceof Range;
@@ -68,14 +68,14 @@ public final class PercentFormat {
     String key = field.group("key");
     if (key != null) {
       Object value =
-          Dict.from(given)
+          PythonDict.from(given)
               .get(key)
               .orElseThrow(() -> new TemplateException("the format needs the key '" + key + "'"));
       unused = List.of(value).iterator();
     }
     int width = count(field.group("width"));
     String places = field.group("precision");
-    int precision = places == null ? -1 : Limits.items(count(places));
+    int precision = places == null ? -1 : ValueLimits.items(count(places));
     String flags = field.group("flags") + (width < 0 ? "-" : "");
     String type = field.group("type");
     boolean number = !"srac".contains(type);
@@ -91,23 +91,23 @@ public final class PercentFormat {
             type.equals("c") ? -1 : precision,
             "iu".contains(type) ? "d" : type);
     return switch (type) {
-      case "s", "r", "a" -> spec.text(Conversion.apply(type, next()));
+      case "s", "r", "a" -> spec.text(FormatConversion.apply(type, next()));
       case "c" -> spec.text(character(next()));
-      case "d", "i", "u" -> spec.number(Numbers.exact(next()).toBigInteger());
-      case "o", "x", "X" -> spec.number(Numbers.integer(next()));
-      case "e", "E", "f", "F", "g", "G" -> spec.number(Numbers.real(next()));
+      case "d", "i", "u" -> spec.number(NumberValues.exact(next()).toBigInteger());
+      case "o", "x", "X" -> spec.number(NumberValues.integer(next()));
+      case "e", "E", "f", "F", "g", "G" -> spec.number(NumberValues.real(next()));
       default -> throw new TemplateException("'%s' is not a format".formatted(field.group()));
     };
   }
 
   private int count(String digits) {
-    return digits.equals("*") ? Numbers.index(next()) : Integer.parseInt("0" + digits);
+    return digits.equals("*") ? NumberValues.index(next()) : Integer.parseInt("0" + digits);
   }
 
   private static String character(Object value) {
-    return Types.isText(value) && Iteration.length(value) == 1
-        ? Types.text(value)
-        : Character.toString(Numbers.index(value));
+    return PythonTypes.isText(value) && Iteration.length(value) == 1
+        ? PythonTypes.text(value)
+        : Character.toString(NumberValues.index(value));
   }
 
   private Object next() {

@@ -1,13 +1,13 @@
 package dev.orrery.plugins.template.format;
 
 import dev.orrery.plugins.template.value.Comparison;
-import dev.orrery.plugins.template.value.Dict;
 import dev.orrery.plugins.template.value.Iteration;
-import dev.orrery.plugins.template.value.Printer;
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonStrings;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
+import dev.orrery.plugins.template.value.ValuePrinter;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,11 +22,11 @@ public final class PrettyPrinter {
   }
 
   private static Object sorted(Object value) {
-    if (value instanceof Dict dict) {
+    if (value instanceof PythonDict dict) {
       if (Iteration.stream(dict).map(Object::getClass).distinct().count() > 1) {
         throw TemplateException.unsupported("'pprint' of a dict with keys of several types");
       }
-      Dict copy = new Dict();
+      PythonDict copy = new PythonDict();
       Comparison.sorted(dict, key -> key, false)
           .forEach(key -> copy.put(key, sorted(dict.get(key).orElseThrow())));
       return copy;
@@ -46,23 +46,25 @@ public final class PrettyPrinter {
    * @param after how many characters follow it on its last line
    */
   private static String print(Object value, int column, int after) {
-    String line = Printer.repr(value);
-    if (column + Texts.length(line) + after <= WIDTH) {
+    String line = ValuePrinter.repr(value);
+    if (column + PythonStrings.length(line) + after <= WIDTH) {
       return line;
-    } else if (value instanceof String text && text.codePoints().anyMatch(Texts::isSpace)) {
+    } else if (value instanceof String text && text.codePoints().anyMatch(PythonStrings::isSpace)) {
       throw TemplateException.unsupported("'pprint' of words that do not fit on a line");
-    } else if (!(value instanceof Dict || value instanceof Items || isPlainTuple(value))) {
+    } else if (!(value instanceof PythonDict || value instanceof Items || isPlainTuple(value))) {
       return line;
     }
     List<Object> items = Iteration.list(value);
     String end = line.substring(line.length() - (line.endsWith(",)") ? 2 : 1));
     List<String> lines = new ArrayList<>();
     for (Object item : items) {
-      String key = value instanceof Dict ? Printer.repr(item) + ": " : "";
-      Object part = value instanceof Dict dict ? dict.get(item).orElseThrow() : item;
+      String key = value instanceof PythonDict ? ValuePrinter.repr(item) + ": " : "";
+      Object part = value instanceof PythonDict dict ? dict.get(item).orElseThrow() : item;
       int following = lines.size() == items.size() - 1 ? after + end.length() : 1;
-      lines.add(key + print(part, column + 1 + Texts.length(key), following));
+      lines.add(key + print(part, column + 1 + PythonStrings.length(key), following));
     }
-    return line.charAt(0) + Texts.join(",\n" + " ".repeat(column + 1), lines.stream()) + end;
+    return line.charAt(0)
+        + PythonStrings.join(",\n" + " ".repeat(column + 1), lines.stream())
+        + end;
   }
 }

@@ -1,7 +1,7 @@
 package dev.orrery.plugins.template.format;
 
+import dev.orrery.plugins.template.value.PythonStrings;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,7 +19,7 @@ public record WordWrap(int width, boolean breakLongWords, boolean breakOnHyphens
           String.join("|", AT_SPACES, AFTER_HYPHEN, AROUND_DASH)
               .replace("L", "[\\p{L}_]")
               .replace("E", "[W!\"'&.,?]")
-              .replace("W", Texts.WORD));
+              .replace("W", PythonStrings.WORD));
 
   public List<String> lines(String paragraph) {
     if (width < 1) {
@@ -46,15 +46,15 @@ public record WordWrap(int width, boolean breakLongWords, boolean breakOnHyphens
   private List<String> takeLine(Deque<String> pieces) {
     List<String> line = new ArrayList<>();
     int room = width;
-    while (!pieces.isEmpty() && Texts.length(pieces.getFirst()) <= room) {
-      room -= Texts.length(pieces.getFirst());
+    while (!pieces.isEmpty() && PythonStrings.length(pieces.getFirst()) <= room) {
+      room -= PythonStrings.length(pieces.getFirst());
       line.add(pieces.removeFirst());
     }
-    if (pieces.isEmpty() || Texts.length(pieces.getFirst()) <= width) {
+    if (pieces.isEmpty() || PythonStrings.length(pieces.getFirst()) <= width) {
       return line;
     } else if (breakLongWords) {
       String word = pieces.removeFirst();
-      String start = Texts.substring(word, 0, room);
+      String start = PythonStrings.substring(word, 0, room);
       int hyphen = start.lastIndexOf('-');
       if (breakOnHyphens && hyphen > 0 && !start.substring(0, hyphen).matches("-*")) {
         start = start.substring(0, hyphen + 1);
@@ -68,6 +68,6 @@ public record WordWrap(int width, boolean breakLongWords, boolean breakOnHyphens
   }
 
   private static boolean isBlank(String piece) {
-    return piece.codePoints().allMatch(Texts::isSpace);
+    return piece.codePoints().allMatch(PythonStrings::isSpace);
   }
 }

@@ -1,14 +1,14 @@
 package dev.orrery.plugins.template.syntax;
 
 import dev.orrery.plugins.template.format.PercentFormat;
-import dev.orrery.plugins.template.tree.Expression;
+import dev.orrery.plugins.template.tree.JinjaExpression;
 import dev.orrery.plugins.template.value.Arithmetic;
 import dev.orrery.plugins.template.value.Comparison;
-import dev.orrery.plugins.template.value.Printer;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
-import dev.orrery.plugins.template.value.Texts;
-import dev.orrery.plugins.template.value.Types;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
+import dev.orrery.plugins.template.value.PythonStrings;
+import dev.orrery.plugins.template.value.PythonTypes;
 import dev.orrery.plugins.template.value.Undefined;
+import dev.orrery.plugins.template.value.ValuePrinter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +30,11 @@ final class ExpressionParser {
           "%", PercentFormat::apply);
   private static final Set<String> ENDS_OF_TUPLE = Set.of("}}", "%}", ")");
 
-  private final Tokens tokens;
-  private final Names names;
+  private final TokenStream tokens;
+  private final NameUsage names;
   private final OperandParser operands;
 
-  ExpressionParser(Tokens tokens, Names names) {
+  ExpressionParser(TokenStream tokens, NameUsage names) {
     this.tokens = tokens;
     this.names = names;
     this.operands = new OperandParser(tokens, names, this);
@@ -45,64 +45,64 @@ final class ExpressionParser {
   }
 
   /** One item, or with commas a tuple of them. */
-  Expression tuple(Supplier<Expression> item) {
-    Expression first = item.get();
+  JinjaExpression tuple(Supplier<JinjaExpression> item) {
+    JinjaExpression first = item.get();
     if (!tokens.at(",")) {
       return first;
     }
-    List<Expression> items = new ArrayList<>(List.of(first));
+    List<JinjaExpression> items = new ArrayList<>(List.of(first));
     while (tokens.take(",") && !tokens.atAny(ENDS_OF_TUPLE)) {
       items.add(item.get());
     }
-    return new Expression.Composite(items, Tuple::new);
+    return new JinjaExpression.Composite(items, Tuple::new);
   }
 
-  Expression expression() {
+  JinjaExpression expression() {
     return tokens.nested(this::conditional);
   }
 
-  private Expression conditional() {
-    Names.Mark start = names.mark();
-    Expression parsed = or();
+  private JinjaExpression conditional() {
+    NameUsage.Mark start = names.mark();
+    JinjaExpression parsed = or();
     while (tokens.take("if")) {
-      Expression condition = or();
-      Expression otherwise =
+      JinjaExpression condition = or();
+      JinjaExpression otherwise =
           tokens.take("else")
               ? expression()
-              : new Expression.Literal(new Undefined("the 'if' is false and has no 'else'"));
-      parsed = new Expression.Conditional(parsed, condition, otherwise);
+              : new JinjaExpression.Literal(new Undefined("the 'if' is false and has no 'else'"));
+      parsed = new JinjaExpression.Conditional(parsed, condition, otherwise);
       names.guardedSince(start);
     }
     return parsed;
   }
 
   /** Any expression but {@code a if b}. */
-  Expression or() {
-    Expression parsed = and();
+  JinjaExpression or() {
+    JinjaExpression parsed = and();
     while (tokens.take("or")) {
-      parsed = new Expression.Logical(parsed, true, and());
+      parsed = new JinjaExpression.Logical(parsed, true, and());
     }
     return parsed;
   }
 
-  private Expression and() {
-    Expression parsed = not();
+  private JinjaExpression and() {
+    JinjaExpression parsed = not();
     while (tokens.take("and")) {
-      parsed = new Expression.Logical(parsed, false, not());
+      parsed = new JinjaExpression.Logical(parsed, false, not());
     }
     return parsed;
   }
 
-  private Expression not() {
+  private JinjaExpression not() {
     return tokens.take("not") ? negation(tokens.nested(this::not)) : comparisons();
   }
 
-  static Expression negation(Expression operand) {
-    return new Expression.Unary(value -> !Types.truthy(value), operand);
+  static JinjaExpression negation(JinjaExpression operand) {
+    return new JinjaExpression.Unary(value -> !PythonTypes.truthy(value), operand);
   }
 
-  private Expression comparisons() {
-    List<Expression> compared = new ArrayList<>(List.of(sum()));
+  private JinjaExpression comparisons() {
+    List<JinjaExpression> compared = new ArrayList<>(List.of(sum()));
     List<BiPredicate<Object, Object>> operators = new ArrayList<>();
     while (tokens.atAny(Comparison.OPERATORS.keySet())
         || (tokens.at("not") && tokens.peek(1).is("in"))) {
@@ -110,44 +110,47 @@ final class ExpressionParser {
       operators.add(Objects.requireNonNull(Comparison.OPERATORS.get(symbol)));
       compared.add(sum());
     }
-    return operators.isEmpty() ? compared.get(0) : new Expression.Comparisons(compared, operators);
+    return operators.isEmpty()
+        ? compared.get(0)
+        : new JinjaExpression.Comparisons(compared, operators);
   }
 
-  private Expression sum() {
+  private JinjaExpression sum() {
     return leftToRight(SUMS, this::concatenation);
   }
 
-  private Expression concatenation() {
-    List<Expression> parts = new ArrayList<>();
+  private JinjaExpression concatenation() {
+    List<JinjaExpression> parts = new ArrayList<>();
     do {
       parts.add(leftToRight(PRODUCTS, this::power));
     } while (tokens.take("~"));
     return parts.size() == 1 ? parts.get(0) : joined(parts);
   }
 
-  static Expression joined(List<Expression> parts) {
-    return new Expression.Composite(parts, all -> Texts.join("", all.stream().map(Printer::str)));
+  static JinjaExpression joined(List<JinjaExpression> parts) {
+    return new JinjaExpression.Composite(
+        parts, all -> PythonStrings.join("", all.stream().map(ValuePrinter::str)));
   }
 
-  private Expression leftToRight(
-      Map<String, BinaryOperator<Object>> operators, Supplier<Expression> operand) {
-    Expression parsed = operand.get();
+  private JinjaExpression leftToRight(
+      Map<String, BinaryOperator<Object>> operators, Supplier<JinjaExpression> operand) {
+    JinjaExpression parsed = operand.get();
     while (tokens.atAny(operators.keySet())) {
       BinaryOperator<Object> operator = Objects.requireNonNull(operators.get(tokens.next().text()));
-      parsed = new Expression.Binary(parsed, operator, operand.get());
+      parsed = new JinjaExpression.Binary(parsed, operator, operand.get());
     }
     return parsed;
   }
 
-  private Expression power() {
-    Names.Mark start = names.mark();
-    Expression parsed = operands.filtered(signed());
+  private JinjaExpression power() {
+    NameUsage.Mark start = names.mark();
+    JinjaExpression parsed = operands.filtered(signed());
     while (tokens.take("**")) {
       boolean constantBase = names.readSince(start).isEmpty();
-      Expression exponent = operands.filtered(signed());
+      JinjaExpression exponent = operands.filtered(signed());
       boolean signLast = constantBase && !names.readSince(start).isEmpty();
       parsed =
-          new Expression.Binary(
+          new JinjaExpression.Binary(
               parsed, signLast ? ExpressionParser::powerThenSign : Arithmetic::power, exponent);
     }
     return parsed;
@@ -155,16 +158,16 @@ final class ExpressionParser {
 
   /** Jinja hands {@code (-2) ** n} to Python without its brackets. */
   private static Object powerThenSign(Object base, Object exponent) {
-    return base instanceof Number && Printer.repr(base).startsWith("-")
+    return base instanceof Number && ValuePrinter.repr(base).startsWith("-")
         ? Arithmetic.negate(Arithmetic.power(Arithmetic.negate(base), exponent))
         : Arithmetic.power(base, exponent);
   }
 
-  private Expression signed() {
+  private JinjaExpression signed() {
     if (tokens.take("-")) {
-      return new Expression.Unary(Arithmetic::negate, tokens.nested(this::signed));
+      return new JinjaExpression.Unary(Arithmetic::negate, tokens.nested(this::signed));
     } else if (tokens.take("+")) {
-      return new Expression.Unary(
+      return new JinjaExpression.Unary(
           value -> Arithmetic.negate(Arithmetic.negate(value)), tokens.nested(this::signed));
     }
     return operands.operand();

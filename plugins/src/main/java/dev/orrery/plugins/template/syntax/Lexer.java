@@ -1,8 +1,8 @@
 package dev.orrery.plugins.template.syntax;
 
-import dev.orrery.plugins.template.value.Limits;
+import dev.orrery.plugins.template.value.PythonStrings;
 import dev.orrery.plugins.template.value.TemplateException;
-import dev.orrery.plugins.template.value.Texts;
+import dev.orrery.plugins.template.value.ValueLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -11,7 +11,7 @@ import org.apache.commons.lang3.Strings;
 
 /** Cuts a template into tokens, and drops comments and the white space that a {@code -} asks. */
 final class Lexer {
-  private static final String SPACES = Texts.SPACE + "*";
+  private static final String SPACES = PythonStrings.SPACE + "*";
   private static final Pattern TAG = Pattern.compile("(\\{[{%#])([-+]?)");
   private static final Pattern RAW = Pattern.compile(SPACES + "raw" + SPACES + "(-?)%}");
   private static final Pattern END_OF_RAW =
@@ -57,7 +57,7 @@ final class Lexer {
 
   private void text(int end, String sign) {
     String text = source.substring(position, end);
-    String kept = sign.equals("-") ? Texts.stripEnd(text, Texts::isSpace) : text;
+    String kept = sign.equals("-") ? PythonStrings.stripEnd(text, PythonStrings::isSpace) : text;
     if (!kept.isEmpty()) {
       tokens.add(new Token(Token.Kind.TEXT, kept, line));
     }
@@ -151,13 +151,13 @@ final class Lexer {
   }
 
   private void skipSpace() {
-    while (position < source.length() && Texts.isSpace(source.charAt(position))) {
+    while (position < source.length() && PythonStrings.isSpace(source.charAt(position))) {
       moveTo(position + 1);
     }
   }
 
   private void moveTo(int end) {
-    if (tokens.size() > Limits.TOKENS) {
+    if (tokens.size() > ValueLimits.TOKENS) {
       throw new TemplateException(line, "the template has too many tags for this heap; raise -Xmx");
     }
     for (; position < end; position++) {

@@ -1,17 +1,17 @@
 package dev.orrery.plugins.template.syntax;
 
-import dev.orrery.plugins.template.builtin.Filters;
-import dev.orrery.plugins.template.builtin.Functions;
-import dev.orrery.plugins.template.builtin.Lookup;
-import dev.orrery.plugins.template.builtin.Tests;
+import dev.orrery.plugins.template.builtin.FunctionTable;
+import dev.orrery.plugins.template.builtin.JinjaFilters;
+import dev.orrery.plugins.template.builtin.JinjaTests;
+import dev.orrery.plugins.template.builtin.MemberLookup;
 import dev.orrery.plugins.template.tree.ArgumentList;
-import dev.orrery.plugins.template.tree.Expression;
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Dict;
+import dev.orrery.plugins.template.tree.JinjaExpression;
+import dev.orrery.plugins.template.value.CallArguments;
 import dev.orrery.plugins.template.value.None;
-import dev.orrery.plugins.template.value.Numbers;
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.NumberValues;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
 import dev.orrery.plugins.template.value.Slices;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,30 +33,30 @@ final class OperandParser {
           "False", false,
           "none", None.NONE,
           "None", None.NONE);
-  private static final Expression NONE = new Expression.Literal(None.NONE);
+  private static final JinjaExpression NONE = new JinjaExpression.Literal(None.NONE);
   private static final Set<String> OPENING_BRACKETS = Set.of("[", "{");
   private static final Set<String> AFTER_TEST = Set.of("else", "or", "and");
   private static final Set<String> AFTER_BOUND = Set.of(":", "]", ",");
 
-  private final Tokens tokens;
-  private final Names names;
+  private final TokenStream tokens;
+  private final NameUsage names;
   private final ExpressionParser expressions;
 
-  OperandParser(Tokens tokens, Names names, ExpressionParser expressions) {
+  OperandParser(TokenStream tokens, NameUsage names, ExpressionParser expressions) {
     this.tokens = tokens;
     this.names = names;
     this.expressions = expressions;
   }
 
-  Expression operand() {
-    Expression parsed = primary();
+  JinjaExpression operand() {
+    JinjaExpression parsed = primary();
     while (true) {
       if (tokens.take(".")) {
         parsed = attribute(parsed);
       } else if (tokens.take("[")) {
         parsed = subscript(parsed);
       } else if (tokens.at("(")) {
-        parsed = new Expression.Call(parsed, arguments());
+        parsed = new JinjaExpression.Call(parsed, arguments());
       } else {
         return parsed;
       }
@@ -64,30 +64,30 @@ final class OperandParser {
   }
 
   /** The subject with the filters and tests that follow it. */
-  Expression filtered(Expression subject) {
-    Expression parsed = subject;
+  JinjaExpression filtered(JinjaExpression subject) {
+    JinjaExpression parsed = subject;
     while (true) {
       if (tokens.take("|")) {
         parsed = filter(parsed);
       } else if (tokens.take("is")) {
         parsed = tokens.take("not") ? ExpressionParser.negation(test(parsed)) : test(parsed);
       } else if (tokens.at("(")) {
-        parsed = new Expression.Call(parsed, arguments());
+        parsed = new JinjaExpression.Call(parsed, arguments());
       } else {
         return parsed;
       }
     }
   }
 
-  Expression filter(Expression subject) {
-    String name = function(Filters.ALL);
-    return new Expression.Application(
-        subject, Filters.ALL, name, tokens.at("(") ? arguments() : ArgumentList.of());
+  JinjaExpression filter(JinjaExpression subject) {
+    String name = function(JinjaFilters.ALL);
+    return new JinjaExpression.Application(
+        subject, JinjaFilters.ALL, name, tokens.at("(") ? arguments() : ArgumentList.of());
   }
 
   /** A test's only argument needs no brackets. */
-  private Expression test(Expression subject) {
-    String name = function(Tests.ALL);
+  private JinjaExpression test(JinjaExpression subject) {
+    String name = function(JinjaTests.ALL);
     ArgumentList arguments = ArgumentList.of();
     if (tokens.at("(")) {
       arguments = arguments();
@@ -96,10 +96,10 @@ final class OperandParser {
         : !tokens.atAny(AFTER_TEST)) {
       arguments = ArgumentList.of(operand());
     }
-    return new Expression.Application(subject, Tests.ALL, name, arguments);
+    return new JinjaExpression.Application(subject, JinjaTests.ALL, name, arguments);
   }
 
-  private String function(Functions<Object> functions) {
+  private String function(FunctionTable<Object> functions) {
     int line = tokens.peek().line();
     StringBuilder name = new StringBuilder(tokens.name());
     while (tokens.take(".")) {
@@ -109,50 +109,53 @@ final class OperandParser {
     return name.toString();
   }
 
-  private Expression primary() {
+  private JinjaExpression primary() {
     return switch (tokens.peek().kind()) {
       case NAME -> variable();
       case STRING -> strings();
       case INTEGER ->
-          new Expression.Literal(Numbers.parseInteger(tokens.next().text(), 0).orElseThrow());
-      case FLOAT -> new Expression.Literal(Numbers.parseFloat(tokens.next().text()).orElseThrow());
+          new JinjaExpression.Literal(
+              NumberValues.parseInteger(tokens.next().text(), 0).orElseThrow());
+      case FLOAT ->
+          new JinjaExpression.Literal(NumberValues.parseFloat(tokens.next().text()).orElseThrow());
       default -> bracketed();
     };
   }
 
-  private Expression variable() {
+  private JinjaExpression variable() {
     if (tokens.at("self")) {
       throw tokens.error("the variable 'self' is not supported");
     }
     String name = tokens.name();
     Object constant = CONSTANTS.get(name);
     if (constant != null) {
-      return new Expression.Literal(constant);
+      return new JinjaExpression.Literal(constant);
     }
     names.read(name);
-    return new Expression.Variable(name);
+    return new JinjaExpression.Variable(name);
   }
 
-  private Expression strings() {
+  private JinjaExpression strings() {
     StringBuilder joined = new StringBuilder();
     while (tokens.at(Token.Kind.STRING)) {
       joined.append(tokens.next().text());
     }
-    return new Expression.Literal(joined.toString());
+    return new JinjaExpression.Literal(joined.toString());
   }
 
-  private Expression bracketed() {
-    List<Expression> parts = new ArrayList<>();
+  private JinjaExpression bracketed() {
+    List<JinjaExpression> parts = new ArrayList<>();
     if (tokens.take("[")) {
       tokens.eachUntil("]", () -> parts.add(expressions.expression()));
-      return new Expression.Composite(parts, Items::new);
+      return new JinjaExpression.Composite(parts, Items::new);
     } else if (tokens.take("{")) {
       tokens.eachUntil("}", () -> parts.add(pair()));
-      return new Expression.Composite(parts, pairs -> Dict.of(Arguments.of(new Items(pairs))));
+      return new JinjaExpression.Composite(
+          parts, pairs -> PythonDict.of(CallArguments.of(new Items(pairs))));
     } else if (tokens.take("(")) {
-      Expression inner =
+      JinjaExpression inner =
           tokens.at(")")
-              ? new Expression.Literal(Tuple.of())
+              ? new JinjaExpression.Literal(Tuple.of())
               : expressions.tuple(expressions::expression);
       tokens.expect(")");
       return inner;
@@ -160,42 +163,42 @@ final class OperandParser {
     throw tokens.expected("a value");
   }
 
-  private Expression pair() {
-    Expression key = expressions.expression();
+  private JinjaExpression pair() {
+    JinjaExpression key = expressions.expression();
     tokens.expect(":");
-    return new Expression.Binary(key, Tuple::of, expressions.expression());
+    return new JinjaExpression.Binary(key, Tuple::of, expressions.expression());
   }
 
-  private Expression attribute(Expression owner) {
+  private JinjaExpression attribute(JinjaExpression owner) {
     if (tokens.at(Token.Kind.INTEGER)) {
-      return new Expression.Binary(owner, Lookup::subscript, primary());
+      return new JinjaExpression.Binary(owner, MemberLookup::subscript, primary());
     }
     String name = tokens.name();
-    return new Expression.Unary(value -> Lookup.dot(value, name), owner);
+    return new JinjaExpression.Unary(value -> MemberLookup.dot(value, name), owner);
   }
 
-  private Expression subscript(Expression owner) {
-    Expression start = tokens.at(":") ? NONE : expressions.tuple(expressions::expression);
+  private JinjaExpression subscript(JinjaExpression owner) {
+    JinjaExpression start = tokens.at(":") ? NONE : expressions.tuple(expressions::expression);
     if (!tokens.take(":")) {
       tokens.expect("]");
-      return start instanceof Expression.Literal key && key.value() instanceof String name
-          ? new Expression.Unary(value -> Lookup.written(value, name), owner)
-          : new Expression.Binary(owner, Lookup::subscript, start);
+      return start instanceof JinjaExpression.Literal key && key.value() instanceof String name
+          ? new JinjaExpression.Unary(value -> MemberLookup.written(value, name), owner)
+          : new JinjaExpression.Binary(owner, MemberLookup::subscript, start);
     }
-    List<Expression> parts = List.of(owner, start, bound(), tokens.take(":") ? bound() : NONE);
+    List<JinjaExpression> parts = List.of(owner, start, bound(), tokens.take(":") ? bound() : NONE);
     tokens.expect("]");
-    return new Expression.Composite(
+    return new JinjaExpression.Composite(
         parts, all -> Slices.slice(all.get(0), all.get(1), all.get(2), all.get(3)));
   }
 
-  private Expression bound() {
+  private JinjaExpression bound() {
     return tokens.atAny(AFTER_BOUND) ? NONE : expressions.expression();
   }
 
   private ArgumentList arguments() {
-    List<Expression> positional = new ArrayList<>();
-    Map<String, Expression> named = new LinkedHashMap<>();
-    Map<String, Expression> starred = new HashMap<>();
+    List<JinjaExpression> positional = new ArrayList<>();
+    Map<String, JinjaExpression> named = new LinkedHashMap<>();
+    Map<String, JinjaExpression> starred = new HashMap<>();
     tokens.expect("(");
     tokens.eachUntil(
         ")",
@@ -221,7 +224,7 @@ final class OperandParser {
         Optional.ofNullable(starred.get("**")));
   }
 
-  private void putOnce(Map<String, Expression> arguments, String name) {
+  private void putOnce(Map<String, JinjaExpression> arguments, String name) {
     if (arguments.put(name, expressions.expression()) != null) {
       throw tokens.error("the argument '%s' is given twice".formatted(name));
     }

@@ -1,27 +1,27 @@
 package dev.orrery.plugins.template.syntax;
 
-import dev.orrery.plugins.template.tree.Target;
+import dev.orrery.plugins.template.tree.AssignmentTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
 /** Parses what {@code set}, {@code for} and {@code with} assign to. */
-record TargetParser(Tokens tokens, Names names) {
+record TargetParser(TokenStream tokens, NameUsage names) {
   private static final Set<String> ENDS = Set.of("in", "%}", ")");
 
   /**
    * @param namespaces whether {@code a.b} is allowed
    */
-  Target target(boolean namespaces) {
-    Target first = single(namespaces);
+  AssignmentTarget target(boolean namespaces) {
+    AssignmentTarget first = single(namespaces);
     if (!tokens.at(",")) {
       return first;
     }
-    List<Target> targets = new ArrayList<>(List.of(first));
+    List<AssignmentTarget> targets = new ArrayList<>(List.of(first));
     while (tokens.take(",") && !tokens.atAny(ENDS)) {
       targets.add(single(namespaces));
     }
-    return new Target.Several(targets);
+    return new AssignmentTarget.Several(targets);
   }
 
   String name() {
@@ -31,17 +31,17 @@ record TargetParser(Tokens tokens, Names names) {
     return tokens.name();
   }
 
-  private Target single(boolean namespaces) {
+  private AssignmentTarget single(boolean namespaces) {
     if (tokens.take("(")) {
-      Target inner = tokens.nested(() -> target(false));
+      AssignmentTarget inner = tokens.nested(() -> target(false));
       tokens.expect(")");
       return inner;
     }
     String name = name();
     if (namespaces && tokens.take(".")) {
       names.read(name);
-      return new Target.InNamespace(name, tokens.name());
+      return new AssignmentTarget.InNamespace(name, tokens.name());
     }
-    return new Target.Name(name);
+    return new AssignmentTarget.Name(name);
   }
 }

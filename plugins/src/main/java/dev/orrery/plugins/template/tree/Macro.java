@@ -1,12 +1,12 @@
 package dev.orrery.plugins.template.tree;
 
-import dev.orrery.plugins.template.builtin.Lookup;
-import dev.orrery.plugins.template.value.Arguments;
-import dev.orrery.plugins.template.value.Attributes;
-import dev.orrery.plugins.template.value.Callable;
-import dev.orrery.plugins.template.value.Dict;
-import dev.orrery.plugins.template.value.Output;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.builtin.MemberLookup;
+import dev.orrery.plugins.template.value.BoundedOutput;
+import dev.orrery.plugins.template.value.CallArguments;
+import dev.orrery.plugins.template.value.LazyAttributes;
+import dev.orrery.plugins.template.value.PythonCallable;
+import dev.orrery.plugins.template.value.PythonDict;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
 import dev.orrery.plugins.template.value.TemplateException;
 import dev.orrery.plugins.template.value.Undefined;
 import java.util.ArrayList;
@@ -24,17 +24,18 @@ import java.util.Set;
 public record Macro(
     String name,
     List<String> parameters,
-    Map<String, Expression> defaults,
+    Map<String, JinjaExpression> defaults,
     Set<String> extras,
-    Body body) {
+    ScopedBody body) {
   /** The macro as a value, which sees the variables of the scope where it is defined. */
-  Callable in(Scope scope) {
+  PythonCallable in(VariableScope scope) {
     return new Closure(this, scope);
   }
 
-  private record Closure(Macro macro, Scope outer) implements Callable, Attributes {
+  private record Closure(Macro macro, VariableScope outer)
+      implements PythonCallable, LazyAttributes {
     @Override
-    public Object call(Arguments arguments) {
+    public Object call(CallArguments arguments) {
       return outer.budget().call(out -> macro.run(outer.inner(macro.body), arguments, out));
     }
 
@@ -46,12 +47,12 @@ public record Macro(
         case "caller" -> macro.extras.contains("caller");
         case "catch_varargs" -> macro.extras.contains("varargs");
         case "catch_kwargs" -> macro.extras.contains("kwargs");
-        default -> Lookup.missing(this, name);
+        default -> MemberLookup.missing(this, name);
       };
     }
   }
 
-  private void run(Scope scope, Arguments arguments, Output out) {
+  private void run(VariableScope scope, CallArguments arguments, BoundedOutput out) {
     List<Object> positional = arguments.positional();
     Map<String, Object> named = new LinkedHashMap<>(arguments.named());
     List<String> defaulted = new ArrayList<>();
@@ -66,15 +67,15 @@ public record Macro(
     int taken = Math.min(parameters.size(), positional.size());
     setExtras(scope, positional.subList(taken, positional.size()), named);
     for (String parameter : defaulted) {
-      Expression value = defaults.get(parameter);
+      JinjaExpression value = defaults.get(parameter);
       if (value != null) {
         scope.set(parameter, value.evaluate(scope));
       }
     }
-    Body.run(body.statements(), scope, out);
+    ScopedBody.run(body.statements(), scope, out);
   }
 
-  private void setExtras(Scope scope, List<Object> positional, Map<String, Object> named) {
+  private void setExtras(VariableScope scope, List<Object> positional, Map<String, Object> named) {
     if (extras.contains("caller")) {
       scope.set(
           "caller", Objects.requireNonNullElse(named.remove("caller"), Undefined.named("caller")));
@@ -86,7 +87,7 @@ public record Macro(
           "the macro '%s' takes at most %d arguments".formatted(name, parameters.size()));
     }
     if (extras.contains("kwargs")) {
-      scope.set("kwargs", Dict.of(new Arguments(List.of(), named)));
+      scope.set("kwargs", PythonDict.of(new CallArguments(List.of(), named)));
     } else if (!named.isEmpty()) {
       throw new TemplateException(
           "the macro '%s' does not take '%s', or has it already"

@@ -1,8 +1,8 @@
 package dev.orrery.plugins.template.value;
 
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Range;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Range;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -18,60 +18,63 @@ public final class Arithmetic {
 
   public static Object add(Object left, Object right) {
     if (left instanceof String first && right instanceof String second) {
-      Limits.characters((long) first.length() + second.length());
+      ValueLimits.characters((long) first.length() + second.length());
       return first + second;
-    } else if (Types.isText(left) && Types.isText(right)) {
+    } else if (PythonTypes.isText(left) && PythonTypes.isText(right)) {
       return new Markup(
-          new Output().add(Markup.escape(left).text()).add(Markup.escape(right).text()).toString());
-    } else if (left instanceof Sequence first
-        && right instanceof Sequence second
+          new BoundedOutput()
+              .add(Markup.escape(left).text())
+              .add(Markup.escape(right).text())
+              .toString());
+    } else if (left instanceof PythonSequence first
+        && right instanceof PythonSequence second
         && !(left instanceof Range)
         && first.getClass() == second.getClass()) {
-      Limits.items((long) first.items().size() + second.items().size());
+      ValueLimits.items((long) first.items().size() + second.items().size());
       List<Object> both = new ArrayList<>(first.items());
       both.addAll(second.items());
       return like(first, both);
     }
     return areIntegers("+", left, right)
-        ? bounded(Numbers.integer(left).add(Numbers.integer(right)))
-        : (Object) (Numbers.real(left) + Numbers.real(right));
+        ? bounded(NumberValues.integer(left).add(NumberValues.integer(right)))
+        : (Object) (NumberValues.real(left) + NumberValues.real(right));
   }
 
   public static Object subtract(Object left, Object right) {
     return areIntegers("-", left, right)
-        ? bounded(Numbers.integer(left).subtract(Numbers.integer(right)))
-        : (Object) (Numbers.real(left) - Numbers.real(right));
+        ? bounded(NumberValues.integer(left).subtract(NumberValues.integer(right)))
+        : (Object) (NumberValues.real(left) - NumberValues.real(right));
   }
 
   public static Object multiply(Object left, Object right) {
-    if (isRepeatable(left) && Numbers.isInteger(right)) {
-      return repeat(left, Numbers.index(right));
-    } else if (isRepeatable(right) && Numbers.isInteger(left)) {
-      return repeat(right, Numbers.index(left));
+    if (isRepeatable(left) && NumberValues.isInteger(right)) {
+      return repeat(left, NumberValues.index(right));
+    } else if (isRepeatable(right) && NumberValues.isInteger(left)) {
+      return repeat(right, NumberValues.index(left));
     }
     return areIntegers("*", left, right)
-        ? bounded(Numbers.integer(left).multiply(Numbers.integer(right)))
-        : (Object) (Numbers.real(left) * Numbers.real(right));
+        ? bounded(NumberValues.integer(left).multiply(NumberValues.integer(right)))
+        : (Object) (NumberValues.real(left) * NumberValues.real(right));
   }
 
   public static double divide(Object left, Object right) {
     boolean integers = areIntegers("/", left, right);
     checkDivisor(right);
-    if (integers && Types.truthy(left) && !(fitsFloat(left) && fitsFloat(right))) {
-      return Numbers.finite(
-          Numbers.exact(left).divide(Numbers.exact(right), PRECISE).doubleValue());
+    if (integers && PythonTypes.truthy(left) && !(fitsFloat(left) && fitsFloat(right))) {
+      return NumberValues.finite(
+          NumberValues.exact(left).divide(NumberValues.exact(right), PRECISE).doubleValue());
     }
-    return Numbers.real(left) / Numbers.real(right);
+    return NumberValues.real(left) / NumberValues.real(right);
   }
 
   public static Object floorDivide(Object left, Object right) {
     if (areIntegers("//", left, right)) {
-      BigInteger rest = Numbers.integer(remainder(left, right));
-      return Numbers.integer(left).subtract(rest).divide(Numbers.integer(right));
+      BigInteger rest = NumberValues.integer(remainder(left, right));
+      return NumberValues.integer(left).subtract(rest).divide(NumberValues.integer(right));
     }
     checkDivisor(right);
-    double dividend = Numbers.real(left);
-    double divisor = Numbers.real(right);
+    double dividend = NumberValues.real(left);
+    double divisor = NumberValues.real(right);
     double rest = dividend % divisor;
     double whole = (dividend - rest) / divisor - (rest != 0 && (rest < 0) != (divisor < 0) ? 1 : 0);
     if (whole == 0) {
@@ -85,12 +88,12 @@ public final class Arithmetic {
     boolean integers = areIntegers("%", left, right);
     checkDivisor(right);
     if (integers) {
-      BigInteger divisor = Numbers.integer(right);
-      BigInteger rest = Numbers.integer(left).remainder(divisor);
+      BigInteger divisor = NumberValues.integer(right);
+      BigInteger rest = NumberValues.integer(left).remainder(divisor);
       return rest.signum() == -divisor.signum() ? rest.add(divisor) : rest;
     }
-    double divisor = Numbers.real(right);
-    double rest = Numbers.real(left) % divisor;
+    double divisor = NumberValues.real(right);
+    double rest = NumberValues.real(left) % divisor;
     if (rest == 0) {
       return Math.copySign(0, divisor);
     }
@@ -98,12 +101,12 @@ public final class Arithmetic {
   }
 
   public static Object power(Object base, Object exponent) {
-    if (areIntegers("**", base, exponent) && Numbers.index(exponent) >= 0) {
-      BigInteger number = Numbers.integer(base);
-      Limits.bits((number.abs().bitLength() - 1L) * Numbers.index(exponent));
-      return bounded(number.pow(Numbers.integer(exponent).intValueExact()));
+    if (areIntegers("**", base, exponent) && NumberValues.index(exponent) >= 0) {
+      BigInteger number = NumberValues.integer(base);
+      ValueLimits.bits((number.abs().bitLength() - 1L) * NumberValues.index(exponent));
+      return bounded(number.pow(NumberValues.integer(exponent).intValueExact()));
     }
-    return power(Numbers.real(base), Numbers.real(exponent));
+    return power(NumberValues.real(base), NumberValues.real(exponent));
   }
 
   private static double power(double base, double exponent) {
@@ -118,69 +121,69 @@ public final class Arithmetic {
       throw TemplateException.unsupported("a complex number");
     }
     // Math.pow may miss the nearest float, which Python finds.
-    return Numbers.finite(
+    return NumberValues.finite(
         whole && base != 0 && Math.abs(exponent) < 1000
             ? new BigDecimal(base).pow((int) exponent, PRECISE).doubleValue()
             : Math.pow(base, exponent));
   }
 
   public static Object negate(Object value) {
-    return Numbers.isInteger(value)
-        ? Numbers.integer(value).negate()
-        : (Object) (-Numbers.real(value));
+    return NumberValues.isInteger(value)
+        ? NumberValues.integer(value).negate()
+        : (Object) (-NumberValues.real(value));
   }
 
   private static boolean areIntegers(String operator, Object left, Object right) {
-    if (!Numbers.isNumber(left) || !Numbers.isNumber(right)) {
+    if (!NumberValues.isNumber(left) || !NumberValues.isNumber(right)) {
       throw mismatch(operator, left, right);
     }
-    return Numbers.isInteger(left) && Numbers.isInteger(right);
+    return NumberValues.isInteger(left) && NumberValues.isInteger(right);
   }
 
   static TemplateException mismatch(String operator, Object left, Object right) {
-    if (left instanceof Dict.View || right instanceof Dict.View) {
+    if (left instanceof PythonDict.View || right instanceof PythonDict.View) {
       return TemplateException.unsupported("'" + operator + "' on the keys or items of a dict");
     }
     return new TemplateException(
         "'%s' does not work on %s and %s"
             .formatted(
                 operator,
-                Types.describe(Undefined.refuse(left)),
-                Types.describe(Undefined.refuse(right))));
+                PythonTypes.describe(Undefined.refuse(left)),
+                PythonTypes.describe(Undefined.refuse(right))));
   }
 
   private static void checkDivisor(Object divisor) {
-    if (!Types.truthy(divisor)) {
+    if (!PythonTypes.truthy(divisor)) {
       throw new TemplateException("division by zero");
     }
   }
 
   private static boolean fitsFloat(Object integer) {
-    return Numbers.integer(integer).bitLength() <= 53;
+    return NumberValues.integer(integer).bitLength() <= 53;
   }
 
   private static BigInteger bounded(BigInteger number) {
-    Limits.bits(number.bitLength());
+    ValueLimits.bits(number.bitLength());
     return number;
   }
 
   private static boolean isRepeatable(Object value) {
-    return Types.isText(value) || value instanceof Items || value instanceof Tuple;
+    return PythonTypes.isText(value) || value instanceof Items || value instanceof Tuple;
   }
 
   private static Object repeat(Object value, int times) {
-    if (value instanceof Sequence sequence) {
-      int size = Limits.items((long) sequence.items().size() * times);
+    if (value instanceof PythonSequence sequence) {
+      int size = ValueLimits.items((long) sequence.items().size() * times);
       List<Object> repeated = new ArrayList<>(size);
       while (repeated.size() < size) {
         repeated.addAll(sequence.items());
       }
       return like(sequence, repeated);
     }
-    return Markup.like(value, Texts.repeat(Types.text(value), times));
+    return Markup.like(value, PythonStrings.repeat(PythonTypes.text(value), times));
   }
 
-  static Sequence like(Sequence source, List<Object> items) {
+  static PythonSequence like(PythonSequence source, List<Object> items) {
     return source instanceof Tuple ? new Tuple(items) : new Items(items);
   }
 }

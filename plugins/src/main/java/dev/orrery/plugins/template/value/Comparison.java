@@ -1,8 +1,8 @@
 package dev.orrery.plugins.template.value;
 
-import dev.orrery.plugins.template.value.Sequence.Items;
-import dev.orrery.plugins.template.value.Sequence.Range;
-import dev.orrery.plugins.template.value.Sequence.Tuple;
+import dev.orrery.plugins.template.value.PythonSequence.Items;
+import dev.orrery.plugins.template.value.PythonSequence.Range;
+import dev.orrery.plugins.template.value.PythonSequence.Tuple;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -28,20 +28,20 @@ public final class Comparison {
   private Comparison() {}
 
   public static boolean equal(Object left, Object right) {
-    if (Numbers.isNumber(left) && Numbers.isNumber(right)) {
+    if (NumberValues.isNumber(left) && NumberValues.isNumber(right)) {
       return ordered("==", left, right, sign -> sign == 0);
-    } else if (Types.isText(left) && Types.isText(right)) {
-      return Types.text(left).equals(Types.text(right));
+    } else if (PythonTypes.isText(left) && PythonTypes.isText(right)) {
+      return PythonTypes.text(left).equals(PythonTypes.text(right));
     } else if (left.getClass() != right.getClass()) {
       return false;
-    } else if (left instanceof Sequence first && right instanceof Sequence second) {
+    } else if (left instanceof PythonSequence first && right instanceof PythonSequence second) {
       int size = first.items().size();
       return size == second.items().size() && commonStart(first.items(), second.items()) == size;
-    } else if (left instanceof Dict first && right instanceof Dict second) {
+    } else if (left instanceof PythonDict first && right instanceof PythonDict second) {
       return first.entries().size() == second.entries().size()
           && first.entries().stream()
               .allMatch(e -> second.get(e.key()).filter(v -> same(v, e.value())).isPresent());
-    } else if (left instanceof Dict.View first && right instanceof Dict.View second) {
+    } else if (left instanceof PythonDict.View first && right instanceof PythonDict.View second) {
       return left == right || (isSet(first) && isSet(second) && haveSameItems(left, right));
     }
     return left == right || left instanceof Undefined;
@@ -70,20 +70,21 @@ public final class Comparison {
 
   /** Sorts by a key that is worked out once for each item. Equal items keep their order. */
   public static List<Object> sorted(Object items, UnaryOperator<Object> key, boolean reverse) {
-    Comparator<Dict.Entry> order = Comparator.comparing(Dict.Entry::key, Comparison::compare);
+    Comparator<PythonDict.Entry> order =
+        Comparator.comparing(PythonDict.Entry::key, Comparison::compare);
     return Iteration.list(items).stream()
-        .map(item -> new Dict.Entry(key.apply(item), item))
+        .map(item -> new PythonDict.Entry(key.apply(item), item))
         .sorted(reverse ? order.reversed() : order)
-        .map(Dict.Entry::value)
+        .map(PythonDict.Entry::value)
         .toList();
   }
 
   public static boolean contains(Object whole, Object item) {
-    if (Types.isText(whole)) {
-      return Types.text(whole).contains(Types.text(item));
-    } else if (whole instanceof Dict dict) {
+    if (PythonTypes.isText(whole)) {
+      return PythonTypes.text(whole).contains(PythonTypes.text(item));
+    } else if (whole instanceof PythonDict dict) {
       return dict.get(item).isPresent();
-    } else if (whole instanceof Dict.View view && view.name().equals("keys")) {
+    } else if (whole instanceof PythonDict.View view && view.name().equals("keys")) {
       return contains(view.dict(), item);
     }
     for (Iterator<?> each = Iteration.iterator(whole); each.hasNext(); ) {
@@ -98,39 +99,39 @@ public final class Comparison {
     return value instanceof Tuple tuple
         ? tuple.items().stream().allMatch(Comparison::isHashable)
         : !(value instanceof Items
-            || value instanceof Dict
-            || (value instanceof Dict.View view && isSet(view)));
+            || value instanceof PythonDict
+            || (value instanceof PythonDict.View view && isSet(view)));
   }
 
   /** An object that Java finds equal to another value's exactly when Python does. */
   public static Object hashKey(Object value) {
-    if (Types.isText(value)) {
-      return Types.text(value);
+    if (PythonTypes.isText(value)) {
+      return PythonTypes.text(value);
     } else if (!isHashable(value)) {
-      throw Types.expected("a value that can be a key", value);
+      throw PythonTypes.expected("a value that can be a key", value);
     } else if (value instanceof Boolean || (value instanceof Double number && number % 1 == 0)) {
-      return Numbers.exact(value).toBigInteger();
-    } else if (value instanceof Sequence sequence) {
+      return NumberValues.exact(value).toBigInteger();
+    } else if (value instanceof PythonSequence sequence) {
       return List.of(value.getClass(), sequence.items().stream().map(Comparison::hashKey).toList());
     }
     return value instanceof Undefined ? Undefined.class : value;
   }
 
   private static boolean ordered(String operator, Object left, Object right, IntPredicate holds) {
-    if (Numbers.isInteger(left) && Numbers.isInteger(right)) {
-      return holds.test(Numbers.integer(left).compareTo(Numbers.integer(right)));
-    } else if (Numbers.isNumber(left) && Numbers.isNumber(right)) {
+    if (NumberValues.isInteger(left) && NumberValues.isInteger(right)) {
+      return holds.test(NumberValues.integer(left).compareTo(NumberValues.integer(right)));
+    } else if (NumberValues.isNumber(left) && NumberValues.isNumber(right)) {
       double excess = notFinite(left) - notFinite(right);
       if (excess == 0) {
-        return holds.test(Numbers.exact(left).compareTo(Numbers.exact(right)));
+        return holds.test(NumberValues.exact(left).compareTo(NumberValues.exact(right)));
       }
       return Double.isNaN(excess)
           ? notFinite(left) == notFinite(right) && holds.test(0)
           : holds.test(excess < 0 ? -1 : 1);
-    } else if (Types.isText(left) && Types.isText(right)) {
-      return holds.test(compareTexts(Types.text(left), Types.text(right)));
-    } else if (left instanceof Sequence first
-        && right instanceof Sequence second
+    } else if (PythonTypes.isText(left) && PythonTypes.isText(right)) {
+      return holds.test(compareTexts(PythonTypes.text(left), PythonTypes.text(right)));
+    } else if (left instanceof PythonSequence first
+        && right instanceof PythonSequence second
         && !(left instanceof Range)
         && first.getClass() == second.getClass()) {
       int at = commonStart(first.items(), second.items());
@@ -163,7 +164,7 @@ public final class Comparison {
     return at;
   }
 
-  private static boolean isSet(Dict.View view) {
+  private static boolean isSet(PythonDict.View view) {
     return !view.name().equals("values");
   }
 

@@ -20,10 +20,10 @@ public final class Iteration {
   }
 
   public static boolean hasLength(Object value) {
-    return Types.isText(value)
-        || value instanceof Sequence
-        || value instanceof Dict
-        || value instanceof Dict.View
+    return PythonTypes.isText(value)
+        || value instanceof PythonSequence
+        || value instanceof PythonDict
+        || value instanceof PythonDict.View
         || value instanceof Undefined;
   }
 
@@ -32,20 +32,20 @@ public final class Iteration {
   }
 
   public static int length(Object value) {
-    if (Types.isText(value)) {
-      return Texts.length(Types.text(value));
-    } else if (value instanceof Sequence sequence) {
+    if (PythonTypes.isText(value)) {
+      return PythonStrings.length(PythonTypes.text(value));
+    } else if (value instanceof PythonSequence sequence) {
       return sequence.items().size();
-    } else if (value instanceof Dict dict) {
+    } else if (value instanceof PythonDict dict) {
       return dict.entries().size();
-    } else if (value instanceof Dict.View view) {
+    } else if (value instanceof PythonDict.View view) {
       return length(view.dict());
     } else if (value instanceof Undefined) {
       return 0;
     } else if (value instanceof Progress loop) {
       return loop.length();
     }
-    throw Types.expected("something with a length", value);
+    throw PythonTypes.expected("something with a length", value);
   }
 
   /** Reads no item before it is asked for. */
@@ -59,7 +59,7 @@ public final class Iteration {
     List<Object> items = new ArrayList<>();
     for (Iterator<?> each = iterator(value); each.hasNext(); ) {
       items.add(each.next());
-      Limits.items(items.size());
+      ValueLimits.items(items.size());
     }
     return items;
   }
@@ -75,20 +75,20 @@ public final class Iteration {
   }
 
   public static Iterator<?> iterator(Object value) {
-    if (value instanceof Sequence sequence) {
+    if (value instanceof PythonSequence sequence) {
       return byIndex(sequence.items());
-    } else if (value instanceof Dict dict) {
-      return parts(dict, Dict.Entry::key);
-    } else if (value instanceof Dict.View view) {
+    } else if (value instanceof PythonDict dict) {
+      return parts(dict, PythonDict.Entry::key);
+    } else if (value instanceof PythonDict.View view) {
       return parts(view.dict(), view.part());
     } else if (value instanceof Generator generator) {
       return generator.iterator();
     } else if (value instanceof Undefined) {
       return Collections.emptyIterator();
-    } else if (Types.isText(value)) {
-      return Types.text(value).codePoints().mapToObj(Character::toString).iterator();
+    } else if (PythonTypes.isText(value)) {
+      return PythonTypes.text(value).codePoints().mapToObj(Character::toString).iterator();
     }
-    throw Types.expected("something to loop over", value);
+    throw PythonTypes.expected("something to loop over", value);
   }
 
   /** A list may change while a loop goes through it. */
@@ -108,9 +108,9 @@ public final class Iteration {
     };
   }
 
-  private static Iterator<Object> parts(Dict dict, Function<Dict.Entry, Object> part) {
+  private static Iterator<Object> parts(PythonDict dict, Function<PythonDict.Entry, Object> part) {
     int size = dict.entries().size();
-    Iterator<Dict.Entry> entries = dict.entries().iterator();
+    Iterator<PythonDict.Entry> entries = dict.entries().iterator();
     return new Iterator<>() {
       @Override
       public boolean hasNext() {

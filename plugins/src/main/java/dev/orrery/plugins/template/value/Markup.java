@@ -6,7 +6,7 @@ public record Markup(String text) {
     return value instanceof Markup markup
         ? markup
         : new Markup(
-            Printer.str(value)
+            ValuePrinter.str(value)
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

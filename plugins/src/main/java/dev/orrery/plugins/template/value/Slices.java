@@ -1,6 +1,6 @@
 package dev.orrery.plugins.template.value;
 
-import dev.orrery.plugins.template.value.Sequence.Range;
+import dev.orrery.plugins.template.value.PythonSequence.Range;
 import java.util.ArrayList;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -17,17 +17,17 @@ public final class Slices {
       return Optional.empty();
     }
     return Optional.of(
-        value instanceof Sequence sequence
+        value instanceof PythonSequence sequence
             ? sequence.items().get(at)
-            : Markup.like(value, Texts.substring(Types.text(value), at, at + 1)));
+            : Markup.like(value, PythonStrings.substring(PythonTypes.text(value), at, at + 1)));
   }
 
   /** Each of {@code start}, {@code stop} and {@code step} may be {@code None}. */
   public static Object slice(Object value, Object start, Object stop, Object step) {
-    if (!(value instanceof Sequence) && !Types.isText(value)) {
-      throw Types.expected("a string or a list to slice", value);
+    if (!(value instanceof PythonSequence) && !PythonTypes.isText(value)) {
+      throw PythonTypes.expected("a string or a list to slice", value);
     }
-    int by = step == None.NONE ? 1 : Numbers.index(step);
+    int by = step == None.NONE ? 1 : NumberValues.index(step);
     if (by == 0) {
       throw new TemplateException("the step of a slice cannot be zero");
     }
@@ -42,20 +42,21 @@ public final class Slices {
           range.start() + from * range.step(),
           range.start() + to * range.step(),
           by * range.step());
-    } else if (value instanceof Sequence sequence) {
+    } else if (value instanceof PythonSequence sequence) {
       return Arithmetic.like(
           sequence, new ArrayList<>(indices.mapToObj(sequence.items()::get).toList()));
     } else if (by == 1) {
-      return Markup.like(value, Texts.substring(Types.text(value), from, Math.max(from, to)));
+      return Markup.like(
+          value, PythonStrings.substring(PythonTypes.text(value), from, Math.max(from, to)));
     }
-    int[] all = Types.text(value).codePoints().toArray();
+    int[] all = PythonTypes.text(value).codePoints().toArray();
     int[] chosen = indices.map(i -> all[i]).toArray();
     return Markup.like(value, new String(chosen, 0, chosen.length));
   }
 
   /** A bound of a slice, brought within a sequence of that length. */
   public static int position(Object bound, int length, int step) {
-    int index = Numbers.index(bound);
+    int index = NumberValues.index(bound);
     int lowest = step < 0 ? -1 : 0;
     return index < 0 ? Math.max(index + length, lowest) : Math.min(index, length + lowest);
   }

@@ -14,8 +14,8 @@ import dev.orrery.dsl.api.net.TlsIdentity;
 import dev.orrery.dsl.api.net.TlsTrust;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.Inherited;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.input.InheritedEnvironment;
+import dev.orrery.plugins.input.InputMap;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -43,7 +43,7 @@ class LoginTest {
   private final Map<String, String> environment = new HashMap<>();
   private final List<String> logins = new CopyOnWriteArrayList<>();
   private final AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-  private final Clouds clouds = new Clouds(Duration.ofMinutes(1), now::get);
+  private final CloudSessions clouds = new CloudSessions(Duration.ofMinutes(1), now::get);
   private HttpServer keystone;
 
   @BeforeEach
@@ -84,11 +84,12 @@ class LoginTest {
   }
 
   private String logIn(String config) throws InterruptedException {
-    Settings stated =
-        new Settings("", (Value.Dict) Values.parse(config, "test").result().orElseThrow());
+    InputMap stated =
+        new InputMap("", (Value.Dict) Values.parse(config, "test").result().orElseThrow());
     clouds
         .of(
-            new Accounts(new Inherited(environment, Path.of(""))).complete(Account.in(stated)),
+            new AccountResolver(new InheritedEnvironment(environment, Path.of("")))
+                .complete(Account.in(stated)),
             NetworkSettings.of(environment),
             () -> {})
         .projectId();

@@ -10,13 +10,13 @@ import com.sun.net.httpserver.HttpServer;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.net.NetworkSettings;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.Account;
-import dev.orrery.plugins.openstack.client.Cloud;
-import dev.orrery.plugins.openstack.client.Clouds;
-import dev.orrery.plugins.openstack.resource.Generation;
-import dev.orrery.plugins.openstack.resource.Order;
+import dev.orrery.plugins.openstack.client.CloudClient;
+import dev.orrery.plugins.openstack.client.CloudSessions;
+import dev.orrery.plugins.openstack.resource.PluginGeneration;
+import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import dev.orrery.plugins.script.TestInstance;
 import dev.orrery.plugins.script.TestInvocation;
 import dev.orrery.spi.plugin.Subject;
@@ -40,7 +40,7 @@ class AssociationTest {
 
   private final TestInstance server = new TestInstance("server");
   private HttpServer http;
-  private Cloud cloud;
+  private CloudClient cloud;
 
   @BeforeEach
   void start() throws IOException {
@@ -65,8 +65,8 @@ class AssociationTest {
         "{'auth_url': '%1$s', 'neutron_url': '%1$s', 'username': 'u', 'password': 'p', 'project_id': 'p'}"
             .formatted("http://127.0.0.1:" + http.getAddress().getPort());
     cloud =
-        new Clouds(Duration.ofMinutes(1), InstantSource.system())
-            .of(Account.in(new Settings("", dict(login))), NetworkSettings.DIRECT, () -> {});
+        new CloudSessions(Duration.ofMinutes(1), InstantSource.system())
+            .of(Account.in(new InputMap("", dict(login))), NetworkSettings.DIRECT, () -> {});
     leadsTo.putAll(Map.of("192.0.2.1", "", "192.0.2.2", ""));
     server.runtime =
         dict(
@@ -89,7 +89,7 @@ class AssociationTest {
     } else if (leadsTo.containsKey(id)) {
       if (exchange.getRequestMethod().equals("PUT")) {
         Value.Dict body = dict(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-        leadsTo.put(id, new Settings("", body).map("floatingip").text("port_id").orElse(""));
+        leadsTo.put(id, new InputMap("", body).map("floatingip").text("port_id").orElse(""));
       }
       answer(exchange, 200, "{'floatingip': " + floatingIp(id) + "}");
     } else {
@@ -109,12 +109,12 @@ class AssociationTest {
     exchange.close();
   }
 
-  private Ends serverAnd(String address) {
+  private LinkEnds serverAnd(String address) {
     TestInstance target = new TestInstance("address");
     target.runtime = dict("{'id': '%s', 'type': 'floatingip'}".formatted(address));
     TestInvocation call = new TestInvocation();
     call.subject = new Subject.OfRelationship(server, server.connectTo(target), Side.SOURCE);
-    return Ends.of(new Order(call, Generation.THIRD, cloud, new Resources()));
+    return LinkEnds.of(new ResourceSpec(call, PluginGeneration.THIRD, cloud, new ResourceReader()));
   }
 
   @ParameterizedTest
@@ -132,12 +132,12 @@ class AssociationTest {
     server.properties = dict(properties);
     Value.Dict before = server.runtime;
 
-    serverAnd("192.0.2.1").establish(Association::ofServer);
+    serverAnd("192.0.2.1").establish(FloatingIpLink::ofServer);
     assertThat(server.runtime.get("public_ip_address")).contains(Value.of("192.0.2.1"));
     assertThat(server.runtime.get("public_ip")).contains(Value.of("192.0.2.1"));
     assertThat(server.runtime.get("ip")).contains(Value.of(linked));
 
-    serverAnd("192.0.2.1").unlink(Association::ofServer);
+    serverAnd("192.0.2.1").unlink(FloatingIpLink::ofServer);
     assertThat(leadsTo).containsEntry("192.0.2.1", "");
     assertThat(server.runtime).isEqualTo(before.with("ip", Value.of(unlinked)));
   }
@@ -145,10 +145,10 @@ class AssociationTest {
   @Test
   void anAddressThatIsGoneIsForgottenToo() throws Exception {
     Value.Dict before = server.runtime;
-    serverAnd("192.0.2.1").establish(Association::ofServer);
+    serverAnd("192.0.2.1").establish(FloatingIpLink::ofServer);
     leadsTo.remove("192.0.2.1");
 
-    serverAnd("192.0.2.1").unlink(Association::ofServer);
+    serverAnd("192.0.2.1").unlink(FloatingIpLink::ofServer);
 
     assertThat(server.runtime).isEqualTo(before);
   }
@@ -157,10 +157,10 @@ class AssociationTest {
   @CsvSource({"192.0.2.1, 192.0.2.2", "192.0.2.2, 192.0.2.1"})
   void ofTwoAddressesTheOtherRemains(String unlinked, String other) throws Exception {
     server.properties = dict("{'use_public_ip': true}");
-    serverAnd("192.0.2.1").establish(Association::ofServer);
-    serverAnd("192.0.2.2").establish(Association::ofServer);
+    serverAnd("192.0.2.1").establish(FloatingIpLink::ofServer);
+    serverAnd("192.0.2.2").establish(FloatingIpLink::ofServer);
 
-    serverAnd(unlinked).unlink(Association::ofServer);
+    serverAnd(unlinked).unlink(FloatingIpLink::ofServer);
 
     assertThat(server.runtime.get("public_ip_address")).contains(Value.of(other));
     assertThat(server.runtime.get("ip")).contains(Value.of(other));

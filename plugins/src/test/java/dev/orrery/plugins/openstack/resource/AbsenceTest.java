@@ -9,14 +9,14 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.net.NetworkSettings;
-import dev.orrery.plugins.ctx.Resources;
-import dev.orrery.plugins.input.Settings;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.Account;
-import dev.orrery.plugins.openstack.client.Cloud;
-import dev.orrery.plugins.openstack.client.Clouds;
-import dev.orrery.plugins.openstack.client.Fault;
-import dev.orrery.plugins.openstack.client.Lookup;
-import dev.orrery.plugins.openstack.client.Route;
+import dev.orrery.plugins.openstack.client.CloudClient;
+import dev.orrery.plugins.openstack.client.CloudFault;
+import dev.orrery.plugins.openstack.client.CloudSessions;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceLookup;
 import dev.orrery.plugins.script.TestInstance;
 import dev.orrery.plugins.script.TestInvocation;
 import dev.orrery.spi.plugin.Subject;
@@ -39,7 +39,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AbsenceTest {
   private static final String GONE = "{'NeutronError': {'type': 'NetworkNotFound'}}";
 
-  private final Clouds clouds = new Clouds(Duration.ofMinutes(1), InstantSource.system());
+  private final CloudSessions clouds =
+      new CloudSessions(Duration.ofMinutes(1), InstantSource.system());
   private final TestInstance network = new TestInstance("network");
   private volatile int status = 404;
   private volatile String body = GONE;
@@ -93,16 +94,17 @@ class AbsenceTest {
     exchange.close();
   }
 
-  private Cloud cloud(String more) {
+  private CloudClient cloud(String more) {
     String login = "{'auth_url': '%s', 'username': 'u', 'password': 'p', %s}".formatted(url, more);
-    return clouds.of(Account.in(new Settings("", dict(login))), NetworkSettings.DIRECT, () -> {});
+    return clouds.of(Account.in(new InputMap("", dict(login))), NetworkSettings.DIRECT, () -> {});
   }
 
   private void check(Subject subject, String account) throws InterruptedException {
     TestInvocation call = new TestInvocation();
     call.subject = subject;
-    new ScopeCheck(new Order(call, Generation.THIRD, cloud(account), new Resources()))
-        .require(Route.NETWORKS);
+    new ScopeCheck(
+            new ResourceSpec(call, PluginGeneration.THIRD, cloud(account), new ResourceReader()))
+        .require(ResourceCollection.NETWORKS);
   }
 
   @ParameterizedTest
@@ -117,8 +119,9 @@ class AbsenceTest {
           IMAGES   | {'message': 'No image found with ID x1<br /><br />', 'code': '404 Not Found'}
           PROJECTS | {'error': {'code': 404, 'message': 'Could not find project: x1.'}}
           """)
-  void onlyTheServiceItselfCanSayIt(Route route, String genuine) throws InterruptedException {
-    Cloud cloud = cloud("'project_id': 'prod'");
+  void onlyTheServiceItselfCanSayIt(ResourceCollection route, String genuine)
+      throws InterruptedException {
+    CloudClient cloud = cloud("'project_id': 'prod'");
     body = genuine;
     assertThat(cloud.find(route, "x1")).isEmpty();
 
@@ -133,7 +136,8 @@ class AbsenceTest {
       body = foreign;
       assertThatThrownBy(() -> cloud.delete(route.at("x1")), foreign)
           .isInstanceOfSatisfying(
-              Fault.class, fault -> assertThat(fault.remedy()).isEqualTo(Fault.Remedy.RETRY));
+              CloudFault.class,
+              fault -> assertThat(fault.remedy()).isEqualTo(CloudFault.Remedy.RETRY));
     }
   }
 
@@ -141,23 +145,27 @@ class AbsenceTest {
   void anAnswerInAnotherFormIsNoEmptyList() {
     status = 200;
     body = "{'versions': []}";
-    Cloud cloud = cloud("'project_id': 'prod'");
+    CloudClient cloud = cloud("'project_id': 'prod'");
 
-    assertThatThrownBy(() -> cloud.list(Route.NETWORKS)).isInstanceOf(Fault.class);
-    assertThatThrownBy(() -> cloud.find(Route.NETWORKS, "x1")).isInstanceOf(Fault.class);
+    assertThatThrownBy(() -> cloud.list(ResourceCollection.NETWORKS))
+        .isInstanceOf(CloudFault.class);
+    assertThatThrownBy(() -> cloud.find(ResourceCollection.NETWORKS, "x1"))
+        .isInstanceOf(CloudFault.class);
   }
 
   @Test
   void whatIsCreatedIfMissingMustReallyBeMissing() {
     body = "default backend - 404";
-    Lookup lookup = new Lookup(cloud("'project_id': 'prod'"), Route.KEY_PAIRS);
+    ResourceLookup lookup =
+        new ResourceLookup(cloud("'project_id': 'prod'"), ResourceCollection.KEY_PAIRS);
 
-    assertThatThrownBy(() -> lookup.any("my key", "resource_id")).isInstanceOf(Fault.class);
+    assertThatThrownBy(() -> lookup.any("my key", "resource_id")).isInstanceOf(CloudFault.class);
   }
 
   @Test
   void anotherProjectRegionOrEndpointIsNotBelievedForAResourceOrItsLinks() throws Exception {
-    new Tracked(network).placeIn(cloud("'project_id': 'prod'").scopeOf(Route.NETWORKS));
+    new ResourceInstance(network)
+        .placeIn(cloud("'project_id': 'prod'").scopeOf(ResourceCollection.NETWORKS));
     TestInstance other = new TestInstance("other");
     Subject link = new Subject.OfRelationship(other, other.connectTo(network), Side.SOURCE);
 
@@ -183,7 +191,7 @@ class AbsenceTest {
     status = 200;
     body = "{'network': {'id': 'x1', 'project_id': 'prod'}}";
     check(subject, "'project_id': 'test'");
-    assertThat(new Tracked(network).scope()).isEmpty();
+    assertThat(new ResourceInstance(network).scope()).isEmpty();
 
     check(subject, "'project_id': 'prod'");
     assertThat(network.runtime.get("orrery_scope"))
@@ -211,10 +219,11 @@ class AbsenceTest {
           String found = "[{'id': '1', 'name': 'in:a,(b'}, {'id': '2', 'name': 'in a b'}]";
           answer(exchange, 200, "{'images': %1$s, 'servers': %1$s}".formatted(found));
         });
-    Cloud cloud = cloud("'project_name': 'prod'");
+    CloudClient cloud = cloud("'project_name': 'prod'");
 
-    for (Route route : List.of(Route.IMAGES, Route.SERVERS)) {
-      assertThat(new Lookup(cloud, route).one("in:a,(b", "name").id()).isEqualTo("1");
+    for (ResourceCollection route :
+        List.of(ResourceCollection.IMAGES, ResourceCollection.SERVERS)) {
+      assertThat(new ResourceLookup(cloud, route).one("in:a,(b", "name").id()).isEqualTo("1");
     }
     assertThat(queries).containsExactly("name=eq:in:a,(b", "name=in.*a.*b");
   }

@@ -1,0 +1,82 @@
+package dev.orrery.app.cli.audit;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.audit.Verification;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.view.AuditViews;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "verify", description = "Check the seals, and that the history was legal.")
+final class VerifyHistory implements CliCommand {
+  @Mixin AuditTarget target;
+
+  @Option(
+      names = "--expect",
+      paramLabel = "DIGEST",
+      description =
+          "A digest that an earlier check printed. Catches a history that was rewritten or cut short.")
+  Optional<String> expect = Optional.empty();
+
+  @Override
+  public void run(CliSession session) {
+    Optional<Digest> expected = expect.map(VerifyHistory::digest);
+    target.examine(
+        session,
+        audit -> {
+          Verification result = audit.verify(expected);
+          if (session.results().json()) {
+            session.terminal().json(AuditViews.of(result));
+          } else if (result.fault().isEmpty()) {
+            session.terminal().result(words(audit.deploymentId(), result));
+          }
+          if (result.fault().isPresent()) {
+            throw CommandFailure.because(
+                "the history of '%s' does not verify: %s\n%s held, over the first %s."
+                    .formatted(
+                        audit.deploymentId(),
+                        result.fault().get(),
+                        count(result.seals(), "seal"),
+                        count(result.events() - result.unsealedEvents(), "event")));
+          }
+        });
+  }
+
+  private static Digest digest(String typed) {
+    String hex = typed.strip().toLowerCase(Locale.ROOT);
+    if (!hex.matches("[0-9a-f]{64}")) {
+      throw CommandFailure.because(
+          "--expect takes a digest of 64 hexadecimal digits, as 'audit verify' prints it");
+    }
+    return new Digest(hex);
+  }
+
+  private String words(String deploymentId, Verification result) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "The history of '%s' verifies: %s, %s."
+            .formatted(
+                deploymentId, count(result.events(), "event"), count(result.seals(), "seal")));
+    expect.ifPresent(any -> lines.add("It holds the expected seal."));
+    lines.add(
+        result.unsealedEvents() == 0
+            ? "Nothing lies after the last seal."
+            : "After the last seal: %s of an unfinished execution, legal but not sealed yet."
+                .formatted(count(result.unsealedEvents(), "event")));
+    result
+        .latestSeal()
+        .ifPresent(seal -> lines.add("Keep this digest elsewhere, for --expect: " + seal));
+    return String.join("\n", lines);
+  }
+
+  private static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,70 @@
+package dev.orrery.app.cli.blueprint;
+
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.JsonViews;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Boxes, and arrows from each source to its targets. */
+record Diagram(List<Box> boxes, List<Arrow> arrows, LinkedDeployments neighbours) {
+  /**
+   * @param detail a node's type, or an instance's state
+   */
+  record Box(String id, String detail) {}
+
+  record Arrow(String source, String target, String type) {}
+
+  static Diagram of(Plan plan) {
+    List<Box> boxes = new ArrayList<>();
+    List<Arrow> arrows = new ArrayList<>();
+    for (Node node : plan.nodes().values()) {
+      boxes.add(new Box(node.id(), node.type()));
+      node.relationships()
+          .forEach(to -> arrows.add(new Arrow(node.id(), to.targetId(), to.type())));
+    }
+    return new Diagram(boxes, arrows, LinkedDeployments.NONE);
+  }
+
+  static Diagram of(List<NodeInstanceInfo> instances, LinkedDeployments neighbours) {
+    List<Box> boxes = new ArrayList<>();
+    List<Arrow> arrows = new ArrayList<>();
+    for (NodeInstanceInfo each : instances) {
+      boxes.add(new Box(each.id(), each.state().label()));
+      each.relationships()
+          .forEach(to -> arrows.add(new Arrow(each.id(), to.targetId(), to.type())));
+    }
+    return new Diagram(boxes, arrows, neighbours);
+  }
+
+  /** What follows the last dot. */
+  static String lastName(String dotted) {
+    return dotted.substring(dotted.lastIndexOf('.') + 1);
+  }
+
+  Value.Dict json() {
+    return new JsonBuilder()
+        .list(
+            "nodes",
+            boxes,
+            box -> new JsonBuilder().text("id", box.id()).text("label", box.detail()).build())
+        .list(
+            "edges",
+            arrows,
+            arrow ->
+                new JsonBuilder()
+                    .text("source_id", arrow.source())
+                    .text("target_id", arrow.target())
+                    .text("type", arrow.type())
+                    .build())
+        .list(
+            "deployments",
+            neighbours.boxes(),
+            box -> new JsonBuilder().text("id", box.id()).text("state", box.detail()).build())
+        .list("dependencies", neighbours.links(), JsonViews::of)
+        .build();
+  }
+}

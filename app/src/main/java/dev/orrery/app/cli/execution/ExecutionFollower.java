@@ -1,0 +1,137 @@
+package dev.orrery.app.cli.execution;
+
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Executions;
+import dev.orrery.app.cli.progress.ProgressDisplay;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.InterruptHandler;
+import dev.orrery.app.cli.session.SuggestedCommands;
+import dev.orrery.app.view.JsonViews;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/** Runs executions to their end, and shows their progress meanwhile. */
+public record ExecutionFollower(CliSession session) {
+  public List<ExecutionInfo> unfinished(String deploymentId) {
+    return session.await(executions().unfinished()).stream()
+        .filter(execution -> execution.deploymentId().equals(deploymentId))
+        .toList();
+  }
+
+  public ExecutionInfo start(ExecutionRequest request) {
+    if (!request.queue()) {
+      requireIdle(request.deploymentId());
+    }
+    return run(request.deploymentId(), () -> executions().start(request));
+  }
+
+  /** Ends the command if a crash has left an execution of the deployment unfinished. */
+  public void requireIdle(String deploymentId) {
+    List<ExecutionInfo> cutOff = unfinished(deploymentId);
+    if (!cutOff.isEmpty()) {
+      throw inTheWay(cutOff.get(0));
+    }
+  }
+
+  /** Sees through the execution that a call starts or resumes. */
+  public ExecutionInfo run(String deploymentId, Supplier<CompletionStage<ExecutionInfo>> call) {
+    return finish(List.of(deploymentId), () -> List.of(session.awaitFully(call.get()))).get(0);
+  }
+
+  public ExecutionInfo resume(ExecutionInfo cutOff) {
+    return resume(List.of(cutOff)).get(0);
+  }
+
+  List<ExecutionInfo> resume(List<ExecutionInfo> cutOff) {
+    for (ExecutionInfo each : cutOff) {
+      session.terminal().note("Resuming " + each.workflowId() + " of " + each.deploymentId());
+    }
+    return finish(
+        cutOff.stream().map(ExecutionInfo::deploymentId).distinct().toList(), () -> cutOff);
+  }
+
+  /** People have seen the progress, which says it all. */
+  public void printIfJson(ExecutionInfo ended) {
+    if (session.results().json()) {
+      session.terminal().json(JsonViews.of(ended));
+    }
+  }
+
+  private List<ExecutionInfo> finish(
+      List<String> deployments, Supplier<List<ExecutionInfo>> begin) {
+    try (ProgressDisplay progress = new ProgressDisplay(session, deployments);
+        InterruptHandler.Presses presses = session.interruption().countCtrlC()) {
+      List<ExecutionInfo> running = begin.get();
+      List<CompletableFuture<ExecutionInfo>> ends =
+          running.stream()
+              .map(each -> executions().drive(each.id()).toCompletableFuture())
+              .toList();
+      CompletableFuture<Void> all =
+          CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new));
+      for (int heard = 0; !all.isDone(); ) {
+        int known = heard;
+        progress.showUntil(all, () -> presses.count() > known);
+        heard = presses.count();
+        if (all.isDone()) {
+          break;
+        }
+        if (session.isInterrupted() || heard > 2) {
+          throw interrupted();
+        }
+        cancel(running, heard == 1 ? Cancellation.CANCEL : Cancellation.KILL);
+      }
+      List<ExecutionInfo> ended = ends.stream().map(session::awaitFully).toList();
+      CompletableFuture<Void> effects =
+          CompletableFuture.allOf(
+              deployments.stream()
+                  .map(id -> executions().whenSettled(id).toCompletableFuture())
+                  .toArray(CompletableFuture<?>[]::new));
+      int before = presses.count();
+      progress.showUntil(effects, () -> presses.count() > before);
+      if (!effects.isDone()) {
+        throw interrupted();
+      }
+      return ended;
+    }
+  }
+
+  private CommandFailure interrupted() {
+    return new CommandFailure(
+        CommandFailure.INTERRUPTED,
+        "Interrupted. What has finished is recorded. To carry on:\n  "
+            + session.suggestions().command("resume"));
+  }
+
+  private void cancel(List<ExecutionInfo> running, Cancellation how) {
+    session
+        .terminal()
+        .note(
+            how == Cancellation.KILL
+                ? "Killing the running operations."
+                : "Cancelling: running operations are left to end. Press Ctrl-C again to kill them.");
+    for (ExecutionInfo each : running) {
+      // One that has ended meanwhile is refused, which is as good.
+      var unused = executions().cancel(each.id(), how, session.user());
+    }
+  }
+
+  private CommandFailure inTheWay(ExecutionInfo cutOff) {
+    SuggestedCommands suggestions = session.suggestions();
+    return CommandFailure.because(
+        "the %s of %s has not ended, and a deployment runs one execution at a time\nTo finish it:\n  %s\nTo give it up:\n  %s"
+            .formatted(
+                cutOff.workflowId(),
+                cutOff.deploymentId(),
+                suggestions.command("resume"),
+                suggestions.command("executions", "cancel", cutOff.id())));
+  }
+
+  private Executions executions() {
+    return session.engine().executions();
+  }
+}

@@ -1,0 +1,127 @@
+package dev.orrery.app.cli.server;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.access.RandomTokens;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.StoredUsers;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.LocalEngineHandle;
+import dev.orrery.app.http.core.ServerSettings;
+import dev.orrery.app.server.OrreryServer;
+import dev.orrery.app.support.Logging;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.spi.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "serve",
+    description = "Serve Cloudify's REST API, run schedules, and carry on what was cut off.")
+public final class ServeCommand implements CliCommand {
+  private static final String FIRST_USER = "admin";
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The port; 0 for any free one (default: 8080).")
+  Optional<Integer> port = Optional.empty();
+
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "Where to listen (default: 127.0.0.1).")
+  Optional<String> host = Optional.empty();
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "HOST:PORT",
+      description = "Be a node of a cluster on PostgreSQL, which the others reach here.")
+  Optional<String> node = Optional.empty();
+
+  @Option(
+      names = "--join",
+      paramLabel = "HOST:PORT",
+      split = ",",
+      description = "The nodes to join; the same list on each.")
+  List<String> join = new ArrayList<>();
+
+  @Option(
+      names = "--log-format",
+      paramLabel = "FORMAT",
+      description = "text (the default) or json.")
+  Logging.Format format = Logging.Format.TEXT;
+
+  @Override
+  public void run(CliSession session) {
+    port.ifPresent(number -> session.set("orrery.server.port", number));
+    host.ifPresent(address -> session.set("orrery.server.host", address));
+    node.ifPresent(address -> session.set("orrery.cluster.address", address));
+    if (!join.isEmpty()) {
+      session.set("orrery.cluster.join", join);
+    }
+    Config config = session.serverSettings(node.isPresent() || !join.isEmpty());
+    ServerSettings settings = ServerSettings.of(config);
+    Logging.turnOn(session.results().json() ? Logging.Format.JSON : format, session.debug());
+    Logger log = LoggerFactory.getLogger(ServeCommand.class);
+    LocalEngineHandle holding = session.holdForServing(config);
+    CompletableFuture<String> loss = lossOf(holding.storage());
+    admitFirstUser(holding.users(), session);
+    try (OrreryServer server =
+        new OrreryServer(holding.engine(), holding.storage(), holding.users(), config, settings)) {
+      log.info("Listening on {}", server.address());
+      session
+          .results()
+          .changed(
+              "Orrery listens on " + server.address(),
+              new JsonBuilder().text("url", server.address().toString()).build());
+      session.terminal().flush();
+      if (!session.interruption().awaitAsNormalEnd(holding.engine().cluster().whenDowned())) {
+        throw CommandFailure.because(
+            loss.getNow(
+                "this node was downed, and the others have its deployments. Start it again to rejoin"));
+      }
+    }
+  }
+
+  private static CompletableFuture<String> lossOf(Storage storage) {
+    CompletableFuture<String> loss = new CompletableFuture<>();
+    storage.listen(
+        new Storage.Listener() {
+          @Override
+          public void claimLost(Refusal cause) {
+            loss.complete(String.valueOf(cause.getMessage()));
+          }
+        });
+    return loss;
+  }
+
+  /** A generated password goes to standard output, and so not into a log. */
+  private static void admitFirstUser(StoredUsers users, CliSession session) {
+    if (!users.hasAdmin()) {
+      Optional<String> given = session.variable("ORRERY_ADMIN_PASSWORD");
+      String password = given.orElseGet(() -> RandomTokens.hex(12));
+      boolean made =
+          session.awaitFully(
+              users
+                  .create(FIRST_USER, Role.ADMIN, password)
+                  .handle((user, failure) -> failure == null));
+      // Of nodes that start together, one is first.
+      if (!made && !users.hasAdmin()) {
+        throw CommandFailure.because(
+            "there is no admin, and 'admin' cannot be made one; use 'users create'");
+      }
+      if (made && given.isEmpty()) {
+        UserCommands.showPassword(FIRST_USER, password, session);
+      }
+    }
+  }
+}

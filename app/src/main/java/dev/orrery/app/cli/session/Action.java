@@ -1,6 +1,0 @@
-package dev.orrery.app.cli.session;
-
-/** A command that picocli has filled in. It ends by returning, or with a {@link CommandFailure}. */
-public interface Action {
-  void run(Session session);
-}

@@ -1,0 +1,95 @@
+package dev.orrery.app.cli.session;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.http.rpc.LocalRpcServer;
+import dev.orrery.app.http.rpc.RemoteOrrery;
+import dev.orrery.app.http.rpc.ServerAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches a command's engine, once: at a server, in this process, or in the folder's holder. */
+final class EngineConnector {
+  /** How long a process that holds the folder may take to answer a knock. */
+  private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(20);
+
+  private final CliSession session;
+  private final EngineLocation location;
+  private final SettingsLoader settings;
+  private @Nullable EngineHandle handle;
+
+  EngineConnector(CliSession session, EngineLocation location, SettingsLoader settings) {
+    this.session = session;
+    this.location = location;
+    this.settings = settings;
+  }
+
+  /** None while the command has needed no engine. */
+  Optional<EngineHandle> reached() {
+    return Optional.ofNullable(handle);
+  }
+
+  LocalEngineHandle holdForServing(Config config) {
+    LocalEngineHandle holding = hold(config, true);
+    handle = holding;
+    return holding;
+  }
+
+  private LocalEngineHandle hold(Config config, boolean serving) {
+    session.interruption().hold();
+    return new LocalEngineHandle(location, config, serving);
+  }
+
+  synchronized EngineHandle reach(boolean create) {
+    if (handle == null) {
+      if (!create && !location.hasData()) {
+        throw CommandFailure.because(
+            "nothing is stored in '" + location.folder() + "'; --data names another data folder");
+      }
+      Config config = settings.forCommands();
+      handle =
+          location
+              .server()
+              .map(server -> elsewhere(server, Optional.empty()))
+              .orElseGet(() -> holdOrVisit(config));
+    }
+    return handle;
+  }
+
+  /** Whoever holds the folder may end at any moment, so both ways are tried in turn. */
+  private EngineHandle holdOrVisit(Config config) {
+    Instant deadline = Instant.now().plus(TIME_TO_ANSWER);
+    while (true) {
+      try {
+        return hold(config, false);
+      } catch (Refusal e) {
+        if (e.reason() != Refusal.Reason.BUSY || Instant.now().isAfter(deadline)) {
+          throw e;
+        }
+      }
+      Optional<LocalRpcServer.Visit> visit =
+          LocalRpcServer.tryVisit(location.folder(), session.user());
+      if (visit.isPresent()) {
+        return elsewhere(visit.get().address(), visit);
+      }
+      session.pause();
+    }
+  }
+
+  private EngineHandle elsewhere(ServerAddress address, Optional<LocalRpcServer.Visit> visit) {
+    session.interruption().hold();
+    if (settings.isSet("orrery.operations.concurrency")) {
+      session
+          .terminal()
+          .note("warning: --concurrency has no effect, since the engine is in another process");
+    }
+    return new EngineHandle.Remote(
+        new RemoteOrrery(
+            address,
+            session::compiler,
+            visit.map(any -> location.process().forScripts(settings.forCommands()))),
+        visit);
+  }
+}

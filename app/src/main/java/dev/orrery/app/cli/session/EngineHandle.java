@@ -1,0 +1,45 @@
+package dev.orrery.app.cli.session;
+
+import dev.orrery.api.Orrery;
+import dev.orrery.app.access.UserStore;
+import dev.orrery.app.http.rpc.LocalRpcServer;
+import dev.orrery.app.http.rpc.RemoteOrrery;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** An engine that a command works with, here or in another process. */
+interface EngineHandle extends AutoCloseable {
+  Orrery engine();
+
+  UserStore users();
+
+  void backUpTo(Path file);
+
+  /** Waits for whatever must not be cut off when the command ends. */
+  void finish(CliSession session, boolean succeeded);
+
+  @Override
+  void close();
+
+  /** One in another process, which sees its own work through. */
+  record Remote(RemoteOrrery engine, Optional<LocalRpcServer.Visit> visit) implements EngineHandle {
+    @Override
+    public UserStore users() {
+      return engine.users();
+    }
+
+    @Override
+    public void backUpTo(Path file) {
+      engine.backUpTo(file);
+    }
+
+    @Override
+    public void finish(CliSession session, boolean succeeded) {}
+
+    @Override
+    public void close() {
+      engine.close();
+      visit.ifPresent(LocalRpcServer.Visit::close);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.orrery.app.cli.simulation;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.app.cli.blueprint.LocalCompiler;
+import dev.orrery.app.cli.options.InputsOption;
+import dev.orrery.app.cli.options.MainFileOption;
+import dev.orrery.app.cli.options.ParametersOption;
+import dev.orrery.app.cli.options.RunOptions;
+import dev.orrery.app.cli.session.CliCommand;
+import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.simulation.SimulationResult;
+import dev.orrery.dsl.api.bundle.BlueprintSource;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.testkit.Simulation;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "simulate",
+    description = {
+      "Run a workflow on virtual time, with no side effects.",
+      "Shows the order, the duration and the critical path. No script or plugin is called."
+    })
+public final class SimulateCommand implements CliCommand {
+  private static final String INSTALL = "install";
+
+  @Parameters(paramLabel = "FILE", arity = "0..1", description = MainFileOption.SOURCE_HELP)
+  Optional<Path> file = Optional.empty();
+
+  @Option(
+      names = {"-d", "--deployment-id"},
+      paramLabel = "ID",
+      description = "Rehearse on a copy of this deployment, in place of a FILE.")
+  Optional<String> deployment = Optional.empty();
+
+  @Option(
+      names = {"-w", "--workflow"},
+      paramLabel = "WORKFLOW",
+      description = "The workflow (default: install). For a FILE, any other follows an install.")
+  String workflow = INSTALL;
+
+  @Option(
+      names = "--scenario",
+      paramLabel = "FILE",
+      description = "What operations do, and where the engine crashes.")
+  Optional<Path> scenario = Optional.empty();
+
+  @Option(names = "--seed", paramLabel = "N", description = "Picks the interleaving (default: 0).")
+  long seed;
+
+  @Option(
+      names = "--random-faults",
+      description = "Lose messages, fail writes and operations, and vary durations.")
+  boolean randomFaults;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Try N more seeds with random faults, and compare the outputs.")
+  Optional<Integer> runs = Optional.empty();
+
+  @Option(
+      names = "--crash-sweep",
+      description = "Crash after every journal write in turn, and compare the final states.")
+  boolean crashSweep;
+
+  @Option(
+      names = "--blueprint",
+      paramLabel = "ID=FILE",
+      description = "A blueprint for child deployments, or for an update. May repeat.")
+  Map<String, Path> blueprints = new LinkedHashMap<>();
+
+  @Option(
+      names = "--beside",
+      paramLabel = "ID",
+      description = "Put a copy of this deployment beside it, for its proxies. May repeat.")
+  List<String> beside = new ArrayList<>();
+
+  @Mixin MainFileOption mainFile;
+  @Mixin InputsOption inputs;
+  @Mixin ParametersOption parameters;
+  @Mixin RunOptions options;
+
+  @Override
+  public void run(CliSession session) {
+    if (file.isPresent() == deployment.isPresent()) {
+      throw CommandFailure.usage("simulate needs either a FILE or -d ID");
+    }
+    if (runs.filter(count -> count < 1).isPresent()) {
+      throw CommandFailure.usage("--runs must be 1 or more");
+    }
+    options.applyTo(session);
+    Arguments given = inputs.assignments().read(session);
+    if (deployment.isPresent()) {
+      simulate(session, session.simulations().of(deployment.get(), beside).inputs(given));
+      return;
+    }
+    try (BlueprintSource source = mainFile.open(file.orElseThrow())) {
+      // Compiled here too, so that errors and warnings show with their places.
+      Bundle bundle = new LocalCompiler(session, source).checkedBundle(given);
+      Simulation alone = Simulation.of(bundle).inputs(given);
+      Simulation simulation =
+          beside.isEmpty() ? alone : session.simulations().beside(alone, beside);
+      simulate(session, workflow.equals(INSTALL) ? simulation : simulation.after(INSTALL));
+    }
+  }
+
+  private void simulate(CliSession session, Simulation plain) {
+    Arguments given = parameters.assignments().read(session);
+    Simulation seeded = plain.config(session.settings()).seed(seed);
+    for (Map.Entry<String, Path> each : blueprints.entrySet()) {
+      seeded = seeded.uploading(each.getKey(), each.getValue());
+    }
+    Simulation scripted = scenario.map(seeded::scenario).orElse(seeded);
+    Simulation simulation = randomFaults ? scripted.withRandomFaults() : scripted;
+    new SimulationReport(
+            session.compute(
+                () -> SimulationResult.of(simulation, workflow, given, runs, crashSweep)))
+        .show(session);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.orrery.app.http.cloudify;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.Orrery;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.TokenStore;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.simulation.DeploymentSimulations;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.spi.storage.Documents;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** All of Cloudify's routes. */
+public final class CloudifyApi {
+  private static final String PREFIX = "/api/v3.1";
+
+  private final TopologyCache directory;
+  private final List<Route> routes;
+
+  public CloudifyApi(
+      Orrery engine,
+      Documents documents,
+      TokenStore tokens,
+      DeploymentSimulations simulations,
+      Secrecy secrecy,
+      Config settings) {
+    directory = new TopologyCache(engine.deployments(), secrecy);
+    CloudifyBlueprints uploads = new CloudifyBlueprints(engine.blueprints(), documents);
+    CloudifyExecutions runs = new CloudifyExecutions(engine, directory, uploads, documents);
+    routes =
+        Stream.concat(
+                Stream.of(Route.of("GET /api/version", Role.VIEWER, ManagerRoutes::version)),
+                Stream.of(
+                        ManagerRoutes.all(),
+                        new ProviderRoutes(engine.plugins()).all(),
+                        new TokenRoutes(tokens).all(),
+                        new SecretRoutes(engine.secrets()).all(),
+                        new BlueprintRoutes(engine.blueprints(), uploads, secrecy, settings).all(),
+                        new DeploymentRoutes(engine, directory).all(),
+                        new UpdateRoutes(engine, documents).all(),
+                        new ExecutionRoutes(engine, runs, simulations).all(),
+                        new ScheduleRoutes(engine).all(),
+                        new EventRoutes(engine, runs, directory).all(),
+                        new NodeRoutes(directory).all(),
+                        new InstanceRoutes(engine.deployments(), directory).all())
+                    .flatMap(List::stream)
+                    .map(route -> route.under(PREFIX)))
+            .toList();
+  }
+
+  public List<Route> routes() {
+    return routes;
+  }
+
+  /** Reads what lists will need, so that the first one need not. It blocks. */
+  public void warmUp() {
+    directory.summaries(List.of()).forEach(directory::find);
+  }
+}

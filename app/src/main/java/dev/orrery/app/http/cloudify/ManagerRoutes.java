@@ -1,0 +1,50 @@
+package dev.orrery.app.http.cloudify;
+
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.core.ApiRequest;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.view.JsonBuilder;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What {@code cfy} asks of a manager before it does anything. */
+final class ManagerRoutes {
+  /** The release of Cloudify whose API this is. */
+  private static final String VERSION = "7.1.0";
+
+  private ManagerRoutes() {}
+
+  static List<Route> all() {
+    return List.of(
+        fixed(
+            "/status",
+            "{\"status\": \"OK\", \"services\": {\"Orrery\": {\"status\": \"Active\"}}}"),
+        fixed("/maintenance", "{\"status\": \"deactivated\"}"),
+        Route.of(
+            "GET /config",
+            Role.VIEWER,
+            request -> CloudifyConventions.names(request, Stream.empty())),
+        Route.of("GET /managers", Role.VIEWER, ManagerRoutes::itself),
+        Route.of("GET /brokers", Role.VIEWER, ManagerRoutes::itself),
+        Route.of("GET /db-nodes", Role.VIEWER, ManagerRoutes::itself));
+  }
+
+  static ApiResponse version(ApiRequest request) {
+    return request.answer(
+        new JsonBuilder().text("version", VERSION).text("edition", "community").build());
+  }
+
+  private static Route fixed(String path, String json) {
+    return Route.of(
+        "GET " + path, Role.VIEWER, any -> ApiResponse.text(200, ApiResponse.JSON, json));
+  }
+
+  /** With any other answer, {@code cfy} takes the server for a cluster. */
+  private static ApiResponse itself(ApiRequest request) {
+    FieldTable<String> node = new FieldTable<>();
+    Stream.of("name", "hostname", "host", "private_ip", "public_ip")
+        .forEach(field -> node.text(field, host -> host));
+    return node.list(request, Stream.of(request.incoming().host()));
+  }
+}

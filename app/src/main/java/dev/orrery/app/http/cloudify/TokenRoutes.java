@@ -1,0 +1,74 @@
+package dev.orrery.app.http.cloudify;
+
+import dev.orrery.api.schedule.Timing;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.TokenStore;
+import dev.orrery.app.http.core.ApiError;
+import dev.orrery.app.http.core.ApiRequest;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.RequestFields;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.dsl.api.value.Sensitives;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+record TokenRoutes(TokenStore tokens) {
+  private static final FieldTable<TokenStore.Issued> TOKEN =
+      new FieldTable<TokenStore.Issued>()
+          .text("id", each -> each.token().id())
+          .text("value", each -> each.token().valueWith(each.secret()))
+          .text("username", each -> each.token().username())
+          .text(
+              "role",
+              each -> each.token().role() == Role.ADMIN ? "sys_admin" : each.token().role().label())
+          .optional("description", each -> each.token().description())
+          .optionalTime("expiration_date", each -> each.token().expiresAt())
+          .optionalTime("last_used", each -> each.token().lastUsed())
+          .time("created_at", each -> each.token().createdAt());
+
+  List<Route> all() {
+    return List.of(
+        Route.of(
+            "POST /tokens",
+            Role.VIEWER,
+            request -> TOKEN.after(request, 200, () -> issue(request))),
+        Route.of(
+            "GET /tokens",
+            Role.VIEWER,
+            request ->
+                TOKEN.list(
+                    request, tokens.visibleTo(request.who()).stream().map(TokenRoutes::masked))),
+        Route.of(
+            "GET /tokens/{id}",
+            Role.VIEWER,
+            request -> TOKEN.one(request, masked(require(request)))),
+        Route.of("DELETE /tokens/{id}", Role.VIEWER, this::revoke));
+  }
+
+  private TokenStore.Issued issue(ApiRequest request) {
+    RequestFields body = request.body();
+    Instant now = Instant.now();
+    Optional<Instant> expiry = body.text("expiration_date").map(time -> Timing.timeOf(time, now));
+    if (expiry.filter(now::isAfter).isPresent()) {
+      throw ApiError.bad("'expiration_date' has passed");
+    }
+    return tokens.issue(request.who(), body.text("description"), expiry);
+  }
+
+  private ApiResponse revoke(ApiRequest request) {
+    tokens.revoke(require(request));
+    return ApiResponse.empty();
+  }
+
+  private TokenStore.Token require(ApiRequest request) {
+    return tokens.visibleTo(request.who()).stream()
+        .filter(each -> each.id().equals(request.id()))
+        .findFirst()
+        .orElseThrow(() -> ApiError.notFound("you have no token '%s'".formatted(request.id())));
+  }
+
+  private static TokenStore.Issued masked(TokenStore.Token token) {
+    return new TokenStore.Issued(token, Sensitives.MASK);
+  }
+}

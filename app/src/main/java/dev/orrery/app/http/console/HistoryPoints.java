@@ -1,0 +1,80 @@
+package dev.orrery.app.http.console;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.LogLevel;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.EventFilter;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.api.schedule.Timing;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.dsl.api.value.Value;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The points in a history that people name, and those that a slider stops at. */
+public final class HistoryPoints {
+  private static final int MOST = 1000;
+
+  private HistoryPoints() {}
+
+  /** A position, a time, {@code first} or {@code latest}. */
+  public static Moment named(String text) {
+    return switch (text) {
+      case "first" -> Moment.first();
+      case "latest" -> Moment.latest();
+      default ->
+          text.matches("[0-9]{1,18}") ? Moment.at(Long.parseLong(text)) : Moment.at(time(text));
+    };
+  }
+
+  public static Instant time(String text) {
+    return Timing.timeOf(text, Instant.now());
+  }
+
+  /** The events that show in a drawing or a log. Of too many, every second is dropped, in turns. */
+  public static Value turningPoints(Audit audit) {
+    Thinned kept = new Thinned();
+    audit.events(
+        EventFilter.ALL,
+        event -> {
+          Activity activity = event.activity();
+          if (activity.state().isPresent() || activity.level() != LogLevel.DEBUG) {
+            kept.offer(event);
+          }
+        });
+    return new Value.Items(kept.events.stream().map(HistoryPoints::view).toList());
+  }
+
+  private static final class Thinned {
+    private List<AuditEvent> events = new ArrayList<>();
+    private long seen;
+    private long stride = 1;
+
+    void offer(AuditEvent event) {
+      if (seen++ % stride == 0) {
+        if (events.size() == MOST) {
+          events =
+              new ArrayList<>(
+                  IntStream.range(0, MOST / 2).map(i -> 2 * i).mapToObj(events::get).toList());
+          stride *= 2;
+        }
+        events.add(event);
+      }
+    }
+  }
+
+  private static Value view(AuditEvent event) {
+    Activity activity = event.activity();
+    return new JsonBuilder()
+        .number("position", event.row().position())
+        .time("time", activity.time())
+        .text("node_instance_id", activity.instanceId())
+        .text("operation", activity.operation().map(OperationRef::name))
+        .text("message", activity.message())
+        .build();
+  }
+}

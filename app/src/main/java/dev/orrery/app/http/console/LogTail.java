@@ -1,0 +1,68 @@
+package dev.orrery.app.http.console;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.LogLevel;
+import dev.orrery.app.http.core.ApiError;
+import dev.orrery.app.http.core.RequestFields;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.JsonViews;
+import dev.orrery.dsl.api.value.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
+
+/** Keeps the last of the lines that fit a request's filters, and counts them all. */
+final class LogTail {
+  private static final int MOST = 500;
+
+  private final LogLevel least;
+  private final String instance;
+  private final String search;
+  private final Optional<Boolean> outputOnly;
+  private final Deque<Activity> last = new ArrayDeque<>();
+  private long total;
+
+  LogTail(RequestFields fields) {
+    String level = fields.text("level").orElse("info");
+    least =
+        Stream.of(LogLevel.values())
+            .filter(each -> each.label().equals(level))
+            .findFirst()
+            .orElseThrow(() -> ApiError.bad("'level' must be debug, info, warning or error"));
+    instance = fields.text("instance").orElse("").strip();
+    search = fields.text("search").orElse("");
+    outputOnly =
+        fields
+            .text("only")
+            .map(
+                kind ->
+                    switch (kind) {
+                      case "output" -> true;
+                      case "events" -> false;
+                      default -> throw ApiError.bad("'only' must be output or events");
+                    });
+  }
+
+  void offer(Activity line) {
+    if (line.level().compareTo(least) >= 0
+        && outputOnly.orElse(line.isLogLine()) == line.isLogLine()
+        && line.instanceId().orElse("").startsWith(instance)
+        && Strings.CI.contains(line.message(), search)) {
+      total++;
+      last.addLast(line);
+      if (last.size() > MOST) {
+        last.removeFirst();
+      }
+    }
+  }
+
+  Value view() {
+    return new JsonBuilder()
+        .number("total", total)
+        .list("items", List.copyOf(last), JsonViews::of)
+        .build();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.orrery.app.http.core;
+
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.pekko.http.javadsl.model.AttributeKeys;
+import org.apache.pekko.http.javadsl.model.HttpHeader;
+import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.http.javadsl.model.RemoteAddress;
+import org.apache.pekko.http.javadsl.model.headers.Cookie;
+import org.apache.pekko.http.javadsl.model.headers.HttpCookiePair;
+import org.apache.pekko.http.javadsl.model.ws.WebSocketUpgrade;
+import org.apache.pekko.http.scaladsl.model.IllegalUriException;
+import org.apache.pekko.stream.Materializer;
+
+/** A request as it came. */
+public final class IncomingRequest {
+  private final HttpRequest request;
+  private final ServerSettings settings;
+  private final RequestBody body;
+
+  IncomingRequest(HttpRequest request, Materializer streams, ServerSettings settings) {
+    this.request = request;
+    this.settings = settings;
+    this.body = new RequestBody(request, streams, settings.largestBody());
+  }
+
+  public String method() {
+    return request.method().value();
+  }
+
+  List<String> segments() {
+    List<String> segments = new ArrayList<>();
+    request.getUri().pathSegments().forEach(segments::add);
+    return segments;
+  }
+
+  Map<String, List<String>> query() {
+    try {
+      Map<String, List<String>> query = new LinkedHashMap<>();
+      request
+          .getUri()
+          .query()
+          .toList()
+          .forEach(
+              each ->
+                  query
+                      .computeIfAbsent(each.first(), name -> new ArrayList<>())
+                      .add(each.second()));
+      return query;
+    } catch (IllegalUriException e) {
+      throw ApiError.bad("the query is malformed");
+    }
+  }
+
+  public Optional<String> header(String name) {
+    return request.getHeader(name).map(HttpHeader::value);
+  }
+
+  public Optional<String> cookie(String name) {
+    return request.getHeader(Cookie.class).stream()
+        .flatMap(header -> StreamSupport.stream(header.getCookies().spliterator(), false))
+        .filter(cookie -> cookie.name().equals(name))
+        .map(HttpCookiePair::value)
+        .findFirst();
+  }
+
+  /** Present if the client asks for a WebSocket. */
+  Optional<WebSocketUpgrade> upgrade() {
+    return request.getAttribute(AttributeKeys.webSocketUpgrade);
+  }
+
+  /** Any page may open a WebSocket to any server, and read from it. */
+  public boolean isSocketOfAnotherOrigin() {
+    return upgrade().isPresent()
+        && !header("Origin")
+            .map(origin -> origin.replaceFirst("^https?://", ""))
+            .equals(forwarded("X-Forwarded-Host").stream().findFirst().or(() -> header("Host")));
+  }
+
+  /** The client's. A client can write any address, so only those that trusted proxies add count. */
+  public String address() {
+    String address = peer();
+    List<String> earlier = new ArrayList<>(forwarded("X-Forwarded-For"));
+    while (!earlier.isEmpty() && settings.trustedProxies().contain(address)) {
+      address = TrustedProxies.withoutPort(earlier.remove(earlier.size() - 1));
+    }
+    return address;
+  }
+
+  /** Whether the client speaks TLS. A trusted proxy is taken to, unless it says otherwise. */
+  public boolean isSecure() {
+    return settings.trustedProxies().contain(peer())
+        ? forwarded("X-Forwarded-Proto").stream().limit(1).noneMatch("http"::equalsIgnoreCase)
+        : settings.tls().isPresent();
+  }
+
+  private String peer() {
+    return request
+        .getAttribute(AttributeKeys.remoteAddress)
+        .flatMap(RemoteAddress::getAddress)
+        .map(InetAddress::getHostAddress)
+        .orElse("");
+  }
+
+  /** The items of a header that only a trusted proxy may set. */
+  private List<String> forwarded(String name) {
+    return settings.trustedProxies().contain(peer())
+        ? StreamSupport.stream(request.getHeaders().spliterator(), false)
+            .filter(header -> header.name().equalsIgnoreCase(name))
+            .flatMap(header -> Stream.of(header.value().split(",", -1)))
+            .map(String::strip)
+            .toList()
+        : List.of();
+  }
+
+  /** The name by which the client reached this server. */
+  public String host() {
+    return request.getUri().host().address();
+  }
+
+  public RequestBody body() {
+    return body;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.orrery.app.http.rpc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.access.AuthenticatedUser;
+import dev.orrery.app.access.Login;
+import dev.orrery.app.access.RandomTokens;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.http.core.HttpListener;
+import dev.orrery.app.http.core.Router;
+import dev.orrery.app.http.core.ServerSettings;
+import dev.orrery.app.support.Futures;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The way to the process that holds a data folder. It costs that process nothing until someone
+ * knocks.
+ *
+ * <p>A guest makes {@code door.knock}. The holder then listens on loopback, and puts the address
+ * and a token in {@code door}, which only its owner can read. Guests share a lock on {@code
+ * door.lock}, and the holder stays until it can have that alone, since their operations run in it.
+ */
+public final class LocalRpcServer implements AutoCloseable {
+  private static final String KNOCK = "door.knock";
+  private static final String SIGN = "door";
+  private static final String LOCK = "door.lock";
+  private static final Duration PAUSE = Duration.ofMillis(200);
+  private static final Logger LOG = LoggerFactory.getLogger(LocalRpcServer.class);
+
+  /** A guest's way in. Closing it lets the holder go. */
+  public record Visit(ServerAddress address, FileChannel lock) implements AutoCloseable {
+    @Override
+    public void close() {
+      Uncheck.run(lock::close);
+    }
+  }
+
+  private final Path folder;
+  private final Supplier<RpcRoutes> calls;
+  private final ScheduledExecutorService ear =
+      Executors.newSingleThreadScheduledExecutor(Futures.daemons("door"));
+  private Optional<HttpListener> listener = Optional.empty();
+  private boolean closed;
+
+  /** For the process that has just taken hold of the folder. */
+  public LocalRpcServer(Path folder, Supplier<RpcRoutes> calls) {
+    this.folder = folder;
+    this.calls = calls;
+    removeSigns();
+    var unused =
+        ear.scheduleWithFixedDelay(
+            this::answer, PAUSE.toMillis(), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** Goes in if it is open, and otherwise knocks. */
+  public static Optional<Visit> tryVisit(Path folder, String user) {
+    try {
+      return enterOrKnock(folder, user);
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Reason.BUSY,
+          "the data folder %s is in use by a process that cannot be reached (%s)"
+              .formatted(folder, e),
+          e);
+    }
+  }
+
+  private static Optional<Visit> enterOrKnock(Path folder, String user) throws IOException {
+    FileChannel lock = openLock(folder);
+    try {
+      if (tryLock(lock, true) && Files.exists(folder.resolve(SIGN))) {
+        List<String> lines = Files.readAllLines(folder.resolve(SIGN));
+        Map<String, String> credentials =
+            Map.of(
+                ServerAddress.TOKEN_HEADER,
+                lines.get(1),
+                ServerAddress.USER_HEADER,
+                URLEncoder.encode(user, UTF_8));
+        return Optional.of(
+            new Visit(
+                new ServerAddress(URI.create(lines.get(0)), credentials, Optional.empty()), lock));
+      }
+      Files.write(folder.resolve(KNOCK), new byte[0]);
+    } catch (IOException e) {
+      lock.close();
+      throw e;
+    }
+    lock.close();
+    return Optional.empty();
+  }
+
+  private synchronized void answer() {
+    if (closed || listener.isPresent() || !Files.exists(folder.resolve(KNOCK))) {
+      return;
+    }
+    String token = RandomTokens.hex(32);
+    Router.Authentication authentication =
+        incoming ->
+            incoming
+                .header(ServerAddress.TOKEN_HEADER)
+                .filter(given -> RandomTokens.same(token, given))
+                .flatMap(right -> incoming.header(ServerAddress.USER_HEADER))
+                .map(
+                    name ->
+                        new Login.Lasting(
+                            new AuthenticatedUser(URLDecoder.decode(name, UTF_8), Role.ADMIN)));
+    try {
+      ServerSettings loopback =
+          ServerSettings.of(ConfigFactory.parseString("orrery.server.port = 0"));
+      listener =
+          Optional.of(
+              new HttpListener(
+                  loopback,
+                  new Router(calls.get().all(), authentication, (route, status, taken) -> {})));
+      // A temporary file is its owner's alone from the start.
+      Path draft =
+          Files.write(
+              Files.createTempFile(folder, SIGN, ""),
+              List.of(listener.get().address().toString(), token));
+      Files.move(draft, folder.resolve(SIGN), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException | Refusal e) {
+      LOG.warn("Other commands cannot go through this one: {}", e.getMessage());
+    }
+  }
+
+  /** Lets nobody else in, and says whether all guests have left. */
+  public synchronized boolean tryShut() {
+    closed = true;
+    if (listener.isEmpty()) {
+      return true;
+    }
+    try (FileChannel lock = openLock(folder)) {
+      boolean alone = tryLock(lock, false);
+      if (alone) {
+        removeSigns();
+      }
+      return alone;
+    } catch (IOException folderIsGone) {
+      return true;
+    }
+  }
+
+  /** Whoever is still here is cut off. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    ear.shutdown();
+    removeSigns();
+    listener.ifPresent(HttpListener::close);
+  }
+
+  private void removeSigns() {
+    Stream.of(SIGN, KNOCK).forEach(name -> FileUtils.deleteQuietly(folder.resolve(name).toFile()));
+  }
+
+  private static FileChannel openLock(Path folder) throws IOException {
+    return FileChannel.open(
+        folder.resolve(LOCK),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE);
+  }
+
+  private static boolean tryLock(FileChannel lock, boolean shared) throws IOException {
+    try {
+      return lock.tryLock(0, Long.MAX_VALUE, shared) != null;
+    } catch (OverlappingFileLockException heldInThisProcess) {
+      return shared;
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.orrery.app.http.rpc;
+
+import static dev.orrery.app.support.Futures.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.EventFilter;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.api.audit.Timeline;
+import dev.orrery.api.audit.Verification;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.storage.JournalRow;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * An audit that the server replays.
+ *
+ * @param stored the same history, for its raw rows
+ */
+record RemoteAudit(Audit stored, AuditCalls calls, RpcClient client) implements Audit {
+  @Override
+  public String deploymentId() {
+    return stored.deploymentId();
+  }
+
+  @Override
+  public void rows(Consumer<JournalRow> reader) {
+    stored.rows(reader);
+  }
+
+  @Override
+  public Optional<byte[]> content(Digest digest) {
+    return stored.content(digest);
+  }
+
+  @Override
+  public void events(EventFilter filter, Consumer<AuditEvent> reader) {
+    await(calls.events(deploymentId(), filter, reader));
+  }
+
+  @Override
+  public Snapshot state(Moment moment) {
+    return await(calls.state(deploymentId(), moment));
+  }
+
+  @Override
+  public List<Difference> diff(Moment from, Moment to) {
+    return await(calls.diff(deploymentId(), from, to));
+  }
+
+  @Override
+  public void why(String instance, ValuePath property, Consumer<PropertyWrite> reader) {
+    await(calls.why(deploymentId(), instance, property, reader));
+  }
+
+  @Override
+  public Verification verify(Optional<Digest> expected) {
+    return await(
+        expected
+            .map(seal -> calls.verify(deploymentId(), seal))
+            .orElseGet(() -> calls.verify(deploymentId())));
+  }
+
+  @Override
+  public List<ExecutionInfo> executions() {
+    return await(calls.executions(deploymentId()));
+  }
+
+  @Override
+  public Timeline timeline(String executionId) {
+    return await(calls.timeline(deploymentId(), executionId));
+  }
+
+  @Override
+  public void export(Path file) {
+    // Exporting the copy checks that it came whole, and replaces no file but an earlier export.
+    client.download(route("export"), file, copy -> Audit.ofExport(copy).export(file));
+  }
+
+  @Override
+  public void report(Path file) {
+    client.download(
+        route("report"), file, copy -> Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  private String route(String name) {
+    return "/orrery/v1/deployments/%s/audit/%s"
+        .formatted(URLEncoder.encode(deploymentId(), UTF_8).replace("+", "%20"), name);
+  }
+}

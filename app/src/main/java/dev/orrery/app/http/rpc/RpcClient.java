@@ -1,0 +1,173 @@
+package dev.orrery.app.http.rpc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.dsl.api.net.WebClient;
+import dev.orrery.dsl.api.net.WebRequest;
+import dev.orrery.dsl.api.net.WebRequest.Body;
+import dev.orrery.dsl.api.net.WebResponse;
+import dev.orrery.dsl.api.net.WebUrls;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.commons.io.function.IOConsumer;
+
+/**
+ * The client's end: it sends requests, and throws what a server refuses as that refusal. Calls
+ * block.
+ */
+final class RpcClient implements AutoCloseable {
+  private static final Duration TIME_TO_CONNECT = Duration.ofSeconds(10);
+  private static final int MOST_TRIES_WHEN_BUSY = 10;
+
+  private final ServerAddress address;
+  private final WebClient http;
+
+  RpcClient(ServerAddress address) {
+    this.address = address;
+    http = new WebClient(address.network(), address.trust(), TIME_TO_CONNECT, Duration.ZERO);
+  }
+
+  InputStream get(String path) throws IOException, InterruptedException {
+    return send(request("GET", path, Map.of(), Body.NONE, Optional.empty()));
+  }
+
+  /** Saves an answer beside a file, for as long as it takes to put it in that file's place. */
+  void download(String path, Path file, IOConsumer<Path> place) {
+    try {
+      Path draft =
+          Files.createTempFile(
+              Objects.requireNonNull(file.toAbsolutePath().getParent()), ".orrery", ".tmp");
+      try {
+        try (InputStream body = get(path);
+            OutputStream out = Files.newOutputStream(draft)) {
+          body.transferTo(out);
+        }
+        place.accept(draft);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (FileSystemException e) {
+      throw new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s (%s)".formatted(file, e), e);
+    } catch (IOException | InterruptedException e) {
+      throw lost(e);
+    }
+  }
+
+  void delete(String path, Duration timeLimit) throws IOException, InterruptedException {
+    send(request("DELETE", path, Map.of(), Body.NONE, Optional.of(timeLimit))).close();
+  }
+
+  /** The body of the answer, for which it asks until it is there. */
+  InputStream call(String path, byte[] json, Optional<Path> archive)
+      throws IOException, InterruptedException {
+    if (archive.isEmpty()) {
+      return post(path, ApiResponse.JSON, Body.of(json));
+    }
+    String boundary = UUID.randomUUID().toString();
+    String head = "\r\n--" + boundary + "\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n";
+    return post(
+        path,
+        "multipart/form-data; boundary=" + boundary,
+        Body.of(
+            List.of(
+                text(head.formatted("call")),
+                Body.of(json),
+                text(head.formatted("archive")),
+                Body.of(archive.get()),
+                text("\r\n--" + boundary + "--\r\n"))));
+  }
+
+  private static Body text(String text) {
+    return Body.of(text.getBytes(UTF_8));
+  }
+
+  private InputStream post(String path, String type, Body body)
+      throws IOException, InterruptedException {
+    return send(
+        request("POST", RpcJson.PATH + path, Map.of("Content-Type", type), body, Optional.empty()));
+  }
+
+  private WebRequest request(
+      String method, String path, Map<String, String> more, Body body, Optional<Duration> limit) {
+    Map<String, String> headers = new HashMap<>(more);
+    headers.putAll(address.credentials());
+    headers.put(RpcJson.VERSION_HEADER, RpcJson.VERSION);
+    URI url = URI.create(address.address().toString().replaceFirst("/$", "") + path);
+    return new WebRequest(method, url, headers, body, limit);
+  }
+
+  private InputStream send(WebRequest request) throws IOException, InterruptedException {
+    for (int busy = 1; ; ) {
+      WebResponse response = http.send(request);
+      int status = response.status();
+      if (status == 200 || status == 204) {
+        return response.body();
+      } else if (response.isRedirect()) {
+        response.close();
+        throw new IOException("it redirects to " + WebUrls.originOf(response.location()));
+      }
+      JsonNode error = errorIn(response);
+      // The engine's own refusals come after it has tried, and those of a full server before.
+      if (status == 503 && !error.has("refused") && busy++ < MOST_TRIES_WHEN_BUSY) {
+        Thread.sleep(Duration.ofSeconds(1).toMillis());
+      } else if (status != 202) {
+        throw refusalOf(status, error);
+      }
+    }
+  }
+
+  private static JsonNode errorIn(WebResponse response) throws IOException {
+    try (InputStream body = response.body()) {
+      return RpcJson.MAPPER.readTree(body);
+    } catch (JsonProcessingException notOurs) {
+      return RpcJson.MAPPER.missingNode();
+    }
+  }
+
+  private Refusal refusalOf(int status, JsonNode error) throws JsonProcessingException {
+    if (error.has("refused")) {
+      return RpcJson.MAPPER.treeToValue(error.get("refused"), RpcCall.Refused.class).refusal();
+    }
+    String advice = status == 401 ? "; set ORRERY_USER and ORRERY_PASSWORD, or ORRERY_TOKEN" : "";
+    return new Refusal(
+        Refusal.Reason.UNAVAILABLE,
+        "%s answered %d: %s%s"
+            .formatted(
+                address, status, error.path("message").asText("is it an Orrery server?"), advice));
+  }
+
+  /** A thread that was interrupted stays so. */
+  Refusal lost(Exception cause) {
+    if (cause instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+    }
+    String why =
+        cause instanceof ConnectException
+            ? "nothing listens there"
+            : Objects.toString(cause.getMessage(), cause.getClass().getSimpleName());
+    return new Refusal(
+        Refusal.Reason.UNAVAILABLE, "cannot talk to %s: %s".formatted(address, why), cause);
+  }
+
+  @Override
+  public void close() {
+    http.close();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.orrery.app.http.rpc;
+
+import dev.orrery.dsl.api.net.NetworkSettings;
+import dev.orrery.dsl.api.net.TlsTrust;
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A server, and how to get in.
+ *
+ * @param trust in place of the network's
+ */
+public record ServerAddress(
+    URI address,
+    Map<String, String> credentials,
+    Optional<TlsTrust> trust,
+    NetworkSettings network) {
+  public static final String TOKEN_HEADER = "Authentication-Token";
+
+  /** Names the asker, to a process that trusts whoever has its token. */
+  static final String USER_HEADER = "Orrery-User";
+
+  /** One that no proxy stands before. */
+  public ServerAddress(URI address, Map<String, String> credentials, Optional<TlsTrust> trust) {
+    this(address, credentials, trust, NetworkSettings.DIRECT);
+  }
+
+  @Override
+  public String toString() {
+    return address.toString();
+  }
+}

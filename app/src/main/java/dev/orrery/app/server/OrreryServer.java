@@ -1,0 +1,126 @@
+package dev.orrery.app.server;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.app.access.Authenticator;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.StoredUsers;
+import dev.orrery.app.http.cloudify.CloudifyApi;
+import dev.orrery.app.http.console.BrowserSessions;
+import dev.orrery.app.http.console.ConsoleAssets;
+import dev.orrery.app.http.console.ConsoleRoutes;
+import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.HttpListener;
+import dev.orrery.app.http.core.Route;
+import dev.orrery.app.http.core.Router;
+import dev.orrery.app.http.core.ServerSettings;
+import dev.orrery.app.http.rpc.RpcRoutes;
+import dev.orrery.app.simulation.DeploymentSimulations;
+import dev.orrery.app.support.Futures;
+import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.JsonViews;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.spi.storage.Storage;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+
+/** An engine that works by itself, and all the routes to it. Closing it leaves the engine open. */
+public final class OrreryServer implements AutoCloseable {
+  private static final String OWN = "/orrery/v1";
+  private static final String SENSITIVE_NAMES = "orrery.sensitive-names";
+
+  private final List<Route> routes;
+  private final ServerMetrics metrics;
+  private final HealthRoutes health;
+  private final HttpListener listener;
+
+  /** Returns when it listens. */
+  public OrreryServer(
+      Orrery engine, Storage storage, StoredUsers users, Config config, ServerSettings settings) {
+    String moreNames = config.hasPath(SENSITIVE_NAMES) ? config.getString(SENSITIVE_NAMES) : "";
+    Secrecy secrecy = Secrecy.keyless(Pattern.compile(moreNames, Pattern.CASE_INSENSITIVE));
+    DeploymentSimulations simulations = new DeploymentSimulations(engine, config);
+    CloudifyApi cloudify =
+        new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, secrecy, config);
+    metrics = new ServerMetrics(engine);
+    Authenticator authenticator = new Authenticator(users, InstantSource.system());
+    BrowserSessions sessions = new BrowserSessions(authenticator, users.tokens());
+    boolean clustered =
+        config.hasPath("orrery.cluster.enabled") && config.getBoolean("orrery.cluster.enabled");
+    health =
+        new HealthRoutes(storage, clustered ? Optional.of(engine.cluster()) : Optional.empty());
+    routes =
+        Stream.of(
+                health.all(),
+                List.of(
+                    Route.of(
+                        "GET " + OWN + "/cluster",
+                        Role.VIEWER,
+                        request ->
+                            request.answer(
+                                new JsonBuilder()
+                                    .list(
+                                        "nodes",
+                                        Futures.await(engine.cluster().nodes()),
+                                        JsonViews::of)
+                                    .build())),
+                    Route.of("GET /metrics", Role.VIEWER, any -> metrics.scrape()),
+                    Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, any -> description())),
+                cloudify.routes(),
+                ConsoleAssets.routes(),
+                Stream.of(
+                        new AuditRoutes(engine, secrecy).all(),
+                        new SimulationRoutes(simulations).all(),
+                        new ConsoleRoutes(engine, secrecy).all(),
+                        sessions.routes())
+                    .flatMap(List::stream)
+                    .map(route -> route.under(OWN))
+                    .toList(),
+                new RpcRoutes(engine, storage, users, secrecy).all())
+            .flatMap(List::stream)
+            .toList();
+    listener =
+        new HttpListener(
+            settings,
+            new Router(routes, new RequestAuthenticator(authenticator, sessions), metrics));
+    Futures.daemons("warm-up").newThread(() -> warmUp(engine, cloudify)).start();
+  }
+
+  public URI address() {
+    return listener.address();
+  }
+
+  public List<Route> routes() {
+    return routes;
+  }
+
+  private static void warmUp(Orrery engine, CloudifyApi cloudify) {
+    try {
+      Futures.await(engine.warmUp());
+      cloudify.warmUp();
+    } catch (Refusal e) {
+      // A request that needs the same will say what is wrong.
+    }
+  }
+
+  private static ApiResponse description() throws IOException {
+    URL yaml = Objects.requireNonNull(OrreryServer.class.getResource("openapi.yaml"));
+    return ApiResponse.bytes(200, "application/yaml", IOUtils.toByteArray(yaml));
+  }
+
+  @Override
+  public void close() {
+    listener.close();
+    health.close();
+    metrics.close();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.orrery.app.server;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Orrery;
+import dev.orrery.app.access.AuthenticatedUser;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.StoredUsers;
+import dev.orrery.app.access.TokenStore;
+import dev.orrery.app.http.core.ServerSettings;
+import dev.orrery.app.support.Futures;
+import dev.orrery.persistence.api.Storages;
+import dev.orrery.spi.storage.Storage;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+
+/** A server in this JVM, on loopback and a data folder of its own. */
+public final class ServerFixture implements AutoCloseable {
+  public static final String PASSWORD = "open-sesame";
+
+  final Storage storage;
+  final Orrery engine;
+  final StoredUsers users;
+  final OrreryServer server;
+
+  public ServerFixture(Path data, String settings) {
+    Config config =
+        ConfigFactory.parseString(settings)
+            .withFallback(
+                ConfigFactory.parseString("orrery { server.port = 0, operations.retries = 0 }"))
+            .withFallback(ServerSettings.defaults());
+    ServerSettings own = ServerSettings.of(config);
+    storage = Storages.inFolder(data);
+    engine = Orrery.builder().config(config).storage(storage).build();
+    users = new StoredUsers(storage.documents(), InstantSource.system(), 10);
+    server = new OrreryServer(engine, storage, users, config, own);
+  }
+
+  public URI address() {
+    return server.address();
+  }
+
+  /** Makes the user if there is none, and gives a token of theirs. */
+  public String tokenOf(String name, Role role) {
+    if (Futures.await(users.list()).stream().noneMatch(each -> each.name().equals(name))) {
+      Futures.await(users.create(name, role, PASSWORD));
+    }
+    TokenStore.Issued issued =
+        users.tokens().issue(new AuthenticatedUser(name, role), Optional.empty(), Optional.empty());
+    return issued.token().valueWith(issued.secret());
+  }
+
+  /** The user is named as the role is. */
+  ApiClient as(Role role) {
+    return role == Role.NOBODY
+        ? new ApiClient(address(), Map.of())
+        : new ApiClient(address(), Map.of("Authentication-Token", tokenOf(role.label(), role)));
+  }
+
+  @Override
+  public void close() {
+    server.close();
+    engine.close();
+  }
+}

@@ -1,0 +1,245 @@
+package dev.orrery.app.world;
+
+import static dev.orrery.app.world.RandomOperator.ID;
+
+import dev.orrery.api.Dependency;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.update.InstanceChange.Treatment;
+import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.app.world.ModelResources.Resource;
+import dev.orrery.app.world.RandomOperator.Turn;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What must hold of the world after each execution, whatever has failed. */
+final class WorldInvariants {
+  private final ModelEngine engine;
+  private final ModelResources world;
+  private final Set<String> uninstalledOnPurpose = new HashSet<>();
+  private Map<String, NodeInstanceInfo> before = Map.of();
+  private boolean reinstallWasSkipped;
+
+  WorldInvariants(ModelEngine engine) {
+    this.engine = engine;
+    this.world = engine.world;
+  }
+
+  /** Of every deployment, by id. */
+  Map<String, NodeInstanceInfo> instances() {
+    Map<String, NodeInstanceInfo> all = new LinkedHashMap<>();
+    engine
+        .deploymentIds()
+        .forEach(id -> engine.instances(id).forEach(each -> all.put(each.id(), each)));
+    return all;
+  }
+
+  void before() {
+    before = instances();
+  }
+
+  Optional<String> after(Turn turn, boolean succeeded) {
+    Map<String, NodeInstanceInfo> now = instances();
+    if (turn.passes("ignore_failure")) {
+      world
+          .all()
+          .removeIf(each -> world.failedToDelete.contains(each.instanceId) && isGivenUp(each, now));
+    }
+    if (turn.workflow().equals("update")) {
+      reinstallWasSkipped = turn.passes("skip_reinstall") || (reinstallWasSkipped && !succeeded);
+    }
+    Optional<String> breach =
+        Stream.of(
+                destroyedUnasked(turn), revived(turn), forgotten(now), misreported(turn, succeeded))
+            .flatMap(found -> found)
+            .findFirst();
+    if (turn.workflow().equals("uninstall") || turn.parameters().contains("'delta': -1")) {
+      world.destroyed.forEach(each -> uninstalledOnPurpose.add(each.instanceId));
+    }
+    now.values().stream()
+        .filter(each -> each.state().compareTo(InstanceState.STOPPING) < 0)
+        .forEach(each -> uninstalledOnPurpose.remove(each.id()));
+    if (Set.of("install", "reinstall").contains(turn.workflow())) {
+      uninstalledOnPurpose.clear();
+    }
+    return breach;
+  }
+
+  /** Its id stays in the properties until a {@code create} records another. */
+  private static boolean isGivenUp(Resource resource, Map<String, NodeInstanceInfo> now) {
+    NodeInstanceInfo instance = now.get(resource.instanceId);
+    return !isRecorded(resource, instance)
+        || (resource.complete && instance.state().compareTo(InstanceState.CREATED) < 0);
+  }
+
+  /** A child whose uninstall failed stays listed, if the user had that failure ignored. */
+  Optional<String> afterLastUninstall() {
+    return world.all().stream()
+        .filter(each -> each.deploymentId.equals(ID))
+        .map(each -> "forgotten: %s outlives the uninstall".formatted(each))
+        .findFirst();
+  }
+
+  /** What a failed {@code create} left is no loss, and a resume removes it. */
+  private Stream<String> destroyedUnasked(Turn turn) {
+    return world.destroyed.stream()
+        .filter(each -> each.complete && !world.created.contains(each) && !mayGo(each, turn))
+        .map(each -> "destroyed unasked: %s by %s".formatted(each, turn.workflow()));
+  }
+
+  private boolean mayGo(Resource resource, Turn turn) {
+    boolean wasUnfinished =
+        resource.withContainers().stream()
+                .anyMatch(each -> before.get(each.instanceId).state() != InstanceState.STARTED)
+            || (isChilds(resource) && componentWasUnfinished());
+    return switch (turn.workflow()) {
+      case "install" -> wasUnfinished;
+      case "rollback" -> wasUnfinished || turn.passes("full_rollback");
+      case "scale" -> turn.parameters().contains("'delta': -1");
+      case "heal" ->
+          wasUnfinished
+              || wasFoundUnwell(resource)
+              || turn.passes("force_reinstall")
+              || resource.withContainers().stream()
+                  .anyMatch(each -> turn.parameters().contains(each.instanceId));
+      case "update" ->
+          isChilds(resource) ? mayGoFromChild(resource, turn) : wasAnnounced(resource, turn);
+      default -> true;
+    };
+  }
+
+  private static boolean isChilds(Resource resource) {
+    return !resource.deploymentId.equals(ID);
+  }
+
+  private boolean componentWasUnfinished() {
+    return before.values().stream()
+        .anyMatch(
+            each -> each.nodeId().equals("component") && each.state() != InstanceState.STARTED);
+  }
+
+  private boolean wasFoundUnwell(Resource resource) {
+    return resource.withContainers().stream()
+        .anyMatch(each -> world.foundUnwell.contains(each.instanceId));
+  }
+
+  private boolean wasAnnounced(Resource resource, Turn turn) {
+    UpdatePreview preview = turn.preview().orElseThrow();
+    return takesDown(preview, resource.instanceId)
+        || (wasFoundUnwell(resource) && warnsOf(preview, resource.nodeId));
+  }
+
+  /** The child's own update may reinstall what has changed or is unwell, and nothing else may. */
+  private boolean mayGoFromChild(Resource resource, Turn turn) {
+    UpdatePreview preview = turn.preview().orElseThrow();
+    boolean componentGoes =
+        before.values().stream()
+            .anyMatch(each -> each.nodeId().equals("component") && takesDown(preview, each.id()));
+    NodeInstanceInfo was = before.get(resource.instanceId);
+    return componentGoes
+        || (engine.instances(ID).stream().anyMatch(each -> each.nodeId().equals("component"))
+            && instances().containsKey(resource.instanceId)
+            && (was.state() != InstanceState.STARTED || !turn.passes("skip_reinstall"))
+            && warnsOf(preview, "component"));
+  }
+
+  private static boolean takesDown(UpdatePreview preview, String instanceId) {
+    return preview.instances().stream()
+        .anyMatch(
+            each ->
+                each.instance().equals(instanceId)
+                    && Set.of(Treatment.REINSTALL, Treatment.UNINSTALL).contains(each.treatment()));
+  }
+
+  private static boolean warnsOf(UpdatePreview preview, String nodeId) {
+    return preview.notes().stream()
+        .anyMatch(note -> note.contains("reinstall") && note.contains(nodeId));
+  }
+
+  private Stream<String> revived(Turn turn) {
+    return world.created.stream()
+        .filter(
+            each ->
+                turn.workflow().equals("heal") && uninstalledOnPurpose.contains(each.instanceId))
+        .map(each -> "revived: heal made %s, which was uninstalled on purpose".formatted(each));
+  }
+
+  private Stream<String> forgotten(Map<String, NodeInstanceInfo> now) {
+    return world.all().stream()
+        .filter(each -> !isRecorded(each, now.get(each.instanceId)))
+        .map(each -> "forgotten: no live instance has %s".formatted(each));
+  }
+
+  private static boolean isRecorded(Resource resource, NodeInstanceInfo instance) {
+    return instance != null
+        && instance.state().isLive()
+        && holds(instance, ModelResources.ID, resource.id);
+  }
+
+  private Stream<String> misreported(Turn turn, boolean succeeded) {
+    if (!succeeded || !Set.of("install", "update").contains(turn.workflow())) {
+      return Stream.empty();
+    }
+    Layout layout = engine.layout(ID);
+    return engine.instances(ID).stream()
+        .filter(each -> turn.workflow().equals("install") || each.state() == InstanceState.STARTED)
+        .filter(each -> each.state() != InstanceState.STARTED || !matches(each, layout))
+        .map(
+            each ->
+                "misreported: %s succeeded, and %s does not match"
+                    .formatted(turn.workflow(), each.id()));
+  }
+
+  private boolean matches(NodeInstanceInfo instance, Layout layout) {
+    Value.Dict inputs = layout.topology().inputs();
+    String site = inputs.get("site").orElseThrow().display();
+    return switch (instance.nodeId()) {
+      case "proxy" ->
+          reinstallWasSkipped
+              || (holds(instance, ValuePath.of("capabilities", "colour"), site)
+                  && engine.await(orrery -> orrery.deployments().dependencies()).stream()
+                      .filter(each -> each.kind() == Dependency.Kind.PROXY)
+                      .map(Dependency::producerId)
+                      .toList()
+                      .equals(List.of(site)));
+      case "component" ->
+          reinstallWasSkipped
+              || (holds(instance, ValuePath.of("deployment", "id"), "child-" + site)
+                  && engine.instances("child-" + site).stream()
+                      .allMatch(inner -> hasResource(inner, inputs.get("a").orElseThrow())));
+      default ->
+          hasResource(
+              instance,
+              layout
+                  .plan()
+                  .nodes()
+                  .get(instance.nodeId())
+                  .operations()
+                  .get("cloudify.interfaces.lifecycle.create")
+                  .inputs()
+                  .get("name")
+                  .asWritten());
+    };
+  }
+
+  private boolean hasResource(NodeInstanceInfo instance, Value name) {
+    return world.all().stream()
+        .anyMatch(
+            each ->
+                isRecorded(each, instance)
+                    && each.complete
+                    && (reinstallWasSkipped || each.name.equals(name.display())));
+  }
+
+  private static boolean holds(NodeInstanceInfo instance, ValuePath path, String text) {
+    return path.find(instance.runtimeProperties()).equals(Optional.of(Value.of(text)));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Group;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Reads groups, and joins their monitoring policies and triggers with their types. */
+final class GroupReader {
+  private final Map<String, Map<String, Parameter>> policyTypes;
+  private final Map<String, Map<String, Parameter>> triggerTypes;
+  private final ExpressionReader expressions;
+  private final DiagnosticReport report;
+
+  private GroupReader(
+      Yaml blueprint,
+      ParameterDeclarations declarations,
+      ExpressionReader expressions,
+      DiagnosticReport report) {
+    this.policyTypes =
+        each(
+            blueprint.get("policy_types"),
+            type -> declarations.properties(type.get("properties"), Map.of()));
+    this.triggerTypes =
+        each(
+            blueprint.get("policy_triggers"),
+            type -> declarations.properties(type.get("parameters"), Map.of()));
+    this.expressions = expressions;
+    this.report = report;
+  }
+
+  static Map<String, Group> resolve(
+      Yaml blueprint,
+      ParameterDeclarations declarations,
+      ExpressionReader expressions,
+      DiagnosticReport report) {
+    GroupReader pass = new GroupReader(blueprint, declarations, expressions, report);
+    Set<String> nodes = blueprint.get("node_templates").names();
+    Set<String> candidates = new LinkedHashSet<>(nodes);
+    candidates.addAll(blueprint.get("groups").names());
+    return each(blueprint.get("groups"), group -> pass.group(group, nodes, candidates));
+  }
+
+  private Group group(Yaml.Entry group, Set<String> nodes, Set<String> candidates) {
+    if (nodes.contains(group.name())) {
+      report.add(
+          Diagnostic.error(
+                  "repeated-name",
+                  group.span(),
+                  "a node template is already named '" + group.name() + "'")
+              .withCode(211)
+              .withHint("give the group another name"));
+    }
+    Yaml members = group.get("members");
+    if (!members.isNull() && members.items().isEmpty()) {
+      report.add(
+          Diagnostic.error(
+                  "empty-group",
+                  members.span(),
+                  "the group '" + group.name() + "' needs at least one member")
+              .withCode(1));
+    }
+    return new Group(
+        members.items().stream()
+            .flatMap(
+                member ->
+                    UnknownNameError.check(member, "node or group", 40, candidates, report)
+                        .stream())
+            .distinct()
+            .toList(),
+        each(group.get("policies"), this::policy));
+  }
+
+  private Group.MonitoringPolicy policy(Yaml.Entry policy) {
+    return new Group.MonitoringPolicy(
+        policy.get("type").text().orElse(""),
+        values(policy, "policy", "properties", 41, policyTypes),
+        each(
+            policy.get("triggers"),
+            trigger ->
+                new Group.Trigger(
+                    trigger.get("type").text().orElse(""),
+                    values(trigger, "trigger", "parameters", 42, triggerTypes))));
+  }
+
+  private Map<String, Expression> values(
+      Yaml.Entry typed,
+      String noun,
+      String key,
+      int code,
+      Map<String, Map<String, Parameter>> types) {
+    return UnknownNameError.check(typed.get("type"), noun + " type", code, types.keySet(), report)
+        .map(types::get)
+        .map(
+            declared ->
+                expressions.complete(
+                    "the " + noun + " '" + typed.name() + "'",
+                    typed.span(),
+                    typed.get(key),
+                    declared))
+        .orElse(Map.of());
+  }
+
+  private static <T> Map<String, T> each(Yaml section, Function<Yaml.Entry, T> read) {
+    Map<String, T> all = new LinkedHashMap<>();
+    section.entries().forEach(entry -> all.put(entry.name(), read.apply(entry)));
+    return all;
+  }
+}

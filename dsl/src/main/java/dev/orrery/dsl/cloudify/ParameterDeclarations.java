@@ -1,0 +1,211 @@
+package dev.orrery.dsl.cloudify;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.schema.ConstraintOperator;
+import dev.orrery.dsl.schema.PrimitiveTypes;
+import dev.orrery.dsl.schema.ValueCompleter;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads declarations of properties and parameters. One with a mistake in it takes any value. */
+final class ParameterDeclarations {
+  private final Set<String> typeNames = new LinkedHashSet<>(PrimitiveTypes.NAMES);
+  private final Map<String, Map<String, Parameter>> dataTypes;
+  private final ExpressionReader expressions;
+  private final DiagnosticReport report;
+
+  ParameterDeclarations(
+      Set<String> dataTypeNames,
+      Map<String, Map<String, Parameter>> dataTypes,
+      ExpressionReader expressions,
+      DiagnosticReport report) {
+    this.typeNames.addAll(dataTypeNames);
+    this.dataTypes = dataTypes;
+    this.expressions = expressions;
+    this.report = report;
+  }
+
+  /** A type's properties, over its parent's. Their defaults may leave required fields open. */
+  Map<String, Parameter> properties(Yaml own, Map<String, Parameter> inherited) {
+    if (own.entries().isEmpty()) {
+      return inherited;
+    }
+    Map<String, Parameter> all = new LinkedHashMap<>(inherited);
+    for (Yaml.Entry entry : own.entries()) {
+      Parameter bare = withoutDefault(entry);
+      Optional<Expression> given = written(entry);
+      if (bare.fields().isPresent() && entry.get("default").isNull()) {
+        given = Optional.of(Expression.of(Value.Dict.EMPTY));
+      }
+      Optional<Expression> parents =
+          Optional.ofNullable(inherited.get(entry.name()))
+              .filter(parent -> parent.type().equals(bare.type()))
+              .flatMap(Parameter::defaultValue);
+      all.put(entry.name(), withDefault(bare, entry, given, parents, true));
+    }
+    return all;
+  }
+
+  /** Inputs, an operation's inputs or a workflow's parameters. Their defaults must be whole. */
+  Map<String, Parameter> parameters(Yaml section) {
+    Map<String, Parameter> all = new LinkedHashMap<>();
+    for (Yaml.Entry entry : section.entries()) {
+      Parameter bare = withoutDefault(entry);
+      checkPresentation(entry, bare);
+      all.put(entry.name(), withDefault(bare, entry, written(entry), Optional.empty(), false));
+    }
+    return all;
+  }
+
+  private Optional<Expression> written(Yaml.Entry entry) {
+    return entry.value().names().contains("default")
+        ? Optional.of(expressions.of(entry.get("default")))
+        : Optional.empty();
+  }
+
+  private Parameter withoutDefault(Yaml.Entry entry) {
+    Optional<String> type =
+        UnknownNameError.check(entry.get("type"), "type", 103, typeNames, report);
+    return new Parameter(
+        type.filter(name -> PrimitiveTypes.NAMES.contains(name) || dataTypes.containsKey(name)),
+        itemType(entry),
+        type.map(dataTypes::get),
+        Optional.empty(),
+        entry.get("required").bool().orElse(true),
+        entry.get("constraints").items().stream()
+            .flatMap(each -> constraint(each).stream())
+            .toList(),
+        new Parameter.Presentation(
+            entry.get("description").text(),
+            entry.get("display_label").text(),
+            entry.get("hidden").bool().orElse(false),
+            entry.get("display").toDict()));
+  }
+
+  private Parameter withDefault(
+      Parameter bare,
+      Yaml.Entry entry,
+      Optional<Expression> given,
+      Optional<Expression> inherited,
+      boolean mayBePartial) {
+    List<Diagnostic> problems = new ArrayList<>();
+    ValueCompleter completion =
+        new ValueCompleter(
+            "the default of '" + entry.name() + "'",
+            mayBePartial,
+            (path, problem) ->
+                problems.add(
+                    ExpressionReader.locate(problem, entry.span(), entry.get("default"), path)));
+    Optional<Expression> complete =
+        given.map(
+            value ->
+                value.equals(Expression.of(Value.none()))
+                    ? value
+                    : completion.value(bare, value, inherited));
+    problems.forEach(report::add);
+    return problems.isEmpty()
+        ? new Parameter(
+            bare.type(),
+            bare.itemType(),
+            bare.fields(),
+            complete,
+            bare.required(),
+            bare.constraints(),
+            bare.presentation())
+        : new Parameter(
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            given,
+            false,
+            List.of(),
+            bare.presentation());
+  }
+
+  private Optional<String> itemType(Yaml.Entry entry) {
+    Yaml itemType = entry.get("item_type");
+    if (!itemType.isNull() && !entry.get("type").text().equals(Optional.of("list"))) {
+      report.add(
+          Diagnostic.error("misplaced-item-type", itemType.span(), "only a list has an item_type")
+              .withCode(218)
+              .withHint("add 'type: list'"));
+      return Optional.empty();
+    }
+    return UnknownNameError.check(itemType, "primitive type", 217, PrimitiveTypes.NAMES, report);
+  }
+
+  private Optional<Constraint> constraint(Yaml written) {
+    List<Yaml.Entry> operators =
+        written.entries().stream().filter(entry -> !entry.name().equals("error_message")).toList();
+    if (operators.size() != 1) {
+      if (!written.isNull()) {
+        report.add(
+            Diagnostic.error(
+                    "invalid-constraint", written.span(), "a constraint has exactly one operator")
+                .withCode(103)
+                .withHint("give each operator its own '- '"));
+      }
+      return Optional.empty();
+    }
+    Yaml.Entry only = operators.get(0);
+    Optional<ConstraintOperator> operator =
+        UnknownNameError.check(
+                new Yaml.Scalar(Value.of(only.name()), only.span()),
+                "constraint",
+                103,
+                ConstraintOperator.names(),
+                report)
+            .flatMap(ConstraintOperator::named);
+    Optional<String> expected =
+        operator
+            .filter(known -> ExpressionReader.callIn(only.value()).isEmpty())
+            .flatMap(known -> known.expectedInsteadOf(only.value().toValue()));
+    expected.ifPresent(
+        kind ->
+            report.add(
+                Diagnostic.error(
+                        "invalid-constraint",
+                        only.value().span(),
+                        "'" + only.name() + "' takes " + kind)
+                    .withCode(212)));
+    return operator
+        .filter(known -> expected.isEmpty())
+        .map(
+            known ->
+                new Constraint(
+                    only.name(), only.value().toValue(), written.get("error_message").text()));
+  }
+
+  private void checkPresentation(Yaml.Entry entry, Parameter parameter) {
+    if (parameter.hidden() && parameter.required() && !entry.value().names().contains("default")) {
+      report.add(
+          Diagnostic.error(
+                  "hidden-without-default",
+                  entry.span(),
+                  "'" + entry.name() + "' is hidden and required, so it needs a default")
+              .withCode(215)
+              .withHint("add one, or 'required: false'"));
+    }
+    if (!entry.get("display").isNull()
+        && !entry.get("type").text().equals(Optional.of("textarea"))) {
+      report.add(
+          Diagnostic.error(
+                  "misplaced-display",
+                  entry.get("display").span(),
+                  "only a textarea has a 'display'")
+              .withCode(216)
+              .withHint("add 'type: textarea'"));
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package dev.orrery.dsl.function;
+
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Group;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.plan.Origins;
+import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Policy;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.plan.Settings;
+import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.schema.SensitiveMarker;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/** Encrypts the credentials that a blueprint has written into its plan. */
+public final class PlanEncryption {
+  private final Secrecy secrecy;
+  private final UnaryOperator<Value> change;
+
+  public PlanEncryption(Secrecy secrecy) {
+    this(secrecy, secrecy::encrypt);
+  }
+
+  private PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change) {
+    this.secrecy = secrecy;
+    this.change = change;
+  }
+
+  /** A topology's plan, all in clear. */
+  public Plan undone(Plan plan) {
+    return new PlanEncryption(secrecy, secrecy::inClear).values(plan);
+  }
+
+  /** Those in nodes, outputs and capabilities, and all that has a mark already. */
+  public Plan values(Plan marked) {
+    Plan plan = LiteralRewriter.map(marked, change);
+    return new Plan(
+        plan.version(),
+        plan.description(),
+        plan.metadata(),
+        plan.inputs(),
+        each(plan.nodes(), (id, node) -> node(node)),
+        each(plan.outputs(), this::output),
+        each(plan.capabilities(), this::output),
+        plan.workflows(),
+        plan.plugins(),
+        plan.groups(),
+        plan.policies(),
+        plan.scalingGroups(),
+        plan.settings(),
+        plan.obstacles(),
+        Origins.NONE);
+  }
+
+  /**
+   * Those too, and the defaults and all the rest, which only a plan that is shown can do without.
+   */
+  public Plan all(Plan written) {
+    Plan plan = values(written);
+    Settings settings = plan.settings();
+    return new Plan(
+        plan.version(),
+        plan.description(),
+        dict(plan.metadata()),
+        parameters(plan.inputs(), false),
+        plan.nodes(),
+        plan.outputs(),
+        plan.capabilities(),
+        each(plan.workflows(), (name, workflow) -> workflow(workflow)),
+        each(plan.plugins(), (name, fields) -> dict(fields)),
+        each(plan.groups(), (name, group) -> group(group)),
+        each(
+            plan.policies(),
+            (name, policy) ->
+                new Policy(policy.type(), policy.targets(), named(policy.properties()))),
+        plan.scalingGroups(),
+        new Settings(
+            settings.labels(),
+            settings.blueprintLabels(),
+            named(settings.resourceTags()),
+            each(
+                settings.deployment(),
+                (name, value) ->
+                    name.equals("default_schedules")
+                        ? Expression.parse(under("workflow_parameters", value.asWritten()))
+                        : value)),
+        plan.obstacles(),
+        Origins.NONE);
+  }
+
+  /**
+   * Those in the defaults and valid values of a parameter and of its fields.
+   *
+   * @param whole whether it is a field of something sensitive
+   */
+  public Parameter parameter(String name, Parameter declared, boolean whole) {
+    boolean sensitive = secrecy.covers(name, whole || declared.hidden());
+    return new Parameter(
+        declared.type(),
+        declared.itemType(),
+        declared.fields().map(fields -> parameters(fields, sensitive)),
+        declared
+            .defaultValue()
+            .map(value -> encrypted(name, sensitive, withHiddenFields(declared, value))),
+        declared.required(),
+        declared.constraints().stream().map(each -> constraint(each, sensitive)).toList(),
+        declared.presentation());
+  }
+
+  /** A list of valid values holds the default, and whatever a deployment was given. */
+  private Constraint constraint(Constraint constraint, boolean sensitive) {
+    return constraint.operator().equals("valid_values")
+        ? new Constraint(
+            constraint.operator(),
+            encrypted("", sensitive, Expression.of(constraint.argument())).asWritten(),
+            constraint.errorMessage())
+        : constraint;
+  }
+
+  private Expression withHiddenFields(Parameter declared, Expression value) {
+    Map<String, Parameter> fields = declared.fields().orElse(Map.of());
+    return fields.isEmpty() || value.asDict().isEmpty()
+        ? value
+        : Expression.dict(
+            each(
+                value.asDict().orElseThrow(),
+                (name, entry) -> {
+                  Parameter field = fields.getOrDefault(name, Parameter.ANY);
+                  return encrypted(name, field.hidden(), withHiddenFields(field, entry));
+                }));
+  }
+
+  private Map<String, Parameter> parameters(Map<String, Parameter> declared, boolean whole) {
+    return each(declared, (name, parameter) -> parameter(name, parameter, whole));
+  }
+
+  private Node node(Node node) {
+    return new Node(
+        node.id(),
+        node.type(),
+        node.typeHierarchy(),
+        node.hostId(),
+        named(node.properties()),
+        operations(node.operations()),
+        node.relationships().stream().map(this::relationship).toList(),
+        node.scaling());
+  }
+
+  private Relationship relationship(Relationship relationship) {
+    return new Relationship(
+        relationship.type(),
+        relationship.typeHierarchy(),
+        relationship.kind(),
+        relationship.targetId(),
+        named(relationship.properties()),
+        operations(relationship.sourceOperations()),
+        operations(relationship.targetOperations()),
+        relationship.targetFirst());
+  }
+
+  private Map<String, Operation> operations(Map<String, Operation> operations) {
+    return each(operations, (name, operation) -> operation.withInputs(named(operation.inputs())));
+  }
+
+  private Output output(String name, Output output) {
+    return new Output(encrypted(name, false, output.value()), output.description());
+  }
+
+  private WorkflowDefinition workflow(WorkflowDefinition workflow) {
+    return new WorkflowDefinition(
+        workflow.plugin(),
+        workflow.task(),
+        parameters(workflow.parameters(), false),
+        workflow.cascading(),
+        workflow.availabilityRules(),
+        (Value.Dict) under("inputs", workflow.body()));
+  }
+
+  private Group group(Group group) {
+    return new Group(
+        group.members(),
+        each(
+            group.policies(),
+            (name, policy) ->
+                new Group.MonitoringPolicy(
+                    policy.type(),
+                    named(policy.properties()),
+                    each(
+                        policy.triggers(),
+                        (any, trigger) ->
+                            new Group.Trigger(trigger.type(), named(trigger.parameters()))))));
+  }
+
+  /** The keys above this one name steps or schedules, such as {@code rotate_token}. */
+  private Value under(String key, Value value) {
+    if (value instanceof Value.Items items) {
+      return new Value.Items(items.values().stream().map(item -> under(key, item)).toList());
+    }
+    return value instanceof Value.Dict dict
+        ? new Value.Dict(
+            each(
+                dict.entries(),
+                (name, entry) ->
+                    name.equals(key) ? secrecy.encrypt(secrecy.mark(entry)) : under(key, entry)))
+        : value;
+  }
+
+  private Value.Dict dict(Value.Dict values) {
+    return (Value.Dict) secrecy.encrypt(secrecy.mark(values));
+  }
+
+  private Map<String, Expression> named(Map<String, Expression> values) {
+    return each(values, (name, value) -> encrypted(name, false, value));
+  }
+
+  private Expression encrypted(String name, boolean hidden, Expression value) {
+    return LiteralRewriter.map(new SensitiveMarker(secrecy).of(name, hidden, value), change);
+  }
+
+  private static <V> Map<String, V> each(Map<String, V> map, BiFunction<String, V, V> change) {
+    Map<String, V> changed = new LinkedHashMap<>(map);
+    changed.replaceAll(change);
+    return changed;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.orrery.dsl.tosca.load;
+
+import dev.orrery.dsl.library.BuiltInLibrary;
+import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.tosca.syntax.TypeSection;
+import dev.orrery.dsl.tosca.syntax.YamlNodes;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Makes one file of all. Types get their prefixes here, and imported topologies join the main one.
+ */
+public final class TemplateMerger {
+  private static final List<String> TOPOLOGY_SECTIONS =
+      List.of(
+          "inputs",
+          "outputs",
+          "node_templates",
+          "relationship_templates",
+          "groups",
+          "policies",
+          "workflows");
+
+  private final ToscaErrors errors;
+  private final Map<String, Map<String, Yaml.Entry>> sections = new LinkedHashMap<>();
+  private final Set<String> topologies = new HashSet<>();
+
+  private TemplateMerger(ToscaErrors errors) {
+    this.errors = errors;
+  }
+
+  /** The sections of the file and of its topology stand side by side, each as a dict. */
+  public static Yaml run(List<TemplateLoader.Document> checked, ToscaErrors errors) {
+    TemplateMerger merge = new TemplateMerger(errors);
+    checked.forEach(merge::add);
+    Yaml main = checked.get(0).root();
+    Yaml topology = main.get(ToscaGrammar.TOPOLOGY);
+    Yaml all =
+        main.with(
+                Yaml.Entry.of(
+                    "description",
+                    main.span(),
+                    YamlNodes.or(main.get("description"), topology.get("description"))))
+            .with(
+                Yaml.Entry.of(
+                    "substitution_mappings", main.span(), topology.get("substitution_mappings")));
+    for (Map.Entry<String, Map<String, Yaml.Entry>> section : merge.sections.entrySet()) {
+      all =
+          all.with(
+              Yaml.Entry.of(
+                  section.getKey(),
+                  main.span(),
+                  new Yaml.Mapping(section.getValue(), main.span())));
+    }
+    return all;
+  }
+
+  private void add(TemplateLoader.Document document) {
+    Yaml root = document.root();
+    for (TypeSection section : TypeSection.values()) {
+      for (Yaml.Entry type : root.get(section.key).entries()) {
+        put(section.key, Yaml.Entry.of(document.prefix() + type.name(), type.span(), type.value()))
+            .filter(
+                earlier ->
+                    !BuiltInLibrary.holds(type.span())
+                        && !earlier.value().toValue().equals(type.value().toValue()))
+            .ifPresent(
+                earlier ->
+                    errors.warning(
+                        "repeated-name",
+                        type.span(),
+                        "'%s' is defined at %s too, and that one counts",
+                        type.name(),
+                        earlier.span()));
+      }
+    }
+    root.get("repositories").entries().forEach(repository -> put("repositories", repository));
+    // An imported topology that offers itself as a node is no part of the main one.
+    boolean joins =
+        topologies.isEmpty()
+            || root.get(ToscaGrammar.TOPOLOGY).get("substitution_mappings").isNull();
+    if (joins && topologies.add(document.where().identity())) {
+      for (String section : TOPOLOGY_SECTIONS) {
+        Yaml part = root.get(ToscaGrammar.TOPOLOGY).get(section);
+        for (Yaml.Entry entry :
+            section.equals("policies") ? YamlNodes.listed(part) : part.entries()) {
+          put(section, entry)
+              .ifPresent(
+                  earlier ->
+                      errors.error(
+                          "repeated-name",
+                          entry.span(),
+                          "'%s' is already defined at %s",
+                          entry.name(),
+                          earlier.span()));
+        }
+      }
+    }
+  }
+
+  /** Gives the namesake that was there, which stays. */
+  private Optional<Yaml.Entry> put(String section, Yaml.Entry entry) {
+    return Optional.ofNullable(
+        sections
+            .computeIfAbsent(section, any -> new LinkedHashMap<>())
+            .putIfAbsent(entry.name(), entry));
+  }
+}

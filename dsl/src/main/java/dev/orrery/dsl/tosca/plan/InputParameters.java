@@ -1,0 +1,88 @@
+package dev.orrery.dsl.tosca.plan;
+
+import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.tosca.types.ConstraintClause;
+import dev.orrery.dsl.tosca.types.FieldDefinition;
+import dev.orrery.dsl.tosca.types.ValueCheck;
+import dev.orrery.dsl.tosca.types.VersionValues;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The inputs of a topology or a workflow, as the parameters of every dialect. */
+record InputParameters(ValueCheck values, FunctionTranslator functions) {
+  /** A data type may hold itself, and a parameter is written out whole. */
+  private static final int DEEPEST = 4;
+
+  /** What the shared checks call a field's type. */
+  static Optional<String> sharedType(FieldDefinition field, ValueCheck values) {
+    return values
+        .flattened(field)
+        .type()
+        .map(name -> name.equals("map") || values.structureOf(field).isPresent() ? "dict" : name);
+  }
+
+  Map<String, Parameter> of(Yaml definitions, Function<String, List<Constraint>> more) {
+    Map<String, Parameter> all = new LinkedHashMap<>();
+    for (Yaml.Entry entry : definitions.entries()) {
+      FieldDefinition field =
+          FieldDefinition.any(entry.span()).refined(entry.value(), entry.span());
+      values.checkDefinition(field, "the input '" + entry.name() + "'");
+      all.put(entry.name(), of(field, more.apply(entry.name()), 0));
+    }
+    return all;
+  }
+
+  Parameter optional(FieldDefinition field) {
+    return of(
+        field.value().isPresent() ? field : field.holding(Yaml.nothing(field.span())),
+        List.of(),
+        0);
+  }
+
+  private Parameter of(FieldDefinition declared, List<Constraint> more, int depth) {
+    FieldDefinition field = values.flattened(declared);
+    Optional<Map<String, Parameter>> fields =
+        values
+            .structureOf(field)
+            .filter(any -> depth < DEEPEST)
+            .map(
+                type -> {
+                  Map<String, Parameter> inner = new LinkedHashMap<>();
+                  type.properties()
+                      .forEach((name, each) -> inner.put(name, of(each, List.of(), depth + 1)));
+                  return inner;
+                });
+    List<Constraint> own =
+        Stream.concat(
+                ConstraintClause.constraints(field.constraints(), field.type().orElse("")).stream(),
+                more.stream())
+            .toList();
+    // A parameter's constraints are on its items, if it names their type.
+    Optional<FieldDefinition> items =
+        field
+            .entries()
+            .filter(any -> own.isEmpty() && field.type().equals(Optional.of("list")))
+            .map(values::flattened);
+    return new Parameter(
+        fields.isPresent() ? field.type() : sharedType(field, values),
+        items.flatMap(each -> sharedType(each, values)),
+        fields,
+        field
+            .given()
+            .map(
+                value ->
+                    functions.of(VersionValues.kept(value, field, values), FunctionScope.TOPOLOGY)),
+        field.required() && (field.value().isEmpty() || field.given().isPresent()),
+        items
+            .map(each -> ConstraintClause.constraints(each.constraints(), each.type().orElse("")))
+            .orElse(own),
+        new Parameter.Presentation(field.description(), Optional.empty(), false, Value.Dict.EMPTY));
+  }
+}

@@ -1,0 +1,228 @@
+package dev.orrery.dsl.tosca.plan;
+
+import dev.orrery.dsl.api.plan.Executor;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.plan.Scaling;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.function.CallFinder;
+import dev.orrery.dsl.library.BuiltInLibrary;
+import dev.orrery.dsl.tosca.syntax.Occurrences;
+import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.tosca.syntax.YamlNodes;
+import dev.orrery.dsl.tosca.template.EntityTemplate;
+import dev.orrery.dsl.tosca.template.RequirementMatch;
+import dev.orrery.dsl.tosca.template.RequirementMatcher;
+import dev.orrery.dsl.tosca.types.LifecycleNames;
+import dev.orrery.dsl.tosca.types.ToscaType;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Makes the plan's nodes of the node templates. */
+record PlannedNodes(
+    RequirementMatcher matching,
+    FunctionTranslator functions,
+    OperationMapper implementations,
+    Collection<EntityTemplate> policies,
+    ToscaErrors errors) {
+  private static final String LEAST = "min_instances";
+  private static final String MOST = "max_instances";
+  private static final String INITIAL = "default_instances";
+
+  Node of(EntityTemplate node) {
+    FunctionScope scope = FunctionScope.in(node);
+    String owner = "the node '" + node.name() + "'";
+    List<RequirementMatch> matches = matching.of(node.name());
+    Map<String, Expression> attributes =
+        new LinkedHashMap<>(functions.of(node.type().attributes(), scope, "attribute", owner));
+    // A function reads a property where there is no runtime property, so defaults stand here too.
+    Map<String, Expression> properties =
+        new LinkedHashMap<>(functions.of(node.type().properties(), scope, "property", owner));
+    attributes.forEach(properties::putIfAbsent);
+    node.type()
+        .capabilities()
+        .forEach(
+            (name, each) ->
+                nest(FunctionEntity.keyOf(name), each.type(), scope, properties, attributes));
+    matches.forEach(
+        match ->
+            nest(
+                match.key(),
+                match.relationship(),
+                scope.along(match, false),
+                properties,
+                attributes));
+
+    Map<String, Operation> operations = new LinkedHashMap<>();
+    attributes.values().removeIf(PlannedNodes::needsRuntime);
+    if (!attributes.isEmpty()) {
+      operations.put(
+          LifecycleNames.NODE + "precreate",
+          new Operation(
+              PluginPolicies.OWN,
+              "set_attributes",
+              attributes,
+              Map.of(),
+              Executor.CENTRAL,
+              Optional.empty(),
+              Optional.empty(),
+              Optional.empty(),
+              Optional.empty()));
+    }
+    operations.putAll(implementations.of(node.type(), scope, false));
+    warnOfUndeployed(node);
+    Optional<RequirementMatch> hosting =
+        matches.stream().filter(RequirementMatch::isHosting).findFirst();
+    return new Node(
+        node.name(),
+        node.type().name(),
+        node.type().hierarchy(),
+        implementations.addresses().machineOf(node).map(EntityTemplate::name),
+        properties,
+        operations,
+        matches.stream()
+            .map(
+                match ->
+                    relationship(
+                        match, scope.along(match, true), hosting.equals(Optional.of(match))))
+            .toList(),
+        scaling(node));
+  }
+
+  /** The values of a capability or a relationship stand under one key of their node's. */
+  private void nest(
+      String key,
+      ToscaType part,
+      FunctionScope scope,
+      Map<String, Expression> properties,
+      Map<String, Expression> attributes) {
+    String owner = "%s of the node '%s'".formatted(key, scope.node().orElseThrow().name());
+    Map<String, Expression> own = functions.of(part.attributes(), scope, "attribute", owner);
+    Map<String, Expression> all =
+        new LinkedHashMap<>(functions.of(part.properties(), scope, "property", owner));
+    own.forEach(all::putIfAbsent);
+    own.values().removeIf(PlannedNodes::needsRuntime);
+    if (!all.isEmpty()) {
+      properties.put(key, Expression.dict(all));
+    }
+    if (!own.isEmpty()) {
+      attributes.put(key, Expression.dict(own));
+    }
+  }
+
+  /** Such an attribute is not stored, and so follows what it reads. */
+  private static boolean needsRuntime(Expression value) {
+    List<Expression.Call> calls = new ArrayList<>();
+    CallFinder.in(value, calls::add);
+    return calls.stream().anyMatch(call -> call.function().needsRuntime());
+  }
+
+  private void warnOfUndeployed(EntityTemplate node) {
+    node.type()
+        .artifacts()
+        .forEach(
+            (name, artifact) -> {
+              if (!artifact.get("deploy_path").isNull()
+                  && OperationMapper.firstOperationOf(node).isEmpty()) {
+                errors.warning(
+                    "idle-artifact",
+                    artifact.get("deploy_path").span(),
+                    "'%s' is not deployed, since '%s' has no create, configure or start",
+                    name,
+                    node.name());
+              }
+            });
+  }
+
+  private Relationship relationship(RequirementMatch match, FunctionScope scope, boolean contains) {
+    Map<String, Expression> properties =
+        new LinkedHashMap<>(functions.unchecked(match.relationship().properties(), scope));
+    // ARIA links each source instance to one target instance.
+    properties.putIfAbsent("connection_type", Expression.of(Value.of("all_to_one")));
+    return new Relationship(
+        match.relationship().name(),
+        match.relationship().hierarchy(),
+        contains ? Relationship.Kind.CONTAINED_IN : Relationship.Kind.CONNECTION,
+        match.target().name(),
+        properties,
+        implementations.of(match.relationship(), scope, false),
+        implementations.of(match.relationship(), scope, true),
+        LifecycleNames.TARGET_FIRST);
+  }
+
+  private Scaling scaling(EntityTemplate node) {
+    Optional<Occurrences> range = Occurrences.of(node.own().get("occurrences"));
+    if (range.isPresent()) {
+      Expression least = count(range.get().least());
+      Yaml count = node.own().get("instance_count");
+      return new Scaling(
+          count.isNull() ? least : functions.of(count, FunctionScope.in(node)),
+          least,
+          count(range.get().most() == Occurrences.ANY.most() ? -1 : range.get().most()));
+    }
+    Optional<ToscaType> capability =
+        node.type().capabilities().values().stream()
+            .map(ToscaType.Capability::type)
+            .filter(type -> type.is("tosca.capabilities.Scalable"))
+            .findFirst();
+    // Every Compute has the capability, which outranks a policy only if someone has given it
+    // values.
+    Optional<ToscaType> stated =
+        capability.filter(
+            type ->
+                type.properties().values().stream()
+                    .flatMap(field -> field.given().stream())
+                    .anyMatch(value -> !BuiltInLibrary.holds(value.span())));
+    return stated
+        .map(type -> scaling(type, node, FunctionScope.in(node)))
+        .or(
+            () ->
+                policies.stream()
+                    .filter(
+                        policy ->
+                            policy.type().is("aria.Scaling")
+                                && YamlNodes.texts(policy.own().get("targets"))
+                                    .contains(node.name()))
+                    .findFirst()
+                    .map(policy -> scaling(policy.type(), node, FunctionScope.TOPOLOGY)))
+        .or(() -> capability.map(type -> scaling(type, node, FunctionScope.in(node))))
+        .orElse(Scaling.SINGLE);
+  }
+
+  private Scaling scaling(ToscaType counts, EntityTemplate node, FunctionScope scope) {
+    Map<String, Expression> given = functions.unchecked(counts.properties(), scope);
+    Expression least = given.getOrDefault(LEAST, count(0));
+    Scaling scaling =
+        new Scaling(given.getOrDefault(INITIAL, least), least, given.getOrDefault(MOST, count(-1)));
+    boolean isLiteral =
+        Stream.of(scaling.defaultInstances(), least, scaling.maxInstances())
+            .allMatch(each -> each.asWritten() instanceof Value.Int);
+    if (isLiteral
+        && (scaling.nearestAllowed(scaling.initial()) != scaling.initial()
+            || scaling.least() > scaling.most().orElse(Integer.MAX_VALUE))) {
+      errors.error(
+          "invalid-count",
+          node.span(),
+          "'%s' begins with %d instances, and may have %d to %s (%s and %s)",
+          node.name(),
+          scaling.initial(),
+          scaling.least(),
+          scaling.most().map(String::valueOf).orElse("any number"),
+          LEAST,
+          MOST);
+    }
+    return scaling;
+  }
+
+  private static Expression count(int count) {
+    return Expression.of(Value.of(count));
+  }
+}

@@ -1,0 +1,222 @@
+package dev.orrery.dsl.tosca.plan;
+
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Origins;
+import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Settings;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.OriginTable;
+import dev.orrery.dsl.schema.PrimitiveTypes;
+import dev.orrery.dsl.schema.ValueCompleter;
+import dev.orrery.dsl.tosca.load.TemplateFiles;
+import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.tosca.syntax.ToscaVersion;
+import dev.orrery.dsl.tosca.syntax.TypeSection;
+import dev.orrery.dsl.tosca.syntax.YamlNodes;
+import dev.orrery.dsl.tosca.template.EntityTemplate;
+import dev.orrery.dsl.tosca.template.NodeFilter;
+import dev.orrery.dsl.tosca.template.RequirementAssignments;
+import dev.orrery.dsl.tosca.template.RequirementMatch;
+import dev.orrery.dsl.tosca.template.RequirementMatcher;
+import dev.orrery.dsl.tosca.template.SubstitutionCheck;
+import dev.orrery.dsl.tosca.template.TemplateReader;
+import dev.orrery.dsl.tosca.types.FieldDefinition;
+import dev.orrery.dsl.tosca.types.TypeRegistry;
+import dev.orrery.dsl.tosca.types.ValueCheck;
+import dev.orrery.dsl.tosca.types.VersionValues;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes the plan of a template whose files are merged and whose types are resolved. */
+public final class ToscaPlanBuilder {
+  private final Yaml template;
+  private final ToscaErrors errors;
+  private final ValueCheck values;
+  private final TemplateReader templates;
+  private final Map<String, EntityTemplate> nodes;
+  private final Map<String, EntityTemplate> policies;
+  private final RequirementMatcher matching;
+  private final EntityResolver entities;
+  private final OperationArtifacts artifacts;
+  private final FunctionTranslator functions;
+
+  public ToscaPlanBuilder(
+      Yaml template, TypeRegistry types, TemplateFiles files, ToscaErrors errors) {
+    this.template = template;
+    this.errors = errors;
+    values = new ValueCheck(types, errors);
+    templates = new TemplateReader(types, values, template.get("repositories"), errors);
+    nodes = templates.resolve(template.get("node_templates"), TypeSection.NODE);
+    Set<String> nodeNames = template.get("node_templates").names();
+    Map<String, EntityTemplate> relationships =
+        templates.resolve(template.get("relationship_templates"), TypeSection.RELATIONSHIP);
+    matching =
+        new RequirementMatcher(
+            new RequirementAssignments(templates, nodeNames, nodes, relationships));
+    entities = new EntityResolver(nodeNames, nodes, relationships, matching, errors);
+    artifacts = new OperationArtifacts(template.get("repositories"), files, errors);
+    policies = templates.resolve(template.get("policies"), TypeSection.POLICY);
+    functions =
+        new FunctionTranslator(
+            entities, types, values, template.get("inputs"), policies.values(), artifacts);
+  }
+
+  public Plan plan(Span start) {
+    checkHeader();
+    nodes.values().forEach(this::refuseIfAbstract);
+    new SubstitutionCheck(template, nodes, templates.types(), values, errors).check();
+    Map<String, EntityTemplate> groups =
+        templates.resolve(template.get("groups"), TypeSection.GROUP);
+    PluginPolicies plugins = new PluginPolicies(policies.values());
+    OperationHosts addresses = new OperationHosts(matching);
+    OperationMapper implementations =
+        new OperationMapper(
+            functions,
+            plugins,
+            artifacts,
+            addresses,
+            OutputMappings.in(template, entities, values),
+            templates);
+    GroupsAndPolicies memberships =
+        new GroupsAndPolicies(template, nodes, groups, functions, errors);
+    InputParameters parameters = new InputParameters(values, functions);
+    WorkflowTranslator workflows =
+        new WorkflowTranslator(
+            template,
+            groups,
+            parameters,
+            new StepActivities(template.get("workflows"), entities, functions, addresses),
+            new StepConditions(entities, functions, values));
+    return new Plan(
+        template.get(ToscaVersion.KEY).toValue().display(),
+        template.get("description").text(),
+        template
+            .get("metadata")
+            .mapEntries(
+                entry ->
+                    entry.name().equals("template_version")
+                        ? entry.withValue(VersionValues.kept(entry.value(), "version"))
+                        : entry)
+            .toDict(),
+        parameters.of(template.get("inputs"), matching::constraintsOn),
+        each(
+            nodes,
+            new PlannedNodes(matching, functions, implementations, policies.values(), errors)::of),
+        each(template.get("outputs").byName(), this::output),
+        Map.of(),
+        workflows.all(policies.values(), plugins),
+        plugins.declared(),
+        each(groups, memberships::group),
+        each(policies, memberships::policy),
+        Map.of(),
+        new Settings(Map.of(), Map.of(), Map.of(), Map.of()),
+        matching.obstacles(),
+        origins(start));
+  }
+
+  private void checkHeader() {
+    Yaml version = template.get("metadata").get("template_version");
+    // The standard's own examples end theirs in -SNAPSHOT.
+    Value bare =
+        version
+            .text()
+            .map(text -> Value.of(text.replaceFirst("^([\\d.]+)-[A-Za-z]\\w*$", "$1")))
+            .orElse(version.toValue());
+    if (!version.isNull() && !PrimitiveTypes.fits("version", Expression.of(bare))) {
+      errors.error(
+          ValueCompleter.WRONG_TYPE,
+          version.span(),
+          "template_version %s",
+          PrimitiveTypes.mismatch("version", Expression.of(bare)));
+    }
+    for (Yaml.Entry repository : template.get("repositories").entries()) {
+      Yaml credential = repository.get("credential");
+      if (!credential.isNull()) {
+        values.complete(
+            credential,
+            FieldDefinition.ofType("tosca.datatypes.Credential", credential.span()),
+            "the credential",
+            false);
+        errors.warning(
+            "unsupported-credential",
+            credential.span(),
+            "the credential of '%s' is not used: downloads log in nowhere",
+            repository.name());
+      }
+    }
+    for (Yaml.Entry type : template.get(TypeSection.NODE.key).entries()) {
+      type.get("artifacts")
+          .entries()
+          .forEach(artifact -> templates.checkArtifact(artifact.name(), artifact.value()));
+    }
+  }
+
+  private void refuseIfAbstract(EntityTemplate node) {
+    new NodeFilter(node.own().get("node_filter"), templates.types(), values)
+        .check(Optional.of(node.type()), errors);
+    if (EntityTemplate.isAbstract(node.own())) {
+      boolean substituted =
+          YamlNodes.texts(node.own().get("directives")).stream()
+              .anyMatch(each -> each.startsWith("substitut"));
+      matching.obstruct(
+          "unsupported-directive",
+          node.name(),
+          node.span(),
+          "the node '%s' asks to be %s, which is not supported"
+              .formatted(node.name(), substituted ? "substituted" : "selected from existing ones"));
+    }
+  }
+
+  private Output output(Yaml.Entry entry) {
+    FieldDefinition field = FieldDefinition.any(entry.span()).refined(entry.value(), entry.span());
+    values.checkDefinition(field, "the output '" + entry.name() + "'");
+    return new Output(
+        field
+            .value()
+            .map(value -> VersionValues.kept(value, field, values))
+            .map(
+                value ->
+                    functions.of(
+                        value, field, "the output '" + entry.name() + "'", FunctionScope.TOPOLOGY))
+            .orElse(Expression.of(Value.none())),
+        field.description());
+  }
+
+  private Origins origins(Span start) {
+    Map<List<String>, Span> parts = new HashMap<>();
+    Stream.of("inputs", "outputs", "groups")
+        .forEach(
+            section ->
+                template
+                    .get(section)
+                    .entries()
+                    .forEach(entry -> parts.put(List.of(section, entry.name()), entry.span())));
+    for (EntityTemplate node : nodes.values()) {
+      parts.put(List.of("nodes", node.name()), node.span());
+      List<RequirementMatch> matches = matching.of(node.name());
+      IntStream.range(0, matches.size())
+          .forEach(
+              index ->
+                  parts.put(
+                      List.of("nodes", node.name(), "relationships", "" + index),
+                      matches.get(index).span()));
+    }
+    return new OriginTable(Optional.of(start), parts, functions.positions());
+  }
+
+  private static <T, R> Map<String, R> each(Map<String, T> all, Function<T, R> change) {
+    Map<String, R> changed = new LinkedHashMap<>();
+    all.forEach((name, each) -> changed.put(name, change.apply(each)));
+    return changed;
+  }
+}

@@ -1,0 +1,193 @@
+package dev.orrery.dsl.tosca.template;
+
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.grammar.DefinitionOrder;
+import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.tosca.syntax.TypeSection;
+import dev.orrery.dsl.tosca.syntax.YamlNodes;
+import dev.orrery.dsl.tosca.types.FieldDefinition;
+import dev.orrery.dsl.tosca.types.NotificationWarnings;
+import dev.orrery.dsl.tosca.types.ToscaType;
+import dev.orrery.dsl.tosca.types.TypeRegistry;
+import dev.orrery.dsl.tosca.types.ValueCheck;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Assigns each template's values to its type. */
+public record TemplateReader(
+    TypeRegistry types, ValueCheck values, Yaml repositories, ToscaErrors errors) {
+  /** Those of one section, in written order. One whose type is unknown is left out. */
+  public Map<String, EntityTemplate> resolve(Yaml section, TypeSection kind) {
+    String noun = kind.noun.replace(" type", "");
+    Map<String, Yaml> bodies = new HashMap<>();
+    for (Yaml.Entry entry :
+        DefinitionOrder.of(
+            section,
+            each -> List.of(each.get("copy")),
+            circle -> DefinitionOrder.cycle("templates copy each other", circle),
+            errors.report())) {
+      Optional<String> original = entry.get("copy").text();
+      if (original.isPresent() && !section.names().contains(original.get())) {
+        errors.unknown(noun + " template", entry.get("copy"), section.names());
+      }
+      Yaml body =
+          original
+              .map(bodies::get)
+              .map(copied -> YamlNodes.merged(copied, entry.value()))
+              .orElse(entry.value());
+      if (original.isEmpty() && (!body.names().contains("type") || isLeftEmpty(body))) {
+        errors.error(
+            "missing-key", entry.span(), "the %s '%s' needs the key 'type'", noun, entry.name());
+      }
+      bodies.put(entry.name(), body);
+    }
+    Map<String, EntityTemplate> all = new LinkedHashMap<>();
+    for (Yaml.Entry entry : section.entries()) {
+      Yaml own = Objects.requireNonNull(bodies.get(entry.name()));
+      Optional<Span> heading =
+          Optional.of(entry.span()).filter(any -> !EntityTemplate.isAbstract(own));
+      types
+          .find(kind, own.get("type"))
+          .map(type -> assigned(type, own, "the %s '%s'".formatted(noun, entry.name()), heading))
+          .ifPresent(
+              type ->
+                  all.put(entry.name(), new EntityTemplate(entry.name(), entry.span(), own, type)));
+    }
+    return all;
+  }
+
+  /** The grammar also leaves a null where it has reported a mistake. */
+  private boolean isLeftEmpty(Yaml body) {
+    return body.get("type").isNull() && !errors.report().failed();
+  }
+
+  /**
+   * The type with what a template or an inline relationship says.
+   *
+   * @param heading where a missing property is blamed; none if any may be missing
+   */
+  ToscaType assigned(ToscaType type, Yaml own, String owner, Optional<Span> heading) {
+    Map<String, ToscaType.Capability> capabilities = new LinkedHashMap<>(type.capabilities());
+    own.get("capabilities").entries().stream()
+        .filter(entry -> !capabilities.containsKey(entry.name()))
+        .forEach(entry -> errors.lacks(owner, "capability", entry.key(), capabilities.keySet()));
+    capabilities.replaceAll(
+        (name, each) -> {
+          Optional<Yaml.Entry> given =
+              Optional.ofNullable(own.get("capabilities").byName().get(name));
+          ToscaType assigned =
+              withValues(
+                  each.type(),
+                  own.get("capabilities").get(name),
+                  "the capability '%s' of %s".formatted(name, owner),
+                  heading.flatMap(any -> given).map(Yaml.Entry::span));
+          return new ToscaType.Capability(each.span(), assigned, each.occurrences());
+        });
+    Map<String, Yaml> artifacts = new LinkedHashMap<>(type.artifacts());
+    own.get("artifacts").entries().forEach(entry -> artifacts.put(entry.name(), entry.value()));
+    artifacts.forEach(this::checkArtifact);
+    return withValues(type, own, owner, heading)
+        .withParts(capabilities, interfaces(type, own.get("interfaces"), owner), artifacts);
+  }
+
+  private ToscaType withValues(ToscaType type, Yaml own, String owner, Optional<Span> heading) {
+    Yaml attributes =
+        own.get("attributes")
+            .mapEntries(
+                each ->
+                    each.value().names().equals(Set.of("description", "value"))
+                        ? each.withValue(each.get("value"))
+                        : each);
+    return type.withValues(
+        values.assign(type.properties(), own.get("properties"), owner, "property", heading),
+        values.assign(type.attributes(), attributes, owner, "attribute", Optional.empty()));
+  }
+
+  public void checkArtifact(String name, Yaml artifact) {
+    Yaml repository = artifact.get("repository");
+    if (repository.text().filter(each -> !repositories.names().contains(each)).isPresent()) {
+      errors.unknown("repository", repository, repositories.names());
+    }
+    types
+        .find(TypeSection.ARTIFACT, artifact.get("type"))
+        .ifPresent(
+            type ->
+                values.assign(
+                    type.properties(),
+                    artifact.get("properties"),
+                    "the artifact '" + name + "'",
+                    "property",
+                    Optional.of(artifact.span())));
+  }
+
+  private Map<String, ToscaType.Interface> interfaces(
+      ToscaType type, Yaml assignments, String owner) {
+    Map<String, ToscaType.Interface> all = new LinkedHashMap<>(type.interfaces());
+    for (Yaml.Entry entry : assignments.entries()) {
+      Optional<String> name = type.interfaceNamed(entry.name());
+      Optional<ToscaType.Interface> base =
+          name.map(all::get)
+              .or(
+                  () ->
+                      types
+                          .find(TypeSection.INTERFACE, entry.get("type"))
+                          .map(stated -> stated.interfaces().get("")));
+      if (base.isEmpty()) {
+        errors.lacks(owner, "interface", entry.key(), all.keySet());
+        continue;
+      }
+      Map<String, ToscaType.Operation> operations = new LinkedHashMap<>(base.get().operations());
+      for (Yaml.Entry given : entry.get("operations").entries()) {
+        ToscaType.Operation before = operations.get(given.name());
+        if (before == null) {
+          errors.lacks(
+              "the interface '%s' of %s".formatted(entry.name(), owner),
+              "operation",
+              given.key(),
+              operations.keySet());
+        } else {
+          operations.put(
+              given.name(),
+              new ToscaType.Operation(
+                  inputs(before.inputs(), given.get("inputs"), base.get().inputs()),
+                  YamlNodes.or(given.get("implementation"), before.implementation()),
+                  YamlNodes.merged(before.outputs(), given.get("outputs"))));
+        }
+      }
+      NotificationWarnings.warnOf(entry.value(), errors);
+      all.put(
+          name.orElse(entry.name()),
+          new ToscaType.Interface(
+              base.get().hierarchy(),
+              inputs(base.get().inputs(), entry.get("inputs"), Map.of()),
+              operations));
+    }
+    return all;
+  }
+
+  /** A template may add inputs that nothing declares. */
+  private Map<String, FieldDefinition> inputs(
+      Map<String, FieldDefinition> declared, Yaml given, Map<String, FieldDefinition> ofInterface) {
+    Map<String, FieldDefinition> all = new LinkedHashMap<>(declared);
+    for (Yaml.Entry entry : given.entries()) {
+      FieldDefinition field =
+          declared.getOrDefault(
+              entry.name(),
+              ofInterface.getOrDefault(entry.name(), FieldDefinition.any(entry.span())));
+      all.put(
+          entry.name(),
+          field.holding(
+              entry.value().isNull()
+                  ? entry.value()
+                  : values.complete(
+                      entry.value(), field, "the input '" + entry.name() + "'", true)));
+    }
+    return all;
+  }
+}

@@ -1,0 +1,280 @@
+package dev.orrery.dsl.tosca.types;
+
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.SpellingSuggestions;
+import dev.orrery.dsl.schema.PrimitiveTypes;
+import dev.orrery.dsl.schema.ValueCompleter;
+import dev.orrery.dsl.tosca.syntax.FunctionCall;
+import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.tosca.syntax.TypeSection;
+import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Checks values against their fields, and fills in the defaults of data types. */
+public final class ValueCheck {
+  private static final int DEEPEST = 100;
+  private static final int MOST_DEFAULTS = 1_000_000;
+
+  private final TypeRegistry types;
+  private final ToscaErrors errors;
+  private final Set<Span> blamed = new HashSet<>();
+  private int depth;
+  private int defaults;
+
+  public ValueCheck(TypeRegistry types, ToscaErrors errors) {
+    this.types = types;
+    this.errors = errors;
+  }
+
+  /** The field, with what its data type says as well, if that derives from a primitive. */
+  public FieldDefinition flattened(FieldDefinition field) {
+    return field
+        .type()
+        .flatMap(name -> types.find(TypeSection.DATA, name))
+        .flatMap(ToscaType::primitive)
+        .map(
+            base ->
+                new FieldDefinition(
+                    field.span(),
+                    base.type(),
+                    field.required(),
+                    field.value(),
+                    Stream.concat(base.constraints().stream(), field.constraints().stream())
+                        .toList(),
+                    field.entries().or(base::entries),
+                    field.keys().or(base::keys),
+                    field.description()))
+        .orElse(field);
+  }
+
+  /** Its data type, if that has properties and is no primitive. */
+  public Optional<ToscaType> structureOf(FieldDefinition field) {
+    return flattened(field).type().flatMap(name -> types.find(TypeSection.DATA, name));
+  }
+
+  /** What is declared for the part under this key or index. */
+  public Optional<FieldDefinition> partOf(FieldDefinition field, String key) {
+    return structureOf(field)
+        .map(type -> type.properties().get(key))
+        .or(() -> flattened(field).entries());
+  }
+
+  public void checkDefinition(FieldDefinition field, String label) {
+    FieldDefinition bare =
+        new FieldDefinition(
+            field.span(),
+            flattened(field).type(),
+            true,
+            Optional.empty(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
+    field
+        .constraints()
+        .forEach(clause -> ConstraintClause.check(clause, Optional.of(bare), this, errors));
+    Stream.concat(field.entries().stream(), field.keys().stream())
+        .forEach(schema -> checkDefinition(schema, label));
+    field.given().ifPresent(value -> complete(value, field, "the default of " + label, false));
+  }
+
+  void checkNarrowing(Yaml.Entry definition, String inherited) {
+    Optional<String> stated = definition.get("type").text().filter(name -> !name.equals(inherited));
+    Optional<ToscaType> type = stated.flatMap(name -> types.find(TypeSection.DATA, name));
+    if (stated.isPresent()
+        && type.filter(
+                each ->
+                    each.is(inherited)
+                        || each.primitive()
+                            .flatMap(FieldDefinition::type)
+                            .equals(Optional.of(inherited)))
+            .isEmpty()) {
+      errors.error(
+          "invalid-override",
+          definition.get("type").span(),
+          "'%s' inherits the type %s, and %s does not derive from it",
+          definition.name(),
+          inherited,
+          stated.get());
+    }
+  }
+
+  /**
+   * The declared fields, each holding its given value or its default, checked and completed.
+   *
+   * @param heading where a missing one is blamed; none if they may all be missing
+   */
+  public Map<String, FieldDefinition> assign(
+      Map<String, FieldDefinition> declared,
+      Yaml given,
+      String owner,
+      String noun,
+      Optional<Span> heading) {
+    Set<String> misspelt = new HashSet<>();
+    for (Yaml.Entry entry : given.entries()) {
+      if (!declared.containsKey(entry.name())) {
+        errors.lacks(owner, noun, entry.key(), declared.keySet());
+        SpellingSuggestions.closest(entry.name(), declared.keySet()).ifPresent(misspelt::add);
+      }
+    }
+    Map<String, FieldDefinition> assigned = new LinkedHashMap<>(declared);
+    declared.forEach(
+        (name, field) -> {
+          Optional<Yaml> value =
+              Optional.of(given.get(name)).filter(each -> !each.isNull()).or(field::given);
+          // A type's default may leave fields to the templates. What a template says must be whole.
+          boolean whole = heading.isPresent() || (depth == 0 && !given.get(name).isNull());
+          if (value.isPresent()) {
+            assigned.put(
+                name,
+                field.holding(
+                    complete(
+                        value.get(),
+                        field,
+                        "the %s '%s' of %s".formatted(noun, name, owner),
+                        whole)));
+          } else if (field.required()
+              && field.value().isEmpty()
+              && heading.isPresent()
+              && !misspelt.contains(name)) {
+            errors
+                .report()
+                .add(
+                    Diagnostic.error(
+                            "missing-" + noun,
+                            heading.get(),
+                            "%s needs a value for the %s '%s'".formatted(owner, noun, name))
+                        .withHint("it is required, and has no default"));
+          }
+        });
+    return assigned;
+  }
+
+  /**
+   * The value with its data types' defaults. A call passes as any type.
+   *
+   * @param whole whether it must have every required field
+   */
+  public Yaml complete(Yaml written, FieldDefinition declared, String label, boolean whole) {
+    FieldDefinition field = flattened(declared);
+    Yaml value = VersionValues.kept(written, field.type().orElse(""));
+    if (FunctionCall.in(value).isPresent()
+        || field.type().isEmpty()
+        || (value.isNull() && depth > 0)) {
+      return value;
+    } else if (depth >= DEEPEST || ++defaults > MOST_DEFAULTS) {
+      errors.error(
+          "too-large", value.span(), "with the defaults of its data types, this value never ends");
+      defaults = MOST_DEFAULTS;
+      return value;
+    }
+    Optional<ToscaType> structure = structureOf(field);
+    Optional<String> mismatch = mismatch(structure.isPresent() ? "map" : field.type().get(), value);
+    if (mismatch.isPresent()) {
+      Diagnostic wrong =
+          Diagnostic.error(ValueCompleter.WRONG_TYPE, value.span(), label + " " + mismatch.get());
+      // A wrong default is met again in every template that has it.
+      if (!blamed.add(value.span())) {
+        return value;
+      }
+      errors
+          .report()
+          .add(
+              field.type().get().equals("string") && value instanceof Yaml.Scalar
+                  ? wrong.withHint("put it in quotes")
+                  : wrong);
+      return value;
+    }
+    depth++;
+    Yaml complete =
+        structure
+            .map(type -> withFields(value, type, label, whole))
+            .orElseGet(() -> withEntries(value, field, label, whole));
+    depth--;
+    if (!FunctionCall.isIn(value)) {
+      ConstraintClause.broken(field.constraints(), field.type().get(), value.toValue()).stream()
+          .limit(1)
+          .filter(any -> blamed.add(value.span()))
+          .forEach(
+              demand -> errors.error("broken-constraint", value.span(), "%s %s", label, demand));
+    }
+    return complete;
+  }
+
+  private Yaml withFields(Yaml value, ToscaType type, String label, boolean whole) {
+    List<Yaml.Entry> entries = new ArrayList<>();
+    assign(
+            type.properties(),
+            value,
+            label,
+            "property",
+            Optional.of(value.span()).filter(any -> whole))
+        .forEach(
+            (name, field) ->
+                field
+                    .given()
+                    .ifPresent(given -> entries.add(Yaml.Entry.of(name, given.span(), given))));
+    return Yaml.Mapping.of(entries, value.span());
+  }
+
+  private Yaml withEntries(Yaml value, FieldDefinition field, String label, boolean whole) {
+    field
+        .keys()
+        .ifPresent(
+            schema ->
+                value
+                    .entries()
+                    .forEach(entry -> complete(entry.key(), schema, "a key of " + label, whole)));
+    return field
+        .entries()
+        .map(
+            schema ->
+                value
+                    .mapItems(item -> complete(item, schema, "an item of " + label, whole))
+                    .mapEntries(
+                        entry ->
+                            entry.withValue(
+                                complete(
+                                    entry.value(),
+                                    schema,
+                                    "'%s' in %s".formatted(entry.name(), label),
+                                    whole))))
+        .orElse(value);
+  }
+
+  private static Optional<String> mismatch(String type, Yaml value) {
+    Expression literal = Expression.of(value.toValue());
+    String shared = type.equals("map") ? "dict" : type;
+    boolean fits =
+        switch (type) {
+          case "string", "null" -> value.kind().equals(type);
+          case "range" -> isRange(value);
+          default -> PrimitiveTypes.fits(shared, literal);
+        };
+    return Optional.of(
+            type.equals("range")
+                ? "must be a range: [least, most]"
+                : PrimitiveTypes.mismatch(shared, literal))
+        .filter(any -> !fits);
+  }
+
+  private static boolean isRange(Yaml value) {
+    List<Value> ends = value.items().stream().map(Yaml::toValue).toList();
+    return ends.size() == 2
+        && (FunctionCall.isIn(value)
+            || (ends.get(0) instanceof Value.Int least
+                && (ends.get(1).equals(Value.of("UNBOUNDED"))
+                    || (ends.get(1) instanceof Value.Int most
+                        && least.value().compareTo(most.value()) <= 0))));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.StoredPlans;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.journal.StreamNames;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Masks a history's plans and topologies, only to learn whether there is anything to mask. */
+public final class ClearCredentialSearch implements Secrecy {
+  private final Secrecy names;
+  private boolean found;
+
+  private ClearCredentialSearch(Secrecy names) {
+    this.names = names;
+  }
+
+  public static boolean areIn(Audit audit, Secrecy names) {
+    ClearCredentialSearch search = new ClearCredentialSearch(names);
+    HistoryRowReader rows = new HistoryRowReader(audit.deploymentId());
+    Set<Digest> seen = new HashSet<>();
+    audit.rows(
+        row -> {
+          if (StreamNames.instanceOf(row.stream()).isEmpty()) {
+            ReferencedContent named =
+                ReferencedContent.by(((JournalEntry.OfDeployment) rows.read(row)).event());
+            named
+                .plan()
+                .filter(seen::add)
+                .flatMap(audit::content)
+                .map(StoredPlans::readPlan)
+                .ifPresent(search::masked);
+            named
+                .topology()
+                .filter(seen::add)
+                .flatMap(audit::content)
+                .map(StoredPlans::readTopology)
+                .ifPresent(search::masked);
+          }
+        });
+    return search.found;
+  }
+
+  @Override
+  public boolean covers(String name, boolean hidden) {
+    return names.covers(name, hidden);
+  }
+
+  @Override
+  public Value decrypt(Value value) {
+    return value;
+  }
+
+  @Override
+  public Value encrypt(Value value) {
+    return Sensitives.mapLeaves(
+        value,
+        leaf -> {
+          found |= leaf instanceof Value.Sensitive;
+          return names.encrypt(leaf);
+        });
+  }
+}

@@ -1,0 +1,63 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** Reads one deployment's rows in turn, and stops at one that is out of place or unreadable. */
+final class HistoryRowReader {
+  private final String key;
+  private final Map<String, Long> sequences = new LinkedHashMap<>();
+  private long position;
+
+  HistoryRowReader(String deploymentId) {
+    key = StreamNames.ofDeployment(deploymentId);
+  }
+
+  /** Passes on the whole history. */
+  static void readAll(HistorySource source, Consumer<JournalEntry> reader) {
+    HistoryRowReader rows = new HistoryRowReader(source.deploymentId());
+    source.rows(row -> reader.accept(rows.read(row)));
+  }
+
+  JournalEntry read(JournalRow row) {
+    String stream = row.stream();
+    if (!stream.startsWith(key)
+        || (stream.length() > key.length() && stream.charAt(key.length()) != '/')) {
+      throw HistoryFaultException.at(row, "is in no stream of this deployment");
+    }
+    long expected = sequences.getOrDefault(stream, 0L) + 1;
+    if (row.sequence() > expected) {
+      throw HistoryFaultException.in(
+          stream,
+          expected,
+          row.sequence() - 1,
+          "missing, or moved behind position " + row.position());
+    }
+    if (row.sequence() < expected) {
+      throw HistoryFaultException.at(row, "stands where event " + expected + " should");
+    }
+    if (row.position() <= position) {
+      throw HistoryFaultException.at(row, "stands behind position " + position);
+    }
+    sequences.put(stream, expected);
+    position = row.position();
+    try {
+      return JournalEntry.read(row);
+    } catch (Refusal e) {
+      throw HistoryFaultException.at(
+          row, "cannot be read: " + Objects.requireNonNull(e.getCause()).getMessage());
+    }
+  }
+
+  /** The last sequence number of each stream so far. */
+  Map<String, Long> sequences() {
+    return Collections.unmodifiableMap(sequences);
+  }
+}

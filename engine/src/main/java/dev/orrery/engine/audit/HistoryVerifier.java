@@ -1,0 +1,136 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.audit.Fault;
+import dev.orrery.api.audit.Verification;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks a whole history in one pass. */
+final class HistoryVerifier {
+  private final HistorySource source;
+  private final ContentStore contents;
+  private final HistoryRowReader rows;
+  private final SealCheck seals;
+  private final HistoryValidator validator;
+  private final Set<Digest> checked = new HashSet<>();
+  private Optional<Digest> awaited;
+  private Optional<JournalRow> last = Optional.empty();
+  private Optional<Fault> illegal = Optional.empty();
+  private long events;
+  private long sealedEvents;
+  private long sealCount;
+  private Optional<Digest> latestSeal = Optional.empty();
+
+  private HistoryVerifier(HistorySource source, Optional<Digest> expected) {
+    this.source = source;
+    this.contents = new ContentStore(source);
+    this.rows = new HistoryRowReader(source.deploymentId());
+    this.seals = new SealCheck(contents);
+    this.validator = new HistoryValidator(source.deploymentId(), contents);
+    this.awaited = expected;
+  }
+
+  static Verification verify(HistorySource source, Optional<Digest> expected) {
+    HistoryVerifier verifier = new HistoryVerifier(source, expected);
+    try {
+      source.rows(verifier::add);
+      verifier.finish();
+      return verifier.result(Optional.empty());
+    } catch (HistoryFaultException breach) {
+      return verifier.result(Optional.of(breach.fault()));
+    }
+  }
+
+  private void add(JournalRow row) {
+    events++;
+    last = Optional.of(row);
+    JournalEntry entry = rows.read(row);
+    // A changed event makes innocent later ones look illegal, so the next seal is heard first.
+    Optional<Digest> seal = seals.add(entry);
+    if (illegal.isEmpty()) {
+      illegal = judge(entry);
+    }
+    if (seal.isPresent()) {
+      stopIfIllegal();
+      latestSeal = seal;
+      sealCount++;
+      sealedEvents = events;
+      awaited = awaited.filter(digest -> !digest.equals(seal.get()));
+    }
+  }
+
+  private Optional<Fault> judge(JournalEntry entry) {
+    try {
+      return HistoryFaultException.blaming(
+          entry.row(),
+          () -> {
+            if (entry instanceof JournalEntry.OfDeployment own) {
+              checkContent(ReferencedContent.by(own.event()));
+            }
+            validator.add(entry);
+            return Optional.empty();
+          });
+    } catch (HistoryFaultException breach) {
+      return Optional.of(breach.fault());
+    }
+  }
+
+  private void checkContent(ReferencedContent named) {
+    named.content().forEach(this::checkContent);
+    if (source.holdsFiles()) {
+      named
+          .files()
+          .ifPresent(list -> contents.files(list).files().values().forEach(this::checkContent));
+    }
+  }
+
+  private void checkContent(Digest digest) {
+    if (checked.add(digest)) {
+      contents.verify(digest);
+    }
+  }
+
+  private void stopIfIllegal() {
+    if (illegal.isPresent()) {
+      throw new HistoryFaultException(illegal.get());
+    }
+  }
+
+  private void finish() {
+    stopIfIllegal();
+    JournalRow end =
+        last.orElseThrow(
+            () ->
+                new HistoryFaultException(
+                    new Fault(Optional.empty(), "the history has no events")));
+    if (!end.endsWrite()) {
+      long next = end.sequence() + 1;
+      throw HistoryFaultException.in(
+          end.stream(), next, next, "missing, though it was written with the one before");
+    }
+    rows.sequences()
+        .forEach(
+            (stream, sequence) -> {
+              Optional<JournalRow> hidden = source.hiddenAfter(stream, sequence);
+              if (hidden.isPresent()) {
+                throw HistoryFaultException.at(hidden.get(), "is filed under another deployment");
+              }
+            });
+    if (awaited.isPresent()) {
+      throw new HistoryFaultException(
+          new Fault(
+              Optional.empty(),
+              "no seal has the expected digest %s: the history was rewritten or cut short, or the digest is another's"
+                  .formatted(awaited.get())));
+    }
+  }
+
+  private Verification result(Optional<Fault> fault) {
+    return new Verification(events, sealCount, latestSeal, events - sealedEvents, fault);
+  }
+}

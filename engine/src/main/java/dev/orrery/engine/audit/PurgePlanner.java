@@ -1,0 +1,56 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.Digest;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.DeploymentChange;
+import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.workflow.Schedule;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Finds what a deleted deployment has left in a store, beside its streams. */
+public final class PurgePlanner {
+  private PurgePlanner() {}
+
+  /**
+   * Content is shared by digest, so it takes only that which names the deployment's own streams.
+   */
+  public static DeploymentChange.Purge of(String id, History history, ContentStore contents) {
+    Set<String> executions = new LinkedHashSet<>();
+    Set<Digest> content = new LinkedHashSet<>();
+    AtomicLong version = new AtomicLong();
+    history.readStream(
+        StreamNames.ofDeployment(id),
+        0,
+        row -> {
+          DeploymentEvent event = ((JournalEntry.OfDeployment) JournalEntry.read(row)).event();
+          version.set(row.sequence());
+          ReferencedContent.by(event)
+              .topology()
+              .filter(topology -> !contents.layout(topology).topology().instances().isEmpty())
+              .ifPresent(content::add);
+          if (event instanceof DeploymentEvent.ExecutionStarted started) {
+            executions.add(started.order().executionId());
+          } else if (event instanceof DeploymentEvent.Sealed seal) {
+            seal.tally().ifPresent(content::add);
+          } else if (event instanceof DeploymentEvent.PhaseStarted started
+              && namesAnInstance(contents.schedule(started.phase().schedule()))) {
+            content.add(started.phase().schedule());
+          }
+        });
+    if (version.get() == 0) {
+      throw Deployment.missing(id);
+    }
+    return new DeploymentChange.Purge(version.get(), List.copyOf(executions), List.copyOf(content));
+  }
+
+  private static boolean namesAnInstance(Schedule schedule) {
+    return schedule.segments().stream().anyMatch(each -> each.instanceId().isPresent());
+  }
+}

@@ -1,0 +1,96 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Snapshot;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Compares two snapshots. Maps are compared key by key, and any other value as a whole. */
+final class SnapshotComparison {
+  private final List<Difference> found = new ArrayList<>();
+
+  private SnapshotComparison() {}
+
+  static List<Difference> between(Snapshot from, Snapshot to) {
+    SnapshotComparison all = new SnapshotComparison();
+    all.compare(
+        Difference.Kind.STATE, from, to, each -> Value.of(each.deployment().state().label()));
+    all.compare(Difference.Kind.INPUT, from, to, each -> each.topology().inputs());
+    Map<String, NodeInstanceInfo> before = byId(from);
+    Map<String, NodeInstanceInfo> after = byId(to);
+    for (String id : keysOf(before, after)) {
+      all.compare(id, Optional.ofNullable(before.get(id)), Optional.ofNullable(after.get(id)));
+    }
+    all.compare(Difference.Kind.OUTPUT, from, to, each -> each.outputs().values());
+    all.compare(Difference.Kind.CAPABILITY, from, to, each -> each.capabilities().values());
+    return List.copyOf(all.found);
+  }
+
+  private void compare(
+      Difference.Kind kind, Snapshot from, Snapshot to, Function<Snapshot, Value> part) {
+    narrow(
+        new Difference(
+            kind,
+            Optional.empty(),
+            ValuePath.WHOLE,
+            Optional.of(part.apply(from)),
+            Optional.of(part.apply(to))));
+  }
+
+  private void compare(String id, Optional<NodeInstanceInfo> from, Optional<NodeInstanceInfo> to) {
+    narrow(
+        new Difference(
+            Difference.Kind.STATE,
+            Optional.of(id),
+            ValuePath.WHOLE,
+            from.map(each -> Value.of(each.state().label())),
+            to.map(each -> Value.of(each.state().label()))));
+    narrow(
+        new Difference(
+            Difference.Kind.RUNTIME_PROPERTY,
+            Optional.of(id),
+            ValuePath.WHOLE,
+            Optional.of(from.map(NodeInstanceInfo::runtimeProperties).orElse(Value.Dict.EMPTY)),
+            Optional.of(to.map(NodeInstanceInfo::runtimeProperties).orElse(Value.Dict.EMPTY))));
+  }
+
+  private void narrow(Difference whole) {
+    if (whole.before().orElse(null) instanceof Value.Dict before
+        && whole.after().orElse(null) instanceof Value.Dict after) {
+      for (String key : keysOf(before.entries(), after.entries())) {
+        List<Value> steps = new ArrayList<>(whole.path().steps());
+        steps.add(Value.of(key));
+        narrow(
+            new Difference(
+                whole.kind(),
+                whole.instanceId(),
+                new ValuePath(steps),
+                before.get(key),
+                after.get(key)));
+      }
+    } else if (!whole.before().equals(whole.after())) {
+      found.add(whole);
+    }
+  }
+
+  private static Map<String, NodeInstanceInfo> byId(Snapshot snapshot) {
+    Map<String, NodeInstanceInfo> instances = new LinkedHashMap<>();
+    snapshot.instances().forEach(instance -> instances.put(instance.id(), instance));
+    return instances;
+  }
+
+  private static Set<String> keysOf(Map<String, ?> one, Map<String, ?> other) {
+    Set<String> keys = new LinkedHashSet<>(one.keySet());
+    keys.addAll(other.keySet());
+    return keys;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.orrery.engine.audit;
+
+import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/** A history in a store, where it may still grow. */
+record StoredHistorySource(History history, Blobs blobs, String deploymentId)
+    implements HistorySource {
+  @Override
+  public void rows(Consumer<JournalRow> reader) {
+    history.readDeployment(StreamNames.ofDeployment(deploymentId), Long.MIN_VALUE, reader);
+  }
+
+  @Override
+  public Optional<byte[]> get(Digest digest) {
+    return blobs.get(digest);
+  }
+
+  @Override
+  public Optional<FileContent> getFile(Digest digest) {
+    return blobs.getFile(digest);
+  }
+
+  @Override
+  public boolean holdsFiles() {
+    return true;
+  }
+
+  @Override
+  public Optional<JournalRow> hiddenAfter(String stream, long sequence) {
+    AtomicReference<Optional<JournalRow>> next = new AtomicReference<>(Optional.empty());
+    history.readStream(
+        stream, sequence, row -> next.updateAndGet(was -> was.or(() -> Optional.of(row))));
+    return Objects.requireNonNull(next.get()).filter(row -> !isListed(row));
+  }
+
+  /** One that a running execution has just written is. */
+  private boolean isListed(JournalRow wanted) {
+    AtomicBoolean found = new AtomicBoolean();
+    history.readDeployment(
+        StreamNames.ofDeployment(deploymentId),
+        wanted.position() - 1,
+        row -> found.compareAndSet(false, row.equals(wanted)));
+    return found.get();
+  }
+
+  /** Whether there is any row, even if the deployment's own are gone. */
+  boolean exists() {
+    AtomicBoolean found = new AtomicBoolean();
+    history.readStream(StreamNames.ofDeployment(deploymentId), 0, row -> found.set(true));
+    if (!found.get()) {
+      rows(row -> found.set(true));
+    }
+    return found.get();
+  }
+}

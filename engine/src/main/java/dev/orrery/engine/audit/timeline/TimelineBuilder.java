@@ -1,0 +1,80 @@
+package dev.orrery.engine.audit.timeline;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.audit.Timeline;
+import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.deployment.Execution;
+import dev.orrery.engine.instance.state.AttemptId;
+import dev.orrery.engine.instance.state.InstanceEvent;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.spi.workflow.Schedule;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Folds a deployment's history into the timeline of one execution. */
+public final class TimelineBuilder {
+  private final String executionId;
+  private final DeploymentReplay replay = new DeploymentReplay();
+  private final Map<AttemptId, AttemptSpan> spans = new LinkedHashMap<>();
+  private @Nullable Found found;
+
+  private record Found(Execution execution, ExecutionInfo info) {}
+
+  private TimelineBuilder(String executionId) {
+    this.executionId = executionId;
+  }
+
+  /**
+   * The execution's timeline so far, unless the history has no such execution.
+   *
+   * @param entries streams the deployment's whole history, in order
+   */
+  public static Optional<Timeline> of(
+      Consumer<Consumer<JournalEntry>> entries,
+      Function<Digest, Schedule> schedules,
+      String executionId) {
+    TimelineBuilder fold = new TimelineBuilder(executionId);
+    entries.accept(fold::take);
+    return Optional.ofNullable(fold.found).map(found -> fold.timeline(found, schedules));
+  }
+
+  private void take(JournalEntry entry) {
+    if (entry instanceof JournalEntry.OfDeployment own) {
+      replay.apply(own);
+      if (own.event() instanceof DeploymentEvent.OfExecution) {
+        replay
+            .deployment()
+            .latest()
+            .filter(latest -> latest.id().equals(executionId))
+            .ifPresent(latest -> found = new Found(latest, replay.deployment().latestInfo()));
+      }
+    } else if (entry instanceof JournalEntry.OfInstance own
+        && found != null
+        && own.event().step().execution() == found.execution().number()) {
+      if (own.event() instanceof InstanceEvent.OperationStarted started) {
+        spans.putIfAbsent(started.attempt(), AttemptSpan.begun(started));
+      } else if (own.event() instanceof InstanceEvent.Ending ending) {
+        spans.computeIfPresent(
+            ending.attempt(), (id, span) -> span.ended(ending, own.row().position()));
+      }
+    }
+  }
+
+  private Timeline timeline(Found of, Function<Digest, Schedule> schedules) {
+    List<AttemptSpan> all = new ArrayList<>(spans.values());
+    List<Schedule> phases =
+        of.execution().phases().stream().map(phase -> schedules.apply(phase.schedule())).toList();
+    return new Timeline(
+        of.info(),
+        all.stream().map(AttemptSpan::attempt).toList(),
+        CriticalPath.through(all, phases).stream().map(AttemptSpan::attempt).toList());
+  }
+}

@@ -1,0 +1,115 @@
+package dev.orrery.engine.cron;
+
+import dev.orrery.api.schedule.Routine;
+import dev.orrery.api.schedule.ScheduleInfo;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Register;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The stored schedules. Every call may block. */
+public final class ScheduleStore {
+  /** The default schedules that a deployment has, as written, while its plan has others. */
+  record EarlierDefaults(String deploymentId, Value.Dict schedules) {}
+
+  private final Register<ScheduleInfo> register;
+  private final Register<EarlierDefaults> earlier;
+  private final InstantSource clock;
+
+  public ScheduleStore(Documents documents, InstantSource clock) {
+    this.clock = clock;
+    register =
+        new Register<>(
+            documents,
+            "schedule",
+            ScheduleInfo.class,
+            each -> keyOf(each.deploymentId(), each.id()),
+            each -> Optional.of(each.deploymentId()));
+    earlier =
+        new Register<>(
+            documents,
+            "earlier-defaults",
+            EarlierDefaults.class,
+            EarlierDefaults::deploymentId,
+            each -> Optional.of(each.deploymentId()));
+  }
+
+  private static String keyOf(String deploymentId, String id) {
+    return deploymentId + "/" + id;
+  }
+
+  /** One that is not stored yet. */
+  public ScheduleInfo draft(String deploymentId, String id, Routine routine, String createdBy) {
+    Instant now = clock.instant();
+    return new ScheduleInfo(
+        deploymentId,
+        id,
+        routine,
+        ScheduleFiring.first(routine, now),
+        Optional.empty(),
+        Optional.empty(),
+        createdBy,
+        now);
+  }
+
+  /** For storing it together with the event that makes its deployment. */
+  public Documents.Document documentOf(ScheduleInfo draft) {
+    return register.documentOf(draft);
+  }
+
+  public boolean add(ScheduleInfo draft) {
+    return register.add(draft);
+  }
+
+  public Optional<ScheduleInfo> replace(String deploymentId, String id, Routine routine) {
+    Optional<Instant> next = ScheduleFiring.first(routine, clock.instant());
+    return register.change(
+        keyOf(deploymentId, id),
+        was ->
+            new ScheduleInfo(
+                deploymentId,
+                id,
+                routine,
+                next,
+                // Otherwise the failure that disabled it would do so again.
+                was.latestExecutionId().filter(any -> was.routine().enabled()),
+                Optional.empty(),
+                was.createdBy(),
+                was.createdAt()));
+  }
+
+  /** Stores what came of its due time, unless someone has changed the schedule meanwhile. */
+  void advance(ScheduleInfo from, ScheduleInfo to) {
+    var unused =
+        register.change(keyOf(from.deploymentId(), from.id()), was -> was.equals(from) ? to : was);
+  }
+
+  public Optional<ScheduleInfo> get(String deploymentId, String id) {
+    return register.get(keyOf(deploymentId, id));
+  }
+
+  /** After an update that failed, those from before that one still count. */
+  public void rememberDefaults(String deploymentId, Map<String, Value> written) {
+    var unused = earlier.add(new EarlierDefaults(deploymentId, new Value.Dict(written)));
+  }
+
+  public Optional<Map<String, Value>> rememberedDefaults(String deploymentId) {
+    return earlier.get(deploymentId).map(found -> found.schedules().entries());
+  }
+
+  public void forgetDefaults(String deploymentId) {
+    var unused = earlier.remove(deploymentId);
+  }
+
+  public List<ScheduleInfo> all() {
+    return register.all();
+  }
+
+  public boolean remove(String deploymentId, String id) {
+    return register.remove(keyOf(deploymentId, id));
+  }
+}

@@ -1,0 +1,2 @@
+/** Schedules: when they are due, and starting them then. */
+package dev.orrery.engine.cron;

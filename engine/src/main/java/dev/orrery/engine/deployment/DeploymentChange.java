@@ -1,0 +1,324 @@
+package dev.orrery.engine.deployment;
+
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Listing;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** A change that someone wants of a deployment. Each is safe to repeat. */
+public sealed interface DeploymentChange {
+  DeploymentDecision decide(String id, Deployment state, Instant now);
+
+  /** Brings the deployment into being, at that version of its stream. */
+  record Create(
+      Revision revision,
+      LabelChange labels,
+      List<Documents.Document> schedules,
+      long version,
+      String requestedBy)
+      implements DeploymentChange {
+    public Create {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (!state.exists()) {
+        // A purge in between would have taken the key that its inputs are encrypted with.
+        return state.chain().version() != version
+            ? DeploymentDecision.stale()
+            : DeploymentDecision.sealed(
+                    id,
+                    state,
+                    new DeploymentEvent.DeploymentCreated(id, revision, labels, requestedBy, now))
+                .with(schedules.stream().<Listing>map(Listing.AddDocument::new).toList());
+      }
+      // A topology holds new instance ids, so an equal revision comes from this very request.
+      return state.revision().equals(Optional.of(revision))
+          ? DeploymentDecision.done()
+          : DeploymentDecision.refuse(Deployment.taken(id));
+    }
+  }
+
+  /** Replaces the revision {@code from}. */
+  record Revise(Revision from, Revision to, LabelChange labels, String requestedBy)
+      implements DeploymentChange {
+    public Revise {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (state.exists() && state.revision().equals(Optional.of(to))) {
+        return DeploymentDecision.done();
+      }
+      if (!state.exists() || !state.revision().equals(Optional.of(from))) {
+        return DeploymentDecision.stale();
+      }
+      Optional<Refusal> refusal =
+          to.topology().equals(from.topology()) ? Optional.empty() : obstacleToReplacing(id, state);
+      return refusal
+          .map(DeploymentDecision::refuse)
+          .orElseGet(
+              () ->
+                  DeploymentDecision.sealed(
+                      id,
+                      state,
+                      new DeploymentEvent.DeploymentRevised(to, labels, requestedBy, now)));
+    }
+
+    /** Why the deployment cannot have its instances replaced by new ones now. */
+    public static Optional<Refusal> obstacleToReplacing(String id, Deployment state) {
+      return state
+          .busy()
+          .or(
+              () ->
+                  live(
+                      id,
+                      state,
+                      "and its plan or inputs differ from these. Change it in place with 'deployments"
+                          + " update', or uninstall it first"));
+    }
+  }
+
+  /** Changes labels or the display name, whatever is running. */
+  record Relabel(LabelChange labels, String requestedBy) implements DeploymentChange {
+    public Relabel {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (!state.exists()) {
+        return DeploymentDecision.refuse(Deployment.missing(id));
+      }
+      return state.relabelled(labels).equals(state)
+          ? DeploymentDecision.done()
+          : DeploymentDecision.sealed(
+              id, state, new DeploymentEvent.DeploymentLabelled(labels, requestedBy, now));
+    }
+  }
+
+  /** Ends the life that began at {@code createdAt}, and not that of a successor with its id. */
+  record Delete(Instant createdAt, boolean force, String requestedBy) implements DeploymentChange {
+    public Delete {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (!state.exists() || !state.info().orElseThrow().createdAt().equals(createdAt)) {
+        return DeploymentDecision.done();
+      }
+      return state
+          .busy()
+          .or(() -> force ? Optional.empty() : live(id, state, "so uninstall it first, or force"))
+          .map(DeploymentDecision::refuse)
+          .orElseGet(
+              () ->
+                  DeploymentDecision.sealed(
+                      id, state, new DeploymentEvent.DeploymentDeleted(requestedBy, now)));
+    }
+  }
+
+  /** Removes all that a deleted deployment had left at that version of its stream. */
+  record Purge(long version, List<String> executionIds, List<Digest> content)
+      implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (state.exists()) {
+        return DeploymentDecision.refuse(
+            new Refusal(
+                Refusal.Reason.CONFLICT,
+                "the deployment '%s' must be deleted first".formatted(id)));
+      }
+      if (state.chain().version() == 0) {
+        return DeploymentDecision.done();
+      }
+      return state.chain().version() != version
+          ? DeploymentDecision.stale()
+          : DeploymentDecision.done(new DeploymentEvent.DeploymentPurged(now))
+              .with(
+                  List.of(new Listing.Purge(StreamNames.ofDeployment(id), executionIds, content)));
+    }
+  }
+
+  /** Starts an execution whose first phase was planned at that version of the stream. */
+  record Start(ExecutionSpec order, Optional<PlannedPhase> first, long version)
+      implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (state.knows(order.executionId())) {
+        return DeploymentDecision.done();
+      }
+      if (state.chain().version() != version) {
+        return DeploymentDecision.stale();
+      }
+      int number = state.executions() + 1;
+      return DeploymentDecision.doneWith(
+          new DeploymentEvent.ExecutionStarted(number, order, now),
+          first.map(phase -> new DeploymentEvent.PhaseStarted(number, 0, phase, now)));
+    }
+  }
+
+  /** From a running attempt: its instance uses another deployment. */
+  record Subscribe(Subscription subscription) implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      return state.unfinished().isEmpty() || state.subscriptions().contains(subscription)
+          ? DeploymentDecision.done()
+          : DeploymentDecision.done(new DeploymentEvent.Subscribed(subscription, now));
+    }
+  }
+
+  /**
+   * Starts the execution that stores a producer's new values, and queues those that follow from
+   * them. It is one write, so that a crash loses none of them.
+   */
+  record Refresh(List<Subscription> renewed, Start start, List<ExecutionSpec> followers)
+      implements DeploymentChange {
+    public ExecutionSpec last() {
+      return followers.isEmpty() ? start.order() : followers.get(followers.size() - 1);
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      DeploymentDecision started = start.decide(id, state, now);
+      if (started.events().isEmpty()) {
+        return started;
+      }
+      List<DeploymentEvent> events = new ArrayList<>(started.events());
+      renewed.forEach(each -> events.add(new DeploymentEvent.Subscribed(each, now)));
+      followers.forEach(each -> events.add(new DeploymentEvent.ExecutionQueued(each, now)));
+      return new DeploymentDecision(events, started.reply());
+    }
+  }
+
+  /** Has an execution wait its turn, in a deployment that had started that many. */
+  record Enqueue(ExecutionSpec order, int executions) implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (state.knows(order.executionId())) {
+        return DeploymentDecision.done();
+      }
+      return state.executions() == executions && state.busy().isPresent()
+          ? DeploymentDecision.sealed(id, state, new DeploymentEvent.ExecutionQueued(order, now))
+          : DeploymentDecision.stale();
+    }
+  }
+
+  /** Starts the execution at the head of the queue, if its turn has come. */
+  record StartNext() implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      return state.unfinished().isPresent() || state.queue().isEmpty()
+          ? DeploymentDecision.done()
+          : DeploymentDecision.done(
+              new DeploymentEvent.ExecutionStarted(
+                  state.executions() + 1, state.queue().get(0), now));
+    }
+  }
+
+  /** Takes the latest execution up again, with what was left of it at that version. */
+  record Resume(String executionId, Optional<PlannedPhase> rest, long version, String requestedBy)
+      implements DeploymentChange {
+    public Resume {
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (state.chain().version() != version) {
+        return state.isOpen(executionId) ? DeploymentDecision.done() : DeploymentDecision.stale();
+      }
+      Execution ended = state.latest().orElseThrow();
+      int index = ended.phases().size();
+      return DeploymentDecision.doneWith(
+          new DeploymentEvent.ExecutionResumed(ended.number(), requestedBy, now),
+          rest.map(phase -> new DeploymentEvent.PhaseStarted(ended.number(), index, phase, now)));
+    }
+  }
+
+  /** Slows an execution to a halt, or takes it out of the queue. Only a firmer one may follow. */
+  record Cancel(String executionId, Cancellation how, String requestedBy)
+      implements DeploymentChange {
+    public Cancel {
+      Objects.requireNonNull(how, "how");
+      Objects.requireNonNull(requestedBy, "requestedBy");
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      Optional<ExecutionSpec> queued = state.queued(executionId);
+      if (queued.isPresent()) {
+        return DeploymentDecision.sealed(
+            id, state, new DeploymentEvent.ExecutionWithdrawn(queued.get(), requestedBy, now));
+      }
+      return state
+          .unfinished()
+          .filter(open -> open.id().equals(executionId))
+          .filter(open -> open.cancellation().map(was -> how.compareTo(was) > 0).orElse(true))
+          .map(
+              open ->
+                  DeploymentDecision.done(
+                      new DeploymentEvent.CancelRequested(open.number(), how, requestedBy, now)))
+          .orElseGet(DeploymentDecision::done);
+    }
+  }
+
+  /** From the execution's driver: the workflow has given its next phase. */
+  record BeginPhase(int execution, int index, PlannedPhase phase) implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      return state
+          .unfinished()
+          .filter(open -> open.number() == execution && open.phases().size() == index)
+          .map(
+              open ->
+                  open.cancellation().isPresent()
+                      ? DeploymentDecision.stale()
+                      : DeploymentDecision.done(
+                          new DeploymentEvent.PhaseStarted(execution, index, phase, now)))
+          .orElseGet(DeploymentDecision::done);
+    }
+  }
+
+  /**
+   * From the execution's driver: it is over.
+   *
+   * @param tally of all that was journaled since the last seal
+   * @param version of the deployment's stream, before the tally was made
+   */
+  record End(int execution, ExecutionResult conclusion, Digest tally, long version)
+      implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      if (state.unfinished().filter(open -> open.number() == execution).isEmpty()) {
+        return DeploymentDecision.done();
+      }
+      if (state.chain().version() != version) {
+        return DeploymentDecision.stale();
+      }
+      DeploymentEvent ended = new DeploymentEvent.ExecutionEnded(execution, conclusion, now);
+      return DeploymentDecision.done(ended, state.chain().sealOf(id, ended, Optional.of(tally)));
+    }
+  }
+
+  private static Optional<Refusal> live(String id, Deployment state, String advice) {
+    int live = state.census().live();
+    String instances = live == 1 ? "1 live instance" : live + " live instances";
+    return live == 0
+        ? Optional.empty()
+        : Optional.of(
+            new Refusal(
+                Refusal.Reason.CONFLICT,
+                "the deployment '%s' has %s, %s".formatted(id, instances, advice)));
+  }
+}

@@ -1,9 +1,0 @@
-package dev.orrery.engine.instance;
-
-/** How a segment ended. */
-public enum SegmentEnd {
-  SUCCEEDED,
-  FAILED,
-  /** It was told not to go on, and has no attempt open. */
-  HALTED
-}

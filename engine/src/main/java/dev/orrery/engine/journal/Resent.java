@@ -1,4 +1,0 @@
-package dev.orrery.engine.journal;
-
-/** Marks a message that may be lost, because the request behind it is repeated until answered. */
-public interface Resent {}

@@ -1,4 +1,0 @@
-package dev.orrery.engine.journal;
-
-/** A message that may go to another JVM, as JSON. */
-public interface Travelling {}

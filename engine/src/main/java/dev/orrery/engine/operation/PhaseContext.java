@@ -1,0 +1,50 @@
+package dev.orrery.engine.operation;
+
+import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.instance.state.RetryPolicy;
+import dev.orrery.engine.plugin.PluginStores;
+import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.store.vault.KnownSecrets;
+import dev.orrery.spi.plugin.Neighbourhood;
+import dev.orrery.spi.plugin.PluginCode;
+import dev.orrery.spi.workflow.Step;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * What all operations of one phase share.
+ *
+ * @param files the blueprint's files, by path
+ * @param code each declared plugin's
+ * @param outside adds all other facts to those about runtime properties
+ * @param knownSecrets what to mask even where an attempt has not read it
+ * @param earlier the same for each earlier revision that a step of the phase runs under
+ */
+public record PhaseContext(
+    String deploymentId,
+    String blueprintId,
+    String executionId,
+    String workflowId,
+    RetryPolicy retries,
+    Layout layout,
+    Function<String, Optional<FileContent>> files,
+    ImportSettings imports,
+    UnaryOperator<RuntimeFacts> outside,
+    Secrecy secrecy,
+    KnownSecrets knownSecrets,
+    Function<String, Optional<PluginCode>> code,
+    PluginStores pluginStores,
+    Function<OperationInvocation, Neighbourhood> neighbours,
+    Map<PlanRevision, PhaseContext> earlier) {
+
+  /** This one, or the one of the earlier revision that the step runs under. */
+  public PhaseContext of(Step step) {
+    return PlanRevision.of(step).map(earlier::get).orElse(this);
+  }
+}

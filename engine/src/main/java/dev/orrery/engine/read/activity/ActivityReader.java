@@ -1,0 +1,145 @@
+package dev.orrery.engine.read.activity;
+
+import dev.orrery.api.Activity;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.EventsAfterSnapshot;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.spi.storage.LogLine;
+import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Storage;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Tells a deployment's stored events and log lines in the order in which they were stored. So what
+ * it tells of an execution only ever grows at the end.
+ */
+public final class ActivityReader {
+  private final Logs logs;
+  private final String deploymentId;
+  private final Predicate<Optional<String>> wanted;
+  private final Consumer<Activity> reader;
+  private final EventsAfterSnapshot tail;
+  private final DeploymentReplay replay;
+
+  /** Events and lines are read one after the other, and both must end at the same point. */
+  private final long horizon;
+
+  /** The events since the latest start, which wait for its log. A resume adds to the same log. */
+  private final Deque<Entry> pending = new ArrayDeque<>();
+
+  private Optional<String> unreadLog = Optional.empty();
+  private boolean toldAny;
+
+  /** An event in words. */
+  private record Entry(Activity activity, long position) {}
+
+  /**
+   * Passes on a deployment's activities, oldest first.
+   *
+   * @param wanted picks them by their execution's id, which a deployment's own events lack
+   */
+  public static void read(
+      Storage storage,
+      String deploymentId,
+      Predicate<Optional<String>> wanted,
+      Consumer<Activity> reader) {
+    long horizon = storage.logs().position();
+    EventsAfterSnapshot all = EventsAfterSnapshot.whole(storage.history(), deploymentId);
+    new ActivityReader(all, storage.logs(), horizon, deploymentId, wanted, reader).tellAll();
+  }
+
+  /** Passes on one execution's activities, replaying from a snapshot before it if there is one. */
+  public static void readExecution(
+      StateLoader stateLoader, Logs logs, ExecutionInfo execution, Consumer<Activity> reader) {
+    String deploymentId = execution.deploymentId();
+    Predicate<Optional<String>> wanted = Optional.of(execution.id())::equals;
+    long horizon = logs.position();
+    stateLoader.reachBack(
+        deploymentId,
+        tail -> {
+          ActivityReader chronicle =
+              new ActivityReader(tail, logs, horizon, deploymentId, wanted, reader);
+          // An execution that a state does not know lies wholly before it, or wholly after.
+          return !chronicle.replay.deployment().knows(execution.id()) && chronicle.tellAll();
+        });
+  }
+
+  private ActivityReader(
+      EventsAfterSnapshot tail,
+      Logs logs,
+      long horizon,
+      String deploymentId,
+      Predicate<Optional<String>> wanted,
+      Consumer<Activity> reader) {
+    this.tail = tail;
+    this.replay = tail.begin();
+    this.logs = logs;
+    this.horizon = horizon;
+    this.deploymentId = deploymentId;
+    this.wanted = wanted;
+    this.reader = reader;
+  }
+
+  /** Says whether there was anything to tell. */
+  private boolean tellAll() {
+    tail.replay(replay, this::add);
+    flush();
+    return toldAny;
+  }
+
+  private void add(JournalEntry entry) {
+
+    // A seal is about the record, and nothing that happened to the deployment.
+    if (entry.row().position() > horizon
+        || (entry instanceof JournalEntry.OfDeployment own
+            && own.event() instanceof DeploymentEvent.Sealed)) {
+      return;
+    }
+    Entry told = tell(entry);
+    Optional<String> executionId = told.activity().executionId();
+    if (entry instanceof JournalEntry.OfDeployment own
+        && own.event() instanceof DeploymentEvent.ExecutionStarted) {
+      flush();
+      unreadLog = wanted.test(executionId) ? executionId : Optional.empty();
+    }
+    if (wanted.test(executionId)) {
+      pending.add(told);
+      toldAny = true;
+    }
+  }
+
+  private Entry tell(JournalEntry entry) {
+    if (entry instanceof JournalEntry.OfInstance own) {
+      String id = own.instanceId();
+      String executionId = replay.deployment().latest().orElseThrow().id();
+      return new Entry(
+          EventMessages.tell(deploymentId, executionId, id, own.event(), replay.instance(id)),
+          entry.row().position());
+    }
+    DeploymentEvent event = ((JournalEntry.OfDeployment) entry).event();
+    return new Entry(EventMessages.tell(event, replay.deployment()), entry.row().position());
+  }
+
+  private void flush() {
+    unreadLog.ifPresent(id -> logs.read(id, this::insert));
+    pending.forEach(told -> reader.accept(told.activity()));
+    pending.clear();
+  }
+
+  private void insert(LogLine line, long after) {
+    if (after > horizon) {
+      return;
+    }
+    while (!pending.isEmpty() && pending.getFirst().position() <= after) {
+      reader.accept(pending.removeFirst().activity());
+    }
+    reader.accept(EventMessages.tell(line));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.orrery.engine.read.functions;
+
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.OutsideReads;
+import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.plugin.PluginStores;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.read.replay.StoredSnapshots;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.vault.MasterKeySource;
+import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Storage;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The one way from a deployment's functions to what lies outside its topology. Nothing is read
+ * until a function asks, and then it may block.
+ *
+ * @param simulated whether what the store lacks reads as its own name, in place of an error
+ */
+public record FunctionEnvironment(
+    Catalog catalog,
+    StateLoader stateLoader,
+    ContentStore contents,
+    Vault vault,
+    PluginStores pluginStores,
+    ImportSettings imports,
+    boolean simulated) {
+  /** What a simulation has left in its store. Reading it stores nothing. */
+  public static FunctionEnvironment ofSimulated(Storage storage) {
+    ContentStore contents = new ContentStore(storage.blobs());
+    StoredSnapshots shelf =
+        new StoredSnapshots(storage.snapshots(), Runnable::run, Integer.MAX_VALUE);
+    Vault vault = new Vault(storage.safe(), MasterKeySource.FIXED, Pattern.compile("(?!)"), true);
+    return new FunctionEnvironment(
+        storage.catalog(),
+        new StateLoader(storage.history(), contents, shelf),
+        contents,
+        vault,
+        PluginStores.in(storage, contents, vault, Value.Dict.EMPTY),
+        ImportSettings.OFFLINE,
+        true);
+  }
+
+  /**
+   * All that the deployment's functions may ask.
+   *
+   * @param instances is asked for runtime properties only
+   */
+  public RuntimeFacts factsOf(String deploymentId, RuntimeFacts instances) {
+    return factsOf(
+        () -> catalog.deployment(deploymentId).orElseThrow(() -> Deployment.missing(deploymentId)),
+        instances);
+  }
+
+  /**
+   * The deployment's sensitive inputs and properties, and the secrets that it names, which a script
+   * may come upon without asking.
+   */
+  public Value sensitiveValuesOf(Layout layout) {
+    Stream<Value> secrets =
+        OutsideReads.secretsIn(layout.plan()).stream()
+            .flatMap(name -> vault.secret(name).stream())
+            .map(text -> Sensitives.mark(Value.of(text)));
+    Stream<Value> properties =
+        layout.plan().nodes().values().stream()
+            .flatMap(node -> node.properties().values().stream())
+            .map(Expression::asWritten);
+    return readable(
+        Stream.concat(
+            Stream.concat(secrets, layout.topology().inputs().entries().values().stream()),
+            properties));
+  }
+
+  /** Those that have something sensitive in them, decrypted. */
+  public Value readable(Stream<Value> values) {
+    try {
+      return new Value.Items(
+          values.filter(Sensitives::isIn).distinct().map(vault::decrypt).toList());
+    } catch (Refusal e) {
+      if (e.reason() == Refusal.Reason.UNAVAILABLE) {
+        throw e;
+      }
+      return Value.none(); // An operation that reads one of them fails, and says why.
+    }
+  }
+
+  public RuntimeFacts factsOf(DeploymentReplay replay) {
+    return factsOf(replay::info, replay.states());
+  }
+
+  public RuntimeFacts factsOf(Supplier<DeploymentInfo> deployment, RuntimeFacts instances) {
+    return new LiveFacts(this, deployment, instances, List.of());
+  }
+}

@@ -1,0 +1,50 @@
+package dev.orrery.engine.read.replay;
+
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.store.journal.FormatVersioned;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * A deployment and its instances as of a seal. No write is in flight then, so every later row has a
+ * later position, even in a store that commits out of order.
+ *
+ * @param instances nobody changes this map
+ */
+record ReplaySnapshot(Deployment deployment, Map<String, FormatVersioned<Instance>> instances) {
+  static final ReplaySnapshot NONE = new ReplaySnapshot(Deployment.NONE, Map.of());
+
+  /** The seal's sequence number. */
+  long version() {
+    return deployment.chain().version();
+  }
+
+  long eventsSince(ReplaySnapshot earlier) {
+    long events = version() - earlier.version();
+    for (Map.Entry<String, FormatVersioned<Instance>> each : instances.entrySet()) {
+      FormatVersioned<Instance> was = earlier.instances.get(each.getKey());
+      events += each.getValue().version() - (was == null ? 0 : was.version());
+    }
+    return events;
+  }
+
+  /**
+   * Without the instances that are gone for good, which years of scaling would pile up. Those of
+   * the latest execution stay, for its resume.
+   */
+  ReplaySnapshot keeping(Predicate<String> inTopology) {
+    Map<String, FormatVersioned<Instance>> kept = new HashMap<>();
+    instances.forEach(
+        (id, each) -> {
+          Instance instance = each.state();
+          if (instance.state().isLive()
+              || instance.execution() == deployment.executions()
+              || inTopology.test(id)) {
+            kept.put(id, each);
+          }
+        });
+    return new ReplaySnapshot(deployment, kept);
+  }
+}

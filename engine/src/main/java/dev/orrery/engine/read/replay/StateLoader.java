@@ -1,0 +1,117 @@
+package dev.orrery.engine.read.replay;
+
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.instance.state.InstanceStates;
+import dev.orrery.engine.read.replay.SnapshotCache.Recent;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * The one way to a deployment's present state: its latest snapshot, and the events after that. Each
+ * call asks the journal, so the answer is right whoever else has written. All but {@link #ended}
+ * may block.
+ */
+public final class StateLoader {
+  private final History history;
+  private final ContentStore contents;
+  private final StoredSnapshots shelf;
+  private final SnapshotCache cache = new SnapshotCache();
+
+  private record Start(Recent recent, EventsAfterSnapshot tail) {}
+
+  public StateLoader(History history, ContentStore contents, StoredSnapshots shelf) {
+    this.history = history;
+    this.contents = contents;
+    this.shelf = shelf;
+  }
+
+  /** Everything that is journaled now. */
+  public DeploymentReplay of(String deploymentId) {
+    String key = StreamNames.ofDeployment(deploymentId);
+    Start start = start(key);
+    EventsAfterSnapshot tail = start.tail();
+    DeploymentReplay replay = tail.begin();
+    Recent recent = tail.replayToEnd(replay).map(start.recent()::followedBy).orElse(start.recent());
+    cache.advance(key, storedIfThatPays(key, recent));
+    return replay;
+  }
+
+  /** The deployment alone, which spares replaying its instances. */
+  public Deployment deploymentOf(String deploymentId) {
+    return start(StreamNames.ofDeployment(deploymentId)).tail().replayOwn().deployment();
+  }
+
+  /** Passes on the rows after the deployment's last seal. */
+  public void readUnsealed(String deploymentId, Consumer<JournalRow> reader) {
+    String key = StreamNames.ofDeployment(deploymentId);
+    history.readDeployment(key, start(key).tail().lastSeal(), reader);
+  }
+
+  /** Takes the states that an execution's seal has just closed, so that nobody replays it. */
+  public void ended(Deployment sealed, InstanceStates states) {
+    String key = StreamNames.ofDeployment(sealed.id());
+    ReplaySnapshot snapshot = new ReplaySnapshot(sealed, states.copy());
+    cache.get(key).ifPresent(was -> cache.advance(key, was.followedBy(snapshot)));
+  }
+
+  /** Offers ever longer tails, and last the whole history, until one is enough. */
+  public void reachBack(String deploymentId, Predicate<EventsAfterSnapshot> enough) {
+    String key = StreamNames.ofDeployment(deploymentId);
+    List<Supplier<Optional<ReplaySnapshot>>> sources =
+        List.of(
+            () -> cache.get(key).map(Recent::latest),
+            () -> cache.get(key).map(Recent::earlier),
+            () -> shelf.get(key),
+            () -> Optional.of(ReplaySnapshot.NONE));
+    long tried = Long.MAX_VALUE;
+    for (Supplier<Optional<ReplaySnapshot>> source : sources) {
+      Optional<ReplaySnapshot> snapshot = source.get();
+      if (snapshot.isPresent() && snapshot.get().version() < tried) {
+        tried = snapshot.get().version();
+        if (EventsAfterSnapshot.after(snapshot.get(), history, key).filter(enough).isPresent()) {
+          return;
+        }
+      }
+    }
+  }
+
+  private Start start(String key) {
+    return cache.get(key).flatMap(recent -> startAt(recent, key)).orElseGet(() -> load(key));
+  }
+
+  private Start load(String key) {
+    cache.forget(key);
+    Start start =
+        shelf
+            .get(key)
+            .flatMap(stored -> startAt(new Recent(stored, stored, 0), key))
+            .or(() -> startAt(new Recent(ReplaySnapshot.NONE, ReplaySnapshot.NONE, 0), key))
+            .orElseThrow();
+    cache.advance(key, start.recent());
+    return start;
+  }
+
+  private Optional<Start> startAt(Recent recent, String key) {
+    return EventsAfterSnapshot.after(recent.latest(), history, key)
+        .map(tail -> new Start(recent, tail));
+  }
+
+  private Recent storedIfThatPays(String key, Recent recent) {
+    ReplaySnapshot latest = recent.latest();
+    if (!shelf.pays(latest, recent.unstored())) {
+      return recent;
+    }
+    Layout layout = contents.layout(latest.deployment().topology());
+    ReplaySnapshot lean = latest.keeping(id -> layout.find(id).isPresent());
+    shelf.putLater(key, lean);
+    return recent.storedAs(lean);
+  }
+}

@@ -1,2 +1,0 @@
-/** Schedules: when they are due, and starting them then. */
-package dev.orrery.engine.schedule;

@@ -1,0 +1,263 @@
+package dev.orrery.engine.service;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Blueprints;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.PrivateFiles;
+import dev.orrery.dsl.api.imports.ImportSettings;
+import dev.orrery.dsl.api.imports.InstalledPlugin;
+import dev.orrery.dsl.api.imports.StoredImports;
+import dev.orrery.dsl.api.imports.UploadedBlueprint;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.plugin.InstalledPlugins;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.store.content.BlueprintDraft;
+import dev.orrery.engine.store.content.BlueprintFiles;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.content.UnusedContent;
+import dev.orrery.spi.storage.Catalog;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/** Compiles blueprints, and keeps them with their files. */
+public final class LocalBlueprints implements Blueprints {
+  private final DeploymentClient client;
+  private final Catalog catalog;
+  private final ContentStore contents;
+  private final InstalledPlugins plugins;
+  private final UnusedContent unused;
+  private final InstantSource clock;
+  private final ImportSettings imports;
+
+  public LocalBlueprints(
+      DeploymentClient client,
+      FunctionEnvironment functions,
+      UnusedContent unused,
+      InstantSource clock,
+      ImportSettings imports) {
+    this.client = client;
+    this.catalog = functions.catalog();
+    this.contents = functions.contents();
+    this.plugins = functions.pluginStores().installed();
+    this.unused = unused;
+    this.clock = clock;
+    this.imports = imports;
+  }
+
+  @Override
+  public CompletionStage<Accepted<BlueprintInfo>> upload(
+      String id, Bundle bundle, String requestedBy) {
+    return client.call(
+        () -> {
+          IdRules.check("blueprint", id);
+          Accepted<Compiled> compiled = compile(bundle);
+          return new Accepted<>(
+              add(id, compiled.value(), bundle, requestedBy), compiled.warnings());
+        });
+  }
+
+  @Override
+  public CompletionStage<Accepted<Plan>> validate(Bundle bundle) {
+    return client
+        .call(() -> compile(bundle))
+        .thenApply(compiled -> new Accepted<>(compiled.value().plan(), compiled.warnings()));
+  }
+
+  BlueprintInfo add(String id, Compiled compiled, Bundle bundle, String requestedBy) {
+    if (catalog.blueprint(id).isPresent()) {
+      throw taken(id);
+    }
+    return unused.changing(
+        () -> {
+          BlueprintInfo info = store(id, compiled, bundle, Optional.empty(), requestedBy);
+          if (!catalog.addBlueprint(info)) {
+            unused.releaseBlueprint(info);
+            throw taken(id);
+          }
+          return info;
+        });
+  }
+
+  static Refusal taken(String id) {
+    return new Refusal(
+        Refusal.Reason.ALREADY_EXISTS, "the blueprint '%s' exists already".formatted(id));
+  }
+
+  /** Compiles for a deployment, with the downloads that are stored for it already. */
+  Accepted<Compiled> compileFor(String deploymentId, Bundle bundle) {
+    String id =
+        catalog.deployment(deploymentId).map(DeploymentInfo::blueprintId).orElse(deploymentId);
+    return compile(
+        forImport().find(id).map(stored -> bundle.reusing(stored.sources())).orElse(bundle));
+  }
+
+  private Accepted<Compiled> compile(Bundle bundle) {
+    Accepted<Compiled> compiled =
+        accept(
+            new BlueprintCompiler()
+                .withSettings(imports)
+                .withStored(forImport())
+                .reusing(bundle.earlier())
+                .within(bundle.within())
+                .compileWithSources(bundle.mainFile()));
+    List<Diagnostic> warnings = new ArrayList<>(compiled.warnings().all());
+    PrivateFiles.warningAbout(PrivateFiles.withoutUnused(compiled.value(), bundle))
+        .ifPresent(warnings::add);
+    return new Accepted<>(compiled.value(), new Diagnostics(warnings));
+  }
+
+  @Override
+  public StoredImports forImport() {
+    return new StoredImports() {
+      @Override
+      public Optional<UploadedBlueprint> find(String id) {
+        return catalog.blueprint(id).map(info -> BlueprintFiles.load(info.files(), contents));
+      }
+
+      @Override
+      public List<InstalledPlugin> versionsOf(String plugin) {
+        return plugins.all().stream()
+            .filter(each -> each.name().equals(plugin))
+            .map(each -> BlueprintFiles.load(each, contents))
+            .toList();
+      }
+
+      @Override
+      public List<String> ids() {
+        return catalog.blueprints().stream().map(BlueprintInfo::id).sorted().toList();
+      }
+    };
+  }
+
+  static <T> Accepted<T> accept(Compilation<T> compilation) {
+    Diagnostics diagnostics = compilation.diagnostics();
+    return new Accepted<>(
+        compilation.result().orElseThrow(() -> new InvalidInput(diagnostics)), diagnostics);
+  }
+
+  /** Uploads a blueprint under a deployment's id. It never replaces one that a person uploaded. */
+  BlueprintInfo uploadFor(
+      String deploymentId, Compiled compiled, Bundle bundle, String requestedBy) {
+    Optional<BlueprintInfo> byHand =
+        catalog.blueprint(deploymentId).filter(was -> was.uploadedFor().isEmpty());
+    if (byHand.isPresent()) {
+      return byHand
+          .filter(was -> BlueprintDraft.of(compiled, bundle).matches(was, contents))
+          .orElseThrow(() -> uploadedByHand(deploymentId));
+    }
+    return unused.changing(
+        () ->
+            putFor(
+                deploymentId,
+                store(deploymentId, compiled, bundle, Optional.of(deploymentId), requestedBy)));
+  }
+
+  private BlueprintInfo putFor(String deploymentId, BlueprintInfo info) {
+    Optional<BlueprintInfo> present = catalog.blueprint(deploymentId);
+    if (present
+        .filter(was -> was.plan().equals(info.plan()) && was.files().equals(info.files()))
+        .isPresent()) {
+      return present.get();
+    }
+    if (present.filter(was -> was.uploadedFor().isEmpty()).isPresent()) {
+      unused.releaseBlueprint(info);
+      throw uploadedByHand(deploymentId);
+    }
+    // What a deployment has had is released when that is purged.
+    if (present.isPresent() && catalog.deployment(deploymentId).isEmpty()) {
+      unused.releaseBlueprint(present.get());
+    }
+    catalog.putBlueprint(info);
+    return info;
+  }
+
+  private static Refusal uploadedByHand(String id) {
+    return new Refusal(
+        Refusal.Reason.ALREADY_EXISTS,
+        "another blueprint was uploaded as '%s': delete it, or give the deployment another id"
+            .formatted(id));
+  }
+
+  private BlueprintInfo store(
+      String id,
+      Compiled compiled,
+      Bundle bundle,
+      Optional<String> uploadedFor,
+      String requestedBy) {
+    return new BlueprintInfo(
+        id,
+        bundle.mainFile().getFileName().toString(),
+        compiled.plan().description(),
+        contents.put(compiled.plan()),
+        BlueprintFiles.store(compiled, bundle, contents),
+        uploadedFor,
+        requestedBy,
+        clock.instant());
+  }
+
+  @Override
+  public CompletionStage<List<BlueprintInfo>> list() {
+    return client.call(catalog::blueprints);
+  }
+
+  @Override
+  public CompletionStage<BlueprintInfo> get(String id) {
+    return client.call(() -> require(id));
+  }
+
+  @Override
+  public CompletionStage<Plan> plan(String id) {
+    return client.call(() -> contents.plan(require(id).plan()));
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String id) {
+    return client.run(
+        () -> {
+          List<String> users =
+              catalog.deployments().stream()
+                  .filter(deployment -> deployment.blueprintId().equals(id))
+                  .map(DeploymentInfo::id)
+                  .toList();
+          if (!users.isEmpty()) {
+            throw new Refusal(
+                Refusal.Reason.CONFLICT,
+                "the blueprint '%s' has deployments: %s".formatted(id, String.join(", ", users)));
+          }
+          if (!unused.changing(() -> remove(require(id)))) {
+            throw missing(id);
+          }
+          unused.remove();
+        });
+  }
+
+  private boolean remove(BlueprintInfo blueprint) {
+    unused.releaseBlueprint(blueprint);
+    return catalog.removeBlueprint(blueprint.id());
+  }
+
+  Optional<BlueprintInfo> find(String id) {
+    return catalog.blueprint(id);
+  }
+
+  BlueprintInfo require(String id) {
+    return catalog.blueprint(id).orElseThrow(() -> missing(id));
+  }
+
+  private static Refusal missing(String id) {
+    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no blueprint '%s'".formatted(id));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.orrery.engine.service;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.InstanceEdit;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.store.vault.SensitiveValueTracker;
+import dev.orrery.engine.workflow.WorkflowImplementation;
+import dev.orrery.engine.workflow.operate.EditInstance;
+import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/** Turns an edit of a node instance into an execution. */
+public record LocalEdits(FunctionEnvironment functions, LocalExecutions executions) {
+  /** Completes when it is stored. */
+  CompletionStage<ExecutionInfo> apply(InstanceEdit edit) {
+    return executions
+        .start(
+            ExecutionRequest.of(edit.deploymentId(), EditInstance.NAME, edit.requestedBy()),
+            replay -> resolve(edit, replay))
+        .thenCompose(started -> executions.drive(started.id()));
+  }
+
+  /** The execution starts only if nothing has been journaled since this replay. */
+  private WorkflowRegistry.Resolved resolve(InstanceEdit edit, DeploymentReplay replay) {
+    long version = replay.versionOf(edit.instanceId());
+    if (edit.version().filter(known -> version > known).isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          "the node instance '%s' has changed since it was read".formatted(edit.instanceId()));
+    }
+    // Whoever edits was shown sensitive values in clear, and may have put them anywhere.
+    SensitiveValueTracker tracker =
+        new SensitiveValueTracker(functions.vault().of(edit.deploymentId()));
+    var unused =
+        tracker.reveal(
+            functions.sensitiveValuesOf(
+                functions.contents().layout(replay.deployment().topology())));
+    Value.Dict present = tracker.reveal(replay.instance(edit.instanceId()).properties());
+    return new WorkflowRegistry.Resolved(
+        new WorkflowImplementation(Optional.empty(), EditInstance.NAME),
+        EditInstance.parametersOf(edit, present, tracker::conceal));
+  }
+}

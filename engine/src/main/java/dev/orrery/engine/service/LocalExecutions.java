@@ -1,0 +1,490 @@
+package dev.orrery.engine.service;
+
+import dev.orrery.api.Caller;
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.CommandEnvironment;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Executions;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.Resumability;
+import dev.orrery.api.WorkflowInfo;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.composition.ProducerReader;
+import dev.orrery.engine.composition.ProxyRefresher;
+import dev.orrery.engine.dependency.DependencyRules;
+import dev.orrery.engine.dependency.Descendants;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.DeploymentChange;
+import dev.orrery.engine.deployment.DeploymentReply;
+import dev.orrery.engine.deployment.ExecutionSpec;
+import dev.orrery.engine.execution.HeapBudget;
+import dev.orrery.engine.execution.PhasePlanner;
+import dev.orrery.engine.instance.state.RetryPolicy;
+import dev.orrery.engine.plugin.CommandEnvironments;
+import dev.orrery.engine.plugin.CommandEnvironments.Loan;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.runtime.EngineResources;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.workflow.install.Uninstall;
+import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import dev.orrery.spi.storage.Catalog;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Starts executions, and keeps them going until they end. */
+public final class LocalExecutions implements Executions {
+  private static final int LONGEST_QUEUE = 1000;
+
+  private final DeploymentClient client;
+  private final EngineResources resources;
+  private final Catalog catalog;
+  private final StateLoader stateLoader;
+  private final ContentStore contents;
+  private final FunctionEnvironment functions;
+  private final PhasePlanner planner;
+  private final HeapBudget heap;
+  private final Map<String, CompletionStage<DeploymentReply>> driven = new ConcurrentHashMap<>();
+  private final PendingWork pendingWork = new PendingWork();
+  private final ExecutionRecovery recovery;
+  private final IdempotencyKeys keys;
+  private final CommandEnvironments environments;
+
+  public LocalExecutions(
+      DeploymentClient client,
+      EngineResources resources,
+      FunctionEnvironment functions,
+      PhasePlanner planner,
+      HeapBudget heap) {
+    this.heap = heap;
+    this.functions = functions;
+    this.client = client;
+    this.resources = resources;
+    this.catalog = resources.storage().catalog();
+    this.stateLoader = functions.stateLoader();
+    this.contents = functions.contents();
+    this.planner = planner;
+    this.keys = new IdempotencyKeys(resources.storage());
+    this.environments = functions.pluginStores().environments();
+    ProxyRefresher refresher =
+        new ProxyRefresher(
+            client, catalog, new ProducerReader(functions), this::refreshOrder, this);
+    this.recovery = new ExecutionRecovery(resources, refresher, pendingWork, driven::containsKey);
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
+    return start(request, replay -> resolve(request, replay), Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request, CommandEnvironment environment) {
+    return start(request, replay -> resolve(request, replay), Optional.of(environment));
+  }
+
+  /** What follows a change of a producer's values has the environment of that change. */
+  private ExecutionSpec refreshOrder(ExecutionRequest request, DeploymentReplay consumer) {
+    String id = resources.executionIds().get();
+    Caller.named(request.requestedBy())
+        .flatMap(producer -> stateLoader.deploymentOf(producer.deploymentId()).latest())
+        .flatMap(cause -> environments.loanTo(cause.id()))
+        .ifPresent(loan -> environments.lend(loan, id));
+    return order(id, request, resolve(request, consumer));
+  }
+
+  private WorkflowRegistry.Resolved resolve(ExecutionRequest request, DeploymentReplay replay) {
+    Layout layout = contents.layout(replay.deployment().topology());
+    return resources
+        .workflows()
+        .resolve(
+            layout.plan(),
+            new Evaluator(layout, functions.factsOf(replay)),
+            request,
+            functions.vault().of(request.deploymentId()));
+  }
+
+  /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
+  CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) {
+    return startRegistered(request, Optional.empty());
+  }
+
+  CompletionStage<ExecutionInfo> startRegistered(
+      ExecutionRequest request, Optional<CommandEnvironment> environment) {
+    return start(
+        request,
+        replay ->
+            resources
+                .workflows()
+                .resolveRegistered(request, functions.vault().of(request.deploymentId())),
+        environment);
+  }
+
+  CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request, Function<DeploymentReplay, WorkflowRegistry.Resolved> resolve) {
+    return start(request, resolve, Optional.empty());
+  }
+
+  private CompletionStage<ExecutionInfo> start(
+      ExecutionRequest request,
+      Function<DeploymentReplay, WorkflowRegistry.Resolved> resolve,
+      Optional<CommandEnvironment> environment) {
+    String deploymentId = request.deploymentId();
+    return request
+        .idempotencyKey()
+        .map(key -> client.call(() -> keys.executionIdFor(key, deploymentId)))
+        .orElseGet(() -> CompletableFuture.completedStage(resources.executionIds().get()))
+        .thenCompose(
+            id ->
+                lending(
+                    environment,
+                    deploymentId,
+                    id,
+                    request.causedBy(),
+                    () -> submit(deploymentId, id, () -> prepare(id, request, resolve))))
+        .thenCompose(
+            started ->
+                // Another request with the key may have come between the check and the write.
+                IdempotencyKeys.applyTo(request)
+                    ? client
+                        .run(
+                            () ->
+                                requireRepeat(
+                                    started.id(), request, stateLoader.of(deploymentId), resolve))
+                        .thenApply(same -> started)
+                    : CompletableFuture.completedStage(started));
+  }
+
+  private void requireRepeat(
+      String id,
+      ExecutionRequest request,
+      DeploymentReplay replay,
+      Function<DeploymentReplay, WorkflowRegistry.Resolved> resolve) {
+    if (IdempotencyKeys.applyTo(request)) {
+      keys.requireRepeat(
+          request, id, replay.deployment(), () -> resolve.apply(replay).parameters());
+    }
+  }
+
+  /**
+   * Makes a request about an execution, which has the given environment, or else its parent's,
+   * until it and its effects have ended. One that is running keeps what it has.
+   */
+  private CompletionStage<ExecutionInfo> lending(
+      Optional<CommandEnvironment> environment,
+      String deploymentId,
+      String id,
+      Optional<String> parentId,
+      Supplier<CompletionStage<ExecutionInfo>> request) {
+    if (driven.containsKey(id)) {
+      return request.get();
+    }
+    Optional<Loan> own = environment.map(Loan::new);
+    own.or(() -> parentId.flatMap(environments::loanTo))
+        .ifPresent(loan -> environments.lend(loan, id));
+    CompletionStage<ExecutionInfo> answer = request.get();
+    own.ifPresent(
+        loan ->
+            answer
+                .thenCompose(begun -> drive(id))
+                .thenCompose(ended -> whenSettled(deploymentId))
+                .whenComplete((settled, failure) -> environments.takeBack(loan)));
+    return answer;
+  }
+
+  private Optional<DeploymentChange> prepare(
+      String id,
+      ExecutionRequest request,
+      Function<DeploymentReplay, WorkflowRegistry.Resolved> resolve) {
+    // The state is read first: whatever it has of this execution, the list then has too.
+    DeploymentReplay replay = stateLoader.of(request.deploymentId());
+    if (catalog.execution(id).isPresent()) {
+      requireRepeat(id, request, replay, resolve);
+      return Optional.empty();
+    }
+    Deployment state = replay.deployment().orMissing(request.deploymentId());
+    functions.vault().requireKeyOf(request.deploymentId());
+    ExecutionSpec spec = order(id, request, resolve.apply(replay));
+    if (state.busy().isPresent() && !request.queue()) {
+      throw state.busy().get();
+    }
+    if (state.queue().size() >= LONGEST_QUEUE) {
+      throw new Refusal(
+          Refusal.Reason.OVERLOADED,
+          "%d executions of '%s' are queued already"
+              .formatted(LONGEST_QUEUE, request.deploymentId()));
+    }
+    if (spec.implementation().isBuiltIn(Uninstall.NAME) && !request.force()) {
+      if (Uninstall.isRecursive(spec.parameters())) {
+        new Descendants(catalog, request.deploymentId()).requireUnused(request.requestedBy());
+      } else {
+        new DependencyRules(catalog)
+            .requireUnused(request.deploymentId(), "uninstall", request.requestedBy());
+      }
+    }
+    return Optional.of(
+        state.busy().isPresent()
+            ? planner.queue(spec, state, replay.states())
+            : planner.start(spec, state, replay.states()));
+  }
+
+  private ExecutionSpec order(
+      String id, ExecutionRequest request, WorkflowRegistry.Resolved workflow) {
+    return new ExecutionSpec(
+        id,
+        request.workflowId(),
+        workflow.implementation(),
+        workflow.parameters(),
+        retriesOf(request),
+        request.requestedBy(),
+        request.causedBy(),
+        resources.clock().instant(),
+        request
+            .idempotencyKey()
+            .map(any -> IdempotencyKeys.digestOf(request, workflow.parameters())));
+  }
+
+  public ExecutionRecovery recovery() {
+    return recovery;
+  }
+
+  @Override
+  public CompletionStage<Void> catchUp() {
+    return recovery.catchUp();
+  }
+
+  @Override
+  public CompletionStage<Void> whenIdle() {
+    return client.untilClosed(pendingWork.whenNone().toCompletableFuture());
+  }
+
+  @Override
+  public CompletionStage<Void> whenSettled(String deploymentId) {
+    return client
+        .call(() -> new DependencyRules(catalog).touchedBy(deploymentId))
+        .thenCompose(
+            ids -> client.untilClosed(pendingWork.whenNoEffectOf(ids).toCompletableFuture()));
+  }
+
+  RetryPolicy retriesOf(ExecutionRequest request) {
+    RetryPolicy usual = resources.settings().retries();
+    RetryPolicy asked =
+        new RetryPolicy(
+            request.taskRetries().orElse(usual.limit()),
+            request.taskRetryInterval().orElse(usual.interval()));
+    if (asked.limit() < -1 || asked.interval().isNegative()) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "task retries must be -1 (no limit) or more, and their interval must not be negative");
+    }
+    return asked;
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> drive(String id) {
+    return drive(id, Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> drive(String id, CommandEnvironment environment) {
+    return drive(id, Optional.of(environment));
+  }
+
+  private CompletionStage<ExecutionInfo> drive(
+      String id, Optional<CommandEnvironment> environment) {
+    return client
+        .call(() -> unlocked(readable(require(id))))
+        .thenCompose(
+            execution ->
+                execution.status().hasEnded()
+                    ? CompletableFuture.completedStage(execution)
+                    : lending(
+                        environment,
+                        execution.deploymentId(),
+                        id,
+                        execution.causedBy(),
+                        () ->
+                            keepDriving(execution.deploymentId(), id)
+                                .thenCompose(ended -> get(id))));
+  }
+
+  /** Without its key an execution could only fail. One that is being cancelled needs none. */
+  private ExecutionInfo unlocked(ExecutionInfo execution) {
+    if (EnumSet.of(ExecutionStatus.STARTED, ExecutionStatus.QUEUED).contains(execution.status())
+        && !driven.containsKey(execution.id())) {
+      functions.vault().requireKeyOf(execution.deploymentId());
+    }
+    return execution;
+  }
+
+  /**
+   * A damaged history would pause the execution for ever, and too small a heap would end the
+   * process at each start. Both are refused here, by name.
+   */
+  private ExecutionInfo readable(ExecutionInfo execution) {
+    if (!execution.status().hasEnded() && !driven.containsKey(execution.id())) {
+      Deployment state = stateLoader.of(execution.deploymentId()).deployment();
+      state
+          .revision()
+          .ifPresent(
+              revision -> heap.requireRoomFor(contents.layout(revision.topology()).topology()));
+      state
+          .latest()
+          .ifPresent(open -> open.phases().forEach(phase -> contents.schedule(phase.schedule())));
+    }
+    return execution;
+  }
+
+  private CompletionStage<DeploymentReply> keepDriving(String deploymentId, String id) {
+    CompletionStage<DeploymentReply> ended =
+        driven.computeIfAbsent(
+            id, key -> client.drive(deploymentId, id, UUID.randomUUID().toString()));
+    pendingWork.add(ended);
+    return ended.whenComplete((reply, failure) -> driven.remove(id, ended));
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> cancel(String id, Cancellation how, String requestedBy) {
+    return client
+        .call(() -> readable(require(id)))
+        .thenCompose(
+            execution -> {
+              if (execution.status().hasEnded()) {
+                throw new Refusal(
+                    Refusal.Reason.CONFLICT,
+                    "the execution %s has ended already, as %s"
+                        .formatted(id, execution.status().label()));
+              }
+              return submit(
+                  execution.deploymentId(),
+                  id,
+                  () -> Optional.of(new DeploymentChange.Cancel(id, how, requestedBy)));
+            });
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> resume(
+      String id, boolean resetOperations, String requestedBy) {
+    return resume(id, resetOperations, requestedBy, Optional.empty());
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> resume(
+      String id, boolean resetOperations, String requestedBy, CommandEnvironment environment) {
+    return resume(id, resetOperations, requestedBy, Optional.of(environment));
+  }
+
+  private CompletionStage<ExecutionInfo> resume(
+      String id,
+      boolean resetOperations,
+      String requestedBy,
+      Optional<CommandEnvironment> environment) {
+    return client
+        .call(() -> readable(require(id)))
+        .thenCompose(
+            execution ->
+                lending(
+                    environment,
+                    execution.deploymentId(),
+                    id,
+                    execution.causedBy(),
+                    () ->
+                        submit(
+                            execution.deploymentId(),
+                            id,
+                            () -> resumption(require(id), resetOperations, requestedBy))));
+  }
+
+  private Optional<DeploymentChange> resumption(
+      ExecutionInfo execution, boolean reset, String requestedBy) {
+    DeploymentReplay replay = stateLoader.of(execution.deploymentId());
+    Deployment state = replay.deployment();
+    if (state.isOpen(execution.id())) {
+      return Optional.empty();
+    }
+    functions.vault().requireKeyOf(execution.deploymentId());
+    return Optional.of(planner.resume(execution, state, replay.states(), reset, requestedBy));
+  }
+
+  @Override
+  public CompletionStage<List<WorkflowInfo>> workflows(String deploymentId) {
+    return client.call(
+        () -> {
+          Deployment state = stateLoader.of(deploymentId).deployment().orMissing(deploymentId);
+          return resources.workflows().offeredBy(contents.layout(state.topology()).plan());
+        });
+  }
+
+  @Override
+  public CompletionStage<Resumability> resumability(String id) {
+    return client.call(
+        () -> {
+          ExecutionInfo execution = require(id);
+          DeploymentReplay replay = stateLoader.of(execution.deploymentId());
+          return replay.deployment().isOpen(id)
+              ? Resumability.POSSIBLE
+              : planner.resumption(execution, replay.deployment(), replay.states()).resumability();
+        });
+  }
+
+  /** Has the deployment decide a request about an execution, and then keeps that going. */
+  private CompletionStage<ExecutionInfo> submit(
+      String deploymentId, String id, Supplier<Optional<DeploymentChange>> prepare) {
+    return client
+        .submit(deploymentId, prepare)
+        .thenCompose(
+            journaled -> {
+              // A drive from before this request may be about to answer for an earlier end.
+              driven.remove(id);
+              keepDriving(deploymentId, id);
+              return get(id);
+            });
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> get(String id) {
+    return client.call(() -> require(id));
+  }
+
+  @Override
+  public CompletionStage<List<ExecutionInfo>> list() {
+    return client.call(catalog::executions);
+  }
+
+  @Override
+  public CompletionStage<List<ExecutionInfo>> list(String deploymentId) {
+    return client.call(
+        () -> {
+          if (catalog.deployment(deploymentId).isEmpty()) {
+            throw Deployment.missing(deploymentId);
+          }
+          return catalog.executionsOf(deploymentId);
+        });
+  }
+
+  @Override
+  public CompletionStage<List<ExecutionInfo>> unfinished() {
+    return client.call(catalog::unfinishedExecutions);
+  }
+
+  private ExecutionInfo require(String id) {
+    return catalog.execution(id).orElseThrow(() -> missing(id));
+  }
+
+  static Refusal missing(String id) {
+    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no execution '%s'".formatted(id));
+  }
+}

@@ -1,0 +1,245 @@
+package dev.orrery.engine.service;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.schedule.Routine;
+import dev.orrery.api.schedule.ScheduleInfo;
+import dev.orrery.api.schedule.Schedules;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.cron.DefaultSchedules;
+import dev.orrery.engine.cron.ScheduleRunner;
+import dev.orrery.engine.cron.ScheduleStore;
+import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.execution.DefaultScheduleUpdater;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.runtime.ClusterNotification;
+import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.runtime.EngineResources;
+import dev.orrery.spi.storage.Documents;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+
+/** Checks schedules, and keeps them. */
+public record LocalSchedules(
+    DeploymentClient client,
+    EngineResources resources,
+    FunctionEnvironment functions,
+    ScheduleStore scheduleStore,
+    ScheduleRunner scheduleRunner)
+    implements Schedules, DefaultScheduleUpdater {
+
+  @Override
+  public CompletionStage<ScheduleInfo> create(
+      String deploymentId, String id, Routine routine, Arguments parameters, String requestedBy) {
+    return client.call(
+        () -> {
+          IdRules.check("schedule", id);
+          ScheduleInfo draft =
+              scheduleStore.draft(
+                  deploymentId, id, checked(deploymentId, routine, parameters), requestedBy);
+          if (!scheduleStore.add(draft)) {
+            throw new Refusal(
+                Refusal.Reason.ALREADY_EXISTS,
+                "the deployment '%s' has a schedule '%s' already".formatted(deploymentId, id));
+          }
+          return expected(draft);
+        });
+  }
+
+  @Override
+  public CompletionStage<ScheduleInfo> update(String deploymentId, String id, Routine routine) {
+    return client.call(
+        () -> {
+          // One whose workflow has gone must still be able to be switched off.
+          boolean onlyStops =
+              require(deploymentId, id).routine().withEnabled(false).equals(routine);
+          return expected(
+              scheduleStore
+                  .replace(
+                      deploymentId,
+                      id,
+                      onlyStops
+                          ? routine
+                          : checked(deploymentId, routine, Arguments.ofTexts(routine.parameters())))
+                  .orElseThrow(() -> missing(deploymentId, id)));
+        });
+  }
+
+  @Override
+  public CompletionStage<ScheduleInfo> get(String deploymentId, String id) {
+    return client.call(() -> require(deploymentId, id));
+  }
+
+  @Override
+  public CompletionStage<List<ScheduleInfo>> list() {
+    return client.call(scheduleStore::all);
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String deploymentId, String id) {
+    return client.run(
+        () -> {
+          if (!scheduleStore.remove(deploymentId, id)) {
+            throw missing(deploymentId, id);
+          }
+        });
+  }
+
+  /** Says that a deployment has been made, and with it any default schedules. */
+  public void expectDefaultsOf(Revision revision) {
+    var unused =
+        client.run(
+            () -> {
+              if (!DefaultSchedules.in(functions.contents().plan(revision.plan())).isEmpty()) {
+                expect(resources.clock().instant().plusSeconds(1));
+              }
+            });
+  }
+
+  /** The default schedules of a deployment that is about to be made. */
+  List<Documents.Document> defaultsOf(DeploymentInfo deployment, Topology topology) {
+    return defaults(deployment, topology, any -> true, deployment.createdBy()).stream()
+        .map(scheduleStore::documentOf)
+        .toList();
+  }
+
+  @Override
+  public Runnable prepare(
+      DeploymentInfo deployment, Plan before, Topology after, String requestedBy) {
+    Map<String, Value> old = DefaultSchedules.in(before);
+    Map<String, Value> wanted = DefaultSchedules.in(after.plan());
+    var unused = defaults(deployment, after, differing(deployment.id(), old, wanted), requestedBy);
+    return () -> {
+      if (!old.equals(wanted)) {
+        scheduleStore.rememberDefaults(deployment.id(), old);
+      }
+    };
+  }
+
+  @Override
+  public void complete(DeploymentInfo deployment, Topology topology, String requestedBy) {
+    String id = deployment.id();
+    Optional<Map<String, Value>> old = scheduleStore.rememberedDefaults(id);
+    if (old.isEmpty()) {
+      return;
+    }
+    Predicate<String> differs = differing(id, old.get(), DefaultSchedules.in(topology.plan()));
+    List<ScheduleInfo> fresh = defaults(deployment, topology, differs, requestedBy);
+    old.get().keySet().stream().filter(differs).forEach(name -> scheduleStore.remove(id, name));
+    fresh.stream().filter(scheduleStore::add).forEach(this::expected);
+    scheduleStore.forgetDefaults(id);
+  }
+
+  private Predicate<String> differing(
+      String deploymentId, Map<String, Value> old, Map<String, Value> wanted) {
+    Secrecy secrecy = functions.vault().of(deploymentId);
+    return id ->
+        !secrecy
+            .inClear(old.getOrDefault(id, Value.none()))
+            .equals(secrecy.inClear(wanted.getOrDefault(id, Value.none())));
+  }
+
+  private List<ScheduleInfo> defaults(
+      DeploymentInfo deployment, Topology topology, Predicate<String> chosen, String requestedBy) {
+    List<ScheduleInfo> drafts = new ArrayList<>();
+    for (Map.Entry<String, Value> each : DefaultSchedules.in(topology.plan()).entrySet()) {
+      if (chosen.test(each.getKey())) {
+        try {
+          IdRules.check("schedule", each.getKey());
+          Layout layout = new Layout(topology);
+          Evaluator evaluator =
+              new Evaluator(
+                  layout,
+                  functions.factsOf(() -> deployment, (instance, path) -> Optional.empty()));
+          Value written = evaluator.evaluate(Expression.parse(each.getValue()), Scope.deployment());
+          Routine routine = DefaultSchedules.routineOf(written, resources.clock().instant());
+          drafts.add(
+              scheduleStore.draft(
+                  deployment.id(),
+                  each.getKey(),
+                  checked(
+                      deployment.id(),
+                      layout,
+                      evaluator,
+                      routine,
+                      Arguments.of(routine.parameters())),
+                  requestedBy));
+        } catch (Refusal | EvaluationException e) {
+          throw new Refusal(
+              Refusal.Reason.INVALID,
+              "the default schedule '%s': %s".formatted(each.getKey(), e.getMessage()),
+              e);
+        }
+      }
+    }
+    return drafts;
+  }
+
+  private Routine checked(String deploymentId, Routine routine, Arguments given) {
+    DeploymentReplay replay = functions.stateLoader().of(deploymentId);
+    Layout layout =
+        functions.contents().layout(replay.deployment().orMissing(deploymentId).topology());
+    return checked(
+        deploymentId, layout, new Evaluator(layout, functions.factsOf(replay)), routine, given);
+  }
+
+  /** Its sensitive parameters are encrypted, and defaults are left for each start to fill in. */
+  private Routine checked(
+      String deploymentId, Layout layout, Evaluator evaluator, Routine routine, Arguments given) {
+    ExecutionRequest request =
+        ExecutionRequest.of(deploymentId, routine.workflowId(), "")
+            .withParameters(given)
+            .withCustomParameters(routine.customParameters());
+    Map<String, Value> bound =
+        new LinkedHashMap<>(
+            resources
+                .workflows()
+                .resolve(layout.plan(), evaluator, request, functions.vault().of(deploymentId))
+                .parameters()
+                .entries());
+    bound.keySet().retainAll(given.typedBy(Map.of()).entries().keySet());
+    return routine.withParameters(new Value.Dict(bound));
+  }
+
+  private ScheduleInfo expected(ScheduleInfo schedule) {
+    schedule.next().ifPresent(this::expect);
+    return schedule;
+  }
+
+  private void expect(Instant due) {
+    scheduleRunner.expect(due);
+    if (resources.placement().isShared()) {
+      Runnable spread = () -> resources.placement().publish(new ClusterNotification.Due(due));
+      spread.run();
+      // A node that has just joined knows nobody to tell yet.
+      resources.later(resources.settings().resendInterval(), spread);
+    }
+  }
+
+  private ScheduleInfo require(String deploymentId, String id) {
+    return scheduleStore.get(deploymentId, id).orElseThrow(() -> missing(deploymentId, id));
+  }
+
+  private static Refusal missing(String deploymentId, String id) {
+    return new Refusal(
+        Refusal.Reason.NOT_FOUND,
+        "the deployment '%s' has no schedule '%s'".formatted(deploymentId, id));
+  }
+}

@@ -1,0 +1,244 @@
+package dev.orrery.engine.service;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.CommandEnvironment;
+import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.update.FileChange;
+import dev.orrery.api.update.StartedUpdate;
+import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.Diagnostics;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.execution.PhasePlanner;
+import dev.orrery.engine.instance.state.InstanceStates;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.store.content.BlueprintDraft;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.content.FileChanges;
+import dev.orrery.engine.store.content.StoredFileList;
+import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.update.DeploymentBeforeUpdate;
+import dev.orrery.engine.workflow.update.PlanTransition;
+import dev.orrery.engine.workflow.update.PreviewBuilder;
+import dev.orrery.engine.workflow.update.Update;
+import dev.orrery.engine.workflow.update.UpdateParameters;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+
+/** Previews and starts updates. A request is checked as a preview is, before anything is stored. */
+public final class LocalUpdates {
+
+  private final DeploymentClient client;
+  private final FunctionEnvironment functions;
+  private final StateLoader stateLoader;
+  private final ContentStore contents;
+  private final Vault vault;
+  private final PhasePlanner planner;
+  private final LocalBlueprints blueprints;
+  private final LocalExecutions executions;
+  private final LocalSchedules schedules;
+
+  /**
+   * The blueprint that a request leads to.
+   *
+   * @param store uploads it, if it is not stored yet
+   */
+  private record Target(
+      String id,
+      Plan plan,
+      StoredFileList files,
+      Set<String> leftOut,
+      Diagnostics warnings,
+      Runnable store) {}
+
+  private record Checked(Target target, Deployment state, UpdatePreview preview) {}
+
+  public LocalUpdates(
+      DeploymentClient client,
+      FunctionEnvironment functions,
+      PhasePlanner planner,
+      LocalBlueprints blueprints,
+      LocalExecutions executions,
+      LocalSchedules schedules) {
+    this.client = client;
+    this.functions = functions;
+    this.stateLoader = functions.stateLoader();
+    this.contents = functions.contents();
+    this.vault = functions.vault();
+    this.planner = planner;
+    this.blueprints = blueprints;
+    this.executions = executions;
+    this.schedules = schedules;
+  }
+
+  CompletionStage<Accepted<UpdatePreview>> preview(UpdateRequest request) {
+    return client
+        .call(() -> check(request))
+        .thenApply(checked -> new Accepted<>(checked.preview(), checked.target().warnings()));
+  }
+
+  CompletionStage<Accepted<StartedUpdate>> start(
+      UpdateRequest request, Optional<CommandEnvironment> environment) {
+    return client
+        .call(() -> upload(check(request), request))
+        .thenCompose(
+            checked ->
+                executions
+                    .startRegistered(execution(request, checked.target()), environment)
+                    .thenApply(
+                        started ->
+                            new Accepted<>(
+                                new StartedUpdate(checked.preview(), started),
+                                checked.target().warnings())));
+  }
+
+  private Checked upload(Checked checked, UpdateRequest request) {
+    Optional<Refusal> busy = checked.state().busy();
+    if (busy.isPresent()) {
+      throw busy.get();
+    }
+    var unused = executions.retriesOf(execution(request, checked.target()));
+    checked.target().store().run();
+    return checked;
+  }
+
+  private Checked check(UpdateRequest request) {
+    String id = request.deploymentId();
+    DeploymentReplay replay = stateLoader.of(id);
+    Deployment state = replay.deployment().orMissing(id);
+    Revision revision = state.revision().orElseThrow();
+    Target target = targetOf(request, revision);
+    Layout before = contents.layout(revision.topology());
+    InstanceStates states = replay.states();
+    DeploymentBeforeUpdate current =
+        new DeploymentBeforeUpdate(
+            instancesOf(replay, contents),
+            revision.ofPlan(),
+            functions.factsOf(replay),
+            vault.of(id));
+    PlanTransition transition =
+        PlanTransition.sketch(current, target.plan(), optionsOf(request, target));
+    planner.requireRunnable(id, transition.after(), states, transition.foreseen());
+    planner.requireLabels(replay.info(), before, transition.after());
+    List<FileChange> files =
+        FileChanges.between(
+            contents.files(revision.files()).without(target.leftOut()),
+            target.files(),
+            target.plan());
+    var unused =
+        schedules.prepare(
+            replay.info(), before.plan(), transition.after().topology(), request.requestedBy());
+    return new Checked(
+        target,
+        state,
+        PreviewBuilder.of(transition, id, revision.blueprintId(), target.id(), files));
+  }
+
+  static CurrentInstances instancesOf(DeploymentReplay replay, ContentStore contents) {
+    InstanceStates states = replay.states();
+    return new CurrentInstances(
+        contents.layout(replay.deployment().topology()),
+        instance -> states.of(instance).state(),
+        instance -> states.of(instance).systemProperties(),
+        earlier -> contents.layout(earlier.topology()));
+  }
+
+  private Target targetOf(UpdateRequest request, Revision present) {
+    if (request.files().isPresent()) {
+      return onDisk(request, request.files().get(), present);
+    }
+    return request
+        .blueprintId()
+        .map(blueprints::require)
+        .map(info -> stored(info.id(), info.plan(), info.files()))
+        .orElseGet(() -> stored(present.blueprintId(), present.plan(), present.files()));
+  }
+
+  private Target stored(String id, Digest plan, Digest files) {
+    return new Target(
+        id,
+        contents.plan(plan),
+        contents.files(files),
+        Set.of(),
+        new Diagnostics(List.of()),
+        () -> {});
+  }
+
+  private Target onDisk(UpdateRequest request, Bundle bundle, Revision present) {
+    String deploymentId = request.deploymentId();
+    Accepted<Compiled> compiled = blueprints.compileFor(deploymentId, bundle);
+    BlueprintDraft draft = BlueprintDraft.of(compiled.value(), bundle);
+    String id = request.blueprintId().orElseGet(() -> idFor(draft, deploymentId, present));
+    IdRules.check("blueprint", id);
+    if (!canHold(id, draft, deploymentId)) {
+      throw LocalBlueprints.taken(id);
+    }
+    Runnable store =
+        () -> {
+          if (id.equals(deploymentId)) {
+            blueprints.uploadFor(id, compiled.value(), bundle, request.requestedBy());
+          } else if (blueprints
+              .find(id)
+              .filter(other -> draft.matches(other, contents))
+              .isEmpty()) {
+            blueprints.add(id, compiled.value(), bundle, request.requestedBy());
+          }
+        };
+    return new Target(
+        id, compiled.value().plan(), draft.list(), draft.leftOut(), compiled.warnings(), store);
+  }
+
+  private String idFor(BlueprintDraft draft, String deploymentId, Revision present) {
+    if (blueprints
+        .find(present.blueprintId())
+        .filter(other -> draft.matches(other, contents))
+        .isPresent()) {
+      return present.blueprintId();
+    }
+    return canHold(deploymentId, draft, deploymentId)
+        ? deploymentId
+        : deploymentId + "-" + draft.files().hex().substring(0, 8);
+  }
+
+  /** A blueprint that a person uploaded is never replaced. */
+  private boolean canHold(String id, BlueprintDraft draft, String deploymentId) {
+    return blueprints
+        .find(id)
+        .map(
+            other ->
+                draft.matches(other, contents)
+                    || other.uploadedFor().equals(Optional.of(deploymentId)))
+        .orElse(true);
+  }
+
+  private static UpdateParameters optionsOf(UpdateRequest request, Target target) {
+    // With no id the deployment keeps its own version, whatever has been uploaded since.
+    boolean moves = request.files().isPresent() || request.blueprintId().isPresent();
+    return new UpdateParameters(
+        Optional.of(target.id()).filter(any -> moves),
+        request.inputs(),
+        request.options(),
+        request.reinstallList());
+  }
+
+  private static ExecutionRequest execution(UpdateRequest request, Target target) {
+    ExecutionRequest plain =
+        ExecutionRequest.of(request.deploymentId(), Update.NAME, request.requestedBy())
+            .withParameters(optionsOf(request, target).toParameters(target.plan()));
+    ExecutionRequest retrying = request.taskRetries().map(plain::withTaskRetries).orElse(plain);
+    return request.taskRetryInterval().map(retrying::withTaskRetryInterval).orElse(retrying);
+  }
+}

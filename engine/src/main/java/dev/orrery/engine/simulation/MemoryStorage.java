@@ -1,0 +1,287 @@
+package dev.orrery.engine.simulation;
+
+import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalPlugin;
+import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.storage.LogLine;
+import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Safe;
+import dev.orrery.spi.storage.Snapshots;
+import dev.orrery.spi.storage.Storage;
+import dev.orrery.spi.storage.StoredEvent;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import org.apache.pekko.actor.typed.ActorSystem;
+
+/** A store in memory, for one thread, whose journal writes can be made to fail. */
+public final class MemoryStorage implements Storage, History, Blobs, Logs {
+  /** What becomes of a journal write. */
+  public enum WriteOutcome {
+    STORED,
+    /** It fails, and nothing is stored. */
+    LOST,
+    /** It is stored, and its writer is told that it failed. */
+    STORED_UNACKNOWLEDGED
+  }
+
+  private static final long MOST_COPIED_BYTES = 16 << 20;
+
+  private final List<JournalRow> rows = new ArrayList<>();
+  private final Map<String, List<JournalRow>> streams = new HashMap<>();
+  private final Map<Digest, FileContent> blobs = new HashMap<>();
+  private final List<Map.Entry<LogLine, Long>> logLines = new ArrayList<>();
+  private final MemorySnapshots snapshots = new MemorySnapshots();
+  private final MemorySafe safe = new MemorySafe();
+  private final MemoryCatalog catalog = new MemoryCatalog();
+  private final MemoryDocuments documents = new MemoryDocuments(catalog);
+  private final Map<String, DeploymentReplay> restored = new HashMap<>();
+  private final Set<String> deploymentKeys = new LinkedHashSet<>();
+  private Function<Digest, Optional<FileContent>> elsewhere;
+  private Supplier<WriteOutcome> fates = () -> WriteOutcome.STORED;
+  private BooleanSupplier survives = () -> true;
+  private long nextNumber = 1;
+  private long position;
+
+  public MemoryStorage() {
+    this(digest -> Optional.empty());
+  }
+
+  /** A store that looks in {@code elsewhere} for content that it lacks. */
+  public MemoryStorage(Function<Digest, Optional<FileContent>> elsewhere) {
+    this.elsewhere = elsewhere;
+  }
+
+  /** A store with this one's journal and content, which goes its own way from here. */
+  public MemoryStorage copy() {
+    MemoryStorage copy = new MemoryStorage(this::getFile);
+    rows.forEach(copy::restore);
+    catalog.blueprints().forEach(copy.catalog::putBlueprint);
+    copy.snapshots.putAll(snapshots);
+    copy.safe.copyFrom(safe);
+    copy.documents.copyFrom(documents);
+    copy.nextNumber = nextNumber;
+    return copy;
+  }
+
+  /** Appends a row of another journal, and makes the lists follow. */
+  public void restore(JournalRow row) {
+    append(row.stream(), row.type(), row.payload(), row.endsWrite());
+    if (StreamNames.instanceOf(row.stream()).isEmpty()
+        && JournalEntry.read(row) instanceof JournalEntry.OfDeployment own) {
+      DeploymentReplay replay =
+          restored.computeIfAbsent(row.stream(), stream -> new DeploymentReplay());
+      replay.apply(own);
+      own.event().listings(replay.deployment()).forEach(catalog::apply);
+    }
+  }
+
+  /**
+   * Has each write from now on decided.
+   *
+   * @param survives is asked once a write is stored, whether its writer lives to hear of that
+   */
+  public void decideWritesBy(Supplier<WriteOutcome> chosen, BooleanSupplier survives) {
+    this.fates = chosen;
+    this.survives = survives;
+  }
+
+  /** Has content that it lacks looked for there too. */
+  public void alsoLookIn(Function<Digest, Optional<FileContent>> other) {
+    Function<Digest, Optional<FileContent>> first = elsewhere;
+    elsewhere = digest -> first.apply(digest).or(() -> other.apply(digest));
+  }
+
+  /** Of every deployment that has journaled anything, oldest first. */
+  public List<String> deploymentKeys() {
+    return List.copyOf(deploymentKeys);
+  }
+
+  /** The whole journal, in order. */
+  public List<JournalRow> rows() {
+    return Collections.unmodifiableList(rows);
+  }
+
+  List<JournalRow> rowsOf(String stream) {
+    return streams.getOrDefault(stream, List.of());
+  }
+
+  /** Writes atomically, and says whether that is acknowledged. */
+  boolean write(String stream, long firstSequence, List<StoredEvent> events) {
+    // As a database's primary key would, this fences a second writer.
+    WriteOutcome fate =
+        firstSequence == rowsOf(stream).size() + 1 ? fates.get() : WriteOutcome.LOST;
+    if (fate == WriteOutcome.LOST) {
+      return false;
+    }
+    for (int i = 0; i < events.size(); i++) {
+      StoredEvent event = events.get(i);
+      append(stream, event.type(), event.payload(), i == events.size() - 1);
+      event.listings().forEach(this::apply);
+    }
+    return survives.getAsBoolean() && fate == WriteOutcome.STORED;
+  }
+
+  private void apply(Listing listing) {
+    catalog.apply(listing);
+    documents.apply(listing);
+    if (listing instanceof Listing.Purge purge) {
+      rows.removeIf(row -> row.stream().startsWith(purge.key()));
+      streams.keySet().removeIf(stream -> stream.startsWith(purge.key()));
+      deploymentKeys.remove(purge.key());
+      logLines.removeIf(each -> purge.executionIds().contains(each.getKey().executionId()));
+      purge.content().forEach(blobs::remove);
+      safe.removeKey(purge.key());
+    }
+  }
+
+  private void append(String stream, String type, String payload, boolean endsWrite) {
+    List<JournalRow> own = streams.computeIfAbsent(stream, id -> new ArrayList<>());
+    JournalRow row = new JournalRow(++position, stream, own.size() + 1L, type, payload, endsWrite);
+    rows.add(row);
+    own.add(row);
+    if (StreamNames.instanceOf(stream).isEmpty()) {
+      deploymentKeys.add(stream);
+    }
+  }
+
+  @Override
+  public void readDeployment(String key, long afterPosition, Consumer<JournalRow> reader) {
+    rows.stream()
+        .filter(row -> row.position() > afterPosition && row.stream().startsWith(key))
+        .forEach(reader);
+  }
+
+  @Override
+  public void readStream(String stream, long afterSequence, Consumer<JournalRow> reader) {
+    rowsOf(stream).stream().skip(afterSequence).forEach(reader);
+  }
+
+  @Override
+  public Digest put(byte[] content) {
+    Digest digest = Digest.of(content);
+    blobs.put(digest, FileContent.of(content.clone()));
+    return digest;
+  }
+
+  /** Beyond the first few megabytes, files stay where they are. */
+  @Override
+  public List<Digest> putFiles(List<FileContent> files) throws IOException {
+    List<Digest> digests = new ArrayList<>();
+    long bytes = 0;
+    for (FileContent file : files) {
+      bytes += file.size();
+      FileContent kept = bytes > MOST_COPIED_BYTES ? file : FileContent.of(file.get());
+      Digest digest = Digest.of(kept);
+      blobs.put(digest, kept);
+      digests.add(digest);
+    }
+    return digests;
+  }
+
+  @Override
+  public Optional<byte[]> get(Digest digest) {
+    return getFile(digest).map(FileContent::get);
+  }
+
+  @Override
+  public Optional<FileContent> getFile(Digest digest) {
+    return Optional.ofNullable(blobs.get(digest)).or(() -> elsewhere.apply(digest));
+  }
+
+  @Override
+  public void append(List<LogLine> lines) {
+    lines.forEach(line -> logLines.add(Map.entry(line, position)));
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public void removeBefore(Instant time) {
+    logLines.removeIf(each -> each.getKey().time().isBefore(time));
+  }
+
+  @Override
+  public void read(String executionId, ObjLongConsumer<LogLine> reader) {
+    logLines.stream()
+        .filter(each -> each.getKey().executionId().equals(executionId))
+        .forEach(each -> reader.accept(each.getKey(), each.getValue()));
+  }
+
+  @Override
+  public JournalPlugin journalFor(ActorSystem<?> system) {
+    return MemoryJournal.attach(this, system);
+  }
+
+  @Override
+  public void claim(boolean shared) {}
+
+  @Override
+  public History history() {
+    return this;
+  }
+
+  @Override
+  public Blobs blobs() {
+    return this;
+  }
+
+  @Override
+  public Snapshots snapshots() {
+    return snapshots;
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public Safe safe() {
+    return safe;
+  }
+
+  @Override
+  public Documents documents() {
+    return documents;
+  }
+
+  @Override
+  public Logs logs() {
+    return this;
+  }
+
+  @Override
+  public long reserveNumbers(int count) {
+    nextNumber += count;
+    return nextNumber - count;
+  }
+
+  /** Keeps everything, for the engine that follows a crash. */
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,200 @@
+package dev.orrery.engine.store.content;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.StoredPlans;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.engine.store.journal.StoredJson;
+import dev.orrery.engine.store.seal.ExecutionDigest;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.workflow.Schedule;
+import java.io.IOException;
+import java.lang.ref.SoftReference;
+import java.nio.file.FileSystemException;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The large things that events name by digest. They never change, so recent ones stay decoded. */
+public final class ContentStore {
+  private static final int REMEMBERED = 64;
+
+  private record Key(Digest digest, Class<?> type) {}
+
+  private final Blobs blobs;
+  private final Map<Key, SoftReference<Object>> recent =
+      Collections.synchronizedMap(
+          new LinkedHashMap<>(REMEMBERED, 0.75f, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<Key, SoftReference<Object>> eldest) {
+              return size() > REMEMBERED;
+            }
+          });
+
+  public ContentStore(Blobs blobs) {
+    this.blobs = blobs;
+  }
+
+  public Digest put(Plan plan) {
+    return put(plan, StoredPlans.write(plan));
+  }
+
+  public Digest put(Topology topology) {
+    return put(new Layout(topology), StoredPlans.write(topology));
+  }
+
+  public Digest put(Schedule schedule) {
+    return put(schedule, StoredJson.write(StoredSchedule.of(schedule)));
+  }
+
+  public Digest put(StoredFileList files) {
+    return put(files, StoredJson.write(files));
+  }
+
+  /** Only an audit reads a tally again, so it is not remembered. */
+  public Digest put(ExecutionDigest tally) {
+    return blobs.put(StoredJson.write(tally));
+  }
+
+  private Digest put(Object decoded, byte[] content) {
+    Digest digest = blobs.put(content);
+    recent.put(new Key(digest, decoded.getClass()), new SoftReference<>(decoded));
+    return digest;
+  }
+
+  public Digest putFile(byte[] content) {
+    return blobs.put(content);
+  }
+
+  /** Stores files of any size, and gives their list, which is not stored yet. */
+  public StoredFileList putFiles(Map<String, FileContent> files) {
+    try {
+      Iterator<Digest> digests = blobs.putFiles(List.copyOf(files.values())).iterator();
+      NavigableMap<String, Digest> list = new TreeMap<>();
+      files.keySet().forEach(name -> list.put(name, digests.next()));
+      return new StoredFileList(list)
+          .withExecutable(name -> requireNonNull(files.get(name)).isExecutable());
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  static Refusal unreadable(IOException cause) {
+    String what =
+        cause instanceof FileSystemException named
+            ? "%s (%s)".formatted(named.getFile(), cause.getClass().getSimpleName())
+            : "the files: " + cause.getMessage();
+    return new Refusal(Refusal.Reason.INVALID, "cannot read " + what, cause);
+  }
+
+  public Plan plan(Digest digest) {
+    return get(digest, Plan.class, StoredPlans::readPlan);
+  }
+
+  public Layout layout(Digest topology) {
+    return get(topology, Layout.class, content -> new Layout(StoredPlans.readTopology(content)));
+  }
+
+  public Schedule schedule(Digest digest) {
+    return get(
+        digest,
+        Schedule.class,
+        content -> StoredJson.read(content, StoredSchedule.class).toSchedule());
+  }
+
+  public ExecutionDigest tally(Digest digest) {
+    return StoredJson.read(content(digest), ExecutionDigest.class);
+  }
+
+  public StoredFileList files(Digest list) {
+    return get(
+        list, StoredFileList.class, content -> StoredJson.read(content, StoredFileList.class));
+  }
+
+  /** By path. Each is a {@link FileContent}, and is read only when asked for. */
+  public Map<String, Supplier<byte[]>> contents(StoredFileList list) {
+    Map<String, Supplier<byte[]>> contents = new TreeMap<>();
+    list.files().keySet().forEach(name -> contents.put(name, fileIn(list, name)));
+    return contents;
+  }
+
+  /** One of the files in a stored list. */
+  public Optional<FileContent> fileContent(Digest list, String path) {
+    StoredFileList files = files(list);
+    return files.nameOf(path).map(name -> fileIn(files, name));
+  }
+
+  /** The same, read whole. */
+  public Optional<byte[]> file(Digest list, String path) {
+    return fileContent(list, path).map(FileContent::get);
+  }
+
+  private FileContent fileIn(StoredFileList list, String name) {
+    return fileContent(requireNonNull(list.files().get(name)), list.isExecutable(name));
+  }
+
+  /** Stored content of any size, which is checked against its digest as it is read. */
+  public FileContent fileContent(Digest digest, boolean executable) {
+    return new StoredFile(
+        digest,
+        executable,
+        () ->
+            remembered(
+                digest,
+                FileContent.class,
+                () -> blobs.getFile(digest).orElseThrow(() -> damaged(digest))));
+  }
+
+  private <T> T get(Digest digest, Class<T> type, Function<byte[], T> decode) {
+    return remembered(digest, type, () -> decode.apply(content(digest)));
+  }
+
+  private <T> T remembered(Digest digest, Class<T> type, Supplier<T> read) {
+    Key key = new Key(digest, type);
+    Object remembered = Optional.ofNullable(recent.get(key)).map(SoftReference::get).orElse(null);
+    if (remembered != null) {
+      return type.cast(remembered);
+    }
+    T decoded = read.get();
+    recent.put(key, new SoftReference<>(decoded));
+    return decoded;
+  }
+
+  /** Stored bytes, checked against their digest. */
+  public byte[] content(Digest digest) {
+    return blobs
+        .get(digest)
+        .filter(found -> Digest.of(found).equals(digest))
+        .orElseThrow(() -> damaged(digest));
+  }
+
+  /** Refuses content that is missing or changed, whatever its size. */
+  public void verify(Digest digest) {
+    try {
+      if (!Digest.of(blobs.getFile(digest).orElseThrow(() -> damaged(digest))).equals(digest)) {
+        throw damaged(digest);
+      }
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  static Refusal damaged(Digest digest) {
+    return new Refusal(
+        Refusal.Reason.DAMAGED,
+        "the stored content %s is missing or changed; restore a backup to a new store"
+            .formatted(digest));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.orrery.engine.store.content;
+
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.Digest;
+import dev.orrery.engine.store.journal.StoredJson;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.storage.History;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Passes on the content that blueprints, plugins and histories use, some of it more than once. */
+final class ContentUses {
+  /** Events are searched as text, since a workflow's memo names a blueprint that it will adopt. */
+  private static final Pattern DIGEST = Pattern.compile("\"(\\w+)\":\"([0-9a-f]{64})\"");
+
+  private final Blobs blobs;
+  private final ContentStore contents;
+  private final Consumer<Digest> used;
+  private final Set<Digest> lists = new HashSet<>();
+
+  ContentUses(Blobs blobs, Consumer<Digest> used) {
+    this.blobs = blobs;
+    this.contents = new ContentStore(blobs);
+    this.used = used;
+  }
+
+  void ofBlueprint(BlueprintInfo blueprint) {
+    used.accept(blueprint.plan());
+    ofList(blueprint.files());
+  }
+
+  /** A list, its files, and those of the blueprints that it imports. */
+  void ofList(Digest list) {
+    if (lists.add(list)) {
+      used.accept(list);
+      contents.files(list).files().values().forEach(used);
+      StoredSources.importsOf(list, contents).forEach(this::ofList);
+    }
+  }
+
+  /** Every blueprint that the deployment has had, or was about to. */
+  void ofHistory(String key, History history) {
+    history.readStream(
+        key,
+        0,
+        row -> {
+          for (Matcher found = DIGEST.matcher(row.payload()); found.find(); ) {
+            Digest digest = new Digest(found.group(2));
+            if (found.group(1).equals("plan")) {
+              used.accept(digest);
+            } else if (found.group(1).equals("files") && mayBeList(digest)) {
+              ofList(digest);
+            }
+          }
+        });
+  }
+
+  /** A user's own value can look like a list's digest. Damaged content might have been a list. */
+  private boolean mayBeList(Digest digest) {
+    if (lists.contains(digest)) {
+      return true;
+    }
+    Optional<byte[]> content = blobs.get(digest);
+    try {
+      content.ifPresent(bytes -> StoredJson.read(bytes, StoredFileList.class));
+      return content.isPresent();
+    } catch (IllegalArgumentException notAList) {
+      return !Digest.of(content.orElseThrow()).equals(digest);
+    }
+  }
+}

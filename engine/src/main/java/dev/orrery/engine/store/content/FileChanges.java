@@ -1,0 +1,47 @@
+package dev.orrery.engine.store.content;
+
+import dev.orrery.api.update.ChangeKind;
+import dev.orrery.api.update.FileChange;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.Plan;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Compares the files of two blueprints. */
+public final class FileChanges {
+
+  private FileChanges() {}
+
+  /** In the order of their paths. {@code plan} is the one that {@code after} belongs to. */
+  public static List<FileChange> between(StoredFileList before, StoredFileList after, Plan plan) {
+    Map<String, Set<String>> runBy = new HashMap<>();
+    for (Node node : plan.nodes().values()) {
+      BlueprintFiles.scriptsOf(node)
+          .flatMap(
+              script ->
+                  StoredFileList.spellings(script).filter(after.files()::containsKey).limit(1))
+          .forEach(
+              path -> runBy.computeIfAbsent(path, any -> new LinkedHashSet<>()).add(node.id()));
+    }
+    Set<String> paths = new TreeSet<>(before.files().keySet());
+    paths.addAll(after.files().keySet());
+    return paths.stream()
+        .filter(path -> !path.startsWith(StoredSources.FOLDER))
+        .flatMap(
+            path ->
+                ChangeKind.between(
+                    Optional.ofNullable(before.files().get(path)),
+                    Optional.ofNullable(after.files().get(path)))
+                    .map(
+                        kind ->
+                            new FileChange(
+                                kind, path, List.copyOf(runBy.getOrDefault(path, Set.of()))))
+                    .stream())
+        .toList();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.orrery.engine.store.vault;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Optional;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Mac;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * AES-256-GCM whose nonce is an HMAC of what it encrypts. So equal texts give equal results, which
+ * the engine can compare with no key, and no nonce serves two texts.
+ */
+final class ValueCipher {
+  static final int KEY_BYTES = 32;
+  private static final int NONCE_BYTES = 12;
+  private static final int TAG_BITS = 128;
+
+  private final SecretKeySpec forContent;
+  private final byte[] forNonces;
+
+  ValueCipher(byte[] key) {
+    forContent = new SecretKeySpec(hmac(key, bytes("content")), "AES");
+    forNonces = hmac(key, bytes("nonce"));
+  }
+
+  /**
+   * Encrypts.
+   *
+   * @param purpose must be given again to decrypt, so that a result cannot be moved to another
+   *     place
+   */
+  String encrypt(byte[] content, String purpose) {
+    byte[] nonce = Arrays.copyOf(hmac(hmac(forNonces, bytes(purpose)), content), NONCE_BYTES);
+    try {
+      byte[] encrypted = aes(javax.crypto.Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(content);
+      return Base64.getEncoder()
+          .encodeToString(
+              ByteBuffer.allocate(NONCE_BYTES + encrypted.length)
+                  .put(nonce)
+                  .put(encrypted)
+                  .array());
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JDK has AES-GCM", e);
+    }
+  }
+
+  /** None if it was made with another key or for another purpose, or has been changed. */
+  Optional<byte[]> decrypt(String encrypted, String purpose) {
+    try {
+      byte[] all = Base64.getDecoder().decode(encrypted);
+      return all.length < NONCE_BYTES + TAG_BITS / Byte.SIZE
+          ? Optional.empty()
+          : Optional.of(
+              aes(javax.crypto.Cipher.DECRYPT_MODE, Arrays.copyOf(all, NONCE_BYTES), purpose)
+                  .doFinal(all, NONCE_BYTES, all.length - NONCE_BYTES));
+    } catch (AEADBadTagException | IllegalArgumentException notOurs) {
+      return Optional.empty();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JDK has AES-GCM", e);
+    }
+  }
+
+  private javax.crypto.Cipher aes(int mode, byte[] nonce, String purpose)
+      throws GeneralSecurityException {
+    javax.crypto.Cipher aes = javax.crypto.Cipher.getInstance("AES/GCM/NoPadding");
+    aes.init(mode, forContent, new GCMParameterSpec(TAG_BITS, nonce));
+    aes.updateAAD(bytes(purpose));
+    return aes;
+  }
+
+  private static byte[] hmac(byte[] key, byte[] content) {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(key, "HmacSHA256"));
+      return mac.doFinal(content);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JDK has HMAC-SHA256", e);
+    }
+  }
+
+  static byte[] bytes(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,2 @@
+/** Keys, secrets and sensitive values. */
+package dev.orrery.engine.store.vault;

@@ -1,2 +1,0 @@
-/** Keys, secrets and sensitive values. */
-package dev.orrery.engine.vault;

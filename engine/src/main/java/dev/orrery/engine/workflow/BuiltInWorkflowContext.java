@@ -1,0 +1,30 @@
+package dev.orrery.engine.workflow;
+
+import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.RuntimeFacts;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.spi.workflow.BlueprintVersion;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.Optional;
+
+/** What the engine tells its own workflows, beyond what it tells everyone's. */
+public interface BuiltInWorkflowContext extends WorkflowContext {
+  /** Every context that the engine hands to a workflow is one. */
+  static BuiltInWorkflowContext of(WorkflowContext context) {
+    return (BuiltInWorkflowContext) context;
+  }
+
+  /** The deployment's present plan, inputs and files. */
+  PlanRevision revision();
+
+  Layout layoutOf(PlanRevision revision);
+
+  RuntimeFacts facts();
+
+  /** What a blueprint has at a path, if anything. */
+  Optional<Digest> fileOf(BlueprintVersion blueprint, String path);
+
+  /** Whether its latest install got past {@code create}. It reads the instance's whole history. */
+  boolean wasCreated(String instanceId);
+}

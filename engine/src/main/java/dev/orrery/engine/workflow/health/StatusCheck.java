@@ -1,0 +1,60 @@
+package dev.orrery.engine.workflow.health;
+
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The check of an instance's status, and its last verdict in the system properties. */
+public final class StatusCheck {
+  private static final String CHECK = "cloudify.interfaces.validation.check_status";
+  private static final String CURRENT = "status";
+  private static final String PREVIOUS = "previous_status";
+
+  /** Notes that an instance was repaired, which counts as passing until the next check. */
+  static final Step HEALED =
+      new Step.SetSystemProperties(
+          Value.Dict.EMPTY.with(
+              CURRENT, Value.Dict.EMPTY.with("ok", Value.of(true)).with("healed", Value.of(true))),
+          List.of());
+
+  private StatusCheck() {}
+
+  public static boolean canBeChecked(Node node) {
+    return node.operations().containsKey(CHECK);
+  }
+
+  /** An instance's check, or no step if its node has none. */
+  public static Function<NodeInstance, List<Step>> check(Layout layout, Step.OnFailure onFailure) {
+    return each -> new StepCollector(layout.nodeOf(each), onFailure).run(CHECK).steps();
+  }
+
+  /** The schedule that stores these verdicts. */
+  public static Schedule storing(WorkflowContext context, List<CheckResult> verdicts) {
+    Schedule.Builder schedule = Schedule.builder();
+    for (CheckResult result : verdicts) {
+      String id = result.operation().instanceId();
+      Value.Dict values =
+          Value.Dict.EMPTY
+              .with(CURRENT, result.toValue())
+              .with(PREVIOUS, context.systemPropertiesOf(id).get(CURRENT).orElse(Value.none()));
+      schedule.add(id, List.of(new Step.SetSystemProperties(values, List.of())));
+    }
+    return schedule.build();
+  }
+
+  /** Whether the stored status is good, if there is one. */
+  static Optional<Boolean> isOk(WorkflowContext context, String instanceId) {
+    return context.systemPropertiesOf(instanceId).get(CURRENT).orElse(Value.none())
+            instanceof Value.Dict status
+        ? status.get("ok").map(Value::truthy)
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.orrery.engine.workflow.lifecycle;
+
+import static dev.orrery.api.InstanceState.CONFIGURED;
+import static dev.orrery.api.InstanceState.CONFIGURING;
+import static dev.orrery.api.InstanceState.CREATED;
+import static dev.orrery.api.InstanceState.CREATING;
+import static dev.orrery.api.InstanceState.INITIALIZING;
+import static dev.orrery.api.InstanceState.STARTED;
+import static dev.orrery.api.InstanceState.STARTING;
+import static dev.orrery.api.InstanceState.UNINITIALIZED;
+import static dev.orrery.engine.workflow.lifecycle.StepCollector.INTERFACES;
+import static dev.orrery.engine.workflow.lifecycle.StepCollector.LIFECYCLE;
+
+import dev.orrery.api.InstanceState;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.spi.workflow.Step;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The steps that install and heal one instance, from the state that it is in. */
+public final class InstallSteps {
+
+  private InstallSteps() {}
+
+  public static StepCollector install(CurrentInstances instances, NodeInstance instance) {
+    Node node = instances.layout().nodeOf(instance);
+    InstanceState from = instances.stateOf(instance);
+    StepCollector sequence = new StepCollector(node, Step.OnFailure.RETRY);
+    if (from == STARTED) {
+      return sequence;
+    }
+
+    if (!EnumSet.range(CREATING, STARTING).contains(from)) {
+      // A state that was set by hand may have left the note of an earlier life.
+      if (!from.isLive() && instances.hasNote(instance)) {
+        sequence.add(CurrentInstances.UP_TO_DATE);
+      }
+      // An instance with nothing to run goes straight to started.
+      if (!installOperations(node, instance).isEmpty()) {
+        sequence.set(INITIALIZING);
+      }
+    }
+    return bringUp(sequence, node, instance, from).set(STARTED);
+  }
+
+  /** All that an install from the beginning runs. */
+  public static List<Step.RunOperation> installOperations(Node node, NodeInstance instance) {
+    return bringUp(new StepCollector(node, Step.OnFailure.RETRY), node, instance, UNINITIALIZED)
+        .operations();
+  }
+
+  private static StepCollector bringUp(
+      StepCollector sequence, Node node, NodeInstance instance, InstanceState from) {
+    if (!EnumSet.range(CREATING, STARTING).contains(from)) {
+      sequence.run(INTERFACES + "validation.create").run(LIFECYCLE + "precreate");
+    }
+    if (!EnumSet.range(CREATED, STARTING).contains(from)) {
+      sequence.run(CREATING, create(node), Optional.of(CREATED));
+    }
+    if (!EnumSet.of(CONFIGURED, STARTING).contains(from)) {
+      sequence
+          .relate("preconfigure", instance.links())
+          .run(CONFIGURING, Step.run(LIFECYCLE + "configure"), Optional.of(CONFIGURED));
+    }
+    sequence.relate("postconfigure", instance.links()).run(STARTING, start(node), Optional.empty());
+    if (node.isHost()) {
+      sequence
+          .run(Step.run(INTERFACES + "host.get_state").repeatedUntilTrue())
+          .run(INTERFACES + "monitoring_agent.install")
+          .run(INTERFACES + "monitoring_agent.start");
+    }
+    return sequence
+        .run(LIFECYCLE + "poststart")
+        .run(INTERFACES + "monitoring.start")
+        .relate("establish", instance.links());
+  }
+
+  /** Unlike other clean-ups, its {@code delete} must succeed, or there could be two resources. */
+  private static Step.RunOperation create(Node node) {
+    List<Step.RunOperation> undo =
+        Stream.of(
+                Step.run(UninstallSteps.DELETE),
+                Step.run(LIFECYCLE + "postdelete").withOnFailure(Step.OnFailure.IGNORE))
+            .filter(step -> step.mappingIn(node).isPresent())
+            .toList();
+    return new Step.RunOperation(
+        LIFECYCLE + "create",
+        Optional.empty(),
+        Value.Dict.EMPTY,
+        Step.OnFailure.RETRY,
+        false,
+        undo);
+  }
+
+  /** A child's install goes on from where it failed. To stop its node first would uninstall it. */
+  private static Step.RunOperation start(Node node) {
+    Step.RunOperation start = Step.run(LIFECYCLE + "start");
+    return ChildNodes.includes(node)
+        ? start
+        : start.withCleanUp(
+            UninstallSteps.halt(new StepCollector(node, Step.OnFailure.IGNORE), node).operations());
+  }
+
+  /** Whether the node has an operation of its own to heal with. */
+  public static boolean canHeal(Node node) {
+    return node.operations().containsKey(LIFECYCLE + "heal");
+  }
+
+  public static StepCollector heal(Node node) {
+    return new StepCollector(node, Step.OnFailure.RETRY)
+        .run(LIFECYCLE + "preheal")
+        .run(LIFECYCLE + "heal")
+        .run(LIFECYCLE + "postheal");
+  }
+}

@@ -1,0 +1,48 @@
+package dev.orrery.engine.workflow.operate;
+
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.InstanceFilters;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
+import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One operation, on each chosen instance whose node maps it. */
+final class OperationPhase {
+  private OperationPhase() {}
+
+  /**
+   * The phase that runs it.
+   *
+   * @param fullName the operation's name in a node, if the node has one
+   * @param inputs added to the blueprint's, or put in their place
+   */
+  static Next.Phase of(
+      String name,
+      WorkflowContext context,
+      Function<Node, Optional<String>> fullName,
+      Value.Dict inputs) {
+    Layout layout = context.layout();
+    List<NodeInstance> chosen = InstanceFilters.select(context);
+    Function<NodeInstance, List<Step>> steps =
+        each -> {
+          Node node = layout.nodeOf(each);
+          StepCollector sequence = new StepCollector(node, Step.OnFailure.RETRY);
+          fullName.apply(node).ifPresent(full -> sequence.run(Step.run(full).withInputs(inputs)));
+          return sequence.steps();
+        };
+    return Next.phase(
+        name,
+        WorkflowParameters.to(context).isOn(WorkflowParameters.IN_ORDER)
+            ? InstanceOrder.targetsFirst(layout, chosen, steps)
+            : InstanceOrder.none(chosen, steps));
+  }
+}

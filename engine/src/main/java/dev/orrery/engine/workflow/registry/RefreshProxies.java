@@ -1,0 +1,28 @@
+package dev.orrery.engine.workflow.registry;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.spi.workflow.WorkflowContext;
+
+/**
+ * The execution in which proxies take their producer's new values. The engine gives it its one
+ * phase.
+ */
+public final class RefreshProxies implements Workflow {
+  public static final String NAME = "refresh_proxies";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Next next(WorkflowContext context) {
+    if (context.earlier().isEmpty()) {
+      throw new Refusal(
+          Refusal.Reason.INVALID, NAME + " starts by itself, when a producer's values change");
+    }
+    return Next.success();
+  }
+}

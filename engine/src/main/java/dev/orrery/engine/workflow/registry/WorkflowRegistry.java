@@ -1,0 +1,273 @@
+package dev.orrery.engine.workflow.registry;
+
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.InvalidInput;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.WorkflowInfo;
+import dev.orrery.dsl.api.Compilation;
+import dev.orrery.dsl.api.EvaluationException;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.Parameters;
+import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.PluginRegistry;
+import dev.orrery.engine.plugin.InstalledPlugins;
+import dev.orrery.engine.workflow.WorkflowImplementation;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.health.Heal;
+import dev.orrery.engine.workflow.operate.EditInstance;
+import dev.orrery.engine.workflow.update.Update;
+import dev.orrery.spi.workflow.Workflow;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The workflows that an engine can run, and what a blueprint's names for them mean. */
+public final class WorkflowRegistry {
+  private final Map<String, Workflow> byName = new TreeMap<>();
+  private final Set<String> added = new HashSet<>();
+  private final PluginRegistry plugins;
+
+  /** The built-in workflows, and these. Of two with one name, the later counts. */
+  public WorkflowRegistry(List<Workflow> others) {
+    this(others, new PluginRegistry(List.of()));
+  }
+
+  /** The same, and those that blueprints map to these plugins. */
+  public WorkflowRegistry(List<Workflow> others, PluginRegistry plugins) {
+    Stream.concat(BuiltInWorkflows.all().stream(), others.stream())
+        .forEach(workflow -> byName.put(workflow.name(), workflow));
+    others.forEach(workflow -> added.add(workflow.name()));
+    this.plugins = plugins;
+  }
+
+  /** A workflow, with its parameters checked and completed. */
+  public record Resolved(WorkflowImplementation implementation, Value.Dict parameters) {}
+
+  /**
+   * What a request means for a plan.
+   *
+   * @throws Refusal if there is no such workflow, or the parameters are wrong
+   */
+  public Resolved resolve(
+      Plan plan, Evaluator evaluator, ExecutionRequest request, Secrecy secrecy) {
+    WorkflowImplementation implementation = find(request.workflowId(), plan);
+    Map<String, Parameter> written = writtenIn(plan, request.workflowId());
+    Map<String, Parameter> declared = declaredBy(implementation, written);
+    Value.Dict given =
+        request.parameters().typedBy(forReading(implementation, declared, plan), plan);
+    Map<String, Expression> defaults = new LinkedHashMap<>();
+    written.forEach(
+        (name, parameter) -> parameter.defaultValue().ifPresent(it -> defaults.put(name, it)));
+    defaults.keySet().retainAll(declared.keySet());
+    defaults.keySet().removeAll(given.entries().keySet());
+    defaults.values().removeIf(Expression.of(Value.none())::equals);
+
+    if (request.allowCustomParameters()) {
+      given.entries().keySet().forEach(name -> declared.putIfAbsent(name, Parameter.ANY));
+    }
+    Value.Dict all = evaluate(defaults, evaluator).withAll(given);
+    return bound(implementation, declared, all, new AlsoHiddenInputs(secrecy, plan));
+  }
+
+  /** The {@code inputs} of an update are read by their own types, so that 1.10 can stay text. */
+  private static Map<String, Parameter> forReading(
+      WorkflowImplementation implementation, Map<String, Parameter> declared, Plan plan) {
+    if (!implementation.equals(new WorkflowImplementation(Optional.empty(), Update.NAME))) {
+      return declared;
+    }
+    Map<String, Parameter> readable = new LinkedHashMap<>(declared);
+    readable.put(
+        "inputs",
+        new Parameter(
+            Optional.of("dict"),
+            Optional.empty(),
+            Optional.of(plan.inputs()),
+            Optional.empty(),
+            false,
+            List.of(),
+            Parameter.Presentation.PLAIN));
+    return readable;
+  }
+
+  private static Map<String, Parameter> writtenIn(Plan plan, String workflowId) {
+    WorkflowDefinition definition = plan.workflows().get(workflowId);
+    if (definition == null) {
+      return Map.of();
+    }
+    Map<String, Parameter> written = new LinkedHashMap<>(definition.parameters());
+    if (BuiltInWorkflows.nameFor(definition.task()).equals(Optional.of(Heal.NAME))) {
+      // Every version of the base types turns it on, but only a user may give up on a delete.
+      written.computeIfPresent(
+          WorkflowParameters.IGNORE_FAILURE,
+          (name, flag) ->
+              flag.defaultValue().equals(Optional.of(Expression.of(Value.of(true)))) ? null : flag);
+    }
+    return written;
+  }
+
+  /** The blueprint gives the defaults, and the workflow the types, which old base types lack. */
+  private Map<String, Parameter> declaredBy(
+      WorkflowImplementation implementation, Map<String, Parameter> written) {
+    Map<String, Parameter> declared = new LinkedHashMap<>(get(implementation).parameters());
+    if (implementation.plugin().isPresent()) {
+      written.forEach(declared::putIfAbsent);
+    }
+    return declared;
+  }
+
+  /** Those that can run for a plan, but for the ones that the engine starts by itself. */
+  public List<WorkflowInfo> offeredBy(Plan plan) {
+    return namesIn(plan).stream()
+        .filter(id -> !id.equals(EditInstance.NAME) && !id.equals(RefreshProxies.NAME))
+        .map(id -> describe(id, plan))
+        .toList();
+  }
+
+  private WorkflowInfo describe(String id, Plan plan) {
+    Map<String, Parameter> written = writtenIn(plan, id);
+    Map<String, Parameter> declared = declaredBy(find(id, plan), written);
+    declared.replaceAll((name, own) -> asWritten(own, written.getOrDefault(name, own)));
+    return new WorkflowInfo(id, declared);
+  }
+
+  private static Parameter asWritten(Parameter own, Parameter written) {
+    return new Parameter(
+        own.type(),
+        own.itemType(),
+        own.fields(),
+        written
+            .defaultValue()
+            .filter(value -> !value.equals(Expression.of(Value.none())))
+            .or(own::defaultValue),
+        own.required(),
+        own.constraints(),
+        written.presentation());
+  }
+
+  private static Resolved bound(
+      WorkflowImplementation implementation,
+      Map<String, Parameter> declared,
+      Value.Dict given,
+      Secrecy secrecy) {
+    Compilation<Value.Dict> bound = Parameters.bind(declared, given, secrecy);
+    return new Resolved(
+        implementation, bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics())));
+  }
+
+  /** A parameter may hold new values for inputs, as that of {@code update} does. */
+  private record AlsoHiddenInputs(Secrecy usual, Plan plan) implements Secrecy {
+    @Override
+    public boolean covers(String name, boolean hidden) {
+      return usual.covers(
+          name,
+          hidden
+              || Optional.ofNullable(plan.inputs().get(name))
+                  .filter(Parameter::hidden)
+                  .isPresent());
+    }
+
+    @Override
+    public Value decrypt(Value value) {
+      return usual.decrypt(value);
+    }
+
+    @Override
+    public Value encrypt(Value value) {
+      return usual.encrypt(value);
+    }
+  }
+
+  /** What a request means whatever a blueprint calls by that name. */
+  public Resolved resolveRegistered(ExecutionRequest request, Secrecy secrecy) {
+    WorkflowImplementation implementation =
+        new WorkflowImplementation(Optional.empty(), request.workflowId());
+    Map<String, Parameter> declared = get(implementation).parameters();
+    return bound(implementation, declared, request.parameters().typedBy(declared), secrecy);
+  }
+
+  private static Value.Dict evaluate(Map<String, Expression> defaults, Evaluator evaluator) {
+    try {
+      return evaluator.evaluate(defaults, Scope.deployment());
+    } catch (EvaluationException e) {
+      throw new Refusal(
+          Refusal.Reason.INVALID, "a parameter's default has no value: " + e.getMessage(), e);
+    }
+  }
+
+  private WorkflowImplementation find(String workflowId, Plan plan) {
+    WorkflowDefinition definition = plan.workflows().get(workflowId);
+    if (definition == null && !byName.containsKey(workflowId)) {
+      throw new Refusal(
+          Refusal.Reason.NOT_FOUND,
+          "there is no workflow '%s' (there are: %s)".formatted(workflowId, choicesIn(plan)));
+    }
+    if (definition == null || added.contains(workflowId)) {
+      return new WorkflowImplementation(Optional.empty(), workflowId);
+    }
+    return mappedBy(definition)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.UNSUPPORTED,
+                    "the workflow '%s' is mapped to %s.%s, which cannot run here (these can: %s)"
+                        .formatted(
+                            workflowId, definition.plugin(), definition.task(), choicesIn(plan))));
+  }
+
+  private Optional<WorkflowImplementation> mappedBy(WorkflowDefinition definition) {
+    WorkflowImplementation implementation =
+        BuiltInWorkflows.nameFor(definition.task())
+            .map(name -> new WorkflowImplementation(Optional.empty(), name))
+            .orElse(
+                new WorkflowImplementation(
+                    Optional.of(InstalledPlugins.ownName(definition.plugin())), definition.task()));
+    return lookUp(implementation).map(found -> implementation);
+  }
+
+  private String choicesIn(Plan plan) {
+    return String.join(", ", namesIn(plan));
+  }
+
+  private Set<String> namesIn(Plan plan) {
+    Set<String> names = new TreeSet<>(byName.keySet());
+    names.removeAll(plan.workflows().keySet());
+    names.addAll(added);
+    plan.workflows()
+        .forEach((name, definition) -> mappedBy(definition).ifPresent(any -> names.add(name)));
+    return names;
+  }
+
+  /** The workflow that an execution runs, unless this engine lacks it. */
+  public Optional<Workflow> lookUp(WorkflowImplementation implementation) {
+    String name = implementation.name();
+    return implementation.plugin().isEmpty()
+        ? Optional.ofNullable(byName.get(name))
+        : plugins.workflow(implementation.plugin().get(), name);
+  }
+
+  /**
+   * The workflow that an execution runs.
+   *
+   * @throws Refusal if this engine lacks it
+   */
+  public Workflow get(WorkflowImplementation implementation) {
+    return lookUp(implementation)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.NOT_FOUND,
+                    "this engine has no workflow '%s'".formatted(implementation.name())));
+  }
+}

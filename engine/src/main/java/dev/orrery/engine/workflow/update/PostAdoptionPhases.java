@@ -1,0 +1,241 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.OperationFailure;
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.health.CheckResult;
+import dev.orrery.engine.workflow.health.DriftCheck;
+import dev.orrery.engine.workflow.health.StatusCheck;
+import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
+import dev.orrery.engine.workflow.lifecycle.InstallSchedule;
+import dev.orrery.engine.workflow.lifecycle.InstallSteps;
+import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
+import dev.orrery.engine.workflow.lifecycle.LinkFilter;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The phases after the new plan's adoption, which bring the instances into line with it. */
+final class PostAdoptionPhases {
+
+  private final WorkflowContext context;
+  private final UpdateParameters options;
+  private final DeploymentBeforeUpdate current;
+  private final Layout layout;
+  private final PendingInstanceWork pendingWork;
+  private final UpdateCheckResults checkResults;
+
+  PostAdoptionPhases(WorkflowContext context, UpdateParameters options) {
+    this.context = context;
+    this.options = options;
+    this.current = DeploymentBeforeUpdate.of(context);
+    this.layout = current.layout();
+    this.pendingWork = current.pendingWork();
+    this.checkResults = new UpdateCheckResults(context, options);
+  }
+
+  Next after(PhaseResult last) {
+    UpdatePhase done = UpdatePhase.of(last);
+    Optional<Next.Phase> next = Optional.empty();
+    if (done.goesOnAfterFailure(options)) {
+      // One failure is no reason to leave the instances above it untreated.
+      Set<NodeInstance> heldBack = Set.copyOf(InstanceOrder.heldBack(layout, last));
+      next =
+          done.running(
+              done == UpdatePhase.CHECK_DRIFT
+                  ? checkingDrift(heldBack::contains)
+                  : treating(done, heldBack::contains));
+    }
+    for (UpdatePhase stage : UpdatePhase.values()) {
+      if (stage.compareTo(done) > 0 && next.isEmpty()) {
+        next = stage.running(scheduleOf(stage));
+      }
+    }
+    return next.isPresent() ? next.get() : end();
+  }
+
+  private Next end() {
+    List<OperationFailure> failures = checkResults.unmended();
+    if (failures.isEmpty()) {
+      return Next.success();
+    }
+    OperationFailure first = failures.get(0);
+    return new Next.End(
+        Optional.of(
+            "%s failed: %s; nothing was reinstalled for that, and the rest of the update is done"
+                .formatted(first.operation(), first.message())),
+        failures);
+  }
+
+  private Schedule scheduleOf(UpdatePhase stage) {
+    return switch (stage) {
+      case UNLINK, UNINSTALL, ADOPT -> throw new IllegalArgumentException(stage + " is over");
+      case CHECK_DRIFT -> checkingDrift(any -> true);
+      case CHECK_STATUS ->
+          InstanceOrder.none(
+              options.has(UpdateOption.SKIP_HEAL) ? List.of() : checkResults.updatable(),
+              StatusCheck.check(layout, Step.OnFailure.IGNORE));
+      case HEAL, UPDATE -> treating(stage, any -> true);
+      case MARK_FOR_REINSTALL -> markingForReinstall();
+      case UNINSTALL_MARKED ->
+          pendingWork.growingWith(
+              UninstallSchedule.of(
+                  current.instances(),
+                  owed(PendingInstanceWork.Work.REINSTALL),
+                  options.onUninstallFailure()));
+      case MARK_LINKS -> markingLinks();
+      case INSTALL ->
+          pendingWork.settledByInstall(
+              InstallSchedule.of(current.instances(), owed(PendingInstanceWork.Work.INSTALL)));
+      case ESTABLISH -> establishing();
+      case CLEAR_DRIFT ->
+          DriftCheck.storing(
+              context,
+              checkResults.mendedDrift().stream()
+                  .map(check -> new CheckResult(check, true, Value.none()))
+                  .toList());
+      case FINISH ->
+          InstanceOrder.none(
+              layout.topology().instances(),
+              each ->
+                  checkResults.failedToUpdateChild(each) ? List.of() : pendingWork.settling(each));
+    };
+  }
+
+  private Schedule checkingDrift(Predicate<NodeInstance> among) {
+    List<NodeInstance> checked =
+        options.has(UpdateOption.SKIP_DRIFT_CHECK)
+            ? List.of()
+            : checkResults.staying().stream()
+                .filter(among)
+                .map(this::withEstablishedLinksOnly)
+                .toList();
+    // What has changed is updated anyway, and its check may well fail on values that are not real
+    // yet.
+    return InstanceOrder.expectingFailures(
+        DriftCheck.checking(
+            layout,
+            checked,
+            true,
+            each ->
+                pendingWork.owes(each, PendingInstanceWork.Work.UPDATE)
+                    ? Step.OnFailure.IGNORE
+                    : Step.OnFailure.RETRY));
+  }
+
+  private NodeInstance withEstablishedLinksOnly(NodeInstance source) {
+    return new NodeInstance(
+        source.id(),
+        source.nodeId(),
+        source.index(),
+        source.hostId(),
+        source.links().stream()
+            .filter(
+                link -> current.isStarted(link.targetId()) && !pendingWork.isLoose(source, link))
+            .toList(),
+        source.scalingGroups());
+  }
+
+  private Schedule treating(UpdatePhase stage, Predicate<NodeInstance> among) {
+    List<NodeInstance> patients = checkResults.updatable().stream().filter(among).toList();
+    Schedule schedule =
+        stage == UpdatePhase.UPDATE
+            ? InstanceOrder.targetsFirst(layout, patients, checkResults::updateOf)
+            : InstanceOrder.targetsFirst(
+                layout,
+                patients.stream().filter(checkResults::isUnhealthy).toList(),
+                each -> InstallSteps.heal(layout.nodeOf(each)).steps());
+    return options.has(UpdateOption.SKIP_REINSTALL)
+        ? schedule
+        : InstanceOrder.expectingFailures(schedule);
+  }
+
+  private Schedule markingForReinstall() {
+    Schedule.Builder schedule = Schedule.builder();
+    checkResults
+        .toReinstall()
+        .forEach(
+            (id, why) -> {
+              List<Step> steps = new ArrayList<>();
+              earlierFilesOf(layout.instance(id))
+                  .map(origin -> CurrentInstances.noteMadeUnder(origin, true))
+                  .ifPresent(steps::add);
+              steps.add(PendingInstanceWork.owed(PendingInstanceWork.Work.REINSTALL));
+              steps.add(new Step.Announce("To be reinstalled: " + why));
+              schedule.add(id, steps);
+            });
+    return schedule.build();
+  }
+
+  /** An instance that has not changed was still made by the scripts from before this update. */
+  private Optional<PlanRevision> earlierFilesOf(NodeInstance instance) {
+    CurrentInstances instances = current.instances();
+    return Update.originOf(context)
+        .filter(origin -> !origin.blueprint().files().equals(context.blueprint().files()))
+        .filter(any -> instances.madeUnder(instance.id()).isEmpty())
+        .filter(
+            origin -> {
+              Layout then = instances.earlierLayouts().apply(origin);
+              return then.find(instance.id())
+                  .map(then::nodeOf)
+                  .equals(Optional.of(layout.nodeOf(instance)));
+            });
+  }
+
+  /**
+   * A link that had no unlink to run is not noted yet, and its establish may be the one to fail.
+   */
+  private Schedule markingLinks() {
+    LinkFilter coming =
+        LinkFilter.into(owed(PendingInstanceWork.Work.INSTALL))
+            .and((source, link) -> current.states().of(source.id()).isLive());
+    return InstanceOrder.none(
+        layout.topology().instances(),
+        source ->
+            pendingWork.owing(
+                source,
+                pendingWork.workOf(source),
+                source.links().stream()
+                    .filter(
+                        link ->
+                            pendingWork.isLoose(source, link)
+                                || (coming.test(source, link) && hasEstablish(source, link)))
+                    .toList()));
+  }
+
+  private boolean hasEstablish(NodeInstance source, Link link) {
+    return !new StepCollector(layout.nodeOf(source), Step.OnFailure.RETRY)
+        .relate("establish", List.of(link))
+        .steps()
+        .isEmpty();
+  }
+
+  private Schedule establishing() {
+    LinkFilter loose =
+        (source, link) ->
+            pendingWork.isLoose(source, link)
+                && current.isStarted(source.id())
+                && current.isStarted(link.targetId());
+    return pendingWork.settledByInstall(InstallSchedule.of(current.instances(), List.of(), loose));
+  }
+
+  private List<NodeInstance> owed(PendingInstanceWork.Work work) {
+    return layout.topology().instances().stream()
+        .filter(each -> pendingWork.owes(each, work))
+        .toList();
+  }
+}

@@ -1,0 +1,198 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.OperationFailure;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.lifecycle.ChildNodes;
+import dev.orrery.engine.workflow.lifecycle.ContainedInstances;
+import dev.orrery.engine.workflow.lifecycle.InstallSteps;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What an update's checks and repairs have shown so far about the instances that are started. */
+final class UpdateCheckResults {
+
+  private static final String RELATIONSHIP_UPDATE = StepCollector.RELATIONSHIP + "update";
+
+  private final DeploymentBeforeUpdate current;
+  private final Layout layout;
+  private final PendingInstanceWork pendingWork;
+  private final UpdateParameters options;
+  private final Map<String, List<OperationRef>> drifted = new LinkedHashMap<>();
+  private final Map<UpdatePhase, Map<String, OperationFailure>> failed = new HashMap<>();
+
+  private final List<OperationFailure> failedChecks = new ArrayList<>();
+
+  UpdateCheckResults(WorkflowContext context, UpdateParameters options) {
+    this.current = DeploymentBeforeUpdate.of(context);
+    this.layout = current.layout();
+    this.pendingWork = current.pendingWork();
+    this.options = options;
+    for (PhaseResult phase : context.earlier()) {
+      UpdatePhase stage = UpdatePhase.of(phase);
+      Stream.concat(phase.failures().stream(), phase.ignoredFailures().stream())
+          .forEach(
+              failure ->
+                  failed
+                      .computeIfAbsent(stage, any -> new LinkedHashMap<>())
+                      .putIfAbsent(failure.operation().instanceId(), failure));
+      if (stage == UpdatePhase.CHECK_DRIFT) {
+        failedChecks.addAll(phase.failures());
+        phase.returned().entrySet().stream()
+            .filter(check -> check.getValue().truthy())
+            .map(Map.Entry::getKey)
+            .forEach(
+                check ->
+                    drifted
+                        .computeIfAbsent(check.instanceId(), id -> new ArrayList<>())
+                        .add(check));
+      }
+    }
+  }
+
+  /** The started instances that are not known to be reinstalled anyway. */
+  List<NodeInstance> staying() {
+    return layout.topology().instances().stream()
+        .filter(each -> current.isStarted(each.id()))
+        .filter(each -> !pendingWork.owes(each, PendingInstanceWork.Work.REINSTALL))
+        .toList();
+  }
+
+  /** Those to update in place. */
+  List<NodeInstance> updatable() {
+    Set<String> doomed = toReinstall().keySet();
+    return staying().stream()
+        .filter(each -> !doomed.contains(each.id()) && !updateOf(each).isEmpty())
+        .toList();
+  }
+
+  boolean isUnhealthy(NodeInstance instance) {
+    return failureOf(UpdatePhase.CHECK_STATUS, instance).isPresent();
+  }
+
+  /** The instance's own update if it has drifted, and that of each side of a link which has. */
+  List<Step> updateOf(NodeInstance instance) {
+    Node node = layout.nodeOf(instance);
+    List<Step> steps = new ArrayList<>();
+    if (hasOwnDrift(instance) && InPlaceUpdate.isPossible(node)) {
+      steps.addAll(
+          current.instances().madeUnder(instance.id()).isPresent()
+              ? InPlaceUpdate.stepsNotingTheChange(node)
+              : InPlaceUpdate.steps(node));
+      steps.add(PendingInstanceWork.updated());
+    }
+    StepCollector links = new StepCollector(node, Step.OnFailure.RETRY);
+    driftOf(instance).stream()
+        .flatMap(check -> check.relationship().stream())
+        .forEach(
+            side ->
+                links.run(
+                    Step.run(
+                        RELATIONSHIP_UPDATE,
+                        new Link(side.index(), side.targetId()),
+                        side.side())));
+    steps.addAll(links.steps());
+    return steps;
+  }
+
+  /** By instance id, why each must be reinstalled. Contents go with their container. */
+  Map<String, String> toReinstall() {
+    if (options.has(UpdateOption.SKIP_REINSTALL)) {
+      return Map.of();
+    }
+    Map<String, String> own = new HashMap<>();
+    staying().forEach(each -> whyReinstall(each).ifPresent(why -> own.put(each.id(), why)));
+    Map<String, String> all = new LinkedHashMap<>();
+    for (NodeInstance each : ContainedInstances.with(layout, own.keySet())) {
+      if (current.isLive(each.id())
+          && !pendingWork.owes(each, PendingInstanceWork.Work.REINSTALL)) {
+        all.put(each.id(), own.getOrDefault(each.id(), "its container is reinstalled"));
+      }
+    }
+    return all;
+  }
+
+  private Optional<String> whyReinstall(NodeInstance instance) {
+    Node node = layout.nodeOf(instance);
+    Optional<OperationFailure> failure =
+        failureOf(UpdatePhase.CHECK_STATUS, instance)
+            .filter(any -> !InstallSteps.canHeal(node))
+            .or(() -> failureOf(UpdatePhase.HEAL, instance))
+            .or(() -> failureOf(UpdatePhase.UPDATE, instance));
+    if (failure.isPresent() && !ChildNodes.includes(node)) {
+      return Optional.of(failure.get().operation().shortName() + " failed");
+    }
+    if (options.has(UpdateOption.FORCE_REINSTALL) && !driftOf(instance).isEmpty()) {
+      return Optional.of("it has drifted, and reinstalling is forced");
+    }
+    return hasOwnDrift(instance) && !InPlaceUpdate.isPossible(node)
+        ? Optional.of("it has drifted, and has no update operation")
+        : Optional.empty();
+  }
+
+  /** A changed instance counts as drifted whatever its check says, which may not see the change. */
+  private boolean hasOwnDrift(NodeInstance instance) {
+    return pendingWork.owes(instance, PendingInstanceWork.Work.UPDATE)
+        || driftOf(instance).stream().anyMatch(check -> check.relationship().isEmpty());
+  }
+
+  /** A whole deployment is never reinstalled for that, so it is still owed its update. */
+  boolean failedToUpdateChild(NodeInstance instance) {
+    return failureOf(UpdatePhase.UPDATE, instance).isPresent()
+        && ChildNodes.includes(layout.nodeOf(instance));
+  }
+
+  /** The failures that no reinstall answers, and that therefore fail the update at its end. */
+  List<OperationFailure> unmended() {
+    Stream<OperationFailure> children =
+        failed.getOrDefault(UpdatePhase.UPDATE, Map.of()).values().stream()
+            .filter(
+                failure -> failedToUpdateChild(layout.instance(failure.operation().instanceId())));
+    return Stream.concat(children, failedChecks.stream()).toList();
+  }
+
+  /** The checks that found drift which has been dealt with, once all else is done. */
+  List<OperationRef> mendedDrift() {
+    return drifted.values().stream().flatMap(List::stream).filter(this::isMended).toList();
+  }
+
+  private boolean isMended(OperationRef check) {
+    NodeInstance instance = layout.instance(check.instanceId());
+    Node node = layout.nodeOf(instance);
+    return !failedToUpdateChild(instance)
+        && check
+            .relationship()
+            .map(
+                side ->
+                    Step.run(
+                            RELATIONSHIP_UPDATE,
+                            new Link(side.index(), side.targetId()),
+                            side.side())
+                        .mappingIn(node)
+                        .isPresent())
+            .orElse(InPlaceUpdate.isPossible(node) || !options.has(UpdateOption.SKIP_REINSTALL));
+  }
+
+  private List<OperationRef> driftOf(NodeInstance instance) {
+    return drifted.getOrDefault(instance.id(), List.of());
+  }
+
+  private Optional<OperationFailure> failureOf(UpdatePhase stage, NodeInstance instance) {
+    return Optional.ofNullable(failed.getOrDefault(stage, Map.of()).get(instance.id()));
+  }
+}

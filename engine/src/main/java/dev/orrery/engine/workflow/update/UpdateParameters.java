@@ -1,0 +1,137 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.FailurePolicy;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The parameters of the {@code update} workflow. */
+public record UpdateParameters(
+    Optional<String> blueprintId,
+    Arguments inputs,
+    Set<UpdateOption> switches,
+    List<String> reinstallList) {
+
+  static final String PREVIEW = "preview";
+  private static final String BLUEPRINT = "blueprint_id";
+  private static final String INPUTS = "inputs";
+  private static final String REINSTALL = "reinstall_list";
+  private static final String WORKFLOW = "workflow_id";
+
+  static Map<String, Parameter> declared() {
+    Map<String, Parameter> declared = new LinkedHashMap<>();
+    declared.put(BLUEPRINT, Parameter.of("string", Value.none()));
+    declared.put(INPUTS, Parameter.of("dict", Value.Dict.EMPTY));
+    for (UpdateOption option : UpdateOption.values()) {
+      declared.put(option.parameter(), WorkflowParameters.flag(false));
+    }
+    declared.put(PREVIEW, WorkflowParameters.flag(false));
+    declared.put(REINSTALL, Parameter.listOf("node_instance"));
+    declared.put(WORKFLOW, Parameter.of("string", Value.none()));
+    return declared;
+  }
+
+  /**
+   * Reads the workflow's parameters.
+   *
+   * @throws Refusal if they ask for another workflow to do the update's work
+   */
+  static UpdateParameters of(WorkflowContext context) {
+    WorkflowParameters given = WorkflowParameters.to(context);
+    Optional<String> other = given.text(WORKFLOW).filter(id -> !id.equals(Update.NAME));
+    if (other.isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.UNSUPPORTED,
+          ("%s is not supported, so '%s' cannot do the update's work: update with skip_install,"
+                  + " skip_reinstall and skip_drift_check, and then start it")
+              .formatted(WORKFLOW, other.get()));
+    }
+    return new UpdateParameters(
+        given.text(BLUEPRINT),
+        Arguments.of(given.dict(INPUTS)),
+        Stream.of(UpdateOption.values())
+            .filter(option -> given.isOn(option.parameter()))
+            .collect(Collectors.toSet()),
+        List.copyOf(given.names(REINSTALL)));
+  }
+
+  /** The workflow's parameters for an update to that plan. */
+  public Arguments toParameters(Plan plan) {
+    Arguments parameters =
+        Arguments.none()
+            .with(BLUEPRINT, blueprintId.map(Value::of).orElse(Value.none()))
+            .with(INPUTS, hiddenMarked(inputs.typedBy(plan.inputs(), plan), plan))
+            .with(REINSTALL, new Value.Items(reinstallList.stream().map(Value::of).toList()));
+    for (UpdateOption option : UpdateOption.values()) {
+      parameters = parameters.with(option.parameter(), Value.of(has(option)));
+    }
+    return parameters;
+  }
+
+  /** Among a workflow's parameters, nothing else says that an input is {@code hidden}. */
+  private static Value.Dict hiddenMarked(Value.Dict inputs, Plan plan) {
+    Map<String, Value> marked = new LinkedHashMap<>(inputs.entries());
+    marked.replaceAll(
+        (name, value) ->
+            Optional.ofNullable(plan.inputs().get(name)).filter(Parameter::hidden).isPresent()
+                    && Expression.parse(value) instanceof Expression.Literal
+                ? Sensitives.mark(value)
+                : value);
+    return new Value.Dict(marked);
+  }
+
+  boolean has(UpdateOption option) {
+    return switches.contains(option);
+  }
+
+  FailurePolicy onUninstallFailure() {
+    return FailurePolicy.of(
+        has(UpdateOption.IGNORE_FAILURE) ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY);
+  }
+
+  /** The given inputs, over those of the stored ones that the plan still declares. */
+  Value.Dict inputsFor(Plan plan, Topology stored) {
+    Map<String, Value> kept = new LinkedHashMap<>(stored.inputs().entries());
+    kept.keySet().retainAll(plan.inputs().keySet());
+    // An optional input that nobody gave is stored as null, which must not hide a new default.
+    kept.entrySet()
+        .removeIf(
+            input ->
+                input.getValue() instanceof Value.Null
+                    && defaultOf(stored.plan(), input.getKey()).isEmpty());
+    return new Value.Dict(kept).withAll(inputs.typedBy(plan.inputs(), plan));
+  }
+
+  static Optional<Value> defaultOf(Plan plan, String input) {
+    return Optional.ofNullable(plan.inputs().get(input))
+        .flatMap(Parameter::defaultValue)
+        .map(Expression::asWritten)
+        .filter(value -> !(value instanceof Value.Null));
+  }
+
+  /** Throws a {@link Refusal} if an instance to reinstall does not exist. */
+  void requireKnownInstances(Layout layout) {
+    WorkflowParameters.requireAmong(
+        REINSTALL,
+        reinstallList,
+        layout.topology().instances().stream().map(NodeInstance::id).toList());
+  }
+}

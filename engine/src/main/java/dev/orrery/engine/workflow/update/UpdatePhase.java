@@ -1,0 +1,48 @@
+package dev.orrery.engine.workflow.update;
+
+import dev.orrery.api.update.UpdateOption;
+import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
+import dev.orrery.spi.workflow.Schedule;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The phases of an update, in their order. One with nothing to do is left out. */
+enum UpdatePhase {
+  UNLINK,
+  UNINSTALL,
+  /** All before this runs under the old plan and files, and all from here on under the new. */
+  ADOPT,
+  CHECK_DRIFT,
+  CHECK_STATUS,
+  HEAL,
+  UPDATE,
+  MARK_FOR_REINSTALL,
+  UNINSTALL_MARKED,
+  MARK_LINKS,
+  INSTALL,
+  ESTABLISH,
+  CLEAR_DRIFT,
+  FINISH;
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  static UpdatePhase of(PhaseResult phase) {
+    return valueOf(phase.name().toUpperCase(Locale.ROOT));
+  }
+
+  /** Whether a failure here waits to be dealt with, or reported, until the others are treated. */
+  boolean goesOnAfterFailure(UpdateParameters options) {
+    return this == CHECK_DRIFT
+        || ((this == HEAL || this == UPDATE) && !options.has(UpdateOption.SKIP_REINSTALL));
+  }
+
+  /** The phase, unless the schedule has nothing to do. */
+  Optional<Next.Phase> running(Schedule schedule) {
+    return schedule.segments().stream().allMatch(segment -> segment.steps().isEmpty())
+        ? Optional.empty()
+        : Optional.of(Next.phase(label(), schedule));
+  }
+}

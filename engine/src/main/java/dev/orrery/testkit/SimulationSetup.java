@@ -1,0 +1,196 @@
+package dev.orrery.testkit;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.OperationRef;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.imports.StoredImports;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.runtime.EngineSettings;
+import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.workflow.Workflow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** All that was said to a {@link Simulation}. It is changed only while it is a fresh copy. */
+final class SimulationSetup {
+  /** How the operations that a selector names behave. */
+  record Rule(OperationSelector operations, Script script) {}
+
+  /**
+   * A workflow, with its parameters.
+   *
+   * @param deploymentId absent for the simulated deployment itself
+   */
+  record Asked(Optional<String> deploymentId, String workflow, Arguments parameters) {
+    Asked(String workflow, Arguments parameters) {
+      this(Optional.empty(), workflow, parameters);
+    }
+  }
+
+  /** Another deployment, to be made of these files. */
+  record Beside(String id, Bundle blueprint, Arguments inputs) {}
+
+  private static final Duration NEVER = Duration.ofDays(36_500);
+
+  /** Who asks for the execution to end, and after which of its writes. */
+  record Cancel(int write, Cancellation how) {}
+
+  DeploymentSource origin;
+  final List<Rule> rules = new ArrayList<>();
+  final List<CrashPoint> crashes = new ArrayList<>();
+  final List<Asked> prelude = new ArrayList<>();
+  final List<Asked> meanwhile = new ArrayList<>();
+  final List<Beside> beside = new ArrayList<>();
+  final List<Audit> copies = new ArrayList<>();
+  final List<Workflow> workflows = new ArrayList<>();
+  final Map<String, Bundle> uploads = new LinkedHashMap<>();
+  final Map<String, Plugin> plugins = new HashMap<>();
+  Arguments inputs = Arguments.none();
+  Config config = ConfigFactory.empty();
+  StoredImports uploaded = StoredImports.NONE;
+  Duration usualDuration = Duration.ofSeconds(1);
+  Optional<Simulator> simulator = Optional.empty();
+  Optional<Cancel> cancel = Optional.empty();
+  boolean forced;
+  boolean customParameters;
+  boolean resuming;
+  long seed;
+  boolean randomFaults;
+  boolean checkingReplay;
+  boolean compared;
+
+  SimulationSetup(DeploymentSource origin) {
+    this.origin = origin;
+  }
+
+  SimulationSetup with(Consumer<SimulationSetup> change) {
+    SimulationSetup copy = new SimulationSetup(origin);
+    copy.rules.addAll(rules);
+    copy.crashes.addAll(crashes);
+    copy.prelude.addAll(prelude);
+    copy.meanwhile.addAll(meanwhile);
+    copy.beside.addAll(beside);
+    copy.copies.addAll(copies);
+    copy.workflows.addAll(workflows);
+    copy.plugins.putAll(plugins);
+    copy.uploads.putAll(uploads);
+    copy.inputs = inputs;
+    copy.config = config;
+    copy.uploaded = uploaded;
+    copy.usualDuration = usualDuration;
+    copy.simulator = simulator;
+    copy.cancel = cancel;
+    copy.forced = forced;
+    copy.customParameters = customParameters;
+    copy.resuming = resuming;
+    copy.seed = seed;
+    copy.randomFaults = randomFaults;
+    copy.checkingReplay = checkingReplay;
+    copy.compared = compared;
+    change.accept(copy);
+    return copy;
+  }
+
+  EngineSettings settings() {
+    EngineSettings given = EngineSettings.of(config);
+    Duration longestWait =
+        Stream.concat(
+                Stream.of(usualDuration, given.retries().interval()),
+                rules.stream().flatMap(rule -> rule.script().durations()))
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    // Each resend is work, so a long wait gets only so many, and next to none if nothing is lost.
+    Duration resend = randomFaults ? Duration.ofSeconds(1).plus(longestWait.dividedBy(100)) : NEVER;
+    // Faults and crashes move the end of a failure's grace, and with it how far other branches get.
+    Duration grace = randomFaults || compared ? NEVER : given.failureGrace();
+    return new EngineSettings(
+        given.concurrency(),
+        given.retries(),
+        grace,
+        given.executionMemory(),
+        resend,
+        given.safetyInterval(),
+        given.credentialNames(),
+        given.logRetention(),
+        given.providerContext(),
+        given.imports());
+  }
+
+  /** Whether rules and crashes may name instances that only running the workflows will show. */
+  boolean mayAddInstances(Asked call) {
+    return !uploads.isEmpty()
+        || !beside.isEmpty()
+        || !copies.isEmpty()
+        || Stream.concat(prelude.stream(), Stream.of(call))
+            .anyMatch(asked -> !Set.of("install", "uninstall").contains(asked.workflow()));
+  }
+
+  /** The script of the last rule that names the operation. */
+  Optional<Script> scriptFor(OperationRef operation, Layout layout) {
+    return rules.stream()
+        .filter(rule -> rule.operations().matches(operation, layout))
+        .reduce((earlier, later) -> later)
+        .map(Rule::script);
+  }
+
+  /**
+   * Checks that every rule and crash names something, in one of the layouts.
+   *
+   * @throws Refusal if one does not
+   */
+  void checkAgainst(Supplier<Stream<Layout>> layouts) {
+    if (origin instanceof DeploymentSource.Earlier) {
+      return; // What they named in the first run may be gone since.
+    }
+    for (Rule rule : rules) {
+      List<OperationRef> named = rule.operations().resolve(layouts.get());
+      checkReads(rule, layouts);
+      if (rule.script().writes().anyMatch(write -> write.end() != Script.End.SELF)
+          && named.stream().anyMatch(each -> each.relationship().isEmpty())) {
+        throw new Refusal(
+            Refusal.Reason.INVALID,
+            "'%s' is no relationship's operation, so it has no source or target to write to"
+                .formatted(rule.operations().text()));
+      }
+    }
+    for (CrashPoint crash : crashes) {
+      if (crash instanceof CrashPoint.After after) {
+        after.operation().resolve(layouts.get());
+      } else if (crash instanceof CrashPoint.During during) {
+        during.operation().resolve(layouts.get());
+      }
+    }
+  }
+
+  private static void checkReads(Rule rule, Supplier<Stream<Layout>> layouts) {
+    Optional<String> unknown =
+        rule.script()
+            .writes()
+            .flatMap(write -> AttributeRead.in(write.value()))
+            .map(AttributeRead::node)
+            .filter(node -> !AttributeRead.PRONOUNS.contains(node))
+            .filter(node -> layouts.get().noneMatch(each -> each.plan().nodes().containsKey(node)))
+            .findFirst();
+    if (unknown.isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "a value that '%s' is to set reads '%s', which is no node"
+              .formatted(rule.operations().text(), unknown.get()));
+    }
+  }
+}

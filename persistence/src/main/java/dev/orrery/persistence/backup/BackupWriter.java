@@ -1,0 +1,124 @@
+package dev.orrery.persistence.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.SqlConnection;
+import dev.orrery.persistence.store.StoredRows;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
+
+/** Writes all tables as one transaction sees them, while others go on writing. */
+public final class BackupWriter {
+  private static final int ROWS_AT_ONCE = 200;
+
+  private BackupWriter() {}
+
+  /**
+   * The file appears whole or not at all, and only its owner can read it. A damaged row stops it.
+   */
+  public static void write(Database database, Path file) {
+    try {
+      Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
+      Path draft = Files.createTempFile(folder, ".orrery-backup", "");
+      try {
+        database.alone(sql -> dump(sql, draft));
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        try (FileChannel entries = FileChannel.open(folder)) {
+          entries.force(true);
+        }
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  private static boolean dump(SqlConnection sql, Path file) throws SQLException {
+    Connection connection = sql.connection();
+    connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+    connection.setAutoCommit(false);
+    try (FileOutputStream raw = new FileOutputStream(file.toFile());
+        GZIPOutputStream packed = new GZIPOutputStream(raw, 1 << 16);
+        Statement query = connection.createStatement()) {
+      query.setFetchSize(ROWS_AT_ONCE);
+      put(BackupFile.HEAD, packed);
+      for (String table : BackupFile.TABLES) {
+        boolean large = table.equals("blob_parts");
+        try (ResultSet rows =
+            query.executeQuery(
+                "SELECT * FROM " + BackupFile.rowsOf(table) + (large ? " LIMIT 0" : ""))) {
+          put(BackupFile.headOf(table, rows.getMetaData()), packed);
+          while (rows.next()) {
+            put(rowOf(table, rows), packed);
+          }
+        }
+        if (large) {
+          dumpParts(query, sql, packed);
+        }
+      }
+      // PostgreSQL ends a session that idles in a transaction, and a sync can be slow.
+      connection.commit();
+      put(BackupFile.END, packed);
+      packed.finish();
+      raw.getFD().sync();
+      return true;
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    } finally {
+      connection.rollback();
+    }
+  }
+
+  /** Each by its key, since H2 holds the rows of a result in memory. */
+  private static void dumpParts(Statement query, SqlConnection sql, OutputStream out)
+      throws SQLException, IOException {
+    try (ResultSet keys = query.executeQuery("SELECT digest, part FROM blob_parts")) {
+      while (keys.next()) {
+        put(
+            sql.first(
+                    "SELECT * FROM blob_parts WHERE digest = ? AND part = ?",
+                    row -> rowOf("blob_parts", row),
+                    keys.getString(1),
+                    keys.getInt(2))
+                .orElseThrow(),
+            out);
+      }
+    }
+  }
+
+  private static Value rowOf(String table, ResultSet row) throws SQLException {
+    StoredRows.verify(table, row);
+    List<Value> cells = new ArrayList<>();
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      cells.add(BackupFile.cellOf(row.getObject(i)));
+    }
+    return new Value.Items(cells);
+  }
+
+  private static void put(Value line, OutputStream out) throws IOException {
+    out.write((ValueJson.write(line) + "\n").getBytes(UTF_8));
+  }
+
+  private static Refusal unwritable(Path file, IOException cause) {
+    return new Refusal(
+        Refusal.Reason.UNAVAILABLE, "cannot write %s (%s)".formatted(file, cause), cause);
+  }
+}

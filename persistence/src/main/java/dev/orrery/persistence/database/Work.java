@@ -1,9 +1,0 @@
-package dev.orrery.persistence.database;
-
-import java.sql.SQLException;
-
-/** Statements that belong together. They may be rolled back and run again. */
-@FunctionalInterface
-public interface Work<T> {
-  T run(Sql sql) throws SQLException;
-}

@@ -1,0 +1,56 @@
+package dev.orrery.persistence.folder;
+
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.zip.CRC32C;
+import org.h2.mvstore.MVStore;
+
+/**
+ * How far the database file has come, as the lock file keeps it. H2 opens a file whose latest
+ * chunks are missing or damaged as it was at some earlier time, and says nothing.
+ *
+ * @param closings how often the store was closed after a change, which it also counts itself
+ * @param file when H2 made the file; a compaction makes another, and starts the versions again
+ * @param version H2's number for the latest synced commit
+ */
+record FileVersion(long closings, long file, long version) {
+  static final FileVersion NONE = new FileVersion(0, 0, 0);
+  static final int BYTES = 3 * Long.BYTES + Integer.BYTES;
+
+  static FileVersion of(long closings, MVStore store) {
+    return new FileVersion(
+        closings, store.getFileStore().getCreationTime(), store.getCurrentVersion());
+  }
+
+  /** Whether the store lacks commits that it has had. */
+  boolean isAheadOf(MVStore store) {
+    FileVersion found = of(closings, store);
+    return found.file == file && found.version < version;
+  }
+
+  /** None if the bytes are damaged. */
+  static Optional<FileVersion> decode(ByteBuffer bytes) {
+    // A loss of power can leave a new file full of zeros.
+    if (bytes.equals(ByteBuffer.allocate(bytes.remaining()))) {
+      return Optional.of(NONE);
+    }
+    if (bytes.remaining() == Long.BYTES) {
+      // Format 1 had only the first number.
+      return Optional.of(new FileVersion(bytes.getLong(0), 0, 0));
+    }
+    return Optional.of(bytes)
+        .filter(all -> all.remaining() == BYTES)
+        .map(
+            all ->
+                new FileVersion(
+                    all.getLong(0), all.getLong(Long.BYTES), all.getLong(2 * Long.BYTES)))
+        .filter(found -> found.encode().equals(bytes));
+  }
+
+  ByteBuffer encode() {
+    ByteBuffer bytes = ByteBuffer.allocate(BYTES).putLong(closings).putLong(file).putLong(version);
+    CRC32C sum = new CRC32C();
+    sum.update(bytes.array(), 0, bytes.position());
+    return bytes.putInt((int) sum.getValue()).flip();
+  }
+}

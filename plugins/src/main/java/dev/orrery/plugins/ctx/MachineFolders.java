@@ -1,0 +1,12 @@
+package dev.orrery.plugins.ctx;
+
+import java.io.IOException;
+
+/** Folders on the machine where a script runs. Each exists once it has been asked for. */
+public interface MachineFolders {
+  /** A new, empty folder for a resource that is downloaded without a target. */
+  String forDownload() throws IOException, InterruptedException;
+
+  /** The folder that a deployment's scripts share. */
+  String forDeployment() throws IOException, InterruptedException;
+}

@@ -1,0 +1,139 @@
+package dev.orrery.plugins.openstack.identity;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.openstack.client.CloudRequest;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.RequestJson;
+import dev.orrery.plugins.openstack.client.RequestPath;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A project, its members and its quotas. Its marker is a tag. */
+public final class ProjectKind implements ResourceKind {
+  private static final String TAGS = "tags";
+  private static final String DOMAIN = "domain_id";
+  private static final Map<String, ResourceCollection> QUOTAS =
+      Map.of(
+          "nova",
+          ResourceCollection.COMPUTE_QUOTAS,
+          "neutron",
+          ResourceCollection.NETWORK_QUOTAS,
+          "cinder",
+          ResourceCollection.VOLUME_QUOTAS);
+  private static final String QUOTAS_SET = "quotas_set";
+
+  @Override
+  public ResourceCollection route() {
+    return ResourceCollection.PROJECTS;
+  }
+
+  @Override
+  public Value.Dict request(ResourceSpec spec) throws InterruptedException {
+    validate(spec);
+    InputMap given = spec.named(route());
+    InputMap fields =
+        new InputMap(given.place(), RequestJson.renamed(given.values(), Map.of("domain", DOMAIN)));
+    return fields
+        .values()
+        .with(TAGS, new Value.Items(fields.list(TAGS)))
+        .with(
+            DOMAIN,
+            Value.of(spec.idAt(ResourceCollection.DOMAINS, fields, DOMAIN).orElse("default")));
+  }
+
+  @Override
+  public CloudResource create(ResourceSpec spec, Value.Dict request, String marker)
+      throws InterruptedException {
+    Stream<String> tags =
+        Stream.concat(new CloudResource(request).texts(TAGS).stream(), Stream.of(marker));
+    return spec.cloud().create(route(), request.with(TAGS, RequestJson.texts(tags)));
+  }
+
+  @Override
+  public List<CloudResource> search(ResourceSpec spec, String marker) throws InterruptedException {
+    return spec.cloud().list(route(), TAGS, marker).stream()
+        .filter(project -> project.texts(TAGS).contains(marker))
+        .toList();
+  }
+
+  public void start(ResourceSpec spec) throws InterruptedException {
+    String id = spec.self().requiredId();
+    for (RequestPath grant : grants(spec, id)) {
+      spec.cloud().send(CloudRequest.of("PUT", grant));
+    }
+    InputMap quotas = quotas(spec);
+    spec.self()
+        .setAll(
+            RequestJson.of(
+                QUOTAS_SET, RequestJson.texts(quotas.values().entries().keySet().stream())));
+    spec.call().checkpoint();
+    for (String service : quotas.values().entries().keySet()) {
+      spec.cloud()
+          .update(Objects.requireNonNull(QUOTAS.get(service)), id, quotas.map(service).values());
+    }
+  }
+
+  private List<RequestPath> grants(ResourceSpec spec, String id) throws InterruptedException {
+    List<RequestPath> grants = new ArrayList<>();
+    for (ResourceCollection members :
+        List.of(ResourceCollection.USERS, ResourceCollection.GROUPS)) {
+      String plural = members.singular() + "s";
+      for (InputMap member : spec.properties().maps(plural)) {
+        String memberId =
+            spec.resolve(members, member.required("name"), member.place() + "name").id();
+        for (String role : member.texts("roles")) {
+          grants.add(
+              route()
+                  .at(
+                      id,
+                      plural,
+                      memberId,
+                      "roles",
+                      spec.resolve(ResourceCollection.ROLES, role, member.place() + "roles").id()));
+        }
+      }
+    }
+    return grants;
+  }
+
+  private static InputMap quotas(ResourceSpec spec) {
+    InputMap given = spec.properties().map("quota");
+    Value.Dict all =
+        RequestJson.stated(given.values().withAll(spec.inputs().map("quota_dict").values()));
+    for (String service : all.entries().keySet()) {
+      if (!QUOTAS.containsKey(service)) {
+        throw given.wrong(service, "is no service with quotas: they are nova, neutron and cinder");
+      }
+    }
+    return new InputMap(given.place(), all);
+  }
+
+  @Override
+  public List<String> factNames() {
+    return List.of(QUOTAS_SET);
+  }
+
+  /** The other services never learn that a project is gone. */
+  @Override
+  public void delete(ResourceSpec spec, CloudResource project) throws InterruptedException {
+    if (spec.self().get(QUOTAS_SET).orElse(Value.none()) instanceof Value.Items services) {
+      for (Value service : services.values()) {
+        spec.cloud().delete(Objects.requireNonNull(QUOTAS.get(service.display())).at(project.id()));
+      }
+    }
+    ResourceKind.super.delete(spec, project);
+  }
+
+  @Override
+  public void validate(ResourceSpec spec) throws InterruptedException {
+    quotas(spec);
+    grants(spec, "");
+  }
+}

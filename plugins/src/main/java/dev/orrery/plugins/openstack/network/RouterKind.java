@@ -1,0 +1,124 @@
+package dev.orrery.plugins.openstack.network;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.RequestJson;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.resource.ResourceSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A router, its gateway and its static routes. */
+public final class RouterKind implements NeutronKind {
+  private static final String GATEWAY = "external_gateway_info";
+  private static final String ROUTES = "routes";
+
+  @Override
+  public ResourceCollection route() {
+    return ResourceCollection.ROUTERS;
+  }
+
+  @Override
+  public Value.Dict request(ResourceSpec spec) throws InterruptedException {
+    InputMap fields = spec.named(route());
+    InputMap gateway = fields.map(GATEWAY);
+    List<String> networks = new ArrayList<>(relatedExternal(spec));
+    spec.idAt(ResourceCollection.NETWORKS, spec.properties(), "external_network")
+        .ifPresent(networks::add);
+    spec.idAt(ResourceCollection.NETWORKS, gateway, "network_name").ifPresent(networks::add);
+    spec.idAt(ResourceCollection.NETWORKS, gateway, "network_id").ifPresent(networks::add);
+    if (networks.stream().distinct().count() > 1) {
+      throw new BadInput(
+          "a router has one external network, but external_network, %s and its relationships name these: %s"
+              .formatted(fields.place() + GATEWAY, String.join(", ", networks)));
+    }
+    return networks.stream()
+        .findFirst()
+        .or(
+            () ->
+                spec.provided("ext_network", "id")
+                    .filter(any -> spec.properties().isOn("default_to_managers_external_network")))
+        .map(
+            id ->
+                fields
+                    .values()
+                    .with(
+                        GATEWAY,
+                        gateway.values().without("network_name").with("network_id", Value.of(id))))
+        .orElse(fields.values());
+  }
+
+  static List<String> relatedExternal(ResourceSpec spec) throws InterruptedException {
+    List<String> external = new ArrayList<>();
+    for (String id : spec.self().relatedIds(ResourceCollection.NETWORKS)) {
+      if (spec.cloud().get(ResourceCollection.NETWORKS, id).is("router:external")) {
+        external.add(id);
+      }
+    }
+    return external;
+  }
+
+  @Override
+  public void adopt(ResourceSpec spec, CloudResource router) throws InterruptedException {
+    requireOnNetwork(spec, router, router.part(GATEWAY).text("network_id"), relatedExternal(spec));
+  }
+
+  @Override
+  public List<String> factNames() {
+    return List.of(ROUTES);
+  }
+
+  /** Adds those of the input that it lacks, and notes them first, for {@link #removeRoutes}. */
+  public static void addRoutes(ResourceSpec spec) throws InterruptedException {
+    List<Value> wanted = spec.inputs().list(ROUTES);
+    if (wanted.isEmpty()) {
+      return;
+    }
+    CloudResource router = spec.current(ResourceCollection.ROUTERS);
+    List<Value> present = router.items(ROUTES);
+    List<Value> lacking = wanted.stream().filter(each -> !present.contains(each)).toList();
+    if (!lacking.isEmpty()) {
+      spec.self()
+          .setAll(
+              RequestJson.of(
+                  ROUTES,
+                  RequestJson.list(
+                      Stream.concat(added(spec).stream(), lacking.stream()).distinct())));
+      spec.call().checkpoint();
+      spec.cloud()
+          .updateAsRead(
+              ResourceCollection.ROUTERS,
+              router,
+              RequestJson.of(
+                  ROUTES, RequestJson.list(Stream.concat(present.stream(), lacking.stream()))));
+    }
+  }
+
+  public static void removeRoutes(ResourceSpec spec) throws InterruptedException {
+    List<Value> added = added(spec);
+    Optional<CloudResource> router =
+        added.isEmpty()
+            ? Optional.empty()
+            : spec.cloud().find(ResourceCollection.ROUTERS, spec.self().requiredId());
+    if (router.isPresent()) {
+      Stream<Value> others =
+          router.get().items(ROUTES).stream().filter(each -> !added.contains(each));
+      spec.cloud()
+          .updateAsRead(
+              ResourceCollection.ROUTERS,
+              router.get(),
+              RequestJson.of(ROUTES, RequestJson.list(others)));
+    }
+    spec.self().remove(ROUTES);
+  }
+
+  private static List<Value> added(ResourceSpec spec) {
+    return spec.self().get(ROUTES).orElse(Value.none()) instanceof Value.Items routes
+        ? routes.values()
+        : List.of();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.orrery.plugins.openstack.network;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.resource.ResourceSpec;
+
+/** A subnet of one network. */
+public final class SubnetKind implements NeutronKind {
+  @Override
+  public ResourceCollection route() {
+    return ResourceCollection.SUBNETS;
+  }
+
+  @Override
+  public Value.Dict request(ResourceSpec spec) throws InterruptedException {
+    InputMap fields = checked(spec);
+    int version =
+        fields
+            .count("ip_version")
+            .orElse(CidrRanges.isSixth(fields.text("cidr").orElse("")) ? 6 : 4);
+    return fields
+        .values()
+        .with("ip_version", Value.of(version))
+        .with("network_id", Value.of(networkOf(spec, fields)));
+  }
+
+  private InputMap checked(ResourceSpec spec) {
+    InputMap fields = spec.named(route());
+    if (!fields.isOn("subnetpool_id") && !fields.isOn("use_default_subnetpool")) {
+      fields.required("cidr");
+    }
+    CidrRanges.check(fields, "cidr");
+    return fields;
+  }
+
+  @Override
+  public void adopt(ResourceSpec spec, CloudResource subnet) {
+    requireOnNetwork(
+        spec,
+        subnet,
+        subnet.text("network_id"),
+        spec.self().relatedIds(ResourceCollection.NETWORKS));
+  }
+
+  @Override
+  public void validate(ResourceSpec spec) throws InterruptedException {
+    checked(spec);
+    NeutronKind.super.validate(spec);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.orrery.plugins.openstack.resource;
+
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.openstack.client.CloudClient;
+import dev.orrery.plugins.openstack.client.CloudRequest;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+
+/** Checks that one more resource fits the project's quota. */
+public final class QuotaCheck {
+  private QuotaCheck() {}
+
+  public static void requireRoom(CloudClient cloud, ResourceCollection route)
+      throws InterruptedException {
+    CloudResource all =
+        cloud
+            .send(
+                CloudRequest.of(
+                    "GET", ResourceCollection.NETWORK_QUOTAS.at(cloud.projectId(), "details")))
+            .part("quota");
+    require(all, route.singular(), "used", 1);
+  }
+
+  public static void requireRoomForVolume(CloudClient cloud, int gigabytes)
+      throws InterruptedException {
+    CloudResource all =
+        cloud
+            .send(
+                CloudRequest.of(
+                    "GET",
+                    ResourceCollection.VOLUME_QUOTAS.at(cloud.projectId()).where("usage", "true")))
+            .part("quota_set");
+    require(all, "volumes", "in_use", 1);
+    require(all, "gigabytes", "in_use", gigabytes);
+  }
+
+  private static void require(CloudResource all, String name, String usedField, int wanted) {
+    CloudResource quota = all.part(name);
+    long limit = quota.number("limit");
+    long used = quota.number(usedField) + quota.number("reserved");
+    if (quota.fields().truthy() && limit >= 0 && used + wanted > limit) {
+      throw new BadInput(
+          "the project's quota '%s' has no room for %d more: %d of %d are in use. Free some, or have it raised"
+              .formatted(name, wanted, used, limit));
+    }
+  }
+}

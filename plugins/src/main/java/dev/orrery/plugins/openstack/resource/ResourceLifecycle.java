@@ -1,0 +1,220 @@
+package dev.orrery.plugins.openstack.resource;
+
+import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.input.BadInput;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.openstack.client.CloudFault;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.RequestJson;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceLookup;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Creates a resource once, whatever happens, and deletes only what it created.
+ *
+ * <p>No OpenStack request has an idempotency key. So a marker is journaled first and sent with the
+ * request, and every attempt searches for it before it asks again.
+ */
+public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
+  private static final String EXTERNAL = "use_external_resource";
+  private static final String WHOLE = "external_resource";
+  private static final String CONDITIONAL = "conditionally_created";
+
+  public void create() throws IOException, InterruptedException {
+    // Ours comes first: taken for an external one, it would never be deleted.
+    Optional<CloudResource> external = spec.self().isOurs() ? Optional.empty() : external();
+    if (external.isPresent()) {
+      kind.adopt(spec, external.get());
+      record(external.get());
+      place();
+      spec.self().setAll(RequestJson.of(WHOLE, external.get().fields()));
+      return;
+    }
+    CloudResource resource = ensure();
+    record(resource);
+    if (spec.properties().isOn(EXTERNAL)) {
+      spec.self().setAll(RequestJson.of(CONDITIONAL, Value.of(true)));
+    }
+    kind.finish(spec, resource);
+  }
+
+  private CloudResource ensure() throws IOException, InterruptedException {
+    ResourceInstance self = spec.self();
+    Optional<String> earlier = self.text(ResourceInstance.MARKER);
+    String marker = earlier.isPresent() ? earlier.get() : kind.marker(spec, word());
+    List<CloudResource> found = ours(marker);
+    if (found.isEmpty()) {
+      Value.Dict request = kind.request(spec);
+      self.setAll(RequestJson.of(ResourceInstance.MARKER, marker));
+      place();
+      spec.call().checkpoint();
+      CloudResource made = ask(request, marker, earlier.isEmpty());
+      spec.call()
+          .log(LogLevel.INFO, "created the %s %s".formatted(kind.route().noun(), kind.idOf(made)));
+      // A request that timed out may have landed since the search.
+      found =
+          earlier.isEmpty()
+              ? List.of(made)
+              : distinct(Stream.concat(Stream.of(made), kind.search(spec, marker).stream()));
+    }
+    self.setAll(RequestJson.of(ResourceInstance.MARKER, marker));
+    if (self.scope().isEmpty()) {
+      place();
+    }
+    for (CloudResource surplus : found.subList(1, found.size())) {
+      self.setAll(RequestJson.of(spec.generation().property("id"), kind.idOf(found.get(0))));
+      kind.delete(spec, surplus);
+    }
+    return found.get(0);
+  }
+
+  private void place() throws InterruptedException {
+    spec.self().placeIn(spec.cloud().scopeOf(kind.route()));
+  }
+
+  private CloudResource ask(Value.Dict request, String marker, boolean isFirst)
+      throws IOException, InterruptedException {
+    try {
+      return kind.create(spec, request, marker);
+    } catch (CloudFault fault) {
+      if (fault.remedy() == CloudFault.Remedy.RETRY) {
+        throw fault;
+      } else if (isFirst) {
+        // Nothing was made, so whatever has that name later is not ours.
+        forget();
+        throw fault;
+      }
+      // It may have collided with our own earlier request.
+      return kind.search(spec, marker).stream().findFirst().orElseThrow(() -> fault);
+    }
+  }
+
+  /** The same for every attempt in this life of the instance, even if the journal lost one. */
+  private String word() {
+    return spec.self()
+        .instance()
+        .keepsakes()
+        .keep("openstack-marker", "orrery-" + UUID.randomUUID().toString().replace("-", ""));
+  }
+
+  /** The one whose id was saved comes first. It is ours even if someone has edited its marker. */
+  private List<CloudResource> ours(String marker) throws InterruptedException {
+    Optional<String> id =
+        spec.self()
+            .id()
+            .filter(any -> spec.self().isOurs() && kind.route() != ResourceCollection.KEY_PAIRS);
+    Optional<CloudResource> saved =
+        id.isPresent() ? spec.cloud().find(kind.route(), id.get()) : Optional.empty();
+    return distinct(Stream.concat(saved.stream(), kind.search(spec, marker).stream()));
+  }
+
+  private List<CloudResource> distinct(Stream<CloudResource> resources) {
+    Map<String, CloudResource> byId = new LinkedHashMap<>();
+    resources.forEach(each -> byId.putIfAbsent(kind.idOf(each), each));
+    return List.copyOf(byId.values());
+  }
+
+  /** The existing resource that the node stands for, unless one is to be made. */
+  private Optional<CloudResource> external() throws InterruptedException {
+    InputMap properties = spec.properties();
+    if (!properties.isOn(EXTERNAL)) {
+      return Optional.empty();
+    }
+    boolean isThird = spec.generation() == PluginGeneration.THIRD;
+    InputMap config = properties.map(spec.propertyOf(kind.route()));
+    Optional<String> key =
+        spec.resourceId()
+            .or(
+                () ->
+                    Stream.of("id", "name", "floating_ip_address")
+                        .flatMap(name -> config.text(name).stream())
+                        .findFirst());
+    String property = isThird ? "resource_config.id or name" : "resource_id";
+    ResourceLookup lookup = new ResourceLookup(spec.cloud(), kind.route());
+    if (properties.isOn("create_if_missing")) {
+      return key.isPresent() ? lookup.any(key.get(), property) : Optional.empty();
+    }
+    return Optional.of(
+        lookup.one(
+            key.orElseThrow(
+                () -> new BadInput(property + " needs a value, since " + EXTERNAL + " is true")),
+            property));
+  }
+
+  private void record(CloudResource resource) throws InterruptedException {
+    PluginGeneration generation = spec.generation();
+    Value.Dict identity =
+        RequestJson.of(generation.property("id"), kind.idOf(resource))
+            .with(generation.property("type"), Value.of(generation.typeOf(kind.route())));
+    spec.self()
+        .setAll(
+            resource.name().isEmpty()
+                ? identity
+                : identity.with(generation.property("name"), Value.of(resource.name())));
+    spec.self().setAll(kind.facts(spec, resource));
+  }
+
+  public void delete() throws IOException, InterruptedException {
+    Optional<String> marker = spec.self().text(ResourceInstance.MARKER);
+    if (marker.isPresent()) {
+      for (CloudResource resource : ours(marker.get())) {
+        try {
+          kind.delete(spec, resource);
+        } catch (NotReady going) {
+          // This account has seen it, so the next attempt may believe it that it has gone.
+          place();
+          throw going;
+        }
+      }
+    }
+    forget();
+  }
+
+  private void forget() throws IOException, InterruptedException {
+    Stream.of(
+            Stream.of("id", "type", "name").map(spec.generation()::property),
+            Stream.of(ResourceInstance.MARKER, ResourceInstance.SCOPE, WHOLE, CONDITIONAL),
+            kind.factNames().stream())
+        .flatMap(names -> names)
+        .forEach(spec.self()::remove);
+    spec.call().checkpoint();
+    kind.cleanUp(spec);
+  }
+
+  public void validate() throws IOException, InterruptedException {
+    if (spec.self().isOurs()) {
+      return;
+    }
+    Optional<CloudResource> external = external();
+    if (external.isPresent()) {
+      kind.adopt(spec, external.get());
+    } else {
+      kind.validate(spec);
+    }
+  }
+
+  /** Throws {@link UnhealthyResource} if the resource is gone or unwell. */
+  public void check() throws InterruptedException {
+    String id =
+        spec.self()
+            .id()
+            .orElseThrow(
+                () -> new UnhealthyResource(spec.self().instance().id() + " has no resource"));
+    Optional<String> problem =
+        spec.cloud()
+            .find(kind.route(), id)
+            .map(kind::ailment)
+            .orElse(Optional.of("no longer exists"));
+    if (problem.isPresent()) {
+      throw new UnhealthyResource("the %s %s %s".formatted(kind.route().noun(), id, problem.get()));
+    }
+  }
+}

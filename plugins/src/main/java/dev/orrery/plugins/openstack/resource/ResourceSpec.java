@@ -1,0 +1,124 @@
+package dev.orrery.plugins.openstack.resource;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.input.InputMap;
+import dev.orrery.plugins.openstack.client.CloudClient;
+import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.RequestJson;
+import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceLookup;
+import dev.orrery.spi.plugin.Invocation;
+import java.util.Map;
+import java.util.Optional;
+
+/** What one operation asks of the cloud, read alike whichever generation it was written for. */
+public record ResourceSpec(
+    Invocation call, PluginGeneration generation, CloudClient cloud, ResourceReader resources) {
+  /** The SDK's names that are not the API's. */
+  private static final Map<String, String> SDK_NAMES =
+      Map.of(
+          "is_admin_state_up", "admin_state_up",
+          "is_shared", "shared",
+          "is_router_external", "router:external",
+          "is_port_security_enabled", "port_security_enabled",
+          "is_dhcp_enabled", "enable_dhcp",
+          "is_enabled", "enabled",
+          "security_group_ids", "security_groups",
+          "provider_network_type", "provider:network_type",
+          "provider_physical_network", "provider:physical_network",
+          "provider_segmentation_id", "provider:segmentation_id");
+
+  public ResourceInstance self() {
+    return new ResourceInstance(call.subject().runner());
+  }
+
+  public InputMap properties() {
+    return self().properties();
+  }
+
+  public InputMap inputs() {
+    return InputMap.inputsOf(call);
+  }
+
+  /** The property that describes a resource of this kind. */
+  public String propertyOf(ResourceCollection route) {
+    return generation == PluginGeneration.THIRD ? "resource_config" : route.singular();
+  }
+
+  /** That property under the input {@code args}. */
+  public InputMap fields(ResourceCollection route) {
+    InputMap given = properties().map(propertyOf(route));
+    Value.Dict fields =
+        generation == PluginGeneration.THIRD
+            ? RequestJson.stated(given.values())
+                .without("id")
+                .without("kwargs")
+                .withAll(given.map("kwargs").values())
+            : given.values();
+    return new InputMap(
+        given.place(),
+        RequestJson.renamed(fields.withAll(inputs().map("args").values()), SDK_NAMES));
+  }
+
+  /** The same, with the name that a new resource gets. */
+  public InputMap named(ResourceCollection route) {
+    InputMap fields = fields(route);
+    String name =
+        fields
+            .text("name")
+            .or(() -> fields.text("display_name"))
+            .or(this::resourceId)
+            .orElse(
+                String.join(
+                    "_", generation.typeOf(route), call.deploymentId(), self().instance().id()));
+    boolean keepsItsName =
+        properties().isOn("use_external_resource")
+            || (generation == PluginGeneration.EARLY
+                && (route == ResourceCollection.IMAGES || route == ResourceCollection.PROJECTS));
+    return new InputMap(
+        fields.place(),
+        fields
+            .values()
+            .without("display_name")
+            .with("name", Value.of(keepsItsName ? name : prefixed(name))));
+  }
+
+  Optional<String> resourceId() {
+    return inputs().text("resource_id").or(() -> properties().text("resource_id"));
+  }
+
+  public String prefixed(String name) {
+    String prefix = provider().map("cloudify").text("resources_prefix").orElse("");
+    return generation == PluginGeneration.THIRD || name.startsWith(prefix) ? name : prefix + name;
+  }
+
+  /** A default resource of the provider context, such as {@code ext_network}. */
+  public Optional<String> provided(String resource, String field) {
+    return provider().map("resources").map(resource).text(field);
+  }
+
+  private InputMap provider() {
+    return new InputMap("the provider context's ", call.providerContext());
+  }
+
+  /** The resource that a property names. */
+  public CloudResource resolve(ResourceCollection route, String key, String property)
+      throws InterruptedException {
+    return new ResourceLookup(cloud, route).one(key, property);
+  }
+
+  /** The id of what a setting names, if it names anything. */
+  public Optional<String> idAt(ResourceCollection route, InputMap settings, String name)
+      throws InterruptedException {
+    Optional<String> key = settings.text(name);
+    return key.isEmpty()
+        ? key
+        : Optional.of(resolve(route, key.get(), settings.place() + name).id());
+  }
+
+  /** The instance's resource as it is now, which must exist. */
+  public CloudResource current(ResourceCollection route) throws InterruptedException {
+    return cloud.get(route, self().requiredId());
+  }
+}

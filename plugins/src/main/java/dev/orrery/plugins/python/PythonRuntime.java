@@ -1,0 +1,83 @@
+package dev.orrery.plugins.python;
+
+import dev.orrery.plugins.process.LocalWorkspace;
+import dev.orrery.plugins.process.Workspace;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The {@code cloudify} package, and the programs that run people's code with it. */
+public final class PythonRuntime {
+  /** All that an operation needs, which is all that a host is sent. */
+  private static final List<String> FOR_OPERATIONS =
+      List.of(
+          "cloudify/__init__.py",
+          "cloudify/_compat.py",
+          "cloudify/_engine.py",
+          "cloudify/_logging.py",
+          "cloudify/_operation.py",
+          "cloudify/_properties.py",
+          "cloudify/_script.py",
+          "cloudify/constants.py",
+          "cloudify/context.py",
+          "cloudify/decorators.py",
+          "cloudify/exceptions.py",
+          "cloudify/manager.py",
+          "cloudify/state.py",
+          "cloudify/utils.py",
+          "cloudify_rest_client/__init__.py",
+          "cloudify_rest_client/exceptions.py",
+          "run_plugin.py",
+          "run_script.py");
+
+  private static final List<String> ONLY_HERE =
+      List.of(
+          "cloudify/_fabric_1.py",
+          "cloudify/plugins/__init__.py",
+          "cloudify/plugins/lifecycle.py",
+          "cloudify/workflows/__init__.py",
+          "cloudify/workflows/_deployment.py",
+          "cloudify/workflows/_session.py",
+          "cloudify/workflows/_topology.py",
+          "cloudify/workflows/api.py",
+          "cloudify/workflows/tasks.py",
+          "cloudify/workflows/tasks_graph.py",
+          "cloudify/workflows/workflow_context.py",
+          "run_fabric.py",
+          "run_workflow.py");
+
+  private static final List<String> FOR_BUILDING =
+      List.of(
+          "plugin_build/__init__.py",
+          "plugin_build/environment.py",
+          "plugin_build/plain_project.py",
+          "plugin_build/project.py",
+          "plugin_build/requirements.py",
+          "plugin_build/run_setup.py",
+          "plugin_build/source.py",
+          "plugin_build/wagon.py",
+          "build_environment.py");
+
+  private PythonRuntime() {}
+
+  /** The words that run {@code build_environment.py}. */
+  static List<String> builder(Workspace here, String... arguments)
+      throws IOException, InterruptedException {
+    var unused = here.unpack(PythonRuntime.class, "runtime", FOR_BUILDING);
+    return command(here, here.python(), "build_environment.py", arguments);
+  }
+
+  /** The words that have an interpreter run one of those programs. */
+  public static List<String> command(
+      Workspace workspace, String interpreter, String runner, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> files =
+        workspace instanceof LocalWorkspace
+            ? Stream.concat(FOR_OPERATIONS.stream(), ONLY_HERE.stream()).toList()
+            : FOR_OPERATIONS;
+    String folder = workspace.unpack(PythonRuntime.class, "runtime", files);
+    return Stream.concat(
+            Stream.of(interpreter, "-u", "-X", "utf8", folder + "/" + runner), Stream.of(arguments))
+        .toList();
+  }
+}

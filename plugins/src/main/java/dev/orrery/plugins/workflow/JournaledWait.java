@@ -1,0 +1,63 @@
+package dev.orrery.plugins.workflow;
+
+import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.plugins.ctx.CtxArguments;
+import dev.orrery.plugins.text.Utf8;
+import java.util.List;
+
+/**
+ * A wait as the journal keeps it: enough to tell it from any other, and mostly to say how.
+ *
+ * @param lines the first of its {@code count} lines
+ */
+record JournaledWait(String digest, int count, List<String> lines) {
+  private static final int LINES_KEPT = 20;
+
+  static JournaledWait of(List<String> lines) {
+    return new JournaledWait(
+        digestOf(String.join("\n", lines)),
+        lines.size(),
+        lines.stream().limit(LINES_KEPT).toList());
+  }
+
+  static JournaledWait fromValue(Value.Dict memo) {
+    CtxArguments fields = new CtxArguments(memo);
+    return new JournaledWait(fields.text("digest"), fields.integer("count"), fields.texts("lines"));
+  }
+
+  /** Stands for a value that may be large or secret. */
+  static String mark(Value value) {
+    return "#" + digestOf(ValueJson.write(value)).substring(0, 12);
+  }
+
+  private static String digestOf(String text) {
+    return Digest.of(Utf8.encode(text)).hex();
+  }
+
+  Value toValue() {
+    return Value.Dict.EMPTY
+        .with("digest", Value.of(digest))
+        .with("count", Value.of(count))
+        .with("lines", ScriptWait.items(lines.stream().map(Value::of)));
+  }
+
+  String first() {
+    return line(0);
+  }
+
+  String differenceFrom(JournaledWait now) {
+    for (int i = 0; i < LINES_KEPT; i++) {
+      if (!line(i).equals(now.line(i))) {
+        return "then it asked for %s; now for %s".formatted(line(i), now.line(i));
+      }
+    }
+    return "then it asked for %d things, now for %d, and they differ after the first %d"
+        .formatted(count, now.count, LINES_KEPT);
+  }
+
+  private String line(int index) {
+    return index < lines.size() ? lines.get(index) : "nothing more";
+  }
+}
