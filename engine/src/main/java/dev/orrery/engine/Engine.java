@@ -161,7 +161,8 @@ public final class Engine implements Orrery {
             resources.runner(),
             this::scheduleAdoption);
     client =
-        new DeploymentClient(resources, () -> dependencies(functions, planner, heap, watchers));
+        new DeploymentClient(
+            resources, () -> actorDependencies(functions, planner, heap, watchers));
     UnusedContent unused =
         new UnusedContent(
             storage,
@@ -221,7 +222,7 @@ public final class Engine implements Orrery {
   }
 
   /** Called when the first change needs actors, long after the constructor. */
-  private DeploymentActor.Dependencies dependencies(
+  private DeploymentActor.Dependencies actorDependencies(
       FunctionEnvironment functions,
       PhasePlanner planner,
       HeapBudget heap,
@@ -268,7 +269,7 @@ public final class Engine implements Orrery {
             CompletableFuture.supplyAsync(() -> stateLoader.deploymentOf(id), resources.blocking()),
         resources.clock(),
         (state, deployment) -> {
-          watchers.driving(state.id(), state.latest().orElseThrow().order());
+          watchers.driving(state.id(), state.latest().orElseThrow().spec());
           return ExecutionDriver.create(dependencies, state, deployment);
         },
         state -> watchers.unwritable(state, resources.clock().instant()),
@@ -283,8 +284,8 @@ public final class Engine implements Orrery {
             resources.placement().publish(new ClusterNotification.Purged(purged.at()));
           } else if (event instanceof DeploymentEvent.Sealed) {
             String id = after.id();
-            seals.sealed(id, after.chain().seal());
-            resources.placement().publish(new ClusterNotification.Sealed(id, after.chain().seal()));
+            seals.sealed(id, after.head().seal());
+            resources.placement().publish(new ClusterNotification.Sealed(id, after.head().seal()));
             executions.recovery().sealed(id);
           }
         });
@@ -349,9 +350,9 @@ public final class Engine implements Orrery {
     } else if (notification instanceof ClusterNotification.Purged) {
       removePurgedFolders();
     } else if (notification instanceof ClusterNotification.Watched watched) {
-      relay.hear(watched);
+      relay.receive(watched);
     } else {
-      relay.hear((ClusterNotification.Happened) notification);
+      relay.receive((ClusterNotification.Happened) notification);
     }
   }
 

@@ -58,7 +58,7 @@ public final class InstallCommand implements CliCommand {
       // Its retries are spent, so a new install would only fail a second time.
       boolean spent =
           ended.workflowId().equals(WORKFLOW) && ended.status() == ExecutionStatus.FAILED;
-      if (spent || session.interruption().heardCtrlC()) {
+      if (spent || session.interrupts().heardCtrlC()) {
         advice.requireSuccessOrRepeat(ended, inputs.assignments());
       }
     }

@@ -50,7 +50,7 @@ public final class UninstallCommand implements CliCommand {
             .filter(
                 run ->
                     run.status() == ExecutionStatus.TERMINATED
-                        || session.interruption().heardCtrlC()
+                        || session.interrupts().heardCtrlC()
                         || (run.status() == ExecutionStatus.FAILED && !hasParameters))
             .orElseGet(
                 () -> runs.start(options.request(session, id, WORKFLOW, given).withForce(force)));

@@ -34,14 +34,14 @@ final class DescribingReplay {
 
   /** What the latest execution was asked to do. */
   ExecutionSpec order() {
-    return replay.deployment().latest().orElseThrow().order();
+    return replay.deployment().latest().orElseThrow().spec();
   }
 
   private AuditEvent tell(JournalEntry.OfInstance entry) {
     String id = entry.instanceId();
     return new AuditEvent(
         entry.row(),
-        EventMessages.tell(
+        EventMessages.describe(
             deploymentId, order().executionId(), id, entry.event(), replay.instance(id)),
         Optional.of(order().requestedBy()),
         entry.event() instanceof InstanceEvent.OfAttempt about
@@ -52,7 +52,7 @@ final class DescribingReplay {
   private AuditEvent tell(JournalEntry.OfDeployment entry) {
     return new AuditEvent(
         entry.row(),
-        EventMessages.tell(entry.event(), replay.deployment()),
+        EventMessages.describe(entry.event(), replay.deployment()),
         userOf(entry.event()),
         Optional.empty());
   }

@@ -92,7 +92,7 @@ final class PhaseRules {
               || (target.step() == index && target.status() instanceof SegmentProgress.Failed);
       return answer.targetId().equals(run.on(ownerId).runnerId())
           && ended
-          && answer.verdict().equals(target.verdictOn(index));
+          && answer.verdict().equals(target.resultOf(index));
     }
     return false;
   }

@@ -139,7 +139,7 @@ record PropertyProvenance(HistorySource source, Function<String, Optional<Histor
         entry -> {
           if (reads.isEmpty()) {
             replay.apply(entry);
-            if (replay.deployment().chain().seal().equals(Optional.of(seal))) {
+            if (replay.deployment().head().seal().equals(Optional.of(seal))) {
               reads.add(new Reads(entry.row().position(), readBy(replay, section, path)));
             }
           }

@@ -60,7 +60,9 @@ final class SealCheck {
     ExecutionDigest found = builder.finish();
     ExecutionDigest sealed =
         seal.tally()
-            .map(digest -> HistoryFaultException.blaming(row, () -> contents.tally(digest)))
+            .map(
+                digest ->
+                    HistoryFaultException.blaming(row, () -> contents.executionDigest(digest)))
             .orElseGet(() -> new ExecutionDigestBuilder().finish());
     if (!found.equals(sealed)) {
       throw locate(sealed, found, row);
@@ -70,12 +72,12 @@ final class SealCheck {
   private static HistoryFaultException locate(
       ExecutionDigest sealed, ExecutionDigest found, JournalRow seal) {
     String since = " the seal at position " + seal.position();
-    Map<String, ExecutionDigest.Stretch> present = new LinkedHashMap<>();
+    Map<String, ExecutionDigest.StreamRange> present = new LinkedHashMap<>();
     found.streams().forEach(stretch -> present.put(stretch.stream(), stretch));
     Optional<HistoryFaultException> moved = Optional.empty();
-    for (ExecutionDigest.Stretch was : sealed.streams()) {
+    for (ExecutionDigest.StreamRange was : sealed.streams()) {
       String stream = was.stream();
-      ExecutionDigest.Stretch now = present.remove(stream);
+      ExecutionDigest.StreamRange now = present.remove(stream);
       if (now == null || now.last() < was.last()) {
         long first = now == null ? was.first() : now.last() + 1;
         return HistoryFaultException.in(
@@ -96,7 +98,7 @@ final class SealCheck {
       }
     }
     if (!present.isEmpty()) {
-      ExecutionDigest.Stretch added = present.values().iterator().next();
+      ExecutionDigest.StreamRange added = present.values().iterator().next();
       return HistoryFaultException.in(
           added.stream(), added.first(), added.last(), "inserted, and unknown to" + since);
     }

@@ -61,7 +61,7 @@ public final class ClusterActivityRelay {
     listeners.values().removeIf(List::isEmpty);
   }
 
-  public synchronized void hear(ClusterNotification.Watched watched) {
+  public synchronized void receive(ClusterNotification.Watched watched) {
     String id = watched.deploymentId();
     Activities.Watch watch =
         Optional.ofNullable(leases.get(id))
@@ -75,9 +75,9 @@ public final class ClusterActivityRelay {
     keepRenewing();
   }
 
-  public void hear(ClusterNotification.Happened news) {
+  public void receive(ClusterNotification.Happened news) {
     listenersTo(news.watchedId())
-        .forEach(listener -> ActivityWatchers.tell(listener, news.activity()));
+        .forEach(listener -> ActivityWatchers.publish(listener, news.activity()));
   }
 
   private synchronized List<Consumer<Activity>> listenersTo(String deploymentId) {

@@ -25,7 +25,7 @@ public final class MessageSerializer extends SerializerWithStringManifest {
   private record Part(
       Digest whole, String kind, int index, int count, byte[] json, String replyTo) {}
 
-  private record Said(String node, String kind, String rumour) {}
+  private record NotificationJson(String node, String kind, String notification) {}
 
   private record Drive(String executionId, String caller, boolean atOnce, String replyTo) {}
 
@@ -67,7 +67,7 @@ public final class MessageSerializer extends SerializerWithStringManifest {
     }
     if (message instanceof NotificationEnvelope envelope) {
       return StoredJson.write(
-          new Said(
+          new NotificationJson(
               envelope.node(),
               manifest(envelope.notification()),
               StoredJson.text(envelope.notification())));
@@ -96,10 +96,10 @@ public final class MessageSerializer extends SerializerWithStringManifest {
           resolver().resolveActorRef(drive.replyTo()));
     }
     if (manifest.equals("NotificationEnvelope")) {
-      Said said = StoredJson.read(json, Said.class);
+      NotificationJson said = StoredJson.read(json, NotificationJson.class);
       return new NotificationEnvelope(
           said.node(),
-          StoredJson.read(said.rumour(), known(said.kind(), ClusterNotification.class)));
+          StoredJson.read(said.notification(), known(said.kind(), ClusterNotification.class)));
     }
     return StoredJson.read(json, known(manifest, DeploymentReply.class));
   }

@@ -25,7 +25,7 @@ final class PauseDetector {
     return Duration.ofNanos(Math.max(0, doubtfulUntil - now));
   }
 
-  void awaitCertainty() throws InterruptedException {
+  void awaitMembershipCheck() throws InterruptedException {
     for (Duration doubt = beat(); !doubt.isZero(); doubt = beat()) {
       TimeUnit.NANOSECONDS.sleep(doubt.toNanos());
     }

@@ -37,9 +37,9 @@ final class RequestParts extends BehaviorInterceptor<DeploymentCommand, Deployme
     if (!(command instanceof DeploymentCommand.Decide decide)) {
       return List.of(command);
     }
-    byte[] json = StoredJson.write(decide.request());
+    byte[] json = StoredJson.write(decide.change());
     Digest whole = Digest.of(json);
-    String kind = decide.request().getClass().getSimpleName();
+    String kind = decide.change().getClass().getSimpleName();
     int count = (json.length - 1) / LARGEST_PART + 1;
     return IntStream.range(0, count)
         .<DeploymentCommand>mapToObj(

@@ -223,7 +223,7 @@ public final class ShardedPlacement implements Placement {
 
   @Override
   public void awaitMembershipCheck() throws InterruptedException {
-    pauseDetector.awaitCertainty();
+    pauseDetector.awaitMembershipCheck();
     if (gone) {
       // Halting is about to interrupt this thread.
       new CountDownLatch(1).await();

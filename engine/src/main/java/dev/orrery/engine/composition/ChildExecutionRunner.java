@@ -35,7 +35,7 @@ public record ChildExecutionRunner(
   }
 
   @Override
-  public void carryOn(ExecutionSpec parent) {
+  public void resume(ExecutionSpec parent) {
     for (ExecutionInfo child : unfinished(parent)) {
       var unused = executions.drive(child.id());
     }
@@ -87,7 +87,7 @@ public record ChildExecutionRunner(
                         earlier ->
                             earlier.isPresent()
                                 ? CompletableFuture.completedStage(earlier)
-                                : run(errand, key, deploymentId, parent.order()));
+                                : run(errand, key, deploymentId, parent.spec()));
               }
               return failure;
             });

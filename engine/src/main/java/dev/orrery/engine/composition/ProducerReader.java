@@ -26,7 +26,7 @@ public record ProducerReader(FunctionEnvironment functions) {
       Secrecy consumers,
       Map<Mirror.Section, Value.Dict> read) {
     Optional<Digest> seal() {
-      return replay.deployment().chain().seal();
+      return replay.deployment().head().seal();
     }
 
     /** A value that the producer lacks is null. What is sensitive has the consumer's key. */
@@ -51,7 +51,7 @@ public record ProducerReader(FunctionEnvironment functions) {
     return new Neighbour(
         state.info().filter(any -> state.exists()),
         state.busy().isEmpty(),
-        new Cursor(id, state.chain().seal()));
+        new Cursor(id, state.head().seal()));
   }
 
   Optional<Reading> read(String id, String consumerId) {

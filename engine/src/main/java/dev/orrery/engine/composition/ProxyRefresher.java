@@ -35,7 +35,7 @@ public record ProxyRefresher(
     DeploymentGateway gateway,
     Catalog catalog,
     ProducerReader producers,
-    SpecFactory orders,
+    SpecFactory specs,
     Executions executions) {
 
   private static final Logger LOG = LoggerFactory.getLogger(ProxyRefresher.class);
@@ -46,13 +46,13 @@ public record ProxyRefresher(
   }
 
   /** Completes when each has been looked into, and what followed from it has ended. */
-  public CompletionStage<Void> lookInto(Supplier<List<Notice>> notices) {
+  public CompletionStage<Void> check(Supplier<List<Notice>> notices) {
     return gateway
         .call(notices)
-        .thenCompose(found -> CompletionStages.all(found.stream().map(this::lookInto)));
+        .thenCompose(found -> CompletionStages.all(found.stream().map(this::check)));
   }
 
-  private CompletionStage<?> lookInto(Notice notice) {
+  private CompletionStage<?> check(Notice notice) {
     return gateway
         .call(() -> holdersBehind(notice.dependency()))
         .thenCompose(
@@ -122,7 +122,7 @@ public record ProxyRefresher(
     String asker = new Caller(dependency.producerId(), "outputs").name();
     Function<String, ExecutionSpec> orderFor =
         workflow ->
-            orders.of(ExecutionRequest.of(dependency.consumerId(), workflow, asker), consumer);
+            specs.of(ExecutionRequest.of(dependency.consumerId(), workflow, asker), consumer);
     PlannedPhase phase =
         PlannedPhase.plain("refresh", producers.functions().contents().put(update.schedule()));
     return new DeploymentChange.Refresh(
@@ -130,7 +130,7 @@ public record ProxyRefresher(
         new DeploymentChange.Start(
             orderFor.apply(RefreshProxies.NAME),
             Optional.of(phase),
-            consumer.deployment().chain().version()),
+            consumer.deployment().head().version()),
         update.followers().stream()
             .flatMap(workflow -> unlessGone(orderFor, workflow).stream())
             .toList());

@@ -61,7 +61,7 @@ public final class SealSubscriptions implements DeploymentWatcher {
       // Those who came during the reading may know of a later seal than it found.
       List<Watcher> before = watchersOf(deploymentId);
       if (!before.isEmpty()) {
-        wake(before, stateLoader.deploymentOf(deploymentId).chain().seal());
+        wake(before, stateLoader.deploymentOf(deploymentId).head().seal());
       }
     } catch (Refusal unavailable) {
       // The next round looks again.

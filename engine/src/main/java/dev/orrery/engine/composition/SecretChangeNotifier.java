@@ -10,9 +10,9 @@ import java.util.function.Consumer;
 /**
  * Has held values follow the secrets that they come from. Every call may block.
  *
- * @param lookInto has the notices about a deployment looked into
+ * @param checkProxies has the notices about a deployment looked into
  */
-public record SecretChangeNotifier(FunctionEnvironment functions, Consumer<String> lookInto) {
+public record SecretChangeNotifier(FunctionEnvironment functions, Consumer<String> checkProxies) {
   /** Stores a secret's new value by running the change. */
   public void around(String secret, Runnable change) {
     Catalog catalog = functions.catalog();
@@ -26,7 +26,7 @@ public record SecretChangeNotifier(FunctionEnvironment functions, Consumer<Strin
     producers.forEach(catalog::leaveNotices);
     change.run();
     producers.forEach(catalog::leaveNotices);
-    producers.forEach(lookInto);
+    producers.forEach(checkProxies);
   }
 
   private boolean mayRead(String deploymentId, String secret) {

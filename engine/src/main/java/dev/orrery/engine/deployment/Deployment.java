@@ -17,17 +17,17 @@ import java.util.stream.Stream;
  *
  * @param info absent until it is created
  * @param revision absent until it is created, and kept after it is deleted
- * @param census as of the end of the latest execution
+ * @param counts as of the end of the latest execution
  * @param queue the executions that wait for their turn
  */
 public record Deployment(
     Optional<DeploymentInfo> info,
     Optional<Revision> revision,
-    InstanceCounts census,
+    InstanceCounts counts,
     Optional<Execution> latest,
     List<ExecutionSpec> queue,
     List<Subscription> subscriptions,
-    StreamHead chain) {
+    StreamHead head) {
 
   public static final Deployment NONE =
       new Deployment(
@@ -72,7 +72,7 @@ public record Deployment(
 
   /** The execution that has not ended. */
   public Optional<Execution> unfinished() {
-    return latest.filter(execution -> execution.conclusion().isEmpty());
+    return latest.filter(execution -> execution.result().isEmpty());
   }
 
   Optional<ExecutionSpec> queued(String executionId) {
@@ -98,7 +98,7 @@ public record Deployment(
   /** The refusal of a request that must wait for the open executions. */
   public Optional<Refusal> busy() {
     return unfinished()
-        .map(Execution::order)
+        .map(Execution::spec)
         .or(() -> queue.stream().findFirst())
         .map(
             spec ->
@@ -152,77 +152,77 @@ public record Deployment(
             was.createdBy(),
             was.createdAt(),
             at);
-    return new Deployment(Optional.of(now), revision, census, latest, queue, subscriptions, chain);
+    return new Deployment(Optional.of(now), revision, counts, latest, queue, subscriptions, head);
   }
 
   Deployment relabelled(LabelChange change) {
     return new Deployment(
-        info.map(change::applyTo), revision, census, latest, queue, subscriptions, chain);
+        info.map(change::applyTo), revision, counts, latest, queue, subscriptions, head);
   }
 
   Deployment revised(Revision changed) {
-    return new Deployment(info, Optional.of(changed), census, latest, queue, subscriptions, chain);
+    return new Deployment(info, Optional.of(changed), counts, latest, queue, subscriptions, head);
   }
 
   Deployment counted(InstanceCounts changed) {
-    return new Deployment(info, revision, changed, latest, queue, subscriptions, chain);
+    return new Deployment(info, revision, changed, latest, queue, subscriptions, head);
   }
 
   Deployment with(Execution execution) {
     return new Deployment(
-        info, revision, census, Optional.of(execution), queue, subscriptions, chain);
+        info, revision, counts, Optional.of(execution), queue, subscriptions, head);
   }
 
   Deployment sealed(Digest seal) {
     return new Deployment(
         info,
         revision,
-        census,
+        counts,
         latest,
         queue,
         subscriptions,
-        new StreamHead(chain.version(), Optional.of(seal)));
+        new StreamHead(head.version(), Optional.of(seal)));
   }
 
-  Deployment oneEventOn() {
+  Deployment nextVersion() {
     return new Deployment(
         info,
         revision,
-        census,
+        counts,
         latest,
         queue,
         subscriptions,
-        new StreamHead(chain.version() + 1, chain.seal()));
+        new StreamHead(head.version() + 1, head.seal()));
   }
 
   Deployment subscribed(List<Subscription> all) {
-    return new Deployment(info, revision, census, latest, queue, List.copyOf(all), chain);
+    return new Deployment(info, revision, counts, latest, queue, List.copyOf(all), head);
   }
 
   Deployment queuing(ExecutionSpec spec) {
     return new Deployment(
         info,
         revision,
-        census,
+        counts,
         latest,
         Stream.concat(queue.stream(), Stream.of(spec)).toList(),
         subscriptions,
-        chain);
+        head);
   }
 
   Deployment unqueuing(ExecutionSpec spec) {
     List<ExecutionSpec> rest =
         queue.stream().filter(each -> !each.executionId().equals(spec.executionId())).toList();
-    return new Deployment(info, revision, census, latest, rest, subscriptions, chain);
+    return new Deployment(info, revision, counts, latest, rest, subscriptions, head);
   }
 
   /** What lists show of the latest execution. */
   public ExecutionInfo latestInfo() {
     Execution execution = latest.orElseThrow();
     return infoOf(
-        execution.order(),
+        execution.spec(),
         execution.status(),
-        execution.conclusion(),
+        execution.result(),
         Optional.of(execution.startedAt()),
         execution.endedAt());
   }

@@ -100,7 +100,7 @@ public final class DeploymentActor
     super(
         StreamNames.ofDeployment(id),
         dependencies.journal(),
-        new FormatVersioned<>(known, known.chain().version()));
+        new FormatVersioned<>(known, known.head().version()));
     this.id = id;
     this.dependencies = dependencies;
     this.region = region;
@@ -114,14 +114,14 @@ public final class DeploymentActor
         .forAnyState()
         .onCommand(
             DeploymentCommand.Decide.class,
-            (state, decide) -> decide(decide.request(), state, decide.replyTo()::tell))
+            (state, decide) -> decide(decide.change(), state, decide.replyTo()::tell))
         .onCommand(
             DeploymentCommand.FromDriver.class,
-            (state, from) -> decide(from.request(), state, this::answerDriver))
+            (state, from) -> decide(from.change(), state, this::answerDriver))
         .onCommand(DeploymentCommand.Drive.class, this::drive)
         .onCommand(DeploymentCommand.DriverStopped.class, (state, stopped) -> driverStopped(state))
         .onCommand(DeploymentCommand.Idle.class, () -> leave())
-        .onCommand(DeploymentCommand.Stop.class, (state, stop) -> stop(stop.patience()))
+        .onCommand(DeploymentCommand.Stop.class, (state, stop) -> stop(stop.timeout()))
         .build();
   }
 
@@ -201,14 +201,14 @@ public final class DeploymentActor
     boolean crashed = state.unfinished().map(Execution::run).equals(driver.map(Driver::run));
     driver = Optional.empty();
     if (crashed) {
-      sendWaitersAway();
+      releaseWaiters();
     }
     catchUp(state);
     return Effect().none();
   }
 
   /** They ask again after a pause, which starts whatever has stopped. */
-  private void sendWaitersAway() {
+  private void releaseWaiters() {
     waiting.values().forEach(drive -> drive.replyTo().tell(new DeploymentReply.Stale()));
     waiting.clear();
   }
@@ -217,8 +217,8 @@ public final class DeploymentActor
   public SignalHandler<Deployment> signalHandler() {
     return newSignalHandlerBuilder()
         .onSignal(JournalPersistFailed.class, (state, failed) -> writeFailed(state))
-        .onSignal(PostStop.instance(), state -> sendWaitersAway())
-        .onSignal(PreRestart.instance(), state -> sendWaitersAway())
+        .onSignal(PostStop.instance(), state -> releaseWaiters())
+        .onSignal(PreRestart.instance(), state -> releaseWaiters())
         .build();
   }
 

@@ -32,7 +32,7 @@ public sealed interface DeploymentChange {
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
         // A purge in between would have taken the key that its inputs are encrypted with.
-        return state.chain().version() != version
+        return state.head().version() != version
             ? DeploymentDecision.stale()
             : DeploymentDecision.sealed(
                     id,
@@ -139,10 +139,10 @@ public sealed interface DeploymentChange {
                 Refusal.Reason.CONFLICT,
                 "the deployment '%s' must be deleted first".formatted(id)));
       }
-      if (state.chain().version() == 0) {
+      if (state.head().version() == 0) {
         return DeploymentDecision.done();
       }
-      return state.chain().version() != version
+      return state.head().version() != version
           ? DeploymentDecision.stale()
           : DeploymentDecision.done(new DeploymentEvent.DeploymentPurged(now))
               .with(
@@ -151,19 +151,19 @@ public sealed interface DeploymentChange {
   }
 
   /** Starts an execution whose first phase was planned at that version of the stream. */
-  record Start(ExecutionSpec order, Optional<PlannedPhase> first, long version)
+  record Start(ExecutionSpec spec, Optional<PlannedPhase> first, long version)
       implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
-      if (state.knows(order.executionId())) {
+      if (state.knows(spec.executionId())) {
         return DeploymentDecision.done();
       }
-      if (state.chain().version() != version) {
+      if (state.head().version() != version) {
         return DeploymentDecision.stale();
       }
       int number = state.executions() + 1;
       return DeploymentDecision.doneWith(
-          new DeploymentEvent.ExecutionStarted(number, order, now),
+          new DeploymentEvent.ExecutionStarted(number, spec, now),
           first.map(phase -> new DeploymentEvent.PhaseStarted(number, 0, phase, now)));
     }
   }
@@ -185,7 +185,7 @@ public sealed interface DeploymentChange {
   record Refresh(List<Subscription> renewed, Start start, List<ExecutionSpec> followers)
       implements DeploymentChange {
     public ExecutionSpec last() {
-      return followers.isEmpty() ? start.order() : followers.get(followers.size() - 1);
+      return followers.isEmpty() ? start.spec() : followers.get(followers.size() - 1);
     }
 
     @Override
@@ -202,14 +202,14 @@ public sealed interface DeploymentChange {
   }
 
   /** Has an execution wait its turn, in a deployment that had started that many. */
-  record Enqueue(ExecutionSpec order, int executions) implements DeploymentChange {
+  record Enqueue(ExecutionSpec spec, int executions) implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
-      if (state.knows(order.executionId())) {
+      if (state.knows(spec.executionId())) {
         return DeploymentDecision.done();
       }
       return state.executions() == executions && state.busy().isPresent()
-          ? DeploymentDecision.sealed(id, state, new DeploymentEvent.ExecutionQueued(order, now))
+          ? DeploymentDecision.sealed(id, state, new DeploymentEvent.ExecutionQueued(spec, now))
           : DeploymentDecision.stale();
     }
   }
@@ -235,7 +235,7 @@ public sealed interface DeploymentChange {
 
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
-      if (state.chain().version() != version) {
+      if (state.head().version() != version) {
         return state.isOpen(executionId) ? DeploymentDecision.done() : DeploymentDecision.stale();
       }
       Execution ended = state.latest().orElseThrow();
@@ -293,26 +293,26 @@ public sealed interface DeploymentChange {
   /**
    * From the execution's driver: it is over.
    *
-   * @param tally of all that was journaled since the last seal
+   * @param digest of all that was journaled since the last seal
    * @param version of the deployment's stream, before the tally was made
    */
-  record End(int execution, ExecutionResult conclusion, Digest tally, long version)
+  record End(int execution, ExecutionResult result, Digest digest, long version)
       implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (state.unfinished().filter(open -> open.number() == execution).isEmpty()) {
         return DeploymentDecision.done();
       }
-      if (state.chain().version() != version) {
+      if (state.head().version() != version) {
         return DeploymentDecision.stale();
       }
-      DeploymentEvent ended = new DeploymentEvent.ExecutionEnded(execution, conclusion, now);
-      return DeploymentDecision.done(ended, state.chain().sealOf(id, ended, Optional.of(tally)));
+      DeploymentEvent ended = new DeploymentEvent.ExecutionEnded(execution, result, now);
+      return DeploymentDecision.done(ended, state.head().sealOf(id, ended, Optional.of(digest)));
     }
   }
 
   private static Optional<Refusal> live(String id, Deployment state, String advice) {
-    int live = state.census().live();
+    int live = state.counts().live();
     String instances = live == 1 ? "1 live instance" : live + " live instances";
     return live == 0
         ? Optional.empty()

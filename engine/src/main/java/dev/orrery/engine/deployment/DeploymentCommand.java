@@ -9,7 +9,7 @@ import org.apache.pekko.actor.typed.ActorRef;
 /** What a deployment hears. */
 public sealed interface DeploymentCommand {
   /** Decide this request, and reply. */
-  record Decide(DeploymentChange request, ActorRef<DeploymentReply> replyTo)
+  record Decide(DeploymentChange change, ActorRef<DeploymentReply> replyTo)
       implements DeploymentCommand, RetriedMessage {}
 
   /**
@@ -29,7 +29,7 @@ public sealed interface DeploymentCommand {
       implements DeploymentCommand, ClusterMessage {}
 
   /** Decide this request of a driver's, or for one. The driver sees the result in the state. */
-  record FromDriver(DeploymentChange request) implements DeploymentCommand {}
+  record FromDriver(DeploymentChange change) implements DeploymentCommand {}
 
   /**
    * Carry this execution on, and reply when it has ended. Recovery alone runs nothing.
@@ -41,7 +41,7 @@ public sealed interface DeploymentCommand {
       implements DeploymentCommand, RetriedMessage, ClusterMessage {}
 
   /** The state at which recovery begins. */
-  record Known(Deployment state) implements DeploymentCommand {}
+  record Loaded(Deployment state) implements DeploymentCommand {}
 
   /** The driver and its instances are gone. */
   record DriverStopped() implements DeploymentCommand {}
@@ -52,5 +52,5 @@ public sealed interface DeploymentCommand {
   /**
    * From its parent, which holds back further messages: stop, and give running operations so long.
    */
-  record Stop(Duration patience) implements DeploymentCommand {}
+  record Stop(Duration timeout) implements DeploymentCommand {}
 }

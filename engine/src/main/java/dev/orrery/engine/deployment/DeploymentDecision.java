@@ -34,7 +34,7 @@ public record DeploymentDecision(
   static DeploymentDecision sealed(String id, Deployment state, DeploymentEvent event) {
     return state.unfinished().isPresent()
         ? done(event)
-        : done(event, state.chain().sealOf(id, event, Optional.empty()));
+        : done(event, state.head().sealOf(id, event, Optional.empty()));
   }
 
   static DeploymentDecision stale() {

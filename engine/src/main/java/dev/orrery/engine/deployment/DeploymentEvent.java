@@ -26,7 +26,7 @@ public sealed interface DeploymentEvent {
   Deployment change(Deployment before);
 
   default Deployment evolve(Deployment before) {
-    return change(before).oneEventOn();
+    return change(before).nextVersion();
   }
 
   /** How lists change with this event, given the state after it. */
@@ -55,7 +55,7 @@ public sealed interface DeploymentEvent {
           before.latest(),
           List.of(),
           List.of(),
-          before.chain());
+          before.head());
     }
   }
 

@@ -18,12 +18,12 @@ import java.util.stream.Stream;
  */
 public record Execution(
     Run run,
-    ExecutionSpec order,
+    ExecutionSpec spec,
     Instant startedAt,
     Digest topology,
     List<PlannedPhase> phases,
     Optional<Cancellation> cancellation,
-    Optional<ExecutionResult> conclusion,
+    Optional<ExecutionResult> result,
     Optional<Instant> endedAt) {
 
   /**
@@ -51,7 +51,7 @@ public record Execution(
   }
 
   public String id() {
-    return order.executionId();
+    return spec.executionId();
   }
 
   public int number() {
@@ -65,14 +65,14 @@ public record Execution(
         .reduce(topology, (older, newer) -> newer);
   }
 
-  public RunMode pace() {
+  public RunMode runMode() {
     return cancellation
         .map(how -> how == Cancellation.KILL ? RunMode.KILL : RunMode.DRAIN)
         .orElse(RunMode.GO);
   }
 
   public ExecutionStatus status() {
-    return conclusion
+    return result
         .map(ExecutionResult::status)
         .or(() -> cancellation.map(Execution::statusDuring))
         .orElse(ExecutionStatus.STARTED);
@@ -88,21 +88,20 @@ public record Execution(
 
   Execution with(PlannedPhase phase) {
     List<PlannedPhase> more = Stream.concat(phases.stream(), Stream.of(phase)).toList();
-    return new Execution(run, order, startedAt, topology, more, cancellation, conclusion, endedAt);
+    return new Execution(run, spec, startedAt, topology, more, cancellation, result, endedAt);
   }
 
   Execution cancelled(Cancellation how) {
-    return new Execution(
-        run, order, startedAt, topology, phases, Optional.of(how), conclusion, endedAt);
+    return new Execution(run, spec, startedAt, topology, phases, Optional.of(how), result, endedAt);
   }
 
   Execution ended(ExecutionResult how, Instant at) {
     return new Execution(
-        run, order, startedAt, topology, phases, cancellation, Optional.of(how), Optional.of(at));
+        run, spec, startedAt, topology, phases, cancellation, Optional.of(how), Optional.of(at));
   }
 
   Execution resumed() {
-    return open(new Run(number(), run.resumes() + 1), order, startedAt, topology, phases);
+    return open(new Run(number(), run.resumes() + 1), spec, startedAt, topology, phases);
   }
 
   /** The memo of its latest phase, or of the one that this continues. */

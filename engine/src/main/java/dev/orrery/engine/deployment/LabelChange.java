@@ -45,7 +45,7 @@ public record LabelChange(Optional<String> displayName, List<Label> removed, Lis
         was.updatedAt());
   }
 
-  public String inWords() {
+  public String describe() {
     return Stream.of(
             displayName.stream().map(name -> "named '" + name + "'"),
             removed.stream().map(label -> "no longer labelled " + label),

@@ -17,13 +17,13 @@ final class StashUntilLoaded {
           context.pipeToSelf(
               state,
               (known, failure) ->
-                  new DeploymentCommand.Known(failure == null ? known : Deployment.NONE));
+                  new DeploymentCommand.Loaded(failure == null ? known : Deployment.NONE));
           return Behaviors.withStash(
               Integer.MAX_VALUE,
               held ->
                   Behaviors.receiveMessage(
                       command -> {
-                        if (command instanceof DeploymentCommand.Known known) {
+                        if (command instanceof DeploymentCommand.Loaded known) {
                           return held.unstashAll(awake.apply(known.state()));
                         }
                         held.stash(command);

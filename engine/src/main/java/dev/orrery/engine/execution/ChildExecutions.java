@@ -9,7 +9,7 @@ import java.util.concurrent.CompletionStage;
 /** The executions that an execution has caused in other deployments. */
 public interface ChildExecutions {
   /** Carries on those that a crash cut off. May block. */
-  void carryOn(ExecutionSpec parent);
+  void resume(ExecutionSpec parent);
 
   /** Cancels them, and completes when all have ended. */
   CompletionStage<?> cancel(ExecutionSpec parent, Cancellation how);

@@ -93,8 +93,8 @@ record EngineWorkflowContext(
                     .change());
   }
 
-  ExecutionSpec order() {
-    return execution.order();
+  ExecutionSpec spec() {
+    return execution.spec();
   }
 
   @Override
@@ -104,12 +104,12 @@ record EngineWorkflowContext(
 
   @Override
   public String executionId() {
-    return order().executionId();
+    return spec().executionId();
   }
 
   @Override
   public String workflowId() {
-    return order().workflowId();
+    return spec().workflowId();
   }
 
   @Override
@@ -163,7 +163,7 @@ record EngineWorkflowContext(
 
   @Override
   public Value.Dict parameters() {
-    return order().parameters();
+    return spec().parameters();
   }
 
   @Override
@@ -240,12 +240,12 @@ record EngineWorkflowContext(
 
   @Override
   public int maxRetries() {
-    return order().retries().limit();
+    return spec().retries().limit();
   }
 
   @Override
   public Duration retryInterval() {
-    return order().retries().interval();
+    return spec().retries().interval();
   }
 
   @Override

@@ -95,7 +95,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private record Planned(WorkflowCall workflowCall, DeploymentChange request)
       implements DriverCommand {}
 
-  private record Broken(Throwable cause) implements DriverCommand {}
+  private record Failed(Throwable cause) implements DriverCommand {}
 
   private enum Timer implements DriverCommand {
     RESEND,
@@ -133,10 +133,10 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
               () -> {
                 Execution execution = state.latest().orElseThrow();
                 // A child's parent waits for it, and a cancel must get through.
-                if (execution.order().causedBy().isEmpty() && execution.cancellation().isEmpty()) {
+                if (execution.spec().causedBy().isEmpty() && execution.cancellation().isEmpty()) {
                   memory.takeIfFree(dependencies.contents().layout(state.topology()).topology());
                 }
-                dependencies.children().carryOn(execution.order());
+                dependencies.children().resume(execution.spec());
                 return new Loaded(dependencies.stateLoader().of(deploymentId).states());
               });
           return loading(dependencies, state, deployment, memory);
@@ -152,7 +152,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(
             DriverCommand.Proceed.class,
             next -> loading(dependencies, next.state(), deployment, memory))
-        .onMessage(Broken.class, broken -> pause(dependencies, state, broken.cause()))
+        .onMessage(Failed.class, broken -> pause(dependencies, state, broken.cause()))
         .onMessage(DriverCommand.Drain.class, drain -> Behaviors.stopped())
         .onMessage(
             Loaded.class,
@@ -227,7 +227,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
         .onMessage(Planned.class, doing(this::planned))
         .onMessage(InstanceActors.Stopped.class, doing(this::stopped))
         .onMessage(Timer.class, doing(this::resend))
-        .onMessage(Broken.class, broken -> pause(dependencies, state, broken.cause()))
+        .onMessage(Failed.class, broken -> pause(dependencies, state, broken.cause()))
         .onSignal(PostStop.class, doing(stop -> letGo()))
         .build();
   }
@@ -259,7 +259,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
    * At once, while this execution's own operations may still be ending. Its end waits for theirs.
    */
   private void cancelChildren(Cancellation how) {
-    var unused = dependencies.children().cancel(execution().order(), how);
+    var unused = dependencies.children().cancel(execution().spec(), how);
   }
 
   private void cancelled(Cancellation how) {
@@ -282,13 +282,13 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   private void letGo() {
     memory.release();
     workflowCall.interrupt();
-    dependencies.planner().release(execution().order());
+    dependencies.planner().release(execution().spec());
   }
 
   private void enterLatestPhase() {
     phasesEntered = execution().phases().size();
     int index = phasesEntered - 1;
-    ExecutionSpec spec = execution().order();
+    ExecutionSpec spec = execution().spec();
     Digest scheduleDigest = execution().phases().get(index).schedule();
     Value memo = execution().latestMemo();
     Revision revision = state.revision().orElseThrow();
@@ -383,7 +383,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     if (execution.cancellation().isPresent()) {
       return dependencies
           .children()
-          .cancel(execution.order(), execution.cancellation().get())
+          .cancel(execution.spec(), execution.cancellation().get())
           .thenApply(ended -> Optional.empty());
     }
     List<PlannedPhase> phases = execution.phases();
@@ -396,14 +396,14 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
     if (answer.workflowCall().equals(workflowCall)) {
       consulting = false;
       if (answer.request() instanceof DeploymentChange.End end) {
-        conclusion = Optional.of(end.conclusion());
+        conclusion = Optional.of(end.result());
       }
       deployment.tell(new DeploymentCommand.FromDriver(answer.request()));
     }
   }
 
   private void stopped(InstanceActors.Stopped stopped) {
-    instanceActors.rest(stopped.instanceId());
+    instanceActors.stopIdle(stopped.instanceId());
     dependencies.watchers().unwritable(state, dependencies.dependencies().clock().instant());
     if (!timers.isTimerActive(Timer.RESTED)) {
       timers.startSingleTimer(Timer.RESTED, REST);
@@ -444,7 +444,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
   }
 
   private RunMode pace() {
-    RunMode asked = execution().pace();
+    RunMode asked = execution().runMode();
     if (asked != RunMode.GO) {
       return asked;
     }
@@ -463,7 +463,7 @@ public final class ExecutionDriver extends AbstractBehavior<DriverCommand> {
 
   private static void expect(
       ActorContext<DriverCommand> context, CompletionStage<DriverCommand> answer) {
-    context.pipeToSelf(answer, (result, failure) -> failure == null ? result : new Broken(failure));
+    context.pipeToSelf(answer, (result, failure) -> failure == null ? result : new Failed(failure));
   }
 
   private static Behavior<DriverCommand> pause(

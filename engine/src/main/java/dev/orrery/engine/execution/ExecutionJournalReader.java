@@ -69,7 +69,7 @@ record ExecutionJournalReader(History history, String deploymentId, Execution cu
     Digest reached = current.topology();
     for (Execution earlier : changers.headMap(current.number(), false).descendingMap().values()) {
       if (earlier.status() == ExecutionStatus.TERMINATED
-          || !earlier.order().implementation().equals(current.order().implementation())
+          || !earlier.spec().implementation().equals(current.spec().implementation())
           || !leftBy(earlier).equals(reached)) {
         break;
       }

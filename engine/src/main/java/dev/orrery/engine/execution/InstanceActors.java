@@ -47,7 +47,7 @@ final class InstanceActors {
   }
 
   /** Keeps a stopped instance down for now, so that a broken store is not hammered. */
-  void rest(String instanceId) {
+  void stopIdle(String instanceId) {
     running.remove(instanceId);
     resting.add(instanceId);
   }

@@ -27,9 +27,9 @@ import java.util.stream.Stream;
 /** Gathers what the operations of a phase share. It may block. */
 record PhaseContextFactory(
     FunctionEnvironment functions,
-    Function<OperationInvocation, Neighbourhood> neighbours,
+    Function<OperationInvocation, Neighbourhood> deploymentAccess,
     String deploymentId,
-    ExecutionSpec order) {
+    ExecutionSpec spec) {
 
   /**
    * Gathers it.
@@ -41,7 +41,7 @@ record PhaseContextFactory(
         new Value.Items(
             List.of(
                 functions.sensitiveValuesOf(functions.contents().layout(revision.topology())),
-                functions.readable(Stream.of(order.parameters(), memo))));
+                functions.readable(Stream.of(spec.parameters(), memo))));
     Map<PlanRevision, PhaseContext> earlier = new HashMap<>();
     for (Segment segment : schedule.segments()) {
       for (Step step : segment.steps()) {
@@ -67,9 +67,9 @@ record PhaseContextFactory(
     return new PhaseContext(
         deploymentId,
         revision.blueprint().id(),
-        order.executionId(),
-        order.workflowId(),
-        order.retries(),
+        spec.executionId(),
+        spec.workflowId(),
+        spec.retries(),
         layout,
         path -> functions.contents().fileContent(files, path),
         functions.imports(),
@@ -82,7 +82,7 @@ record PhaseContextFactory(
                     plugin,
                     any -> shelf.codeOf(deploymentId, layout.plan(), files, plugin).orElse(null))),
         functions.pluginStores(),
-        neighbours,
+        deploymentAccess,
         earlier);
   }
 }

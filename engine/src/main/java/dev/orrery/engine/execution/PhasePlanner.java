@@ -95,7 +95,7 @@ public final class PhasePlanner {
                 && ask(context, new WorkflowCall()) instanceof Next.Phase phase
             ? Optional.of(store(phase, context))
             : Optional.empty();
-    return new DeploymentChange.Start(spec, first, state.chain().version());
+    return new DeploymentChange.Start(spec, first, state.head().version());
   }
 
   /**
@@ -144,7 +144,7 @@ public final class PhasePlanner {
     }
     Optional<PlannedPhase> rest =
         resumption.last().map(last -> last.planned().continuedBy(contents.put(last.rest())));
-    return new DeploymentChange.Resume(ended.id(), rest, state.chain().version(), requestedBy);
+    return new DeploymentChange.Resume(ended.id(), rest, state.head().version(), requestedBy);
   }
 
   /**
@@ -202,7 +202,7 @@ public final class PhasePlanner {
     ExecutionDigestBuilder builder = new ExecutionDigestBuilder();
     stateLoader.readUnsealed(state.id(), builder::add);
     Digest tally = contents.put(builder.finish());
-    return new DeploymentChange.End(state.executions(), result, tally, state.chain().version());
+    return new DeploymentChange.End(state.executions(), result, tally, state.head().version());
   }
 
   /** As {@link WorkflowContext#requireRunnable}, outside any execution. */
@@ -242,7 +242,7 @@ public final class PhasePlanner {
             .complete(
                 context.state().info().orElseThrow(),
                 context.layout().topology(),
-                context.order().requestedBy());
+                context.spec().requestedBy());
       }
       return next;
     } catch (Refusal e) {
@@ -255,7 +255,7 @@ public final class PhasePlanner {
 
   private static boolean installsThePlan(EngineWorkflowContext context) {
     return context.workflowId().matches("install|update")
-        && context.order().parameters().get("preview").filter(Value::truthy).isEmpty();
+        && context.spec().parameters().get("preview").filter(Value::truthy).isEmpty();
   }
 
   /** A phase that adopts a plan must leave a note of the default schedules until then. */
@@ -267,14 +267,14 @@ public final class PhasePlanner {
               context.state().info().orElseThrow(),
               context.layout().plan(),
               phase.topology().get(),
-              context.order().requestedBy())
+              context.spec().requestedBy())
           .run();
     }
   }
 
   private void requireReady(EngineWorkflowContext context) {
     check(context);
-    ExecutionSpec spec = context.order();
+    ExecutionSpec spec = context.spec();
     Optional<Refusal> unavailable =
         AvailabilityRules.refusal(
             spec.workflowId(), spec.implementation(), context.layout(), context::stateOf);
@@ -311,7 +311,7 @@ public final class PhasePlanner {
   }
 
   private Workflow workflowOf(EngineWorkflowContext context) {
-    WorkflowImplementation implementation = context.order().implementation();
+    WorkflowImplementation implementation = context.spec().implementation();
     return CascadingWorkflow.ifDeclared(workflows.get(implementation), implementation, context);
   }
 

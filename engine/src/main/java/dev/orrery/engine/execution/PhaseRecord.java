@@ -57,7 +57,7 @@ public final class PhaseRecord {
       SegmentProgress progress = states.of(ran.instanceId().orElseThrow()).progressIn(id);
       int shift = segment.steps().size() - ran.steps().size();
       failure = Optional.empty();
-      progress.verdicts().forEach((step, result) -> note(step + shift, result));
+      progress.results().forEach((step, result) -> note(step + shift, result));
       int reached = progress.step() + shift;
       if (reached > done) {
         done = reached;

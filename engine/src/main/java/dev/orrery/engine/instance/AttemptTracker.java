@@ -88,13 +88,13 @@ final class AttemptTracker {
    *
    * @param unstored the outcome that it came to before a write failed
    */
-  void attend(
+  void awaitOutcome(
       AttemptId attempt,
       SegmentJob job,
       Optional<InstanceEvent> unstored,
       InstanceDecision decision) {
     Optional<Open> call = openCall(attempt);
-    call.ifPresent(running -> watch(running, job.pace(), decision));
+    call.ifPresent(running -> watch(running, job.mode(), decision));
     if (!ProposalDecider.send(attempt, decision) && call.isEmpty()) {
       decision.journal(
           unstored.orElseGet(

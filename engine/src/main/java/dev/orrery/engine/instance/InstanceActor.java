@@ -108,7 +108,7 @@ public final class InstanceActor
 
   private void publish(Instance state) {
     parent.states().publish(id, new FormatVersioned<>(state, lastSequenceNumber(context)));
-    dependencies.probe().accept(persistenceId().id(), state);
+    dependencies.observer().accept(persistenceId().id(), state);
   }
 
   @Override
@@ -236,7 +236,7 @@ public final class InstanceActor
       running.ifPresent(
           open -> {
             open.call().release();
-            dependencies.shutdown().leave(open.cutOff());
+            dependencies.shutdown().leave(open.interrupt());
           });
       running = Optional.empty();
     }
@@ -244,7 +244,10 @@ public final class InstanceActor
 
   /** A call whose outcome is not durable yet. */
   private record RunningCall(
-      AttemptId attempt, OperationInvocation call, AttemptRunner.Running plugin, Runnable cutOff) {}
+      AttemptId attempt,
+      OperationInvocation call,
+      AttemptRunner.Running plugin,
+      Runnable interrupt) {}
 
   private final class Owner implements OperationInvocation.Owner {
     private final AttemptId attempt;

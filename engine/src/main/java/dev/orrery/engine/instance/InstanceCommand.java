@@ -28,11 +28,11 @@ public sealed interface InstanceCommand {
   }
 
   /** The target's answer to {@link Run}: its verdict, or none if it halted. */
-  record TargetDone(StepId step, Optional<AttemptResult> verdict)
+  record TargetDone(StepId step, Optional<AttemptResult> result)
       implements InstanceCommand, RetriedMessage {
     @Override
     public void decide(InstanceDecider decider, InstanceDecision decision) {
-      decider.targetDone(step, verdict, decision);
+      decider.targetDone(step, result, decision);
     }
   }
 

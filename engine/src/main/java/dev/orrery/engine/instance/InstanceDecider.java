@@ -115,7 +115,7 @@ public final class InstanceDecider {
     int journaled;
     do {
       journaled = decision.events().size();
-      make(next(job, decision), job, decision);
+      perform(next(job, decision), job, decision);
     } while (decision.events().size() > journaled);
   }
 
@@ -126,9 +126,9 @@ public final class InstanceDecider {
         : action;
   }
 
-  private void make(NextAction action, SegmentJob job, InstanceDecision decision) {
+  private void perform(NextAction action, SegmentJob job, InstanceDecision decision) {
     if (action instanceof NextAction.AwaitOutcome attend) {
-      attempts.attend(
+      attempts.awaitOutcome(
           attend.attempt(),
           job,
           unstored.of(instanceId, attend.attempt(), decision.state()),
@@ -139,7 +139,7 @@ public final class InstanceDecider {
       ResolvedOperation operation = job.operation(begin.attempt().step().index());
       if (!closing.getAsBoolean() && admission.admit(begin.attempt(), decision)) {
         roused.remove(begin.attempt());
-        attempts.start(begin, operation, job.stageOf(begin.attempt().step().index()), decision);
+        attempts.start(begin, operation, job.contextOf(begin.attempt().step().index()), decision);
       }
       return;
     }
@@ -169,7 +169,7 @@ public final class InstanceDecider {
     Optional<AttemptResult> verdict =
         end == SegmentEnd.HALTED
             ? Optional.empty()
-            : Optional.of(decision.state().progressIn(segment).verdictOn(job.from()));
+            : Optional.of(decision.state().progressIn(segment).resultOf(job.from()));
     decision.send(job.ownerId(), new InstanceCommand.TargetDone(segment.step(job.from()), verdict));
   }
 }

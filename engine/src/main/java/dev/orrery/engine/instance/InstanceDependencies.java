@@ -11,7 +11,8 @@ import java.util.function.BiConsumer;
 /**
  * What all instances of an engine work with.
  *
- * @param probe sees each state that an instance recovers or journals, with the name of its stream
+ * @param observer sees each state that an instance recovers or journals, with the name of its
+ *     stream
  */
 public record InstanceDependencies(
     JournalPlugin journal,
@@ -21,4 +22,4 @@ public record InstanceDependencies(
     AttemptShutdown shutdown,
     LogBuffer logBuffer,
     DeploymentWatcher watcher,
-    BiConsumer<String, Instance> probe) {}
+    BiConsumer<String, Instance> observer) {}

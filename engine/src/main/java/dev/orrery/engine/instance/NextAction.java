@@ -59,7 +59,7 @@ sealed interface NextAction {
     if (step instanceof Step.SetState set) {
       // A halting job still notes where its last operation has brought it.
       boolean arrived = id.index() > 0 && !set.state().isPassing();
-      return job.pace() == RunMode.GO || arrived
+      return job.mode() == RunMode.GO || arrived
           ? new Persist(new InstanceEvent.StateChanged(id, set.state(), now))
           : new Finish(SegmentEnd.HALTED);
     }
@@ -68,7 +68,7 @@ sealed interface NextAction {
       return new Persist(
           new InstanceEvent.SystemPropertiesSet(id, set.values(), set.removed(), now));
     }
-    if (job.pace() != RunMode.GO) {
+    if (job.mode() != RunMode.GO) {
       return new Finish(SegmentEnd.HALTED);
     }
     return step instanceof Step.Announce announce
@@ -81,8 +81,8 @@ sealed interface NextAction {
     if (progress.status() instanceof SegmentProgress.Running) {
       return new AwaitOutcome(new AttemptId(step, progress.attempts()));
     }
-    if (job.pace() != RunMode.GO
-        && !(job.pace() == RunMode.WIND_DOWN && endsByItself(step, progress, job))) {
+    if (job.mode() != RunMode.GO
+        && !(job.mode() == RunMode.WIND_DOWN && endsByItself(step, progress, job))) {
       return new Finish(SegmentEnd.HALTED);
     }
     StartAttempt begin = new StartAttempt(new AttemptId(step, progress.attempts() + 1), progress);

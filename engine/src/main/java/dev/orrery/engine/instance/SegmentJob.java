@@ -22,7 +22,7 @@ public record SegmentJob(
     int from,
     int to,
     PhaseContext context,
-    RunMode pace) {
+    RunMode mode) {
 
   public static SegmentJob whole(
       SegmentId segment, String ownerId, List<Step> steps, PhaseContext context, RunMode mode) {
@@ -30,16 +30,16 @@ public record SegmentJob(
   }
 
   SegmentJob only(int step) {
-    return new SegmentJob(segment, ownerId, steps, step, step + 1, context, pace);
+    return new SegmentJob(segment, ownerId, steps, step, step + 1, context, mode);
   }
 
   /** The operation of one of its steps. */
   ResolvedOperation operation(int step) {
     return ResolvedOperation.of(
-        stageOf(step).layout(), ownerId, (Step.RunOperation) steps.get(step));
+        contextOf(step).layout(), ownerId, (Step.RunOperation) steps.get(step));
   }
 
-  PhaseContext stageOf(int step) {
+  PhaseContext contextOf(int step) {
     return context.of(steps.get(step));
   }
 }

@@ -15,18 +15,18 @@ import java.util.stream.Collectors;
  * An attempt whose writes have met another's. A success is then retried, and changes neither end.
  * With any other outcome, its own instance keeps what it can, which may name what the attempt made.
  *
- * @param verdict what it would have been
+ * @param result what it would have been
  * @param paths those that it wrote at the end where it met the other
  */
 record WriteConflict(
-    AttemptId attempt, AttemptResult verdict, PropertyWrites own, List<ValuePath> paths) {
+    AttemptId attempt, AttemptResult result, PropertyWrites own, List<ValuePath> paths) {
   private static final int MOST_NAMED = 5;
 
   void settle(SegmentJob job, InstanceDecision decision) {
     AttemptResult outcome =
-        verdict instanceof AttemptResult.Succeeded ? retry(job, decision) : explained();
+        result instanceof AttemptResult.Succeeded ? retry(job, decision) : explained();
     boolean startsAgain =
-        verdict instanceof AttemptResult.Succeeded && outcome instanceof AttemptResult.Rescheduled;
+        result instanceof AttemptResult.Succeeded && outcome instanceof AttemptResult.Rescheduled;
     decision.journal(
         outcome.on(
             attempt,
@@ -37,7 +37,7 @@ record WriteConflict(
   private AttemptResult retry(SegmentJob job, InstanceDecision decision) {
     ResolvedOperation operation = job.operation(attempt.step().index());
     RetryPolicy policy =
-        job.stageOf(attempt.step().index()).retries().forOperation(operation.mapping());
+        job.contextOf(attempt.step().index()).retries().forOperation(operation.mapping());
     return RetryRules.of(
         Outcome.retry(message(), Duration.ZERO),
         operation.step(),
@@ -48,15 +48,15 @@ record WriteConflict(
 
   private AttemptResult explained() {
     String also = "; also, " + message();
-    if (verdict instanceof AttemptResult.Failed failed) {
+    if (result instanceof AttemptResult.Failed failed) {
       return new AttemptResult.Failed(failed.message() + also, failed.ignored());
-    } else if (verdict instanceof AttemptResult.Rescheduled retry) {
+    } else if (result instanceof AttemptResult.Rescheduled retry) {
       return new AttemptResult.Rescheduled(retry.message() + also, retry.until(), retry.counted());
-    } else if (verdict instanceof AttemptResult.Awaiting wait) {
+    } else if (result instanceof AttemptResult.Awaiting wait) {
       return new AttemptResult.Awaiting(
           wait.message() + also, wait.since(), wait.until(), wait.cursor());
     }
-    return new AttemptResult.Abandoned(((AttemptResult.Abandoned) verdict).message() + also);
+    return new AttemptResult.Abandoned(((AttemptResult.Abandoned) result).message() + also);
   }
 
   private String message() {

@@ -45,7 +45,7 @@ public final class OperationInvocation implements Invocation {
 
   /** Returns once this engine is sure that it has not been replaced. */
   public interface OwnershipCheck {
-    void awaitCertainty() throws InterruptedException;
+    void awaitOwnership() throws InterruptedException;
   }
 
   /** A way to wait for the engine. */
@@ -101,7 +101,7 @@ public final class OperationInvocation implements Invocation {
     this.turn =
         operation
             .targetId()
-            .map(id -> new TargetReadLock(states.turnsAt(id), operation, this::waiting));
+            .map(id -> new TargetReadLock(states.readLocksAt(id), operation, this::waiting));
     this.attemptState = new AttemptState(context, operation, states, tracker, turn);
     this.log = new AttemptLog(logBuffer, context, operation.ref());
     this.owner = owner;
@@ -251,7 +251,7 @@ public final class OperationInvocation implements Invocation {
 
   @Override
   public void confirmTurn() throws InterruptedException {
-    ownership.awaitCertainty();
+    ownership.awaitOwnership();
   }
 
   /**
@@ -359,7 +359,7 @@ public final class OperationInvocation implements Invocation {
 
   @Override
   public Neighbourhood neighbourhood() {
-    return context.neighbours().apply(this);
+    return context.deploymentAccess().apply(this);
   }
 
   @Override

@@ -40,7 +40,7 @@ public record PhaseContext(
     KnownSecrets knownSecrets,
     Function<String, Optional<PluginCode>> code,
     PluginStores pluginStores,
-    Function<OperationInvocation, Neighbourhood> neighbours,
+    Function<OperationInvocation, Neighbourhood> deploymentAccess,
     Map<PlanRevision, PhaseContext> earlier) {
 
   /** This one, or the one of the earlier revision that the step runs under. */

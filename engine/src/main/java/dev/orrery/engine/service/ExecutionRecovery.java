@@ -38,11 +38,11 @@ public final class ExecutionRecovery {
   /** A deployment has journaled a seal, which may have left notices. */
   public void sealed(String deploymentId) {
     CompletionStage<Void> look =
-        refresher.lookInto(() -> refresher.catalog().noticesAbout(deploymentId));
+        refresher.check(() -> refresher.catalog().noticesAbout(deploymentId));
     // A look that fails leaves its notices, and no further seal may come to prompt another.
     pendingWork.addEffectOf(
         deploymentId,
-        orAgain(
+        withRetry(
             look,
             resources.settings().safetyInterval(),
             "notices/" + deploymentId,
@@ -50,7 +50,7 @@ public final class ExecutionRecovery {
   }
 
   CompletionStage<Void> catchUp() {
-    CompletionStage<Void> done = refresher.lookInto(refresher.catalog()::notices);
+    CompletionStage<Void> done = refresher.check(refresher.catalog()::notices);
     pendingWork.add(done);
     return done;
   }
@@ -63,7 +63,7 @@ public final class ExecutionRecovery {
                 cutOff ->
                     cutOff.stream().filter(each -> !isDriven.test(each.id())).forEach(this::resume))
             .thenCompose(begun -> catchUp());
-    pendingWork.add(orAgain(all, resources.settings().resendInterval(), "all", this::resumeAll));
+    pendingWork.add(withRetry(all, resources.settings().resendInterval(), "all", this::resumeAll));
   }
 
   private void resume(ExecutionInfo execution) {
@@ -85,7 +85,7 @@ public final class ExecutionRecovery {
                 }));
   }
 
-  private CompletionStage<Void> orAgain(
+  private CompletionStage<Void> withRetry(
       CompletionStage<Void> work, Duration delay, String name, Runnable again) {
     return work.whenComplete(
         (done, failure) -> {

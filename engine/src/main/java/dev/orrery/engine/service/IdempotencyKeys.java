@@ -81,7 +81,7 @@ record IdempotencyKeys(Storage storage) {
   void requireRepeat(
       ExecutionRequest request, String id, Deployment state, Supplier<Value.Dict> parameters) {
     Optional<ExecutionSpec> first =
-        Stream.concat(state.latest().map(Execution::order).stream(), state.queue().stream())
+        Stream.concat(state.latest().map(Execution::spec).stream(), state.queue().stream())
             .filter(spec -> spec.executionId().equals(id))
             .findAny()
             .or(() -> earlierOrder(request.deploymentId(), id));

@@ -180,7 +180,7 @@ public final class LocalDeployments implements Deployments {
     if (!same && obstacle.isPresent()) {
       throw obstacle.get();
     }
-    if (state.state() == DeploymentState.STARTED && state.census().live() > 0) {
+    if (state.state() == DeploymentState.STARTED && state.counts().live() > 0) {
       requireNothingToUpdate(
           id,
           state,
@@ -263,7 +263,7 @@ public final class LocalDeployments implements Deployments {
         revision(blueprint.get(), contents.put(topology)),
         labels,
         defaults,
-        state.chain().version(),
+        state.head().version(),
         request.requestedBy());
   }
 

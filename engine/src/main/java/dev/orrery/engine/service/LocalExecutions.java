@@ -80,8 +80,7 @@ public final class LocalExecutions implements Executions {
     this.keys = new IdempotencyKeys(resources.storage());
     this.environments = functions.pluginStores().environments();
     ProxyRefresher refresher =
-        new ProxyRefresher(
-            client, catalog, new ProducerReader(functions), this::refreshOrder, this);
+        new ProxyRefresher(client, catalog, new ProducerReader(functions), this::refreshSpec, this);
     this.recovery = new ExecutionRecovery(resources, refresher, pendingWork, driven::containsKey);
   }
 
@@ -97,13 +96,13 @@ public final class LocalExecutions implements Executions {
   }
 
   /** What follows a change of a producer's values has the environment of that change. */
-  private ExecutionSpec refreshOrder(ExecutionRequest request, DeploymentReplay consumer) {
+  private ExecutionSpec refreshSpec(ExecutionRequest request, DeploymentReplay consumer) {
     String id = resources.executionIds().get();
     Caller.named(request.requestedBy())
         .flatMap(producer -> stateLoader.deploymentOf(producer.deploymentId()).latest())
         .flatMap(cause -> environments.loanTo(cause.id()))
         .ifPresent(loan -> environments.lend(loan, id));
-    return order(id, request, resolve(request, consumer));
+    return specOf(id, request, resolve(request, consumer));
   }
 
   private WorkflowRegistry.Resolved resolve(ExecutionRequest request, DeploymentReplay replay) {
@@ -149,7 +148,7 @@ public final class LocalExecutions implements Executions {
         .orElseGet(() -> CompletableFuture.completedStage(resources.executionIds().get()))
         .thenCompose(
             id ->
-                lending(
+                withEnvironment(
                     environment,
                     deploymentId,
                     id,
@@ -183,7 +182,7 @@ public final class LocalExecutions implements Executions {
    * Makes a request about an execution, which has the given environment, or else its parent's,
    * until it and its effects have ended. One that is running keeps what it has.
    */
-  private CompletionStage<ExecutionInfo> lending(
+  private CompletionStage<ExecutionInfo> withEnvironment(
       Optional<CommandEnvironment> environment,
       String deploymentId,
       String id,
@@ -217,7 +216,7 @@ public final class LocalExecutions implements Executions {
     }
     Deployment state = replay.deployment().orMissing(request.deploymentId());
     functions.vault().requireKeyOf(request.deploymentId());
-    ExecutionSpec spec = order(id, request, resolve.apply(replay));
+    ExecutionSpec spec = specOf(id, request, resolve.apply(replay));
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
@@ -241,7 +240,7 @@ public final class LocalExecutions implements Executions {
             : planner.start(spec, state, replay.states()));
   }
 
-  private ExecutionSpec order(
+  private ExecutionSpec specOf(
       String id, ExecutionRequest request, WorkflowRegistry.Resolved workflow) {
     return new ExecutionSpec(
         id,
@@ -311,7 +310,7 @@ public final class LocalExecutions implements Executions {
             execution ->
                 execution.status().hasEnded()
                     ? CompletableFuture.completedStage(execution)
-                    : lending(
+                    : withEnvironment(
                         environment,
                         execution.deploymentId(),
                         id,
@@ -396,7 +395,7 @@ public final class LocalExecutions implements Executions {
         .call(() -> readable(require(id)))
         .thenCompose(
             execution ->
-                lending(
+                withEnvironment(
                     environment,
                     execution.deploymentId(),
                     id,

@@ -62,16 +62,18 @@ class VerifyTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.join}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
   void script() {
-    rig.taking("slow", Duration.ofSeconds(5))
+    fixture
+        .taking("slow", Duration.ofSeconds(5))
         .taking("join", Duration.ofSeconds(1))
         .task(
             "flaky",
-            call -> rig.runs("db.create").size() == 1 ? Outcome.failed("not yet") : Outcome.done())
+            call ->
+                fixture.runs("db.create").size() == 1 ? Outcome.failed("not yet") : Outcome.done())
         .task(
             "join",
             call -> {
@@ -85,14 +87,14 @@ class VerifyTest {
   @Test
   void everyLegalHistoryVerifiesAndIsSealedWheneverNothingRuns() {
     for (int seed = 0; seed < 30; seed++) {
-      rig.begin(seed).deploy(folder, BLUEPRINT);
-      rig.sandbox().failWrites(0.05);
-      rig.sandbox().crashAfterWriteIf(() -> rig.loop().happens(0.03));
-      rig.execute("install");
-      rig.execute("uninstall");
-      rig.sandbox().crashAfterWriteIf(() -> false);
-      rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "tester"));
-      rig.deploy(folder, BLUEPRINT);
+      fixture.begin(seed).deploy(folder, BLUEPRINT);
+      fixture.sandbox().failWrites(0.05);
+      fixture.sandbox().crashAfterWriteIf(() -> fixture.loop().happens(0.03));
+      fixture.execute("install");
+      fixture.execute("uninstall");
+      fixture.sandbox().crashAfterWriteIf(() -> false);
+      fixture.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "tester"));
+      fixture.deploy(folder, BLUEPRINT);
       assertSealed(5);
     }
   }
@@ -100,17 +102,17 @@ class VerifyTest {
   @Test
   void aCancelAtAnyPointIsSealedToo() {
     installed();
-    int length = rig.journal().size();
+    int length = fixture.journal().size();
     for (int seed = 0; seed < 2 * length; seed++) {
-      rig.begin(seed).deploy(folder, BLUEPRINT);
+      fixture.begin(seed).deploy(folder, BLUEPRINT);
       String id =
-          rig.await(orrery -> orrery.executions().start(EngineFixture.request("install"))).id();
+          fixture.await(orrery -> orrery.executions().start(EngineFixture.request("install"))).id();
       int point = length - seed % length;
       CompletableFuture<?> end =
-          rig.sandbox().engine().executions().drive(id).toCompletableFuture();
-      rig.loop().runUntil(() -> rig.journal().size() >= point || end.isDone());
+          fixture.sandbox().engine().executions().drive(id).toCompletableFuture();
+      fixture.loop().runUntil(() -> fixture.journal().size() >= point || end.isDone());
       boolean kill = seed >= length;
-      rig.await(
+      fixture.await(
           orrery ->
               orrery
                   .executions()
@@ -127,14 +129,14 @@ class VerifyTest {
 
   @Test
   void filesAdoptedDuringAnExecutionWaitForItsSeal() throws IOException {
-    rig.deploy(folder, BLUEPRINT);
-    String id = rig.startUntil("install", "db.start");
+    fixture.deploy(folder, BLUEPRINT);
+    String id = fixture.startUntil("install", "db.start");
     Files.writeString(folder.resolve("notes.txt"), "new");
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
     Verification midway = audit().verify(Optional.empty());
     assertThat(midway.fault()).isEmpty();
-    assertThat(midway.unsealedEvents()).isEqualTo(rig.journal().size() - 2);
-    rig.await(orrery -> orrery.executions().drive(id));
+    assertThat(midway.unsealedEvents()).isEqualTo(fixture.journal().size() - 2);
+    fixture.await(orrery -> orrery.executions().drive(id));
     assertSealed(2);
   }
 
@@ -160,9 +162,9 @@ class VerifyTest {
               schedule.order(tried, schedule.add(db, List.of(Step.set(InstanceState.STARTED))));
               return Next.phase("try", schedule.build());
             });
-    rig.workflow(rescue).deploy(folder, BLUEPRINT);
-    rig.execute("rescue");
-    assertThat(rig.journal())
+    fixture.workflow(rescue).deploy(folder, BLUEPRINT);
+    fixture.execute("rescue");
+    assertThat(fixture.journal())
         .map(JournalRow::type)
         .containsSubsequence(
             "operation-failed", "properties-set", "phase-started", "state-changed");
@@ -206,7 +208,8 @@ class VerifyTest {
               rows.get(at).sequence(),
               payload.substring(0, field.start()) + forgery + payload.substring(field.end())));
       assertBlames(faultOf(forged), forged.get(at));
-      Audit audit = JournalAudit.of(new Forged(forged), rig.sandbox().storage(), EngineFixture.ID);
+      Audit audit =
+          JournalAudit.of(new Forged(forged), fixture.sandbox().storage(), EngineFixture.ID);
       for (Consumer<Audit> question : questions) {
         Optional.ofNullable(catchThrowable(() -> question.accept(audit)))
             .ifPresent(thrown -> assertThat(thrown).isInstanceOf(Refusal.class));
@@ -270,9 +273,9 @@ class VerifyTest {
   }
 
   private List<JournalRow> installed() {
-    rig.deploy(folder, BLUEPRINT);
-    rig.execute("install");
-    return rig.journal();
+    fixture.deploy(folder, BLUEPRINT);
+    fixture.execute("install");
+    return fixture.journal();
   }
 
   private List<JournalRow> unsealed() {
@@ -281,7 +284,7 @@ class VerifyTest {
   }
 
   private Audit audit() {
-    return rig.await(orrery -> orrery.audit(EngineFixture.ID));
+    return fixture.await(orrery -> orrery.audit(EngineFixture.ID));
   }
 
   private void assertSealed(long seals) {
@@ -303,7 +306,7 @@ class VerifyTest {
   }
 
   private Fault faultOf(List<JournalRow> rows) {
-    return JournalAudit.of(new Forged(rows), rig.sandbox().storage(), EngineFixture.ID)
+    return JournalAudit.of(new Forged(rows), fixture.sandbox().storage(), EngineFixture.ID)
         .verify(Optional.empty())
         .fault()
         .orElseThrow();

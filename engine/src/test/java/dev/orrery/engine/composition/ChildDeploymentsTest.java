@@ -50,14 +50,14 @@ class ChildDeploymentsTest {
         backup: {mapping: default_workflows.cloudify.plugins.workflows.pull, is_cascading: true}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
   private final List<String> noted = new ArrayList<>();
   private final Set<String> failing = new HashSet<>();
 
   @BeforeEach
   void script() {
-    rig.task(
+    fixture.task(
         "note",
         call -> {
           noted.add(call.deploymentId());
@@ -70,8 +70,8 @@ class ChildDeploymentsTest {
     DeploymentRequest request =
         DeploymentRequest.of(id, "tester")
             .withLabels(Stream.of(parents).map(each -> new Label(Label.PARENT, each)).toList());
-    rig.await(orrery -> orrery.deployments().apply(bundle, request));
-    assertThat(rig.execute(ExecutionRequest.of(id, "install", "tester")).error()).isEmpty();
+    fixture.await(orrery -> orrery.deployments().apply(bundle, request));
+    assertThat(fixture.execute(ExecutionRequest.of(id, "install", "tester")).error()).isEmpty();
   }
 
   private static String reading(String id) {
@@ -80,7 +80,7 @@ class ChildDeploymentsTest {
 
   /** Has each key's deployment subscribe to its value's. */
   private void link(Map<String, String> links, Dependency.Kind kind, Mirror... mirrors) {
-    rig.task(
+    fixture.task(
         "link",
         call -> {
           String other = links.get(call.deploymentId());
@@ -107,12 +107,12 @@ class ChildDeploymentsTest {
   @Test
   void aRecursiveUninstallTakesConsumersAndTheDeepestFirst() {
     installEnvironment();
-    assertThatThrownBy(() -> rig.execute("uninstall")).hasMessageContaining("is used by z-db");
+    assertThatThrownBy(() -> fixture.execute("uninstall")).hasMessageContaining("is used by z-db");
 
-    assertThat(rig.execute(recursive()).error()).isEmpty();
+    assertThat(fixture.execute(recursive()).error()).isEmpty();
 
     assertThat(noted).containsExactly("cache", "a-web", "z-db", EngineFixture.ID);
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
@@ -120,10 +120,10 @@ class ChildDeploymentsTest {
     installEnvironment();
     install("outsider", reading("z-db"));
 
-    assertThatThrownBy(() -> rig.execute(recursive()))
+    assertThatThrownBy(() -> fixture.execute(recursive()))
         .hasMessageContaining("'z-db' is used by outsider.");
     assertThat(noted).isEmpty();
-    assertThat(rig.execute(recursive().withForce(true)).error()).isEmpty();
+    assertThat(fixture.execute(recursive().withForce(true)).error()).isEmpty();
   }
 
   @Test
@@ -132,7 +132,7 @@ class ChildDeploymentsTest {
     install("a", reading("b"), EngineFixture.ID);
     install("b", reading("a"), "a");
 
-    assertThat(rig.execute(recursive()).error()).isEmpty();
+    assertThat(fixture.execute(recursive()).error()).isEmpty();
     assertThat(noted).containsExactly("b", "a", EngineFixture.ID);
   }
 
@@ -143,7 +143,7 @@ class ChildDeploymentsTest {
     install("tenant", "", "part");
     install(EngineFixture.ID, "");
 
-    rig.execute(recursive());
+    fixture.execute(recursive());
 
     assertThat(noted).containsExactly("tenant", EngineFixture.ID);
   }
@@ -151,13 +151,13 @@ class ChildDeploymentsTest {
   @Test
   void aRecursiveUninstallEndsTheSameWhateverWriteACrashFollows() {
     for (int write = 1; write <= 40; write += 3) {
-      rig.begin(write);
+      fixture.begin(write);
       noted.clear();
       installEnvironment();
-      int fatal = rig.sandbox().writes() + write;
-      rig.sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == fatal);
+      int fatal = fixture.sandbox().writes() + write;
+      fixture.sandbox().crashAfterWriteIf(() -> fixture.sandbox().writes() == fatal);
 
-      assertThat(rig.execute(recursive()).error()).isEmpty();
+      assertThat(fixture.execute(recursive()).error()).isEmpty();
 
       assertThat(noted.stream().distinct())
           .containsExactly("cache", "a-web", "z-db", EngineFixture.ID);
@@ -170,18 +170,18 @@ class ChildDeploymentsTest {
     List.of("grandchild", "child", EngineFixture.ID).forEach(id -> install(id, ""));
     failing.add("grandchild");
 
-    ExecutionInfo failed = rig.execute("backup");
+    ExecutionInfo failed = fixture.execute("backup");
     assertThat(failed.error().orElseThrow()).contains("backup of 'grandchild' failed");
     assertThat(noted).containsExactly(EngineFixture.ID, "child", "grandchild");
 
     noted.clear();
-    assertThat(rig.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(noted).containsExactly("child", "grandchild");
 
     noted.clear();
-    rig.execute("pull");
+    fixture.execute("pull");
     assertThat(noted).containsExactly(EngineFixture.ID);
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
@@ -190,7 +190,7 @@ class ChildDeploymentsTest {
         Map.of(EngineFixture.ID, "relay", "relay", "db"),
         Dependency.Kind.PROXY,
         new Mirror(ValuePath.of("from"), Mirror.Section.OUTPUTS, Optional.empty()));
-    rig.task(
+    fixture.task(
         "start",
         call -> {
           EngineFixture.raise(EngineFixture.own(call), "count");
@@ -199,9 +199,9 @@ class ChildDeploymentsTest {
     install("db", "outputs: {port: {value: {get_attribute: [app, count]}}, fixed: {value: 7}}\n");
     install("relay", "outputs: {port: {value: {get_attribute: [app, from, port]}}}\n");
     install(EngineFixture.ID, "");
-    rig.execute(ExecutionRequest.of("db", "start", "mover"));
-    rig.await(orrery -> orrery.executions().whenIdle());
-    Audit audit = rig.await(orrery -> orrery.audit(EngineFixture.ID));
+    fixture.execute(ExecutionRequest.of("db", "start", "mover"));
+    fixture.await(orrery -> orrery.executions().whenIdle());
+    Audit audit = fixture.await(orrery -> orrery.audit(EngineFixture.ID));
 
     assertThat(why(audit, "from.port").stream().map(ChildDeploymentsTest::trail))
         .containsExactly(

@@ -61,12 +61,13 @@ class CompositionTest {
   private static final Mirror PORT =
       new Mirror(ValuePath.of("db", "port"), Mirror.Section.OUTPUTS, Optional.of("port"));
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
   void script() {
-    rig.task(
+    fixture
+        .task(
             "move",
             call -> {
               EngineFixture.raise(EngineFixture.own(call), "port");
@@ -97,62 +98,63 @@ class CompositionTest {
 
   private void create(String id, String blueprint) {
     Bundle bundle = EngineFixture.bundle(folder, blueprint);
-    rig.await(orrery -> orrery.deployments().apply(id, bundle, Arguments.none(), "tester"));
+    fixture.await(orrery -> orrery.deployments().apply(id, bundle, Arguments.none(), "tester"));
   }
 
   private ExecutionInfo run(String id, String workflow) {
-    return rig.execute(ExecutionRequest.of(id, workflow, "tester"));
+    return fixture.execute(ExecutionRequest.of(id, workflow, "tester"));
   }
 
   private void installBoth() {
     create("db", PRODUCER);
     run("db", "install");
-    rig.deploy(folder, CONSUMER);
-    rig.execute("install");
+    fixture.deploy(folder, CONSUMER);
+    fixture.execute("install");
   }
 
   private List<String> workflowsOf(String id) {
-    rig.await(orrery -> orrery.executions().whenIdle());
-    return rig.sandbox().storage().catalog().executionsOf(id).stream()
+    fixture.await(orrery -> orrery.executions().whenIdle());
+    return fixture.sandbox().storage().catalog().executionsOf(id).stream()
         .map(ExecutionInfo::workflowId)
         .toList();
   }
 
   @Test
   void aProxyWaitsForAProducerThatDoesNotExistYetAndStartsAtItsEnd() {
-    rig.taking("slow", Duration.ofMinutes(10)).deploy(folder, CONSUMER);
-    String install = rig.startUntil("install", "proxy.create");
+    fixture.taking("slow", Duration.ofMinutes(10)).deploy(folder, CONSUMER);
+    String install = fixture.startUntil("install", "proxy.create");
     create("db", PRODUCER);
 
     ExecutionInfo produced = run("db", "install");
 
-    assertThat(rig.drive(install).endedAt()).isEqualTo(produced.endedAt());
-    assertThat(rig.instance("proxy").runtimeProperties())
+    assertThat(fixture.drive(install).endedAt()).isEqualTo(produced.endedAt());
+    assertThat(fixture.instance("proxy").runtimeProperties())
         .isEqualTo(EngineFixture.json("{'db': {'port': 1}}"));
-    assertThat(rig.runs("proxy.create"))
+    assertThat(fixture.runs("proxy.create"))
         .hasSizeLessThan(4)
         .allMatch(run -> run.invocation().retryNumber() == 0);
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
   void lostNotificationsOnlyDelayIt() {
     for (int seed = 0; seed < 10; seed++) {
-      rig.begin(seed).taking("slow", Duration.ofMinutes(10)).deploy(folder, CONSUMER);
+      fixture.begin(seed).taking("slow", Duration.ofMinutes(10)).deploy(folder, CONSUMER);
       create("db", PRODUCER);
-      rig.loop().loseMessages(0.4);
-      String install = rig.startUntil("install", "proxy.create");
+      fixture.loop().loseMessages(0.4);
+      String install = fixture.startUntil("install", "proxy.create");
 
       Instant ready = run("db", "install").endedAt().orElseThrow();
 
-      assertThat(rig.drive(install).endedAt().orElseThrow())
+      assertThat(fixture.drive(install).endedAt().orElseThrow())
           .isBefore(ready.plus(Duration.ofHours(1)));
     }
   }
 
   @Test
   void aPluginIsToldHowLongThisTryHasWaited() {
-    rig.task(
+    fixture
+        .task(
             "use",
             call ->
                 call.waited().toSeconds() < 20
@@ -160,35 +162,36 @@ class CompositionTest {
                     : Outcome.failed("too long"))
         .deploy(folder, CONSUMER);
 
-    rig.execute(EngineFixture.request("install").withTaskRetries(1));
+    fixture.execute(EngineFixture.request("install").withTaskRetries(1));
 
-    assertThat(rig.runs().stream().map(run -> run.invocation().waited().toSeconds()))
+    assertThat(fixture.runs().stream().map(run -> run.invocation().waited().toSeconds()))
         .containsExactly(0L, 10L, 20L, 0L, 10L, 20L);
   }
 
   @Test
   void aChangeIsJournaledAndFollowedByTheWorkflowOnceWhateverWriteACrashFollows() {
     for (int write = 1; write <= 16; write++) {
-      rig.begin(write);
+      fixture.begin(write);
       installBoth();
-      int fatal = rig.sandbox().writes() + write;
-      rig.sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == fatal);
+      int fatal = fixture.sandbox().writes() + write;
+      fixture.sandbox().crashAfterWriteIf(() -> fixture.sandbox().writes() == fatal);
 
       run("db", "start");
-      rig.await(
+      fixture.await(
           orrery ->
               orrery.executions().catchUp().thenCompose(done -> orrery.executions().whenIdle()));
-      rig.sandbox()
+      fixture
+          .sandbox()
           .storage()
           .catalog()
           .unfinishedExecutions()
-          .forEach(open -> rig.drive(open.id()));
+          .forEach(open -> fixture.drive(open.id()));
 
-      assertThat(rig.instance("proxy").runtimeProperties())
+      assertThat(fixture.instance("proxy").runtimeProperties())
           .isEqualTo(EngineFixture.json("{'db': {'port': 2}}"));
       assertThat(workflowsOf(EngineFixture.ID))
           .containsExactly("install", "refresh_proxies", "pull");
-      rig.assertVerifies();
+      fixture.assertVerifies();
     }
   }
 
@@ -206,9 +209,10 @@ class CompositionTest {
     installBoth();
 
     assertThatThrownBy(() -> run("db", "uninstall")).hasMessageContaining("used by demo");
-    assertThatThrownBy(() -> rig.await(orrery -> orrery.deployments().delete("db", false, "me")))
+    assertThatThrownBy(
+            () -> fixture.await(orrery -> orrery.deployments().delete("db", false, "me")))
         .hasMessageContaining("used by demo");
-    rig.execute("uninstall");
+    fixture.execute("uninstall");
 
     assertThat(run("db", "uninstall").status()).isEqualTo(ExecutionStatus.TERMINATED);
   }
@@ -217,34 +221,36 @@ class CompositionTest {
   void aForcedUninstallLeavesTheProxyItsLastValues() {
     installBoth();
 
-    rig.execute(ExecutionRequest.of("db", "uninstall", "me").withForce(true));
+    fixture.execute(ExecutionRequest.of("db", "uninstall", "me").withForce(true));
 
     assertThat(workflowsOf(EngineFixture.ID)).containsExactly("install");
   }
 
   @Test
   void aCycleIsAnErrorThatNamesIt() {
-    rig.task(
+    fixture
+        .task(
             "use", call -> follow(call, call.deploymentId().equals("db") ? EngineFixture.ID : "db"))
         .deploy(folder, CONSUMER);
     create("db", CONSUMER);
-    rig.startUntil("install", "proxy.create");
-    rig.loop().settle();
+    fixture.startUntil("install", "proxy.create");
+    fixture.loop().settle();
 
     assertThat(run("db", "install").error().orElseThrow()).contains("db -> demo -> db");
   }
 
   @Test
   void aChildRunsOnceAndIsCarriedOnWithItsParent() {
-    rig.task("use", CompositionTest::installChild)
+    fixture
+        .task("use", CompositionTest::installChild)
         .taking("slow", Duration.ofMinutes(10))
         .deploy(folder, CONSUMER);
     create("db", PRODUCER);
-    String install = rig.startUntil("install", "db.create");
-    rig.loop().settle();
-    rig.sandbox().crash();
+    String install = fixture.startUntil("install", "db.create");
+    fixture.loop().settle();
+    fixture.sandbox().crash();
 
-    ExecutionInfo parent = rig.drive(install);
+    ExecutionInfo parent = fixture.drive(install);
 
     assertThat(Duration.between(parent.createdAt(), parent.endedAt().orElseThrow())).hasMinutes(10);
     assertThat(workflowsOf("db")).containsExactly("install");
@@ -252,15 +258,15 @@ class CompositionTest {
 
   @Test
   void oneWhoWatchesAParentCanHearOfItsChild() {
-    rig.task("use", CompositionTest::installChild).deploy(folder, CONSUMER);
+    fixture.task("use", CompositionTest::installChild).deploy(folder, CONSUMER);
     create("db", PRODUCER);
     Set<String> own = new TreeSet<>();
     Set<String> all = new TreeSet<>();
-    Activities activities = rig.sandbox().engine().activities();
+    Activities activities = fixture.sandbox().engine().activities();
     activities.watch(EngineFixture.ID, each -> own.add(each.deploymentId()));
     activities.watchWithEffects(EngineFixture.ID, each -> all.add(each.deploymentId()));
 
-    rig.execute("install");
+    fixture.execute("install");
 
     assertThat(own).containsExactly(EngineFixture.ID);
     assertThat(all).containsExactly("db", EngineFixture.ID);
@@ -268,17 +274,18 @@ class CompositionTest {
 
   @Test
   void aCancelReachesTheChildAndWaitsForIt() {
-    rig.task("use", CompositionTest::installChild)
+    fixture
+        .task("use", CompositionTest::installChild)
         .taking("slow", Duration.ofMinutes(10))
         .deploy(folder, CONSUMER);
     create("db", PRODUCER);
 
-    rig.cancel(rig.startUntil("install", "db.create"), Cancellation.CANCEL);
+    fixture.cancel(fixture.startUntil("install", "db.create"), Cancellation.CANCEL);
 
-    assertThat(rig.sandbox().storage().catalog().executions())
+    assertThat(fixture.sandbox().storage().catalog().executions())
         .hasSize(2)
         .allMatch(each -> each.status() == ExecutionStatus.CANCELLED);
-    assertThat(rig.labels()).doesNotContain("db.start");
+    assertThat(fixture.labels()).doesNotContain("db.start");
   }
 
   @Test
@@ -288,7 +295,8 @@ class CompositionTest {
             .map(id -> new Errand(id, "install", Value.Dict.EMPTY))
             .toList();
     Set<String> broken = new HashSet<>(List.of("two"));
-    rig.task(
+    fixture
+        .task(
             "slow",
             call ->
                 broken.remove(call.deploymentId()) ? Outcome.aborted("no room") : Outcome.done())
@@ -303,10 +311,10 @@ class CompositionTest {
     create("one", PRODUCER);
     create("two", PRODUCER);
 
-    ExecutionInfo failed = rig.execute("spread");
+    ExecutionInfo failed = fixture.execute("spread");
 
     assertThat(failed.error().orElseThrow()).contains("install of 'two' failed", "no room");
-    assertThat(rig.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(workflowsOf("one")).hasSize(1);
     assertThat(workflowsOf("two")).hasSize(2);
   }

@@ -47,39 +47,41 @@ class SchedulesTest {
                 count: 2
           """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   private Instant install(String blueprint) {
-    rig.deploy(folder, blueprint);
-    rig.execute("install");
-    return rig.loop().instant().truncatedTo(ChronoUnit.SECONDS);
+    fixture.deploy(folder, blueprint);
+    fixture.execute("install");
+    return fixture.loop().instant().truncatedTo(ChronoUnit.SECONDS);
   }
 
   private void create(Routine routine) {
-    rig.await(orrery -> orrery.schedules().create(EngineFixture.ID, "often", routine, "ann"));
+    fixture.await(orrery -> orrery.schedules().create(EngineFixture.ID, "often", routine, "ann"));
   }
 
   /** Through any crash. */
   private void passUntil(Instant time) {
     CompletableFuture<Boolean> reached = new CompletableFuture<>();
-    rig.await(
+    fixture.await(
         orrery -> {
-          rig.loop()
-              .after(Duration.between(rig.loop().instant(), time), () -> reached.complete(true));
+          fixture
+              .loop()
+              .after(
+                  Duration.between(fixture.loop().instant(), time), () -> reached.complete(true));
           return reached;
         });
   }
 
   private List<Long> minutesOfPulls(Instant start) {
-    return rig.await(orrery -> orrery.executions().list()).stream()
+    return fixture.await(orrery -> orrery.executions().list()).stream()
         .filter(each -> each.workflowId().equals("pull"))
         .map(each -> Duration.between(start, each.createdAt()).toMinutes())
         .toList();
   }
 
   private List<ScheduleInfo> schedules() {
-    return rig.await(orrery -> orrery.schedules().list());
+    return fixture.await(orrery -> orrery.schedules().list());
   }
 
   private ScheduleInfo schedule() {
@@ -89,21 +91,21 @@ class SchedulesTest {
   @Test
   void eachOccurrenceStartsOnceWhereverACrashFalls() {
     for (int write = 0; write <= 12; write++) {
-      rig.begin(write);
+      fixture.begin(write);
       Instant start = install(PLAIN);
-      rig.sandbox().becomeAutonomous();
+      fixture.sandbox().becomeAutonomous();
       create(Routine.of("pull", Timing.every("10 min", start.plusSeconds(600))));
-      int fatal = rig.sandbox().writes() + write;
-      rig.sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == fatal);
+      int fatal = fixture.sandbox().writes() + write;
+      fixture.sandbox().crashAfterWriteIf(() -> fixture.sandbox().writes() == fatal);
 
       passUntil(start.plus(Duration.ofMinutes(35)));
 
       assertThat(minutesOfPulls(start))
           .as("a crash after write %d", write)
           .containsExactly(10L, 20L, 30L);
-      assertThat(rig.await(orrery -> orrery.executions().list()).get(1).createdBy())
+      assertThat(fixture.await(orrery -> orrery.executions().list()).get(1).createdBy())
           .isEqualTo("ann by the schedule often");
-      rig.assertVerifies();
+      fixture.assertVerifies();
     }
   }
 
@@ -116,7 +118,7 @@ class SchedulesTest {
             .withSlip(Duration.ofMinutes(slip)));
     passUntil(start.plus(Duration.ofMinutes(150)));
 
-    rig.sandbox().becomeAutonomous();
+    fixture.sandbox().becomeAutonomous();
     passUntil(start.plus(Duration.ofMinutes(200)));
 
     assertThat(minutesOfPulls(start).stream().map(String::valueOf))
@@ -126,7 +128,7 @@ class SchedulesTest {
   @Test
   void slowExecutionsDoNotPileUp() {
     Instant start = install(PLAIN);
-    rig.taking("pull", Duration.ofMinutes(25)).sandbox().becomeAutonomous();
+    fixture.taking("pull", Duration.ofMinutes(25)).sandbox().becomeAutonomous();
     create(Routine.of("pull", Timing.every("10min", start)));
 
     passUntil(start.plus(Duration.ofMinutes(55)));
@@ -138,13 +140,13 @@ class SchedulesTest {
   @Test
   void aFailureStopsItIfAskedUntilItIsEnabledAgain() {
     Instant start = install(PLAIN);
-    rig.task("pull", call -> Outcome.aborted("no")).sandbox().becomeAutonomous();
+    fixture.task("pull", call -> Outcome.aborted("no")).sandbox().becomeAutonomous();
     Routine routine = Routine.of("pull", Timing.every("10min", start)).withStopOnFail(true);
     create(routine);
 
     passUntil(start.plus(Duration.ofMinutes(35)));
     assertThat(schedule().routine().enabled()).isFalse();
-    rig.await(orrery -> orrery.schedules().update(EngineFixture.ID, "often", routine));
+    fixture.await(orrery -> orrery.schedules().update(EngineFixture.ID, "often", routine));
     passUntil(start.plus(Duration.ofMinutes(75)));
 
     assertThat(minutesOfPulls(start)).containsExactly(0L, 40L);
@@ -152,18 +154,19 @@ class SchedulesTest {
 
   @Test
   void defaultSchedulesComeWithTheDeploymentFollowItsBlueprintAndGoWithIt() {
-    rig.sandbox().becomeAutonomous();
+    fixture.sandbox().becomeAutonomous();
     Instant start = install(WITH_DEFAULT.formatted("1 day"));
     passUntil(start.plus(Duration.ofDays(3)));
-    assertThat(rig.runs("db.flush"))
+    assertThat(fixture.runs("db.flush"))
         .hasSize(2)
         .allSatisfy(
             run -> assertThat(run.invocation().inputs().get("level")).contains(Value.of("low")));
     assertThat(schedule().next()).isEmpty();
 
     Bundle weekly = EngineFixture.bundle(folder, WITH_DEFAULT.formatted("1 week"));
-    rig.drive(
-        rig.await(
+    fixture.drive(
+        fixture
+            .await(
                 orrery ->
                     orrery
                         .deployments()
@@ -173,7 +176,7 @@ class SchedulesTest {
             .id());
     assertThat(schedule().routine().timing().recurrence()).contains("1 week");
 
-    rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "ann"));
+    fixture.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "ann"));
     assertThat(schedules()).isEmpty();
   }
 
@@ -188,20 +191,20 @@ class SchedulesTest {
     install(flaky);
     ScheduleInfo before = schedule();
 
-    rig.task("make", call -> Outcome.aborted("no"));
-    assertThat(rig.execute("update", "{'inputs': {'level': 'high'}}").status())
+    fixture.task("make", call -> Outcome.aborted("no"));
+    assertThat(fixture.execute("update", "{'inputs': {'level': 'high'}}").status())
         .isEqualTo(ExecutionStatus.FAILED);
     assertThat(schedules()).containsExactly(before);
 
-    rig.task("make", call -> Outcome.done());
-    assertThat(rig.execute("update").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    fixture.task("make", call -> Outcome.done());
+    assertThat(fixture.execute("update").status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(schedule().routine().parameters().display()).contains("high");
   }
 
   @Test
   void aSensitiveParameterIsStoredEncryptedAndReachesTheOperation() {
     Instant start = install(PLAIN);
-    rig.sandbox().becomeAutonomous();
+    fixture.sandbox().becomeAutonomous();
     create(
         Routine.of("execute_operation", Timing.once(start.plusSeconds(60)))
             .withParameters(
@@ -210,10 +213,10 @@ class SchedulesTest {
                         "{'operation': 'flush', 'operation_kwargs': {'password': 'hush-hush'}}")));
     passUntil(start.plusSeconds(120));
 
-    assertThat(rig.sandbox().storage().documents().list("schedule").toString())
+    assertThat(fixture.sandbox().storage().documents().list("schedule").toString())
         .contains("flush")
         .doesNotContain("hush-hush");
-    assertThat(rig.runs("db.flush").get(0).invocation().inputs().get("password"))
+    assertThat(fixture.runs("db.flush").get(0).invocation().inputs().get("password"))
         .contains(Value.of("hush-hush"));
   }
 

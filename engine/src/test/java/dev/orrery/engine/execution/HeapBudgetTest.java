@@ -31,49 +31,50 @@ class HeapBudgetTest {
 
   /** Room for ten instances. */
   @RegisterExtension
-  final EngineFixture rig = new EngineFixture().configured("orrery.executions.memory = 100KiB");
+  final EngineFixture fixture = new EngineFixture().configured("orrery.executions.memory = 100KiB");
 
   @TempDir Path folder;
 
   @Test
   void whatCannotFitIsRefusedBeforeAnythingIsJournaled() {
-    assertThatThrownBy(() -> rig.deploy(folder, NODES.formatted(20)))
+    assertThatThrownBy(() -> fixture.deploy(folder, NODES.formatted(20)))
         .hasMessageContainingAll("20 node instances", "orrery.executions.memory");
-    assertThat(rig.journal()).isEmpty();
+    assertThat(fixture.journal()).isEmpty();
 
-    rig.deploy(folder, NODES.formatted(2));
-    rig.execute("install");
-    int events = rig.journal().size();
-    assertThatThrownBy(() -> rig.execute("scale", "{'scalable_entity_name': 'app', 'delta': 20}"))
+    fixture.deploy(folder, NODES.formatted(2));
+    fixture.execute("install");
+    int events = fixture.journal().size();
+    assertThatThrownBy(
+            () -> fixture.execute("scale", "{'scalable_entity_name': 'app', 'delta': 20}"))
         .hasMessageContaining("22 node instances");
-    assertThat(rig.journal()).hasSize(events);
+    assertThat(fixture.journal()).hasSize(events);
   }
 
   @Test
   void whatDoesNotFitBesideAnotherWaitsForItAndCanBeCancelled() {
-    rig.taking("slow", Duration.ofHours(1));
+    fixture.taking("slow", Duration.ofHours(1));
     Bundle bundle = EngineFixture.bundle(folder, NODES.formatted(6));
-    rig.apply(bundle, Arguments.none());
-    rig.startUntil("install", "app.create");
+    fixture.apply(bundle, Arguments.none());
+    fixture.startUntil("install", "app.create");
     List<Activity> watched = new ArrayList<>();
-    rig.sandbox().engine().activities().watch("second", watched::add);
+    fixture.sandbox().engine().activities().watch("second", watched::add);
     String waiting = startInstallOf("second", bundle);
     String unwanted = startInstallOf("third", bundle);
 
-    assertThat(rig.cancel(unwanted, Cancellation.CANCEL).status())
+    assertThat(fixture.cancel(unwanted, Cancellation.CANCEL).status())
         .isEqualTo(ExecutionStatus.CANCELLED);
-    assertThat(rig.drive(waiting).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.drive(waiting).status()).isEqualTo(ExecutionStatus.TERMINATED);
 
     assertThat(watched.toString()).contains("other executions hold").doesNotContain("Refusal");
-    List<EngineFixture.Run> runs = rig.runs();
+    List<EngineFixture.Run> runs = fixture.runs();
     assertThat(runs).hasSize(12);
     assertThat(runs.get(6).at()).isAfterOrEqualTo(runs.get(5).at().plus(Duration.ofHours(1)));
   }
 
   private String startInstallOf(String id, Bundle bundle) {
-    rig.await(orrery -> orrery.deployments().apply(id, bundle, Arguments.none(), "tester"));
-    return rig.await(
-            orrery -> orrery.executions().start(ExecutionRequest.of(id, "install", "tester")))
+    fixture.await(orrery -> orrery.deployments().apply(id, bundle, Arguments.none(), "tester"));
+    return fixture
+        .await(orrery -> orrery.executions().start(ExecutionRequest.of(id, "install", "tester")))
         .id();
   }
 }

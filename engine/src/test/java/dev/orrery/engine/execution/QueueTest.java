@@ -25,24 +25,24 @@ class QueueTest {
             cloudify.interfaces.lifecycle: {create: test.slow, delete: test.quick}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   private String install;
 
   @BeforeEach
   void startAnInstall() {
-    rig.taking("slow", Duration.ofHours(1)).deploy(folder, BLUEPRINT);
-    install = rig.startUntil("install", "app.create");
+    fixture.taking("slow", Duration.ofHours(1)).deploy(folder, BLUEPRINT);
+    install = fixture.startUntil("install", "app.create");
   }
 
   private ExecutionInfo queue(String workflow) {
-    return rig.await(
+    return fixture.await(
         orrery -> orrery.executions().start(EngineFixture.request(workflow).withQueue(true)));
   }
 
   private List<ExecutionStatus> statuses() {
-    return rig.await(orrery -> orrery.executions().list()).stream()
+    return fixture.await(orrery -> orrery.executions().list()).stream()
         .map(ExecutionInfo::status)
         .toList();
   }
@@ -53,35 +53,36 @@ class QueueTest {
     String again = queue("install").id();
     assertThat(uninstall.status()).isEqualTo(ExecutionStatus.QUEUED);
     assertThat(uninstall.startedAt()).isEmpty();
-    rig.sandbox().crash();
+    fixture.sandbox().crash();
 
-    rig.drive(again);
+    fixture.drive(again);
 
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly("app.create", "app.create", "app.delete", "app.create");
     assertThat(statuses()).hasSize(3).containsOnly(ExecutionStatus.TERMINATED);
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
   void oneThatIsCancelledInTheQueueNeverRuns() {
     String id = queue("uninstall").id();
 
-    assertThat(rig.cancel(id, Cancellation.CANCEL).status()).isEqualTo(ExecutionStatus.CANCELLED);
+    assertThat(fixture.cancel(id, Cancellation.CANCEL).status())
+        .isEqualTo(ExecutionStatus.CANCELLED);
 
-    assertThat(rig.drive(install).status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(rig.labels()).containsExactly("app.create");
-    assertThatThrownBy(() -> rig.resume(id, false)).hasMessageContaining("never started");
-    rig.assertVerifies();
+    assertThat(fixture.drive(install).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.labels()).containsExactly("app.create");
+    assertThatThrownBy(() -> fixture.resume(id, false)).hasMessageContaining("never started");
+    fixture.assertVerifies();
   }
 
   @Test
   void oneThatCannotRunWhenItsTurnComesFailsAndTheNextGoesOn() {
     String second = queue("install").id();
 
-    rig.drive(queue("uninstall").id());
+    fixture.drive(queue("uninstall").id());
 
-    assertThat(rig.drive(second).error().orElseThrow()).contains("every instance is started");
+    assertThat(fixture.drive(second).error().orElseThrow()).contains("every instance is started");
     assertThat(statuses())
         .containsExactly(
             ExecutionStatus.TERMINATED, ExecutionStatus.FAILED, ExecutionStatus.TERMINATED);
@@ -90,32 +91,34 @@ class QueueTest {
   @Test
   void aQueueThatACrashLeftKeepsOthersOutAndCanBeEmptied() {
     String waiting = queue("uninstall").id();
-    rig.sandbox().crash();
-    rig.cancel(install, Cancellation.KILL);
+    fixture.sandbox().crash();
+    fixture.cancel(install, Cancellation.KILL);
 
-    assertThatThrownBy(() -> rig.execute("install")).hasMessageContaining(waiting);
+    assertThatThrownBy(() -> fixture.execute("install")).hasMessageContaining(waiting);
     assertThatThrownBy(
-            () -> rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "me")))
+            () ->
+                fixture.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "me")))
         .hasMessageContaining(waiting);
-    rig.cancel(waiting, Cancellation.CANCEL);
+    fixture.cancel(waiting, Cancellation.CANCEL);
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
-    rig.assertVerifies();
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    fixture.assertVerifies();
   }
 
   @Test
   void aWrongRequestIsRefusedBeforeItIsQueued() {
-    int rows = rig.journal().size();
+    int rows = fixture.journal().size();
 
     assertThatThrownBy(() -> queue("instal")).hasMessageContainingAll("instal", "uninstall");
-    assertThatThrownBy(() -> rig.execute("uninstall")).hasMessageContaining("unfinished install");
+    assertThatThrownBy(() -> fixture.execute("uninstall"))
+        .hasMessageContaining("unfinished install");
 
-    assertThat(rig.journal()).hasSize(rows);
+    assertThat(fixture.journal()).hasSize(rows);
   }
 
   @Test
   void withNothingToWaitForItStartsAtOnce() {
-    rig.drive(install);
+    fixture.drive(install);
 
     assertThat(queue("uninstall").status()).isNotEqualTo(ExecutionStatus.QUEUED);
   }

@@ -46,7 +46,7 @@ class ResumeTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.join}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   private boolean broken = true;
@@ -57,16 +57,16 @@ class ResumeTest {
 
   @Test
   void aFailedExecutionKeepsItsIdAndRunsOnlyWhatIsLeft() {
-    rig.task("flaky", this::unlessBroken).deploy(folder, BLUEPRINT);
-    ExecutionInfo failed = rig.execute("install");
-    assertThat(rig.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.FAILED);
+    fixture.task("flaky", this::unlessBroken).deploy(folder, BLUEPRINT);
+    ExecutionInfo failed = fixture.execute("install");
+    assertThat(fixture.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.FAILED);
     broken = false;
 
-    ExecutionInfo resumed = rig.resume(failed.id(), false);
+    ExecutionInfo resumed = fixture.resume(failed.id(), false);
 
     assertThat(resumed.status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(resumed.error()).isEmpty();
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly(
             "db.create",
             "db.configure",
@@ -75,64 +75,65 @@ class ResumeTest {
             "db.start",
             "web.create",
             "web>db.target.establish");
-    assertThat(rig.sandbox().storage().catalog().executions()).containsExactly(resumed);
-    rig.assertVerifies();
+    assertThat(fixture.sandbox().storage().catalog().executions()).containsExactly(resumed);
+    fixture.assertVerifies();
   }
 
   @Test
   void aFailedTargetSideRunsAgain() {
-    rig.task("join", this::unlessBroken).deploy(folder, BLUEPRINT);
-    ExecutionInfo failed = rig.execute("install");
+    fixture.task("join", this::unlessBroken).deploy(folder, BLUEPRINT);
+    ExecutionInfo failed = fixture.execute("install");
     broken = false;
 
-    assertThat(rig.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
 
-    assertThat(rig.runs("web>db.target.establish")).hasSize(2);
-    assertThat(rig.runs("web.create")).hasSize(1);
+    assertThat(fixture.runs("web>db.target.establish")).hasSize(2);
+    assertThat(fixture.runs("web.create")).hasSize(1);
   }
 
   @Test
   void aResumeHasAllItsRetriesAgain() {
-    rig.task("flaky", any -> Outcome.failed("not yet")).deploy(folder, BLUEPRINT);
+    fixture.task("flaky", any -> Outcome.failed("not yet")).deploy(folder, BLUEPRINT);
 
-    rig.resume(rig.execute("install").id(), false);
+    fixture.resume(fixture.execute("install").id(), false);
 
-    assertThat(rig.runs("db.configure").stream().map(run -> run.invocation().retryNumber()))
+    assertThat(fixture.runs("db.configure").stream().map(run -> run.invocation().retryNumber()))
         .containsExactly(0, 1, 2, 0, 1, 2);
   }
 
   @ParameterizedTest
   @CsvSource({"flaky, db.configure", "join, web>db.target.establish"})
   void whatAKillCutOffRunsAgainOnlyWithAReset(String task, String label) {
-    rig.taking(task, Duration.ofHours(1)).deploy(folder, BLUEPRINT);
-    String id = rig.startUntil("install", label);
-    rig.cancel(id, Cancellation.KILL);
-    int rows = rig.journal().size();
+    fixture.taking(task, Duration.ofHours(1)).deploy(folder, BLUEPRINT);
+    String id = fixture.startUntil("install", label);
+    fixture.cancel(id, Cancellation.KILL);
+    int rows = fixture.journal().size();
 
     assertThat(resumability(id)).isEqualTo(Resumability.NEEDS_RESET);
-    assertThatThrownBy(() -> rig.resume(id, false)).hasMessageContainingAll("cut off", "reset");
-    assertThat(rig.journal()).hasSize(rows);
-    assertThat(rig.resume(id, true).status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(rig.runs(label)).hasSize(2);
-    rig.assertVerifies();
+    assertThatThrownBy(() -> fixture.resume(id, false)).hasMessageContainingAll("cut off", "reset");
+    assertThat(fixture.journal()).hasSize(rows);
+    assertThat(fixture.resume(id, true).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.runs(label)).hasSize(2);
+    fixture.assertVerifies();
   }
 
   @Test
   void aCancelledExecutionGoesOnAfterTheOperationThatWasLeftToEnd() {
-    rig.taking("flaky", Duration.ofHours(1)).deploy(folder, BLUEPRINT);
-    String id = rig.startUntil("install", "db.configure");
-    rig.cancel(id, Cancellation.CANCEL);
+    fixture.taking("flaky", Duration.ofHours(1)).deploy(folder, BLUEPRINT);
+    String id = fixture.startUntil("install", "db.configure");
+    fixture.cancel(id, Cancellation.CANCEL);
 
     assertThat(resumability(id)).isEqualTo(Resumability.POSSIBLE);
-    assertThat(rig.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(rig.labels()).doesNotHaveDuplicates().hasSize(5);
+    assertThat(fixture.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.labels()).doesNotHaveDuplicates().hasSize(5);
   }
 
   @Test
   void theWorkflowSeesOneResultForAllRunsOfAPhaseAndNoCleanUp() {
     List<PhaseResult> seen = new ArrayList<>();
     String lifecycle = "cloudify.interfaces.lifecycle.";
-    rig.task("quick", any -> Outcome.done(Value.of("fine")))
+    fixture
+        .task("quick", any -> Outcome.done(Value.of("fine")))
         .task("flaky", this::unlessBroken)
         .workflow(
             SampleWorkflows.of(
@@ -153,12 +154,12 @@ class ResumeTest {
                   return Next.phase("only", schedule.build()).remembering(Value.of("note"));
                 }))
         .deploy(folder, BLUEPRINT);
-    String id = rig.execute("twice").id();
+    String id = fixture.execute("twice").id();
     broken = false;
 
-    rig.resume(id, false);
+    fixture.resume(id, false);
 
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly("db.create", "db.configure", "db.start", "db.start", "db.configure");
     assertThat(seen).hasSize(1);
     assertThat(seen.get(0).memo()).isEqualTo(Value.of("note"));
@@ -168,44 +169,45 @@ class ResumeTest {
 
   @Test
   void onlyTheLatestExecutionThatDidNotSucceedCanBeResumed() {
-    rig.task("flaky", this::unlessBroken).deploy(folder, BLUEPRINT);
-    String failed = rig.execute("install").id();
+    fixture.task("flaky", this::unlessBroken).deploy(folder, BLUEPRINT);
+    String failed = fixture.execute("install").id();
     broken = false;
-    String succeeded = rig.execute("install").id();
+    String succeeded = fixture.execute("install").id();
 
-    assertThatThrownBy(() -> rig.resume(failed, true)).hasMessageContaining("has followed it");
-    assertThatThrownBy(() -> rig.resume(succeeded, true)).hasMessageContaining("has succeeded");
+    assertThatThrownBy(() -> fixture.resume(failed, true)).hasMessageContaining("has followed it");
+    assertThatThrownBy(() -> fixture.resume(succeeded, true)).hasMessageContaining("has succeeded");
     assertThat(resumability(failed)).isEqualTo(Resumability.IMPOSSIBLE);
   }
 
   @Test
   void anExecutionWhoseInstancesWereReplacedIsNotResumed() {
-    rig.workflow(SampleWorkflows.of("doomed", context -> Next.failure("no")))
+    fixture
+        .workflow(SampleWorkflows.of("doomed", context -> Next.failure("no")))
         .deploy(folder, BLUEPRINT);
-    String id = rig.execute("doomed").id();
-    rig.deploy(folder, "node_templates: {other: {type: cloudify.nodes.Root}}");
+    String id = fixture.execute("doomed").id();
+    fixture.deploy(folder, "node_templates: {other: {type: cloudify.nodes.Root}}");
 
-    assertThatThrownBy(() -> rig.resume(id, true)).hasMessageContaining("replaced");
+    assertThatThrownBy(() -> fixture.resume(id, true)).hasMessageContaining("replaced");
   }
 
   @Test
   void aCrashAfterAnyWriteOfAResumeRepeatsNoSuccess() {
-    rig.task("flaky", this::unlessBroken);
+    fixture.task("flaky", this::unlessBroken);
     for (int write = 1; write <= 14; write++) {
       broken = true;
-      rig.begin(write).deploy(folder, BLUEPRINT);
-      String id = rig.execute("install").id();
+      fixture.begin(write).deploy(folder, BLUEPRINT);
+      String id = fixture.execute("install").id();
       broken = false;
-      int fatal = rig.sandbox().writes() + write;
-      rig.sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == fatal);
+      int fatal = fixture.sandbox().writes() + write;
+      fixture.sandbox().crashAfterWriteIf(() -> fixture.sandbox().writes() == fatal);
 
-      assertThat(rig.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
-      assertThat(rig.runs("db.create")).hasSize(1);
-      rig.assertVerifies();
+      assertThat(fixture.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+      assertThat(fixture.runs("db.create")).hasSize(1);
+      fixture.assertVerifies();
     }
   }
 
   private Resumability resumability(String id) {
-    return rig.await(orrery -> orrery.executions().resumability(id));
+    return fixture.await(orrery -> orrery.executions().resumability(id));
   }
 }

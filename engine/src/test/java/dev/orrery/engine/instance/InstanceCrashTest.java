@@ -63,7 +63,7 @@ class InstanceCrashTest {
       """;
 
   @RegisterExtension
-  final EngineFixture rig =
+  final EngineFixture fixture =
       new EngineFixture()
           .taking("slow", Duration.ofHours(1))
           .task("join", SharedTargetTest::join)
@@ -81,12 +81,12 @@ class InstanceCrashTest {
   @TempDir Path folder;
 
   private void installTangleAndCheck() {
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
-    SharedTargetTest.assertAllJoinedOnce(rig);
-    assertThat(rig.instances())
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    SharedTargetTest.assertAllJoinedOnce(fixture);
+    assertThat(fixture.instances())
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.STARTED);
-    assertThat(rig.instances())
+    assertThat(fixture.instances())
         .extracting(each -> each.runtimeProperties().get("count").orElse(Value.of(0)).display())
         .containsExactly("6", "0", "6", "4", "4", "4");
     assertEachAttemptHasOneOutcomeAndNoneFollowsASuccess();
@@ -95,7 +95,7 @@ class InstanceCrashTest {
   private void assertEachAttemptHasOneOutcomeAndNoneFollowsASuccess() {
     Set<AttemptId> open = new HashSet<>();
     Set<StepId> succeeded = new HashSet<>();
-    for (JournalRow row : rig.journal()) {
+    for (JournalRow row : fixture.journal()) {
       if (JournalEntry.read(row) instanceof JournalEntry.OfInstance entry) {
         if (entry.event() instanceof InstanceEvent.OperationStarted started) {
           assertThat(succeeded).doesNotContain(started.step());
@@ -109,7 +109,7 @@ class InstanceCrashTest {
       }
     }
     assertThat(open).isEmpty();
-    assertThat(rig.journal())
+    assertThat(fixture.journal())
         .extracting(JournalRow::payload)
         .noneMatch(text -> text.contains("conflict"));
   }
@@ -119,20 +119,20 @@ class InstanceCrashTest {
     int write = 0;
     do {
       int crashAt = ++write;
-      rig.begin(7).sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == crashAt);
-      rig.deploy(folder, TANGLE);
+      fixture.begin(7).sandbox().crashAfterWriteIf(() -> fixture.sandbox().writes() == crashAt);
+      fixture.deploy(folder, TANGLE);
       installTangleAndCheck();
-    } while (rig.sandbox().crashes() > 0);
+    } while (fixture.sandbox().crashes() > 0);
     assertThat(write).isGreaterThan(60);
   }
 
   @Test
   void anInstallSurvivesLostMessagesFailedWritesAndCrashesTogether() {
     for (int seed = 0; seed < 60; seed++) {
-      rig.begin(seed).deploy(folder, TANGLE);
-      rig.loop().loseMessages(0.1);
-      rig.sandbox().failWrites(0.05);
-      rig.sandbox().crashAfterWriteIf(() -> rig.loop().happens(0.02));
+      fixture.begin(seed).deploy(folder, TANGLE);
+      fixture.loop().loseMessages(0.1);
+      fixture.sandbox().failWrites(0.05);
+      fixture.sandbox().crashAfterWriteIf(() -> fixture.loop().happens(0.02));
       installTangleAndCheck();
     }
   }
@@ -141,9 +141,9 @@ class InstanceCrashTest {
   void oneSeedGivesOneHistory() {
     LongFunction<List<JournalRow>> history =
         seed -> {
-          rig.begin(seed).deploy(folder, TANGLE);
-          rig.execute("install");
-          return rig.journal();
+          fixture.begin(seed).deploy(folder, TANGLE);
+          fixture.execute("install");
+          return fixture.journal();
         };
 
     List<JournalRow> first = history.apply(1);
@@ -155,7 +155,7 @@ class InstanceCrashTest {
   @Test
   void anAttemptThatWasCutOffRunsAgainWithItsKeyAndItsCheckpoint() {
     List<Optional<Value>> found = new ArrayList<>();
-    rig.task(
+    fixture.task(
         "slow",
         call -> {
           found.add(EngineFixture.own(call).get(ValuePath.of("id")));
@@ -164,47 +164,47 @@ class InstanceCrashTest {
           EngineFixture.own(call).set(ValuePath.of("attempt"), Value.of(found.size()));
           return Outcome.done();
         });
-    rig.deploy(folder, ONE_SLOW_NODE);
-    String id = rig.startUntil("install", "vm.create");
+    fixture.deploy(folder, ONE_SLOW_NODE);
+    String id = fixture.startUntil("install", "vm.create");
 
-    rig.sandbox().crash();
-    assertThat(rig.instance("vm").runtimeProperties())
+    fixture.sandbox().crash();
+    assertThat(fixture.instance("vm").runtimeProperties())
         .isEqualTo(EngineFixture.json("{'id': 'i-1'}"));
-    rig.await(orrery -> orrery.executions().drive(id));
+    fixture.await(orrery -> orrery.executions().drive(id));
 
-    assertThat(rig.labels()).containsExactly("vm.create", "vm.create", "vm.start");
-    Invocation first = rig.runs().get(0).invocation();
-    Invocation second = rig.runs().get(1).invocation();
+    assertThat(fixture.labels()).containsExactly("vm.create", "vm.create", "vm.start");
+    Invocation first = fixture.runs().get(0).invocation();
+    Invocation second = fixture.runs().get(1).invocation();
     assertThat(second.idempotencyKey())
         .isEqualTo(first.idempotencyKey())
-        .isNotEqualTo(rig.runs().get(2).invocation().idempotencyKey());
+        .isNotEqualTo(fixture.runs().get(2).invocation().idempotencyKey());
     assertThat(List.of(first.followsInterruption(), second.followsInterruption()))
         .containsExactly(false, true);
     assertThat(second.retryNumber()).isZero();
     assertThat(found).containsExactly(Optional.empty(), Optional.of(Value.of("i-1")));
-    assertThat(rig.instance("vm").runtimeProperties())
+    assertThat(fixture.instance("vm").runtimeProperties())
         .isEqualTo(EngineFixture.json("{'id': 'i-1', 'attempt': 2}"));
   }
 
   @Test
   void aKillThatInterruptsACheckpointStoresItOnce() {
     for (int seed = 0; seed < 30; seed++) {
-      rig.begin(seed).deploy(folder, ONE_SLOW_NODE);
-      rig.task(
+      fixture.begin(seed).deploy(folder, ONE_SLOW_NODE);
+      fixture.task(
           "slow",
           call -> {
             String id = call.executionId();
             var unused =
-                rig.sandbox().engine().executions().cancel(id, Cancellation.KILL, "tester");
+                fixture.sandbox().engine().executions().cancel(id, Cancellation.KILL, "tester");
             while (true) {
               EngineFixture.raise(EngineFixture.own(call), "count");
               call.checkpoint();
             }
           });
 
-      assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.CANCELLED);
-      assertThat(rig.journal()).extracting(JournalRow::type).contains("operation-abandoned");
-      assertThat(rig.journal())
+      assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.CANCELLED);
+      assertThat(fixture.journal()).extracting(JournalRow::type).contains("operation-abandoned");
+      assertThat(fixture.journal())
           .extracting(JournalRow::payload)
           .noneMatch(text -> text.contains("conflict"));
     }
@@ -212,58 +212,60 @@ class InstanceCrashTest {
 
   @Test
   void recoveryAloneRunsNothing() {
-    rig.deploy(folder, ONE_SLOW_NODE);
-    String id = rig.startUntil("install", "vm.create");
-    rig.sandbox().crash();
+    fixture.deploy(folder, ONE_SLOW_NODE);
+    String id = fixture.startUntil("install", "vm.create");
+    fixture.sandbox().crash();
 
     assertThatThrownBy(
             () ->
-                rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, true, "tester")))
+                fixture.await(
+                    orrery -> orrery.deployments().delete(EngineFixture.ID, true, "tester")))
         .hasMessageContainingAll("unfinished install", id);
-    assertThatThrownBy(() -> rig.execute("uninstall")).hasMessageContaining("unfinished install");
-    rig.loop().runUntil(() -> false);
+    assertThatThrownBy(() -> fixture.execute("uninstall"))
+        .hasMessageContaining("unfinished install");
+    fixture.loop().runUntil(() -> false);
 
-    assertThat(rig.labels()).containsExactly("vm.create");
-    assertThat(rig.sandbox().storage().catalog().unfinishedExecutions())
+    assertThat(fixture.labels()).containsExactly("vm.create");
+    assertThat(fixture.sandbox().storage().catalog().unfinishedExecutions())
         .extracting(ExecutionInfo::id)
         .containsExactly(id);
   }
 
   @Test
   void cancellingAfterACrashAbandonsTheAttemptWithoutRunningIt() {
-    rig.deploy(folder, ONE_SLOW_NODE);
-    String id = rig.startUntil("install", "vm.create");
-    rig.sandbox().crash();
+    fixture.deploy(folder, ONE_SLOW_NODE);
+    String id = fixture.startUntil("install", "vm.create");
+    fixture.sandbox().crash();
 
-    ExecutionInfo execution = rig.cancel(id, Cancellation.CANCEL);
+    ExecutionInfo execution = fixture.cancel(id, Cancellation.CANCEL);
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.CANCELLED);
-    assertThat(rig.labels()).containsExactly("vm.create");
+    assertThat(fixture.labels()).containsExactly("vm.create");
     assertEachAttemptHasOneOutcomeAndNoneFollowsASuccess();
   }
 
   @Test
   void aCancelWaitsForTheRunningOperationAndKeepsWhatItReached() {
-    rig.deploy(folder, ONE_SLOW_NODE);
-    String id = rig.startUntil("install", "vm.create");
+    fixture.deploy(folder, ONE_SLOW_NODE);
+    String id = fixture.startUntil("install", "vm.create");
 
-    ExecutionInfo execution = rig.cancel(id, Cancellation.CANCEL);
+    ExecutionInfo execution = fixture.cancel(id, Cancellation.CANCEL);
 
     assertThat(execution.endedAt()).hasValue(EventLoop.EPOCH.plus(Duration.ofHours(1)));
-    assertThat(rig.instance("vm").state()).isEqualTo(InstanceState.CREATED);
-    assertThat(rig.labels()).containsExactly("vm.create");
+    assertThat(fixture.instance("vm").state()).isEqualTo(InstanceState.CREATED);
+    assertThat(fixture.labels()).containsExactly("vm.create");
   }
 
   @Test
   void aKillEndsTheRunningOperation() {
-    rig.deploy(folder, ONE_SLOW_NODE);
-    String id = rig.startUntil("install", "vm.create");
+    fixture.deploy(folder, ONE_SLOW_NODE);
+    String id = fixture.startUntil("install", "vm.create");
 
-    ExecutionInfo execution = rig.cancel(id, Cancellation.KILL);
+    ExecutionInfo execution = fixture.cancel(id, Cancellation.KILL);
 
     assertThat(execution.endedAt()).hasValue(EventLoop.EPOCH);
-    assertThat(rig.instance("vm").state()).isEqualTo(InstanceState.CREATING);
-    assertThat(rig.execute("uninstall").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.instance("vm").state()).isEqualTo(InstanceState.CREATING);
+    assertThat(fixture.execute("uninstall").status()).isEqualTo(ExecutionStatus.TERMINATED);
   }
 
   @Test
@@ -271,30 +273,30 @@ class InstanceCrashTest {
     for (int seed = 0; seed < 40; seed++) {
       int writes = 4 + 2 * seed;
       boolean kill = seed % 2 == 0;
-      rig.begin(seed).deploy(folder, TANGLE);
+      fixture.begin(seed).deploy(folder, TANGLE);
       String id =
-          rig.await(orrery -> orrery.executions().start(EngineFixture.request("install"))).id();
-      rig.loop().runUntil(() -> rig.sandbox().writes() >= writes);
+          fixture.await(orrery -> orrery.executions().start(EngineFixture.request("install"))).id();
+      fixture.loop().runUntil(() -> fixture.sandbox().writes() >= writes);
       if (seed % 3 == 0) {
-        rig.sandbox().crash();
+        fixture.sandbox().crash();
       }
 
-      rig.await(
+      fixture.await(
           orrery ->
               orrery
                   .executions()
                   .cancel(id, kill ? Cancellation.KILL : Cancellation.CANCEL, "tester")
                   .exceptionally(hasEnded -> null));
-      rig.drive(id);
+      fixture.drive(id);
 
-      assertThat(rig.sandbox().storage().catalog().unfinishedExecutions()).isEmpty();
+      assertThat(fixture.sandbox().storage().catalog().unfinishedExecutions()).isEmpty();
       assertEachAttemptHasOneOutcomeAndNoneFollowsASuccess();
       assertThat(count("spoke")).isEqualTo(count("a_store") + count("z_store"));
     }
   }
 
   private int count(String nodeId) {
-    return rig.instances(nodeId).stream()
+    return fixture.instances(nodeId).stream()
         .flatMap(each -> each.runtimeProperties().get("count").stream())
         .mapToInt(count -> ((Value.Int) count).value().intValue())
         .sum();
@@ -303,25 +305,28 @@ class InstanceCrashTest {
   @Test
   void anOperationWhoseOutcomeCouldNotBeWrittenDoesNotRunAgain() {
     for (int seed = 0; seed < 20; seed++) {
-      rig.begin(seed)
+      fixture
+          .begin(seed)
           .task(
               "make",
               call -> {
                 EngineFixture.raise(EngineFixture.own(call), "made");
-                rig.sandbox().failWrites(1);
+                fixture.sandbox().failWrites(1);
                 var unused =
-                    rig.loop().after(Duration.ofMinutes(1), () -> rig.sandbox().failWrites(0));
+                    fixture
+                        .loop()
+                        .after(Duration.ofMinutes(1), () -> fixture.sandbox().failWrites(0));
                 return Outcome.done();
               });
-      rig.deploy(
+      fixture.deploy(
           folder,
           "node_templates: {a: {type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {create: test.make}}}}");
 
-      assertThat(rig.execute("install").error()).isEmpty();
+      assertThat(fixture.execute("install").error()).isEmpty();
 
-      assertThat(rig.labels()).containsExactly("a.create");
-      assertThat(rig.instance("a").runtimeProperties().get("made")).hasValue(Value.of(1));
-      rig.assertVerifies();
+      assertThat(fixture.labels()).containsExactly("a.create");
+      assertThat(fixture.instance("a").runtimeProperties().get("made")).hasValue(Value.of(1));
+      fixture.assertVerifies();
     }
   }
 }

@@ -25,12 +25,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RetryTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   /** Deploys {@code app}, whose create and stop have these settings, and two nodes around it. */
   private void deploy(String settings) {
-    rig.deploy(
+    fixture.deploy(
         folder,
         """
         dsl_definitions:
@@ -50,23 +50,25 @@ class RetryTest {
   }
 
   private List<Long> secondsOf(String label) {
-    return rig.runs(label).stream()
+    return fixture.runs(label).stream()
         .map(run -> Duration.between(EventLoop.EPOCH, run.at()).toSeconds())
         .toList();
   }
 
   @Test
   void aFailureIsRetriedToTheLimitAndThenStopsOnlyItsDependents() {
-    rig.task("op", any -> Outcome.failed("no disk")).taking("independent", Duration.ofMinutes(5));
+    fixture
+        .task("op", any -> Outcome.failed("no disk"))
+        .taking("independent", Duration.ofMinutes(5));
     deploy("");
 
-    ExecutionInfo execution = rig.execute("install");
+    ExecutionInfo execution = fixture.execute("install");
 
     assertThat(secondsOf("app.create")).containsExactly(0L, 10L, 20L);
     assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
     assertThat(execution.error())
-        .hasValue("create on %s failed: no disk".formatted(rig.instance("app").id()));
-    assertThat(rig.instances())
+        .hasValue("create on %s failed: no disk".formatted(fixture.instance("app").id()));
+    assertThat(fixture.instances())
         .extracting(NodeInstanceInfo::state)
         .containsExactly(
             InstanceState.CREATING, InstanceState.UNINITIALIZED, InstanceState.STARTED);
@@ -74,35 +76,35 @@ class RetryTest {
 
   @Test
   void anOperationsOwnSettingsBeatTheExecutions() {
-    rig.task(
+    fixture.task(
         "op",
         any -> {
           throw new IOException("thrown");
         });
     deploy("max_retries: 4, retry_interval: 1");
 
-    assertThat(rig.execute("install").failures().get(0).message()).contains("thrown");
+    assertThat(fixture.execute("install").failures().get(0).message()).contains("thrown");
     assertThat(secondsOf("app.create")).containsExactly(0L, 1L, 2L, 3L, 4L);
-    assertThat(rig.runs("app.create"))
+    assertThat(fixture.runs("app.create"))
         .extracting(run -> run.invocation().retryNumber())
         .containsExactly(0, 1, 2, 3, 4);
   }
 
   @Test
   void aRequestedDelayReplacesTheInterval() {
-    rig.task(
+    fixture.task(
         "op",
         call ->
             call.retryNumber() < 9 ? Outcome.retry("later", Duration.ofHours(1)) : Outcome.done());
     deploy("max_retries: -1");
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(secondsOf("app.create")).hasSize(10).endsWith(9 * 3600L);
   }
 
   @Test
   void anAbortIsNotRetriedAndItsWritesAreKept() {
-    rig.task(
+    fixture.task(
         "op",
         call -> {
           EngineFixture.own(call).set(ValuePath.of("reason"), Value.of("disk"));
@@ -110,16 +112,16 @@ class RetryTest {
         });
     deploy("");
 
-    rig.execute("install");
+    fixture.execute("install");
 
-    assertThat(rig.runs("app.create")).hasSize(1);
-    assertThat(rig.instance("app").runtimeProperties())
+    assertThat(fixture.runs("app.create")).hasSize(1);
+    assertThat(fixture.instance("app").runtimeProperties())
         .isEqualTo(EngineFixture.json("{'reason': 'disk'}"));
   }
 
   @Test
   void inputsAreEvaluatedAfreshForEachAttempt() {
-    rig.task(
+    fixture.task(
         "op",
         call -> {
           EngineFixture.raise(EngineFixture.own(call), "tries");
@@ -127,9 +129,9 @@ class RetryTest {
         });
     deploy("inputs: {seen: {get_attribute: [SELF, tries]}}");
 
-    rig.execute("install");
+    fixture.execute("install");
 
-    assertThat(rig.runs("app.create"))
+    assertThat(fixture.runs("app.create"))
         .extracting(run -> run.invocation().inputs().get("seen").orElseThrow().display())
         .containsExactly("null", "1", "2");
   }
@@ -153,30 +155,30 @@ class RetryTest {
               return Outcome.done();
             });
     for (EngineFixture.Task task : careless) {
-      rig.begin(1).task("op", task);
+      fixture.begin(1).task("op", task);
       deploy("");
 
-      assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.FAILED);
-      assertThat(rig.instance("app").state()).isEqualTo(InstanceState.CREATING);
+      assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.FAILED);
+      assertThat(fixture.instance("app").state()).isEqualTo(InstanceState.CREATING);
     }
   }
 
   @Test
   void aTimeOutIsFinal() {
-    rig.taking("op", Duration.ofHours(1));
+    fixture.taking("op", Duration.ofHours(1));
     deploy("timeout: 30");
 
-    assertThat(rig.execute("install").failures().get(0).message())
+    assertThat(fixture.execute("install").failures().get(0).message())
         .isEqualTo("timed out after 30 s");
-    assertThat(rig.runs("app.create")).hasSize(1);
+    assertThat(fixture.runs("app.create")).hasSize(1);
   }
 
   @Test
   void aRecoverableTimeOutIsRetried() {
-    rig.taking("op", Duration.ofHours(1));
+    fixture.taking("op", Duration.ofHours(1));
     deploy("timeout: 30, timeout_recoverable: true");
 
-    rig.execute("install");
+    fixture.execute("install");
 
     assertThat(secondsOf("app.create")).containsExactly(0L, 40L, 80L);
   }
@@ -184,76 +186,79 @@ class RetryTest {
   @ParameterizedTest
   @ValueSource(ints = {-400, 400})
   void aClockThatJumpsNeitherEndsACallNorLetsItRunOn(int days) {
-    rig.taking("op", Duration.ofHours(1));
+    fixture.taking("op", Duration.ofHours(1));
     deploy("timeout: 30");
-    rig.loop().after(Duration.ofSeconds(1), () -> rig.loop().jumpClock(Duration.ofDays(days)));
+    fixture
+        .loop()
+        .after(Duration.ofSeconds(1), () -> fixture.loop().jumpClock(Duration.ofDays(days)));
 
-    ExecutionInfo execution = rig.execute("install");
+    ExecutionInfo execution = fixture.execute("install");
 
     assertThat(execution.error().orElseThrow()).endsWith("timed out after 30 s");
     assertThat(execution.endedAt())
         .hasValue(EventLoop.EPOCH.plus(Duration.ofDays(days)).plusSeconds(30));
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
   void aClockThatIsSetBackDoesNotPutOffARetry() {
     Duration jump = Duration.ofDays(-400);
-    rig.task("op", call -> call.retryNumber() < 2 ? Outcome.failed("again") : Outcome.done());
+    fixture.task("op", call -> call.retryNumber() < 2 ? Outcome.failed("again") : Outcome.done());
     deploy("");
-    rig.loop().after(Duration.ofSeconds(1), () -> rig.loop().jumpClock(jump));
+    fixture.loop().after(Duration.ofSeconds(1), () -> fixture.loop().jumpClock(jump));
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
 
     assertThat(secondsOf("app.create"))
         .containsExactly(0L, jump.toSeconds() + 10, jump.toSeconds() + 20);
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
   void aTimeOutOfDaysIsKeptToo() {
-    rig.taking("op", Duration.ofDays(9));
+    fixture.taking("op", Duration.ofDays(9));
     deploy("timeout: 200000");
 
-    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(200_000));
+    assertThat(fixture.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(200_000));
   }
 
   @Test
   void anIgnoredFailureIsNotRetriedButARequestedRetryIs() {
     deploy("");
-    rig.execute("install");
-    rig.task(
+    fixture.execute("install");
+    fixture.task(
         "op",
         call ->
             call.retryNumber() == 0
                 ? Outcome.retry("busy", Duration.ZERO)
                 : Outcome.failed("stuck"));
 
-    ExecutionInfo execution = rig.execute("uninstall", "{'ignore_failure': true}");
+    ExecutionInfo execution = fixture.execute("uninstall", "{'ignore_failure': true}");
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(rig.labels()).endsWith("app.stop", "app.stop", "app.delete");
-    assertThat(rig.instances())
+    assertThat(fixture.labels()).endsWith("app.stop", "app.stop", "app.delete");
+    assertThat(fixture.instances())
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.DELETED);
   }
 
   @Test
   void tenMinutesAfterAFailureNothingStartsButWhatRunsIsLeftToEnd() {
-    rig.task("op", any -> Outcome.aborted("no")).taking("independent", Duration.ofDays(1));
+    fixture.task("op", any -> Outcome.aborted("no")).taking("independent", Duration.ofDays(1));
     deploy("");
 
-    ExecutionInfo execution = rig.execute("install");
+    ExecutionInfo execution = fixture.execute("install");
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
     assertThat(execution.endedAt()).hasValue(EventLoop.EPOCH.plus(Duration.ofDays(1)));
-    assertThat(rig.instance("independent").state()).isEqualTo(InstanceState.STARTED);
+    assertThat(fixture.instance("independent").state()).isEqualTo(InstanceState.STARTED);
   }
 
   @Test
   void anOperationThatWaitsOutlastsAFailureElsewhere() {
     Duration hour = Duration.ofHours(1);
-    rig.task("op", any -> Outcome.aborted("no"))
+    fixture
+        .task("op", any -> Outcome.aborted("no"))
         .task(
             "independent",
             call ->
@@ -262,15 +267,15 @@ class RetryTest {
                     : Outcome.done());
     deploy("");
 
-    rig.execute("install");
+    fixture.execute("install");
 
-    assertThat(rig.instance("independent").state()).isEqualTo(InstanceState.STARTED);
+    assertThat(fixture.instance("independent").state()).isEqualTo(InstanceState.STARTED);
   }
 
   @Test
   void noMoreOperationsRunAtOnceThanTheEngineAllows() {
-    rig.taking("op", Duration.ofSeconds(1));
-    rig.deploy(
+    fixture.taking("op", Duration.ofSeconds(1));
+    fixture.deploy(
         folder,
         """
         node_templates:
@@ -280,7 +285,7 @@ class RetryTest {
             interfaces: {cloudify.interfaces.lifecycle: {create: test.op}}
         """);
 
-    rig.execute("install");
+    fixture.execute("install");
 
     assertThat(
             secondsOf("app.create").stream()

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SharedTargetTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   static String fanIn(int sources, String side) {
@@ -64,9 +64,9 @@ class SharedTargetTest {
     return Outcome.done();
   }
 
-  static void assertAllJoinedOnce(EngineFixture rig) {
-    List<NodeInstanceInfo> spokes = rig.instances("spoke");
-    Value members = rig.instance("hub").runtimeProperties().get("members").orElseThrow();
+  static void assertAllJoinedOnce(EngineFixture fixture) {
+    List<NodeInstanceInfo> spokes = fixture.instances("spoke");
+    Value members = fixture.instance("hub").runtimeProperties().get("members").orElseThrow();
     assertThat(((Value.Items) members).values())
         .containsExactlyInAnyOrderElementsOf(
             spokes.stream().map(each -> Value.of(each.id())).toList());
@@ -78,37 +78,37 @@ class SharedTargetTest {
   @ParameterizedTest
   @ValueSource(strings = {"source", "target"})
   void twoHundredSourcesLeaveTwoHundredEntriesWithoutUsingARetry(String side) {
-    rig.task("join", SharedTargetTest::join).taking("join", Duration.ofSeconds(1));
-    rig.deploy(folder, fanIn(200, side));
+    fixture.task("join", SharedTargetTest::join).taking("join", Duration.ofSeconds(1));
+    fixture.deploy(folder, fanIn(200, side));
 
-    ExecutionInfo execution = rig.execute(EngineFixture.request("install").withTaskRetries(0));
+    ExecutionInfo execution = fixture.execute(EngineFixture.request("install").withTaskRetries(0));
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertAllJoinedOnce(rig);
-    assertThat(rig.runs()).hasSize(200);
+    assertAllJoinedOnce(fixture);
+    assertThat(fixture.runs()).hasSize(200);
   }
 
   @Test
   void aCheckpointAfterAWriteToTheOtherEndWaitsForTheOutcome() {
-    rig.taking("join", Duration.ofSeconds(1));
-    rig.task(
+    fixture.taking("join", Duration.ofSeconds(1));
+    fixture.task(
         "join",
         call -> {
           join(call);
           call.checkpoint();
           return Outcome.done();
         });
-    rig.deploy(folder, fanIn(5, "source"));
+    fixture.deploy(folder, fanIn(5, "source"));
 
-    rig.execute("install");
+    fixture.execute("install");
 
-    assertAllJoinedOnce(rig);
+    assertAllJoinedOnce(fixture);
   }
 
   @Test
   void writersOfDifferentKeysRunOnceAndInParallel() {
-    rig.taking("join", Duration.ofSeconds(1));
-    rig.task(
+    fixture.taking("join", Duration.ofSeconds(1));
+    fixture.task(
         "join",
         call -> {
           Subject.OfRelationship link = (Subject.OfRelationship) call.subject();
@@ -117,19 +117,19 @@ class SharedTargetTest {
           target.set(ValuePath.of("written_without_reading"), Value.of(link.source().id()));
           return Outcome.done();
         });
-    rig.deploy(folder, fanIn(10, "source").replaceAll("inputs: .*", ""));
+    fixture.deploy(folder, fanIn(10, "source").replaceAll("inputs: .*", ""));
 
-    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(1));
+    assertThat(fixture.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(1));
 
-    assertThat(rig.runs()).hasSize(10);
-    Value members = rig.instance("hub").runtimeProperties().get("members").orElseThrow();
+    assertThat(fixture.runs()).hasSize(10);
+    Value members = fixture.instance("hub").runtimeProperties().get("members").orElseThrow();
     assertThat(((Value.Dict) members).entries()).hasSize(10);
   }
 
   @Test
   void aValueThatCameAsAnInputCountsAsRead() {
-    rig.taking("join", Duration.ofSeconds(1));
-    rig.task(
+    fixture.taking("join", Duration.ofSeconds(1));
+    fixture.task(
         "join",
         call -> {
           String last =
@@ -140,24 +140,24 @@ class SharedTargetTest {
               .set(ValuePath.of("last"), Value.of(last + "x"));
           return Outcome.done();
         });
-    rig.deploy(folder, fanIn(5, "source"));
+    fixture.deploy(folder, fanIn(5, "source"));
 
-    rig.execute("install");
+    fixture.execute("install");
 
-    assertThat(rig.instance("hub").runtimeProperties())
+    assertThat(fixture.instance("hub").runtimeProperties())
         .isEqualTo(EngineFixture.json("{'last': 'xxxxx'}"));
   }
 
   @Test
   void aNodesOperationCannotWriteToItsTargets() {
-    rig.task(
+    fixture.task(
         "meddle",
         call -> {
           InstanceHandle target = call.subject().runner().relationships().get(0).target();
           target.runtimeProperties().set(ValuePath.of("x"), Value.of(1));
           return Outcome.done();
         });
-    rig.deploy(
+    fixture.deploy(
         folder,
         """
         node_templates:
@@ -168,8 +168,8 @@ class SharedTargetTest {
             relationships: [{type: cloudify.relationships.depends_on, target: db}]
         """);
 
-    assertThat(rig.execute("install").error().orElseThrow()).contains("read-only");
-    assertThat(rig.instance("db").runtimeProperties().entries()).isEmpty();
+    assertThat(fixture.execute("install").error().orElseThrow()).contains("read-only");
+    assertThat(fixture.instance("db").runtimeProperties().entries()).isEmpty();
   }
 
   private static RuntimeProperties target(Invocation call) {
@@ -178,46 +178,47 @@ class SharedTargetTest {
 
   @Test
   void sourcesThatOnlyReadOrKeepToTheirOwnKeysTakeTwiceTheTimeOfOne() {
-    rig.taking("join", Duration.ofSeconds(1));
-    rig.task(
+    fixture.taking("join", Duration.ofSeconds(1));
+    fixture.task(
         "join",
         call -> {
           Value all = target(call).get(ValuePath.WHOLE).orElseThrow();
           target(call).set(ValuePath.of(call.subject().runner().id()), Value.of(all.truthy()));
           return Outcome.done();
         });
-    rig.deploy(folder, fanIn(16, "source"));
+    fixture.deploy(folder, fanIn(16, "source"));
 
-    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(2));
-    assertThat(rig.runs()).hasSize(16);
+    assertThat(fixture.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(2));
+    assertThat(fixture.runs()).hasSize(16);
   }
 
   @Test
   void theWaitForATurnIsNoPartOfATimeOut() {
-    rig.task("join", SharedTargetTest::join).taking("join", Duration.ofSeconds(2));
-    rig.deploy(folder, fanIn(5, "source").replace("inputs:", "timeout: 3\n              inputs:"));
+    fixture.task("join", SharedTargetTest::join).taking("join", Duration.ofSeconds(2));
+    fixture.deploy(
+        folder, fanIn(5, "source").replace("inputs:", "timeout: 3\n              inputs:"));
 
-    assertThat(rig.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(10));
-    assertAllJoinedOnce(rig);
+    assertThat(fixture.execute("install").endedAt()).hasValue(EventLoop.EPOCH.plusSeconds(10));
+    assertAllJoinedOnce(fixture);
   }
 
   /** The first source only reads, so that the other two go on to write side by side. */
   private void deployTwoThatMeet() {
     AtomicInteger runs = new AtomicInteger();
-    rig.taking("join", Duration.ofSeconds(1));
-    rig.task("join", call -> runs.getAndIncrement() == 0 ? Outcome.done() : join(call));
-    rig.deploy(folder, fanIn(3, "source"));
+    fixture.taking("join", Duration.ofSeconds(1));
+    fixture.task("join", call -> runs.getAndIncrement() == 0 ? Outcome.done() : join(call));
+    fixture.deploy(folder, fanIn(3, "source"));
   }
 
   @Test
   void aConflictThatStillHappensIsARetry() {
     deployTwoThatMeet();
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(rig.runs())
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.runs())
         .extracting(run -> run.invocation().retryNumber())
         .containsExactly(0, 0, 0, 1);
-    assertThat(rig.journal())
+    assertThat(fixture.journal())
         .filteredOn(row -> row.type().equals("operation-rescheduled"))
         .extracting(JournalRow::payload)
         .singleElement()
@@ -230,34 +231,38 @@ class SharedTargetTest {
     deployTwoThatMeet();
 
     assertThat(
-            rig.execute(EngineFixture.request("install").withTaskRetries(0)).error().orElseThrow())
+            fixture
+                .execute(EngineFixture.request("install").withTaskRetries(0))
+                .error()
+                .orElseThrow())
         .contains("members is in conflict");
-    assertThat(rig.runs()).hasSize(3);
-    assertThat(rig.instances("spoke"))
+    assertThat(fixture.runs()).hasSize(3);
+    assertThat(fixture.instances("spoke"))
         .filteredOn(each -> each.runtimeProperties().get("joins").isPresent())
         .hasSize(2);
   }
 
   @Test
   void aKillStoresTheWritesToBothEnds() {
-    rig.task("join", SharedTargetTest::join).taking("join", Duration.ofHours(1));
-    rig.deploy(folder, fanIn(1, "source"));
+    fixture.task("join", SharedTargetTest::join).taking("join", Duration.ofHours(1));
+    fixture.deploy(folder, fanIn(1, "source"));
 
-    rig.cancel(rig.startUntil("install", "spoke>hub.source.establish"), Cancellation.KILL);
+    fixture.cancel(fixture.startUntil("install", "spoke>hub.source.establish"), Cancellation.KILL);
 
-    assertAllJoinedOnce(rig);
+    assertAllJoinedOnce(fixture);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"source", "target"})
   void aCommitStoresBothEndsWhileTheAttemptRuns(String side) {
     List<Boolean> listed = new ArrayList<>();
-    rig.task(
+    fixture.task(
         "join",
         call -> {
           join(call);
           assertThat(call.commit()).isTrue();
-          listed.add(rig.journal().stream().anyMatch(row -> row.type().equals("changes-applied")));
+          listed.add(
+              fixture.journal().stream().anyMatch(row -> row.type().equals("changes-applied")));
           target(call).set(ValuePath.of("second"), Value.of(1));
           EngineFixture.raise(
               ((Subject.OfRelationship) call.subject()).source().runtimeProperties(), "more");
@@ -265,27 +270,29 @@ class SharedTargetTest {
           target(call).set(ValuePath.of("third"), Value.of(1));
           return Outcome.done();
         });
-    rig.deploy(folder, fanIn(3, side));
+    fixture.deploy(folder, fanIn(3, side));
 
-    rig.execute("install");
+    fixture.execute("install");
 
     assertThat(listed).containsExactly(true, true, true);
-    assertAllJoinedOnce(rig);
-    assertThat(rig.instance("hub").runtimeProperties().entries()).containsKeys("second", "third");
-    rig.assertVerifies();
+    assertAllJoinedOnce(fixture);
+    assertThat(fixture.instance("hub").runtimeProperties().entries())
+        .containsKeys("second", "third");
+    fixture.assertVerifies();
   }
 
   @Test
   void aNodeThatOnlyReadsFreesNoWriterOfAnotherNode() {
-    rig.taking("join", Duration.ofSeconds(1));
-    rig.task(
+    fixture.taking("join", Duration.ofSeconds(1));
+    fixture.task(
         "join",
         call -> call.subject().runner().nodeId().equals("spoke") ? join(call) : Outcome.done());
     String spokes = fanIn(4, "source");
-    rig.deploy(
+    fixture.deploy(
         folder, spokes + spokes.substring(spokes.indexOf("  spoke:")).replace("spoke", "a_reader"));
 
-    assertThat(rig.execute(EngineFixture.request("install").withTaskRetries(0)).error()).isEmpty();
-    assertAllJoinedOnce(rig);
+    assertThat(fixture.execute(EngineFixture.request("install").withTaskRetries(0)).error())
+        .isEmpty();
+    assertAllJoinedOnce(fixture);
   }
 }

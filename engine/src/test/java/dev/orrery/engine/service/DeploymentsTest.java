@@ -56,7 +56,7 @@ class DeploymentsTest {
       """;
 
   @RegisterExtension
-  final EngineFixture rig =
+  final EngineFixture fixture =
       new EngineFixture()
           .task(
               "read",
@@ -72,56 +72,56 @@ class DeploymentsTest {
   @TempDir Path folder;
 
   private Outputs outputs() {
-    return rig.await(orrery -> orrery.deployments().outputs(EngineFixture.ID));
+    return fixture.await(orrery -> orrery.deployments().outputs(EngineFixture.ID));
   }
 
   private DeploymentState state() {
-    return rig.await(orrery -> orrery.deployments().get(EngineFixture.ID)).state();
+    return fixture.await(orrery -> orrery.deployments().get(EngineFixture.ID)).state();
   }
 
   private void delete(boolean force) {
-    rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, force, "tester"));
+    fixture.await(orrery -> orrery.deployments().delete(EngineFixture.ID, force, "tester"));
   }
 
   @Test
   void goesFromCreatedThroughStartedAndStoppedToGone() {
-    assertThat(rig.deploy(folder, BLUEPRINT).state()).isEqualTo(DeploymentState.CREATED);
-    rig.execute("install");
+    assertThat(fixture.deploy(folder, BLUEPRINT).state()).isEqualTo(DeploymentState.CREATED);
+    fixture.execute("install");
     assertThat(state()).isEqualTo(DeploymentState.STARTED);
     assertThatThrownBy(() -> delete(false)).hasMessageContaining("3 live instances");
-    rig.execute("uninstall");
+    fixture.execute("uninstall");
     assertThat(state()).isEqualTo(DeploymentState.STOPPED);
 
     delete(false);
 
     assertThatThrownBy(this::state).hasMessage("there is no deployment 'demo'");
-    assertThat(rig.sandbox().storage().catalog().executions()).isEmpty();
+    assertThat(fixture.sandbox().storage().catalog().executions()).isEmpty();
   }
 
   @Test
   void oneThatIsCreatedAgainHasNewInstances() {
-    rig.deploy(folder, BLUEPRINT);
-    rig.execute("install");
-    String before = rig.instance("app").id();
+    fixture.deploy(folder, BLUEPRINT);
+    fixture.execute("install");
+    String before = fixture.instance("app").id();
     delete(true);
 
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
 
-    assertThat(rig.instance("app").id()).matches("app_[a-z0-9]{6}").isNotEqualTo(before);
-    assertThat(rig.instance("app").state()).isEqualTo(InstanceState.UNINITIALIZED);
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.instance("app").id()).matches("app_[a-z0-9]{6}").isNotEqualTo(before);
+    assertThat(fixture.instance("app").state()).isEqualTo(InstanceState.UNINITIALIZED);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
   }
 
   @Test
   void aDeleteThatIsSentAgainSparesASuccessor() {
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
     DeploymentChange delete =
         new DeploymentChange.Delete(EventLoop.EPOCH.minusSeconds(1), true, "tester");
 
     DeploymentDecision decision =
         delete.decide(
             EngineFixture.ID,
-            DeploymentReplay.of(rig.sandbox().storage(), EngineFixture.ID).deployment(),
+            DeploymentReplay.of(fixture.sandbox().storage(), EngineFixture.ID).deployment(),
             EventLoop.EPOCH);
 
     assertThat(decision).isEqualTo(new DeploymentDecision(List.of(), new DeploymentReply.Done()));
@@ -129,45 +129,45 @@ class DeploymentsTest {
 
   @Test
   void applyingTheSameFilesAgainJournalsNothing() {
-    rig.deploy(folder, BLUEPRINT);
-    rig.execute("install");
-    List<JournalRow> before = rig.journal();
+    fixture.deploy(folder, BLUEPRINT);
+    fixture.execute("install");
+    List<JournalRow> before = fixture.journal();
 
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
 
-    assertThat(rig.journal()).isEqualTo(before);
+    assertThat(fixture.journal()).isEqualTo(before);
   }
 
   @Test
   void changedFilesAreAdoptedOnlyWhenApplied() throws IOException {
     Files.writeString(folder.resolve("note.txt"), "broken");
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
     Files.writeString(folder.resolve("note.txt"), "mended");
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.FAILED);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.FAILED);
 
-    rig.deploy(folder, "# a comment moves every line\n" + BLUEPRINT);
+    fixture.deploy(folder, "# a comment moves every line\n" + BLUEPRINT);
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(outputs().values()).isEqualTo(EngineFixture.json("{'port': 80, 'text': 'mended'}"));
   }
 
   @Test
   void aFileIsFoundUnderTheNameThatANamespacedImportGivesIt() throws IOException {
     Files.writeString(folder.resolve("a--b.sh"), "found");
-    rig.task(
+    fixture.task(
         "read",
         call ->
             call.resource("outer--inner--a--b.sh").isPresent()
                 ? Outcome.done()
                 : Outcome.aborted("missing"));
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
 
-    assertThat(rig.execute("install").error()).isEmpty();
+    assertThat(fixture.execute("install").error()).isEmpty();
   }
 
   @Test
   void aBlueprintMayGiveABuiltInWorkflowAnotherNameAndOtherDefaults() {
-    rig.deploy(
+    fixture.deploy(
         folder,
         """
         inputs: {lenient: {default: true}}
@@ -178,20 +178,21 @@ class DeploymentsTest {
             parameters: {ignore_failure: {default: {get_input: lenient}}}
         """);
 
-    assertThat(rig.execute("remove").parameters().get("ignore_failure")).hasValue(Value.of(true));
+    assertThat(fixture.execute("remove").parameters().get("ignore_failure"))
+        .hasValue(Value.of(true));
   }
 
   @Test
   void changedInputsAreAdoptedOnlyWhileNothingIsLive() {
     Bundle bundle = EngineFixture.bundle(folder, BLUEPRINT);
     Arguments other = Arguments.none().withText("port", "8080");
-    rig.apply(bundle, Arguments.none());
-    rig.execute("install");
+    fixture.apply(bundle, Arguments.none());
+    fixture.execute("install");
 
-    assertThatThrownBy(() -> rig.apply(bundle, other))
+    assertThatThrownBy(() -> fixture.apply(bundle, other))
         .hasMessageContainingAll("live", "deployments update");
-    rig.execute("uninstall");
-    rig.apply(bundle, other);
+    fixture.execute("uninstall");
+    fixture.apply(bundle, other);
 
     assertThat(outputs().values().get("port")).hasValue(Value.of(8080));
   }
@@ -200,30 +201,30 @@ class DeploymentsTest {
   void wrongInputsAreAllNamedAndStoreNothing() {
     Arguments wrong = Arguments.none().withText("port", "eighty").withText("colour", "red");
 
-    assertThatThrownBy(() -> rig.apply(EngineFixture.bundle(folder, BLUEPRINT), wrong))
+    assertThatThrownBy(() -> fixture.apply(EngineFixture.bundle(folder, BLUEPRINT), wrong))
         .isInstanceOf(InvalidInput.class)
         .hasMessageContainingAll("port", "colour");
-    assertThat(rig.journal()).isEmpty();
-    assertThat(rig.sandbox().storage().catalog().blueprints()).isEmpty();
+    assertThat(fixture.journal()).isEmpty();
+    assertThat(fixture.sandbox().storage().catalog().blueprints()).isEmpty();
   }
 
   @Test
   void aBlueprintThatSomeoneUploadedIsNeitherReplacedNorDeletedUnderADeployment() {
     Bundle bundle = EngineFixture.bundle(folder, BLUEPRINT);
-    rig.await(orrery -> orrery.blueprints().upload(EngineFixture.ID, bundle, "tester"));
-    rig.await(
+    fixture.await(orrery -> orrery.blueprints().upload(EngineFixture.ID, bundle, "tester"));
+    fixture.await(
         orrery ->
             orrery.deployments().create(EngineFixture.ID, DeploymentRequest.of("other", "tester")));
 
-    assertThatThrownBy(() -> rig.deploy(folder, BLUEPRINT + "description: changed"))
+    assertThatThrownBy(() -> fixture.deploy(folder, BLUEPRINT + "description: changed"))
         .hasMessageContaining("another blueprint");
-    assertThatThrownBy(() -> rig.await(orrery -> orrery.blueprints().delete(EngineFixture.ID)))
+    assertThatThrownBy(() -> fixture.await(orrery -> orrery.blueprints().delete(EngineFixture.ID)))
         .hasMessageContaining("has deployments: other");
   }
 
   @Test
   void anOutputWithNoValueDoesNotHideTheOthers() {
-    rig.deploy(folder, BLUEPRINT + "  which: {value: {get_attribute: [pair, x]}}");
+    fixture.deploy(folder, BLUEPRINT + "  which: {value: {get_attribute: [pair, x]}}");
 
     assertThat(outputs().values().get("port")).hasValue(Value.of(80));
     assertThat(outputs().errors()).containsOnlyKeys("which");
@@ -233,11 +234,11 @@ class DeploymentsTest {
   void whatIsReadLaterIsWhatWasWatched() {
     List<Activity> watched = new ArrayList<>();
     List<Activity> read = new ArrayList<>();
-    rig.sandbox().engine().activities().watch(EngineFixture.ID, watched::add);
-    rig.deploy(folder, BLUEPRINT);
-    rig.execute("install");
+    fixture.sandbox().engine().activities().watch(EngineFixture.ID, watched::add);
+    fixture.deploy(folder, BLUEPRINT);
+    fixture.execute("install");
 
-    rig.await(orrery -> orrery.activities().read(EngineFixture.ID, read::add));
+    fixture.await(orrery -> orrery.activities().read(EngineFixture.ID, read::add));
 
     assertThat(read).containsExactlyInAnyOrderElementsOf(watched);
     assertThat(read.stream().filter(each -> each.operation().isPresent()))
@@ -249,13 +250,13 @@ class DeploymentsTest {
   void closingAWatchLeavesAnotherWithTheSameListener() {
     List<Activity> watched = new ArrayList<>();
     Consumer<Activity> listener = watched::add;
-    Activities activities = rig.sandbox().engine().activities();
+    Activities activities = fixture.sandbox().engine().activities();
     Activities.Watch first = activities.watchWithEffects(EngineFixture.ID, listener);
     activities.watchWithEffects(EngineFixture.ID, listener);
 
     first.close();
     first.close();
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
 
     assertThat(watched).isNotEmpty().doesNotHaveDuplicates();
   }
@@ -273,19 +274,20 @@ class DeploymentsTest {
   private boolean pausesAfter(int kept) {
     List<Activity> watched = new ArrayList<>();
     AtomicLong writes = new AtomicLong();
-    rig.begin(0).deploy(folder, BLUEPRINT);
-    rig.sandbox().engine().activities().watch(EngineFixture.ID, watched::add);
-    rig.sandbox()
+    fixture.begin(0).deploy(folder, BLUEPRINT);
+    fixture.sandbox().engine().activities().watch(EngineFixture.ID, watched::add);
+    fixture
+        .sandbox()
         .storage()
         .decideWritesBy(
             () ->
                 writes.incrementAndGet() > kept
-                        && rig.loop().instant().isBefore(EventLoop.EPOCH.plusSeconds(60))
+                        && fixture.loop().instant().isBefore(EventLoop.EPOCH.plusSeconds(60))
                     ? MemoryStorage.WriteOutcome.LOST
                     : MemoryStorage.WriteOutcome.STORED,
             () -> true);
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
     boolean failed = writes.get() > kept;
     assertThat(watched)
         .as("after write %d", kept)
@@ -296,17 +298,17 @@ class DeploymentsTest {
 
   @Test
   void aFloodOfLogLinesKeepsItsBeginningAndItsEnd() {
-    rig.task(
+    fixture.task(
         "read",
         call -> {
           IntStream.rangeClosed(1, 50_000).forEach(line -> call.log(LogLevel.INFO, "line " + line));
           return Outcome.done();
         });
-    rig.deploy(folder, BLUEPRINT);
-    String id = rig.execute("install").id();
+    fixture.deploy(folder, BLUEPRINT);
+    String id = fixture.execute("install").id();
     List<Activity> read = new ArrayList<>();
 
-    rig.await(orrery -> orrery.activities().readExecution(id, read::add));
+    fixture.await(orrery -> orrery.activities().readExecution(id, read::add));
 
     assertThat(read.stream().filter(Activity::isLogLine).map(Activity::message))
         .hasSize(10_101)

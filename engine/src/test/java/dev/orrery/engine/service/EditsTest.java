@@ -19,23 +19,23 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class EditsTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   private NodeInstanceInfo before;
 
   @BeforeEach
   void install(@TempDir Path folder) {
-    rig.task(
+    fixture.task(
         "create",
         call -> {
           EngineFixture.own(call).set(ValuePath.of("url"), Sensitives.mark(Value.of("hush-hush")));
           EngineFixture.own(call).set(ValuePath.of("old"), Value.of(1));
           return Outcome.done();
         });
-    rig.deploy(
+    fixture.deploy(
         folder,
         "node_templates: {db: {type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {create: test.create}}}}");
-    rig.execute("install");
-    before = rig.instance("db");
+    fixture.execute("install");
+    before = fixture.instance("db");
   }
 
   private void edit(String properties) {
@@ -47,20 +47,20 @@ class EditsTest {
             Optional.empty(),
             Optional.of((Value.Dict) EngineFixture.json(properties)),
             "ann");
-    assertThat(rig.await(orrery -> orrery.deployments().edit(edit)).error()).isEmpty();
+    assertThat(fixture.await(orrery -> orrery.deployments().edit(edit)).error()).isEmpty();
   }
 
   @Test
   void propertiesAreReplacedInOneEventAndWhatWasSensitiveStaysSo() {
     edit("{'url': 'hush-hush', 'copy': 'at hush-hush', 'call': {'get_input': 'x'}}");
 
-    assertThat(rig.instance("db").version()).isEqualTo(before.version() + 1);
-    assertThat(Sensitives.mask(rig.instance("db").runtimeProperties()))
+    assertThat(fixture.instance("db").version()).isEqualTo(before.version() + 1);
+    assertThat(Sensitives.mask(fixture.instance("db").runtimeProperties()))
         .isEqualTo(
             EngineFixture.json(
                 "{'url': '********', 'copy': '********', 'call': {'get_input': 'x'}}"));
-    assertThat(rig.journal().toString()).doesNotContain("hush-hush");
-    rig.assertVerifies();
+    assertThat(fixture.journal().toString()).doesNotContain("hush-hush");
+    fixture.assertVerifies();
   }
 
   @Test
@@ -69,16 +69,17 @@ class EditsTest {
 
     assertThatThrownBy(() -> edit("{'a': 2}"))
         .hasMessageContaining("has changed since it was read");
-    assertThat(rig.instance("db").runtimeProperties()).isEqualTo(EngineFixture.json("{'a': 1}"));
+    assertThat(fixture.instance("db").runtimeProperties())
+        .isEqualTo(EngineFixture.json("{'a': 1}"));
   }
 
   @Test
   void theWorkflowSetsAStateThatExists() {
     String parameters = "{'node_instance_id': '" + before.id() + "', 'state': '%s'}";
 
-    assertThatThrownBy(() -> rig.execute("edit_instance", parameters.formatted("odd")))
+    assertThatThrownBy(() -> fixture.execute("edit_instance", parameters.formatted("odd")))
         .hasMessageContaining("'odd' is no state");
-    rig.execute("edit_instance", parameters.formatted("stopped"));
-    assertThat(rig.instance("db").state()).isEqualTo(InstanceState.STOPPED);
+    fixture.execute("edit_instance", parameters.formatted("stopped"));
+    assertThat(fixture.instance("db").state()).isEqualTo(InstanceState.STOPPED);
   }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class IdempotencyKeysTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   private static ExecutionRequest keyed(String workflow, String parameters) {
@@ -27,26 +27,26 @@ class IdempotencyKeysTest {
 
   @Test
   void aKeyStandsForOneRequestAlsoAfterLaterExecutions() {
-    rig.deploy(folder, "node_templates: {a: {type: cloudify.nodes.Root}}");
+    fixture.deploy(folder, "node_templates: {a: {type: cloudify.nodes.Root}}");
     String given = "{'password': 'first', 'sizes': {'a': 1, 'b': 2}}";
-    String id = rig.execute(keyed("install", given)).id();
+    String id = fixture.execute(keyed("install", given)).id();
 
     for (int later = 0; later < 2; later++) {
       String reordered = "{'sizes': {'b': 2, 'a': 1}, 'password': 'first'}";
-      assertThat(rig.execute(keyed("install", reordered)).id()).isEqualTo(id);
+      assertThat(fixture.execute(keyed("install", reordered)).id()).isEqualTo(id);
       for (ExecutionRequest other :
           List.of(
               keyed("uninstall", given),
               keyed("install", given.replace("first", "second")),
               keyed("install", "{'password': 'first'}"),
               keyed("install", given).withTaskRetries(7))) {
-        assertThatThrownBy(() -> rig.execute(other))
+        assertThatThrownBy(() -> fixture.execute(other))
             .isInstanceOfSatisfying(
                 Refusal.class,
                 refusal -> assertThat(refusal.reason()).isEqualTo(Refusal.Reason.CONFLICT))
             .hasMessageContainingAll("idempotency key 'k'", id);
       }
-      rig.execute("stop");
+      fixture.execute("stop");
     }
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AvailabilityTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   private void deploy(String rules) {
@@ -26,7 +26,8 @@ class AvailabilityTest {
         workflows:
           guarded: {mapping: test.guarded, availability_rules: %s}
         """;
-    rig.workflow(SampleWorkflows.of("guarded", context -> Next.success()))
+    fixture
+        .workflow(SampleWorkflows.of("guarded", context -> Next.success()))
         .deploy(folder, blueprint.formatted(rules));
   }
 
@@ -42,11 +43,12 @@ class AvailabilityTest {
           """)
   void aRuleThatDoesNotHoldRefusesTheWorkflow(String rules, String installed, String why) {
     deploy(rules);
-    rig.execute("install", "{'node_ids': %s}".formatted(installed));
-    int rows = rig.journal().size();
+    fixture.execute("install", "{'node_ids': %s}".formatted(installed));
+    int rows = fixture.journal().size();
 
-    assertThatThrownBy(() -> rig.execute("guarded")).hasMessageContainingAll("not available", why);
-    assertThat(rig.journal()).hasSize(rows);
+    assertThatThrownBy(() -> fixture.execute("guarded"))
+        .hasMessageContainingAll("not available", why);
+    assertThat(fixture.journal()).hasSize(rows);
   }
 
   @Test
@@ -54,7 +56,8 @@ class AvailabilityTest {
     deploy(
         "{available: true, node_types_required: [cloudify.nodes.Root], node_instances_active: [none]}");
 
-    assertThat(rig.execute("guarded").status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThatThrownBy(() -> rig.execute("uninstall")).hasMessageContaining("nothing is installed");
+    assertThat(fixture.execute("guarded").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThatThrownBy(() -> fixture.execute("uninstall"))
+        .hasMessageContaining("nothing is installed");
   }
 }

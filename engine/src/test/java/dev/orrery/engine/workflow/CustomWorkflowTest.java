@@ -37,25 +37,25 @@ class CustomWorkflowTest {
             ops: {probe: test.probe, repair: test.op, cheer: test.op}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @Test
   void aLaterPhaseSeesResultsAndMemosAndMayAddInstancesWhereverTheEngineCrashes() {
-    rig.task("probe", call -> Outcome.done(call.inputs().get("load").orElseThrow()));
-    rig.workflow(SampleWorkflows.of("grow", CustomWorkflowTest::grow));
+    fixture.task("probe", call -> Outcome.done(call.inputs().get("load").orElseThrow()));
+    fixture.workflow(SampleWorkflows.of("grow", CustomWorkflowTest::grow));
     int write = 0;
     do {
       int crashAt = ++write;
-      rig.begin(write).deploy(folder, BLUEPRINT);
-      rig.sandbox().crashAfterWriteIf(() -> rig.sandbox().writes() == crashAt + 1);
+      fixture.begin(write).deploy(folder, BLUEPRINT);
+      fixture.sandbox().crashAfterWriteIf(() -> fixture.sandbox().writes() == crashAt + 1);
 
-      assertThat(rig.execute("grow").status()).isEqualTo(ExecutionStatus.TERMINATED);
+      assertThat(fixture.execute("grow").status()).isEqualTo(ExecutionStatus.TERMINATED);
 
-      assertThat(rig.instances()).hasSize(2);
-      assertThat(rig.instances().get(1).runtimeProperties())
+      assertThat(fixture.instances()).hasSize(2);
+      assertThat(fixture.instances().get(1).runtimeProperties())
           .isEqualTo(EngineFixture.json("{'load': 9, 'memo': 'noted'}"));
-    } while (rig.sandbox().crashes() > 0);
+    } while (fixture.sandbox().crashes() > 0);
     assertThat(write).isGreaterThan(5);
   }
 
@@ -92,8 +92,8 @@ class CustomWorkflowTest {
 
   @Test
   void anEdgeIsTakenOnSuccessOrOnFailure() {
-    rig.task("probe", any -> Outcome.failed("down")).taking("op", Duration.ofDays(1));
-    rig.workflow(
+    fixture.task("probe", any -> Outcome.failed("down")).taking("op", Duration.ofDays(1));
+    fixture.workflow(
         SampleWorkflows.onePhase(
             "check",
             (context, schedule) -> {
@@ -104,18 +104,18 @@ class CustomWorkflowTest {
               schedule.order(probe, schedule.add(app, List.of(Step.run("ops.cheer"))));
               schedule.orderOnFailure(probe, schedule.add(app, List.of(Step.run("ops.repair"))));
             }));
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
 
-    ExecutionInfo execution = rig.execute("check");
+    ExecutionInfo execution = fixture.execute("check");
 
     assertThat(execution.error().orElseThrow()).endsWith("failed: down");
     assertThat(execution.endedAt()).hasValue(EventLoop.EPOCH.plus(Duration.ofDays(1)));
-    assertThat(rig.labels()).containsExactly("app.probe", "app.repair");
+    assertThat(fixture.labels()).containsExactly("app.probe", "app.repair");
   }
 
   @Test
   void aScheduleThatMeansNothingIsRefused() {
-    rig.workflow(
+    fixture.workflow(
         SampleWorkflows.onePhase(
             "circle",
             (context, schedule) -> {
@@ -124,22 +124,22 @@ class CustomWorkflowTest {
                       SampleWorkflows.idOf(context, "app"), List.of(Step.run("ops.cheer")));
               schedule.order(only, only);
             }));
-    rig.workflow(
+    fixture.workflow(
         SampleWorkflows.onePhase(
             "unmapped",
             (context, schedule) ->
                 schedule.add(
                     SampleWorkflows.idOf(context, "app"), List.of(Step.run("ops.dance")))));
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
 
-    assertThatThrownBy(() -> rig.execute("circle")).hasMessageContaining("cycle");
-    assertThatThrownBy(() -> rig.execute("unmapped"))
+    assertThatThrownBy(() -> fixture.execute("circle")).hasMessageContaining("cycle");
+    assertThatThrownBy(() -> fixture.execute("unmapped"))
         .hasMessageContainingAll("dance", "not mapped");
   }
 
   @Test
   void aWorkflowThatThrowsLaterFailsItsExecution() {
-    rig.workflow(
+    fixture.workflow(
         SampleWorkflows.of(
             "fragile",
             context -> {
@@ -148,9 +148,9 @@ class CustomWorkflowTest {
               }
               throw new IllegalStateException("snapped");
             }));
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
 
-    ExecutionInfo execution = rig.execute("fragile");
+    ExecutionInfo execution = fixture.execute("fragile");
 
     assertThat(execution.status()).isEqualTo(ExecutionStatus.FAILED);
     assertThat(execution.error().orElseThrow()).contains("fragile", "snapped");
@@ -158,26 +158,26 @@ class CustomWorkflowTest {
 
   @Test
   void aBlueprintsOwnInstallIsNeverTakenForTheBuiltInOne() {
-    rig.deploy(folder, BLUEPRINT + "workflows: {deploy: test.flows.deploy}");
+    fixture.deploy(folder, BLUEPRINT + "workflows: {deploy: test.flows.deploy}");
 
-    assertThatThrownBy(() -> rig.execute("deploy"))
+    assertThatThrownBy(() -> fixture.execute("deploy"))
         .hasMessageContainingAll("test.flows.deploy", "cannot run here");
   }
 
   @Test
   void aWorkflowsOwnLinesCanBeReadOnceItHasEnded() {
-    rig.workflow(
+    fixture.workflow(
         SampleWorkflows.of(
             "greet",
             context -> {
               context.log(LogLevel.WARNING, "hello");
               return Next.success();
             }));
-    rig.begin(1).deploy(folder, BLUEPRINT);
-    String id = rig.execute("greet").id();
+    fixture.begin(1).deploy(folder, BLUEPRINT);
+    String id = fixture.execute("greet").id();
 
     List<Activity> read = new ArrayList<>();
-    rig.await(engine -> engine.activities().readExecution(id, read::add));
+    fixture.await(engine -> engine.activities().readExecution(id, read::add));
     assertThat(read)
         .filteredOn(Activity::isLogLine)
         .isNotEmpty()

@@ -35,30 +35,30 @@ class FailedTeardownTest {
         app: {type: Thing, relationships: [{type: cloudify.relationships.contained_in, target: vm}]}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   private final Map<String, Integer> failures = new HashMap<>();
 
   @BeforeEach
   void deploy(@TempDir Path folder) {
-    rig.task(
+    fixture.task(
         "op",
         call ->
-            failures.merge(rig.labels().get(rig.labels().size() - 1), -1, Integer::sum) >= 0
+            failures.merge(fixture.labels().get(fixture.labels().size() - 1), -1, Integer::sum) >= 0
                 ? Outcome.failed("no")
                 : Outcome.done());
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
   }
 
   /** Runs a workflow in which these operations fail for good. */
   private ExecutionInfo run(String workflow, String parameters, String... failing) {
     failures.clear();
     Stream.of(failing).forEach(label -> failures.put(label, 99));
-    rig.runs().clear();
-    return rig.execute(workflow, parameters);
+    fixture.runs().clear();
+    return fixture.execute(workflow, parameters);
   }
 
   private String states() {
-    return rig.instance("vm").state().label() + " " + rig.instance("app").state().label();
+    return fixture.instance("vm").state().label() + " " + fixture.instance("app").state().label();
   }
 
   @Test
@@ -66,15 +66,15 @@ class FailedTeardownTest {
     run("install", "{}");
 
     assertThat(run("heal", "{}", "app.check_status", "app.stop", "app.delete").error()).isPresent();
-    assertThat(rig.runs("app.stop")).hasSize(1);
-    assertThat(rig.runs("app.delete")).hasSize(3);
+    assertThat(fixture.runs("app.stop")).hasSize(1);
+    assertThat(fixture.runs("app.delete")).hasSize(3);
     assertThat(states()).isEqualTo("started deleting");
 
     assertThat(run("heal", "{}").error()).isEmpty();
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsSubsequence("app.delete", "app.create")
         .doesNotContain("vm.stop");
-    assertThat(rig.instance("app").systemProperties().get("pending_update")).isEmpty();
+    assertThat(fixture.instance("app").systemProperties().get("pending_update")).isEmpty();
   }
 
   @Test
@@ -95,7 +95,7 @@ class FailedTeardownTest {
 
     assertThat(run("heal", "{}", "app.delete").error()).isEmpty();
     assertThat(states()).isEqualTo("started started");
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
@@ -104,9 +104,9 @@ class FailedTeardownTest {
     run("uninstall", "{}", "vm.delete");
 
     assertThat(run("heal", "{'force_reinstall': true}").error()).isEmpty();
-    assertThat(rig.labels()).isEmpty();
+    assertThat(fixture.labels()).isEmpty();
     assertThatThrownBy(
-            () -> run("heal", "{'node_instance_id': '%s'}".formatted(rig.instance("app").id())))
+            () -> run("heal", "{'node_instance_id': '%s'}".formatted(fixture.instance("app").id())))
         .hasMessageContaining("run install");
   }
 
@@ -122,8 +122,8 @@ class FailedTeardownTest {
     run("uninstall", "{}", inUninstall);
 
     assertThat(run("install", "{}").error()).isEmpty();
-    assertThat(rig.labels()).containsExactly(then.split(" "));
-    assertThat(rig.instance("app").systemProperties()).isEqualTo(Value.Dict.EMPTY);
+    assertThat(fixture.labels()).containsExactly(then.split(" "));
+    assertThat(fixture.instance("app").systemProperties()).isEqualTo(Value.Dict.EMPTY);
   }
 
   @Test
@@ -144,7 +144,7 @@ class FailedTeardownTest {
         run("scale", "{'scalable_entity_name': 'app'}", "app.configure", "app.delete");
 
     assertThat(ended.error().orElseThrow()).contains("the new instances stay");
-    assertThat(rig.instances("app")).hasSize(2);
+    assertThat(fixture.instances("app")).hasSize(2);
   }
 
   @Test
@@ -159,20 +159,20 @@ class FailedTeardownTest {
   void aResumeCreatesNothingOverWhatItCannotDelete() {
     String id = run("install", "{}", "app.create").id();
     failures.put("app.delete", 3);
-    rig.runs().clear();
+    fixture.runs().clear();
 
-    assertThat(rig.resume(id, false).error().orElseThrow()).contains("cannot be removed");
-    assertThat(rig.labels()).containsOnly("app.delete");
+    assertThat(fixture.resume(id, false).error().orElseThrow()).contains("cannot be removed");
+    assertThat(fixture.labels()).containsOnly("app.delete");
 
     failures.clear();
-    assertThat(rig.resume(id, false).error()).isEmpty();
-    rig.assertVerifies();
+    assertThat(fixture.resume(id, false).error()).isEmpty();
+    fixture.assertVerifies();
   }
 
   @Test
   void aCheckGetsTheRetryThatItAsksFor() {
     run("install", "{}");
-    rig.task(
+    fixture.task(
         "op",
         call -> call.retryNumber() == 0 ? Outcome.retry("later", Duration.ZERO) : Outcome.done());
 

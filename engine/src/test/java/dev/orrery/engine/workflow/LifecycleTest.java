@@ -59,7 +59,7 @@ class LifecycleTest {
             - {type: cloudify.relationships.connected_to, target: db, source_interfaces: *link}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @ParameterizedTest(name = "install from {0}")
@@ -76,7 +76,7 @@ class LifecycleTest {
   })
   void installGoesOnFromTheStateThatItFinds(InstanceState from, String operations) {
     assertThat(operationsOf("install", from)).isEqualTo(operations);
-    assertThat(rig.instance("app").state()).isEqualTo(InstanceState.STARTED);
+    assertThat(fixture.instance("app").state()).isEqualTo(InstanceState.STARTED);
   }
 
   @ParameterizedTest(name = "uninstall from {0}")
@@ -92,11 +92,11 @@ class LifecycleTest {
   })
   void uninstallGoesOnFromTheStateThatItFinds(InstanceState from, String operations) {
     assertThat(operationsOf("uninstall", from)).isEqualTo(operations);
-    assertThat(rig.instance("app").state()).isEqualTo(InstanceState.DELETED);
+    assertThat(fixture.instance("app").state()).isEqualTo(InstanceState.DELETED);
   }
 
   private String operationsOf(String workflow, InstanceState from) {
-    rig.workflow(
+    fixture.workflow(
         SampleWorkflows.onePhase(
             "put",
             (context, schedule) -> {
@@ -105,49 +105,49 @@ class LifecycleTest {
               schedule.add(
                   SampleWorkflows.idOf(context, "db"), List.of(Step.set(InstanceState.CREATED)));
             }));
-    rig.deploy(folder, EVERY_OPERATION);
-    rig.execute("put");
-    rig.execute(workflow);
-    return rig.labels().stream()
+    fixture.deploy(folder, EVERY_OPERATION);
+    fixture.execute("put");
+    fixture.execute(workflow);
+    return fixture.labels().stream()
         .map(label -> label.substring(label.lastIndexOf('.') + 1))
         .collect(Collectors.joining(" "));
   }
 
   @Test
   void anInstanceWithNothingToRunGoesStraightToStarted() {
-    rig.deploy(folder, "node_templates: {idle: {type: cloudify.nodes.Root}}");
+    fixture.deploy(folder, "node_templates: {idle: {type: cloudify.nodes.Root}}");
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
 
-    assertThat(rig.instance("idle").state()).isEqualTo(InstanceState.STARTED);
-    assertThat(rig.instance("idle").version()).isEqualTo(1);
+    assertThat(fixture.instance("idle").state()).isEqualTo(InstanceState.STARTED);
+    assertThat(fixture.instance("idle").version()).isEqualTo(1);
   }
 
   @Test
   void targetsAreInstalledFirstAndUninstalledLast() {
     for (int seed = 0; seed < 10; seed++) {
-      rig.begin(seed).deploy(folder, TIERS);
-      rig.execute("install");
-      rig.execute("uninstall");
+      fixture.begin(seed).deploy(folder, TIERS);
+      fixture.execute("install");
+      fixture.execute("uninstall");
 
-      assertThat(rig.labels().subList(0, 2)).containsOnly("db.create");
-      assertThat(rig.labels().subList(14, 16)).containsOnly("db.delete");
-      assertThat(rig.runs("web>db.source.establish")).hasSize(4);
+      assertThat(fixture.labels().subList(0, 2)).containsOnly("db.create");
+      assertThat(fixture.labels().subList(14, 16)).containsOnly("db.delete");
+      assertThat(fixture.runs("web>db.source.establish")).hasSize(4);
     }
   }
 
   @Test
   void aSourceThatStaysOnlyUnlinksAndEstablishes() {
-    rig.task("unlink", any -> Outcome.aborted("ignored"));
-    rig.deploy(folder, TIERS);
-    rig.execute("install");
-    rig.runs().clear();
-    String one = "{'node_instance_ids': ['%s']}".formatted(rig.instance("db").id());
+    fixture.task("unlink", any -> Outcome.aborted("ignored"));
+    fixture.deploy(folder, TIERS);
+    fixture.execute("install");
+    fixture.runs().clear();
+    String one = "{'node_instance_ids': ['%s']}".formatted(fixture.instance("db").id());
 
-    assertThat(rig.execute("uninstall", one).status()).isEqualTo(ExecutionStatus.TERMINATED);
-    rig.execute("install", one);
+    assertThat(fixture.execute("uninstall", one).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    fixture.execute("install", one);
 
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly(
             "web>db.source.unlink",
             "web>db.source.unlink",
@@ -159,23 +159,24 @@ class LifecycleTest {
 
   @Test
   void aFilterThatNamesNothingIsRefusedBeforeAnythingIsJournaled() {
-    rig.deploy(folder, TIERS);
-    int rows = rig.journal().size();
+    fixture.deploy(folder, TIERS);
+    int rows = fixture.journal().size();
 
-    assertThatThrownBy(() -> rig.execute("install", "{'node_ids': ['cache']}"))
+    assertThatThrownBy(() -> fixture.execute("install", "{'node_ids': ['cache']}"))
         .isInstanceOf(Refusal.class)
         .hasMessageContainingAll("cache", "db, web");
-    assertThatThrownBy(() -> rig.execute("install", "{'colour': 1}"))
+    assertThatThrownBy(() -> fixture.execute("install", "{'colour': 1}"))
         .isInstanceOf(InvalidInput.class)
         .hasMessageContaining("colour");
-    assertThatThrownBy(() -> rig.execute("instal")).hasMessageContainingAll("install", "uninstall");
-    assertThat(rig.journal()).hasSize(rows);
+    assertThatThrownBy(() -> fixture.execute("instal"))
+        .hasMessageContainingAll("install", "uninstall");
+    assertThat(fixture.journal()).hasSize(rows);
   }
 
   @Test
   void aSourceMayWaitForOneOperationOfItsTarget() {
-    rig.taking("slow", Duration.ofHours(1));
-    rig.deploy(
+    fixture.taking("slow", Duration.ofHours(1));
+    fixture.deploy(
         folder,
         """
         node_templates:
@@ -193,18 +194,18 @@ class LifecycleTest {
                 properties: {operation: create}
         """);
 
-    rig.execute("install");
-    rig.execute("uninstall");
+    fixture.execute("install");
+    fixture.execute("uninstall");
 
-    assertThat(rig.runs("client.create").get(0).at())
+    assertThat(fixture.runs("client.create").get(0).at())
         .isEqualTo(EventLoop.EPOCH.plus(Duration.ofHours(1)));
-    assertThat(rig.labels()).endsWith("server.start", "client.delete", "server.delete");
+    assertThat(fixture.labels()).endsWith("server.start", "client.delete", "server.delete");
   }
 
   @Test
   void aHostIsAskedForItsStateUntilItIsUpWhateverTheRetryLimit() {
-    rig.task("state", any -> Outcome.done(Value.of(rig.runs().size() > 7)));
-    rig.deploy(
+    fixture.task("state", any -> Outcome.done(Value.of(fixture.runs().size() > 7)));
+    fixture.deploy(
         folder,
         """
         node_templates:
@@ -213,8 +214,8 @@ class LifecycleTest {
             interfaces: {cloudify.interfaces.host: {get_state: test.state}}
         """);
 
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(rig.runs("vm.get_state")).hasSize(8);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.runs("vm.get_state")).hasSize(8);
   }
 
   @Test

@@ -49,14 +49,14 @@ class OperateTest {
             ops: {flush: test.slow}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
   void install() {
-    rig.taking("slow", Duration.ofMinutes(1)).deploy(folder, CHAIN);
-    rig.execute("install");
-    rig.runs().clear();
+    fixture.taking("slow", Duration.ofMinutes(1)).deploy(folder, CHAIN);
+    fixture.execute("install");
+    fixture.runs().clear();
   }
 
   private ExecutionInfo typed(String workflow, String... namesAndTexts) {
@@ -64,15 +64,15 @@ class OperateTest {
     for (int i = 0; i < namesAndTexts.length; i += 2) {
       arguments = arguments.withText(namesAndTexts[i], namesAndTexts[i + 1]);
     }
-    return rig.execute(EngineFixture.request(workflow).withParameters(arguments));
+    return fixture.execute(EngineFixture.request(workflow).withParameters(arguments));
   }
 
   private Duration between(String earlier, String later) {
-    return Duration.between(rig.runs(earlier).get(0).at(), rig.runs(later).get(0).at());
+    return Duration.between(fixture.runs(earlier).get(0).at(), fixture.runs(later).get(0).at());
   }
 
   private List<String> inputsOf(String label, String name) {
-    return rig.runs(label).stream()
+    return fixture.runs(label).stream()
         .map(run -> run.invocation().inputs().get(name).orElse(Value.none()).display())
         .toList();
   }
@@ -89,7 +89,7 @@ class OperateTest {
         "run_by_dependency_order",
         inOrder);
 
-    assertThat(rig.labels()).containsExactlyInAnyOrder("db.flush", "web.flush", "web.flush");
+    assertThat(fixture.labels()).containsExactlyInAnyOrder("db.flush", "web.flush", "web.flush");
     assertThat(between("db.flush", "web.flush")).isEqualTo(wait);
   }
 
@@ -100,7 +100,7 @@ class OperateTest {
   void aFilterIsReadAsPeopleTypeIt(String text, int runs) {
     typed("stop", "node_ids", text);
 
-    assertThat(rig.runs()).hasSize(runs);
+    assertThat(fixture.runs()).hasSize(runs);
   }
 
   @Test
@@ -111,13 +111,13 @@ class OperateTest {
 
   @Test
   void filtersMustAllMatch() {
-    String one = rig.instances("web").get(1).id();
-    rig.execute(
+    String one = fixture.instances("web").get(1).id();
+    fixture.execute(
         "pull",
         "{'node_ids': 'web', 'node_instance_ids': ['%s', '%s']}"
-            .formatted(one, rig.instance("db").id()));
+            .formatted(one, fixture.instance("db").id()));
 
-    assertThat(rig.runs())
+    assertThat(fixture.runs())
         .extracting(run -> run.invocation().subject().runner().id())
         .containsExactly(one);
   }
@@ -128,7 +128,7 @@ class OperateTest {
         typed("execute_operation", "operation", "flush", "operation_kwargs", "{level: high}");
     assertThat(refused.status()).isEqualTo(ExecutionStatus.FAILED);
     assertThat(refused.error().orElseThrow()).contains("level", "'web'", "allow_kwargs_override");
-    assertThat(rig.runs()).isEmpty();
+    assertThat(fixture.runs()).isEmpty();
 
     typed(
         "execute_operation",
@@ -163,7 +163,7 @@ class OperateTest {
         typed("execute_operation", "operation", name, "run_by_dependency_order", "true");
 
     assertThat(run.status()).isEqualTo(ExecutionStatus.TERMINATED);
-    assertThat(String.join(" ", rig.labels())).isEqualTo(labels);
+    assertThat(String.join(" ", fixture.labels())).isEqualTo(labels);
   }
 
   @ParameterizedTest
@@ -179,32 +179,32 @@ class OperateTest {
       })
   void whatCannotBeMeantIsRefusedWithTheChoices(
       String workflow, String name, String text, String choices) {
-    int rows = rig.journal().size();
+    int rows = fixture.journal().size();
 
     assertThatThrownBy(() -> typed(workflow, name, text))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining(choices);
-    assertThat(rig.journal()).hasSize(rows);
+    assertThat(fixture.journal()).hasSize(rows);
   }
 
   @Test
   void restartStopsAllTargetsFirstThenStartsAllAndChangesNoState() {
-    rig.execute("restart", "{'stop_parms': {'mode': 'drain'}}");
+    fixture.execute("restart", "{'stop_parms': {'mode': 'drain'}}");
 
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly("db.stop", "web.stop", "web.stop", "db.start", "web.start", "web.start");
     assertThat(inputsOf("db.stop", "mode")).containsExactly("drain");
     assertThat(inputsOf("db.start", "mode")).containsExactly("null");
-    assertThat(rig.instances())
+    assertThat(fixture.instances())
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.STARTED);
   }
 
   @Test
   void aFailedStopHoldsBackItsSourcesAndEveryStart() {
-    rig.task("slow", any -> Outcome.aborted("stuck"));
+    fixture.task("slow", any -> Outcome.aborted("stuck"));
 
-    assertThat(rig.execute("restart").status()).isEqualTo(ExecutionStatus.FAILED);
-    assertThat(rig.labels()).containsExactly("db.stop");
+    assertThat(fixture.execute("restart").status()).isEqualTo(ExecutionStatus.FAILED);
+    assertThat(fixture.labels()).containsExactly("db.stop");
   }
 }

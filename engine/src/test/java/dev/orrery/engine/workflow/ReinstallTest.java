@@ -45,17 +45,18 @@ class ReinstallTest {
         db: {type: cloudify.nodes.Root, interfaces: *ends}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
   private final Set<String> broken = new HashSet<>();
 
   @BeforeEach
   void deploy() {
-    rig.taking("op", Duration.ofSeconds(1))
+    fixture
+        .taking("op", Duration.ofSeconds(1))
         .task(
             "op",
             any ->
-                broken.contains(rig.labels().get(rig.runs().size() - 1))
+                broken.contains(fixture.labels().get(fixture.runs().size() - 1))
                     ? Outcome.aborted("broken")
                     : Outcome.done())
         .deploy(folder, CHAIN);
@@ -63,23 +64,23 @@ class ReinstallTest {
 
   private ExecutionInfo installFailingAt(String... labels) {
     broken.addAll(List.of(labels));
-    ExecutionInfo install = rig.execute("install");
+    ExecutionInfo install = fixture.execute("install");
     broken.clear();
-    rig.runs().clear();
+    fixture.runs().clear();
     return install;
   }
 
   private String ran() {
-    return String.join(" ", rig.labels());
+    return String.join(" ", fixture.labels());
   }
 
   @Test
   void orderPassesThroughAnInstanceThatStays() {
     installFailingAt();
 
-    rig.execute("reinstall", "{'node_ids': ['lb', 'db']}");
+    fixture.execute("reinstall", "{'node_ids': ['lb', 'db']}");
 
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly(
             "lb>app.source.unlink",
             "lb.delete",
@@ -93,8 +94,8 @@ class ReinstallTest {
 
   @Test
   void aSourceThatIsNotInstalledEstablishesAndUnlinksAsInCloudify() {
-    rig.execute("install", "{'node_ids': ['db']}");
-    rig.execute("uninstall", "{'node_ids': ['db']}");
+    fixture.execute("install", "{'node_ids': ['db']}");
+    fixture.execute("uninstall", "{'node_ids': ['db']}");
 
     assertThat(ran()).isEqualTo("db.create app>db.target.establish app>db.target.unlink db.delete");
   }
@@ -103,12 +104,12 @@ class ReinstallTest {
   void aSourceUnlinksAndEstablishesWhateverStateItsTargetWasLeftIn() {
     installFailingAt();
     broken.add("db.create");
-    rig.execute("reinstall", "{'node_ids': ['db', 'app']}");
-    assertThat(rig.instance("app").state()).isEqualTo(InstanceState.DELETED);
+    fixture.execute("reinstall", "{'node_ids': ['db', 'app']}");
+    assertThat(fixture.instance("app").state()).isEqualTo(InstanceState.DELETED);
     broken.clear();
-    rig.runs().clear();
+    fixture.runs().clear();
 
-    rig.execute("reinstall", "{'node_ids': ['db', 'app']}");
+    fixture.execute("reinstall", "{'node_ids': ['db', 'app']}");
 
     assertThat(ran())
         .startsWith("lb>app.source.unlink db.delete db.create")
@@ -122,9 +123,9 @@ class ReinstallTest {
     installFailingAt();
     broken.add("app.stop");
 
-    assertThat(rig.execute("reinstall", "{'ignore_failure': %s}".formatted(ignore)).status())
+    assertThat(fixture.execute("reinstall", "{'ignore_failure': %s}".formatted(ignore)).status())
         .isEqualTo(status);
-    assertThat(rig.runs("db.create")).hasSize(creates);
+    assertThat(fixture.runs("db.create")).hasSize(creates);
   }
 
   @ParameterizedTest
@@ -138,10 +139,10 @@ class ReinstallTest {
     installFailingAt(failed);
     broken.addAll(List.of("app.postdelete", "app.prestop"));
 
-    assertThat(rig.execute("rollback").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.execute("rollback").status()).isEqualTo(ExecutionStatus.TERMINATED);
 
     assertThat(ran()).isEqualTo("lb>app.source.unlink " + operations);
-    assertThat(rig.instances())
+    assertThat(fixture.instances())
         .extracting(NodeInstanceInfo::state)
         .containsExactlyInAnyOrder(InstanceState.UNINITIALIZED, state, InstanceState.STARTED);
   }
@@ -150,12 +151,12 @@ class ReinstallTest {
   void aFullRollbackUninstallsAlsoWhatTheFiltersLeaveOut() {
     installFailingAt("app.start");
 
-    rig.execute("rollback", "{'full_rollback': true, 'node_ids': ['app']}");
+    fixture.execute("rollback", "{'full_rollback': true, 'node_ids': ['app']}");
 
     assertThat(ran())
         .isEqualTo(
             "lb>app.source.unlink app.prestop app.stop app>db.target.unlink app.delete app.postdelete db.delete");
-    assertThat(rig.instances())
+    assertThat(fixture.instances())
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.DELETED);
   }
@@ -170,10 +171,10 @@ class ReinstallTest {
     String id = installFailingAt(failed).id();
     broken.addAll(List.of("app.postdelete", "app.prestop"));
 
-    rig.resume(id, false);
+    fixture.resume(id, false);
 
     assertThat(ran()).startsWith(operations);
-    assertThat(rig.instances())
+    assertThat(fixture.instances())
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.STARTED);
   }

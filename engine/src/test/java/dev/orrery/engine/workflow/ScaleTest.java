@@ -70,13 +70,13 @@ class ScaleTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.route, unlink: test.op}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
   void install() {
-    rig.deploy(folder, SHOP);
-    rig.task("enrol", ScaleTest::enrol).execute("install");
+    fixture.deploy(folder, SHOP);
+    fixture.task("enrol", ScaleTest::enrol).execute("install");
   }
 
   static Outcome enrol(Invocation call) {
@@ -90,24 +90,24 @@ class ScaleTest {
   }
 
   private ExecutionInfo scale(String entity, String more) {
-    rig.runs().clear();
-    return rig.execute("scale", "{'scalable_entity_name': '%s', %s}".formatted(entity, more));
+    fixture.runs().clear();
+    return fixture.execute("scale", "{'scalable_entity_name': '%s', %s}".formatted(entity, more));
   }
 
   private void breaks(String task) {
-    rig.task(task, any -> Outcome.aborted("broken"));
+    fixture.task(task, any -> Outcome.aborted("broken"));
   }
 
   private void mends(String task) {
-    rig.task(task, any -> Outcome.done());
+    fixture.task(task, any -> Outcome.done());
   }
 
   private List<String> ids(String node) {
-    return rig.instances(node).stream().map(NodeInstanceInfo::id).toList();
+    return fixture.instances(node).stream().map(NodeInstanceInfo::id).toList();
   }
 
   private List<InstanceState> states(String node) {
-    return rig.instances(node).stream().map(NodeInstanceInfo::state).toList();
+    return fixture.instances(node).stream().map(NodeInstanceInfo::state).toList();
   }
 
   @Test
@@ -115,7 +115,7 @@ class ScaleTest {
     List<String> first = ids("app");
 
     scale("app", "'scale_compute': true");
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly(
             "vm.create",
             "app.precreate",
@@ -126,7 +126,7 @@ class ScaleTest {
             "lb>app.source.establish");
 
     scale("vm", "'delta': -1, 'include_instances': ['%s']".formatted(ids("vm").get(0)));
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly(
             "lb>app.source.unlink",
             "app.stop",
@@ -165,12 +165,12 @@ class ScaleTest {
   @Test
   void allToOneSourcesMoveOnWhenTheirTargetIsRemoved() {
     scale("db", "'delta': 1");
-    assertThat(rig.labels()).isEmpty();
+    assertThat(fixture.labels()).isEmpty();
 
     scale("db", "'delta': -1, 'exclude_instances': ['%s']".formatted(ids("db").get(1)));
 
-    assertThat(rig.labels()).containsExactly("app>db.target.unlink", "app>db.target.establish");
-    assertThat(rig.instance("db").runtimeProperties().get("clients")).contains(Value.of(1));
+    assertThat(fixture.labels()).containsExactly("app>db.target.unlink", "app>db.target.establish");
+    assertThat(fixture.instance("db").runtimeProperties().get("clients")).contains(Value.of(1));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -182,12 +182,12 @@ class ScaleTest {
     "route, stop unlink delete"
   })
   void aFailedScaleOutTakesDownAsMuchAsItMade(String failing, String undone) {
-    List<NodeInstanceInfo> before = rig.instances();
+    List<NodeInstanceInfo> before = fixture.instances();
     breaks(failing);
 
     ExecutionInfo failed = scale("vm", "'delta': 1");
 
-    List<String> labels = rig.labels();
+    List<String> labels = fixture.labels();
     assertThat(labels).endsWith("vm.stop", "vm.delete");
     assertThat(
             labels.subList(labels.indexOf("lb>app.source.unlink") + 1, labels.size() - 2).stream()
@@ -195,10 +195,11 @@ class ScaleTest {
                 .collect(Collectors.joining(" ")))
         .isEqualTo(undone);
     assertThat(failed.error().orElseThrow()).contains("broken", "were rolled back");
-    assertThat(rig.instances())
+    assertThat(fixture.instances())
         .usingRecursiveFieldByFieldElementComparatorIgnoringFields("version")
         .isEqualTo(before);
-    assertThatThrownBy(() -> rig.resume(failed.id(), false)).hasMessageContaining("rolled back");
+    assertThatThrownBy(() -> fixture.resume(failed.id(), false))
+        .hasMessageContaining("rolled back");
   }
 
   @Test
@@ -212,7 +213,7 @@ class ScaleTest {
     assertThat(states("vm")).containsExactly(InstanceState.STARTED, InstanceState.DELETING);
 
     mends("release");
-    assertThat(rig.resume(failed.id(), false).error().orElseThrow())
+    assertThat(fixture.resume(failed.id(), false).error().orElseThrow())
         .contains("were rolled back, though these failed");
     assertThat(ids("vm")).hasSize(1);
   }
@@ -224,7 +225,7 @@ class ScaleTest {
     assertThat(states("app")).containsExactly(InstanceState.STARTED, InstanceState.CONFIGURING);
 
     mends("configure");
-    assertThat(rig.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.resume(failed.id(), false).status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(states("app")).containsExactly(InstanceState.STARTED, InstanceState.STARTED);
 
     scale("db", "'abort_started': true");
@@ -238,29 +239,30 @@ class ScaleTest {
     scale("vm", "'rollback_if_failed': false");
     List<String> leftOver = ids("vm").subList(1, 4);
     mends("configure");
-    rig.execute("uninstall", "{'node_ids': ['lb']}");
+    fixture.execute("uninstall", "{'node_ids': ['lb']}");
 
     assertThatThrownBy(() -> scale("vm", "'delta': 4, 'abort_started': true"))
         .hasMessageContaining("from 1 to 5");
     assertThat(scale("vm", "'abort_started': true").status()).isEqualTo(ExecutionStatus.TERMINATED);
 
-    assertThat(rig.runs("vm.delete")).hasSize(3);
+    assertThat(fixture.runs("vm.delete")).hasSize(3);
     assertThat(ids("vm")).hasSize(2).doesNotContainAnyElementsOf(leftOver);
   }
 
   @Test
   void aCancelledScaleOutKeepsItsInstances() {
-    rig.taking("create", Duration.ofMinutes(1)).runs().clear();
+    fixture.taking("create", Duration.ofMinutes(1)).runs().clear();
     ExecutionRequest request =
         EngineFixture.request("scale")
             .withParameters(Arguments.of((Value.Dict) json("{'scalable_entity_name': 'vm'}")));
-    String id = rig.await(orrery -> orrery.executions().start(request)).id();
-    rig.loop().runUntil(() -> rig.labels().contains("app.create"));
+    String id = fixture.await(orrery -> orrery.executions().start(request)).id();
+    fixture.loop().runUntil(() -> fixture.labels().contains("app.create"));
 
-    assertThat(rig.cancel(id, Cancellation.CANCEL).status()).isEqualTo(ExecutionStatus.CANCELLED);
+    assertThat(fixture.cancel(id, Cancellation.CANCEL).status())
+        .isEqualTo(ExecutionStatus.CANCELLED);
     assertThat(states("vm")).containsExactly(InstanceState.STARTED, InstanceState.STARTED);
 
-    assertThat(rig.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
+    assertThat(fixture.resume(id, false).status()).isEqualTo(ExecutionStatus.TERMINATED);
     assertThat(states("app")).containsExactly(InstanceState.STARTED, InstanceState.STARTED);
   }
 
@@ -275,7 +277,7 @@ class ScaleTest {
     assertThat(states("vm")).startsWith(InstanceState.DELETING).hasSize(3);
 
     scale("vm", "'delta': -1, 'ignore_failure': true");
-    assertThat(rig.labels()).containsExactly("lb>app.source.unlink", "vm.delete");
+    assertThat(fixture.labels()).containsExactly("lb>app.source.unlink", "vm.delete");
     assertThat(ids("vm")).hasSize(2).doesNotContain(oldest);
   }
 
@@ -283,7 +285,7 @@ class ScaleTest {
   void badRequestsAreRefusedWithTheChoicesAndJournalNothing() {
     scale("vm", "'delta': 1");
     String vm = ids("vm").get(0);
-    int events = rig.journal().size();
+    int events = fixture.journal().size();
 
     refuses("mv", "'delta': 1", "'mv'", "db", "vm", "app", "lb");
     refuses("", "'delta': 1", "scalable_entity_name must name");
@@ -305,7 +307,7 @@ class ScaleTest {
         "'delta': -1, 'scale_compute': true, 'exclude_instances': ['%s']".formatted(vm),
         "scale 'vm' itself");
 
-    assertThat(rig.journal()).hasSize(events);
+    assertThat(fixture.journal()).hasSize(events);
   }
 
   private void refuses(String entity, String more, String... said) {
@@ -333,8 +335,8 @@ class ScaleTest {
   }
 
   private int eventsOfOneMoreApp() {
-    int before = rig.journal().size();
+    int before = fixture.journal().size();
     scale("app", "'delta': 1");
-    return rig.journal().size() - before;
+    return fixture.journal().size() - before;
   }
 }

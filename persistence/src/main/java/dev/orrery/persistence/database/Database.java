@@ -68,7 +68,7 @@ public final class Database {
   }
 
   /** See {@link Storage#runPatiently}. */
-  public void runPatiently(Runnable task) {
+  public void runThroughOutage(Runnable task) {
     patient.set(true);
     try {
       task.run();

@@ -40,7 +40,7 @@ final class DatabaseRequest<T> {
     return kind;
   }
 
-  boolean isPatient() {
+  boolean waitsOutOutage() {
     return patient;
   }
 

@@ -144,7 +144,7 @@ final class RequestQueue {
       nextTry = System.nanoTime() + BEAT.toNanos();
     }
     List<DatabaseRequest<?>> others = new ArrayList<>();
-    all.forEach(request -> (request.isPatient() && !closed ? putOff : others).add(request));
+    all.forEach(request -> (request.waitsOutOutage() && !closed ? putOff : others).add(request));
     return others;
   }
 

@@ -58,7 +58,7 @@ public final class SqlStorage implements Storage {
 
   @Override
   public void runPatiently(Runnable task) {
-    database.runPatiently(task);
+    database.runThroughOutage(task);
   }
 
   public Database database() {

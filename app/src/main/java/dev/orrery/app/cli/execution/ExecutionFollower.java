@@ -65,7 +65,7 @@ public record ExecutionFollower(CliSession session) {
   private List<ExecutionInfo> finish(
       List<String> deployments, Supplier<List<ExecutionInfo>> begin) {
     try (ProgressDisplay progress = new ProgressDisplay(session, deployments);
-        InterruptHandler.Presses presses = session.interruption().countCtrlC()) {
+        InterruptHandler.Presses presses = session.interrupts().countCtrlC()) {
       List<ExecutionInfo> running = begin.get();
       List<CompletableFuture<ExecutionInfo>> ends =
           running.stream()

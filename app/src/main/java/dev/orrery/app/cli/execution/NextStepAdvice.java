@@ -54,7 +54,7 @@ public record NextStepAdvice(CliSession session) {
 
   CommandFailure failure(ExecutionInfo ended, String report) {
     boolean byCtrlC =
-        ended.status() == ExecutionStatus.CANCELLED && session.interruption().heardCtrlC();
+        ended.status() == ExecutionStatus.CANCELLED && session.interrupts().heardCtrlC();
     return new CommandFailure(byCtrlC ? CommandFailure.INTERRUPTED : CommandFailure.FAILED, report);
   }
 

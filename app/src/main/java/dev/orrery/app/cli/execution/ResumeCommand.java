@@ -40,7 +40,7 @@ public final class ResumeCommand implements CliCommand {
                 each ->
                     each.status() == ExecutionStatus.FAILED
                         || (each.status() == ExecutionStatus.CANCELLED
-                            && session.interruption().heardCtrlC()))
+                            && session.interrupts().heardCtrlC()))
             .toList();
     if (!unwell.isEmpty()) {
       NextStepAdvice advice = new NextStepAdvice(session);

@@ -84,7 +84,7 @@ public final class ServeCommand implements CliCommand {
               "Orrery listens on " + server.address(),
               new JsonBuilder().text("url", server.address().toString()).build());
       session.terminal().flush();
-      if (!session.interruption().awaitAsNormalEnd(holding.engine().cluster().whenDowned())) {
+      if (!session.interrupts().awaitAsNormalEnd(holding.engine().cluster().whenDowned())) {
         throw CommandFailure.because(
             loss.getNow(
                 "this node was downed, and the others have its deployments. Start it again to rejoin"));

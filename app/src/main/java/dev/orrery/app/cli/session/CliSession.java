@@ -110,16 +110,16 @@ public final class CliSession implements AutoCloseable {
 
   /** The engine, for work on what is stored already. */
   public Orrery engine() {
-    return connector.reach(false).engine();
+    return connector.connect(false).engine();
   }
 
   /** The engine, with a new data folder if there is none. */
   public Orrery engineForNewData() {
-    return connector.reach(true).engine();
+    return connector.connect(true).engine();
   }
 
   public UserStore users(boolean create) {
-    return connector.reach(create).users();
+    return connector.connect(create).users();
   }
 
   public DeploymentSimulations simulations() {
@@ -128,7 +128,7 @@ public final class CliSession implements AutoCloseable {
 
   /** Whether the engine, which it opens, is in another process. */
   public boolean isRemote() {
-    return connector.reach(false) instanceof EngineHandle.Remote;
+    return connector.connect(false) instanceof EngineHandle.Remote;
   }
 
   public Optional<String> variable(String name) {
@@ -140,7 +140,7 @@ public final class CliSession implements AutoCloseable {
   }
 
   public void backUpTo(Path file) {
-    connector.reach(false).backUpTo(file);
+    connector.connect(false).backUpTo(file);
   }
 
   /** The store itself, with no engine. The caller closes it. */
@@ -196,7 +196,7 @@ public final class CliSession implements AutoCloseable {
             .completeOnTimeout(true, PAUSE.toMillis(), TimeUnit.MILLISECONDS));
   }
 
-  public InterruptHandler interruption() {
+  public InterruptHandler interrupts() {
     return process.interruption();
   }
 
@@ -224,13 +224,13 @@ public final class CliSession implements AutoCloseable {
    */
   public void finish(boolean succeeded) {
     if (!isInterrupted()) {
-      connector.reached().ifPresent(handle -> handle.finish(this, succeeded));
+      connector.connected().ifPresent(handle -> handle.finish(this, succeeded));
     }
   }
 
   @Override
   public void close() {
     terminal().flush();
-    connector.reached().ifPresent(EngineHandle::close);
+    connector.connected().ifPresent(EngineHandle::close);
   }
 }

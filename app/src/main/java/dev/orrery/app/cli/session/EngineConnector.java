@@ -27,7 +27,7 @@ final class EngineConnector {
   }
 
   /** None while the command has needed no engine. */
-  Optional<EngineHandle> reached() {
+  Optional<EngineHandle> connected() {
     return Optional.ofNullable(handle);
   }
 
@@ -38,11 +38,11 @@ final class EngineConnector {
   }
 
   private LocalEngineHandle hold(Config config, boolean serving) {
-    session.interruption().hold();
+    session.interrupts().hold();
     return new LocalEngineHandle(location, config, serving);
   }
 
-  synchronized EngineHandle reach(boolean create) {
+  synchronized EngineHandle connect(boolean create) {
     if (handle == null) {
       if (!create && !location.hasData()) {
         throw CommandFailure.because(
@@ -69,8 +69,8 @@ final class EngineConnector {
           throw e;
         }
       }
-      Optional<LocalRpcServer.Visit> visit =
-          LocalRpcServer.tryVisit(location.folder(), session.user());
+      Optional<LocalRpcServer.ClientLease> visit =
+          LocalRpcServer.tryConnect(location.folder(), session.user());
       if (visit.isPresent()) {
         return elsewhere(visit.get().address(), visit);
       }
@@ -78,8 +78,9 @@ final class EngineConnector {
     }
   }
 
-  private EngineHandle elsewhere(ServerAddress address, Optional<LocalRpcServer.Visit> visit) {
-    session.interruption().hold();
+  private EngineHandle elsewhere(
+      ServerAddress address, Optional<LocalRpcServer.ClientLease> visit) {
+    session.interrupts().hold();
     if (settings.isSet("orrery.operations.concurrency")) {
       session
           .terminal()

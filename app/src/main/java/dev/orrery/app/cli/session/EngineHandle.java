@@ -22,7 +22,8 @@ interface EngineHandle extends AutoCloseable {
   void close();
 
   /** One in another process, which sees its own work through. */
-  record Remote(RemoteOrrery engine, Optional<LocalRpcServer.Visit> visit) implements EngineHandle {
+  record Remote(RemoteOrrery engine, Optional<LocalRpcServer.ClientLease> connection)
+      implements EngineHandle {
     @Override
     public UserStore users() {
       return engine.users();
@@ -39,7 +40,7 @@ interface EngineHandle extends AutoCloseable {
     @Override
     public void close() {
       engine.close();
-      visit.ifPresent(LocalRpcServer.Visit::close);
+      connection.ifPresent(LocalRpcServer.ClientLease::close);
     }
   }
 }

@@ -44,7 +44,7 @@ public final class LocalEngineHandle implements EngineHandle {
             ? Optional.empty()
             : Optional.of(
                 new LocalRpcServer(
-                    place.folder(), () -> RpcRoutes.forDoor(engine, storage, users())));
+                    place.folder(), () -> RpcRoutes.forLocalServer(engine, storage, users())));
   }
 
   public Storage storage() {
@@ -72,7 +72,7 @@ public final class LocalEngineHandle implements EngineHandle {
     if (serving) {
       return;
     }
-    for (int round = 0; !door.map(LocalRpcServer::tryShut).orElse(true); round++) {
+    for (int round = 0; !door.map(LocalRpcServer::tryStop).orElse(true); round++) {
       if (round == 10) {
         session.terminal().note("Waiting for another command, which works through this one.");
       }

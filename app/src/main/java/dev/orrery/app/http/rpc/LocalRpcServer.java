@@ -52,7 +52,7 @@ public final class LocalRpcServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalRpcServer.class);
 
   /** A guest's way in. Closing it lets the holder go. */
-  public record Visit(ServerAddress address, FileChannel lock) implements AutoCloseable {
+  public record ClientLease(ServerAddress address, FileChannel lock) implements AutoCloseable {
     @Override
     public void close() {
       Uncheck.run(lock::close);
@@ -77,9 +77,9 @@ public final class LocalRpcServer implements AutoCloseable {
   }
 
   /** Goes in if it is open, and otherwise knocks. */
-  public static Optional<Visit> tryVisit(Path folder, String user) {
+  public static Optional<ClientLease> tryConnect(Path folder, String user) {
     try {
-      return enterOrKnock(folder, user);
+      return connectOrRequestStart(folder, user);
     } catch (IOException e) {
       throw new Refusal(
           Refusal.Reason.BUSY,
@@ -89,7 +89,8 @@ public final class LocalRpcServer implements AutoCloseable {
     }
   }
 
-  private static Optional<Visit> enterOrKnock(Path folder, String user) throws IOException {
+  private static Optional<ClientLease> connectOrRequestStart(Path folder, String user)
+      throws IOException {
     FileChannel lock = openLock(folder);
     try {
       if (tryLock(lock, true) && Files.exists(folder.resolve(SIGN))) {
@@ -101,7 +102,7 @@ public final class LocalRpcServer implements AutoCloseable {
                 ServerAddress.USER_HEADER,
                 URLEncoder.encode(user, UTF_8));
         return Optional.of(
-            new Visit(
+            new ClientLease(
                 new ServerAddress(URI.create(lines.get(0)), credentials, Optional.empty()), lock));
       }
       Files.write(folder.resolve(KNOCK), new byte[0]);
@@ -148,7 +149,7 @@ public final class LocalRpcServer implements AutoCloseable {
   }
 
   /** Lets nobody else in, and says whether all guests have left. */
-  public synchronized boolean tryShut() {
+  public synchronized boolean tryStop() {
     closed = true;
     if (listener.isEmpty()) {
       return true;

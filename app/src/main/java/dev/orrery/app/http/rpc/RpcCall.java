@@ -15,7 +15,7 @@ import java.util.Optional;
  */
 record RpcCall(
     List<JsonNode> arguments,
-    Optional<UploadManifest> parcel,
+    Optional<UploadManifest> manifest,
     Optional<CommandEnvironment> environment) {
   /** The JSON of a call that was refused, beside Cloudify's fields. */
   record Refused(Refusal.Reason reason, String message, Optional<Diagnostics> diagnostics) {

@@ -79,7 +79,7 @@ public final class RpcRoutes {
   }
 
   /** For the other commands on a data folder, whose scripts get those commands' environments. */
-  public static RpcRoutes forDoor(Orrery engine, Storage storage, UserStore users) {
+  public static RpcRoutes forLocalServer(Orrery engine, Storage storage, UserStore users) {
     // Whoever can come through the door is an admin, so nothing is masked.
     return new RpcRoutes(engine, storage, users, Secrecy.NONE, true);
   }
@@ -155,7 +155,7 @@ public final class RpcRoutes {
         Optional.ofNullable(parts.get("archive"))
             .orElseThrow(() -> RequestFields.missing("archive"));
     RpcCall call = parse(request.incoming().body().textOf(json));
-    UploadManifest manifest = call.parcel().orElseThrow(() -> RequestFields.missing("parcel"));
+    UploadManifest manifest = call.manifest().orElseThrow(() -> RequestFields.missing("parcel"));
     if (List.of(offer.method().getParameterTypes()).contains(PluginArchive.class)) {
       try (PluginArchive plugin = PluginArchive.read(archive)) {
         ObjectReader reader = RpcJson.argumentsOf(call).withAttribute(PluginArchive.class, plugin);

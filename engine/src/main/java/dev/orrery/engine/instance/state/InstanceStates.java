@@ -43,7 +43,7 @@ public final class InstanceStates implements RuntimeFacts {
   }
 
   /** The queue of the relationship operations that read this instance as their target. */
-  public TargetReadLocks turnsAt(String instanceId) {
+  public TargetReadLocks readLocksAt(String instanceId) {
     return turns.computeIfAbsent(instanceId, any -> new TargetReadLocks());
   }
 
@@ -71,7 +71,7 @@ public final class InstanceStates implements RuntimeFacts {
       unsettle(instanceId, state.proposal().get().otherId());
     } else if (!unsettled.isEmpty()) {
       Optional.ofNullable(unsettled.remove(instanceId))
-          .ifPresent(ends -> ends.forEach(end -> turnsAt(end).settledBy(instanceId)));
+          .ifPresent(ends -> ends.forEach(end -> readLocksAt(end).settledBy(instanceId)));
     }
   }
 
@@ -79,7 +79,7 @@ public final class InstanceStates implements RuntimeFacts {
   public void unsettle(String instanceId, String otherId) {
     List<String> ends = List.of(instanceId, otherId);
     if (unsettled.putIfAbsent(instanceId, ends) == null) {
-      ends.forEach(end -> turnsAt(end).unsettledBy(instanceId));
+      ends.forEach(end -> readLocksAt(end).unsettledBy(instanceId));
     }
   }
 }

@@ -18,7 +18,7 @@ import org.pcollections.TreePMap;
  * @param retries how many of them count against the retry limit
  * @param waitingSince when this try first had to wait
  * @param operation what the latest attempt ran
- * @param verdicts by step, each failure and each result other than null
+ * @param results by step, each failure and each result other than null
  */
 public record SegmentProgress(
     int step,
@@ -27,7 +27,7 @@ public record SegmentProgress(
     int retries,
     Optional<Instant> waitingSince,
     Optional<OperationRef> operation,
-    PMap<Integer, AttemptResult> verdicts) {
+    PMap<Integer, AttemptResult> results) {
 
   static final SegmentProgress NONE =
       new SegmentProgress(
@@ -67,7 +67,7 @@ public record SegmentProgress(
   public SegmentProgress from(int index) {
     return index <= step
         ? this
-        : new SegmentProgress(index, new Ready(), 0, 0, Optional.empty(), operation, verdicts);
+        : new SegmentProgress(index, new Ready(), 0, 0, Optional.empty(), operation, results);
   }
 
   SegmentProgress nextStep() {
@@ -75,31 +75,31 @@ public record SegmentProgress(
   }
 
   SegmentProgress with(Status changed) {
-    return new SegmentProgress(step, changed, attempts, retries, waitingSince, operation, verdicts);
+    return new SegmentProgress(step, changed, attempts, retries, waitingSince, operation, results);
   }
 
   SegmentProgress running(int attempt, OperationRef started) {
     return new SegmentProgress(
-        step, new Running(), attempt, retries, waitingSince, Optional.of(started), verdicts);
+        step, new Running(), attempt, retries, waitingSince, Optional.of(started), results);
   }
 
   SegmentProgress awaiting(Instant since, Awaiting awaiting) {
     return new SegmentProgress(
-        step, awaiting, attempts, retries, Optional.of(since), operation, verdicts);
+        step, awaiting, attempts, retries, Optional.of(since), operation, results);
   }
 
   SegmentProgress retried() {
     return new SegmentProgress(
-        step, status, attempts, retries + 1, Optional.empty(), operation, verdicts);
+        step, status, attempts, retries + 1, Optional.empty(), operation, results);
   }
 
   SegmentProgress noting(AttemptResult result) {
     return new SegmentProgress(
-        step, status, attempts, retries, waitingSince, operation, verdicts.plus(step, result));
+        step, status, attempts, retries, waitingSince, operation, results.plus(step, result));
   }
 
   /** The verdict on a step that has ended. */
-  public AttemptResult verdictOn(int index) {
-    return verdicts.getOrDefault(index, new AttemptResult.Succeeded(Value.none()));
+  public AttemptResult resultOf(int index) {
+    return results.getOrDefault(index, new AttemptResult.Succeeded(Value.none()));
   }
 }

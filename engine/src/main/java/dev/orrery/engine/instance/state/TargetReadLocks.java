@@ -30,7 +30,7 @@ public final class TargetReadLocks {
     NOTHING
   }
 
-  private enum Habit {
+  private enum Usage {
     UNKNOWN,
     /** A second failure frees the rest: perhaps they wait for each other. */
     FAILED_ONCE,
@@ -39,7 +39,7 @@ public final class TargetReadLocks {
     /** It has written after it was taken for a reader, and is not taken for one again. */
     MIXED;
 
-    Habit after(Finding finding) {
+    Usage after(Finding finding) {
       if (this == MIXED || finding == Finding.NOTHING) {
         return this;
       } else if (finding == Finding.WROTE) {
@@ -64,7 +64,7 @@ public final class TargetReadLocks {
 
   private final Set<Claim> holders = new LinkedHashSet<>();
   private final Set<Claim> waiting = new LinkedHashSet<>();
-  private final Map<Kind, Habit> habits = new HashMap<>();
+  private final Map<Kind, Usage> habits = new HashMap<>();
   private final Set<String> operationsThatRead = new HashSet<>();
   private final Set<String> operationsThatWrite = new HashSet<>();
 
@@ -101,7 +101,7 @@ public final class TargetReadLocks {
     if (holders.remove(claim)) {
       ended++;
       habits.put(claim.kind, habitOf(claim.kind).after(finding));
-      if (habitOf(claim.kind) == Habit.READS) {
+      if (habitOf(claim.kind) == Usage.READS) {
         operationsThatRead.add(claim.kind.operation());
       } else if (finding == Finding.WROTE) {
         operationsThatWrite.add(claim.kind.operation());
@@ -138,7 +138,7 @@ public final class TargetReadLocks {
 
   public synchronized boolean admits(Kind kind) {
     boolean mayWrite = mayWrite(kind);
-    return habitOf(kind) == Habit.READS
+    return habitOf(kind) == Usage.READS
         || (unsettled.isEmpty()
             && holders.stream()
                 .noneMatch(
@@ -156,7 +156,7 @@ public final class TargetReadLocks {
     };
   }
 
-  private Habit habitOf(Kind kind) {
-    return habits.getOrDefault(kind, Habit.UNKNOWN);
+  private Usage habitOf(Kind kind) {
+    return habits.getOrDefault(kind, Usage.UNKNOWN);
   }
 }

@@ -120,11 +120,11 @@ public final class ActivityReader {
       String id = own.instanceId();
       String executionId = replay.deployment().latest().orElseThrow().id();
       return new Entry(
-          EventMessages.tell(deploymentId, executionId, id, own.event(), replay.instance(id)),
+          EventMessages.describe(deploymentId, executionId, id, own.event(), replay.instance(id)),
           entry.row().position());
     }
     DeploymentEvent event = ((JournalEntry.OfDeployment) entry).event();
-    return new Entry(EventMessages.tell(event, replay.deployment()), entry.row().position());
+    return new Entry(EventMessages.describe(event, replay.deployment()), entry.row().position());
   }
 
   private void flush() {
@@ -140,6 +140,6 @@ public final class ActivityReader {
     while (!pending.isEmpty() && pending.getFirst().position() <= after) {
       reader.accept(pending.removeFirst().activity());
     }
-    reader.accept(EventMessages.tell(line));
+    reader.accept(EventMessages.describe(line));
   }
 }

@@ -94,7 +94,7 @@ public final class ActivityWatchers {
     if (!paused.add(deploymentId)) {
       return;
     }
-    tell(
+    publish(
         deploymentId,
         () ->
             new Activity(
@@ -110,7 +110,7 @@ public final class ActivityWatchers {
   }
 
   public void logged(LogLine line) {
-    tell(line.deploymentId(), () -> EventMessages.tell(line));
+    publish(line.deploymentId(), () -> EventMessages.describe(line));
   }
 
   public void journaled(DeploymentEvent event, Deployment after) {
@@ -124,7 +124,7 @@ public final class ActivityWatchers {
     if (event instanceof DeploymentEvent.ExecutionStarted started) {
       driving(id, started.order());
     }
-    tell(id, () -> EventMessages.tell(event, after));
+    publish(id, () -> EventMessages.describe(event, after));
   }
 
   public void journaled(
@@ -142,9 +142,9 @@ public final class ActivityWatchers {
     Instance state = before;
     for (InstanceEvent event : events) {
       Instance after = event.evolve(state);
-      tell(
+      publish(
           deploymentId,
-          () -> EventMessages.tell(deploymentId, executionId, instanceId, event, after));
+          () -> EventMessages.describe(deploymentId, executionId, instanceId, event, after));
       state = after;
     }
   }
@@ -161,13 +161,13 @@ public final class ActivityWatchers {
     return listeners;
   }
 
-  private void tell(String deploymentId, Supplier<Activity> activity) {
+  private void publish(String deploymentId, Supplier<Activity> activity) {
     for (Consumer<Activity> listener : listenersTo(deploymentId)) {
-      tell(listener, activity.get());
+      publish(listener, activity.get());
     }
   }
 
-  public static void tell(Consumer<Activity> listener, Activity activity) {
+  public static void publish(Consumer<Activity> listener, Activity activity) {
     try {
       listener.accept(activity);
     } catch (RuntimeException e) {

@@ -39,7 +39,7 @@ public final class EventMessages {
     }
   }
 
-  public static Activity tell(LogLine line) {
+  public static Activity describe(LogLine line) {
     return new Activity(
         line.time(),
         Activity.LOG,
@@ -52,7 +52,7 @@ public final class EventMessages {
         line.message());
   }
 
-  public static Activity tell(DeploymentEvent event, Deployment after) {
+  public static Activity describe(DeploymentEvent event, Deployment after) {
     Optional<ExecutionSpec> order = orderOf(event, after);
     Message words = words(event, order.map(ExecutionSpec::workflowId).orElse(""));
     return new Activity(
@@ -67,7 +67,7 @@ public final class EventMessages {
         words.message());
   }
 
-  public static Activity tell(
+  public static Activity describe(
       String deploymentId,
       String executionId,
       String instanceId,
@@ -93,7 +93,7 @@ public final class EventMessages {
     }
     return event instanceof DeploymentEvent.OfExecution
             || event instanceof DeploymentEvent.Subscribed
-        ? after.latest().map(Execution::order)
+        ? after.latest().map(Execution::spec)
         : Optional.empty();
   }
 
@@ -117,7 +117,7 @@ public final class EventMessages {
       return Message.info("given changed files or inputs by " + revised.requestedBy());
     }
     if (event instanceof DeploymentEvent.DeploymentLabelled labelled) {
-      return Message.info(labelled.labels().inWords() + " by " + labelled.requestedBy());
+      return Message.info(labelled.labels().describe() + " by " + labelled.requestedBy());
     }
     if (event instanceof DeploymentEvent.DeploymentDeleted deleted) {
       return Message.info("deleted by " + deleted.requestedBy());

@@ -50,7 +50,7 @@ public final class EventsAfterSnapshot {
         found =
             JournalEntry.read(row) instanceof JournalEntry.OfDeployment own
                 && own.event() instanceof DeploymentEvent.Sealed seal
-                && snapshot.deployment().chain().seal().equals(Optional.of(seal.digest()));
+                && snapshot.deployment().head().seal().equals(Optional.of(seal.digest()));
       }
     }
   }

@@ -18,7 +18,7 @@ record ReplaySnapshot(Deployment deployment, Map<String, FormatVersioned<Instanc
 
   /** The seal's sequence number. */
   long version() {
-    return deployment.chain().version();
+    return deployment.head().version();
   }
 
   long eventsSince(ReplaySnapshot earlier) {

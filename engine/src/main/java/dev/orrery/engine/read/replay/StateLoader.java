@@ -106,7 +106,7 @@ public final class StateLoader {
 
   private Recent storedIfThatPays(String key, Recent recent) {
     ReplaySnapshot latest = recent.latest();
-    if (!shelf.pays(latest, recent.unstored())) {
+    if (!shelf.isWorthStoring(latest, recent.unstored())) {
       return recent;
     }
     Layout layout = contents.layout(latest.deployment().topology());

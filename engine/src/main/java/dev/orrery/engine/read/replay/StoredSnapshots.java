@@ -27,7 +27,7 @@ public record StoredSnapshots(Snapshots stored, Executor blocking, int fewestEve
   }
 
   /** Whether replaying these events costs more than storing the snapshot that follows them. */
-  boolean pays(ReplaySnapshot snapshot, long events) {
+  boolean isWorthStoring(ReplaySnapshot snapshot, long events) {
     return events >= Math.max(fewestEvents, snapshot.instances().size());
   }
 

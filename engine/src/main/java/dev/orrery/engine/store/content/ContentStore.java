@@ -114,7 +114,7 @@ public final class ContentStore {
         content -> StoredJson.read(content, StoredSchedule.class).toSchedule());
   }
 
-  public ExecutionDigest tally(Digest digest) {
+  public ExecutionDigest executionDigest(Digest digest) {
     return StoredJson.read(content(digest), ExecutionDigest.class);
   }
 

@@ -10,7 +10,7 @@ import java.util.List;
  * @param rows the hash of those rows in journal order, which is the proof
  * @param streams each that moved, by its first row. They only say where a fault lies
  */
-public record ExecutionDigest(Digest rows, List<Stretch> streams) {
+public record ExecutionDigest(Digest rows, List<StreamRange> streams) {
   public ExecutionDigest {
     streams = List.copyOf(streams);
   }
@@ -21,5 +21,5 @@ public record ExecutionDigest(Digest rows, List<Stretch> streams) {
    * @param content a CRC-32 of them
    * @param places a CRC-32 of their places among all the rows
    */
-  public record Stretch(String stream, long first, long last, long content, long places) {}
+  public record StreamRange(String stream, long first, long last, long content, long places) {}
 }

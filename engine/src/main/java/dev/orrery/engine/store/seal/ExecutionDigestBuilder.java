@@ -35,11 +35,11 @@ public final class ExecutionDigestBuilder {
 
   /** The tally of the rows so far, after which it begins again. */
   public ExecutionDigest finish() {
-    List<ExecutionDigest.Stretch> stretches = new ArrayList<>();
+    List<ExecutionDigest.StreamRange> stretches = new ArrayList<>();
     streams.forEach(
         (stream, open) ->
             stretches.add(
-                new ExecutionDigest.Stretch(
+                new ExecutionDigest.StreamRange(
                     stream,
                     open.first,
                     open.last,

@@ -70,25 +70,26 @@ class ReportTest {
             cloudify.interfaces.lifecycle: {create: test.op}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
   @TempDir Path out;
 
   @Test
   void aResumeIsAmongTheRequests() throws IOException {
-    rig.task("flaky", any -> Outcome.aborted("no")).deploy(folder, SHOP);
-    String id = rig.execute("install").id();
-    rig.await(orrery -> orrery.executions().resume(id, false, "ada"));
-    rig.drive(id);
+    fixture.task("flaky", any -> Outcome.aborted("no")).deploy(folder, SHOP);
+    String id = fixture.execute("install").id();
+    fixture.await(orrery -> orrery.executions().resume(id, false, "ada"));
+    fixture.drive(id);
 
     assertThat(page().expectFirst("tbody").text()).contains("ada resuming install #1");
   }
 
   @Test
   void thePageTellsWhoAskedWhatFailedAndWhoWrote() throws IOException {
-    rig.task(
+    fixture
+        .task(
             "flaky",
-            any -> rig.runs("db.start").size() < 5 ? Outcome.failed("busy") : Outcome.done())
+            any -> fixture.runs("db.start").size() < 5 ? Outcome.failed("busy") : Outcome.done())
         .taking("flaky", Duration.ofSeconds(5))
         .task(
             "link",
@@ -98,9 +99,9 @@ class ReportTest {
                   "clients");
               return Outcome.done();
             });
-    rig.deploy(folder, SHOP);
-    rig.execute("install");
-    rig.execute(ExecutionRequest.of(EngineFixture.ID, "install", "ada").withTaskRetries(1));
+    fixture.deploy(folder, SHOP);
+    fixture.execute("install");
+    fixture.execute(ExecutionRequest.of(EngineFixture.ID, "install", "ada").withTaskRetries(1));
 
     Document page = page();
 
@@ -119,25 +120,29 @@ class ReportTest {
         .containsExactly("↻", "↻", "✕");
     assertThat(page.expectFirst("#property-changes tbody").text())
         .containsSubsequence(
-            rig.instance("db").id(), "clients 1", rig.instance("web").id(), "establish", "for ada");
+            fixture.instance("db").id(),
+            "clients 1",
+            fixture.instance("web").id(),
+            "establish",
+            "for ada");
   }
 
   @Test
   void anUnfinishedExecutionAndThenItsInterruptionAreShown() throws IOException {
-    rig.taking("flaky", Duration.ofSeconds(5)).deploy(folder, SHOP);
-    String id = rig.startUntil("install", "db.start");
+    fixture.taking("flaky", Duration.ofSeconds(5)).deploy(folder, SHOP);
+    String id = fixture.startUntil("install", "db.start");
     assertThat(page().text()).contains("unfinished", "no outcome yet");
 
-    rig.sandbox().crash();
-    rig.await(orrery -> orrery.executions().drive(id));
+    fixture.sandbox().crash();
+    fixture.await(orrery -> orrery.executions().drive(id));
 
     assertThat(page().expectFirst(".legend").text()).contains("interrupted");
   }
 
   @Test
   void thePageLoadsNothingAndItsPolicyAdmitsOnlyItsOwnStyle() throws Exception {
-    rig.deploy(folder, SHOP);
-    rig.execute("install");
+    fixture.deploy(folder, SHOP);
+    fixture.execute("install");
 
     Document page = page();
 
@@ -158,7 +163,7 @@ class ReportTest {
   @Test
   void usersTextStaysText() throws IOException {
     String markup = "\"></title></svg></style><img src=x onerror=y>&lt;";
-    rig.task(
+    fixture.task(
         "op",
         call -> {
           EngineFixture.own(call).set(ValuePath.of("key" + markup), Value.of("value" + markup));
@@ -175,15 +180,15 @@ class ReportTest {
             interfaces: {ops: {'op@': test.op}}
             relationships: [{type: 'type@', target: 'target@'}]
         """;
-    rig.workflow(new OneOperation("flow" + markup, "node" + markup, "ops.op" + markup));
+    fixture.workflow(new OneOperation("flow" + markup, "node" + markup, "ops.op" + markup));
     Bundle bundle = EngineFixture.bundle(folder, blueprint.replace("@", markup));
-    rig.await(
+    fixture.await(
         orrery ->
             orrery
                 .deployments()
                 .apply(EngineFixture.ID, bundle, Arguments.none(), "author" + markup));
     Value.Dict parameters = Value.Dict.EMPTY.with("note", Value.of("note" + markup));
-    rig.execute(
+    fixture.execute(
         ExecutionRequest.of(EngineFixture.ID, "flow" + markup, "user" + markup)
             .withTaskRetries(1)
             .withParameters(Arguments.of(parameters)));
@@ -199,14 +204,14 @@ class ReportTest {
 
   @Test
   void aLargeHistoryGivesAPageOfBoundedSizeThatSaysWhatItLeavesOut() throws IOException {
-    rig.task(
+    fixture.task(
         "op",
         call -> {
           EngineFixture.own(call).set(ValuePath.of("k".repeat(500)), Value.of("v".repeat(5_000)));
           return Outcome.done();
         });
-    rig.workflow(SampleWorkflows.of("idle", context -> Next.success()));
-    rig.deploy(
+    fixture.workflow(SampleWorkflows.of("idle", context -> Next.success()));
+    fixture.deploy(
         folder,
         IntStream.range(0, 210)
             .mapToObj(
@@ -219,8 +224,8 @@ class ReportTest {
                         .formatted("n".repeat(200))
                     ::formatted)
             .collect(Collectors.joining("", "node_templates:\n", "")));
-    IntStream.range(0, 210).forEach(any -> rig.execute("idle"));
-    rig.execute("install");
+    IntStream.range(0, 210).forEach(any -> fixture.execute("idle"));
+    fixture.execute("install");
 
     Document page = page();
 
@@ -238,8 +243,8 @@ class ReportTest {
 
   @Test
   void aChangedRowIsToldAtTheTop() throws IOException {
-    rig.deploy(folder, SHOP);
-    rig.execute("install");
+    fixture.deploy(folder, SHOP);
+    fixture.execute("install");
 
     Document forged = pageOf(changing(payload -> payload.replace("tester", "nobody")));
     Document garbled = pageOf(changing(payload -> payload.replace("\"started\"", "")));
@@ -251,7 +256,7 @@ class ReportTest {
 
   @Test
   void aFileThatCannotBeWrittenIsRefusedAndNothingIsLeft() {
-    rig.deploy(folder, SHOP);
+    fixture.deploy(folder, SHOP);
 
     for (Path file : List.of(out, out.resolve("missing/a.html"), out.resolve("a".repeat(300)))) {
       assertThatThrownBy(() -> audit().report(file))
@@ -278,7 +283,7 @@ class ReportTest {
   }
 
   private Audit changing(UnaryOperator<String> edit) {
-    MemoryStorage storage = rig.sandbox().storage();
+    MemoryStorage storage = fixture.sandbox().storage();
     History history = storage.history();
     History edited =
         new History() {
@@ -306,7 +311,7 @@ class ReportTest {
   }
 
   private Audit audit() {
-    return rig.await(orrery -> orrery.audit(EngineFixture.ID));
+    return fixture.await(orrery -> orrery.audit(EngineFixture.ID));
   }
 
   private Document page() throws IOException {

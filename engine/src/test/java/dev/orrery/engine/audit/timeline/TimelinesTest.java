@@ -57,21 +57,22 @@ class TimelinesTest {
                 cloudify.interfaces.relationship_lifecycle: {establish: test.quick}
       """;
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
   void takeTime() {
-    rig.taking("slow", Duration.ofMinutes(1)).taking("quick", Duration.ofSeconds(1));
+    fixture.taking("slow", Duration.ofMinutes(1)).taking("quick", Duration.ofSeconds(1));
   }
 
   @Test
   void thePathRunsThroughRetriesIdleNodesAndTheTargetsSide() {
-    rig.task(
-        "flaky", any -> rig.runs("db.start").size() < 2 ? Outcome.failed("no") : Outcome.done());
-    rig.deploy(folder, SHOP);
-    ExecutionInfo install = rig.execute("install");
-    rig.execute("uninstall");
+    fixture.task(
+        "flaky",
+        any -> fixture.runs("db.start").size() < 2 ? Outcome.failed("no") : Outcome.done());
+    fixture.deploy(folder, SHOP);
+    ExecutionInfo install = fixture.execute("install");
+    fixture.execute("uninstall");
 
     Timeline timeline = timeline(install.id()).orElseThrow();
 
@@ -87,12 +88,12 @@ class TimelinesTest {
 
   @Test
   void anOpenAttemptEndsThePathUntilACrashAbandonsIt() {
-    rig.deploy(folder, SHOP);
-    String id = rig.startUntil("install", "web.create");
+    fixture.deploy(folder, SHOP);
+    String id = fixture.startUntil("install", "web.create");
 
     Timeline unfinished = timeline(id).orElseThrow();
-    rig.sandbox().crash();
-    rig.await(orrery -> orrery.executions().drive(id));
+    fixture.sandbox().crash();
+    fixture.await(orrery -> orrery.executions().drive(id));
 
     assertThat(unfinished.execution().status()).isEqualTo(ExecutionStatus.STARTED);
     assertThat(unfinished.criticalPath())
@@ -105,7 +106,7 @@ class TimelinesTest {
 
   @Test
   void thePathCrossesFailureEdgesAndPhases() {
-    rig.task("flaky", any -> Outcome.aborted("down"));
+    fixture.task("flaky", any -> Outcome.aborted("down"));
     Timeline timeline =
         run(
             (context, schedule) -> {
@@ -146,7 +147,7 @@ class TimelinesTest {
   private Timeline run(
       BiConsumer<WorkflowContext, Schedule.Builder> first,
       BiConsumer<WorkflowContext, Schedule.Builder> second) {
-    rig.workflow(
+    fixture.workflow(
         SampleWorkflows.of(
             "twice",
             context -> {
@@ -157,14 +158,14 @@ class TimelinesTest {
               (context.earlier().isEmpty() ? first : second).accept(context, schedule);
               return Next.phase("phase", schedule.build());
             }));
-    rig.deploy(folder, SHOP);
-    return timeline(rig.execute("twice").id()).orElseThrow();
+    fixture.deploy(folder, SHOP);
+    return timeline(fixture.execute("twice").id()).orElseThrow();
   }
 
   private Optional<Timeline> timeline(String executionId) {
     return TimelineBuilder.of(
-        sink -> rig.journal().stream().map(JournalEntry::read).forEach(sink),
-        new ContentStore(rig.sandbox().storage().blobs())::schedule,
+        sink -> fixture.journal().stream().map(JournalEntry::read).forEach(sink),
+        new ContentStore(fixture.sandbox().storage().blobs())::schedule,
         executionId);
   }
 

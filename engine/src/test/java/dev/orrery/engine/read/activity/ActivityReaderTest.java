@@ -17,13 +17,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ActivityReaderTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
 
   /** Clients page by offset while the execution runs. */
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
   void anExecutionsActivitiesOnlyEverGrowAtTheEnd(long seed, @TempDir Path folder) {
-    rig.taking("talk", Duration.ofMillis(100))
+    fixture
+        .taking("talk", Duration.ofMillis(100))
         .task(
             "talk",
             call -> {
@@ -41,17 +42,18 @@ class ActivityReaderTest {
                 interfaces: {cloudify.interfaces.lifecycle: {create: test.talk, start: test.talk}}
             """);
     List<List<Activity>> readings = new ArrayList<>();
-    rig.sandbox()
+    fixture
+        .sandbox()
         .crashAfterWriteIf(
             () -> {
               List<Activity> now = new ArrayList<>();
               ActivityReader.read(
-                  rig.sandbox().storage(), EngineFixture.ID, Optional::isPresent, now::add);
+                  fixture.sandbox().storage(), EngineFixture.ID, Optional::isPresent, now::add);
               readings.add(now);
               return false;
             });
 
-    rig.execute("install");
+    fixture.execute("install");
 
     List<Activity> all = readings.get(readings.size() - 1);
     assertThat(all).filteredOn(Activity::isLogLine).hasSize(8);

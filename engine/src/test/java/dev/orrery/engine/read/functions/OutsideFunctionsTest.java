@@ -58,12 +58,12 @@ class OutsideFunctionsTest {
           """;
   private static final Label BLUE = new Label("team", "blue");
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
 
   @BeforeEach
   void script() {
-    rig.task(
+    fixture.task(
         "count",
         call -> {
           EngineFixture.raise(EngineFixture.own(call), "port");
@@ -77,15 +77,15 @@ class OutsideFunctionsTest {
 
   private DeploymentInfo apply(DeploymentRequest request, String blueprint) {
     Bundle bundle = EngineFixture.bundle(folder, blueprint);
-    return rig.await(orrery -> orrery.deployments().apply(bundle, request)).value();
+    return fixture.await(orrery -> orrery.deployments().apply(bundle, request)).value();
   }
 
   private ExecutionInfo run(String id, String workflow) {
-    return rig.execute(ExecutionRequest.of(id, workflow, "tester"));
+    return fixture.execute(ExecutionRequest.of(id, workflow, "tester"));
   }
 
   private Outputs outputs(String id) {
-    return rig.await(orrery -> orrery.deployments().outputs(id));
+    return fixture.await(orrery -> orrery.deployments().outputs(id));
   }
 
   private static String output(String value) {
@@ -108,14 +108,15 @@ class OutsideFunctionsTest {
 
   @Test
   void labelsChangeAtAnyTimeAndOnlyAChangeIsJournaled() {
-    rig.taking("count", Duration.ofMinutes(1)).deploy(folder, LABELLED);
-    String install = rig.startUntil("install", "app.start");
-    rig.await(orrery -> orrery.deployments().addLabels(EngineFixture.ID, List.of(BLUE), "ann"));
-    rig.drive(install);
+    fixture.taking("count", Duration.ofMinutes(1)).deploy(folder, LABELLED);
+    String install = fixture.startUntil("install", "app.start");
+    fixture.await(orrery -> orrery.deployments().addLabels(EngineFixture.ID, List.of(BLUE), "ann"));
+    fixture.drive(install);
 
     for (int i = 0; i < 2; i++) {
       assertThat(
-              rig.await(
+              fixture
+                  .await(
                       orrery ->
                           orrery
                               .deployments()
@@ -124,10 +125,10 @@ class OutsideFunctionsTest {
           .containsExactly(BLUE);
     }
 
-    assertThat(rig.journal())
+    assertThat(fixture.journal())
         .filteredOn(row -> row.type().equals("deployment-labelled"))
         .hasSize(2);
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
@@ -135,15 +136,16 @@ class OutsideFunctionsTest {
     apply(named(EngineFixture.ID).withLabels(List.of(BLUE)), LABELLED);
     assertThat(apply(named(EngineFixture.ID).withInputs(tier("iron")), LABELLED).valuesOf("tier"))
         .containsExactly("iron");
-    rig.execute("install");
+    fixture.execute("install");
 
     UpdateRequest update = UpdateRequest.of(EngineFixture.ID, "tester").withInputs(tier("tin"));
-    rig.drive(rig.await(orrery -> orrery.deployments().update(update)).value().execution().id());
+    fixture.drive(
+        fixture.await(orrery -> orrery.deployments().update(update)).value().execution().id());
 
-    DeploymentInfo after = rig.await(orrery -> orrery.deployments().get(EngineFixture.ID));
+    DeploymentInfo after = fixture.await(orrery -> orrery.deployments().get(EngineFixture.ID));
     assertThat(after.labels()).hasToString("[team:blue, zone:east, zone:west, tier:tin]");
     assertThat(after.displayName()).isEqualTo("demo in tin");
-    rig.assertVerifies();
+    fixture.assertVerifies();
   }
 
   @Test
@@ -151,7 +153,7 @@ class OutsideFunctionsTest {
     assertThatThrownBy(
             () -> apply(named(EngineFixture.ID).withInputs(tier("two\nlines")), LABELLED))
         .hasMessageContaining("the label 'tier'");
-    assertThat(rig.journal()).isEmpty();
+    assertThat(fixture.journal()).isEmpty();
   }
 
   @Test
@@ -159,9 +161,9 @@ class OutsideFunctionsTest {
     apply(named(EngineFixture.ID), LABELLED);
     UpdateRequest update = UpdateRequest.of(EngineFixture.ID, "tester").withInputs(tier(""));
 
-    assertThatThrownBy(() -> rig.await(orrery -> orrery.deployments().previewUpdate(update)))
+    assertThatThrownBy(() -> fixture.await(orrery -> orrery.deployments().previewUpdate(update)))
         .hasMessageContaining("the label 'tier'");
-    assertThatThrownBy(() -> rig.await(orrery -> orrery.deployments().update(update)))
+    assertThatThrownBy(() -> fixture.await(orrery -> orrery.deployments().update(update)))
         .hasMessageContaining("the label 'tier'");
   }
 
@@ -180,7 +182,10 @@ class OutsideFunctionsTest {
   }
 
   private Outputs audited() {
-    return rig.await(orrery -> orrery.audit(EngineFixture.ID)).state(new Moment.Latest()).outputs();
+    return fixture
+        .await(orrery -> orrery.audit(EngineFixture.ID))
+        .state(new Moment.Latest())
+        .outputs();
   }
 
   @ParameterizedTest
@@ -198,7 +203,7 @@ class OutsideFunctionsTest {
             .withDisplayName("Shop")
             .withLabels(List.of(new Label(Label.PARENT, "db"))),
         output(call));
-    rig.execute("install");
+    fixture.execute("install");
 
     assertThat(outputs(EngineFixture.ID).values()).isEqualTo(EngineFixture.json("{'it': 1}"));
     assertThat(audited().errors().get("it")).contains("unknown");
@@ -206,7 +211,7 @@ class OutsideFunctionsTest {
         .isEqualTo(EngineFixture.json("{'users': [['demo'], ['Shop'], 1]}"));
     assertThatThrownBy(() -> run("db", "uninstall")).hasMessageContaining("is used by demo");
 
-    rig.execute("uninstall");
+    fixture.execute("uninstall");
     assertThat(run("db", "uninstall").status()).isEqualTo(ExecutionStatus.TERMINATED);
   }
 
@@ -216,13 +221,13 @@ class OutsideFunctionsTest {
     apply(named("a"), NODE + reading.formatted("b"));
     apply(named("b"), NODE + reading.formatted("a"));
 
-    assertThat(rig.await(orrery -> orrery.deployments().capabilities("a")).errors().get("c"))
+    assertThat(fixture.await(orrery -> orrery.deployments().capabilities("a")).errors().get("c"))
         .contains("in a cycle: b.c -> a.c -> b.c");
   }
 
   @Test
   void aSimulationMakesUpADeploymentThatItLacksButNoCapabilityOfOneThatItHas() {
-    rig.deploy(folder, output("{get_capability: [db, colour]}"));
+    fixture.deploy(folder, output("{get_capability: [db, colour]}"));
     assertThat(outputs(EngineFixture.ID).values())
         .isEqualTo(EngineFixture.json("{'it': '<get_capability: db, colour>'}"));
 

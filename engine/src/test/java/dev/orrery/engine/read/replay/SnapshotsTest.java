@@ -62,7 +62,7 @@ class SnapshotsTest {
       """;
 
   @RegisterExtension
-  final EngineFixture rig =
+  final EngineFixture fixture =
       new EngineFixture()
           .taking("count", Duration.ofSeconds(1))
           .task(
@@ -79,27 +79,27 @@ class SnapshotsTest {
   @TempDir Path folder;
 
   private void live(int cycles) {
-    rig.deploy(folder, BLUEPRINT);
+    fixture.deploy(folder, BLUEPRINT);
     for (int cycle = 0; cycle < cycles; cycle++) {
-      rig.execute("install");
-      rig.execute("uninstall");
+      fixture.execute("install");
+      fixture.execute("uninstall");
     }
   }
 
   private Snapshots shelf() {
-    return rig.sandbox().storage().snapshots();
+    return fixture.sandbox().storage().snapshots();
   }
 
   /** What is stored once somebody has read the deployment. */
   private byte[] stored() {
-    rig.instances();
-    rig.loop().settle();
+    fixture.instances();
+    fixture.loop().settle();
     return shelf().get(KEY).orElseThrow();
   }
 
   private List<NodeInstanceInfo> replayed() {
-    Topology topology = rig.await(orrery -> orrery.deployments().topology(EngineFixture.ID));
-    return DeploymentReplay.of(rig.sandbox().storage(), EngineFixture.ID)
+    Topology topology = fixture.await(orrery -> orrery.deployments().topology(EngineFixture.ID));
+    return DeploymentReplay.of(fixture.sandbox().storage(), EngineFixture.ID)
         .instancesIn(new Layout(topology));
   }
 
@@ -108,28 +108,28 @@ class SnapshotsTest {
     live(3);
 
     assertThat(SnapshotCodec.decode(stored()))
-        .isEqualTo(DeploymentReplay.of(rig.sandbox().storage(), EngineFixture.ID).snapshot());
+        .isEqualTo(DeploymentReplay.of(fixture.sandbox().storage(), EngineFixture.ID).snapshot());
   }
 
   @Test
   void everyStateComesBackAsItWas() {
     List<Outcome> outcomes = new ArrayList<>(List.of(Outcome.failed("flaky")));
-    rig.task("moody", call -> outcomes.isEmpty() ? Outcome.aborted("no") : outcomes.remove(0));
-    rig.taking("moody", Duration.ofSeconds(1));
-    rig.deploy(
+    fixture.task("moody", call -> outcomes.isEmpty() ? Outcome.aborted("no") : outcomes.remove(0));
+    fixture.taking("moody", Duration.ofSeconds(1));
+    fixture.deploy(
         folder,
         BLUEPRINT
             + "  odd:\n    type: cloudify.nodes.Root\n"
             + "    interfaces: {cloudify.interfaces.lifecycle: {create: test.moody}}\n");
-    String id = rig.startUntil("install", "odd.create");
-    rig.sandbox().crash();
+    String id = fixture.startUntil("install", "odd.create");
+    fixture.sandbox().crash();
     outcomes.add(Outcome.await("soon", Duration.ofSeconds(1)));
     outcomes.add(Outcome.failed("flaky"));
-    rig.await(orrery -> orrery.executions().drive(id));
+    fixture.await(orrery -> orrery.executions().drive(id));
 
     DeploymentReplay replay = new DeploymentReplay();
     Set<Class<?>> statuses = new HashSet<>();
-    for (JournalRow row : rig.journal()) {
+    for (JournalRow row : fixture.journal()) {
       replay.apply(JournalEntry.read(row));
       ReplaySnapshot snapshot = replay.snapshot();
       assertThat(SnapshotCodec.decode(SnapshotCodec.encode(snapshot))).isEqualTo(snapshot);
@@ -152,19 +152,19 @@ class SnapshotsTest {
   @Test
   void oneThatIsDamagedOrOfAnotherHistoryIsIgnoredAndRebuilt() {
     live(1);
-    rig.execute("install");
+    fixture.execute("install");
     byte[] foreign = stored();
-    rig.begin(2).deploy(folder, BLUEPRINT.replace("deploy: 2", "deploy: 3"));
-    List.of("install", "uninstall", "install").forEach(rig::execute);
+    fixture.begin(2).deploy(folder, BLUEPRINT.replace("deploy: 2", "deploy: 3"));
+    List.of("install", "uninstall", "install").forEach(fixture::execute);
     byte[] good = stored();
     byte[] changed = good.clone();
     changed[new String(good, ISO_8859_1).indexOf("count")] = 'm';
 
     for (byte[] bad : List.of(new byte[0], Arrays.copyOf(good, 100), changed, foreign)) {
-      rig.sandbox().crash();
+      fixture.sandbox().crash();
       shelf().put(KEY, bad);
 
-      assertThat(rig.instances()).isEqualTo(replayed());
+      assertThat(fixture.instances()).isEqualTo(replayed());
       assertThat(SnapshotCodec.decode(stored())).isEqualTo(SnapshotCodec.decode(good));
     }
   }
@@ -173,31 +173,31 @@ class SnapshotsTest {
   void anOldOneOnlyLeavesMoreToReplay() {
     live(1);
     byte[] old = stored();
-    rig.execute("install");
-    rig.sandbox().crash();
+    fixture.execute("install");
+    fixture.sandbox().crash();
     shelf().put(KEY, old);
 
-    assertThat(rig.execute("uninstall").error()).isEmpty();
-    assertThat(rig.instances()).isEqualTo(replayed());
+    assertThat(fixture.execute("uninstall").error()).isEmpty();
+    assertThat(fixture.instances()).isEqualTo(replayed());
   }
 
   @Test
   void instancesThatAreGoneAreLeftOutAndCanStillComeBack() {
     AtomicReference<Topology> first = new AtomicReference<>();
-    rig.workflow(new Revive(first::get));
+    fixture.workflow(new Revive(first::get));
     live(1);
-    first.set(rig.await(orrery -> orrery.deployments().topology(EngineFixture.ID)));
+    first.set(fixture.await(orrery -> orrery.deployments().topology(EngineFixture.ID)));
     for (int life = 0; life < 3; life++) {
-      rig.await(orrery -> orrery.deployments().delete(EngineFixture.ID, false, "tester"));
+      fixture.await(orrery -> orrery.deployments().delete(EngineFixture.ID, false, "tester"));
       live(1);
     }
     assertThat(SnapshotCodec.decode(stored()).instances()).hasSize(3);
 
-    rig.execute("revive");
-    assertThat(rig.instances()).isEqualTo(replayed());
-    rig.sandbox().crash();
+    fixture.execute("revive");
+    assertThat(fixture.instances()).isEqualTo(replayed());
+    fixture.sandbox().crash();
     assertThat(stored()).isNotEmpty();
-    assertThat(rig.instances()).isEqualTo(replayed());
+    assertThat(fixture.instances()).isEqualTo(replayed());
   }
 
   private record Revive(Supplier<Topology> gone) implements Workflow {
@@ -220,23 +220,23 @@ class SnapshotsTest {
   @Test
   void anExecutionIsToldTheSameFromASnapshotAsFromTheStart() {
     live(2);
-    rig.task(
+    fixture.task(
         "count",
         call -> {
-          call.log(LogLevel.INFO, "attempt " + rig.runs().size());
+          call.log(LogLevel.INFO, "attempt " + fixture.runs().size());
           return Outcome.aborted("broken");
         });
-    String failed = rig.execute("install").id();
-    rig.await(orrery -> orrery.executions().resume(failed, false, "tester"));
-    rig.await(orrery -> orrery.executions().drive(failed));
+    String failed = fixture.execute("install").id();
+    fixture.await(orrery -> orrery.executions().resume(failed, false, "tester"));
+    fixture.await(orrery -> orrery.executions().drive(failed));
 
     for (int engine = 0; engine < 2; engine++) {
       List<Activity> all = new ArrayList<>();
-      rig.await(orrery -> orrery.activities().read(EngineFixture.ID, all::add));
+      fixture.await(orrery -> orrery.activities().read(EngineFixture.ID, all::add));
       for (ExecutionInfo execution :
-          rig.await(orrery -> orrery.executions().list(EngineFixture.ID))) {
+          fixture.await(orrery -> orrery.executions().list(EngineFixture.ID))) {
         List<Activity> one = new ArrayList<>();
-        rig.await(orrery -> orrery.activities().readExecution(execution.id(), one::add));
+        fixture.await(orrery -> orrery.activities().readExecution(execution.id(), one::add));
         Optional<String> id = Optional.of(execution.id());
         assertThat(one)
             .isNotEmpty()
@@ -248,7 +248,7 @@ class SnapshotsTest {
           .as("a resume does not repeat the log")
           .hasSize(2);
       stored();
-      rig.sandbox().crash();
+      fixture.sandbox().crash();
     }
   }
 }

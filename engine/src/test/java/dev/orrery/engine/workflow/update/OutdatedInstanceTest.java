@@ -30,16 +30,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Instances that were made from other values or scripts than the deployment has now. */
 class OutdatedInstanceTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
   private UpdateFixture updates;
   private final List<String> seen = new ArrayList<>();
 
   @BeforeEach
   void watch() {
-    updates = new UpdateFixture(rig, folder);
+    updates = new UpdateFixture(fixture, folder);
     for (String task : List.of("create", "delete", "unlink")) {
-      rig.task(
+      fixture.task(
           task,
           call -> {
             InstanceHandle about =
@@ -79,8 +79,9 @@ class OutdatedInstanceTest {
     assertThat(seen)
         .containsExactly(
             "unlink db 1 old", "unlink db 1 old", "delete db 1 old", "create db 2 new");
-    assertThat(rig.instances()).allMatch(each -> each.systemProperties().equals(Value.Dict.EMPTY));
-    rig.assertVerifies();
+    assertThat(fixture.instances())
+        .allMatch(each -> each.systemProperties().equals(Value.Dict.EMPTY));
+    fixture.assertVerifies();
   }
 
   @Test
@@ -142,7 +143,7 @@ class OutdatedInstanceTest {
 
     assertThat(updates.finish(updates.to(blueprint))).isEmpty();
     assertThat(updates.finish(same())).isEmpty();
-    rig.execute("uninstall");
+    fixture.execute("uninstall");
 
     assertThat(seen).containsExactly("delete db 1 " + deletedBy);
   }
@@ -152,7 +153,7 @@ class OutdatedInstanceTest {
     install("web Updating 1");
     updates.finish(to("web Updating 2"));
 
-    rig.execute("uninstall");
+    fixture.execute("uninstall");
 
     assertThat(seen).containsExactly("delete web 2 new");
   }
@@ -164,10 +165,10 @@ class OutdatedInstanceTest {
         to("a Plain 2", "b Plain 2", "c Plain 2", "d Plain 2")
             .withOptions(UpdateOption.SKIP_REINSTALL));
 
-    rig.execute(
+    fixture.execute(
         "edit_instance",
-        "{'node_instance_id': '%s', 'up_to_date': true}".formatted(rig.instance("d").id()));
-    rig.execute("uninstall", "{'node_ids': ['a']}");
+        "{'node_instance_id': '%s', 'up_to_date': true}".formatted(fixture.instance("d").id()));
+    fixture.execute("uninstall", "{'node_ids': ['a']}");
     updates.finish(to("a Plain 2", "b Plain 2", "c Plain 1", "d Plain 2"));
 
     assertThat(seen).containsExactly("delete a 1 old", "delete b 1 old", "create b 2 new");
@@ -177,13 +178,13 @@ class OutdatedInstanceTest {
   @Test
   void whatAFailedInstallMadeIsMadeAgainFromTheNewValues() throws IOException {
     Files.writeString(folder.resolve("script"), "same");
-    rig.deploy(folder, UpdateBlueprints.of("db Plain 1"));
+    fixture.deploy(folder, UpdateBlueprints.of("db Plain 1"));
     AtomicBoolean failing = updates.failing("start", "db");
-    rig.execute("install");
+    fixture.execute("install");
     failing.set(false);
 
     updates.finish(to("db Plain 2").withOptions(UpdateOption.SKIP_INSTALL));
-    rig.execute("install");
+    fixture.execute("install");
 
     assertThat(seen).containsExactly("create db 1 same", "delete db 1 same", "create db 2 same");
   }
@@ -197,7 +198,7 @@ class OutdatedInstanceTest {
     failing.set(false);
 
     updates.finish(to("db Plain 3").withOptions(UpdateOption.SKIP_REINSTALL));
-    rig.execute("uninstall");
+    fixture.execute("uninstall");
 
     assertThat(seen).containsExactly("delete db 1 old", "delete db 2 new", "delete db 3 new");
   }
@@ -206,13 +207,13 @@ class OutdatedInstanceTest {
   void anInstallDoesNotPassForAnUpdate() throws IOException {
     install("web Updating 1");
     Bundle otherFiles = EngineFixture.bundle(folder, UpdateBlueprints.of("web Updating 1"));
-    assertThatThrownBy(() -> rig.apply(otherFiles, Arguments.none()))
+    assertThatThrownBy(() -> fixture.apply(otherFiles, Arguments.none()))
         .hasMessageContainingAll("(script)", "deployments update");
 
     updates.failing("update", "web");
     updates.run(to("web Updating 2").withOptions(UpdateOption.SKIP_REINSTALL));
 
-    assertThatThrownBy(() -> rig.deploy(folder, UpdateBlueprints.of("web Updating 2")))
+    assertThatThrownBy(() -> fixture.deploy(folder, UpdateBlueprints.of("web Updating 2")))
         .hasMessageContaining("an update has not finished on web");
   }
 
@@ -231,8 +232,8 @@ class OutdatedInstanceTest {
         "{concat: [op, {get_secret: end}]}"
       })
   void aValueThatOnlyBecameSensitiveHasNotChanged(String sensitive) throws IOException {
-    rig.await(orrery -> orrery.secrets().create("login", "open", false, "tester"));
-    rig.await(orrery -> orrery.secrets().create("end", "en", false, "tester"));
+    fixture.await(orrery -> orrery.secrets().create("login", "open", false, "tester"));
+    fixture.await(orrery -> orrery.secrets().create("end", "en", false, "tester"));
     install("db Plain open");
 
     String blueprint =

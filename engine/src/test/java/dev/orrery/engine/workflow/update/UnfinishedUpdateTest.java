@@ -32,7 +32,7 @@ class UnfinishedUpdateTest {
   /** Set {@code -Dstride=1} to cancel after every write. */
   private static final int STRIDE = Integer.getInteger("stride", 5);
 
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
   private UpdateFixture updates;
 
@@ -43,14 +43,14 @@ class UnfinishedUpdateTest {
 
   @BeforeEach
   void prepare() {
-    updates = new UpdateFixture(rig, folder);
+    updates = new UpdateFixture(fixture, folder);
     Stream.of("create", "update", "establish")
-        .forEach(task -> rig.task(task, call -> act(call, true)));
-    Stream.of("delete", "unlink").forEach(task -> rig.task(task, call -> act(call, false)));
+        .forEach(task -> fixture.task(task, call -> act(call, true)));
+    Stream.of("delete", "unlink").forEach(task -> fixture.task(task, call -> act(call, false)));
   }
 
   private Outcome act(Invocation call, boolean making) {
-    String label = rig.labels().get(rig.runs().size() - 1);
+    String label = fixture.labels().get(fixture.runs().size() - 1);
     if (failing.equals(Optional.of(label))) {
       return Outcome.aborted("no");
     }
@@ -71,14 +71,14 @@ class UnfinishedUpdateTest {
 
   private Map<String, String> begin(String blueprint) {
     world.clear();
-    rig.begin(1);
+    fixture.begin(1);
     updates.install(blueprint);
     return Map.copyOf(world);
   }
 
   private void resume(String id) {
-    rig.await(orrery -> orrery.executions().resume(id, false, "tester"));
-    assertThat(rig.await(orrery -> orrery.executions().drive(id)).error()).isEmpty();
+    fixture.await(orrery -> orrery.executions().resume(id, false, "tester"));
+    assertThat(fixture.await(orrery -> orrery.executions().drive(id)).error()).isEmpty();
     updates.requireSettled();
   }
 
@@ -90,25 +90,26 @@ class UnfinishedUpdateTest {
     int cancels = 0;
     for (int write = firstWrite; ; write += STRIDE) {
       begin(UpdateBlueprints.BEFORE);
-      int limit = rig.sandbox().writes() + write;
+      int limit = fixture.sandbox().writes() + write;
       String id = updates.start(updates.to(UpdateBlueprints.AFTER));
       BooleanSupplier ended =
-          () -> rig.sandbox().storage().catalog().execution(id).orElseThrow().status().hasEnded();
-      rig.loop().runUntil(() -> rig.sandbox().writes() >= limit || ended.getAsBoolean());
+          () ->
+              fixture.sandbox().storage().catalog().execution(id).orElseThrow().status().hasEnded();
+      fixture.loop().runUntil(() -> fixture.sandbox().writes() >= limit || ended.getAsBoolean());
       // The crash holds the execution still, so that the cancel falls at this very write.
-      rig.sandbox().crash();
+      fixture.sandbox().crash();
       if (ended.getAsBoolean()) {
         break;
       }
-      rig.await(orrery -> orrery.executions().cancel(id, Cancellation.CANCEL, "tester"));
-      rig.await(orrery -> orrery.executions().drive(id));
+      fixture.await(orrery -> orrery.executions().cancel(id, Cancellation.CANCEL, "tester"));
+      fixture.await(orrery -> orrery.executions().drive(id));
       cancels++;
 
       assertThat(updates.states().keySet())
           .containsAll(world.keySet().stream().filter(thing -> !thing.contains(">")).toList());
       if (sequel.equals("resumed")) {
-        rig.await(orrery -> orrery.executions().resume(id, true, "tester"));
-        assertThat(rig.await(orrery -> orrery.executions().drive(id)).error()).isEmpty();
+        fixture.await(orrery -> orrery.executions().resume(id, true, "tester"));
+        assertThat(fixture.await(orrery -> orrery.executions().drive(id)).error()).isEmpty();
         updates.requireSettled();
       } else {
         assertThat(
@@ -146,7 +147,7 @@ class UnfinishedUpdateTest {
       assertThat(failed.status()).isEqualTo(ExecutionStatus.FAILED);
       if (resuming) {
         resume(failed.id());
-        assertThat(rig.labels())
+        assertThat(fixture.labels())
             .filteredOn(label -> label.contains(">") && !label.equals(operation))
             .doesNotHaveDuplicates();
       } else {
@@ -159,7 +160,7 @@ class UnfinishedUpdateTest {
   @Test
   void aResumeKeepsToTheBlueprintThatTheUpdateBeganWith() {
     begin(UpdateBlueprints.of("old Plain 1"));
-    rig.await(
+    fixture.await(
         orrery ->
             orrery
                 .blueprints()
@@ -170,8 +171,8 @@ class UnfinishedUpdateTest {
     failing = Optional.of("old.delete");
     ExecutionInfo failed = updates.run(same().withBlueprintId("next"));
     failing = Optional.empty();
-    rig.await(orrery -> orrery.blueprints().delete("next"));
-    rig.await(
+    fixture.await(orrery -> orrery.blueprints().delete("next"));
+    fixture.await(
         orrery ->
             orrery
                 .blueprints()
@@ -195,9 +196,9 @@ class UnfinishedUpdateTest {
       assertThat(treatments(updates.preview(same())))
           .containsExactly("install db: an earlier execution did not finish it");
 
-      assertThat(rig.execute(workflow, "{'node_ids': ['db']}").error()).isEmpty();
+      assertThat(fixture.execute(workflow, "{'node_ids': ['db']}").error()).isEmpty();
 
-      assertThat(rig.labels()).filteredOn(label -> label.contains(">")).doesNotHaveDuplicates();
+      assertThat(fixture.labels()).filteredOn(label -> label.contains(">")).doesNotHaveDuplicates();
       assertThat(updates.finish(same())).isEmpty();
     }
   }

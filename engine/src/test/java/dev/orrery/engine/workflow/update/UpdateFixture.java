@@ -16,12 +16,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
 /** Installs and updates the deployment of a {@link EngineFixture}, and tells what ran. */
-record UpdateFixture(EngineFixture rig, Path folder) {
+record UpdateFixture(EngineFixture fixture, Path folder) {
 
   UpdateFixture install(String blueprint) {
-    rig.deploy(folder, blueprint);
-    assertThat(rig.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
-    rig.runs().clear();
+    fixture.deploy(folder, blueprint);
+    assertThat(fixture.execute("install").status()).isEqualTo(ExecutionStatus.TERMINATED);
+    fixture.runs().clear();
     return this;
   }
 
@@ -34,28 +34,28 @@ record UpdateFixture(EngineFixture rig, Path folder) {
   }
 
   UpdatePreview preview(UpdateRequest request) {
-    return rig.await(orrery -> orrery.deployments().previewUpdate(request)).value();
+    return fixture.await(orrery -> orrery.deployments().previewUpdate(request)).value();
   }
 
   String start(UpdateRequest request) {
-    return rig.await(orrery -> orrery.deployments().update(request)).value().execution().id();
+    return fixture.await(orrery -> orrery.deployments().update(request)).value().execution().id();
   }
 
   ExecutionInfo run(UpdateRequest request) {
     String id = start(request);
-    return rig.await(orrery -> orrery.executions().drive(id));
+    return fixture.await(orrery -> orrery.executions().drive(id));
   }
 
   /** Runs an update that must succeed and leave nothing owed, and gives what it ran. */
   List<String> finish(UpdateRequest request) {
-    rig.runs().clear();
+    fixture.runs().clear();
     assertThat(run(request).error()).isEmpty();
     requireSettled();
-    return rig.labels();
+    return fixture.labels();
   }
 
   void requireSettled() {
-    assertThat(rig.instances())
+    assertThat(fixture.instances())
         .flatMap(each -> each.systemProperties().entries().keySet())
         .noneMatch(key -> key.toString().startsWith("pending"));
   }
@@ -63,7 +63,7 @@ record UpdateFixture(EngineFixture rig, Path folder) {
   /** Makes a task fail for one node, for as long as the returned switch is on. */
   AtomicBoolean failing(String task, String node) {
     AtomicBoolean on = new AtomicBoolean(true);
-    rig.task(
+    fixture.task(
         task,
         call ->
             on.get() && call.subject().runner().nodeId().equals(node)
@@ -74,7 +74,7 @@ record UpdateFixture(EngineFixture rig, Path folder) {
 
   /** By node, the state of its instance. */
   Map<String, String> states() {
-    return rig.instances().stream()
+    return fixture.instances().stream()
         .collect(Collectors.toMap(NodeInstanceInfo::nodeId, each -> each.state().label()));
   }
 

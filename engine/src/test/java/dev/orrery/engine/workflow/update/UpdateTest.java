@@ -33,19 +33,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class UpdateTest {
-  @RegisterExtension final EngineFixture rig = new EngineFixture();
+  @RegisterExtension final EngineFixture fixture = new EngineFixture();
   @TempDir Path folder;
   private UpdateFixture updates;
 
   @BeforeEach
   void prepare() {
-    updates = new UpdateFixture(rig, folder);
+    updates = new UpdateFixture(fixture, folder);
   }
 
   @Test
   void doesWhatItsPreviewSaysAndRunsNoRelationshipOperationTwice() {
     UpdateRequest request = updates.install(UpdateBlueprints.BEFORE).to(UpdateBlueprints.AFTER);
-    String db = rig.instance("db").id();
+    String db = fixture.instance("db").id();
 
     UpdatePreview preview = updates.preview(request);
     List<String> ran = updates.finish(request);
@@ -87,7 +87,7 @@ class UpdateTest {
         .hasSize(7)
         .doesNotContainKey("legacy")
         .allSatisfy((node, state) -> assertThat(state).isEqualTo("started"));
-    assertThat(rig.instance("db").id()).isEqualTo(db);
+    assertThat(fixture.instance("db").id()).isEqualTo(db);
     assertThat(updates.preview(request).changesNothing()).isTrue();
     assertThat(updates.finish(request)).isEmpty();
   }
@@ -108,7 +108,7 @@ class UpdateTest {
         };
     Files.writeString(folder.resolve("note.txt"), "old");
     updates.install(UpdateBlueprints.of("gone Plain 1", "db Plain 2"));
-    rig.task("create", looking).task("delete", looking);
+    fixture.task("create", looking).task("delete", looking);
     Files.writeString(folder.resolve("note.txt"), "new");
 
     updates.finish(updates.to(UpdateBlueprints.of("db Plain 3")));
@@ -143,7 +143,7 @@ class UpdateTest {
     List<String> ran =
         updates.finish(
             same()
-                .withReinstallList(List.of(rig.instance("host").id()))
+                .withReinstallList(List.of(fixture.instance("host").id()))
                 .withOptions(UpdateOption.SKIP_REINSTALL));
 
     assertThat(ran)
@@ -199,7 +199,7 @@ class UpdateTest {
   void updatesWhatHasChangedOrDriftedAndSparesWhatCannotBeChecked() {
     updates.install(
         UpdateBlueprints.of("calm Drifting 1", "adrift Drifting 1", "broken Drifting 1"));
-    rig.task(
+    fixture.task(
         "check_drift",
         call ->
             switch (call.subject().runner().nodeId()) {
@@ -217,11 +217,12 @@ class UpdateTest {
                 .withTaskRetries(2));
 
     assertThat(ended.error().orElseThrow()).startsWith("check_drift on broken");
-    assertThat(rig.runs("broken.check_drift")).hasSize(3);
-    assertThat(rig.labels())
+    assertThat(fixture.runs("broken.check_drift")).hasSize(3);
+    assertThat(fixture.labels())
         .contains("adrift.update", "calm.update")
         .doesNotContain("broken.update", "broken.stop");
-    assertThatThrownBy(() -> rig.resume(ended.id(), false)).hasMessageContaining("update again");
+    assertThatThrownBy(() -> fixture.resume(ended.id(), false))
+        .hasMessageContaining("update again");
 
     List<String> ran =
         updates.finish(
@@ -236,7 +237,7 @@ class UpdateTest {
   @Test
   void updatesALinkThatHasDriftedAndChecksNoneThatIsNew() {
     updates.install(UpdateBlueprints.of("db Plain 1", "mail Plain 1", "web Plain 1 watches:db"));
-    rig.task("check_link", call -> Outcome.done(Value.of(true)));
+    fixture.task("check_link", call -> Outcome.done(Value.of(true)));
 
     List<String> ran =
         updates.finish(
@@ -292,7 +293,7 @@ class UpdateTest {
 
   @Test
   void runsNothingInADeploymentThatIsNotInstalled() {
-    rig.deploy(folder, UpdateBlueprints.BEFORE);
+    fixture.deploy(folder, UpdateBlueprints.BEFORE);
     UpdateRequest request = updates.to(UpdateBlueprints.AFTER);
 
     assertThat(updates.preview(request).notes()).anyMatch(note -> note.contains("not installed"));
@@ -306,8 +307,8 @@ class UpdateTest {
 
   @Test
   void installsNothingOnTopOfWhatWasNeverInstalled() {
-    rig.deploy(folder, UpdateBlueprints.of("db Plain 1", "mail Plain 1"));
-    rig.execute("install", "{'node_ids': ['db']}");
+    fixture.deploy(folder, UpdateBlueprints.of("db Plain 1", "mail Plain 1"));
+    fixture.execute("install", "{'node_ids': ['db']}");
 
     List<String> ran =
         updates.finish(
@@ -334,7 +335,7 @@ class UpdateTest {
 
     Value expected = EngineFixture.json("{'size': 2, 'kept': 'a', 'late': 'c'}");
     assertThat(preview.newInputs()).isEqualTo(expected);
-    assertThat(rig.await(orrery -> orrery.deployments().topology(EngineFixture.ID)).inputs())
+    assertThat(fixture.await(orrery -> orrery.deployments().topology(EngineFixture.ID)).inputs())
         .isEqualTo(expected);
     assertThat(preview.notes()).anyMatch(note -> note.contains("'kept' has a new default"));
   }
@@ -343,7 +344,7 @@ class UpdateTest {
   void isAnOrdinaryWorkflowToo() {
     String inputs = "inputs: {size: {default: 1}}\n";
     updates.install(inputs + UpdateBlueprints.of("web Updating $size"));
-    rig.await(
+    fixture.await(
         orrery ->
             orrery
                 .blueprints()
@@ -353,16 +354,16 @@ class UpdateTest {
                         folder, inputs + UpdateBlueprints.of("web Updating $size", "db Plain 1")),
                     "tester"));
 
-    assertThat(rig.execute("update", "{'blueprint_id': 'next', 'preview': true}").error())
+    assertThat(fixture.execute("update", "{'blueprint_id': 'next', 'preview': true}").error())
         .isEmpty();
-    assertThat(rig.labels()).isEmpty();
+    assertThat(fixture.labels()).isEmpty();
     assertThat(updates.states()).containsOnlyKeys("web");
 
-    assertThat(rig.execute("update", "{'blueprint_id': 'next', 'inputs': {'size': 2}}").error())
+    assertThat(fixture.execute("update", "{'blueprint_id': 'next', 'inputs': {'size': 2}}").error())
         .isEmpty();
-    assertThat(rig.labels())
+    assertThat(fixture.labels())
         .containsExactly("web.preupdate", "web.update", "db.create", "db.start");
-    assertThat(rig.await(orrery -> orrery.deployments().get(EngineFixture.ID)).blueprintId())
+    assertThat(fixture.await(orrery -> orrery.deployments().get(EngineFixture.ID)).blueprintId())
         .isEqualTo("next");
   }
 
@@ -377,7 +378,7 @@ class UpdateTest {
 
   @Test
   void neverReplacesABlueprintThatAPersonUploaded() {
-    rig.await(
+    fixture.await(
         orrery ->
             orrery
                 .blueprints()
@@ -385,7 +386,7 @@ class UpdateTest {
                     EngineFixture.ID,
                     EngineFixture.bundle(folder, UpdateBlueprints.of("web Plain 1")),
                     "tester"));
-    rig.await(
+    fixture.await(
         orrery ->
             orrery
                 .deployments()
@@ -397,16 +398,16 @@ class UpdateTest {
     updates.finish(request);
     updates.finish(request);
 
-    assertThat(rig.sandbox().storage().catalog().blueprints()).hasSize(2);
-    assertThat(rig.await(orrery -> orrery.deployments().get(EngineFixture.ID)).blueprintId())
+    assertThat(fixture.sandbox().storage().catalog().blueprints()).hasSize(2);
+    assertThat(fixture.await(orrery -> orrery.deployments().get(EngineFixture.ID)).blueprintId())
         .startsWith("demo-");
   }
 
   @Test
   void storesNothingForAPreviewOrForWhatItRefuses() {
     updates.install(UpdateBlueprints.BEFORE);
-    List<JournalRow> journal = rig.journal();
-    List<BlueprintInfo> blueprints = rig.await(orrery -> orrery.blueprints().list());
+    List<JournalRow> journal = fixture.journal();
+    List<BlueprintInfo> blueprints = fixture.await(orrery -> orrery.blueprints().list());
 
     assertThat(updates.preview(updates.to(UpdateBlueprints.AFTER).withBlueprintId("next")).steps())
         .isNotEmpty();
@@ -423,17 +424,17 @@ class UpdateTest {
             () ->
                 updates.start(
                     updates.to(UpdateBlueprints.AFTER).withReinstallList(List.of("nobody"))))
-        .hasMessageContainingAll("nobody", rig.instance("db").id());
+        .hasMessageContainingAll("nobody", fixture.instance("db").id());
     assertThatThrownBy(() -> updates.start(updates.to(UpdateBlueprints.AFTER).withTaskRetries(-5)))
         .hasMessageContaining("retries");
     assertThatThrownBy(() -> updates.start(same().withBlueprintId("none")))
         .hasMessageContaining("no blueprint 'none'");
-    assertThatThrownBy(() -> rig.execute("update", "{'inputs': {'sise': 1}}"))
+    assertThatThrownBy(() -> fixture.execute("update", "{'inputs': {'sise': 1}}"))
         .isInstanceOf(InvalidInput.class);
-    assertThatThrownBy(() -> rig.execute("update", "{'workflow_id': 'mine'}"))
+    assertThatThrownBy(() -> fixture.execute("update", "{'workflow_id': 'mine'}"))
         .hasMessageContaining("workflow_id is not supported");
 
-    assertThat(rig.journal()).isEqualTo(journal);
-    assertThat(rig.sandbox().storage().catalog().blueprints()).isEqualTo(blueprints);
+    assertThat(fixture.journal()).isEqualTo(journal);
+    assertThat(fixture.sandbox().storage().catalog().blueprints()).isEqualTo(blueprints);
   }
 }
