@@ -11,7 +11,10 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.workflow.Step;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the table of modules in docs/architecture.md. */
@@ -75,6 +78,23 @@ class ArchitectureTest {
     for (DescribedPredicate<JavaClass> module : List.of(DSL, ENGINE, PERSISTENCE, PLUGINS)) {
       neverTouches(not(module), module.and(not(PUBLISHED)));
     }
+  }
+
+  /** These types are released, so they can gain no abstract method for the compiler to check. */
+  @Test
+  void everyKindOfListingIsStoredAndEveryKindOfStepIsRun() {
+    assertUsesEveryKind(Listing.class, "ListingWriter");
+    assertUsesEveryKind(Listing.class, "MemoryStorage", "MemoryCatalog", "MemoryDocuments");
+    assertUsesEveryKind(Step.class, "NextAction");
+  }
+
+  private static void assertUsesEveryKind(Class<?> sealed, String... readers) {
+    assertThat(
+            CLASSES.stream()
+                .filter(each -> List.of(readers).contains(each.getSimpleName()))
+                .flatMap(each -> each.getDirectDependenciesFromSelf().stream())
+                .map(dependency -> dependency.getTargetClass().getName()))
+        .containsAll(Stream.of(sealed.getPermittedSubclasses()).map(Class::getName).toList());
   }
 
   @Test

@@ -6,10 +6,11 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.StoredPlans;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.read.replay.JournalEntry;
-import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.engine.deployment.ReferencedContent;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Masks a history's plans and topologies, only to learn whether there is anything to mask. */
 public final class ClearCredentialSearch implements Secrecy {
@@ -22,26 +23,16 @@ public final class ClearCredentialSearch implements Secrecy {
 
   public static boolean areIn(Audit audit, Secrecy names) {
     ClearCredentialSearch search = new ClearCredentialSearch(names);
-    HistoryRowReader rows = new HistoryRowReader(audit.deploymentId());
     Set<Digest> seen = new HashSet<>();
-    audit.rows(
-        row -> {
-          if (StreamNames.instanceOf(row.stream()).isEmpty()) {
-            ReferencedContent named =
-                ReferencedContent.by(((JournalEntry.OfDeployment) rows.read(row)).event());
-            named
-                .plan()
-                .filter(seen::add)
-                .flatMap(audit::content)
-                .map(StoredPlans::readPlan)
-                .ifPresent(search::masked);
-            named
-                .topology()
-                .filter(seen::add)
-                .flatMap(audit::content)
-                .map(StoredPlans::readTopology)
-                .ifPresent(search::masked);
-          }
+    Function<Digest, Optional<byte[]>> once =
+        digest -> seen.add(digest) ? audit.content(digest) : Optional.empty();
+    HistoryRowReader.readOwn(
+        audit.deploymentId(),
+        audit::rows,
+        entry -> {
+          ReferencedContent named = entry.event().references();
+          named.plan().flatMap(once).map(StoredPlans::readPlan).ifPresent(search::masked);
+          named.topology().flatMap(once).map(StoredPlans::readTopology).ifPresent(search::masked);
         });
     return search.found;
   }

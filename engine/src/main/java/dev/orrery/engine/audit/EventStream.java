@@ -3,6 +3,7 @@ package dev.orrery.engine.audit;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
@@ -58,7 +59,7 @@ public record EventStream(
   private static final class Delivery implements Flow.Subscription {
     private final EventStream stream;
     private final Flow.Subscriber<? super AuditEvent> subscriber;
-    private final DescribingReplay story;
+    private final DeploymentReplay replay = new DeploymentReplay();
     private final HistoryRowReader rows;
     private final Deque<AuditEvent> page = new ArrayDeque<>();
     private final AtomicLong demand = new AtomicLong();
@@ -75,7 +76,7 @@ public record EventStream(
     Delivery(EventStream stream, Flow.Subscriber<? super AuditEvent> subscriber) {
       this.stream = stream;
       this.subscriber = subscriber;
-      this.story = new DescribingReplay(stream.deploymentId);
+
       this.rows = new HistoryRowReader(stream.deploymentId);
     }
 
@@ -177,10 +178,10 @@ public record EventStream(
 
     private void add(JournalRow row) {
       JournalEntry entry = rows.read(row);
-      story.replay().apply(entry);
+      replay.apply(entry);
       position = row.position();
       if (position > stream.afterPosition) {
-        page.add(story.tell(entry));
+        page.add(AuditEvents.of(entry, replay));
       }
       if (page.size() == PAGE) {
         throw new PageIsFull();

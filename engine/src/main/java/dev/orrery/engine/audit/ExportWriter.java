@@ -54,7 +54,7 @@ final class ExportWriter {
         entry -> {
           lastPosition = entry.row().position();
           if (entry instanceof JournalEntry.OfDeployment own) {
-            for (Digest digest : ReferencedContent.by(own.event()).content()) {
+            for (Digest digest : own.event().references().content()) {
               if (written.add(digest)) {
                 byte[] content =
                     HistoryFaultException.blaming(own.row(), () -> contents.content(digest));

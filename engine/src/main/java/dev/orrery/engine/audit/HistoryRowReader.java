@@ -26,6 +26,20 @@ final class HistoryRowReader {
     source.rows(row -> reader.accept(rows.read(row)));
   }
 
+  /** Passes on the deployment's own events, and does not decode those of its instances. */
+  static void readOwn(
+      String deploymentId,
+      Consumer<Consumer<JournalRow>> history,
+      Consumer<JournalEntry.OfDeployment> reader) {
+    HistoryRowReader rows = new HistoryRowReader(deploymentId);
+    history.accept(
+        row -> {
+          if (StreamNames.instanceOf(row.stream()).isEmpty()) {
+            reader.accept((JournalEntry.OfDeployment) rows.read(row));
+          }
+        });
+  }
+
   JournalEntry read(JournalRow row) {
     String stream = row.stream();
     if (!stream.startsWith(key)

@@ -3,6 +3,7 @@ package dev.orrery.engine.audit;
 import dev.orrery.api.Digest;
 import dev.orrery.api.audit.Fault;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.engine.deployment.ReferencedContent;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.JournalRow;
@@ -70,7 +71,7 @@ final class HistoryVerifier {
           entry.row(),
           () -> {
             if (entry instanceof JournalEntry.OfDeployment own) {
-              checkContent(ReferencedContent.by(own.event()));
+              checkContent(own.event().references());
             }
             validator.add(entry);
             return Optional.empty();

@@ -18,9 +18,7 @@ import dev.orrery.engine.audit.report.HtmlReport;
 import dev.orrery.engine.audit.timeline.TimelineBuilder;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
-import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
-import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
@@ -89,12 +87,12 @@ public final class JournalAudit implements Audit {
     EventSelection selection =
         new EventSelection(filter, filter.instance().map(this::instancesCalled));
     filter.executionId().ifPresent(this::requireExecution);
-    DescribingReplay story = new DescribingReplay(deploymentId());
+    DeploymentReplay replay = new DeploymentReplay();
     HistoryRowReader.readAll(
         source,
         entry -> {
-          story.replay().apply(entry);
-          AuditEvent event = story.tell(entry);
+          replay.apply(entry);
+          AuditEvent event = AuditEvents.of(entry, replay);
           if (selection.picks(event)) {
             reader.accept(event);
           }
@@ -138,7 +136,9 @@ public final class JournalAudit implements Audit {
   public List<ExecutionInfo> executions() {
     Map<String, ExecutionInfo> executions = new LinkedHashMap<>();
     DeploymentReplay replay = new DeploymentReplay();
-    ownEntries(
+    HistoryRowReader.readOwn(
+        deploymentId(),
+        source::rows,
         entry -> {
           replay.apply(entry);
           for (Listing listing :
@@ -185,9 +185,13 @@ public final class JournalAudit implements Audit {
   private Set<String> instancesCalled(String name) {
     ContentStore contents = new ContentStore(source);
     Set<String> ids = new LinkedHashSet<>();
-    ownEntries(
+    HistoryRowReader.readOwn(
+        deploymentId(),
+        source::rows,
         entry ->
-            ReferencedContent.by(entry.event())
+            entry
+                .event()
+                .references()
                 .topology()
                 .map(
                     topology ->
@@ -214,15 +218,5 @@ public final class JournalAudit implements Audit {
               .formatted(name, ids.size(), ids.get(ids.size() - 1)));
     }
     return ids.get(0);
-  }
-
-  private void ownEntries(Consumer<JournalEntry.OfDeployment> reader) {
-    HistoryRowReader rows = new HistoryRowReader(deploymentId());
-    source.rows(
-        row -> {
-          if (StreamNames.instanceOf(row.stream()).isEmpty()) {
-            reader.accept((JournalEntry.OfDeployment) rows.read(row));
-          }
-        });
   }
 }

@@ -10,14 +10,12 @@ import dev.orrery.engine.instance.state.SegmentEnd;
 import dev.orrery.engine.instance.state.SegmentId;
 import dev.orrery.engine.instance.state.SegmentProgress;
 import dev.orrery.engine.instance.state.StepId;
-import dev.orrery.engine.property.PropertyChange;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.Step;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,25 +61,14 @@ final class PhaseRules {
     } else {
       require(entry.instanceId().equals(ownerId), row, "is another instance's step");
       require(
-          isWhatStepSays(event, step, ownerId), row, "is not what the schedule's step leads to");
+          event.followsFrom(step) && agreesWithTarget(event, step, ownerId),
+          row,
+          "is not what the schedule's step leads to");
     }
   }
 
-  private boolean isWhatStepSays(InstanceEvent event, Step step, String ownerId) {
-    if (event instanceof InstanceEvent.StateChanged changed) {
-      return step.equals(Step.set(changed.state()));
-    }
-    if (event instanceof InstanceEvent.SystemPropertiesSet set) {
-      return step.equals(new Step.SetSystemProperties(set.values(), set.removed()));
-    }
-    if (event instanceof InstanceEvent.Announced announced) {
-      return step.equals(new Step.Announce(announced.message()));
-    }
-    if (event instanceof InstanceEvent.PropertiesSet set
-        && step instanceof Step.SetProperties wanted) {
-      return new HashSet<>(PropertyChange.of(wanted.values(), wanted.removed()))
-          .equals(new HashSet<>(set.changes()));
-    }
+  /** An answer must be the one that the target itself has journaled. */
+  private boolean agreesWithTarget(InstanceEvent event, Step step, String ownerId) {
     if (event instanceof InstanceEvent.TargetAnswered answer
         && step instanceof Step.RunOperation run) {
       int index = answer.step().index();
@@ -94,7 +81,7 @@ final class PhaseRules {
           && ended
           && answer.verdict().equals(target.resultOf(index));
     }
-    return false;
+    return true;
   }
 
   /** Notes what follows from an entry that was applied. */

@@ -60,8 +60,7 @@ record PropertyProvenance(HistorySource source, Function<String, Optional<Histor
   private void find(Set<Property> properties, Consumer<Found> reader) {
     Map<String, List<Property>> byInstance =
         properties.stream().collect(Collectors.groupingBy(Property::instanceId));
-    DescribingReplay story = new DescribingReplay(source.deploymentId());
-    DeploymentReplay replay = story.replay();
+    DeploymentReplay replay = new DeploymentReplay();
     HistoryRowReader.readAll(
         source,
         entry -> {
@@ -75,8 +74,8 @@ record PropertyProvenance(HistorySource source, Function<String, Optional<Histor
                   new Found(
                       each,
                       value,
-                      story.tell(entry),
-                      story.order().workflowId(),
+                      AuditEvents.of(entry, replay),
+                      replay.deployment().latest().orElseThrow().spec().workflowId(),
                       replay.deployment().subscriptions()));
             }
           }

@@ -31,7 +31,8 @@ public final class PurgePlanner {
         row -> {
           DeploymentEvent event = ((JournalEntry.OfDeployment) JournalEntry.read(row)).event();
           version.set(row.sequence());
-          ReferencedContent.by(event)
+          event
+              .references()
               .topology()
               .filter(topology -> !contents.layout(topology).topology().instances().isEmpty())
               .ifPresent(content::add);

@@ -28,9 +28,8 @@ final class SealCheck {
 
   /** Takes the next entry, and gives its digest if it is a seal, which then holds. */
   Optional<Digest> add(JournalEntry entry) {
-    if (entry instanceof JournalEntry.OfDeployment own
-        && own.event() instanceof DeploymentEvent.Sealed seal) {
-      check(seal, own.row());
+    if (entry.event() instanceof DeploymentEvent.Sealed seal) {
+      check(seal, entry.row());
       held = Optional.empty();
       previous = Optional.of(seal.digest());
       return previous;

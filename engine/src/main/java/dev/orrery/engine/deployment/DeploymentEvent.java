@@ -6,6 +6,7 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.engine.instance.state.EventMessage;
 import dev.orrery.engine.store.journal.EventCodec;
 import dev.orrery.engine.store.journal.StoredAs;
 import dev.orrery.engine.store.seal.TextHash;
@@ -16,7 +17,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What a deployment journals. */
+/**
+ * What a deployment journals. What every reader must know of an event is an abstract method here,
+ * so that a new event does not compile until it has answered each.
+ */
 public sealed interface DeploymentEvent {
   EventCodec<DeploymentEvent> CODEC = new EventCodec<>(DeploymentEvent.class);
 
@@ -25,6 +29,15 @@ public sealed interface DeploymentEvent {
   /** What this event changes, beside the count of events. */
   Deployment change(Deployment before);
 
+  /** Its text in lists of events, given the workflow of the execution that it is about. */
+  EventMessage describe(String workflow);
+
+  /** Gives the audit what must hold of the state before it. */
+  void check(Deployment before, Rules rules);
+
+  /** What an export must carry with it, and the audit verifies. */
+  ReferencedContent references();
+
   default Deployment evolve(Deployment before) {
     return change(before).nextVersion();
   }
@@ -32,6 +45,19 @@ public sealed interface DeploymentEvent {
   /** How lists change with this event, given the state after it. */
   default List<Listing> listings(Deployment after) {
     return List.of(new Listing.PutDeployment(after.summary()));
+  }
+
+  /** Takes each rule, with the fault to report if it does not hold. */
+  interface Rules {
+    void require(boolean rule, String otherwise);
+  }
+
+  /** An event that names no stored content. */
+  sealed interface SelfContained extends DeploymentEvent {
+    @Override
+    default ReferencedContent references() {
+      return ReferencedContent.of(List.of());
+    }
   }
 
   /** An event that names who asked for it. */
@@ -57,6 +83,22 @@ public sealed interface DeploymentEvent {
           List.of(),
           before.head());
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info(
+          "created from the blueprint '%s' by %s".formatted(revision.blueprintId(), requestedBy));
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(!before.exists(), "creates a deployment that exists");
+    }
+
+    @Override
+    public ReferencedContent references() {
+      return ReferencedContent.of(revision);
+    }
   }
 
   /** It adopted new files; or, with nothing live, a new topology whose instances are all new. */
@@ -70,21 +112,46 @@ public sealed interface DeploymentEvent {
           ? after.in(before.state(), at)
           : after.counted(InstanceCounts.NONE).in(DeploymentState.CREATED, at);
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info("given changed files or inputs by " + requestedBy);
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(
+          before.unfinished().isEmpty() || revision.topology().equals(before.topology()),
+          "replaces the instances during an execution");
+    }
+
+    @Override
+    public ReferencedContent references() {
+      return ReferencedContent.of(revision);
+    }
   }
 
   /** Someone changed its labels or its display name. */
   @StoredAs("deployment-labelled")
   record DeploymentLabelled(LabelChange labels, String requestedBy, Instant at)
-      implements Requested {
+      implements Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before.relabelled(labels).in(before.state(), at);
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info(labels.describe() + " by " + requestedBy);
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {}
   }
 
   /** Only its history is left. */
   @StoredAs("deployment-deleted")
-  record DeploymentDeleted(String requestedBy, Instant at) implements Requested {
+  record DeploymentDeleted(String requestedBy, Instant at) implements Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before.in(DeploymentState.DELETED, at);
@@ -95,6 +162,16 @@ public sealed interface DeploymentEvent {
       String id = after.id();
       return List.of(new Listing.RemoveDeployment(id), new Listing.RemoveDependencies(id));
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info("deleted by " + requestedBy);
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(before.busy().isEmpty(), "comes during an execution");
+    }
   }
 
   /**
@@ -102,7 +179,7 @@ public sealed interface DeploymentEvent {
    * event, it cannot cross another of the deployment's.
    */
   @StoredAs("deployment-purged")
-  record DeploymentPurged(Instant at) implements DeploymentEvent {
+  record DeploymentPurged(Instant at) implements SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before;
@@ -112,6 +189,14 @@ public sealed interface DeploymentEvent {
     public List<Listing> listings(Deployment after) {
       return List.of();
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info("purged");
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {}
   }
 
   /**
@@ -157,11 +242,24 @@ public sealed interface DeploymentEvent {
     public List<Listing> listings(Deployment after) {
       return List.of(new Listing.Notify(after.id()));
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.debug("sealed as " + digest);
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {}
+
+    @Override
+    public ReferencedContent references() {
+      return ReferencedContent.of(tally.stream().toList());
+    }
   }
 
   /** One of its instances began to use another deployment, or was given that one's new values. */
   @StoredAs("subscribed")
-  record Subscribed(Subscription subscription, Instant at) implements DeploymentEvent {
+  record Subscribed(Subscription subscription, Instant at) implements SelfContained {
     @Override
     public Deployment change(Deployment before) {
       List<Subscription> all = new ArrayList<>(before.subscriptions());
@@ -174,10 +272,22 @@ public sealed interface DeploymentEvent {
     public List<Listing> listings(Deployment after) {
       return List.of(new Listing.AddDependency(subscription.dependencyOf(after.id())));
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.debug(
+          "%s uses the deployment '%s'"
+              .formatted(subscription.holders().get(0), subscription.producerId()));
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(before.unfinished().isPresent(), "comes outside any execution");
+    }
   }
 
   /** An event about an execution that has not started. */
-  sealed interface OfQueue extends Requested {
+  sealed interface OfQueue extends Requested, SelfContained {
     ExecutionSpec order();
 
     /** What lists show of that execution after this event. */
@@ -207,6 +317,16 @@ public sealed interface DeploymentEvent {
       return after.infoOf(
           order, ExecutionStatus.QUEUED, Optional.empty(), Optional.empty(), Optional.empty());
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info(workflow + " queued by " + requestedBy());
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(before.busy().isPresent(), "waits for nothing");
+    }
   }
 
   /** Someone cancelled an execution before its turn came. */
@@ -223,12 +343,30 @@ public sealed interface DeploymentEvent {
       return after.infoOf(
           order, ExecutionStatus.CANCELLED, Optional.empty(), Optional.empty(), Optional.of(at));
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.warning(workflow + " taken out of the queue by " + requestedBy);
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(before.queue().contains(order), "is about no queued execution");
+    }
   }
 
   /** An event about the latest execution. */
   sealed interface OfExecution extends DeploymentEvent {
     /** The execution's number. */
     int execution();
+
+    /** Requires that the execution has not ended, and returns it. */
+    default Execution requireRunning(Deployment before, Rules rules) {
+      rules.require(
+          before.unfinished().isPresent() && execution() == before.executions(),
+          "is about no running execution");
+      return before.unfinished().orElseThrow();
+    }
 
     @Override
     default List<Listing> listings(Deployment after) {
@@ -239,10 +377,24 @@ public sealed interface DeploymentEvent {
 
   /** Someone started a workflow, or its turn in the queue came. */
   @StoredAs("execution-started")
-  record ExecutionStarted(int execution, ExecutionSpec order, Instant at) implements OfExecution {
+  record ExecutionStarted(int execution, ExecutionSpec order, Instant at)
+      implements OfExecution, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before.unqueuing(order).with(Execution.begun(execution, order, before.topology(), at));
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info(workflow + " started by " + order.requestedBy());
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(before.unfinished().isEmpty(), "comes during another execution");
+      rules.require(execution == before.executions() + 1, "is not the next execution");
+      rules.require(
+          before.queue().isEmpty() || before.queue().get(0).equals(order), "jumps the queue");
     }
   }
 
@@ -267,32 +419,74 @@ public sealed interface DeploymentEvent {
           ? OfExecution.super.listings(after)
           : List.of();
     }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.debug("phase '" + phase.name() + "' started");
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      Execution running = requireRunning(before, rules);
+      rules.require(index == running.phases().size(), "is not the next phase");
+      rules.require(running.cancellation().isEmpty(), "begins a phase after a cancel");
+    }
+
+    @Override
+    public ReferencedContent references() {
+      return ReferencedContent.of(phase);
+    }
   }
 
   /** Someone asked for the execution to stop. */
   @StoredAs("cancel-requested")
   record CancelRequested(int execution, Cancellation how, String requestedBy, Instant at)
-      implements OfExecution, Requested {
+      implements OfExecution, Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before.with(before.latest().orElseThrow().cancelled(how));
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      String what = how == Cancellation.FORCE ? "forced cancel" : how.label();
+      return EventMessage.warning(what + " of " + workflow + " asked for by " + requestedBy);
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      requireRunning(before, rules);
     }
   }
 
   /** Someone took up the latest execution, which had failed or was cancelled. */
   @StoredAs("execution-resumed")
   record ExecutionResumed(int execution, String requestedBy, Instant at)
-      implements OfExecution, Requested {
+      implements OfExecution, Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before.with(before.latest().orElseThrow().resumed());
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info(workflow + " resumed by " + requestedBy);
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      Optional<Execution> ended =
+          before.latest().filter(latest -> latest.number() == execution && before.busy().isEmpty());
+      rules.require(
+          ended.isPresent() && ended.get().status() != ExecutionStatus.TERMINATED,
+          "resumes what cannot be resumed");
     }
   }
 
   /** Every attempt of the execution has its outcome, and no other will start. */
   @StoredAs("execution-ended")
   record ExecutionEnded(int execution, ExecutionResult conclusion, Instant at)
-      implements OfExecution {
+      implements OfExecution, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       InstanceCounts counts = conclusion.census();
@@ -316,6 +510,23 @@ public sealed interface DeploymentEvent {
             .forEach(each -> listings.add(new Listing.AddDependency(each.dependencyOf(id))));
       }
       return listings;
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return switch (conclusion.status()) {
+        case FAILED -> EventMessage.error(workflow + " failed: " + conclusion.error().orElse(""));
+        case CANCELLED -> EventMessage.warning(workflow + " was cancelled");
+        default -> EventMessage.info(workflow + " succeeded");
+      };
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      boolean cancelled = requireRunning(before, rules).cancellation().isPresent();
+      rules.require(conclusion.status().hasEnded(), "has a status that is no end");
+      rules.require(
+          cancelled || conclusion.status() != ExecutionStatus.CANCELLED, "follows no cancel");
     }
   }
 }

@@ -26,7 +26,7 @@ record AttemptSpan(SegmentId segment, Attempt attempt, long end) {
   }
 
   AttemptSpan ended(InstanceEvent.Ending event, long position) {
-    Outcome outcome = Outcome.of(event);
+
     return new AttemptSpan(
         segment,
         new Attempt(
@@ -34,28 +34,8 @@ record AttemptSpan(SegmentId segment, Attempt attempt, long end) {
             attempt.number(),
             attempt.startedAt(),
             Optional.of(event.at()),
-            outcome.ending(),
-            outcome.message()),
+            event.summary().kind(),
+            event.summary().cause()),
         position);
-  }
-
-  private record Outcome(Ending ending, Optional<String> message) {
-    static Outcome of(InstanceEvent.Ending event) {
-      if (event instanceof InstanceEvent.OperationFailed failed) {
-        return new Outcome(Ending.FAILED, Optional.of(failed.message()));
-      }
-      if (event instanceof InstanceEvent.OperationRescheduled rescheduled) {
-        return new Outcome(Ending.RESCHEDULED, Optional.of(rescheduled.message()));
-      }
-      if (event instanceof InstanceEvent.OperationAwaiting awaiting) {
-        return new Outcome(Ending.RESCHEDULED, Optional.of(awaiting.message()));
-      }
-      if (event instanceof InstanceEvent.OperationAbandoned abandoned) {
-        return new Outcome(Ending.ABANDONED, Optional.of(abandoned.message()));
-      }
-      return event instanceof InstanceEvent.OperationDiscarded
-          ? new Outcome(Ending.DISCARDED, Optional.of("another operation wrote the same property"))
-          : new Outcome(Ending.SUCCEEDED, Optional.empty());
-    }
   }
 }

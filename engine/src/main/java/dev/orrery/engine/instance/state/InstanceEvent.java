@@ -2,6 +2,7 @@ package dev.orrery.engine.instance.state;
 
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.audit.Attempt;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.property.PropertyChange;
@@ -9,11 +10,19 @@ import dev.orrery.engine.property.PropertyWrites;
 import dev.orrery.engine.store.journal.EventCodec;
 import dev.orrery.engine.store.journal.StoredAs;
 import dev.orrery.spi.plugin.Cursor;
+import dev.orrery.spi.workflow.Step;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What a node instance journals. */
+/**
+ * What a node instance journals. What every reader must know of an event is an abstract method
+ * here, so that a new event does not compile until it has answered each.
+ */
 public sealed interface InstanceEvent {
   EventCodec<InstanceEvent> CODEC = new EventCodec<>(InstanceEvent.class);
 
@@ -29,12 +38,37 @@ public sealed interface InstanceEvent {
 
   Instance evolve(Instance before);
 
+  /** Its text in lists of events, given its segment's progress after it. */
+  EventMessage describe(SegmentProgress progress);
+
+  /** Tells the audit whether that step of a schedule can lead to this event. */
+  boolean followsFrom(Step due);
+
+  private static EventMessage changed(List<PropertyChange> changes) {
+    List<ValuePath> paths = changes.stream().map(PropertyChange::path).toList();
+    return EventMessage.debug("changed " + (paths.isEmpty() ? "nothing" : listed(paths)));
+  }
+
+  private static String listed(List<ValuePath> paths) {
+    return paths.stream().map(ValuePath::toString).distinct().collect(Collectors.joining(", "));
+  }
+
   /** A step put the instance in a state. */
   @StoredAs("state-changed")
   record StateChanged(StepId step, InstanceState state, Instant at) implements InstanceEvent {
     @Override
     public Instance evolve(Instance before) {
       return before.in(state).advancing(step, SegmentProgress::nextStep);
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.info(state.label());
+    }
+
+    @Override
+    public boolean followsFrom(Step due) {
+      return due.equals(Step.set(state));
     }
   }
 
@@ -46,6 +80,17 @@ public sealed interface InstanceEvent {
     public Instance evolve(Instance before) {
       return before.with(changes).advancing(step, SegmentProgress::nextStep);
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return changed(changes);
+    }
+
+    @Override
+    public boolean followsFrom(Step due) {
+      return due instanceof Step.SetProperties set
+          && Set.copyOf(changes).equals(Set.copyOf(PropertyChange.of(set.values(), set.removed())));
+    }
   }
 
   /** A step set what workflows note about the instance. */
@@ -56,6 +101,20 @@ public sealed interface InstanceEvent {
     public Instance evolve(Instance before) {
       return before.noting(values, removed).advancing(step, SegmentProgress::nextStep);
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.debug(
+          Stream.concat(
+                  values.entries().keySet().stream().map(key -> "noted " + key),
+                  removed.stream().map(key -> "cleared " + key))
+              .collect(Collectors.joining(", ")));
+    }
+
+    @Override
+    public boolean followsFrom(Step due) {
+      return due.equals(new Step.SetSystemProperties(values, removed));
+    }
   }
 
   /** A step said something. */
@@ -64,6 +123,16 @@ public sealed interface InstanceEvent {
     @Override
     public Instance evolve(Instance before) {
       return before.advancing(step, SegmentProgress::nextStep);
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.info(message);
+    }
+
+    @Override
+    public boolean followsFrom(Step due) {
+      return due.equals(new Step.Announce(message));
     }
   }
 
@@ -75,6 +144,16 @@ public sealed interface InstanceEvent {
     public Instance evolve(Instance before) {
       return before.advancing(step, verdict::advance);
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.debug("the target " + targetId + " has run its side");
+    }
+
+    @Override
+    public boolean followsFrom(Step due) {
+      return due instanceof Step.RunOperation;
+    }
   }
 
   /** An event about one attempt. */
@@ -84,6 +163,11 @@ public sealed interface InstanceEvent {
     @Override
     default StepId step() {
       return attempt().step();
+    }
+
+    @Override
+    default boolean followsFrom(Step due) {
+      return due instanceof Step.RunOperation;
     }
   }
 
@@ -95,6 +179,12 @@ public sealed interface InstanceEvent {
     public Instance evolve(Instance before) {
       return before.advancing(step(), progress -> progress.running(attempt.number(), operation));
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      int retries = progress.retries();
+      return EventMessage.info(retries == 0 ? "started" : "started (retry " + retries + ")");
+    }
   }
 
   /** A running attempt stored its changes so far: none, if the other end refused its own. */
@@ -104,6 +194,11 @@ public sealed interface InstanceEvent {
     @Override
     public Instance evolve(Instance before) {
       return before.with(changes).settling(attempt);
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return changed(changes);
     }
   }
 
@@ -131,6 +226,11 @@ public sealed interface InstanceEvent {
     public Instance evolve(Instance before) {
       return before.proposing(Optional.of(this));
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.debug("asks " + otherId + " to change " + listed(other.paths()));
+    }
   }
 
   /** This instance took the changes that an attempt of another proposed. */
@@ -146,6 +246,11 @@ public sealed interface InstanceEvent {
     public Instance evolve(Instance before) {
       return before.with(changes).answering(new Instance.Answer(attempt, checkpoint, true));
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return changed(changes);
+    }
   }
 
   /** It did not take them. Journaled, so that the same request never gets another answer. */
@@ -157,11 +262,21 @@ public sealed interface InstanceEvent {
     public Instance evolve(Instance before) {
       return before.answering(new Instance.Answer(attempt, checkpoint, false));
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.debug("its changes were refused, as they met another writer's");
+    }
   }
 
   /** An attempt's one outcome. It holds the changes too, so that a crash cannot part the two. */
   sealed interface Ending extends OfAttempt {
     SegmentProgress advance(SegmentProgress before);
+
+    Summary summary();
+
+    /** What a timeline shows of an outcome: its kind, and why it was no success. */
+    record Summary(Attempt.Ending kind, Optional<String> cause) {}
 
     @Override
     default Instance evolve(Instance before) {
@@ -177,6 +292,16 @@ public sealed interface InstanceEvent {
     public SegmentProgress advance(SegmentProgress before) {
       return new AttemptResult.Succeeded(result).advance(before);
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.info("succeeded");
+    }
+
+    @Override
+    public Summary summary() {
+      return new Summary(Attempt.Ending.SUCCEEDED, Optional.empty());
+    }
   }
 
   /** See {@link AttemptResult.Failed}. */
@@ -187,6 +312,18 @@ public sealed interface InstanceEvent {
     @Override
     public SegmentProgress advance(SegmentProgress before) {
       return new AttemptResult.Failed(message, ignored).advance(before);
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return ignored
+          ? EventMessage.warning("failed, which is ignored: " + message)
+          : EventMessage.error("failed: " + message);
+    }
+
+    @Override
+    public Summary summary() {
+      return new Summary(Attempt.Ending.FAILED, Optional.of(message));
     }
   }
 
@@ -203,6 +340,17 @@ public sealed interface InstanceEvent {
     @Override
     public SegmentProgress advance(SegmentProgress before) {
       return new AttemptResult.Rescheduled(message, until, counted).advance(before);
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      String delay = DurationText.of(Duration.between(at, until));
+      return EventMessage.warning("will be retried in " + delay + " s: " + message);
+    }
+
+    @Override
+    public Summary summary() {
+      return new Summary(Attempt.Ending.RESCHEDULED, Optional.of(message));
     }
   }
 
@@ -221,6 +369,16 @@ public sealed interface InstanceEvent {
     public SegmentProgress advance(SegmentProgress before) {
       return new AttemptResult.Awaiting(message, since, until, cursor).advance(before);
     }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.info("waits: " + message);
+    }
+
+    @Override
+    public Summary summary() {
+      return new Summary(Attempt.Ending.RESCHEDULED, Optional.of(message));
+    }
   }
 
   /** See {@link AttemptResult.Abandoned}. */
@@ -231,6 +389,16 @@ public sealed interface InstanceEvent {
     @Override
     public SegmentProgress advance(SegmentProgress before) {
       return new AttemptResult.Abandoned(message).advance(before);
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.warning("was " + message);
+    }
+
+    @Override
+    public Summary summary() {
+      return new Summary(Attempt.Ending.ABANDONED, Optional.of(message));
     }
   }
 
@@ -245,6 +413,18 @@ public sealed interface InstanceEvent {
     @Override
     public SegmentProgress advance(SegmentProgress before) {
       return before.with(new SegmentProgress.Ready());
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.info(
+          "will run again, as another operation changed what it read and wrote");
+    }
+
+    @Override
+    public Summary summary() {
+      return new Summary(
+          Attempt.Ending.DISCARDED, Optional.of("another operation wrote the same property"));
     }
   }
 }

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
  */
 public final class ActivityReader {
   private final Logs logs;
-  private final String deploymentId;
+
   private final Predicate<Optional<String>> wanted;
   private final Consumer<Activity> reader;
   private final EventsAfterSnapshot tail;
@@ -52,7 +52,7 @@ public final class ActivityReader {
       Consumer<Activity> reader) {
     long horizon = storage.logs().position();
     EventsAfterSnapshot all = EventsAfterSnapshot.whole(storage.history(), deploymentId);
-    new ActivityReader(all, storage.logs(), horizon, deploymentId, wanted, reader).tellAll();
+    new ActivityReader(all, storage.logs(), horizon, wanted, reader).tellAll();
   }
 
   /** Passes on one execution's activities, replaying from a snapshot before it if there is one. */
@@ -64,8 +64,7 @@ public final class ActivityReader {
     stateLoader.reachBack(
         deploymentId,
         tail -> {
-          ActivityReader chronicle =
-              new ActivityReader(tail, logs, horizon, deploymentId, wanted, reader);
+          ActivityReader chronicle = new ActivityReader(tail, logs, horizon, wanted, reader);
           // An execution that a state does not know lies wholly before it, or wholly after.
           return !chronicle.replay.deployment().knows(execution.id()) && chronicle.tellAll();
         });
@@ -75,14 +74,13 @@ public final class ActivityReader {
       EventsAfterSnapshot tail,
       Logs logs,
       long horizon,
-      String deploymentId,
       Predicate<Optional<String>> wanted,
       Consumer<Activity> reader) {
     this.tail = tail;
     this.replay = tail.begin();
     this.logs = logs;
     this.horizon = horizon;
-    this.deploymentId = deploymentId;
+
     this.wanted = wanted;
     this.reader = reader;
   }
@@ -97,34 +95,19 @@ public final class ActivityReader {
   private void add(JournalEntry entry) {
 
     // A seal is about the record, and nothing that happened to the deployment.
-    if (entry.row().position() > horizon
-        || (entry instanceof JournalEntry.OfDeployment own
-            && own.event() instanceof DeploymentEvent.Sealed)) {
+    if (entry.row().position() > horizon || entry.event() instanceof DeploymentEvent.Sealed) {
       return;
     }
-    Entry told = tell(entry);
-    Optional<String> executionId = told.activity().executionId();
-    if (entry instanceof JournalEntry.OfDeployment own
-        && own.event() instanceof DeploymentEvent.ExecutionStarted) {
+    Activity activity = EventMessages.describe(entry, replay);
+    Optional<String> executionId = activity.executionId();
+    if (entry.event() instanceof DeploymentEvent.ExecutionStarted) {
       flush();
       unreadLog = wanted.test(executionId) ? executionId : Optional.empty();
     }
     if (wanted.test(executionId)) {
-      pending.add(told);
+      pending.add(new Entry(activity, entry.row().position()));
       toldAny = true;
     }
-  }
-
-  private Entry tell(JournalEntry entry) {
-    if (entry instanceof JournalEntry.OfInstance own) {
-      String id = own.instanceId();
-      String executionId = replay.deployment().latest().orElseThrow().id();
-      return new Entry(
-          EventMessages.describe(deploymentId, executionId, id, own.event(), replay.instance(id)),
-          entry.row().position());
-    }
-    DeploymentEvent event = ((JournalEntry.OfDeployment) entry).event();
-    return new Entry(EventMessages.describe(event, replay.deployment()), entry.row().position());
   }
 
   private void flush() {

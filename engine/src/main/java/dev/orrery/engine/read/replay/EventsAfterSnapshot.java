@@ -48,8 +48,7 @@ public final class EventsAfterSnapshot {
       if (row.sequence() == snapshot.version()) {
         start = row.position();
         found =
-            JournalEntry.read(row) instanceof JournalEntry.OfDeployment own
-                && own.event() instanceof DeploymentEvent.Sealed seal
+            JournalEntry.read(row).event() instanceof DeploymentEvent.Sealed seal
                 && snapshot.deployment().head().seal().equals(Optional.of(seal.digest()));
       }
     }

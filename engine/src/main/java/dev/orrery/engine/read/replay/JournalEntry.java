@@ -13,6 +13,11 @@ import java.util.Optional;
 public sealed interface JournalEntry {
   JournalRow row();
 
+  /**
+   * A {@link DeploymentEvent} or an {@link InstanceEvent}, for a reader that picks out one kind.
+   */
+  Object event();
+
   Instant time();
 
   /** From the deployment's own stream. */
