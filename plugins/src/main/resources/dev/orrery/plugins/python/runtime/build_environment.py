@@ -56,7 +56,7 @@ def unpack(archive: str, recipe: Recipe, scratch: Path) -> Project:
 
 
 def wheel_info(project: Project) -> Path | None:
-    """If it is an unpacked wheel. What pip has put into a source is none."""
+    """The metadata of an unpacked wheel, but not of what pip installed."""
     for info in project.folder.glob("*.dist-info"):
         if not (info / "INSTALLER").exists():
             return info
@@ -64,7 +64,7 @@ def wheel_info(project: Project) -> Path | None:
 
 
 def is_wagon(project: Project) -> bool:
-    if project.described or not any(project.folder.glob("wheels/*.whl")):
+    if project.has_build_file or not any(project.folder.glob("wheels/*.whl")):
         return False
     has_source = any(each.suffix == ".py" for each in project.files)
     return (project.folder / "package.json").exists() or not has_source
@@ -91,7 +91,7 @@ def top_names(environment: Environment) -> set[str]:
 def add_requirements(
     package: Distribution, recipe: Recipe, into: Environment
 ) -> None:
-    needs = requirements.of(package)
+    needs = requirements.needed_by(package)
     more = shlex.split(recipe.install_arguments)
     files = requirements.files_in(more)
     if needs or files:
@@ -126,7 +126,7 @@ def describe(recipe: Recipe, archive: str) -> Identity:
     project = unpack(archive, recipe, Path(archive).with_name("scratch"))
     info = wheel_info(project)
     if info:
-        return stated_in(info)
+        return read_identity(info)
     if is_wagon(project):
         return Identity(*wagon.identity(project.folder))
     table = project.toml.get("project", {})
@@ -134,7 +134,7 @@ def describe(recipe: Recipe, archive: str) -> Identity:
         return Identity(table["name"], table["version"])
     environment = recipe.environment_in(project.scratch)
     known = Identity(recipe.name, recipe.version)
-    # What a source distribution's build found, before any later edit.
+    # PKG-INFO may be older than the source, so it is only a fallback.
     is_sdist = (project.folder / "PKG-INFO").is_file()
     try:
         found = source.install(project, environment, known).stated
@@ -142,16 +142,16 @@ def describe(recipe: Recipe, archive: str) -> Identity:
         if not is_sdist:
             raise
         found = Identity(None, None)
-    is_whole = found.name and found.version
-    return stated_in(project.folder) if is_sdist and not is_whole else found
+    use_sdist = is_sdist and not (found.name and found.version)
+    return read_identity(project.folder) if use_sdist else found
 
 
-def stated_in(info: Path) -> Identity:
+def read_identity(info: Path) -> Identity:
     package = PathDistribution(info)
     return Identity(package.metadata["Name"], package.version)
 
 
-def end_after(seconds: int) -> None:
+def kill_after(seconds: int) -> None:
     def give_up(*_: object) -> None:
         print(
             f"it took more than {seconds} s, the limit that the setting"
@@ -167,7 +167,7 @@ def end_after(seconds: int) -> None:
 
 def main(task: str, recipe_file: str, archive: str, folder: str) -> None:
     recipe = Recipe(**json.loads(Path(recipe_file).read_text()))
-    end_after(recipe.seconds)
+    kill_after(recipe.seconds)
     try:
         if task == "build":
             build(recipe, archive, Path(folder))

@@ -126,10 +126,10 @@ def private_key(paramiko: Any, login: dict[str, Any]) -> Any:
 def call(name: str, file: str) -> object:
     package: Any = fabric_package()
     sys.modules["fabric"] = sys.modules["fabric2"] = package
-    _fabric_1.join(_engine.ask("fabric_env"))
+    _fabric_1.add_modules(_engine.ask("fabric_env"))
     sys.meta_path.append(BlueprintModules(name))
 
-    task = _script.function(name, file)
+    task = _script.load_function(name, file)
     properties = ctx_parameters.get("task_properties") or {}
     if not isinstance(task, vars(package).get("Task", ())):
         return task(**properties)

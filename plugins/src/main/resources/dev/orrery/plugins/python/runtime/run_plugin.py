@@ -19,13 +19,13 @@ def unpack(packages: str) -> None:
                 os.chmod(file, 0o755)
     sys.path.insert(1, folder + "/lib")
     site.addsitedir(folder + "/lib")
-    _script.offer_programs(folder, folder + "/lib")
+    _script.add_to_paths(folder, folder + "/lib")
 
 
 def call(name: str, *packages: str) -> object:
     for each in packages:
         unpack(each)
-    return _script.call(_script.function(name), ctx, ctx_parameters)
+    return _script.call(_script.load_function(name), ctx, ctx_parameters)
 
 
 if __name__ == "__main__":

@@ -12,23 +12,23 @@ from cloudify.workflows import _session, api, ctx, parameters
 
 
 def run(path: str, function: str = "") -> None:
-    _session.begin()
+    _session.mute_if_replaying()
     try:
-        with _script.explaining():
+        with _script.explain_load_errors():
             if function:
                 sys.argv = [__file__]
-                _script.call(_script.function(function), ctx, parameters)
+                _script.call(_script.load_function(function), ctx, parameters)
             else:
                 _script.run(path)
-    except SystemExit as leaving:
-        if leaving.code:
-            message = f"the script called exit({leaving.code!r})"
+    except SystemExit as exited:
+        if exited.code:
+            message = f"the script called exit({exited.code!r})"
             raise NonRecoverableError(message) from None
     ctx._finish()
 
 
-def failure_behind(error: BaseException | None) -> _session.TaskFailed | None:
-    """The first failed task of those that led to the error."""
+def first_failure(error: BaseException | None) -> _session.TaskFailed | None:
+    """The earliest task failure among the error and its causes."""
     found = None
     while error:
         if isinstance(error, _session.TaskFailed):
@@ -41,9 +41,9 @@ def report(error: Exception) -> None:
     message = str(error) or type(error).__name__
     if not isinstance(error, NonRecoverableError):
         message = f"{type(error).__name__}: {error}"
-    frames = _script.own_frames(error)
+    frames = _script.user_frames(error)
     lines = traceback.format_exception(type(error), error, frames)
-    failure = failure_behind(error)
+    failure = first_failure(error)
     _engine.ask(
         "end",
         error=message,
@@ -62,7 +62,7 @@ if __name__ == "__main__":
     except Exception as uncaught:
         # To the script, the tasks that it made have started already.
         with contextlib.suppress(Exception):
-            ctx._catch_up()
+            ctx._run_pending()
         report(uncaught)
     else:
         _engine.ask("end")

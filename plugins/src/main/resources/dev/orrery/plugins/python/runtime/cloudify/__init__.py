@@ -12,7 +12,7 @@ _users_choice, sys.dont_write_bytecode = sys.dont_write_bytecode, False
 gc.disable()
 try:
     from cloudify import _operation, decorators  # noqa: F401
-    from cloudify.exceptions import lacks
+    from cloudify.exceptions import refuse_unknown
     from cloudify.state import ctx
 finally:
     sys.dont_write_bytecode = _users_choice
@@ -20,4 +20,4 @@ finally:
     gc.enable()
 
 __all__ = ["ctx"]
-__getattr__ = lacks(__name__)
+__getattr__ = refuse_unknown(__name__)

@@ -14,7 +14,7 @@ _ENDPOINT = os.environ.get("CTX_SOCKET_URL", "").partition("fifo://")[2]
 _numbers = itertools.count()
 
 
-class Gone(NonRecoverableError):
+class ChannelClosed(NonRecoverableError):
     """The engine no longer listens."""
 
 
@@ -42,7 +42,7 @@ def ask_for_bytes(action: str, **details: object) -> bytes:
         return text
     if kind == b"fail":
         raise NonRecoverableError(os.fsdecode(text))
-    raise Gone("the operation has ended")
+    raise ChannelClosed("the operation has ended")
 
 
 def _exchange(request: bytes) -> tuple[bytes, bytes, str]:

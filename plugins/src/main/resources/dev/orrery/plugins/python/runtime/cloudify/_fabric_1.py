@@ -11,9 +11,9 @@ import shlex
 import subprocess
 import sys
 import types
-from typing import IO, Any, Callable, Dict, Iterator, NoReturn
+from typing import IO, Any, Dict, Iterator, NoReturn
 
-from cloudify import _engine
+from cloudify import _engine, decorators
 from cloudify.exceptions import NonRecoverableError, RecoverableError
 
 
@@ -65,8 +65,8 @@ def _result(command: str, answer: Any, tolerant: bool) -> Result:
     if result.failed and not (tolerant or env.get("warn_only")):
         # Whole lines, since the end of a secret would not be masked.
         lines = (result.stderr or result).splitlines()[-10:]
-        said = "\n".join(x[:500] + ("..." if x[500:] else "") for x in lines)
-        abort(f"'{command}' exited with status {result.return_code}: {said}")
+        output = "\n".join(x[:500] + ("..." if x[500:] else "") for x in lines)
+        abort(f"'{command}' exited with status {result.return_code}: {output}")
     return result
 
 
@@ -78,25 +78,25 @@ def run(
     quiet: bool = False,
     warn_only: bool = False,
     timeout: float | None = None,
-    **how: Any,
+    **options: Any,
 ) -> Result:
     """There is never a terminal, and always a shell."""
-    for name in set(how) - {"sudo", "user"}:
+    for name in set(options) - {"sudo", "user"}:
         raise NonRecoverableError(f"Orrery's fabric.api lacks '{name}'")
-    steps = [f"cd {_path(env.cwd)}"] if env.cwd else []
+    steps = [f"cd {_quoted(env.cwd)}"] if env.cwd else []
     with settings(command_timeout=timeout or env.get("command_timeout")):
         answer = ask(
             "fabric_run",
             command=" && ".join(steps + env.command_prefixes + [command]),
             combine_stderr=combine_stderr is not False,
             quiet=quiet or env.get("hidden"),
-            **how,
+            **options,
         )
     return _result(command, answer, quiet or warn_only)
 
 
-def sudo(command: str, *args: Any, **how: Any) -> Result:
-    return run(command, *args, sudo=True, **how)
+def sudo(command: str, *args: Any, **options: Any) -> Result:
+    return run(command, *args, sudo=True, **options)
 
 
 def local(command: str, capture: bool = False) -> Result:
@@ -111,14 +111,14 @@ def local(command: str, capture: bool = False) -> Result:
     return _result(command, answer, False)
 
 
-def _path(path: str) -> str:
-    """For a shell, which is left to find the home folder."""
+def _quoted(path: str) -> str:
+    """Quotes a path for the shell, but lets it expand a leading ~."""
     home, _, rest = path.partition("/")
     return f"~/{shlex.quote(rest)}" if home == "~" else shlex.quote(path)
 
 
-def _remote(path: object) -> str:
-    """A relative path counts from the home folder anyway."""
+def _host_path(path: object) -> str:
+    """Applies env.cwd. ~ becomes ".", as transfers start in that folder."""
     whole = str(path or "")
     if not whole.startswith("~"):
         whole = posixpath.join(env.cwd, whole)
@@ -138,7 +138,7 @@ def put(
         answer = ask(
             "fabric_put",
             content=base64.b64encode(content).decode(),
-            target=_remote(remote_path),
+            target=_host_path(remote_path),
             name=name,
             mode=f"{bits:o}" if isinstance(bits, int) else bits,
             sudo=use_sudo,
@@ -166,7 +166,7 @@ def get(
     use_sudo: bool = False,
 ) -> Paths:
     """Fetches one file."""
-    answer = ask("fabric_get", source=_remote(remote_path), sudo=use_sudo)
+    answer = ask("fabric_get", source=_host_path(remote_path), sudo=use_sudo)
     content = bytes.fromhex(_result(f"get {remote_path}", answer, False))
     if local_path is not None and hasattr(local_path, "write"):
         local_path.write(content)
@@ -180,7 +180,7 @@ def get(
 
 
 def exists(path: str, use_sudo: bool = False, verbose: bool = False) -> bool:
-    return run(f"test -e {_path(path)}", quiet=True, sudo=use_sudo).succeeded
+    return run(f"test -e {_quoted(path)}", quiet=True, sudo=use_sudo).succeeded
 
 
 @contextlib.contextmanager
@@ -228,10 +228,7 @@ def abort(message: str) -> NoReturn:
     raise RecoverableError(message)
 
 
-def task(function: Callable[..., Any] | None = None, **options: object) -> Any:
-    return function or (lambda marked: marked)
-
-
+task = decorators.operation
 _MODULES = {
     "operations": "run sudo local put get",
     "context_managers": "settings cd prefix shell_env hide quiet warn_only",
@@ -241,7 +238,7 @@ _MODULES = {
 }
 
 
-def join(fabric_env: dict[str, Any]) -> None:
+def add_modules(fabric_env: dict[str, Any]) -> None:
     """Adds Fabric 1's modules to the fabric package, once that is loaded."""
     env.update({k: v for k, v in fabric_env.items() if v is not None})
     everything = " ".join(_MODULES.values())
@@ -254,12 +251,12 @@ def join(fabric_env: dict[str, Any]) -> None:
 
 
 def _module(name: str, members: list[str]) -> types.ModuleType:
-    def lacking(member: str) -> NoReturn:
+    def refuse(member: str) -> NoReturn:
         if member.startswith("__"):
             raise AttributeError(member)
         raise NonRecoverableError(f"Orrery's {name} lacks '{member}'")
 
     module = types.ModuleType(name)
     vars(module).update({each: globals()[each] for each in members})
-    vars(module).update(__all__=members, __path__=[], __getattr__=lacking)
+    vars(module).update(__all__=members, __path__=[], __getattr__=refuse)
     return module

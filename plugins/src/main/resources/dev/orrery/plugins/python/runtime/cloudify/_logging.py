@@ -13,8 +13,8 @@ def logger(name: str, send: Callable[[str, str], object]) -> logging.Logger:
         def emit(self, record: logging.LogRecord) -> None:
             send(_LEVELS[min(record.levelno // 10, 4)], self.format(record))
 
-    made = logging.getLogger(name)
-    made.setLevel(logging.DEBUG)
-    made.handlers = [Handler()]
-    made.propagate = False
-    return made
+    result = logging.getLogger(name)
+    result.setLevel(logging.DEBUG)
+    result.handlers = [Handler()]
+    result.propagate = False
+    return result

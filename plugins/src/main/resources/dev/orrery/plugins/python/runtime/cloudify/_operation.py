@@ -21,7 +21,7 @@ def run(work: Callable[[], object]) -> None:
     _properties.send_at_sigterm()
     try:
         try:
-            with _script.explaining():
+            with _script.explain_load_errors():
                 result = work()
         finally:
             if os.getpid() == process:  # A forked child has only a stale copy.
@@ -34,7 +34,7 @@ def run(work: Callable[[], object]) -> None:
 
 
 def _as_json(result: object) -> object:
-    """The work is done, so an odd result is no reason to do it again."""
+    """Falls back on repr: a non-JSON result must not fail finished work."""
     try:
         return json.loads(json.dumps(result, default=repr, allow_nan=False))
     except (TypeError, ValueError):
@@ -44,7 +44,7 @@ def _as_json(result: object) -> object:
 def _report(error: Exception) -> None:
     import traceback
 
-    frames = _script.own_frames(error)
+    frames = _script.user_frames(error)
     if frames and not isinstance(error, OperationRetry):
         traceback.print_exception(type(error), error, frames)
 

@@ -15,12 +15,12 @@ from cloudify.exceptions import NonRecoverableError
 
 SECONDS_BETWEEN_SENDS = 0.25
 # How far a value that cannot be stored is searched for parts that can.
-DEEPEST_SEARCH = 20
+MAX_DEPTH = 20
 NOT_JSON = (TypeError, ValueError, RecursionError)
 
-_opened: list[RuntimeProperties] = []
-_sending = _thread.RLock()  # type: ignore[attr-defined]
-_owner = os.getpid()
+_tracked: list[RuntimeProperties] = []
+_lock = _thread.RLock()  # type: ignore[attr-defined]
+_owner_pid = os.getpid()
 
 
 class _Properties(Dict[str, Any]):
@@ -49,57 +49,57 @@ class RuntimeProperties(_Properties):
     def __init__(self, path: Sequence[str | int]):
         self._path = path
         self.read("get")
-        if not _opened:
+        if not _tracked:
             _thread.start_new_thread(_keep_sending, ())
-        _opened.append(self)
+        _tracked.append(self)
 
     def read(self, action: str) -> None:
         """With "reload", the engine first drops what it has not stored."""
-        with _sending:
+        with _lock:
             text = _engine.ask_for_bytes(action, path=self._path)
-            self._known = json.loads(text)
+            self._stored = json.loads(text)
             self._sent = text.decode()
-            self._problems: list[str] = []
+            self._refusals: list[str] = []
             self.replace(json.loads(text))
 
     def replace(self, values: Mapping[str, Any]) -> None:
         replacement = dict(values)
-        with _sending:
+        with _lock:
             self.clear()
             self.update(replacement)
 
     def send(self) -> list[str]:
-        """Hands over all that can be stored, and says why the rest cannot."""
-        with _sending:
-            odd: list[str] = []
+        """Sends all that can be stored, and returns why the rest cannot."""
+        with _lock:
+            problems: list[str] = []
             try:
                 text = json.dumps(self)
             except NOT_JSON:
-                text = json.dumps(_json_part([], self, self._known, odd))
+                text = json.dumps(_storable([], self, self._stored, problems))
             if text != self._sent:
-                changes = list(_changes([], self._known, json.loads(text)))
-                self._problems = self._write(changes) if changes else []
+                changes = list(_changes([], self._stored, json.loads(text)))
+                self._refusals = self._write(changes) if changes else []
                 self._sent = text
-            return odd + self._problems
+            return problems + self._refusals
 
     def _write(self, changes: list[dict[str, Any]]) -> list[str]:
-        """What the engine refuses is offered again in parts."""
+        """Sends again, in smaller parts, what the engine refuses."""
         try:
             _engine.ask("write", path=self._path, changes=changes)
-        except _engine.Gone:
+        except _engine.ChannelClosed:
             raise
-        except NonRecoverableError as refusal:
+        except NonRecoverableError as error:
             if len(changes) > 1:
                 return [why for each in changes for why in self._write([each])]
             keys, value = changes[0]["keys"], changes[0].get("value")
             parts = []
-            if isinstance(value, dict) and len(keys) < DEEPEST_SEARCH:
+            if isinstance(value, dict) and len(keys) < MAX_DEPTH:
                 parts = list(_changes(keys, {}, value))
-            return self._write(parts) if parts else [f"{_name(keys)}{refusal}"]
+            return self._write(parts) if parts else [f"{_prefix(keys)}{error}"]
         for change in changes:
-            *way, key = change["keys"]
-            parent = self._known
-            for step in way:
+            *parents, key = change["keys"]
+            parent = self._stored
+            for step in parents:
                 if not isinstance(parent.get(step), dict):
                     parent[step] = {}
                 parent = parent[step]
@@ -112,26 +112,26 @@ class RuntimeProperties(_Properties):
 
 def send_all() -> None:
     """Hands the engine every change that it has not seen yet."""
-    problems = [why for each in _opened for why in each.send()]
+    problems = [why for each in _tracked for why in each.send()]
     if problems:
         raise NonRecoverableError("; ".join(problems[:10]))
 
 
 def send_at_sigterm() -> None:
-    """A time-out, a kill and the engine's end all begin with that signal."""
+    """A timeout, a kill and an engine shutdown all begin with SIGTERM."""
 
-    def last_words(number: int, frame: object) -> None:
+    def send_and_exit(number: int, frame: object) -> None:
         _send_quietly()
         signal.signal(number, signal.SIG_DFL)
         os.kill(os.getpid(), number)
 
-    signal.signal(signal.SIGTERM, last_words)
+    signal.signal(signal.SIGTERM, send_and_exit)
     os.register_at_fork(after_in_child=_after_fork)
 
 
 def _after_fork() -> None:
-    global _sending
-    _sending = type(_sending)()  # Its holder may not have been copied.
+    global _lock
+    _lock = type(_lock)()  # The thread that held it was not forked.
 
 
 def _keep_sending() -> None:
@@ -142,49 +142,49 @@ def _keep_sending() -> None:
 
 
 def _send_quietly() -> None:
-    if os.getpid() == _owner:  # A forked child has only a stale copy.
-        for properties in _opened:
+    if os.getpid() == _owner_pid:  # A forked child has only a stale copy.
+        for properties in _tracked:
             # The script's end reports what is still wrong by then.
             with contextlib.suppress(Exception):
                 properties.send()
 
 
-def _json_part(
-    way: list[tuple[Any, Any]], value: Any, old: Any, odd: list[str]
+def _storable(
+    parents: list[tuple[Any, Any]], value: Any, old: Any, problems: list[str]
 ) -> Any:
-    """The value, with each part that is no JSON as it was (... if absent).
+    """The value, with each non-JSON part set back to `old` (... if absent).
 
-    The way leads to it, in pairs of a container and a key.
+    `parents` has a container and a key for each level above it.
     """
     try:
         json.dumps(value)
         return value
     except NOT_JSON as error:
-        name = _name([key for _, key in way])
+        name = _prefix([key for _, key in parents])
         why = f"{name}runtime properties must be JSON values: {error}"
-    if len(way) >= DEEPEST_SEARCH or any(value is outer for outer, _ in way):
+    if len(parents) >= MAX_DEPTH or any(value is each for each, _ in parents):
         value = None
     if isinstance(value, (list, tuple)):
         return [
-            _json_part(way + [(value, index)], item, None, odd)
+            _storable(parents + [(value, index)], item, None, problems)
             for index, item in enumerate(value)
         ]
     if not isinstance(value, dict):
-        odd.append(why)
+        problems.append(why)
         return old
     parts = {}
     for key, item in value.items():
         if not isinstance(key, (str, int, float, type(None))):
-            odd.append(f"{_name([key])}its key is no text")
+            problems.append(f"{_prefix([key])}its key is no text")
             continue
         was = old.get(key, ...) if isinstance(old, dict) else ...
-        part = _json_part(way + [(value, key)], item, was, odd)
+        part = _storable(parents + [(value, key)], item, was, problems)
         if part is not ...:
             parts[key] = part
     return parts
 
 
-def _name(keys: list[Any]) -> str:
+def _prefix(keys: list[Any]) -> str:
     return f"'{'.'.join(map(str, keys))}' is not stored: " if keys else ""
 
 

@@ -22,7 +22,7 @@ PYTHON_2_MODULES = (
 ).split()
 OWN_PACKAGES = ("cloudify", "cloudify_rest_client")
 TAKES_ANY_KEYWORD = 0x08
-PORT_IT = "{} is Python 2, and scripts run on Python 3: {}"
+IS_PY2 = "{} is Python 2, and scripts run on Python 3: {}"
 
 
 def run(path: str, name: str = "__main__") -> None:
@@ -35,7 +35,7 @@ def run(path: str, name: str = "__main__") -> None:
     exec(code, vars(script))
 
 
-def offer_programs(folder: str, *packages: str) -> None:
+def add_to_paths(folder: str, *packages: str) -> None:
     """Puts its bin first on PATH, and lets those programs import cloudify."""
     own = os.path.dirname(os.path.dirname(__file__))
     first = {"PATH": [folder + "/bin"], "PYTHONPATH": [own, *packages]}
@@ -44,7 +44,7 @@ def offer_programs(folder: str, *packages: str) -> None:
         os.environ[name] = os.pathsep.join(every)
 
 
-def function(name: str, file: str = "") -> Callable[..., Any]:
+def load_function(name: str, file: str = "") -> Callable[..., Any]:
     """A function of a file, or else the one that MODULE.FUNCTION names."""
     module, _, own = name.rpartition(".")
     if file:
@@ -53,7 +53,7 @@ def function(name: str, file: str = "") -> Callable[..., Any]:
     else:
         if sys.prefix != sys.base_prefix:
             os.environ["VIRTUAL_ENV"] = sys.prefix
-            offer_programs(sys.prefix)
+            add_to_paths(sys.prefix)
         try:
             __import__(module)
         except ModuleNotFoundError as error:
@@ -79,8 +79,8 @@ def call(task: Callable[..., Any], ctx: object, inputs: dict[str, Any]) -> Any:
 
 
 @contextlib.contextmanager
-def explaining() -> Iterator[None]:
-    """Turns what no retry can mend into an error that says so."""
+def explain_load_errors() -> Iterator[None]:
+    """Makes syntax errors and hopeless imports non-recoverable."""
     try:
         yield
     except SyntaxError as error:
@@ -90,13 +90,13 @@ def explaining() -> Iterator[None]:
         line = (error.text or "").strip()
         problem = f"line {error.lineno}: {error.msg}: {line}"
         if re.search(PYTHON_2_SYNTAX, line):
-            raise NonRecoverableError(PORT_IT.format(name, problem)) from None
+            raise NonRecoverableError(IS_PY2.format(name, problem)) from None
         raise NonRecoverableError(f"{name}, {problem}") from None
     except ImportError as error:
         if error.name in PYTHON_2_MODULES:
             frames = traceback_of(error)
             name = os.path.basename(frames[-1].tb_frame.f_code.co_filename)
-            raise NonRecoverableError(PORT_IT.format(name, error)) from None
+            raise NonRecoverableError(IS_PY2.format(name, error)) from None
         if (error.name or "").partition(".")[0] in OWN_PACKAGES:
             message = f"Orrery's cloudify package lacks this: {error}"
             raise NonRecoverableError(message) from None
@@ -111,7 +111,7 @@ def traceback_of(error: BaseException) -> list[types.TracebackType]:
     return frames
 
 
-def own_frames(error: BaseException) -> types.TracebackType | None:
+def user_frames(error: BaseException) -> types.TracebackType | None:
     """The error's traceback, from the user's first frame on."""
     ours = (os.path.dirname(os.path.dirname(__file__)), contextlib.__file__)
     for frames in traceback_of(error):

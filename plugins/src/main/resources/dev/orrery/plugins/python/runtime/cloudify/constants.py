@@ -1,9 +1,9 @@
 """Names that plugins compare with."""
 
-from cloudify.exceptions import lacks
+from cloudify.exceptions import refuse_unknown
 
 NODE_INSTANCE = "node-instance"
 RELATIONSHIP_INSTANCE = "relationship-instance"
 COMPUTE_NODE_TYPE = "cloudify.nodes.Compute"
 
-__getattr__ = lacks(__name__)
+__getattr__ = refuse_unknown(__name__)

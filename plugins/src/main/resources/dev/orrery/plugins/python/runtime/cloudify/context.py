@@ -11,8 +11,8 @@ from typing import NoReturn, TypeVar, cast
 
 from cloudify import _engine, _properties, constants
 from cloudify._properties import NodeProperties, RuntimeProperties
-from cloudify.exceptions import HttpException, Lacking, NonRecoverableError
-from cloudify.exceptions import RecoverableError
+from cloudify.exceptions import HttpException, NonRecoverableError
+from cloudify.exceptions import RecoverableError, UnsupportedName
 
 if TYPE_CHECKING:
     import logging
@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 NODE_INSTANCE = constants.NODE_INSTANCE
 RELATIONSHIP_INSTANCE = constants.RELATIONSHIP_INSTANCE
 
-MOST_TRIES_IN_VAIN = 20
+MAX_UNCHANGED_RELOADS = 20
 CONFLICT = "another operation changed what this one read and wrote"
 
 T = TypeVar("T")
-P = TypeVar("P", bound="_Part")
+P = TypeVar("P", bound="_Member")
 
 
-class _Part:
+class _Member:
     """An object that the engine finds by its path from ctx."""
 
     def __init__(self, *path: str | int):
@@ -35,7 +35,7 @@ class _Part:
 
     def __getattr__(self, name: str) -> NoReturn:
         steps = vars(self).get("_path", ())
-        raise Lacking(".".join(map(str, ["ctx", *steps])), name)
+        raise UnsupportedName(".".join(map(str, ["ctx", *steps])), name)
 
     def _get(self, name: str) -> Any:
         return _engine.ask("get", path=[*self._path, name])
@@ -51,12 +51,12 @@ class _Field(Generic[T]):
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, part: _Part, owner: type) -> T:
-        return cast(T, part._get(self._name))
+    def __get__(self, member: _Member, owner: type) -> T:
+        return cast(T, member._get(self._name))
 
 
 class _Child(Generic[P]):
-    """A part within a part, made once."""
+    """A nested member, which is created on first use."""
 
     def __init__(self, kind: type[P]):
         self._kind = kind
@@ -64,13 +64,13 @@ class _Child(Generic[P]):
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, part: _Part, owner: type) -> P:
-        part._get(self._name)  # Fails if this kind of operation has none.
-        child = self._kind(*part._path, self._name)
-        return cast(P, vars(part).setdefault(self._name, child))
+    def __get__(self, member: _Member, owner: type) -> P:
+        member._get(self._name)  # Fails if this kind of operation has none.
+        child = self._kind(*member._path, self._name)
+        return cast(P, vars(member).setdefault(self._name, child))
 
 
-class _Typed(_Part):
+class _TypedMember(_Member):
     type = _Field[str]()
     type_hierarchy = _Field["list[str]"]()
 
@@ -79,12 +79,12 @@ class _Typed(_Part):
         return NodeProperties(self._get("properties"))
 
 
-class NodeContext(_Typed):
+class NodeContext(_TypedMember):
     id = _Field[str]()
     name = _Field[str]()
 
 
-class NodeInstanceContext(_Part):
+class NodeInstanceContext(_Member):
     id = _Field[str]()
     index = _Field[int]()
 
@@ -125,16 +125,16 @@ class NodeInstanceContext(_Part):
 
         properties = self._runtime_properties
         ours = copy.deepcopy(properties)
-        seen, in_vain = None, 0
-        # With no news of this instance, the conflict is at the other end.
-        while in_vain < MOST_TRIES_IN_VAIN:
+        seen, unchanged = None, 0
+        # If reloads show no change, the conflict is in another instance.
+        while unchanged < MAX_UNCHANGED_RELOADS:
             latest = copy.deepcopy(properties)
             properties.replace(on_conflict(copy.deepcopy(ours), latest))
             if _commit():
                 return
-            time.sleep(in_vain / 100)
+            time.sleep(unchanged / 100)
             properties.read("reload")
-            in_vain = in_vain + 1 if properties == seen else 0
+            unchanged = unchanged + 1 if properties == seen else 0
             seen = copy.deepcopy(properties)
         raise RecoverableError(CONFLICT)
 
@@ -150,20 +150,20 @@ def _commit() -> bool:
     return cast(bool, _engine.ask("commit"))
 
 
-class RelationshipSubjectContext(_Part):
+class RelationshipSubjectContext(_Member):
     node = _Child(NodeContext)
     instance = _Child(NodeInstanceContext)
 
 
-class RelationshipContext(_Typed):
+class RelationshipContext(_TypedMember):
     target = _Child(RelationshipSubjectContext)
 
 
-class EntityContext(_Part):
+class EntityContext(_Member):
     id = _Field[str]()
 
 
-class PluginContext(_Part):
+class PluginContext(_Member):
     name = _Field[str]()
     package_name = _Field["str | None"]()
     package_version = _Field["str | None"]()
@@ -176,12 +176,12 @@ class BootstrapContext(Dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        usual = {"resources_prefix": "", "cloudify_agent": {}}.get(name)
-        value = self.get(name, usual)
+        default = {"resources_prefix": "", "cloudify_agent": {}}.get(name)
+        value = self.get(name, default)
         return BootstrapContext(value) if isinstance(value, dict) else value
 
 
-class OperationContext(_Part):
+class OperationContext(_Member):
     name = _Field[str]()
     retry_number = _Field[int]()
     max_retries = _Field[int]()
@@ -218,7 +218,7 @@ class CloudifyContext(RelationshipSubjectContext):
 
         return _logging.logger(
             "ctx",
-            lambda level, text: _Part("logger")._call(level, message=text),
+            lambda level, text: _Member("logger")._call(level, message=text),
         )
 
     def send_event(self, event: object) -> None:

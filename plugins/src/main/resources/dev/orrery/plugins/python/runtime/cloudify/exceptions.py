@@ -39,17 +39,17 @@ class WorkflowFailed(RuntimeError):
     """A task that a workflow waited for has failed."""
 
 
-class Lacking(NonRecoverableError, AttributeError):
+class UnsupportedName(NonRecoverableError, AttributeError):
     """Something of Cloudify's API that Orrery does not have."""
 
     def __init__(self, owner: str, name: str):
         super().__init__(f"Orrery's {owner} lacks '{name}'")
 
 
-def lacks(module: str) -> Callable[[str], NoReturn]:
-    """A module's __getattr__."""
+def refuse_unknown(module: str) -> Callable[[str], NoReturn]:
+    """Makes a module's __getattr__, which raises UnsupportedName."""
 
     def refuse(name: str) -> NoReturn:
-        raise Lacking(module, name)
+        raise UnsupportedName(module, name)
 
     return refuse

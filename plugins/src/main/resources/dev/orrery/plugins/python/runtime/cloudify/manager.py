@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Dict, Iterable, List
 
 from cloudify import _engine
-from cloudify.exceptions import Lacking, lacks
+from cloudify.exceptions import UnsupportedName, refuse_unknown
 from cloudify_rest_client.exceptions import CloudifyClientError
 
 
@@ -15,7 +15,7 @@ class Item(Dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         if name in self:
             return self[name]
-        raise Lacking("REST client", name)
+        raise UnsupportedName("REST client", name)
 
 
 class Items(List[Item]):
@@ -35,7 +35,7 @@ def _ask(call: str, id: str | None = None, **details: object) -> Any:
 def _filtered(items: Iterable[Any], filters: dict[str, Any]) -> Items:
     """Every list is whole, so options of paging and of fields are dropped."""
 
-    def fits(item: Item, name: str, wanted: object) -> bool:
+    def matches(item: Item, name: str, wanted: object) -> bool:
         choices = wanted if isinstance(wanted, list) else [wanted]
         return getattr(item, name) in choices
 
@@ -48,28 +48,28 @@ def _filtered(items: Iterable[Any], filters: dict[str, Any]) -> Items:
     return Items(
         item
         for item in map(Item, items)
-        if all(fits(item, *each) for each in given)
+        if all(matches(item, *each) for each in given)
     )
 
 
-class _Group:
+class _ClientBase:
     def __init__(self, name: str):
         self._name = name
 
     def __getattr__(self, name: str) -> Any:
-        raise Lacking(self._name, name)
+        raise UnsupportedName(self._name, name)
 
 
-class _Values(_Group):
+class _DeploymentValues(_ClientBase):
     def get(self, deployment_id: str) -> Item:
         section = self._name.rpartition(".")[2]
         values = _ask(section, deployment_id)
         return Item({"deployment_id": deployment_id, section: values})
 
 
-class _Deployments(_Group):
-    outputs = _Values("client.deployments.outputs")
-    capabilities = _Values("client.deployments.capabilities")
+class _Deployments(_ClientBase):
+    outputs = _DeploymentValues("client.deployments.outputs")
+    capabilities = _DeploymentValues("client.deployments.capabilities")
 
     def get(self, deployment_id: str, _include: object = None) -> Item:
         return Item(_ask("deployment", deployment_id))
@@ -78,7 +78,7 @@ class _Deployments(_Group):
         return _filtered(map(self.get, _ask("deployment_ids")), filters)
 
 
-class _NodeInstances(_Group):
+class _NodeInstances(_ClientBase):
     def get(self, node_instance_id: str, _include: object = None) -> Item:
         own = _engine.ask("get", path=["deployment", "id"])
         for deployment in [own] + _ask("deployment_ids"):
@@ -111,7 +111,7 @@ class _NodeInstances(_Group):
         return self.get(node_instance_id)
 
 
-class _Secrets(_Group):
+class _Secrets(_ClientBase):
     def get(self, key: str) -> Item:
         return Item(_ask("secret", key))
 
@@ -147,7 +147,7 @@ class _Secrets(_Group):
         _ask("delete_secret", key)
 
 
-class Client(_Group):
+class Client(_ClientBase):
     deployments = _Deployments("client.deployments")
     node_instances = _NodeInstances("client.node_instances")
     secrets = _Secrets("client.secrets")
@@ -157,4 +157,4 @@ def get_rest_client() -> Client:
     return Client("REST client")
 
 
-__getattr__ = lacks(__name__)
+__getattr__ = refuse_unknown(__name__)

@@ -7,7 +7,7 @@ from typing import Any, Dict, Iterator, cast
 
 from cloudify import _engine
 from cloudify.context import CloudifyContext
-from cloudify.exceptions import Lacking
+from cloudify.exceptions import UnsupportedName
 
 
 class Parameters(Dict[str, Any]):
@@ -28,7 +28,7 @@ class CurrentContext:
     """What `ctx` stands for. All of an operation's threads share it."""
 
     def __init__(self) -> None:
-        self._own = self._ctx = CloudifyContext()
+        self._original = self._ctx = CloudifyContext()
 
     def get_ctx(self) -> CloudifyContext:
         return self._ctx
@@ -37,11 +37,11 @@ class CurrentContext:
         return ctx_parameters
 
     def set(self, ctx: CloudifyContext, parameters: object = None) -> None:
-        if not isinstance(ctx, _Current):
+        if not isinstance(ctx, _ContextProxy):
             self._ctx = ctx
 
     def clear(self) -> None:
-        self._ctx = self._own
+        self._ctx = self._original
 
     @contextlib.contextmanager
     def push(
@@ -55,7 +55,7 @@ class CurrentContext:
             self._ctx = before
 
 
-class _Current:
+class _ContextProxy:
     def __getattr__(self, name: str) -> Any:
         return getattr(current_ctx.get_ctx(), name)
 
@@ -67,7 +67,7 @@ class _Current:
 
 
 current_ctx = CurrentContext()
-ctx = cast(CloudifyContext, _Current())
+ctx = cast(CloudifyContext, _ContextProxy())
 # A setup.py may import its package, and so this one, outside any operation.
 ctx_parameters = Parameters(_engine.ask("inputs") if _engine._ENDPOINT else {})
 workflow_parameters = ctx_parameters
@@ -75,7 +75,7 @@ workflow_parameters = ctx_parameters
 
 def __getattr__(name: str) -> Any:
     if name != "workflow_ctx":
-        raise Lacking(__name__, name)
+        raise UnsupportedName(__name__, name)
     # Imported late, because operations have no use for it.
     from cloudify.workflows import ctx as workflow_ctx
 

@@ -7,7 +7,7 @@ import sys
 import traceback
 from types import TracebackType
 
-from cloudify.exceptions import lacks
+from cloudify.exceptions import refuse_unknown
 
 
 def exception_to_error_cause(
@@ -34,4 +34,4 @@ def setup_logger(
     return logger
 
 
-__getattr__ = lacks(__name__)
+__getattr__ = refuse_unknown(__name__)

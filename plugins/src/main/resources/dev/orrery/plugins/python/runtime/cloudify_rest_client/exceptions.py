@@ -1,6 +1,6 @@
 """What the client raises."""
 
-from cloudify.exceptions import lacks
+from cloudify.exceptions import refuse_unknown
 
 
 class CloudifyClientError(Exception):
@@ -11,4 +11,4 @@ class CloudifyClientError(Exception):
         self.status_code = status_code
 
 
-__getattr__ = lacks(__name__)
+__getattr__ = refuse_unknown(__name__)

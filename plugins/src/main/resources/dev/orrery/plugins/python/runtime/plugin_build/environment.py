@@ -26,17 +26,17 @@ sys.exit(EntryPoint({0.name!r}, {0.value!r}, {0.group!r}).load()())
 """
 
 
-def run(*words: str | Path, env: dict[str, str] | None = None) -> None:
+def run(*command: str | Path, env: dict[str, str] | None = None) -> None:
     """`env` is added to this process's. A failure says what was printed."""
     done = subprocess.run(
-        words,
+        command,
         env={**os.environ, **(env or {})},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     )
     if done.returncode:
-        said = done.stdout.decode(errors="replace").strip()
-        raise BuildError(said or f"it ended with status {done.returncode}")
+        output = done.stdout.decode(errors="replace").strip()
+        raise BuildError(output or f"it ended with status {done.returncode}")
 
 
 def write_metadata(
@@ -96,9 +96,9 @@ class Environment:
         self, *arguments: str | Path, env: dict[str, str] | None = None
     ) -> None:
         self.add_pip()
-        words = ["-m", "pip", "install", "--quiet", "--no-input"]
-        words += ["--disable-pip-version-check", *self._pip_arguments]
-        run(self.python, *words, *arguments, env=env)
+        command = ["-m", "pip", "install", "--quiet", "--no-input"]
+        command += ["--disable-pip-version-check", *self._pip_arguments]
+        run(self.python, *command, *arguments, env=env)
 
     def add_wheel(self, unpacked: Path) -> Distribution:
         """Installs what is laid out as a wheel is, without needing pip."""

@@ -18,14 +18,14 @@ from plugin_build.environment import run
 from plugin_build.project import RUN_SETUP, Project
 
 # The arguments of setup() that copying the files honours or does not need.
-UNDERSTOOD = """author author_email classifiers description download_url
+PLAIN_ARGUMENTS = """author author_email classifiers description download_url
 entry_points exclude_package_data extras_require include_package_data
 install_requires keywords license license_file license_files long_description
 long_description_content_type maintainer maintainer_email name package_data
 package_dir packages platforms project_urls py_modules python_requires scripts
 test_requires test_suite tests_require url version zip_safe""".split()
 # These copy the files too, unless their own table says otherwise.
-TABLES = {
+BACKEND_TABLES = {
     "flit_core": "flit",
     "hatchling": "hatch",
     "pdm": "pdm",
@@ -33,7 +33,7 @@ TABLES = {
     "setuptools": "setuptools",
     "uv_build": "uv",
 }
-COMPUTED = ("attr:", "file:")
+DIRECTIVES = ("attr:", "file:")
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,12 @@ def read(project: Project) -> PlainProject | None:
         "dependencies" in dynamic
         or {"pbr", "ext_modules"} & given.keys()
         or set(folders) - {""}
-        or any(each.startswith(COMPUTED) for each in needs)
+        or any(each.startswith(DIRECTIVES) for each in needs)
     ):
         return None
-    own_table = TABLES.get(project.backend)
+    own_table = BACKEND_TABLES.get(project.backend)
     version = str(given.get("version") or "")
-    computed = version.startswith(COMPUTED)
+    computed = version.startswith(DIRECTIVES)
     listed = given.get("packages") or given.get("py_modules")
     return PlainProject(
         name=given.get("name"),
@@ -86,7 +86,7 @@ def read(project: Project) -> PlainProject | None:
         root=folders.get("", "." if listed else None),
         complete=bool(own_table)
         and own_table not in tool
-        and not (computed or dynamic or given.keys() - UNDERSTOOD),
+        and not (computed or dynamic or given.keys() - PLAIN_ARGUMENTS),
     )
 
 

@@ -16,16 +16,16 @@ from plugin_build import BuildError
 from plugin_build.requirements import name_in
 
 RUN_SETUP = Path(__file__).with_name("run_setup.py")
-DESCRIPTIONS = ("pyproject.toml", "setup.py", "setup.cfg")
+BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
 class Project:
     def __init__(self, folder: Path, scratch: Path):
         self.folder = folder
         self.scratch = scratch
-        self.described = any((folder / each).exists() for each in DESCRIPTIONS)
+        self.has_build_file = any((folder / f).exists() for f in BUILD_FILES)
         # setuptools would install what an earlier build has left there.
-        for stale in folder.glob("build/lib*") if self.described else []:
+        for stale in folder.glob("build/lib*") if self.has_build_file else []:
             shutil.rmtree(stale, ignore_errors=True)
         # Listed before any build adds to them.
         self.files = [each for each in folder.rglob("*") if each.is_file()]
@@ -39,7 +39,7 @@ class Project:
             "requires", ["setuptools"]
         )
 
-    def own_setuptools(self) -> str | None:
+    def local_setuptools(self) -> str | None:
         """Where to import it from, if this Python has all that a build takes.
 
         That is the empty path if it is installed. Where it is not, ensurepip
@@ -51,7 +51,7 @@ class Project:
         if not all(map(_version, others - {"setuptools", "wheel"})):
             return None
         version = _version("setuptools")
-        wheel = None if version else _spare_setuptools()
+        wheel = None if version else _bundled_setuptools()
         if wheel:
             version = wheel.name.split("-")[1]
         # Older ones would overlook that table.
@@ -96,7 +96,7 @@ def _version(package: str) -> str | None:
         return None
 
 
-def _spare_setuptools() -> Path | None:
+def _bundled_setuptools() -> Path | None:
     bundled = sysconfig.get_path("stdlib") + "/ensurepip/_bundled"
     folder = Path(sysconfig.get_config_var("WHEEL_PKG_DIR") or bundled)
     return max(folder.glob("setuptools-*.whl"), default=None)

@@ -15,7 +15,7 @@ PROVIDED = (
     "fusion-common",
     "fusion-mgmtworker",
 )
-NAMES_A_FILE = re.compile(
+FILE_OPTION = re.compile(
     r"(?m)^\s*(?:-r|--requirement)[\s=]*(\S.*?)\s*(?:\s#|$)"
 )
 
@@ -32,7 +32,7 @@ def is_provided(requirement: str) -> bool:
     return name_in(requirement) in PROVIDED
 
 
-def of(package: Distribution) -> list[str]:
+def needed_by(package: Distribution) -> list[str]:
     """Without those of its extras. pip evaluates the other markers."""
     return [
         each
@@ -45,7 +45,7 @@ def of(package: Distribution) -> list[str]:
 def files_in(arguments: list[str]) -> list[str]:
     """The requirements files that arguments of pip's name."""
     lines = re.sub(r"(?m)^(-r|--requirement)\n", "-r ", "\n".join(arguments))
-    return NAMES_A_FILE.findall(lines)
+    return FILE_OPTION.findall(lines)
 
 
 def drop_provided_from(names: list[str], folder: Path) -> None:
@@ -62,5 +62,5 @@ def drop_provided_from(names: list[str], folder: Path) -> None:
             line for line in lines if not is_provided(line.decode("latin-1"))
         )
         file.write_bytes(kept)
-        named = NAMES_A_FILE.findall(kept.decode(errors="replace"))
+        named = FILE_OPTION.findall(kept.decode(errors="replace"))
         pending += [file.parent / name for name in named]

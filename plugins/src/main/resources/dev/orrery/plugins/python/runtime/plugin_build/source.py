@@ -33,10 +33,10 @@ def install(
     project: Project, environment: Environment, known: Identity
 ) -> Installed:
     """Without its requirements. `known` fills in what it does not state."""
-    if not project.described:
-        return _copied(project, _bare(project), environment, known)
+    if not project.has_build_file:
+        return _by_copying(project, _bare_source(project), environment, known)
     errors = []
-    setuptools = project.own_setuptools()
+    setuptools = project.local_setuptools()
     if setuptools is not None:
         try:
             return _by_setuptools(setuptools, project, environment, known)
@@ -47,8 +47,8 @@ def install(
     except BuildError as error:
         plain, errors = None, errors or [str(error)]
     if plain and plain.complete:
-        return _copied(project, plain, environment, known)
-    env = _in_place_of_git(project, known)
+        return _by_copying(project, plain, environment, known)
+    env = _version_variables(project, known)
     if plain:
         # With no network, there is another way to go on.
         env["PIP_RETRIES"] = "1"
@@ -56,14 +56,14 @@ def install(
         return _by_pip(project, environment, env)
     except BuildError as error:
         if not plain or _can_fetch_backend(project, environment, env):
-            said = [each[-1400:] for each in (*errors, str(error))]
-            raise BuildError("\nWith pip: ".join(said)) from None
+            messages = [each[-1400:] for each in (*errors, str(error))]
+            raise BuildError("\nWith pip: ".join(messages)) from None
     tools = ", ".join(project.build_requirements)
     warn(f"pip cannot get {tools}, so the plugin's files are only copied")
-    return _copied(project, plain, environment, known)
+    return _by_copying(project, plain, environment, known)
 
 
-def _in_place_of_git(project: Project, known: Identity) -> dict[str, str]:
+def _version_variables(project: Project, known: Identity) -> dict[str, str]:
     """These tools would ask git for the version, and .git is not stored."""
     if not known.version or (project.folder / "PKG-INFO").exists():
         return {}
@@ -71,7 +71,7 @@ def _in_place_of_git(project: Project, known: Identity) -> dict[str, str]:
     return dict.fromkeys(names, known.version)
 
 
-def _bare(project: Project) -> PlainProject:
+def _bare_source(project: Project) -> PlainProject:
     programs = [
         str(each)
         for each in project.folder.glob("bin/*")
@@ -85,7 +85,7 @@ def _by_setuptools(
 ) -> Installed:
     stage = project.scratch / "stage"
     # setup_requires is not to go past the settings' pip-arguments.
-    env = {**_in_place_of_git(project, known), "PIP_NO_INDEX": "1"}
+    env = {**_version_variables(project, known), "PIP_NO_INDEX": "1"}
     if path:
         env["PYTHONPATH"] = path
     run(sys.executable, RUN_SETUP, "install", stage, env=env)
@@ -136,7 +136,7 @@ def _by_pip(
     return Installed(package, stated, project.roots(None))
 
 
-def _copied(
+def _by_copying(
     project: Project,
     plain: PlainProject,
     environment: Environment,

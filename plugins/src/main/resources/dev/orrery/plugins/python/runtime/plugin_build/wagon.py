@@ -35,12 +35,12 @@ def install(folder: Path, environment: Environment) -> None:
     environment.add_pip()
     sys.path.insert(0, str(environment.packages))
     wheels: dict[str, list[Wheel]] = {}
-    for name, files in _by_name(folder).items():
+    for name, files in _files_by_package(folder).items():
         if not is_provided(name):
-            wheels[name] = _fitting(files)
+            wheels[name] = _compatible(files)
     main = identity(folder)[0]
     needs = [main] if main else []
-    while _narrow(wheels, needs):
+    while _drop_ruled_out(wheels, needs):
         pass
     best = [each[0].file for each in wheels.values() if each]
     if not best:
@@ -53,14 +53,14 @@ def _packaging(module: str) -> Any:
     return importlib.import_module("pip._vendor.packaging." + module)
 
 
-def _by_name(folder: Path) -> dict[str, list[Path]]:
+def _files_by_package(folder: Path) -> dict[str, list[Path]]:
     files: dict[str, list[Path]] = {}
     for file in sorted(folder.glob("wheels/*.whl")):
         files.setdefault(canonical(file.name.split("-")[0]), []).append(file)
     return files
 
 
-def _fitting(files: list[Path]) -> list[Wheel]:
+def _compatible(files: list[Path]) -> list[Wheel]:
     """The newest first, and of those the most specific."""
     tags = _packaging("tags")
     ranks = {tag: -rank for rank, tag in enumerate(tags.sys_tags())}
@@ -88,7 +88,7 @@ def _fitting(files: list[Path]) -> list[Wheel]:
     return [wheel for _, wheel in ranked]
 
 
-def _narrow(wheels: dict[str, list[Wheel]], needs: list[str]) -> bool:
+def _drop_ruled_out(wheels: dict[str, list[Wheel]], needs: list[str]) -> bool:
     """Drops the versions that the first unmet requirement rules out.
 
     pip's resolver would insist on Cloudify's packages, at pinned versions.

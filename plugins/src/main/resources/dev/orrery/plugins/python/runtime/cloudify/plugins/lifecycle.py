@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Iterable
 
-from cloudify.exceptions import lacks
+from cloudify.exceptions import refuse_unknown
 from cloudify.workflows import _session, ctx
 from cloudify.workflows._topology import CloudifyWorkflowNodeInstance
 from cloudify.workflows.tasks_graph import TaskDependencyGraph
@@ -51,14 +51,14 @@ def _run(
     instances: Iterable[CloudifyWorkflowNodeInstance],
     **options: object,
 ) -> None:
-    ctx._catch_up()
+    ctx._run_pending()
     graph.execute()
     ids = sorted({instance.id for instance in instances})
     while True:
-        phase, errors = _session.wait(action, instances=ids, **options)
+        phase, errors = _session.run_phase(action, instances=ids, **options)
         if not errors:
             return
         _session.raise_unless_resumed(phase, errors)
 
 
-__getattr__ = lacks(__name__)
+__getattr__ = refuse_unknown(__name__)

@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from cloudify.workflows.workflow_context import CloudifyWorkflowContext
 
 
-class WorkflowDeploymentContext(_session.Offered):
+class WorkflowDeploymentContext(_session.RefusesUnknown):
     def __init__(self, ctx: CloudifyWorkflowContext):
         self._ctx = ctx
         self._started: list[Modification] = []
 
     @property
     def id(self) -> str:
-        return str(_session.facts()["deployment_id"])
+        return str(_session.execution()["deployment_id"])
 
     @property
     def scaling_groups(self) -> dict[str, Any]:
@@ -35,7 +35,7 @@ class WorkflowDeploymentContext(_session.Offered):
         """Adds instances at once. Those that are to go stay until `finish`."""
         phase, changed = self._change(
             "start_modification",
-            counts=_session.frozen(dict(nodes), "a modification's counts"),
+            counts=_session.json_copy(dict(nodes), "a modification's counts"),
         )
         self._started = [Modification(self._ctx, phase, changed)]
         return self._started[0]
@@ -44,14 +44,14 @@ class WorkflowDeploymentContext(_session.Offered):
         return list(self._started)
 
     def _change(self, action: str, **details: object) -> tuple[int, Any]:
-        self._ctx._catch_up()
-        answer = _session.wait(action, **details)
+        self._ctx._run_pending()
+        answer = _session.run_phase(action, **details)
         self._started = []
         self._ctx.refresh_node_instances()
         return answer
 
 
-class Modification(_session.Offered):
+class Modification(_session.RefusesUnknown):
     def __init__(
         self,
         ctx: CloudifyWorkflowContext,

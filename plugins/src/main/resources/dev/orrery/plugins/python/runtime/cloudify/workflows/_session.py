@@ -9,11 +9,12 @@ import time
 from typing import Any, NoReturn, Sequence
 
 from cloudify import _engine
-from cloudify.exceptions import Lacking, NonRecoverableError, WorkflowFailed
+from cloudify.exceptions import NonRecoverableError, UnsupportedName
+from cloudify.exceptions import WorkflowFailed
 from cloudify.workflows.api import ExecutionCancelled
 
-# While the script repeats what the journal has, its real stdout and stderr.
-_muted: dict[int, int] = {}
+# Copies of stdout and stderr, kept while a replay has those muted.
+_real_streams: dict[int, int] = {}
 
 
 class TaskFailed(WorkflowFailed, NonRecoverableError):
@@ -22,28 +23,28 @@ class TaskFailed(WorkflowFailed, NonRecoverableError):
     number = 0
 
 
-class Offered:
-    """Names what a script asks of it in vain."""
+class RefusesUnknown:
+    """Raises an error that names the attribute which Orrery lacks."""
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise Lacking(type(self).__name__, name)
+        raise UnsupportedName(type(self).__name__, name)
 
 
 @functools.lru_cache(maxsize=None)
-def facts() -> Any:
+def execution() -> Any:
     """The execution's ids and settings."""
     return _engine.ask("execution")
 
 
-def begin() -> None:
-    _mute(facts()["replaying"])
+def mute_if_replaying() -> None:
+    _mute(execution()["replaying"])
 
 
-def wait(action: str, **details: object) -> tuple[int, Any]:
-    """Has the engine run a phase; its number, and what came of it."""
+def run_phase(action: str, **details: object) -> tuple[int, Any]:
+    """Waits for the engine to run a phase. Returns its number and result."""
     try:
         answer = _engine.ask(action, **details)
-    except _engine.Gone:
+    except _engine.ChannelClosed:
         os._exit(1)  # No task has failed, so the script must not clean up.
     if answer is None:
         raise ExecutionCancelled()
@@ -62,16 +63,16 @@ def raise_unless_resumed(phase: int, errors: Sequence[str]) -> None:
 
 
 def log(level: str, message: str) -> None:
-    if not _muted:
+    if not _real_streams:
         _engine.ask("log", level=level, message=message)
 
 
 def sleep(seconds: float) -> None:
-    if not _muted:
+    if not _real_streams:
         time.sleep(seconds)
 
 
-def frozen(value: object, what: str) -> Any:
+def json_copy(value: object, what: str) -> Any:
     """A copy that the script's later changes do not reach."""
     try:
         return json.loads(json.dumps(value))
@@ -81,12 +82,12 @@ def frozen(value: object, what: str) -> Any:
 
 
 def _mute(replaying: bool) -> None:
-    if replaying and not _muted:
+    if replaying and not _real_streams:
         with open(os.devnull, "wb") as nowhere:
             for stream in (1, 2):
-                _muted[stream] = os.dup(stream)
+                _real_streams[stream] = os.dup(stream)
                 os.dup2(nowhere.fileno(), stream)
-    while _muted and not replaying:
-        stream, real = _muted.popitem()
+    while _real_streams and not replaying:
+        stream, real = _real_streams.popitem()
         os.dup2(real, stream)
         os.close(real)

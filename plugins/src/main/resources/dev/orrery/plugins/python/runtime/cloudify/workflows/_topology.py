@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 CONTAINED_IN = "cloudify.relationships.contained_in"
 
 
-class Topology(_session.Offered):
+class Topology(_session.RefusesUnknown):
     """The deployment's nodes and instances, or a modification's."""
 
     def __init__(self, ctx: CloudifyWorkflowContext, raw: dict[str, Any]):
@@ -55,7 +55,7 @@ class Topology(_session.Offered):
         return self._instances.get(node_instance_id)
 
 
-class CloudifyWorkflowNode(_session.Offered):
+class CloudifyWorkflowNode(_session.RefusesUnknown):
     def __init__(
         self,
         ctx: CloudifyWorkflowContext,
@@ -102,7 +102,7 @@ class CloudifyWorkflowNode(_session.Offered):
         return next(found, None)
 
 
-class CloudifyWorkflowRelationship(_session.Offered):
+class CloudifyWorkflowRelationship(_session.RefusesUnknown):
     def __init__(self, node: CloudifyWorkflowNode, raw: dict[str, Any]):
         self.node = node
         self.type: str = raw["type"]
@@ -120,7 +120,7 @@ class CloudifyWorkflowRelationship(_session.Offered):
         return other_relationship in self.type_hierarchy
 
 
-class CloudifyWorkflowNodeInstance(_session.Offered):
+class CloudifyWorkflowNodeInstance(_session.RefusesUnknown):
     def __init__(
         self,
         ctx: CloudifyWorkflowContext,
@@ -202,7 +202,7 @@ class CloudifyWorkflowNodeInstance(_session.Offered):
 
     def get_state(self) -> WorkflowTask:
         name = f"get_state on {self.id}"
-        return self.ctx._made(WorkflowTask(name, local=lambda: self.state))
+        return self.ctx._submit(WorkflowTask(name, local=lambda: self.state))
 
     def send_event(
         self, event: object, additional_context: object = None
@@ -214,7 +214,7 @@ class CloudifyWorkflowNodeInstance(_session.Offered):
 
     def _task(self, do: str, **details: object) -> WorkflowTask:
         step = dict(details, do=do, instance=self.id)
-        return self.ctx._made(WorkflowTask(f"{do} on {self.id}", step))
+        return self.ctx._submit(WorkflowTask(f"{do} on {self.id}", step))
 
     def _operation(
         self,
@@ -222,25 +222,25 @@ class CloudifyWorkflowNodeInstance(_session.Offered):
         name: str,
         kwargs: Mapping[str, object] | None,
         override: bool,
-        along: dict[str, object] | None = None,
+        link: dict[str, object] | None = None,
     ) -> WorkflowTask:
-        full = [it for it in operations if "." in it and _means(name, it)]
+        full = [it for it in operations if "." in it and _matches(name, it)]
         if not full:
-            return self.ctx._made(NOPLocalWorkflowTask())
+            return self.ctx._submit(NOPLocalWorkflowTask())
         if len(full) > 1:
             raise NonRecoverableError(
                 f"'{name}' of {self.node_id} could be {' or '.join(full)}"
             )
         mapping = operations[full[0]]
-        inputs = _session.frozen(dict(kwargs or {}), "kwargs")
+        inputs = _session.json_copy(dict(kwargs or {}), "kwargs")
         clashes = [key for key in inputs if key in mapping["inputs"]]
         if clashes and not override:
             raise RuntimeError(
                 f"Duplicate input '{clashes[0]}': {name} of {self.node_id}"
                 " has it already; pass allow_kwargs_override=True"
             )
-        step = dict(along or {}, do="execute", instance=self.id)
-        return self.ctx._made(
+        step = dict(link or {}, do="execute", instance=self.id)
+        return self.ctx._submit(
             WorkflowTask(
                 f"{name} on {self.id}",
                 dict(step, operation=full[0], kwargs=inputs),
@@ -249,7 +249,7 @@ class CloudifyWorkflowNodeInstance(_session.Offered):
         )
 
 
-class CloudifyWorkflowRelationshipInstance(_session.Offered):
+class CloudifyWorkflowRelationshipInstance(_session.RefusesUnknown):
     def __init__(
         self,
         topology: Topology,
@@ -303,5 +303,5 @@ class CloudifyWorkflowRelationshipInstance(_session.Offered):
         )
 
 
-def _means(name: str, full_name: str) -> bool:
+def _matches(name: str, full_name: str) -> bool:
     return name in (full_name, full_name.rpartition(".")[2])

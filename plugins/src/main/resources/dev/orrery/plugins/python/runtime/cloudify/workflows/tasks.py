@@ -62,8 +62,8 @@ class HandlerResult:
         return cls(cls.HANDLER_CONTINUE)
 
 
-class WorkflowTask(_session.Offered):
-    """A step for the engine, something that the script does, or neither.
+class WorkflowTask(_session.RefusesUnknown):
+    """A step that the engine runs, a function that runs here, or a no-op.
 
     It is its own result, so `get` works on what any call returns.
     """
@@ -85,15 +85,15 @@ class WorkflowTask(_session.Offered):
         self.containing_subgraph: SubgraphTask | None = None
         self.current_retries = 0
         self.result: Any = None
-        settings = {**_session.facts(), **(mapping or {})}
+        settings = {**_session.execution(), **(mapping or {})}
         self._retries = settings["max_retries"], settings["retry_interval"]
         self.total_retries, self.retry_interval = self._retries
         self._step = step
         self._local = local
         self._state = TASK_PENDING
         self._phase = 0
-        self._pause = 0.0
-        self._after: dict[WorkflowTask, None] = {}
+        self._retry_delay = 0.0
+        self._waits_for: dict[WorkflowTask, None] = {}
         self._started_in: TaskDependencyGraph | None = None
 
     def __hash__(self) -> int:
@@ -141,8 +141,8 @@ class WorkflowTask(_session.Offered):
         return self.result
 
     @property
-    def _entry(self) -> WorkflowTask:
-        """What waits when this task is made to wait."""
+    def _first_task(self) -> WorkflowTask:
+        """Holds this task's dependencies. A subgraph has a separate one."""
         return self
 
     def _request(self) -> dict[str, Any]:
@@ -158,7 +158,7 @@ class WorkflowTask(_session.Offered):
             )
         return {**self._step, "retried": retried}
 
-    def _settle(self, result: object, error: str | None = None) -> bool:
+    def _complete(self, result: object, error: str | None = None) -> bool:
         """Notes how a run ended. True if what waits for it may go on."""
         failed = error is not None
         self._state = TASK_FAILED if failed else TASK_SUCCEEDED
@@ -166,10 +166,10 @@ class WorkflowTask(_session.Offered):
         handler = self.on_failure if failed else self.on_success
         if not handler:
             return not failed
-        verdict = self._verdict_of(handler)
-        if verdict.action == verdict.HANDLER_RETRY and self._retry(verdict):
+        answer = self._call_handler(handler)
+        if answer.action == answer.HANDLER_RETRY and self._retry(answer):
             return False
-        if verdict.action in (verdict.HANDLER_RETRY, verdict.HANDLER_FAIL):
+        if answer.action in (answer.HANDLER_RETRY, answer.HANDLER_FAIL):
             self._state = TASK_FAILED
             self.result = _session.TaskFailed(
                 error or f"the on_success handler of {self.name} failed it"
@@ -177,28 +177,28 @@ class WorkflowTask(_session.Offered):
             return False
         return True
 
-    def _verdict_of(self, handler: Callable[[Any], object]) -> HandlerResult:
-        verdict = handler(self)
-        if not isinstance(verdict, HandlerResult):
+    def _call_handler(self, handler: Callable[[Any], object]) -> HandlerResult:
+        answer = handler(self)
+        if not isinstance(answer, HandlerResult):
             raise NonRecoverableError(
-                f"a handler of {self.name} gave {verdict!r}, not a"
+                f"a handler of {self.name} gave {answer!r}, not a"
                 " HandlerResult"
             )
-        return verdict
+        return answer
 
-    def _retry(self, verdict: HandlerResult) -> bool:
+    def _retry(self, answer: HandlerResult) -> bool:
         if not self._step:
             raise NonRecoverableError(
                 f"a handler asks to retry {self.name}, and Orrery retries"
                 " only operations"
             )
-        spent = 0 <= self.total_retries <= self.current_retries
-        if spent and not verdict.ignore_total_retries:
+        exhausted = 0 <= self.total_retries <= self.current_retries
+        if exhausted and not answer.ignore_total_retries:
             return False
         self.current_retries += 1
         self._state = TASK_PENDING
-        after = verdict.retry_after
-        self._pause = self.retry_interval if after is None else after
+        after = answer.retry_after
+        self._retry_delay = self.retry_interval if after is None else after
         return True
 
 

@@ -22,7 +22,7 @@ class forkjoin:
         self.tasks = tasks
 
 
-class TaskSequence(_session.Offered):
+class TaskSequence(_session.RefusesUnknown):
     """Adds tasks to a graph, each after the one before."""
 
     def __init__(self, graph: TaskDependencyGraph | SubgraphTask):
@@ -51,12 +51,12 @@ class SubgraphTask(WorkflowTask):
         self.graph = graph
         self.tasks: dict[str, WorkflowTask] = {}
         self.failed_task: WorkflowTask | None = None
-        self._gate = WorkflowTask(name)
-        self._after[self._gate] = None
+        self._start_task = WorkflowTask(name)
+        self._waits_for[self._start_task] = None
 
     @property
-    def _entry(self) -> WorkflowTask:
-        return self._gate
+    def _first_task(self) -> WorkflowTask:
+        return self._start_task
 
     def add_task(self, task: WorkflowTask) -> None:
         self.graph.add_task(task)
@@ -64,8 +64,8 @@ class SubgraphTask(WorkflowTask):
             raise RuntimeError(f"{task.name} is in another subgraph already")
         task.containing_subgraph = self
         self.tasks[task.id] = task
-        task._entry._after[self._gate] = None
-        self._after[task] = None
+        task._first_task._waits_for[self._start_task] = None
+        self._waits_for[task] = None
 
     def remove_task(self, task: WorkflowTask) -> None:
         self.graph.remove_task(task)
@@ -84,7 +84,7 @@ class SubgraphTask(WorkflowTask):
         return inner
 
 
-class TaskDependencyGraph(_session.Offered):
+class TaskDependencyGraph(_session.RefusesUnknown):
     """The tasks that have yet to succeed, and the order between them."""
 
     def __init__(self, workflow_context: object = None):
@@ -105,11 +105,11 @@ class TaskDependencyGraph(_session.Offered):
         if not isinstance(task, WorkflowTask):
             raise TypeError(f"a graph holds tasks, not {task!r}")
         if not task.is_terminated and not task._started_in:
-            self._tasks.update({task._entry: None, task: None})
+            self._tasks.update({task._first_task: None, task: None})
 
     def remove_task(self, task: WorkflowTask) -> None:
         if isinstance(task, SubgraphTask):
-            for member in [task._entry, *task.tasks.values()]:
+            for member in [task._first_task, *task.tasks.values()]:
                 self.remove_task(member)
         self._tasks.pop(task, None)
 
@@ -121,12 +121,12 @@ class TaskDependencyGraph(_session.Offered):
             if task not in self._tasks and not task.is_terminated:
                 raise RuntimeError(f"{task.name} is not in the graph")
         if src_task is not dst_task:
-            src_task._entry._after[dst_task] = None
+            src_task._first_task._waits_for[dst_task] = None
 
     def remove_dependency(
         self, src_task: WorkflowTask, dst_task: WorkflowTask
     ) -> None:
-        src_task._entry._after.pop(dst_task, None)
+        src_task._first_task._waits_for.pop(dst_task, None)
 
     def sequence(self) -> TaskSequence:
         return TaskSequence(self)
@@ -140,7 +140,7 @@ class TaskDependencyGraph(_session.Offered):
         """Runs every task. The graph is then empty, even after a failure."""
         try:
             while self._tasks:
-                self._advance()
+                self._run_next_phase()
                 failed = [task for task in self._tasks if _has_failed(task)]
                 if failed:
                     _raise_or_reset(failed)
@@ -150,58 +150,58 @@ class TaskDependencyGraph(_session.Offered):
     def _await(self, task: WorkflowTask) -> None:
         while task in self._tasks:
             if not _has_failed(task):
-                self._advance()
+                self._run_next_phase()
                 continue
             del self._tasks[task]
             _raise_or_reset([task])
             self._tasks[task] = None
 
-    def _catch_up(self) -> None:
-        """Runs every task. Failures keep until someone asks."""
+    def _run_pending(self) -> None:
+        """Runs every task. A failure is raised only by a later get()."""
         while not all(task.is_terminated for task in self._tasks):
-            self._advance()
+            self._run_next_phase()
 
-    def _advance(self) -> None:
-        """Runs, as one phase, all that needs no word from the script."""
-        places = self._next_phase()
-        if not places:
+    def _run_next_phase(self) -> None:
+        """Runs all tasks that wait for no handler and no local task."""
+        indexes = self._next_phase()
+        if not indexes:
             return
-        _session.sleep(max(task._pause for task in places))
+        _session.sleep(max(task._retry_delay for task in indexes))
         requests = [
             {
                 **task._request(),
-                "after": [places[it] for it in self._awaited_by(task)],
+                "after": [indexes[it] for it in self._blockers(task)],
             }
-            for task in places
+            for task in indexes
         ]
-        phase, results = _session.wait("run", tasks=requests)
-        for task, result in zip(places, results):
+        phase, results = _session.run_phase("run", tasks=requests)
+        for task, result in zip(indexes, results):
             if task._step and result is not None:
                 task._phase = phase
-                self._settle(task, result.get("value"), result.get("error"))
+                self._complete(task, result.get("value"), result.get("error"))
 
     def _next_phase(self) -> dict[WorkflowTask, int]:
-        places: dict[WorkflowTask, int] = {}
-        for task in self._in_order():
+        indexes: dict[WorkflowTask, int] = {}
+        for task in self._topological_order():
             if task.is_terminated or task not in self._tasks:
                 continue
-            awaited = self._awaited_by(task)
+            awaited = self._blockers(task)
             if not awaited and not task._step:
-                self._settle(task, task._local() if task._local else None)
+                self._complete(task, task._local() if task._local else None)
             elif (task._step or task.is_nop()) and all(
-                it in places and not it.on_success for it in awaited
+                it in indexes and not it.on_success for it in awaited
             ):
-                places[task] = len(places)
-        return places
+                indexes[task] = len(indexes)
+        return indexes
 
-    def _awaited_by(self, task: WorkflowTask) -> list[WorkflowTask]:
-        return [earlier for earlier in task._after if earlier in self._tasks]
+    def _blockers(self, task: WorkflowTask) -> list[WorkflowTask]:
+        return [each for each in task._waits_for if each in self._tasks]
 
-    def _in_order(self) -> list[WorkflowTask]:
+    def _topological_order(self) -> list[WorkflowTask]:
         unmet: dict[WorkflowTask, int] = {}
         waiting: dict[WorkflowTask, list[WorkflowTask]] = defaultdict(list)
         for task in self._tasks:
-            awaited = self._awaited_by(task)
+            awaited = self._blockers(task)
             unmet[task] = len(awaited)
             for earlier in awaited:
                 waiting[earlier].append(task)
@@ -219,20 +219,20 @@ class TaskDependencyGraph(_session.Offered):
             )
         return order
 
-    def _settle(
+    def _complete(
         self, task: WorkflowTask, result: object, error: str | None = None
     ) -> None:
-        if task._settle(result, error):
+        if task._complete(result, error):
             self.remove_task(task)
         outer = task.containing_subgraph
         while outer in self._tasks and task in self._tasks:
             if not outer or not _has_failed(task):
                 return
             outer.failed_task = task
-            if outer.on_failure and outer._settle(None, str(task.result)):
+            if outer.on_failure and outer._complete(None, str(task.result)):
                 self.remove_task(outer)
             else:
-                outer._state = TASK_PENDING  # Its task stands for it.
+                outer._state = TASK_PENDING  # Only its task is reported.
             outer = outer.containing_subgraph
 
 

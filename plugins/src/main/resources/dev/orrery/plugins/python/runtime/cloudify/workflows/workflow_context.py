@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import logging
 
 
-class CloudifyWorkflowContext(_session.Offered):
+class CloudifyWorkflowContext(_session.RefusesUnknown):
     tenant_name = "default_tenant"
     dry_run = False
     local = False
@@ -38,15 +38,15 @@ class CloudifyWorkflowContext(_session.Offered):
 
     @property
     def execution_id(self) -> str:
-        return str(_session.facts()["execution_id"])
+        return str(_session.execution()["execution_id"])
 
     @property
     def workflow_id(self) -> str:
-        return str(_session.facts()["workflow_id"])
+        return str(_session.execution()["workflow_id"])
 
     @property
     def blueprint(self) -> SimpleNamespace:
-        return SimpleNamespace(id=_session.facts()["blueprint_id"])
+        return SimpleNamespace(id=_session.execution()["blueprint_id"])
 
     @cached_property
     def logger(self) -> logging.Logger:
@@ -77,7 +77,7 @@ class CloudifyWorkflowContext(_session.Offered):
 
     def graph_mode(self) -> TaskDependencyGraph:
         """From now on, a task runs only when its graph does."""
-        self._catch_up()
+        self._run_pending()
         self._graph = self._graph or TaskDependencyGraph(self)
         return self._graph
 
@@ -89,7 +89,7 @@ class CloudifyWorkflowContext(_session.Offered):
         additional_context: object = None,
     ) -> WorkflowTask:
         log = partial(_session.log, "info", str(event))
-        return self._made(WorkflowTask("send_event", local=log))
+        return self._submit(WorkflowTask("send_event", local=log))
 
     def update_node_instance(
         self,
@@ -103,9 +103,9 @@ class CloudifyWorkflowContext(_session.Offered):
         instance = self.get_node_instance(node_instance_id)
         if not instance:
             raise NonRecoverableError(f"there is no {node_instance_id}")
-        self._catch_up()
+        self._run_pending()
         if runtime_properties is not None:
-            new = _session.frozen(runtime_properties, "runtime properties")
+            new = _session.json_copy(runtime_properties, "runtime properties")
             gone = [it for it in instance.runtime_properties if it not in new]
             task = instance._task("set_properties", values=new, removed=gone)
             self._start(task).get()
@@ -136,18 +136,18 @@ class CloudifyWorkflowContext(_session.Offered):
         except NonRecoverableError as error:
             raise HttpException(*error.args) from None
 
-    def _made(self, task: WorkflowTask) -> WorkflowTask:
+    def _submit(self, task: WorkflowTask) -> WorkflowTask:
         return task if self._graph else self._start(task)
 
     def _start(self, task: WorkflowTask) -> WorkflowTask:
         if task._local and not task.is_terminated:
-            task._settle(task._local())
+            task._complete(task._local())
         self._started.add_task(task)
         task._started_in = self._started
         return task
 
-    def _catch_up(self) -> None:
-        self._started._catch_up()
+    def _run_pending(self) -> None:
+        self._started._run_pending()
 
     def _finish(self) -> None:
         """Waits for the tasks that the script did not."""
