@@ -94,8 +94,9 @@ def explain_load_errors() -> Iterator[None]:
         raise NonRecoverableError(f"{name}, {problem}") from None
     except ImportError as error:
         if error.name in PYTHON_2_MODULES:
-            frames = traceback_of(error)
-            name = os.path.basename(frames[-1].tb_frame.f_code.co_filename)
+            from traceback import extract_tb
+
+            name = os.path.basename(extract_tb(error.__traceback__)[-1][0])
             raise NonRecoverableError(IS_PY2.format(name, error)) from None
         if (error.name or "").partition(".")[0] in OWN_PACKAGES:
             message = f"Orrery's cloudify package lacks this: {error}"
@@ -103,18 +104,10 @@ def explain_load_errors() -> Iterator[None]:
         raise
 
 
-def traceback_of(error: BaseException) -> list[types.TracebackType]:
-    frames, each = [], error.__traceback__
-    while each:
-        frames.append(each)
-        each = each.tb_next
-    return frames
-
-
 def user_frames(error: BaseException) -> types.TracebackType | None:
     """The error's traceback, from the user's first frame on."""
     ours = (os.path.dirname(os.path.dirname(__file__)), contextlib.__file__)
-    for frames in traceback_of(error):
-        if not frames.tb_frame.f_code.co_filename.startswith(ours):
-            return frames
-    return None
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith(ours):
+        frames = frames.tb_next
+    return frames

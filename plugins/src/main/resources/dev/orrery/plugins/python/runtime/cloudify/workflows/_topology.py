@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partialmethod
 from typing import TYPE_CHECKING, Any, Iterator, Mapping
 
 from cloudify import _engine, _logging
@@ -272,35 +272,22 @@ class CloudifyWorkflowRelationshipInstance(_session.RefusesUnknown):
     def target_node_instance(self) -> CloudifyWorkflowNodeInstance:
         return self._topology._instances[self.target_id]
 
-    def execute_source_operation(
+    def _execute(
         self,
+        side: str,
         operation: str,
         kwargs: Mapping[str, object] | None = None,
         allow_kwargs_override: bool = False,
         send_task_events: bool = True,
     ) -> WorkflowTask:
+        operations = getattr(self.relationship, f"{side}_operations")
+        link: dict[str, object] = {**self._link, "side": side}
         return self.node_instance._operation(
-            self.relationship.source_operations,
-            operation,
-            kwargs,
-            allow_kwargs_override,
-            {**self._link, "side": "source"},
+            operations, operation, kwargs, allow_kwargs_override, link
         )
 
-    def execute_target_operation(
-        self,
-        operation: str,
-        kwargs: Mapping[str, object] | None = None,
-        allow_kwargs_override: bool = False,
-        send_task_events: bool = True,
-    ) -> WorkflowTask:
-        return self.node_instance._operation(
-            self.relationship.target_operations,
-            operation,
-            kwargs,
-            allow_kwargs_override,
-            {**self._link, "side": "target"},
-        )
+    execute_source_operation = partialmethod(_execute, "source")
+    execute_target_operation = partialmethod(_execute, "target")
 
 
 def _matches(name: str, full_name: str) -> bool:
