@@ -39,10 +39,10 @@ class Result(str):
 
 
 class Paths(list):  # type: ignore[type-arg]
-    """The files that were written. A failure raises."""
+    """The files that were written. With warn_only, others may have failed."""
 
-    succeeded = True
     failed: list[str] = []
+    succeeded = property(lambda self: not self.failed)
 
 
 env = Env(shell="/bin/bash -l -c", cwd="", command_prefixes=[], shell_env={})
@@ -56,11 +56,12 @@ def ask(action: str, user: str | None = None, **details: object) -> Any:
     return _engine.ask(action, env=now, **details)
 
 
-def _result(command: str, answer: Any, tolerant: bool) -> Result:
+def _result(command: str, answer: Any, tolerant: bool, ok: Any = ()) -> Result:
     result = Result(answer["stdout"].strip())
     result.command, result.return_code = command, answer["status"]
     result.stdout, result.stderr = str(result), answer["stderr"].strip()
-    result.succeeded = result.return_code in env.get("ok_ret_codes", [0])
+    ok = ok or env.get("ok_ret_codes", [0])
+    result.succeeded = result.return_code in ok
     result.failed = not result.succeeded
     if result.failed and not (tolerant or env.get("warn_only")):
         # Whole lines, since the end of a secret would not be masked.
@@ -134,7 +135,8 @@ def put(
 ) -> Paths:
     """Sends files, by a pattern or as an open one."""
 
-    def send(content: bytes, name: str, bits: int | str | None) -> str:
+    def send(content: bytes, path: str, bits: int | str | None) -> None:
+        name = os.path.basename(path)
         answer = ask(
             "fabric_put",
             content=base64.b64encode(content).decode(),
@@ -143,20 +145,23 @@ def put(
             mode=f"{bits:o}" if isinstance(bits, int) else bits,
             sudo=use_sudo,
         )
-        return str(_result(f"put {name}", answer, False))
+        if _result(f"put {name}", answer, False, ok=[0]).failed:
+            written.failed = [*written.failed, path]
+        else:
+            written.append(answer["stdout"].strip())
 
+    written = Paths()
     if not isinstance(local_path, (str, os.PathLike)):
         local_path.seek(0)
-        return Paths([send(os.fsencode(local_path.read()), "file", mode)])
-    written = Paths()
+        send(os.fsencode(local_path.read()), "file", mode)
+        return written
     pattern = os.path.expanduser(local_path)
     for path in sorted(glob.glob(pattern)) or [pattern]:
         if os.path.isdir(path):
             raise NonRecoverableError(f"put sends files, and not {path}")
         own = os.stat(path).st_mode & 0o777 if mirror_local_mode else None
         with open(path, "rb") as file:
-            name = os.path.basename(path)
-            written.append(send(file.read(), name, mode or own))
+            send(file.read(), path, mode or own)
     return written
 
 
@@ -167,7 +172,11 @@ def get(
 ) -> Paths:
     """Fetches one file."""
     answer = ask("fabric_get", source=_host_path(remote_path), sudo=use_sudo)
-    content = bytes.fromhex(_result(f"get {remote_path}", answer, False))
+    if _result(f"get {remote_path}", answer, False, ok=[0]).failed:
+        nothing = Paths()
+        nothing.failed = [remote_path]
+        return nothing
+    content = bytes.fromhex(answer["stdout"])
     if local_path is not None and hasattr(local_path, "write"):
         local_path.write(content)
         return Paths()
@@ -180,7 +189,8 @@ def get(
 
 
 def exists(path: str, use_sudo: bool = False, verbose: bool = False) -> bool:
-    return run(f"test -e {_quoted(path)}", quiet=True, sudo=use_sudo).succeeded
+    result = run(f"test -e {_quoted(path)}", quiet=True, sudo=use_sudo)
+    return result.return_code == 0
 
 
 @contextlib.contextmanager
