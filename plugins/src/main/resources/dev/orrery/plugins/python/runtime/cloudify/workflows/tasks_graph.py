@@ -7,12 +7,8 @@ from typing import Iterator
 
 from cloudify.exceptions import NonRecoverableError
 from cloudify.workflows import _session
-from cloudify.workflows.tasks import (
-    TASK_FAILED,
-    TASK_PENDING,
-    NOPLocalWorkflowTask,
-    WorkflowTask,
-)
+from cloudify.workflows.tasks import TASK_FAILED, TASK_PENDING, TASK_SUCCEEDED
+from cloudify.workflows.tasks import NOPLocalWorkflowTask, WorkflowTask
 
 
 class forkjoin:
@@ -183,6 +179,8 @@ class TaskDependencyGraph(_session.RefusesUnknown):
     def _next_phase(self) -> dict[WorkflowTask, int]:
         indexes: dict[WorkflowTask, int] = {}
         for task in self._topological_order():
+            if task.get_state() == TASK_SUCCEEDED:  # It has run elsewhere.
+                self.remove_task(task)
             if task.is_terminated or task not in self._tasks:
                 continue
             awaited = self._blockers(task)
