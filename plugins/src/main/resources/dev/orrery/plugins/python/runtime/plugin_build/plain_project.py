@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from plugin_build import BuildError
 from plugin_build.environment import run
 from plugin_build.project import RUN_SETUP, Project
 
@@ -112,7 +113,10 @@ def _ini(groups: str | dict[str, Any]) -> str:
 
 def _in_setup_cfg(file: Path) -> dict[str, Any]:
     config = configparser.ConfigParser(interpolation=None, strict=False)
-    config.read(file, encoding="utf-8-sig")
+    try:
+        config.read(file, encoding="utf-8-sig")
+    except (configparser.Error, UnicodeError) as error:
+        raise BuildError(f"setup.cfg: {error}") from None
     given: dict[str, Any] = {}
     for section in filter(config.has_section, ("metadata", "options")):
         given.update(config[section])

@@ -57,10 +57,8 @@ def drop_provided_from(names: list[str], folder: Path) -> None:
         if file in seen or folder not in file.parents or not file.is_file():
             continue
         seen.add(file)
-        lines = re.split(rb"(?<![\\\r])\r?\n", file.read_bytes())
-        kept = b"\n".join(
-            line for line in lines if not is_provided(line.decode("latin-1"))
-        )
-        file.write_bytes(kept)
-        named = FILE_OPTION.findall(kept.decode(errors="replace"))
-        pending += [file.parent / name for name in named]
+        text = file.read_bytes().decode("utf-8-sig", "surrogateescape")
+        lines = re.split(r"(?<![\\\r])\r?\n", text)
+        kept = "\n".join(line for line in lines if not is_provided(line))
+        file.write_bytes(kept.encode(errors="surrogateescape"))
+        pending += [file.parent / name for name in FILE_OPTION.findall(kept)]

@@ -6,6 +6,7 @@ import email
 import importlib
 import json
 import platform
+import re
 import sys
 import zipfile
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from typing import Any
 from plugin_build import BuildError, warn
 from plugin_build.environment import Environment
 from plugin_build.requirements import canonical, is_provided
+
+METADATA = re.compile(r"[^/]*info/METADATA")
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,11 @@ class Wheel:
 def identity(folder: Path) -> tuple[str | None, str | None]:
     """The name and version that the wagon states."""
     file = folder / "package.json"
-    stated = json.loads(file.read_bytes()) if file.exists() else {}
-    return stated.get("package_name"), stated.get("package_version")
+    try:
+        stated = json.loads(file.read_bytes()) if file.exists() else {}
+        return stated.get("package_name"), stated.get("package_version")
+    except (ValueError, AttributeError) as error:
+        raise BuildError(f"package.json is no JSON object: {error}") from None
 
 
 def install(folder: Path, environment: Environment) -> None:
@@ -69,10 +75,12 @@ def _compatible(files: list[Path]) -> list[Wheel]:
         own = tags.parse_tag("-".join(file.stem.split("-")[-3:]))
         if not own & ranks.keys():
             continue
-        with zipfile.ZipFile(file) as archive:
-            top = (each for each in archive.namelist() if each.count("/") == 1)
-            name = next(each for each in top if each.endswith("info/METADATA"))
-            metadata = email.message_from_bytes(archive.read(name))
+        try:
+            with zipfile.ZipFile(file) as archive:
+                name = next(filter(METADATA.fullmatch, archive.namelist()))
+                metadata = email.message_from_bytes(archive.read(name))
+        except (zipfile.BadZipFile, StopIteration):
+            raise BuildError(f"the wheel {file.name} is damaged") from None
         try:
             pythons = _packaging("specifiers").SpecifierSet(
                 metadata.get("Requires-Python", "")
