@@ -40,7 +40,7 @@ class NodeProperties(_Properties):
 
     __setitem__ = __delitem__ = _refuse
     clear = popitem = _refuse
-    pop = setdefault = update = _refuse  # type: ignore[assignment]
+    pop = setdefault = update = __ior__ = _refuse  # type: ignore[assignment]
 
 
 class RuntimeProperties(_Properties):

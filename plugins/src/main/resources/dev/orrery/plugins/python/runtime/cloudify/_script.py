@@ -50,6 +50,8 @@ def load_function(name: str, file: str = "") -> Callable[..., Any]:
     if file:
         module = "tasks_file"
         run(file, module)
+    elif not module:
+        raise NonRecoverableError(f"'{name}' is not MODULE.FUNCTION")
     else:
         if sys.prefix != sys.base_prefix:
             os.environ["VIRTUAL_ENV"] = sys.prefix

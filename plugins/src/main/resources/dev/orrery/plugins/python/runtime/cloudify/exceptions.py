@@ -40,10 +40,10 @@ class WorkflowFailed(RuntimeError):
 
 
 class UnsupportedName(NonRecoverableError, AttributeError):
-    """Something of Cloudify's API that Orrery does not have."""
+    """A part of Cloudify's API that Orrery lacks: its owner and its name."""
 
-    def __init__(self, owner: str, name: str):
-        super().__init__(f"Orrery's {owner} lacks '{name}'")
+    def __str__(self) -> str:
+        return "Orrery's {} lacks '{}'".format(*self.args)
 
 
 def refuse_unknown(module: str) -> Callable[[str], NoReturn]:
