@@ -1,0 +1,1 @@
+"""What an operation's code sees."""

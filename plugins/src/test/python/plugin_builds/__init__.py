@@ -1,0 +1,1 @@
+"""How a plugin's files become a virtual environment."""
