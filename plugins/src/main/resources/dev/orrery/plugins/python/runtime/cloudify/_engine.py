@@ -1,4 +1,4 @@
-"""Calls to the engine. Endpoint.java has the protocol."""
+"""Calls to the engine. CtxEndpoint.java has the protocol."""
 
 from __future__ import annotations
 
