@@ -79,7 +79,7 @@ class AccessTest extends WithServer {
       viewer: executions/workflows, plugins/list, plugins/providerContext
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline
-      operator: store/content, store/contentAt, plugins/install, plugins/delete
+      operator: store/content, plugins/install, plugins/delete
       admin: plugins/setProviderContext
       """;
 
@@ -126,11 +126,11 @@ class AccessTest extends WithServer {
       assertLetsInFrom(
           routes.remove(name), route.method(), route.path().replaceAll("[{}]", ""), clients);
     }
-    for (RpcMethod offer : RpcMethod.all(served.engine, served.storage, served.users)) {
+    for (RpcMethod method : served.calls().all()) {
       assertLetsInFrom(
-          calls.get(offer.path().replaceFirst("-\\d+$", "")),
+          calls.get(method.path().replaceFirst("-\\d+$", "")),
           "POST",
-          "/orrery/v1/calls/" + offer.path(),
+          "/orrery/v1/calls/" + method.path(),
           clients);
     }
     assertThat(routes).as("expectations for routes that do not exist").isEmpty();

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.app.http.rpc.RpcMethod;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -75,8 +74,7 @@ class BadRequestsTest extends WithServer {
                 .filter(route -> Set.of("PUT", "POST", "PATCH").contains(route.method()))
                 .map(
                     route -> route.toString().replaceAll("\\{\\w+}", "dep") + "?deployment_id=dep"),
-            RpcMethod.all(served.engine, served.storage, served.users).stream()
-                .map(offer -> "POST /orrery/v1/calls/" + offer.path()))
+            served.calls().all().stream().map(method -> "POST /orrery/v1/calls/" + method.path()))
         .sorted()
         .toList();
   }

@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.StringWriter;
-import java.lang.reflect.Parameter;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -221,18 +220,18 @@ class PlantedSecretsTest {
     ApiClient viewer = served.as(Role.VIEWER);
     LeakFinder leaks = new LeakFinder();
     Set<String> unanswered = new TreeSet<>();
-    for (RpcMethod offer : RpcMethod.all(served.engine, served.storage, served.users)) {
-      if (offer.role() == Role.VIEWER) {
-        unanswered.add(offer.path());
+    for (RpcMethod method : served.calls().all()) {
+      if (method.role() == Role.VIEWER) {
+        unanswered.add(method.path());
       }
-      for (String arguments : argumentsFor(offer)) {
+      for (String arguments : argumentsFor(method)) {
         ApiClient.Reply reply =
             viewer.send(
-                "POST /orrery/v1/calls/" + offer.path(),
+                "POST /orrery/v1/calls/" + method.path(),
                 "{'arguments': [%s]}".formatted(arguments));
-        leaks.search(offer.path(), reply.text().getBytes(ISO_8859_1));
+        leaks.search(method.path(), reply.text().getBytes(ISO_8859_1));
         if (reply.status() == 200) {
-          unanswered.remove(offer.path());
+          unanswered.remove(method.path());
         } else if (reply.status() == 403) {
           break;
         }
@@ -244,9 +243,9 @@ class PlantedSecretsTest {
   }
 
   /** Every combination of likely values. */
-  private List<String> argumentsFor(RpcMethod offer) {
+  private List<String> argumentsFor(RpcMethod method) {
     List<String> lists = List.of("");
-    for (Parameter parameter : offer.method().getParameters()) {
+    for (Class<?> parameter : method.sent()) {
       lists =
           lists.stream()
               .flatMap(
@@ -258,16 +257,17 @@ class PlantedSecretsTest {
     return lists;
   }
 
-  private Stream<String> valuesFor(Parameter parameter) {
+  private Stream<String> valuesFor(Class<?> parameter) {
     BlueprintInfo blueprint = Futures.await(served.engine.blueprints().get(SHOP));
-    return switch (parameter.getType().getSimpleName()) {
+    return switch (parameter.getSimpleName()) {
       case "String" -> Stream.of(SHOP, execution, instance, firstStream()).map("'%s'"::formatted);
       case "Digest" -> Stream.of(blueprint.plan(), blueprint.files()).map("'%s'"::formatted);
       case "Moment" -> Stream.of("{'@type': 'First'}", "{'@type': 'Latest'}");
       case "EventFilter" -> Stream.of("{'types': []}");
       case "ValuePath" -> Stream.of("['\\'root_password\\'']");
 
-      case "long" -> Stream.of("0");
+      case "List" -> Stream.of("[]");
+      case "Long" -> Stream.of("0");
       default -> Stream.of("{}");
     };
   }

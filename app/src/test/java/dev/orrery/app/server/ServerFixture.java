@@ -8,6 +8,7 @@ import dev.orrery.app.access.Role;
 import dev.orrery.app.access.StoredUsers;
 import dev.orrery.app.access.TokenStore;
 import dev.orrery.app.http.core.ServerSettings;
+import dev.orrery.app.http.rpc.RpcMethods;
 import dev.orrery.app.support.Futures;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.storage.Storage;
@@ -51,6 +52,10 @@ public final class ServerFixture implements AutoCloseable {
     TokenStore.Issued issued =
         users.tokens().issue(new AuthenticatedUser(name, role), Optional.empty(), Optional.empty());
     return issued.token().valueWith(issued.secret());
+  }
+
+  RpcMethods calls() {
+    return new RpcMethods(engine, storage, users, AuthenticatedUser.NOBODY);
   }
 
   /** The user is named as the role is. */

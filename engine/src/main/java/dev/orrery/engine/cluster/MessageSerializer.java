@@ -1,7 +1,8 @@
 package dev.orrery.engine.cluster;
 
 import dev.orrery.api.Digest;
-import dev.orrery.engine.deployment.DeploymentCommand;
+import dev.orrery.engine.deployment.DeploymentCommand.Drive;
+import dev.orrery.engine.deployment.DeploymentCommand.RequestPart;
 import dev.orrery.engine.deployment.DeploymentReply;
 import dev.orrery.engine.runtime.ClusterNotification;
 import dev.orrery.engine.store.journal.StoredJson;
@@ -22,12 +23,12 @@ public final class MessageSerializer extends SerializerWithStringManifest {
   private static final int ID = 0x4f52524d;
 
   @SuppressWarnings("ArrayRecordComponent") // It is only written and read.
-  private record Part(
+  private record PartJson(
       Digest whole, String kind, int index, int count, byte[] json, String replyTo) {}
 
   private record NotificationJson(String node, String kind, String notification) {}
 
-  private record Drive(String executionId, String caller, boolean atOnce, String replyTo) {}
+  private record DriveJson(String executionId, String caller, boolean atOnce, String replyTo) {}
 
   private final ExtendedActorSystem system;
 
@@ -42,14 +43,18 @@ public final class MessageSerializer extends SerializerWithStringManifest {
 
   @Override
   public String manifest(Object message) {
-    return message.getClass().getSimpleName();
+    return manifestOf(message.getClass());
+  }
+
+  static String manifestOf(Class<?> type) {
+    return type.getSimpleName();
   }
 
   @Override
   public byte[] toBinary(Object message) {
-    if (message instanceof DeploymentCommand.RequestPart part) {
+    if (message instanceof RequestPart part) {
       return StoredJson.write(
-          new Part(
+          new PartJson(
               part.whole(),
               part.kind(),
               part.index(),
@@ -57,9 +62,9 @@ public final class MessageSerializer extends SerializerWithStringManifest {
               part.json(),
               resolver().toSerializationFormat(part.replyTo())));
     }
-    if (message instanceof DeploymentCommand.Drive drive) {
+    if (message instanceof Drive drive) {
       return StoredJson.write(
-          new Drive(
+          new DriveJson(
               drive.executionId(),
               drive.caller(),
               drive.atOnce(),
@@ -77,9 +82,9 @@ public final class MessageSerializer extends SerializerWithStringManifest {
 
   @Override
   public Object fromBinary(byte[] json, String manifest) throws NotSerializableException {
-    if (manifest.equals("RequestPart")) {
-      Part part = StoredJson.read(json, Part.class);
-      return new DeploymentCommand.RequestPart(
+    if (manifest.equals(manifestOf(RequestPart.class))) {
+      PartJson part = StoredJson.read(json, PartJson.class);
+      return new RequestPart(
           part.whole(),
           part.kind(),
           part.index(),
@@ -87,19 +92,20 @@ public final class MessageSerializer extends SerializerWithStringManifest {
           part.json(),
           resolver().resolveActorRef(part.replyTo()));
     }
-    if (manifest.equals("Drive")) {
-      Drive drive = StoredJson.read(json, Drive.class);
-      return new DeploymentCommand.Drive(
+    if (manifest.equals(manifestOf(Drive.class))) {
+      DriveJson drive = StoredJson.read(json, DriveJson.class);
+      return new Drive(
           drive.executionId(),
           drive.caller(),
           drive.atOnce(),
           resolver().resolveActorRef(drive.replyTo()));
     }
-    if (manifest.equals("NotificationEnvelope")) {
-      NotificationJson said = StoredJson.read(json, NotificationJson.class);
+    if (manifest.equals(manifestOf(NotificationEnvelope.class))) {
+      NotificationJson envelope = StoredJson.read(json, NotificationJson.class);
       return new NotificationEnvelope(
-          said.node(),
-          StoredJson.read(said.notification(), known(said.kind(), ClusterNotification.class)));
+          envelope.node(),
+          StoredJson.read(
+              envelope.notification(), known(envelope.kind(), ClusterNotification.class)));
     }
     return StoredJson.read(json, known(manifest, DeploymentReply.class));
   }
@@ -111,7 +117,7 @@ public final class MessageSerializer extends SerializerWithStringManifest {
 
   static <T> Optional<Class<? extends T>> named(String name, Class<T> family) {
     return Stream.of(family.getPermittedSubclasses())
-        .filter(each -> each.getSimpleName().equals(name))
+        .filter(each -> manifestOf(each).equals(name))
         .findFirst()
         .map(each -> each.asSubclass(family));
   }

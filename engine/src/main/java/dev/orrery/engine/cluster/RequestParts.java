@@ -39,7 +39,7 @@ final class RequestParts extends BehaviorInterceptor<DeploymentCommand, Deployme
     }
     byte[] json = StoredJson.write(decide.change());
     Digest whole = Digest.of(json);
-    String kind = decide.change().getClass().getSimpleName();
+    String kind = MessageSerializer.manifestOf(decide.change().getClass());
     int count = (json.length - 1) / LARGEST_PART + 1;
     return IntStream.range(0, count)
         .<DeploymentCommand>mapToObj(

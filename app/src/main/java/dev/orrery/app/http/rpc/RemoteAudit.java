@@ -1,6 +1,5 @@
 package dev.orrery.app.http.rpc;
 
-import static dev.orrery.app.support.Futures.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
@@ -25,11 +24,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * An audit that the server replays.
+ * An audit that the server replays. It is for a viewer, who may not read the plans and files that a
+ * replay of their own would need.
  *
  * @param stored the same history, for its raw rows
  */
-record RemoteAudit(Audit stored, AuditCalls calls, RpcClient client) implements Audit {
+record RemoteAudit(Audit stored, RpcClient client) implements Audit {
   @Override
   public String deploymentId() {
     return stored.deploymentId();
@@ -47,40 +47,38 @@ record RemoteAudit(Audit stored, AuditCalls calls, RpcClient client) implements 
 
   @Override
   public void events(EventFilter filter, Consumer<AuditEvent> reader) {
-    await(calls.events(deploymentId(), filter, reader));
+    client.stream("audits/events", AuditEvent.class, reader, deploymentId(), filter);
   }
 
   @Override
   public Snapshot state(Moment moment) {
-    return await(calls.state(deploymentId(), moment));
+    return client.call("audits/state", Snapshot.class, deploymentId(), moment);
   }
 
   @Override
   public List<Difference> diff(Moment from, Moment to) {
-    return await(calls.diff(deploymentId(), from, to));
+    return List.of(client.call("audits/diff", Difference[].class, deploymentId(), from, to));
   }
 
   @Override
   public void why(String instance, ValuePath property, Consumer<PropertyWrite> reader) {
-    await(calls.why(deploymentId(), instance, property, reader));
+    client.stream("audits/why", PropertyWrite.class, reader, deploymentId(), instance, property);
   }
 
   @Override
   public Verification verify(Optional<Digest> expected) {
-    return await(
-        expected
-            .map(seal -> calls.verify(deploymentId(), seal))
-            .orElseGet(() -> calls.verify(deploymentId())));
+    return client.call(
+        "audits/verify", Verification.class, deploymentId(), expected.stream().toList());
   }
 
   @Override
   public List<ExecutionInfo> executions() {
-    return await(calls.executions(deploymentId()));
+    return List.of(client.call("audits/executions", ExecutionInfo[].class, deploymentId()));
   }
 
   @Override
   public Timeline timeline(String executionId) {
-    return await(calls.timeline(deploymentId(), executionId));
+    return client.call("audits/timeline", Timeline.class, deploymentId(), executionId);
   }
 
   @Override

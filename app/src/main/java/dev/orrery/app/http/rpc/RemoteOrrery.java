@@ -1,8 +1,6 @@
 package dev.orrery.app.http.rpc;
 
 import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Activities;
 import dev.orrery.api.BlueprintContents;
 import dev.orrery.api.BlueprintInfo;
@@ -28,13 +26,13 @@ import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -43,7 +41,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An engine in another process, as far as the command line uses one. */
@@ -51,7 +51,7 @@ public final class RemoteOrrery implements Orrery {
   private final RpcClient client;
   private final Supplier<BlueprintCompiler> compiler;
   private final ExecutorService threads = Executors.newCachedThreadPool(Futures.daemons("remote"));
-  private final RawStore.Ports store;
+  private final RemoteStore store;
   private final Optional<CommandEnvironment> environment;
 
   /** Connects when it is first asked for something. */
@@ -67,7 +67,7 @@ public final class RemoteOrrery implements Orrery {
     this.environment = environment;
     this.client = new RpcClient(address);
     this.compiler = compiler;
-    this.store = new RawStore.Ports(service("store", RawStore.class));
+    this.store = new RemoteStore(client);
   }
 
   @Override
@@ -120,17 +120,15 @@ public final class RemoteOrrery implements Orrery {
   }
 
   /**
-   * Unless it is a viewer's, the replay runs here, so that its verdict does not rest on the
-   * server's word.
+   * Unless it is a viewer's, the replay runs here, so that its result does not rest on the server's
+   * word.
    */
   @Override
   public CompletionStage<Audit> audit(String deploymentId) {
     return CompletableFuture.supplyAsync(
         () -> {
           Audit here = Audit.of(store, store, deploymentId);
-          return Futures.await(store.store().givesContent())
-              ? here
-              : new RemoteAudit(here, service("audits", AuditCalls.class), client);
+          return store.givesContent() ? here : new RemoteAudit(here, client);
         },
         threads);
   }
@@ -160,7 +158,8 @@ public final class RemoteOrrery implements Orrery {
 
   private Object dispatch(String service, Method method, List<Object> arguments) {
     if (method.getReturnType() == CompletionStage.class) {
-      return CompletableFuture.supplyAsync(() -> call(service, method, arguments), threads)
+      String name = service + "/" + method.getName();
+      return CompletableFuture.supplyAsync(() -> call(name, method, arguments), threads)
           .minimalCompletionStage();
     }
     return switch (method.getName()) {
@@ -181,96 +180,56 @@ public final class RemoteOrrery implements Orrery {
     return (Consumer<T>) arguments.get(arguments.size() - 1);
   }
 
-  private @Nullable Object call(String service, Method method, List<Object> arguments) {
-    try (InputStream body =
-        send(
-            service + "/" + RpcJson.nameOf(method),
-            arguments,
-            environment.filter(any -> RpcJson.withEnvironment(method).isPresent()))) {
-      if (arguments.stream().noneMatch(Consumer.class::isInstance)) {
-        return RpcJson.MAPPER.readValue(body, RpcJson.resultOf(method));
-      }
-      JavaType item =
-          RpcJson.MAPPER
-              .constructType(method.getGenericParameterTypes()[arguments.size() - 1])
-              .containedType(0);
-      MappingIterator<Object> items = RpcJson.MAPPER.readerFor(item).readValues(body);
-      while (items.hasNextValue()) {
-        readerIn(arguments).accept(items.nextValue());
-      }
+  private @Nullable Object call(String name, Method method, List<Object> arguments) {
+    int last = arguments.size() - 1;
+    if (last >= 0 && arguments.get(last) instanceof Consumer) {
+      Class<?> item = contentOf(method.getGenericParameterTypes()[last]).getRawClass();
+      client.stream(name, item, readerIn(arguments), arguments.subList(0, last).toArray());
       return null;
-    } catch (IOException | InterruptedException e) {
-      throw client.lost(e);
     }
+    List<Object> sent = new ArrayList<>(arguments);
+    environment.filter(any -> takesEnvironment(method)).ifPresent(sent::add);
+    JavaType result = contentOf(method.getGenericReturnType());
+    return client.call(
+        name, sent, packerOf(arguments), body -> RpcJson.MAPPER.readValue(body, result));
   }
 
-  private InputStream send(String path, List<Object> arguments, Optional<CommandEnvironment> lent)
-      throws IOException, InterruptedException {
-    List<JsonNode> json =
-        arguments.stream()
-            .<JsonNode>map(
-                each ->
-                    each instanceof Consumer
-                        ? RpcJson.MAPPER.createObjectNode()
-                        : RpcJson.MAPPER.valueToTree(each))
-            .toList();
+  private static JavaType contentOf(Type stageOrConsumer) {
+    return RpcJson.MAPPER.constructType(stageOrConsumer).containedType(0);
+  }
+
+  /** Whether it has an overload with a command's environment, as those do that may run scripts. */
+  private static boolean takesEnvironment(Method method) {
+    Class<?>[] longer = ArrayUtils.add(method.getParameterTypes(), CommandEnvironment.class);
+    return MethodUtils.getMethodObject(method.getDeclaringClass(), method.getName(), longer)
+        != null;
+  }
+
+  /** What packs the files among the arguments, if there are any. */
+  private Optional<IOFunction<Path, UploadManifest>> packerOf(List<Object> arguments) {
     Optional<Bundle> bundle =
-        arguments.stream()
-            .flatMap(
-                each ->
-                    each instanceof UpdateRequest update
-                        ? update.files().stream()
-                        : Stream.of(each).filter(Bundle.class::isInstance).map(Bundle.class::cast))
-            .findFirst();
-    Optional<PluginArchive> plugin =
-        arguments.stream()
-            .filter(PluginArchive.class::isInstance)
-            .map(PluginArchive.class::cast)
-            .findFirst();
-    if (bundle.isEmpty() && plugin.isEmpty()) {
-      return client.call(
-          path,
-          RpcJson.MAPPER.writeValueAsBytes(new RpcCall(json, Optional.empty(), lent)),
-          Optional.empty());
+        first(Bundle.class, arguments)
+            .or(() -> first(UpdateRequest.class, arguments).flatMap(UpdateRequest::files));
+    if (bundle.isEmpty()) {
+      return first(PluginArchive.class, arguments)
+          .map(plugin -> archive -> UploadManifest.pack(plugin, archive));
     }
-    Path archive = Files.createTempFile("orrery-parcel-", "");
-    try {
-      UploadManifest manifest =
-          plugin.isPresent()
-              ? UploadManifest.pack(plugin.get(), archive)
-              : UploadManifest.pack(
-                  bundle.get(),
-                  compiler
-                      .get()
-                      .reusing(storedSourcesFor(arguments).orElse(bundle.get().earlier())),
-                  archive);
-      return client.call(
-          path,
-          RpcJson.MAPPER.writeValueAsBytes(new RpcCall(json, Optional.of(manifest), lent)),
-          Optional.of(archive));
-    } finally {
-      Files.delete(archive);
-    }
+    Sources earlier = storedSourcesFor(arguments).orElse(bundle.get().earlier());
+    return Optional.of(
+        archive -> UploadManifest.pack(bundle.get(), compiler.get().reusing(earlier), archive));
+  }
+
+  private static <T> Optional<T> first(Class<T> type, List<Object> arguments) {
+    return arguments.stream().filter(type::isInstance).map(type::cast).findFirst();
   }
 
   /** A deployment keeps what was downloaded for it, as it does in an engine's own compilations. */
   private Optional<Sources> storedSourcesFor(List<Object> arguments) {
-    return arguments.stream()
-        .flatMap(
-            each ->
-                each instanceof DeploymentRequest made
-                    ? Stream.of(made.id())
-                    : each instanceof UpdateRequest update
-                        ? Stream.of(update.deploymentId())
-                        : Stream.empty())
-        .findFirst()
-        .flatMap(
-            id ->
-                uploaded()
-                    .find(
-                        Futures.find(deployments().get(id))
-                            .map(DeploymentInfo::blueprintId)
-                            .orElse(id)))
+    return first(DeploymentRequest.class, arguments)
+        .map(DeploymentRequest::id)
+        .or(() -> first(UpdateRequest.class, arguments).map(UpdateRequest::deploymentId))
+        .map(id -> Futures.find(deployments().get(id)).map(DeploymentInfo::blueprintId).orElse(id))
+        .flatMap(uploaded()::find)
         .map(UploadedBlueprint::sources);
   }
 

@@ -1,22 +1,14 @@
 package dev.orrery.app.http.rpc;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Diagnostics;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The JSON of one call.
- *
- * @param environment only from a second command on a data folder
- */
-record RpcCall(
-    List<JsonNode> arguments,
-    Optional<UploadManifest> manifest,
-    Optional<CommandEnvironment> environment) {
+/** The JSON of one call. */
+record RpcCall(List<JsonNode> arguments, Optional<UploadManifest> manifest) {
   /** The JSON of a call that was refused, beside Cloudify's fields. */
   record Refused(Refusal.Reason reason, String message, Optional<Diagnostics> diagnostics) {
     Refusal refusal() {

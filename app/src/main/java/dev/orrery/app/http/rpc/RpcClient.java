@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.http.core.ApiResponse;
 import dev.orrery.dsl.api.net.WebClient;
@@ -26,7 +27,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOFunction;
 
 /**
  * The client's end: it sends requests, and throws what a server refuses as that refusal. Calls
@@ -74,24 +77,70 @@ final class RpcClient implements AutoCloseable {
     send(request("DELETE", path, Map.of(), Body.NONE, Optional.of(timeLimit))).close();
   }
 
-  /** The body of the answer, for which it asks until it is there. */
-  InputStream call(String path, byte[] json, Optional<Path> archive)
-      throws IOException, InterruptedException {
-    if (archive.isEmpty()) {
-      return post(path, ApiResponse.JSON, Body.of(json));
+  <T> T call(String name, Class<T> result, Object... arguments) {
+    return call(
+        name, List.of(arguments), Optional.empty(), body -> RpcJson.MAPPER.readValue(body, result));
+  }
+
+  /**
+   * Makes a call, and repeats it until the answer is there.
+   *
+   * @param packer writes the archive of the files among the arguments, if there are any
+   */
+  <T> T call(
+      String name,
+      List<Object> arguments,
+      Optional<IOFunction<Path, UploadManifest>> packer,
+      IOFunction<InputStream, T> reader) {
+    String path = RpcJson.PATH + RpcJson.pathOf(name, arguments.size());
+    List<JsonNode> json = arguments.stream().<JsonNode>map(RpcJson.MAPPER::valueToTree).toList();
+    try (InputStream body =
+        packer.isPresent()
+            ? upload(path, json, packer.get())
+            : post(path, ApiResponse.JSON, bodyOf(new RpcCall(json, Optional.empty())))) {
+      return reader.apply(body);
+    } catch (IOException | InterruptedException e) {
+      throw lost(e);
     }
+  }
+
+  /** Makes a call whose result comes item by item. */
+  <T> void stream(String name, Class<T> type, Consumer<? super T> reader, Object... arguments) {
+    call(
+        name,
+        List.of(arguments),
+        Optional.empty(),
+        body -> {
+          MappingIterator<T> items = RpcJson.MAPPER.readerFor(type).readValues(body);
+          while (items.hasNextValue()) {
+            reader.accept(items.nextValue());
+          }
+          return items;
+        });
+  }
+
+  private InputStream upload(
+      String path, List<JsonNode> arguments, IOFunction<Path, UploadManifest> packer)
+      throws IOException, InterruptedException {
     String boundary = UUID.randomUUID().toString();
     String head = "\r\n--" + boundary + "\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n";
-    return post(
-        path,
-        "multipart/form-data; boundary=" + boundary,
-        Body.of(
-            List.of(
-                text(head.formatted("call")),
-                Body.of(json),
-                text(head.formatted("archive")),
-                Body.of(archive.get()),
-                text("\r\n--" + boundary + "--\r\n"))));
+    Path archive = Files.createTempFile("orrery-upload-", "");
+    try {
+      List<Body> parts =
+          List.of(
+              text(head.formatted("call")),
+              bodyOf(new RpcCall(arguments, Optional.of(packer.apply(archive)))),
+              text(head.formatted("archive")),
+              Body.of(archive),
+              text("\r\n--" + boundary + "--\r\n"));
+      return post(path, "multipart/form-data; boundary=" + boundary, Body.of(parts));
+    } finally {
+      Files.delete(archive);
+    }
+  }
+
+  private static Body bodyOf(RpcCall call) throws IOException {
+    return Body.of(RpcJson.MAPPER.writeValueAsBytes(call));
   }
 
   private static Body text(String text) {
@@ -100,8 +149,7 @@ final class RpcClient implements AutoCloseable {
 
   private InputStream post(String path, String type, Body body)
       throws IOException, InterruptedException {
-    return send(
-        request("POST", RpcJson.PATH + path, Map.of("Content-Type", type), body, Optional.empty()));
+    return send(request("POST", path, Map.of("Content-Type", type), body, Optional.empty()));
   }
 
   private WebRequest request(

@@ -1,7 +1,6 @@
 package dev.orrery.app.http.rpc;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -12,7 +11,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -26,7 +24,6 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.fasterxml.jackson.module.paramnames.ParameterNamesModule;
 import dev.orrery.api.Arguments;
-import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.audit.Moment;
@@ -43,8 +40,6 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.io.IOException;
-import java.lang.reflect.Method;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +47,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The facade's arguments and results as JSON. */
 final class RpcJson {
@@ -67,7 +61,7 @@ final class RpcJson {
       new ObjectMapper(ValueJson.newFactory())
           .registerModules(
               new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule(), module())
-          .addMixIn(Value.class, Marked.class)
+          .addMixIn(Value.class, WithMarks.class)
           .addMixIn(Moment.class, MomentKinds.class)
           .addMixIn(Arguments.class, ByFields.class)
           .addMixIn(DeploymentRequest.class, ByFields.class)
@@ -84,8 +78,6 @@ final class RpcJson {
     }
   }
 
-  /** Only the engine says that one execution is a part of another. */
-  @JsonIgnoreProperties("causedBy")
   @JsonAutoDetect(
       fieldVisibility = JsonAutoDetect.Visibility.ANY,
       creatorVisibility = JsonAutoDetect.Visibility.ANY)
@@ -93,7 +85,7 @@ final class RpcJson {
 
   @JsonSerialize(using = ValueWriter.class)
   @JsonDeserialize(using = ValueReader.class)
-  private interface Marked {}
+  private interface WithMarks {}
 
   @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
   @JsonSubTypes({
@@ -127,24 +119,9 @@ final class RpcJson {
         : MAPPER.writer().withAttribute(Secrecy.class, secrecy);
   }
 
-  /** How a method of the facade is named in a path. */
-  static String nameOf(Method method) {
-    return method.getName() + "-" + method.getParameterCount();
-  }
-
-  /** The method that does the same with a command's environment, if it may run scripts. */
-  static Optional<Method> withEnvironment(Method method) {
-    Class<?>[] longer = Arrays.copyOf(method.getParameterTypes(), method.getParameterCount() + 1);
-    longer[longer.length - 1] = CommandEnvironment.class;
-    return Stream.of(method.getDeclaringClass().getMethods())
-        .filter(each -> each.getName().equals(method.getName()))
-        .filter(each -> Arrays.equals(each.getParameterTypes(), longer))
-        .findAny();
-  }
-
-  /** What its stage completes with. */
-  static JavaType resultOf(Method method) {
-    return MAPPER.constructType(method.getGenericReturnType()).containedType(0);
+  /** Overloads differ in the number of arguments that are sent. */
+  static String pathOf(String name, int arguments) {
+    return name + "-" + arguments;
   }
 
   private static SimpleModule module() {
@@ -163,13 +140,13 @@ final class RpcJson {
         StoredPlans::readTopology);
     asBytes(
         module, Parameter.class, Secrecy::masked, StoredPlans::write, StoredPlans::readParameter);
-    asParcel(module, Bundle.class);
-    asParcel(module, PluginArchive.class);
+    asUpload(module, Bundle.class);
+    asUpload(module, PluginArchive.class);
     return module;
   }
 
   /** Its files travel beside the JSON. */
-  private static <T> void asParcel(SimpleModule module, Class<T> type) {
+  private static <T> void asUpload(SimpleModule module, Class<T> type) {
     module.addSerializer(
         type,
         new JsonSerializer<>() {

@@ -1,122 +1,127 @@
 package dev.orrery.app.http.rpc;
 
-import dev.orrery.api.Activities;
-import dev.orrery.api.Blueprints;
-import dev.orrery.api.Cluster;
-import dev.orrery.api.Deployments;
-import dev.orrery.api.Executions;
-import dev.orrery.api.Orrery;
-import dev.orrery.api.Plugins;
-import dev.orrery.api.Secrets;
-import dev.orrery.api.schedule.Schedules;
-import dev.orrery.app.access.AuthenticatedUser;
-import dev.orrery.app.access.HiddenSecrets;
 import dev.orrery.app.access.Role;
-import dev.orrery.app.access.UserStore;
-import dev.orrery.spi.storage.Storage;
-import java.lang.reflect.Method;
+import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.lang3.function.TriFunction;
 
-/** A method of the facade that can be called from afar, and the least role that may. */
-public record RpcMethod(String service, Object target, Method method, Role role) {
-  /** A method that is not named here cannot be called. */
-  public static List<RpcMethod> all(Orrery engine, Storage storage, UserStore users) {
-    return Stream.of(
-            of(
-                "blueprints",
-                Blueprints.class,
-                engine.blueprints(),
-                "list get plan",
-                "upload validate delete",
-                ""),
-            of(
-                "deployments",
-                Deployments.class,
-                engine.deployments(),
-                "list get summaries summary topology outputs capabilities instances dependencies",
-                "create apply addLabels removeLabels replaceLabels previewUpdate update edit delete",
-                "purge"),
-            of(
-                "executions",
-                Executions.class,
-                engine.executions(),
-                "get list unfinished workflows resumability whenSettled",
-                "start drive cancel resume catchUp",
-                ""),
-            of("activities", Activities.class, engine.activities(), "read readExecution", "", ""),
-            of(
-                "schedules",
-                Schedules.class,
-                engine.schedules(),
-                "get list",
-                "create update delete",
-                ""),
-            of(
-                "secrets",
-                Secrets.class,
-                engine.secrets(),
-                "get list",
-                "create update value delete",
-                "rotateKey"),
-            of(
-                "plugins",
-                Plugins.class,
-                engine.plugins(),
-                "list providerContext",
-                "install delete",
-                "setProviderContext"),
-            of("cluster", Cluster.class, engine.cluster(), "nodes", "", ""),
-            of(
-                "store",
-                RawStore.class,
-                new RawStore.Local(storage, Role.NOBODY),
-                "readDeployment readStream givesContent",
-                "content contentAt",
-                ""),
-            of(
-                "audits",
-                AuditCalls.class,
-                new AuditCalls.Local(engine),
-                "events state diff why verify executions timeline",
-                "",
-                ""),
-            of("users", UserStore.class, users, "", "", "create setPassword list delete"))
-        .flatMap(each -> each)
+/**
+ * One call that a client may make. The compiler checks its parameters against its handler.
+ *
+ * @param role the least that may make it
+ * @param name only its address, as {@code service/method}
+ * @param waits whether it may take hours
+ * @param handler gives the result, or a stage of it
+ */
+public record RpcMethod(
+    Role role,
+    String name,
+    List<RpcParameter<?>> parameters,
+    boolean waits,
+    IOFunction<RpcParameter.Source, ?> handler) {
+  interface Function4<A, B, C, D, R> {
+    R apply(A a, B b, C c, D d);
+  }
+
+  interface Function5<A, B, C, D, E, R> {
+    R apply(A a, B b, C c, D d, E e);
+  }
+
+  static RpcMethod call(Role role, String name, Supplier<?> handler) {
+    return new RpcMethod(role, name, List.of(), false, in -> handler.get());
+  }
+
+  static <A> RpcMethod call(Role role, String name, RpcParameter<A> a, Function<A, ?> handler) {
+    return new RpcMethod(role, name, List.of(a), false, in -> handler.apply(a.read(in)));
+  }
+
+  static <A, B> RpcMethod call(
+      Role role, String name, RpcParameter<A> a, RpcParameter<B> b, BiFunction<A, B, ?> handler) {
+    return new RpcMethod(
+        role, name, List.of(a, b), false, in -> handler.apply(a.read(in), b.read(in)));
+  }
+
+  static <A, B, C> RpcMethod call(
+      Role role,
+      String name,
+      RpcParameter<A> a,
+      RpcParameter<B> b,
+      RpcParameter<C> c,
+      TriFunction<A, B, C, ?> handler) {
+    return new RpcMethod(
+        role,
+        name,
+        List.of(a, b, c),
+        false,
+        in -> handler.apply(a.read(in), b.read(in), c.read(in)));
+  }
+
+  static <A, B, C, D> RpcMethod call(
+      Role role,
+      String name,
+      RpcParameter<A> a,
+      RpcParameter<B> b,
+      RpcParameter<C> c,
+      RpcParameter<D> d,
+      Function4<A, B, C, D, ?> handler) {
+    return new RpcMethod(
+        role,
+        name,
+        List.of(a, b, c, d),
+        false,
+        in -> handler.apply(a.read(in), b.read(in), c.read(in), d.read(in)));
+  }
+
+  static <A, B, C, D, E> RpcMethod call(
+      Role role,
+      String name,
+      RpcParameter<A> a,
+      RpcParameter<B> b,
+      RpcParameter<C> c,
+      RpcParameter<D> d,
+      RpcParameter<E> e,
+      Function5<A, B, C, D, E, ?> handler) {
+    return new RpcMethod(
+        role,
+        name,
+        List.of(a, b, c, d, e),
+        false,
+        in -> handler.apply(a.read(in), b.read(in), c.read(in), d.read(in), e.read(in)));
+  }
+
+  CompletionStage<?> run(RpcParameter.Source arguments) throws IOException {
+    Object result = handler.apply(arguments);
+    return result instanceof CompletionStage<?> stage
+        ? stage
+        : CompletableFuture.completedStage(result);
+  }
+
+  /** For a call that may take hours. Its client repeats it, so that must be safe. */
+  RpcMethod waiting() {
+    return new RpcMethod(role, name, parameters, true, handler);
+  }
+
+  /** The types of the arguments that a client sends. */
+  public List<Class<?>> sent() {
+    return parameters.stream()
+        .<Class<?>>map(RpcParameter::sent)
+        .filter(type -> type != Consumer.class)
         .toList();
   }
 
-  private static <T> Stream<RpcMethod> of(
-      String service, Class<T> type, T target, String viewer, String operator, String admin) {
-    return Map.of(Role.VIEWER, viewer, Role.OPERATOR, operator, Role.ADMIN, admin)
-        .entrySet()
-        .stream()
-        .flatMap(
-            names ->
-                Stream.of(type.getMethods())
-                    .filter(
-                        method ->
-                            !method.isDefault()
-                                && List.of(names.getValue().split(" ")).contains(method.getName()))
-                    .map(method -> new RpcMethod(service, target, method, names.getKey())));
+  /** Whether it gives its result item by item. */
+  boolean streams() {
+    return sent().size() < parameters.size();
   }
 
   public String path() {
-    return service + "/" + RpcJson.nameOf(method);
-  }
-
-  /** What the method is called on in this person's name. */
-  Object targetFor(AuthenticatedUser who) {
-    if (target instanceof RawStore.Local store) {
-      return new RawStore.Local(store.storage(), who.role());
-    }
-    return target instanceof Secrets secrets ? new HiddenSecrets(secrets, who) : target;
-  }
-
-  /** Whether it may take hours. Each such method is safe to call again. */
-  boolean waits() {
-    return Set.of("drive", "whenSettled", "catchUp").contains(method.getName());
+    return RpcJson.pathOf(name, sent().size());
   }
 }

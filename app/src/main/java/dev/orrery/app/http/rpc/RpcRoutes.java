@@ -4,11 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SequenceWriter;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.orrery.api.Accepted;
-import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
@@ -35,25 +33,20 @@ import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Parameter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -65,11 +58,9 @@ public final class RpcRoutes {
 
   static final String BACKUP = "/orrery/v1/backup";
 
-  private static final String CALLER = "requestedBy";
-
-  private final Map<String, RpcMethod> offers;
-  private final WatchRoutes watches;
+  private final Orrery engine;
   private final Storage storage;
+  private final UserStore users;
   private final Secrecy secrecy;
   private final boolean takesEnvironments;
 
@@ -80,35 +71,32 @@ public final class RpcRoutes {
 
   /** For the other commands on a data folder, whose scripts get those commands' environments. */
   public static RpcRoutes forLocalServer(Orrery engine, Storage storage, UserStore users) {
-    // Whoever can come through the door is an admin, so nothing is masked.
+    // Whoever can read the local server's token is an admin, so nothing is masked.
     return new RpcRoutes(engine, storage, users, Secrecy.NONE, true);
   }
 
   private RpcRoutes(
       Orrery engine, Storage storage, UserStore users, Secrecy secrecy, boolean takesEnvironments) {
+    this.engine = engine;
+    this.storage = storage;
+    this.users = users;
     this.secrecy = secrecy;
     this.takesEnvironments = takesEnvironments;
-    offers =
-        RpcMethod.all(engine, storage, users).stream()
-            .collect(Collectors.toMap(RpcMethod::path, each -> each));
-    this.storage = storage;
-    watches = new WatchRoutes(engine.activities());
   }
 
   public List<Route> all() {
-    return Stream.concat(
-            Stream.of(
-                Route.of("POST " + RpcJson.PATH + "{service}/{method}", Role.VIEWER, this::call)
-                    .as(Route.Kind.UPLOAD),
-                Route.of(
-                    "GET " + BACKUP,
-                    Role.ADMIN,
-                    any ->
-                        ApiResponse.spooled(
-                                "application/gzip", file -> Storages.backUp(storage, file))
-                            .savedAs("orrery.backup"))),
-            watches.routes().stream())
-        .toList();
+    WatchRoutes watches = new WatchRoutes(engine.activities());
+    return List.of(
+        Route.of("POST " + RpcJson.PATH + "{service}/{method}", Role.VIEWER, this::call)
+            .as(Route.Kind.UPLOAD),
+        Route.of("GET " + BACKUP, Role.ADMIN, any -> backup()),
+        Route.of("GET " + WatchRoutes.PATH + "{id}", Role.VIEWER, watches::begin),
+        Route.of("DELETE " + WatchRoutes.PATH + "{id}", Role.VIEWER, watches::end));
+  }
+
+  private ApiResponse backup() throws IOException {
+    return ApiResponse.spooled("application/gzip", file -> Storages.backUp(storage, file))
+        .savedAs("orrery.backup");
   }
 
   private ApiResponse call(ApiRequest request) throws IOException {
@@ -117,17 +105,14 @@ public final class RpcRoutes {
       throw ApiError.bad(
           "the server is Orrery %s, and its command line must be too".formatted(RpcJson.VERSION));
     }
-    RpcMethod offer = offers.get(request.name("service") + "/" + request.name("method"));
-    if (offer == null) {
-      throw ApiError.notFound("there is no such call");
-    }
-    Router.require(offer.role(), request.who());
+    RpcMethod method = methodOf(request);
+    Router.require(method.role(), request.who());
     try {
       if (request.incoming().body().isMultipart()) {
-        return withParcel(offer, request);
+        return withUpload(method, request);
       }
       RpcCall call = parse(request.incoming().body().text());
-      return answer(offer, call, RpcJson.argumentsOf(call), request.who(), each -> each);
+      return answer(method, call, RpcJson.argumentsOf(call), request.who(), each -> each);
     } catch (JsonProcessingException | IllegalArgumentException e) {
       StreamConstraintsException limit =
           ExceptionUtils.throwableOfType(e, StreamConstraintsException.class);
@@ -143,11 +128,22 @@ public final class RpcRoutes {
     }
   }
 
+  private RpcMethod methodOf(ApiRequest request) {
+    RpcMethods table = new RpcMethods(engine, storage, users, request.who());
+    String path = request.name("service") + "/" + request.name("method");
+    return Stream.concat(
+            table.all().stream(),
+            takesEnvironments ? table.withEnvironment().stream() : Stream.empty())
+        .filter(method -> method.path().equals(path))
+        .findFirst()
+        .orElseThrow(() -> ApiError.notFound("there is no such call"));
+  }
+
   private static RpcCall parse(String json) throws IOException {
     return RpcJson.callIn(json).orElseThrow(() -> RequestFields.missing("arguments"));
   }
 
-  private ApiResponse withParcel(RpcMethod offer, ApiRequest request) throws IOException {
+  private ApiResponse withUpload(RpcMethod method, ApiRequest request) throws IOException {
     Map<String, Path> parts = request.incoming().body().parts();
     Path json =
         Optional.ofNullable(parts.get("call")).orElseThrow(() -> RequestFields.missing("call"));
@@ -155,105 +151,63 @@ public final class RpcRoutes {
         Optional.ofNullable(parts.get("archive"))
             .orElseThrow(() -> RequestFields.missing("archive"));
     RpcCall call = parse(request.incoming().body().textOf(json));
-    UploadManifest manifest = call.manifest().orElseThrow(() -> RequestFields.missing("parcel"));
-    if (List.of(offer.method().getParameterTypes()).contains(PluginArchive.class)) {
+    UploadManifest manifest = call.manifest().orElseThrow(() -> RequestFields.missing("manifest"));
+    if (method.sent().contains(PluginArchive.class)) {
       try (PluginArchive plugin = PluginArchive.read(archive)) {
         ObjectReader reader = RpcJson.argumentsOf(call).withAttribute(PluginArchive.class, plugin);
-        return answer(offer, call, reader, request.who(), each -> each);
+        return answer(method, call, reader, request.who(), each -> each);
       }
     }
     try (BlueprintSource source = Bundles.openReceived(archive, manifest.main())) {
       ObjectReader reader =
           RpcJson.argumentsOf(call).withAttribute(Bundle.class, manifest.bundleOf(source));
       return answer(
-          offer, call, reader, request.who(), diagnostics -> manifest.located(diagnostics, source));
+          method,
+          call,
+          reader,
+          request.who(),
+          diagnostics -> manifest.located(diagnostics, source));
     }
   }
 
   private ApiResponse answer(
-      RpcMethod offer,
+      RpcMethod method,
       RpcCall call,
       ObjectReader reader,
       AuthenticatedUser who,
       UnaryOperator<Diagnostics> located)
       throws IOException {
-    Parameter[] parameters = offer.method().getParameters();
-    if (call.arguments().size() != parameters.length) {
-      throw ApiError.bad("the call takes %d arguments".formatted(parameters.length));
+    if (call.arguments().size() != method.sent().size()) {
+      throw ApiError.bad("the call takes %d arguments".formatted(method.sent().size()));
     }
-    Object[] arguments = new Object[parameters.length];
-    boolean streams =
-        parameters.length > 0 && parameters[parameters.length - 1].getType() == Consumer.class;
-    for (int i = 0; i < parameters.length - (streams ? 1 : 0); i++) {
-      arguments[i] = argument(parameters[i], call.arguments().get(i), reader, who);
-    }
+    Iterator<JsonNode> arguments = call.arguments().iterator();
     try {
-      if (streams) {
-        return ApiResponse.spooled(
-            "application/x-ndjson", file -> spool(offer, who, arguments, file));
+      if (method.streams()) {
+        return spooled(who, items -> method.run(new RpcParameter.Source(arguments, reader, items)));
       }
       CompletionStage<ApiResponse> answer =
-          invoke(offer, who, arguments, call.environment())
+          method
+              .run(new RpcParameter.Source(arguments, reader, none -> {}))
               .thenApply(result -> resultOf(result, who, located));
-      return offer.waits() ? ApiResponse.later(orAskAgain(answer)) : Futures.await(answer);
+      return method.waits() ? ApiResponse.later(orAskAgain(answer)) : Futures.await(answer);
     } catch (Refusal e) {
       return refused(e, located);
     }
   }
 
-  private static Object argument(
-      Parameter parameter, JsonNode sent, ObjectReader reader, AuthenticatedUser who)
-      throws IOException {
-    if (sent instanceof ObjectNode request && request.has(CALLER)) {
-      request.put(CALLER, who.name());
-    }
-    JsonNode json = parameter.getName().equals(CALLER) ? TextNode.valueOf(who.name()) : sent;
-    Object argument =
-        reader
-            .forType(RpcJson.MAPPER.constructType(parameter.getParameterizedType()))
-            .readValue(json);
-    return Optional.ofNullable(argument)
-        .orElseThrow(() -> RequestFields.missing(parameter.getName()));
-  }
-
   /** A file takes the items, so that a slow client holds none of the engine's threads. */
-  private void spool(RpcMethod offer, AuthenticatedUser who, Object[] arguments, Path file)
+  private ApiResponse spooled(
+      AuthenticatedUser who, IOFunction<Consumer<Object>, CompletionStage<?>> call)
       throws IOException {
-    try (SequenceWriter items =
-        RpcJson.resultsFor(who, secrecy)
-            .withRootValueSeparator("\n")
-            .writeValues(new BufferedOutputStream(Files.newOutputStream(file)))) {
-      Consumer<Object> reader = item -> Uncheck.run(() -> items.write(item));
-      arguments[arguments.length - 1] = reader;
-      Futures.await(invoke(offer.method(), offer.targetFor(who), arguments));
-    }
-  }
-
-  private CompletionStage<?> invoke(
-      RpcMethod offer,
-      AuthenticatedUser who,
-      Object[] arguments,
-      Optional<CommandEnvironment> environment) {
-    if (environment.isEmpty()) {
-      return invoke(offer.method(), offer.targetFor(who), arguments);
-    }
-    Method method =
-        RpcJson.withEnvironment(offer.method())
-            .filter(any -> takesEnvironments)
-            .orElseThrow(() -> ApiError.bad("the call takes no environment"));
-    Object[] all = Arrays.copyOf(arguments, arguments.length + 1);
-    all[arguments.length] = environment.get();
-    return invoke(method, offer.targetFor(who), all);
-  }
-
-  private static CompletionStage<?> invoke(Method method, Object target, Object[] arguments) {
-    try {
-      return (CompletionStage<?>) method.invoke(target, arguments);
-    } catch (InvocationTargetException e) {
-      return CompletableFuture.failedStage(e.getCause());
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("an offered method is not public", e);
-    }
+    ObjectWriter writer = RpcJson.resultsFor(who, secrecy).withRootValueSeparator("\n");
+    return ApiResponse.spooled(
+        "application/x-ndjson",
+        file -> {
+          try (SequenceWriter items =
+              writer.writeValues(new BufferedOutputStream(Files.newOutputStream(file)))) {
+            Futures.await(call.apply(item -> Uncheck.run(() -> items.write(item))));
+          }
+        });
   }
 
   private static CompletionStage<ApiResponse> orAskAgain(CompletionStage<ApiResponse> answer) {
@@ -276,12 +230,9 @@ public final class RpcRoutes {
         result instanceof Accepted<?> accepted
             ? new Accepted<>(accepted.value(), located.apply(accepted.warnings()))
             : result;
-    try {
-      return ApiResponse.bytes(
-          200, ApiResponse.JSON, RpcJson.resultsFor(who, secrecy).writeValueAsBytes(shown));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    ObjectWriter writer = RpcJson.resultsFor(who, secrecy);
+    return ApiResponse.bytes(
+        200, ApiResponse.JSON, Uncheck.get(() -> writer.writeValueAsBytes(shown)));
   }
 
   private static ApiResponse refused(Refusal refusal, UnaryOperator<Diagnostics> located) {

@@ -2,11 +2,8 @@ package dev.orrery.app.http.rpc;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
-import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.Route;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,17 +27,11 @@ final class WatchRoutes {
     this.activities = activities;
   }
 
-  List<Route> routes() {
-    return List.of(
-        Route.of("GET " + PATH + "{id}", Role.VIEWER, this::begin),
-        Route.of("DELETE " + PATH + "{id}", Role.VIEWER, this::end));
-  }
-
   private static String keyOf(ApiRequest request) {
     return request.who().name() + "/" + request.id();
   }
 
-  private ApiResponse begin(ApiRequest request) {
+  ApiResponse begin(ApiRequest request) {
     String deploymentId = request.parameters().required("deployment_id");
     String key = keyOf(request);
     Flow.Publisher<Optional<Activity>> feed = subscriber -> watch(deploymentId, key, subscriber);
@@ -79,7 +70,7 @@ final class WatchRoutes {
     }
   }
 
-  private ApiResponse end(ApiRequest request) {
+  ApiResponse end(ApiRequest request) {
     Optional.ofNullable(open.remove(keyOf(request))).ifPresent(Runnable::run);
     return ApiResponse.empty();
   }

@@ -1,0 +1,74 @@
+package dev.orrery.app.http.rpc;
+
+import dev.orrery.api.DeploymentRequest;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.InstanceEdit;
+import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.app.access.AuthenticatedUser;
+
+/** The parameters that say who asked. Each names the logged-in user, whatever the client sent. */
+record CallerParameters(AuthenticatedUser who) {
+  RpcParameter<String> name() {
+    return RpcParameter.of(String.class).map(claimed -> who.name());
+  }
+
+  RpcParameter<DeploymentRequest> deployment() {
+    return RpcParameter.of(DeploymentRequest.class).map(this::own);
+  }
+
+  RpcParameter<ExecutionRequest> execution() {
+    return RpcParameter.of(ExecutionRequest.class).map(this::own);
+  }
+
+  RpcParameter<UpdateRequest> update() {
+    return RpcParameter.of(UpdateRequest.class).map(this::own);
+  }
+
+  RpcParameter<InstanceEdit> edit() {
+    return RpcParameter.of(InstanceEdit.class).map(this::own);
+  }
+
+  private DeploymentRequest own(DeploymentRequest sent) {
+    DeploymentRequest own =
+        DeploymentRequest.of(sent.id(), who.name())
+            .withInputs(sent.inputs())
+            .withLabels(sent.labels());
+    return sent.displayName().map(own::withDisplayName).orElse(own);
+  }
+
+  /** It drops the cause, since only the engine says that one execution is a part of another. */
+  private ExecutionRequest own(ExecutionRequest sent) {
+    ExecutionRequest own =
+        ExecutionRequest.of(sent.deploymentId(), sent.workflowId(), who.name())
+            .withParameters(sent.parameters())
+            .withCustomParameters(sent.allowCustomParameters())
+            .withQueue(sent.queue())
+            .withForce(sent.force());
+    own = sent.taskRetries().map(own::withTaskRetries).orElse(own);
+    own = sent.taskRetryInterval().map(own::withTaskRetryInterval).orElse(own);
+    return sent.idempotencyKey().map(own::withIdempotencyKey).orElse(own);
+  }
+
+  private UpdateRequest own(UpdateRequest sent) {
+    return new UpdateRequest(
+        sent.deploymentId(),
+        sent.blueprintId(),
+        sent.files(),
+        sent.inputs(),
+        sent.options(),
+        sent.reinstallList(),
+        sent.taskRetries(),
+        sent.taskRetryInterval(),
+        who.name());
+  }
+
+  private InstanceEdit own(InstanceEdit sent) {
+    return new InstanceEdit(
+        sent.deploymentId(),
+        sent.instanceId(),
+        sent.version(),
+        sent.state(),
+        sent.runtimeProperties(),
+        who.name());
+  }
+}

@@ -1,0 +1,113 @@
+package dev.orrery.app.http.rpc;
+
+import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.spi.storage.Blobs;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.util.Enumeration;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * A server's journal and content, over which a client runs audits and imports by itself. Nothing in
+ * them is decrypted. Content comes in pieces, so that neither end holds it whole.
+ */
+record RemoteStore(RpcClient client) implements History, Blobs {
+  private static final int PIECE_BYTES = 2 << 20;
+
+  /** Whether the user may ask for content. */
+  boolean givesContent() {
+    return client.call("store/givesContent", Boolean.class);
+  }
+
+  @Override
+  public void readDeployment(String key, long afterPosition, Consumer<JournalRow> reader) {
+    client.stream("store/readDeployment", JournalRow.class, reader, key, afterPosition);
+  }
+
+  @Override
+  public void readStream(String stream, long afterSequence, Consumer<JournalRow> reader) {
+    client.stream("store/readStream", JournalRow.class, reader, stream, afterSequence);
+  }
+
+  @Override
+  public Optional<byte[]> get(Digest digest) {
+    return getFile(digest).map(FileContent::get);
+  }
+
+  @Override
+  public Optional<FileContent> getFile(Digest digest) {
+    return piece(digest, 0).map(start -> new Content(digest, start));
+  }
+
+  @Override
+  public Digest put(byte[] content) {
+    throw new UnsupportedOperationException("only an engine writes to its store");
+  }
+
+  private Optional<byte[]> piece(Digest digest, long offset) {
+    return Optional.ofNullable(client.call("store/content", byte[].class, digest, offset));
+  }
+
+  /** The server's end. */
+  static byte[] pieceOf(FileContent file, long offset) {
+    try {
+      if (offset < 0 || (offset > 0 && offset > file.size())) {
+        throw new Refusal(Refusal.Reason.INVALID, "the content has no byte " + offset);
+      }
+      try (InputStream content = file.openAt(offset)) {
+        return content.readNBytes(PIECE_BYTES);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private final class Content implements FileContent {
+    private final Digest digest;
+    private final byte[] start;
+
+    Content(Digest digest, byte[] start) {
+      this.digest = digest;
+      this.start = start;
+    }
+
+    @Override
+    public long size() throws IOException {
+      try (InputStream content = open()) {
+        return content.transferTo(OutputStream.nullOutputStream());
+      }
+    }
+
+    @Override
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
+    public InputStream open() {
+      return new SequenceInputStream(
+          new Enumeration<InputStream>() {
+            private long offset;
+            private boolean more = true;
+
+            @Override
+            public boolean hasMoreElements() {
+              return more;
+            }
+
+            @Override
+            public InputStream nextElement() {
+              byte[] piece = offset == 0 ? start : piece(digest, offset).orElse(new byte[0]);
+              offset += piece.length;
+              more = piece.length == PIECE_BYTES;
+              return new ByteArrayInputStream(piece);
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,271 @@
+package dev.orrery.app.http.rpc;
+
+import static dev.orrery.app.access.Role.ADMIN;
+import static dev.orrery.app.access.Role.OPERATOR;
+import static dev.orrery.app.access.Role.VIEWER;
+import static dev.orrery.app.http.rpc.RpcMethod.call;
+import static dev.orrery.app.http.rpc.RpcParameter.items;
+import static dev.orrery.app.http.rpc.RpcParameter.listOf;
+import static dev.orrery.app.http.rpc.RpcParameter.of;
+
+import dev.orrery.api.Activities;
+import dev.orrery.api.Arguments;
+import dev.orrery.api.Blueprints;
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.CommandEnvironment;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.Digest;
+import dev.orrery.api.Executions;
+import dev.orrery.api.Label;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Plugins;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.Secrets;
+import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.EventFilter;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.schedule.Routine;
+import dev.orrery.api.schedule.Schedules;
+import dev.orrery.app.access.AuthenticatedUser;
+import dev.orrery.app.access.HiddenSecrets;
+import dev.orrery.app.access.Role;
+import dev.orrery.app.access.UserStore;
+import dev.orrery.app.support.Futures;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.PluginArchive;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The table of all calls, as one logged-in user makes them. What is not here cannot be called. */
+public final class RpcMethods {
+  private static final RpcParameter<String> TEXT = of(String.class);
+  private static final RpcParameter<Boolean> FLAG = of(Boolean.class);
+  private static final RpcParameter<Long> NUMBER = of(Long.class);
+  private static final RpcParameter<Bundle> BUNDLE = of(Bundle.class);
+  private static final RpcParameter<List<Label>> LABELS = listOf(Label.class);
+  private static final RpcParameter<Arguments> VALUES = of(Arguments.class);
+  private static final RpcParameter<Routine> ROUTINE = of(Routine.class);
+  private static final RpcParameter<Moment> MOMENT = of(Moment.class);
+
+  private final Orrery engine;
+  private final Storage storage;
+  private final UserStore users;
+  private final AuthenticatedUser who;
+  private final CallerParameters caller;
+
+  public RpcMethods(Orrery engine, Storage storage, UserStore users, AuthenticatedUser who) {
+    this.engine = engine;
+    this.storage = storage;
+    this.users = users;
+    this.who = who;
+    caller = new CallerParameters(who);
+  }
+
+  /** The calls of any server. */
+  public List<RpcMethod> all() {
+    return Stream.of(
+            blueprints(),
+            deployments(),
+            executions(),
+            schedules(),
+            secrets(),
+            plugins(),
+            administration(),
+            store(),
+            audits())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The further calls of a second command on a data folder, whose scripts get its environment. */
+  public List<RpcMethod> withEnvironment() {
+    Deployments deployments = engine.deployments();
+    Executions executions = engine.executions();
+    RpcParameter<CommandEnvironment> environment = of(CommandEnvironment.class);
+    return List.of(
+        call(OPERATOR, "deployments/update", caller.update(), environment, deployments::update),
+        call(OPERATOR, "executions/start", caller.execution(), environment, executions::start),
+        call(OPERATOR, "executions/drive", TEXT, environment, executions::drive).waiting(),
+        call(
+            OPERATOR,
+            "executions/resume",
+            TEXT,
+            FLAG,
+            caller.name(),
+            environment,
+            executions::resume));
+  }
+
+  private List<RpcMethod> blueprints() {
+    Blueprints blueprints = engine.blueprints();
+    return List.of(
+        call(VIEWER, "blueprints/list", blueprints::list),
+        call(VIEWER, "blueprints/get", TEXT, blueprints::get),
+        call(VIEWER, "blueprints/plan", TEXT, blueprints::plan),
+        call(OPERATOR, "blueprints/upload", TEXT, BUNDLE, caller.name(), blueprints::upload),
+        call(OPERATOR, "blueprints/validate", BUNDLE, blueprints::validate),
+        call(OPERATOR, "blueprints/delete", TEXT, blueprints::delete));
+  }
+
+  private List<RpcMethod> deployments() {
+    Deployments all = engine.deployments();
+    return List.of(
+        call(VIEWER, "deployments/list", all::list),
+        call(VIEWER, "deployments/get", TEXT, all::get),
+        call(VIEWER, "deployments/summaries", all::summaries),
+        call(VIEWER, "deployments/summary", TEXT, all::summary),
+        call(VIEWER, "deployments/topology", TEXT, all::topology),
+        call(VIEWER, "deployments/outputs", TEXT, all::outputs),
+        call(VIEWER, "deployments/capabilities", TEXT, all::capabilities),
+        call(VIEWER, "deployments/instances", TEXT, all::instances),
+        call(VIEWER, "deployments/dependencies", all::dependencies),
+        call(OPERATOR, "deployments/create", TEXT, caller.deployment(), all::create),
+        call(OPERATOR, "deployments/apply", BUNDLE, caller.deployment(), all::apply),
+        call(OPERATOR, "deployments/addLabels", TEXT, LABELS, caller.name(), all::addLabels),
+        call(OPERATOR, "deployments/removeLabels", TEXT, LABELS, caller.name(), all::removeLabels),
+        call(
+            OPERATOR, "deployments/replaceLabels", TEXT, LABELS, caller.name(), all::replaceLabels),
+        call(OPERATOR, "deployments/previewUpdate", caller.update(), all::previewUpdate),
+        call(OPERATOR, "deployments/update", caller.update(), all::update),
+        call(OPERATOR, "deployments/edit", caller.edit(), all::edit),
+        call(OPERATOR, "deployments/delete", TEXT, FLAG, caller.name(), all::delete),
+        call(ADMIN, "deployments/purge", TEXT, caller.name(), all::purge));
+  }
+
+  private List<RpcMethod> executions() {
+    Executions all = engine.executions();
+    Activities activities = engine.activities();
+    return List.of(
+        call(VIEWER, "executions/get", TEXT, all::get),
+        call(VIEWER, "executions/list", all::list),
+        call(VIEWER, "executions/list", TEXT, all::list),
+        call(VIEWER, "executions/unfinished", all::unfinished),
+        call(VIEWER, "executions/workflows", TEXT, all::workflows),
+        call(VIEWER, "executions/resumability", TEXT, all::resumability),
+        call(VIEWER, "executions/whenSettled", TEXT, all::whenSettled).waiting(),
+        call(VIEWER, "activities/read", TEXT, items(), activities::read),
+        call(VIEWER, "activities/readExecution", TEXT, items(), activities::readExecution),
+        call(OPERATOR, "executions/start", caller.execution(), all::start),
+        call(OPERATOR, "executions/drive", TEXT, all::drive).waiting(),
+        call(
+            OPERATOR,
+            "executions/cancel",
+            TEXT,
+            of(Cancellation.class),
+            caller.name(),
+            all::cancel),
+        call(OPERATOR, "executions/resume", TEXT, FLAG, caller.name(), all::resume),
+        call(OPERATOR, "executions/catchUp", all::catchUp).waiting());
+  }
+
+  private List<RpcMethod> schedules() {
+    Schedules all = engine.schedules();
+
+    return List.of(
+        call(VIEWER, "schedules/get", TEXT, TEXT, all::get),
+        call(VIEWER, "schedules/list", all::list),
+        call(OPERATOR, "schedules/create", TEXT, TEXT, ROUTINE, VALUES, caller.name(), all::create),
+        call(OPERATOR, "schedules/update", TEXT, TEXT, ROUTINE, all::update),
+        call(OPERATOR, "schedules/delete", TEXT, TEXT, all::delete));
+  }
+
+  private List<RpcMethod> secrets() {
+    Secrets secrets = new HiddenSecrets(engine.secrets(), who);
+    return List.of(
+        call(VIEWER, "secrets/get", TEXT, secrets::get),
+        call(VIEWER, "secrets/list", secrets::list),
+        call(OPERATOR, "secrets/create", TEXT, TEXT, FLAG, caller.name(), secrets::create),
+        call(OPERATOR, "secrets/update", TEXT, TEXT, FLAG, secrets::update),
+        call(OPERATOR, "secrets/value", TEXT, secrets::value),
+        call(OPERATOR, "secrets/delete", TEXT, secrets::delete),
+        call(ADMIN, "secrets/rotateKey", secrets::rotateKey));
+  }
+
+  private List<RpcMethod> plugins() {
+    Plugins plugins = engine.plugins();
+    return List.of(
+        call(VIEWER, "plugins/list", plugins::list),
+        call(VIEWER, "plugins/providerContext", plugins::providerContext),
+        call(OPERATOR, "plugins/install", of(PluginArchive.class), caller.name(), plugins::install),
+        call(OPERATOR, "plugins/delete", TEXT, TEXT, FLAG, plugins::delete),
+        call(
+            ADMIN,
+            "plugins/setProviderContext",
+            of(Value.Dict.class),
+            plugins::setProviderContext));
+  }
+
+  private List<RpcMethod> administration() {
+    return List.of(
+        call(VIEWER, "cluster/nodes", engine.cluster()::nodes),
+        call(ADMIN, "users/create", TEXT, of(Role.class), TEXT, users::create),
+        call(ADMIN, "users/setPassword", TEXT, TEXT, users::setPassword),
+        call(ADMIN, "users/list", users::list),
+        call(ADMIN, "users/delete", TEXT, users::delete));
+  }
+
+  /**
+   * For {@link RemoteStore}. Content is plans and files as they were written, so not a viewer's.
+   */
+  private List<RpcMethod> store() {
+    return List.of(
+        call(VIEWER, "store/readDeployment", TEXT, NUMBER, items(), this::readDeployment),
+        call(VIEWER, "store/readStream", TEXT, NUMBER, items(), this::readStream),
+        call(VIEWER, "store/givesContent", () -> who.role().covers(OPERATOR)),
+        call(OPERATOR, "store/content", of(Digest.class), NUMBER, this::content));
+  }
+
+  private CompletionStage<Void> readDeployment(String key, long after, Consumer<JournalRow> rows) {
+    if (key.length() != History.KEY_LENGTH) {
+      throw new Refusal(Refusal.Reason.INVALID, "that is no deployment's key");
+    }
+    return now(() -> storage.history().unchecked().readDeployment(key, after, rows));
+  }
+
+  private CompletionStage<Void> readStream(String stream, long after, Consumer<JournalRow> rows) {
+    return now(() -> storage.history().unchecked().readStream(stream, after, rows));
+  }
+
+  private Optional<byte[]> content(Digest digest, long offset) {
+    return storage.blobs().getFile(digest).map(file -> RemoteStore.pieceOf(file, offset));
+  }
+
+  /** For {@link RemoteAudit}. The replay takes the request's thread, and none of the engine's. */
+  private List<RpcMethod> audits() {
+    RpcParameter<Audit> audit = TEXT.map(id -> Futures.await(engine.audit(id)));
+    RpcParameter<Optional<Digest>> seal = listOf(Digest.class).map(all -> all.stream().findFirst());
+    return List.of(
+        call(VIEWER, "audits/events", audit, of(EventFilter.class), items(), RpcMethods::events),
+        call(VIEWER, "audits/state", audit, MOMENT, Audit::state),
+        call(VIEWER, "audits/diff", audit, MOMENT, MOMENT, Audit::diff),
+        call(VIEWER, "audits/why", audit, TEXT, of(ValuePath.class), items(), RpcMethods::why),
+        call(VIEWER, "audits/verify", audit, seal, Audit::verify),
+        call(VIEWER, "audits/executions", audit, Audit::executions),
+        call(VIEWER, "audits/timeline", audit, TEXT, Audit::timeline));
+  }
+
+  private static CompletionStage<Void> events(
+      Audit audit, EventFilter filter, Consumer<AuditEvent> events) {
+    return now(() -> audit.events(filter, events));
+  }
+
+  private static CompletionStage<Void> why(
+      Audit audit, String instance, ValuePath property, Consumer<PropertyWrite> writes) {
+    return now(() -> audit.why(instance, property, writes));
+  }
+
+  private static CompletionStage<Void> now(Runnable work) {
+    return CompletableFuture.runAsync(work, Runnable::run);
+  }
+}
