@@ -5,10 +5,12 @@ import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Orrery;
 import dev.orrery.engine.cluster.ClusterSettings;
 import dev.orrery.engine.cluster.ShardedPlacement;
+import dev.orrery.engine.execution.HeapBudget;
+import dev.orrery.engine.instance.AttemptShutdown;
+import dev.orrery.engine.operation.ConcurrencyLimiter;
 import dev.orrery.engine.operation.PluginRegistry;
 import dev.orrery.engine.operation.PluginRunner;
 import dev.orrery.engine.runtime.ActorHost;
-import dev.orrery.engine.runtime.EngineResources;
 import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.runtime.OwnActorSystem;
 import dev.orrery.engine.runtime.Placement;
@@ -130,10 +132,8 @@ public final class EngineBuilder implements Orrery.Builder {
         cluster.isPresent()
             ? new ShardedPlacement(actors, cluster.get(), callbacks)
             : new Placement.SingleNode(actors, autonomous);
-    EngineResources resources =
-        new EngineResources(
-            store,
-            new MasterKeyFile(keyFile.or(store.safe()::usualKeyFile)),
+    EngineRuntime runtime =
+        new EngineRuntime(
             settings,
             new WorkflowRegistry(found(Workflow.class, workflows), registry),
             new PluginRunner(
@@ -147,9 +147,14 @@ public final class EngineBuilder implements Orrery.Builder {
             blocking,
             callbacks,
             EVENTS_PER_SNAPSHOT,
-            new StateObserver() {});
+            new StateObserver() {},
+            new ConcurrencyLimiter(settings.concurrency()),
+            new HeapBudget(settings.executionMemory()),
+            new AttemptShutdown());
     return Engine.start(
-        resources,
+        runtime,
+        store,
+        new MasterKeyFile(keyFile.or(store.safe()::usualKeyFile)),
         () -> {
           finish(blocking);
           store.close();

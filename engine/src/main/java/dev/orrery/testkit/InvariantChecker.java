@@ -178,7 +178,9 @@ final class InvariantChecker {
   /** Checks what the engine lists, which it has from a snapshot. */
   void listed(List<NodeInstanceInfo> instances, Layout layout) {
     if (!instances.equals(
-        replay().instancesIn(layout, FunctionEnvironment.ofSimulated(storage).vault()::decrypt))) {
+        replay()
+            .instancesIn(
+                layout, FunctionEnvironment.ofSimulated(storage).factsOf(replay())::decrypt))) {
       violations.add(
           "at position %d, the listed instances differ from their replay".formatted(read));
     }

@@ -1,6 +1,7 @@
 package dev.orrery.engine.cluster;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.instance.AttemptShutdown;
@@ -51,7 +52,7 @@ public final class ShardedPlacement implements Placement {
   private final String ownName = UUID.randomUUID().toString();
 
   private final ActorHost actors;
-  private volatile Runnable cutOff = () -> {};
+  private volatile Runnable stopOperations = () -> {};
   private final ClusterSettings settings;
   private final Executor callbacks;
   private final PauseDetector pauseDetector = new PauseDetector();
@@ -72,8 +73,8 @@ public final class ShardedPlacement implements Placement {
   }
 
   @Override
-  public void begin(Listener duties) {
-    cutOff = duties::stopOperations;
+  public void begin(Listener listener) {
+    stopOperations = listener::stopOperations;
     ActorSystem<?> system = actors.system();
     if (!system
         .settings()
@@ -95,59 +96,59 @@ public final class ShardedPlacement implements Placement {
                     PauseDetector.BEAT,
                     pauseDetector::beat,
                     system.executionContext()));
-    ActorRef<Topic.Command<NotificationEnvelope>> rumours =
-        actors.spawn(Topic.create(NotificationEnvelope.class, "orrery-rumours"));
-    rumours.tell(
+    ActorRef<Topic.Command<NotificationEnvelope>> notifications =
+        actors.spawn(Topic.create(NotificationEnvelope.class, "orrery-notifications"));
+    notifications.tell(
         Topic.subscribe(
             actors.spawn(
-                hearing(
+                receiving(
                     NotificationEnvelope.class,
                     envelope -> {
                       if (!envelope.node().equals(ownName)) {
-                        duties.receive(envelope.notification());
+                        listener.receive(envelope.notification());
                       }
                     }))));
-    topic = Optional.of(rumours);
+    topic = Optional.of(notifications);
     cluster()
         .subscriptions()
         .tell(
             Subscribe.create(
                 actors.spawn(
-                    hearing(ClusterEvent.MemberEvent.class, event -> changed(event, duties))),
+                    receiving(ClusterEvent.MemberEvent.class, event -> changed(event, listener))),
                 ClusterEvent.MemberEvent.class));
     ClusterSingletonSettings anywhere = ClusterSingletonSettings.create(system);
     ClusterSingleton.get(system)
         .init(
-            SingletonActor.of(leader(duties), "orrery-leader")
+            SingletonActor.of(leader(listener), "orrery-leader")
                 .withSettings(settings.role().map(anywhere::withRole).orElse(anywhere)));
   }
 
-  private static <T> Behavior<T> hearing(Class<T> type, Consumer<T> listener) {
+  private static <T> Behavior<T> receiving(Class<T> type, Consumer<T> handler) {
     return Behaviors.receive(type)
         .onAnyMessage(
             message -> {
-              listener.accept(message);
+              handler.accept(message);
               return Behaviors.same();
             })
         .build();
   }
 
-  private static Behavior<Boolean> leader(Listener duties) {
+  private static Behavior<Boolean> leader(Listener listener) {
     return Behaviors.setup(
         context -> {
-          duties.lead(true);
+          listener.lead(true);
           return Behaviors.receive(Boolean.class)
               .onSignal(
                   PostStop.class,
                   stop -> {
-                    duties.lead(false);
+                    listener.lead(false);
                     return Behaviors.same();
                   })
               .build();
         });
   }
 
-  private void changed(ClusterEvent.MemberEvent event, Listener duties) {
+  private void changed(ClusterEvent.MemberEvent event, Listener listener) {
     if (gone) {
       return;
     }
@@ -160,11 +161,11 @@ public final class ShardedPlacement implements Placement {
       gone = true;
       callbacks.execute(
           () -> {
-            duties.halt();
+            listener.halt();
             downed.complete(null);
           });
     } else if (!self && event instanceof ClusterEvent.MemberRemoved) {
-      duties.nodeLost();
+      listener.nodeLost();
     }
   }
 
@@ -174,7 +175,7 @@ public final class ShardedPlacement implements Placement {
   }
 
   @Override
-  public BiConsumer<String, DeploymentCommand> host(DeploymentActor.Dependencies dependencies) {
+  public BiConsumer<String, DeploymentCommand> host(DeploymentActor.Factory deployments) {
     ActorSystem<?> system = actors.system();
     // A deployment stops itself when nothing is owed; a long operation sends it no message.
     ClusterShardingSettings sharding =
@@ -187,8 +188,7 @@ public final class ShardedPlacement implements Placement {
                 context ->
                     Behaviors.intercept(
                         RequestParts::new,
-                        DeploymentActor.create(
-                            context.getEntityId(), dependencies, regionOf(context))))
+                        deployments.create(context.getEntityId(), regionOf(context))))
             .withStopMessage(
                 new DeploymentCommand.Stop(settings.drainTime().plus(AttemptShutdown.PATIENCE)))
             .withSettings(sharding);
@@ -248,7 +248,7 @@ public final class ShardedPlacement implements Placement {
               .toCompletableFuture();
       long drainTime = settings.drainTime().toMillis();
       if (!handedOn.copy().completeOnTimeout(false, drainTime, TimeUnit.MILLISECONDS).join()) {
-        cutOff.run();
+        stopOperations.run();
       }
       handedOn.join();
     }

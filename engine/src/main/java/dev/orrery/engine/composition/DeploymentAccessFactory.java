@@ -34,11 +34,16 @@ public record DeploymentAccessFactory(
 
   @Override
   public Neighbourhood apply(OperationInvocation call) {
-    return new DeploymentAccess(this, call);
+    return new DeploymentAccess(call);
   }
 
-  private record DeploymentAccess(DeploymentAccessFactory all, OperationInvocation call)
-      implements Neighbourhood {
+  private final class DeploymentAccess implements Neighbourhood {
+    private final OperationInvocation call;
+
+    DeploymentAccess(OperationInvocation call) {
+      this.call = call;
+    }
+
     @Override
     public Caller caller() {
       return new Caller(call.deploymentId(), call.resolved().ref().runnerId());
@@ -46,12 +51,12 @@ public record DeploymentAccessFactory(
 
     @Override
     public <T> T call(Function<Orrery, CompletionStage<T>> request) throws InterruptedException {
-      return call.await(request.apply(all.engine));
+      return call.await(request.apply(engine));
     }
 
     @Override
     public Neighbour find(String deploymentId) throws InterruptedException {
-      return call.await(all.gateway.call(() -> all.producers.find(deploymentId)));
+      return call.await(gateway.call(() -> producers.find(deploymentId)));
     }
 
     @Override
@@ -60,7 +65,7 @@ public record DeploymentAccessFactory(
         throws InterruptedException {
       onChange.ifPresent(
           workflow ->
-              all.workflows.resolve(
+              workflows.resolve(
                   call.resolved().layout().plan(),
                   call.evaluator(),
                   ExecutionRequest.of(call.deploymentId(), workflow, caller().name()),
@@ -78,13 +83,13 @@ public record DeploymentAccessFactory(
               Optional.empty(),
               onChange,
               Optional.of(call.life()));
-      Subscription filled = call.await(all.gateway.call(() -> filled(checked(wanted))));
+      Subscription filled = call.await(gateway.call(() -> filled(checked(wanted))));
       call.await(
-          all.gateway
+          gateway
               .submit(
                   call.deploymentId(), () -> Optional.of(new DeploymentChange.Subscribe(filled)))
               // Of two that close a cycle at the same moment, one sees it only now.
-              .thenCompose(journaled -> all.gateway.call(() -> checked(wanted))));
+              .thenCompose(journaled -> gateway.call(() -> checked(wanted))));
       RuntimeProperties own = call.subject().runner().runtimeProperties();
       for (int i = 0; i < mirrors.size(); i++) {
         own.set(mirrors.get(i).property(), filled.values().get(i));
@@ -92,7 +97,7 @@ public record DeploymentAccessFactory(
     }
 
     private Subscription checked(Subscription wanted) {
-      all.dependencies.requireNoCycle(call.deploymentId(), wanted.producerId());
+      dependencies.requireNoCycle(call.deploymentId(), wanted.producerId());
       return wanted;
     }
 
@@ -102,7 +107,7 @@ public record DeploymentAccessFactory(
       }
       String id = wanted.producerId();
       ProducerReader.Reading reading =
-          all.producers.read(id, call.deploymentId()).orElseThrow(() -> Deployment.missing(id));
+          producers.read(id, call.deploymentId()).orElseThrow(() -> Deployment.missing(id));
       return wanted.given(wanted.mirrors().stream().map(reading::valueOf).toList(), reading.seal());
     }
 
@@ -111,7 +116,7 @@ public record DeploymentAccessFactory(
       ExecutionRequest part =
           ChildExecutionRunner.partOf(call.executionId(), call.context().retries(), request)
               .withIdempotencyKey(call.idempotencyKey() + "/" + request.workflowId());
-      return call(engine -> engine.executions().start(part));
+      return call(orrery -> orrery.executions().start(part));
     }
   }
 }

@@ -9,6 +9,9 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.functions.ExposedValues;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Neighbour;
@@ -17,7 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads other deployments, as those who use them see them. Every call may block. */
-public record ProducerReader(FunctionEnvironment functions) {
+public record ProducerReader(
+    StateLoader stateLoader, ContentStore contents, FunctionEnvironment functions, Vault vault) {
   /** A producer's values at one moment. */
   record Reading(
       DeploymentReplay replay,
@@ -44,7 +48,7 @@ public record ProducerReader(FunctionEnvironment functions) {
   }
 
   Neighbour find(String id) {
-    return neighbour(id, functions.stateLoader().deploymentOf(id));
+    return neighbour(id, stateLoader.deploymentOf(id));
   }
 
   static Neighbour neighbour(String id, Deployment state) {
@@ -55,7 +59,7 @@ public record ProducerReader(FunctionEnvironment functions) {
   }
 
   Optional<Reading> read(String id, String consumerId) {
-    DeploymentReplay replay = functions.stateLoader().of(id);
+    DeploymentReplay replay = stateLoader.of(id);
     return replay
         .deployment()
         .revision()
@@ -64,9 +68,9 @@ public record ProducerReader(FunctionEnvironment functions) {
             revision ->
                 new Reading(
                     replay,
-                    functions.contents().layout(revision.topology()),
+                    contents.layout(revision.topology()),
                     functions.factsOf(replay),
-                    functions.vault().of(consumerId),
+                    vault.of(consumerId),
                     new EnumMap<>(Mirror.Section.class)));
   }
 }

@@ -13,6 +13,8 @@ import dev.orrery.engine.deployment.DeploymentGateway;
 import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.workflow.registry.RefreshProxies;
 import dev.orrery.spi.plugin.Neighbour;
 import dev.orrery.spi.storage.Catalog;
@@ -34,18 +36,20 @@ import org.slf4j.LoggerFactory;
 public record ProxyRefresher(
     DeploymentGateway gateway,
     Catalog catalog,
+    StateLoader stateLoader,
+    ContentStore contents,
     ProducerReader producers,
     SpecFactory specs,
     Executions executions) {
 
   private static final Logger LOG = LoggerFactory.getLogger(ProxyRefresher.class);
 
-  /** Makes the order that a request stands for. May block. */
+  /** Makes the spec that a request stands for. May block. */
   public interface SpecFactory {
     ExecutionSpec of(ExecutionRequest request, DeploymentReplay deployment);
   }
 
-  /** Completes when each has been looked into, and what followed from it has ended. */
+  /** Completes when each has been checked, and what followed from it has ended. */
   public CompletionStage<Void> check(Supplier<List<Notice>> notices) {
     return gateway
         .call(notices)
@@ -101,11 +105,11 @@ public record ProxyRefresher(
   /** A side that is busy needs no look now: its next seal leaves another notice. */
   private Optional<DeploymentChange.Refresh> refresh(Dependency dependency) {
     String producerId = dependency.producerId();
-    Deployment before = producers.functions().stateLoader().deploymentOf(dependency.consumerId());
+    Deployment before = stateLoader.deploymentOf(dependency.consumerId());
     if (!before.exists() || before.busy().isPresent() || !producers.find(producerId).isReady()) {
       return Optional.empty();
     }
-    DeploymentReplay consumer = producers.functions().stateLoader().of(dependency.consumerId());
+    DeploymentReplay consumer = stateLoader.of(dependency.consumerId());
     return producers
         .read(producerId, dependency.consumerId())
         .filter(
@@ -120,27 +124,26 @@ public record ProxyRefresher(
   private DeploymentChange.Refresh request(
       Dependency dependency, DeploymentReplay consumer, ProxyUpdate update) {
     String asker = new Caller(dependency.producerId(), "outputs").name();
-    Function<String, ExecutionSpec> orderFor =
+    Function<String, ExecutionSpec> specFor =
         workflow ->
             specs.of(ExecutionRequest.of(dependency.consumerId(), workflow, asker), consumer);
-    PlannedPhase phase =
-        PlannedPhase.plain("refresh", producers.functions().contents().put(update.schedule()));
+    PlannedPhase phase = PlannedPhase.plain("refresh", contents.put(update.schedule()));
     return new DeploymentChange.Refresh(
         update.subscriptions(),
         new DeploymentChange.Start(
-            orderFor.apply(RefreshProxies.NAME),
+            specFor.apply(RefreshProxies.NAME),
             Optional.of(phase),
             consumer.deployment().head().version()),
         update.followers().stream()
-            .flatMap(workflow -> unlessGone(orderFor, workflow).stream())
+            .flatMap(workflow -> unlessGone(specFor, workflow).stream())
             .toList());
   }
 
   /** An update may have removed the workflow, which is no reason to keep the old values. */
   private static Optional<ExecutionSpec> unlessGone(
-      Function<String, ExecutionSpec> orderFor, String workflow) {
+      Function<String, ExecutionSpec> specFor, String workflow) {
     try {
-      return Optional.of(orderFor.apply(workflow));
+      return Optional.of(specFor.apply(workflow));
     } catch (Refusal e) {
       if (e.reason() == Refusal.Reason.UNAVAILABLE) {
         throw e;

@@ -14,9 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.PostStop;
@@ -33,7 +31,7 @@ import org.apache.pekko.persistence.typed.javadsl.SignalHandler;
 
 /**
  * A deployment. It journals what its {@linkplain DeploymentChange requests} decide, and keeps a
- * driver running while someone wants its execution carried on.
+ * driver running while someone waits for its execution.
  */
 public final class DeploymentActor
     extends JournaledBehavior<DeploymentCommand, DeploymentActor.Listed, Deployment> {
@@ -42,20 +40,19 @@ public final class DeploymentActor
   /** An event, with the changes to lists that are written in the same transaction. */
   public record Listed(DeploymentEvent event, List<Listing> listings) {}
 
-  /**
-   * What all deployments of an engine work with.
-   *
-   * @param states gives a recent state of a deployment, so that its actor need not replay it all
-   * @param unwritable hears of each write that fails while someone waits for an execution
-   * @param listener hears of each event once it is durable, with the state after it
-   */
-  public record Dependencies(
-      JournalPlugin journal,
-      Function<String, CompletionStage<Deployment>> states,
-      InstantSource clock,
-      DriverCommand.Factory drivers,
-      Consumer<Deployment> unwritable,
-      BiConsumer<DeploymentEvent, Deployment> listener) {}
+  /** Makes the actor of one deployment. */
+  public interface Factory {
+    Behavior<DeploymentCommand> create(String id, Region region);
+  }
+
+  /** Hears of a deployment's writes. */
+  public interface Listener {
+    /** The event is durable. */
+    void journaled(DeploymentEvent event, Deployment after);
+
+    /** A write has failed while someone waits for an execution. */
+    void writeFailed(Deployment state);
+  }
 
   /** A deployment's parent. */
   public interface Region {
@@ -68,7 +65,9 @@ public final class DeploymentActor
   private record Driver(Execution.Run run, ActorRef<DriverCommand> ref) {}
 
   private final String id;
-  private final Dependencies dependencies;
+  private final InstantSource clock;
+  private final DriverCommand.Factory drivers;
+  private final Listener listener;
   private final Region region;
   private final ActorContext<DeploymentCommand> context;
   private final TimerScheduler<DeploymentCommand> timers;
@@ -77,32 +76,45 @@ public final class DeploymentActor
   private boolean leaving;
   private boolean draining;
 
+  /** The actor begins its recovery at the given recent state, and need not replay it all. */
   public static Behavior<DeploymentCommand> create(
-      String id, Dependencies dependencies, Region region) {
+      String id,
+      CompletionStage<Deployment> recent,
+      Region region,
+      JournalPlugin journal,
+      InstantSource clock,
+      DriverCommand.Factory drivers,
+      Listener listener) {
     return StashUntilLoaded.then(
-        dependencies.states().apply(id),
+        recent,
         known ->
             Behaviors.setup(
                 context ->
                     Behaviors.withTimers(
                         timers ->
                             new DeploymentActor(
-                                id, known, dependencies, region, context, timers))));
+                                id, known, region, journal, clock, drivers, listener, context,
+                                timers))));
   }
 
   private DeploymentActor(
       String id,
       Deployment known,
-      Dependencies dependencies,
       Region region,
+      JournalPlugin journal,
+      InstantSource clock,
+      DriverCommand.Factory drivers,
+      Listener listener,
       ActorContext<DeploymentCommand> context,
       TimerScheduler<DeploymentCommand> timers) {
     super(
         StreamNames.ofDeployment(id),
-        dependencies.journal(),
+        journal,
         new FormatVersioned<>(known, known.head().version()));
     this.id = id;
-    this.dependencies = dependencies;
+    this.clock = clock;
+    this.drivers = drivers;
+    this.listener = listener;
     this.region = region;
     this.context = context;
     this.timers = timers;
@@ -127,9 +139,9 @@ public final class DeploymentActor
 
   private Effect<Listed, Deployment> decide(
       DeploymentChange request, Deployment before, Consumer<DeploymentReply> replyTo) {
-    DeploymentDecision decision = request.decide(id, before, dependencies.clock().instant());
+    DeploymentDecision decision = request.decide(id, before, clock.instant());
     List<Listed> listed = new ArrayList<>();
-    List<Runnable> news = new ArrayList<>();
+    List<Runnable> notifications = new ArrayList<>();
     Deployment state = before;
     for (DeploymentEvent event : decision.events()) {
       Deployment after = event.evolve(state);
@@ -138,7 +150,7 @@ public final class DeploymentActor
         listings.addAll(decision.alongside());
       }
       listed.add(new Listed(event, listings));
-      news.add(() -> dependencies.listener().accept(event, after));
+      notifications.add(() -> listener.journaled(event, after));
       state = after;
     }
     EffectBuilder<Listed, Deployment> effect =
@@ -146,7 +158,7 @@ public final class DeploymentActor
             .persist(listed)
             .thenRun(
                 (Deployment after) -> {
-                  news.forEach(Runnable::run);
+                  notifications.forEach(Runnable::run);
                   replyTo.accept(decision.reply());
                   driver.ifPresent(child -> child.ref().tell(new DriverCommand.Proceed(after)));
                   catchUp(after);
@@ -184,13 +196,13 @@ public final class DeploymentActor
     return Effect().none();
   }
 
-  private Effect<Listed, Deployment> stop(Duration patience) {
-    if (driver.isEmpty() || patience.isZero()) {
+  private Effect<Listed, Deployment> stop(Duration timeout) {
+    if (driver.isEmpty() || timeout.isZero()) {
       return Effect().stop();
     }
     draining = true;
     driver.get().ref().tell(new DriverCommand.Drain());
-    context.scheduleOnce(patience, context.getSelf(), new DeploymentCommand.Stop(Duration.ZERO));
+    context.scheduleOnce(timeout, context.getSelf(), new DeploymentCommand.Stop(Duration.ZERO));
     return Effect().none();
   }
 
@@ -224,7 +236,7 @@ public final class DeploymentActor
 
   private void writeFailed(Deployment state) {
     if (!waiting.isEmpty()) {
-      dependencies.unwritable().accept(state);
+      listener.writeFailed(state);
     }
   }
 
@@ -241,7 +253,7 @@ public final class DeploymentActor
       context.getSelf().tell(new DeploymentCommand.FromDriver(new DeploymentChange.StartNext()));
     } else if (driver.isEmpty() && !waiting.isEmpty()) {
       ActorRef<DriverCommand> child =
-          context.spawnAnonymous(dependencies.drivers().create(state, context.getSelf()));
+          context.spawnAnonymous(drivers.create(state, context.getSelf()));
       context.watchWith(child, new DeploymentCommand.DriverStopped());
       driver = Optional.of(new Driver(unfinished.orElseThrow().run(), child));
     }

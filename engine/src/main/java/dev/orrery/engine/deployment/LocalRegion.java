@@ -37,17 +37,17 @@ public final class LocalRegion extends AbstractBehavior<LocalRegion.Message> {
     }
   }
 
-  private final DeploymentActor.Dependencies dependencies;
+  private final DeploymentActor.Factory deployments;
   private final Map<String, ActorRef<DeploymentCommand>> running = new HashMap<>();
   private final Map<String, List<Envelope>> heldBack = new HashMap<>();
 
-  public static Behavior<Message> create(DeploymentActor.Dependencies dependencies) {
-    return Behaviors.setup(context -> new LocalRegion(context, dependencies));
+  public static Behavior<Message> create(DeploymentActor.Factory deployments) {
+    return Behaviors.setup(context -> new LocalRegion(context, deployments));
   }
 
-  private LocalRegion(ActorContext<Message> context, DeploymentActor.Dependencies dependencies) {
+  private LocalRegion(ActorContext<Message> context, DeploymentActor.Factory deployments) {
     super(context);
-    this.dependencies = dependencies;
+    this.deployments = deployments;
   }
 
   @Override
@@ -71,8 +71,7 @@ public final class LocalRegion extends AbstractBehavior<LocalRegion.Message> {
 
   private ActorRef<DeploymentCommand> start(String id) {
     DeploymentActor.Region parent = new AsParentOf(id, getContext().getSelf());
-    ActorRef<DeploymentCommand> child =
-        getContext().spawnAnonymous(DeploymentActor.create(id, dependencies, parent));
+    ActorRef<DeploymentCommand> child = getContext().spawnAnonymous(deployments.create(id, parent));
     getContext().watchWith(child, new Stopped(id));
     return child;
   }

@@ -1,9 +1,8 @@
 package dev.orrery.engine.execution;
 
 import dev.orrery.engine.deployment.DriverCommand;
-import dev.orrery.engine.instance.InstanceActor;
+import dev.orrery.engine.instance.InstanceActorFactory;
 import dev.orrery.engine.instance.InstanceCommand;
-import dev.orrery.engine.instance.InstanceDependencies;
 import dev.orrery.engine.instance.InstanceParent;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,43 +15,40 @@ import org.apache.pekko.actor.typed.javadsl.ActorContext;
 final class InstanceActors {
   private final ActorContext<DriverCommand> context;
   private final InstanceParent parent;
-  private final InstanceDependencies dependencies;
+  private final InstanceActorFactory factory;
   private final Map<String, ActorRef<InstanceCommand>> running = new HashMap<>();
-  private final Set<String> resting = new HashSet<>();
+  private final Set<String> suspended = new HashSet<>();
 
   /** An instance's actor has stopped, which it does when a write or its recovery fails. */
   record Stopped(String instanceId) implements DriverCommand {}
 
   InstanceActors(
-      ActorContext<DriverCommand> context,
-      InstanceParent parent,
-      InstanceDependencies dependencies) {
+      ActorContext<DriverCommand> context, InstanceParent parent, InstanceActorFactory factory) {
     this.context = context;
     this.parent = parent;
-    this.dependencies = dependencies;
+    this.factory = factory;
   }
 
-  /** Drops the command if the instance is resting: it will be sent again. */
+  /** Drops the command if the instance is suspended: it will be sent again. */
   void send(String instanceId, InstanceCommand command) {
-    if (!resting.contains(instanceId)) {
+    if (!suspended.contains(instanceId)) {
       running.computeIfAbsent(instanceId, this::start).tell(command);
     }
   }
 
   private ActorRef<InstanceCommand> start(String instanceId) {
-    ActorRef<InstanceCommand> actor =
-        context.spawnAnonymous(InstanceActor.create(instanceId, parent, dependencies));
+    ActorRef<InstanceCommand> actor = context.spawnAnonymous(factory.create(instanceId, parent));
     context.watchWith(actor, new Stopped(instanceId));
     return actor;
   }
 
   /** Keeps a stopped instance down for now, so that a broken store is not hammered. */
-  void stopIdle(String instanceId) {
+  void suspend(String instanceId) {
     running.remove(instanceId);
-    resting.add(instanceId);
+    suspended.add(instanceId);
   }
 
-  void wakeAll() {
-    resting.clear();
+  void resumeAll() {
+    suspended.clear();
   }
 }

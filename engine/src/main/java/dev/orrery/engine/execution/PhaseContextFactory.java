@@ -1,18 +1,27 @@
 package dev.orrery.engine.execution;
 
 import dev.orrery.api.Digest;
+import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.ExecutionSpec;
-import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.operation.OperationInvocation;
 import dev.orrery.engine.operation.PhaseContext;
+import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.InstalledPlugins;
+import dev.orrery.engine.plugin.ProviderContext;
+import dev.orrery.engine.plugin.StoredKeepsakes;
+import dev.orrery.engine.plugin.WorkFolders;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.vault.KnownSecrets;
+import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.PluginCode;
+import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.Step;
@@ -25,63 +34,73 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Gathers what the operations of a phase share. It may block. */
-record PhaseContextFactory(
+public record PhaseContextFactory(
+    ContentStore contents,
     FunctionEnvironment functions,
-    Function<OperationInvocation, Neighbourhood> deploymentAccess,
-    String deploymentId,
-    ExecutionSpec spec) {
-
-  /**
-   * Gathers it.
-   *
-   * @param memo the workflow's, which may hold what it has put into the inputs of steps
-   */
-  PhaseContext of(Schedule schedule, Revision revision, Value memo) {
-    Value present =
-        new Value.Items(
-            List.of(
-                functions.sensitiveValuesOf(functions.contents().layout(revision.topology())),
-                functions.readable(Stream.of(spec.parameters(), memo))));
+    Vault vault,
+    ImportSettings imports,
+    InstalledPlugins installed,
+    CommandEnvironments environments,
+    WorkFolders workFolders,
+    ProviderContext providerContext,
+    Documents documents,
+    Function<OperationInvocation, Neighbourhood> deploymentAccess) {
+  /** For the latest phase of the deployment's execution. */
+  PhaseContext of(Deployment state, Schedule schedule) {
+    Execution execution = state.latest().orElseThrow();
+    PlanRevision present = state.revision().orElseThrow().ofPlan();
+    // The workflow's memo may hold what it has put into the inputs of steps.
+    Value given =
+        functions.readable(Stream.of(execution.spec().parameters(), execution.latestMemo()));
+    Value sensitive = sensitiveValuesOf(present, given);
     Map<PlanRevision, PhaseContext> earlier = new HashMap<>();
     for (Segment segment : schedule.segments()) {
       for (Step step : segment.steps()) {
-        PlanRevision.of(step)
-            .ifPresent(then -> earlier.computeIfAbsent(then, any -> earlier(then, present)));
+        PlanRevision then = PlanRevision.of(step).orElse(null);
+        if (then != null && !earlier.containsKey(then)) {
+          earlier.put(then, under(state, then, sensitiveValuesOf(then, sensitive), Map.of()));
+        }
       }
     }
-    return under(revision.ofPlan(), present, earlier);
+    return under(state, present, sensitive, earlier);
   }
 
-  private PhaseContext earlier(PlanRevision revision, Value sensitiveNow) {
-    Value sensitiveThen =
-        functions.sensitiveValuesOf(functions.contents().layout(revision.topology()));
-    return under(revision, new Value.Items(List.of(sensitiveThen, sensitiveNow)), Map.of());
+  private Value sensitiveValuesOf(PlanRevision revision, Value others) {
+    Layout layout = contents.layout(revision.topology());
+    return new Value.Items(List.of(functions.sensitiveValuesOf(layout), others));
   }
 
   private PhaseContext under(
-      PlanRevision revision, Value sensitive, Map<PlanRevision, PhaseContext> earlier) {
-    Layout layout = functions.contents().layout(revision.topology());
+      Deployment state,
+      PlanRevision revision,
+      Value sensitive,
+      Map<PlanRevision, PhaseContext> earlier) {
+    String id = state.id();
+    ExecutionSpec spec = state.latest().orElseThrow().spec();
+    Layout layout = contents.layout(revision.topology());
     Digest files = revision.blueprint().files();
     Map<String, PluginCode> code = new ConcurrentHashMap<>();
-    InstalledPlugins shelf = functions.pluginStores().installed();
     return new PhaseContext(
-        deploymentId,
+        id,
         revision.blueprint().id(),
         spec.executionId(),
         spec.workflowId(),
         spec.retries(),
         layout,
-        path -> functions.contents().fileContent(files, path),
-        functions.imports(),
-        instances -> functions.factsOf(deploymentId, instances),
-        functions.vault().of(deploymentId),
-        new KnownSecrets(functions.vault().of(deploymentId), sensitive),
+        path -> contents.fileContent(files, path),
+        imports,
+        instances -> functions.factsOf(id, instances),
+        vault.of(id),
+        new KnownSecrets(vault.of(id), sensitive),
         plugin ->
             Optional.ofNullable(
                 code.computeIfAbsent(
                     plugin,
-                    any -> shelf.codeOf(deploymentId, layout.plan(), files, plugin).orElse(null))),
-        functions.pluginStores(),
+                    any -> installed.codeOf(id, layout.plan(), files, plugin).orElse(null))),
+        environments,
+        workFolders,
+        providerContext,
+        (instanceId, life) -> StoredKeepsakes.of(documents, id, instanceId, life),
         deploymentAccess,
         earlier);
   }

@@ -14,7 +14,9 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.operation.AttemptRunner;
 import dev.orrery.engine.operation.ResolvedOperation;
+import dev.orrery.engine.plugin.InstalledPlugins;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
@@ -26,16 +28,11 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Finds what would stop a schedule halfway, before any of it runs. */
-final class ScheduleCheck {
-  private final String deploymentId;
-  private final Layout layout;
-  private final FunctionEnvironment functions;
-  private final AttemptRunner runner;
-  private final Set<String> secrets = new TreeSet<>();
-  private final Set<String> nodesRead = new HashSet<>();
-  private final RuntimeFacts facts;
-  private final Set<Kind> checked = new HashSet<>();
-
+public record ScheduleCheck(
+    FunctionEnvironment functions,
+    ContentStore contents,
+    InstalledPlugins installed,
+    AttemptRunner runner) {
   /** Instances of one node share their operations and the node of their host. */
   private record Kind(
       String nodeId,
@@ -44,95 +41,100 @@ final class ScheduleCheck {
       Optional<Side> side,
       Optional<PlanRevision> revision) {}
 
-  ScheduleCheck(
-      String deploymentId,
-      Layout layout,
-      InstanceStates states,
-      FunctionEnvironment functions,
-      AttemptRunner runner) {
-    this.deploymentId = deploymentId;
-    this.functions = functions;
-    this.layout = layout;
-    this.runner = runner;
-    this.facts = functions.factsOf(deploymentId, states);
-  }
-
   /**
    * Checks a schedule.
    *
    * @throws Refusal if an operation cannot run
    * @throws IllegalArgumentException if the workflow has made a schedule that means nothing
    */
-  void check(Schedule schedule) {
+  public void check(String deploymentId, Layout layout, InstanceStates states, Schedule schedule) {
     if (ReadySegments.hasCycle(schedule)) {
       throw new IllegalArgumentException("its schedule has a cycle");
     }
-    for (Segment segment : schedule.segments()) {
-      segment.instanceId().map(layout::instance).ifPresent(owner -> check(owner, segment.steps()));
-    }
-    secrets.removeIf(name -> functions.simulated() || functions.vault().secret(name).isPresent());
-    if (!secrets.isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.NOT_FOUND,
-          "these secrets are needed, and do not exist: " + String.join(", ", secrets));
-    }
+    new Pass(deploymentId, layout, functions.factsOf(deploymentId, states)).check(schedule);
   }
 
-  /** A plugin that reads one of a node's properties has all of them evaluated. */
-  private void noteSecretsOf(ResolvedOperation resolved) {
-    secrets.addAll(OutsideReads.secretsIn(resolved.mapping().inputs().values()));
-    secrets.addAll(OutsideReads.secretsIn(List.of(Expression.parse(resolved.step().inputs()))));
-    Node node = resolved.layout().nodeOf(resolved.layout().instance(resolved.ref().runnerId()));
-    if (nodesRead.add(node.id())) {
-      secrets.addAll(OutsideReads.secretsIn(node.properties().values()));
-    }
-  }
+  private final class Pass {
+    private final String deploymentId;
+    private final Layout layout;
+    private final RuntimeFacts facts;
+    private final Set<String> secrets = new TreeSet<>();
+    private final Set<String> nodesRead = new HashSet<>();
+    private final Set<Kind> checked = new HashSet<>();
 
-  private void check(NodeInstance owner, List<Step> steps) {
-    for (Step step : steps) {
-      if (step instanceof Step.RunOperation operation) {
-        check(owner, List.copyOf(operation.cleanUp()));
-        Optional<PlanRevision> revision = PlanRevision.of(operation);
-        Layout under =
-            revision.map(then -> functions.contents().layout(then.topology())).orElse(layout);
-        Optional<Link> link = operation.along().map(Step.Along::link);
-        link.ifPresent(each -> under.instance(each.targetId()));
-        Kind kind =
-            new Kind(
-                owner.nodeId(),
-                operation.name(),
-                link.map(Link::relationship),
-                operation.along().map(Step.Along::side),
-                revision);
-        if (checked.add(kind)) {
-          check(ResolvedOperation.of(under, owner.id(), operation), owner.nodeId());
+    Pass(String deploymentId, Layout layout, RuntimeFacts facts) {
+      this.deploymentId = deploymentId;
+      this.layout = layout;
+      this.facts = facts;
+    }
+
+    void check(Schedule schedule) {
+      for (Segment segment : schedule.segments()) {
+        segment
+            .instanceId()
+            .map(layout::instance)
+            .ifPresent(owner -> check(owner, segment.steps()));
+      }
+      secrets.removeIf(functions::hasSecret);
+      if (!secrets.isEmpty()) {
+        throw new Refusal(
+            Refusal.Reason.NOT_FOUND,
+            "these secrets are needed, and do not exist: " + String.join(", ", secrets));
+      }
+    }
+
+    /** A plugin that reads one of a node's properties has all of them evaluated. */
+    private void noteSecretsOf(ResolvedOperation resolved) {
+      secrets.addAll(OutsideReads.secretsIn(resolved.mapping().inputs().values()));
+      secrets.addAll(OutsideReads.secretsIn(List.of(Expression.parse(resolved.step().inputs()))));
+      Node node = resolved.layout().nodeOf(resolved.layout().instance(resolved.ref().runnerId()));
+      if (nodesRead.add(node.id())) {
+        secrets.addAll(OutsideReads.secretsIn(node.properties().values()));
+      }
+    }
+
+    private void check(NodeInstance owner, List<Step> steps) {
+      for (Step step : steps) {
+        if (step instanceof Step.RunOperation operation) {
+          check(owner, List.copyOf(operation.cleanUp()));
+          Optional<PlanRevision> revision = PlanRevision.of(operation);
+          Layout under = revision.map(then -> contents.layout(then.topology())).orElse(layout);
+          Optional<Link> link = operation.along().map(Step.Along::link);
+          link.ifPresent(each -> under.instance(each.targetId()));
+          Kind kind =
+              new Kind(
+                  owner.nodeId(),
+                  operation.name(),
+                  link.map(Link::relationship),
+                  operation.along().map(Step.Along::side),
+                  revision);
+          if (checked.add(kind)) {
+            check(ResolvedOperation.of(under, owner.id(), operation), owner.nodeId());
+          }
         }
       }
     }
-  }
 
-  private void check(ResolvedOperation resolved, String nodeId) {
-    noteSecretsOf(resolved);
-    Optional<String> refusal;
-    try {
-      refusal =
-          runner.refusal(
-              resolved,
-              new Evaluator(resolved.layout(), facts),
-              () ->
-                  functions
-                      .pluginStores()
-                      .installed()
-                      .hasCode(
-                          deploymentId, resolved.layout().plan(), resolved.mapping().plugin()));
-    } catch (EvaluationException e) {
-      refusal = Optional.of("it is not known where it should: " + e.getMessage());
-    }
-    if (refusal.isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
-          "the operation %s of the node '%s' cannot run: %s"
-              .formatted(resolved.step().name(), nodeId, refusal.get()));
+    private void check(ResolvedOperation resolved, String nodeId) {
+      noteSecretsOf(resolved);
+      Optional<String> refusal;
+      try {
+        refusal =
+            runner.refusal(
+                resolved,
+                new Evaluator(resolved.layout(), facts),
+                () ->
+                    installed.hasCode(
+                        deploymentId, resolved.layout().plan(), resolved.mapping().plugin()));
+      } catch (EvaluationException e) {
+        refusal = Optional.of("it is not known where it should: " + e.getMessage());
+      }
+      if (refusal.isPresent()) {
+        throw new Refusal(
+            Refusal.Reason.UNSUPPORTED,
+            "the operation %s of the node '%s' cannot run: %s"
+                .formatted(resolved.step().name(), nodeId, refusal.get()));
+      }
     }
   }
 }

@@ -173,9 +173,7 @@ final class AttemptState {
 
     @Override
     public Keepsakes keepsakes() {
-      return context
-          .pluginStores()
-          .keepsakesOf(context.deploymentId(), id(), states.of(id()).life());
+      return context.keepsakes().apply(id(), states.of(id()).life());
     }
 
     @Override

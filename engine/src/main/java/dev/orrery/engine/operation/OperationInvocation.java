@@ -397,20 +397,17 @@ public final class OperationInvocation implements Invocation {
 
   @Override
   public Optional<CommandEnvironment> commandEnvironment() {
-    return context.pluginStores().environments().of(context.executionId());
+    return context.environments().of(context.executionId());
   }
 
   @Override
   public Path workFolder() throws IOException {
-    return context
-        .pluginStores()
-        .workFolders()
-        .open(deploymentId(), warning -> log(LogLevel.WARNING, warning));
+    return context.workFolders().open(deploymentId(), warning -> log(LogLevel.WARNING, warning));
   }
 
   @Override
   public String workFolderName() {
-    return context.pluginStores().workFolders().nameOnHosts(deploymentId());
+    return context.workFolders().nameOnHosts(deploymentId());
   }
 
   @Override
@@ -440,7 +437,7 @@ public final class OperationInvocation implements Invocation {
 
   @Override
   public Value.Dict providerContext() {
-    return tracker.reveal(context.pluginStores().providerContext().get());
+    return tracker.reveal(context.providerContext().get());
   }
 
   @Override

@@ -6,14 +6,18 @@ import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.instance.state.RetryPolicy;
-import dev.orrery.engine.plugin.PluginStores;
+import dev.orrery.engine.plugin.CommandEnvironments;
+import dev.orrery.engine.plugin.ProviderContext;
+import dev.orrery.engine.plugin.WorkFolders;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.vault.KnownSecrets;
+import dev.orrery.spi.plugin.Keepsakes;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.workflow.Step;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -24,6 +28,7 @@ import java.util.function.UnaryOperator;
  * @param code each declared plugin's
  * @param outside adds all other facts to those about runtime properties
  * @param knownSecrets what to mask even where an attempt has not read it
+ * @param keepsakes each instance's, by its id and its life
  * @param earlier the same for each earlier revision that a step of the phase runs under
  */
 public record PhaseContext(
@@ -39,7 +44,10 @@ public record PhaseContext(
     Secrecy secrecy,
     KnownSecrets knownSecrets,
     Function<String, Optional<PluginCode>> code,
-    PluginStores pluginStores,
+    CommandEnvironments environments,
+    WorkFolders workFolders,
+    ProviderContext providerContext,
+    BiFunction<String, Integer, Keepsakes> keepsakes,
     Function<OperationInvocation, Neighbourhood> deploymentAccess,
     Map<PlanRevision, PhaseContext> earlier) {
 

@@ -6,13 +6,17 @@ import dev.orrery.spi.storage.Register;
 import java.util.Optional;
 
 /** Those of one life of one instance. The next life takes over their rows. */
-record StoredKeepsakes(Register<Kept> register, String deploymentId, String instanceId, int life)
+public record StoredKeepsakes(
+    Register<Kept> register, String deploymentId, String instanceId, int life)
     implements Keepsakes {
-  record Kept(String deploymentId, String id, int life, String text) {}
+  public record Kept(String deploymentId, String id, int life, String text) {}
 
-  static Register<Kept> in(Documents documents) {
-    return new Register<>(
-        documents, "keepsake", Kept.class, Kept::id, kept -> Optional.of(kept.deploymentId()));
+  public static Keepsakes of(
+      Documents documents, String deploymentId, String instanceId, int life) {
+    var register =
+        new Register<>(
+            documents, "keepsake", Kept.class, Kept::id, kept -> Optional.of(kept.deploymentId()));
+    return new StoredKeepsakes(register, deploymentId, instanceId, life);
   }
 
   @Override

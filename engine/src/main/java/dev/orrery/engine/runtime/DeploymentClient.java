@@ -1,7 +1,6 @@
 package dev.orrery.engine.runtime;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.DeploymentGateway;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,17 +29,20 @@ import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.AskPattern;
 import org.jspecify.annotations.Nullable;
 
-/** The facade's way to the storage's threads and to the deployments. */
+/** Runs the facade's blocking work, and sends its requests to deployments until they answer. */
 public final class DeploymentClient implements DeploymentGateway {
   /**
    * A deployment counts as unreachable after so many sends, and no sooner than a node can drain.
    */
   private static final int FEWEST_SENDS = 12;
 
-  private static final Duration LEAST_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration SHORTEST_WAIT = Duration.ofMinutes(1);
 
-  private final EngineResources resources;
-  private final Supplier<DeploymentActor.Dependencies> office;
+  private final ActorHost actors;
+  private final Executor blocking;
+  private final Executor callbacks;
+  private final EngineSettings settings;
+  private final Supplier<BiConsumer<String, DeploymentCommand>> startRegion;
   private final Set<Runnable> failWhenClosed = ConcurrentHashMap.newKeySet();
   private final AtomicInteger openRequests = new AtomicInteger();
   private final Set<Runnable> driveAgain = ConcurrentHashMap.newKeySet();
@@ -47,9 +50,16 @@ public final class DeploymentClient implements DeploymentGateway {
   private @Nullable CompletableFuture<BiConsumer<String, DeploymentCommand>> region;
 
   public DeploymentClient(
-      EngineResources resources, Supplier<DeploymentActor.Dependencies> office) {
-    this.resources = resources;
-    this.office = office;
+      ActorHost actors,
+      Executor blocking,
+      Executor callbacks,
+      EngineSettings settings,
+      Supplier<BiConsumer<String, DeploymentCommand>> startRegion) {
+    this.actors = actors;
+    this.blocking = blocking;
+    this.callbacks = callbacks;
+    this.settings = settings;
+    this.startRegion = startRegion;
   }
 
   public static Refusal closed() {
@@ -59,7 +69,7 @@ public final class DeploymentClient implements DeploymentGateway {
   @Override
   public <T> CompletionStage<T> call(Supplier<T> work) {
     try {
-      return untilClosed(CompletableFuture.supplyAsync(work, resources.blocking()));
+      return untilClosed(CompletableFuture.supplyAsync(work, blocking));
     } catch (RejectedExecutionException e) {
       return CompletableFuture.failedStage(whyClosed());
     }
@@ -148,20 +158,20 @@ public final class DeploymentClient implements DeploymentGateway {
     if (answer.isDone() || !current.getAsBoolean()) {
       return;
     }
-    EngineSettings settings = resources.settings();
-    Duration patience = atOnce ? settings.resendInterval() : settings.longestResendInterval();
+
+    Duration timeout = atOnce ? settings.resendInterval() : settings.longestResendInterval();
     Runnable again = () -> keepDriving(deploymentId, drive, true, current, answer);
     sendOnce(
         deploymentId,
         to -> drive.apply(atOnce, to),
-        patience,
+        timeout,
         answer,
         again,
         reply -> {
           if (reply instanceof DeploymentReply.Driving) {
             keepDriving(deploymentId, drive, false, current, answer);
           } else if (reply instanceof DeploymentReply.Stale) {
-            resources.later(settings.resendInterval(), again);
+            new DelayedTasks(actors, blocking).after(settings.resendInterval(), again);
           } else {
             answer.complete(reply);
           }
@@ -174,7 +184,7 @@ public final class DeploymentClient implements DeploymentGateway {
     send(
         deploymentId,
         command,
-        Math.max(FEWEST_SENDS, LEAST_PATIENCE.dividedBy(resources.settings().resendInterval())),
+        Math.max(FEWEST_SENDS, SHORTEST_WAIT.dividedBy(settings.resendInterval())),
         answer);
     return untilClosed(answer);
   }
@@ -193,7 +203,7 @@ public final class DeploymentClient implements DeploymentGateway {
       sendOnce(
           deploymentId,
           command,
-          resources.settings().resendInterval(),
+          settings.resendInterval(),
           answer,
           () -> send(deploymentId, command, sends - 1, answer),
           answer::complete);
@@ -203,13 +213,12 @@ public final class DeploymentClient implements DeploymentGateway {
   private void sendOnce(
       String deploymentId,
       Function<ActorRef<DeploymentReply>, DeploymentCommand> command,
-      Duration patience,
+      Duration timeout,
       CompletableFuture<DeploymentReply> answer,
       Runnable unanswered,
       Consumer<DeploymentReply> answered) {
     region()
-        .thenCompose(
-            to -> ask(replyTo -> to.accept(deploymentId, command.apply(replyTo)), patience))
+        .thenCompose(to -> ask(replyTo -> to.accept(deploymentId, command.apply(replyTo)), timeout))
         .whenComplete(
             (reply, failure) -> {
               if (failure == null) {
@@ -224,26 +233,21 @@ public final class DeploymentClient implements DeploymentGateway {
 
   /** The message that asking makes is never sent: the region takes the command itself. */
   private CompletionStage<DeploymentReply> ask(
-      Consumer<ActorRef<DeploymentReply>> send, Duration patience) {
-    ActorSystem<?> system = resources.actors().system();
+      Consumer<ActorRef<DeploymentReply>> send, Duration timeout) {
+    ActorSystem<?> system = actors.system();
     return AskPattern.<Boolean, DeploymentReply>ask(
         system.ignoreRef(),
         replyTo -> {
           send.accept(replyTo);
           return true;
         },
-        patience,
+        timeout,
         system.scheduler());
   }
 
   private synchronized CompletionStage<BiConsumer<String, DeploymentCommand>> region() {
     if (region == null || region.isCompletedExceptionally()) {
-      region =
-          call(() -> {
-                resources.storage().claim(resources.placement().isShared());
-                return resources.placement().host(office.get());
-              })
-              .toCompletableFuture();
+      region = call(startRegion).toCompletableFuture();
     }
     return region;
   }
@@ -254,8 +258,7 @@ public final class DeploymentClient implements DeploymentGateway {
     if (isClosed()) {
       fail.run();
     }
-    return future.whenCompleteAsync(
-        (result, failure) -> failWhenClosed.remove(fail), resources.callbacks());
+    return future.whenCompleteAsync((result, failure) -> failWhenClosed.remove(fail), callbacks);
   }
 
   private boolean isClosed() {

@@ -1,6 +1,7 @@
 package dev.orrery.engine.runtime;
 
 import dev.orrery.api.Cluster;
+import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.engine.deployment.DeploymentActor;
 import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.LocalRegion;
@@ -14,9 +15,9 @@ import org.apache.pekko.actor.typed.ActorRef;
  * Where deployments' actors live, and how the engines that share them hear of each other's work.
  */
 public interface Placement extends Cluster {
-  /** What an engine does at its placement's word. */
+  /** What an engine does when its place in the cluster changes. */
   interface Listener {
-    /** Begins or ends what only one engine may do: the sweeper and the schedules. */
+    /** Begins or ends what only one engine may do: recovery, clean-up and the schedules. */
     void lead(boolean leading);
 
     /** A node has gone, and its deployments with it. */
@@ -38,7 +39,7 @@ public interface Placement extends Cluster {
   boolean isShared();
 
   /** Starts what hosts deployments, and gives the way to them. It may block. */
-  BiConsumer<String, DeploymentCommand> host(DeploymentActor.Dependencies dependencies);
+  BiConsumer<String, DeploymentCommand> host(DeploymentActor.Factory deployments);
 
   /** Tells the other engines, unless it is lost on the way. */
   void publish(ClusterNotification notification);
@@ -64,8 +65,8 @@ public interface Placement extends Cluster {
     }
 
     @Override
-    public BiConsumer<String, DeploymentCommand> host(DeploymentActor.Dependencies dependencies) {
-      ActorRef<LocalRegion.Message> region = actors.spawn(LocalRegion.create(dependencies));
+    public BiConsumer<String, DeploymentCommand> host(DeploymentActor.Factory deployments) {
+      ActorRef<LocalRegion.Message> region = actors.spawn(LocalRegion.create(deployments));
       return (id, command) -> region.tell(new LocalRegion.Envelope(id, command));
     }
 

@@ -1,56 +1,40 @@
 package dev.orrery.engine.service;
 
 import dev.orrery.api.ExecutionInfo;
-import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.composition.ProxyRefresher;
-import dev.orrery.engine.runtime.EngineResources;
+import dev.orrery.engine.runtime.EngineSettings;
+import dev.orrery.spi.storage.Catalog;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sees through what nobody waits for: executions that were cut off, and notices to proxies. */
-public final class ExecutionRecovery {
+/** Continues what nobody waits for: executions that a crash cut off, and refreshes of proxies. */
+public record ExecutionRecovery(
+    Catalog catalog,
+    LocalExecutions executions,
+    ProxyRefresher refresher,
+    PendingWork pendingWork,
+    RetryScheduler retries,
+    EngineSettings settings) {
   private static final Logger LOG = LoggerFactory.getLogger(ExecutionRecovery.class);
-
-  private final EngineResources resources;
-  private final Executions executions;
-  private final Predicate<String> isDriven;
-  private final ProxyRefresher refresher;
-  private final PendingWork pendingWork;
-  private final RetryScheduler retries;
-
-  ExecutionRecovery(
-      EngineResources resources,
-      ProxyRefresher refresher,
-      PendingWork pendingWork,
-      Predicate<String> isDriven) {
-    this.resources = resources;
-    this.executions = refresher.executions();
-    this.isDriven = isDriven;
-    this.refresher = refresher;
-    this.pendingWork = pendingWork;
-    this.retries = new RetryScheduler(resources::later);
-  }
 
   /** A deployment has journaled a seal, which may have left notices. */
   public void sealed(String deploymentId) {
-    CompletionStage<Void> look =
-        refresher.check(() -> refresher.catalog().noticesAbout(deploymentId));
+    CompletionStage<Void> look = refresher.check(() -> catalog.noticesAbout(deploymentId));
     // A look that fails leaves its notices, and no further seal may come to prompt another.
     pendingWork.addEffectOf(
         deploymentId,
         withRetry(
             look,
-            resources.settings().safetyInterval(),
+            settings.safetyInterval(),
             "notices/" + deploymentId,
             () -> sealed(deploymentId)));
   }
 
-  CompletionStage<Void> catchUp() {
-    CompletionStage<Void> done = refresher.check(refresher.catalog()::notices);
+  public CompletionStage<Void> catchUp() {
+    CompletionStage<Void> done = refresher.check(catalog::notices);
     pendingWork.add(done);
     return done;
   }
@@ -61,9 +45,11 @@ public final class ExecutionRecovery {
             .unfinished()
             .thenAccept(
                 cutOff ->
-                    cutOff.stream().filter(each -> !isDriven.test(each.id())).forEach(this::resume))
+                    cutOff.stream()
+                        .filter(each -> !executions.isDriven(each.id()))
+                        .forEach(this::resume))
             .thenCompose(begun -> catchUp());
-    pendingWork.add(withRetry(all, resources.settings().resendInterval(), "all", this::resumeAll));
+    pendingWork.add(withRetry(all, settings.resendInterval(), "all", this::resumeAll));
   }
 
   private void resume(ExecutionInfo execution) {
@@ -77,8 +63,7 @@ public final class ExecutionRecovery {
                     return;
                   }
                   if (refusal.reason() == Refusal.Reason.UNAVAILABLE) {
-                    retries.after(
-                        resources.settings().resendInterval(), id, () -> resume(execution));
+                    retries.after(settings.resendInterval(), id, () -> resume(execution));
                   } else {
                     LOG.warn("The execution {} cannot be carried on: {}", id, refusal.getMessage());
                   }

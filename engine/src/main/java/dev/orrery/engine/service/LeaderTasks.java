@@ -1,27 +1,34 @@
 package dev.orrery.engine.service;
 
 import dev.orrery.engine.cron.ScheduleRunner;
+import dev.orrery.engine.runtime.DelayedTasks;
 import dev.orrery.engine.runtime.DeploymentClient;
-import dev.orrery.engine.runtime.EngineResources;
+import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.store.content.UnusedContent;
+import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * What an engine does unasked while it leads: it carries on what nobody drives, fires schedules and
+ * What an engine does unasked while it leads: it resumes what nobody drives, fires schedules and
  * removes old log lines and unused files.
  */
 public final class LeaderTasks {
   private static final Duration LOG_SWEEP_INTERVAL = Duration.ofHours(1);
   private static final Duration CONTENT_SWEEP_INTERVAL = Duration.ofMinutes(10);
 
-  private final EngineResources resources;
-  private final UnusedContent content;
   private final DeploymentClient client;
+  private final Storage storage;
   private final ExecutionRecovery recovery;
   private final ScheduleRunner scheduleRunner;
+  private final UnusedContent content;
+  private final boolean clustered;
+  private final EngineSettings settings;
+  private final DelayedTasks timer;
+  private final InstantSource clock;
 
   /**
    * Rises with each change, so that the timers of an earlier term do nothing. It is odd while it
@@ -30,16 +37,24 @@ public final class LeaderTasks {
   private final AtomicLong term = new AtomicLong();
 
   public LeaderTasks(
-      EngineResources resources,
       DeploymentClient client,
+      Storage storage,
       ExecutionRecovery recovery,
       ScheduleRunner scheduleRunner,
-      UnusedContent content) {
-    this.content = content;
-    this.resources = resources;
+      UnusedContent content,
+      boolean clustered,
+      EngineSettings settings,
+      DelayedTasks timer,
+      InstantSource clock) {
     this.client = client;
+    this.storage = storage;
     this.recovery = recovery;
     this.scheduleRunner = scheduleRunner;
+    this.content = content;
+    this.clustered = clustered;
+    this.settings = settings;
+    this.timer = timer;
+    this.clock = clock;
   }
 
   public void lead(boolean leading) {
@@ -49,30 +64,22 @@ public final class LeaderTasks {
       return;
     }
     sweep();
-    if (resources.placement().isShared()) {
+    if (clustered) {
       // Another node may have died between a write and telling anyone.
-      every(resources.settings().safetyInterval(), now, this::sweep);
+      every(settings.safetyInterval(), now, this::sweep);
       // Word of a new schedule may be lost too, and one that is found too late is skipped.
       every(ScheduleRunner.LONGEST_SLEEP, now, scheduleRunner::start);
     }
-    if (resources.storage().blobRemoval().isPresent()) {
-      removeContent();
-      var unused = client.run(() -> every(CONTENT_SWEEP_INTERVAL, now, this::removeContent));
+    if (storage.blobRemoval().isPresent()) {
+      nowAndEvery(CONTENT_SWEEP_INTERVAL, now, content::remove);
     }
-    resources
-        .settings()
-        .logRetention()
-        .ifPresent(
-            retention -> {
-              removeLogs(retention);
-              var unused =
-                  client.run(
-                      () ->
-                          every(
-                              Collections.min(List.of(retention, LOG_SWEEP_INTERVAL)),
-                              now,
-                              () -> removeLogs(retention)));
-            });
+    if (settings.logRetention().isPresent()) {
+      Duration retention = settings.logRetention().get();
+      nowAndEvery(
+          Collections.min(List.of(retention, LOG_SWEEP_INTERVAL)),
+          now,
+          () -> storage.logs().removeBefore(clock.instant().minus(retention)));
+    }
   }
 
   public void sweep() {
@@ -82,22 +89,18 @@ public final class LeaderTasks {
     }
   }
 
-  private void removeContent() {
-    var unused = client.run(content::remove);
-  }
-
-  private void removeLogs(Duration retention) {
-    var unused =
-        client.run(
-            () ->
-                resources
-                    .storage()
-                    .logs()
-                    .removeBefore(resources.clock().instant().minus(retention)));
+  private void nowAndEvery(Duration interval, long during, Runnable blockingTask) {
+    Runnable task =
+        () -> {
+          var unused = client.run(blockingTask);
+        };
+    task.run();
+    // The first timer starts the actor system, which must not hold up the caller.
+    var unused = client.run(() -> every(interval, during, task));
   }
 
   private void every(Duration interval, long during, Runnable task) {
-    resources.later(
+    timer.after(
         interval,
         () -> {
           if (term.get() == during) {

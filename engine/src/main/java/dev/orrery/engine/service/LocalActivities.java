@@ -9,9 +9,9 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.activity.ActivityReader;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.runtime.DeploymentClient;
-import dev.orrery.engine.runtime.EngineResources;
 import dev.orrery.spi.storage.Storage;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -22,7 +22,8 @@ public record LocalActivities(
     Storage storage,
     StateLoader stateLoader,
     BiFunction<String, Consumer<Activity>, Activities.Watch> watchers,
-    EngineResources resources)
+    Executor callbacks,
+    Executor afterSafetyInterval)
     implements Activities {
 
   @Override
@@ -66,8 +67,8 @@ public record LocalActivities(
     return new EventStream(
         storage.history(),
         watchers,
-        resources.callbacks(),
-        task -> resources.later(resources.settings().safetyInterval(), task),
+        callbacks,
+        afterSafetyInterval::execute,
         client::untilClosed,
         deploymentId,
         afterPosition);

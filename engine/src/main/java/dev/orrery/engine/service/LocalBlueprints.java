@@ -19,7 +19,6 @@ import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.plugin.InstalledPlugins;
-import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.BlueprintDraft;
 import dev.orrery.engine.store.content.BlueprintFiles;
@@ -33,30 +32,15 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /** Compiles blueprints, and keeps them with their files. */
-public final class LocalBlueprints implements Blueprints {
-  private final DeploymentClient client;
-  private final Catalog catalog;
-  private final ContentStore contents;
-  private final InstalledPlugins plugins;
-  private final UnusedContent unused;
-  private final InstantSource clock;
-  private final ImportSettings imports;
-
-  public LocalBlueprints(
-      DeploymentClient client,
-      FunctionEnvironment functions,
-      UnusedContent unused,
-      InstantSource clock,
-      ImportSettings imports) {
-    this.client = client;
-    this.catalog = functions.catalog();
-    this.contents = functions.contents();
-    this.plugins = functions.pluginStores().installed();
-    this.unused = unused;
-    this.clock = clock;
-    this.imports = imports;
-  }
-
+public record LocalBlueprints(
+    DeploymentClient client,
+    Catalog catalog,
+    ContentStore contents,
+    InstalledPlugins plugins,
+    UnusedContent unused,
+    InstantSource clock,
+    ImportSettings imports)
+    implements Blueprints {
   @Override
   public CompletionStage<Accepted<BlueprintInfo>> upload(
       String id, Bundle bundle, String requestedBy) {

@@ -1,32 +1,23 @@
 package dev.orrery.engine.service;
 
 import dev.orrery.api.Accepted;
-import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
-import dev.orrery.api.DeploymentState;
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Deployments;
-import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InstanceEdit;
-import dev.orrery.api.InstanceState;
 import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
-import dev.orrery.api.Refusal;
-import dev.orrery.api.update.FileChange;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
-import dev.orrery.dsl.api.BlueprintCompiler;
-import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
@@ -36,24 +27,16 @@ import dev.orrery.engine.dependency.DependencyRules;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.LabelChange;
-import dev.orrery.engine.deployment.Revision;
-import dev.orrery.engine.execution.HeapBudget;
-import dev.orrery.engine.read.functions.BlueprintLabels;
+import dev.orrery.engine.plugin.WorkFolders;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.runtime.DeploymentClient;
-import dev.orrery.engine.store.content.BlueprintDraft;
 import dev.orrery.engine.store.content.ContentStore;
-import dev.orrery.engine.store.content.FileChanges;
-import dev.orrery.engine.store.content.InstanceIdGenerator;
 import dev.orrery.engine.store.content.UnusedContent;
 import dev.orrery.engine.store.journal.StreamNames;
-import dev.orrery.engine.workflow.WorkflowParameters;
-import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
-import dev.orrery.spi.storage.Documents;
+import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.storage.Storage;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -61,210 +44,35 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Prepares requests for deployments, and reads their journals. Reading starts no actor. */
-public final class LocalDeployments implements Deployments {
+public record LocalDeployments(
+    DeploymentClient client,
+    Storage storage,
+    StateLoader stateLoader,
+    ContentStore contents,
+    FunctionEnvironment functions,
+    Vault vault,
+    WorkFolders workFolders,
+    UnusedContent unused,
+    DeploymentCreator creator,
+    LocalUpdates updates,
+    LocalEdits edits)
+    implements Deployments {
   private static final Logger LOG = LoggerFactory.getLogger(LocalDeployments.class);
-
-  private final DeploymentClient client;
-  private final Storage storage;
-  private final FunctionEnvironment functions;
-  private final HeapBudget heap;
-  private final StateLoader stateLoader;
-  private final ContentStore contents;
-  private final InstanceIdGenerator ids;
-  private final LocalBlueprints blueprints;
-  private final UnusedContent unused;
-  private final LocalUpdates updates;
-  private final LocalEdits edits;
-  private final LocalSchedules schedules;
-
-  public LocalDeployments(
-      DeploymentClient client,
-      Storage storage,
-      FunctionEnvironment functions,
-      HeapBudget heap,
-      InstanceIdGenerator ids,
-      LocalBlueprints blueprints,
-      UnusedContent unused,
-      LocalUpdates updates,
-      LocalEdits edits,
-      LocalSchedules schedules) {
-    this.client = client;
-    this.storage = storage;
-    this.functions = functions;
-    this.heap = heap;
-    this.stateLoader = functions.stateLoader();
-    this.contents = functions.contents();
-    this.ids = ids;
-    this.blueprints = blueprints;
-    this.unused = unused;
-    this.updates = updates;
-    this.edits = edits;
-    this.schedules = schedules;
-  }
 
   @Override
   public CompletionStage<DeploymentInfo> create(String blueprintId, DeploymentRequest request) {
-    String id = request.id();
-    return client
-        .submit(
-            id,
-            () -> {
-              IdRules.check("deployment", id);
-              Deployment state = stateLoader.deploymentOf(id);
-              if (state.exists()) {
-                throw Deployment.taken(id);
-              }
-              BlueprintInfo blueprint = blueprints.require(blueprintId);
-              Topology topology = instantiate(contents.plan(blueprint.plan()), request);
-              return Optional.of(creation(state, request, blueprintId, topology, () -> blueprint));
-            })
-        .thenCompose(
-            done ->
-                withPluginsPinned(id, () -> contents.plan(blueprints.require(blueprintId).plan())));
+    return creator.create(blueprintId, request);
   }
 
   @Override
   public CompletionStage<Accepted<DeploymentInfo>> apply(Bundle bundle, DeploymentRequest request) {
-    String id = request.id();
-    return client
-        .call(
-            () -> {
-              IdRules.check("deployment", id);
-              return blueprints.compileFor(id, bundle);
-            })
-        .thenCompose(
-            compiled ->
-                client
-                    .submit(id, () -> adoption(compiled.value(), bundle, request))
-                    .thenCompose(done -> withPluginsPinned(id, compiled.value()::plan))
-                    .thenApply(info -> new Accepted<>(info, compiled.warnings())));
-  }
-
-  private CompletionStage<DeploymentInfo> withPluginsPinned(String id, Supplier<Plan> plan) {
-    return client.call(
-        () ->
-            unused.changing(
-                () -> {
-                  functions.pluginStores().installed().pinAll(id, plan.get());
-                  return require(id);
-                }));
-  }
-
-  /** The request that makes the deployment match, unless it does already. */
-  private Optional<DeploymentChange> adoption(
-      Compiled compiled, Bundle bundle, DeploymentRequest request) {
-    String id = request.id();
-    String requestedBy = request.requestedBy();
-    Deployment state = stateLoader.deploymentOf(id);
-    Topology wanted = instantiate(compiled.plan(), request);
-    if (!state.exists()) {
-      return Optional.of(
-          creation(
-              state,
-              request,
-              id,
-              wanted,
-              () -> blueprints.uploadFor(id, compiled, bundle, requestedBy)));
-    }
-    Revision from = state.revision().orElseThrow();
-    Topology present = contents.layout(from.topology()).topology();
-    boolean same = functions.vault().of(id).areSame(present, wanted);
-    Optional<Refusal> obstacle = DeploymentChange.Revise.obstacleToReplacing(id, state);
-    if (!same && obstacle.isPresent()) {
-      throw obstacle.get();
-    }
-    if (state.state() == DeploymentState.STARTED && state.counts().live() > 0) {
-      requireNothingToUpdate(
-          id,
-          state,
-          BlueprintDraft.of(compiled, bundle),
-          bundle.mainFile().getFileName().toString());
-    }
-    BlueprintLabels labelling = new BlueprintLabels(functions, state.info().orElseThrow());
-    LabelChange labels =
-        (same
-                ? labelling.given(request)
-                : labelling
-                    .leaving(contents.layout(from.topology()))
-                    .given(request)
-                    .adopting(new Layout(wanted)))
-            .change();
-    Runnable rememberSchedules =
-        schedules.prepare(state.info().orElseThrow(), present.plan(), wanted, requestedBy);
-    Revision to =
-        revision(
-            blueprints.uploadFor(id, compiled, bundle, requestedBy),
-            same ? from.topology() : contents.put(wanted));
-    rememberSchedules.run();
-    return to.equals(from)
-        ? relabel(labels, requestedBy)
-        : Optional.of(new DeploymentChange.Revise(from, to, labels, requestedBy));
-  }
-
-  /** An install would run nothing here, so it must not seem to have done an update's work. */
-  private void requireNothingToUpdate(
-      String id, Deployment state, BlueprintDraft draft, String mainFile) {
-    Revision present = state.revision().orElseThrow();
-    DeploymentReplay replay = stateLoader.of(id);
-    Layout layout = contents.layout(present.topology());
-    List<NodeInstance> instances = layout.topology().instances();
-    if (!instances.stream()
-        .allMatch(each -> replay.states().of(each.id()).state() == InstanceState.STARTED)) {
-      return;
-    }
-    List<String> changed =
-        FileChanges.between(
-                contents.files(present.files()).without(draft.leftOut()),
-                draft.list(),
-                layout.plan())
-            .stream()
-            .map(FileChange::path)
-            // With an equal plan, an edit of the main file has changed nothing.
-            .filter(path -> !path.equals(mainFile))
-            .toList();
-    if (!changed.isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
-          ("the deployment '%s' is installed, with other files (%s), so an install would run nothing."
-                  + " Adopt these with 'deployments update', or give this deployment another id")
-              .formatted(id, WorkflowParameters.listed(changed)));
-    }
-    Optional<String> unfinished =
-        new PendingInstanceWork(LocalUpdates.instancesOf(replay, contents))
-            .unfinishedUpdateOf(instances);
-    if (unfinished.isPresent() && state.busy().isEmpty()) {
-      throw new Refusal(Refusal.Reason.CONFLICT, unfinished.get());
-    }
-  }
-
-  /** The blueprint is asked for last, since that may store it. */
-  private DeploymentChange creation(
-      Deployment state,
-      DeploymentRequest request,
-      String blueprintId,
-      Topology topology,
-      Supplier<BlueprintInfo> blueprint) {
-    DeploymentInfo bare =
-        Deployment.bare(request.id(), blueprintId, request.requestedBy(), Instant.EPOCH);
-    LabelChange labels =
-        new BlueprintLabels(functions, bare).given(request).adopting(new Layout(topology)).change();
-    List<Documents.Document> defaults = schedules.defaultsOf(labels.applyTo(bare), topology);
-    if (!functions.simulated()) {
-      functions.pluginStores().workFolders().beforeCreation();
-    }
-    return new DeploymentChange.Create(
-        revision(blueprint.get(), contents.put(topology)),
-        labels,
-        defaults,
-        state.head().version(),
-        request.requestedBy());
+    return creator.apply(bundle, request);
   }
 
   @Override
@@ -293,32 +101,10 @@ public final class LocalDeployments implements Deployments {
             () -> {
               DeploymentInfo now = require(id);
               List<Label> wanted = change.apply(now.labels().stream()).toList();
-              return relabel(LabelChange.to(now, now.displayName(), wanted), requestedBy);
+              return DeploymentCreator.relabel(
+                  LabelChange.to(now, now.displayName(), wanted), requestedBy);
             })
         .thenCompose(done -> get(id));
-  }
-
-  private static Optional<DeploymentChange> relabel(LabelChange change, String requestedBy) {
-    return change.equals(LabelChange.NONE)
-        ? Optional.empty()
-        : Optional.of(new DeploymentChange.Relabel(change, requestedBy));
-  }
-
-  private Topology instantiate(Plan plan, DeploymentRequest request) {
-    Topology topology =
-        LocalBlueprints.accept(
-                BlueprintCompiler.instantiate(
-                    plan,
-                    request.inputs().typedBy(plan.inputs(), plan),
-                    ids::next,
-                    functions.vault().of(request.id())))
-            .value();
-    heap.requireRoomFor(topology);
-    return topology;
-  }
-
-  private static Revision revision(BlueprintInfo blueprint, Digest topology) {
-    return new Revision(blueprint.id(), blueprint.plan(), topology, blueprint.files());
   }
 
   @Override
@@ -375,7 +161,7 @@ public final class LocalDeployments implements Deployments {
 
   @Override
   public CompletionStage<List<NodeInstanceInfo>> instances(String id) {
-    Secrecy secrecy = functions.vault().of(id);
+    Secrecy secrecy = vault.of(id);
     return client.call(
         () ->
             read(
@@ -405,7 +191,7 @@ public final class LocalDeployments implements Deployments {
             id,
             () -> {
               DeploymentChange purge = PurgePlanner.of(id, storage.history(), contents);
-              functions.pluginStores().workFolders().purge(id);
+              workFolders.purge(id);
               unused.releaseHistory(StreamNames.ofDeployment(id));
               return Optional.of(purge);
             })
@@ -436,8 +222,7 @@ public final class LocalDeployments implements Deployments {
                     Outputs all =
                         DeploymentReplay.evaluate(
                             layout, part.apply(layout.plan()), functions.factsOf(replay));
-                    return new Outputs(
-                        (Value.Dict) functions.vault().of(id).mark(all.values()), all.errors());
+                    return new Outputs((Value.Dict) vault.of(id).mark(all.values()), all.errors());
                   });
         });
   }

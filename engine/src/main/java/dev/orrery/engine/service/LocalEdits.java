@@ -7,7 +7,9 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
+import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.WorkflowImplementation;
 import dev.orrery.engine.workflow.operate.EditInstance;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
@@ -15,7 +17,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /** Turns an edit of a node instance into an execution. */
-public record LocalEdits(FunctionEnvironment functions, LocalExecutions executions) {
+public record LocalEdits(
+    ContentStore contents, FunctionEnvironment functions, Vault vault, LocalExecutions executions) {
   /** Completes when it is stored. */
   CompletionStage<ExecutionInfo> apply(InstanceEdit edit) {
     return executions
@@ -34,12 +37,10 @@ public record LocalEdits(FunctionEnvironment functions, LocalExecutions executio
           "the node instance '%s' has changed since it was read".formatted(edit.instanceId()));
     }
     // Whoever edits was shown sensitive values in clear, and may have put them anywhere.
-    SensitiveValueTracker tracker =
-        new SensitiveValueTracker(functions.vault().of(edit.deploymentId()));
+    SensitiveValueTracker tracker = new SensitiveValueTracker(vault.of(edit.deploymentId()));
     var unused =
         tracker.reveal(
-            functions.sensitiveValuesOf(
-                functions.contents().layout(replay.deployment().topology())));
+            functions.sensitiveValuesOf(contents.layout(replay.deployment().topology())));
     Value.Dict present = tracker.reveal(replay.instance(edit.instanceId()).properties());
     return new WorkflowRegistry.Resolved(
         new WorkflowImplementation(Optional.empty(), EditInstance.NAME),

@@ -1,6 +1,5 @@
 package dev.orrery.engine.service;
 
-import dev.orrery.api.Caller;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.ExecutionInfo;
@@ -10,10 +9,6 @@ import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Resumability;
 import dev.orrery.api.WorkflowInfo;
-import dev.orrery.dsl.api.Evaluator;
-import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.engine.composition.ProducerReader;
-import dev.orrery.engine.composition.ProxyRefresher;
 import dev.orrery.engine.dependency.DependencyRules;
 import dev.orrery.engine.dependency.Descendants;
 import dev.orrery.engine.deployment.Deployment;
@@ -22,18 +17,17 @@ import dev.orrery.engine.deployment.DeploymentReply;
 import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.execution.HeapBudget;
 import dev.orrery.engine.execution.PhasePlanner;
-import dev.orrery.engine.instance.state.RetryPolicy;
 import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.CommandEnvironments.Loan;
-import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.runtime.DeploymentClient;
-import dev.orrery.engine.runtime.EngineResources;
 import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Storage;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -50,86 +44,60 @@ public final class LocalExecutions implements Executions {
   private static final int LONGEST_QUEUE = 1000;
 
   private final DeploymentClient client;
-  private final EngineResources resources;
-  private final Catalog catalog;
   private final StateLoader stateLoader;
   private final ContentStore contents;
-  private final FunctionEnvironment functions;
+  private final Vault vault;
+  private final ExecutionSpecFactory specs;
   private final PhasePlanner planner;
   private final HeapBudget heap;
-  private final Map<String, CompletionStage<DeploymentReply>> driven = new ConcurrentHashMap<>();
-  private final PendingWork pendingWork = new PendingWork();
-  private final ExecutionRecovery recovery;
-  private final IdempotencyKeys keys;
   private final CommandEnvironments environments;
+  private final PendingWork pendingWork;
+  private final Supplier<CompletionStage<Void>> refreshProxies;
+  private final Catalog catalog;
+  private final IdempotencyKeys keys;
+  private final Map<String, CompletionStage<DeploymentReply>> driven = new ConcurrentHashMap<>();
 
   public LocalExecutions(
       DeploymentClient client,
-      EngineResources resources,
-      FunctionEnvironment functions,
+      Storage storage,
+      StateLoader stateLoader,
+      ContentStore contents,
+      Vault vault,
+      ExecutionSpecFactory specs,
       PhasePlanner planner,
-      HeapBudget heap) {
-    this.heap = heap;
-    this.functions = functions;
+      HeapBudget heap,
+      CommandEnvironments environments,
+      PendingWork pendingWork,
+      Supplier<CompletionStage<Void>> refreshProxies) {
     this.client = client;
-    this.resources = resources;
-    this.catalog = resources.storage().catalog();
-    this.stateLoader = functions.stateLoader();
-    this.contents = functions.contents();
+    this.stateLoader = stateLoader;
+    this.contents = contents;
+    this.vault = vault;
+    this.specs = specs;
     this.planner = planner;
-    this.keys = new IdempotencyKeys(resources.storage());
-    this.environments = functions.pluginStores().environments();
-    ProxyRefresher refresher =
-        new ProxyRefresher(client, catalog, new ProducerReader(functions), this::refreshSpec, this);
-    this.recovery = new ExecutionRecovery(resources, refresher, pendingWork, driven::containsKey);
+    this.heap = heap;
+    this.environments = environments;
+    this.pendingWork = pendingWork;
+    this.refreshProxies = refreshProxies;
+    this.catalog = storage.catalog();
+    this.keys = new IdempotencyKeys(storage);
   }
 
   @Override
   public CompletionStage<ExecutionInfo> start(ExecutionRequest request) {
-    return start(request, replay -> resolve(request, replay), Optional.empty());
+    return start(request, replay -> specs.resolve(request, replay), Optional.empty());
   }
 
   @Override
   public CompletionStage<ExecutionInfo> start(
       ExecutionRequest request, CommandEnvironment environment) {
-    return start(request, replay -> resolve(request, replay), Optional.of(environment));
-  }
-
-  /** What follows a change of a producer's values has the environment of that change. */
-  private ExecutionSpec refreshSpec(ExecutionRequest request, DeploymentReplay consumer) {
-    String id = resources.executionIds().get();
-    Caller.named(request.requestedBy())
-        .flatMap(producer -> stateLoader.deploymentOf(producer.deploymentId()).latest())
-        .flatMap(cause -> environments.loanTo(cause.id()))
-        .ifPresent(loan -> environments.lend(loan, id));
-    return specOf(id, request, resolve(request, consumer));
-  }
-
-  private WorkflowRegistry.Resolved resolve(ExecutionRequest request, DeploymentReplay replay) {
-    Layout layout = contents.layout(replay.deployment().topology());
-    return resources
-        .workflows()
-        .resolve(
-            layout.plan(),
-            new Evaluator(layout, functions.factsOf(replay)),
-            request,
-            functions.vault().of(request.deploymentId()));
+    return start(request, replay -> specs.resolve(request, replay), Optional.of(environment));
   }
 
   /** Starts the engine's workflow of that name, even if the blueprint has one of its own. */
-  CompletionStage<ExecutionInfo> startRegistered(ExecutionRequest request) {
-    return startRegistered(request, Optional.empty());
-  }
-
   CompletionStage<ExecutionInfo> startRegistered(
       ExecutionRequest request, Optional<CommandEnvironment> environment) {
-    return start(
-        request,
-        replay ->
-            resources
-                .workflows()
-                .resolveRegistered(request, functions.vault().of(request.deploymentId())),
-        environment);
+    return start(request, replay -> specs.resolveRegistered(request), environment);
   }
 
   CompletionStage<ExecutionInfo> start(
@@ -145,7 +113,7 @@ public final class LocalExecutions implements Executions {
     return request
         .idempotencyKey()
         .map(key -> client.call(() -> keys.executionIdFor(key, deploymentId)))
-        .orElseGet(() -> CompletableFuture.completedStage(resources.executionIds().get()))
+        .orElseGet(() -> CompletableFuture.completedStage(specs.newId()))
         .thenCompose(
             id ->
                 withEnvironment(
@@ -188,7 +156,7 @@ public final class LocalExecutions implements Executions {
       String id,
       Optional<String> parentId,
       Supplier<CompletionStage<ExecutionInfo>> request) {
-    if (driven.containsKey(id)) {
+    if (isDriven(id)) {
       return request.get();
     }
     Optional<Loan> own = environment.map(Loan::new);
@@ -215,8 +183,8 @@ public final class LocalExecutions implements Executions {
       return Optional.empty();
     }
     Deployment state = replay.deployment().orMissing(request.deploymentId());
-    functions.vault().requireKeyOf(request.deploymentId());
-    ExecutionSpec spec = specOf(id, request, resolve.apply(replay));
+    vault.requireKeyOf(request.deploymentId());
+    ExecutionSpec spec = specs.specOf(id, request, resolve.apply(replay));
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
@@ -240,29 +208,9 @@ public final class LocalExecutions implements Executions {
             : planner.start(spec, state, replay.states()));
   }
 
-  private ExecutionSpec specOf(
-      String id, ExecutionRequest request, WorkflowRegistry.Resolved workflow) {
-    return new ExecutionSpec(
-        id,
-        request.workflowId(),
-        workflow.implementation(),
-        workflow.parameters(),
-        retriesOf(request),
-        request.requestedBy(),
-        request.causedBy(),
-        resources.clock().instant(),
-        request
-            .idempotencyKey()
-            .map(any -> IdempotencyKeys.digestOf(request, workflow.parameters())));
-  }
-
-  public ExecutionRecovery recovery() {
-    return recovery;
-  }
-
   @Override
   public CompletionStage<Void> catchUp() {
-    return recovery.catchUp();
+    return refreshProxies.get();
   }
 
   @Override
@@ -276,20 +224,6 @@ public final class LocalExecutions implements Executions {
         .call(() -> new DependencyRules(catalog).touchedBy(deploymentId))
         .thenCompose(
             ids -> client.untilClosed(pendingWork.whenNoEffectOf(ids).toCompletableFuture()));
-  }
-
-  RetryPolicy retriesOf(ExecutionRequest request) {
-    RetryPolicy usual = resources.settings().retries();
-    RetryPolicy asked =
-        new RetryPolicy(
-            request.taskRetries().orElse(usual.limit()),
-            request.taskRetryInterval().orElse(usual.interval()));
-    if (asked.limit() < -1 || asked.interval().isNegative()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          "task retries must be -1 (no limit) or more, and their interval must not be negative");
-    }
-    return asked;
   }
 
   @Override
@@ -323,8 +257,8 @@ public final class LocalExecutions implements Executions {
   /** Without its key an execution could only fail. One that is being cancelled needs none. */
   private ExecutionInfo unlocked(ExecutionInfo execution) {
     if (EnumSet.of(ExecutionStatus.STARTED, ExecutionStatus.QUEUED).contains(execution.status())
-        && !driven.containsKey(execution.id())) {
-      functions.vault().requireKeyOf(execution.deploymentId());
+        && !isDriven(execution.id())) {
+      vault.requireKeyOf(execution.deploymentId());
     }
     return execution;
   }
@@ -334,7 +268,7 @@ public final class LocalExecutions implements Executions {
    * process at each start. Both are refused here, by name.
    */
   private ExecutionInfo readable(ExecutionInfo execution) {
-    if (!execution.status().hasEnded() && !driven.containsKey(execution.id())) {
+    if (!execution.status().hasEnded() && !isDriven(execution.id())) {
       Deployment state = stateLoader.of(execution.deploymentId()).deployment();
       state
           .revision()
@@ -345,6 +279,10 @@ public final class LocalExecutions implements Executions {
           .ifPresent(open -> open.phases().forEach(phase -> contents.schedule(phase.schedule())));
     }
     return execution;
+  }
+
+  boolean isDriven(String id) {
+    return driven.containsKey(id);
   }
 
   private CompletionStage<DeploymentReply> keepDriving(String deploymentId, String id) {
@@ -414,7 +352,7 @@ public final class LocalExecutions implements Executions {
     if (state.isOpen(execution.id())) {
       return Optional.empty();
     }
-    functions.vault().requireKeyOf(execution.deploymentId());
+    vault.requireKeyOf(execution.deploymentId());
     return Optional.of(planner.resume(execution, state, replay.states(), reset, requestedBy));
   }
 
@@ -423,7 +361,7 @@ public final class LocalExecutions implements Executions {
     return client.call(
         () -> {
           Deployment state = stateLoader.of(deploymentId).deployment().orMissing(deploymentId);
-          return resources.workflows().offeredBy(contents.layout(state.topology()).plan());
+          return specs.offeredBy(contents.layout(state.topology()).plan());
         });
   }
 
@@ -435,7 +373,7 @@ public final class LocalExecutions implements Executions {
           DeploymentReplay replay = stateLoader.of(execution.deploymentId());
           return replay.deployment().isOpen(id)
               ? Resumability.POSSIBLE
-              : planner.resumption(execution, replay.deployment(), replay.states()).resumability();
+              : planner.resumePlan(execution, replay.deployment(), replay.states()).resumability();
         });
   }
 

@@ -4,66 +4,67 @@ import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Plugins;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.operation.AttemptRunner;
+import dev.orrery.engine.plugin.InstalledPlugins;
 import dev.orrery.engine.plugin.PackageMetadata;
-import dev.orrery.engine.plugin.PluginStores;
+import dev.orrery.engine.plugin.ProviderContext;
 import dev.orrery.engine.runtime.DeploymentClient;
-import dev.orrery.engine.runtime.EngineResources;
 import dev.orrery.engine.store.content.UnusedContent;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 
-/** Runs the plugins' shelf and context off the callers' threads. */
+/** Installs and deletes plugins, and keeps the provider context. */
 public record LocalPlugins(
     DeploymentClient client,
-    PluginStores pluginStores,
+    InstalledPlugins installed,
+    ProviderContext provider,
     UnusedContent unused,
-    EngineResources resources)
+    AttemptRunner runner,
+    Executor callbacks,
+    InstantSource clock)
     implements Plugins {
   @Override
   public CompletionStage<PluginInfo> install(PluginArchive archive, String requestedBy) {
     // The package's own code may take long to answer, and must not hold a thread of the storage.
     CompletableFuture<PackageMetadata> identified =
         CompletableFuture.supplyAsync(
-            () -> PackageMetadata.of(archive, known -> resources.runner().identify(archive, known)),
-            resources.callbacks());
+            () -> PackageMetadata.of(archive, known -> runner.identify(archive, known)), callbacks);
     return client
         .untilClosed(identified)
-        .thenCompose(facts -> client.call(() -> store(archive, facts, requestedBy)));
+        .thenCompose(metadata -> client.call(() -> store(archive, metadata, requestedBy)));
   }
 
-  private PluginInfo store(PluginArchive archive, PackageMetadata facts, String requestedBy) {
-    Instant now = resources.clock().instant();
+  private PluginInfo store(PluginArchive archive, PackageMetadata metadata, String requestedBy) {
+    Instant now = clock.instant();
     return unused.changing(
-        () ->
-            pluginStores
-                .installed()
-                .install(archive, facts, requestedBy, now, unused::releaseFiles));
+        () -> installed.install(archive, metadata, requestedBy, now, unused::releaseFiles));
   }
 
   @Override
   public CompletionStage<List<PluginInfo>> list() {
-    return client.call(pluginStores.installed()::all);
+    return client.call(installed::all);
   }
 
   @Override
   public CompletionStage<Void> delete(String name, String version, boolean force) {
     return client.run(
         () -> {
-          unused.changing(
-              () -> pluginStores.installed().delete(name, version, force, unused::releaseFiles));
+          unused.changing(() -> installed.delete(name, version, force, unused::releaseFiles));
           unused.remove();
         });
   }
 
   @Override
   public CompletionStage<Value.Dict> providerContext() {
-    return client.call(pluginStores.providerContext()::get);
+    return client.call(provider::get);
   }
 
   @Override
   public CompletionStage<Void> setProviderContext(Value.Dict context) {
-    return client.run(() -> pluginStores.providerContext().set(context));
+    return client.run(() -> provider.set(context));
   }
 }

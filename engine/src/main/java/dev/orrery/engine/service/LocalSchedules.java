@@ -17,32 +17,39 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.cron.DefaultSchedules;
-import dev.orrery.engine.cron.ScheduleRunner;
 import dev.orrery.engine.cron.ScheduleStore;
 import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.execution.DefaultScheduleUpdater;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
-import dev.orrery.engine.runtime.ClusterNotification;
+import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.runtime.DeploymentClient;
-import dev.orrery.engine.runtime.EngineResources;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.storage.Documents;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Checks schedules, and keeps them. */
 public record LocalSchedules(
     DeploymentClient client,
-    EngineResources resources,
-    FunctionEnvironment functions,
     ScheduleStore scheduleStore,
-    ScheduleRunner scheduleRunner)
+    StateLoader stateLoader,
+    ContentStore contents,
+    FunctionEnvironment functions,
+    Vault vault,
+    WorkflowRegistry workflows,
+    InstantSource clock,
+    Consumer<Instant> onDueTime)
     implements Schedules, DefaultScheduleUpdater {
 
   @Override
@@ -107,8 +114,8 @@ public record LocalSchedules(
     var unused =
         client.run(
             () -> {
-              if (!DefaultSchedules.in(functions.contents().plan(revision.plan())).isEmpty()) {
-                expect(resources.clock().instant().plusSeconds(1));
+              if (!DefaultSchedules.in(contents.plan(revision.plan())).isEmpty()) {
+                onDueTime.accept(clock.instant().plusSeconds(1));
               }
             });
   }
@@ -149,7 +156,7 @@ public record LocalSchedules(
 
   private Predicate<String> differing(
       String deploymentId, Map<String, Value> old, Map<String, Value> wanted) {
-    Secrecy secrecy = functions.vault().of(deploymentId);
+    Secrecy secrecy = vault.of(deploymentId);
     return id ->
         !secrecy
             .inClear(old.getOrDefault(id, Value.none()))
@@ -169,7 +176,7 @@ public record LocalSchedules(
                   layout,
                   functions.factsOf(() -> deployment, (instance, path) -> Optional.empty()));
           Value written = evaluator.evaluate(Expression.parse(each.getValue()), Scope.deployment());
-          Routine routine = DefaultSchedules.routineOf(written, resources.clock().instant());
+          Routine routine = DefaultSchedules.routineOf(written, clock.instant());
           drafts.add(
               scheduleStore.draft(
                   deployment.id(),
@@ -193,9 +200,8 @@ public record LocalSchedules(
   }
 
   private Routine checked(String deploymentId, Routine routine, Arguments given) {
-    DeploymentReplay replay = functions.stateLoader().of(deploymentId);
-    Layout layout =
-        functions.contents().layout(replay.deployment().orMissing(deploymentId).topology());
+    DeploymentReplay replay = stateLoader.of(deploymentId);
+    Layout layout = contents.layout(replay.deployment().orMissing(deploymentId).topology());
     return checked(
         deploymentId, layout, new Evaluator(layout, functions.factsOf(replay)), routine, given);
   }
@@ -209,9 +215,8 @@ public record LocalSchedules(
             .withCustomParameters(routine.customParameters());
     Map<String, Value> bound =
         new LinkedHashMap<>(
-            resources
-                .workflows()
-                .resolve(layout.plan(), evaluator, request, functions.vault().of(deploymentId))
+            workflows
+                .resolve(layout.plan(), evaluator, request, vault.of(deploymentId))
                 .parameters()
                 .entries());
     bound.keySet().retainAll(given.typedBy(Map.of()).entries().keySet());
@@ -219,18 +224,8 @@ public record LocalSchedules(
   }
 
   private ScheduleInfo expected(ScheduleInfo schedule) {
-    schedule.next().ifPresent(this::expect);
+    schedule.next().ifPresent(onDueTime);
     return schedule;
-  }
-
-  private void expect(Instant due) {
-    scheduleRunner.expect(due);
-    if (resources.placement().isShared()) {
-      Runnable spread = () -> resources.placement().publish(new ClusterNotification.Due(due));
-      spread.run();
-      // A node that has just joined knows nobody to tell yet.
-      resources.later(resources.settings().resendInterval(), spread);
-    }
   }
 
   private ScheduleInfo require(String deploymentId, String id) {

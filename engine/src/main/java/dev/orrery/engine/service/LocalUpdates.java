@@ -16,8 +16,10 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Revision;
-import dev.orrery.engine.execution.PhasePlanner;
+import dev.orrery.engine.execution.HeapBudget;
+import dev.orrery.engine.execution.ScheduleCheck;
 import dev.orrery.engine.instance.state.InstanceStates;
+import dev.orrery.engine.read.functions.BlueprintLabels;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
@@ -39,17 +41,18 @@ import java.util.Set;
 import java.util.concurrent.CompletionStage;
 
 /** Previews and starts updates. A request is checked as a preview is, before anything is stored. */
-public final class LocalUpdates {
-
-  private final DeploymentClient client;
-  private final FunctionEnvironment functions;
-  private final StateLoader stateLoader;
-  private final ContentStore contents;
-  private final Vault vault;
-  private final PhasePlanner planner;
-  private final LocalBlueprints blueprints;
-  private final LocalExecutions executions;
-  private final LocalSchedules schedules;
+public record LocalUpdates(
+    DeploymentClient client,
+    StateLoader stateLoader,
+    ContentStore contents,
+    FunctionEnvironment functions,
+    Vault vault,
+    HeapBudget heap,
+    ScheduleCheck scheduleCheck,
+    LocalBlueprints blueprints,
+    LocalSchedules schedules,
+    ExecutionSpecFactory specs,
+    LocalExecutions executions) {
 
   /**
    * The blueprint that a request leads to.
@@ -65,24 +68,6 @@ public final class LocalUpdates {
       Runnable store) {}
 
   private record Checked(Target target, Deployment state, UpdatePreview preview) {}
-
-  public LocalUpdates(
-      DeploymentClient client,
-      FunctionEnvironment functions,
-      PhasePlanner planner,
-      LocalBlueprints blueprints,
-      LocalExecutions executions,
-      LocalSchedules schedules) {
-    this.client = client;
-    this.functions = functions;
-    this.stateLoader = functions.stateLoader();
-    this.contents = functions.contents();
-    this.vault = functions.vault();
-    this.planner = planner;
-    this.blueprints = blueprints;
-    this.executions = executions;
-    this.schedules = schedules;
-  }
 
   CompletionStage<Accepted<UpdatePreview>> preview(UpdateRequest request) {
     return client
@@ -110,7 +95,7 @@ public final class LocalUpdates {
     if (busy.isPresent()) {
       throw busy.get();
     }
-    var unused = executions.retriesOf(execution(request, checked.target()));
+    var unused = specs.retriesOf(execution(request, checked.target()));
     checked.target().store().run();
     return checked;
   }
@@ -131,8 +116,10 @@ public final class LocalUpdates {
             vault.of(id));
     PlanTransition transition =
         PlanTransition.sketch(current, target.plan(), optionsOf(request, target));
-    planner.requireRunnable(id, transition.after(), states, transition.foreseen());
-    planner.requireLabels(replay.info(), before, transition.after());
+    heap.requireRoomFor(transition.after().topology());
+    scheduleCheck.check(id, transition.after(), states, transition.foreseen());
+    var unusedLabels =
+        new BlueprintLabels(functions, replay.info()).leaving(before).adopting(transition.after());
     List<FileChange> files =
         FileChanges.between(
             contents.files(revision.files()).without(target.leftOut()),

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 
 /** The work that this engine is seeing through, so that a caller can wait until none is left. */
-final class PendingWork {
+public final class PendingWork {
   /** Its future completes once it has left the set. */
   private record Work(Optional<String> cause, CompletableFuture<Boolean> gone) {}
 

@@ -4,8 +4,11 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Orrery;
 import dev.orrery.engine.Engine;
+import dev.orrery.engine.EngineRuntime;
+import dev.orrery.engine.execution.HeapBudget;
+import dev.orrery.engine.instance.AttemptShutdown;
+import dev.orrery.engine.operation.ConcurrencyLimiter;
 import dev.orrery.engine.runtime.ActorHost;
-import dev.orrery.engine.runtime.EngineResources;
 import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.runtime.Placement;
 import dev.orrery.engine.runtime.StateObserver;
@@ -62,10 +65,8 @@ public final class SimulatedEngine implements AutoCloseable {
 
   private Orrery newEngine() {
     ActorHost actors = system.newHost();
-    EngineResources resources =
-        new EngineResources(
-            storage,
-            MasterKeySource.FIXED,
+    EngineRuntime runtime =
+        new EngineRuntime(
             settings,
             workflows,
             new VirtualRunner(loop, standIn, () -> down),
@@ -76,8 +77,11 @@ public final class SimulatedEngine implements AutoCloseable {
             loop,
             loop,
             EVENTS_PER_SNAPSHOT,
-            observer);
-    return Engine.start(resources, () -> {});
+            observer,
+            new ConcurrencyLimiter(settings.concurrency()),
+            new HeapBudget(settings.executionMemory()),
+            new AttemptShutdown());
+    return Engine.start(runtime, storage, MasterKeySource.FIXED, () -> {});
   }
 
   private MemoryStorage.WriteOutcome fateOfWrite() {

@@ -11,7 +11,7 @@ import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.spi.storage.LogLine;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -42,6 +42,12 @@ public final class ActivityWatchers {
 
   /** Those that have written nothing since their listeners heard of a pause. */
   private final Set<String> paused = ConcurrentHashMap.newKeySet();
+
+  private final InstantSource clock;
+
+  public ActivityWatchers(InstantSource clock) {
+    this.clock = clock;
+  }
 
   /** Hears of the deployment, and of those that work for it. */
   public Activities.Watch watch(String deploymentId, Consumer<Activity> listener) {
@@ -76,21 +82,21 @@ public final class ActivityWatchers {
   }
 
   /** Says what the journal cannot: that it cannot be written. */
-  public void unwritable(Deployment state, Instant at) {
-    paused(state, at, "the journal cannot be written (is the disk full?)");
+  public void unwritable(Deployment state) {
+    paused(state, "the journal cannot be written (is the disk full?)");
   }
 
   /** Says, once, why the deployment's execution waits. */
-  public void paused(Deployment state, Instant at, String cause) {
-    paused(state.id(), state.latest().map(Execution::id), at, cause);
+  public void paused(Deployment state, String cause) {
+    paused(state.id(), state.latest().map(Execution::id), cause);
   }
 
   /** Says so of every execution that runs here. */
-  public void allPaused(Instant at, String cause) {
-    driven.forEach((id, executionId) -> paused(id, Optional.of(executionId), at, cause));
+  public void allPaused(String cause) {
+    driven.forEach((id, executionId) -> paused(id, Optional.of(executionId), cause));
   }
 
-  private void paused(String deploymentId, Optional<String> executionId, Instant at, String cause) {
+  private void paused(String deploymentId, Optional<String> executionId, String cause) {
     if (!paused.add(deploymentId)) {
       return;
     }
@@ -98,7 +104,7 @@ public final class ActivityWatchers {
         deploymentId,
         () ->
             new Activity(
-                at,
+                clock.instant(),
                 Activity.PAUSED,
                 LogLevel.WARNING,
                 deploymentId,

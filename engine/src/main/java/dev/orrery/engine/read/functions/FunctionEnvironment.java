@@ -4,13 +4,11 @@ import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.RuntimeFacts;
-import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
-import dev.orrery.engine.plugin.PluginStores;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.read.replay.StoredSnapshots;
@@ -27,30 +25,40 @@ import java.util.stream.Stream;
 /**
  * The one way from a deployment's functions to what lies outside its topology. Nothing is read
  * until a function asks, and then it may block.
- *
- * @param simulated whether what the store lacks reads as its own name, in place of an error
  */
-public record FunctionEnvironment(
-    Catalog catalog,
-    StateLoader stateLoader,
-    ContentStore contents,
-    Vault vault,
-    PluginStores pluginStores,
-    ImportSettings imports,
-    boolean simulated) {
+public final class FunctionEnvironment {
+  final Catalog catalog;
+  final StateLoader stateLoader;
+  final ContentStore contents;
+  final Vault vault;
+
+  /** Whether what the store lacks reads as its own name, in place of an error. */
+  final boolean simulated;
+
+  public FunctionEnvironment(
+      Catalog catalog,
+      StateLoader stateLoader,
+      ContentStore contents,
+      Vault vault,
+      boolean simulated) {
+    this.catalog = catalog;
+    this.stateLoader = stateLoader;
+    this.contents = contents;
+    this.vault = vault;
+    this.simulated = simulated;
+  }
+
   /** What a simulation has left in its store. Reading it stores nothing. */
   public static FunctionEnvironment ofSimulated(Storage storage) {
     ContentStore contents = new ContentStore(storage.blobs());
-    StoredSnapshots shelf =
+    StoredSnapshots snapshots =
         new StoredSnapshots(storage.snapshots(), Runnable::run, Integer.MAX_VALUE);
     Vault vault = new Vault(storage.safe(), MasterKeySource.FIXED, Pattern.compile("(?!)"), true);
     return new FunctionEnvironment(
         storage.catalog(),
-        new StateLoader(storage.history(), contents, shelf),
+        new StateLoader(storage.history(), contents, snapshots),
         contents,
         vault,
-        PluginStores.in(storage, contents, vault, Value.Dict.EMPTY),
-        ImportSettings.OFFLINE,
         true);
   }
 
@@ -95,6 +103,11 @@ public record FunctionEnvironment(
       }
       return Value.none(); // An operation that reads one of them fails, and says why.
     }
+  }
+
+  /** Whether {@code get_secret} would have an answer. */
+  public boolean hasSecret(String name) {
+    return simulated || vault.secret(name).isPresent();
   }
 
   public RuntimeFacts factsOf(DeploymentReplay replay) {

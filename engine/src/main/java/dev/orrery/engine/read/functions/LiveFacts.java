@@ -45,7 +45,7 @@ final class LiveFacts extends JournaledFacts {
 
   @Override
   public Optional<Value> inPlaceOf(Intrinsic function, List<Value> arguments) {
-    if (!functions.simulated() || has(function, arguments.get(0).display())) {
+    if (!functions.simulated || has(function, arguments.get(0).display())) {
       return Optional.empty();
     }
     String names = arguments.stream().map(Value::display).collect(Collectors.joining(", "));
@@ -58,7 +58,7 @@ final class LiveFacts extends JournaledFacts {
       case GET_CAPABILITY -> exists(first);
       case GET_ENVIRONMENT_CAPABILITY ->
           label(Label.PARENT).stream().limit(1).anyMatch(this::exists);
-      case GET_SECRET -> functions.vault().secret(first).isPresent();
+      case GET_SECRET -> functions.vault.secret(first).isPresent();
       case GET_LABEL -> !label(first).isEmpty();
       case GET_SYS, GET_CONSUMERS -> true;
       default -> false;
@@ -66,13 +66,13 @@ final class LiveFacts extends JournaledFacts {
   }
 
   private boolean exists(String deploymentId) {
-    return functions.catalog().deployment(deploymentId).isPresent();
+    return functions.catalog.deployment(deploymentId).isPresent();
   }
 
   @Override
   public Value secret(String name) {
     return functions
-        .vault()
+        .vault
         .secret(name)
         .map(text -> Sensitives.mark(Value.of(text)))
         .orElseThrow(() -> new EvaluationException("there is no secret '%s'".formatted(name)));
@@ -80,17 +80,17 @@ final class LiveFacts extends JournaledFacts {
 
   @Override
   public Value decrypt(Value value) {
-    return functions.vault().decrypt(value);
+    return functions.vault.decrypt(value);
   }
 
   @Override
   public Value capability(String deploymentId, String name) {
     List<String> chain = andThen(deploymentId + "." + name);
-    DeploymentReplay producer = functions.stateLoader().of(deploymentId);
+    DeploymentReplay producer = functions.stateLoader.of(deploymentId);
     if (!producer.deployment().exists()) {
       throw new EvaluationException("there is no deployment '%s'".formatted(deploymentId));
     }
-    Layout layout = functions.contents().layout(producer.deployment().topology());
+    Layout layout = functions.contents.layout(producer.deployment().topology());
     Output capability = layout.plan().capabilities().get(name);
     if (capability == null) {
       throw new EvaluationException(
@@ -117,9 +117,9 @@ final class LiveFacts extends JournaledFacts {
   @Override
   public Map<String, String> consumers() {
     Map<String, String> names = new TreeMap<>();
-    for (Dependency each : functions.catalog().consumersOf(deployment().id())) {
+    for (Dependency each : functions.catalog.consumersOf(deployment().id())) {
       functions
-          .catalog()
+          .catalog
           .deployment(each.consumerId())
           .ifPresent(consumer -> names.put(consumer.id(), consumer.displayName()));
     }

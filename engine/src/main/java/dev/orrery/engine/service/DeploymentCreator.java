@@ -1,0 +1,241 @@
+package dev.orrery.engine.service;
+
+import dev.orrery.api.Accepted;
+import dev.orrery.api.BlueprintInfo;
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentRequest;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.api.Digest;
+import dev.orrery.api.InstanceState;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.update.FileChange;
+import dev.orrery.dsl.api.BlueprintCompiler;
+import dev.orrery.dsl.api.Compiled;
+import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.DeploymentChange;
+import dev.orrery.engine.deployment.LabelChange;
+import dev.orrery.engine.deployment.Revision;
+import dev.orrery.engine.execution.HeapBudget;
+import dev.orrery.engine.plugin.InstalledPlugins;
+import dev.orrery.engine.read.functions.BlueprintLabels;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.store.content.BlueprintDraft;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.content.FileChanges;
+import dev.orrery.engine.store.content.InstanceIdGenerator;
+import dev.orrery.engine.store.content.UnusedContent;
+import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Documents;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/**
+ * Creates deployments, and replaces the blueprint of one that is not installed.
+ *
+ * @param beforeCreation runs before a creation is journaled
+ */
+public record DeploymentCreator(
+    DeploymentClient client,
+    Catalog catalog,
+    StateLoader stateLoader,
+    ContentStore contents,
+    FunctionEnvironment functions,
+    Vault vault,
+    HeapBudget heap,
+    InstanceIdGenerator ids,
+    LocalBlueprints blueprints,
+    LocalSchedules schedules,
+    InstalledPlugins installed,
+    UnusedContent unused,
+    Runnable beforeCreation) {
+  CompletionStage<DeploymentInfo> create(String blueprintId, DeploymentRequest request) {
+    String id = request.id();
+    return client
+        .submit(
+            id,
+            () -> {
+              IdRules.check("deployment", id);
+              Deployment state = stateLoader.deploymentOf(id);
+              if (state.exists()) {
+                throw Deployment.taken(id);
+              }
+              BlueprintInfo blueprint = blueprints.require(blueprintId);
+              Topology topology = instantiate(contents.plan(blueprint.plan()), request);
+              return Optional.of(creation(state, request, blueprintId, topology, () -> blueprint));
+            })
+        .thenCompose(
+            done ->
+                withPluginsPinned(id, () -> contents.plan(blueprints.require(blueprintId).plan())));
+  }
+
+  CompletionStage<Accepted<DeploymentInfo>> apply(Bundle bundle, DeploymentRequest request) {
+    String id = request.id();
+    return client
+        .call(
+            () -> {
+              IdRules.check("deployment", id);
+              return blueprints.compileFor(id, bundle);
+            })
+        .thenCompose(
+            compiled ->
+                client
+                    .submit(id, () -> adoption(compiled.value(), bundle, request))
+                    .thenCompose(done -> withPluginsPinned(id, compiled.value()::plan))
+                    .thenApply(info -> new Accepted<>(info, compiled.warnings())));
+  }
+
+  private CompletionStage<DeploymentInfo> withPluginsPinned(String id, Supplier<Plan> plan) {
+    return client.call(
+        () ->
+            unused.changing(
+                () -> {
+                  installed.pinAll(id, plan.get());
+                  return catalog.deployment(id).orElseThrow(() -> Deployment.missing(id));
+                }));
+  }
+
+  /** The request that makes the deployment match, unless it does already. */
+  private Optional<DeploymentChange> adoption(
+      Compiled compiled, Bundle bundle, DeploymentRequest request) {
+    String id = request.id();
+    String requestedBy = request.requestedBy();
+    Deployment state = stateLoader.deploymentOf(id);
+    Topology wanted = instantiate(compiled.plan(), request);
+    if (!state.exists()) {
+      return Optional.of(
+          creation(
+              state,
+              request,
+              id,
+              wanted,
+              () -> blueprints.uploadFor(id, compiled, bundle, requestedBy)));
+    }
+    Revision from = state.revision().orElseThrow();
+    Topology present = contents.layout(from.topology()).topology();
+    boolean same = vault.of(id).areSame(present, wanted);
+    Optional<Refusal> obstacle = DeploymentChange.Revise.obstacleToReplacing(id, state);
+    if (!same && obstacle.isPresent()) {
+      throw obstacle.get();
+    }
+    if (state.state() == DeploymentState.STARTED && state.counts().live() > 0) {
+      requireNothingToUpdate(
+          id,
+          state,
+          BlueprintDraft.of(compiled, bundle),
+          bundle.mainFile().getFileName().toString());
+    }
+    BlueprintLabels labelling = new BlueprintLabels(functions, state.info().orElseThrow());
+    LabelChange labels =
+        (same
+                ? labelling.given(request)
+                : labelling
+                    .leaving(contents.layout(from.topology()))
+                    .given(request)
+                    .adopting(new Layout(wanted)))
+            .change();
+    Runnable rememberSchedules =
+        schedules.prepare(state.info().orElseThrow(), present.plan(), wanted, requestedBy);
+    Revision to =
+        revision(
+            blueprints.uploadFor(id, compiled, bundle, requestedBy),
+            same ? from.topology() : contents.put(wanted));
+    rememberSchedules.run();
+    return to.equals(from)
+        ? relabel(labels, requestedBy)
+        : Optional.of(new DeploymentChange.Revise(from, to, labels, requestedBy));
+  }
+
+  /** An install would run nothing here, so it must not seem to have done an update's work. */
+  private void requireNothingToUpdate(
+      String id, Deployment state, BlueprintDraft draft, String mainFile) {
+    Revision present = state.revision().orElseThrow();
+    DeploymentReplay replay = stateLoader.of(id);
+    Layout layout = contents.layout(present.topology());
+    List<NodeInstance> instances = layout.topology().instances();
+    if (!instances.stream()
+        .allMatch(each -> replay.states().of(each.id()).state() == InstanceState.STARTED)) {
+      return;
+    }
+    List<String> changed =
+        FileChanges.between(
+                contents.files(present.files()).without(draft.leftOut()),
+                draft.list(),
+                layout.plan())
+            .stream()
+            .map(FileChange::path)
+            // With an equal plan, an edit of the main file has changed nothing.
+            .filter(path -> !path.equals(mainFile))
+            .toList();
+    if (!changed.isEmpty()) {
+      throw new Refusal(
+          Refusal.Reason.CONFLICT,
+          ("the deployment '%s' is installed, with other files (%s), so an install would run nothing."
+                  + " Adopt these with 'deployments update', or give this deployment another id")
+              .formatted(id, WorkflowParameters.listed(changed)));
+    }
+    Optional<String> unfinished =
+        new PendingInstanceWork(LocalUpdates.instancesOf(replay, contents))
+            .unfinishedUpdateOf(instances);
+    if (unfinished.isPresent() && state.busy().isEmpty()) {
+      throw new Refusal(Refusal.Reason.CONFLICT, unfinished.get());
+    }
+  }
+
+  /** The blueprint is asked for last, since that may store it. */
+  private DeploymentChange creation(
+      Deployment state,
+      DeploymentRequest request,
+      String blueprintId,
+      Topology topology,
+      Supplier<BlueprintInfo> blueprint) {
+    DeploymentInfo bare =
+        Deployment.bare(request.id(), blueprintId, request.requestedBy(), Instant.EPOCH);
+    LabelChange labels =
+        new BlueprintLabels(functions, bare).given(request).adopting(new Layout(topology)).change();
+    List<Documents.Document> defaults = schedules.defaultsOf(labels.applyTo(bare), topology);
+    beforeCreation.run();
+    return new DeploymentChange.Create(
+        revision(blueprint.get(), contents.put(topology)),
+        labels,
+        defaults,
+        state.head().version(),
+        request.requestedBy());
+  }
+
+  static Optional<DeploymentChange> relabel(LabelChange change, String requestedBy) {
+    return change.equals(LabelChange.NONE)
+        ? Optional.empty()
+        : Optional.of(new DeploymentChange.Relabel(change, requestedBy));
+  }
+
+  private Topology instantiate(Plan plan, DeploymentRequest request) {
+    Topology topology =
+        LocalBlueprints.accept(
+                BlueprintCompiler.instantiate(
+                    plan,
+                    request.inputs().typedBy(plan.inputs(), plan),
+                    ids::next,
+                    vault.of(request.id())))
+            .value();
+    heap.requireRoomFor(topology);
+    return topology;
+  }
+
+  private static Revision revision(BlueprintInfo blueprint, Digest topology) {
+    return new Revision(blueprint.id(), blueprint.plan(), topology, blueprint.files());
+  }
+}

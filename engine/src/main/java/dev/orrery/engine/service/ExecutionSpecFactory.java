@@ -1,0 +1,94 @@
+package dev.orrery.engine.service;
+
+import dev.orrery.api.Caller;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.WorkflowInfo;
+import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.engine.deployment.ExecutionSpec;
+import dev.orrery.engine.instance.state.RetryPolicy;
+import dev.orrery.engine.plugin.CommandEnvironments;
+import dev.orrery.engine.read.functions.FunctionEnvironment;
+import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Turns a request into what an execution journals: its workflow, parameters and retries. */
+public record ExecutionSpecFactory(
+    WorkflowRegistry workflows,
+    StateLoader stateLoader,
+    ContentStore contents,
+    FunctionEnvironment functions,
+    Vault vault,
+    CommandEnvironments environments,
+    RetryPolicy defaultRetries,
+    Supplier<String> executionIds,
+    InstantSource clock) {
+  String newId() {
+    return executionIds.get();
+  }
+
+  List<WorkflowInfo> offeredBy(Plan plan) {
+    return workflows.offeredBy(plan);
+  }
+
+  /** What follows a change of a producer's values has the environment of that change. */
+  public ExecutionSpec refreshSpec(ExecutionRequest request, DeploymentReplay consumer) {
+    String id = newId();
+    Caller.named(request.requestedBy())
+        .flatMap(producer -> stateLoader.deploymentOf(producer.deploymentId()).latest())
+        .flatMap(cause -> environments.loanTo(cause.id()))
+        .ifPresent(loan -> environments.lend(loan, id));
+    return specOf(id, request, resolve(request, consumer));
+  }
+
+  WorkflowRegistry.Resolved resolve(ExecutionRequest request, DeploymentReplay replay) {
+    Layout layout = contents.layout(replay.deployment().topology());
+    return workflows.resolve(
+        layout.plan(),
+        new Evaluator(layout, functions.factsOf(replay)),
+        request,
+        vault.of(request.deploymentId()));
+  }
+
+  /** The engine's workflow of that name, even if the blueprint has one of its own. */
+  WorkflowRegistry.Resolved resolveRegistered(ExecutionRequest request) {
+    return workflows.resolveRegistered(request, vault.of(request.deploymentId()));
+  }
+
+  ExecutionSpec specOf(String id, ExecutionRequest request, WorkflowRegistry.Resolved workflow) {
+    return new ExecutionSpec(
+        id,
+        request.workflowId(),
+        workflow.implementation(),
+        workflow.parameters(),
+        retriesOf(request),
+        request.requestedBy(),
+        request.causedBy(),
+        clock.instant(),
+        request
+            .idempotencyKey()
+            .map(any -> IdempotencyKeys.digestOf(request, workflow.parameters())));
+  }
+
+  RetryPolicy retriesOf(ExecutionRequest request) {
+
+    RetryPolicy asked =
+        new RetryPolicy(
+            request.taskRetries().orElse(defaultRetries.limit()),
+            request.taskRetryInterval().orElse(defaultRetries.interval()));
+    if (asked.limit() < -1 || asked.interval().isNegative()) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "task retries must be -1 (no limit) or more, and their interval must not be negative");
+    }
+    return asked;
+  }
+}
