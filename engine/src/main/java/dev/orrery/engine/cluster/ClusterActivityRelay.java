@@ -75,9 +75,9 @@ public final class ClusterActivityRelay {
     keepRenewing();
   }
 
-  public void receive(ClusterNotification.Happened news) {
-    listenersTo(news.watchedId())
-        .forEach(listener -> ActivityWatchers.publish(listener, news.activity()));
+  public void receive(ClusterNotification.Happened happened) {
+    listenersTo(happened.watchedId())
+        .forEach(listener -> ActivityWatchers.publish(listener, happened.activity()));
   }
 
   private synchronized List<Consumer<Activity>> listenersTo(String deploymentId) {

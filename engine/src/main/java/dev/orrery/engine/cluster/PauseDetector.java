@@ -10,24 +10,24 @@ import java.util.concurrent.TimeUnit;
 final class PauseDetector {
   static final Duration BEAT = Duration.ofMillis(500);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(6);
-  private static final Duration PROBATION = Duration.ofSeconds(15);
+  private static final Duration TIME_TO_BE_TOLD = Duration.ofSeconds(15);
 
   private long lastBeat = System.nanoTime();
-  private long doubtfulUntil = lastBeat;
+  private long waitUntil = lastBeat;
 
-  /** Gives how long the doubt lasts. */
+  /** Notes that the JVM runs, and gives how long operations must still wait. */
   synchronized Duration beat() {
     long now = System.nanoTime();
     if (now - lastBeat > LONGEST_PAUSE.toNanos()) {
-      doubtfulUntil = now + PROBATION.toNanos();
+      waitUntil = now + TIME_TO_BE_TOLD.toNanos();
     }
     lastBeat = now;
-    return Duration.ofNanos(Math.max(0, doubtfulUntil - now));
+    return Duration.ofNanos(Math.max(0, waitUntil - now));
   }
 
   void awaitMembershipCheck() throws InterruptedException {
-    for (Duration doubt = beat(); !doubt.isZero(); doubt = beat()) {
-      TimeUnit.NANOSECONDS.sleep(doubt.toNanos());
+    for (Duration wait = beat(); !wait.isZero(); wait = beat()) {
+      TimeUnit.NANOSECONDS.sleep(wait.toNanos());
     }
   }
 }

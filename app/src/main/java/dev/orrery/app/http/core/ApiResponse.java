@@ -77,7 +77,10 @@ public record ApiResponse(
 
   public static <T> ApiResponse feed(
       String mediaType, Flow.Publisher<T> items, Function<T, String> text, String heartbeat) {
-    Source<String, ?> texts = JavaFlowSupport.Source.fromPublisher(items).map(text::apply);
+    return feed(mediaType, JavaFlowSupport.Source.fromPublisher(items).map(text::apply), heartbeat);
+  }
+
+  public static ApiResponse feed(String mediaType, Source<String, ?> texts, String heartbeat) {
     return new ApiResponse(200, mediaType, new Feed(texts, heartbeat), Map.of());
   }
 

@@ -1,5 +1,9 @@
 package dev.orrery.app.http.core;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,6 +20,7 @@ import org.apache.pekko.http.javadsl.model.headers.Cookie;
 import org.apache.pekko.http.javadsl.model.headers.HttpCookiePair;
 import org.apache.pekko.http.javadsl.model.ws.WebSocketUpgrade;
 import org.apache.pekko.http.scaladsl.model.IllegalUriException;
+import org.apache.pekko.japi.Pair;
 import org.apache.pekko.stream.Materializer;
 
 /** A request as it came. */
@@ -42,17 +47,8 @@ public final class IncomingRequest {
 
   Map<String, List<String>> query() {
     try {
-      Map<String, List<String>> query = new LinkedHashMap<>();
-      request
-          .getUri()
-          .query()
-          .toList()
-          .forEach(
-              each ->
-                  query
-                      .computeIfAbsent(each.first(), name -> new ArrayList<>())
-                      .add(each.second()));
-      return query;
+      return request.getUri().query().toList().stream()
+          .collect(groupingBy(Pair::first, LinkedHashMap::new, mapping(Pair::second, toList())));
     } catch (IllegalUriException e) {
       throw ApiError.bad("the query is malformed");
     }

@@ -167,7 +167,7 @@ public final class RequestBody {
 
   /**
    * Removes the files. A client that is still sending hears no answer, so what it sends is thrown
-   * away for a while, unless it waits for leave to send.
+   * away for a while, unless it waits for a 100 Continue.
    */
   synchronized CompletionStage<Boolean> finish() {
     folder.ifPresent(each -> FileUtils.deleteQuietly(each.toFile()));

@@ -2,7 +2,6 @@ package dev.orrery.app.http.rpc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
 import dev.orrery.api.Refusal;
@@ -20,6 +19,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * The client's end of a watch. Closing it returns when the listener has heard all that came before.
@@ -38,10 +38,10 @@ final class RemoteWatch implements Activities.Watch {
       String watch = path + "?deployment_id=" + URLEncoder.encode(deploymentId, UTF_8);
       BufferedReader body = new BufferedReader(new InputStreamReader(client.get(watch), UTF_8));
       Iterator<String> lines = body.lines().filter(line -> !line.isEmpty()).iterator();
-      // A null says that the watch has begun.
+
       boolean begun = false;
       while (!begun && lines.hasNext()) {
-        begun = lines.next().equals("null");
+        begun = lines.next().equals(WatchRoutes.BEGUN);
       }
       drained =
           CompletableFuture.runAsync(
@@ -52,11 +52,7 @@ final class RemoteWatch implements Activities.Watch {
   }
 
   private static Activity read(String line) {
-    try {
-      return RpcJson.MAPPER.readValue(line, Activity.class);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(() -> RpcJson.MAPPER.readValue(line, Activity.class));
   }
 
   @Override

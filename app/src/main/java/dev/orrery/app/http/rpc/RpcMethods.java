@@ -48,7 +48,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The table of all calls, as one logged-in user makes them. What is not here cannot be called. */
-public final class RpcMethods {
+public record RpcMethods(Orrery engine, Storage storage, UserStore users, AuthenticatedUser who) {
   private static final RpcParameter<String> TEXT = of(String.class);
   private static final RpcParameter<Boolean> FLAG = of(Boolean.class);
   private static final RpcParameter<Long> NUMBER = of(Long.class);
@@ -57,20 +57,6 @@ public final class RpcMethods {
   private static final RpcParameter<Arguments> VALUES = of(Arguments.class);
   private static final RpcParameter<Routine> ROUTINE = of(Routine.class);
   private static final RpcParameter<Moment> MOMENT = of(Moment.class);
-
-  private final Orrery engine;
-  private final Storage storage;
-  private final UserStore users;
-  private final AuthenticatedUser who;
-  private final CallerParameters caller;
-
-  public RpcMethods(Orrery engine, Storage storage, UserStore users, AuthenticatedUser who) {
-    this.engine = engine;
-    this.storage = storage;
-    this.users = users;
-    this.who = who;
-    caller = new CallerParameters(who);
-  }
 
   /** The calls of any server. */
   public List<RpcMethod> all() {
@@ -94,15 +80,15 @@ public final class RpcMethods {
     Executions executions = engine.executions();
     RpcParameter<CommandEnvironment> environment = of(CommandEnvironment.class);
     return List.of(
-        call(OPERATOR, "deployments/update", caller.update(), environment, deployments::update),
-        call(OPERATOR, "executions/start", caller.execution(), environment, executions::start),
+        call(OPERATOR, "deployments/update", caller().update(), environment, deployments::update),
+        call(OPERATOR, "executions/start", caller().execution(), environment, executions::start),
         call(OPERATOR, "executions/drive", TEXT, environment, executions::drive).waiting(),
         call(
             OPERATOR,
             "executions/resume",
             TEXT,
             FLAG,
-            caller.name(),
+            caller().name(),
             environment,
             executions::resume));
   }
@@ -113,7 +99,7 @@ public final class RpcMethods {
         call(VIEWER, "blueprints/list", blueprints::list),
         call(VIEWER, "blueprints/get", TEXT, blueprints::get),
         call(VIEWER, "blueprints/plan", TEXT, blueprints::plan),
-        call(OPERATOR, "blueprints/upload", TEXT, BUNDLE, caller.name(), blueprints::upload),
+        call(OPERATOR, "blueprints/upload", TEXT, BUNDLE, caller().name(), blueprints::upload),
         call(OPERATOR, "blueprints/validate", BUNDLE, blueprints::validate),
         call(OPERATOR, "blueprints/delete", TEXT, blueprints::delete));
   }
@@ -130,17 +116,23 @@ public final class RpcMethods {
         call(VIEWER, "deployments/capabilities", TEXT, all::capabilities),
         call(VIEWER, "deployments/instances", TEXT, all::instances),
         call(VIEWER, "deployments/dependencies", all::dependencies),
-        call(OPERATOR, "deployments/create", TEXT, caller.deployment(), all::create),
-        call(OPERATOR, "deployments/apply", BUNDLE, caller.deployment(), all::apply),
-        call(OPERATOR, "deployments/addLabels", TEXT, LABELS, caller.name(), all::addLabels),
-        call(OPERATOR, "deployments/removeLabels", TEXT, LABELS, caller.name(), all::removeLabels),
+        call(OPERATOR, "deployments/create", TEXT, caller().deployment(), all::create),
+        call(OPERATOR, "deployments/apply", BUNDLE, caller().deployment(), all::apply),
+        call(OPERATOR, "deployments/addLabels", TEXT, LABELS, caller().name(), all::addLabels),
         call(
-            OPERATOR, "deployments/replaceLabels", TEXT, LABELS, caller.name(), all::replaceLabels),
-        call(OPERATOR, "deployments/previewUpdate", caller.update(), all::previewUpdate),
-        call(OPERATOR, "deployments/update", caller.update(), all::update),
-        call(OPERATOR, "deployments/edit", caller.edit(), all::edit),
-        call(OPERATOR, "deployments/delete", TEXT, FLAG, caller.name(), all::delete),
-        call(ADMIN, "deployments/purge", TEXT, caller.name(), all::purge));
+            OPERATOR, "deployments/removeLabels", TEXT, LABELS, caller().name(), all::removeLabels),
+        call(
+            OPERATOR,
+            "deployments/replaceLabels",
+            TEXT,
+            LABELS,
+            caller().name(),
+            all::replaceLabels),
+        call(OPERATOR, "deployments/previewUpdate", caller().update(), all::previewUpdate),
+        call(OPERATOR, "deployments/update", caller().update(), all::update),
+        call(OPERATOR, "deployments/edit", caller().edit(), all::edit),
+        call(OPERATOR, "deployments/delete", TEXT, FLAG, caller().name(), all::delete),
+        call(ADMIN, "deployments/purge", TEXT, caller().name(), all::purge));
   }
 
   private List<RpcMethod> executions() {
@@ -156,16 +148,16 @@ public final class RpcMethods {
         call(VIEWER, "executions/whenSettled", TEXT, all::whenSettled).waiting(),
         call(VIEWER, "activities/read", TEXT, items(), activities::read),
         call(VIEWER, "activities/readExecution", TEXT, items(), activities::readExecution),
-        call(OPERATOR, "executions/start", caller.execution(), all::start),
+        call(OPERATOR, "executions/start", caller().execution(), all::start),
         call(OPERATOR, "executions/drive", TEXT, all::drive).waiting(),
         call(
             OPERATOR,
             "executions/cancel",
             TEXT,
             of(Cancellation.class),
-            caller.name(),
+            caller().name(),
             all::cancel),
-        call(OPERATOR, "executions/resume", TEXT, FLAG, caller.name(), all::resume),
+        call(OPERATOR, "executions/resume", TEXT, FLAG, caller().name(), all::resume),
         call(OPERATOR, "executions/catchUp", all::catchUp).waiting());
   }
 
@@ -175,20 +167,29 @@ public final class RpcMethods {
     return List.of(
         call(VIEWER, "schedules/get", TEXT, TEXT, all::get),
         call(VIEWER, "schedules/list", all::list),
-        call(OPERATOR, "schedules/create", TEXT, TEXT, ROUTINE, VALUES, caller.name(), all::create),
+        call(
+            OPERATOR,
+            "schedules/create",
+            TEXT,
+            TEXT,
+            ROUTINE,
+            VALUES,
+            caller().name(),
+            all::create),
         call(OPERATOR, "schedules/update", TEXT, TEXT, ROUTINE, all::update),
         call(OPERATOR, "schedules/delete", TEXT, TEXT, all::delete));
   }
 
   private List<RpcMethod> secrets() {
-    Secrets secrets = new HiddenSecrets(engine.secrets(), who);
+    Secrets secrets = engine.secrets();
+    HiddenSecrets guarded = new HiddenSecrets(secrets, who);
     return List.of(
         call(VIEWER, "secrets/get", TEXT, secrets::get),
         call(VIEWER, "secrets/list", secrets::list),
-        call(OPERATOR, "secrets/create", TEXT, TEXT, FLAG, caller.name(), secrets::create),
-        call(OPERATOR, "secrets/update", TEXT, TEXT, FLAG, secrets::update),
-        call(OPERATOR, "secrets/value", TEXT, secrets::value),
-        call(OPERATOR, "secrets/delete", TEXT, secrets::delete),
+        call(OPERATOR, "secrets/create", TEXT, TEXT, FLAG, caller().name(), secrets::create),
+        call(OPERATOR, "secrets/update", TEXT, TEXT, FLAG, guarded::update),
+        call(OPERATOR, "secrets/value", TEXT, guarded::value),
+        call(OPERATOR, "secrets/delete", TEXT, guarded::delete),
         call(ADMIN, "secrets/rotateKey", secrets::rotateKey));
   }
 
@@ -197,7 +198,12 @@ public final class RpcMethods {
     return List.of(
         call(VIEWER, "plugins/list", plugins::list),
         call(VIEWER, "plugins/providerContext", plugins::providerContext),
-        call(OPERATOR, "plugins/install", of(PluginArchive.class), caller.name(), plugins::install),
+        call(
+            OPERATOR,
+            "plugins/install",
+            of(PluginArchive.class),
+            caller().name(),
+            plugins::install),
         call(OPERATOR, "plugins/delete", TEXT, TEXT, FLAG, plugins::delete),
         call(
             ADMIN,
@@ -263,6 +269,10 @@ public final class RpcMethods {
   private static CompletionStage<Void> why(
       Audit audit, String instance, ValuePath property, Consumer<PropertyWrite> writes) {
     return now(() -> audit.why(instance, property, writes));
+  }
+
+  private CallerParameters caller() {
+    return new CallerParameters(who);
   }
 
   private static CompletionStage<Void> now(Runnable work) {

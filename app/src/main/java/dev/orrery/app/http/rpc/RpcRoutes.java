@@ -51,18 +51,13 @@ import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The server's end: it runs a call on the facade, in the name of whoever has logged in. */
-public final class RpcRoutes {
+/** The server's end: it runs one of the {@link RpcMethods}, in the name of the logged-in user. */
+public record RpcRoutes(
+    Orrery engine, Storage storage, UserStore users, Secrecy secrecy, boolean takesEnvironments) {
   /** After this a waiting call is answered with 202, and its client asks again. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(25);
 
   static final String BACKUP = "/orrery/v1/backup";
-
-  private final Orrery engine;
-  private final Storage storage;
-  private final UserStore users;
-  private final Secrecy secrecy;
-  private final boolean takesEnvironments;
 
   /** For a server, whose scripts keep its own environment. */
   public RpcRoutes(Orrery engine, Storage storage, UserStore users, Secrecy secrecy) {
@@ -73,15 +68,6 @@ public final class RpcRoutes {
   public static RpcRoutes forLocalServer(Orrery engine, Storage storage, UserStore users) {
     // Whoever can read the local server's token is an admin, so nothing is masked.
     return new RpcRoutes(engine, storage, users, Secrecy.NONE, true);
-  }
-
-  private RpcRoutes(
-      Orrery engine, Storage storage, UserStore users, Secrecy secrecy, boolean takesEnvironments) {
-    this.engine = engine;
-    this.storage = storage;
-    this.users = users;
-    this.secrecy = secrecy;
-    this.takesEnvironments = takesEnvironments;
   }
 
   public List<Route> all() {

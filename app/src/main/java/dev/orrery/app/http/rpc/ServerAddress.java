@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A server, and how to get in.
+ * A server's address, and the credentials for it.
  *
  * @param trust in place of the network's
  */
@@ -18,10 +18,10 @@ public record ServerAddress(
     NetworkSettings network) {
   public static final String TOKEN_HEADER = "Authentication-Token";
 
-  /** Names the asker, to a process that trusts whoever has its token. */
+  /** Names the user, to a process that trusts whoever has its token. */
   static final String USER_HEADER = "Orrery-User";
 
-  /** One that no proxy stands before. */
+  /** For a server that is reached with no proxy. */
   public ServerAddress(URI address, Map<String, String> credentials, Optional<TlsTrust> trust) {
     this(address, credentials, trust, NetworkSettings.DIRECT);
   }
