@@ -53,17 +53,17 @@ class ChildrenTest {
               deployment: {id: db, auto_inc_suffix: true, inputs: {size: {get_input: size}}, labels: [{team: blue}]}
       """;
 
-  private LinkedBlueprints parts;
+  private LinkedBlueprints blueprints;
 
   @BeforeEach
   void setUp(@TempDir Path folder) {
-    parts = new LinkedBlueprints(folder);
+    blueprints = new LinkedBlueprints(folder);
   }
 
   private Simulation parent(String blueprint) {
-    return LinkedBlueprints.simulating(parts.of(blueprint))
-        .uploading("database", parts.of(LinkedBlueprints.DATABASE))
-        .uploading("web", parts.of(LinkedBlueprints.WEB));
+    return LinkedBlueprints.simulating(blueprints.of(blueprint))
+        .uploading("database", blueprints.of(LinkedBlueprints.DATABASE))
+        .uploading("web", blueprints.of(LinkedBlueprints.WEB));
   }
 
   private static String childOf(SimulatedRun run, String blueprintId) {
@@ -142,7 +142,7 @@ class ChildrenTest {
 
     SimulatedRun run =
         parent(borrower)
-            .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none())
+            .beside("db", blueprints.of(LinkedBlueprints.DATABASE), Arguments.none())
             .afterOn("db", "install", Arguments.none())
             .after("install")
             .execute("uninstall");
@@ -157,10 +157,10 @@ class ChildrenTest {
         "node_templates: {inner: {type: cloudify.nodes.BlueprintDeployment, properties: {blueprint_id: %s}}}";
 
     SimulatedRun run =
-        Simulation.of(parts.of(nesting.formatted("a")))
+        Simulation.of(blueprints.of(nesting.formatted("a")))
             .using(LinkedBlueprints.SIMULATOR)
-            .uploading("a", parts.of(nesting.formatted("b")))
-            .uploading("b", parts.of(nesting.formatted("a")))
+            .uploading("a", blueprints.of(nesting.formatted("b")))
+            .uploading("b", blueprints.of(nesting.formatted("a")))
             .execute("install");
 
     assertThat(run.execution().error().orElseThrow()).contains("nests itself: a -> b -> a");
@@ -191,7 +191,7 @@ class ChildrenTest {
   @Test
   void anotherManagerIsRefusedByName() {
     SimulatedRun run =
-        Simulation.of(parts.of(COMPONENT.formatted("host: elsewhere")))
+        Simulation.of(blueprints.of(COMPONENT.formatted("host: elsewhere")))
             .using(LinkedBlueprints.SIMULATOR)
             .execute("install");
 

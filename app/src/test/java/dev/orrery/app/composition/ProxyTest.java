@@ -19,22 +19,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ProxyTest {
-  private LinkedBlueprints parts;
+  private LinkedBlueprints blueprints;
 
   @BeforeEach
   void setUp(@TempDir Path folder) {
-    parts = new LinkedBlueprints(folder);
+    blueprints = new LinkedBlueprints(folder);
   }
 
   private Simulation consumer() {
-    return LinkedBlueprints.simulating(parts.of(LinkedBlueprints.WEB))
+    return LinkedBlueprints.simulating(blueprints.of(LinkedBlueprints.WEB))
         .inputs(Arguments.none().withText("db", "db"))
-        .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none());
+        .beside("db", blueprints.of(LinkedBlueprints.DATABASE), Arguments.none());
   }
 
   private Simulation consumedProducer() {
-    return LinkedBlueprints.simulating(parts.of(LinkedBlueprints.DATABASE))
-        .beside("web", parts.of(LinkedBlueprints.WEB), Arguments.none())
+    return LinkedBlueprints.simulating(blueprints.of(LinkedBlueprints.DATABASE))
+        .beside("web", blueprints.of(LinkedBlueprints.WEB), Arguments.none())
         .after("install")
         .afterOn("web", "install", Arguments.none());
   }
@@ -83,11 +83,11 @@ class ProxyTest {
   @Test
   void anInheritedInputStaysSensitive() {
     SimulatedRun run =
-        LinkedBlueprints.simulating(parts.of(LinkedBlueprints.WEB))
+        LinkedBlueprints.simulating(blueprints.of(LinkedBlueprints.WEB))
             .inputs(Arguments.none().withText("db", "db"))
             .beside(
                 "db",
-                parts.of(LinkedBlueprints.DATABASE),
+                blueprints.of(LinkedBlueprints.DATABASE),
                 Arguments.none().with("word", Sensitives.mark(Value.of("hush-hush"))))
             .afterOn("db", "install", Arguments.none())
             .execute("install");
@@ -118,7 +118,7 @@ class ProxyTest {
   @Test
   void theUtilitiesProxyReadsAnExternalDeploymentAndLeavesIt() {
     Bundle reader =
-        parts.importing(
+        blueprints.importing(
             "plugin:cloudify-utilities-plugin",
             """
             node_templates:
@@ -131,7 +131,7 @@ class ProxyTest {
             """);
     Simulation simulation =
         LinkedBlueprints.simulating(reader)
-            .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none())
+            .beside("db", blueprints.of(LinkedBlueprints.DATABASE), Arguments.none())
             .afterOn("db", "install", Arguments.none());
 
     assertThat(LinkedBlueprints.propertiesOf(simulation.execute("install"), "simulated", "proxy"))
@@ -143,7 +143,7 @@ class ProxyTest {
   @Test
   void aSharedResourceGivesItsCapabilitiesAndRunsItsRelationshipsWorkflows() {
     Bundle user =
-        parts.of(
+        blueprints.of(
             """
             node_templates:
               shared:
@@ -161,7 +161,7 @@ class ProxyTest {
             """);
     Simulation simulation =
         LinkedBlueprints.simulating(user)
-            .beside("db", parts.of(LinkedBlueprints.DATABASE), Arguments.none())
+            .beside("db", blueprints.of(LinkedBlueprints.DATABASE), Arguments.none())
             .afterOn("db", "install", Arguments.none());
 
     assertThat(LinkedBlueprints.propertiesOf(simulation.execute("install"), "simulated", "shared"))

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The engine as a guest in another application's JVM. */
+/** The engine embedded in another application's JVM. */
 @Timeout(120)
 class EmbeddedEngineTest {
   private static final String BLUEPRINT =
@@ -110,7 +110,7 @@ class EmbeddedEngineTest {
   }
 
   /** Notes what each call was given, without holding on to it. */
-  private record Witness(List<WeakReference<Object>> seen) implements Plugin {
+  private record RecordingPlugin(List<WeakReference<Object>> seen) implements Plugin {
     @Override
     public String name() {
       return "cloud";
@@ -126,19 +126,19 @@ class EmbeddedEngineTest {
 
   @Test
   void anEngineHoldsOnToNothingOfTheOperationsThatItRan() throws Exception {
-    Witness witness = new Witness(new CopyOnWriteArrayList<>());
-    try (Orrery orrery = builder("data", witness).build()) {
+    RecordingPlugin plugin = new RecordingPlugin(new CopyOnWriteArrayList<>());
+    try (Orrery orrery = builder("data", plugin).build()) {
       await(orrery.executions().drive(install(orrery, 1)));
       for (int i = 0; i < 50; i++) {
         ExecutionRequest again = ExecutionRequest.of("demo", "reinstall", "me");
         await(orrery.executions().drive(await(orrery.executions().start(again)).id()));
       }
 
-      assertThat(witness.seen()).hasSize(102);
+      assertThat(plugin.seen()).hasSize(102);
       OrreryProcess.await(
           () -> {
             System.gc();
-            return witness.seen().stream().allMatch(each -> each.refersTo(null));
+            return plugin.seen().stream().allMatch(each -> each.refersTo(null));
           });
     }
   }

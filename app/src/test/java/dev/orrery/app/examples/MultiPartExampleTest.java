@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import dev.orrery.app.fixture.RequiredTools;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class MultiPartExampleTest {
   private static final String ID = "multi-part";
   private static final String PAGE = "In the cellar: Barolo, Chablis, Rioja\n";

@@ -3,9 +3,9 @@ package dev.orrery.app.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
-import dev.orrery.app.fixture.CommandTransport;
 import dev.orrery.app.fixture.OrreryProcess;
 import dev.orrery.app.fixture.RequiredTools;
 import java.nio.file.Files;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class RollingRestartExampleTest {
   private static final Path EXAMPLE =
       CliFixture.PROJECT.resolve("examples/rolling-restart/blueprint.yaml");

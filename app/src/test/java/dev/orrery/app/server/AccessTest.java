@@ -117,16 +117,16 @@ class AccessTest extends WithServer {
   @Test
   void everyRouteAndEveryCallLetsInTheRolesThatItShould() throws Exception {
     Map<Role, ApiClient> clients =
-        Stream.of(Role.values()).collect(Collectors.toMap(role -> role, served::as));
+        Stream.of(Role.values()).collect(Collectors.toMap(role -> role, server::as));
     Map<String, Role> routes = expectations(ROUTES);
     Map<String, Role> calls = expectations(CALLS);
 
-    for (Route route : served.server.routes()) {
+    for (Route route : server.routes()) {
       String name = route.toString().replace("/api/v3.1/", "").replace("/orrery/v1", "~");
       assertLetsInFrom(
           routes.remove(name), route.method(), route.path().replaceAll("[{}]", ""), clients);
     }
-    for (RpcMethod method : served.calls().all()) {
+    for (RpcMethod method : server.calls().all()) {
       assertLetsInFrom(
           calls.get(method.path().replaceFirst("-\\d+$", "")),
           "POST",
@@ -165,9 +165,7 @@ class AccessTest extends WithServer {
 
     assertThat(described)
         .containsExactlyInAnyOrderElementsOf(
-            served.server.routes().stream()
-                .map(route -> route + " " + route.role().label())
-                .toList());
+            server.routes().stream().map(route -> route + " " + route.role().label()).toList());
     assertThat(Pattern.compile("\"#/([^\"]+)\"").matcher(description.display()).results())
         .allSatisfy(
             reference ->
@@ -178,8 +176,8 @@ class AccessTest extends WithServer {
 
   @Test
   void aViewerSeesNoSensitiveValueAndTheJournalNamesWhoAsked() throws Exception {
-    ApiClient operator = served.as(Role.OPERATOR);
-    ApiClient viewer = served.as(Role.VIEWER);
+    ApiClient operator = server.as(Role.OPERATOR);
+    ApiClient viewer = server.as(Role.VIEWER);
     ShopBlueprint.deploy(operator, "dep", gate);
     operator.run("dep", "install");
     String call = "POST /orrery/v1/calls/deployments/";
@@ -204,8 +202,8 @@ class AccessTest extends WithServer {
   @Test
   void repeatedFailuresMustWaitEvenWithTheRightPassword() {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-    Authenticator authenticator = new Authenticator(served.users, now::get);
-    assertThat(served.storage.documents().list("user").toString())
+    Authenticator authenticator = new Authenticator(server.users, now::get);
+    assertThat(server.storage.documents().list("user").toString())
         .doesNotContain(ServerFixture.PASSWORD);
 
     for (int failures = 0; failures < 5; failures++) {
@@ -220,18 +218,18 @@ class AccessTest extends WithServer {
 
   @Test
   void aNewPasswordADeletionAndTimeEndWhatWasValid() {
-    ApiClient byToken = served.as(Role.VIEWER);
-    ApiClient byPassword = ApiClient.basic(served.address(), "viewer", ServerFixture.PASSWORD);
+    ApiClient byToken = server.as(Role.VIEWER);
+    ApiClient byPassword = ApiClient.basic(server.address(), "viewer", ServerFixture.PASSWORD);
     byPassword.get("status");
 
-    Futures.await(served.users.setPassword("viewer", "another"));
+    Futures.await(server.users.setPassword("viewer", "another"));
     byToken.send("GET status").is(401);
     byPassword.send("GET status").is(401);
-    ApiClient later = served.as(Role.VIEWER);
-    Futures.await(served.users.delete("viewer"));
+    ApiClient later = server.as(Role.VIEWER);
+    Futures.await(server.users.delete("viewer"));
     later.send("GET status").is(401);
     TokenStore.Issued old =
-        served
+        server
             .users
             .tokens()
             .issue(
@@ -242,13 +240,13 @@ class AccessTest extends WithServer {
         .with("Authentication-Token", old.token().valueWith(old.secret()))
         .send("GET status")
         .is(401);
-    assertThatThrownBy(() -> Futures.await(served.users.delete("admin")))
+    assertThatThrownBy(() -> Futures.await(server.users.delete("admin")))
         .hasMessageContaining("last admin");
   }
 
   @Test
   void aNewTokenRemovesItsOwnersExpiredOnesAndNoOthers() {
-    TokenStore tokens = served.users.tokens();
+    TokenStore tokens = server.users.tokens();
     AuthenticatedUser admin = new AuthenticatedUser("admin", Role.ADMIN);
     Optional<Instant> past = Optional.of(Instant.EPOCH);
     tokens.issue(new AuthenticatedUser("viewer", Role.VIEWER), Optional.of("another's"), past);

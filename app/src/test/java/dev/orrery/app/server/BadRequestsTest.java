@@ -70,11 +70,11 @@ class BadRequestsTest extends WithServer {
 
   private List<String> requests() {
     return Stream.concat(
-            served.server.routes().stream()
+            server.routes().stream()
                 .filter(route -> Set.of("PUT", "POST", "PATCH").contains(route.method()))
                 .map(
                     route -> route.toString().replaceAll("\\{\\w+}", "dep") + "?deployment_id=dep"),
-            served.calls().all().stream().map(method -> "POST /orrery/v1/calls/" + method.path()))
+            server.calls().all().stream().map(method -> "POST /orrery/v1/calls/" + method.path()))
         .sorted()
         .toList();
   }
@@ -82,7 +82,7 @@ class BadRequestsTest extends WithServer {
   @Test
   void whatIsNoJsonObjectGetsA4xxEverywhereAndStoresNothing() {
     ShopBlueprint.deploy(client, "dep", gate);
-    long position = served.storage.logs().position();
+    long position = server.storage.logs().position();
 
     for (String request : requests()) {
       for (String body : List.of("{", "[]", "null", "{'a': 1} x", "[".repeat(5000), "\0")) {
@@ -95,7 +95,7 @@ class BadRequestsTest extends WithServer {
             .contains("message", "error_code", "server_traceback");
       }
     }
-    assertThat(served.storage.logs().position()).isEqualTo(position);
+    assertThat(server.storage.logs().position()).isEqualTo(position);
     assertThat(client.list("blueprints", "id")).containsExactly("shop");
   }
 
@@ -152,7 +152,7 @@ class BadRequestsTest extends WithServer {
   @Test
   void whatIsNoHttpGetsTheSameShape() throws IOException {
     for (String line : List.of("GET /api/v3.1/%zz HTTP/1.1", "BREW / HTTP/1.1", "GET / HTTP/9.9")) {
-      try (Socket socket = new Socket(served.address().getHost(), served.address().getPort())) {
+      try (Socket socket = new Socket(server.address().getHost(), server.address().getPort())) {
         socket.getOutputStream().write((line + "\r\nHost: here\r\n\r\n").getBytes(UTF_8));
         assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
             .startsWith("HTTP/1.1 400")

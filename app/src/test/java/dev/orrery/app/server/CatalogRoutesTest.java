@@ -17,7 +17,7 @@ class CatalogRoutesTest extends WithServer {
   @Test
   void aProfileFindsOneManagerAndItsTenant() {
     ApiClient cfy =
-        ApiClient.basic(served.address(), "admin", ServerFixture.PASSWORD)
+        ApiClient.basic(server.address(), "admin", ServerFixture.PASSWORD)
             .with("Tenant", "default_tenant");
 
     assertThat(cfy.get("status").at("/services/Orrery/status").asText()).isEqualTo("Active");
@@ -37,7 +37,7 @@ class CatalogRoutesTest extends WithServer {
 
   @Test
   void theProviderContextIsStoredWithItsCredentialsHiddenFromViewers() {
-    served
+    server
         .as(Role.ADMIN)
         .send(
             "POST provider/context",
@@ -45,11 +45,11 @@ class CatalogRoutesTest extends WithServer {
         .is(201);
 
     String agent = "/context/cloudify/cloudify_agent";
-    assertThat(served.as(Role.OPERATOR).get("provider/context").at(agent + "/password").asText())
+    assertThat(server.as(Role.OPERATOR).get("provider/context").at(agent + "/password").asText())
         .isEqualTo("hush-hush");
-    assertThat(served.as(Role.VIEWER).get("provider/context").at(agent))
+    assertThat(server.as(Role.VIEWER).get("provider/context").at(agent))
         .hasToString("{\"user\":\"me\",\"password\":\"********\"}");
-    assertThat(served.storage.documents().list("provider-context"))
+    assertThat(server.storage.documents().list("provider-context"))
         .singleElement()
         .asString()
         .doesNotContain("hush");
@@ -60,12 +60,12 @@ class CatalogRoutesTest extends WithServer {
     JsonNode token =
         client.send("POST tokens", "{'description': 'ci', 'expiration_date': '+1h'}").is(200);
     String value = token.get("value").asText();
-    ApiClient bearer = new ApiClient(served.address(), Map.of("Authentication-Token", value));
+    ApiClient bearer = new ApiClient(server.address(), Map.of("Authentication-Token", value));
 
     assertThat(bearer.get("tokens/" + token.get("id").asText()).get("last_used").asText())
         .endsWith("Z");
     assertThat(bearer.list("tokens", "value")).hasSize(2).doesNotContain(value);
-    assertThat(served.storage.documents().list("token").toString())
+    assertThat(server.storage.documents().list("token").toString())
         .doesNotContain(value.substring(value.lastIndexOf('-') + 1));
     client.send("DELETE tokens/" + token.get("id").asText()).is(204);
     bearer.send("GET status").refused(401, "unauthorized_error");
@@ -82,7 +82,7 @@ class CatalogRoutesTest extends WithServer {
         .send("PUT secrets/word", "{'value': 'other', 'update_if_exists': false}")
         .refused(409, "conflict_error");
     client.send("PATCH secrets/word", "{'value': 'second', 'provider_options': {}}").is(200);
-    ApiClient operator = served.as(Role.OPERATOR);
+    ApiClient operator = server.as(Role.OPERATOR);
 
     assertThat(operator.get("secrets/word").get("value").asText()).isEqualTo("second");
     assertThat(operator.get("secrets/word").has("resource_availability")).isTrue();
@@ -161,7 +161,7 @@ class CatalogRoutesTest extends WithServer {
     for (String path :
         List.of("blueprints/bad", "executions/" + failed.at("/upload_execution/id").asText())) {
       assertThat(client.get(path).get("error").asText()).contains("hush");
-      assertThat(served.as(Role.VIEWER).get(path).get("error").asText())
+      assertThat(server.as(Role.VIEWER).get(path).get("error").asText())
           .isNotEmpty()
           .doesNotContain("hush");
     }
@@ -177,7 +177,7 @@ class CatalogRoutesTest extends WithServer {
 
     String form = "/orrery/v1/blueprints/bp/inputs";
     assertThat(client.get(form).toString()).contains("hush");
-    assertThat(served.as(Role.VIEWER).get(form).toString()).doesNotContain("hush");
+    assertThat(server.as(Role.VIEWER).get(form).toString()).doesNotContain("hush");
   }
 
   @Test

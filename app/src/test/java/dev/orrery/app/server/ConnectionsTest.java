@@ -36,13 +36,13 @@ class ConnectionsTest extends WithServer {
     restart("orrery.server.threads = 1");
     String head =
         "PUT /api/v3.1/secrets/a HTTP/1.1\r\nHost: here\r\nContent-Length: 14\r\nExpect: 100-continue\r\nAuthentication-Token: %s\r\n\r\n"
-            .formatted(served.tokenOf("leaver", Role.OPERATOR));
+            .formatted(server.tokenOf("leaver", Role.OPERATOR));
     try (Socket slow = send(head)) {
       BufferedReader answer = answerOn(slow);
       assertThat(answer.readLine()).contains("100");
 
       client.get("status");
-      Futures.await(served.users.delete("leaver"));
+      Futures.await(server.users.delete("leaver"));
       slow.getOutputStream().write("{\"value\": \"v\"}".getBytes(UTF_8));
 
       assertThat(answer.lines().filter(line -> line.startsWith("HTTP")).findFirst().orElseThrow())
@@ -94,7 +94,7 @@ class ConnectionsTest extends WithServer {
 
   @Test
   void littleIsReadBeforeALogInAndNothingCostlyAfter() {
-    asConsole(served.as(Role.NOBODY))
+    asConsole(server.as(Role.NOBODY))
         .send(LOG_IN, "{'x': '%s'}".formatted("x".repeat(20_000)))
         .refused(413, "request_too_large_error");
     for (String costly : List.of("9".repeat(5_000), "[" + "{},".repeat(300_000) + "{}]")) {
@@ -115,21 +115,21 @@ class ConnectionsTest extends WithServer {
   @Test
   void streamsEndWithTheirCredentialsAndNoOthersDo() throws Exception {
     ShopBlueprint.deploy(client, "dep", gate);
-    String token = served.tokenOf("revoked", Role.VIEWER);
-    ApiClient deleted = client.with("Authentication-Token", served.tokenOf("deleted", Role.VIEWER));
-    served.tokenOf("changed", Role.VIEWER);
+    String token = server.tokenOf("revoked", Role.VIEWER);
+    ApiClient deleted = client.with("Authentication-Token", server.tokenOf("deleted", Role.VIEWER));
+    server.tokenOf("changed", Role.VIEWER);
     List<InputStream> ending =
         List.of(
             open(client.with("Authentication-Token", token), "deployments/dep/stream"),
             open(deleted, "watches/w?deployment_id=dep"),
             open(
-                ApiClient.basic(served.address(), "changed", ServerFixture.PASSWORD),
+                ApiClient.basic(server.address(), "changed", ServerFixture.PASSWORD),
                 "deployments/dep/changes"));
 
     try (InputStream lasting = open(client, "deployments/dep/stream")) {
-      served.users.tokens().revoke(served.users.tokens().find(token).orElseThrow());
-      Futures.await(served.users.delete("deleted"));
-      Futures.await(served.users.setPassword("changed", "another"));
+      server.users.tokens().revoke(server.users.tokens().find(token).orElseThrow());
+      Futures.await(server.users.delete("deleted"));
+      Futures.await(server.users.setPassword("changed", "another"));
       for (InputStream each : ending) {
         assertThat(each.readAllBytes()).isNotEmpty();
       }
@@ -177,7 +177,7 @@ class ConnectionsTest extends WithServer {
   }
 
   private ApiClient from(String addresses) {
-    return asConsole(new ApiClient(served.address(), Map.of("X-Forwarded-For", addresses)));
+    return asConsole(new ApiClient(server.address(), Map.of("X-Forwarded-For", addresses)));
   }
 
   private static ApiClient asConsole(ApiClient client) {
@@ -197,7 +197,7 @@ class ConnectionsTest extends WithServer {
   }
 
   private Socket send(String text) throws IOException {
-    Socket socket = new Socket(served.address().getHost(), served.address().getPort());
+    Socket socket = new Socket(server.address().getHost(), server.address().getPort());
     socket.getOutputStream().write(text.getBytes(UTF_8));
     return socket;
   }

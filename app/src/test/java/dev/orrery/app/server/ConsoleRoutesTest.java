@@ -26,7 +26,7 @@ class ConsoleRoutesTest extends WithServer {
   private static final String SHOP = "/orrery/v1/deployments/shop/";
 
   private ApiClient.Reply logIn(String password) {
-    return served
+    return server
         .as(Role.NOBODY)
         .with("X-Orrery-Console", "1")
         .send(
@@ -39,7 +39,7 @@ class ConsoleRoutesTest extends WithServer {
     logIn("wrong").refused(401, "unauthorized_error");
     String cookie = logIn(ServerFixture.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
     assertThat(cookie).contains("HttpOnly", "SameSite=Strict");
-    ApiClient foreign = served.as(Role.NOBODY).with("Cookie", "a=b; " + cookie.split(";", 2)[0]);
+    ApiClient foreign = server.as(Role.NOBODY).with("Cookie", "a=b; " + cookie.split(";", 2)[0]);
     ApiClient own = foreign.with("X-Orrery-Console", "1");
 
     assertThat(foreign.get("/orrery/v1/session").get("role").asText()).isEqualTo("admin");
@@ -56,7 +56,7 @@ class ConsoleRoutesTest extends WithServer {
   void onlyTheServersOwnPagesOpenASocketWithTheCookie() {
     ShopBlueprint.deploy(client, "shop", gate);
     String cookie = logIn(ServerFixture.PASSWORD).headers().firstValue("Set-Cookie").orElseThrow();
-    URI changes = URI.create("ws://" + served.address().getAuthority() + SHOP + "changes");
+    URI changes = URI.create("ws://" + server.address().getAuthority() + SHOP + "changes");
     Function<String, CompletableFuture<WebSocket>> openFrom =
         origin ->
             ApiClient.HTTP
@@ -65,7 +65,7 @@ class ConsoleRoutesTest extends WithServer {
                 .header("Origin", origin)
                 .buildAsync(changes, new WebSocket.Listener() {});
 
-    openFrom.apply(served.address().toString()).join().abort();
+    openFrom.apply(server.address().toString()).join().abort();
     assertThatThrownBy(openFrom.apply("http://127.0.0.1:1")::join)
         .hasCauseInstanceOf(WebSocketHandshakeException.class);
   }
@@ -81,7 +81,7 @@ class ConsoleRoutesTest extends WithServer {
 
   @Test
   void thePageHasAStrictPolicyAndOnlyTheConsolesFilesAreServed() {
-    ApiClient anyone = served.as(Role.NOBODY);
+    ApiClient anyone = server.as(Role.NOBODY);
 
     assertThat(anyone.send("GET /").headers().firstValue("Content-Security-Policy").orElseThrow())
         .contains("default-src 'none'")
@@ -131,10 +131,10 @@ class ConsoleRoutesTest extends WithServer {
         .toIterable()
         .contains("install", "heal")
         .doesNotContain("edit_instance", "refresh_proxies");
-    ServerAddress address = new ServerAddress(served.address(), client.headers(), Optional.empty());
+    ServerAddress address = new ServerAddress(server.address(), client.headers(), Optional.empty());
     try (Orrery remote = new RemoteOrrery(address, Assertions::fail)) {
       assertThat(Futures.await(remote.executions().workflows("shop")))
-          .isEqualTo(Futures.await(served.engine.executions().workflows("shop")));
+          .isEqualTo(Futures.await(server.engine.executions().workflows("shop")));
     }
   }
 

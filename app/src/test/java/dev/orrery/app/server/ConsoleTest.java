@@ -73,8 +73,8 @@ class ConsoleTest extends WithServer {
   }
 
   private void logInAs(Role role, String place) {
-    served.as(role);
-    browser.open(served.address(), place);
+    server.as(role);
+    browser.open(server.address(), place);
     browser.logIn(role.label(), ServerFixture.PASSWORD);
     browser.sees("Log out");
   }
@@ -250,7 +250,7 @@ class ConsoleTest extends WithServer {
     browser.sees("Why it failed");
     seesAsText("line", "node");
     browser.open(
-        served.address(),
+        server.address(),
         "#/deployments/" + URLEncoder.encode("id" + MARKUP, UTF_8).replace("+", "%20"));
     seesAsText("id");
     hasNoted(404);
@@ -374,7 +374,7 @@ class ConsoleTest extends WithServer {
     try {
       while (others.size() < 9) {
         others.add(browser.driver.switchTo().newWindow(WindowType.TAB).getWindowHandle());
-        browser.open(served.address(), "#/deployments/shop");
+        browser.open(server.address(), "#/deployments/shop");
         browser.seesNode("db: starting");
       }
       browser.driver.switchTo().window(first);
@@ -455,13 +455,13 @@ class ConsoleTest extends WithServer {
     ShopBlueprint.deploy(client, "shop", gate);
     logInAs(Role.VIEWER, "#/deployments/shop");
     browser.sees("verified over");
-    int port = served.address().getPort();
+    int port = server.address().getPort();
 
-    served.close();
+    server.close();
     browser.sees("The server does not answer");
     browser.seesNode("db: uninitialized");
-    served = new ServerFixture(folder.resolve("data"), "orrery.server.port = " + port);
-    served.as(Role.ADMIN).run("shop", "install");
+    server = new ServerFixture(folder.resolve("data"), "orrery.server.port = " + port);
+    server.as(Role.ADMIN).run("shop", "install");
 
     browser.seesNode("web: started");
     browser.seesNo("The server does not answer");
@@ -487,7 +487,7 @@ class ConsoleTest extends WithServer {
           const post = {method: 'POST', credentials: 'include', body: '{"deployment_id": "shop", "workflow_id": "install"}'};
           Promise.allSettled([fetch(url, {...post, mode: 'no-cors'}), fetch(url, {...post, headers: {'X-Orrery-Console': '1'}})]).then(() => done());
           """,
-          served.address().resolve("/api/v3.1/executions").toString());
+          server.address().resolve("/api/v3.1/executions").toString());
     } finally {
       other.stop(0);
     }

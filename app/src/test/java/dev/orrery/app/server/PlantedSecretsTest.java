@@ -72,7 +72,7 @@ class PlantedSecretsTest {
           "node-instances list");
 
   private Path folder;
-  private ServerFixture served;
+  private ServerFixture server;
   private final LeakFinder printedWhilePlanting = new LeakFinder();
   private String execution;
   private String instance;
@@ -84,10 +84,10 @@ class PlantedSecretsTest {
   @BeforeAll
   void plant(@TempDir Path temporary) throws Exception {
     folder = temporary;
-    served = new ServerFixture(folder.resolve("data"), "");
-    adminsToken = served.tokenOf("admin", Role.ADMIN);
-    viewersToken = served.tokenOf("viewer", Role.VIEWER);
-    ApiClient admin = served.as(Role.ADMIN);
+    server = new ServerFixture(folder.resolve("data"), "");
+    adminsToken = server.tokenOf("admin", Role.ADMIN);
+    viewersToken = server.tokenOf("viewer", Role.VIEWER);
+    ApiClient admin = server.as(Role.ADMIN);
     Path shop = folder.resolve(SHOP);
     FileUtils.copyDirectory(new File("src/test/resources/blueprints/planted"), shop.toFile());
     Files.writeString(shop.resolve("values.yaml"), "file_password: LEAK_inputsfile\n");
@@ -152,17 +152,17 @@ class PlantedSecretsTest {
 
   @AfterAll
   void stop() {
-    served.close();
+    server.close();
   }
 
   @Test
   void noRouteGivesAViewerAny() throws Exception {
-    ApiClient viewer = served.as(Role.VIEWER);
+    ApiClient viewer = server.as(Role.VIEWER);
     LeakFinder leaks = new LeakFinder();
     Set<Route> unanswered = new LinkedHashSet<>();
     List<String> ids =
         List.of(SHOP, PLAIN, execution, instance, viewer.list("deployment-updates", "id").get(0));
-    for (Route route : served.server.routes()) {
+    for (Route route : server.routes()) {
       if (route.role() == Role.VIEWER && !route.path().contains("/calls/")) {
         unanswered.add(route);
       }
@@ -217,10 +217,10 @@ class PlantedSecretsTest {
 
   @Test
   void noCallGivesAViewerAnyWhateverDigestItNames() {
-    ApiClient viewer = served.as(Role.VIEWER);
+    ApiClient viewer = server.as(Role.VIEWER);
     LeakFinder leaks = new LeakFinder();
     Set<String> unanswered = new TreeSet<>();
-    for (RpcMethod method : served.calls().all()) {
+    for (RpcMethod method : server.calls().all()) {
       if (method.role() == Role.VIEWER) {
         unanswered.add(method.path());
       }
@@ -258,7 +258,7 @@ class PlantedSecretsTest {
   }
 
   private Stream<String> valuesFor(Class<?> parameter) {
-    BlueprintInfo blueprint = Futures.await(served.engine.blueprints().get(SHOP));
+    BlueprintInfo blueprint = Futures.await(server.engine.blueprints().get(SHOP));
     return switch (parameter.getSimpleName()) {
       case "String" -> Stream.of(SHOP, execution, instance, firstStream()).map("'%s'"::formatted);
       case "Digest" -> Stream.of(blueprint.plan(), blueprint.files()).map("'%s'"::formatted);
@@ -274,7 +274,7 @@ class PlantedSecretsTest {
 
   private String firstStream() {
     List<String> streams = new ArrayList<>();
-    Futures.await(served.engine.audit(SHOP)).rows(row -> streams.add(row.stream()));
+    Futures.await(server.engine.audit(SHOP)).rows(row -> streams.add(row.stream()));
     return streams.get(0);
   }
 
@@ -367,7 +367,7 @@ class PlantedSecretsTest {
   void theStoreHoldsOnlyThoseThatTheBlueprintsFilesHold() throws IOException {
     LeakFinder leaks = new LeakFinder();
     // The backup has what the database's file holds deflated.
-    Storages.backUp(served.storage, folder.resolve("data/backup"));
+    Storages.backUp(server.storage, folder.resolve("data/backup"));
     leaks.searchFiles(folder.resolve("data"));
 
     assertThat(leaks.found).containsOnlyKeys(WRITTEN);
@@ -380,7 +380,7 @@ class PlantedSecretsTest {
             new ProcessContext(
                 "orrery",
                 List.of(line.strip().split("\\s+")),
-                Map.of("ORRERY_SERVER", served.address().toString(), "ORRERY_TOKEN", token),
+                Map.of("ORRERY_SERVER", server.address().toString(), "ORRERY_TOKEN", token),
                 Optional.empty(),
                 InputStream.nullInputStream(),
                 new Terminal(text, text, false),

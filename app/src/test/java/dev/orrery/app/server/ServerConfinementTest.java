@@ -176,7 +176,7 @@ class ServerConfinementTest extends WithServer {
         HttpClient.newBuilder()
             .sslContext(ServerTls.trusting(pems.resolve("root.crt")).context())
             .build();
-    assertThat(served.address()).hasScheme("https");
+    assertThat(server.address()).hasScheme("https");
     assertThat(
             trusting.send(client.to("status").build(), HttpResponse.BodyHandlers.ofString()).body())
         .contains("OK");

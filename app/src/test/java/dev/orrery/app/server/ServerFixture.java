@@ -7,6 +7,7 @@ import dev.orrery.app.access.AuthenticatedUser;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.access.StoredUsers;
 import dev.orrery.app.access.TokenStore;
+import dev.orrery.app.http.core.Route;
 import dev.orrery.app.http.core.ServerSettings;
 import dev.orrery.app.http.rpc.RpcMethods;
 import dev.orrery.app.support.Futures;
@@ -15,6 +16,7 @@ import dev.orrery.spi.storage.Storage;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -25,7 +27,7 @@ public final class ServerFixture implements AutoCloseable {
   final Storage storage;
   final Orrery engine;
   final StoredUsers users;
-  final OrreryServer server;
+  private final OrreryServer server;
 
   public ServerFixture(Path data, String settings) {
     Config config =
@@ -52,6 +54,10 @@ public final class ServerFixture implements AutoCloseable {
     TokenStore.Issued issued =
         users.tokens().issue(new AuthenticatedUser(name, role), Optional.empty(), Optional.empty());
     return issued.token().valueWith(issued.secret());
+  }
+
+  List<Route> routes() {
+    return server.routes();
   }
 
   RpcMethods calls() {

@@ -9,25 +9,25 @@ import org.junit.jupiter.api.io.TempDir;
 /** Gives each test a server of its own, and an admin's client. */
 abstract class WithServer {
   @TempDir Path folder;
-  ServerFixture served;
+  ServerFixture server;
   ApiClient client;
   Path gate;
 
   @BeforeEach
   void start() {
     gate = folder.resolve("gate");
-    served = new ServerFixture(folder.resolve("data"), "");
-    client = served.as(Role.ADMIN);
+    server = new ServerFixture(folder.resolve("data"), "");
+    client = server.as(Role.ADMIN);
   }
 
   void restart(String settings) {
-    served.close();
-    served = new ServerFixture(folder.resolve("data"), settings);
-    client = served.as(Role.ADMIN);
+    server.close();
+    server = new ServerFixture(folder.resolve("data"), settings);
+    client = server.as(Role.ADMIN);
   }
 
   @AfterEach
   void stop() {
-    served.close();
+    server.close();
   }
 }

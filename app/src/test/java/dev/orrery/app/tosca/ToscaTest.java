@@ -155,7 +155,7 @@ class ToscaTest extends WithTosca {
                 lost: {type: Compute, interfaces: {Standard: {create: lost.sh}}}
                 forged:
                   type: Compute
-                  artifacts: {tool: {file: note.sh, checksum: '00', deploy_path: DESK/tool}}
+                  artifacts: {tool: {file: note.sh, checksum: '00', deploy_path: FOLDER/tool}}
                   interfaces: {Standard: {create: note.sh}}
             """);
 

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Tests that each write a TOSCA template, whose scripts leave lines in the desk's trace. */
+/** Tests that each write a TOSCA template, whose scripts leave lines in the fixture's trace. */
 abstract class WithTosca {
   @TempDir Path folder;
   CliFixture cli;
@@ -23,7 +23,7 @@ abstract class WithTosca {
   }
 
   /**
-   * In the text, {@code ~word} is an operation that notes the word, and {@code DESK} the folder.
+   * In the text, {@code ~word} is an operation that notes the word, and {@code FOLDER} the folder.
    */
   Path template(String sections) throws IOException {
     return cli.write(
@@ -31,7 +31,7 @@ abstract class WithTosca {
         "tosca_definitions_version: tosca_simple_yaml_1_3\n"
             + sections
                 .replaceAll("~([\\w.]+)", "{implementation: note.sh, inputs: {what: $1}}")
-                .replace("DESK", folder.toString()));
+                .replace("FOLDER", folder.toString()));
   }
 
   CommandResult install(Path template) {

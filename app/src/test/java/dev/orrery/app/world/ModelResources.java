@@ -79,14 +79,14 @@ final class ModelResources {
   void begin() {
     List.of(created, destroyed, foundUnwell, failedToDelete).forEach(Collection::clear);
     renamedFrom.clear();
-    mend();
+    clearFaults();
   }
 
   void fail(String nodeId, String operation, int times) {
     failuresToCome.put(nodeId + "." + operation, times);
   }
 
-  void mend() {
+  void clearFaults() {
     failuresToCome.clear();
   }
 

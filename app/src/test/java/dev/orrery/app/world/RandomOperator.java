@@ -49,13 +49,13 @@ final class RandomOperator {
 
   private final Random random;
   private final ModelEngine engine;
-  private final WorldInvariants rules;
+  private final WorldInvariants invariants;
   private final RandomBlueprint blueprint;
 
   private RandomOperator(long seed, ModelEngine engine) {
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.engine = engine;
-    this.rules = new WorldInvariants(engine);
+    this.invariants = new WorldInvariants(engine);
     this.blueprint = new RandomBlueprint(random);
   }
 
@@ -104,7 +104,7 @@ final class RandomOperator {
       }
     }
     engine.world.begin();
-    return play(new Turn("uninstall", "{}"), false).or(rules::afterLastUninstall);
+    return play(new Turn("uninstall", "{}"), false).or(invariants::afterLastUninstall);
   }
 
   private void drawFaults() {
@@ -167,7 +167,7 @@ final class RandomOperator {
   }
 
   private Optional<String> play(Turn turn, boolean cancelled) {
-    rules.before();
+    invariants.before();
     note(turn.workflow() + " " + turn.parameters());
     String id;
     try {
@@ -186,7 +186,7 @@ final class RandomOperator {
       return breach;
     }
     if (random.nextBoolean()) {
-      engine.world.mend();
+      engine.world.clearFaults();
     }
     note("resume");
     engine.await(orrery -> orrery.executions().resume(id, true, ModelEngine.USER));
@@ -204,7 +204,7 @@ final class RandomOperator {
     ExecutionInfo ended = engine.finish(id);
     if (how == Cancellation.KILL) {
       engine.world.killed(
-          rules.instances().values().stream()
+          invariants.instances().values().stream()
               .filter(each -> each.state() == InstanceState.CREATING)
               .map(NodeInstanceInfo::id)
               .collect(Collectors.toSet()));
@@ -218,10 +218,10 @@ final class RandomOperator {
             .formatted(
                 ended.status().label(),
                 ended.error().orElse(""),
-                rules.instances().values().stream()
+                invariants.instances().values().stream()
                     .map(each -> each.id() + "=" + each.state().label())
                     .toList()));
-    return rules.after(turn, ended.status() == ExecutionStatus.TERMINATED);
+    return invariants.after(turn, ended.status() == ExecutionStatus.TERMINATED);
   }
 
   private void note(String line) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Digest;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Audits one installed and uninstalled shop. Each test has a copy of its data folder. */
-@CommandTransport
+@AlsoThroughServer
 class AuditTest {
   private static final String DB = "persistence_id LIKE '%/db_%'";
 
@@ -39,7 +39,7 @@ class AuditTest {
     CliFixture first = new CliFixture(original);
     first.run("install", first.blueprint("shop"), first.work()).succeeded();
     first.run("uninstall", "shop").succeeded();
-    CommandTransport.Clearing.closeServers();
+    AlsoThroughServer.ServerCloser.closeServers();
   }
 
   @BeforeEach

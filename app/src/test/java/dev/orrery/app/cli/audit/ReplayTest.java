@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import dev.orrery.app.fixture.OrreryProcess;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class ReplayTest {
   /** Listing instances starts no actor: it folds the journal. */
   @Test

@@ -34,9 +34,9 @@ class CompilerCommandsTest {
     assertThat(outcome.out()).isEqualTo(shop + " is valid\n");
     assertThat(outcome.err())
         .contains(wrong + ":8:11", "target: hbu", "did you mean 'hub'?", "missing.yaml");
-    JsonNode verdicts = cli.run("validate", wrong, shop, "--json").exited(1).json();
-    assertThat(verdicts.findValuesAsText("ok")).containsExactly("false", "true");
-    assertThat(verdicts.at("/0/errors/0/line").asInt()).isEqualTo(8);
+    JsonNode results = cli.run("validate", wrong, shop, "--json").exited(1).json();
+    assertThat(results.findValuesAsText("ok")).containsExactly("false", "true");
+    assertThat(results.at("/0/errors/0/line").asInt()).isEqualTo(8);
   }
 
   @Test

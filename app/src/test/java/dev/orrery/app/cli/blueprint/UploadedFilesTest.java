@@ -3,8 +3,8 @@ package dev.orrery.app.cli.blueprint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.BlueprintContents;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import dev.orrery.app.fixture.OrreryProcess;
 import dev.orrery.app.support.Tarball;
 import dev.orrery.dsl.api.bundle.FileContent;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class UploadedFilesTest {
   private CliFixture cli;
   private Path blueprint;

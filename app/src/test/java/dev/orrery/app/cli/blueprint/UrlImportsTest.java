@@ -2,8 +2,8 @@ package dev.orrery.app.cli.blueprint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import dev.orrery.app.fixture.WebServer;
 import dev.orrery.testkit.Simulation;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class UrlImportsTest {
   private CliFixture cli;
   private WebServer web;

@@ -3,13 +3,13 @@ package dev.orrery.app.cli.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class ScheduleCommandsTest {
   @Test
   void aScheduleIsMadeSwitchedAndPurgedWithItsDeployment(@TempDir Path folder) throws Exception {

@@ -3,16 +3,16 @@ package dev.orrery.app.cli.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
-import dev.orrery.app.fixture.CommandTransport;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class UpdateCommandTest {
   private static final String BLUEPRINT =
       """
@@ -155,10 +155,10 @@ class UpdateCommandTest {
   }
 
   @Test
-  void rehearsesAnUpdateToAnUploadedBlueprint() {
+  void simulatesAnUpdateToAnUploadedBlueprint() {
     cli.run("blueprints", "upload", blueprint, "-b", "next").succeeded();
 
-    CommandResult rehearsal =
+    CommandResult simulation =
         cli.run(
                 "executions",
                 "start",
@@ -172,7 +172,7 @@ class UpdateCommandTest {
                 "--dry-run")
             .succeeded();
 
-    assertThat(rehearsal.out()).contains("create");
+    assertThat(simulation.out()).contains("create");
     assertThat(cli.query("deployments", "get", "shop").get("blueprint_id").asText())
         .isEqualTo("shop");
   }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real processes, struck by real signals and limits at points that the scripts mark. */
+/** Real processes, stopped by real signals and limits at points that the scripts mark. */
 class CrashTest {
   private CliFixture cli;
 

@@ -2,9 +2,9 @@ package dev.orrery.app.cli.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
-import dev.orrery.app.fixture.CommandTransport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class InstallTest {
   private static final List<String> INSTALL =
       List.of(

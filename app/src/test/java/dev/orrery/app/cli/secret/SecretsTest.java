@@ -2,9 +2,9 @@ package dev.orrery.app.cli.secret;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
-import dev.orrery.app.fixture.CommandTransport;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class SecretsTest {
   private static final String PASSWORD = "pa55\"word-of-the-input";
   private static final String SECRET = "first-line-of-the-key\nsecond-line-of-the-key\n";

@@ -85,8 +85,8 @@ class ServeTest {
       follow.runUntil(() -> follow.out().contains("create on web_"));
       assertThat(Files.getPosixFilePermissions(cli.data.resolve("door")))
           .containsOnly(PosixFilePermission.OWNER_READ, PosixFilePermission.OWNER_WRITE);
-      URI door = URI.create(Files.readAllLines(cli.data.resolve("door")).get(0));
-      new ApiClient(door, Map.of("Orrery-User", "me"))
+      URI localServer = URI.create(Files.readAllLines(cli.data.resolve("door")).get(0));
+      new ApiClient(localServer, Map.of("Orrery-User", "me"))
           .send("POST /orrery/v1/calls/deployments/list-0", "{'arguments': []}")
           .is(401);
 

@@ -2,13 +2,13 @@ package dev.orrery.app.cli.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class UserCommandsTest {
   @Test
   void usersAreMadeListedAndDeleted(@TempDir Path folder) {

@@ -3,9 +3,9 @@ package dev.orrery.app.cli.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
-import dev.orrery.app.fixture.CommandTransport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@CommandTransport
+@AlsoThroughServer
 class SimulateTest {
   private static final Path SHOP = CliFixture.PROJECT.resolve("examples/shop/blueprint.yaml");
   private static final Path FLAKY = SHOP.resolveSibling("flaky-database.yaml");
@@ -85,7 +85,7 @@ class SimulateTest {
   }
 
   @Test
-  void aRehearsalAndADryRunLeaveTheDeploymentAsItWas() throws IOException {
+  void aSimulationAndADryRunLeaveTheDeploymentAsItWas() throws IOException {
     cli.write("app/stop.sh", "#!/bin/sh\ntouch '" + cli.folder.resolve("stopped") + "'\n");
     Path blueprint =
         cli.write(
@@ -101,13 +101,13 @@ class SimulateTest {
     cli.run("install", blueprint).succeeded();
     JsonNode before = cli.query("events", "list", "-d", "app");
 
-    JsonNode rehearsal = cli.query("simulate", "-d", "app", "--workflow", "uninstall");
+    JsonNode simulation = cli.query("simulate", "-d", "app", "--workflow", "uninstall");
     JsonNode dryRun = cli.query("executions", "start", "uninstall", "-d", "app", "--dry-run");
 
-    assertThat(rehearsal.get("node_instances").findValuesAsText("state"))
+    assertThat(simulation.get("node_instances").findValuesAsText("state"))
         .containsExactly("deleted");
-    assertThat(rehearsal.get("attempts")).hasSize(1);
-    assertThat(dryRun).isEqualTo(rehearsal);
+    assertThat(simulation.get("attempts")).hasSize(1);
+    assertThat(dryRun).isEqualTo(simulation);
     assertThat(cli.query("events", "list", "-d", "app")).isEqualTo(before);
     assertThat(cli.folder.resolve("stopped")).doesNotExist();
   }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** What no retry can mend fails at once, with the cloud's words and the property to fix. */
+/** What no retry can fix fails at once, with the cloud's words and the property to fix. */
 class OpenStackMistakesTest extends WithCloud {
   private static final String NETWORK = "it: {type: ~Network, properties: *os}";
 

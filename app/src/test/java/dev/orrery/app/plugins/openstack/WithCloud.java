@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Tests that each have a desk and an empty project of a real OpenStack. */
+/** Tests that each have a {@link CliFixture} and an empty project of a real OpenStack. */
 @Tag("external")
 @Tag("cloud")
 abstract class WithCloud {
@@ -82,7 +82,7 @@ abstract class WithCloud {
     return cli.propertiesOf("stack", node).path(name).asText();
   }
 
-  /** Has the machine's variables give the account, in processes that the desk starts. */
+  /** Has the machine's variables give the account, in processes that the fixture starts. */
   void exportAccount() {
     account.forEach(
         (name, value) -> cli.environment.put("OS_" + name.toUpperCase(Locale.ROOT), value));

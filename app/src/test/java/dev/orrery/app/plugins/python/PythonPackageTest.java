@@ -3,8 +3,8 @@ package dev.orrery.app.plugins.python;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
-import dev.orrery.app.fixture.CommandTransport;
 import dev.orrery.app.fixture.ExternalData;
 import dev.orrery.app.fixture.RequiredTools;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** How the package {@code acme} comes to be installed. Its operation stores what a command says. */
-@CommandTransport
+@AlsoThroughServer
 class PythonPackageTest {
   private static final String TASKS =
       """

@@ -2,9 +2,9 @@ package dev.orrery.app.plugins.python;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
-import dev.orrery.app.fixture.CommandTransport;
 import dev.orrery.app.fixture.ExternalData;
 import dev.orrery.app.fixture.RequiredTools;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@CommandTransport
+@AlsoThroughServer
 class PythonPluginTest {
   private static final String DEFINITION =
       """

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Gives each test a desk and a server that has yet to start. */
+/** Gives each test a {@link CliFixture} and a server that has yet to start. */
 abstract class WithSshd {
   @TempDir Path folder;
   CliFixture cli;
@@ -69,7 +69,7 @@ abstract class WithSshd {
             .formatted(agentConfig, operations.indent(8)));
   }
 
-  /** A script of the blueprint, whose {@code $work} is the desk's folder. */
+  /** A script of the blueprint, whose {@code $work} is the test's folder. */
   void script(String name, String body) throws IOException {
     cli.write("site/" + name, "#!/bin/sh\nset -e\nwork='%s'\n%s".formatted(folder, body));
   }

@@ -1,4 +1,4 @@
-package dev.orrery.app.embedding;
+package dev.orrery.app.plugins.workflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,33 +17,33 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class WithPythonWorkflows {
-  PythonWorkflowFixture hand;
+  PythonWorkflowFixture engine;
 
   @BeforeAll
   void open(@TempDir Path home) {
-    hand = new PythonWorkflowFixture(home);
+    engine = new PythonWorkflowFixture(home);
   }
 
   @BeforeEach
-  void mendOperations() throws Exception {
+  void stopFailingOperations() throws Exception {
     RequiredTools.assumeInstalled("python3");
-    hand.failing.clear();
-    hand.held.clear();
+    engine.failing.clear();
+    engine.held.clear();
   }
 
   @AfterAll
   void close() {
-    hand.close();
+    engine.close();
   }
 
   void succeeded(ExecutionInfo execution) {
     assertThat(execution.status())
-        .as("%s, after %s", execution.error(), hand.log())
+        .as("%s, after %s", execution.error(), engine.log())
         .isEqualTo(ExecutionStatus.TERMINATED);
   }
 
   String errorOf(ExecutionInfo execution) {
-    assertThat(execution.status()).as("after %s", hand.log()).isEqualTo(ExecutionStatus.FAILED);
+    assertThat(execution.status()).as("after %s", engine.log()).isEqualTo(ExecutionStatus.FAILED);
     return execution.error().orElseThrow();
   }
 }

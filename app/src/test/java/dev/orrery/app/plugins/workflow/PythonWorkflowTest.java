@@ -1,4 +1,4 @@
-package dev.orrery.app.embedding;
+package dev.orrery.app.plugins.workflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +16,7 @@ class PythonWorkflowTest extends WithPythonWorkflows {
   @Test
   void walksTheDeployment() throws Exception {
     succeeded(
-        hand.run(
+        engine.run(
             """
             from cloudify.decorators import workflow
             from cloudify.state import workflow_ctx
@@ -36,13 +36,13 @@ class PythonWorkflowTest extends WithPythonWorkflows {
                 db.logger.info("walked %s", ctx.deployment.id == ctx.blueprint.id)
             walk()
             """));
-    assertThat(hand.log()).containsExactly(hand.instances("db").get(0).id() + ": walked True");
+    assertThat(engine.log()).containsExactly(engine.instances("db").get(0).id() + ": walked True");
   }
 
   @Test
   void tasksGiveResultsAndThoseNotWaitedForStillRun() throws Exception {
     succeeded(
-        hand.run(
+        engine.run(
             """
             assert op("a").get() == "a" == db.runtime_properties["last"]
             assert db.execute_operation("op").get() == "db.test.op"
@@ -59,8 +59,8 @@ class PythonWorkflowTest extends WithPythonWorkflows {
             ctx.send_event("from the workflow")
             op("last")
             """));
-    assertThat(hand.ran).startsWith("a").endsWith("last").hasSize(6);
-    assertThat(hand.activities())
+    assertThat(engine.ran).startsWith("a").endsWith("last").hasSize(6);
+    assertThat(engine.activities())
         .extracting(Activity::message)
         .containsOnlyOnce("from the instance", "from the workflow");
   }
@@ -68,7 +68,7 @@ class PythonWorkflowTest extends WithPythonWorkflows {
   @Test
   void aGraphKeepsTheOrderOfSequencesSubgraphsAndDependencies() throws Exception {
     succeeded(
-        hand.run(
+        engine.run(
             """
             from cloudify.workflows.tasks_graph import forkjoin
             graph = ctx.graph_mode()
@@ -85,15 +85,16 @@ class PythonWorkflowTest extends WithPythonWorkflows {
             graph.execute()
             graph.add_task(op("never"))
             """));
-    assertThat(hand.ran).containsExactly("1", "2", "2", "3", "3", "4", "5", "6");
-    assertThat(hand.log()).containsExactly("halfway", "the graph has tasks, and was not executed");
+    assertThat(engine.ran).containsExactly("1", "2", "2", "3", "3", "4", "5", "6");
+    assertThat(engine.log())
+        .containsExactly("halfway", "the graph has tasks, and was not executed");
   }
 
   @Test
   void aFailedTaskIsRetriedThenRaisesAndHoldsBackOnlyWhatWaitsForIt() throws Exception {
-    hand.failing.addAll(List.of("caught", "bad"));
+    engine.failing.addAll(List.of("caught", "bad"));
     ExecutionInfo execution =
-        hand.run(
+        engine.run(
             """
             try:
                 op("caught").get()
@@ -107,22 +108,22 @@ class PythonWorkflowTest extends WithPythonWorkflows {
 
     assertThat(errorOf(execution)).matches("test.op on db_\\w+ failed: no bad");
     assertThat(execution.failures()).hasSize(1);
-    assertThat(hand.ran).containsExactlyInAnyOrder("caught", "caught", "bad", "bad", "beside");
-    assertThat(hand.log().get(0)).endsWith("failed: no caught");
-    assertThat(hand.log().get(1)).startsWith("Traceback").contains("graph.execute()");
+    assertThat(engine.ran).containsExactlyInAnyOrder("caught", "caught", "bad", "bad", "beside");
+    assertThat(engine.log().get(0)).endsWith("failed: no caught");
+    assertThat(engine.log().get(1)).startsWith("Traceback").contains("graph.execute()");
   }
 
   @Test
   void aFailureThatNobodyWaitedForFailsTheExecution() throws Exception {
-    hand.failing.add("bad");
-    assertThat(errorOf(hand.run("op('bad')"))).endsWith("no bad");
+    engine.failing.add("bad");
+    assertThat(errorOf(engine.run("op('bad')"))).endsWith("no bad");
   }
 
   @Test
   void handlersIgnoreRetryAndPoll() throws Exception {
-    hand.failing.addAll(List.of("ignored", "inner", "hopeless"));
+    engine.failing.addAll(List.of("ignored", "inner", "hopeless"));
     ExecutionInfo execution =
-        hand.run(
+        engine.run(
             """
             from cloudify.workflows.tasks import HandlerResult
             graph = ctx.graph_mode()
@@ -141,14 +142,14 @@ class PythonWorkflowTest extends WithPythonWorkflows {
             graph.execute()
             """);
     assertThat(errorOf(execution)).endsWith("no hopeless");
-    assertThat(hand.ran)
+    assertThat(engine.ran)
         .containsExactly("ignored", "poll", "poll", "poll", "inner", "hopeless", "hopeless");
   }
 
   @Test
   void modificationsAddAndRemoveInstances() throws Exception {
     succeeded(
-        hand.run(
+        engine.run(
             """
             from cloudify.plugins import lifecycle
             graph = ctx.graph_mode()
@@ -171,9 +172,9 @@ class PythonWorkflowTest extends WithPythonWorkflows {
             assert ctx.get_node_instance(oldest.id).state == "deleted"
             down.finish()
             """));
-    assertThat(hand.ran).containsExactly("web.create", "web.create", "web.create", "web.delete");
-    assertThat(hand.instances("web")).extracting(NodeInstanceInfo::index).containsExactly(2, 3);
-    assertThat(hand.instances("web")).allMatch(each -> each.state() == InstanceState.STARTED);
+    assertThat(engine.ran).containsExactly("web.create", "web.create", "web.create", "web.delete");
+    assertThat(engine.instances("web")).extracting(NodeInstanceInfo::index).containsExactly(2, 3);
+    assertThat(engine.instances("web")).allMatch(each -> each.state() == InstanceState.STARTED);
   }
 
   @Test
@@ -185,8 +186,8 @@ class PythonWorkflowTest extends WithPythonWorkflows {
         ctx.deployment.start_modification({"web": {"instances": 1}}).finish()
         """;
 
-    assertThat(errorOf(hand.run(script))).contains("would forget web_");
-    assertThat(hand.instances("web")).hasSize(2);
+    assertThat(errorOf(engine.run(script))).contains("would forget web_");
+    assertThat(engine.instances("web")).hasSize(2);
   }
 
   @ParameterizedTest
@@ -214,7 +215,7 @@ class PythonWorkflowTest extends WithPythonWorkflows {
           g, a = ctx.graph_mode(), op("a"); g.sequence().add(a, op("b"), a); g.execute() | has a cycle
           """)
   void aMistakeFailsTheExecutionByName(String script, String message) throws Exception {
-    assertThat(errorOf(hand.run(script))).contains(message);
-    assertThat(hand.ran).isEmpty();
+    assertThat(errorOf(engine.run(script))).contains(message);
+    assertThat(engine.ran).isEmpty();
   }
 }

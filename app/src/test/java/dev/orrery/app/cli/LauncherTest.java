@@ -1,4 +1,4 @@
-package dev.orrery.app;
+package dev.orrery.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,9 +30,9 @@ class LauncherTest {
         "tools/mvn",
         """
         #!/bin/sh
-        echo build >>"$DESK/trace"
+        echo build >>"$FOLDER/trace"
         echo chatter
-        if [ -e "$DESK/die" ]; then kill -KILL "$(readlink ../lock)"; exit 1; fi
+        if [ -e "$FOLDER/die" ]; then kill -KILL "$(readlink ../lock)"; exit 1; fi
         mkdir -p app/target/lib && cp app/src/main/A app/target/orrery.jar
         """);
     program(
@@ -100,7 +100,7 @@ class LauncherTest {
     builder.environment().put("JAVA_HOME", tools.toString());
     builder.environment().put("HOME", cli.folder.toString());
     builder.environment().put("JAVA_OPTS", "-Xmx64m -Dx=*");
-    builder.environment().put("DESK", cli.folder.toString());
+    builder.environment().put("FOLDER", cli.folder.toString());
     return builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
   }
 

@@ -1,4 +1,4 @@
-package dev.orrery.app.embedding;
+package dev.orrery.app.plugins.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

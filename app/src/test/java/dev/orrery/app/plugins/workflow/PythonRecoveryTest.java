@@ -1,4 +1,4 @@
-package dev.orrery.app.embedding;
+package dev.orrery.app.plugins.workflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,8 +18,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class PythonRecoveryTest extends WithPythonWorkflows {
   @Test
   void afterACrashTheScriptGetsTheOldAnswersAndRepeatsNeitherTasksNorLines() throws Exception {
-    hand.held.put("held", new CountDownLatch(1));
-    hand.start(
+    engine.held.put("held", new CountDownLatch(1));
+    engine.start(
         """
         from cloudify.plugins import lifecycle
         before = db.runtime_properties.get("last", "nothing")
@@ -36,13 +36,13 @@ class PythonRecoveryTest extends WithPythonWorkflows {
         change.finish()
         print("done")
         """);
-    hand.crashIn("held");
+    engine.crashIn("held");
 
-    succeeded(hand.drive());
-    assertThat(hand.ran)
+    succeeded(engine.drive());
+    assertThat(engine.ran)
         .containsExactly("after nothing", "after after nothing", "web.create", "held", "held");
-    assertThat(hand.log()).containsExactlyInAnyOrder("logged", "printed", "done");
-    assertThat(hand.instances("web")).hasSize(3);
+    assertThat(engine.log()).containsExactlyInAnyOrder("logged", "printed", "done");
+    assertThat(engine.instances("web")).hasSize(3);
   }
 
   @ParameterizedTest
@@ -56,9 +56,9 @@ class PythonRecoveryTest extends WithPythonWorkflows {
           """)
   void aScriptThatAsksForSomethingElseTheSecondTimeFails(String secondTime, String difference)
       throws Exception {
-    hand.failing.add("bad");
+    engine.failing.add("bad");
     errorOf(
-        hand.run(
+        engine.run(
             """
             op("first").get()
             if os.path.exists(parameters.folder + "/again"):
@@ -67,19 +67,19 @@ class PythonRecoveryTest extends WithPythonWorkflows {
                 op("bad").get()
             """
                 .formatted(secondTime)));
-    Files.createFile(hand.folder().resolve("again"));
+    Files.createFile(engine.folder().resolve("again"));
 
-    assertThat(errorOf(hand.resume()))
+    assertThat(errorOf(engine.resume()))
         .contains("asked for something different the second time, at wait number 2")
         .containsPattern(difference);
-    assertThat(hand.ran).containsExactly("bad");
+    assertThat(engine.ran).containsExactly("bad");
   }
 
   @Test
   void aResumeRunsTheFailedTaskAgainAndTheScriptGoesOn() throws Exception {
-    hand.failing.add("bad");
+    engine.failing.add("bad");
     errorOf(
-        hand.run(
+        engine.run(
             """
             graph = ctx.graph_mode()
             graph.sequence().add(op("a"), op("bad"), op("b"))
@@ -87,15 +87,15 @@ class PythonRecoveryTest extends WithPythonWorkflows {
             graph.add_task(op("c"))
             graph.execute()
             """));
-    succeeded(hand.resume());
-    assertThat(hand.ran).containsExactly("bad", "b", "c");
+    succeeded(engine.resume());
+    assertThat(engine.ran).containsExactly("bad", "b", "c");
   }
 
   @Test
   void aResumeGoesBackToAFailureThatOtherTasksFollowed() throws Exception {
-    hand.failing.addAll(List.of("bad", "worse"));
+    engine.failing.addAll(List.of("bad", "worse"));
     errorOf(
-        hand.run(
+        engine.run(
             """
             try:
                 bad, worse = op("bad"), op("worse")
@@ -106,18 +106,18 @@ class PythonRecoveryTest extends WithPythonWorkflows {
             finally:
                 op("tidy").get()
             """));
-    succeeded(hand.resume());
-    assertThat(hand.ran).containsSubsequence("bad", "worse", "rest", "tidy");
-    assertThat(hand.ran)
+    succeeded(engine.resume());
+    assertThat(engine.ran).containsSubsequence("bad", "worse", "rest", "tidy");
+    assertThat(engine.ran)
         .containsOnlyOnce("bad", "worse", "rest")
         .doesNotContain("kept", "kept too");
   }
 
   @Test
   void aResumeCannotGoBackBehindARollback() throws Exception {
-    hand.failing.add("web.create");
+    engine.failing.add("web.create");
     errorOf(
-        hand.run(
+        engine.run(
             """
             from cloudify.plugins import lifecycle
             change = ctx.deployment.start_modification({"web": {"instances": 3}})
@@ -128,8 +128,8 @@ class PythonRecoveryTest extends WithPythonWorkflows {
                 change.rollback()
                 raise
             """));
-    assertThat(errorOf(hand.resume())).contains("no web.create", "start the workflow again");
-    assertThat(hand.instances("web"))
+    assertThat(errorOf(engine.resume())).contains("no web.create", "start the workflow again");
+    assertThat(engine.instances("web"))
         .hasSize(2)
         .allMatch(each -> each.state() == InstanceState.UNINITIALIZED);
   }
@@ -137,8 +137,8 @@ class PythonRecoveryTest extends WithPythonWorkflows {
   @Test
   void aCancelRaisesWhereTheScriptWaitsAndAResumeCarriesOn() throws Exception {
     CountDownLatch latch = new CountDownLatch(1);
-    hand.held.put("held", latch);
-    hand.start(
+    engine.held.put("held", latch);
+    engine.start(
         """
         try:
             op("held").get()
@@ -146,20 +146,20 @@ class PythonRecoveryTest extends WithPythonWorkflows {
             ctx.logger.info("cancelled: %s", api.has_cancel_request())
         op("next").get()
         """);
-    hand.awaitAttempt("held");
-    hand.cancel(Cancellation.CANCEL);
+    engine.awaitAttempt("held");
+    engine.cancel(Cancellation.CANCEL);
     latch.countDown();
 
-    assertThat(hand.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
-    assertThat(hand.ran).containsExactly("held");
-    assertThat(hand.log()).containsExactly("cancelled: True");
-    succeeded(hand.resume());
-    assertThat(hand.ran).containsExactly("next");
+    assertThat(engine.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
+    assertThat(engine.ran).containsExactly("held");
+    assertThat(engine.log()).containsExactly("cancelled: True");
+    succeeded(engine.resume());
+    assertThat(engine.ran).containsExactly("next");
   }
 
   @Test
   void aScriptThatPollsSeesTheCancel() throws Exception {
-    hand.start(
+    engine.start(
         """
         open(parameters.folder + "/polling", "w").close()
         while not api.has_cancel_request():
@@ -167,32 +167,32 @@ class PythonRecoveryTest extends WithPythonWorkflows {
         ctx.logger.info("seen")
         raise api.ExecutionCancelled()
         """);
-    hand.awaitFile("polling");
-    hand.cancel(Cancellation.CANCEL);
-    assertThat(hand.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
-    assertThat(hand.log()).containsExactly("seen");
+    engine.awaitFile("polling");
+    engine.cancel(Cancellation.CANCEL);
+    assertThat(engine.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
+    assertThat(engine.log()).containsExactly("seen");
   }
 
   @ParameterizedTest
   @EnumSource(Cancellation.class)
   void aScriptThatNeverAsksIsEnded(Cancellation how) throws Exception {
-    hand.start(
+    engine.start(
         """
         print(os.getpid(), end="", file=open(parameters.folder + "/pid", "w"), flush=True)
         open(parameters.folder + "/asleep", "w").close()
         time.sleep(600)
         """);
-    hand.awaitFile("asleep");
-    hand.cancel(how);
+    engine.awaitFile("asleep");
+    engine.cancel(how);
 
-    assertThat(hand.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
-    OrreryProcess.awaitGone(Files.readString(hand.folder().resolve("pid")));
+    assertThat(engine.drive().status()).isEqualTo(ExecutionStatus.CANCELLED);
+    OrreryProcess.awaitGone(Files.readString(engine.folder().resolve("pid")));
   }
 
   @Test
   void sensitiveValuesAreOrdinaryTextsAcrossACrashAndAreNeverShown() throws Exception {
-    hand.held.put("held", new CountDownLatch(1));
-    hand.start(
+    engine.held.put("held", new CountDownLatch(1));
+    engine.start(
         """
         ctx.update_node_instance(db.id, runtime_properties={"login": {"password": "hush-hush"}})
         password = db.runtime_properties["login"]["password"]
@@ -202,12 +202,12 @@ class PythonRecoveryTest extends WithPythonWorkflows {
         db.send_event("sent " + password).get()
         raise ValueError(parameters.api_token.upper().lower())
         """);
-    hand.crashIn("held");
+    engine.crashIn("held");
 
-    assertThat(errorOf(hand.drive())).isEqualTo("ValueError: ********");
-    assertThat(hand.ran).containsExactly("mysql -phush-hush", "held", "held");
-    assertThat(hand.log()).contains("******** {'said': '********'}");
-    assertThat(hand.activities().toString() + hand.instances("db"))
+    assertThat(errorOf(engine.drive())).isEqualTo("ValueError: ********");
+    assertThat(engine.ran).containsExactly("mysql -phush-hush", "held", "held");
+    assertThat(engine.log()).contains("******** {'said': '********'}");
+    assertThat(engine.activities().toString() + engine.instances("db"))
         .contains("sent ********")
         .doesNotContain("hush", "a-default");
   }

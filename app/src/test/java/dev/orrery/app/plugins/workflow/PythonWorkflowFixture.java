@@ -1,4 +1,4 @@
-package dev.orrery.app.embedding;
+package dev.orrery.app.plugins.workflow;
 
 import static dev.orrery.app.support.Futures.await;
 
@@ -158,7 +158,7 @@ final class PythonWorkflowFixture implements AutoCloseable {
     return await(orrery.executions().drive(executionId));
   }
 
-  /** Mends every operation, and resumes. */
+  /** Lets every operation succeed, and resumes. */
   ExecutionInfo resume() {
     failing.clear();
     ran.clear();

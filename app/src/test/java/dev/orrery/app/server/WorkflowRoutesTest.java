@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What {@code cfy} asks as it runs workflows, and Orrery's own routes about them. */
-class RunningRoutesTest extends WithServer {
+class WorkflowRoutesTest extends WithServer {
   private static final String OWN = "/orrery/v1/deployments/dep/";
 
   @BeforeEach
@@ -269,7 +269,7 @@ class RunningRoutesTest extends WithServer {
   }
 
   @Test
-  void theHistoryIsAuditedStreamedAndRehearsed() throws Exception {
+  void theHistoryIsAuditedStreamedAndSimulated() throws Exception {
     String id = client.run("dep", "install");
     JsonNode events = client.get(OWN + "audit/events");
 
@@ -312,18 +312,18 @@ class RunningRoutesTest extends WithServer {
     ShopBlueprint.deploy(client, "other", gate);
     client.run("other", "install");
     String id = client.run("dep", "install");
-    Digest topology = Futures.await(served.engine.deployments().summary("dep")).topology();
+    Digest topology = Futures.await(server.engine.deployments().summary("dep")).topology();
     String key = client.get(OWN + "audit/events").at("/0/stream").asText();
 
     client.send("DELETE " + OWN + "history").refused(409, "conflict_error");
     client.send("DELETE deployments/dep?force=true").is(204);
-    assertThat(served.storage.safe().key(key)).isPresent();
+    assertThat(server.storage.safe().key(key)).isPresent();
     client.send("DELETE " + OWN + "history").is(204);
 
     client.send("GET " + OWN + "audit/events").refused(404, "not_found_error");
-    assertThat(served.storage.safe().key(key)).isEmpty();
-    assertThat(served.storage.blobs().get(topology)).isEmpty();
-    served.storage.logs().read(id, (line, after) -> fail("a line is left: " + line));
+    assertThat(server.storage.safe().key(key)).isEmpty();
+    assertThat(server.storage.blobs().get(topology)).isEmpty();
+    server.storage.logs().read(id, (line, after) -> fail("a line is left: " + line));
     ShopBlueprint.deploy(client, "dep", gate);
     client.run("dep", "install");
     restart("");

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 
 /** {@code cfy} sends every {@code key=value} as text. */
-class TextRoutesTest extends WithServer {
+class TextParametersTest extends WithServer {
   private static final String SCALE =
       "'workflow_id': 'scale', 'parameters': {'scalable_entity_name': 'app', 'delta': '%s'}";
 
@@ -39,9 +39,9 @@ class TextRoutesTest extends WithServer {
     assertThat(client.get("deployments/app").get("inputs").toString())
         .isEqualTo("{\"port\":81,\"wipe\":false,\"code\":\"007\"}");
 
-    JsonNode rehearsal =
+    JsonNode simulation =
         client.send("POST /orrery/v1/deployments/app/simulations", "{" + byTwo + "}").is(200);
-    assertThat(rehearsal.get("node_instances")).hasSize(3);
+    assertThat(simulation.get("node_instances")).hasSize(3);
 
     String schedule = " execution-schedules/grow?deployment_id=app";
     JsonNode made =
