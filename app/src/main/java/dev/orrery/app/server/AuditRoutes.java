@@ -3,8 +3,10 @@ package dev.orrery.app.server;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Audit;
-import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.EventFilter;
+import dev.orrery.api.audit.Moment;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.console.HistoryPoints;
 import dev.orrery.app.http.core.ApiError;
@@ -14,7 +16,9 @@ import dev.orrery.app.http.core.RequestFields;
 import dev.orrery.app.http.core.Route;
 import dev.orrery.app.support.Futures;
 import dev.orrery.app.view.AuditViews;
+import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import java.io.IOException;
@@ -23,40 +27,32 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.Uncheck;
 
 /** A deployment's history, in the shapes that {@code orrery audit --json} prints. */
 record AuditRoutes(Orrery engine, Secrecy secrecy) {
-  private interface Question {
-    ApiResponse ask(Audit audit, ApiRequest request) throws IOException;
+  private interface Handler {
+    ApiResponse handle(Audit audit, ApiRequest request) throws IOException;
   }
 
   List<Route> all() {
     return List.of(
         route("events", AuditRoutes::events),
+        json("state", (audit, query) -> AuditViews.of(audit.state(momentIn(query, "at")))),
         route(
-            "state",
+            "diff",
             (audit, request) ->
-                request.answer(
-                    AuditViews.of(
-                        audit.state(
-                            HistoryPoints.named(
-                                request.parameters().text("at").orElse("latest")))))),
-        route("diff", AuditRoutes::diff),
-        route("moments", (audit, request) -> request.answer(HistoryPoints.turningPoints(audit))),
+                ApiResponse.json(200, Sensitives.mask(diff(audit, request.parameters())))),
+        json("moments", (audit, query) -> HistoryPoints.turningPoints(audit)),
         route("why", AuditRoutes::why),
-        route(
+        json(
             "verify",
-            (audit, request) ->
-                request.answer(
-                    AuditViews.of(
-                        audit.verify(request.parameters().text("expect").map(Digest::new))))),
-        route(
+            (audit, query) -> AuditViews.of(audit.verify(query.text("expect").map(Digest::new)))),
+        json(
             "timeline",
-            (audit, request) ->
-                request.answer(
-                    AuditViews.of(audit.timeline(request.parameters().required("execution_id"))))),
+            (audit, query) -> AuditViews.of(audit.timeline(query.required("execution_id")))),
         route("export", this::export),
         route(
             "report",
@@ -66,11 +62,16 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
         Route.of("DELETE /deployments/{id}/history", Role.ADMIN, this::purge));
   }
 
-  private Route route(String name, Question question) {
+  private Route route(String name, Handler handler) {
     return Route.of(
         "GET /deployments/{id}/audit/" + name,
         Role.VIEWER,
-        request -> question.ask(Futures.await(engine.audit(request.id())), request));
+        request -> handler.handle(Futures.await(engine.audit(request.id())), request));
+  }
+
+  private Route json(String name, BiFunction<Audit, RequestFields, Value> answer) {
+    return route(
+        name, (audit, request) -> request.answer(answer.apply(audit, request.parameters())));
   }
 
   /** An export that was masked would not verify. */
@@ -97,30 +98,28 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
             request.all("type"),
             fields.text("since").map(HistoryPoints::time),
             fields.text("until").map(HistoryPoints::time));
-    return array(items -> audit.events(filter, event -> items.accept(AuditViews.of(event))));
+    return array(AuditViews.event(), reader -> audit.events(filter, reader));
   }
 
-  private static ApiResponse diff(Audit audit, ApiRequest request) throws IOException {
-    RequestFields fields = request.parameters();
-    List<Difference> all =
-        audit.diff(
-            HistoryPoints.named(fields.required("from")),
-            HistoryPoints.named(fields.text("to").orElse("latest")));
-    return array(items -> all.forEach(each -> items.accept(AuditViews.of(each))));
+  private static Value diff(Audit audit, RequestFields query) {
+    Moment from = HistoryPoints.named(query.required("from"));
+    return JsonBuilder.items(audit.diff(from, momentIn(query, "to")), AuditViews::of);
+  }
+
+  private static Moment momentIn(RequestFields query, String name) {
+    return HistoryPoints.named(query.text(name).orElse("latest"));
   }
 
   private static ApiResponse why(Audit audit, ApiRequest request) throws IOException {
     RequestFields fields = request.parameters();
-    return array(
-        items ->
-            audit.why(
-                fields.required("instance"),
-                ValuePath.parse(fields.required("property")),
-                write -> items.accept(AuditViews.of(write))));
+    String instance = fields.required("instance");
+    ValuePath property = ValuePath.parse(fields.required("property"));
+    return array(AuditViews.write(), reader -> audit.why(instance, property, reader));
   }
 
   /** It may be too long to hold. */
-  private static ApiResponse array(Consumer<Consumer<Value>> items) throws IOException {
+  private static <T> ApiResponse array(FieldTable<T> table, Consumer<Consumer<T>> items)
+      throws IOException {
     return ApiResponse.spooled(
         ApiResponse.JSON,
         file -> {
@@ -130,7 +129,9 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
             items.accept(
                 item ->
                     Uncheck.run(
-                        () -> json.write((first.getAndSet(false) ? "" : ",") + item.display())));
+                        () ->
+                            json.write(
+                                (first.getAndSet(false) ? "" : ",") + table.of(item).display())));
             json.write("]");
           }
         });
@@ -157,12 +158,12 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
                 .orElse(Value.Dict.EMPTY));
     long after =
         lastSeen.number("Last-Event-ID").or(() -> request.parameters().number("after")).orElse(0L);
+    FieldTable<AuditEvent> table = AuditViews.event();
     return ApiResponse.feed(
         "text/event-stream",
         engine.activities().events(request.id(), after),
         event ->
-            "id: %d\ndata: %s\n\n"
-                .formatted(event.row().position(), AuditViews.of(event).display()),
+            "id: %d\ndata: %s\n\n".formatted(event.row().position(), table.of(event).display()),
         ":\n\n");
   }
 

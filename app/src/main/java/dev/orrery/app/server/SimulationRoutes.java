@@ -10,12 +10,11 @@ import dev.orrery.app.http.core.Route;
 import dev.orrery.app.simulation.DeploymentSimulations;
 import dev.orrery.app.simulation.SimulationResult;
 import dev.orrery.dsl.api.value.Sensitives;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.testkit.Simulation;
 import java.util.List;
 import java.util.Optional;
 
-/** Rehearsals, in the shape that {@code orrery simulate --json} prints. */
+/** Simulations of a stored deployment, in the shape that {@code orrery simulate --json} prints. */
 record SimulationRoutes(DeploymentSimulations simulations) {
   private static final int MOST_RUNS = 1000;
 
@@ -26,7 +25,7 @@ record SimulationRoutes(DeploymentSimulations simulations) {
   private ApiResponse simulate(ApiRequest request) {
     RequestFields body = request.body();
     String workflow = body.required("workflow_id");
-    Arguments parameters = Arguments.ofTexts(body.object("parameters").orElse(Value.Dict.EMPTY));
+    Arguments parameters = body.arguments("parameters");
     Optional<Integer> runs = body.count("runs").filter(count -> count > 0);
     if (runs.orElse(0) > MOST_RUNS) {
       throw ApiError.bad("'runs' may be at most " + MOST_RUNS);

@@ -3,9 +3,9 @@ package dev.orrery.app.simulation;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Timeline;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.view.AuditViews;
 import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.SimulatedRun;
@@ -54,7 +54,7 @@ public record SimulationResult(
         .list("attempts", timeline.attempts(), this::json)
         .list("critical_path", timeline.criticalPath(), this::json)
         .value("outputs", run.outputs().values())
-        .list("node_instances", run.instances(), JsonViews::of)
+        .list("node_instances", run.instances(), SharedViews.instance()::of)
         .list("unordered_reads", run.unorderedReads(), SimulationResult::json)
         .value("runs", seeds.map(SimulationResult::json))
         .value("crash_sweep", sweep.map(SimulationResult::json))

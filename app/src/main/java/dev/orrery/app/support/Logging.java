@@ -1,6 +1,7 @@
 package dev.orrery.app.support;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -78,7 +79,7 @@ public final class Logging {
   private static String text(LogRecord line, String message, Optional<String> trace) {
     return "%s %s: %s%s"
         .formatted(
-            JsonBuilder.timeOf(line.getInstant()),
+            FieldTable.timeOf(line.getInstant()),
             levelOf(line),
             PrintableText.line(message),
             trace.map(lines -> "\n" + lines).orElse(""));

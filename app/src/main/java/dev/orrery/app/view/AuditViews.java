@@ -1,6 +1,5 @@
 package dev.orrery.app.view;
 
-import dev.orrery.api.Activity;
 import dev.orrery.api.Digest;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.audit.Attempt;
@@ -12,6 +11,8 @@ import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.api.view.FieldTable;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.Optional;
@@ -21,20 +22,19 @@ import java.util.function.Function;
 public final class AuditViews {
   private AuditViews() {}
 
-  public static Value.Dict of(AuditEvent event) {
-    return context(event)
-        .text("message", event.activity().message())
-        .value("payload", ValueJson.parse(event.row().payload()))
-        .build();
+  public static FieldTable<AuditEvent> event() {
+    return context()
+        .text("message", each -> each.activity().message())
+        .value("payload", each -> ValueJson.parse(each.row().payload()));
   }
 
-  public static Value.Dict of(PropertyWrite write) {
-    return context(write.event())
-        .text("workflow_id", write.workflowId())
-        .value("value", write.value())
-        .flag("removed", write.value().isEmpty())
-        .list("inherited", write.inherited(), AuditViews::of)
-        .build();
+  public static FieldTable<PropertyWrite> write() {
+    return context()
+        .via(PropertyWrite::event)
+        .text("workflow_id", PropertyWrite::workflowId)
+        .value("value", each -> each.value().orElseGet(Value::none))
+        .flag("removed", each -> each.value().isEmpty())
+        .value("inherited", each -> JsonBuilder.items(each.inherited(), AuditViews::of));
   }
 
   private static Value.Dict of(Inheritance from) {
@@ -43,44 +43,36 @@ public final class AuditViews {
         .text("section", from.section().label())
         .value("path", new Value.Items(from.path().steps()))
         .text("seal", from.seal().map(Digest::hex))
-        .value(
-            "sources",
-            from.sources()
-                .map(all -> new Value.Items(all.stream().<Value>map(AuditViews::of).toList())))
+        .value("sources", from.sources().map(all -> JsonBuilder.items(all, AuditViews::of)))
         .build();
   }
 
   private static Value.Dict of(Inheritance.Source source) {
-    return of(source.write()).with("property", new Value.Items(source.property().steps()));
+    return write().of(source.write()).with("property", new Value.Items(source.property().steps()));
   }
 
-  private static JsonBuilder context(AuditEvent event) {
-    Activity activity = event.activity();
-    Optional<OperationRef> operation = activity.operation();
-    Optional<OperationRef.Across> across = operation.flatMap(OperationRef::relationship);
-    return new JsonBuilder()
-        .number("position", event.row().position())
-        .time("time", activity.time())
-        .text("stream", event.row().stream())
-        .number("sequence", event.row().sequence())
-        .text("type", activity.type())
-        .text("execution_id", activity.executionId())
-        .text("requested_by", event.requestedBy())
-        .text("node_instance_id", activity.instanceId())
-        .text("operation", operation.map(OperationRef::name))
-        .text("source_id", across.flatMap(any -> operation).map(OperationRef::instanceId))
-        .text("target_id", across.map(OperationRef.Across::targetId))
-        .text("side", across.map(each -> each.side().label()))
-        .number("attempt", event.attempt());
+  private static FieldTable<AuditEvent> context() {
+    FieldTable<AuditEvent> activity = JsonViews.event().via(AuditEvent::activity);
+    return new FieldTable<AuditEvent>()
+        .number("position", each -> each.row().position())
+        .time("time", each -> each.activity().time())
+        .text("stream", each -> each.row().stream())
+        .number("sequence", each -> each.row().sequence())
+        .text("type", each -> each.activity().type())
+        .and(activity.only("execution_id"))
+        .optional("requested_by", AuditEvent::requestedBy)
+        .and(activity.only("node_instance_id", "operation", "source_id", "target_id"))
+        .optional("side", each -> JsonViews.across(each.activity()).map(it -> it.side().label()))
+        .value("attempt", each -> each.attempt().map(Value::of).orElseGet(Value::none));
   }
 
   public static Value.Dict of(Snapshot snapshot) {
     return new JsonBuilder()
         .number("position", snapshot.position())
         .time("time", snapshot.time())
-        .value("deployment", JsonViews.of(snapshot.deployment()))
-        .value("execution", snapshot.execution().map(JsonViews::of))
-        .list("node_instances", snapshot.instances(), JsonViews::of)
+        .value("deployment", SharedViews.deployment().of(snapshot.deployment()))
+        .value("execution", snapshot.execution().map(JsonViews.execution()::of))
+        .list("node_instances", snapshot.instances(), SharedViews.instance()::of)
         .value("outputs", snapshot.outputs().values())
         .value("capabilities", snapshot.capabilities().values())
         .build();
@@ -122,7 +114,7 @@ public final class AuditViews {
     Function<Attempt, Value> view =
         each -> attempt(each).time("start", each.startedAt()).time("end", each.endedAt()).build();
     return new JsonBuilder()
-        .value("execution", JsonViews.of(timeline.execution()))
+        .value("execution", JsonViews.execution().of(timeline.execution()))
         .list("attempts", timeline.attempts(), view)
         .list("critical_path", timeline.criticalPath(), view)
         .build();

@@ -1,26 +1,20 @@
 package dev.orrery.app.view;
 
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Builds a JSON object, in the order of the calls. What is absent is null. */
 public final class JsonBuilder {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
-
   private final Map<String, Value> entries = new LinkedHashMap<>();
 
-  public static String timeOf(Instant time) {
-    return TIME.format(time);
+  public static <T> Value items(List<T> items, Function<T, Value> view) {
+    return new Value.Items(items.stream().map(view).toList());
   }
 
   public JsonBuilder value(String name, Value value) {
@@ -53,15 +47,15 @@ public final class JsonBuilder {
   }
 
   public JsonBuilder time(String name, Instant time) {
-    return text(name, TIME.format(time));
+    return text(name, FieldTable.timeOf(time));
   }
 
   public JsonBuilder time(String name, Optional<Instant> time) {
-    return text(name, time.map(TIME::format));
+    return text(name, time.map(FieldTable::timeOf));
   }
 
   public <T> JsonBuilder list(String name, List<T> items, Function<T, Value> view) {
-    return value(name, new Value.Items(items.stream().map(view).toList()));
+    return value(name, items(items, view));
   }
 
   public Value.Dict build() {

@@ -6,6 +6,7 @@ import dev.orrery.api.update.InstanceChange;
 import dev.orrery.api.update.LinkChange;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.UpdatePreview;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +25,14 @@ public final class UpdateViews {
 
   /** An update that has ended. */
   public static Value.Dict of(UpdatePreview preview, ExecutionInfo ended) {
-    String state = ended.status() == ExecutionStatus.TERMINATED ? "successful" : "failed";
-    return fields(preview, state, Optional.of(ended.id()));
+    return fields(preview, stateOf(ended), Optional.of(ended.id()));
+  }
+
+  public static String stateOf(ExecutionInfo update) {
+    if (!update.status().hasEnded()) {
+      return "executing_workflow";
+    }
+    return update.status() == ExecutionStatus.TERMINATED ? "successful" : "failed";
   }
 
   private static Value.Dict fields(
@@ -38,7 +45,7 @@ public final class UpdateViews {
         .text("new_blueprint_id", preview.newBlueprintId())
         .value("old_inputs", preview.oldInputs())
         .value("new_inputs", preview.newInputs())
-        .list("steps", preview.steps(), UpdateViews::of)
+        .list("steps", preview.steps(), step()::of)
         .list(
             "files",
             preview.files(),
@@ -53,18 +60,21 @@ public final class UpdateViews {
         .build();
   }
 
-  private static Value of(PlanChange step) {
+  public static FieldTable<PlanChange> step() {
+    return new FieldTable<PlanChange>()
+        .text("action", each -> each.kind().label())
+        .text("entity_type", each -> each.entity().label())
+        .value("entity_id", UpdateViews::pathOf)
+        .value("before", each -> each.before().orElseGet(Value::none))
+        .value("after", each -> each.after().orElseGet(Value::none));
+  }
+
+  private static Value pathOf(PlanChange step) {
     List<Value> path = new ArrayList<>(step.path().stream().map(Value::of).toList());
     if (path.size() > RELATIONSHIP_INDEX && step.path().get(2).equals("relationships")) {
       path.set(RELATIONSHIP_INDEX, Value.of(Long.parseLong(step.path().get(RELATIONSHIP_INDEX))));
     }
-    return new JsonBuilder()
-        .text("action", step.kind().label())
-        .text("entity_type", step.entity().label())
-        .value("entity_id", new Value.Items(path))
-        .value("before", step.before())
-        .value("after", step.after())
-        .build();
+    return new Value.Items(path);
   }
 
   private static Value of(InstanceChange change) {

@@ -7,15 +7,17 @@ import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
+import dev.orrery.api.view.FieldTable;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Invocation;
-import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
 /** Answers the client that Python's {@code get_rest_client} gives, with no HTTP in between. */
 record ManagerCalls(Invocation invocation) implements CtxObject.Action {
+
   /** The call's result, or else the status and message of the error that REST would give. */
   @Override
   public Value answer(CtxArguments request) throws InterruptedException {
@@ -39,23 +41,26 @@ record ManagerCalls(Invocation invocation) implements CtxObject.Action {
     String id = call.optionalText("id").orElse("");
     return switch (call.text("call")) {
       case "deployment_ids" ->
-          list(ask(engine -> engine.deployments().list()), each -> Value.of(each.id()));
+          new Value.Items(
+              ask(engine -> engine.deployments().list()).stream()
+                  .map(it -> Value.of(it.id()))
+                  .toList());
       case "deployment" -> deployment(id);
       case "outputs" -> ask(engine -> engine.deployments().outputs(id)).values();
       case "capabilities" -> ask(engine -> engine.deployments().capabilities(id)).values();
-      case "instances" ->
-          list(ask(engine -> engine.deployments().instances(id)), ManagerCalls::instance);
+      case "instances" -> instanceFields().ofAll(ask(engine -> engine.deployments().instances(id)));
       case "edit_instance" -> edit(id, call);
-      case "secrets" -> list(ask(engine -> engine.secrets().list()), ManagerCalls::view);
+      case "secrets" -> secretFields().ofAll(ask(engine -> engine.secrets().list()));
       case "secret" -> secret(id);
       case "create_secret" -> {
         String value = hidden(call);
-        yield view(
-            ask(engine -> engine.secrets().create(id, value, call.flag("hidden"), caller())));
+        yield secretFields()
+            .of(ask(engine -> engine.secrets().create(id, value, call.flag("hidden"), caller())));
       }
       case "update_secret" -> {
         String value = hidden(call);
-        yield view(ask(engine -> engine.secrets().update(id, value, call.flag("hidden"))));
+        yield secretFields()
+            .of(ask(engine -> engine.secrets().update(id, value, call.flag("hidden"))));
       }
       case "delete_secret" ->
           ask(engine -> engine.secrets().delete(id).thenApply(done -> Value.none()));
@@ -70,21 +75,11 @@ record ManagerCalls(Invocation invocation) implements CtxObject.Action {
 
   private Value deployment(String id) throws InterruptedException {
     DeploymentInfo info = ask(engine -> engine.deployments().get(id));
-    return Value.Dict.EMPTY
-        .with("id", Value.of(id))
-        .with("blueprint_id", Value.of(info.blueprintId()))
-        .with("display_name", Value.of(info.displayName()))
-        .with("created_by", Value.of(info.createdBy()))
-        .with("created_at", Value.of(info.createdAt().toString()))
-        .with("inputs", ask(engine -> engine.deployments().topology(id)).inputs())
-        .with(
-            "labels",
-            list(
-                info.labels(),
-                label ->
-                    Value.Dict.EMPTY
-                        .with("key", Value.of(label.key()))
-                        .with("value", Value.of(label.value()))));
+    return SharedViews.deployment()
+        .only("id", "blueprint_id", "display_name", "created_by", "created_at")
+        .constant(ask(engine -> engine.deployments().topology(id)).inputs(), "inputs")
+        .and(SharedViews.deployment().only("labels"))
+        .of(info);
   }
 
   private Value edit(String deploymentId, CtxArguments call) throws InterruptedException {
@@ -107,40 +102,19 @@ record ManagerCalls(Invocation invocation) implements CtxObject.Action {
   private Value secret(String key) throws InterruptedException {
     String text = ask(engine -> engine.secrets().value(key));
     Value value = Sensitives.mark(Value.of(text));
-    return view(ask(engine -> engine.secrets().get(key))).with("value", value);
+    return secretFields().of(ask(engine -> engine.secrets().get(key))).with("value", value);
   }
 
-  private static Value.Dict view(SecretInfo secret) {
-    return Value.Dict.EMPTY
-        .with("key", Value.of(secret.key()))
-        .with("is_hidden_value", Value.of(secret.hidden()))
-        .with("created_at", Value.of(secret.createdAt().toString()))
-        .with("updated_at", Value.of(secret.updatedAt().toString()));
+  private static FieldTable<SecretInfo> secretFields() {
+    return SharedViews.secret().only("key", "is_hidden_value", "created_at", "updated_at");
   }
 
-  private static Value.Dict instance(NodeInstanceInfo instance) {
-    return Value.Dict.EMPTY
-        .with("id", Value.of(instance.id()))
-        .with("node_id", Value.of(instance.nodeId()))
-        .with("deployment_id", Value.of(instance.deploymentId()))
-        .with("index", Value.of(instance.index()))
-        .with("host_id", instance.hostId().map(Value::of).orElse(Value.none()))
-        .with("state", Value.of(instance.state().label()))
-        .with("version", Value.of(instance.version()))
-        .with("runtime_properties", instance.runtimeProperties())
-        .with(
-            "relationships",
-            list(
-                instance.relationships(),
-                link ->
-                    Value.Dict.EMPTY
-                        .with("type", Value.of(link.type()))
-                        .with("target_id", Value.of(link.targetId()))
-                        .with("target_name", Value.of(link.targetNodeId()))));
-  }
-
-  private static <T> Value list(List<T> items, Function<T, Value> view) {
-    return new Value.Items(items.stream().map(view).toList());
+  private static FieldTable<NodeInstanceInfo> instanceFields() {
+    var relationship = SharedViews.relationship().only("type", "target_id", "target_name");
+    return SharedViews.instance()
+        .only("id", "node_id", "deployment_id", "index", "host_id", "state", "version")
+        .and(SharedViews.instance().only("runtime_properties"))
+        .list("relationships", NodeInstanceInfo::relationships, relationship);
   }
 
   private String caller() {

@@ -81,7 +81,7 @@ public final class AuditCommands implements CliCommand {
             StreamingPrinter.<AuditEvent>print(
                 session,
                 reader -> audit.events(filter, reader),
-                AuditViews::of,
+                AuditViews.event()::of,
                 AuditCommands::line,
                 "No event matches."));
   }

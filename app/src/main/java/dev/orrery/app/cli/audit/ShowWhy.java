@@ -44,7 +44,7 @@ final class ShowWhy implements CliCommand {
             StreamingPrinter.<PropertyWrite>print(
                 session,
                 reader -> read(audit, reader),
-                AuditViews::of,
+                AuditViews.write()::of,
                 write -> lines(write, times),
                 PrintableText.line(
                     "'%s' never had a runtime property '%s'.".formatted(instance, property))));

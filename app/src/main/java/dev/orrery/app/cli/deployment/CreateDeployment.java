@@ -2,11 +2,11 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.options.InputsOption;
 import dev.orrery.app.cli.options.LabelOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,6 +33,6 @@ final class CreateDeployment implements CliCommand {
         labels.request(id, session).withInputs(inputs.assignments().read(session));
     DeploymentInfo deployment =
         session.await(session.engine().deployments().create(blueprint, request));
-    session.results().changed("Created deployment " + id, JsonViews.of(deployment));
+    session.results().changed("Created deployment " + id, SharedViews.deployment().of(deployment));
   }
 }

@@ -4,9 +4,9 @@ import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Label;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
@@ -27,7 +27,8 @@ final class GetDeployment implements CliCommand {
     Topology topology = session.await(deployments.topology(id));
     List<Dependency> links = session.await(deployments.dependencies());
     Value.Dict fields =
-        JsonViews.of(deployment)
+        SharedViews.deployment()
+            .of(deployment)
             .with("uses", ends(links, Dependency::consumerId, Dependency::producerId))
             .with("used_by", ends(links, Dependency::producerId, Dependency::consumerId))
             .with("inputs", topology.inputs());

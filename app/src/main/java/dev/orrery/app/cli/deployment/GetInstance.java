@@ -1,10 +1,10 @@
 package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Sensitives;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,6 +25,6 @@ final class GetInstance implements CliCommand {
             .filter(each -> each.id().equals(id))
             .findFirst()
             .orElseThrow(() -> CommandFailure.because("there is no node instance '" + id + "'"));
-    session.results().object(Sensitives.reveal(JsonViews.of(instance)));
+    session.results().object(Sensitives.reveal(SharedViews.instance().of(instance)));
   }
 }

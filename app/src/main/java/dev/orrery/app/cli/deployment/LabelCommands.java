@@ -4,10 +4,10 @@ import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Label;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.LabelText;
-import dev.orrery.app.view.JsonViews;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -28,7 +28,9 @@ final class LabelCommands {
     @Override
     public void run(CliSession session) {
       List<Label> labels = session.await(session.engine().deployments().get(id)).labels();
-      session.results().table(labels.stream().map(JsonViews::of).toList(), "key", "value");
+      session
+          .results()
+          .table(labels.stream().map(SharedViews.label()::of).toList(), "key", "value");
     }
   }
 
@@ -81,6 +83,6 @@ final class LabelCommands {
         .results()
         .changed(
             "Labels of %s: %s".formatted(after.id(), labels.isEmpty() ? "none" : labels),
-            JsonViews.of(after));
+            SharedViews.deployment().of(after));
   }
 }

@@ -1,8 +1,8 @@
 package dev.orrery.app.cli.deployment;
 
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ final class ListDeployments implements CliCommand {
     List<Value.Dict> deployments =
         session.list(engine -> engine.deployments().list()).stream()
             .filter(each -> blueprint.map(each.blueprintId()::equals).orElse(true))
-            .map(JsonViews::of)
+            .map(SharedViews.deployment()::of)
             .toList();
     session.results().table(deployments, "id", "blueprint_id", "state", "created_at", "updated_at");
   }

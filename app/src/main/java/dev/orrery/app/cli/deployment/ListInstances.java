@@ -1,8 +1,8 @@
 package dev.orrery.app.cli.deployment;
 
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
@@ -27,7 +27,7 @@ final class ListInstances implements CliCommand {
         search
             .instances(session)
             .filter(each -> node.map(each.nodeId()::equals).orElse(true))
-            .map(each -> Sensitives.reveal(JsonViews.of(each)))
+            .map(each -> Sensitives.reveal(SharedViews.instance().of(each)))
             .toList();
     session.results().table(instances, "id", "deployment_id", "node_id", "state", "host_id");
   }

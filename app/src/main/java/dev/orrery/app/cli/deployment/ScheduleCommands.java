@@ -5,6 +5,7 @@ import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.schedule.Timing;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.cli.options.ParametersOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
@@ -55,8 +56,10 @@ final class ScheduleCommands {
 
   private static void report(String done, ScheduleInfo schedule, CliSession session) {
     String next =
-        schedule.next().map(time -> "; it is next due at " + JsonBuilder.timeOf(time)).orElse("");
-    session.results().changed(done + " schedule " + schedule.id() + next, JsonViews.of(schedule));
+        schedule.next().map(time -> "; it is next due at " + FieldTable.timeOf(time)).orElse("");
+    session
+        .results()
+        .changed(done + " schedule " + schedule.id() + next, JsonViews.schedule().of(schedule));
   }
 
   @Command(
@@ -172,7 +175,7 @@ final class ScheduleCommands {
       List<Value.Dict> rows =
           session.list(engine -> engine.schedules().list()).stream()
               .filter(each -> deployment.map(each.deploymentId()::equals).orElse(true))
-              .map(JsonViews::of)
+              .map(JsonViews.schedule()::of)
               .toList();
       session
           .results()

@@ -31,6 +31,7 @@ final class CancelExecution implements CliCommand {
     ExecutionInfo ended = session.await(executions.drive(id));
     session
         .results()
-        .changed("Execution " + id + " is " + ended.status().label(), JsonViews.of(ended));
+        .changed(
+            "Execution " + id + " is " + ended.status().label(), JsonViews.execution().of(ended));
   }
 }

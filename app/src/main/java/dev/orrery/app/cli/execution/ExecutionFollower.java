@@ -58,7 +58,7 @@ public record ExecutionFollower(CliSession session) {
   /** People have seen the progress, which says it all. */
   public void printIfJson(ExecutionInfo ended) {
     if (session.results().json()) {
-      session.terminal().json(JsonViews.of(ended));
+      session.terminal().json(JsonViews.execution().of(ended));
     }
   }
 

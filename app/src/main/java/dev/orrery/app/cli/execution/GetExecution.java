@@ -13,6 +13,8 @@ final class GetExecution implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    session.results().object(JsonViews.of(session.await(session.engine().executions().get(id))));
+    session
+        .results()
+        .object(JsonViews.execution().of(session.await(session.engine().executions().get(id))));
   }
 }

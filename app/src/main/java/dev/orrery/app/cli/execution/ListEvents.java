@@ -52,7 +52,8 @@ final class ListEvents implements CliCommand {
             if (seen.merge(each.executionId(), 1L, Long::sum)
                 > shown.getOrDefault(each.executionId(), 0L)) {
               if (json) {
-                terminal.jsonPart((shown.isEmpty() ? "[" : ",") + JsonViews.of(each).display());
+                terminal.jsonPart(
+                    (shown.isEmpty() ? "[" : ",") + JsonViews.event().of(each).display());
               } else {
                 terminal.result(ActivityLines.withDate(each));
               }

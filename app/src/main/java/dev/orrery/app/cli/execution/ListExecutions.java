@@ -24,7 +24,7 @@ final class ListExecutions implements CliCommand {
         deployment.isPresent()
             ? session.await(session.engine().executions().list(deployment.get()))
             : session.list(engine -> engine.executions().list());
-    List<Value.Dict> rows = executions.stream().map(JsonViews::of).toList();
+    List<Value.Dict> rows = executions.stream().map(JsonViews.execution()::of).toList();
     session
         .results()
         .table(rows, "id", "workflow_id", "deployment_id", "status", "created_at", "ended_at");

@@ -31,7 +31,7 @@ public final class ResumeCommand implements CliCommand {
       session.await(session.engine().executions().catchUp());
     }
     if (session.results().json()) {
-      session.results().table(ended.stream().map(JsonViews::of).toList());
+      session.results().table(ended.stream().map(JsonViews.execution()::of).toList());
     }
     // One that was being cancelled before this command has ended as it was meant to.
     List<ExecutionInfo> unwell =

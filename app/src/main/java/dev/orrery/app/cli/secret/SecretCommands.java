@@ -2,11 +2,11 @@ package dev.orrery.app.cli.secret;
 
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.support.Futures;
 import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +55,8 @@ public final class SecretCommands {
       session
           .results()
           .changed(
-              (was.isPresent() ? "Updated" : "Created") + " secret " + key, JsonViews.of(stored));
+              (was.isPresent() ? "Updated" : "Created") + " secret " + key,
+              SharedViews.secret().of(stored));
     }
   }
 
@@ -72,7 +73,7 @@ public final class SecretCommands {
       Secrets secrets = session.engine().secrets();
       SecretInfo stored =
           session.await(secrets.update(key, text, session.await(secrets.get(key)).hidden()));
-      session.results().changed("Updated secret " + key, JsonViews.of(stored));
+      session.results().changed("Updated secret " + key, SharedViews.secret().of(stored));
     }
   }
 
@@ -84,7 +85,7 @@ public final class SecretCommands {
       session
           .results()
           .table(
-              all.stream().map(JsonViews::of).toList(),
+              all.stream().map(SharedViews.secret()::of).toList(),
               "key",
               "created_by",
               "created_at",
@@ -100,7 +101,7 @@ public final class SecretCommands {
     @Override
     public void run(CliSession session) {
       Secrets secrets = session.engine().secrets();
-      Value.Dict fields = JsonViews.of(session.await(secrets.get(key)));
+      Value.Dict fields = SharedViews.secret().of(session.await(secrets.get(key)));
       session.results().object(fields.with("value", Value.of(session.await(secrets.value(key)))));
     }
   }

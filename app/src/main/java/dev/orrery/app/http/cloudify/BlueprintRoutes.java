@@ -1,14 +1,17 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.app.support.Futures.await;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Label;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.access.AuthenticatedUser;
+import dev.orrery.api.view.FieldTable;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.cloudify.CloudifyBlueprints.Upload;
 import dev.orrery.app.http.core.ApiError;
@@ -17,7 +20,7 @@ import dev.orrery.app.http.core.ApiResponse;
 import dev.orrery.app.http.core.Route;
 import dev.orrery.app.support.Futures;
 import dev.orrery.app.support.Tarball;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.Secrecy;
@@ -33,26 +36,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.commons.io.function.Uncheck;
 
 record BlueprintRoutes(
     Blueprints blueprints, CloudifyBlueprints uploads, Secrecy secrecy, Config settings) {
   private static final String INVALID = "invalid_blueprint_error";
 
   List<Route> all() {
+    RestResource<Upload> resource = new RestResource<>(this::table);
     return List.of(
+        Route.of("GET /blueprints", Role.VIEWER, resource.list(any -> uploads.all())),
         Route.of(
-            "GET /blueprints",
+            "POST /searches/blueprints",
             Role.VIEWER,
-            request -> resource(request).list(request, uploads.all())),
-        Route.of("POST /searches/blueprints", Role.VIEWER, this::search),
-        Route.of(
-            "GET /blueprints/{id}",
-            Role.VIEWER,
-            request -> resource(request).one(request, uploads.get(request.id()))),
+            resource.search(any -> uploads.all(), this::labelsOf)),
+        Route.of("GET /blueprints/{id}", Role.VIEWER, resource.one(it -> uploads.get(it.id()))),
         Route.of("GET /blueprints/{id}/archive", Role.OPERATOR, this::archive),
-        Route.of("PUT /blueprints/{id}", Role.OPERATOR, this::put).as(Route.Kind.UPLOAD),
+        Route.of("PUT /blueprints/{id}", Role.OPERATOR, resource.after(201, this::upload))
+            .as(Route.Kind.UPLOAD),
         Route.of(
                 "PUT /blueprints/{id}/validate",
                 Role.OPERATOR,
@@ -61,22 +65,10 @@ record BlueprintRoutes(
         Route.of("DELETE /blueprints/{id}", Role.OPERATOR, this::delete));
   }
 
-  private ApiResponse search(ApiRequest request) {
-    FieldTable<Upload> resource = resource(request);
-    return resource.list(
-        request, uploads.all().filter(FilterRules.of(request.body(), resource, this::labelsOf)));
-  }
-
-  private ApiResponse put(ApiRequest request) throws IOException {
-    String id = CloudifyConventions.newName(request.id());
-    UploadForm form = UploadForm.of(request, settings);
-    return resource(request)
-        .after(request, 201, () -> form.open(source -> upload(id, form, source, request.who())));
-  }
-
-  private FieldTable<Upload> resource(ApiRequest request) {
+  private FieldTable<Upload> table(ApiRequest request) {
     Role role = request.who().role();
     UnaryOperator<Plan> shown = role.covers(Role.OPERATOR) ? plan -> plan : secrecy::masked;
+    FieldTable<ExecutionInfo> idOnly = JsonViews.execution().only("id");
     return new FieldTable<Upload>()
         .text("id", each -> each.note().id())
         .text("state", each -> each.blueprint().isPresent() ? "uploaded" : "invalid")
@@ -86,18 +78,13 @@ record BlueprintRoutes(
         .value(
             "plan",
             each -> planOf(each).map(shown).<Value>map(CloudifyJson::of).orElseGet(Value::none))
-        .value("labels", each -> CloudifyConventions.labels(labelsOf(each)))
-        .value(
-            "upload_execution",
-            each ->
-                new JsonBuilder()
-                    .text("id", CloudifyExecutions.of(each, role).execution().id())
-                    .build())
+        .list("labels", this::labelsOf, SharedViews.label())
+        .value("upload_execution", each -> idOnly.of(CloudifyExecutions.of(each, role).execution()))
         .time("created_at", each -> each.note().createdAt())
         .time("updated_at", each -> each.note().createdAt())
         .constant(Value.none(), "error_traceback")
         .constant(Value.of(false), "is_hidden")
-        .ownedBy(each -> each.note().createdBy());
+        .and(ownership(each -> each.note().createdBy()));
   }
 
   private Optional<Plan> planOf(Upload upload) {
@@ -127,32 +114,31 @@ record BlueprintRoutes(
     }
   }
 
+  private Upload upload(ApiRequest request) {
+    String id = CloudifyConventions.newName(request.id());
+    UploadForm form = Uncheck.get(() -> UploadForm.of(request, settings));
+    return form.open(source -> upload(id, form, source, request.who().name()));
+  }
+
   /** {@code cfy} expects 201 for a wrong blueprint too, and then reads its state. */
-  private Upload upload(String id, UploadForm form, BlueprintSource source, AuthenticatedUser who) {
+  private Upload upload(String id, UploadForm form, BlueprintSource source, String by) {
     List<Label> labels = CloudifyConventions.labelsIn(form.parameters()).orElse(List.of());
     boolean keepsFailure = form.parameters().isOn("async_upload");
     if (Futures.find(blueprints.get(id)).isPresent()) {
       throw ApiError.conflict("the blueprint '%s' exists already".formatted(id));
     }
+    Optional<String> errors = Optional.empty();
+    Instant time;
     try {
-      Instant stored =
-          await(blueprints.upload(id, source.bundle(), who.name())).value().createdAt();
-      return uploads.note(
-          new CloudifyBlueprints.Note(
-              id, form.mainFile(), labels, Optional.empty(), who.name(), stored));
+      time = await(blueprints.upload(id, source.bundle(), by)).value().createdAt();
     } catch (InvalidInput e) {
       if (!keepsFailure) {
         throw new ApiError(400, INVALID, errorsOf(e, source));
       }
-      return uploads.note(
-          new CloudifyBlueprints.Note(
-              id,
-              form.mainFile(),
-              labels,
-              Optional.of(errorsOf(e, source)),
-              who.name(),
-              Instant.now()));
+      errors = Optional.of(errorsOf(e, source));
+      time = Instant.now();
     }
+    return uploads.note(new CloudifyBlueprints.Note(id, form.mainFile(), labels, errors, by, time));
   }
 
   private ApiResponse validate(BlueprintSource source) {
@@ -180,15 +166,10 @@ record BlueprintRoutes(
     Upload upload = uploads.get(request.id());
     if (!request.parameters().isOn("force")) {
       StoredImports stored = blueprints.forImport();
+      Predicate<UploadedBlueprint> imports =
+          it -> it.sources().blueprints().containsKey(request.id());
       List<String> importers =
-          stored.ids().stream()
-              .filter(
-                  id ->
-                      stored
-                          .find(id)
-                          .filter(other -> other.sources().blueprints().containsKey(request.id()))
-                          .isPresent())
-              .toList();
+          stored.ids().stream().filter(id -> stored.find(id).filter(imports).isPresent()).toList();
       if (!importers.isEmpty()) {
         throw new ApiError(
             405, "blueprint_in_use", "it is imported by " + String.join(", ", importers));

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class CloudifyApi {
   private static final String PREFIX = "/api/v3.1";
 
-  private final TopologyCache directory;
+  private final TopologyCache topologies;
   private final List<Route> routes;
 
   public CloudifyApi(
@@ -25,9 +25,9 @@ public final class CloudifyApi {
       DeploymentSimulations simulations,
       Secrecy secrecy,
       Config settings) {
-    directory = new TopologyCache(engine.deployments(), secrecy);
+    topologies = new TopologyCache(engine.deployments(), secrecy);
     CloudifyBlueprints uploads = new CloudifyBlueprints(engine.blueprints(), documents);
-    CloudifyExecutions runs = new CloudifyExecutions(engine, directory, uploads, documents);
+    CloudifyExecutions runs = new CloudifyExecutions(engine, topologies, uploads, documents);
     routes =
         Stream.concat(
                 Stream.of(Route.of("GET /api/version", Role.VIEWER, ManagerRoutes::version)),
@@ -37,13 +37,13 @@ public final class CloudifyApi {
                         new TokenRoutes(tokens).all(),
                         new SecretRoutes(engine.secrets()).all(),
                         new BlueprintRoutes(engine.blueprints(), uploads, secrecy, settings).all(),
-                        new DeploymentRoutes(engine, directory).all(),
+                        new DeploymentRoutes(engine, topologies).all(),
                         new UpdateRoutes(engine, documents).all(),
                         new ExecutionRoutes(engine, runs, simulations).all(),
                         new ScheduleRoutes(engine).all(),
-                        new EventRoutes(engine, runs, directory).all(),
-                        new NodeRoutes(directory).all(),
-                        new InstanceRoutes(engine.deployments(), directory).all())
+                        new EventRoutes(engine, runs, topologies).all(),
+                        new NodeRoutes(topologies).all(),
+                        new InstanceRoutes(engine.deployments(), topologies).all())
                     .flatMap(List::stream)
                     .map(route -> route.under(PREFIX)))
             .toList();
@@ -55,6 +55,6 @@ public final class CloudifyApi {
 
   /** Reads what lists will need, so that the first one need not. It blocks. */
   public void warmUp() {
-    directory.summaries(List.of()).forEach(directory::find);
+    topologies.summaries(List.of()).forEach(topologies::find);
   }
 }

@@ -1,20 +1,21 @@
 package dev.orrery.app.http.cloudify;
 
-import dev.orrery.api.Arguments;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Label;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.http.core.ApiError;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
 import dev.orrery.app.http.core.RequestFields;
+import dev.orrery.app.http.core.Router;
 import dev.orrery.app.support.Futures;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -58,12 +59,13 @@ final class CloudifyConventions {
         : item.values().entries().keySet().stream().map(key -> new Label(key, item.required(key)));
   }
 
-  static Value labels(List<Label> labels) {
-    return new Value.Items(labels.stream().<Value>map(JsonViews::of).toList());
-  }
-
-  static Arguments arguments(RequestFields body, String name) {
-    return Arguments.ofTexts(body.object(name).orElse(Value.Dict.EMPTY));
+  /** The fields that nearly every object ends with. */
+  static <T> FieldTable<T> ownership(Function<T, String> creator) {
+    return new FieldTable<T>()
+        .constant(Value.of("tenant"), "visibility", "resource_availability")
+        .constant(Value.of(false), "private_resource")
+        .constant(Value.of(Router.TENANT), "tenant_name")
+        .text("created_by", creator);
   }
 
   /** Waits for a request that takes a deployment's inputs. */

@@ -40,14 +40,14 @@ final class CloudifyExecutions {
   private static final String CREATION = "create_deployment_environment";
 
   private final Orrery engine;
-  private final TopologyCache directory;
+  private final TopologyCache topologies;
   private final CloudifyBlueprints uploads;
   private final Register<ExecutionInfo> dryRuns;
 
   CloudifyExecutions(
-      Orrery engine, TopologyCache directory, CloudifyBlueprints uploads, Documents documents) {
+      Orrery engine, TopologyCache topologies, CloudifyBlueprints uploads, Documents documents) {
     this.engine = engine;
-    this.directory = directory;
+    this.topologies = topologies;
     this.uploads = uploads;
     this.dryRuns =
         new Register<>(
@@ -144,7 +144,7 @@ final class CloudifyExecutions {
 
   /** Those of these deployments; with none, of all. */
   Stream<Run> of(List<String> deploymentIds) {
-    List<DeploymentSummary> deployments = directory.summaries(deploymentIds);
+    List<DeploymentSummary> deployments = topologies.summaries(deploymentIds);
     Stream<ExecutionInfo> real =
         deploymentIds.isEmpty()
             ? await(engine.executions().list()).stream()
@@ -169,7 +169,7 @@ final class CloudifyExecutions {
         .or(() -> uploads.all().map(upload -> of(upload, reader)).filter(wanted).findFirst())
         .or(
             () ->
-                directory.summaries(List.of()).stream()
+                topologies.summaries(List.of()).stream()
                     .map(CloudifyExecutions::of)
                     .filter(wanted)
                     .findFirst());

@@ -1,17 +1,19 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.app.support.Futures.await;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.DeploymentState;
 import dev.orrery.api.DeploymentSummary;
-import dev.orrery.api.Deployments;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Label;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.view.FieldTable;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiError;
 import dev.orrery.app.http.core.ApiRequest;
@@ -31,88 +33,52 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-record DeploymentRoutes(Orrery engine, TopologyCache directory) {
+record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
   private static final String DEPENDED_ON = "dependent_exists_error";
 
   List<Route> all() {
-    FieldTable<DeploymentSummary> resource = resource();
-    Deployments deployments = engine.deployments();
+    RestResource<DeploymentSummary> resource = new RestResource<>(table());
     return List.of(
-        Route.of(
-            "GET /deployments",
-            Role.VIEWER,
-            request -> resource.list(request, directory.summaries(request.all("id")).stream())),
+        Route.of("GET /deployments", Role.VIEWER, resource.list(this::summaries)),
         Route.of(
             "POST /searches/deployments",
             Role.VIEWER,
-            request ->
-                resource.list(
-                    request,
-                    directory.summaries(request.all("id")).stream()
-                        .filter(
-                            FilterRules.of(
-                                request.body(), resource, each -> each.info().labels())))),
-        Route.of(
-            "GET /deployments/{id}",
-            Role.VIEWER,
-            request -> resource.one(request, await(deployments.summary(request.id())))),
+            resource.search(this::summaries, each -> each.info().labels())),
+        Route.of("GET /deployments/{id}", Role.VIEWER, resource.one(this::summary)),
         Route.of(
             "GET /deployments/{id}/outputs",
             Role.VIEWER,
-            request -> evaluated(request, "outputs", deployments.outputs(request.id()))),
+            evaluated("outputs", engine.deployments()::outputs)),
         Route.of(
             "GET /deployments/{id}/capabilities",
             Role.VIEWER,
-            request -> evaluated(request, "capabilities", deployments.capabilities(request.id()))),
-        Route.of(
-            "PUT /deployments/{id}",
-            Role.OPERATOR,
-            request -> resource.after(request, 201, () -> create(request))),
-        Route.of(
-            "PATCH /deployments/{id}",
-            Role.OPERATOR,
-            request -> resource.after(request, 200, () -> relabel(request))),
+            evaluated("capabilities", engine.deployments()::capabilities)),
+        Route.of("PUT /deployments/{id}", Role.OPERATOR, resource.after(201, this::create)),
+        Route.of("PATCH /deployments/{id}", Role.OPERATOR, resource.after(200, this::relabel)),
         Route.of("DELETE /deployments/{id}", Role.OPERATOR, this::delete),
-        Route.of(
-            "GET /labels/deployments",
-            Role.VIEWER,
-            request -> CloudifyConventions.names(request, labels().map(Label::key))),
-        Route.of(
-            "GET /labels/deployments/{key}",
-            Role.VIEWER,
-            request ->
-                CloudifyConventions.names(
-                    request,
-                    labels()
-                        .filter(each -> each.key().equalsIgnoreCase(request.name("key")))
-                        .map(Label::value))));
+        Route.of("GET /labels/deployments", Role.VIEWER, this::labelKeys),
+        Route.of("GET /labels/deployments/{key}", Role.VIEWER, this::labelValues));
   }
 
-  private FieldTable<DeploymentSummary> resource() {
-    return new FieldTable<DeploymentSummary>()
-        .text("id", each -> each.info().id())
-        .text("display_name", each -> each.info().displayName())
-        .text("blueprint_id", each -> each.info().blueprintId())
-        .value("labels", each -> CloudifyConventions.labels(each.info().labels()))
-        .value("description", each -> directory.of(each).description())
-        .value("inputs", each -> directory.of(each).inputs())
-        .value("outputs", each -> directory.of(each).outputs())
-        .value("capabilities", each -> directory.of(each).capabilities())
-        .value("workflows", each -> directory.of(each).workflows())
-        .text("installation_status", each -> isInstalled(each) ? "active" : "inactive")
+  private FieldTable<DeploymentSummary> table() {
+    FieldTable<DeploymentSummary> shared = SharedViews.deployment().via(DeploymentSummary::info);
+    return shared
+        .only("id", "display_name", "blueprint_id", "labels")
+        .value("description", each -> topologies.of(each).description())
+        .value("inputs", each -> topologies.of(each).inputs())
+        .value("outputs", each -> topologies.of(each).outputs())
+        .value("capabilities", each -> topologies.of(each).capabilities())
+        .value("workflows", each -> topologies.of(each).workflows())
+        .and(shared.only("installation_status"))
         .text("deployment_status", DeploymentRoutes::statusOf)
         .text("latest_execution_status", DeploymentRoutes::latestOf)
-        .time("created_at", each -> each.info().createdAt())
-        .time("updated_at", each -> each.info().updatedAt())
+        .and(shared.only("created_at", "updated_at"))
         .constant(Value.none(), "site_name")
-        .ownedBy(each -> each.info().createdBy())
+        .and(ownership(each -> each.info().createdBy()))
         .alias("_search_name", "display_name");
-  }
-
-  private static boolean isInstalled(DeploymentSummary deployment) {
-    return deployment.info().state() == DeploymentState.STARTED;
   }
 
   private static String latestOf(DeploymentSummary deployment) {
@@ -126,26 +92,43 @@ record DeploymentRoutes(Orrery engine, TopologyCache directory) {
 
   private static String statusOf(DeploymentSummary deployment) {
     String latest = latestOf(deployment);
+    boolean installed = deployment.info().state() == DeploymentState.STARTED;
     return latest.equals("in_progress")
         ? latest
-        : isInstalled(deployment) && !latest.equals("failed") ? "good" : "requires_attention";
+        : installed && !latest.equals("failed") ? "good" : "requires_attention";
+  }
+
+  private Stream<DeploymentSummary> summaries(ApiRequest request) {
+    return topologies.summaries(request.all("id")).stream();
+  }
+
+  private DeploymentSummary summary(ApiRequest request) {
+    return await(engine.deployments().summary(request.id()));
+  }
+
+  private ApiResponse labelKeys(ApiRequest request) {
+    return CloudifyConventions.names(request, labels().map(Label::key));
+  }
+
+  private ApiResponse labelValues(ApiRequest request) {
+    Stream<Label> found = labels().filter(each -> each.key().equalsIgnoreCase(request.name("key")));
+    return CloudifyConventions.names(request, found.map(Label::value));
   }
 
   private Stream<Label> labels() {
-    return directory.summaries(List.of()).stream().flatMap(each -> each.info().labels().stream());
+    return topologies.summaries(List.of()).stream().flatMap(each -> each.info().labels().stream());
   }
 
   /** As in Cloudify, one that has no value holds its error, and hides no other. */
-  private static ApiResponse evaluated(
-      ApiRequest request, String name, CompletionStage<Outputs> stage) {
-    Outputs outputs = await(stage);
-    Map<String, Value> values = new LinkedHashMap<>(outputs.values().entries());
-    outputs.errors().forEach((key, why) -> values.put(key, Value.of(why)));
-    return request.answer(
-        new JsonBuilder()
-            .text("deployment_id", request.id())
-            .value(name, new Value.Dict(values))
-            .build());
+  private static Route.Handler evaluated(
+      String name, Function<String, CompletionStage<Outputs>> of) {
+    return request -> {
+      Outputs outputs = await(of.apply(request.id()));
+      Map<String, Value> values = new LinkedHashMap<>(outputs.values().entries());
+      outputs.errors().forEach((key, why) -> values.put(key, Value.of(why)));
+      JsonBuilder answer = new JsonBuilder().text("deployment_id", request.id());
+      return request.answer(answer.value(name, new Value.Dict(values)).build());
+    };
   }
 
   private DeploymentSummary create(ApiRequest request) {
@@ -155,14 +138,14 @@ record DeploymentRoutes(Orrery engine, TopologyCache directory) {
     String blueprintId = body.required("blueprint_id");
     DeploymentRequest unnamed =
         DeploymentRequest.of(CloudifyConventions.newId(request.id()), request.who().name())
-            .withInputs(CloudifyConventions.arguments(body, "inputs"))
+            .withInputs(body.arguments("inputs"))
             .withLabels(CloudifyConventions.labelsIn(body).orElse(List.of()));
     DeploymentRequest wanted =
         body.text("display_name").map(unnamed::withDisplayName).orElse(unnamed);
     requireSecretsOf(await(engine.blueprints().plan(blueprintId)));
     CloudifyConventions.awaitWithInputs(
         engine.deployments().create(blueprintId, wanted), "deployment_creation_error");
-    return await(engine.deployments().summary(request.id()));
+    return summary(request);
   }
 
   private void requireSecretsOf(Plan plan) {
@@ -185,7 +168,7 @@ record DeploymentRoutes(Orrery engine, TopologyCache directory) {
     List<Label> labels =
         CloudifyConventions.labelsIn(body).orElseThrow(() -> RequestFields.missing("labels"));
     await(engine.deployments().replaceLabels(request.id(), labels, request.who().name()));
-    return await(engine.deployments().summary(request.id()));
+    return summary(request);
   }
 
   private ApiResponse delete(ApiRequest request) {

@@ -1,5 +1,6 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.app.support.Futures.await;
 
 import dev.orrery.api.Cancellation;
@@ -8,70 +9,59 @@ import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.AuthenticatedUser;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.cloudify.CloudifyExecutions.Run;
 import dev.orrery.app.http.core.ApiError;
 import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
 import dev.orrery.app.http.core.RequestFields;
 import dev.orrery.app.http.core.Route;
 import dev.orrery.app.simulation.DeploymentSimulations;
+import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulations simulations) {
-  private static final FieldTable<Run> EXECUTION =
-      resource(each -> each.execution().status().label());
-
-  /**
-   * {@code cfy} prints no events for an execution that has ended by the time that it is answered.
-   */
-  private static final FieldTable<Run> JUST_BEGUN =
-      resource(
-          each ->
-              each.kind() == CloudifyExecutions.Kind.REAL && each.execution().status().hasEnded()
-                  ? "started"
-                  : each.execution().status().label());
-
   List<Route> all() {
+    RestResource<Run> resource = new RestResource<>(table());
     return List.of(
-        Route.of("GET /executions", Role.VIEWER, this::list),
-        Route.of(
-            "GET /executions/{id}",
-            Role.VIEWER,
-            request -> EXECUTION.one(request, runs.get(request.id(), request.who().role()))),
-        Route.of("POST /executions", Role.OPERATOR, this::start),
+        Route.of("GET /executions", Role.VIEWER, resource.list(this::list)),
+        Route.of("GET /executions/{id}", Role.VIEWER, resource.one(this::find)),
+        Route.of("POST /executions", Role.OPERATOR, justStarted().after(201, this::start)),
         Route.of(
             "POST /executions/{id}",
             Role.OPERATOR,
-            request -> EXECUTION.after(request, 200, () -> CloudifyExecutions.real(act(request)))));
+            resource.after(200, request -> CloudifyExecutions.real(act(request)))));
   }
 
-  private static FieldTable<Run> resource(Function<Run, String> status) {
-    return new FieldTable<Run>()
-        .text("id", each -> each.execution().id())
-        .text("workflow_id", each -> each.execution().workflowId())
+  private static FieldTable<Run> table() {
+    FieldTable<Run> shared = JsonViews.execution().via(Run::execution);
+    return shared
+        .only("id", "workflow_id")
         .optional(
             "deployment_id",
             each -> Optional.of(each.execution().deploymentId()).filter(id -> !id.isEmpty()))
-        .text("blueprint_id", each -> each.execution().blueprintId())
-        .text("status", status)
-        .text(
-            "status_display",
-            status.andThen(label -> label.equals("terminated") ? "completed" : label))
-        .text("error", each -> each.execution().error().orElse(""))
-        .value("parameters", each -> each.execution().parameters())
+        .and(shared.only("blueprint_id", "status", "status_display", "error", "parameters"))
         .flag("is_dry_run", each -> each.kind() == CloudifyExecutions.Kind.DRY_RUN)
         .flag("is_system_workflow", ExecutionRoutes::isSystemWorkflow)
-        .time("created_at", each -> each.execution().createdAt())
-        .optionalTime("started_at", each -> each.execution().startedAt())
-        .optionalTime("ended_at", each -> each.execution().endedAt())
+        .and(shared.only("created_at", "started_at", "ended_at"))
         .constant(Value.none(), "scheduled_for")
-        .ownedBy(each -> each.execution().createdBy());
+        .and(ownership(each -> each.execution().createdBy()));
+  }
+
+  /** {@code cfy} prints no events for an execution that has ended by the time it is answered. */
+  private static RestResource<Run> justStarted() {
+    Function<Run, ExecutionStatus> status =
+        each ->
+            each.kind() == CloudifyExecutions.Kind.REAL && each.execution().status().hasEnded()
+                ? ExecutionStatus.STARTED
+                : each.execution().status();
+    return new RestResource<>(table().and(JsonViews.status().via(status)));
   }
 
   /** In Cloudify, editing an instance is no execution at all. */
@@ -79,14 +69,16 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
     return run.execution().workflowId().equals("edit_instance");
   }
 
-  private ApiResponse list(ApiRequest request) {
+  private Stream<Run> list(ApiRequest request) {
     boolean all = request.parameters().isOn("_include_system_workflows");
-    return EXECUTION.list(
-        request,
-        runs.of(request.all("deployment_id")).filter(each -> all || !isSystemWorkflow(each)));
+    return runs.of(request.all("deployment_id")).filter(each -> all || !isSystemWorkflow(each));
   }
 
-  private ApiResponse start(ApiRequest request) {
+  private Run find(ApiRequest request) {
+    return runs.get(request.id(), request.who().role());
+  }
+
+  private Run start(ApiRequest request) {
     RequestFields body = request.body();
     body.refuse("force_status", "id", "created_by", "created_at", "is_system_workflow");
     if (body.get("scheduled_time").isPresent()) {
@@ -95,7 +87,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
     ExecutionRequest plain =
         ExecutionRequest.of(
                 body.required("deployment_id"), body.required("workflow_id"), request.who().name())
-            .withParameters(CloudifyConventions.arguments(body, "parameters"))
+            .withParameters(body.arguments("parameters"))
             .withCustomParameters(body.isOn("allow_custom_parameters"))
             .withForce(body.isOn("force"))
             .withQueue(body.isOn("queue"));
@@ -103,18 +95,14 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         request.incoming().header("Idempotency-Key").map(plain::withIdempotencyKey).orElse(plain);
     boolean dry = body.isOn("dry_run");
     await(engine.deployments().get(wanted.deploymentId()));
-    return JUST_BEGUN.after(
-        request,
-        201,
+    return starting(
         () ->
-            starting(
-                () ->
-                    dry
-                        ? rehearse(wanted)
-                        : CloudifyExecutions.real(await(engine.executions().start(wanted)))));
+            dry
+                ? dryRun(wanted)
+                : CloudifyExecutions.real(await(engine.executions().start(wanted))));
   }
 
-  private Run rehearse(ExecutionRequest wanted) {
+  private Run dryRun(ExecutionRequest wanted) {
     ExecutionInfo simulated =
         simulations.run(
             () ->
@@ -154,7 +142,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
 
   private ExecutionInfo act(ApiRequest request) {
     String action = request.body().required("action");
-    Run run = runs.get(request.id(), request.who().role());
+    Run run = find(request);
     return switch (action) {
       case "cancel" -> cancel(run, Cancellation.CANCEL, request.who());
       case "force-cancel" -> cancel(run, Cancellation.FORCE, request.who());

@@ -1,6 +1,7 @@
 package dev.orrery.app.http.cloudify;
 
 import dev.orrery.api.Label;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.http.core.ApiError;
 import dev.orrery.app.http.core.RequestFields;
 import dev.orrery.dsl.api.value.Value;
@@ -17,7 +18,7 @@ final class FilterRules {
 
   /** What an object must meet: all of them. */
   static <T> Predicate<T> of(
-      RequestFields body, FieldTable<T> resource, Function<T, List<Label>> labels) {
+      RequestFields body, FieldTable<T> table, Function<T, List<Label>> labels) {
     body.refuse("constraints");
     Predicate<T> all = any -> true;
     for (RequestFields rule : body.objects("filter_rules").orElse(List.of())) {
@@ -37,7 +38,7 @@ final class FilterRules {
                               .toList()));
         }
         case "attribute" -> {
-          Function<T, Value> field = resource.require(key, CODE);
+          Function<T, Value> field = RestResource.require(table, key, CODE);
           Predicate<String> test = onAttribute(operator, values);
           all =
               all.and(

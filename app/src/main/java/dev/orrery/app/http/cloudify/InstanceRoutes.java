@@ -1,5 +1,6 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.app.support.Futures.await;
 
 import dev.orrery.api.DeploymentInfo;
@@ -8,13 +9,13 @@ import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.view.FieldTable;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiError;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.RequestFields;
 import dev.orrery.app.http.core.Route;
-import dev.orrery.app.view.JsonViews;
-import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,27 +23,22 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-record InstanceRoutes(Deployments deployments, TopologyCache directory) {
+record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
   private record Row(DeploymentInfo deployment, TopologyCache.Member member) {}
 
   List<Route> all() {
+    RestResource<Row> resource = new RestResource<>(request -> table());
     return List.of(
         Route.of(
             "GET /node-instances",
             Role.VIEWER,
-            request -> resource().list(request, rows(request.all("deployment_id")))),
-        Route.of(
-            "GET /node-instances/{id}",
-            Role.VIEWER,
-            request -> resource().one(request, find(request.id()))),
-        Route.of(
-            "PATCH /node-instances/{id}",
-            Role.OPERATOR,
-            request -> resource().after(request, 200, () -> edit(request))));
+            resource.list(request -> rows(request.all("deployment_id")))),
+        Route.of("GET /node-instances/{id}", Role.VIEWER, resource.one(this::find)),
+        Route.of("PATCH /node-instances/{id}", Role.OPERATOR, resource.after(200, this::edit)));
   }
 
-  /** Cloudify's versions begin at 1, and the engine's at 0. */
-  private FieldTable<Row> resource() {
+  /** Ids need no replay, so they come from the row. Cloudify's versions begin at 1, not at 0. */
+  private FieldTable<Row> table() {
     RequestCache<Map<String, NodeInstanceInfo>> states =
         new RequestCache<>(
             id ->
@@ -52,45 +48,37 @@ record InstanceRoutes(Deployments deployments, TopologyCache directory) {
         row ->
             Optional.ofNullable(states.apply(row.deployment().id()).get(row.member().id()))
                 .orElseThrow(() -> missing(row.member().id()));
+    FieldTable<Row> shared = SharedViews.instance().via(read);
     return new FieldTable<Row>()
         .text("id", each -> each.member().id())
         .text("node_id", each -> each.member().nodeId())
         .text("deployment_id", each -> each.deployment().id())
-        .optional("host_id", read.andThen(NodeInstanceInfo::hostId))
-        .text("state", read.andThen(each -> each.state().label()))
+        .and(shared.only("host_id", "state"))
         .number("version", each -> read.apply(each).version() + 1)
-        .number("index", each -> read.apply(each).index())
-        .value("runtime_properties", read.andThen(NodeInstanceInfo::runtimeProperties))
-        .value("system_properties", read.andThen(NodeInstanceInfo::systemProperties))
-        .value(
-            "relationships",
-            read.andThen(
-                each ->
-                    new Value.Items(
-                        each.relationships().stream().<Value>map(JsonViews::of).toList())))
-        .ownedBy(each -> each.deployment().createdBy());
+        .and(shared.only("index", "runtime_properties", "system_properties", "relationships"))
+        .and(ownership(each -> each.deployment().createdBy()));
   }
 
   private Stream<Row> rows(List<String> deploymentIds) {
-    return directory.summaries(deploymentIds).stream()
+    return topologies.summaries(deploymentIds).stream()
         .flatMap(
             each ->
-                directory.find(each).stream()
+                topologies.find(each).stream()
                     .flatMap(outline -> outline.members().stream())
                     .map(member -> new Row(each.info(), member)));
   }
 
-  private Row find(String id) {
+  private Row find(ApiRequest request) {
     return rows(List.of())
-        .filter(each -> each.member().id().equals(id))
+        .filter(each -> each.member().id().equals(request.id()))
         .findFirst()
-        .orElseThrow(() -> missing(id));
+        .orElseThrow(() -> missing(request.id()));
   }
 
   private Row edit(ApiRequest request) {
     RequestFields body = request.body();
     body.refuse("system_properties", "relationships");
-    Row row = find(request.id());
+    Row row = find(request);
     Optional<Long> version =
         request.parameters().isOn("force")
             ? Optional.empty()

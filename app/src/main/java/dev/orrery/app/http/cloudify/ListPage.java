@@ -1,7 +1,10 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.RestResource.require;
+
 import dev.orrery.api.Refusal;
 import dev.orrery.api.schedule.Timing;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.http.core.ApiError;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
@@ -12,11 +15,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 
 /** Filters, sorts and pages what it is given, and holds no more than lies before the page's end. */
 final class ListPage<T> implements Consumer<T> {
@@ -33,7 +37,7 @@ final class ListPage<T> implements Consumer<T> {
   private record Keyed<T>(T item, List<Value> keys) {}
 
   private final ApiRequest request;
-  private final Function<T, Value> view;
+  private final FieldTable<T> view;
   private final List<Predicate<T>> filters = new ArrayList<>();
   private final List<Function<T, Value>> keys = new ArrayList<>();
   private final List<Keyed<T>> kept = new ArrayList<>();
@@ -42,47 +46,53 @@ final class ListPage<T> implements Consumer<T> {
   private Comparator<Keyed<T>> order = Comparator.comparingInt(any -> 0);
   private long total;
 
-  ListPage(FieldTable<T> resource, ApiRequest request, int usualSize) {
+  ListPage(FieldTable<T> table, ApiRequest request, int usualSize) {
     this.request = request;
     RequestFields fields = request.parameters();
     fields.refuse("_filter_id", "_group_id", "_dependencies_of");
-    view = resource.viewFor(request);
+    view = RestResource.included(table, request);
     offset = fields.count("_offset").orElse(0);
     size =
         fields.isOn("_get_all_results")
             ? Integer.MAX_VALUE
             : fields.count("_size").orElse(usualSize);
-    request.query().forEach((name, values) -> addFilter(resource, name, values));
+    request.query().forEach((name, values) -> addFilter(table, name, values));
     for (String sort : request.all("_sort")) {
       int index = keys.size();
-      keys.add(resource.require(sort.replaceFirst("^[-+ ]", ""), BAD));
+      keys.add(require(table, sort.replaceFirst("^[-+ ]", ""), BAD));
       order =
           order.thenComparing(
               each -> each.keys().get(index), sort.startsWith("-") ? ORDER.reversed() : ORDER);
     }
   }
 
-  private void addFilter(FieldTable<T> resource, String name, List<String> values) {
+  static <T> ApiResponse answer(FieldTable<T> table, ApiRequest request, Stream<T> items) {
+    ListPage<T> page = new ListPage<>(table, request, USUAL_SIZE);
+    items.forEachOrdered(page);
+    return page.response();
+  }
+
+  private void addFilter(FieldTable<T> table, String name, List<String> values) {
     if (name.equals("_range")) {
-      values.forEach(range -> filters.add(within(resource, range)));
+      values.forEach(range -> filters.add(within(table, range)));
     } else if (name.equals("_search")
         || name.equals("_search_name")
         || name.equals("message.text")) {
-      Function<T, Value> field = resource.field(name).orElseGet(() -> resource.require("id", BAD));
+      Function<T, Value> field = table.field(name).orElseGet(() -> require(table, "id", BAD));
       values.forEach(
-          part -> filters.add(item -> lower(textOf(field.apply(item))).contains(lower(part))));
+          part -> filters.add(item -> Strings.CI.contains(textOf(field.apply(item)), part)));
     } else if (!name.startsWith("_")) {
-      Function<T, Value> field = resource.require(name, BAD);
+      Function<T, Value> field = require(table, name, BAD);
       filters.add(item -> isAnyOf(values, field.apply(item)));
     }
   }
 
-  private Predicate<T> within(FieldTable<T> resource, String range) {
+  private Predicate<T> within(FieldTable<T> table, String range) {
     String[] parts = range.split(",", -1);
     if (parts.length != 3) {
       throw ApiError.bad("_range reads FIELD,FROM,TO");
     }
-    Function<T, Value> field = resource.require(parts[0], BAD);
+    Function<T, Value> field = require(table, parts[0], BAD);
     Optional<String> from = timeIn(parts[1]);
     Optional<String> to = timeIn(parts[2]);
     return item -> {
@@ -97,7 +107,7 @@ final class ListPage<T> implements Consumer<T> {
   private static Optional<String> timeIn(String text) {
     return Optional.of(text)
         .filter(any -> !text.isEmpty())
-        .map(time -> JsonBuilder.timeOf(Timing.timeOf(time, Instant.now())));
+        .map(time -> FieldTable.timeOf(Timing.timeOf(time, Instant.now())));
   }
 
   private static boolean isAnyOf(List<String> wanted, Value value) {
@@ -108,10 +118,6 @@ final class ListPage<T> implements Consumer<T> {
 
   private static String textOf(Value value) {
     return value instanceof Value.Null ? "" : value.display();
-  }
-
-  private static String lower(String text) {
-    return text.toLowerCase(Locale.ROOT);
   }
 
   @Override
@@ -139,7 +145,7 @@ final class ListPage<T> implements Consumer<T> {
     List<Value> items = new ArrayList<>();
     for (Keyed<T> each : kept.subList(Math.min(offset, kept.size()), kept.size())) {
       try {
-        items.add(view.apply(each.item()));
+        items.add(view.of(each.item()));
       } catch (Refusal e) {
         // Someone may have deleted it since it was listed.
         if (e.reason() != Refusal.Reason.NOT_FOUND) {
@@ -161,10 +167,7 @@ final class ListPage<T> implements Consumer<T> {
         .value("items", new Value.Items(items))
         .value(
             "metadata",
-            new JsonBuilder()
-                .value("pagination", pagination)
-                .value("filtered", Value.none())
-                .build())
+            Value.Dict.EMPTY.with("pagination", pagination).with("filtered", Value.none()))
         .build();
   }
 }

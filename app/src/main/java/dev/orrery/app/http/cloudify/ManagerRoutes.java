@@ -1,5 +1,6 @@
 package dev.orrery.app.http.cloudify;
 
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
@@ -45,6 +46,6 @@ final class ManagerRoutes {
     FieldTable<String> node = new FieldTable<>();
     Stream.of("name", "hostname", "host", "private_ip", "public_ip")
         .forEach(field -> node.text(field, host -> host));
-    return node.list(request, Stream.of(request.incoming().host()));
+    return ListPage.answer(node, request, Stream.of(request.incoming().host()));
   }
 }

@@ -1,12 +1,13 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.app.support.Futures.await;
 
 import dev.orrery.api.Orrery;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
-import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.schedule.Timing;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
@@ -34,106 +35,77 @@ record ScheduleRoutes(Orrery engine) {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   List<Route> all() {
-    FieldTable<ScheduleInfo> resource = resource();
-    Schedules schedules = engine.schedules();
+    RestResource<ScheduleInfo> resource = new RestResource<>(table());
     return List.of(
         Route.of(
             "GET /execution-schedules",
             Role.VIEWER,
-            request -> resource.list(request, await(schedules.list()).stream())),
-        Route.of(
-            "GET" + ONE,
-            Role.VIEWER,
-            request ->
-                resource.one(request, await(schedules.get(deploymentOf(request), request.id())))),
-        Route.of(
-            "PUT" + ONE,
-            Role.OPERATOR,
-            request -> resource.after(request, 201, () -> create(request))),
-        Route.of(
-            "PATCH" + ONE,
-            Role.OPERATOR,
-            request -> resource.after(request, 201, () -> change(request))),
-        Route.of(
-            "DELETE" + ONE,
-            Role.OPERATOR,
-            request -> {
-              await(schedules.delete(deploymentOf(request), request.id()));
-              return ApiResponse.empty();
-            }));
+            resource.list(any -> await(engine.schedules().list()).stream())),
+        Route.of("GET" + ONE, Role.VIEWER, resource.one(this::find)),
+        Route.of("PUT" + ONE, Role.OPERATOR, resource.after(201, this::create)),
+        Route.of("PATCH" + ONE, Role.OPERATOR, resource.after(201, this::change)),
+        Route.of("DELETE" + ONE, Role.OPERATOR, this::delete));
   }
 
-  private FieldTable<ScheduleInfo> resource() {
-    return new FieldTable<ScheduleInfo>()
-        .text("id", ScheduleInfo::id)
-        .text("deployment_id", ScheduleInfo::deploymentId)
-        .text("workflow_id", each -> each.routine().workflowId())
-        .value("parameters", each -> each.routine().parameters())
-        .value(
-            "execution_arguments",
-            each ->
-                new JsonBuilder()
-                    .flag("allow_custom_parameters", each.routine().customParameters())
-                    .flag("force", each.routine().force())
-                    .build())
-        .value("rule", each -> JsonViews.of(each.routine().timing()))
-        .text("timezone", each -> each.routine().timing().zone().getId())
-        .time("since", each -> each.routine().timing().since())
-        .optionalTime("until", each -> each.routine().timing().until())
-        .optionalTime("next_occurrence", ScheduleInfo::next)
+  private FieldTable<ScheduleInfo> table() {
+    FieldTable<ScheduleInfo> shared = JsonViews.schedule();
+    FieldTable<Routine> arguments =
+        new FieldTable<Routine>()
+            .flag("allow_custom_parameters", Routine::customParameters)
+            .flag("force", Routine::force);
+    return shared
+        .only("id", "deployment_id", "workflow_id", "parameters")
+        .value("execution_arguments", each -> arguments.of(each.routine()))
+        .and(shared.only("rule", "timezone", "since", "until", "next_occurrence"))
         .value("all_next_occurrences", ScheduleRoutes::occurrencesOf)
-        .number("slip", each -> each.routine().slip().toMinutes())
-        .flag("stop_on_fail", each -> each.routine().stopOnFail())
-        .flag("enabled", each -> each.routine().enabled())
-        .optional("latest_execution", ScheduleInfo::latestExecutionId)
-        .optional(
-            "latest_execution_status",
-            each ->
-                each.latestExecutionId()
-                    .flatMap(id -> Futures.find(engine.executions().get(id)))
-                    .map(latest -> latest.status().label()))
-        .optional("problem", ScheduleInfo::problem)
-        .time("created_at", ScheduleInfo::createdAt)
-        .ownedBy(ScheduleInfo::createdBy);
+        .and(shared.only("slip", "stop_on_fail", "enabled", "latest_execution"))
+        .optional("latest_execution_status", this::latestStatusOf)
+        .and(shared.only("problem", "created_at"))
+        .and(ownership(ScheduleInfo::createdBy));
+  }
+
+  private Optional<String> latestStatusOf(ScheduleInfo schedule) {
+    return schedule
+        .latestExecutionId()
+        .flatMap(id -> Futures.find(engine.executions().get(id)))
+        .map(latest -> latest.status().label());
   }
 
   /** Unlike all other times, {@code cfy} reads these with a space and no zone. */
   private static Value occurrencesOf(ScheduleInfo schedule) {
-    return new Value.Items(
-        schedule
-            .next()
-            .map(schedule.routine().timing()::from)
-            .orElseGet(Stream::empty)
-            .limit(MOST_OCCURRENCES)
-            .map(OCCURRENCE::format)
-            .map(Value::of)
-            .toList());
+    Stream<Instant> times =
+        schedule.next().map(schedule.routine().timing()::from).orElseGet(Stream::empty);
+    return JsonBuilder.items(
+        times.limit(MOST_OCCURRENCES).map(OCCURRENCE::format).toList(), Value::of);
   }
 
   private static String deploymentOf(ApiRequest request) {
     return request.parameters().required("deployment_id");
   }
 
+  private ScheduleInfo find(ApiRequest request) {
+    return await(engine.schedules().get(deploymentOf(request), request.id()));
+  }
+
+  private ApiResponse delete(ApiRequest request) {
+    await(engine.schedules().delete(deploymentOf(request), request.id()));
+    return ApiResponse.empty();
+  }
+
   private ScheduleInfo create(ApiRequest request) {
     RequestFields body = request.body();
+    String workflow = body.required("workflow_id");
     Routine blank =
-        Routine.of(body.required("workflow_id"), Timing.once(timeOf(body.required("since"))));
+        Routine.of(workflow, Timing.once(Timing.timeOf(body.required("since"), Instant.now())));
     String deploymentId = await(engine.deployments().get(deploymentOf(request))).id();
     Routine routine = changed(blank, body);
+    String id = CloudifyConventions.newId(request.id());
     return ExecutionRoutes.starting(
-        () ->
-            await(
-                engine
-                    .schedules()
-                    .create(
-                        deploymentId,
-                        CloudifyConventions.newId(request.id()),
-                        routine,
-                        request.who().name())));
+        () -> await(engine.schedules().create(deploymentId, id, routine, request.who().name())));
   }
 
   private ScheduleInfo change(ApiRequest request) {
-    ScheduleInfo was = await(engine.schedules().get(deploymentOf(request), request.id()));
+    ScheduleInfo was = find(request);
     Routine routine = changed(was.routine(), request.body());
     return ExecutionRoutes.starting(
         () -> await(engine.schedules().update(was.deploymentId(), was.id(), routine)));
@@ -180,9 +152,5 @@ record ScheduleRoutes(Orrery engine) {
             .in(named.or(() -> implied).orElse(was.zone()));
     var unused = timing.from(timing.since()); // Its refusal is about no workflow's parameters.
     return timing;
-  }
-
-  private static Instant timeOf(String text) {
-    return Timing.timeOf(text, Instant.now());
   }
 }

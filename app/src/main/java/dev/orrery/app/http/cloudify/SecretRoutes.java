@@ -1,9 +1,12 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.app.support.Futures.await;
 
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
+import dev.orrery.api.view.FieldTable;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.access.HiddenSecrets;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiRequest;
@@ -16,49 +19,38 @@ import java.util.List;
 
 record SecretRoutes(Secrets secrets) {
   List<Route> all() {
+    RestResource<SecretInfo> listed = new RestResource<>(table());
+    RestResource<SecretInfo> whole = new RestResource<>(this::tableWithValue);
     return List.of(
-        Route.of(
-            "GET /secrets",
-            Role.VIEWER,
-            request -> listed().list(request, await(secrets.list()).stream())),
-        Route.of(
-            "GET /secrets/{id}",
-            Role.OPERATOR,
-            request -> whole(request).one(request, await(secrets.get(request.id())))),
-        Route.of(
-            "PUT /secrets/{id}",
-            Role.OPERATOR,
-            request -> whole(request).after(request, 200, () -> put(request))),
-        Route.of(
-            "PATCH /secrets/{id}",
-            Role.OPERATOR,
-            request -> whole(request).after(request, 200, () -> change(request, bodyOf(request)))),
+        Route.of("GET /secrets", Role.VIEWER, listed.list(any -> await(secrets.list()).stream())),
+        Route.of("GET /secrets/{id}", Role.OPERATOR, whole.one(this::find)),
+        Route.of("PUT /secrets/{id}", Role.OPERATOR, whole.after(200, this::put)),
+        Route.of("PATCH /secrets/{id}", Role.OPERATOR, whole.after(200, this::change)),
         Route.of("DELETE /secrets/{id}", Role.OPERATOR, this::delete));
   }
 
-  private static FieldTable<SecretInfo> listed() {
-    return new FieldTable<SecretInfo>()
-        .text("key", SecretInfo::key)
-        .flag("is_hidden_value", SecretInfo::hidden)
-        .time("created_at", SecretInfo::createdAt)
-        .time("updated_at", SecretInfo::updatedAt)
+  private static FieldTable<SecretInfo> table() {
+    return SharedViews.secret()
+        .only("key", "is_hidden_value", "created_at", "updated_at")
         .constant(Value.none(), "schema", "provider_name")
-        .ownedBy(SecretInfo::createdBy)
+        .and(ownership(SecretInfo::createdBy))
         .alias("_search", "key");
   }
 
-  private FieldTable<SecretInfo> whole(ApiRequest request) {
-    return listed()
-        .text(
-            "value",
-            secret -> usedBy(request).isOpen(secret) ? await(secrets.value(secret.key())) : "");
+  private FieldTable<SecretInfo> tableWithValue(ApiRequest request) {
+    HiddenSecrets access = usedBy(request);
+    return table().text("value", it -> access.isOpen(it) ? await(secrets.value(it.key())) : "");
+  }
+
+  private SecretInfo find(ApiRequest request) {
+    return await(secrets.get(request.id()));
   }
 
   private SecretInfo put(ApiRequest request) {
     RequestFields body = bodyOf(request);
     String value = body.required("value");
     return body.isOn("update_if_exists") && Futures.find(secrets.get(request.id())).isPresent()
-        ? change(request, body)
+        ? change(request)
         : await(
             secrets.create(
                 CloudifyConventions.newName(request.id()),
@@ -67,8 +59,9 @@ record SecretRoutes(Secrets secrets) {
                 request.who().name()));
   }
 
-  private SecretInfo change(ApiRequest request, RequestFields body) {
-    SecretInfo was = await(secrets.get(request.id()));
+  private SecretInfo change(ApiRequest request) {
+    RequestFields body = bodyOf(request);
+    SecretInfo was = find(request);
     String value = body.text("value").orElseGet(() -> await(usedBy(request).value(was.key())));
     // A PUT always says false unless it is told otherwise, which must not uncover a secret.
     boolean hidden =

@@ -1,6 +1,7 @@
 package dev.orrery.app.http.cloudify;
 
 import dev.orrery.api.schedule.Timing;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.access.TokenStore;
 import dev.orrery.app.http.core.ApiError;
@@ -12,6 +13,7 @@ import dev.orrery.dsl.api.value.Sensitives;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 record TokenRoutes(TokenStore tokens) {
   private static final FieldTable<TokenStore.Issued> TOKEN =
@@ -28,21 +30,11 @@ record TokenRoutes(TokenStore tokens) {
           .time("created_at", each -> each.token().createdAt());
 
   List<Route> all() {
+    RestResource<TokenStore.Issued> resource = new RestResource<>(TOKEN);
     return List.of(
-        Route.of(
-            "POST /tokens",
-            Role.VIEWER,
-            request -> TOKEN.after(request, 200, () -> issue(request))),
-        Route.of(
-            "GET /tokens",
-            Role.VIEWER,
-            request ->
-                TOKEN.list(
-                    request, tokens.visibleTo(request.who()).stream().map(TokenRoutes::masked))),
-        Route.of(
-            "GET /tokens/{id}",
-            Role.VIEWER,
-            request -> TOKEN.one(request, masked(require(request)))),
+        Route.of("POST /tokens", Role.VIEWER, resource.after(200, this::issue)),
+        Route.of("GET /tokens", Role.VIEWER, resource.list(this::visible)),
+        Route.of("GET /tokens/{id}", Role.VIEWER, resource.one(this::require)),
         Route.of("DELETE /tokens/{id}", Role.VIEWER, this::revoke));
   }
 
@@ -57,18 +49,19 @@ record TokenRoutes(TokenStore tokens) {
   }
 
   private ApiResponse revoke(ApiRequest request) {
-    tokens.revoke(require(request));
+    tokens.revoke(require(request).token());
     return ApiResponse.empty();
   }
 
-  private TokenStore.Token require(ApiRequest request) {
-    return tokens.visibleTo(request.who()).stream()
-        .filter(each -> each.id().equals(request.id()))
+  private TokenStore.Issued require(ApiRequest request) {
+    return visible(request)
+        .filter(each -> each.token().id().equals(request.id()))
         .findFirst()
         .orElseThrow(() -> ApiError.notFound("you have no token '%s'".formatted(request.id())));
   }
 
-  private static TokenStore.Issued masked(TokenStore.Token token) {
-    return new TokenStore.Issued(token, Sensitives.MASK);
+  private Stream<TokenStore.Issued> visible(ApiRequest request) {
+    return tokens.visibleTo(request.who()).stream()
+        .map(token -> new TokenStore.Issued(token, Sensitives.MASK));
   }
 }

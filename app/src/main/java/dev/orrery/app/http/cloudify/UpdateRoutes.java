@@ -1,14 +1,17 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.http.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.app.support.Futures.await;
 
-import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Accepted;
+import dev.orrery.api.Dependency;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiError;
 import dev.orrery.app.http.core.ApiRequest;
@@ -16,6 +19,7 @@ import dev.orrery.app.http.core.RequestFields;
 import dev.orrery.app.http.core.Route;
 import dev.orrery.app.http.core.Router;
 import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.UpdateViews;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.storage.Documents;
@@ -23,6 +27,7 @@ import dev.orrery.spi.storage.Register;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 
 final class UpdateRoutes {
@@ -39,6 +44,18 @@ final class UpdateRoutes {
       String createdBy,
       Instant createdAt) {}
 
+  private static final FieldTable<Dependency> CONSUMER =
+      new FieldTable<Dependency>()
+          .text("deployment", Dependency::consumerId)
+          .text("dependency_type", each -> each.kind().label())
+          .constant(Value.of(Router.TENANT), "tenant");
+
+  /** {@code cfy} joins the path, so even a relationship's index must be text. */
+  private static final FieldTable<PlanChange> STEP =
+      UpdateViews.step()
+          .only("action", "entity_type")
+          .value("entity_id", each -> JsonBuilder.items(each.path(), Value::of));
+
   private final Orrery engine;
   private final Register<Update> updates;
 
@@ -54,67 +71,50 @@ final class UpdateRoutes {
   }
 
   List<Route> all() {
-    FieldTable<Update> resource =
-        new FieldTable<Update>()
-            .text("id", Update::id)
-            .text("deployment_id", Update::deploymentId)
-            .optional("execution_id", Update::executionId)
-            .text("state", this::stateOf)
-            .text("old_blueprint_id", Update::oldBlueprintId)
-            .text("new_blueprint_id", Update::newBlueprintId)
-            .value("old_inputs", Update::oldInputs)
-            .value("new_inputs", Update::newInputs)
-            .value("steps", Update::steps)
-            .value("recursive_dependencies", this::consumersOf)
-            .time("created_at", Update::createdAt)
-            .ownedBy(Update::createdBy);
+    RestResource<Update> resource = new RestResource<>(table());
     return List.of(
         Route.of(
             "POST /deployment-updates/{id}/update/initiate",
             Role.OPERATOR,
-            request -> resource.after(request, 200, () -> initiate(request))),
+            resource.after(200, this::initiate)),
         Route.of(
-            "GET /deployment-updates",
-            Role.VIEWER,
-            request -> resource.list(request, updates.all().stream())),
-        Route.of(
-            "GET /deployment-updates/{id}",
-            Role.VIEWER,
-            request ->
-                resource.one(
-                    request,
-                    updates
-                        .get(request.id())
-                        .orElseThrow(
-                            () ->
-                                ApiError.notFound(
-                                    "there is no update '%s'".formatted(request.id()))))));
+            "GET /deployment-updates", Role.VIEWER, resource.list(any -> updates.all().stream())),
+        Route.of("GET /deployment-updates/{id}", Role.VIEWER, resource.one(this::find)));
+  }
+
+  private FieldTable<Update> table() {
+    return new FieldTable<Update>()
+        .text("id", Update::id)
+        .text("deployment_id", Update::deploymentId)
+        .optional("execution_id", Update::executionId)
+        .text("state", this::stateOf)
+        .text("old_blueprint_id", Update::oldBlueprintId)
+        .text("new_blueprint_id", Update::newBlueprintId)
+        .value("old_inputs", Update::oldInputs)
+        .value("new_inputs", Update::newInputs)
+        .value("steps", Update::steps)
+        .list("recursive_dependencies", this::consumersOf, CONSUMER)
+        .time("created_at", Update::createdAt)
+        .and(ownership(Update::createdBy));
+  }
+
+  private Update find(ApiRequest request) {
+    return updates
+        .get(request.id())
+        .orElseThrow(() -> ApiError.notFound("there is no update '%s'".formatted(request.id())));
   }
 
   private String stateOf(Update update) {
     return update
         .executionId()
-        .map(id -> await(engine.executions().get(id)).status())
-        .map(
-            status ->
-                !status.hasEnded()
-                    ? "executing_workflow"
-                    : status == ExecutionStatus.TERMINATED ? "successful" : "failed")
+        .map(id -> UpdateViews.stateOf(await(engine.executions().get(id))))
         .orElse("preview");
   }
 
-  private Value consumersOf(Update update) {
-    return new Value.Items(
-        await(engine.deployments().dependencies()).stream()
-            .filter(link -> link.producerId().equals(update.deploymentId()))
-            .<Value>map(
-                link ->
-                    new JsonBuilder()
-                        .text("deployment", link.consumerId())
-                        .text("dependency_type", link.kind().label())
-                        .text("tenant", Router.TENANT)
-                        .build())
-            .toList());
+  private List<Dependency> consumersOf(Update update) {
+    return await(engine.deployments().dependencies()).stream()
+        .filter(link -> link.producerId().equals(update.deploymentId()))
+        .toList();
   }
 
   private Update initiate(ApiRequest request) {
@@ -122,7 +122,7 @@ final class UpdateRoutes {
     body.refuse("workflow_id", "install_first", "auto_correct_types");
     UpdateRequest same =
         UpdateRequest.of(request.id(), request.who().name())
-            .withInputs(CloudifyConventions.arguments(body, "inputs"))
+            .withInputs(body.arguments("inputs"))
             .withReinstallList(body.texts("reinstall_list").orElse(List.of()))
             .withOptions(
                 Stream.of(UpdateOption.values())
@@ -130,20 +130,16 @@ final class UpdateRoutes {
                     .toArray(UpdateOption[]::new));
     UpdateRequest wanted = body.text("blueprint_id").map(same::withBlueprintId).orElse(same);
     if (body.isOn("preview")) {
-      return of(
-          CloudifyConventions.awaitWithInputs(
-                  engine.deployments().previewUpdate(wanted), "bad_parameters_error")
-              .value(),
-          Optional.empty(),
-          request);
+      return of(accepted(engine.deployments().previewUpdate(wanted)), Optional.empty(), request);
     }
-    StartedUpdate started =
-        CloudifyConventions.awaitWithInputs(
-                engine.deployments().update(wanted), "bad_parameters_error")
-            .value();
+    StartedUpdate started = accepted(engine.deployments().update(wanted));
     Update update = of(started.preview(), Optional.of(started.execution().id()), request);
     updates.add(update);
     return update;
+  }
+
+  private static <T> T accepted(CompletionStage<Accepted<T>> request) {
+    return CloudifyConventions.awaitWithInputs(request, "bad_parameters_error").value();
   }
 
   private static Update of(
@@ -156,21 +152,9 @@ final class UpdateRoutes {
         preview.newBlueprintId(),
         Sensitives.mask(preview.oldInputs()),
         Sensitives.mask(preview.newInputs()),
-        new Value.Items(
-            preview.steps().stream()
-                .filter(step -> step.entity() != PlanChange.Entity.INPUT)
-                .map(UpdateRoutes::stepOf)
-                .toList()),
+        STEP.ofAll(
+            preview.steps().stream().filter(it -> it.entity() != PlanChange.Entity.INPUT).toList()),
         request.who().name(),
         Instant.now());
-  }
-
-  /** {@code cfy} joins the path, so even a relationship's index must be text. */
-  private static Value stepOf(PlanChange step) {
-    return new JsonBuilder()
-        .text("action", step.kind().label())
-        .text("entity_type", step.entity().label())
-        .list("entity_id", step.path(), Value::of)
-        .build();
   }
 }

@@ -6,6 +6,7 @@ import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.WorkflowInfo;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
@@ -84,8 +85,9 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
     Optional<Value> last =
         Futures.find(engine.executions().list(deployment.id()))
             .flatMap(all -> all.stream().reduce((earlier, later) -> later))
-            .map(JsonViews::of);
-    return JsonViews.of(deployment)
+            .map(JsonViews.execution()::of);
+    return SharedViews.deployment()
+        .of(deployment)
         .with("execution", last.orElseGet(Value::none))
         .with("links", DeploymentOverview.linksOf(deployment.id(), links));
   }

@@ -7,7 +7,10 @@ import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.view.FieldTable;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.http.core.RequestFields;
+import dev.orrery.app.view.AuditViews;
 import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.plan.Node;
@@ -32,6 +35,13 @@ record DeploymentOverview(
     Orrery engine, DeploymentView view, Set<String> failed, RequestFields query) {
   private static final int MOST_EXECUTIONS = 10;
   private static final int MOST_INSTANCES = 50;
+  private static final FieldTable<PropertyWrite> WRITER =
+      AuditViews.write()
+          .only("position", "time")
+          .optional(
+              "node_instance_id",
+              each -> each.event().activity().operation().map(OperationRef::instanceId))
+          .and(AuditViews.write().only("operation", "execution_id", "workflow_id", "requested_by"));
 
   static DeploymentOverview of(Orrery engine, String id, RequestFields query) {
     DeploymentView view =
@@ -55,10 +65,12 @@ record DeploymentOverview(
     Map<String, List<NodeInstanceInfo>> byNode =
         view.instances().stream().collect(Collectors.groupingBy(NodeInstanceInfo::nodeId));
     return new JsonBuilder()
-        .value("deployment", JsonViews.of(view.deployment()))
+        .value("deployment", SharedViews.deployment().of(view.deployment()))
         .value("links", linksOf(view.deployment().id(), await(engine.deployments().dependencies())))
         .list(
-            "executions", view.executions().stream().limit(MOST_EXECUTIONS).toList(), JsonViews::of)
+            "executions",
+            view.executions().stream().limit(MOST_EXECUTIONS).toList(),
+            JsonViews.execution()::of)
         .list(
             "nodes",
             List.copyOf(nodes.values()),
@@ -115,23 +127,19 @@ record DeploymentOverview(
         .text("id", node.id())
         .value("properties", properties.build())
         .number("total", listed.size())
-        .list(
-            "instances",
-            listed.stream().limit(MOST_INSTANCES).toList(),
-            each -> brief(each).build())
-        .value("instance", chosen.map(this::detail))
+        .list("instances", listed.stream().limit(MOST_INSTANCES).toList(), brief()::of)
+        .value("instance", chosen.map(whole()::of))
         .build();
   }
 
-  private JsonBuilder brief(NodeInstanceInfo instance) {
-    return new JsonBuilder().text("id", instance.id()).text("state", stateOf(instance));
+  private FieldTable<NodeInstanceInfo> brief() {
+    return SharedViews.instance().only("id").text("state", this::stateOf);
   }
 
-  private Value detail(NodeInstanceInfo instance) {
-    return brief(instance)
-        .value("runtime_properties", instance.runtimeProperties())
-        .value("writers", writersOf(instance))
-        .build();
+  private FieldTable<NodeInstanceInfo> whole() {
+    return brief()
+        .and(SharedViews.instance().only("runtime_properties"))
+        .value("writers", this::writersOf);
   }
 
   /** The last write to each runtime property. One pass over the history finds them all. */
@@ -151,7 +159,11 @@ record DeploymentOverview(
                       .forEach(
                           (name, value) -> {
                             if (!value.equals(values.put(name, value))) {
-                              writers.put(name, writer(name, write));
+                              writers.put(
+                                  name,
+                                  Value.Dict.EMPTY
+                                      .with("property", Value.of(name))
+                                      .withAll(WRITER.of(write)));
                             }
                           });
                 }
@@ -159,19 +171,5 @@ record DeploymentOverview(
     }
     writers.keySet().retainAll(values.keySet());
     return new Value.Items(List.copyOf(writers.values()));
-  }
-
-  private static Value writer(String property, PropertyWrite write) {
-    Optional<OperationRef> operation = write.event().activity().operation();
-    return new JsonBuilder()
-        .text("property", property)
-        .number("position", write.event().row().position())
-        .time("time", write.event().activity().time())
-        .text("node_instance_id", operation.map(OperationRef::instanceId))
-        .text("operation", operation.map(OperationRef::name))
-        .text("execution_id", write.event().activity().executionId())
-        .text("workflow_id", write.workflowId())
-        .text("requested_by", write.event().requestedBy())
-        .build();
   }
 }

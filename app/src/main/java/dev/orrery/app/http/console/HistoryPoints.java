@@ -2,13 +2,12 @@ package dev.orrery.app.http.console;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.LogLevel;
-import dev.orrery.api.OperationRef;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.schedule.Timing;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.view.AuditViews;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,7 +45,9 @@ public final class HistoryPoints {
             kept.offer(event);
           }
         });
-    return new Value.Items(kept.events.stream().map(HistoryPoints::view).toList());
+    return AuditViews.event()
+        .only("position", "time", "node_instance_id", "operation", "message")
+        .ofAll(kept.events);
   }
 
   private static final class Thinned {
@@ -65,16 +66,5 @@ public final class HistoryPoints {
         events.add(event);
       }
     }
-  }
-
-  private static Value view(AuditEvent event) {
-    Activity activity = event.activity();
-    return new JsonBuilder()
-        .number("position", event.row().position())
-        .time("time", activity.time())
-        .text("node_instance_id", activity.instanceId())
-        .text("operation", activity.operation().map(OperationRef::name))
-        .text("message", activity.message())
-        .build();
   }
 }

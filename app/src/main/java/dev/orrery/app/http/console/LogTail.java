@@ -62,7 +62,7 @@ final class LogTail {
   Value view() {
     return new JsonBuilder()
         .number("total", total)
-        .list("items", List.copyOf(last), JsonViews::of)
+        .list("items", List.copyOf(last), JsonViews.event()::of)
         .build();
   }
 }

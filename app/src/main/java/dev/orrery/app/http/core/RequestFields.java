@@ -1,5 +1,6 @@
 package dev.orrery.app.http.core;
 
+import dev.orrery.api.Arguments;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -88,6 +89,11 @@ public record RequestFields(Value.Dict values) {
 
   public Optional<Value.Dict> object(String name) {
     return get(name, Value.Dict.class, "an object");
+  }
+
+  /** Inputs or parameters, in which a text is read as its declared type. */
+  public Arguments arguments(String name) {
+    return Arguments.ofTexts(object(name).orElse(Value.Dict.EMPTY));
   }
 
   public Optional<List<String>> texts(String name) {

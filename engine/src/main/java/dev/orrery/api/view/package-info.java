@@ -1,0 +1,2 @@
+/** The engine's objects as JSON, for the interfaces that show them. */
+package dev.orrery.api.view;
