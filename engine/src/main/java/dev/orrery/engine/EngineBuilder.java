@@ -52,7 +52,7 @@ public final class EngineBuilder implements Orrery.Builder {
   private Config config = ConfigFactory.empty();
   private Optional<Path> keyFile = Optional.empty();
   private @Nullable Storage storage;
-  private @Nullable ActorSystem<?> hosts;
+  private @Nullable ActorSystem<?> provided;
   private boolean autonomous = true;
 
   @Override
@@ -63,7 +63,7 @@ public final class EngineBuilder implements Orrery.Builder {
 
   @Override
   public Orrery.Builder actorSystem(ActorSystem<?> system) {
-    hosts = system;
+    provided = system;
     return this;
   }
 
@@ -107,7 +107,7 @@ public final class EngineBuilder implements Orrery.Builder {
         all.getConfig("orrery.actor-system")
             .withFallback(
                 cluster
-                    .filter(any -> hosts == null)
+                    .filter(any -> provided == null)
                     .map(node -> node.forOwnSystem(all))
                     .orElseGet(ConfigFactory::empty));
     PluginRegistry registry =
@@ -127,7 +127,8 @@ public final class EngineBuilder implements Orrery.Builder {
             new SynchronousQueue<>(),
             named("callback"),
             (late, closed) -> late.run());
-    ActorHost actors = hosts == null ? new OwnActorSystem(pekko) : new ProvidedActorSystem(hosts);
+    ActorHost actors =
+        provided == null ? new OwnActorSystem(pekko) : new ProvidedActorSystem(provided);
     Placement placement =
         cluster.isPresent()
             ? new ShardedPlacement(actors, cluster.get(), callbacks)
@@ -138,7 +139,7 @@ public final class EngineBuilder implements Orrery.Builder {
             new WorkflowRegistry(found(Workflow.class, workflows), registry),
             new PluginRunner(
                 registry,
-                Executors.newCachedThreadPool(patient(named("operation"), store)),
+                Executors.newCachedThreadPool(waitingOutOutages(named("operation"), store)),
                 placement::awaitMembershipCheck),
             actors,
             placement,
@@ -176,7 +177,7 @@ public final class EngineBuilder implements Orrery.Builder {
   }
 
   /** An operation that failed because the storage is away would have to run again. */
-  private static ThreadFactory patient(ThreadFactory threads, Storage storage) {
+  private static ThreadFactory waitingOutOutages(ThreadFactory threads, Storage storage) {
     return task -> threads.newThread(() -> storage.runPatiently(task));
   }
 

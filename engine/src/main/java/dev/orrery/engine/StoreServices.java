@@ -133,7 +133,7 @@ final class StoreServices {
 
     // Telling those who watch or wait.
     watchers = new ActivityWatchers(clock);
-    seals = new SealSubscriptions(stateLoader, runtime.blocking(), afterSafetyInterval::execute);
+    seals = new SealSubscriptions(stateLoader, runtime.blocking(), afterSafetyInterval);
     var relay = new ClusterActivityRelay(watchers, placement::publish, timer::after, clock);
     logBuffer =
         new LogBuffer(

@@ -190,7 +190,7 @@ public final class ShardedPlacement implements Placement {
                         RequestParts::new,
                         deployments.create(context.getEntityId(), regionOf(context))))
             .withStopMessage(
-                new DeploymentCommand.Stop(settings.drainTime().plus(AttemptShutdown.PATIENCE)))
+                new DeploymentCommand.Stop(settings.drainTime().plus(AttemptShutdown.TIMEOUT)))
             .withSettings(sharding);
     ActorRef<ShardingEnvelope<DeploymentCommand>> region =
         ClusterSharding.get(system).init(settings.role().map(entity::withRole).orElse(entity));

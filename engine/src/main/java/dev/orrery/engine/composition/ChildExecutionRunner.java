@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** Starts, carries on and cancels executions for the execution that they are a part of. */
+/** Starts, resumes and cancels executions for the execution that they are a part of. */
 public record ChildExecutionRunner(
     Executions executions, DeploymentGateway gateway, Catalog catalog) implements ChildExecutions {
 

@@ -21,7 +21,7 @@ public final class SealSubscriptions implements DeploymentWatcher {
 
   private final StateLoader stateLoader;
   private final Executor blocking;
-  private final Executor muchLater;
+  private final Executor afterSafetyInterval;
   private final Map<String, Map<Long, Watcher>> byDeployment = new TreeMap<>();
   private long watchers;
   private boolean lookDue;
@@ -29,18 +29,19 @@ public final class SealSubscriptions implements DeploymentWatcher {
   /**
    * Starts nothing.
    *
-   * @param muchLater runs a task that may block, after the safety interval
+   * @param afterSafetyInterval runs a task that may block, after the safety interval
    */
-  public SealSubscriptions(StateLoader stateLoader, Executor blocking, Executor muchLater) {
+  public SealSubscriptions(
+      StateLoader stateLoader, Executor blocking, Executor afterSafetyInterval) {
     this.stateLoader = stateLoader;
     this.blocking = blocking;
-    this.muchLater = muchLater;
+    this.afterSafetyInterval = afterSafetyInterval;
   }
 
   @Override
   public Runnable watch(Cursor cursor, Runnable listener) {
     Watcher watcher = add(cursor, listener);
-    // The news may have come between the making of the cursor and now.
+    // The seal may have come between the making of the cursor and now.
     blocking.execute(() -> look(cursor.deploymentId()));
     return () -> remove(watcher);
   }
@@ -75,7 +76,7 @@ public final class SealSubscriptions implements DeploymentWatcher {
   private synchronized List<String> nextRound() {
     lookDue = !byDeployment.isEmpty();
     if (lookDue) {
-      muchLater.execute(this::lookAtAll);
+      afterSafetyInterval.execute(this::lookAtAll);
     }
     return List.copyOf(byDeployment.keySet());
   }
@@ -87,7 +88,7 @@ public final class SealSubscriptions implements DeploymentWatcher {
         .put(watcher.number(), watcher);
     if (!lookDue) {
       lookDue = true;
-      muchLater.execute(this::lookAtAll);
+      afterSafetyInterval.execute(this::lookAtAll);
     }
     return watcher;
   }

@@ -6,16 +6,16 @@ import dev.orrery.api.Refusal;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.storage.Catalog;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The rules that follow from who uses whom. Every call may block. */
 public record DependencyRules(Catalog catalog) {
@@ -36,7 +36,7 @@ public record DependencyRules(Catalog catalog) {
     consumers.removeIf(going::contains);
     Caller.named(requestedBy).map(Caller::deploymentId).ifPresent(consumers::remove);
     if (!consumers.isEmpty()) {
-      consumers.removeAll(reach(id, each -> each.kind() == Dependency.Kind.CHILD).keySet());
+      consumers.removeAll(withChildren(id));
     }
     if (!consumers.isEmpty()) {
       throw new Refusal(
@@ -60,39 +60,35 @@ public record DependencyRules(Catalog catalog) {
 
   /** The deployment, its children, and all who use one of those, however indirectly. */
   public Set<String> touchedBy(String id) {
-    Set<String> touched =
-        new HashSet<>(reach(id, each -> each.kind() == Dependency.Kind.CHILD).keySet());
-    Deque<String> open = new ArrayDeque<>(touched);
-    while (!open.isEmpty()) {
-      catalog.consumersOf(open.removeFirst()).stream()
-          .map(Dependency::consumerId)
-          .filter(touched::add)
-          .forEach(open::add);
-    }
-    return touched;
+    return reach(
+            withChildren(id),
+            each -> catalog.consumersOf(each).stream().map(Dependency::consumerId))
+        .keySet();
   }
 
   /** The proxies and parents of a deployment, and of all that read it with functions. */
   public List<Dependency> holdersOfValuesFrom(String id) {
-    List<Dependency> holders = new ArrayList<>();
-    Set<String> seen = new HashSet<>(Set.of(id));
-    Deque<String> open = new ArrayDeque<>(seen);
-    while (!open.isEmpty()) {
-      for (Dependency each : catalog.consumersOf(open.removeFirst())) {
-        if (each.kind() != Dependency.Kind.FUNCTION) {
-          holders.add(each);
-        } else if (seen.add(each.consumerId())) {
-          open.add(each.consumerId());
-        }
-      }
-    }
-    return holders;
+    Predicate<Dependency> isFunction = each -> each.kind() == Dependency.Kind.FUNCTION;
+    Map<String, String> readers =
+        reach(
+            Set.of(id),
+            each ->
+                catalog.consumersOf(each).stream().filter(isFunction).map(Dependency::consumerId));
+    return readers.keySet().stream()
+        .flatMap(each -> catalog.consumersOf(each).stream())
+        .filter(isFunction.negate())
+        .toList();
   }
 
   /** Refuses a use of the producer that would have deployments wait for each other. */
   public void requireNoCycle(String consumerId, String producerId) {
     Map<String, String> reachedFrom =
-        reach(producerId, each -> each.kind() != Dependency.Kind.FUNCTION);
+        reach(
+            Set.of(producerId),
+            id ->
+                catalog.producersOf(id).stream()
+                    .filter(each -> each.kind() != Dependency.Kind.FUNCTION)
+                    .map(Dependency::producerId));
     if (!reachedFrom.containsKey(consumerId)) {
       return;
     }
@@ -106,17 +102,19 @@ public record DependencyRules(Catalog catalog) {
         "deployments use each other in a cycle: " + String.join(" -> ", cycle));
   }
 
-  /** The deployment and all that it leads to along such links, each with the one before it. */
-  private Map<String, String> reach(String id, Predicate<Dependency> followed) {
-    Map<String, String> reachedFrom = new HashMap<>(Map.of(id, id));
-    Deque<String> open = new ArrayDeque<>(List.of(id));
+  /** The deployment, its children, and theirs. */
+  Set<String> withChildren(String id) {
+    return reach(Set.of(id), each -> childrenOf(each).stream()).keySet();
+  }
+
+  /** The starts and all that they lead to, nearest first, each with the one before it. */
+  static Map<String, String> reach(Set<String> starts, Function<String, Stream<String>> next) {
+    Map<String, String> reachedFrom = new LinkedHashMap<>();
+    starts.forEach(id -> reachedFrom.put(id, id));
+    Deque<String> open = new ArrayDeque<>(starts);
     while (!open.isEmpty()) {
-      for (Dependency each : catalog.producersOf(open.removeFirst())) {
-        if (followed.test(each)
-            && reachedFrom.putIfAbsent(each.producerId(), each.consumerId()) == null) {
-          open.add(each.producerId());
-        }
-      }
+      String from = open.removeFirst();
+      next.apply(from).filter(to -> reachedFrom.putIfAbsent(to, from) == null).forEach(open::add);
     }
     return reachedFrom;
   }

@@ -4,10 +4,8 @@ import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Label;
 import dev.orrery.spi.storage.Catalog;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -45,9 +43,9 @@ public final class Descendants {
 
   /** Refuses if any deployment that would stay uses the root or one of them. */
   public void requireUnused(String requestedBy) {
-    Set<String> going = new HashSet<>(members);
-    members.forEach(id -> going.addAll(reach(id, this::madeBy)));
     DependencyRules dependencies = new DependencyRules(catalog);
+    Set<String> going = new HashSet<>();
+    members.forEach(id -> going.addAll(dependencies.withChildren(id)));
     members.forEach(id -> dependencies.requireUnused(id, "uninstall", requestedBy, going));
   }
 
@@ -61,7 +59,7 @@ public final class Descendants {
     List<String> waiting = new ArrayList<>(members);
     for (String id : members) {
       needed.put(id, reach(id, each -> needs.computeIfAbsent(each, this::neededBy)));
-      waiting.removeAll(madeBy(id));
+      waiting.removeAll(new DependencyRules(catalog).childrenOf(id));
     }
     waiting.remove(rootId);
     Collections.reverse(waiting);
@@ -91,20 +89,7 @@ public final class Descendants {
             .toList();
   }
 
-  private List<String> madeBy(String id) {
-    return new DependencyRules(catalog).childrenOf(id);
-  }
-
   private static Set<String> reach(String start, Function<String, List<String>> next) {
-    Set<String> reached = new LinkedHashSet<>(List.of(start));
-    Deque<String> open = new ArrayDeque<>(reached);
-    while (!open.isEmpty()) {
-      for (String each : next.apply(open.removeFirst())) {
-        if (reached.add(each)) {
-          open.add(each);
-        }
-      }
-    }
-    return reached;
+    return DependencyRules.reach(Set.of(start), id -> next.apply(id).stream()).keySet();
   }
 }

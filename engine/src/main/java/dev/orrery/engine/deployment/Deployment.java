@@ -90,7 +90,7 @@ public record Deployment(
     return isOpen(executionId) || latest.filter(last -> last.id().equals(executionId)).isPresent();
   }
 
-  /** The execution that this order would be if it started now. */
+  /** The execution that this spec would be if it started now. */
   public Execution wouldBegin(ExecutionSpec spec) {
     return Execution.begun(executions() + 1, spec, topology(), spec.requestedAt());
   }
@@ -108,7 +108,7 @@ public record Deployment(
                         .formatted(id(), spec.workflowId(), spec.executionId())));
   }
 
-  /** Why an execution that has ended cannot be taken up again, whatever its workflow says. */
+  /** Why an execution that has ended cannot be resumed, whatever its workflow says. */
   public Optional<String> obstacleToResuming(ExecutionInfo ended) {
     Optional<Execution> last = latest.filter(each -> each.id().equals(ended.id()));
     if (ended.startedAt().isEmpty()) {
@@ -230,7 +230,7 @@ public record Deployment(
   ExecutionInfo infoOf(
       ExecutionSpec spec,
       ExecutionStatus status,
-      Optional<ExecutionResult> conclusion,
+      Optional<ExecutionResult> result,
       Optional<Instant> startedAt,
       Optional<Instant> endedAt) {
     return new ExecutionInfo(
@@ -240,8 +240,8 @@ public record Deployment(
         spec.workflowId(),
         spec.parameters(),
         status,
-        conclusion.flatMap(ExecutionResult::error),
-        conclusion.map(ExecutionResult::failures).orElse(List.of()),
+        result.flatMap(ExecutionResult::error),
+        result.map(ExecutionResult::failures).orElse(List.of()),
         spec.requestedBy(),
         spec.causedBy(),
         spec.requestedAt(),

@@ -226,7 +226,7 @@ public sealed interface DeploymentChange {
     }
   }
 
-  /** Takes the latest execution up again, with what was left of it at that version. */
+  /** Resumes the latest execution, with what was left of it at that version. */
   record Resume(String executionId, Optional<PlannedPhase> rest, long version, String requestedBy)
       implements DeploymentChange {
     public Resume {
@@ -246,7 +246,9 @@ public sealed interface DeploymentChange {
     }
   }
 
-  /** Slows an execution to a halt, or takes it out of the queue. Only a firmer one may follow. */
+  /**
+   * Slows an execution to a halt, or takes it out of the queue. Only a stronger cancel may follow.
+   */
   record Cancel(String executionId, Cancellation how, String requestedBy)
       implements DeploymentChange {
     public Cancel {
@@ -294,7 +296,7 @@ public sealed interface DeploymentChange {
    * From the execution's driver: it is over.
    *
    * @param digest of all that was journaled since the last seal
-   * @param version of the deployment's stream, before the tally was made
+   * @param version of the deployment's stream, before the digest was made
    */
   record End(int execution, ExecutionResult result, Digest digest, long version)
       implements DeploymentChange {

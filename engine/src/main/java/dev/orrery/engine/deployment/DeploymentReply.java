@@ -11,7 +11,7 @@ public sealed interface DeploymentReply extends ClusterMessage {
   /** The deployment has changed since the request was prepared. Prepare it again. */
   record Stale() implements DeploymentReply {}
 
-  /** The execution is being carried on. */
+  /** The execution has a driver, and has not ended. */
   record Driving() implements DeploymentReply {}
 
   /** It cannot be done. */

@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * How an execution ended, and in what state it left the instances.
  *
- * @param subscriptions all that the deployment has from now on, if some have lapsed or begun
+ * @param subscriptions all that the deployment has from now on, if some have expired or begun
  */
 public record ExecutionResult(
     ExecutionStatus status,

@@ -18,10 +18,10 @@ public record StreamHead(long version, Optional<Digest> seal) {
 
   /** The seal to write together with {@code event}, as the stream's next two events. */
   DeploymentEvent.Sealed sealOf(
-      String deploymentId, DeploymentEvent event, Optional<Digest> tally) {
+      String deploymentId, DeploymentEvent event, Optional<Digest> executionDigest) {
     StoredEvent stored = DeploymentEvent.CODEC.encode(event, List.of());
     String stream = StreamNames.ofDeployment(deploymentId);
     JournalRow row = new JournalRow(0, stream, version + 1, stored.type(), stored.payload(), false);
-    return DeploymentEvent.Sealed.of(seal, tally, row, event.at());
+    return DeploymentEvent.Sealed.of(seal, executionDigest, row, event.at());
   }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletionStage;
 
 /** The executions that an execution has caused in other deployments. */
 public interface ChildExecutions {
-  /** Carries on those that a crash cut off. May block. */
+  /** Resumes those that a crash cut off. May block. */
   void resume(ExecutionSpec parent);
 
   /** Cancels them, and completes when all have ended. */

@@ -70,11 +70,11 @@ public final class ReadySegments {
   static boolean hasCycle(Schedule schedule) {
     ReadySegments all =
         new ReadySegments(
-            new Schedule(schedule.segments().stream().map(ReadySegments::bare).toList()));
+            new Schedule(schedule.segments().stream().map(ReadySegments::edgesOnly).toList()));
     return Arrays.stream(all.unmet).anyMatch(count -> count > 0);
   }
 
-  private static Segment bare(Segment segment) {
+  private static Segment edgesOnly(Segment segment) {
     List<Integer> edges =
         Stream.concat(segment.after().stream(), segment.afterFailureOf().stream()).toList();
     return new Segment(Optional.empty(), List.of(), edges, List.of());

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 /** Ends an engine's running attempts while their instances can still store what they wrote. */
 public final class AttemptShutdown {
   /** Longer than a script takes to go from SIGTERM to SIGKILL. */
-  public static final Duration PATIENCE = Duration.ofSeconds(10);
+  public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final Set<Runnable> running = new LinkedHashSet<>();
   private volatile boolean begun;
@@ -39,7 +39,7 @@ public final class AttemptShutdown {
     }
     begun = true;
     running.forEach(Runnable::run);
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     try {
       while (!running.isEmpty() && deadline - System.nanoTime() > 0) {
         TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());

@@ -16,10 +16,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Sees each attempt from its start to its one outcome. An instance runs one at a time. */
+/** Follows each attempt from its start to its one outcome. An instance runs one at a time. */
 final class AttemptTracker {
   /** How long a plugin that was told to stop may take, before it is given up on. */
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
 
   private enum Stop {
     TIMED_OUT,
@@ -126,16 +126,16 @@ final class AttemptTracker {
     }
   }
 
-  void waiting(InstanceCommand.Waiting news, InstanceDecision decision) {
-    Optional<Open> running = openCall(news.attempt()).filter(each -> each.stop.isEmpty());
+  void waiting(InstanceCommand.Waiting report, InstanceDecision decision) {
+    Optional<Open> running = openCall(report.attempt()).filter(each -> each.stop.isEmpty());
     if (running.isEmpty()) {
       return;
     }
     Open call = running.get();
-    if (news.isWaiting() && call.deadline.isPresent()) {
+    if (report.isWaiting() && call.deadline.isPresent()) {
       call.timeLeft = Optional.of(Duration.between(decision.now(), call.deadline.get()));
       call.deadline = Optional.empty();
-    } else if (!news.isWaiting() && call.deadline.isEmpty()) {
+    } else if (!report.isWaiting() && call.deadline.isEmpty()) {
       call.deadline = call.timeLeft.map(decision.now()::plus);
     }
   }
@@ -147,7 +147,7 @@ final class AttemptTracker {
   private static void stop(Open call, Stop cause, InstanceDecision decision) {
     if (call.stop.isEmpty()) {
       call.stop = Optional.of(cause);
-      call.deadline = Optional.of(decision.now().plus(PATIENCE));
+      call.deadline = Optional.of(decision.now().plus(STOP_TIMEOUT));
       decision.then(InstanceEffects::stopCall);
     }
   }
@@ -178,7 +178,7 @@ final class AttemptTracker {
     Instant now = decision.now();
     PropertyWrites own = report.own();
     PropertyWrites other = report.other();
-    AttemptResult result = verdict(call.get(), report.outcome(), decision);
+    AttemptResult result = resultOf(call.get(), report.outcome(), decision);
     if (!own.fit(decision.state().properties())) {
       new WriteConflict(attempt, result, own, own.paths()).settle(job, decision);
     } else if (other.isEmpty()) {
@@ -190,7 +190,7 @@ final class AttemptTracker {
     }
   }
 
-  private static AttemptResult verdict(Open call, Outcome reported, InstanceDecision decision) {
+  private static AttemptResult resultOf(Open call, Outcome reported, InstanceDecision decision) {
     // Work that was finished before the stop reached it is not thrown away.
     Optional<Stop> stop = call.stop.filter(cause -> !(reported instanceof Outcome.Done));
     if (stop.equals(Optional.of(Stop.KILLED))) {

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /** What a node instance hears. */
 public sealed interface InstanceCommand {
-  /** Tells the agenda, which writes into the decision what follows. */
+  /** Tells the decider, which writes into the decision what follows. */
   void decide(InstanceDecider decider, InstanceDecision decision);
 
   /** Do this job, or say how it ended. From the execution, or from a relationship's source. */
@@ -27,7 +27,7 @@ public sealed interface InstanceCommand {
     }
   }
 
-  /** The target's answer to {@link Run}: its verdict, or none if it halted. */
+  /** The target's answer to {@link Run}: its result, or none if it halted. */
   record TargetDone(StepId step, Optional<AttemptResult> result)
       implements InstanceCommand, RetriedMessage {
     @Override
@@ -74,7 +74,7 @@ public sealed interface InstanceCommand {
     }
   }
 
-  /** The time or the news that this attempt waited for has come. */
+  /** The time or the seal that this attempt waited for has come. */
   record WaitEnded(AttemptId attempt) implements InstanceCommand, RetriedMessage {
     @Override
     public void decide(InstanceDecider decider, InstanceDecision decision) {

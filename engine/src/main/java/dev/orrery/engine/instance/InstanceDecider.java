@@ -19,8 +19,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
- * The jobs that an instance has in hand. None of this is journaled: a job is asked for again until
- * it is answered, and the journaled state says what it is still owed.
+ * Decides what an instance journals and does for its present jobs. None of this is journaled: a job
+ * is asked for again until it is answered, and the journaled state says what is left to do.
  */
 public final class InstanceDecider {
   private final String instanceId;
@@ -30,8 +30,8 @@ public final class InstanceDecider {
   private final AttemptTracker attempts = new AttemptTracker();
   private final Map<SegmentId, SegmentJob> jobs = new HashMap<>();
 
-  /** The attempts that need wait no longer, since their time or their news has come. */
-  private final Set<AttemptId> roused = new HashSet<>();
+  /** The attempts that need wait no longer, since their time or their seal has come. */
+  private final Set<AttemptId> woken = new HashSet<>();
 
   InstanceDecider(
       String instanceId,
@@ -67,15 +67,14 @@ public final class InstanceDecider {
     advance(job.segment(), decision);
   }
 
-  void targetDone(StepId step, Optional<AttemptResult> verdict, InstanceDecision decision) {
+  void targetDone(StepId step, Optional<AttemptResult> result, InstanceDecision decision) {
     SegmentJob job = jobs.get(step.segmentId());
     if (job != null
         && next(job, decision) instanceof NextAction.AskTarget asked
         && asked.step().equals(step)) {
-      if (verdict.isPresent()) {
+      if (result.isPresent()) {
         decision.journal(
-            new InstanceEvent.TargetAnswered(
-                step, asked.targetId(), verdict.get(), decision.now()));
+            new InstanceEvent.TargetAnswered(step, asked.targetId(), result.get(), decision.now()));
         advance(job.segment(), decision);
       } else {
         finish(job, SegmentEnd.HALTED, decision);
@@ -102,7 +101,7 @@ public final class InstanceDecider {
   }
 
   void endWait(AttemptId attempt, InstanceDecision decision) {
-    roused.add(attempt);
+    woken.add(attempt);
     advance(attempt.segmentId(), decision);
   }
 
@@ -121,24 +120,24 @@ public final class InstanceDecider {
 
   private NextAction next(SegmentJob job, InstanceDecision decision) {
     NextAction action = NextAction.next(instanceId, decision.state(), job, decision.now());
-    return action instanceof NextAction.AwaitWakeUp await && roused.contains(await.then().attempt())
+    return action instanceof NextAction.AwaitWakeUp await && woken.contains(await.then().attempt())
         ? await.then()
         : action;
   }
 
   private void perform(NextAction action, SegmentJob job, InstanceDecision decision) {
-    if (action instanceof NextAction.AwaitOutcome attend) {
+    if (action instanceof NextAction.AwaitOutcome running) {
       attempts.awaitOutcome(
-          attend.attempt(),
+          running.attempt(),
           job,
-          unstored.of(instanceId, attend.attempt(), decision.state()),
+          unstored.of(instanceId, running.attempt(), decision.state()),
           decision);
       return;
     }
     if (action instanceof NextAction.StartAttempt begin) {
       ResolvedOperation operation = job.operation(begin.attempt().step().index());
       if (!closing.getAsBoolean() && admission.admit(begin.attempt(), decision)) {
-        roused.remove(begin.attempt());
+        woken.remove(begin.attempt());
         attempts.start(begin, operation, job.contextOf(begin.attempt().step().index()), decision);
       }
       return;
@@ -166,10 +165,10 @@ public final class InstanceDecider {
       decision.then(effects -> effects.report(segment, end));
       return;
     }
-    Optional<AttemptResult> verdict =
+    Optional<AttemptResult> result =
         end == SegmentEnd.HALTED
             ? Optional.empty()
             : Optional.of(decision.state().progressIn(segment).resultOf(job.from()));
-    decision.send(job.ownerId(), new InstanceCommand.TargetDone(segment.step(job.from()), verdict));
+    decision.send(job.ownerId(), new InstanceCommand.TargetDone(segment.step(job.from()), result));
   }
 }

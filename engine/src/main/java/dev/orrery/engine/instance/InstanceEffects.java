@@ -22,7 +22,10 @@ interface InstanceEffects {
    */
   void wake(SegmentId segment, Duration delay, InstanceCommand alarm);
 
-  /** Has {@link InstanceCommand.WaitEnded} sent when there is news, until the attempt starts. */
+  /**
+   * Has {@link InstanceCommand.WaitEnded} sent when the other deployment is sealed, until the
+   * attempt starts.
+   */
   void watch(AttemptId attempt, Cursor cursor);
 
   void startCall(

@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** What an instance owes a job next. It follows from the journaled state alone. */
+/** What an instance must do next for a job. It follows from the journaled state alone. */
 sealed interface NextAction {
   /** Journal this, and look again. */
   record Persist(InstanceEvent event) implements NextAction {}
@@ -32,7 +32,7 @@ sealed interface NextAction {
   /** Look again at that time. */
   record Sleep(Instant until) implements NextAction {}
 
-  /** Wait for that time, or for news after the cursor, and then make this beginning. */
+  /** Wait for that time, or for a seal after the cursor, and then start the attempt. */
   record AwaitWakeUp(Instant until, Optional<Cursor> cursor, StartAttempt then)
       implements NextAction {}
 

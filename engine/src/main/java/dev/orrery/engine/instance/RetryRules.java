@@ -53,7 +53,7 @@ final class RetryRules {
     return new AttemptResult.Failed(((Outcome.Aborted) outcome).message(), ignored);
   }
 
-  /** A check that asks for a retry has not given its verdict yet. */
+  /** A check that asks for a retry has not given its answer yet. */
   private static boolean isCheck(Step.RunOperation step) {
     return step.name().endsWith(".check_status") || step.name().endsWith(".check_drift");
   }

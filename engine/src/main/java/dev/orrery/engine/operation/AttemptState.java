@@ -32,7 +32,7 @@ final class AttemptState {
   private final SensitiveValueTracker tracker;
   private final PhaseContext context;
   private final InstanceStates states;
-  private final Optional<TargetReadLock> turn;
+  private final Optional<TargetReadLock> readLock;
   private final Map<String, PropertyDraft> drafts = new ConcurrentHashMap<>();
 
   AttemptState(
@@ -40,8 +40,8 @@ final class AttemptState {
       ResolvedOperation operation,
       InstanceStates states,
       SensitiveValueTracker tracker,
-      Optional<TargetReadLock> turn) {
-    this.turn = turn;
+      Optional<TargetReadLock> readLock) {
+    this.readLock = readLock;
     this.tracker = tracker;
     this.operation = operation;
     this.context = context;
@@ -87,7 +87,7 @@ final class AttemptState {
   Optional<Value> read(String instanceId, ValuePath path) {
     PropertyDraft draft = draftOf(instanceId);
     if (operation.targetId().equals(Optional.of(instanceId)) && draft.dependsOnOthersAt(path)) {
-      turn.ifPresent(TargetReadLock::await);
+      readLock.ifPresent(TargetReadLock::await);
       draft.catchUp(states.propertiesOf(instanceId));
     }
     return draft.get(path);

@@ -75,7 +75,7 @@ public final class OperationInvocation implements Invocation {
   private final AttemptState attemptState;
   private final AttemptLog log;
   private final Owner owner;
-  private final Optional<TargetReadLock> turn;
+  private final Optional<TargetReadLock> readLock;
   private final AtomicBoolean commitDue = new AtomicBoolean();
   private int pauses;
   private volatile Value.@Nullable Dict inputs;
@@ -98,11 +98,11 @@ public final class OperationInvocation implements Invocation {
     this.operation = operation;
     this.info = info;
     this.tracker = new SensitiveValueTracker(context.secrecy(), context.knownSecrets());
-    this.turn =
+    this.readLock =
         operation
             .targetId()
             .map(id -> new TargetReadLock(states.readLocksAt(id), operation, this::waiting));
-    this.attemptState = new AttemptState(context, operation, states, tracker, turn);
+    this.attemptState = new AttemptState(context, operation, states, tracker, readLock);
     this.log = new AttemptLog(logBuffer, context, operation.ref());
     this.owner = owner;
     this.life = states.of(operation.ref().runnerId()).life();
@@ -178,7 +178,7 @@ public final class OperationInvocation implements Invocation {
   public Report finish(Outcome outcome) {
     log.close();
     noteWrites();
-    turn.ifPresent(held -> held.note(outcome));
+    readLock.ifPresent(held -> held.note(outcome));
     return new Report(outcome, ownWrites(), otherWrites());
   }
 
@@ -190,17 +190,18 @@ public final class OperationInvocation implements Invocation {
   }
 
   private void noteWrites() {
-    turn.ifPresent(held -> held.note(attemptState.writesTo(operation.targetId().orElseThrow())));
+    readLock.ifPresent(
+        held -> held.note(attemptState.writesTo(operation.targetId().orElseThrow())));
   }
 
   /** The attempt is being stopped. */
   public void hurry() {
-    turn.ifPresent(TargetReadLock::hurry);
+    readLock.ifPresent(TargetReadLock::hurry);
   }
 
   /** Lets the next attempt read the target, once all that this one wrote can be seen. */
   public void release() {
-    turn.ifPresent(TargetReadLock::release);
+    readLock.ifPresent(TargetReadLock::release);
   }
 
   public PropertyWrites ownWrites() {
@@ -261,7 +262,7 @@ public final class OperationInvocation implements Invocation {
    */
   public void simulate(Waiter other, Runnable perform, Executor loop) {
     waiter = other;
-    turn.ifPresentOrElse(own -> own.whenFree(perform, loop), perform);
+    readLock.ifPresentOrElse(own -> own.whenFree(perform, loop), perform);
   }
 
   @Override

@@ -14,9 +14,9 @@ import java.util.function.Consumer;
 /** One attempt's {@linkplain TargetReadLocks turn} at the target of its relationship. */
 final class TargetReadLock {
   /** The attempt that has the turn may be waiting for this one, outside the engine. */
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
-  private final TargetReadLocks turns;
+  private final TargetReadLocks locks;
   private final TargetReadLocks.Kind kind;
   private final String sourceId;
   private final Consumer<Boolean> waiting;
@@ -32,8 +32,8 @@ final class TargetReadLock {
    *
    * @param waiting hears when the attempt begins to wait, and when it goes on
    */
-  TargetReadLock(TargetReadLocks turns, ResolvedOperation operation, Consumer<Boolean> waiting) {
-    this.turns = turns;
+  TargetReadLock(TargetReadLocks locks, ResolvedOperation operation, Consumer<Boolean> waiting) {
+    this.locks = locks;
     this.kind =
         new TargetReadLocks.Kind(
             operation.step().name(),
@@ -75,12 +75,12 @@ final class TargetReadLock {
   private synchronized boolean queue() {
     boolean first = !claimed;
     claimed = true;
-    return first && turns.take(claim);
+    return first && locks.take(claim);
   }
 
   private synchronized void force() {
     if (granted.getCount() > 0) {
-      turns.force(claim);
+      locks.force(claim);
       granted.countDown();
     }
   }
@@ -88,14 +88,14 @@ final class TargetReadLock {
   private void awaitWhileTheQueueMoves() throws InterruptedException {
     long before;
     do {
-      before = turns.ended();
-    } while (!granted.await(PATIENCE.toSeconds(), TimeUnit.SECONDS) && turns.ended() != before);
+      before = locks.ended();
+    } while (!granted.await(LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS) && locks.ended() != before);
   }
 
   /** For a simulation, whose one thread cannot wait: it puts the whole attempt off instead. */
   void whenFree(Runnable perform, Executor loop) {
     mayWait = false;
-    if (turns.admits(kind) || queue()) {
+    if (locks.admits(kind) || queue()) {
       perform.run();
       return;
     }
@@ -141,6 +141,6 @@ final class TargetReadLock {
       claimed = true;
       granted.countDown();
     }
-    turns.release(claim, finding);
+    locks.release(claim, finding);
   }
 }

@@ -84,7 +84,7 @@ record IdempotencyKeys(Storage storage) {
         Stream.concat(state.latest().map(Execution::spec).stream(), state.queue().stream())
             .filter(spec -> spec.executionId().equals(id))
             .findAny()
-            .or(() -> earlierOrder(request.deploymentId(), id));
+            .or(() -> earlierSpec(request.deploymentId(), id));
     if (first.isPresent() && !asksFor(first.get(), request, parameters)) {
       throw new Refusal(
           Refusal.Reason.CONFLICT,
@@ -93,7 +93,7 @@ record IdempotencyKeys(Storage storage) {
     }
   }
 
-  /** An order of format 1 has no digest, so its parameters stand in for one. */
+  /** A spec of format 1 has no digest, so its parameters stand in for one. */
   private static boolean asksFor(
       ExecutionSpec first, ExecutionRequest request, Supplier<Value.Dict> parameters) {
     return first.workflowId().equals(request.workflowId())
@@ -103,8 +103,8 @@ record IdempotencyKeys(Storage storage) {
             .equals(digestOf(request, parameters.get()));
   }
 
-  private Optional<ExecutionSpec> earlierOrder(String deploymentId, String id) {
-    List<ExecutionSpec> orders = new ArrayList<>();
+  private Optional<ExecutionSpec> earlierSpec(String deploymentId, String id) {
+    List<ExecutionSpec> specs = new ArrayList<>();
     storage
         .history()
         .readStream(
@@ -114,12 +114,12 @@ record IdempotencyKeys(Storage storage) {
               if (row.payload().contains(id)
                   && JournalEntry.read(row) instanceof JournalEntry.OfDeployment own) {
                 if (own.event() instanceof DeploymentEvent.ExecutionStarted started) {
-                  orders.add(started.order());
+                  specs.add(started.order());
                 } else if (own.event() instanceof DeploymentEvent.ExecutionQueued queued) {
-                  orders.add(queued.order());
+                  specs.add(queued.order());
                 }
               }
             });
-    return orders.stream().filter(spec -> spec.executionId().equals(id)).findAny();
+    return specs.stream().filter(spec -> spec.executionId().equals(id)).findAny();
   }
 }

@@ -20,10 +20,10 @@ import java.util.Optional;
   @JsonSubTypes.Type(value = AttemptResult.Continuing.class, name = "continuing")
 })
 public sealed interface AttemptResult {
-  /** The event that records this verdict together with the attempt's own changes. */
+  /** The event that records this result together with the attempt's own changes. */
   InstanceEvent on(AttemptId attempt, List<PropertyChange> changes, Instant at);
 
-  /** The segment's progress after this verdict on its current step. */
+  /** The segment's progress after this result on its current step. */
   SegmentProgress advance(SegmentProgress before);
 
   /** The step is done. */
@@ -66,7 +66,7 @@ public sealed interface AttemptResult {
     }
   }
 
-  /** The step waits for a time, or for another deployment's news. That is no retry. */
+  /** The step waits for a time, or for another deployment's next seal. That is no retry. */
   record Awaiting(String message, Instant since, Instant until, Optional<Cursor> cursor)
       implements AttemptResult {
     @Override

@@ -19,7 +19,7 @@ public final class InstanceStates implements RuntimeFacts {
   public static final FormatVersioned<Instance> UNTOUCHED = new FormatVersioned<>(Instance.NEW, 0);
 
   private final Map<String, FormatVersioned<Instance>> instances;
-  private final Map<String, TargetReadLocks> turns = new ConcurrentHashMap<>();
+  private final Map<String, TargetReadLocks> readLocks = new ConcurrentHashMap<>();
 
   /** By instance, the ends whose readers wait until its attempt's changes are settled. */
   private final Map<String, List<String>> unsettled = new ConcurrentHashMap<>();
@@ -44,7 +44,7 @@ public final class InstanceStates implements RuntimeFacts {
 
   /** The queue of the relationship operations that read this instance as their target. */
   public TargetReadLocks readLocksAt(String instanceId) {
-    return turns.computeIfAbsent(instanceId, any -> new TargetReadLocks());
+    return readLocks.computeIfAbsent(instanceId, any -> new TargetReadLocks());
   }
 
   public Value.Dict propertiesOf(String instanceId) {

@@ -54,7 +54,7 @@ public record SegmentProgress(
   /** It will be retried. */
   public record Waiting(Instant until) implements Status {}
 
-  /** It runs again at that time, or at news after the cursor. */
+  /** It runs again at that time, or at a seal after the cursor. */
   public record Awaiting(Instant until, Optional<Cursor> cursor) implements Status {}
 
   /** Its attempt was cut off. */
@@ -98,7 +98,7 @@ public record SegmentProgress(
         step, status, attempts, retries, waitingSince, operation, results.plus(step, result));
   }
 
-  /** The verdict on a step that has ended. */
+  /** The result of a step that has ended. */
   public AttemptResult resultOf(int index) {
     return results.getOrDefault(index, new AttemptResult.Succeeded(Value.none()));
   }
