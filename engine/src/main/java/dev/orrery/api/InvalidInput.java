@@ -6,8 +6,6 @@ import java.util.stream.Collectors;
 
 /** A blueprint, or the inputs or parameters given to it, had errors. */
 public final class InvalidInput extends Refusal {
-  private static final long serialVersionUID = 1L;
-
   private final transient Diagnostics diagnostics;
 
   public InvalidInput(Diagnostics diagnostics) {

@@ -4,8 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine did not do what was asked. The message says why, for people, in one line. */
 public class Refusal extends RuntimeException {
-  private static final long serialVersionUID = 1L;
-
   /** Why, for programs. */
   public enum Reason {
     /** The request names something that does not exist. */

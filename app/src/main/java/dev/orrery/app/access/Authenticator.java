@@ -15,8 +15,6 @@ import java.util.stream.Stream;
 public final class Authenticator {
   /** It is too early for another try. */
   public static final class TooSoon extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     private final Duration left;
 
     TooSoon(Duration left) {

@@ -9,8 +9,6 @@ import java.util.concurrent.CompletionStage;
 public record HiddenSecrets(Secrets all, AuthenticatedUser who) implements Secrets {
   /** Someone has asked for a hidden secret that is not theirs. */
   public static final class NotTheirs extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     private NotTheirs() {
       super("a hidden secret is only for its creator or an admin");
     }

@@ -54,8 +54,6 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
 
   /** Unwinds the stack: the task has failed and been reported, or must be done first. */
   private static final class Unwind extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     final transient Optional<Task> doFirst;
 
     Unwind(Optional<Task> doFirst) {

@@ -6,8 +6,6 @@ import java.util.Optional;
 
 /** Why an import leads nowhere, before it is known which line to blame. */
 public final class UnresolvedImport extends Exception {
-  private static final long serialVersionUID = 1L;
-
   private final String name;
   private final String hint;
 

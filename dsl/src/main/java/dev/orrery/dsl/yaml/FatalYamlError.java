@@ -5,8 +5,6 @@ import dev.orrery.dsl.api.Span;
 
 /** Ends the reading of a file that has no meaning beyond this point. */
 final class FatalYamlError extends RuntimeException {
-  private static final long serialVersionUID = 1;
-
   final transient Diagnostic diagnostic;
 
   FatalYamlError(Diagnostic diagnostic) {

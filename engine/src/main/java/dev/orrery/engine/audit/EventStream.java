@@ -49,8 +49,6 @@ public record EventStream(
 
   /** Ends the reading of the journal at a full page. */
   private static final class PageIsFull extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     PageIsFull() {
       super(null, null, false, false);
     }

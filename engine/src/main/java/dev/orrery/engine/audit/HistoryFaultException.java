@@ -8,8 +8,6 @@ import java.util.function.Supplier;
 
 /** A refusal to go on, because of a fault in the history. */
 final class HistoryFaultException extends Refusal {
-  private static final long serialVersionUID = 1L;
-
   private final transient Fault fault;
 
   HistoryFaultException(Fault fault) {

@@ -13,9 +13,7 @@ final class BoundedLines extends ProxyReader {
   private long inThisLine;
 
   /** A line beyond the limit. */
-  static final class TooLong extends IOException {
-    private static final long serialVersionUID = 1L;
-  }
+  static final class TooLong extends IOException {}
 
   BoundedLines(Reader text, long longest) {
     super(text);

@@ -25,8 +25,6 @@ final class CheckedChannel extends FileBaseDefault {
 
   /** Bytes that are not those that were written. */
   static final class Mismatch extends IOException {
-    private static final long serialVersionUID = 1L;
-
     private Mismatch(int firstBlock, int endBlock) {
       super(
           "bytes %d to %d do not fit their checksum"

@@ -2,8 +2,6 @@ package dev.orrery.plugins.ctx;
 
 /** A call that cannot be answered. The script gets the message, and may go on. */
 public final class CtxException extends RuntimeException {
-  private static final long serialVersionUID = 1;
-
   public CtxException(String message) {
     super(message);
   }

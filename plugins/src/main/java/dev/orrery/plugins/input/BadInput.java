@@ -4,8 +4,6 @@ import dev.orrery.api.Refusal;
 
 /** Something in an operation's inputs that no retry can mend. */
 public final class BadInput extends Refusal {
-  private static final long serialVersionUID = 1;
-
   public BadInput(String message) {
     super(Reason.INVALID, message);
   }

@@ -4,8 +4,6 @@ import java.io.IOException;
 
 /** A host that does not let us in now, and may later. Nothing has run there. */
 public final class HostUnreachable extends IOException {
-  private static final long serialVersionUID = 1;
-
   private final boolean answered;
 
   /**

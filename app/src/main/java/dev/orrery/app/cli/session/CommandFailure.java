@@ -8,8 +8,6 @@ public final class CommandFailure extends RuntimeException {
   public static final int WRONG_USAGE = 2;
   public static final int INTERRUPTED = 130;
 
-  private static final long serialVersionUID = 1L;
-
   private final int status;
 
   public CommandFailure(int status, String text) {

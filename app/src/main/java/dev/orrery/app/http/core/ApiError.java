@@ -10,7 +10,6 @@ import java.util.concurrent.CompletionStage;
 
 /** A refusal in Cloudify's shape. Its clients pick an exception by the code alone. */
 public final class ApiError extends RuntimeException {
-  private static final long serialVersionUID = 1L;
   private static final Duration USUAL_WAIT = Duration.ofSeconds(1);
 
   private final int status;

@@ -6,8 +6,6 @@ import java.nio.file.AccessDeniedException;
 
 /** A blueprint's files could not be gathered. The message says why, in one line. */
 public final class BundleException extends RuntimeException {
-  private static final long serialVersionUID = 1L;
-
   BundleException(String message) {
     super(message);
   }

@@ -4,8 +4,6 @@ import java.io.IOException;
 
 /** A download that failed. The message holds no credential. */
 public final class DownloadException extends IOException {
-  private static final long serialVersionUID = 1L;
-
   /** What kind of failure it was. */
   public enum Reason {
     INVALID_URL,

@@ -70,8 +70,6 @@ public final class ValueJson {
 
   /** JSON that is beyond the limits on input. Its message quotes none of the text. */
   public static final class BeyondLimits extends IllegalArgumentException {
-    private static final long serialVersionUID = 1L;
-
     public BeyondLimits(StreamConstraintsException cause) {
       super(
           "JSON may have %d keys, values and brackets, %d levels, and numbers of %d digits"

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A request that did not succeed. The message holds the cloud's own. */
 public final class CloudFault extends RuntimeException {
-  private static final long serialVersionUID = 1;
   private static final int LONGEST_QUOTE = 600;
   private static final Pattern QUOTA = Pattern.compile("(?i)quota|LimitExceeded|maximum number of");
   private static final Pattern BUSY =

@@ -20,8 +20,6 @@ public record LinkEnds(ResourceSpec spec, List<ResourceInstance> instances) {
 
   /** An end has no resource. */
   private static final class Absent extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     Absent(String message) {
       super(message);
     }

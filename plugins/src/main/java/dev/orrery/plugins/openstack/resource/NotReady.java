@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The cloud needs time. The attempt ends, and a later one looks again. */
 public final class NotReady extends RuntimeException {
-  private static final long serialVersionUID = 1;
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
 
   private final Duration longestPause;

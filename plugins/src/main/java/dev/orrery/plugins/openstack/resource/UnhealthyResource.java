@@ -2,8 +2,6 @@ package dev.orrery.plugins.openstack.resource;
 
 /** The cloud says that a resource is gone or has failed. Nothing else fails a status check. */
 public final class UnhealthyResource extends RuntimeException {
-  private static final long serialVersionUID = 1;
-
   UnhealthyResource(String message) {
     super(message, null, false, false);
   }

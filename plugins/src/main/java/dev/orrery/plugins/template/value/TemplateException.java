@@ -4,8 +4,6 @@ import java.util.Objects;
 
 /** A mistake in a template, or something in it that is refused. */
 public final class TemplateException extends RuntimeException {
-  private static final long serialVersionUID = 1;
-
   private final int line;
 
   /** The statement that is running adds its line. */
