@@ -1,9 +1,9 @@
 package dev.orrery.app.access;
 
+import dev.orrery.dsl.api.support.LruMap;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,13 +17,7 @@ final class LoginThrottle {
 
   private final int free;
   private final InstantSource clock;
-  private final Map<String, Failures> failures =
-      new LinkedHashMap<>(16, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<String, Failures> eldest) {
-          return size() > MOST_REMEMBERED;
-        }
-      };
+  private final Map<String, Failures> failures = new LruMap<>(MOST_REMEMBERED);
 
   /** The first {@code free} failures in a row cost no time. */
   LoginThrottle(int free, InstantSource clock) {

@@ -3,6 +3,7 @@ package dev.orrery.persistence.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.support.DraftFile;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.persistence.database.Database;
@@ -11,17 +12,13 @@ import dev.orrery.persistence.store.StoredRows;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
 
 /** Writes all tables as one transaction sees them, while others go on writing. */
@@ -34,18 +31,10 @@ public final class BackupWriter {
    * The file appears whole or not at all, and only its owner can read it. A damaged row stops it.
    */
   public static void write(Database database, Path file) {
-    try {
-      Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
-      Path draft = Files.createTempFile(folder, ".orrery-backup", "");
-      try {
-        database.alone(sql -> dump(sql, draft));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        try (FileChannel entries = FileChannel.open(folder)) {
-          entries.force(true);
-        }
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+    try (DraftFile draft = DraftFile.of(file)) {
+      database.alone(sql -> dump(sql, draft.path()));
+      draft.publish();
+      DraftFile.syncFolderOf(file);
     } catch (IOException e) {
       throw unwritable(file, e);
     }

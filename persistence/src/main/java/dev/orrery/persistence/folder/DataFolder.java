@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.support.DraftFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -27,9 +28,9 @@ final class DataFolder implements AutoCloseable {
   }
 
   /** Makes the folder if it is missing, and locks it. */
-  static DataFolder claim(Path path, FolderErrors refusals) throws IOException {
+  static DataFolder claim(Path path, FolderErrors errors) throws IOException {
     if (Files.exists(path) && !Files.isDirectory(path)) {
-      throw refusals.notAFolder();
+      throw errors.notAFolder();
     }
     Files.createDirectories(path);
     requireWritable(path);
@@ -40,7 +41,7 @@ final class DataFolder implements AutoCloseable {
     FileChannel lock = FileChannel.open(path.resolve("journal.lock"), CREATE, READ, WRITE);
     try {
       if (!tryLock(lock)) {
-        throw refusals.inUse();
+        throw errors.inUse();
       }
       return new DataFolder(path, lock);
     } catch (IOException | Refusal e) {
@@ -71,9 +72,7 @@ final class DataFolder implements AutoCloseable {
     }
     requireWritable(databaseFile());
     restrict(databaseFile(), "rw-------");
-    try (FileChannel entries = FileChannel.open(path, READ)) {
-      entries.force(true);
-    }
+    DraftFile.syncFolderOf(databaseFile());
   }
 
   /** What {@link #note} left in the lock file; none if that is damaged. */

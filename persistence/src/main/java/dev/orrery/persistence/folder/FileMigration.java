@@ -1,9 +1,9 @@
 package dev.orrery.persistence.folder;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import dev.orrery.dsl.api.support.DraftFile;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.persistence.store.SchemaMigrator;
 import java.io.IOException;
@@ -21,10 +21,10 @@ final class FileMigration {
 
   static void run(Path file, String store) throws IOException, SQLException {
     Path copy = file.resolveSibling("migrating.mv.db");
-    try {
+    try (DraftFile draft = new DraftFile(copy, file)) {
       Files.copy(file, copy, REPLACE_EXISTING, COPY_ATTRIBUTES);
       try (SqlConnection sql =
-          new SqlConnection(new H2Connections(file.resolveSibling("migrating")).open())) {
+          new SqlConnection(new H2Internals(file.resolveSibling("migrating")).open())) {
         SchemaMigrator.migrate(sql, store, script -> script);
         // This writes every chunk anew, and so with its checksum.
         sql.execute("SHUTDOWN COMPACT");
@@ -32,9 +32,7 @@ final class FileMigration {
       try (FileChannel written = FileChannel.open(copy)) {
         written.force(true);
       }
-      Files.move(copy, file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(copy);
+      draft.publish();
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.orrery.persistence.folder;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.zip.CRC32C;
-import org.h2.mvstore.MVStore;
 
 /**
  * How far the database file has come, as the lock file keeps it. H2 opens a file whose latest
@@ -17,14 +16,8 @@ record FileVersion(long closings, long file, long version) {
   static final FileVersion NONE = new FileVersion(0, 0, 0);
   static final int BYTES = 3 * Long.BYTES + Integer.BYTES;
 
-  static FileVersion of(long closings, MVStore store) {
-    return new FileVersion(
-        closings, store.getFileStore().getCreationTime(), store.getCurrentVersion());
-  }
-
-  /** Whether the store lacks commits that it has had. */
-  boolean isAheadOf(MVStore store) {
-    FileVersion found = of(closings, store);
+  /** Whether the file that was found lacks commits that it has had. */
+  boolean isAheadOf(FileVersion found) {
     return found.file == file && found.version < version;
   }
 

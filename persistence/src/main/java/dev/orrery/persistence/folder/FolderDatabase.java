@@ -12,8 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import org.h2.mvstore.MVStore;
-import org.h2.util.JdbcUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An embedded H2 database in a data folder. */
@@ -24,9 +22,8 @@ public final class FolderDatabase implements DatabaseBackend {
   private static final String LOST = "has lost its latest changes";
 
   private final Path path;
-  private final FolderErrors refusals;
-  private final H2Connections connections;
-  private final SpaceReuse space = new SpaceReuse();
+  private final FolderErrors errors;
+  private final H2Internals h2;
   private @Nullable DataFolder folder;
 
   /** H2 closes a database with its last connection. */
@@ -37,8 +34,8 @@ public final class FolderDatabase implements DatabaseBackend {
 
   private FolderDatabase(Path path) {
     this.path = path;
-    refusals = new FolderErrors(path);
-    connections = new H2Connections(path.resolve("journal"));
+    errors = new FolderErrors(path);
+    h2 = new H2Internals(path.resolve("journal"));
   }
 
   public static Database open(Path folder) {
@@ -47,7 +44,7 @@ public final class FolderDatabase implements DatabaseBackend {
 
   @Override
   public String name() {
-    return refusals.name();
+    return errors.name();
   }
 
   @Override
@@ -55,12 +52,12 @@ public final class FolderDatabase implements DatabaseBackend {
     // H2 would take the one for the start of a setting, and the other for a separator.
     for (char character : new char[] {';', '\\'}) {
       if (path.toString().indexOf(character) >= 0) {
-        throw refusals.unusablePath(character);
+        throw errors.unusablePath(character);
       }
     }
     try {
-      folder = DataFolder.claim(path, refusals);
-      noted = folder.noted().orElseThrow(refusals::damagedLock);
+      folder = DataFolder.claim(path, errors);
+      noted = folder.noted().orElseThrow(errors::damagedLock);
       inspect(folder);
       folder.secureDatabaseFile();
       anchor = new SqlConnection(connect());
@@ -71,7 +68,7 @@ public final class FolderDatabase implements DatabaseBackend {
       }
       long closings = CLOSINGS.read(anchor);
       if (closings < noted.closings()) {
-        throw refusals.lostChanges(LOST);
+        throw errors.lostChanges(LOST);
       }
       noted = new FileVersion(closings, noted.file(), noted.version());
       if (outdated) {
@@ -83,7 +80,7 @@ public final class FolderDatabase implements DatabaseBackend {
         sync(anchor);
       }
     } catch (IOException | SQLException | RuntimeException e) {
-      Refusal refusal = refusals.explainOpening(e);
+      Refusal refusal = errors.explainOpening(e);
       abandon(refusal);
       throw refusal;
     }
@@ -94,48 +91,30 @@ public final class FolderDatabase implements DatabaseBackend {
     if (noted.equals(FileVersion.NONE)) {
       held.discardHalfAHeader();
     } else if (!held.hasDatabase()) {
-      throw refusals.lostChanges("is missing or empty");
-    } else {
-      try (MVStore store = openToRead(held)) {
-        if (noted.isAheadOf(store)) {
-          throw refusals.lostChanges(LOST);
-        }
-      }
+      throw errors.lostChanges("is missing or empty");
+    } else if (noted.isAheadOf(H2Internals.versionOf(noted.closings(), held.databaseFile()))) {
+      throw errors.lostChanges(LOST);
     }
-  }
-
-  private static MVStore openToRead(DataFolder held) {
-    String file = CheckedFiles.nameOf(held.databaseFile());
-    return new MVStore.Builder().fileName(file).readOnly().open();
   }
 
   /** After a failure, H2 opens the file anew, and may find less in it. */
   @Override
   public Connection connect() throws SQLException {
     FileVersion acknowledged = noted;
-    Connection connection = connections.open();
-    if (acknowledged.isAheadOf(storeOf(connection))) {
-      H2Connections.engineOf(connection).shutdownImmediately();
-      JdbcUtils.closeSilently(connection);
-      throw refusals.lostChanges(LOST);
+    Connection connection = h2.open();
+    if (acknowledged.isAheadOf(H2Internals.versionOf(acknowledged.closings(), connection))) {
+      H2Internals.abort(connection);
+      throw errors.lostChanges(LOST);
     }
     return connection;
   }
 
-  private static MVStore storeOf(Connection connection) throws SQLException {
-    return H2Connections.engineOf(connection).getStore().getMvStore();
-  }
-
   @Override
   public void sync(SqlConnection sql) throws SQLException {
-    sync(noted.closings(), sql);
+    h2.sync(noted.closings(), sql, this::note);
   }
 
-  private void sync(long closings, SqlConnection sql) throws SQLException {
-    MVStore store = storeOf(sql.connection());
-    // Another connection may commit after the sync.
-    FileVersion synced = FileVersion.of(closings, store);
-    sql.update("CHECKPOINT SYNC");
+  private void note(FileVersion synced) {
     changed = true;
     noted = synced;
     try {
@@ -143,12 +122,11 @@ public final class FolderDatabase implements DatabaseBackend {
     } catch (IOException e) {
       throw explain(e);
     }
-    space.afterSync(store);
   }
 
   @Override
   public Refusal explain(Throwable failure) {
-    return refusals.explain(failure);
+    return errors.explain(failure);
   }
 
   @Override
@@ -167,14 +145,12 @@ public final class FolderDatabase implements DatabaseBackend {
   private void finish(DataFolder held) throws SQLException, IOException {
     try (SqlConnection sql = new SqlConnection(connect())) {
       long closings = CLOSINGS.add(1, sql);
-      sync(closings, sql);
-      space.release();
+      h2.sync(closings, sql, this::note);
+      h2.unpin();
       if (FileCompaction.pays(held.databaseFile(), sql)) {
         sql.execute("SHUTDOWN COMPACT");
         held.secureDatabaseFile();
-        try (MVStore compacted = openToRead(held)) {
-          held.note(FileVersion.of(closings, compacted));
-        }
+        held.note(H2Internals.versionOf(closings, held.databaseFile()));
       }
     }
   }

@@ -10,8 +10,6 @@ import java.sql.SQLException;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.h2.api.ErrorCode;
-import org.h2.mvstore.DataUtils;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /** What can be wrong with a data folder, in its user's words. */
@@ -71,7 +69,7 @@ record FolderErrors(Path folder) {
       return damaged("in journal.mv.db, " + mismatch.getMessage(), failure);
     }
     if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .anyMatch(FolderErrors::isCorruption)) {
+        .anyMatch(H2Internals::isCorruption)) {
       return damaged("journal.mv.db cannot be read", failure);
     }
     int code = failure instanceof SQLException sql ? sql.getErrorCode() : 0;
@@ -84,12 +82,6 @@ record FolderErrors(Path folder) {
           refusal("already holds what another writer put in this place", failure);
       default -> refusal("cannot be used: " + reason(rootOf(failure)), failure);
     };
-  }
-
-  private static boolean isCorruption(Throwable failure) {
-    return failure instanceof MVStoreException store
-        && (store.getErrorCode() == DataUtils.ERROR_FILE_CORRUPT
-            || store.getErrorCode() == DataUtils.ERROR_CHUNK_NOT_FOUND);
   }
 
   private static Throwable rootOf(Throwable failure) {

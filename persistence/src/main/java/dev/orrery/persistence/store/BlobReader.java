@@ -2,14 +2,12 @@ package dev.orrery.persistence.store;
 
 import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.support.PieceStream;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.SqlConnection;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.sql.SQLException;
-import java.util.Enumeration;
 import java.util.Optional;
 
 /** Stored content of several parts, which are read one at a time. */
@@ -44,26 +42,10 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
     return content;
   }
 
-  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
   private InputStream openPart(int first) {
-    return new SequenceInputStream(
-        new Enumeration<InputStream>() {
-          private int next = first;
-
-          @Override
-          public boolean hasMoreElements() {
-            return next < parts;
-          }
-
-          @Override
-          public InputStream nextElement() {
-            return new ByteArrayInputStream(required(next++));
-          }
-        }) {
-      /** The inherited one would read every part that is left, to close it. */
-      @Override
-      public void close() {}
-    };
+    return new PieceStream(
+        CompressedParts.PART_BYTES,
+        index -> first + index < parts ? required(first + index) : new byte[0]);
   }
 
   private byte[] required(int part) {

@@ -1,11 +1,12 @@
 package dev.orrery.plugins.standard;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.dsl.api.support.LruMap;
 import dev.orrery.spi.plugin.Agent;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
-import java.util.LinkedHashSet;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,7 +16,8 @@ final class IdlePlugin implements Plugin {
 
   private final String name;
   private final Optional<String> warning;
-  private final Set<String> warnedExecutions = new LinkedHashSet<>();
+  private final Set<String> warnedExecutions =
+      Collections.synchronizedSet(Collections.newSetFromMap(new LruMap<>(MOST_REMEMBERED)));
 
   /** The warning is logged once for each execution. */
   IdlePlugin(String name, Optional<String> warning) {
@@ -36,15 +38,8 @@ final class IdlePlugin implements Plugin {
   @Override
   public Outcome run(Invocation invocation) {
     warning
-        .filter(any -> isNew(invocation.executionId()))
+        .filter(any -> warnedExecutions.add(invocation.executionId()))
         .ifPresent(text -> invocation.log(LogLevel.WARNING, text));
     return Outcome.done();
-  }
-
-  private synchronized boolean isNew(String executionId) {
-    if (warnedExecutions.size() > MOST_REMEMBERED) {
-      warnedExecutions.remove(warnedExecutions.iterator().next());
-    }
-    return warnedExecutions.add(executionId);
   }
 }

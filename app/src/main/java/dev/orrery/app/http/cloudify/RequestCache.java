@@ -1,6 +1,6 @@
 package dev.orrery.app.http.cloudify;
 
-import java.util.LinkedHashMap;
+import dev.orrery.dsl.api.support.LruMap;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -9,13 +9,7 @@ final class RequestCache<T> implements Function<String, T> {
   private static final int MOST = 64;
 
   private final Function<String, T> source;
-  private final Map<String, T> known =
-      new LinkedHashMap<>(MOST, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<String, T> eldest) {
-          return size() > MOST;
-        }
-      };
+  private final Map<String, T> known = new LruMap<>(MOST);
 
   RequestCache(Function<String, T> source) {
     this.source = source;

@@ -1,7 +1,7 @@
 package dev.orrery.engine.read.replay;
 
+import dev.orrery.dsl.api.support.LruMap;
 import java.lang.ref.SoftReference;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,13 +27,7 @@ final class SnapshotCache {
     }
   }
 
-  private final Map<String, SoftReference<Recent>> byKey =
-      new LinkedHashMap<>(MOST_DEPLOYMENTS, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<String, SoftReference<Recent>> eldest) {
-          return size() > MOST_DEPLOYMENTS;
-        }
-      };
+  private final Map<String, SoftReference<Recent>> byKey = new LruMap<>(MOST_DEPLOYMENTS);
 
   synchronized Optional<Recent> get(String key) {
     return Optional.ofNullable(byKey.get(key)).map(SoftReference::get);

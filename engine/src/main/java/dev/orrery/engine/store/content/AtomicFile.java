@@ -1,6 +1,7 @@
 package dev.orrery.engine.store.content;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.support.DraftFile;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -8,14 +9,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import org.apache.commons.io.function.IOConsumer;
 
-/** Writes a file that appears whole or not at all, and that only its owner can read. */
+/** Writes a file that a user asked for, as a {@link DraftFile}, or says why it cannot. */
 public final class AtomicFile {
-  /** What goes into the file. */
-  public interface Content {
-    void writeTo(OutputStream out) throws IOException;
-  }
 
   private AtomicFile() {}
 
@@ -24,7 +21,7 @@ public final class AtomicFile {
    *
    * @throws Refusal if it cannot be written
    */
-  public static void write(Path file, Content content) {
+  public static void write(Path file, IOConsumer<OutputStream> content) {
     Path folder = file.toAbsolutePath().getParent();
     if (folder == null || (Files.exists(file) && !Files.isRegularFile(file))) {
       throw unwritable(file, "it is not a regular file");
@@ -32,18 +29,13 @@ public final class AtomicFile {
     if (!Files.isDirectory(folder)) {
       throw unwritable(file, "there is no folder " + folder);
     }
-    try {
-      Path draft = Files.createTempFile(folder, ".orrery", ".tmp");
-      try {
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
-          content.writeTo(out);
-        }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    try (DraftFile draft = DraftFile.of(file)) {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft.path()))) {
+        content.accept(out);
       } catch (UncheckedIOException e) {
         throw e.getCause();
-      } finally {
-        Files.deleteIfExists(draft);
       }
+      draft.publish();
     } catch (AccessDeniedException e) {
       throw unwritable(file, "permission denied");
     } catch (IOException e) {

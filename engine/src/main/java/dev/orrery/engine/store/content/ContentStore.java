@@ -9,6 +9,7 @@ import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.support.LruMap;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.store.seal.ExecutionDigest;
 import dev.orrery.spi.storage.Blobs;
@@ -18,7 +19,6 @@ import java.lang.ref.SoftReference;
 import java.nio.file.FileSystemException;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -35,13 +35,7 @@ public final class ContentStore {
 
   private final Blobs blobs;
   private final Map<Key, SoftReference<Object>> recent =
-      Collections.synchronizedMap(
-          new LinkedHashMap<>(REMEMBERED, 0.75f, true) {
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<Key, SoftReference<Object>> eldest) {
-              return size() > REMEMBERED;
-            }
-          });
+      Collections.synchronizedMap(new LruMap<>(REMEMBERED));
 
   public ContentStore(Blobs blobs) {
     this.blobs = blobs;

@@ -1,6 +1,7 @@
 package dev.orrery.engine.store.vault;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.support.DraftFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -8,7 +9,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.Base64;
@@ -81,21 +81,19 @@ public record MasterKeyFile(Optional<Path> file) implements MasterKeySource {
   private void write(List<byte[]> keys, boolean replacing) {
     try {
       Path target = Files.exists(path()) ? path().toRealPath() : path().toAbsolutePath();
-      Path folder = Files.createDirectories(Objects.requireNonNull(target.getParent()));
-      // A temporary file is its owner's alone from the start.
-      Path draft = Files.createTempFile(folder, ".orrery-key", "");
-      Files.write(
-          draft,
-          keys.stream().map(Base64.getEncoder()::encodeToString).toList(),
-          StandardOpenOption.SYNC);
-      if (replacing) {
-        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-      } else {
-        placeUnlessTaken(draft, target);
+      Files.createDirectories(Objects.requireNonNull(target.getParent()));
+      try (DraftFile draft = DraftFile.of(target)) {
+        Files.write(
+            draft.path(),
+            keys.stream().map(Base64.getEncoder()::encodeToString).toList(),
+            StandardOpenOption.SYNC);
+        if (replacing) {
+          draft.publish();
+        } else {
+          placeUnlessTaken(draft.path(), target);
+        }
       }
-      try (FileChannel entries = FileChannel.open(folder)) {
-        entries.force(true);
-      }
+      DraftFile.syncFolderOf(target);
     } catch (IOException e) {
       throw unwritable(e);
     }
@@ -106,8 +104,6 @@ public record MasterKeyFile(Optional<Path> file) implements MasterKeySource {
       Files.createLink(target, draft);
     } catch (FileAlreadyExistsException other) {
       // That one counts.
-    } finally {
-      Files.delete(draft);
     }
   }
 

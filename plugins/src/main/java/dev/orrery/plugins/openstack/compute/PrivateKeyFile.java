@@ -2,6 +2,7 @@ package dev.orrery.plugins.openstack.compute;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.dsl.api.support.DraftFile;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InheritedEnvironment;
 import dev.orrery.plugins.openstack.resource.ResourceInstance;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -80,13 +80,14 @@ public record PrivateKeyFile(Path path, String owner) {
     }
   }
 
-  /** A temporary file is made with mode 0600, and nobody sees half of it. */
+  /** The file gets the mode 0600, and nobody sees half of it. */
   void write(String key) throws IOException {
     if (!text().equals(Optional.of(key + owner))) {
-      Path draft =
-          Files.createTempFile(
-              Files.createDirectories(Objects.requireNonNull(path.getParent())), ".orrery-key", "");
-      Files.move(Files.writeString(draft, key + owner), path, StandardCopyOption.ATOMIC_MOVE);
+      Files.createDirectories(Objects.requireNonNull(path.getParent()));
+      try (DraftFile draft = DraftFile.of(path)) {
+        Files.writeString(draft.path(), key + owner);
+        draft.publish();
+      }
     }
   }
 
