@@ -12,6 +12,7 @@ import dev.orrery.app.http.core.HttpListener;
 import dev.orrery.app.http.core.Router;
 import dev.orrery.app.http.core.ServerSettings;
 import dev.orrery.app.support.Futures;
+import dev.orrery.dsl.api.support.DraftFile;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -20,7 +21,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
@@ -137,12 +137,11 @@ public final class LocalRpcServer implements AutoCloseable {
               new HttpListener(
                   loopback,
                   new Router(calls.get().all(), authentication, (route, status, taken) -> {})));
-      // A temporary file is its owner's alone from the start.
-      Path draft =
-          Files.write(
-              Files.createTempFile(folder, SIGN, ""),
-              List.of(listener.get().address().toString(), token));
-      Files.move(draft, folder.resolve(SIGN), StandardCopyOption.ATOMIC_MOVE);
+      // A draft is its owner's alone from the start.
+      try (DraftFile draft = DraftFile.of(folder.resolve(SIGN))) {
+        Files.write(draft.path(), List.of(listener.get().address().toString(), token));
+        draft.publish();
+      }
     } catch (IOException | Refusal e) {
       LOG.warn("Other commands cannot go through this one: {}", e.getMessage());
     }

@@ -13,12 +13,11 @@ import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.dsl.api.support.DraftFile;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.storage.JournalRow;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -84,13 +83,12 @@ record RemoteAudit(Audit stored, RpcClient client) implements Audit {
   @Override
   public void export(Path file) {
     // Exporting the copy checks that it came whole, and replaces no file but an earlier export.
-    client.download(route("export"), file, copy -> Audit.ofExport(copy).export(file));
+    client.download(route("export"), file, copy -> Audit.ofExport(copy.path()).export(file));
   }
 
   @Override
   public void report(Path file) {
-    client.download(
-        route("report"), file, copy -> Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE));
+    client.download(route("report"), file, DraftFile::publish);
   }
 
   private String route(String name) {

@@ -112,7 +112,7 @@ public final class RemoteOrrery implements Orrery {
 
   /** The file appears whole or not at all. */
   public void backUpTo(Path file) {
-    client.download(RpcRoutes.BACKUP, file, draft -> Files.move(draft, file));
+    client.download(RpcRoutes.BACKUP, file, draft -> Files.move(draft.path(), file));
   }
 
   public UserStore users() {

@@ -12,6 +12,7 @@ import dev.orrery.dsl.api.net.WebRequest;
 import dev.orrery.dsl.api.net.WebRequest.Body;
 import dev.orrery.dsl.api.net.WebResponse;
 import dev.orrery.dsl.api.net.WebUrls;
+import dev.orrery.dsl.api.support.DraftFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -52,20 +53,13 @@ final class RpcClient implements AutoCloseable {
   }
 
   /** Saves an answer beside a file, for as long as it takes to put it in that file's place. */
-  void download(String path, Path file, IOConsumer<Path> place) {
-    try {
-      Path draft =
-          Files.createTempFile(
-              Objects.requireNonNull(file.toAbsolutePath().getParent()), ".orrery", ".tmp");
-      try {
-        try (InputStream body = get(path);
-            OutputStream out = Files.newOutputStream(draft)) {
-          body.transferTo(out);
-        }
-        place.accept(draft);
-      } finally {
-        Files.deleteIfExists(draft);
+  void download(String path, Path file, IOConsumer<DraftFile> place) {
+    try (DraftFile draft = DraftFile.of(file)) {
+      try (InputStream body = get(path);
+          OutputStream out = Files.newOutputStream(draft.path())) {
+        body.transferTo(out);
       }
+      place.accept(draft);
     } catch (FileSystemException e) {
       throw new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s (%s)".formatted(file, e), e);
     } catch (IOException | InterruptedException e) {
