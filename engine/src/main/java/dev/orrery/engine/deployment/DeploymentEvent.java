@@ -515,7 +515,7 @@ public sealed interface DeploymentEvent {
     @Override
     public EventMessage describe(String workflow) {
       return switch (conclusion.status()) {
-        case FAILED -> EventMessage.error(workflow + " failed: " + conclusion.error().orElse(""));
+        case FAILED -> EventMessage.failure(workflow + " failed", conclusion.error().orElse(""));
         case CANCELLED -> EventMessage.warning(workflow + " was cancelled");
         default -> EventMessage.info(workflow + " succeeded");
       };

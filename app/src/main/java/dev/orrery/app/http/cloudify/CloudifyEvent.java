@@ -80,8 +80,7 @@ record CloudifyEvent(
       case "operation-failed" ->
           one(
               "task_failed",
-              "Task failed '%s' -> %s"
-                  .formatted(task, event.message().replaceFirst("^failed: ", "")));
+              "Task failed '%s' -> %s".formatted(task, event.error().orElse(event.message())));
       case "operation-rescheduled",
           "operation-awaiting",
           "operation-abandoned",
@@ -99,10 +98,7 @@ record CloudifyEvent(
 
   private static List<Words> ending(Activity event, String subject) {
     return switch (event.level()) {
-      case ERROR ->
-          one(
-              "workflow_failed",
-              subject + event.message().substring(event.message().indexOf("failed: ")));
+      case ERROR -> one("workflow_failed", subject + "failed: " + event.error().orElse(""));
       case WARNING -> one("workflow_cancelled", subject + "cancelled");
       default -> one("workflow_succeeded", subject + "succeeded");
     };

@@ -13,7 +13,6 @@ import dev.orrery.dsl.tosca.types.ToscaType;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -100,9 +99,16 @@ public final class RequirementMatcher {
   private void match(EntityTemplate source, List<Requirement> needs, int index) {
     Requirement requirement = needs.get(index);
     List<String> reasons = new ArrayList<>();
+    List<String> otherTypes = new ArrayList<>();
     for (EntityTemplate candidate :
         requirement.named().map(List::of).orElseGet(() -> List.copyOf(nodes.values()))) {
       if (requirement.named().isEmpty() && candidate.name().equals(source.name())) {
+        continue;
+      }
+      Optional<String> lackedType =
+          requirement.nodeType().filter(type -> !candidate.type().is(type));
+      if (requirement.named().isEmpty() && lackedType.isPresent()) {
+        otherTypes.add("'%s': it is no %s".formatted(candidate.name(), lackedType.get()));
         continue;
       }
       List<NodeFilter.Pending> conditions = new ArrayList<>();
@@ -126,7 +132,8 @@ public final class RequirementMatcher {
       }
       reasons.add("'%s': %s".formatted(candidate.name(), objection.get()));
     }
-    reasons.sort(Comparator.comparing(reason -> reason.contains("': it is no ")));
+    // The near misses come first.
+    reasons.addAll(otherTypes);
     String tried =
         reasons.isEmpty()
             ? "there is no other node"
@@ -157,8 +164,7 @@ public final class RequirementMatcher {
                       requirement.name(),
                       lack));
       return Optional.empty();
-    } else if (requirement.nodeType().filter(type -> !candidate.type().is(type)).isPresent()) {
-      return Optional.of("it is no " + requirement.nodeType().get());
+
     } else if (of(source.name()).stream()
         .anyMatch(
             each ->

@@ -1,10 +1,8 @@
 package dev.orrery.engine.audit.report;
 
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.dsl.api.plan.Layout;
@@ -17,8 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * The instances of one node.
@@ -67,10 +63,7 @@ record NodeGroup(
   }
 
   /** How many of these instances are in each state. */
-  static Stream<StateBadge> census(List<NodeInstanceInfo> instances) {
-    Map<InstanceState, Long> states =
-        instances.stream().collect(groupingBy(NodeInstanceInfo::state, TreeMap::new, counting()));
-    return states.entrySet().stream()
-        .map(state -> StateBadge.of(state.getKey()).times(state.getValue()));
+  static List<StateBadge> countByState(List<NodeInstanceInfo> instances) {
+    return StateBadge.counting(instances, NodeInstanceInfo::state, StateBadge::of);
   }
 }

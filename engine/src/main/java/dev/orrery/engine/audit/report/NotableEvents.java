@@ -3,9 +3,10 @@ package dev.orrery.engine.audit.report;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.EventFilter;
+import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.engine.property.PropertyChange;
 import dev.orrery.engine.read.replay.JournalEntry;
-import java.util.Set;
 
 /**
  * The events that the page lists, picked in one pass over the history.
@@ -15,18 +16,6 @@ import java.util.Set;
  */
 record NotableEvents(
     LatestItems<AuditEvent> requests, LatestItems<AuditEvent> setbacks, LatestItems<Write> writes) {
-  private static final Set<String> REQUESTS =
-      Set.of(
-          "deployment-created",
-          "deployment-revised",
-          "deployment-labelled",
-          "deployment-deleted",
-          "execution-started",
-          "execution-resumed",
-          "execution-withdrawn",
-          "cancel-requested");
-  private static final Set<String> SETBACKS =
-      Set.of("operation-failed", "operation-rescheduled", "operation-abandoned");
 
   /** One change to a runtime property. */
   record Write(PropertyChange change, AuditEvent event) {}
@@ -39,13 +28,23 @@ record NotableEvents(
   }
 
   private void consider(AuditEvent event) {
-    if (REQUESTS.contains(event.row().type())) {
+    Object stored = JournalEntry.read(event.row()).event();
+    if (isRequest(stored)) {
       requests.add(event);
-    } else if (SETBACKS.contains(event.row().type())) {
+    } else if (stored instanceof InstanceEvent.OperationFailed
+        || stored instanceof InstanceEvent.OperationRescheduled
+        || stored instanceof InstanceEvent.OperationAbandoned) {
       setbacks.add(event);
     }
-    if (JournalEntry.read(event.row()) instanceof JournalEntry.OfInstance own) {
-      own.event().changes().forEach(change -> writes.add(new Write(change, event)));
+    if (stored instanceof InstanceEvent own) {
+      own.changes().forEach(change -> writes.add(new Write(change, event)));
     }
+  }
+
+  /** A queued execution is listed once, when it starts. */
+  private static boolean isRequest(Object event) {
+    return event instanceof DeploymentEvent.ExecutionStarted
+        || (event instanceof DeploymentEvent.Requested
+            && !(event instanceof DeploymentEvent.ExecutionQueued));
   }
 }

@@ -6,6 +6,10 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.audit.Attempt;
 import j2html.tags.DomContent;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * A state as a colour, a sign and a word, so that it also reads in grey.
@@ -13,6 +17,16 @@ import j2html.tags.DomContent;
  * @param tone the style sheet's class for the colour
  */
 record StateBadge(String tone, String sign, String word) {
+  /** A badge for each state among the items, with how many are in it. */
+  static <T, S extends Enum<S>> List<StateBadge> counting(
+      List<T> items, Function<T, S> state, Function<S, StateBadge> badge) {
+    Map<S, Long> counts = new TreeMap<>();
+    items.forEach(item -> counts.merge(state.apply(item), 1L, Long::sum));
+    return counts.entrySet().stream()
+        .map(each -> badge.apply(each.getKey()).times(each.getValue()))
+        .toList();
+  }
+
   static StateBadge of(InstanceState state) {
     return switch (state) {
       case STARTED -> new StateBadge("good", "●", state.label());
@@ -46,7 +60,7 @@ record StateBadge(String tone, String sign, String word) {
     };
   }
 
-  StateBadge times(long count) {
+  private StateBadge times(long count) {
     return new StateBadge(tone, sign, ReportText.number(count) + " " + word);
   }
 

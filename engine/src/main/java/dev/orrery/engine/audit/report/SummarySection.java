@@ -13,20 +13,15 @@ import static j2html.TagCreator.summary;
 import static j2html.TagCreator.td;
 import static j2html.TagCreator.text;
 import static j2html.TagCreator.tr;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
-import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Verification;
 import j2html.tags.DomContent;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** Whether the record holds, where the deployment stands, and who asked for what. */
 final class SummarySection {
@@ -69,9 +64,7 @@ final class SummarySection {
 
   static DomContent facts(Snapshot now, ExecutionNumbers numbers) {
     DeploymentInfo deployment = now.deployment();
-    Map<ExecutionStatus, Long> statuses =
-        numbers.newestFirst().stream()
-            .collect(groupingBy(ExecutionInfo::status, TreeMap::new, counting()));
+
     return dl(
         dt("State"),
         dd(
@@ -86,12 +79,9 @@ final class SummarySection {
                 + " by "
                 + ReportText.name(deployment.createdBy())),
         dt("Instances"),
-        counts(NodeGroup.census(now.instances()).toList()),
+        counts(NodeGroup.countByState(now.instances())),
         dt("Executions"),
-        counts(
-            statuses.entrySet().stream()
-                .map(status -> StateBadge.of(status.getKey()).times(status.getValue()))
-                .toList()));
+        counts(StateBadge.counting(numbers.newestFirst(), ExecutionInfo::status, StateBadge::of)));
   }
 
   private static DomContent counts(List<StateBadge> badges) {
@@ -131,7 +121,8 @@ final class SummarySection {
           case "execution-withdrawn" -> text("taking an execution off the queue");
           case "deployment-deleted" -> text("deleting the deployment");
           case "cancel-requested" -> each(text("cancelling "), numbers.link(request));
-          default -> numbers.link(request);
+          case "execution-started" -> numbers.link(request);
+          default -> text(ReportText.text(request.activity().message()));
         };
     return tr(
         HtmlFragments.time(request.activity().time()),

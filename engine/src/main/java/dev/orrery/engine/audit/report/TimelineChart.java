@@ -8,8 +8,6 @@ import static j2html.TagCreator.each;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.text;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Timeline;
@@ -18,8 +16,6 @@ import j2html.tags.DomContent;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -85,15 +81,13 @@ final class TimelineChart {
   }
 
   private DomContent legend() {
-    Map<Attempt.Ending, Long> endings =
-        timeline.attempts().stream().collect(groupingBy(Attempt::ending, TreeMap::new, counting()));
+    List<StateBadge> endings =
+        StateBadge.counting(timeline.attempts(), Attempt::ending, StateBadge::of);
     List<Attempt> path = timeline.criticalPath();
     Duration working = path.stream().map(this::length).reduce(Duration.ZERO, Duration::plus);
     return p(
             span(ReportText.count(timeline.attempts().size(), "attempt") + ":"),
-            all(
-                endings.entrySet().stream()
-                    .map(ending -> StateBadge.of(ending.getKey()).times(ending.getValue()).html())),
+            each(endings, StateBadge::html),
             span(
                 b("◆ Critical path: "),
                 text(

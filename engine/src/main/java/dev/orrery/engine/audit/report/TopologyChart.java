@@ -85,14 +85,14 @@ final class TopologyChart {
   private DomContent box(int row) {
     NodeGroup node = nodes.get(row);
     int left = 1 + Math.min(depth[row], DEEPEST) * INDENT;
-    List<StateBadge> states = NodeGroup.census(node.instances()).toList();
+    List<StateBadge> states = NodeGroup.countByState(node.instances());
     boolean fits =
         states.stream().mapToInt(state -> state.text().length() + 2).sum() * LETTER
             < right(row) - STATES_AT;
-    Shape census = text(STATES_AT, row);
+    Shape counts = text(STATES_AT, row);
     for (StateBadge state : states) {
       String label = fits ? state.text() : state.text().replaceFirst(" [a-z]+$", "");
-      census.with(new Shape("tspan", state.tone()).attr("dx", 12).withText(label));
+      counts.with(new Shape("tspan", state.tone()).attr("dx", 12).withText(label));
     }
     return new Shape("g", "")
         .tooltip(
@@ -110,7 +110,7 @@ final class TopologyChart {
                 .withClass("name")
                 .withText(
                     ReportText.shortened(node.id(), (int) ((STATES_AT - left - 10) / LETTER))),
-            census);
+            counts);
   }
 
   private Shape text(int x, int row) {

@@ -318,7 +318,7 @@ public sealed interface InstanceEvent {
     public EventMessage describe(SegmentProgress progress) {
       return ignored
           ? EventMessage.warning("failed, which is ignored: " + message)
-          : EventMessage.error("failed: " + message);
+          : EventMessage.failure("failed", message);
     }
 
     @Override

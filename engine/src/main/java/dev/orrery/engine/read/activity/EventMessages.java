@@ -56,7 +56,8 @@ public final class EventMessages {
         Optional.empty(),
         Optional.empty(),
         Optional.empty(),
-        message.text());
+        message.text(),
+        message.error());
   }
 
   public static Activity describe(
@@ -76,7 +77,8 @@ public final class EventMessages {
         Optional.of(instanceId),
         operationOf(event, progress),
         event instanceof InstanceEvent.StateChanged ? Optional.of(after.state()) : Optional.empty(),
-        message.text());
+        message.text(),
+        message.error());
   }
 
   private static Optional<ExecutionSpec> orderOf(DeploymentEvent event, Deployment after) {
