@@ -19,27 +19,24 @@ record AttributeRead(String node, String name) {
   /** All in an expression whose node is written out. */
   static Stream<AttributeRead> in(Expression expression) {
     if (expression instanceof Expression.Call call) {
-      Stream<AttributeRead> own =
-          call
-              .argument()
-              .asList()
-              .filter(
-                  list ->
-                      READS.contains(call.function())
-                          && list.size() > 1
-                          && list.get(0) instanceof Expression.Literal)
-              .map(
-                  list ->
-                      new AttributeRead(
-                          list.get(0).asWritten().display(), list.get(1).asWritten().display()))
-              .stream();
-      return Stream.concat(own, in(call.argument()));
+      List<Expression> list = call.argument().asList().orElse(List.of());
+      boolean reads =
+          READS.contains(call.function())
+              && list.size() > 1
+              && list.get(0) instanceof Expression.Literal;
+      return reads
+          ? Stream.concat(Stream.of(of(list.get(0), list.get(1))), in(call.argument()))
+          : in(call.argument());
     }
     Collection<Expression> parts =
         expression instanceof Expression.Items list
             ? list.items()
             : expression instanceof Expression.Dict dict ? dict.entries().values() : List.of();
     return parts.stream().flatMap(AttributeRead::in);
+  }
+
+  private static AttributeRead of(Expression node, Expression name) {
+    return new AttributeRead(node.asWritten().display(), name.asWritten().display());
   }
 
   /** This read as one written in that node. */

@@ -1,5 +1,6 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Orrery;
@@ -16,8 +17,10 @@ import dev.orrery.engine.simulation.VirtualSystem;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.testkit.SimulationSetup.WorkflowRun;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
@@ -39,7 +42,7 @@ final class EngineRun implements AutoCloseable {
   /** Where every run of one simulation begins: the deployment, after the earlier workflows. */
   record Start(VirtualSystem system, MemoryStorage storage, List<String> warnings) {
     /** A run, after which every rule and crash must have named something. */
-    SimulatedRun firstRun(SimulationSetup setup, SimulationSetup.Asked call) {
+    SimulatedRun firstRun(SimulationSetup setup, WorkflowRun call) {
       SimulatedRun run = run(setup, call);
       if (setup.mayAddInstances(call)) {
         setup.checkAgainst(run::layouts);
@@ -47,14 +50,14 @@ final class EngineRun implements AutoCloseable {
       return run;
     }
 
-    SimulatedRun run(SimulationSetup setup, SimulationSetup.Asked call) {
+    SimulatedRun run(SimulationSetup setup, WorkflowRun call) {
       try (EngineRun trial = new EngineRun(system, storage.copy(), setup)) {
         return trial.execute(call, warnings);
       }
     }
   }
 
-  static Start prepare(VirtualSystem system, SimulationSetup setup, SimulationSetup.Asked call) {
+  static Start prepare(VirtualSystem system, SimulationSetup setup, WorkflowRun call) {
     SimulationSetup calm =
         setup.with(
             changed -> {
@@ -78,13 +81,10 @@ final class EngineRun implements AutoCloseable {
       if (!setup.mayAddInstances(call)) {
         setup.checkAgainst(() -> Stream.of(trial.layout()));
       }
-      for (SimulationSetup.Asked earlier : setup.prelude) {
-        trial
-            .sandbox
-            .execute(trial.request(earlier))
-            .error()
-            .ifPresent(
-                error -> warnings.add("the " + earlier.workflow() + " before it failed: " + error));
+      for (WorkflowRun earlier : setup.prelude) {
+        Optional<String> error = trial.sandbox.execute(trial.request(earlier)).error();
+        error.ifPresent(
+            why -> warnings.add("the " + earlier.workflow() + " before it failed: " + why));
         trial.settle();
       }
     }
@@ -112,7 +112,7 @@ final class EngineRun implements AutoCloseable {
             checkers);
   }
 
-  private SimulatedRun execute(SimulationSetup.Asked call, List<String> earlierWarnings) {
+  private SimulatedRun execute(WorkflowRun call, List<String> earlierWarnings) {
     if (setup.randomFaults) {
       loop.loseMessages(LOSS_RATE);
       sandbox.failWrites(WRITE_FAILURE_RATE);
@@ -123,11 +123,10 @@ final class EngineRun implements AutoCloseable {
     ExecutionInfo execution = seeThrough(id);
     settle();
     if (setup.checkingReplay) {
+      String own = execution.deploymentId();
       checkers
-          .of(execution.deploymentId())
-          .listed(
-              sandbox.await(orrery -> orrery.deployments().instances(execution.deploymentId())),
-              layout());
+          .of(own)
+          .listed(sandbox.await(orrery -> orrery.deployments().instances(own)), layout());
     }
     Stream<String> missed =
         crashesToCome.stream().map(crash -> "the moment for the crash " + crash + " never came");
@@ -148,12 +147,9 @@ final class EngineRun implements AutoCloseable {
       sandbox.await(
           orrery -> CompletableFuture.anyOf(cancelDue, drive(orrery, id).toCompletableFuture()));
       // One that has ended meanwhile is refused.
+      Cancellation how = setup.cancel.get().how();
       sandbox.await(
-          orrery ->
-              orrery
-                  .executions()
-                  .cancel(id, setup.cancel.get().how(), USER)
-                  .handle((asked, late) -> true));
+          orrery -> orrery.executions().cancel(id, how, USER).handle((done, late) -> true));
     }
     ExecutionInfo ended = sandbox.await(orrery -> drive(orrery, id));
     if (!setup.resuming
@@ -216,7 +212,7 @@ final class EngineRun implements AutoCloseable {
     }
   }
 
-  private ExecutionRequest request(SimulationSetup.Asked call) {
+  private ExecutionRequest request(WorkflowRun call) {
     return ExecutionRequest.of(
             call.deploymentId().orElse(setup.origin.deploymentId()), call.workflow(), USER)
         .withParameters(call.parameters())

@@ -105,14 +105,9 @@ final class InvariantChecker {
       Tally tally = tallyOf(started.step());
       tally.started++;
       tally.open = Optional.of(started.attempt());
+      AttemptId id = started.attempt();
       spans.put(
-          started.attempt(),
-          new Span(
-              started.attempt(),
-              started.operation(),
-              topologies.getFirst(),
-              position,
-              Long.MAX_VALUE));
+          id, new Span(id, started.operation(), topologies.getFirst(), position, Long.MAX_VALUE));
     } else if (event instanceof InstanceEvent.Ending ending) {
       Tally tally = tallyOf(ending.step());
       tally.open = Optional.empty();

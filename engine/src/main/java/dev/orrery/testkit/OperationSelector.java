@@ -36,22 +36,18 @@ record OperationSelector(String text) {
   private static List<String> spellingsOfWho(OperationRef operation, Layout layout) {
     List<String> sources = spellingsOf(operation.instanceId(), layout);
     List<String> all = new ArrayList<>(sources);
-    operation
-        .relationship()
-        .map(across -> spellingsOf(across.targetId(), layout))
-        .ifPresent(
-            targets ->
-                sources.forEach(
-                    source -> targets.forEach(target -> all.add(source + ">" + target))));
+    if (operation.relationship().isPresent()) {
+      for (String target : spellingsOf(operation.relationship().get().targetId(), layout)) {
+        sources.forEach(source -> all.add(source + ">" + target));
+      }
+    }
     return all;
   }
 
   private static List<String> spellingsOf(String instanceId, Layout layout) {
     return layout
         .find(instanceId)
-        .map(
-            instance ->
-                List.of(instance.nodeId(), instance.nodeId() + "#" + instance.index(), instanceId))
+        .map(it -> List.of(it.nodeId(), it.nodeId() + "#" + it.index(), instanceId))
         .orElse(List.of(instanceId));
   }
 
@@ -119,14 +115,12 @@ record OperationSelector(String text) {
     layout.nodeOf(instance).operations().keySet().forEach(name -> steps.add(Step.run(name)));
     for (Link link : instance.links()) {
       Relationship relationship = layout.relationship(instance, link);
-      relationship
-          .sourceOperations()
-          .keySet()
-          .forEach(name -> steps.add(Step.run(name, link, Side.SOURCE)));
-      relationship
-          .targetOperations()
-          .keySet()
-          .forEach(name -> steps.add(Step.run(name, link, Side.TARGET)));
+      for (String name : relationship.sourceOperations().keySet()) {
+        steps.add(Step.run(name, link, Side.SOURCE));
+      }
+      for (String name : relationship.targetOperations().keySet()) {
+        steps.add(Step.run(name, link, Side.TARGET));
+      }
     }
     return steps.build().map(step -> step.on(instance.id()));
   }
@@ -134,17 +128,12 @@ record OperationSelector(String text) {
   /** The selector for this operation on every instance of its node. */
   static String label(OperationRef operation, Layout layout) {
     String node = spellingsOf(operation.instanceId(), layout).get(0);
-    return operation
-        .relationship()
-        .map(
-            across ->
-                "%s>%s.%s.%s"
-                    .formatted(
-                        node,
-                        spellingsOf(across.targetId(), layout).get(0),
-                        across.side().label(),
-                        operation.shortName()))
-        .orElse(node + "." + operation.shortName());
+    if (operation.relationship().isEmpty()) {
+      return node + "." + operation.shortName();
+    }
+    OperationRef.Across across = operation.relationship().get();
+    String target = spellingsOf(across.targetId(), layout).get(0);
+    return "%s>%s.%s.%s".formatted(node, target, across.side().label(), operation.shortName());
   }
 
   private Refusal unknown(String problem, String introduction, Stream<String> choices) {

@@ -1,5 +1,6 @@
 package dev.orrery.testkit;
 
+import dev.orrery.testkit.SimulationSetup.WorkflowRun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -9,11 +10,11 @@ import java.util.stream.Stream;
 final class RepeatedRuns {
   private final EngineRun.Start start;
   private final SimulationSetup setup;
-  private final SimulationSetup.Asked call;
+  private final WorkflowRun call;
   private final SimulatedRun baseline;
   private final List<Findings.Deviation> deviations = new ArrayList<>();
 
-  RepeatedRuns(EngineRun.Start start, SimulationSetup setup, SimulationSetup.Asked call) {
+  RepeatedRuns(EngineRun.Start start, SimulationSetup setup, WorkflowRun call) {
     this.start = start;
     this.setup = setup.with(copy -> copy.compared = true);
     this.call = call;
@@ -22,16 +23,10 @@ final class RepeatedRuns {
   }
 
   Findings seeds(int runs) {
+    SimulationSetup faulty = setup.with(copy -> copy.randomFaults = true);
     for (int run = 1; run <= runs; run++) {
       long seed = setup.seed + run;
-      SimulatedRun other =
-          start.run(
-              setup.with(
-                  copy -> {
-                    copy.seed = seed;
-                    copy.randomFaults = true;
-                  }),
-              call);
+      SimulatedRun other = start.run(faulty.with(copy -> copy.seed = seed), call);
       note(other, OptionalInt.empty(), RunComparison.inOutputs(baseline, other));
     }
     return new Findings(baseline, runs, deviations);

@@ -8,13 +8,10 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Reads a scenario file, which says in YAML what a test would say to a {@link Simulation}. */
@@ -30,44 +27,36 @@ final class ScenarioReader {
           "set",
           "set_on_source",
           "set_on_target");
-  private static final Map<Script.End, String> WRITE_KEYS =
-      Map.of(
-          Script.End.SELF,
-          "set",
-          Script.End.SOURCE,
-          "set_on_source",
-          Script.End.TARGET,
-          "set_on_target");
 
   private ScenarioReader() {}
 
   /**
-   * What the file does to a simulation.
+   * The simulation, with what the file says.
    *
    * @throws Refusal naming the place, if the file is wrong
    */
-  static Function<Simulation, Simulation> read(Path file) {
+  static Simulation applyTo(Simulation simulation, Path file) {
+
     Compilation<Value> read = Values.read(file);
     ScenarioField root =
         new ScenarioField(
             file, "", read.result().orElseThrow(() -> new InvalidInput(read.diagnostics())));
     root.allow(List.of("usual_duration", "operations", "crashes"));
-    List<UnaryOperator<Simulation>> changes = new ArrayList<>();
-    root.get("usual_duration")
-        .map(ScenarioField::duration)
-        .ifPresent(usual -> changes.add(it -> it.usualDuration(usual)));
-    root.items("operations").forEach(operation -> changes.add(rule(operation)));
-    root.items("crashes").forEach(crash -> changes.add(crash(crash)));
-    return simulation -> {
-      Simulation changed = simulation;
-      for (UnaryOperator<Simulation> change : changes) {
-        changed = change.apply(changed);
-      }
-      return changed;
-    };
+    Simulation changed =
+        root.get("usual_duration")
+            .map(ScenarioField::duration)
+            .map(simulation::usualDuration)
+            .orElse(simulation);
+    for (ScenarioField rule : root.items("operations")) {
+      changed = withRule(changed, rule);
+    }
+    for (ScenarioField crash : root.items("crashes")) {
+      changed = withCrash(changed, crash);
+    }
+    return changed;
   }
 
-  private static UnaryOperator<Simulation> rule(ScenarioField rule) {
+  private static Simulation withRule(Simulation simulation, ScenarioField rule) {
     List<ScenarioField> attempts = rule.items("attempts");
     List<String> others = attempts.isEmpty() ? ATTEMPT_KEYS : List.of();
     rule.allow(Stream.concat(Stream.of("node", "operation", "attempts"), others.stream()).toList());
@@ -77,9 +66,7 @@ final class ScenarioReader {
             .map(ScenarioReader::attempt)
             .reduce(Script::then)
             .orElseGet(() -> attempt(rule));
-    String node = rule.require("node").text();
-    String operation = rule.require("operation").text();
-    return simulation -> simulation.on(node, operation, script);
+    return simulation.on(rule.require("node").text(), rule.require("operation").text(), script);
   }
 
   private static Script attempt(ScenarioField attempt) {
@@ -88,8 +75,8 @@ final class ScenarioReader {
     script =
         attempt.get("duration").map(ScenarioField::duration).map(script::taking).orElse(script);
     for (Script.End end : Script.End.values()) {
-      Optional<ScenarioField> writes = attempt.get(Objects.requireNonNull(WRITE_KEYS.get(end)));
-      for (var write : writes.map(ScenarioField::entries).orElse(Map.of()).entrySet()) {
+      String key = end == Script.End.SELF ? "set" : "set_on_" + end.name().toLowerCase(Locale.ROOT);
+      for (var write : attempt.get(key).map(ScenarioField::entries).orElse(Map.of()).entrySet()) {
         script = script.setting(end, write.getKey(), write.getValue());
       }
     }
@@ -118,26 +105,22 @@ final class ScenarioReader {
       case "retry" -> Script.answering(new Outcome.Retry(message, retryAfter));
       case "abort" -> Script.answering(Outcome.aborted(message));
       default ->
-          attempt
-              .get("returns")
-              .map(ScenarioField::value)
-              .map(Script::returning)
-              .orElse(Script.succeed());
+          attempt.get("returns").map(it -> Script.returning(it.value())).orElse(Script.succeed());
     };
   }
 
-  private static UnaryOperator<Simulation> crash(ScenarioField crash) {
+  private static Simulation withCrash(Simulation simulation, ScenarioField crash) {
     if (crash.get("after_write").isPresent()) {
       crash.allow(List.of("after_write"));
-      int write = crash.require("after_write").count();
-      return simulation -> simulation.crashAfterWrite(write);
+      return simulation.crashAfterWrite(crash.require("after_write").count());
     }
     boolean during = crash.get("during").isPresent();
     crash.allow(
         during ? List.of("node", "during") : List.of("node", "after", "during", "after_write"));
     String node = crash.require("node").text();
     String operation = crash.require(during ? "during" : "after").text();
-    return simulation ->
-        during ? simulation.crashDuring(node, operation) : simulation.crashAfter(node, operation);
+    return during
+        ? simulation.crashDuring(node, operation)
+        : simulation.crashAfter(node, operation);
   }
 }

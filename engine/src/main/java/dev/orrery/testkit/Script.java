@@ -139,13 +139,9 @@ public final class Script {
    */
   public Script setting(End end, String path, Value value) {
     Write write = new Write(end, ValuePath.parse(path), Expression.parse(value));
-    return shaping(
-        last ->
-            new Part(
-                last.times(),
-                last.action(),
-                last.duration(),
-                Stream.concat(last.writes().stream(), Stream.of(write)).toList()));
+    List<Write> writes = new ArrayList<>(parts.get(parts.size() - 1).writes());
+    writes.add(write);
+    return shaping(last -> new Part(last.times(), last.action(), last.duration(), writes));
   }
 
   private Script shaping(UnaryOperator<Part> change) {

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Plays every operation: by its script, by a real plugin, or else as a plain success. */
 final class ScriptedOperations implements VirtualRunner.OperationStub {
@@ -81,15 +82,10 @@ final class ScriptedOperations implements VirtualRunner.OperationStub {
     }
     Duration varied =
         Duration.ofMillis(Math.round(duration.toMillis() * (0.25 + 1.5 * loop.draw())));
-    boolean crosses =
-        operation
-            .timeout()
-            .filter(
-                limit ->
-                    Integer.signum(duration.compareTo(limit))
-                        != Integer.signum(varied.compareTo(limit)))
-            .isPresent();
-    return crosses ? duration : varied;
+    Predicate<Duration> crossed =
+        limit ->
+            Integer.signum(duration.compareTo(limit)) != Integer.signum(varied.compareTo(limit));
+    return operation.timeout().filter(crossed).isPresent() ? duration : varied;
   }
 
   private static Outcome play(Script.Part part, OperationInvocation call)

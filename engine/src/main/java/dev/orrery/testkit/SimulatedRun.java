@@ -1,5 +1,6 @@
 package dev.orrery.testkit;
 
+import dev.orrery.api.Activity;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -10,6 +11,7 @@ import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.audit.JournalAudit;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -148,10 +151,8 @@ public final class SimulatedRun {
   /** The instances of one of them. */
   public List<NodeInstanceInfo> instancesOf(String deploymentId) {
     InvariantChecker other = checkers.of(deploymentId);
-    return other
-        .replay()
-        .instancesIn(
-            other.layouts().findFirst().orElseThrow(() -> Deployment.missing(deploymentId)));
+    Layout latest = other.layouts().findFirst().orElseThrow(() -> Deployment.missing(deploymentId));
+    return other.replay().instancesIn(latest);
   }
 
   /** All that one of them has run, oldest first. */
@@ -172,10 +173,9 @@ public final class SimulatedRun {
 
   private Map<String, State> states(Function<String, Instance> source) {
     Map<String, State> states = new LinkedHashMap<>();
-    layout
-        .topology()
-        .instances()
-        .forEach(each -> states.put(each.id(), State.of(source.apply(each.id()))));
+    for (NodeInstance each : layout.topology().instances()) {
+      states.put(each.id(), State.of(source.apply(each.id())));
+    }
     return states;
   }
 
@@ -203,22 +203,15 @@ public final class SimulatedRun {
   /** The execution's events and log lines, one to a line, with their virtual times. */
   public String history() {
     StringBuilder text = new StringBuilder();
-    ActivityReader.read(
-        storage,
-        execution.deploymentId(),
-        Optional.of(execution.id())::equals,
-        activity ->
-            text.append(
-                "%8s s  %s: %s\n"
-                    .formatted(
-                        DurationText.of(Duration.between(execution.createdAt(), activity.time())),
-                        activity
-                            .operation()
-                            .map(Object::toString)
-                            .or(activity::instanceId)
-                            .orElse(activity.deploymentId()),
-                        activity.message())));
+    Predicate<Optional<String>> own = Optional.of(execution.id())::equals;
+    ActivityReader.read(storage, execution.deploymentId(), own, each -> text.append(lineOf(each)));
     return text.toString();
+  }
+
+  private String lineOf(Activity event) {
+    String time = DurationText.of(Duration.between(execution.createdAt(), event.time()));
+    Optional<String> who = event.operation().map(Object::toString).or(event::instanceId);
+    return "%8s s  %s: %s\n".formatted(time, who.orElse(event.deploymentId()), event.message());
   }
 
   /** Every layout that this deployment has had, and then those of the others. */

@@ -16,6 +16,7 @@ import dev.orrery.dsl.api.bundle.Bundles;
 import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.workflow.Workflow;
+import dev.orrery.testkit.SimulationSetup.WorkflowRun;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -85,13 +86,11 @@ public final class Simulation {
 
   private static Simulation from(DeploymentSource origin) {
     SimulationSetup setup = new SimulationSetup(origin);
-    ServiceLoader.load(Plugin.class)
-        .forEach(
-            found -> {
-              if (found.staysInTheEngine()) {
-                setup.plugins.put(found.name(), found);
-              }
-            });
+    for (Plugin found : ServiceLoader.load(Plugin.class)) {
+      if (found.staysInTheEngine()) {
+        setup.plugins.put(found.name(), found);
+      }
+    }
     return new Simulation(setup);
   }
 
@@ -129,17 +128,14 @@ public final class Simulation {
   /** As {@link #after(String, Arguments)}, on another deployment. */
   public Simulation afterOn(String deploymentId, String workflow, Arguments parameters) {
     return with(
-        copy ->
-            copy.prelude.add(
-                new SimulationSetup.Asked(Optional.of(deploymentId), workflow, parameters)));
+        copy -> copy.prelude.add(new WorkflowRun(Optional.of(deploymentId), workflow, parameters)));
   }
 
   /** Starts a workflow on another deployment, as soon as the simulated one has started. */
   public Simulation meanwhileOn(String deploymentId, String workflow, Arguments parameters) {
     return with(
         copy ->
-            copy.meanwhile.add(
-                new SimulationSetup.Asked(Optional.of(deploymentId), workflow, parameters)));
+            copy.meanwhile.add(new WorkflowRun(Optional.of(deploymentId), workflow, parameters)));
   }
 
   /** As {@link ExecutionRequest#withForce}, for every workflow. */
@@ -189,7 +185,7 @@ public final class Simulation {
 
   /** Takes scripts and crashes from a YAML file. */
   public Simulation scenario(Path file) {
-    return ScenarioReader.read(file).apply(this);
+    return ScenarioReader.applyTo(this, file);
   }
 
   /**
@@ -207,7 +203,7 @@ public final class Simulation {
 
   /** Runs a workflow beforehand, with the same scripts but with no crash or random fault. */
   public Simulation after(String workflow, Arguments parameters) {
-    return with(copy -> copy.prelude.add(new SimulationSetup.Asked(workflow, parameters)));
+    return with(copy -> copy.prelude.add(new WorkflowRun(workflow, parameters)));
   }
 
   public Simulation after(String workflow) {
@@ -282,7 +278,7 @@ public final class Simulation {
 
   /** Runs a workflow once, to its end. */
   public SimulatedRun execute(String workflow, Arguments parameters) {
-    SimulationSetup.Asked call = new SimulationSetup.Asked(workflow, parameters);
+    WorkflowRun call = new WorkflowRun(workflow, parameters);
     return started(call, start -> start.firstRun(setup, call));
   }
 
@@ -296,7 +292,7 @@ public final class Simulation {
    * outputs, or that break a promise.
    */
   public Findings explore(String workflow, Arguments parameters, int runs) {
-    SimulationSetup.Asked call = new SimulationSetup.Asked(workflow, parameters);
+    WorkflowRun call = new WorkflowRun(workflow, parameters);
     return started(call, start -> new RepeatedRuns(start, setup, call).seeds(runs));
   }
 
@@ -310,11 +306,11 @@ public final class Simulation {
    * promise.
    */
   public Findings sweep(String workflow, Arguments parameters) {
-    SimulationSetup.Asked call = new SimulationSetup.Asked(workflow, parameters);
+    WorkflowRun call = new WorkflowRun(workflow, parameters);
     return started(call, start -> new RepeatedRuns(start, setup, call).crashes());
   }
 
-  private <T> T started(SimulationSetup.Asked call, Function<EngineRun.Start, T> work) {
+  private <T> T started(WorkflowRun call, Function<EngineRun.Start, T> work) {
     if (setup.simulator.isPresent()) {
       return work.apply(EngineRun.prepare(setup.simulator.get().system(), setup, call));
     }

@@ -36,8 +36,8 @@ final class SimulationSetup {
    *
    * @param deploymentId absent for the simulated deployment itself
    */
-  record Asked(Optional<String> deploymentId, String workflow, Arguments parameters) {
-    Asked(String workflow, Arguments parameters) {
+  record WorkflowRun(Optional<String> deploymentId, String workflow, Arguments parameters) {
+    WorkflowRun(String workflow, Arguments parameters) {
       this(Optional.empty(), workflow, parameters);
     }
   }
@@ -53,8 +53,8 @@ final class SimulationSetup {
   DeploymentSource origin;
   final List<Rule> rules = new ArrayList<>();
   final List<CrashPoint> crashes = new ArrayList<>();
-  final List<Asked> prelude = new ArrayList<>();
-  final List<Asked> meanwhile = new ArrayList<>();
+  final List<WorkflowRun> prelude = new ArrayList<>();
+  final List<WorkflowRun> meanwhile = new ArrayList<>();
   final List<Beside> beside = new ArrayList<>();
   final List<Audit> copies = new ArrayList<>();
   final List<Workflow> workflows = new ArrayList<>();
@@ -132,7 +132,7 @@ final class SimulationSetup {
   }
 
   /** Whether rules and crashes may name instances that only running the workflows will show. */
-  boolean mayAddInstances(Asked call) {
+  boolean mayAddInstances(WorkflowRun call) {
     return !uploads.isEmpty()
         || !beside.isEmpty()
         || !copies.isEmpty()

@@ -3,7 +3,6 @@ package dev.orrery.testkit;
 import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Operation;
@@ -58,17 +57,10 @@ final class UnorderedReads {
   }
 
   private static Map<String, Expression> inputsOf(OperationRef operation, Node node) {
-    Step.RunOperation step =
-        operation
-            .relationship()
-            .map(
-                across ->
-                    Step.run(
-                        operation.name(),
-                        new Link(across.index(), across.targetId()),
-                        across.side()))
-            .orElse(Step.run(operation.name()));
-    return step.mappingIn(node).map(Operation::inputs).orElse(Map.of());
+    return Step.runAt(operation, operation.name())
+        .mappingIn(node)
+        .map(Operation::inputs)
+        .orElse(Map.of());
   }
 
   private void check(String place, Node reader, Map<String, Expression> expressions) {

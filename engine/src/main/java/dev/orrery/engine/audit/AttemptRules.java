@@ -6,6 +6,7 @@ import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.engine.instance.state.SegmentId;
 import dev.orrery.engine.instance.state.SegmentProgress;
+import dev.orrery.engine.property.PropertyWrites;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.JournalEntry;
 import java.util.List;
@@ -20,11 +21,9 @@ record AttemptRules(
   void check() {
     InstanceEvent event = entry.event();
     if (event instanceof InstanceEvent.ChangesApplied applied) {
+      PropertyWrites proposed = answered(applied.operation(), applied.checkpoint()).other();
       require(
-          applied
-              .changes()
-              .equals(answered(applied.operation(), applied.checkpoint()).other().changes()),
-          "applies other changes than were proposed");
+          applied.changes().equals(proposed.changes()), "applies other changes than were proposed");
     } else if (event instanceof InstanceEvent.ChangesRefused refused) {
       answered(refused.operation(), refused.checkpoint());
     } else {
@@ -62,21 +61,16 @@ record AttemptRules(
           operation.otherEndId().equals(Optional.of(proposed.otherId())),
           "asks the wrong instance");
     }
-    proposal()
-        .ifPresent(
-            open -> {
-              Instance.Answer answer =
-                  answer()
-                      .orElseThrow(
-                          () ->
-                              HistoryFaultException.at(
-                                  entry.row(), "comes before the other end's answer"));
-              require(
-                  answer.applied()
-                      ? event.equals(open.verdict().on(attempt, open.own(), event.at()))
-                      : followsRefusal(open, event),
-                  "is not what the other end's answer leads to");
-            });
+    Optional<InstanceEvent.OperationProposed> proposal = proposal();
+    if (proposal.isPresent()) {
+      InstanceEvent.OperationProposed open = proposal.get();
+      require(answer().isPresent(), "comes before the other end's answer");
+      require(
+          answer().orElseThrow().applied()
+              ? event.equals(open.verdict().on(attempt, open.own(), event.at()))
+              : followsRefusal(open, event),
+          "is not what the other end's answer leads to");
+    }
   }
 
   /** A refused checkpoint stores nothing, and a refused outcome is no success. */

@@ -13,6 +13,7 @@ import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.audit.report.HtmlReport;
 import dev.orrery.engine.audit.timeline.TimelineBuilder;
@@ -188,19 +189,15 @@ public final class JournalAudit implements Audit {
     HistoryRowReader.readOwn(
         deploymentId(),
         source::rows,
-        entry ->
-            entry
-                .event()
-                .references()
-                .topology()
-                .map(
-                    topology ->
-                        HistoryFaultException.blaming(entry.row(), () -> contents.layout(topology)))
-                .ifPresent(
-                    layout -> {
-                      layout.find(name).ifPresent(instance -> ids.add(instance.id()));
-                      layout.instancesOf(name).forEach(instance -> ids.add(instance.id()));
-                    }));
+        entry -> {
+          Optional<Digest> topology = entry.event().references().topology();
+          if (topology.isPresent()) {
+            Layout layout =
+                HistoryFaultException.blaming(entry.row(), () -> contents.layout(topology.get()));
+            layout.find(name).ifPresent(instance -> ids.add(instance.id()));
+            layout.instancesOf(name).forEach(instance -> ids.add(instance.id()));
+          }
+        });
     if (ids.isEmpty()) {
       throw new Refusal(
           Refusal.Reason.NOT_FOUND,

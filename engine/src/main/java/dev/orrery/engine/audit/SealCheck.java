@@ -5,6 +5,7 @@ import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.seal.ExecutionDigest;
+import dev.orrery.engine.store.seal.ExecutionDigest.StreamRange;
 import dev.orrery.engine.store.seal.ExecutionDigestBuilder;
 import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
@@ -47,12 +48,11 @@ final class SealCheck {
     if (!seal.previous().equals(previous)) {
       throw HistoryFaultException.at(row, "does not follow from the seal before it");
     }
-    JournalRow closing =
-        held.filter(before -> before.stream().equals(row.stream()))
-            .orElseThrow(
-                () ->
-                    HistoryFaultException.at(
-                        row, "is parted from the event that it was written with"));
+    HistoryValidator.require(
+        held.isPresent() && held.get().stream().equals(row.stream()),
+        row,
+        "is parted from the event that it was written with");
+    JournalRow closing = held.orElseThrow();
     if (!new TextHash().add(closing).finish().equals(seal.event())) {
       throw HistoryFaultException.at(closing, "was changed after it was sealed");
     }
@@ -71,12 +71,12 @@ final class SealCheck {
   private static HistoryFaultException locate(
       ExecutionDigest sealed, ExecutionDigest found, JournalRow seal) {
     String since = " the seal at position " + seal.position();
-    Map<String, ExecutionDigest.StreamRange> present = new LinkedHashMap<>();
-    found.streams().forEach(stretch -> present.put(stretch.stream(), stretch));
+    Map<String, StreamRange> present = new LinkedHashMap<>();
+    found.streams().forEach(range -> present.put(range.stream(), range));
     Optional<HistoryFaultException> moved = Optional.empty();
-    for (ExecutionDigest.StreamRange was : sealed.streams()) {
+    for (StreamRange was : sealed.streams()) {
       String stream = was.stream();
-      ExecutionDigest.StreamRange now = present.remove(stream);
+      StreamRange now = present.remove(stream);
       if (now == null || now.last() < was.last()) {
         long first = now == null ? was.first() : now.last() + 1;
         return HistoryFaultException.in(
@@ -97,7 +97,7 @@ final class SealCheck {
       }
     }
     if (!present.isEmpty()) {
-      ExecutionDigest.StreamRange added = present.values().iterator().next();
+      StreamRange added = present.values().iterator().next();
       return HistoryFaultException.in(
           added.stream(), added.first(), added.last(), "inserted, and unknown to" + since);
     }

@@ -37,13 +37,10 @@ final class SnapshotComparison {
 
   private void compare(
       Difference.Kind kind, Snapshot from, Snapshot to, Function<Snapshot, Value> part) {
+    Optional<Value> before = Optional.of(part.apply(from));
     narrow(
         new Difference(
-            kind,
-            Optional.empty(),
-            ValuePath.WHOLE,
-            Optional.of(part.apply(from)),
-            Optional.of(part.apply(to))));
+            kind, Optional.empty(), ValuePath.WHOLE, before, Optional.of(part.apply(to))));
   }
 
   private void compare(String id, Optional<NodeInstanceInfo> from, Optional<NodeInstanceInfo> to) {

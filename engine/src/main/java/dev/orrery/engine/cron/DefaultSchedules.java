@@ -19,12 +19,8 @@ public final class DefaultSchedules {
 
   /** Each as it is written, by name. */
   public static Map<String, Value> in(Plan plan) {
-    return Optional.ofNullable(plan.settings().deployment().get("default_schedules"))
-                .map(Expression::asWritten)
-                .orElse(Value.none())
-            instanceof Value.Dict all
-        ? all.entries()
-        : Map.of();
+    Expression all = plan.settings().deployment().get("default_schedules");
+    return dict(Optional.ofNullable(all).map(Expression::asWritten)).entries();
   }
 
   /** The routine of a deployment that is given this schedule now. */

@@ -7,12 +7,14 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.Notice;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The lists of a {@link MemoryStorage}. */
 final class MemoryCatalog implements Catalog {
@@ -91,16 +93,12 @@ final class MemoryCatalog implements Catalog {
 
   @Override
   public List<ExecutionInfo> executionsOf(String deploymentId) {
-    return executions.values().stream()
-        .filter(each -> each.deploymentId().equals(deploymentId))
-        .toList();
+    return where(executions.values(), each -> each.deploymentId().equals(deploymentId));
   }
 
   @Override
   public List<ExecutionInfo> executionsCausedBy(String executionId) {
-    return executions.values().stream()
-        .filter(each -> each.causedBy().equals(Optional.of(executionId)))
-        .toList();
+    return where(executions.values(), each -> each.causedBy().equals(Optional.of(executionId)));
   }
 
   @Override
@@ -110,16 +108,12 @@ final class MemoryCatalog implements Catalog {
 
   @Override
   public List<Dependency> consumersOf(String producerId) {
-    return dependencies.keySet().stream()
-        .filter(each -> each.producerId().equals(producerId))
-        .toList();
+    return where(dependencies.keySet(), each -> each.producerId().equals(producerId));
   }
 
   @Override
   public List<Dependency> producersOf(String consumerId) {
-    return dependencies.keySet().stream()
-        .filter(each -> each.consumerId().equals(consumerId))
-        .toList();
+    return where(dependencies.keySet(), each -> each.consumerId().equals(consumerId));
   }
 
   @Override
@@ -132,7 +126,7 @@ final class MemoryCatalog implements Catalog {
 
   @Override
   public List<Notice> noticesAbout(String deploymentId) {
-    return notices().stream().filter(each -> touches(each.dependency(), deploymentId)).toList();
+    return where(notices(), each -> touches(each.dependency(), deploymentId));
   }
 
   private static boolean touches(Dependency dependency, String id) {
@@ -157,6 +151,10 @@ final class MemoryCatalog implements Catalog {
 
   @Override
   public List<ExecutionInfo> unfinishedExecutions() {
-    return executions.values().stream().filter(each -> !each.status().hasEnded()).toList();
+    return where(executions.values(), each -> !each.status().hasEnded());
+  }
+
+  private static <T> List<T> where(Collection<T> all, Predicate<T> test) {
+    return all.stream().filter(test).toList();
   }
 }

@@ -47,6 +47,14 @@ public sealed interface Step {
         List.of());
   }
 
+  /** Runs an operation on the node, or on the side of a relationship, that {@code place} names. */
+  static RunOperation runAt(OperationRef place, String operation) {
+    return place
+        .relationship()
+        .map(at -> run(operation, new Link(at.index(), at.targetId()), at.side()))
+        .orElseGet(() -> run(operation));
+  }
+
   /** Puts the instance in a state. */
   record SetState(InstanceState state) implements Step {}
 

@@ -31,13 +31,11 @@ public final class BlueprintFiles {
     Map<String, Supplier<byte[]>> resources = new TreeMap<>();
     files.forEach((name, file) -> resources.put(name, FileContent.of(file)));
     Sources sources = compiled.sources();
-    sources
-        .namespaces()
-        .forEach(
-            (prefix, id) ->
-                Objects.requireNonNull(sources.blueprints().get(id))
-                    .resources()
-                    .forEach((name, content) -> resources.put(prefix + name, content)));
+    for (Map.Entry<String, String> namespace : sources.namespaces().entrySet()) {
+      Objects.requireNonNull(sources.blueprints().get(namespace.getValue()))
+          .resources()
+          .forEach((name, content) -> resources.put(namespace.getKey() + name, content));
+    }
     return StoredSources.write(new UploadedBlueprint(sources, resources), contents);
   }
 

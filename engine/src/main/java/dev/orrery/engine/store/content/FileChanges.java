@@ -4,6 +4,7 @@ import dev.orrery.api.update.ChangeKind;
 import dev.orrery.api.update.FileChange;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,18 +31,15 @@ public final class FileChanges {
     }
     Set<String> paths = new TreeSet<>(before.files().keySet());
     paths.addAll(after.files().keySet());
-    return paths.stream()
-        .filter(path -> !path.startsWith(StoredSources.FOLDER))
-        .flatMap(
-            path ->
-                ChangeKind.between(
-                    Optional.ofNullable(before.files().get(path)),
-                    Optional.ofNullable(after.files().get(path)))
-                    .map(
-                        kind ->
-                            new FileChange(
-                                kind, path, List.copyOf(runBy.getOrDefault(path, Set.of()))))
-                    .stream())
-        .toList();
+    paths.removeIf(path -> path.startsWith(StoredSources.FOLDER));
+    List<FileChange> changes = new ArrayList<>();
+    for (String path : paths) {
+      List<String> nodes = List.copyOf(runBy.getOrDefault(path, Set.of()));
+      ChangeKind.between(
+              Optional.ofNullable(before.files().get(path)),
+              Optional.ofNullable(after.files().get(path)))
+          .ifPresent(kind -> changes.add(new FileChange(kind, path, nodes)));
+    }
+    return List.copyOf(changes);
   }
 }

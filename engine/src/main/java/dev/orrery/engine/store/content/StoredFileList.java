@@ -61,15 +61,11 @@ public record StoredFileList(
   }
 
   Optional<String> nameOf(String path) {
-    return spellings(path)
+    // macOS stores an accent apart from its letter.
+    return Stream.of(path, Normalizer.normalize(path, Normalizer.Form.NFD))
+        .flatMap(StoredFileList::spellings)
         .filter(files::containsKey)
-        .findFirst()
-        // macOS stores an accent apart from its letter.
-        .or(
-            () ->
-                spellings(Normalizer.normalize(path, Normalizer.Form.NFD))
-                    .filter(files::containsKey)
-                    .findFirst());
+        .findFirst();
   }
 
   /** The prefixes of namespaced imports that a path or a name begins with. */

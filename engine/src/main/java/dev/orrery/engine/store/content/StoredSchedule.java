@@ -30,15 +30,12 @@ record StoredSchedule(List<List<Step>> runs, List<Entry> segments) {
 
   Schedule toSchedule() {
     List<List<Step>> shared = runs.stream().map(List::copyOf).toList();
-    return new Schedule(
-        segments.stream()
-            .map(
-                entry ->
-                    new Segment(
-                        entry.instanceId(),
-                        shared.get(entry.run()),
-                        entry.after(),
-                        entry.afterFailureOf()))
-            .toList());
+    List<Segment> all = new ArrayList<>();
+    for (Entry each : segments) {
+      all.add(
+          new Segment(
+              each.instanceId(), shared.get(each.run()), each.after(), each.afterFailureOf()));
+    }
+    return new Schedule(all);
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.store.seal;
 
+import dev.orrery.engine.store.seal.ExecutionDigest.StreamRange;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,18 +36,14 @@ public final class ExecutionDigestBuilder {
 
   /** The tally of the rows so far, after which it begins again. */
   public ExecutionDigest finish() {
-    List<ExecutionDigest.StreamRange> stretches = new ArrayList<>();
+    List<StreamRange> ranges = new ArrayList<>();
     streams.forEach(
-        (stream, open) ->
-            stretches.add(
-                new ExecutionDigest.StreamRange(
-                    stream,
-                    open.first,
-                    open.last,
-                    open.content.getValue(),
-                    open.places.getValue())));
+        (name, open) ->
+            ranges.add(
+                new StreamRange(
+                    name, open.first, open.last, open.content.getValue(), open.places.getValue())));
     streams.clear();
     count = 0;
-    return new ExecutionDigest(rows.finish(), stretches);
+    return new ExecutionDigest(rows.finish(), ranges);
   }
 }

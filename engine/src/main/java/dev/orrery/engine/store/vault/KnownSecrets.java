@@ -12,6 +12,7 @@ import java.util.Base64;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -55,13 +56,11 @@ public final class KnownSecrets {
       items.values().forEach(this::learn);
     } else if (marked instanceof Value.Dict dict) {
       boolean isToscaCredential = dict.get("token_type").isPresent();
-      dict.entries()
-          .forEach(
-              (key, entry) -> {
-                if (!(isToscaCredential && ABOUT_A_TOKEN.contains(key))) {
-                  learn(entry);
-                }
-              });
+      for (Map.Entry<String, Value> entry : dict.entries().entrySet()) {
+        if (!(isToscaCredential && ABOUT_A_TOKEN.contains(entry.getKey()))) {
+          learn(entry.getValue());
+        }
+      }
     }
   }
 

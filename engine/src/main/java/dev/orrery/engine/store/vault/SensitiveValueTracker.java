@@ -75,10 +75,9 @@ public final class SensitiveValueTracker implements SecretGuard {
             value,
             leaf -> {
               if (leaf instanceof Value.Text text) {
-                knownParts(text.value())
-                    .forEach(
-                        part ->
-                            found.add(Value.of(text.value().substring(part.start(), part.end()))));
+                for (Part part : knownParts(text.value())) {
+                  found.add(Value.of(text.value().substring(part.start(), part.end())));
+                }
               }
               return leaf;
             });

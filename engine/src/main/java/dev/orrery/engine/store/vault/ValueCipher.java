@@ -1,15 +1,16 @@
 package dev.orrery.engine.store.vault;
 
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Optional;
 import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * AES-256-GCM whose nonce is an HMAC of what it encrypts. So equal texts give equal results, which
@@ -37,13 +38,8 @@ final class ValueCipher {
   String encrypt(byte[] content, String purpose) {
     byte[] nonce = Arrays.copyOf(hmac(hmac(forNonces, bytes(purpose)), content), NONCE_BYTES);
     try {
-      byte[] encrypted = aes(javax.crypto.Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(content);
-      return Base64.getEncoder()
-          .encodeToString(
-              ByteBuffer.allocate(NONCE_BYTES + encrypted.length)
-                  .put(nonce)
-                  .put(encrypted)
-                  .array());
+      byte[] encrypted = aes(Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(content);
+      return Base64.getEncoder().encodeToString(ArrayUtils.addAll(nonce, encrypted));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JDK has AES-GCM", e);
     }
@@ -56,7 +52,7 @@ final class ValueCipher {
       return all.length < NONCE_BYTES + TAG_BITS / Byte.SIZE
           ? Optional.empty()
           : Optional.of(
-              aes(javax.crypto.Cipher.DECRYPT_MODE, Arrays.copyOf(all, NONCE_BYTES), purpose)
+              aes(Cipher.DECRYPT_MODE, Arrays.copyOf(all, NONCE_BYTES), purpose)
                   .doFinal(all, NONCE_BYTES, all.length - NONCE_BYTES));
     } catch (AEADBadTagException | IllegalArgumentException notOurs) {
       return Optional.empty();
@@ -65,9 +61,8 @@ final class ValueCipher {
     }
   }
 
-  private javax.crypto.Cipher aes(int mode, byte[] nonce, String purpose)
-      throws GeneralSecurityException {
-    javax.crypto.Cipher aes = javax.crypto.Cipher.getInstance("AES/GCM/NoPadding");
+  private Cipher aes(int mode, byte[] nonce, String purpose) throws GeneralSecurityException {
+    Cipher aes = Cipher.getInstance("AES/GCM/NoPadding");
     aes.init(mode, forContent, new GCMParameterSpec(TAG_BITS, nonce));
     aes.updateAAD(bytes(purpose));
     return aes;

@@ -2,71 +2,84 @@ package dev.orrery.engine.workflow.health;
 
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.InstanceFilters;
 import dev.orrery.engine.workflow.WorkflowParameters;
+import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
+import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
-/** A workflow that runs checks, stores their verdicts, and then fails if a check did. */
-abstract class CheckWorkflow implements Workflow {
-  private final String name;
-  private final boolean inOrderByDefault;
-
-  CheckWorkflow(String name, boolean inOrderByDefault) {
-    this.name = name;
-    this.inOrderByDefault = inOrderByDefault;
+/** A workflow that runs checks, stores their results, and then fails if a check did. */
+public final class CheckWorkflow extends BuiltInWorkflow {
+  /** Gives one check to a segment, and the same schedule each time that it is asked. */
+  private interface Checks {
+    Schedule of(Layout layout, List<NodeInstance> chosen, boolean inOrder);
   }
 
-  /** One check to a segment. It is the same each time that it is asked for. */
-  abstract Schedule checking(Layout layout, List<NodeInstance> chosen, boolean inOrder);
+  private final Checks checking;
+  private final BiFunction<WorkflowContext, List<CheckResult>, Schedule> storing;
 
-  abstract Schedule storing(WorkflowContext context, List<CheckResult> verdicts);
+  private CheckWorkflow(
+      String name,
+      boolean inOrderByDefault,
+      Checks checking,
+      BiFunction<WorkflowContext, List<CheckResult>, Schedule> storing) {
+    super(name, InstanceFilters.declared());
+    takes(WorkflowParameters.IN_ORDER, WorkflowParameters.flag(inOrderByDefault));
+    this.checking = checking;
+    this.storing = storing;
+  }
 
-  @Override
-  public final String name() {
-    return name;
+  /** Asks each instance, once, whether it is healthy. */
+  public static Workflow ofStatus() {
+    Checks checks =
+        (layout, chosen, inOrder) ->
+            InstanceOrder.of(
+                layout, chosen, inOrder, StatusCheck.check(layout, Step.OnFailure.STOP));
+    return new CheckWorkflow("check_status", false, checks, StatusCheck::storing);
+  }
+
+  /** Asks each instance, and both sides of its links, how the world differs from the blueprint. */
+  public static Workflow ofDrift() {
+    Checks checks =
+        (layout, chosen, inOrder) ->
+            DriftCheck.checking(layout, chosen, inOrder, any -> Step.OnFailure.RETRY);
+    return new CheckWorkflow("check_drift", true, checks, DriftCheck::storing);
   }
 
   @Override
-  public final Map<String, Parameter> parameters() {
-    Map<String, Parameter> declared = InstanceFilters.declared();
-    declared.put(WorkflowParameters.IN_ORDER, WorkflowParameters.flag(inOrderByDefault));
-    return declared;
-  }
-
-  @Override
-  public final void check(WorkflowContext context) {
+  public void check(WorkflowContext context) {
     InstanceFilters.check(context);
   }
 
   @Override
-  public final Next next(WorkflowContext context) {
+  public Next next(WorkflowContext context) {
     List<PhaseResult> earlier = context.earlier();
     if (earlier.size() > 1) {
       return Next.endingAs(earlier.get(0));
     }
     Schedule checks =
-        checking(
+        checking.of(
             context.layout(),
             InstanceFilters.select(context),
             WorkflowParameters.to(context).isOn(WorkflowParameters.IN_ORDER));
     return earlier.isEmpty()
-        ? Next.phase(name, checks)
-        : Next.phase("store", storing(context, CheckResult.of(checks, earlier.get(0))));
+        ? Next.phase(name(), checks)
+        : Next.phase("store", storing.apply(context, CheckResult.of(checks, earlier.get(0))));
   }
 
   @Override
-  public final Optional<String> obstacleToResuming(WorkflowContext context) {
+  public Optional<String> obstacleToResuming(WorkflowContext context) {
     List<PhaseResult> earlier = context.earlier();
     return earlier.size() > 1 && !earlier.get(0).succeeded()
-        ? Optional.of("its checks are over; start %s again for new results".formatted(name))
+        ? Optional.of("its checks are over; start %s again for new results".formatted(name()))
         : Optional.empty();
   }
 }

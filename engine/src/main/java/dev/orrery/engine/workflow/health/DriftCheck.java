@@ -53,10 +53,7 @@ public final class DriftCheck {
       InstanceOrder.putTargetsFirst(schedule, layout, ends);
     }
     for (NodeInstance each : chosen) {
-      for (Step side :
-          new StepCollector(layout.nodeOf(each), Step.OnFailure.RETRY)
-              .relate(CHECK, each.links())
-              .steps()) {
+      for (Step side : new StepCollector(layout.nodeOf(each)).relate(CHECK, each.links()).steps()) {
         int segment = schedule.add(each.id(), List.of(side));
         Optional.ofNullable(ends.get(each.id())).ifPresent(own -> schedule.order(own, segment));
       }

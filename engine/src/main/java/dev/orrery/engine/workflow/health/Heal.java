@@ -2,16 +2,14 @@ package dev.orrery.engine.workflow.health;
 
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.workflow.Next;
-import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 
 /** Repairs what is unwell: with its own heal operation, or else by reinstalling it. */
-public final class Heal implements Workflow {
+public final class Heal extends BuiltInWorkflow {
   public static final String NAME = "heal";
 
   static final String INSTANCE = "node_instance_id";
@@ -19,22 +17,15 @@ public final class Heal implements Workflow {
   static final String ALLOW_REINSTALL = "allow_reinstall";
   static final String FORCE_REINSTALL = "force_reinstall";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Map<String, Parameter> parameters() {
-    Map<String, Parameter> declared = new LinkedHashMap<>();
-    declared.put(INSTANCE, Parameter.of("node_instance", Value.none()));
+  public Heal() {
+    super(NAME);
+    takes(INSTANCE, Parameter.of("node_instance", Value.none()));
     // A note for whoever reads the history, where the parameters stand.
-    declared.put("diagnose_value", Parameter.of("string", Value.of("Not provided")));
-    declared.put(WorkflowParameters.IGNORE_FAILURE, Parameter.of("boolean", Value.none()));
-    declared.put(CHECK_STATUS, WorkflowParameters.flag(true));
-    declared.put(ALLOW_REINSTALL, WorkflowParameters.flag(true));
-    declared.put(FORCE_REINSTALL, WorkflowParameters.flag(false));
-    return declared;
+    takes("diagnose_value", Parameter.of("string", Value.of("Not provided")));
+    takes(WorkflowParameters.IGNORE_FAILURE, Parameter.of("boolean", Value.none()));
+    takes(CHECK_STATUS, WorkflowParameters.flag(true));
+    takes(ALLOW_REINSTALL, WorkflowParameters.flag(true));
+    takes(FORCE_REINSTALL, WorkflowParameters.flag(false));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
@@ -52,9 +53,8 @@ public final class StatusCheck {
 
   /** Whether the stored status is good, if there is one. */
   static Optional<Boolean> isOk(WorkflowContext context, String instanceId) {
-    return context.systemPropertiesOf(instanceId).get(CURRENT).orElse(Value.none())
-            instanceof Value.Dict status
-        ? status.get("ok").map(Value::truthy)
-        : Optional.empty();
+    return ValuePath.of(CURRENT, "ok")
+        .find(context.systemPropertiesOf(instanceId))
+        .map(Value::truthy);
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.engine.workflow.install;
 
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.engine.workflow.FailurePolicy;
 import dev.orrery.engine.workflow.FixedPhaseWorkflow;
 import dev.orrery.engine.workflow.InstanceFilters;
 import dev.orrery.engine.workflow.WorkflowParameters;
@@ -8,6 +9,7 @@ import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
 import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,17 +24,13 @@ public final class Reinstall extends FixedPhaseWorkflow {
   @Override
   protected List<Supplier<Next>> stages(WorkflowContext context) {
     List<NodeInstance> chosen = InstanceFilters.select(context);
-    return List.of(
-        () ->
-            Next.phase(
-                Uninstall.NAME,
-                PendingInstanceWork.of(context)
-                    .owingInstall(
-                        UninstallSchedule.of(
-                            CurrentInstances.of(context),
-                            chosen,
-                            WorkflowParameters.to(context).failurePolicy()),
-                        any -> true)),
-        () -> Install.phase(context, chosen));
+    return List.of(() -> uninstall(context, chosen), () -> Install.phase(context, chosen));
+  }
+
+  private static Next uninstall(WorkflowContext context, List<NodeInstance> chosen) {
+    FailurePolicy policy = WorkflowParameters.to(context).failurePolicy();
+    Schedule schedule = UninstallSchedule.of(CurrentInstances.of(context), chosen, policy);
+    return Next.phase(
+        Uninstall.NAME, PendingInstanceWork.of(context).owingInstall(schedule, any -> true));
   }
 }

@@ -38,12 +38,6 @@ public final class ChildNodes {
   private static List<Optional<Value>> identityOf(Node node) {
     Value config =
         Expression.asWritten(node.properties()).get("resource_config").orElse(Value.none());
-    return IDENTITY.stream()
-        .map(
-            path ->
-                config instanceof Value.Dict settings
-                    ? path.find(settings).filter(Value::truthy)
-                    : Optional.<Value>empty())
-        .toList();
+    return IDENTITY.stream().map(path -> path.find(config).filter(Value::truthy)).toList();
   }
 }

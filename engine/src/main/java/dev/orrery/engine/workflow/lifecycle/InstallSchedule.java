@@ -87,17 +87,12 @@ public final class InstallSchedule {
         ContainedInstances.with(instances.layout(), unusable).stream()
             .filter(each -> instances.stateOf(each).isLive())
             .toList();
+    LinkFilter unlinked = LinkFilter.into(leftovers).fromLive(instances);
+    Set<String> ids = leftovers.stream().map(NodeInstance::id).collect(Collectors.toSet());
     return InstanceOrder.oneAfterTheOther(
-        UninstallSchedule.of(
-            instances,
-            leftovers,
-            FailurePolicy.REPAIR,
-            LinkFilter.into(leftovers).fromLive(instances)),
+        UninstallSchedule.of(instances, leftovers, FailurePolicy.REPAIR, unlinked),
         of(
-            instances
-                .withStates(resumed)
-                .afterDeleting(
-                    leftovers.stream().map(NodeInstance::id).collect(Collectors.toSet())),
+            instances.withStates(resumed).afterDeleting(ids),
             Stream.concat(chosen.stream(), leftovers.stream()).distinct().toList()));
   }
 
@@ -140,12 +135,8 @@ public final class InstallSchedule {
     Map<String, Set<String>> awaited = new HashMap<>();
     for (Node node : layout.plan().nodes().values()) {
       for (Relationship relationship : node.relationships()) {
-        awaitedOperation(relationship)
-            .ifPresent(
-                name ->
-                    awaited
-                        .computeIfAbsent(relationship.targetId(), id -> new TreeSet<>())
-                        .add(name));
+        Set<String> names = awaited.computeIfAbsent(relationship.targetId(), id -> new TreeSet<>());
+        awaitedOperation(relationship).ifPresent(names::add);
       }
     }
     return awaited;
@@ -212,10 +203,7 @@ public final class InstallSchedule {
   }
 
   private Optional<Integer> establish(NodeInstance source, List<Link> links, List<Integer> after) {
-    List<Step> steps =
-        new StepCollector(layout.nodeOf(source), Step.OnFailure.RETRY)
-            .relate("establish", links)
-            .steps();
+    List<Step> steps = InstallSteps.establish(layout.nodeOf(source), links);
     if (steps.isEmpty()) {
       return Optional.empty();
     }

@@ -12,6 +12,7 @@ import static dev.orrery.engine.workflow.lifecycle.StepCollector.INTERFACES;
 import static dev.orrery.engine.workflow.lifecycle.StepCollector.LIFECYCLE;
 
 import dev.orrery.api.InstanceState;
+import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
@@ -29,7 +30,7 @@ public final class InstallSteps {
   public static StepCollector install(CurrentInstances instances, NodeInstance instance) {
     Node node = instances.layout().nodeOf(instance);
     InstanceState from = instances.stateOf(instance);
-    StepCollector sequence = new StepCollector(node, Step.OnFailure.RETRY);
+    StepCollector sequence = new StepCollector(node);
     if (from == STARTED) {
       return sequence;
     }
@@ -49,8 +50,7 @@ public final class InstallSteps {
 
   /** All that an install from the beginning runs. */
   public static List<Step.RunOperation> installOperations(Node node, NodeInstance instance) {
-    return bringUp(new StepCollector(node, Step.OnFailure.RETRY), node, instance, UNINITIALIZED)
-        .operations();
+    return bringUp(new StepCollector(node), node, instance, UNINITIALIZED).operations();
   }
 
   private static StepCollector bringUp(
@@ -105,13 +105,17 @@ public final class InstallSteps {
             UninstallSteps.halt(new StepCollector(node, Step.OnFailure.IGNORE), node).operations());
   }
 
+  public static List<Step> establish(Node node, List<Link> links) {
+    return new StepCollector(node).relate("establish", links).steps();
+  }
+
   /** Whether the node has an operation of its own to heal with. */
   public static boolean canHeal(Node node) {
     return node.operations().containsKey(LIFECYCLE + "heal");
   }
 
   public static StepCollector heal(Node node) {
-    return new StepCollector(node, Step.OnFailure.RETRY)
+    return new StepCollector(node)
         .run(LIFECYCLE + "preheal")
         .run(LIFECYCLE + "heal")
         .run(LIFECYCLE + "postheal");

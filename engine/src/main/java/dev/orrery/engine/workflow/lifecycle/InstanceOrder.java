@@ -26,6 +26,15 @@ import java.util.stream.IntStream;
 public final class InstanceOrder {
   private InstanceOrder() {}
 
+  /** In the order of {@link #targetsFirst} if that is asked for, and otherwise all at once. */
+  public static Schedule of(
+      Layout layout,
+      Collection<NodeInstance> chosen,
+      boolean inOrder,
+      Function<NodeInstance, List<Step>> steps) {
+    return inOrder ? targetsFirst(layout, chosen, steps) : none(chosen, steps);
+  }
+
   /** Each instance begins when the targets of its relationships have succeeded. */
   public static Schedule targetsFirst(
       Layout layout, Collection<NodeInstance> chosen, Function<NodeInstance, List<Step>> steps) {
@@ -129,13 +138,12 @@ public final class InstanceOrder {
       Schedule.Builder schedule, List<Link> links, Function<Link, Optional<Integer>> awaited) {
     Map<Integer, List<Integer>> byRelationship = new TreeMap<>();
     for (Link link : links) {
-      awaited
-          .apply(link)
-          .ifPresent(
-              segment ->
-                  byRelationship
-                      .computeIfAbsent(link.relationship(), index -> new ArrayList<>())
-                      .add(segment));
+      Optional<Integer> segment = awaited.apply(link);
+      if (segment.isPresent()) {
+        byRelationship
+            .computeIfAbsent(link.relationship(), any -> new ArrayList<>())
+            .add(segment.get());
+      }
     }
     return byRelationship.values().stream().map(schedule::join).toList();
   }

@@ -289,20 +289,14 @@ public final class PendingInstanceWork {
 
   private Schedule rewritten(
       Schedule schedule, BiFunction<NodeInstance, List<Step>, List<Step>> change) {
-    return new Schedule(
-        schedule.segments().stream()
-            .map(
-                segment ->
-                    segment
-                        .instanceId()
-                        .map(
-                            id ->
-                                new Segment(
-                                    segment.instanceId(),
-                                    change.apply(layout.instance(id), segment.steps()),
-                                    segment.after(),
-                                    segment.afterFailureOf()))
-                        .orElse(segment))
-            .toList());
+    List<Segment> segments = new ArrayList<>();
+    for (Segment each : schedule.segments()) {
+      List<Step> steps =
+          each.instanceId()
+              .map(id -> change.apply(layout.instance(id), each.steps()))
+              .orElse(List.of());
+      segments.add(new Segment(each.instanceId(), steps, each.after(), each.afterFailureOf()));
+    }
+    return new Schedule(segments);
   }
 }

@@ -22,6 +22,11 @@ public final class StepCollector {
   private final List<Step> steps = new ArrayList<>();
   private final Map<String, Integer> ends = new HashMap<>();
 
+  /** One whose operations are retried. */
+  public StepCollector(Node node) {
+    this(node, Step.OnFailure.RETRY);
+  }
+
   public StepCollector(Node node, Step.OnFailure onFailure) {
     this.node = node;
     this.onFailure = onFailure;

@@ -6,13 +6,13 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.property.PropertyDraft;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
-import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Sets one instance's state and runtime properties by hand, so that the journal says who did. */
-public final class EditInstance implements Workflow {
+public final class EditInstance extends BuiltInWorkflow {
   public static final String NAME = "edit_instance";
   private static final String INSTANCE = "node_instance_id";
   private static final String STATE = "state";
@@ -30,20 +30,13 @@ public final class EditInstance implements Workflow {
   private static final String REMOVE = "remove";
   private static final String UP_TO_DATE = "up_to_date";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Map<String, Parameter> parameters() {
-    Map<String, Parameter> declared = new LinkedHashMap<>();
-    declared.put(INSTANCE, Parameter.mandatory("node_instance"));
-    declared.put(STATE, Parameter.of("string", Value.of("")));
-    declared.put(SET, Parameter.of("dict", Value.Dict.EMPTY));
-    declared.put(REMOVE, Parameter.listOf("string"));
-    declared.put(UP_TO_DATE, WorkflowParameters.flag(false));
-    return declared;
+  public EditInstance() {
+    super(NAME);
+    takes(INSTANCE, Parameter.mandatory("node_instance"));
+    takes(STATE, Parameter.of("string", Value.of("")));
+    takes(SET, Parameter.of("dict", Value.Dict.EMPTY));
+    takes(REMOVE, Parameter.listOf("string"));
+    takes(UP_TO_DATE, WorkflowParameters.flag(false));
   }
 
   /** The parameters that lead from the present properties to those of the edit. */
@@ -67,7 +60,7 @@ public final class EditInstance implements Workflow {
   @Override
   public void check(WorkflowContext context) {
     WorkflowParameters.to(context).requireInstances(INSTANCE);
-    var unused = stepsFor(context.parameters());
+    var unused = stepsFor(WorkflowParameters.to(context));
   }
 
   @Override
@@ -78,27 +71,25 @@ public final class EditInstance implements Workflow {
     check(context);
     Schedule.Builder schedule = Schedule.builder();
     schedule.add(
-        context.parameters().get(INSTANCE).orElseThrow().display(), stepsFor(context.parameters()));
+        context.parameters().get(INSTANCE).orElseThrow().display(),
+        stepsFor(WorkflowParameters.to(context)));
     return Next.phase(NAME, schedule.build());
   }
 
-  private static List<Step> stepsFor(Value.Dict given) {
+  private static List<Step> stepsFor(WorkflowParameters given) {
     List<Step> steps = new ArrayList<>();
-    Value.Dict set = (Value.Dict) given.get(SET).filter(Value::truthy).orElse(Value.Dict.EMPTY);
-    List<String> removed =
-        given.get(REMOVE).orElseThrow() instanceof Value.Items keys
-            ? keys.values().stream().map(Value::display).toList()
-            : List.of();
+    Value.Dict set = given.dict(SET);
+    List<String> removed = List.copyOf(given.names(REMOVE));
     if (PropertyDraft.isTooDeep(set)) {
       throw new Refusal(
           Refusal.Reason.INVALID, "the runtime properties are nested too deeply to be stored");
     }
-    Optional<Value> state = given.get(STATE).filter(Value::truthy);
+    Optional<String> state = given.text(STATE);
     if (set.truthy() || !removed.isEmpty() || state.isEmpty()) {
       steps.add(new Step.SetProperties(set, removed));
     }
-    state.ifPresent(label -> steps.add(Step.set(InstanceState.labelled(label.display()))));
-    if (given.get(UP_TO_DATE).filter(Value::truthy).isPresent()) {
+    state.ifPresent(label -> steps.add(Step.set(InstanceState.labelled(label))));
+    if (given.isOn(UP_TO_DATE)) {
       steps.add(CurrentInstances.UP_TO_DATE);
       steps.add(PendingInstanceWork.updated());
     }

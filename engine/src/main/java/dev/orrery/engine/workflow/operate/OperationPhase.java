@@ -35,14 +35,11 @@ final class OperationPhase {
     Function<NodeInstance, List<Step>> steps =
         each -> {
           Node node = layout.nodeOf(each);
-          StepCollector sequence = new StepCollector(node, Step.OnFailure.RETRY);
+          StepCollector sequence = new StepCollector(node);
           fullName.apply(node).ifPresent(full -> sequence.run(Step.run(full).withInputs(inputs)));
           return sequence.steps();
         };
-    return Next.phase(
-        name,
-        WorkflowParameters.to(context).isOn(WorkflowParameters.IN_ORDER)
-            ? InstanceOrder.targetsFirst(layout, chosen, steps)
-            : InstanceOrder.none(chosen, steps));
+    boolean inOrder = WorkflowParameters.to(context).isOn(WorkflowParameters.IN_ORDER);
+    return Next.phase(name, InstanceOrder.of(layout, chosen, inOrder, steps));
   }
 }

@@ -1,7 +1,6 @@
 package dev.orrery.engine.workflow.registry;
 
-import dev.orrery.engine.workflow.health.CheckDrift;
-import dev.orrery.engine.workflow.health.CheckStatus;
+import dev.orrery.engine.workflow.health.CheckWorkflow;
 import dev.orrery.engine.workflow.health.Heal;
 import dev.orrery.engine.workflow.install.Install;
 import dev.orrery.engine.workflow.install.Reinstall;
@@ -38,8 +37,8 @@ final class BuiltInWorkflows {
         LifecycleOperations.named("stop"),
         LifecycleOperations.named("pull"),
         LifecycleOperations.restart(),
-        new CheckStatus(),
-        new CheckDrift(),
+        CheckWorkflow.ofStatus(),
+        CheckWorkflow.ofDrift(),
         new Heal(),
         new Scale(),
         new Update(),

@@ -3,11 +3,11 @@ package dev.orrery.engine.workflow.registry;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.WorkflowImplementation;
 import dev.orrery.engine.workflow.update.Update;
 import dev.orrery.spi.workflow.Errand;
 import dev.orrery.spi.workflow.Next;
-import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -87,7 +87,6 @@ public record CascadingWorkflow(Workflow own) implements Workflow {
   }
 
   private static boolean hasCascaded(WorkflowContext context) {
-    List<PhaseResult> earlier = context.earlier();
-    return !earlier.isEmpty() && earlier.get(earlier.size() - 1).memo().equals(MARK);
+    return BuiltInWorkflow.lastPhase(context).filter(last -> last.memo().equals(MARK)).isPresent();
   }
 }

@@ -84,7 +84,7 @@ public final class WorkflowRegistry {
   /** The {@code inputs} of an update are read by their own types, so that 1.10 can stay text. */
   private static Map<String, Parameter> forReading(
       WorkflowImplementation implementation, Map<String, Parameter> declared, Plan plan) {
-    if (!implementation.equals(new WorkflowImplementation(Optional.empty(), Update.NAME))) {
+    if (!implementation.isBuiltIn(Update.NAME)) {
       return declared;
     }
     Map<String, Parameter> readable = new LinkedHashMap<>(declared);
@@ -170,12 +170,8 @@ public final class WorkflowRegistry {
   private record AlsoHiddenInputs(Secrecy usual, Plan plan) implements Secrecy {
     @Override
     public boolean covers(String name, boolean hidden) {
-      return usual.covers(
-          name,
-          hidden
-              || Optional.ofNullable(plan.inputs().get(name))
-                  .filter(Parameter::hidden)
-                  .isPresent());
+      Parameter input = plan.inputs().get(name);
+      return usual.covers(name, hidden || (input != null && input.hidden()));
     }
 
     @Override

@@ -6,9 +6,9 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.TopologyChange;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.InstallSchedule;
@@ -17,7 +17,6 @@ import dev.orrery.engine.workflow.lifecycle.UninstallSteps;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
-import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +29,7 @@ import java.util.stream.Stream;
  * Changes the count of a node or a scaling group. An instance is listed before anything runs on it
  * and until it has been taken down, so that no failure, cancel or crash loses sight of one.
  */
-public final class Scale implements Workflow {
+public final class Scale extends BuiltInWorkflow {
   private static final String ABORT = "abort";
   private static final String DROP_ABORTED = "drop aborted";
   private static final String SCALE_OUT = "scale out";
@@ -39,14 +38,8 @@ public final class Scale implements Workflow {
   private static final String SCALE_IN = "scale in";
   private static final String DROP = "drop";
 
-  @Override
-  public String name() {
-    return "scale";
-  }
-
-  @Override
-  public Map<String, Parameter> parameters() {
-    return ScaleRequest.declared();
+  public Scale() {
+    super("scale", ScaleRequest.declared());
   }
 
   @Override
@@ -56,7 +49,7 @@ public final class Scale implements Workflow {
 
   @Override
   public Optional<String> obstacleToResuming(WorkflowContext context) {
-    return last(context)
+    return lastPhase(context)
         .filter(phase -> phase.name().equals(RESTORE) && phase.unfinished().isEmpty())
         .map(phase -> "it has rolled back; start it again");
   }
@@ -85,11 +78,6 @@ public final class Scale implements Workflow {
       case SCALE_IN -> last.succeeded() ? drop(context, request, last) : Next.endingAs(last);
       default -> Next.endingAs(last);
     };
-  }
-
-  private static Optional<PhaseResult> last(WorkflowContext context) {
-    List<PhaseResult> earlier = context.earlier();
-    return earlier.isEmpty() ? Optional.empty() : Optional.of(earlier.get(earlier.size() - 1));
   }
 
   /** Uninstalls what earlier scales added and did not finish, if that is asked for. */

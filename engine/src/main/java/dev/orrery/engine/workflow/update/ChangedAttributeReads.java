@@ -7,8 +7,6 @@ import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,23 +23,7 @@ final class ChangedAttributeReads {
 
   ChangedAttributeReads(
       Layout before, Layout after, RuntimeFacts facts, ClearValueComparison values) {
-    RuntimeFacts planOnly =
-        new RuntimeFacts() {
-          @Override
-          public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
-            return Optional.empty();
-          }
-
-          @Override
-          public Value secret(String name) {
-            return facts.secret(name);
-          }
-
-          @Override
-          public Value decrypt(Value value) {
-            return facts.decrypt(value);
-          }
-        };
+    RuntimeFacts planOnly = new SecretsOnly(facts, (instanceId, path) -> Optional.empty());
     this.before = new Evaluator(before, planOnly);
     this.after = new Evaluator(after, planOnly);
     this.values = values;

@@ -96,14 +96,11 @@ final class ChildInputCheck {
   }
 
   private void check(Node node, Plan child) {
+    Value.Dict properties = Expression.asWritten(node.properties());
     Value written =
         Optional.ofNullable(node.operations().get(StepCollector.LIFECYCLE + "create"))
             .flatMap(create -> at(Expression.asWritten(create.inputs()), "deployment_inputs"))
-            .or(
-                () ->
-                    at(
-                        Expression.asWritten(node.properties()),
-                        "resource_config.deployment.inputs"))
+            .or(() -> at(properties, "resource_config.deployment.inputs"))
             .orElse(Value.Dict.EMPTY);
     Optional<Map<String, Expression>> entries = Expression.parse(written).asDict();
     if (entries.isEmpty()) {

@@ -9,9 +9,7 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Compares values by what operations get, whether they stand in clear, encrypted or in a secret.
@@ -22,7 +20,11 @@ final class ClearValueComparison {
 
   ClearValueComparison(Layout layout, RuntimeFacts facts) {
     this.facts = facts;
-    this.secretsOnly = new Evaluator(layout, new SecretsOnly(facts));
+    RuntimeFacts unknown =
+        (instanceId, path) -> {
+          throw new EvaluationException("runtime properties are not compared");
+        };
+    this.secretsOnly = new Evaluator(layout, new SecretsOnly(facts, unknown));
   }
 
   boolean areSame(Value one, Value other) {
@@ -55,24 +57,6 @@ final class ClearValueComparison {
       return secretsOnly.evaluate(call, Scope.deployment());
     } catch (EvaluationException needsMore) {
       return Value.Dict.EMPTY.with(call.function().written(), withSecrets(call.argument()));
-    }
-  }
-
-  /** All else may differ by instance, or by the time that an operation runs. */
-  private record SecretsOnly(RuntimeFacts all) implements RuntimeFacts {
-    @Override
-    public Optional<Value> runtimeProperty(String instanceId, ValuePath path) {
-      throw new EvaluationException("runtime properties are not compared");
-    }
-
-    @Override
-    public Value secret(String name) {
-      return all.secret(name);
-    }
-
-    @Override
-    public Value decrypt(Value value) {
-      return all.decrypt(value);
     }
   }
 }

@@ -28,7 +28,7 @@ final class InPlaceUpdate {
   }
 
   static List<Step> steps(Node node) {
-    StepCollector sequence = new StepCollector(node, Step.OnFailure.RETRY);
+    StepCollector sequence = new StepCollector(node);
     SEQUENCE.forEach(name -> sequence.run(StepCollector.LIFECYCLE + name));
     return sequence.steps();
   }

@@ -22,6 +22,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -106,13 +107,12 @@ final class InstanceActionPlanner {
 
   private Optional<Finding> started(NodeInstance instance) {
     Node node = after.nodeOf(instance);
-    Optional<PendingInstanceWork.Work> owed =
-        pendingWork.workOf(instance).filter(work -> work != PendingInstanceWork.Work.INSTALL);
+    Optional<Work> owed = pendingWork.workOf(instance).filter(work -> work != Work.INSTALL);
     Optional<NodeChanges.Change> own = changes.of(instance);
     if (own.filter(NodeChanges.Change::replaces).isPresent()) {
       return reinstall(own.get().summary());
     }
-    if (owed.equals(Optional.of(PendingInstanceWork.Work.REINSTALL))) {
+    if (owed.equals(Optional.of(Work.REINSTALL))) {
       return reinstall(UNFINISHED);
     }
     Optional<String> change =
@@ -147,8 +147,7 @@ final class InstanceActionPlanner {
   /** An update brings up what an execution left unfinished, and what it has to make anew. */
   private Optional<Finding> notStarted(NodeInstance instance) {
     InstanceState state = current.states().of(instance.id());
-    Optional<PendingInstanceWork.Work> owed =
-        pendingWork.workOf(instance).filter(work -> work != PendingInstanceWork.Work.UPDATE);
+    Optional<Work> owed = pendingWork.workOf(instance).filter(work -> work != Work.UPDATE);
     Optional<String> change = changes.of(instance).map(NodeChanges.Change::summary);
     if (owed.isEmpty()) {
       return change.map(what -> changedWhileNotStarted(instance, what));
@@ -159,7 +158,7 @@ final class InstanceActionPlanner {
     if (state != InstanceState.DELETED && options.has(SKIP_INSTALL)) {
       return finding(REDEFINE, UNFINISHED + ", but installing is skipped");
     }
-    boolean outdated = change.isPresent() || owed.get() == PendingInstanceWork.Work.REINSTALL;
+    boolean outdated = change.isPresent() || owed.get() == Work.REINSTALL;
     // Its create would run again with other values, and no one delete could remove what both made.
     boolean unavoidable = state == InstanceState.CREATING && changes.outdate(instance);
     return unavoidable || (state.isLive() && outdated && !options.has(SKIP_REINSTALL))

@@ -19,7 +19,9 @@ import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.workflow.lifecycle.CurrentInstances;
 import dev.orrery.engine.workflow.lifecycle.InstallSteps;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
+import dev.orrery.engine.workflow.lifecycle.LinkFilter;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
 import dev.orrery.engine.workflow.lifecycle.RelationshipKey;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
@@ -126,6 +128,15 @@ public final class PlanTransition {
         .isPresent();
   }
 
+  boolean staysUp(String instanceId) {
+    return current.isStarted(instanceId) && !treats(instanceId, Treatment.REINSTALL);
+  }
+
+  boolean endsUpStarted(String instanceId) {
+    return current.isStarted(instanceId)
+        || treats(instanceId, Treatment.INSTALL, Treatment.REINSTALL);
+  }
+
   /** The links, under the old plan, that a source which stays lets go of. */
   List<Link> unlinkedBy(NodeInstance source) {
     if (options.has(UpdateOption.SKIP_UNINSTALL) || !current.isLive(source.id())) {
@@ -186,14 +197,10 @@ public final class PlanTransition {
         links.put(source.id(), Set.copyOf(unlinkedBy(source)));
       }
     }
-    return current
-        .pendingWork()
-        .growingWith(
-            UninstallSchedule.of(
-                current.instances(),
-                List.of(),
-                options.onUninstallFailure(),
-                (source, link) -> links.getOrDefault(source.id(), Set.of()).contains(link)));
+    LinkFilter removed = (source, link) -> links.getOrDefault(source.id(), Set.of()).contains(link);
+    Schedule schedule =
+        UninstallSchedule.of(current.instances(), List.of(), options.onUninstallFailure(), removed);
+    return current.pendingWork().growingWith(schedule);
   }
 
   Schedule uninstalling() {
@@ -235,7 +242,7 @@ public final class PlanTransition {
   List<NodeInstance> examined() {
     boolean checking = !options.has(UpdateOption.SKIP_DRIFT_CHECK);
     return after.topology().instances().stream()
-        .filter(each -> current.isStarted(each.id()) && !treats(each.id(), Treatment.REINSTALL))
+        .filter(each -> staysUp(each.id()))
         .filter(
             each ->
                 treats(each.id(), Treatment.UPDATE)
@@ -252,18 +259,14 @@ public final class PlanTransition {
     PendingInstanceWork pendingWork = current.pendingWork().under(after);
     return InstanceOrder.none(
         after.topology().instances(),
-        each ->
-            Stream.concat(
-                    Stream.concat(
-                        notingRevision(each, differsSince).stream(),
-                        droppingAttributes(each).stream()),
-                    pendingWork
-                        .owing(
-                            each,
-                            findingOf(each.id()).flatMap(PlanTransition::workFor),
-                            looseLinksOf(each))
-                        .stream())
-                .toList());
+        each -> {
+          List<Step> notes = new ArrayList<>();
+          notingRevision(each, differsSince).ifPresent(notes::add);
+          droppingAttributes(each).ifPresent(notes::add);
+          Optional<Work> work = findingOf(each.id()).flatMap(PlanTransition::workFor);
+          notes.addAll(pendingWork.owing(each, work, looseLinksOf(each)));
+          return notes;
+        });
   }
 
   private Optional<Step> droppingAttributes(NodeInstance instance) {
@@ -302,11 +305,11 @@ public final class PlanTransition {
     return known ? Optional.empty() : Optional.of(CurrentInstances.noteMadeUnder(origin, outdated));
   }
 
-  private static Optional<PendingInstanceWork.Work> workFor(InstanceActionPlanner.Finding finding) {
+  private static Optional<Work> workFor(InstanceActionPlanner.Finding finding) {
     return switch (finding.treatment()) {
-      case INSTALL -> Optional.of(PendingInstanceWork.Work.INSTALL);
-      case UPDATE -> Optional.of(PendingInstanceWork.Work.UPDATE);
-      case REINSTALL -> Optional.of(PendingInstanceWork.Work.REINSTALL);
+      case INSTALL -> Optional.of(Work.INSTALL);
+      case UPDATE -> Optional.of(Work.UPDATE);
+      case REINSTALL -> Optional.of(Work.REINSTALL);
       case ADD, CHECK_DRIFT, REDEFINE, UNINSTALL, FORGET -> Optional.empty();
     };
   }
@@ -323,11 +326,7 @@ public final class PlanTransition {
           if (treats(each.id(), Treatment.INSTALL, Treatment.REINSTALL)) {
             return List.copyOf(InstallSteps.installOperations(node, each));
           }
-          List<Step> coming =
-              new ArrayList<>(
-                  new StepCollector(node, Step.OnFailure.RETRY)
-                      .relate("establish", establishedBy(each))
-                      .steps());
+          List<Step> coming = new ArrayList<>(InstallSteps.establish(node, establishedBy(each)));
           if (treats(each.id(), Treatment.UPDATE, Treatment.CHECK_DRIFT)) {
             coming.addAll(InPlaceUpdate.steps(node));
           }
@@ -338,11 +337,7 @@ public final class PlanTransition {
   /** The loose links of a started source whose targets are, or will be, started too. */
   List<Link> establishedBy(NodeInstance source) {
     return looseLinksOf(source).stream()
-        .filter(link -> current.isStarted(source.id()))
-        .filter(
-            link ->
-                current.isStarted(link.targetId())
-                    || treats(link.targetId(), Treatment.INSTALL, Treatment.REINSTALL))
+        .filter(link -> current.isStarted(source.id()) && endsUpStarted(link.targetId()))
         .toList();
   }
 }

@@ -91,17 +91,14 @@ final class PlanValues {
   }
 
   private static Value of(Group.MonitoringPolicy policy) {
-    return Value.Dict.EMPTY
-        .with("type", Value.of(policy.type()))
-        .with("properties", Expression.asWritten(policy.properties()))
+    return typed(policy.type(), "properties", policy.properties())
         .with(
             "triggers",
-            each(
-                policy.triggers(),
-                (name, trigger) ->
-                    Value.Dict.EMPTY
-                        .with("type", Value.of(trigger.type()))
-                        .with("parameters", Expression.asWritten(trigger.parameters()))));
+            each(policy.triggers(), (name, it) -> typed(it.type(), "parameters", it.parameters())));
+  }
+
+  private static Value.Dict typed(String type, String key, Map<String, Expression> values) {
+    return Value.Dict.EMPTY.with("type", Value.of(type)).with(key, Expression.asWritten(values));
   }
 
   static <T> Value.Dict each(Map<String, T> parts, BiFunction<String, T, Value> definition) {

@@ -16,7 +16,7 @@ import dev.orrery.engine.workflow.lifecycle.InstallSteps;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
 import dev.orrery.engine.workflow.lifecycle.LinkFilter;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
-import dev.orrery.engine.workflow.lifecycle.StepCollector;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
 import dev.orrery.engine.workflow.lifecycle.UninstallSchedule;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
@@ -94,13 +94,10 @@ final class PostAdoptionPhases {
       case UNINSTALL_MARKED ->
           pendingWork.growingWith(
               UninstallSchedule.of(
-                  current.instances(),
-                  owed(PendingInstanceWork.Work.REINSTALL),
-                  options.onUninstallFailure()));
+                  current.instances(), owed(Work.REINSTALL), options.onUninstallFailure()));
       case MARK_LINKS -> markingLinks();
       case INSTALL ->
-          pendingWork.settledByInstall(
-              InstallSchedule.of(current.instances(), owed(PendingInstanceWork.Work.INSTALL)));
+          pendingWork.settledByInstall(InstallSchedule.of(current.instances(), owed(Work.INSTALL)));
       case ESTABLISH -> establishing();
       case CLEAR_DRIFT ->
           DriftCheck.storing(
@@ -132,7 +129,7 @@ final class PostAdoptionPhases {
             checked,
             true,
             each ->
-                pendingWork.owes(each, PendingInstanceWork.Work.UPDATE)
+                pendingWork.owes(each, Work.UPDATE)
                     ? Step.OnFailure.IGNORE
                     : Step.OnFailure.RETRY));
   }
@@ -174,7 +171,7 @@ final class PostAdoptionPhases {
               earlierFilesOf(layout.instance(id))
                   .map(origin -> CurrentInstances.noteMadeUnder(origin, true))
                   .ifPresent(steps::add);
-              steps.add(PendingInstanceWork.owed(PendingInstanceWork.Work.REINSTALL));
+              steps.add(PendingInstanceWork.owed(Work.REINSTALL));
               steps.add(new Step.Announce("To be reinstalled: " + why));
               schedule.add(id, steps);
             });
@@ -201,7 +198,7 @@ final class PostAdoptionPhases {
    */
   private Schedule markingLinks() {
     LinkFilter coming =
-        LinkFilter.into(owed(PendingInstanceWork.Work.INSTALL))
+        LinkFilter.into(owed(Work.INSTALL))
             .and((source, link) -> current.states().of(source.id()).isLive());
     return InstanceOrder.none(
         layout.topology().instances(),
@@ -218,10 +215,7 @@ final class PostAdoptionPhases {
   }
 
   private boolean hasEstablish(NodeInstance source, Link link) {
-    return !new StepCollector(layout.nodeOf(source), Step.OnFailure.RETRY)
-        .relate("establish", List.of(link))
-        .steps()
-        .isEmpty();
+    return !InstallSteps.establish(layout.nodeOf(source), List.of(link)).isEmpty();
   }
 
   private Schedule establishing() {
@@ -233,7 +227,7 @@ final class PostAdoptionPhases {
     return pendingWork.settledByInstall(InstallSchedule.of(current.instances(), List.of(), loose));
   }
 
-  private List<NodeInstance> owed(PendingInstanceWork.Work work) {
+  private List<NodeInstance> owed(Work work) {
     return layout.topology().instances().stream()
         .filter(each -> pendingWork.owes(each, work))
         .toList();

@@ -54,40 +54,37 @@ public final class PreviewBuilder {
     Stream<NodeInstance> removed =
         before.topology().instances().stream().filter(each -> after.find(each.id()).isEmpty());
     return Stream.concat(after.topology().instances().stream(), removed)
-        .flatMap(
-            each ->
-                transition.findingOf(each.id()).stream()
-                    .map(
-                        found ->
-                            new InstanceChange(
-                                nameOf(each.id()),
-                                each.nodeId(),
-                                found.treatment(),
-                                found.reason())))
+        .flatMap(each -> changeOf(each).stream())
         .toList();
+  }
+
+  private Optional<InstanceChange> changeOf(NodeInstance instance) {
+    String name = nameOf(instance.id());
+    return transition
+        .findingOf(instance.id())
+        .map(
+            found ->
+                new InstanceChange(name, instance.nodeId(), found.treatment(), found.reason()));
   }
 
   private List<LinkChange> links() {
-    return Stream.concat(
-            links(ChangeKind.REMOVE, before, transition::unlinkedBy),
-            links(ChangeKind.ADD, after, transition::establishedBy))
-        .toList();
+    List<LinkChange> all = links(ChangeKind.REMOVE, before, transition::unlinkedBy);
+    all.addAll(links(ChangeKind.ADD, after, transition::establishedBy));
+    return List.copyOf(all);
   }
 
-  private Stream<LinkChange> links(
+  private List<LinkChange> links(
       ChangeKind kind, Layout layout, Function<NodeInstance, List<Link>> chosen) {
-    return layout.topology().instances().stream()
-        .filter(source -> !transition.treats(source.id(), Treatment.REINSTALL))
-        .flatMap(
-            source ->
-                chosen.apply(source).stream()
-                    .map(
-                        link ->
-                            new LinkChange(
-                                kind,
-                                source.id(),
-                                layout.relationship(source, link).type(),
-                                nameOf(link.targetId()))));
+    List<LinkChange> changes = new ArrayList<>();
+    for (NodeInstance source : layout.topology().instances()) {
+      if (!transition.treats(source.id(), Treatment.REINSTALL)) {
+        for (Link link : chosen.apply(source)) {
+          String type = layout.relationship(source, link).type();
+          changes.add(new LinkChange(kind, source.id(), type, nameOf(link.targetId())));
+        }
+      }
+    }
+    return changes;
   }
 
   private String nameOf(String id) {
@@ -106,11 +103,7 @@ public final class PreviewBuilder {
           notes,
           "This update does not start %s. Run install for that.",
           after.topology().instances().stream()
-              .filter(
-                  each ->
-                      !transition.current().isStarted(each.id())
-                          && !transition.treats(
-                              each.id(), Treatment.INSTALL, Treatment.REINSTALL)));
+              .filter(each -> !transition.endsUpStarted(each.id())));
     }
     after.plan().inputs().keySet().stream()
         .filter(this::keepsAnOutdatedDefault)
@@ -126,19 +119,14 @@ public final class PreviewBuilder {
             .filter(file -> file.kind() == ChangeKind.MODIFY)
             .flatMap(file -> file.runBy().stream())
             .flatMap(node -> after.instancesOf(node).stream())
-            .filter(
-                each ->
-                    transition.current().isStarted(each.id())
-                        && !transition.treats(each.id(), Treatment.REINSTALL)));
+            .filter(each -> transition.staysUp(each.id())));
     Set<String> needed = transition.neededMeanwhile();
     mention(
         notes,
         "Instances that are checked or updated in place depend on %s, whose uninstall therefore comes later.",
         after.topology().instances().stream()
-            .filter(
-                each ->
-                    needed.contains(each.id())
-                        && transition.treats(each.id(), Treatment.REINSTALL)));
+            .filter(each -> needed.contains(each.id()))
+            .filter(each -> transition.treats(each.id(), Treatment.REINSTALL)));
     mention(
         notes,
         "Drift is also checked on %s.",

@@ -1,10 +1,10 @@
 package dev.orrery.engine.workflow.update;
 
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.InstanceOrder;
@@ -14,10 +14,8 @@ import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
-import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -26,19 +24,13 @@ import java.util.stream.Stream;
  * topology never drops an instance that exists; what is left to do then stands in the {@link
  * PendingInstanceWork}.
  */
-public final class Update implements Workflow {
+public final class Update extends BuiltInWorkflow {
 
   public static final String NAME = "update";
   private static final String FROM = "from";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Map<String, Parameter> parameters() {
-    return UpdateParameters.declared();
+  public Update() {
+    super(NAME, UpdateParameters.declared());
   }
 
   @Override

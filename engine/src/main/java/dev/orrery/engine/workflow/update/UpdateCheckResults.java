@@ -4,13 +4,14 @@ import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.workflow.lifecycle.ChildNodes;
 import dev.orrery.engine.workflow.lifecycle.ContainedInstances;
 import dev.orrery.engine.workflow.lifecycle.InstallSteps;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
+import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork.Work;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Step;
@@ -45,22 +46,17 @@ final class UpdateCheckResults {
     this.options = options;
     for (PhaseResult phase : context.earlier()) {
       UpdatePhase stage = UpdatePhase.of(phase);
+      Map<String, OperationFailure> first =
+          failed.computeIfAbsent(stage, any -> new LinkedHashMap<>());
       Stream.concat(phase.failures().stream(), phase.ignoredFailures().stream())
-          .forEach(
-              failure ->
-                  failed
-                      .computeIfAbsent(stage, any -> new LinkedHashMap<>())
-                      .putIfAbsent(failure.operation().instanceId(), failure));
+          .forEach(failure -> first.putIfAbsent(failure.operation().instanceId(), failure));
       if (stage == UpdatePhase.CHECK_DRIFT) {
         failedChecks.addAll(phase.failures());
-        phase.returned().entrySet().stream()
-            .filter(check -> check.getValue().truthy())
-            .map(Map.Entry::getKey)
-            .forEach(
-                check ->
-                    drifted
-                        .computeIfAbsent(check.instanceId(), id -> new ArrayList<>())
-                        .add(check));
+        for (OperationRef check : phase.returned().keySet()) {
+          if (phase.returned().getOrDefault(check, Value.none()).truthy()) {
+            drifted.computeIfAbsent(check.instanceId(), id -> new ArrayList<>()).add(check);
+          }
+        }
       }
     }
   }
@@ -69,7 +65,7 @@ final class UpdateCheckResults {
   List<NodeInstance> staying() {
     return layout.topology().instances().stream()
         .filter(each -> current.isStarted(each.id()))
-        .filter(each -> !pendingWork.owes(each, PendingInstanceWork.Work.REINSTALL))
+        .filter(each -> !pendingWork.owes(each, Work.REINSTALL))
         .toList();
   }
 
@@ -96,16 +92,10 @@ final class UpdateCheckResults {
               : InPlaceUpdate.steps(node));
       steps.add(PendingInstanceWork.updated());
     }
-    StepCollector links = new StepCollector(node, Step.OnFailure.RETRY);
+    StepCollector links = new StepCollector(node);
     driftOf(instance).stream()
-        .flatMap(check -> check.relationship().stream())
-        .forEach(
-            side ->
-                links.run(
-                    Step.run(
-                        RELATIONSHIP_UPDATE,
-                        new Link(side.index(), side.targetId()),
-                        side.side())));
+        .filter(check -> check.relationship().isPresent())
+        .forEach(check -> links.run(Step.runAt(check, RELATIONSHIP_UPDATE)));
     steps.addAll(links.steps());
     return steps;
   }
@@ -119,8 +109,7 @@ final class UpdateCheckResults {
     staying().forEach(each -> whyReinstall(each).ifPresent(why -> own.put(each.id(), why)));
     Map<String, String> all = new LinkedHashMap<>();
     for (NodeInstance each : ContainedInstances.with(layout, own.keySet())) {
-      if (current.isLive(each.id())
-          && !pendingWork.owes(each, PendingInstanceWork.Work.REINSTALL)) {
+      if (current.isLive(each.id()) && !pendingWork.owes(each, Work.REINSTALL)) {
         all.put(each.id(), own.getOrDefault(each.id(), "its container is reinstalled"));
       }
     }
@@ -147,7 +136,7 @@ final class UpdateCheckResults {
 
   /** A changed instance counts as drifted whatever its check says, which may not see the change. */
   private boolean hasOwnDrift(NodeInstance instance) {
-    return pendingWork.owes(instance, PendingInstanceWork.Work.UPDATE)
+    return pendingWork.owes(instance, Work.UPDATE)
         || driftOf(instance).stream().anyMatch(check -> check.relationship().isEmpty());
   }
 
@@ -174,18 +163,11 @@ final class UpdateCheckResults {
   private boolean isMended(OperationRef check) {
     NodeInstance instance = layout.instance(check.instanceId());
     Node node = layout.nodeOf(instance);
-    return !failedToUpdateChild(instance)
-        && check
-            .relationship()
-            .map(
-                side ->
-                    Step.run(
-                            RELATIONSHIP_UPDATE,
-                            new Link(side.index(), side.targetId()),
-                            side.side())
-                        .mappingIn(node)
-                        .isPresent())
-            .orElse(InPlaceUpdate.isPossible(node) || !options.has(UpdateOption.SKIP_REINSTALL));
+    boolean treated =
+        check.relationship().isPresent()
+            ? Step.runAt(check, RELATIONSHIP_UPDATE).mappingIn(node).isPresent()
+            : InPlaceUpdate.isPossible(node) || !options.has(UpdateOption.SKIP_REINSTALL);
+    return treated && !failedToUpdateChild(instance);
   }
 
   private List<OperationRef> driftOf(NodeInstance instance) {
