@@ -12,7 +12,8 @@ public interface Blueprints {
    * Compiles a blueprint and stores it with its files. A wrong one fails with {@link InvalidInput}
    * and stores nothing.
    */
-  CompletionStage<Accepted<BlueprintInfo>> upload(String id, Bundle bundle, String requestedBy);
+  CompletionStage<Accepted<BlueprintInfo>> upload(
+      String id, Bundle bundle, @RequestedBy String requestedBy);
 
   /** Compiles a blueprint as {@link #upload} would, and stores nothing. */
   CompletionStage<Accepted<Plan>> validate(Bundle bundle);

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 /** Says what a deployment should be. It is immutable: each {@code with} method gives a copy. */
 public final class DeploymentRequest {
   private final String id;
-  private final String requestedBy;
+  private String requestedBy;
   private Arguments inputs = Arguments.none();
   private List<Label> labels = List.of();
   private Optional<String> displayName = Optional.empty();
@@ -30,6 +30,11 @@ public final class DeploymentRequest {
     copy.displayName = displayName;
     change.accept(copy);
     return copy;
+  }
+
+  /** The same request, in another name. */
+  public DeploymentRequest withRequestedBy(String name) {
+    return with(copy -> copy.requestedBy = Objects.requireNonNull(name, "name"));
   }
 
   public DeploymentRequest withInputs(Arguments given) {

@@ -23,18 +23,21 @@ public interface Deployments {
 
   /** The same, with no labels or display name but the blueprint's. */
   default CompletionStage<Accepted<DeploymentInfo>> apply(
-      String id, Bundle bundle, Arguments inputs, String requestedBy) {
+      String id, Bundle bundle, Arguments inputs, @RequestedBy String requestedBy) {
     return apply(bundle, DeploymentRequest.of(id, requestedBy).withInputs(inputs));
   }
 
   /** Adds those of the labels that the deployment lacks, at any time. */
-  CompletionStage<DeploymentInfo> addLabels(String id, List<Label> labels, String requestedBy);
+  CompletionStage<DeploymentInfo> addLabels(
+      String id, List<Label> labels, @RequestedBy String requestedBy);
 
   /** Removes those of the labels that it has. */
-  CompletionStage<DeploymentInfo> removeLabels(String id, List<Label> labels, String requestedBy);
+  CompletionStage<DeploymentInfo> removeLabels(
+      String id, List<Label> labels, @RequestedBy String requestedBy);
 
   /** Leaves it with these labels and no others. */
-  CompletionStage<DeploymentInfo> replaceLabels(String id, List<Label> labels, String requestedBy);
+  CompletionStage<DeploymentInfo> replaceLabels(
+      String id, List<Label> labels, @RequestedBy String requestedBy);
 
   /**
    * What {@link #update} would do now. It stores nothing, and refuses what that would, except that
@@ -83,11 +86,11 @@ public interface Deployments {
    * Deletes a deployment. Its history stays in the journal. Refused while an execution has not
    * ended, and, unless forced, while an instance is live or another deployment uses it.
    */
-  CompletionStage<Void> delete(String id, boolean force, String requestedBy);
+  CompletionStage<Void> delete(String id, boolean force, @RequestedBy String requestedBy);
 
   /**
    * Removes a deleted deployment's history, log lines, data key and working folders, for good. Its
    * blueprint's files stay. Only the engine's log says who asked.
    */
-  CompletionStage<Void> purge(String id, String requestedBy);
+  CompletionStage<Void> purge(String id, @RequestedBy String requestedBy);
 }

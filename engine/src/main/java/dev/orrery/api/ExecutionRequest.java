@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 public final class ExecutionRequest {
   private final String deploymentId;
   private final String workflowId;
-  private final String requestedBy;
+  private String requestedBy;
   private Arguments parameters = Arguments.none();
   private Optional<Integer> taskRetries = Optional.empty();
   private Optional<Duration> taskRetryInterval = Optional.empty();
@@ -44,6 +44,11 @@ public final class ExecutionRequest {
     copy.allowCustomParameters = allowCustomParameters;
     change.accept(copy);
     return copy;
+  }
+
+  /** The same request, in another name. */
+  public ExecutionRequest withRequestedBy(String name) {
+    return with(copy -> copy.requestedBy = Objects.requireNonNull(name, "name"));
   }
 
   public ExecutionRequest withParameters(Arguments given) {

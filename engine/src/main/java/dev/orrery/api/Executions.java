@@ -35,7 +35,8 @@ public interface Executions {
    * Ends an execution early, or takes it out of the queue. It completes once that is journaled;
    * {@link #drive} waits for the end. A firmer cancellation may follow.
    */
-  CompletionStage<ExecutionInfo> cancel(String id, Cancellation how, String requestedBy);
+  CompletionStage<ExecutionInfo> cancel(
+      String id, Cancellation how, @RequestedBy String requestedBy);
 
   /**
    * Takes up an execution that failed, was cancelled or was cut off by a crash, and completes once
@@ -45,11 +46,15 @@ public interface Executions {
    * @param resetOperations whether operations that a kill cut off may run again; without it they
    *     cause a refusal
    */
-  CompletionStage<ExecutionInfo> resume(String id, boolean resetOperations, String requestedBy);
+  CompletionStage<ExecutionInfo> resume(
+      String id, boolean resetOperations, @RequestedBy String requestedBy);
 
   /** The same, with another environment for its scripts, unless it is running already. */
   default CompletionStage<ExecutionInfo> resume(
-      String id, boolean resetOperations, String requestedBy, CommandEnvironment environment) {
+      String id,
+      boolean resetOperations,
+      @RequestedBy String requestedBy,
+      CommandEnvironment environment) {
     throw new UnsupportedOperationException("this engine has only its own environment");
   }
 

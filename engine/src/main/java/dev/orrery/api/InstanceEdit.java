@@ -16,4 +16,10 @@ public record InstanceEdit(
     Optional<Long> version,
     Optional<InstanceState> state,
     Optional<Value.Dict> runtimeProperties,
-    String requestedBy) {}
+    String requestedBy) {
+
+  /** The same edit, in another name. */
+  public InstanceEdit withRequestedBy(String name) {
+    return new InstanceEdit(deploymentId, instanceId, version, state, runtimeProperties, name);
+  }
+}

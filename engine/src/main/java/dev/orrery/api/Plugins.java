@@ -9,7 +9,7 @@ import java.util.concurrent.CompletionStage;
 /** The installed Python plugins, and the context that every plugin is given. */
 public interface Plugins {
   /** Stores a plugin beside its other versions. Refused if that version exists with other files. */
-  CompletionStage<PluginInfo> install(PluginArchive archive, String requestedBy);
+  CompletionStage<PluginInfo> install(PluginArchive archive, @RequestedBy String requestedBy);
 
   /** By name, and then oldest first. */
   CompletionStage<List<PluginInfo>> list();

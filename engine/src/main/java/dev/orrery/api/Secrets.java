@@ -6,7 +6,8 @@ import java.util.concurrent.CompletionStage;
 /** The texts that blueprints read with {@code get_secret}. They are stored encrypted. */
 public interface Secrets {
   /** Refused if the key is taken. */
-  CompletionStage<SecretInfo> create(String key, String value, boolean hidden, String requestedBy);
+  CompletionStage<SecretInfo> create(
+      String key, String value, boolean hidden, @RequestedBy String requestedBy);
 
   /** Operations that start from now on get the new value. */
   CompletionStage<SecretInfo> update(String key, String value, boolean hidden);

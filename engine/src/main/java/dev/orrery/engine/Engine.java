@@ -16,6 +16,7 @@ import dev.orrery.engine.runtime.ClusterNotification;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.Placement;
 import dev.orrery.engine.service.StorageMonitor;
+import dev.orrery.engine.service.UserFacade;
 import dev.orrery.engine.store.vault.MasterKeySource;
 import dev.orrery.spi.storage.Storage;
 import java.util.concurrent.CompletionStage;
@@ -35,12 +36,12 @@ public final class Engine implements Orrery {
    *
    * @param release frees the storage and the threads, last of all when the engine closes
    */
-  public static Engine start(
+  public static Orrery start(
       EngineRuntime runtime, Storage storage, MasterKeySource masterKey, Runnable release) {
     Engine engine = new Engine(runtime, storage, masterKey, release);
     try {
       engine.begin();
-      return engine;
+      return UserFacade.of(engine);
     } catch (RuntimeException e) {
       engine.close();
       throw e;

@@ -2,6 +2,7 @@ package dev.orrery.api.schedule;
 
 import dev.orrery.api.Arguments;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.RequestedBy;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
@@ -15,13 +16,17 @@ public interface Schedules {
    * read by the declared type, here and in {@link #update}.
    */
   default CompletionStage<ScheduleInfo> create(
-      String deploymentId, String id, Routine routine, String requestedBy) {
+      String deploymentId, String id, Routine routine, @RequestedBy String requestedBy) {
     return create(deploymentId, id, routine, Arguments.ofTexts(routine.parameters()), requestedBy);
   }
 
   /** The same, with parameters as someone typed them in place of the routine's. */
   CompletionStage<ScheduleInfo> create(
-      String deploymentId, String id, Routine routine, Arguments parameters, String requestedBy);
+      String deploymentId,
+      String id,
+      Routine routine,
+      Arguments parameters,
+      @RequestedBy String requestedBy);
 
   CompletionStage<ScheduleInfo> update(String deploymentId, String id, Routine routine);
 

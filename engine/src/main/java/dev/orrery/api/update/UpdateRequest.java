@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Asks for a deployment to be updated. With neither a blueprint nor files it keeps its blueprint.
@@ -52,93 +53,62 @@ public record UpdateRequest(
   }
 
   public UpdateRequest withBlueprintId(String id) {
-    return new UpdateRequest(
-        deploymentId,
-        Optional.of(id),
-        files,
-        inputs,
-        options,
-        reinstallList,
-        taskRetries,
-        taskRetryInterval,
-        requestedBy);
+    return with(copy -> copy.blueprintId = Optional.of(id));
   }
 
   public UpdateRequest withFiles(Bundle bundle) {
-    return new UpdateRequest(
-        deploymentId,
-        blueprintId,
-        Optional.of(bundle),
-        inputs,
-        options,
-        reinstallList,
-        taskRetries,
-        taskRetryInterval,
-        requestedBy);
+    return with(copy -> copy.files = Optional.of(bundle));
   }
 
   public UpdateRequest withInputs(Arguments given) {
-    return new UpdateRequest(
-        deploymentId,
-        blueprintId,
-        files,
-        given,
-        options,
-        reinstallList,
-        taskRetries,
-        taskRetryInterval,
-        requestedBy);
+    return with(copy -> copy.inputs = given);
   }
 
   public UpdateRequest withOptions(UpdateOption... chosen) {
-    return new UpdateRequest(
-        deploymentId,
-        blueprintId,
-        files,
-        inputs,
-        Set.copyOf(List.of(chosen)),
-        reinstallList,
-        taskRetries,
-        taskRetryInterval,
-        requestedBy);
+    return with(copy -> copy.options = Set.copyOf(List.of(chosen)));
   }
 
   public UpdateRequest withReinstallList(List<String> instanceIds) {
-    return new UpdateRequest(
-        deploymentId,
-        blueprintId,
-        files,
-        inputs,
-        options,
-        instanceIds,
-        taskRetries,
-        taskRetryInterval,
-        requestedBy);
+    return with(copy -> copy.reinstallList = instanceIds);
   }
 
   public UpdateRequest withTaskRetries(int retries) {
-    return new UpdateRequest(
-        deploymentId,
-        blueprintId,
-        files,
-        inputs,
-        options,
-        reinstallList,
-        Optional.of(retries),
-        taskRetryInterval,
-        requestedBy);
+    return with(copy -> copy.taskRetries = Optional.of(retries));
   }
 
   public UpdateRequest withTaskRetryInterval(Duration interval) {
+    return with(copy -> copy.taskRetryInterval = Optional.of(interval));
+  }
+
+  /** The same request, in another name. */
+  public UpdateRequest withRequestedBy(String name) {
+    return with(copy -> copy.requestedBy = name);
+  }
+
+  private UpdateRequest with(Consumer<Copy> change) {
+    Copy copy = new Copy();
+    change.accept(copy);
     return new UpdateRequest(
         deploymentId,
-        blueprintId,
-        files,
-        inputs,
-        options,
-        reinstallList,
-        taskRetries,
-        Optional.of(interval),
-        requestedBy);
+        copy.blueprintId,
+        copy.files,
+        copy.inputs,
+        copy.options,
+        copy.reinstallList,
+        copy.taskRetries,
+        copy.taskRetryInterval,
+        copy.requestedBy);
+  }
+
+  /** The components, while one of them is being changed. */
+  private final class Copy {
+    Optional<String> blueprintId = blueprintId();
+    Optional<Bundle> files = files();
+    Arguments inputs = inputs();
+    Set<UpdateOption> options = options();
+    List<String> reinstallList = reinstallList();
+    Optional<Integer> taskRetries = taskRetries();
+    Optional<Duration> taskRetryInterval = taskRetryInterval();
+    String requestedBy = requestedBy();
   }
 }

@@ -9,6 +9,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.engine.deployment.DeploymentGateway;
+import dev.orrery.engine.deployment.Principal;
 import dev.orrery.spi.storage.Catalog;
 import java.time.Duration;
 import java.time.Instant;
@@ -164,9 +165,8 @@ public final class ScheduleRunner {
 
   private static ExecutionRequest request(ScheduleInfo due, Instant occurrence) {
     Routine routine = due.routine();
-    // With a slash, the name would stand for a deployment.
-    String asker = "%s by the schedule %s".formatted(due.createdBy().replace('/', ':'), due.id());
-    return ExecutionRequest.of(due.deploymentId(), routine.workflowId(), asker)
+    String requester = new Principal.OfSchedule(due.createdBy(), due.id()).name();
+    return ExecutionRequest.of(due.deploymentId(), routine.workflowId(), requester)
         .withParameters(Arguments.of(routine.parameters()))
         .withCustomParameters(routine.customParameters())
         .withForce(routine.force())

@@ -1,6 +1,5 @@
 package dev.orrery.engine.service;
 
-import dev.orrery.api.Caller;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.WorkflowInfo;
@@ -8,6 +7,7 @@ import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.deployment.ExecutionSpec;
+import dev.orrery.engine.deployment.Principal;
 import dev.orrery.engine.instance.state.RetryPolicy;
 import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
@@ -42,8 +42,9 @@ public record ExecutionSpecFactory(
   /** What follows a change of a producer's values has the environment of that change. */
   public ExecutionSpec refreshSpec(ExecutionRequest request, DeploymentReplay consumer) {
     String id = newId();
-    Caller.named(request.requestedBy())
-        .flatMap(producer -> stateLoader.deploymentOf(producer.deploymentId()).latest())
+    Principal.named(request.requestedBy())
+        .deploymentId()
+        .flatMap(producer -> stateLoader.deploymentOf(producer).latest())
         .flatMap(cause -> environments.loanTo(cause.id()))
         .ifPresent(loan -> environments.lend(loan, id));
     return specOf(id, request, resolve(request, consumer));

@@ -13,7 +13,7 @@ record CallerParameters(AuthenticatedUser who) {
   }
 
   RpcParameter<DeploymentRequest> deployment() {
-    return RpcParameter.of(DeploymentRequest.class).map(this::own);
+    return RpcParameter.of(DeploymentRequest.class).map(sent -> sent.withRequestedBy(who.name()));
   }
 
   RpcParameter<ExecutionRequest> execution() {
@@ -21,19 +21,11 @@ record CallerParameters(AuthenticatedUser who) {
   }
 
   RpcParameter<UpdateRequest> update() {
-    return RpcParameter.of(UpdateRequest.class).map(this::own);
+    return RpcParameter.of(UpdateRequest.class).map(sent -> sent.withRequestedBy(who.name()));
   }
 
   RpcParameter<InstanceEdit> edit() {
-    return RpcParameter.of(InstanceEdit.class).map(this::own);
-  }
-
-  private DeploymentRequest own(DeploymentRequest sent) {
-    DeploymentRequest own =
-        DeploymentRequest.of(sent.id(), who.name())
-            .withInputs(sent.inputs())
-            .withLabels(sent.labels());
-    return sent.displayName().map(own::withDisplayName).orElse(own);
+    return RpcParameter.of(InstanceEdit.class).map(sent -> sent.withRequestedBy(who.name()));
   }
 
   /** It drops the cause, since only the engine says that one execution is a part of another. */
@@ -47,28 +39,5 @@ record CallerParameters(AuthenticatedUser who) {
     own = sent.taskRetries().map(own::withTaskRetries).orElse(own);
     own = sent.taskRetryInterval().map(own::withTaskRetryInterval).orElse(own);
     return sent.idempotencyKey().map(own::withIdempotencyKey).orElse(own);
-  }
-
-  private UpdateRequest own(UpdateRequest sent) {
-    return new UpdateRequest(
-        sent.deploymentId(),
-        sent.blueprintId(),
-        sent.files(),
-        sent.inputs(),
-        sent.options(),
-        sent.reinstallList(),
-        sent.taskRetries(),
-        sent.taskRetryInterval(),
-        who.name());
-  }
-
-  private InstanceEdit own(InstanceEdit sent) {
-    return new InstanceEdit(
-        sent.deploymentId(),
-        sent.instanceId(),
-        sent.version(),
-        sent.state(),
-        sent.runtimeProperties(),
-        who.name());
   }
 }

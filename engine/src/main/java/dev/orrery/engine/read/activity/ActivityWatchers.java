@@ -2,12 +2,12 @@ package dev.orrery.engine.read.activity;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
-import dev.orrery.api.Caller;
 import dev.orrery.api.LogLevel;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.ExecutionSpec;
+import dev.orrery.engine.deployment.Principal;
 import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.spi.storage.LogLine;
@@ -77,8 +77,9 @@ public final class ActivityWatchers {
   /** Notes whom the deployment's present execution works for. */
   public void driving(String deploymentId, ExecutionSpec spec) {
     driven.put(deploymentId, spec.executionId());
-    Caller.named(spec.requestedBy())
-        .ifPresent(caller -> causes.put(deploymentId, caller.deploymentId()));
+    Principal.named(spec.requestedBy())
+        .deploymentId()
+        .ifPresent(id -> causes.put(deploymentId, id));
   }
 
   /** Says what the journal cannot: that it cannot be written. */

@@ -196,9 +196,11 @@ class ReportTest {
     Document page = page();
 
     assertThat(page.select("img, [onerror]")).isEmpty();
-    for (String field : List.of("author", "user", "flow", "node", "target", "type", "op", "key")) {
+    for (String field : List.of("flow", "node", "target", "type", "op", "key")) {
       assertThat(page.text()).contains(field + markup);
     }
+    String inNames = markup.replace("/", "%2F");
+    assertThat(page.text()).contains("author" + inNames, "user" + inNames);
     assertThat(page.text()).contains("error��" + markup, "value\\" + markup, "note\\" + markup);
   }
 
