@@ -1,9 +1,12 @@
 package dev.orrery.app;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEndingWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -95,6 +98,20 @@ class ArchitectureTest {
                 .flatMap(each -> each.getDirectDependenciesFromSelf().stream())
                 .map(dependency -> dependency.getTargetClass().getName()))
         .containsAll(Stream.of(sealed.getPermittedSubclasses()).map(Class::getName).toList());
+  }
+
+  @Test
+  void commandsShareOnlyOptionsAndTheSession() {
+    DescribedPredicate<JavaClass> shared = in("..app.cli.options..", "..app.cli.session..");
+    slices()
+        .matching("dev.orrery.app.cli.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(alwaysTrue(), shared)
+        .check(CLASSES);
+    neverTouches(
+        in("dev.orrery.app.cli").and(simpleNameEndingWith("Command")),
+        in("dev.orrery.app.cli.*..").and(not(shared)));
   }
 
   @Test

@@ -6,16 +6,15 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.app.cli.blueprint.LocalCompiler;
-import dev.orrery.app.cli.deployment.ShowOutputs;
-import dev.orrery.app.cli.execution.ExecutionFollower;
-import dev.orrery.app.cli.execution.NextStepAdvice;
 import dev.orrery.app.cli.options.InputsOption;
 import dev.orrery.app.cli.options.LabelOptions;
 import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.options.RunOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.LocalCompiler;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
+import dev.orrery.app.cli.session.progress.NextStepAdvice;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -51,10 +50,10 @@ public final class InstallCommand implements CliCommand {
   public void run(CliSession session) {
     options.applyTo(session);
     String id = apply(session);
-    ExecutionFollower runs = new ExecutionFollower(session);
+    ExecutionFollower follower = new ExecutionFollower(session);
     NextStepAdvice advice = new NextStepAdvice(session);
-    for (ExecutionInfo cutOff : runs.unfinished(id)) {
-      ExecutionInfo ended = runs.resume(cutOff);
+    for (ExecutionInfo cutOff : follower.unfinished(id)) {
+      ExecutionInfo ended = follower.resume(cutOff);
       // Its retries are spent, so a new install would only fail a second time.
       boolean spent =
           ended.workflowId().equals(WORKFLOW) && ended.status() == ExecutionStatus.FAILED;
@@ -65,10 +64,10 @@ public final class InstallCommand implements CliCommand {
     Deployments deployments = session.engine().deployments();
     if (session.await(deployments.get(id)).state() != DeploymentState.STARTED) {
       advice.requireSuccessOrRepeat(
-          runs.start(options.request(session, id, WORKFLOW, Arguments.none())),
+          follower.start(options.request(session, id, WORKFLOW, Arguments.none())),
           inputs.assignments());
     }
-    ShowOutputs.print(session, session.await(deployments.outputs(id)));
+    session.results().outputs(session.await(deployments.outputs(id)));
   }
 
   private String apply(CliSession session) {

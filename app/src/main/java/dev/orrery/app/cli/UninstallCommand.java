@@ -3,12 +3,12 @@ package dev.orrery.app.cli;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
-import dev.orrery.app.cli.execution.ExecutionFollower;
-import dev.orrery.app.cli.execution.NextStepAdvice;
 import dev.orrery.app.cli.options.ParametersOption;
 import dev.orrery.app.cli.options.RunOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
+import dev.orrery.app.cli.session.progress.NextStepAdvice;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,12 +37,12 @@ public final class UninstallCommand implements CliCommand {
     options.applyTo(session);
     Arguments given = parameters.assignments().read(session);
     var unused = session.engine().warmUp();
-    ExecutionFollower runs = new ExecutionFollower(session);
+    ExecutionFollower follower = new ExecutionFollower(session);
     Optional<ExecutionInfo> resumed =
-        runs.unfinished(id).stream()
+        follower.unfinished(id).stream()
             .filter(cutOff -> cutOff.workflowId().equals(WORKFLOW))
             .findFirst()
-            .map(runs::resume);
+            .map(follower::resume);
     // The resumed run kept its own parameters. New ones, such as ignore_failure, get their turn.
     boolean hasParameters = !parameters.given.isEmpty();
     ExecutionInfo ended =
@@ -53,8 +53,9 @@ public final class UninstallCommand implements CliCommand {
                         || session.interrupts().heardCtrlC()
                         || (run.status() == ExecutionStatus.FAILED && !hasParameters))
             .orElseGet(
-                () -> runs.start(options.request(session, id, WORKFLOW, given).withForce(force)));
-    runs.printIfJson(ended);
+                () ->
+                    follower.start(options.request(session, id, WORKFLOW, given).withForce(force)));
+    follower.printIfJson(ended);
     new NextStepAdvice(session).requireSuccessOrRepeat(ended, parameters.assignments());
   }
 }

@@ -1,10 +1,13 @@
 package dev.orrery.app.terminal;
 
+import dev.orrery.api.Outputs;
+import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Prints a command's result: as JSON for programs, or laid out for people. */
@@ -19,7 +22,8 @@ public record ResultPrinter(Terminal terminal, boolean json) {
   }
 
   /** Prints many objects. People get a table of the fields named. */
-  public void table(List<Value.Dict> objects, String... columns) {
+  public <T> void table(List<T> items, Function<T, Value.Dict> view, String... columns) {
+    List<Value.Dict> objects = items.stream().map(view).toList();
     if (json) {
       terminal.json(new Value.Items(List.copyOf(objects)));
       return;
@@ -49,6 +53,26 @@ public record ResultPrinter(Terminal terminal, boolean json) {
     } else {
       terminal.result(sentence);
     }
+  }
+
+  /** The same, where the object has one field. */
+  public void changed(String sentence, String field, String text) {
+    changed(sentence, Value.Dict.EMPTY.with(field, Value.of(text)));
+  }
+
+  /** Reports a change for which a password was generated. */
+  public void changedWithPassword(String sentence, Value.Dict object, String password) {
+    changed(
+        sentence + ". It is shown only this once, so keep the password: " + password,
+        object.with("password", Value.of(password)));
+  }
+
+  /** One that cannot be evaluated is null, and the others are still of use. */
+  public void outputs(Outputs outputs) {
+    outputs
+        .errors()
+        .forEach((name, why) -> terminal.note("warning: '" + name + "' has no value: " + why));
+    object(Sensitives.reveal(outputs.values()));
   }
 
   private void outline(String indent, Value.Dict fields) {

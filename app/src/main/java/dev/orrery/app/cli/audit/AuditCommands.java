@@ -1,13 +1,15 @@
 package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.Activity;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.EventFilter;
-import dev.orrery.app.cli.progress.ActivityLines;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.terminal.ActivityLines;
 import dev.orrery.app.terminal.PrintableText;
+import dev.orrery.app.terminal.StreamingPrinter;
 import dev.orrery.app.view.AuditViews;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,16 +76,11 @@ public final class AuditCommands implements CliCommand {
     TimeText times = TimeText.local();
     EventFilter filter =
         new EventFilter(execution, instance, types, since.map(times::time), until.map(times::time));
-    AuditTarget.examine(
-        subject,
-        session,
-        audit ->
-            StreamingPrinter.<AuditEvent>print(
-                session,
-                reader -> audit.events(filter, reader),
-                AuditViews.event()::of,
-                AuditCommands::line,
-                "No event matches."));
+    Audit audit = AuditTarget.open(subject, session);
+    var printer =
+        new StreamingPrinter<>(session.results(), AuditViews.event()::of, AuditCommands::line);
+    session.perform(() -> audit.events(filter, printer));
+    printer.end("No event matches.");
   }
 
   static CommandFailure wrongUsage(String problem, CliSession session) {

@@ -4,8 +4,6 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.session.CliSession;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -20,22 +18,16 @@ final class AuditTarget {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;
 
-  /** Does work on the history, on a thread of its own so that Ctrl-C need not wait for it. */
-  void examine(CliSession session, Consumer<Audit> work) {
+  Audit open(CliSession session) {
     if (command.parent().userObject() instanceof AuditCommands parent && parent.hasArguments()) {
       throw AuditCommands.wrongUsage(
           "'" + command.name() + "' comes straight after 'audit', and takes no filter", session);
     }
-    examine(name, session, work);
-  }
-
-  static void examine(String name, CliSession session, Consumer<Audit> work) {
-    Audit audit = open(name, session);
-    session.await(CompletableFuture.runAsync(() -> work.accept(audit)));
+    return open(name, session);
   }
 
   /** An export needs no data folder, so none is opened for it. */
-  private static Audit open(String name, CliSession session) {
+  static Audit open(String name, CliSession session) {
     boolean isFile = new File(name).isFile() || name.contains("/");
     return isFile ? Audit.ofExport(Path.of(name)) : session.await(session.engine().audit(name));
   }

@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.audit;
 
+import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.view.JsonBuilder;
@@ -22,18 +23,15 @@ final class ExportHistory implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    target.examine(
-        session,
-        audit -> {
-          audit.export(file);
-          session
-              .results()
-              .changed(
-                  "Exported the history of '%s' to %s".formatted(audit.deploymentId(), file),
-                  new JsonBuilder()
-                      .text("id", audit.deploymentId())
-                      .text("file", file.toString())
-                      .build());
-        });
+    Audit audit = target.open(session);
+    session.perform(() -> audit.export(file));
+    session
+        .results()
+        .changed(
+            "Exported the history of '%s' to %s".formatted(audit.deploymentId(), file),
+            new JsonBuilder()
+                .text("id", audit.deploymentId())
+                .text("file", file.toString())
+                .build());
   }
 }

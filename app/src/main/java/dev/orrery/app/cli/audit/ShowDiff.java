@@ -1,10 +1,12 @@
 package dev.orrery.app.cli.audit;
 
+import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.terminal.PrintableText;
+import dev.orrery.app.terminal.StreamingPrinter;
 import dev.orrery.app.view.AuditViews;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
@@ -35,15 +37,10 @@ final class ShowDiff implements CliCommand {
     TimeText times = TimeText.local();
     Moment start = times.moment(from);
     Moment end = times.moment(to);
-    target.examine(
-        session,
-        audit ->
-            StreamingPrinter.<Difference>print(
-                session,
-                audit.diff(start, end)::forEach,
-                AuditViews::of,
-                ShowDiff::line,
-                "Nothing changed."));
+    Audit audit = target.open(session);
+    var printer = new StreamingPrinter<>(session.results(), AuditViews::of, ShowDiff::line);
+    session.perform(() -> audit.diff(start, end).forEach(printer));
+    printer.end("Nothing changed.");
   }
 
   private static String line(Difference difference) {

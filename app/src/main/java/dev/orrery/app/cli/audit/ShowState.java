@@ -3,10 +3,12 @@ package dev.orrery.app.cli.audit;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.terminal.ResultPrinter;
 import dev.orrery.app.view.AuditViews;
 import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.Value;
@@ -31,15 +33,10 @@ final class ShowState implements CliCommand {
   public void run(CliSession session) {
     TimeText times = TimeText.local();
     Moment moment = times.moment(at);
-    target.examine(
-        session,
-        audit -> {
-          Snapshot snapshot = audit.state(moment);
-          session
-              .results()
-              .object(
-                  session.results().json() ? AuditViews.of(snapshot) : outline(snapshot, times));
-        });
+    Audit audit = target.open(session);
+    Snapshot snapshot = session.compute(() -> audit.state(moment));
+    ResultPrinter results = session.results();
+    results.object(results.json() ? AuditViews.of(snapshot) : outline(snapshot, times));
   }
 
   private static Value.Dict outline(Snapshot snapshot, TimeText times) {

@@ -8,6 +8,7 @@ import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.terminal.PrintableText;
+import dev.orrery.app.terminal.StreamingPrinter;
 import dev.orrery.app.view.AuditViews;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -38,16 +39,14 @@ final class ShowWhy implements CliCommand {
   @Override
   public void run(CliSession session) {
     TimeText times = TimeText.local();
-    target.examine(
-        session,
-        audit ->
-            StreamingPrinter.<PropertyWrite>print(
-                session,
-                reader -> read(audit, reader),
-                AuditViews.write()::of,
-                write -> lines(write, times),
-                PrintableText.line(
-                    "'%s' never had a runtime property '%s'.".formatted(instance, property))));
+    Audit audit = target.open(session);
+    StreamingPrinter<PropertyWrite> printer =
+        new StreamingPrinter<>(
+            session.results(), AuditViews.write()::of, write -> lines(write, times));
+    session.perform(() -> read(audit, printer));
+    printer.end(
+        PrintableText.line(
+            "'%s' never had a runtime property '%s'.".formatted(instance, property)));
   }
 
   /** A key may itself hold a dot, and then it wins over the path. */

@@ -1,6 +1,7 @@
 package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
@@ -28,25 +29,22 @@ final class VerifyHistory implements CliCommand {
   @Override
   public void run(CliSession session) {
     Optional<Digest> expected = expect.map(VerifyHistory::digest);
-    target.examine(
-        session,
-        audit -> {
-          Verification result = audit.verify(expected);
-          if (session.results().json()) {
-            session.terminal().json(AuditViews.of(result));
-          } else if (result.fault().isEmpty()) {
-            session.terminal().result(words(audit.deploymentId(), result));
-          }
-          if (result.fault().isPresent()) {
-            throw CommandFailure.because(
-                "the history of '%s' does not verify: %s\n%s held, over the first %s."
-                    .formatted(
-                        audit.deploymentId(),
-                        result.fault().get(),
-                        count(result.seals(), "seal"),
-                        count(result.events() - result.unsealedEvents(), "event")));
-          }
-        });
+    Audit audit = target.open(session);
+    Verification result = session.compute(() -> audit.verify(expected));
+    if (session.results().json()) {
+      session.terminal().json(AuditViews.of(result));
+    } else if (result.fault().isEmpty()) {
+      session.terminal().result(words(audit.deploymentId(), result));
+    }
+    if (result.fault().isPresent()) {
+      throw CommandFailure.because(
+          "the history of '%s' does not verify: %s\n%s held, over the first %s."
+              .formatted(
+                  audit.deploymentId(),
+                  result.fault().get(),
+                  count(result.seals(), "seal"),
+                  count(result.events() - result.unsealedEvents(), "event")));
+    }
   }
 
   private static Digest digest(String typed) {

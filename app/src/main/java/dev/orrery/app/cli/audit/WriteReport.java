@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.audit;
 
+import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
@@ -24,18 +25,15 @@ final class WriteReport implements CliCommand {
       throw CommandFailure.usage(
           "the report's name must end in .html, and '" + file + "' does not");
     }
-    target.examine(
-        session,
-        audit -> {
-          audit.report(file);
-          session
-              .results()
-              .changed(
-                  "Wrote the report on '%s' to %s".formatted(audit.deploymentId(), file),
-                  new JsonBuilder()
-                      .text("id", audit.deploymentId())
-                      .text("file", file.toString())
-                      .build());
-        });
+    Audit audit = target.open(session);
+    session.perform(() -> audit.report(file));
+    session
+        .results()
+        .changed(
+            "Wrote the report on '%s' to %s".formatted(audit.deploymentId(), file),
+            new JsonBuilder()
+                .text("id", audit.deploymentId())
+                .text("file", file.toString())
+                .build());
   }
 }

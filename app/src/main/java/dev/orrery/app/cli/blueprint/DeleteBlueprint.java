@@ -2,7 +2,6 @@ package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonBuilder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -14,6 +13,6 @@ final class DeleteBlueprint implements CliCommand {
   @Override
   public void run(CliSession session) {
     session.await(session.engine().blueprints().delete(id));
-    session.results().changed("Deleted blueprint " + id, new JsonBuilder().text("id", id).build());
+    session.results().changed("Deleted blueprint " + id, "id", id);
   }
 }

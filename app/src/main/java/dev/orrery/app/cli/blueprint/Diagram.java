@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Boxes, and arrows from each source to its targets. */
-record Diagram(List<Box> boxes, List<Arrow> arrows, LinkedDeployments neighbours) {
+record Diagram(List<Box> boxes, List<Arrow> arrows, LinkedDeployments linked) {
   /**
    * @param detail a node's type, or an instance's state
    */
@@ -29,7 +29,7 @@ record Diagram(List<Box> boxes, List<Arrow> arrows, LinkedDeployments neighbours
     return new Diagram(boxes, arrows, LinkedDeployments.NONE);
   }
 
-  static Diagram of(List<NodeInstanceInfo> instances, LinkedDeployments neighbours) {
+  static Diagram of(List<NodeInstanceInfo> instances, LinkedDeployments linked) {
     List<Box> boxes = new ArrayList<>();
     List<Arrow> arrows = new ArrayList<>();
     for (NodeInstanceInfo each : instances) {
@@ -37,7 +37,7 @@ record Diagram(List<Box> boxes, List<Arrow> arrows, LinkedDeployments neighbours
       each.relationships()
           .forEach(to -> arrows.add(new Arrow(each.id(), to.targetId(), to.type())));
     }
-    return new Diagram(boxes, arrows, neighbours);
+    return new Diagram(boxes, arrows, linked);
   }
 
   /** What follows the last dot. */
@@ -62,9 +62,9 @@ record Diagram(List<Box> boxes, List<Arrow> arrows, LinkedDeployments neighbours
                     .build())
         .list(
             "deployments",
-            neighbours.boxes(),
+            linked.boxes(),
             box -> new JsonBuilder().text("id", box.id()).text("state", box.detail()).build())
-        .list("dependencies", neighbours.links(), JsonViews::of)
+        .list("dependencies", linked.links(), JsonViews::of)
         .build();
   }
 }

@@ -23,12 +23,12 @@ enum DiagramFormat {
             "  %s -> %s [label=%s];"
                 .formatted(quoted(arrow.source()), quoted(arrow.target()), label));
       }
-      for (Diagram.Box box : graph.neighbours().boxes()) {
+      for (Diagram.Box box : graph.linked().boxes()) {
         lines.add(
             "  %s [shape=folder, label=%s];"
                 .formatted(deployment(box.id()), quoted(box.id() + "\n" + box.detail())));
       }
-      for (Dependency link : graph.neighbours().links()) {
+      for (Dependency link : graph.linked().links()) {
         lines.add(
             "  %s -> %s [style=dashed, label=%s];"
                 .formatted(
@@ -68,12 +68,12 @@ enum DiagramFormat {
                 .formatted(ids.get(arrow.source()), label, ids.get(arrow.target())));
       }
       Map<String, String> deployments = new HashMap<>();
-      for (Diagram.Box box : graph.neighbours().boxes()) {
+      for (Diagram.Box box : graph.linked().boxes()) {
         String id = "d" + deployments.size();
         deployments.put(box.id(), id);
         lines.add("  %s[[\"%s<br>%s\"]]".formatted(id, escaped(box.id()), escaped(box.detail())));
       }
-      for (Dependency link : graph.neighbours().links()) {
+      for (Dependency link : graph.linked().links()) {
         lines.add(
             "  %s -.->|\"%s\"| %s"
                 .formatted(

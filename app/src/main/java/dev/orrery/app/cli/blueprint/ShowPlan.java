@@ -5,6 +5,7 @@ import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.LocalCompiler;
 import dev.orrery.app.terminal.ResultPrinter;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
@@ -45,13 +46,13 @@ public final class ShowPlan implements CliCommand {
     }
     Path path = file.orElseThrow(() -> CommandFailure.usage("plan needs a FILE, or --batch"));
     try (BlueprintSource source = mainFile.open(path)) {
-      LocalCompiler compiling = new LocalCompiler(session, source);
+      LocalCompiler compiler = new LocalCompiler(session, source);
       ResultPrinter results = session.results();
       if (hasInputs) {
-        Topology topology = compiling.topology(inputs.assignments().read(session));
+        Topology topology = compiler.topology(inputs.assignments().read(session));
         results.object(results.json() ? CloudifyJson.of(topology) : PlanOutline.of(topology));
       } else {
-        Plan plan = compiling.plan();
+        Plan plan = compiler.plan();
         results.object(results.json() ? CloudifyJson.of(plan) : PlanOutline.of(plan));
       }
     }

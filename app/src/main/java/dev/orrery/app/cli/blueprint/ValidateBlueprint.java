@@ -28,14 +28,14 @@ public final class ValidateBlueprint implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    List<Value> verdicts = new ArrayList<>();
+    List<Value> results = new ArrayList<>();
     BlueprintCompiler compiler = session.compiler();
     int errors = 0;
     for (Path file : files) {
       Diagnostics found = check(file, compiler);
       errors += found.errors().size();
       if (session.results().json()) {
-        verdicts.add(verdict(file, found));
+        results.add(resultOf(file, found));
       } else {
         session.warn(found);
         if (found.errors().isEmpty()) {
@@ -44,7 +44,7 @@ public final class ValidateBlueprint implements CliCommand {
       }
     }
     if (session.results().json()) {
-      session.terminal().json(new Value.Items(verdicts));
+      session.terminal().json(new Value.Items(results));
     }
     if (errors > 0) {
       throw new CommandFailure(
@@ -61,7 +61,7 @@ public final class ValidateBlueprint implements CliCommand {
     }
   }
 
-  private static Value verdict(Path file, Diagnostics found) {
+  private static Value resultOf(Path file, Diagnostics found) {
     return new JsonBuilder()
         .text("file", file.toString())
         .flag("ok", found.errors().isEmpty())

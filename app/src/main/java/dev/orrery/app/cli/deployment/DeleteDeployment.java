@@ -2,7 +2,6 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonBuilder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,6 +20,6 @@ final class DeleteDeployment implements CliCommand {
   @Override
   public void run(CliSession session) {
     session.await(session.engine().deployments().delete(id, force, session.user()));
-    session.results().changed("Deleted deployment " + id, new JsonBuilder().text("id", id).build());
+    session.results().changed("Deleted deployment " + id, "id", id);
   }
 }

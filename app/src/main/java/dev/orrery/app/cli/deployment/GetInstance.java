@@ -1,11 +1,9 @@
 package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.NodeInstanceInfo;
-import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.dsl.api.value.Sensitives;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -25,6 +23,6 @@ final class GetInstance implements CliCommand {
             .filter(each -> each.id().equals(id))
             .findFirst()
             .orElseThrow(() -> CommandFailure.because("there is no node instance '" + id + "'"));
-    session.results().object(Sensitives.reveal(SharedViews.instance().of(instance)));
+    session.results().object(InstanceSearch.view(instance));
   }
 }

@@ -2,7 +2,10 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
@@ -14,6 +17,10 @@ final class InstanceSearch {
       paramLabel = "ID",
       description = "The deployment (default: all).")
   Optional<String> deployment = Optional.empty();
+
+  static Value.Dict view(NodeInstanceInfo instance) {
+    return Sensitives.reveal(SharedViews.instance().of(instance));
+  }
 
   Stream<NodeInstanceInfo> instances(CliSession session) {
     Stream<String> ids =

@@ -28,9 +28,7 @@ final class LabelCommands {
     @Override
     public void run(CliSession session) {
       List<Label> labels = session.await(session.engine().deployments().get(id)).labels();
-      session
-          .results()
-          .table(labels.stream().map(SharedViews.label()::of).toList(), "key", "value");
+      session.results().table(labels, SharedViews.label()::of, "key", "value");
     }
   }
 

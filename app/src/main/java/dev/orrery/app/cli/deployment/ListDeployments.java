@@ -1,9 +1,9 @@
 package dev.orrery.app.cli.deployment;
 
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -19,11 +19,19 @@ final class ListDeployments implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    List<Value.Dict> deployments =
+    List<DeploymentInfo> deployments =
         session.list(engine -> engine.deployments().list()).stream()
             .filter(each -> blueprint.map(each.blueprintId()::equals).orElse(true))
-            .map(SharedViews.deployment()::of)
             .toList();
-    session.results().table(deployments, "id", "blueprint_id", "state", "created_at", "updated_at");
+    session
+        .results()
+        .table(
+            deployments,
+            SharedViews.deployment()::of,
+            "id",
+            "blueprint_id",
+            "state",
+            "created_at",
+            "updated_at");
   }
 }

@@ -1,10 +1,8 @@
 package dev.orrery.app.cli.deployment;
 
-import dev.orrery.api.view.SharedViews;
+import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.dsl.api.value.Sensitives;
-import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -23,12 +21,14 @@ final class ListInstances implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    List<Value.Dict> instances =
+    List<NodeInstanceInfo> instances =
         search
             .instances(session)
             .filter(each -> node.map(each.nodeId()::equals).orElse(true))
-            .map(each -> Sensitives.reveal(SharedViews.instance().of(each)))
             .toList();
-    session.results().table(instances, "id", "deployment_id", "node_id", "state", "host_id");
+    session
+        .results()
+        .table(
+            instances, InstanceSearch::view, "id", "deployment_id", "node_id", "state", "host_id");
   }
 }

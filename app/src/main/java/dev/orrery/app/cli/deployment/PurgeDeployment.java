@@ -2,7 +2,6 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonBuilder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -16,6 +15,6 @@ final class PurgeDeployment implements CliCommand {
   @Override
   public void run(CliSession session) {
     session.await(session.engine().deployments().purge(id, session.user()));
-    session.results().changed("Purged deployment " + id, new JsonBuilder().text("id", id).build());
+    session.results().changed("Purged deployment " + id, "id", id);
   }
 }

@@ -9,9 +9,7 @@ import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.cli.options.ParametersOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.app.view.JsonViews;
-import dev.orrery.dsl.api.value.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -19,6 +17,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,7 +35,7 @@ import picocli.CommandLine.Parameters;
     })
 final class ScheduleCommands {
   /** One schedule, as a mixin. */
-  static final class Named {
+  static final class ScheduleName {
     @Parameters(index = "0", paramLabel = "ID", description = "The deployment.")
     String deployment;
 
@@ -47,14 +46,13 @@ final class ScheduleCommands {
       Schedules schedules = session.engine().schedules();
       Routine routine =
           session.await(schedules.get(deployment, name)).routine().withEnabled(wanted);
-      report(
-          wanted ? "Enabled" : "Disabled",
-          session.await(schedules.update(deployment, name, routine)),
-          session);
+      report(wanted ? "Enabled" : "Disabled", schedules.update(deployment, name, routine), session);
     }
   }
 
-  private static void report(String done, ScheduleInfo schedule, CliSession session) {
+  private static void report(
+      String done, CompletionStage<ScheduleInfo> change, CliSession session) {
+    ScheduleInfo schedule = session.await(change);
     String next =
         schedule.next().map(time -> "; it is next due at " + FieldTable.timeOf(time)).orElse("");
     session
@@ -150,13 +148,10 @@ final class ScheduleCommands {
               .withSlip(Duration.ofMinutes(slip))
               .withStopOnFail(stopOnFail);
       Arguments given = parameters.assignments().read(session);
+      Schedules schedules = session.engine().schedules();
       report(
           "Created",
-          session.await(
-              session
-                  .engine()
-                  .schedules()
-                  .create(deployment, name.orElse(workflow), routine, given, session.user())),
+          schedules.create(deployment, name.orElse(workflow), routine, given, session.user()),
           session);
       if (!session.isRemote()) {
         session.terminal().note("Schedules fire only while 'serve' runs on this data folder.");
@@ -172,21 +167,27 @@ final class ScheduleCommands {
     @Override
     public void run(CliSession session) {
       deployment.ifPresent(id -> session.await(session.engine().deployments().get(id)));
-      List<Value.Dict> rows =
+      List<ScheduleInfo> schedules =
           session.list(engine -> engine.schedules().list()).stream()
               .filter(each -> deployment.map(each.deploymentId()::equals).orElse(true))
-              .map(JsonViews.schedule()::of)
               .toList();
       session
           .results()
           .table(
-              rows, "id", "deployment_id", "workflow_id", "enabled", "next_occurrence", "problem");
+              schedules,
+              JsonViews.schedule()::of,
+              "id",
+              "deployment_id",
+              "workflow_id",
+              "enabled",
+              "next_occurrence",
+              "problem");
     }
   }
 
   @Command(name = "enable", description = "Let a schedule fire again.")
   static final class Enable implements CliCommand {
-    @Mixin Named schedule;
+    @Mixin ScheduleName schedule;
 
     @Override
     public void run(CliSession session) {
@@ -196,7 +197,7 @@ final class ScheduleCommands {
 
   @Command(name = "disable", description = "Keep a schedule from firing.")
   static final class Disable implements CliCommand {
-    @Mixin Named schedule;
+    @Mixin ScheduleName schedule;
 
     @Override
     public void run(CliSession session) {
@@ -206,16 +207,12 @@ final class ScheduleCommands {
 
   @Command(name = "delete", description = "Delete a schedule.")
   static final class Delete implements CliCommand {
-    @Mixin Named schedule;
+    @Mixin ScheduleName schedule;
 
     @Override
     public void run(CliSession session) {
       session.await(session.engine().schedules().delete(schedule.deployment, schedule.name));
-      session
-          .results()
-          .changed(
-              "Deleted schedule " + schedule.name,
-              new JsonBuilder().text("id", schedule.name).build());
+      session.results().changed("Deleted schedule " + schedule.name, "id", schedule.name);
     }
   }
 }

@@ -12,6 +12,6 @@ final class ShowCapabilities implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    ShowOutputs.print(session, session.await(session.engine().deployments().capabilities(id)));
+    session.results().outputs(session.await(session.engine().deployments().capabilities(id)));
   }
 }

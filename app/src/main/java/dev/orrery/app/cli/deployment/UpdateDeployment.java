@@ -7,14 +7,14 @@ import dev.orrery.api.InvalidInput;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
-import dev.orrery.app.cli.execution.ExecutionFollower;
-import dev.orrery.app.cli.execution.NextStepAdvice;
 import dev.orrery.app.cli.options.InputsOption;
 import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.options.RunOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
+import dev.orrery.app.cli.session.progress.NextStepAdvice;
 import dev.orrery.app.view.UpdateViews;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
@@ -94,11 +94,11 @@ final class UpdateDeployment implements CliCommand {
       return;
     }
     var unused = session.engine().warmUp();
-    ExecutionFollower runs = new ExecutionFollower(session);
-    runs.requireIdle(id);
+    ExecutionFollower follower = new ExecutionFollower(session);
+    follower.requireIdle(id);
     AtomicReference<UpdatePreview> announced = new AtomicReference<>();
     ExecutionInfo ended =
-        runs.run(
+        follower.run(
             id,
             () -> {
               Accepted<StartedUpdate> started = session.awaitFully(deployments.update(request));

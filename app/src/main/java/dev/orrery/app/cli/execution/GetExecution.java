@@ -1,5 +1,6 @@
 package dev.orrery.app.cli.execution;
 
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.view.JsonViews;
@@ -13,8 +14,7 @@ final class GetExecution implements CliCommand {
 
   @Override
   public void run(CliSession session) {
-    session
-        .results()
-        .object(JsonViews.execution().of(session.await(session.engine().executions().get(id))));
+    ExecutionInfo execution = session.await(session.engine().executions().get(id));
+    session.results().object(JsonViews.execution().of(execution));
   }
 }

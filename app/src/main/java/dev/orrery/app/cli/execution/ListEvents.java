@@ -2,10 +2,12 @@ package dev.orrery.app.cli.execution;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
-import dev.orrery.app.cli.progress.ActivityLines;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
+import dev.orrery.app.terminal.ActivityLines;
+import dev.orrery.app.terminal.StreamingPrinter;
 import dev.orrery.app.terminal.Terminal;
 import dev.orrery.app.view.JsonViews;
 import java.util.HashMap;
@@ -38,7 +40,8 @@ final class ListEvents implements CliCommand {
   public void run(CliSession session) {
     String deploymentId = deploymentId(session);
     Terminal terminal = session.terminal();
-    boolean json = session.results().json();
+    StreamingPrinter<Activity> printer =
+        new StreamingPrinter<>(session.results(), JsonViews.event()::of, ActivityLines::withDate);
     // Each execution's list only grows at its end, so a count says what has been shown.
     Map<Optional<String>, Long> shown = new HashMap<>();
     boolean more;
@@ -51,12 +54,7 @@ final class ListEvents implements CliCommand {
           each -> {
             if (seen.merge(each.executionId(), 1L, Long::sum)
                 > shown.getOrDefault(each.executionId(), 0L)) {
-              if (json) {
-                terminal.jsonPart(
-                    (shown.isEmpty() ? "[" : ",") + JsonViews.event().of(each).display());
-              } else {
-                terminal.result(ActivityLines.withDate(each));
-              }
+              printer.accept(each);
               shown.merge(each.executionId(), 1L, Long::sum);
             }
           });
@@ -64,9 +62,7 @@ final class ListEvents implements CliCommand {
         session.pause();
       }
     } while (more && terminal.flush());
-    if (json) {
-      terminal.jsonPart(shown.isEmpty() ? "[]\n" : "]\n");
-    }
+    printer.end();
     // If this process holds the data folder, no other can be running anything in it.
     if (follow && !session.isRemote() && isRunning(session, deploymentId)) {
       terminal.note(

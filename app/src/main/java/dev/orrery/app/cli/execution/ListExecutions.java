@@ -4,7 +4,6 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.view.JsonViews;
-import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -24,9 +23,17 @@ final class ListExecutions implements CliCommand {
         deployment.isPresent()
             ? session.await(session.engine().executions().list(deployment.get()))
             : session.list(engine -> engine.executions().list());
-    List<Value.Dict> rows = executions.stream().map(JsonViews.execution()::of).toList();
+
     session
         .results()
-        .table(rows, "id", "workflow_id", "deployment_id", "status", "created_at", "ended_at");
+        .table(
+            executions,
+            JsonViews.execution()::of,
+            "id",
+            "workflow_id",
+            "deployment_id",
+            "status",
+            "created_at",
+            "ended_at");
   }
 }

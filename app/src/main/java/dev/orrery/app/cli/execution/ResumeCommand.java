@@ -5,9 +5,10 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.app.cli.options.ConcurrencyOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
+import dev.orrery.app.cli.session.progress.NextStepAdvice;
 import dev.orrery.app.view.JsonViews;
 import java.util.List;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -31,21 +32,16 @@ public final class ResumeCommand implements CliCommand {
       session.await(session.engine().executions().catchUp());
     }
     if (session.results().json()) {
-      session.results().table(ended.stream().map(JsonViews.execution()::of).toList());
+      session.results().table(ended, JsonViews.execution()::of);
     }
     // One that was being cancelled before this command has ended as it was meant to.
-    List<ExecutionInfo> unwell =
-        ended.stream()
-            .filter(
-                each ->
-                    each.status() == ExecutionStatus.FAILED
-                        || (each.status() == ExecutionStatus.CANCELLED
-                            && session.interrupts().heardCtrlC()))
-            .toList();
-    if (!unwell.isEmpty()) {
-      NextStepAdvice advice = new NextStepAdvice(session);
-      throw advice.failure(
-          unwell.get(0), unwell.stream().map(advice::report).collect(Collectors.joining("\n")));
-    }
+    new NextStepAdvice(session)
+        .requireSuccess(
+            ended.stream()
+                .filter(
+                    each ->
+                        each.status() != ExecutionStatus.CANCELLED
+                            || session.interrupts().heardCtrlC())
+                .toList());
   }
 }

@@ -5,6 +5,8 @@ import dev.orrery.api.Executions;
 import dev.orrery.app.cli.options.ConcurrencyOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
+import dev.orrery.app.cli.session.progress.NextStepAdvice;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,9 +31,10 @@ final class ResumeExecution implements CliCommand {
     concurrency.applyTo(session);
     Executions executions = session.engine().executions();
     String deployment = session.await(executions.get(id)).deploymentId();
-    ExecutionFollower runs = new ExecutionFollower(session);
-    ExecutionInfo ended = runs.run(deployment, () -> executions.resume(id, reset, session.user()));
-    runs.printIfJson(ended);
+    ExecutionFollower follower = new ExecutionFollower(session);
+    ExecutionInfo ended =
+        follower.run(deployment, () -> executions.resume(id, reset, session.user()));
+    follower.printIfJson(ended);
     new NextStepAdvice(session).requireSuccess(ended);
   }
 }

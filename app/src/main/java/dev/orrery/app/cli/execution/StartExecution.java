@@ -6,7 +6,9 @@ import dev.orrery.app.cli.options.ParametersOption;
 import dev.orrery.app.cli.options.RunOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.cli.simulation.SimulationReport;
+import dev.orrery.app.cli.session.SimulationReport;
+import dev.orrery.app.cli.session.progress.ExecutionFollower;
+import dev.orrery.app.cli.session.progress.NextStepAdvice;
 import dev.orrery.app.simulation.SimulationResult;
 import dev.orrery.testkit.Simulation;
 import java.util.Optional;
@@ -61,15 +63,15 @@ final class StartExecution implements CliCommand {
       return;
     }
     var unused = session.engine().warmUp();
-    ExecutionFollower runs = new ExecutionFollower(session);
+    ExecutionFollower follower = new ExecutionFollower(session);
     ExecutionInfo ended =
-        runs.start(
+        follower.start(
             options
                 .request(session, deployment, workflow, given)
                 .withQueue(queue)
                 .withForce(force)
                 .withCustomParameters(custom));
-    runs.printIfJson(ended);
+    follower.printIfJson(ended);
     new NextStepAdvice(session).requireSuccess(ended);
   }
 }

@@ -74,7 +74,8 @@ public final class PluginCommands {
       session
           .results()
           .table(
-              all.stream().map(PluginCommands::view).toList(),
+              all,
+              PluginCommands::view,
               "package_name",
               "package_version",
               "created_by",

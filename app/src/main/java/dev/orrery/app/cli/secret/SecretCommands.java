@@ -6,7 +6,6 @@ import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.support.Futures;
-import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Optional;
@@ -84,12 +83,7 @@ public final class SecretCommands {
       List<SecretInfo> all = session.list(engine -> engine.secrets().list());
       session
           .results()
-          .table(
-              all.stream().map(SharedViews.secret()::of).toList(),
-              "key",
-              "created_by",
-              "created_at",
-              "updated_at");
+          .table(all, SharedViews.secret()::of, "key", "created_by", "created_at", "updated_at");
     }
   }
 
@@ -114,9 +108,7 @@ public final class SecretCommands {
     @Override
     public void run(CliSession session) {
       session.await(session.engine().secrets().delete(key));
-      session
-          .results()
-          .changed("Deleted secret " + key, new JsonBuilder().text("key", key).build());
+      session.results().changed("Deleted secret " + key, "key", key);
     }
   }
 

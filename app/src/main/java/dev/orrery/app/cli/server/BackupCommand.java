@@ -3,7 +3,6 @@ package dev.orrery.app.cli.server;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.view.JsonBuilder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -27,6 +26,7 @@ public final class BackupCommand implements CliCommand {
         .results()
         .changed(
             "Backed up to %s. The master key is not in it.".formatted(file),
-            new JsonBuilder().text("file", file.toString()).build());
+            "file",
+            file.toString());
   }
 }

@@ -26,13 +26,7 @@ public final class ClusterCommands {
       }
       session
           .results()
-          .table(
-              nodes.stream().map(JsonViews::of).toList(),
-              "address",
-              "status",
-              "reachable",
-              "oldest",
-              "self");
+          .table(nodes, JsonViews::of, "address", "status", "reachable", "oldest", "self");
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.orrery.app.cli.server;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.persistence.api.Storages;
 import dev.orrery.spi.storage.Storage;
 import java.nio.file.Files;
@@ -29,6 +28,7 @@ public final class RestoreCommand implements CliCommand {
         .changed(
             "Restored %s. Its secrets need the master key that they were stored with."
                 .formatted(file),
-            new JsonBuilder().text("file", file.toString()).build());
+            "file",
+            file.toString());
   }
 }

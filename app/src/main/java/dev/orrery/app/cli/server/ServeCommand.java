@@ -12,7 +12,7 @@ import dev.orrery.app.cli.session.LocalEngineHandle;
 import dev.orrery.app.http.core.ServerSettings;
 import dev.orrery.app.server.OrreryServer;
 import dev.orrery.app.support.Logging;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,19 +72,17 @@ public final class ServeCommand implements CliCommand {
     ServerSettings settings = ServerSettings.of(config);
     Logging.turnOn(session.results().json() ? Logging.Format.JSON : format, session.debug());
     Logger log = LoggerFactory.getLogger(ServeCommand.class);
-    LocalEngineHandle holding = session.holdForServing(config);
-    CompletableFuture<String> loss = lossOf(holding.storage());
-    admitFirstUser(holding.users(), session);
+    LocalEngineHandle local = session.holdForServing(config);
+    CompletableFuture<String> loss = lossOf(local.storage());
+    createFirstAdmin(local.users(), session);
     try (OrreryServer server =
-        new OrreryServer(holding.engine(), holding.storage(), holding.users(), config, settings)) {
+        new OrreryServer(local.engine(), local.storage(), local.users(), config, settings)) {
       log.info("Listening on {}", server.address());
       session
           .results()
-          .changed(
-              "Orrery listens on " + server.address(),
-              new JsonBuilder().text("url", server.address().toString()).build());
+          .changed("Orrery listens on " + server.address(), "url", server.address().toString());
       session.terminal().flush();
-      if (!session.interrupts().awaitAsNormalEnd(holding.engine().cluster().whenDowned())) {
+      if (!session.interrupts().awaitAsNormalEnd(local.engine().cluster().whenDowned())) {
         throw CommandFailure.because(
             loss.getNow(
                 "this node was downed, and the others have its deployments. Start it again to rejoin"));
@@ -105,7 +103,7 @@ public final class ServeCommand implements CliCommand {
   }
 
   /** A generated password goes to standard output, and so not into a log. */
-  private static void admitFirstUser(StoredUsers users, CliSession session) {
+  private static void createFirstAdmin(StoredUsers users, CliSession session) {
     if (!users.hasAdmin()) {
       Optional<String> given = session.variable("ORRERY_ADMIN_PASSWORD");
       String password = given.orElseGet(() -> RandomTokens.hex(12));
@@ -120,7 +118,8 @@ public final class ServeCommand implements CliCommand {
             "there is no admin, and 'admin' cannot be made one; use 'users create'");
       }
       if (made && given.isEmpty()) {
-        UserCommands.showPassword(FIRST_USER, password, session);
+        Value.Dict user = Value.Dict.EMPTY.with("username", Value.of(FIRST_USER));
+        session.results().changedWithPassword("Created user " + FIRST_USER, user, password);
       }
     }
   }

@@ -57,9 +57,7 @@ public final class UserCommands {
       } else {
         session
             .results()
-            .changed(
-                "%s user %s. %s".formatted(done, user.name(), passwordLine(password)),
-                viewOf(user).with("password", Value.of(password)));
+            .changedWithPassword(done + " user " + user.name(), viewOf(user), password);
       }
     }
 
@@ -69,18 +67,6 @@ public final class UserCommands {
           .findFirst()
           .orElse("");
     }
-  }
-
-  static void showPassword(String name, String password, CliSession session) {
-    session
-        .results()
-        .changed(
-            "Created user %s. %s".formatted(name, passwordLine(password)),
-            new JsonBuilder().text("username", name).text("password", password).build());
-  }
-
-  private static String passwordLine(String password) {
-    return "It is shown only this once, so keep the password: " + password;
   }
 
   private static Value.Dict viewOf(UserStore.Info user) {
@@ -136,9 +122,7 @@ public final class UserCommands {
     @Override
     public void run(CliSession session) {
       List<UserStore.Info> all = session.list(engine -> session.users(false).list());
-      session
-          .results()
-          .table(all.stream().map(UserCommands::viewOf).toList(), "username", "role", "created_at");
+      session.results().table(all, UserCommands::viewOf, "username", "role", "created_at");
     }
   }
 
@@ -150,9 +134,7 @@ public final class UserCommands {
     @Override
     public void run(CliSession session) {
       session.await(session.users(false).delete(name));
-      session
-          .results()
-          .changed("Deleted user " + name, new JsonBuilder().text("username", name).build());
+      session.results().changed("Deleted user " + name, "username", name);
     }
   }
 }

@@ -177,11 +177,18 @@ public final class CliSession implements AutoCloseable {
     return awaitFully(answer);
   }
 
-  /** Does long work that changes nothing, so that Ctrl-C can walk away from it. */
+  /** Does long work that stores nothing on another thread, so that Ctrl-C need not wait for it. */
   public <T> T compute(Supplier<T> work) {
-    return await(
-        CompletableFuture.supplyAsync(
-            work, task -> Futures.daemons("work").newThread(task).start()));
+    return await(CompletableFuture.supplyAsync(work, CliSession::startThread));
+  }
+
+  /** The same, for work that has no result. */
+  public void perform(Runnable work) {
+    await(CompletableFuture.runAsync(work, CliSession::startThread));
+  }
+
+  private static void startThread(Runnable work) {
+    Futures.daemons("work").newThread(work).start();
   }
 
   /** Waits even through Ctrl-C, for an answer that decides what the user must be told. */

@@ -10,9 +10,12 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reaches a command's engine, once: at a server, in this process, or in the folder's holder. */
+/**
+ * Connects a command to its engine, once: at a server, in this process, or in the process that
+ * holds the data folder.
+ */
 final class EngineConnector {
-  /** How long a process that holds the folder may take to answer a knock. */
+  /** How long a process that holds the folder may take to start its local server. */
   private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(20);
 
   private final CliSession session;
@@ -32,9 +35,9 @@ final class EngineConnector {
   }
 
   LocalEngineHandle holdForServing(Config config) {
-    LocalEngineHandle holding = hold(config, true);
-    handle = holding;
-    return holding;
+    LocalEngineHandle local = hold(config, true);
+    handle = local;
+    return local;
   }
 
   private LocalEngineHandle hold(Config config, boolean serving) {
@@ -52,14 +55,14 @@ final class EngineConnector {
       handle =
           location
               .server()
-              .map(server -> elsewhere(server, Optional.empty()))
-              .orElseGet(() -> holdOrVisit(config));
+              .map(server -> remote(server, Optional.empty()))
+              .orElseGet(() -> openOrConnect(config));
     }
     return handle;
   }
 
   /** Whoever holds the folder may end at any moment, so both ways are tried in turn. */
-  private EngineHandle holdOrVisit(Config config) {
+  private EngineHandle openOrConnect(Config config) {
     Instant deadline = Instant.now().plus(TIME_TO_ANSWER);
     while (true) {
       try {
@@ -69,17 +72,16 @@ final class EngineConnector {
           throw e;
         }
       }
-      Optional<LocalRpcServer.ClientLease> visit =
+      Optional<LocalRpcServer.ClientLease> lease =
           LocalRpcServer.tryConnect(location.folder(), session.user());
-      if (visit.isPresent()) {
-        return elsewhere(visit.get().address(), visit);
+      if (lease.isPresent()) {
+        return remote(lease.get().address(), lease);
       }
       session.pause();
     }
   }
 
-  private EngineHandle elsewhere(
-      ServerAddress address, Optional<LocalRpcServer.ClientLease> visit) {
+  private EngineHandle remote(ServerAddress address, Optional<LocalRpcServer.ClientLease> lease) {
     session.interrupts().hold();
     if (settings.isSet("orrery.operations.concurrency")) {
       session
@@ -90,7 +92,7 @@ final class EngineConnector {
         new RemoteOrrery(
             address,
             session::compiler,
-            visit.map(any -> location.process().forScripts(settings.forCommands()))),
-        visit);
+            lease.map(any -> location.process().forScripts(settings.forCommands()))),
+        lease);
   }
 }

@@ -26,10 +26,10 @@ record EngineLocation(GlobalOptions options, ProcessContext process) {
     return options
         .server
         .or(() -> process.variable("ORRERY_SERVER").filter(any -> options.data.isEmpty()))
-        .map(this::endpointAt);
+        .map(this::serverAt);
   }
 
-  private ServerAddress endpointAt(String text) {
+  private ServerAddress serverAt(String text) {
     return new ServerAddress(
         addressIn(text),
         credentials(),
@@ -55,20 +55,15 @@ record EngineLocation(GlobalOptions options, ProcessContext process) {
     if (token.filter(text -> !text.matches("[!-~]+")).isPresent()) {
       throw CommandFailure.usage("ORRERY_TOKEN holds no token");
     }
+    if (token.isPresent()) {
+      return Map.of(ServerAddress.TOKEN_HEADER, token.get());
+    }
     String user = process.variable("ORRERY_USER").orElse("admin");
-    return token
-        .map(value -> Map.of(ServerAddress.TOKEN_HEADER, value))
-        .or(
-            () ->
-                process
-                    .variable("ORRERY_PASSWORD")
-                    .map(
-                        password ->
-                            Map.of(
-                                "Authorization",
-                                "Basic "
-                                    + Base64.getEncoder()
-                                        .encodeToString((user + ":" + password).getBytes(UTF_8)))))
+    return process
+        .variable("ORRERY_PASSWORD")
+        .map(
+            password -> Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)))
+        .map(login -> Map.of("Authorization", "Basic " + login))
         .orElse(Map.of());
   }
 

@@ -153,6 +153,9 @@ public record InputAssignments(List<String> given) {
         : pair;
   }
 
+  /**
+   * Wider than {@link CredentialPatterns} alone, since a value masked in vain costs only typing.
+   */
   private static boolean looksSensitive(String names, String whole) {
     return CREDENTIAL_NAME.matcher(names).find()
         || CREDENTIAL_VALUE.matcher(whole).find()

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * So does Ctrl-C, except while executions run, which it cancels.
  */
 public final class InterruptHandler {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(30);
 
   private final CompletableFuture<Boolean> raised = new CompletableFuture<>();
   private final CountDownLatch released = new CountDownLatch(1);
@@ -67,7 +67,8 @@ public final class InterruptHandler {
     raised.complete(true);
     try {
       if (held
-          && !released.await(normalEnd ? Long.MAX_VALUE : PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+          && !released.await(
+              normalEnd ? Long.MAX_VALUE : TIME_TO_CLOSE.toSeconds(), TimeUnit.SECONDS)) {
         System.err.println("error: the engine did not close in time; its work can be resumed");
       }
     } catch (InterruptedException e) {
@@ -91,7 +92,7 @@ public final class InterruptHandler {
     return normalEnd && released.getCount() == 0;
   }
 
-  /** The command has said its last word. */
+  /** The command has ended, so the process may too. */
   public void release() {
     released.countDown();
   }

@@ -16,18 +16,18 @@ public final class LocalEngineHandle implements EngineHandle {
   private final Storage storage;
   private final Orrery engine;
   private final boolean serving;
-  private final Optional<LocalRpcServer> door;
+  private final Optional<LocalRpcServer> localServer;
 
   /**
    * Takes hold of the folder.
    *
    * @throws Refusal with the reason {@code BUSY} if another process has it
    */
-  LocalEngineHandle(EngineLocation place, Config settings, boolean serving) {
+  LocalEngineHandle(EngineLocation location, Config settings, boolean serving) {
     Orrery.Builder builder =
-        Orrery.builder().autonomous(serving).config(settings).keyFile(place.keyFile());
+        Orrery.builder().autonomous(serving).config(settings).keyFile(location.keyFile());
     this.serving = serving;
-    storage = place.openStorage();
+    storage = location.openStorage();
     try {
       if (serving) {
         storage.claim(
@@ -39,12 +39,12 @@ public final class LocalEngineHandle implements EngineHandle {
       storage.close();
       throw e;
     }
-    door =
-        place.isPostgres()
+    localServer =
+        location.isPostgres()
             ? Optional.empty()
             : Optional.of(
                 new LocalRpcServer(
-                    place.folder(), () -> RpcRoutes.forLocalServer(engine, storage, users())));
+                    location.folder(), () -> RpcRoutes.forLocalServer(engine, storage, users())));
   }
 
   public Storage storage() {
@@ -72,7 +72,7 @@ public final class LocalEngineHandle implements EngineHandle {
     if (serving) {
       return;
     }
-    for (int round = 0; !door.map(LocalRpcServer::tryStop).orElse(true); round++) {
+    for (int round = 0; !localServer.map(LocalRpcServer::tryStop).orElse(true); round++) {
       if (round == 10) {
         session.terminal().note("Waiting for another command, which works through this one.");
       }
@@ -85,7 +85,7 @@ public final class LocalEngineHandle implements EngineHandle {
 
   @Override
   public void close() {
-    door.ifPresent(LocalRpcServer::close);
+    localServer.ifPresent(LocalRpcServer::close);
     engine.close();
   }
 }

@@ -1,7 +1,6 @@
 package dev.orrery.app.cli.simulation;
 
 import dev.orrery.api.Arguments;
-import dev.orrery.app.cli.blueprint.LocalCompiler;
 import dev.orrery.app.cli.options.InputsOption;
 import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.options.ParametersOption;
@@ -9,6 +8,8 @@ import dev.orrery.app.cli.options.RunOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.LocalCompiler;
+import dev.orrery.app.cli.session.SimulationReport;
 import dev.orrery.app.simulation.SimulationResult;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;

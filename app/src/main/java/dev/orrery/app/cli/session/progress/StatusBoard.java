@@ -1,9 +1,10 @@
-package dev.orrery.app.cli.progress;
+package dev.orrery.app.cli.session.progress;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
+import dev.orrery.app.terminal.ActivityLines;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,10 +1,8 @@
-package dev.orrery.app.cli.simulation;
+package dev.orrery.app.cli.session;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Timeline;
-import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.simulation.SimulationResult;
 import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.app.terminal.Terminal;
@@ -72,7 +70,8 @@ public final class SimulationReport {
       session
           .results()
           .table(
-              timeline.attempts().stream().map(each -> row(each, critical.contains(each))).toList(),
+              timeline.attempts(),
+              each -> row(each, critical.contains(each)),
               "start",
               "takes",
               "critical",

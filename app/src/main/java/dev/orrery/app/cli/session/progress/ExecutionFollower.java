@@ -1,10 +1,9 @@
-package dev.orrery.app.cli.execution;
+package dev.orrery.app.cli.session.progress;
 
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
-import dev.orrery.app.cli.progress.ProgressDisplay;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.InterruptHandler;
@@ -34,11 +33,11 @@ public record ExecutionFollower(CliSession session) {
   public void requireIdle(String deploymentId) {
     List<ExecutionInfo> cutOff = unfinished(deploymentId);
     if (!cutOff.isEmpty()) {
-      throw inTheWay(cutOff.get(0));
+      throw blockedBy(cutOff.get(0));
     }
   }
 
-  /** Sees through the execution that a call starts or resumes. */
+  /** Follows the execution that a call starts or resumes. */
   public ExecutionInfo run(String deploymentId, Supplier<CompletionStage<ExecutionInfo>> call) {
     return finish(List.of(deploymentId), () -> List.of(session.awaitFully(call.get()))).get(0);
   }
@@ -47,7 +46,7 @@ public record ExecutionFollower(CliSession session) {
     return resume(List.of(cutOff)).get(0);
   }
 
-  List<ExecutionInfo> resume(List<ExecutionInfo> cutOff) {
+  public List<ExecutionInfo> resume(List<ExecutionInfo> cutOff) {
     for (ExecutionInfo each : cutOff) {
       session.terminal().note("Resuming " + each.workflowId() + " of " + each.deploymentId());
     }
@@ -73,17 +72,17 @@ public record ExecutionFollower(CliSession session) {
               .toList();
       CompletableFuture<Void> all =
           CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new));
-      for (int heard = 0; !all.isDone(); ) {
-        int known = heard;
+      for (int handled = 0; !all.isDone(); ) {
+        int known = handled;
         progress.showUntil(all, () -> presses.count() > known);
-        heard = presses.count();
+        handled = presses.count();
         if (all.isDone()) {
           break;
         }
-        if (session.isInterrupted() || heard > 2) {
+        if (session.isInterrupted() || handled > 2) {
           throw interrupted();
         }
-        cancel(running, heard == 1 ? Cancellation.CANCEL : Cancellation.KILL);
+        cancel(running, handled == 1 ? Cancellation.CANCEL : Cancellation.KILL);
       }
       List<ExecutionInfo> ended = ends.stream().map(session::awaitFully).toList();
       CompletableFuture<Void> effects =
@@ -120,7 +119,7 @@ public record ExecutionFollower(CliSession session) {
     }
   }
 
-  private CommandFailure inTheWay(ExecutionInfo cutOff) {
+  private CommandFailure blockedBy(ExecutionInfo cutOff) {
     SuggestedCommands suggestions = session.suggestions();
     return CommandFailure.because(
         "the %s of %s has not ended, and a deployment runs one execution at a time\nTo finish it:\n  %s\nTo give it up:\n  %s"

@@ -1,11 +1,9 @@
-package dev.orrery.app.cli.blueprint;
+package dev.orrery.app.cli.session;
 
 import dev.orrery.api.Accepted;
 import dev.orrery.api.Arguments;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Orrery;
-import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Compiled;
@@ -22,12 +20,12 @@ import java.util.function.UnaryOperator;
 /** Runs the compiler on a blueprint on disk, and shows what it has to say. */
 public record LocalCompiler(CliSession session, BlueprintSource source) {
   /** Makes instance ids that only have to differ within one plan. */
-  static UnaryOperator<String> countedIds() {
+  public static UnaryOperator<String> countedIds() {
     AtomicLong count = new AtomicLong();
     return node -> node + "_" + count.incrementAndGet();
   }
 
-  Plan plan() {
+  public Plan plan() {
     return session.require(located(compile())).plan();
   }
 
@@ -38,7 +36,7 @@ public record LocalCompiler(CliSession session, BlueprintSource source) {
     return session.bundleOf(source).reusing(compiled.sources());
   }
 
-  Topology topology(Arguments inputs) {
+  public Topology topology(Arguments inputs) {
     return session.require(located(instantiate(plan(), inputs)));
   }
 

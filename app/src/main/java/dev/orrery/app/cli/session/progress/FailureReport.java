@@ -1,12 +1,12 @@
-package dev.orrery.app.cli.execution;
+package dev.orrery.app.cli.session.progress;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.OperationRef;
-import dev.orrery.app.cli.progress.ActivityLines;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.terminal.ActivityLines;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 
-/** The last words of a failed execution: what failed, what it printed, and how to go on. */
+/** The report on a failed execution: what failed, what it printed, and how to go on. */
 final class FailureReport {
   private static final int MOST_FAILURES = 5;
   private static final int MOST_LINES = 10;

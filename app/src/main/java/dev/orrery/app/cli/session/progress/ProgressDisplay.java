@@ -1,4 +1,4 @@
-package dev.orrery.app.cli.progress;
+package dev.orrery.app.cli.session.progress;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
@@ -6,6 +6,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Orrery;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.terminal.ActivityLines;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ import java.util.function.Consumer;
  * Shows what happens in some deployments. The engine's threads only note it down; the command's own
  * thread prints, ten times a second, so a slow terminal never holds up an operation.
  */
-public final class ProgressDisplay implements AutoCloseable {
+final class ProgressDisplay implements AutoCloseable {
   private static final Duration FRAME = Duration.ofMillis(100);
   private static final int LONGEST_BACKLOG = 100_000;
 
@@ -33,7 +34,7 @@ public final class ProgressDisplay implements AutoCloseable {
   private final BlockingQueue<Activity> backlog = new LinkedBlockingQueue<>(LONGEST_BACKLOG);
   private final AtomicLong dropped = new AtomicLong();
 
-  public ProgressDisplay(CliSession session, List<String> deploymentIds) {
+  ProgressDisplay(CliSession session, List<String> deploymentIds) {
     this.session = session;
     this.board =
         session.terminal().isTerminal() ? Optional.of(new StatusBoard()) : Optional.empty();
@@ -45,14 +46,14 @@ public final class ProgressDisplay implements AutoCloseable {
     }
   }
 
-  /** Returns when the work is done, however it ends, when there is news, or at a signal. */
-  public void showUntil(CompletableFuture<?> work, BooleanSupplier news) {
+  /** Returns when the work is done, however it ends, when the condition holds, or at a signal. */
+  void showUntil(CompletableFuture<?> work, BooleanSupplier condition) {
     CountDownLatch done = new CountDownLatch(1);
     var unused = work.whenComplete((result, failure) -> done.countDown());
     try {
       while (!done.await(FRAME.toMillis(), TimeUnit.MILLISECONDS)
           && !session.isInterrupted()
-          && !news.getAsBoolean()) {
+          && !condition.getAsBoolean()) {
         session.terminal().show(newLines(), board.map(StatusBoard::status).orElse(List.of()));
       }
     } catch (InterruptedException e) {

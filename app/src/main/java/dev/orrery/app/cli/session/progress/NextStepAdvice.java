@@ -1,4 +1,4 @@
-package dev.orrery.app.cli.execution;
+package dev.orrery.app.cli.session.progress;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -22,8 +22,16 @@ import java.util.stream.Stream;
 public record NextStepAdvice(CliSession session) {
   /** Offers to resume it; where that cannot be done, to start it again. */
   public void requireSuccess(ExecutionInfo ended) {
-    if (ended.status() != ExecutionStatus.TERMINATED) {
-      throw failure(ended, report(ended));
+    requireSuccess(List.of(ended));
+  }
+
+  /** The same for several. The first that did not succeed decides the exit status. */
+  public void requireSuccess(List<ExecutionInfo> ended) {
+    List<ExecutionInfo> failed =
+        ended.stream().filter(each -> each.status() != ExecutionStatus.TERMINATED).toList();
+    if (!failed.isEmpty()) {
+      throw failure(
+          failed.get(0), failed.stream().map(this::report).collect(Collectors.joining("\n")));
     }
   }
 
@@ -40,7 +48,7 @@ public record NextStepAdvice(CliSession session) {
     throw failure(ended, FailureReport.of(session, ended, again));
   }
 
-  String report(ExecutionInfo ended) {
+  private String report(ExecutionInfo ended) {
     SuggestedCommands suggestions = session.suggestions();
     String next =
         switch (session.await(session.engine().executions().resumability(ended.id()))) {
@@ -52,7 +60,7 @@ public record NextStepAdvice(CliSession session) {
     return FailureReport.of(session, ended, next);
   }
 
-  CommandFailure failure(ExecutionInfo ended, String report) {
+  private CommandFailure failure(ExecutionInfo ended, String report) {
     boolean byCtrlC =
         ended.status() == ExecutionStatus.CANCELLED && session.interrupts().heardCtrlC();
     return new CommandFailure(byCtrlC ? CommandFailure.INTERRUPTED : CommandFailure.FAILED, report);

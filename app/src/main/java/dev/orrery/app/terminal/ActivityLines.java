@@ -1,9 +1,8 @@
-package dev.orrery.app.cli.progress;
+package dev.orrery.app.terminal;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.OperationRef;
-import dev.orrery.app.terminal.PrintableText;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -19,7 +18,7 @@ public final class ActivityLines {
     return line(DATE_AND_TIME, activity);
   }
 
-  static String withTime(Activity activity) {
+  public static String withTime(Activity activity) {
     return line(TIME, activity);
   }
 
