@@ -3,6 +3,7 @@ package dev.orrery.app.cli.blueprint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.LocalCompiler;
 import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.BlueprintCompiler;

@@ -5,6 +5,7 @@ import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
+import dev.orrery.app.cli.session.LocalCompiler;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -4,6 +4,7 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.app.cli.options.MainFileOption;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.app.cli.session.LocalCompiler;
 import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import java.nio.file.Path;
