@@ -1,5 +1,6 @@
 package dev.orrery.api;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The engine did not do what was asked. The message says why, for people, in one line. */
@@ -30,7 +31,24 @@ public class Refusal extends RuntimeException {
     UNAVAILABLE
   }
 
+  /** A cause within a reason, for programs that must tell it from the others. More may come. */
+  public enum Code {
+    /** Neither the blueprint nor the engine has the workflow. */
+    UNKNOWN_WORKFLOW(Reason.NOT_FOUND),
+    /** The workflow needs secrets that do not exist. */
+    MISSING_SECRETS(Reason.NOT_FOUND),
+    /** The idempotency key was used for a different request. */
+    IDEMPOTENCY_KEY_REUSED(Reason.CONFLICT);
+
+    private final Reason reason;
+
+    Code(Reason reason) {
+      this.reason = reason;
+    }
+  }
+
   private final Reason reason;
+  private final @Nullable Code code;
 
   public Refusal(Reason reason, String message) {
     this(reason, message, null);
@@ -39,9 +57,26 @@ public class Refusal extends RuntimeException {
   public Refusal(Reason reason, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.reason = reason;
+    this.code = null;
+  }
+
+  public Refusal(Code code, String message) {
+    super(message);
+    this.reason = code.reason;
+    this.code = code;
+  }
+
+  /** Makes a refusal again from its parts, as after they have crossed a network. */
+  public static Refusal of(Reason reason, Optional<Code> code, String message) {
+    return code.isPresent() ? new Refusal(code.get(), message) : new Refusal(reason, message);
   }
 
   public Reason reason() {
     return reason;
+  }
+
+  /** The exact cause, where it has a code. */
+  public Optional<Code> code() {
+    return Optional.ofNullable(code);
   }
 }

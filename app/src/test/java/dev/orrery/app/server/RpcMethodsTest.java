@@ -126,6 +126,9 @@ class RpcMethodsTest {
       return false;
     }
 
+    if (refusal instanceof Refusal passedOn) {
+      assertThat(passedOn.code()).contains(Refusal.Code.MISSING_SECRETS);
+    }
     Call call = received.get(received.size() - 1);
     assertThat(call.method().getName()).isEqualTo(method.getName());
     assertThat(call.method().getDeclaringClass()).isEqualTo(method.getDeclaringClass());
@@ -254,7 +257,7 @@ class RpcMethodsTest {
           return service == Secrets.class && method.getName().equals("get")
               ? CompletableFuture.completedStage(
                   new SecretInfo("key", false, "", Instant.EPOCH, Instant.EPOCH))
-              : CompletableFuture.failedStage(new Refusal(Refusal.Reason.NOT_FOUND, "nothing"));
+              : CompletableFuture.failedStage(new Refusal(Refusal.Code.MISSING_SECRETS, "nothing"));
         });
   }
 

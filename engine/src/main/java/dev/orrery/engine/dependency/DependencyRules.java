@@ -1,8 +1,8 @@
 package dev.orrery.engine.dependency;
 
-import dev.orrery.api.Caller;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.deployment.Principal;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.spi.storage.Catalog;
 import java.util.ArrayDeque;
@@ -34,7 +34,7 @@ public record DependencyRules(Catalog catalog) {
     Set<String> consumers = new TreeSet<>();
     catalog.consumersOf(id).forEach(each -> consumers.add(each.consumerId()));
     consumers.removeIf(going::contains);
-    Caller.named(requestedBy).map(Caller::deploymentId).ifPresent(consumers::remove);
+    Principal.named(requestedBy).deploymentId().ifPresent(consumers::remove);
     if (!consumers.isEmpty()) {
       consumers.removeAll(withChildren(id));
     }

@@ -44,6 +44,7 @@ public record DeploymentDecision(
   static DeploymentDecision refuse(Refusal refusal) {
     return new DeploymentDecision(
         List.of(),
-        new DeploymentReply.Refused(refusal.reason(), String.valueOf(refusal.getMessage())));
+        new DeploymentReply.Refused(
+            refusal.reason(), refusal.code(), String.valueOf(refusal.getMessage())));
   }
 }

@@ -2,6 +2,7 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.store.journal.ClusterMessage;
+import java.util.Optional;
 
 /** A deployment's answer to a request. */
 public sealed interface DeploymentReply extends ClusterMessage {
@@ -15,5 +16,6 @@ public sealed interface DeploymentReply extends ClusterMessage {
   record Driving() implements DeploymentReply {}
 
   /** It cannot be done. */
-  record Refused(Refusal.Reason reason, String message) implements DeploymentReply {}
+  record Refused(Refusal.Reason reason, Optional<Refusal.Code> code, String message)
+      implements DeploymentReply {}
 }

@@ -78,7 +78,7 @@ public record ScheduleCheck(
       secrets.removeIf(functions::hasSecret);
       if (!secrets.isEmpty()) {
         throw new Refusal(
-            Refusal.Reason.NOT_FOUND,
+            Refusal.Code.MISSING_SECRETS,
             "these secrets are needed, and do not exist: " + String.join(", ", secrets));
       }
     }

@@ -111,7 +111,7 @@ public final class DeploymentClient implements DeploymentGateway {
         .thenCompose(
             reply -> {
               if (reply instanceof DeploymentReply.Refused refused) {
-                throw new Refusal(refused.reason(), refused.message());
+                throw Refusal.of(refused.reason(), refused.code(), refused.message());
               }
               return reply instanceof DeploymentReply.Stale
                   ? decide(deploymentId, prepare)

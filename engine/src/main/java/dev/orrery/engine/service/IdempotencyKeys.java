@@ -87,7 +87,7 @@ record IdempotencyKeys(Storage storage) {
             .or(() -> earlierSpec(request.deploymentId(), id));
     if (first.isPresent() && !asksFor(first.get(), request, parameters)) {
       throw new Refusal(
-          Refusal.Reason.CONFLICT,
+          Refusal.Code.IDEMPOTENCY_KEY_REUSED,
           "the idempotency key '%s' was used for another request, which started the execution %s of '%s'"
               .formatted(request.idempotencyKey().orElseThrow(), id, first.get().workflowId()));
     }

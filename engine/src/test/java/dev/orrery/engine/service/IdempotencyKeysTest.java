@@ -43,7 +43,10 @@ class IdempotencyKeysTest {
         assertThatThrownBy(() -> fixture.execute(other))
             .isInstanceOfSatisfying(
                 Refusal.class,
-                refusal -> assertThat(refusal.reason()).isEqualTo(Refusal.Reason.CONFLICT))
+                refusal -> {
+                  assertThat(refusal.reason()).isEqualTo(Refusal.Reason.CONFLICT);
+                  assertThat(refusal.code()).contains(Refusal.Code.IDEMPOTENCY_KEY_REUSED);
+                })
             .hasMessageContainingAll("idempotency key 'k'", id);
       }
       fixture.execute("stop");

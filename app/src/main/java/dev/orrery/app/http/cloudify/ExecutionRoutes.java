@@ -121,22 +121,18 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
       return work.get();
     } catch (Refusal e) {
       String message = String.valueOf(e.getMessage());
-      if (message.startsWith("the idempotency key")) {
-        throw ApiError.conflict(message);
+      if (e.code().isPresent()) {
+        throw switch (e.code().get()) {
+          case UNKNOWN_WORKFLOW -> new ApiError(400, "nonexistent_workflow_error", message);
+          case MISSING_SECRETS -> new ApiError(400, "unknown_deployment_secret_error", message);
+          case IDEMPOTENCY_KEY_REUSED -> ApiError.conflict(message);
+        };
       }
-      String code =
-          switch (e.reason()) {
-            case NOT_FOUND ->
-                message.contains("no workflow")
-                    ? "nonexistent_workflow_error"
-                    : message.contains("secrets are needed")
-                        ? "unknown_deployment_secret_error"
-                        : "illegal_execution_parameters_error";
-            case INVALID -> "illegal_execution_parameters_error";
-            case CONFLICT -> "dependent_exists_error";
-            default -> throw e;
-          };
-      throw new ApiError(400, code, message);
+      throw switch (e.reason()) {
+        case NOT_FOUND, INVALID -> new ApiError(400, "illegal_execution_parameters_error", message);
+        case CONFLICT -> new ApiError(400, "dependent_exists_error", message);
+        default -> e;
+      };
     }
   }
 

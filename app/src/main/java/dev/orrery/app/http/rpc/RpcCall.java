@@ -10,11 +10,15 @@ import java.util.Optional;
 /** The JSON of one call. */
 record RpcCall(List<JsonNode> arguments, Optional<UploadManifest> manifest) {
   /** The JSON of a call that was refused, beside Cloudify's fields. */
-  record Refused(Refusal.Reason reason, String message, Optional<Diagnostics> diagnostics) {
+  record Refused(
+      Refusal.Reason reason,
+      Optional<Refusal.Code> code,
+      String message,
+      Optional<Diagnostics> diagnostics) {
     Refusal refusal() {
       return diagnostics
           .<Refusal>map(InvalidInput::new)
-          .orElseGet(() -> new Refusal(reason, message));
+          .orElseGet(() -> Refusal.of(reason, code, message));
     }
   }
 }

@@ -225,6 +225,7 @@ public record RpcRoutes(
     RpcCall.Refused refused =
         new RpcCall.Refused(
             refusal.reason(),
+            refusal.code(),
             String.valueOf(refusal.getMessage()),
             refusal instanceof InvalidInput invalid
                 ? Optional.of(located.apply(invalid.diagnostics()))

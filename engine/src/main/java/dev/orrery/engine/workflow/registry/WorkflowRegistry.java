@@ -206,7 +206,7 @@ public final class WorkflowRegistry {
     WorkflowDefinition definition = plan.workflows().get(workflowId);
     if (definition == null && !byName.containsKey(workflowId)) {
       throw new Refusal(
-          Refusal.Reason.NOT_FOUND,
+          Refusal.Code.UNKNOWN_WORKFLOW,
           "there is no workflow '%s' (there are: %s)".formatted(workflowId, choicesIn(plan)));
     }
     if (definition == null || added.contains(workflowId)) {
@@ -263,7 +263,7 @@ public final class WorkflowRegistry {
         .orElseThrow(
             () ->
                 new Refusal(
-                    Refusal.Reason.NOT_FOUND,
+                    Refusal.Code.UNKNOWN_WORKFLOW,
                     "this engine has no workflow '%s'".formatted(implementation.name())));
   }
 }
