@@ -47,8 +47,7 @@ public enum InstanceState {
   public static InstanceState labelled(String label) {
     List<String> all = Stream.of(values()).map(InstanceState::label).toList();
     if (!all.contains(label)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "'%s' is no state (there are: %s)".formatted(label, String.join(", ", all)));
     }
     return values()[all.indexOf(label)];

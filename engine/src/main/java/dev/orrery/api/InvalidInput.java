@@ -1,5 +1,6 @@
 package dev.orrery.api;
 
+import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Diagnostics;
 import java.util.stream.Collectors;
@@ -13,6 +14,11 @@ public final class InvalidInput extends Refusal {
         Reason.INVALID,
         diagnostics.errors().stream().map(Diagnostic::message).collect(Collectors.joining("; ")));
     this.diagnostics = diagnostics;
+  }
+
+  /** Returns the result, or throws the errors. */
+  public static <T> T requireValid(Compilation<T> compilation) {
+    return compilation.result().orElseThrow(() -> new InvalidInput(compilation.diagnostics()));
   }
 
   /** Every error and warning, with its position. */

@@ -19,14 +19,12 @@ public record Label(String key, String value) {
   public Label {
     key = key.toLowerCase(Locale.ROOT);
     if (!KEY.matcher(key).matches()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "'%s' cannot be a label's key: use 1 to 256 letters, digits, '-', '.' and '_'"
               .formatted(key));
     }
     if (!VALUE.matcher(value).matches()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "the label '%s' needs a value of 1 to 1024 characters on one line".formatted(key));
     }
   }

@@ -66,6 +66,22 @@ public class Refusal extends RuntimeException {
     this.code = code;
   }
 
+  public static Refusal invalid(String message) {
+    return new Refusal(Reason.INVALID, message);
+  }
+
+  public static Refusal notFound(String message) {
+    return new Refusal(Reason.NOT_FOUND, message);
+  }
+
+  public static Refusal conflict(String message) {
+    return new Refusal(Reason.CONFLICT, message);
+  }
+
+  public static Refusal unsupported(String message) {
+    return new Refusal(Reason.UNSUPPORTED, message);
+  }
+
   /** Makes a refusal again from its parts, as after they have crossed a network. */
   public static Refusal of(Reason reason, Optional<Code> code, String message) {
     return code.isPresent() ? new Refusal(code.get(), message) : new Refusal(reason, message);

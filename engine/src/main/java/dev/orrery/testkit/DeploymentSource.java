@@ -70,8 +70,7 @@ sealed interface DeploymentSource {
               .reusing(files.earlier())
               .within(files.within())
               .compileWithSources(files.mainFile());
-      return files.reusing(
-          compiled.result().orElseThrow(() -> new InvalidInput(compiled.diagnostics())).sources());
+      return files.reusing(InvalidInput.requireValid(compiled).sources());
     }
   }
 
@@ -114,7 +113,7 @@ sealed interface DeploymentSource {
     @Override
     public void deploy(SimulatedEngine sandbox, SimulationSetup setup) {
       if (setup.inputs.typedBy(Map.of()).truthy()) {
-        throw new Refusal(Refusal.Reason.INVALID, "a rehearsal keeps the deployment's own inputs");
+        throw Refusal.invalid("a rehearsal keeps the deployment's own inputs");
       }
       if (sandbox.storage().catalog().deployment(deploymentId()).isEmpty()) {
         throw Deployment.missing(deploymentId());

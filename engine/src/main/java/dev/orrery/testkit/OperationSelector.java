@@ -140,8 +140,7 @@ record OperationSelector(String text) {
     List<String> all = choices.distinct().toList();
     String listed =
         all.isEmpty() ? "none" : all.stream().limit(30).collect(Collectors.joining(", "));
-    return new Refusal(
-        Refusal.Reason.INVALID,
+    return Refusal.invalid(
         "'%s' %s (%s %s%s)"
             .formatted(text, problem, introduction, listed, all.size() > 30 ? ", ..." : ""));
   }

@@ -16,8 +16,7 @@ record ScenarioField(Path file, String place, Value value) {
   private static final Duration LONGEST = Duration.ofDays(3650);
 
   Refusal wrong(String problem) {
-    return new Refusal(
-        Refusal.Reason.INVALID,
+    return Refusal.invalid(
         "%s: %s %s".formatted(file, place.isEmpty() ? "the file" : place, problem));
   }
 

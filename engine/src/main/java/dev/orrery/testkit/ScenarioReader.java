@@ -2,9 +2,7 @@ package dev.orrery.testkit;
 
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
-import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Values;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,10 +35,7 @@ final class ScenarioReader {
    */
   static Simulation applyTo(Simulation simulation, Path file) {
 
-    Compilation<Value> read = Values.read(file);
-    ScenarioField root =
-        new ScenarioField(
-            file, "", read.result().orElseThrow(() -> new InvalidInput(read.diagnostics())));
+    ScenarioField root = new ScenarioField(file, "", InvalidInput.requireValid(Values.read(file)));
     root.allow(List.of("usual_duration", "operations", "crashes"));
     Simulation changed =
         root.get("usual_duration")

@@ -61,7 +61,7 @@ public final class Simulation {
   private static Bundle bundleOf(Path blueprint) {
     try (BlueprintSource source = Bundles.open(blueprint, Optional.empty())) {
       if (!Files.isSameFile(source.mainFile(), blueprint)) {
-        throw new Refusal(Refusal.Reason.INVALID, blueprint + " is not a blueprint's main file");
+        throw Refusal.invalid(blueprint + " is not a blueprint's main file");
       }
       return source.bundle();
     } catch (IOException e) {

@@ -162,8 +162,7 @@ final class SimulationSetup {
       checkReads(rule, layouts);
       if (rule.script().writes().anyMatch(write -> write.end() != Script.End.SELF)
           && named.stream().anyMatch(each -> each.relationship().isEmpty())) {
-        throw new Refusal(
-            Refusal.Reason.INVALID,
+        throw Refusal.invalid(
             "'%s' is no relationship's operation, so it has no source or target to write to"
                 .formatted(rule.operations().text()));
       }
@@ -187,8 +186,7 @@ final class SimulationSetup {
             .filter(node -> layouts.get().noneMatch(each -> each.plan().nodes().containsKey(node)))
             .findFirst();
     if (unknown.isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "a value that '%s' is to set reads '%s', which is no node"
               .formatted(rule.operations().text(), unknown.get()));
     }

@@ -67,8 +67,7 @@ public final class StoredUsers implements UserStore {
     return now(
         () -> {
           if (!NAME.matcher(name).matches() || role == Role.NOBODY) {
-            throw new Refusal(
-                Refusal.Reason.INVALID,
+            throw Refusal.invalid(
                 "a user has a name of 1 to 256 letters, digits and . _ @ + -, and is an admin, an operator or a viewer");
           }
           User user = new User(name, role, hashed(password), clock.instant());
@@ -108,7 +107,7 @@ public final class StoredUsers implements UserStore {
 
   private synchronized void remove(String name) {
     if (admins().toList().equals(List.of(name))) {
-      throw new Refusal(Refusal.Reason.CONFLICT, "'%s' is the last admin".formatted(name));
+      throw Refusal.conflict("'%s' is the last admin".formatted(name));
     }
     tokens.revokeAllOf(name);
     if (!users.remove(name)) {
@@ -118,8 +117,7 @@ public final class StoredUsers implements UserStore {
 
   private PasswordHash hashed(String password) {
     if (password.isEmpty() || password.length() > LONGEST_PASSWORD) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, "a password has 1 to %d characters".formatted(LONGEST_PASSWORD));
+      throw Refusal.invalid("a password has 1 to %d characters".formatted(LONGEST_PASSWORD));
     }
     return PasswordHash.of(password, rounds);
   }
@@ -129,6 +127,6 @@ public final class StoredUsers implements UserStore {
   }
 
   private static Refusal missing(String name) {
-    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no user '%s'".formatted(name));
+    return Refusal.notFound("there is no user '%s'".formatted(name));
   }
 }

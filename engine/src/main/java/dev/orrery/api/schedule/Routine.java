@@ -25,7 +25,7 @@ public record Routine(
 
   public Routine {
     if (slip.isNegative()) {
-      throw new Refusal(Refusal.Reason.INVALID, "a schedule's slip must not be negative");
+      throw Refusal.invalid("a schedule's slip must not be negative");
     }
   }
 

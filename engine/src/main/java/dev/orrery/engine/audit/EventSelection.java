@@ -21,8 +21,7 @@ record EventSelection(EventFilter filter, Optional<Set<String>> instanceIds) {
     known.addAll(InstanceEvent.CODEC.names());
     for (String type : filter.types()) {
       if (!known.contains(type)) {
-        throw new Refusal(
-            Refusal.Reason.INVALID,
+        throw Refusal.invalid(
             "there is no event type '%s'; there are %s".formatted(type, String.join(", ", known)));
       }
     }

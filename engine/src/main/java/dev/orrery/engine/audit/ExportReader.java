@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
-import dev.orrery.api.audit.Fault;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
@@ -134,8 +133,7 @@ final class ExportReader implements HistorySource {
           throw foreign;
         }
         if (header.version() != ExportLine.VERSION) {
-          throw new Refusal(
-              Refusal.Reason.UNSUPPORTED,
+          throw Refusal.unsupported(
               "%s is an export of version %d, and this Orrery reads version %d"
                   .formatted(file, header.version(), ExportLine.VERSION));
         }
@@ -162,10 +160,8 @@ final class ExportReader implements HistorySource {
     }
 
     HistoryFaultException damaged(String problem) {
-      return new HistoryFaultException(
-          new Fault(
-              Optional.empty(),
-              "the export %s is damaged at line %d: %s".formatted(file, number, problem)));
+      return HistoryFaultException.of(
+          "the export %s is damaged at line %d: %s".formatted(file, number, problem));
     }
 
     @Override

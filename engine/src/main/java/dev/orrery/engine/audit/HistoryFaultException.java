@@ -15,6 +15,11 @@ final class HistoryFaultException extends Refusal {
     this.fault = fault;
   }
 
+  /** A fault of no one stream. */
+  static HistoryFaultException of(String problem) {
+    return new HistoryFaultException(new Fault(Optional.empty(), problem));
+  }
+
   static HistoryFaultException in(String stream, long first, long last, String problem) {
     return new HistoryFaultException(
         new Fault(Optional.of(new Fault.Range(stream, first, last)), problem));

@@ -104,11 +104,7 @@ final class HistoryVerifier {
 
   private void finish() {
     stopIfIllegal();
-    JournalRow end =
-        last.orElseThrow(
-            () ->
-                new HistoryFaultException(
-                    new Fault(Optional.empty(), "the history has no events")));
+    JournalRow end = last.orElseThrow(() -> HistoryFaultException.of("the history has no events"));
     if (!end.endsWrite()) {
       long next = end.sequence() + 1;
       throw HistoryFaultException.in(
@@ -123,11 +119,9 @@ final class HistoryVerifier {
               }
             });
     if (awaited.isPresent()) {
-      throw new HistoryFaultException(
-          new Fault(
-              Optional.empty(),
-              "no seal has the expected digest %s: the history was rewritten or cut short, or the digest is another's"
-                  .formatted(awaited.get())));
+      throw HistoryFaultException.of(
+          "no seal has the expected digest %s: the history was rewritten or cut short, or the digest is another's"
+              .formatted(awaited.get()));
     }
   }
 

@@ -73,15 +73,13 @@ final class PointInTimeReplay {
     long firstPosition = start.row().position();
     if (moment instanceof Moment.Position at
         && (at.position() < firstPosition || at.position() > lastPosition)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "position %d is out of range: the history of '%s' runs from %d to %d"
               .formatted(at.position(), deploymentId, firstPosition, lastPosition));
     }
     return applied.orElseThrow(
         () ->
-            new Refusal(
-                Refusal.Reason.INVALID,
+            Refusal.invalid(
                 "%s is out of range: the history of '%s' begins at %s"
                     .formatted(
                         ((Moment.Time) moment).time(),

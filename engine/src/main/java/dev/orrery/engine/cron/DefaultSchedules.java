@@ -28,7 +28,7 @@ public final class DefaultSchedules {
     Value.Dict schedule = dict(Optional.of(written));
     Value.Dict arguments = dict(schedule.get("execution_arguments"));
     if (isOn(arguments, "is_dry_run")) {
-      throw new Refusal(Refusal.Reason.UNSUPPORTED, "a schedule cannot be a dry run");
+      throw Refusal.unsupported("a schedule cannot be a dry run");
     }
     // The compiler has turned its absolute times to UTC.
     Timing timing =

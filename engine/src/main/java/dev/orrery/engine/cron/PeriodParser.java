@@ -38,7 +38,8 @@ public final class PeriodParser {
   static Period of(String text) {
     Matcher parts = ONE.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
-      throw invalid("'%s' is no period: one reads like '2 weeks' or '10min'".formatted(text));
+      throw Refusal.invalid(
+          "'%s' is no period: one reads like '2 weeks' or '10min'".formatted(text));
     }
     ChronoUnit unit =
         switch (parts.group(2)) {
@@ -57,7 +58,8 @@ public final class PeriodParser {
     try {
       return ZoneId.of(name.strip(), ZoneId.SHORT_IDS);
     } catch (DateTimeException e) {
-      throw invalid("'%s' is no time zone: one reads like 'Europe/Paris' or 'UTC'".formatted(name));
+      throw Refusal.invalid(
+          "'%s' is no time zone: one reads like 'Europe/Paris' or 'UTC'".formatted(name));
     }
   }
 
@@ -76,9 +78,9 @@ public final class PeriodParser {
       if (!time.toInstant().isBefore(Instant.EPOCH) && time.getYear() <= LAST_YEAR) {
         return time.toInstant();
       }
-      throw invalid("'%s' is not between the years 1970 and %d".formatted(text, LAST_YEAR));
+      throw Refusal.invalid("'%s' is not between the years 1970 and %d".formatted(text, LAST_YEAR));
     } catch (DateTimeException e) {
-      throw invalid(
+      throw Refusal.invalid(
           "'%s' is no time: one reads like '2030-01-31T18:00:00Z' or '+4h'".formatted(text));
     }
   }
@@ -90,9 +92,5 @@ public final class PeriodParser {
       time = time.plus(period.count(), period.unit());
     }
     return time;
-  }
-
-  static Refusal invalid(String why) {
-    return new Refusal(Refusal.Reason.INVALID, why);
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.cron;
 
+import dev.orrery.api.Refusal;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
@@ -112,7 +113,7 @@ final class RuleParser {
     if (!unread.isEmpty()) {
       throw wrong(String.join(", ", unread.keySet()) + " is not supported");
     } else if (rule.count().orElse(0) > HIGHEST_COUNT) {
-      throw PeriodParser.invalid("a schedule's count may be at most " + HIGHEST_COUNT);
+      throw Refusal.invalid("a schedule's count may be at most " + HIGHEST_COUNT);
     }
     return rule;
   }
@@ -186,6 +187,6 @@ final class RuleParser {
   }
 
   private RuntimeException wrong(String why) {
-    return PeriodParser.invalid("the rule '%s' is wrong: %s".formatted(text, why));
+    return Refusal.invalid("the rule '%s' is wrong: %s".formatted(text, why));
   }
 }

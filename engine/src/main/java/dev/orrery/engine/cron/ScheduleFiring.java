@@ -1,5 +1,6 @@
 package dev.orrery.engine.cron;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.api.schedule.Timing;
@@ -37,7 +38,7 @@ record ScheduleFiring(Optional<Instant> occurrence, Optional<Instant> next) {
     if (routine.enabled()
         && timing.rrule().isPresent()
         && timing.from(timing.since()).findFirst().isEmpty()) {
-      throw PeriodParser.invalid("the rule '%s' is never due".formatted(timing.rrule().get()));
+      throw Refusal.invalid("the rule '%s' is never due".formatted(timing.rrule().get()));
     }
     return timing
         .from(timing.since().isAfter(now.minus(GRACE)) ? timing.since() : now)

@@ -1,5 +1,6 @@
 package dev.orrery.engine.cron;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.api.schedule.Timing;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +28,7 @@ public final class ScheduleTimes {
 
   public static Stream<Instant> of(Timing timing, Instant from) {
     if (timing.until().filter(timing.since()::isAfter).isPresent()) {
-      throw PeriodParser.invalid("a schedule's until must not be before its since");
+      throw Refusal.invalid("a schedule's until must not be before its since");
     }
     RecurrenceRule rule = RuleParser.parse(ruleOf(timing), timing.since().atZone(clockOf(timing)));
     Instant begin = Collections.max(List.of(from, timing.since()));
@@ -91,23 +92,23 @@ public final class ScheduleTimes {
       if (timing.period().isPresent()
           || timing.count().isPresent()
           || !timing.weekdays().isEmpty()) {
-        throw PeriodParser.invalid("a schedule with an rrule has no recurrence, count or weekdays");
+        throw Refusal.invalid("a schedule with an rrule has no recurrence, count or weekdays");
       }
       return timing.rrule().get();
     }
     if (timing.period().isEmpty() && timing.count().orElse(1) != 1) {
-      throw PeriodParser.invalid("a schedule that runs more than once needs a recurrence");
+      throw Refusal.invalid("a schedule that runs more than once needs a recurrence");
     }
     PeriodParser.Period period = PeriodParser.of(timing.period().orElse("1 day"));
     Optional<Integer> count = timing.period().isEmpty() ? Optional.of(1) : timing.count();
     if (period.count() < 1 || count.orElse(1) < 1) {
-      throw PeriodParser.invalid("a schedule's recurrence and count must be 1 or more");
+      throw Refusal.invalid("a schedule's recurrence and count must be 1 or more");
     }
     if (period.unit().compareTo(ChronoUnit.MONTHS) < 0
         && timing.weekdays().stream()
             .map(ScheduleTimes::weekday)
             .anyMatch(day -> day.length() > 2)) {
-      throw PeriodParser.invalid("a weekday such as '2tu' needs a recurrence of months or years");
+      throw Refusal.invalid("a weekday such as '2tu' needs a recurrence of months or years");
     }
     String frequency =
         period.unit() == ChronoUnit.DAYS ? "DAILY" : period.unit().name().replaceFirst("S$", "LY");
@@ -123,7 +124,7 @@ public final class ScheduleTimes {
   private static String weekday(String written) {
     String day = written.strip().toUpperCase(Locale.ROOT);
     if (!WEEKDAY.matcher(day).matches()) {
-      throw PeriodParser.invalid(
+      throw Refusal.invalid(
           "'%s' is no weekday: one reads like 'mo', '2tu' or 'l-fr'".formatted(written));
     }
     return day.replace("L-", "-1");

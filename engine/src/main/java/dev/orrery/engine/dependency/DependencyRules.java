@@ -39,8 +39,7 @@ public record DependencyRules(Catalog catalog) {
       consumers.removeAll(withChildren(id));
     }
     if (!consumers.isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           "the deployment '%s' is used by %s. Uninstall %s first, or force the %s"
               .formatted(
                   id,
@@ -97,9 +96,7 @@ public record DependencyRules(Catalog catalog) {
       cycle.addFirst(Objects.requireNonNull(reachedFrom.get(cycle.getFirst())));
     }
     cycle.addFirst(consumerId);
-    throw new Refusal(
-        Refusal.Reason.CONFLICT,
-        "deployments use each other in a cycle: " + String.join(" -> ", cycle));
+    throw Refusal.conflict("deployments use each other in a cycle: " + String.join(" -> ", cycle));
   }
 
   /** The deployment, its children, and theirs. */

@@ -132,7 +132,7 @@ public record Deployment(
   }
 
   public static Refusal missing(String id) {
-    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no deployment '%s'".formatted(id));
+    return Refusal.notFound("there is no deployment '%s'".formatted(id));
   }
 
   public static Refusal taken(String id) {

@@ -135,9 +135,7 @@ public sealed interface DeploymentChange {
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (state.exists()) {
         return DeploymentDecision.refuse(
-            new Refusal(
-                Refusal.Reason.CONFLICT,
-                "the deployment '%s' must be deleted first".formatted(id)));
+            Refusal.conflict("the deployment '%s' must be deleted first".formatted(id)));
       }
       if (state.head().version() == 0) {
         return DeploymentDecision.done();
@@ -319,8 +317,6 @@ public sealed interface DeploymentChange {
     return live == 0
         ? Optional.empty()
         : Optional.of(
-            new Refusal(
-                Refusal.Reason.CONFLICT,
-                "the deployment '%s' has %s, %s".formatted(id, instances, advice)));
+            Refusal.conflict("the deployment '%s' has %s, %s".formatted(id, instances, advice)));
   }
 }

@@ -42,8 +42,7 @@ public final class HeapBudget {
   public void requireRoomFor(Topology topology) {
     long needed = bytesFor(topology);
     if (needed > available) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           "running %d node instances takes about %d MiB of memory, and there are %d MiB; raise %s"
               .formatted(
                   topology.instances().size(), mebibytes(needed), mebibytes(available), setting));

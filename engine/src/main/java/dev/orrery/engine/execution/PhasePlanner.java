@@ -97,8 +97,7 @@ public record PhasePlanner(
     ResumePlan resumption = resumePlan(ended, state, states);
     Optional<String> refusal = resumption.refusal(reset);
     if (refusal.isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           "the %s (execution %s) cannot be resumed: %s"
               .formatted(ended.workflowId(), ended.id(), refusal.get()));
     }

@@ -130,8 +130,7 @@ public record ScheduleCheck(
         refusal = Optional.of("it is not known where it should: " + e.getMessage());
       }
       if (refusal.isPresent()) {
-        throw new Refusal(
-            Refusal.Reason.UNSUPPORTED,
+        throw Refusal.unsupported(
             "the operation %s of the node '%s' cannot run: %s"
                 .formatted(resolved.step().name(), nodeId, refusal.get()));
       }

@@ -223,10 +223,7 @@ public record WorkflowContextFactory(
           catalog
               .blueprint(blueprintId)
               .orElseThrow(
-                  () ->
-                      new Refusal(
-                          Refusal.Reason.NOT_FOUND,
-                          "there is no blueprint '%s'".formatted(blueprintId)));
+                  () -> Refusal.notFound("there is no blueprint '%s'".formatted(blueprintId)));
       return new BlueprintVersion(found.id(), found.plan(), found.files());
     }
 

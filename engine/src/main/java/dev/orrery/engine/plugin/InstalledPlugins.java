@@ -106,16 +106,13 @@ public final class InstalledPlugins {
             .get(id)
             .orElseThrow(
                 () ->
-                    new Refusal(
-                        Refusal.Reason.NOT_FOUND,
-                        "the plugin %s %s is not installed".formatted(name, version)));
+                    Refusal.notFound("the plugin %s %s is not installed".formatted(name, version)));
     List<Pin> users =
         pins.all().stream()
             .filter(pin -> idOf(pin.plugin().name(), pin.plugin().version()).equals(id))
             .toList();
     if (!users.isEmpty() && !force) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           "the plugin %s %s is used by these deployments: %s"
               .formatted(
                   name,

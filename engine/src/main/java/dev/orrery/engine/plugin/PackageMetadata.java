@@ -29,7 +29,7 @@ public record PackageMetadata(String name, String version, List<String> declares
   public static PackageMetadata of(PluginArchive plugin, UnaryOperator<PackageIdentity> ask) {
     Map<String, FileContent> files = plugin.contents();
     if (files.keySet().stream().noneMatch(name -> name.matches(".*\\.(py|whl)"))) {
-      throw new Refusal(Refusal.Reason.INVALID, "this is no Python plugin: it has no .py file");
+      throw Refusal.invalid("this is no Python plugin: it has no .py file");
     }
     Map<String, Value> declared = declarations(files);
     List<String> declares = List.copyOf(declared.keySet());
@@ -45,8 +45,7 @@ public record PackageMetadata(String name, String version, List<String> declares
             .orElseThrow(() -> unstated("name"));
     String version = known.version().or(stated::version).orElseThrow(() -> unstated("version"));
     if (!(name + "/" + version).matches("\\w[\\w.-]{0,99}/\\w[\\w.+!-]{0,99}")) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "no Python package can have the name '%s' and the version '%s'".formatted(name, version));
     }
     return new PackageMetadata(PluginVersions.canonical(name), version, declares);
@@ -58,7 +57,7 @@ public record PackageMetadata(String name, String version, List<String> declares
             .map(file -> new String(file.get(), UTF_8))
             .orElse("");
     Compilation<Value> definition = Values.parse(text, InstalledPlugin.DEFINITION);
-    Value root = definition.result().orElseThrow(() -> new InvalidInput(definition.diagnostics()));
+    Value root = InvalidInput.requireValid(definition);
     return ValuePath.of("plugins").find(root).orElse(Value.none()) instanceof Value.Dict plugins
         ? plugins.entries()
         : Map.of();
@@ -72,8 +71,7 @@ public record PackageMetadata(String name, String version, List<String> declares
   }
 
   private static Refusal unstated(String key) {
-    return new Refusal(
-        Refusal.Reason.INVALID,
+    return Refusal.invalid(
         "the plugin does not state its %s: give it a plugin.yaml with package_%s"
             .formatted(key, key));
   }

@@ -181,8 +181,7 @@ public record DeploymentCreator(
             .filter(path -> !path.equals(mainFile))
             .toList();
     if (!changed.isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           ("the deployment '%s' is installed, with other files (%s), so an install would run nothing."
                   + " Adopt these with 'deployments update', or give this deployment another id")
               .formatted(id, WorkflowParameters.listed(changed)));
@@ -191,7 +190,7 @@ public record DeploymentCreator(
         new PendingInstanceWork(LocalUpdates.instancesOf(replay, contents))
             .unfinishedUpdateOf(instances);
     if (unfinished.isPresent() && state.busy().isEmpty()) {
-      throw new Refusal(Refusal.Reason.CONFLICT, unfinished.get());
+      throw Refusal.conflict(unfinished.get());
     }
   }
 

@@ -86,8 +86,7 @@ public record ExecutionSpecFactory(
             request.taskRetries().orElse(defaultRetries.limit()),
             request.taskRetryInterval().orElse(defaultRetries.interval()));
     if (asked.limit() < -1 || asked.interval().isNegative()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "task retries must be -1 (no limit) or more, and their interval must not be negative");
     }
     return asked;

@@ -12,8 +12,7 @@ final class IdRules {
     if (id.isBlank()
         || id.length() > LONGEST
         || id.chars().anyMatch(each -> each == '/' || Character.isISOControl(each))) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "a %s's id must have 1 to %d characters, and no slash or control character"
               .formatted(kind, LONGEST));
     }

@@ -217,8 +217,7 @@ public record LocalBlueprints(
                   .map(DeploymentInfo::id)
                   .toList();
           if (!users.isEmpty()) {
-            throw new Refusal(
-                Refusal.Reason.CONFLICT,
+            throw Refusal.conflict(
                 "the blueprint '%s' has deployments: %s".formatted(id, String.join(", ", users)));
           }
           if (!unused.changing(() -> remove(require(id)))) {
@@ -242,6 +241,6 @@ public record LocalBlueprints(
   }
 
   private static Refusal missing(String id) {
-    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no blueprint '%s'".formatted(id));
+    return Refusal.notFound("there is no blueprint '%s'".formatted(id));
   }
 }

@@ -32,8 +32,7 @@ public record LocalEdits(
   private WorkflowRegistry.Resolved resolve(InstanceEdit edit, DeploymentReplay replay) {
     long version = replay.versionOf(edit.instanceId());
     if (edit.version().filter(known -> version > known).isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           "the node instance '%s' has changed since it was read".formatted(edit.instanceId()));
     }
     // Whoever edits was shown sensitive values in clear, and may have put them anywhere.

@@ -300,8 +300,7 @@ public final class LocalExecutions implements Executions {
         .thenCompose(
             execution -> {
               if (execution.status().hasEnded()) {
-                throw new Refusal(
-                    Refusal.Reason.CONFLICT,
+                throw Refusal.conflict(
                     "the execution %s has ended already, as %s"
                         .formatted(id, execution.status().label()));
               }
@@ -422,6 +421,6 @@ public final class LocalExecutions implements Executions {
   }
 
   static Refusal missing(String id) {
-    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no execution '%s'".formatted(id));
+    return Refusal.notFound("there is no execution '%s'".formatted(id));
   }
 }

@@ -233,8 +233,6 @@ public record LocalSchedules(
   }
 
   private static Refusal missing(String deploymentId, String id) {
-    return new Refusal(
-        Refusal.Reason.NOT_FOUND,
-        "the deployment '%s' has no schedule '%s'".formatted(deploymentId, id));
+    return Refusal.notFound("the deployment '%s' has no schedule '%s'".formatted(deploymentId, id));
   }
 }

@@ -60,9 +60,7 @@ public record LocalSecrets(
 
   private Safe.Secret encrypted(SecretInfo info, String value) {
     if (value.length() > LONGEST_VALUE) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          "a secret may have at most %d characters".formatted(LONGEST_VALUE));
+      throw Refusal.invalid("a secret may have at most %d characters".formatted(LONGEST_VALUE));
     }
     return new Safe.Secret(info, vault.encryptSecret(info.key(), value));
   }
@@ -107,6 +105,6 @@ public record LocalSecrets(
   }
 
   private static Refusal missing(String key) {
-    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no secret '%s'".formatted(key));
+    return Refusal.notFound("there is no secret '%s'".formatted(key));
   }
 }

@@ -85,8 +85,7 @@ public final class WorkflowParameters {
     Set<String> unknown = new LinkedHashSet<>(given);
     known.forEach(unknown::remove);
     if (!unknown.isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "%s names %s, which the deployment does not have (it has %s)"
               .formatted(name, listed(unknown), known.isEmpty() ? "none" : listed(known)));
     }

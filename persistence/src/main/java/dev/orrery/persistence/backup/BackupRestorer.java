@@ -51,8 +51,7 @@ public record BackupRestorer(Path file, String store) {
     for (String table : BackupFile.TABLES) {
       if (!table.equals("counters")
           && sql.first("SELECT 1 FROM " + table + " LIMIT 1", row -> true).isPresent()) {
-        throw new Refusal(
-            Refusal.Reason.CONFLICT, store + " is not empty, so nothing was restored");
+        throw Refusal.conflict(store + " is not empty, so nothing was restored");
       }
     }
     // The whole file is checked before anything changes. H2 could not undo a new start of a
@@ -170,8 +169,7 @@ public record BackupRestorer(Path file, String store) {
     } catch (NoSuchFileException e) {
       throw new Refusal(Refusal.Reason.NOT_FOUND, "there is no file " + file, e);
     } catch (BoundedLines.TooLong e) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           "cannot restore %s: a row is over %d MiB, the most that fits this heap; raise -Xmx"
               .formatted(file, LONGEST_LINE >> 20));
     } catch (IOException
@@ -192,8 +190,7 @@ public record BackupRestorer(Path file, String store) {
       throw damaged("it is no backup");
     }
     if (schema > SchemaMigrator.VERSION) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           "cannot restore %s: a newer Orrery wrote it, with schema version %d, and this one reads up to %d"
               .formatted(file, schema, SchemaMigrator.VERSION));
     }

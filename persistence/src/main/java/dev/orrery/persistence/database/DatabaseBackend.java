@@ -23,8 +23,7 @@ public interface DatabaseBackend {
   /** Says on this connection that an engine runs on the store, alone or as one of a cluster. */
   default StoreClaim claim(boolean shared, SqlConnection sql) throws SQLException {
     if (shared) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED, "a cluster needs PostgreSQL, and " + name() + " is H2");
+      throw Refusal.unsupported("a cluster needs PostgreSQL, and " + name() + " is H2");
     }
     return StoreClaim.IMPLICIT;
   }

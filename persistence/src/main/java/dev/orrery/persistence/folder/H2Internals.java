@@ -68,8 +68,7 @@ final class H2Internals {
 
   static void requireVersion(String found) {
     if (!found.equals(VERSION)) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           "a data folder needs H2 %s, and the class path has H2 %s".formatted(VERSION, found));
     }
   }

@@ -45,8 +45,7 @@ public final class DataSourceBackend implements DatabaseBackend {
           case "H2" -> h2;
           case "PostgreSQL" -> PostgresBackend.behind(source, NAME);
           default ->
-              throw new Refusal(
-                  Refusal.Reason.UNSUPPORTED, product + " is not supported; PostgreSQL and H2 are");
+              throw Refusal.unsupported(product + " is not supported; PostgreSQL and H2 are");
         });
   }
 
@@ -75,9 +74,7 @@ public final class DataSourceBackend implements DatabaseBackend {
     String delay =
         "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY'";
     if (!database.getURL().startsWith("jdbc:h2:mem:") && sql.number(delay) != 0) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
-          "H2 may lose acknowledged events unless its URL has WRITE_DELAY=0");
+      throw Refusal.unsupported("H2 may lose acknowledged events unless its URL has WRITE_DELAY=0");
     }
   }
 

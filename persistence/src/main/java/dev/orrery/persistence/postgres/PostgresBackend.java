@@ -88,8 +88,7 @@ public final class PostgresBackend implements DatabaseBackend {
             "primary"));
     Driver driver = new Driver();
     if (!driver.acceptsURL(url)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, "a database's URL reads like jdbc:postgresql://HOST:5432/NAME");
+      throw Refusal.invalid("a database's URL reads like jdbc:postgresql://HOST:5432/NAME");
     }
     // Its query may hold a password.
     return new Database(
@@ -109,8 +108,7 @@ public final class PostgresBackend implements DatabaseBackend {
     try (SqlConnection sql = session()) {
       String encoding = sql.first("SHOW server_encoding", row -> row.getString(1)).orElse("");
       if (!encoding.equals("UTF8")) {
-        throw new Refusal(
-            Refusal.Reason.UNSUPPORTED,
+        throw Refusal.unsupported(
             "%s has the encoding %s, and must have UTF8".formatted(name, encoding));
       }
       sql.connection().setAutoCommit(false);

@@ -122,8 +122,7 @@ public record InputMap(String place, Value.Dict values) {
   public void refuse(String why, String... names) {
     for (String name : names) {
       if (get(name).filter(InputMap::saysSomething).isPresent()) {
-        throw new Refusal(
-            Refusal.Reason.UNSUPPORTED, "%s%s is not supported: %s".formatted(place, name, why));
+        throw Refusal.unsupported("%s%s is not supported: %s".formatted(place, name, why));
       }
     }
   }

@@ -63,9 +63,7 @@ final class BlueprintDeployment {
 
   Outcome install() throws InterruptedException {
     ProducerDeployment child =
-        made()
-            .orElseThrow(
-                () -> new Refusal(Refusal.Reason.CONFLICT, "no deployment has been created"));
+        made().orElseThrow(() -> Refusal.conflict("no deployment has been created"));
     Outcome installed =
         usesExisting()
             ? Outcome.done()

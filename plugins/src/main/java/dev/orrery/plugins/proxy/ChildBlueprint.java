@@ -86,8 +86,7 @@ record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources
       return id;
     }
     if (external) {
-      throw new Refusal(
-          Refusal.Reason.NOT_FOUND, "there is no blueprint '%s'; upload it first".formatted(id));
+      throw Refusal.notFound("there is no blueprint '%s'; upload it first".formatted(id));
     }
     String archive = config.required("blueprint_archive");
     Path copy = Files.createTempFile("orrery-", "-" + ResourceReader.fileName(archive));

@@ -74,8 +74,7 @@ record ChildDeployment(ProducerDeployment producer) {
       Optional<DeploymentInfo> parent = new ProducerDeployment(call, above.get()).find();
       parent.ifPresent(found -> chain.addFirst(found.blueprintId()));
       if (parent.filter(found -> found.blueprintId().equals(blueprintId)).isPresent()) {
-        throw new Refusal(
-            Refusal.Reason.INVALID,
+        throw Refusal.invalid(
             "the blueprint '%s' nests itself: %s"
                 .formatted(blueprintId, String.join(" -> ", chain)));
       }

@@ -110,8 +110,7 @@ final class ComponentNode {
     List<Label> labels = new ArrayList<>();
     for (Value each : deployment.list("labels")) {
       if (!(each instanceof Value.Dict pairs)) {
-        throw new Refusal(
-            Refusal.Reason.INVALID, "each of a deployment's labels is a map, as in {team: blue}");
+        throw Refusal.invalid("each of a deployment's labels is a map, as in {team: blue}");
       }
       pairs
           .entries()
@@ -266,10 +265,7 @@ final class ComponentNode {
 
   private ProducerDeployment producer() {
     return made()
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    Refusal.Reason.CONFLICT, "no deployment has been created or connected"));
+        .orElseThrow(() -> Refusal.conflict("no deployment has been created or connected"));
   }
 
   private Optional<ProducerDeployment> made() {

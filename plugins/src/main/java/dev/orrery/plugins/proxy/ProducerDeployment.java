@@ -30,10 +30,7 @@ record ProducerDeployment(Invocation call, String id) {
   }
 
   DeploymentInfo require() throws InterruptedException {
-    return find()
-        .orElseThrow(
-            () ->
-                new Refusal(Refusal.Reason.NOT_FOUND, "there is no deployment '%s'".formatted(id)));
+    return find().orElseThrow(() -> Refusal.notFound("there is no deployment '%s'".formatted(id)));
   }
 
   /** Whether this very instance made it. */

@@ -36,8 +36,7 @@ public final class UtilitiesPlugin extends TaskPlugin {
 
   private ComponentNode component(Invocation call) {
     if (call.subject().runner().typeHierarchy().contains("cloudify.nodes.NodeInstanceProxy")) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           "cloudify.nodes.NodeInstanceProxy is not supported: give the other deployment outputs, and use a DeploymentProxy");
     }
     return new ComponentNode(call, resources);

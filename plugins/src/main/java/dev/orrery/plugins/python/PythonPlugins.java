@@ -154,8 +154,7 @@ public final class PythonPlugins implements Plugin {
           .codeOf(mapping.plugin())
           .orElseThrow(
               () ->
-                  new Refusal(
-                      Refusal.Reason.UNSUPPORTED,
+                  Refusal.unsupported(
                       "the workflow '%s' is mapped to %s.%s, and that plugin is not installed"
                           .formatted(context.workflowId(), mapping.plugin(), mapping.task())));
     }

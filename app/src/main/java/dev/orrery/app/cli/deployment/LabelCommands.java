@@ -65,9 +65,7 @@ final class LabelCommands {
       List<Label> removed = new ArrayList<>();
       for (LabelText.Item item : LabelText.items(List.of(labels))) {
         if (!removed.addAll(present.stream().filter(item::matches).toList())) {
-          throw new Refusal(
-              Refusal.Reason.NOT_FOUND,
-              "the deployment '%s' has no label '%s'".formatted(id, item));
+          throw Refusal.notFound("the deployment '%s' has no label '%s'".formatted(id, item));
         }
       }
       report(session, deployments.removeLabels(id, removed, session.user()));

@@ -106,6 +106,6 @@ record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
   }
 
   private static Refusal missing(String id) {
-    return new Refusal(Refusal.Reason.NOT_FOUND, "there is no node instance '%s'".formatted(id));
+    return Refusal.notFound("there is no node instance '%s'".formatted(id));
   }
 }

@@ -94,8 +94,7 @@ final class TopologyCache {
 
   Outline of(DeploymentSummary deployment) {
     return find(deployment)
-        .orElseThrow(
-            () -> new Refusal(Refusal.Reason.NOT_FOUND, "the deployment has just been deleted"));
+        .orElseThrow(() -> Refusal.notFound("the deployment has just been deleted"));
   }
 
   private Outline outline(Digest digest, Topology topology) {

@@ -21,8 +21,7 @@ public record TrustedProxies(List<IpNetwork> networks) {
     return IpNetwork.parse(text, TrustedProxies::literal)
         .orElseThrow(
             () ->
-                new Refusal(
-                    Refusal.Reason.INVALID,
+                Refusal.invalid(
                     "orrery.server.trusted-proxies: '%s' is neither an address nor a network such as 10.0.0.0/8"
                         .formatted(text)));
   }

@@ -234,7 +234,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
 
   private CompletionStage<Void> readDeployment(String key, long after, Consumer<JournalRow> rows) {
     if (key.length() != History.KEY_LENGTH) {
-      throw new Refusal(Refusal.Reason.INVALID, "that is no deployment's key");
+      throw Refusal.invalid("that is no deployment's key");
     }
     return now(() -> storage.history().unchecked().readDeployment(key, after, rows));
   }

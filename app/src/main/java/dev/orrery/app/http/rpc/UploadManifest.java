@@ -81,8 +81,7 @@ record UploadManifest(String main, String origin, Sources downloads, List<String
 
   private static FileContent contentOf(String name, Path file) {
     if (name.startsWith("/")) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           "the script %s has an absolute path, and cannot be sent to another process"
               .formatted(name));
     }

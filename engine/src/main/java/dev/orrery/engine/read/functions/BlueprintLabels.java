@@ -103,23 +103,19 @@ public final class BlueprintLabels {
 
   private static String textOf(String what, Value value) {
     if (Sensitives.isIn(value)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          what + " is stored in clear, so it cannot hold a sensitive value");
+      throw Refusal.invalid(what + " is stored in clear, so it cannot hold a sensitive value");
     }
     if (value instanceof Value.Items
         || value instanceof Value.Dict
         || value instanceof Value.Null) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, "%s must be text, and is %s".formatted(what, value.display()));
+      throw Refusal.invalid("%s must be text, and is %s".formatted(what, value.display()));
     }
     return value.display();
   }
 
   private static String checked(String name) {
     if (!NAME.matcher(name).matches()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, "a display name has 1 to 1024 characters, on one line");
+      throw Refusal.invalid("a display name has 1 to 1024 characters, on one line");
     }
     return name;
   }

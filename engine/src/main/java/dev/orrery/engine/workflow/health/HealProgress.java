@@ -108,8 +108,7 @@ final class HealProgress {
 
   private Next begin() {
     if (named.filter(leftAlone::contains).isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           "%s is %s, and heal leaves alone what is not meant to be installed; run install to bring it up"
               .formatted(named.get(), context.stateOf(named.get()).label()));
     }

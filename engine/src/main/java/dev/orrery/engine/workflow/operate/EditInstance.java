@@ -81,8 +81,7 @@ public final class EditInstance extends BuiltInWorkflow {
     Value.Dict set = given.dict(SET);
     List<String> removed = List.copyOf(given.names(REMOVE));
     if (PropertyDraft.isTooDeep(set)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, "the runtime properties are nested too deeply to be stored");
+      throw Refusal.invalid("the runtime properties are nested too deeply to be stored");
     }
     Optional<String> state = given.text(STATE);
     if (set.truthy() || !removed.isEmpty() || state.isEmpty()) {

@@ -62,8 +62,7 @@ final class OperationName {
       }
     }
     if (mapped.stream().noneMatch(name::fits)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "no node has the operation '%s' (the nodes have %s)"
               .formatted(given, mapped.isEmpty() ? "none" : WorkflowParameters.listed(mapped)));
     }
@@ -80,8 +79,7 @@ final class OperationName {
   void requireUnambiguous(Node node) {
     List<String> candidates = candidates(node);
     if (candidates.size() > 1) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "the operation '%s' of the node '%s' could be any of %s"
               .formatted(name, node.id(), WorkflowParameters.listed(candidates)));
     }

@@ -20,8 +20,7 @@ public final class RefreshProxies implements Workflow {
   @Override
   public Next next(WorkflowContext context) {
     if (context.earlier().isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, NAME + " starts by itself, when a producer's values change");
+      throw Refusal.invalid(NAME + " starts by itself, when a producer's values change");
     }
     return Next.success();
   }

@@ -162,8 +162,7 @@ public final class WorkflowRegistry {
       Value.Dict given,
       Secrecy secrecy) {
     Compilation<Value.Dict> bound = Parameters.bind(declared, given, secrecy);
-    return new Resolved(
-        implementation, bound.result().orElseThrow(() -> new InvalidInput(bound.diagnostics())));
+    return new Resolved(implementation, InvalidInput.requireValid(bound));
   }
 
   /** A parameter may hold new values for inputs, as that of {@code update} does. */
@@ -215,8 +214,7 @@ public final class WorkflowRegistry {
     return mappedBy(definition)
         .orElseThrow(
             () ->
-                new Refusal(
-                    Refusal.Reason.UNSUPPORTED,
+                Refusal.unsupported(
                     "the workflow '%s' is mapped to %s.%s, which cannot run here (these can: %s)"
                         .formatted(
                             workflowId, definition.plugin(), definition.task(), choicesIn(plan))));

@@ -133,8 +133,7 @@ public final class Scale extends BuiltInWorkflow {
             .distinct()
             .toList();
     if (!unready.isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           "new instances would lie in %s, which is not started: install or heal that first"
               .formatted(WorkflowParameters.listed(unready)));
     }

@@ -88,7 +88,7 @@ record ScaleRequest(
             .flatMap(Node::hostId)
             .orElse(named);
     if (!(context.parameters().get(DELTA).orElse(Value.none()) instanceof Value.Int delta)) {
-      throw invalid(DELTA + " must be an integer");
+      throw Refusal.invalid(DELTA + " must be an integer");
     }
     ScaleRequest request =
         new ScaleRequest(
@@ -100,12 +100,12 @@ record ScaleRequest(
             parameters.isOn(ROLLBACK),
             parameters.isOn(ABORT_STARTED));
     if (request.hasHints() && request.delta() > 0) {
-      throw invalid(
+      throw Refusal.invalid(
           "%s and %s choose what a scale in removes, and %s is %d"
               .formatted(INCLUDE, EXCLUDE, DELTA, request.delta()));
     }
     if (request.hasHints() && !entity.equals(named)) {
-      throw invalid(
+      throw Refusal.invalid(
           "instances cannot be included or excluded with %s; scale '%s' itself"
               .formatted(SCALE_COMPUTE, entity));
     }
@@ -118,7 +118,7 @@ record ScaleRequest(
             .distinct()
             .toList();
     if (names.size() > 1) {
-      throw invalid("%s and %s name different things; give one".formatted(ENTITY, NODE_ID));
+      throw Refusal.invalid("%s and %s name different things; give one".formatted(ENTITY, NODE_ID));
     }
     if (names.isEmpty() || plan.scalingOf(names.get(0)).isEmpty()) {
       String problem =
@@ -128,7 +128,8 @@ record ScaleRequest(
       List<String> choices =
           Stream.concat(plan.scalingGroups().keySet().stream(), plan.nodes().keySet().stream())
               .toList();
-      throw invalid("%s (there are: %s)".formatted(problem, WorkflowParameters.listed(choices)));
+      throw Refusal.invalid(
+          "%s (there are: %s)".formatted(problem, WorkflowParameters.listed(choices)));
     }
     return names.get(0);
   }
@@ -150,7 +151,7 @@ record ScaleRequest(
             .filter(id -> !holders.containsKey(id))
             .toList();
     if (!unknown.isEmpty()) {
-      throw invalid(
+      throw Refusal.invalid(
           "'%s' has no instance %s (it has: %s)"
               .formatted(
                   entity,
@@ -160,7 +161,8 @@ record ScaleRequest(
     Set<String> kept = heldBy(exclude, holders);
     List<String> torn = include.stream().map(holders::get).filter(kept::contains).toList();
     if (!torn.isEmpty()) {
-      throw invalid(WorkflowParameters.listed(torn) + " cannot be both included and excluded");
+      throw Refusal.invalid(
+          WorkflowParameters.listed(torn) + " cannot be both included and excluded");
     }
   }
 
@@ -185,14 +187,13 @@ record ScaleRequest(
     TopologyChange change =
         removing(layout, delta < 0 ? firstToGo(layout, states) : List.of(), newId);
     if (delta > 0 && !change.removed().isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.CONFLICT,
+      throw Refusal.conflict(
           "a custom workflow left '%s' with more instances than its count; scale in to remove them"
               .formatted(entity));
     }
     if (!exclude.isEmpty()
         && !Topologies.holders(new Layout(change.after()), entity).keySet().containsAll(exclude)) {
-      throw invalid(
+      throw Refusal.invalid(
           "%s keeps more instances of '%s' than the %d that are to stay"
               .formatted(EXCLUDE, entity, change.after().count(entity)));
     }
@@ -221,10 +222,6 @@ record ScaleRequest(
   TopologyChange removing(Layout layout, List<String> first, UnaryOperator<String> newId) {
     Resize resize = new Resize(layout.topology().count(entity) + delta, first, exclude);
     Compilation<TopologyChange> made = Topologies.resize(layout, Map.of(entity, resize), newId);
-    return made.result().orElseThrow(() -> new InvalidInput(made.diagnostics()));
-  }
-
-  private static Refusal invalid(String message) {
-    return new Refusal(Refusal.Reason.INVALID, message);
+    return InvalidInput.requireValid(made);
   }
 }

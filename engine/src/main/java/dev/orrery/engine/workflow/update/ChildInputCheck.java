@@ -121,8 +121,7 @@ final class ChildInputCheck {
     Diagnostics found =
         Parameters.bind(declared, new Value.Dict(given), context.secrecy()).diagnostics();
     if (!found.errors().isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "the deployment of the node '%s' could not be made again: %s"
               .formatted(node.id(), found.errors().get(0).message()));
     }

@@ -95,10 +95,7 @@ public final class PlanTransition {
     Compilation<TopologyChange> carried =
         Topologies.carryOver(
             before, plan, options.inputsFor(plan, before.topology()), newId, current.secrecy());
-    return new PlanTransition(
-        current,
-        options,
-        carried.result().orElseThrow(() -> new InvalidInput(carried.diagnostics())));
+    return new PlanTransition(current, options, InvalidInput.requireValid(carried));
   }
 
   /** The new plan, with its instances. */

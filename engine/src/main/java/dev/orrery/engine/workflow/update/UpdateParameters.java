@@ -58,8 +58,7 @@ public record UpdateParameters(
     WorkflowParameters given = WorkflowParameters.to(context);
     Optional<String> other = given.text(WORKFLOW).filter(id -> !id.equals(Update.NAME));
     if (other.isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           ("%s is not supported, so '%s' cannot do the update's work: update with skip_install,"
                   + " skip_reinstall and skip_drift_check, and then start it")
               .formatted(WORKFLOW, other.get()));

@@ -59,8 +59,7 @@ record KeystoneToken(
         .filter(way -> !WAYS.contains(way))
         .ifPresent(
             way -> {
-              throw new Refusal(
-                  Refusal.Reason.UNSUPPORTED,
+              throw Refusal.unsupported(
                   "the auth_type '%s' is not supported: use a password or an application credential"
                       .formatted(way));
             });

@@ -67,9 +67,7 @@ public final class FloatingIpLink implements ResourceLink {
     InputMap change = spec.inputs().map("args");
     LinkEnds ends = LinkEnds.of(spec);
     if (ends.instances().size() < 2 || change.values().get(PORT).isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
-          "a floating IP is updated only by its relationship to a port");
+      throw Refusal.unsupported("a floating IP is updated only by its relationship to a port");
     } else if (change.isOn(PORT)) {
       ends.establish(
           any ->

@@ -46,8 +46,7 @@ public record RouterLink(String router, String field, String id) implements Reso
         .find(ResourceCollection.PORTS)
         .filter(port -> !port.isOurs())
         .isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.UNSUPPORTED,
+      throw Refusal.unsupported(
           "an external port cannot join a router: Neutron would delete it when it leaves");
     }
     send(spec, "add_router_interface");
