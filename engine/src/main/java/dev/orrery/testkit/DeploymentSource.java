@@ -27,7 +27,7 @@ sealed interface DeploymentSource {
   MemoryStorage history();
 
   /** Has the engine make the deployment, unless its history holds it. */
-  void deploy(SimulatedEngine sandbox, SimulationSetup setup);
+  void deploy(SimulatedEngine engine, SimulationSetup setup);
 
   /** A new deployment of a blueprint. */
   final class Blueprint implements DeploymentSource {
@@ -53,11 +53,11 @@ sealed interface DeploymentSource {
     }
 
     @Override
-    public void deploy(SimulatedEngine sandbox, SimulationSetup setup) {
+    public void deploy(SimulatedEngine engine, SimulationSetup setup) {
       Bundle bundle =
           resolved.computeIfAbsent(
               new Importing(EngineSettings.importsOf(setup.config), setup.uploaded), this::resolve);
-      sandbox.await(
+      engine.await(
           orrery ->
               orrery.deployments().apply(deploymentId(), bundle, setup.inputs, EngineRun.USER));
     }
@@ -82,7 +82,7 @@ sealed interface DeploymentSource {
     }
 
     @Override
-    public void deploy(SimulatedEngine sandbox, SimulationSetup setup) {}
+    public void deploy(SimulatedEngine engine, SimulationSetup setup) {}
   }
 
   /** A copy of a real deployment. */
@@ -111,11 +111,11 @@ sealed interface DeploymentSource {
     }
 
     @Override
-    public void deploy(SimulatedEngine sandbox, SimulationSetup setup) {
+    public void deploy(SimulatedEngine engine, SimulationSetup setup) {
       if (setup.inputs.typedBy(Map.of()).truthy()) {
         throw Refusal.invalid("a rehearsal keeps the deployment's own inputs");
       }
-      if (sandbox.storage().catalog().deployment(deploymentId()).isEmpty()) {
+      if (engine.storage().catalog().deployment(deploymentId()).isEmpty()) {
         throw Deployment.missing(deploymentId());
       }
     }

@@ -35,7 +35,7 @@ final class EngineRun implements AutoCloseable {
   private final SimulationSetup setup;
   private final EventLoop loop;
   private final InvariantCheckers checkers;
-  private final SimulatedEngine sandbox;
+  private final SimulatedEngine engine;
   private final List<CrashPoint> crashesToCome;
   private final CompletableFuture<Boolean> cancelDue = new CompletableFuture<>();
 
@@ -51,14 +51,14 @@ final class EngineRun implements AutoCloseable {
     }
 
     SimulatedRun run(SimulationSetup setup, WorkflowRun call) {
-      try (EngineRun trial = new EngineRun(system, storage.copy(), setup)) {
-        return trial.execute(call, warnings);
+      try (EngineRun run = new EngineRun(system, storage.copy(), setup)) {
+        return run.execute(call, warnings);
       }
     }
   }
 
   static Start prepare(VirtualSystem system, SimulationSetup setup, WorkflowRun call) {
-    SimulationSetup calm =
+    SimulationSetup faultless =
         setup.with(
             changed -> {
               changed.crashes.clear();
@@ -68,24 +68,23 @@ final class EngineRun implements AutoCloseable {
     MemoryStorage storage = setup.origin.history();
     setup.copies.forEach(audit -> DeploymentSource.Copy.restore(audit, storage));
     List<String> warnings = new ArrayList<>();
-    try (EngineRun trial = new EngineRun(system, storage, calm)) {
+    try (EngineRun run = new EngineRun(system, storage, faultless)) {
       setup.uploads.forEach(
-          (id, files) ->
-              trial.sandbox.await(orrery -> orrery.blueprints().upload(id, files, USER)));
+          (id, files) -> run.engine.await(orrery -> orrery.blueprints().upload(id, files, USER)));
       for (SimulationSetup.Beside other : setup.beside) {
-        trial.sandbox.await(
+        run.engine.await(
             orrery ->
                 orrery.deployments().apply(other.id(), other.blueprint(), other.inputs(), USER));
       }
-      setup.origin.deploy(trial.sandbox, setup);
+      setup.origin.deploy(run.engine, setup);
       if (!setup.mayAddInstances(call)) {
-        setup.checkAgainst(() -> Stream.of(trial.layout()));
+        setup.checkAgainst(() -> Stream.of(run.layout()));
       }
       for (WorkflowRun earlier : setup.prelude) {
-        Optional<String> error = trial.sandbox.execute(trial.request(earlier)).error();
+        Optional<String> error = run.engine.execute(run.request(earlier)).error();
         error.ifPresent(
             why -> warnings.add("the " + earlier.workflow() + " before it failed: " + why));
-        trial.settle();
+        run.settle();
       }
     }
     return new Start(system, storage, warnings);
@@ -100,7 +99,7 @@ final class EngineRun implements AutoCloseable {
             rows.isEmpty() ? EventLoop.EPOCH : JournalEntry.read(rows.get(rows.size() - 1)).time());
     checkers = new InvariantCheckers(storage, setup.checkingReplay);
     crashesToCome = new ArrayList<>(setup.crashes);
-    sandbox =
+    engine =
         new SimulatedEngine(
             system,
             loop,
@@ -115,18 +114,18 @@ final class EngineRun implements AutoCloseable {
   private SimulatedRun execute(WorkflowRun call, List<String> earlierWarnings) {
     if (setup.randomFaults) {
       loop.loseMessages(LOSS_RATE);
-      sandbox.failWrites(WRITE_FAILURE_RATE);
+      engine.failWrites(WRITE_FAILURE_RATE);
     }
-    sandbox.crashAfterWriteIf(this::crashesAfterThisWrite);
-    String id = sandbox.start(request(call)).id();
-    setup.meanwhile.forEach(other -> sandbox.start(request(other)));
+    engine.crashAfterWriteIf(this::crashesAfterThisWrite);
+    String id = engine.start(request(call)).id();
+    setup.meanwhile.forEach(other -> engine.start(request(other)));
     ExecutionInfo execution = seeThrough(id);
     settle();
     if (setup.checkingReplay) {
       String own = execution.deploymentId();
       checkers
           .of(own)
-          .listed(sandbox.await(orrery -> orrery.deployments().instances(own)), layout());
+          .listed(engine.await(orrery -> orrery.deployments().instances(own)), layout());
     }
     Stream<String> missed =
         crashesToCome.stream().map(crash -> "the moment for the crash " + crash + " never came");
@@ -134,36 +133,36 @@ final class EngineRun implements AutoCloseable {
         setup.seed,
         execution,
         layout(),
-        sandbox.storage(),
+        engine.storage(),
         checkers,
-        sandbox.writes(),
-        sandbox.crashes(),
+        engine.writes(),
+        engine.crashes(),
         Stream.concat(earlierWarnings.stream(), missed).toList());
   }
 
   /** Does what an operator would. Each call is made again after a crash. */
   private ExecutionInfo seeThrough(String id) {
     if (setup.cancel.isPresent()) {
-      sandbox.await(
+      engine.await(
           orrery -> CompletableFuture.anyOf(cancelDue, drive(orrery, id).toCompletableFuture()));
       // One that has ended meanwhile is refused.
       Cancellation how = setup.cancel.get().how();
-      sandbox.await(
+      engine.await(
           orrery -> orrery.executions().cancel(id, how, USER).handle((done, late) -> true));
     }
-    ExecutionInfo ended = sandbox.await(orrery -> drive(orrery, id));
+    ExecutionInfo ended = engine.await(orrery -> drive(orrery, id));
     if (!setup.resuming
-        || sandbox.await(orrery -> orrery.executions().resumability(id))
+        || engine.await(orrery -> orrery.executions().resumability(id))
             == Resumability.IMPOSSIBLE) {
       return ended;
     }
-    sandbox.await(orrery -> orrery.executions().resume(id, true, USER));
-    return sandbox.await(orrery -> drive(orrery, id));
+    engine.await(orrery -> orrery.executions().resume(id, true, USER));
+    return engine.await(orrery -> drive(orrery, id));
   }
 
   /** After a crash, all that was cut off goes on together. */
   private CompletionStage<ExecutionInfo> drive(Orrery orrery, String id) {
-    for (ExecutionInfo cutOff : sandbox.storage().catalog().unfinishedExecutions()) {
+    for (ExecutionInfo cutOff : engine.storage().catalog().unfinishedExecutions()) {
       if (!cutOff.id().equals(id)) {
         var unused = orrery.executions().drive(cutOff.id());
       }
@@ -173,9 +172,9 @@ final class EngineRun implements AutoCloseable {
 
   /** Lets all end that the execution has set off in other deployments. */
   private void settle() {
-    Catalog catalog = sandbox.storage().catalog();
+    Catalog catalog = engine.storage().catalog();
     while (!catalog.notices().isEmpty() || !catalog.unfinishedExecutions().isEmpty()) {
-      sandbox.await(
+      engine.await(
           orrery ->
               catalog.unfinishedExecutions().stream()
                   .findFirst()
@@ -186,10 +185,10 @@ final class EngineRun implements AutoCloseable {
   }
 
   private boolean crashesAfterThisWrite() {
-    if (setup.cancel.filter(cancel -> cancel.write() == sandbox.writes()).isPresent()) {
+    if (setup.cancel.filter(cancel -> cancel.write() == engine.writes()).isPresent()) {
       cancelDue.complete(true);
     }
-    boolean due = crashesToCome.removeIf(new CrashPoint.AfterWrite(sandbox.writes())::equals);
+    boolean due = crashesToCome.removeIf(new CrashPoint.AfterWrite(engine.writes())::equals);
     for (InvariantChecker checker : checkers.all()) {
       List<InvariantChecker.Span> successes = checker.newSuccesses();
       due |=
@@ -208,7 +207,7 @@ final class EngineRun implements AutoCloseable {
         crash ->
             crash instanceof CrashPoint.During during
                 && during.operation().matches(operation.ref(), operation.layout()))) {
-      sandbox.die();
+      engine.die();
     }
   }
 
@@ -222,11 +221,11 @@ final class EngineRun implements AutoCloseable {
 
   private Layout layout() {
     return new Layout(
-        sandbox.await(orrery -> orrery.deployments().topology(setup.origin.deploymentId())));
+        engine.await(orrery -> orrery.deployments().topology(setup.origin.deploymentId())));
   }
 
   @Override
   public void close() {
-    sandbox.close();
+    engine.close();
   }
 }

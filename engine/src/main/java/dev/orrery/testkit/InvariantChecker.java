@@ -34,7 +34,7 @@ import java.util.stream.Stream;
  */
 final class InvariantChecker {
   /** What the journal says of one step's attempts. */
-  static final class Tally {
+  static final class StepCounts {
     int started;
     Optional<AttemptId> open = Optional.empty();
     int rescheduled;
@@ -56,7 +56,7 @@ final class InvariantChecker {
   private final boolean checkingReplay;
   private final DeploymentReplay replay = new DeploymentReplay();
   private final Map<String, Instance> live = new HashMap<>();
-  private final Map<String, Tally> tallies = new HashMap<>();
+  private final Map<String, StepCounts> countsByStep = new HashMap<>();
   private final Map<AttemptId, Span> spans = new LinkedHashMap<>();
   private final Set<AttemptId> called = new HashSet<>();
   private final Deque<Deployment> unseenDeployments = new ArrayDeque<>();
@@ -102,45 +102,46 @@ final class InvariantChecker {
 
   private void count(InstanceEvent event, long position) {
     if (event instanceof InstanceEvent.OperationStarted started) {
-      Tally tally = tallyOf(started.step());
-      tally.started++;
-      tally.open = Optional.of(started.attempt());
+      StepCounts counts = countsOf(started.step());
+      counts.started++;
+      counts.open = Optional.of(started.attempt());
       AttemptId id = started.attempt();
       spans.put(
           id, new Span(id, started.operation(), topologies.getFirst(), position, Long.MAX_VALUE));
     } else if (event instanceof InstanceEvent.Ending ending) {
-      Tally tally = tallyOf(ending.step());
-      tally.open = Optional.empty();
+      StepCounts counts = countsOf(ending.step());
+      counts.open = Optional.empty();
       Span span =
           spans.computeIfPresent(
               ending.attempt(),
               (id, open) -> new Span(id, open.operation(), open.topology(), open.from(), position));
       if (ending instanceof InstanceEvent.OperationSucceeded && span != null) {
-        tally.succeeded = true;
+        counts.succeeded = true;
         newSuccesses.add(span);
       } else if (ending instanceof InstanceEvent.OperationRescheduled retry) {
         boolean injected = retry.message().equals(ScriptedOperations.INJECTED_FAULT);
-        tally.injectedFaults += injected ? 1 : 0;
-        tally.rescheduled += injected ? 0 : 1;
+        counts.injectedFaults += injected ? 1 : 0;
+        counts.rescheduled += injected ? 0 : 1;
       }
     }
   }
 
-  private Tally tallyOf(StepId step) {
+  private StepCounts countsOf(StepId step) {
     String executionId = replay.deployment().latest().orElseThrow().id();
-    return tallies.computeIfAbsent(step.idempotencyKey(executionId), any -> new Tally());
+    return countsByStep.computeIfAbsent(step.idempotencyKey(executionId), any -> new StepCounts());
   }
 
   /** Notes that a plugin is being called, and says what has become of its step so far. */
-  Tally called(OperationInvocation call) {
+  StepCounts called(OperationInvocation call) {
     catchUp();
-    Tally tally = tallies.computeIfAbsent(call.idempotencyKey(), any -> new Tally());
-    if (tally.succeeded) {
+    StepCounts counts =
+        countsByStep.computeIfAbsent(call.idempotencyKey(), any -> new StepCounts());
+    if (counts.succeeded) {
       violations.add(call.resolved().ref() + " ran again after its success was recorded");
-    } else if (tally.open.isEmpty() || !called.add(tally.open.get())) {
+    } else if (counts.open.isEmpty() || !called.add(counts.open.get())) {
       violations.add(call.resolved().ref() + " ran before its start was journaled");
     }
-    return tally;
+    return counts;
   }
 
   /** The attempts whose successes were stored since this was last asked. */

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A witness for each deployment of a simulation, from the moment that it is first heard of. */
+/** A checker for each deployment of a simulation, from the moment that it is first heard of. */
 final class InvariantCheckers implements StateObserver {
   private final MemoryStorage storage;
   private final boolean checkingReplay;

@@ -44,18 +44,18 @@ final class ScriptedOperations implements VirtualRunner.OperationStub {
 
   @Override
   public VirtualRunner.StubResult perform(OperationInvocation call) throws InterruptedException {
-    InvariantChecker.Tally tally = checkers.of(call.deploymentId()).called(call);
+    InvariantChecker.StepCounts counts = checkers.of(call.deploymentId()).called(call);
     ResolvedOperation resolved = call.resolved();
     Optional<Script> scripted = setup.scriptFor(resolved.ref(), resolved.layout());
     Optional<Plugin> plugin = Optional.ofNullable(setup.plugins.get(resolved.pluginName()));
     Script script =
         scripted.or(() -> plugin.map(real -> Script.doing(real::run))).orElse(Script.succeed());
-    Script.Part part = script.partAfter(tally.rescheduled);
+    Script.Part part = script.partAfter(counts.rescheduled);
     Duration duration = vary(part.duration().orElse(setup.usualDuration), resolved.mapping());
     Outcome outcome;
-    if (tally.started > MOST_ATTEMPTS) {
+    if (counts.started > MOST_ATTEMPTS) {
       outcome = Outcome.aborted("the simulation gave up after " + MOST_ATTEMPTS + " attempts");
-    } else if ((scripted.isPresent() || plugin.isEmpty()) && takesAFault(call, script, tally)) {
+    } else if ((scripted.isPresent() || plugin.isEmpty()) && takesAFault(call, script, counts)) {
       return new VirtualRunner.StubResult(Outcome.failed(INJECTED_FAULT), Duration.ZERO);
     } else {
       outcome = play(part, call);
@@ -66,9 +66,9 @@ final class ScriptedOperations implements VirtualRunner.OperationStub {
 
   /** A fault may use only the retries that the script leaves over. */
   private boolean takesAFault(
-      OperationInvocation call, Script script, InvariantChecker.Tally tally) {
+      OperationInvocation call, Script script, InvariantChecker.StepCounts counts) {
     boolean spare =
-        call.maxRetries() < 0 || tally.injectedFaults + script.retriesNeeded() < call.maxRetries();
+        call.maxRetries() < 0 || counts.injectedFaults + script.retriesNeeded() < call.maxRetries();
     return setup.randomFaults
         && spare
         && call.resolved().step().onFailure() == Step.OnFailure.RETRY

@@ -42,10 +42,10 @@ final class HistoryFaultException extends Refusal {
     } catch (Refusal e) {
       throw e.reason() == Reason.DAMAGED ? at(row, "is at fault: " + e.getMessage()) : e;
     } catch (RuntimeException | StackOverflowError e) {
-      HistoryFaultException breach =
+      HistoryFaultException fault =
           at(row, "does not fit the history before it, or the content that it names");
-      breach.addSuppressed(e);
-      throw breach;
+      fault.addSuppressed(e);
+      throw fault;
     }
   }
 

@@ -42,8 +42,8 @@ final class HistoryVerifier {
       source.rows(verifier::add);
       verifier.finish();
       return verifier.result(Optional.empty());
-    } catch (HistoryFaultException breach) {
-      return verifier.result(Optional.of(breach.fault()));
+    } catch (HistoryFaultException fault) {
+      return verifier.result(Optional.of(fault.fault()));
     }
   }
 
@@ -54,7 +54,7 @@ final class HistoryVerifier {
     // A changed event makes innocent later ones look illegal, so the next seal is heard first.
     Optional<Digest> seal = seals.add(entry);
     if (illegal.isEmpty()) {
-      illegal = judge(entry);
+      illegal = validate(entry);
     }
     if (seal.isPresent()) {
       stopIfIllegal();
@@ -65,7 +65,7 @@ final class HistoryVerifier {
     }
   }
 
-  private Optional<Fault> judge(JournalEntry entry) {
+  private Optional<Fault> validate(JournalEntry entry) {
     try {
       return HistoryFaultException.blaming(
           entry.row(),
@@ -76,8 +76,8 @@ final class HistoryVerifier {
             validator.add(entry);
             return Optional.empty();
           });
-    } catch (HistoryFaultException breach) {
-      return Optional.of(breach.fault());
+    } catch (HistoryFaultException fault) {
+      return Optional.of(fault.fault());
     }
   }
 

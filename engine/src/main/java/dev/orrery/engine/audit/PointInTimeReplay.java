@@ -33,10 +33,10 @@ final class PointInTimeReplay {
   }
 
   static Snapshot to(Moment moment, HistorySource source, ContentStore contents) {
-    PointInTimeReplay rewind = new PointInTimeReplay(source.deploymentId(), moment);
-    source.rows(rewind::add);
-    JournalEntry last = rewind.reached(source.deploymentId());
-    return HistoryFaultException.blaming(last.row(), () -> rewind.snapshot(last, contents));
+    PointInTimeReplay reader = new PointInTimeReplay(source.deploymentId(), moment);
+    source.rows(reader::add);
+    JournalEntry last = reader.reached(source.deploymentId());
+    return HistoryFaultException.blaming(last.row(), () -> reader.snapshot(last, contents));
   }
 
   private void add(JournalRow row) {

@@ -20,7 +20,9 @@ final class SealCheck {
   private final ExecutionDigestBuilder builder = new ExecutionDigestBuilder();
   private Optional<Digest> previous = Optional.empty();
 
-  /** The latest row. It joins the tally unless a seal follows, which covers it by itself. */
+  /**
+   * The latest row. It joins the execution digest unless a seal follows, which covers it by itself.
+   */
   private Optional<JournalRow> held = Optional.empty();
 
   SealCheck(ContentStore contents) {

@@ -63,7 +63,7 @@ public final class ScheduleRunner {
 
   public synchronized void start() {
     running = true;
-    look();
+    checkSchedules();
   }
 
   public synchronized void stop() {
@@ -71,33 +71,35 @@ public final class ScheduleRunner {
     alarm = Instant.MAX;
   }
 
-  /** Has it look no later than this. It may block. */
+  /** Has it check the schedules no later than this. It may block. */
   public synchronized void expect(Instant due) {
     Instant now = clock.instant();
     Instant wanted = Collections.min(List.of(due, now.plus(LONGEST_SLEEP)));
     if (running && wanted.isBefore(alarm)) {
       alarm = wanted;
       later.accept(
-          wanted.isAfter(now) ? Duration.between(now, wanted) : Duration.ZERO, () -> ring(wanted));
+          wanted.isAfter(now) ? Duration.between(now, wanted) : Duration.ZERO,
+          () -> onAlarm(wanted));
     }
   }
 
-  private synchronized void ring(Instant setFor) {
+  private synchronized void onAlarm(Instant setFor) {
     if (alarm.equals(setFor)) {
       alarm = Instant.MAX;
-      look();
+      checkSchedules();
     }
   }
 
-  private void look() {
+  private void checkSchedules() {
     var unused =
         gateway
             .call(scheduleStore::all)
-            .thenAccept(all -> all.forEach(each -> each.next().ifPresent(due -> tend(each, due))))
+            .thenAccept(
+                all -> all.forEach(each -> each.next().ifPresent(due -> startIfDue(each, due))))
             .exceptionally(this::tryAgain);
   }
 
-  private void tend(ScheduleInfo schedule, Instant due) {
+  private void startIfDue(ScheduleInfo schedule, Instant due) {
     if (due.isAfter(clock.instant())) {
       expect(due);
       return;
@@ -105,7 +107,7 @@ public final class ScheduleRunner {
     var unused =
         gateway
             .call(() -> schedule.latestExecutionId().flatMap(catalog::execution))
-            .thenCompose(latest -> takeTurn(schedule, latest.map(ExecutionInfo::status)))
+            .thenCompose(latest -> startOrSkip(schedule, latest.map(ExecutionInfo::status)))
             .thenCompose(after -> gateway.call(() -> store(schedule, after)))
             .thenAccept(next -> next.ifPresent(this::expect))
             .exceptionally(this::tryAgain);
@@ -125,7 +127,7 @@ public final class ScheduleRunner {
     return after.next();
   }
 
-  private CompletionStage<ScheduleInfo> takeTurn(
+  private CompletionStage<ScheduleInfo> startOrSkip(
       ScheduleInfo due, Optional<ExecutionStatus> latest) {
     Routine routine = due.routine();
     if (routine.stopOnFail() && latest.equals(Optional.of(ExecutionStatus.FAILED))) {

@@ -59,7 +59,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final Map<String, DeploymentReplay> restored = new HashMap<>();
   private final Set<String> deploymentKeys = new LinkedHashSet<>();
   private Function<Digest, Optional<FileContent>> elsewhere;
-  private Supplier<WriteOutcome> fates = () -> WriteOutcome.STORED;
+  private Supplier<WriteOutcome> outcomes = () -> WriteOutcome.STORED;
   private BooleanSupplier survives = () -> true;
   private long nextNumber = 1;
   private long position;
@@ -103,7 +103,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
    * @param survives is asked once a write is stored, whether its writer lives to hear of that
    */
   public void decideWritesBy(Supplier<WriteOutcome> chosen, BooleanSupplier survives) {
-    this.fates = chosen;
+    this.outcomes = chosen;
     this.survives = survives;
   }
 
@@ -130,9 +130,9 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   /** Writes atomically, and says whether that is acknowledged. */
   boolean write(String stream, long firstSequence, List<StoredEvent> events) {
     // As a database's primary key would, this fences a second writer.
-    WriteOutcome fate =
-        firstSequence == rowsOf(stream).size() + 1 ? fates.get() : WriteOutcome.LOST;
-    if (fate == WriteOutcome.LOST) {
+    WriteOutcome outcome =
+        firstSequence == rowsOf(stream).size() + 1 ? outcomes.get() : WriteOutcome.LOST;
+    if (outcome == WriteOutcome.LOST) {
       return false;
     }
     for (int i = 0; i < events.size(); i++) {
@@ -140,7 +140,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
       append(stream, event.type(), event.payload(), i == events.size() - 1);
       event.listings().forEach(this::apply);
     }
-    return survives.getAsBoolean() && fate == WriteOutcome.STORED;
+    return survives.getAsBoolean() && outcome == WriteOutcome.STORED;
   }
 
   private void apply(Listing listing) {

@@ -32,7 +32,7 @@ public final class SimulatedEngine implements AutoCloseable {
   private final MemoryStorage storage;
   private final EngineSettings settings;
   private final WorkflowRegistry workflows;
-  private final VirtualRunner.OperationStub standIn;
+  private final VirtualRunner.OperationStub stub;
   private final StateObserver observer;
   private Orrery engine;
   private BooleanSupplier crashAfterWrite = () -> false;
@@ -49,18 +49,18 @@ public final class SimulatedEngine implements AutoCloseable {
       MemoryStorage storage,
       EngineSettings settings,
       WorkflowRegistry workflows,
-      VirtualRunner.OperationStub standIn,
+      VirtualRunner.OperationStub stub,
       StateObserver observer) {
     this.system = system;
     this.loop = loop;
     this.storage = storage;
     this.settings = settings;
     this.workflows = workflows;
-    this.standIn = standIn;
+    this.stub = stub;
     this.observer = observer;
     this.executions = storage.catalog().executions().size();
     this.engine = newEngine();
-    storage.decideWritesBy(this::fateOfWrite, this::afterWrite);
+    storage.decideWritesBy(this::outcomeOfWrite, this::afterWrite);
   }
 
   private Orrery newEngine() {
@@ -69,7 +69,7 @@ public final class SimulatedEngine implements AutoCloseable {
         new EngineRuntime(
             settings,
             workflows,
-            new VirtualRunner(loop, standIn, () -> down),
+            new VirtualRunner(loop, stub, () -> down),
             actors,
             new Placement.SingleNode(actors, autonomous),
             loop,
@@ -84,7 +84,7 @@ public final class SimulatedEngine implements AutoCloseable {
     return Engine.start(runtime, storage, MasterKeySource.FIXED, () -> {});
   }
 
-  private MemoryStorage.WriteOutcome fateOfWrite() {
+  private MemoryStorage.WriteOutcome outcomeOfWrite() {
     boolean fails = !down && loop.happens(writeFailureRate);
     if (down || (fails && loop.happens(0.5))) {
       return MemoryStorage.WriteOutcome.LOST;

@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Runs attempts on the {@link EventLoop}, each as a {@link OperationStub} says, in virtual time.
+ * Runs attempts on the {@link EventLoop}, each as an {@link OperationStub} says, in virtual time.
  */
 public final class VirtualRunner implements AttemptRunner {
   /** What stands in for plugins. */
@@ -25,14 +25,14 @@ public final class VirtualRunner implements AttemptRunner {
   public record StubResult(Outcome outcome, Duration duration) {}
 
   private final EventLoop loop;
-  private final OperationStub standIn;
+  private final OperationStub stub;
   private final BooleanSupplier down;
 
   /** It is told when the engine has died, since what an attempt waits for then never comes. */
-  public VirtualRunner(EventLoop loop, OperationStub standIn, BooleanSupplier down) {
+  public VirtualRunner(EventLoop loop, OperationStub stub, BooleanSupplier down) {
     this.down = down;
     this.loop = loop;
-    this.standIn = standIn;
+    this.stub = stub;
   }
 
   /** Nothing is really run, so neither a missing plugin nor a host's agent is in the way. */
@@ -76,20 +76,20 @@ public final class VirtualRunner implements AttemptRunner {
 
     private void perform() {
       if (!over) {
-        StubResult performance = performance();
-        if (performance.duration().isZero()) {
-          loop.execute(() -> end(performance.outcome()));
+        StubResult result = runStub();
+        if (result.duration().isZero()) {
+          loop.execute(() -> end(result.outcome()));
         } else {
-          cancelTimer = loop.after(performance.duration(), () -> end(performance.outcome()));
+          cancelTimer = loop.after(result.duration(), () -> end(result.outcome()));
         }
       }
     }
 
-    private StubResult performance() {
+    private StubResult runStub() {
       try {
         call.evaluateInputs();
-        StubResult played = standIn.perform(call);
-        return new StubResult(call.settle(played.outcome()), played.duration());
+        StubResult given = stub.perform(call);
+        return new StubResult(call.settle(given.outcome()), given.duration());
       } catch (Exception e) {
         return new StubResult(call.settle(OperationInvocation.outcomeOf(e)), Duration.ZERO);
       }

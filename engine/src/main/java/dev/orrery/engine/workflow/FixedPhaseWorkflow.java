@@ -13,7 +13,7 @@ public abstract class FixedPhaseWorkflow extends BuiltInWorkflow {
   }
 
   /** What each phase is. It is asked when the phase before has succeeded. */
-  protected abstract List<Supplier<Next>> stages(WorkflowContext context);
+  protected abstract List<Supplier<Next>> phases(WorkflowContext context);
 
   @Override
   public void check(WorkflowContext context) {
@@ -27,7 +27,7 @@ public abstract class FixedPhaseWorkflow extends BuiltInWorkflow {
     if (done > 0 && !earlier.get(done - 1).succeeded()) {
       return Next.endingAs(earlier.get(done - 1));
     }
-    List<Supplier<Next>> stages = stages(context);
-    return done < stages.size() ? stages.get(done).get() : Next.success();
+    List<Supplier<Next>> phases = phases(context);
+    return done < phases.size() ? phases.get(done).get() : Next.success();
   }
 }

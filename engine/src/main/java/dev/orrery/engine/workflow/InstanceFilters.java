@@ -35,7 +35,7 @@ public final class InstanceFilters {
     Map<String, Node> nodes = context.layout().plan().nodes();
     Set<String> types = new TreeSet<>();
     nodes.values().forEach(node -> types.addAll(node.typeHierarchy()));
-    WorkflowParameters parameters = WorkflowParameters.to(context);
+    WorkflowParameters parameters = WorkflowParameters.of(context);
     parameters.requireAmong(TYPES, types);
     parameters.requireAmong(NODES, nodes.keySet());
     parameters.requireInstances(INSTANCES);
@@ -49,7 +49,7 @@ public final class InstanceFilters {
   public static List<NodeInstance> select(WorkflowContext context) {
     check(context);
     Layout layout = context.layout();
-    WorkflowParameters parameters = WorkflowParameters.to(context);
+    WorkflowParameters parameters = WorkflowParameters.of(context);
     Set<String> types = parameters.names(TYPES);
     Set<String> nodes = parameters.names(NODES);
     Set<String> instances = parameters.names(INSTANCES);

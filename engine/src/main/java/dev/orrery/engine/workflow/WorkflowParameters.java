@@ -25,7 +25,7 @@ public final class WorkflowParameters {
     this.context = context;
   }
 
-  public static WorkflowParameters to(WorkflowContext context) {
+  public static WorkflowParameters of(WorkflowContext context) {
     return new WorkflowParameters(context);
   }
 

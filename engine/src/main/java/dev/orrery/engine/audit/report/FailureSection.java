@@ -26,9 +26,9 @@ final class FailureSection {
 
   private FailureSection() {}
 
-  static DomContent of(ExecutionNumbers numbers, LatestItems<AuditEvent> setbacks) {
+  static DomContent of(ExecutionNumbers numbers, LatestItems<AuditEvent> failedAttempts) {
     List<ExecutionInfo> failed = numbers.failed();
-    List<AuditEvent> attempts = setbacks.newestFirst();
+    List<AuditEvent> attempts = failedAttempts.newestFirst();
     if (failed.isEmpty() && attempts.isEmpty()) {
       return p("Nothing failed, and nothing was retried or interrupted.");
     }
@@ -43,13 +43,13 @@ final class FailureSection {
             ? HtmlFragments.NOTHING
             : details(
                     summary(
-                        ReportText.count(attempts.size() + setbacks.dropped(), "attempt")
+                        ReportText.count(attempts.size() + failedAttempts.dropped(), "attempt")
                             + " failed, asked for a retry or got interrupted"),
                     HtmlFragments.table(
                         List.of("Time", "Execution", "Operation", "Attempt", "What happened"),
                         attempts.stream().map(attempt -> row(attempt, numbers))),
                     HtmlFragments.leftOut(
-                        setbacks.dropped(), "older attempt", "“audit” lists all."))
+                        failedAttempts.dropped(), "older attempt", "“audit” lists all."))
                 .withCondOpen(attempts.size() <= MOST_UNFOLDED));
   }
 

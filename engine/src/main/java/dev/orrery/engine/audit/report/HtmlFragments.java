@@ -67,8 +67,8 @@ final class HtmlFragments {
         .withTitle(ReportText.name(operation.name()));
   }
 
-  static DomContent callout(String tone, String verdict, DomContent... more) {
-    return div(p(verdict).withClass("verdict")).with(more).withClasses("callout", tone);
+  static DomContent callout(String tone, String headline, DomContent... more) {
+    return div(p(headline).withClass("verdict")).with(more).withClasses("callout", tone);
   }
 
   static DomContent note(String text) {

@@ -43,7 +43,7 @@ public final class HtmlReport {
     ExecutionNumbers numbers = new ExecutionNumbers(audit.executions());
     List<Section> sections =
         List.of(
-            new Section("Failures", FailureSection.of(numbers, notable.setbacks())),
+            new Section("Failures", FailureSection.of(numbers, notable.failedAttempts())),
             new Section("Topology", TopologySection.of(now)),
             new Section("Timelines", ExecutionSection.of(audit, numbers)),
             new Section("Property changes", PropertySection.of(notable.writes(), numbers)));

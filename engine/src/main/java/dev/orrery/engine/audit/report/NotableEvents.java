@@ -12,10 +12,12 @@ import dev.orrery.engine.read.replay.JournalEntry;
  * The events that the page lists, picked in one pass over the history.
  *
  * @param requests what people asked for
- * @param setbacks the outcomes of attempts that failed or were cut off
+ * @param failedAttempts the outcomes of attempts that failed or were cut off
  */
 record NotableEvents(
-    LatestItems<AuditEvent> requests, LatestItems<AuditEvent> setbacks, LatestItems<Write> writes) {
+    LatestItems<AuditEvent> requests,
+    LatestItems<AuditEvent> failedAttempts,
+    LatestItems<Write> writes) {
 
   /** One change to a runtime property. */
   record Write(PropertyChange change, AuditEvent event) {}
@@ -34,7 +36,7 @@ record NotableEvents(
     } else if (stored instanceof InstanceEvent.OperationFailed
         || stored instanceof InstanceEvent.OperationRescheduled
         || stored instanceof InstanceEvent.OperationAbandoned) {
-      setbacks.add(event);
+      failedAttempts.add(event);
     }
     if (stored instanceof InstanceEvent own) {
       own.changes().forEach(change -> writes.add(new Write(change, event)));

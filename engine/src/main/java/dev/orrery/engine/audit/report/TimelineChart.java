@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** One execution's operations against time, one to a row. */
 final class TimelineChart {
-  private static final int MOST_LANES = 60;
+  private static final int MOST_ROWS = 60;
   private static final int MOST_BARS = 12;
   private static final double THINNEST = 0.4;
 
@@ -37,12 +37,12 @@ final class TimelineChart {
     if (timeline.attempts().isEmpty()) {
       return HtmlFragments.note("No operation ran.");
     }
-    List<TimelineRow> lanes = TimelineRow.of(timeline);
-    List<TimelineRow> shown = mostTelling(lanes);
+    List<TimelineRow> rows = TimelineRow.of(timeline);
+    List<TimelineRow> shown = mostInteresting(rows);
     return each(
         legend(),
         HtmlFragments.leftOut(
-            lanes.size() - shown.size(),
+            rows.size() - shown.size(),
             "operation",
             "The rows are those that failed, lie on the critical path, were retried or took"
                 + " longest. “audit --execution” lists all."),
@@ -52,7 +52,7 @@ final class TimelineChart {
                     text("Since " + ReportText.time(axis.start())),
                     scale(),
                     HtmlFragments.NOTHING),
-                shown.size() < lanes.size() ? load() : HtmlFragments.NOTHING,
+                shown.size() < rows.size() ? load() : HtmlFragments.NOTHING,
                 all(shown.stream().map(this::lane)))
             .withClass("chart"),
         HtmlFragments.leftOut(
@@ -62,21 +62,21 @@ final class TimelineChart {
   }
 
   /** Half the rows are kept for the critical path, so that many failures cannot hide it. */
-  private List<TimelineRow> mostTelling(List<TimelineRow> lanes) {
+  private List<TimelineRow> mostInteresting(List<TimelineRow> rows) {
     Comparator<TimelineRow> byInterest =
         Comparator.comparingInt(TimelineRow::rank)
             .thenComparing(lane -> lane.length(axis.end()), Comparator.reverseOrder());
     List<Integer> ranked =
-        IntStream.range(0, lanes.size())
+        IntStream.range(0, rows.size())
             .boxed()
-            .sorted(Comparator.comparing(lanes::get, byInterest))
+            .sorted(Comparator.comparing(rows::get, byInterest))
             .toList();
-    Stream<Integer> path = ranked.stream().filter(index -> lanes.get(index).critical());
-    return Stream.concat(path.limit(MOST_LANES / 2), ranked.stream())
+    Stream<Integer> path = ranked.stream().filter(index -> rows.get(index).critical());
+    return Stream.concat(path.limit(MOST_ROWS / 2), ranked.stream())
         .distinct()
-        .limit(MOST_LANES)
+        .limit(MOST_ROWS)
         .sorted()
-        .map(lanes::get)
+        .map(rows::get)
         .toList();
   }
 

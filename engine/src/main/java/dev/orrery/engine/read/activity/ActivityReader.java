@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * Tells a deployment's stored events and log lines in the order in which they were stored. So what
- * it tells of an execution only ever grows at the end.
+ * Reads a deployment's stored events and log lines in the order in which they were stored. So what
+ * it reads of an execution only ever grows at the end.
  */
 public final class ActivityReader {
   private final Logs logs;
@@ -35,7 +35,7 @@ public final class ActivityReader {
   private final Deque<Entry> pending = new ArrayDeque<>();
 
   private Optional<String> unreadLog = Optional.empty();
-  private boolean toldAny;
+  private boolean foundAny;
 
   /** An event in words. */
   private record Entry(Activity activity, long position) {}
@@ -52,7 +52,7 @@ public final class ActivityReader {
       Consumer<Activity> reader) {
     long horizon = storage.logs().position();
     EventsAfterSnapshot all = EventsAfterSnapshot.whole(storage.history(), deploymentId);
-    new ActivityReader(all, storage.logs(), horizon, wanted, reader).tellAll();
+    new ActivityReader(all, storage.logs(), horizon, wanted, reader).readAll();
   }
 
   /** Passes on one execution's activities, replaying from a snapshot before it if there is one. */
@@ -64,9 +64,9 @@ public final class ActivityReader {
     stateLoader.reachBack(
         deploymentId,
         tail -> {
-          ActivityReader chronicle = new ActivityReader(tail, logs, horizon, wanted, reader);
+          ActivityReader activities = new ActivityReader(tail, logs, horizon, wanted, reader);
           // An execution that a state does not know lies wholly before it, or wholly after.
-          return !chronicle.replay.deployment().knows(execution.id()) && chronicle.tellAll();
+          return !activities.replay.deployment().knows(execution.id()) && activities.readAll();
         });
   }
 
@@ -85,11 +85,11 @@ public final class ActivityReader {
     this.reader = reader;
   }
 
-  /** Says whether there was anything to tell. */
-  private boolean tellAll() {
+  /** Says whether there was any activity. */
+  private boolean readAll() {
     tail.replay(replay, this::add);
     flush();
-    return toldAny;
+    return foundAny;
   }
 
   private void add(JournalEntry entry) {
@@ -106,13 +106,13 @@ public final class ActivityReader {
     }
     if (wanted.test(executionId)) {
       pending.add(new Entry(activity, entry.row().position()));
-      toldAny = true;
+      foundAny = true;
     }
   }
 
   private void flush() {
     unreadLog.ifPresent(id -> logs.read(id, this::insert));
-    pending.forEach(told -> reader.accept(told.activity()));
+    pending.forEach(entry -> reader.accept(entry.activity()));
     pending.clear();
   }
 

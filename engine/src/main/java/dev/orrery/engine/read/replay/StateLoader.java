@@ -22,15 +22,15 @@ import java.util.function.Supplier;
 public final class StateLoader {
   private final History history;
   private final ContentStore contents;
-  private final StoredSnapshots shelf;
+  private final StoredSnapshots snapshots;
   private final SnapshotCache cache = new SnapshotCache();
 
   private record Start(Recent recent, EventsAfterSnapshot tail) {}
 
-  public StateLoader(History history, ContentStore contents, StoredSnapshots shelf) {
+  public StateLoader(History history, ContentStore contents, StoredSnapshots snapshots) {
     this.history = history;
     this.contents = contents;
-    this.shelf = shelf;
+    this.snapshots = snapshots;
   }
 
   /** Everything that is journaled now. */
@@ -40,7 +40,7 @@ public final class StateLoader {
     EventsAfterSnapshot tail = start.tail();
     DeploymentReplay replay = tail.begin();
     Recent recent = tail.replayToEnd(replay).map(start.recent()::followedBy).orElse(start.recent());
-    cache.advance(key, storedIfThatPays(key, recent));
+    cache.advance(key, storedIfWorthIt(key, recent));
     return replay;
   }
 
@@ -69,7 +69,7 @@ public final class StateLoader {
         List.of(
             () -> cache.get(key).map(Recent::latest),
             () -> cache.get(key).map(Recent::earlier),
-            () -> shelf.get(key),
+            () -> snapshots.get(key),
             () -> Optional.of(ReplaySnapshot.NONE));
     long tried = Long.MAX_VALUE;
     for (Supplier<Optional<ReplaySnapshot>> source : sources) {
@@ -90,7 +90,7 @@ public final class StateLoader {
   private Start load(String key) {
     cache.forget(key);
     Start start =
-        shelf
+        snapshots
             .get(key)
             .flatMap(stored -> startAt(new Recent(stored, stored, 0), key))
             .or(() -> startAt(new Recent(ReplaySnapshot.NONE, ReplaySnapshot.NONE, 0), key))
@@ -104,14 +104,14 @@ public final class StateLoader {
         .map(tail -> new Start(recent, tail));
   }
 
-  private Recent storedIfThatPays(String key, Recent recent) {
+  private Recent storedIfWorthIt(String key, Recent recent) {
     ReplaySnapshot latest = recent.latest();
-    if (!shelf.isWorthStoring(latest, recent.unstored())) {
+    if (!snapshots.isWorthStoring(latest, recent.unstored())) {
       return recent;
     }
     Layout layout = contents.layout(latest.deployment().topology());
     ReplaySnapshot lean = latest.keeping(id -> layout.find(id).isPresent());
-    shelf.putLater(key, lean);
+    snapshots.putLater(key, lean);
     return recent.storedAs(lean);
   }
 }

@@ -57,9 +57,9 @@ public final class ContentStore {
     return put(files, StoredJson.write(files));
   }
 
-  /** Only an audit reads a tally again, so it is not remembered. */
-  public Digest put(ExecutionDigest tally) {
-    return blobs.put(StoredJson.write(tally));
+  /** Only an audit reads an execution digest again, so it is not remembered. */
+  public Digest put(ExecutionDigest digest) {
+    return blobs.put(StoredJson.write(digest));
   }
 
   private Digest put(Object decoded, byte[] content) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 
-/** Makes a {@link ExecutionDigest} of rows, without decoding them. */
+/** Makes an {@link ExecutionDigest} of rows, without decoding them. */
 public final class ExecutionDigestBuilder {
   private static final class Open {
     final CRC32 content = new CRC32();
@@ -34,7 +34,7 @@ public final class ExecutionDigestBuilder {
     open.places.update(TextHash.netstring(Long.toString(++count)));
   }
 
-  /** The tally of the rows so far, after which it begins again. */
+  /** The digest of the rows so far, after which it begins again. */
   public ExecutionDigest finish() {
     List<StreamRange> ranges = new ArrayList<>();
     streams.forEach(

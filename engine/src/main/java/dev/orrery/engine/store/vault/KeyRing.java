@@ -17,7 +17,7 @@ final class KeyRing {
    * The first key that is stored. It encrypts nothing, and shows whether a master key is the right
    * one.
    */
-  private static final String WITNESS = "witness";
+  private static final String CHECK_KEY = "witness";
 
   private final Safe safe;
   private final MasterKeySource source;
@@ -65,12 +65,12 @@ final class KeyRing {
 
   private byte[] master() {
     if (master == null) {
-      String witness = safe.key(WITNESS).orElseGet(this::begin);
+      String checkKey = safe.key(CHECK_KEY).orElseGet(this::begin);
       List<byte[]> candidates = source.read();
       String problem = candidates.isEmpty() ? "is missing or empty" : "holds the wrong key";
       master =
           candidates.stream()
-              .filter(key -> new ValueCipher(key).decrypt(witness, WITNESS).isPresent())
+              .filter(key -> new ValueCipher(key).decrypt(checkKey, CHECK_KEY).isPresent())
               .findFirst()
               .orElseThrow(
                   () ->
@@ -87,7 +87,7 @@ final class KeyRing {
       source.create(source.newKey());
     }
     return safe.addKey(
-        WITNESS, new ValueCipher(source.read().get(0)).encrypt(source.newKey(), WITNESS));
+        CHECK_KEY, new ValueCipher(source.read().get(0)).encrypt(source.newKey(), CHECK_KEY));
   }
 
   /**

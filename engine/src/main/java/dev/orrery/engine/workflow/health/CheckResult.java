@@ -19,17 +19,17 @@ import java.util.Optional;
  * @param result what it returned, or why it failed
  */
 public record CheckResult(OperationRef operation, boolean ok, Value result) {
-  /** The verdicts of the checks that ran, in a phase whose schedule this was. */
+  /** The results of the checks that ran, in a phase whose schedule this was. */
   public static List<CheckResult> of(Schedule schedule, PhaseResult phase) {
-    List<CheckResult> verdicts = new ArrayList<>();
+    List<CheckResult> results = new ArrayList<>();
     for (int index = 0; index < schedule.segments().size(); index++) {
       Segment segment = schedule.segments().get(index);
       if (!segment.steps().isEmpty() && segment.steps().get(0) instanceof Step.RunOperation check) {
         of(check.on(segment.instanceId().orElseThrow()), phase.segments().get(index))
-            .ifPresent(verdicts::add);
+            .ifPresent(results::add);
       }
     }
-    return verdicts;
+    return results;
   }
 
   private static Optional<CheckResult> of(OperationRef check, SegmentResult result) {

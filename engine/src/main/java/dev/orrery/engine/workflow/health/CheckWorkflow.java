@@ -69,7 +69,7 @@ public final class CheckWorkflow extends BuiltInWorkflow {
         checking.of(
             context.layout(),
             InstanceFilters.select(context),
-            WorkflowParameters.to(context).isOn(WorkflowParameters.IN_ORDER));
+            WorkflowParameters.of(context).isOn(WorkflowParameters.IN_ORDER));
     return earlier.isEmpty()
         ? Next.phase(name(), checks)
         : Next.phase("store", storing.apply(context, CheckResult.of(checks, earlier.get(0))));

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** The checks for drift, and their last verdicts in the system properties. */
+/** The checks for drift, and their last results in the system properties. */
 public final class DriftCheck {
   private static final String CHECK = "check_drift";
   private static final String OWN = "configuration_drift";
@@ -61,10 +61,10 @@ public final class DriftCheck {
     return schedule.build();
   }
 
-  /** The schedule that stores each verdict with the instance that gave it, and tells of drift. */
-  public static Schedule storing(WorkflowContext context, List<CheckResult> verdicts) {
+  /** The schedule that stores each result with the instance that gave it, and tells of drift. */
+  public static Schedule storing(WorkflowContext context, List<CheckResult> results) {
     Schedule.Builder schedule = Schedule.builder();
-    verdicts.stream()
+    results.stream()
         .collect(
             Collectors.groupingBy(
                 result -> result.operation().runnerId(), LinkedHashMap::new, Collectors.toList()))
@@ -72,9 +72,9 @@ public final class DriftCheck {
     return schedule.build();
   }
 
-  private static List<Step> steps(WorkflowContext context, String id, List<CheckResult> verdicts) {
+  private static List<Step> steps(WorkflowContext context, String id, List<CheckResult> results) {
     // Two relationships to one instance share an entry, so the worst news is put there last.
-    List<CheckResult> worstLast = new ArrayList<>(verdicts);
+    List<CheckResult> worstLast = new ArrayList<>(results);
     worstLast.sort(
         Comparator.comparing(DriftCheck::isFoundBy).thenComparing(result -> !result.ok()));
     Map<String, Value> values = new LinkedHashMap<>();
@@ -91,13 +91,13 @@ public final class DriftCheck {
     }
     List<Step> steps = new ArrayList<>();
     steps.add(new Step.SetSystemProperties(new Value.Dict(values), List.of()));
-    verdicts.stream()
+    results.stream()
         .filter(DriftCheck::isFoundBy)
         .forEach(result -> steps.add(new Step.Announce(result.operation() + " found drift")));
     return steps;
   }
 
-  /** The stored verdicts about links, less those about instances that are gone. */
+  /** The stored results about links, less those about instances that are gone. */
   private static Value.Dict stored(WorkflowContext context, String id, String key) {
     Map<String, Value> byOtherEnd = new LinkedHashMap<>();
     if (context.systemPropertiesOf(id).get(key).orElse(Value.none()) instanceof Value.Dict old) {

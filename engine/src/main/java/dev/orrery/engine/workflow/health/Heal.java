@@ -8,7 +8,7 @@ import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.Optional;
 
-/** Repairs what is unwell: with its own heal operation, or else by reinstalling it. */
+/** Repairs what is unhealthy: with its own heal operation, or else by reinstalling it. */
 public final class Heal extends BuiltInWorkflow {
   public static final String NAME = "heal";
 
@@ -30,7 +30,7 @@ public final class Heal extends BuiltInWorkflow {
 
   @Override
   public void check(WorkflowContext context) {
-    WorkflowParameters.to(context).requireInstances(INSTANCE);
+    WorkflowParameters.of(context).requireInstances(INSTANCE);
   }
 
   @Override

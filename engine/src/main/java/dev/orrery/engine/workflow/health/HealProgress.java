@@ -58,7 +58,7 @@ final class HealProgress {
   HealProgress(WorkflowContext context) {
     this.context = context;
     this.layout = context.layout();
-    this.parameters = WorkflowParameters.to(context);
+    this.parameters = WorkflowParameters.of(context);
     this.named = parameters.text(Heal.INSTANCE);
     this.instances = CurrentInstances.of(context);
     this.pendingWork = PendingInstanceWork.of(context);
@@ -97,7 +97,7 @@ final class HealProgress {
     PhaseResult last = earlier.get(earlier.size() - 1);
     return switch (last.name()) {
       case CHECK -> Next.phase(STORE, StatusCheck.storing(context, CheckResult.of(checks(), last)));
-      case STORE -> triage();
+      case STORE -> healOrRefuse();
       // A failed heal is no reason to leave the instances above it untreated.
       case HEAL -> heal(InstanceOrder.heldBack(layout, last));
       case Uninstall.NAME -> last.succeeded() ? install() : Next.endingAs(last);
@@ -118,7 +118,7 @@ final class HealProgress {
     Schedule checks = checks();
     return parameters.isOn(Heal.CHECK_STATUS) && !checks.segments().isEmpty()
         ? Next.phase(CHECK, checks)
-        : triage();
+        : healOrRefuse();
   }
 
   private Schedule checks() {
@@ -127,7 +127,7 @@ final class HealProgress {
         StatusCheck.check(layout, Step.OnFailure.IGNORE));
   }
 
-  private Next triage() {
+  private Next healOrRefuse() {
     List<NodeInstance> marked = marked();
     if (!marked.isEmpty() && !parameters.isOn(Heal.ALLOW_REINSTALL)) {
       return refuseToReinstall(marked);
@@ -136,16 +136,16 @@ final class HealProgress {
     return heal(unhealthy().filter(each -> !ids.contains(each.id())).toList());
   }
 
-  private Next heal(List<NodeInstance> patients) {
-    if (patients.isEmpty()) {
+  private Next heal(List<NodeInstance> targets) {
+    if (targets.isEmpty()) {
       return reinstall();
     }
-    Schedule schedule = InstanceOrder.targetsFirst(layout, patients, this::treatment);
+    Schedule schedule = InstanceOrder.targetsFirst(layout, targets, this::treatment);
     return Next.phase(HEAL, InstanceOrder.expectingFailures(schedule));
   }
 
-  private List<Step> treatment(NodeInstance patient) {
-    List<Step> steps = new ArrayList<>(InstallSteps.heal(layout.nodeOf(patient)).steps());
+  private List<Step> treatment(NodeInstance instance) {
+    List<Step> steps = new ArrayList<>(InstallSteps.heal(layout.nodeOf(instance)).steps());
     steps.add(StatusCheck.HEALED);
     return steps;
   }
@@ -247,7 +247,7 @@ final class HealProgress {
             failures);
   }
 
-  /** A child's own heal has tried to reinstall what is unwell in it. The rest of it is sound. */
+  /** A child's own heal has tried to reinstall what is unhealthy in it. The rest of it is sound. */
   private boolean isOfChild(OperationFailure failure) {
     return ChildNodes.includes(layout.nodeOf(layout.instance(failure.operation().instanceId())));
   }
@@ -267,7 +267,7 @@ final class HealProgress {
         .toList();
   }
 
-  /** Where nothing is known, naming an instance says that it is unwell. */
+  /** Where nothing is known, naming an instance says that it is unhealthy. */
   private Stream<NodeInstance> unhealthy() {
     return examined.stream().filter(each -> !isOk(each).orElse(named.isEmpty()));
   }

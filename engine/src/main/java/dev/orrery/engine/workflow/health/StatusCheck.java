@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The check of an instance's status, and its last verdict in the system properties. */
+/** The check of an instance's status, and its last result in the system properties. */
 public final class StatusCheck {
   private static final String CHECK = "cloudify.interfaces.validation.check_status";
   private static final String CURRENT = "status";
@@ -37,10 +37,10 @@ public final class StatusCheck {
     return each -> new StepCollector(layout.nodeOf(each), onFailure).run(CHECK).steps();
   }
 
-  /** The schedule that stores these verdicts. */
-  public static Schedule storing(WorkflowContext context, List<CheckResult> verdicts) {
+  /** The schedule that stores these results. */
+  public static Schedule storing(WorkflowContext context, List<CheckResult> results) {
     Schedule.Builder schedule = Schedule.builder();
-    for (CheckResult result : verdicts) {
+    for (CheckResult result : results) {
       String id = result.operation().instanceId();
       Value.Dict values =
           Value.Dict.EMPTY

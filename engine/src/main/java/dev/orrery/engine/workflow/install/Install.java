@@ -19,7 +19,7 @@ public final class Install extends FixedPhaseWorkflow {
   }
 
   @Override
-  protected List<Supplier<Next>> stages(WorkflowContext context) {
+  protected List<Supplier<Next>> phases(WorkflowContext context) {
     return List.of(() -> phase(context, InstanceFilters.select(context)), () -> end(context));
   }
 

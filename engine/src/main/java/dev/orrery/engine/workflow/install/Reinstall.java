@@ -22,13 +22,13 @@ public final class Reinstall extends FixedPhaseWorkflow {
   }
 
   @Override
-  protected List<Supplier<Next>> stages(WorkflowContext context) {
+  protected List<Supplier<Next>> phases(WorkflowContext context) {
     List<NodeInstance> chosen = InstanceFilters.select(context);
     return List.of(() -> uninstall(context, chosen), () -> Install.phase(context, chosen));
   }
 
   private static Next uninstall(WorkflowContext context, List<NodeInstance> chosen) {
-    FailurePolicy policy = WorkflowParameters.to(context).failurePolicy();
+    FailurePolicy policy = WorkflowParameters.of(context).failurePolicy();
     Schedule schedule = UninstallSchedule.of(CurrentInstances.of(context), chosen, policy);
     return Next.phase(
         Uninstall.NAME, PendingInstanceWork.of(context).owingInstall(schedule, any -> true));

@@ -25,13 +25,13 @@ public final class Rollback extends FixedPhaseWorkflow {
   }
 
   @Override
-  protected List<Supplier<Next>> stages(WorkflowContext context) {
+  protected List<Supplier<Next>> phases(WorkflowContext context) {
     Supplier<Next> rollBack = () -> Next.phase(name(), schedule(context));
     List<NodeInstance> all = context.layout().topology().instances();
-    return WorkflowParameters.to(context).isOn(FULL)
+    return WorkflowParameters.of(context).isOn(FULL)
         ? List.of(
             rollBack,
-            () -> Uninstall.phase(context, all, WorkflowParameters.to(context).failurePolicy()))
+            () -> Uninstall.phase(context, all, WorkflowParameters.of(context).failurePolicy()))
         : List.of(rollBack);
   }
 
@@ -44,7 +44,7 @@ public final class Rollback extends FixedPhaseWorkflow {
     return UninstallSchedule.sourcesFirst(
         CurrentInstances.of(context),
         unresolved,
-        WorkflowParameters.to(context).failurePolicy(),
+        WorkflowParameters.of(context).failurePolicy(),
         UninstallSteps::rollback,
         LinkFilter.into(unresolved));
   }

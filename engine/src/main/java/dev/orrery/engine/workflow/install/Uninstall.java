@@ -32,7 +32,7 @@ public final class Uninstall extends FixedPhaseWorkflow {
   }
 
   @Override
-  protected List<Supplier<Next>> stages(WorkflowContext context) {
+  protected List<Supplier<Next>> phases(WorkflowContext context) {
     Supplier<Next> own = () -> ownPhase(context);
     return isRecursive(context.parameters())
         ? List.of(() -> descendants(context), own)
@@ -41,7 +41,7 @@ public final class Uninstall extends FixedPhaseWorkflow {
 
   private static Next.Phase ownPhase(WorkflowContext context) {
     return phase(
-        context, InstanceFilters.select(context), WorkflowParameters.to(context).failurePolicy());
+        context, InstanceFilters.select(context), WorkflowParameters.of(context).failurePolicy());
   }
 
   /**
@@ -52,7 +52,7 @@ public final class Uninstall extends FixedPhaseWorkflow {
     Value.Dict parameters =
         Value.Dict.EMPTY.with(
             WorkflowParameters.IGNORE_FAILURE,
-            Value.of(WorkflowParameters.to(context).isOn(WorkflowParameters.IGNORE_FAILURE)));
+            Value.of(WorkflowParameters.of(context).isOn(WorkflowParameters.IGNORE_FAILURE)));
     return Next.phase("descendants", Schedule.builder().build())
         .running(
             context.descendants().stream()

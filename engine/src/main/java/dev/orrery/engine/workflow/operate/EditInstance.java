@@ -59,8 +59,8 @@ public final class EditInstance extends BuiltInWorkflow {
 
   @Override
   public void check(WorkflowContext context) {
-    WorkflowParameters.to(context).requireInstances(INSTANCE);
-    var unused = stepsFor(WorkflowParameters.to(context));
+    WorkflowParameters.of(context).requireInstances(INSTANCE);
+    var unused = stepsFor(WorkflowParameters.of(context));
   }
 
   @Override
@@ -72,7 +72,7 @@ public final class EditInstance extends BuiltInWorkflow {
     Schedule.Builder schedule = Schedule.builder();
     schedule.add(
         context.parameters().get(INSTANCE).orElseThrow().display(),
-        stepsFor(WorkflowParameters.to(context)));
+        stepsFor(WorkflowParameters.of(context)));
     return Next.phase(NAME, schedule.build());
   }
 

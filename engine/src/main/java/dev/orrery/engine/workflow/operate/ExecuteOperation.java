@@ -37,14 +37,14 @@ public final class ExecuteOperation extends FixedPhaseWorkflow {
   }
 
   @Override
-  protected List<Supplier<Next>> stages(WorkflowContext context) {
+  protected List<Supplier<Next>> phases(WorkflowContext context) {
     return List.of(() -> phase(context));
   }
 
   private Next phase(WorkflowContext context) {
     OperationName operation = operationOf(context);
-    Value.Dict kwargs = WorkflowParameters.to(context).dict(KWARGS);
-    if (!WorkflowParameters.to(context).isOn(OVERRIDE)) {
+    Value.Dict kwargs = WorkflowParameters.of(context).dict(KWARGS);
+    if (!WorkflowParameters.of(context).isOn(OVERRIDE)) {
       for (Node node : chosenNodes(context)) {
         List<String> both = new ArrayList<>(kwargs.entries().keySet());
         both.retainAll(
@@ -67,7 +67,7 @@ public final class ExecuteOperation extends FixedPhaseWorkflow {
 
   private static OperationName operationOf(WorkflowContext context) {
     return OperationName.of(
-        context.layout().plan(), WorkflowParameters.to(context).text(OPERATION).orElse(""));
+        context.layout().plan(), WorkflowParameters.of(context).text(OPERATION).orElse(""));
   }
 
   private static Collection<Node> chosenNodes(WorkflowContext context) {

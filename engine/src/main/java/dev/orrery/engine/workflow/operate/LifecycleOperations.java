@@ -39,7 +39,7 @@ public final class LifecycleOperations extends FixedPhaseWorkflow {
   }
 
   @Override
-  protected List<Supplier<Next>> stages(WorkflowContext context) {
+  protected List<Supplier<Next>> phases(WorkflowContext context) {
     return parts.stream().<Supplier<Next>>map(part -> () -> phase(part, context)).toList();
   }
 
@@ -48,6 +48,6 @@ public final class LifecycleOperations extends FixedPhaseWorkflow {
         part.operation(),
         context,
         node -> Optional.of(StepCollector.LIFECYCLE + part.operation()),
-        WorkflowParameters.to(context).dict(part.inputs()));
+        WorkflowParameters.of(context).dict(part.inputs()));
   }
 }

@@ -39,7 +39,7 @@ final class OperationPhase {
           fullName.apply(node).ifPresent(full -> sequence.run(Step.run(full).withInputs(inputs)));
           return sequence.steps();
         };
-    boolean inOrder = WorkflowParameters.to(context).isOn(WorkflowParameters.IN_ORDER);
+    boolean inOrder = WorkflowParameters.of(context).isOn(WorkflowParameters.IN_ORDER);
     return Next.phase(name, InstanceOrder.of(layout, chosen, inOrder, steps));
   }
 }

@@ -79,7 +79,7 @@ record ScaleRequest(
    * @throws Refusal if they name nothing to scale, or contradict each other
    */
   static ScaleRequest of(WorkflowContext context) {
-    WorkflowParameters parameters = WorkflowParameters.to(context);
+    WorkflowParameters parameters = WorkflowParameters.of(context);
     Plan plan = context.layout().plan();
     String named = named(parameters, plan);
     String entity =
@@ -205,17 +205,17 @@ record ScaleRequest(
     Map<String, String> holders = Topologies.holders(layout, entity);
     checkHints(holders);
     Set<String> kept = heldBy(exclude, holders);
-    List<String> unwell = new ArrayList<>();
+    List<String> unhealthy = new ArrayList<>();
     for (NodeInstance each : layout.topology().instances()) {
       String holder = holders.get(each.id());
       if (holder != null
           && !kept.contains(holder)
           && states.of(each.id()) != InstanceState.STARTED) {
-        unwell.add(each.id());
+        unhealthy.add(each.id());
       }
     }
-    Collections.reverse(unwell);
-    return Stream.concat(include.stream(), unwell.stream()).toList();
+    Collections.reverse(unhealthy);
+    return Stream.concat(include.stream(), unhealthy.stream()).toList();
   }
 
   /** The change in which these instances, or what holds them, are the first to go. */

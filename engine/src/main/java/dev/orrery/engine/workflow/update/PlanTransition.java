@@ -288,7 +288,7 @@ public final class PlanTransition {
     Optional<PlanRevision> noted = current.instances().madeUnder(id);
     PlanRevision origin = noted.orElse(current.revision());
     boolean outdated = treats(id, Treatment.REINSTALL) || nodeChanges.outdate(instance);
-    // Other scripts are adopted, or a broken delete could never be mended.
+    // Other scripts are adopted, or a broken delete could never be fixed.
     boolean otherCreate =
         current.states().of(id).compareTo(InstanceState.CREATING) > 0
             && Stream.ofNullable(

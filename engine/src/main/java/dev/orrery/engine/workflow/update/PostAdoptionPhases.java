@@ -60,16 +60,16 @@ final class PostAdoptionPhases {
                   ? checkingDrift(heldBack::contains)
                   : treating(done, heldBack::contains));
     }
-    for (UpdatePhase stage : UpdatePhase.values()) {
-      if (stage.compareTo(done) > 0 && next.isEmpty()) {
-        next = stage.running(scheduleOf(stage));
+    for (UpdatePhase phase : UpdatePhase.values()) {
+      if (phase.compareTo(done) > 0 && next.isEmpty()) {
+        next = phase.running(scheduleOf(phase));
       }
     }
     return next.isPresent() ? next.get() : end();
   }
 
   private Next end() {
-    List<OperationFailure> failures = checkResults.unmended();
+    List<OperationFailure> failures = checkResults.unresolvedFailures();
     if (failures.isEmpty()) {
       return Next.success();
     }
@@ -81,15 +81,15 @@ final class PostAdoptionPhases {
         failures);
   }
 
-  private Schedule scheduleOf(UpdatePhase stage) {
-    return switch (stage) {
-      case UNLINK, UNINSTALL, ADOPT -> throw new IllegalArgumentException(stage + " is over");
+  private Schedule scheduleOf(UpdatePhase phase) {
+    return switch (phase) {
+      case UNLINK, UNINSTALL, ADOPT -> throw new IllegalArgumentException(phase + " is over");
       case CHECK_DRIFT -> checkingDrift(any -> true);
       case CHECK_STATUS ->
           InstanceOrder.none(
               options.has(UpdateOption.SKIP_HEAL) ? List.of() : checkResults.updatable(),
               StatusCheck.check(layout, Step.OnFailure.IGNORE));
-      case HEAL, UPDATE -> treating(stage, any -> true);
+      case HEAL, UPDATE -> treating(phase, any -> true);
       case MARK_FOR_REINSTALL -> markingForReinstall();
       case UNINSTALL_MARKED ->
           pendingWork.growingWith(
@@ -102,7 +102,7 @@ final class PostAdoptionPhases {
       case CLEAR_DRIFT ->
           DriftCheck.storing(
               context,
-              checkResults.mendedDrift().stream()
+              checkResults.correctedDrift().stream()
                   .map(check -> new CheckResult(check, true, Value.none()))
                   .toList());
       case FINISH ->
@@ -147,14 +147,14 @@ final class PostAdoptionPhases {
         source.scalingGroups());
   }
 
-  private Schedule treating(UpdatePhase stage, Predicate<NodeInstance> among) {
-    List<NodeInstance> patients = checkResults.updatable().stream().filter(among).toList();
+  private Schedule treating(UpdatePhase phase, Predicate<NodeInstance> among) {
+    List<NodeInstance> targets = checkResults.updatable().stream().filter(among).toList();
     Schedule schedule =
-        stage == UpdatePhase.UPDATE
-            ? InstanceOrder.targetsFirst(layout, patients, checkResults::updateOf)
+        phase == UpdatePhase.UPDATE
+            ? InstanceOrder.targetsFirst(layout, targets, checkResults::updateOf)
             : InstanceOrder.targetsFirst(
                 layout,
-                patients.stream().filter(checkResults::isUnhealthy).toList(),
+                targets.stream().filter(checkResults::isUnhealthy).toList(),
                 each -> InstallSteps.heal(layout.nodeOf(each)).steps());
     return options.has(UpdateOption.SKIP_REINSTALL)
         ? schedule

@@ -45,29 +45,29 @@ public final class Update extends BuiltInWorkflow {
   public Next next(WorkflowContext context) {
     UpdateParameters options = UpdateParameters.of(context);
     List<PhaseResult> earlier = context.earlier();
-    if (WorkflowParameters.to(context).isOn(UpdateParameters.PREVIEW)) {
+    if (WorkflowParameters.of(context).isOn(UpdateParameters.PREVIEW)) {
       return earlier.isEmpty() ? preview(context, options) : Next.success();
     }
     if (earlier.isEmpty()) {
       return leaveOldPlan(context, options, UpdatePhase.UNLINK);
     }
     PhaseResult last = earlier.get(earlier.size() - 1);
-    UpdatePhase stage = UpdatePhase.of(last);
-    if (!last.succeeded() && !stage.goesOnAfterFailure(options)) {
+    UpdatePhase phase = UpdatePhase.of(last);
+    if (!last.succeeded() && !phase.goesOnAfterFailure(options)) {
       return Next.endingAs(last);
     }
-    return stage.compareTo(UpdatePhase.ADOPT) < 0
+    return phase.compareTo(UpdatePhase.ADOPT) < 0
         ? leaveOldPlan(
             context,
             options,
-            stage == UpdatePhase.UNLINK ? UpdatePhase.UNINSTALL : UpdatePhase.ADOPT)
+            phase == UpdatePhase.UNLINK ? UpdatePhase.UNINSTALL : UpdatePhase.ADOPT)
         : new PostAdoptionPhases(context, options).after(last);
   }
 
   @Override
   public Optional<String> obstacleToResuming(WorkflowContext context) {
     List<PhaseResult> earlier = context.earlier();
-    if (earlier.isEmpty() || WorkflowParameters.to(context).isOn(UpdateParameters.PREVIEW)) {
+    if (earlier.isEmpty() || WorkflowParameters.of(context).isOn(UpdateParameters.PREVIEW)) {
       return Optional.empty();
     }
     PhaseResult last = earlier.get(earlier.size() - 1);

@@ -45,12 +45,12 @@ final class UpdateCheckResults {
     this.pendingWork = current.pendingWork();
     this.options = options;
     for (PhaseResult phase : context.earlier()) {
-      UpdatePhase stage = UpdatePhase.of(phase);
+      UpdatePhase kind = UpdatePhase.of(phase);
       Map<String, OperationFailure> first =
-          failed.computeIfAbsent(stage, any -> new LinkedHashMap<>());
+          failed.computeIfAbsent(kind, any -> new LinkedHashMap<>());
       Stream.concat(phase.failures().stream(), phase.ignoredFailures().stream())
           .forEach(failure -> first.putIfAbsent(failure.operation().instanceId(), failure));
-      if (stage == UpdatePhase.CHECK_DRIFT) {
+      if (kind == UpdatePhase.CHECK_DRIFT) {
         failedChecks.addAll(phase.failures());
         for (OperationRef check : phase.returned().keySet()) {
           if (phase.returned().getOrDefault(check, Value.none()).truthy()) {
@@ -71,9 +71,9 @@ final class UpdateCheckResults {
 
   /** Those to update in place. */
   List<NodeInstance> updatable() {
-    Set<String> doomed = toReinstall().keySet();
+    Set<String> reinstalled = toReinstall().keySet();
     return staying().stream()
-        .filter(each -> !doomed.contains(each.id()) && !updateOf(each).isEmpty())
+        .filter(each -> !reinstalled.contains(each.id()) && !updateOf(each).isEmpty())
         .toList();
   }
 
@@ -147,7 +147,7 @@ final class UpdateCheckResults {
   }
 
   /** The failures that no reinstall answers, and that therefore fail the update at its end. */
-  List<OperationFailure> unmended() {
+  List<OperationFailure> unresolvedFailures() {
     Stream<OperationFailure> children =
         failed.getOrDefault(UpdatePhase.UPDATE, Map.of()).values().stream()
             .filter(
@@ -156,11 +156,11 @@ final class UpdateCheckResults {
   }
 
   /** The checks that found drift which has been dealt with, once all else is done. */
-  List<OperationRef> mendedDrift() {
-    return drifted.values().stream().flatMap(List::stream).filter(this::isMended).toList();
+  List<OperationRef> correctedDrift() {
+    return drifted.values().stream().flatMap(List::stream).filter(this::isCorrected).toList();
   }
 
-  private boolean isMended(OperationRef check) {
+  private boolean isCorrected(OperationRef check) {
     NodeInstance instance = layout.instance(check.instanceId());
     Node node = layout.nodeOf(instance);
     boolean treated =
@@ -174,7 +174,7 @@ final class UpdateCheckResults {
     return drifted.getOrDefault(instance.id(), List.of());
   }
 
-  private Optional<OperationFailure> failureOf(UpdatePhase stage, NodeInstance instance) {
-    return Optional.ofNullable(failed.getOrDefault(stage, Map.of()).get(instance.id()));
+  private Optional<OperationFailure> failureOf(UpdatePhase kind, NodeInstance instance) {
+    return Optional.ofNullable(failed.getOrDefault(kind, Map.of()).get(instance.id()));
   }
 }

@@ -55,7 +55,7 @@ public record UpdateParameters(
    * @throws Refusal if they ask for another workflow to do the update's work
    */
   static UpdateParameters of(WorkflowContext context) {
-    WorkflowParameters given = WorkflowParameters.to(context);
+    WorkflowParameters given = WorkflowParameters.of(context);
     Optional<String> other = given.text(WORKFLOW).filter(id -> !id.equals(Update.NAME));
     if (other.isPresent()) {
       throw Refusal.unsupported(
