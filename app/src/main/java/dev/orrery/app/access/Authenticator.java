@@ -60,7 +60,7 @@ public final class Authenticator {
   private final Map<String, String> lastAccepted = new ConcurrentHashMap<>();
 
   /** So that many requests with one name are hashed once, and guesses cannot run side by side. */
-  private final List<Object> turns = Stream.generate(Object::new).limit(64).toList();
+  private final List<Object> locks = Stream.generate(Object::new).limit(64).toList();
 
   public Authenticator(StoredUsers users, InstantSource clock) {
     this.users = users;
@@ -79,25 +79,25 @@ public final class Authenticator {
   public Optional<Login> byPassword(String name, String password, String address) {
     Optional<StoredUsers.User> user = users.find(name);
     PasswordHash stored = users.hashOf(user);
-    String quick = Digest.of((pepper + stored.hash() + password).getBytes(UTF_8)).hex();
+    String quickHash = Digest.of((pepper + stored.hash() + password).getBytes(UTF_8)).hex();
     String key = Digest.of((address + " " + name).getBytes(UTF_8)).hex();
-    synchronized (turns.get(Math.floorMod(key.hashCode(), turns.size()))) {
-      requireTurn(perUser, key);
-      if (!RandomTokens.same(lastAccepted.getOrDefault(name, ""), quick)) {
-        requireTurn(perAddress, address);
+    synchronized (locks.get(Math.floorMod(key.hashCode(), locks.size()))) {
+      requireNoWait(perUser, key);
+      if (!RandomTokens.same(lastAccepted.getOrDefault(name, ""), quickHash)) {
+        requireNoWait(perAddress, address);
         if (!stored.fits(password)) {
           perUser.failed(key);
           perAddress.failed(address);
           return Optional.empty();
         }
-        lastAccepted.put(name, quick);
+        lastAccepted.put(name, quickHash);
       }
       perUser.succeeded(key);
       return user.map(found -> new ByPassword(found, users));
     }
   }
 
-  private static void requireTurn(LoginThrottle throttle, String key) {
+  private static void requireNoWait(LoginThrottle throttle, String key) {
     Optional<Duration> left = throttle.waitFor(key);
     if (left.isPresent()) {
       throw new TooSoon(left.get());

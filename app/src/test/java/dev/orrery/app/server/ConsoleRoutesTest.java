@@ -132,7 +132,7 @@ class ConsoleRoutesTest extends WithServer {
         .contains("install", "heal")
         .doesNotContain("edit_instance", "refresh_proxies");
     ServerAddress address = new ServerAddress(server.address(), client.headers(), Optional.empty());
-    try (Orrery remote = new RemoteOrrery(address, Assertions::fail)) {
+    try (Orrery remote = new RemoteOrrery(address, Assertions::fail, Optional.empty())) {
       assertThat(Futures.await(remote.executions().workflows("shop")))
           .isEqualTo(Futures.await(server.engine.executions().workflows("shop")));
     }

@@ -23,15 +23,7 @@ final class ListDeployments implements CliCommand {
         session.list(engine -> engine.deployments().list()).stream()
             .filter(each -> blueprint.map(each.blueprintId()::equals).orElse(true))
             .toList();
-    session
-        .results()
-        .table(
-            deployments,
-            SharedViews.deployment()::of,
-            "id",
-            "blueprint_id",
-            "state",
-            "created_at",
-            "updated_at");
+    String[] columns = {"id", "blueprint_id", "state", "created_at", "updated_at"};
+    session.results().table(deployments, SharedViews.deployment()::of, columns);
   }
 }

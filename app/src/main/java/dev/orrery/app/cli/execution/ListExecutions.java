@@ -24,16 +24,7 @@ final class ListExecutions implements CliCommand {
             ? session.await(session.engine().executions().list(deployment.get()))
             : session.list(engine -> engine.executions().list());
 
-    session
-        .results()
-        .table(
-            executions,
-            JsonViews.execution()::of,
-            "id",
-            "workflow_id",
-            "deployment_id",
-            "status",
-            "created_at",
-            "ended_at");
+    String[] columns = {"id", "workflow_id", "deployment_id", "status", "created_at", "ended_at"};
+    session.results().table(executions, JsonViews.execution()::of, columns);
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.app.http.rpc;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.typesafe.config.ConfigFactory;
@@ -37,21 +38,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The way to the process that holds a data folder. It costs that process nothing until someone
- * knocks.
+ * Lets other commands work through the process that holds a data folder. It listens only once a
+ * client has asked for it.
  *
- * <p>A guest makes {@code door.knock}. The holder then listens on loopback, and puts the address
- * and a token in {@code door}, which only its owner can read. Guests share a lock on {@code
- * door.lock}, and the holder stays until it can have that alone, since their operations run in it.
+ * <p>A client makes the file {@code door.knock}. The server then listens on loopback, and puts its
+ * address and a token in the file {@code door}, which only its owner can read. Clients share a lock
+ * on {@code door.lock}. The process stays until it can have that lock alone, since their operations
+ * run in it.
  */
 public final class LocalRpcServer implements AutoCloseable {
-  private static final String KNOCK = "door.knock";
-  private static final String SIGN = "door";
-  private static final String LOCK = "door.lock";
-  private static final Duration PAUSE = Duration.ofMillis(200);
+  private static final String REQUEST_FILE = "door.knock";
+  private static final String ADDRESS_FILE = "door";
+  private static final String LOCK_FILE = "door.lock";
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
   private static final Logger LOG = LoggerFactory.getLogger(LocalRpcServer.class);
 
-  /** A guest's way in. Closing it lets the holder go. */
+  /** A client's address and lock. Closing it lets the server's process end. */
   public record ClientLease(ServerAddress address, FileChannel lock) implements AutoCloseable {
     @Override
     public void close() {
@@ -61,8 +63,8 @@ public final class LocalRpcServer implements AutoCloseable {
 
   private final Path folder;
   private final Supplier<RpcRoutes> calls;
-  private final ScheduledExecutorService ear =
-      Executors.newSingleThreadScheduledExecutor(Futures.daemons("door"));
+  private final ScheduledExecutorService poller =
+      Executors.newSingleThreadScheduledExecutor(Futures.daemons("local-server"));
   private Optional<HttpListener> listener = Optional.empty();
   private boolean closed;
 
@@ -70,13 +72,16 @@ public final class LocalRpcServer implements AutoCloseable {
   public LocalRpcServer(Path folder, Supplier<RpcRoutes> calls) {
     this.folder = folder;
     this.calls = calls;
-    removeSigns();
+    removeFiles();
     var unused =
-        ear.scheduleWithFixedDelay(
-            this::answer, PAUSE.toMillis(), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+        poller.scheduleWithFixedDelay(
+            this::startIfRequested,
+            POLL_INTERVAL.toMillis(),
+            POLL_INTERVAL.toMillis(),
+            TimeUnit.MILLISECONDS);
   }
 
-  /** Goes in if it is open, and otherwise knocks. */
+  /** Connects if the server listens, and otherwise asks it to start. */
   public static Optional<ClientLease> tryConnect(Path folder, String user) {
     try {
       return connectOrRequestStart(folder, user);
@@ -93,8 +98,8 @@ public final class LocalRpcServer implements AutoCloseable {
       throws IOException {
     FileChannel lock = openLock(folder);
     try {
-      if (tryLock(lock, true) && Files.exists(folder.resolve(SIGN))) {
-        List<String> lines = Files.readAllLines(folder.resolve(SIGN));
+      if (tryLock(lock, true) && Files.exists(folder.resolve(ADDRESS_FILE))) {
+        List<String> lines = Files.readAllLines(folder.resolve(ADDRESS_FILE));
         Map<String, String> credentials =
             Map.of(
                 ServerAddress.TOKEN_HEADER,
@@ -105,7 +110,7 @@ public final class LocalRpcServer implements AutoCloseable {
             new ClientLease(
                 new ServerAddress(URI.create(lines.get(0)), credentials, Optional.empty()), lock));
       }
-      Files.write(folder.resolve(KNOCK), new byte[0]);
+      Files.write(folder.resolve(REQUEST_FILE), new byte[0]);
     } catch (IOException e) {
       lock.close();
       throw e;
@@ -114,8 +119,8 @@ public final class LocalRpcServer implements AutoCloseable {
     return Optional.empty();
   }
 
-  private synchronized void answer() {
-    if (closed || listener.isPresent() || !Files.exists(folder.resolve(KNOCK))) {
+  private synchronized void startIfRequested() {
+    if (closed || listener.isPresent() || !Files.exists(folder.resolve(REQUEST_FILE))) {
       return;
     }
     String token = RandomTokens.hex(32);
@@ -138,7 +143,7 @@ public final class LocalRpcServer implements AutoCloseable {
                   loopback,
                   new Router(calls.get().all(), authentication, (route, status, taken) -> {})));
       // A draft is its owner's alone from the start.
-      try (DraftFile draft = DraftFile.of(folder.resolve(SIGN))) {
+      try (DraftFile draft = DraftFile.of(folder.resolve(ADDRESS_FILE))) {
         Files.write(draft.path(), List.of(listener.get().address().toString(), token));
         draft.publish();
       }
@@ -147,7 +152,7 @@ public final class LocalRpcServer implements AutoCloseable {
     }
   }
 
-  /** Lets nobody else in, and says whether all guests have left. */
+  /** Says whether all clients have left, and then takes no more. */
   public synchronized boolean tryStop() {
     closed = true;
     if (listener.isEmpty()) {
@@ -156,7 +161,7 @@ public final class LocalRpcServer implements AutoCloseable {
     try (FileChannel lock = openLock(folder)) {
       boolean alone = tryLock(lock, false);
       if (alone) {
-        removeSigns();
+        removeFiles();
       }
       return alone;
     } catch (IOException folderIsGone) {
@@ -164,22 +169,23 @@ public final class LocalRpcServer implements AutoCloseable {
     }
   }
 
-  /** Whoever is still here is cut off. */
+  /** Clients that are still connected are cut off. */
   @Override
   public synchronized void close() {
     closed = true;
-    ear.shutdown();
-    removeSigns();
+    poller.shutdown();
+    removeFiles();
     listener.ifPresent(HttpListener::close);
   }
 
-  private void removeSigns() {
-    Stream.of(SIGN, KNOCK).forEach(name -> FileUtils.deleteQuietly(folder.resolve(name).toFile()));
+  private void removeFiles() {
+    Stream.of(ADDRESS_FILE, REQUEST_FILE)
+        .forEach(name -> FileUtils.deleteQuietly(folder.resolve(name).toFile()));
   }
 
   private static FileChannel openLock(Path folder) throws IOException {
     return FileChannel.open(
-        folder.resolve(LOCK),
+        folder.resolve(LOCK_FILE),
         StandardOpenOption.CREATE,
         StandardOpenOption.READ,
         StandardOpenOption.WRITE);

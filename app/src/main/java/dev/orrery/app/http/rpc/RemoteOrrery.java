@@ -54,12 +54,11 @@ public final class RemoteOrrery implements Orrery {
   private final RemoteStore store;
   private final Optional<CommandEnvironment> environment;
 
-  /** Connects when it is first asked for something. */
-  public RemoteOrrery(ServerAddress address, Supplier<BlueprintCompiler> compiler) {
-    this(address, compiler, Optional.empty());
-  }
-
-  /** The environment goes with each call that may run scripts, so it is not for a server. */
+  /**
+   * Connects when it is first asked for something.
+   *
+   * @param environment goes with each call that may run scripts, and only a local server takes it
+   */
   public RemoteOrrery(
       ServerAddress address,
       Supplier<BlueprintCompiler> compiler,

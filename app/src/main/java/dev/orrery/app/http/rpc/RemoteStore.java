@@ -3,18 +3,17 @@ package dev.orrery.app.http.rpc;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.support.PieceStream;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
-import java.util.Enumeration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 
 /**
  * A server's journal and content, over which a client runs audits and imports by itself. Nothing in
@@ -45,7 +44,10 @@ record RemoteStore(RpcClient client) implements History, Blobs {
 
   @Override
   public Optional<FileContent> getFile(Digest digest) {
-    return piece(digest, 0).map(start -> new Content(digest, start));
+    IntFunction<byte[]> later =
+        index -> piece(digest, (long) index * PIECE_BYTES).orElse(new byte[0]);
+    return piece(digest, 0)
+        .map(first -> new Content(index -> index == 0 ? first : later.apply(index)));
   }
 
   @Override
@@ -71,15 +73,7 @@ record RemoteStore(RpcClient client) implements History, Blobs {
     }
   }
 
-  private final class Content implements FileContent {
-    private final Digest digest;
-    private final byte[] start;
-
-    Content(Digest digest, byte[] start) {
-      this.digest = digest;
-      this.start = start;
-    }
-
+  private record Content(IntFunction<byte[]> pieces) implements FileContent {
     @Override
     public long size() throws IOException {
       try (InputStream content = open()) {
@@ -88,26 +82,8 @@ record RemoteStore(RpcClient client) implements History, Blobs {
     }
 
     @Override
-    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
     public InputStream open() {
-      return new SequenceInputStream(
-          new Enumeration<InputStream>() {
-            private long offset;
-            private boolean more = true;
-
-            @Override
-            public boolean hasMoreElements() {
-              return more;
-            }
-
-            @Override
-            public InputStream nextElement() {
-              byte[] piece = offset == 0 ? start : piece(digest, offset).orElse(new byte[0]);
-              offset += piece.length;
-              more = piece.length == PIECE_BYTES;
-              return new ByteArrayInputStream(piece);
-            }
-          });
+      return new PieceStream(PIECE_BYTES, pieces);
     }
   }
 }
