@@ -2,6 +2,7 @@ package dev.orrery.app;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.TOP_LEVEL_CLASSES;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEndingWith;
@@ -20,7 +21,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds the table of modules in docs/architecture.md. */
+/** Enforces the rules about modules and packages in docs/architecture.md. */
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -112,6 +113,35 @@ class ArchitectureTest {
     neverTouches(
         in("dev.orrery.app.cli").and(simpleNameEndingWith("Command")),
         in("dev.orrery.app.cli.*..").and(not(shared)));
+  }
+
+  /** Published packages are left out: their static factories call the code behind them. */
+  @Test
+  void internalPackagesFormNoCycle() {
+    slices()
+        .matching("dev.orrery.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(PUBLISHED, alwaysTrue())
+        .ignoreDependency(alwaysTrue(), PUBLISHED)
+        .check(CLASSES);
+  }
+
+  @Test
+  void theEnginesRootHoldsOnlyWiring() {
+    DescribedPredicate<JavaClass> root = in("dev.orrery.engine");
+    assertThat(CLASSES.that(root.and(TOP_LEVEL_CLASSES)))
+        .extracting(JavaClass::getSimpleName)
+        .containsExactlyInAnyOrder("Engine", "EngineBuilder", "EngineRuntime", "StoreServices");
+    neverTouches(in("dev.orrery.engine.*..").and(not(in("dev.orrery.engine.simulation"))), root);
+  }
+
+  @Test
+  void eachClassNameStandsOnce() {
+    assertThat(CLASSES.that(TOP_LEVEL_CLASSES))
+        .extracting(JavaClass::getSimpleName)
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @Test
