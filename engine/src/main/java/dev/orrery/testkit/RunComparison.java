@@ -30,8 +30,7 @@ final class RunComparison {
     Map<String, String> idsByName = new HashMap<>();
     byName(expected).forEach((name, each) -> idsByName.put(name, each.id()));
     byName(actual)
-        .forEach(
-            (name, each) -> expectedIds.put(each.id(), idsByName.getOrDefault(name, each.id())));
+        .forEach((name, it) -> expectedIds.put(it.id(), idsByName.getOrDefault(name, it.id())));
     expectedIds.entrySet().removeIf(ids -> ids.getKey().equals(ids.getValue()));
     compare(
         "the execution",
@@ -84,14 +83,10 @@ final class RunComparison {
       return values;
     }
     String ids = expectedIds.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
-    return (Value.Dict)
-        ValueJson.parse(
-            Pattern.compile(ids)
-                .matcher(ValueJson.write(values))
-                .replaceAll(
-                    id ->
-                        Matcher.quoteReplacement(
-                            expectedIds.getOrDefault(id.group(), id.group()))));
+    Matcher matcher = Pattern.compile(ids).matcher(ValueJson.write(values));
+    UnaryOperator<String> expected = id -> expectedIds.getOrDefault(id, id);
+    String json = matcher.replaceAll(id -> Matcher.quoteReplacement(expected.apply(id.group())));
+    return (Value.Dict) ValueJson.parse(json);
   }
 
   /** The instances of all deployments. Another's have its id before their names. */

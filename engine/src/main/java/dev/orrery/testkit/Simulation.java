@@ -178,9 +178,8 @@ public final class Simulation {
 
   /** Scripts an operation, in place of any earlier script for it. Any other just succeeds. */
   public Simulation on(String who, String operation, Script script) {
-    return with(
-        copy ->
-            copy.rules.add(new SimulationSetup.Rule(OperationSelector.of(who, operation), script)));
+    OperationSelector operations = OperationSelector.of(who, operation);
+    return with(copy -> copy.rules.add(new SimulationSetup.Rule(operations, script)));
   }
 
   /** Takes scripts and crashes from a YAML file. */

@@ -7,22 +7,28 @@ import dev.orrery.dsl.api.StoredPlans;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.ReferencedContent;
+import dev.orrery.engine.store.vault.ComposedSecrecy;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Masks a history's plans and topologies, only to learn whether there is anything to mask. */
-public final class ClearCredentialSearch implements Secrecy {
-  private final Secrecy names;
-  private boolean found;
-
-  private ClearCredentialSearch(Secrecy names) {
-    this.names = names;
-  }
+public final class ClearCredentialSearch {
+  private ClearCredentialSearch() {}
 
   public static boolean areIn(Audit audit, Secrecy names) {
-    ClearCredentialSearch search = new ClearCredentialSearch(names);
+    AtomicBoolean found = new AtomicBoolean();
+    UnaryOperator<Value> noting =
+        leaf -> {
+          found.compareAndSet(false, leaf instanceof Value.Sensitive);
+          return names.encrypt(leaf);
+        };
+    Secrecy search =
+        new ComposedSecrecy(
+            names::covers, value -> value, value -> Sensitives.mapLeaves(value, noting));
     Set<Digest> seen = new HashSet<>();
     Function<Digest, Optional<byte[]>> once =
         digest -> seen.add(digest) ? audit.content(digest) : Optional.empty();
@@ -34,26 +40,6 @@ public final class ClearCredentialSearch implements Secrecy {
           named.plan().flatMap(once).map(StoredPlans::readPlan).ifPresent(search::masked);
           named.topology().flatMap(once).map(StoredPlans::readTopology).ifPresent(search::masked);
         });
-    return search.found;
-  }
-
-  @Override
-  public boolean covers(String name, boolean hidden) {
-    return names.covers(name, hidden);
-  }
-
-  @Override
-  public Value decrypt(Value value) {
-    return value;
-  }
-
-  @Override
-  public Value encrypt(Value value) {
-    return Sensitives.mapLeaves(
-        value,
-        leaf -> {
-          found |= leaf instanceof Value.Sensitive;
-          return names.encrypt(leaf);
-        });
+    return found.get();
   }
 }

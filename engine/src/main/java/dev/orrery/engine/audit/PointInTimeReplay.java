@@ -77,14 +77,12 @@ final class PointInTimeReplay {
           "position %d is out of range: the history of '%s' runs from %d to %d"
               .formatted(at.position(), deploymentId, firstPosition, lastPosition));
     }
-    return applied.orElseThrow(
-        () ->
-            Refusal.invalid(
-                "%s is out of range: the history of '%s' begins at %s"
-                    .formatted(
-                        ((Moment.Time) moment).time(),
-                        deploymentId,
-                        start.time().truncatedTo(ChronoUnit.MILLIS))));
+    if (applied.isEmpty() && moment instanceof Moment.Time at) {
+      throw Refusal.invalid(
+          "%s is out of range: the history of '%s' begins at %s"
+              .formatted(at.time(), deploymentId, start.time().truncatedTo(ChronoUnit.MILLIS)));
+    }
+    return applied.orElseThrow();
   }
 
   private Snapshot snapshot(JournalEntry last, ContentStore contents) {

@@ -13,6 +13,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Subscription;
 import dev.orrery.engine.read.functions.ExposedValues;
 import dev.orrery.engine.read.functions.JournaledFacts;
@@ -70,13 +71,10 @@ record PropertyProvenance(HistorySource source, Function<String, Optional<Histor
           for (Property each : byInstance.getOrDefault(id, List.of())) {
             Optional<Value> value = each.path().find(replay.instance(id).properties());
             if (!value.equals(each.path().find(before))) {
-              reader.accept(
-                  new Found(
-                      each,
-                      value,
-                      AuditEvents.of(entry, replay),
-                      replay.deployment().latest().orElseThrow().spec().workflowId(),
-                      replay.deployment().subscriptions()));
+              Deployment now = replay.deployment();
+              String workflow = now.latest().orElseThrow().spec().workflowId();
+              AuditEvent event = AuditEvents.of(entry, replay);
+              reader.accept(new Found(each, value, event, workflow, now.subscriptions()));
             }
           }
         });

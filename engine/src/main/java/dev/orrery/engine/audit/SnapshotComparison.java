@@ -2,6 +2,7 @@ package dev.orrery.engine.audit;
 
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Difference.Kind;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -22,42 +23,34 @@ final class SnapshotComparison {
 
   static List<Difference> between(Snapshot from, Snapshot to) {
     SnapshotComparison all = new SnapshotComparison();
-    all.compare(
-        Difference.Kind.STATE, from, to, each -> Value.of(each.deployment().state().label()));
-    all.compare(Difference.Kind.INPUT, from, to, each -> each.topology().inputs());
+    all.compare(Kind.STATE, from, to, each -> Value.of(each.deployment().state().label()));
+    all.compare(Kind.INPUT, from, to, each -> each.topology().inputs());
     Map<String, NodeInstanceInfo> before = byId(from);
     Map<String, NodeInstanceInfo> after = byId(to);
     for (String id : keysOf(before, after)) {
       all.compare(id, Optional.ofNullable(before.get(id)), Optional.ofNullable(after.get(id)));
     }
-    all.compare(Difference.Kind.OUTPUT, from, to, each -> each.outputs().values());
-    all.compare(Difference.Kind.CAPABILITY, from, to, each -> each.capabilities().values());
+    all.compare(Kind.OUTPUT, from, to, each -> each.outputs().values());
+    all.compare(Kind.CAPABILITY, from, to, each -> each.capabilities().values());
     return List.copyOf(all.found);
   }
 
-  private void compare(
-      Difference.Kind kind, Snapshot from, Snapshot to, Function<Snapshot, Value> part) {
-    Optional<Value> before = Optional.of(part.apply(from));
-    narrow(
-        new Difference(
-            kind, Optional.empty(), ValuePath.WHOLE, before, Optional.of(part.apply(to))));
+  private void compare(Kind kind, Snapshot from, Snapshot to, Function<Snapshot, Value> part) {
+    compare(kind, Optional.empty(), Optional.of(part.apply(from)), Optional.of(part.apply(to)));
   }
 
   private void compare(String id, Optional<NodeInstanceInfo> from, Optional<NodeInstanceInfo> to) {
-    narrow(
-        new Difference(
-            Difference.Kind.STATE,
-            Optional.of(id),
-            ValuePath.WHOLE,
-            from.map(each -> Value.of(each.state().label())),
-            to.map(each -> Value.of(each.state().label()))));
-    narrow(
-        new Difference(
-            Difference.Kind.RUNTIME_PROPERTY,
-            Optional.of(id),
-            ValuePath.WHOLE,
-            Optional.of(from.map(NodeInstanceInfo::runtimeProperties).orElse(Value.Dict.EMPTY)),
-            Optional.of(to.map(NodeInstanceInfo::runtimeProperties).orElse(Value.Dict.EMPTY))));
+    Function<NodeInstanceInfo, Value> state = each -> Value.of(each.state().label());
+    compare(Kind.STATE, Optional.of(id), from.map(state), to.map(state));
+    compare(Kind.RUNTIME_PROPERTY, Optional.of(id), propertiesOf(from), propertiesOf(to));
+  }
+
+  private void compare(Kind kind, Optional<String> id, Optional<Value> from, Optional<Value> to) {
+    narrow(new Difference(kind, id, ValuePath.WHOLE, from, to));
+  }
+
+  private static Optional<Value> propertiesOf(Optional<NodeInstanceInfo> instance) {
+    return Optional.of(instance.map(NodeInstanceInfo::runtimeProperties).orElse(Value.Dict.EMPTY));
   }
 
   private void narrow(Difference whole) {
@@ -66,13 +59,10 @@ final class SnapshotComparison {
       for (String key : keysOf(before.entries(), after.entries())) {
         List<Value> steps = new ArrayList<>(whole.path().steps());
         steps.add(Value.of(key));
+        ValuePath path = new ValuePath(steps);
         narrow(
             new Difference(
-                whole.kind(),
-                whole.instanceId(),
-                new ValuePath(steps),
-                before.get(key),
-                after.get(key)));
+                whole.kind(), whole.instanceId(), path, before.get(key), after.get(key)));
       }
     } else if (!whole.before().equals(whole.after())) {
       found.add(whole);

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a schedule's due time comes to. Of several that have passed, at most the last one runs.
@@ -23,12 +24,9 @@ record ScheduleFiring(Optional<Instant> occurrence, Optional<Instant> next) {
     Routine routine = due.routine();
     Instant earliest =
         Collections.max(List.of(due.next().orElseThrow(), now.minus(GRACE).minus(routine.slip())));
+    Stream<Instant> passed = routine.timing().from(earliest).takeWhile(time -> !time.isAfter(now));
     return new ScheduleFiring(
-        routine
-            .timing()
-            .from(earliest)
-            .takeWhile(time -> !time.isAfter(now))
-            .reduce((older, newer) -> newer),
+        passed.reduce((older, newer) -> newer),
         routine.timing().from(now.plusMillis(1)).findFirst());
   }
 

@@ -114,15 +114,8 @@ public final class ScheduleRunner {
   }
 
   private Optional<Instant> store(ScheduleInfo before, ScheduleInfo after) {
-    after
-        .problem()
-        .ifPresent(
-            why ->
-                LOG.warn(
-                    "The schedule {} of {} started nothing: {}",
-                    after.id(),
-                    after.deploymentId(),
-                    why));
+    String message = "The schedule {} of {} started nothing: {}";
+    after.problem().ifPresent(why -> LOG.warn(message, after.id(), after.deploymentId(), why));
     scheduleStore.advance(before, after);
     return after.next();
   }
@@ -153,15 +146,8 @@ public final class ScheduleRunner {
         .handle(
             (started, failure) ->
                 failure == null
-                    ? new ScheduleInfo(
-                        due.deploymentId(),
-                        due.id(),
-                        routine,
-                        firing.next(),
-                        Optional.of(started.id()),
-                        Optional.empty(),
-                        due.createdBy(),
-                        due.createdAt())
+                    ? ScheduleStore.changed(
+                        due, routine, firing.next(), Optional.of(started.id()), Optional.empty())
                     : skipped(due, routine, firing.next(), lastingReasonOf(failure)));
   }
 
@@ -178,15 +164,7 @@ public final class ScheduleRunner {
 
   private static ScheduleInfo skipped(
       ScheduleInfo was, Routine routine, Optional<Instant> next, String why) {
-    return new ScheduleInfo(
-        was.deploymentId(),
-        was.id(),
-        routine,
-        next,
-        was.latestExecutionId(),
-        Optional.of(why),
-        was.createdBy(),
-        was.createdAt());
+    return ScheduleStore.changed(was, routine, next, was.latestExecutionId(), Optional.of(why));
   }
 
   private static String lastingReasonOf(Throwable failure) {

@@ -45,15 +45,9 @@ public final class ScheduleStore {
   /** One that is not stored yet. */
   public ScheduleInfo draft(String deploymentId, String id, Routine routine, String createdBy) {
     Instant now = clock.instant();
+    Optional<Instant> next = ScheduleFiring.first(routine, now);
     return new ScheduleInfo(
-        deploymentId,
-        id,
-        routine,
-        ScheduleFiring.first(routine, now),
-        Optional.empty(),
-        Optional.empty(),
-        createdBy,
-        now);
+        deploymentId, id, routine, next, Optional.empty(), Optional.empty(), createdBy, now);
   }
 
   /** For storing it together with the event that makes its deployment. */
@@ -69,17 +63,28 @@ public final class ScheduleStore {
     Optional<Instant> next = ScheduleFiring.first(routine, clock.instant());
     return register.change(
         keyOf(deploymentId, id),
-        was ->
-            new ScheduleInfo(
-                deploymentId,
-                id,
-                routine,
-                next,
-                // Otherwise the failure that disabled it would do so again.
-                was.latestExecutionId().filter(any -> was.routine().enabled()),
-                Optional.empty(),
-                was.createdBy(),
-                was.createdAt()));
+        was -> {
+          // Otherwise the failure that disabled it would do so again.
+          Optional<String> latest = was.latestExecutionId().filter(any -> was.routine().enabled());
+          return changed(was, routine, next, latest, Optional.empty());
+        });
+  }
+
+  static ScheduleInfo changed(
+      ScheduleInfo was,
+      Routine routine,
+      Optional<Instant> next,
+      Optional<String> latest,
+      Optional<String> problem) {
+    return new ScheduleInfo(
+        was.deploymentId(),
+        was.id(),
+        routine,
+        next,
+        latest,
+        problem,
+        was.createdBy(),
+        was.createdAt());
   }
 
   /** Stores what came of its due time, unless someone has changed the schedule meanwhile. */

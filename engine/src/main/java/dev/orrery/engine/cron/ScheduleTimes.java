@@ -15,7 +15,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts a timing into a recurrence rule of RFC 5545, and follows that. */
@@ -32,11 +31,8 @@ public final class ScheduleTimes {
     }
     RecurrenceRule rule = RuleParser.parse(ruleOf(timing), timing.since().atZone(clockOf(timing)));
     Instant begin = Collections.max(List.of(from, timing.since()));
-    Instant end =
-        Collections.min(
-            List.of(
-                timing.until().orElse(Instant.MAX),
-                rule.until().map(ZonedDateTime::toInstant).orElse(Instant.MAX)));
+    Instant ruleEnd = rule.until().map(ZonedDateTime::toInstant).orElse(Instant.MAX);
+    Instant end = timing.until().filter(ruleEnd::isAfter).orElse(ruleEnd);
     RuleTimes times = new RuleTimes(rule);
     Stream<LocalDateTime> readings =
         rule.count()
@@ -49,15 +45,13 @@ public final class ScheduleTimes {
 
   /** What comes every hour or more often must not pause in the hour that a zone repeats. */
   private static ZoneId clockOf(Timing timing) {
-    boolean steady =
-        timing.weekdays().isEmpty()
-            && timing
-                .period()
-                .map(PeriodParser::of)
-                .map(period -> period.unit().getDuration().multipliedBy(period.count()))
-                .filter(period -> period.compareTo(HOUR) <= 0)
-                .isPresent();
-    return steady ? ZoneOffset.UTC : timing.zone();
+    Optional<Duration> period =
+        timing
+            .period()
+            .filter(any -> timing.weekdays().isEmpty())
+            .map(PeriodParser::of)
+            .map(it -> it.unit().getDuration().multipliedBy(it.count()));
+    return period.orElse(DAY).compareTo(HOUR) <= 0 ? ZoneOffset.UTC : timing.zone();
   }
 
   /** A time that the clock skips is due later than it reads. */
@@ -104,21 +98,16 @@ public final class ScheduleTimes {
     if (period.count() < 1 || count.orElse(1) < 1) {
       throw Refusal.invalid("a schedule's recurrence and count must be 1 or more");
     }
+    List<String> days = timing.weekdays().stream().map(ScheduleTimes::weekday).toList();
     if (period.unit().compareTo(ChronoUnit.MONTHS) < 0
-        && timing.weekdays().stream()
-            .map(ScheduleTimes::weekday)
-            .anyMatch(day -> day.length() > 2)) {
+        && days.stream().anyMatch(day -> day.length() > 2)) {
       throw Refusal.invalid("a weekday such as '2tu' needs a recurrence of months or years");
     }
     String frequency =
         period.unit() == ChronoUnit.DAYS ? "DAILY" : period.unit().name().replaceFirst("S$", "LY");
     return "FREQ=%s;INTERVAL=%d".formatted(frequency, period.count())
         + count.map(most -> ";COUNT=" + most).orElse("")
-        + (timing.weekdays().isEmpty()
-            ? ""
-            : timing.weekdays().stream()
-                .map(ScheduleTimes::weekday)
-                .collect(Collectors.joining(",", ";BYDAY=", "")));
+        + (days.isEmpty() ? "" : ";BYDAY=" + String.join(",", days));
   }
 
   private static String weekday(String written) {

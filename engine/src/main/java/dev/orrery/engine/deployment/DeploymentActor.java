@@ -1,8 +1,8 @@
 package dev.orrery.engine.deployment;
 
-import dev.orrery.engine.store.journal.FormatVersioned;
 import dev.orrery.engine.store.journal.JournaledBehavior;
 import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.engine.store.journal.Versioned;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.StoredEvent;
@@ -107,10 +107,7 @@ public final class DeploymentActor
       Listener listener,
       ActorContext<DeploymentCommand> context,
       TimerScheduler<DeploymentCommand> timers) {
-    super(
-        StreamNames.ofDeployment(id),
-        journal,
-        new FormatVersioned<>(known, known.head().version()));
+    super(StreamNames.ofDeployment(id), journal, new Versioned<>(known, known.head().version()));
     this.id = id;
     this.clock = clock;
     this.drivers = drivers;

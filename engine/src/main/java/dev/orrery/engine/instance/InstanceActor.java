@@ -2,9 +2,9 @@ package dev.orrery.engine.instance;
 
 import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.instance.state.InstanceEvent;
-import dev.orrery.engine.store.journal.FormatVersioned;
 import dev.orrery.engine.store.journal.JournaledBehavior;
 import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.engine.store.journal.Versioned;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.StoredEvent;
 import java.time.InstantSource;
@@ -69,7 +69,7 @@ final class InstanceActor extends JournaledBehavior<InstanceCommand, InstanceEve
   }
 
   private void publish(Instance state) {
-    parent.states().publish(id, new FormatVersioned<>(state, lastSequenceNumber(context)));
+    parent.states().publish(id, new Versioned<>(state, lastSequenceNumber(context)));
     observer.accept(persistenceId().id(), state);
   }
 

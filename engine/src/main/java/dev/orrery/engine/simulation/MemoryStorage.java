@@ -36,7 +36,7 @@ import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /** A store in memory, for one thread, whose journal writes can be made to fail. */
-public final class MemoryStorage implements Storage, History, Blobs, Logs {
+public final class MemoryStorage implements Storage, History, Blobs, Logs, Snapshots {
   /** What becomes of a journal write. */
   public enum WriteOutcome {
     STORED,
@@ -52,7 +52,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   private final Map<String, List<JournalRow>> streams = new HashMap<>();
   private final Map<Digest, FileContent> blobs = new HashMap<>();
   private final List<Map.Entry<LogLine, Long>> logLines = new ArrayList<>();
-  private final MemorySnapshots snapshots = new MemorySnapshots();
+  private final Map<String, byte[]> snapshots = new HashMap<>();
   private final MemorySafe safe = new MemorySafe();
   private final MemoryCatalog catalog = new MemoryCatalog();
   private final MemoryDocuments documents = new MemoryDocuments(catalog);
@@ -185,6 +185,11 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
     return digest;
   }
 
+  @Override
+  public void put(String key, byte[] snapshot) {
+    snapshots.put(key, snapshot.clone());
+  }
+
   /** Beyond the first few megabytes, files stay where they are. */
   @Override
   public List<Digest> putFiles(List<FileContent> files) throws IOException {
@@ -203,6 +208,11 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
   @Override
   public Optional<byte[]> get(Digest digest) {
     return getFile(digest).map(FileContent::get);
+  }
+
+  @Override
+  public Optional<byte[]> get(String key) {
+    return Optional.ofNullable(snapshots.get(key)).map(byte[]::clone);
   }
 
   @Override
@@ -252,7 +262,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs {
 
   @Override
   public Snapshots snapshots() {
-    return snapshots;
+    return this;
   }
 
   @Override

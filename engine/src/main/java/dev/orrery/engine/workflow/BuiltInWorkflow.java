@@ -1,6 +1,8 @@
 package dev.orrery.engine.workflow;
 
+import dev.orrery.api.OperationFailure;
 import dev.orrery.dsl.api.plan.Parameter;
+import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
@@ -32,6 +34,15 @@ public abstract class BuiltInWorkflow implements Workflow {
   public static Optional<PhaseResult> lastPhase(WorkflowContext context) {
     List<PhaseResult> earlier = context.earlier();
     return earlier.isEmpty() ? Optional.empty() : Optional.of(earlier.get(earlier.size() - 1));
+  }
+
+  /** Success, or else a failure that names the first of these and adds a remark. */
+  public static Next endAfter(List<OperationFailure> failures, String remark) {
+    Optional<String> error =
+        failures.stream()
+            .findFirst()
+            .map(it -> it.operation() + " failed: " + it.message() + "; " + remark);
+    return error.isEmpty() ? Next.success() : new Next.End(error, failures);
   }
 
   @Override

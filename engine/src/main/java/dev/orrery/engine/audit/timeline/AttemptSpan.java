@@ -13,16 +13,11 @@ import java.util.Optional;
  */
 record AttemptSpan(SegmentId segment, Attempt attempt, long end) {
   static AttemptSpan begun(InstanceEvent.OperationStarted event) {
-    return new AttemptSpan(
-        event.step().segmentId(),
+    int number = event.attempt().number();
+    Attempt open =
         new Attempt(
-            event.operation(),
-            event.attempt().number(),
-            event.at(),
-            Optional.empty(),
-            Ending.OPEN,
-            Optional.empty()),
-        Long.MAX_VALUE);
+            event.operation(), number, event.at(), Optional.empty(), Ending.OPEN, Optional.empty());
+    return new AttemptSpan(event.step().segmentId(), open, Long.MAX_VALUE);
   }
 
   AttemptSpan ended(InstanceEvent.Ending event, long position) {

@@ -3,7 +3,7 @@ package dev.orrery.engine.instance.state;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.engine.store.journal.FormatVersioned;
+import dev.orrery.engine.store.journal.Versioned;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,15 +16,15 @@ import java.util.concurrent.ConcurrentHashMap;
  * has heard of the change sees it here.
  */
 public final class InstanceStates implements RuntimeFacts {
-  public static final FormatVersioned<Instance> UNTOUCHED = new FormatVersioned<>(Instance.NEW, 0);
+  public static final Versioned<Instance> UNTOUCHED = new Versioned<>(Instance.NEW, 0);
 
-  private final Map<String, FormatVersioned<Instance>> instances;
+  private final Map<String, Versioned<Instance>> instances;
   private final Map<String, TargetReadLocks> readLocks = new ConcurrentHashMap<>();
 
   /** By instance, the ends whose readers wait until its attempt's changes are settled. */
   private final Map<String, List<String>> unsettled = new ConcurrentHashMap<>();
 
-  public InstanceStates(Map<String, FormatVersioned<Instance>> replayed) {
+  public InstanceStates(Map<String, Versioned<Instance>> replayed) {
     instances = new ConcurrentHashMap<>(replayed);
     replayed.forEach((id, versioned) -> noteProposal(id, versioned.state()));
   }
@@ -33,12 +33,12 @@ public final class InstanceStates implements RuntimeFacts {
     return versioned(instanceId).state();
   }
 
-  public FormatVersioned<Instance> versioned(String instanceId) {
+  public Versioned<Instance> versioned(String instanceId) {
     return instances.getOrDefault(instanceId, UNTOUCHED);
   }
 
   /** The entries as they are now. */
-  public Map<String, FormatVersioned<Instance>> copy() {
+  public Map<String, Versioned<Instance>> copy() {
     return new HashMap<>(instances);
   }
 
@@ -61,7 +61,7 @@ public final class InstanceStates implements RuntimeFacts {
     return of(instanceId).state().label();
   }
 
-  public void publish(String instanceId, FormatVersioned<Instance> state) {
+  public void publish(String instanceId, Versioned<Instance> state) {
     instances.put(instanceId, state);
     noteProposal(instanceId, state.state());
   }

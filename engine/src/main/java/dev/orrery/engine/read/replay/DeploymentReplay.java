@@ -16,8 +16,8 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.instance.state.InstanceStates;
-import dev.orrery.engine.store.journal.FormatVersioned;
 import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.engine.store.journal.Versioned;
 import dev.orrery.spi.storage.History;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ import java.util.function.UnaryOperator;
  * starts no actor and writes nothing.
  */
 public final class DeploymentReplay {
-  private final Map<String, FormatVersioned<Instance>> instances;
+  private final Map<String, Versioned<Instance>> instances;
   private Deployment deployment;
 
   public DeploymentReplay() {
@@ -57,7 +57,7 @@ public final class DeploymentReplay {
     try {
       if (entry instanceof JournalEntry.OfInstance own) {
         Instance after = own.event().evolve(instance(own.instanceId()));
-        instances.put(own.instanceId(), new FormatVersioned<>(after, own.row().sequence()));
+        instances.put(own.instanceId(), new Versioned<>(after, own.row().sequence()));
       } else if (entry instanceof JournalEntry.OfDeployment own) {
         deployment = own.event().evolve(deployment);
       }

@@ -2,7 +2,7 @@ package dev.orrery.engine.read.replay;
 
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.instance.state.Instance;
-import dev.orrery.engine.store.journal.FormatVersioned;
+import dev.orrery.engine.store.journal.Versioned;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -13,7 +13,7 @@ import java.util.function.Predicate;
  *
  * @param instances nobody changes this map
  */
-record ReplaySnapshot(Deployment deployment, Map<String, FormatVersioned<Instance>> instances) {
+record ReplaySnapshot(Deployment deployment, Map<String, Versioned<Instance>> instances) {
   static final ReplaySnapshot NONE = new ReplaySnapshot(Deployment.NONE, Map.of());
 
   /** The seal's sequence number. */
@@ -23,8 +23,8 @@ record ReplaySnapshot(Deployment deployment, Map<String, FormatVersioned<Instanc
 
   long eventsSince(ReplaySnapshot earlier) {
     long events = version() - earlier.version();
-    for (Map.Entry<String, FormatVersioned<Instance>> each : instances.entrySet()) {
-      FormatVersioned<Instance> was = earlier.instances.get(each.getKey());
+    for (Map.Entry<String, Versioned<Instance>> each : instances.entrySet()) {
+      Versioned<Instance> was = earlier.instances.get(each.getKey());
       events += each.getValue().version() - (was == null ? 0 : was.version());
     }
     return events;
@@ -35,7 +35,7 @@ record ReplaySnapshot(Deployment deployment, Map<String, FormatVersioned<Instanc
    * the latest execution stay, for its resume.
    */
   ReplaySnapshot keeping(Predicate<String> inTopology) {
-    Map<String, FormatVersioned<Instance>> kept = new HashMap<>();
+    Map<String, Versioned<Instance>> kept = new HashMap<>();
     instances.forEach(
         (id, each) -> {
           Instance instance = each.state();

@@ -64,14 +64,9 @@ record StoredSources(
   }
 
   static UploadedBlueprint read(Digest list, ContentStore contents) {
+    String missing = "the stored list of files " + list + " lacks " + INDEX;
     byte[] index =
-        contents
-            .file(list, INDEX)
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Refusal.Reason.DAMAGED,
-                        "the stored list of files %s lacks %s".formatted(list, INDEX)));
+        contents.file(list, INDEX).orElseThrow(() -> new Refusal(Refusal.Reason.DAMAGED, missing));
     StoredSources stored = StoredJson.read(index, StoredSources.class);
     Map<String, Supplier<byte[]>> resources = contents.contents(contents.files(list));
     resources.keySet().removeIf(name -> name.startsWith(FOLDER));

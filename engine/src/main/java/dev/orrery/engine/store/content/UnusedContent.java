@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -76,14 +77,12 @@ public final class UnusedContent {
 
   /** Damaged content must not keep its blueprint from being deleted. */
   private void release(Consumer<ContentUses> user) {
-    storage
-        .blobRemoval()
-        .ifPresent(
-            removal -> {
-              Set<Digest> content = new HashSet<>();
-              orWarn(() -> user.accept(new ContentUses(storage.blobs(), content::add)));
-              removal.release(content, clock.instant());
-            });
+    Optional<BlobRemoval> removal = storage.blobRemoval();
+    if (removal.isPresent()) {
+      Set<Digest> content = new HashSet<>();
+      orWarn(() -> user.accept(new ContentUses(storage.blobs(), content::add)));
+      removal.get().release(content, clock.instant());
+    }
   }
 
   /** Removes what was released, and has no other user. After a failure, the next call does it. */

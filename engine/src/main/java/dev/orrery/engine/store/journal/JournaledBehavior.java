@@ -24,10 +24,10 @@ public abstract class JournaledBehavior<C, E, S> extends EventSourcedBehavior<C,
   private static final int STASH_CAPACITY = 1_000_000;
 
   private final JournalPlugin journal;
-  private final FormatVersioned<S> known;
+  private final Versioned<S> known;
 
   /** Recovery replays the events after {@code known}. */
-  protected JournaledBehavior(String stream, JournalPlugin journal, FormatVersioned<S> known) {
+  protected JournaledBehavior(String stream, JournalPlugin journal, Versioned<S> known) {
     super(PersistenceId.ofUniqueId(stream), stopping(journal));
     this.journal = journal;
     this.known = known;

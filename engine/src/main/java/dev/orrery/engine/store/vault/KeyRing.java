@@ -54,13 +54,10 @@ final class KeyRing {
   }
 
   private static byte[] open(ValueCipher wrapper, String id, String wrapped) {
+    String changed = "the stored data key " + id + " was changed; restore a backup to a new store";
     return wrapper
         .decrypt(wrapped, id)
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    Refusal.Reason.DAMAGED,
-                    "the stored data key " + id + " was changed; restore a backup to a new store"));
+        .orElseThrow(() -> new Refusal(Refusal.Reason.DAMAGED, changed));
   }
 
   private byte[] master() {

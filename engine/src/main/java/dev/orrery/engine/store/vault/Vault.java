@@ -40,22 +40,10 @@ public final class Vault {
   }
 
   public Secrecy of(String deploymentId) {
-    return new Secrecy() {
-      @Override
-      public boolean covers(String name, boolean hidden) {
-        return names.covers(name, hidden);
-      }
-
-      @Override
-      public Value decrypt(Value value) {
-        return Vault.this.decrypt(value);
-      }
-
-      @Override
-      public Value encrypt(Value value) {
-        return Vault.this.encrypt(value, StreamNames.ofDeployment(deploymentId));
-      }
-    };
+    return new ComposedSecrecy(
+        names::covers,
+        this::decrypt,
+        value -> encrypt(value, StreamNames.ofDeployment(deploymentId)));
   }
 
   /**

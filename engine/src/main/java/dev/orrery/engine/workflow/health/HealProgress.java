@@ -6,6 +6,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.install.Install;
 import dev.orrery.engine.workflow.install.Uninstall;
@@ -64,10 +65,8 @@ final class HealProgress {
     this.pendingWork = PendingInstanceWork.of(context);
     List<NodeInstance> inScope =
         named
-            .map(
-                id ->
-                    ContainedInstances.with(
-                        layout, List.of(layout.instance(id).hostId().orElse(id))))
+            .map(id -> layout.instance(id).hostId().orElse(id))
+            .map(host -> ContainedInstances.with(layout, List.of(host)))
             .orElse(layout.topology().instances());
     // Its own uninstall changes the states that this is read from, so that phase remembers it.
     this.leftAlone =
@@ -200,10 +199,8 @@ final class HealProgress {
             .collect(Collectors.toSet());
     List<NodeInstance> stale =
         examined.stream()
-            .filter(
-                each ->
-                    !StatusCheck.isOk(context, each.id()).orElse(true)
-                        && !unhealed.contains(each.id()))
+            .filter(each -> !StatusCheck.isOk(context, each.id()).orElse(true))
+            .filter(each -> !unhealed.contains(each.id()))
             .toList();
     return stale.isEmpty()
         ? end()
@@ -234,17 +231,8 @@ final class HealProgress {
   }
 
   private Next end() {
-    List<OperationFailure> failures = unhealedChildren();
-    return failures.isEmpty()
-        ? Next.success()
-        : new Next.End(
-            Optional.of(
-                "%s failed: %s; %s would reinstall its whole deployment"
-                    .formatted(
-                        failures.get(0).operation(),
-                        failures.get(0).message(),
-                        Heal.FORCE_REINSTALL)),
-            failures);
+    return BuiltInWorkflow.endAfter(
+        unhealedChildren(), Heal.FORCE_REINSTALL + " would reinstall its whole deployment");
   }
 
   /** A child's own heal has tried to reinstall what is unhealthy in it. The rest of it is sound. */

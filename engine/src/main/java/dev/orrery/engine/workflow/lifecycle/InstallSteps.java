@@ -87,13 +87,9 @@ public final class InstallSteps {
                 Step.run(LIFECYCLE + "postdelete").withOnFailure(Step.OnFailure.IGNORE))
             .filter(step -> step.mappingIn(node).isPresent())
             .toList();
+    String name = LIFECYCLE + "create";
     return new Step.RunOperation(
-        LIFECYCLE + "create",
-        Optional.empty(),
-        Value.Dict.EMPTY,
-        Step.OnFailure.RETRY,
-        false,
-        undo);
+        name, Optional.empty(), Value.Dict.EMPTY, Step.OnFailure.RETRY, false, undo);
   }
 
   /** A child's install goes on from where it failed. To stop its node first would uninstall it. */

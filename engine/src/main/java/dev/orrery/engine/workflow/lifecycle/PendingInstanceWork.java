@@ -75,12 +75,10 @@ public final class PendingInstanceWork {
   }
 
   public Optional<Work> workOf(NodeInstance instance) {
-    return systemProperties
-        .apply(instance.id())
-        .get(WORK)
-        .flatMap(
-            noted ->
-                Stream.of(Work.values()).filter(work -> work.label().equals(noted)).findFirst());
+    Value noted = systemProperties.apply(instance.id()).get(WORK).orElse(Value.none());
+    return noted.truthy()
+        ? Stream.of(Work.values()).filter(work -> work.label().equals(noted)).findFirst()
+        : Optional.empty();
   }
 
   public boolean owes(NodeInstance instance, Work work) {
@@ -220,15 +218,9 @@ public final class PendingInstanceWork {
 
   private List<Step> withoutNeedlessUnlinks(NodeInstance source, List<Step> steps) {
     Value.Dict noted = systemProperties.apply(source.id());
-    return steps.stream()
-        .filter(
-            step ->
-                !noted.truthy()
-                    || keyOf(source, step, UNLINK)
-                        .flatMap(noted::get)
-                        .filter(UNLINKED::equals)
-                        .isEmpty())
-        .toList();
+    Predicate<Step> needless =
+        step -> keyOf(source, step, UNLINK).flatMap(noted::get).equals(Optional.of(UNLINKED));
+    return noted.truthy() ? steps.stream().filter(needless.negate()).toList() : steps;
   }
 
   /**

@@ -70,10 +70,9 @@ public final class UninstallSchedule {
   private void addAll(
       Collection<NodeInstance> chosen, Function<UninstallSteps, List<Step>> treatment) {
     Map<String, List<Step>> alone = new HashMap<>();
-    chosen.forEach(
-        each ->
-            alone.put(
-                each.id(), treatment.apply(new UninstallSteps(instances, each, policy, false))));
+    for (NodeInstance each : chosen) {
+      alone.put(each.id(), treatment.apply(new UninstallSteps(instances, each, policy, false)));
+    }
     List<Runnable> endings = new ArrayList<>();
     for (NodeInstance each : chosen) {
       List<Step> own = Objects.requireNonNull(alone.get(each.id()));
@@ -133,11 +132,9 @@ public final class UninstallSchedule {
         Optional<Integer> own =
             Optional.ofNullable(segments.get(source.id()))
                 .or(() -> unlink(source, unlinked.of(source)));
+        List<String> targets = InstanceLinks.targets(source);
         InstanceOrder.after(schedule, awaited.getOrDefault(source.id(), List.of()), own)
-            .ifPresent(
-                end ->
-                    InstanceLinks.targets(source)
-                        .forEach(target -> add(sourcesByTarget, target, end)));
+            .ifPresent(end -> targets.forEach(target -> add(sourcesByTarget, target, end)));
       }
       sourcesByTarget.forEach((target, sources) -> add(awaited, target, schedule.join(sources)));
     }

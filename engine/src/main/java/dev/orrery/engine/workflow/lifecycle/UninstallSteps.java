@@ -129,13 +129,11 @@ public final class UninstallSteps {
             ? Step.OnFailure.IGNORE
             : failures.ofDelete();
     List<Step> steps = unlink(instances, instance, instance.links(), failures.ofOthers());
-    steps.addAll(
-        under(
-            revision,
-            new StepCollector(node, ofDelete).run(DELETING, Step.run(DELETE), Optional.empty())));
-    steps.addAll(
-        under(
-            revision, new StepCollector(node, failures.ofOthers()).run(LIFECYCLE + "postdelete")));
+    StepCollector deletion =
+        new StepCollector(node, ofDelete).run(DELETING, Step.run(DELETE), Optional.empty());
+    StepCollector rest = new StepCollector(node, failures.ofOthers()).run(LIFECYCLE + "postdelete");
+    steps.addAll(under(revision, deletion));
+    steps.addAll(under(revision, rest));
     if (instances.hasNote(instance)) {
       steps.add(CurrentInstances.UP_TO_DATE);
     }

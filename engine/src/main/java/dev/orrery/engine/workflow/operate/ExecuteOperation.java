@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Runs any one operation of nodes. */
@@ -47,13 +48,8 @@ public final class ExecuteOperation extends FixedPhaseWorkflow {
     if (!WorkflowParameters.of(context).isOn(OVERRIDE)) {
       for (Node node : chosenNodes(context)) {
         List<String> both = new ArrayList<>(kwargs.entries().keySet());
-        both.retainAll(
-            operation
-                .in(node)
-                .map(node.operations()::get)
-                .map(Operation::inputs)
-                .orElse(Map.of())
-                .keySet());
+        Optional<Operation> mapped = operation.in(node).map(node.operations()::get);
+        both.retainAll(mapped.map(Operation::inputs).orElse(Map.of()).keySet());
         if (!both.isEmpty()) {
           return Next.failure(
               "%s gives %s, which the node '%s' already gives to %s; %s=true allows that"

@@ -4,7 +4,6 @@ import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.WorkflowInfo;
-import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.Parameters;
@@ -17,6 +16,7 @@ import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.PluginRegistry;
 import dev.orrery.engine.plugin.InstalledPlugins;
+import dev.orrery.engine.store.vault.ComposedSecrecy;
 import dev.orrery.engine.workflow.WorkflowImplementation;
 import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.health.Heal;
@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The workflows that an engine can run, and what a blueprint's names for them mean. */
@@ -78,7 +79,7 @@ public final class WorkflowRegistry {
       given.entries().keySet().forEach(name -> declared.putIfAbsent(name, Parameter.ANY));
     }
     Value.Dict all = evaluate(defaults, evaluator).withAll(given);
-    return bound(implementation, declared, all, new AlsoHiddenInputs(secrecy, plan));
+    return bound(implementation, declared, all, alsoHidingInputs(secrecy, plan));
   }
 
   /** The {@code inputs} of an update are read by their own types, so that 1.10 can stay text. */
@@ -161,27 +162,18 @@ public final class WorkflowRegistry {
       Map<String, Parameter> declared,
       Value.Dict given,
       Secrecy secrecy) {
-    Compilation<Value.Dict> bound = Parameters.bind(declared, given, secrecy);
-    return new Resolved(implementation, InvalidInput.requireValid(bound));
+
+    return new Resolved(
+        implementation, InvalidInput.requireValid(Parameters.bind(declared, given, secrecy)));
   }
 
   /** A parameter may hold new values for inputs, as that of {@code update} does. */
-  private record AlsoHiddenInputs(Secrecy usual, Plan plan) implements Secrecy {
-    @Override
-    public boolean covers(String name, boolean hidden) {
-      Parameter input = plan.inputs().get(name);
-      return usual.covers(name, hidden || (input != null && input.hidden()));
-    }
-
-    @Override
-    public Value decrypt(Value value) {
-      return usual.decrypt(value);
-    }
-
-    @Override
-    public Value encrypt(Value value) {
-      return usual.encrypt(value);
-    }
+  private static Secrecy alsoHidingInputs(Secrecy usual, Plan plan) {
+    Predicate<String> isHidden = name -> plan.inputs().getOrDefault(name, Parameter.ANY).hidden();
+    return new ComposedSecrecy(
+        (name, hidden) -> usual.covers(name, hidden || isHidden.test(name)),
+        usual::decrypt,
+        usual::encrypt);
   }
 
   /** What a request means whatever a blueprint calls by that name. */
@@ -211,13 +203,13 @@ public final class WorkflowRegistry {
     if (definition == null || added.contains(workflowId)) {
       return new WorkflowImplementation(Optional.empty(), workflowId);
     }
-    return mappedBy(definition)
-        .orElseThrow(
-            () ->
-                Refusal.unsupported(
-                    "the workflow '%s' is mapped to %s.%s, which cannot run here (these can: %s)"
-                        .formatted(
-                            workflowId, definition.plugin(), definition.task(), choicesIn(plan))));
+    Optional<WorkflowImplementation> mapped = mappedBy(definition);
+    if (mapped.isEmpty()) {
+      throw Refusal.unsupported(
+          "the workflow '%s' is mapped to %s.%s, which cannot run here (these can: %s)"
+              .formatted(workflowId, definition.plugin(), definition.task(), choicesIn(plan)));
+    }
+    return mapped.get();
   }
 
   private Optional<WorkflowImplementation> mappedBy(WorkflowDefinition definition) {
@@ -257,11 +249,8 @@ public final class WorkflowRegistry {
    * @throws Refusal if this engine lacks it
    */
   public Workflow get(WorkflowImplementation implementation) {
+    String missing = "this engine has no workflow '" + implementation.name() + "'";
     return lookUp(implementation)
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    Refusal.Code.UNKNOWN_WORKFLOW,
-                    "this engine has no workflow '%s'".formatted(implementation.name())));
+        .orElseThrow(() -> new Refusal(Refusal.Code.UNKNOWN_WORKFLOW, missing));
   }
 }

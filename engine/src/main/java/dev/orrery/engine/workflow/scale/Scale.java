@@ -122,14 +122,10 @@ public final class Scale extends BuiltInWorkflow {
     List<String> unready =
         change.added().stream()
             .flatMap(each -> after.containerOf(each).stream())
-            .filter(
-                container ->
-                    after.nodeOf(container).operations().containsKey(UninstallSteps.DELETE))
+            .filter(it -> after.nodeOf(it).operations().containsKey(UninstallSteps.DELETE))
             .map(NodeInstance::id)
-            .filter(
-                id ->
-                    context.layout().find(id).isPresent()
-                        && context.stateOf(id) != InstanceState.STARTED)
+            .filter(id -> context.layout().find(id).isPresent())
+            .filter(id -> context.stateOf(id) != InstanceState.STARTED)
             .distinct()
             .toList();
     if (!unready.isEmpty()) {

@@ -62,14 +62,12 @@ final class ChildInputCheck {
         archive.isEmpty() || isOn(properties, "resource_config.blueprint.external_resource")
             ? named
             : archive
+                .filter(path -> isUnchanged(path.display()))
                 .filter(
-                    path ->
-                        isUnchanged(path.display())
-                            && at(properties, "resource_config.blueprint")
-                                .equals(blueprintBefore(node)))
+                    any ->
+                        at(properties, "resource_config.blueprint").equals(blueprintBefore(node)))
                 .flatMap(any -> before.instancesOf(node.id()).stream().findFirst())
-                .flatMap(
-                    instance -> at(context.runtimePropertiesOf(instance.id()), "blueprint.id"));
+                .flatMap(first -> at(context.runtimePropertiesOf(first.id()), "blueprint.id"));
     return id.filter(Value.Text.class::isInstance).map(Value::display).filter(this::isUploaded);
   }
 
@@ -108,16 +106,14 @@ final class ChildInputCheck {
     }
     Map<String, Parameter> declared = new LinkedHashMap<>(child.inputs());
     Map<String, Value> given = new LinkedHashMap<>();
-    entries
-        .get()
-        .forEach(
-            (name, input) -> {
-              boolean known = input instanceof Expression.Literal;
-              given.put(name, known ? context.secrecy().decrypt(input.asWritten()) : Value.none());
-              if (!known) {
-                declared.computeIfPresent(name, (any, declaration) -> Parameter.ANY);
-              }
-            });
+    for (Map.Entry<String, Expression> input : entries.get().entrySet()) {
+      if (input.getValue() instanceof Expression.Literal known) {
+        given.put(input.getKey(), context.secrecy().decrypt(known.value()));
+      } else {
+        given.put(input.getKey(), Value.none());
+        declared.replace(input.getKey(), Parameter.ANY);
+      }
+    }
     Diagnostics found =
         Parameters.bind(declared, new Value.Dict(given), context.secrecy()).diagnostics();
     if (!found.errors().isEmpty()) {

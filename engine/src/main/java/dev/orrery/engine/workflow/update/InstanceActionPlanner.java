@@ -82,26 +82,21 @@ final class InstanceActionPlanner {
     String id = instance.id();
     Optional<Finding> own = current.isStarted(id) ? started(instance) : notStarted(instance);
     if (!current.isLive(id)) {
-      return own.or(
-          () ->
-              listed.contains(id)
-                  ? finding(REDEFINE, "it is not installed, so it cannot be reinstalled")
-                  : Optional.empty());
+      return own.isEmpty() && listed.contains(id)
+          ? finding(REDEFINE, "it is not installed, so it cannot be reinstalled")
+          : own;
     }
     if (listed.contains(id)) {
       return finding(REINSTALL, "it is in the reinstall list");
     }
+    Optional<Finding> withContainer =
+        after
+            .containerOf(instance)
+            .filter(container -> treatmentOf(container.id()).equals(Optional.of(REINSTALL)))
+            .flatMap(
+                it -> finding(REINSTALL, "its container, " + it.nodeId() + ", is reinstalled"));
     return own.filter(found -> found.treatment() == REINSTALL)
-        .or(
-            () ->
-                after
-                    .containerOf(instance)
-                    .filter(container -> treatmentOf(container.id()).equals(Optional.of(REINSTALL)))
-                    .map(
-                        container ->
-                            new Finding(
-                                REINSTALL,
-                                "its container, " + container.nodeId() + ", is reinstalled")))
+        .or(() -> withContainer)
         .or(() -> own);
   }
 
@@ -134,13 +129,10 @@ final class InstanceActionPlanner {
               : options.has(SKIP_REINSTALL) ? "still left as it is" : "reinstalled";
       return finding(CHECK_DRIFT, change.get() + "; if check_drift finds drift, it is " + then);
     }
+    boolean fallsBack = !options.has(SKIP_REINSTALL) && !ChildNodes.includes(node);
+    String fallback = fallsBack ? "; if its update fails, it is reinstalled" : "";
     return InPlaceUpdate.isPossible(node)
-        ? finding(
-            UPDATE,
-            change.get()
-                + (options.has(SKIP_REINSTALL) || ChildNodes.includes(node)
-                    ? ""
-                    : "; if its update fails, it is reinstalled"))
+        ? finding(UPDATE, change.get() + fallback)
         : reinstall(change.get() + ", and it has no update operation");
   }
 

@@ -123,15 +123,10 @@ final class NodeChanges {
               .ifPresent(one -> addChangedReads(one, before, reads, found));
         }
         if (!found.isEmpty()) {
-          changes.put(
-              node.id(),
-              new Change(
-                  summary(found),
-                  false,
-                  found.stream().anyMatch(Difference::outdates),
-                  found.stream()
-                      .flatMap(each -> each.relinked().stream())
-                      .collect(Collectors.toSet())));
+          Set<Integer> relinked = new HashSet<>();
+          found.forEach(each -> each.relinked().ifPresent(relinked::add));
+          boolean outdates = found.stream().anyMatch(Difference::outdates);
+          changes.put(node.id(), new Change(summary(found), false, outdates, relinked));
         }
       }
     }
@@ -205,12 +200,8 @@ final class NodeChanges {
   }
 
   private static String summary(List<Difference> steps) {
-    String some =
-        steps.stream()
-            .limit(MOST_SUBJECTS)
-            .map(Difference::subject)
-            .collect(Collectors.joining(", "));
+    List<String> subjects = steps.stream().limit(MOST_SUBJECTS).map(Difference::subject).toList();
     int more = steps.size() - MOST_SUBJECTS;
-    return some + (more > 0 ? " and " + more + " more" : "") + " changed";
+    return String.join(", ", subjects) + (more > 0 ? " and " + more + " more" : "") + " changed";
   }
 }

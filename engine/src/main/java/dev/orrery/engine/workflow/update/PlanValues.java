@@ -38,11 +38,7 @@ final class PlanValues {
             .with("implementation", Value.of(operation.plugin() + "." + operation.task()))
             .with("inputs", Expression.asWritten(operation.inputs()))
             .with("executor", Value.of(operation.executor().written()));
-    fields =
-        with(
-            fields,
-            "max_retries",
-            operation.maxRetries().map(limit -> Value.of(limit.longValue())));
+    fields = with(fields, "max_retries", operation.maxRetries().map(Long::valueOf).map(Value::of));
     fields = with(fields, "retry_interval", operation.retryInterval().map(PlanValues::seconds));
     fields = with(fields, "timeout", operation.timeout().map(PlanValues::seconds));
     return with(fields, "timeout_recoverable", operation.retryAfterTimeout().map(Value::of));

@@ -1,12 +1,12 @@
 package dev.orrery.engine.workflow.update;
 
-import dev.orrery.api.OperationFailure;
 import dev.orrery.api.update.UpdateOption;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.engine.workflow.health.CheckResult;
 import dev.orrery.engine.workflow.health.DriftCheck;
 import dev.orrery.engine.workflow.health.StatusCheck;
@@ -69,16 +69,9 @@ final class PostAdoptionPhases {
   }
 
   private Next end() {
-    List<OperationFailure> failures = checkResults.unresolvedFailures();
-    if (failures.isEmpty()) {
-      return Next.success();
-    }
-    OperationFailure first = failures.get(0);
-    return new Next.End(
-        Optional.of(
-            "%s failed: %s; nothing was reinstalled for that, and the rest of the update is done"
-                .formatted(first.operation(), first.message())),
-        failures);
+    return BuiltInWorkflow.endAfter(
+        checkResults.unresolvedFailures(),
+        "nothing was reinstalled for that, and the rest of the update is done");
   }
 
   private Schedule scheduleOf(UpdatePhase phase) {

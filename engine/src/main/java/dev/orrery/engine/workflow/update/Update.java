@@ -1,5 +1,7 @@
 package dev.orrery.engine.workflow.update;
 
+import dev.orrery.api.update.InstanceChange;
+import dev.orrery.api.update.PlanChange;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -15,9 +17,11 @@ import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Step;
 import dev.orrery.spi.workflow.WorkflowContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Moves a deployment to another blueprint or other inputs. What goes is taken down first, so the
@@ -106,13 +110,10 @@ public final class Update extends BuiltInWorkflow {
               .or(() -> UpdatePhase.UNINSTALL.running(sketch.uninstalling()));
     }
     Value memo = ((Value.Dict) target.toValue()).with(FROM, current.revision().toValue());
+    Supplier<PlanTransition> whole =
+        () -> PlanTransition.to(current, plan, options, context::newInstanceId);
     return takingDown
-        .orElseGet(
-            () ->
-                adoption(
-                    BuiltInWorkflowContext.of(context),
-                    PlanTransition.to(current, plan, options, context::newInstanceId),
-                    target))
+        .orElseGet(() -> adoption(BuiltInWorkflowContext.of(context), whole.get(), target))
         .remembering(memo);
   }
 
@@ -134,20 +135,14 @@ public final class Update extends BuiltInWorkflow {
   private static Next preview(WorkflowContext context, UpdateParameters options) {
     Layout layout = context.layout();
     PlanTransition sketch = sketch(context, options);
-    Stream<String> steps =
-        sketch.steps().stream()
-            .map(step -> step.kind().label() + " " + String.join(".", step.path()));
-    Stream<String> instances =
-        new PreviewBuilder(sketch)
-            .instances().stream()
-                .map(
-                    each ->
-                        "%s %s (%s)"
-                            .formatted(each.treatment().label(), each.instance(), each.reason()));
-    List<Step> lines =
-        Stream.concat(steps, instances)
-            .<Step>map(line -> new Step.Announce("Preview: " + line))
-            .toList();
+    List<Step> lines = new ArrayList<>();
+    Consumer<String> announce = line -> lines.add(new Step.Announce("Preview: " + line));
+    for (PlanChange step : sketch.steps()) {
+      announce.accept(step.kind().label() + " " + String.join(".", step.path()));
+    }
+    for (InstanceChange it : new PreviewBuilder(sketch).instances()) {
+      announce.accept("%s %s (%s)".formatted(it.treatment().label(), it.instance(), it.reason()));
+    }
     return Next.phase(
         UpdateParameters.PREVIEW,
         InstanceOrder.none(

@@ -1,8 +1,8 @@
 package dev.orrery.engine.store.journal;
 
 /**
- * What a stream's first events say.
+ * The state after a stream's first events.
  *
  * @param version the sequence number of the last of them
  */
-public record FormatVersioned<S>(S state, long version) {}
+public record Versioned<S>(S state, long version) {}
