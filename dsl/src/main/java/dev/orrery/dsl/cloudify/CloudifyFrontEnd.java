@@ -52,10 +52,7 @@ public final class CloudifyFrontEnd {
             PluginDeclarations.fields(blueprint, files, loaded.sources()),
             main.get().start(),
             later);
-    // An import that could not be read may well define whatever seems unknown.
-    later.diagnostics().all().stream()
-        .filter(each -> loaded.complete() || !each.name().startsWith("unknown-"))
-        .forEach(report::add);
+    report.addAll(later, loaded.complete());
     if (!report.failed()) {
       UnusedInputs.check(blueprint, report);
       AmbiguousOutputs.check(plan, report);

@@ -42,11 +42,12 @@ final class DataTypes {
                 .withCode(104)
                 .withHint("give the data type another name"));
       } else if (ExpansionLimit.isTooLarge(fields)) {
-        report.add(
-            Diagnostic.error(
-                "too-large",
-                type.span(),
-                "written out, the data type '" + type.name() + "' has " + ExpansionLimit.LIMIT));
+        report.error(
+            "too-large",
+            type.span(),
+            "written out, the data type '%s' has %s",
+            type.name(),
+            ExpansionLimit.LIMIT);
       } else if (parent.isNull() || inherited.isPresent()) {
         resolved.put(type.name(), fields);
       }

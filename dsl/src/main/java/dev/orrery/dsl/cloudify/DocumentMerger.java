@@ -79,10 +79,8 @@ final class DocumentMerger {
     return Diagnostic.error(
             "repeated-section",
             section.span(),
-            "'"
-                + section.name()
-                + "' may not stand in several files, and is also at "
-                + earlier.span())
+            "'%s' may not stand in several files, and is also at %s"
+                .formatted(section.name(), earlier.span()))
         .withCode(3);
   }
 
@@ -121,10 +119,10 @@ final class DocumentMerger {
           Diagnostic.error(
                   "repeated-name",
                   later.span(),
-                  "'"
-                      + later.name()
-                      + "' is already defined "
-                      + (builtIn ? "by the built-in library" : "at " + earlier.span()))
+                  "'%s' is already defined %s"
+                      .formatted(
+                          later.name(),
+                          builtIn ? "by the built-in library" : "at " + earlier.span()))
               .withCode(4)
               .withHint("rename one, or import its file in a namespace"));
     }

@@ -38,7 +38,7 @@ enum DslVersion implements Shape.Mark {
 
   static Optional<DslVersion> statedIn(Yaml root, DiagnosticReport report) {
     Yaml stated = root.get(KEY);
-    String text = stated.toValue().display();
+    String text = stated.display();
     Optional<DslVersion> version =
         Arrays.stream(values()).filter(each -> each.written().equals(text)).findFirst();
     if (version.isEmpty() && !stated.isNull()) {
@@ -49,11 +49,8 @@ enum DslVersion implements Shape.Mark {
                   "the version '" + text + "' is not supported")
               .withCode(29)
               .withHint(
-                  "the versions are "
-                      + V1_0.written()
-                      + " to "
-                      + V1_5.written()
-                      + ", and tosca_simple_yaml_1_0 to tosca_simple_yaml_1_3"));
+                  "the versions are %s to %s, and tosca_simple_yaml_1_0 to tosca_simple_yaml_1_3"
+                      .formatted(V1_0.written(), V1_5.written())));
     }
     return version;
   }

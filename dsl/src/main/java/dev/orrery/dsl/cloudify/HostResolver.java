@@ -72,7 +72,7 @@ final class HostResolver {
   private static List<Yaml> targets(Yaml.Entry template) {
     return template.get("relationships").items().stream()
         .map(each -> each.get("target"))
-        .filter(target -> !target.text().equals(Optional.of(template.name())))
+        .filter(target -> !target.isText(template.name()))
         .toList();
   }
 
@@ -91,17 +91,11 @@ final class HostResolver {
                     Diagnostic.error(
                             "no-host",
                             heading,
-                            "the operation '"
-                                + first.getKey()
-                                + "' runs on a host_agent, and node '"
-                                + runsOn
-                                + "' has no host")
+                            "the operation '%s' runs on a host_agent, and node '%s' has no host"
+                                .formatted(first.getKey(), runsOn))
                         .withCode(24)
                         .withHint(
-                            "contain the node in a "
-                                + COMPUTE
-                                + ", or set 'executor: "
-                                + Executor.CENTRAL.written()
-                                + "'")));
+                            "contain the node in a %s, or set 'executor: %s'"
+                                .formatted(COMPUTE, Executor.CENTRAL.written()))));
   }
 }

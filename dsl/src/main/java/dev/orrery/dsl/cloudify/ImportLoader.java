@@ -177,10 +177,8 @@ final class ImportLoader {
                     Diagnostic.error(
                             "newer-import",
                             entry.span(),
-                            "this import is written in "
-                                + newer.written()
-                                + ", and the main file states "
-                                + version.written())
+                            "this import is written in %s, and the main file states %s"
+                                .formatted(newer.written(), version.written()))
                         .withCode(28)
                         .withHint("raise the main file's " + DslVersion.KEY)));
   }

@@ -141,11 +141,8 @@ final class InterfaceMerger {
                     Diagnostic.error(
                             "missing-operation-input",
                             blamed,
-                            "the operation '"
-                                + operation
-                                + "' needs a value for its input '"
-                                + name
-                                + "'")
+                            "the operation '%s' needs a value for its input '%s'"
+                                .formatted(operation, name))
                         .withCode(107)
                         .withHint("the type declares it with no default"));
               }
@@ -207,7 +204,7 @@ final class InterfaceMerger {
     if (written.isNull()) {
       return Optional.empty();
     }
-    double number = Double.parseDouble(written.toValue().display());
+    double number = Double.parseDouble(written.display());
     if (number >= least) {
       return Optional.of(number);
     }

@@ -113,11 +113,8 @@ final class NodeTemplates {
                     Diagnostic.error(
                             "second-container",
                             written.get("type").span(),
-                            "node '"
-                                + template.name()
-                                + "' is already contained in '"
-                                + first
-                                + "'")
+                            "node '%s' is already contained in '%s'"
+                                .formatted(template.name(), first))
                         .withCode(112)
                         .withHint(
                             "a node has one container; use depends_on or connected_to here")));
@@ -175,7 +172,7 @@ final class NodeTemplates {
 
   private boolean hasValidTarget(Yaml.Entry source, Yaml relationship) {
     Yaml target = relationship.get("target");
-    if (target.text().equals(Optional.of(source.name()))) {
+    if (target.isText(source.name())) {
       report.add(
           Diagnostic.error(
                   "self-relationship",
@@ -202,7 +199,7 @@ final class NodeTemplates {
               .withHint("name a lifecycle operation of the target, such as create"));
       return false;
     }
-    String name = operation.toValue().display();
+    String name = operation.display();
     Set<String> listed =
         templates.get(target).get("interfaces").get("cloudify.interfaces.lifecycle").names();
     if (templates.names().contains(target) && !listed.contains(name)) {
@@ -210,11 +207,8 @@ final class NodeTemplates {
           Diagnostic.error(
                   "unlisted-operation",
                   operation.span(),
-                  "the template of '"
-                      + target
-                      + "' does not list the lifecycle operation '"
-                      + name
-                      + "'")
+                  "the template of '%s' does not list the lifecycle operation '%s'"
+                      .formatted(target, name))
               .withCode(216)
               .withHint("it must stand in the template itself, not only in its type")
               .suggestClosest(name, listed));

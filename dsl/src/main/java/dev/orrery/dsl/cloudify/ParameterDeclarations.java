@@ -135,7 +135,7 @@ final class ParameterDeclarations {
 
   private Optional<String> itemType(Yaml.Entry entry) {
     Yaml itemType = entry.get("item_type");
-    if (!itemType.isNull() && !entry.get("type").text().equals(Optional.of("list"))) {
+    if (!itemType.isNull() && !entry.get("type").isText("list")) {
       report.add(
           Diagnostic.error("misplaced-item-type", itemType.span(), "only a list has an item_type")
               .withCode(218)
@@ -197,8 +197,7 @@ final class ParameterDeclarations {
               .withCode(215)
               .withHint("add one, or 'required: false'"));
     }
-    if (!entry.get("display").isNull()
-        && !entry.get("type").text().equals(Optional.of("textarea"))) {
+    if (!entry.get("display").isNull() && !entry.get("type").isText("textarea")) {
       report.add(
           Diagnostic.error(
                   "misplaced-display",

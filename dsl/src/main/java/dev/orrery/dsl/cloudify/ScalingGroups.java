@@ -67,11 +67,8 @@ final class ScalingGroups {
                   Diagnostic.error(
                           "second-scaling-group",
                           spanOf(name, member),
-                          "'"
-                              + member
-                              + "' is already a member of the scaling group '"
-                              + other
-                              + "'")
+                          "'%s' is already a member of the scaling group '%s'"
+                              .formatted(member, other))
                       .withCode(201)
                       .withHint("to put it in both, make one group a member of the other"));
             }
@@ -105,13 +102,8 @@ final class ScalingGroups {
                                     spanOf(
                                         groupOf.getOrDefault(stray.getKey(), group),
                                         stray.getKey()),
-                                    "'"
-                                        + stray.getKey()
-                                        + "' lies in '"
-                                        + stray.getValue()
-                                        + "', and other members of the scaling group '"
-                                        + group
-                                        + "' do not")
+                                    "'%s' lies in '%s', and other members of the scaling group '%s' do not"
+                                        .formatted(stray.getKey(), stray.getValue(), group))
                                 .withCode(202)
                                 .withHint("make '" + stray.getValue() + "' a member too")));
           }
@@ -166,7 +158,7 @@ final class ScalingGroups {
   private Span spanOf(String group, String member) {
     Yaml members = written.get(group).get("members");
     return members.items().stream()
-        .filter(each -> each.text().equals(Optional.of(member)))
+        .filter(each -> each.isText(member))
         .findFirst()
         .orElse(members)
         .span();

@@ -38,6 +38,6 @@ final class UnusedInputs {
 
   private void note(Yaml name) {
     computedName |= !(name instanceof Yaml.Scalar);
-    read.add(name.toValue().display());
+    read.add(name.display());
   }
 }

@@ -30,7 +30,7 @@ final class WorkflowMappings {
           new LinkedHashMap<>(declarations.parameters(workflow.get("parameters")));
       Yaml mapping =
           workflow.value() instanceof Yaml.Scalar ? workflow.value() : workflow.get("mapping");
-      if (mapping.text().equals(Optional.of(""))) {
+      if (mapping.isText("")) {
         report.add(
             Diagnostic.error(
                     "missing-key",
@@ -40,7 +40,7 @@ final class WorkflowMappings {
       }
       Yaml rules = workflow.get("availability_rules");
       for (Yaml state : rules.get("node_instances_active").items()) {
-        if (!ACTIVITY.contains(state.toValue().display())) {
+        if (!ACTIVITY.contains(state.display())) {
           report.add(
               Diagnostic.error(
                       "invalid-availability",

@@ -6,7 +6,7 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.report.DiagnosticReport;
-import dev.orrery.dsl.report.MessageText;
+import dev.orrery.dsl.report.SpellingSuggestions;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -90,7 +90,8 @@ public final class CallCheck {
     Diagnostic missing =
         Diagnostic.error(
             "unknown-property", "get_property: " + walk.complaint("node '" + nodeId + "'"));
-    return Optional.of(withChoices(missing, walk.missingStep(), walk.choices()));
+    return Optional.of(
+        SpellingSuggestions.withChoices(missing, walk.missingStep(), walk.choices()));
   }
 
   private Optional<Diagnostic> unknownNode(String name) {
@@ -102,17 +103,9 @@ public final class CallCheck {
     return known.contains(name)
         ? Optional.empty()
         : Optional.of(
-            withChoices(
+            SpellingSuggestions.withChoices(
                 Diagnostic.error("unknown-" + what, "no " + noun + " is named '" + name + "'"),
                 name,
                 known));
-  }
-
-  private static Diagnostic withChoices(Diagnostic problem, String typed, Set<String> known) {
-    return known.isEmpty()
-        ? problem
-        : problem
-            .withHint("the choices are " + MessageText.some(known))
-            .suggestClosest(typed, known);
   }
 }

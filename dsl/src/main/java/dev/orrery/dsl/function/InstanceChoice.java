@@ -28,13 +28,13 @@ record InstanceChoice(Layout layout, Scope scope) {
             () -> {
               int count = layout.instancesOf(node(reference).id()).size();
               return new EvaluationException(
-                  "node '"
-                      + reference
-                      + "' has "
-                      + (count == 0
-                          ? "no instances"
-                          : count
-                              + " instances, and no relationship or scaling group singles one out"));
+                  "node '%s' has %s"
+                      .formatted(
+                          reference,
+                          count == 0
+                              ? "no instances"
+                              : count
+                                  + " instances, and no relationship or scaling group singles one out"));
             });
   }
 

@@ -36,10 +36,8 @@ public final class PlanReader {
     int format = root.get("format").integer();
     if (format != PlanWriter.FORMAT) {
       throw new IllegalArgumentException(
-          "the stored plan is in format "
-              + format
-              + ", and this release reads format "
-              + PlanWriter.FORMAT);
+          "the stored plan is in format %s, and this release reads format %s"
+              .formatted(format, PlanWriter.FORMAT));
     }
     return plan(root.get("plan"));
   }

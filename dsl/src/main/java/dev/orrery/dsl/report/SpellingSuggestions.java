@@ -1,5 +1,6 @@
 package dev.orrery.dsl.report;
 
+import dev.orrery.dsl.api.Diagnostic;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
@@ -27,6 +28,15 @@ public final class SpellingSuggestions {
             known.stream()
                 .filter(name -> name.endsWith("." + typed) || name.endsWith("--" + typed))
                 .findFirst());
+  }
+
+  /** The problem, with the closest of the known names as its hint, or else with all of them. */
+  public static Diagnostic withChoices(Diagnostic problem, String typed, Collection<String> known) {
+    return known.isEmpty()
+        ? problem
+        : problem
+            .withHint("the choices are " + MessageText.some(known))
+            .suggestClosest(typed, known);
   }
 
   /** A name that differs only in case or by one slip of the hand, so that it is surely meant. */

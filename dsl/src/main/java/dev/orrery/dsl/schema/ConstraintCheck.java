@@ -62,11 +62,8 @@ public final class ConstraintCheck {
         problems.add(
             Diagnostic.error(
                     UNSUPPORTED,
-                    "the constraint '"
-                        + constraint.operator()
-                        + "' of "
-                        + subject
-                        + " is not supported")
+                    "the constraint '%s' of %s is not supported"
+                        .formatted(constraint.operator(), subject))
                 .withHint(
                     "a constraint can hold no function call, and cannot search a manager's resources"));
       } else {

@@ -135,11 +135,8 @@ final class ContainmentTree {
                   report.add(
                       Diagnostic.error(
                               "unscaled-member",
-                              "the scaling group '"
-                                  + name
-                                  + "' holds the group '"
-                                  + member
-                                  + "', which has no scaling policy")
+                              "the scaling group '%s' holds the group '%s', which has no scaling policy"
+                                  .formatted(name, member))
                           .at(locate(name))
                           .withHint("give it one, or list its members here"));
                 }
@@ -157,13 +154,8 @@ final class ContainmentTree {
         report.add(
             Diagnostic.error(
                     "scattered-group",
-                    "the scaling group '"
-                        + outermost
-                        + "' has members in both '"
-                        + other
-                        + "' and '"
-                        + container.get()
-                        + "'")
+                    "the scaling group '%s' has members in both '%s' and '%s'"
+                        .formatted(outermost, other, container.get()))
                 .at(locate(outermost))
                 .withHint("make those containers members too"));
       }

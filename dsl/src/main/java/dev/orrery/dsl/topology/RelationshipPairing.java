@@ -110,10 +110,8 @@ final class RelationshipPairing {
       return Optional.of(
           Diagnostic.error(
                   "invalid-connection-type",
-                  subject
-                      + " cannot be all_to_one inside the scaling group '"
-                      + pairing.within().get()
-                      + "'")
+                  "%s cannot be all_to_one inside the scaling group '%s'"
+                      .formatted(subject, pairing.within().get()))
               .withHint(
                   "links in a scaling group stay in their own instance of it; use all_to_all"));
     }
@@ -136,10 +134,8 @@ final class RelationshipPairing {
         ? Optional.of(
             Diagnostic.error(
                 "too-large",
-                "with "
-                    + subject
-                    + " the deployment has "
-                    + LINKS.moreThan("links between instances")))
+                "with %s the deployment has %s"
+                    .formatted(subject, LINKS.moreThan("links between instances"))))
         : Optional.empty();
   }
 }

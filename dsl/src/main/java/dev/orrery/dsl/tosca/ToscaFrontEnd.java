@@ -12,7 +12,6 @@ import dev.orrery.dsl.tosca.load.TemplateMerger;
 import dev.orrery.dsl.tosca.load.ToscaGrammar;
 import dev.orrery.dsl.tosca.load.TypeNames;
 import dev.orrery.dsl.tosca.plan.ToscaPlanBuilder;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.ToscaVersion;
 import dev.orrery.dsl.tosca.types.TypeInheritance;
 import dev.orrery.dsl.tosca.types.TypeRegistry;
@@ -38,9 +37,8 @@ public final class ToscaFrontEnd {
     if (version.isEmpty()) {
       return Optional.empty();
     }
-    TemplateLoader documents =
-        new TemplateLoader(mainFile, text, root, context, new ToscaErrors(report));
-    ToscaErrors later = new ToscaErrors(new DiagnosticReport());
+    TemplateLoader documents = new TemplateLoader(mainFile, text, root, context, report);
+    DiagnosticReport later = new DiagnosticReport();
     TypeNames names = new TypeNames(documents.all(), version.get());
     TemplateFiles files = new TemplateFiles(mainFile, context);
     List<TemplateLoader.Document> checked =
@@ -56,13 +54,10 @@ public final class ToscaFrontEnd {
     Yaml template = TemplateMerger.run(checked, later);
     TypeRegistry types = TypeInheritance.resolve(template, names, later);
     Plan plan = new ToscaPlanBuilder(template, types, files, later).plan(text.start());
-    if (!later.report().failed()) {
-      ConstantFolder.reportCycles(plan, later.report());
+    if (!later.failed()) {
+      ConstantFolder.reportCycles(plan, later);
     }
-    // An import that could not be read may well define whatever seems unknown.
-    later.report().diagnostics().all().stream()
-        .filter(each -> documents.isComplete() || !each.name().startsWith("unknown-"))
-        .forEach(report::add);
+    report.addAll(later, documents.isComplete());
     return Optional.of(new Compiled(plan, documents.sources()));
   }
 }

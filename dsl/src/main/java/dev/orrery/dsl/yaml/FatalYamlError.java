@@ -12,6 +12,10 @@ final class FatalYamlError extends RuntimeException {
     this.diagnostic = diagnostic;
   }
 
+  static FatalYamlError tooLarge(Span span, String message) {
+    return new FatalYamlError(Diagnostic.error("too-large", span, message));
+  }
+
   static Diagnostic invalid(Span span, String message) {
     return Diagnostic.error("invalid-yaml", span, message).withCode(-1);
   }

@@ -2,6 +2,7 @@ package dev.orrery.dsl.yaml;
 
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.DiagnosticReport;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,8 +16,7 @@ import java.util.function.UnaryOperator;
  * A located YAML node. The accessors forgive a node of another kind, which reads as empty, so that
  * a pass can go on after a mistake that an earlier pass has reported.
  */
-public sealed interface Yaml {
-  Span span();
+public sealed interface Yaml extends DiagnosticReport.Reference {
 
   Value toValue();
 
@@ -25,6 +25,16 @@ public sealed interface Yaml {
 
   static Yaml nothing(Span span) {
     return new Scalar(Value.none(), span);
+  }
+
+  /** As {@link Value#display()}. */
+  @Override
+  default String display() {
+    return toValue().display();
+  }
+
+  default boolean isText(String text) {
+    return text().filter(text::equals).isPresent();
   }
 
   default boolean isNull() {

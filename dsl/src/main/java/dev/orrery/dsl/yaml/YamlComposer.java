@@ -83,9 +83,8 @@ final class YamlComposer {
     }
     checkDepth(depth, event);
     if (++writtenValues > VALUES.most()) {
-      throw new FatalYamlError(
-          Diagnostic.error(
-              "too-large", spanOf(event), "this file has " + VALUES.moreThan("keys and values")));
+      throw FatalYamlError.tooLarge(
+          spanOf(event), "this file has " + VALUES.moreThan("keys and values"));
     }
     Measured node =
         event instanceof ScalarEvent scalar
@@ -111,22 +110,16 @@ final class YamlComposer {
     checkDepth(depth + target.levels(), event);
     aliasedValues += target.values();
     if (aliasedValues > VALUES.most()) {
-      throw new FatalYamlError(
-          Diagnostic.error(
-              "too-large",
-              spanOf(event),
-              "this file's aliases stand for " + VALUES.moreThan("values")));
+      throw FatalYamlError.tooLarge(
+          spanOf(event), "this file's aliases stand for " + VALUES.moreThan("values"));
     }
     return target;
   }
 
   private void checkDepth(int depth, Event event) {
     if (depth > DEEPEST) {
-      throw new FatalYamlError(
-          Diagnostic.error(
-              "too-large",
-              spanOf(event),
-              "values are nested more than " + DEEPEST + " levels deep"));
+      throw FatalYamlError.tooLarge(
+          spanOf(event), "values are nested more than " + DEEPEST + " levels deep");
     }
   }
 

@@ -56,13 +56,9 @@ public final class YamlReader {
       @Override
       public int peek(int ahead) {
         if (ahead > LONGEST_RUN) {
-          throw new FatalYamlError(
-              Diagnostic.error(
-                  "too-large",
-                  source.at(getMark()),
-                  "this text runs on for more than "
-                      + LONGEST_RUN
-                      + " characters without a break"));
+          throw FatalYamlError.tooLarge(
+              source.at(getMark()),
+              "this text runs on for more than " + LONGEST_RUN + " characters without a break");
         }
         return super.peek(ahead);
       }

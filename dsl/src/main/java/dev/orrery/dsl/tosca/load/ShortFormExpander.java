@@ -2,8 +2,8 @@ package dev.orrery.dsl.tosca.load;
 
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.grammar.Shape;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.MessageText;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.ToscaVersion;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
@@ -21,7 +21,7 @@ public record ShortFormExpander(
     ToscaVersion version,
     TypeNames names,
     TemplateFiles files,
-    ToscaErrors errors) {
+    DiagnosticReport report) {
   static final Shape ANY = leaf();
   static final Shape TEXT = leaf("string");
   static final Shape FLAG = leaf("boolean");
@@ -57,15 +57,13 @@ public record ShortFormExpander(
         adapted(
             item -> {
               if (item.entries().size() > 1) {
-                errors
-                    .report()
-                    .add(
-                        Diagnostic.error(
-                                "wrong-kind",
-                                item.span(),
-                                "an item of this list has one key, and here are "
-                                    + MessageText.some(item.names()))
-                            .withHint("indent what belongs to the first, or begin each with '- '"));
+                report.add(
+                    Diagnostic.error(
+                            "wrong-kind",
+                            item.span(),
+                            "an item of this list has one key, and here are "
+                                + MessageText.some(item.names()))
+                        .withHint("indent what belongs to the first, or begin each with '- '"));
                 return Yaml.nothing(item.span());
               }
               return item;
@@ -93,7 +91,7 @@ public record ShortFormExpander(
         node -> {
           Optional<Yaml> full = resolved(node, sections);
           if (full.isEmpty() && node.text().isPresent()) {
-            errors.unknown(
+            report.unknown(
                 Stream.of(sections).map(each -> each.noun).collect(Collectors.joining(" or ")),
                 node,
                 Stream.of(sections).flatMap(each -> names.spellings(each).stream()).toList());
@@ -149,7 +147,7 @@ public record ShortFormExpander(
           if (test.test(node)) {
             return node;
           }
-          errors.error("wrong-kind", node.span(), "this must be %s", expected);
+          report.error("wrong-kind", node.span(), "this must be %s", expected);
           return Yaml.nothing(node.span());
         },
         ANY);

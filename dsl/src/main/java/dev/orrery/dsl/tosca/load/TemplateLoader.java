@@ -12,7 +12,7 @@ import dev.orrery.dsl.imports.ImportResolver;
 import dev.orrery.dsl.imports.ReadLog;
 import dev.orrery.dsl.imports.UnresolvedImport;
 import dev.orrery.dsl.library.BuiltInLibrary;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.ToscaVersion;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.SourceText;
@@ -55,19 +55,19 @@ public final class TemplateLoader {
   private final Path archiveRoot;
   private final ReadLog readLog;
   private final ImportResolver resolver;
-  private final ToscaErrors errors;
+  private final DiagnosticReport report;
   private final List<Document> all = new ArrayList<>();
   private final Set<List<String>> loaded = new HashSet<>();
   private final Map<String, String> repositories = new HashMap<>();
   private boolean complete = true;
 
   public TemplateLoader(
-      Path mainFile, SourceText text, Yaml root, ImportContext context, ToscaErrors errors) {
+      Path mainFile, SourceText text, Yaml root, ImportContext context, DiagnosticReport report) {
     FileLocation.OnDisk main = FileLocation.OnDisk.at(mainFile);
     this.archiveRoot = ArchiveRoot.of(mainFile);
     this.readLog = new ReadLog(main);
     this.resolver = new ImportResolver(context, readLog);
-    this.errors = errors;
+    this.report = report;
     readLog.read(main, text);
     all.add(new Document(root, main, ""));
     loaded.add(List.of(main.identity(), ""));
@@ -77,9 +77,7 @@ public final class TemplateLoader {
     FileLocation normative = new FileLocation.BuiltIn("tosca", "tosca", TemplateLoader::normative);
     all.add(
         new Document(
-            YamlReader.read(normative(), YamlVersion.V1_2, errors.report()).orElseThrow(),
-            normative,
-            ""));
+            YamlReader.read(normative(), YamlVersion.V1_2, report).orElseThrow(), normative, ""));
   }
 
   private static SourceText normative() {
@@ -118,11 +116,7 @@ public final class TemplateLoader {
     for (Yaml item : importer.root().get("imports").items()) {
       Yaml entry =
           ShapeCheck.run(
-              longForm(item),
-              IMPORT,
-              "an import",
-              (mark, node, label, heading) -> {},
-              errors.report());
+              longForm(item), IMPORT, "an import", (mark, node, label, heading) -> {}, report);
       complete &= entry.get("file").text().isPresent() && follow(entry, importer);
     }
   }
@@ -143,10 +137,10 @@ public final class TemplateLoader {
     if (written.equals("aria-1.0")) {
       return true;
     } else if (repository.isPresent() && !repositories.containsKey(repository.get())) {
-      errors.unknown("repository", entry.get("repository"), repositories.keySet());
+      report.unknown("repository", entry.get("repository"), repositories.keySet());
       return false;
     } else if (all.size() > MOST_FILES) {
-      errors.error("too-large", file.span(), "the template imports more than %d files", MOST_FILES);
+      report.error("too-large", file.span(), "the template imports more than %d files", MOST_FILES);
       return false;
     }
     String location =
@@ -163,7 +157,7 @@ public final class TemplateLoader {
       readLog.followed(importer.where(), written, where);
       return !loaded.add(List.of(where.identity(), prefix)) || read(where, prefix, file.span());
     } catch (UnresolvedImport e) {
-      errors.report().add(e.at(file.span()));
+      report.add(e.at(file.span()));
       return false;
     }
   }
@@ -176,13 +170,12 @@ public final class TemplateLoader {
 
   private boolean read(FileLocation where, String prefix, Span importedAt) {
     Optional<SourceText> text =
-        where.read(problem -> errors.report().add(problem.at(Optional.of(importedAt))));
+        where.read(problem -> report.add(problem.at(Optional.of(importedAt))));
     text.ifPresent(source -> readLog.read(where, source));
-    Optional<Yaml> root =
-        text.flatMap(source -> YamlReader.read(source, YamlVersion.V1_2, errors.report()));
+    Optional<Yaml> root = text.flatMap(source -> YamlReader.read(source, YamlVersion.V1_2, report));
     root.ifPresent(
         sections -> {
-          ToscaVersion.of(sections.get(ToscaVersion.KEY), errors.report());
+          ToscaVersion.of(sections.get(ToscaVersion.KEY), report);
           all.add(new Document(sections, where, prefix));
         });
     return root.isPresent();

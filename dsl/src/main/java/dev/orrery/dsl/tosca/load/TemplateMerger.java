@@ -1,7 +1,7 @@
 package dev.orrery.dsl.tosca.load;
 
 import dev.orrery.dsl.library.BuiltInLibrary;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.Yaml;
@@ -26,17 +26,17 @@ public final class TemplateMerger {
           "policies",
           "workflows");
 
-  private final ToscaErrors errors;
+  private final DiagnosticReport report;
   private final Map<String, Map<String, Yaml.Entry>> sections = new LinkedHashMap<>();
   private final Set<String> topologies = new HashSet<>();
 
-  private TemplateMerger(ToscaErrors errors) {
-    this.errors = errors;
+  private TemplateMerger(DiagnosticReport report) {
+    this.report = report;
   }
 
   /** The sections of the file and of its topology stand side by side, each as a dict. */
-  public static Yaml run(List<TemplateLoader.Document> checked, ToscaErrors errors) {
-    TemplateMerger merge = new TemplateMerger(errors);
+  public static Yaml run(List<TemplateLoader.Document> checked, DiagnosticReport report) {
+    TemplateMerger merge = new TemplateMerger(report);
     checked.forEach(merge::add);
     Yaml main = checked.get(0).root();
     Yaml topology = main.get(ToscaGrammar.TOPOLOGY);
@@ -71,7 +71,7 @@ public final class TemplateMerger {
                         && !earlier.value().toValue().equals(type.value().toValue()))
             .ifPresent(
                 earlier ->
-                    errors.warning(
+                    report.warning(
                         "repeated-name",
                         type.span(),
                         "'%s' is defined at %s too, and that one counts",
@@ -92,7 +92,7 @@ public final class TemplateMerger {
           put(section, entry)
               .ifPresent(
                   earlier ->
-                      errors.error(
+                      report.error(
                           "repeated-name",
                           entry.span(),
                           "'%s' is already defined at %s",

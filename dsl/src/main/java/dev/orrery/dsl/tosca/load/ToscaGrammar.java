@@ -37,7 +37,7 @@ public final class ToscaGrammar {
         new ToscaGrammar(forms).file(),
         "the template",
         (mark, node, label, heading) -> {},
-        forms.errors().report());
+        forms.report());
   }
 
   private Shape file() {

@@ -1,6 +1,6 @@
 package dev.orrery.dsl.tosca.plan;
 
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.template.RequirementMatch;
 import dev.orrery.dsl.tosca.template.RequirementMatcher;
@@ -18,7 +18,7 @@ record EntityResolver(
     Map<String, EntityTemplate> nodes,
     Map<String, EntityTemplate> relationships,
     RequirementMatcher matching,
-    ToscaErrors errors) {
+    DiagnosticReport report) {
   /** A field of an entity, and the keys and indexes below it. */
   record Found(FunctionEntity entity, String name, FieldDefinition field, List<Yaml> below) {}
 
@@ -26,7 +26,7 @@ record EntityResolver(
    * The candidates, of which the first that has what is asked for counts. None if it is in vain.
    */
   List<FunctionEntity> named(Yaml reference, FunctionScope scope) {
-    String name = reference.toValue().display();
+    String name = reference.display();
     Optional<FunctionEntity> source =
         scope.node().map(node -> FunctionEntity.of(node, scope.inOperation() ? "SOURCE" : "SELF"));
     Optional<RequirementMatch> match = scope.relationship();
@@ -44,7 +44,7 @@ record EntityResolver(
           default -> Optional.of(template(reference, scope));
         };
     if (found.isEmpty()) {
-      errors.error(
+      report.error(
           "invalid-call",
           reference.span(),
           "%s has a meaning only in a %s",
@@ -58,7 +58,7 @@ record EntityResolver(
     List<EntityTemplate> hosts = matching.hostsOf(node.name());
     if (hosts.isEmpty()
         && matching.obstacles().stream().noneMatch(each -> each.nodeId().equals(node.name()))) {
-      errors.error(
+      report.error(
           "invalid-call",
           reference.span(),
           "HOST has no meaning here, since nothing hosts '%s'",
@@ -68,14 +68,14 @@ record EntityResolver(
   }
 
   private List<FunctionEntity> template(Yaml reference, FunctionScope scope) {
-    String name = reference.toValue().display();
+    String name = reference.display();
     EntityTemplate node = nodes.get(name);
     if (node != null) {
       boolean isSelf =
           !scope.inOperation() && scope.node().filter(each -> each.name().equals(name)).isPresent();
       return List.of(FunctionEntity.of(node, isSelf ? "SELF" : name));
     } else if (!nodeNames.contains(name) && !relationships.containsKey(name)) {
-      errors.unknown("node template", reference, nodeNames);
+      report.unknown("node template", reference, nodeNames);
     }
     // A relationship template has values only where a requirement uses it.
     return nodes.values().stream()
@@ -91,7 +91,7 @@ record EntityResolver(
   /** The arguments are those after the entity. A capability or a requirement may come first. */
   Optional<Found> field(
       List<FunctionEntity> candidates, List<Yaml> arguments, boolean orAttribute) {
-    String first = arguments.get(0).toValue().display();
+    String first = arguments.get(0).display();
     for (FunctionEntity entity : candidates) {
       List<FunctionEntity> parts = arguments.size() > 1 ? partsOf(entity, first) : List.of();
       Optional<Found> found =
@@ -110,7 +110,7 @@ record EntityResolver(
 
   private static Optional<Found> in(
       FunctionEntity entity, List<Yaml> arguments, boolean orAttribute) {
-    String name = arguments.get(0).toValue().display();
+    String name = arguments.get(0).display();
     return entity
         .field(name, orAttribute)
         .map(field -> new Found(entity, name, field, arguments.subList(1, arguments.size())));
@@ -136,15 +136,15 @@ record EntityResolver(
   }
 
   private void reportMissing(FunctionEntity entity, List<Yaml> arguments, boolean orAttribute) {
-    String first = arguments.get(0).toValue().display();
+    String first = arguments.get(0).display();
     String noun = orAttribute ? "attribute" : "property";
     List<FunctionEntity> parts = arguments.size() > 1 ? partsOf(entity, first) : List.of();
     if (!parts.isEmpty()) {
       List<String> known =
           parts.stream().flatMap(part -> part.fieldNames(orAttribute).stream()).distinct().toList();
-      errors.lacks(parts.get(0).label(), noun, arguments.get(1), known);
+      report.lacks(parts.get(0).label(), noun, arguments.get(1), known);
     } else if (arguments.size() == 1 || !entity.type().requirements().containsKey(first)) {
-      errors.lacks(entity.label(), noun, arguments.get(0), entity.fieldNames(orAttribute));
+      report.lacks(entity.label(), noun, arguments.get(0), entity.fieldNames(orAttribute));
     }
   }
 }

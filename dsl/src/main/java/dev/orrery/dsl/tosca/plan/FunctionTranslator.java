@@ -6,9 +6,9 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.FunctionSignatures;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.MessageText;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
@@ -44,7 +44,7 @@ final class FunctionTranslator {
   private final Yaml inputs;
   private final Collection<EntityTemplate> policies;
   private final OperationArtifacts artifacts;
-  private final ToscaErrors errors;
+  private final DiagnosticReport report;
   private final IdentityHashMap<Expression, Span> positions = new IdentityHashMap<>();
 
   FunctionTranslator(
@@ -60,7 +60,7 @@ final class FunctionTranslator {
     this.values = values;
     this.inputs = inputs;
     this.artifacts = artifacts;
-    this.errors = entities.errors();
+    this.report = entities.report();
   }
 
   IdentityHashMap<Expression, Span> positions() {
@@ -117,7 +117,7 @@ final class FunctionTranslator {
     if (call.isPresent()) {
       return of(call.get(), scope).orElse(NULL);
     } else if (node instanceof Yaml.Scalar scalar) {
-      SurprisingNumbers.checkLostZero(scalar, errors.report());
+      SurprisingNumbers.checkLostZero(scalar, report);
       return Expression.of(scalar.value());
     } else if (node instanceof Yaml.Sequence) {
       return Expression.list(node.items().stream().map(item -> of(item, scope)).toList());
@@ -160,7 +160,7 @@ final class FunctionTranslator {
 
   private Optional<FunctionCall> takes(FunctionCall call, boolean fits, String usage) {
     if (!fits) {
-      errors.error(
+      report.error(
           "invalid-call", call.span(), "%s: the argument must be %s", call.function(), usage);
     }
     return Optional.of(call).filter(any -> fits);
@@ -169,7 +169,7 @@ final class FunctionTranslator {
   private void requireParts(Optional<String> type, String name, List<Yaml> below) {
     if (!below.isEmpty()
         && type.filter(each -> each.matches("string|integer|float|boolean")).isPresent()) {
-      errors.error(
+      report.error(
           "invalid-call",
           below.get(0).span(),
           "'%s' is %s, which has no keys or items",
@@ -182,12 +182,12 @@ final class FunctionTranslator {
     Expression argument = of(call.argument(), scope);
     try {
       // An argument that is in error itself has become null, and needs no second complaint.
-      if (!(errors.report().failed() && FunctionCall.isIn(call.argument()))) {
+      if (!(report.failed() && FunctionCall.isIn(call.argument()))) {
         FunctionSignatures.check(function, argument);
       }
       return Optional.of(placed(function, argument, call.span()));
     } catch (EvaluationException e) {
-      errors.error(
+      report.error(
           "invalid-call", call.span(), "%s: %s", call.function(), String.valueOf(e.getMessage()));
       return Optional.empty();
     }
@@ -208,7 +208,7 @@ final class FunctionTranslator {
     } else if (name.flatMap(Yaml::text)
         .filter(each -> !inputs.names().contains(each))
         .isPresent()) {
-      errors.unknown("input", name.get(), inputs.names());
+      report.unknown("input", name.get(), inputs.names());
       return Optional.empty();
     }
     name.flatMap(Yaml::text)
@@ -223,7 +223,7 @@ final class FunctionTranslator {
 
   /** A parameter says nothing of the parts of a value, so they are checked where they are read. */
   private Expression heldToItsInput(Expression read, FunctionCall call) {
-    List<String> path = call.arguments().stream().map(each -> each.toValue().display()).toList();
+    List<String> path = call.arguments().stream().map(each -> each.display()).toList();
     Optional<FieldDefinition> field =
         path.stream()
             .findFirst()
@@ -318,10 +318,10 @@ final class FunctionTranslator {
               .map(each -> each.operations().keySet())
               .orElse(Set.of());
       if (name.isEmpty()) {
-        errors.lacks(
+        report.lacks(
             entity.label(), "interface", arguments.get(1), entity.type().interfaces().keySet());
       } else if (!operations.contains(texts.get(2))) {
-        errors.lacks(
+        report.lacks(
             "the interface '%s' of %s".formatted(name.get(), entity.label()),
             "operation",
             arguments.get(2),
@@ -347,13 +347,10 @@ final class FunctionTranslator {
             .map(any -> entities.named(arguments.get(0), scope))
             .orElse(List.of());
     for (FunctionEntity entity : candidates) {
-      Yaml artifact = entity.node().type().artifacts().get(arguments.get(1).toValue().display());
+      Yaml artifact = entity.node().type().artifacts().get(arguments.get(1).display());
       if (artifact != null) {
         Optional<Yaml> location =
-            arguments.stream()
-                .skip(2)
-                .findFirst()
-                .filter(each -> !each.text().equals(Optional.of("LOCAL_FILE")));
+            arguments.stream().skip(2).findFirst().filter(each -> !each.isText("LOCAL_FILE"));
         boolean remove = arguments.size() > 3 && arguments.get(3).toValue().truthy();
         return Optional.of(artifacts.use(artifact, location.map(each -> of(each, scope)), remove));
       }
@@ -362,7 +359,7 @@ final class FunctionTranslator {
         .limit(1)
         .forEach(
             entity ->
-                errors.lacks(
+                report.lacks(
                     entity.label(),
                     "artifact",
                     arguments.get(1),
@@ -373,7 +370,7 @@ final class FunctionTranslator {
   private Optional<Expression> nodesOfType(FunctionCall call) {
     Optional<ToscaType> type = types.find(TypeSection.NODE, call.argument());
     if (type.isEmpty()) {
-      errors.unknown("node type", call.argument(), types.names(TypeSection.NODE));
+      report.unknown("node type", call.argument(), types.names(TypeSection.NODE));
     }
     return type.map(
         wanted ->

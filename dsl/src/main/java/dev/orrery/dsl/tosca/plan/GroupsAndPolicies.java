@@ -2,7 +2,7 @@ package dev.orrery.dsl.tosca.plan;
 
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Policy;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.types.ToscaType;
@@ -21,7 +21,7 @@ record GroupsAndPolicies(
     Map<String, EntityTemplate> nodes,
     Map<String, EntityTemplate> groups,
     FunctionTranslator functions,
-    ToscaErrors errors) {
+    DiagnosticReport report) {
   Group group(EntityTemplate group) {
     functions.unchecked(group.type().properties(), FunctionScope.TOPOLOGY);
     boolean hasWork =
@@ -29,7 +29,7 @@ record GroupsAndPolicies(
             .flatMap(each -> each.operations().values().stream())
             .anyMatch(each -> !each.implementation().isNull());
     if (hasWork) {
-      errors.warning(
+      report.warning(
           "idle-operation",
           group.span(),
           "the operations of the group '%s' will never run: only nodes and relationships have a lifecycle",
@@ -42,7 +42,7 @@ record GroupsAndPolicies(
 
   Policy policy(EntityTemplate policy) {
     if (!policy.own().get("triggers").names().isEmpty()) {
-      errors.warning(
+      report.warning(
           "idle-policy",
           policy.span(),
           "the triggers of '%s' will not fire: Orrery watches no metrics or events",
@@ -70,9 +70,9 @@ record GroupsAndPolicies(
               .map(EntityTemplate::type)
               .toList();
       if (name.isPresent() && !known.contains(name.get())) {
-        errors.unknown(noun, item, known);
+        report.unknown(noun, item, known);
       } else if (!meant.isEmpty() && meant.stream().noneMatch(owner.type()::admits)) {
-        errors.error(
+        report.error(
             "wrong-target",
             item.span(),
             "the %s of '%s' must be of the type %s, and this is a %s",

@@ -4,8 +4,8 @@ import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.load.TemplateFiles;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says which files an operation is given, and where they go. */
-record OperationArtifacts(Yaml repositories, TemplateFiles files, ToscaErrors errors) {
+record OperationArtifacts(Yaml repositories, TemplateFiles files, DiagnosticReport report) {
   /**
    * One use of an artifact.
    *
@@ -28,7 +28,7 @@ record OperationArtifacts(Yaml repositories, TemplateFiles files, ToscaErrors er
 
   /** Its path from the main file's folder, or its URL. */
   String pathOf(Yaml artifact) {
-    String file = artifact.get("file").toValue().display();
+    String file = artifact.get("file").display();
     return artifact
         .get("repository")
         .text()
@@ -64,7 +64,7 @@ record OperationArtifacts(Yaml repositories, TemplateFiles files, ToscaErrors er
     try {
       return files.below(path);
     } catch (IOException e) {
-      errors.error(
+      report.error(
           "unreadable-artifact",
           named,
           "cannot read all of the folder '%s': %s%s",

@@ -121,7 +121,7 @@ record OperationMapper(
     Optional<PluginPolicies.Task> task = plugins.taskOf(path, artifacts.files().isFile(path));
     Set<Expression> files = new LinkedHashSet<>();
     for (Yaml dependency : implementation.get("dependencies").items()) {
-      Matcher setting = SETTING.matcher(dependency.get("file").toValue().display());
+      Matcher setting = SETTING.matcher(dependency.get("file").display());
       if (setting.matches()) {
         configure(inputs, setting, dependency.span(), task.isPresent(), scope);
       } else {
@@ -166,8 +166,8 @@ record OperationMapper(
 
   /** A file may be named by the name of one of the node's artifacts. */
   private Yaml artifactOf(Yaml given, EntityTemplate node) {
-    templates.checkArtifact(given.get("file").toValue().display(), given);
-    return node.type().artifacts().getOrDefault(given.get("file").toValue().display(), given);
+    templates.checkArtifact(given.get("file").display(), given);
+    return node.type().artifacts().getOrDefault(given.get("file").display(), given);
   }
 
   /**
@@ -228,7 +228,7 @@ record OperationMapper(
     }
     if (seconds.value().signum() < 0 || seconds.value().bitLength() >= Integer.SIZE) {
       templates
-          .errors()
+          .report()
           .error("out-of-range", written.span(), "'timeout' is 0 to %d seconds", Integer.MAX_VALUE);
     }
     return Optional.of(Duration.ofSeconds(seconds.value().intValue()));
@@ -247,7 +247,7 @@ record OperationMapper(
             new SourceText("", setting.group(2)), YamlVersion.V1_2, new DiagnosticReport());
     if (!isTask && !SETTINGS.contains(name) && !name.startsWith("process.env.")) {
       templates
-          .errors()
+          .report()
           .warning(
               "unsupported-setting",
               span,

@@ -56,9 +56,9 @@ record OutputMappings(
     }
     for (Yaml.Entry output : mapped.entries()) {
       List<Yaml> path = output.value().items();
-      if (path.size() < 2 || !path.get(0).toValue().display().matches("SELF|SOURCE|TARGET")) {
+      if (path.size() < 2 || !path.get(0).display().matches("SELF|SOURCE|TARGET")) {
         entities
-            .errors()
+            .report()
             .error(
                 "invalid-output",
                 output.span(),
@@ -74,7 +74,7 @@ record OutputMappings(
                           found.entity(),
                           Stream.concat(
                                   Stream.of(found.name()),
-                                  found.below().stream().map(step -> step.toValue().display()))
+                                  found.below().stream().map(step -> step.display()))
                               .toList())
                       .with("name", Value.of(output.name()))
                       .with("required", Value.of(true))
@@ -93,7 +93,7 @@ record OutputMappings(
     boolean isOwn = found.entity().reference().matches("SELF|SOURCE|TARGET");
     if (!isOwn) {
       entities
-          .errors()
+          .report()
           .error(
               "invalid-output",
               output.span(),

@@ -9,8 +9,8 @@ import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.CallFinder;
 import dev.orrery.dsl.library.BuiltInLibrary;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.Occurrences;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.template.RequirementMatch;
@@ -32,7 +32,7 @@ record PlannedNodes(
     FunctionTranslator functions,
     OperationMapper implementations,
     Collection<EntityTemplate> policies,
-    ToscaErrors errors) {
+    DiagnosticReport report) {
   private static final String LEAST = "min_instances";
   private static final String MOST = "max_instances";
   private static final String INITIAL = "default_instances";
@@ -132,7 +132,7 @@ record PlannedNodes(
             (name, artifact) -> {
               if (!artifact.get("deploy_path").isNull()
                   && OperationMapper.firstOperationOf(node).isEmpty()) {
-                errors.warning(
+                report.warning(
                     "idle-artifact",
                     artifact.get("deploy_path").span(),
                     "'%s' is not deployed, since '%s' has no create, configure or start",
@@ -208,7 +208,7 @@ record PlannedNodes(
     if (isLiteral
         && (scaling.nearestAllowed(scaling.initial()) != scaling.initial()
             || scaling.least() > scaling.most().orElse(Integer.MAX_VALUE))) {
-      errors.error(
+      report.error(
           "invalid-count",
           node.span(),
           "'%s' begins with %d instances, and may have %d to %s (%s and %s)",

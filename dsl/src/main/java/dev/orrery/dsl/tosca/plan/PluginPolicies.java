@@ -33,7 +33,7 @@ final class PluginPolicies {
             shortName(policy.name()),
             version.isNull()
                 ? fields
-                : fields.with("package_version", Value.of(">=" + version.toValue().display())));
+                : fields.with("package_version", Value.of(">=" + version.display())));
       }
     }
   }

@@ -43,7 +43,7 @@ record StepActivities(
   Value of(Yaml activity, Yaml step, List<FunctionScope> targets, Set<String> parameters) {
     if (activity.entries().size() != 1) {
       entities
-          .errors()
+          .report()
           .error(
               "wrong-kind",
               activity.span(),
@@ -53,7 +53,7 @@ record StepActivities(
     Yaml.Entry only = activity.entries().iterator().next();
     if (!only.name().equals("inline") && step.get("target").isNull()) {
       entities
-          .errors()
+          .report()
           .error(
               "missing-key", only.span(), "a step with '%s' needs the key 'target'", only.name());
     }
@@ -88,7 +88,7 @@ record StepActivities(
 
   private Value known(String noun, Yaml name, Collection<String> names) {
     if (name.text().filter(names::contains).isEmpty()) {
-      entities.errors().unknown(noun, name, names);
+      entities.report().unknown(noun, name, names);
     }
     return name.toValue();
   }
@@ -105,7 +105,7 @@ record StepActivities(
   /** None if the operation is unknown, or has no implementation. */
   private Optional<Value> call(Yaml activity, Yaml step, FunctionScope scope) {
     Yaml reference = activity.get("operation");
-    String written = reference.toValue().display();
+    String written = reference.display();
     FunctionEntity self = entities.named(YamlNodes.text("SELF", reference.span()), scope).get(0);
     String name = written.substring(written.lastIndexOf('.') + 1);
     Optional<String> anInterface =
@@ -120,7 +120,7 @@ record StepActivities(
                       each.getValue().operations().keySet().stream()
                           .map(own -> each.getKey() + "." + own))
               .toList();
-      entities.errors().lacks(self.label(), "operation", reference, all);
+      entities.report().lacks(self.label(), "operation", reference, all);
       return Optional.empty();
     } else if (operation.get().implementation().get("primary").isNull()) {
       return Optional.empty();

@@ -56,10 +56,10 @@ record StepConditions(EntityResolver entities, FunctionTranslator functions, Val
                 Optional.of(FieldDefinition.ofType(type, clause.span()))
                     .filter(any -> !type.isEmpty()),
                 values,
-                entities.errors()));
+                entities.report()));
     if (FunctionCall.isIn(clause.value())) {
       entities
-          .errors()
+          .report()
           .error(
               ConstraintCheck.UNSUPPORTED,
               clause.span(),

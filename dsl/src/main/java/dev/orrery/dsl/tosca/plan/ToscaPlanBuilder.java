@@ -7,11 +7,11 @@ import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Settings;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.OriginTable;
 import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.schema.ValueCompleter;
 import dev.orrery.dsl.tosca.load.TemplateFiles;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.ToscaVersion;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 /** Makes the plan of a template whose files are merged and whose types are resolved. */
 public final class ToscaPlanBuilder {
   private final Yaml template;
-  private final ToscaErrors errors;
+  private final DiagnosticReport report;
   private final ValueCheck values;
   private final TemplateReader templates;
   private final Map<String, EntityTemplate> nodes;
@@ -51,11 +51,11 @@ public final class ToscaPlanBuilder {
   private final FunctionTranslator functions;
 
   public ToscaPlanBuilder(
-      Yaml template, TypeRegistry types, TemplateFiles files, ToscaErrors errors) {
+      Yaml template, TypeRegistry types, TemplateFiles files, DiagnosticReport report) {
     this.template = template;
-    this.errors = errors;
-    values = new ValueCheck(types, errors);
-    templates = new TemplateReader(types, values, template.get("repositories"), errors);
+    this.report = report;
+    values = new ValueCheck(types, report);
+    templates = new TemplateReader(types, values, template.get("repositories"), report);
     nodes = templates.resolve(template.get("node_templates"), TypeSection.NODE);
     Set<String> nodeNames = template.get("node_templates").names();
     Map<String, EntityTemplate> relationships =
@@ -63,8 +63,8 @@ public final class ToscaPlanBuilder {
     matching =
         new RequirementMatcher(
             new RequirementAssignments(templates, nodeNames, nodes, relationships));
-    entities = new EntityResolver(nodeNames, nodes, relationships, matching, errors);
-    artifacts = new OperationArtifacts(template.get("repositories"), files, errors);
+    entities = new EntityResolver(nodeNames, nodes, relationships, matching, report);
+    artifacts = new OperationArtifacts(template.get("repositories"), files, report);
     policies = templates.resolve(template.get("policies"), TypeSection.POLICY);
     functions =
         new FunctionTranslator(
@@ -74,7 +74,7 @@ public final class ToscaPlanBuilder {
   public Plan plan(Span start) {
     checkHeader();
     nodes.values().forEach(this::refuseIfAbstract);
-    new SubstitutionCheck(template, nodes, templates.types(), values, errors).check();
+    new SubstitutionCheck(template, nodes, templates.types(), values, report).check();
     Map<String, EntityTemplate> groups =
         templates.resolve(template.get("groups"), TypeSection.GROUP);
     PluginPolicies plugins = new PluginPolicies(policies.values());
@@ -88,7 +88,7 @@ public final class ToscaPlanBuilder {
             OutputMappings.in(template, entities, values),
             templates);
     GroupsAndPolicies memberships =
-        new GroupsAndPolicies(template, nodes, groups, functions, errors);
+        new GroupsAndPolicies(template, nodes, groups, functions, report);
     InputParameters parameters = new InputParameters(values, functions);
     WorkflowTranslator workflows =
         new WorkflowTranslator(
@@ -98,7 +98,7 @@ public final class ToscaPlanBuilder {
             new StepActivities(template.get("workflows"), entities, functions, addresses),
             new StepConditions(entities, functions, values));
     return new Plan(
-        template.get(ToscaVersion.KEY).toValue().display(),
+        template.get(ToscaVersion.KEY).display(),
         template.get("description").text(),
         template
             .get("metadata")
@@ -111,7 +111,7 @@ public final class ToscaPlanBuilder {
         parameters.of(template.get("inputs"), matching::constraintsOn),
         each(
             nodes,
-            new PlannedNodes(matching, functions, implementations, policies.values(), errors)::of),
+            new PlannedNodes(matching, functions, implementations, policies.values(), report)::of),
         each(template.get("outputs").byName(), this::output),
         Map.of(),
         workflows.all(policies.values(), plugins),
@@ -133,7 +133,7 @@ public final class ToscaPlanBuilder {
             .map(text -> Value.of(text.replaceFirst("^([\\d.]+)-[A-Za-z]\\w*$", "$1")))
             .orElse(version.toValue());
     if (!version.isNull() && !PrimitiveTypes.fits("version", Expression.of(bare))) {
-      errors.error(
+      report.error(
           ValueCompleter.WRONG_TYPE,
           version.span(),
           "template_version %s",
@@ -147,7 +147,7 @@ public final class ToscaPlanBuilder {
             FieldDefinition.ofType("tosca.datatypes.Credential", credential.span()),
             "the credential",
             false);
-        errors.warning(
+        report.warning(
             "unsupported-credential",
             credential.span(),
             "the credential of '%s' is not used: downloads log in nowhere",
@@ -163,7 +163,7 @@ public final class ToscaPlanBuilder {
 
   private void refuseIfAbstract(EntityTemplate node) {
     new NodeFilter(node.own().get("node_filter"), templates.types(), values)
-        .check(Optional.of(node.type()), errors);
+        .check(Optional.of(node.type()), report);
     if (EntityTemplate.isAbstract(node.own())) {
       boolean substituted =
           YamlNodes.texts(node.own().get("directives")).stream()

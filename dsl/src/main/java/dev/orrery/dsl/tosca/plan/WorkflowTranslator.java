@@ -41,7 +41,7 @@ record WorkflowTranslator(
         section,
         WorkflowTranslator::inlinedBy,
         circle -> DefinitionOrder.cycle("workflows inline each other", circle),
-        entities().errors().report());
+        entities().report());
     for (Yaml.Entry workflow : section.entries()) {
       all.put(
           workflow.name(),
@@ -120,7 +120,7 @@ record WorkflowTranslator(
     steps.entries().stream()
         .flatMap(step -> followers.apply(step).stream())
         .filter(name -> name.text().filter(text -> !steps.names().contains(text)).isPresent())
-        .forEach(name -> entities().errors().unknown("step", name, steps.names()));
+        .forEach(name -> entities().report().unknown("step", name, steps.names()));
     // Each step then stands after all that name it.
     List<Yaml.Entry> ordered =
         new ArrayList<>(
@@ -128,7 +128,7 @@ record WorkflowTranslator(
                 steps,
                 followers,
                 circle -> DefinitionOrder.cycle("steps follow each other", circle),
-                entities().errors().report()));
+                entities().report()));
     Collections.reverse(ordered);
     Stream<Value> preconditions =
         workflow.get("preconditions").items().stream()
@@ -173,7 +173,7 @@ record WorkflowTranslator(
     Set<String> known = new LinkedHashSet<>(entities().nodeNames());
     known.addAll(template.get("groups").names());
     if (name.filter(each -> !known.contains(each)).isPresent()) {
-      entities().errors().unknown("node template or group", target, known);
+      entities().report().unknown("node template or group", target, known);
     }
     List<String> names =
         name.filter(each -> !entities().nodeNames().contains(each))
@@ -193,10 +193,10 @@ record WorkflowTranslator(
 
   private Stream<FunctionScope> relationships(FunctionScope scope, Yaml requirement) {
     EntityTemplate node = scope.node().orElseThrow();
-    String name = requirement.toValue().display();
+    String name = requirement.display();
     if (!node.type().requirements().containsKey(name)) {
       entities()
-          .errors()
+          .report()
           .lacks(
               "the node '" + node.name() + "'",
               "requirement",

@@ -12,7 +12,7 @@ public record Occurrences(int least, int most) {
   public static Optional<Occurrences> of(Yaml range) {
     List<String> ends =
         range.items().stream()
-            .map(end -> end.toValue().display().replace("UNBOUNDED", "" + ANY.most))
+            .map(end -> end.display().replace("UNBOUNDED", "" + ANY.most))
             .toList();
     if (ends.size() != 2
         || !range.items().get(0).kind().equals("integer")

@@ -24,7 +24,7 @@ public enum ToscaVersion {
   }
 
   public static Optional<ToscaVersion> of(Yaml stated, DiagnosticReport report) {
-    String text = stated.toValue().display();
+    String text = stated.display();
     Optional<ToscaVersion> found =
         Stream.of(values())
             .filter(

@@ -1,8 +1,8 @@
 package dev.orrery.dsl.tosca.template;
 
 import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ConstraintClause;
@@ -22,18 +22,18 @@ public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
   record Pending(String input, Constraint constraint) {}
 
   /** Reports what is malformed, with the help of the wanted node type if there is one. */
-  public void check(Optional<ToscaType> node, ToscaErrors errors) {
-    check(filter, node, errors);
+  public void check(Optional<ToscaType> node, DiagnosticReport report) {
+    check(filter, node, report);
     for (Yaml.Entry capability : YamlNodes.listed(filter.get("capabilities"))) {
       check(
           capability.value(),
           node.flatMap(type -> capabilityOf(type, capability.name()))
               .or(() -> types.find(TypeSection.CAPABILITY, capability.name())),
-          errors);
+          report);
     }
   }
 
-  private void check(Yaml part, Optional<ToscaType> owner, ToscaErrors errors) {
+  private void check(Yaml part, Optional<ToscaType> owner, DiagnosticReport report) {
     for (Yaml.Entry property : YamlNodes.listed(part.get("properties"))) {
       Optional<FieldDefinition> field =
           owner
@@ -42,7 +42,7 @@ public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
               .flatMap(FieldDefinition::type)
               .map(type -> FieldDefinition.ofType(type, property.span()));
       ConstraintClause.inFilter(property.value())
-          .forEach(clause -> ConstraintClause.check(clause, field, values, errors));
+          .forEach(clause -> ConstraintClause.check(clause, field, values, report));
     }
   }
 
@@ -99,7 +99,7 @@ public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
       List<String> broken = ConstraintClause.broken(clauses, type, value.get().toValue());
       if (!broken.isEmpty()) {
         return Optional.of(
-            "%s is %s, and %s".formatted(label, value.get().toValue().display(), broken.get(0)));
+            "%s is %s, and %s".formatted(label, value.get().display(), broken.get(0)));
       }
     }
     return Optional.empty();

@@ -1,7 +1,7 @@
 package dev.orrery.dsl.tosca.template;
 
 import dev.orrery.dsl.library.BuiltInLibrary;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ToscaType;
@@ -26,8 +26,8 @@ public record RequirementAssignments(
     return templates.types();
   }
 
-  private ToscaErrors errors() {
-    return templates.errors();
+  private DiagnosticReport report() {
+    return templates.report();
   }
 
   /** Those that it assigns, in written order, and then those that its type demands besides. */
@@ -38,10 +38,10 @@ public record RequirementAssignments(
     for (Yaml.Entry entry : YamlNodes.listed(node.own().get("requirements"))) {
       ToscaType.Requirement definition = defined.get(entry.name());
       if (definition == null) {
-        errors()
+        report()
             .lacks("the node '" + node.name() + "'", "requirement", entry.key(), defined.keySet());
       } else if (counts.merge(entry.name(), 1, Integer::sum) > definition.occurrences().most()) {
-        errors()
+        report()
             .error(
                 "too-many-requirements",
                 entry.span(),
@@ -79,7 +79,7 @@ public record RequirementAssignments(
             : entry.get("capability");
     if (node.text().isPresent() && nodeType.isEmpty() && !capability.equals(node)) {
       if (!nodeNames.contains(node.text().get())) {
-        errors().unknown("node template or type", node, nodeNames);
+        report().unknown("node template or type", node, nodeNames);
       }
       return Optional.empty();
     }
@@ -96,7 +96,7 @@ public record RequirementAssignments(
     Optional<ToscaType> byType =
         types().find(TypeSection.CAPABILITY, capability).filter(any -> byName.isEmpty());
     if (capability.text().isPresent() && byName.isEmpty() && byType.isEmpty()) {
-      errors()
+      report()
           .unknown(
               "capability or capability type",
               capability,
@@ -109,7 +109,7 @@ public record RequirementAssignments(
     Optional<String> capabilityType = byType.map(ToscaType::name).or(definition::capability);
 
     NodeFilter filter = new NodeFilter(entry.get("node_filter"), types(), templates.values());
-    filter.check(wanted, errors());
+    filter.check(wanted, report());
     Yaml stated = entry.get("relationship").get("type");
     return relationship(source, entry, definition, capabilityType)
         .map(
@@ -148,7 +148,7 @@ public record RequirementAssignments(
     Optional<ToscaType> type =
         template.map(EntityTemplate::type).or(() -> types().find(TypeSection.RELATIONSHIP, stated));
     if (stated.text().isPresent() && type.isEmpty()) {
-      errors()
+      report()
           .unknown(
               "relationship template or type",
               stated,
@@ -196,14 +196,14 @@ public record RequirementAssignments(
   private void requireDerived(
       Yaml reference, ToscaType type, Optional<String> demanded, String requirement) {
     if (demanded.isPresent() && !type.is(demanded.get())) {
-      errors()
+      report()
           .error(
               "wrong-target",
               reference.span(),
               "the requirement '%s' takes a %s, and '%s' is a %s",
               requirement,
               demanded.get(),
-              reference.toValue().display(),
+              reference.display(),
               type.name());
     }
   }

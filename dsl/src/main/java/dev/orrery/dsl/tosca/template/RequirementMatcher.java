@@ -7,7 +7,6 @@ import dev.orrery.dsl.api.plan.Obstacle;
 import dev.orrery.dsl.grammar.DefinitionOrder;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.MessageText;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ToscaType;
 import dev.orrery.dsl.yaml.Yaml;
@@ -31,7 +30,7 @@ public final class RequirementMatcher {
   private static final int MOST_REASONS = 8;
 
   private final Map<String, EntityTemplate> nodes;
-  private final ToscaErrors errors;
+  private final DiagnosticReport report;
   private final Map<String, SortedMap<Integer, RequirementMatch>> matches = new HashMap<>();
   private final Map<List<String>, Integer> uses = new HashMap<>();
   private final List<Obstacle> obstacles = new ArrayList<>();
@@ -39,7 +38,7 @@ public final class RequirementMatcher {
 
   public RequirementMatcher(RequirementAssignments needs) {
     this.nodes = needs.nodes();
-    this.errors = needs.templates().errors();
+    this.report = needs.templates().report();
     Map<String, List<Requirement>> all = new HashMap<>();
     nodes.forEach((name, node) -> all.put(name, needs.of(node)));
     for (boolean named : new boolean[] {true, false}) {
@@ -89,11 +88,9 @@ public final class RequirementMatcher {
   /** The template is valid, and cannot be deployed. */
   public void obstruct(String name, String node, Span span, String message) {
     obstacles.add(new Obstacle(name, node, message));
-    errors
-        .report()
-        .add(
-            Diagnostic.warning(name, span, message)
-                .withHint("until that changes, the template cannot be deployed"));
+    report.add(
+        Diagnostic.warning(name, span, message)
+            .withHint("until that changes, the template cannot be deployed"));
   }
 
   private void match(EntityTemplate source, List<Requirement> needs, int index) {
@@ -156,7 +153,7 @@ public final class RequirementMatcher {
       lackOfCapability(candidate, source, requirement)
           .ifPresent(
               lack ->
-                  errors.warning(
+                  report.warning(
                       "unfit-target",
                       requirement.span(),
                       "'%s' does not fit the requirement '%s': %s",

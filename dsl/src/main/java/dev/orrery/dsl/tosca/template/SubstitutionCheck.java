@@ -1,6 +1,6 @@
 package dev.orrery.dsl.tosca.template;
 
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ToscaType;
@@ -21,7 +21,7 @@ public record SubstitutionCheck(
     Map<String, EntityTemplate> nodes,
     TypeRegistry types,
     ValueCheck values,
-    ToscaErrors errors) {
+    DiagnosticReport report) {
   public void check() {
     Yaml mappings = template.get("substitution_mappings");
     types
@@ -32,7 +32,7 @@ public record SubstitutionCheck(
   private void check(Yaml mappings, ToscaType type) {
     String owner = "the type " + type.name();
     new NodeFilter(mappings.get("substitution_filter"), types, values)
-        .check(Optional.of(type), errors);
+        .check(Optional.of(type), report);
     for (Yaml.Entry entry :
         known(mappings.get("capabilities"), owner, "capability", type.capabilities().keySet())) {
       String wanted = Objects.requireNonNull(type.capabilities().get(entry.name())).type().name();
@@ -80,14 +80,14 @@ public record SubstitutionCheck(
                                   && !template.get("workflows").names().contains(name))
                       .isPresent())
           .forEach(
-              each -> errors.unknown("workflow", each.value(), template.get("workflows").names()));
+              each -> report.unknown("workflow", each.value(), template.get("workflows").names()));
     }
   }
 
   private List<Yaml.Entry> known(Yaml section, String owner, String noun, Set<String> names) {
     section.entries().stream()
         .filter(entry -> !names.contains(entry.name()))
-        .forEach(entry -> errors.lacks(owner, noun, entry.key(), names));
+        .forEach(entry -> report.lacks(owner, noun, entry.key(), names));
     return section.entries().stream().filter(entry -> names.contains(entry.name())).toList();
   }
 
@@ -101,7 +101,7 @@ public record SubstitutionCheck(
     Set<String> names = template.get("node_templates").names();
     if (path.size() != 2 || YamlNodes.texts(pathOf(entry)).size() != 2) {
       if (entry.get("properties").isNull() && entry.get("attributes").isNull()) {
-        errors.error(
+        report.error(
             "wrong-kind",
             entry.span(),
             "'%s' must be mapped to [node template, %s]",
@@ -109,14 +109,13 @@ public record SubstitutionCheck(
             noun);
       }
       return Optional.empty();
-    } else if (!names.contains(path.get(0).toValue().display())) {
-      errors.unknown("node template", path.get(0), names);
+    } else if (!names.contains(path.get(0).display())) {
+      report.unknown("node template", path.get(0), names);
     }
     Optional<EntityTemplate> node = path.get(0).text().map(nodes::get);
-    Optional<T> part =
-        node.map(each -> parts.apply(each.type()).get(path.get(1).toValue().display()));
+    Optional<T> part = node.map(each -> parts.apply(each.type()).get(path.get(1).display()));
     if (node.isPresent() && part.isEmpty()) {
-      errors.lacks(
+      report.lacks(
           "the node '" + node.get().name() + "'",
           noun,
           path.get(1),
@@ -127,7 +126,7 @@ public record SubstitutionCheck(
 
   private void requireType(Yaml.Entry entry, boolean fits, String actual, String wanted) {
     if (!fits) {
-      errors.error(
+      report.error(
           "wrong-target",
           entry.span(),
           "'%s' is of the type %s, and is mapped to a %s",
@@ -140,9 +139,8 @@ public record SubstitutionCheck(
   /** A longer path, or a constant, is no name of the topology's. */
   private void requireName(Yaml.Entry entry, String noun, String section) {
     List<Yaml> path = pathOf(entry).items();
-    if (path.size() == 1
-        && !template.get(section).names().contains(path.get(0).toValue().display())) {
-      errors.unknown(noun, path.get(0), template.get(section).names());
+    if (path.size() == 1 && !template.get(section).names().contains(path.get(0).display())) {
+      report.unknown(noun, path.get(0), template.get(section).names());
     }
   }
 }

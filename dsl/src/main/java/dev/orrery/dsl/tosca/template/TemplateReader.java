@@ -2,7 +2,7 @@ package dev.orrery.dsl.tosca.template;
 
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.grammar.DefinitionOrder;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.FieldDefinition;
@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** Assigns each template's values to its type. */
 public record TemplateReader(
-    TypeRegistry types, ValueCheck values, Yaml repositories, ToscaErrors errors) {
+    TypeRegistry types, ValueCheck values, Yaml repositories, DiagnosticReport report) {
   /** Those of one section, in written order. One whose type is unknown is left out. */
   public Map<String, EntityTemplate> resolve(Yaml section, TypeSection kind) {
     String noun = kind.noun.replace(" type", "");
@@ -31,10 +31,10 @@ public record TemplateReader(
             section,
             each -> List.of(each.get("copy")),
             circle -> DefinitionOrder.cycle("templates copy each other", circle),
-            errors.report())) {
+            report)) {
       Optional<String> original = entry.get("copy").text();
       if (original.isPresent() && !section.names().contains(original.get())) {
-        errors.unknown(noun + " template", entry.get("copy"), section.names());
+        report.unknown(noun + " template", entry.get("copy"), section.names());
       }
       Yaml body =
           original
@@ -42,7 +42,7 @@ public record TemplateReader(
               .map(copied -> YamlNodes.merged(copied, entry.value()))
               .orElse(entry.value());
       if (original.isEmpty() && (!body.names().contains("type") || isLeftEmpty(body))) {
-        errors.error(
+        report.error(
             "missing-key", entry.span(), "the %s '%s' needs the key 'type'", noun, entry.name());
       }
       bodies.put(entry.name(), body);
@@ -64,7 +64,7 @@ public record TemplateReader(
 
   /** The grammar also leaves a null where it has reported a mistake. */
   private boolean isLeftEmpty(Yaml body) {
-    return body.get("type").isNull() && !errors.report().failed();
+    return body.get("type").isNull() && !report.failed();
   }
 
   /**
@@ -76,7 +76,7 @@ public record TemplateReader(
     Map<String, ToscaType.Capability> capabilities = new LinkedHashMap<>(type.capabilities());
     own.get("capabilities").entries().stream()
         .filter(entry -> !capabilities.containsKey(entry.name()))
-        .forEach(entry -> errors.lacks(owner, "capability", entry.key(), capabilities.keySet()));
+        .forEach(entry -> report.lacks(owner, "capability", entry.key(), capabilities.keySet()));
     capabilities.replaceAll(
         (name, each) -> {
           Optional<Yaml.Entry> given =
@@ -112,7 +112,7 @@ public record TemplateReader(
   public void checkArtifact(String name, Yaml artifact) {
     Yaml repository = artifact.get("repository");
     if (repository.text().filter(each -> !repositories.names().contains(each)).isPresent()) {
-      errors.unknown("repository", repository, repositories.names());
+      report.unknown("repository", repository, repositories.names());
     }
     types
         .find(TypeSection.ARTIFACT, artifact.get("type"))
@@ -139,14 +139,14 @@ public record TemplateReader(
                           .find(TypeSection.INTERFACE, entry.get("type"))
                           .map(stated -> stated.interfaces().get("")));
       if (base.isEmpty()) {
-        errors.lacks(owner, "interface", entry.key(), all.keySet());
+        report.lacks(owner, "interface", entry.key(), all.keySet());
         continue;
       }
       Map<String, ToscaType.Operation> operations = new LinkedHashMap<>(base.get().operations());
       for (Yaml.Entry given : entry.get("operations").entries()) {
         ToscaType.Operation before = operations.get(given.name());
         if (before == null) {
-          errors.lacks(
+          report.lacks(
               "the interface '%s' of %s".formatted(entry.name(), owner),
               "operation",
               given.key(),
@@ -160,7 +160,7 @@ public record TemplateReader(
                   YamlNodes.merged(before.outputs(), given.get("outputs"))));
         }
       }
-      NotificationWarnings.warnOf(entry.value(), errors);
+      NotificationWarnings.warnOf(entry.value(), report);
       all.put(
           name.orElse(entry.name()),
           new ToscaType.Interface(

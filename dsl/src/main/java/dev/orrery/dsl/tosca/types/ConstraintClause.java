@@ -2,11 +2,11 @@ package dev.orrery.dsl.tosca.types;
 
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.schema.ConstraintCheck;
 import dev.orrery.dsl.schema.ConstraintOperator;
 import dev.orrery.dsl.schema.ValueSchema;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.List;
@@ -46,24 +46,24 @@ public final class ConstraintClause {
 
   /** Reports what is wrong with a clause on a field, if the field is known. */
   public static void check(
-      Yaml clause, Optional<FieldDefinition> field, ValueCheck values, ToscaErrors errors) {
+      Yaml clause, Optional<FieldDefinition> field, ValueCheck values, DiagnosticReport report) {
     if (clause instanceof Yaml.Mapping && clause.entries().size() != 1) {
-      errors.error("invalid-constraint", clause.span(), "a constraint has one operator");
+      report.error("invalid-constraint", clause.span(), "a constraint has one operator");
     }
     for (Yaml.Entry entry : clause.entries()) {
       Optional<String> expected =
           expectedInsteadOf(entry, field.flatMap(FieldDefinition::type).orElse(""));
       if (!OPERATORS.contains(entry.name())) {
-        errors.unknown("constraint", entry.key(), OPERATORS);
+        report.unknown("constraint", entry.key(), OPERATORS);
       } else if (expected.isPresent()) {
-        errors.error(
+        report.error(
             "invalid-constraint",
             entry.value().span(),
             "'%s' takes %s",
             entry.name(),
             expected.get());
       } else if (entry.name().equals(SCHEMA)) {
-        errors.warning(
+        report.warning(
             ConstraintCheck.UNSUPPORTED,
             entry.span(),
             "the constraint 'schema' is not supported, so values are not held to it");
@@ -93,9 +93,7 @@ public final class ConstraintClause {
       case "length", "min_length", "max_length" ->
           Optional.of("a count")
               .filter(
-                  any ->
-                      !operand.kind().equals("integer")
-                          || operand.toValue().display().startsWith("-"));
+                  any -> !operand.kind().equals("integer") || operand.display().startsWith("-"));
       case "pattern" -> ConstraintOperator.PATTERN.expectedInsteadOf(operand.toValue());
       default -> Optional.of("a value").filter(any -> operand.isNull());
     };
@@ -103,8 +101,8 @@ public final class ConstraintClause {
 
   private static boolean isBackwards(List<Yaml> ends, String type) {
     Function<Yaml, Value> ordered =
-        end -> end instanceof Yaml.Mapping ? Value.of(end.toValue().display()) : end.toValue();
-    return !ends.get(1).text().equals(Optional.of("UNBOUNDED"))
+        end -> end instanceof Yaml.Mapping ? Value.of(end.display()) : end.toValue();
+    return !ends.get(1).isText("UNBOUNDED")
         && new Constraint("less_than", ordered.apply(ends.get(0)), Optional.empty())
             .admits(ordered.apply(ends.get(1)), type);
   }
@@ -114,10 +112,7 @@ public final class ConstraintClause {
     return switch (clause.name()) {
       case "in_range" ->
           clause.value().items().stream()
-              .filter(
-                  end ->
-                      !end.text().equals(Optional.of("UNBOUNDED"))
-                          && !field.type().equals(Optional.of("range")))
+              .filter(end -> !end.isText("UNBOUNDED") && !field.type().equals(Optional.of("range")))
               .toList();
       // On a list, people name the values that its items may have.
       case "valid_values" ->
@@ -149,7 +144,7 @@ public final class ConstraintClause {
 
   /** A pattern speaks of the whole value. */
   private static Value whole(Yaml pattern) {
-    String text = pattern.toValue().display();
+    String text = pattern.display();
     boolean anchored = text.endsWith("$") && !text.endsWith("\\$") && !text.contains("|");
     return Value.of(anchored ? text : "(?:" + text + ")$");
   }

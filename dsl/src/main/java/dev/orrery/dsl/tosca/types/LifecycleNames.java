@@ -1,7 +1,6 @@
 package dev.orrery.dsl.tosca.types;
 
 import java.util.List;
-import java.util.Optional;
 
 /** The plan's names for the operations of {@code Standard} and {@code Configure}. */
 public final class LifecycleNames {
@@ -29,7 +28,7 @@ public final class LifecycleNames {
     Name own =
         new Name(
             anInterface + "." + operation,
-            definition.implementation().get("operation_host").text().equals(Optional.of("TARGET")));
+            definition.implementation().get("operation_host").isText("TARGET"));
     // The adding and removing ones are named after the other end.
     return switch (anInterface.equals("Configure") ? operation : "") {
       case "pre_configure_source", "pre_configure_target" ->

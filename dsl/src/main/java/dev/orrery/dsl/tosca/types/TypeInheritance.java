@@ -2,10 +2,10 @@ package dev.orrery.dsl.tosca.types;
 
 import dev.orrery.dsl.grammar.DefinitionOrder;
 import dev.orrery.dsl.library.BuiltInLibrary;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.SpellingSuggestions;
 import dev.orrery.dsl.tosca.load.TypeNames;
 import dev.orrery.dsl.tosca.syntax.Occurrences;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.Yaml;
@@ -25,18 +25,18 @@ public final class TypeInheritance {
       List.of("valid_source_types", "valid_target_types", "members", "targets");
 
   private final TypeRegistry types;
-  private final ToscaErrors errors;
+  private final DiagnosticReport report;
 
   /** Checks that need every data type, some of which refer to each other. */
   private final List<Consumer<ValueCheck>> later = new ArrayList<>();
 
-  private TypeInheritance(TypeRegistry types, ToscaErrors errors) {
+  private TypeInheritance(TypeRegistry types, DiagnosticReport report) {
     this.types = types;
-    this.errors = errors;
+    this.report = report;
   }
 
-  public static TypeRegistry resolve(Yaml template, TypeNames names, ToscaErrors errors) {
-    TypeInheritance inheritance = new TypeInheritance(new TypeRegistry(names), errors);
+  public static TypeRegistry resolve(Yaml template, TypeNames names, DiagnosticReport report) {
+    TypeInheritance inheritance = new TypeInheritance(new TypeRegistry(names), report);
     for (TypeSection section : TypeSection.values()) {
       Yaml all = template.get(section.key);
       Function<Yaml.Entry, Yaml> parent = entry -> parentOf(section, entry);
@@ -45,11 +45,11 @@ public final class TypeInheritance {
               all,
               each -> List.of(parent.apply(each)),
               circle -> DefinitionOrder.cycle("types derive from each other", circle),
-              errors.report())) {
+              report)) {
         inheritance.types.add(section, inheritance.derive(section, entry, parent.apply(entry)));
       }
     }
-    ValueCheck values = new ValueCheck(inheritance.types, errors);
+    ValueCheck values = new ValueCheck(inheritance.types, report);
     inheritance.later.forEach(check -> check.accept(values));
     return inheritance.types;
   }
@@ -112,13 +112,13 @@ public final class TypeInheritance {
                             .with(Yaml.Entry.of("type", entry.span(), Yaml.nothing(entry.span()))),
                         entry.span()));
     if (primitive.isPresent() && !entry.get("properties").names().isEmpty()) {
-      errors.error(
+      report.error(
           "invalid-type",
           entry.span(),
           "'%s' derives from a primitive type, so it cannot have properties",
           entry.name());
     } else if (primitive.isEmpty() && !entry.get("constraints").isNull()) {
-      errors.error(
+      report.error(
           "invalid-type",
           entry.span(),
           "'%s' derives from no primitive type, so it cannot have constraints",
@@ -198,7 +198,7 @@ public final class TypeInheritance {
     for (Yaml.Entry entry : YamlNodes.listed(definitions)) {
       Optional<ToscaType.Requirement> before = Optional.ofNullable(all.get(entry.name()));
       if (before.isEmpty() && !entry.value().names().contains("capability")) {
-        errors.error("missing-key", entry.span(), "'%s' needs the key 'capability'", entry.name());
+        report.error("missing-key", entry.span(), "'%s' needs the key 'capability'", entry.name());
       }
       Yaml relationship = entry.get("relationship");
       all.put(
@@ -246,7 +246,7 @@ public final class TypeInheritance {
       if (base.equals(ToscaType.Interface.NOTHING)
           && !entry.value().names().contains("type")
           && SpellingSuggestions.slipFrom(name, parent.interfaces().keySet()).isPresent()) {
-        errors.lacks("the type", "interface", entry.key(), parent.interfaces().keySet());
+        report.lacks("the type", "interface", entry.key(), parent.interfaces().keySet());
       }
       requireOperations(entry, base);
       all.put(name, extended(base, stated.hierarchy(), entry.value()));
@@ -272,7 +272,7 @@ public final class TypeInheritance {
             entry -> closed || SpellingSuggestions.slipFrom(entry.name(), unwritten).isPresent())
         .forEach(
             entry ->
-                errors.lacks(
+                report.lacks(
                     "the interface '" + definition.name() + "'", "operation", entry.key(), known));
   }
 
@@ -315,13 +315,13 @@ public final class TypeInheritance {
               YamlNodes.or(entry.get("implementation"), before.implementation()),
               YamlNodes.merged(before.outputs(), entry.get("outputs"))));
     }
-    NotificationWarnings.warnOf(definition, errors);
+    NotificationWarnings.warnOf(definition, report);
     return new ToscaType.Interface(
         hierarchy, fields(base.inputs(), definition.get("inputs"), false), operations);
   }
 
   private void reportMissingType(Yaml.Entry entry) {
-    errors.error(
+    report.error(
         "missing-key",
         entry.span(),
         "'%s' needs the key 'type', since it inherits none",
@@ -330,7 +330,7 @@ public final class TypeInheritance {
 
   private void requireNarrower(Yaml.Entry entry, List<String> hierarchy, String inherited) {
     if (!hierarchy.contains(inherited) && !inherited.isEmpty()) {
-      errors.error(
+      report.error(
           "invalid-override",
           entry.get("type").span(),
           "'%s' inherits the type %s, and this one does not derive from it",

@@ -4,11 +4,11 @@ import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.SpellingSuggestions;
 import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.schema.ValueCompleter;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
-import dev.orrery.dsl.tosca.syntax.ToscaErrors;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.ArrayList;
@@ -26,14 +26,14 @@ public final class ValueCheck {
   private static final int MOST_DEFAULTS = 1_000_000;
 
   private final TypeRegistry types;
-  private final ToscaErrors errors;
+  private final DiagnosticReport report;
   private final Set<Span> blamed = new HashSet<>();
   private int depth;
   private int defaults;
 
-  public ValueCheck(TypeRegistry types, ToscaErrors errors) {
+  public ValueCheck(TypeRegistry types, DiagnosticReport report) {
     this.types = types;
-    this.errors = errors;
+    this.report = report;
   }
 
   /** The field, with what its data type says as well, if that derives from a primitive. */
@@ -82,7 +82,7 @@ public final class ValueCheck {
             Optional.empty());
     field
         .constraints()
-        .forEach(clause -> ConstraintClause.check(clause, Optional.of(bare), this, errors));
+        .forEach(clause -> ConstraintClause.check(clause, Optional.of(bare), this, report));
     Stream.concat(field.entries().stream(), field.keys().stream())
         .forEach(schema -> checkDefinition(schema, label));
     field.given().ifPresent(value -> complete(value, field, "the default of " + label, false));
@@ -99,7 +99,7 @@ public final class ValueCheck {
                             .flatMap(FieldDefinition::type)
                             .equals(Optional.of(inherited)))
             .isEmpty()) {
-      errors.error(
+      report.error(
           "invalid-override",
           definition.get("type").span(),
           "'%s' inherits the type %s, and %s does not derive from it",
@@ -123,7 +123,7 @@ public final class ValueCheck {
     Set<String> misspelt = new HashSet<>();
     for (Yaml.Entry entry : given.entries()) {
       if (!declared.containsKey(entry.name())) {
-        errors.lacks(owner, noun, entry.key(), declared.keySet());
+        report.lacks(owner, noun, entry.key(), declared.keySet());
         SpellingSuggestions.closest(entry.name(), declared.keySet()).ifPresent(misspelt::add);
       }
     }
@@ -147,14 +147,12 @@ public final class ValueCheck {
               && field.value().isEmpty()
               && heading.isPresent()
               && !misspelt.contains(name)) {
-            errors
-                .report()
-                .add(
-                    Diagnostic.error(
-                            "missing-" + noun,
-                            heading.get(),
-                            "%s needs a value for the %s '%s'".formatted(owner, noun, name))
-                        .withHint("it is required, and has no default"));
+            report.add(
+                Diagnostic.error(
+                        "missing-" + noun,
+                        heading.get(),
+                        "%s needs a value for the %s '%s'".formatted(owner, noun, name))
+                    .withHint("it is required, and has no default"));
           }
         });
     return assigned;
@@ -173,7 +171,7 @@ public final class ValueCheck {
         || (value.isNull() && depth > 0)) {
       return value;
     } else if (depth >= DEEPEST || ++defaults > MOST_DEFAULTS) {
-      errors.error(
+      report.error(
           "too-large", value.span(), "with the defaults of its data types, this value never ends");
       defaults = MOST_DEFAULTS;
       return value;
@@ -187,12 +185,10 @@ public final class ValueCheck {
       if (!blamed.add(value.span())) {
         return value;
       }
-      errors
-          .report()
-          .add(
-              field.type().get().equals("string") && value instanceof Yaml.Scalar
-                  ? wrong.withHint("put it in quotes")
-                  : wrong);
+      report.add(
+          field.type().get().equals("string") && value instanceof Yaml.Scalar
+              ? wrong.withHint("put it in quotes")
+              : wrong);
       return value;
     }
     depth++;
@@ -206,7 +202,7 @@ public final class ValueCheck {
           .limit(1)
           .filter(any -> blamed.add(value.span()))
           .forEach(
-              demand -> errors.error("broken-constraint", value.span(), "%s %s", label, demand));
+              demand -> report.error("broken-constraint", value.span(), "%s %s", label, demand));
     }
     return complete;
   }
