@@ -159,7 +159,7 @@ public final class PlanReader {
             parameter.get("display").dict()));
   }
 
-  private static Constraint constraint(StoredNode constraint) {
+  static Constraint constraint(StoredNode constraint) {
     return new Constraint(
         constraint.get("operator").text(),
         constraint.get("argument").value(),

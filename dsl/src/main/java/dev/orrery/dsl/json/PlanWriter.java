@@ -162,7 +162,7 @@ public final class PlanWriter {
         .done();
   }
 
-  private static Value constraint(Constraint constraint) {
+  static Value constraint(Constraint constraint) {
     return new ObjectBuilder()
         .put("operator", constraint.operator())
         .put("argument", constraint.argument())

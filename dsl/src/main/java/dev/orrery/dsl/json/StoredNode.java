@@ -36,8 +36,21 @@ record StoredNode(Optional<Value> found) {
   }
 
   /** Empty for null, too. */
+  <T> Optional<T> nullable(Function<StoredNode, T> read) {
+    return found.filter(value -> !(value instanceof Value.Null)).map(value -> read.apply(this));
+  }
+
   Optional<String> optionalText() {
-    return found.filter(value -> !(value instanceof Value.Null)).map(value -> text());
+    return nullable(StoredNode::text);
+  }
+
+  /** For a text that may be encrypted, which then reads as the mask. */
+  String display() {
+    return value().display();
+  }
+
+  String firstKey() {
+    return dict().entries().keySet().stream().findFirst().orElseThrow(this::unexpected);
   }
 
   int integer() {

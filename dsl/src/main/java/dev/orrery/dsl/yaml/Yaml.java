@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -39,6 +40,11 @@ public sealed interface Yaml extends DiagnosticReport.Reference {
 
   default boolean isNull() {
     return this instanceof Scalar scalar && scalar.value() instanceof Value.Null;
+  }
+
+  /** This node, unless it is null. */
+  default Optional<Yaml> given() {
+    return isNull() ? Optional.empty() : Optional.of(this);
   }
 
   default Optional<String> text() {
@@ -77,11 +83,16 @@ public sealed interface Yaml extends DiagnosticReport.Reference {
 
   /** This mapping's entries as values; none if it is no mapping. */
   default Value.Dict toDict() {
-    Map<String, Value> values = new LinkedHashMap<>();
+    return new Value.Dict(readEach(entry -> entry.value().toValue()));
+  }
+
+  /** What is read of each entry, by its name and in its order. */
+  default <T> Map<String, T> readEach(Function<Entry, T> read) {
+    Map<String, T> all = new LinkedHashMap<>();
     for (Entry entry : entries()) {
-      values.put(entry.name(), entry.value().toValue());
+      all.put(entry.name(), read.apply(entry));
     }
-    return new Value.Dict(values);
+    return all;
   }
 
   /** A mapping with this node's entries and the given one, which takes its namesake's place. */

@@ -3,9 +3,15 @@ package dev.orrery.plugins.tosca;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.plan.NodeInstance;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Activity;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Call;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.CallOperation;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Delegate;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.RelationshipEnd;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.SetState;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
-import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.workflow.Lifecycles;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
@@ -15,30 +21,26 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Adds one activity of a step to a schedule. */
 record ActivityScheduler(
     WorkflowContext context, Schedule.Builder schedule, Value.Dict parameters) {
-  /** What the front end puts before the name of a workflow's input, in {@code get_input}. */
-  private static final Value PARAMETER = Value.of("tosca.workflow");
 
   /** Gives the segments that it has added, which all wait for {@code after}. */
-  List<Integer> add(InputMap activity, List<NodeInstance> instances, List<Integer> after) {
-    if (activity.isOn("delegate")) {
+  List<Integer> add(Activity activity, List<NodeInstance> instances, List<Integer> after) {
+    if (activity instanceof Delegate delegate) {
       return add(
-          activity.required("delegate").equals("deploy")
+          delegate.deploys()
               ? Lifecycles.install(context, instances)
               : Lifecycles.uninstall(context, instances, Step.OnFailure.RETRY));
     }
     List<Integer> added = new ArrayList<>();
     for (NodeInstance instance : instances) {
       List<Step> steps =
-          activity
-              .text("set_state")
-              .map(state -> List.of(stateStep(state)))
-              .orElseGet(() -> calls(activity, instance));
+          activity instanceof SetState set
+              ? List.of(stateStep(set.state()))
+              : calls((CallOperation) activity, instance);
       if (!steps.isEmpty()) {
         added.add(schedule.add(instance.id(), steps));
       }
@@ -56,27 +58,23 @@ record ActivityScheduler(
         : Step.set(InstanceState.labelled(state));
   }
 
-  private List<Step> calls(InputMap activity, NodeInstance instance) {
-    List<Step> steps = new ArrayList<>();
-    for (InputMap call : activity.maps("call")) {
-      if (!call.required("node").equals(instance.nodeId())) {
-        continue;
-      }
-      String operation = call.required("operation");
-      Value.Dict inputs = (Value.Dict) filledIn(call.map("inputs").values());
-      Optional<Value> relationship = call.values().get("relationship");
-      if (relationship.isEmpty()) {
-        steps.add(Step.run(operation).withInputs(inputs));
-      }
-      instance.links().stream()
-          .filter(link -> relationship.equals(Optional.of(Value.of(link.relationship()))))
-          .forEach(
-              link ->
-                  steps.add(
-                      Step.run(operation, link, call.isOn("on_target") ? Side.TARGET : Side.SOURCE)
-                          .withInputs(inputs)));
+  private List<Step> calls(CallOperation activity, NodeInstance instance) {
+    return activity.calls().stream()
+        .filter(call -> call.node().equals(instance.nodeId()))
+        .flatMap(call -> steps(call, instance))
+        .toList();
+  }
+
+  private Stream<Step> steps(Call call, NodeInstance instance) {
+    Value.Dict inputs = (Value.Dict) filledIn(call.inputs());
+    if (call.end().isEmpty()) {
+      return Stream.of(Step.run(call.operation()).withInputs(inputs));
     }
-    return steps;
+    RelationshipEnd end = call.end().get();
+    Side side = end.isTarget() ? Side.TARGET : Side.SOURCE;
+    return instance.links().stream()
+        .filter(link -> link.relationship() == end.relationship())
+        .map(link -> Step.run(call.operation(), link, side).withInputs(inputs));
   }
 
   /** With the workflow's inputs in the places that ask for them. */
@@ -86,7 +84,7 @@ record ActivityScheduler(
     } else if (!(value instanceof Value.Dict map)) {
       return value;
     } else if (map.get("get_input").orElse(Value.none()) instanceof Value.Items path
-        && path.values().indexOf(PARAMETER) == 0) {
+        && path.values().indexOf(Value.of(ToscaWorkflow.PARAMETER)) == 0) {
       return new ValuePath(path.values().subList(1, path.values().size()))
           .find(parameters)
           .orElse(Value.none());

@@ -39,7 +39,7 @@ final class FileStaging {
       throws IOException, InterruptedException {
     for (ImplementationRun.InputFile file : implementation.files()) {
       if (file.location().isEmpty()) {
-        put(folder + "/" + file.name(), file, "755");
+        put(folder + "/" + file.planned().name(), file, "755");
       }
     }
     put(
@@ -59,7 +59,7 @@ final class FileStaging {
   void removeFromLocations(ImplementationRun implementation)
       throws IOException, InterruptedException {
     implementation.files().stream()
-        .filter(ImplementationRun.InputFile::remove)
+        .filter(file -> file.planned().remove())
         .flatMap(file -> file.location().stream())
         .forEach(path -> commands.add("rm -f -- " + ProcessJob.quote(path)));
     finish();

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.plan.NodeInstance;
-import dev.orrery.plugins.input.InputMap;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Assertion;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Compound;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Condition;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
@@ -42,14 +45,12 @@ final class ImperativeWorkflow implements Workflow {
 
   @Override
   public Next next(WorkflowContext context) {
-    InputMap body =
-        new InputMap(
-            "",
-            Objects.requireNonNull(context.layout().plan().workflows().get(context.workflowId()))
-                .body());
+    ToscaWorkflow body =
+        ToscaWorkflow.of(
+            Objects.requireNonNull(context.layout().plan().workflows().get(context.workflowId())));
     List<PhaseResult> earlier = context.earlier();
     if (earlier.isEmpty()) {
-      body.maps("preconditions").forEach(each -> require(each.map("targets"), context));
+      body.preconditions().forEach(each -> require(each, context));
     }
     Optional<Next.Phase> steps = new StepPhasePlanner(context).plan(body);
     if (steps.isPresent()) {
@@ -71,29 +72,27 @@ final class ImperativeWorkflow implements Workflow {
     return last.segments().isEmpty() ? Next.success() : Next.phase(LAST, last);
   }
 
-  private static void require(InputMap targets, WorkflowContext context) {
+  private static void require(ToscaWorkflow.Targets targets, WorkflowContext context) {
     Optional<NodeInstance> unmet =
         StepPhasePlanner.instancesOf(targets, context)
-            .filter(
-                each -> !new ConditionEvaluator(context, each).holds(targets.map(each.nodeId())))
+            .filter(each -> !new ConditionEvaluator(context, each).passes(targets))
             .findFirst();
     if (unmet.isPresent()) {
+      Condition failed = targets.conditionOn(unmet.get().nodeId()).orElseThrow();
       throw new Refusal(
           Refusal.Reason.RULED_OUT,
           "the workflow '%s' is not available: its precondition on %s does not hold for %s"
               .formatted(
                   context.workflowId(),
-                  attributesIn(targets.map(unmet.get().nodeId())).distinct().collect(joining(", ")),
+                  attributesIn(failed).distinct().collect(joining(", ")),
                   unmet.get().id()));
     }
   }
 
-  private static Stream<String> attributesIn(InputMap condition) {
-    return Stream.concat(
-        condition.text("attribute").stream(),
-        Stream.of("all", "any", "none")
-            .flatMap(key -> condition.maps(key).stream())
-            .flatMap(ImperativeWorkflow::attributesIn));
+  private static Stream<String> attributesIn(Condition condition) {
+    return condition instanceof Compound compound
+        ? compound.parts().stream().flatMap(ImperativeWorkflow::attributesIn)
+        : Stream.of(((Assertion) condition).attribute());
   }
 
   /** A resume runs only the rest of the last phase. */

@@ -1,6 +1,7 @@
 package dev.orrery.plugins.tosca;
 
 import com.typesafe.config.Config;
+import dev.orrery.dsl.api.tosca.ImplementationInputs;
 import dev.orrery.plugins.machine.Machines;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
@@ -23,7 +24,7 @@ public final class ImplementationPlugin implements Plugin {
 
   @Override
   public String name() {
-    return "tosca_runner";
+    return ImplementationInputs.PLUGIN;
   }
 
   @Override

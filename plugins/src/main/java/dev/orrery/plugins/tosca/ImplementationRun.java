@@ -1,6 +1,7 @@
 package dev.orrery.plugins.tosca;
 
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.tosca.ImplementationInputs;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.ResourceFile;
@@ -37,51 +38,50 @@ import org.apache.commons.lang3.Strings;
 /**
  * A script or a playbook, with all that one attempt gives it.
  *
- * @param settings the inputs that the front end has added, without their prefix
+ * @param settings the operation's settings, such as {@code ssh.user}
  * @param inputs the template's own
  */
 record ImplementationRun(
-    Invocation call, ScriptFile script, List<InputFile> files, InputMap settings, Value.Dict inputs)
+    Invocation call,
+    ScriptFile script,
+    List<InputFile> files,
+    ImplementationInputs added,
+    InputMap settings,
+    Value.Dict inputs)
     implements AutoCloseable {
-  private static final String PREFIX = "tosca.";
 
   /** A dependency or an artifact. One with a location goes there, and not beside the script. */
-  record InputFile(
-      String name,
-      String placeholder,
-      Optional<String> location,
-      boolean remove,
-      ResourceFile resource) {}
+  record InputFile(ImplementationInputs.File planned, ResourceFile resource) {
+    Optional<String> location() {
+      return planned.location().map(place -> place.asWritten().display());
+    }
+  }
 
   static ImplementationRun of(Invocation call, ResourceReader resources)
       throws IOException, InterruptedException {
     Map<String, Value> own = new LinkedHashMap<>();
-    Map<String, Value> added = new LinkedHashMap<>();
+    Map<String, Value> prefixed = new LinkedHashMap<>();
     call.inputs()
         .without("script_path")
         .entries()
         .forEach(
             (name, value) ->
-                (name.startsWith(PREFIX) ? added : own)
-                    .put(Strings.CS.removeStart(name, PREFIX), value));
-    InputMap settings = new InputMap("", new Value.Dict(added));
+                (name.startsWith(ImplementationInputs.PREFIX) ? prefixed : own)
+                    .put(Strings.CS.removeStart(name, ImplementationInputs.PREFIX), value));
+    ImplementationInputs added = ImplementationInputs.of(call.inputs());
     List<InputFile> files = new ArrayList<>();
     try {
-      for (InputMap file : settings.maps("files")) {
-        files.add(
-            new InputFile(
-                file.required("name"),
-                file.required("placeholder"),
-                file.text("location"),
-                file.isOn("remove"),
-                open(file.required("path"), call, resources)));
-        verify(file, files.get(files.size() - 1).resource().content());
+      for (ImplementationInputs.File file : added.files()) {
+        ResourceFile resource = open(file.path(), call, resources);
+        files.add(new InputFile(file, resource));
+        verify(file, resource.content());
       }
       return new ImplementationRun(
           call,
           ScriptFile.at(InputMap.inputsOf(call).required("script_path"), resources, call),
           files,
-          settings,
+          added,
+          new InputMap("", new Value.Dict(prefixed)),
           new Value.Dict(own));
     } catch (IOException | InterruptedException | RuntimeException e) {
       files.forEach(file -> file.resource().close());
@@ -98,20 +98,20 @@ record ImplementationRun(
     }
   }
 
-  private static void verify(InputMap file, FileContent content) throws IOException {
-    Optional<String> checksum = file.text("checksum");
+  private static void verify(ImplementationInputs.File file, FileContent content)
+      throws IOException {
+    Optional<String> checksum = file.checksum();
     if (checksum.isEmpty()) {
       return;
     }
     try (InputStream bytes = content.open()) {
-      MessageDigest hash =
-          MessageDigest.getInstance(file.text("checksum_algorithm").orElse("SHA-256"));
+      MessageDigest hash = MessageDigest.getInstance(file.checksumAlgorithm().orElse("SHA-256"));
       new DigestInputStream(bytes, hash).transferTo(OutputStream.nullOutputStream());
       String actual = HexFormat.of().formatHex(hash.digest());
       if (!actual.equalsIgnoreCase(checksum.get())) {
         throw new BadInput(
             "the artifact '%s' has the checksum %s, not %s"
-                .formatted(file.required("path"), actual, checksum.get()));
+                .formatted(file.path(), actual, checksum.get()));
       }
     } catch (NoSuchAlgorithmException e) {
       throw new BadInput(String.valueOf(e.getMessage()));
@@ -133,11 +133,9 @@ record ImplementationRun(
                 return leaf;
               }
               String result = text.value();
-              for (InputFile file : files) {
-                result =
-                    result.replace(
-                        file.placeholder(),
-                        folder + "/" + StringUtils.substringBefore(file.name(), '/'));
+              for (ImplementationInputs.File file : added.files()) {
+                String copy = folder + "/" + StringUtils.substringBefore(file.name(), '/');
+                result = result.replace(file.placeholder(), copy);
               }
               return Value.of(result);
             });
@@ -149,7 +147,8 @@ record ImplementationRun(
     return ssh.text("address")
         .or(
             () ->
-                settings.list("host").stream()
+                added.addresses().stream()
+                    .map(each -> each.asWritten())
                     .filter(Value::truthy)
                     .map(Value::display)
                     .findFirst())

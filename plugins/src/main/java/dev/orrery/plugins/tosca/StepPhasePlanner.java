@@ -2,6 +2,12 @@ package dev.orrery.plugins.tosca;
 
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Activity;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Delegate;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Inline;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Step;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Targets;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.workflow.Next;
@@ -39,7 +45,7 @@ final class StepPhasePlanner {
   }
 
   /** The phase, unless nothing is left to run. */
-  Optional<Next.Phase> plan(InputMap body) {
+  Optional<Next.Phase> plan(ToscaWorkflow body) {
     workflow("", body, context.parameters(), List.of());
     Schedule planned = schedule.build();
     Value memo =
@@ -52,12 +58,12 @@ final class StepPhasePlanner {
 
   /** The front end has put each step after all that name it. */
   private StepProgress workflow(
-      String prefix, InputMap body, Value.Dict parameters, List<Integer> after) {
+      String prefix, ToscaWorkflow body, Value.Dict parameters, List<Integer> after) {
     Map<String, List<StepProgress>> onSuccess = new HashMap<>();
     Map<String, List<StepProgress>> onFailure = new HashMap<>();
     List<StepProgress> all = new ArrayList<>();
-    for (InputMap step : body.maps("steps")) {
-      String name = step.required("name");
+    for (Step step : body.steps()) {
+      String name = step.name();
       StepProgress start =
           start(
               onSuccess.getOrDefault(name, List.of()),
@@ -68,23 +74,21 @@ final class StepPhasePlanner {
               ? step(prefix + name, step, parameters, ready)
               : start;
       all.add(progress);
+      List<String> ifSucceeded = step.onSuccess().orElse(List.of());
+      List<String> ifFailed = step.onFailure().orElse(List.of());
       // A follower that a step names both ways runs however that step ends.
-      List<String> always =
-          step.texts("on_success").stream().filter(step.texts("on_failure")::contains).toList();
-      for (String follower : step.texts("on_success")) {
-        StepProgress either =
-            progress == StepProgress.Other.FAILED
-                ? new StepProgress.Planned(List.of())
-                : progress.isSettled() ? progress : StepProgress.Other.LATER;
+      StepProgress either =
+          progress == StepProgress.Other.FAILED
+              ? new StepProgress.Planned(List.of())
+              : progress.isSettled() ? progress : StepProgress.Other.LATER;
+      for (String follower : ifSucceeded) {
         onSuccess
             .computeIfAbsent(follower, any -> new ArrayList<>())
-            .add(always.contains(follower) ? either : progress);
+            .add(ifFailed.contains(follower) ? either : progress);
       }
-      step.texts("on_failure").stream()
-          .filter(each -> !always.contains(each))
-          .forEach(
-              follower ->
-                  onFailure.computeIfAbsent(follower, any -> new ArrayList<>()).add(progress));
+      ifFailed.stream()
+          .filter(each -> !ifSucceeded.contains(each))
+          .forEach(each -> onFailure.computeIfAbsent(each, any -> new ArrayList<>()).add(progress));
     }
     if (all.contains(StepProgress.Other.LATER)
         || (all.contains(StepProgress.Other.FAILED)
@@ -120,16 +124,15 @@ final class StepPhasePlanner {
   }
 
   private StepProgress step(
-      String id, InputMap step, Value.Dict parameters, StepProgress.Planned start) {
-    InputMap targets = step.map("targets");
-    boolean isFiltered = targets.values().entries().values().stream().anyMatch(Value::truthy);
+      String id, Step step, Value.Dict parameters, StepProgress.Planned start) {
+    Targets targets = step.targets();
+    boolean isFiltered = targets.byNode().values().stream().anyMatch(Optional::isPresent);
     if (isFiltered && !start.isSettled()) {
       return StepProgress.Other.LATER;
     }
     List<NodeInstance> instances =
         isFiltered ? filtered(id, targets) : instancesOf(targets, context).toList();
-    List<InputMap> activities =
-        isFiltered && instances.isEmpty() ? List.of() : step.maps("activities");
+    List<Activity> activities = isFiltered && instances.isEmpty() ? List.of() : step.activities();
     StepProgress progress = start;
     for (int index = 0;
         index < activities.size() && progress instanceof StepProgress.Planned ready;
@@ -145,13 +148,13 @@ final class StepPhasePlanner {
     return progress;
   }
 
-  static Stream<NodeInstance> instancesOf(InputMap targets, WorkflowContext context) {
-    return targets.values().entries().keySet().stream()
+  static Stream<NodeInstance> instancesOf(Targets targets, WorkflowContext context) {
+    return targets.byNode().keySet().stream()
         .flatMap(node -> context.layout().instancesOf(node).stream());
   }
 
   /** A filter is decided once, since the step itself may change what it reads. */
-  private List<NodeInstance> filtered(String id, InputMap targets) {
+  private List<NodeInstance> filtered(String id, Targets targets) {
     Optional<List<String>> decided =
         recalled(CHOSEN, id).map(phase -> memoOf(phase, CHOSEN).texts(id));
     List<NodeInstance> instances =
@@ -160,10 +163,7 @@ final class StepPhasePlanner {
             .orElseGet(
                 () ->
                     instancesOf(targets, context)
-                        .filter(
-                            each ->
-                                new ConditionEvaluator(context, each)
-                                    .holds(targets.map(each.nodeId()))))
+                        .filter(each -> new ConditionEvaluator(context, each).passes(targets)))
             .toList();
     if (decided.isEmpty()) {
       chosen.put(id, new Value.Items(instances.stream().map(each -> Value.of(each.id())).toList()));
@@ -173,14 +173,13 @@ final class StepPhasePlanner {
 
   private StepProgress activity(
       String id,
-      InputMap activity,
+      Activity activity,
       List<NodeInstance> instances,
       ActivityScheduler work,
       StepProgress.Planned start) {
-    Optional<String> inlined = activity.text("inline");
-    if (inlined.isPresent()) {
+    if (activity instanceof Inline inline) {
       WorkflowDefinition other =
-          Objects.requireNonNull(context.layout().plan().workflows().get(inlined.get()));
+          Objects.requireNonNull(context.layout().plan().workflows().get(inline.workflow()));
       Map<String, Value> defaults = new HashMap<>();
       other
           .parameters()
@@ -188,9 +187,8 @@ final class StepPhasePlanner {
               (name, each) ->
                   each.defaultValue().ifPresent(value -> defaults.put(name, value.asWritten())));
       Value.Dict given =
-          new Value.Dict(defaults)
-              .withAll((Value.Dict) work.filledIn(activity.map("inputs").values()));
-      return workflow(id + "/", new InputMap("", other.body()), given, start.segments());
+          new Value.Dict(defaults).withAll((Value.Dict) work.filledIn(inline.inputs()));
+      return workflow(id + "/", ToscaWorkflow.of(other), given, start.segments());
     }
     Optional<PhaseResult> ran = recalled(SEGMENTS, id);
     if (ran.isPresent()) {
@@ -199,7 +197,7 @@ final class StepPhasePlanner {
               .anyMatch(
                   index -> ran.get().segments().get(Integer.parseInt(index)).failure().isPresent());
       return failed ? StepProgress.Other.FAILED : start;
-    } else if (activity.isOn("delegate") && !start.isSettled()) {
+    } else if (activity instanceof Delegate && !start.isSettled()) {
       return StepProgress.Other.LATER;
     }
     List<Integer> added = work.add(activity, instances, start.segments());

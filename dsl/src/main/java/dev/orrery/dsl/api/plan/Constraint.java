@@ -10,6 +10,11 @@ import java.util.Optional;
  * @param errorMessage the author's own words for a value that fails
  */
 public record Constraint(String operator, Value argument, Optional<String> errorMessage) {
+  /** The same, with another argument. */
+  public Constraint withArgument(Value other) {
+    return new Constraint(operator, other, errorMessage);
+  }
+
   /** Whether a value meets it. The type says how to compare, as for {@code scalar-unit.size}. */
   public boolean admits(Value value, String type) {
     return ConstraintCheck.demandOf(this, type, value).isEmpty();

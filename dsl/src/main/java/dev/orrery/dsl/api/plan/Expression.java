@@ -8,6 +8,11 @@ import java.util.Optional;
 
 /** A value that may hold function calls. Whatever holds no call is one {@link Literal}. */
 public sealed interface Expression {
+  /** A literal text. */
+  static Expression text(String text) {
+    return of(Value.of(text));
+  }
+
   /** The value itself, even where it looks like a call. */
   static Expression of(Value value) {
     return new Literal(value);

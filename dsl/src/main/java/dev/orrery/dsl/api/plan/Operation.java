@@ -28,6 +28,21 @@ public record Operation(
     inputTypes = OrderedCopies.copyOf(inputTypes);
   }
 
+  /** One that runs in the engine, and is retried as the engine's settings say. */
+  public static Operation central(
+      String plugin, String task, Map<String, Expression> inputs, Optional<Duration> timeout) {
+    return new Operation(
+        plugin,
+        task,
+        inputs,
+        Map.of(),
+        Executor.CENTRAL,
+        Optional.empty(),
+        Optional.empty(),
+        timeout,
+        Optional.empty());
+  }
+
   /** The input that lists more of the blueprint's files for an operation, each as {@code path}. */
   public static final String FILES = "tosca.files";
 

@@ -1,11 +1,13 @@
 package dev.orrery.dsl.tosca.plan;
 
+import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.template.RequirementMatch;
 import dev.orrery.dsl.tosca.template.RequirementMatcher;
 import dev.orrery.dsl.tosca.types.FieldDefinition;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +54,10 @@ record EntityResolver(
           name.matches("SELF|HOST") ? "node or a relationship" : "relationship");
     }
     return found.orElse(List.of());
+  }
+
+  List<FunctionEntity> self(Span span, FunctionScope scope) {
+    return named(YamlNodes.text("SELF", span), scope);
   }
 
   private List<FunctionEntity> hosts(EntityTemplate node, Yaml reference) {

@@ -36,8 +36,7 @@ record FieldSchemas(ValueCheck values, Function<Yaml, Expression> operands) {
   private Map<String, Expression> keysOf(FieldDefinition declared, int depth) {
     FieldDefinition field = values.flattened(declared);
     Map<String, Expression> schema = new LinkedHashMap<>();
-    InputParameters.sharedType(field, values)
-        .ifPresent(type -> schema.put(ValueSchema.TYPE, text(type)));
+    values.sharedType(field).ifPresent(type -> schema.put(ValueSchema.TYPE, text(type)));
     List<Expression> constraints = constraintsOf(field);
     if (!constraints.isEmpty()) {
       schema.put(ValueSchema.CONSTRAINTS, Expression.list(constraints));

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A node or a relationship, as a function finds it.
@@ -45,6 +46,11 @@ record FunctionEntity(
         match.relationship(),
         node,
         "the relationship '%s' of '%s'".formatted(match.requirement(), node.name()));
+  }
+
+  /** Where a part of its values stands among its node's. */
+  List<String> pathTo(List<String> keys) {
+    return Stream.concat(path.stream(), keys.stream()).toList();
   }
 
   /** Every property is also an attribute. */

@@ -4,13 +4,13 @@ import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.function.FunctionSignatures;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.MessageText;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.types.ConstraintClause;
 import dev.orrery.dsl.tosca.types.FieldDefinition;
@@ -19,6 +19,7 @@ import dev.orrery.dsl.tosca.types.TypeRegistry;
 import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.yaml.SurprisingNumbers;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -33,9 +34,6 @@ final class FunctionTranslator {
   /** The runtime property that holds what operations have put out, by interface and operation. */
   static final String OUTPUTS = "operation_outputs";
 
-  /** What stands before the name of a workflow's input, in {@code get_input}. */
-  private static final String PARAMETER = "tosca.workflow";
-
   private static final Expression NULL = Expression.of(Value.none());
 
   private final EntityResolver entities;
@@ -43,7 +41,7 @@ final class FunctionTranslator {
   private final ValueCheck values;
   private final Yaml inputs;
   private final Collection<EntityTemplate> policies;
-  private final OperationArtifacts artifacts;
+  private final ArtifactFiles artifacts;
   private final DiagnosticReport report;
   private final IdentityHashMap<Expression, Span> positions = new IdentityHashMap<>();
 
@@ -53,7 +51,7 @@ final class FunctionTranslator {
       ValueCheck values,
       Yaml inputs,
       Collection<EntityTemplate> policies,
-      OperationArtifacts artifacts) {
+      ArtifactFiles artifacts) {
     this.policies = policies;
     this.entities = entities;
     this.types = types;
@@ -97,9 +95,7 @@ final class FunctionTranslator {
       return expression;
     }
     boolean fromText =
-        YamlNodes.within(value)
-            .flatMap(part -> FunctionCall.in(part).stream())
-            .anyMatch(call -> call.function().matches("concat|join|token"));
+        FunctionCall.allIn(value).anyMatch(call -> call.function().matches("concat|join|token"));
     FieldSchemas schemas = new FieldSchemas(values, operand -> of(operand, scope));
     return checked(expression, schemas.of(field, label, fromText), value.span());
   }
@@ -136,7 +132,7 @@ final class FunctionTranslator {
       case "get_operation_output" ->
           takes(call, 4, 4, "[entity, interface, operation, output]")
               .flatMap(any -> output(call, scope));
-      case "get_artifact" -> artifact(call, scope).map(OperationArtifacts.Use::value);
+      case "get_artifact" -> artifact(call, scope).map(ArtifactFiles.Use::value);
       case "get_nodes_of_type" -> nodesOfType(call);
       case "concat" ->
           takes(call, !call.argument().items().isEmpty(), "a list of one or more parts")
@@ -201,7 +197,7 @@ final class FunctionTranslator {
       Expression path =
           Expression.list(
               Stream.concat(
-                      Stream.of(Expression.of(Value.of(PARAMETER))),
+                      Stream.of(Expression.of(Value.of(ToscaWorkflow.PARAMETER))),
                       call.arguments().stream().map(each -> of(each, scope)))
                   .toList());
       return Optional.of(placed(Intrinsic.GET_INPUT, path, call.span()));
@@ -229,8 +225,7 @@ final class FunctionTranslator {
             .findFirst()
             .filter(any -> !FunctionCall.isIn(call.argument()))
             .map(name -> FieldDefinition.any(call.span()).refined(inputs.get(name), call.span()))
-            .filter(
-                input -> InputParameters.sharedType(input, values).orElse("").matches("list|dict"));
+            .filter(input -> values.sharedType(input).orElse("").matches("list|dict"));
     for (String step : path.stream().skip(1).toList()) {
       field = field.flatMap(whole -> values.partOf(whole, step));
     }
@@ -277,8 +272,7 @@ final class FunctionTranslator {
   private static boolean followsItsHost(EntityResolver.Found found) {
     return !found.entity().reference().equals("SELF")
         && found.field().given().stream()
-            .flatMap(YamlNodes::within)
-            .flatMap(part -> FunctionCall.in(part).stream())
+            .flatMap(FunctionCall::allIn)
             .filter(call -> call.function().equals("get_attribute"))
             .anyMatch(call -> YamlNodes.texts(call.argument()).indexOf("HOST") == 0);
   }
@@ -340,7 +334,7 @@ final class FunctionTranslator {
     return Optional.empty();
   }
 
-  Optional<OperationArtifacts.Use> artifact(FunctionCall call, FunctionScope scope) {
+  Optional<ArtifactFiles.Use> artifact(FunctionCall call, FunctionScope scope) {
     List<Yaml> arguments = call.arguments();
     List<FunctionEntity> candidates =
         takes(call, 2, 4, "[entity, artifact, location, remove]")

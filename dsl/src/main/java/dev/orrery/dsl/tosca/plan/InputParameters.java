@@ -20,14 +20,6 @@ record InputParameters(ValueCheck values, FunctionTranslator functions) {
   /** A data type may hold itself, and a parameter is written out whole. */
   private static final int DEEPEST = 4;
 
-  /** What the shared checks call a field's type. */
-  static Optional<String> sharedType(FieldDefinition field, ValueCheck values) {
-    return values
-        .flattened(field)
-        .type()
-        .map(name -> name.equals("map") || values.structureOf(field).isPresent() ? "dict" : name);
-  }
-
   Map<String, Parameter> of(Yaml definitions, Function<String, List<Constraint>> more) {
     Map<String, Parameter> all = new LinkedHashMap<>();
     for (Yaml.Entry entry : definitions.entries()) {
@@ -71,8 +63,8 @@ record InputParameters(ValueCheck values, FunctionTranslator functions) {
             .filter(any -> own.isEmpty() && field.type().equals(Optional.of("list")))
             .map(values::flattened);
     return new Parameter(
-        fields.isPresent() ? field.type() : sharedType(field, values),
-        items.flatMap(each -> sharedType(each, values)),
+        fields.isPresent() ? field.type() : values.sharedType(field),
+        items.flatMap(each -> values.sharedType(each)),
         fields,
         field
             .given()

@@ -2,7 +2,6 @@ package dev.orrery.dsl.tosca.plan;
 
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Intrinsic;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.template.RequirementMatch;
 import dev.orrery.dsl.tosca.template.RequirementMatcher;
@@ -12,8 +11,6 @@ import java.util.stream.Stream;
 
 /** Says on which machine an implementation runs. */
 record OperationHosts(RequirementMatcher matching) {
-  /** The input that holds the addresses to try. With none that is set, it runs in the engine. */
-  static final String INPUT = "tosca.host";
 
   private static final String COMPUTE = "tosca.nodes.Compute";
 
@@ -28,12 +25,23 @@ record OperationHosts(RequirementMatcher matching) {
         .findFirst();
   }
 
-  /**
-   * Those of an operation.
-   *
-   * @param end SELF, HOST, SOURCE, TARGET or ORCHESTRATOR
-   */
-  Expression of(String end, FunctionScope scope) {
+  /** The addresses of an operation's machine. */
+  List<Expression> of(InterfaceOperation operation, boolean isPlaybook, FunctionScope scope) {
+    Optional<String> stated = operation.definition().implementation().get("operation_host").text();
+    return of(stated.orElse(usualEnd(operation.planned(), isPlaybook, scope)), scope);
+  }
+
+  /** A machine's own playbooks run above it, as in xOpera, and so does what makes or deletes it. */
+  private static String usualEnd(
+      InterfaceOperation.Name name, boolean isPlaybook, FunctionScope scope) {
+    if (scope.relationship().isPresent()) {
+      return name.onTarget() ? "TARGET" : "SOURCE";
+    }
+    return isPlaybook || name.full().matches(".*lifecycle\\.(create|delete)") ? "HOST" : "SELF";
+  }
+
+  /** The same, where the end is SELF, HOST, SOURCE, TARGET or ORCHESTRATOR. */
+  List<Expression> of(String end, FunctionScope scope) {
     EntityTemplate own = scope.node().orElseThrow();
     EntityTemplate node =
         scope
@@ -47,22 +55,14 @@ record OperationHosts(RequirementMatcher matching) {
           case "HOST" -> machineHosting(node);
           default -> machineOf(node);
         };
-    return Expression.list(
-        machine.stream()
-            .map(
-                host ->
-                    !host.name().equals(node.name())
-                        ? host.name()
-                        : !scope.inOperation() ? "SELF" : end.equals("TARGET") ? end : "SOURCE")
-            .flatMap(
-                host ->
-                    Stream.of("public_address", "private_address", "ip")
-                        .<Expression>map(
-                            name ->
-                                new Expression.Call(
-                                    Intrinsic.GET_ATTRIBUTE,
-                                    Expression.of(
-                                        new Value.Items(List.of(Value.of(host), Value.of(name)))))))
-            .toList());
+    if (machine.isEmpty()) {
+      return List.of();
+    }
+    String itself = !scope.inOperation() ? "SELF" : end.equals("TARGET") ? end : "SOURCE";
+    String host = machine.get().name().equals(node.name()) ? itself : machine.get().name();
+    return Stream.of("public_address", "private_address", "ip")
+        .map(name -> Expression.list(List.of(Expression.text(host), Expression.text(name))))
+        .<Expression>map(path -> new Expression.Call(Intrinsic.GET_ATTRIBUTE, path))
+        .toList();
   }
 }

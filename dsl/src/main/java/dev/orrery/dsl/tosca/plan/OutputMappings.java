@@ -1,23 +1,25 @@
 package dev.orrery.dsl.tosca.plan;
 
-import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.Diagnostic;
+import dev.orrery.dsl.api.tosca.ImplementationInputs.Output;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Says which of an operation's outputs are kept, and in which attributes. */
 record OutputMappings(
     Map<String, Set<String>> readByOperation, EntityResolver entities, ValueCheck values) {
-  /** The input that lists them. */
-  static final String INPUT = "tosca.outputs";
+
+  private static final String WRITABLE = "SELF|SOURCE|TARGET";
 
   /** An output is kept only if some function reads it, since a script exports much else. */
   static OutputMappings in(Yaml template, EntityResolver entities, ValueCheck values) {
@@ -31,8 +33,7 @@ record OutputMappings(
             "outputs",
             "policies",
             "workflows")
-        .flatMap(section -> YamlNodes.within(template.get(section)))
-        .flatMap(node -> FunctionCall.in(node).stream())
+        .flatMap(section -> FunctionCall.allIn(template.get(section)))
         .filter(call -> call.function().equals("get_operation_output"))
         .map(call -> YamlNodes.texts(call.argument()))
         .filter(texts -> texts.size() == 4)
@@ -42,73 +43,51 @@ record OutputMappings(
     return new OutputMappings(read, entities, values);
   }
 
-  /**
-   * Each has the output's {@code name}, the {@code end} and {@code path} that it goes to, and a
-   * {@code type}. One without a name says where the outputs go that nothing declares.
-   */
-  Value of(String anInterface, String operation, Yaml mapped, FunctionScope scope) {
-    FunctionEntity self = entities.named(YamlNodes.text("SELF", mapped.span()), scope).get(0);
-    List<Value> all = new ArrayList<>(List.of(place(self, List.of())));
-    for (String name : readByOperation.getOrDefault(operation, Set.of())) {
-      all.add(
-          place(self, List.of(FunctionTranslator.OUTPUTS, anInterface + "." + operation, name))
-              .with("name", Value.of(name)));
+  /** Where undeclared outputs go, then those that functions read, then those that are mapped. */
+  List<Output> of(InterfaceOperation operation, FunctionScope scope) {
+    Yaml mapped = operation.definition().outputs();
+    FunctionEntity self = entities.self(mapped.span(), scope).get(0);
+    List<Output> all = new ArrayList<>();
+    all.add(new Output(self.reference(), self.path(), Optional.empty(), Optional.empty()));
+    for (String name : readByOperation.getOrDefault(operation.name(), Set.of())) {
+      List<String> path =
+          self.pathTo(List.of(FunctionTranslator.OUTPUTS, operation.written(), name));
+      all.add(new Output(self.reference(), path, Optional.of(name), Optional.empty()));
     }
-    for (Yaml.Entry output : mapped.entries()) {
-      List<Yaml> path = output.value().items();
-      if (path.size() < 2 || !path.get(0).display().matches("SELF|SOURCE|TARGET")) {
-        entities
-            .report()
-            .error(
-                "invalid-output",
-                output.span(),
-                "an output goes to [SELF, attribute]; in a relationship, also to SOURCE or TARGET");
-        continue;
-      }
-      entities
-          .field(entities.named(path.get(0), scope), path.subList(1, path.size()), true)
-          .filter(found -> isWritable(found, output))
-          .map(
-              found ->
-                  place(
-                          found.entity(),
-                          Stream.concat(
-                                  Stream.of(found.name()),
-                                  found.below().stream().map(step -> step.display()))
-                              .toList())
-                      .with("name", Value.of(output.name()))
-                      .with("required", Value.of(true))
-                      .with(
-                          "type",
-                          Value.of(
-                              found.below().isEmpty()
-                                  ? InputParameters.sharedType(found.field(), values).orElse("")
-                                  : "")))
-          .ifPresent(all::add);
-    }
-    return new Value.Items(all);
+    mapped.entries().forEach(output -> mapping(output, scope).ifPresent(all::add));
+    return all;
   }
 
-  private boolean isWritable(EntityResolver.Found found, Yaml.Entry output) {
-    boolean isOwn = found.entity().reference().matches("SELF|SOURCE|TARGET");
-    if (!isOwn) {
-      entities
-          .report()
-          .error(
-              "invalid-output",
-              output.span(),
-              "an operation cannot set an attribute of %s",
-              found.entity().label());
+  private Optional<Output> mapping(Yaml.Entry output, FunctionScope scope) {
+    List<Yaml> path = output.value().items();
+    if (path.size() < 2 || !path.get(0).display().matches(WRITABLE)) {
+      return invalid(
+          output,
+          "an output goes to [SELF, attribute]; in a relationship, also to SOURCE or TARGET");
     }
-    return isOwn;
+    return entities
+        .field(entities.named(path.get(0), scope), path.subList(1, path.size()), true)
+        .flatMap(attribute -> mapping(output, attribute));
   }
 
-  private static Value.Dict place(FunctionEntity entity, List<String> below) {
-    return Value.Dict.EMPTY
-        .with("end", Value.of(entity.reference()))
-        .with(
-            "path",
-            new Value.Items(
-                Stream.concat(entity.path().stream(), below.stream()).map(Value::of).toList()));
+  private Optional<Output> mapping(Yaml.Entry output, EntityResolver.Found attribute) {
+    FunctionEntity entity = attribute.entity();
+    if (!entity.reference().matches(WRITABLE)) {
+      return invalid(output, "an operation cannot set an attribute of " + entity.label());
+    }
+    List<String> keys = new ArrayList<>(List.of(attribute.name()));
+    attribute.below().forEach(step -> keys.add(step.display()));
+    String type = keys.size() == 1 ? values.sharedType(attribute.field()).orElse("") : "";
+    return Optional.of(
+        new Output(
+            entity.reference(),
+            entity.pathTo(keys),
+            Optional.of(output.name()),
+            Optional.of(type)));
+  }
+
+  private Optional<Output> invalid(Yaml.Entry output, String message) {
+    entities.report().add(Diagnostic.error("invalid-output", output.span(), message));
+    return Optional.empty();
   }
 }

@@ -1,6 +1,5 @@
 package dev.orrery.dsl.tosca.plan;
 
-import dev.orrery.dsl.api.plan.Executor;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
@@ -11,13 +10,12 @@ import dev.orrery.dsl.function.CallFinder;
 import dev.orrery.dsl.library.BuiltInLibrary;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.Occurrences;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.template.RequirementMatch;
 import dev.orrery.dsl.tosca.template.RequirementMatcher;
-import dev.orrery.dsl.tosca.types.LifecycleNames;
 import dev.orrery.dsl.tosca.types.ToscaType;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -30,7 +28,7 @@ import java.util.stream.Stream;
 record PlannedNodes(
     RequirementMatcher matching,
     FunctionTranslator functions,
-    OperationMapper implementations,
+    OperationMapper mapper,
     Collection<EntityTemplate> policies,
     DiagnosticReport report) {
   private static final String LEAST = "min_instances";
@@ -65,27 +63,18 @@ record PlannedNodes(
     attributes.values().removeIf(PlannedNodes::needsRuntime);
     if (!attributes.isEmpty()) {
       operations.put(
-          LifecycleNames.NODE + "precreate",
-          new Operation(
-              PluginPolicies.OWN,
-              "set_attributes",
-              attributes,
-              Map.of(),
-              Executor.CENTRAL,
-              Optional.empty(),
-              Optional.empty(),
-              Optional.empty(),
-              Optional.empty()));
+          InterfaceOperation.LIFECYCLE + "precreate",
+          Operation.central(PluginPolicies.OWN, "set_attributes", attributes, Optional.empty()));
     }
-    operations.putAll(implementations.of(node.type(), scope, false));
-    warnOfUndeployed(node);
+    operations.putAll(mapper.of(node.type(), scope, false));
+    mapper.files().warnOfUndeployed(node);
     Optional<RequirementMatch> hosting =
         matches.stream().filter(RequirementMatch::isHosting).findFirst();
     return new Node(
         node.name(),
         node.type().name(),
         node.type().hierarchy(),
-        implementations.addresses().machineOf(node).map(EntityTemplate::name),
+        mapper.hosts().machineOf(node).map(EntityTemplate::name),
         properties,
         operations,
         matches.stream()
@@ -125,23 +114,6 @@ record PlannedNodes(
     return calls.stream().anyMatch(call -> call.function().needsRuntime());
   }
 
-  private void warnOfUndeployed(EntityTemplate node) {
-    node.type()
-        .artifacts()
-        .forEach(
-            (name, artifact) -> {
-              if (!artifact.get("deploy_path").isNull()
-                  && OperationMapper.firstOperationOf(node).isEmpty()) {
-                report.warning(
-                    "idle-artifact",
-                    artifact.get("deploy_path").span(),
-                    "'%s' is not deployed, since '%s' has no create, configure or start",
-                    name,
-                    node.name());
-              }
-            });
-  }
-
   private Relationship relationship(RequirementMatch match, FunctionScope scope, boolean contains) {
     Map<String, Expression> properties =
         new LinkedHashMap<>(functions.unchecked(match.relationship().properties(), scope));
@@ -153,9 +125,9 @@ record PlannedNodes(
         contains ? Relationship.Kind.CONTAINED_IN : Relationship.Kind.CONNECTION,
         match.target().name(),
         properties,
-        implementations.of(match.relationship(), scope, false),
-        implementations.of(match.relationship(), scope, true),
-        LifecycleNames.TARGET_FIRST);
+        mapper.of(match.relationship(), scope, false),
+        mapper.of(match.relationship(), scope, true),
+        InterfaceOperation.TARGET_FIRST);
   }
 
   private Scaling scaling(EntityTemplate node) {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 /** The plugins that {@code aria.Plugin} policies declare, and Orrery's own for implementations. */
 final class PluginPolicies {
   static final String OWN = "tosca";
-  static final String RUNNER = "tosca_runner";
+
   private static final Pattern MAPPING = Pattern.compile("\\s*([^\\s>]+)\\s*>\\s*(\\S+)\\s*");
   private static final Pattern DOTTED = Pattern.compile("(\\w+)\\.([\\w.]+)");
 

@@ -1,15 +1,19 @@
 package dev.orrery.dsl.tosca.plan;
 
 import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.tosca.ImplementationInputs;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Activity;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Call;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.CallOperation;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Delegate;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Inline;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.RelationshipEnd;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.SetState;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
-import dev.orrery.dsl.tosca.types.LifecycleNames;
-import dev.orrery.dsl.tosca.types.ToscaType;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,7 +22,8 @@ record StepActivities(
     Yaml workflows,
     EntityResolver entities,
     FunctionTranslator functions,
-    OperationHosts addresses) {
+    OperationHosts hosts,
+    DiagnosticReport report) {
   private static final List<String> STATES =
       List.of(
           "initial",
@@ -36,119 +41,98 @@ record StepActivities(
   private static final List<String> DELEGATES =
       List.of("deploy", "undeploy", "install", "uninstall");
 
-  /**
-   * A dict with one of the keys {@code set_state}, {@code call}, {@code delegate} and {@code
-   * inline}.
-   */
-  Value of(Yaml activity, Yaml step, List<FunctionScope> targets, Set<String> parameters) {
+  /** None if it is malformed. */
+  Optional<Activity> of(
+      Yaml activity, Yaml step, List<FunctionScope> targets, Set<String> parameters) {
     if (activity.entries().size() != 1) {
-      entities
-          .report()
-          .error(
-              "wrong-kind",
-              activity.span(),
-              "an activity is one of set_state, call_operation, delegate and inline");
-      return Value.Dict.EMPTY;
+      report.error(
+          "wrong-kind",
+          activity.span(),
+          "an activity is one of set_state, call_operation, delegate and inline");
+      return Optional.empty();
     }
     Yaml.Entry only = activity.entries().iterator().next();
     if (!only.name().equals("inline") && step.get("target").isNull()) {
-      entities
-          .report()
-          .error(
-              "missing-key", only.span(), "a step with '%s' needs the key 'target'", only.name());
+      report.error(
+          "missing-key", only.span(), "a step with '%s' needs the key 'target'", only.name());
     }
-    return switch (only.name()) {
-      case "set_state" ->
-          Value.Dict.EMPTY.with(
-              "set_state", StepConditions.ownStates(known("state", only.value(), STATES)));
-      case "delegate" ->
-          Value.Dict.EMPTY.with(
-              "delegate",
-              Value.of(
-                  known("built-in workflow", only.get("workflow"), DELEGATES)
-                          .display()
-                          .startsWith("un")
-                      ? "undeploy"
-                      : "deploy"));
-      case "inline" ->
-          Value.Dict.EMPTY
-              .with("inline", known("workflow", only.get("workflow"), workflows.names()))
-              .with(
-                  "inputs",
+    Yaml workflow = only.get("workflow");
+    return Optional.of(
+        switch (only.name()) {
+          case "set_state" ->
+              new SetState(
+                  StepConditions.ownStates(known("state", only.value(), STATES)).display());
+          case "delegate" ->
+              new Delegate(
+                  !known("built-in workflow", workflow, DELEGATES).display().startsWith("un"));
+          case "inline" ->
+              new Inline(
+                  known("workflow", workflow, workflows.names()).display(),
                   inputs(only.value(), FunctionScope.TOPOLOGY.withParameters(parameters)));
-      default ->
-          Value.Dict.EMPTY.with(
-              "call",
-              new Value.Items(
+          default ->
+              new CallOperation(
                   targets.stream()
                       .flatMap(scope -> call(only.value(), step, scope).stream())
-                      .toList()));
-    };
+                      .toList());
+        });
   }
 
   private Value known(String noun, Yaml name, Collection<String> names) {
     if (name.text().filter(names::contains).isEmpty()) {
-      entities.report().unknown(noun, name, names);
+      report.unknown(noun, name, names);
     }
     return name.toValue();
   }
 
   private Value.Dict inputs(Yaml activity, FunctionScope scope) {
-    Map<String, Expression> inputs = new LinkedHashMap<>();
-    activity
-        .get("inputs")
-        .entries()
-        .forEach(entry -> inputs.put(entry.name(), functions.of(entry.value(), scope)));
-    return Expression.asWritten(inputs);
+    return Expression.asWritten(
+        activity.get("inputs").readEach(entry -> functions.of(entry.value(), scope)));
   }
 
   /** None if the operation is unknown, or has no implementation. */
-  private Optional<Value> call(Yaml activity, Yaml step, FunctionScope scope) {
+  private Optional<Call> call(Yaml activity, Yaml step, FunctionScope scope) {
     Yaml reference = activity.get("operation");
-    String written = reference.display();
-    FunctionEntity self = entities.named(YamlNodes.text("SELF", reference.span()), scope).get(0);
-    String name = written.substring(written.lastIndexOf('.') + 1);
-    Optional<String> anInterface =
-        self.type().interfaceNamed(written.substring(0, Math.max(0, written.lastIndexOf('.'))));
-    Optional<ToscaType.Operation> operation =
-        anInterface.map(self.type().interfaces()::get).map(each -> each.operations().get(name));
+    FunctionEntity self = entities.self(reference.span(), scope).get(0);
+    Optional<InterfaceOperation> operation =
+        find(reference, self).filter(InterfaceOperation::isImplemented);
     if (operation.isEmpty()) {
-      List<String> all =
-          self.type().interfaces().entrySet().stream()
-              .flatMap(
-                  each ->
-                      each.getValue().operations().keySet().stream()
-                          .map(own -> each.getKey() + "." + own))
-              .toList();
-      entities.report().lacks(self.label(), "operation", reference, all);
-      return Optional.empty();
-    } else if (operation.get().implementation().get("primary").isNull()) {
       return Optional.empty();
     }
-    LifecycleNames.Name planned =
-        LifecycleNames.of(anInterface.orElseThrow(), name, operation.get());
-    Value.Dict inputs = inputs(activity, scope);
-    Value.Dict call =
-        Value.Dict.EMPTY
-            .with("node", Value.of(self.node().name()))
-            .with("operation", Value.of(planned.full()))
-            .with(
-                "inputs",
-                step.get("operation_host")
-                    .text()
-                    .map(
-                        end ->
-                            inputs.with(OperationHosts.INPUT, addresses.of(end, scope).asWritten()))
-                    .orElse(inputs));
-    return Optional.of(
+    InterfaceOperation.Name planned = operation.get().planned();
+    Value.Dict given = inputs(activity, scope);
+    Value.Dict inputs =
+        step.get("operation_host")
+            .text()
+            .map(end -> Expression.list(hosts.of(end, scope)).asWritten())
+            .map(addresses -> given.with(ImplementationInputs.ADDRESSES, addresses))
+            .orElse(given);
+    String node = self.node().name();
+    Optional<RelationshipEnd> end =
         scope
             .relationship()
-            .map(
-                match ->
-                    call.with(
-                            "relationship",
-                            Value.of(entities.matching().of(self.node().name()).indexOf(match)))
-                        .with("on_target", Value.of(planned.onTarget())))
-            .orElse(call));
+            .map(entities.matching().of(node)::indexOf)
+            .map(index -> new RelationshipEnd(index, planned.onTarget()));
+    return Optional.of(new Call(node, planned.full(), inputs, end));
+  }
+
+  private Optional<InterfaceOperation> find(Yaml reference, FunctionEntity owner) {
+    String written = reference.display();
+    int dot = written.lastIndexOf('.');
+    Optional<String> anInterface =
+        owner.type().interfaceNamed(written.substring(0, Math.max(0, dot)));
+    List<InterfaceOperation> all = InterfaceOperation.allOf(owner.type());
+    Optional<InterfaceOperation> found =
+        all.stream()
+            .filter(each -> anInterface.equals(Optional.of(each.interfaceName())))
+            .filter(each -> each.name().equals(written.substring(dot + 1)))
+            .findFirst();
+    if (found.isEmpty()) {
+      report.lacks(
+          owner.label(),
+          "operation",
+          reference,
+          all.stream().map(InterfaceOperation::written).toList());
+    }
+    return found;
   }
 }

@@ -1,100 +1,77 @@
 package dev.orrery.dsl.tosca.plan;
 
+import dev.orrery.dsl.api.Span;
+import dev.orrery.dsl.api.plan.Constraint;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Assertion;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Compound;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Condition;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow.Quantifier;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.schema.ConstraintCheck;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ConstraintClause;
 import dev.orrery.dsl.tosca.types.FieldDefinition;
 import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A step's filter or a workflow's precondition, as the workflow reads it for one node. */
-record StepConditions(EntityResolver entities, FunctionTranslator functions, ValueCheck values) {
-  /**
-   * A dict of {@code all}, {@code any} or {@code none}, or of a value, its type and its
-   * constraints.
-   */
-  Value of(Yaml clauses, FunctionScope scope) {
-    return joined("all", parts(clauses, scope));
+/** Reads a step's filter or a workflow's precondition for one node. */
+record StepConditions(
+    EntityResolver entities,
+    FunctionTranslator functions,
+    ValueCheck values,
+    DiagnosticReport report) {
+  Condition of(Yaml clauses, FunctionScope scope) {
+    return new Compound(Quantifier.ALL, parts(clauses, scope));
   }
 
-  private List<Value> parts(Yaml clauses, FunctionScope scope) {
+  private List<Condition> parts(Yaml clauses, FunctionScope scope) {
     return Stream.concat(clauses.entries().stream(), YamlNodes.listed(clauses).stream())
         .map(entry -> of(entry, scope))
         .toList();
   }
 
-  private Value of(Yaml.Entry clause, FunctionScope scope) {
+  private Condition of(Yaml.Entry clause, FunctionScope scope) {
     return switch (clause.name()) {
       case "and", "assert" -> of(clause.value(), scope);
-      case "or" -> joined("any", parts(clause.value(), scope));
-      case "not" -> joined("none", parts(clause.value(), scope));
+      case "or" -> new Compound(Quantifier.ANY, parts(clause.value(), scope));
+      case "not" -> new Compound(Quantifier.NONE, parts(clause.value(), scope));
       default -> assertion(clause, scope);
     };
   }
 
-  private Value assertion(Yaml.Entry clause, FunctionScope scope) {
+  private Condition assertion(Yaml.Entry clause, FunctionScope scope) {
+    String name = clause.name();
+    Span span = clause.span();
     Optional<EntityResolver.Found> found =
-        entities.field(
-            entities.named(YamlNodes.text("SELF", clause.span()), scope),
-            List.of(clause.key()),
-            true);
+        entities.field(entities.self(span, scope), List.of(clause.key()), true);
     if (found.isEmpty()) {
-      return joined("all", List.of());
+      return new Compound(Quantifier.ALL, List.of());
     }
-    String type = values.flattened(found.get().field()).type().orElse("");
+    Optional<String> type = values.flattened(found.get().field()).type();
+    Optional<FieldDefinition> field = type.map(each -> FieldDefinition.ofType(each, span));
     List<Yaml> clauses = ConstraintClause.inFilter(clause.value());
-    clauses.forEach(
-        each ->
-            ConstraintClause.check(
-                each,
-                Optional.of(FieldDefinition.ofType(type, clause.span()))
-                    .filter(any -> !type.isEmpty()),
-                values,
-                entities.report()));
+    clauses.forEach(each -> ConstraintClause.check(each, field, values, report));
     if (FunctionCall.isIn(clause.value())) {
-      entities
-          .report()
-          .error(
-              ConstraintCheck.UNSUPPORTED,
-              clause.span(),
-              "a function in a condition is not supported");
+      report.error(ConstraintCheck.UNSUPPORTED, span, "a function in a condition is not supported");
     }
-    List<Value> constraints =
-        ConstraintClause.constraints(clauses, type).stream()
-            .<Value>map(
-                each ->
-                    Value.Dict.EMPTY
-                        .with("operator", Value.of(each.operator()))
-                        .with(
-                            "argument",
-                            clause.name().equals("state")
-                                ? ownStates(each.argument())
-                                : each.argument()))
+    List<Constraint> constraints =
+        ConstraintClause.constraints(clauses, type.orElse("")).stream()
+            .map(
+                each -> name.equals("state") ? each.withArgument(ownStates(each.argument())) : each)
             .toList();
-    return Value.Dict.EMPTY
-        .with("attribute", Value.of(clause.name()))
-        .with(
-            "value",
-            functions
-                .attribute(found.get().entity(), clause.name(), List.of(), clause.span())
-                .asWritten())
-        .with("type", Value.of(type))
-        .with("constraints", new Value.Items(constraints));
+    Value read = functions.attribute(found.get().entity(), name, List.of(), span).asWritten();
+    return new Assertion(name, read, type.orElse(""), constraints);
   }
 
   /** TOSCA's {@code initial} is the engine's {@code uninitialized}. */
   static Value ownStates(Value states) {
     return Sensitives.mapLeaves(
         states, state -> state.equals(Value.of("initial")) ? Value.of("uninitialized") : state);
-  }
-
-  private static Value joined(String how, List<Value> parts) {
-    return Value.Dict.EMPTY.with(how, new Value.Items(parts));
   }
 }

@@ -14,7 +14,6 @@ import dev.orrery.dsl.schema.ValueCompleter;
 import dev.orrery.dsl.tosca.load.TemplateFiles;
 import dev.orrery.dsl.tosca.syntax.ToscaVersion;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.tosca.template.NodeFilter;
 import dev.orrery.dsl.tosca.template.RequirementAssignments;
@@ -27,6 +26,7 @@ import dev.orrery.dsl.tosca.types.TypeRegistry;
 import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.tosca.types.VersionValues;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class ToscaPlanBuilder {
   private final Map<String, EntityTemplate> policies;
   private final RequirementMatcher matching;
   private final EntityResolver entities;
-  private final OperationArtifacts artifacts;
+  private final ArtifactFiles artifacts;
   private final FunctionTranslator functions;
 
   public ToscaPlanBuilder(
@@ -64,7 +64,7 @@ public final class ToscaPlanBuilder {
         new RequirementMatcher(
             new RequirementAssignments(templates, nodeNames, nodes, relationships));
     entities = new EntityResolver(nodeNames, nodes, relationships, matching, report);
-    artifacts = new OperationArtifacts(template.get("repositories"), files, report);
+    artifacts = new ArtifactFiles(template.get("repositories"), files, report);
     policies = templates.resolve(template.get("policies"), TypeSection.POLICY);
     functions =
         new FunctionTranslator(
@@ -78,15 +78,11 @@ public final class ToscaPlanBuilder {
     Map<String, EntityTemplate> groups =
         templates.resolve(template.get("groups"), TypeSection.GROUP);
     PluginPolicies plugins = new PluginPolicies(policies.values());
-    OperationHosts addresses = new OperationHosts(matching);
-    OperationMapper implementations =
-        new OperationMapper(
-            functions,
-            plugins,
-            artifacts,
-            addresses,
-            OutputMappings.in(template, entities, values),
-            templates);
+    OperationHosts hosts = new OperationHosts(matching);
+    OperationFiles files = new OperationFiles(artifacts, functions, templates);
+    OutputMappings outputs = OutputMappings.in(template, entities, values);
+    OperationMapper operations =
+        new OperationMapper(functions, plugins, files, hosts, outputs, values, report);
     GroupsAndPolicies memberships =
         new GroupsAndPolicies(template, nodes, groups, functions, report);
     InputParameters parameters = new InputParameters(values, functions);
@@ -95,8 +91,9 @@ public final class ToscaPlanBuilder {
             template,
             groups,
             parameters,
-            new StepActivities(template.get("workflows"), entities, functions, addresses),
-            new StepConditions(entities, functions, values));
+            new StepActivities(template.get("workflows"), entities, functions, hosts, report),
+            new StepConditions(entities, functions, values, report),
+            report);
     return new Plan(
         template.get(ToscaVersion.KEY).display(),
         template.get("description").text(),
@@ -111,7 +108,7 @@ public final class ToscaPlanBuilder {
         parameters.of(template.get("inputs"), matching::constraintsOn),
         each(
             nodes,
-            new PlannedNodes(matching, functions, implementations, policies.values(), report)::of),
+            new PlannedNodes(matching, functions, operations, policies.values(), report)::of),
         each(template.get("outputs").byName(), this::output),
         Map.of(),
         workflows.all(policies.values(), plugins),

@@ -3,11 +3,14 @@ package dev.orrery.dsl.tosca.plan;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
+import dev.orrery.dsl.api.tosca.ToscaWorkflow;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.grammar.DefinitionOrder;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
+import dev.orrery.dsl.json.ToscaWorkflowCodec;
+import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,7 +29,8 @@ record WorkflowTranslator(
     Map<String, EntityTemplate> groups,
     InputParameters parameters,
     StepActivities activities,
-    StepConditions conditions) {
+    StepConditions conditions,
+    DiagnosticReport report) {
   private static final Map<String, String> REPLACED =
       Map.of("deploy", "install", "undeploy", "uninstall");
 
@@ -41,7 +45,7 @@ record WorkflowTranslator(
         section,
         WorkflowTranslator::inlinedBy,
         circle -> DefinitionOrder.cycle("workflows inline each other", circle),
-        entities().report());
+        report);
     for (Yaml.Entry workflow : section.entries()) {
       all.put(
           workflow.name(),
@@ -51,7 +55,7 @@ record WorkflowTranslator(
               parameters.of(workflow.get("inputs"), any -> List.of()),
               false,
               Value.Dict.EMPTY,
-              body(workflow)));
+              ToscaWorkflowCodec.write(body(workflow))));
     }
     policies.stream()
         .filter(policy -> policy.type().is("aria.Workflow"))
@@ -109,7 +113,7 @@ record WorkflowTranslator(
         plugin, task, parameters, false, Value.Dict.EMPTY, Value.Dict.EMPTY);
   }
 
-  private Value.Dict body(Yaml.Entry workflow) {
+  private ToscaWorkflow body(Yaml.Entry workflow) {
     Yaml steps = workflow.get("steps");
     Set<String> inputs = workflow.get("inputs").names();
     Function<Yaml.Entry, List<Yaml>> followers =
@@ -120,7 +124,7 @@ record WorkflowTranslator(
     steps.entries().stream()
         .flatMap(step -> followers.apply(step).stream())
         .filter(name -> name.text().filter(text -> !steps.names().contains(text)).isPresent())
-        .forEach(name -> entities().report().unknown("step", name, steps.names()));
+        .forEach(name -> report.unknown("step", name, steps.names()));
     // Each step then stands after all that name it.
     List<Yaml.Entry> ordered =
         new ArrayList<>(
@@ -128,42 +132,40 @@ record WorkflowTranslator(
                 steps,
                 followers,
                 circle -> DefinitionOrder.cycle("steps follow each other", circle),
-                entities().report()));
+                report));
     Collections.reverse(ordered);
-    Stream<Value> preconditions =
+    List<ToscaWorkflow.Targets> preconditions =
         workflow.get("preconditions").items().stream()
-            .map(each -> aimed(each, "condition", targets(each, inputs)));
-    return Value.Dict.EMPTY
-        .with("name", Value.of(workflow.name()))
-        .with("preconditions", new Value.Items(preconditions.toList()))
-        .with("steps", new Value.Items(ordered.stream().map(step -> step(step, inputs)).toList()));
+            .map(each -> withConditions(targets(each, inputs), each.get("condition")))
+            .toList();
+    return new ToscaWorkflow(
+        workflow.name(), preconditions, ordered.stream().map(step -> step(step, inputs)).toList());
   }
 
-  private Value step(Yaml.Entry step, Set<String> inputs) {
+  private ToscaWorkflow.Step step(Yaml.Entry step, Set<String> inputs) {
     List<FunctionScope> targets = targets(step.value(), inputs);
-    return aimed(step.value(), "filter", targets)
-        .with("name", Value.of(step.name()))
-        .with(
-            "activities",
-            new Value.Items(
-                step.get("activities").items().stream()
-                    .map(each -> activities.of(each, step.value(), targets, inputs))
-                    .toList()))
-        .with("on_success", step.get("on_success").toValue())
-        .with("on_failure", step.get("on_failure").toValue());
+    return new ToscaWorkflow.Step(
+        step.name(),
+        withConditions(targets, step.get("filter")),
+        step.get("activities").items().stream()
+            .flatMap(each -> activities.of(each, step.value(), targets, inputs).stream())
+            .toList(),
+        step.get("on_success").given().map(YamlNodes::texts),
+        step.get("on_failure").given().map(YamlNodes::texts));
   }
 
-  /** Its {@code targets}: each node's condition, or null if there is none. */
-  private Value.Dict aimed(Yaml owner, String key, List<FunctionScope> targets) {
-    Map<String, Value> byNode = new LinkedHashMap<>();
+  private ToscaWorkflow.Targets withConditions(List<FunctionScope> targets, Yaml clauses) {
+    Map<String, Optional<ToscaWorkflow.Condition>> byNode = new LinkedHashMap<>();
     for (FunctionScope scope : targets) {
       FunctionScope among =
           scope.relationship().map(match -> scope.along(match, false)).orElse(scope);
       byNode.putIfAbsent(
           scope.node().orElseThrow().name(),
-          owner.get(key).items().isEmpty() ? Value.none() : conditions.of(owner.get(key), among));
+          clauses.items().isEmpty()
+              ? Optional.empty()
+              : Optional.of(conditions.of(clauses, among)));
     }
-    return Value.Dict.EMPTY.with("targets", new Value.Dict(byNode));
+    return new ToscaWorkflow.Targets(byNode);
   }
 
   /** A node, a group's members, or their relationships of one requirement. */
@@ -173,7 +175,7 @@ record WorkflowTranslator(
     Set<String> known = new LinkedHashSet<>(entities().nodeNames());
     known.addAll(template.get("groups").names());
     if (name.filter(each -> !known.contains(each)).isPresent()) {
-      entities().report().unknown("node template or group", target, known);
+      report.unknown("node template or group", target, known);
     }
     List<String> names =
         name.filter(each -> !entities().nodeNames().contains(each))
@@ -195,13 +197,11 @@ record WorkflowTranslator(
     EntityTemplate node = scope.node().orElseThrow();
     String name = requirement.display();
     if (!node.type().requirements().containsKey(name)) {
-      entities()
-          .report()
-          .lacks(
-              "the node '" + node.name() + "'",
-              "requirement",
-              requirement,
-              node.type().requirements().keySet());
+      report.lacks(
+          "the node '" + node.name() + "'",
+          "requirement",
+          requirement,
+          node.type().requirements().keySet());
     }
     return entities().matching().of(node.name()).stream()
         .filter(match -> match.requirement().equals(name))

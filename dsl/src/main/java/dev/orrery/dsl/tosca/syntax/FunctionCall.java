@@ -2,9 +2,11 @@ package dev.orrery.dsl.tosca.syntax;
 
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A function and its arguments, as written. */
 public record FunctionCall(String function, Yaml argument, Span span) {
@@ -30,6 +32,11 @@ public record FunctionCall(String function, Yaml argument, Span span) {
         .filter(entry -> !entry.name().equals("token") || entry.value() instanceof Yaml.Sequence)
         .map(entry -> new FunctionCall(entry.name(), entry.value(), entry.span()))
         .findFirst();
+  }
+
+  /** Every call in a value, those in other calls' arguments too. */
+  public static Stream<FunctionCall> allIn(Yaml node) {
+    return YamlNodes.within(node).flatMap(part -> in(part).stream());
   }
 
   public static boolean isIn(Yaml node) {

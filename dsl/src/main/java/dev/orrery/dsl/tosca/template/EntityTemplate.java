@@ -1,9 +1,9 @@
 package dev.orrery.dsl.tosca.template;
 
 import dev.orrery.dsl.api.Span;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ToscaType;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 
 /**
  * A node, relationship, group or policy template.

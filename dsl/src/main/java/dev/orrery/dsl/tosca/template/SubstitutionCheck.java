@@ -2,11 +2,11 @@ package dev.orrery.dsl.tosca.template;
 
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.tosca.types.ToscaType;
 import dev.orrery.dsl.tosca.types.TypeRegistry;
 import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.orrery.dsl.tosca.types;
 
 import dev.orrery.dsl.api.Span;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

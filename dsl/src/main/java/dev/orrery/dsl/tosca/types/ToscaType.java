@@ -2,8 +2,8 @@ package dev.orrery.dsl.tosca.types;
 
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.tosca.syntax.Occurrences;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -7,8 +7,8 @@ import dev.orrery.dsl.report.SpellingSuggestions;
 import dev.orrery.dsl.tosca.load.TypeNames;
 import dev.orrery.dsl.tosca.syntax.Occurrences;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 public final class TypeInheritance {
   private static final List<String> ADMITTED =
       List.of("valid_source_types", "valid_target_types", "members", "targets");
+  private static final List<String> LIFECYCLE_INTERFACES =
+      List.of(
+          "tosca.interfaces.node.lifecycle.Standard", "tosca.interfaces.relationship.Configure");
 
   private final TypeRegistry types;
   private final DiagnosticReport report;
@@ -263,8 +266,7 @@ public final class TypeInheritance {
     Yaml given = definition.get("operations");
     boolean closed =
         !base.hierarchy().isEmpty()
-            && LifecycleNames.INTERFACES.contains(
-                base.hierarchy().get(base.hierarchy().size() - 1));
+            && LIFECYCLE_INTERFACES.contains(base.hierarchy().get(base.hierarchy().size() - 1));
     List<String> unwritten = known.stream().filter(name -> !given.names().contains(name)).toList();
     given.entries().stream()
         .filter(entry -> !known.contains(entry.name()))

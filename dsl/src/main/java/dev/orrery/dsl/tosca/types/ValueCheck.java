@@ -62,6 +62,13 @@ public final class ValueCheck {
     return flattened(field).type().flatMap(name -> types.find(TypeSection.DATA, name));
   }
 
+  /** What the checks of every dialect call a field's type. */
+  public Optional<String> sharedType(FieldDefinition field) {
+    return flattened(field)
+        .type()
+        .map(name -> name.equals("map") || structureOf(field).isPresent() ? "dict" : name);
+  }
+
   /** What is declared for the part under this key or index. */
   public Optional<FieldDefinition> partOf(FieldDefinition field, String key) {
     return structureOf(field)

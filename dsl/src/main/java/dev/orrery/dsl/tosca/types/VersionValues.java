@@ -2,8 +2,8 @@ package dev.orrery.dsl.tosca.types;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.tosca.syntax.FunctionCall;
-import dev.orrery.dsl.tosca.syntax.YamlNodes;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.Optional;
 
 /** Keeps the zero of a version such as {@code 3.10}, which YAML reads as the number 3.1. */

@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Operation;
+import dev.orrery.dsl.api.tosca.ImplementationInputs;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -55,10 +56,10 @@ record DroppedAttributes(Node before, Node after, RuntimeFacts facts) {
   /** The attributes that its operations' outputs are mapped to. */
   private static Stream<String> outputsOf(Node node) {
     return node.operations().values().stream()
-        .flatMap(operation -> Stream.ofNullable(operation.inputs().get("tosca.outputs")))
-        .flatMap(places -> places.asList().orElse(List.of()).stream())
-        .flatMap(place -> ValuePath.parse("path[0]").find(place.asWritten()).stream())
-        .map(Value::display);
+        .filter(operation -> operation.plugin().equals(ImplementationInputs.PLUGIN))
+        .map(operation -> ImplementationInputs.of(Expression.asWritten(operation.inputs())))
+        .flatMap(added -> added.outputs().stream())
+        .flatMap(output -> output.path().stream().limit(1));
   }
 
   private Value clear(Value value) {

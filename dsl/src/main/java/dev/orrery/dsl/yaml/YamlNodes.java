@@ -1,8 +1,7 @@
-package dev.orrery.dsl.tosca.syntax;
+package dev.orrery.dsl.yaml;
 
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.yaml.Yaml;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,2 @@
+/** Third pass: joins templates with their types, and matches requirements. */
+package dev.orrery.dsl.tosca.template;
