@@ -1,5 +1,6 @@
 package dev.orrery.api;
 
+import dev.orrery.dsl.api.Parameters;
 import dev.orrery.dsl.api.WrittenValue;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
@@ -105,7 +106,7 @@ public final class Arguments {
   /** The same, in the version of YAML that the plan's language has. */
   public Value.Dict typedBy(Map<String, Parameter> declared, Plan plan) {
     return plan.isTosca()
-        ? forTosca.orElse(this).typedBy(declared, Parameter::fromToscaText)
+        ? forTosca.orElse(this).typedBy(declared, Parameters::fromToscaText)
         : typedBy(declared);
   }
 

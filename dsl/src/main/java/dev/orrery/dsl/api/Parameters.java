@@ -5,6 +5,8 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.schema.ParameterBinder;
+import dev.orrery.dsl.schema.TypedText;
+import dev.orrery.dsl.yaml.YamlVersion;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,5 +32,10 @@ public final class Parameters {
   /** The values, with a mark on all that stands under a name like a credential's. */
   public static Value.Dict marked(Value.Dict values, Secrecy secrecy) {
     return (Value.Dict) secrecy.mark(values);
+  }
+
+  /** As {@link Parameter#fromText}, for TOSCA, whose lists and maps are YAML 1.2. */
+  public static Value fromToscaText(Parameter parameter, String text) {
+    return TypedText.read(parameter, text, YamlVersion.V1_2);
   }
 }

@@ -6,13 +6,13 @@ import static dev.orrery.dsl.cloudify.DslVersion.V1_3;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_4;
 import static dev.orrery.dsl.cloudify.DslVersion.V1_5;
 
+import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.grammar.Shape;
 import dev.orrery.dsl.grammar.Shape.Fields;
 import dev.orrery.dsl.grammar.Shape.ListOf;
 import dev.orrery.dsl.grammar.Shape.Named;
 import dev.orrery.dsl.grammar.ShapeCheck;
 import dev.orrery.dsl.report.DiagnosticReport;
-import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.List;
 
@@ -245,7 +245,7 @@ final class CloudifyGrammar {
             version.gate(since, label, heading, report);
           } else if (mark == Gated.TYPE_NAME) {
             node.text()
-                .filter(PrimitiveTypes.REFERENCES::contains)
+                .filter(Parameter.REFERENCE_TYPES::contains)
                 .ifPresent(
                     type ->
                         version.gate(

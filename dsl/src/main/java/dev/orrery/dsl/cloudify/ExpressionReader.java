@@ -7,7 +7,6 @@ import dev.orrery.dsl.api.plan.Intrinsic;
 import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.report.DiagnosticReport;
-import dev.orrery.dsl.report.OriginTable;
 import dev.orrery.dsl.schema.ValueCompleter;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashMap;
@@ -125,6 +124,6 @@ final class ExpressionReader {
             relationships.get(i).span());
       }
     }
-    return new OriginTable(Optional.of(start), parts, calls);
+    return Origins.noted(start, parts, calls);
   }
 }

@@ -115,14 +115,7 @@ final class ParameterDeclarations {
                     : completion.value(bare, value, inherited));
     problems.forEach(report::add);
     return problems.isEmpty()
-        ? new Parameter(
-            bare.type(),
-            bare.itemType(),
-            bare.fields(),
-            complete,
-            bare.required(),
-            bare.constraints(),
-            bare.presentation())
+        ? bare.withDefault(complete)
         : new Parameter(
             Optional.empty(),
             Optional.empty(),

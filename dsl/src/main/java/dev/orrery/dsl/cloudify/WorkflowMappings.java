@@ -69,13 +69,7 @@ final class WorkflowMappings {
   }
 
   private static Parameter withDefault(Expression value) {
-    return new Parameter(
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.of(value),
-        true,
-        List.of(),
-        Parameter.Presentation.PLAIN);
+    return Parameter.plain(Optional.empty(), Optional.empty(), true)
+        .withDefault(Optional.of(value));
   }
 }

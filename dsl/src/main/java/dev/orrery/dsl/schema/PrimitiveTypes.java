@@ -1,6 +1,7 @@
 package dev.orrery.dsl.schema;
 
 import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.MessageText;
 import java.util.List;
@@ -9,24 +10,12 @@ import java.util.stream.Stream;
 
 /** The types that need no definition. */
 public final class PrimitiveTypes {
-  /** Types whose values name something that a manager holds. They are checked as strings are. */
-  public static final List<String> REFERENCES =
-      List.of(
-          "blueprint_id",
-          "deployment_id",
-          "capability_value",
-          "scaling_group",
-          "node_id",
-          "node_type",
-          "node_instance",
-          "secret_key",
-          "operation_name");
 
   public static final List<String> NAMES =
       Stream.concat(
               Stream.of(
                   "string", "textarea", "integer", "float", "boolean", "list", "dict", "regex"),
-              REFERENCES.stream())
+              Parameter.REFERENCE_TYPES.stream())
           .toList();
 
   private PrimitiveTypes() {}

@@ -134,14 +134,8 @@ public final class TypedText {
 
   /** A list's constraints are on its items, if it names their type. */
   private static Parameter itemOf(Parameter list) {
-    return new Parameter(
-        list.itemType(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        true,
-        list.itemType().isPresent() ? list.constraints() : List.of(),
-        list.presentation());
+    return Parameter.plain(list.itemType(), Optional.empty(), true)
+        .withConstraints(list.itemType().isPresent() ? list.constraints() : List.of());
   }
 
   private static Optional<Value> number(Parameter parameter, String text) {

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.tosca;
 
+import dev.orrery.dsl.api.Parameters;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.tosca.ImplementationInputs.Output;
 import dev.orrery.dsl.api.value.Value;
@@ -51,7 +52,7 @@ record OutputWriter(Invocation call, List<Output> places) {
   private static Value typed(Value value, Output place) {
     String type = place.requiredType().filter(name -> !name.isEmpty()).orElse("string");
     return value instanceof Value.Text text
-        ? Parameter.mandatory(type).fromToscaText(text.value())
+        ? Parameters.fromToscaText(Parameter.mandatory(type), text.value())
         : value;
   }
 

@@ -1,6 +1,5 @@
 package dev.orrery.dsl.api.imports;
 
-import dev.orrery.dsl.library.VersionRange;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Locale;

@@ -1,8 +1,9 @@
 package dev.orrery.dsl.api.plan;
 
 import dev.orrery.dsl.api.Span;
-import dev.orrery.dsl.report.OriginTable;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,6 +14,18 @@ import java.util.Optional;
  */
 public interface Origins {
   Origins NONE = new OriginTable(Optional.empty(), Map.of(), new IdentityHashMap<>());
+
+  /**
+   * The positions that a front end has noted.
+   *
+   * @param start the beginning of the main file
+   * @param parts by path, such as {@code [inputs, port]} or {@code [nodes, web, relationships, 0]}
+   * @param calls by identity, since equal calls stand in many places
+   */
+  static Origins noted(
+      Span start, Map<List<String>, Span> parts, IdentityHashMap<Expression, Span> calls) {
+    return new OriginTable(Optional.of(start), new HashMap<>(parts), new IdentityHashMap<>(calls));
+  }
 
   /**
    * Where a part such as {@code "inputs", "port"} was written; failing that, the nearest part

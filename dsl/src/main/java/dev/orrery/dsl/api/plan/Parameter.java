@@ -1,9 +1,7 @@
 package dev.orrery.dsl.api.plan;
 
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.schema.TypedText;
-import dev.orrery.dsl.yaml.YamlVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,51 +37,55 @@ public record Parameter(
         new Presentation(Optional.empty(), Optional.empty(), false, Value.Dict.EMPTY);
   }
 
+  /** Types whose values name something that a manager holds. They are checked as strings are. */
+  public static final List<String> REFERENCE_TYPES =
+      List.of(
+          "blueprint_id",
+          "deployment_id",
+          "capability_value",
+          "scaling_group",
+          "node_id",
+          "node_type",
+          "node_instance",
+          "secret_key",
+          "operation_name");
+
   /** An optional parameter that takes any value. */
-  public static final Parameter ANY =
-      new Parameter(
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          false,
-          List.of(),
-          Presentation.PLAIN);
+  public static final Parameter ANY = plain(Optional.empty(), Optional.empty(), false);
 
   /** An optional parameter of a primitive type. Its default may be {@link Value#none()}. */
   public static Parameter of(String type, Value defaultValue) {
-    return new Parameter(
-        Optional.of(type),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.of(Expression.of(defaultValue)),
-        false,
-        List.of(),
-        Presentation.PLAIN);
+    return plain(Optional.of(type), Optional.empty(), false)
+        .withDefault(Optional.of(Expression.of(defaultValue)));
   }
 
   /** A parameter of a primitive type that must be given. */
   public static Parameter mandatory(String type) {
-    return new Parameter(
-        Optional.of(type),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        true,
-        List.of(),
-        Presentation.PLAIN);
+    return plain(Optional.of(type), Optional.empty(), true);
   }
 
   /** An optional list, empty by default, of items of a primitive type. */
   public static Parameter listOf(String itemType) {
+    return plain(Optional.of("list"), Optional.of(itemType), false)
+        .withDefault(Optional.of(Expression.list(List.of())));
+  }
+
+  /** One with no fields, default, constraints or description. */
+  public static Parameter plain(
+      Optional<String> type, Optional<String> itemType, boolean required) {
     return new Parameter(
-        Optional.of("list"),
-        Optional.of(itemType),
+        type,
+        itemType,
         Optional.empty(),
-        Optional.of(Expression.of(new Value.Items(List.of()))),
-        false,
+        Optional.empty(),
+        required,
         List.of(),
         Presentation.PLAIN);
+  }
+
+  /** The same, with this default in place of its own. */
+  public Parameter withDefault(Optional<Expression> other) {
+    return new Parameter(type, itemType, fields, other, required, constraints, presentation);
   }
 
   /** The same, with these constraints in place of its own. */
@@ -93,7 +95,7 @@ public record Parameter(
 
   /** Whether it lists names, such as those of nodes. Text such as {@code a,b} is such a list. */
   public boolean listsNames() {
-    return itemType.filter(PrimitiveTypes.REFERENCES::contains).isPresent();
+    return itemType.filter(REFERENCE_TYPES::contains).isPresent();
   }
 
   /** What the parameter is for. */
@@ -112,10 +114,5 @@ public record Parameter(
    */
   public Value fromText(String text) {
     return TypedText.read(this, text);
-  }
-
-  /** The same for TOSCA, whose lists and maps are YAML 1.2. */
-  public Value fromToscaText(String text) {
-    return TypedText.read(this, text, YamlVersion.V1_2);
   }
 }

@@ -8,7 +8,6 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Settings;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.DiagnosticReport;
-import dev.orrery.dsl.report.OriginTable;
 import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.schema.ValueCompleter;
 import dev.orrery.dsl.tosca.load.TemplateFiles;
@@ -208,7 +207,7 @@ public final class ToscaPlanBuilder {
                       List.of("nodes", node.name(), "relationships", "" + index),
                       matches.get(index).span()));
     }
-    return new OriginTable(Optional.of(start), parts, functions.positions());
+    return Origins.noted(start, parts, functions.positions());
   }
 
   private static <T, R> Map<String, R> each(Map<String, T> all, Function<T, R> change) {

@@ -1,13 +1,12 @@
-package dev.orrery.dsl.library;
+package dev.orrery.dsl.api.imports;
 
-import dev.orrery.dsl.api.imports.PluginVersions;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A range as pip writes it, such as {@code >=2.0,<3}. A bare version means exactly that one. */
 public record VersionRange(List<Clause> clauses) {
-  static final VersionRange ANY = new VersionRange(List.of());
+  public static final VersionRange ANY = new VersionRange(List.of());
 
   private static final Pattern OPERATOR = Pattern.compile("^(===?|!=|~=|<=?|>=?)?");
 
@@ -16,7 +15,7 @@ public record VersionRange(List<Clause> clauses) {
    *
    * @param isPrefix whether {@code .*} follows the bound
    */
-  record Clause(String operator, String bound, boolean isPrefix) {
+  public record Clause(String operator, String bound, boolean isPrefix) {
     static Clause parse(String written) {
       String rest = OPERATOR.matcher(written).replaceFirst("");
       return new Clause(
@@ -25,7 +24,7 @@ public record VersionRange(List<Clause> clauses) {
           rest.endsWith(".*"));
     }
 
-    Clause withBound(String other) {
+    public Clause withBound(String other) {
       return new Clause(operator, other, isPrefix);
     }
 
