@@ -7,10 +7,8 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.cloudify.CloudifyFrontEnd;
-import dev.orrery.dsl.imports.DownloadCache;
 import dev.orrery.dsl.imports.ImportContext;
 import dev.orrery.dsl.imports.ImportUrls;
-import dev.orrery.dsl.imports.RewriteRules;
 import dev.orrery.dsl.imports.UnresolvedImport;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.topology.ExistingInstances;
@@ -28,37 +26,23 @@ import java.util.function.UnaryOperator;
 
 /** Compiles blueprints. It is immutable: each {@code with} method gives a changed copy. */
 public final class BlueprintCompiler {
-  private final ImportContext reach;
+  private final ImportContext context;
 
   /**
    * A compiler that finds imports beside the importing file and in the built-in library. It is
    * offline.
    */
   public BlueprintCompiler() {
-    this(
-        new ImportContext(
-            Map.of(),
-            new RewriteRules(Map.of()),
-            new DownloadCache(ImportSettings.OFFLINE),
-            StoredImports.NONE,
-            Sources.NONE,
-            Optional.empty()));
+    this(ImportContext.offline());
   }
 
-  private BlueprintCompiler(ImportContext reach) {
-    this.reach = reach;
+  private BlueprintCompiler(ImportContext context) {
+    this.context = context;
   }
 
   /** A copy that reads the given file wherever an import is written as that key. */
   public BlueprintCompiler withImportMap(Map<String, Path> importMap) {
-    return new BlueprintCompiler(
-        new ImportContext(
-            Map.copyOf(importMap),
-            reach.rewrites(),
-            reach.downloads(),
-            reach.uploaded(),
-            reach.earlier(),
-            reach.within()));
+    return new BlueprintCompiler(context.withImportMap(importMap));
   }
 
   /**
@@ -66,26 +50,12 @@ public final class BlueprintCompiler {
    * however much they compile.
    */
   public BlueprintCompiler withSettings(ImportSettings settings) {
-    return new BlueprintCompiler(
-        new ImportContext(
-            reach.importMap(),
-            new RewriteRules(settings.rewrites()),
-            new DownloadCache(settings),
-            reach.uploaded(),
-            reach.earlier(),
-            reach.within()));
+    return new BlueprintCompiler(context.withSettings(settings));
   }
 
   /** A copy that finds {@code blueprint:} and {@code plugin:} imports there. */
   public BlueprintCompiler withStored(StoredImports uploaded) {
-    return new BlueprintCompiler(
-        new ImportContext(
-            reach.importMap(),
-            reach.rewrites(),
-            reach.downloads(),
-            uploaded,
-            reach.earlier(),
-            reach.within()));
+    return new BlueprintCompiler(context.withStored(uploaded));
   }
 
   /**
@@ -93,26 +63,12 @@ public final class BlueprintCompiler {
    * that are no longer uploaded.
    */
   public BlueprintCompiler reusing(Sources earlier) {
-    return new BlueprintCompiler(
-        new ImportContext(
-            reach.importMap(),
-            reach.rewrites(),
-            reach.downloads(),
-            reach.uploaded(),
-            earlier,
-            reach.within()));
+    return new BlueprintCompiler(context.reusing(earlier));
   }
 
   /** A copy whose blueprints may name no file outside this folder, if one is given. */
   public BlueprintCompiler within(Optional<Path> folder) {
-    return new BlueprintCompiler(
-        new ImportContext(
-            reach.importMap(),
-            reach.rewrites(),
-            reach.downloads(),
-            reach.uploaded(),
-            reach.earlier(),
-            folder));
+    return new BlueprintCompiler(context.confinedTo(folder));
   }
 
   /**
@@ -141,11 +97,11 @@ public final class BlueprintCompiler {
     Optional<Yaml> root = YamlReader.read(text, YamlVersion.V1_1, asCloudify);
     if (root.filter(ToscaFrontEnd::claims).isPresent()) {
       return YamlReader.read(text, YamlVersion.V1_2, report)
-          .flatMap(template -> ToscaFrontEnd.compile(mainFile, text, template, reach, report));
+          .flatMap(template -> ToscaFrontEnd.compile(mainFile, text, template, context, report));
     }
     asCloudify.diagnostics().all().forEach(report::add);
     return root.flatMap(
-        blueprint -> CloudifyFrontEnd.compile(mainFile, text, blueprint, reach, report));
+        blueprint -> CloudifyFrontEnd.compile(mainFile, text, blueprint, context, report));
   }
 
   /**
@@ -174,7 +130,7 @@ public final class BlueprintCompiler {
    */
   public Diagnostics download(String url, Path file, long limit) {
     try {
-      reach.downloads().save(ImportUrls.parse(url).normalize(), file, limit);
+      context.downloads().save(ImportUrls.parse(url).normalize(), file, limit);
       return new Diagnostics(List.of());
     } catch (UnresolvedImport e) {
       return new Diagnostics(List.of(e.diagnostic()));

@@ -24,7 +24,7 @@ public final class Evaluator {
    * @throws EvaluationException if a call in it has none
    */
   public Value evaluate(Expression expression, Scope scope) {
-    return new ScopeEvaluator(layout, facts, scope).valueOf(expression);
+    return new ScopeEvaluator(layout, facts, scope, 0).valueOf(expression);
   }
 
   /**

@@ -16,7 +16,6 @@ import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.SourceText;
 import dev.orrery.dsl.yaml.Yaml;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,14 +40,14 @@ public final class CloudifyFrontEnd {
 
     DiagnosticReport later = new DiagnosticReport();
     Bundle files = new Bundle(mainFile, new TreeMap<>(), Sources.NONE, context.within());
-    TaskResolver implementations =
+    TaskResolver tasks =
         new TaskResolver(
             PluginDeclarations.check(blueprint, later), files, loaded.blueprintNamespaces(), later);
     Plan plan =
         plan(
             blueprint,
             version,
-            implementations,
+            tasks,
             PluginDeclarations.fields(blueprint, files, loaded.sources()),
             main.get().start(),
             later);
@@ -64,15 +63,14 @@ public final class CloudifyFrontEnd {
   private static Plan plan(
       Yaml blueprint,
       DslVersion version,
-      TaskResolver implementations,
+      TaskResolver tasks,
       Map<String, Value.Dict> plugins,
       Span start,
       DiagnosticReport report) {
     ExpressionReader expressions = new ExpressionReader(report);
     ParameterDeclarations declarations =
         DataTypes.resolve(blueprint.get("data_types"), expressions, report);
-    InterfaceMerger interfaces =
-        new InterfaceMerger(declarations, expressions, implementations, report);
+    InterfaceMerger interfaces = new InterfaceMerger(declarations, expressions, tasks, report);
     TypeHierarchy types = TypeHierarchy.resolve(blueprint, declarations, interfaces, report);
     NodeTemplates.Result templates =
         NodeTemplates.resolve(
@@ -91,8 +89,7 @@ public final class CloudifyFrontEnd {
             nodes,
             outputs(blueprint.get("outputs"), expressions),
             outputs(blueprint.get("capabilities"), expressions),
-            WorkflowMappings.resolve(
-                blueprint.get("workflows"), declarations, implementations, report),
+            WorkflowMappings.resolve(blueprint.get("workflows"), declarations, tasks, report),
             plugins,
             groups,
             policies.policies(),
@@ -100,18 +97,17 @@ public final class CloudifyFrontEnd {
             DeploymentSettings.resolve(blueprint, expressions, report),
             List.of(),
             expressions.origins(blueprint, start));
-    CallCheck.run(
-        plan, templates.incomplete(), call -> version.gate(call, plan.origins(), report), report);
+    new CallCheck(
+            plan,
+            templates.incomplete(),
+            call -> version.gate(call, plan.origins(), report),
+            report)
+        .run();
     return plan;
   }
 
   private static Map<String, Output> outputs(Yaml section, ExpressionReader expressions) {
-    Map<String, Output> outputs = new LinkedHashMap<>();
-    for (Yaml.Entry output : section.entries()) {
-      outputs.put(
-          output.name(),
-          new Output(expressions.of(output.get("value")), output.get("description").text()));
-    }
-    return outputs;
+    return section.readEach(
+        each -> new Output(expressions.of(each.get("value")), each.get("description").text()));
   }
 }

@@ -236,30 +236,25 @@ final class CloudifyGrammar {
 
   /** What fits the grammar and the version. The rest is reported. */
   static Yaml check(Yaml root, DslVersion version, DiagnosticReport report) {
-    return ShapeCheck.run(
-        root,
-        BLUEPRINT,
-        "the blueprint",
+    ShapeCheck.Observer gates =
         (mark, node, label, heading) -> {
           if (mark instanceof DslVersion since) {
             version.gate(since, label, heading, report);
           } else if (mark == Gated.TYPE_NAME) {
-            node.text()
-                .filter(Parameter.REFERENCE_TYPES::contains)
-                .ifPresent(
-                    type ->
-                        version.gate(
-                            type.equals("operation_name") ? V1_5 : V1_4,
-                            "the type '" + type + "'",
-                            node.span(),
-                            report));
+            gateType(node, version, report);
           } else {
             node.items().stream()
-                .map(each -> each.get("error_message"))
-                .filter(message -> !message.isNull())
+                .flatMap(each -> each.get("error_message").given().stream())
                 .forEach(message -> version.gate(V1_5, "'error_message'", message.span(), report));
           }
-        },
-        report);
+        };
+    return new ShapeCheck(gates, report).run(root, BLUEPRINT, "the blueprint");
+  }
+
+  private static void gateType(Yaml type, DslVersion version, DiagnosticReport report) {
+    if (type.text().filter(Parameter.REFERENCE_TYPES::contains).isPresent()) {
+      DslVersion since = type.isText("operation_name") ? V1_5 : V1_4;
+      version.gate(since, "the type '" + type.display() + "'", type.span(), report);
+    }
   }
 }

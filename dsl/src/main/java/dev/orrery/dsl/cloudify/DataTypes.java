@@ -24,11 +24,7 @@ final class DataTypes {
     ParameterDeclarations declarations =
         new ParameterDeclarations(section.names(), resolved, expressions, report);
     for (Yaml.Entry type :
-        DefinitionOrder.of(
-            section,
-            DataTypes::references,
-            circle -> DefinitionOrder.cycle("data types use each other", circle),
-            report)) {
+        DefinitionOrder.of(section, DataTypes::references, "data types use each other", report)) {
       Yaml parent = type.get("derived_from");
       Optional<Map<String, Parameter>> inherited =
           UnknownNameError.check(parent, "data type", 103, section.names(), report)

@@ -1,9 +1,9 @@
 package dev.orrery.dsl.cloudify;
 
 import dev.orrery.dsl.api.Diagnostic;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -13,6 +13,7 @@ import java.time.format.ResolverStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -49,13 +50,11 @@ final class DefaultScheduleCheck {
     List<Yaml.Entry> kept =
         schedule.entries().stream()
             .filter(entry -> !entry.name().equals("timezone") || !isUtc)
-            .map(
-                entry ->
-                    entry.name().equals("since") || entry.name().equals("until")
-                        ? entry.withValue(time(entry.value(), zone, report))
-                        : entry)
             .toList();
-    return Yaml.Mapping.of(kept, schedule.span());
+    UnaryOperator<Yaml> inUtc = written -> time(written, zone, report);
+    return Yaml.Mapping.of(kept, schedule.span())
+        .mapValueAt("since", inUtc)
+        .mapValueAt("until", inUtc);
   }
 
   private static ZoneId zone(Yaml written, DiagnosticReport report) {
@@ -70,13 +69,9 @@ final class DefaultScheduleCheck {
   private static Yaml time(Yaml written, ZoneId zone, DiagnosticReport report) {
     Optional<String> text = written.text().filter(RELATIVE.asMatchPredicate().negate());
     try {
-      return text.map(
-              time ->
-                  LocalDateTime.parse(time, WRITTEN)
-                      .atZone(zone)
-                      .withZoneSameInstant(ZoneOffset.UTC)
-                      .format(PLANNED))
-          .<Yaml>map(utc -> new Yaml.Scalar(Value.of(utc), written.span()))
+      return text.map(time -> LocalDateTime.parse(time, WRITTEN).atZone(zone))
+          .map(time -> time.withZoneSameInstant(ZoneOffset.UTC).format(PLANNED))
+          .map(utc -> YamlNodes.text(utc, written.span()))
           .orElse(written);
     } catch (DateTimeException e) {
       invalid(written, "a time reads like '2030-01-31 18:00' or '+4h'", report);

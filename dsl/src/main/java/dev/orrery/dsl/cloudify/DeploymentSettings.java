@@ -5,7 +5,6 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Settings;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Reads labels, resource tags and {@code deployment_settings}. */
@@ -16,18 +15,9 @@ final class DeploymentSettings {
     Yaml settings =
         blueprint
             .get("deployment_settings")
-            .mapEntries(
-                setting ->
-                    setting.name().equals("default_schedules")
-                        ? setting.withValue(
-                            setting
-                                .value()
-                                .mapEntries(
-                                    schedule ->
-                                        schedule.withValue(
-                                            DefaultScheduleCheck.normalize(
-                                                schedule.value(), report))))
-                        : setting);
+            .mapValueAt(
+                "default_schedules",
+                all -> all.mapValues(each -> DefaultScheduleCheck.normalize(each, report)));
     for (Yaml.Entry setting : settings.entries()) {
       if (setting.name().equals("default_groups")) {
         report.add(
@@ -47,12 +37,11 @@ final class DeploymentSettings {
 
   private static Map<String, Expression> labels(
       Yaml section, ExpressionReader expressions, DiagnosticReport report) {
-    Map<String, Expression> labels = new LinkedHashMap<>();
-    for (Yaml.Entry label : section.entries()) {
-      label.get("values").items().forEach(value -> refuseAttribute(value, "a label", report));
-      labels.put(label.name(), expressions.of(label.get("values")));
-    }
-    return labels;
+    return section.readEach(
+        label -> {
+          label.get("values").items().forEach(value -> refuseAttribute(value, "a label", report));
+          return expressions.of(label.get("values"));
+        });
   }
 
   static void refuseAttribute(Yaml value, String what, DiagnosticReport report) {

@@ -11,7 +11,6 @@ import dev.orrery.dsl.schema.ValueCompleter;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,11 +58,7 @@ final class ExpressionReader {
 
   /** Each entry of a dict that is no call itself, such as a template's properties. */
   Map<String, Expression> byName(Yaml node) {
-    Map<String, Expression> entries = new LinkedHashMap<>();
-    for (Yaml.Entry entry : node.entries()) {
-      entries.put(entry.name(), of(entry.value()));
-    }
-    return entries;
+    return node.readEach(entry -> of(entry.value()));
   }
 
   /**

@@ -6,11 +6,9 @@ import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Reads groups, and joins their monitoring policies and triggers with their types. */
 final class GroupReader {
@@ -25,13 +23,13 @@ final class GroupReader {
       ExpressionReader expressions,
       DiagnosticReport report) {
     this.policyTypes =
-        each(
-            blueprint.get("policy_types"),
-            type -> declarations.properties(type.get("properties"), Map.of()));
+        blueprint
+            .get("policy_types")
+            .readEach(type -> declarations.properties(type.get("properties"), Map.of()));
     this.triggerTypes =
-        each(
-            blueprint.get("policy_triggers"),
-            type -> declarations.properties(type.get("parameters"), Map.of()));
+        blueprint
+            .get("policy_triggers")
+            .readEach(type -> declarations.properties(type.get("parameters"), Map.of()));
     this.expressions = expressions;
     this.report = report;
   }
@@ -45,7 +43,7 @@ final class GroupReader {
     Set<String> nodes = blueprint.get("node_templates").names();
     Set<String> candidates = new LinkedHashSet<>(nodes);
     candidates.addAll(blueprint.get("groups").names());
-    return each(blueprint.get("groups"), group -> pass.group(group, nodes, candidates));
+    return blueprint.get("groups").readEach(group -> pass.group(group, nodes, candidates));
   }
 
   private Group group(Yaml.Entry group, Set<String> nodes, Set<String> candidates) {
@@ -75,19 +73,20 @@ final class GroupReader {
                         .stream())
             .distinct()
             .toList(),
-        each(group.get("policies"), this::policy));
+        group.get("policies").readEach(this::policy));
   }
 
   private Group.MonitoringPolicy policy(Yaml.Entry policy) {
     return new Group.MonitoringPolicy(
         policy.get("type").text().orElse(""),
         values(policy, "policy", "properties", 41, policyTypes),
-        each(
-            policy.get("triggers"),
-            trigger ->
-                new Group.Trigger(
-                    trigger.get("type").text().orElse(""),
-                    values(trigger, "trigger", "parameters", 42, triggerTypes))));
+        policy
+            .get("triggers")
+            .readEach(
+                trigger ->
+                    new Group.Trigger(
+                        trigger.get("type").text().orElse(""),
+                        values(trigger, "trigger", "parameters", 42, triggerTypes))));
   }
 
   private Map<String, Expression> values(
@@ -106,11 +105,5 @@ final class GroupReader {
                     typed.get(key),
                     declared))
         .orElse(Map.of());
-  }
-
-  private static <T> Map<String, T> each(Yaml section, Function<Yaml.Entry, T> read) {
-    Map<String, T> all = new LinkedHashMap<>();
-    section.entries().forEach(entry -> all.put(entry.name(), read.apply(entry)));
-    return all;
   }
 }

@@ -82,20 +82,17 @@ final class HostResolver {
       Predicate<String> hasNoHost,
       Span heading,
       DiagnosticReport report) {
-    operations.entrySet().stream()
-        .filter(each -> each.getValue().executor() == Executor.HOST_AGENT && hasNoHost.test(runsOn))
-        .findFirst()
-        .ifPresent(
-            first ->
-                report.add(
-                    Diagnostic.error(
-                            "no-host",
-                            heading,
-                            "the operation '%s' runs on a host_agent, and node '%s' has no host"
-                                .formatted(first.getKey(), runsOn))
-                        .withCode(24)
-                        .withHint(
-                            "contain the node in a %s, or set 'executor: %s'"
-                                .formatted(COMPUTE, Executor.CENTRAL.written()))));
+    for (Map.Entry<String, Operation> each : operations.entrySet()) {
+      if (each.getValue().executor() == Executor.HOST_AGENT && hasNoHost.test(runsOn)) {
+        String message =
+            "the operation '%s' runs on a host_agent, and node '%s' has no host"
+                .formatted(each.getKey(), runsOn);
+        String hint =
+            "contain the node in a %s, or set 'executor: %s'"
+                .formatted(COMPUTE, Executor.CENTRAL.written());
+        report.add(Diagnostic.error("no-host", heading, message).withCode(24).withHint(hint));
+        return;
+      }
+    }
   }
 }

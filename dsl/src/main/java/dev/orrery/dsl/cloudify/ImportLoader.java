@@ -169,18 +169,16 @@ final class ImportLoader {
   }
 
   private void checkVersion(Yaml root, ImportEntry entry) {
-    DslVersion.statedIn(root, report)
-        .filter(version::isBefore)
-        .ifPresent(
-            newer ->
-                report.add(
-                    Diagnostic.error(
-                            "newer-import",
-                            entry.span(),
-                            "this import is written in %s, and the main file states %s"
-                                .formatted(newer.written(), version.written()))
-                        .withCode(28)
-                        .withHint("raise the main file's " + DslVersion.KEY)));
+    DslVersion stated = DslVersion.statedIn(root, report).orElse(version);
+    if (version.isBefore(stated)) {
+      String message =
+          "this import is written in %s, and the main file states %s"
+              .formatted(stated.written(), version.written());
+      report.add(
+          Diagnostic.error("newer-import", entry.span(), message)
+              .withCode(28)
+              .withHint("raise the main file's " + DslVersion.KEY));
+    }
   }
 
   private static Diagnostic invalidNamespace(ImportEntry entry, String message, int code) {

@@ -15,7 +15,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Merges interfaces operation by operation: type over type, and template over type. */
-final class InterfaceMerger {
+record InterfaceMerger(
+    ParameterDeclarations declarations,
+    ExpressionReader expressions,
+    TaskResolver tasks,
+    DiagnosticReport report) {
   /** Longer than any real wait, and still a number of nanoseconds that fits a long. */
   private static final double MOST_SECONDS = 9e9;
 
@@ -64,34 +68,15 @@ final class InterfaceMerger {
     }
   }
 
-  private final ParameterDeclarations declarations;
-  private final ExpressionReader expressions;
-  private final TaskResolver implementations;
-  private final DiagnosticReport report;
-
-  InterfaceMerger(
-      ParameterDeclarations declarations,
-      ExpressionReader expressions,
-      TaskResolver implementations,
-      DiagnosticReport report) {
-    this.declarations = declarations;
-    this.expressions = expressions;
-    this.implementations = implementations;
-    this.report = report;
-  }
-
   /** A type's operations over its parent's, by full name. Unmapped ones are left out. */
   Map<String, Written> ofType(Yaml interfaces, Map<String, Written> inherited) {
     Map<String, Written> all = new LinkedHashMap<>(inherited);
     byFullName(interfaces)
         .forEach(
-            (name, operation) ->
-                all.put(
-                    name,
-                    read(
-                        operation.value(),
-                        declarations.parameters(operation.get("inputs")),
-                        Map.of())));
+            (name, operation) -> {
+              Map<String, Parameter> inputs = declarations.parameters(operation.get("inputs"));
+              all.put(name, read(operation.value(), inputs, Map.of()));
+            });
     all.values().removeIf(Written::isUnmapped);
     return all;
   }
@@ -100,8 +85,7 @@ final class InterfaceMerger {
   void checkImplementations(Map<String, Written> operations, TaskResolver.Use use) {
     operations
         .values()
-        .forEach(
-            each -> implementations.resolve(each.implementation(), each.declared().keySet(), use));
+        .forEach(each -> tasks.resolve(each.implementation(), each.declared().keySet(), use));
   }
 
   /**
@@ -157,7 +141,7 @@ final class InterfaceMerger {
     written
         .declared()
         .forEach((name, input) -> input.type().ifPresent(type -> types.put(name, type)));
-    return implementations
+    return tasks
         .resolve(written.implementation(), inputs.keySet(), use)
         .map(
             task -> {

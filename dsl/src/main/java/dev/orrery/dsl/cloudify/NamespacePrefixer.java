@@ -1,8 +1,8 @@
 package dev.orrery.dsl.cloudify;
 
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -166,7 +166,7 @@ final class NamespacePrefixer {
   private Yaml prefixed(Yaml node, Predicate<String> isOwn) {
     return node.text()
         .filter(isOwn)
-        .<Yaml>map(name -> new Yaml.Scalar(Value.of(prefix + name), node.span()))
+        .map(name -> YamlNodes.text(prefix + name, node.span()))
         .orElse(node);
   }
 

@@ -10,14 +10,19 @@ import dev.orrery.dsl.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** Joins each node template, and each of its relationships, with its type. */
-final class NodeTemplates {
+record NodeTemplates(
+    Yaml templates,
+    TypeHierarchy types,
+    InterfaceMerger interfaces,
+    ExpressionReader expressions,
+    DiagnosticReport report,
+    Set<String> incomplete) {
   private static final String CONTAINED_IN = "cloudify.relationships.contained_in";
   private static final List<String> CONNECTIONS =
       List.of("cloudify.relationships.depends_on", "cloudify.relationships.connected_to");
@@ -31,36 +36,15 @@ final class NodeTemplates {
    */
   record Result(Map<String, Node> nodes, Set<String> incomplete) {}
 
-  private final Yaml templates;
-  private final TypeHierarchy types;
-  private final InterfaceMerger interfaces;
-  private final ExpressionReader expressions;
-  private final DiagnosticReport report;
-  private final Set<String> incomplete = new HashSet<>();
-
-  private NodeTemplates(
-      Yaml templates,
-      TypeHierarchy types,
-      InterfaceMerger interfaces,
-      ExpressionReader expressions,
-      DiagnosticReport report) {
-    this.templates = templates;
-    this.types = types;
-    this.interfaces = interfaces;
-    this.expressions = expressions;
-    this.report = report;
-  }
-
   static Result resolve(
       Yaml templates,
       TypeHierarchy types,
       InterfaceMerger interfaces,
       ExpressionReader expressions,
       DiagnosticReport report) {
-    NodeTemplates pass = new NodeTemplates(templates, types, interfaces, expressions, report);
-    Map<String, Node> nodes = new LinkedHashMap<>();
-    templates.entries().forEach(template -> nodes.put(template.name(), pass.node(template)));
-    return new Result(nodes, pass.incomplete);
+    NodeTemplates pass =
+        new NodeTemplates(templates, types, interfaces, expressions, report, new HashSet<>());
+    return new Result(templates.readEach(pass::node), pass.incomplete);
   }
 
   private Node node(Yaml.Entry template) {
@@ -107,17 +91,7 @@ final class NodeTemplates {
     for (Yaml written : template.get("relationships").items()) {
       Relationship relationship = relationship(template, written);
       if (relationship.kind() == Relationship.Kind.CONTAINED_IN) {
-        container.ifPresent(
-            first ->
-                report.add(
-                    Diagnostic.error(
-                            "second-container",
-                            written.get("type").span(),
-                            "node '%s' is already contained in '%s'"
-                                .formatted(template.name(), first))
-                        .withCode(112)
-                        .withHint(
-                            "a node has one container; use depends_on or connected_to here")));
+        container.ifPresent(first -> reportSecondContainer(template, written, first));
         container = container.or(() -> Optional.of(relationship.targetId()));
       }
       if (hasValidTarget(template, written)) {
@@ -127,6 +101,14 @@ final class NodeTemplates {
       }
     }
     return relationships;
+  }
+
+  private void reportSecondContainer(Yaml.Entry template, Yaml relationship, String first) {
+    String message = "node '%s' is already contained in '%s'".formatted(template.name(), first);
+    report.add(
+        Diagnostic.error("second-container", relationship.get("type").span(), message)
+            .withCode(112)
+            .withHint("a node has one container; use depends_on or connected_to here"));
   }
 
   private Relationship relationship(Yaml.Entry source, Yaml written) {

@@ -10,6 +10,7 @@ import dev.orrery.dsl.schema.ConstraintOperator;
 import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.schema.ValueCompleter;
 import dev.orrery.dsl.yaml.Yaml;
+import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -154,7 +155,7 @@ final class ParameterDeclarations {
     Yaml.Entry only = operators.get(0);
     Optional<ConstraintOperator> operator =
         UnknownNameError.check(
-                new Yaml.Scalar(Value.of(only.name()), only.span()),
+                YamlNodes.text(only.name(), only.span()),
                 "constraint",
                 103,
                 ConstraintOperator.names(),
@@ -164,20 +165,14 @@ final class ParameterDeclarations {
         operator
             .filter(known -> ExpressionReader.callIn(only.value()).isEmpty())
             .flatMap(known -> known.expectedInsteadOf(only.value().toValue()));
-    expected.ifPresent(
-        kind ->
-            report.add(
-                Diagnostic.error(
-                        "invalid-constraint",
-                        only.value().span(),
-                        "'" + only.name() + "' takes " + kind)
-                    .withCode(212)));
-    return operator
-        .filter(known -> expected.isEmpty())
-        .map(
-            known ->
-                new Constraint(
-                    only.name(), only.value().toValue(), written.get("error_message").text()));
+    if (expected.isPresent()) {
+      String message = "'" + only.name() + "' takes " + expected.get();
+      report.add(
+          Diagnostic.error("invalid-constraint", only.value().span(), message).withCode(212));
+      return Optional.empty();
+    }
+    Optional<String> message = written.get("error_message").text();
+    return operator.map(known -> new Constraint(only.name(), only.value().toValue(), message));
   }
 
   private void checkPresentation(Yaml.Entry entry, Parameter parameter) {

@@ -48,11 +48,7 @@ final class PluginDeclarations {
 
   /** Each declaration as written, and with where its code was found. */
   static Map<String, Value.Dict> fields(Yaml blueprint, Bundle files, Sources sources) {
-    Map<String, Value.Dict> plugins = new LinkedHashMap<>();
-    for (Yaml.Entry plugin : blueprint.get("plugins").entries()) {
-      plugins.put(plugin.name(), located(plugin, files, sources));
-    }
-    return plugins;
+    return blueprint.get("plugins").readEach(plugin -> located(plugin, files, sources));
   }
 
   private static Value.Dict located(Yaml.Entry plugin, Bundle files, Sources sources) {
@@ -101,16 +97,13 @@ final class PluginDeclarations {
 
   static Optional<Executor> executor(Yaml written, int code, DiagnosticReport report) {
     List<String> names = List.of(Executor.CENTRAL.written(), Executor.HOST_AGENT.written());
-    written
-        .text()
-        .filter(name -> !names.contains(name))
-        .ifPresent(
-            name ->
-                report.add(
-                    Diagnostic.error(
-                            "invalid-executor", written.span(), "'" + name + "' is not an executor")
-                        .withCode(code)
-                        .withHint("write " + String.join(" or ", names))));
+    if (written.text().isPresent() && !names.contains(written.display())) {
+      String message = "'" + written.display() + "' is not an executor";
+      report.add(
+          Diagnostic.error("invalid-executor", written.span(), message)
+              .withCode(code)
+              .withHint("write " + String.join(" or ", names)));
+    }
     return written.text().filter(names::contains).flatMap(Executor::named);
   }
 
@@ -119,12 +112,8 @@ final class PluginDeclarations {
     if (values.entries().isEmpty()) {
       return root;
     }
-    return root.mapEntries(
-        section ->
-            section.name().equals("plugins")
-                ? section.withValue(
-                    section.value().mapEntries(plugin -> configure(plugin, values, report)))
-                : section);
+    return root.mapValueAt(
+        "plugins", all -> all.mapEntries(plugin -> configure(plugin, values, report)));
   }
 
   private static Yaml.Entry configure(Yaml.Entry plugin, Yaml values, DiagnosticReport report) {

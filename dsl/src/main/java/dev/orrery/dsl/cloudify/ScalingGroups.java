@@ -94,20 +94,20 @@ final class ScalingGroups {
             roots.entrySet().stream()
                 .filter(each -> !roots.containsKey(each.getValue()))
                 .findFirst()
-                .ifPresent(
-                    stray ->
-                        report.add(
-                            Diagnostic.error(
-                                    "scattered-group",
-                                    spanOf(
-                                        groupOf.getOrDefault(stray.getKey(), group),
-                                        stray.getKey()),
-                                    "'%s' lies in '%s', and other members of the scaling group '%s' do not"
-                                        .formatted(stray.getKey(), stray.getValue(), group))
-                                .withCode(202)
-                                .withHint("make '" + stray.getValue() + "' a member too")));
+                .ifPresent(stray -> reportScattered(group, stray.getKey(), stray.getValue()));
           }
         });
+  }
+
+  private void reportScattered(String group, String stray, String root) {
+    String message =
+        "'%s' lies in '%s', and other members of the scaling group '%s' do not"
+            .formatted(stray, root, group);
+    Span span = spanOf(groupOf.getOrDefault(stray, group), stray);
+    report.add(
+        Diagnostic.error("scattered-group", span, message)
+            .withCode(202)
+            .withHint("make '" + root + "' a member too"));
   }
 
   /**

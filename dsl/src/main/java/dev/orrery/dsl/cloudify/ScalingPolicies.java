@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.plan.ScalingGroup;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,22 +35,14 @@ final class ScalingPolicies {
     Map<String, Policy> policies = new LinkedHashMap<>();
     Map<String, ScalingGroup> scalingGroups = new LinkedHashMap<>();
     for (Yaml.Entry policy : section.entries()) {
-      policy
-          .get("type")
-          .text()
-          .filter(type -> !type.equals(SCALING))
-          .ifPresent(
-              type ->
-                  report.add(
-                      Diagnostic.error(
-                              "unsupported-policy",
-                              policy.get("type").span(),
-                              "the policy type '" + type + "' is not supported here")
-                          .withCode(204)
-                          .withHint(
-                              "only "
-                                  + SCALING
-                                  + " is; others go under a group's own 'policies'")));
+      Yaml type = policy.get("type");
+      if (type.text().isPresent() && !type.isText(SCALING)) {
+        String message = "the policy type '" + type.display() + "' is not supported here";
+        report.add(
+            Diagnostic.error("unsupported-policy", type.span(), message)
+                .withCode(204)
+                .withHint("only " + SCALING + " is; others go under a group's own 'policies'"));
+      }
       Yaml written = policy.get("targets");
       if (!written.isNull() && written.items().isEmpty()) {
         report.add(
@@ -60,19 +53,16 @@ final class ScalingPolicies {
                 .withCode(206)
                 .withHint("name a group"));
       }
-      List<String> targets =
-          written.items().stream()
-              .flatMap(
-                  target ->
-                      UnknownNameError.check(target, "group", 205, groups.keySet(), report)
-                          .stream())
-              .toList();
       Scaling scaling = new InstanceCountReader(expressions, report).read(policy.get("properties"));
-      targets.forEach(
-          target ->
-              scalingGroups.put(
-                  target,
-                  new ScalingGroup(Objects.requireNonNull(groups.get(target)).members(), scaling)));
+      List<String> targets = new ArrayList<>();
+      for (Yaml target : written.items()) {
+        UnknownNameError.check(target, "group", 205, groups.keySet(), report)
+            .ifPresent(targets::add);
+      }
+      for (String target : targets) {
+        List<String> members = Objects.requireNonNull(groups.get(target)).members();
+        scalingGroups.put(target, new ScalingGroup(members, scaling));
+      }
       Map<String, Expression> counts = new LinkedHashMap<>();
       counts.put("default_instances", scaling.defaultInstances());
       counts.put("min_instances", scaling.minInstances());

@@ -5,7 +5,6 @@ import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Executor;
 import dev.orrery.dsl.api.plan.Expression;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.report.MessageText;
 import dev.orrery.dsl.yaml.Yaml;
@@ -109,17 +108,15 @@ final class TaskResolver {
   }
 
   private Optional<Task> script(String text, Span span, Set<String> inputs, Use use) {
-    Stream.of(SCRIPT_PATH, SCRIPT_SOURCE)
-        .filter(inputs::contains)
-        .forEach(
-            input ->
-                report.add(
-                    Diagnostic.error(
-                            "repeated-script",
-                            span,
-                            "this is a script, so '" + input + "' cannot be given as well")
-                        .withCode(60)
-                        .withHint("remove '" + input + "'")));
+    for (String input : List.of(SCRIPT_PATH, SCRIPT_SOURCE)) {
+      if (inputs.contains(input)) {
+        String message = "this is a script, so '" + input + "' cannot be given as well";
+        report.add(
+            Diagnostic.error("repeated-script", span, message)
+                .withCode(60)
+                .withHint("remove '" + input + "'"));
+      }
+    }
     Optional<String> plugin =
         plugins.keySet().stream()
             .filter(
@@ -134,14 +131,9 @@ final class TaskResolver {
               .withCode(61)
               .withHint("import cloudify/types/types.yaml"));
     }
-    return plugin.map(
-        name ->
-            new Task(
-                name,
-                use.scriptTask,
-                Executor.AUTO,
-                Map.of(
-                    isInline(text) ? SCRIPT_SOURCE : SCRIPT_PATH, Expression.of(Value.of(text)))));
+    Map<String, Expression> added =
+        Map.of(isInline(text) ? SCRIPT_SOURCE : SCRIPT_PATH, Expression.text(text));
+    return plugin.map(name -> new Task(name, use.scriptTask, Executor.AUTO, added));
   }
 
   private boolean exists(String path) {

@@ -34,22 +34,11 @@ record TypeHierarchy(Map<String, Type> nodes, Map<String, Type> relationships) {
       ParameterDeclarations declarations,
       InterfaceMerger interfaces,
       DiagnosticReport report) {
+    Reader reader = new Reader(declarations, interfaces, report);
     TypeHierarchy types =
         new TypeHierarchy(
-            section(
-                blueprint.get("node_types"),
-                "node type",
-                "interfaces",
-                declarations,
-                interfaces,
-                report),
-            section(
-                blueprint.get("relationships"),
-                "relationship type",
-                "source_interfaces",
-                declarations,
-                interfaces,
-                report));
+            reader.read(blueprint.get("node_types"), "node type", "interfaces"),
+            reader.read(blueprint.get("relationships"), "relationship type", "source_interfaces"));
     for (Type relationship : types.relationships().values()) {
       interfaces.checkImplementations(relationship.operations(), TaskResolver.Use.RELATIONSHIP);
       interfaces.checkImplementations(
@@ -58,37 +47,34 @@ record TypeHierarchy(Map<String, Type> nodes, Map<String, Type> relationships) {
     return types;
   }
 
-  private static Map<String, Type> section(
-      Yaml section,
-      String what,
-      String interfacesKey,
-      ParameterDeclarations declarations,
-      InterfaceMerger interfaces,
-      DiagnosticReport report) {
-    Map<String, Type> types = new LinkedHashMap<>();
-    for (Yaml.Entry type :
-        DefinitionOrder.of(
-            section,
-            each -> List.of(each.get("derived_from")),
-            circle -> DefinitionOrder.cycle(what + "s derive from each other", circle),
-            report)) {
-      Yaml derivedFrom = type.get("derived_from");
-      Type parent =
-          derivedFrom.isNull()
-              ? Type.NONE
-              : UnknownNameError.check(derivedFrom, what, 103, section.names(), report)
-                  .map(types::get)
-                  .orElse(Type.UNKNOWN);
-      types.put(
-          type.name(),
-          new Type(
-              Stream.concat(parent.hierarchy().stream(), Stream.of(type.name())).toList(),
-              declarations.properties(type.get("properties"), parent.properties()),
-              declarations.properties(type.get("runtime_properties"), parent.runtimeProperties()),
-              interfaces.ofType(type.get(interfacesKey), parent.operations()),
-              interfaces.ofType(type.get("target_interfaces"), parent.targetOperations()),
-              parent.whole()));
+  private record Reader(
+      ParameterDeclarations declarations, InterfaceMerger interfaces, DiagnosticReport report) {
+    Map<String, Type> read(Yaml section, String what, String interfacesKey) {
+      Map<String, Type> types = new LinkedHashMap<>();
+      for (Yaml.Entry type :
+          DefinitionOrder.of(
+              section,
+              each -> List.of(each.get("derived_from")),
+              what + "s derive from each other",
+              report)) {
+        Yaml derivedFrom = type.get("derived_from");
+        Type parent =
+            derivedFrom.isNull()
+                ? Type.NONE
+                : UnknownNameError.check(derivedFrom, what, 103, section.names(), report)
+                    .map(types::get)
+                    .orElse(Type.UNKNOWN);
+        types.put(
+            type.name(),
+            new Type(
+                Stream.concat(parent.hierarchy().stream(), Stream.of(type.name())).toList(),
+                declarations.properties(type.get("properties"), parent.properties()),
+                declarations.properties(type.get("runtime_properties"), parent.runtimeProperties()),
+                interfaces.ofType(type.get(interfacesKey), parent.operations()),
+                interfaces.ofType(type.get("target_interfaces"), parent.targetOperations()),
+                parent.whole()));
+      }
+      return types;
     }
-    return types;
   }
 }

@@ -22,7 +22,7 @@ final class WorkflowMappings {
   static Map<String, WorkflowDefinition> resolve(
       Yaml section,
       ParameterDeclarations declarations,
-      TaskResolver implementations,
+      TaskResolver tasks,
       DiagnosticReport report) {
     Map<String, WorkflowDefinition> workflows = new LinkedHashMap<>();
     for (Yaml.Entry workflow : section.entries()) {
@@ -49,7 +49,7 @@ final class WorkflowMappings {
                   .withCode(103));
         }
       }
-      implementations
+      tasks
           .resolve(mapping, parameters.keySet(), TaskResolver.Use.WORKFLOW)
           .ifPresent(
               task -> {

@@ -12,36 +12,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Checks each call's arguments, and that the inputs, nodes and properties it names exist. */
-public final class CallCheck {
-  private final Plan plan;
-  private final Set<String> incomplete;
-  private final Consumer<Expression.Call> dialectRules;
-  private final DiagnosticReport report;
+/**
+ * Checks each call's arguments, and that the inputs, nodes and properties it names exist.
+ *
+ * @param incomplete nodes whose properties are not all known, after an earlier error
+ * @param dialectRules is shown every call
+ */
+public record CallCheck(
+    Plan plan,
+    Set<String> incomplete,
+    Consumer<Expression.Call> dialectRules,
+    DiagnosticReport report) {
 
-  private CallCheck(
-      Plan plan,
-      Set<String> incomplete,
-      Consumer<Expression.Call> dialectRules,
-      DiagnosticReport report) {
-    this.plan = plan;
-    this.incomplete = incomplete;
-    this.dialectRules = dialectRules;
-    this.report = report;
-  }
-
-  /**
-   * Checks a whole plan.
-   *
-   * @param incomplete nodes whose properties are not all known, after an earlier error
-   * @param dialectRules is shown every call
-   */
-  public static void run(
-      Plan plan,
-      Set<String> incomplete,
-      Consumer<Expression.Call> dialectRules,
-      DiagnosticReport report) {
-    PlanRewriter.rewrite(plan, new CallCheck(plan, incomplete, dialectRules, report)::visit);
+  public void run() {
+    PlanRewriter.rewrite(plan, this::visit);
   }
 
   private Expression visit(Expression expression, CallSite site) {

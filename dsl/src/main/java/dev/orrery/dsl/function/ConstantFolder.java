@@ -64,7 +64,7 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
 
   private final Plan plan;
   private final Map<String, Expression> inputs;
-  private final SensitiveMarker marking;
+  private final SensitiveMarker marker;
   private final DiagnosticReport report;
   private final Map<Task, Optional<Expression>> outcomes = new HashMap<>();
   private final Set<Task> nested = new HashSet<>();
@@ -73,7 +73,7 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
 
   private ConstantFolder(
       Plan plan, Map<String, Expression> inputs, Secrecy secrecy, DiagnosticReport report) {
-    this.marking = new SensitiveMarker(secrecy);
+    this.marker = new SensitiveMarker(secrecy);
     this.plan = plan;
     this.inputs = inputs;
     this.report = report;
@@ -89,13 +89,9 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
    */
   public static void reportCycles(Plan plan, DiagnosticReport report) {
     Map<String, Expression> unknown = new HashMap<>();
-    plan.inputs()
-        .keySet()
-        .forEach(
-            name ->
-                unknown.put(
-                    name,
-                    new Expression.Call(Intrinsic.GET_SECRET, Expression.of(Value.of(name)))));
+    for (String name : plan.inputs().keySet()) {
+      unknown.put(name, new Expression.Call(Intrinsic.GET_SECRET, Expression.text(name)));
+    }
     DiagnosticReport all = new DiagnosticReport();
     ConstantFolder trial = new ConstantFolder(plan, unknown, Secrecy.NONE, all);
     trial.readsAttributesEarly = true;
@@ -126,11 +122,10 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
       fail(
           new Task(call, site),
           "wrong-type",
-          "the input '"
-              + FunctionSignatures.dotted(call.argument())
-              + "' "
-              + PrimitiveTypes.mismatch(type, LiteralRewriter.revealed(folded))
-              + ", for the operation that takes it");
+          "the input '%s' %s, for the operation that takes it"
+              .formatted(
+                  FunctionSignatures.dotted(call.argument()),
+                  PrimitiveTypes.mismatch(type, LiteralRewriter.revealed(folded))));
     }
     return folded;
   }
@@ -223,20 +218,15 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
       throw new EvaluationException("no input is named '" + name + "'");
     }
     if (arguments.size() == 1
-        && input.equals(new Expression.Call(Intrinsic.GET_INPUT, Expression.of(Value.of(name))))) {
+        && input.equals(new Expression.Call(Intrinsic.GET_INPUT, Expression.text(name)))) {
       // Cloudify lets this one cycle through, and published blueprints have it.
+      String message = "the input '" + name + "' is its own value, so whatever reads it will fail";
       plan.origins()
           .of("inputs", name)
-          .ifPresent(
+          .map(
               span ->
-                  report.add(
-                      Diagnostic.warning(
-                              "circular-input",
-                              span,
-                              "the input '"
-                                  + name
-                                  + "' is its own value, so whatever reads it will fail")
-                          .withHint("give it a value")));
+                  Diagnostic.warning("circular-input", span, message).withHint("give it a value"))
+          .ifPresent(report::add);
       return input;
     }
     PathLookup walk =
@@ -261,7 +251,7 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
         ? postponed(Intrinsic.GET_PROPERTY, id, walk)
         : withSelfAs(
             owner,
-            marking.at(
+            marker.at(
                 FunctionSignatures.after(1, arguments),
                 fold(walk.orElseThrow("node '" + id + "'"), there)));
   }
@@ -274,8 +264,8 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
           Expression argument = withSelfAs(owner, call.argument());
           if (NAMING_A_NODE.contains(call.function())) {
             List<Expression> arguments = new ArrayList<>(FunctionSignatures.of(argument));
-            if (arguments.get(0).equals(Expression.of(Value.of("SELF")))) {
-              arguments.set(0, Expression.of(Value.of(owner)));
+            if (arguments.get(0).equals(Expression.text("SELF"))) {
+              arguments.set(0, Expression.text(owner));
               argument = Expression.list(arguments);
             }
           }

@@ -23,19 +23,14 @@ record InstanceChoice(Layout layout, Scope scope) {
   }
 
   NodeInstance instance(String reference) {
-    return find(reference)
-        .orElseThrow(
-            () -> {
-              int count = layout.instancesOf(node(reference).id()).size();
-              return new EvaluationException(
-                  "node '%s' has %s"
-                      .formatted(
-                          reference,
-                          count == 0
-                              ? "no instances"
-                              : count
-                                  + " instances, and no relationship or scaling group singles one out"));
-            });
+    return find(reference).orElseThrow(() -> noSingleInstance(reference));
+  }
+
+  private EvaluationException noSingleInstance(String reference) {
+    int count = layout.instancesOf(node(reference).id()).size();
+    String several = count + " instances, and no relationship or scaling group singles one out";
+    return new EvaluationException(
+        "node '" + reference + "' has " + (count == 0 ? "no instances" : several));
   }
 
   Optional<NodeInstance> find(String reference) {

@@ -1,5 +1,7 @@
 package dev.orrery.dsl.function;
 
+import static dev.orrery.dsl.function.PlanRewriter.each;
+
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Expression;
@@ -16,23 +18,14 @@ import dev.orrery.dsl.api.plan.Settings;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.schema.SensitiveMarker;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Encrypts the credentials that a blueprint has written into its plan. */
-public final class PlanEncryption {
-  private final Secrecy secrecy;
-  private final UnaryOperator<Value> change;
+public record PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change) {
 
   public PlanEncryption(Secrecy secrecy) {
     this(secrecy, secrecy::encrypt);
-  }
-
-  private PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change) {
-    this.secrecy = secrecy;
-    this.change = change;
   }
 
   /** A topology's plan, all in clear. */
@@ -119,10 +112,8 @@ public final class PlanEncryption {
   /** A list of valid values holds the default, and whatever a deployment was given. */
   private Constraint constraint(Constraint constraint, boolean sensitive) {
     return constraint.operator().equals("valid_values")
-        ? new Constraint(
-            constraint.operator(),
-            encrypted("", sensitive, Expression.of(constraint.argument())).asWritten(),
-            constraint.errorMessage())
+        ? constraint.withArgument(
+            encrypted("", sensitive, Expression.of(constraint.argument())).asWritten())
         : constraint;
   }
 
@@ -186,18 +177,13 @@ public final class PlanEncryption {
   }
 
   private Group group(Group group) {
-    return new Group(
-        group.members(),
-        each(
-            group.policies(),
-            (name, policy) ->
-                new Group.MonitoringPolicy(
-                    policy.type(),
-                    named(policy.properties()),
-                    each(
-                        policy.triggers(),
-                        (any, trigger) ->
-                            new Group.Trigger(trigger.type(), named(trigger.parameters()))))));
+    return new Group(group.members(), each(group.policies(), (name, policy) -> policy(policy)));
+  }
+
+  private Group.MonitoringPolicy policy(Group.MonitoringPolicy policy) {
+    Map<String, Group.Trigger> triggers =
+        each(policy.triggers(), (name, it) -> new Group.Trigger(it.type(), named(it.parameters())));
+    return new Group.MonitoringPolicy(policy.type(), named(policy.properties()), triggers);
   }
 
   /** The keys above this one name steps or schedules, such as {@code rotate_token}. */
@@ -224,11 +210,5 @@ public final class PlanEncryption {
 
   private Expression encrypted(String name, boolean hidden, Expression value) {
     return LiteralRewriter.map(new SensitiveMarker(secrecy).of(name, hidden, value), change);
-  }
-
-  private static <V> Map<String, V> each(Map<String, V> map, BiFunction<String, V, V> change) {
-    Map<String, V> changed = new LinkedHashMap<>(map);
-    changed.replaceAll(change);
-    return changed;
   }
 }

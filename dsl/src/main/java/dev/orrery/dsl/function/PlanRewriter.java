@@ -21,7 +21,7 @@ import java.util.function.Function;
 /**
  * Visits every place of a plan where calls have a meaning before run time, and makes a new plan.
  */
-final class PlanRewriter {
+record PlanRewriter(Rewrite rewrite) {
   interface Rewrite {
     Expression apply(Expression expression, CallSite site);
 
@@ -34,12 +34,6 @@ final class PlanRewriter {
     default Expression applyTyped(Expression expression, CallSite site, String type) {
       return apply(expression, site);
     }
-  }
-
-  private final Rewrite rewrite;
-
-  private PlanRewriter(Rewrite rewrite) {
-    this.rewrite = rewrite;
   }
 
   static Plan rewrite(Plan plan, Rewrite rewrite) {
@@ -59,21 +53,8 @@ final class PlanRewriter {
         plan.workflows(),
         plan.plugins(),
         plan.groups(),
-        each(
-            plan.policies(),
-            (name, policy) ->
-                new Policy(
-                    policy.type(),
-                    policy.targets(),
-                    values(
-                        policy.properties(),
-                        CallSite.in(
-                            "groups", policy.targets().stream().findFirst().orElse(name))))),
-        each(
-            plan.scalingGroups(),
-            (name, group) ->
-                new ScalingGroup(
-                    group.members(), scaling(group.scaling(), CallSite.in("groups", name)))),
+        each(plan.policies(), this::policy),
+        each(plan.scalingGroups(), this::scalingGroup),
         new Settings(
             section("labels", settings.labels()),
             settings.blueprintLabels(),
@@ -81,6 +62,15 @@ final class PlanRewriter {
             section("deployment_settings", settings.deployment())),
         plan.obstacles(),
         Origins.NONE);
+  }
+
+  private Policy policy(String name, Policy policy) {
+    CallSite site = CallSite.in("groups", policy.targets().stream().findFirst().orElse(name));
+    return new Policy(policy.type(), policy.targets(), values(policy.properties(), site));
+  }
+
+  private ScalingGroup scalingGroup(String name, ScalingGroup group) {
+    return new ScalingGroup(group.members(), scaling(group.scaling(), CallSite.in("groups", name)));
   }
 
   private Node node(Node node) {
@@ -111,18 +101,16 @@ final class PlanRewriter {
   }
 
   private Map<String, Operation> operations(Map<String, Operation> operations, CallSite site) {
+    return each(operations, (name, operation) -> operation.withInputs(inputs(operation, site)));
+  }
+
+  private Map<String, Expression> inputs(Operation operation, CallSite site) {
     return each(
-        operations,
-        (name, operation) ->
-            operation.withInputs(
-                each(
-                    operation.inputs(),
-                    (input, value) -> {
-                      String type = operation.inputTypes().get(input);
-                      return type == null
-                          ? rewrite.apply(value, site)
-                          : rewrite.applyTyped(value, site, type);
-                    })));
+        operation.inputs(),
+        (input, value) -> {
+          String type = operation.inputTypes().get(input);
+          return type == null ? rewrite.apply(value, site) : rewrite.applyTyped(value, site, type);
+        });
   }
 
   private Scaling scaling(Scaling scaling, CallSite site) {

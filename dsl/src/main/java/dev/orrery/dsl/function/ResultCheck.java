@@ -72,7 +72,7 @@ record ResultCheck(boolean atRunTime, Consumer<Diagnostic> problems) {
               : Parameter.mandatory(schema.type()).fromText(text.value()));
     }
     return schema.type().equals("string") && given.kind().matches("integer|float|boolean")
-        ? Expression.of(Value.of(given.display()))
+        ? Expression.text(given.display())
         : value;
   }
 
@@ -91,16 +91,11 @@ record ResultCheck(boolean atRunTime, Consumer<Diagnostic> problems) {
 
   private Expression checkEntries(Map<String, Expression> entries, ValueSchema schema) {
     // Keys are stored as text, whatever they were written as.
-    schema
-        .keys()
-        .ifPresent(
-            keys ->
-                entries
-                    .keySet()
-                    .forEach(
-                        key ->
-                            new ResultCheck(true, problems)
-                                .check(Expression.of(Value.of(key)), keys)));
+    for (String key : entries.keySet()) {
+      schema
+          .keys()
+          .ifPresent(keys -> new ResultCheck(true, problems).check(Expression.text(key), keys));
+    }
     schema.fields().filter(any -> !atRunTime).ifPresent(all -> checkNames(entries, all, schema));
     return Expression.dict(
         PlanRewriter.each(entries, (key, entry) -> part(entry, schema.entry(key))));
@@ -110,13 +105,11 @@ record ResultCheck(boolean atRunTime, Consumer<Diagnostic> problems) {
     given.keySet().stream()
         .filter(name -> fields.get(name).isEmpty())
         .forEach(name -> problem("unknown-property", schema, "has no property '" + name + "'"));
-    fields.entries().keySet().stream()
-        .filter(name -> !given.containsKey(name))
-        .filter(name -> schema.entry(name).orElseThrow().has(ValueSchema.REQUIRED))
-        .forEach(
-            name ->
-                problem(
-                    "missing-property", schema, "needs a value for the property '" + name + "'"));
+    for (String name : fields.entries().keySet()) {
+      if (!given.containsKey(name) && schema.entry(name).orElseThrow().has(ValueSchema.REQUIRED)) {
+        problem("missing-property", schema, "needs a value for the property '" + name + "'");
+      }
+    }
   }
 
   private Expression part(Expression value, Optional<ValueSchema> schema) {

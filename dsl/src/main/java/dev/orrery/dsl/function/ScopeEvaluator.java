@@ -18,25 +18,11 @@ import java.util.Optional;
 
 /**
  * Evaluates expressions at run time, in one scope. A result that holds calls is evaluated again.
+ *
+ * @param depth how many calls have led here
  */
-public final class ScopeEvaluator {
+public record ScopeEvaluator(Layout layout, RuntimeFacts facts, Scope scope, int depth) {
   private static final int MOST_NESTED_CALLS = 100;
-
-  private final Layout layout;
-  private final RuntimeFacts facts;
-  private final Scope scope;
-  private final int depth;
-
-  public ScopeEvaluator(Layout layout, RuntimeFacts facts, Scope scope) {
-    this(layout, facts, scope, 0);
-  }
-
-  private ScopeEvaluator(Layout layout, RuntimeFacts facts, Scope scope, int depth) {
-    this.layout = layout;
-    this.facts = facts;
-    this.scope = scope;
-    this.depth = depth;
-  }
 
   public Value valueOf(Expression expression) {
     return facts.decrypt(PlanRewriter.replaceCalls(expression, this::resultOf).asWritten());
@@ -63,6 +49,9 @@ public final class ScopeEvaluator {
 
   private Value apply(Intrinsic function, Expression argument) {
     List<Value> arguments = FunctionSignatures.values(LiteralRewriter.revealed(argument));
+    // Only concat and merge may have no arguments, and they need neither of these.
+    Value first = arguments.isEmpty() ? Value.none() : arguments.get(0);
+    List<Value> rest = arguments.stream().skip(1).toList();
     return switch (function) {
       case CONCAT,
           MERGE,
@@ -75,20 +64,12 @@ public final class ScopeEvaluator {
           STRING_TOKEN ->
           PureFunctions.apply(function, argument).asWritten();
       case CHECKED -> new ResultCheck(true, ScopeEvaluator::refuse).apply(argument).asWritten();
-      case GET_INPUT -> input(arguments.get(0).display(), FunctionSignatures.after(1, arguments));
-      case GET_PROPERTY ->
-          property(arguments.get(0).display(), FunctionSignatures.after(1, arguments));
-      case GET_ATTRIBUTE ->
-          attribute(
-              choice().instance(arguments.get(0).display()),
-              FunctionSignatures.after(1, arguments));
+      case GET_INPUT -> input(first.display(), rest);
+      case GET_PROPERTY -> property(first.display(), rest);
+      case GET_ATTRIBUTE -> attribute(choice().instance(first.display()), rest);
       case GET_ATTRIBUTES_LIST ->
-          new Value.Items(
-              instances(arguments.get(0)).stream()
-                  .map(each -> attribute(each, FunctionSignatures.after(1, arguments)))
-                  .toList());
-      case GET_ATTRIBUTES_DICT ->
-          attributes(instances(arguments.get(0)), FunctionSignatures.after(1, arguments));
+          new Value.Items(instances(first).stream().map(each -> attribute(each, rest)).toList());
+      case GET_ATTRIBUTES_DICT -> attributes(instances(first), rest);
       default -> new OutsideFunctions(facts).apply(function, arguments);
     };
   }

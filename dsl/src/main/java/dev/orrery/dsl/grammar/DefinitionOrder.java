@@ -65,6 +65,15 @@ public final class DefinitionOrder {
     return order;
   }
 
+  /** The same, with the usual error. It begins as in "types derive from each other". */
+  public static List<Yaml.Entry> of(
+      Yaml section,
+      Function<Yaml.Entry, List<Yaml>> references,
+      String what,
+      DiagnosticReport report) {
+    return of(section, references, circle -> cycle(what, circle), report);
+  }
+
   public static Diagnostic cycle(String what, String circle) {
     return Diagnostic.error("cycle", what + " in a circle: " + circle).withCode(100);
   }

@@ -20,23 +20,19 @@ import java.util.stream.Stream;
  * Holds a blueprint to a grammar. What does not fit is reported and taken out, and a misspelt key
  * is put right, so that later passes meet only what they expect.
  */
-public final class ShapeCheck {
+public record ShapeCheck(Observer observer, DiagnosticReport report) {
   /** Is shown each marked place that has a value. */
   public interface Observer {
     void meet(Shape.Mark mark, Yaml node, String label, Span heading);
   }
 
-  private final Observer observer;
-  private final DiagnosticReport report;
-
-  private ShapeCheck(Observer observer, DiagnosticReport report) {
-    this.observer = observer;
-    this.report = report;
+  /** For a grammar whose marks only adapt. */
+  public ShapeCheck(DiagnosticReport report) {
+    this((mark, node, label, heading) -> {}, report);
   }
 
-  public static Yaml run(
-      Yaml root, Shape grammar, String label, Observer observer, DiagnosticReport report) {
-    return new ShapeCheck(observer, report).check(root, grammar, label, root.span());
+  public Yaml run(Yaml root, Shape grammar, String label) {
+    return check(root, grammar, label, root.span());
   }
 
   /** Messages call the node {@code label}; what it lacks is blamed on {@code heading}. */
@@ -126,14 +122,8 @@ public final class ShapeCheck {
       } else if (key.isPresent()) {
         given.add(key.get());
         Shape.Field field = Objects.requireNonNull(fields.get(key.get()));
-        String quoted = "'" + key.get() + "'";
-
-        kept.put(
-            key.get(),
-            Yaml.Entry.of(
-                key.get(),
-                entry.span(),
-                check(entry.value(), field.shape(), quoted, entry.span())));
+        Yaml checked = check(entry.value(), field.shape(), "'" + key.get() + "'", entry.span());
+        kept.put(key.get(), Yaml.Entry.of(key.get(), entry.span(), checked));
       }
     }
     fields.forEach(

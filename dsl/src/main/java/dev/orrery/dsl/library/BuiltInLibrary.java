@@ -1,6 +1,11 @@
 package dev.orrery.dsl.library;
 
 import dev.orrery.dsl.api.Span;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +35,15 @@ public final class BuiltInLibrary {
   /** What diagnostics call a file of the library. */
   public static String nameOf(String what) {
     return LibraryEdition.NAME_PREFIX + what + ">";
+  }
+
+  /** The text of a file that lies beside a class. */
+  public static String resource(Class<?> owner, String name) {
+    try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static boolean holds(Span span) {

@@ -1,13 +1,8 @@
 package dev.orrery.dsl.library;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 
 /** One file of the library, and the releases that it covers. */
 public enum LibraryFile {
@@ -44,11 +39,6 @@ public enum LibraryFile {
   }
 
   String text() {
-    try (InputStream in =
-        Objects.requireNonNull(LibraryFile.class.getResourceAsStream(shortName() + ".yaml"))) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return BuiltInLibrary.resource(LibraryFile.class, shortName() + ".yaml");
   }
 }

@@ -21,25 +21,12 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Matches given values with declared parameters, and gives every parameter its value. */
-public final class ParameterBinder {
-  private final String noun;
-  private final boolean nullIsADefault;
-  private final Function<String, Optional<Span>> positions;
-  private final Secrecy secrecy;
-  private final DiagnosticReport report;
-
-  private ParameterBinder(
-      String noun,
-      boolean nullIsADefault,
-      Function<String, Optional<Span>> positions,
-      Secrecy secrecy,
-      DiagnosticReport report) {
-    this.secrecy = secrecy;
-    this.noun = noun;
-    this.nullIsADefault = nullIsADefault;
-    this.positions = positions;
-    this.report = report;
-  }
+public record ParameterBinder(
+    String noun,
+    boolean nullIsADefault,
+    Function<String, Optional<Span>> positions,
+    Secrecy secrecy,
+    DiagnosticReport report) {
 
   public static Map<String, Expression> inputs(
       Plan plan, Value.Dict given, Secrecy secrecy, DiagnosticReport report) {
@@ -131,7 +118,7 @@ public final class ParameterBinder {
       return value;
     }
     if (Sensitives.encryptedIn(value.asWritten()).isPresent()) {
-      return value; // A rehearsal has no key, and the value was checked when it was stored.
+      return value; // A simulation has no key, and the value was checked when it was stored.
     }
     String owner = "the " + noun + " '" + name + "'";
     List<Diagnostic> problems = new ArrayList<>();

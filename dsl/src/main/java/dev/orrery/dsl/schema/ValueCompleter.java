@@ -16,29 +16,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Checks values against declarations, and fills in their defaults at every depth. */
-public final class ValueCompleter {
+/**
+ * Checks the values of one thing against declarations, and fills in their defaults at every depth.
+ *
+ * @param owner how messages name that thing, such as "node 'web'"
+ * @param mayBePartial whether required properties may still be missing, as in a type's default
+ */
+public record ValueCompleter(String owner, boolean mayBePartial, Problems problems) {
   public static final String WRONG_TYPE = "wrong-type";
 
   /** Takes each mistake, with the keys that lead to it. The diagnostic has no position yet. */
   public interface Problems {
     void add(List<String> path, Diagnostic problem);
-  }
-
-  private final String owner;
-  private final boolean mayBePartial;
-  private final Problems problems;
-
-  /**
-   * Makes one for the values of one thing.
-   *
-   * @param owner how messages name that thing, such as "node 'web'"
-   * @param mayBePartial whether required properties may still be missing, as in a type's default
-   */
-  public ValueCompleter(String owner, boolean mayBePartial, Problems problems) {
-    this.owner = owner;
-    this.mayBePartial = mayBePartial;
-    this.problems = problems;
   }
 
   /** The given properties and the defaults of the others, in the order of their declarations. */

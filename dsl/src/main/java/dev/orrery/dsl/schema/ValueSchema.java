@@ -95,7 +95,7 @@ public record ValueSchema(Value.Dict stored) {
   /** A function may have given the operand, so it may be unset, malformed or sensitive. */
   private Optional<String> demandOf(Constraint given, Value value) {
     Value operand = Sensitives.reveal(given.argument());
-    Constraint clear = new Constraint(given.operator(), operand, Optional.empty());
+    Constraint clear = given.withArgument(operand);
     if (operand instanceof Value.Null || Sensitives.encryptedIn(operand).isPresent()) {
       return Optional.empty();
     } else if (!isWellFormed(clear)) {

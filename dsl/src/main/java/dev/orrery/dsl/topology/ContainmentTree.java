@@ -1,7 +1,6 @@
 package dev.orrery.dsl.topology;
 
 import dev.orrery.dsl.api.Diagnostic;
-import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Origins;
@@ -101,26 +100,23 @@ final class ContainmentTree {
       ready.addAll(children.getOrDefault(name, List.of()));
       instances += unit.total();
       if (instances > INSTANCES.most()) {
-        report.add(
-            Diagnostic.error(
-                    "too-large",
-                    "with '" + name + "' the deployment has " + INSTANCES.moreThan("instances"))
-                .at(locate(name)));
+        String limit = INSTANCES.moreThan("instances");
+        report.add(error("too-large", name, "with '" + name + "' the deployment has " + limit));
         return;
       }
     }
     names.stream()
         .filter(name -> !units.containsKey(name))
         .findFirst()
-        .ifPresent(
+        .map(
             name ->
-                report.add(
-                    Diagnostic.error(
-                            "cycle",
-                            "containers and scaling groups hold each other in a circle around '"
-                                + name
-                                + "'")
-                        .at(locate(name))));
+                error(
+                    "cycle",
+                    name,
+                    "containers and scaling groups hold each other in a circle around '"
+                        + name
+                        + "'"))
+        .ifPresent(report::add);
   }
 
   private Map<String, String> parents() {
@@ -132,12 +128,11 @@ final class ContainmentTree {
                 groupOf.put(member, name);
                 if (!plan.nodes().containsKey(member)
                     && !plan.scalingGroups().containsKey(member)) {
+                  String message =
+                      "the scaling group '%s' holds the group '%s', which has no scaling policy"
+                          .formatted(name, member);
                   report.add(
-                      Diagnostic.error(
-                              "unscaled-member",
-                              "the scaling group '%s' holds the group '%s', which has no scaling policy"
-                                  .formatted(name, member))
-                          .at(locate(name))
+                      error("unscaled-member", name, message)
                           .withHint("give it one, or list its members here"));
                 }
               }
@@ -151,12 +146,11 @@ final class ContainmentTree {
       Optional<String> container = node.containerId();
       String other = container.isPresent() ? parents.putIfAbsent(outermost, container.get()) : null;
       if (other != null && !other.equals(container.get())) {
+        String message =
+            "the scaling group '%s' has members in both '%s' and '%s'"
+                .formatted(outermost, other, container.get());
         report.add(
-            Diagnostic.error(
-                    "scattered-group",
-                    "the scaling group '%s' has members in both '%s' and '%s'"
-                        .formatted(outermost, other, container.get()))
-                .at(locate(outermost))
+            error("scattered-group", outermost, message)
                 .withHint("make those containers members too"));
       }
     }
@@ -196,23 +190,19 @@ final class ContainmentTree {
       return Optional.empty();
     }
     String kind = PrimitiveTypes.kindOf(count);
-    Diagnostic invalid =
-        Diagnostic.error(
-                "invalid-count",
-                "%s of '%s' must be an integer of at least %s, not %s"
-                    .formatted(
-                        key,
-                        name,
-                        least,
-                        kind.equals("integer") ? count.asWritten().display() : MessageText.a(kind)))
-            .at(locate(name));
+    String found = kind.equals("integer") ? count.asWritten().display() : MessageText.a(kind);
+    String message =
+        "%s of '%s' must be an integer of at least %s, not %s".formatted(key, name, least, found);
+    Diagnostic invalid = error("invalid-count", name, message);
     return Optional.of(
         kind.equals("string")
             ? invalid.withHint("if it comes from an input, give that input 'type: integer'")
             : invalid);
   }
 
-  private Optional<Span> locate(String name) {
-    return origins.of(plan.nodes().containsKey(name) ? "nodes" : "groups", name);
+  /** An error at the node or the group with this name. */
+  private Diagnostic error(String kind, String name, String message) {
+    return Diagnostic.error(kind, message)
+        .at(origins.of(plan.nodes().containsKey(name) ? "nodes" : "groups", name));
   }
 }

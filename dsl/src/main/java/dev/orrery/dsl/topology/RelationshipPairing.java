@@ -42,14 +42,10 @@ final class RelationshipPairing {
     RelationshipPairing connections = new RelationshipPairing(containment);
     for (Node node : plan.nodes().values()) {
       for (int i = 0; i < node.relationships().size(); i++) {
-        Optional<Diagnostic> problem =
-            connections.add(new Place(node.id(), i), node.relationships().get(i));
-        if (problem.isPresent()) {
-          report.add(
-              problem
-                  .get()
-                  .at(origins.of("nodes", node.id(), "relationships", Integer.toString(i))));
-        }
+        String[] path = {"nodes", node.id(), "relationships", Integer.toString(i)};
+        connections
+            .add(new Place(node.id(), i), node.relationships().get(i))
+            .ifPresent(problem -> report.add(problem.at(origins.of(path))));
       }
     }
     return connections;
@@ -115,15 +111,9 @@ final class RelationshipPairing {
               .withHint(
                   "links in a scaling group stay in their own instance of it; use all_to_all"));
     }
-    long perSource =
-        pairing.toOne()
-            ? 1
-            : target.get().total()
-                / pairing
-                    .within()
-                    .flatMap(containment::find)
-                    .map(ContainmentTree.Unit::total)
-                    .orElse(1L);
+    long groups =
+        pairing.within().flatMap(containment::find).map(ContainmentTree.Unit::total).orElse(1L);
+    long perSource = pairing.toOne() ? 1 : target.get().total() / groups;
     boolean withinLimit = links <= LINKS.most();
     links +=
         withinLimit

@@ -26,17 +26,16 @@ final class RemainingInstances {
   RemainingInstances(
       String name, Resize resize, ExistingInstances existing, List<String> soleTargets) {
     count = resize.count();
-    soleTargets.forEach(id -> existing.holder(id, name).ifPresent(it -> rank(it, SOLE_TARGET)));
-    resize.removeLast().forEach(id -> existing.holder(id, name).ifPresent(it -> rank(it, SPARED)));
+    soleTargets.forEach(
+        id -> existing.holder(id, name).ifPresent(it -> ranks.put(it, SOLE_TARGET)));
+    resize
+        .removeLast()
+        .forEach(id -> existing.holder(id, name).ifPresent(it -> ranks.put(it, SPARED)));
     List<String> first = resize.removeFirst();
     for (int i = first.size() - 1; i >= 0; i--) {
       int rank = i - first.size();
-      existing.holder(first.get(i), name).ifPresent(it -> rank(it, rank));
+      existing.holder(first.get(i), name).ifPresent(it -> ranks.put(it, rank));
     }
-  }
-
-  private void rank(String id, int rank) {
-    ranks.put(id, rank);
   }
 
   /** Those that stay of the instances in one parent. Both lists have the oldest first. */

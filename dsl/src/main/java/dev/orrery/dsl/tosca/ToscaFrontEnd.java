@@ -43,13 +43,8 @@ public final class ToscaFrontEnd {
     TemplateFiles files = new TemplateFiles(mainFile, context);
     List<TemplateLoader.Document> checked =
         documents.all().stream()
-            .map(
-                each ->
-                    new TemplateLoader.Document(
-                        ToscaGrammar.check(
-                            new ShortFormExpander(each, version.get(), names, files, later)),
-                        each.where(),
-                        each.prefix()))
+            .map(each -> new ShortFormExpander(each, version.get(), names, files, later))
+            .map(ToscaGrammar::check)
             .toList();
     Yaml template = TemplateMerger.run(checked, later);
     TypeRegistry types = TypeInheritance.resolve(template, names, later);

@@ -9,8 +9,6 @@ import dev.orrery.dsl.api.value.ValueJson;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 /** A document's shape, with the text of each number and boolean, and null for other scalars. */
 public final class ScalarSpellings {
@@ -27,9 +25,7 @@ public final class ScalarSpellings {
     if (node instanceof Yaml.Sequence) {
       return new Value.Items(node.items().stream().map(ScalarSpellings::in).toList());
     }
-    Map<String, Value> entries = new LinkedHashMap<>();
-    node.byName().forEach((name, entry) -> entries.put(name, in(entry.value())));
-    return new Value.Dict(entries);
+    return new Value.Dict(node.readEach(entry -> in(entry.value())));
   }
 
   /** The text must be valid JSON. */

@@ -102,6 +102,22 @@ public sealed interface Yaml extends DiagnosticReport.Reference {
     return new Mapping(entries, span());
   }
 
+  /** The same, with a key that is placed at this node. */
+  default Yaml with(String key, Yaml value) {
+    return with(Entry.of(key, span(), value));
+  }
+
+  /** A mapping with the value of this key changed, if it has the key. */
+  default Yaml mapValueAt(String key, UnaryOperator<Yaml> change) {
+    Entry entry = byName().get(key);
+    return entry == null ? this : with(entry.withValue(change.apply(entry.value())));
+  }
+
+  /** A mapping with each of this node's values changed. Any other node stays as it is. */
+  default Yaml mapValues(UnaryOperator<Yaml> change) {
+    return mapEntries(entry -> entry.withValue(change.apply(entry.value())));
+  }
+
   /** A mapping with each of this node's entries changed. Any other node stays as it is. */
   default Yaml mapEntries(UnaryOperator<Entry> change) {
     return this instanceof Mapping

@@ -19,10 +19,6 @@ import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlNodes;
 import dev.orrery.dsl.yaml.YamlReader;
 import dev.orrery.dsl.yaml.YamlVersion;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,7 +26,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -81,14 +76,9 @@ public final class TemplateLoader {
   }
 
   private static SourceText normative() {
-    try (InputStream in =
-        Objects.requireNonNull(TemplateLoader.class.getResourceAsStream("normative.yaml"))) {
-      return new SourceText(
-          BuiltInLibrary.nameOf("TOSCA types"),
-          new String(in.readAllBytes(), StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new SourceText(
+        BuiltInLibrary.nameOf("TOSCA types"),
+        BuiltInLibrary.resource(TemplateLoader.class, "normative.yaml"));
   }
 
   /** The main file first, and the normative types last. */
@@ -114,9 +104,7 @@ public final class TemplateLoader {
           .ifPresent(url -> repositories.putIfAbsent(repository.name(), url));
     }
     for (Yaml item : importer.root().get("imports").items()) {
-      Yaml entry =
-          ShapeCheck.run(
-              longForm(item), IMPORT, "an import", (mark, node, label, heading) -> {}, report);
+      Yaml entry = new ShapeCheck(report).run(longForm(item), IMPORT, "an import");
       complete &= entry.get("file").text().isPresent() && follow(entry, importer);
     }
   }

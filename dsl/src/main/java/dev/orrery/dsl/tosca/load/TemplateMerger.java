@@ -9,8 +9,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one file of all. Types get their prefixes here, and imported topologies join the main one.
@@ -41,21 +41,10 @@ public final class TemplateMerger {
     Yaml main = checked.get(0).root();
     Yaml topology = main.get(ToscaGrammar.TOPOLOGY);
     Yaml all =
-        main.with(
-                Yaml.Entry.of(
-                    "description",
-                    main.span(),
-                    YamlNodes.or(main.get("description"), topology.get("description"))))
-            .with(
-                Yaml.Entry.of(
-                    "substitution_mappings", main.span(), topology.get("substitution_mappings")));
+        main.with("description", YamlNodes.or(main.get("description"), topology.get("description")))
+            .with("substitution_mappings", topology.get("substitution_mappings"));
     for (Map.Entry<String, Map<String, Yaml.Entry>> section : merge.sections.entrySet()) {
-      all =
-          all.with(
-              Yaml.Entry.of(
-                  section.getKey(),
-                  main.span(),
-                  new Yaml.Mapping(section.getValue(), main.span())));
+      all = all.with(section.getKey(), new Yaml.Mapping(section.getValue(), main.span()));
     }
     return all;
   }
@@ -64,19 +53,7 @@ public final class TemplateMerger {
     Yaml root = document.root();
     for (TypeSection section : TypeSection.values()) {
       for (Yaml.Entry type : root.get(section.key).entries()) {
-        put(section.key, Yaml.Entry.of(document.prefix() + type.name(), type.span(), type.value()))
-            .filter(
-                earlier ->
-                    !BuiltInLibrary.holds(type.span())
-                        && !earlier.value().toValue().equals(type.value().toValue()))
-            .ifPresent(
-                earlier ->
-                    report.warning(
-                        "repeated-name",
-                        type.span(),
-                        "'%s' is defined at %s too, and that one counts",
-                        type.name(),
-                        earlier.span()));
+        addType(section, document.prefix(), type);
       }
     }
     root.get("repositories").entries().forEach(repository -> put("repositories", repository));
@@ -87,27 +64,44 @@ public final class TemplateMerger {
     if (joins && topologies.add(document.where().identity())) {
       for (String section : TOPOLOGY_SECTIONS) {
         Yaml part = root.get(ToscaGrammar.TOPOLOGY).get(section);
-        for (Yaml.Entry entry :
-            section.equals("policies") ? YamlNodes.listed(part) : part.entries()) {
-          put(section, entry)
-              .ifPresent(
-                  earlier ->
-                      report.error(
-                          "repeated-name",
-                          entry.span(),
-                          "'%s' is already defined at %s",
-                          entry.name(),
-                          earlier.span()));
-        }
+        (section.equals("policies") ? YamlNodes.listed(part) : part.entries())
+            .forEach(entry -> addToTopology(section, entry));
       }
     }
   }
 
+  private void addType(TypeSection section, String prefix, Yaml.Entry type) {
+    Yaml.Entry earlier =
+        put(section.key, Yaml.Entry.of(prefix + type.name(), type.span(), type.value()));
+    if (earlier != null
+        && !BuiltInLibrary.holds(type.span())
+        && !earlier.value().toValue().equals(type.value().toValue())) {
+
+      report.warning(
+          "repeated-name",
+          type.span(),
+          "'%s' is defined at %s too, and that one counts",
+          type.name(),
+          earlier.span());
+    }
+  }
+
+  private void addToTopology(String section, Yaml.Entry entry) {
+    Yaml.Entry earlier = put(section, entry);
+    if (earlier != null) {
+      report.error(
+          "repeated-name",
+          entry.span(),
+          "'%s' is already defined at %s",
+          entry.name(),
+          earlier.span());
+    }
+  }
+
   /** Gives the namesake that was there, which stays. */
-  private Optional<Yaml.Entry> put(String section, Yaml.Entry entry) {
-    return Optional.ofNullable(
-        sections
-            .computeIfAbsent(section, any -> new LinkedHashMap<>())
-            .putIfAbsent(entry.name(), entry));
+  private Yaml.@Nullable Entry put(String section, Yaml.Entry entry) {
+    return sections
+        .computeIfAbsent(section, any -> new LinkedHashMap<>())
+        .putIfAbsent(entry.name(), entry);
   }
 }

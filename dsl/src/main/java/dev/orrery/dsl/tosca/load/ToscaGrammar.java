@@ -31,13 +31,11 @@ public final class ToscaGrammar {
     this.types = new TypeGrammar(forms);
   }
 
-  public static Yaml check(ShortFormExpander forms) {
-    return ShapeCheck.run(
-        forms.document().root(),
-        new ToscaGrammar(forms).file(),
-        "the template",
-        (mark, node, label, heading) -> {},
-        forms.report());
+  public static TemplateLoader.Document check(ShortFormExpander forms) {
+    Shape file = new ToscaGrammar(forms).file();
+    TemplateLoader.Document written = forms.document();
+    Yaml checked = new ShapeCheck(forms.report()).run(written.root(), file, "the template");
+    return new TemplateLoader.Document(checked, written.where(), written.prefix());
   }
 
   private Shape file() {

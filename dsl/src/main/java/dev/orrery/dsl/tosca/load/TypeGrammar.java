@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The keys of type definitions, and of what templates share with them. */
 final class TypeGrammar {
@@ -56,6 +55,19 @@ final class TypeGrammar {
           "key_schema",
           "metadata",
           "external_schema");
+  private static final List<String> TRIGGER_KEYS =
+      List.of(
+          "description",
+          "event",
+          "event_type",
+          "schedule",
+          "target_filter",
+          "condition",
+          "constraint",
+          "period",
+          "evaluations",
+          "method",
+          "action");
   private static final int DEEPEST_SCHEMA = 8;
 
   private final ShortFormExpander forms;
@@ -105,24 +117,11 @@ final class TypeGrammar {
                 adapted(
                     node -> FunctionCall.in(node).isPresent() ? asDefinition(node) : node,
                     definition));
-    triggers =
-        new Named(
-            Stream.of(
-                    "description",
-                    "event",
-                    "event_type",
-                    "schedule",
-                    "target_filter",
-                    "condition",
-                    "constraint",
-                    "period",
-                    "evaluations",
-                    "method",
-                    "action")
-                .reduce(
-                    Fields.NONE,
-                    (keys, key) -> keys.optional(key, ANY),
-                    (first, second) -> second));
+    Fields trigger = Fields.NONE;
+    for (String key : TRIGGER_KEYS) {
+      trigger = trigger.optional(key, ANY);
+    }
+    triggers = new Named(trigger);
     Fields fields =
         described()
             .required("file", forms.path())
@@ -197,11 +196,8 @@ final class TypeGrammar {
         ? node
         : Yaml.Mapping.of(isOwn.getOrDefault(true, List.of()), node.span())
             .with(
-                Yaml.Entry.of(
-                    "operations",
-                    node.span(),
-                    YamlNodes.merged(
-                        node.get("operations"), Yaml.Mapping.of(operations, node.span()))));
+                "operations",
+                YamlNodes.merged(node.get("operations"), Yaml.Mapping.of(operations, node.span())));
   }
 
   /** The inputs are definitions in a type, and values in a template. */

@@ -27,22 +27,17 @@ public final class TypeNames {
   public TypeNames(List<TemplateLoader.Document> documents, ToscaVersion version) {
     for (TypeSection section : TypeSection.values()) {
       Set<String> names = new LinkedHashSet<>(section == TypeSection.DATA ? PRIMITIVES : List.of());
-      documents.forEach(
-          each ->
-              each.root()
-                  .get(section.key)
-                  .names()
-                  .forEach(name -> names.add(each.prefix() + name)));
+      for (TemplateLoader.Document each : documents) {
+        each.root().get(section.key).names().forEach(name -> names.add(each.prefix() + name));
+      }
       Map<String, String> spellings = new HashMap<>();
       for (String name : documents.get(documents.size() - 1).root().get(section.key).names()) {
         // Storage types have a name from 1.0, and one from later. They share their shorthand.
         boolean isPreferred = name.contains(".Storage.") != (version == ToscaVersion.V1_0);
         for (String shorthand : shorthands(section, name)) {
-          Stream.of(shorthand, "tosca:" + shorthand)
-              .forEach(
-                  spelling ->
-                      spellings.merge(
-                          spelling, name, (earlier, later) -> isPreferred ? later : earlier));
+          for (String spelling : List.of(shorthand, "tosca:" + shorthand)) {
+            spellings.merge(spelling, name, (earlier, later) -> isPreferred ? later : earlier);
+          }
         }
       }
       names.forEach(name -> spellings.put(name, name));

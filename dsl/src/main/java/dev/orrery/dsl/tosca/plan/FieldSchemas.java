@@ -26,7 +26,7 @@ record FieldSchemas(ValueCheck values, Function<Yaml, Expression> operands) {
 
   Expression of(FieldDefinition field, String label, boolean fromText) {
     Map<String, Expression> schema = keysOf(field, 0);
-    schema.put(ValueSchema.LABEL, text(label));
+    schema.put(ValueSchema.LABEL, Expression.text(label));
     if (fromText) {
       schema.put(ValueSchema.FROM_TEXT, Expression.of(Value.of(true)));
     }
@@ -36,7 +36,7 @@ record FieldSchemas(ValueCheck values, Function<Yaml, Expression> operands) {
   private Map<String, Expression> keysOf(FieldDefinition declared, int depth) {
     FieldDefinition field = values.flattened(declared);
     Map<String, Expression> schema = new LinkedHashMap<>();
-    values.sharedType(field).ifPresent(type -> schema.put(ValueSchema.TYPE, text(type)));
+    values.sharedType(field).ifPresent(type -> schema.put(ValueSchema.TYPE, Expression.text(type)));
     List<Expression> constraints = constraintsOf(field);
     if (!constraints.isEmpty()) {
       schema.put(ValueSchema.CONSTRAINTS, Expression.list(constraints));
@@ -72,9 +72,11 @@ record FieldSchemas(ValueCheck values, Function<Yaml, Expression> operands) {
   private List<Expression> constraintsOf(FieldDefinition field) {
     return Stream.concat(
             ConstraintClause.constraints(field.constraints(), field.type().orElse("")).stream()
-                .map(each -> List.of(text(each.operator()), Expression.of(each.argument()))),
+                .map(
+                    each ->
+                        List.of(Expression.text(each.operator()), Expression.of(each.argument()))),
             ConstraintClause.computed(field.constraints()).stream()
-                .map(each -> List.of(text(each.name()), operandOf(each))))
+                .map(each -> List.of(Expression.text(each.name()), operandOf(each))))
         .map(Expression::list)
         .toList();
   }
@@ -84,11 +86,8 @@ record FieldSchemas(ValueCheck values, Function<Yaml, Expression> operands) {
     Expression operand = operands.apply(clause.value());
     return clause.name().equals("pattern") && operand instanceof Expression.Call
         ? new Expression.Call(
-            Intrinsic.CONCAT, Expression.list(List.of(text("(?:"), operand, text(")$"))))
+            Intrinsic.CONCAT,
+            Expression.list(List.of(Expression.text("(?:"), operand, Expression.text(")$"))))
         : operand;
-  }
-
-  private static Expression text(String text) {
-    return Expression.of(Value.of(text));
   }
 }

@@ -20,6 +20,7 @@ import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.yaml.SurprisingNumbers;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlNodes;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -70,12 +71,10 @@ final class FunctionTranslator {
       Map<String, FieldDefinition> fields, FunctionScope scope, String noun, String owner) {
     Map<String, Expression> all = new LinkedHashMap<>();
     fields.forEach(
-        (name, field) ->
-            field
-                .given()
-                .map(
-                    value -> of(value, field, "the " + noun + " '" + name + "' of " + owner, scope))
-                .ifPresent(value -> all.put(name, value)));
+        (name, field) -> {
+          String label = "the " + noun + " '" + name + "' of " + owner;
+          field.given().ifPresent(value -> all.put(name, of(value, field, label, scope)));
+        });
     return all;
   }
 
@@ -118,9 +117,7 @@ final class FunctionTranslator {
     } else if (node instanceof Yaml.Sequence) {
       return Expression.list(node.items().stream().map(item -> of(item, scope)).toList());
     }
-    Map<String, Expression> entries = new LinkedHashMap<>();
-    node.entries().forEach(entry -> entries.put(entry.name(), of(entry.value(), scope)));
-    return Expression.dict(entries);
+    return Expression.dict(node.readEach(entry -> of(entry.value(), scope)));
   }
 
   private Optional<Expression> of(FunctionCall call, FunctionScope scope) {
@@ -190,30 +187,20 @@ final class FunctionTranslator {
   }
 
   private Optional<Expression> input(FunctionCall call, FunctionScope scope) {
-    Optional<Yaml> name =
-        call.arguments().stream().findFirst().filter(each -> each.text().isPresent());
-    if (name.flatMap(Yaml::text).filter(scope.parameters()::contains).isPresent()) {
+    List<Yaml> path = call.arguments();
+    Optional<String> name = path.stream().findFirst().flatMap(Yaml::text);
+    if (name.filter(scope.parameters()::contains).isPresent()) {
       // The workflow puts the value in this place. Until then it must pass for a call.
-      Expression path =
-          Expression.list(
-              Stream.concat(
-                      Stream.of(Expression.of(Value.of(ToscaWorkflow.PARAMETER))),
-                      call.arguments().stream().map(each -> of(each, scope)))
-                  .toList());
-      return Optional.of(placed(Intrinsic.GET_INPUT, path, call.span()));
-    } else if (name.flatMap(Yaml::text)
-        .filter(each -> !inputs.names().contains(each))
-        .isPresent()) {
-      report.unknown("input", name.get(), inputs.names());
+      List<Expression> marked = new ArrayList<>(List.of(Expression.text(ToscaWorkflow.PARAMETER)));
+      path.forEach(each -> marked.add(of(each, scope)));
+      return Optional.of(placed(Intrinsic.GET_INPUT, Expression.list(marked), call.span()));
+    } else if (name.isPresent() && !inputs.names().contains(name.get())) {
+      report.unknown("input", path.get(0), inputs.names());
       return Optional.empty();
+    } else if (name.isPresent()) {
+      requireParts(
+          inputs.get(name.get()).get("type").text(), name.get(), path.subList(1, path.size()));
     }
-    name.flatMap(Yaml::text)
-        .ifPresent(
-            text ->
-                requireParts(
-                    inputs.get(text).get("type").text(),
-                    text,
-                    call.arguments().stream().skip(1).toList()));
     return shared(Intrinsic.GET_INPUT, call, scope).map(read -> heldToItsInput(read, call));
   }
 
@@ -244,28 +231,21 @@ final class FunctionTranslator {
     if (ofPolicy.isPresent()) {
       return ofPolicy.get().given().map(value -> of(value, FunctionScope.TOPOLOGY));
     }
+    List<FunctionEntity> candidates = entities.named(arguments.get(0), scope);
     return entities
-        .field(
-            entities.named(arguments.get(0), scope),
-            arguments.subList(1, arguments.size()),
-            isAttribute)
-        .flatMap(
-            found -> {
-              requireParts(found.field().type(), found.name(), found.below());
-              List<Expression> below = found.below().stream().map(step -> of(step, scope)).toList();
-              if (isAttribute || followsItsHost(found)) {
-                return Optional.of(attribute(found.entity(), found.name(), below, call.span()));
-              }
-              return found
-                  .field()
-                  .given()
-                  .map(
-                      any ->
-                          placed(
-                              Intrinsic.GET_PROPERTY,
-                              path(found.entity(), List.of(found.name()), below),
-                              call.span()));
-            });
+        .field(candidates, arguments.subList(1, arguments.size()), isAttribute)
+        .flatMap(found -> read(found, isAttribute, call.span(), scope));
+  }
+
+  private Optional<Expression> read(
+      EntityResolver.Found found, boolean isAttribute, Span span, FunctionScope scope) {
+    requireParts(found.field().type(), found.name(), found.below());
+    List<Expression> below = found.below().stream().map(step -> of(step, scope)).toList();
+    if (isAttribute || followsItsHost(found)) {
+      return Optional.of(attribute(found.entity(), found.name(), below, span));
+    }
+    Expression path = path(found.entity(), List.of(found.name()), below);
+    return found.field().given().map(any -> placed(Intrinsic.GET_PROPERTY, path, span));
   }
 
   /** Which instance of a host is meant, only an instance of the property's own node can say. */
@@ -290,7 +270,7 @@ final class FunctionTranslator {
   /** The three that every node has are facts about its instance. */
   Expression attribute(FunctionEntity entity, String name, List<Expression> below, Span span) {
     if (name.equals("tosca_name")) {
-      return Expression.of(Value.of(entity.node().name()));
+      return Expression.text(entity.node().name());
     } else if (name.equals("tosca_id") || name.equals("state")) {
       String fact = name.equals("state") ? "node_instance_state" : "node_instance_id";
       return placed(
@@ -321,14 +301,9 @@ final class FunctionTranslator {
             arguments.get(2),
             operations);
       } else {
+        List<String> keys = List.of(OUTPUTS, name.get() + "." + texts.get(2), texts.get(3));
         return Optional.of(
-            placed(
-                Intrinsic.GET_ATTRIBUTE,
-                path(
-                    entity,
-                    List.of(OUTPUTS, name.get() + "." + texts.get(2), texts.get(3)),
-                    List.of()),
-                call.span()));
+            placed(Intrinsic.GET_ATTRIBUTE, path(entity, keys, List.of()), call.span()));
       }
     }
     return Optional.empty();
@@ -349,15 +324,11 @@ final class FunctionTranslator {
         return Optional.of(artifacts.use(artifact, location.map(each -> of(each, scope)), remove));
       }
     }
-    candidates.stream()
-        .limit(1)
-        .forEach(
-            entity ->
-                report.lacks(
-                    entity.label(),
-                    "artifact",
-                    arguments.get(1),
-                    entity.node().type().artifacts().keySet()));
+    if (!candidates.isEmpty()) {
+      FunctionEntity first = candidates.get(0);
+      report.lacks(
+          first.label(), "artifact", arguments.get(1), first.node().type().artifacts().keySet());
+    }
     return Optional.empty();
   }
 
@@ -371,16 +342,15 @@ final class FunctionTranslator {
             Expression.list(
                 entities.nodes().values().stream()
                     .filter(node -> node.type().is(wanted.name()))
-                    .map(node -> Expression.of(Value.of(node.name())))
+                    .map(node -> Expression.text(node.name()))
                     .toList()));
   }
 
   private static Expression path(
       FunctionEntity entity, List<String> names, List<Expression> below) {
     Stream<Expression> fixed =
-        Stream.of(List.of(entity.reference()), entity.path(), names)
-            .flatMap(List::stream)
-            .map(step -> Expression.of(Value.of(step)));
+        Stream.concat(Stream.of(entity.reference()), entity.pathTo(names).stream())
+            .map(Expression::text);
     return Expression.list(Stream.concat(fixed, below.stream()).toList());
   }
 

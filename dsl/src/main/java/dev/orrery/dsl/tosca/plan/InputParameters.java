@@ -23,8 +23,7 @@ record InputParameters(ValueCheck values, FunctionTranslator functions) {
   Map<String, Parameter> of(Yaml definitions, Function<String, List<Constraint>> more) {
     Map<String, Parameter> all = new LinkedHashMap<>();
     for (Yaml.Entry entry : definitions.entries()) {
-      FieldDefinition field =
-          FieldDefinition.any(entry.span()).refined(entry.value(), entry.span());
+      FieldDefinition field = FieldDefinition.definedBy(entry);
       values.checkDefinition(field, "the input '" + entry.name() + "'");
       all.put(entry.name(), of(field, more.apply(entry.name()), 0));
     }

@@ -50,14 +50,9 @@ record PlannedNodes(
         .forEach(
             (name, each) ->
                 nest(FunctionEntity.keyOf(name), each.type(), scope, properties, attributes));
-    matches.forEach(
-        match ->
-            nest(
-                match.key(),
-                match.relationship(),
-                scope.along(match, false),
-                properties,
-                attributes));
+    for (RequirementMatch match : matches) {
+      nest(match.key(), match.relationship(), scope.along(match, false), properties, attributes);
+    }
 
     Map<String, Operation> operations = new LinkedHashMap<>();
     attributes.values().removeIf(PlannedNodes::needsRuntime);
@@ -77,12 +72,7 @@ record PlannedNodes(
         mapper.hosts().machineOf(node).map(EntityTemplate::name),
         properties,
         operations,
-        matches.stream()
-            .map(
-                match ->
-                    relationship(
-                        match, scope.along(match, true), hosting.equals(Optional.of(match))))
-            .toList(),
+        matches.stream().map(match -> relationship(match, scope, hosting)).toList(),
         scaling(node));
   }
 
@@ -114,11 +104,14 @@ record PlannedNodes(
     return calls.stream().anyMatch(call -> call.function().needsRuntime());
   }
 
-  private Relationship relationship(RequirementMatch match, FunctionScope scope, boolean contains) {
+  private Relationship relationship(
+      RequirementMatch match, FunctionScope source, Optional<RequirementMatch> hosting) {
+    FunctionScope scope = source.along(match, true);
+    boolean contains = hosting.equals(Optional.of(match));
     Map<String, Expression> properties =
         new LinkedHashMap<>(functions.unchecked(match.relationship().properties(), scope));
     // ARIA links each source instance to one target instance.
-    properties.putIfAbsent("connection_type", Expression.of(Value.of("all_to_one")));
+    properties.putIfAbsent("connection_type", Expression.text("all_to_one"));
     return new Relationship(
         match.relationship().name(),
         match.relationship().hierarchy(),
@@ -147,26 +140,23 @@ record PlannedNodes(
             .findFirst();
     // Every Compute has the capability, which outranks a policy only if someone has given it
     // values.
-    Optional<ToscaType> stated =
-        capability.filter(
-            type ->
-                type.properties().values().stream()
-                    .flatMap(field -> field.given().stream())
-                    .anyMatch(value -> !BuiltInLibrary.holds(value.span())));
-    return stated
+    Optional<EntityTemplate> policy =
+        policies.stream()
+            .filter(each -> each.type().is("aria.Scaling"))
+            .filter(each -> YamlNodes.texts(each.own().get("targets")).contains(node.name()))
+            .findFirst();
+    if (policy.isPresent() && capability.filter(PlannedNodes::hasOwnValues).isEmpty()) {
+      return scaling(policy.get().type(), node, FunctionScope.TOPOLOGY);
+    }
+    return capability
         .map(type -> scaling(type, node, FunctionScope.in(node)))
-        .or(
-            () ->
-                policies.stream()
-                    .filter(
-                        policy ->
-                            policy.type().is("aria.Scaling")
-                                && YamlNodes.texts(policy.own().get("targets"))
-                                    .contains(node.name()))
-                    .findFirst()
-                    .map(policy -> scaling(policy.type(), node, FunctionScope.TOPOLOGY)))
-        .or(() -> capability.map(type -> scaling(type, node, FunctionScope.in(node))))
         .orElse(Scaling.SINGLE);
+  }
+
+  private static boolean hasOwnValues(ToscaType capability) {
+    return capability.properties().values().stream()
+        .flatMap(field -> field.given().stream())
+        .anyMatch(value -> !BuiltInLibrary.holds(value.span()));
   }
 
   private Scaling scaling(ToscaType counts, EntityTemplate node, FunctionScope scope) {

@@ -33,8 +33,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Makes the plan of a template whose files are merged and whose types are resolved. */
 public final class ToscaPlanBuilder {
@@ -61,7 +59,7 @@ public final class ToscaPlanBuilder {
         templates.resolve(template.get("relationship_templates"), TypeSection.RELATIONSHIP);
     matching =
         new RequirementMatcher(
-            new RequirementAssignments(templates, nodeNames, nodes, relationships));
+            new RequirementAssignments(templates, nodeNames, nodes, relationships, report));
     entities = new EntityResolver(nodeNames, nodes, relationships, matching, report);
     artifacts = new ArtifactFiles(template.get("repositories"), files, report);
     policies = templates.resolve(template.get("policies"), TypeSection.POLICY);
@@ -98,17 +96,13 @@ public final class ToscaPlanBuilder {
         template.get("description").text(),
         template
             .get("metadata")
-            .mapEntries(
-                entry ->
-                    entry.name().equals("template_version")
-                        ? entry.withValue(VersionValues.kept(entry.value(), "version"))
-                        : entry)
+            .mapValueAt("template_version", version -> VersionValues.kept(version, "version"))
             .toDict(),
         parameters.of(template.get("inputs"), matching::constraintsOn),
         each(
             nodes,
             new PlannedNodes(matching, functions, operations, policies.values(), report)::of),
-        each(template.get("outputs").byName(), this::output),
+        template.get("outputs").readEach(this::output),
         Map.of(),
         workflows.all(policies.values(), plugins),
         plugins.declared(),
@@ -174,38 +168,31 @@ public final class ToscaPlanBuilder {
   }
 
   private Output output(Yaml.Entry entry) {
-    FieldDefinition field = FieldDefinition.any(entry.span()).refined(entry.value(), entry.span());
-    values.checkDefinition(field, "the output '" + entry.name() + "'");
+    FieldDefinition field = FieldDefinition.definedBy(entry);
+    String label = "the output '" + entry.name() + "'";
+    values.checkDefinition(field, label);
+    Optional<Yaml> value = field.value().map(written -> VersionValues.kept(written, field, values));
     return new Output(
-        field
-            .value()
-            .map(value -> VersionValues.kept(value, field, values))
-            .map(
-                value ->
-                    functions.of(
-                        value, field, "the output '" + entry.name() + "'", FunctionScope.TOPOLOGY))
+        value
+            .map(each -> functions.of(each, field, label, FunctionScope.TOPOLOGY))
             .orElse(Expression.of(Value.none())),
         field.description());
   }
 
   private Origins origins(Span start) {
     Map<List<String>, Span> parts = new HashMap<>();
-    Stream.of("inputs", "outputs", "groups")
-        .forEach(
-            section ->
-                template
-                    .get(section)
-                    .entries()
-                    .forEach(entry -> parts.put(List.of(section, entry.name()), entry.span())));
+    for (String section : List.of("inputs", "outputs", "groups")) {
+      template
+          .get(section)
+          .entries()
+          .forEach(each -> parts.put(List.of(section, each.name()), each.span()));
+    }
     for (EntityTemplate node : nodes.values()) {
       parts.put(List.of("nodes", node.name()), node.span());
       List<RequirementMatch> matches = matching.of(node.name());
-      IntStream.range(0, matches.size())
-          .forEach(
-              index ->
-                  parts.put(
-                      List.of("nodes", node.name(), "relationships", "" + index),
-                      matches.get(index).span()));
+      for (int i = 0; i < matches.size(); i++) {
+        parts.put(List.of("nodes", node.name(), "relationships", "" + i), matches.get(i).span());
+      }
     }
     return Origins.noted(start, parts, functions.positions());
   }

@@ -31,8 +31,6 @@ record WorkflowTranslator(
     StepActivities activities,
     StepConditions conditions,
     DiagnosticReport report) {
-  private static final Map<String, String> REPLACED =
-      Map.of("deploy", "install", "undeploy", "uninstall");
 
   private EntityResolver entities() {
     return activities.entities();
@@ -42,10 +40,7 @@ record WorkflowTranslator(
     Map<String, WorkflowDefinition> all = new LinkedHashMap<>();
     Yaml section = template.get("workflows");
     DefinitionOrder.of(
-        section,
-        WorkflowTranslator::inlinedBy,
-        circle -> DefinitionOrder.cycle("workflows inline each other", circle),
-        report);
+        section, WorkflowTranslator::inlinedBy, "workflows inline each other", report);
     for (Yaml.Entry workflow : section.entries()) {
       all.put(
           workflow.name(),
@@ -60,21 +55,17 @@ record WorkflowTranslator(
     policies.stream()
         .filter(policy -> policy.type().is("aria.Workflow"))
         .forEach(policy -> all.put(policy.name(), custom(policy, plugins)));
-    REPLACED.entrySet().stream()
-        .sorted(Map.Entry.comparingByKey())
-        .forEach(
-            names -> {
-              WorkflowDefinition builtIn =
-                  definition(
-                      "default_workflows",
-                      "cloudify.plugins.workflows." + names.getValue(),
-                      Map.of());
-              all.putIfAbsent(
-                  names.getValue(),
-                  all.computeIfAbsent(
-                      names.getKey(), any -> all.getOrDefault(names.getValue(), builtIn)));
-            });
+    addPair(all, "deploy", "install");
+    addPair(all, "undeploy", "uninstall");
     return all;
+  }
+
+  /** Either name stands for the other, and for the built-in workflow if neither is defined. */
+  private static void addPair(Map<String, WorkflowDefinition> all, String tosca, String own) {
+    WorkflowDefinition builtIn =
+        definition("default_workflows", "cloudify.plugins.workflows." + own, Map.of());
+    all.putIfAbsent(tosca, all.getOrDefault(own, builtIn));
+    all.putIfAbsent(own, all.getOrDefault(tosca, builtIn));
   }
 
   private static List<Yaml> inlinedBy(Yaml.Entry workflow) {
@@ -127,12 +118,7 @@ record WorkflowTranslator(
         .forEach(name -> report.unknown("step", name, steps.names()));
     // Each step then stands after all that name it.
     List<Yaml.Entry> ordered =
-        new ArrayList<>(
-            DefinitionOrder.of(
-                steps,
-                followers,
-                circle -> DefinitionOrder.cycle("steps follow each other", circle),
-                report));
+        new ArrayList<>(DefinitionOrder.of(steps, followers, "steps follow each other", report));
     Collections.reverse(ordered);
     List<ToscaWorkflow.Targets> preconditions =
         workflow.get("preconditions").items().stream()

@@ -19,7 +19,12 @@ import java.util.function.Consumer;
 /** A {@code node_filter}: conditions on a node's properties and on its capabilities'. */
 public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
   /** A condition that only an input's value can decide. */
-  record Pending(String input, Constraint constraint) {}
+  record Pending(String input, Constraint constraint) {
+    Pending because(String why) {
+      return new Pending(
+          input, new Constraint(constraint.operator(), constraint.argument(), Optional.of(why)));
+    }
+  }
 
   /** Reports what is malformed, with the help of the wanted node type if there is one. */
   public void check(Optional<ToscaType> node, DiagnosticReport report) {
@@ -50,15 +55,13 @@ public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
   Optional<String> objectionTo(ToscaType node, Consumer<Pending> pending) {
     Optional<String> objection = objectionTo(filter, node, "", pending);
     for (Yaml.Entry capability : YamlNodes.listed(filter.get("capabilities"))) {
-      objection =
-          objection.or(
-              () ->
-                  capabilityOf(node, capability.name())
-                      .map(
-                          type ->
-                              objectionTo(
-                                  capability.value(), type, capability.name() + ".", pending))
-                      .orElse(Optional.of("it has no capability '" + capability.name() + "'")));
+      String name = capability.name();
+      if (objection.isEmpty()) {
+        objection =
+            capabilityOf(node, name)
+                .map(type -> objectionTo(capability.value(), type, name + ".", pending))
+                .orElse(Optional.of("it has no capability '" + name + "'"));
+      }
     }
     return objection;
   }

@@ -21,13 +21,10 @@ public record RequirementAssignments(
     TemplateReader templates,
     Set<String> nodeNames,
     Map<String, EntityTemplate> nodes,
-    Map<String, EntityTemplate> relationships) {
+    Map<String, EntityTemplate> relationships,
+    DiagnosticReport report) {
   private TypeRegistry types() {
     return templates.types();
-  }
-
-  private DiagnosticReport report() {
-    return templates.report();
   }
 
   /** Those that it assigns, in written order, and then those that its type demands besides. */
@@ -38,19 +35,18 @@ public record RequirementAssignments(
     for (Yaml.Entry entry : YamlNodes.listed(node.own().get("requirements"))) {
       ToscaType.Requirement definition = defined.get(entry.name());
       if (definition == null) {
-        report()
-            .lacks("the node '" + node.name() + "'", "requirement", entry.key(), defined.keySet());
+        report.lacks(
+            "the node '" + node.name() + "'", "requirement", entry.key(), defined.keySet());
       } else if (counts.merge(entry.name(), 1, Integer::sum) > definition.occurrences().most()) {
-        report()
-            .error(
-                "too-many-requirements",
-                entry.span(),
-                "'%s' may have at most %d of the requirement '%s'",
-                node.name(),
-                definition.occurrences().most(),
-                entry.name());
+        report.error(
+            "too-many-requirements",
+            entry.span(),
+            "'%s' may have at most %d of the requirement '%s'",
+            node.name(),
+            definition.occurrences().most(),
+            entry.name());
       } else {
-        need(node, entry, definition).ifPresent(all::add);
+        requirement(node, entry, definition).ifPresent(all::add);
       }
     }
     defined.forEach(
@@ -61,12 +57,12 @@ public record RequirementAssignments(
                   definition.occurrences().least() - counts.getOrDefault(name, 0), nodes.size());
           Yaml.Entry bare = Yaml.Entry.of(name, node.span(), Yaml.nothing(node.span()));
           IntStream.range(0, lacking)
-              .forEach(any -> need(node, bare, definition).ifPresent(all::add));
+              .forEach(any -> requirement(node, bare, definition).ifPresent(all::add));
         });
     return all;
   }
 
-  private Optional<Requirement> need(
+  private Optional<Requirement> requirement(
       EntityTemplate source, Yaml.Entry entry, ToscaType.Requirement definition) {
     Yaml node = entry.get("node");
     Optional<EntityTemplate> named = node.text().map(nodes::get);
@@ -79,7 +75,7 @@ public record RequirementAssignments(
             : entry.get("capability");
     if (node.text().isPresent() && nodeType.isEmpty() && !capability.equals(node)) {
       if (!nodeNames.contains(node.text().get())) {
-        report().unknown("node template or type", node, nodeNames);
+        report.unknown("node template or type", node, nodeNames);
       }
       return Optional.empty();
     }
@@ -96,11 +92,10 @@ public record RequirementAssignments(
     Optional<ToscaType> byType =
         types().find(TypeSection.CAPABILITY, capability).filter(any -> byName.isEmpty());
     if (capability.text().isPresent() && byName.isEmpty() && byType.isEmpty()) {
-      report()
-          .unknown(
-              "capability or capability type",
-              capability,
-              wanted.map(type -> type.capabilities().keySet()).orElse(Set.of()));
+      report.unknown(
+          "capability or capability type",
+          capability,
+          wanted.map(type -> type.capabilities().keySet()).orElse(Set.of()));
       return Optional.empty();
     }
     byType
@@ -109,7 +104,7 @@ public record RequirementAssignments(
     Optional<String> capabilityType = byType.map(ToscaType::name).or(definition::capability);
 
     NodeFilter filter = new NodeFilter(entry.get("node_filter"), types(), templates.values());
-    filter.check(wanted, report());
+    filter.check(wanted, report);
     Yaml stated = entry.get("relationship").get("type");
     return relationship(source, entry, definition, capabilityType)
         .map(
@@ -148,32 +143,22 @@ public record RequirementAssignments(
     Optional<ToscaType> type =
         template.map(EntityTemplate::type).or(() -> types().find(TypeSection.RELATIONSHIP, stated));
     if (stated.text().isPresent() && type.isEmpty()) {
-      report()
-          .unknown(
-              "relationship template or type",
-              stated,
-              Stream.concat(
-                      relationships.keySet().stream(),
-                      types().names(TypeSection.RELATIONSHIP).stream())
-                  .toList());
+      report.unknown(
+          "relationship template or type",
+          stated,
+          Stream.concat(
+                  relationships.keySet().stream(), types().names(TypeSection.RELATIONSHIP).stream())
+              .toList());
       return Optional.empty();
     }
+    Optional<String> defined = definition.relationship().map(ToscaType::name);
     // Any relationship is a dependency, whatever it derives from.
-    Optional<String> demanded =
-        definition
-            .relationship()
-            .map(ToscaType::name)
-            .filter(
-                name -> !(BuiltInLibrary.holds(definition.span()) && name.endsWith(".DependsOn")));
+    boolean isBuiltIn = BuiltInLibrary.holds(definition.span());
+    Optional<String> demanded = defined.filter(name -> !(isBuiltIn && name.endsWith(".DependsOn")));
     type.ifPresent(each -> requireDerived(stated, each, demanded, entry.name()));
+
     ToscaType base =
-        type.filter(
-                each ->
-                    template.isPresent()
-                        || !definition
-                            .relationship()
-                            .map(ToscaType::name)
-                            .equals(Optional.of(each.name())))
+        type.filter(each -> template.isPresent() || !defined.equals(Optional.of(each.name())))
             .or(definition::relationship)
             .orElseGet(() -> usualFor(capability));
     String owner = "the relationship '%s' of '%s'".formatted(entry.name(), source.name());
@@ -196,15 +181,14 @@ public record RequirementAssignments(
   private void requireDerived(
       Yaml reference, ToscaType type, Optional<String> demanded, String requirement) {
     if (demanded.isPresent() && !type.is(demanded.get())) {
-      report()
-          .error(
-              "wrong-target",
-              reference.span(),
-              "the requirement '%s' takes a %s, and '%s' is a %s",
-              requirement,
-              demanded.get(),
-              reference.display(),
-              type.name());
+      report.error(
+          "wrong-target",
+          reference.span(),
+          "the requirement '%s' takes a %s, and '%s' is a %s",
+          requirement,
+          demanded.get(),
+          reference.display(),
+          type.name());
     }
   }
 }

@@ -36,11 +36,11 @@ public final class RequirementMatcher {
   private final List<Obstacle> obstacles = new ArrayList<>();
   private final List<NodeFilter.Pending> pending = new ArrayList<>();
 
-  public RequirementMatcher(RequirementAssignments needs) {
-    this.nodes = needs.nodes();
-    this.report = needs.templates().report();
+  public RequirementMatcher(RequirementAssignments assignments) {
+    this.nodes = assignments.nodes();
+    this.report = assignments.templates().report();
     Map<String, List<Requirement>> all = new HashMap<>();
-    nodes.forEach((name, node) -> all.put(name, needs.of(node)));
+    nodes.forEach((name, node) -> all.put(name, assignments.of(node)));
     for (boolean named : new boolean[] {true, false}) {
       for (EntityTemplate node : nodes.values()) {
         List<Requirement> own = all.getOrDefault(node.name(), List.of());
@@ -93,8 +93,8 @@ public final class RequirementMatcher {
             .withHint("until that changes, the template cannot be deployed"));
   }
 
-  private void match(EntityTemplate source, List<Requirement> needs, int index) {
-    Requirement requirement = needs.get(index);
+  private void match(EntityTemplate source, List<Requirement> all, int index) {
+    Requirement requirement = all.get(index);
     List<String> reasons = new ArrayList<>();
     List<String> otherTypes = new ArrayList<>();
     for (EntityTemplate candidate :
@@ -115,16 +115,8 @@ public final class RequirementMatcher {
       if (objection.isEmpty()) {
         String why =
             "the node_filter of '%s' has chosen '%s'".formatted(source.name(), candidate.name());
-        conditions.forEach(
-            each ->
-                pending.add(
-                    new NodeFilter.Pending(
-                        each.input(),
-                        new Constraint(
-                            each.constraint().operator(),
-                            each.constraint().argument(),
-                            Optional.of(why)))));
-        accept(source, needs, index, candidate);
+        conditions.forEach(each -> pending.add(each.because(why)));
+        accept(source, all, index, candidate);
         return;
       }
       reasons.add("'%s': %s".formatted(candidate.name(), objection.get()));
@@ -213,8 +205,8 @@ public final class RequirementMatcher {
   }
 
   private void accept(
-      EntityTemplate source, List<Requirement> needs, int index, EntityTemplate target) {
-    Requirement requirement = needs.get(index);
+      EntityTemplate source, List<Requirement> all, int index, EntityTemplate target) {
+    Requirement requirement = all.get(index);
     List<String> offered = offered(target, requirement);
     Optional<String> capability =
         offered.stream()
@@ -223,7 +215,7 @@ public final class RequirementMatcher {
             .or(() -> offered.stream().findFirst());
     capability.ifPresent(name -> uses.merge(List.of(target.name(), name), 1, Integer::sum));
     long earlier =
-        needs.subList(0, index).stream()
+        all.subList(0, index).stream()
             .filter(each -> each.name().equals(requirement.name()))
             .count();
     String key = "requirements." + requirement.name() + (earlier == 0 ? "" : "." + (earlier + 1));

@@ -37,8 +37,7 @@ public record SubstitutionCheck(
         known(mappings.get("capabilities"), owner, "capability", type.capabilities().keySet())) {
       String wanted = Objects.requireNonNull(type.capabilities().get(entry.name())).type().name();
       mapped(entry, "capability", ToscaType::capabilities)
-          .ifPresent(
-              inner -> requireType(entry, inner.type().is(wanted), inner.type().name(), wanted));
+          .ifPresent(inner -> requireType(entry, inner.type(), wanted));
     }
     for (Yaml.Entry entry :
         known(mappings.get("requirements"), owner, "requirement", type.requirements().keySet())) {
@@ -46,18 +45,13 @@ public record SubstitutionCheck(
           Objects.requireNonNull(type.requirements().get(entry.name()))
               .capability()
               .flatMap(name -> types.find(TypeSection.CAPABILITY, name));
-      mapped(entry, "requirement", ToscaType::requirements)
-          .flatMap(ToscaType.Requirement::capability)
-          .flatMap(name -> types.find(TypeSection.CAPABILITY, name))
-          .ifPresent(
-              inner ->
-                  outer.ifPresent(
-                      wanted ->
-                          requireType(
-                              entry,
-                              inner.is(wanted.name()) || wanted.is(inner.name()),
-                              inner.name(),
-                              wanted.name())));
+      Optional<ToscaType> inner =
+          mapped(entry, "requirement", ToscaType::requirements)
+              .flatMap(ToscaType.Requirement::capability)
+              .flatMap(name -> types.find(TypeSection.CAPABILITY, name));
+      if (inner.isPresent() && outer.isPresent() && !outer.get().is(inner.get().name())) {
+        requireType(entry, inner.get(), outer.get().name());
+      }
     }
     known(mappings.get("properties"), owner, "property", type.properties().keySet())
         .forEach(entry -> requireName(entry, "input", "inputs"));
@@ -69,18 +63,18 @@ public record SubstitutionCheck(
         known(mappings.get("interfaces"), owner, "interface", type.interfaces().keySet())) {
       Set<String> operations =
           Objects.requireNonNull(type.interfaces().get(entry.name())).operations().keySet();
-      known(entry.value(), "the interface '" + entry.name() + "'", "operation", operations).stream()
-          .filter(
-              each ->
-                  each.value()
-                      .text()
-                      .filter(
-                          name ->
-                              !name.matches("(un)?deploy")
-                                  && !template.get("workflows").names().contains(name))
-                      .isPresent())
-          .forEach(
-              each -> report.unknown("workflow", each.value(), template.get("workflows").names()));
+      known(entry.value(), "the interface '" + entry.name() + "'", "operation", operations)
+          .forEach(each -> requireWorkflow(each.value()));
+    }
+  }
+
+  private void requireWorkflow(Yaml reference) {
+    Set<String> names = template.get("workflows").names();
+    if (reference
+        .text()
+        .filter(name -> !name.matches("(un)?deploy") && !names.contains(name))
+        .isPresent()) {
+      report.unknown("workflow", reference, names);
     }
   }
 
@@ -124,15 +118,15 @@ public record SubstitutionCheck(
     return part;
   }
 
-  private void requireType(Yaml.Entry entry, boolean fits, String actual, String wanted) {
-    if (!fits) {
+  private void requireType(Yaml.Entry entry, ToscaType actual, String wanted) {
+    if (!actual.is(wanted)) {
       report.error(
           "wrong-target",
           entry.span(),
           "'%s' is of the type %s, and is mapped to a %s",
           entry.name(),
           wanted,
-          actual);
+          actual.name());
     }
   }
 

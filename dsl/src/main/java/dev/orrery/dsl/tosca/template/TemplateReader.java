@@ -28,10 +28,7 @@ public record TemplateReader(
     Map<String, Yaml> bodies = new HashMap<>();
     for (Yaml.Entry entry :
         DefinitionOrder.of(
-            section,
-            each -> List.of(each.get("copy")),
-            circle -> DefinitionOrder.cycle("templates copy each other", circle),
-            report)) {
+            section, each -> List.of(each.get("copy")), "templates copy each other", report)) {
       Optional<String> original = entry.get("copy").text();
       if (original.isPresent() && !section.names().contains(original.get())) {
         report.unknown(noun + " template", entry.get("copy"), section.names());
@@ -152,12 +149,11 @@ public record TemplateReader(
               given.key(),
               operations.keySet());
         } else {
+          Map<String, FieldDefinition> inputs =
+              inputs(before.inputs(), given.get("inputs"), base.get().inputs());
           operations.put(
               given.name(),
-              new ToscaType.Operation(
-                  inputs(before.inputs(), given.get("inputs"), base.get().inputs()),
-                  YamlNodes.or(given.get("implementation"), before.implementation()),
-                  YamlNodes.merged(before.outputs(), given.get("outputs"))));
+              before.overridden(inputs, given.get("implementation"), given.get("outputs")));
         }
       }
       NotificationWarnings.warnOf(entry.value(), report);

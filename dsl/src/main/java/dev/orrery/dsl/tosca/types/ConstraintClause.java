@@ -67,14 +67,10 @@ public final class ConstraintClause {
             ConstraintCheck.UNSUPPORTED,
             entry.span(),
             "the constraint 'schema' is not supported, so values are not held to it");
-      } else {
-        field.ifPresent(
-            known ->
-                operands(entry, known)
-                    .forEach(
-                        operand ->
-                            values.complete(
-                                operand, known, "the operand of '" + entry.name() + "'", true)));
+      } else if (field.isPresent()) {
+        for (Yaml operand : operands(entry, field.get())) {
+          values.complete(operand, field.get(), "the operand of '" + entry.name() + "'", true);
+        }
       }
     }
   }

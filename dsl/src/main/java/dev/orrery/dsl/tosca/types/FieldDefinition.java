@@ -37,6 +37,11 @@ public record FieldDefinition(
         Optional.empty());
   }
 
+  /** The one that an entry defines, with nothing inherited. */
+  public static FieldDefinition definedBy(Yaml.Entry entry) {
+    return any(entry.span()).refined(entry.value(), entry.span());
+  }
+
   public static FieldDefinition ofType(String type, Span span) {
     return any(span).refined(YamlNodes.under("type", YamlNodes.text(type, span)), span);
   }
@@ -75,6 +80,6 @@ public record FieldDefinition(
 
   /** Its value, unless it is unset. */
   public Optional<Yaml> given() {
-    return value.filter(each -> !each.isNull());
+    return value.flatMap(Yaml::given);
   }
 }

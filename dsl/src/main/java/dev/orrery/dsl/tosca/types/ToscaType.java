@@ -58,10 +58,21 @@ public record ToscaType(
       Map<String, FieldDefinition> inputs,
       Map<String, Operation> operations) {
     public static final Interface NOTHING = new Interface(List.of(), Map.of(), Map.of());
+
+    /** The name of its type; empty if it has none. */
+    String type() {
+      return hierarchy.isEmpty() ? "" : hierarchy.get(hierarchy.size() - 1);
+    }
   }
 
   /** The implementation and the outputs are as the grammar leaves them, or null. */
-  public record Operation(Map<String, FieldDefinition> inputs, Yaml implementation, Yaml outputs) {}
+  public record Operation(Map<String, FieldDefinition> inputs, Yaml implementation, Yaml outputs) {
+    /** With these inputs, the other implementation unless it is null, and the outputs of both. */
+    public Operation overridden(Map<String, FieldDefinition> allInputs, Yaml other, Yaml more) {
+      return new Operation(
+          allInputs, YamlNodes.or(other, implementation), YamlNodes.merged(outputs, more));
+    }
+  }
 
   public String name() {
     return hierarchy.isEmpty() ? "" : hierarchy.get(hierarchy.size() - 1);

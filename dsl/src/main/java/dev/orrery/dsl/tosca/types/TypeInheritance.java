@@ -45,10 +45,7 @@ public final class TypeInheritance {
       Function<Yaml.Entry, Yaml> parent = entry -> parentOf(section, entry);
       for (Yaml.Entry entry :
           DefinitionOrder.of(
-              all,
-              each -> List.of(parent.apply(each)),
-              circle -> DefinitionOrder.cycle("types derive from each other", circle),
-              report)) {
+              all, each -> List.of(parent.apply(each)), "types derive from each other", report)) {
         inheritance.types.add(section, inheritance.derive(section, entry, parent.apply(entry)));
       }
     }
@@ -110,10 +107,7 @@ public final class TypeInheritance {
             .map(
                 base ->
                     base.refined(
-                        entry
-                            .value()
-                            .with(Yaml.Entry.of("type", entry.span(), Yaml.nothing(entry.span()))),
-                        entry.span()));
+                        entry.value().with("type", Yaml.nothing(entry.span())), entry.span()));
     if (primitive.isPresent() && !entry.get("properties").names().isEmpty()) {
       report.error(
           "invalid-type",
@@ -241,9 +235,8 @@ public final class TypeInheritance {
               .orElse(before);
       if (stated.equals(ToscaType.Interface.NOTHING) && entry.value().names().isEmpty()) {
         reportMissingType(entry);
-      } else if (!before.hierarchy().isEmpty()) {
-        requireNarrower(
-            entry, stated.hierarchy(), before.hierarchy().get(before.hierarchy().size() - 1));
+      } else {
+        requireNarrower(entry, stated.hierarchy(), before.type());
       }
       ToscaType.Interface base = joined(stated, before);
       if (base.equals(ToscaType.Interface.NOTHING)
@@ -264,18 +257,14 @@ public final class TypeInheritance {
   private void requireOperations(Yaml.Entry definition, ToscaType.Interface base) {
     Set<String> known = base.operations().keySet();
     Yaml given = definition.get("operations");
-    boolean closed =
-        !base.hierarchy().isEmpty()
-            && LIFECYCLE_INTERFACES.contains(base.hierarchy().get(base.hierarchy().size() - 1));
+    boolean closed = LIFECYCLE_INTERFACES.contains(base.type());
     List<String> unwritten = known.stream().filter(name -> !given.names().contains(name)).toList();
-    given.entries().stream()
-        .filter(entry -> !known.contains(entry.name()))
-        .filter(
-            entry -> closed || SpellingSuggestions.slipFrom(entry.name(), unwritten).isPresent())
-        .forEach(
-            entry ->
-                report.lacks(
-                    "the interface '" + definition.name() + "'", "operation", entry.key(), known));
+    for (Yaml.Entry entry : given.entries()) {
+      if (!known.contains(entry.name())
+          && (closed || SpellingSuggestions.slipFrom(entry.name(), unwritten).isPresent())) {
+        report.lacks("the interface '" + definition.name() + "'", "operation", entry.key(), known);
+      }
+    }
   }
 
   /** What the parent has made of an interface wins over what its type says, unless that is more. */
@@ -286,20 +275,14 @@ public final class TypeInheritance {
     Map<String, ToscaType.Operation> operations = new LinkedHashMap<>(ofType.operations());
     inherited
         .operations()
-        .forEach(
-            (name, operation) ->
-                operations.merge(
-                    name,
-                    operation,
-                    (typed, own) -> {
-                      Map<String, FieldDefinition> both = new LinkedHashMap<>(typed.inputs());
-                      both.putAll(own.inputs());
-                      return new ToscaType.Operation(
-                          both,
-                          YamlNodes.or(own.implementation(), typed.implementation()),
-                          YamlNodes.merged(typed.outputs(), own.outputs()));
-                    }));
+        .forEach((name, own) -> operations.merge(name, own, TypeInheritance::joined));
     return new ToscaType.Interface(ofType.hierarchy(), inputs, operations);
+  }
+
+  private static ToscaType.Operation joined(ToscaType.Operation typed, ToscaType.Operation own) {
+    Map<String, FieldDefinition> inputs = new LinkedHashMap<>(typed.inputs());
+    inputs.putAll(own.inputs());
+    return typed.overridden(inputs, own.implementation(), own.outputs());
   }
 
   private ToscaType.Interface extended(
@@ -310,12 +293,10 @@ public final class TypeInheritance {
       ToscaType.Operation before =
           operations.getOrDefault(
               entry.name(), new ToscaType.Operation(Map.of(), nothing, nothing));
+      Map<String, FieldDefinition> inputs = fields(before.inputs(), entry.get("inputs"), false);
       operations.put(
           entry.name(),
-          new ToscaType.Operation(
-              fields(before.inputs(), entry.get("inputs"), false),
-              YamlNodes.or(entry.get("implementation"), before.implementation()),
-              YamlNodes.merged(before.outputs(), entry.get("outputs"))));
+          before.overridden(inputs, entry.get("implementation"), entry.get("outputs")));
     }
     NotificationWarnings.warnOf(definition, report);
     return new ToscaType.Interface(

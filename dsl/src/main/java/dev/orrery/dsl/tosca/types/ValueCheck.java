@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Checks values against their fields, and fills in the defaults of data types. */
@@ -77,16 +78,10 @@ public final class ValueCheck {
   }
 
   public void checkDefinition(FieldDefinition field, String label) {
+    Optional<String> type = flattened(field).type();
     FieldDefinition bare =
-        new FieldDefinition(
-            field.span(),
-            flattened(field).type(),
-            true,
-            Optional.empty(),
-            List.of(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty());
+        type.map(name -> FieldDefinition.ofType(name, field.span()))
+            .orElse(FieldDefinition.any(field.span()));
     field
         .constraints()
         .forEach(clause -> ConstraintClause.check(clause, Optional.of(bare), this, report));
@@ -137,19 +132,12 @@ public final class ValueCheck {
     Map<String, FieldDefinition> assigned = new LinkedHashMap<>(declared);
     declared.forEach(
         (name, field) -> {
-          Optional<Yaml> value =
-              Optional.of(given.get(name)).filter(each -> !each.isNull()).or(field::given);
+          Optional<Yaml> value = given.get(name).given().or(field::given);
           // A type's default may leave fields to the templates. What a template says must be whole.
           boolean whole = heading.isPresent() || (depth == 0 && !given.get(name).isNull());
           if (value.isPresent()) {
-            assigned.put(
-                name,
-                field.holding(
-                    complete(
-                        value.get(),
-                        field,
-                        "the %s '%s' of %s".formatted(noun, name, owner),
-                        whole)));
+            String label = "the %s '%s' of %s".formatted(noun, name, owner);
+            assigned.put(name, field.holding(complete(value.get(), field, label, whole)));
           } else if (field.required()
               && field.value().isEmpty()
               && heading.isPresent()
@@ -216,43 +204,27 @@ public final class ValueCheck {
 
   private Yaml withFields(Yaml value, ToscaType type, String label, boolean whole) {
     List<Yaml.Entry> entries = new ArrayList<>();
-    assign(
-            type.properties(),
-            value,
-            label,
-            "property",
-            Optional.of(value.span()).filter(any -> whole))
+    Optional<Span> heading = Optional.of(value.span()).filter(any -> whole);
+    assign(type.properties(), value, label, "property", heading)
         .forEach(
             (name, field) ->
-                field
-                    .given()
-                    .ifPresent(given -> entries.add(Yaml.Entry.of(name, given.span(), given))));
+                field.given().ifPresent(it -> entries.add(Yaml.Entry.of(name, it.span(), it))));
     return Yaml.Mapping.of(entries, value.span());
   }
 
   private Yaml withEntries(Yaml value, FieldDefinition field, String label, boolean whole) {
-    field
-        .keys()
-        .ifPresent(
-            schema ->
-                value
-                    .entries()
-                    .forEach(entry -> complete(entry.key(), schema, "a key of " + label, whole)));
-    return field
-        .entries()
-        .map(
-            schema ->
-                value
-                    .mapItems(item -> complete(item, schema, "an item of " + label, whole))
-                    .mapEntries(
-                        entry ->
-                            entry.withValue(
-                                complete(
-                                    entry.value(),
-                                    schema,
-                                    "'%s' in %s".formatted(entry.name(), label),
-                                    whole))))
-        .orElse(value);
+    for (Yaml.Entry entry : value.entries()) {
+      field.keys().ifPresent(schema -> complete(entry.key(), schema, "a key of " + label, whole));
+    }
+    if (field.entries().isEmpty()) {
+      return value;
+    }
+    BiFunction<Yaml, String, Yaml> part =
+        (each, name) -> complete(each, field.entries().get(), name + label, whole);
+    return value
+        .mapItems(item -> part.apply(item, "an item of "))
+        .mapEntries(
+            entry -> entry.withValue(part.apply(entry.value(), "'" + entry.name() + "' in ")));
   }
 
   private static Optional<String> mismatch(String type, Yaml value) {
