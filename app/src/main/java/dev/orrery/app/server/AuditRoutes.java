@@ -4,6 +4,7 @@ import dev.orrery.api.Digest;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.view.FieldTable;
@@ -41,11 +42,8 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
     return List.of(
         route("events", AuditRoutes::events),
         json("state", (audit, query) -> AuditViews.of(audit.state(momentIn(query, "at")))),
-        route(
-            "diff",
-            (audit, request) ->
-                ApiResponse.json(200, Sensitives.mask(diff(audit, request.parameters())))),
-        json("moments", (audit, query) -> HistoryPoints.turningPoints(audit)),
+        route("diff", AuditRoutes::diff),
+        json("moments", (audit, query) -> HistoryPoints.sliderStops(audit)),
         route("why", AuditRoutes::why),
         json(
             "verify",
@@ -54,10 +52,7 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
             "timeline",
             (audit, query) -> AuditViews.of(audit.timeline(query.required("execution_id")))),
         route("export", this::export),
-        route(
-            "report",
-            (audit, request) ->
-                written("text/html; charset=utf-8", audit::report).savedAs(request.id() + ".html")),
+        route("report", AuditRoutes::report),
         Route.of("GET /deployments/{id}/stream", Role.VIEWER, this::stream),
         Route.of("DELETE /deployments/{id}/history", Role.ADMIN, this::purge));
   }
@@ -89,6 +84,10 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
         .savedAs(request.id() + ".jsonl");
   }
 
+  private static ApiResponse report(Audit audit, ApiRequest request) throws IOException {
+    return written("text/html; charset=utf-8", audit::report).savedAs(request.id() + ".html");
+  }
+
   private static ApiResponse events(Audit audit, ApiRequest request) throws IOException {
     RequestFields fields = request.parameters();
     EventFilter filter =
@@ -101,9 +100,11 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
     return array(AuditViews.event(), reader -> audit.events(filter, reader));
   }
 
-  private static Value diff(Audit audit, RequestFields query) {
-    Moment from = HistoryPoints.named(query.required("from"));
-    return JsonBuilder.items(audit.diff(from, momentIn(query, "to")), AuditViews::of);
+  private static ApiResponse diff(Audit audit, ApiRequest request) {
+    RequestFields query = request.parameters();
+    List<Difference> all =
+        audit.diff(HistoryPoints.named(query.required("from")), momentIn(query, "to"));
+    return ApiResponse.json(200, Sensitives.mask(JsonBuilder.items(all, AuditViews::of)));
   }
 
   private static Moment momentIn(RequestFields query, String name) {
@@ -149,15 +150,10 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
 
   /** Server-sent events. A browser that reconnects sends the last position by itself. */
   private ApiResponse stream(ApiRequest request) {
-    RequestFields lastSeen =
-        new RequestFields(
-            request
-                .incoming()
-                .header("Last-Event-ID")
-                .map(id -> Value.Dict.EMPTY.with("Last-Event-ID", Value.of(id)))
-                .orElse(Value.Dict.EMPTY));
-    long after =
-        lastSeen.number("Last-Event-ID").or(() -> request.parameters().number("after")).orElse(0L);
+    String header = "Last-Event-ID";
+    Value lastSeen = request.incoming().header(header).map(Value::of).orElseGet(Value::none);
+    RequestFields headers = new RequestFields(Value.Dict.EMPTY.with(header, lastSeen));
+    long after = headers.number(header).or(() -> request.parameters().number("after")).orElse(0L);
     FieldTable<AuditEvent> table = AuditViews.event();
     return ApiResponse.feed(
         "text/event-stream",

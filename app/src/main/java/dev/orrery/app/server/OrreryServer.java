@@ -1,6 +1,7 @@
 package dev.orrery.app.server;
 
 import com.typesafe.config.Config;
+import dev.orrery.api.Cluster;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.access.Authenticator;
@@ -10,6 +11,7 @@ import dev.orrery.app.http.cloudify.CloudifyApi;
 import dev.orrery.app.http.console.BrowserSessions;
 import dev.orrery.app.http.console.ConsoleAssets;
 import dev.orrery.app.http.console.ConsoleRoutes;
+import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
 import dev.orrery.app.http.core.HttpListener;
 import dev.orrery.app.http.core.Route;
@@ -26,6 +28,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,7 +36,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
-/** An engine that works by itself, and all the routes to it. Closing it leaves the engine open. */
+/** The HTTP server, with all its routes to an engine. Closing it leaves the engine open. */
 public final class OrreryServer implements AutoCloseable {
   private static final String OWN = "/orrery/v1";
   private static final String SENSITIVE_NAMES = "orrery.sensitive-names";
@@ -58,36 +61,20 @@ public final class OrreryServer implements AutoCloseable {
         config.hasPath("orrery.cluster.enabled") && config.getBoolean("orrery.cluster.enabled");
     health =
         new HealthRoutes(storage, clustered ? Optional.of(engine.cluster()) : Optional.empty());
-    routes =
-        Stream.of(
-                health.all(),
-                List.of(
-                    Route.of(
-                        "GET " + OWN + "/cluster",
-                        Role.VIEWER,
-                        request ->
-                            request.answer(
-                                new JsonBuilder()
-                                    .list(
-                                        "nodes",
-                                        Futures.await(engine.cluster().nodes()),
-                                        JsonViews::of)
-                                    .build())),
-                    Route.of("GET /metrics", Role.VIEWER, any -> metrics.scrape()),
-                    Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, any -> description())),
-                cloudify.routes(),
-                ConsoleAssets.routes(),
-                Stream.of(
-                        new AuditRoutes(engine, secrecy).all(),
-                        new SimulationRoutes(simulations).all(),
-                        new ConsoleRoutes(engine, secrecy).all(),
-                        sessions.routes())
-                    .flatMap(List::stream)
-                    .map(route -> route.under(OWN))
-                    .toList(),
-                new RpcRoutes(engine, storage, users, secrecy).all())
-            .flatMap(List::stream)
-            .toList();
+    routes = new ArrayList<>(health.all());
+    routes.add(Route.of("GET " + OWN + "/cluster", Role.VIEWER, request -> nodes(engine, request)));
+    routes.add(Route.of("GET /metrics", Role.VIEWER, any -> metrics.scrape()));
+    routes.add(Route.of("GET " + OWN + "/openapi.yaml", Role.VIEWER, any -> openApi()));
+    routes.addAll(cloudify.routes());
+    routes.addAll(ConsoleAssets.routes());
+    Stream.of(
+            new AuditRoutes(engine, secrecy).all(),
+            new SimulationRoutes(simulations).all(),
+            new ConsoleRoutes(engine, secrecy).all(),
+            sessions.routes())
+        .flatMap(List::stream)
+        .forEach(route -> routes.add(route.under(OWN)));
+    routes.addAll(new RpcRoutes(engine, storage, users, secrecy).all());
     listener =
         new HttpListener(
             settings,
@@ -100,7 +87,7 @@ public final class OrreryServer implements AutoCloseable {
   }
 
   public List<Route> routes() {
-    return routes;
+    return List.copyOf(routes);
   }
 
   private static void warmUp(Orrery engine, CloudifyApi cloudify) {
@@ -112,7 +99,12 @@ public final class OrreryServer implements AutoCloseable {
     }
   }
 
-  private static ApiResponse description() throws IOException {
+  private static ApiResponse nodes(Orrery engine, ApiRequest request) {
+    List<Cluster.Node> nodes = Futures.await(engine.cluster().nodes());
+    return request.answer(new JsonBuilder().list("nodes", nodes, JsonViews::of).build());
+  }
+
+  private static ApiResponse openApi() throws IOException {
     URL yaml = Objects.requireNonNull(OrreryServer.class.getResource("openapi.yaml"));
     return ApiResponse.bytes(200, "application/yaml", IOUtils.toByteArray(yaml));
   }

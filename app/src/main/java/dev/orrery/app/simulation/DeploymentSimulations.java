@@ -24,7 +24,7 @@ public final class DeploymentSimulations {
 
   private final Orrery engine;
   private final Config settings;
-  private final Semaphore turns = new Semaphore(MOST_AT_ONCE);
+  private final Semaphore permits = new Semaphore(MOST_AT_ONCE);
 
   public DeploymentSimulations(Orrery engine, Config settings) {
     this.engine = engine;
@@ -51,14 +51,14 @@ public final class DeploymentSimulations {
 
   /** Refused if too many run already. */
   public <T> T run(Supplier<T> work) {
-    if (!turns.tryAcquire()) {
+    if (!permits.tryAcquire()) {
       throw new Refusal(
           Refusal.Reason.OVERLOADED, "%d simulations are running already".formatted(MOST_AT_ONCE));
     }
     try {
       return work.get();
     } finally {
-      turns.release();
+      permits.release();
     }
   }
 

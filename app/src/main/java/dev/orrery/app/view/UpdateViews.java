@@ -2,6 +2,7 @@ package dev.orrery.app.view;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.update.FileChange;
 import dev.orrery.api.update.InstanceChange;
 import dev.orrery.api.update.LinkChange;
 import dev.orrery.api.update.PlanChange;
@@ -46,14 +47,7 @@ public final class UpdateViews {
         .value("old_inputs", preview.oldInputs())
         .value("new_inputs", preview.newInputs())
         .list("steps", preview.steps(), step()::of)
-        .list(
-            "files",
-            preview.files(),
-            file ->
-                new JsonBuilder()
-                    .text("action", file.kind().label())
-                    .text("path", file.path())
-                    .build())
+        .list("files", preview.files(), UpdateViews::of)
         .list("node_instances", preview.instances(), UpdateViews::of)
         .list("relationships", preview.links(), UpdateViews::of)
         .list("notes", preview.notes(), Value::of)
@@ -75,6 +69,10 @@ public final class UpdateViews {
       path.set(RELATIONSHIP_INDEX, Value.of(Long.parseLong(step.path().get(RELATIONSHIP_INDEX))));
     }
     return new Value.Items(path);
+  }
+
+  private static Value of(FileChange file) {
+    return new JsonBuilder().text("action", file.kind().label()).text("path", file.path()).build();
   }
 
   private static Value of(InstanceChange change) {

@@ -1,24 +1,16 @@
 package dev.orrery.plugins.ctx;
 
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** A part of the {@code ctx} object, or what one of its functions returns. */
 sealed interface CtxMember {
-  static CtxMember of(String text) {
-    return new Data(Value.of(text));
-  }
-
-  static CtxMember of(List<String> texts) {
-    return new Data(new Value.Items(texts.stream().map(Value::of).toList()));
-  }
-
   static CtxMember nothing() {
     return new Data(Value.none());
   }
@@ -32,7 +24,11 @@ sealed interface CtxMember {
   record Data(Value value) implements CtxMember {}
 
   /** Runtime properties, which are read only as far as they are asked for. */
-  record Writable(RuntimeProperties properties) implements CtxMember {}
+  record Writable(RuntimeProperties properties) implements CtxMember {
+    Value all() {
+      return properties.get(ValuePath.WHOLE).orElse(Value.Dict.EMPTY);
+    }
+  }
 
   /** The bytes of a resource. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -83,12 +79,16 @@ sealed interface CtxMember {
       return this;
     }
 
-    Group function(String member, List<String> parameters, Body body) {
-      return with(member, () -> new Function(parameters, body));
+    Group data(String member, Supplier<Value> value) {
+      return with(member, () -> new Data(value.get()));
     }
 
-    Set<String> names() {
-      return members.keySet();
+    Group text(String member, Supplier<String> text) {
+      return data(member, () -> Value.of(text.get()));
+    }
+
+    Group function(String member, List<String> parameters, Body body) {
+      return with(member, () -> new Function(parameters, body));
     }
 
     @Override
@@ -105,7 +105,7 @@ sealed interface CtxMember {
     }
 
     private String choices() {
-      return "it has " + String.join(", ", names());
+      return "it has " + String.join(", ", members.keySet());
     }
   }
 }

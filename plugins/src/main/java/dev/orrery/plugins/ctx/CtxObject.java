@@ -4,7 +4,6 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.CtxMember.Content;
-import dev.orrery.plugins.ctx.CtxMember.Data;
 import dev.orrery.plugins.ctx.CtxMember.Group;
 import dev.orrery.plugins.template.Jinja;
 import dev.orrery.plugins.text.PythonText;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The {@code ctx} object of one attempt. The shell command, the Python package and templates are
@@ -78,21 +78,21 @@ public final class CtxObject {
 
   /** The attempt's outcome: what the script asked for, or else what its exit status says. */
   public Outcome outcome(Outcome ofExitStatus) {
-    return requested.given(ofExitStatus);
+    return requested.outcome(ofExitStatus);
   }
 
   private Group root() {
     return TopologyMembers.addTo(new Group("ctx"), invocation.subject())
-        .with("deployment", () -> identified("deployment", invocation.deploymentId()))
-        .with("blueprint", () -> identified("blueprint", invocation.blueprintId()))
-        .with("execution_id", () -> CtxMember.of(invocation.executionId()))
-        .with("workflow_id", () -> CtxMember.of(invocation.workflowId()))
-        .with("task_id", () -> CtxMember.of(invocation.idempotencyKey()))
-        .with("tenant_name", () -> CtxMember.of("default_tenant"))
-        .with(
+        .with("deployment", () -> new Group("deployment").text("id", invocation::deploymentId))
+        .with("blueprint", () -> new Group("blueprint").text("id", invocation::blueprintId))
+        .text("execution_id", invocation::executionId)
+        .text("workflow_id", invocation::workflowId)
+        .text("task_id", invocation::idempotencyKey)
+        .text("tenant_name", () -> "default_tenant")
+        .data(
             "bootstrap_context",
-            () -> new Data(invocation.providerContext().get("cloudify").orElse(Value.Dict.EMPTY)))
-        .with("provider_context", () -> new Data(invocation.providerContext()))
+            () -> invocation.providerContext().get("cloudify").orElse(Value.Dict.EMPTY))
+        .data("provider_context", invocation::providerContext)
         .with("operation", this::operation)
         .with("plugin", this::plugin)
         .with("logger", this::logger)
@@ -109,46 +109,33 @@ public final class CtxObject {
         .function("returns", List.of("value"), this::returns);
   }
 
-  private static CtxMember identified(String name, String id) {
-    return new Group(name).with("id", () -> CtxMember.of(id));
-  }
-
   private CtxMember operation() {
     return new Group("operation")
-        .with("name", () -> CtxMember.of(invocation.operation()))
-        .with("retry_number", () -> new Data(Value.of(invocation.retryNumber())))
-        .with("max_retries", () -> new Data(Value.of(invocation.maxRetries())))
-        .function(
-            "retry",
-            RETRY,
-            call -> {
-              requested.postpone(retryOf(call));
-              return CtxMember.nothing();
-            });
+        .text("name", invocation::operation)
+        .data("retry_number", () -> Value.of(invocation.retryNumber()))
+        .data("max_retries", () -> Value.of(invocation.maxRetries()))
+        .function("retry", RETRY, this::retryAtEnd);
   }
 
   private CtxMember plugin() {
     Value.Dict declared =
         invocation.declaredPlugins().getOrDefault(invocation.plugin(), Value.Dict.EMPTY);
     return new Group("plugin")
-        .with("name", () -> CtxMember.of(invocation.plugin()))
-        .with("package_name", () -> new Data(declared.get("package_name").orElse(Value.none())))
-        .with(
+        .text("name", invocation::plugin)
+        .data("package_name", () -> declared.get("package_name").orElse(Value.none()))
+        .data(
             "package_version",
-            () ->
-                new Data(
-                    invocation
-                        .codeOf(invocation.plugin())
-                        .flatMap(PluginCode::version)
-                        .map(Value::of)
-                        .or(() -> declared.get("package_version"))
-                        .orElse(Value.none())))
-        .with("workdir", this::workdir);
+            () -> installedVersion().or(() -> declared.get("package_version")).orElse(Value.none()))
+        .text("workdir", this::workdir);
   }
 
-  private CtxMember workdir() {
+  private Optional<Value> installedVersion() {
+    return invocation.codeOf(invocation.plugin()).flatMap(PluginCode::version).map(Value::of);
+  }
+
+  private String workdir() {
     try {
-      return CtxMember.of(folders.forDeployment());
+      return folders.forDeployment();
     } catch (IOException e) {
       throw new CtxException("cannot make the plugin's folder: " + e);
     } catch (InterruptedException e) {
@@ -207,6 +194,11 @@ public final class CtxObject {
     Outcome.Retry retry = retryOf(call);
     requested.request(retry);
     return new CtxMember.Ending(retry.message());
+  }
+
+  private CtxMember retryAtEnd(CtxArguments call) {
+    requested.postpone(retryOf(call));
+    return CtxMember.nothing();
   }
 
   private static Outcome.Retry retryOf(CtxArguments call) {

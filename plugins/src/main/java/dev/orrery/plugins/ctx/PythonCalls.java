@@ -60,7 +60,7 @@ record PythonCalls(
   }
 
   private CtxMember result(Value value) {
-    requested.conclude(value);
+    requested.returned(value);
     return CtxMember.nothing();
   }
 
@@ -104,7 +104,7 @@ record PythonCalls(
     if (result instanceof CtxMember.Data data) {
       value = data.value();
     } else if (result instanceof CtxMember.Writable writable) {
-      value = writable.properties().get(ValuePath.WHOLE).orElse(Value.Dict.EMPTY);
+      value = writable.all();
     } else if (result instanceof CtxMember.Sequence sequence) {
       value = Value.of(sequence.items().size());
     }

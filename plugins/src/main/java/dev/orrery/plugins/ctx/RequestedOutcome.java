@@ -33,13 +33,13 @@ final class RequestedOutcome {
   }
 
   /** From the function that a plugin's task names, unless the task has said otherwise. */
-  void conclude(Value result) {
+  void returned(Value result) {
     if (requested == null) {
       requested = Outcome.done(result);
     }
   }
 
-  Outcome given(Outcome ofExitStatus) {
+  Outcome outcome(Outcome ofExitStatus) {
     if (requested != null && !(requested instanceof Outcome.Done)) {
       return requested;
     } else if (postponed != null && !(raised instanceof Outcome.Aborted)) {

@@ -1,7 +1,6 @@
 package dev.orrery.plugins.ctx;
 
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.template.value.LazyAttributes;
 import dev.orrery.plugins.template.value.PythonDict;
 import dev.orrery.plugins.template.value.PythonSequence;
@@ -28,7 +27,7 @@ final class TemplateView {
     if (member instanceof CtxMember.Data data) {
       return PythonTypes.of(data.value());
     } else if (member instanceof CtxMember.Writable writable) {
-      return readOnly(writable.properties().get(ValuePath.WHOLE).orElse(Value.Dict.EMPTY));
+      return readOnly(writable.all());
     } else if (member instanceof CtxMember.Sequence sequence) {
       return PythonSequence.Items.copyOf(
           sequence.items().stream().map(TemplateView::view).toList());

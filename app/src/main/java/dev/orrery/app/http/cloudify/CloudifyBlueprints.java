@@ -39,22 +39,14 @@ final class CloudifyBlueprints {
 
   /** An upload, which has a blueprint unless it failed. */
   record Upload(Note note, Optional<BlueprintInfo> blueprint) {
-    static Upload of(BlueprintInfo blueprint, Optional<Note> noted) {
+    static Upload of(BlueprintInfo info, Optional<Note> noted) {
+      Instant time = info.createdAt();
       // The note may be of an earlier blueprint with this id.
       List<Label> labels =
-          noted
-              .filter(note -> note.createdAt().equals(blueprint.createdAt()))
-              .map(Note::labels)
-              .orElse(List.of());
-      return new Upload(
-          new Note(
-              blueprint.id(),
-              blueprint.mainFile(),
-              labels,
-              Optional.empty(),
-              blueprint.createdBy(),
-              blueprint.createdAt()),
-          Optional.of(blueprint));
+          noted.filter(it -> it.createdAt().equals(time)).map(Note::labels).orElse(List.of());
+      Note note =
+          new Note(info.id(), info.mainFile(), labels, Optional.empty(), info.createdBy(), time);
+      return new Upload(note, Optional.of(info));
     }
   }
 
@@ -99,14 +91,10 @@ final class CloudifyBlueprints {
   }
 
   void delete(Upload upload) {
-    upload
-        .blueprint()
-        .ifPresent(
-            each ->
-                ApiError.awaitOr(
-                    "dependent_exists_error",
-                    blueprints.delete(each.id()),
-                    Refusal.Reason.CONFLICT));
-    notes.remove(upload.note().id());
+    String id = upload.note().id();
+    if (upload.blueprint().isPresent()) {
+      ApiError.awaitOr("dependent_exists_error", blueprints.delete(id), Refusal.Reason.CONFLICT);
+    }
+    notes.remove(id);
   }
 }

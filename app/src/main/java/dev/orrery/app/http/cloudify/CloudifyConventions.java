@@ -82,7 +82,7 @@ final class CloudifyConventions {
     }
   }
 
-  /** A list of plain strings. */
+  /** A page of plain strings, in order. */
   static ApiResponse names(ApiRequest request, Stream<String> names) {
     RequestFields fields = request.parameters();
     List<Value> all = names.distinct().sorted().map(Value::of).toList();

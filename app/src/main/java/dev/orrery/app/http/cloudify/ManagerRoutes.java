@@ -1,22 +1,25 @@
 package dev.orrery.app.http.cloudify;
 
+import static dev.orrery.app.support.Futures.await;
+
+import dev.orrery.api.Plugins;
 import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiRequest;
 import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.RequestFields;
 import dev.orrery.app.http.core.Route;
 import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What {@code cfy} asks of a manager before it does anything. */
-final class ManagerRoutes {
+/** The routes about the manager itself, most of which {@code cfy} asks before it does anything. */
+record ManagerRoutes(Plugins plugins) {
   /** The release of Cloudify whose API this is. */
   private static final String VERSION = "7.1.0";
 
-  private ManagerRoutes() {}
-
-  static List<Route> all() {
+  List<Route> all() {
     return List.of(
         fixed(
             "/status",
@@ -28,7 +31,21 @@ final class ManagerRoutes {
             request -> CloudifyConventions.names(request, Stream.empty())),
         Route.of("GET /managers", Role.VIEWER, ManagerRoutes::itself),
         Route.of("GET /brokers", Role.VIEWER, ManagerRoutes::itself),
-        Route.of("GET /db-nodes", Role.VIEWER, ManagerRoutes::itself));
+        Route.of("GET /db-nodes", Role.VIEWER, ManagerRoutes::itself),
+        Route.of("GET /provider/context", Role.VIEWER, this::providerContext),
+        Route.of("POST /provider/context", Role.ADMIN, this::setProviderContext));
+  }
+
+  private ApiResponse providerContext(ApiRequest request) {
+    JsonBuilder provider = new JsonBuilder().text("name", "provider");
+    return request.answer(provider.value("context", await(plugins.providerContext())).build());
+  }
+
+  private ApiResponse setProviderContext(ApiRequest request) {
+    Value.Dict context =
+        request.body().object("context").orElseThrow(() -> RequestFields.missing("context"));
+    await(plugins.setProviderContext(context));
+    return request.answer(201, new JsonBuilder().text("status", "ok").build());
   }
 
   static ApiResponse version(ApiRequest request) {

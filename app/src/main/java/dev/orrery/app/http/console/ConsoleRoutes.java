@@ -23,53 +23,48 @@ import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 
-/** Each answers all that a page needs of one kind, in a size that does not follow the instances. */
+/** The data of the console's pages. No answer grows with the number of instances. */
 public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
   private static final int USUAL_PAGE = 50;
 
   public List<Route> all() {
     return List.of(
-        Route.of("GET /deployments", Role.VIEWER, this::list),
-        Route.of(
+        masked("GET /deployments", this::list),
+        masked(
             "GET /deployments/{id}/overview",
-            Role.VIEWER,
-            request ->
-                masked(DeploymentOverview.of(engine, request.id(), request.parameters()).json())),
+            request -> DeploymentOverview.of(engine, request.id(), request.parameters())),
         Route.of("GET /deployments/{id}/changes", Role.VIEWER, this::changes),
-        Route.of("GET /deployments/{id}/workflows", Role.VIEWER, this::workflows),
-        Route.of(
+        masked("GET /deployments/{id}/workflows", this::workflows),
+        masked(
             "GET /blueprints/{id}/inputs",
-            Role.VIEWER,
-            request ->
-                masked(form(await(engine.blueprints().plan(request.id())).inputs(), request))),
-        Route.of("GET /executions/{id}/log", Role.VIEWER, this::log));
+            request -> form(await(engine.blueprints().plan(request.id())).inputs(), request)),
+        masked("GET /executions/{id}/log", this::log));
   }
 
-  /** For every role: a screen is seen by more people than the one who logged in. */
-  private static ApiResponse masked(Value body) {
-    return ApiResponse.json(200, Sensitives.mask(body));
+  /** Masks for every role: a screen is seen by more people than the one who logged in. */
+  private static Route masked(String line, Function<ApiRequest, Value> answer) {
+    return Route.of(
+        line,
+        Role.VIEWER,
+        request -> ApiResponse.json(200, Sensitives.mask(answer.apply(request))));
   }
 
-  private ApiResponse list(ApiRequest request) {
+  private Value list(ApiRequest request) {
     RequestFields query = request.parameters();
     String search = query.text("_search").orElse("").strip();
     List<DeploymentInfo> fitting =
         await(engine.deployments().list()).stream().filter(each -> fits(each, search)).toList();
     List<Dependency> links = await(engine.deployments().dependencies());
-    return masked(
-        new JsonBuilder()
-            .number("total", fitting.size())
-            .list(
-                "items",
-                fitting.stream()
-                    .skip(query.count("_offset").orElse(0))
-                    .limit(query.count("_size").orElse(USUAL_PAGE))
-                    .toList(),
-                each -> row(each, links))
-            .build());
+    int offset = query.count("_offset").orElse(0);
+    int size = query.count("_size").orElse(USUAL_PAGE);
+    return new JsonBuilder()
+        .number("total", fitting.size())
+        .list("items", fitting.stream().skip(offset).limit(size).toList(), each -> row(each, links))
+        .build();
   }
 
   private static boolean fits(DeploymentInfo deployment, String search) {
@@ -98,12 +93,12 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
         changed -> engine.activities().watch(id, any -> changed.run())::close);
   }
 
-  private ApiResponse workflows(ApiRequest request) {
+  private Value workflows(ApiRequest request) {
     JsonBuilder all = new JsonBuilder();
     for (WorkflowInfo workflow : await(engine.executions().workflows(request.id()))) {
       all.value(workflow.id(), form(workflow.parameters(), request));
     }
-    return masked(all.build());
+    return all.build();
   }
 
   /** The declarations, each of which says whether a form must conceal what is typed. */
@@ -122,9 +117,9 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
     return fields.build();
   }
 
-  private ApiResponse log(ApiRequest request) {
+  private Value log(ApiRequest request) {
     LogTail tail = new LogTail(request.parameters());
     await(engine.activities().readExecution(request.id(), tail::offer));
-    return masked(tail.view());
+    return tail.json();
   }
 }

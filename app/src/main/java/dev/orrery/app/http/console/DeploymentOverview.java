@@ -3,10 +3,13 @@ package dev.orrery.app.http.console;
 import static dev.orrery.app.support.Futures.await;
 
 import dev.orrery.api.Dependency;
+import dev.orrery.api.Deployments;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.view.FieldTable;
 import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.http.core.RequestFields;
@@ -15,8 +18,12 @@ import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Relationship;
+import dev.orrery.dsl.api.plan.Relationship.Kind;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,17 +31,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * A scene, with instances counted by node, and one node in detail if the query names it.
+ * A deployment as it is or as it was, with its instances counted by node, and one node in detail if
+ * the query names it.
  *
- * @param failed the instances whose state is shown as {@code failed}
+ * @param executions newest first; of the past, only the latest, as that stood then
+ * @param failed the instances at which the latest execution failed, which are shown as {@code
+ *     failed}
  */
 record DeploymentOverview(
-    Orrery engine, DeploymentView view, Set<String> failed, RequestFields query) {
+    Orrery engine,
+    Snapshot snapshot,
+    List<ExecutionInfo> executions,
+    Set<String> failed,
+    RequestFields query) {
   private static final int MOST_EXECUTIONS = 10;
   private static final int MOST_INSTANCES = 50;
+  private static final FieldTable<Relationship> RELATIONSHIP =
+      new FieldTable<Relationship>()
+          .text("type", Relationship::type)
+          .text("target", Relationship::targetId);
   private static final FieldTable<PropertyWrite> WRITER =
       AuditViews.write()
           .only("position", "time")
@@ -43,47 +64,61 @@ record DeploymentOverview(
               each -> each.event().activity().operation().map(OperationRef::instanceId))
           .and(AuditViews.write().only("operation", "execution_id", "workflow_id", "requested_by"));
 
-  static DeploymentOverview of(Orrery engine, String id, RequestFields query) {
-    DeploymentView view =
-        query
-            .text("at")
-            .map(at -> DeploymentView.of(await(engine.audit(id)).state(HistoryPoints.named(at))))
-            .orElseGet(() -> DeploymentView.now(engine, id));
-    return new DeploymentOverview(engine, view, view.failed(), query);
+  static Value of(Orrery engine, String id, RequestFields query) {
+    Optional<Snapshot> past =
+        query.text("at").map(at -> await(engine.audit(id)).state(HistoryPoints.named(at)));
+    List<ExecutionInfo> executions =
+        new ArrayList<>(
+            past.isPresent()
+                ? past.get().execution().stream().toList()
+                : await(engine.executions().list(id)));
+    Collections.reverse(executions);
+    Snapshot snapshot = past.orElseGet(() -> present(engine.deployments(), id, executions));
+    Set<String> failed =
+        snapshot.execution().stream()
+            .flatMap(each -> each.failures().stream())
+            .map(failure -> failure.operation().instanceId())
+            .collect(Collectors.toSet());
+    return new DeploymentOverview(engine, snapshot, executions, failed, query).json();
+  }
+
+  /** Unlike an audit's latest state, it needs no replay of the whole history. */
+  private static Snapshot present(Deployments all, String id, List<ExecutionInfo> newestFirst) {
+    return new Snapshot(
+        Long.MAX_VALUE,
+        Instant.now(),
+        await(all.get(id)),
+        newestFirst.stream().filter(each -> each.startedAt().isPresent()).findFirst(),
+        await(all.topology(id)),
+        await(all.instances(id)),
+        await(all.outputs(id)),
+        await(all.capabilities(id)));
   }
 
   static Value linksOf(String id, List<Dependency> all) {
-    return new Value.Items(
-        all.stream()
-            .filter(link -> link.consumerId().equals(id) || link.producerId().equals(id))
-            .<Value>map(JsonViews::of)
-            .toList());
+    Predicate<Dependency> own =
+        link -> link.consumerId().equals(id) || link.producerId().equals(id);
+    return JsonBuilder.items(all.stream().filter(own).toList(), JsonViews::of);
   }
 
-  Value json() {
-    Map<String, Node> nodes = view.topology().plan().nodes();
+  private Value json() {
+    String id = snapshot.deployment().id();
+    Map<String, Node> nodes = snapshot.topology().plan().nodes();
     Map<String, List<NodeInstanceInfo>> byNode =
-        view.instances().stream().collect(Collectors.groupingBy(NodeInstanceInfo::nodeId));
+        snapshot.instances().stream().collect(Collectors.groupingBy(NodeInstanceInfo::nodeId));
+    Function<Node, List<NodeInstanceInfo>> instances =
+        it -> byNode.getOrDefault(it.id(), List.of());
+    List<ExecutionInfo> latest = executions.stream().limit(MOST_EXECUTIONS).toList();
+    Optional<Node> chosen = query.text("node").map(nodes::get);
     return new JsonBuilder()
-        .value("deployment", SharedViews.deployment().of(view.deployment()))
-        .value("links", linksOf(view.deployment().id(), await(engine.deployments().dependencies())))
-        .list(
-            "executions",
-            view.executions().stream().limit(MOST_EXECUTIONS).toList(),
-            JsonViews.execution()::of)
-        .list(
-            "nodes",
-            List.copyOf(nodes.values()),
-            node -> outline(node, byNode.getOrDefault(node.id(), List.of())))
-        .value("inputs", view.topology().inputs())
-        .value("outputs", view.outputs().values())
-        .value("capabilities", view.capabilities().values())
-        .value(
-            "chosen",
-            query
-                .text("node")
-                .map(nodes::get)
-                .map(node -> detail(node, byNode.getOrDefault(node.id(), List.of()))))
+        .value("deployment", SharedViews.deployment().of(snapshot.deployment()))
+        .value("links", linksOf(id, await(engine.deployments().dependencies())))
+        .list("executions", latest, JsonViews.execution()::of)
+        .list("nodes", List.copyOf(nodes.values()), node -> outline(node, instances.apply(node)))
+        .value("inputs", snapshot.topology().inputs())
+        .value("outputs", snapshot.outputs().values())
+        .value("capabilities", snapshot.capabilities().values())
+        .value("chosen", chosen.map(node -> detail(node, instances.apply(node))))
         .build();
   }
 
@@ -96,17 +131,13 @@ record DeploymentOverview(
     instances.stream()
         .collect(Collectors.groupingBy(this::stateOf, TreeMap::new, Collectors.counting()))
         .forEach((state, count) -> states.value(state, Value.of(count)));
+    List<Relationship> drawn =
+        node.relationships().stream().filter(it -> it.kind() != Kind.CONTAINED_IN).toList();
     return new JsonBuilder()
         .text("id", node.id())
         .text("type", node.type())
         .text("container", node.containerId())
-        .list(
-            "relationships",
-            node.relationships().stream()
-                .filter(each -> each.kind() != Relationship.Kind.CONTAINED_IN)
-                .toList(),
-            each ->
-                new JsonBuilder().text("type", each.type()).text("target", each.targetId()).build())
+        .list("relationships", drawn, RELATIONSHIP::of)
         .value("states", states.build())
         .build();
   }
@@ -146,28 +177,21 @@ record DeploymentOverview(
   private Value writersOf(NodeInstanceInfo instance) {
     Map<String, Value> values = new HashMap<>();
     Map<String, Value> writers = new LinkedHashMap<>();
-    if (!instance.runtimeProperties().entries().isEmpty()) {
-      await(engine.audit(instance.deploymentId()))
-          .why(
-              instance.id(),
-              ValuePath.WHOLE,
-              write -> {
-                if (write.event().row().position() <= view.position()
-                    && write.value().orElseThrow() instanceof Value.Dict all) {
-                  values.keySet().retainAll(all.entries().keySet());
-                  all.entries()
-                      .forEach(
-                          (name, value) -> {
-                            if (!value.equals(values.put(name, value))) {
-                              writers.put(
-                                  name,
-                                  Value.Dict.EMPTY
-                                      .with("property", Value.of(name))
-                                      .withAll(WRITER.of(write)));
-                            }
-                          });
-                }
-              });
+    Consumer<PropertyWrite> reader =
+        write -> {
+          if (write.event().row().position() <= snapshot.position()
+              && write.value().orElseThrow() instanceof Value.Dict all) {
+            values.keySet().retainAll(all.entries().keySet());
+            for (var entry : all.entries().entrySet()) {
+              if (!entry.getValue().equals(values.put(entry.getKey(), entry.getValue()))) {
+                Value.Dict named = Value.Dict.EMPTY.with("property", Value.of(entry.getKey()));
+                writers.put(entry.getKey(), named.withAll(WRITER.of(write)));
+              }
+            }
+          }
+        };
+    if (instance.runtimeProperties().truthy()) {
+      await(engine.audit(instance.deploymentId())).why(instance.id(), ValuePath.WHOLE, reader);
     }
     writers.keySet().retainAll(values.keySet());
     return new Value.Items(List.copyOf(writers.values()));

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The points in a history that people name, and those that a slider stops at. */
+/** Moments in a history: those that a request names, and those that the console's slider shows. */
 public final class HistoryPoints {
   private static final int MOST = 1000;
 
@@ -34,9 +34,9 @@ public final class HistoryPoints {
     return Timing.timeOf(text, Instant.now());
   }
 
-  /** The events that show in a drawing or a log. Of too many, every second is dropped, in turns. */
-  public static Value turningPoints(Audit audit) {
-    Thinned kept = new Thinned();
+  /** The events that show in a drawing or a log. Of too many, an even sample. */
+  public static Value sliderStops(Audit audit) {
+    EvenSample kept = new EvenSample();
     audit.events(
         EventFilter.ALL,
         event -> {
@@ -50,7 +50,8 @@ public final class HistoryPoints {
         .ofAll(kept.events);
   }
 
-  private static final class Thinned {
+  /** When it is full, it drops every second event, and from then on keeps half as many. */
+  private static final class EvenSample {
     private List<AuditEvent> events = new ArrayList<>();
     private long seen;
     private long stride = 1;

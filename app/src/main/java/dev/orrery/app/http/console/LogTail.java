@@ -10,7 +10,7 @@ import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 
@@ -21,7 +21,7 @@ final class LogTail {
   private final LogLevel least;
   private final String instance;
   private final String search;
-  private final Optional<Boolean> outputOnly;
+  private final Predicate<Activity> kind;
   private final Deque<Activity> last = new ArrayDeque<>();
   private long total;
 
@@ -34,21 +34,20 @@ final class LogTail {
             .orElseThrow(() -> ApiError.bad("'level' must be debug, info, warning or error"));
     instance = fields.text("instance").orElse("").strip();
     search = fields.text("search").orElse("");
-    outputOnly =
-        fields
-            .text("only")
-            .map(
-                kind ->
-                    switch (kind) {
-                      case "output" -> true;
-                      case "events" -> false;
-                      default -> throw ApiError.bad("'only' must be output or events");
-                    });
+    kind = fields.text("only").map(LogTail::only).orElse(any -> true);
+  }
+
+  private static Predicate<Activity> only(String kind) {
+    return switch (kind) {
+      case "output" -> Activity::isLogLine;
+      case "events" -> line -> !line.isLogLine();
+      default -> throw ApiError.bad("'only' must be output or events");
+    };
   }
 
   void offer(Activity line) {
     if (line.level().compareTo(least) >= 0
-        && outputOnly.orElse(line.isLogLine()) == line.isLogLine()
+        && kind.test(line)
         && line.instanceId().orElse("").startsWith(instance)
         && Strings.CI.contains(line.message(), search)) {
       total++;
@@ -59,7 +58,7 @@ final class LogTail {
     }
   }
 
-  Value view() {
+  Value json() {
     return new JsonBuilder()
         .number("total", total)
         .list("items", List.copyOf(last), JsonViews.event()::of)
