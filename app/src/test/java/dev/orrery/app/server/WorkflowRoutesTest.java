@@ -73,6 +73,18 @@ class WorkflowRoutesTest extends WithServer {
   }
 
   @Test
+  void eventsNameTheNodeOfAnInstanceThatIsGone() throws Exception {
+    client.run("dep", "install");
+    String scale =
+        "{'deployment_id': 'dep', 'workflow_id': 'scale', 'parameters': {'scalable_entity_name': 'web', 'delta': -1}}";
+    String gone = client.list("node-instances?node_id=web", "id").get(0);
+    client.ended(client.send("POST executions", scale).is(201).get("id").asText());
+
+    assertThat(client.list("node-instances", "node_id")).containsExactly("db");
+    assertThat(client.list("events?node_id=web", "node_instance_id")).containsOnly(gone);
+  }
+
+  @Test
   void outputsNodesAndInstancesShowWhatWasInstalled() throws Exception {
     client.run("dep", "install");
 

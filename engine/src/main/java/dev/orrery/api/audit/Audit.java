@@ -13,6 +13,7 @@ import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -89,6 +90,11 @@ public interface Audit {
    */
   default boolean holdsInClear(Secrecy secrecy) {
     return ClearCredentialSearch.areIn(this, secrecy);
+  }
+
+  /** The node of every instance that the deployment has ever had, by the instance's id. */
+  default Map<String, String> nodesByInstance() {
+    throw new UnsupportedOperationException("this audit cannot read its topologies");
   }
 
   /** When each attempt of one execution ran. */

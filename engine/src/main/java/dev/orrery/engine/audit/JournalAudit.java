@@ -13,7 +13,6 @@ import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.bundle.FileContent;
-import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.audit.report.HtmlReport;
 import dev.orrery.engine.audit.timeline.TimelineBuilder;
@@ -26,7 +25,6 @@ import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -170,6 +168,26 @@ public final class JournalAudit implements Audit {
     }
   }
 
+  @Override
+  public Map<String, String> nodesByInstance() {
+    ContentStore contents = new ContentStore(source);
+    Map<String, String> nodes = new LinkedHashMap<>();
+    HistoryRowReader.readOwn(
+        deploymentId(),
+        source::rows,
+        entry ->
+            entry
+                .event()
+                .references()
+                .topology()
+                .map(
+                    topology ->
+                        HistoryFaultException.blaming(entry.row(), () -> contents.layout(topology)))
+                .map(layout -> layout.topology().instances())
+                .ifPresent(all -> all.forEach(it -> nodes.put(it.id(), it.nodeId()))));
+    return nodes;
+  }
+
   private void requireExecution(String id) {
     if (executions().stream().noneMatch(execution -> execution.id().equals(id))) {
       throw noExecution(id);
@@ -184,26 +202,17 @@ public final class JournalAudit implements Audit {
 
   /** The instance with this id, or all that a node of this name has had. */
   private Set<String> instancesCalled(String name) {
-    ContentStore contents = new ContentStore(source);
-    Set<String> ids = new LinkedHashSet<>();
-    HistoryRowReader.readOwn(
-        deploymentId(),
-        source::rows,
-        entry -> {
-          Optional<Digest> topology = entry.event().references().topology();
-          if (topology.isPresent()) {
-            Layout layout =
-                HistoryFaultException.blaming(entry.row(), () -> contents.layout(topology.get()));
-            layout.find(name).ifPresent(instance -> ids.add(instance.id()));
-            layout.instancesOf(name).forEach(instance -> ids.add(instance.id()));
-          }
-        });
-    if (ids.isEmpty()) {
+    Map<String, String> nodes = nodesByInstance();
+    if (nodes.containsKey(name)) {
+      return Set.of(name);
+    }
+    nodes.values().retainAll(Set.of(name));
+    if (nodes.isEmpty()) {
       throw new Refusal(
           Refusal.Reason.NOT_FOUND,
           "the deployment '%s' has had no node instance '%s'".formatted(deploymentId(), name));
     }
-    return ids.contains(name) ? Set.of(name) : ids;
+    return nodes.keySet();
   }
 
   private String onlyInstanceCalled(String name) {

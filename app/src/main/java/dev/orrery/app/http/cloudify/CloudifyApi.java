@@ -39,7 +39,7 @@ public final class CloudifyApi {
             new UpdateRoutes(engine, documents).all(),
             new ExecutionRoutes(engine, executions, simulations).all(),
             new ScheduleRoutes(engine).all(),
-            new EventRoutes(engine, executions, topologies).all(),
+            new EventRoutes(engine, topologies).all(),
             new NodeRoutes(topologies).all(),
             new InstanceRoutes(engine.deployments(), topologies).all())
         .flatMap(List::stream)

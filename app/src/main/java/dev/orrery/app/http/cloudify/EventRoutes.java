@@ -2,8 +2,10 @@ package dev.orrery.app.http.cloudify;
 
 import static dev.orrery.app.support.Futures.await;
 
+import dev.orrery.api.Activity;
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.audit.Audit;
 import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.access.Role;
 import dev.orrery.app.http.core.ApiRequest;
@@ -13,47 +15,46 @@ import dev.orrery.app.support.Futures;
 import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
-record EventRoutes(Orrery engine, CloudifyExecutions runs, TopologyCache topologies) {
+record EventRoutes(Orrery engine, TopologyCache topologies) {
   private static final int USUAL_SIZE = 10_000;
-  private static final int ID_SUFFIX = "_a1b2c3".length();
-
-  private static final FieldTable<CloudifyEvent> ACTIVITY =
-      JsonViews.event().via(CloudifyEvent::activity);
-  private static final FieldTable<CloudifyEvent> EVENT =
-      new FieldTable<CloudifyEvent>()
-          .time("reported_timestamp", CloudifyEvent::time)
-          .time("timestamp", CloudifyEvent::time)
-          .and(ACTIVITY.only("type"))
-          .optional("event_type", CloudifyEvent::type)
-          .optional(
-              "level",
-              each ->
-                  Optional.of(each.activity().level().label()).filter(any -> each.type().isEmpty()))
-          .optional("logger", each -> Optional.of("ctx").filter(any -> each.type().isEmpty()))
-          .text("message", CloudifyEvent::message)
-          .and(ACTIVITY.only("deployment_id"))
-          .text("blueprint_id", each -> each.execution().blueprintId())
-          .and(ACTIVITY.only("execution_id"))
-          .text("workflow_id", each -> each.execution().workflowId())
-          .and(ACTIVITY.only("node_instance_id"))
-          .optional(
-              "node_name",
-              each ->
-                  each.activity()
-                      .instanceId()
-                      .map(id -> id.substring(0, Math.max(0, id.length() - ID_SUFFIX))))
-          .and(ACTIVITY.only("operation", "source_id", "target_id"))
-          .value("error_causes", EventRoutes::causesOf)
-          .alias("@timestamp", "timestamp")
-          .alias("node_id", "node_name")
-          .alias("message.text", "message");
 
   List<Route> all() {
     return List.of(Route.of("GET /events", Role.VIEWER, this::list));
+  }
+
+  private static FieldTable<CloudifyEvent> table(Function<Activity, Optional<String>> nodeOf) {
+    FieldTable<CloudifyEvent> shared = JsonViews.event().via(CloudifyEvent::activity);
+    return new FieldTable<CloudifyEvent>()
+        .time("reported_timestamp", CloudifyEvent::time)
+        .time("timestamp", CloudifyEvent::time)
+        .and(shared.only("type"))
+        .optional("event_type", CloudifyEvent::type)
+        .optional(
+            "level",
+            each ->
+                Optional.of(each.activity().level().label()).filter(any -> each.type().isEmpty()))
+        .optional("logger", each -> Optional.of("ctx").filter(any -> each.type().isEmpty()))
+        .text("message", CloudifyEvent::message)
+        .and(shared.only("deployment_id"))
+        .text("blueprint_id", each -> each.execution().blueprintId())
+        .and(shared.only("execution_id"))
+        .text("workflow_id", each -> each.execution().workflowId())
+        .and(shared.only("node_instance_id"))
+        .optional("node_name", nodeOf.compose(CloudifyEvent::activity))
+        .and(shared.only("operation", "source_id", "target_id"))
+        .value("error_causes", EventRoutes::causesOf)
+        .alias("@timestamp", "timestamp")
+        .alias("node_id", "node_name")
+        .alias("message.text", "message");
   }
 
   private static Value causesOf(CloudifyEvent event) {
@@ -70,23 +71,45 @@ record EventRoutes(Orrery engine, CloudifyExecutions runs, TopologyCache topolog
   }
 
   private ApiResponse list(ApiRequest request) {
-    ListPage<CloudifyEvent> page = new ListPage<>(EVENT, request, USUAL_SIZE);
+    // Filled before each read, since filters run on the engine's threads, which must not wait.
+    Map<String, UnaryOperator<String>> nodes = new HashMap<>();
+    Function<Activity, Optional<String>> nodeOf =
+        each -> each.instanceId().map(nodes.computeIfAbsent(each.deploymentId(), this::nodesOf));
+    ListPage<CloudifyEvent> page = new ListPage<>(table(nodeOf), request, USUAL_SIZE);
     for (String id : new LinkedHashSet<>(request.all("execution_id"))) {
       Futures.find(engine.executions().get(id))
           .ifPresent(
-              execution ->
-                  await(
-                      engine
-                          .activities()
-                          .readExecution(id, CloudifyEvent.into(page, List.of(execution)))));
+              it -> {
+                nodes.computeIfAbsent(it.deploymentId(), this::nodesOf);
+                await(engine.activities().readExecution(id, CloudifyEvent.into(page, List.of(it))));
+              });
     }
     if (request.all("execution_id").isEmpty()) {
       for (DeploymentSummary each : topologies.summaries(request.all("deployment_id"))) {
         String id = each.info().id();
         Futures.find(engine.executions().list(id))
-            .ifPresent(all -> await(engine.activities().read(id, CloudifyEvent.into(page, all))));
+            .ifPresent(
+                all -> {
+                  nodes.put(id, nodesOf(id));
+                  await(engine.activities().read(id, CloudifyEvent.into(page, all)));
+                });
       }
     }
     return page.response();
+  }
+
+  /** Finds an instance's node. Only for one that has been removed is the history read. */
+  private UnaryOperator<String> nodesOf(String deploymentId) {
+    Audit audit = await(engine.audit(deploymentId));
+    Map<String, String> nodes = new HashMap<>();
+    topologies.summaries(List.of(deploymentId)).stream()
+        .flatMap(each -> topologies.find(each).stream())
+        .forEach(it -> it.members().forEach(member -> nodes.put(member.id(), member.nodeId())));
+    return instanceId -> {
+      if (!nodes.containsKey(instanceId)) {
+        nodes.putAll(audit.nodesByInstance());
+      }
+      return Objects.requireNonNull(nodes.get(instanceId), instanceId);
+    };
   }
 }
