@@ -172,18 +172,15 @@ public final class Database {
   /** Runs it on a thread of its own, and has the backend explain its failure. */
   public static void runAside(DatabaseBackend backend, Step step) {
     AtomicReference<Throwable> failure = new AtomicReference<>();
-    DedicatedThread thread =
-        new DedicatedThread(
-            "keeper",
-            () -> {
-              try {
-                step.run();
-              } catch (SQLException | RuntimeException | Error e) {
-                failure.set(e);
-              }
-            });
-    thread.start();
-    thread.await();
+    Runnable task =
+        () -> {
+          try {
+            step.run();
+          } catch (SQLException | RuntimeException | Error e) {
+            failure.set(e);
+          }
+        };
+    new DedicatedThread("keeper", task).await();
     Throwable thrown = failure.get();
     if (thrown != null) {
       throw backend.explain(thrown);

@@ -44,14 +44,11 @@ public interface DatabaseBackend {
   /** Returns when all that was committed would survive a loss of power. */
   void sync(SqlConnection sql) throws SQLException;
 
-  /** Says in one line what a failure means to the store's user. */
-  Refusal explain(Throwable failure);
-
   /** Lets go of the store, once every connection is closed. */
   void close() throws SQLException;
 
-  /** The usual explanation. A message's lines after the first hold the statement. */
-  static Refusal failureOf(String name, Throwable failure) {
+  /** Says in one line what a failure means. A message's further lines hold the statement. */
+  default Refusal explain(Throwable failure) {
     if (failure instanceof Refusal refusal) {
       return refusal;
     }
@@ -62,7 +59,7 @@ public interface DatabaseBackend {
             : failure;
     return new Refusal(
         Refusal.Reason.UNAVAILABLE,
-        name + " failed: " + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""),
+        name() + " failed: " + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""),
         failure);
   }
 }

@@ -4,12 +4,10 @@ package dev.orrery.persistence.database;
 final class DedicatedThread {
   private final Thread thread;
 
+  /** Starts it. */
   DedicatedThread(String name, Runnable task) {
     thread = new Thread(task, "orrery-storage-" + name);
     thread.setDaemon(true);
-  }
-
-  void start() {
     thread.start();
   }
 

@@ -63,7 +63,6 @@ final class RequestQueue {
         IntStream.range(0, threadCount)
             .mapToObj(i -> new DedicatedThread(name, this::serve))
             .toList();
-    threads.forEach(DedicatedThread::start);
   }
 
   synchronized <T> CompletableFuture<T> submit(DatabaseRequest<T> request) {
@@ -92,11 +91,7 @@ final class RequestQueue {
     }
     try {
       if (link.isConnected()) {
-        link.run(
-            sql -> {
-              server.leave(sql);
-              return true;
-            });
+        link.run(server::leave);
       }
     } catch (SQLException | RuntimeException e) {
       // To the database this end is then like a crash, which it must bear anyway.
@@ -107,11 +102,7 @@ final class RequestQueue {
 
   private void serve(List<DatabaseRequest<?>> batch, ThreadConnection link, boolean mayTryAgain) {
     try {
-      link.run(
-          sql -> {
-            server.serve(batch, sql);
-            return true;
-          });
+      link.run(sql -> server.serve(batch, sql));
     } catch (SQLException | RuntimeException | Error e) {
       boolean unreachable = backend.isRemote() && !link.isConnected();
       // The connection may be broken, so the next batch gets a new one.
@@ -174,12 +165,8 @@ final class RequestQueue {
 
   private synchronized void rest() {
     try {
-      if (!putOff.isEmpty()) {
-        TimeUnit.NANOSECONDS.timedWait(this, nextTry - System.nanoTime());
-      } else {
-        TimeUnit.NANOSECONDS.timedWait(
-            this, server.needsConnection() ? BEAT.toNanos() : Long.MAX_VALUE);
-      }
+      long idle = server.needsConnection() ? BEAT.toNanos() : Long.MAX_VALUE;
+      TimeUnit.NANOSECONDS.timedWait(this, putOff.isEmpty() ? idle : nextTry - System.nanoTime());
     } catch (InterruptedException ignored) {
       // Only close() ends a lane: its callers would otherwise wait for ever.
     }

@@ -11,6 +11,10 @@ final class ThreadConnection {
 
   private static final int SECONDS_TO_ANSWER = 5;
 
+  interface Use {
+    void run(SqlConnection sql) throws SQLException;
+  }
+
   private final DatabaseBackend backend;
   private @Nullable SqlConnection sql;
   private long lastUsed;
@@ -23,7 +27,7 @@ final class ThreadConnection {
     return sql != null;
   }
 
-  void run(SqlWork<?> work) throws SQLException {
+  void run(Use work) throws SQLException {
     if (sql != null
         && backend.isRemote()
         && System.nanoTime() - lastUsed > TRUSTED_REST.toNanos()

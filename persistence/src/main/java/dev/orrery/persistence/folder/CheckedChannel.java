@@ -116,7 +116,8 @@ final class CheckedChannel extends FileBaseDefault {
     return bytes.flip();
   }
 
-  private static int sumOf(ByteBuffer bytes) {
+  /** The CRC-32C of the remaining bytes, which stay unread. */
+  static int sumOf(ByteBuffer bytes) {
     CRC32C sum = new CRC32C();
     sum.update(bytes.duplicate());
     return (int) sum.getValue();

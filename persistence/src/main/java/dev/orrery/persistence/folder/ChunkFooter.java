@@ -7,7 +7,6 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32C;
 
 /**
  * The line that ends each chunk of H2's file. A chunk is what one commit writes, in whole blocks.
@@ -43,9 +42,8 @@ record ChunkFooter(String start, int blocks, Optional<Integer> checksum) {
   static void addChecksum(ByteBuffer bytes) {
     if (beginsChunk(bytes) && ending(bytes).filter(it -> it.checksum.isEmpty()).isPresent()) {
       int footer = bytes.limit() - BYTES;
-      CRC32C sum = new CRC32C();
-      sum.update(bytes.duplicate().limit(footer));
-      String field = FIELD + HexFormat.of().toHexDigits((int) sum.getValue());
+      int sum = CheckedChannel.sumOf(bytes.duplicate().limit(footer));
+      String field = FIELD + HexFormat.of().toHexDigits(sum);
       bytes.put(footer + lastLineOf(bytes).indexOf(' '), field.getBytes(ISO_8859_1));
     }
   }

@@ -1,8 +1,8 @@
 package dev.orrery.persistence.folder;
 
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.Optional;
-import java.util.zip.CRC32C;
 
 /**
  * How far the database file has come, as the lock file keeps it. H2 opens a file whose latest
@@ -31,19 +31,16 @@ record FileVersion(long closings, long file, long version) {
       // Format 1 had only the first number.
       return Optional.of(new FileVersion(bytes.getLong(0), 0, 0));
     }
-    return Optional.of(bytes)
-        .filter(all -> all.remaining() == BYTES)
-        .map(
-            all ->
-                new FileVersion(
-                    all.getLong(0), all.getLong(Long.BYTES), all.getLong(2 * Long.BYTES)))
+    if (bytes.remaining() != BYTES) {
+      return Optional.empty();
+    }
+    LongBuffer numbers = bytes.asLongBuffer();
+    return Optional.of(new FileVersion(numbers.get(), numbers.get(), numbers.get()))
         .filter(found -> found.encode().equals(bytes));
   }
 
   ByteBuffer encode() {
     ByteBuffer bytes = ByteBuffer.allocate(BYTES).putLong(closings).putLong(file).putLong(version);
-    CRC32C sum = new CRC32C();
-    sum.update(bytes.array(), 0, bytes.position());
-    return bytes.putInt((int) sum.getValue()).flip();
+    return bytes.putInt(CheckedChannel.sumOf(bytes.duplicate().flip())).flip();
   }
 }

@@ -7,8 +7,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Objects;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.h2.api.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
@@ -62,14 +61,14 @@ record FolderErrors(Path folder) {
     if (failure instanceof Refusal refusal) {
       return refusal;
     }
-    if (rootOf(failure) instanceof EOFException) {
+    Throwable root = ExceptionUtils.getRootCause(failure);
+    if (root instanceof EOFException) {
       return damaged("journal.mv.db ends too early", failure);
     }
-    if (rootOf(failure) instanceof CheckedChannel.Mismatch mismatch) {
+    if (root instanceof CheckedChannel.Mismatch mismatch) {
       return damaged("in journal.mv.db, " + mismatch.getMessage(), failure);
     }
-    if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .anyMatch(H2Internals::isCorruption)) {
+    if (ExceptionUtils.stream(failure).anyMatch(H2Internals::isCorruption)) {
       return damaged("journal.mv.db cannot be read", failure);
     }
     int code = failure instanceof SQLException sql ? sql.getErrorCode() : 0;
@@ -80,12 +79,8 @@ record FolderErrors(Path folder) {
           refusal("is in a file format that this version of Orrery cannot read", failure);
       case ErrorCode.DUPLICATE_KEY_1 ->
           refusal("already holds what another writer put in this place", failure);
-      default -> refusal("cannot be used: " + reason(rootOf(failure)), failure);
+      default -> refusal("cannot be used: " + reason(root), failure);
     };
-  }
-
-  private static Throwable rootOf(Throwable failure) {
-    return failure.getCause() == null ? failure : rootOf(failure.getCause());
   }
 
   private static String reason(Throwable failure) {

@@ -91,11 +91,6 @@ public final class DataSourceBackend implements DatabaseBackend {
   }
 
   @Override
-  public Refusal explain(Throwable failure) {
-    return DatabaseBackend.failureOf(NAME, failure);
-  }
-
-  @Override
   public void close() throws SQLException {
     Objects.requireNonNull(anchor).close();
   }

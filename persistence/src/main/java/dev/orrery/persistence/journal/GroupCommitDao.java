@@ -2,7 +2,6 @@ package dev.orrery.persistence.journal;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.persistence.journal.EventTable.Replayed;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +21,9 @@ import scala.Tuple2;
 import scala.collection.immutable.Seq;
 import scala.concurrent.ExecutionContext;
 import scala.concurrent.Future;
-import scala.concurrent.Promise;
 import scala.concurrent.duration.FiniteDuration;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.jdk.javaapi.FutureConverters;
 import scala.runtime.BoxedUnit;
 import scala.util.Success;
 import scala.util.Try;
@@ -55,24 +54,26 @@ final class GroupCommitDao implements JournalDao {
 
   @Override
   public Future<Seq<Try<BoxedUnit>>> asyncWriteMessages(Seq<AtomicWrite> messages) {
-    List<List<PersistentRepr>> writes = new ArrayList<>();
-    for (AtomicWrite write : CollectionConverters.asJava(messages)) {
-      writes.add(new ArrayList<>(CollectionConverters.asJava(write.payload())));
-    }
+    List<List<PersistentRepr>> writes =
+        CollectionConverters.asJava(messages).stream()
+            .map(write -> List.copyOf(CollectionConverters.asJava(write.payload())))
+            .toList();
     // To Pekko, an empty list of results says that none was rejected.
-    return toScala(ask(table -> table.append(writes)), done -> noRejections());
+    return FutureConverters.asScala(
+        ask(table -> table.append(writes)).thenApply(done -> noRejections()));
   }
 
   @Override
   public Future<Object> highestSequenceNr(String stream, long from) {
-    return toScala(ask(table -> table.highestSequence(stream, from)), highest -> highest);
+    return FutureConverters.asScala(
+        ask(table -> table.highestSequence(stream, from)).thenApply(Object.class::cast));
   }
 
   @Override
   public Future<BoxedUnit> delete(String stream, long last) {
-    return Promise.<BoxedUnit>failed(
-            new UnsupportedOperationException("the journal never deletes an event"))
-        .future();
+    return FutureConverters.asScala(
+        CompletableFuture.failedFuture(
+            new UnsupportedOperationException("the journal never deletes an event")));
   }
 
   @Override
@@ -133,14 +134,5 @@ final class GroupCommitDao implements JournalDao {
 
   private static Try<Tuple2<PersistentRepr, Object>> toScala(Replayed replayed) {
     return new Success<>(new Tuple2<>(replayed.event(), replayed.position()));
-  }
-
-  private static <T, R> Future<R> toScala(CompletableFuture<T> answer, Function<T, R> convert) {
-    Promise<R> promise = Promise.apply();
-    var unused =
-        answer.handle(
-            (value, failure) ->
-                failure == null ? promise.success(convert.apply(value)) : promise.failure(failure));
-    return promise.future();
   }
 }

@@ -4,7 +4,6 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigValueFactory;
 import dev.orrery.spi.storage.JournalPlugin;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /** Offers one table of events to actor systems, as a plugin of Pekko Persistence JDBC. */
@@ -23,9 +22,7 @@ public final class JournalPlugins {
   }
 
   public synchronized void withdraw() {
-    for (Map.Entry<EventTables, JournalPlugin> offer : offered.entrySet()) {
-      offer.getKey().remove(offer.getValue().id());
-    }
+    offered.forEach((tables, plugin) -> tables.remove(plugin.id()));
     offered.clear();
   }
 

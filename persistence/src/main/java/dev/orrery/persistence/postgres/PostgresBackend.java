@@ -192,11 +192,6 @@ public final class PostgresBackend implements DatabaseBackend {
   }
 
   @Override
-  public Refusal explain(Throwable failure) {
-    return DatabaseBackend.failureOf(name, failure);
-  }
-
-  @Override
   public void close() {
     // Its locks end with its connections.
   }

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.ThreadUtils;
 
 /**
  * An engine's hold on a PostgreSQL database. An advisory lock keeps other engines out while its
@@ -91,7 +91,7 @@ final class PostgresClaim implements StoreClaim {
                 .formatted(store, rival.id()));
       }
     }
-    sleep(GRACE);
+    ThreadUtils.sleepQuietly(GRACE);
   }
 
   private void requireLock(SqlConnection sql) throws SQLException {
@@ -117,7 +117,7 @@ final class PostgresClaim implements StoreClaim {
         commits = found;
         return tookEffect;
       }
-      sleep(POLL);
+      ThreadUtils.sleepQuietly(POLL);
     }
     throw notYet("another session holds its lock");
   }
@@ -156,7 +156,7 @@ final class PostgresClaim implements StoreClaim {
             AND (classid::bigint << 32 | objid::bigint) = %d
           """
               .formatted(token));
-      sleep(POLL);
+      ThreadUtils.sleepQuietly(POLL);
     }
     throw notYet("its earlier session has not ended");
   }
@@ -200,13 +200,5 @@ final class PostgresClaim implements StoreClaim {
 
   private static SQLException notYet(String why) {
     return new SQLException(why, PostgresBackend.LOCK_NOT_AVAILABLE);
-  }
-
-  private static void sleep(Duration time) {
-    try {
-      TimeUnit.NANOSECONDS.sleep(time.toNanos());
-    } catch (InterruptedException e) {
-      throw new IllegalStateException("nobody interrupts the storage's threads", e);
-    }
   }
 }

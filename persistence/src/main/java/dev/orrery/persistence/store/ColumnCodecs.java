@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The stored form of what is not plain text. It is spelled out, so that renaming a record's field
@@ -37,19 +38,17 @@ final class ColumnCodecs {
   }
 
   static String json(List<OperationFailure> failures) {
-    return ValueJson.write(new Value.Items(failures.stream().map(ColumnCodecs::fieldsOf).toList()));
+    return ValueJson.write(Value.Items.of(failures.stream().map(ColumnCodecs::fieldsOf)));
   }
 
   static String labelsJson(List<Label> labels) {
-    return ValueJson.write(new Value.Items(labels.stream().map(ColumnCodecs::fieldsOf).toList()));
+    return ValueJson.write(Value.Items.of(labels.stream().map(ColumnCodecs::fieldsOf)));
   }
 
   static List<Label> labels(String json) {
-    return ((Value.Items) ValueJson.parse(json))
-        .values().stream()
-            .map(Value.Dict.class::cast)
-            .map(fields -> new Label(text(fields, "key"), text(fields, "value")))
-            .toList();
+    return objectsIn(json)
+        .map(fields -> new Label(text(fields, "key"), text(fields, "value")))
+        .toList();
   }
 
   static OperationRef operation(String json) {
@@ -57,11 +56,13 @@ final class ColumnCodecs {
   }
 
   static List<OperationFailure> failures(String json) {
-    return ((Value.Items) ValueJson.parse(json))
-        .values().stream()
-            .map(Value.Dict.class::cast)
-            .map(fields -> new OperationFailure(operation(fields), text(fields, "message")))
-            .toList();
+    return objectsIn(json)
+        .map(fields -> new OperationFailure(operation(fields), text(fields, "message")))
+        .toList();
+  }
+
+  private static Stream<Value.Dict> objectsIn(String json) {
+    return ((Value.Items) ValueJson.parse(json)).values().stream().map(Value.Dict.class::cast);
   }
 
   private static Value fieldsOf(Label label) {

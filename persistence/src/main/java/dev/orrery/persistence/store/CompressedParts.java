@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -23,22 +22,7 @@ final class CompressedParts {
 
   private CompressedParts() {}
 
-  /**
-   * The content, if it has any parts.
-   *
-   * @param name names it in a refusal
-   */
-  static Optional<byte[]> join(List<byte[]> parts, String name) {
-    if (parts.isEmpty()) {
-      return Optional.empty();
-    }
-    ByteArrayOutputStream content = new ByteArrayOutputStream();
-    for (byte[] part : parts) {
-      content.writeBytes(inflate(part, name));
-    }
-    return Optional.of(content.toByteArray());
-  }
-
+  /** The name is that of the content, for a refusal. */
   static byte[] inflate(byte[] part, String name) {
     try (InputStream inflating = new InflaterInputStream(new ByteArrayInputStream(part))) {
       return inflating.readAllBytes();

@@ -33,12 +33,11 @@ final class DependencyTable {
     sql.update("DELETE FROM dependencies WHERE consumer_id = ?", consumerId);
   }
 
-  /** Two statements, so that each can use its index. */
-  static void notifyAbout(String id, SqlConnection sql) throws SQLException {
-    sql.update("UPDATE dependencies SET notices = notices + 1 WHERE producer_id = ?", id);
-    sql.update(
-        "UPDATE dependencies SET notices = notices + 1 WHERE kind <> 'function' AND consumer_id = ?",
-        id);
+  /** Says how many notices it has left. Two statements, so that each can use its index. */
+  static int notifyAbout(String id, SqlConnection sql) throws SQLException {
+    String notify = "UPDATE dependencies SET notices = notices + 1 WHERE ";
+    return sql.update(notify + "producer_id = ?", id)
+        + sql.update(notify + "kind <> 'function' AND consumer_id = ?", id);
   }
 
   static int dismiss(Notice notice, SqlConnection sql) throws SQLException {

@@ -6,19 +6,12 @@ import dev.orrery.persistence.database.Database;
 import dev.orrery.spi.storage.Blobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The table {@code blob_parts}. Content is stored when its part 0 is. */
-final class SqlBlobs implements Blobs {
-  private final Database database;
-
-  SqlBlobs(Database database) {
-    this.database = database;
-  }
+record SqlBlobs(Database database) implements Blobs {
 
   @Override
   public Digest put(byte[] content) {
@@ -48,12 +41,5 @@ final class SqlBlobs implements Blobs {
   @Override
   public Optional<FileContent> getFile(Digest digest) {
     return BlobReader.find(database, digest);
-  }
-
-  /** Each part ends with zlib's checksum. */
-  static void verifyPart(ResultSet row) throws SQLException {
-    var unused =
-        CompressedParts.inflate(
-            row.getBytes("deflated"), "the stored content " + row.getString("digest"));
   }
 }

@@ -16,12 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The catalog's questions and changes. */
-final class SqlCatalog implements Catalog {
-  private final Database database;
-
-  SqlCatalog(Database database) {
-    this.database = database;
-  }
+record SqlCatalog(Database database) implements Catalog {
 
   @Override
   public boolean addBlueprint(BlueprintInfo blueprint) {
@@ -116,12 +111,7 @@ final class SqlCatalog implements Catalog {
 
   @Override
   public void leaveNotices(String deploymentId) {
-    var unused =
-        database.write(
-            sql -> {
-              DependencyTable.notifyAbout(deploymentId, sql);
-              return true;
-            });
+    database.write(sql -> DependencyTable.notifyAbout(deploymentId, sql));
   }
 
   @Override

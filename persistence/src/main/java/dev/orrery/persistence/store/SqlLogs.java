@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 
 /** The table {@code log_lines}. A message is kept as bytes, since a script may print a NUL. */
-final class SqlLogs implements Logs {
+record SqlLogs(Database database) implements Logs {
   private record Numbered(long position, long after, LogLine line) {}
 
   private static final String INSERT =
@@ -28,12 +28,6 @@ final class SqlLogs implements Logs {
       SELECT * FROM log_lines WHERE execution_id = ? AND ordering > ?
       ORDER BY execution_id, ordering LIMIT ?
       """;
-
-  private final Database database;
-
-  SqlLogs(Database database) {
-    this.database = database;
-  }
 
   @Override
   public void append(List<LogLine> lines) {

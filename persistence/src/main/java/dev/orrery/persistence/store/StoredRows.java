@@ -24,7 +24,10 @@ public final class StoredRows {
   /** Refuses the current row, of all the table's columns, if it is damaged. */
   public static void verify(String table, ResultSet row) throws SQLException {
     if (table.equals("blob_parts")) {
-      SqlBlobs.verifyPart(row);
+      // Each part ends with zlib's checksum.
+      var unused =
+          CompressedParts.inflate(
+              row.getBytes("deflated"), "the stored content " + row.getString("digest"));
     }
     for (RowChecksum checksum : CHECKSUMS) {
       if (checksum.table().equals(table)) {

@@ -105,7 +105,7 @@ record FabricEnv(InputMap settings) {
     } else if (files.values().size() > 1) {
       throw given.wrong("key_filename", "must name one file");
     }
-    return new InputMap(given.place(), given.values().with("key_filename", files.values().get(0)));
+    return given.holding(given.values().with("key_filename", files.values().get(0)));
   }
 
   RemoteLocation location(

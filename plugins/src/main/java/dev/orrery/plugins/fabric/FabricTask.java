@@ -18,7 +18,6 @@ import dev.orrery.plugins.ssh.HostUnreachable;
 import dev.orrery.plugins.ssh.RemoteHost;
 import dev.orrery.plugins.ssh.RemoteWorkspace;
 import dev.orrery.plugins.ssh.SshLogin;
-import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.PluginCode;
@@ -79,22 +78,13 @@ final class FabricTask {
         here -> {
           String interpreter =
               inFile ? here.python() : interpreterFor(function, environments, here);
-          String path =
-              file.isEmpty()
-                  ? ""
-                  : here.write(file.get().fileName(), Utf8.encode(file.get().text()));
+          String path = file.isEmpty() ? "" : file.get().writeTo(here);
           AttemptProcesses attempt =
               new AttemptProcesses(
                   invocation, here, machines.resources(), FabricPlugin.muted(inputs), actions);
-          ProcessJob job =
-              attempt.job(
-                  PythonRuntime.command(here, interpreter, "run_fabric.py", function, path),
-                  Value.Dict.EMPTY,
-                  true);
-          Outcome outcome =
-              attempt.run(
-                  job.needing(Optional.of(interpreter)),
-                  status -> Outcome.failed("the task's process exited with status " + status));
+          List<String> command =
+              PythonRuntime.command(here, interpreter, "run_fabric.py", function, path);
+          Outcome outcome = attempt.runInterpreter(command, "the task");
           return outcome instanceof Outcome.Done ? outcome : obstacle.orElse(outcome);
         });
   }

@@ -5,9 +5,12 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A map of properties or inputs, read by name. What is null or empty counts as not given.
@@ -23,6 +26,34 @@ public record InputMap(String place, Value.Dict values) {
     return new InputMap("", call.inputs());
   }
 
+  public static InputMap providerContextOf(Invocation call) {
+    return new InputMap("the provider context's ", call.providerContext());
+  }
+
+  /** Other values, which stand in the same place. */
+  public InputMap holding(Value.Dict others) {
+    return new InputMap(place, others);
+  }
+
+  /** The same values, of which some have other names. */
+  public InputMap renamed(Map<String, String> newNames) {
+    Map<String, Value> renamed = new LinkedHashMap<>();
+    values
+        .entries()
+        .forEach((name, value) -> renamed.put(newNames.getOrDefault(name, name), value));
+    return holding(new Value.Dict(renamed));
+  }
+
+  /** Without null, and without empty texts, lists and maps, which data types fill in. */
+  public InputMap withoutBlanks() {
+    Map<String, Value> kept = new LinkedHashMap<>(values.entries());
+    kept.values()
+        .removeIf(
+            value ->
+                !(value.truthy() || value instanceof Value.Bool || value instanceof Value.Int));
+    return holding(new Value.Dict(kept));
+  }
+
   public Optional<Value> get(String name) {
     return values.get(name).filter(Value::truthy);
   }
@@ -33,6 +64,11 @@ public record InputMap(String place, Value.Dict values) {
 
   public Optional<String> text(String name) {
     return get(name).map(Value::display);
+  }
+
+  /** The text under the first of these names that is given. */
+  public Optional<String> firstText(Stream<String> names) {
+    return names.flatMap(name -> text(name).stream()).findFirst();
   }
 
   public String required(String name) {
@@ -80,17 +116,16 @@ public record InputMap(String place, Value.Dict values) {
 
   /** A list of maps. */
   public List<InputMap> maps(String name) {
-    List<Value> items = list(name);
-    return IntStream.range(0, items.size())
-        .mapToObj(
-            index -> {
-              String item = name + "[" + index + "]";
-              if (items.get(index) instanceof Value.Dict map) {
-                return new InputMap(place + item + ".", map);
-              }
-              throw wrong(item, "must be a map");
-            })
-        .toList();
+
+    List<InputMap> maps = new ArrayList<>();
+    for (Value item : list(name)) {
+      String indexed = name + "[" + maps.size() + "]";
+      if (!(item instanceof Value.Dict map)) {
+        throw wrong(indexed, "must be a map");
+      }
+      maps.add(new InputMap(place + indexed + ".", map));
+    }
+    return maps;
   }
 
   /** A list of texts. */
@@ -108,14 +143,10 @@ public record InputMap(String place, Value.Dict values) {
   }
 
   public Optional<Integer> count(String name) {
-    return text(name)
-        .map(
-            text -> {
-              if (!text.matches("\\d{1,9}")) {
-                throw wrong(name, "must be a whole number");
-              }
-              return Integer.valueOf(text);
-            });
+    if (text(name).filter(text -> !text.matches("\\d{1,9}")).isPresent()) {
+      throw wrong(name, "must be a whole number");
+    }
+    return text(name).map(Integer::valueOf);
   }
 
   /** Refuses each of these that is given. */

@@ -16,6 +16,7 @@ import dev.orrery.spi.plugin.Outcome;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 
@@ -76,6 +77,14 @@ public final class AttemptProcesses implements JobListener {
         exit.obstacle()
             .map(obstacle -> outcomeOf(obstacle, job))
             .orElseGet(() -> exit.status() == 0 ? Outcome.done() : ofFailure.apply(exit.status())));
+  }
+
+  /** Runs an interpreter, which is the command's first word. The owner names it in a failure. */
+  public Outcome runInterpreter(List<String> command, String owner)
+      throws IOException, InterruptedException {
+    return run(
+        job(command, Value.Dict.EMPTY, true).needing(Optional.of(command.get(0))),
+        status -> Outcome.failed(owner + "'s process exited with status " + status));
   }
 
   private static Outcome outcomeOf(ProcessJob.Obstacle obstacle, ProcessJob job) {

@@ -47,13 +47,9 @@ final class BlueprintDeployment {
       return Outcome.done();
     }
     String blueprintId = properties.required("blueprint_id");
-    // An instance's id is never used again, so every attempt, and no other instance, arrives at
-    // this one.
-    String id =
-        blueprintId
-            + "-"
-            + UUID.nameUUIDFromBytes(
-                call.neighbourhood().caller().name().getBytes(StandardCharsets.UTF_8));
+    // An instance's id is never used again, so all its attempts, and no others, get this id.
+    byte[] caller = call.neighbourhood().caller().name().getBytes(StandardCharsets.UTF_8);
+    String id = blueprintId + "-" + UUID.nameUUIDFromBytes(caller);
     InputMap inputs = InputMap.inputsOf(call).map("deployment_inputs");
     return new ChildDeployment(new ProducerDeployment(call, id))
             .create(blueprintId, inputs, List.of(), DeploymentProxy.ID)
@@ -67,8 +63,7 @@ final class BlueprintDeployment {
     Outcome installed =
         usesExisting()
             ? Outcome.done()
-            : child.run(
-                child.request(new ChildDeployment(child).inPlaceOf("install")), Optional.empty());
+            : child.run(new ChildDeployment(child).inPlaceOf("install"));
     if (installed instanceof Outcome.Done) {
       child.mirror(
           List.of(new Mirror(OUTPUTS, Mirror.Section.OUTPUTS, Optional.empty())),
@@ -80,11 +75,7 @@ final class BlueprintDeployment {
   Outcome uninstall() throws InterruptedException {
     Optional<ProducerDeployment> child = made();
     return child.isPresent() && child.get().isOwn()
-        ? child
-            .get()
-            .run(
-                child.get().request(new ChildDeployment(child.get()).inPlaceOf("uninstall")),
-                Optional.empty())
+        ? child.get().run(new ChildDeployment(child.get()).inPlaceOf("uninstall"))
         : Outcome.done();
   }
 

@@ -1,8 +1,13 @@
 package dev.orrery.plugins.proxy;
 
+import static dev.orrery.api.Refusal.Reason.ALREADY_EXISTS;
+import static dev.orrery.api.Refusal.Reason.CONFLICT;
+import static dev.orrery.api.Refusal.Reason.NOT_FOUND;
+
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Caller;
 import dev.orrery.api.Digest;
+import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
@@ -26,11 +31,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -115,16 +123,9 @@ record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources
       String mainFile = bundle.mainFile().getFileName().toString();
       String id = configuredId();
       if (!uploadAs(id, bundle) && !holds(id, bundle, files)) {
-        id +=
-            "-"
-                + Digest.of((mainFile + files).getBytes(StandardCharsets.UTF_8))
-                    .hex()
-                    .substring(0, SUFFIX_LENGTH);
-        own()
-            .set(
-                VERSIONS,
-                new Value.Items(
-                    Stream.concat(versions(), Stream.of(id)).distinct().map(Value::of).toList()));
+        Digest digest = Digest.of((mainFile + files).getBytes(StandardCharsets.UTF_8));
+        id += "-" + digest.hex().substring(0, SUFFIX_LENGTH);
+        own().set(VERSIONS, Value.Items.texts(Stream.concat(versions(), Stream.of(id)).distinct()));
         var unused = uploadAs(id, bundle);
       }
       return id;
@@ -133,20 +134,11 @@ record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources
 
   /** False if the id is taken. */
   private boolean uploadAs(String id, Bundle bundle) throws InterruptedException {
-    Neighbourhood around = call.neighbourhood();
-    if (find(id).isPresent()) {
-      return false;
-    }
-    try {
-      around.call(engine -> engine.blueprints().upload(id, bundle, around.caller().name()));
-      return true;
-    } catch (Refusal e) {
-      // Another instance of this node may have been quicker.
-      if (e.reason() != Refusal.Reason.ALREADY_EXISTS) {
-        throw e;
-      }
-      return false;
-    }
+    String caller = call.neighbourhood().caller().name();
+    // Another instance of this node may be quicker.
+    return find(id).isEmpty()
+        && ask(engine -> engine.blueprints().upload(id, bundle, caller), ALREADY_EXISTS)
+            .isPresent();
   }
 
   /** An upload has more files than its archive where it imports others, and lacks inputs files. */
@@ -177,7 +169,7 @@ record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources
       deleteUnused(all().filter(each -> !each.equals(id)));
       own().set(ID, Value.of(id));
       if (versions().findAny().isPresent()) {
-        own().set(VERSIONS, new Value.Items(versions().filter(id::equals).map(Value::of).toList()));
+        own().set(VERSIONS, Value.Items.texts(versions().filter(id::equals)));
       }
     }
   }
@@ -208,23 +200,24 @@ record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources
               .flatMap(found -> Caller.named(found.createdBy()))
               .filter(caller -> caller.deploymentId().equals(call.deploymentId()))
               .isPresent();
-      try {
-        if (ours) {
-          call.neighbourhood().call(engine -> engine.blueprints().delete(id));
-        }
-      } catch (Refusal e) {
-        if (e.reason() != Refusal.Reason.CONFLICT && e.reason() != Refusal.Reason.NOT_FOUND) {
-          throw e;
-        }
+      if (ours) {
+        var unused = ask(engine -> engine.blueprints().delete(id), CONFLICT, NOT_FOUND);
       }
     }
   }
 
   private Optional<BlueprintInfo> find(String id) throws InterruptedException {
+    return ask(engine -> engine.blueprints().get(id), NOT_FOUND);
+  }
+
+  /** The engine's answer, or none if it refuses for one of the expected reasons. */
+  private <T> Optional<T> ask(
+      Function<Orrery, CompletionStage<T>> request, Refusal.Reason... expected)
+      throws InterruptedException {
     try {
-      return Optional.of(call.neighbourhood().call(engine -> engine.blueprints().get(id)));
+      return Optional.ofNullable(call.neighbourhood().call(request));
     } catch (Refusal e) {
-      if (e.reason() != Refusal.Reason.NOT_FOUND) {
+      if (!List.of(expected).contains(e.reason())) {
         throw e;
       }
       return Optional.empty();

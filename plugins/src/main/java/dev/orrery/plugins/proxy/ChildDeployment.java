@@ -45,11 +45,11 @@ record ChildDeployment(ProducerDeployment producer) {
     call.subject().runner().runtimeProperties().set(idProperty, Value.of(producer.id()));
     call.checkpoint();
     DeploymentRequest request =
-        DeploymentRequest.of(producer.id(), call.neighbourhood().caller().name())
+        DeploymentRequest.of(producer.id(), producer.caller())
             .withInputs(arguments(call, inputs))
             .withLabels(labels);
     try {
-      call.neighbourhood().call(engine -> engine.deployments().create(blueprintId, request));
+      producer.ask(engine -> engine.deployments().create(blueprintId, request));
     } catch (Refusal e) {
       if (e.reason() != Refusal.Reason.ALREADY_EXISTS) {
         throw new Refusal(
@@ -103,11 +103,10 @@ record ChildDeployment(ProducerDeployment producer) {
     // The node's stop uninstalls it, but a repair goes on when that has failed.
     boolean clear =
         evenIfLive || (producer.isDone("uninstall") && around.find(producer.id()).idle());
-    Outcome uninstalled =
-        clear ? Outcome.done() : producer.run(producer.request("uninstall"), Optional.empty());
+    Outcome uninstalled = clear ? Outcome.done() : producer.run("uninstall");
     if (uninstalled instanceof Outcome.Done) {
-      around.call(
-          engine -> engine.deployments().delete(producer.id(), evenIfLive, around.caller().name()));
+      producer.ask(
+          engine -> engine.deployments().delete(producer.id(), evenIfLive, producer.caller()));
     }
     return uninstalled;
   }

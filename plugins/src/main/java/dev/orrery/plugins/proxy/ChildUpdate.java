@@ -5,41 +5,36 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.InputMap;
-import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Brings a child into line with the blueprint and the inputs that its parent's node gives. */
 record ChildUpdate(ProducerDeployment child, String blueprintId, InputMap given) {
   /** What an update would change in the child. */
   List<String> differences() throws InterruptedException {
-    Neighbourhood around = child.call().neighbourhood();
+
     UpdateRequest request =
-        UpdateRequest.of(child.id(), around.caller().name())
+        UpdateRequest.of(child.id(), child.caller())
             .withBlueprintId(blueprintId)
             .withInputs(Arguments.of(inputs()));
     UpdatePreview preview;
     try {
-      preview = around.call(engine -> engine.deployments().previewUpdate(request)).value();
+      preview = child.ask(engine -> engine.deployments().previewUpdate(request)).value();
     } catch (Refusal e) {
       throw new Refusal(
           e.reason(), "update of '%s' was refused: %s".formatted(child.id(), e.getMessage()), e);
     }
-    Stream<String> whole =
-        Stream.of("blueprint")
-            .filter(
-                any ->
-                    !preview.oldBlueprintId().equals(preview.newBlueprintId())
-                        || !preview.files().isEmpty());
-    List<String> found =
-        Stream.concat(whole, preview.steps().stream().map(step -> String.join(".", step.path())))
-            .toList();
+    List<String> found = new ArrayList<>();
+    if (!preview.oldBlueprintId().equals(preview.newBlueprintId()) || !preview.files().isEmpty()) {
+      found.add("blueprint");
+    }
+    preview.steps().forEach(step -> found.add(String.join(".", step.path())));
     if (!found.isEmpty()) {
       return found;
     }
@@ -55,8 +50,7 @@ record ChildUpdate(ProducerDeployment child, String blueprintId, InputMap given)
             .forUpdate()
             .with("blueprint_id", Value.of(blueprintId))
             .with("inputs", inputs());
-    return child.run(
-        child.request("update").withParameters(Arguments.of(parameters)), Optional.empty());
+    return child.run("update", parameters);
   }
 
   /**
@@ -64,21 +58,16 @@ record ChildUpdate(ProducerDeployment child, String blueprintId, InputMap given)
    */
   private Value.Dict inputs() throws InterruptedException {
     Map<String, Value> defaults = new LinkedHashMap<>();
-    child
-        .call()
-        .neighbourhood()
-        .call(engine -> engine.blueprints().plan(blueprintId))
-        .inputs()
+    Plan plan = child.ask(engine -> engine.blueprints().plan(blueprintId));
+    plan.inputs()
         .forEach(
-            (name, input) ->
-                input
-                    .defaultValue()
-                    .or(
-                        () ->
-                            Optional.of(Expression.of(Value.none()))
-                                .filter(none -> !input.required()))
-                    .filter(Expression.Literal.class::isInstance)
-                    .ifPresent(value -> defaults.put(name, value.asWritten())));
+            (name, input) -> {
+              if (input.defaultValue().orElse(null) instanceof Expression.Literal literal) {
+                defaults.put(name, literal.asWritten());
+              } else if (input.defaultValue().isEmpty() && !input.required()) {
+                defaults.put(name, Value.none());
+              }
+            });
     return new Value.Dict(defaults).withAll((Value.Dict) child.call().marked(given.values()));
   }
 }

@@ -12,7 +12,6 @@ import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
-import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.RuntimeProperties;
 import java.io.IOException;
@@ -59,8 +58,7 @@ final class ComponentNode {
     properties.refuse("a deployment must be in this engine", "client");
     properties.refuse("create them beforehand", "plugins", "secrets");
     InputMap given = InputMap.inputsOf(call).map("resource_config");
-    return new InputMap(
-        given.place(), properties.map("resource_config").values().withAll(given.values()));
+    return given.holding(properties.map("resource_config").values().withAll(given.values()));
   }
 
   private boolean isExternal() {
@@ -182,10 +180,7 @@ final class ComponentNode {
 
   private Outcome run(String workflow, Value.Dict parameters) throws InterruptedException {
     ProducerDeployment producer = producer();
-    return producer.isOwn()
-        ? producer.run(
-            producer.request(workflow).withParameters(Arguments.of(parameters)), Optional.empty())
-        : requireInstalled();
+    return producer.isOwn() ? producer.run(workflow, parameters) : requireInstalled();
   }
 
   Outcome runFromRelationship() throws InterruptedException {
@@ -216,7 +211,7 @@ final class ComponentNode {
       differences =
           new ChildUpdate(producer, blueprint.provide(), deployment.map("inputs")).differences();
     }
-    return Outcome.done(new Value.Items(differences.stream().map(Value::of).toList()));
+    return Outcome.done(Value.Items.texts(differences.stream()));
   }
 
   Outcome update() throws IOException, InterruptedException {
@@ -234,9 +229,8 @@ final class ComponentNode {
     if (ended instanceof Outcome.Done) {
       blueprint.moveTo(blueprintId);
       List<Label> labels = labels();
-      Neighbourhood around = call.neighbourhood();
-      around.call(
-          engine -> engine.deployments().addLabels(producer.id(), labels, around.caller().name()));
+      producer.ask(
+          engine -> engine.deployments().addLabels(producer.id(), labels, producer.caller()));
     }
     return ended;
   }

@@ -1,12 +1,15 @@
 package dev.orrery.plugins.proxy;
 
+import dev.orrery.api.Arguments;
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Cursor;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
@@ -16,6 +19,8 @@ import dev.orrery.spi.plugin.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 
 /** Another deployment, as the instance that runs an attempt uses it. */
 record ProducerDeployment(Invocation call, String id) {
@@ -23,6 +28,16 @@ record ProducerDeployment(Invocation call, String id) {
 
   private Neighbourhood around() {
     return call.neighbourhood();
+  }
+
+  /** Asks the engine, and waits for its answer. */
+  <T> T ask(Function<Orrery, CompletionStage<T>> request) throws InterruptedException {
+    return around().call(request);
+  }
+
+  /** The name under which the instance asks the engine for things. */
+  String caller() {
+    return around().caller().name();
   }
 
   Optional<DeploymentInfo> find() throws InterruptedException {
@@ -35,7 +50,7 @@ record ProducerDeployment(Invocation call, String id) {
 
   /** Whether this very instance made it. */
   boolean isOwn() throws InterruptedException {
-    return find().filter(found -> found.createdBy().equals(around().caller().name())).isPresent();
+    return find().filter(found -> found.createdBy().equals(caller())).isPresent();
   }
 
   /** Says that the instance uses it, and has these properties follow its values from now on. */
@@ -60,7 +75,15 @@ record ProducerDeployment(Invocation call, String id) {
   }
 
   ExecutionRequest request(String workflow) {
-    return ExecutionRequest.of(id, workflow, around().caller().name());
+    return ExecutionRequest.of(id, workflow, caller());
+  }
+
+  Outcome run(String workflow) throws InterruptedException {
+    return run(request(workflow), Optional.empty());
+  }
+
+  Outcome run(String workflow, Value.Dict parameters) throws InterruptedException {
+    return run(request(workflow).withParameters(Arguments.of(parameters)), Optional.empty());
   }
 
   /** Has a workflow run on it, and ends as that does. */
@@ -86,7 +109,7 @@ record ProducerDeployment(Invocation call, String id) {
 
   /** Whether it is already as that workflow would leave it. */
   boolean isDone(String workflow) throws InterruptedException {
-    List<NodeInstanceInfo> instances = around().call(engine -> engine.deployments().instances(id));
+    List<NodeInstanceInfo> instances = ask(engine -> engine.deployments().instances(id));
     return switch (workflow) {
       case "install" -> instances.stream().allMatch(each -> each.state() == InstanceState.STARTED);
       case "uninstall", "stop" -> instances.stream().noneMatch(each -> each.state().isLive());

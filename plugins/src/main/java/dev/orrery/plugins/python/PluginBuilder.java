@@ -40,7 +40,8 @@ final class PluginBuilder {
     options =
         Value.Dict.EMPTY
             .with("system_packages", Value.of(python.getBoolean("system-site-packages")))
-            .with("pip_arguments", texts(python.getStringList("pip-arguments")));
+            .with(
+                "pip_arguments", Value.Items.texts(python.getStringList("pip-arguments").stream()));
     seconds = python.getDuration("build-timeout").toSeconds();
     if (seconds < 1 || seconds > Integer.MAX_VALUE) {
       throw new ConfigException.BadValue(
@@ -94,7 +95,9 @@ final class PluginBuilder {
     String archive = here.write("plugin.zip", new byte[0]);
     List<String> executables = zip(files, Path.of(archive));
     Value.Dict whole =
-        recipe.with("executables", texts(executables)).with("seconds", Value.of(seconds));
+        recipe
+            .with("executables", Value.Items.texts(executables.stream()))
+            .with("seconds", Value.of(seconds));
     String json = here.write("recipe.json", Utf8.encode(ValueJson.write(whole)));
     ProcessJob job = ProcessJob.of(PythonRuntime.builder(here, task, json, archive, folder));
     JobExit exit = here.run(job.needing(Optional.of(here.python())), printed);
@@ -126,9 +129,5 @@ final class PluginBuilder {
       }
     }
     return executables;
-  }
-
-  private static Value texts(List<String> texts) {
-    return new Value.Items(texts.stream().map(Value::of).toList());
   }
 }

@@ -8,7 +8,6 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.machine.AgentConfig;
 import dev.orrery.plugins.machine.AttemptProcesses;
 import dev.orrery.plugins.machine.Machines;
-import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.workflow.PythonWorkflow;
 import dev.orrery.plugins.workflow.WorkflowJob;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Runs the functions of people's Python plugins, each call in a process of its own. */
@@ -89,29 +89,20 @@ public final class PythonPlugins implements Plugin {
           }
           return machines.whereBound(
               invocation,
-              host ->
-                  call(
-                      invocation,
-                      host,
-                      host.python(),
-                      invocation.task(),
-                      host.copy("packages.zip", environment.packages())));
+              host -> {
+                String packages = host.copy("packages.zip", environment.packages());
+                return call(invocation, host, host.python(), invocation.task(), packages);
+              });
         });
   }
 
   private Outcome call(
       Invocation invocation, Workspace workspace, String interpreter, String... arguments)
       throws IOException, InterruptedException {
-    AttemptProcesses attempt =
-        new AttemptProcesses(invocation, workspace, machines.resources(), Set.of(), Map.of());
-    ProcessJob job =
-        attempt.job(
-            PythonRuntime.command(workspace, interpreter, "run_plugin.py", arguments),
-            Value.Dict.EMPTY,
-            true);
-    return attempt.run(
-        job.needing(Optional.of(interpreter)),
-        status -> Outcome.failed("the plugin's process exited with status " + status));
+    List<String> command =
+        PythonRuntime.command(workspace, interpreter, "run_plugin.py", arguments);
+    return new AttemptProcesses(invocation, workspace, machines.resources(), Set.of(), Map.of())
+        .runInterpreter(command, "the plugin");
   }
 
   @Override
@@ -131,14 +122,9 @@ public final class PythonPlugins implements Plugin {
       WorkflowDefinition mapping = mappingIn(context);
       Value.Dict declaration =
           context.layout().plan().plugins().getOrDefault(mapping.plugin(), Value.Dict.EMPTY);
+      Consumer<String> warnings = warning -> context.log(LogLevel.WARNING, warning);
       String interpreter =
-          environments
-              .of(
-                  codeFor(context),
-                  declaration,
-                  workspace,
-                  warning -> context.log(LogLevel.WARNING, warning))
-              .interpreter();
+          environments.of(codeFor(context), declaration, workspace, warnings).interpreter();
       return PythonRuntime.command(
           workspace, interpreter, "run_workflow.py", "--function", mapping.task());
     }

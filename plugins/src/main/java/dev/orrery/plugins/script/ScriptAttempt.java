@@ -8,7 +8,6 @@ import dev.orrery.plugins.process.CapturedOutput;
 import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.python.PythonRuntime;
-import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import java.io.IOException;
@@ -39,7 +38,7 @@ public record ScriptAttempt(
       throws IOException, InterruptedException {
     AttemptProcesses attempt =
         new AttemptProcesses(invocation, workspace, resources, options.muted(), Map.of());
-    String file = workspace.write(script.fileName(), Utf8.encode(script.text()));
+    String file = script.writeTo(workspace);
     Optional<Boolean> known = options.evalPython().or(script::isPython);
     boolean python = known.isPresent() ? known.get() : parsesAsPython(workspace, file);
     if (!python) {

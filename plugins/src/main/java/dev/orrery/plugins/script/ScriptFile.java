@@ -57,6 +57,11 @@ public record ScriptFile(String fileName, String text, boolean inline) {
     return text.indexOf('\0') >= 0;
   }
 
+  /** Adds it to a workspace, and gives its path there. */
+  public String writeTo(Workspace workspace) throws IOException, InterruptedException {
+    return workspace.write(fileName, Utf8.encode(text));
+  }
+
   /** Whether the system can run the file as it is. */
   boolean runsByItself() {
     return interpreter().isPresent() || isBinary(text);

@@ -6,7 +6,6 @@ import dev.orrery.plugins.machine.AgentConfig;
 import dev.orrery.plugins.machine.Machines;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.python.PythonRuntime;
-import dev.orrery.plugins.text.Utf8;
 import dev.orrery.plugins.workflow.PythonWorkflow;
 import dev.orrery.plugins.workflow.WorkflowJob;
 import dev.orrery.spi.plugin.Agent;
@@ -80,7 +79,7 @@ public final class ScriptPlugin implements Plugin {
       throws IOException, InterruptedException {
     Value parameters = context.newSecretGuard().reveal(context.parameters());
     ScriptFile script = ScriptFile.of((Value.Dict) parameters, machines.resources(), context);
-    String file = workspace.write(script.fileName(), Utf8.encode(script.text()));
+    String file = script.writeTo(workspace);
     return PythonRuntime.command(workspace, workspace.python(), "run_workflow.py", file);
   }
 

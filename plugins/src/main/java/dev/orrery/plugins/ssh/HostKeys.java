@@ -9,10 +9,11 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.sshd.client.config.hosts.KnownHostEntry;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which key a host may have, for one instance. A key is written as {@code TYPE BASE64}.
@@ -43,38 +44,33 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
       } else if (keys().anyMatch(key::equals) || (keys().findAny().isEmpty() && !strict)) {
         return Optional.empty();
       }
+      Optional<String> known = keys().findFirst().map(HostKeys::fingerprint);
       return Optional.of(
           new BadInput(
-              keys()
-                  .findFirst()
-                  .map(
-                      was ->
-                          "%s has changed from %s. If that is as it should be, add it to the file that orrery.ssh.known-hosts names"
-                              .formatted(shown, fingerprint(was)))
-                  .orElse(shown + " is not in the known-hosts file, and orrery.ssh.strict is on")));
+              known.isEmpty()
+                  ? shown + " is not in the known-hosts file, and orrery.ssh.strict is on"
+                  : "%s has changed from %s. If that is as it should be, add it to the file that orrery.ssh.known-hosts names"
+                      .formatted(shown, known.get())));
     }
   }
 
   Expected expectedOf(SshLogin login) {
     List<KnownHostEntry> entries =
         knownHosts().stream().filter(each -> each.isHostMatch(login.host(), login.port())).toList();
-    Function<Optional<String>, List<String>> marked =
-        marker ->
-            entries.stream()
-                .filter(each -> marker.equals(Optional.ofNullable(each.getMarker())))
-                .map(KnownHostEntry::getKeyEntry)
-                .map(
-                    key ->
-                        key.getKeyType()
-                            + " "
-                            + Base64.getEncoder().encodeToString(key.getKeyData()))
-                .toList();
     return new Expected(
         login,
-        marked.apply(Optional.empty()),
-        marked.apply(Optional.of("revoked")),
+        keysMarked(null, entries),
+        keysMarked("revoked", entries),
         keepsakes.get(nameFor(login)),
         settings.strict());
+  }
+
+  private static List<String> keysMarked(@Nullable String marker, List<KnownHostEntry> entries) {
+    return entries.stream()
+        .filter(each -> Objects.equals(marker, each.getMarker()))
+        .map(KnownHostEntry::getKeyEntry)
+        .map(key -> key.getKeyType() + " " + Base64.getEncoder().encodeToString(key.getKeyData()))
+        .toList();
   }
 
   /** For a host that has let us in and answered. Of two first meetings at once, one key wins. */

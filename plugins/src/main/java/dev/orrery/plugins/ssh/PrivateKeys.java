@@ -69,7 +69,7 @@ public final class PrivateKeys {
   }
 
   /** In OpenSSH's format, with no passphrase. */
-  static byte[] unlockedText(KeyPair key) throws IOException {
+  public static byte[] unlockedText(KeyPair key) throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     try {
       OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(key, "", null, text);

@@ -10,32 +10,21 @@ import java.time.Duration;
 import java.util.Optional;
 import org.apache.commons.lang3.ObjectUtils;
 
-/** Another machine, as one attempt reaches it. */
-public final class RemoteHost {
+/**
+ * Another machine, as one attempt reaches it.
+ *
+ * @param timeout for each try to connect
+ * @param longestWait the blueprint's own limit on waiting for the host, if it has one
+ */
+public record RemoteHost(
+    RemoteHosts hosts,
+    Invocation invocation,
+    SshLogin login,
+    HostKeys trust,
+    Duration timeout,
+    Optional<Duration> longestWait) {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(250);
-
-  private final RemoteHosts hosts;
-  private final Invocation invocation;
-  private final SshLogin login;
-  private final HostKeys trust;
-  private final Duration timeout;
-  private final Optional<Duration> patience;
-
-  RemoteHost(
-      RemoteHosts hosts,
-      Invocation invocation,
-      SshLogin login,
-      HostKeys trust,
-      Duration timeout,
-      Optional<Duration> patience) {
-    this.hosts = hosts;
-    this.invocation = invocation;
-    this.login = login;
-    this.trust = trust;
-    this.timeout = timeout;
-    this.patience = patience;
-  }
 
   /**
    * The same, with a blueprint's own limits on how long each try takes and on how many there are.
@@ -44,10 +33,6 @@ public final class RemoteHost {
     Duration limit = eachTry.filter(given -> !given.isZero()).orElse(timeout);
     return new RemoteHost(
         hosts, invocation, login, trust, limit, tries.map(count -> limit.multipliedBy(count - 1L)));
-  }
-
-  public SshLogin login() {
-    return login;
   }
 
   /** The key of this host's login or of a jump host's, for a program that cannot unlock one. */
@@ -72,13 +57,13 @@ public final class RemoteHost {
     Duration waited = invocation.waited();
     boolean met = trust.hasMet(login);
     Duration limit =
-        patience.orElse(met ? trust.settings().reconnectTime() : trust.settings().bootTime());
+        longestWait.orElse(met ? trust.settings().reconnectTime() : trust.settings().bootTime());
     if (waited.compareTo(limit) < 0 && !(failure.answered() && waited.isZero())) {
       Duration pause =
           ObjectUtils.min(ObjectUtils.max(waited.dividedBy(2), SHORTEST_PAUSE), LONGEST_PAUSE);
       return Outcome.await(why, pause);
     }
-    return met || patience.isPresent() || failure.answered()
+    return met || longestWait.isPresent() || failure.answered()
         ? Outcome.failed(why)
         : Outcome.aborted(
             "%s; gave up after %d s (orrery.ssh.boot-time)".formatted(why, waited.toSeconds()));

@@ -33,10 +33,7 @@ public final class RemoteHosts implements AutoCloseable {
   /** The same, with a last resort for what nothing else says. */
   public RemoteHost at(
       String address, LoginOptions stated, LoginOptions otherwise, Invocation invocation) {
-    InputMap agent =
-        new InputMap("the provider context's ", invocation.providerContext())
-            .map("cloudify")
-            .map("cloudify_agent");
+    InputMap agent = InputMap.providerContextOf(invocation).map("cloudify").map("cloudify_agent");
     SshLogin login =
         new LoginResolver(
                 settings.hosts(),

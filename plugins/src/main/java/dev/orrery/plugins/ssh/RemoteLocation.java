@@ -27,12 +27,9 @@ public record RemoteLocation(
 
   /** Shell text for before sudo, so that the folder is the login user's. */
   String preparation() {
+    String root = base.map(ProcessJob::quote).orElse("\"${TMPDIR:-/tmp}\"");
     return startIn
-        .map(
-            folder ->
-                base.map(ProcessJob::quote).orElse("\"${TMPDIR:-/tmp}\"")
-                    + "/"
-                    + ProcessJob.quote(folder))
+        .map(folder -> root + "/" + ProcessJob.quote(folder))
         .map(folder -> "mkdir -p -- %1$s && CDPATH= cd -- %1$s || exit".formatted(folder))
         .orElse("");
   }

@@ -17,8 +17,6 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.sshd.common.util.io.IoUtils;
 
 /** A shell on a host: text goes in, and reports come out. No text is on any command line. */
@@ -59,16 +57,7 @@ final class RemoteShell implements AutoCloseable {
 
   /** Has the shell become one that leads a process group, as another user if need be. */
   void begin(RemoteLocation location) throws IOException, InterruptedException {
-    String sudo =
-        location
-            .sudo()
-            .map(
-                as ->
-                    "sudo -H %s -u %s --"
-                        .formatted(
-                            as.password().isPresent() ? "-S -p '" + PROMPT + "\n'" : "-n",
-                            ProcessJob.quote(as.user())))
-            .orElse("");
+    String sudo = location.sudo().map(RemoteShell::sudoTo).orElse("");
     // The first line undoes the options that Bash takes from an exported SHELLOPTS.
     send(
         """
@@ -91,19 +80,24 @@ final class RemoteShell implements AutoCloseable {
     complaints.clear();
   }
 
+  private static String sudoTo(RemoteLocation.Sudo as) {
+    String asking = as.password().isPresent() ? "-S -p '" + PROMPT + "\n'" : "-n";
+    return "sudo -H %s -u %s --".formatted(asking, ProcessJob.quote(as.user()));
+  }
+
   /** Between jobs, what is printed can only explain why the shell ends. */
   void hearComplaints() {
-    Consumer<String> heard =
-        line ->
-            Stream.of(READY, PROMPT)
-                .filter(line::endsWith)
-                .findFirst()
-                .ifPresentOrElse(
-                    reports::add,
-                    () -> {
-                      var unused = complaints.offer(line);
-                    });
-    divert(new LineSplitter(500, heard), new LineSplitter(500, heard));
+    divert(new LineSplitter(500, this::hear), new LineSplitter(500, this::hear));
+  }
+
+  private void hear(String line) {
+    if (line.endsWith(READY)) {
+      reports.add(READY);
+    } else if (line.endsWith(PROMPT)) {
+      reports.add(PROMPT);
+    } else {
+      var unused = complaints.offer(line);
+    }
   }
 
   void divert(LineSplitter stdout, LineSplitter stderr) {

@@ -126,12 +126,8 @@ public final class RemoteWorkspace implements Workspace {
 
   private void put(String file, byte[] content) throws IOException, InterruptedException {
     if (content.length <= LONGEST_AS_TEXT && !ArrayUtils.contains(content, (byte) 0)) {
-      shell.send(
-          "printf %s "
-              + ProcessJob.quote(Utf8.decode(content))
-              + " >"
-              + ProcessJob.quote(file)
-              + " || exit");
+      String text = ProcessJob.quote(Utf8.decode(content));
+      shell.send("printf %s " + text + " >" + ProcessJob.quote(file) + " || exit");
     } else {
       stream(file, FileContent.of(content));
     }

@@ -59,16 +59,13 @@ final class SshConnector implements AutoCloseable {
     List<NamedFactory<Signature>> preferred(List<NamedFactory<Signature>> all) {
       return all.stream()
           .filter(each -> !each.getName().contains("-cert-"))
-          .sorted(
-              Comparator.comparing(
-                  each ->
-                      expected
-                          .keys()
-                          .noneMatch(
-                              key ->
-                                  key.startsWith(
-                                      KeyUtils.getCanonicalKeyType(each.getName()) + " "))))
+          .sorted(Comparator.comparing(each -> !knowsKeyFor(each.getName())))
           .toList();
+    }
+
+    private boolean knowsKeyFor(String algorithm) {
+      String type = KeyUtils.getCanonicalKeyType(algorithm);
+      return expected.keys().anyMatch(key -> key.startsWith(type + " "));
     }
   }
 

@@ -86,7 +86,7 @@ final class DeploymentModifications {
   }
 
   private static Value idsOf(List<NodeInstance> instances) {
-    return ScriptWait.items(instances.stream().map(NodeInstance::id).map(Value::of));
+    return Value.Items.texts(instances.stream().map(NodeInstance::id));
   }
 
   /** Its memo holds the new ids, from which the same change can be made again. */
@@ -124,7 +124,7 @@ final class DeploymentModifications {
               });
       return Next.phase("start modification", Schedule.builder().build())
           .changingTo(change.removed().isEmpty() ? change.after() : change.meanwhile())
-          .remembering(Value.Dict.EMPTY.with("ids", ScriptWait.items(ids.stream().map(Value::of))));
+          .remembering(Value.Dict.EMPTY.with("ids", Value.Items.texts(ids.stream())));
     }
 
     @Override

@@ -40,7 +40,7 @@ record JournaledWait(String digest, int count, List<String> lines) {
     return Value.Dict.EMPTY
         .with("digest", Value.of(digest))
         .with("count", Value.of(count))
-        .with("lines", ScriptWait.items(lines.stream().map(Value::of)));
+        .with("lines", Value.Items.texts(lines.stream()));
   }
 
   String first() {

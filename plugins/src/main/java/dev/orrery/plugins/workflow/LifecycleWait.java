@@ -37,7 +37,7 @@ record LifecycleWait(String action, CtxArguments call) implements ScriptWait {
   /** The errors. */
   @Override
   public Value answer(PhaseResult result, int phase, Layout before) {
-    return ScriptWait.items(
+    return Value.Items.of(
         result.failures().stream()
             .map(failure -> Value.of(failure.operation() + " failed: " + failure.message())));
   }

@@ -8,7 +8,6 @@ import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Something that a script waits for, which is one phase. */
 interface ScriptWait {
@@ -35,9 +34,5 @@ interface ScriptWait {
     return layout
         .find(id)
         .orElseThrow(() -> new CtxException("the deployment no longer has the instance " + id));
-  }
-
-  static Value items(Stream<? extends Value> values) {
-    return new Value.Items(values.map(Value.class::cast).toList());
   }
 }

@@ -89,7 +89,7 @@ final class StableQueries {
         .with("counts", new Value.Dict(counts))
         .with(
             "instances",
-            ScriptWait.items(topology.instances().stream().map(StableQueries::instance)));
+            Value.Items.of(topology.instances().stream().map(StableQueries::instance)));
   }
 
   private static Value instance(NodeInstance instance) {
@@ -98,10 +98,10 @@ final class StableQueries {
         .with("node_id", Value.of(instance.nodeId()))
         .with("index", Value.of(instance.index()))
         .with("host_id", instance.hostId().map(Value::of).orElse(Value.none()))
-        .with("links", ScriptWait.items(instance.links().stream().map(StableQueries::link)))
+        .with("links", Value.Items.of(instance.links().stream().map(StableQueries::link)))
         .with(
             "scaling_groups",
-            ScriptWait.items(instance.scalingGroups().stream().map(StableQueries::group)));
+            Value.Items.of(instance.scalingGroups().stream().map(StableQueries::group)));
   }
 
   private static Value link(Link link) {

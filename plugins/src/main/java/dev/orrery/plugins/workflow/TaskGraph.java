@@ -40,22 +40,18 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
 
     Task concealedBy(SecretGuard guard) {
       Value.Dict values = (Value.Dict) guard.conceal(values());
-      return new Task(
-          instanceId,
-          step.map(
-              it -> {
-                if (it instanceof Step.RunOperation run) {
-                  return run.withInputs(values);
-                }
-                if (it instanceof Step.SetProperties set) {
-                  return new Step.SetProperties(values, set.removed());
-                }
-                return it instanceof Step.Announce said
-                    ? new Step.Announce(guard.mask(said.message()))
-                    : it;
-              }),
-          after,
-          words);
+      return new Task(instanceId, step.map(it -> concealed(it, values, guard)), after, words);
+    }
+
+    private static Step concealed(Step step, Value.Dict values, SecretGuard guard) {
+      if (step instanceof Step.RunOperation run) {
+        return run.withInputs(values);
+      } else if (step instanceof Step.SetProperties set) {
+        return new Step.SetProperties(values, set.removed());
+      }
+      return step instanceof Step.Announce said
+          ? new Step.Announce(guard.mask(said.message()))
+          : step;
     }
 
     String line() {
@@ -73,7 +69,7 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
   TaskGraph concealedBy(SecretGuard guard) {
     List<Task> concealed = tasks.stream().map(task -> task.concealedBy(guard)).toList();
     return new TaskGraph(
-        concealed, guard.secretsWithin(ScriptWait.items(tasks.stream().map(Task::values))));
+        concealed, guard.secretsWithin(Value.Items.of(tasks.stream().map(Task::values))));
   }
 
   private static Task task(CtxArguments fields) {
@@ -164,7 +160,7 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
   /** For each task a value, an error, or nothing if it did not run. */
   @Override
   public Value answer(PhaseResult result, int phase, Layout before) {
-    return ScriptWait.items(
+    return Value.Items.of(
         IntStream.range(0, tasks.size())
             .mapToObj(index -> answer(tasks.get(index), result.segments().get(index))));
   }

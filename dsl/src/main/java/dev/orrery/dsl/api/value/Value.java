@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.pcollections.OrderedPMap;
 
 /** An immutable value of a user's. It reads back from the journal exactly as it was written. */
@@ -165,6 +166,14 @@ public sealed interface Value {
   record Items(List<Value> values) implements Value {
     public Items {
       values = List.copyOf(values);
+    }
+
+    public static Items of(Stream<? extends Value> values) {
+      return new Items(values.map(Value.class::cast).toList());
+    }
+
+    public static Items texts(Stream<String> texts) {
+      return of(texts.map(Value::of));
     }
 
     @Override

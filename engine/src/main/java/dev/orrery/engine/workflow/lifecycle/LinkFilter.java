@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
 /** Picks the links that a source which stays establishes, or unlinks. */
 @FunctionalInterface
 public interface LinkFilter {
-  LinkFilter NONE = (source, link) -> false;
 
   boolean test(NodeInstance source, Link link);
 

@@ -63,41 +63,30 @@ public record Account(Map<Account.Key, String> values, Map<CloudService, String>
   /** Reads an {@code openstack_config}, a {@code client_config} or a cloud of clouds.yaml. */
   public static Account in(InputMap given) {
     InputMap flat =
-        new InputMap(
-            given.place(),
+        given.holding(
             given
                 .values()
                 .withAll(given.map("auth").values())
                 .withAll(given.map("kwargs").values()));
     Map<Key, String> values = new EnumMap<>(Key.class);
     for (Key key : Key.values()) {
-      key.names()
-          .flatMap(name -> flat.text(name).stream())
-          .findFirst()
-          .ifPresent(text -> values.put(key, text));
+      flat.firstText(key.names()).ifPresent(text -> values.put(key, text));
     }
-    flat.values()
-        .get("verify")
-        .ifPresent(
-            verify -> {
-              if (verify.equals(Value.of(false))) {
-                values.put(Key.INSECURE, "true");
-              } else if (verify instanceof Value.Text file && file.truthy()) {
-                values.put(Key.CA_CERT, file.value());
-              }
-            });
+    Value verify = flat.values().get("verify").orElse(Value.none());
+    if (verify.equals(Value.of(false))) {
+      values.put(Key.INSECURE, "true");
+    } else if (verify instanceof Value.Text file && file.truthy()) {
+      values.put(Key.CA_CERT, file.value());
+    }
     Map<CloudService, String> endpoints = new EnumMap<>(CloudService.class);
     for (CloudService service : CloudService.values()) {
+      Stream<String> overrides =
+          service.types().stream().map(type -> type.replace('-', '_') + "_endpoint_override");
       flat.map("custom_configuration")
           .map(service.project + "_client")
           .text("endpoint_override")
           .or(() -> flat.text(service.project + "_url"))
-          .or(
-              () ->
-                  service.types().stream()
-                      .flatMap(
-                          type -> flat.text(type.replace('-', '_') + "_endpoint_override").stream())
-                      .findFirst())
+          .or(() -> flat.firstText(overrides))
           .ifPresent(url -> endpoints.put(service, url));
     }
     return new Account(values, endpoints);
@@ -146,7 +135,7 @@ public record Account(Map<Account.Key, String> values, Map<CloudService, String>
 
   /** What no log may show. */
   public Value secrets() {
-    return RequestJson.texts(
+    return Value.Items.texts(
         Stream.of(Key.PASSWORD, Key.CREDENTIAL_SECRET).flatMap(key -> get(key).stream()));
   }
 

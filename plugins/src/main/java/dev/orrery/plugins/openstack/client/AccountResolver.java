@@ -38,13 +38,17 @@ public record AccountResolver(InheritedEnvironment inherited) {
                     name.substring("OS_".length()).toLowerCase(Locale.ROOT), Value.of(value));
               }
             });
-    variable("OS_URL").ifPresent(url -> values.put("neutron_url", Value.of(url)));
-    variable("NOVACLIENT_BYPASS_URL").ifPresent(url -> values.put("nova_url", Value.of(url)));
+    inherited.variable("OS_URL").ifPresent(url -> values.put("neutron_url", Value.of(url)));
+    inherited
+        .variable("NOVACLIENT_BYPASS_URL")
+        .ifPresent(url -> values.put("nova_url", Value.of(url)));
     return Account.in(new InputMap("OS_", new Value.Dict(values)));
   }
 
   private Account jsonFile() {
-    Path file = inherited.path(variable("OPENSTACK_CONFIG_PATH").orElse("~/openstack_config.json"));
+    Path file =
+        inherited.path(
+            inherited.variable("OPENSTACK_CONFIG_PATH").orElse("~/openstack_config.json"));
     return Files.isRegularFile(file) ? Account.in(read(file)) : Account.NONE;
   }
 
@@ -61,7 +65,7 @@ public record AccountResolver(InheritedEnvironment inherited) {
 
   private InputMap entry(String fileName, String variable, String cloud) {
     return Stream.concat(
-            variable(variable).stream(),
+            inherited.variable(variable).stream(),
             Stream.of("", "~/.config/openstack/", "/etc/openstack/")
                 .map(folder -> folder + fileName))
         .map(inherited::path)
@@ -69,10 +73,6 @@ public record AccountResolver(InheritedEnvironment inherited) {
         .findFirst()
         .map(file -> read(file).map("clouds").map(cloud))
         .orElse(new InputMap("", Value.Dict.EMPTY));
-  }
-
-  private Optional<String> variable(String name) {
-    return inherited.variable(name);
   }
 
   /** A diagnostic would quote the file, which holds passwords. */

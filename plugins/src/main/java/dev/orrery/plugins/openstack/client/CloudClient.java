@@ -62,6 +62,11 @@ public final class CloudClient {
             : request);
   }
 
+  public CloudResource send(String method, RequestPath address, Value json)
+      throws InterruptedException {
+    return send(CloudRequest.of(method, address, json));
+  }
+
   /** The answer, or none if what the request names does not exist. */
   public Optional<CloudResource> sendIfThere(CloudRequest request) throws InterruptedException {
     try {
@@ -74,8 +79,12 @@ public final class CloudClient {
     }
   }
 
+  public CloudResource get(RequestPath address) throws InterruptedException {
+    return send(CloudRequest.of("GET", address));
+  }
+
   public CloudResource get(ResourceCollection route, String id) throws InterruptedException {
-    return resourceIn(send(CloudRequest.of("GET", route.at(id))), route);
+    return resourceIn(get(route.at(id)), route);
   }
 
   public Optional<CloudResource> find(ResourceCollection route, String id)
@@ -108,7 +117,7 @@ public final class CloudClient {
     }
     Map<String, CloudResource> found = new LinkedHashMap<>();
     while (true) {
-      CloudResource answer = send(CloudRequest.of("GET", page));
+      CloudResource answer = get(page);
       if (answer.fields().get(route.plural()).isEmpty()) {
         throw foreignAnswer(route);
       }
@@ -155,13 +164,12 @@ public final class CloudClient {
   /** With more fields beside the resource's own. */
   public CloudResource create(ResourceCollection route, Value.Dict fields, Value.Dict beside)
       throws InterruptedException {
-    return route.unwrap(
-        send(CloudRequest.of("POST", route.at(), route.wrap(fields).withAll(beside))));
+    return route.unwrap(send("POST", route.at(), route.wrap(fields).withAll(beside)));
   }
 
   public void update(ResourceCollection route, String id, Value.Dict fields)
       throws InterruptedException {
-    send(CloudRequest.of("PUT", route.at(id), route.wrap(fields)));
+    send("PUT", route.at(id), route.wrap(fields));
   }
 
   /** Changes a Neutron resource only if nobody has since it was read. */

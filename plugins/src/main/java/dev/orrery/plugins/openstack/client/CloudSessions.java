@@ -2,6 +2,7 @@ package dev.orrery.plugins.openstack.client;
 
 import dev.orrery.dsl.api.net.NetworkSettings;
 import dev.orrery.dsl.api.net.WebClient;
+import dev.orrery.dsl.api.support.LruMap;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -15,7 +16,8 @@ public final class CloudSessions {
   private final InstantSource clock;
   private final Map<Map.Entry<CertificateTrust, NetworkSettings>, CloudHttp> wires =
       new HashMap<>();
-  private final Map<Map.Entry<Account, CloudHttp>, KeystoneSession> sessions = new HashMap<>();
+  private final Map<Map.Entry<Account, CloudHttp>, KeystoneSession> sessions =
+      new LruMap<>(MOST_SESSIONS);
 
   public CloudSessions(Duration timeout, InstantSource clock) {
     this.timeout = timeout;
@@ -25,9 +27,7 @@ public final class CloudSessions {
   /** The cloud, as one attempt reaches it. */
   public synchronized CloudClient of(
       Account account, NetworkSettings network, CloudClient.Turn turn) {
-    if (sessions.size() >= MOST_SESSIONS) {
-      sessions.clear();
-    }
+
     CertificateTrust trust = CertificateTrust.of(account);
     CloudHttp http =
         wires.computeIfAbsent(

@@ -54,15 +54,12 @@ record KeystoneToken(
   }
 
   private static Value.Dict proof(Account account) {
-    account
-        .get(Account.Key.AUTH_TYPE)
-        .filter(way -> !WAYS.contains(way))
-        .ifPresent(
-            way -> {
-              throw Refusal.unsupported(
-                  "the auth_type '%s' is not supported: use a password or an application credential"
-                      .formatted(way));
-            });
+    String way = account.get(Account.Key.AUTH_TYPE).orElse("password");
+    if (!WAYS.contains(way)) {
+      throw Refusal.unsupported(
+          "the auth_type '%s' is not supported: use a password or an application credential"
+              .formatted(way));
+    }
     account.required(Account.Key.AUTH_URL);
     Optional<String> credential = account.get(Account.Key.CREDENTIAL_ID);
     if (credential.isPresent()) {
@@ -71,19 +68,12 @@ record KeystoneToken(
           RequestJson.of("id", credential.get())
               .with("secret", Value.of(account.required(Account.Key.CREDENTIAL_SECRET))));
     }
+    Value userDomain = domain(account, Account.Key.USER_DOMAIN_ID, Account.Key.USER_DOMAIN_NAME);
     Value.Dict user =
-        named(
-                account,
-                Account.Key.USER_ID,
-                Account.Key.USER_NAME,
-                domain(account, Account.Key.USER_DOMAIN_ID, Account.Key.USER_DOMAIN_NAME))
+        named(account, Account.Key.USER_ID, Account.Key.USER_NAME, userDomain)
             .with("password", Value.of(account.required(Account.Key.PASSWORD)));
-    Value.Dict project =
-        named(
-            account,
-            Account.Key.PROJECT_ID,
-            Account.Key.PROJECT_NAME,
-            domain(account, Account.Key.PROJECT_DOMAIN_ID, Account.Key.PROJECT_DOMAIN_NAME));
+    Value domain = domain(account, Account.Key.PROJECT_DOMAIN_ID, Account.Key.PROJECT_DOMAIN_NAME);
+    Value.Dict project = named(account, Account.Key.PROJECT_ID, Account.Key.PROJECT_NAME, domain);
     return identity("password", RequestJson.of("user", user))
         .with("scope", RequestJson.of("project", project));
   }
@@ -91,7 +81,7 @@ record KeystoneToken(
   private static Value.Dict identity(String method, Value.Dict proof) {
     return RequestJson.of(
         "identity",
-        RequestJson.of("methods", RequestJson.texts(Stream.of(method))).with(method, proof));
+        RequestJson.of("methods", Value.Items.texts(Stream.of(method))).with(method, proof));
   }
 
   private static Value.Dict named(Account account, Account.Key id, Account.Key name, Value domain) {
@@ -122,25 +112,18 @@ record KeystoneToken(
     List<CloudResource> all =
         endpoints(service).filter(endpoint -> endpoint.text("interface").equals(side)).toList();
     Optional<String> region = account.get(Account.Key.REGION);
-    return all.stream()
-        .filter(endpoint -> region.map(endpoint.text("region_id")::equals).orElse(true))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInput(
-                    "the catalogue has no %s endpoint of %s%s"
-                        .formatted(
-                            side,
-                            service.title(),
-                            all.isEmpty()
-                                ? ""
-                                : " in the region '%s'. Set region to one of: %s"
-                                    .formatted(
-                                        region.orElse(""),
-                                        all.stream()
-                                            .map(each -> each.text("region_id"))
-                                            .distinct()
-                                            .collect(joining(", "))))));
+    for (CloudResource endpoint : all) {
+      if (region.map(endpoint.text("region_id")::equals).orElse(true)) {
+        return endpoint;
+      }
+    }
+    String regions =
+        all.stream().map(each -> each.text("region_id")).distinct().collect(joining(", "));
+    String advice =
+        " in the region '%s'. Set region to one of: %s".formatted(region.orElse(""), regions);
+    throw new BadInput(
+        "the catalogue has no %s endpoint of %s%s"
+            .formatted(side, service.title(), all.isEmpty() ? "" : advice));
   }
 
   @Override

@@ -68,7 +68,7 @@ public record ResourceLookup(CloudClient cloud, ResourceCollection route) {
   }
 
   private CloudResource byId(String key) throws InterruptedException {
-    return route.unwrap(cloud.send(CloudRequest.of("GET", route.at(key))));
+    return route.unwrap(cloud.get(route.at(key)));
   }
 
   /** A name such as {@code detail} leads to something else. */

@@ -10,7 +10,6 @@ import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.ResourceCollection;
-import dev.orrery.plugins.openstack.client.ResourceLookup;
 import dev.orrery.plugins.openstack.network.SecurityGroupKind;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
 import dev.orrery.plugins.openstack.resource.ResourceInstance;
@@ -20,7 +19,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,10 +49,7 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
           "has_config_drive", "config_drive");
 
   static BootRequest of(ResourceSpec spec) {
-    InputMap given = spec.named(ResourceCollection.SERVERS);
-    InputMap fields =
-        new InputMap(
-            given.place(), RequestJson.renamed(RequestJson.stated(given.values()), CLIENT_NAMES));
+    InputMap fields = spec.named(ResourceCollection.SERVERS).withoutBlanks().renamed(CLIENT_NAMES);
     fields.refuse("use userdata to put files on a server", "files", "personality");
     for (String count : List.of("min_count", "max_count")) {
       if (fields.count(count).orElse(1) != 1) {
@@ -90,7 +85,7 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
     request.put("security_groups", securityGroups());
     keyName().ifPresent(name -> request.put(KEY, Value.of(name)));
     userData().ifPresent(data -> request.put("user_data", Value.of(data)));
-    return RequestJson.stated(new Value.Dict(request));
+    return fields.holding(new Value.Dict(request)).withoutBlanks().values();
   }
 
   String flavor() throws InterruptedException {
@@ -170,16 +165,11 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
         spec.provided("agents_security_group", "id")
             .or(() -> spec.provided("agents_security_group", "name"));
     provided.ifPresent(keys::add);
-    Set<String> ids = new LinkedHashSet<>();
-    for (String key : keys) {
-      ids.add(
-          spec.resolve(ResourceCollection.SECURITY_GROUPS, key, fields.place() + "security_groups")
-              .id());
-    }
+    Set<String> ids = SecurityGroupKind.idsOf(keys, spec, fields);
     if (provided.isEmpty() && spec.generation() != PluginGeneration.EARLY) {
       ids.addAll(spec.self().relatedIds(ResourceCollection.SECURITY_GROUPS));
     }
-    return RequestJson.list(ids.stream().map(id -> RequestJson.of("name", id)));
+    return Value.Items.of(ids.stream().map(id -> RequestJson.of("name", id)));
   }
 
   private Optional<String> keyName() throws InterruptedException {
@@ -194,10 +184,8 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
           KEY,
           "is given, and the server also has a relationship to a key pair. It can have only one");
     }
-    ResourceLookup pairs = new ResourceLookup(spec.cloud(), ResourceCollection.KEY_PAIRS);
-    Optional<CloudResource> prefixed = pairs.any(spec.prefixed(stated.get()), fields.place() + KEY);
     return Optional.of(
-        (prefixed.isPresent() ? prefixed.get() : pairs.one(stated.get(), fields.place() + KEY))
+        spec.resolvePrefixed(ResourceCollection.KEY_PAIRS, stated.get(), fields.place() + KEY)
             .name());
   }
 

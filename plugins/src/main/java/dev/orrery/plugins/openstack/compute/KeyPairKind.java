@@ -13,7 +13,7 @@ import dev.orrery.plugins.openstack.resource.PluginGeneration;
 import dev.orrery.plugins.openstack.resource.ResourceInstance;
 import dev.orrery.plugins.openstack.resource.ResourceKind;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
-import java.io.ByteArrayOutputStream;
+import dev.orrery.plugins.ssh.PrivateKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,6 @@ import java.security.KeyPairGenerator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
-import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceWriter;
 
 /**
  * A key pair. Nova shows a private key only once, so the pair is made here and journaled, and only
@@ -72,10 +71,9 @@ public final class KeyPairKind implements ResourceKind {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
       generator.initialize(BITS);
       KeyPair pair = generator.generateKeyPair();
-      ByteArrayOutputStream text = new ByteArrayOutputStream();
-      OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(pair, "", null, text);
+      String text = new String(PrivateKeys.unlockedText(pair), UTF_8);
       return RequestJson.of(PUBLIC_KEY, PublicKeyEntry.toString(pair.getPublic()))
-          .with(PrivateKeyFile.PRIVATE_KEY, Sensitives.mark(Value.of(text.toString(UTF_8))));
+          .with(PrivateKeyFile.PRIVATE_KEY, Sensitives.mark(Value.of(text)));
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("cannot make an RSA key", e);
     }

@@ -34,7 +34,7 @@ public final class ServerAddresses {
       listed =
           listed.with(
               network,
-              RequestJson.texts(byNetwork.parts(network).stream().map(each -> each.text("addr"))));
+              Value.Items.texts(byNetwork.parts(network).stream().map(each -> each.text("addr"))));
     }
     List<CloudResource> all =
         networks.stream().flatMap(network -> byNetwork.parts(network).stream()).toList();
@@ -72,7 +72,7 @@ public final class ServerAddresses {
   public static void floatTo(ResourceInstance server, String address) {
     server.setAll(publicAt(address));
     if (server.properties().isOn("use_public_ip")) {
-      server.setAll(RequestJson.of("ip", address));
+      server.set("ip", address);
     }
   }
 
@@ -91,8 +91,7 @@ public final class ServerAddresses {
           Stream.of("ipv4_addresses", "ipv6_addresses")
               .flatMap(name -> server.texts(name).stream())
               .toList();
-      server.setAll(
-          RequestJson.of("ip", preferred(server, fixed).map(Value::of).orElse(Value.none())));
+      server.set("ip", preferred(server, fixed).map(Value::of).orElse(Value.none()));
     }
   }
 }

@@ -41,11 +41,7 @@ public final class ServerKind implements ResourceKind {
     Value.Dict fields = request.without(HINTS);
     Value.Dict marked =
         spec.cloud().speaks(TAGS_AT_CREATION)
-            ? fields.with(
-                TAGS,
-                RequestJson.texts(
-                    Stream.concat(
-                        new CloudResource(fields).texts(TAGS).stream(), Stream.of(marker))))
+            ? RequestJson.tagged(fields, marker)
             : ValuePath.of(BootRequest.METADATA, MARKER).set(fields, Value.of(marker));
     Value.Dict beside =
         request

@@ -6,7 +6,6 @@ import dev.orrery.plugins.openstack.client.CloudClient;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.ResourceCollection;
-import dev.orrery.plugins.openstack.client.ResourceLookup;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,13 +29,8 @@ record ServerNics(Optional<CloudResource> management, List<Value.Dict> all) {
   static Optional<CloudResource> managementNetwork(ResourceSpec spec) throws InterruptedException {
     Optional<String> named = spec.properties().text(MANAGEMENT);
     if (named.isPresent()) {
-      // An external network has no prefix.
-      Optional<CloudResource> prefixed =
-          new ResourceLookup(spec.cloud(), ResourceCollection.NETWORKS)
-              .any(spec.prefixed(named.get()), MANAGEMENT);
-      return prefixed.isPresent()
-          ? prefixed
-          : Optional.of(spec.resolve(ResourceCollection.NETWORKS, named.get(), MANAGEMENT));
+      return Optional.of(
+          spec.resolvePrefixed(ResourceCollection.NETWORKS, named.get(), MANAGEMENT));
     }
     Optional<String> provided = spec.provided("int_network", "id");
     return provided.isPresent()
@@ -52,9 +46,7 @@ record ServerNics(Optional<CloudResource> management, List<Value.Dict> all) {
     Set<String> ports = new LinkedHashSet<>();
     for (InputMap given :
         Stream.concat(fields.maps("nics").stream(), fields.maps("networks").stream()).toList()) {
-      InputMap nic =
-          new InputMap(
-              given.place(), RequestJson.renamed(RequestJson.stated(given.values()), CLIENT_NAMES));
+      InputMap nic = given.withoutBlanks().renamed(CLIENT_NAMES);
       Optional<String> network = spec.idAt(ResourceCollection.NETWORKS, nic, NETWORK);
       Optional<String> port = spec.idAt(ResourceCollection.PORTS, nic, PORT);
       network.ifPresent(covered::add);
@@ -86,7 +78,7 @@ record ServerNics(Optional<CloudResource> management, List<Value.Dict> all) {
    */
   Optional<Value> field(CloudClient cloud) throws InterruptedException {
     if (!all.isEmpty()) {
-      return Optional.of(RequestJson.list(all.stream()));
+      return Optional.of(Value.Items.of(all.stream()));
     } else if (!cloud.speaks(37)) {
       return Optional.empty();
     }

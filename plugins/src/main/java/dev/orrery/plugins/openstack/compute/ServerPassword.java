@@ -7,9 +7,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InheritedEnvironment;
 import dev.orrery.plugins.input.InputMap;
-import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
@@ -34,9 +32,7 @@ final class ServerPassword {
             keyOf(spec), InheritedEnvironment.by(spec.call()), "the server's password");
     String posted =
         spec.cloud()
-            .send(
-                CloudRequest.of(
-                    "GET", ResourceCollection.SERVERS.at(server.id(), "os-server-password")))
+            .get(ResourceCollection.SERVERS.at(server.id(), "os-server-password"))
             .text(PROPERTY);
     if (posted.isEmpty()) {
       throw NotReady.started(
@@ -46,7 +42,7 @@ final class ServerPassword {
       Cipher cipher = Cipher.getInstance("RSA/ECB/PKCS1Padding");
       cipher.init(Cipher.DECRYPT_MODE, pair.getPrivate());
       String clear = new String(cipher.doFinal(Base64.getMimeDecoder().decode(posted)), UTF_8);
-      spec.self().setAll(RequestJson.of(PROPERTY, Sensitives.mark(Value.of(clear))));
+      spec.self().set(PROPERTY, Sensitives.mark(Value.of(clear)));
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw new BadInput(
           "the private key does not decrypt the server's password. Check "

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** A project, its members and its quotas. Its marker is a tag. */
 public final class ProjectKind implements ResourceKind {
@@ -37,23 +36,16 @@ public final class ProjectKind implements ResourceKind {
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
     validate(spec);
-    InputMap given = spec.named(route());
-    InputMap fields =
-        new InputMap(given.place(), RequestJson.renamed(given.values(), Map.of("domain", DOMAIN)));
-    return fields
-        .values()
-        .with(TAGS, new Value.Items(fields.list(TAGS)))
-        .with(
-            DOMAIN,
-            Value.of(spec.idAt(ResourceCollection.DOMAINS, fields, DOMAIN).orElse("default")));
+    InputMap fields = spec.named(route()).renamed(Map.of("domain", DOMAIN));
+    Value tags = new Value.Items(fields.list(TAGS));
+    String domain = spec.idAt(ResourceCollection.DOMAINS, fields, DOMAIN).orElse("default");
+    return fields.values().with(TAGS, tags).with(DOMAIN, Value.of(domain));
   }
 
   @Override
   public CloudResource create(ResourceSpec spec, Value.Dict request, String marker)
       throws InterruptedException {
-    Stream<String> tags =
-        Stream.concat(new CloudResource(request).texts(TAGS).stream(), Stream.of(marker));
-    return spec.cloud().create(route(), request.with(TAGS, RequestJson.texts(tags)));
+    return spec.cloud().create(route(), RequestJson.tagged(request, marker));
   }
 
   @Override
@@ -69,10 +61,7 @@ public final class ProjectKind implements ResourceKind {
       spec.cloud().send(CloudRequest.of("PUT", grant));
     }
     InputMap quotas = quotas(spec);
-    spec.self()
-        .setAll(
-            RequestJson.of(
-                QUOTAS_SET, RequestJson.texts(quotas.values().entries().keySet().stream())));
+    spec.self().set(QUOTAS_SET, Value.Items.texts(quotas.values().entries().keySet().stream()));
     spec.call().checkpoint();
     for (String service : quotas.values().entries().keySet()) {
       spec.cloud()
@@ -89,14 +78,9 @@ public final class ProjectKind implements ResourceKind {
         String memberId =
             spec.resolve(members, member.required("name"), member.place() + "name").id();
         for (String role : member.texts("roles")) {
-          grants.add(
-              route()
-                  .at(
-                      id,
-                      plural,
-                      memberId,
-                      "roles",
-                      spec.resolve(ResourceCollection.ROLES, role, member.place() + "roles").id()));
+          String roleId =
+              spec.resolve(ResourceCollection.ROLES, role, member.place() + "roles").id();
+          grants.add(route().at(id, plural, memberId, "roles", roleId));
         }
       }
     }
@@ -105,14 +89,14 @@ public final class ProjectKind implements ResourceKind {
 
   private static InputMap quotas(ResourceSpec spec) {
     InputMap given = spec.properties().map("quota");
-    Value.Dict all =
-        RequestJson.stated(given.values().withAll(spec.inputs().map("quota_dict").values()));
-    for (String service : all.entries().keySet()) {
+    Value.Dict merged = given.values().withAll(spec.inputs().map("quota_dict").values());
+    InputMap all = given.holding(merged).withoutBlanks();
+    for (String service : all.values().entries().keySet()) {
       if (!QUOTAS.containsKey(service)) {
         throw given.wrong(service, "is no service with quotas: they are nova, neutron and cinder");
       }
     }
-    return new InputMap(given.place(), all);
+    return all;
   }
 
   @Override

@@ -28,13 +28,9 @@ public final class FloatingIpLink implements ResourceLink {
   private FloatingIpLink(LinkedPorts ports, LinkEnds ends) throws InterruptedException {
     ResourceSpec spec = ends.spec();
     Optional<ResourceInstance> end = ends.find(ResourceCollection.FLOATING_IPS);
+    Optional<String> own = end.flatMap(each -> each.text("floating_ip_address"));
     Optional<String> other =
-        spec.inputs()
-            .text("floating_ip")
-            .filter(
-                given ->
-                    !end.flatMap(each -> each.text("floating_ip_address"))
-                        .equals(Optional.of(given)));
+        spec.inputs().text("floating_ip").filter(given -> !own.equals(Optional.of(given)));
     this.ports = ports;
     this.addressId =
         other.isPresent()
@@ -43,14 +39,9 @@ public final class FloatingIpLink implements ResourceLink {
     this.fixedIp =
         spec.inputs().text("fixed_ip").or(() -> spec.inputs().map("args").text("fixed_ip_address"));
     this.mayTake =
-        end.map(
-                each ->
-                    each.isOurs()
-                        || each.properties()
-                            .values()
-                            .get("allow_reallocation")
-                            .map(Value::truthy)
-                            .orElse(true))
+        end.filter(address -> !address.isOurs())
+            .flatMap(address -> address.properties().values().get("allow_reallocation"))
+            .map(Value::truthy)
             .orElse(true);
   }
 

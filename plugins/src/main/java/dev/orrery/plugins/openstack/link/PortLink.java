@@ -26,10 +26,9 @@ public record PortLink(String server, String port) implements ResourceLink {
   public void make(ResourceSpec spec) throws InterruptedException {
     spec.cloud()
         .send(
-            CloudRequest.of(
-                "POST",
-                ResourceCollection.SERVERS.at(server, "os-interface"),
-                RequestJson.of("interfaceAttachment", RequestJson.of("port_id", port))));
+            "POST",
+            ResourceCollection.SERVERS.at(server, "os-interface"),
+            RequestJson.of("interfaceAttachment", RequestJson.of("port_id", port)));
   }
 
   /**

@@ -1,10 +1,8 @@
 package dev.orrery.plugins.openstack.link;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.ResourceCollection;
-import dev.orrery.plugins.openstack.resource.ResourceInstance;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 
 /**
@@ -42,10 +40,7 @@ public record RouterLink(String router, String field, String id) implements Reso
 
   @Override
   public void make(ResourceSpec spec) throws InterruptedException {
-    if (LinkEnds.of(spec)
-        .find(ResourceCollection.PORTS)
-        .filter(port -> !port.isOurs())
-        .isPresent()) {
+    if (hasExternalPort(spec)) {
       throw Refusal.unsupported(
           "an external port cannot join a router: Neutron would delete it when it leaves");
     }
@@ -55,18 +50,20 @@ public record RouterLink(String router, String field, String id) implements Reso
   /** An external port that is on the router was put there by someone else, and would be deleted. */
   @Override
   public void undo(ResourceSpec spec) throws InterruptedException {
-    if (LinkEnds.of(spec)
-        .find(ResourceCollection.PORTS)
-        .map(ResourceInstance::isOurs)
-        .orElse(true)) {
+    if (!hasExternalPort(spec)) {
       send(spec, "remove_router_interface");
     }
   }
 
+  private static boolean hasExternalPort(ResourceSpec spec) {
+    return LinkEnds.of(spec)
+        .find(ResourceCollection.PORTS)
+        .filter(port -> !port.isOurs())
+        .isPresent();
+  }
+
   private void send(ResourceSpec spec, String action) throws InterruptedException {
     spec.cloud()
-        .send(
-            CloudRequest.of(
-                "PUT", ResourceCollection.ROUTERS.at(router, action), RequestJson.of(field, id)));
+        .send("PUT", ResourceCollection.ROUTERS.at(router, action), RequestJson.of(field, id));
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.openstack.link;
 
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
@@ -9,15 +10,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A security group on a port, or on all of a server's. Nova's own action does no more. */
-public final class SecurityGroupLink implements ResourceLink {
+public record SecurityGroupLink(LinkedPorts ports, String group) implements ResourceLink {
   private static final String GROUPS = "security_groups";
 
-  private final LinkedPorts ports;
-  private final String group;
-
   private SecurityGroupLink(LinkedPorts ports, LinkEnds ends) {
-    this.ports = ports;
-    this.group = ends.id(ResourceCollection.SECURITY_GROUPS, "security_group_id");
+    this(ports, ends.id(ResourceCollection.SECURITY_GROUPS, "security_group_id"));
   }
 
   public static ResourceLink ofPort(LinkEnds ends) {
@@ -71,6 +68,6 @@ public final class SecurityGroupLink implements ResourceLink {
       throws InterruptedException {
     spec.cloud()
         .updateAsRead(
-            ResourceCollection.PORTS, port, RequestJson.of(GROUPS, RequestJson.texts(groups)));
+            ResourceCollection.PORTS, port, RequestJson.of(GROUPS, Value.Items.texts(groups)));
   }
 }

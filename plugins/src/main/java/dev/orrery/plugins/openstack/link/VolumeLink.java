@@ -56,10 +56,9 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
               .orElse(wanted);
       spec.cloud()
           .send(
-              CloudRequest.of(
-                  "POST",
-                  ResourceCollection.SERVERS.at(server, ATTACHMENTS),
-                  RequestJson.of("volumeAttachment", fields)));
+              "POST",
+              ResourceCollection.SERVERS.at(server, ATTACHMENTS),
+              RequestJson.of("volumeAttachment", fields));
     } else if (waiting.isOverdue(spec.call().waited())) {
       startOver(spec);
     }
@@ -80,9 +79,7 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
     Optional<CloudResource> attachment = in(spec.cloud().get(ResourceCollection.VOLUMES, volume));
     LinkEnds.of(spec)
         .find(ResourceCollection.VOLUMES)
-        .ifPresent(
-            end ->
-                attachment.ifPresent(it -> end.setAll(RequestJson.of(DEVICE, it.text("device")))));
+        .ifPresent(end -> attachment.ifPresent(it -> end.set(DEVICE, it.text("device"))));
   }
 
   @Override

@@ -21,6 +21,6 @@ public final class AddressFamilies {
 
   private static Value.Dict family(String name, List<String> addresses) {
     return RequestJson.of(name + "_address", addresses.stream().findFirst().orElse(""))
-        .with(name + "_addresses", RequestJson.texts(addresses.stream()));
+        .with(name + "_addresses", Value.Items.texts(addresses.stream()));
   }
 }

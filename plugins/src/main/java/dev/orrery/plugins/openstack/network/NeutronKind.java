@@ -3,9 +3,7 @@ package dev.orrery.plugins.openstack.network;
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
-import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.resource.QuotaCheck;
 import dev.orrery.plugins.openstack.resource.ResourceKind;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
@@ -49,17 +47,6 @@ interface NeutronKind extends ResourceKind {
   @Override
   default void validate(ResourceSpec spec) throws InterruptedException {
     QuotaCheck.requireRoom(spec.cloud(), route());
-  }
-
-  /** The network that a field names, or else the related one. */
-  default String networkOf(ResourceSpec spec, InputMap fields) throws InterruptedException {
-    return spec.idAt(ResourceCollection.NETWORKS, fields, "network_id")
-        .or(() -> spec.self().relatedId(ResourceCollection.NETWORKS))
-        .orElseThrow(
-            () ->
-                fields.wrong(
-                    "network_id",
-                    "needs a value, since the node has no relationship to a network"));
   }
 
   /** An external resource cannot be moved to where the blueprint has it. */

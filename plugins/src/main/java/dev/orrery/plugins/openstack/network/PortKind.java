@@ -8,7 +8,6 @@ import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,22 +26,18 @@ public final class PortKind implements NeutronKind {
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
     InputMap fields = spec.named(route());
-    String network = networkOf(spec, fields);
+    String network = spec.idAtOrRelated(ResourceCollection.NETWORKS, fields, "network_id");
     Value.Dict request = fields.values().with("network_id", Value.of(network));
     List<Value> addresses = addresses(spec, fields, network);
     if (!addresses.isEmpty()) {
       request = request.with(ADDRESSES, new Value.Items(addresses));
     }
-    Set<String> groups = new LinkedHashSet<>();
-    for (String key : SecurityGroupKind.keysIn(fields)) {
-      groups.add(
-          spec.resolve(ResourceCollection.SECURITY_GROUPS, key, fields.place() + GROUPS).id());
-    }
+    Set<String> groups = SecurityGroupKind.idsOf(SecurityGroupKind.keysIn(fields), spec, fields);
     groups.addAll(spec.self().relatedIds(ResourceCollection.SECURITY_GROUPS));
     // An empty list keeps the project's default group off, as the early releases do.
     return groups.isEmpty() && spec.generation() != PluginGeneration.EARLY
         ? request
-        : request.with(GROUPS, RequestJson.texts(groups.stream()));
+        : request.with(GROUPS, Value.Items.texts(groups.stream()));
   }
 
   /** Those stated, or else one in each related subnet of the port's network. */

@@ -42,13 +42,8 @@ public final class RouterKind implements NeutronKind {
             () ->
                 spec.provided("ext_network", "id")
                     .filter(any -> spec.properties().isOn("default_to_managers_external_network")))
-        .map(
-            id ->
-                fields
-                    .values()
-                    .with(
-                        GATEWAY,
-                        gateway.values().without("network_name").with("network_id", Value.of(id))))
+        .map(id -> gateway.values().without("network_name").with("network_id", Value.of(id)))
+        .map(resolved -> fields.values().with(GATEWAY, resolved))
         .orElse(fields.values());
   }
 
@@ -82,19 +77,10 @@ public final class RouterKind implements NeutronKind {
     List<Value> present = router.items(ROUTES);
     List<Value> lacking = wanted.stream().filter(each -> !present.contains(each)).toList();
     if (!lacking.isEmpty()) {
-      spec.self()
-          .setAll(
-              RequestJson.of(
-                  ROUTES,
-                  RequestJson.list(
-                      Stream.concat(added(spec).stream(), lacking.stream()).distinct())));
+      Stream<Value> added = Stream.concat(added(spec).stream(), lacking.stream());
+      spec.self().set(ROUTES, Value.Items.of(added.distinct()));
       spec.call().checkpoint();
-      spec.cloud()
-          .updateAsRead(
-              ResourceCollection.ROUTERS,
-              router,
-              RequestJson.of(
-                  ROUTES, RequestJson.list(Stream.concat(present.stream(), lacking.stream()))));
+      setRoutes(spec, router, Stream.concat(present.stream(), lacking.stream()));
     }
   }
 
@@ -107,13 +93,15 @@ public final class RouterKind implements NeutronKind {
     if (router.isPresent()) {
       Stream<Value> others =
           router.get().items(ROUTES).stream().filter(each -> !added.contains(each));
-      spec.cloud()
-          .updateAsRead(
-              ResourceCollection.ROUTERS,
-              router.get(),
-              RequestJson.of(ROUTES, RequestJson.list(others)));
+      setRoutes(spec, router.get(), others);
     }
     spec.self().remove(ROUTES);
+  }
+
+  private static void setRoutes(ResourceSpec spec, CloudResource router, Stream<Value> routes)
+      throws InterruptedException {
+    Value.Dict change = RequestJson.of(ROUTES, Value.Items.of(routes));
+    spec.cloud().updateAsRead(ResourceCollection.ROUTERS, router, change);
   }
 
   private static List<Value> added(ResourceSpec spec) {

@@ -11,9 +11,11 @@ import dev.orrery.plugins.openstack.resource.PluginGeneration;
 import dev.orrery.plugins.openstack.resource.ResourceLifecycle;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.io.IOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -41,6 +43,17 @@ public final class SecurityGroupKind implements NeutronKind {
                     : item)
         .map(Value::display)
         .toList();
+  }
+
+  /** The ids of the groups with these names or ids, in their order. */
+  public static Set<String> idsOf(List<String> keys, ResourceSpec spec, InputMap fields)
+      throws InterruptedException {
+    String property = fields.place() + "security_groups";
+    Set<String> ids = new LinkedHashSet<>();
+    for (String key : keys) {
+      ids.add(spec.resolve(ResourceCollection.SECURITY_GROUPS, key, property).id());
+    }
+    return ids;
   }
 
   @Override
@@ -102,7 +115,8 @@ public final class SecurityGroupKind implements NeutronKind {
     CidrRanges.check(rule, PREFIX);
     Optional<String> remote = remoteGroup(spec, rule);
     Value.Dict given =
-        RequestJson.renamed(rule.values(), Map.of("ether_type", "ethertype"))
+        rule.renamed(Map.of("ether_type", "ethertype"))
+            .values()
             .without(GROUP_NAME)
             .without(GROUP_NODE)
             .without("port");

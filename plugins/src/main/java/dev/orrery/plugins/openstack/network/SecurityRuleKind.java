@@ -17,14 +17,7 @@ public final class SecurityRuleKind implements NeutronKind {
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
     InputMap fields = spec.fields(route());
-    String group =
-        spec.idAt(ResourceCollection.SECURITY_GROUPS, fields, GROUP)
-            .or(() -> spec.self().relatedId(ResourceCollection.SECURITY_GROUPS))
-            .orElseThrow(
-                () ->
-                    fields.wrong(
-                        GROUP,
-                        "needs a value, since the node has no relationship to a security group"));
+    String group = spec.idAtOrRelated(ResourceCollection.SECURITY_GROUPS, fields, GROUP);
     return SecurityGroupKind.complete(spec, fields).with(GROUP, Value.of(group));
   }
 }

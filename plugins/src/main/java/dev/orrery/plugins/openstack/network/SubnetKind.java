@@ -20,10 +20,11 @@ public final class SubnetKind implements NeutronKind {
         fields
             .count("ip_version")
             .orElse(CidrRanges.isSixth(fields.text("cidr").orElse("")) ? 6 : 4);
+    String network = spec.idAtOrRelated(ResourceCollection.NETWORKS, fields, "network_id");
     return fields
         .values()
         .with("ip_version", Value.of(version))
-        .with("network_id", Value.of(networkOf(spec, fields)));
+        .with("network_id", Value.of(network));
   }
 
   private InputMap checked(ResourceSpec spec) {

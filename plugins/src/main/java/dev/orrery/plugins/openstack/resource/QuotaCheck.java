@@ -2,8 +2,8 @@ package dev.orrery.plugins.openstack.resource;
 
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.openstack.client.CloudClient;
-import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.CloudResource;
+import dev.orrery.plugins.openstack.client.RequestPath;
 import dev.orrery.plugins.openstack.client.ResourceCollection;
 
 /** Checks that one more resource fits the project's quota. */
@@ -12,24 +12,14 @@ public final class QuotaCheck {
 
   public static void requireRoom(CloudClient cloud, ResourceCollection route)
       throws InterruptedException {
-    CloudResource all =
-        cloud
-            .send(
-                CloudRequest.of(
-                    "GET", ResourceCollection.NETWORK_QUOTAS.at(cloud.projectId(), "details")))
-            .part("quota");
-    require(all, route.singular(), "used", 1);
+    RequestPath quotas = ResourceCollection.NETWORK_QUOTAS.at(cloud.projectId(), "details");
+    require(cloud.get(quotas).part("quota"), route.singular(), "used", 1);
   }
 
   public static void requireRoomForVolume(CloudClient cloud, int gigabytes)
       throws InterruptedException {
-    CloudResource all =
-        cloud
-            .send(
-                CloudRequest.of(
-                    "GET",
-                    ResourceCollection.VOLUME_QUOTAS.at(cloud.projectId()).where("usage", "true")))
-            .part("quota_set");
+    RequestPath quotas = ResourceCollection.VOLUME_QUOTAS.at(cloud.projectId());
+    CloudResource all = cloud.get(quotas.where("usage", "true")).part("quota_set");
     require(all, "volumes", "in_use", 1);
     require(all, "gigabytes", "in_use", gigabytes);
   }

@@ -51,10 +51,16 @@ public record ResourceInstance(InstanceHandle instance) {
     return new InputMap("", RequestJson.of(name, get(name).orElse(Value.none())));
   }
 
+  public void set(String name, Value value) {
+    instance.runtimeProperties().set(ValuePath.of(name), value);
+  }
+
+  public void set(String name, String text) {
+    set(name, Value.of(text));
+  }
+
   public void setAll(Value.Dict values) {
-    values
-        .entries()
-        .forEach((name, value) -> instance.runtimeProperties().set(ValuePath.of(name), value));
+    values.entries().forEach(this::set);
   }
 
   public void remove(String name) {
@@ -82,7 +88,7 @@ public record ResourceInstance(InstanceHandle instance) {
   }
 
   void placeIn(ResourceScope scope) {
-    setAll(RequestJson.of(SCOPE, scope.fields()));
+    set(SCOPE, scope.fields());
   }
 
   /** The kind of its resource, once that is recorded. */

@@ -35,13 +35,13 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
       kind.adopt(spec, external.get());
       record(external.get());
       place();
-      spec.self().setAll(RequestJson.of(WHOLE, external.get().fields()));
+      spec.self().set(WHOLE, external.get().fields());
       return;
     }
     CloudResource resource = ensure();
     record(resource);
     if (spec.properties().isOn(EXTERNAL)) {
-      spec.self().setAll(RequestJson.of(CONDITIONAL, Value.of(true)));
+      spec.self().set(CONDITIONAL, Value.of(true));
     }
     kind.finish(spec, resource);
   }
@@ -53,7 +53,7 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     List<CloudResource> found = ours(marker);
     if (found.isEmpty()) {
       Value.Dict request = kind.request(spec);
-      self.setAll(RequestJson.of(ResourceInstance.MARKER, marker));
+      self.set(ResourceInstance.MARKER, marker);
       place();
       spec.call().checkpoint();
       CloudResource made = ask(request, marker, earlier.isEmpty());
@@ -65,12 +65,12 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
               ? List.of(made)
               : distinct(Stream.concat(Stream.of(made), kind.search(spec, marker).stream()));
     }
-    self.setAll(RequestJson.of(ResourceInstance.MARKER, marker));
+    self.set(ResourceInstance.MARKER, marker);
     if (self.scope().isEmpty()) {
       place();
     }
     for (CloudResource surplus : found.subList(1, found.size())) {
-      self.setAll(RequestJson.of(spec.generation().property("id"), kind.idOf(found.get(0))));
+      self.set(spec.generation().property("id"), kind.idOf(found.get(0)));
       kind.delete(spec, surplus);
     }
     return found.get(0);
@@ -132,11 +132,7 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     InputMap config = properties.map(spec.propertyOf(kind.route()));
     Optional<String> key =
         spec.resourceId()
-            .or(
-                () ->
-                    Stream.of("id", "name", "floating_ip_address")
-                        .flatMap(name -> config.text(name).stream())
-                        .findFirst());
+            .or(() -> config.firstText(Stream.of("id", "name", "floating_ip_address")));
     String property = isThird ? "resource_config.id or name" : "resource_id";
     ResourceLookup lookup = new ResourceLookup(spec.cloud(), kind.route());
     if (properties.isOn("create_if_missing")) {

@@ -5,7 +5,6 @@ import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudClient;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.client.ResourceLookup;
 import dev.orrery.spi.plugin.Invocation;
@@ -51,14 +50,14 @@ public record ResourceSpec(
     InputMap given = properties().map(propertyOf(route));
     Value.Dict fields =
         generation == PluginGeneration.THIRD
-            ? RequestJson.stated(given.values())
+            ? given
+                .withoutBlanks()
+                .values()
                 .without("id")
                 .without("kwargs")
                 .withAll(given.map("kwargs").values())
             : given.values();
-    return new InputMap(
-        given.place(),
-        RequestJson.renamed(fields.withAll(inputs().map("args").values()), SDK_NAMES));
+    return given.holding(fields.withAll(inputs().map("args").values())).renamed(SDK_NAMES);
   }
 
   /** The same, with the name that a new resource gets. */
@@ -76,8 +75,7 @@ public record ResourceSpec(
         properties().isOn("use_external_resource")
             || (generation == PluginGeneration.EARLY
                 && (route == ResourceCollection.IMAGES || route == ResourceCollection.PROJECTS));
-    return new InputMap(
-        fields.place(),
+    return fields.holding(
         fields
             .values()
             .without("display_name")
@@ -89,23 +87,28 @@ public record ResourceSpec(
   }
 
   public String prefixed(String name) {
-    String prefix = provider().map("cloudify").text("resources_prefix").orElse("");
+    String prefix =
+        InputMap.providerContextOf(call).map("cloudify").text("resources_prefix").orElse("");
     return generation == PluginGeneration.THIRD || name.startsWith(prefix) ? name : prefix + name;
   }
 
   /** A default resource of the provider context, such as {@code ext_network}. */
   public Optional<String> provided(String resource, String field) {
-    return provider().map("resources").map(resource).text(field);
-  }
-
-  private InputMap provider() {
-    return new InputMap("the provider context's ", call.providerContext());
+    return InputMap.providerContextOf(call).map("resources").map(resource).text(field);
   }
 
   /** The resource that a property names. */
   public CloudResource resolve(ResourceCollection route, String key, String property)
       throws InterruptedException {
     return new ResourceLookup(cloud, route).one(key, property);
+  }
+
+  /** The same, where the name may have got the prefix. An external resource has none. */
+  public CloudResource resolvePrefixed(ResourceCollection route, String key, String property)
+      throws InterruptedException {
+    Optional<CloudResource> prefixed =
+        new ResourceLookup(cloud, route).any(prefixed(key), property);
+    return prefixed.isPresent() ? prefixed.get() : resolve(route, key, property);
   }
 
   /** The id of what a setting names, if it names anything. */
@@ -115,6 +118,15 @@ public record ResourceSpec(
     return key.isEmpty()
         ? key
         : Optional.of(resolve(route, key.get(), settings.place() + name).id());
+  }
+
+  /** The same, or else the id of the one related resource of that kind. */
+  public String idAtOrRelated(ResourceCollection route, InputMap settings, String name)
+      throws InterruptedException {
+    String missing = "needs a value, since the node has no relationship to a " + route.noun();
+    return idAt(route, settings, name)
+        .or(() -> self().relatedId(route))
+        .orElseThrow(() -> settings.wrong(name, missing));
   }
 
   /** The instance's resource as it is now, which must exist. */

@@ -6,7 +6,6 @@ import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.client.ResourceScope;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Makes sure, before a task, that the account would find its resources if they exist. */
 public record ScopeCheck(ResourceSpec spec) {
@@ -121,10 +120,8 @@ public record ScopeCheck(ResourceSpec spec) {
         .map(ResourceInstance::new)
         .filter(each -> each.isOurs() && each.account().equals(stated))
         .flatMap(each -> each.route().stream().map(route -> new Subject(each, route)))
-        .filter(
-            each ->
-                Stream.of(ResourceCollection.KEY_PAIRS, ResourceCollection.PROJECTS)
-                    .noneMatch(each.route()::equals))
+        .filter(each -> each.route() != ResourceCollection.KEY_PAIRS)
+        .filter(each -> each.route() != ResourceCollection.PROJECTS)
         .limit(MOST_NEIGHBOURS)
         .toList();
   }

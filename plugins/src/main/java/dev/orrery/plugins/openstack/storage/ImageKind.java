@@ -37,8 +37,7 @@ public final class ImageKind implements ResourceKind {
   @Override
   public Value.Dict request(ResourceSpec spec) {
     validate(spec);
-    return RequestJson.renamed(
-        spec.named(route()).values().without(DATA), Map.of("is_protected", "protected"));
+    return spec.named(route()).renamed(Map.of("is_protected", "protected")).values().without(DATA);
   }
 
   @Override
@@ -112,7 +111,7 @@ public final class ImageKind implements ResourceKind {
               .with("value", Value.of(false));
       spec.cloud()
           .sendIfThere(
-              CloudRequest.of("PATCH", route().at(image.id()), RequestJson.list(Stream.of(change)))
+              CloudRequest.of("PATCH", route().at(image.id()), Value.Items.of(Stream.of(change)))
                   .with("Content-Type", "application/openstack-images-v2.1-json-patch"));
     }
     ResourceKind.super.delete(spec, image);

@@ -22,6 +22,11 @@ public final class VolumeKind implements ResourceKind {
   private static final String METADATA = "metadata";
   private static final String IMAGE = "imageRef";
   private static final String ZONE = "availability_zone";
+  private static final Map<String, String> CLIENT_NAMES =
+      Map.of(
+          "image_id", IMAGE,
+          "display_description", "description",
+          "source_volume_id", "source_volid");
 
   @Override
   public ResourceCollection route() {
@@ -30,19 +35,7 @@ public final class VolumeKind implements ResourceKind {
 
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
-    InputMap given = spec.named(route());
-    InputMap fields =
-        new InputMap(
-            given.place(),
-            RequestJson.renamed(
-                given.values(),
-                Map.of(
-                    "image_id",
-                    IMAGE,
-                    "display_description",
-                    "description",
-                    "source_volume_id",
-                    "source_volid")));
+    InputMap fields = spec.named(route()).renamed(CLIENT_NAMES);
     Value.Dict request =
         fields.values().without("project_id").with(METADATA, fields.map(METADATA).values());
     return spec.idAt(ResourceCollection.IMAGES, fields, IMAGE)

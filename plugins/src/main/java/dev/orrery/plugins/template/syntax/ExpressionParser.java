@@ -46,15 +46,8 @@ final class ExpressionParser {
 
   /** One item, or with commas a tuple of them. */
   JinjaExpression tuple(Supplier<JinjaExpression> item) {
-    JinjaExpression first = item.get();
-    if (!tokens.at(",")) {
-      return first;
-    }
-    List<JinjaExpression> items = new ArrayList<>(List.of(first));
-    while (tokens.take(",") && !tokens.atAny(ENDS_OF_TUPLE)) {
-      items.add(item.get());
-    }
-    return new JinjaExpression.Composite(items, Tuple::new);
+    return tokens.oneOrSeveral(
+        item, ENDS_OF_TUPLE, items -> new JinjaExpression.Composite(items, Tuple::new));
   }
 
   JinjaExpression expression() {

@@ -24,7 +24,7 @@ import java.util.Set;
 /**
  * Parses literals and names, and what follows them: attributes, items, calls, filters and tests.
  */
-final class OperandParser {
+record OperandParser(TokenStream tokens, NameUsage names, ExpressionParser expressions) {
   static final Map<String, Object> CONSTANTS =
       Map.of(
           "true", true,
@@ -37,16 +37,6 @@ final class OperandParser {
   private static final Set<String> OPENING_BRACKETS = Set.of("[", "{");
   private static final Set<String> AFTER_TEST = Set.of("else", "or", "and");
   private static final Set<String> AFTER_BOUND = Set.of(":", "]", ",");
-
-  private final TokenStream tokens;
-  private final NameUsage names;
-  private final ExpressionParser expressions;
-
-  OperandParser(TokenStream tokens, NameUsage names, ExpressionParser expressions) {
-    this.tokens = tokens;
-    this.names = names;
-    this.expressions = expressions;
-  }
 
   JinjaExpression operand() {
     JinjaExpression parsed = primary();

@@ -1,8 +1,6 @@
 package dev.orrery.plugins.template.syntax;
 
 import dev.orrery.plugins.template.tree.AssignmentTarget;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 
 /** Parses what {@code set}, {@code for} and {@code with} assign to. */
@@ -13,15 +11,7 @@ record TargetParser(TokenStream tokens, NameUsage names) {
    * @param namespaces whether {@code a.b} is allowed
    */
   AssignmentTarget target(boolean namespaces) {
-    AssignmentTarget first = single(namespaces);
-    if (!tokens.at(",")) {
-      return first;
-    }
-    List<AssignmentTarget> targets = new ArrayList<>(List.of(first));
-    while (tokens.take(",") && !tokens.atAny(ENDS)) {
-      targets.add(single(namespaces));
-    }
-    return new AssignmentTarget.Several(targets);
+    return tokens.oneOrSeveral(() -> single(namespaces), ENDS, AssignmentTarget.Several::new);
   }
 
   String name() {

@@ -1,8 +1,11 @@
 package dev.orrery.plugins.template.syntax;
 
 import dev.orrery.plugins.template.value.TemplateException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The tokens that a parser has yet to read. */
@@ -72,6 +75,19 @@ final class TokenStream {
       }
     }
     expect(closing);
+  }
+
+  /** Reads one item, or with commas several, which it joins. A last comma may precede an end. */
+  <T> T oneOrSeveral(Supplier<T> item, Set<String> ends, Function<List<T>, T> join) {
+    T first = item.get();
+    if (!at(",")) {
+      return first;
+    }
+    List<T> items = new ArrayList<>(List.of(first));
+    while (take(",") && !atAny(ends)) {
+      items.add(item.get());
+    }
+    return join.apply(items);
   }
 
   /** Reads something that stands inside another of its kind. */

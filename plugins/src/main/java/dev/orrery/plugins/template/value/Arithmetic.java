@@ -21,11 +21,7 @@ public final class Arithmetic {
       ValueLimits.characters((long) first.length() + second.length());
       return first + second;
     } else if (PythonTypes.isText(left) && PythonTypes.isText(right)) {
-      return new Markup(
-          new BoundedOutput()
-              .add(Markup.escape(left).text())
-              .add(Markup.escape(right).text())
-              .toString());
+      return new Markup((String) add(Markup.escape(left).text(), Markup.escape(right).text()));
     } else if (left instanceof PythonSequence first
         && right instanceof PythonSequence second
         && !(left instanceof Range)

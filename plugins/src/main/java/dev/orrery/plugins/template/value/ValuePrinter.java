@@ -6,7 +6,6 @@ import dev.orrery.plugins.template.value.PythonSequence.Range;
 import dev.orrery.plugins.template.value.PythonSequence.Tuple;
 import dev.orrery.plugins.text.PythonText;
 import java.math.BigInteger;
-import java.util.Iterator;
 
 /** A template's values as Python prints them. */
 public final class ValuePrinter {
@@ -61,11 +60,6 @@ public final class ValuePrinter {
   }
 
   private static String items(Object value) {
-    BoundedOutput printed = new BoundedOutput();
-    String before = "";
-    for (Iterator<?> each = Iteration.iterator(value); each.hasNext(); before = ", ") {
-      printed.add(before).add(repr(each.next()));
-    }
-    return printed.toString();
+    return PythonStrings.join(", ", Iteration.stream(value).map(ValuePrinter::repr));
   }
 }
