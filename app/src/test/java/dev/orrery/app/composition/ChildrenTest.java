@@ -7,13 +7,16 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.testkit.Findings;
 import dev.orrery.testkit.Script;
 import dev.orrery.testkit.SimulatedRun;
 import dev.orrery.testkit.Simulation;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -204,5 +207,48 @@ class ChildrenTest {
             () -> parent(PARENT).on("db", "configure", Script.succeed()).execute("install"))
         .hasMessageContaining("names no mapped operation")
         .hasMessageContaining("db.create");
+  }
+
+  @Test
+  void aComponentWaitsForABusyDeploymentUnlessQueueIsFalse() {
+    String blueprint =
+        """
+    node_templates:
+      part:
+        type: cloudify.nodes.Component
+        properties:
+          resource_config:
+            deployment: {id: other, external_resource: true}
+            executions_start_args: {queue: %s}
+        interfaces:
+          cloudify.interfaces.lifecycle:
+            start: {inputs: {resource_config: {reexecute: true}}}
+    """;
+    Function<Boolean, Simulation> besideAnother =
+        queue ->
+            parent(blueprint.formatted(queue))
+                .beside("other", blueprints.of(LinkedBlueprints.DATABASE), Arguments.none())
+                .on("db", "stop", Script.succeed().taking(Duration.ofMinutes(5)));
+    Arguments slow =
+        Arguments.of(
+            Value.Dict.EMPTY.with("operation", Value.of("cloudify.interfaces.lifecycle.stop")));
+
+    SimulatedRun idle = besideAnother.apply(false).execute("install");
+    SimulatedRun queued =
+        besideAnother
+            .apply(true)
+            .meanwhileOn("other", "execute_operation", slow)
+            .execute("install");
+    SimulatedRun busy =
+        besideAnother
+            .apply(false)
+            .meanwhileOn("other", "execute_operation", slow)
+            .execute("install");
+
+    assertThat(idle.execution().error()).isEmpty();
+    assertThat(LinkedBlueprints.workflowsOf(idle, "other")).containsExactly("install");
+    assertThat(queued.execution().error()).isEmpty();
+    assertThat(busy.execution().error().orElseThrow())
+        .contains("the deployment 'other' is busy, and queue is false");
   }
 }

@@ -139,12 +139,17 @@ final class ComponentNode {
       return Outcome.done();
     }
     ProducerDeployment producer = producer();
-    Outcome ended =
-        producer.isOwn() || (isExternal() && config.isOn("reexecute"))
-            ? producer.run(
-                request(producer, new ChildDeployment(producer).inPlaceOf(workflow), workflow),
-                inputs.seconds("timeout"))
-            : Outcome.done();
+    Outcome ended = Outcome.done();
+    if (producer.isOwn() || (isExternal() && config.isOn("reexecute"))) {
+      ExecutionRequest request =
+          request(producer, new ChildDeployment(producer).inPlaceOf(workflow), workflow);
+      Optional<Value> queue = config.map("executions_start_args").values().get("queue");
+      if (queue.equals(Optional.of(Value.of(false))) && producer.wouldQueue(request)) {
+        return Outcome.failed(
+            "the deployment '%s' is busy, and queue is false".formatted(producer.id()));
+      }
+      ended = producer.run(request, inputs.seconds("timeout"));
+    }
     return ended instanceof Outcome.Done && !leaving ? mirror(mirrors) : ended;
   }
 

@@ -78,6 +78,15 @@ record ProducerDeployment(Invocation call, String id) {
     return ExecutionRequest.of(id, workflow, caller());
   }
 
+  /** Whether it is busy, and no earlier attempt has made this request already. */
+  boolean wouldQueue(ExecutionRequest request) throws InterruptedException {
+    return !around().find(id).idle()
+        && ask(engine -> engine.executions().list(id)).stream()
+            .filter(each -> each.causedBy().equals(Optional.of(call.executionId())))
+            .filter(each -> each.createdBy().equals(caller()))
+            .noneMatch(each -> each.workflowId().equals(request.workflowId()));
+  }
+
   Outcome run(String workflow) throws InterruptedException {
     return run(request(workflow), Optional.empty());
   }
