@@ -18,6 +18,7 @@ import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.testkit.SimulationSetup.WorkflowRun;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -93,10 +94,9 @@ final class EngineRun implements AutoCloseable {
   private EngineRun(VirtualSystem system, MemoryStorage storage, SimulationSetup setup) {
     this.setup = setup;
     List<JournalRow> rows = storage.rows();
-    loop =
-        system.begin(
-            setup.seed,
-            rows.isEmpty() ? EventLoop.EPOCH : JournalEntry.read(rows.get(rows.size() - 1)).time());
+    Instant start =
+        rows.isEmpty() ? EventLoop.EPOCH : JournalEntry.read(rows.get(rows.size() - 1)).time();
+    loop = system.begin(setup.seed, start);
     checkers = new InvariantCheckers(storage, setup.checkingReplay);
     crashesToCome = new ArrayList<>(setup.crashes);
     engine =

@@ -90,12 +90,8 @@ final class InvariantChecker {
         }
       } else {
         unseenDeployments.add(replay.deployment());
-        replay
-            .deployment()
-            .revision()
-            .map(Revision::topology)
-            .filter(topology -> !topology.equals(topologies.peekFirst()))
-            .ifPresent(topologies::addFirst);
+        Optional<Digest> topology = replay.deployment().revision().map(Revision::topology);
+        topology.filter(it -> !it.equals(topologies.peekFirst())).ifPresent(topologies::addFirst);
       }
     }
   }

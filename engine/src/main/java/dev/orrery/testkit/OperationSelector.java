@@ -11,6 +11,7 @@ import dev.orrery.spi.workflow.Step;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,11 +54,8 @@ record OperationSelector(String text) {
 
   private static List<String> spellingsOfName(OperationRef operation) {
     List<String> all = new ArrayList<>(List.of(operation.shortName(), operation.name()));
-    operation
-        .relationship()
-        .map(across -> across.side().label() + ".")
-        .ifPresent(
-            side -> all.addAll(List.of(side + operation.shortName(), side + operation.name())));
+    Optional<String> side = operation.relationship().map(across -> across.side().label() + ".");
+    side.ifPresent(it -> all.addAll(List.of(it + operation.shortName(), it + operation.name())));
     return all;
   }
 

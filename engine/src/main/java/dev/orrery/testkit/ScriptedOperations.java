@@ -18,29 +18,18 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Plays every operation: by its script, by a real plugin, or else as a plain success. */
-final class ScriptedOperations implements VirtualRunner.OperationStub {
+record ScriptedOperations(
+    SimulationSetup setup,
+    EventLoop loop,
+    InvariantCheckers checkers,
+    Consumer<OperationInvocation> performed)
+    implements VirtualRunner.OperationStub {
   static final String INJECTED_FAULT = "a random fault";
 
   /** With no limit on retries, an operation that always fails would never end. */
   private static final int MOST_ATTEMPTS = 20_000;
 
   private static final double FAULT_RATE = 0.15;
-
-  private final SimulationSetup setup;
-  private final EventLoop loop;
-  private final InvariantCheckers checkers;
-  private final Consumer<OperationInvocation> performed;
-
-  ScriptedOperations(
-      SimulationSetup setup,
-      EventLoop loop,
-      InvariantCheckers checkers,
-      Consumer<OperationInvocation> performed) {
-    this.setup = setup;
-    this.loop = loop;
-    this.checkers = checkers;
-    this.performed = performed;
-  }
 
   @Override
   public VirtualRunner.StubResult perform(OperationInvocation call) throws InterruptedException {

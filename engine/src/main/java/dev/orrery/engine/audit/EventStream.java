@@ -80,15 +80,13 @@ public record EventStream(
 
     void begin() {
       Activities.Watch watch = stream.watchers.apply(stream.deploymentId, this::heard);
+      CompletionStage<Boolean> end = stream.untilClosed.apply(over);
       var unused =
-          stream
-              .untilClosed
-              .apply(over)
-              .whenComplete(
-                  (cancelled, failure) -> {
-                    watch.close();
-                    wake();
-                  });
+          end.whenComplete(
+              (cancelled, failure) -> {
+                watch.close();
+                wake();
+              });
       subscriber.onSubscribe(this);
       stream.threads.execute(
           () -> {

@@ -8,6 +8,7 @@ import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -83,10 +84,8 @@ final class HistoryVerifier {
 
   private void checkContent(ReferencedContent named) {
     named.content().forEach(this::checkContent);
-    if (source.holdsFiles()) {
-      named
-          .files()
-          .ifPresent(list -> contents.files(list).files().values().forEach(this::checkContent));
+    if (source.holdsFiles() && named.files().isPresent()) {
+      contents.files(named.files().get()).files().values().forEach(this::checkContent);
     }
   }
 
@@ -110,14 +109,12 @@ final class HistoryVerifier {
       throw HistoryFaultException.in(
           end.stream(), next, next, "missing, though it was written with the one before");
     }
-    rows.sequences()
-        .forEach(
-            (stream, sequence) -> {
-              Optional<JournalRow> hidden = source.hiddenAfter(stream, sequence);
-              if (hidden.isPresent()) {
-                throw HistoryFaultException.at(hidden.get(), "is filed under another deployment");
-              }
-            });
+    for (Map.Entry<String, Long> stream : rows.sequences().entrySet()) {
+      Optional<JournalRow> hidden = source.hiddenAfter(stream.getKey(), stream.getValue());
+      if (hidden.isPresent()) {
+        throw HistoryFaultException.at(hidden.get(), "is filed under another deployment");
+      }
+    }
     if (awaited.isPresent()) {
       throw HistoryFaultException.of(
           "no seal has the expected digest %s: the history was rewritten or cut short, or the digest is another's"

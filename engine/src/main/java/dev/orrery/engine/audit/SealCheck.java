@@ -1,5 +1,7 @@
 package dev.orrery.engine.audit;
 
+import static dev.orrery.engine.audit.HistoryValidator.require;
+
 import dev.orrery.api.Digest;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.read.replay.JournalEntry;
@@ -44,26 +46,22 @@ final class SealCheck {
 
   private void check(DeploymentEvent.Sealed seal, JournalRow row) {
     String payload = DeploymentEvent.CODEC.encode(seal, List.of()).payload();
-    if (!seal.fitsItsDigest() || !payload.equals(row.payload()) || !row.endsWrite()) {
-      throw HistoryFaultException.at(row, "was changed");
-    }
-    if (!seal.previous().equals(previous)) {
-      throw HistoryFaultException.at(row, "does not follow from the seal before it");
-    }
-    HistoryValidator.require(
+    require(
+        seal.fitsItsDigest() && payload.equals(row.payload()) && row.endsWrite(),
+        row,
+        "was changed");
+    require(seal.previous().equals(previous), row, "does not follow from the seal before it");
+    require(
         held.isPresent() && held.get().stream().equals(row.stream()),
         row,
         "is parted from the event that it was written with");
     JournalRow closing = held.orElseThrow();
-    if (!new TextHash().add(closing).finish().equals(seal.event())) {
-      throw HistoryFaultException.at(closing, "was changed after it was sealed");
-    }
+    Digest hash = new TextHash().add(closing).finish();
+    require(hash.equals(seal.event()), closing, "was changed after it was sealed");
     ExecutionDigest found = builder.finish();
     ExecutionDigest sealed =
         seal.tally()
-            .map(
-                digest ->
-                    HistoryFaultException.blaming(row, () -> contents.executionDigest(digest)))
+            .map(id -> HistoryFaultException.blaming(row, () -> contents.executionDigest(id)))
             .orElseGet(() -> new ExecutionDigestBuilder().finish());
     if (!found.equals(sealed)) {
       throw locate(sealed, found, row);

@@ -6,7 +6,6 @@ import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -37,10 +36,9 @@ record StoredHistorySource(History history, Blobs blobs, String deploymentId)
 
   @Override
   public Optional<JournalRow> hiddenAfter(String stream, long sequence) {
-    AtomicReference<Optional<JournalRow>> next = new AtomicReference<>(Optional.empty());
-    history.readStream(
-        stream, sequence, row -> next.updateAndGet(was -> was.or(() -> Optional.of(row))));
-    return Objects.requireNonNull(next.get()).filter(row -> !isListed(row));
+    AtomicReference<JournalRow> next = new AtomicReference<>();
+    history.readStream(stream, sequence, row -> next.compareAndSet(null, row));
+    return Optional.ofNullable(next.get()).filter(row -> !isListed(row));
   }
 
   /** One that a running execution has just written is. */

@@ -36,7 +36,7 @@ public record ClusterSettings(Optional<String> role, Duration drainTime) {
   public Config forOwnSystem(Config settings) {
     Config cluster = settings.getConfig("orrery.cluster");
     if (!cluster.hasPath("address") || cluster.getStringList("join").isEmpty()) {
-      throw invalid("a node needs its own address, and those of the nodes to join");
+      throw Refusal.invalid("a node needs its own address, and those of the nodes to join");
     }
     MatchResult own = addressIn(cluster.getString("address"));
     Map<String, Object> pekko = new HashMap<>();
@@ -66,7 +66,7 @@ public record ClusterSettings(Optional<String> role, Duration drainTime) {
       // Pekko would only log what is wrong with them.
       ClusterTls.contextOf(ConfigFactory.parseMap(files));
     } else if (!isLoopback(own.group(1)) && !cluster.getBoolean("allow-plain-tcp")) {
-      throw invalid(
+      throw Refusal.invalid(
           "anyone who reaches %s could command the node: set orrery.cluster.tls, or else orrery.cluster.allow-plain-tcp"
               .formatted(own.group()));
     }
@@ -78,7 +78,7 @@ public record ClusterSettings(Optional<String> role, Duration drainTime) {
   private static MatchResult addressIn(String text) {
     Matcher address = ADDRESS.matcher(text.strip());
     if (!address.matches() || Integer.parseInt(address.group(2)) > 0xFFFF) {
-      throw invalid("'%s' is no node's address: one reads HOST:PORT".formatted(text));
+      throw Refusal.invalid("'%s' is no node's address: one reads HOST:PORT".formatted(text));
     }
     return address.toMatchResult();
   }
@@ -87,11 +87,7 @@ public record ClusterSettings(Optional<String> role, Duration drainTime) {
     try {
       return InetAddress.getByName(host).isLoopbackAddress();
     } catch (UnknownHostException e) {
-      throw invalid("the host '%s' is unknown".formatted(host));
+      throw Refusal.invalid("the host '%s' is unknown".formatted(host));
     }
-  }
-
-  static Refusal invalid(String why) {
-    return new Refusal(Refusal.Reason.INVALID, why);
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.engine.cluster;
 
 import com.typesafe.config.Config;
+import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.net.PemFile;
 import dev.orrery.dsl.api.net.TlsIdentity;
 import dev.orrery.dsl.api.net.TlsTrust;
@@ -46,7 +47,7 @@ public final class ClusterTls implements SSLEngineProvider {
       return TlsIdentity.of(read(files, "certificate"), read(files, "key"))
           .context(TlsTrust.of(read(files, "authority")));
     } catch (GeneralSecurityException e) {
-      throw ClusterSettings.invalid("cannot use orrery.cluster.tls: " + e.getMessage());
+      throw Refusal.invalid("cannot use orrery.cluster.tls: " + e.getMessage());
     }
   }
 

@@ -82,8 +82,7 @@ public final class ShardedPlacement implements Placement {
         .getString("pekko.actor.provider")
         .toLowerCase(Locale.ROOT)
         .contains("cluster")) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "the actor system is in no cluster: its pekko.actor.provider must be cluster");
     }
     pauseDetector.beat();

@@ -45,8 +45,7 @@ record ExecutionJournalReader(History history, String deploymentId, Execution cu
         StreamNames.ofInstance(deploymentId, instanceId),
         0,
         row -> {
-          if (JournalEntry.read(row) instanceof JournalEntry.OfInstance own
-              && own.event() instanceof InstanceEvent.StateChanged changed
+          if (JournalEntry.read(row).event() instanceof InstanceEvent.StateChanged changed
               && changed.state() != InstanceState.STOPPING
               && changed.state() != InstanceState.STOPPED) {
             reached.set(changed.state());

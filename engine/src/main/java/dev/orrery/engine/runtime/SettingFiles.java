@@ -22,7 +22,7 @@ public final class SettingFiles {
             .map(holder -> Path.of(holder).resolveSibling(written))
             .orElse(written);
     if (!Files.isReadable(file)) {
-      throw new Refusal(Refusal.Reason.INVALID, "%s: cannot read %s".formatted(setting, file));
+      throw Refusal.invalid("%s: cannot read %s".formatted(setting, file));
     }
     return file;
   }

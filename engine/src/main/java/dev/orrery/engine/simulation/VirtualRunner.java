@@ -13,8 +13,11 @@ import java.util.function.Consumer;
 
 /**
  * Runs attempts on the {@link EventLoop}, each as an {@link OperationStub} says, in virtual time.
+ *
+ * @param down whether the engine has died, since what an attempt waits for then never comes
  */
-public final class VirtualRunner implements AttemptRunner {
+public record VirtualRunner(EventLoop loop, OperationStub stub, BooleanSupplier down)
+    implements AttemptRunner {
   /** What stands in for plugins. */
   public interface OperationStub {
     /** Does an attempt's reading and writing, at its start. */
@@ -23,17 +26,6 @@ public final class VirtualRunner implements AttemptRunner {
 
   /** An attempt's outcome, and how long it takes to come. */
   public record StubResult(Outcome outcome, Duration duration) {}
-
-  private final EventLoop loop;
-  private final OperationStub stub;
-  private final BooleanSupplier down;
-
-  /** It is told when the engine has died, since what an attempt waits for then never comes. */
-  public VirtualRunner(EventLoop loop, OperationStub stub, BooleanSupplier down) {
-    this.down = down;
-    this.loop = loop;
-    this.stub = stub;
-  }
 
   /** Nothing is really run, so neither a missing plugin nor a host's agent is in the way. */
   @Override

@@ -14,16 +14,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads an execution's parameters, whose types are already checked. Null counts as nothing. */
-public final class WorkflowParameters {
+public record WorkflowParameters(WorkflowContext context) {
   public static final String IGNORE_FAILURE = "ignore_failure";
   public static final String IN_ORDER = "run_by_dependency_order";
   private static final int CHOICES_SHOWN = 20;
-
-  private final WorkflowContext context;
-
-  private WorkflowParameters(WorkflowContext context) {
-    this.context = context;
-  }
 
   public static WorkflowParameters of(WorkflowContext context) {
     return new WorkflowParameters(context);

@@ -36,8 +36,7 @@ public record ServerSettings(
             : Optional.empty();
     String host = server.getString("host");
     if (tls.isEmpty() && !isLoopback(host) && !server.getBoolean("allow-plain-http")) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "on %s, passwords would cross the network in clear: set orrery.server.tls, or else orrery.server.allow-plain-http"
               .formatted(host));
     }
@@ -64,9 +63,7 @@ public record ServerSettings(
   private static int within(int least, int most, String path, Config server) {
     int value = server.getInt(path);
     if (value < least || value > most) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          "orrery.server.%s must be from %d to %d".formatted(path, least, most));
+      throw Refusal.invalid("orrery.server.%s must be from %d to %d".formatted(path, least, most));
     }
     return value;
   }

@@ -63,7 +63,7 @@ record RemoteStore(RpcClient client) implements History, Blobs {
   static byte[] pieceOf(FileContent file, long offset) {
     try {
       if (offset < 0 || (offset > 0 && offset > file.size())) {
-        throw new Refusal(Refusal.Reason.INVALID, "the content has no byte " + offset);
+        throw Refusal.invalid("the content has no byte " + offset);
       }
       try (InputStream content = file.openAt(offset)) {
         return content.readNBytes(PIECE_BYTES);

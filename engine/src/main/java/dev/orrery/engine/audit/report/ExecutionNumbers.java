@@ -1,6 +1,7 @@
 package dev.orrery.engine.audit.report;
 
 import static j2html.TagCreator.a;
+import static j2html.TagCreator.each;
 import static j2html.TagCreator.text;
 
 import dev.orrery.api.ExecutionInfo;
@@ -54,11 +55,8 @@ final class ExecutionNumbers {
   }
 
   Optional<ExecutionInfo> of(AuditEvent event) {
-    return event
-        .activity()
-        .executionId()
-        .map(numbers::get)
-        .map(number -> newestFirst.get(newestFirst.size() - number));
+    Optional<Integer> found = event.activity().executionId().map(numbers::get);
+    return found.map(number -> newestFirst.get(newestFirst.size() - number));
   }
 
   int numberOf(ExecutionInfo execution) {
@@ -86,11 +84,9 @@ final class ExecutionNumbers {
 
   /** How it ended, and after how long. */
   static DomContent outcome(ExecutionInfo execution) {
-    return HtmlFragments.all(
-        Stream.concat(
-            Stream.of(StateBadge.of(execution.status()).html()),
-            execution.endedAt().stream()
-                .map(end -> Duration.between(execution.createdAt(), end))
-                .map(length -> text(" after " + ReportText.duration(length)))));
+    Optional<Duration> length =
+        execution.endedAt().map(end -> Duration.between(execution.createdAt(), end));
+    String after = length.map(it -> " after " + ReportText.duration(it)).orElse("");
+    return each(StateBadge.of(execution.status()).html(), text(after));
   }
 }

@@ -1,6 +1,5 @@
 package dev.orrery.engine.audit.report;
 
-import static dev.orrery.engine.audit.report.HtmlFragments.all;
 import static j2html.TagCreator.b;
 import static j2html.TagCreator.code;
 import static j2html.TagCreator.details;
@@ -31,30 +30,26 @@ final class ExecutionSection {
                 + " of attempts, each waiting for the one before, that ended last. Its gaps are retry"
                 + " delays, and waits for the engine, a free slot or a busy instance. An interrupted"
                 + " attempt's bar runs until the engine came back."),
-        all(
-            numbers.drawn().stream()
-                .map(
-                    execution ->
-                        details(heading(execution, numbers), body(execution, audit, numbers))
-                            .withClass("execution")
-                            .withCondOpen(
-                                execution.status() == ExecutionStatus.FAILED
-                                    || numbers.numberOf(execution) > count - LATEST_UNFOLDED))),
+        each(numbers.drawn(), execution -> timeline(execution, audit, numbers)),
         HtmlFragments.leftOut(
             count - numbers.drawn().size(),
             "older execution",
             "“audit --execution” tells the story of any."));
   }
 
+  private static DomContent timeline(
+      ExecutionInfo execution, Audit audit, ExecutionNumbers numbers) {
+    boolean recent = numbers.numberOf(execution) > numbers.newestFirst().size() - LATEST_UNFOLDED;
+    return details(heading(execution, numbers), body(execution, audit, numbers))
+        .withClass("execution")
+        .withCondOpen(recent || execution.status() == ExecutionStatus.FAILED);
+  }
+
   private static DomContent heading(ExecutionInfo execution, ExecutionNumbers numbers) {
     return summary(
         b(numbers.title(execution) + " "),
         ExecutionNumbers.outcome(execution),
-        text(
-            ", asked for by %s at %s"
-                .formatted(
-                    ReportText.name(execution.createdBy()),
-                    ReportText.time(execution.createdAt()))));
+        text(ReportText.requestOf(execution)));
   }
 
   /** The anchor is inside, since a browser unfolds what a link leads into. */

@@ -57,11 +57,7 @@ final class FailureSection {
     List<OperationFailure> causes = execution.failures();
     return HtmlFragments.callout(
         "bad",
-        "✕ %s failed, asked for by %s at %s"
-            .formatted(
-                numbers.title(execution),
-                ReportText.name(execution.createdBy()),
-                ReportText.time(execution.createdAt())),
+        "✕ " + numbers.title(execution) + " failed" + ReportText.requestOf(execution),
         causes.size() == 1 && isAllOf(causes.get(0), execution)
             ? cause(causes.get(0))
             : each(

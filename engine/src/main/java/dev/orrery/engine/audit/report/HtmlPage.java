@@ -16,12 +16,11 @@ import j2html.Config;
 import j2html.rendering.FlatHtml;
 import j2html.tags.DomContent;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.Objects;
 import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 
 /** An HTML file that holds its own style sheet, and lets a browser load or run nothing else. */
 final class HtmlPage {
@@ -33,7 +32,9 @@ final class HtmlPage {
   }
 
   private static String render(String title, DomContent content) throws IOException {
-    String css = styleSheet();
+    // A browser hashes the text after it has made all line ends alike.
+    String css =
+        IOUtils.toString(HtmlPage.class.getResource("report.css"), UTF_8).replace("\r\n", "\n");
     String hash =
         Base64.getEncoder()
             .encodeToString(HexFormat.of().parseHex(Digest.of(css.getBytes(UTF_8)).hex()));
@@ -56,13 +57,5 @@ final class HtmlPage {
         .render(FlatHtml.into(new StringBuilder("<!DOCTYPE html>\n"), Config.defaults()))
         .append('\n')
         .toString();
-  }
-
-  private static String styleSheet() throws IOException {
-    try (InputStream in =
-        Objects.requireNonNull(HtmlPage.class.getResourceAsStream("report.css"))) {
-      // A browser hashes the text after it has made all line ends alike.
-      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.audit.report;
 
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.OperationRef;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,6 +58,10 @@ final class ReportText {
   static String subject(OperationRef operation) {
     return name(operation.instanceId())
         + operation.relationship().map(across -> " → " + name(across.targetId())).orElse("");
+  }
+
+  static String requestOf(ExecutionInfo execution) {
+    return ", asked for by " + name(execution.createdBy()) + " at " + time(execution.createdAt());
   }
 
   static String number(long number) {

@@ -115,9 +115,9 @@ final class TimelineChart {
   /** Stands for all attempts, when not all have a row. */
   private DomContent load() {
     int[] begun = new int[100];
-    timeline
-        .attempts()
-        .forEach(attempt -> begun[Math.min(99, (int) axis.at(attempt.startedAt()))]++);
+    for (Attempt attempt : timeline.attempts()) {
+      begun[Math.min(99, (int) axis.at(attempt.startedAt()))]++;
+    }
     int most = IntStream.of(begun).max().orElseThrow();
     Stream<Shape> columns =
         IntStream.range(0, begun.length)

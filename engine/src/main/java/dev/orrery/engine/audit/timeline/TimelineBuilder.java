@@ -3,6 +3,7 @@ package dev.orrery.engine.audit.timeline;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.audit.Timeline;
+import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.instance.state.AttemptId;
@@ -41,20 +42,18 @@ public final class TimelineBuilder {
       Consumer<Consumer<JournalEntry>> entries,
       Function<Digest, Schedule> schedules,
       String executionId) {
-    TimelineBuilder fold = new TimelineBuilder(executionId);
-    entries.accept(fold::take);
-    return Optional.ofNullable(fold.found).map(found -> fold.timeline(found, schedules));
+    TimelineBuilder builder = new TimelineBuilder(executionId);
+    entries.accept(builder::take);
+    return Optional.ofNullable(builder.found).map(found -> builder.timeline(found, schedules));
   }
 
   private void take(JournalEntry entry) {
     if (entry instanceof JournalEntry.OfDeployment own) {
       replay.apply(own);
-      if (own.event() instanceof DeploymentEvent.OfExecution) {
-        replay
-            .deployment()
-            .latest()
-            .filter(latest -> latest.id().equals(executionId))
-            .ifPresent(latest -> found = new Found(latest, replay.deployment().latestInfo()));
+      Deployment now = replay.deployment();
+      Optional<Execution> wanted = now.latest().filter(latest -> latest.id().equals(executionId));
+      if (wanted.isPresent() && own.event() instanceof DeploymentEvent.OfExecution) {
+        found = new Found(wanted.get(), now.latestInfo());
       }
     } else if (entry instanceof JournalEntry.OfInstance own
         && found != null

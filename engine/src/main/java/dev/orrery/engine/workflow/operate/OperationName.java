@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** An operation as someone names it: in full, or with the start of its name left out. */
-final class OperationName {
+record OperationName(String name) {
   /** Every node has these, mapped or not. So {@code start} never means an agent's {@code start}. */
   private static final List<String> LIFECYCLE =
       List.of(
@@ -35,12 +35,6 @@ final class OperationName {
           "update_config",
           "update_apply",
           "update_postapply");
-
-  private final String name;
-
-  private OperationName(String name) {
-    this.name = name;
-  }
 
   /**
    * Reads a name.

@@ -3,7 +3,6 @@ package dev.orrery.engine.workflow.scale;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
-import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Topologies;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Node;
@@ -221,7 +220,6 @@ record ScaleRequest(
   /** The change in which these instances, or what holds them, are the first to go. */
   TopologyChange removing(Layout layout, List<String> first, UnaryOperator<String> newId) {
     Resize resize = new Resize(layout.topology().count(entity) + delta, first, exclude);
-    Compilation<TopologyChange> made = Topologies.resize(layout, Map.of(entity, resize), newId);
-    return InvalidInput.requireValid(made);
+    return InvalidInput.requireValid(Topologies.resize(layout, Map.of(entity, resize), newId));
   }
 }

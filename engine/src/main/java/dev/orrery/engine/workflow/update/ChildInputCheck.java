@@ -25,16 +25,7 @@ import java.util.Optional;
  * Only what is known beforehand is judged: an uploaded blueprint, and inputs with no function in
  * them.
  */
-final class ChildInputCheck {
-  private final WorkflowContext context;
-  private final Layout before;
-  private final BlueprintVersion target;
-
-  ChildInputCheck(WorkflowContext context, BlueprintVersion target) {
-    this.context = context;
-    this.before = context.layout();
-    this.target = target;
-  }
+record ChildInputCheck(WorkflowContext context, BlueprintVersion target) {
 
   void check(PlanTransition transition) {
     Layout after = transition.after();
@@ -66,7 +57,7 @@ final class ChildInputCheck {
                 .filter(
                     any ->
                         at(properties, "resource_config.blueprint").equals(blueprintBefore(node)))
-                .flatMap(any -> before.instancesOf(node.id()).stream().findFirst())
+                .flatMap(any -> context.layout().instancesOf(node.id()).stream().findFirst())
                 .flatMap(first -> at(context.runtimePropertiesOf(first.id()), "blueprint.id"));
     return id.filter(Value.Text.class::isInstance).map(Value::display).filter(this::isUploaded);
   }
@@ -77,7 +68,7 @@ final class ChildInputCheck {
   }
 
   private Optional<Value> blueprintBefore(Node node) {
-    return Optional.ofNullable(before.plan().nodes().get(node.id()))
+    return Optional.ofNullable(context.layout().plan().nodes().get(node.id()))
         .flatMap(old -> at(Expression.asWritten(old.properties()), "resource_config.blueprint"));
   }
 

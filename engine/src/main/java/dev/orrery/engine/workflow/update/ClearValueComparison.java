@@ -50,7 +50,7 @@ final class ClearValueComparison {
       return new Value.Items(list.items().stream().map(this::withSecrets).toList());
     }
     if (expression instanceof Expression.Dict map) {
-      return PlanValues.each(map.entries(), (key, entry) -> withSecrets(entry));
+      return PlanValues.each(map.entries(), this::withSecrets);
     }
     Expression.Call call = (Expression.Call) expression;
     try {

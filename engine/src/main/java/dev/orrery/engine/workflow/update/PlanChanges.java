@@ -49,27 +49,16 @@ final class PlanChanges {
         after.plan().description().map(Value::of));
     section(Entity.INPUT, "inputs", Topology::inputs);
     names(before.plan().nodes(), after.plan().nodes()).forEach(this::node);
-    section(
-        Entity.GROUP,
-        "groups",
-        each ->
-            PlanValues.each(
-                each.plan().groups(), (name, group) -> PlanValues.of(name, group, each)));
+    section(Entity.GROUP, "groups", PlanValues::groupsOf);
     section(Entity.OUTPUT, "outputs", each -> outputs(each.plan().outputs()));
     section(Entity.CAPABILITY, "capabilities", each -> outputs(each.plan().capabilities()));
     section(
-        Entity.WORKFLOW,
-        "workflows",
-        each ->
-            PlanValues.each(each.plan().workflows(), (name, workflow) -> PlanValues.of(workflow)));
-    section(
-        Entity.PLUGIN,
-        "plugins",
-        each -> PlanValues.each(each.plan().plugins(), (name, fields) -> fields));
+        Entity.WORKFLOW, "workflows", it -> PlanValues.each(it.plan().workflows(), PlanValues::of));
+    section(Entity.PLUGIN, "plugins", it -> PlanValues.each(it.plan().plugins(), fields -> fields));
   }
 
   private static Value.Dict outputs(Map<String, Output> outputs) {
-    return PlanValues.each(outputs, (name, output) -> PlanValues.of(output));
+    return PlanValues.each(outputs, PlanValues::of);
   }
 
   private void section(Entity entity, String key, Function<Topology, Value.Dict> part) {
@@ -162,8 +151,8 @@ final class PlanChanges {
         Entity.OPERATION,
         path,
         name -> "operation " + new OperationRef("", name, Optional.empty()).shortName() + suffix,
-        PlanValues.each(old, (name, operation) -> PlanValues.of(operation)),
-        PlanValues.each(next, (name, operation) -> PlanValues.of(operation)));
+        PlanValues.each(old, PlanValues::of),
+        PlanValues.each(next, PlanValues::of));
   }
 
   private void entries(

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The parts of a plan as values, to be compared and shown. */
@@ -71,18 +71,23 @@ final class PlanValues {
             "parameters",
             each(
                 workflow.parameters(),
-                (name, parameter) ->
-                    parameter.defaultValue().map(Expression::asWritten).orElse(Value.none())))
+                it -> it.defaultValue().map(Expression::asWritten).orElse(Value.none())))
         .with("availability_rules", workflow.availabilityRules());
   }
 
-  static Value of(String name, Group group, Topology topology) {
+  static Value.Dict groupsOf(Topology topology) {
+    Map<String, Value> groups = new LinkedHashMap<>();
+    topology.plan().groups().forEach((name, group) -> groups.put(name, of(name, group, topology)));
+    return new Value.Dict(groups);
+  }
+
+  private static Value of(String name, Group group, Topology topology) {
     Value.Dict fields =
         Value.Dict.EMPTY
             .with(
                 "members",
                 new Value.Items(group.members().stream().sorted().map(Value::of).toList()))
-            .with("policies", each(group.policies(), (id, policy) -> of(policy)));
+            .with("policies", each(group.policies(), PlanValues::of));
     return withCounts(fields, name, topology);
   }
 
@@ -90,16 +95,16 @@ final class PlanValues {
     return typed(policy.type(), "properties", policy.properties())
         .with(
             "triggers",
-            each(policy.triggers(), (name, it) -> typed(it.type(), "parameters", it.parameters())));
+            each(policy.triggers(), it -> typed(it.type(), "parameters", it.parameters())));
   }
 
   private static Value.Dict typed(String type, String key, Map<String, Expression> values) {
     return Value.Dict.EMPTY.with("type", Value.of(type)).with(key, Expression.asWritten(values));
   }
 
-  static <T> Value.Dict each(Map<String, T> parts, BiFunction<String, T, Value> definition) {
+  static <T> Value.Dict each(Map<String, T> parts, Function<T, Value> definition) {
     Map<String, Value> values = new LinkedHashMap<>();
-    parts.forEach((name, part) -> values.put(name, definition.apply(name, part)));
+    parts.forEach((name, part) -> values.put(name, definition.apply(part)));
     return new Value.Dict(values);
   }
 
