@@ -79,7 +79,7 @@ record OperationSelector(String text) {
   }
 
   private List<NodeInstance> namedIn(Layout layout) {
-    return layout.topology().instances().stream()
+    return layout.instances().stream()
         .filter(instance -> spellingsOf(instance.id(), layout).stream().anyMatch(this::beginsWith))
         .toList();
   }

@@ -173,7 +173,7 @@ public final class SimulatedRun {
 
   private Map<String, State> states(Function<String, Instance> source) {
     Map<String, State> states = new LinkedHashMap<>();
-    for (NodeInstance each : layout.topology().instances()) {
+    for (NodeInstance each : layout.instances()) {
       states.put(each.id(), State.of(source.apply(each.id())));
     }
     return states;

@@ -49,12 +49,11 @@ public final class JournalAudit implements Audit {
    */
   public static Audit of(History journal, Blobs blobs, String deploymentId) {
     History history = journal.unchecked();
-    StoredHistorySource evidence = new StoredHistorySource(history, blobs, deploymentId);
-    if (!evidence.exists()) {
+    StoredHistorySource source = new StoredHistorySource(history, blobs, deploymentId);
+    if (!source.exists()) {
       throw Deployment.missing(deploymentId);
     }
-    return new JournalAudit(
-        evidence, id -> Optional.of(new StoredHistorySource(history, blobs, id)));
+    return new JournalAudit(source, id -> Optional.of(new StoredHistorySource(history, blobs, id)));
   }
 
   public static Audit ofExport(Path file) {
@@ -195,8 +194,7 @@ public final class JournalAudit implements Audit {
   }
 
   private Refusal noExecution(String id) {
-    return new Refusal(
-        Refusal.Reason.NOT_FOUND,
+    return Refusal.notFound(
         "the deployment '%s' has had no execution '%s'".formatted(deploymentId(), id));
   }
 
@@ -208,8 +206,7 @@ public final class JournalAudit implements Audit {
     }
     nodes.values().retainAll(Set.of(name));
     if (nodes.isEmpty()) {
-      throw new Refusal(
-          Refusal.Reason.NOT_FOUND,
+      throw Refusal.notFound(
           "the deployment '%s' has had no node instance '%s'".formatted(deploymentId(), name));
     }
     return nodes.keySet();
@@ -218,8 +215,7 @@ public final class JournalAudit implements Audit {
   private String onlyInstanceCalled(String name) {
     List<String> ids = List.copyOf(instancesCalled(name));
     if (ids.size() > 1) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "the node '%s' has had %d instances; name one, such as %s"
               .formatted(name, ids.size(), ids.get(ids.size() - 1)));
     }

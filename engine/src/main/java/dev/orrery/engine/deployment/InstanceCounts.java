@@ -12,11 +12,11 @@ public record InstanceCounts(int instances, int live, int started) {
   public static InstanceCounts of(Layout layout, InstanceStates states) {
     int live = 0;
     int started = 0;
-    for (NodeInstance instance : layout.topology().instances()) {
+    for (NodeInstance instance : layout.instances()) {
       InstanceState state = states.of(instance.id()).state();
       live += state.isLive() ? 1 : 0;
       started += state == InstanceState.STARTED ? 1 : 0;
     }
-    return new InstanceCounts(layout.topology().instances().size(), live, started);
+    return new InstanceCounts(layout.instances().size(), live, started);
   }
 }

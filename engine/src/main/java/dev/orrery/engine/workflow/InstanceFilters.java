@@ -53,7 +53,7 @@ public final class InstanceFilters {
     Set<String> types = parameters.names(TYPES);
     Set<String> nodes = parameters.names(NODES);
     Set<String> instances = parameters.names(INSTANCES);
-    return layout.topology().instances().stream()
+    return layout.instances().stream()
         .filter(each -> instances.isEmpty() || instances.contains(each.id()))
         .filter(each -> nodes.isEmpty() || nodes.contains(each.nodeId()))
         .filter(

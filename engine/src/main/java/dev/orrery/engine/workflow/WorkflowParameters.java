@@ -65,8 +65,7 @@ public record WorkflowParameters(WorkflowContext context) {
 
   /** Throws a {@link Refusal} unless the parameter names only instances of the deployment. */
   public void requireInstances(String name) {
-    requireAmong(
-        name, context.layout().topology().instances().stream().map(NodeInstance::id).toList());
+    requireAmong(name, context.layout().instances().stream().map(NodeInstance::id).toList());
   }
 
   /** Throws a {@link Refusal}, with the choices, unless the parameter names only these. */

@@ -29,6 +29,10 @@ public final class Layout {
   }
 
   /** The topology's plan. */
+  public List<NodeInstance> instances() {
+    return topology.instances();
+  }
+
   public Plan plan() {
     return topology.plan();
   }

@@ -99,7 +99,7 @@ public final class DeploymentReplay {
   /** The same, with their runtime properties decrypted by this function. */
   public List<NodeInstanceInfo> instancesIn(Layout layout, UnaryOperator<Value> decrypt) {
     String deploymentId = deployment.id();
-    return layout.topology().instances().stream()
+    return layout.instances().stream()
         .map(
             each ->
                 new NodeInstanceInfo(

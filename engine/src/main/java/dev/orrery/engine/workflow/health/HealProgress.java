@@ -67,7 +67,7 @@ final class HealProgress {
         named
             .map(id -> layout.instance(id).hostId().orElse(id))
             .map(host -> ContainedInstances.with(layout, List.of(host)))
-            .orElse(layout.topology().instances());
+            .orElse(layout.instances());
     // Its own uninstall changes the states that this is read from, so that phase remembers it.
     this.leftAlone =
         context.earlier().stream()

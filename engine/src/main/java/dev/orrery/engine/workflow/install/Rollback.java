@@ -27,7 +27,7 @@ public final class Rollback extends FixedPhaseWorkflow {
   @Override
   protected List<Supplier<Next>> phases(WorkflowContext context) {
     Supplier<Next> rollBack = () -> Next.phase(name(), schedule(context));
-    List<NodeInstance> all = context.layout().topology().instances();
+    List<NodeInstance> all = context.layout().instances();
     return WorkflowParameters.of(context).isOn(FULL)
         ? List.of(
             rollBack,

@@ -22,8 +22,6 @@ public final class ContainedInstances {
         }
       }
     }
-    return layout.topology().instances().stream()
-        .filter(each -> inside.contains(each.id()))
-        .toList();
+    return layout.instances().stream().filter(each -> inside.contains(each.id())).toList();
   }
 }

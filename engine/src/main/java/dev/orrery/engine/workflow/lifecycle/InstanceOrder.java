@@ -106,7 +106,7 @@ public final class InstanceOrder {
         phase.failures().stream()
             .map(each -> each.operation().instanceId())
             .collect(Collectors.toSet());
-    return layout.topology().instances().stream()
+    return layout.instances().stream()
         .filter(each -> phase.unfinished().contains(each.id()) && !failed.contains(each.id()))
         .toList();
   }

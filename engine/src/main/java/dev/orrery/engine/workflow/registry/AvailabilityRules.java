@@ -60,11 +60,11 @@ public final class AvailabilityRules {
       Layout layout,
       Function<String, InstanceState> states) {
     Optional<List<String>> allowed = listed(rules, "node_instances_active");
-    if (allowed.isEmpty() || layout.topology().instances().isEmpty()) {
+    if (allowed.isEmpty() || layout.instances().isEmpty()) {
       return Optional.empty();
     }
     Set<InstanceState> present = EnumSet.noneOf(InstanceState.class);
-    layout.topology().instances().forEach(each -> present.add(states.apply(each.id())));
+    layout.instances().forEach(each -> present.add(states.apply(each.id())));
     if (present.equals(EnumSet.of(InstanceState.STARTED))) {
       // The stop workflow changes no state, so start must be possible after it.
       boolean isStart = implementation.isBuiltIn("start");

@@ -205,7 +205,7 @@ record ScaleRequest(
     checkHints(holders);
     Set<String> kept = heldBy(exclude, holders);
     List<String> unhealthy = new ArrayList<>();
-    for (NodeInstance each : layout.topology().instances()) {
+    for (NodeInstance each : layout.instances()) {
       String holder = holders.get(each.id());
       if (holder != null
           && !kept.contains(holder)

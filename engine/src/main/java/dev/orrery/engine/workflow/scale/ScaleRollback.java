@@ -52,7 +52,7 @@ final class ScaleRollback {
             .map(OperationRef::instanceId)
             .collect(Collectors.toSet());
     List<NodeInstance> added =
-        layout.topology().instances().stream().filter(each -> isNew(each.id())).toList();
+        layout.instances().stream().filter(each -> isNew(each.id())).toList();
     return UninstallSchedule.sourcesFirst(
         CurrentInstances.of(context),
         added,
@@ -80,7 +80,7 @@ final class ScaleRollback {
   /** The earlier instances that a relationship's operation may have written to. */
   private Set<String> withinReach() {
     Set<String> ends = new LinkedHashSet<>();
-    for (NodeInstance source : layout.topology().instances()) {
+    for (NodeInstance source : layout.instances()) {
       for (Link link : source.links()) {
         if (isNew(source.id()) != isNew(link.targetId())
             && runsAnything(layout.relationship(source, link))) {

@@ -49,7 +49,7 @@ public record DeploymentBeforeUpdate(
   /** Whether anything is live, or would be but for an update that did not finish. */
   boolean isInstalled() {
     PendingInstanceWork pendingWork = pendingWork();
-    return layout().topology().instances().stream()
+    return layout().instances().stream()
         .anyMatch(each -> isLive(each.id()) || pendingWork.workOf(each).isPresent());
   }
 }

@@ -10,6 +10,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.workflow.lifecycle.StepCollector;
 import dev.orrery.spi.workflow.Step;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -31,15 +32,13 @@ record DroppedAttributes(Node before, Node after, RuntimeFacts facts) {
     old.entries().keySet().stream()
         .filter(name -> !old.get(name).equals(next.get(name)))
         .forEach(dropped::add);
-    List<String> removed =
-        dropped.stream()
-            .filter(
-                name ->
-                    facts
-                        .runtimeProperty(instanceId, ValuePath.of(name))
-                        .filter(value -> !live || old.get(name).equals(Optional.of(clear(value))))
-                        .isPresent())
-            .toList();
+    List<String> removed = new ArrayList<>();
+    for (String name : dropped) {
+      Optional<Value> value = facts.runtimeProperty(instanceId, ValuePath.of(name));
+      if (value.isPresent() && (!live || old.get(name).equals(value.map(this::clear)))) {
+        removed.add(name);
+      }
+    }
     return removed.isEmpty()
         ? Optional.empty()
         : Optional.of(new Step.SetProperties(Value.Dict.EMPTY, removed));

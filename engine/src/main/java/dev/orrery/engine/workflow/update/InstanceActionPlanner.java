@@ -70,7 +70,7 @@ final class InstanceActionPlanner {
         finding.ifPresent(found -> actions.findings.put(each.id(), found));
       }
     }
-    for (NodeInstance each : current.layout().topology().instances()) {
+    for (NodeInstance each : current.layout().instances()) {
       if (after.find(each.id()).isEmpty()) {
         actions.findings.put(each.id(), actions.removed(each));
       }

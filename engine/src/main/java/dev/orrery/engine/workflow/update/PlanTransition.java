@@ -189,7 +189,7 @@ public final class PlanTransition {
   Schedule unlinking() {
     Set<NodeInstance> leaving = Set.copyOf(takenDown());
     Map<String, Set<Link>> links = new HashMap<>();
-    for (NodeInstance source : current.layout().topology().instances()) {
+    for (NodeInstance source : current.layout().instances()) {
       if (!leaving.contains(source)) {
         links.put(source.id(), Set.copyOf(unlinkedBy(source)));
       }
@@ -210,7 +210,7 @@ public final class PlanTransition {
   /** What is removed, and what is reinstalled and need not wait for the new plan. */
   private List<NodeInstance> takenDown() {
     Set<String> needed = neededMeanwhile();
-    return current.layout().topology().instances().stream()
+    return current.layout().instances().stream()
         .filter(
             each ->
                 treats(each.id(), Treatment.UNINSTALL)
@@ -238,7 +238,7 @@ public final class PlanTransition {
   /** The instances that stay up, and may run an operation before anything is installed. */
   List<NodeInstance> examined() {
     boolean checking = !options.has(UpdateOption.SKIP_DRIFT_CHECK);
-    return after.topology().instances().stream()
+    return after.instances().stream()
         .filter(each -> staysUp(each.id()))
         .filter(
             each ->
@@ -255,7 +255,7 @@ public final class PlanTransition {
   Schedule noting(BiPredicate<BlueprintVersion, String> differsSince) {
     PendingInstanceWork pendingWork = current.pendingWork().under(after);
     return InstanceOrder.none(
-        after.topology().instances(),
+        after.instances(),
         each -> {
           List<Step> notes = new ArrayList<>();
           notingRevision(each, differsSince).ifPresent(notes::add);
@@ -317,7 +317,7 @@ public final class PlanTransition {
    */
   public Schedule foreseen() {
     return InstanceOrder.none(
-        after.topology().instances(),
+        after.instances(),
         each -> {
           Node node = after.nodeOf(each);
           if (treats(each.id(), Treatment.INSTALL, Treatment.REINSTALL)) {

@@ -100,7 +100,7 @@ final class PostAdoptionPhases {
                   .toList());
       case FINISH ->
           InstanceOrder.none(
-              layout.topology().instances(),
+              layout.instances(),
               each ->
                   checkResults.failedToUpdateChild(each) ? List.of() : pendingWork.settling(each));
     };
@@ -194,7 +194,7 @@ final class PostAdoptionPhases {
         LinkFilter.into(owed(Work.INSTALL))
             .and((source, link) -> current.states().of(source.id()).isLive());
     return InstanceOrder.none(
-        layout.topology().instances(),
+        layout.instances(),
         source ->
             pendingWork.owing(
                 source,
@@ -221,8 +221,6 @@ final class PostAdoptionPhases {
   }
 
   private List<NodeInstance> owed(Work work) {
-    return layout.topology().instances().stream()
-        .filter(each -> pendingWork.owes(each, work))
-        .toList();
+    return layout.instances().stream().filter(each -> pendingWork.owes(each, work)).toList();
   }
 }

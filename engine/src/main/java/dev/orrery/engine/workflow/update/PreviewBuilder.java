@@ -52,8 +52,8 @@ public final class PreviewBuilder {
 
   List<InstanceChange> instances() {
     Stream<NodeInstance> removed =
-        before.topology().instances().stream().filter(each -> after.find(each.id()).isEmpty());
-    return Stream.concat(after.topology().instances().stream(), removed)
+        before.instances().stream().filter(each -> after.find(each.id()).isEmpty());
+    return Stream.concat(after.instances().stream(), removed)
         .flatMap(each -> changeOf(each).stream())
         .toList();
   }
@@ -76,7 +76,7 @@ public final class PreviewBuilder {
   private List<LinkChange> links(
       ChangeKind kind, Layout layout, Function<NodeInstance, List<Link>> chosen) {
     List<LinkChange> changes = new ArrayList<>();
-    for (NodeInstance source : layout.topology().instances()) {
+    for (NodeInstance source : layout.instances()) {
       if (!transition.treats(source.id(), Treatment.REINSTALL)) {
         for (Link link : chosen.apply(source)) {
           String type = layout.relationship(source, link).type();
@@ -102,8 +102,7 @@ public final class PreviewBuilder {
       mention(
           notes,
           "This update does not start %s. Run install for that.",
-          after.topology().instances().stream()
-              .filter(each -> !transition.endsUpStarted(each.id())));
+          after.instances().stream().filter(each -> !transition.endsUpStarted(each.id())));
     }
     after.plan().inputs().keySet().stream()
         .filter(this::keepsAnOutdatedDefault)
@@ -124,7 +123,7 @@ public final class PreviewBuilder {
     mention(
         notes,
         "Instances that are checked or updated in place depend on %s, whose uninstall therefore comes later.",
-        after.topology().instances().stream()
+        after.instances().stream()
             .filter(each -> needed.contains(each.id()))
             .filter(each -> transition.treats(each.id(), Treatment.REINSTALL)));
     mention(

@@ -145,7 +145,6 @@ public final class Update extends BuiltInWorkflow {
     }
     return Next.phase(
         UpdateParameters.PREVIEW,
-        InstanceOrder.none(
-            layout.topology().instances().stream().limit(1).toList(), first -> lines));
+        InstanceOrder.none(layout.instances().stream().limit(1).toList(), first -> lines));
   }
 }

@@ -63,7 +63,7 @@ final class UpdateCheckResults {
 
   /** The started instances that are not known to be reinstalled anyway. */
   List<NodeInstance> staying() {
-    return layout.topology().instances().stream()
+    return layout.instances().stream()
         .filter(each -> current.isStarted(each.id()))
         .filter(each -> !pendingWork.owes(each, Work.REINSTALL))
         .toList();

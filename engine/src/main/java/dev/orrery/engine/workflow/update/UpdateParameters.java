@@ -129,8 +129,6 @@ public record UpdateParameters(
   /** Throws a {@link Refusal} if an instance to reinstall does not exist. */
   void requireKnownInstances(Layout layout) {
     WorkflowParameters.requireAmong(
-        REINSTALL,
-        reinstallList,
-        layout.topology().instances().stream().map(NodeInstance::id).toList());
+        REINSTALL, reinstallList, layout.instances().stream().map(NodeInstance::id).toList());
   }
 }
