@@ -68,7 +68,7 @@ public record UserFacade(Object target) implements InvocationHandler {
           ? wrap(method.getReturnType(), result)
           : result;
     } catch (InvocationTargetException e) {
-      throw e.getCause();
+      throw e.getTargetException();
     }
   }
 

@@ -23,9 +23,7 @@ public final class FileChanges {
     Map<String, Set<String>> runBy = new HashMap<>();
     for (Node node : plan.nodes().values()) {
       BlueprintFiles.scriptsOf(node)
-          .flatMap(
-              script ->
-                  StoredFileList.spellings(script).filter(after.files()::containsKey).limit(1))
+          .flatMap(it -> StoredFileList.spellings(it).filter(after.files()::containsKey).limit(1))
           .forEach(
               path -> runBy.computeIfAbsent(path, any -> new LinkedHashSet<>()).add(node.id()));
     }

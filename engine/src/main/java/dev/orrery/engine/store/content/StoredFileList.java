@@ -38,10 +38,8 @@ public record StoredFileList(
 
   /** The same files, of which those are executable that pass the test. */
   StoredFileList withExecutable(Predicate<String> test) {
-    return new StoredFileList(
-        files,
-        Optional.of(
-            files.keySet().stream().filter(test).collect(Collectors.toCollection(TreeSet::new))));
+    NavigableSet<String> passing = new TreeSet<>(files.keySet().stream().filter(test).toList());
+    return new StoredFileList(files, Optional.of(passing));
   }
 
   /** The same, less these paths. */

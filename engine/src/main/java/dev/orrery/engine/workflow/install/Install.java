@@ -6,6 +6,7 @@ import dev.orrery.engine.workflow.InstanceFilters;
 import dev.orrery.engine.workflow.lifecycle.InstallSchedule;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.List;
 import java.util.function.Supplier;
@@ -33,9 +34,7 @@ public final class Install extends FixedPhaseWorkflow {
 
   /** The phase that installs these instances. */
   public static Next.Phase phase(WorkflowContext context, List<NodeInstance> chosen) {
-    return Next.phase(
-        NAME,
-        PendingInstanceWork.of(context)
-            .settledByInstall(InstallSchedule.replacingLeftovers(context, chosen)));
+    Schedule schedule = InstallSchedule.replacingLeftovers(context, chosen);
+    return Next.phase(NAME, PendingInstanceWork.of(context).settledByInstall(schedule));
   }
 }

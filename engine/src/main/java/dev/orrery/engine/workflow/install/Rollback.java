@@ -27,12 +27,10 @@ public final class Rollback extends FixedPhaseWorkflow {
   @Override
   protected List<Supplier<Next>> phases(WorkflowContext context) {
     Supplier<Next> rollBack = () -> Next.phase(name(), schedule(context));
-    List<NodeInstance> all = context.layout().instances();
-    return WorkflowParameters.of(context).isOn(FULL)
-        ? List.of(
-            rollBack,
-            () -> Uninstall.phase(context, all, WorkflowParameters.of(context).failurePolicy()))
-        : List.of(rollBack);
+    WorkflowParameters given = WorkflowParameters.of(context);
+    Supplier<Next> uninstall =
+        () -> Uninstall.phase(context, context.layout().instances(), given.failurePolicy());
+    return given.isOn(FULL) ? List.of(rollBack, uninstall) : List.of(rollBack);
   }
 
   private static Schedule schedule(WorkflowContext context) {

@@ -49,24 +49,17 @@ public final class Uninstall extends FixedPhaseWorkflow {
    */
   private static Next descendants(WorkflowContext context) {
     context.requireRunnable(context.layout(), ownPhase(context).schedule());
-    Value.Dict parameters =
-        Value.Dict.EMPTY.with(
-            WorkflowParameters.IGNORE_FAILURE,
-            Value.of(WorkflowParameters.of(context).isOn(WorkflowParameters.IGNORE_FAILURE)));
+    boolean ignore = WorkflowParameters.of(context).isOn(WorkflowParameters.IGNORE_FAILURE);
+    Value.Dict given = Value.Dict.EMPTY.with(WorkflowParameters.IGNORE_FAILURE, Value.of(ignore));
     return Next.phase("descendants", Schedule.builder().build())
         .running(
-            context.descendants().stream()
-                .map(id -> new Errand(id, NAME, parameters, true))
-                .toList());
+            context.descendants().stream().map(id -> new Errand(id, NAME, given, true)).toList());
   }
 
   /** The phase that uninstalls these instances for good. */
   public static Next.Phase phase(
       WorkflowContext context, List<NodeInstance> chosen, FailurePolicy policy) {
-    return Next.phase(
-        NAME,
-        PendingInstanceWork.of(context)
-            .settledByUninstall(
-                UninstallSchedule.of(CurrentInstances.of(context), chosen, policy), chosen));
+    Schedule schedule = UninstallSchedule.of(CurrentInstances.of(context), chosen, policy);
+    return Next.phase(NAME, PendingInstanceWork.of(context).settledByUninstall(schedule, chosen));
   }
 }

@@ -38,10 +38,8 @@ public final class AvailabilityRules {
   }
 
   private static Optional<String> switchedOff(Value.Dict rules) {
-    return rules
-        .get("available")
-        .filter(Value.of(false)::equals)
-        .map(off -> "the blueprint has switched it off");
+    boolean off = rules.get("available").equals(Optional.of(Value.of(false)));
+    return unless(!off, "the blueprint has switched it off");
   }
 
   private static Optional<String> missingTypes(Value.Dict rules, Layout layout) {

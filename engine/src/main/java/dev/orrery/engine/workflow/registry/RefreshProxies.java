@@ -1,20 +1,19 @@
 package dev.orrery.engine.workflow.registry;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.workflow.BuiltInWorkflow;
 import dev.orrery.spi.workflow.Next;
-import dev.orrery.spi.workflow.Workflow;
 import dev.orrery.spi.workflow.WorkflowContext;
 
 /**
  * The execution in which proxies take their producer's new values. The engine gives it its one
  * phase.
  */
-public final class RefreshProxies implements Workflow {
+public final class RefreshProxies extends BuiltInWorkflow {
   public static final String NAME = "refresh_proxies";
 
-  @Override
-  public String name() {
-    return NAME;
+  public RefreshProxies() {
+    super(NAME);
   }
 
   @Override

@@ -90,7 +90,7 @@ public record UpdateParameters(
     Map<String, Value> marked = new LinkedHashMap<>(inputs.entries());
     marked.replaceAll(
         (name, value) ->
-            Optional.ofNullable(plan.inputs().get(name)).filter(Parameter::hidden).isPresent()
+            plan.inputs().getOrDefault(name, Parameter.ANY).hidden()
                     && Expression.parse(value) instanceof Expression.Literal
                 ? Sensitives.mark(value)
                 : value);
