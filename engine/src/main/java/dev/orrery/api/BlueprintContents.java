@@ -2,6 +2,7 @@ package dev.orrery.api;
 
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
 import dev.orrery.engine.store.content.BlueprintFiles;
@@ -26,6 +27,11 @@ public final class BlueprintContents {
 
   /** The files that an upload would store: the bundle's, and the scripts that lie beside it. */
   public static Map<String, Path> of(Compiled compiled, Bundle bundle) {
-    return BlueprintFiles.onDisk(compiled, bundle);
+    return of(new CompiledBundle(compiled, bundle));
+  }
+
+  /** The same. */
+  public static Map<String, Path> of(CompiledBundle compiled) {
+    return BlueprintFiles.onDisk(compiled);
   }
 }

@@ -38,10 +38,15 @@ public record Diagnostic(
     return error(name, message).at(Optional.of(span));
   }
 
+  /** A warning in no particular place. */
+  public static Diagnostic warning(String name, String message) {
+    return new Diagnostic(
+        name, Severity.WARNING, Optional.empty(), message, Optional.empty(), Optional.empty());
+  }
+
   /** A warning at this place. */
   public static Diagnostic warning(String name, Span span, String message) {
-    return new Diagnostic(
-        name, Severity.WARNING, Optional.empty(), message, Optional.of(span), Optional.empty());
+    return warning(name, message).at(Optional.of(span));
   }
 
   /** The same, at another place. */

@@ -10,8 +10,8 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.update.FileChange;
 import dev.orrery.dsl.api.BlueprintCompiler;
-import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Plan;
@@ -93,7 +93,7 @@ public record DeploymentCreator(
         .thenCompose(
             compiled ->
                 client
-                    .submit(id, () -> adoption(compiled.value(), bundle, request))
+                    .submit(id, () -> adoption(compiled.value(), request))
                     .thenCompose(done -> withPluginsPinned(id, compiled.value()::plan))
                     .thenApply(info -> new Accepted<>(info, compiled.warnings())));
   }
@@ -109,8 +109,7 @@ public record DeploymentCreator(
   }
 
   /** The request that makes the deployment match, unless it does already. */
-  private Optional<DeploymentChange> adoption(
-      Compiled compiled, Bundle bundle, DeploymentRequest request) {
+  private Optional<DeploymentChange> adoption(CompiledBundle compiled, DeploymentRequest request) {
     String id = request.id();
     String requestedBy = request.requestedBy();
     Deployment state = stateLoader.deploymentOf(id);
@@ -118,11 +117,7 @@ public record DeploymentCreator(
     if (!state.exists()) {
       return Optional.of(
           creation(
-              state,
-              request,
-              id,
-              wanted,
-              () -> blueprints.uploadFor(id, compiled, bundle, requestedBy)));
+              state, request, id, wanted, () -> blueprints.uploadFor(id, compiled, requestedBy)));
     }
     Revision from = state.revision().orElseThrow();
     Topology present = contents.layout(from.topology()).topology();
@@ -132,11 +127,7 @@ public record DeploymentCreator(
       throw obstacle.get();
     }
     if (state.state() == DeploymentState.STARTED && state.counts().live() > 0) {
-      requireNothingToUpdate(
-          id,
-          state,
-          BlueprintDraft.of(compiled, bundle),
-          bundle.mainFile().getFileName().toString());
+      requireNothingToUpdate(id, state, BlueprintDraft.of(compiled), compiled.mainFileName());
     }
     BlueprintLabels labelling = new BlueprintLabels(functions, state.info().orElseThrow());
     LabelChange labels =
@@ -151,7 +142,7 @@ public record DeploymentCreator(
         schedules.prepare(state.info().orElseThrow(), present.plan(), wanted, requestedBy);
     Revision to =
         revision(
-            blueprints.uploadFor(id, compiled, bundle, requestedBy),
+            blueprints.uploadFor(id, compiled, requestedBy),
             same ? from.topology() : contents.put(wanted));
     rememberSchedules.run();
     return to.equals(from)

@@ -12,6 +12,7 @@ import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
@@ -47,9 +48,8 @@ public record LocalBlueprints(
     return client.call(
         () -> {
           IdRules.check("blueprint", id);
-          Accepted<Compiled> compiled = compile(bundle);
-          return new Accepted<>(
-              add(id, compiled.value(), bundle, requestedBy), compiled.warnings());
+          Accepted<CompiledBundle> compiled = compile(bundle);
+          return new Accepted<>(add(id, compiled.value(), requestedBy), compiled.warnings());
         });
   }
 
@@ -60,13 +60,13 @@ public record LocalBlueprints(
         .thenApply(compiled -> new Accepted<>(compiled.value().plan(), compiled.warnings()));
   }
 
-  BlueprintInfo add(String id, Compiled compiled, Bundle bundle, String requestedBy) {
+  BlueprintInfo add(String id, CompiledBundle compiled, String requestedBy) {
     if (catalog.blueprint(id).isPresent()) {
       throw taken(id);
     }
     return unused.changing(
         () -> {
-          BlueprintInfo info = store(id, compiled, bundle, Optional.empty(), requestedBy);
+          BlueprintInfo info = store(id, compiled, Optional.empty(), requestedBy);
           if (!catalog.addBlueprint(info)) {
             unused.releaseBlueprint(info);
             throw taken(id);
@@ -81,14 +81,14 @@ public record LocalBlueprints(
   }
 
   /** Compiles for a deployment, with the downloads that are stored for it already. */
-  Accepted<Compiled> compileFor(String deploymentId, Bundle bundle) {
+  Accepted<CompiledBundle> compileFor(String deploymentId, Bundle bundle) {
     String id =
         catalog.deployment(deploymentId).map(DeploymentInfo::blueprintId).orElse(deploymentId);
     return compile(
         forImport().find(id).map(stored -> bundle.reusing(stored.sources())).orElse(bundle));
   }
 
-  private Accepted<Compiled> compile(Bundle bundle) {
+  private Accepted<CompiledBundle> compile(Bundle bundle) {
     Accepted<Compiled> compiled =
         accept(
             new BlueprintCompiler()
@@ -98,9 +98,9 @@ public record LocalBlueprints(
                 .within(bundle.within())
                 .compileWithSources(bundle.mainFile()));
     List<Diagnostic> warnings = new ArrayList<>(compiled.warnings().all());
-    PrivateFiles.warningAbout(PrivateFiles.withoutUnused(compiled.value(), bundle))
-        .ifPresent(warnings::add);
-    return new Accepted<>(compiled.value(), new Diagnostics(warnings));
+    CompiledBundle kept = new CompiledBundle(compiled.value(), bundle);
+    PrivateFiles.warningAbout(kept.bundle()).ifPresent(warnings::add);
+    return new Accepted<>(kept, new Diagnostics(warnings));
   }
 
   @Override
@@ -133,20 +133,19 @@ public record LocalBlueprints(
   }
 
   /** Uploads a blueprint under a deployment's id. It never replaces one that a person uploaded. */
-  BlueprintInfo uploadFor(
-      String deploymentId, Compiled compiled, Bundle bundle, String requestedBy) {
+  BlueprintInfo uploadFor(String deploymentId, CompiledBundle compiled, String requestedBy) {
     Optional<BlueprintInfo> byHand =
         catalog.blueprint(deploymentId).filter(was -> was.uploadedFor().isEmpty());
     if (byHand.isPresent()) {
       return byHand
-          .filter(was -> BlueprintDraft.of(compiled, bundle).matches(was, contents))
+          .filter(was -> BlueprintDraft.of(compiled).matches(was, contents))
           .orElseThrow(() -> uploadedByHand(deploymentId));
     }
     return unused.changing(
         () ->
             putFor(
                 deploymentId,
-                store(deploymentId, compiled, bundle, Optional.of(deploymentId), requestedBy)));
+                store(deploymentId, compiled, Optional.of(deploymentId), requestedBy)));
   }
 
   private BlueprintInfo putFor(String deploymentId, BlueprintInfo info) {
@@ -176,17 +175,13 @@ public record LocalBlueprints(
   }
 
   private BlueprintInfo store(
-      String id,
-      Compiled compiled,
-      Bundle bundle,
-      Optional<String> uploadedFor,
-      String requestedBy) {
+      String id, CompiledBundle compiled, Optional<String> uploadedFor, String requestedBy) {
     return new BlueprintInfo(
         id,
-        bundle.mainFile().getFileName().toString(),
+        compiled.mainFileName(),
         compiled.plan().description(),
         contents.put(compiled.plan()),
-        BlueprintFiles.store(compiled, bundle, contents),
+        BlueprintFiles.store(compiled, contents),
         uploadedFor,
         requestedBy,
         clock.instant());

@@ -9,9 +9,9 @@ import dev.orrery.api.update.FileChange;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
-import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.engine.deployment.Deployment;
@@ -166,8 +166,8 @@ public record LocalUpdates(
 
   private Target onDisk(UpdateRequest request, Bundle bundle, Revision present) {
     String deploymentId = request.deploymentId();
-    Accepted<Compiled> compiled = blueprints.compileFor(deploymentId, bundle);
-    BlueprintDraft draft = BlueprintDraft.of(compiled.value(), bundle);
+    Accepted<CompiledBundle> compiled = blueprints.compileFor(deploymentId, bundle);
+    BlueprintDraft draft = BlueprintDraft.of(compiled.value());
     String id = request.blueprintId().orElseGet(() -> idFor(draft, deploymentId, present));
     IdRules.check("blueprint", id);
     if (!canHold(id, draft, deploymentId)) {
@@ -176,12 +176,12 @@ public record LocalUpdates(
     Runnable store =
         () -> {
           if (id.equals(deploymentId)) {
-            blueprints.uploadFor(id, compiled.value(), bundle, request.requestedBy());
+            blueprints.uploadFor(id, compiled.value(), request.requestedBy());
           } else if (blueprints
               .find(id)
               .filter(other -> draft.matches(other, contents))
               .isEmpty()) {
-            blueprints.add(id, compiled.value(), bundle, request.requestedBy());
+            blueprints.add(id, compiled.value(), request.requestedBy());
           }
         };
     return new Target(

@@ -13,6 +13,7 @@ import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.bundle.PrivateFiles;
@@ -56,16 +57,15 @@ record UploadManifest(String main, String origin, Sources downloads, List<String
                 files.put(name, () -> file.text().getBytes(UTF_8));
               }
             });
-    Bundle kept = PrivateFiles.withoutUnused(compiled, bundle);
-    BlueprintContents.of(compiled, kept)
-        .forEach((name, file) -> files.put(name, contentOf(name, file)));
-    PrivateFiles.rulesFileOf(kept)
+    CompiledBundle kept = new CompiledBundle(compiled, bundle);
+    BlueprintContents.of(kept).forEach((name, file) -> files.put(name, contentOf(name, file)));
+    PrivateFiles.rulesFileOf(bundle)
         .ifPresent(file -> files.put(file.getFileName().toString(), FileContent.of(file)));
     return new UploadManifest(
         Tarball.write(archive, "blueprint", files) + "/" + bundle.mainFile().getFileName(),
         bundle.mainFile().toString(),
         new Sources("", downloaded, sources.downloads(), Map.of(), Map.of()),
-        List.copyOf(kept.leftOut()));
+        List.copyOf(kept.bundle().leftOut()));
   }
 
   /** The bundle that its sender had. */

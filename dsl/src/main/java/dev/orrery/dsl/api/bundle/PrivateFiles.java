@@ -85,18 +85,13 @@ public final class PrivateFiles {
 
   /** Says what was left out, if anything was. */
   public static Optional<Diagnostic> warningAbout(Bundle bundle) {
-    return Optional.of(bundle.leftOut())
-        .filter(paths -> !paths.isEmpty())
-        .map(
-            paths ->
-                new Diagnostic(
-                    "files-left-out",
-                    Diagnostic.Severity.WARNING,
-                    Optional.empty(),
-                    "not uploaded, since inputs files, settings and keys hold credentials: %s. If an operation needs one, add the line '!PATH' to %s"
-                        .formatted(String.join(", ", paths), IgnoreRules.FILE),
-                    Optional.empty(),
-                    Optional.empty()));
+    if (bundle.leftOut().isEmpty()) {
+      return Optional.empty();
+    }
+    String message =
+        "not uploaded, since inputs files, settings and keys hold credentials: %s. If an operation needs one, add the line '!PATH' to %s"
+            .formatted(String.join(", ", bundle.leftOut()), IgnoreRules.FILE);
+    return Optional.of(Diagnostic.warning("files-left-out", message));
   }
 
   /** The file with the {@code !} lines, which must go wherever the bundle is sorted again. */

@@ -2,10 +2,8 @@ package dev.orrery.engine.store.content;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Digest;
-import dev.orrery.dsl.api.Compiled;
-import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.dsl.api.bundle.FileContent;
-import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.spi.storage.Blobs;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,12 +19,12 @@ import java.util.Set;
  * @param leftOut the paths of its inputs files and keys, which an earlier upload may have
  */
 public record BlueprintDraft(Digest plan, Digest files, StoredFileList list, Set<String> leftOut) {
-  public static BlueprintDraft of(Compiled compiled, Bundle bundle) {
-    Bundle kept = PrivateFiles.withoutUnused(compiled, bundle);
+  public static BlueprintDraft of(CompiledBundle compiled) {
+
     ContentStore scratch = new ContentStore(new LastOnly());
     Digest plan = scratch.put(compiled.plan());
-    Digest files = BlueprintFiles.store(compiled, kept, scratch);
-    return new BlueprintDraft(plan, files, scratch.files(files), kept.leftOut());
+    Digest files = BlueprintFiles.store(compiled, scratch);
+    return new BlueprintDraft(plan, files, scratch.files(files), compiled.bundle().leftOut());
   }
 
   /** Whether that upload has this plan and these files. One of 0.1.0 has no execute bits. */

@@ -2,10 +2,9 @@ package dev.orrery.engine.store.content;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.PluginInfo;
-import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.bundle.CompiledBundle;
 import dev.orrery.dsl.api.bundle.FileContent;
-import dev.orrery.dsl.api.bundle.PrivateFiles;
 import dev.orrery.dsl.api.imports.InstalledPlugin;
 import dev.orrery.dsl.api.imports.Sources;
 import dev.orrery.dsl.api.imports.UploadedBlueprint;
@@ -26,11 +25,11 @@ public final class BlueprintFiles {
    * Stores the bundle's files, the plan's scripts and all that was imported, and returns the digest
    * of their list. An imported blueprint's files have its namespace before their paths.
    */
-  public static Digest store(Compiled compiled, Bundle bundle, ContentStore contents) {
-    Map<String, Path> files = onDisk(compiled, bundle);
+  public static Digest store(CompiledBundle compiled, ContentStore contents) {
+    Map<String, Path> files = onDisk(compiled);
     Map<String, Supplier<byte[]>> resources = new TreeMap<>();
     files.forEach((name, file) -> resources.put(name, FileContent.of(file)));
-    Sources sources = compiled.sources();
+    Sources sources = compiled.compiled().sources();
     for (Map.Entry<String, String> namespace : sources.namespaces().entrySet()) {
       Objects.requireNonNull(sources.blueprints().get(namespace.getValue()))
           .resources()
@@ -39,9 +38,10 @@ public final class BlueprintFiles {
     return StoredSources.write(new UploadedBlueprint(sources, resources), contents);
   }
 
-  /** The bundle's files but its private ones, and the plan's scripts, by their paths. */
-  public static Map<String, Path> onDisk(Compiled compiled, Bundle bundle) {
-    Map<String, Path> files = new TreeMap<>(PrivateFiles.withoutUnused(compiled, bundle).files());
+  /** The bundle's files and the plan's scripts, by their paths. */
+  public static Map<String, Path> onDisk(CompiledBundle compiled) {
+    Bundle bundle = compiled.bundle();
+    Map<String, Path> files = new TreeMap<>(bundle.files());
     // A script may lie beside the blueprint's folder, as in ../scripts/start.sh.
     compiled.plan().nodes().values().stream()
         .flatMap(BlueprintFiles::scriptsOf)
