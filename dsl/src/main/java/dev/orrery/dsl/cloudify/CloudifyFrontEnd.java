@@ -85,7 +85,7 @@ public final class CloudifyFrontEnd {
             version.written(),
             blueprint.get("description").text(),
             blueprint.get("metadata").toDict(),
-            InputReader.resolve(blueprint.get("inputs"), declarations, report),
+            declarations.inputs(blueprint.get("inputs")),
             nodes,
             outputs(blueprint.get("outputs"), expressions),
             outputs(blueprint.get("capabilities"), expressions),

@@ -7,43 +7,37 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Reads groups, and joins their monitoring policies and triggers with their types. */
-final class GroupReader {
-  private final Map<String, Map<String, Parameter>> policyTypes;
-  private final Map<String, Map<String, Parameter>> triggerTypes;
-  private final ExpressionReader expressions;
-  private final DiagnosticReport report;
-
-  private GroupReader(
-      Yaml blueprint,
-      ParameterDeclarations declarations,
-      ExpressionReader expressions,
-      DiagnosticReport report) {
-    this.policyTypes =
-        blueprint
-            .get("policy_types")
-            .readEach(type -> declarations.properties(type.get("properties"), Map.of()));
-    this.triggerTypes =
-        blueprint
-            .get("policy_triggers")
-            .readEach(type -> declarations.properties(type.get("parameters"), Map.of()));
-    this.expressions = expressions;
-    this.report = report;
-  }
+record GroupReader(
+    Map<String, Map<String, Parameter>> policyTypes,
+    Map<String, Map<String, Parameter>> triggerTypes,
+    ExpressionReader expressions,
+    DiagnosticReport report) {
 
   static Map<String, Group> resolve(
       Yaml blueprint,
       ParameterDeclarations declarations,
       ExpressionReader expressions,
       DiagnosticReport report) {
-    GroupReader pass = new GroupReader(blueprint, declarations, expressions, report);
+    GroupReader pass =
+        new GroupReader(
+            types(blueprint.get("policy_types"), "properties", declarations),
+            types(blueprint.get("policy_triggers"), "parameters", declarations),
+            expressions,
+            report);
     Set<String> nodes = blueprint.get("node_templates").names();
     Set<String> candidates = new LinkedHashSet<>(nodes);
     candidates.addAll(blueprint.get("groups").names());
     return blueprint.get("groups").readEach(group -> pass.group(group, nodes, candidates));
+  }
+
+  private static Map<String, Map<String, Parameter>> types(
+      Yaml section, String key, ParameterDeclarations declarations) {
+    return section.readEach(type -> declarations.properties(type.get(key), Map.of()));
   }
 
   private Group group(Yaml.Entry group, Set<String> nodes, Set<String> candidates) {
@@ -65,28 +59,23 @@ final class GroupReader {
                   "the group '" + group.name() + "' needs at least one member")
               .withCode(1));
     }
-    return new Group(
-        members.items().stream()
-            .flatMap(
-                member ->
-                    UnknownNameError.check(member, "node or group", 40, candidates, report)
-                        .stream())
-            .distinct()
-            .toList(),
-        group.get("policies").readEach(this::policy));
+    Set<String> known = new LinkedHashSet<>();
+    for (Yaml member : members.items()) {
+      UnknownNameError.check(member, "node or group", 40, candidates, report).ifPresent(known::add);
+    }
+    return new Group(List.copyOf(known), group.get("policies").readEach(this::policy));
   }
 
   private Group.MonitoringPolicy policy(Yaml.Entry policy) {
     return new Group.MonitoringPolicy(
         policy.get("type").text().orElse(""),
         values(policy, "policy", "properties", 41, policyTypes),
-        policy
-            .get("triggers")
-            .readEach(
-                trigger ->
-                    new Group.Trigger(
-                        trigger.get("type").text().orElse(""),
-                        values(trigger, "trigger", "parameters", 42, triggerTypes))));
+        policy.get("triggers").readEach(this::trigger));
+  }
+
+  private Group.Trigger trigger(Yaml.Entry trigger) {
+    String type = trigger.get("type").text().orElse("");
+    return new Group.Trigger(type, values(trigger, "trigger", "parameters", 42, triggerTypes));
   }
 
   private Map<String, Expression> values(
@@ -95,15 +84,10 @@ final class GroupReader {
       String key,
       int code,
       Map<String, Map<String, Parameter>> types) {
+    String owner = "the " + noun + " '" + typed.name() + "'";
     return UnknownNameError.check(typed.get("type"), noun + " type", code, types.keySet(), report)
         .map(types::get)
-        .map(
-            declared ->
-                expressions.complete(
-                    "the " + noun + " '" + typed.name() + "'",
-                    typed.span(),
-                    typed.get(key),
-                    declared))
+        .map(declared -> expressions.complete(owner, typed.span(), typed.get(key), declared))
         .orElse(Map.of());
   }
 }

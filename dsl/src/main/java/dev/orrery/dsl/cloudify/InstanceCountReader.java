@@ -28,7 +28,7 @@ record InstanceCountReader(ExpressionReader expressions, DiagnosticReport report
               .withHint("keep only capabilities.scalable.properties.default_instances"));
     }
     return new Scaling(
-        count(deploy, "deploy", Scaling.SINGLE.defaultInstances()),
+        count(template.get("instances"), "deploy", Scaling.SINGLE.defaultInstances()),
         Scaling.SINGLE.minInstances(),
         Scaling.SINGLE.maxInstances());
   }
@@ -39,31 +39,27 @@ record InstanceCountReader(ExpressionReader expressions, DiagnosticReport report
     }
     Scaling scaling =
         new Scaling(
-            count(
-                properties.get("default_instances"),
-                "default_instances",
-                Scaling.SINGLE.defaultInstances()),
-            count(properties.get("min_instances"), "min_instances", Scaling.SINGLE.minInstances()),
-            maximum(properties.get("max_instances")));
+            count(properties, "default_instances", Scaling.SINGLE.defaultInstances()),
+            count(properties, "min_instances", Scaling.SINGLE.minInstances()),
+            maximum(properties));
     Optional<BigInteger> most = number(scaling.maxInstances()).filter(max -> max.signum() > 0);
-    if (exceeds(number(scaling.minInstances()), most)) {
+    Optional<BigInteger> least = number(scaling.minInstances());
+    Optional<BigInteger> initial = number(scaling.defaultInstances());
+    if (exceeds(least, most)) {
       invalid(properties.get("min_instances"), "min_instances is greater than max_instances", 207);
-    } else if (exceeds(number(scaling.minInstances()), number(scaling.defaultInstances()))) {
-      invalid(
-          properties.get("min_instances"),
-          "min_instances is greater than default_instances, which is "
-              + scaling.defaultInstances().asWritten().display(),
-          207);
-    } else if (exceeds(number(scaling.defaultInstances()), most)) {
-      invalid(
-          properties.get("default_instances"),
-          "default_instances is greater than max_instances",
-          207);
+    } else if (exceeds(least, initial)) {
+      String message =
+          "min_instances is greater than default_instances, which is " + initial.orElseThrow();
+      invalid(properties.get("min_instances"), message, 207);
+    } else if (exceeds(initial, most)) {
+      String message = "default_instances is greater than max_instances";
+      invalid(properties.get("default_instances"), message, 207);
     }
     return scaling;
   }
 
-  private Expression maximum(Yaml written) {
+  private Expression maximum(Yaml properties) {
+    Yaml written = properties.get("max_instances");
     Expression unbounded = Scaling.SINGLE.maxInstances();
     if (written.toValue().equals(unbounded.asWritten())
         || written.toValue().equals(Value.of(UNBOUNDED))) {
@@ -77,10 +73,11 @@ record InstanceCountReader(ExpressionReader expressions, DiagnosticReport report
           written.text().isPresent() ? 208 : 207);
       return unbounded;
     }
-    return count(written, "max_instances", unbounded);
+    return count(properties, "max_instances", unbounded);
   }
 
-  private Expression count(Yaml written, String key, Expression absent) {
+  private Expression count(Yaml properties, String key, Expression absent) {
+    Yaml written = properties.get(key);
     if (written.isNull()) {
       return absent;
     }

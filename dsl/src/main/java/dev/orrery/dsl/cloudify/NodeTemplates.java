@@ -117,29 +117,18 @@ record NodeTemplates(
     String typeName = written.get("type").text().orElse("");
     String target = written.get("target").text().orElse("");
     Span heading = written.get("type").span();
+    String owner = "the relationship from '" + source.name() + "' to '" + target + "'";
+    TaskResolver.Use use = TaskResolver.Use.RELATIONSHIP;
     boolean lacksOperation = typeName.equals(AFTER_OPERATION) && !namesOperation(written, target);
     return new Relationship(
         typeName,
         type.hierarchy(),
         kindOf(type.hierarchy()),
         target,
-        lacksOperation
-            ? Map.of()
-            : properties(
-                "the relationship from '" + source.name() + "' to '" + target + "'",
-                heading,
-                written.get("properties"),
-                type),
+        lacksOperation ? Map.of() : properties(owner, heading, written.get("properties"), type),
+        interfaces.ofTemplate(written.get("source_interfaces"), type.operations(), heading, use),
         interfaces.ofTemplate(
-            written.get("source_interfaces"),
-            type.operations(),
-            heading,
-            TaskResolver.Use.RELATIONSHIP),
-        interfaces.ofTemplate(
-            written.get("target_interfaces"),
-            type.targetOperations(),
-            heading,
-            TaskResolver.Use.RELATIONSHIP),
+            written.get("target_interfaces"), type.targetOperations(), heading, use),
         List.of());
   }
 

@@ -6,6 +6,7 @@ import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.report.DiagnosticReport;
+import dev.orrery.dsl.schema.ConstraintCheck;
 import dev.orrery.dsl.schema.ConstraintOperator;
 import dev.orrery.dsl.schema.PrimitiveTypes;
 import dev.orrery.dsl.schema.ValueCompleter;
@@ -67,6 +68,23 @@ final class ParameterDeclarations {
       all.put(entry.name(), withDefault(bare, entry, written(entry), Optional.empty(), false));
     }
     return all;
+  }
+
+  /** A blueprint's inputs, whose defaults are held to their constraints too. */
+  Map<String, Parameter> inputs(Yaml section) {
+    Map<String, Parameter> inputs = parameters(section);
+    inputs.forEach(
+        (name, input) -> {
+          Yaml written = section.get(name).get("default");
+          if (!written.isNull()) {
+            String owner = "the default of '" + name + "'";
+            ConstraintCheck.check(owner, input, input.defaultValue().orElseThrow()).stream()
+                // Such a constraint does not make the blueprint wrong; instantiation refuses it.
+                .filter(problem -> !problem.name().equals(ConstraintCheck.UNSUPPORTED))
+                .forEach(problem -> report.add(problem.at(Optional.of(written.span()))));
+          }
+        });
+    return inputs;
   }
 
   private Optional<Expression> written(Yaml.Entry entry) {
@@ -153,13 +171,9 @@ final class ParameterDeclarations {
       return Optional.empty();
     }
     Yaml.Entry only = operators.get(0);
+    Yaml name = YamlNodes.text(only.name(), only.span());
     Optional<ConstraintOperator> operator =
-        UnknownNameError.check(
-                YamlNodes.text(only.name(), only.span()),
-                "constraint",
-                103,
-                ConstraintOperator.names(),
-                report)
+        UnknownNameError.check(name, "constraint", 103, ConstraintOperator.names(), report)
             .flatMap(ConstraintOperator::named);
     Optional<String> expected =
         operator

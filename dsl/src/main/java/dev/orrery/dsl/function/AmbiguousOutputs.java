@@ -43,25 +43,21 @@ public final class AmbiguousOutputs {
   }
 
   private void visit(Expression expression, CallSite site) {
-    CallFinder.in(
-        expression,
-        call ->
-            firstArgumentOf(call, Intrinsic.GET_ATTRIBUTE)
-                .filter(this::hasSeveralInstances)
-                .ifPresent(
-                    node ->
-                        site.locate(call, plan.origins())
-                            .ifPresent(span -> warn(node, site, span))));
+    CallFinder.in(expression, call -> check(call, site));
   }
 
-  private void warn(String node, CallSite site, Span span) {
-    report.add(
-        Diagnostic.warning(
-                "ambiguous-output",
-                span,
-                "'%s' has several instances, so '%s' will have no value"
-                    .formatted(node, site.name()))
-            .withHint("get_attributes_list gives one value for each instance"));
+  private void check(Expression.Call call, CallSite site) {
+    Optional<String> node =
+        firstArgumentOf(call, Intrinsic.GET_ATTRIBUTE).filter(this::hasSeveralInstances);
+    Optional<Span> span = site.locate(call, plan.origins());
+    if (node.isPresent() && span.isPresent()) {
+      String message =
+          "'%s' has several instances, so '%s' will have no value"
+              .formatted(node.get(), site.name());
+      report.add(
+          Diagnostic.warning("ambiguous-output", span.get(), message)
+              .withHint("get_attributes_list gives one value for each instance"));
+    }
   }
 
   /** Counts multiply, through every container and scaling group around the node. */

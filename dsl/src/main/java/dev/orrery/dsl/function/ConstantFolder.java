@@ -113,21 +113,26 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
   }
 
   @Override
-  public Expression applyTyped(Expression expression, CallSite site, String type) {
+  public Expression applyNamed(
+      String name, Expression expression, CallSite site, Optional<String> type) {
     Expression folded = apply(expression, site);
-    if (expression instanceof Expression.Call call
+    if (type.isPresent()
+        && expression instanceof Expression.Call call
         && call.function() == Intrinsic.GET_INPUT
-        && Sensitives.encryptedIn(folded.asWritten()).isEmpty()
-        && !PrimitiveTypes.fits(type, LiteralRewriter.revealed(folded))) {
-      fail(
-          new Task(call, site),
-          "wrong-type",
-          "the input '%s' %s, for the operation that takes it"
-              .formatted(
-                  FunctionSignatures.dotted(call.argument()),
-                  PrimitiveTypes.mismatch(type, LiteralRewriter.revealed(folded))));
+        && Sensitives.encryptedIn(folded.asWritten()).isEmpty()) {
+      checkInput(new Task(call, site), LiteralRewriter.revealed(folded), type.get());
     }
     return folded;
+  }
+
+  private void checkInput(Task task, Expression value, String type) {
+    if (!PrimitiveTypes.fits(type, value)) {
+      String input = "the input '" + FunctionSignatures.dotted(task.call().argument()) + "' ";
+      fail(
+          task,
+          "wrong-type",
+          input + PrimitiveTypes.mismatch(type, value) + ", for the operation that takes it");
+    }
   }
 
   private Optional<Expression> drive(Task goal) {

@@ -93,12 +93,8 @@ record InstanceChoice(Layout layout, Scope scope) {
     return groupsAround(layout.instance(instanceId)).stream()
         .filter(group -> theirs.contains(group.name()))
         .findFirst()
-        .flatMap(
-            shared ->
-                only(
-                    candidates.stream()
-                        .filter(each -> groupsAround(each).contains(shared))
-                        .toList()));
+        .map(shared -> candidates.stream().filter(each -> groupsAround(each).contains(shared)))
+        .flatMap(inGroup -> only(inGroup.toList()));
   }
 
   /** Innermost first, through all of the instance's containers. */

@@ -1,7 +1,6 @@
 package dev.orrery.dsl.function;
 
 import dev.orrery.dsl.api.plan.Expression;
-import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import java.util.function.UnaryOperator;
@@ -9,10 +8,6 @@ import java.util.function.UnaryOperator;
 /** Changes the values that stand in a plan. */
 public final class LiteralRewriter {
   private LiteralRewriter() {}
-
-  public static Plan map(Plan plan, UnaryOperator<Value> change) {
-    return PlanRewriter.rewrite(plan, (expression, site) -> map(expression, change));
-  }
 
   public static Expression map(Expression expression, UnaryOperator<Value> change) {
     if (expression instanceof Expression.Call call) {

@@ -6,23 +6,21 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Group;
-import dev.orrery.dsl.api.plan.Node;
-import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Origins;
-import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Policy;
-import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.plan.Settings;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.schema.SensitiveMarker;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Encrypts the credentials that a blueprint has written into its plan. */
-public record PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change) {
+public record PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change)
+    implements PlanRewriter.Rewrite {
 
   public PlanEncryption(Secrecy secrecy) {
     this(secrecy, secrecy::encrypt);
@@ -35,23 +33,23 @@ public record PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change) {
 
   /** Those in nodes, outputs and capabilities, and all that has a mark already. */
   public Plan values(Plan marked) {
-    Plan plan = LiteralRewriter.map(marked, change);
-    return new Plan(
-        plan.version(),
-        plan.description(),
-        plan.metadata(),
-        plan.inputs(),
-        each(plan.nodes(), (id, node) -> node(node)),
-        each(plan.outputs(), this::output),
-        each(plan.capabilities(), this::output),
-        plan.workflows(),
-        plan.plugins(),
-        plan.groups(),
-        plan.policies(),
-        plan.scalingGroups(),
-        plan.settings(),
-        plan.obstacles(),
-        Origins.NONE);
+    return PlanRewriter.rewrite(marked, this);
+  }
+
+  @Override
+  public Expression apply(Expression expression, CallSite site) {
+    return LiteralRewriter.map(expression, change);
+  }
+
+  @Override
+  public Expression applyNamed(
+      String name, Expression expression, CallSite site, Optional<String> type) {
+    return encrypted(name, false, apply(expression, site));
+  }
+
+  @Override
+  public Expression applyToRelationship(String property, Expression expression) {
+    return encrypted(property, false, expression);
   }
 
   /**
@@ -73,21 +71,21 @@ public record PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change) {
         each(plan.groups(), (name, group) -> group(group)),
         each(
             plan.policies(),
-            (name, policy) ->
-                new Policy(policy.type(), policy.targets(), named(policy.properties()))),
+            (name, it) -> new Policy(it.type(), it.targets(), named(it.properties()))),
         plan.scalingGroups(),
         new Settings(
             settings.labels(),
             settings.blueprintLabels(),
             named(settings.resourceTags()),
-            each(
-                settings.deployment(),
-                (name, value) ->
-                    name.equals("default_schedules")
-                        ? Expression.parse(under("workflow_parameters", value.asWritten()))
-                        : value)),
+            each(settings.deployment(), this::setting)),
         plan.obstacles(),
         Origins.NONE);
+  }
+
+  private Expression setting(String name, Expression value) {
+    return name.equals("default_schedules")
+        ? Expression.parse(under("workflow_parameters", value.asWritten()))
+        : value;
   }
 
   /**
@@ -132,38 +130,6 @@ public record PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change) {
 
   private Map<String, Parameter> parameters(Map<String, Parameter> declared, boolean whole) {
     return each(declared, (name, parameter) -> parameter(name, parameter, whole));
-  }
-
-  private Node node(Node node) {
-    return new Node(
-        node.id(),
-        node.type(),
-        node.typeHierarchy(),
-        node.hostId(),
-        named(node.properties()),
-        operations(node.operations()),
-        node.relationships().stream().map(this::relationship).toList(),
-        node.scaling());
-  }
-
-  private Relationship relationship(Relationship relationship) {
-    return new Relationship(
-        relationship.type(),
-        relationship.typeHierarchy(),
-        relationship.kind(),
-        relationship.targetId(),
-        named(relationship.properties()),
-        operations(relationship.sourceOperations()),
-        operations(relationship.targetOperations()),
-        relationship.targetFirst());
-  }
-
-  private Map<String, Operation> operations(Map<String, Operation> operations) {
-    return each(operations, (name, operation) -> operation.withInputs(named(operation.inputs())));
-  }
-
-  private Output output(String name, Output output) {
-    return new Output(encrypted(name, false, output.value()), output.description());
   }
 
   private WorkflowDefinition workflow(WorkflowDefinition workflow) {

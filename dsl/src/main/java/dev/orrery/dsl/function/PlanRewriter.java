@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -30,9 +31,15 @@ record PlanRewriter(Rewrite rewrite) {
       return apply(expression, site);
     }
 
-    /** The same, for an operation's input with a declared type. */
-    default Expression applyTyped(Expression expression, CallSite site, String type) {
+    /** The same, for a property, an output or an operation's input, which may have a type. */
+    default Expression applyNamed(
+        String name, Expression expression, CallSite site, Optional<String> type) {
       return apply(expression, site);
+    }
+
+    /** A relationship's own properties usually stay as written, as they do in Cloudify. */
+    default Expression applyToRelationship(String property, Expression expression) {
+      return expression;
     }
   }
 
@@ -66,7 +73,10 @@ record PlanRewriter(Rewrite rewrite) {
 
   private Policy policy(String name, Policy policy) {
     CallSite site = CallSite.in("groups", policy.targets().stream().findFirst().orElse(name));
-    return new Policy(policy.type(), policy.targets(), values(policy.properties(), site));
+    return new Policy(
+        policy.type(),
+        policy.targets(),
+        each(policy.properties(), (key, value) -> rewrite.apply(value, site)));
   }
 
   private ScalingGroup scalingGroup(String name, ScalingGroup group) {
@@ -80,13 +90,12 @@ record PlanRewriter(Rewrite rewrite) {
         node.type(),
         node.typeHierarchy(),
         node.hostId(),
-        values(node.properties(), site),
+        named(node.properties(), Map.of(), site),
         operations(node.operations(), site),
         node.relationships().stream().map(each -> relationship(node, each)).toList(),
         scaling(node.scaling(), site));
   }
 
-  /** A relationship's own properties stay as written, as they do in Cloudify. */
   private Relationship relationship(Node source, Relationship relationship) {
     CallSite site = CallSite.relationship(source.id(), relationship.targetId());
     return new Relationship(
@@ -94,23 +103,22 @@ record PlanRewriter(Rewrite rewrite) {
         relationship.typeHierarchy(),
         relationship.kind(),
         relationship.targetId(),
-        relationship.properties(),
+        each(relationship.properties(), rewrite::applyToRelationship),
         operations(relationship.sourceOperations(), site),
         operations(relationship.targetOperations(), site),
         relationship.targetFirst());
   }
 
   private Map<String, Operation> operations(Map<String, Operation> operations, CallSite site) {
-    return each(operations, (name, operation) -> operation.withInputs(inputs(operation, site)));
+    return each(operations, (name, it) -> it.withInputs(named(it.inputs(), it.inputTypes(), site)));
   }
 
-  private Map<String, Expression> inputs(Operation operation, CallSite site) {
+  private Map<String, Expression> named(
+      Map<String, Expression> values, Map<String, String> types, CallSite site) {
     return each(
-        operation.inputs(),
-        (input, value) -> {
-          String type = operation.inputTypes().get(input);
-          return type == null ? rewrite.apply(value, site) : rewrite.applyTyped(value, site, type);
-        });
+        values,
+        (name, value) ->
+            rewrite.applyNamed(name, value, site, Optional.ofNullable(types.get(name))));
   }
 
   private Scaling scaling(Scaling scaling, CallSite site) {
@@ -123,17 +131,15 @@ record PlanRewriter(Rewrite rewrite) {
   private Map<String, Output> outputs(String section, Map<String, Output> outputs) {
     return each(
         outputs,
-        (name, output) ->
-            new Output(
-                rewrite.apply(output.value(), CallSite.in(section, name)), output.description()));
+        (name, output) -> {
+          CallSite site = CallSite.in(section, name);
+          Expression value = rewrite.applyNamed(name, output.value(), site, Optional.empty());
+          return new Output(value, output.description());
+        });
   }
 
   private Map<String, Expression> section(String section, Map<String, Expression> values) {
     return each(values, (name, value) -> rewrite.apply(value, CallSite.in(section, name)));
-  }
-
-  private Map<String, Expression> values(Map<String, Expression> values, CallSite site) {
-    return each(values, (name, value) -> rewrite.apply(value, site));
   }
 
   static <V> Map<String, V> each(Map<String, V> map, BiFunction<String, V, V> change) {

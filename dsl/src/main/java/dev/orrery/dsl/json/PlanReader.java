@@ -217,19 +217,12 @@ public final class PlanReader {
     if (!(stored.value() instanceof Value.Dict)) {
       return Expression.of(stored.value());
     }
-    return stored
-        .get("literal")
-        .found()
-        .map(Expression::of)
-        .or(
-            () ->
-                stored
-                    .get("list")
-                    .optional(items -> Expression.list(items.list(PlanReader::expression))))
-        .or(() -> stored.get("dict").optional(entries -> Expression.dict(expressions(entries))))
-        .orElseGet(
-            () ->
-                new Expression.Call(function(stored.get("call")), expression(stored.get("with"))));
+    return switch (stored.firstKey()) {
+      case "literal" -> Expression.of(stored.get("literal").value());
+      case "list" -> Expression.list(stored.get("list").list(PlanReader::expression));
+      case "dict" -> Expression.dict(expressions(stored.get("dict")));
+      default -> new Expression.Call(function(stored.get("call")), expression(stored.get("with")));
+    };
   }
 
   private static Intrinsic function(StoredNode name) {

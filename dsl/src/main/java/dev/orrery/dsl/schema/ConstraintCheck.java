@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Holds a value to its parameter's item type and constraints. */
 public final class ConstraintCheck {
@@ -22,19 +23,15 @@ public final class ConstraintCheck {
       checkOne(owner, declared, value, problems);
       return problems;
     }
+    String type = declared.itemType().get();
     List<Expression> items = value.asList().orElse(List.of());
     for (int i = 0; i < items.size(); i++) {
       String subject = "item " + (i + 1) + " of " + owner;
-      if (PrimitiveTypes.fits(declared.itemType().get(), items.get(i))) {
+      if (PrimitiveTypes.fits(type, items.get(i))) {
         checkOne(subject, declared, items.get(i), problems);
       } else {
-        problems.add(
-            Diagnostic.error(
-                    ValueCompleter.WRONG_TYPE,
-                    subject
-                        + " "
-                        + PrimitiveTypes.mismatch(declared.itemType().get(), items.get(i)))
-                .withCode(105));
+        String message = subject + " " + PrimitiveTypes.mismatch(type, items.get(i));
+        problems.add(Diagnostic.error(ValueCompleter.WRONG_TYPE, message).withCode(105));
       }
     }
     return problems;
@@ -86,14 +83,11 @@ public final class ConstraintCheck {
                 && value instanceof Value.Items ends
             ? ends.values()
             : List.of(value);
+    UnaryOperator<Value> compared =
+        each -> operator.measures() ? MeasuredTypes.of(type, each) : each;
     boolean holds =
         parts.stream()
-            .allMatch(
-                part ->
-                    operator.measures()
-                        ? operator.admits(
-                            MeasuredTypes.of(type, part), MeasuredTypes.of(type, argument))
-                        : operator.admits(part, argument));
+            .allMatch(part -> operator.admits(compared.apply(part), compared.apply(argument)));
     return holds ? Optional.empty() : Optional.of(operator.demand(argument));
   }
 }

@@ -144,23 +144,16 @@ record ImplementationRun(
   /** Its host, unless it runs in the engine. */
   Optional<RemoteHost> host(RemoteHosts hosts) {
     InputMap ssh = ssh();
-    return ssh.text("address")
-        .or(
-            () ->
-                added.addresses().stream()
-                    .map(each -> each.asWritten())
-                    .filter(Value::truthy)
-                    .map(Value::display)
-                    .findFirst())
+    Stream<Value> planned = added.addresses().stream().map(each -> each.asWritten());
+    return Stream.concat(ssh.get("address").stream(), planned.filter(Value::truthy))
+        .map(Value::display)
+        .findFirst()
         .filter(address -> !address.equals("localhost"))
-        .map(
-            address ->
-                hosts.at(
-                    address,
-                    LoginOptions.in(ssh, "key", "port")
-                        .or(LoginOptions.in(ssh, "key_filename", "port")),
-                    asInXopera(),
-                    call));
+        .map(address -> hosts.at(address, login(ssh), asInXopera(), call));
+  }
+
+  private static LoginOptions login(InputMap ssh) {
+    return LoginOptions.in(ssh, "key", "port").or(LoginOptions.in(ssh, "key_filename", "port"));
   }
 
   RemoteLocation location(RemoteHost host) {

@@ -49,16 +49,10 @@ record PlaybookRun(ImplementationRun implementation, Machines machines, String p
   Outcome run() throws InterruptedException {
     Optional<RemoteHost> host = implementation.host(machines.hosts());
     if (host.isEmpty()) {
+      Inventory local = (staging, folder) -> AnsibleInventory.local();
       return machines.here(
           implementation.call(),
-          here ->
-              withArtifacts(
-                  here,
-                  any ->
-                      runIn(
-                          here,
-                          /* isLocal= */ true,
-                          (staging, folder) -> AnsibleInventory.local())));
+          here -> withArtifacts(here, any -> runIn(here, /* isLocal= */ true, local)));
     }
     // Orrery's own connection waits for a host that boots, and checks its key.
     return machines.on(
@@ -66,22 +60,15 @@ record PlaybookRun(ImplementationRun implementation, Machines machines, String p
         implementation.location(host.get()),
         there -> {
           List<String> keys = ((RemoteWorkspace) there).hostKeys();
-          return withArtifacts(
-              there,
-              any ->
-                  machines.here(
-                      implementation.call(),
-                      here ->
-                          runIn(
-                              here,
-                              /* isLocal= */ false,
-                              (staging, folder) ->
-                                  AnsibleInventory.remote(host.get(), keys, staging, folder))));
+          Inventory remote =
+              (staging, folder) -> AnsibleInventory.remote(host.get(), keys, staging, folder);
+          Machines.Work play = here -> runIn(here, /* isLocal= */ false, remote);
+          return withArtifacts(there, any -> machines.here(implementation.call(), play));
         });
   }
 
-  private interface Hosting {
-    Value inventory(FileStaging staging, String folder) throws IOException, InterruptedException;
+  private interface Inventory {
+    Value staged(FileStaging staging, String folder) throws IOException, InterruptedException;
   }
 
   private Outcome withArtifacts(Workspace target, Machines.Work work)
@@ -94,7 +81,7 @@ record PlaybookRun(ImplementationRun implementation, Machines machines, String p
     return outcome;
   }
 
-  private Outcome runIn(Workspace here, boolean isLocal, Hosting hosting)
+  private Outcome runIn(Workspace here, boolean isLocal, Inventory inventory)
       throws IOException, InterruptedException {
     // Unlike a download folder, the workspace's own never outlasts the attempt.
     String own = StringUtils.substringBeforeLast(here.write("inventory.json", new byte[0]), "/");
@@ -111,7 +98,7 @@ record PlaybookRun(ImplementationRun implementation, Machines machines, String p
     staging.putBeside(implementation, folder);
     staging.put(
         own + "/inventory.json",
-        Utf8.encode(ValueJson.write(hosting.inventory(staging, own))),
+        Utf8.encode(ValueJson.write(inventory.staged(staging, own))),
         "600");
     staging.finish();
 

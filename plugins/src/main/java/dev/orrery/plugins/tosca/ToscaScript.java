@@ -138,17 +138,9 @@ record ToscaScript(ImplementationRun implementation, Machines machines) {
     Map<String, Value> values = new LinkedHashMap<>();
     for (String name : names) {
       CapturedOutput printed = new CapturedOutput();
-      if (workspace
-              .run(
-                  ProcessJob.of(
-                      List.of(
-                          "/bin/sh",
-                          "-c",
-                          "od -An -v -tx1 <\"$0\" && rm \"$0\"",
-                          folder + "/" + name)),
-                  printed)
-              .status()
-          == 0) {
+      List<String> command =
+          List.of("/bin/sh", "-c", "od -An -v -tx1 <\"$0\" && rm \"$0\"", folder + "/" + name);
+      if (workspace.run(ProcessJob.of(command), printed).status() == 0) {
         values.put(
             name,
             Value.of(Utf8.decode(HexFormat.of().parseHex(printed.out().replaceAll("\\s", "")))));

@@ -73,16 +73,13 @@ public record ShortFormExpander(
 
   /** The same, or one dict. */
   Shape listOrDict(Shape each) {
-    return adapted(
-        node ->
-            node instanceof Yaml.Mapping
-                ? new Yaml.Sequence(
-                    node.entries().stream()
-                        .<Yaml>map(entry -> Yaml.Mapping.of(List.of(entry), entry.span()))
-                        .toList(),
-                    node.span())
-                : node,
-        listOfNamed(each));
+    return adapted(node -> node instanceof Yaml.Mapping ? asList(node) : node, listOfNamed(each));
+  }
+
+  private static Yaml asList(Yaml dict) {
+    Stream<Yaml> items =
+        dict.entries().stream().map(entry -> Yaml.Mapping.of(List.of(entry), entry.span()));
+    return new Yaml.Sequence(items.toList(), dict.span());
   }
 
   /** The name of a type of one of these sections. */
@@ -108,24 +105,16 @@ public record ShortFormExpander(
 
   /** The name of a type, or of something else. Only this file's prefix is settled here. */
   Shape typeOrName(TypeSection... sections) {
-    return adapted(
-        node ->
-            resolved(node, sections)
-                .filter(
-                    full ->
-                        !document.prefix().isEmpty()
-                            && full.text().orElseThrow().startsWith(document.prefix()))
-                .orElse(node),
-        TEXT);
+    String prefix = document.prefix();
+    Predicate<Yaml> isOwn = full -> !prefix.isEmpty() && full.display().startsWith(prefix);
+    return adapted(node -> resolved(node, sections).filter(isOwn).orElse(node), TEXT);
   }
 
   private Optional<Yaml> resolved(Yaml node, TypeSection... sections) {
-    return node.text()
+    return Stream.of(sections)
         .flatMap(
-            written ->
-                Stream.of(sections)
-                    .flatMap(each -> names.find(each, written, document.prefix()).stream())
-                    .findFirst())
+            each -> node.text().flatMap(it -> names.find(each, it, document.prefix())).stream())
+        .findFirst()
         .map(full -> YamlNodes.text(full, node.span()));
   }
 

@@ -49,6 +49,11 @@ public record TemplateFiles(Path mainFile, ImportContext context) {
     }
   }
 
+  /** The URL of a repository's file. */
+  public static String inRepository(String url, String file) {
+    return url.replaceFirst("/*$", "/") + file.replaceFirst("^/+", "");
+  }
+
   public boolean isFile(String path) {
     return at(path).filter(Files::isRegularFile).isPresent();
   }

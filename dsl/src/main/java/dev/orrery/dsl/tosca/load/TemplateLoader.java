@@ -133,10 +133,8 @@ public final class TemplateLoader {
     }
     String location =
         repository
-            .map(
-                name ->
-                    String.valueOf(repositories.get(name)).replaceFirst("/*$", "/")
-                        + written.replaceFirst("^/+", ""))
+            .map(repositories::get)
+            .map(url -> TemplateFiles.inRepository(url, written))
             .orElseGet(() -> fromArchiveRoot(written, importer.where()));
     String prefix =
         importer.prefix() + entry.get("namespace_prefix").text().map(name -> name + ":").orElse("");

@@ -162,12 +162,11 @@ final class TypeGrammar {
 
   /** Operations stand under {@code operations}, or beside the interface's own keys. */
   private Shape withOperations(Fields own, Shape inputs) {
-    Shape file =
-        adapted(node -> node.text().isPresent() ? YamlNodes.under("file", node) : node, artifact);
+
     Fields implementation =
         Fields.NONE
-            .optional("primary", file)
-            .optional("dependencies", new ListOf(file))
+            .optional("primary", artifact)
+            .optional("dependencies", new ListOf(artifact))
             .optional("timeout", INTEGER)
             .optional(
                 "operation_host", forms.oneOf("SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"));

@@ -28,7 +28,7 @@ record ArtifactFiles(Yaml repositories, TemplateFiles files, DiagnosticReport re
         .get("repository")
         .text()
         .flatMap(name -> repositories.get(name).get("url").text())
-        .map(url -> url.replaceFirst("/*$", "/") + file.replaceFirst("^/+", ""))
+        .map(url -> TemplateFiles.inRepository(url, file))
         .orElse(file);
   }
 

@@ -30,41 +30,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Turns values into the plan's expressions, and TOSCA's functions into those of every dialect. */
-final class FunctionTranslator {
+/**
+ * Turns values into the plan's expressions, and TOSCA's functions into those of every dialect.
+ *
+ * @param positions where it notes the place of each call that it makes
+ */
+record FunctionTranslator(
+    EntityResolver entities,
+    TypeRegistry types,
+    ValueCheck values,
+    Yaml inputs,
+    Collection<EntityTemplate> policies,
+    ArtifactFiles artifacts,
+    IdentityHashMap<Expression, Span> positions,
+    DiagnosticReport report) {
   /** The runtime property that holds what operations have put out, by interface and operation. */
   static final String OUTPUTS = "operation_outputs";
 
   private static final Expression NULL = Expression.of(Value.none());
-
-  private final EntityResolver entities;
-  private final TypeRegistry types;
-  private final ValueCheck values;
-  private final Yaml inputs;
-  private final Collection<EntityTemplate> policies;
-  private final ArtifactFiles artifacts;
-  private final DiagnosticReport report;
-  private final IdentityHashMap<Expression, Span> positions = new IdentityHashMap<>();
-
-  FunctionTranslator(
-      EntityResolver entities,
-      TypeRegistry types,
-      ValueCheck values,
-      Yaml inputs,
-      Collection<EntityTemplate> policies,
-      ArtifactFiles artifacts) {
-    this.policies = policies;
-    this.entities = entities;
-    this.types = types;
-    this.values = values;
-    this.inputs = inputs;
-    this.artifacts = artifacts;
-    this.report = entities.report();
-  }
-
-  IdentityHashMap<Expression, Span> positions() {
-    return positions;
-  }
 
   /** The fields that have a value. Messages call each "the NOUN 'name' of OWNER". */
   Map<String, Expression> of(

@@ -27,6 +27,7 @@ import dev.orrery.dsl.tosca.types.VersionValues;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ public final class ToscaPlanBuilder {
   private final EntityResolver entities;
   private final ArtifactFiles artifacts;
   private final FunctionTranslator functions;
+  private final IdentityHashMap<Expression, Span> calls = new IdentityHashMap<>();
 
   public ToscaPlanBuilder(
       Yaml template, TypeRegistry types, TemplateFiles files, DiagnosticReport report) {
@@ -63,9 +65,10 @@ public final class ToscaPlanBuilder {
     entities = new EntityResolver(nodeNames, nodes, relationships, matching, report);
     artifacts = new ArtifactFiles(template.get("repositories"), files, report);
     policies = templates.resolve(template.get("policies"), TypeSection.POLICY);
+    Yaml inputs = template.get("inputs");
     functions =
         new FunctionTranslator(
-            entities, types, values, template.get("inputs"), policies.values(), artifacts);
+            entities, types, values, inputs, policies.values(), artifacts, calls, report);
   }
 
   public Plan plan(Span start) {
@@ -83,14 +86,12 @@ public final class ToscaPlanBuilder {
     GroupsAndPolicies memberships =
         new GroupsAndPolicies(template, nodes, groups, functions, report);
     InputParameters parameters = new InputParameters(values, functions);
+    StepActivities activities =
+        new StepActivities(template.get("workflows"), entities, functions, hosts, report);
+    StepConditions conditions = new StepConditions(entities, functions, values, report);
     WorkflowTranslator workflows =
         new WorkflowTranslator(
-            template,
-            groups,
-            parameters,
-            new StepActivities(template.get("workflows"), entities, functions, hosts, report),
-            new StepConditions(entities, functions, values, report),
-            report);
+            template, groups, entities, parameters, activities, conditions, report);
     return new Plan(
         template.get(ToscaVersion.KEY).display(),
         template.get("description").text(),
@@ -194,7 +195,7 @@ public final class ToscaPlanBuilder {
         parts.put(List.of("nodes", node.name(), "relationships", "" + i), matches.get(i).span());
       }
     }
-    return Origins.noted(start, parts, functions.positions());
+    return Origins.noted(start, parts, calls);
   }
 
   private static <T, R> Map<String, R> each(Map<String, T> all, Function<T, R> change) {

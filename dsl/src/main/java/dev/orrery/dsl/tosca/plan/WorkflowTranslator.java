@@ -27,14 +27,11 @@ import java.util.stream.Stream;
 record WorkflowTranslator(
     Yaml template,
     Map<String, EntityTemplate> groups,
+    EntityResolver entities,
     InputParameters parameters,
     StepActivities activities,
     StepConditions conditions,
     DiagnosticReport report) {
-
-  private EntityResolver entities() {
-    return activities.entities();
-  }
 
   Map<String, WorkflowDefinition> all(Collection<EntityTemplate> policies, PluginPolicies plugins) {
     Map<String, WorkflowDefinition> all = new LinkedHashMap<>();
@@ -42,15 +39,9 @@ record WorkflowTranslator(
     DefinitionOrder.of(
         section, WorkflowTranslator::inlinedBy, "workflows inline each other", report);
     for (Yaml.Entry workflow : section.entries()) {
-      all.put(
-          workflow.name(),
-          new WorkflowDefinition(
-              PluginPolicies.OWN,
-              "workflow",
-              parameters.of(workflow.get("inputs"), any -> List.of()),
-              false,
-              Value.Dict.EMPTY,
-              ToscaWorkflowCodec.write(body(workflow))));
+      Map<String, Parameter> inputs = parameters.of(workflow.get("inputs"), any -> List.of());
+      Value.Dict body = ToscaWorkflowCodec.write(body(workflow));
+      all.put(workflow.name(), definition(PluginPolicies.OWN, "workflow", inputs, body));
     }
     policies.stream()
         .filter(policy -> policy.type().is("aria.Workflow"))
@@ -63,7 +54,8 @@ record WorkflowTranslator(
   /** Either name stands for the other, and for the built-in workflow if neither is defined. */
   private static void addPair(Map<String, WorkflowDefinition> all, String tosca, String own) {
     WorkflowDefinition builtIn =
-        definition("default_workflows", "cloudify.plugins.workflows." + own, Map.of());
+        definition(
+            "default_workflows", "cloudify.plugins.workflows." + own, Map.of(), Value.Dict.EMPTY);
     all.putIfAbsent(tosca, all.getOrDefault(own, builtIn));
     all.putIfAbsent(own, all.getOrDefault(tosca, builtIn));
   }
@@ -95,13 +87,12 @@ record WorkflowTranslator(
             .orElse(
                 new PluginPolicies.Task(
                     function.replaceFirst("\\..*", ""), function.replaceFirst("^[^.]*\\.", "")));
-    return definition(task.plugin(), task.name(), declared);
+    return definition(task.plugin(), task.name(), declared, Value.Dict.EMPTY);
   }
 
   private static WorkflowDefinition definition(
-      String plugin, String task, Map<String, Parameter> parameters) {
-    return new WorkflowDefinition(
-        plugin, task, parameters, false, Value.Dict.EMPTY, Value.Dict.EMPTY);
+      String plugin, String task, Map<String, Parameter> parameters, Value.Dict body) {
+    return new WorkflowDefinition(plugin, task, parameters, false, Value.Dict.EMPTY, body);
   }
 
   private ToscaWorkflow body(Yaml.Entry workflow) {
@@ -158,19 +149,19 @@ record WorkflowTranslator(
   private List<FunctionScope> targets(Yaml owner, Set<String> inputs) {
     Yaml target = owner.get("target");
     Optional<String> name = target.text();
-    Set<String> known = new LinkedHashSet<>(entities().nodeNames());
+    Set<String> known = new LinkedHashSet<>(entities.nodeNames());
     known.addAll(template.get("groups").names());
     if (name.filter(each -> !known.contains(each)).isPresent()) {
       report.unknown("node template or group", target, known);
     }
     List<String> names =
-        name.filter(each -> !entities().nodeNames().contains(each))
+        name.filter(each -> !entities.nodeNames().contains(each))
             .map(groups::get)
             .map(group -> YamlNodes.texts(group.own().get("members")))
             .orElse(name.stream().toList());
     List<FunctionScope> nodes =
         names.stream()
-            .flatMap(each -> Stream.ofNullable(entities().nodes().get(each)))
+            .flatMap(each -> Stream.ofNullable(entities.nodes().get(each)))
             .map(node -> FunctionScope.in(node).withParameters(inputs))
             .toList();
     Yaml requirement = owner.get("target_relationship");
@@ -189,7 +180,7 @@ record WorkflowTranslator(
           requirement,
           node.type().requirements().keySet());
     }
-    return entities().matching().of(node.name()).stream()
+    return entities.matching().of(node.name()).stream()
         .filter(match -> match.requirement().equals(name))
         .map(match -> scope.along(match, true));
   }

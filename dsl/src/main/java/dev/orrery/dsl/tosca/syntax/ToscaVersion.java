@@ -27,12 +27,7 @@ public enum ToscaVersion {
     String text = stated.display();
     Optional<ToscaVersion> found =
         Stream.of(values())
-            .filter(
-                each ->
-                    text.equals(each.written())
-                        || text.equals(
-                            "http://docs.oasis-open.org/tosca/ns/simple/yaml/"
-                                + each.name().substring(1).replace('_', '.')))
+            .filter(each -> text.equals(each.written()) || text.equals(each.uri()))
             .findFirst();
     if (found.isEmpty() && !stated.isNull()) {
       String what = text.startsWith("tosca_2") ? "TOSCA 2.0" : "the version '" + text + "'";
@@ -45,5 +40,10 @@ public enum ToscaVersion {
 
   String written() {
     return "tosca_simple_yaml_" + name().substring(1);
+  }
+
+  private String uri() {
+    return "http://docs.oasis-open.org/tosca/ns/simple/yaml/"
+        + name().substring(1).replace('_', '.');
   }
 }

@@ -15,6 +15,7 @@ import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** A {@code node_filter}: conditions on a node's properties and on its capabilities'. */
 public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
@@ -81,15 +82,13 @@ public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
               .flatMap(FunctionCall::in)
               .filter(call -> call.function().equals("get_input"))
               .flatMap(call -> call.argument().text());
+      Predicate<Yaml> isValue = other -> other.toValue().equals(value.orElseThrow().toValue());
       if (value.isEmpty()) {
         return Optional.of(label + " is not set");
-      } else if (value.get().toValue().equals(wanted.toValue())
+      } else if (isValue.test(wanted)
           || clauses.stream()
-              .allMatch(
-                  each ->
-                      VersionValues.kept(each.get("equal"), type)
-                          .toValue()
-                          .equals(value.get().toValue()))) {
+              .map(each -> VersionValues.kept(each.get("equal"), type))
+              .allMatch(isValue)) {
         continue;
       } else if (clauses.stream().anyMatch(FunctionCall::isIn)
           || (input.isEmpty() && FunctionCall.isIn(value.get()))) {

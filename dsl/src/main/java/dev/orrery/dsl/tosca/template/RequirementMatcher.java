@@ -264,15 +264,8 @@ public final class RequirementMatcher {
                   .withHint(circle.split(" -> ", 2)[0]),
           cycles);
     }
-    cycles
-        .diagnostics()
-        .all()
-        .forEach(
-            each ->
-                obstruct(
-                    each.name(),
-                    each.hint().orElseThrow(),
-                    each.span().orElseThrow(),
-                    each.message()));
+    for (Diagnostic each : cycles.diagnostics().all()) {
+      obstruct(each.name(), each.hint().orElseThrow(), each.span().orElseThrow(), each.message());
+    }
   }
 }

@@ -5,8 +5,8 @@ import dev.orrery.dsl.grammar.DefinitionOrder;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.syntax.TypeSection;
 import dev.orrery.dsl.tosca.types.FieldDefinition;
-import dev.orrery.dsl.tosca.types.NotificationWarnings;
 import dev.orrery.dsl.tosca.types.ToscaType;
+import dev.orrery.dsl.tosca.types.TypeInheritance;
 import dev.orrery.dsl.tosca.types.TypeRegistry;
 import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.yaml.Yaml;
@@ -96,11 +96,9 @@ public record TemplateReader(
   private ToscaType withValues(ToscaType type, Yaml own, String owner, Optional<Span> heading) {
     Yaml attributes =
         own.get("attributes")
-            .mapEntries(
+            .mapValues(
                 each ->
-                    each.value().names().equals(Set.of("description", "value"))
-                        ? each.withValue(each.get("value"))
-                        : each);
+                    each.names().equals(Set.of("description", "value")) ? each.get("value") : each);
     return type.withValues(
         values.assign(type.properties(), own.get("properties"), owner, "property", heading),
         values.assign(type.attributes(), attributes, owner, "attribute", Optional.empty()));
@@ -111,16 +109,13 @@ public record TemplateReader(
     if (repository.text().filter(each -> !repositories.names().contains(each)).isPresent()) {
       report.unknown("repository", repository, repositories.names());
     }
+    String owner = "the artifact '" + name + "'";
+    Optional<Span> heading = Optional.of(artifact.span());
     types
         .find(TypeSection.ARTIFACT, artifact.get("type"))
+        .map(ToscaType::properties)
         .ifPresent(
-            type ->
-                values.assign(
-                    type.properties(),
-                    artifact.get("properties"),
-                    "the artifact '" + name + "'",
-                    "property",
-                    Optional.of(artifact.span())));
+            all -> values.assign(all, artifact.get("properties"), owner, "property", heading));
   }
 
   private Map<String, ToscaType.Interface> interfaces(
@@ -128,13 +123,9 @@ public record TemplateReader(
     Map<String, ToscaType.Interface> all = new LinkedHashMap<>(type.interfaces());
     for (Yaml.Entry entry : assignments.entries()) {
       Optional<String> name = type.interfaceNamed(entry.name());
+      Optional<ToscaType> stated = types.find(TypeSection.INTERFACE, entry.get("type"));
       Optional<ToscaType.Interface> base =
-          name.map(all::get)
-              .or(
-                  () ->
-                      types
-                          .find(TypeSection.INTERFACE, entry.get("type"))
-                          .map(stated -> stated.interfaces().get("")));
+          name.map(all::get).or(() -> stated.map(ToscaType::ownInterface));
       if (base.isEmpty()) {
         report.lacks(owner, "interface", entry.key(), all.keySet());
         continue;
@@ -156,7 +147,7 @@ public record TemplateReader(
               before.overridden(inputs, given.get("implementation"), given.get("outputs")));
         }
       }
-      NotificationWarnings.warnOf(entry.value(), report);
+      TypeInheritance.warnOfNotifications(entry.value(), report);
       all.put(
           name.orElse(entry.name()),
           new ToscaType.Interface(
@@ -176,13 +167,11 @@ public record TemplateReader(
           declared.getOrDefault(
               entry.name(),
               ofInterface.getOrDefault(entry.name(), FieldDefinition.any(entry.span())));
+      String label = "the input '" + entry.name() + "'";
+      Yaml value = entry.value();
       all.put(
           entry.name(),
-          field.holding(
-              entry.value().isNull()
-                  ? entry.value()
-                  : values.complete(
-                      entry.value(), field, "the input '" + entry.name() + "'", true)));
+          field.holding(value.isNull() ? value : values.complete(value, field, label, true)));
     }
     return all;
   }

@@ -12,6 +12,7 @@ import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Constraint clauses such as {@code in_range: [1, 4]}, as the constraints of every dialect. */
 public final class ConstraintClause {
@@ -122,36 +123,32 @@ public final class ConstraintClause {
 
   /** Those that are well formed, and can be decided with no function's help. */
   public static List<Constraint> constraints(List<Yaml> clauses, String type) {
-    return clauses.stream()
-        .flatMap(clause -> clause.entries().stream())
-        .filter(entry -> OPERATORS.contains(entry.name()) && !entry.name().equals(SCHEMA))
-        .filter(
-            entry -> !FunctionCall.isIn(entry.value()) && expectedInsteadOf(entry, type).isEmpty())
-        .map(
-            entry ->
-                new Constraint(
-                    entry.name(),
-                    entry.name().equals("pattern")
-                        ? whole(entry.value())
-                        : VersionValues.kept(entry.value(), type).toValue(),
-                    Optional.empty()))
+    return supported(clauses)
+        .filter(entry -> !FunctionCall.isIn(entry.value()))
+        .filter(entry -> expectedInsteadOf(entry, type).isEmpty())
+        .map(entry -> new Constraint(entry.name(), operandOf(entry, type), Optional.empty()))
         .toList();
   }
 
+  private static Stream<Yaml.Entry> supported(List<Yaml> clauses) {
+    return clauses.stream()
+        .flatMap(clause -> clause.entries().stream())
+        .filter(entry -> OPERATORS.contains(entry.name()) && !entry.name().equals(SCHEMA));
+  }
+
   /** A pattern speaks of the whole value. */
-  private static Value whole(Yaml pattern) {
-    String text = pattern.display();
+  private static Value operandOf(Yaml.Entry clause, String type) {
+    if (!clause.name().equals("pattern")) {
+      return VersionValues.kept(clause.value(), type).toValue();
+    }
+    String text = clause.value().display();
     boolean anchored = text.endsWith("$") && !text.endsWith("\\$") && !text.contains("|");
     return Value.of(anchored ? text : "(?:" + text + ")$");
   }
 
   /** Those whose operand a function gives. */
   public static List<Yaml.Entry> computed(List<Yaml> clauses) {
-    return clauses.stream()
-        .flatMap(clause -> clause.entries().stream())
-        .filter(entry -> OPERATORS.contains(entry.name()) && !entry.name().equals(SCHEMA))
-        .filter(entry -> FunctionCall.isIn(entry.value()))
-        .toList();
+    return supported(clauses).filter(entry -> FunctionCall.isIn(entry.value())).toList();
   }
 
   /** What a value fails to be, as in "must be at least 3". */

@@ -73,6 +73,20 @@ public record FieldDefinition(
             inherited.orElse(any(definition.span())).refined(definition, definition.span()));
   }
 
+  /** This, with the primitive type that its data type derives from, and what that type asks. */
+  FieldDefinition over(FieldDefinition base) {
+    List<Yaml> both = Stream.concat(base.constraints.stream(), constraints.stream()).toList();
+    return new FieldDefinition(
+        span,
+        base.type,
+        required,
+        value,
+        both,
+        entries.or(base::entries),
+        keys.or(base::keys),
+        description);
+  }
+
   public FieldDefinition holding(Yaml other) {
     return new FieldDefinition(
         span, type, required, Optional.of(other), constraints, entries, keys, description);

@@ -86,6 +86,11 @@ public record ToscaType(
     return admits.isEmpty() || admits.stream().anyMatch(other::is);
   }
 
+  /** What an interface type defines. */
+  public Interface ownInterface() {
+    return interfaces.getOrDefault("", Interface.NOTHING);
+  }
+
   /** The name of the interface that is called so, or is of that type. */
   public Optional<String> interfaceNamed(String written) {
     return interfaces.containsKey(written)

@@ -70,31 +70,26 @@ public final class TypeInheritance {
         Stream.concat(parent.hierarchy().stream(), Stream.of(entry.name())).toList();
     Map<String, ToscaType.Interface> interfaces =
         section == TypeSection.INTERFACE
-            ? Map.of(
-                "",
-                extended(
-                    parent.interfaces().getOrDefault("", ToscaType.Interface.NOTHING),
-                    hierarchy,
-                    own))
+            ? Map.of("", extended(parent.ownInterface(), hierarchy, own))
             : interfaces(parent, own.get("interfaces"));
     Map<String, Yaml> artifacts = new LinkedHashMap<>(parent.artifacts());
     own.get("artifacts")
         .entries()
         .forEach(artifact -> artifacts.put(artifact.name(), artifact.value()));
-    ToscaType type =
-        new ToscaType(
-            hierarchy,
-            section == TypeSection.DATA ? primitive(entry, parent, parentName) : Optional.empty(),
-            fields(parent.properties(), own.get("properties"), true),
-            fields(parent.attributes(), own.get("attributes"), true),
-            capabilities(parent, own.get("capabilities")),
-            requirements(parent, own.get("requirements")),
-            interfaces,
-            artifacts,
-            parent.admits());
-    return ADMITTED.stream()
-        .map(own::get)
-        .reduce(type, ToscaType::admitting, (first, second) -> second);
+    List<String> admits = parent.admits();
+    for (String key : ADMITTED) {
+      admits = own.get(key).given().map(YamlNodes::texts).orElse(admits);
+    }
+    return new ToscaType(
+        hierarchy,
+        section == TypeSection.DATA ? primitive(entry, parent, parentName) : Optional.empty(),
+        fields(parent.properties(), own.get("properties"), true),
+        fields(parent.attributes(), own.get("attributes"), true),
+        capabilities(parent, own.get("capabilities")),
+        requirements(parent, own.get("requirements")),
+        interfaces,
+        artifacts,
+        admits);
   }
 
   private Optional<FieldDefinition> primitive(Yaml.Entry entry, ToscaType parent, Yaml parentName) {
@@ -197,27 +192,30 @@ public final class TypeInheritance {
       if (before.isEmpty() && !entry.value().names().contains("capability")) {
         report.error("missing-key", entry.span(), "'%s' needs the key 'capability'", entry.name());
       }
-      Yaml relationship = entry.get("relationship");
+
+      Optional<String> capability =
+          entry
+              .get("capability")
+              .text()
+              .or(() -> before.flatMap(ToscaType.Requirement::capability));
       all.put(
           entry.name(),
           new ToscaType.Requirement(
               entry.span(),
-              entry
-                  .get("capability")
-                  .text()
-                  .or(() -> before.flatMap(ToscaType.Requirement::capability)),
+              capability,
               entry.get("node").text(),
-              types
-                  .find(TypeSection.RELATIONSHIP, relationship.get("type"))
-                  .map(
-                      type ->
-                          type.withParts(
-                              Map.of(),
-                              interfaces(type, relationship.get("interfaces")),
-                              Map.of())),
+              relationship(entry.get("relationship")),
               Occurrences.of(entry.get("occurrences")).orElse(Occurrences.ONE)));
     }
     return all;
+  }
+
+  private Optional<ToscaType> relationship(Yaml definition) {
+    return types
+        .find(TypeSection.RELATIONSHIP, definition.get("type"))
+        .map(
+            type ->
+                type.withParts(Map.of(), interfaces(type, definition.get("interfaces")), Map.of()));
   }
 
   private Map<String, ToscaType.Interface> interfaces(ToscaType parent, Yaml definitions) {
@@ -231,7 +229,7 @@ public final class TypeInheritance {
               .or(
                   () ->
                       types.find(TypeSection.INTERFACE, name).filter(any -> !all.containsKey(name)))
-              .map(type -> type.interfaces().get(""))
+              .map(ToscaType::ownInterface)
               .orElse(before);
       if (stated.equals(ToscaType.Interface.NOTHING) && entry.value().names().isEmpty()) {
         reportMissingType(entry);
@@ -298,9 +296,22 @@ public final class TypeInheritance {
           entry.name(),
           before.overridden(inputs, entry.get("implementation"), entry.get("outputs")));
     }
-    NotificationWarnings.warnOf(definition, report);
+    warnOfNotifications(definition, report);
     return new ToscaType.Interface(
         hierarchy, fields(base.inputs(), definition.get("inputs"), false), operations);
+  }
+
+  /** They are valid, and nothing sends them. */
+  public static void warnOfNotifications(Yaml anInterface, DiagnosticReport report) {
+    for (Yaml.Entry each : anInterface.get("notifications").entries()) {
+      if (!each.get("implementation").isNull()) {
+        report.warning(
+            "idle-notification",
+            each.span(),
+            "the notification '%s' will never run: Orrery receives none",
+            each.name());
+      }
+    }
   }
 
   private void reportMissingType(Yaml.Entry entry) {

@@ -43,18 +43,7 @@ public final class ValueCheck {
         .type()
         .flatMap(name -> types.find(TypeSection.DATA, name))
         .flatMap(ToscaType::primitive)
-        .map(
-            base ->
-                new FieldDefinition(
-                    field.span(),
-                    base.type(),
-                    field.required(),
-                    field.value(),
-                    Stream.concat(base.constraints().stream(), field.constraints().stream())
-                        .toList(),
-                    field.entries().or(base::entries),
-                    field.keys().or(base::keys),
-                    field.description()))
+        .map(field::over)
         .orElse(field);
   }
 
@@ -93,14 +82,9 @@ public final class ValueCheck {
   void checkNarrowing(Yaml.Entry definition, String inherited) {
     Optional<String> stated = definition.get("type").text().filter(name -> !name.equals(inherited));
     Optional<ToscaType> type = stated.flatMap(name -> types.find(TypeSection.DATA, name));
-    if (stated.isPresent()
-        && type.filter(
-                each ->
-                    each.is(inherited)
-                        || each.primitive()
-                            .flatMap(FieldDefinition::type)
-                            .equals(Optional.of(inherited)))
-            .isEmpty()) {
+    Optional<String> primitive = type.flatMap(ToscaType::primitive).flatMap(FieldDefinition::type);
+    boolean derives = type.filter(each -> each.is(inherited)).isPresent();
+    if (stated.isPresent() && !derives && !primitive.equals(Optional.of(inherited))) {
       report.error(
           "invalid-override",
           definition.get("type").span(),
