@@ -23,12 +23,8 @@ record BlueprintDocument(Yaml root, Span start, String prefix) {
     if (root instanceof Yaml.Mapping) {
       return Optional.of(new BlueprintDocument(root, source.start(), ""));
     }
-    report.add(
-        Diagnostic.error(
-                "wrong-kind",
-                root.span(),
-                "a blueprint must be a dict of sections, not " + MessageText.a(root.kind()))
-            .withCode(1));
+    String message = "a blueprint must be a dict of sections, not " + MessageText.a(root.kind());
+    report.add(Diagnostic.error("wrong-kind", root.span(), message).withCode(1));
     return Optional.empty();
   }
 
@@ -39,9 +35,5 @@ record BlueprintDocument(Yaml root, Span start, String prefix) {
 
   BlueprintDocument withRoot(Yaml other) {
     return new BlueprintDocument(other, start, prefix);
-  }
-
-  BlueprintDocument withPrefix(String other) {
-    return new BlueprintDocument(root, start, other);
   }
 }

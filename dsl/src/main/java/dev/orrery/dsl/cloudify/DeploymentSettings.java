@@ -20,11 +20,9 @@ final class DeploymentSettings {
                 all -> all.mapValues(each -> DefaultScheduleCheck.normalize(each, report)));
     for (Yaml.Entry setting : settings.entries()) {
       if (setting.name().equals("default_groups")) {
+        String message = "deployment groups are not supported, so default_groups has no effect";
         report.add(
-            Diagnostic.warning(
-                    "idle-setting",
-                    setting.span(),
-                    "deployment groups are not supported, so default_groups has no effect")
+            Diagnostic.warning("idle-setting", setting.span(), message)
                 .withHint("give the deployment a label"));
       }
     }

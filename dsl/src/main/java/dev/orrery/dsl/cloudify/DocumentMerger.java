@@ -115,14 +115,12 @@ final class DocumentMerger {
     boolean builtIn = BuiltInLibrary.holds(earlier.span());
     // Built-in files that declare one plugin declare it alike.
     if (!EARLIER_WINS.contains(section) && !(builtIn && BuiltInLibrary.holds(later.span()))) {
+      String message =
+          "'%s' is already defined %s"
+              .formatted(
+                  later.name(), builtIn ? "by the built-in library" : "at " + earlier.span());
       report.add(
-          Diagnostic.error(
-                  "repeated-name",
-                  later.span(),
-                  "'%s' is already defined %s"
-                      .formatted(
-                          later.name(),
-                          builtIn ? "by the built-in library" : "at " + earlier.span()))
+          Diagnostic.error("repeated-name", later.span(), message)
               .withCode(4)
               .withHint("rename one, or import its file in a namespace"));
     }

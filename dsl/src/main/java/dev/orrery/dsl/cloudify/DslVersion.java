@@ -42,11 +42,9 @@ enum DslVersion implements Shape.Mark {
     Optional<DslVersion> version =
         Arrays.stream(values()).filter(each -> each.written().equals(text)).findFirst();
     if (version.isEmpty() && !stated.isNull()) {
+      String message = "the version '" + text + "' is not supported";
       report.add(
-          Diagnostic.error(
-                  "unsupported-version",
-                  stated.span(),
-                  "the version '" + text + "' is not supported")
+          Diagnostic.error("unsupported-version", stated.span(), message)
               .withCode(29)
               .withHint(
                   "the versions are %s to %s, and tosca_simple_yaml_1_0 to tosca_simple_yaml_1_3"
@@ -66,11 +64,10 @@ enum DslVersion implements Shape.Mark {
   /** Refuses a feature that came later than this version. The built-in library suits them all. */
   void gate(DslVersion since, String feature, Span span, DiagnosticReport report) {
     if (isBefore(since) && !BuiltInLibrary.holds(span)) {
+      String message =
+          feature + " needs " + since.written() + ", and the main file states " + written();
       report.add(
-          Diagnostic.error(
-                  "newer-feature",
-                  span,
-                  feature + " needs " + since.written() + ", and the main file states " + written())
+          Diagnostic.error("newer-feature", span, message)
               .withCode(102)
               .withHint("raise its " + KEY));
     }

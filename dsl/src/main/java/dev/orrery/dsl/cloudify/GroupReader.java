@@ -17,7 +17,6 @@ record GroupReader(
     Map<String, Map<String, Parameter>> triggerTypes,
     ExpressionReader expressions,
     DiagnosticReport report) {
-
   static Map<String, Group> resolve(
       Yaml blueprint,
       ParameterDeclarations declarations,
@@ -42,22 +41,16 @@ record GroupReader(
 
   private Group group(Yaml.Entry group, Set<String> nodes, Set<String> candidates) {
     if (nodes.contains(group.name())) {
+      String message = "a node template is already named '" + group.name() + "'";
       report.add(
-          Diagnostic.error(
-                  "repeated-name",
-                  group.span(),
-                  "a node template is already named '" + group.name() + "'")
+          Diagnostic.error("repeated-name", group.span(), message)
               .withCode(211)
               .withHint("give the group another name"));
     }
     Yaml members = group.get("members");
     if (!members.isNull() && members.items().isEmpty()) {
-      report.add(
-          Diagnostic.error(
-                  "empty-group",
-                  members.span(),
-                  "the group '" + group.name() + "' needs at least one member")
-              .withCode(1));
+      String message = "the group '" + group.name() + "' needs at least one member";
+      report.add(Diagnostic.error("empty-group", members.span(), message).withCode(1));
     }
     Set<String> known = new LinkedHashSet<>();
     for (Yaml member : members.items()) {

@@ -20,11 +20,9 @@ record ImportEntry(String written, Span span, Yaml properties) {
   static List<ImportEntry> listedIn(Yaml root, DslVersion version, DiagnosticReport report) {
     Yaml list = root.get("imports");
     if (!list.isNull() && !(list instanceof Yaml.Sequence)) {
+      String message = "'imports' must be a list, not " + MessageText.a(list.kind());
       report.add(
-          Diagnostic.error(
-                  "wrong-kind",
-                  list.span(),
-                  "'imports' must be a list, not " + MessageText.a(list.kind()))
+          Diagnostic.error("wrong-kind", list.span(), message)
               .withCode(1)
               .withHint("begin each import with '- '"));
     }
@@ -45,11 +43,9 @@ record ImportEntry(String written, Span span, Yaml properties) {
                     item.entries().size() == 1
                         && (entry.value().isNull() || entry.value() instanceof Yaml.Mapping));
     if (only.isEmpty()) {
+      String message = "an import is a location, or one location with a dict of properties";
       report.add(
-          Diagnostic.error(
-                  "invalid-import",
-                  item.span(),
-                  "an import is a location, or one location with a dict of properties")
+          Diagnostic.error("invalid-import", item.span(), message)
               .withCode(220)
               .withHint("write 'plugin:NAME' with no space after the colon"));
     } else if (!only.get().value().isNull()) {

@@ -123,11 +123,9 @@ final class ImportLoader {
 
   private Optional<Diagnostic> problemOf(ImportEntry entry, String prefix) {
     if (documents.size() > MOST_FILES) {
+      String message = "the blueprint imports more than " + MOST_FILES + " files";
       return Optional.of(
-          Diagnostic.error(
-                  "too-large",
-                  documents.get(0).start(),
-                  "the blueprint imports more than " + MOST_FILES + " files")
+          Diagnostic.error("too-large", documents.get(0).start(), message)
               .withHint("a file that imports itself in a namespace never ends"));
     }
     if (entry.namespace().contains(ImportEntry.DELIMITER)) {
@@ -161,10 +159,8 @@ final class ImportLoader {
     if (loaded.add(List.of(location.identity(), prefix))) {
       places.add(location);
       checkVersion(document.root(), entry);
-      documents.add(
-          document
-              .withPrefix(prefix)
-              .withRoot(PluginDeclarations.configure(document.root(), entry.properties(), report)));
+      Yaml configured = PluginDeclarations.configure(document.root(), entry.properties(), report);
+      documents.add(new BlueprintDocument(configured, document.start(), prefix));
     }
   }
 

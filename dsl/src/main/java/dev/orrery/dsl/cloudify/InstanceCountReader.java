@@ -19,11 +19,9 @@ record InstanceCountReader(ExpressionReader expressions, DiagnosticReport report
       return read(template.get("capabilities").get("scalable").get("properties"));
     }
     if (!template.get("capabilities").isNull()) {
+      String message = "node '" + template.name() + "' has both 'instances' and 'capabilities'";
       report.add(
-          Diagnostic.error(
-                  "repeated-count",
-                  deploy.span(),
-                  "node '" + template.name() + "' has both 'instances' and 'capabilities'")
+          Diagnostic.error("repeated-count", deploy.span(), message)
               .withCode(209)
               .withHint("keep only capabilities.scalable.properties.default_instances"));
     }

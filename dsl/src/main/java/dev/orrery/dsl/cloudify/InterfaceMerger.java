@@ -121,12 +121,11 @@ record InterfaceMerger(
             (name, input) -> {
               input.defaultValue().ifPresent(value -> inputs.put(name, value));
               if (input.defaultValue().isEmpty() && !written.given().containsKey(name)) {
+                String message =
+                    "the operation '%s' needs a value for its input '%s'"
+                        .formatted(operation, name);
                 report.add(
-                    Diagnostic.error(
-                            "missing-operation-input",
-                            blamed,
-                            "the operation '%s' needs a value for its input '%s'"
-                                .formatted(operation, name))
+                    Diagnostic.error("missing-operation-input", blamed, message)
                         .withCode(107)
                         .withHint("the type declares it with no default"));
               }

@@ -144,11 +144,9 @@ record NodeTemplates(
   private boolean hasValidTarget(Yaml.Entry source, Yaml relationship) {
     Yaml target = relationship.get("target");
     if (target.isText(source.name())) {
+      String message = "node '" + source.name() + "' has a relationship to itself";
       report.add(
-          Diagnostic.error(
-                  "self-relationship",
-                  target.span(),
-                  "node '" + source.name() + "' has a relationship to itself")
+          Diagnostic.error("self-relationship", target.span(), message)
               .withCode(23)
               .withHint("name another node"));
       return false;
@@ -161,11 +159,9 @@ record NodeTemplates(
   private boolean namesOperation(Yaml relationship, String target) {
     Yaml operation = relationship.get("properties").get("operation");
     if (!operation.toValue().truthy()) {
+      String message = "this relationship needs a value for the property 'operation'";
       report.add(
-          Diagnostic.error(
-                  "missing-property",
-                  relationship.get("type").span(),
-                  "this relationship needs a value for the property 'operation'")
+          Diagnostic.error("missing-property", relationship.get("type").span(), message)
               .withCode(215)
               .withHint("name a lifecycle operation of the target, such as create"));
       return false;
@@ -174,12 +170,10 @@ record NodeTemplates(
     Set<String> listed =
         templates.get(target).get("interfaces").get("cloudify.interfaces.lifecycle").names();
     if (templates.names().contains(target) && !listed.contains(name)) {
+      String message =
+          "the template of '%s' does not list the lifecycle operation '%s'".formatted(target, name);
       report.add(
-          Diagnostic.error(
-                  "unlisted-operation",
-                  operation.span(),
-                  "the template of '%s' does not list the lifecycle operation '%s'"
-                      .formatted(target, name))
+          Diagnostic.error("unlisted-operation", operation.span(), message)
               .withCode(216)
               .withHint("it must stand in the template itself, not only in its type")
               .suggestClosest(name, listed));

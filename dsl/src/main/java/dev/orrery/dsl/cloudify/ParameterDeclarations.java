@@ -119,7 +119,7 @@ final class ParameterDeclarations {
       Optional<Expression> inherited,
       boolean mayBePartial) {
     List<Diagnostic> problems = new ArrayList<>();
-    ValueCompleter completion =
+    ValueCompleter completer =
         new ValueCompleter(
             "the default of '" + entry.name() + "'",
             mayBePartial,
@@ -131,7 +131,7 @@ final class ParameterDeclarations {
             value ->
                 value.equals(Expression.of(Value.none()))
                     ? value
-                    : completion.value(bare, value, inherited));
+                    : completer.value(bare, value, inherited));
     problems.forEach(report::add);
     return problems.isEmpty()
         ? bare.withDefault(complete)
@@ -191,20 +191,16 @@ final class ParameterDeclarations {
 
   private void checkPresentation(Yaml.Entry entry, Parameter parameter) {
     if (parameter.hidden() && parameter.required() && !entry.value().names().contains("default")) {
+      String message = "'" + entry.name() + "' is hidden and required, so it needs a default";
       report.add(
-          Diagnostic.error(
-                  "hidden-without-default",
-                  entry.span(),
-                  "'" + entry.name() + "' is hidden and required, so it needs a default")
+          Diagnostic.error("hidden-without-default", entry.span(), message)
               .withCode(215)
               .withHint("add one, or 'required: false'"));
     }
     if (!entry.get("display").isNull() && !entry.get("type").isText("textarea")) {
+      String message = "only a textarea has a 'display'";
       report.add(
-          Diagnostic.error(
-                  "misplaced-display",
-                  entry.get("display").span(),
-                  "only a textarea has a 'display'")
+          Diagnostic.error("misplaced-display", entry.get("display").span(), message)
               .withCode(216)
               .withHint("add 'type: textarea'"));
     }

@@ -34,11 +34,10 @@ final class PluginDeclarations {
               || plugin.get("package_name").toValue().truthy()
               || PluginFiles.ownerOf(plugin.span().file()).isPresent();
       if (plugin.get("install").bool().orElse(true) && !hasCode) {
+        String message =
+            "the plugin '" + plugin.name() + "' has neither a source nor a package_name";
         report.add(
-            Diagnostic.error(
-                    "nothing-to-install",
-                    plugin.span(),
-                    "the plugin '" + plugin.name() + "' has neither a source nor a package_name")
+            Diagnostic.error("nothing-to-install", plugin.span(), message)
                 .withCode(50)
                 .withHint("add one, or 'install: false'"));
       }
@@ -124,11 +123,10 @@ final class PluginDeclarations {
     for (Yaml.Entry given : values.entries()) {
       Yaml.Entry declared = properties.byName().get(given.name());
       if (declared == null) {
+        String message =
+            "the plugin '" + plugin.name() + "' has no property '" + given.name() + "'";
         report.add(
-            Diagnostic.error(
-                    "undeclared-property",
-                    given.span(),
-                    "the plugin '" + plugin.name() + "' has no property '" + given.name() + "'")
+            Diagnostic.error("undeclared-property", given.span(), message)
                 .withCode(221)
                 .suggestClosest(given.name(), properties.names()));
         continue;
@@ -140,11 +138,10 @@ final class PluginDeclarations {
               || given.value() instanceof Yaml.Scalar
               || value instanceof Expression.Call;
       if (!scalarFits || !PrimitiveTypes.fits(type, value)) {
+        String message =
+            "the property '" + given.name() + "' " + PrimitiveTypes.mismatch(type, value);
         report.add(
-            Diagnostic.error(
-                    ValueCompleter.WRONG_TYPE,
-                    given.value().span(),
-                    "the property '" + given.name() + "' " + PrimitiveTypes.mismatch(type, value))
+            Diagnostic.error(ValueCompleter.WRONG_TYPE, given.value().span(), message)
                 .withCode(221));
       }
       properties =

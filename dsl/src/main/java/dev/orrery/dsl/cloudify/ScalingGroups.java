@@ -1,5 +1,6 @@
 package dev.orrery.dsl.cloudify;
 
+
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Node;
@@ -40,14 +41,12 @@ final class ScalingGroups {
     }
     pass.checkContainers();
     Set<String> implied = pass.impliedMembers();
-    Map<String, ScalingGroup> pruned = new LinkedHashMap<>();
-    groups.forEach(
+    Map<String, ScalingGroup> pruned = new LinkedHashMap<>(groups);
+    pruned.replaceAll(
         (name, group) ->
-            pruned.put(
-                name,
-                new ScalingGroup(
-                    group.members().stream().filter(member -> !implied.contains(member)).toList(),
-                    group.scaling())));
+            new ScalingGroup(
+                group.members().stream().filter(each -> !implied.contains(each)).toList(),
+                group.scaling()));
     return pruned;
   }
 
@@ -63,12 +62,10 @@ final class ScalingGroups {
           for (String member : group.members()) {
             String other = groupOf.putIfAbsent(member, name);
             if (other != null) {
+              String message =
+                  "'%s' is already a member of the scaling group '%s'".formatted(member, other);
               found.add(
-                  Diagnostic.error(
-                          "second-scaling-group",
-                          spanOf(name, member),
-                          "'%s' is already a member of the scaling group '%s'"
-                              .formatted(member, other))
+                  Diagnostic.error("second-scaling-group", spanOf(name, member), message)
                       .withCode(201)
                       .withHint("to put it in both, make one group a member of the other"));
             }

@@ -45,11 +45,9 @@ final class ScalingPolicies {
       }
       Yaml written = policy.get("targets");
       if (!written.isNull() && written.items().isEmpty()) {
+        String message = "the policy '" + policy.name() + "' needs at least one target";
         report.add(
-            Diagnostic.error(
-                    "no-targets",
-                    written.span(),
-                    "the policy '" + policy.name() + "' needs at least one target")
+            Diagnostic.error("no-targets", written.span(), message)
                 .withCode(206)
                 .withHint("name a group"));
       }

@@ -123,11 +123,9 @@ final class TaskResolver {
                 name -> name.equals("script") || name.endsWith(ImportEntry.DELIMITER + "script"))
             .findFirst();
     if (plugin.isEmpty()) {
+      String message = "a script needs the plugin 'script', which is not declared";
       report.add(
-          Diagnostic.error(
-                  "unknown-plugin",
-                  span,
-                  "a script needs the plugin 'script', which is not declared")
+          Diagnostic.error("unknown-plugin", span, message)
               .withCode(61)
               .withHint("import cloudify/types/types.yaml"));
     }
@@ -142,11 +140,9 @@ final class TaskResolver {
   }
 
   private Diagnostic unknown(String text, Span span) {
+    String message = "'" + text + "' is neither a file nor the task of a declared plugin";
     Diagnostic unknown =
-        Diagnostic.error(
-                "unknown-implementation",
-                span,
-                "'" + text + "' is neither a file nor the task of a declared plugin")
+        Diagnostic.error("unknown-implementation", span, message)
             .withHint("a script's path is relative to the main blueprint's folder");
     int dot = text.indexOf('.');
     return dot == text.lastIndexOf('.') || text.contains("/")

@@ -31,22 +31,14 @@ final class WorkflowMappings {
       Yaml mapping =
           workflow.value() instanceof Yaml.Scalar ? workflow.value() : workflow.get("mapping");
       if (mapping.isText("")) {
-        report.add(
-            Diagnostic.error(
-                    "missing-key",
-                    workflow.span(),
-                    "the workflow '" + workflow.name() + "' has an empty mapping")
-                .withCode(1));
+        String message = "the workflow '" + workflow.name() + "' has an empty mapping";
+        report.add(Diagnostic.error("missing-key", workflow.span(), message).withCode(1));
       }
       Yaml rules = workflow.get("availability_rules");
       for (Yaml state : rules.get("node_instances_active").items()) {
         if (!ACTIVITY.contains(state.display())) {
-          report.add(
-              Diagnostic.error(
-                      "invalid-availability",
-                      state.span(),
-                      "node_instances_active takes " + MessageText.some(ACTIVITY))
-                  .withCode(103));
+          String message = "node_instances_active takes " + MessageText.some(ACTIVITY);
+          report.add(Diagnostic.error("invalid-availability", state.span(), message).withCode(103));
         }
       }
       tasks

@@ -23,7 +23,6 @@ public record CallCheck(
     Set<String> incomplete,
     Consumer<Expression.Call> dialectRules,
     DiagnosticReport report) {
-
   public void run() {
     PlanRewriter.rewrite(plan, this::visit);
   }
@@ -65,17 +64,17 @@ public record CallCheck(
     if (node == null || incomplete.contains(nodeId) || !(argument instanceof Expression.Literal)) {
       return unknownNode(nodeId);
     }
-    PathLookup walk =
+    PathLookup lookup =
         PathLookup.into(
             node, FunctionSignatures.after(1, FunctionSignatures.values(argument)), call -> call);
-    if (walk.found().isPresent() || walk.blocked()) {
+    if (lookup.found().isPresent() || lookup.blocked()) {
       return Optional.empty();
     }
     Diagnostic missing =
         Diagnostic.error(
-            "unknown-property", "get_property: " + walk.complaint("node '" + nodeId + "'"));
+            "unknown-property", "get_property: " + lookup.message("node '" + nodeId + "'"));
     return Optional.of(
-        SpellingSuggestions.withChoices(missing, walk.missingStep(), walk.choices()));
+        SpellingSuggestions.withChoices(missing, lookup.missingStep(), lookup.choices()));
   }
 
   private Optional<Diagnostic> unknownNode(String name) {

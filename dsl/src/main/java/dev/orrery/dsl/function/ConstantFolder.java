@@ -234,11 +234,11 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
           .ifPresent(report::add);
       return input;
     }
-    PathLookup walk =
+    PathLookup lookup =
         PathLookup.into(input, FunctionSignatures.after(1, arguments), call -> fold(call, site));
-    return walk.blocked()
-        ? postponed(Intrinsic.GET_INPUT, name, walk)
-        : fold(walk.orElseThrow("the input '" + name + "'"), site);
+    return lookup.blocked()
+        ? postponed(Intrinsic.GET_INPUT, name, lookup)
+        : fold(lookup.orElseThrow("the input '" + name + "'"), site);
   }
 
   private Expression property(List<Value> arguments, CallSite site) {
@@ -249,16 +249,16 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
       throw new EvaluationException("no node template is named '" + id + "'");
     }
     CallSite there = CallSite.node(id);
-    PathLookup walk =
+    PathLookup lookup =
         PathLookup.into(node, FunctionSignatures.after(1, arguments), call -> fold(call, there));
     String owner = site.equals(there) ? "SELF" : reference;
-    return walk.blocked()
-        ? postponed(Intrinsic.GET_PROPERTY, id, walk)
+    return lookup.blocked()
+        ? postponed(Intrinsic.GET_PROPERTY, id, lookup)
         : withSelfAs(
             owner,
             marker.at(
                 FunctionSignatures.after(1, arguments),
-                fold(walk.orElseThrow("node '" + id + "'"), there)));
+                fold(lookup.orElseThrow("node '" + id + "'"), there)));
   }
 
   /** The calls that are left run where the property is read, but SELF must stay its owner. */
@@ -280,8 +280,9 @@ public final class ConstantFolder implements PlanRewriter.Rewrite {
         });
   }
 
-  private static Expression postponed(Intrinsic function, String name, PathLookup walk) {
-    List<Value> arguments = Stream.concat(Stream.of(Value.of(name)), walk.path().stream()).toList();
+  private static Expression postponed(Intrinsic function, String name, PathLookup lookup) {
+    List<Value> arguments =
+        Stream.concat(Stream.of(Value.of(name)), lookup.path().stream()).toList();
     return new Expression.Call(function, Expression.of(new Value.Items(arguments)));
   }
 

@@ -78,10 +78,10 @@ record PathLookup(Expression reached, List<Value> path, int taken) {
   }
 
   Expression orElseThrow(String owner) {
-    return found().orElseThrow(() -> new EvaluationException(complaint(owner)));
+    return found().orElseThrow(() -> new EvaluationException(message(owner)));
   }
 
-  String complaint(String owner) {
+  String message(String owner) {
     return owner + " has nothing at '" + new ValuePath(path.subList(0, taken + 1)) + "'";
   }
 

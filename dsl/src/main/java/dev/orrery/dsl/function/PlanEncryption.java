@@ -21,7 +21,6 @@ import java.util.function.UnaryOperator;
 /** Encrypts the credentials that a blueprint has written into its plan. */
 public record PlanEncryption(Secrecy secrecy, UnaryOperator<Value> change)
     implements PlanRewriter.Rewrite {
-
   public PlanEncryption(Secrecy secrecy) {
     this(secrecy, secrecy::encrypt);
   }

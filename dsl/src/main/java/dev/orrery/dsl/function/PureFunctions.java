@@ -71,14 +71,10 @@ final class PureFunctions {
               texts.size() > 1 ? texts.get(1) : "",
               ((Value.Items) arguments.get(0)).values().stream().map(PureFunctions::text).toList());
       case STRING_TOKEN ->
-          PathLookup.into(
-                  new Value.Items(
-                      Collections.list(new StringTokenizer(texts.get(0), texts.get(1))).stream()
-                          .map(token -> Value.of(token.toString()))
-                          .toList()),
-                  FunctionSignatures.after(2, arguments))
-              .orElseThrow("the list of tokens")
-              .asWritten();
+          pick(
+              "tokens",
+              Collections.list(new StringTokenizer(texts.get(0), texts.get(1))),
+              FunctionSignatures.after(2, arguments));
       default -> throw new IllegalArgumentException(function + " needs more than its arguments");
     };
   }
@@ -108,8 +104,13 @@ final class PureFunctions {
     if (separator.isEmpty()) {
       throw new EvaluationException("the separator is empty");
     }
-    Value parts = new Value.Items(pieces(text, separator, -1).stream().map(Value::of).toList());
-    return PathLookup.into(parts, index).orElseThrow("the list of parts").asWritten();
+    return pick("parts", pieces(text, separator, -1), index);
+  }
+
+  /** The item at the index, or the whole list if there is none. */
+  private static Value pick(String noun, List<?> items, List<Value> index) {
+    Value list = new Value.Items(items.stream().map(each -> Value.of(each.toString())).toList());
+    return PathLookup.into(list, index).orElseThrow("the list of " + noun).asWritten();
   }
 
   /**

@@ -79,12 +79,9 @@ public record ScopeEvaluator(Layout layout, RuntimeFacts facts, Scope scope, int
   }
 
   private Value input(String name, List<Value> path) {
+    Optional<Value> given = layout.topology().inputs().get(name);
     Value input =
-        layout
-            .topology()
-            .inputs()
-            .get(name)
-            .orElseThrow(() -> new EvaluationException("no input is named '" + name + "'"));
+        given.orElseThrow(() -> new EvaluationException("no input is named '" + name + "'"));
     ScopeEvaluator here = within(scope);
     return here.valueOf(
         PathLookup.into(Expression.parse(input), path, here::resultOf)
@@ -93,12 +90,8 @@ public record ScopeEvaluator(Layout layout, RuntimeFacts facts, Scope scope, int
 
   private Value property(String reference, List<Value> path) {
     Node node = choice().node(reference);
-    ScopeEvaluator there =
-        within(
-            choice()
-                .find(reference)
-                .map(instance -> Scope.node(instance.id()))
-                .orElse(Scope.deployment()));
+    Optional<String> instance = choice().find(reference).map(NodeInstance::id);
+    ScopeEvaluator there = within(instance.map(Scope::node).orElse(Scope.deployment()));
     return there.valueOf(
         PathLookup.into(node, path, there::resultOf).orElseThrow("node '" + node.id() + "'"));
   }

@@ -7,7 +7,6 @@ import java.util.Map;
 
 /** What a part of a blueprint may look like. Null fits any shape that is not required. */
 public sealed interface Shape {
-
   /** The kinds of node that it may be, as {@link Yaml#kind()} names them; none means any. */
   List<String> kinds();
 

@@ -63,12 +63,8 @@ public record ShapeCheck(Observer observer, DiagnosticReport report) {
   private Yaml wrongKind(Yaml node, Shape shape, String label) {
     String expected =
         shape.kinds().stream().map(MessageText::a).collect(Collectors.joining(" or "));
-    Diagnostic wrong =
-        Diagnostic.error(
-                "wrong-kind",
-                node.span(),
-                label + " must be " + expected + ", not " + MessageText.a(node.kind()))
-            .withCode(1);
+    String message = label + " must be " + expected + ", not " + MessageText.a(node.kind());
+    Diagnostic wrong = Diagnostic.error("wrong-kind", node.span(), message).withCode(1);
     if (shape.kinds().contains("string") && node instanceof Yaml.Scalar && !node.isNull()) {
       wrong = wrong.withHint("put it in quotes");
     } else if (shape instanceof Shape.ListOf) {
@@ -87,12 +83,11 @@ public record ShapeCheck(Observer observer, DiagnosticReport report) {
 
   private Yaml.Entry definition(Yaml.Entry entry, Shape shape) {
     if (entry.key().text().isEmpty()) {
+      String message =
+          "a name must be a string, and YAML reads this one as "
+              + MessageText.a(entry.key().kind());
       report.add(
-          Diagnostic.error(
-                  "wrong-kind",
-                  entry.span(),
-                  "a name must be a string, and YAML reads this one as "
-                      + MessageText.a(entry.key().kind()))
+          Diagnostic.error("wrong-kind", entry.span(), message)
               .withCode(1)
               .withHint("put it in quotes"));
     }

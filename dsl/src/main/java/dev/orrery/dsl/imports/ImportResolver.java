@@ -103,8 +103,11 @@ public record ImportResolver(ImportContext context, ReadLog readLog) {
     if (Files.exists(Path.of(path))) {
       return FileLocation.OnDisk.at(Path.of(path));
     }
-    throw new UnresolvedImport(
-        "missing-import", "there is no file " + path, "a rewrite rule sends this import there");
+    throw noFile(path, "a rewrite rule sends this import there");
+  }
+
+  private static UnresolvedImport noFile(String path, String hint) {
+    return new UnresolvedImport("missing-import", "there is no file " + path, hint);
   }
 
   private static boolean isLocal(String location) {
@@ -130,11 +133,7 @@ public record ImportResolver(ImportContext context, ReadLog readLog) {
     }
     return FileLocation.BuiltIn.at(location)
         .orElseThrow(
-            () ->
-                new UnresolvedImport(
-                    "missing-import",
-                    "there is no file " + file,
-                    "a path is relative to the file that imports it"));
+            () -> noFile(file.toString(), "a path is relative to the file that imports it"));
   }
 
   private FileLocation beside(DownloadedFile importer, String location) throws UnresolvedImport {

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.net.WebUrls;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -40,25 +41,21 @@ public final class ImportUrls {
         diagnostic.severity(),
         diagnostic.code(),
         masked(diagnostic.message()),
-        diagnostic
-            .span()
-            .map(
-                at ->
-                    new Span(
-                        at.file(), at.line(), at.column(), at.length(), masked(at.sourceLine()))),
+        diagnostic.span().map(ImportUrls::masked),
         diagnostic.hint().map(ImportUrls::masked));
   }
 
+  private static Span masked(Span at) {
+    return new Span(at.file(), at.line(), at.column(), at.length(), masked(at.sourceLine()));
+  }
+
   private static String masked(String text) {
-    return SECRET
-        .matcher(text)
-        .replaceAll(
-            url ->
-                Matcher.quoteReplacement(
-                    url.group(1)
-                        + (url.group(2) == null ? "" : stars(url.group(2)) + "@")
-                        + url.group(3)
-                        + stars(url.group(4))));
+    return SECRET.matcher(text).replaceAll(url -> Matcher.quoteReplacement(masked(url)));
+  }
+
+  private static String masked(MatchResult url) {
+    String login = url.group(2) == null ? "" : stars(url.group(2)) + "@";
+    return url.group(1) + login + url.group(3) + stars(url.group(4));
   }
 
   private static String stars(String secret) {

@@ -56,11 +56,10 @@ public final class ConstraintCheck {
                       operator.expectedInsteadOf(argument).isEmpty()
                           || Expression.parse(argument) instanceof Expression.Literal);
       if (usable.isEmpty()) {
+        String message =
+            "the constraint '%s' of %s is not supported".formatted(constraint.operator(), subject);
         problems.add(
-            Diagnostic.error(
-                    UNSUPPORTED,
-                    "the constraint '%s' of %s is not supported"
-                        .formatted(constraint.operator(), subject))
+            Diagnostic.error(UNSUPPORTED, message)
                 .withHint(
                     "a constraint can hold no function call, and cannot search a manager's resources"));
       } else {

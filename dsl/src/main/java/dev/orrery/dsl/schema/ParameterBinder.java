@@ -27,7 +27,6 @@ public record ParameterBinder(
     Function<String, Optional<Span>> positions,
     Secrecy secrecy,
     DiagnosticReport report) {
-
   public static Map<String, Expression> inputs(
       Plan plan, Value.Dict given, Secrecy secrecy, DiagnosticReport report) {
     return new ParameterBinder(
@@ -83,14 +82,12 @@ public record ParameterBinder(
           } else if (!parameter.required()) {
             bound.put(name, Expression.of(Value.none()));
           } else if (!misspelt.contains(name)) {
+            Optional<String> about =
+                parameter.description().flatMap(text -> text.strip().lines().findFirst());
             report.add(
                 Diagnostic.error("missing-" + noun, "the " + noun + " '" + name + "' needs a value")
                     .at(positions.apply(name))
-                    .withHint(
-                        parameter
-                            .description()
-                            .flatMap(text -> text.strip().lines().findFirst())
-                            .orElse("it is required, and has no default")));
+                    .withHint(about.orElse("it is required, and has no default")));
           }
         });
     return bound;

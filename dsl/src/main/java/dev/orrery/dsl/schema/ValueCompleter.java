@@ -126,11 +126,10 @@ public record ValueCompleter(String owner, boolean mayBePartial, Problems proble
       if (!declared.containsKey(name)) {
         List<String> place = below(path, name);
         SpellingSuggestions.closest(name, declared.keySet()).ifPresent(meant::add);
+        String message = owner + " has no property '" + String.join(".", place) + "'";
         problems.add(
             place,
-            Diagnostic.error(
-                    "undeclared-property",
-                    owner + " has no property '" + String.join(".", place) + "'")
+            Diagnostic.error("undeclared-property", message)
                 .withCode(106)
                 .withHint(
                     declared.isEmpty()

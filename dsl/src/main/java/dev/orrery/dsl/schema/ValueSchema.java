@@ -102,13 +102,10 @@ public record ValueSchema(Value.Dict stored) {
       return Optional.of(
           "has the constraint '%s' with a wrong operand".formatted(given.operator()));
     }
+    String discreet = "must meet its constraint '%s'".formatted(given.operator());
     return broken(List.of(clear), type(), value).stream()
         .findFirst()
-        .map(
-            demand ->
-                Sensitives.isIn(given.argument())
-                    ? "must meet its constraint '%s'".formatted(given.operator())
-                    : demand);
+        .map(demand -> Sensitives.isIn(given.argument()) ? discreet : demand);
   }
 
   private static boolean isWellFormed(Constraint constraint) {

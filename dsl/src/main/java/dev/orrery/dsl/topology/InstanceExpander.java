@@ -56,33 +56,36 @@ final class InstanceExpander {
 
   private final Plan plan;
   private final ContainmentTree containment;
-  private final RelationshipPairing connections;
+  private final RelationshipPairing pairings;
   private final ExistingInstances existing;
-  private final Function<ContainmentTree.Unit, Resize> trimming;
 
   /** By node or group. A node's are in the order of their indexes. */
   private final Map<String, List<Placed>> placed = new HashMap<>();
 
-  /** {@code trimming} says how many of a unit may stay in one parent, and which. */
   InstanceExpander(
       Plan plan,
       ContainmentTree containment,
-      RelationshipPairing connections,
-      ExistingInstances existing,
-      Function<ContainmentTree.Unit, Resize> trimming) {
+      RelationshipPairing pairings,
+      ExistingInstances existing) {
     this.plan = plan;
     this.containment = containment;
-    this.connections = connections;
+    this.pairings = pairings;
     this.existing = existing;
-    this.trimming = trimming;
   }
 
-  /** The topology, with its instances in the order of the plan's nodes. */
-  Topology run(Value.Dict inputs, UnaryOperator<String> newId) {
+  /**
+   * The topology, with its instances in the order of the plan's nodes.
+   *
+   * @param limits how many of a unit may stay in one parent, and which
+   */
+  Topology run(
+      Value.Dict inputs,
+      Function<ContainmentTree.Unit, Resize> limits,
+      UnaryOperator<String> newId) {
     List<String> soleTargets = soleTargets();
     Map<String, Integer> scaled = new LinkedHashMap<>();
     for (ContainmentTree.Unit unit : containment.units()) {
-      Resize resize = trimming.apply(unit);
+      Resize resize = limits.apply(unit);
       place(unit, new RemainingInstances(unit.name(), resize, existing, soleTargets), newId);
       if (unit.count() != plan.scalingOf(unit.name()).orElseThrow().initial()) {
         scaled.put(unit.name(), unit.count());
@@ -95,7 +98,7 @@ final class InstanceExpander {
 
   /** The existing instances at which {@code all_to_one} links end. */
   private List<String> soleTargets() {
-    Set<String> nodes = new HashSet<>(connections.targetsOfOne());
+    Set<String> nodes = new HashSet<>(pairings.targetsOfOne());
     List<String> targets = new ArrayList<>();
     for (NodeInstance instance : existing.topology().map(Topology::instances).orElse(List.of())) {
       if (nodes.remove(instance.nodeId())) {
@@ -107,12 +110,12 @@ final class InstanceExpander {
 
   /** What stood in a parent that is gone, or in another parent than now, is never looked up. */
   private void place(
-      ContainmentTree.Unit unit, RemainingInstances survivors, UnaryOperator<String> newId) {
+      ContainmentTree.Unit unit, RemainingInstances remaining, UnaryOperator<String> newId) {
     List<Placed> instances = new ArrayList<>();
     List<Placed> vacancies = new ArrayList<>();
     for (Placed parent : unit.parent().map(this::instancesOf).orElse(List.of(Placed.ROOT))) {
       List<ExistingInstances.Member> staying =
-          survivors.among(
+          remaining.among(
               existing.at(new ExistingInstances.Slot(unit.name(), unit.isGroup(), parent.id())));
       staying.forEach(member -> instances.add(inside(parent, unit, member.id(), member.index())));
       vacancies.addAll(Collections.nCopies(Math.max(0, unit.count() - staying.size()), parent));
@@ -169,7 +172,7 @@ final class InstanceExpander {
    * {@code all_to_one} is that with the lowest index, which no new instance can displace.
    */
   private Function<Placed, List<Link>> linker(Node node, int relationship) {
-    Optional<RelationshipPairing.Pairing> pairing = connections.pairing(node.id(), relationship);
+    Optional<RelationshipPairing.Pairing> pairing = pairings.pairing(node.id(), relationship);
     if (pairing.isEmpty()) {
       return source -> List.of(new Link(relationship, source.container().orElseThrow()));
     }

@@ -39,16 +39,15 @@ final class RelationshipPairing {
 
   static RelationshipPairing of(
       Plan plan, ContainmentTree containment, Origins origins, DiagnosticReport report) {
-    RelationshipPairing connections = new RelationshipPairing(containment);
+    RelationshipPairing all = new RelationshipPairing(containment);
     for (Node node : plan.nodes().values()) {
       for (int i = 0; i < node.relationships().size(); i++) {
         String[] path = {"nodes", node.id(), "relationships", Integer.toString(i)};
-        connections
-            .add(new Place(node.id(), i), node.relationships().get(i))
+        all.add(new Place(node.id(), i), node.relationships().get(i))
             .ifPresent(problem -> report.add(problem.at(origins.of(path))));
       }
     }
-    return connections;
+    return all;
   }
 
   /** Empty for the relationship to the node's container. */
@@ -68,10 +67,9 @@ final class RelationshipPairing {
     String subject =
         "the relationship from '" + place.nodeId() + "' to '" + relationship.targetId() + "'";
     if (relationship.kind() == Relationship.Kind.UNKNOWN) {
+      String message = subject + " is neither a dependency, a connection nor a containment";
       return Optional.of(
-          Diagnostic.error(
-                  "unsupported-relationship",
-                  subject + " is neither a dependency, a connection nor a containment")
+          Diagnostic.error("unsupported-relationship", message)
               .withHint(
                   "derive '" + relationship.type() + "' from one of the base relationship types"));
     }

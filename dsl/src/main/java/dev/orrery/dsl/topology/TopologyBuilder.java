@@ -19,6 +19,7 @@ import dev.orrery.dsl.schema.ParameterBinder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -46,20 +47,26 @@ public final class TopologyBuilder {
     if (report.failed()) {
       return Optional.empty();
     }
-    Value.Dict bound = Expression.asWritten(inputs);
+
     Plan plan = new PlanEncryption(secrecy).values(folded);
     ContainmentTree.Counts counts =
         existing.topology().map(TopologyBuilder::carried).orElse(ContainmentTree.Counts.DECLARED);
-    ContainmentTree containment = ContainmentTree.of(plan, counts, parsed.origins(), report);
-    RelationshipPairing connections =
-        RelationshipPairing.of(plan, containment, parsed.origins(), report);
-    if (report.failed()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new InstanceExpander(
-                plan, containment, connections, existing, unit -> Resize.to(unit.count()))
-            .run((Value.Dict) secrecy.encrypt(bound), newId));
+    Value.Dict stored = (Value.Dict) secrecy.encrypt(Expression.asWritten(inputs));
+    return expander(plan, counts, parsed.origins(), existing, report)
+        .map(each -> each.run(stored, unit -> Resize.to(unit.count()), newId));
+  }
+
+  private static Optional<InstanceExpander> expander(
+      Plan plan,
+      ContainmentTree.Counts counts,
+      Origins origins,
+      ExistingInstances existing,
+      DiagnosticReport report) {
+    ContainmentTree tree = ContainmentTree.of(plan, counts, origins, report);
+    RelationshipPairing pairings = RelationshipPairing.of(plan, tree, origins, report);
+    return report.failed()
+        ? Optional.empty()
+        : Optional.of(new InstanceExpander(plan, tree, pairings, existing));
   }
 
   public static Optional<Topology> resize(
@@ -78,22 +85,12 @@ public final class TopologyBuilder {
             Optional.ofNullable(changes.get(name))
                 .map(Resize::count)
                 .orElseGet(() -> topology.count(name));
-    ContainmentTree containment = ContainmentTree.of(plan, counts, Origins.NONE, report);
-    RelationshipPairing connections =
-        RelationshipPairing.of(plan, containment, Origins.NONE, report);
-    if (report.failed()) {
-      return Optional.empty();
-    }
+
     // What a custom workflow added beyond a count is not this change's to take away.
     Resize keepAll = Resize.to(Integer.MAX_VALUE);
-    return Optional.of(
-        new InstanceExpander(
-                plan,
-                containment,
-                connections,
-                ExistingInstances.in(current),
-                unit -> changes.getOrDefault(unit.name(), keepAll))
-            .run(topology.inputs(), newId));
+    Function<ContainmentTree.Unit, Resize> limits = it -> changes.getOrDefault(it.name(), keepAll);
+    return expander(plan, counts, Origins.NONE, ExistingInstances.in(current), report)
+        .map(each -> each.run(topology.inputs(), limits, newId));
   }
 
   /** A scaled count holds for as long as the blueprint says what it said when that was set. */

@@ -34,11 +34,9 @@ public final class SurprisingNumbers {
   }
 
   private static void warn(Yaml.Scalar scalar, String text, DiagnosticReport report) {
+    String message = "YAML reads " + text + " as the number " + scalar.value().display();
     report.add(
-        Diagnostic.warning(
-                "surprising-number",
-                scalar.span(),
-                "YAML reads " + text + " as the number " + scalar.value().display())
+        Diagnostic.warning("surprising-number", scalar.span(), message)
             .withHint("write '" + text + "' to keep the text"));
   }
 }

@@ -12,7 +12,7 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
-/** Reads one YAML document, and turns the parser's complaints into diagnostics. */
+/** Reads one YAML document, and turns the parser's errors into diagnostics. */
 public final class YamlReader {
   private static final int LONGEST_RUN = 1 << 20;
 

@@ -26,7 +26,6 @@ import java.util.stream.Stream;
 /** Adds one activity of a step to a schedule. */
 record ActivityScheduler(
     WorkflowContext context, Schedule.Builder schedule, Value.Dict parameters) {
-
   /** Gives the segments that it has added, which all wait for {@code after}. */
   List<Integer> add(Activity activity, List<NodeInstance> instances, List<Integer> after) {
     if (activity instanceof Delegate delegate) {

@@ -49,7 +49,6 @@ record ImplementationRun(
     InputMap settings,
     Value.Dict inputs)
     implements AutoCloseable {
-
   /** A dependency or an artifact. One with a location goes there, and not beside the script. */
   record InputFile(ImplementationInputs.File planned, ResourceFile resource) {
     Optional<String> location() {

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** Passes on what Ansible prints, and keeps its custom stats and its last complaint. */
+/** Passes on what Ansible prints, and keeps its custom stats and its last error. */
 final class PlayLog implements JobListener {
   private static final int LONGEST_STATS = 16 << 20;
   private static final int LONGEST_LOGGED = 8192;
@@ -21,7 +21,7 @@ final class PlayLog implements JobListener {
   private volatile boolean ranOnAHost;
   private volatile boolean inStats;
   private volatile Value.Dict stats = Value.Dict.EMPTY;
-  private volatile String complaint = "";
+  private volatile String lastError = "";
 
   PlayLog(Invocation call) {
     this.call = call;
@@ -63,7 +63,7 @@ final class PlayLog implements JobListener {
 
   private void log(LogLevel level, String line) {
     if (line.matches("(fatal|failed|ERROR!|\\[ERROR])[: ].*")) {
-      complaint = line;
+      lastError = line;
     }
     if (!line.isBlank()) {
       call.log(level, StringUtils.abbreviate(line, LONGEST_LOGGED));
@@ -82,6 +82,6 @@ final class PlayLog implements JobListener {
   String failure(int status) {
     return "the playbook exited with status "
         + status
-        + (complaint.isEmpty() ? "" : ": " + StringUtils.abbreviate(complaint, 600));
+        + (lastError.isEmpty() ? "" : ": " + StringUtils.abbreviate(lastError, 600));
   }
 }

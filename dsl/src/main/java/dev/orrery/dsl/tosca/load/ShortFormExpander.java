@@ -57,12 +57,11 @@ public record ShortFormExpander(
         adapted(
             item -> {
               if (item.entries().size() > 1) {
+                String message =
+                    "an item of this list has one key, and here are "
+                        + MessageText.some(item.names());
                 report.add(
-                    Diagnostic.error(
-                            "wrong-kind",
-                            item.span(),
-                            "an item of this list has one key, and here are "
-                                + MessageText.some(item.names()))
+                    Diagnostic.error("wrong-kind", item.span(), message)
                         .withHint("indent what belongs to the first, or begin each with '- '"));
                 return Yaml.nothing(item.span());
               }

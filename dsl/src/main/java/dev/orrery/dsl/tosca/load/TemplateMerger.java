@@ -76,7 +76,6 @@ public final class TemplateMerger {
     if (earlier != null
         && !BuiltInLibrary.holds(type.span())
         && !earlier.value().toValue().equals(type.value().toValue())) {
-
       report.warning(
           "repeated-name",
           type.span(),

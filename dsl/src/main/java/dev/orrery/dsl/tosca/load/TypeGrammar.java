@@ -162,7 +162,6 @@ final class TypeGrammar {
 
   /** Operations stand under {@code operations}, or beside the interface's own keys. */
   private Shape withOperations(Fields own, Shape inputs) {
-
     Fields implementation =
         Fields.NONE
             .optional("primary", artifact)

@@ -19,7 +19,7 @@ record EntityResolver(
     Set<String> nodeNames,
     Map<String, EntityTemplate> nodes,
     Map<String, EntityTemplate> relationships,
-    RequirementMatcher matching,
+    RequirementMatcher matcher,
     DiagnosticReport report) {
   /** A field of an entity, and the keys and indexes below it. */
   record Found(FunctionEntity entity, String name, FieldDefinition field, List<Yaml> below) {}
@@ -61,9 +61,9 @@ record EntityResolver(
   }
 
   private List<FunctionEntity> hosts(EntityTemplate node, Yaml reference) {
-    List<EntityTemplate> hosts = matching.hostsOf(node.name());
+    List<EntityTemplate> hosts = matcher.hostsOf(node.name());
     if (hosts.isEmpty()
-        && matching.obstacles().stream().noneMatch(each -> each.nodeId().equals(node.name()))) {
+        && matcher.obstacles().stream().noneMatch(each -> each.nodeId().equals(node.name()))) {
       report.error(
           "invalid-call",
           reference.span(),
@@ -87,7 +87,7 @@ record EntityResolver(
     return nodes.values().stream()
         .flatMap(
             source ->
-                matching.of(source.name()).stream()
+                matcher.of(source.name()).stream()
                     .filter(match -> match.template().equals(Optional.of(name)))
                     .map(FunctionEntity.of(source, source.name())::relationship))
         .limit(1)
@@ -128,7 +128,7 @@ record EntityResolver(
     if (entity.type().capabilities().containsKey(name)) {
       parts.add(entity.capability(name));
     }
-    matching.of(entity.node().name()).stream()
+    matcher.of(entity.node().name()).stream()
         .filter(match -> entity.path().isEmpty() && match.requirement().equals(name))
         .limit(1)
         .forEach(

@@ -157,7 +157,7 @@ record FunctionTranslator(
   private Optional<Expression> shared(Intrinsic function, FunctionCall call, FunctionScope scope) {
     Expression argument = of(call.argument(), scope);
     try {
-      // An argument that is in error itself has become null, and needs no second complaint.
+      // An argument that is in error itself has become null, and needs no second error.
       if (!(report.failed() && FunctionCall.isIn(call.argument()))) {
         FunctionSignatures.check(function, argument);
       }

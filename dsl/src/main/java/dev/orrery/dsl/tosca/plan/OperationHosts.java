@@ -10,8 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says on which machine an implementation runs. */
-record OperationHosts(RequirementMatcher matching) {
-
+record OperationHosts(RequirementMatcher matcher) {
   private static final String COMPUTE = "tosca.nodes.Compute";
 
   /** The node itself if it is a machine, or else the nearest that hosts it. */
@@ -20,7 +19,7 @@ record OperationHosts(RequirementMatcher matching) {
   }
 
   private Optional<EntityTemplate> machineHosting(EntityTemplate node) {
-    return matching.hostsOf(node.name()).stream()
+    return matcher.hostsOf(node.name()).stream()
         .filter(each -> each.type().is(COMPUTE))
         .findFirst();
   }
@@ -42,13 +41,8 @@ record OperationHosts(RequirementMatcher matching) {
 
   /** The same, where the end is SELF, HOST, SOURCE, TARGET or ORCHESTRATOR. */
   List<Expression> of(String end, FunctionScope scope) {
-    EntityTemplate own = scope.node().orElseThrow();
-    EntityTemplate node =
-        scope
-            .relationship()
-            .filter(any -> end.equals("TARGET"))
-            .map(RequirementMatch::target)
-            .orElse(own);
+    Optional<EntityTemplate> target = scope.relationship().map(RequirementMatch::target);
+    EntityTemplate node = target.filter(any -> end.equals("TARGET")).or(scope::node).orElseThrow();
     Optional<EntityTemplate> machine =
         switch (end) {
           case "ORCHESTRATOR" -> Optional.empty();

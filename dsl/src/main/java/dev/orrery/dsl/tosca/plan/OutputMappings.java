@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 /** Says which of an operation's outputs are kept, and in which attributes. */
 record OutputMappings(
     Map<String, Set<String>> readByOperation, EntityResolver entities, ValueCheck values) {
-
   private static final String WRITABLE = "SELF|SOURCE|TARGET";
 
   /** An output is kept only if some function reads it, since a script exports much else. */

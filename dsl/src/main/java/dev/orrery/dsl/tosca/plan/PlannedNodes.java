@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Makes the plan's nodes of the node templates. */
 record PlannedNodes(
-    RequirementMatcher matching,
+    RequirementMatcher matcher,
     FunctionTranslator functions,
     OperationMapper mapper,
     Collection<EntityTemplate> policies,
@@ -38,7 +38,7 @@ record PlannedNodes(
   Node of(EntityTemplate node) {
     FunctionScope scope = FunctionScope.in(node);
     String owner = "the node '" + node.name() + "'";
-    List<RequirementMatch> matches = matching.of(node.name());
+    List<RequirementMatch> matches = matcher.of(node.name());
     Map<String, Expression> attributes =
         new LinkedHashMap<>(functions.of(node.type().attributes(), scope, "attribute", owner));
     // A function reads a property where there is no runtime property, so defaults stand here too.

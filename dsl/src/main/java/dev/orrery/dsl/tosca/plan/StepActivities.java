@@ -110,7 +110,7 @@ record StepActivities(
     Optional<RelationshipEnd> end =
         scope
             .relationship()
-            .map(entities.matching().of(node)::indexOf)
+            .map(entities.matcher().of(node)::indexOf)
             .map(index -> new RelationshipEnd(index, planned.onTarget()));
     return Optional.of(new Call(node, planned.full(), inputs, end));
   }

@@ -43,7 +43,7 @@ public final class ToscaPlanBuilder {
   private final TemplateReader templates;
   private final Map<String, EntityTemplate> nodes;
   private final Map<String, EntityTemplate> policies;
-  private final RequirementMatcher matching;
+  private final RequirementMatcher matcher;
   private final EntityResolver entities;
   private final ArtifactFiles artifacts;
   private final FunctionTranslator functions;
@@ -59,10 +59,10 @@ public final class ToscaPlanBuilder {
     Set<String> nodeNames = template.get("node_templates").names();
     Map<String, EntityTemplate> relationships =
         templates.resolve(template.get("relationship_templates"), TypeSection.RELATIONSHIP);
-    matching =
+    matcher =
         new RequirementMatcher(
             new RequirementAssignments(templates, nodeNames, nodes, relationships, report));
-    entities = new EntityResolver(nodeNames, nodes, relationships, matching, report);
+    entities = new EntityResolver(nodeNames, nodes, relationships, matcher, report);
     artifacts = new ArtifactFiles(template.get("repositories"), files, report);
     policies = templates.resolve(template.get("policies"), TypeSection.POLICY);
     Yaml inputs = template.get("inputs");
@@ -78,13 +78,14 @@ public final class ToscaPlanBuilder {
     Map<String, EntityTemplate> groups =
         templates.resolve(template.get("groups"), TypeSection.GROUP);
     PluginPolicies plugins = new PluginPolicies(policies.values());
-    OperationHosts hosts = new OperationHosts(matching);
+    OperationHosts hosts = new OperationHosts(matcher);
     OperationFiles files = new OperationFiles(artifacts, functions, templates);
     OutputMappings outputs = OutputMappings.in(template, entities, values);
     OperationMapper operations =
         new OperationMapper(functions, plugins, files, hosts, outputs, values, report);
-    GroupsAndPolicies memberships =
-        new GroupsAndPolicies(template, nodes, groups, functions, report);
+    PlannedNodes planned =
+        new PlannedNodes(matcher, functions, operations, policies.values(), report);
+    GroupsAndPolicies grouping = new GroupsAndPolicies(template, nodes, groups, functions, report);
     InputParameters parameters = new InputParameters(values, functions);
     StepActivities activities =
         new StepActivities(template.get("workflows"), entities, functions, hosts, report);
@@ -99,45 +100,39 @@ public final class ToscaPlanBuilder {
             .get("metadata")
             .mapValueAt("template_version", version -> VersionValues.kept(version, "version"))
             .toDict(),
-        parameters.of(template.get("inputs"), matching::constraintsOn),
-        each(
-            nodes,
-            new PlannedNodes(matching, functions, operations, policies.values(), report)::of),
+        parameters.of(template.get("inputs"), matcher::constraintsOn),
+        each(nodes, planned::of),
         template.get("outputs").readEach(this::output),
         Map.of(),
         workflows.all(policies.values(), plugins),
         plugins.declared(),
-        each(groups, memberships::group),
-        each(policies, memberships::policy),
+        each(groups, grouping::group),
+        each(policies, grouping::policy),
         Map.of(),
         new Settings(Map.of(), Map.of(), Map.of(), Map.of()),
-        matching.obstacles(),
+        matcher.obstacles(),
         origins(start));
   }
 
   private void checkHeader() {
     Yaml version = template.get("metadata").get("template_version");
     // The standard's own examples end theirs in -SNAPSHOT.
-    Value bare =
-        version
-            .text()
-            .map(text -> Value.of(text.replaceFirst("^([\\d.]+)-[A-Za-z]\\w*$", "$1")))
-            .orElse(version.toValue());
-    if (!version.isNull() && !PrimitiveTypes.fits("version", Expression.of(bare))) {
+    Optional<String> text =
+        version.text().map(it -> it.replaceFirst("^([\\d.]+)-[A-Za-z]\\w*$", "$1"));
+    Expression bare = Expression.of(text.map(Value::of).orElse(version.toValue()));
+    if (!version.isNull() && !PrimitiveTypes.fits("version", bare)) {
       report.error(
           ValueCompleter.WRONG_TYPE,
           version.span(),
           "template_version %s",
-          PrimitiveTypes.mismatch("version", Expression.of(bare)));
+          PrimitiveTypes.mismatch("version", bare));
     }
     for (Yaml.Entry repository : template.get("repositories").entries()) {
       Yaml credential = repository.get("credential");
       if (!credential.isNull()) {
-        values.complete(
-            credential,
-            FieldDefinition.ofType("tosca.datatypes.Credential", credential.span()),
-            "the credential",
-            false);
+        FieldDefinition field =
+            FieldDefinition.ofType("tosca.datatypes.Credential", credential.span());
+        values.complete(credential, field, "the credential", false);
         report.warning(
             "unsupported-credential",
             credential.span(),
@@ -159,7 +154,7 @@ public final class ToscaPlanBuilder {
       boolean substituted =
           YamlNodes.texts(node.own().get("directives")).stream()
               .anyMatch(each -> each.startsWith("substitut"));
-      matching.obstruct(
+      matcher.obstruct(
           "unsupported-directive",
           node.name(),
           node.span(),
@@ -190,7 +185,7 @@ public final class ToscaPlanBuilder {
     }
     for (EntityTemplate node : nodes.values()) {
       parts.put(List.of("nodes", node.name()), node.span());
-      List<RequirementMatch> matches = matching.of(node.name());
+      List<RequirementMatch> matches = matcher.of(node.name());
       for (int i = 0; i < matches.size(); i++) {
         parts.put(List.of("nodes", node.name(), "relationships", "" + i), matches.get(i).span());
       }

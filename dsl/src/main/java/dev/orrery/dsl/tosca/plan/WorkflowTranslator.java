@@ -32,7 +32,6 @@ record WorkflowTranslator(
     StepActivities activities,
     StepConditions conditions,
     DiagnosticReport report) {
-
   Map<String, WorkflowDefinition> all(Collection<EntityTemplate> policies, PluginPolicies plugins) {
     Map<String, WorkflowDefinition> all = new LinkedHashMap<>();
     Yaml section = template.get("workflows");
@@ -180,7 +179,7 @@ record WorkflowTranslator(
           requirement,
           node.type().requirements().keySet());
     }
-    return entities.matching().of(node.name()).stream()
+    return entities.matcher().of(node.name()).stream()
         .filter(match -> match.requirement().equals(name))
         .map(match -> scope.along(match, true));
   }

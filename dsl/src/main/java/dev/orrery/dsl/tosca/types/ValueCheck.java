@@ -126,11 +126,9 @@ public final class ValueCheck {
               && field.value().isEmpty()
               && heading.isPresent()
               && !misspelt.contains(name)) {
+            String message = "%s needs a value for the %s '%s'".formatted(owner, noun, name);
             report.add(
-                Diagnostic.error(
-                        "missing-" + noun,
-                        heading.get(),
-                        "%s needs a value for the %s '%s'".formatted(owner, noun, name))
+                Diagnostic.error("missing-" + noun, heading.get(), message)
                     .withHint("it is required, and has no default"));
           }
         });

@@ -20,7 +20,6 @@ import java.util.Set;
  */
 public record BlueprintDraft(Digest plan, Digest files, StoredFileList list, Set<String> leftOut) {
   public static BlueprintDraft of(CompiledBundle compiled) {
-
     ContentStore scratch = new ContentStore(new LastOnly());
     Digest plan = scratch.put(compiled.plan());
     Digest files = BlueprintFiles.store(compiled, scratch);
