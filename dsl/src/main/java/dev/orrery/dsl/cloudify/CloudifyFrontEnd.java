@@ -43,14 +43,8 @@ public final class CloudifyFrontEnd {
     TaskResolver tasks =
         new TaskResolver(
             PluginDeclarations.check(blueprint, later), files, loaded.blueprintNamespaces(), later);
-    Plan plan =
-        plan(
-            blueprint,
-            version,
-            tasks,
-            PluginDeclarations.fields(blueprint, files, loaded.sources()),
-            main.get().start(),
-            later);
+    Map<String, Value.Dict> plugins = PluginDeclarations.fields(blueprint, files, loaded.sources());
+    Plan plan = plan(blueprint, version, tasks, plugins, main.get().start(), later);
     report.addAll(later, loaded.complete());
     if (!report.failed()) {
       UnusedInputs.check(blueprint, report);

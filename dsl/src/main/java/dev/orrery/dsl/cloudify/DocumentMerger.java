@@ -152,9 +152,6 @@ final class DocumentMerger {
                 earlier.get("relationships").items().stream(),
                 later.get("relationships").items().stream())
             .toList();
-    return whole.withValue(
-        whole
-            .value()
-            .with(Yaml.Entry.of("relationships", own.span(), new Yaml.Sequence(all, own.span()))));
+    return whole.withValue(whole.value().with("relationships", new Yaml.Sequence(all, own.span())));
   }
 }

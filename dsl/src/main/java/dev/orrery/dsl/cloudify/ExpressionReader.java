@@ -105,10 +105,9 @@ final class ExpressionReader {
   Origins origins(Yaml blueprint, Span start) {
     Map<List<String>, Span> parts = new HashMap<>();
     for (String section : List.of("inputs", "groups", "outputs", "capabilities", "labels")) {
-      blueprint
-          .get(section)
-          .entries()
-          .forEach(entry -> parts.put(List.of(section, entry.name()), entry.span()));
+      for (Yaml.Entry entry : blueprint.get(section).entries()) {
+        parts.put(List.of(section, entry.name()), entry.span());
+      }
     }
     for (Yaml.Entry node : blueprint.get("node_templates").entries()) {
       parts.put(List.of("nodes", node.name()), node.span());

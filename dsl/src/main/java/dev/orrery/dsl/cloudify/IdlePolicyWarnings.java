@@ -14,14 +14,11 @@ final class IdlePolicyWarnings {
     for (Yaml.Entry group : blueprint.get("groups").entries()) {
       for (Yaml.Entry policy : group.get("policies").entries()) {
         Set<String> triggers = policy.get("triggers").names();
+        String more =
+            triggers.isEmpty() ? "" : ", nor will its triggers: " + MessageText.some(triggers);
         String message =
             "the policy '%s' of the group '%s' will not fire%s"
-                .formatted(
-                    policy.name(),
-                    group.name(),
-                    triggers.isEmpty()
-                        ? ""
-                        : ", nor will its triggers: " + MessageText.some(triggers));
+                .formatted(policy.name(), group.name(), more);
         report.add(
             Diagnostic.warning("idle-policy", policy.span(), message)
                 .withHint("nothing collects metrics; have your monitoring start the workflow"));

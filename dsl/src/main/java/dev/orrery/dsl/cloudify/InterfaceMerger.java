@@ -83,9 +83,9 @@ record InterfaceMerger(
 
   /** Checks that a type's operations could run, whether or not a template uses the type. */
   void checkImplementations(Map<String, Written> operations, TaskResolver.Use use) {
-    operations
-        .values()
-        .forEach(each -> tasks.resolve(each.implementation(), each.declared().keySet(), use));
+    for (Written each : operations.values()) {
+      tasks.resolve(each.implementation(), each.declared().keySet(), use);
+    }
   }
 
   /**

@@ -47,13 +47,14 @@ public final class TopologyBuilder {
     if (report.failed()) {
       return Optional.empty();
     }
-
     Plan plan = new PlanEncryption(secrecy).values(folded);
     ContainmentTree.Counts counts =
         existing.topology().map(TopologyBuilder::carried).orElse(ContainmentTree.Counts.DECLARED);
-    Value.Dict stored = (Value.Dict) secrecy.encrypt(Expression.asWritten(inputs));
+    Value.Dict bound = Expression.asWritten(inputs);
     return expander(plan, counts, parsed.origins(), existing, report)
-        .map(each -> each.run(stored, unit -> Resize.to(unit.count()), newId));
+        .map(
+            each ->
+                each.run((Value.Dict) secrecy.encrypt(bound), it -> Resize.to(it.count()), newId));
   }
 
   private static Optional<InstanceExpander> expander(
@@ -85,7 +86,6 @@ public final class TopologyBuilder {
             Optional.ofNullable(changes.get(name))
                 .map(Resize::count)
                 .orElseGet(() -> topology.count(name));
-
     // What a custom workflow added beyond a count is not this change's to take away.
     Resize keepAll = Resize.to(Integer.MAX_VALUE);
     Function<ContainmentTree.Unit, Resize> limits = it -> changes.getOrDefault(it.name(), keepAll);

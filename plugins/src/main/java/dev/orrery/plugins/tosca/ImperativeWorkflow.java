@@ -62,12 +62,12 @@ final class ImperativeWorkflow implements Workflow {
     }
     // Other workflows go by the states, whether or not the steps have set them.
     Schedule.Builder states = Schedule.builder();
-    Optional.ofNullable(GOALS.get(context.workflowId()))
-        .ifPresent(
-            goal ->
-                context.layout().topology().instances().stream()
-                    .filter(each -> context.stateOf(each.id()) != goal)
-                    .forEach(each -> states.add(each.id(), List.of(Step.set(goal)))));
+    InstanceState goal = GOALS.get(context.workflowId());
+    for (NodeInstance each : context.layout().topology().instances()) {
+      if (goal != null && context.stateOf(each.id()) != goal) {
+        states.add(each.id(), List.of(Step.set(goal)));
+      }
+    }
     Schedule last = states.build();
     return last.segments().isEmpty() ? Next.success() : Next.phase(LAST, last);
   }

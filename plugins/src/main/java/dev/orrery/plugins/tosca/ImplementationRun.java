@@ -124,20 +124,19 @@ record ImplementationRun(
 
   /** The inputs, with the path of each artifact's copy in this folder. */
   Value.Dict inputsIn(String folder) {
-    return (Value.Dict)
-        Sensitives.mapLeaves(
-            inputs,
-            leaf -> {
-              if (!(leaf instanceof Value.Text text)) {
-                return leaf;
-              }
-              String result = text.value();
-              for (ImplementationInputs.File file : added.files()) {
-                String copy = folder + "/" + StringUtils.substringBefore(file.name(), '/');
-                result = result.replace(file.placeholder(), copy);
-              }
-              return Value.of(result);
-            });
+    return (Value.Dict) Sensitives.mapLeaves(inputs, leaf -> withPaths(leaf, folder));
+  }
+
+  private Value withPaths(Value leaf, String folder) {
+    if (!(leaf instanceof Value.Text text)) {
+      return leaf;
+    }
+    String result = text.value();
+    for (ImplementationInputs.File file : added.files()) {
+      String copy = folder + "/" + StringUtils.substringBefore(file.name(), '/');
+      result = result.replace(file.placeholder(), copy);
+    }
+    return Value.of(result);
   }
 
   /** Its host, unless it runs in the engine. */

@@ -1,5 +1,10 @@
 package dev.orrery.plugins.tosca;
 
+import static dev.orrery.plugins.tosca.StepProgress.Unplanned.FAILED;
+import static dev.orrery.plugins.tosca.StepProgress.Unplanned.LATER;
+import static dev.orrery.plugins.tosca.StepProgress.Unplanned.NEVER;
+
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.WorkflowDefinition;
 import dev.orrery.dsl.api.tosca.ToscaWorkflow;
@@ -78,9 +83,9 @@ final class StepPhasePlanner {
       List<String> ifFailed = step.onFailure().orElse(List.of());
       // A follower that a step names both ways runs however that step ends.
       StepProgress either =
-          progress == StepProgress.Other.FAILED
+          progress == FAILED
               ? new StepProgress.Planned(List.of())
-              : progress.isSettled() ? progress : StepProgress.Other.LATER;
+              : progress.isSettled() ? progress : LATER;
       for (String follower : ifSucceeded) {
         onSuccess
             .computeIfAbsent(follower, any -> new ArrayList<>())
@@ -90,12 +95,11 @@ final class StepPhasePlanner {
           .filter(each -> !ifSucceeded.contains(each))
           .forEach(each -> onFailure.computeIfAbsent(each, any -> new ArrayList<>()).add(progress));
     }
-    if (all.contains(StepProgress.Other.LATER)
-        || (all.contains(StepProgress.Other.FAILED)
-            && !all.stream().allMatch(StepProgress::isSettled))) {
-      return StepProgress.Other.LATER;
+    if (all.contains(LATER)
+        || (all.contains(FAILED) && !all.stream().allMatch(StepProgress::isSettled))) {
+      return LATER;
     }
-    return all.contains(StepProgress.Other.FAILED) ? StepProgress.Other.FAILED : joined(all, after);
+    return all.contains(FAILED) ? FAILED : joined(all, after);
   }
 
   /**
@@ -103,16 +107,15 @@ final class StepPhasePlanner {
    */
   private static StepProgress start(
       List<StepProgress> mustSucceed, List<StepProgress> oneMustFail, List<Integer> after) {
-    if (mustSucceed.contains(StepProgress.Other.FAILED)
-        || mustSucceed.contains(StepProgress.Other.NEVER)) {
-      return StepProgress.Other.NEVER;
-    } else if (mustSucceed.contains(StepProgress.Other.LATER)
+    if (mustSucceed.contains(FAILED) || mustSucceed.contains(NEVER)) {
+      return NEVER;
+    } else if (mustSucceed.contains(LATER)
         || !oneMustFail.stream().allMatch(StepProgress::isSettled)) {
-      return StepProgress.Other.LATER;
+      return LATER;
     }
-    return oneMustFail.isEmpty() || oneMustFail.contains(StepProgress.Other.FAILED)
+    return oneMustFail.isEmpty() || oneMustFail.contains(FAILED)
         ? joined(mustSucceed, after)
-        : StepProgress.Other.NEVER;
+        : NEVER;
   }
 
   private static StepProgress joined(List<StepProgress> parts, List<Integer> besides) {
@@ -128,22 +131,17 @@ final class StepPhasePlanner {
     Targets targets = step.targets();
     boolean isFiltered = targets.byNode().values().stream().anyMatch(Optional::isPresent);
     if (isFiltered && !start.isSettled()) {
-      return StepProgress.Other.LATER;
+      return LATER;
     }
     List<NodeInstance> instances =
         isFiltered ? filtered(id, targets) : instancesOf(targets, context).toList();
     List<Activity> activities = isFiltered && instances.isEmpty() ? List.of() : step.activities();
+    ActivityScheduler work = new ActivityScheduler(context, schedule, parameters);
     StepProgress progress = start;
     for (int index = 0;
         index < activities.size() && progress instanceof StepProgress.Planned ready;
         index++) {
-      progress =
-          activity(
-              id + "/" + index,
-              activities.get(index),
-              instances,
-              new ActivityScheduler(context, schedule, parameters),
-              ready);
+      progress = activity(id + "/" + index, activities.get(index), instances, work, ready);
     }
     return progress;
   }
@@ -157,17 +155,14 @@ final class StepPhasePlanner {
   private List<NodeInstance> filtered(String id, Targets targets) {
     Optional<List<String>> decided =
         recalled(CHOSEN, id).map(phase -> memoOf(phase, CHOSEN).texts(id));
-    List<NodeInstance> instances =
-        decided
-            .map(ids -> ids.stream().map(context.layout()::instance))
-            .orElseGet(
-                () ->
-                    instancesOf(targets, context)
-                        .filter(each -> new ConditionEvaluator(context, each).passes(targets)))
-            .toList();
-    if (decided.isEmpty()) {
-      chosen.put(id, new Value.Items(instances.stream().map(each -> Value.of(each.id())).toList()));
+    if (decided.isPresent()) {
+      return decided.get().stream().map(context.layout()::instance).toList();
     }
+    List<NodeInstance> instances =
+        instancesOf(targets, context)
+            .filter(each -> new ConditionEvaluator(context, each).passes(targets))
+            .toList();
+    chosen.put(id, new Value.Items(instances.stream().map(each -> Value.of(each.id())).toList()));
     return instances;
   }
 
@@ -180,14 +175,12 @@ final class StepPhasePlanner {
     if (activity instanceof Inline inline) {
       WorkflowDefinition other =
           Objects.requireNonNull(context.layout().plan().workflows().get(inline.workflow()));
-      Map<String, Value> defaults = new HashMap<>();
+      Map<String, Expression> defaults = new HashMap<>();
       other
           .parameters()
-          .forEach(
-              (name, each) ->
-                  each.defaultValue().ifPresent(value -> defaults.put(name, value.asWritten())));
+          .forEach((name, it) -> it.defaultValue().ifPresent(value -> defaults.put(name, value)));
       Value.Dict given =
-          new Value.Dict(defaults).withAll((Value.Dict) work.filledIn(inline.inputs()));
+          Expression.asWritten(defaults).withAll((Value.Dict) work.filledIn(inline.inputs()));
       return workflow(id + "/", ToscaWorkflow.of(other), given, start.segments());
     }
     Optional<PhaseResult> ran = recalled(SEGMENTS, id);
@@ -196,9 +189,9 @@ final class StepPhasePlanner {
           memoOf(ran.get(), SEGMENTS).texts(id).stream()
               .anyMatch(
                   index -> ran.get().segments().get(Integer.parseInt(index)).failure().isPresent());
-      return failed ? StepProgress.Other.FAILED : start;
+      return failed ? FAILED : start;
     } else if (activity instanceof Delegate && !start.isSettled()) {
-      return StepProgress.Other.LATER;
+      return LATER;
     }
     List<Integer> added = work.add(activity, instances, start.segments());
     segments.put(id, new Value.Items(added.stream().map(index -> Value.of((long) index)).toList()));

@@ -7,7 +7,7 @@ sealed interface StepProgress {
   /** It succeeds when these segments of the phase have. With none, it has succeeded. */
   record Planned(List<Integer> segments) implements StepProgress {}
 
-  enum Other implements StepProgress {
+  enum Unplanned implements StepProgress {
     FAILED,
     /** What it waits for will not happen. */
     NEVER,
@@ -17,7 +17,7 @@ sealed interface StepProgress {
 
   /** Whether the phase can change nothing about it. */
   default boolean isSettled() {
-    return this != Other.LATER
+    return this != Unplanned.LATER
         && !(this instanceof Planned planned && !planned.segments().isEmpty());
   }
 }

@@ -37,11 +37,10 @@ record EntityResolver(
           case "SELF" -> source.map(node -> List.of(match.map(node::relationship).orElse(node)));
           case "SOURCE" -> source.filter(any -> match.isPresent()).map(List::of);
           case "TARGET" ->
-              match.map(
-                  each ->
-                      List.of(
-                          FunctionEntity.of(
-                              each.target(), scope.inOperation() ? name : each.target().name())));
+              match
+                  .map(RequirementMatch::target)
+                  .map(
+                      it -> List.of(FunctionEntity.of(it, scope.inOperation() ? name : it.name())));
           case "HOST" -> scope.node().map(node -> hosts(node, reference));
           default -> Optional.of(template(reference, scope));
         };
@@ -128,16 +127,15 @@ record EntityResolver(
     if (entity.type().capabilities().containsKey(name)) {
       parts.add(entity.capability(name));
     }
-    matcher.of(entity.node().name()).stream()
-        .filter(match -> entity.path().isEmpty() && match.requirement().equals(name))
-        .limit(1)
-        .forEach(
-            match -> {
-              FunctionEntity target = FunctionEntity.of(match.target(), match.target().name());
-              match.capability().map(target::capability).ifPresent(parts::add);
-              parts.add(target);
-              parts.add(entity.relationship(match));
-            });
+    for (RequirementMatch match : matcher.of(entity.node().name())) {
+      if (entity.path().isEmpty() && match.requirement().equals(name)) {
+        FunctionEntity target = FunctionEntity.of(match.target(), match.target().name());
+        match.capability().map(target::capability).ifPresent(parts::add);
+        parts.add(target);
+        parts.add(entity.relationship(match));
+        break;
+      }
+    }
     return parts;
   }
 

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.tosca.types.ConstraintClause;
 import dev.orrery.dsl.tosca.types.FieldDefinition;
+import dev.orrery.dsl.tosca.types.ToscaType;
 import dev.orrery.dsl.tosca.types.ValueCheck;
 import dev.orrery.dsl.tosca.types.VersionValues;
 import dev.orrery.dsl.yaml.Yaml;
@@ -40,16 +41,7 @@ record InputParameters(ValueCheck values, FunctionTranslator functions) {
   private Parameter of(FieldDefinition declared, List<Constraint> more, int depth) {
     FieldDefinition field = values.flattened(declared);
     Optional<Map<String, Parameter>> fields =
-        values
-            .structureOf(field)
-            .filter(any -> depth < DEEPEST)
-            .map(
-                type -> {
-                  Map<String, Parameter> inner = new LinkedHashMap<>();
-                  type.properties()
-                      .forEach((name, each) -> inner.put(name, of(each, List.of(), depth + 1)));
-                  return inner;
-                });
+        values.structureOf(field).filter(any -> depth < DEEPEST).map(type -> fieldsOf(type, depth));
     List<Constraint> own =
         Stream.concat(
                 ConstraintClause.constraints(field.constraints(), field.type().orElse("")).stream(),
@@ -61,19 +53,22 @@ record InputParameters(ValueCheck values, FunctionTranslator functions) {
             .entries()
             .filter(any -> own.isEmpty() && field.type().equals(Optional.of("list")))
             .map(values::flattened);
+    Optional<Yaml> given = field.given().map(value -> VersionValues.kept(value, field, values));
     return new Parameter(
         fields.isPresent() ? field.type() : values.sharedType(field),
         items.flatMap(each -> values.sharedType(each)),
         fields,
-        field
-            .given()
-            .map(
-                value ->
-                    functions.of(VersionValues.kept(value, field, values), FunctionScope.TOPOLOGY)),
+        given.map(value -> functions.of(value, FunctionScope.TOPOLOGY)),
         field.required() && (field.value().isEmpty() || field.given().isPresent()),
         items
             .map(each -> ConstraintClause.constraints(each.constraints(), each.type().orElse("")))
             .orElse(own),
         new Parameter.Presentation(field.description(), Optional.empty(), false, Value.Dict.EMPTY));
+  }
+
+  private Map<String, Parameter> fieldsOf(ToscaType type, int depth) {
+    Map<String, Parameter> fields = new LinkedHashMap<>();
+    type.properties().forEach((name, each) -> fields.put(name, of(each, List.of(), depth + 1)));
+    return fields;
   }
 }

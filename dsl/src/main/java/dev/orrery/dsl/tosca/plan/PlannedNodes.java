@@ -35,31 +35,26 @@ record PlannedNodes(
   private static final String MOST = "max_instances";
   private static final String INITIAL = "default_instances";
 
+  /** The properties in the plan, and the attributes whose first values an install stores. */
+  private record NodeValues(Map<String, Expression> properties, Map<String, Expression> stored) {}
+
   Node of(EntityTemplate node) {
     FunctionScope scope = FunctionScope.in(node);
-    String owner = "the node '" + node.name() + "'";
+
     List<RequirementMatch> matches = matcher.of(node.name());
-    Map<String, Expression> attributes =
-        new LinkedHashMap<>(functions.of(node.type().attributes(), scope, "attribute", owner));
-    // A function reads a property where there is no runtime property, so defaults stand here too.
-    Map<String, Expression> properties =
-        new LinkedHashMap<>(functions.of(node.type().properties(), scope, "property", owner));
-    attributes.forEach(properties::putIfAbsent);
+    NodeValues own = valuesOf(node.type(), scope, "the node '" + node.name() + "'");
     node.type()
         .capabilities()
-        .forEach(
-            (name, each) ->
-                nest(FunctionEntity.keyOf(name), each.type(), scope, properties, attributes));
+        .forEach((name, each) -> nest(FunctionEntity.keyOf(name), each.type(), scope, own));
     for (RequirementMatch match : matches) {
-      nest(match.key(), match.relationship(), scope.along(match, false), properties, attributes);
+      nest(match.key(), match.relationship(), scope.along(match, false), own);
     }
 
     Map<String, Operation> operations = new LinkedHashMap<>();
-    attributes.values().removeIf(PlannedNodes::needsRuntime);
-    if (!attributes.isEmpty()) {
+    if (!own.stored().isEmpty()) {
       operations.put(
           InterfaceOperation.LIFECYCLE + "precreate",
-          Operation.central(PluginPolicies.OWN, "set_attributes", attributes, Optional.empty()));
+          Operation.central(PluginPolicies.OWN, "set_attributes", own.stored(), Optional.empty()));
     }
     operations.putAll(mapper.of(node.type(), scope, false));
     mapper.files().warnOfUndeployed(node);
@@ -70,31 +65,31 @@ record PlannedNodes(
         node.type().name(),
         node.type().hierarchy(),
         mapper.hosts().machineOf(node).map(EntityTemplate::name),
-        properties,
+        own.properties(),
         operations,
         matches.stream().map(match -> relationship(match, scope, hosting)).toList(),
         scaling(node));
   }
 
   /** The values of a capability or a relationship stand under one key of their node's. */
-  private void nest(
-      String key,
-      ToscaType part,
-      FunctionScope scope,
-      Map<String, Expression> properties,
-      Map<String, Expression> attributes) {
+  private void nest(String key, ToscaType part, FunctionScope scope, NodeValues into) {
     String owner = "%s of the node '%s'".formatted(key, scope.node().orElseThrow().name());
-    Map<String, Expression> own = functions.of(part.attributes(), scope, "attribute", owner);
-    Map<String, Expression> all =
-        new LinkedHashMap<>(functions.of(part.properties(), scope, "property", owner));
-    own.forEach(all::putIfAbsent);
-    own.values().removeIf(PlannedNodes::needsRuntime);
-    if (!all.isEmpty()) {
-      properties.put(key, Expression.dict(all));
+    NodeValues inner = valuesOf(part, scope, owner);
+    if (!inner.properties().isEmpty()) {
+      into.properties().put(key, Expression.dict(inner.properties()));
     }
-    if (!own.isEmpty()) {
-      attributes.put(key, Expression.dict(own));
+    if (!inner.stored().isEmpty()) {
+      into.stored().put(key, Expression.dict(inner.stored()));
     }
+  }
+
+  private NodeValues valuesOf(ToscaType type, FunctionScope scope, String owner) {
+    Map<String, Expression> attributes = functions.of(type.attributes(), scope, "attribute", owner);
+    Map<String, Expression> properties = functions.of(type.properties(), scope, "property", owner);
+    // A function reads a property where there is no runtime property, so defaults stand here too.
+    attributes.forEach(properties::putIfAbsent);
+    attributes.values().removeIf(PlannedNodes::needsRuntime);
+    return new NodeValues(properties, attributes);
   }
 
   /** Such an attribute is not stored, and so follows what it reads. */

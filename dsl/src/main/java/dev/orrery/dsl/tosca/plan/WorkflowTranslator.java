@@ -9,6 +9,7 @@ import dev.orrery.dsl.grammar.DefinitionOrder;
 import dev.orrery.dsl.json.ToscaWorkflowCodec;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.tosca.template.EntityTemplate;
+import dev.orrery.dsl.tosca.types.FieldDefinition;
 import dev.orrery.dsl.yaml.Yaml;
 import dev.orrery.dsl.yaml.YamlNodes;
 import java.util.ArrayList;
@@ -68,24 +69,20 @@ record WorkflowTranslator(
 
   /** Its other properties are its parameters. */
   private WorkflowDefinition custom(EntityTemplate policy, PluginPolicies plugins) {
+    Map<String, FieldDefinition> fields = policy.type().properties();
     Map<String, Expression> values =
-        activities.functions().unchecked(policy.type().properties(), FunctionScope.TOPOLOGY);
+        activities.functions().unchecked(fields, FunctionScope.TOPOLOGY);
     String function =
         Optional.ofNullable(values.get("implementation"))
             .map(each -> each.asWritten().display())
             .orElse("");
     Map<String, Parameter> declared = new LinkedHashMap<>();
-    policy
-        .type()
-        .properties()
-        .forEach((name, field) -> declared.put(name, parameters.optional(field)));
+    fields.forEach((name, field) -> declared.put(name, parameters.optional(field)));
     declared.remove("implementation");
-    PluginPolicies.Task task =
-        plugins
-            .taskOf(function, false)
-            .orElse(
-                new PluginPolicies.Task(
-                    function.replaceFirst("\\..*", ""), function.replaceFirst("^[^.]*\\.", "")));
+    PluginPolicies.Task dotted =
+        new PluginPolicies.Task(
+            function.replaceFirst("\\..*", ""), function.replaceFirst("^[^.]*\\.", ""));
+    PluginPolicies.Task task = plugins.taskOf(function, false).orElse(dotted);
     return definition(task.plugin(), task.name(), declared, Value.Dict.EMPTY);
   }
 

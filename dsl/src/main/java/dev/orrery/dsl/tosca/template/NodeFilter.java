@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A {@code node_filter}: conditions on a node's properties and on its capabilities'. */
 public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
@@ -109,13 +110,11 @@ public record NodeFilter(Yaml filter, TypeRegistry types, ValueCheck values) {
 
   private Optional<ToscaType> capabilityOf(ToscaType node, String nameOrType) {
     Optional<String> type = types.find(TypeSection.CAPABILITY, nameOrType).map(ToscaType::name);
-    return Optional.ofNullable(node.capabilities().get(nameOrType))
+    Stream<ToscaType.Capability> ofType =
+        node.capabilities().values().stream()
+            .filter(each -> type.filter(each.type()::is).isPresent());
+    return Stream.concat(Stream.ofNullable(node.capabilities().get(nameOrType)), ofType)
         .map(ToscaType.Capability::type)
-        .or(
-            () ->
-                node.capabilities().values().stream()
-                    .map(ToscaType.Capability::type)
-                    .filter(each -> type.filter(each::is).isPresent())
-                    .findFirst());
+        .findFirst();
   }
 }

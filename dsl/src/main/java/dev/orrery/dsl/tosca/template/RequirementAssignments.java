@@ -156,7 +156,6 @@ public record RequirementAssignments(
     boolean isBuiltIn = BuiltInLibrary.holds(definition.span());
     Optional<String> demanded = defined.filter(name -> !(isBuiltIn && name.endsWith(".DependsOn")));
     type.ifPresent(each -> requireDerived(stated, each, demanded, entry.name()));
-
     ToscaType base =
         type.filter(each -> template.isPresent() || !defined.equals(Optional.of(each.name())))
             .or(definition::relationship)

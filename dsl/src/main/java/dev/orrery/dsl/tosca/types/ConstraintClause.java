@@ -51,9 +51,9 @@ public final class ConstraintClause {
     if (clause instanceof Yaml.Mapping && clause.entries().size() != 1) {
       report.error("invalid-constraint", clause.span(), "a constraint has one operator");
     }
+    String type = field.flatMap(FieldDefinition::type).orElse("");
     for (Yaml.Entry entry : clause.entries()) {
-      Optional<String> expected =
-          expectedInsteadOf(entry, field.flatMap(FieldDefinition::type).orElse(""));
+      Optional<String> expected = expectedInsteadOf(entry, type);
       if (!OPERATORS.contains(entry.name())) {
         report.unknown("constraint", entry.key(), OPERATORS);
       } else if (expected.isPresent()) {
@@ -69,7 +69,7 @@ public final class ConstraintClause {
             entry.span(),
             "the constraint 'schema' is not supported, so values are not held to it");
       } else if (field.isPresent()) {
-        for (Yaml operand : operands(entry, field.get())) {
+        for (Yaml operand : operands(entry, type)) {
           values.complete(operand, field.get(), "the operand of '" + entry.name() + "'", true);
         }
       }
@@ -81,16 +81,14 @@ public final class ConstraintClause {
     if (FunctionCall.isIn(operand)) {
       return Optional.empty();
     }
+    boolean isCount = operand.toValue() instanceof Value.Int count && count.value().signum() >= 0;
     return switch (clause.name()) {
       case "in_range" ->
           Optional.of("a list of its lower and its upper end")
               .filter(any -> operand.items().size() != 2 || isBackwards(operand.items(), type));
       case "valid_values" ->
           Optional.of("a list").filter(any -> !(operand instanceof Yaml.Sequence));
-      case "length", "min_length", "max_length" ->
-          Optional.of("a count")
-              .filter(
-                  any -> !operand.kind().equals("integer") || operand.display().startsWith("-"));
+      case "length", "min_length", "max_length" -> Optional.of("a count").filter(any -> !isCount);
       case "pattern" -> ConstraintOperator.PATTERN.expectedInsteadOf(operand.toValue());
       default -> Optional.of("a value").filter(any -> operand.isNull());
     };
@@ -105,17 +103,15 @@ public final class ConstraintClause {
   }
 
   /** Those that must be of the field's own type. */
-  private static List<Yaml> operands(Yaml.Entry clause, FieldDefinition field) {
+  private static List<Yaml> operands(Yaml.Entry clause, String type) {
+    List<Yaml> items = clause.value().items();
     return switch (clause.name()) {
       case "in_range" ->
-          clause.value().items().stream()
-              .filter(end -> !end.isText("UNBOUNDED") && !field.type().equals(Optional.of("range")))
-              .toList();
+          type.equals("range")
+              ? List.of()
+              : items.stream().filter(end -> !end.isText("UNBOUNDED")).toList();
       // On a list, people name the values that its items may have.
-      case "valid_values" ->
-          clause.value().items().stream()
-              .filter(each -> !field.type().equals(Optional.of("list")))
-              .toList();
+      case "valid_values" -> type.equals("list") ? List.of() : items;
       case "length", "min_length", "max_length", "pattern" -> List.of();
       default -> List.of(clause.value());
     };

@@ -192,7 +192,6 @@ public final class TypeInheritance {
       if (before.isEmpty() && !entry.value().names().contains("capability")) {
         report.error("missing-key", entry.span(), "'%s' needs the key 'capability'", entry.name());
       }
-
       Optional<String> capability =
           entry
               .get("capability")
