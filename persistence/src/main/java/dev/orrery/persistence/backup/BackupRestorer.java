@@ -42,7 +42,7 @@ public record BackupRestorer(Path file, String store) {
 
   public void into(Database database) {
     database.claim(false);
-    database.alone(this::fill);
+    database.onOwnConnection(this::fill);
     // H2 syncs only when it is asked to.
     database.writeDurably(sql -> true);
   }
@@ -56,7 +56,7 @@ public record BackupRestorer(Path file, String store) {
     }
     // The whole file is checked before anything changes. H2 could not undo a new start of a
     // sequence.
-    Map<String, Long> restarts = survey();
+    Map<String, Long> restarts = nextOrderings();
     for (String table : NUMBERED) {
       sql.execute(
           "ALTER TABLE %s ALTER COLUMN ordering RESTART WITH %d"
@@ -81,7 +81,7 @@ public record BackupRestorer(Path file, String store) {
   }
 
   /** For each table, the number after its highest first cell. */
-  private Map<String, Long> survey() throws SQLException {
+  private Map<String, Long> nextOrderings() throws SQLException {
     Map<String, Long> restarts = new HashMap<>();
     AtomicReference<Value.Dict> latest = new AtomicReference<>(Value.Dict.EMPTY);
     read(

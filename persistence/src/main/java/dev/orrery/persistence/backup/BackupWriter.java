@@ -27,12 +27,10 @@ public final class BackupWriter {
 
   private BackupWriter() {}
 
-  /**
-   * The file appears whole or not at all, and only its owner can read it. A damaged row stops it.
-   */
+  /** The file appears whole or not at all, readable by its owner only. A damaged row stops it. */
   public static void write(Database database, Path file) {
     try (DraftFile draft = DraftFile.of(file)) {
-      database.alone(sql -> dump(sql, draft.path()));
+      database.onOwnConnection(sql -> dump(sql, draft.path()));
       draft.publish();
       DraftFile.syncFolderOf(file);
     } catch (IOException e) {

@@ -44,18 +44,18 @@ public final class Database {
   private final List<Storage.Listener> listeners = new CopyOnWriteArrayList<>();
 
   @SuppressWarnings("ThreadLocalUsage") // Each database has its own.
-  private final ThreadLocal<Boolean> patient = ThreadLocal.withInitial(() -> false);
+  private final ThreadLocal<Boolean> waitsOutOutage = ThreadLocal.withInitial(() -> false);
 
   private boolean closed;
 
   /** Opens the backend. */
   public Database(DatabaseBackend backend) {
     this.backend = backend;
-    runAside(backend, backend::open);
-    Consumer<Refusal> putOff = cause -> listeners.forEach(each -> each.waiting(cause));
-    reads = new RequestQueue("reader", READERS, 1, backend, Database::serveReads, putOff);
+    runOnOwnThread(backend, backend::open);
+    Consumer<Refusal> whenPostponed = cause -> listeners.forEach(each -> each.waiting(cause));
+    reads = new RequestQueue("reader", READERS, 1, backend, Database::serveReads, whenPostponed);
     commits = new GroupCommit(backend, this::giveUp);
-    writes = new RequestQueue("writer", 1, WRITES_PER_COMMIT, backend, commits, putOff);
+    writes = new RequestQueue("writer", 1, WRITES_PER_COMMIT, backend, commits, whenPostponed);
   }
 
   public void listen(Storage.Listener listener) {
@@ -69,11 +69,11 @@ public final class Database {
 
   /** See {@link Storage#runPatiently}. */
   public void runThroughOutage(Runnable task) {
-    patient.set(true);
+    waitsOutOutage.set(true);
     try {
       task.run();
     } finally {
-      patient.remove();
+      waitsOutOutage.remove();
     }
   }
 
@@ -117,12 +117,14 @@ public final class Database {
 
   /** See {@link DatabaseBackend#claim}. It holds until the database is closed. */
   public void claim(boolean shared) {
-    await(submit(writes, sql -> commits.claim(shared, sql), DatabaseRequest.Kind.APART));
+    await(
+        submit(
+            writes, sql -> commits.claim(shared, sql), DatabaseRequest.Kind.BETWEEN_TRANSACTIONS));
   }
 
   /** Does long work on a connection of its own, so that it holds up nobody. */
-  public void alone(SqlWork<?> work) {
-    runAside(
+  public void onOwnConnection(SqlWork<?> work) {
+    runOnOwnThread(
         backend,
         () -> {
           try (SqlConnection sql = backend.session()) {
@@ -142,7 +144,7 @@ public final class Database {
       closed = true;
       writes.close();
       reads.close();
-      runAside(backend, backend::close);
+      runOnOwnThread(backend, backend::close);
     }
   }
 
@@ -155,9 +157,9 @@ public final class Database {
   }
 
   private <T> DatabaseRequest<T> submit(
-      RequestQueue lane, SqlWork<T> work, DatabaseRequest.Kind kind) {
-    DatabaseRequest<T> request = new DatabaseRequest<>(work, kind, patient.get());
-    var unused = lane.submit(request);
+      RequestQueue queue, SqlWork<T> work, DatabaseRequest.Kind kind) {
+    DatabaseRequest<T> request = new DatabaseRequest<>(work, kind, waitsOutOutage.get());
+    var unused = queue.submit(request);
     return request;
   }
 
@@ -170,7 +172,7 @@ public final class Database {
   }
 
   /** Runs it on a thread of its own, and has the backend explain its failure. */
-  public static void runAside(DatabaseBackend backend, Step step) {
+  public static void runOnOwnThread(DatabaseBackend backend, Step step) {
     AtomicReference<Throwable> failure = new AtomicReference<>();
     Runnable task =
         () -> {

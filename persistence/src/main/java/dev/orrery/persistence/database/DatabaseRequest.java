@@ -13,7 +13,7 @@ final class DatabaseRequest<T> {
     ORDINARY,
     DURABLE,
     /** Runs on the writer's connection, between two transactions. */
-    APART
+    BETWEEN_TRANSACTIONS
   }
 
   enum Commit {
@@ -25,15 +25,14 @@ final class DatabaseRequest<T> {
   private final SqlWork<T> work;
   private final Kind kind;
   private final CompletableFuture<T> answer = new CompletableFuture<>();
-  private volatile boolean patient;
+  private volatile boolean waitsOutOutage;
   private Commit commit = Commit.NONE;
   private @Nullable T result;
 
-  /** A patient one waits through an outage, where any other fails. */
-  DatabaseRequest(SqlWork<T> work, Kind kind, boolean patient) {
+  DatabaseRequest(SqlWork<T> work, Kind kind, boolean waitsOutOutage) {
     this.work = work;
     this.kind = kind;
-    this.patient = patient;
+    this.waitsOutOutage = waitsOutOutage;
   }
 
   Kind kind() {
@@ -41,17 +40,17 @@ final class DatabaseRequest<T> {
   }
 
   boolean waitsOutOutage() {
-    return patient;
+    return waitsOutOutage;
   }
 
-  /** An interrupt ends its patience, and is kept for later. */
+  /** After an interrupt, which is kept for later, it no longer waits out an outage. */
   T await() {
     try {
       return answer.get();
     } catch (ExecutionException e) {
       throw new CompletionException(e.getCause());
     } catch (InterruptedException e) {
-      patient = false;
+      waitsOutOutage = false;
       Thread.currentThread().interrupt();
       return answer.join();
     }

@@ -31,8 +31,8 @@ final class GroupCommit implements RequestQueue.Worker {
   public void serve(List<DatabaseRequest<?>> batch, SqlConnection sql) throws SQLException {
     renewClaim(sql);
     for (DatabaseRequest<?> request : batch) {
-      if (request.kind() == DatabaseRequest.Kind.APART) {
-        runApart(request, sql);
+      if (request.kind() == DatabaseRequest.Kind.BETWEEN_TRANSACTIONS) {
+        runBetweenTransactions(request, sql);
       }
     }
     if (batch.stream().noneMatch(DatabaseRequest::isOpen)) {
@@ -97,7 +97,8 @@ final class GroupCommit implements RequestQueue.Worker {
     }
   }
 
-  private static void runApart(DatabaseRequest<?> request, SqlConnection sql) throws SQLException {
+  private static void runBetweenTransactions(DatabaseRequest<?> request, SqlConnection sql)
+      throws SQLException {
     try {
       request.run(sql);
       request.succeed();

@@ -16,13 +16,13 @@ import java.util.stream.IntStream;
 /**
  * A queue of requests and the threads that serve it, each with a connection of its own. A batch
  * whose connection breaks is served again on a new one. If that fails too, the database is away:
- * patient requests are put off until it is back, and the others fail.
+ * requests that wait out an outage are postponed until it is back, and the others fail.
  *
  * <p>The queue has no bound: whoever asks waits for the answer, and so asks only once.
  */
 final class RequestQueue {
   /** How often a database that is away is tried, and a connection that is needed is looked at. */
-  private static final Duration BEAT = Duration.ofSeconds(1);
+  private static final Duration POLL = Duration.ofSeconds(1);
 
   /** Answers every request of a batch, or throws. */
   @FunctionalInterface
@@ -40,11 +40,11 @@ final class RequestQueue {
 
   private final DatabaseBackend backend;
   private final int batchLimit;
-  private final Worker server;
-  private final Consumer<Refusal> whenPutOff;
+  private final Worker worker;
+  private final Consumer<Refusal> whenPostponed;
   private final List<DedicatedThread> threads;
   private final Queue<DatabaseRequest<?>> waiting = new ArrayDeque<>();
-  private final List<DatabaseRequest<?>> putOff = new ArrayList<>();
+  private final List<DatabaseRequest<?>> postponed = new ArrayList<>();
   private long nextTry;
   private boolean closed;
 
@@ -53,12 +53,12 @@ final class RequestQueue {
       int threadCount,
       int batchLimit,
       DatabaseBackend backend,
-      Worker server,
-      Consumer<Refusal> whenPutOff) {
+      Worker worker,
+      Consumer<Refusal> whenPostponed) {
     this.backend = backend;
     this.batchLimit = batchLimit;
-    this.server = server;
-    this.whenPutOff = whenPutOff;
+    this.worker = worker;
+    this.whenPostponed = whenPostponed;
     this.threads =
         IntStream.range(0, threadCount)
             .mapToObj(i -> new DedicatedThread(name, this::serve))
@@ -85,66 +85,67 @@ final class RequestQueue {
   }
 
   private void serve() {
-    ThreadConnection link = new ThreadConnection(backend);
+    ThreadConnection connection = new ThreadConnection(backend);
     for (Optional<List<DatabaseRequest<?>>> batch = take(); batch.isPresent(); batch = take()) {
-      serve(batch.get(), link, link.isConnected());
+      serve(batch.get(), connection, connection.isConnected());
     }
     try {
-      if (link.isConnected()) {
-        link.run(server::leave);
+      if (connection.isConnected()) {
+        connection.run(worker::leave);
       }
     } catch (SQLException | RuntimeException e) {
       // To the database this end is then like a crash, which it must bear anyway.
     } finally {
-      link.drop();
+      connection.drop();
     }
   }
 
-  private void serve(List<DatabaseRequest<?>> batch, ThreadConnection link, boolean mayTryAgain) {
+  private void serve(
+      List<DatabaseRequest<?>> batch, ThreadConnection connection, boolean mayTryAgain) {
     try {
-      link.run(sql -> server.serve(batch, sql));
+      connection.run(sql -> worker.serve(batch, sql));
     } catch (SQLException | RuntimeException | Error e) {
-      boolean unreachable = backend.isRemote() && !link.isConnected();
+      boolean unreachable = backend.isRemote() && !connection.isConnected();
       // The connection may be broken, so the next batch gets a new one.
-      link.drop();
+      connection.drop();
       List<DatabaseRequest<?>> open = batch.stream().filter(DatabaseRequest::isOpen).toList();
       Refusal refusal = backend.explain(e);
       if (!unreachable && !backend.isOutage(e)) {
         open.forEach(request -> request.fail(refusal));
       } else if (mayTryAgain && !unreachable) {
-        serve(open, link, false);
+        serve(open, connection, false);
       } else {
-        List<DatabaseRequest<?>> refused = putOffThePatient(open, unreachable);
+        List<DatabaseRequest<?>> refused = postpone(open, unreachable);
         refused.forEach(request -> request.fail(refusal));
         if (open.stream().anyMatch(DatabaseRequest::isOpen)) {
-          whenPutOff.accept(refusal);
+          whenPostponed.accept(refusal);
         }
       }
     }
   }
 
-  /** Gives the others. If no connection can be made, each in the queue would only wait its turn. */
-  private synchronized List<DatabaseRequest<?>> putOffThePatient(
+  /** Gives those that cannot wait. With no connection, the same goes for all that are queued. */
+  private synchronized List<DatabaseRequest<?>> postpone(
       List<DatabaseRequest<?>> batch, boolean unreachable) {
     List<DatabaseRequest<?>> all = new ArrayList<>(batch);
     if (unreachable) {
       all.addAll(waiting);
       waiting.clear();
     }
-    if (putOff.isEmpty()) {
-      nextTry = System.nanoTime() + BEAT.toNanos();
+    if (postponed.isEmpty()) {
+      nextTry = System.nanoTime() + POLL.toNanos();
     }
     List<DatabaseRequest<?>> others = new ArrayList<>();
-    all.forEach(request -> (request.waitsOutOutage() && !closed ? putOff : others).add(request));
+    all.forEach(request -> (request.waitsOutOutage() && !closed ? postponed : others).add(request));
     return others;
   }
 
-  /** Waits for requests, or for the next beat. It gives nothing once the lane is closed. */
+  /** Waits for requests, or for the next poll. It gives nothing once the queue is closed. */
   private synchronized Optional<List<DatabaseRequest<?>>> take() {
     while (true) {
-      if (!putOff.isEmpty() && (closed || System.nanoTime() - nextTry >= 0)) {
-        waiting.addAll(putOff);
-        putOff.clear();
+      if (!postponed.isEmpty() && (closed || System.nanoTime() - nextTry >= 0)) {
+        waiting.addAll(postponed);
+        postponed.clear();
       }
       if (!waiting.isEmpty()) {
         List<DatabaseRequest<?>> batch = new ArrayList<>();
@@ -156,19 +157,20 @@ final class RequestQueue {
       if (closed) {
         return Optional.empty();
       }
-      rest();
-      if (waiting.isEmpty() && putOff.isEmpty() && !closed && server.needsConnection()) {
+      waitForWork();
+      if (waiting.isEmpty() && postponed.isEmpty() && !closed && worker.needsConnection()) {
         return Optional.of(List.of());
       }
     }
   }
 
-  private synchronized void rest() {
+  private synchronized void waitForWork() {
     try {
-      long idle = server.needsConnection() ? BEAT.toNanos() : Long.MAX_VALUE;
-      TimeUnit.NANOSECONDS.timedWait(this, putOff.isEmpty() ? idle : nextTry - System.nanoTime());
+      long idle = worker.needsConnection() ? POLL.toNanos() : Long.MAX_VALUE;
+      TimeUnit.NANOSECONDS.timedWait(
+          this, postponed.isEmpty() ? idle : nextTry - System.nanoTime());
     } catch (InterruptedException ignored) {
-      // Only close() ends a lane: its callers would otherwise wait for ever.
+      // Only close() ends a queue: its callers would otherwise wait for ever.
     }
   }
 }

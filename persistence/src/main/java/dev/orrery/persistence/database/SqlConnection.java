@@ -23,7 +23,7 @@ public final class SqlConnection implements AutoCloseable {
   }
 
   private final Connection connection;
-  private final Optional<String> farewell;
+  private final Optional<String> onClose;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
   private final Set<PreparedStatement> batched = new LinkedHashSet<>();
@@ -32,10 +32,10 @@ public final class SqlConnection implements AutoCloseable {
     this(connection, Optional.empty());
   }
 
-  /** The farewell is a statement that runs as it closes. */
-  public SqlConnection(Connection connection, Optional<String> farewell) {
+  /** With a statement that runs as it closes. */
+  public SqlConnection(Connection connection, Optional<String> onClose) {
     this.connection = connection;
-    this.farewell = farewell;
+    this.onClose = onClose;
   }
 
   /** Runs a statement that has no parameters, without keeping it. */
@@ -119,11 +119,11 @@ public final class SqlConnection implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     try (connection) {
-      if (farewell.isPresent()) {
+      if (onClose.isPresent()) {
         connection.setAutoCommit(false);
         connection.rollback();
         connection.setAutoCommit(true);
-        execute(farewell.get());
+        execute(onClose.get());
       }
     }
   }

@@ -27,7 +27,7 @@ public final class FolderDatabase implements DatabaseBackend {
   private @Nullable DataFolder folder;
 
   /** H2 closes a database with its last connection. */
-  private @Nullable SqlConnection anchor;
+  private @Nullable SqlConnection keptOpen;
 
   private volatile boolean changed;
   private volatile FileVersion noted = FileVersion.NONE;
@@ -60,24 +60,24 @@ public final class FolderDatabase implements DatabaseBackend {
       noted = folder.noted().orElseThrow(errors::damagedLock);
       inspect(folder);
       folder.secureDatabaseFile();
-      anchor = new SqlConnection(connect());
-      long schema = SchemaMigrator.versionOf(anchor);
+      keptOpen = new SqlConnection(connect());
+      long schema = SchemaMigrator.versionOf(keptOpen);
       boolean outdated = schema > 0 && schema < SchemaMigrator.VERSION;
       if (!outdated) {
-        SchemaMigrator.migrate(anchor, name(), script -> script);
+        SchemaMigrator.migrate(keptOpen, name(), script -> script);
       }
-      long closings = CLOSINGS.read(anchor);
+      long closings = CLOSINGS.read(keptOpen);
       if (closings < noted.closings()) {
         throw errors.lostChanges(LOST);
       }
       noted = new FileVersion(closings, noted.file(), noted.version());
       if (outdated) {
-        anchor.close();
-        anchor = null;
+        keptOpen.close();
+        keptOpen = null;
         FileMigration.run(folder.databaseFile(), name());
         folder.secureDatabaseFile();
-        anchor = new SqlConnection(connect());
-        sync(anchor);
+        keptOpen = new SqlConnection(connect());
+        sync(keptOpen);
       }
     } catch (IOException | SQLException | RuntimeException e) {
       Refusal refusal = errors.explainOpening(e);
@@ -132,7 +132,7 @@ public final class FolderDatabase implements DatabaseBackend {
   @Override
   public void close() throws SQLException {
     try (DataFolder held = requireNonNull(folder);
-        SqlConnection unused = anchor) {
+        SqlConnection unused = keptOpen) {
       if (changed) {
         finish(held);
       }
@@ -141,7 +141,7 @@ public final class FolderDatabase implements DatabaseBackend {
     }
   }
 
-  /** Has its own connection, since the anchor is dead if H2 has once failed to write. */
+  /** Has its own connection, since the one kept open is dead if H2 has once failed to write. */
   private void finish(DataFolder held) throws SQLException, IOException {
     try (SqlConnection sql = new SqlConnection(connect())) {
       long closings = CLOSINGS.add(1, sql);
@@ -158,7 +158,7 @@ public final class FolderDatabase implements DatabaseBackend {
   /** Lets go without H2's tidying up, which would cut off what it cannot read of a damaged file. */
   private void abandon(Refusal reason) {
     try (DataFolder held = folder;
-        SqlConnection sql = anchor) {
+        SqlConnection sql = keptOpen) {
       if (sql != null) {
         sql.execute("SHUTDOWN IMMEDIATELY");
       } else if (held != null && reason.reason() != Refusal.Reason.BUSY) {

@@ -26,9 +26,7 @@ import org.jspecify.annotations.Nullable;
  * {@link CheckedFiles} and {@link CheckedChannel}, uses such classes too.
  */
 final class H2Internals {
-  /**
-   * The version in the POM. This class, {@link ChunkFooter} and the crash tests hold for no other.
-   */
+  /** As in the POM. This class and {@link ChunkFooter} are tested with no other. */
   private static final String VERSION = "2.4.240";
 
   private static final int SYNCS_PER_SWEEP = 64;

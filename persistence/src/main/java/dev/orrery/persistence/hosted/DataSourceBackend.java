@@ -14,16 +14,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An H2 database behind an application's {@link DataSource}, whose settings are not ours to change.
- */
+/** An H2 database behind an application's {@link DataSource}. Its settings stay as they are. */
 public final class DataSourceBackend implements DatabaseBackend {
   private static final String NAME = "the application's database";
 
   private final DataSource source;
 
   /** H2 closes a database with its last connection. */
-  private @Nullable SqlConnection anchor;
+  private @Nullable SqlConnection keptOpen;
 
   private DataSourceBackend(DataSource source) {
     this.source = source;
@@ -33,7 +31,7 @@ public final class DataSourceBackend implements DatabaseBackend {
   public static Database open(DataSource source) {
     DataSourceBackend h2 = new DataSourceBackend(source);
     AtomicReference<String> product = new AtomicReference<>("");
-    Database.runAside(
+    Database.runOnOwnThread(
         h2,
         () -> {
           try (Connection connection = source.getConnection()) {
@@ -62,7 +60,7 @@ public final class DataSourceBackend implements DatabaseBackend {
       requireDurable(connection.getMetaData(), sql);
       SchemaMigrator.migrate(sql, name(), script -> script);
       sync(sql);
-      anchor = sql;
+      keptOpen = sql;
     } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;
@@ -92,6 +90,6 @@ public final class DataSourceBackend implements DatabaseBackend {
 
   @Override
   public void close() throws SQLException {
-    Objects.requireNonNull(anchor).close();
+    Objects.requireNonNull(keptOpen).close();
   }
 }

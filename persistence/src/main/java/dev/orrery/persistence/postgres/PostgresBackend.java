@@ -49,18 +49,16 @@ public final class PostgresBackend implements DatabaseBackend {
 
   private final Connector connector;
   private final String name;
-  private final Optional<String> farewell;
+  private final Optional<String> onClose;
   private final long token = new SecureRandom().nextLong(1, Long.MAX_VALUE);
 
-  private PostgresBackend(Connector connector, String name, Optional<String> farewell) {
+  private PostgresBackend(Connector connector, String name, Optional<String> onClose) {
     this.connector = connector;
     this.name = name;
-    this.farewell = farewell;
+    this.onClose = onClose;
   }
 
-  /**
-   * An application's connections may outlive the storage in a pool, so it leaves nothing on them.
-   */
+  /** It leaves no setting or lock on the connections, which go back to the application's pool. */
   public static PostgresBackend behind(DataSource source, String name) {
     return new PostgresBackend(source::getConnection, name, Optional.of(FOR_THE_POOL));
   }
@@ -154,7 +152,7 @@ public final class PostgresBackend implements DatabaseBackend {
 
   @Override
   public SqlConnection session() throws SQLException {
-    return new SqlConnection(connect(), farewell);
+    return new SqlConnection(connect(), onClose);
   }
 
   @Override

@@ -55,9 +55,7 @@ record SqlLogs(Database database) implements Logs {
     return sql.number("SELECT MAX(ordering) FROM event_journal");
   }
 
-  /**
-   * Lines lie about in the order of their times, so this takes from the start, a page at a time.
-   */
+  /** Lines are roughly in the order of their times, so this deletes pages from the start. */
   @Override
   public void removeBefore(Instant time) {
     String oldest =

@@ -20,9 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 
-/**
- * The processes of one attempt in one workspace: their log, their {@code ctx} and their outcome.
- */
+/** Runs one attempt's processes in a workspace, with their log and their {@code ctx}. */
 public final class AttemptProcesses implements JobListener {
   private final Invocation invocation;
   private final Workspace workspace;

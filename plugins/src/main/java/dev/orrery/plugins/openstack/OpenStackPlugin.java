@@ -36,19 +36,19 @@ public final class OpenStackPlugin implements Plugin {
   private static final Duration WHILE_BUSY = Duration.ofSeconds(30);
 
   /** Loaded when first used, which most commands never do. */
-  private static final class Table {
+  private static final class LazyTasks {
     static final OpenStackTasks TASKS = new OpenStackTasks();
   }
 
   private final CloudSessions clouds;
   private final ResourceReader resources;
-  private final Duration patience;
+  private final Duration longestWait;
 
   public OpenStackPlugin(Config settings, ResourceReader resources) {
     this.clouds =
         new CloudSessions(
             settings.getDuration("orrery.openstack.request-timeout"), InstantSource.system());
-    this.patience = settings.getDuration("orrery.openstack.patience");
+    this.longestWait = settings.getDuration("orrery.openstack.patience");
     this.resources = resources;
   }
 
@@ -59,7 +59,7 @@ public final class OpenStackPlugin implements Plugin {
 
   @Override
   public Optional<String> refusal(String task) {
-    return Table.TASKS.named(task).isPresent()
+    return LazyTasks.TASKS.named(task).isPresent()
         ? Optional.empty()
         : Optional.of("the task '%s' of the OpenStack plugin is not supported".formatted(task));
   }
@@ -82,7 +82,7 @@ public final class OpenStackPlugin implements Plugin {
   }
 
   private Outcome attempt(Invocation call) throws IOException, InterruptedException {
-    OpenStackTasks.Task task = Table.TASKS.named(call.task()).orElseThrow();
+    OpenStackTasks.Task task = LazyTasks.TASKS.named(call.task()).orElseThrow();
     Account account = accountOf(call);
     var unused = call.revealed(Sensitives.mark(account.secrets()));
     ResourceSpec spec =
@@ -95,7 +95,7 @@ public final class OpenStackPlugin implements Plugin {
       task.work().run(spec);
       return call.task().endsWith(".get_state") ? Outcome.done(Value.of(true)) : Outcome.done();
     } catch (NotReady waiting) {
-      return waiting.outcome(call.waited(), patience);
+      return waiting.outcome(call.waited(), longestWait);
     } catch (CloudFault fault) {
       return outcomeOf(fault, spec, task, account);
     }
@@ -157,8 +157,8 @@ public final class OpenStackPlugin implements Plugin {
       case CORRECT_REQUEST ->
           Outcome.aborted(
               message
-                  + task.route()
-                      .map(route -> ". Check the property '%s'".formatted(spec.propertyOf(route)))
+                  + task.type()
+                      .map(type -> ". Check the property '%s'".formatted(spec.propertyOf(type)))
                       .orElse(""));
     };
   }

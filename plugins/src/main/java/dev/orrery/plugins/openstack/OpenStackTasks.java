@@ -1,30 +1,30 @@
 package dev.orrery.plugins.openstack;
 
-import dev.orrery.plugins.openstack.client.ResourceCollection;
-import dev.orrery.plugins.openstack.compute.KeyPairKind;
-import dev.orrery.plugins.openstack.compute.ServerKind;
+import dev.orrery.plugins.openstack.client.ResourceType;
+import dev.orrery.plugins.openstack.compute.KeyPairHandler;
+import dev.orrery.plugins.openstack.compute.ServerHandler;
 import dev.orrery.plugins.openstack.compute.ServerPower;
-import dev.orrery.plugins.openstack.identity.ProjectKind;
+import dev.orrery.plugins.openstack.identity.ProjectHandler;
 import dev.orrery.plugins.openstack.link.FloatingIpLink;
 import dev.orrery.plugins.openstack.link.LinkEnds;
 import dev.orrery.plugins.openstack.link.PortLink;
 import dev.orrery.plugins.openstack.link.RouterLink;
 import dev.orrery.plugins.openstack.link.SecurityGroupLink;
 import dev.orrery.plugins.openstack.link.VolumeLink;
-import dev.orrery.plugins.openstack.network.FloatingIpKind;
-import dev.orrery.plugins.openstack.network.NetworkKind;
-import dev.orrery.plugins.openstack.network.PortKind;
-import dev.orrery.plugins.openstack.network.RouterKind;
-import dev.orrery.plugins.openstack.network.SecurityGroupKind;
-import dev.orrery.plugins.openstack.network.SecurityRuleKind;
-import dev.orrery.plugins.openstack.network.SubnetKind;
+import dev.orrery.plugins.openstack.network.FloatingIpHandler;
+import dev.orrery.plugins.openstack.network.NetworkHandler;
+import dev.orrery.plugins.openstack.network.PortHandler;
+import dev.orrery.plugins.openstack.network.RouterHandler;
+import dev.orrery.plugins.openstack.network.SecurityGroupHandler;
+import dev.orrery.plugins.openstack.network.SecurityRuleHandler;
+import dev.orrery.plugins.openstack.network.SubnetHandler;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
-import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceHandler;
 import dev.orrery.plugins.openstack.resource.ResourceLifecycle;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import dev.orrery.plugins.openstack.resource.ScopeCheck;
-import dev.orrery.plugins.openstack.storage.ImageKind;
-import dev.orrery.plugins.openstack.storage.VolumeKind;
+import dev.orrery.plugins.openstack.storage.ImageHandler;
+import dev.orrery.plugins.openstack.storage.VolumeHandler;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -41,31 +41,31 @@ final class OpenStackTasks {
   /**
    * What a task does.
    *
-   * @param route the kind of resource whose property is to blame if the cloud refuses
+   * @param type the kind of resource whose property is to blame if the cloud refuses
    */
-  record Task(Optional<ResourceCollection> route, Work work) {}
+  record Task(Optional<ResourceType> type, Work work) {}
 
   static final String CHECK_STATUS = "check_status";
 
   private final Map<String, Task> byName = new HashMap<>();
 
   OpenStackTasks() {
-    VolumeKind volume = new VolumeKind();
-    ImageKind image = new ImageKind();
-    ProjectKind project = new ProjectKind();
-    KeyPairKind keyPair = new KeyPairKind();
+    VolumeHandler volume = new VolumeHandler();
+    ImageHandler image = new ImageHandler();
+    ProjectHandler project = new ProjectHandler();
+    KeyPairHandler keyPair = new KeyPairHandler();
 
-    Family router = module(new RouterKind(), "neutron_plugin.router", "network.router");
-    Family port = module(new PortKind(), "neutron_plugin.port", "network.port");
-    Family floatingIp =
-        module(new FloatingIpKind(), "neutron_plugin.floatingip", "network.floating_ip");
-    Family server = module(new ServerKind(), "nova_plugin.server", "compute.server");
-    module(new NetworkKind(), "neutron_plugin.network", "network.network");
-    module(new SubnetKind(), "neutron_plugin.subnet", "network.subnet");
-    module(new SecurityGroupKind(), "neutron_plugin.security_group", "network.security_group")
-        .add("configure", SecurityGroupKind::configure);
+    TaskModule router = module(new RouterHandler(), "neutron_plugin.router", "network.router");
+    TaskModule port = module(new PortHandler(), "neutron_plugin.port", "network.port");
+    TaskModule floatingIp =
+        module(new FloatingIpHandler(), "neutron_plugin.floatingip", "network.floating_ip");
+    TaskModule server = module(new ServerHandler(), "nova_plugin.server", "compute.server");
+    module(new NetworkHandler(), "neutron_plugin.network", "network.network");
+    module(new SubnetHandler(), "neutron_plugin.subnet", "network.subnet");
+    module(new SecurityGroupHandler(), "neutron_plugin.security_group", "network.security_group")
+        .add("configure", SecurityGroupHandler::configure);
     module(
-        new SecurityRuleKind(),
+        new SecurityRuleHandler(),
         "neutron_plugin.security_group_rule",
         "network.security_group_rule");
     // The same key goes back to the cloud, so the servers that trust it stay reachable.
@@ -78,8 +78,8 @@ final class OpenStackTasks {
     Stream.of("start", "configure", "get_state", "heal")
         .forEach(name -> server.add(name, ServerPower::start));
     server.add("stop", ServerPower::stop);
-    router.add("start", RouterKind::addRoutes);
-    router.add("stop", RouterKind::removeRoutes);
+    router.add("start", RouterHandler::addRoutes);
+    router.add("stop", RouterHandler::removeRoutes);
 
     router.link("connect_subnet", "disconnect_subnet", RouterLink::between);
     router.link("add_interface_to_router", "remove_interface_from_router", RouterLink::between);
@@ -99,31 +99,32 @@ final class OpenStackTasks {
     return Optional.ofNullable(byName.get(name));
   }
 
-  private Family module(ResourceKind kind, String classic, String third) {
-    Family module =
-        new Family(byName, kind.route(), List.of(classic, PluginGeneration.THIRDS_MODULE + third));
-    module.add("create", spec -> new ResourceLifecycle(kind, spec).create());
-    module.add("delete", spec -> new ResourceLifecycle(kind, spec).delete());
-    module.add("creation_validation", spec -> new ResourceLifecycle(kind, spec).validate());
-    module.add(CHECK_STATUS, spec -> new ResourceLifecycle(kind, spec).check());
+  private TaskModule module(ResourceHandler handler, String classic, String third) {
+    TaskModule module =
+        new TaskModule(
+            byName, handler.type(), List.of(classic, PluginGeneration.THIRDS_MODULE + third));
+    module.add("create", spec -> new ResourceLifecycle(handler, spec).create());
+    module.add("delete", spec -> new ResourceLifecycle(handler, spec).delete());
+    module.add("creation_validation", spec -> new ResourceLifecycle(handler, spec).validate());
+    module.add(CHECK_STATUS, spec -> new ResourceLifecycle(handler, spec).check());
     return module;
   }
 
   /** The tasks of one kind, under its module's name in each generation. */
-  private record Family(Map<String, Task> tasks, ResourceCollection route, List<String> names) {
+  private record TaskModule(Map<String, Task> tasks, ResourceType type, List<String> names) {
     void add(String function, Work work) {
       // An instance that owns nothing may take any resource, or forget the one that it took.
       boolean onlyIfOurs = function.matches("create|delete|creation_validation");
       Work checked =
           spec -> {
             ScopeCheck scope = new ScopeCheck(spec);
-            scope.confirmIfAsked(route);
+            scope.confirmIfAsked(type);
             if (!onlyIfOurs || spec.self().isOurs()) {
-              scope.require(route);
+              scope.require(type);
             }
             work.run(spec);
           };
-      Task task = new Task(Optional.of(route).filter(any -> function.equals("create")), checked);
+      Task task = new Task(Optional.of(type).filter(any -> function.equals("create")), checked);
       names.forEach(name -> tasks.put(name + "." + function, task));
     }
 

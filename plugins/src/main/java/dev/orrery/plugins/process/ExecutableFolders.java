@@ -8,9 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Finds a folder of this machine that is not mounted noexec, as {@code remote.sh} does on a host.
- */
+/** Finds a local folder that is not mounted noexec, as {@code remote.sh} does on a host. */
 final class ExecutableFolders {
   private ExecutableFolders() {}
 
@@ -43,16 +41,16 @@ final class ExecutableFolders {
   }
 
   private static boolean runsPrograms(Path folder) throws IOException {
-    Path probe =
+    Path trial =
         Files.createTempFile(
             folder,
             "orrery-",
             "",
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     try {
-      return Files.isExecutable(probe);
+      return Files.isExecutable(trial);
     } finally {
-      Files.delete(probe);
+      Files.delete(trial);
     }
   }
 }

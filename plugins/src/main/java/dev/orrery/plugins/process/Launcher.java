@@ -29,7 +29,7 @@ import org.apache.commons.io.IOUtils;
  */
 final class Launcher {
   private static final Duration GRACE = Duration.ofSeconds(5);
-  private static final Duration LAST_WORDS = Duration.ofMillis(100);
+  private static final Duration OUTPUT_GRACE = Duration.ofMillis(100);
   private static final String GONE = "gone";
 
   /** Takes the launcher out of the JVM's process group, and picks its shell. */
@@ -88,13 +88,13 @@ final class Launcher {
   }
 
   private void awaitReady() throws IOException {
-    StringBuilder complaints = new StringBuilder();
+    StringBuilder errors = new StringBuilder();
     try (BufferedReader reader = shell.inputReader(UTF_8)) {
       for (String line = reader.readLine(); !"ready".equals(line); line = reader.readLine()) {
         if (line == null) {
-          throw new IOException("cannot start a shell to run scripts:" + complaints);
+          throw new IOException("cannot start a shell to run scripts:" + errors);
         }
-        complaints.append(' ').append(line);
+        errors.append(' ').append(line);
       }
     }
   }
@@ -147,7 +147,7 @@ final class Launcher {
       stop(endpoint, listener);
       throw e;
     } finally {
-      long deadline = System.nanoTime() + LAST_WORDS.toNanos();
+      long deadline = System.nanoTime() + OUTPUT_GRACE.toNanos();
       stderr.release();
       stdout.finish(deadline);
       stderr.finish(deadline);

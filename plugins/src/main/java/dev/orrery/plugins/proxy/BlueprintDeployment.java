@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/**
- * A node that makes, installs, uninstalls and deletes a deployment, or stands for one that exists.
- */
+/** A node that owns a deployment from creation to deletion, or stands for one that exists. */
 final class BlueprintDeployment {
   private static final ValuePath OUTPUTS = ValuePath.of("outputs");
 

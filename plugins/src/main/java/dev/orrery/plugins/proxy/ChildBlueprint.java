@@ -144,16 +144,17 @@ record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources
   /** An upload has more files than its archive where it imports others, and lacks inputs files. */
   private boolean holds(String id, Bundle bundle, Map<String, Digest> files)
       throws IOException, InterruptedException {
-    Neighbourhood around = call.neighbourhood();
+    Neighbourhood neighbourhood = call.neighbourhood();
     Optional<UploadedBlueprint> stored =
-        around.call(
+        neighbourhood.call(
             engine -> CompletableFuture.completedStage(engine.blueprints().forImport().find(id)));
     if (stored.isEmpty()
         || find(id).filter(found -> bundle.mainFile().endsWith(found.mainFile())).isEmpty()) {
       return false;
     }
     Compiled compiled =
-        new Compiled(around.call(engine -> engine.blueprints().plan(id)), stored.get().sources());
+        new Compiled(
+            neighbourhood.call(engine -> engine.blueprints().plan(id)), stored.get().sources());
     for (String path : PrivateFiles.withoutUnused(compiled, bundle).files().keySet()) {
       Supplier<byte[]> content = stored.get().resources().get(path);
       if (content == null || !Digest.of(FileContent.of(content)).equals(files.get(path))) {

@@ -99,10 +99,10 @@ record ChildDeployment(ProducerDeployment producer) {
     if (!producer.isOwn()) {
       return Outcome.done();
     }
-    Neighbourhood around = producer.call().neighbourhood();
+    Neighbourhood neighbourhood = producer.call().neighbourhood();
     // The node's stop uninstalls it, but a repair goes on when that has failed.
     boolean clear =
-        evenIfLive || (producer.isDone("uninstall") && around.find(producer.id()).idle());
+        evenIfLive || (producer.isDone("uninstall") && neighbourhood.find(producer.id()).idle());
     Outcome uninstalled = clear ? Outcome.done() : producer.run("uninstall");
     if (uninstalled instanceof Outcome.Done) {
       producer.ask(

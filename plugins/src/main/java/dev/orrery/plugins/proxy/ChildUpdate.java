@@ -53,9 +53,7 @@ record ChildUpdate(ProducerDeployment child, String blueprintId, InputMap given)
     return child.run("update", parameters);
   }
 
-  /**
-   * An update keeps stored inputs, so one that the parent no longer gives is set to its default.
-   */
+  /** An update keeps stored inputs, so one that the parent has dropped gets its default. */
   private Value.Dict inputs() throws InterruptedException {
     Map<String, Value> defaults = new LinkedHashMap<>();
     Plan plan = child.ask(engine -> engine.blueprints().plan(blueprintId));

@@ -30,9 +30,7 @@ import java.util.stream.Stream;
 final class ComponentNode {
   private static final ValuePath ID = ValuePath.of("deployment", "id");
 
-  /**
-   * What the utilities plugin's type gives its {@code stop}. Only a user may give up on a delete.
-   */
+  /** The utilities plugin's default for {@code stop}. Only a user may ignore a failed delete. */
   private static final Value IGNORING_BY_DEFAULT =
       Value.Dict.EMPTY
           .with("allow_custom_parameters", Value.of(true))
@@ -128,9 +126,7 @@ final class ComponentNode {
     return Outcome.done();
   }
 
-  /**
-   * Runs the workflow that the inputs name, unless the deployment is not this node's to run it on.
-   */
+  /** Runs the workflow that the inputs name, if this node may run one on the deployment. */
   Outcome execute(List<Mirror> mirrors) throws InterruptedException {
     InputMap inputs = InputMap.inputsOf(call);
     String workflow = inputs.text("workflow_id").orElse("install");
@@ -240,7 +236,7 @@ final class ComponentNode {
     return ended;
   }
 
-  /** A preview cannot see this where a function gives the id. Only a reinstall mends it. */
+  /** A preview cannot see this where a function gives the id. Only a reinstall fixes it. */
   private boolean namesAnotherDeployment() throws InterruptedException {
     String suffix = deployment.isOn("auto_inc_suffix") ? "(-[0-9]+)?" : "";
     String present = producer().id();

@@ -64,9 +64,7 @@ final class DeploymentProxy {
     return Outcome.done();
   }
 
-  /**
-   * Gives a relationship's source the outputs that its target inherits, and keeps them live too.
-   */
+  /** Gives a relationship's source the outputs that its target inherits, as live values. */
   static Outcome handOn(Invocation call) throws InterruptedException {
     if (!(call.subject() instanceof Subject.OfRelationship link) || link.side() != Side.SOURCE) {
       return Outcome.aborted("get_outputs runs on the source side of a relationship to a proxy");

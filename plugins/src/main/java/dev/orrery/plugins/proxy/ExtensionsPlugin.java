@@ -9,9 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The plugin of the base types' {@code Component}, {@code SharedResource} and {@code Blueprint}.
- */
+/** Runs the base types {@code Component}, {@code SharedResource} and {@code Blueprint}. */
 public final class ExtensionsPlugin extends TaskPlugin {
   private static final List<Mirror> CAPABILITIES =
       List.of(

@@ -7,9 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * What the execution that runs an operation was told to spare, which holds for its children too.
- */
+/** The parameters of the running execution that also hold for its child executions. */
 record ParentExecution(Value.Dict parameters) {
   static ParentExecution of(Invocation call) throws InterruptedException {
     return new ParentExecution(

@@ -26,22 +26,22 @@ import java.util.function.Function;
 record ProducerDeployment(Invocation call, String id) {
   private static final Duration LONGEST_WAIT = Duration.ofDays(1);
 
-  private Neighbourhood around() {
+  private Neighbourhood neighbourhood() {
     return call.neighbourhood();
   }
 
   /** Asks the engine, and waits for its answer. */
   <T> T ask(Function<Orrery, CompletionStage<T>> request) throws InterruptedException {
-    return around().call(request);
+    return neighbourhood().call(request);
   }
 
   /** The name under which the instance asks the engine for things. */
   String caller() {
-    return around().caller().name();
+    return neighbourhood().caller().name();
   }
 
   Optional<DeploymentInfo> find() throws InterruptedException {
-    return around().find(id).info();
+    return neighbourhood().find(id).info();
   }
 
   DeploymentInfo require() throws InterruptedException {
@@ -55,7 +55,7 @@ record ProducerDeployment(Invocation call, String id) {
 
   /** Says that the instance uses it, and has these properties follow its values from now on. */
   void mirror(List<Mirror> mirrors, Optional<String> onChange) throws InterruptedException {
-    around()
+    neighbourhood()
         .subscribe(id, isOwn() ? Dependency.Kind.CHILD : Dependency.Kind.PROXY, mirrors, onChange);
   }
 
@@ -65,7 +65,7 @@ record ProducerDeployment(Invocation call, String id) {
 
   /** What to end the attempt with, unless it is installed and idle. */
   Optional<Outcome> unlessReady(Optional<Duration> timeout) throws InterruptedException {
-    Neighbour now = around().find(id);
+    Neighbour now = neighbourhood().find(id);
     if (now.isReady()) {
       return Optional.empty();
     }
@@ -80,7 +80,7 @@ record ProducerDeployment(Invocation call, String id) {
 
   /** Whether it is busy, and no earlier attempt has made this request already. */
   boolean wouldQueue(ExecutionRequest request) throws InterruptedException {
-    return !around().find(id).idle()
+    return !neighbourhood().find(id).idle()
         && ask(engine -> engine.executions().list(id)).stream()
             .filter(each -> each.causedBy().equals(Optional.of(call.executionId())))
             .filter(each -> each.createdBy().equals(caller()))
@@ -97,11 +97,11 @@ record ProducerDeployment(Invocation call, String id) {
 
   /** Has a workflow run on it, and ends as that does. */
   Outcome run(ExecutionRequest request, Optional<Duration> timeout) throws InterruptedException {
-    Cursor before = around().find(id).cursor();
+    Cursor before = neighbourhood().find(id).cursor();
     String what = "%s of '%s'".formatted(request.workflowId(), id);
     ExecutionInfo execution;
     try {
-      execution = around().run(request);
+      execution = neighbourhood().run(request);
     } catch (Refusal e) {
       if (e.reason() == Refusal.Reason.RULED_OUT && isDone(request.workflowId())) {
         return Outcome.done();

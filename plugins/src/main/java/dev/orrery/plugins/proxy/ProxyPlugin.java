@@ -2,9 +2,7 @@ package dev.orrery.plugins.proxy;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * The first proxy plugin: {@code cloudify.nodes.DeploymentProxy} and {@code BlueprintDeployment}.
- */
+/** Runs the first proxy plugin's {@code DeploymentProxy} and {@code BlueprintDeployment}. */
 public final class ProxyPlugin extends TaskPlugin {
   @Override
   public String name() {

@@ -70,9 +70,7 @@ public final class VirtualEnvironments {
     }
   }
 
-  /**
-   * The environment of a declared plugin, whose building does not count as the operation's time.
-   */
+  /** A declared plugin's environment. The operation's time-out pauses while it is built. */
   public Built of(Invocation invocation, String plugin, Workspace here)
       throws IOException, InterruptedException {
     Value.Dict declaration = invocation.declaredPlugins().getOrDefault(plugin, Value.Dict.EMPTY);

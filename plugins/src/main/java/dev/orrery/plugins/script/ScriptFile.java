@@ -67,9 +67,7 @@ public record ScriptFile(String fileName, String text, boolean inline) {
     return interpreter().isPresent() || isBinary(text);
   }
 
-  /**
-   * Refuses a workspace in which neither this, as a shell script, nor its {@code ctx} can start.
-   */
+  /** Refuses a workspace in which this shell script, or its {@code ctx}, cannot start. */
   public void requireRunnableIn(Workspace workspace) {
     if (!workspace.runsPrograms() && (runsByItself() || text.contains("ctx"))) {
       throw new BadInput(

@@ -19,9 +19,7 @@ import org.apache.sshd.common.channel.exception.SshChannelOpenException;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One connection for each login, shared by all who use it, and closed when it has long been idle.
- */
+/** One shared connection for each login, which is closed when it has long been idle. */
 final class ConnectionPool implements AutoCloseable {
   private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
   private static final Duration PAUSE = Duration.ofMillis(100);
@@ -34,11 +32,11 @@ final class ConnectionPool implements AutoCloseable {
   record Shell(ClientChannel channel, List<String> hostKeys) {}
 
   /** A host on the way, with what is known of its key. */
-  private record Hop(Line line, HostKeys.Expected expected) {}
+  private record Hop(SharedConnection connection, HostKeys.Expected expected) {}
 
   private final SshSettings settings;
   private final SshConnector connector;
-  private final Map<SshLogin, Line> lines = new HashMap<>();
+  private final Map<SshLogin, SharedConnection> connections = new HashMap<>();
 
   ConnectionPool(SshSettings settings) {
     this.settings = settings;
@@ -46,11 +44,12 @@ final class ConnectionPool implements AutoCloseable {
   }
 
   /** Waits for a free session. Closing its channel gives it back. */
-  Shell open(SshLogin login, HostKeys trust, Duration timeout, OutputStream out, OutputStream err)
+  Shell open(
+      SshLogin login, HostKeys hostKeys, Duration timeout, OutputStream out, OutputStream err)
       throws IOException, InterruptedException {
-    List<HostKeys.Expected> expected = login.hops().stream().map(trust::expectedOf).toList();
+    List<HostKeys.Expected> expected = login.hops().stream().map(hostKeys::expectedOf).toList();
     List<Hop> route = expected.stream().map(each -> new Hop(take(each.login()), each)).toList();
-    Semaphore sessions = route.get(0).line().sessions;
+    Semaphore sessions = route.get(0).connection().sessions;
     ClientChannel channel;
     try {
       sessions.acquire();
@@ -61,16 +60,16 @@ final class ConnectionPool implements AutoCloseable {
         throw e;
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
-      route.forEach(this::giveBack);
+      route.forEach(this::release);
       throw e;
     }
     channel.addCloseFutureListener(
         any -> {
           sessions.release();
-          route.forEach(this::giveBack);
+          route.forEach(this::release);
         });
     try {
-      return new Shell(channel, route.stream().map(hop -> confirmed(hop, trust)).toList());
+      return new Shell(channel, route.stream().map(hop -> confirmed(hop, hostKeys)).toList());
     } catch (RuntimeException e) {
       channel.close(false);
       throw e;
@@ -82,17 +81,17 @@ final class ConnectionPool implements AutoCloseable {
   }
 
   /** Only now is it sure that the connection is not a dead one, to a host of an earlier life. */
-  private static String confirmed(Hop hop, HostKeys trust) {
-    trust.confirm(hop.expected(), hop.line().hostKey);
-    return hop.line().hostKey;
+  private static String confirmed(Hop hop, HostKeys hostKeys) {
+    hostKeys.confirm(hop.expected(), hop.connection().hostKey);
+    return hop.connection().hostKey;
   }
 
   private ClientChannel start(List<Hop> route, Duration timeout, OutputStream out, OutputStream err)
       throws IOException, InterruptedException {
-    Line line = route.get(0).line();
+    SharedConnection connection = route.get(0).connection();
     SshLogin login = route.get(0).expected().login();
     long deadline = System.nanoTime() + timeout.toNanos();
-    boolean redialled = false;
+    boolean reconnected = false;
     while (true) {
       ClientSession session = sessionAt(route, timeout);
       try {
@@ -100,14 +99,14 @@ final class ConnectionPool implements AutoCloseable {
       } catch (InterruptedIOException e) {
         throw e;
       } catch (IOException e) {
-        boolean alone = line.sessions.availablePermits() + 1 == settings.maxSessions();
+        boolean alone = connection.sessions.availablePermits() + 1 == settings.maxSessions();
         if (isRefusal(e) && !(alone && System.nanoTime() - deadline > 0)) {
           // The server allows fewer sessions than the settings say, or has yet to free one.
           Thread.sleep(PAUSE.toMillis());
-        } else if (!isRefusal(e) && !redialled && (alone || !session.isOpen())) {
+        } else if (!isRefusal(e) && !reconnected && (alone || !session.isOpen())) {
           // Under others, only the keep-alive may take a slow connection for a dead one.
           session.close(true);
-          redialled = true;
+          reconnected = true;
         } else {
           throw new HostUnreachable(
               "%s starts no session: %s".formatted(login, e.getMessage()), false);
@@ -146,31 +145,31 @@ final class ConnectionPool implements AutoCloseable {
         route.size() == 1
             ? Optional.empty()
             : Optional.of(sessionAt(route.subList(1, route.size()), timeout));
-    return route.get(0).line().session(route.get(0).expected(), jump, timeout);
+    return route.get(0).connection().session(route.get(0).expected(), jump, timeout);
   }
 
-  private synchronized Line take(SshLogin login) {
-    Line line = lines.computeIfAbsent(login, any -> new Line());
-    line.users++;
-    line.uses++;
-    return line;
+  private synchronized SharedConnection take(SshLogin login) {
+    SharedConnection connection = connections.computeIfAbsent(login, any -> new SharedConnection());
+    connection.users++;
+    connection.uses++;
+    return connection;
   }
 
-  private synchronized void giveBack(Hop hop) {
-    long uses = hop.line().uses;
-    if (--hop.line().users == 0) {
+  private synchronized void release(Hop hop) {
+    long uses = hop.connection().uses;
+    if (--hop.connection().users == 0) {
       connector.later(LONGEST_IDLE, () -> dropUnlessUsed(hop, uses));
     }
   }
 
   private void dropUnlessUsed(Hop hop, long uses) {
     synchronized (this) {
-      if (hop.line().uses != uses) {
+      if (hop.connection().uses != uses) {
         return;
       }
-      lines.remove(hop.expected().login());
+      connections.remove(hop.expected().login());
     }
-    Optional.ofNullable(hop.line().session).ifPresent(session -> session.close(false));
+    Optional.ofNullable(hop.connection().session).ifPresent(session -> session.close(false));
   }
 
   @Override
@@ -179,9 +178,9 @@ final class ConnectionPool implements AutoCloseable {
   }
 
   /** The connection of one login, made again whenever it is lost. */
-  private final class Line {
+  private final class SharedConnection {
     private final Semaphore sessions = new Semaphore(settings.maxSessions(), true);
-    private final Lock dialling = new ReentrantLock();
+    private final Lock connecting = new ReentrantLock();
     private volatile @Nullable ClientSession session;
     private volatile String hostKey = "";
     private volatile @Nullable HostUnreachable lastFailure;
@@ -193,7 +192,7 @@ final class ConnectionPool implements AutoCloseable {
         HostKeys.Expected expected, Optional<ClientSession> jump, Duration timeout)
         throws IOException, InterruptedException {
       HostUnreachable before = lastFailure;
-      dialling.lockInterruptibly();
+      connecting.lockInterruptibly();
       try {
         ClientSession present = session;
         HostUnreachable meanwhile = lastFailure;
@@ -203,17 +202,17 @@ final class ConnectionPool implements AutoCloseable {
           // Otherwise all who wait would each sit out a time-out of their own.
           throw meanwhile;
         }
-        return dial(expected, jump, timeout);
+        return logIn(expected, jump, timeout);
       } finally {
-        dialling.unlock();
+        connecting.unlock();
       }
     }
 
-    private ClientSession dial(
+    private ClientSession logIn(
         HostKeys.Expected expected, Optional<ClientSession> jump, Duration timeout)
         throws IOException {
       try {
-        ClientSession fresh = connector.dial(expected, jump, timeout);
+        ClientSession fresh = connector.logIn(expected, jump, timeout);
         hostKey = PublicKeyEntry.toString(fresh.getServerKey());
         session = fresh;
         return fresh;

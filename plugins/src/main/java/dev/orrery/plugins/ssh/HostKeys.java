@@ -37,7 +37,7 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
     }
 
     /** Why this key is refused, if it is. */
-    Optional<BadInput> objectionTo(String key) {
+    Optional<BadInput> refusalOf(String key) {
       String shown = "the host key of %s, %s,".formatted(login.place(), fingerprint(key));
       if (revoked.contains(key)) {
         return Optional.of(new BadInput(shown + " is revoked in the known-hosts file"));
@@ -75,11 +75,11 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
 
   /** For a host that has let us in and answered. Of two first meetings at once, one key wins. */
   void confirm(Expected expected, String key) {
-    expected.objectionTo(key).ifPresent(HostKeys::raise);
+    expected.refusalOf(key).ifPresent(HostKeys::raise);
     if (expected.kept().isEmpty()) {
       Optional<String> kept = Optional.of(keepsakes.keep(nameFor(expected.login()), key));
       new Expected(expected.login(), expected.listed(), List.of(), kept, false)
-          .objectionTo(key)
+          .refusalOf(key)
           .ifPresent(HostKeys::raise);
     }
   }
@@ -88,7 +88,7 @@ record HostKeys(SshSettings settings, Keepsakes keepsakes) {
     throw objection;
   }
 
-  boolean hasMet(SshLogin login) {
+  boolean isKnown(SshLogin login) {
     return keepsakes.get(nameFor(login)).isPresent();
   }
 

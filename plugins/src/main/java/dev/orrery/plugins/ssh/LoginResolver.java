@@ -10,9 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/**
- * Completes what a blueprint says about a login: from the host rules, then the bootstrap context.
- */
+/** Completes a blueprint's login from the host rules, and then from the bootstrap context. */
 record LoginResolver(
     List<HostRule> rules, Supplier<LoginOptions> bootstrap, InheritedEnvironment inherited) {
   private static final int MOST_JUMPS = 8;

@@ -20,19 +20,22 @@ public record RemoteHost(
     RemoteHosts hosts,
     Invocation invocation,
     SshLogin login,
-    HostKeys trust,
+    HostKeys hostKeys,
     Duration timeout,
     Optional<Duration> longestWait) {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(250);
 
-  /**
-   * The same, with a blueprint's own limits on how long each try takes and on how many there are.
-   */
+  /** The same, with a blueprint's own limits on the length and the number of tries. */
   public RemoteHost limitedTo(Optional<Duration> eachTry, Optional<Integer> tries) {
     Duration limit = eachTry.filter(given -> !given.isZero()).orElse(timeout);
     return new RemoteHost(
-        hosts, invocation, login, trust, limit, tries.map(count -> limit.multipliedBy(count - 1L)));
+        hosts,
+        invocation,
+        login,
+        hostKeys,
+        limit,
+        tries.map(count -> limit.multipliedBy(count - 1L)));
   }
 
   /** The key of this host's login or of a jump host's, for a program that cannot unlock one. */
@@ -46,7 +49,7 @@ public record RemoteHost(
       throws IOException, InterruptedException {
     String owner = invocation.executionId() + "/" + invocation.subject().runner().id();
     return RemoteWorkspace.open(
-        new RemoteShell(hosts.connections(), login, trust, timeout),
+        new RemoteShell(hosts.connections(), login, hostKeys, timeout),
         location,
         Digest.of(Utf8.encode(owner)).hex().substring(0, 16));
   }
@@ -55,15 +58,16 @@ public record RemoteHost(
   public Outcome outcomeOf(HostUnreachable failure) {
     String why = String.valueOf(failure.getMessage());
     Duration waited = invocation.waited();
-    boolean met = trust.hasMet(login);
+    boolean known = hostKeys.isKnown(login);
     Duration limit =
-        longestWait.orElse(met ? trust.settings().reconnectTime() : trust.settings().bootTime());
+        longestWait.orElse(
+            known ? hostKeys.settings().reconnectTime() : hostKeys.settings().bootTime());
     if (waited.compareTo(limit) < 0 && !(failure.answered() && waited.isZero())) {
       Duration pause =
           ObjectUtils.min(ObjectUtils.max(waited.dividedBy(2), SHORTEST_PAUSE), LONGEST_PAUSE);
       return Outcome.await(why, pause);
     }
-    return met || longestWait.isPresent() || failure.answered()
+    return known || longestWait.isPresent() || failure.answered()
         ? Outcome.failed(why)
         : Outcome.aborted(
             "%s; gave up after %d s (orrery.ssh.boot-time)".formatted(why, waited.toSeconds()));

@@ -42,9 +42,9 @@ public final class RemoteHosts implements AutoCloseable {
                 InheritedEnvironment.by(invocation))
             .to(address, stated);
     InstanceHandle runner = invocation.subject().runner();
-    HostKeys trust = new HostKeys(settings, runner.host().orElse(runner).keepsakes());
+    HostKeys hostKeys = new HostKeys(settings, runner.host().orElse(runner).keepsakes());
     return new RemoteHost(
-        this, invocation, login, trust, settings.connectTimeout(), Optional.empty());
+        this, invocation, login, hostKeys, settings.connectTimeout(), Optional.empty());
   }
 
   synchronized ConnectionPool connections() throws IOException {

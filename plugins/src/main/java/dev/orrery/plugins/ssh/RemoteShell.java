@@ -25,7 +25,7 @@ final class RemoteShell implements AutoCloseable {
 
   private static final String READY = "orrery-ready";
   private static final String PROMPT = "orrery-password";
-  private static final int MOST_COMPLAINTS = 10;
+  private static final int MOST_ERRORS = 10;
 
   /** Longer than the host takes to go from SIGTERM to SIGKILL. */
   private static final Duration TIME_TO_END = Duration.ofSeconds(8);
@@ -34,16 +34,16 @@ final class RemoteShell implements AutoCloseable {
   private final BlockingQueue<String> reports = new LinkedBlockingQueue<>();
   private final MarkedStream out = new MarkedStream(mark, reports::add);
   private final MarkedStream err = new MarkedStream(mark, reports::add);
-  private final Queue<String> complaints = new ArrayBlockingQueue<>(MOST_COMPLAINTS);
+  private final Queue<String> errors = new ArrayBlockingQueue<>(MOST_ERRORS);
   private final SshLogin login;
   private final ConnectionPool.Shell session;
   private boolean ended;
 
-  RemoteShell(ConnectionPool connections, SshLogin login, HostKeys trust, Duration timeout)
+  RemoteShell(ConnectionPool connections, SshLogin login, HostKeys hostKeys, Duration timeout)
       throws IOException, InterruptedException {
     this.login = login;
-    hearComplaints();
-    session = connections.open(login, trust, timeout, out, err);
+    collectErrors();
+    session = connections.open(login, hostKeys, timeout, out, err);
     session.channel().addCloseFutureListener(any -> reports.add(GONE));
   }
 
@@ -77,7 +77,7 @@ final class RemoteShell implements AutoCloseable {
       asked = true;
     }
     // What the login's own files have printed explains no later failure.
-    complaints.clear();
+    errors.clear();
   }
 
   private static String sudoTo(RemoteLocation.Sudo as) {
@@ -86,17 +86,17 @@ final class RemoteShell implements AutoCloseable {
   }
 
   /** Between jobs, what is printed can only explain why the shell ends. */
-  void hearComplaints() {
-    divert(new LineSplitter(500, this::hear), new LineSplitter(500, this::hear));
+  void collectErrors() {
+    divert(new LineSplitter(500, this::collect), new LineSplitter(500, this::collect));
   }
 
-  private void hear(String line) {
+  private void collect(String line) {
     if (line.endsWith(READY)) {
       reports.add(READY);
     } else if (line.endsWith(PROMPT)) {
       reports.add(PROMPT);
     } else {
-      var unused = complaints.offer(line);
+      var unused = errors.offer(line);
     }
   }
 
@@ -161,8 +161,8 @@ final class RemoteShell implements AutoCloseable {
   }
 
   private IOException lost() {
-    hearComplaints();
-    String said = complaints.isEmpty() ? "" : ": " + String.join(" ", complaints);
+    collectErrors();
+    String said = errors.isEmpty() ? "" : ": " + String.join(" ", errors);
     return new IOException(
         session.channel().getSession().isOpen()
             ? "the shell of %s ended%s".formatted(login, said)
@@ -179,7 +179,7 @@ final class RemoteShell implements AutoCloseable {
         // Calls that still come are failed by the host.
       }
     }
-    hearComplaints();
+    collectErrors();
     session.channel().close(false);
     if (interrupted) {
       Thread.currentThread().interrupt();

@@ -191,7 +191,7 @@ public final class RemoteWorkspace implements Workspace {
       shell.send(job.asShellFunction() + "orrery_run");
       return awaitExit(listener, jobLimit.map(limit -> System.nanoTime() + limit.toNanos()));
     } finally {
-      shell.hearComplaints();
+      shell.collectErrors();
     }
   }
 

@@ -50,7 +50,7 @@ final class SshConnector implements AutoCloseable {
   /** Judges a host's key before any credential is sent. */
   private record Check(HostKeys.Expected expected, AtomicReference<BadInput> objection) {
     boolean accepts(PublicKey key) {
-      Optional<BadInput> found = expected.objectionTo(PublicKeyEntry.toString(key));
+      Optional<BadInput> found = expected.refusalOf(PublicKeyEntry.toString(key));
       found.ifPresent(objection::set);
       return found.isEmpty();
     }
@@ -105,7 +105,7 @@ final class SshConnector implements AutoCloseable {
    *
    * @param jump the connection to the login's jump host
    */
-  ClientSession dial(HostKeys.Expected expected, Optional<ClientSession> jump, Duration timeout)
+  ClientSession logIn(HostKeys.Expected expected, Optional<ClientSession> jump, Duration timeout)
       throws IOException {
     SshLogin login = expected.login();
     Optional<KeyPair> key = keyOf(login);
@@ -217,7 +217,7 @@ final class SshConnector implements AutoCloseable {
   /**
    * A tunnel only closes when the jump host refuses, so this asks it again, for its reason.
    *
-   * @throws BadInput if it forbids forwarding, which no waiting mends
+   * @throws BadInput if it forbids forwarding, which no waiting fixes
    */
   private static Optional<String> forwardingFailure(
       ClientSession jump, SshLogin login, Duration timeout) {

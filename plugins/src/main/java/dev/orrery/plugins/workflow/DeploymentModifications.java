@@ -40,9 +40,7 @@ final class DeploymentModifications {
 
   private @Nullable Open open;
 
-  /**
-   * The instances whose {@code delete} the script has run itself, and may have left in any state.
-   */
+  /** The instances whose {@code delete} the script has run itself. They may be in any state. */
   private final Set<String> deletedByHand = new HashSet<>();
 
   TaskGraph noting(TaskGraph tasks) {

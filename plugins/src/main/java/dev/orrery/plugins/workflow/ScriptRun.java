@@ -24,14 +24,14 @@ final class ScriptRun {
   private final WaitHistory history;
   private final DeploymentModifications modifications = new DeploymentModifications();
   private final TaskFailures failures = new TaskFailures();
-  private final ChangingQueries readings = new ChangingQueries();
-  private final StableQueries questions;
+  private final ChangingQueries changingQueries = new ChangingQueries();
+  private final StableQueries stableQueries;
   private final SecretGuard guard;
   private final ScriptProcess process;
   private final int resumes;
   private WorkflowContext context;
-  private @Nullable Said said;
-  private @Nullable CtxArguments lastWords;
+  private @Nullable Decision decision;
+  private @Nullable CtxArguments endCall;
   private boolean cancelled;
 
   /**
@@ -39,13 +39,13 @@ final class ScriptRun {
    *
    * @param awaited what the script is waiting for, unless it has ended
    */
-  private record Said(int phase, Next next, Optional<ScriptWait> awaited) {}
+  private record Decision(int phase, Next next, Optional<ScriptWait> awaited) {}
 
   ScriptRun(WorkflowContext context, WorkflowJob job, ResourceReader resources) {
     this.context = context;
     resumes = context.resumes();
     history = new WaitHistory(context.earlier());
-    questions =
+    stableQueries =
         new StableQueries(
             resources, history.hasMore() ? context.layoutBefore(0) : context.layout());
     guard = context.newSecretGuard();
@@ -55,43 +55,44 @@ final class ScriptRun {
   /** Whether the execution is where this run left it, or has done the phase that it waits for. */
   boolean canGoOn(WorkflowContext now) {
     int phases = now.earlier().size();
-    return said != null
+    return decision != null
         && !process.isClosed()
         && now.resumes() == resumes
-        && (phases == said.phase() || (phases == said.phase() + 1 && said.awaited().isPresent()));
+        && (phases == decision.phase()
+            || (phases == decision.phase() + 1 && decision.awaited().isPresent()));
   }
 
   synchronized Next next(WorkflowContext now) throws InterruptedException {
     context = now;
-    Said before = said;
+    Decision before = decision;
     if (before != null && before.phase() == now.earlier().size()) {
       return before.next();
     }
-    said = null;
+    decision = null;
     if (before != null) {
       answer(before.awaited().orElseThrow(), before.phase());
     }
-    while (said == null) {
+    while (decision == null) {
       ScriptProcess.Event event = process.next();
       if (process.isClosed()) {
         throw new Refusal(Refusal.Reason.UNAVAILABLE, "the workflow's script was let go");
       } else if (event instanceof ScriptProcess.Exited exited) {
-        say(ending(exited.error()), Optional.empty());
+        decide(ending(exited.error()), Optional.empty());
       } else {
         serve((ScriptProcess.Call) event);
       }
     }
-    return said.next();
+    return decision.next();
   }
 
   /** Tells the script, and gives it a moment to end by itself. */
   synchronized void cancel() {
-    boolean ended = said != null && said.awaited().isEmpty();
+    boolean ended = decision != null && decision.awaited().isEmpty();
     if (ended || process.isClosed()) {
       return;
     }
     cancelled = true;
-    if (said != null) {
+    if (decision != null) {
       process.answer(Value.none());
     }
     long deadline = System.nanoTime() + GRACE.toNanos();
@@ -117,7 +118,7 @@ final class ScriptRun {
         case "inputs" ->
             process.answer(
                 guard.reveal(context.parameters().without("script_path").without("script_source")));
-        case "topology" -> process.answer(questions.topology());
+        case "topology" -> process.answer(stableQueries.topology());
         case "run" -> await(modifications.noting(tasksOf(arguments)));
         case "install", "uninstall" -> await(new LifecycleWait(call.action(), arguments));
         case "start_modification" -> await(modifications.start(arguments.dict("counts")));
@@ -128,7 +129,7 @@ final class ScriptRun {
                 StableQueries.execution(context).with("replaying", Value.of(history.hasMore())));
         case "read" ->
             process.answer(
-                guard.reveal(readings.read(arguments, history.upcomingReads(), context)));
+                guard.reveal(changingQueries.read(arguments, history.upcomingReads(), context)));
         case "cancelled" -> process.answer(Value.of(cancelled));
         case "failed" -> process.answer(failures.note(arguments.integer("phase"), history));
         case "log" -> {
@@ -137,10 +138,10 @@ final class ScriptRun {
           process.answer(Value.none());
         }
         case "end" -> {
-          lastWords = arguments;
+          endCall = arguments;
           process.answer(Value.none());
         }
-        default -> process.answer(questions.answer(call.action(), arguments, context));
+        default -> process.answer(stableQueries.answer(call.action(), arguments, context));
       }
     } catch (CtxException e) {
       process.answer(new CtxReply.Fail(String.valueOf(e.getMessage())));
@@ -170,23 +171,23 @@ final class ScriptRun {
       return;
     }
     // What is refused is never journaled, so a script that catches a refusal meets it in each run.
-    Next.Phase phase = wait.plan(context, questions.layout());
+    Next.Phase phase = wait.plan(context, stableQueries.layout());
     if (journaled.isPresent()) {
-      say(diverged(journaled.get().asked().differenceFrom(asked)), Optional.empty());
+      decide(diverged(journaled.get().asked().differenceFrom(asked)), Optional.empty());
     } else {
-      Value memo = WaitHistory.memo(asked, readings.news(), phase.memo(), resumes);
-      say(phase.remembering(memo), Optional.of(wait));
+      Value memo = WaitHistory.memo(asked, changingQueries.news(), phase.memo(), resumes);
+      decide(phase.remembering(memo), Optional.of(wait));
     }
   }
 
   private void answer(ScriptWait wait, int phase) {
     PhaseResult result = context.earlier().get(phase);
-    Value answer = wait.answer(result, phase, questions.layout());
-    readings.pass(WaitHistory.readsIn(result));
+    Value answer = wait.answer(result, phase, stableQueries.layout());
+    changingQueries.pass(WaitHistory.readsIn(result));
     history.pass();
     if (wait.changesInstances()) {
       boolean last = phase + 1 == context.earlier().size();
-      questions.moveTo(last ? context.layout() : context.layoutBefore(phase + 1));
+      stableQueries.moveTo(last ? context.layout() : context.layoutBefore(phase + 1));
       failures.instancesChanged();
     }
     process.allowMoreLines();
@@ -200,9 +201,9 @@ final class ScriptRun {
   private Next ending(String otherwise) {
     CtxArguments words =
         Objects.requireNonNullElse(
-            lastWords, new CtxArguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
+            endCall, new CtxArguments(Value.Dict.EMPTY.with("error", Value.of(otherwise))));
     Optional<String> error = words.optionalText("error").map(guard::mask);
-    Optional<WaitHistory.Entry> missed = history.upcoming().filter(any -> lastWords != null);
+    Optional<WaitHistory.Entry> missed = history.upcoming().filter(any -> endCall != null);
     Next next =
         missed.isPresent()
             ? diverged(
@@ -228,7 +229,7 @@ final class ScriptRun {
             .formatted(history.position() + 1, difference));
   }
 
-  private void say(Next next, Optional<ScriptWait> awaited) {
-    said = new Said(context.earlier().size(), next, awaited);
+  private void decide(Next next, Optional<ScriptWait> awaited) {
+    decision = new Decision(context.earlier().size(), next, awaited);
   }
 }

@@ -42,18 +42,18 @@ final class TaskFailures {
   }
 
   /** What follows an exception that the script did not catch. */
-  Next outcome(String error, CtxArguments lastWords, WorkflowContext context) {
-    if (lastWords.optional("failure").isEmpty()) {
+  Next outcome(String error, CtxArguments endCall, WorkflowContext context) {
+    if (endCall.optional("failure").isEmpty()) {
       return Next.failure(error);
     }
-    int number = lastWords.integer("failure");
+    int number = endCall.integer("failure");
     Raised cause = raised.get(number);
     List<PhaseResult> phases = context.earlier();
     boolean passedOverByResume =
         cause.phase() + 1 < phases.size()
             && WaitHistory.resumesBefore(phases.get(cause.phase() + 1)) < context.resumes();
     if (!passedOverByResume) {
-      boolean named = lastWords.flag("unchanged") && cause.phase() < phases.size();
+      boolean named = endCall.flag("unchanged") && cause.phase() < phases.size();
       return new Next.End(
           Optional.of(error), named ? phases.get(cause.phase()).failures() : List.of());
     }

@@ -17,9 +17,7 @@ import java.util.stream.Stream;
 public record Account(Map<Account.Key, String> values, Map<CloudService, String> endpoints) {
   public static final Account NONE = new Account(Map.of(), Map.of());
 
-  /**
-   * A setting, and the names that it goes by. In capitals after {@code OS_}, each is a variable.
-   */
+  /** A setting and its names. Each is also a variable, in capitals after {@code OS_}. */
   enum Key {
     AUTH_URL("auth_url"),
     AUTH_TYPE("auth_type"),

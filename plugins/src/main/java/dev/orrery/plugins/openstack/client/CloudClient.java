@@ -25,12 +25,12 @@ public final class CloudClient {
   }
 
   /** Whether Nova has the microversion 2.N. */
-  public boolean speaks(int minor) throws InterruptedException {
+  public boolean hasMicroversion(int minor) throws InterruptedException {
     return session.newestCompute() >= minor;
   }
 
   /** The same cloud, with Nova at 2.N or as near below as it has. */
-  public CloudClient upTo(int minor) throws InterruptedException {
+  public CloudClient atMicroversion(int minor) throws InterruptedException {
     return new CloudClient(session, turn, Math.min(minor, session.newestCompute()));
   }
 
@@ -39,15 +39,15 @@ public final class CloudClient {
   }
 
   /** Where this account makes and finds such resources. */
-  public ResourceScope scopeOf(ResourceCollection route) throws InterruptedException {
-    return session.scopeOf(route);
+  public ResourceScope scopeOf(ResourceType type) throws InterruptedException {
+    return session.scopeOf(type);
   }
 
   /** Whether these settings leave the engine's environment no choice of that scope. */
-  public boolean isPinnedBy(Account stated, ResourceCollection route) throws InterruptedException {
+  public boolean isPinnedBy(Account stated, ResourceType type) throws InterruptedException {
     return stated.get(Account.Key.CLOUD).isPresent()
         || (stated.namesProject()
-            && (stated.get(Account.Key.REGION).isPresent() || session.hasOneRegion(route)));
+            && (stated.get(Account.Key.REGION).isPresent() || session.hasOneRegion(type)));
   }
 
   public CloudResource send(CloudRequest request) throws InterruptedException {
@@ -83,47 +83,44 @@ public final class CloudClient {
     return send(CloudRequest.of("GET", address));
   }
 
-  public CloudResource get(ResourceCollection route, String id) throws InterruptedException {
-    return resourceIn(get(route.at(id)), route);
+  public CloudResource get(ResourceType type, String id) throws InterruptedException {
+    return resourceIn(get(type.at(id)), type);
   }
 
-  public Optional<CloudResource> find(ResourceCollection route, String id)
-      throws InterruptedException {
-    return sendIfThere(CloudRequest.of("GET", route.at(id)))
-        .map(answer -> resourceIn(answer, route));
+  public Optional<CloudResource> find(ResourceType type, String id) throws InterruptedException {
+    return sendIfThere(CloudRequest.of("GET", type.at(id))).map(answer -> resourceIn(answer, type));
   }
 
-  private static CloudResource resourceIn(CloudResource answer, ResourceCollection route) {
-    CloudResource resource = route.unwrap(answer);
+  private static CloudResource resourceIn(CloudResource answer, ResourceType type) {
+    CloudResource resource = type.unwrap(answer);
     if (resource.id().isEmpty() && resource.name().isEmpty()) {
-      throw foreignAnswer(route);
+      throw foreignAnswer(type);
     }
     return resource;
   }
 
   /** Whatever answered in the service's place knows nothing of what exists. */
-  private static CloudFault foreignAnswer(ResourceCollection route) {
+  private static CloudFault foreignAnswer(ResourceType type) {
     return CloudFault.unanswered(
-        "the answer about %ss is not in %s's form".formatted(route.noun(), route.service().title()),
+        "the answer about %ss is not in %s's form".formatted(type.noun(), type.service().title()),
         CloudFault.Remedy.RETRY);
   }
 
   /** Every page. The filter is a name, then its value, and so on. A service may ignore one. */
-  public List<CloudResource> list(ResourceCollection route, String... filter)
-      throws InterruptedException {
-    RequestPath page = route.listing();
+  public List<CloudResource> list(ResourceType type, String... filter) throws InterruptedException {
+    RequestPath page = type.listing();
     for (int index = 0; index < filter.length; index += 2) {
       page = page.where(filter[index], filter[index + 1]);
     }
     Map<String, CloudResource> found = new LinkedHashMap<>();
     while (true) {
       CloudResource answer = get(page);
-      if (answer.fields().get(route.plural()).isEmpty()) {
-        throw foreignAnswer(route);
+      if (answer.fields().get(type.plural()).isEmpty()) {
+        throw foreignAnswer(type);
       }
       int before = found.size();
-      answer.parts(route.plural()).forEach(each -> found.putIfAbsent(each.id(), each));
-      Optional<String> next = nextLink(route, answer);
+      answer.parts(type.plural()).forEach(each -> found.putIfAbsent(each.id(), each));
+      Optional<String> next = nextLink(type, answer);
       if (next.isEmpty() || found.size() == before) {
         return List.copyOf(found.values());
       }
@@ -131,9 +128,9 @@ public final class CloudClient {
     }
   }
 
-  private static Optional<String> nextLink(ResourceCollection route, CloudResource page) {
+  private static Optional<String> nextLink(ResourceType type, CloudResource page) {
     return Stream.concat(
-            page.parts(route.plural() + "_links").stream()
+            page.parts(type.plural() + "_links").stream()
                 .filter(link -> link.text("rel").equals("next"))
                 .map(link -> link.text("href")),
             Stream.of(page.text("next"), page.part("links").text("next")))
@@ -142,40 +139,38 @@ public final class CloudClient {
   }
 
   /** Those whose field is exactly this. */
-  public List<CloudResource> having(ResourceCollection route, String field, String value)
+  public List<CloudResource> having(ResourceType type, String field, String value)
       throws InterruptedException {
     List<CloudResource> candidates =
-        switch (route) {
+        switch (type) {
           // Nova lists flavors by no name at all, and takes a server's for a pattern.
-          case FLAVORS -> list(route);
-          case SERVERS -> list(route, field, value.replaceAll("[^\\w-]+", ".*"));
+          case FLAVORS -> list(type);
+          case SERVERS -> list(type, field, value.replaceAll("[^\\w-]+", ".*"));
           // Glance takes what stands before the first colon for an operator.
-          case IMAGES -> list(route, field, value.contains(":") ? "eq:" + value : value);
-          default -> list(route, field, value);
+          case IMAGES -> list(type, field, value.contains(":") ? "eq:" + value : value);
+          default -> list(type, field, value);
         };
     return candidates.stream().filter(each -> each.text(field).equals(value)).toList();
   }
 
-  public CloudResource create(ResourceCollection route, Value.Dict fields)
-      throws InterruptedException {
-    return create(route, fields, Value.Dict.EMPTY);
+  public CloudResource create(ResourceType type, Value.Dict fields) throws InterruptedException {
+    return create(type, fields, Value.Dict.EMPTY);
   }
 
   /** With more fields beside the resource's own. */
-  public CloudResource create(ResourceCollection route, Value.Dict fields, Value.Dict beside)
+  public CloudResource create(ResourceType type, Value.Dict fields, Value.Dict beside)
       throws InterruptedException {
-    return route.unwrap(send("POST", route.at(), route.wrap(fields).withAll(beside)));
+    return type.unwrap(send("POST", type.at(), type.wrap(fields).withAll(beside)));
   }
 
-  public void update(ResourceCollection route, String id, Value.Dict fields)
-      throws InterruptedException {
-    send("PUT", route.at(id), route.wrap(fields));
+  public void update(ResourceType type, String id, Value.Dict fields) throws InterruptedException {
+    send("PUT", type.at(id), type.wrap(fields));
   }
 
   /** Changes a Neutron resource only if nobody has since it was read. */
-  public void updateAsRead(ResourceCollection route, CloudResource read, Value.Dict fields)
+  public void updateAsRead(ResourceType type, CloudResource read, Value.Dict fields)
       throws InterruptedException {
-    CloudRequest put = CloudRequest.of("PUT", route.at(read.id()), route.wrap(fields));
+    CloudRequest put = CloudRequest.of("PUT", type.at(read.id()), type.wrap(fields));
     String revision = read.text("revision_number");
     send(revision.isEmpty() ? put : put.with("If-Match", "revision_number=" + revision));
   }

@@ -14,7 +14,7 @@ public final class CloudSessions {
 
   private final Duration timeout;
   private final InstantSource clock;
-  private final Map<Map.Entry<CertificateTrust, NetworkSettings>, CloudHttp> wires =
+  private final Map<Map.Entry<CertificateTrust, NetworkSettings>, CloudHttp> clients =
       new HashMap<>();
   private final Map<Map.Entry<Account, CloudHttp>, KeystoneSession> sessions =
       new LruMap<>(MOST_SESSIONS);
@@ -30,7 +30,7 @@ public final class CloudSessions {
 
     CertificateTrust trust = CertificateTrust.of(account);
     CloudHttp http =
-        wires.computeIfAbsent(
+        clients.computeIfAbsent(
             Map.entry(trust, network),
             any ->
                 new CloudHttp(
@@ -45,7 +45,7 @@ public final class CloudSessions {
   /** Closes the connections, and forgets the tokens. */
   public synchronized void forget() {
     sessions.clear();
-    wires.values().forEach(http -> http.http().close());
-    wires.clear();
+    clients.values().forEach(http -> http.http().close());
+    clients.clear();
   }
 }

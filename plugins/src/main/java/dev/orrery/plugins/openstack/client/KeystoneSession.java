@@ -54,11 +54,11 @@ final class KeystoneSession {
     return token(Optional.empty()).projectId();
   }
 
-  ResourceScope scopeOf(ResourceCollection route) throws InterruptedException {
+  ResourceScope scopeOf(ResourceType type) throws InterruptedException {
     KeystoneToken current = token(Optional.empty());
-    CloudService service = route.service();
+    CloudService service = type.service();
     Value.Dict owner =
-        route == ResourceCollection.KEY_PAIRS
+        type == ResourceType.KEY_PAIRS
             ? RequestJson.of(ResourceScope.USER, current.userId())
             : RequestJson.of(ResourceScope.PROJECT, current.projectId());
     // All regions share one Keystone.
@@ -82,9 +82,9 @@ final class KeystoneSession {
         .orElse(RequestJson.of(ResourceScope.ENDPOINT, root));
   }
 
-  boolean hasOneRegion(ResourceCollection route) throws InterruptedException {
+  boolean hasOneRegion(ResourceType type) throws InterruptedException {
     return token(Optional.empty())
-            .endpoints(route.service())
+            .endpoints(type.service())
             .map(each -> each.text("region_id"))
             .distinct()
             .count()

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** What one log-in gave. */
 record KeystoneToken(
     String text, Instant renewAt, String userId, String projectId, List<CloudResource> catalogue) {
-  private static final Set<String> WAYS =
+  private static final Set<String> AUTH_TYPES =
       Set.of("password", "v3password", "v3applicationcredential");
 
   static KeystoneToken obtain(Account account, CloudHttp http, InstantSource clock)
@@ -25,7 +25,7 @@ record KeystoneToken(
         CloudRequest.of(
             "POST",
             new RequestPath(CloudService.IDENTITY, "/auth/tokens"),
-            RequestJson.of("auth", proof(account)));
+            RequestJson.of("auth", credentials(account)));
     Instant asked = clock.instant();
     CloudHttp.Answer answer;
     try {
@@ -53,12 +53,12 @@ record KeystoneToken(
         token.parts("catalog"));
   }
 
-  private static Value.Dict proof(Account account) {
-    String way = account.get(Account.Key.AUTH_TYPE).orElse("password");
-    if (!WAYS.contains(way)) {
+  private static Value.Dict credentials(Account account) {
+    String authType = account.get(Account.Key.AUTH_TYPE).orElse("password");
+    if (!AUTH_TYPES.contains(authType)) {
       throw Refusal.unsupported(
           "the auth_type '%s' is not supported: use a password or an application credential"
-              .formatted(way));
+              .formatted(authType));
     }
     account.required(Account.Key.AUTH_URL);
     Optional<String> credential = account.get(Account.Key.CREDENTIAL_ID);
@@ -78,10 +78,10 @@ record KeystoneToken(
         .with("scope", RequestJson.of("project", project));
   }
 
-  private static Value.Dict identity(String method, Value.Dict proof) {
+  private static Value.Dict identity(String method, Value.Dict credentials) {
     return RequestJson.of(
         "identity",
-        RequestJson.of("methods", Value.Items.texts(Stream.of(method))).with(method, proof));
+        RequestJson.of("methods", Value.Items.texts(Stream.of(method))).with(method, credentials));
   }
 
   private static Value.Dict named(Account account, Account.Key id, Account.Key name, Value domain) {

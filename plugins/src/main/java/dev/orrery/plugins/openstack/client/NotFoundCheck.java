@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * Tells a service's word that a resource does not exist from any other 404. A proxy with no route
+ * Tells a service's answer that a resource does not exist from any other 404. A proxy with no route
  * sends one too, and so does a service for a path that it does not know.
  */
 final class NotFoundCheck {

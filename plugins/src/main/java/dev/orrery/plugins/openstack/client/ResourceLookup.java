@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds what a blueprint names by its name, or else by its id. */
-public record ResourceLookup(CloudClient cloud, ResourceCollection route) {
+public record ResourceLookup(CloudClient cloud, ResourceType type) {
   /**
    * The one that is meant.
    *
@@ -30,7 +30,7 @@ public record ResourceLookup(CloudClient cloud, ResourceCollection route) {
       said = ". " + absence(fault, key).getMessage();
     }
     throw new BadInput(
-        "%s: no %s has the name or id '%s'%s".formatted(property, route.noun(), key, said));
+        "%s: no %s has the name or id '%s'%s".formatted(property, type.noun(), key, said));
   }
 
   /** The same, where there may be none. */
@@ -47,20 +47,20 @@ public record ResourceLookup(CloudClient cloud, ResourceCollection route) {
   }
 
   private Optional<CloudResource> named(String key, String property) throws InterruptedException {
-    boolean isAddress = route == ResourceCollection.FLOATING_IPS;
-    if (route == ResourceCollection.KEY_PAIRS
-        || route == ResourceCollection.RULES
+    boolean isAddress = type == ResourceType.FLOATING_IPS;
+    if (type == ResourceType.KEY_PAIRS
+        || type == ResourceType.RULES
         || (isAddress && !key.matches("[\\d.]+"))) {
       return Optional.empty();
     }
-    List<CloudResource> all = cloud.having(route, isAddress ? "floating_ip_address" : "name", key);
+    List<CloudResource> all = cloud.having(type, isAddress ? "floating_ip_address" : "name", key);
     if (all.size() > 1) {
       throw new BadInput(
           "%s: %d %ss are named '%s'. Give one of their ids: %s"
               .formatted(
                   property,
                   all.size(),
-                  route.noun(),
+                  type.noun(),
                   key,
                   all.stream().map(CloudResource::id).sorted().collect(joining(", "))));
     }
@@ -68,18 +68,18 @@ public record ResourceLookup(CloudClient cloud, ResourceCollection route) {
   }
 
   private CloudResource byId(String key) throws InterruptedException {
-    return route.unwrap(cloud.get(route.at(key)));
+    return type.unwrap(cloud.get(type.at(key)));
   }
 
   /** A name such as {@code detail} leads to something else. */
   private boolean isMeant(CloudResource found, String key) {
-    return key.equals(route == ResourceCollection.KEY_PAIRS ? found.name() : found.id());
+    return key.equals(type == ResourceType.KEY_PAIRS ? found.name() : found.id());
   }
 
   /** What is no id at all is refused in several ways. Any other fault is thrown. */
   private CloudFault absence(CloudFault fault, String key) {
     boolean leadsElsewhere =
-        fault.status() == 404 && route != ResourceCollection.KEY_PAIRS && !key.matches("[\\w-]+");
+        fault.status() == 404 && type != ResourceType.KEY_PAIRS && !key.matches("[\\w-]+");
     if (leadsElsewhere
         || (fault.remedy() == CloudFault.Remedy.CORRECT_REQUEST
             && Set.of(400, 404, 406).contains(fault.status()))) {

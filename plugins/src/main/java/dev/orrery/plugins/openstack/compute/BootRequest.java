@@ -9,8 +9,8 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
-import dev.orrery.plugins.openstack.network.SecurityGroupKind;
+import dev.orrery.plugins.openstack.client.ResourceType;
+import dev.orrery.plugins.openstack.network.SecurityGroupHandler;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
 import dev.orrery.plugins.openstack.resource.ResourceInstance;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
@@ -49,7 +49,7 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
           "has_config_drive", "config_drive");
 
   static BootRequest of(ResourceSpec spec) {
-    InputMap fields = spec.named(ResourceCollection.SERVERS).withoutBlanks().renamed(CLIENT_NAMES);
+    InputMap fields = spec.named(ResourceType.SERVERS).withoutBlanks().renamed(CLIENT_NAMES);
     fields.refuse("use userdata to put files on a server", "files", "personality");
     for (String count : List.of("min_count", "max_count")) {
       if (fields.count(count).orElse(1) != 1) {
@@ -89,22 +89,22 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
   }
 
   String flavor() throws InterruptedException {
-    return named(ResourceCollection.FLAVORS, FLAVOR_FIELDS)
+    return named(ResourceType.FLAVORS, FLAVOR_FIELDS)
         .orElseThrow(() -> new BadInput("flavor needs a value"));
   }
 
   Optional<String> image() throws InterruptedException {
-    return named(ResourceCollection.IMAGES, IMAGE_FIELDS)
-        .or(() -> spec.self().relatedId(ResourceCollection.IMAGES));
+    return named(ResourceType.IMAGES, IMAGE_FIELDS)
+        .or(() -> spec.self().relatedId(ResourceType.IMAGES));
   }
 
   /** What the first of these fields names, or else the node's own property. */
-  private Optional<String> named(ResourceCollection route, List<String> names)
+  private Optional<String> named(ResourceType type, List<String> names)
       throws InterruptedException {
     Optional<String> field = names.stream().filter(fields::isOn).findFirst();
     return field.isPresent()
-        ? spec.idAt(route, fields, field.get())
-        : spec.idAt(route, spec.properties(), route.singular());
+        ? spec.idAt(type, fields, field.get())
+        : spec.idAt(type, spec.properties(), type.singular());
   }
 
   /** The SDK calls the second form by the name of the first, which is novaclient's map of texts. */
@@ -123,7 +123,7 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
             .map(Value::display)
             .toList();
     List<ResourceInstance> volumes =
-        spec.self().related(ResourceCollection.VOLUMES).stream()
+        spec.self().related(ResourceType.VOLUMES).stream()
             .filter(volume -> !stated.contains(volume.requiredId()))
             .filter(
                 volume ->
@@ -160,21 +160,21 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
 
   /** Naming any group keeps the project's default one off. The early releases leave that on. */
   private Value securityGroups() throws InterruptedException {
-    List<String> keys = new ArrayList<>(SecurityGroupKind.keysIn(fields));
+    List<String> keys = new ArrayList<>(SecurityGroupHandler.keysIn(fields));
     Optional<String> provided =
         spec.provided("agents_security_group", "id")
             .or(() -> spec.provided("agents_security_group", "name"));
     provided.ifPresent(keys::add);
-    Set<String> ids = SecurityGroupKind.idsOf(keys, spec, fields);
+    Set<String> ids = SecurityGroupHandler.idsOf(keys, spec, fields);
     if (provided.isEmpty() && spec.generation() != PluginGeneration.EARLY) {
-      ids.addAll(spec.self().relatedIds(ResourceCollection.SECURITY_GROUPS));
+      ids.addAll(spec.self().relatedIds(ResourceType.SECURITY_GROUPS));
     }
     return Value.Items.of(ids.stream().map(id -> RequestJson.of("name", id)));
   }
 
   private Optional<String> keyName() throws InterruptedException {
     Optional<String> stated = fields.text(KEY);
-    Optional<String> related = spec.self().relatedId(ResourceCollection.KEY_PAIRS);
+    Optional<String> related = spec.self().relatedId(ResourceType.KEY_PAIRS);
     if (stated.isEmpty() || stated.equals(related)) {
       return related
           .or(() -> spec.provided("agents_keypair", "id"))
@@ -185,8 +185,7 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
           "is given, and the server also has a relationship to a key pair. It can have only one");
     }
     return Optional.of(
-        spec.resolvePrefixed(ResourceCollection.KEY_PAIRS, stated.get(), fields.place() + KEY)
-            .name());
+        spec.resolvePrefixed(ResourceType.KEY_PAIRS, stated.get(), fields.place() + KEY).name());
   }
 
   private Optional<String> userData() throws IOException, InterruptedException {

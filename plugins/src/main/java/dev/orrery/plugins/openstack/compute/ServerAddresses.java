@@ -69,7 +69,7 @@ public final class ServerAddresses {
   }
 
   /** Nova lists a floating IP only some time after Neutron has it, so the link tells the server. */
-  public static void floatTo(ResourceInstance server, String address) {
+  public static void setFloatingIp(ResourceInstance server, String address) {
     server.setAll(publicAt(address));
     if (server.properties().isOn("use_public_ip")) {
       server.set("ip", address);
@@ -82,7 +82,7 @@ public final class ServerAddresses {
     if (named.isEmpty() || floating.contains(named.get())) {
       return;
     } else if (!floating.isEmpty()) {
-      floatTo(server, floating.get(0));
+      setFloatingIp(server, floating.get(0));
       return;
     }
     publicAt(named.get()).entries().keySet().forEach(server::remove);

@@ -5,7 +5,7 @@ import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudClient;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,14 +29,13 @@ record ServerNics(Optional<CloudResource> management, List<Value.Dict> all) {
   static Optional<CloudResource> managementNetwork(ResourceSpec spec) throws InterruptedException {
     Optional<String> named = spec.properties().text(MANAGEMENT);
     if (named.isPresent()) {
-      return Optional.of(
-          spec.resolvePrefixed(ResourceCollection.NETWORKS, named.get(), MANAGEMENT));
+      return Optional.of(spec.resolvePrefixed(ResourceType.NETWORKS, named.get(), MANAGEMENT));
     }
     Optional<String> provided = spec.provided("int_network", "id");
     return provided.isPresent()
         ? Optional.of(
             spec.resolve(
-                ResourceCollection.NETWORKS, provided.get(), "the provider context's int_network"))
+                ResourceType.NETWORKS, provided.get(), "the provider context's int_network"))
         : Optional.empty();
   }
 
@@ -47,8 +46,8 @@ record ServerNics(Optional<CloudResource> management, List<Value.Dict> all) {
     for (InputMap given :
         Stream.concat(fields.maps("nics").stream(), fields.maps("networks").stream()).toList()) {
       InputMap nic = given.withoutBlanks().renamed(CLIENT_NAMES);
-      Optional<String> network = spec.idAt(ResourceCollection.NETWORKS, nic, NETWORK);
-      Optional<String> port = spec.idAt(ResourceCollection.PORTS, nic, PORT);
+      Optional<String> network = spec.idAt(ResourceType.NETWORKS, nic, NETWORK);
+      Optional<String> port = spec.idAt(ResourceType.PORTS, nic, PORT);
       network.ifPresent(covered::add);
       port.ifPresent(ports::add);
       Value.Dict resolved =
@@ -56,11 +55,11 @@ record ServerNics(Optional<CloudResource> management, List<Value.Dict> all) {
       all.add(port.map(id -> resolved.with(PORT, Value.of(id))).orElse(resolved));
     }
     List<String> relatedPorts =
-        spec.self().relatedIds(ResourceCollection.PORTS).stream().filter(ports::add).toList();
+        spec.self().relatedIds(ResourceType.PORTS).stream().filter(ports::add).toList();
     for (String port : ports) {
-      covered.add(spec.cloud().get(ResourceCollection.PORTS, port).text("network_id"));
+      covered.add(spec.cloud().get(ResourceType.PORTS, port).text("network_id"));
     }
-    spec.self().relatedIds(ResourceCollection.NETWORKS).stream()
+    spec.self().relatedIds(ResourceType.NETWORKS).stream()
         .filter(covered::add)
         .forEach(id -> all.add(RequestJson.of(NETWORK, id)));
     relatedPorts.forEach(id -> all.add(RequestJson.of(PORT, id)));
@@ -79,12 +78,12 @@ record ServerNics(Optional<CloudResource> management, List<Value.Dict> all) {
   Optional<Value> field(CloudClient cloud) throws InterruptedException {
     if (!all.isEmpty()) {
       return Optional.of(Value.Items.of(all.stream()));
-    } else if (!cloud.speaks(37)) {
+    } else if (!cloud.hasMicroversion(37)) {
       return Optional.empty();
     }
     boolean hasAny =
-        !cloud.list(ResourceCollection.NETWORKS, "project_id", cloud.projectId()).isEmpty()
-            || !cloud.list(ResourceCollection.NETWORKS, "shared", "true").isEmpty();
+        !cloud.list(ResourceType.NETWORKS, "project_id", cloud.projectId()).isEmpty()
+            || !cloud.list(ResourceType.NETWORKS, "shared", "true").isEmpty();
     return Optional.of(Value.of(hasAny ? "auto" : "none"));
   }
 }

@@ -8,7 +8,7 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InheritedEnvironment;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import dev.orrery.plugins.ssh.PrivateKeys;
@@ -31,9 +31,7 @@ final class ServerPassword {
         PrivateKeys.read(
             keyOf(spec), InheritedEnvironment.by(spec.call()), "the server's password");
     String posted =
-        spec.cloud()
-            .get(ResourceCollection.SERVERS.at(server.id(), "os-server-password"))
-            .text(PROPERTY);
+        spec.cloud().get(ResourceType.SERVERS.at(server.id(), "os-server-password")).text(PROPERTY);
     if (posted.isEmpty()) {
       throw NotReady.started(
           "the server %s has not posted its password".formatted(server.id()), spec.inputs());
@@ -55,7 +53,7 @@ final class ServerPassword {
         .text(PrivateKeyFile.PROPERTY)
         .or(
             () ->
-                spec.self().related(ResourceCollection.KEY_PAIRS).stream()
+                spec.self().related(ResourceType.KEY_PAIRS).stream()
                     .flatMap(
                         pair ->
                             pair

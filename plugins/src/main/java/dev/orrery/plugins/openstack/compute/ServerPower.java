@@ -5,7 +5,7 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.Optional;
@@ -15,9 +15,10 @@ public final class ServerPower {
   private ServerPower() {}
 
   public static void start(ResourceSpec spec) throws InterruptedException {
-    CloudResource server = spec.current(ResourceCollection.SERVERS);
+    CloudResource server = spec.current(ResourceType.SERVERS);
     String state = "the server %s is %s".formatted(server.id(), server.status());
-    if (server.status().equals("ACTIVE") && !server.text(ServerKind.TASK).equals("powering-off")) {
+    if (server.status().equals("ACTIVE")
+        && !server.text(ServerHandler.TASK).equals("powering-off")) {
       spec.self().setAll(ServerAddresses.of(spec, server));
       ServerPassword.fetch(spec, server);
       return;
@@ -26,7 +27,7 @@ public final class ServerPower {
     } else if (!server.status().matches("ACTIVE|BUILD|SHUTOFF|(HARD_)?REBOOT|MIGRATING")) {
       String fault = server.part("fault").text("message");
       throw new BadInput(fault.isEmpty() ? state : state + ": " + fault);
-    } else if (server.status().equals("SHUTOFF") && server.text(ServerKind.TASK).isEmpty()) {
+    } else if (server.status().equals("SHUTOFF") && server.text(ServerHandler.TASK).isEmpty()) {
       act(spec, server, "os-start");
     }
     throw NotReady.started(state, spec.inputs());
@@ -36,9 +37,9 @@ public final class ServerPower {
   public static void stop(ResourceSpec spec) throws InterruptedException {
     Optional<String> id = spec.self().id().filter(any -> spec.self().isOurs());
     Optional<CloudResource> server =
-        id.isPresent() ? spec.cloud().find(ResourceCollection.SERVERS, id.get()) : Optional.empty();
+        id.isPresent() ? spec.cloud().find(ResourceType.SERVERS, id.get()) : Optional.empty();
     if (server.filter(each -> each.status().equals("ACTIVE")).isPresent()) {
-      if (server.get().text(ServerKind.TASK).isEmpty()) {
+      if (server.get().text(ServerHandler.TASK).isEmpty()) {
         act(spec, server.get(), "os-stop");
       }
       throw new NotReady("the server %s is being stopped".formatted(server.get().id()));
@@ -51,7 +52,7 @@ public final class ServerPower {
         .sendIfThere(
             CloudRequest.of(
                 "POST",
-                ResourceCollection.SERVERS.at(server.id(), "action"),
+                ResourceType.SERVERS.at(server.id(), "action"),
                 RequestJson.of(action, Value.none())));
   }
 }

@@ -7,7 +7,7 @@ import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudFault;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.compute.ServerAddresses;
 import dev.orrery.plugins.openstack.network.AddressFamilies;
 import dev.orrery.plugins.openstack.resource.ResourceInstance;
@@ -27,15 +27,15 @@ public final class FloatingIpLink implements ResourceLink {
 
   private FloatingIpLink(LinkedPorts ports, LinkEnds ends) throws InterruptedException {
     ResourceSpec spec = ends.spec();
-    Optional<ResourceInstance> end = ends.find(ResourceCollection.FLOATING_IPS);
+    Optional<ResourceInstance> end = ends.find(ResourceType.FLOATING_IPS);
     Optional<String> own = end.flatMap(each -> each.text("floating_ip_address"));
     Optional<String> other =
         spec.inputs().text("floating_ip").filter(given -> !own.equals(Optional.of(given)));
     this.ports = ports;
     this.addressId =
         other.isPresent()
-            ? spec.resolve(ResourceCollection.FLOATING_IPS, other.get(), "floating_ip").id()
-            : ends.id(ResourceCollection.FLOATING_IPS, "floating_ip_id");
+            ? spec.resolve(ResourceType.FLOATING_IPS, other.get(), "floating_ip").id()
+            : ends.id(ResourceType.FLOATING_IPS, "floating_ip_id");
     this.fixedIp =
         spec.inputs().text("fixed_ip").or(() -> spec.inputs().map("args").text("fixed_ip_address"));
     this.mayTake =
@@ -62,8 +62,7 @@ public final class FloatingIpLink implements ResourceLink {
     } else if (change.isOn(PORT)) {
       ends.establish(
           any ->
-              new FloatingIpLink(
-                  new LinkedPorts(ResourceCollection.PORTS, change.required(PORT)), ends));
+              new FloatingIpLink(new LinkedPorts(ResourceType.PORTS, change.required(PORT)), ends));
     } else {
       ends.unlink(FloatingIpLink::ofPort);
     }
@@ -75,7 +74,7 @@ public final class FloatingIpLink implements ResourceLink {
   }
 
   private CloudResource address(ResourceSpec spec) throws InterruptedException {
-    return spec.cloud().get(ResourceCollection.FLOATING_IPS, addressId);
+    return spec.cloud().get(ResourceType.FLOATING_IPS, addressId);
   }
 
   private boolean leadsHere(ResourceSpec spec, CloudResource address) throws InterruptedException {
@@ -100,7 +99,7 @@ public final class FloatingIpLink implements ResourceLink {
     CloudFault unreachable = null;
     for (Value.Dict target : targets(spec)) {
       try {
-        spec.cloud().update(ResourceCollection.FLOATING_IPS, addressId, target);
+        spec.cloud().update(ResourceType.FLOATING_IPS, addressId, target);
         return;
       } catch (CloudFault fault) {
         if (!fault.type().equals("ExternalGatewayForFloatingIPNotFound")) {
@@ -121,7 +120,7 @@ public final class FloatingIpLink implements ResourceLink {
   /** A server's own {@code ip} comes first. Only some of its networks may have a router. */
   private List<Value.Dict> targets(ResourceSpec spec) throws InterruptedException {
     Optional<String> preferred =
-        LinkEnds.of(spec).find(ResourceCollection.SERVERS).flatMap(server -> server.text("ip"));
+        LinkEnds.of(spec).find(ResourceType.SERVERS).flatMap(server -> server.text("ip"));
     List<Value.Dict> targets = new ArrayList<>();
     for (CloudResource port : ports.read(spec)) {
       for (String ip :
@@ -140,21 +139,21 @@ public final class FloatingIpLink implements ResourceLink {
 
   @Override
   public void record(ResourceSpec spec) throws InterruptedException {
-    Optional<ResourceInstance> server = LinkEnds.of(spec).find(ResourceCollection.SERVERS);
+    Optional<ResourceInstance> server = LinkEnds.of(spec).find(ResourceType.SERVERS);
     if (server.isPresent()) {
-      ServerAddresses.floatTo(server.get(), address(spec).text("floating_ip_address"));
+      ServerAddresses.setFloatingIp(server.get(), address(spec).text("floating_ip_address"));
     }
   }
 
   @Override
   public void undo(ResourceSpec spec) throws InterruptedException {
-    Optional<CloudResource> address = spec.cloud().find(ResourceCollection.FLOATING_IPS, addressId);
+    Optional<CloudResource> address = spec.cloud().find(ResourceType.FLOATING_IPS, addressId);
     if (address.isPresent() && leadsHere(spec, address.get())) {
       spec.cloud()
           .updateAsRead(
-              ResourceCollection.FLOATING_IPS, address.get(), RequestJson.of(PORT, Value.none()));
+              ResourceType.FLOATING_IPS, address.get(), RequestJson.of(PORT, Value.none()));
     }
-    Optional<ResourceInstance> server = LinkEnds.of(spec).find(ResourceCollection.SERVERS);
+    Optional<ResourceInstance> server = LinkEnds.of(spec).find(ResourceType.SERVERS);
     if (server.isPresent()) {
       ServerAddresses.keepOnly(server.get(), allThatLeadHere(spec));
     }
@@ -164,7 +163,7 @@ public final class FloatingIpLink implements ResourceLink {
     List<String> addresses = new ArrayList<>();
     for (CloudResource port : ports.read(spec)) {
       for (CloudResource address :
-          spec.cloud().having(ResourceCollection.FLOATING_IPS, PORT, port.id())) {
+          spec.cloud().having(ResourceType.FLOATING_IPS, PORT, port.id())) {
         addresses.add(address.text("floating_ip_address"));
       }
     }

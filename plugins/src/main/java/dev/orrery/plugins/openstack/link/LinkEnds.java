@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.orrery.api.LogLevel;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.openstack.client.CloudFault;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.ResourceInstance;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.List;
@@ -29,21 +29,21 @@ public record LinkEnds(ResourceSpec spec, List<ResourceInstance> instances) {
     return new LinkEnds(spec, ResourceInstance.endsOf(spec.call().subject()));
   }
 
-  Optional<ResourceInstance> find(ResourceCollection route) {
-    return instances.stream().filter(each -> each.is(route)).findFirst();
+  Optional<ResourceInstance> find(ResourceType type) {
+    return instances.stream().filter(each -> each.is(type)).findFirst();
   }
 
   /** The id in the input of this name, or else that of the end of this kind. */
-  String id(ResourceCollection route, String input) {
+  String id(ResourceType type, String input) {
     return spec.inputs()
         .text(input)
-        .or(() -> find(route).flatMap(ResourceInstance::id))
+        .or(() -> find(type).flatMap(ResourceInstance::id))
         .orElseThrow(
             () ->
                 new Absent(
                     "this needs a %s, and there is none at %s"
                         .formatted(
-                            route.noun(),
+                            type.noun(),
                             instances.stream()
                                 .map(each -> each.instance().id())
                                 .collect(joining(" or ")))));

@@ -2,7 +2,7 @@ package dev.orrery.plugins.openstack.link;
 
 import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 
@@ -19,7 +19,7 @@ public record PortLink(String server, String port) implements ResourceLink {
 
   @Override
   public boolean holds(ResourceSpec spec) throws InterruptedException {
-    return spec.cloud().get(ResourceCollection.PORTS, port).text("device_id").equals(server);
+    return spec.cloud().get(ResourceType.PORTS, port).text("device_id").equals(server);
   }
 
   @Override
@@ -27,21 +27,17 @@ public record PortLink(String server, String port) implements ResourceLink {
     spec.cloud()
         .send(
             "POST",
-            ResourceCollection.SERVERS.at(server, "os-interface"),
+            ResourceType.SERVERS.at(server, "os-interface"),
             RequestJson.of("interfaceAttachment", RequestJson.of("port_id", port)));
   }
 
-  /**
-   * Deleting a server frees its ports too, so one that cannot let go of a port is not waited for.
-   */
+  /** A server that cannot detach a port is not waited for: deleting it frees the port. */
   @Override
   public void undo(ResourceSpec spec) throws InterruptedException {
     if (holds(spec)
-        && !spec.cloud().get(ResourceCollection.SERVERS, server).status().matches("ERROR|BUILD")) {
+        && !spec.cloud().get(ResourceType.SERVERS, server).status().matches("ERROR|BUILD")) {
       spec.cloud()
-          .send(
-              CloudRequest.of(
-                  "DELETE", ResourceCollection.SERVERS.at(server, "os-interface", port)));
+          .send(CloudRequest.of("DELETE", ResourceType.SERVERS.at(server, "os-interface", port)));
       if (holds(spec)) {
         throw new NotReady("the port %s is being detached".formatted(port));
       }

@@ -2,7 +2,7 @@ package dev.orrery.plugins.openstack.link;
 
 import dev.orrery.api.Refusal;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 
 /**
@@ -15,11 +15,11 @@ public record RouterLink(String router, String field, String id) implements Reso
   private static final String SUBNET = "subnet_id";
 
   public static ResourceLink between(LinkEnds ends) {
-    String router = ends.id(ResourceCollection.ROUTERS, "router_id");
-    if (!ends.spec().inputs().isOn(PORT) && ends.find(ResourceCollection.PORTS).isEmpty()) {
-      return new RouterLink(router, SUBNET, ends.id(ResourceCollection.SUBNETS, SUBNET));
+    String router = ends.id(ResourceType.ROUTERS, "router_id");
+    if (!ends.spec().inputs().isOn(PORT) && ends.find(ResourceType.PORTS).isEmpty()) {
+      return new RouterLink(router, SUBNET, ends.id(ResourceType.SUBNETS, SUBNET));
     }
-    return new RouterLink(router, PORT, ends.id(ResourceCollection.PORTS, PORT));
+    return new RouterLink(router, PORT, ends.id(ResourceType.PORTS, PORT));
   }
 
   @Override
@@ -29,7 +29,7 @@ public record RouterLink(String router, String field, String id) implements Reso
 
   @Override
   public boolean holds(ResourceSpec spec) throws InterruptedException {
-    return spec.cloud().having(ResourceCollection.PORTS, "device_id", router).stream()
+    return spec.cloud().having(ResourceType.PORTS, "device_id", router).stream()
         .filter(
             port -> !port.text("device_owner").matches("network:router_(gateway|centralized_snat)"))
         .anyMatch(
@@ -56,14 +56,10 @@ public record RouterLink(String router, String field, String id) implements Reso
   }
 
   private static boolean hasExternalPort(ResourceSpec spec) {
-    return LinkEnds.of(spec)
-        .find(ResourceCollection.PORTS)
-        .filter(port -> !port.isOurs())
-        .isPresent();
+    return LinkEnds.of(spec).find(ResourceType.PORTS).filter(port -> !port.isOurs()).isPresent();
   }
 
   private void send(ResourceSpec spec, String action) throws InterruptedException {
-    spec.cloud()
-        .send("PUT", ResourceCollection.ROUTERS.at(router, action), RequestJson.of(field, id));
+    spec.cloud().send("PUT", ResourceType.ROUTERS.at(router, action), RequestJson.of(field, id));
   }
 }

@@ -4,7 +4,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,7 +14,7 @@ public record SecurityGroupLink(LinkedPorts ports, String group) implements Reso
   private static final String GROUPS = "security_groups";
 
   private SecurityGroupLink(LinkedPorts ports, LinkEnds ends) {
-    this(ports, ends.id(ResourceCollection.SECURITY_GROUPS, "security_group_id"));
+    this(ports, ends.id(ResourceType.SECURITY_GROUPS, "security_group_id"));
   }
 
   public static ResourceLink ofPort(LinkEnds ends) {
@@ -67,7 +67,6 @@ public record SecurityGroupLink(LinkedPorts ports, String group) implements Reso
   private static void set(ResourceSpec spec, CloudResource port, Stream<String> groups)
       throws InterruptedException {
     spec.cloud()
-        .updateAsRead(
-            ResourceCollection.PORTS, port, RequestJson.of(GROUPS, Value.Items.texts(groups)));
+        .updateAsRead(ResourceType.PORTS, port, RequestJson.of(GROUPS, Value.Items.texts(groups)));
   }
 }

@@ -7,10 +7,10 @@ import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.RequestPath;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
-import dev.orrery.plugins.openstack.storage.VolumeKind;
+import dev.orrery.plugins.openstack.storage.VolumeHandler;
 import java.util.Optional;
 
 /** A volume on a server. */
@@ -20,8 +20,7 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
 
   public static ResourceLink between(LinkEnds ends) {
     return new VolumeLink(
-        ends.id(ResourceCollection.SERVERS, "server_id"),
-        ends.id(ResourceCollection.VOLUMES, "volume_id"));
+        ends.id(ResourceType.SERVERS, "server_id"), ends.id(ResourceType.VOLUMES, "volume_id"));
   }
 
   @Override
@@ -37,7 +36,8 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
 
   @Override
   public boolean holds(ResourceSpec spec) throws InterruptedException {
-    CloudResource state = VolumeKind.sound(spec.cloud().get(ResourceCollection.VOLUMES, volume));
+    CloudResource state =
+        VolumeHandler.unlessFailed(spec.cloud().get(ResourceType.VOLUMES, volume));
     return state.status().equals("in-use") && in(state).isPresent();
   }
 
@@ -49,7 +49,7 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
       Value.Dict wanted = RequestJson.of("volumeId", volume);
       Value.Dict fields =
           LinkEnds.of(spec)
-              .find(ResourceCollection.VOLUMES)
+              .find(ResourceType.VOLUMES)
               .flatMap(end -> end.properties().text(DEVICE))
               .filter(device -> !device.equals("auto"))
               .map(device -> wanted.with("device", Value.of(device)))
@@ -57,7 +57,7 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
       spec.cloud()
           .send(
               "POST",
-              ResourceCollection.SERVERS.at(server, ATTACHMENTS),
+              ResourceType.SERVERS.at(server, ATTACHMENTS),
               RequestJson.of("volumeAttachment", fields));
     } else if (waiting.isOverdue(spec.call().waited())) {
       startOver(spec);
@@ -76,15 +76,15 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
 
   @Override
   public void record(ResourceSpec spec) throws InterruptedException {
-    Optional<CloudResource> attachment = in(spec.cloud().get(ResourceCollection.VOLUMES, volume));
+    Optional<CloudResource> attachment = in(spec.cloud().get(ResourceType.VOLUMES, volume));
     LinkEnds.of(spec)
-        .find(ResourceCollection.VOLUMES)
+        .find(ResourceType.VOLUMES)
         .ifPresent(end -> attachment.ifPresent(it -> end.set(DEVICE, it.text("device"))));
   }
 
   @Override
   public void undo(ResourceSpec spec) throws InterruptedException {
-    CloudResource state = spec.cloud().get(ResourceCollection.VOLUMES, volume);
+    CloudResource state = spec.cloud().get(ResourceType.VOLUMES, volume);
     boolean isKnownToNova = spec.cloud().sendIfThere(CloudRequest.of("GET", address())).isPresent();
     if (isKnownToNova && state.status().equals("in-use")) {
       spec.cloud().delete(address());
@@ -92,10 +92,10 @@ public record VolumeLink(String server, String volume) implements ResourceLink {
     if ((isKnownToNova || in(state).isPresent()) && !state.status().matches("error.*|available")) {
       throw NotReady.settled("the volume %s is being detached".formatted(volume), spec.inputs());
     }
-    LinkEnds.of(spec).find(ResourceCollection.VOLUMES).ifPresent(end -> end.remove(DEVICE));
+    LinkEnds.of(spec).find(ResourceType.VOLUMES).ifPresent(end -> end.remove(DEVICE));
   }
 
   private RequestPath address() {
-    return ResourceCollection.SERVERS.at(server, ATTACHMENTS, volume);
+    return ResourceType.SERVERS.at(server, ATTACHMENTS, volume);
   }
 }

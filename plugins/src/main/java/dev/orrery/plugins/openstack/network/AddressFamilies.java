@@ -15,8 +15,8 @@ public final class AddressFamilies {
     return family("ipv4", only(false, addresses)).withAll(family("ipv6", only(true, addresses)));
   }
 
-  public static List<String> only(boolean sixth, List<String> addresses) {
-    return addresses.stream().filter(each -> CidrRanges.isSixth(each) == sixth).toList();
+  public static List<String> only(boolean ipv6, List<String> addresses) {
+    return addresses.stream().filter(each -> CidrRanges.isIpv6(each) == ipv6).toList();
   }
 
   private static Value.Dict family(String name, List<String> addresses) {

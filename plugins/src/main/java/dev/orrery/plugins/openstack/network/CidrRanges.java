@@ -22,7 +22,7 @@ final class CidrRanges {
     }
   }
 
-  static boolean isSixth(String prefix) {
+  static boolean isIpv6(String prefix) {
     return prefix.contains(":");
   }
 }

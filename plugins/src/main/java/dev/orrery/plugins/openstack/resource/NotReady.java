@@ -13,12 +13,12 @@ public final class NotReady extends RuntimeException {
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
 
   private final Duration longestPause;
-  private final @Nullable Duration patience;
+  private final @Nullable Duration longestWait;
 
-  private NotReady(String message, Duration longestPause, @Nullable Duration patience) {
+  private NotReady(String message, Duration longestPause, @Nullable Duration longestWait) {
     super(message, null, false, false);
     this.longestPause = longestPause;
-    this.patience = patience;
+    this.longestWait = longestWait;
   }
 
   public NotReady(String message) {
@@ -44,15 +44,15 @@ public final class NotReady extends RuntimeException {
 
   /** Whether its own limit has passed. */
   public boolean isOverdue(Duration waited) {
-    return patience != null && waited.compareTo(patience) >= 0;
+    return longestWait != null && waited.compareTo(longestWait) >= 0;
   }
 
   /** It looks often at first, since many things take only seconds. */
-  public Outcome outcome(Duration waited, Duration usualPatience) {
+  public Outcome outcome(Duration waited, Duration usualWait) {
     String message = String.valueOf(getMessage());
     Duration pause =
         ObjectUtils.max(SHORTEST_PAUSE, ObjectUtils.min(longestPause, waited.dividedBy(4)));
-    return waited.compareTo(Objects.requireNonNullElse(patience, usualPatience)) < 0
+    return waited.compareTo(Objects.requireNonNullElse(longestWait, usualWait)) < 0
         ? Outcome.await(message, pause)
         : Outcome.retry("%s, after %d s".formatted(message, waited.toSeconds()), pause);
   }

@@ -1,6 +1,6 @@
 package dev.orrery.plugins.openstack.resource;
 
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.spi.plugin.Invocation;
 
 /** The plugin that a blueprint was written for. */
@@ -27,8 +27,8 @@ public enum PluginGeneration {
   }
 
   /** What its runtime properties call a resource's type. */
-  String typeOf(ResourceCollection route) {
-    return this == THIRD && route == ResourceCollection.KEY_PAIRS ? "key_pair" : route.singular();
+  String typeOf(ResourceType type) {
+    return this == THIRD && type == ResourceType.KEY_PAIRS ? "key_pair" : type.singular();
   }
 
   public String loginProperty() {

@@ -4,21 +4,20 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.openstack.client.CloudClient;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestPath;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 
 /** Checks that one more resource fits the project's quota. */
 public final class QuotaCheck {
   private QuotaCheck() {}
 
-  public static void requireRoom(CloudClient cloud, ResourceCollection route)
-      throws InterruptedException {
-    RequestPath quotas = ResourceCollection.NETWORK_QUOTAS.at(cloud.projectId(), "details");
-    require(cloud.get(quotas).part("quota"), route.singular(), "used", 1);
+  public static void requireRoom(CloudClient cloud, ResourceType type) throws InterruptedException {
+    RequestPath quotas = ResourceType.NETWORK_QUOTAS.at(cloud.projectId(), "details");
+    require(cloud.get(quotas).part("quota"), type.singular(), "used", 1);
   }
 
   public static void requireRoomForVolume(CloudClient cloud, int gigabytes)
       throws InterruptedException {
-    RequestPath quotas = ResourceCollection.VOLUME_QUOTAS.at(cloud.projectId());
+    RequestPath quotas = ResourceType.VOLUME_QUOTAS.at(cloud.projectId());
     CloudResource all = cloud.get(quotas.where("usage", "true")).part("quota_set");
     require(all, "volumes", "in_use", 1);
     require(all, "gigabytes", "in_use", gigabytes);

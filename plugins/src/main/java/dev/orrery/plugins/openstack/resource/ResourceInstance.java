@@ -6,8 +6,8 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.Account;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.client.ResourceScope;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Subject;
 import java.util.LinkedHashMap;
@@ -92,38 +92,38 @@ public record ResourceInstance(InstanceHandle instance) {
   }
 
   /** The kind of its resource, once that is recorded. */
-  Optional<ResourceCollection> route() {
-    return Stream.of(ResourceCollection.values()).filter(this::is).findFirst();
+  Optional<ResourceType> type() {
+    return Stream.of(ResourceType.values()).filter(this::is).findFirst();
   }
 
-  public boolean is(ResourceCollection route) {
+  public boolean is(ResourceType type) {
     return text("external_type")
         .or(() -> text("type"))
-        .filter(type -> type.replace("_", "").equals(route.singular().replace("_", "")))
+        .filter(recorded -> recorded.replace("_", "").equals(type.singular().replace("_", "")))
         .isPresent();
   }
 
   /** The targets of its relationships, of any type, that are such resources, in declared order. */
-  public List<ResourceInstance> related(ResourceCollection route) {
+  public List<ResourceInstance> related(ResourceType type) {
     Map<String, ResourceInstance> byId = new LinkedHashMap<>();
     instance.relationships().stream()
         .map(relationship -> new ResourceInstance(relationship.target()))
-        .filter(target -> target.is(route))
+        .filter(target -> target.is(type))
         .forEach(target -> byId.putIfAbsent(target.requiredId(), target));
     return List.copyOf(byId.values());
   }
 
-  public List<String> relatedIds(ResourceCollection route) {
-    return related(route).stream().map(ResourceInstance::requiredId).toList();
+  public List<String> relatedIds(ResourceType type) {
+    return related(type).stream().map(ResourceInstance::requiredId).toList();
   }
 
   /** The one related resource of a kind, if there is one. */
-  public Optional<String> relatedId(ResourceCollection route) {
-    List<String> ids = relatedIds(route);
+  public Optional<String> relatedId(ResourceType type) {
+    List<String> ids = relatedIds(type);
     if (ids.size() > 1) {
       throw new BadInput(
           "%s has relationships to %d %ss, and can use only one"
-              .formatted(instance.nodeId(), ids.size(), route.noun()));
+              .formatted(instance.nodeId(), ids.size(), type.noun()));
     }
     return ids.stream().findFirst();
   }

@@ -7,8 +7,8 @@ import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudFault;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.client.ResourceLookup;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * <p>No OpenStack request has an idempotency key. So a marker is journaled first and sent with the
  * request, and every attempt searches for it before it asks again.
  */
-public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
+public record ResourceLifecycle(ResourceHandler handler, ResourceSpec spec) {
   private static final String EXTERNAL = "use_external_resource";
   private static final String WHOLE = "external_resource";
   private static final String CONDITIONAL = "conditionally_created";
@@ -32,9 +32,9 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     // Ours comes first: taken for an external one, it would never be deleted.
     Optional<CloudResource> external = spec.self().isOurs() ? Optional.empty() : external();
     if (external.isPresent()) {
-      kind.adopt(spec, external.get());
+      handler.adopt(spec, external.get());
       record(external.get());
-      place();
+      recordScope();
       spec.self().set(WHOLE, external.get().fields());
       return;
     }
@@ -43,47 +43,49 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     if (spec.properties().isOn(EXTERNAL)) {
       spec.self().set(CONDITIONAL, Value.of(true));
     }
-    kind.finish(spec, resource);
+    handler.finish(spec, resource);
   }
 
   private CloudResource ensure() throws IOException, InterruptedException {
     ResourceInstance self = spec.self();
     Optional<String> earlier = self.text(ResourceInstance.MARKER);
-    String marker = earlier.isPresent() ? earlier.get() : kind.marker(spec, word());
+    String marker = earlier.isPresent() ? earlier.get() : handler.marker(spec, word());
     List<CloudResource> found = ours(marker);
     if (found.isEmpty()) {
-      Value.Dict request = kind.request(spec);
+      Value.Dict request = handler.request(spec);
       self.set(ResourceInstance.MARKER, marker);
-      place();
+      recordScope();
       spec.call().checkpoint();
-      CloudResource made = ask(request, marker, earlier.isEmpty());
+      CloudResource made = sendCreate(request, marker, earlier.isEmpty());
       spec.call()
-          .log(LogLevel.INFO, "created the %s %s".formatted(kind.route().noun(), kind.idOf(made)));
+          .log(
+              LogLevel.INFO,
+              "created the %s %s".formatted(handler.type().noun(), handler.idOf(made)));
       // A request that timed out may have landed since the search.
       found =
           earlier.isEmpty()
               ? List.of(made)
-              : distinct(Stream.concat(Stream.of(made), kind.search(spec, marker).stream()));
+              : distinct(Stream.concat(Stream.of(made), handler.search(spec, marker).stream()));
     }
     self.set(ResourceInstance.MARKER, marker);
     if (self.scope().isEmpty()) {
-      place();
+      recordScope();
     }
     for (CloudResource surplus : found.subList(1, found.size())) {
-      self.set(spec.generation().property("id"), kind.idOf(found.get(0)));
-      kind.delete(spec, surplus);
+      self.set(spec.generation().property("id"), handler.idOf(found.get(0)));
+      handler.delete(spec, surplus);
     }
     return found.get(0);
   }
 
-  private void place() throws InterruptedException {
-    spec.self().placeIn(spec.cloud().scopeOf(kind.route()));
+  private void recordScope() throws InterruptedException {
+    spec.self().placeIn(spec.cloud().scopeOf(handler.type()));
   }
 
-  private CloudResource ask(Value.Dict request, String marker, boolean isFirst)
+  private CloudResource sendCreate(Value.Dict request, String marker, boolean isFirst)
       throws IOException, InterruptedException {
     try {
-      return kind.create(spec, request, marker);
+      return handler.create(spec, request, marker);
     } catch (CloudFault fault) {
       if (fault.remedy() == CloudFault.Remedy.RETRY) {
         throw fault;
@@ -93,7 +95,7 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
         throw fault;
       }
       // It may have collided with our own earlier request.
-      return kind.search(spec, marker).stream().findFirst().orElseThrow(() -> fault);
+      return handler.search(spec, marker).stream().findFirst().orElseThrow(() -> fault);
     }
   }
 
@@ -110,15 +112,15 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     Optional<String> id =
         spec.self()
             .id()
-            .filter(any -> spec.self().isOurs() && kind.route() != ResourceCollection.KEY_PAIRS);
+            .filter(any -> spec.self().isOurs() && handler.type() != ResourceType.KEY_PAIRS);
     Optional<CloudResource> saved =
-        id.isPresent() ? spec.cloud().find(kind.route(), id.get()) : Optional.empty();
-    return distinct(Stream.concat(saved.stream(), kind.search(spec, marker).stream()));
+        id.isPresent() ? spec.cloud().find(handler.type(), id.get()) : Optional.empty();
+    return distinct(Stream.concat(saved.stream(), handler.search(spec, marker).stream()));
   }
 
   private List<CloudResource> distinct(Stream<CloudResource> resources) {
     Map<String, CloudResource> byId = new LinkedHashMap<>();
-    resources.forEach(each -> byId.putIfAbsent(kind.idOf(each), each));
+    resources.forEach(each -> byId.putIfAbsent(handler.idOf(each), each));
     return List.copyOf(byId.values());
   }
 
@@ -129,12 +131,12 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
       return Optional.empty();
     }
     boolean isThird = spec.generation() == PluginGeneration.THIRD;
-    InputMap config = properties.map(spec.propertyOf(kind.route()));
+    InputMap config = properties.map(spec.propertyOf(handler.type()));
     Optional<String> key =
         spec.resourceId()
             .or(() -> config.firstText(Stream.of("id", "name", "floating_ip_address")));
     String property = isThird ? "resource_config.id or name" : "resource_id";
-    ResourceLookup lookup = new ResourceLookup(spec.cloud(), kind.route());
+    ResourceLookup lookup = new ResourceLookup(spec.cloud(), handler.type());
     if (properties.isOn("create_if_missing")) {
       return key.isPresent() ? lookup.any(key.get(), property) : Optional.empty();
     }
@@ -148,14 +150,14 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
   private void record(CloudResource resource) throws InterruptedException {
     PluginGeneration generation = spec.generation();
     Value.Dict identity =
-        RequestJson.of(generation.property("id"), kind.idOf(resource))
-            .with(generation.property("type"), Value.of(generation.typeOf(kind.route())));
+        RequestJson.of(generation.property("id"), handler.idOf(resource))
+            .with(generation.property("type"), Value.of(generation.typeOf(handler.type())));
     spec.self()
         .setAll(
             resource.name().isEmpty()
                 ? identity
                 : identity.with(generation.property("name"), Value.of(resource.name())));
-    spec.self().setAll(kind.facts(spec, resource));
+    spec.self().setAll(handler.facts(spec, resource));
   }
 
   public void delete() throws IOException, InterruptedException {
@@ -163,10 +165,10 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     if (marker.isPresent()) {
       for (CloudResource resource : ours(marker.get())) {
         try {
-          kind.delete(spec, resource);
+          handler.delete(spec, resource);
         } catch (NotReady going) {
           // This account has seen it, so the next attempt may believe it that it has gone.
-          place();
+          recordScope();
           throw going;
         }
       }
@@ -178,11 +180,11 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     Stream.of(
             Stream.of("id", "type", "name").map(spec.generation()::property),
             Stream.of(ResourceInstance.MARKER, ResourceInstance.SCOPE, WHOLE, CONDITIONAL),
-            kind.factNames().stream())
+            handler.factNames().stream())
         .flatMap(names -> names)
         .forEach(spec.self()::remove);
     spec.call().checkpoint();
-    kind.cleanUp(spec);
+    handler.cleanUp(spec);
   }
 
   public void validate() throws IOException, InterruptedException {
@@ -191,13 +193,13 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
     }
     Optional<CloudResource> external = external();
     if (external.isPresent()) {
-      kind.adopt(spec, external.get());
+      handler.adopt(spec, external.get());
     } else {
-      kind.validate(spec);
+      handler.validate(spec);
     }
   }
 
-  /** Throws {@link UnhealthyResource} if the resource is gone or unwell. */
+  /** Throws {@link UnhealthyResource} if the resource is gone or has failed. */
   public void check() throws InterruptedException {
     String id =
         spec.self()
@@ -206,11 +208,12 @@ public record ResourceLifecycle(ResourceKind kind, ResourceSpec spec) {
                 () -> new UnhealthyResource(spec.self().instance().id() + " has no resource"));
     Optional<String> problem =
         spec.cloud()
-            .find(kind.route(), id)
-            .map(kind::ailment)
+            .find(handler.type(), id)
+            .map(handler::problemOf)
             .orElse(Optional.of("no longer exists"));
     if (problem.isPresent()) {
-      throw new UnhealthyResource("the %s %s %s".formatted(kind.route().noun(), id, problem.get()));
+      throw new UnhealthyResource(
+          "the %s %s %s".formatted(handler.type().noun(), id, problem.get()));
     }
   }
 }

@@ -5,8 +5,8 @@ import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudClient;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.client.ResourceLookup;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.spi.plugin.Invocation;
 import java.util.Map;
 import java.util.Optional;
@@ -41,13 +41,13 @@ public record ResourceSpec(
   }
 
   /** The property that describes a resource of this kind. */
-  public String propertyOf(ResourceCollection route) {
-    return generation == PluginGeneration.THIRD ? "resource_config" : route.singular();
+  public String propertyOf(ResourceType type) {
+    return generation == PluginGeneration.THIRD ? "resource_config" : type.singular();
   }
 
   /** That property under the input {@code args}. */
-  public InputMap fields(ResourceCollection route) {
-    InputMap given = properties().map(propertyOf(route));
+  public InputMap fields(ResourceType type) {
+    InputMap given = properties().map(propertyOf(type));
     Value.Dict fields =
         generation == PluginGeneration.THIRD
             ? given
@@ -61,8 +61,8 @@ public record ResourceSpec(
   }
 
   /** The same, with the name that a new resource gets. */
-  public InputMap named(ResourceCollection route) {
-    InputMap fields = fields(route);
+  public InputMap named(ResourceType type) {
+    InputMap fields = fields(type);
     String name =
         fields
             .text("name")
@@ -70,11 +70,11 @@ public record ResourceSpec(
             .or(this::resourceId)
             .orElse(
                 String.join(
-                    "_", generation.typeOf(route), call.deploymentId(), self().instance().id()));
+                    "_", generation.typeOf(type), call.deploymentId(), self().instance().id()));
     boolean keepsItsName =
         properties().isOn("use_external_resource")
             || (generation == PluginGeneration.EARLY
-                && (route == ResourceCollection.IMAGES || route == ResourceCollection.PROJECTS));
+                && (type == ResourceType.IMAGES || type == ResourceType.PROJECTS));
     return fields.holding(
         fields
             .values()
@@ -98,39 +98,38 @@ public record ResourceSpec(
   }
 
   /** The resource that a property names. */
-  public CloudResource resolve(ResourceCollection route, String key, String property)
+  public CloudResource resolve(ResourceType type, String key, String property)
       throws InterruptedException {
-    return new ResourceLookup(cloud, route).one(key, property);
+    return new ResourceLookup(cloud, type).one(key, property);
   }
 
   /** The same, where the name may have got the prefix. An external resource has none. */
-  public CloudResource resolvePrefixed(ResourceCollection route, String key, String property)
+  public CloudResource resolvePrefixed(ResourceType type, String key, String property)
       throws InterruptedException {
-    Optional<CloudResource> prefixed =
-        new ResourceLookup(cloud, route).any(prefixed(key), property);
-    return prefixed.isPresent() ? prefixed.get() : resolve(route, key, property);
+    Optional<CloudResource> prefixed = new ResourceLookup(cloud, type).any(prefixed(key), property);
+    return prefixed.isPresent() ? prefixed.get() : resolve(type, key, property);
   }
 
   /** The id of what a setting names, if it names anything. */
-  public Optional<String> idAt(ResourceCollection route, InputMap settings, String name)
+  public Optional<String> idAt(ResourceType type, InputMap settings, String name)
       throws InterruptedException {
     Optional<String> key = settings.text(name);
     return key.isEmpty()
         ? key
-        : Optional.of(resolve(route, key.get(), settings.place() + name).id());
+        : Optional.of(resolve(type, key.get(), settings.place() + name).id());
   }
 
   /** The same, or else the id of the one related resource of that kind. */
-  public String idAtOrRelated(ResourceCollection route, InputMap settings, String name)
+  public String idAtOrRelated(ResourceType type, InputMap settings, String name)
       throws InterruptedException {
-    String missing = "needs a value, since the node has no relationship to a " + route.noun();
-    return idAt(route, settings, name)
-        .or(() -> self().relatedId(route))
+    String missing = "needs a value, since the node has no relationship to a " + type.noun();
+    return idAt(type, settings, name)
+        .or(() -> self().relatedId(type))
         .orElseThrow(() -> settings.wrong(name, missing));
   }
 
   /** The instance's resource as it is now, which must exist. */
-  public CloudResource current(ResourceCollection route) throws InterruptedException {
-    return cloud.get(route, self().requiredId());
+  public CloudResource current(ResourceType type) throws InterruptedException {
+    return cloud.get(type, self().requiredId());
   }
 }

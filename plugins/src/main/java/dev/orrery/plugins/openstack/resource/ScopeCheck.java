@@ -2,8 +2,8 @@ package dev.orrery.plugins.openstack.resource;
 
 import dev.orrery.plugins.openstack.client.Account;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.client.ResourceScope;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,10 +19,10 @@ public record ScopeCheck(ResourceSpec spec) {
   private static final int MOST_NEIGHBOURS = 10;
 
   /** An instance that has a resource, or has asked for one. */
-  private record Subject(ResourceInstance instance, ResourceCollection route) {}
+  private record Subject(ResourceInstance instance, ResourceType type) {}
 
   /** From the best to the worst. */
-  private enum Evidence {
+  private enum Visibility {
     /** The account is the one that the resource belongs to. */
     OWNED,
     /** The account sees it from outside, as an administrator's does. */
@@ -31,10 +31,10 @@ public record ScopeCheck(ResourceSpec spec) {
   }
 
   /** Records the account's scope on the instance, if the operation's input asks for that. */
-  public void confirmIfAsked(ResourceCollection usual) throws InterruptedException {
+  public void confirmIfAsked(ResourceType usual) throws InterruptedException {
     ResourceInstance self = spec.self();
     if (spec.inputs().isOn(CONFIRM) && (self.isOurs() || self.id().isPresent())) {
-      self.placeIn(spec.cloud().scopeOf(self.route().orElse(usual)));
+      self.placeIn(spec.cloud().scopeOf(self.type().orElse(usual)));
     }
   }
 
@@ -44,21 +44,21 @@ public record ScopeCheck(ResourceSpec spec) {
    * @param usual the kind of resource that the task is about
    * @throws OutOfScope if "not found" could not be believed
    */
-  public void require(ResourceCollection usual) throws InterruptedException {
+  public void require(ResourceType usual) throws InterruptedException {
     List<ResourceInstance> ends = ResourceInstance.endsOf(spec.call().subject());
     Optional<Subject> unseen = Optional.empty();
     for (ResourceInstance end : ends) {
-      if (end.scope().isEmpty() && (end.id().isEmpty() || end.route().isEmpty())) {
+      if (end.scope().isEmpty() && (end.id().isEmpty() || end.type().isEmpty())) {
         continue;
       }
-      Subject subject = new Subject(end, end.route().orElse(usual));
-      Evidence evidence = evidenceOf(subject);
-      if (evidence == Evidence.OWNED) {
+      Subject subject = new Subject(end, end.type().orElse(usual));
+      Visibility visibility = visibilityOf(subject);
+      if (visibility == Visibility.OWNED) {
         if (ends.size() == 1 && !matches(subject)) {
-          end.placeIn(spec.cloud().scopeOf(subject.route()));
+          end.placeIn(spec.cloud().scopeOf(subject.type()));
         }
         return;
-      } else if (evidence == Evidence.NONE && unseen.isEmpty()) {
+      } else if (visibility == Visibility.NONE && unseen.isEmpty()) {
         unseen = Optional.of(subject);
       }
     }
@@ -68,30 +68,32 @@ public record ScopeCheck(ResourceSpec spec) {
   }
 
   private boolean matches(Subject subject) throws InterruptedException {
-    return subject.instance().scope().equals(Optional.of(spec.cloud().scopeOf(subject.route())));
+    return subject.instance().scope().equals(Optional.of(spec.cloud().scopeOf(subject.type())));
   }
 
-  private Evidence evidenceOf(Subject subject) throws InterruptedException {
+  private Visibility visibilityOf(Subject subject) throws InterruptedException {
     if (matches(subject)) {
-      return Evidence.OWNED;
+      return Visibility.OWNED;
     }
     ResourceInstance instance = subject.instance();
-    boolean isKeyPair = subject.route() == ResourceCollection.KEY_PAIRS;
+    boolean isKeyPair = subject.type() == ResourceType.KEY_PAIRS;
     // A key pair is known by its name, which another user or region may have too.
     if (instance.id().isEmpty() || (isKeyPair && instance.scope().isPresent())) {
-      return Evidence.NONE;
+      return Visibility.NONE;
     }
-    Optional<CloudResource> seen = spec.cloud().find(subject.route(), instance.requiredId());
+    Optional<CloudResource> seen = spec.cloud().find(subject.type(), instance.requiredId());
     if (seen.isEmpty()) {
-      return Evidence.NONE;
+      return Visibility.NONE;
     } else if (isKeyPair) {
       String key = seen.get().text("public_key").strip();
-      return instance.text("public_key").equals(Optional.of(key)) ? Evidence.OWNED : Evidence.NONE;
+      return instance.text("public_key").equals(Optional.of(key))
+          ? Visibility.OWNED
+          : Visibility.NONE;
     }
     String project = spec.cloud().projectId();
     List<String> owners =
         OWNER_FIELDS.stream().map(seen.get()::text).filter(id -> !id.isEmpty()).toList();
-    return owners.isEmpty() || owners.contains(project) ? Evidence.OWNED : Evidence.VISIBLE;
+    return owners.isEmpty() || owners.contains(project) ? Visibility.OWNED : Visibility.VISIBLE;
   }
 
   /**
@@ -103,11 +105,11 @@ public record ScopeCheck(ResourceSpec spec) {
       return false;
     }
     Account stated = subject.instance().account();
-    if (spec.cloud().isPinnedBy(stated, subject.route())) {
+    if (spec.cloud().isPinnedBy(stated, subject.type())) {
       return true;
     }
     for (Subject neighbour : neighbours(subject, stated)) {
-      if (evidenceOf(neighbour) == Evidence.OWNED) {
+      if (visibilityOf(neighbour) == Visibility.OWNED) {
         return true;
       }
     }
@@ -119,17 +121,17 @@ public record ScopeCheck(ResourceSpec spec) {
         .filter(each -> !each.id().equals(subject.instance().instance().id()))
         .map(ResourceInstance::new)
         .filter(each -> each.isOurs() && each.account().equals(stated))
-        .flatMap(each -> each.route().stream().map(route -> new Subject(each, route)))
-        .filter(each -> each.route() != ResourceCollection.KEY_PAIRS)
-        .filter(each -> each.route() != ResourceCollection.PROJECTS)
+        .flatMap(each -> each.type().stream().map(type -> new Subject(each, type)))
+        .filter(each -> each.type() != ResourceType.KEY_PAIRS)
+        .filter(each -> each.type() != ResourceType.PROJECTS)
         .limit(MOST_NEIGHBOURS)
         .toList();
   }
 
   private OutOfScope refusal(Subject subject) throws InterruptedException {
     ResourceInstance instance = subject.instance();
-    ResourceScope now = spec.cloud().scopeOf(subject.route());
-    String what = subject.route().noun() + instance.id().map(id -> " " + id).orElse("");
+    ResourceScope now = spec.cloud().scopeOf(subject.type());
+    String what = subject.type().noun() + instance.id().map(id -> " " + id).orElse("");
     return new OutOfScope(
         "the %s of %s is not in %s, where this account looks, and %s. Use the account that made it. If this is that account and the %s is gone, say so with: executions start execute_operation -d %s -p node_instance_ids=[%2$s] -p operation=cloudify.interfaces.validation.creation -p 'operation_kwargs={%s: true}'"
             .formatted(
@@ -140,7 +142,7 @@ public record ScopeCheck(ResourceSpec spec) {
                     .scope()
                     .map(was -> "it was recorded in " + was)
                     .orElse("Orrery 0.1.0 did not record where it is"),
-                subject.route().noun(),
+                subject.type().noun(),
                 spec.call().deploymentId(),
                 CONFIRM));
   }

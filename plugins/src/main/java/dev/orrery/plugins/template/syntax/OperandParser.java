@@ -21,9 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Parses literals and names, and what follows them: attributes, items, calls, filters and tests.
- */
+/** Parses literals and names, with their attributes, items, calls, filters and tests. */
 record OperandParser(TokenStream tokens, NameUsage names, ExpressionParser expressions) {
   static final Map<String, Object> CONSTANTS =
       Map.of(

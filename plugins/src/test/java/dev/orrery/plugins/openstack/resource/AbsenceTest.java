@@ -15,8 +15,8 @@ import dev.orrery.plugins.openstack.client.Account;
 import dev.orrery.plugins.openstack.client.CloudClient;
 import dev.orrery.plugins.openstack.client.CloudFault;
 import dev.orrery.plugins.openstack.client.CloudSessions;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
 import dev.orrery.plugins.openstack.client.ResourceLookup;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.script.TestInstance;
 import dev.orrery.plugins.script.TestInvocation;
 import dev.orrery.spi.plugin.Subject;
@@ -104,7 +104,7 @@ class AbsenceTest {
     call.subject = subject;
     new ScopeCheck(
             new ResourceSpec(call, PluginGeneration.THIRD, cloud(account), new ResourceReader()))
-        .require(ResourceCollection.NETWORKS);
+        .require(ResourceType.NETWORKS);
   }
 
   @ParameterizedTest
@@ -119,11 +119,10 @@ class AbsenceTest {
           IMAGES   | {'message': 'No image found with ID x1<br /><br />', 'code': '404 Not Found'}
           PROJECTS | {'error': {'code': 404, 'message': 'Could not find project: x1.'}}
           """)
-  void onlyTheServiceItselfCanSayIt(ResourceCollection route, String genuine)
-      throws InterruptedException {
+  void onlyTheServiceItselfCanSayIt(ResourceType type, String genuine) throws InterruptedException {
     CloudClient cloud = cloud("'project_id': 'prod'");
     body = genuine;
-    assertThat(cloud.find(route, "x1")).isEmpty();
+    assertThat(cloud.find(type, "x1")).isEmpty();
 
     for (String foreign :
         new String[] {
@@ -134,7 +133,7 @@ class AbsenceTest {
           "{'NeutronError': {'type': 'HTTPNotFound', 'message': 'The resource could not be found.'}}"
         }) {
       body = foreign;
-      assertThatThrownBy(() -> cloud.delete(route.at("x1")), foreign)
+      assertThatThrownBy(() -> cloud.delete(type.at("x1")), foreign)
           .isInstanceOfSatisfying(
               CloudFault.class,
               fault -> assertThat(fault.remedy()).isEqualTo(CloudFault.Remedy.RETRY));
@@ -147,9 +146,8 @@ class AbsenceTest {
     body = "{'versions': []}";
     CloudClient cloud = cloud("'project_id': 'prod'");
 
-    assertThatThrownBy(() -> cloud.list(ResourceCollection.NETWORKS))
-        .isInstanceOf(CloudFault.class);
-    assertThatThrownBy(() -> cloud.find(ResourceCollection.NETWORKS, "x1"))
+    assertThatThrownBy(() -> cloud.list(ResourceType.NETWORKS)).isInstanceOf(CloudFault.class);
+    assertThatThrownBy(() -> cloud.find(ResourceType.NETWORKS, "x1"))
         .isInstanceOf(CloudFault.class);
   }
 
@@ -157,7 +155,7 @@ class AbsenceTest {
   void whatIsCreatedIfMissingMustReallyBeMissing() {
     body = "default backend - 404";
     ResourceLookup lookup =
-        new ResourceLookup(cloud("'project_id': 'prod'"), ResourceCollection.KEY_PAIRS);
+        new ResourceLookup(cloud("'project_id': 'prod'"), ResourceType.KEY_PAIRS);
 
     assertThatThrownBy(() -> lookup.any("my key", "resource_id")).isInstanceOf(CloudFault.class);
   }
@@ -165,7 +163,7 @@ class AbsenceTest {
   @Test
   void anotherProjectRegionOrEndpointIsNotBelievedForAResourceOrItsLinks() throws Exception {
     new ResourceInstance(network)
-        .placeIn(cloud("'project_id': 'prod'").scopeOf(ResourceCollection.NETWORKS));
+        .placeIn(cloud("'project_id': 'prod'").scopeOf(ResourceType.NETWORKS));
     TestInstance other = new TestInstance("other");
     Subject link = new Subject.OfRelationship(other, other.connectTo(network), Side.SOURCE);
 
@@ -221,9 +219,8 @@ class AbsenceTest {
         });
     CloudClient cloud = cloud("'project_name': 'prod'");
 
-    for (ResourceCollection route :
-        List.of(ResourceCollection.IMAGES, ResourceCollection.SERVERS)) {
-      assertThat(new ResourceLookup(cloud, route).one("in:a,(b", "name").id()).isEqualTo("1");
+    for (ResourceType type : List.of(ResourceType.IMAGES, ResourceType.SERVERS)) {
+      assertThat(new ResourceLookup(cloud, type).one("in:a,(b", "name").id()).isEqualTo("1");
     }
     assertThat(queries).containsExactly("name=eq:in:a,(b", "name=in.*a.*b");
   }

@@ -8,10 +8,10 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
+import dev.orrery.plugins.openstack.resource.ResourceHandler;
 import dev.orrery.plugins.openstack.resource.ResourceInstance;
-import dev.orrery.plugins.openstack.resource.ResourceKind;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import dev.orrery.plugins.ssh.PrivateKeys;
 import java.io.IOException;
@@ -28,7 +28,7 @@ import org.apache.sshd.common.config.keys.PublicKeyEntry;
  * A key pair. Nova shows a private key only once, so the pair is made here and journaled, and only
  * its public half is sent. That half and the name together are its marker.
  */
-public final class KeyPairKind implements ResourceKind {
+public final class KeyPairHandler implements ResourceHandler {
   private static final String PUBLIC_KEY = "public_key";
   private static final int BITS = 3072;
 
@@ -36,8 +36,8 @@ public final class KeyPairKind implements ResourceKind {
   private static final int FREE_NAMES = 92;
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.KEY_PAIRS;
+  public ResourceType type() {
+    return ResourceType.KEY_PAIRS;
   }
 
   @Override
@@ -47,20 +47,20 @@ public final class KeyPairKind implements ResourceKind {
 
   @Override
   public String marker(ResourceSpec spec, String word) {
-    return spec.named(route()).required("name");
+    return spec.named(type()).required("name");
   }
 
   @Override
   public Value.Dict request(ResourceSpec spec) throws IOException, InterruptedException {
     ResourceInstance self = spec.self();
-    InputMap fields = spec.named(route());
+    InputMap fields = spec.named(type());
     if (!self.isOurs()) {
       validate(spec);
       self.setAll(
           fields
               .text(PUBLIC_KEY)
               .map(key -> RequestJson.of(PUBLIC_KEY, key.strip()))
-              .orElseGet(KeyPairKind::generate));
+              .orElseGet(KeyPairHandler::generate));
     }
     return fields.values().with(PUBLIC_KEY, self.get(PUBLIC_KEY).orElse(Value.none()));
   }
@@ -82,7 +82,9 @@ public final class KeyPairKind implements ResourceKind {
   @Override
   public CloudResource create(ResourceSpec spec, Value.Dict request, String name)
       throws InterruptedException {
-    return spec.cloud().upTo(FREE_NAMES).create(route(), request.with("name", Value.of(name)));
+    return spec.cloud()
+        .atMicroversion(FREE_NAMES)
+        .create(type(), request.with("name", Value.of(name)));
   }
 
   @Override
@@ -92,7 +94,7 @@ public final class KeyPairKind implements ResourceKind {
         ? List.of()
         : spec
             .cloud()
-            .find(route(), name)
+            .find(type(), name)
             .filter(pair -> pair.text(PUBLIC_KEY).strip().equals(key.get()))
             .stream()
             .toList();
@@ -146,9 +148,9 @@ public final class KeyPairKind implements ResourceKind {
 
   @Override
   public void validate(ResourceSpec spec) throws IOException, InterruptedException {
-    InputMap fields = spec.named(route());
+    InputMap fields = spec.named(type());
     String name = fields.required("name");
-    if (spec.cloud().find(route(), name).isPresent()) {
+    if (spec.cloud().find(type(), name).isPresent()) {
       throw new BadInput(
           "a key pair is named '%s' already. Give another %s, or set use_external_resource"
               .formatted(

@@ -5,18 +5,18 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.resource.QuotaCheck;
-import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceHandler;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.List;
 
 /** Neutron takes no tags at creation, so the marker shares the description with the user's text. */
-interface NeutronKind extends ResourceKind {
+interface NeutronHandler extends ResourceHandler {
   int LONGEST_DESCRIPTION = 255;
 
   @Override
   default String marker(ResourceSpec spec, String word) {
     String given =
-        spec.fields(route())
+        spec.fields(type())
             .text("description")
             .or(() -> spec.properties().text("description"))
             .orElse("")
@@ -36,17 +36,17 @@ interface NeutronKind extends ResourceKind {
   @Override
   default CloudResource create(ResourceSpec spec, Value.Dict request, String marker)
       throws InterruptedException {
-    return spec.cloud().create(route(), request.with("description", Value.of(marker)));
+    return spec.cloud().create(type(), request.with("description", Value.of(marker)));
   }
 
   @Override
   default List<CloudResource> search(ResourceSpec spec, String marker) throws InterruptedException {
-    return spec.cloud().having(route(), "description", marker);
+    return spec.cloud().having(type(), "description", marker);
   }
 
   @Override
   default void validate(ResourceSpec spec) throws InterruptedException {
-    QuotaCheck.requireRoom(spec.cloud(), route());
+    QuotaCheck.requireRoom(spec.cloud(), type());
   }
 
   /** An external resource cannot be moved to where the blueprint has it. */
@@ -56,7 +56,7 @@ interface NeutronKind extends ResourceKind {
       throw new BadInput(
           "the external %s %s is not on the network %s, to which %s has a relationship"
               .formatted(
-                  route().noun(), resource.id(), related.get(0), spec.self().instance().nodeId()));
+                  type().noun(), resource.id(), related.get(0), spec.self().instance().nodeId()));
     }
   }
 }

@@ -6,7 +6,7 @@ import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudFault;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
 import dev.orrery.plugins.openstack.resource.ResourceLifecycle;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** A security group and its rules. */
-public final class SecurityGroupKind implements NeutronKind {
+public final class SecurityGroupHandler implements NeutronHandler {
   private static final String PREFIX = "remote_ip_prefix";
   private static final String GROUP = "remote_group_id";
   private static final String GROUP_NAME = "remote_group_name";
@@ -29,8 +29,8 @@ public final class SecurityGroupKind implements NeutronKind {
   private static final String HIGHEST = "port_range_max";
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.SECURITY_GROUPS;
+  public ResourceType type() {
+    return ResourceType.SECURITY_GROUPS;
   }
 
   /** The names or ids in {@code security_groups}, whose items are texts or maps. */
@@ -51,7 +51,7 @@ public final class SecurityGroupKind implements NeutronKind {
     String property = fields.place() + "security_groups";
     Set<String> ids = new LinkedHashSet<>();
     for (String key : keys) {
-      ids.add(spec.resolve(ResourceCollection.SECURITY_GROUPS, key, property).id());
+      ids.add(spec.resolve(ResourceType.SECURITY_GROUPS, key, property).id());
     }
     return ids;
   }
@@ -61,7 +61,7 @@ public final class SecurityGroupKind implements NeutronKind {
     for (InputMap rule : spec.properties().maps("rules")) {
       complete(spec, rule);
     }
-    return spec.named(route()).values();
+    return spec.named(type()).values();
   }
 
   /** A group with half its rules is worse than none, so a refused rule takes the group with it. */
@@ -74,7 +74,7 @@ public final class SecurityGroupKind implements NeutronKind {
             && rule.text("protocol").isEmpty()
             && rule.text(PREFIX).isEmpty()
             && rule.text(GROUP).isEmpty()) {
-          spec.cloud().delete(ResourceCollection.RULES.at(rule.id()));
+          spec.cloud().delete(ResourceType.RULES.at(rule.id()));
         }
       }
     }
@@ -99,7 +99,7 @@ public final class SecurityGroupKind implements NeutronKind {
       try {
         spec.cloud()
             .create(
-                ResourceCollection.RULES,
+                ResourceType.RULES,
                 complete(spec, rule).with("security_group_id", Value.of(groupId)));
       } catch (CloudFault fault) {
         if (fault.remedy() != CloudFault.Remedy.CORRECT_REQUEST) {
@@ -131,20 +131,20 @@ public final class SecurityGroupKind implements NeutronKind {
   }
 
   private static Value.Dict defaults(ResourceSpec spec, InputMap rule, Value.Dict given) {
-    boolean sixth =
+    boolean ipv6 =
         given
             .get("ethertype")
             .map(type -> type.display().equalsIgnoreCase("IPv6"))
-            .orElse(CidrRanges.isSixth(rule.text(PREFIX).orElse("")));
+            .orElse(CidrRanges.isIpv6(rule.text(PREFIX).orElse("")));
     Value.Dict defaults =
-        RequestJson.of("direction", "ingress").with("ethertype", Value.of(sixth ? "IPv6" : "IPv4"));
+        RequestJson.of("direction", "ingress").with("ethertype", Value.of(ipv6 ? "IPv6" : "IPv4"));
     if (spec.generation() == PluginGeneration.THIRD) {
       return defaults;
     }
     defaults =
         defaults
             .with("protocol", Value.of("tcp"))
-            .with(PREFIX, Value.of(sixth ? "::/0" : "0.0.0.0/0"));
+            .with(PREFIX, Value.of(ipv6 ? "::/0" : "0.0.0.0/0"));
     return given.get("protocol").map(Value::display).orElse("tcp").matches("(?i)tcp|udp|6|17")
         ? defaults.with(LOWEST, Value.of(1)).with(HIGHEST, Value.of(65535))
         : defaults;
@@ -155,10 +155,10 @@ public final class SecurityGroupKind implements NeutronKind {
     Optional<String> node = rule.text(GROUP_NODE);
     if (node.isEmpty()) {
       return spec.idAt(
-          ResourceCollection.SECURITY_GROUPS, rule, rule.isOn(GROUP_NAME) ? GROUP_NAME : GROUP);
+          ResourceType.SECURITY_GROUPS, rule, rule.isOn(GROUP_NAME) ? GROUP_NAME : GROUP);
     }
     return Optional.of(
-        spec.self().related(ResourceCollection.SECURITY_GROUPS).stream()
+        spec.self().related(ResourceType.SECURITY_GROUPS).stream()
             .filter(group -> group.instance().nodeId().equals(node.get()))
             .findFirst()
             .orElseThrow(
@@ -175,6 +175,6 @@ public final class SecurityGroupKind implements NeutronKind {
     Stream.of("rules", "security_group_rules")
         .flatMap(name -> spec.properties().maps(name).stream())
         .forEach(rule -> CidrRanges.check(rule, PREFIX));
-    NeutronKind.super.validate(spec);
+    NeutronHandler.super.validate(spec);
   }
 }

@@ -5,7 +5,7 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,24 +13,24 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A router, its gateway and its static routes. */
-public final class RouterKind implements NeutronKind {
+public final class RouterHandler implements NeutronHandler {
   private static final String GATEWAY = "external_gateway_info";
   private static final String ROUTES = "routes";
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.ROUTERS;
+  public ResourceType type() {
+    return ResourceType.ROUTERS;
   }
 
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
-    InputMap fields = spec.named(route());
+    InputMap fields = spec.named(type());
     InputMap gateway = fields.map(GATEWAY);
     List<String> networks = new ArrayList<>(relatedExternal(spec));
-    spec.idAt(ResourceCollection.NETWORKS, spec.properties(), "external_network")
+    spec.idAt(ResourceType.NETWORKS, spec.properties(), "external_network")
         .ifPresent(networks::add);
-    spec.idAt(ResourceCollection.NETWORKS, gateway, "network_name").ifPresent(networks::add);
-    spec.idAt(ResourceCollection.NETWORKS, gateway, "network_id").ifPresent(networks::add);
+    spec.idAt(ResourceType.NETWORKS, gateway, "network_name").ifPresent(networks::add);
+    spec.idAt(ResourceType.NETWORKS, gateway, "network_id").ifPresent(networks::add);
     if (networks.stream().distinct().count() > 1) {
       throw new BadInput(
           "a router has one external network, but external_network, %s and its relationships name these: %s"
@@ -49,8 +49,8 @@ public final class RouterKind implements NeutronKind {
 
   static List<String> relatedExternal(ResourceSpec spec) throws InterruptedException {
     List<String> external = new ArrayList<>();
-    for (String id : spec.self().relatedIds(ResourceCollection.NETWORKS)) {
-      if (spec.cloud().get(ResourceCollection.NETWORKS, id).is("router:external")) {
+    for (String id : spec.self().relatedIds(ResourceType.NETWORKS)) {
+      if (spec.cloud().get(ResourceType.NETWORKS, id).is("router:external")) {
         external.add(id);
       }
     }
@@ -73,7 +73,7 @@ public final class RouterKind implements NeutronKind {
     if (wanted.isEmpty()) {
       return;
     }
-    CloudResource router = spec.current(ResourceCollection.ROUTERS);
+    CloudResource router = spec.current(ResourceType.ROUTERS);
     List<Value> present = router.items(ROUTES);
     List<Value> lacking = wanted.stream().filter(each -> !present.contains(each)).toList();
     if (!lacking.isEmpty()) {
@@ -89,7 +89,7 @@ public final class RouterKind implements NeutronKind {
     Optional<CloudResource> router =
         added.isEmpty()
             ? Optional.empty()
-            : spec.cloud().find(ResourceCollection.ROUTERS, spec.self().requiredId());
+            : spec.cloud().find(ResourceType.ROUTERS, spec.self().requiredId());
     if (router.isPresent()) {
       Stream<Value> others =
           router.get().items(ROUTES).stream().filter(each -> !added.contains(each));
@@ -101,7 +101,7 @@ public final class RouterKind implements NeutronKind {
   private static void setRoutes(ResourceSpec spec, CloudResource router, Stream<Value> routes)
       throws InterruptedException {
     Value.Dict change = RequestJson.of(ROUTES, Value.Items.of(routes));
-    spec.cloud().updateAsRead(ResourceCollection.ROUTERS, router, change);
+    spec.cloud().updateAsRead(ResourceType.ROUTERS, router, change);
   }
 
   private static List<Value> added(ResourceSpec spec) {

@@ -3,14 +3,14 @@ package dev.orrery.plugins.openstack.network;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 
 /** A subnet of one network. */
-public final class SubnetKind implements NeutronKind {
+public final class SubnetHandler implements NeutronHandler {
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.SUBNETS;
+  public ResourceType type() {
+    return ResourceType.SUBNETS;
   }
 
   @Override
@@ -19,8 +19,8 @@ public final class SubnetKind implements NeutronKind {
     int version =
         fields
             .count("ip_version")
-            .orElse(CidrRanges.isSixth(fields.text("cidr").orElse("")) ? 6 : 4);
-    String network = spec.idAtOrRelated(ResourceCollection.NETWORKS, fields, "network_id");
+            .orElse(CidrRanges.isIpv6(fields.text("cidr").orElse("")) ? 6 : 4);
+    String network = spec.idAtOrRelated(ResourceType.NETWORKS, fields, "network_id");
     return fields
         .values()
         .with("ip_version", Value.of(version))
@@ -28,7 +28,7 @@ public final class SubnetKind implements NeutronKind {
   }
 
   private InputMap checked(ResourceSpec spec) {
-    InputMap fields = spec.named(route());
+    InputMap fields = spec.named(type());
     if (!fields.isOn("subnetpool_id") && !fields.isOn("use_default_subnetpool")) {
       fields.required("cidr");
     }
@@ -39,15 +39,12 @@ public final class SubnetKind implements NeutronKind {
   @Override
   public void adopt(ResourceSpec spec, CloudResource subnet) {
     requireOnNetwork(
-        spec,
-        subnet,
-        subnet.text("network_id"),
-        spec.self().relatedIds(ResourceCollection.NETWORKS));
+        spec, subnet, subnet.text("network_id"), spec.self().relatedIds(ResourceType.NETWORKS));
   }
 
   @Override
   public void validate(ResourceSpec spec) throws InterruptedException {
     checked(spec);
-    NeutronKind.super.validate(spec);
+    NeutronHandler.super.validate(spec);
   }
 }

@@ -4,7 +4,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.ArrayList;
@@ -14,26 +14,27 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A port on one network. */
-public final class PortKind implements NeutronKind {
+public final class PortHandler implements NeutronHandler {
   private static final String GROUPS = "security_groups";
   private static final String ADDRESSES = "fixed_ips";
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.PORTS;
+  public ResourceType type() {
+    return ResourceType.PORTS;
   }
 
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
-    InputMap fields = spec.named(route());
-    String network = spec.idAtOrRelated(ResourceCollection.NETWORKS, fields, "network_id");
+    InputMap fields = spec.named(type());
+    String network = spec.idAtOrRelated(ResourceType.NETWORKS, fields, "network_id");
     Value.Dict request = fields.values().with("network_id", Value.of(network));
     List<Value> addresses = addresses(spec, fields, network);
     if (!addresses.isEmpty()) {
       request = request.with(ADDRESSES, new Value.Items(addresses));
     }
-    Set<String> groups = SecurityGroupKind.idsOf(SecurityGroupKind.keysIn(fields), spec, fields);
-    groups.addAll(spec.self().relatedIds(ResourceCollection.SECURITY_GROUPS));
+    Set<String> groups =
+        SecurityGroupHandler.idsOf(SecurityGroupHandler.keysIn(fields), spec, fields);
+    groups.addAll(spec.self().relatedIds(ResourceType.SECURITY_GROUPS));
     // An empty list keeps the project's default group off, as the early releases do.
     return groups.isEmpty() && spec.generation() != PluginGeneration.EARLY
         ? request
@@ -45,8 +46,8 @@ public final class PortKind implements NeutronKind {
       throws InterruptedException {
     List<Value> addresses = new ArrayList<>(fields.list(ADDRESSES));
     List<Value> subnets = new ArrayList<>();
-    for (String id : spec.self().relatedIds(ResourceCollection.SUBNETS)) {
-      if (spec.cloud().get(ResourceCollection.SUBNETS, id).text("network_id").equals(network)) {
+    for (String id : spec.self().relatedIds(ResourceType.SUBNETS)) {
+      if (spec.cloud().get(ResourceType.SUBNETS, id).text("network_id").equals(network)) {
         subnets.add(RequestJson.of("subnet_id", id));
       }
     }
@@ -65,8 +66,8 @@ public final class PortKind implements NeutronKind {
   @Override
   public void adopt(ResourceSpec spec, CloudResource port) {
     requireOnNetwork(
-        spec, port, port.text("network_id"), spec.self().relatedIds(ResourceCollection.NETWORKS));
-    spec.fields(route()).refuse("an external port is left as it is", "allowed_address_pairs");
+        spec, port, port.text("network_id"), spec.self().relatedIds(ResourceType.NETWORKS));
+    spec.fields(type()).refuse("an external port is left as it is", "allowed_address_pairs");
   }
 
   @Override

@@ -7,17 +7,17 @@ import dev.orrery.plugins.input.BadInput;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.QuotaCheck;
-import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceHandler;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** A volume. Its marker is in its metadata. */
-public final class VolumeKind implements ResourceKind {
+public final class VolumeHandler implements ResourceHandler {
   private static final String MARKER = "orrery_marker";
   private static final String METADATA = "metadata";
   private static final String IMAGE = "imageRef";
@@ -29,17 +29,17 @@ public final class VolumeKind implements ResourceKind {
           "source_volume_id", "source_volid");
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.VOLUMES;
+  public ResourceType type() {
+    return ResourceType.VOLUMES;
   }
 
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
-    InputMap fields = spec.named(route()).renamed(CLIENT_NAMES);
+    InputMap fields = spec.named(type()).renamed(CLIENT_NAMES);
     Value.Dict request =
         fields.values().without("project_id").with(METADATA, fields.map(METADATA).values());
-    return spec.idAt(ResourceCollection.IMAGES, fields, IMAGE)
-        .or(() -> spec.self().relatedId(ResourceCollection.IMAGES))
+    return spec.idAt(ResourceType.IMAGES, fields, IMAGE)
+        .or(() -> spec.self().relatedId(ResourceType.IMAGES))
         .map(id -> request.with(IMAGE, Value.of(id)))
         .orElse(request);
   }
@@ -48,14 +48,14 @@ public final class VolumeKind implements ResourceKind {
   public CloudResource create(ResourceSpec spec, Value.Dict request, String marker)
       throws InterruptedException {
     return spec.cloud()
-        .create(route(), ValuePath.of(METADATA, MARKER).set(request, Value.of(marker)));
+        .create(type(), ValuePath.of(METADATA, MARKER).set(request, Value.of(marker)));
   }
 
   @Override
   public List<CloudResource> search(ResourceSpec spec, String marker) throws InterruptedException {
     return spec
         .cloud()
-        .list(route(), METADATA, ValueJson.write(RequestJson.of(MARKER, marker)))
+        .list(type(), METADATA, ValueJson.write(RequestJson.of(MARKER, marker)))
         .stream()
         .filter(volume -> volume.part(METADATA).text(MARKER).equals(marker))
         .toList();
@@ -63,7 +63,7 @@ public final class VolumeKind implements ResourceKind {
 
   @Override
   public void finish(ResourceSpec spec, CloudResource volume) {
-    if (!sound(volume).status().matches("available|in-use")) {
+    if (!unlessFailed(volume).status().matches("available|in-use")) {
       throw NotReady.settled(
           "the volume %s is %s".formatted(volume.id(), volume.status()), spec.inputs());
     }
@@ -71,11 +71,11 @@ public final class VolumeKind implements ResourceKind {
 
   /** The third generation waits here. After {@link #finish} that is rarely long. */
   public void start(ResourceSpec spec) throws InterruptedException {
-    finish(spec, spec.current(route()));
+    finish(spec, spec.current(type()));
   }
 
   /** The volume, unless it has failed for good. */
-  public static CloudResource sound(CloudResource volume) {
+  public static CloudResource unlessFailed(CloudResource volume) {
     if (volume.status().startsWith("error")) {
       throw new BadInput("the volume %s has the status %s".formatted(volume.id(), volume.status()));
     }
@@ -97,11 +97,11 @@ public final class VolumeKind implements ResourceKind {
   @Override
   public void delete(ResourceSpec spec, CloudResource volume) throws InterruptedException {
     if (volume.status().equals("error_deleting")) {
-      sound(volume);
+      unlessFailed(volume);
     } else if (volume.status().matches("available|error.*")) {
-      ResourceKind.super.delete(spec, volume);
+      ResourceHandler.super.delete(spec, volume);
     }
-    Optional<CloudResource> left = spec.cloud().find(route(), volume.id());
+    Optional<CloudResource> left = spec.cloud().find(type(), volume.id());
     if (left.isPresent()) {
       throw new NotReady("the volume %s is %s".formatted(volume.id(), left.get().status()));
     }
@@ -109,11 +109,11 @@ public final class VolumeKind implements ResourceKind {
 
   @Override
   public void validate(ResourceSpec spec) throws InterruptedException {
-    QuotaCheck.requireRoomForVolume(spec.cloud(), spec.fields(route()).count("size").orElse(0));
+    QuotaCheck.requireRoomForVolume(spec.cloud(), spec.fields(type()).count("size").orElse(0));
   }
 
   @Override
-  public Optional<String> ailment(CloudResource volume) {
+  public Optional<String> problemOf(CloudResource volume) {
     return Optional.of("has the status " + volume.status())
         .filter(any -> volume.status().matches("error.*|deleting"));
   }

@@ -5,19 +5,17 @@ import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.plugins.openstack.client.CloudClient;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
-import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceHandler;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * A server. Its marker is a tag, or part of its metadata on a cloud that takes no tag at creation.
- */
-public final class ServerKind implements ResourceKind {
+/** A server. Its marker is a tag, or metadata on a cloud that takes no tag at creation. */
+public final class ServerHandler implements ResourceHandler {
   static final String TASK = "OS-EXT-STS:task_state";
   private static final String MARKER = "orrery_marker";
   private static final String TAGS = "tags";
@@ -26,8 +24,8 @@ public final class ServerKind implements ResourceKind {
   private static final int NEWEST_KNOWN = 93;
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.SERVERS;
+  public ResourceType type() {
+    return ResourceType.SERVERS;
   }
 
   @Override
@@ -40,7 +38,7 @@ public final class ServerKind implements ResourceKind {
       throws InterruptedException {
     Value.Dict fields = request.without(HINTS);
     Value.Dict marked =
-        spec.cloud().speaks(TAGS_AT_CREATION)
+        spec.cloud().hasMicroversion(TAGS_AT_CREATION)
             ? RequestJson.tagged(fields, marker)
             : ValuePath.of(BootRequest.METADATA, MARKER).set(fields, Value.of(marker));
     Value.Dict beside =
@@ -49,7 +47,7 @@ public final class ServerKind implements ResourceKind {
             .map(hints -> RequestJson.of("os:" + HINTS, hints))
             .orElse(Value.Dict.EMPTY);
     // The answer has little but the id, and a password that must not be stored.
-    String id = spec.cloud().upTo(NEWEST_KNOWN).create(route(), marked, beside).id();
+    String id = spec.cloud().atMicroversion(NEWEST_KNOWN).create(type(), marked, beside).id();
     return new CloudResource(
         RequestJson.of("id", id).with("name", request.get("name").orElse(Value.none())));
   }
@@ -58,9 +56,9 @@ public final class ServerKind implements ResourceKind {
   public List<CloudResource> search(ResourceSpec spec, String marker) throws InterruptedException {
     CloudClient cloud = spec.cloud();
     List<CloudResource> candidates =
-        cloud.speaks(TAGS_AT_CREATION)
-            ? cloud.upTo(TAGS_AT_CREATION).list(route(), TAGS, marker)
-            : cloud.list(route());
+        cloud.hasMicroversion(TAGS_AT_CREATION)
+            ? cloud.atMicroversion(TAGS_AT_CREATION).list(type(), TAGS, marker)
+            : cloud.list(type());
     return candidates.stream()
         .filter(
             server ->
@@ -91,10 +89,10 @@ public final class ServerKind implements ResourceKind {
   @Override
   public void delete(ResourceSpec spec, CloudResource server) throws InterruptedException {
     if (!server.text(TASK).equals("deleting")) {
-      ResourceKind.super.delete(spec, server);
+      ResourceHandler.super.delete(spec, server);
     }
     if (spec.cloud()
-        .find(route(), server.id())
+        .find(type(), server.id())
         .filter(left -> !left.status().endsWith("DELETED"))
         .isPresent()) {
       throw new NotReady("the server %s is being deleted".formatted(server.id()));
@@ -109,7 +107,7 @@ public final class ServerKind implements ResourceKind {
   }
 
   @Override
-  public Optional<String> ailment(CloudResource server) {
+  public Optional<String> problemOf(CloudResource server) {
     String fault = server.part("fault").text("message");
     return Optional.of("has the status " + server.status() + (fault.isEmpty() ? "" : ": " + fault))
         .filter(any -> server.status().matches("ERROR|SHUTOFF|.*DELETED"));

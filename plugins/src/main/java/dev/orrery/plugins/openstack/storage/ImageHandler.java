@@ -8,10 +8,10 @@ import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.RequestPath;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
-import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.resource.ResourceHandler;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.io.IOException;
 import java.net.URL;
@@ -24,33 +24,33 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An image and its data. Its marker is a custom property. */
-public final class ImageKind implements ResourceKind {
+public final class ImageHandler implements ResourceHandler {
   private static final String MARKER = "orrery_marker";
   private static final String DATA = "data";
   private static final String URL = "image_url";
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.IMAGES;
+  public ResourceType type() {
+    return ResourceType.IMAGES;
   }
 
   @Override
   public Value.Dict request(ResourceSpec spec) {
     validate(spec);
-    return spec.named(route()).renamed(Map.of("is_protected", "protected")).values().without(DATA);
+    return spec.named(type()).renamed(Map.of("is_protected", "protected")).values().without(DATA);
   }
 
   @Override
   public CloudResource create(ResourceSpec spec, Value.Dict request, String marker)
       throws InterruptedException {
-    return spec.cloud().create(route(), request.with(MARKER, Value.of(marker)));
+    return spec.cloud().create(type(), request.with(MARKER, Value.of(marker)));
   }
 
   @Override
   public List<CloudResource> search(ResourceSpec spec, String marker) throws InterruptedException {
     return Stream.concat(
-            spec.cloud().list(route(), MARKER, marker).stream(),
-            spec.cloud().list(route(), MARKER, marker, "os_hidden", "true").stream())
+            spec.cloud().list(type(), MARKER, marker).stream(),
+            spec.cloud().list(type(), MARKER, marker, "os_hidden", "true").stream())
         .filter(image -> image.text(MARKER).equals(marker))
         .toList();
   }
@@ -65,7 +65,7 @@ public final class ImageKind implements ResourceKind {
     } else if (source.isEmpty() || !image.status().equals("queued")) {
       return;
     }
-    RequestPath data = route().at(image.id(), "file");
+    RequestPath data = type().at(image.id(), "file");
     if (isLocal(spec, source.get())) {
       spec.cloud()
           .send(CloudRequest.upload(data, InheritedEnvironment.by(spec.call()).path(source.get())));
@@ -84,16 +84,16 @@ public final class ImageKind implements ResourceKind {
   }
 
   private Optional<String> source(ResourceSpec spec) {
-    return spec.fields(route()).text(DATA).or(() -> spec.properties().text(URL));
+    return spec.fields(type()).text(DATA).or(() -> spec.properties().text(URL));
   }
 
   private boolean isLocal(ResourceSpec spec, String source) {
-    return spec.fields(route()).isOn(DATA) && spec.call().resourceFile(source).isEmpty();
+    return spec.fields(type()).isOn(DATA) && spec.call().resourceFile(source).isEmpty();
   }
 
   public void start(ResourceSpec spec) throws InterruptedException {
-    CloudResource image = spec.current(route());
-    if (ailment(image).isPresent()) {
+    CloudResource image = spec.current(type());
+    if (problemOf(image).isPresent()) {
       throw new BadInput("the image %s has the status %s".formatted(image.id(), image.status()));
     } else if (!image.status().equals("active")
         && (source(spec).isPresent() || !spec.self().isOurs())) {
@@ -111,15 +111,15 @@ public final class ImageKind implements ResourceKind {
               .with("value", Value.of(false));
       spec.cloud()
           .sendIfThere(
-              CloudRequest.of("PATCH", route().at(image.id()), Value.Items.of(Stream.of(change)))
+              CloudRequest.of("PATCH", type().at(image.id()), Value.Items.of(Stream.of(change)))
                   .with("Content-Type", "application/openstack-images-v2.1-json-patch"));
     }
-    ResourceKind.super.delete(spec, image);
+    ResourceHandler.super.delete(spec, image);
   }
 
   @Override
   public void validate(ResourceSpec spec) {
-    InputMap fields = spec.fields(route());
+    InputMap fields = spec.fields(type());
     fields.required("disk_format");
     fields.required("container_format");
     Optional<String> source = source(spec);
@@ -141,7 +141,7 @@ public final class ImageKind implements ResourceKind {
   }
 
   @Override
-  public Optional<String> ailment(CloudResource image) {
+  public Optional<String> problemOf(CloudResource image) {
     return Optional.of("has the status " + image.status())
         .filter(any -> image.status().matches("killed|deleted|pending_delete|deactivated"));
   }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.orrery.dsl.api.value.Value;
 import java.util.stream.Stream;
 
-/** A collection of resources, and what its bodies call one and many. */
-public enum ResourceCollection {
+/** A type of resource: its service, its path there, and its name in requests and answers. */
+public enum ResourceType {
   NETWORKS(CloudService.NETWORK, "networks", "network"),
   SUBNETS(CloudService.NETWORK, "subnets", "subnet"),
   ROUTERS(CloudService.NETWORK, "routers", "router"),
@@ -32,7 +32,7 @@ public enum ResourceCollection {
   private final String path;
   private final String singular;
 
-  ResourceCollection(CloudService service, String path, String singular) {
+  ResourceType(CloudService service, String path, String singular) {
     this.service = service;
     this.path = path;
     this.singular = singular;

@@ -2,17 +2,17 @@ package dev.orrery.plugins.openstack.resource;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.openstack.client.CloudResource;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * What is particular to one kind of resource. {@link ResourceLifecycle} does the rest. Any method
+ * What is particular to one type of resource. {@link ResourceLifecycle} does the rest. Any method
  * may throw {@link NotReady}, and is then called again, so each must be safe to repeat.
  */
-public interface ResourceKind {
-  ResourceCollection route();
+public interface ResourceHandler {
+  ResourceType type();
 
   /** The fields of a new resource, with every name resolved. It changes nothing. */
   Value.Dict request(ResourceSpec spec) throws IOException, InterruptedException;
@@ -52,7 +52,7 @@ public interface ResourceKind {
 
   /** Returns when it is gone. */
   default void delete(ResourceSpec spec, CloudResource resource) throws InterruptedException {
-    spec.cloud().delete(route().at(idOf(resource)));
+    spec.cloud().delete(type().at(idOf(resource)));
   }
 
   /** Called when the instance has forgotten its resource. */
@@ -62,7 +62,7 @@ public interface ResourceKind {
   void validate(ResourceSpec spec) throws IOException, InterruptedException;
 
   /** What is wrong with one that exists. */
-  default Optional<String> ailment(CloudResource resource) {
+  default Optional<String> problemOf(CloudResource resource) {
     return Optional.empty();
   }
 }

@@ -6,8 +6,8 @@ import dev.orrery.plugins.openstack.client.CloudRequest;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.RequestPath;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
-import dev.orrery.plugins.openstack.resource.ResourceKind;
+import dev.orrery.plugins.openstack.client.ResourceType;
+import dev.orrery.plugins.openstack.resource.ResourceHandler;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,42 +15,42 @@ import java.util.Map;
 import java.util.Objects;
 
 /** A project, its members and its quotas. Its marker is a tag. */
-public final class ProjectKind implements ResourceKind {
+public final class ProjectHandler implements ResourceHandler {
   private static final String TAGS = "tags";
   private static final String DOMAIN = "domain_id";
-  private static final Map<String, ResourceCollection> QUOTAS =
+  private static final Map<String, ResourceType> QUOTAS =
       Map.of(
           "nova",
-          ResourceCollection.COMPUTE_QUOTAS,
+          ResourceType.COMPUTE_QUOTAS,
           "neutron",
-          ResourceCollection.NETWORK_QUOTAS,
+          ResourceType.NETWORK_QUOTAS,
           "cinder",
-          ResourceCollection.VOLUME_QUOTAS);
+          ResourceType.VOLUME_QUOTAS);
   private static final String QUOTAS_SET = "quotas_set";
 
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.PROJECTS;
+  public ResourceType type() {
+    return ResourceType.PROJECTS;
   }
 
   @Override
   public Value.Dict request(ResourceSpec spec) throws InterruptedException {
     validate(spec);
-    InputMap fields = spec.named(route()).renamed(Map.of("domain", DOMAIN));
+    InputMap fields = spec.named(type()).renamed(Map.of("domain", DOMAIN));
     Value tags = new Value.Items(fields.list(TAGS));
-    String domain = spec.idAt(ResourceCollection.DOMAINS, fields, DOMAIN).orElse("default");
+    String domain = spec.idAt(ResourceType.DOMAINS, fields, DOMAIN).orElse("default");
     return fields.values().with(TAGS, tags).with(DOMAIN, Value.of(domain));
   }
 
   @Override
   public CloudResource create(ResourceSpec spec, Value.Dict request, String marker)
       throws InterruptedException {
-    return spec.cloud().create(route(), RequestJson.tagged(request, marker));
+    return spec.cloud().create(type(), RequestJson.tagged(request, marker));
   }
 
   @Override
   public List<CloudResource> search(ResourceSpec spec, String marker) throws InterruptedException {
-    return spec.cloud().list(route(), TAGS, marker).stream()
+    return spec.cloud().list(type(), TAGS, marker).stream()
         .filter(project -> project.texts(TAGS).contains(marker))
         .toList();
   }
@@ -71,16 +71,14 @@ public final class ProjectKind implements ResourceKind {
 
   private List<RequestPath> grants(ResourceSpec spec, String id) throws InterruptedException {
     List<RequestPath> grants = new ArrayList<>();
-    for (ResourceCollection members :
-        List.of(ResourceCollection.USERS, ResourceCollection.GROUPS)) {
+    for (ResourceType members : List.of(ResourceType.USERS, ResourceType.GROUPS)) {
       String plural = members.singular() + "s";
       for (InputMap member : spec.properties().maps(plural)) {
         String memberId =
             spec.resolve(members, member.required("name"), member.place() + "name").id();
         for (String role : member.texts("roles")) {
-          String roleId =
-              spec.resolve(ResourceCollection.ROLES, role, member.place() + "roles").id();
-          grants.add(route().at(id, plural, memberId, "roles", roleId));
+          String roleId = spec.resolve(ResourceType.ROLES, role, member.place() + "roles").id();
+          grants.add(type().at(id, plural, memberId, "roles", roleId));
         }
       }
     }
@@ -112,7 +110,7 @@ public final class ProjectKind implements ResourceKind {
         spec.cloud().delete(Objects.requireNonNull(QUOTAS.get(service.display())).at(project.id()));
       }
     }
-    ResourceKind.super.delete(spec, project);
+    ResourceHandler.super.delete(spec, project);
   }
 
   @Override

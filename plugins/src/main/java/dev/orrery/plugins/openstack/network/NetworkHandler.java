@@ -2,18 +2,18 @@ package dev.orrery.plugins.openstack.network;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.openstack.client.RequestJson;
-import dev.orrery.plugins.openstack.client.ResourceCollection;
+import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 
 /** A network. */
-public final class NetworkKind implements NeutronKind {
+public final class NetworkHandler implements NeutronHandler {
   @Override
-  public ResourceCollection route() {
-    return ResourceCollection.NETWORKS;
+  public ResourceType type() {
+    return ResourceType.NETWORKS;
   }
 
   @Override
   public Value.Dict request(ResourceSpec spec) {
-    return RequestJson.of("admin_state_up", Value.of(true)).withAll(spec.named(route()).values());
+    return RequestJson.of("admin_state_up", Value.of(true)).withAll(spec.named(type()).values());
   }
 }
