@@ -199,7 +199,7 @@ class PostgresOutageTest {
     try (Storage storage = PostgresServer.open(url + "&options=-c%20statement_timeout=60000")) {
       ((SqlStorage) storage)
           .database()
-          .alone(
+          .onOwnConnection(
               sql ->
                   assertThat(
                           sql.list(

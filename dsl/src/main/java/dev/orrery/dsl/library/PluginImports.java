@@ -1,5 +1,6 @@
 package dev.orrery.dsl.library;
 
+import dev.orrery.dsl.api.imports.VersionRange;
 import java.net.URL;
 import java.util.List;
 import java.util.Optional;
