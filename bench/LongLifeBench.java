@@ -20,7 +20,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 
-/** Times whole commands on a new deployment and on an old one. See docs/internals/performance.md. */
+/**
+ * Times whole commands on a new deployment and on an old one. See docs/internals/performance.md.
+ */
 public final class LongLifeBench {
   private static final String ID = "bench";
   private static final int PAST_EXECUTIONS = 10_000;

@@ -24,7 +24,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /**
- * Times how soon a proxy hears of its producer, and what waiting costs. See docs/internals/performance.md.
+ * Times how soon a proxy hears of its producer, and what waiting costs. See
+ * docs/internals/performance.md.
  */
 public final class ProxyBench {
   private static final String USER = "bench";

@@ -24,7 +24,9 @@ import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Times lists over 10,000 deployments, and 50 installs at once. See docs/internals/performance.md. */
+/**
+ * Times lists over 10,000 deployments, and 50 installs at once. See docs/internals/performance.md.
+ */
 public final class ServerBench {
   private static final int DEPLOYMENTS = 10_000;
   private static final int CLIENTS = 50;

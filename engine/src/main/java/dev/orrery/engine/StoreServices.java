@@ -247,7 +247,7 @@ final class StoreServices {
     Runnable removePurgedFolders =
         () -> {
           if (!simulated && storage.folder().isEmpty()) {
-            var removal = client.run(workFolders::removePurged);
+            var unusedResult = client.run(workFolders::removePurged);
           }
         };
     events =

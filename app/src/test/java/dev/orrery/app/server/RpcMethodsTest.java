@@ -187,7 +187,7 @@ class RpcMethodsTest {
             reader,
             VALUES,
             Role.VIEWER,
-            Cancellation.values()[0],
+            Cancellation.CANCEL,
             Value.Dict.EMPTY,
             Routine.of("install", Timing.once(Instant.EPOCH)),
             DeploymentRequest.of("shop", author)

@@ -1,6 +1,5 @@
 package dev.orrery.dsl.cloudify;
 
-
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Node;

@@ -68,7 +68,7 @@ public record LocalActivities(
         storage.history(),
         watchers,
         callbacks,
-        afterSafetyInterval::execute,
+        afterSafetyInterval,
         client::untilClosed,
         deploymentId,
         afterPosition);

@@ -9,23 +9,24 @@ import dev.orrery.app.access.AuthenticatedUser;
 /** The parameters that say who asked. Each names the logged-in user, whatever the client sent. */
 record CallerParameters(AuthenticatedUser who) {
   RpcParameter<String> name() {
-    return RpcParameter.of(String.class).map(claimed -> who.name());
+    return RpcParameter.sentAs(String.class).map(claimed -> who.name());
   }
 
   RpcParameter<DeploymentRequest> deployment() {
-    return RpcParameter.of(DeploymentRequest.class).map(sent -> sent.withRequestedBy(who.name()));
+    return RpcParameter.sentAs(DeploymentRequest.class)
+        .map(sent -> sent.withRequestedBy(who.name()));
   }
 
   RpcParameter<ExecutionRequest> execution() {
-    return RpcParameter.of(ExecutionRequest.class).map(this::own);
+    return RpcParameter.sentAs(ExecutionRequest.class).map(this::own);
   }
 
   RpcParameter<UpdateRequest> update() {
-    return RpcParameter.of(UpdateRequest.class).map(sent -> sent.withRequestedBy(who.name()));
+    return RpcParameter.sentAs(UpdateRequest.class).map(sent -> sent.withRequestedBy(who.name()));
   }
 
   RpcParameter<InstanceEdit> edit() {
-    return RpcParameter.of(InstanceEdit.class).map(sent -> sent.withRequestedBy(who.name()));
+    return RpcParameter.sentAs(InstanceEdit.class).map(sent -> sent.withRequestedBy(who.name()));
   }
 
   /** It drops the cause, since only the engine says that one execution is a part of another. */

@@ -1,6 +1,5 @@
 package dev.orrery.app.http.rpc;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.typesafe.config.ConfigFactory;

@@ -6,7 +6,7 @@ import static dev.orrery.app.access.Role.VIEWER;
 import static dev.orrery.app.http.rpc.RpcMethod.call;
 import static dev.orrery.app.http.rpc.RpcParameter.items;
 import static dev.orrery.app.http.rpc.RpcParameter.listOf;
-import static dev.orrery.app.http.rpc.RpcParameter.of;
+import static dev.orrery.app.http.rpc.RpcParameter.sentAs;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Arguments;
@@ -49,14 +49,14 @@ import java.util.stream.Stream;
 
 /** The table of all calls, as one logged-in user makes them. What is not here cannot be called. */
 public record RpcMethods(Orrery engine, Storage storage, UserStore users, AuthenticatedUser who) {
-  private static final RpcParameter<String> TEXT = of(String.class);
-  private static final RpcParameter<Boolean> FLAG = of(Boolean.class);
-  private static final RpcParameter<Long> NUMBER = of(Long.class);
-  private static final RpcParameter<Bundle> BUNDLE = of(Bundle.class);
+  private static final RpcParameter<String> TEXT = sentAs(String.class);
+  private static final RpcParameter<Boolean> FLAG = sentAs(Boolean.class);
+  private static final RpcParameter<Long> NUMBER = sentAs(Long.class);
+  private static final RpcParameter<Bundle> BUNDLE = sentAs(Bundle.class);
   private static final RpcParameter<List<Label>> LABELS = listOf(Label.class);
-  private static final RpcParameter<Arguments> VALUES = of(Arguments.class);
-  private static final RpcParameter<Routine> ROUTINE = of(Routine.class);
-  private static final RpcParameter<Moment> MOMENT = of(Moment.class);
+  private static final RpcParameter<Arguments> VALUES = sentAs(Arguments.class);
+  private static final RpcParameter<Routine> ROUTINE = sentAs(Routine.class);
+  private static final RpcParameter<Moment> MOMENT = sentAs(Moment.class);
 
   /** The calls of any server. */
   public List<RpcMethod> all() {
@@ -78,7 +78,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
   public List<RpcMethod> withEnvironment() {
     Deployments deployments = engine.deployments();
     Executions executions = engine.executions();
-    RpcParameter<CommandEnvironment> environment = of(CommandEnvironment.class);
+    RpcParameter<CommandEnvironment> environment = sentAs(CommandEnvironment.class);
     return List.of(
         call(OPERATOR, "deployments/update", caller().update(), environment, deployments::update),
         call(OPERATOR, "executions/start", caller().execution(), environment, executions::start),
@@ -154,7 +154,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
             OPERATOR,
             "executions/cancel",
             TEXT,
-            of(Cancellation.class),
+            sentAs(Cancellation.class),
             caller().name(),
             all::cancel),
         call(OPERATOR, "executions/resume", TEXT, FLAG, caller().name(), all::resume),
@@ -201,21 +201,21 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
         call(
             OPERATOR,
             "plugins/install",
-            of(PluginArchive.class),
+            sentAs(PluginArchive.class),
             caller().name(),
             plugins::install),
         call(OPERATOR, "plugins/delete", TEXT, TEXT, FLAG, plugins::delete),
         call(
             ADMIN,
             "plugins/setProviderContext",
-            of(Value.Dict.class),
+            sentAs(Value.Dict.class),
             plugins::setProviderContext));
   }
 
   private List<RpcMethod> administration() {
     return List.of(
         call(VIEWER, "cluster/nodes", engine.cluster()::nodes),
-        call(ADMIN, "users/create", TEXT, of(Role.class), TEXT, users::create),
+        call(ADMIN, "users/create", TEXT, sentAs(Role.class), TEXT, users::create),
         call(ADMIN, "users/setPassword", TEXT, TEXT, users::setPassword),
         call(ADMIN, "users/list", users::list),
         call(ADMIN, "users/delete", TEXT, users::delete));
@@ -229,7 +229,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
         call(VIEWER, "store/readDeployment", TEXT, NUMBER, items(), this::readDeployment),
         call(VIEWER, "store/readStream", TEXT, NUMBER, items(), this::readStream),
         call(VIEWER, "store/givesContent", () -> who.role().covers(OPERATOR)),
-        call(OPERATOR, "store/content", of(Digest.class), NUMBER, this::content));
+        call(OPERATOR, "store/content", sentAs(Digest.class), NUMBER, this::content));
   }
 
   private CompletionStage<Void> readDeployment(String key, long after, Consumer<JournalRow> rows) {
@@ -252,10 +252,11 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
     RpcParameter<Audit> audit = TEXT.map(id -> Futures.await(engine.audit(id)));
     RpcParameter<Optional<Digest>> seal = listOf(Digest.class).map(all -> all.stream().findFirst());
     return List.of(
-        call(VIEWER, "audits/events", audit, of(EventFilter.class), items(), RpcMethods::events),
+        call(
+            VIEWER, "audits/events", audit, sentAs(EventFilter.class), items(), RpcMethods::events),
         call(VIEWER, "audits/state", audit, MOMENT, Audit::state),
         call(VIEWER, "audits/diff", audit, MOMENT, MOMENT, Audit::diff),
-        call(VIEWER, "audits/why", audit, TEXT, of(ValuePath.class), items(), RpcMethods::why),
+        call(VIEWER, "audits/why", audit, TEXT, sentAs(ValuePath.class), items(), RpcMethods::why),
         call(VIEWER, "audits/verify", audit, seal, Audit::verify),
         call(VIEWER, "audits/executions", audit, Audit::executions),
         call(VIEWER, "audits/timeline", audit, TEXT, Audit::timeline));

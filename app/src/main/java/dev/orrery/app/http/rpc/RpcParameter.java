@@ -23,6 +23,7 @@ public record RpcParameter<T>(Class<?> sent, IOFunction<Source, T> reader) {
    * @param items sends an item of the result, for a call that gives many
    */
   record Source(Iterator<JsonNode> arguments, ObjectReader json, Consumer<Object> items) {
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The JavaType says what T is.
     private <T> T next(JavaType type) throws IOException {
       T argument = json.forType(type).readValue(arguments.next());
       // A null is read as null, and any kind of Value where one kind is wanted.
@@ -33,7 +34,7 @@ public record RpcParameter<T>(Class<?> sent, IOFunction<Source, T> reader) {
     }
   }
 
-  static <T> RpcParameter<T> of(Class<T> type) {
+  static <T> RpcParameter<T> sentAs(Class<T> type) {
     return new RpcParameter<>(type, source -> source.next(RpcJson.MAPPER.constructType(type)));
   }
 

@@ -147,6 +147,7 @@ class EventCatalogueTest {
     }
   }
 
+  @SuppressWarnings("AnnotateFormatMethod")
   private void correct(String format, Object... arguments) {
     corrections.add(format.formatted(arguments));
   }

@@ -15,7 +15,7 @@ public final class RequestJson {
     return of(name, Value.of(text));
   }
 
-  /** The fields, with one more item in their {@code tags}. */
+  /** The fields, with one more item in their list of tags. */
   public static Value.Dict tagged(Value.Dict fields, String tag) {
     Stream<String> given = new CloudResource(fields).texts("tags").stream();
     return fields.with("tags", Value.Items.texts(Stream.concat(given, Stream.of(tag))));
