@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
     name = "install",
     description = {
       "Upload a blueprint, create a deployment, install it and print its outputs.",
-      "Safe to repeat: it carries on after a crash or a failure, with any changed scripts."
+      "Safe to repeat: it resumes after a crash or a failure, with any changed scripts."
     })
 public final class InstallCommand implements CliCommand {
   private static final String WORKFLOW = "install";

@@ -14,7 +14,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "resume",
-    description = "Finish every execution that a crash cut off or left queued.")
+    description = "Finish every execution that a crash interrupted or left queued.")
 public final class ResumeCommand implements CliCommand {
   @Mixin ConcurrencyOption concurrency;
 

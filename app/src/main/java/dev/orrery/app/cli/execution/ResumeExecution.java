@@ -14,14 +14,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "resume",
-    description = "Run the rest of an execution that failed, was cancelled or was cut off.")
+    description = "Run the rest of an execution that failed, was cancelled or was interrupted.")
 final class ResumeExecution implements CliCommand {
   @Parameters(paramLabel = "EXECUTION", description = "The execution's id.")
   String id;
 
   @Option(
       names = "--reset-operations",
-      description = "Also run again the operations that a kill cut off.")
+      description = "Also run again the operations that a kill interrupted.")
   boolean reset;
 
   @Mixin ConcurrencyOption concurrency;

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
-    description = "Serve Cloudify's REST API, run schedules, and carry on what was cut off.")
+    description = "Serve Cloudify's REST API, run schedules, and resume interrupted executions.")
 public final class ServeCommand implements CliCommand {
   private static final String FIRST_USER = "admin";
 

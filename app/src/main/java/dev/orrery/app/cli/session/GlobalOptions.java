@@ -9,7 +9,7 @@ import picocli.CommandLine.ScopeType;
 /** The options that every command takes, before or after its name. */
 @Command(
     name = "orrery",
-    description = "Runs Cloudify blueprints, and carries on after a crash.",
+    description = "Runs Cloudify blueprints, and resumes after a crash.",
     synopsisSubcommandLabel = "COMMAND")
 public final class GlobalOptions {
   @Option(
