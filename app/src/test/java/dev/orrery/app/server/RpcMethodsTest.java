@@ -102,7 +102,7 @@ class RpcMethodsTest {
       for (RemoteOrrery client : List.of(plain, secondCommand)) {
         for (Map.Entry<Class<?>, Object> service : servicesOf(client).entrySet()) {
           for (Method method : service.getKey().getMethods()) {
-            if (!method.isDefault()
+            if (!RemoteOrrery.runsInClient(method)
                 && method.getReturnType() == CompletionStage.class
                 && !arrives(method, service.getValue(), files)) {
               notCallable.add(method.getName());

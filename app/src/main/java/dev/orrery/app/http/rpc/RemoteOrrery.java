@@ -41,6 +41,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
@@ -148,11 +149,18 @@ public final class RemoteOrrery implements Orrery {
     InvocationHandler handler =
         (proxy, method, given) -> {
           List<Object> arguments = given == null ? List.of() : List.of(given);
-          return method.isDefault()
+          return runsInClient(method)
               ? InvocationHandler.invokeDefault(proxy, method, given)
               : dispatch(name, method, arguments);
         };
     return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  /** A default method that only calls an abstract one of its name. Any other is sent. */
+  public static boolean runsInClient(Method method) {
+    return method.isDefault()
+        && Stream.of(method.getDeclaringClass().getMethods())
+            .anyMatch(other -> !other.isDefault() && other.getName().equals(method.getName()));
   }
 
   private Object dispatch(String service, Method method, List<Object> arguments) {
