@@ -25,8 +25,7 @@ record PasswordHash(int iterations, String salt, String hash) {
 
   private static String derive(String password, String salt, int iterations) {
     try {
-      PBEKeySpec spec =
-          new PBEKeySpec(password.toCharArray(), salt.getBytes(UTF_8), iterations, 256);
+      var spec = new PBEKeySpec(password.toCharArray(), salt.getBytes(UTF_8), iterations, 256);
       return HexFormat.of()
           .formatHex(
               SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")

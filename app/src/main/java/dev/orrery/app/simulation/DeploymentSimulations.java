@@ -1,6 +1,7 @@
 package dev.orrery.app.simulation;
 
 import static dev.orrery.app.support.Futures.await;
+import static java.util.stream.Collectors.toSet;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.Dependency;
@@ -14,7 +15,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Copies stored deployments into a simulation, each with all that it is linked to. */
@@ -72,9 +72,7 @@ public final class DeploymentSimulations {
 
   private Set<String> linkedTo(List<String> ids) {
     Set<String> existing =
-        await(engine.deployments().list()).stream()
-            .map(DeploymentInfo::id)
-            .collect(Collectors.toSet());
+        await(engine.deployments().list()).stream().map(DeploymentInfo::id).collect(toSet());
     List<Dependency> links = await(engine.deployments().dependencies());
     Set<String> linked = new TreeSet<>(ids);
     for (int known = 0; known < linked.size(); ) {

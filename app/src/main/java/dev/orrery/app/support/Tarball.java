@@ -39,15 +39,14 @@ public final class Tarball {
             .orElse(0);
     String folder = top + "/_".repeat((int) depth);
     try (Gzip packed = new Gzip(Files.newOutputStream(file));
-        TarArchiveOutputStream tar =
+        var tar =
             new TarArchiveOutputStream(
                 new BufferedOutputStream(packed, BUFFER_BYTES), UTF_8.name())) {
       tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
       tar.setAddPaxHeadersForNonAsciiNames(true);
       for (Map.Entry<String, ? extends Supplier<byte[]>> each : files.entrySet()) {
         FileContent content = FileContent.of(each.getValue());
-        TarArchiveEntry entry =
-            new TarArchiveEntry(Path.of(folder, each.getKey()).normalize().toString());
+        var entry = new TarArchiveEntry(Path.of(folder, each.getKey()).normalize().toString());
         entry.setSize(content.size());
         if (content.isExecutable()) {
           entry.setMode(entry.getMode() | EXECUTE_BITS);

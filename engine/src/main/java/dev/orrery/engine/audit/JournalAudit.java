@@ -82,8 +82,7 @@ public final class JournalAudit implements Audit {
 
   @Override
   public void events(EventFilter filter, Consumer<AuditEvent> reader) {
-    EventSelection selection =
-        new EventSelection(filter, filter.instance().map(this::instancesCalled));
+    var selection = new EventSelection(filter, filter.instance().map(this::instancesCalled));
     filter.executionId().ifPresent(this::requireExecution);
     DeploymentReplay replay = new DeploymentReplay();
     HistoryRowReader.readAll(

@@ -50,8 +50,7 @@ public record LocalSecrets(
     return client.call(
         () -> {
           SecretInfo was = require(key);
-          SecretInfo info =
-              new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), clock.instant());
+          var info = new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), clock.instant());
           Safe.Secret secret = encrypted(info, value);
           followers.around(key, () -> storage.safe().putSecret(secret));
           return info;

@@ -1,5 +1,7 @@
 package dev.orrery.app.cli.deployment;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Deployments;
@@ -11,7 +13,6 @@ import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -40,9 +41,7 @@ final class GetDeployment implements CliCommand {
                 : fields.with(
                     "labels",
                     Value.of(
-                        deployment.labels().stream()
-                            .map(Label::toString)
-                            .collect(Collectors.joining(", ")))));
+                        deployment.labels().stream().map(Label::toString).collect(joining(", ")))));
   }
 
   /** The ids at the far ends of this deployment's links. */

@@ -1,11 +1,12 @@
 package dev.orrery.app.cli.secret;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -39,10 +40,7 @@ final class SecretValue {
         return Files.readString(file.get());
       }
       String typed =
-          StandardCharsets.UTF_8
-              .newDecoder()
-              .decode(ByteBuffer.wrap(session.in().readAllBytes()))
-              .toString();
+          UTF_8.newDecoder().decode(ByteBuffer.wrap(session.in().readAllBytes())).toString();
       if (typed.isEmpty()) {
         throw CommandFailure.because(
             "standard input is empty; give the value there, or with -s or -f");

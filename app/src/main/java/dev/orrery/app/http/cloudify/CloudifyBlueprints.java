@@ -1,6 +1,7 @@
 package dev.orrery.app.http.cloudify;
 
 import static dev.orrery.app.support.Futures.await;
+import static java.util.stream.Collectors.toMap;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Blueprints as Cloudify has them: with labels, and with those that failed to compile. */
@@ -60,8 +60,7 @@ final class CloudifyBlueprints {
 
   /** In order of id. */
   Stream<Upload> all() {
-    Map<String, Note> noted =
-        notes.all().stream().collect(Collectors.toMap(Note::id, each -> each));
+    Map<String, Note> noted = notes.all().stream().collect(toMap(Note::id, each -> each));
     Map<String, Upload> all = new TreeMap<>();
     noted.values().forEach(note -> failed(note).ifPresent(upload -> all.put(note.id(), upload)));
     await(blueprints.list())

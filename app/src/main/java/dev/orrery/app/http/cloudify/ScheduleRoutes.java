@@ -112,8 +112,7 @@ record ScheduleRoutes(Orrery engine) {
   }
 
   private static Routine changed(Routine was, RequestFields body) {
-    RequestFields arguments =
-        new RequestFields(body.object("execution_arguments").orElse(Value.Dict.EMPTY));
+    var arguments = new RequestFields(body.object("execution_arguments").orElse(Value.Dict.EMPTY));
     arguments.refuse("dry_run", "is_dry_run");
     return new Routine(
         body.text("workflow_id").orElse(was.workflowId()),
@@ -140,7 +139,7 @@ record ScheduleRoutes(Orrery engine) {
         body.text("since")
             .flatMap(Timing::zoneIn)
             .filter(any -> was.zone().getRules().isFixedOffset());
-    Timing timing =
+    var timing =
         new Timing(
                 body.text("since").map(read).orElse(was.since()),
                 body.text("until").map(read).or(was::until),

@@ -1,5 +1,8 @@
 package dev.orrery.app.http.cloudify;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
@@ -14,11 +17,9 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 
 /**
  * Remembers the little that lists need of each deployment's topology, which takes far longer to
@@ -64,9 +65,7 @@ final class TopologyCache {
     }
     List<DeploymentSummary> all = Futures.await(deployments.summaries());
     if (outlines.size() > all.size()) {
-      outlines
-          .keySet()
-          .retainAll(all.stream().map(each -> each.info().id()).collect(Collectors.toSet()));
+      outlines.keySet().retainAll(all.stream().map(each -> each.info().id()).collect(toSet()));
     }
     return all;
   }
@@ -120,7 +119,6 @@ final class TopologyCache {
   }
 
   private synchronized Value share(Value value) {
-    return Objects.requireNonNullElse(
-        shared.computeIfAbsent(value, WeakReference::new).get(), value);
+    return requireNonNullElse(shared.computeIfAbsent(value, WeakReference::new).get(), value);
   }
 }

@@ -77,8 +77,7 @@ public final class HttpListener implements AutoCloseable {
   }
 
   private CompletionStage<HttpResponse> handle(HttpRequest request) {
-    IncomingRequest incoming =
-        new IncomingRequest(request, Materializer.matFromSystem(system), settings);
+    var incoming = new IncomingRequest(request, Materializer.matFromSystem(system), settings);
     return dispatcher
         .answer(incoming)
         .thenCompose(

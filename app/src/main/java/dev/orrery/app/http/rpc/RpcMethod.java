@@ -1,9 +1,10 @@
 package dev.orrery.app.http.rpc;
 
+import static java.util.concurrent.CompletableFuture.completedStage;
+
 import dev.orrery.app.access.Role;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -98,9 +99,7 @@ public record RpcMethod(
 
   CompletionStage<?> run(RpcParameter.Source arguments) throws IOException {
     Object result = handler.apply(arguments);
-    return result instanceof CompletionStage<?> stage
-        ? stage
-        : CompletableFuture.completedStage(result);
+    return result instanceof CompletionStage<?> stage ? stage : completedStage(result);
   }
 
   /** For a call that may take hours. Its client repeats it, so that must be safe. */

@@ -51,8 +51,7 @@ public final class FunctionEnvironment {
   /** What a simulation has left in its store. Reading it stores nothing. */
   public static FunctionEnvironment ofSimulated(Storage storage) {
     ContentStore contents = new ContentStore(storage.blobs());
-    StoredSnapshots snapshots =
-        new StoredSnapshots(storage.snapshots(), Runnable::run, Integer.MAX_VALUE);
+    var snapshots = new StoredSnapshots(storage.snapshots(), Runnable::run, Integer.MAX_VALUE);
     Vault vault = new Vault(storage.safe(), MasterKeySource.FIXED, Pattern.compile("(?!)"), true);
     return new FunctionEnvironment(
         storage.catalog(),

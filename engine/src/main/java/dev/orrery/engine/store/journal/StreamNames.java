@@ -1,8 +1,9 @@
 package dev.orrery.engine.store.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orrery.api.Digest;
 import dev.orrery.spi.storage.History;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /**
@@ -14,9 +15,7 @@ public final class StreamNames {
 
   /** The deployment's own stream, which is also the key. */
   public static String ofDeployment(String deploymentId) {
-    return Digest.of(deploymentId.getBytes(StandardCharsets.UTF_8))
-        .hex()
-        .substring(0, History.KEY_LENGTH);
+    return Digest.of(deploymentId.getBytes(UTF_8)).hex().substring(0, History.KEY_LENGTH);
   }
 
   public static String ofInstance(String deploymentId, String instanceId) {

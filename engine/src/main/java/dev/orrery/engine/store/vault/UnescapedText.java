@@ -120,8 +120,7 @@ final class UnescapedText {
       length++;
     }
     if (back(length) >= 0xC0 && back(length) <= 0xFF) {
-      String decoded =
-          new String(text.substring(text.length() - length).getBytes(ISO_8859_1), UTF_8);
+      var decoded = new String(text.substring(text.length() - length).getBytes(ISO_8859_1), UTF_8);
       if (decoded.indexOf(0xFFFD) < 0) {
         replace(length, decoded.codePointAt(0));
       }

@@ -1,5 +1,8 @@
 package dev.orrery.engine.workflow.health;
 
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationFailure;
 import dev.orrery.api.Refusal;
@@ -29,7 +32,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -194,9 +196,7 @@ final class HealProgress {
   /** A failed check no longer speaks for an instance that has been made anew. */
   private Next noteRecovery() {
     Set<String> unhealed =
-        unhealedChildren().stream()
-            .map(each -> each.operation().instanceId())
-            .collect(Collectors.toSet());
+        unhealedChildren().stream().map(each -> each.operation().instanceId()).collect(toSet());
     List<NodeInstance> stale =
         examined.stream()
             .filter(each -> !StatusCheck.isOk(context, each.id()).orElse(true))
@@ -268,16 +268,12 @@ final class HealProgress {
   }
 
   private static Set<String> idsOf(List<NodeInstance> instances) {
-    return instances.stream()
-        .map(NodeInstance::id)
-        .collect(Collectors.toCollection(LinkedHashSet::new));
+    return instances.stream().map(NodeInstance::id).collect(toCollection(LinkedHashSet::new));
   }
 
   private static Set<String> idsIn(Value memo) {
     return memo instanceof Value.Items ids
-        ? ids.values().stream()
-            .map(Value::display)
-            .collect(Collectors.toCollection(LinkedHashSet::new))
+        ? ids.values().stream().map(Value::display).collect(toCollection(LinkedHashSet::new))
         : Set.of();
   }
 }

@@ -1,5 +1,7 @@
 package dev.orrery.engine.workflow.lifecycle;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
@@ -19,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Schedules of one run of steps per instance. Order passes through instances that have none. */
@@ -103,9 +104,7 @@ public final class InstanceOrder {
    */
   public static List<NodeInstance> heldBack(Layout layout, PhaseResult phase) {
     Set<String> failed =
-        phase.failures().stream()
-            .map(each -> each.operation().instanceId())
-            .collect(Collectors.toSet());
+        phase.failures().stream().map(each -> each.operation().instanceId()).collect(toSet());
     return layout.instances().stream()
         .filter(each -> phase.unfinished().contains(each.id()) && !failed.contains(each.id()))
         .toList();

@@ -178,8 +178,7 @@ public final class WorkflowRegistry {
 
   /** What a request means whatever a blueprint calls by that name. */
   public Resolved resolveRegistered(ExecutionRequest request, Secrecy secrecy) {
-    WorkflowImplementation implementation =
-        new WorkflowImplementation(Optional.empty(), request.workflowId());
+    var implementation = new WorkflowImplementation(Optional.empty(), request.workflowId());
     Map<String, Parameter> declared = get(implementation).parameters();
     return bound(implementation, declared, request.parameters().typedBy(declared), secrecy);
   }
