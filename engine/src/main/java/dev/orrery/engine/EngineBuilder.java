@@ -103,20 +103,14 @@ public final class EngineBuilder implements Orrery.Builder {
     EngineSettings settings = EngineSettings.of(config);
     Config all = EngineSettings.withDefaults(config);
     Optional<ClusterSettings> cluster = ClusterSettings.of(all);
-    Config pekko =
-        all.getConfig("orrery.actor-system")
-            .withFallback(
-                cluster
-                    .filter(any -> provided == null)
-                    .map(node -> node.forOwnSystem(all))
-                    .orElseGet(ConfigFactory::empty));
-    PluginRegistry registry =
-        new PluginRegistry(
-            Stream.concat(
-                    found(PluginProvider.class, List.of()).stream()
-                        .flatMap(provider -> provider.plugins(all).stream()),
-                    found(Plugin.class, plugins).stream())
-                .toList());
+    Config pekko = all.getConfig("orrery.actor-system");
+    if (cluster.isPresent() && provided == null) {
+      pekko = pekko.withFallback(cluster.get().forOwnSystem(all));
+    }
+    List<Plugin> allPlugins = new ArrayList<>();
+    found(PluginProvider.class, List.of()).forEach(each -> allPlugins.addAll(each.plugins(all)));
+    allPlugins.addAll(found(Plugin.class, plugins));
+    PluginRegistry registry = new PluginRegistry(allPlugins);
     ExecutorService blocking = Executors.newFixedThreadPool(STORAGE_THREADS, named("storage"));
     ThreadPoolExecutor callbacks =
         new ThreadPoolExecutor(

@@ -352,16 +352,14 @@ final class StoreServices {
                 settings.resendInterval(),
                 settings.longestResendInterval(),
                 settings.failureGrace()));
-    return runtime
-        .placement()
-        .host(
-            (id, region) -> {
-              var state =
-                  CompletableFuture.supplyAsync(
-                      () -> stateLoader.deploymentOf(id), runtime.blocking());
-              return DeploymentActor.create(
-                  id, state, region, journal, runtime.clock(), drivers, events);
-            });
+    DeploymentActor.Factory factory =
+        (id, region) -> {
+          var state =
+              CompletableFuture.supplyAsync(() -> stateLoader.deploymentOf(id), runtime.blocking());
+          return DeploymentActor.create(
+              id, state, region, journal, runtime.clock(), drivers, events);
+        };
+    return runtime.placement().host(factory);
   }
 
   // These two are needed by classes that are made before the ones that answer them.

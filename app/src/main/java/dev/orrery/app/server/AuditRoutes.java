@@ -128,11 +128,10 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
             AtomicBoolean first = new AtomicBoolean(true);
             json.write("[");
             items.accept(
-                item ->
-                    Uncheck.run(
-                        () ->
-                            json.write(
-                                (first.getAndSet(false) ? "" : ",") + table.of(item).display())));
+                item -> {
+                  String separator = first.getAndSet(false) ? "" : ",";
+                  Uncheck.run(() -> json.write(separator + table.of(item).display()));
+                });
             json.write("]");
           }
         });

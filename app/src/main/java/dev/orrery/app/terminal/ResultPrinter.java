@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -76,19 +77,17 @@ public record ResultPrinter(Terminal terminal, boolean json) {
   }
 
   private void outline(String indent, Value.Dict fields) {
-    fields
-        .entries()
-        .forEach(
-            (name, value) -> {
-              String label = indent + PrintableText.line(name) + ":";
-              if (value instanceof Value.Dict inner && inner.truthy()) {
-                terminal.result(label);
-                outline(indent + "  ", inner);
-              } else {
-                String text = value.display().stripTrailing().replace("\n", "\n  " + indent);
-                terminal.result(text.isEmpty() ? label : label + " " + text);
-              }
-            });
+    for (Map.Entry<String, Value> field : fields.entries().entrySet()) {
+      Value value = field.getValue();
+      String label = indent + PrintableText.line(field.getKey()) + ":";
+      if (value instanceof Value.Dict inner && inner.truthy()) {
+        terminal.result(label);
+        outline(indent + "  ", inner);
+      } else {
+        String text = value.display().stripTrailing().replace("\n", "\n  " + indent);
+        terminal.result(text.isEmpty() ? label : label + " " + text);
+      }
+    }
   }
 
   private static String cell(Value.Dict object, String name) {

@@ -13,6 +13,7 @@ import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.audit.report.HtmlReport;
 import dev.orrery.engine.audit.timeline.TimelineBuilder;
@@ -173,16 +174,14 @@ public final class JournalAudit implements Audit {
     HistoryRowReader.readOwn(
         deploymentId(),
         source::rows,
-        entry ->
-            entry
-                .event()
-                .references()
-                .topology()
-                .map(
-                    topology ->
-                        HistoryFaultException.blaming(entry.row(), () -> contents.layout(topology)))
-                .map(layout -> layout.topology().instances())
-                .ifPresent(all -> all.forEach(it -> nodes.put(it.id(), it.nodeId()))));
+        entry -> {
+          Optional<Digest> topology = entry.event().references().topology();
+          if (topology.isPresent()) {
+            Layout layout =
+                HistoryFaultException.blaming(entry.row(), () -> contents.layout(topology.get()));
+            layout.topology().instances().forEach(it -> nodes.put(it.id(), it.nodeId()));
+          }
+        });
     return nodes;
   }
 

@@ -114,18 +114,16 @@ record PropertyProvenance(HistorySource source, Function<String, Optional<Histor
     ValuePath path =
         new ValuePath(
             Stream.concat(mirror.name().map(Value::of).stream(), inside.steps().stream()).toList());
+    Optional<Digest> seal = subscription.asOf();
     Optional<List<Inheritance.Source>> sources =
         others
             .apply(subscription.producerId())
             .map(theirs -> new PropertyProvenance(theirs, others))
             .flatMap(
                 producer ->
-                    subscription
-                        .asOf()
-                        .flatMap(seal -> producer.readsAt(seal, mirror.section(), path))
+                    seal.flatMap(at -> producer.readsAt(at, mirror.section(), path))
                         .map(producer::lastWrites));
-    return new Inheritance(
-        subscription.producerId(), mirror.section(), path, subscription.asOf(), sources);
+    return new Inheritance(subscription.producerId(), mirror.section(), path, seal, sources);
   }
 
   private Optional<Reads> readsAt(Digest seal, Mirror.Section section, ValuePath path) {

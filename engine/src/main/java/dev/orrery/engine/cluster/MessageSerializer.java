@@ -53,29 +53,20 @@ public final class MessageSerializer extends SerializerWithStringManifest {
   @Override
   public byte[] toBinary(Object message) {
     if (message instanceof RequestPart part) {
+      String replyTo = resolver().toSerializationFormat(part.replyTo());
       return StoredJson.write(
           new PartJson(
-              part.whole(),
-              part.kind(),
-              part.index(),
-              part.count(),
-              part.json(),
-              resolver().toSerializationFormat(part.replyTo())));
+              part.whole(), part.kind(), part.index(), part.count(), part.json(), replyTo));
     }
     if (message instanceof Drive drive) {
+      String replyTo = resolver().toSerializationFormat(drive.replyTo());
       return StoredJson.write(
-          new DriveJson(
-              drive.executionId(),
-              drive.caller(),
-              drive.atOnce(),
-              resolver().toSerializationFormat(drive.replyTo())));
+          new DriveJson(drive.executionId(), drive.caller(), drive.atOnce(), replyTo));
     }
     if (message instanceof NotificationEnvelope envelope) {
+      ClusterNotification inner = envelope.notification();
       return StoredJson.write(
-          new NotificationJson(
-              envelope.node(),
-              manifest(envelope.notification()),
-              StoredJson.text(envelope.notification())));
+          new NotificationJson(envelope.node(), manifest(inner), StoredJson.text(inner)));
     }
     return StoredJson.write(message);
   }

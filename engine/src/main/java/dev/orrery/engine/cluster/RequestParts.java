@@ -6,12 +6,12 @@ import dev.orrery.engine.deployment.DeploymentCommand;
 import dev.orrery.engine.deployment.DeploymentCommand.RequestPart;
 import dev.orrery.engine.store.journal.StoredJson;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.BehaviorInterceptor;
 import org.apache.pekko.actor.typed.TypedActorContext;
@@ -41,18 +41,13 @@ final class RequestParts extends BehaviorInterceptor<DeploymentCommand, Deployme
     Digest whole = Digest.of(json);
     String kind = MessageSerializer.manifestOf(decide.change().getClass());
     int count = (json.length - 1) / LARGEST_PART + 1;
-    return IntStream.range(0, count)
-        .<DeploymentCommand>mapToObj(
-            i ->
-                new RequestPart(
-                    whole,
-                    kind,
-                    i,
-                    count,
-                    Arrays.copyOfRange(
-                        json, i * LARGEST_PART, Math.min(json.length, (i + 1) * LARGEST_PART)),
-                    decide.replyTo()))
-        .toList();
+    List<DeploymentCommand> parts = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int end = Math.min(json.length, (i + 1) * LARGEST_PART);
+      byte[] bytes = Arrays.copyOfRange(json, i * LARGEST_PART, end);
+      parts.add(new RequestPart(whole, kind, i, count, bytes, decide.replyTo()));
+    }
+    return parts;
   }
 
   @Override

@@ -8,6 +8,8 @@ import dev.orrery.engine.instance.AttemptShutdown;
 import dev.orrery.engine.runtime.ActorHost;
 import dev.orrery.engine.runtime.ClusterNotification;
 import dev.orrery.engine.runtime.Placement;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -76,45 +78,35 @@ public final class ShardedPlacement implements Placement {
   public void begin(Listener listener) {
     stopOperations = listener::stopOperations;
     ActorSystem<?> system = actors.system();
-    if (!system
-        .settings()
-        .config()
-        .getString("pekko.actor.provider")
-        .toLowerCase(Locale.ROOT)
-        .contains("cluster")) {
+    String provider = system.settings().config().getString("pekko.actor.provider");
+    if (!provider.toLowerCase(Locale.ROOT).contains("cluster")) {
       throw Refusal.invalid(
           "the actor system is in no cluster: its pekko.actor.provider must be cluster");
     }
     pauseDetector.beat();
-    beating =
-        Optional.of(
-            system
-                .scheduler()
-                .scheduleWithFixedDelay(
-                    PauseDetector.BEAT,
-                    PauseDetector.BEAT,
-                    pauseDetector::beat,
-                    system.executionContext()));
+    Cancellable beats =
+        system
+            .scheduler()
+            .scheduleWithFixedDelay(
+                PauseDetector.BEAT,
+                PauseDetector.BEAT,
+                pauseDetector::beat,
+                system.executionContext());
+    beating = Optional.of(beats);
     ActorRef<Topic.Command<NotificationEnvelope>> notifications =
         actors.spawn(Topic.create(NotificationEnvelope.class, "orrery-notifications"));
+    Consumer<NotificationEnvelope> fromOthers =
+        envelope -> {
+          if (!envelope.node().equals(ownName)) {
+            listener.receive(envelope.notification());
+          }
+        };
     notifications.tell(
-        Topic.subscribe(
-            actors.spawn(
-                receiving(
-                    NotificationEnvelope.class,
-                    envelope -> {
-                      if (!envelope.node().equals(ownName)) {
-                        listener.receive(envelope.notification());
-                      }
-                    }))));
+        Topic.subscribe(actors.spawn(receiving(NotificationEnvelope.class, fromOthers))));
     topic = Optional.of(notifications);
-    cluster()
-        .subscriptions()
-        .tell(
-            Subscribe.create(
-                actors.spawn(
-                    receiving(ClusterEvent.MemberEvent.class, event -> changed(event, listener))),
-                ClusterEvent.MemberEvent.class));
+    ActorRef<ClusterEvent.MemberEvent> members =
+        actors.spawn(receiving(ClusterEvent.MemberEvent.class, event -> changed(event, listener)));
+    cluster().subscriptions().tell(Subscribe.create(members, ClusterEvent.MemberEvent.class));
     ClusterSingletonSettings anywhere = ClusterSingletonSettings.create(system);
     ClusterSingleton.get(system)
         .init(
@@ -238,11 +230,9 @@ public final class ShardedPlacement implements Placement {
       org.apache.pekko.actor.ActorRef region =
           org.apache.pekko.cluster.sharding.ClusterSharding.get(Adapter.toClassic(actors.system()))
               .shardRegion(DEPLOYMENT.name());
+      Duration limit = settings.drainTime().plusSeconds(15);
       CompletableFuture<Boolean> handedOn =
-          Patterns.gracefulStop(
-                  region,
-                  settings.drainTime().plusSeconds(15),
-                  ShardRegion.gracefulShutdownInstance())
+          Patterns.gracefulStop(region, limit, ShardRegion.gracefulShutdownInstance())
               .exceptionally(late -> false)
               .toCompletableFuture();
       long drainTime = settings.drainTime().toMillis();
@@ -261,26 +251,21 @@ public final class ShardedPlacement implements Placement {
     List<Member> members = StreamSupport.stream(state.getMembers().spliterator(), false).toList();
     Optional<Member> oldest =
         members.stream()
-            .filter(
-                each ->
-                    each.status().equals(MemberStatus.up())
-                        && settings.role().map(each::hasRole).orElse(true))
+            .filter(each -> each.status().equals(MemberStatus.up()))
+            .filter(each -> settings.role().map(each::hasRole).orElse(true))
             .reduce((one, other) -> one.isOlderThan(other) ? one : other);
-    return CompletableFuture.completedStage(
-        members.stream()
-            .map(
-                each ->
-                    new Node(
-                        each.address().hostPort().replaceFirst(".*@", ""),
-                        each.status().toString().toLowerCase(Locale.ROOT),
-                        !state.getUnreachable().contains(each),
-                        each.uniqueAddress().equals(cluster().selfMember().uniqueAddress()),
-                        oldest.equals(Optional.of(each)),
-                        each.getRoles().stream()
-                            .filter(role -> !role.startsWith("dc-"))
-                            .sorted()
-                            .toList()))
-            .toList());
+    List<Node> nodes = new ArrayList<>();
+    for (Member each : members) {
+      nodes.add(
+          new Node(
+              each.address().hostPort().replaceFirst(".*@", ""),
+              each.status().toString().toLowerCase(Locale.ROOT),
+              !state.getUnreachable().contains(each),
+              each.uniqueAddress().equals(cluster().selfMember().uniqueAddress()),
+              oldest.equals(Optional.of(each)),
+              each.getRoles().stream().filter(role -> !role.startsWith("dc-")).sorted().toList()));
+    }
+    return CompletableFuture.completedStage(List.copyOf(nodes));
   }
 
   @Override

@@ -60,17 +60,16 @@ public record ProducerReader(
 
   Optional<Reading> read(String id, String consumerId) {
     DeploymentReplay replay = stateLoader.of(id);
-    return replay
-        .deployment()
-        .revision()
-        .filter(any -> replay.deployment().exists())
-        .map(
-            revision ->
-                new Reading(
-                    replay,
-                    contents.layout(revision.topology()),
-                    functions.factsOf(replay),
-                    vault.of(consumerId),
-                    new EnumMap<>(Mirror.Section.class)));
+    if (!replay.deployment().exists()) {
+      return Optional.empty();
+    }
+    Layout layout = contents.layout(replay.deployment().topology());
+    return Optional.of(
+        new Reading(
+            replay,
+            layout,
+            functions.factsOf(replay),
+            vault.of(consumerId),
+            new EnumMap<>(Mirror.Section.class)));
   }
 }

@@ -63,17 +63,15 @@ public record ProxyRefresher(
             found -> {
               List<String> started = new CopyOnWriteArrayList<>();
               return CompletionStages.all(found.stream().map(each -> journalRefresh(each, started)))
-                  .thenCompose(
-                      journaled ->
-                          gateway.call(
-                              () -> {
-                                catalog.dismiss(notice);
-                                return started.stream()
-                                    .filter(id -> catalog.execution(id).isPresent())
-                                    .toList();
-                              }));
+                  .thenCompose(journaled -> gateway.call(() -> dismiss(notice, started)));
             })
         .thenCompose(started -> CompletionStages.all(started.stream().map(executions::drive)));
+  }
+
+  /** Returns those of the refreshes that were journaled. */
+  private List<String> dismiss(Notice notice, List<String> started) {
+    catalog.dismiss(notice);
+    return started.stream().filter(id -> catalog.execution(id).isPresent()).toList();
   }
 
   /**

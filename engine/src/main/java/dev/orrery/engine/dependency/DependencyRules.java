@@ -39,13 +39,10 @@ public record DependencyRules(Catalog catalog) {
       consumers.removeAll(withChildren(id));
     }
     if (!consumers.isEmpty()) {
+      String them = consumers.size() == 1 ? "that" : "those";
       throw Refusal.conflict(
           "the deployment '%s' is used by %s. Uninstall %s first, or force the %s"
-              .formatted(
-                  id,
-                  WorkflowParameters.listed(consumers),
-                  consumers.size() == 1 ? "that" : "those",
-                  verb));
+              .formatted(id, WorkflowParameters.listed(consumers), them, verb));
     }
   }
 

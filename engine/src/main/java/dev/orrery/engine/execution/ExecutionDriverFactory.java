@@ -93,14 +93,10 @@ public record ExecutionDriverFactory(
     Execution execution = state.latest().orElseThrow();
     return Behaviors.setup(
         context -> {
+          var unstored = new UnstoredOutcomes();
           var link =
               new DriverLink(
-                  state.id(),
-                  execution.id(),
-                  states,
-                  new UnstoredOutcomes(),
-                  context.getSelf(),
-                  watchers);
+                  state.id(), execution.id(), states, unstored, context.getSelf(), watchers);
           var actors = new InstanceActors(context, link, instances);
           return new ExecutionDriver(
               context,

@@ -1,6 +1,7 @@
 package dev.orrery.engine.execution;
 
 import dev.orrery.api.Cancellation;
+import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
@@ -201,13 +202,9 @@ public record PhasePlanner(
   /** A phase that adopts a plan must leave a note of the default schedules until then. */
   private void prepareSchedules(Next.Phase phase, Context context) {
     if (phase.blueprint().isPresent() && phase.topology().isPresent()) {
-      schedules
-          .prepare(
-              context.state.info().orElseThrow(),
-              context.layout().plan(),
-              phase.topology().get(),
-              context.spec().requestedBy())
-          .run();
+      DeploymentInfo info = context.state.info().orElseThrow();
+      String requestedBy = context.spec().requestedBy();
+      schedules.prepare(info, context.layout().plan(), phase.topology().get(), requestedBy).run();
     }
   }
 

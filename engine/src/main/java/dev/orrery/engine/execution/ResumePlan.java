@@ -21,15 +21,13 @@ public record ResumePlan(Optional<String> obstacle, Optional<PhaseRecord> last) 
 
   Optional<String> refusal(boolean reset) {
     List<OperationRef> cutOff = reset ? List.of() : cutOff();
+    if (obstacle.isPresent() || cutOff.isEmpty()) {
+      return obstacle;
+    }
     String others = cutOff.size() > 1 ? " (like %d more)".formatted(cutOff.size() - 1) : "";
-    return obstacle.or(
-        () ->
-            cutOff.stream()
-                .findFirst()
-                .map(
-                    first ->
-                        "%s%s was cut off and may be partly done; reset operations to run it again"
-                            .formatted(first, others)));
+    return Optional.of(
+        "%s%s was cut off and may be partly done; reset operations to run it again"
+            .formatted(cutOff.get(0), others));
   }
 
   private List<OperationRef> cutOff() {

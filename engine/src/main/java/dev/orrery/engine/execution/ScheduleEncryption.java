@@ -5,20 +5,17 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.Step;
+import java.util.List;
 
 /** Encrypts the credentials that a workflow has put into its steps. */
 record ScheduleEncryption(Secrecy secrecy) {
   Schedule of(Schedule schedule) {
-    return new Schedule(
-        schedule.segments().stream()
-            .map(
-                each ->
-                    new Segment(
-                        each.instanceId(),
-                        each.steps().stream().map(this::of).toList(),
-                        each.after(),
-                        each.afterFailureOf()))
-            .toList());
+    return new Schedule(schedule.segments().stream().map(this::of).toList());
+  }
+
+  private Segment of(Segment segment) {
+    List<Step> steps = segment.steps().stream().map(this::of).toList();
+    return new Segment(segment.instanceId(), steps, segment.after(), segment.afterFailureOf());
   }
 
   private Step of(Step step) {

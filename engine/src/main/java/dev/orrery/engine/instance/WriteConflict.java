@@ -9,7 +9,6 @@ import dev.orrery.engine.property.PropertyWrites;
 import dev.orrery.spi.plugin.Outcome;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /**
  * An attempt whose writes have met another's. A success is then retried, and changes neither end.
@@ -60,12 +59,9 @@ record WriteConflict(
   }
 
   private String message() {
+    List<String> named =
+        paths.stream().map(ValuePath::toString).distinct().limit(MOST_NAMED).toList();
     return "its write to %s is in conflict with another operation's, and was not stored"
-        .formatted(
-            paths.stream()
-                .map(ValuePath::toString)
-                .distinct()
-                .limit(MOST_NAMED)
-                .collect(Collectors.joining(", ")));
+        .formatted(String.join(", ", named));
   }
 }

@@ -101,23 +101,16 @@ public final class InstalledPlugins {
   /** Its list of files goes to {@code release} first. */
   public PluginInfo delete(String name, String version, boolean force, Consumer<Digest> release) {
     String id = idOf(name, version);
+    String named = "the plugin " + name + " " + version;
     PluginInfo plugin =
-        installed
-            .get(id)
-            .orElseThrow(
-                () ->
-                    Refusal.notFound("the plugin %s %s is not installed".formatted(name, version)));
+        installed.get(id).orElseThrow(() -> Refusal.notFound(named + " is not installed"));
     List<Pin> users =
         pins.all().stream()
             .filter(pin -> idOf(pin.plugin().name(), pin.plugin().version()).equals(id))
             .toList();
     if (!users.isEmpty() && !force) {
-      throw Refusal.conflict(
-          "the plugin %s %s is used by these deployments: %s"
-              .formatted(
-                  name,
-                  version,
-                  users.stream().map(Pin::deploymentId).distinct().collect(joining(", "))));
+      String ids = users.stream().map(Pin::deploymentId).distinct().collect(joining(", "));
+      throw Refusal.conflict(named + " is used by these deployments: " + ids);
     }
     release.accept(plugin.files());
     users.forEach(pin -> pins.remove(pin.id()));
@@ -141,14 +134,12 @@ public final class InstalledPlugins {
       return Optional.of(
           new PluginCode(plugin, Optional.empty(), digest, contents.contents(files)));
     }
-    return pin(deploymentId, plan, plugin)
-        .map(
-            info ->
-                new PluginCode(
-                    info.name(),
-                    Optional.of(info.version()),
-                    info.files(),
-                    contents.contents(contents.files(info.files()))));
+    return pin(deploymentId, plan, plugin).map(this::codeOf);
+  }
+
+  private PluginCode codeOf(PluginInfo info) {
+    var files = contents.contents(contents.files(info.files()));
+    return new PluginCode(info.name(), Optional.of(info.version()), info.files(), files);
   }
 
   /** Has a new deployment keep the versions that its packages have now. */
@@ -177,18 +168,16 @@ public final class InstalledPlugins {
     String own = ownName(plugin);
     String name = PluginVersions.canonical(declared.packageName().orElse(own));
     String asked = name + "/" + declared.version();
-    return pins.get(deploymentId + "/" + asked)
-        .or(
-            () ->
-                installed.all().stream()
-                    .filter(
-                        each ->
-                            each.name().equals(name)
-                                || (declared.packageName().isEmpty()
-                                    && each.declares().contains(own)))
-                    .filter(each -> PluginVersions.allows(declared.version(), each.version()))
-                    .max(Comparator.comparing(PluginInfo::version, PluginVersions.ORDER))
-                    .map(newest -> new Pin(deploymentId, asked, newest)));
+    Optional<Pin> pinned = pins.get(deploymentId + "/" + asked);
+    if (pinned.isPresent()) {
+      return pinned;
+    }
+    boolean unnamed = declared.packageName().isEmpty();
+    return installed.all().stream()
+        .filter(each -> each.name().equals(name) || (unnamed && each.declares().contains(own)))
+        .filter(each -> PluginVersions.allows(declared.version(), each.version()))
+        .max(Comparator.comparing(PluginInfo::version, PluginVersions.ORDER))
+        .map(newest -> new Pin(deploymentId, asked, newest));
   }
 
   /** A plugin's own name. A namespaced import prefixes the plugins that it declares. */

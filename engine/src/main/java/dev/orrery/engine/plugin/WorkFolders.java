@@ -74,13 +74,9 @@ public final class WorkFolders {
   /** Called before a deployment is created, so that it is never taken for one of 0.1.0. */
   public void beforeCreation() {
     if (!upgradeNoted && upgrade.get(ONLY).isEmpty()) {
-      upgrade.add(
-          new Upgrade(
-              ONLY,
-              storage.catalog().deployments().stream()
-                  .map(DeploymentInfo::createdAt)
-                  .max(Comparator.naturalOrder())
-                  .orElse(Instant.EPOCH)));
+      Stream<Instant> times =
+          storage.catalog().deployments().stream().map(DeploymentInfo::createdAt);
+      upgrade.add(new Upgrade(ONLY, times.max(Comparator.naturalOrder()).orElse(Instant.EPOCH)));
     }
     upgradeNoted = true;
   }

@@ -3,6 +3,7 @@ package dev.orrery.engine.runtime;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigRenderOptions;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.imports.AllowedUrls;
@@ -74,15 +75,15 @@ public record EngineSettings(
           Optional.of("orrery.logs.retention")
               .filter(config::hasPath)
               .map(path -> atLeast(Duration.ofSeconds(1), config, path)),
-          (Value.Dict)
-              ValueJson.parse(
-                  config
-                      .getObject("orrery.provider-context")
-                      .render(ConfigRenderOptions.concise())),
+          dict(config.getObject("orrery.provider-context")),
           imports(config));
     } catch (ConfigException e) {
       throw wrong(e);
     }
+  }
+
+  private static Value.Dict dict(ConfigObject object) {
+    return (Value.Dict) ValueJson.parse(object.render(ConfigRenderOptions.concise()));
   }
 
   /**

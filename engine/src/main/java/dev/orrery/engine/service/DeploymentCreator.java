@@ -213,14 +213,9 @@ public record DeploymentCreator(
   }
 
   private Topology instantiate(Plan plan, DeploymentRequest request) {
-    Topology topology =
-        LocalBlueprints.accept(
-                BlueprintCompiler.instantiate(
-                    plan,
-                    request.inputs().typedBy(plan.inputs(), plan),
-                    ids::next,
-                    vault.of(request.id())))
-            .value();
+    var inputs = request.inputs().typedBy(plan.inputs(), plan);
+    var result = BlueprintCompiler.instantiate(plan, inputs, ids::next, vault.of(request.id()));
+    Topology topology = LocalBlueprints.accept(result).value();
     heap.requireRoomFor(topology);
     return topology;
   }

@@ -123,16 +123,18 @@ public final class LocalExecutions implements Executions {
                     request.causedBy(),
                     () -> submit(deploymentId, id, () -> prepare(id, request, resolve))))
         .thenCompose(
-            started ->
-                // Another request with the key may have come between the check and the write.
-                IdempotencyKeys.applyTo(request)
-                    ? client
-                        .run(
-                            () ->
-                                requireRepeat(
-                                    started.id(), request, stateLoader.of(deploymentId), resolve))
-                        .thenApply(same -> started)
-                    : CompletableFuture.completedStage(started));
+            started -> {
+              if (!IdempotencyKeys.applyTo(request)) {
+                return CompletableFuture.completedStage(started);
+              }
+              // Another request with the key may have come between the check and the write.
+              return client
+                  .run(
+                      () ->
+                          requireRepeat(
+                              started.id(), request, stateLoader.of(deploymentId), resolve))
+                  .thenApply(same -> started);
+            });
   }
 
   private void requireRepeat(
@@ -270,10 +272,9 @@ public final class LocalExecutions implements Executions {
   private ExecutionInfo readable(ExecutionInfo execution) {
     if (!execution.status().hasEnded() && !isDriven(execution.id())) {
       Deployment state = stateLoader.of(execution.deploymentId()).deployment();
-      state
-          .revision()
-          .ifPresent(
-              revision -> heap.requireRoomFor(contents.layout(revision.topology()).topology()));
+      if (state.revision().isPresent()) {
+        heap.requireRoomFor(contents.layout(state.topology()).topology());
+      }
       state
           .latest()
           .ifPresent(open -> open.phases().forEach(phase -> contents.schedule(phase.schedule())));
@@ -304,10 +305,8 @@ public final class LocalExecutions implements Executions {
                     "the execution %s has ended already, as %s"
                         .formatted(id, execution.status().label()));
               }
-              return submit(
-                  execution.deploymentId(),
-                  id,
-                  () -> Optional.of(new DeploymentChange.Cancel(id, how, requestedBy)));
+              DeploymentChange cancel = new DeploymentChange.Cancel(id, how, requestedBy);
+              return submit(execution.deploymentId(), id, () -> Optional.of(cancel));
             });
   }
 
@@ -328,6 +327,8 @@ public final class LocalExecutions implements Executions {
       boolean resetOperations,
       String requestedBy,
       Optional<CommandEnvironment> environment) {
+    Supplier<Optional<DeploymentChange>> change =
+        () -> resumption(require(id), resetOperations, requestedBy);
     return client
         .call(() -> readable(require(id)))
         .thenCompose(
@@ -337,11 +338,7 @@ public final class LocalExecutions implements Executions {
                     execution.deploymentId(),
                     id,
                     execution.causedBy(),
-                    () ->
-                        submit(
-                            execution.deploymentId(),
-                            id,
-                            () -> resumption(require(id), resetOperations, requestedBy))));
+                    () -> submit(execution.deploymentId(), id, change)));
   }
 
   private Optional<DeploymentChange> resumption(

@@ -77,15 +77,12 @@ public record LocalSchedules(
           // One whose workflow has gone must still be able to be switched off.
           boolean onlyStops =
               require(deploymentId, id).routine().withEnabled(false).equals(routine);
-          return expected(
-              scheduleStore
-                  .replace(
-                      deploymentId,
-                      id,
-                      onlyStops
-                          ? routine
-                          : checked(deploymentId, routine, Arguments.ofTexts(routine.parameters())))
-                  .orElseThrow(() -> missing(deploymentId, id)));
+          Routine valid =
+              onlyStops
+                  ? routine
+                  : checked(deploymentId, routine, Arguments.ofTexts(routine.parameters()));
+          Optional<ScheduleInfo> replaced = scheduleStore.replace(deploymentId, id, valid);
+          return expected(replaced.orElseThrow(() -> missing(deploymentId, id)));
         });
   }
 
@@ -171,23 +168,13 @@ public record LocalSchedules(
         try {
           IdRules.check("schedule", each.getKey());
           Layout layout = new Layout(topology);
-          Evaluator evaluator =
-              new Evaluator(
-                  layout,
-                  functions.factsOf(() -> deployment, (instance, path) -> Optional.empty()));
+          var facts = functions.factsOf(() -> deployment, (instance, path) -> Optional.empty());
+          Evaluator evaluator = new Evaluator(layout, facts);
           Value written = evaluator.evaluate(Expression.parse(each.getValue()), Scope.deployment());
           Routine routine = DefaultSchedules.routineOf(written, clock.instant());
-          drafts.add(
-              scheduleStore.draft(
-                  deployment.id(),
-                  each.getKey(),
-                  checked(
-                      deployment.id(),
-                      layout,
-                      evaluator,
-                      routine,
-                      Arguments.of(routine.parameters())),
-                  requestedBy));
+          Arguments arguments = Arguments.of(routine.parameters());
+          Routine valid = checked(deployment.id(), layout, evaluator, routine, arguments);
+          drafts.add(scheduleStore.draft(deployment.id(), each.getKey(), valid, requestedBy));
         } catch (Refusal | EvaluationException e) {
           throw new Refusal(
               Refusal.Reason.INVALID,

@@ -83,11 +83,8 @@ public record LocalUpdates(
             checked ->
                 executions
                     .startRegistered(execution(request, checked.target()), environment)
-                    .thenApply(
-                        started ->
-                            new Accepted<>(
-                                new StartedUpdate(checked.preview(), started),
-                                checked.target().warnings())));
+                    .thenApply(started -> new StartedUpdate(checked.preview(), started))
+                    .thenApply(update -> new Accepted<>(update, checked.target().warnings())));
   }
 
   private Checked upload(Checked checked, UpdateRequest request) {

@@ -136,12 +136,11 @@ final class MemoryCatalog implements Catalog {
   @Override
   public void leaveNotices(String id) {
     dependencies.replaceAll(
-        (each, count) ->
-            (each.kind() == Dependency.Kind.FUNCTION
-                    ? each.producerId().equals(id)
-                    : touches(each, id))
-                ? count + 1
-                : count);
+        (each, count) -> {
+          boolean byFunction = each.kind() == Dependency.Kind.FUNCTION;
+          boolean affected = byFunction ? each.producerId().equals(id) : touches(each, id);
+          return affected ? count + 1 : count;
+        });
   }
 
   @Override

@@ -29,12 +29,8 @@ enum DiagramFormat {
                 .formatted(deployment(box.id()), quoted(box.id() + "\n" + box.detail())));
       }
       for (Dependency link : graph.linked().links()) {
-        lines.add(
-            "  %s -> %s [style=dashed, label=%s];"
-                .formatted(
-                    deployment(link.consumerId()),
-                    deployment(link.producerId()),
-                    quoted(link.kind().label())));
+        String ends = deployment(link.consumerId()) + " -> " + deployment(link.producerId());
+        lines.add("  %s [style=dashed, label=%s];".formatted(ends, quoted(link.kind().label())));
       }
       lines.add("}");
       return lines;

@@ -33,15 +33,11 @@ final class GetDeployment implements CliCommand {
             .with("uses", ends(links, Dependency::consumerId, Dependency::producerId))
             .with("used_by", ends(links, Dependency::producerId, Dependency::consumerId))
             .with("inputs", topology.inputs());
-    session
-        .results()
-        .object(
-            session.results().json()
-                ? fields
-                : fields.with(
-                    "labels",
-                    Value.of(
-                        deployment.labels().stream().map(Label::toString).collect(joining(", ")))));
+    if (!session.results().json()) {
+      String labels = deployment.labels().stream().map(Label::toString).collect(joining(", "));
+      fields = fields.with("labels", Value.of(labels));
+    }
+    session.results().object(fields);
   }
 
   /** The ids at the far ends of this deployment's links. */

@@ -86,23 +86,17 @@ final class PreviewText {
   private List<String> instances() {
     Map<InstanceChange, List<String>> alike = new LinkedHashMap<>();
     for (InstanceChange each : preview.instances()) {
-      alike
-          .computeIfAbsent(
-              new InstanceChange("", each.nodeId(), each.treatment(), each.reason()),
-              any -> new ArrayList<>())
-          .add(each.instance());
+      var change = new InstanceChange("", each.nodeId(), each.treatment(), each.reason());
+      alike.computeIfAbsent(change, any -> new ArrayList<>()).add(each.instance());
     }
     int width = alike.values().stream().mapToInt(names -> some(names).length()).max().orElse(1);
     List<String> body = new ArrayList<>();
+    String line = "%3s %-9s  %-" + width + "s  %s";
     alike.forEach(
-        (change, names) ->
-            body.add(
-                ("%3s %-9s  %-" + width + "s  %s")
-                    .formatted(
-                        signOf(change.treatment()),
-                        verbOf(change.treatment()),
-                        some(names),
-                        change.reason())));
+        (change, names) -> {
+          var how = change.treatment();
+          body.add(line.formatted(signOf(how), verbOf(how), some(names), change.reason()));
+        });
     return body;
   }
 

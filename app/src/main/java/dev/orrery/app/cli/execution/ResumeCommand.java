@@ -35,13 +35,9 @@ public final class ResumeCommand implements CliCommand {
       session.results().table(ended, JsonViews.execution()::of);
     }
     // One that was being cancelled before this command has ended as it was meant to.
-    new NextStepAdvice(session)
-        .requireSuccess(
-            ended.stream()
-                .filter(
-                    each ->
-                        each.status() != ExecutionStatus.CANCELLED
-                            || session.interrupts().heardCtrlC())
-                .toList());
+    if (!session.interrupts().heardCtrlC()) {
+      ended = ended.stream().filter(each -> each.status() != ExecutionStatus.CANCELLED).toList();
+    }
+    new NextStepAdvice(session).requireSuccess(ended);
   }
 }

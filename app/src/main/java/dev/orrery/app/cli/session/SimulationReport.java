@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What a simulation showed, for people or as JSON. */
@@ -67,16 +68,10 @@ public final class SimulationReport {
     Terminal terminal = session.terminal();
     Set<Attempt> critical = Set.copyOf(timeline.criticalPath());
     if (!timeline.attempts().isEmpty()) {
+      Function<Attempt, Value.Dict> row = each -> row(each, critical.contains(each));
       session
           .results()
-          .table(
-              timeline.attempts(),
-              each -> row(each, critical.contains(each)),
-              "start",
-              "takes",
-              "critical",
-              "operation",
-              "outcome");
+          .table(timeline.attempts(), row, "start", "takes", "critical", "operation", "outcome");
       terminal.result("");
     }
     ExecutionInfo execution = run.execution();

@@ -28,14 +28,7 @@ final class FilterRules {
       switch (rule.text("type").orElse("")) {
         case "label" -> {
           Predicate<List<String>> test = onLabel(operator, values);
-          all =
-              all.and(
-                  item ->
-                      test.test(
-                          labels.apply(item).stream()
-                              .filter(each -> each.key().equalsIgnoreCase(key))
-                              .map(Label::value)
-                              .toList()));
+          all = all.and(item -> test.test(valuesOf(key, labels.apply(item))));
         }
         case "attribute" -> {
           Function<T, Value> field = RestResource.require(table, key, CODE);
@@ -48,6 +41,13 @@ final class FilterRules {
       }
     }
     return all;
+  }
+
+  private static List<String> valuesOf(String key, List<Label> labels) {
+    return labels.stream()
+        .filter(each -> each.key().equalsIgnoreCase(key))
+        .map(Label::value)
+        .toList();
   }
 
   private static Predicate<List<String>> onLabel(String operator, List<String> values) {

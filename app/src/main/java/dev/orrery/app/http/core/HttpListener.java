@@ -39,13 +39,8 @@ public final class HttpListener implements AutoCloseable {
     system = ActorSystem.create("orrery-http", ConfigFactory.parseResources("orrery-http.conf"));
     ServerBuilder plain = Http.get(system).newServerAt(settings.host(), settings.port());
     try {
-      binding =
-          Futures.await(
-              settings
-                  .tls()
-                  .map(tls -> plain.enableHttps(ConnectionContext.httpsServer(tls)))
-                  .orElse(plain)
-                  .bindFlow(connection()));
+      var https = settings.tls().map(ConnectionContext::httpsServer);
+      binding = Futures.await(https.map(plain::enableHttps).orElse(plain).bindFlow(connection()));
     } catch (RuntimeException e) {
       renderer.close();
       system.terminate();
@@ -80,13 +75,8 @@ public final class HttpListener implements AutoCloseable {
     var incoming = new IncomingRequest(request, Materializer.matFromSystem(system), settings);
     return dispatcher
         .answer(incoming)
-        .thenCompose(
-            answer ->
-                incoming
-                    .body()
-                    .finish()
-                    .thenCompose(
-                        done -> renderer.render(answer.response(), answer.login(), incoming)));
+        .thenCompose(answer -> incoming.body().finish().thenApply(done -> answer))
+        .thenCompose(answer -> renderer.render(answer.response(), answer.login(), incoming));
   }
 
   /** Requests that are being answered get a few seconds. */

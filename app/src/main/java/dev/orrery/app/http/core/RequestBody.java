@@ -19,6 +19,7 @@ import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.pekko.http.javadsl.model.HttpEntity;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.http.javadsl.model.Multipart;
 import org.apache.pekko.http.javadsl.unmarshalling.Unmarshaller;
 import org.apache.pekko.http.scaladsl.model.EntityStreamSizeException;
 import org.apache.pekko.stream.Materializer;
@@ -88,18 +89,14 @@ public final class RequestBody {
   private CompletionStage<?> saveParts(HttpEntity entity) {
     return Unmarshaller.entityToMultipartFormData()
         .unmarshal(entity, streams)
-        .thenCompose(
-            form ->
-                form.getParts()
-                    .limit(MOST_PARTS)
-                    .mapAsync(
-                        1,
-                        part -> {
-                          Path file = newFile();
-                          parts.put(part.getName(), file);
-                          return save(part.getEntity(), file);
-                        })
-                    .runWith(Sink.ignore(), streams));
+        .thenApply(form -> form.getParts().limit(MOST_PARTS).mapAsync(1, this::savePart))
+        .thenCompose(saving -> saving.runWith(Sink.ignore(), streams));
+  }
+
+  private CompletionStage<?> savePart(Multipart.FormData.BodyPart part) {
+    Path file = newFile();
+    parts.put(part.getName(), file);
+    return save(part.getEntity(), file);
   }
 
   private CompletionStage<?> save(HttpEntity entity, Path file) {

@@ -66,13 +66,10 @@ final class RequestDispatcher implements AutoCloseable {
         .orElseGet(() -> on(threads, () -> admit(incoming, route)).thenCompose(answer -> answer))
         .exceptionally(failure -> new Answer(Router.explain(failure), Router.NOBODY))
         .whenComplete(
-            (answer, none) ->
-                router
-                    .observer()
-                    .answered(
-                        route,
-                        answer.response().status(),
-                        Duration.ofNanos(System.nanoTime() - began)));
+            (answer, none) -> {
+              Duration taken = Duration.ofNanos(System.nanoTime() - began);
+              router.observer().answered(route, answer.response().status(), taken);
+            });
   }
 
   /** Its wait does not count among the open streams, which may be too many. */

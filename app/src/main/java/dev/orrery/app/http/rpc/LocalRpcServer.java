@@ -99,15 +99,11 @@ public final class LocalRpcServer implements AutoCloseable {
     try {
       if (tryLock(lock, true) && Files.exists(folder.resolve(ADDRESS_FILE))) {
         List<String> lines = Files.readAllLines(folder.resolve(ADDRESS_FILE));
+        String name = URLEncoder.encode(user, UTF_8);
         Map<String, String> credentials =
-            Map.of(
-                ServerAddress.TOKEN_HEADER,
-                lines.get(1),
-                ServerAddress.USER_HEADER,
-                URLEncoder.encode(user, UTF_8));
-        return Optional.of(
-            new ClientLease(
-                new ServerAddress(URI.create(lines.get(0)), credentials, Optional.empty()), lock));
+            Map.of(ServerAddress.TOKEN_HEADER, lines.get(1), ServerAddress.USER_HEADER, name);
+        var address = new ServerAddress(URI.create(lines.get(0)), credentials, Optional.empty());
+        return Optional.of(new ClientLease(address, lock));
       }
       Files.write(folder.resolve(REQUEST_FILE), new byte[0]);
     } catch (IOException e) {
@@ -129,18 +125,13 @@ public final class LocalRpcServer implements AutoCloseable {
                 .header(ServerAddress.TOKEN_HEADER)
                 .filter(given -> RandomTokens.same(token, given))
                 .flatMap(right -> incoming.header(ServerAddress.USER_HEADER))
-                .map(
-                    name ->
-                        new Login.Lasting(
-                            new AuthenticatedUser(URLDecoder.decode(name, UTF_8), Role.ADMIN)));
+                .map(name -> new AuthenticatedUser(URLDecoder.decode(name, UTF_8), Role.ADMIN))
+                .map(Login.Lasting::new);
     try {
       ServerSettings loopback =
           ServerSettings.of(ConfigFactory.parseString("orrery.server.port = 0"));
-      listener =
-          Optional.of(
-              new HttpListener(
-                  loopback,
-                  new Router(calls.get().all(), authentication, (route, status, taken) -> {})));
+      var router = new Router(calls.get().all(), authentication, (route, status, taken) -> {});
+      listener = Optional.of(new HttpListener(loopback, router));
       // A draft is its owner's alone from the start.
       try (DraftFile draft = DraftFile.of(folder.resolve(ADDRESS_FILE))) {
         Files.write(draft.path(), List.of(listener.get().address().toString(), token));

@@ -213,14 +213,13 @@ final class RpcJson {
       boolean masked = context.getAttribute(Secrecy.class) != null;
       out.writeString(
           ValueJson.write(
-              masked
-                  ? Sensitives.mask(value)
-                  : Sensitives.mapLeaves(
-                      value,
-                      leaf ->
-                          leaf instanceof Value.Sensitive marked
-                              ? Value.Dict.EMPTY.with(SENSITIVE, marked.clear())
-                              : leaf)));
+              masked ? Sensitives.mask(value) : Sensitives.mapLeaves(value, this::tagged)));
+    }
+
+    private Value tagged(Value leaf) {
+      return leaf instanceof Value.Sensitive marked
+          ? Value.Dict.EMPTY.with(SENSITIVE, marked.clear())
+          : leaf;
     }
   }
 

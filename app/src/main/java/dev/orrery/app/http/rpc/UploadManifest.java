@@ -97,18 +97,12 @@ record UploadManifest(String main, String origin, Sources downloads, List<String
   }
 
   private Span located(Span span, BlueprintSource unpacked) {
-    String file =
-        span.file().startsWith(unpacked.within().orElseThrow().toString())
-            ? Path.of(origin)
-                .resolveSibling(
-                    unpacked
-                        .mainFile()
-                        .resolveSibling(".")
-                        .normalize()
-                        .relativize(Path.of(span.file())))
-                .normalize()
-                .toString()
-            : span.file();
+    if (!span.file().startsWith(unpacked.within().orElseThrow().toString())) {
+      return span;
+    }
+    Path folder = unpacked.mainFile().resolveSibling(".").normalize();
+    Path relative = folder.relativize(Path.of(span.file()));
+    String file = Path.of(origin).resolveSibling(relative).normalize().toString();
     return new Span(file, span.line(), span.column(), span.length(), span.sourceLine());
   }
 }

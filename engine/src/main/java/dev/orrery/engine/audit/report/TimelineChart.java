@@ -39,6 +39,7 @@ final class TimelineChart {
     }
     List<TimelineRow> rows = TimelineRow.of(timeline);
     List<TimelineRow> shown = mostInteresting(rows);
+    DomContent since = text("Since " + ReportText.time(axis.start()));
     return each(
         legend(),
         HtmlFragments.leftOut(
@@ -47,11 +48,7 @@ final class TimelineChart {
             "The rows are those that failed, lie on the critical path, were retried or took"
                 + " longest. “audit --execution” lists all."),
         div(
-                row(
-                    "axis",
-                    text("Since " + ReportText.time(axis.start())),
-                    scale(),
-                    HtmlFragments.NOTHING),
+                row("axis", since, scale(), HtmlFragments.NOTHING),
                 shown.size() < rows.size() ? load() : HtmlFragments.NOTHING,
                 all(shown.stream().map(this::lane)))
             .withClass("chart"),
@@ -85,31 +82,30 @@ final class TimelineChart {
         StateBadge.counting(timeline.attempts(), Attempt::ending, StateBadge::of);
     List<Attempt> path = timeline.criticalPath();
     Duration working = path.stream().map(this::length).reduce(Duration.ZERO, Duration::plus);
+    String critical =
+        "%s, running for %s of %s"
+            .formatted(
+                ReportText.count(path.size(), "attempt"),
+                ReportText.duration(working),
+                ReportText.duration(Duration.between(axis.start(), axis.end())));
     return p(
             span(ReportText.count(timeline.attempts().size(), "attempt") + ":"),
             each(endings, StateBadge::html),
-            span(
-                b("◆ Critical path: "),
-                text(
-                    "%s, running for %s of %s"
-                        .formatted(
-                            ReportText.count(path.size(), "attempt"),
-                            ReportText.duration(working),
-                            ReportText.duration(Duration.between(axis.start(), axis.end()))))))
+            span(b("◆ Critical path: "), text(critical)))
         .withClass("legend");
   }
 
   private Shape scale() {
-    return track()
-        .with(
-            axis.ticks().stream()
-                .map(
-                    tick ->
-                        new Shape("text", "")
-                            .attr("x", percent(axis.at(axis.start().plus(tick))))
-                            .attr("dx", 3)
-                            .attr("y", 15)
-                            .withText(tick.isZero() ? "0" : ReportText.duration(tick))));
+    Shape scale = track();
+    for (Duration tick : axis.ticks()) {
+      scale.with(
+          new Shape("text", "")
+              .attr("x", percent(axis.at(axis.start().plus(tick))))
+              .attr("dx", 3)
+              .attr("y", 15)
+              .withText(tick.isZero() ? "0" : ReportText.duration(tick)));
+    }
+    return scale;
   }
 
   /** Stands for all attempts, when not all have a row. */
@@ -119,22 +115,22 @@ final class TimelineChart {
       begun[Math.min(99, (int) axis.at(attempt.startedAt()))]++;
     }
     int most = IntStream.of(begun).max().orElseThrow();
-    Stream<Shape> columns =
-        IntStream.range(0, begun.length)
-            .filter(slice -> begun[slice] > 0)
-            .mapToObj(
-                slice -> {
-                  double height = Math.max(5, 90.0 * begun[slice] / most);
-                  return new Shape("rect", "bar idle")
-                      .attr("x", percent(slice))
-                      .attr("width", percent(0.8))
-                      .attr("y", percent(100 - height))
-                      .attr("height", percent(height));
-                });
+    Shape columns = track();
+    for (int slice = 0; slice < begun.length; slice++) {
+      if (begun[slice] > 0) {
+        double height = Math.max(5, 90.0 * begun[slice] / most);
+        columns.with(
+            new Shape("rect", "bar idle")
+                .attr("x", percent(slice))
+                .attr("width", percent(0.8))
+                .attr("y", percent(100 - height))
+                .attr("height", percent(height)));
+      }
+    }
     return row(
         "load",
         text("All attempts, by when they began"),
-        track().with(all(columns)),
+        columns,
         text("up to " + ReportText.number(most) + " a column"));
   }
 

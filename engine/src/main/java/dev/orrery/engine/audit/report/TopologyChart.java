@@ -94,11 +94,10 @@ final class TopologyChart {
       String label = fits ? state.text() : state.text().replaceFirst(" [a-z]+$", "");
       counts.with(new Shape("tspan", state.tone()).attr("dx", 12).withText(label));
     }
+    String words = states.stream().map(StateBadge::word).collect(joining(", "));
+    String name = ReportText.shortened(node.id(), (int) ((STATES_AT - left - 10) / LETTER));
     return new Shape("g", "")
-        .tooltip(
-            ReportText.name(node.id())
-                + ": "
-                + states.stream().map(StateBadge::word).collect(joining(", ")))
+        .tooltip(ReportText.name(node.id()) + ": " + words)
         .with(
             new Shape("rect", states.size() == 1 ? states.get(0).tone() : "warn")
                 .attr("x", left)
@@ -106,10 +105,7 @@ final class TopologyChart {
                 .attr("width", right(row) - left)
                 .attr("height", bottom[row] - top[row])
                 .attr("rx", 5),
-            text(left + 10, row)
-                .withClass("name")
-                .withText(
-                    ReportText.shortened(node.id(), (int) ((STATES_AT - left - 10) / LETTER))),
+            text(left + 10, row).withClass("name").withText(name),
             counts);
   }
 

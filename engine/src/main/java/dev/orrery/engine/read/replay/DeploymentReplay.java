@@ -98,22 +98,21 @@ public final class DeploymentReplay {
 
   /** The same, with their runtime properties decrypted by this function. */
   public List<NodeInstanceInfo> instancesIn(Layout layout, UnaryOperator<Value> decrypt) {
-    String deploymentId = deployment.id();
-    return layout.instances().stream()
-        .map(
-            each ->
-                new NodeInstanceInfo(
-                    each.id(),
-                    each.nodeId(),
-                    deploymentId,
-                    each.index(),
-                    each.hostId(),
-                    instance(each.id()).state(),
-                    (Value.Dict) decrypt.apply(instance(each.id()).properties()),
-                    instance(each.id()).systemProperties(),
-                    each.links().stream().map(link -> target(layout, each, link)).toList(),
-                    versionOf(each.id())))
-        .toList();
+    return layout.instances().stream().map(each -> infoOf(layout, each, decrypt)).toList();
+  }
+
+  private NodeInstanceInfo infoOf(Layout layout, NodeInstance each, UnaryOperator<Value> decrypt) {
+    return new NodeInstanceInfo(
+        each.id(),
+        each.nodeId(),
+        deployment.id(),
+        each.index(),
+        each.hostId(),
+        instance(each.id()).state(),
+        (Value.Dict) decrypt.apply(instance(each.id()).properties()),
+        instance(each.id()).systemProperties(),
+        each.links().stream().map(link -> target(layout, each, link)).toList(),
+        versionOf(each.id()));
   }
 
   private static NodeInstanceInfo.Target target(Layout layout, NodeInstance source, Link link) {

@@ -53,14 +53,14 @@ public final class Vault {
     Map<String, ValueCipher> read = new HashMap<>();
     return Sensitives.mapLeaves(
         value,
-        leaf ->
-            leaf instanceof Value.Sensitive marked
-                ? new Value.Encrypted(
-                    keyId
-                        + ":"
-                        + read.computeIfAbsent(keyId, keys::findOrMake)
-                            .encrypt(ValueCipher.bytes(ValueJson.write(marked.clear())), VALUE))
-                : leaf);
+        leaf -> {
+          if (!(leaf instanceof Value.Sensitive marked)) {
+            return leaf;
+          }
+          ValueCipher cipher = read.computeIfAbsent(keyId, keys::findOrMake);
+          byte[] clear = ValueCipher.bytes(ValueJson.write(marked.clear()));
+          return new Value.Encrypted(keyId + ":" + cipher.encrypt(clear, VALUE));
+        });
   }
 
   public Value decrypt(Value value) {

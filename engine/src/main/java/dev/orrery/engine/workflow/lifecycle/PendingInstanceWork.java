@@ -207,13 +207,11 @@ public final class PendingInstanceWork {
   public Schedule growingWith(Schedule schedule) {
     return rewritten(
         schedule,
-        (instance, steps) ->
-            withInstallOwed(
-                withLinkNotes(
-                    instance,
-                    withoutNeedlessUnlinks(instance, steps),
-                    UNLINK,
-                    key -> note(key, UNLINKED))));
+        (instance, steps) -> {
+          List<Step> needed = withoutNeedlessUnlinks(instance, steps);
+          return withInstallOwed(
+              withLinkNotes(instance, needed, UNLINK, key -> note(key, UNLINKED)));
+        });
   }
 
   private List<Step> withoutNeedlessUnlinks(NodeInstance source, List<Step> steps) {

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The phases after the new plan's adoption, which bring the instances into line with it. */
@@ -116,15 +117,9 @@ final class PostAdoptionPhases {
                 .toList();
     // What has changed is updated anyway, and its check may well fail on values that are not real
     // yet.
-    return InstanceOrder.expectingFailures(
-        DriftCheck.checking(
-            layout,
-            checked,
-            true,
-            each ->
-                pendingWork.owes(each, Work.UPDATE)
-                    ? Step.OnFailure.IGNORE
-                    : Step.OnFailure.RETRY));
+    Function<NodeInstance, Step.OnFailure> onFailure =
+        each -> pendingWork.owes(each, Work.UPDATE) ? Step.OnFailure.IGNORE : Step.OnFailure.RETRY;
+    return InstanceOrder.expectingFailures(DriftCheck.checking(layout, checked, true, onFailure));
   }
 
   private NodeInstance withEstablishedLinksOnly(NodeInstance source) {
@@ -195,16 +190,14 @@ final class PostAdoptionPhases {
             .and((source, link) -> current.states().of(source.id()).isLive());
     return InstanceOrder.none(
         layout.instances(),
-        source ->
-            pendingWork.owing(
-                source,
-                pendingWork.workOf(source),
-                source.links().stream()
-                    .filter(
-                        link ->
-                            pendingWork.isLoose(source, link)
-                                || (coming.test(source, link) && hasEstablish(source, link)))
-                    .toList()));
+        source -> {
+          Predicate<Link> owed =
+              link ->
+                  pendingWork.isLoose(source, link)
+                      || (coming.test(source, link) && hasEstablish(source, link));
+          return pendingWork.owing(
+              source, pendingWork.workOf(source), source.links().stream().filter(owed).toList());
+        });
   }
 
   private boolean hasEstablish(NodeInstance source, Link link) {

@@ -27,18 +27,13 @@ final class FailureReport {
     Map<OperationRef, Deque<String>> output = lastOutput(session, execution, shown);
     boolean cancelled = execution.status() == ExecutionStatus.CANCELLED;
 
+    String ending = cancelled ? "was cancelled" : "failed";
+    String why = shown.isEmpty() ? execution.error().map(error -> ": " + error).orElse("") : "";
+
     StringJoiner report = new StringJoiner("\n");
     report.add(
         "error: %s of %s %s%s"
-            .formatted(
-                execution.workflowId(),
-                execution.deploymentId(),
-                cancelled ? "was cancelled" : "failed",
-                execution
-                    .error()
-                    .filter(any -> shown.isEmpty())
-                    .map(why -> ": " + why)
-                    .orElse("")));
+            .formatted(execution.workflowId(), execution.deploymentId(), ending, why));
     for (OperationFailure failure : shown) {
       report.add("  " + failure.operation() + ": " + failure.message().replace("\n", "\n    "));
       output
