@@ -21,8 +21,7 @@ final class DataTypes {
   static ParameterDeclarations resolve(
       Yaml section, ExpressionReader expressions, DiagnosticReport report) {
     Map<String, Map<String, Parameter>> resolved = new HashMap<>();
-    ParameterDeclarations declarations =
-        new ParameterDeclarations(section.names(), resolved, expressions, report);
+    var declarations = new ParameterDeclarations(section.names(), resolved, expressions, report);
     for (Yaml.Entry type :
         DefinitionOrder.of(section, DataTypes::references, "data types use each other", report)) {
       Yaml parent = type.get("derived_from");

@@ -38,8 +38,7 @@ final class BlueprintDeployment {
 
   Outcome create() throws InterruptedException {
     if (usesExisting()) {
-      ProducerDeployment existing =
-          new ProducerDeployment(call, properties.required("existing_deployment_id"));
+      var existing = new ProducerDeployment(call, properties.required("existing_deployment_id"));
       own.set(DeploymentProxy.ID, Value.of(existing.require().id()));
       existing.use();
       return Outcome.done();

@@ -36,8 +36,7 @@ public record ScriptAttempt(
    */
   public Outcome run(Workspace workspace, Value.Dict variables, IntFunction<Outcome> ofFailure)
       throws IOException, InterruptedException {
-    AttemptProcesses attempt =
-        new AttemptProcesses(invocation, workspace, resources, options.muted(), Map.of());
+    var attempt = new AttemptProcesses(invocation, workspace, resources, options.muted(), Map.of());
     String file = script.writeTo(workspace);
     Optional<Boolean> known = options.evalPython().or(script::isPython);
     boolean python = known.isPresent() ? known.get() : parsesAsPython(workspace, file);

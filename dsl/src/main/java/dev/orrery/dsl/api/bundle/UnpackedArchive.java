@@ -10,8 +10,7 @@ record UnpackedArchive(Path archive, Path folder) implements AutoCloseable {
   /** Messages call the file {@code archive}. */
   static UnpackedArchive from(Path file, Path archive, ArchiveFormat format) {
     try {
-      UnpackedArchive unpacked =
-          new UnpackedArchive(archive, Files.createTempDirectory("orrery-blueprint-"));
+      var unpacked = new UnpackedArchive(archive, Files.createTempDirectory("orrery-blueprint-"));
       try {
         new ArchiveExtractor(archive, unpacked.folder()).run(file, format);
         return unpacked;

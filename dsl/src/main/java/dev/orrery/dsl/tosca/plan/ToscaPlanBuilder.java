@@ -81,16 +81,14 @@ public final class ToscaPlanBuilder {
     OperationHosts hosts = new OperationHosts(matcher);
     OperationFiles files = new OperationFiles(artifacts, functions, templates);
     OutputMappings outputs = OutputMappings.in(template, entities, values);
-    OperationMapper operations =
-        new OperationMapper(functions, plugins, files, hosts, outputs, values, report);
-    PlannedNodes planned =
-        new PlannedNodes(matcher, functions, operations, policies.values(), report);
+    var operations = new OperationMapper(functions, plugins, files, hosts, outputs, values, report);
+    var planned = new PlannedNodes(matcher, functions, operations, policies.values(), report);
     GroupsAndPolicies grouping = new GroupsAndPolicies(template, nodes, groups, functions, report);
     InputParameters parameters = new InputParameters(values, functions);
-    StepActivities activities =
+    var activities =
         new StepActivities(template.get("workflows"), entities, functions, hosts, report);
     StepConditions conditions = new StepConditions(entities, functions, values, report);
-    WorkflowTranslator workflows =
+    var workflows =
         new WorkflowTranslator(
             template, groups, entities, parameters, activities, conditions, report);
     return new Plan(

@@ -99,8 +99,7 @@ final class TextFilters {
   private static Object indent(Object value, CallArguments args) {
     String indentation = indentation(args.get("width", NumberValues.of(4)));
     List<String> lines = PythonStrings.lines(PythonTypes.text(value) + "\n", false);
-    BoundedOutput out =
-        new BoundedOutput().add(args.flag("first") ? indentation : "").add(lines.get(0));
+    var out = new BoundedOutput().add(args.flag("first") ? indentation : "").add(lines.get(0));
     for (String line : lines.subList(1, lines.size())) {
       out.add("\n").add(args.flag("blank") || !line.isEmpty() ? indentation : "").add(line);
     }
@@ -123,7 +122,7 @@ final class TextFilters {
   }
 
   private static String wrap(Object value, CallArguments args) {
-    WordWrap wrap =
+    var wrap =
         new WordWrap(
             args.integer("width", 79),
             PythonTypes.truthy(args.get("break_long_words", true)),
