@@ -1,5 +1,7 @@
 package dev.orrery.app.server;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.orrery.api.Cluster;
 import dev.orrery.api.Refusal;
 import dev.orrery.app.access.Role;
@@ -15,7 +17,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,9 +49,7 @@ final class HealthRoutes implements AutoCloseable {
       latestCheck = CompletableFuture.supplyAsync(this::check, thread);
     }
     return ApiResponse.later(
-        latestCheck
-            .copy()
-            .completeOnTimeout(noDatabase(), TIME_TO_ANSWER.toSeconds(), TimeUnit.SECONDS));
+        latestCheck.copy().completeOnTimeout(noDatabase(), TIME_TO_ANSWER.toSeconds(), SECONDS));
   }
 
   /** Anyone may ask, so the storage's own words, with their paths, go only to the log. */

@@ -115,21 +115,19 @@ record InterfaceMerger(
 
   private Map<String, Expression> inputs(String operation, Written written, Span blamed) {
     Map<String, Expression> inputs = new LinkedHashMap<>();
-    written
-        .declared()
-        .forEach(
-            (name, input) -> {
-              input.defaultValue().ifPresent(value -> inputs.put(name, value));
-              if (input.defaultValue().isEmpty() && !written.given().containsKey(name)) {
-                String message =
-                    "the operation '%s' needs a value for its input '%s'"
-                        .formatted(operation, name);
-                report.add(
-                    Diagnostic.error("missing-operation-input", blamed, message)
-                        .withCode(107)
-                        .withHint("the type declares it with no default"));
-              }
-            });
+    for (var declared : written.declared().entrySet()) {
+      String name = declared.getKey();
+      var input = declared.getValue();
+      input.defaultValue().ifPresent(value -> inputs.put(name, value));
+      if (input.defaultValue().isEmpty() && !written.given().containsKey(name)) {
+        String message =
+            "the operation '%s' needs a value for its input '%s'".formatted(operation, name);
+        report.add(
+            Diagnostic.error("missing-operation-input", blamed, message)
+                .withCode(107)
+                .withHint("the type declares it with no default"));
+      }
+    }
     inputs.putAll(written.given());
     return inputs;
   }

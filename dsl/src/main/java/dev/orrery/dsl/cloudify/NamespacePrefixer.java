@@ -142,16 +142,13 @@ final class NamespacePrefixer {
   }
 
   private Yaml calls(Yaml node) {
-    return node.mapItems(this::calls)
-        .mapEntries(
-            entry -> {
-              Yaml value = calls(entry.value());
-              return entry.withValue(
-                  CALLS_WITH_A_NAME.contains(entry.name())
-                          && ExpressionReader.callIn(node).isPresent()
-                      ? firstArgument(value)
-                      : value);
-            });
+    return node.mapItems(this::calls).mapEntries(entry -> entry.withValue(callsUnder(entry, node)));
+  }
+
+  private Yaml callsUnder(Yaml.Entry entry, Yaml parent) {
+    Yaml value = calls(entry.value());
+    boolean named = CALLS_WITH_A_NAME.contains(entry.name());
+    return named && ExpressionReader.callIn(parent).isPresent() ? firstArgument(value) : value;
   }
 
   private Yaml firstArgument(Yaml arguments) {

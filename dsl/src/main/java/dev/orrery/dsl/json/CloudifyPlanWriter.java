@@ -218,19 +218,13 @@ public final class CloudifyPlanWriter {
   }
 
   private static Value monitoringPolicy(Group.MonitoringPolicy policy) {
-    return new ObjectBuilder()
-        .put("type", policy.type())
-        .put("properties", Expression.asWritten(policy.properties()))
-        .put(
-            "triggers",
-            table(
-                policy.triggers(),
-                trigger ->
-                    new ObjectBuilder()
-                        .put("type", trigger.type())
-                        .put("parameters", Expression.asWritten(trigger.parameters()))
-                        .done()))
-        .done();
+    Value triggers =
+        table(policy.triggers(), it -> typed(it.type(), "parameters", it.parameters()).done());
+    return typed(policy.type(), "properties", policy.properties()).put("triggers", triggers).done();
+  }
+
+  private static ObjectBuilder typed(String type, String key, Map<String, Expression> values) {
+    return new ObjectBuilder().put("type", type).put(key, Expression.asWritten(values));
   }
 
   private static Value policy(Policy policy) {

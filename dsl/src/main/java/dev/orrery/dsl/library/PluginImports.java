@@ -2,7 +2,6 @@ package dev.orrery.dsl.library;
 
 import dev.orrery.dsl.api.imports.VersionRange;
 import java.net.URL;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,19 +65,17 @@ final class PluginImports {
 
   /** Generations name their types differently, so a range that allows several gets them all. */
   private static Optional<LibraryEdition> newest(String plugin, VersionRange range) {
-    return LibraryFile.ofPlugin(plugin).stream()
-        .flatMap(
-            each ->
-                ReleaseNumber.newestIn(range, each)
-                    .map(release -> new LibraryEdition(each, release))
-                    .stream())
-        .reduce(
-            (older, newer) ->
-                new LibraryEdition(
-                    newer.definition(),
-                    newer.release(),
-                    List.of(
-                        "plugin:cloudify-%s-plugin?version=%s"
-                            .formatted(plugin, ReleaseNumber.written(older.release())))));
+    Optional<LibraryEdition> newest = Optional.empty();
+    for (var file : LibraryFile.ofPlugin(plugin)) {
+      var release = ReleaseNumber.newestIn(range, file);
+      if (release.isPresent()) {
+        var older =
+            newest.stream()
+                .map(edition -> ReleaseNumber.written(edition.release()))
+                .map(version -> "plugin:cloudify-%s-plugin?version=%s".formatted(plugin, version));
+        newest = Optional.of(new LibraryEdition(file, release.get(), older.toList()));
+      }
+    }
+    return newest;
   }
 }

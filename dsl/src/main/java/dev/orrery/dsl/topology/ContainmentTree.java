@@ -105,38 +105,31 @@ final class ContainmentTree {
         return;
       }
     }
-    names.stream()
-        .filter(name -> !units.containsKey(name))
-        .findFirst()
-        .map(
-            name ->
-                error(
-                    "cycle",
-                    name,
-                    "containers and scaling groups hold each other in a circle around '"
-                        + name
-                        + "'"))
-        .ifPresent(report::add);
+    for (String name : names) {
+      if (!units.containsKey(name)) {
+        String message = "containers and scaling groups hold each other in a circle around '%s'";
+        report.add(error("cycle", name, message.formatted(name)));
+        break;
+      }
+    }
   }
 
   private Map<String, String> parents() {
     Map<String, String> groupOf = new HashMap<>();
-    plan.scalingGroups()
-        .forEach(
-            (name, group) -> {
-              for (String member : group.members()) {
-                groupOf.put(member, name);
-                if (!plan.nodes().containsKey(member)
-                    && !plan.scalingGroups().containsKey(member)) {
-                  String message =
-                      "the scaling group '%s' holds the group '%s', which has no scaling policy"
-                          .formatted(name, member);
-                  report.add(
-                      error("unscaled-member", name, message)
-                          .withHint("give it one, or list its members here"));
-                }
-              }
-            });
+    for (var group : plan.scalingGroups().entrySet()) {
+      String name = group.getKey();
+      for (String member : group.getValue().members()) {
+        groupOf.put(member, name);
+        if (!plan.nodes().containsKey(member) && !plan.scalingGroups().containsKey(member)) {
+          String message =
+              "the scaling group '%s' holds the group '%s', which has no scaling policy"
+                  .formatted(name, member);
+          report.add(
+              error("unscaled-member", name, message)
+                  .withHint("give it one, or list its members here"));
+        }
+      }
+    }
     Map<String, String> parents = new HashMap<>(groupOf);
     for (Node node : plan.nodes().values()) {
       String outermost = node.id();

@@ -31,6 +31,7 @@ import dev.orrery.engine.store.content.BlueprintDraft;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.FileChanges;
 import dev.orrery.engine.store.content.InstanceIdGenerator;
+import dev.orrery.engine.store.content.StoredFileList;
 import dev.orrery.engine.store.content.UnusedContent;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.WorkflowParameters;
@@ -161,12 +162,9 @@ public record DeploymentCreator(
         .allMatch(each -> replay.states().of(each.id()).state() == InstanceState.STARTED)) {
       return;
     }
+    StoredFileList stored = contents.files(present.files()).without(draft.leftOut());
     List<String> changed =
-        FileChanges.between(
-                contents.files(present.files()).without(draft.leftOut()),
-                draft.list(),
-                layout.plan())
-            .stream()
+        FileChanges.between(stored, draft.list(), layout.plan()).stream()
             .map(FileChange::path)
             // With an equal plan, an edit of the main file has changed nothing.
             .filter(path -> !path.equals(mainFile))

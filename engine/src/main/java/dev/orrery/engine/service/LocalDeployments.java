@@ -175,8 +175,7 @@ public record LocalDeployments(
     return client.submit(
         id,
         () -> {
-          DeploymentChange delete =
-              new DeploymentChange.Delete(require(id).createdAt(), force, requestedBy);
+          var delete = new DeploymentChange.Delete(require(id).createdAt(), force, requestedBy);
           if (!force) {
             new DependencyRules(storage.catalog()).requireUnused(id, "deletion", requestedBy);
           }

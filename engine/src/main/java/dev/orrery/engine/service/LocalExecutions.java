@@ -242,18 +242,16 @@ public final class LocalExecutions implements Executions {
       String id, Optional<CommandEnvironment> environment) {
     return client
         .call(() -> unlocked(readable(require(id))))
-        .thenCompose(
-            execution ->
-                execution.status().hasEnded()
-                    ? CompletableFuture.completedStage(execution)
-                    : withEnvironment(
-                        environment,
-                        execution.deploymentId(),
-                        id,
-                        execution.causedBy(),
-                        () ->
-                            keepDriving(execution.deploymentId(), id)
-                                .thenCompose(ended -> get(id))));
+        .thenCompose(it -> drive(it, environment));
+  }
+
+  private CompletionStage<ExecutionInfo> drive(
+      ExecutionInfo it, Optional<CommandEnvironment> environment) {
+    Supplier<CompletionStage<ExecutionInfo>> toItsEnd =
+        () -> keepDriving(it.deploymentId(), it.id()).thenCompose(ended -> get(it.id()));
+    return it.status().hasEnded()
+        ? CompletableFuture.completedStage(it)
+        : withEnvironment(environment, it.deploymentId(), it.id(), it.causedBy(), toItsEnd);
   }
 
   /** Without its key an execution could only fail. One that is being cancelled needs none. */

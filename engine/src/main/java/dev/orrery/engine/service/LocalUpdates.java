@@ -174,10 +174,7 @@ public record LocalUpdates(
         () -> {
           if (id.equals(deploymentId)) {
             blueprints.uploadFor(id, compiled.value(), request.requestedBy());
-          } else if (blueprints
-              .find(id)
-              .filter(other -> draft.matches(other, contents))
-              .isEmpty()) {
+          } else if (!holds(id, draft)) {
             blueprints.add(id, compiled.value(), request.requestedBy());
           }
         };
@@ -186,15 +183,16 @@ public record LocalUpdates(
   }
 
   private String idFor(BlueprintDraft draft, String deploymentId, Revision present) {
-    if (blueprints
-        .find(present.blueprintId())
-        .filter(other -> draft.matches(other, contents))
-        .isPresent()) {
+    if (holds(present.blueprintId(), draft)) {
       return present.blueprintId();
     }
     return canHold(deploymentId, draft, deploymentId)
         ? deploymentId
         : deploymentId + "-" + draft.files().hex().substring(0, 8);
+  }
+
+  private boolean holds(String id, BlueprintDraft draft) {
+    return blueprints.find(id).filter(other -> draft.matches(other, contents)).isPresent();
   }
 
   /** A blueprint that a person uploaded is never replaced. */

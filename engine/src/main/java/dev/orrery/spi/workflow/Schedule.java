@@ -80,16 +80,13 @@ public record Schedule(List<Segment> segments) {
     }
 
     public Schedule build() {
-      return new Schedule(
-          drafts.stream()
-              .map(
-                  draft ->
-                      new Segment(
-                          draft.instanceId(),
-                          draft.steps(),
-                          List.copyOf(draft.after()),
-                          List.copyOf(draft.afterFailureOf())))
-              .toList());
+      List<Segment> segments = new ArrayList<>();
+      for (Draft draft : drafts) {
+        List<Integer> after = List.copyOf(draft.after());
+        List<Integer> afterFailure = List.copyOf(draft.afterFailureOf());
+        segments.add(new Segment(draft.instanceId(), draft.steps(), after, afterFailure));
+      }
+      return new Schedule(segments);
     }
   }
 }

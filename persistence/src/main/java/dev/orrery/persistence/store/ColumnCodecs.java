@@ -92,17 +92,13 @@ final class ColumnCodecs {
   }
 
   private static OperationRef operation(Value.Dict fields) {
-    return new OperationRef(
-        text(fields, "instance"),
-        text(fields, "operation"),
-        fields
-            .get("target")
-            .map(
-                target ->
-                    new OperationRef.Across(
-                        Integer.parseInt(text(fields, "relationship")),
-                        target.display(),
-                        labelled(Side.class, text(fields, "side")))));
+    Optional<OperationRef.Across> across = Optional.empty();
+    if (fields.get("target").isPresent()) {
+      int relationship = Integer.parseInt(text(fields, "relationship"));
+      Side side = labelled(Side.class, text(fields, "side"));
+      across = Optional.of(new OperationRef.Across(relationship, text(fields, "target"), side));
+    }
+    return new OperationRef(text(fields, "instance"), text(fields, "operation"), across);
   }
 
   private static String text(Value.Dict fields, String name) {

@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jsoup.nodes.Document;
 
 /** The table {@code documents}. */
 record SqlDocuments(Database database) implements Documents {
@@ -74,15 +75,13 @@ record SqlDocuments(Database database) implements Documents {
     return database.writeDurably(
         sql -> {
           Optional<Document> stored = find(document.kind(), document.id(), sql);
-          return stored.isPresent()
-              && sql.update(
-                      update,
-                      document.json(),
-                      checksumOf(stored.get(), document.json()),
-                      document.kind(),
-                      document.id(),
-                      expectedJson)
-                  > 0;
+          if (stored.isEmpty()) {
+            return false;
+          }
+          String json = document.json();
+          var checksum = checksumOf(stored.get(), json);
+          return sql.update(update, json, checksum, document.kind(), document.id(), expectedJson)
+              > 0;
         });
   }
 

@@ -3,6 +3,7 @@ package dev.orrery.plugins.proxy;
 import static dev.orrery.api.Refusal.Reason.ALREADY_EXISTS;
 import static dev.orrery.api.Refusal.Reason.CONFLICT;
 import static dev.orrery.api.Refusal.Reason.NOT_FOUND;
+import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Caller;
@@ -36,7 +37,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -146,8 +146,7 @@ record ChildBlueprint(Invocation call, InputMap config, ResourceReader resources
       throws IOException, InterruptedException {
     Neighbourhood neighbourhood = call.neighbourhood();
     Optional<UploadedBlueprint> stored =
-        neighbourhood.call(
-            engine -> CompletableFuture.completedStage(engine.blueprints().forImport().find(id)));
+        neighbourhood.call(engine -> completedStage(engine.blueprints().forImport().find(id)));
     if (stored.isEmpty()
         || find(id).filter(found -> bundle.mainFile().endsWith(found.mainFile())).isEmpty()) {
       return false;

@@ -1,5 +1,7 @@
 package dev.orrery.app.cli.session;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.typesafe.config.Config;
 import dev.orrery.api.Compilers;
 import dev.orrery.api.Orrery;
@@ -21,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -198,9 +199,7 @@ public final class CliSession implements AutoCloseable {
 
   /** Lets a moment pass, or ends the command at Ctrl-C. */
   public void pause() {
-    await(
-        new CompletableFuture<Boolean>()
-            .completeOnTimeout(true, PAUSE.toMillis(), TimeUnit.MILLISECONDS));
+    await(new CompletableFuture<Boolean>().completeOnTimeout(true, PAUSE.toMillis(), MILLISECONDS));
   }
 
   public InterruptHandler interrupts() {

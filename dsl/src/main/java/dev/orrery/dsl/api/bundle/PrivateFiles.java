@@ -1,5 +1,7 @@
 package dev.orrery.dsl.api.bundle;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.orrery.dsl.api.Compiled;
 import dev.orrery.dsl.api.Diagnostic;
 import dev.orrery.dsl.api.Values;
@@ -15,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Takes the files that hold credentials out of a bundle: inputs files, and keys. */
 public final class PrivateFiles {
@@ -105,9 +106,7 @@ public final class PrivateFiles {
 
   private static List<String> copiesOf(Collection<Path> given, Bundle bundle) {
     Map<Long, List<Path>> bySize =
-        given.stream()
-            .filter(Files::isRegularFile)
-            .collect(Collectors.groupingBy(PrivateFiles::sizeOf));
+        given.stream().filter(Files::isRegularFile).collect(groupingBy(PrivateFiles::sizeOf));
     return bundle.files().entrySet().stream()
         .filter(file -> !file.getKey().equals(bundle.mainFile().getFileName().toString()))
         .filter(

@@ -1,12 +1,15 @@
 package dev.orrery.dsl.api.bundle;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import org.apache.commons.compress.utils.BoundedSeekableByteChannelInputStream;
 
 /** Copies of files, in one temporary file that has no name, so that nothing can leave it behind. */
@@ -15,11 +18,7 @@ final class SpooledFiles implements Closeable {
 
   SpooledFiles() throws IOException {
     channel =
-        FileChannel.open(
-            Files.createTempFile("orrery-plugin-", ""),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+        FileChannel.open(Files.createTempFile("orrery-plugin-", ""), READ, WRITE, DELETE_ON_CLOSE);
   }
 
   /** No copy may be read until the last has been added. */

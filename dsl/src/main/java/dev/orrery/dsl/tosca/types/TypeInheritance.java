@@ -93,16 +93,10 @@ public final class TypeInheritance {
   }
 
   private Optional<FieldDefinition> primitive(Yaml.Entry entry, ToscaType parent, Yaml parentName) {
-    Optional<FieldDefinition> primitive =
-        parentName
-            .text()
-            .filter(TypeNames.PRIMITIVES::contains)
-            .map(name -> FieldDefinition.ofType(name, entry.span()))
-            .or(parent::primitive)
-            .map(
-                base ->
-                    base.refined(
-                        entry.value().with("type", Yaml.nothing(entry.span())), entry.span()));
+    Yaml untyped = entry.value().with("type", Yaml.nothing(entry.span()));
+    Optional<String> named = parentName.text().filter(TypeNames.PRIMITIVES::contains);
+    var base = named.map(name -> FieldDefinition.ofType(name, entry.span())).or(parent::primitive);
+    Optional<FieldDefinition> primitive = base.map(each -> each.refined(untyped, entry.span()));
     if (primitive.isPresent() && !entry.get("properties").names().isEmpty()) {
       report.error(
           "invalid-type",

@@ -1,5 +1,6 @@
 package dev.orrery.engine.audit.report;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
 import dev.orrery.dsl.api.plan.Relationship;
@@ -7,7 +8,6 @@ import dev.orrery.engine.audit.report.HtmlFragments.Shape;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -155,9 +155,7 @@ final class TopologyChart {
         }
       }
     }
-    return buses.values().stream()
-        .sorted(Comparator.comparingInt(bus -> bus.to() - bus.from()))
-        .toList();
+    return buses.values().stream().sorted(comparingInt(bus -> bus.to() - bus.from())).toList();
   }
 
   /** Lines leave a box below its middle and arrive above it, so that the two never merge. */

@@ -70,18 +70,11 @@ record StoredSources(
     StoredSources stored = StoredJson.read(index, StoredSources.class);
     Map<String, Supplier<byte[]>> resources = contents.contents(contents.files(list));
     resources.keySet().removeIf(name -> name.startsWith(FOLDER));
-    return new UploadedBlueprint(
-        new Sources(
-            stored.main,
-            mapped(
-                stored.files,
-                file ->
-                    new Sources.File(
-                        new String(contents.content(file.text()), UTF_8), file.imports())),
-            stored.downloads,
-            mapped(stored.blueprints, imported -> read(imported, contents)),
-            stored.namespaces),
-        resources);
+    Function<Digest, String> text = digest -> new String(contents.content(digest), UTF_8);
+    var files = mapped(stored.files, it -> new Sources.File(text.apply(it.text()), it.imports()));
+    var blueprints = mapped(stored.blueprints, imported -> read(imported, contents));
+    var sources = new Sources(stored.main, files, stored.downloads, blueprints, stored.namespaces);
+    return new UploadedBlueprint(sources, resources);
   }
 
   private static <A, B> NavigableMap<String, B> mapped(Map<String, A> map, Function<A, B> change) {

@@ -1,5 +1,9 @@
 package dev.orrery.engine.store.vault;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.support.DraftFile;
 import java.io.IOException;
@@ -9,7 +13,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.List;
@@ -55,10 +58,7 @@ public record MasterKeyFile(Optional<Path> file) implements MasterKeySource {
   public void add(byte[] key) {
     // Another store may rotate on this file too, and neither key may be lost.
     try (FileChannel guard =
-        FileChannel.open(
-            Path.of(path().toRealPath() + ".lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE)) {
+        FileChannel.open(Path.of(path().toRealPath() + ".lock"), CREATE, WRITE)) {
       var unused = guard.lock();
       write(Stream.concat(Stream.of(key), read().stream()).toList(), true);
     } catch (OverlappingFileLockException e) {
@@ -84,9 +84,7 @@ public record MasterKeyFile(Optional<Path> file) implements MasterKeySource {
       Files.createDirectories(Objects.requireNonNull(target.getParent()));
       try (DraftFile draft = DraftFile.of(target)) {
         Files.write(
-            draft.path(),
-            keys.stream().map(Base64.getEncoder()::encodeToString).toList(),
-            StandardOpenOption.SYNC);
+            draft.path(), keys.stream().map(Base64.getEncoder()::encodeToString).toList(), SYNC);
         if (replacing) {
           draft.publish();
         } else {

@@ -144,14 +144,12 @@ public final class WorkflowRegistry {
   }
 
   private static Parameter asWritten(Parameter own, Parameter written) {
+    var given = written.defaultValue().filter(value -> !value.equals(Expression.of(Value.none())));
     return new Parameter(
         own.type(),
         own.itemType(),
         own.fields(),
-        written
-            .defaultValue()
-            .filter(value -> !value.equals(Expression.of(Value.none())))
-            .or(own::defaultValue),
+        given.or(own::defaultValue),
         own.required(),
         own.constraints(),
         written.presentation());

@@ -10,11 +10,13 @@ import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.NotReady;
+import dev.orrery.plugins.openstack.resource.ResourceInstance;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import dev.orrery.plugins.ssh.PrivateKeys;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.util.Base64;
+import java.util.Optional;
 import javax.crypto.Cipher;
 
 /** The password that a Windows server posts, encrypted with its key pair. */
@@ -49,27 +51,15 @@ final class ServerPassword {
   }
 
   private static String keyOf(ResourceSpec spec) {
-    return spec.inputs()
-        .text(PrivateKeyFile.PROPERTY)
-        .or(
-            () ->
-                spec.self().related(ResourceType.KEY_PAIRS).stream()
-                    .flatMap(
-                        pair ->
-                            pair
-                                .text(PrivateKeyFile.PRIVATE_KEY)
-                                .or(() -> pair.properties().text(PrivateKeyFile.PROPERTY))
-                                .stream())
-                    .findFirst())
-        .or(
-            () ->
-                new InputMap("", spec.call().providerContext())
-                    .map("cloudify")
-                    .map("cloudify_agent")
-                    .text("agent_key_path"))
-        .orElseThrow(
-            () ->
-                new BadInput(
-                    "use_password needs a private key: give the input private_key_path, or a relationship to a key pair"));
+    Optional<String> key = spec.inputs().text(PrivateKeyFile.PROPERTY);
+    for (ResourceInstance pair : spec.self().related(ResourceType.KEY_PAIRS)) {
+      key = key.or(() -> pair.text(PrivateKeyFile.PRIVATE_KEY));
+      key = key.or(() -> pair.properties().text(PrivateKeyFile.PROPERTY));
+    }
+    var provider = new InputMap("", spec.call().providerContext());
+    String missing =
+        "use_password needs a private key: give the input private_key_path, or a relationship to a key pair";
+    return key.or(() -> provider.map("cloudify").map("cloudify_agent").text("agent_key_path"))
+        .orElseThrow(() -> new BadInput(missing));
   }
 }

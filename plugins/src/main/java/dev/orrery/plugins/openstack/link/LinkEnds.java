@@ -35,18 +35,11 @@ public record LinkEnds(ResourceSpec spec, List<ResourceInstance> instances) {
 
   /** The id in the input of this name, or else that of the end of this kind. */
   String id(ResourceType type, String input) {
-    return spec.inputs()
-        .text(input)
-        .or(() -> find(type).flatMap(ResourceInstance::id))
-        .orElseThrow(
-            () ->
-                new Absent(
-                    "this needs a %s, and there is none at %s"
-                        .formatted(
-                            type.noun(),
-                            instances.stream()
-                                .map(each -> each.instance().id())
-                                .collect(joining(" or ")))));
+    Optional<String> id =
+        spec.inputs().text(input).or(() -> find(type).flatMap(ResourceInstance::id));
+    String ends = instances.stream().map(each -> each.instance().id()).collect(joining(" or "));
+    return id.orElseThrow(
+        () -> new Absent("this needs a %s, and there is none at %s".formatted(type.noun(), ends)));
   }
 
   /** Between external resources a link is not ours to make or to remove. */

@@ -8,6 +8,7 @@ import dev.orrery.plugins.openstack.client.CloudResource;
 import dev.orrery.plugins.openstack.client.RequestJson;
 import dev.orrery.plugins.openstack.client.ResourceType;
 import dev.orrery.plugins.openstack.resource.PluginGeneration;
+import dev.orrery.plugins.openstack.resource.ResourceInstance;
 import dev.orrery.plugins.openstack.resource.ResourceLifecycle;
 import dev.orrery.plugins.openstack.resource.ResourceSpec;
 import java.io.IOException;
@@ -157,17 +158,13 @@ public final class SecurityGroupHandler implements NeutronHandler {
       return spec.idAt(
           ResourceType.SECURITY_GROUPS, rule, rule.isOn(GROUP_NAME) ? GROUP_NAME : GROUP);
     }
-    return Optional.of(
-        spec.self().related(ResourceType.SECURITY_GROUPS).stream()
-            .filter(group -> group.instance().nodeId().equals(node.get()))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    rule.wrong(
-                        GROUP_NODE,
-                        "must name a security group to which this node has a relationship, not '%s'"
-                            .formatted(node.get())))
-            .requiredId());
+    for (ResourceInstance group : spec.self().related(ResourceType.SECURITY_GROUPS)) {
+      if (group.instance().nodeId().equals(node.get())) {
+        return Optional.of(group.requiredId());
+      }
+    }
+    String rest = "must name a security group to which this node has a relationship, not '%s'";
+    throw rule.wrong(GROUP_NODE, rest.formatted(node.get()));
   }
 
   @Override

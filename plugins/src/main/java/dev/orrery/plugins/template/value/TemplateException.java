@@ -1,6 +1,6 @@
 package dev.orrery.plugins.template.value;
 
-import java.util.Objects;
+import static java.util.Objects.requireNonNullElse;
 
 /** A mistake in a template, or something in it that is refused. */
 public final class TemplateException extends RuntimeException {
@@ -25,8 +25,7 @@ public final class TemplateException extends RuntimeException {
   public static TemplateException at(int line, RuntimeException failure) {
     return failure instanceof TemplateException known && known.line > 0
         ? known
-        : new TemplateException(
-            line, Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+        : new TemplateException(line, requireNonNullElse(failure.getMessage(), failure.toString()));
   }
 
   public int line() {
