@@ -45,16 +45,14 @@ public final class UninstallCommand implements CliCommand {
             .map(follower::resume);
     // The resumed run kept its own parameters. New ones, such as ignore_failure, get their turn.
     boolean hasParameters = !parameters.given.isEmpty();
+    ExecutionStatus status = resumed.map(ExecutionInfo::status).orElse(ExecutionStatus.CANCELLED);
+    boolean over =
+        status == ExecutionStatus.TERMINATED
+            || (status == ExecutionStatus.FAILED && !hasParameters);
     ExecutionInfo ended =
-        resumed
-            .filter(
-                run ->
-                    run.status() == ExecutionStatus.TERMINATED
-                        || session.interrupts().heardCtrlC()
-                        || (run.status() == ExecutionStatus.FAILED && !hasParameters))
-            .orElseGet(
-                () ->
-                    follower.start(options.request(session, id, WORKFLOW, given).withForce(force)));
+        resumed.isPresent() && (over || session.interrupts().heardCtrlC())
+            ? resumed.get()
+            : follower.start(options.request(session, id, WORKFLOW, given).withForce(force));
     follower.printIfJson(ended);
     new NextStepAdvice(session).requireSuccessOrRepeat(ended, parameters.assignments());
   }

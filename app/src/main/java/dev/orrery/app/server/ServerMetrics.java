@@ -49,14 +49,11 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
           .tag("state", state.label())
           .register(registry);
     }
-    Stream.of(ExecutionStatus.values())
-        .filter(status -> !status.hasEnded())
-        .forEach(
-            status ->
-                Gauge.builder(
-                        "orrery.executions.unfinished", () -> unfinished.getOrDefault(status, 0L))
-                    .tag("status", status.label())
-                    .register(registry));
+    for (var status : Stream.of(ExecutionStatus.values()).filter(it -> !it.hasEnded()).toList()) {
+      Gauge.builder("orrery.executions.unfinished", () -> unfinished.getOrDefault(status, 0L))
+          .tag("status", status.label())
+          .register(registry);
+    }
   }
 
   @Override

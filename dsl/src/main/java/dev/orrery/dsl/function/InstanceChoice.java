@@ -55,19 +55,15 @@ record InstanceChoice(Layout layout, Scope scope) {
     if (all.size() <= 1) {
       return only(all);
     }
-    return scope
-        .self()
-        .flatMap(self -> linkedFrom(layout.instance(self), nodeId))
-        .or(() -> scope.self().flatMap(self -> groupedWith(self, all)))
-        .or(() -> scope.source().flatMap(source -> groupedWith(source, all)))
-        .or(() -> scope.target().flatMap(target -> groupedWith(target, all)))
-        .or(
-            () ->
-                Stream.of(scope.self(), scope.source(), scope.target())
-                    .flatMap(Optional::stream)
-                    .flatMap(id -> withContainers(layout.instance(id)))
-                    .filter(each -> each.nodeId().equals(nodeId))
-                    .findFirst());
+    Optional<NodeInstance> found =
+        scope.self().flatMap(self -> linkedFrom(layout.instance(self), nodeId));
+    List<String> subjects =
+        Stream.of(scope.self(), scope.source(), scope.target()).flatMap(Optional::stream).toList();
+    for (String id : subjects) {
+      found = found.or(() -> groupedWith(id, all));
+    }
+    var containers = subjects.stream().flatMap(id -> withContainers(layout.instance(id)));
+    return found.or(() -> containers.filter(each -> each.nodeId().equals(nodeId)).findFirst());
   }
 
   private Stream<NodeInstance> withContainers(NodeInstance instance) {

@@ -18,11 +18,8 @@ public record RewriteRules(Map<String, String> rules) {
     String bare = isPlugin ? location.replaceFirst("\\s*\\?.*", "") : location;
     Optional<Map.Entry<String, String>> rule =
         rules.entrySet().stream()
-            .filter(
-                each ->
-                    isFile(each.getValue())
-                        ? bare.equals(each.getKey())
-                        : bare.startsWith(each.getKey()))
+            .filter(each -> bare.startsWith(each.getKey()))
+            .filter(each -> !isFile(each.getValue()) || bare.equals(each.getKey()))
             .max(Comparator.comparingInt(each -> each.getKey().length()));
     if (rule.isEmpty()) {
       return Optional.empty();

@@ -161,14 +161,9 @@ final class ContainmentTree {
             .toList();
     mistakes.forEach(report::add);
     int count = mistakes.isEmpty() ? counts.of(name, parent.map(Unit::name), scaling) : 0;
-    List<String> groups =
-        parent
-            .map(
-                holder ->
-                    holder.isGroup()
-                        ? Stream.concat(Stream.of(holder.name()), holder.groups().stream()).toList()
-                        : holder.groups())
-            .orElse(List.of());
+    List<String> above = parent.map(holder -> holder.groups()).orElse(List.of());
+    Stream<String> own = parent.filter(holder -> holder.isGroup()).map(it -> it.name()).stream();
+    List<String> groups = Stream.concat(own, above.stream()).toList();
     return new Unit(
         name,
         !plan.nodes().containsKey(name),

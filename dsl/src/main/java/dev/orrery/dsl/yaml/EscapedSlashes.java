@@ -32,15 +32,13 @@ record EscapedSlashes(Optional<String> standIn) {
   }
 
   String hide(String text) {
-    return standIn
-        .map(
-            other ->
-                ESCAPE
-                    .matcher(text)
-                    .replaceAll(
-                        escape ->
-                            Matcher.quoteReplacement(escape.group().replace("\\/", other + "/"))))
-        .orElse(text);
+    if (standIn.isEmpty()) {
+      return text;
+    }
+    String slash = standIn.get() + "/";
+    return ESCAPE
+        .matcher(text)
+        .replaceAll(it -> Matcher.quoteReplacement(it.group().replace("\\/", slash)));
   }
 
   /** Only within double quotes does a backslash escape. */

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -63,14 +62,9 @@ public final class ClusterActivityRelay {
 
   public synchronized void receive(ClusterNotification.Watched watched) {
     String id = watched.deploymentId();
-    Activities.Watch watch =
-        Optional.ofNullable(leases.get(id))
-            .map(Lease::watch)
-            .orElseGet(
-                () ->
-                    watchers.watch(
-                        id,
-                        activity -> others.accept(new ClusterNotification.Happened(id, activity))));
+    Lease held = leases.get(id);
+    Consumer<Activity> relay = it -> others.accept(new ClusterNotification.Happened(id, it));
+    Activities.Watch watch = held != null ? held.watch() : watchers.watch(id, relay);
     leases.put(id, new Lease(watch, clock.instant().plus(LEASE)));
     keepRenewing();
   }

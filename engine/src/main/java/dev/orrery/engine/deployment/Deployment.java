@@ -97,15 +97,12 @@ public record Deployment(
 
   /** The refusal of a request that must wait for the open executions. */
   public Optional<Refusal> busy() {
+    String message = "the deployment '%s' has an unfinished %s (execution %s): resume or cancel it";
     return unfinished()
         .map(Execution::spec)
         .or(() -> queue.stream().findFirst())
-        .map(
-            spec ->
-                new Refusal(
-                    Refusal.Reason.BUSY,
-                    "the deployment '%s' has an unfinished %s (execution %s): resume or cancel it"
-                        .formatted(id(), spec.workflowId(), spec.executionId())));
+        .map(spec -> message.formatted(id(), spec.workflowId(), spec.executionId()))
+        .map(text -> new Refusal(Refusal.Reason.BUSY, text));
   }
 
   /** Why an execution that has ended cannot be resumed, whatever its workflow says. */

@@ -64,27 +64,18 @@ public sealed interface DeploymentChange {
       }
       Optional<Refusal> refusal =
           to.topology().equals(from.topology()) ? Optional.empty() : obstacleToReplacing(id, state);
-      return refusal
-          .map(DeploymentDecision::refuse)
-          .orElseGet(
-              () ->
-                  DeploymentDecision.sealed(
-                      id,
-                      state,
-                      new DeploymentEvent.DeploymentRevised(to, labels, requestedBy, now)));
+      var revised = new DeploymentEvent.DeploymentRevised(to, labels, requestedBy, now);
+      return refusal.isPresent()
+          ? DeploymentDecision.refuse(refusal.get())
+          : DeploymentDecision.sealed(id, state, revised);
     }
 
     /** Why the deployment cannot have its instances replaced by new ones now. */
     public static Optional<Refusal> obstacleToReplacing(String id, Deployment state) {
-      return state
-          .busy()
-          .or(
-              () ->
-                  live(
-                      id,
-                      state,
-                      "and its plan or inputs differ from these. Change it in place with 'deployments"
-                          + " update', or uninstall it first"));
+      String advice =
+          "and its plan or inputs differ from these. Change it in place with 'deployments"
+              + " update', or uninstall it first";
+      return state.busy().or(() -> live(id, state, advice));
     }
   }
 

@@ -16,6 +16,7 @@ import dev.orrery.spi.plugin.Agent;
 import dev.orrery.spi.workflow.Step;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -84,6 +85,8 @@ public record ResolvedOperation(
     if (wanted.equals(Value.of(false))) {
       return Optional.empty();
     }
+    BooleanSupplier isWindows =
+        () -> property.apply("os_family").display().equalsIgnoreCase("windows");
     return Optional.ofNullable(properties.get("agent_config"))
         .flatMap(config -> config.asDict().or(() -> Expression.of(value.apply(config)).asDict()))
         .map(config -> config.get("install_method"))
@@ -92,11 +95,6 @@ public record ResolvedOperation(
         .map(Value::display)
         .or(() -> Optional.of("remote"))
         .filter(method -> !method.equals("none"))
-        .map(
-            method ->
-                new Agent(
-                    host.nodeId(),
-                    method,
-                    property.apply("os_family").display().equalsIgnoreCase("windows")));
+        .map(method -> new Agent(host.nodeId(), method, isWindows.getAsBoolean()));
   }
 }

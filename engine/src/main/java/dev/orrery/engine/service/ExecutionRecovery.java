@@ -7,6 +7,7 @@ import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.spi.storage.Catalog;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,14 +41,11 @@ public record ExecutionRecovery(
   }
 
   void resumeAll() {
+    Predicate<ExecutionInfo> idle = each -> !executions.isDriven(each.id());
     CompletionStage<Void> all =
         executions
             .unfinished()
-            .thenAccept(
-                cutOff ->
-                    cutOff.stream()
-                        .filter(each -> !executions.isDriven(each.id()))
-                        .forEach(this::resume))
+            .thenAccept(open -> open.stream().filter(idle).forEach(this::resume))
             .thenCompose(begun -> catchUp());
     pendingWork.add(withRetry(all, settings.resendInterval(), "all", this::resumeAll));
   }

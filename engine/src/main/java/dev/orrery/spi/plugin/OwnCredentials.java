@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -89,13 +90,7 @@ public final class OwnCredentials {
   }
 
   private static String withoutOwn(String options) {
-    return OPTION
-        .matcher(options)
-        .replaceAll(
-            option ->
-                OWN_OPTION.matcher(option.group()).find()
-                        || PASSWORD_IN_URL.matcher(option.group()).find()
-                    ? ""
-                    : "$0");
+    Predicate<String> secret = OWN_OPTION.asPredicate().or(PASSWORD_IN_URL.asPredicate());
+    return OPTION.matcher(options).replaceAll(option -> secret.test(option.group()) ? "" : "$0");
   }
 }

@@ -28,14 +28,13 @@ record ChunkFooter(String start, int blocks, Optional<Integer> checksum) {
 
   /** The one that these bytes end with, if any. */
   static Optional<ChunkFooter> ending(ByteBuffer bytes) {
-    return Optional.of(FORM.matcher(lastLineOf(bytes)))
-        .filter(Matcher::matches)
-        .map(
-            found ->
-                new ChunkFooter(
-                    found.group(1),
-                    HexFormat.fromHexDigits(found.group(2)),
-                    Optional.ofNullable(found.group(3)).map(HexFormat::fromHexDigits)));
+    Matcher found = FORM.matcher(lastLineOf(bytes));
+    if (!found.matches()) {
+      return Optional.empty();
+    }
+    Optional<Integer> sum = Optional.ofNullable(found.group(3)).map(HexFormat::fromHexDigits);
+    return Optional.of(
+        new ChunkFooter(found.group(1), HexFormat.fromHexDigits(found.group(2)), sum));
   }
 
   /** Adds the checksum to a whole chunk, and leaves any other bytes as they are. */

@@ -54,14 +54,9 @@ record BlobReader(Database database, Digest digest, int parts) implements FileCo
   }
 
   private static Optional<byte[]> part(Database database, Digest digest, int part) {
+    String query = "SELECT deflated FROM blob_parts WHERE digest = ? AND part = ?";
     return database
-        .read(
-            sql ->
-                sql.first(
-                    "SELECT deflated FROM blob_parts WHERE digest = ? AND part = ?",
-                    row -> row.getBytes(1),
-                    digest.hex(),
-                    part))
+        .read(sql -> sql.first(query, row -> row.getBytes(1), digest.hex(), part))
         .map(deflated -> CompressedParts.inflate(deflated, nameOf(digest)));
   }
 

@@ -80,15 +80,13 @@ final class ColumnCodecs {
         Value.Dict.EMPTY
             .with("instance", Value.of(operation.instanceId()))
             .with("operation", Value.of(operation.name()));
-    return operation
-        .relationship()
-        .map(
-            across ->
-                fields
-                    .with("relationship", Value.of(across.index()))
-                    .with("target", Value.of(across.targetId()))
-                    .with("side", Value.of(across.side().label())))
-        .orElse(fields);
+    OperationRef.Across across = operation.relationship().orElse(null);
+    return across == null
+        ? fields
+        : fields
+            .with("relationship", Value.of(across.index()))
+            .with("target", Value.of(across.targetId()))
+            .with("side", Value.of(across.side().label()));
   }
 
   private static OperationRef operation(Value.Dict fields) {

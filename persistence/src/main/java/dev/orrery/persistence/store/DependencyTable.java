@@ -4,6 +4,7 @@ import dev.orrery.api.Dependency;
 import dev.orrery.persistence.database.RowChecksum;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Notice;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -52,18 +53,14 @@ final class DependencyTable {
   /** The rows for which a condition holds. */
   static List<Notice> where(String condition, SqlConnection sql, Object... values)
       throws SQLException {
+    String query = "SELECT * FROM dependencies WHERE %s ORDER BY consumer_id, producer_id, kind";
     return sql.list(
-        "SELECT * FROM dependencies WHERE "
-            + condition
-            + " ORDER BY consumer_id, producer_id, kind",
-        CHECKSUM.checking(
-            row ->
-                new Notice(
-                    new Dependency(
-                        row.getString("consumer_id"),
-                        row.getString("producer_id"),
-                        ColumnCodecs.labelled(Dependency.Kind.class, row.getString("kind"))),
-                    row.getLong("notices"))),
-        values);
+        query.formatted(condition), CHECKSUM.checking(DependencyTable::noticeIn), values);
+  }
+
+  private static Notice noticeIn(ResultSet row) throws SQLException {
+    var kind = ColumnCodecs.labelled(Dependency.Kind.class, row.getString("kind"));
+    var link = new Dependency(row.getString("consumer_id"), row.getString("producer_id"), kind);
+    return new Notice(link, row.getLong("notices"));
   }
 }

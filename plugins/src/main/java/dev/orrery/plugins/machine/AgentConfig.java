@@ -63,16 +63,12 @@ public record AgentConfig(InstanceHandle host, InputMap settings) {
   }
 
   String address() {
-    return HostAddresses.of(host)
-        .map(Value::display)
-        .or(() -> settings.text("ip"))
-        .orElseThrow(
-            () ->
-                new BadInput(
-                    ("the host %s has no runtime property or property 'ip' to run this on. To run it"
-                            + " on this machine, set the host's agent_config.install_method to none,"
-                            + " or the operation's executor to central_deployment_agent")
-                        .formatted(host.id())));
+    Optional<String> ip = HostAddresses.of(host).map(Value::display).or(() -> settings.text("ip"));
+    String missing =
+        "the host %s has no runtime property or property 'ip' to run this on. To run it"
+            + " on this machine, set the host's agent_config.install_method to none,"
+            + " or the operation's executor to central_deployment_agent";
+    return ip.orElseThrow(() -> new BadInput(missing.formatted(host.id())));
   }
 
   LoginOptions access() {

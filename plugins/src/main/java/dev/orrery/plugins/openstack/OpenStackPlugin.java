@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs the tasks of cloudify-openstack-plugin, and turns the cloud's faults into outcomes. */
 public final class OpenStackPlugin implements Plugin {
@@ -105,16 +106,14 @@ public final class OpenStackPlugin implements Plugin {
   private Account accountOf(Invocation call) {
     InputMap inputs = InputMap.inputsOf(call);
     List<ResourceInstance> ends = ResourceInstance.endsOf(call.subject());
-    Account account =
-        new AccountResolver(InheritedEnvironment.by(call))
-            .complete(
-                ends.stream()
-                    .map(ResourceInstance::account)
-                    .filter(each -> !each.equals(Account.NONE))
-                    .findFirst()
-                    .orElse(Account.NONE)
-                    .under(Account.in(inputs.map("openstack_config")))
-                    .under(Account.in(inputs.map("client_config"))));
+    Stream<Account> stated = ends.stream().map(ResourceInstance::account);
+    Account first =
+        stated.filter(each -> !each.equals(Account.NONE)).findFirst().orElse(Account.NONE);
+    Account given =
+        first
+            .under(Account.in(inputs.map("openstack_config")))
+            .under(Account.in(inputs.map("client_config")));
+    Account account = new AccountResolver(InheritedEnvironment.by(call)).complete(given);
     return ends.stream()
         .flatMap(end -> end.scope().stream())
         .findFirst()

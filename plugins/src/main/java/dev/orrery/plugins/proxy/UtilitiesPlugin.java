@@ -7,6 +7,7 @@ import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Mirror;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -52,13 +53,11 @@ public final class UtilitiesPlugin extends TaskPlugin {
           new Mirror(
               ValuePath.of("deployment", "outputs"), Mirror.Section.OUTPUTS, Optional.empty()));
     }
-    return named.values().entries().keySet().stream()
-        .map(
-            theirs ->
-                new Mirror(
-                    ValuePath.of("deployment", "outputs", named.required(theirs)),
-                    Mirror.Section.OUTPUTS,
-                    Optional.of(theirs)))
-        .toList();
+    List<Mirror> mirrors = new ArrayList<>();
+    for (String theirs : named.values().entries().keySet()) {
+      ValuePath ours = ValuePath.of("deployment", "outputs", named.required(theirs));
+      mirrors.add(new Mirror(ours, Mirror.Section.OUTPUTS, Optional.of(theirs)));
+    }
+    return mirrors;
   }
 }

@@ -5,11 +5,10 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.text.PythonText;
 import dev.orrery.spi.plugin.Invocation;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The {@code process} input. */
 public record ProcessOptions(
@@ -52,19 +51,16 @@ public record ProcessOptions(
       throw process.wrong(
           "ctx_proxy_type", "must be one of %s, not '%s'".formatted(PROXY_TYPES, proxyType));
     }
+    Set<LogLevel> muted = EnumSet.noneOf(LogLevel.class);
+    process.flag("log_stdout").filter(on -> !on).ifPresent(off -> muted.add(LogLevel.INFO));
+    process.flag("log_stderr").filter(on -> !on).ifPresent(off -> muted.add(LogLevel.WARNING));
     return new ProcessOptions(
         process.map("env").values(),
         process.string("cwd"),
         process.list("args").stream().map(PythonText::str).toList(),
         process.string("command_prefix"),
         process.flag("eval_python"),
-        Stream.of(LogLevel.INFO, LogLevel.WARNING)
-            .filter(
-                level ->
-                    !process
-                        .flag(level == LogLevel.INFO ? "log_stdout" : "log_stderr")
-                        .orElse(true))
-            .collect(Collectors.toSet()),
+        muted,
         process.flag("stderr_to_stdout").orElse(false),
         !proxyType.equals("none"));
   }

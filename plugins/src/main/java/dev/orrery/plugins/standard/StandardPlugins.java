@@ -18,9 +18,9 @@ import dev.orrery.spi.plugin.OwnCredentials;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginProvider;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Scripts, fabric, Python plugins, TOSCA, OpenStack, and stand-ins for Cloudify's agents and
@@ -52,19 +52,16 @@ public final class StandardPlugins implements PluginProvider {
               temporary, settings.getString("orrery.python.program"), new OwnCredentials(settings));
       Machines machines = new Machines(launchers, new RemoteHosts(settings), new ResourceReader());
       VirtualEnvironments environments = new VirtualEnvironments(settings);
-      return Stream.concat(
-              Stream.of(
-                  new ScriptPlugin(machines),
-                  new FabricPlugin(machines, environments),
-                  new PythonPlugins(machines, environments),
-                  new ImplementationPlugin(machines, settings),
-                  new OpenStackPlugin(settings, machines.resources()),
-                  new IdlePlugin(
-                      "diamond",
-                      Optional.of(
-                          "Orrery has no monitoring, so the diamond plugin's operations are skipped"))),
-              AGENT_INSTALLERS.stream().<Plugin>map(name -> new IdlePlugin(name, Optional.empty())))
-          .toList();
+      List<Plugin> all = new ArrayList<>();
+      all.add(new ScriptPlugin(machines));
+      all.add(new FabricPlugin(machines, environments));
+      all.add(new PythonPlugins(machines, environments));
+      all.add(new ImplementationPlugin(machines, settings));
+      all.add(new OpenStackPlugin(settings, machines.resources()));
+      String skipped = "Orrery has no monitoring, so the diamond plugin's operations are skipped";
+      all.add(new IdlePlugin("diamond", Optional.of(skipped)));
+      AGENT_INSTALLERS.forEach(name -> all.add(new IdlePlugin(name, Optional.empty())));
+      return all;
     } catch (ConfigException e) {
       throw new Refusal(Refusal.Reason.INVALID, "a setting is wrong: " + e.getMessage(), e);
     }

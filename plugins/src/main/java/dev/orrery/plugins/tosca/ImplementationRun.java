@@ -173,15 +173,11 @@ record ImplementationRun(
   /** For what neither the template nor the engine's settings say. */
   private LoginOptions asInXopera() {
     InheritedEnvironment inherited = InheritedEnvironment.by(call);
-    Optional<String> key =
-        inherited
-            .variable("OPERA_SSH_IDENTITY_FILE")
-            .or(
-                () ->
-                    Stream.of("ed25519", "ecdsa", "rsa")
-                        .map(type -> "~/.ssh/id_" + type)
-                        .filter(file -> Files.isReadable(LocalPaths.of(file)))
-                        .findFirst());
+    Stream<String> usual =
+        Stream.of("ed25519", "ecdsa", "rsa")
+            .map(type -> "~/.ssh/id_" + type)
+            .filter(file -> Files.isReadable(LocalPaths.of(file)));
+    Optional<String> key = inherited.variable("OPERA_SSH_IDENTITY_FILE").or(usual::findFirst);
     return new LoginOptions(
         Optional.of(inherited.variable("OPERA_SSH_USER").orElse("centos")),
         Optional.empty(),

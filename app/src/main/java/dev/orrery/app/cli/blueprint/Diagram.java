@@ -1,6 +1,7 @@
 package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.plan.Node;
@@ -46,24 +47,16 @@ record Diagram(List<Box> boxes, List<Arrow> arrows, LinkedDeployments linked) {
   }
 
   Value.Dict json() {
+    FieldTable<Box> named = new FieldTable<Box>().text("id", Box::id);
+    FieldTable<Arrow> edge =
+        new FieldTable<Arrow>()
+            .text("source_id", Arrow::source)
+            .text("target_id", Arrow::target)
+            .text("type", Arrow::type);
     return new JsonBuilder()
-        .list(
-            "nodes",
-            boxes,
-            box -> new JsonBuilder().text("id", box.id()).text("label", box.detail()).build())
-        .list(
-            "edges",
-            arrows,
-            arrow ->
-                new JsonBuilder()
-                    .text("source_id", arrow.source())
-                    .text("target_id", arrow.target())
-                    .text("type", arrow.type())
-                    .build())
-        .list(
-            "deployments",
-            linked.boxes(),
-            box -> new JsonBuilder().text("id", box.id()).text("state", box.detail()).build())
+        .value("nodes", named.only("id").text("label", Box::detail).ofAll(boxes))
+        .value("edges", edge.ofAll(arrows))
+        .value("deployments", named.only("id").text("state", Box::detail).ofAll(linked.boxes()))
         .list("dependencies", linked.links(), JsonViews::of)
         .build();
   }

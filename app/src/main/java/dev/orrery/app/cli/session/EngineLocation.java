@@ -84,14 +84,10 @@ record EngineLocation(GlobalOptions options, ProcessContext process) {
   }
 
   Storage openStorage() {
+    Optional<String> user = process.variable("ORRERY_JDBC_USER");
     return process
         .variable("ORRERY_JDBC_URL")
-        .map(
-            url ->
-                Storages.inPostgres(
-                    url,
-                    process.variable("ORRERY_JDBC_USER"),
-                    process.variable("ORRERY_JDBC_PASSWORD")))
+        .map(url -> Storages.inPostgres(url, user, process.variable("ORRERY_JDBC_PASSWORD")))
         .orElseGet(() -> Storages.inFolder(folder()));
   }
 

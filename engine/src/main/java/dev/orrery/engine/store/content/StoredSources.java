@@ -36,18 +36,13 @@ record StoredSources(
   /** Returns the digest of the list of its files. */
   static Digest write(UploadedBlueprint blueprint, ContentStore contents) {
     Sources sources = blueprint.sources();
-    StoredSources stored =
-        new StoredSources(
-            sources.main(),
-            mapped(
-                sources.files(),
-                file ->
-                    new File(
-                        contents.putFile(file.text().getBytes(UTF_8)),
-                        new TreeMap<>(file.imports()))),
-            new TreeMap<>(sources.downloads()),
-            mapped(sources.blueprints(), imported -> write(imported, contents)),
-            new TreeMap<>(sources.namespaces()));
+    Function<String, Digest> put = text -> contents.putFile(text.getBytes(UTF_8));
+    var files =
+        mapped(sources.files(), it -> new File(put.apply(it.text()), new TreeMap<>(it.imports())));
+    var blueprints = mapped(sources.blueprints(), imported -> write(imported, contents));
+    var downloads = new TreeMap<>(sources.downloads());
+    var namespaces = new TreeMap<>(sources.namespaces());
+    var stored = new StoredSources(sources.main(), files, downloads, blueprints, namespaces);
     StoredFileList resources = contents.putFiles(mapped(blueprint.resources(), FileContent::of));
     NavigableMap<String, Digest> list = new TreeMap<>(resources.files());
     stored.files.values().forEach(file -> list.put(FOLDER + file.text(), file.text()));

@@ -65,15 +65,13 @@ final class KeyRing {
       String checkKey = safe.key(CHECK_KEY).orElseGet(this::begin);
       List<byte[]> candidates = source.read();
       String problem = candidates.isEmpty() ? "is missing or empty" : "holds the wrong key";
+      String why =
+          "this store's secrets and sensitive values need the key that they were stored with";
       master =
           candidates.stream()
               .filter(key -> new ValueCipher(key).decrypt(checkKey, CHECK_KEY).isPresent())
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      locked(
-                          "%s %s: this store's secrets and sensitive values need the key that they were stored with"
-                              .formatted(source.name(), problem)));
+              .orElseThrow(() -> locked("%s %s: %s".formatted(source.name(), problem, why)));
     }
     return master;
   }

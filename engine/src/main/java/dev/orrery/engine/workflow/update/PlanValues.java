@@ -109,16 +109,13 @@ final class PlanValues {
   }
 
   private static Value.Dict withCounts(Value.Dict fields, String name, Topology topology) {
-    return topology
-        .plan()
-        .scalingOf(name)
-        .map(
-            scaling ->
-                fields
-                    .with("instances", Value.of(topology.count(name)))
-                    .with("min_instances", scaling.minInstances().asWritten())
-                    .with("max_instances", scaling.maxInstances().asWritten()))
-        .orElse(fields);
+    var scaling = topology.plan().scalingOf(name).orElse(null);
+    return scaling == null
+        ? fields
+        : fields
+            .with("instances", Value.of(topology.count(name)))
+            .with("min_instances", scaling.minInstances().asWritten())
+            .with("max_instances", scaling.maxInstances().asWritten());
   }
 
   private static Value.Dict with(Value.Dict fields, String name, Optional<Value> value) {

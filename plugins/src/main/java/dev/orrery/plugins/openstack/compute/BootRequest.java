@@ -122,14 +122,12 @@ record BootRequest(ResourceSpec spec, InputMap fields) {
             .flatMap(disk -> ValuePath.of("uuid").find(disk).stream())
             .map(Value::display)
             .toList();
+    boolean early = spec.generation() == PluginGeneration.EARLY;
     List<ResourceInstance> volumes =
         spec.self().related(ResourceType.VOLUMES).stream()
-            .filter(volume -> !stated.contains(volume.requiredId()))
+            .filter(it -> !stated.contains(it.requiredId()))
             .filter(
-                volume ->
-                    volume.properties().isOn("boot")
-                        || (spec.generation() != PluginGeneration.EARLY
-                            && volume.get("bootable").isPresent()))
+                it -> it.properties().isOn("boot") || (!early && it.get("bootable").isPresent()))
             .toList();
     if (volumes.size() > 1) {
       throw new BadInput(

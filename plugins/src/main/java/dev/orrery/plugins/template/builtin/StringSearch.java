@@ -69,15 +69,10 @@ final class StringSearch {
 
   private static BigInteger count(String text, CallArguments args) {
     String part = args.text("part");
-    return NumberValues.of(
-        Window.of(text, args)
-            .map(Window::text)
-            .map(
-                within ->
-                    part.isEmpty()
-                        ? PythonStrings.length(within) + 1
-                        : StringUtils.countMatches(within, part))
-            .orElse(0));
+    Optional<String> within = Window.of(text, args).map(Window::text);
+    return part.isEmpty()
+        ? NumberValues.of(within.map(it -> PythonStrings.length(it) + 1).orElse(0))
+        : NumberValues.of(StringUtils.countMatches(within.orElse(""), part));
   }
 
   private static BigInteger find(
