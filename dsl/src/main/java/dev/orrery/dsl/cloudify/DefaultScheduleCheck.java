@@ -37,11 +37,9 @@ final class DefaultScheduleCheck {
         RECURRENCE,
         "a recurrence reads like '2 weeks' or '10min'",
         report);
-    schedule
-        .get("weekdays")
-        .items()
-        .forEach(
-            day -> expect(day, WEEKDAY, "the weekdays are su, mo, tu, we, th, fr and sa", report));
+    for (Yaml day : schedule.get("weekdays").items()) {
+      expect(day, WEEKDAY, "the weekdays are su, mo, tu, we, th, fr and sa", report);
+    }
     Yaml parameters = schedule.get("workflow_parameters");
     Stream.concat(Stream.of(parameters), parameters.entries().stream().map(Yaml.Entry::value))
         .forEach(value -> DeploymentSettings.refuseAttribute(value, "a schedule", report));

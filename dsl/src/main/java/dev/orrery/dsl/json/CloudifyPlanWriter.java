@@ -4,6 +4,7 @@ import static dev.orrery.dsl.json.ObjectBuilder.list;
 import static dev.orrery.dsl.json.ObjectBuilder.table;
 import static dev.orrery.dsl.json.ObjectBuilder.texts;
 
+import dev.orrery.dsl.api.plan.Constraint;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Layout;
@@ -130,13 +131,10 @@ public final class CloudifyPlanWriter {
   private static Value operations(Map<String, Operation> operations) {
     Value.Dict full = table(operations, CloudifyPlanWriter::operation);
     Map<String, List<Value>> byShortName = new LinkedHashMap<>();
-    full.entries()
-        .forEach(
-            (name, operation) ->
-                byShortName
-                    .computeIfAbsent(
-                        name.substring(name.lastIndexOf('.') + 1), key -> new ArrayList<>())
-                    .add(operation));
+    for (var operation : full.entries().entrySet()) {
+      String name = operation.getKey().substring(operation.getKey().lastIndexOf('.') + 1);
+      byShortName.computeIfAbsent(name, key -> new ArrayList<>()).add(operation.getValue());
+    }
     byShortName.values().removeIf(namesakes -> namesakes.size() > 1);
     return full.withAll(table(byShortName, only -> only.get(0)));
   }
@@ -182,15 +180,13 @@ public final class CloudifyPlanWriter {
         .putUnlessEmpty("hidden", Value.of(parameter.hidden()))
         .putUnlessEmpty("display", parameter.presentation().display())
         .putUnlessEmpty(
-            "constraints",
-            list(
-                parameter.constraints(),
-                each ->
-                    new ObjectBuilder()
-                        .put(each.operator(), each.argument())
-                        .putText("error_message", each.errorMessage())
-                        .done()))
+            "constraints", list(parameter.constraints(), CloudifyPlanWriter::constraint))
         .done();
+  }
+
+  private static Value constraint(Constraint constraint) {
+    var fields = new ObjectBuilder().put(constraint.operator(), constraint.argument());
+    return fields.putText("error_message", constraint.errorMessage()).done();
   }
 
   private static Value output(Output output) {

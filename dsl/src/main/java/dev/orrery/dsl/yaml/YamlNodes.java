@@ -39,11 +39,9 @@ public final class YamlNodes {
       return or(over, under);
     }
     Map<String, Yaml.Entry> all = new LinkedHashMap<>(under.byName());
-    over.entries()
-        .forEach(
-            entry ->
-                all.put(
-                    entry.name(), entry.withValue(merged(under.get(entry.name()), entry.value()))));
+    for (Yaml.Entry entry : over.entries()) {
+      all.put(entry.name(), entry.withValue(merged(under.get(entry.name()), entry.value())));
+    }
     return new Yaml.Mapping(all, over.span());
   }
 

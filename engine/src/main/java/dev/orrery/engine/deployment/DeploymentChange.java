@@ -268,16 +268,13 @@ public sealed interface DeploymentChange {
   record BeginPhase(int execution, int index, PlannedPhase phase) implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
-      return state
-          .unfinished()
-          .filter(open -> open.number() == execution && open.phases().size() == index)
-          .map(
-              open ->
-                  open.cancellation().isPresent()
-                      ? DeploymentDecision.stale()
-                      : DeploymentDecision.done(
-                          new DeploymentEvent.PhaseStarted(execution, index, phase, now)))
-          .orElseGet(DeploymentDecision::done);
+      Execution open = state.unfinished().orElse(null);
+      if (open == null || open.number() != execution || open.phases().size() != index) {
+        return DeploymentDecision.done();
+      }
+      return open.cancellation().isPresent()
+          ? DeploymentDecision.stale()
+          : DeploymentDecision.done(new DeploymentEvent.PhaseStarted(execution, index, phase, now));
     }
   }
 

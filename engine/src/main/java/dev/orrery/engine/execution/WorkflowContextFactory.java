@@ -100,15 +100,11 @@ public record WorkflowContextFactory(
      * @throws Refusal if one of the new ones has no value
      */
     Optional<LabelChange> labelsAfter(Next.Phase phase) {
-      return phase
-          .blueprint()
-          .flatMap(any -> phase.topology())
-          .map(
-              next ->
-                  new BlueprintLabels(functions, state.info().orElseThrow())
-                      .leaving(layout())
-                      .adopting(new Layout(next))
-                      .change());
+      if (phase.blueprint().isEmpty() || phase.topology().isEmpty()) {
+        return Optional.empty();
+      }
+      var labels = new BlueprintLabels(functions, state.info().orElseThrow()).leaving(layout());
+      return Optional.of(labels.adopting(new Layout(phase.topology().get())).change());
     }
 
     ExecutionSpec spec() {

@@ -60,11 +60,8 @@ record FabricEnv(InputMap settings) {
   private static void warnOfOthers(InputMap settings, Set<String> known, Invocation invocation) {
     settings.values().entries().keySet().stream()
         .filter(name -> settings.isOn(name) && !known.contains(name))
-        .forEach(
-            name ->
-                invocation.log(
-                    LogLevel.WARNING,
-                    settings.place() + name + " is not supported, and has no effect"));
+        .map(name -> settings.place() + name + " is not supported, and has no effect")
+        .forEach(warning -> invocation.log(LogLevel.WARNING, warning));
   }
 
   private InputMap kwargs() {

@@ -60,13 +60,10 @@ record ImplementationRun(
       throws IOException, InterruptedException {
     Map<String, Value> own = new LinkedHashMap<>();
     Map<String, Value> prefixed = new LinkedHashMap<>();
-    call.inputs()
-        .without("script_path")
-        .entries()
-        .forEach(
-            (name, value) ->
-                (name.startsWith(ImplementationInputs.PREFIX) ? prefixed : own)
-                    .put(Strings.CS.removeStart(name, ImplementationInputs.PREFIX), value));
+    for (var input : call.inputs().without("script_path").entries().entrySet()) {
+      String name = Strings.CS.removeStart(input.getKey(), ImplementationInputs.PREFIX);
+      (name.equals(input.getKey()) ? own : prefixed).put(name, input.getValue());
+    }
     ImplementationInputs added = ImplementationInputs.of(call.inputs());
     List<InputFile> files = new ArrayList<>();
     try {

@@ -4,6 +4,7 @@ import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
+import dev.orrery.spi.plugin.RuntimeProperties;
 import dev.orrery.spi.workflow.Workflow;
 import java.util.Optional;
 
@@ -23,11 +24,8 @@ public final class ToscaPlugin implements Plugin {
   /** Gives the instance's attributes their first values, which are the inputs. */
   @Override
   public Outcome run(Invocation call) {
-    call.inputs()
-        .entries()
-        .forEach(
-            (name, value) ->
-                call.subject().runner().runtimeProperties().set(ValuePath.of(name), value));
+    RuntimeProperties properties = call.subject().runner().runtimeProperties();
+    call.inputs().entries().forEach((name, value) -> properties.set(ValuePath.of(name), value));
     return Outcome.done();
   }
 

@@ -88,22 +88,16 @@ public final class SimulationReport {
     if (run.outputs().values().truthy()) {
       session.results().object(Value.Dict.EMPTY.with("outputs", run.outputs().values()));
     }
-    seeds.ifPresent(
-        found ->
-            print(
-                terminal,
-                found,
-                "more seeds with random faults",
-                "the same status and outputs",
-                "--seed N --random-faults"));
-    sweep.ifPresent(
-        found ->
-            print(
-                terminal,
-                found,
-                "crashes, one after each journal write",
-                "the same final state",
-                "'crashes: [{after_write: N}]' in the scenario"));
+    if (seeds.isPresent()) {
+      String tried = "more seeds with random faults";
+      print(
+          terminal, seeds.get(), tried, "the same status and outputs", "--seed N --random-faults");
+    }
+    if (sweep.isPresent()) {
+      String tried = "crashes, one after each journal write";
+      String repeat = "'crashes: [{after_write: N}]' in the scenario";
+      print(terminal, sweep.get(), tried, "the same final state", repeat);
+    }
   }
 
   private static void print(

@@ -31,11 +31,10 @@ record InterfaceOperation(
     List<InterfaceOperation> all = new ArrayList<>();
     for (Map.Entry<String, ToscaType.Interface> each : owner.interfaces().entrySet()) {
       ToscaType.Interface declared = each.getValue();
-      declared
-          .operations()
-          .forEach(
-              (name, own) ->
-                  all.add(new InterfaceOperation(each.getKey(), name, own, inputs(declared, own))));
+      var operations = declared.operations();
+      operations.forEach(
+          (name, own) ->
+              all.add(new InterfaceOperation(each.getKey(), name, own, inputs(declared, own))));
     }
     return all;
   }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.audit.report;
 
+import static dev.orrery.engine.audit.report.HtmlFragments.note;
 import static j2html.TagCreator.body;
 import static j2html.TagCreator.h1;
 import static j2html.TagCreator.head;
@@ -49,10 +50,7 @@ final class HtmlPage {
                 meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
                 title(title),
                 style(rawHtml(css))),
-            body(
-                h1(title),
-                HtmlFragments.note("Times are in UTC, and lists begin with the newest."),
-                content))
+            body(h1(title), note("Times are in UTC, and lists begin with the newest."), content))
         .withLang("en")
         .render(FlatHtml.into(new StringBuilder("<!DOCTYPE html>\n"), Config.defaults()))
         .append('\n')

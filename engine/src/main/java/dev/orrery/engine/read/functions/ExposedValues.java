@@ -3,6 +3,7 @@ package dev.orrery.engine.read.functions;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Output;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.plugin.Mirror;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,13 +24,9 @@ public final class ExposedValues {
 
   private static Map<String, Output> inputs(Layout layout) {
     Map<String, Output> inputs = new LinkedHashMap<>();
-    layout
-        .topology()
-        .inputs()
-        .entries()
-        .forEach(
-            (name, value) ->
-                inputs.put(name, new Output(Expression.parse(value), Optional.empty())));
+    Map<String, Value> given = layout.topology().inputs().entries();
+    given.forEach(
+        (name, value) -> inputs.put(name, new Output(Expression.parse(value), Optional.empty())));
     return inputs;
   }
 }

@@ -151,18 +151,14 @@ final class PostAdoptionPhases {
 
   private Schedule markingForReinstall() {
     Schedule.Builder schedule = Schedule.builder();
-    checkResults
-        .toReinstall()
-        .forEach(
-            (id, why) -> {
-              List<Step> steps = new ArrayList<>();
-              earlierFilesOf(layout.instance(id))
-                  .map(origin -> CurrentInstances.noteMadeUnder(origin, true))
-                  .ifPresent(steps::add);
-              steps.add(PendingInstanceWork.owed(Work.REINSTALL));
-              steps.add(new Step.Announce("To be reinstalled: " + why));
-              schedule.add(id, steps);
-            });
+    for (var found : checkResults.toReinstall().entrySet()) {
+      List<Step> steps = new ArrayList<>();
+      earlierFilesOf(layout.instance(found.getKey()))
+          .ifPresent(origin -> steps.add(CurrentInstances.noteMadeUnder(origin, true)));
+      steps.add(PendingInstanceWork.owed(Work.REINSTALL));
+      steps.add(new Step.Announce("To be reinstalled: " + found.getValue()));
+      schedule.add(found.getKey(), steps);
+    }
     return schedule.build();
   }
 

@@ -104,13 +104,10 @@ public final class PreviewBuilder {
           "This update does not start %s. Run install for that.",
           after.instances().stream().filter(each -> !transition.endsUpStarted(each.id())));
     }
+    String kept = "has a new default, but keeps its stored value until it is given another.";
     after.plan().inputs().keySet().stream()
         .filter(this::keepsAnOutdatedDefault)
-        .forEach(
-            name ->
-                notes.add(
-                    "The input '%s' has a new default, but keeps its stored value until it is given another."
-                        .formatted(name)));
+        .forEach(name -> notes.add("The input '%s' %s".formatted(name, kept)));
     mention(
         notes,
         "Changed scripts are adopted, but that alone runs nothing again on %s. The reinstall list does.",

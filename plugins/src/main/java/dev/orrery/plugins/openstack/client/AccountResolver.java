@@ -29,15 +29,12 @@ public record AccountResolver(InheritedEnvironment inherited) {
 
   private Account variables() {
     Map<String, Value> values = new HashMap<>();
-    inherited
-        .variables()
-        .forEach(
-            (name, value) -> {
-              if (name.startsWith("OS_") && !name.matches("OS_(AUTH|KWARGS)")) {
-                values.put(
-                    name.substring("OS_".length()).toLowerCase(Locale.ROOT), Value.of(value));
-              }
-            });
+    for (var variable : inherited.variables().entrySet()) {
+      String name = variable.getKey().toLowerCase(Locale.ROOT);
+      if (variable.getKey().matches("OS_(?!(AUTH|KWARGS)$).*")) {
+        values.put(name.substring("os_".length()), Value.of(variable.getValue()));
+      }
+    }
     inherited.variable("OS_URL").ifPresent(url -> values.put("neutron_url", Value.of(url)));
     inherited
         .variable("NOVACLIENT_BYPASS_URL")

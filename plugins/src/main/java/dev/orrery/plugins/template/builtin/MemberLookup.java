@@ -55,12 +55,9 @@ public final class MemberLookup {
         && NumberValues.isInteger(key)) {
       item = Slices.item(owner, NumberValues.index(key));
     }
+    Optional<String> name = Optional.of(key).filter(PythonTypes::isText).map(PythonTypes::text);
     return item.or(
-            () ->
-                Optional.of(key)
-                    .filter(PythonTypes::isText)
-                    .map(name -> attribute(owner, PythonTypes.text(name)))
-                    .filter(found -> !(found instanceof Undefined)))
+            () -> name.map(it -> attribute(owner, it)).filter(it -> !(it instanceof Undefined)))
         // The key is not named, since it may be a part of a secret.
         .orElseGet(() -> new Undefined(PythonTypes.describe(owner) + " has no such item"));
   }
