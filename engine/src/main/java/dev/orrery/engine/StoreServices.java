@@ -20,12 +20,12 @@ import dev.orrery.engine.execution.PhasePlanner;
 import dev.orrery.engine.execution.ScheduleCheck;
 import dev.orrery.engine.execution.SegmentDispatcher;
 import dev.orrery.engine.execution.WorkflowContextFactory;
+import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.instance.InstanceActorFactory;
 import dev.orrery.engine.operation.LogBuffer;
 import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.InstalledPlugins;
 import dev.orrery.engine.plugin.ProviderContext;
-import dev.orrery.engine.plugin.WorkFolders;
 import dev.orrery.engine.read.activity.ActivityWatchers;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.StateLoader;
@@ -128,7 +128,7 @@ final class StoreServices {
     var installed = new InstalledPlugins(storage.documents(), contents);
     var unused = new UnusedContent(storage, installed::filesInUse, client::hasOpenRequests, clock);
     var provider = new ProviderContext(storage.documents(), vault, settings.providerContext());
-    var workFolders = new WorkFolders(storage, Path.of(System.getProperty("user.home")));
+    var workFolders = new WorkFolders(storage, contents, Path.of(System.getProperty("user.home")));
     var scheduleStore = new ScheduleStore(storage.documents(), clock);
 
     // Telling those who watch or wait.

@@ -7,13 +7,13 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.ExecutionSpec;
+import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.operation.OperationInvocation;
 import dev.orrery.engine.operation.PhaseContext;
 import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.InstalledPlugins;
 import dev.orrery.engine.plugin.ProviderContext;
 import dev.orrery.engine.plugin.StoredKeepsakes;
-import dev.orrery.engine.plugin.WorkFolders;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.PlanRevision;
@@ -87,6 +87,7 @@ public record PhaseContextFactory(
         spec.workflowId(),
         spec.retries(),
         layout,
+        files,
         path -> contents.fileContent(files, path),
         imports,
         instances -> functions.factsOf(id, instances),

@@ -1,6 +1,7 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.api.CommandEnvironment;
+import dev.orrery.api.Digest;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
@@ -404,6 +405,18 @@ public final class OperationInvocation implements Invocation {
   @Override
   public Path workFolder() throws IOException {
     return context.workFolders().open(deploymentId(), warning -> log(LogLevel.WARNING, warning));
+  }
+
+  @Override
+  public Path blueprintFolder(String id) throws IOException {
+    Optional<Digest> own = Optional.of(context.fileList()).filter(any -> id.equals(blueprintId()));
+    return context.workFolders().blueprint(deploymentId(), id, own);
+  }
+
+  @Override
+  public Path resourcesFolder() throws IOException {
+    var unused = blueprintFolder(blueprintId());
+    return context.workFolders().resources(deploymentId(), workFolder());
   }
 
   @Override

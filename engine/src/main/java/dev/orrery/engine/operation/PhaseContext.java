@@ -1,14 +1,15 @@
 package dev.orrery.engine.operation;
 
+import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.instance.state.RetryPolicy;
 import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.ProviderContext;
-import dev.orrery.engine.plugin.WorkFolders;
 import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.vault.KnownSecrets;
 import dev.orrery.spi.plugin.Keepsakes;
@@ -38,6 +39,7 @@ public record PhaseContext(
     String workflowId,
     RetryPolicy retries,
     Layout layout,
+    Digest fileList,
     Function<String, Optional<FileContent>> files,
     ImportSettings imports,
     UnaryOperator<RuntimeFacts> outside,

@@ -27,7 +27,7 @@ import dev.orrery.engine.dependency.DependencyRules;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.LabelChange;
-import dev.orrery.engine.plugin.WorkFolders;
+import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;

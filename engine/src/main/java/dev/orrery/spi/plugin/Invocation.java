@@ -73,6 +73,20 @@ public interface Invocation extends BlueprintResources {
     throw new IOException("this invocation has no working folder");
   }
 
+  /** A copy of a blueprint's files on this machine, for this deployment. Changes are not saved. */
+  default Path blueprintFolder(String blueprintId) throws IOException {
+    throw new IOException("this invocation has no folder of blueprints");
+  }
+
+  /**
+   * What stands for a Cloudify manager's {@code /opt/manager/resources}. It has the {@link
+   * #workFolder} as {@code deployments/TENANT/ID}, and the deployment's {@link #blueprintFolder} as
+   * {@code blueprints/TENANT/ID}.
+   */
+  default Path resourcesFolder() throws IOException {
+    throw new IOException("this invocation has no folder of resources");
+  }
+
   /** A name for the deployment's folder on another machine, which no later deployment gets. */
   default String workFolderName() throws IOException {
     return String.valueOf(workFolder().getFileName());

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Digest;
 import dev.orrery.engine.deployment.Deployment;
-import dev.orrery.engine.plugin.WorkFolders;
+import dev.orrery.engine.folder.WorkFolders;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ class WorkFoldersTest {
 
   @Test
   void idsThatLookAlikeShareNone() throws IOException {
-    WorkFolders folders = new WorkFolders(store, home);
+    WorkFolders folders = new WorkFolders(store, new ContentStore(store), home);
     folders.beforeCreation();
     List<String> names = new ArrayList<>();
     for (String id : List.of("a b", "A b", "a/b", "a_b", "..", "é".repeat(300))) {
@@ -50,8 +51,8 @@ class WorkFoldersTest {
 
   @Test
   void anotherMachineIsWarnedOfWhatItLacksAndRemovesOnlyPurgedLives() throws IOException {
-    WorkFolders here = new WorkFolders(store, home.resolve("here"));
-    WorkFolders there = new WorkFolders(store, home.resolve("there"));
+    WorkFolders here = new WorkFolders(store, new ContentStore(store), home.resolve("here"));
+    WorkFolders there = new WorkFolders(store, new ContentStore(store), home.resolve("there"));
     create(store, "d", 1);
     Path lost = here.open("d", warnings::add);
     Files.delete(lost);
@@ -71,12 +72,19 @@ class WorkFoldersTest {
   @Test
   void aCopyOfAnOlderFolderIsNotPassedOffAsTheLatest() throws IOException {
     create(store, "d", 1);
-    Path first = new WorkFolders(store, home.resolve("first")).open("d", warnings::add);
-    Path second = new WorkFolders(store, home.resolve("second")).open("d", warnings::add);
+    Path first =
+        new WorkFolders(store, new ContentStore(store), home.resolve("first"))
+            .open("d", warnings::add);
+    Path second =
+        new WorkFolders(store, new ContentStore(store), home.resolve("second"))
+            .open("d", warnings::add);
     assertThat(warnings).isEmpty();
     Files.delete(second);
 
-    assertThat(new WorkFolders(store, home.resolve("third")).open("d", warnings::add)).exists();
+    assertThat(
+            new WorkFolders(store, new ContentStore(store), home.resolve("third"))
+                .open("d", warnings::add))
+        .exists();
     assertThat(warnings).singleElement().asString().contains(first.toString(), second.toString());
   }
 
@@ -88,15 +96,16 @@ class WorkFoldersTest {
     MemoryStorage fresh = new MemoryStorage();
     create(store, "a.b", 1);
     create(second, "a.b", 1);
-    WorkFolders folders = new WorkFolders(store, home);
+    WorkFolders folders = new WorkFolders(store, new ContentStore(store), home);
     folders.beforeCreation();
-    new WorkFolders(fresh, home).beforeCreation();
+    new WorkFolders(fresh, new ContentStore(fresh), home).beforeCreation();
     create(fresh, "a.b", 1);
 
-    assertThat(new WorkFolders(fresh, home).open("a.b", warnings::add)).isEmptyDirectory();
+    assertThat(new WorkFolders(fresh, new ContentStore(fresh), home).open("a.b", warnings::add))
+        .isEmptyDirectory();
     assertThat(folders.open("a.b", warnings::add)).isEqualTo(former);
     assertThat(folders.nameOnHosts("a.b")).isEqualTo("a%2Eb");
-    Path copy = new WorkFolders(second, home).open("a.b", warnings::add);
+    Path copy = new WorkFolders(second, new ContentStore(second), home).open("a.b", warnings::add);
 
     delete(store, "a.b");
     create(store, "a.b", 2);

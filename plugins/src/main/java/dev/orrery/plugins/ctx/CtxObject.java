@@ -49,6 +49,7 @@ public final class CtxObject {
       MachineFolders folders,
       Map<String, Action> more) {
     actions.putAll(more);
+    actions.put("blueprint_folder", this::blueprintFolder);
     actions.put("manager", new ManagerCalls(invocation));
     this.invocation = invocation;
     this.resources = resources;
@@ -131,6 +132,11 @@ public final class CtxObject {
 
   private Optional<Value> installedVersion() {
     return invocation.codeOf(invocation.plugin()).flatMap(PluginCode::version).map(Value::of);
+  }
+
+  private Value blueprintFolder(CtxArguments request) throws IOException {
+    String id = request.optionalText("id").orElseGet(invocation::blueprintId);
+    return folders.forBlueprint(id).<Value>map(Value::of).orElse(Value.none());
   }
 
   private String workdir() {

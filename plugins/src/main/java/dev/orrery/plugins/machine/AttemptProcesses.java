@@ -9,6 +9,7 @@ import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.process.InputVariables;
 import dev.orrery.plugins.process.JobExit;
 import dev.orrery.plugins.process.JobListener;
+import dev.orrery.plugins.process.LocalWorkspace;
 import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.spi.plugin.Invocation;
@@ -47,6 +48,13 @@ public final class AttemptProcesses implements JobListener {
               @Override
               public String forDownload() throws IOException, InterruptedException {
                 return workspace.newDownloadFolder();
+              }
+
+              @Override
+              public Optional<String> forBlueprint(String id) throws IOException {
+                return workspace instanceof LocalWorkspace
+                    ? Optional.of(invocation.blueprintFolder(id).toString())
+                    : Optional.empty();
               }
 
               @Override

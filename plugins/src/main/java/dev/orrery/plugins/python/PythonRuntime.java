@@ -14,6 +14,7 @@ public final class PythonRuntime {
           "cloudify/__init__.py",
           "cloudify/_compat.py",
           "cloudify/_engine.py",
+          "cloudify/_folders.py",
           "cloudify/_logging.py",
           "cloudify/_operation.py",
           "cloudify/_properties.py",

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.machine.AttemptProcesses;
 import dev.orrery.plugins.process.CapturedOutput;
+import dev.orrery.plugins.process.LocalWorkspace;
 import dev.orrery.plugins.process.ProcessJob;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.python.PythonRuntime;
@@ -37,7 +38,9 @@ public record ScriptAttempt(
   public Outcome run(Workspace workspace, Value.Dict variables, IntFunction<Outcome> ofFailure)
       throws IOException, InterruptedException {
     var attempt = new AttemptProcesses(invocation, workspace, resources, options.muted(), Map.of());
-    String file = script.writeTo(workspace);
+    ScriptFile fitted =
+        workspace instanceof LocalWorkspace ? script.withFoldersOf(invocation) : script;
+    String file = fitted.writeTo(workspace);
     Optional<Boolean> known = options.evalPython().or(script::isPython);
     boolean python = known.isPresent() ? known.get() : parsesAsPython(workspace, file);
     if (!python) {

@@ -7,6 +7,7 @@ import dev.orrery.plugins.input.InputMap;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.text.Utf8;
 import dev.orrery.spi.plugin.BlueprintResources;
+import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
@@ -20,6 +21,8 @@ import java.util.regex.Pattern;
  * @param text has lost the byte-order mark and CRLF that an editor may have given it
  */
 public record ScriptFile(String fileName, String text, boolean inline) {
+  private static final Pattern MANAGER_FOLDER =
+      Pattern.compile("(?<![\\w.})])/opt/manager/resources(?=/(blueprints|deployments)\\b)");
   private static final Pattern SHEBANG = Pattern.compile("#![ \\t]*(\\S+).*");
 
   static ScriptFile of(Value.Dict inputs, ResourceReader resources, BlueprintResources blueprint)
@@ -55,6 +58,16 @@ public record ScriptFile(String fileName, String text, boolean inline) {
 
   private static boolean isBinary(String text) {
     return text.indexOf('\0') >= 0;
+  }
+
+  /** The same script, with Orrery's folders where it names those of a Cloudify manager. */
+  ScriptFile withFoldersOf(Invocation invocation) throws IOException {
+    Matcher named = MANAGER_FOLDER.matcher(text);
+    if (!named.find() || isBinary(text)) {
+      return this;
+    }
+    String own = Matcher.quoteReplacement(invocation.resourcesFolder().toString());
+    return new ScriptFile(fileName, named.replaceAll(own), inline);
   }
 
   /** Adds it to a workspace, and gives its path there. */

@@ -49,6 +49,21 @@ class WorkFolderTest {
   }
 
   @Test
+  void aScriptThatNamesAManagersFoldersGetsThoseOfItsDeployment() throws IOException {
+    cli.write(
+        "site/note.sh",
+        """
+        cp /opt/manager/resources/blueprints/default_tenant/$(ctx blueprint id)/page.txt \\
+          /opt/manager/resources/deployments/default_tenant/site || exit
+        ctx plugin workdir >'%s/latest'
+        """
+            .formatted(folder));
+    cli.write("site/page.txt", "hello");
+
+    assertThat(folderAfter(cli, "install", blueprint).resolve("page.txt")).hasContent("hello");
+  }
+
+  @Test
   void livesAndRestoredStoresShareNoneAndAPurgeTakesOnlyItsOwn() throws IOException {
     Path first = folderAfter(cli, "install", blueprint);
     cli.run("backup", folder.resolve("backup")).succeeded();

@@ -1,4 +1,4 @@
-package dev.orrery.engine.plugin;
+package dev.orrery.engine.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,12 +1,14 @@
-package dev.orrery.engine.plugin;
+package dev.orrery.engine.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
+import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Register;
 import dev.orrery.spi.storage.Storage;
@@ -52,6 +54,7 @@ public final class WorkFolders {
   private static final int KEY_LENGTH = 20;
 
   private final Storage storage;
+  private final ContentStore contents;
   private final Path state;
   private final Register<Used> used;
   private final Register<Purged> purged;
@@ -61,7 +64,8 @@ public final class WorkFolders {
   private volatile boolean upgradeNoted;
 
   /** The home folder is used for stores that have no folder, and was used by 0.1.0 for all. */
-  public WorkFolders(Storage storage, Path home) {
+  public WorkFolders(Storage storage, ContentStore contents, Path home) {
+    this.contents = contents;
     this.storage = storage;
     state = home.toAbsolutePath().resolve(".local/state/orrery");
     Documents documents = storage.documents();
@@ -122,6 +126,34 @@ public final class WorkFolders {
       }
       return PrivateFolders.make(own);
     }
+  }
+
+  /** A copy of a blueprint's files, which only this deployment uses. */
+  public Path blueprint(String deploymentId, String blueprintId, Optional<Digest> known)
+      throws IOException {
+    Digest files =
+        known
+            .or(() -> storage.catalog().blueprint(blueprintId).map(BlueprintInfo::files))
+            .orElseThrow(() -> new IOException("there is no blueprint '" + blueprintId + "'"));
+    synchronized (locks.computeIfAbsent(deploymentId, any -> new Object())) {
+      return resourcesOf(deploymentId).blueprint(blueprintId, files, contents);
+    }
+  }
+
+  /** The folder that has the copies of blueprints, and a link to this working folder. */
+  public Path resources(String deploymentId, Path workFolder) throws IOException {
+    synchronized (locks.computeIfAbsent(deploymentId, any -> new Object())) {
+      ResourcesFolder resources = resourcesOf(deploymentId);
+      resources.linkDeployment(deploymentId, workFolder);
+      return resources.path();
+    }
+  }
+
+  private ResourcesFolder resourcesOf(String deploymentId) throws IOException {
+    Path own =
+        PrivateFolders.make(newOrExistingRoot()).toRealPath().resolve(nameOf(lifeOf(deploymentId)));
+    var unused = noteUse(deploymentId, own);
+    return ResourcesFolder.beside(own);
   }
 
   /** Stores the path before there is anything to purge, and gives this life's other ones. */

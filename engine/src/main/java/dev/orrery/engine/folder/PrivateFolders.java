@@ -1,4 +1,4 @@
-package dev.orrery.engine.plugin;
+package dev.orrery.engine.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
@@ -21,6 +21,15 @@ final class PrivateFolders {
   static Path make(Path folder) throws IOException {
     Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(MODE));
     return Files.setPosixFilePermissions(folder, MODE);
+  }
+
+  /** Refuses a name that leads out of the folder, or that is not in its plainest form. */
+  static Path inside(Path folder, String name) throws IOException {
+    Path path = folder.resolve(name);
+    if (!path.startsWith(folder) || !path.equals(path.normalize())) {
+      throw new IOException("'%s' cannot be a path in %s".formatted(name, folder));
+    }
+    return path;
   }
 
   /** The copy appears whole or not at all. Its draft's name ends as its own does. */
