@@ -33,7 +33,7 @@ class MemberTest(OperationTest):
             self.ctx.instance.version
 
     def test_hasattr_can_probe_for_a_member(self):
-        self.assertFalse(hasattr(self.ctx, "agent"))
+        self.assertFalse(hasattr(self.ctx, "nothing"))
 
     def test_node_properties_are_read_only(self):
         properties = self.ctx.node.properties

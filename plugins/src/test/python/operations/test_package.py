@@ -36,7 +36,7 @@ class PackageTest(OperationTest):
 
     def test_errors_can_come_back_from_a_worker_process(self):
         with self.assertRaises(AttributeError) as unknown_name:
-            self.ctx.agent
+            self.ctx.nothing
         for error in (
             exceptions.NonRecoverableError("no", causes=[{"type": "E"}]),
             exceptions.OperationRetry("soon", retry_after=3),

@@ -9,6 +9,7 @@ from unittest import mock
 from support import RUNTIME, TIMEOUT_SECONDS, FolderTest
 from support.channel import Channel
 
+OWN = ("cloudify", "script_runner")
 # These hold no state, and tests import them once.
 KEPT = ("cloudify.exceptions", "cloudify_rest_client.exceptions")
 
@@ -25,7 +26,7 @@ class RuntimeTest(FolderTest):
         # In this process, changes are sent only when the test has them sent.
         self.until_end(mock.patch("_thread.start_new_thread"))
         for name in list(sys.modules):
-            if name.startswith("cloudify") and name not in KEPT:
+            if name.startswith(OWN) and name not in KEPT:
                 del sys.modules[name]
 
     def module(self, name):

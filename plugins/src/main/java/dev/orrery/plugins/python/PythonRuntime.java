@@ -12,6 +12,7 @@ public final class PythonRuntime {
   private static final List<String> FOR_OPERATIONS =
       List.of(
           "cloudify/__init__.py",
+          "cloudify/_commands.py",
           "cloudify/_compat.py",
           "cloudify/_engine.py",
           "cloudify/_folders.py",
@@ -19,17 +20,23 @@ public final class PythonRuntime {
           "cloudify/_operation.py",
           "cloudify/_properties.py",
           "cloudify/_script.py",
+          "cloudify/compute.py",
           "cloudify/constants.py",
           "cloudify/context.py",
           "cloudify/decorators.py",
           "cloudify/exceptions.py",
+          "cloudify/logs.py",
           "cloudify/manager.py",
+          "cloudify/proxy/__init__.py",
+          "cloudify/proxy/client.py",
           "cloudify/state.py",
           "cloudify/utils.py",
           "cloudify_rest_client/__init__.py",
           "cloudify_rest_client/exceptions.py",
           "run_plugin.py",
-          "run_script.py");
+          "run_script.py",
+          "script_runner/__init__.py",
+          "script_runner/tasks.py");
 
   private static final List<String> ONLY_HERE =
       List.of(

@@ -61,6 +61,31 @@ class RuntimeProperties(_Properties):
             self._sent = text.decode()
             self._refusals: list[str] = []
             self.replace(json.loads(text))
+            self.mark_committed()
+
+    def receive(self) -> None:
+        """Takes in what the ctx command has written, and touches no more."""
+        with _lock:
+            self.send()
+            text = _engine.ask_for_bytes("get", path=self._path)
+            before, self._stored = self._stored, json.loads(text)
+            for change in _changes([], before, json.loads(text)):
+                _apply(change, self)
+
+    @property
+    def dirty(self) -> bool:
+        """Whether they have changed since they were read or committed."""
+        return bool(self != json.loads(self._committed))
+
+    @dirty.setter
+    def dirty(self, value: bool) -> None:
+        self._set_changed()
+
+    def _set_changed(self) -> None:
+        """Plugins point out nested changes, which are found without that."""
+
+    def mark_committed(self) -> None:
+        self._committed = self._sent
 
     def replace(self, values: Mapping[str, Any]) -> None:
         replacement = dict(values)
@@ -97,17 +122,20 @@ class RuntimeProperties(_Properties):
                 parts = list(_changes(keys, {}, value))
             return self._write(parts) if parts else [f"{_prefix(keys)}{error}"]
         for change in changes:
-            *parents, key = change["keys"]
-            parent = self._stored
-            for step in parents:
-                if not isinstance(parent.get(step), dict):
-                    parent[step] = {}
-                parent = parent[step]
-            if "value" in change:
-                parent[key] = change["value"]
-            else:
-                parent.pop(key, None)
+            _apply(change, self._stored)
         return []
+
+
+def _apply(change: dict[str, Any], parent: dict[str, Any]) -> None:
+    *parents, key = change["keys"]
+    for step in parents:
+        if not isinstance(parent.get(step), dict):
+            parent[step] = {}
+        parent = parent[step]
+    if "value" in change:
+        parent[key] = change["value"]
+    else:
+        parent.pop(key, None)
 
 
 def send_all() -> None:
@@ -117,11 +145,26 @@ def send_all() -> None:
         raise NonRecoverableError("; ".join(problems[:10]))
 
 
+def commit_all() -> bool:
+    """Makes every change durable, unless another operation was faster."""
+    send_all()
+    if not _engine.ask("commit"):
+        return False
+    for each in _tracked:
+        each.mark_committed()
+    return True
+
+
+def receive_all() -> None:
+    for each in _tracked:
+        each.receive()
+
+
 def send_at_sigterm() -> None:
     """A timeout, a kill and an engine shutdown all begin with SIGTERM."""
 
     def send_and_exit(number: int, frame: object) -> None:
-        _send_quietly()
+        send_quietly()
         signal.signal(number, signal.SIG_DFL)
         os.kill(os.getpid(), number)
 
@@ -138,10 +181,10 @@ def _keep_sending() -> None:
     """For a script that handles SIGTERM itself, or is stuck outside Python."""
     while True:
         time.sleep(SECONDS_BETWEEN_SENDS)
-        _send_quietly()
+        send_quietly()
 
 
-def _send_quietly() -> None:
+def send_quietly() -> None:
     if os.getpid() == _owner_pid:  # A forked child has only a stale copy.
         for properties in _tracked:
             # The script's end reports what is still wrong by then.

@@ -20,7 +20,7 @@ PYTHON_2_MODULES = (
     "BaseHTTPServer ConfigParser Queue SimpleHTTPServer SocketServer StringIO"
     " cPickle cStringIO commands httplib urllib2 urlparse xmlrpclib"
 ).split()
-OWN_PACKAGES = ("cloudify", "cloudify_rest_client")
+OWN_PACKAGES = ("cloudify", "cloudify_rest_client", "script_runner")
 TAKES_ANY_KEYWORD = 0x08
 IS_PY2 = "{} is Python 2, and scripts run on Python 3: {}"
 

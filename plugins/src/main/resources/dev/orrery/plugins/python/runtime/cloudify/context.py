@@ -12,11 +12,13 @@ from typing import NoReturn, TypeVar, cast
 from cloudify import _engine, _properties, constants
 from cloudify._properties import NodeProperties, RuntimeProperties
 from cloudify.exceptions import HttpException, NonRecoverableError
-from cloudify.exceptions import RecoverableError, UnsupportedName
+from cloudify.exceptions import OperationRetry, RecoverableError
+from cloudify.exceptions import UnsupportedName
 
 if TYPE_CHECKING:
     import logging
 
+DEPLOYMENT = constants.DEPLOYMENT
 NODE_INSTANCE = constants.NODE_INSTANCE
 RELATIONSHIP_INSTANCE = constants.RELATIONSHIP_INSTANCE
 
@@ -119,7 +121,7 @@ class NodeInstanceContext(_Member):
         with the latest values, whenever another operation was faster.
         """
         if not on_conflict:
-            _commit()
+            _properties.commit_all()
             return
         import copy
 
@@ -130,7 +132,7 @@ class NodeInstanceContext(_Member):
         while unchanged < MAX_UNCHANGED_RELOADS:
             latest = copy.deepcopy(properties)
             properties.replace(on_conflict(copy.deepcopy(ours), latest))
-            if _commit():
+            if _properties.commit_all():
                 return
             time.sleep(unchanged / 100)
             properties.read("reload")
@@ -143,11 +145,6 @@ class NodeInstanceContext(_Member):
         if not force:
             _properties.send_all()
         self._runtime_properties.read("reload" if force else "get")
-
-
-def _commit() -> bool:
-    _properties.send_all()
-    return cast(bool, _engine.ask("commit"))
 
 
 class RelationshipSubjectContext(_Member):
@@ -185,12 +182,20 @@ class OperationContext(_Member):
     name = _Field[str]()
     retry_number = _Field[int]()
     max_retries = _Field[int]()
+    # Plugins look here before they clean up after an operation.
+    _operation_retry: OperationRetry | None = None
 
     def retry(
         self, message: object = None, retry_after: float | None = None
     ) -> None:
         """Asks for another attempt. The script goes on to its end."""
         self._call("retry", message=_text(message), retry_after=retry_after)
+        self._operation_retry = OperationRetry(message, retry_after)
+
+
+class CloudifyAgentContext(_Member):
+    def init_script(self, agent_config: object = None) -> None:
+        """A new host needs none: operations reach it over SSH."""
 
 
 class CloudifyContext(RelationshipSubjectContext):
@@ -206,6 +211,10 @@ class CloudifyContext(RelationshipSubjectContext):
     task_id = _Field[str]()
     tenant_name = _Field[str]()
     provider_context = _Field["dict[str, Any]"]()
+    agent = CloudifyAgentContext("agent")
+    # Plugins that copy the script plugin's loop keep its state here.
+    is_script_exception_defined = True
+    _return_value: object = None
 
     @property
     def bootstrap_context(self) -> BootstrapContext:
@@ -279,7 +288,7 @@ class CloudifyContext(RelationshipSubjectContext):
         try:
             return self._call(name, resource_path=str(path), **arguments)
         except NonRecoverableError as error:
-            raise HttpException(*error.args) from None
+            raise HttpException(str(path), 404, str(error)) from None
 
 
 def _text(value: object) -> str | None:

@@ -34,6 +34,46 @@ class OperationRetry(RecoverableError):
 class HttpException(NonRecoverableError):
     """A resource could not be read."""
 
+    def __init__(
+        self,
+        url: str = "",
+        code: int | None = None,
+        message: str = "",
+        causes: list[object] | None = None,
+    ):
+        super().__init__(message or url, causes=causes)
+        self.url, self.code, self.message = url, code, message
+
+
+class TimeoutException(Exception):
+    """For a plugin that has waited too long."""
+
+
+class CommandExecutionError(RuntimeError):
+    """A program could not be started."""
+
+    def __init__(self, command: object, error: object = None):
+        super().__init__(command, error)
+        self.command, self.error = command, error
+
+    def __str__(self) -> str:
+        return f"cannot run {self.command}: {self.error}"
+
+
+class CommandExecutionException(Exception):
+    """A program ended with a status other than 0."""
+
+    def __init__(
+        self, command: object, error: str | None, output: str | None, code: int
+    ):
+        super().__init__(command, error, output, code)
+        self.command, self.code = command, code
+        self.error, self.output = error, output
+
+    def __str__(self) -> str:
+        ending = f"{self.command} ended with status {self.code}"
+        return "\n".join(filter(None, [ending, self.output, self.error]))
+
 
 class WorkflowFailed(RuntimeError):
     """A task that a workflow waited for has failed."""

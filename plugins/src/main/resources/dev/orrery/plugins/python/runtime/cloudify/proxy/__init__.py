@@ -1,0 +1,1 @@
+"""The side of the ctx command that plugins import."""

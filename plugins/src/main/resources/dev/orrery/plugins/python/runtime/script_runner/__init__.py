@@ -1,0 +1,1 @@
+"""What plugins borrow from Cloudify's script plugin."""
