@@ -11,6 +11,7 @@ from typing import Iterable
 from cloudify.exceptions import refuse_unknown
 from cloudify.workflows import _session, ctx
 from cloudify.workflows._topology import CloudifyWorkflowNodeInstance
+from cloudify.workflows.tasks import HandlerResult, WorkflowTask
 from cloudify.workflows.tasks_graph import TaskDependencyGraph
 
 
@@ -43,6 +44,18 @@ def reinstall_node_instances(
     chosen = list(node_instances)
     uninstall_node_instances(graph, chosen, ignore_failure)
     install_node_instances(graph, chosen)
+
+
+def set_send_node_event_on_error_handler(
+    task: WorkflowTask, instance: CloudifyWorkflowNodeInstance
+) -> None:
+    """Makes the task's failure an event of the instance, and goes on."""
+
+    def ignore(failed: WorkflowTask) -> HandlerResult:
+        instance.send_event(f"{failed.result}; going on").apply_async()
+        return HandlerResult.ignore()
+
+    task.on_failure = ignore
 
 
 def _run(

@@ -105,6 +105,7 @@ class CloudifyWorkflowNode(_session.RefusesUnknown):
 class CloudifyWorkflowRelationship(_session.RefusesUnknown):
     def __init__(self, node: CloudifyWorkflowNode, raw: dict[str, Any]):
         self.node = node
+        self._relationship = raw
         self.type: str = raw["type"]
         self.type_hierarchy: list[str] = raw["type_hierarchy"]
         self.target_id: str = raw["target_id"]

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     )
 
 TASK_PENDING = "pending"
+# Scripts compare with the next four, but never run while a task is in one.
+TASK_SENDING = "sending"
+TASK_SENT = "sent"
+TASK_STARTED = "started"
+TASK_RESCHEDULED = "rescheduled"
 TASK_SUCCEEDED = "succeeded"
 TASK_FAILED = "failed"
 TERMINATED_STATES = [TASK_SUCCEEDED, TASK_FAILED]

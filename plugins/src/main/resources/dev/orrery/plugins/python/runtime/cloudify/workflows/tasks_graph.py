@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 from collections import defaultdict
-from typing import Iterator
+from typing import Any, Callable, Iterator
 
 from cloudify.exceptions import NonRecoverableError
 from cloudify.workflows import _session
 from cloudify.workflows.tasks import TASK_FAILED, TASK_PENDING, TASK_SUCCEEDED
 from cloudify.workflows.tasks import NOPLocalWorkflowTask, WorkflowTask
+
+
+def make_or_get_graph(make: Callable[..., Any]) -> Callable[..., Any]:
+    """Always makes it: a replay gives the same graph, so none is stored."""
+
+    @functools.wraps(make)
+    def made(*args: object, name: object = None, **kwargs: object) -> Any:
+        return make(*args, **kwargs)
+
+    return made
 
 
 class forkjoin:
@@ -86,6 +97,8 @@ class TaskDependencyGraph(_session.RefusesUnknown):
     def __init__(self, workflow_context: object = None):
         self.ctx = workflow_context
         self._tasks: dict[WorkflowTask, None] = {}
+        # Scripts drain this after a failure. Each result is handled by then.
+        self._finished_tasks: dict[WorkflowTask, object] = {}
 
     @property
     def tasks(self) -> list[WorkflowTask]:
