@@ -20,10 +20,31 @@ class RequirementsTest(FolderTest):
             "cloudify.common[dispatcher]==6.4",
             "cloudify-rest-client @ file:///client.zip",
             "fusion-common; python_version > '3'",
+            "cloudify_types@git+https://host/manager.git@6#egg=cloudify-types",
+            "git+https://host/all.git@6#egg=cloudify-types&subdirectory=t",
+            "git+ssh://git@host/makers/cloudify-common.git@release/7",
+            "https://host/makers/cloudify-common/archive/master.zip",
+            "wheels/cloudify_common-7.0.3-py3-none-any.whl",
+            "-e fusion-agent",
+            "--editable=${HOME}/fusion-manager/mgmtworker",
         ):
             self.assertTrue(requirements.is_provided(line), line)
-        for line in ("cloudify-common-extras", "# cloudify-common", ""):
+        for line in (
+            "cloudify-common-extras",
+            "# cloudify-common",
+            "",
+            "-f wheels/cloudify-common",
+            "git+https://host/cloudify-common/tools.git",
+            "git+https://host/cloudify-manager.git#egg=other",
+        ):
             self.assertFalse(requirements.is_provided(line), line)
+
+    def test_arguments_lose_provided_packages_and_keep_their_options(self):
+        arguments = ["--pre", "cloudify-common<7", "-e", "fusion-agent", "a"]
+        self.assertEqual(
+            requirements.without_provided([*arguments, "-f", "fusion-agent"]),
+            ["--pre", "a", "-f", "fusion-agent"],
+        )
 
     def test_a_package_needs_neither_provided_ones_nor_its_extras(self):
         self.write(

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.Span;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.grammar.Shape;
+import dev.orrery.dsl.imports.PluginFiles;
 import dev.orrery.dsl.library.BuiltInLibrary;
 import dev.orrery.dsl.report.DiagnosticReport;
 import dev.orrery.dsl.yaml.Yaml;
@@ -54,16 +55,25 @@ enum DslVersion implements Shape.Mark {
   }
 
   String written() {
-    return "cloudify_dsl_" + name().substring(1);
+    return "cloudify_dsl_" + number();
+  }
+
+  String number() {
+    return name().substring(1);
   }
 
   boolean isBefore(DslVersion other) {
     return compareTo(other) < 0;
   }
 
-  /** Refuses a feature that came later than this version. The built-in library suits them all. */
+  /**
+   * Refuses a feature that came later than this version. The built-in library suits them all, and
+   * so do installed plugins, which Cloudify's manager rewrites for older blueprints.
+   */
   void gate(DslVersion since, String feature, Span span, DiagnosticReport report) {
-    if (isBefore(since) && !BuiltInLibrary.holds(span)) {
+    if (isBefore(since)
+        && !BuiltInLibrary.holds(span)
+        && PluginFiles.ownerOf(span.file()).isEmpty()) {
       String message =
           feature + " needs " + since.written() + ", and the main file states " + written();
       report.add(

@@ -50,7 +50,7 @@ final class ImportLoader {
   private ImportLoader(
       DslVersion version, ImportContext context, ReadLog readLog, DiagnosticReport report) {
     this.version = version;
-    this.resolver = new ImportResolver(context, readLog);
+    this.resolver = new ImportResolver(context, readLog, version.number());
     this.readLog = readLog;
     this.report = report;
   }
@@ -159,7 +159,8 @@ final class ImportLoader {
     if (loaded.add(List.of(location.identity(), prefix))) {
       places.add(location);
       checkVersion(document.root(), entry);
-      Yaml configured = PluginDeclarations.configure(document.root(), entry.properties(), report);
+      Yaml root = InstalledTypes.completed(document.root(), location.identity());
+      Yaml configured = PluginDeclarations.configure(root, entry.properties(), report);
       documents.add(new BlueprintDocument(configured, document.start(), prefix));
     }
   }

@@ -31,8 +31,7 @@ final class UnknownNameError {
       report.add(
           Diagnostic.error(errorName, reference.span(), message + ": " + omitted.get())
               .withCode(code)
-              .withHint(
-                  "save the plugin's plugin.yaml beside the blueprint, and import that instead"));
+              .withHint("add the plugin with 'plugins install', and import it as plugin:NAME"));
       return Optional.empty();
     }
     Diagnostic unknown = Diagnostic.error(errorName, reference.span(), message).withCode(code);

@@ -11,8 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds the place that an import stands for. */
-public record ImportResolver(ImportContext context, ReadLog readLog) {
+/**
+ * Finds the place that an import stands for.
+ *
+ * @param dslVersion of the main file, such as {@code 1_4}, or empty if that is TOSCA
+ */
+public record ImportResolver(ImportContext context, ReadLog readLog, String dslVersion) {
   public static final String BLUEPRINT = "blueprint:";
 
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+]+:");
@@ -40,7 +44,7 @@ public record ImportResolver(ImportContext context, ReadLog readLog) {
     }
     Optional<FileLocation> known = settled(location);
     if (known.isPresent()) {
-      return known.get();
+      return forDslVersion(location, known.get());
     }
     if (from instanceof FileLocation.OnDisk importer && isLocal(location)) {
       return beside(importer.file(), location);
@@ -62,8 +66,22 @@ public record ImportResolver(ImportContext context, ReadLog readLog) {
     throw location.startsWith("plugin:") ? plugins().missing(location) : unsupported(location);
   }
 
+  /** A blueprint that moves to another version of the language gets its plugins' files for it. */
+  private FileLocation forDslVersion(String location, FileLocation known) throws UnresolvedImport {
+    Sources.File before = context.earlier().files().get(context.earlier().main());
+    if (!location.startsWith("plugin:")
+        || before == null
+        || before.text().contains("cloudify_dsl_" + dslVersion)) {
+      return known;
+    }
+    return plugins()
+        .definitionInPlaceOf(known.identity())
+        .<FileLocation>map(file -> new FileLocation.Downloaded(location, file))
+        .orElse(known);
+  }
+
   private PluginFiles plugins() {
-    return new PluginFiles(context.uploaded());
+    return new PluginFiles(context.uploaded(), dslVersion);
   }
 
   /** Where an earlier download, or else a rule, has this location lead. */

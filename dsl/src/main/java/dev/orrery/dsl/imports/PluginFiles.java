@@ -3,13 +3,16 @@ package dev.orrery.dsl.imports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.dsl.api.imports.InstalledPlugin;
+import dev.orrery.dsl.api.imports.PluginDefinitions;
 import dev.orrery.dsl.api.imports.PluginVersions;
 import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.dsl.report.MessageText;
 import java.net.URI;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,8 +21,10 @@ import java.util.stream.Stream;
 /**
  * The files of installed plugins. Each counts as a download from {@code plugin:/NAME/VERSION/PATH},
  * so a deployment keeps it as it keeps those.
+ *
+ * @param dslVersion of the blueprint that imports them, such as {@code 1_4}
  */
-public record PluginFiles(StoredImports stored) {
+public record PluginFiles(StoredImports stored, String dslVersion) {
   private static final Pattern IMPORT =
       Pattern.compile("plugin:\\s*([\\w.-]+)\\s*(?:\\?(?:.*&)?\\s*version\\s*=([^&]*).*|\\?.*)?");
   private static final Pattern ADDRESS = Pattern.compile("plugin:/([^/]+)/([^/]+)/(.+)");
@@ -43,17 +48,29 @@ public record PluginFiles(StoredImports stored) {
     }
     String name = PluginVersions.canonical(asked.group(1));
     String range = Objects.requireNonNullElse(asked.group(2), "");
-    Optional<String> newest =
-        stored.versionsOf(name).stream()
-            .map(InstalledPlugin::version)
-            .filter(version -> PluginVersions.allows(range, version))
-            .max(PluginVersions.ORDER);
-    return newest.isEmpty()
+    return definitionOf(name, version -> PluginVersions.allows(range, version));
+  }
+
+  /** The definition of the same version as an earlier import's, if that is still installed. */
+  Optional<DownloadedFile> definitionInPlaceOf(String earlier) throws UnresolvedImport {
+    Optional<Owner> owner = ownerOf(earlier);
+    return owner.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            at(
-                URI.create(
-                    "plugin:/%s/%s/%s".formatted(name, newest.get(), InstalledPlugin.DEFINITION))));
+        : definitionOf(owner.get().name(), owner.get().version()::equals);
+  }
+
+  private Optional<DownloadedFile> definitionOf(String name, Predicate<String> allowed)
+      throws UnresolvedImport {
+    Optional<InstalledPlugin> newest =
+        stored.versionsOf(name).stream()
+            .filter(plugin -> allowed.test(plugin.version()))
+            .max(Comparator.comparing(InstalledPlugin::version, PluginVersions.ORDER));
+    if (newest.isEmpty()) {
+      return Optional.empty();
+    }
+    String file = PluginDefinitions.choose(newest.get().files().keySet(), dslVersion);
+    return Optional.of(
+        at(URI.create("plugin:/%s/%s/%s".formatted(name, newest.get().version(), file))));
   }
 
   DownloadedFile at(URI url) throws UnresolvedImport {

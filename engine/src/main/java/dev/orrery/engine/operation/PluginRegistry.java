@@ -64,10 +64,11 @@ public final class PluginRegistry {
     }
   }
 
+  /** That of the plugin of that name, or else of the code that is installed under the name. */
   public Optional<Workflow> workflow(String plugin, String task) {
     return Optional.ofNullable(byName.get(plugin))
-        .or(() -> interpreter)
-        .flatMap(found -> found.workflow(task));
+        .flatMap(named -> named.workflow(task))
+        .or(() -> interpreter.flatMap(any -> any.workflow(task)));
   }
 
   void close() {

@@ -31,6 +31,7 @@ public final class PythonRuntime {
           "cloudify/proxy/client.py",
           "cloudify/state.py",
           "cloudify/utils.py",
+          "cloudify_importer.py",
           "cloudify_rest_client/__init__.py",
           "cloudify_rest_client/exceptions.py",
           "run_plugin.py",
@@ -61,8 +62,10 @@ public final class PythonRuntime {
           "plugin_build/plain_project.py",
           "plugin_build/project.py",
           "plugin_build/requirements.py",
+          "plugin_build/run_pip.py",
           "plugin_build/run_setup.py",
           "plugin_build/source.py",
+          "plugin_build/submodules.py",
           "plugin_build/wagon.py",
           "build_environment.py");
 

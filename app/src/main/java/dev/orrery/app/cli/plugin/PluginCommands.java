@@ -10,6 +10,7 @@ import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.imports.PluginVersions;
 import dev.orrery.dsl.api.value.Value;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -48,14 +49,15 @@ public final class PluginCommands {
     @Option(
         names = {"-y", "--yaml-path"},
         paramLabel = "FILE",
-        description = "Its plugin.yaml, if it holds none.")
-    Optional<Path> definition = Optional.empty();
+        description =
+            "Its plugin.yaml, in place of any it holds. Repeat it for plugin_1_5.yaml and the like.")
+    List<Path> definitions = new ArrayList<>();
 
     @Override
     public void run(CliSession session) {
       PluginInfo stored;
       try (PluginArchive read = session.compute(() -> PluginArchive.read(source))) {
-        PluginArchive archive = definition.map(read::withDefinition).orElse(read);
+        PluginArchive archive = read.withDefinitions(definitions);
         stored =
             session.await(session.engineForNewData().plugins().install(archive, session.user()));
       }

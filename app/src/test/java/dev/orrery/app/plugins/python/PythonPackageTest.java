@@ -140,7 +140,9 @@ class PythonPackageTest {
     new TestWheel("abacus", "1.0")
         .stating("Provides-Extra: big")
         .stating("Requires-Dist: beads; extra == 'big'")
-        .stating("Requires-Dist: cloudify-common>=5")
+        .stating("Requires-Dist: cloudify-common>=5,<7")
+        .stating(
+            "Requires-Dist: cloudify_types @ git+file:///nowhere/manager.git@6#egg=cloudify-types")
         .writeTo(wheels);
     new TestWheel("beads", "2.0").writeTo(wheels);
     new TestWheel("chalk", "3.0").writeTo(wheels);

@@ -61,7 +61,7 @@ public final class TemplateLoader {
     FileLocation.OnDisk main = FileLocation.OnDisk.at(mainFile);
     this.archiveRoot = ArchiveRoot.of(mainFile);
     this.readLog = new ReadLog(main);
-    this.resolver = new ImportResolver(context, readLog);
+    this.resolver = new ImportResolver(context, readLog, "");
     this.report = report;
     readLog.read(main, text);
     all.add(new Document(root, main, ""));

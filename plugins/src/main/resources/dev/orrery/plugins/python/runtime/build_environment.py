@@ -92,7 +92,7 @@ def add_requirements(
     package: Distribution, recipe: Recipe, into: Environment
 ) -> None:
     needs = requirements.needed_by(package)
-    more = shlex.split(recipe.install_arguments)
+    more = requirements.without_provided(shlex.split(recipe.install_arguments))
     files = requirements.files_in(more)
     if needs or files:
         requirements.drop_provided_from(files, Path.cwd())

@@ -17,6 +17,7 @@ from pathlib import Path
 from plugin_build import BuildError
 from plugin_build.requirements import PROVIDED, canonical
 
+RUN_PIP = Path(__file__).with_name("run_pip.py")
 # Both forms of a script's first lines, as pip writes them too.
 SHEBANG = re.compile(rb"#!.*python.*\n|#!/bin/sh\n'''exec' .*\n' '''\n")
 ENTRY_POINT = """#!python
@@ -75,7 +76,7 @@ class Environment:
         self._pip_arguments = pip_arguments
         self._has_pip = False
         self._not_for_hosts = set(self.programs.iterdir())
-        # So that pip fetches none of them for a requirement's requirement.
+        # Code may ask whether they are installed.
         for name in PROVIDED:
             write_metadata(self.packages, name, "999")
 
@@ -96,7 +97,7 @@ class Environment:
         self, *arguments: str | Path, env: dict[str, str] | None = None
     ) -> None:
         self.add_pip()
-        command = ["-m", "pip", "install", "--quiet", "--no-input"]
+        command = [str(RUN_PIP), "install", "--quiet", "--no-input"]
         command += ["--disable-pip-version-check", *self._pip_arguments]
         run(self.python, *command, *arguments, env=env)
 

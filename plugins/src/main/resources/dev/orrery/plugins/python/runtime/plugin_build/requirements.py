@@ -5,16 +5,32 @@ from __future__ import annotations
 import re
 from importlib.metadata import Distribution
 from pathlib import Path
+from urllib.parse import urlsplit
 
 # Orrery's own cloudify package stands in for these.
 PROVIDED = (
+    "cloudify-agent",
     "cloudify-common",
     "cloudify-dsl-parser",
+    "cloudify-mgmtworker",
     "cloudify-plugins-common",
+    "cloudify-python-importer",
     "cloudify-rest-client",
+    "cloudify-script-plugin",
+    "cloudify-types",
+    "fusion-agent",
     "fusion-common",
     "fusion-mgmtworker",
 )
+# What their checkouts are called, where that is not the package's name.
+FOLDERS = ("cloudify-manager", "fusion-manager", "mgmtworker")
+EDITABLE = re.compile(r"^\s*(-e|--editable)[\s=]*")
+NAMED = re.compile(r"[\w.-]+(?<!\.whl)($|[\s\[(<>=!~@;])")
+# What follows the name of a project in a URL or a path.
+RELEASE = re.compile(
+    r"(/archive/.*|@[^:]*|(-\d[^/]*)?\.(whl|zip|tar\.gz)|\[.*\]|/+)$"
+)
+PATH_OPTIONS = ("-r", "--requirement", "-f", "--find-links")
 FILE_OPTION = re.compile(
     r"(?m)^\s*(?:-r|--requirement)[\s=]*(\S.*?)\s*(?:\s#|$)"
 )
@@ -29,7 +45,33 @@ def name_in(requirement: str) -> str:
 
 
 def is_provided(requirement: str) -> bool:
-    return name_in(requirement) in PROVIDED
+    """It may be a name, or a URL or path as in a requirements file."""
+    text = EDITABLE.sub("", requirement).strip()
+    if not text or text.startswith(("-", "#")):
+        return False
+    if NAMED.match(text):
+        return name_in(text) in PROVIDED
+    return _project_at(text.split()[0]) in PROVIDED + FOLDERS
+
+
+def _project_at(location: str) -> str:
+    stated = re.search(r"[#&]egg=([\w.-]+)", location)
+    if stated:
+        return canonical(re.sub(r"-\d.*", "", stated[1]))
+    path = RELEASE.sub("", urlsplit(location).path)
+    return canonical(re.sub(r"\.git$", "", path).rpartition("/")[2])
+
+
+def without_provided(arguments: list[str]) -> list[str]:
+    """Of arguments for pip, whose options have values that stay."""
+    kept: list[str] = []
+    for each in arguments:
+        option = kept[-1] if kept and kept[-1].startswith("-") else ""
+        if option in PATH_OPTIONS or not is_provided(each):
+            kept.append(each)
+        elif option in ("-e", "--editable"):
+            kept.pop()
+    return kept
 
 
 def needed_by(package: Distribution) -> list[str]:

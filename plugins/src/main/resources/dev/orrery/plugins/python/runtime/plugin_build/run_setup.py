@@ -43,7 +43,8 @@ def install(stage: str) -> None:
         made = real(**given)
         with open(stage + ".json", "w") as file:
             stated = made.metadata
-            json.dump([stated.name, stated.version, made.package_dir], file)
+            layout = [made.package_dir, made.package_data or {}]
+            json.dump([stated.name, stated.version, *layout], file)
         return made
 
     vars(setuptools)["setup"] = setup

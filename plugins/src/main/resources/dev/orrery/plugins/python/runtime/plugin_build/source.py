@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib.metadata import Distribution, PathDistribution
 from pathlib import Path
 
-from plugin_build import BuildError, plain_project, warn
+from plugin_build import BuildError, plain_project, submodules, warn
 from plugin_build.environment import Environment, run, write_metadata
 from plugin_build.plain_project import PlainProject
 from plugin_build.project import RUN_SETUP, Project
@@ -92,8 +92,9 @@ def _by_setuptools(
     answer = stage.with_suffix(".json")
     if not answer.exists():
         raise BuildError("setup.py does not call setup()")
-    name, version, folders = json.loads(answer.read_text())
+    name, version, folders, data = json.loads(answer.read_text())
     package = environment.add_wheel(stage)
+    submodules.stand_in(project.folder, data, environment.packages)
     if not (name and version):
         # setuptools has made up what was not stated.
         needs = package.requires or []
