@@ -8,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.jsoup.nodes.Document;
 
 /** The table {@code documents}. */
 record SqlDocuments(Database database) implements Documents {
