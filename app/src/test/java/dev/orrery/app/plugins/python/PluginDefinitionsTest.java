@@ -49,7 +49,7 @@ class PluginDefinitionsTest {
 
   private String chosenFor(String dslVersion) throws IOException {
     String id = "in" + dslVersion;
-    cli.run("install", blueprint(dslVersion), "-b", id, "-d", id).succeeded();
+    cli.run("install", blueprint(dslVersion), "-d", id).succeeded();
     return chosenBy(id);
   }
 
@@ -68,7 +68,7 @@ class PluginDefinitionsTest {
     assertThat(chosenFor("1_3")).contains("plugin.yaml").doesNotContain("v2");
     assertThat(chosenFor("1_5")).contains("plugin_1_4.yaml");
 
-    cli.run("deployments", "update", "in1_3", "-p", blueprint("1_4")).succeeded();
+    cli.run("deployments", "update", "in1_3", blueprint("1_4")).succeeded();
     assertThat(chosenBy("in1_3")).contains("plugin_1_4.yaml");
   }
 
@@ -127,6 +127,7 @@ class PluginDefinitionsTest {
             interfaces:
               cloudify.interfaces.lifecycle:
                 create: cfy_util.extra.mark
+                configure: cfy_util.cloudify_deployment_proxy.tasks.create_deployment
                 start: cfy_util.cloudify_deployment_proxy.tasks.execute_start
         workflows: {flow: cfy_util.extra.flow}
         """);

@@ -142,7 +142,7 @@ class PythonPackageTest {
         .stating("Requires-Dist: beads; extra == 'big'")
         .stating("Requires-Dist: cloudify-common>=5,<7")
         .stating(
-            "Requires-Dist: cloudify_types @ git+file:///nowhere/manager.git@6#egg=cloudify-types")
+            "Requires-Dist: cloudify_types @ git+file://localhost/nowhere/manager.git@6#egg=cloudify-types")
         .writeTo(wheels);
     new TestWheel("beads", "2.0").writeTo(wheels);
     new TestWheel("chalk", "3.0").writeTo(wheels);
