@@ -21,6 +21,7 @@
     <module>dsl</module>
     <module>engine</module>
     <module>persistence</module>
+    <module>rest</module>
     <module>plugins</module>
     <module>app</module>
   </modules>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>dev.orrery</groupId>
         <artifactId>orrery-persistence</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>orrery-rest</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

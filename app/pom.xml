@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.orrery</groupId>
+      <artifactId>orrery-rest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.orrery</groupId>
       <artifactId>orrery-plugins</artifactId>
     </dependency>
     <dependency>

@@ -16,6 +16,12 @@
       <groupId>dev.orrery</groupId>
       <artifactId>orrery-engine</artifactId>
     </dependency>
+    <!-- The engine finds it, and it answers Python's REST client. -->
+    <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>orrery-rest</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.sshd</groupId>
       <artifactId>sshd-core</artifactId>

@@ -1,6 +1,6 @@
 package dev.orrery.app;
 
-import dev.orrery.app.support.Futures;
+import dev.orrery.rest.support.Futures;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;

@@ -32,6 +32,7 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> ENGINE =
       in("dev.orrery.api..", "dev.orrery.spi..", "dev.orrery.engine..", "dev.orrery.testkit..");
   private static final DescribedPredicate<JavaClass> PERSISTENCE = in("dev.orrery.persistence..");
+  private static final DescribedPredicate<JavaClass> REST = in("dev.orrery.rest..");
   private static final DescribedPredicate<JavaClass> PLUGINS = in("dev.orrery.plugins..");
   private static final DescribedPredicate<JavaClass> APP = in("dev.orrery.app..");
   private static final DescribedPredicate<JavaClass> PUBLISHED =
@@ -47,7 +48,7 @@ class ArchitectureTest {
 
   @Test
   void everyClassBelongsToAModule() {
-    assertThat(CLASSES).allMatch(DSL.or(ENGINE).or(PERSISTENCE).or(PLUGINS).or(APP));
+    assertThat(CLASSES).allMatch(DSL.or(ENGINE).or(PERSISTENCE).or(REST).or(PLUGINS).or(APP));
   }
 
   @Test
@@ -63,6 +64,12 @@ class ArchitectureTest {
   @Test
   void persistenceKnowsNoPlugin() {
     neverTouches(PERSISTENCE, PLUGINS.or(in("dev.orrery.spi.plugin..")).or(APP));
+  }
+
+  @Test
+  void theRoutesNeedNoServerAndOnlyTheAppCallsThemDirectly() {
+    neverTouches(REST, PEKKO.or(SQL).or(HTTP).or(PERSISTENCE).or(PLUGINS).or(APP));
+    neverTouches(not(REST.or(APP)), REST);
   }
 
   @Test

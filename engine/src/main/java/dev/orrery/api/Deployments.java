@@ -5,7 +5,9 @@ import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /** Deployments and their node instances. */
@@ -73,6 +75,15 @@ public interface Deployments {
 
   /** The capabilities, evaluated now. */
   CompletionStage<Outputs> capabilities(String id);
+
+  /**
+   * Evaluates the intrinsic functions in these values, as it does those in outputs.
+   *
+   * @param self the node instance that {@code SELF} means
+   */
+  default CompletionStage<Outputs> evaluate(String id, Value.Dict values, Optional<String> self) {
+    throw new UnsupportedOperationException("this engine evaluates only outputs and capabilities");
+  }
 
   CompletionStage<List<NodeInstanceInfo>> instances(String id);
 

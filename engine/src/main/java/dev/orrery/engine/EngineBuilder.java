@@ -3,6 +3,7 @@ package dev.orrery.engine;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
 import dev.orrery.engine.cluster.ClusterSettings;
 import dev.orrery.engine.cluster.ShardedPlacement;
 import dev.orrery.engine.execution.HeapBudget;
@@ -20,6 +21,7 @@ import dev.orrery.engine.store.vault.MasterKeyFile;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.plugin.PluginProvider;
+import dev.orrery.spi.rest.RestApiProvider;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.workflow.Workflow;
 import java.nio.file.Path;
@@ -131,6 +133,7 @@ public final class EngineBuilder implements Orrery.Builder {
         new EngineRuntime(
             settings,
             new WorkflowRegistry(found(Workflow.class, workflows), registry),
+            (engine, documents) -> restProvider().open(engine, documents, all),
             new PluginRunner(
                 registry,
                 Executors.newCachedThreadPool(waitingOutOutages(named("operation"), store)),
@@ -156,6 +159,13 @@ public final class EngineBuilder implements Orrery.Builder {
           // Not waited for: closing may be running on one of them.
           callbacks.shutdown();
         });
+  }
+
+  private static RestApiProvider restProvider() {
+    return ServiceLoader.load(RestApiProvider.class)
+        .findFirst()
+        .orElseThrow(
+            () -> Refusal.unsupported("the REST client needs orrery-rest on the class path"));
   }
 
   /** Those on the class path, and then those that were given. */

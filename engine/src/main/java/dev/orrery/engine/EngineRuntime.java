@@ -1,5 +1,6 @@
 package dev.orrery.engine;
 
+import dev.orrery.api.Orrery;
 import dev.orrery.engine.execution.HeapBudget;
 import dev.orrery.engine.instance.AttemptShutdown;
 import dev.orrery.engine.operation.AttemptRunner;
@@ -9,8 +10,11 @@ import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.runtime.Placement;
 import dev.orrery.engine.runtime.StateObserver;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import dev.orrery.spi.rest.RestApi;
+import dev.orrery.spi.storage.Documents;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -26,6 +30,7 @@ import java.util.function.Supplier;
 public record EngineRuntime(
     EngineSettings settings,
     WorkflowRegistry workflows,
+    BiFunction<Orrery, Documents, RestApi> restApi,
     AttemptRunner runner,
     ActorHost actors,
     Placement placement,

@@ -6,6 +6,7 @@ import dev.orrery.engine.composition.ChildExecutionRunner;
 import dev.orrery.engine.composition.DeploymentAccessFactory;
 import dev.orrery.engine.composition.ProducerReader;
 import dev.orrery.engine.composition.ProxyRefresher;
+import dev.orrery.engine.composition.RestAccess;
 import dev.orrery.engine.composition.SealSubscriptions;
 import dev.orrery.engine.composition.SecretChangeNotifier;
 import dev.orrery.engine.cron.ScheduleRunner;
@@ -161,6 +162,7 @@ final class StoreServices {
             workflows,
             clock,
             this::scheduleDue);
+    var rest = new RestAccess(catalog, () -> runtime.restApi().apply(facade, storage.documents()));
     var workflowContexts =
         new WorkflowContextFactory(
             catalog,
@@ -173,13 +175,14 @@ final class StoreServices {
             environments,
             settings.imports(),
             scheduleCheck,
+            rest,
             logBuffer);
     planner =
         new PhasePlanner(
             workflows, workflowContexts, stateLoader, contents, heap, schedules, logBuffer);
     var access =
         new DeploymentAccessFactory(
-            facade, client, producers, new DependencyRules(catalog), workflows);
+            facade, client, producers, new DependencyRules(catalog), workflows, rest);
     phaseContexts =
         new PhaseContextFactory(
             contents,

@@ -7,21 +7,22 @@ import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
-import dev.orrery.api.view.FieldTable;
-import dev.orrery.app.access.Role;
 import dev.orrery.app.http.console.HistoryPoints;
-import dev.orrery.app.http.core.ApiError;
-import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.RequestFields;
-import dev.orrery.app.http.core.Route;
-import dev.orrery.app.support.Futures;
-import dev.orrery.app.view.AuditViews;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.http.core.StreamedResponses;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.support.Futures;
+import dev.orrery.rest.view.AuditViews;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.JsonBuilder;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -154,7 +155,7 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
     RequestFields headers = new RequestFields(Value.Dict.EMPTY.with(header, lastSeen));
     long after = headers.number(header).or(() -> request.parameters().number("after")).orElse(0L);
     FieldTable<AuditEvent> table = AuditViews.event();
-    return ApiResponse.feed(
+    return StreamedResponses.feed(
         "text/event-stream",
         engine.activities().events(request.id(), after),
         event ->

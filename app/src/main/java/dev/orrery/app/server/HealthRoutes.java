@@ -4,12 +4,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.orrery.api.Cluster;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.http.core.ApiError;
-import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.Route;
-import dev.orrery.app.support.Futures;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.http.core.StreamedResponses;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.support.Futures;
+import dev.orrery.rest.view.JsonBuilder;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +49,7 @@ final class HealthRoutes implements AutoCloseable {
     if (latestCheck.isDone()) {
       latestCheck = CompletableFuture.supplyAsync(this::check, thread);
     }
-    return ApiResponse.later(
+    return StreamedResponses.later(
         latestCheck.copy().completeOnTimeout(noDatabase(), TIME_TO_ANSWER.toSeconds(), SECONDS));
   }
 

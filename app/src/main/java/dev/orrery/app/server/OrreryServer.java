@@ -4,25 +4,25 @@ import com.typesafe.config.Config;
 import dev.orrery.api.Cluster;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.access.Authenticator;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.access.StoredUsers;
-import dev.orrery.app.http.cloudify.CloudifyApi;
 import dev.orrery.app.http.console.BrowserSessions;
 import dev.orrery.app.http.console.ConsoleAssets;
 import dev.orrery.app.http.console.ConsoleRoutes;
-import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
 import dev.orrery.app.http.core.HttpListener;
-import dev.orrery.app.http.core.Route;
 import dev.orrery.app.http.core.Router;
 import dev.orrery.app.http.core.ServerSettings;
 import dev.orrery.app.http.rpc.RpcRoutes;
-import dev.orrery.app.simulation.DeploymentSimulations;
-import dev.orrery.app.support.Futures;
-import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.rest.access.Authenticator;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.access.StoredUsers;
+import dev.orrery.rest.cloudify.CloudifyApi;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.simulation.DeploymentSimulations;
+import dev.orrery.rest.support.Futures;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.JsonViews;
 import dev.orrery.spi.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
@@ -32,14 +32,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
 /** The HTTP server, with all its routes to an engine. Closing it leaves the engine open. */
 public final class OrreryServer implements AutoCloseable {
   private static final String OWN = "/orrery/v1";
-  private static final String SENSITIVE_NAMES = "orrery.sensitive-names";
 
   private final List<Route> routes;
   private final ServerMetrics metrics;
@@ -49,11 +47,11 @@ public final class OrreryServer implements AutoCloseable {
   /** Returns when it listens. */
   public OrreryServer(
       Orrery engine, Storage storage, StoredUsers users, Config config, ServerSettings settings) {
-    String moreNames = config.hasPath(SENSITIVE_NAMES) ? config.getString(SENSITIVE_NAMES) : "";
-    Secrecy secrecy = Secrecy.keyless(Pattern.compile(moreNames, Pattern.CASE_INSENSITIVE));
+    Secrecy secrecy = CloudifyApi.secrecyOf(config);
     DeploymentSimulations simulations = new DeploymentSimulations(engine, config);
     CloudifyApi cloudify =
-        new CloudifyApi(engine, storage.documents(), users.tokens(), simulations, secrecy, config);
+        new CloudifyApi(
+            engine, storage.documents(), users.tokens(), simulations, secrecy::masked, config);
     metrics = new ServerMetrics(engine);
     Authenticator authenticator = new Authenticator(users, InstantSource.system());
     BrowserSessions sessions = new BrowserSessions(authenticator, users.tokens());

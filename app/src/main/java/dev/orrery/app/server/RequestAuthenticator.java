@@ -2,12 +2,12 @@ package dev.orrery.app.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.app.access.Authenticator;
-import dev.orrery.app.access.Login;
 import dev.orrery.app.http.console.BrowserSessions;
-import dev.orrery.app.http.core.IncomingRequest;
+import dev.orrery.app.http.core.HttpIncomingRequest;
 import dev.orrery.app.http.core.Router;
 import dev.orrery.app.http.rpc.ServerAddress;
+import dev.orrery.rest.access.Authenticator;
+import dev.orrery.rest.access.Login;
 import java.util.Base64;
 import java.util.Optional;
 
@@ -15,11 +15,11 @@ import java.util.Optional;
 record RequestAuthenticator(Authenticator authenticator, BrowserSessions sessions)
     implements Router.Authentication {
   @Override
-  public Optional<Login> identify(IncomingRequest incoming) {
+  public Optional<Login> identify(HttpIncomingRequest incoming) {
     return byHeaders(incoming).or(() -> sessions.identify(incoming));
   }
 
-  private Optional<Login> byHeaders(IncomingRequest incoming) {
+  private Optional<Login> byHeaders(HttpIncomingRequest incoming) {
     String[] authorization = incoming.header("Authorization").orElse("").split(" ", 2);
     Optional<String> token =
         incoming

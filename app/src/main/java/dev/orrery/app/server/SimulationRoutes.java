@@ -1,15 +1,15 @@
 package dev.orrery.app.server;
 
 import dev.orrery.api.Arguments;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.http.core.ApiError;
-import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.RequestFields;
-import dev.orrery.app.http.core.Route;
-import dev.orrery.app.simulation.DeploymentSimulations;
-import dev.orrery.app.simulation.SimulationResult;
 import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.simulation.DeploymentSimulations;
+import dev.orrery.rest.simulation.SimulationResult;
 import dev.orrery.testkit.Simulation;
 import java.util.List;
 import java.util.Optional;

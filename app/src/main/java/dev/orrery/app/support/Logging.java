@@ -1,10 +1,10 @@
 package dev.orrery.app.support;
 
 import dev.orrery.api.Refusal;
-import dev.orrery.api.view.FieldTable;
 import dev.orrery.app.terminal.PrintableText;
-import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.JsonBuilder;
 import java.util.Optional;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Formatter;

@@ -1,6 +1,6 @@
 package dev.orrery.app.embedding;
 
-import static dev.orrery.app.support.Futures.await;
+import static dev.orrery.rest.support.Futures.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.Arguments;

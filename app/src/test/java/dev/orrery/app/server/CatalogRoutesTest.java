@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.orrery.app.access.Role;
+import dev.orrery.rest.access.Role;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.orrery.app.server;
 
-import dev.orrery.app.access.Role;
+import dev.orrery.rest.access.Role;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Digest;
 import dev.orrery.app.fixture.OrreryProcess;
-import dev.orrery.app.support.Futures;
+import dev.orrery.rest.support.Futures;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.util.ArrayList;

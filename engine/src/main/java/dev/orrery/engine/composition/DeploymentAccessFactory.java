@@ -17,6 +17,8 @@ import dev.orrery.spi.plugin.Mirror;
 import dev.orrery.spi.plugin.Neighbour;
 import dev.orrery.spi.plugin.Neighbourhood;
 import dev.orrery.spi.plugin.RuntimeProperties;
+import dev.orrery.spi.rest.RestRequest;
+import dev.orrery.spi.rest.RestResponse;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -29,7 +31,8 @@ public record DeploymentAccessFactory(
     DeploymentGateway gateway,
     ProducerReader producers,
     DependencyRules dependencies,
-    WorkflowRegistry workflows)
+    WorkflowRegistry workflows,
+    RestAccess rest)
     implements Function<OperationInvocation, Neighbourhood> {
 
   @Override
@@ -52,6 +55,11 @@ public record DeploymentAccessFactory(
     @Override
     public <T> T call(Function<Orrery, CompletionStage<T>> request) throws InterruptedException {
       return call.await(request.apply(engine));
+    }
+
+    @Override
+    public RestResponse rest(RestRequest request) {
+      return rest.answer(request, call.executionId(), call.context().retries());
     }
 
     @Override

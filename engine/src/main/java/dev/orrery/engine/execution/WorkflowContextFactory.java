@@ -14,6 +14,7 @@ import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.composition.RestAccess;
 import dev.orrery.engine.dependency.DependencyRules;
 import dev.orrery.engine.dependency.Descendants;
 import dev.orrery.engine.deployment.Deployment;
@@ -33,6 +34,8 @@ import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
 import dev.orrery.spi.plugin.PluginCode;
+import dev.orrery.spi.rest.RestRequest;
+import dev.orrery.spi.rest.RestResponse;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.BlueprintVersion;
@@ -56,6 +59,7 @@ public record WorkflowContextFactory(
     CommandEnvironments environments,
     ImportSettings imports,
     ScheduleCheck scheduleCheck,
+    RestAccess rest,
     LogBuffer logBuffer) {
   Context of(Execution execution, Deployment state, InstanceStates states) {
     return new Context(execution, state, states);
@@ -241,6 +245,11 @@ public record WorkflowContextFactory(
     @Override
     public void requireRunnable(Layout layout, Schedule schedule) {
       scheduleCheck.check(deploymentId(), layout, states, schedule);
+    }
+
+    @Override
+    public RestResponse rest(RestRequest request) {
+      return rest.answer(request, executionId(), spec().retries());
     }
 
     @Override

@@ -15,8 +15,10 @@ import dev.orrery.api.Outputs;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
+import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.Bundle;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
@@ -38,6 +40,7 @@ import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.storage.Storage;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -209,6 +212,26 @@ public record LocalDeployments(
   }
 
   /** With nothing to evaluate, no instance is replayed. */
+  @Override
+  public CompletionStage<Outputs> evaluate(String id, Value.Dict values, Optional<String> self) {
+    Map<String, Expression> expressions = new LinkedHashMap<>();
+    values.entries().forEach((name, value) -> expressions.put(name, Expression.parse(value)));
+    Scope scope = self.map(Scope::node).orElseGet(Scope::deployment);
+    return client.call(
+        () ->
+            read(
+                id,
+                (replay, layout) ->
+                    marked(
+                        id,
+                        DeploymentReplay.evaluate(
+                            layout, expressions, scope, functions.factsOf(replay)))));
+  }
+
+  private Outputs marked(String id, Outputs all) {
+    return new Outputs((Value.Dict) vault.of(id).mark(all.values()), all.errors());
+  }
+
   private CompletionStage<Outputs> evaluate(String id, Function<Plan, Map<String, Output>> part) {
     return client.call(
         () -> {
@@ -217,12 +240,11 @@ public record LocalDeployments(
               ? new Outputs(Value.Dict.EMPTY, Collections.emptySortedMap())
               : read(
                   id,
-                  (replay, layout) -> {
-                    Outputs all =
-                        DeploymentReplay.evaluate(
-                            layout, part.apply(layout.plan()), functions.factsOf(replay));
-                    return new Outputs((Value.Dict) vault.of(id).mark(all.values()), all.errors());
-                  });
+                  (replay, layout) ->
+                      marked(
+                          id,
+                          DeploymentReplay.evaluate(
+                              layout, part.apply(layout.plan()), functions.factsOf(replay))));
         });
   }
 

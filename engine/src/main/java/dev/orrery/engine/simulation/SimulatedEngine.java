@@ -3,6 +3,7 @@ package dev.orrery.engine.simulation;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
 import dev.orrery.engine.Engine;
 import dev.orrery.engine.EngineRuntime;
 import dev.orrery.engine.execution.HeapBudget;
@@ -69,6 +70,9 @@ public final class SimulatedEngine implements AutoCloseable {
         new EngineRuntime(
             settings,
             workflows,
+            (facade, documents) -> {
+              throw Refusal.unsupported("a simulation has no REST API");
+            },
             new VirtualRunner(loop, stub, () -> down),
             actors,
             new Placement.SingleNode(actors, autonomous),

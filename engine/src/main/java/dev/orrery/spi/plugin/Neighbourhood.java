@@ -6,6 +6,8 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.spi.rest.RestRequest;
+import dev.orrery.spi.rest.RestResponse;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -21,6 +23,11 @@ public interface Neighbourhood {
 
   /** Asks the engine anything, and waits for the answer. Do not wait for an execution's end so. */
   <T> T call(Function<Orrery, CompletionStage<T>> request) throws InterruptedException;
+
+  /** Calls Cloudify's REST API as the execution's user, with no server. */
+  default RestResponse rest(RestRequest request) {
+    throw Refusal.unsupported("this engine has no REST API");
+  }
 
   Neighbour find(String deploymentId) throws InterruptedException;
 

@@ -9,6 +9,8 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.spi.plugin.BlueprintResources;
+import dev.orrery.spi.rest.RestRequest;
+import dev.orrery.spi.rest.RestResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -95,6 +97,14 @@ public interface WorkflowContext extends BlueprintResources {
    * phase is checked so; this is for one that is still far off.
    */
   void requireRunnable(Layout layout, Schedule schedule);
+
+  /**
+   * Calls Cloudify's REST API as the execution's user, with no server. It blocks. A workflow may be
+   * asked the same question twice, so keep the answer in a memo.
+   */
+  default RestResponse rest(RestRequest request) {
+    throw Refusal.unsupported("this engine has no REST API");
+  }
 
   /** How often the execution was resumed after a failure or a cancel. A crash does not count. */
   int resumes();

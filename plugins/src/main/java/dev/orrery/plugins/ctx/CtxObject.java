@@ -50,7 +50,7 @@ public final class CtxObject {
       Map<String, Action> more) {
     actions.putAll(more);
     actions.put("blueprint_folder", this::blueprintFolder);
-    actions.put("manager", new ManagerCalls(invocation));
+    actions.put("rest", new OperationRestCalls(invocation));
     this.invocation = invocation;
     this.resources = resources;
     this.folders = folders;

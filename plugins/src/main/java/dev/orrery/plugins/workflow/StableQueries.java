@@ -53,7 +53,7 @@ final class StableQueries {
   CtxReply answer(String action, CtxArguments call, WorkflowContext context) {
     return switch (action) {
       case "resource" -> resource(call, context);
-      case "manager" ->
+      case "rest" ->
           throw new CtxException("get_rest_client works in operations, and not in a workflow");
       default ->
           throw new CtxException(

@@ -10,7 +10,7 @@ import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.terminal.ActivityLines;
 import dev.orrery.app.terminal.PrintableText;
 import dev.orrery.app.terminal.StreamingPrinter;
-import dev.orrery.app.view.AuditViews;
+import dev.orrery.rest.view.AuditViews;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

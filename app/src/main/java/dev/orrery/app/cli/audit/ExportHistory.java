@@ -3,7 +3,7 @@ package dev.orrery.app.cli.audit;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.rest.view.JsonBuilder;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

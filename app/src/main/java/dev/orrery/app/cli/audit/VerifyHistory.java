@@ -6,7 +6,7 @@ import dev.orrery.api.audit.Verification;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.view.AuditViews;
+import dev.orrery.rest.view.AuditViews;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

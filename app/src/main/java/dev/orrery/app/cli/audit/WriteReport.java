@@ -4,7 +4,7 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.rest.view.JsonBuilder;
 import java.nio.file.Path;
 import java.util.Locale;
 import picocli.CommandLine.Command;

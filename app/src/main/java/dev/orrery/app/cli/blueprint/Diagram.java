@@ -1,9 +1,9 @@
 package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.api.NodeInstanceInfo;
-import dev.orrery.api.view.FieldTable;
-import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.JsonViews;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;

@@ -4,10 +4,10 @@ import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.view.JsonViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.LocalCompiler;
-import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Compilation;
@@ -14,6 +12,8 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.JsonViews;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.orrery.app.cli.blueprint;
 
-import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.plan.Group;
 import dev.orrery.dsl.api.plan.Layout;
@@ -9,6 +8,7 @@ import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.plan.Topology;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.view.JsonBuilder;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

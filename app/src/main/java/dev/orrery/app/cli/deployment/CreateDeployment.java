@@ -2,11 +2,11 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
-import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.options.InputsOption;
 import dev.orrery.app.cli.options.LabelOptions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.rest.view.SharedViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

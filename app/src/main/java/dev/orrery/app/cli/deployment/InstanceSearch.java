@@ -2,10 +2,10 @@ package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.NodeInstanceInfo;
-import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.view.SharedViews;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;

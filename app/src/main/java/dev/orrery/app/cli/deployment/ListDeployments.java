@@ -1,9 +1,9 @@
 package dev.orrery.app.cli.deployment;
 
 import dev.orrery.api.DeploymentInfo;
-import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
+import dev.orrery.rest.view.SharedViews;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

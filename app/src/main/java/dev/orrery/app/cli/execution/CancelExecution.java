@@ -5,7 +5,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Executions;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.rest.view.JsonViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -3,7 +3,7 @@ package dev.orrery.app.cli.execution;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.rest.view.JsonViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -9,7 +9,7 @@ import dev.orrery.app.cli.session.progress.ExecutionFollower;
 import dev.orrery.app.terminal.ActivityLines;
 import dev.orrery.app.terminal.StreamingPrinter;
 import dev.orrery.app.terminal.Terminal;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.rest.view.JsonViews;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.orrery.app.cli.execution;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.rest.view.JsonViews;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

@@ -9,7 +9,7 @@ import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.SimulationReport;
 import dev.orrery.app.cli.session.progress.ExecutionFollower;
 import dev.orrery.app.cli.session.progress.NextStepAdvice;
-import dev.orrery.app.simulation.SimulationResult;
+import dev.orrery.rest.simulation.SimulationResult;
 import dev.orrery.testkit.Simulation;
 import java.util.Optional;
 import picocli.CommandLine.Command;

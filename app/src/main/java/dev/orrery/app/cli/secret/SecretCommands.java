@@ -2,11 +2,11 @@ package dev.orrery.app.cli.secret;
 
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
-import dev.orrery.api.view.SharedViews;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
-import dev.orrery.app.support.Futures;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.support.Futures;
+import dev.orrery.rest.view.SharedViews;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

@@ -4,7 +4,7 @@ import dev.orrery.api.Cluster;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.rest.view.JsonViews;
 import java.util.List;
 import picocli.CommandLine.Command;
 

@@ -2,14 +2,14 @@ package dev.orrery.app.cli.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.orrery.app.access.RandomTokens;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.access.UserStore;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
-import dev.orrery.app.view.JsonBuilder;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.access.RandomTokens;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.access.UserStore;
+import dev.orrery.rest.view.JsonBuilder;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.orrery.app.http.console;
 
-import dev.orrery.app.access.AuthenticatedUser;
-import dev.orrery.app.access.Authenticator;
-import dev.orrery.app.access.Login;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.access.TokenStore;
-import dev.orrery.app.http.core.ApiError;
-import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.IncomingRequest;
-import dev.orrery.app.http.core.RequestFields;
-import dev.orrery.app.http.core.Route;
-import dev.orrery.app.view.JsonBuilder;
+import dev.orrery.app.http.core.HttpIncomingRequest;
+import dev.orrery.rest.access.AuthenticatedUser;
+import dev.orrery.rest.access.Authenticator;
+import dev.orrery.rest.access.Login;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.access.TokenStore;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.view.JsonBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,13 +31,13 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
         Route.of(
             "GET /session",
             Role.NOBODY,
-            request -> describe(identify(request.incoming()).map(Login::who))),
+            request -> describe(identify(HttpIncomingRequest.of(request)).map(Login::who))),
         Route.of("POST /session", Role.NOBODY, this::logIn),
         Route.of("DELETE /session", Role.NOBODY, this::logOut));
   }
 
   /** To SameSite, another port of this host is the same site. So a change needs proof as well. */
-  public Optional<Login> identify(IncomingRequest incoming) {
+  public Optional<Login> identify(HttpIncomingRequest incoming) {
     return incoming
         .cookie(COOKIE)
         .filter(any -> incoming.method().equals("GET") || incoming.header(PROOF).isPresent())
@@ -51,7 +51,9 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
     AuthenticatedUser who =
         authenticator
             .byPassword(
-                body.required("username"), body.required("password"), request.incoming().address())
+                body.required("username"),
+                body.required("password"),
+                HttpIncomingRequest.of(request).address())
             .orElseThrow(
                 () -> new ApiError(401, "unauthorized_error", "the user or the password is wrong"))
             .who();
@@ -62,7 +64,7 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
 
   private ApiResponse logOut(ApiRequest request) {
     requireProof(request);
-    request.incoming().cookie(COOKIE).flatMap(tokens::find).ifPresent(tokens::revoke);
+    HttpIncomingRequest.of(request).cookie(COOKIE).flatMap(tokens::find).ifPresent(tokens::revoke);
     return withCookie(request, ApiResponse.empty(), "", Duration.ZERO);
   }
 
@@ -78,7 +80,10 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
         "Set-Cookie",
         "%s=%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s"
             .formatted(
-                COOKIE, value, life.toSeconds(), request.incoming().isSecure() ? "; Secure" : ""));
+                COOKIE,
+                value,
+                life.toSeconds(),
+                HttpIncomingRequest.of(request).isSecure() ? "; Secure" : ""));
   }
 
   private static ApiResponse describe(Optional<AuthenticatedUser> who) {

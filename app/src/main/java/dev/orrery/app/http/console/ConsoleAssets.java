@@ -1,9 +1,9 @@
 package dev.orrery.app.http.console;
 
-import dev.orrery.app.access.Role;
-import dev.orrery.app.http.core.ApiError;
-import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.Route;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.Route;
 import java.io.IOException;
 import java.net.URL;
 import java.util.List;

@@ -1,25 +1,26 @@
 package dev.orrery.app.http.console;
 
-import static dev.orrery.app.support.Futures.await;
+import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.Dependency;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.WorkflowInfo;
-import dev.orrery.api.view.SharedViews;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.RequestFields;
-import dev.orrery.app.http.core.Route;
-import dev.orrery.app.support.Futures;
-import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.app.http.core.StreamedResponses;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.plan.Parameter;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.support.Futures;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.JsonViews;
+import dev.orrery.rest.view.SharedViews;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,7 +90,7 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
 
   private ApiResponse changes(ApiRequest request) {
     String id = await(engine.deployments().get(request.id())).id();
-    return ApiResponse.changes(
+    return StreamedResponses.changes(
         changed -> engine.activities().watch(id, any -> changed.run())::close);
   }
 

@@ -1,6 +1,6 @@
 package dev.orrery.app.http.console;
 
-import static dev.orrery.app.support.Futures.await;
+import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.Dependency;
 import dev.orrery.api.Deployments;
@@ -10,17 +10,17 @@ import dev.orrery.api.OperationRef;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
-import dev.orrery.api.view.FieldTable;
-import dev.orrery.api.view.SharedViews;
-import dev.orrery.app.http.core.RequestFields;
-import dev.orrery.app.view.AuditViews;
-import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.plan.Relationship.Kind;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.view.AuditViews;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.JsonViews;
+import dev.orrery.rest.view.SharedViews;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

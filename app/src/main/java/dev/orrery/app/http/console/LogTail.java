@@ -2,11 +2,11 @@ package dev.orrery.app.http.console;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.LogLevel;
-import dev.orrery.app.http.core.ApiError;
-import dev.orrery.app.http.core.RequestFields;
-import dev.orrery.app.view.JsonBuilder;
-import dev.orrery.app.view.JsonViews;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.JsonViews;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.orrery.app.http.core;
 
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.support.Futures;
+import dev.orrery.rest.support.Futures;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
@@ -72,7 +72,7 @@ public final class HttpListener implements AutoCloseable {
   }
 
   private CompletionStage<HttpResponse> handle(HttpRequest request) {
-    var incoming = new IncomingRequest(request, Materializer.matFromSystem(system), settings);
+    var incoming = new HttpIncomingRequest(request, Materializer.matFromSystem(system), settings);
     return dispatcher
         .answer(incoming)
         .thenCompose(answer -> incoming.body().finish().thenApply(done -> answer))

@@ -1,7 +1,7 @@
 package dev.orrery.app.http.core;
 
-import dev.orrery.app.access.Login;
-import dev.orrery.app.support.Futures;
+import dev.orrery.rest.access.Login;
+import dev.orrery.rest.support.Futures;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,9 +1,13 @@
 package dev.orrery.app.http.core;
 
-import dev.orrery.app.access.AuthenticatedUser;
-import dev.orrery.app.access.Login;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.support.Futures;
+import dev.orrery.rest.access.AuthenticatedUser;
+import dev.orrery.rest.access.Login;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.route.Routes;
+import dev.orrery.rest.support.Futures;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -57,14 +61,14 @@ final class RequestDispatcher implements AutoCloseable {
   }
 
   /** It never fails, and does not block. */
-  CompletionStage<Answer> answer(IncomingRequest incoming) {
+  CompletionStage<Answer> answer(HttpIncomingRequest incoming) {
     long began = System.nanoTime();
     Optional<Route> route = router.routeOf(incoming);
     return route
         .filter(found -> found.kind() == Route.Kind.HEALTH_CHECK)
         .map(check -> checkHealth(check, incoming))
         .orElseGet(() -> on(threads, () -> admit(incoming, route)).thenCompose(answer -> answer))
-        .exceptionally(failure -> new Answer(Router.explain(failure), Router.NOBODY))
+        .exceptionally(failure -> new Answer(Routes.explain(failure), Router.NOBODY))
         .whenComplete(
             (answer, none) -> {
               Duration taken = Duration.ofNanos(System.nanoTime() - began);
@@ -73,20 +77,20 @@ final class RequestDispatcher implements AutoCloseable {
   }
 
   /** Its wait does not count among the open streams, which may be too many. */
-  private static CompletionStage<Answer> checkHealth(Route check, IncomingRequest incoming) {
-    ApiResponse response = Router.run(check, AuthenticatedUser.NOBODY, incoming);
-    return (response.content() instanceof ApiResponse.Later later
+  private static CompletionStage<Answer> checkHealth(Route check, HttpIncomingRequest incoming) {
+    ApiResponse response = Routes.run(check, AuthenticatedUser.NOBODY, incoming);
+    return (response.content() instanceof StreamedResponses.Later later
             ? later.response()
             : CompletableFuture.completedStage(response))
         .thenApply(health -> new Answer(health, Router.NOBODY));
   }
 
-  private CompletionStage<Answer> admit(IncomingRequest incoming, Optional<Route> asked) {
+  private CompletionStage<Answer> admit(HttpIncomingRequest incoming, Optional<Route> asked) {
     Login login = router.admit(incoming, asked);
     Route route = asked.orElseThrow();
-    RequestBody body = incoming.body();
+    HttpRequestBody body = incoming.body();
     Supplier<Answer> work =
-        () -> new Answer(Router.run(route, login.who(), incoming).offTheHeap(), login);
+        () -> new Answer(Routes.run(route, login.who(), incoming).offTheHeap(), login);
     CompletableFuture<?> received = body.receive(largestBody(route, login.who().role()));
     if (received.isDone() && !received.isCompletedExceptionally() && !body.isLarge()) {
       return CompletableFuture.completedStage(work.get());

@@ -1,6 +1,9 @@
 package dev.orrery.app.http.core;
 
-import dev.orrery.app.access.Login;
+import dev.orrery.rest.access.Login;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.Routes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -46,7 +49,7 @@ final class ResponseRenderer implements AutoCloseable {
   }
 
   CompletionStage<HttpResponse> render(
-      ApiResponse response, Login login, IncomingRequest incoming) {
+      ApiResponse response, Login login, HttpIncomingRequest incoming) {
     ApiResponse.Content content = response.content();
     if (content instanceof ApiResponse.Bytes) {
       return CompletableFuture.completedStage(whole(response));
@@ -57,19 +60,19 @@ final class ResponseRenderer implements AutoCloseable {
     if (open.areTooMany()) {
       return render(ApiError.tooMany("too many streams are open").response(), login, incoming);
     }
-    if (content instanceof ApiResponse.Later later) {
+    if (content instanceof StreamedResponses.Later later) {
       CompletableFuture<ApiResponse> answer =
-          later.response().toCompletableFuture().exceptionally(Router::explain);
+          later.response().toCompletableFuture().exceptionally(Routes::explain);
       return open.add(login, () -> answer.complete(ApiError.unauthorized().response()), answer)
           .thenCompose(done -> render(done, login, incoming));
     }
     return CompletableFuture.completedStage(
-        content instanceof ApiResponse.Changes changes
+        content instanceof StreamedResponses.Changes changes
             ? incoming
                 .upgrade()
                 .map(upgrade -> socket(upgrade, changes, login))
                 .orElseGet(() -> chunked(response, eventsOf(changes), login))
-            : chunked(response, (ApiResponse.Feed) content, login));
+            : chunked(response, (StreamedResponses.Feed) content, login));
   }
 
   /** Ends the feeds, which would otherwise hold up a stop. */
@@ -80,20 +83,22 @@ final class ResponseRenderer implements AutoCloseable {
   }
 
   /** The heartbeat says that something has changed too, so what is missed is missed for seconds. */
-  private static ApiResponse.Feed eventsOf(ApiResponse.Changes changes) {
-    String event = "data: " + ApiResponse.CHANGED + "\n\n";
-    return new ApiResponse.Feed(changes.signals().map(any -> event), event);
+  private static StreamedResponses.Feed eventsOf(StreamedResponses.Changes changes) {
+    String event = "data: " + StreamedResponses.CHANGED + "\n\n";
+    return new StreamedResponses.Feed(changes.signals().map(any -> event), event);
   }
 
-  private HttpResponse socket(WebSocketUpgrade upgrade, ApiResponse.Changes changes, Login login) {
+  private HttpResponse socket(
+      WebSocketUpgrade upgrade, StreamedResponses.Changes changes, Login login) {
     Source<Message, ?> messages =
-        keptOpen(ApiResponse.CHANGED, changes.signals(), "alive", login).map(TextMessage::create);
+        keptOpen(StreamedResponses.CHANGED, changes.signals(), "alive", login)
+            .map(TextMessage::create);
     // The client has nothing to say, but its leaving must end the messages.
     return upgrade.handleMessagesWith(
         Flow.fromSinkAndSourceCoupled(Sink.<Message>ignore(), messages));
   }
 
-  private HttpResponse chunked(ApiResponse response, ApiResponse.Feed feed, Login login) {
+  private HttpResponse chunked(ApiResponse response, StreamedResponses.Feed feed, Login login) {
     Source<ByteString, ?> chunks =
         keptOpen(feed.heartbeat(), feed.texts(), feed.heartbeat(), login)
             .map(ByteString::fromString);
@@ -128,7 +133,7 @@ final class ResponseRenderer implements AutoCloseable {
       Source<ByteString, ?> bytes = whileValid(readAndClosed(content), login);
       return headOf(response).withEntity(HttpEntities.create(typeOf(response), size, bytes));
     } catch (IOException e) {
-      return whole(Router.explain(e));
+      return whole(Routes.explain(e));
     }
   }
 

@@ -4,7 +4,7 @@ import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.update.UpdateRequest;
-import dev.orrery.app.access.AuthenticatedUser;
+import dev.orrery.rest.access.AuthenticatedUser;
 
 /** The parameters that say who asked. Each names the logged-in user, whatever the client sent. */
 record CallerParameters(AuthenticatedUser who) {

@@ -2,7 +2,7 @@ package dev.orrery.app.http.rpc;
 
 import static java.util.concurrent.CompletableFuture.completedStage;
 
-import dev.orrery.app.access.Role;
+import dev.orrery.rest.access.Role;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletionStage;

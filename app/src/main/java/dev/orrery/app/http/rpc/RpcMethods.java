@@ -1,12 +1,12 @@
 package dev.orrery.app.http.rpc;
 
-import static dev.orrery.app.access.Role.ADMIN;
-import static dev.orrery.app.access.Role.OPERATOR;
-import static dev.orrery.app.access.Role.VIEWER;
 import static dev.orrery.app.http.rpc.RpcMethod.call;
 import static dev.orrery.app.http.rpc.RpcParameter.items;
 import static dev.orrery.app.http.rpc.RpcParameter.listOf;
 import static dev.orrery.app.http.rpc.RpcParameter.sentAs;
+import static dev.orrery.rest.access.Role.ADMIN;
+import static dev.orrery.rest.access.Role.OPERATOR;
+import static dev.orrery.rest.access.Role.VIEWER;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Arguments;
@@ -28,15 +28,15 @@ import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
-import dev.orrery.app.access.AuthenticatedUser;
-import dev.orrery.app.access.HiddenSecrets;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.access.UserStore;
-import dev.orrery.app.support.Futures;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.rest.access.AuthenticatedUser;
+import dev.orrery.rest.access.HiddenSecrets;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.access.UserStore;
+import dev.orrery.rest.support.Futures;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Storage;

@@ -3,7 +3,7 @@ package dev.orrery.app.http.rpc;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import dev.orrery.app.http.core.ApiError;
+import dev.orrery.rest.route.ApiError;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;

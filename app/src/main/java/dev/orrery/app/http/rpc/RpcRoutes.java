@@ -10,16 +10,8 @@ import dev.orrery.api.Accepted;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
-import dev.orrery.app.access.AuthenticatedUser;
-import dev.orrery.app.access.Role;
-import dev.orrery.app.access.UserStore;
-import dev.orrery.app.http.core.ApiError;
-import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
-import dev.orrery.app.http.core.RequestFields;
-import dev.orrery.app.http.core.Route;
-import dev.orrery.app.http.core.Router;
-import dev.orrery.app.support.Futures;
+import dev.orrery.app.http.core.HttpIncomingRequest;
+import dev.orrery.app.http.core.StreamedResponses;
 import dev.orrery.dsl.api.Diagnostics;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.BlueprintSource;
@@ -30,6 +22,16 @@ import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.persistence.api.Storages;
+import dev.orrery.rest.access.AuthenticatedUser;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.access.UserStore;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.route.Routes;
+import dev.orrery.rest.support.Futures;
 import dev.orrery.spi.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -92,12 +94,12 @@ public record RpcRoutes(
           "the server is Orrery %s, and its command line must be too".formatted(RpcJson.VERSION));
     }
     RpcMethod method = methodOf(request);
-    Router.require(method.role(), request.who());
+    Routes.require(method.role(), request.who());
     try {
-      if (request.incoming().body().isMultipart()) {
+      if (HttpIncomingRequest.of(request).body().isMultipart()) {
         return withUpload(method, request);
       }
-      RpcCall call = parse(request.incoming().body().text());
+      RpcCall call = parse(HttpIncomingRequest.of(request).body().text());
       return answer(method, call, RpcJson.argumentsOf(call), request.who(), each -> each);
     } catch (JsonProcessingException | IllegalArgumentException e) {
       StreamConstraintsException limit =
@@ -130,13 +132,13 @@ public record RpcRoutes(
   }
 
   private ApiResponse withUpload(RpcMethod method, ApiRequest request) throws IOException {
-    Map<String, Path> parts = request.incoming().body().parts();
+    Map<String, Path> parts = HttpIncomingRequest.of(request).body().parts();
     Path json =
         Optional.ofNullable(parts.get("call")).orElseThrow(() -> RequestFields.missing("call"));
     Path archive =
         Optional.ofNullable(parts.get("archive"))
             .orElseThrow(() -> RequestFields.missing("archive"));
-    RpcCall call = parse(request.incoming().body().textOf(json));
+    RpcCall call = parse(HttpIncomingRequest.of(request).body().textOf(json));
     UploadManifest manifest = call.manifest().orElseThrow(() -> RequestFields.missing("manifest"));
     if (method.sent().contains(PluginArchive.class)) {
       try (PluginArchive plugin = PluginArchive.read(archive)) {
@@ -175,7 +177,7 @@ public record RpcRoutes(
           method
               .run(new RpcParameter.Source(arguments, reader, none -> {}))
               .thenApply(result -> resultOf(result, who, located));
-      return method.waits() ? ApiResponse.later(orAskAgain(answer)) : Futures.await(answer);
+      return method.waits() ? StreamedResponses.later(orAskAgain(answer)) : Futures.await(answer);
     } catch (Refusal e) {
       return refused(e, located);
     }

@@ -2,8 +2,9 @@ package dev.orrery.app.http.rpc;
 
 import dev.orrery.api.Activities;
 import dev.orrery.api.Activity;
-import dev.orrery.app.http.core.ApiRequest;
-import dev.orrery.app.http.core.ApiResponse;
+import dev.orrery.app.http.core.StreamedResponses;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -44,7 +45,7 @@ final class WatchRoutes {
             .map(RpcJson.MAPPER::writeValueAsString)
             .prepend(Source.single(BEGUN))
             .map(line -> line + "\n");
-    return ApiResponse.feed("application/x-ndjson", lines, "\n");
+    return StreamedResponses.feed("application/x-ndjson", lines, "\n");
   }
 
   /** Fills the queue until the client ends the watch, or leaves. */

@@ -1,6 +1,6 @@
 package dev.orrery.app.plugins.workflow;
 
-import static dev.orrery.app.support.Futures.await;
+import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.Activity;
 import dev.orrery.api.Arguments;

@@ -7,6 +7,7 @@ import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.NodeInstance;
@@ -123,13 +124,21 @@ public final class DeploymentReplay {
 
   /** Evaluates outputs or capabilities. One that has no value does not hide the others. */
   public static Outputs evaluate(Layout layout, Map<String, Output> outputs, RuntimeFacts facts) {
+    Map<String, Expression> expressions = new LinkedHashMap<>();
+    outputs.forEach((name, output) -> expressions.put(name, output.value()));
+    return evaluate(layout, expressions, Scope.deployment(), facts);
+  }
+
+  /** The same, for any expressions. */
+  public static Outputs evaluate(
+      Layout layout, Map<String, Expression> expressions, Scope scope, RuntimeFacts facts) {
     Evaluator evaluator = new Evaluator(layout, facts);
     Map<String, Value> values = new LinkedHashMap<>();
     SortedMap<String, String> errors = new TreeMap<>();
-    outputs.forEach(
-        (name, output) -> {
+    expressions.forEach(
+        (name, expression) -> {
           try {
-            values.put(name, evaluator.evaluate(output.value(), Scope.deployment()));
+            values.put(name, evaluator.evaluate(expression, scope));
           } catch (EvaluationException e) {
             values.put(name, Value.none());
             errors.put(name, String.valueOf(e.getMessage()));

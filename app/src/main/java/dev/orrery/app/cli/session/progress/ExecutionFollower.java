@@ -8,7 +8,7 @@ import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
 import dev.orrery.app.cli.session.InterruptHandler;
 import dev.orrery.app.cli.session.SuggestedCommands;
-import dev.orrery.app.view.JsonViews;
+import dev.orrery.rest.view.JsonViews;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

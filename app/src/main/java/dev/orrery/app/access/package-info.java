@@ -1,2 +1,0 @@
-/** Who may use a server: users, their roles and tokens. */
-package dev.orrery.app.access;

@@ -1,2 +1,0 @@
-/** Cloudify's REST API, version 3.1. */
-package dev.orrery.app.http.cloudify;

@@ -1,2 +1,0 @@
-/** Simulations of stored deployments and blueprints. */
-package dev.orrery.app.simulation;

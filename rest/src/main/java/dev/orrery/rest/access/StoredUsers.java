@@ -1,0 +1,142 @@
+package dev.orrery.rest.access;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Register;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The users in a store. Its calls block, and return stages that have completed. */
+public final class StoredUsers implements UserStore {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}._@+-]{1,256}");
+  private static final int USUAL_ROUNDS = 600_000;
+  private static final int LONGEST_PASSWORD = 1024;
+
+  record User(String name, Role role, PasswordHash password, Instant createdAt) {
+    Info info() {
+      return new Info(name, role, createdAt);
+    }
+  }
+
+  private final Register<User> users;
+  private final TokenStore tokens;
+  private final InstantSource clock;
+  private final int rounds;
+
+  public StoredUsers(Documents documents) {
+    this(documents, InstantSource.system(), USUAL_ROUNDS);
+  }
+
+  /** New passwords are hashed so many times. */
+  public StoredUsers(Documents documents, InstantSource clock, int rounds) {
+    this.rounds = rounds;
+    this.users = new Register<>(documents, "user", User.class, User::name);
+    this.tokens = new TokenStore(documents, clock);
+    this.clock = clock;
+  }
+
+  public TokenStore tokens() {
+    return tokens;
+  }
+
+  Optional<User> find(String name) {
+    return users.get(name);
+  }
+
+  PasswordHash hashOf(Optional<User> user) {
+    return user.map(User::password).orElseGet(() -> PasswordHash.none(rounds));
+  }
+
+  /**
+   * What an execution may do in this user's name. A name with no account is a command's on this
+   * machine, an embedder's, or a deleted user's, and only a store with no accounts trusts it fully.
+   */
+  public Role roleOfExecutionsBy(String name) {
+    return find(name)
+        .map(User::role)
+        .orElseGet(() -> users.all().isEmpty() ? Role.ADMIN : Role.OPERATOR);
+  }
+
+  public boolean hasAdmin() {
+    return admins().findAny().isPresent();
+  }
+
+  private Stream<String> admins() {
+    return users.all().stream().filter(each -> each.role() == Role.ADMIN).map(User::name);
+  }
+
+  @Override
+  public CompletionStage<Info> create(String name, Role role, String password) {
+    return now(
+        () -> {
+          if (!NAME.matcher(name).matches() || role == Role.NOBODY) {
+            throw Refusal.invalid(
+                "a user has a name of 1 to 256 letters, digits and . _ @ + -, and is an admin, an operator or a viewer");
+          }
+          User user = new User(name, role, hashed(password), clock.instant());
+          if (!users.add(user)) {
+            throw new Refusal(
+                Refusal.Reason.ALREADY_EXISTS, "the user '%s' exists already".formatted(name));
+          }
+          return user.info();
+        });
+  }
+
+  @Override
+  public CompletionStage<Info> setPassword(String name, String password) {
+    return now(
+        () -> {
+          PasswordHash hash = hashed(password);
+          // Before, in case of a crash; and after, for a token that the old password has just got.
+          tokens.revokeAllOf(name);
+          User changed =
+              users
+                  .change(name, was -> new User(name, was.role(), hash, was.createdAt()))
+                  .orElseThrow(() -> missing(name));
+          tokens.revokeAllOf(name);
+          return changed.info();
+        });
+  }
+
+  @Override
+  public CompletionStage<List<Info>> list() {
+    return now(() -> users.all().stream().map(User::info).toList());
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String name) {
+    return CompletableFuture.runAsync(() -> remove(name), Runnable::run);
+  }
+
+  private synchronized void remove(String name) {
+    if (admins().toList().equals(List.of(name))) {
+      throw Refusal.conflict("'%s' is the last admin".formatted(name));
+    }
+    tokens.revokeAllOf(name);
+    if (!users.remove(name)) {
+      throw missing(name);
+    }
+  }
+
+  private PasswordHash hashed(String password) {
+    if (password.isEmpty() || password.length() > LONGEST_PASSWORD) {
+      throw Refusal.invalid("a password has 1 to %d characters".formatted(LONGEST_PASSWORD));
+    }
+    return PasswordHash.of(password, rounds);
+  }
+
+  private static <T> CompletionStage<T> now(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, Runnable::run);
+  }
+
+  private static Refusal missing(String name) {
+    return Refusal.notFound("there is no user '%s'".formatted(name));
+  }
+}

@@ -1,0 +1,2 @@
+/** Who may use a server: users, their roles and tokens. */
+package dev.orrery.rest.access;

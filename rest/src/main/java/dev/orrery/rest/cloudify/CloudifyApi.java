@@ -1,0 +1,68 @@
+package dev.orrery.rest.cloudify;
+
+import com.typesafe.config.Config;
+import dev.orrery.api.Orrery;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.access.TokenStore;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.simulation.DeploymentSimulations;
+import dev.orrery.spi.storage.Documents;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** All of Cloudify's routes. */
+public final class CloudifyApi {
+  private static final String PREFIX = "/api/v3.1";
+  private static final String SENSITIVE_NAMES = "orrery.sensitive-names";
+
+  private final TopologyCache topologies;
+  private final List<Route> routes = new ArrayList<>();
+
+  /** Topologies pass through {@code shown}, which may mask them. */
+  public CloudifyApi(
+      Orrery engine,
+      Documents documents,
+      TokenStore tokens,
+      DeploymentSimulations simulations,
+      UnaryOperator<Topology> shown,
+      Config settings) {
+    topologies = new TopologyCache(engine.deployments(), shown);
+    CloudifyBlueprints uploads = new CloudifyBlueprints(engine.blueprints(), documents);
+    CloudifyExecutions executions = new CloudifyExecutions(engine, topologies, uploads, documents);
+    routes.add(Route.of("GET /api/version", Role.VIEWER, ManagerRoutes::version));
+    Stream.of(
+            new ManagerRoutes(engine.plugins()).all(),
+            new TokenRoutes(tokens).all(),
+            new SecretRoutes(engine.secrets()).all(),
+            new BlueprintRoutes(engine.blueprints(), uploads, secrecyOf(settings), settings).all(),
+            new DeploymentRoutes(engine, topologies).all(),
+            new UpdateRoutes(engine, documents).all(),
+            new ExecutionRoutes(engine, executions, simulations).all(),
+            new ScheduleRoutes(engine).all(),
+            new EventRoutes(engine, topologies).all(),
+            new NodeRoutes(engine.deployments(), topologies).all(),
+            new InstanceRoutes(engine.deployments(), topologies).all())
+        .flatMap(List::stream)
+        .forEach(route -> routes.add(route.under(PREFIX)));
+  }
+
+  /** Recognises sensitive values by the names in these settings. It has no key. */
+  public static Secrecy secrecyOf(Config settings) {
+    String more = settings.hasPath(SENSITIVE_NAMES) ? settings.getString(SENSITIVE_NAMES) : "";
+    return Secrecy.keyless(Pattern.compile(more, Pattern.CASE_INSENSITIVE));
+  }
+
+  public List<Route> routes() {
+    return List.copyOf(routes);
+  }
+
+  /** Reads what lists will need, so that the first one need not. It blocks. */
+  public void warmUp() {
+    topologies.summaries(List.of()).forEach(topologies::find);
+  }
+}

@@ -1,0 +1,243 @@
+package dev.orrery.rest.cloudify;
+
+import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
+import static dev.orrery.rest.support.Futures.await;
+
+import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.DeploymentRequest;
+import dev.orrery.api.DeploymentState;
+import dev.orrery.api.DeploymentSummary;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Label;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Outputs;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.OutsideReads;
+import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.support.Futures;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.SharedViews;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
+  private static final String DEPENDED_ON = "dependent_exists_error";
+
+  List<Route> all() {
+    RestResource<DeploymentSummary> resource = new RestResource<>(table());
+    return List.of(
+        Route.of("GET /deployments", Role.VIEWER, resource.list(this::summaries)),
+        Route.of(
+            "POST /searches/deployments",
+            Role.VIEWER,
+            resource.search(this::summaries, each -> each.info().labels())),
+        Route.of("GET /deployments/{id}", Role.VIEWER, resource.one(this::summary)),
+        Route.of(
+            "GET /deployments/{id}/outputs",
+            Role.VIEWER,
+            evaluated("outputs", engine.deployments()::outputs)),
+        Route.of(
+            "GET /deployments/{id}/capabilities",
+            Role.VIEWER,
+            evaluated("capabilities", engine.deployments()::capabilities)),
+        Route.of("PUT /deployments/{id}", Role.OPERATOR, resource.after(201, this::create)),
+        Route.of("PATCH /deployments/{id}", Role.OPERATOR, resource.after(200, this::relabel)),
+        Route.of("DELETE /deployments/{id}", Role.OPERATOR, this::delete),
+        Route.of("GET /labels/deployments", Role.VIEWER, this::labelKeys),
+        Route.of("GET /labels/deployments/{key}", Role.VIEWER, this::labelValues));
+  }
+
+  private FieldTable<DeploymentSummary> table() {
+    FieldTable<DeploymentSummary> shared = SharedViews.deployment().via(DeploymentSummary::info);
+    FieldTable<DeploymentSummary> settings = new FieldTable<>();
+    for (String name : TopologyCache.SETTINGS) {
+      settings.value(
+          name, each -> topologies.of(each).settings().get(name).orElse(Value.Dict.EMPTY));
+    }
+    return shared
+        .only("id", "display_name", "blueprint_id", "labels")
+        .value("description", each -> topologies.of(each).description())
+        .value("inputs", each -> topologies.of(each).inputs())
+        .value("outputs", each -> topologies.of(each).outputs())
+        .value("capabilities", each -> topologies.of(each).capabilities())
+        .value("workflows", each -> topologies.of(each).workflows())
+        .and(settings)
+        .and(shared.only("installation_status"))
+        .text("deployment_status", DeploymentRoutes::statusOf)
+        .text("latest_execution_status", DeploymentRoutes::latestOf)
+        .and(shared.only("created_at", "updated_at"))
+        .constant(Value.none(), "site_name")
+        .and(ownership(each -> each.info().createdBy()))
+        .alias("_search_name", "display_name");
+  }
+
+  private static String latestOf(DeploymentSummary deployment) {
+    return switch (deployment.latestStatus().orElse(ExecutionStatus.TERMINATED)) {
+      case TERMINATED -> "completed";
+      case FAILED -> "failed";
+      case CANCELLED -> "cancelled";
+      default -> "in_progress";
+    };
+  }
+
+  private static String statusOf(DeploymentSummary deployment) {
+    String latest = latestOf(deployment);
+    boolean installed = deployment.info().state() == DeploymentState.STARTED;
+    return latest.equals("in_progress")
+        ? latest
+        : installed && !latest.equals("failed") ? "good" : "requires_attention";
+  }
+
+  private Stream<DeploymentSummary> summaries(ApiRequest request) {
+    return topologies.summaries(request.all("id")).stream();
+  }
+
+  private DeploymentSummary summary(ApiRequest request) {
+    return await(engine.deployments().summary(request.id()));
+  }
+
+  private ApiResponse labelKeys(ApiRequest request) {
+    return CloudifyConventions.names(request, labels().map(Label::key));
+  }
+
+  private ApiResponse labelValues(ApiRequest request) {
+    Stream<Label> found = labels().filter(each -> each.key().equalsIgnoreCase(request.name("key")));
+    return CloudifyConventions.names(request, found.map(Label::value));
+  }
+
+  private Stream<Label> labels() {
+    return topologies.summaries(List.of()).stream().flatMap(each -> each.info().labels().stream());
+  }
+
+  /** As in Cloudify, one that has no value holds its error, and hides no other. */
+  private static Route.Handler evaluated(
+      String name, Function<String, CompletionStage<Outputs>> of) {
+    return request -> {
+      Outputs outputs = await(of.apply(request.id()));
+      Map<String, Value> values = new LinkedHashMap<>(outputs.values().entries());
+      outputs.errors().forEach((key, why) -> values.put(key, Value.of(why)));
+      JsonBuilder answer = new JsonBuilder().text("deployment_id", request.id());
+      return request.answer(answer.value(name, new Value.Dict(values)).build());
+    };
+  }
+
+  private DeploymentSummary create(ApiRequest request) {
+    RequestFields body = request.body();
+    body.refuse("site_name", "created_at", "created_by", "workdir_zip");
+    CloudifyConventions.requireShared(body);
+    String blueprintId = body.required("blueprint_id");
+    DeploymentRequest unnamed =
+        DeploymentRequest.of(CloudifyConventions.newId(request.id()), request.who().name())
+            .withInputs(body.arguments("inputs"))
+            .withLabels(CloudifyConventions.labelsIn(body).orElse(List.of()));
+    DeploymentRequest wanted =
+        body.text("display_name").map(unnamed::withDisplayName).orElse(unnamed);
+    requireSecretsOf(await(engine.blueprints().plan(blueprintId)));
+    CloudifyConventions.awaitWithInputs(
+        engine.deployments().create(blueprintId, wanted), "deployment_creation_error");
+    return summary(request);
+  }
+
+  private void requireSecretsOf(Plan plan) {
+    List<String> missing =
+        OutsideReads.secretsIn(plan).stream()
+            .filter(key -> Futures.find(engine.secrets().get(key)).isEmpty())
+            .sorted()
+            .toList();
+    if (!missing.isEmpty()) {
+      throw new ApiError(
+          400,
+          "unknown_deployment_secret_error",
+          "these secrets are needed, and do not exist: " + String.join(", ", missing));
+    }
+  }
+
+  private DeploymentSummary relabel(ApiRequest request) {
+    RequestFields body = request.body();
+    body.refuse(body.values().without("labels").entries().keySet().toArray(String[]::new));
+    List<Label> labels =
+        CloudifyConventions.labelsIn(body).orElseThrow(() -> RequestFields.missing("labels"));
+    await(engine.deployments().replaceLabels(request.id(), labels, request.who().name()));
+    return summary(request);
+  }
+
+  private ApiResponse delete(ApiRequest request) {
+    RequestFields fields = request.parameters();
+    Set<String> going = new LinkedHashSet<>();
+    if (fields.isOn("recursive")) {
+      addDescendants(
+          await(engine.deployments().get(request.id())).id(),
+          await(engine.deployments().list()),
+          new HashSet<>(),
+          going);
+    }
+    going.add(request.id());
+    if (going.size() > 1) {
+      requireDeletable(going, fields.isOn("force"));
+    }
+    for (String id : going) {
+      ApiError.awaitOr(
+          DEPENDED_ON,
+          engine.deployments().delete(id, fields.isOn("force"), request.who().name()),
+          Refusal.Reason.CONFLICT,
+          Refusal.Reason.BUSY);
+    }
+    return ApiResponse.empty();
+  }
+
+  /** Asked of all first, so that a refusal does not come when some are gone already. */
+  private void requireDeletable(Set<String> going, boolean force) {
+    Stream<String> obstacles =
+        await(engine.executions().unfinished()).stream()
+            .filter(each -> going.contains(each.deploymentId()))
+            .map(
+                each ->
+                    "'%s' has an unfinished %s".formatted(each.deploymentId(), each.workflowId()));
+    if (!force) {
+      Stream<String> live =
+          going.stream()
+              .filter(
+                  id ->
+                      await(engine.deployments().instances(id)).stream()
+                          .anyMatch(each -> each.state().isLive()))
+              .map("'%s' has live instances, so uninstall it first, or force"::formatted);
+      Stream<String> used =
+          await(engine.deployments().dependencies()).stream()
+              .filter(
+                  each -> going.contains(each.producerId()) && !going.contains(each.consumerId()))
+              .map(each -> "'%s' is used by '%s'".formatted(each.producerId(), each.consumerId()));
+      obstacles = Stream.of(obstacles, live, used).flatMap(found -> found);
+    }
+    Optional<String> first = obstacles.findFirst();
+    if (first.isPresent()) {
+      throw new ApiError(400, DEPENDED_ON, "nothing was deleted: the deployment " + first.get());
+    }
+  }
+
+  /** Each before its parent. */
+  private static void addDescendants(
+      String id, List<DeploymentInfo> all, Set<String> seen, Set<String> going) {
+    if (seen.add(id)) {
+      all.stream()
+          .filter(each -> each.valuesOf(Label.PARENT).contains(id))
+          .forEach(each -> addDescendants(each.id(), all, seen, going));
+      going.add(id);
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package dev.orrery.rest.cloudify;
+
+import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
+import static dev.orrery.rest.support.Futures.await;
+
+import dev.orrery.api.Cancellation;
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.ExecutionRequest;
+import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.access.AuthenticatedUser;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.cloudify.CloudifyExecutions.Run;
+import dev.orrery.rest.route.ApiError;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.simulation.DeploymentSimulations;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.JsonViews;
+import dev.orrery.spi.rest.RestCaller;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulations simulations) {
+  List<Route> all() {
+    RestResource<Run> resource = new RestResource<>(table());
+    return List.of(
+        Route.of("GET /executions", Role.VIEWER, resource.list(this::list)),
+        Route.of("GET /executions/{id}", Role.VIEWER, resource.one(this::find)),
+        Route.of("POST /executions", Role.OPERATOR, justStarted().after(201, this::start)),
+        Route.of(
+            "POST /executions/{id}",
+            Role.OPERATOR,
+            resource.after(200, request -> CloudifyExecutions.real(act(request)))));
+  }
+
+  private static FieldTable<Run> table() {
+    FieldTable<Run> shared = JsonViews.execution().via(Run::execution);
+    return shared
+        .only("id", "workflow_id")
+        .optional(
+            "deployment_id",
+            each -> Optional.of(each.execution().deploymentId()).filter(id -> !id.isEmpty()))
+        .and(shared.only("blueprint_id", "status", "status_display", "error", "parameters"))
+        .flag("is_dry_run", each -> each.kind() == CloudifyExecutions.Kind.DRY_RUN)
+        .flag("is_system_workflow", ExecutionRoutes::isSystemWorkflow)
+        .and(shared.only("created_at", "started_at", "ended_at"))
+        .constant(Value.none(), "scheduled_for")
+        .and(ownership(each -> each.execution().createdBy()));
+  }
+
+  /** {@code cfy} prints no events for an execution that has ended by the time it is answered. */
+  private static RestResource<Run> justStarted() {
+    Function<Run, ExecutionStatus> status =
+        each ->
+            each.kind() == CloudifyExecutions.Kind.REAL && each.execution().status().hasEnded()
+                ? ExecutionStatus.STARTED
+                : each.execution().status();
+    return new RestResource<>(table().and(JsonViews.status().via(status)));
+  }
+
+  /** In Cloudify, editing an instance is no execution at all. */
+  private static boolean isSystemWorkflow(Run run) {
+    return run.execution().workflowId().equals("edit_instance");
+  }
+
+  private Stream<Run> list(ApiRequest request) {
+    boolean all = request.parameters().isOn("_include_system_workflows");
+    return runs.of(request.all("deployment_id")).filter(each -> all || !isSystemWorkflow(each));
+  }
+
+  private Run find(ApiRequest request) {
+    return runs.get(request.id(), request.who().role());
+  }
+
+  private Run start(ApiRequest request) {
+    RequestFields body = request.body();
+    body.refuse("force_status", "id", "created_by", "created_at", "is_system_workflow");
+    if (body.get("scheduled_time").isPresent()) {
+      throw ApiError.bad("'scheduled_time' is not supported: make a schedule with a count of 1");
+    }
+    ExecutionRequest plain =
+        ExecutionRequest.of(
+                body.required("deployment_id"), body.required("workflow_id"), request.who().name())
+            .withParameters(body.arguments("parameters"))
+            .withCustomParameters(body.isOn("allow_custom_parameters"))
+            .withForce(body.isOn("force"))
+            .withQueue(body.isOn("queue"));
+    ExecutionRequest keyed =
+        request.incoming().header("Idempotency-Key").map(plain::withIdempotencyKey).orElse(plain);
+    ExecutionRequest wanted =
+        request.incoming().caller().map(caller -> causedBy(caller, keyed)).orElse(keyed);
+    boolean dry = body.isOn("dry_run");
+    await(engine.deployments().get(wanted.deploymentId()));
+    return starting(
+        () ->
+            dry
+                ? dryRun(wanted)
+                : CloudifyExecutions.real(await(engine.executions().start(wanted))));
+  }
+
+  /** Cloudify runs a forced execution beside the caller's. Here it waits for its turn. */
+  private static ExecutionRequest causedBy(RestCaller caller, ExecutionRequest request) {
+    return request
+        .withCause(caller.executionId())
+        .withQueue(request.queue() || request.force())
+        .withTaskRetries(caller.maxRetries())
+        .withTaskRetryInterval(caller.retryInterval());
+  }
+
+  private Run dryRun(ExecutionRequest wanted) {
+    ExecutionInfo simulated =
+        simulations.run(
+            () ->
+                simulations
+                    .of(wanted.deploymentId())
+                    .force(wanted.force())
+                    .customParameters(wanted.allowCustomParameters())
+                    .execute(wanted.workflowId(), wanted.parameters())
+                    .execution());
+    return runs.noteDryRun(simulated, wanted.requestedBy());
+  }
+
+  /** Gives Cloudify's codes to the refusals of a workflow on a deployment that exists. */
+  static <T> T starting(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Refusal e) {
+      String message = String.valueOf(e.getMessage());
+      if (e.code().isPresent()) {
+        throw switch (e.code().get()) {
+          case UNKNOWN_WORKFLOW -> new ApiError(400, "nonexistent_workflow_error", message);
+          case MISSING_SECRETS -> new ApiError(400, "unknown_deployment_secret_error", message);
+          case IDEMPOTENCY_KEY_REUSED -> ApiError.conflict(message);
+        };
+      }
+      throw switch (e.reason()) {
+        case NOT_FOUND, INVALID -> new ApiError(400, "illegal_execution_parameters_error", message);
+        case CONFLICT -> new ApiError(400, "dependent_exists_error", message);
+        default -> e;
+      };
+    }
+  }
+
+  private ExecutionInfo act(ApiRequest request) {
+    String action = request.body().required("action");
+    Run run = find(request);
+    return switch (action) {
+      case "cancel" -> cancel(run, Cancellation.CANCEL, request.who());
+      case "force-cancel" -> cancel(run, Cancellation.FORCE, request.who());
+      case "kill" ->
+          run.execution().status().hasEnded()
+              ? run.execution()
+              : cancel(run, Cancellation.KILL, request.who());
+      case "resume", "force-resume" -> resume(run, action.equals("force-resume"), request.who());
+      default ->
+          throw ApiError.bad("'action' is cancel, force-cancel, kill, resume or force-resume");
+    };
+  }
+
+  private ExecutionInfo cancel(Run run, Cancellation how, AuthenticatedUser who) {
+    return ApiError.awaitOr(
+        "illegal_action_error",
+        engine.executions().cancel(run.execution().id(), how, who.name()),
+        Refusal.Reason.CONFLICT,
+        Refusal.Reason.NOT_FOUND);
+  }
+
+  private ExecutionInfo resume(Run run, boolean reset, AuthenticatedUser who) {
+    ExecutionStatus status = run.execution().status();
+    boolean allowed =
+        status == ExecutionStatus.FAILED
+            || status == ExecutionStatus.CANCELLED
+            || (status == ExecutionStatus.STARTED && !reset);
+    if (!allowed || run.kind() != CloudifyExecutions.Kind.REAL) {
+      throw ApiError.conflict("the execution cannot be resumed: it is " + status.label());
+    }
+    return await(engine.executions().resume(run.execution().id(), reset, who.name()));
+  }
+}

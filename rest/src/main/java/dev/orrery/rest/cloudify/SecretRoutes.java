@@ -1,0 +1,94 @@
+package dev.orrery.rest.cloudify;
+
+import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
+import static dev.orrery.rest.support.Futures.await;
+
+import dev.orrery.api.SecretInfo;
+import dev.orrery.api.Secrets;
+import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.access.HiddenSecrets;
+import dev.orrery.rest.access.Role;
+import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
+import dev.orrery.rest.route.RequestFields;
+import dev.orrery.rest.route.Route;
+import dev.orrery.rest.support.Futures;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.SharedViews;
+import java.util.List;
+
+record SecretRoutes(Secrets secrets) {
+  List<Route> all() {
+    RestResource<SecretInfo> listed = new RestResource<>(table());
+    RestResource<SecretInfo> whole = new RestResource<>(this::tableWithValue);
+    return List.of(
+        Route.of("GET /secrets", Role.VIEWER, listed.list(any -> await(secrets.list()).stream())),
+        Route.of("GET /secrets/{id}", Role.OPERATOR, whole.one(this::find)),
+        Route.of("PUT /secrets/{id}", Role.OPERATOR, whole.after(200, this::put)),
+        Route.of("PATCH /secrets/{id}", Role.OPERATOR, whole.after(200, this::change)),
+        Route.of("DELETE /secrets/{id}", Role.OPERATOR, this::delete));
+  }
+
+  private static FieldTable<SecretInfo> table() {
+    return SharedViews.secret()
+        .only("key", "is_hidden_value", "created_at", "updated_at")
+        .constant(Value.none(), "schema", "provider_name")
+        .and(ownership(SecretInfo::createdBy))
+        .alias("_search", "key");
+  }
+
+  private FieldTable<SecretInfo> tableWithValue(ApiRequest request) {
+    HiddenSecrets access = usedBy(request);
+    return table()
+        .value(
+            "value",
+            it ->
+                Sensitives.mark(Value.of(access.isOpen(it) ? await(secrets.value(it.key())) : "")));
+  }
+
+  private SecretInfo find(ApiRequest request) {
+    return await(secrets.get(request.id()));
+  }
+
+  private SecretInfo put(ApiRequest request) {
+    RequestFields body = bodyOf(request);
+    String value = body.required("value");
+    return body.isOn("update_if_exists") && Futures.find(secrets.get(request.id())).isPresent()
+        ? change(request)
+        : await(
+            secrets.create(
+                CloudifyConventions.newName(request.id()),
+                value,
+                body.isOn("is_hidden_value"),
+                request.who().name()));
+  }
+
+  private SecretInfo change(ApiRequest request) {
+    RequestFields body = bodyOf(request);
+    SecretInfo was = find(request);
+    String value = body.text("value").orElseGet(() -> await(usedBy(request).value(was.key())));
+    // A PUT always says false unless it is told otherwise, which must not uncover a secret.
+    boolean hidden =
+        body.flag("is_hidden_value")
+            .filter(wanted -> wanted || !body.isOn("update_if_exists"))
+            .orElse(was.hidden());
+    return await(usedBy(request).update(was.key(), value, hidden));
+  }
+
+  private ApiResponse delete(ApiRequest request) {
+    await(usedBy(request).delete(request.id()));
+    return ApiResponse.empty();
+  }
+
+  private HiddenSecrets usedBy(ApiRequest request) {
+    return new HiddenSecrets(secrets, request.who());
+  }
+
+  private static RequestFields bodyOf(ApiRequest request) {
+    RequestFields body = request.body();
+    body.refuse("schema", "provider_name", "provider_options", "creator");
+    CloudifyConventions.requireShared(body);
+    return body;
+  }
+}

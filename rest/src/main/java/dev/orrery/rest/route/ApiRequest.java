@@ -1,0 +1,55 @@
+package dev.orrery.rest.route;
+
+import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.access.AuthenticatedUser;
+import dev.orrery.rest.access.Role;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A request that has been let in. */
+public record ApiRequest(
+    AuthenticatedUser who,
+    Map<String, String> names,
+    Map<String, List<String>> query,
+    IncomingRequest incoming) {
+  /** The segment that stands for this name of the route's path. */
+  public String name(String name) {
+    return Objects.requireNonNull(names.get(name), name);
+  }
+
+  public String id() {
+    return name("id");
+  }
+
+  /** Every value of a query parameter. */
+  public List<String> all(String parameter) {
+    return query.getOrDefault(parameter, List.of());
+  }
+
+  /** The query, with the last value of each parameter. */
+  public RequestFields parameters() {
+    Map<String, Value> last = new LinkedHashMap<>();
+    query.forEach((name, values) -> last.put(name, Value.of(values.get(values.size() - 1))));
+    return new RequestFields(new Value.Dict(last));
+  }
+
+  /** The body, which must be a JSON object or empty. */
+  public RequestFields body() {
+    return incoming.body().fields();
+  }
+
+  /** JSON in which sensitive values are shown to those who may see them. */
+  public ApiResponse answer(int status, Value body) {
+    if (incoming.caller().isPresent() && who.role().covers(Role.OPERATOR)) {
+      // The engine reveals them, and so learns what to mask in the execution's log.
+      return new ApiResponse(status, ApiResponse.JSON, new ApiResponse.Marked(body), Map.of());
+    }
+    return ApiResponse.json(status, who.shown(body));
+  }
+
+  public ApiResponse answer(Value body) {
+    return answer(200, body);
+  }
+}

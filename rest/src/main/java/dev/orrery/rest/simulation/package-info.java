@@ -1,0 +1,2 @@
+/** Simulations of stored deployments and blueprints. */
+package dev.orrery.rest.simulation;
