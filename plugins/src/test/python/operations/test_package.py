@@ -26,6 +26,8 @@ class PackageTest(OperationTest):
             "cloudify.state",
             "cloudify.utils",
             "cloudify_rest_client",
+            "cloudify_rest_client.client",
+            "cloudify_rest_client.constants",
             "cloudify_rest_client.exceptions",
         ):
             with self.assertRaisesRegex(

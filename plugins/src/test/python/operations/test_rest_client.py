@@ -1,110 +1,116 @@
-"""The client that cloudify.manager.get_rest_client gives."""
+"""The requests that the REST client makes. RestClientTest has the routes."""
+
+import base64
+import datetime
+import io
+import tarfile
 
 from support.operation import OperationEngine, OperationTest
 
 from cloudify.exceptions import NonRecoverableError
-from cloudify_rest_client.exceptions import CloudifyClientError
 
-SECRET = {"key": "token", "value": "old", "is_hidden_value": True}
-
-
-def instance(name, deployment):
-    return {"id": name, "node_id": name[:-2], "deployment_id": deployment}
+EMPTY_PAGE = {"items": [], "metadata": {"pagination": {"total": 0}}}
 
 
-ANSWERS = {
-    ("deployment_ids", None): ["blog", "shop"],
-    ("deployment", "blog"): {"id": "blog", "blueprint_id": "b1"},
-    ("deployment", "shop"): {"id": "shop", "blueprint_id": "b2"},
-    ("outputs", "shop"): {"port": 80},
-    ("capabilities", "shop"): {"url": "/shop"},
-    ("instances", "blog"): [
-        instance("web_1", "blog"),
-        instance("db_1", "blog"),
-    ],
-    ("instances", "shop"): [instance("web_1", "shop")],
-    ("secrets", None): [SECRET],
-    ("secret", "token"): SECRET,
-}
+class RestEngine(OperationEngine):
+    answer = {"status": 200, "body": EMPTY_PAGE}
 
-
-class ManagerEngine(OperationEngine):
-    def on_manager(self, call, id, **details):
-        if call.startswith(("create", "update", "edit", "delete")):
-            self.calls.append((call, id, details))
-            return {"result": {"key": id}}
-        if (call, id) in ANSWERS:
-            return {"result": ANSWERS[call, id]}
-        return {"status": 404, "message": f"there is no {call} {id}"}
+    def on_rest(self, method, path, **request):
+        self.request = dict(request, line=f"{method} {'/'.join(path[1:])}")
+        return self.answer
 
 
 class RestClientTest(OperationTest):
-    engine_type = ManagerEngine
+    engine_type = RestEngine
 
     def setUp(self):
         super().setUp()
         self.client = self.module("cloudify.manager").get_rest_client()
 
-    def test_outputs_and_capabilities(self):
-        deployments = self.client.deployments
-        self.assertEqual(deployments.outputs.get("shop").outputs, {"port": 80})
-        self.assertEqual(
-            deployments.capabilities.get("shop"),
-            {"deployment_id": "shop", "capabilities": {"url": "/shop"}},
+    def assert_sent(self, line, **parts):
+        sent = self.engine.request
+        self.assertEqual(sent["line"], line)
+        self.assertEqual({name: sent[name] for name in parts}, parts)
+
+    def test_a_list_is_whole_unless_a_page_is_asked_for(self):
+        self.client.deployments.list(["id", "labels"], "id", True, id=[1, 0])
+        self.assert_sent(
+            "GET deployments",
+            query={
+                "_include": ["id,labels"],
+                "_sort": ["-id"],
+                "id": ["1", "0"],
+                "_get_all_results": ["true"],
+            },
+        )
+        self.client.node_instances.list("shop", node_name="web", _size=5)
+        self.assert_sent(
+            "GET node-instances",
+            query={
+                "deployment_id": ["shop"],
+                "node_id": ["web"],
+                "_size": ["5"],
+            },
         )
 
-    def test_a_list_is_filtered_by_a_value_or_by_several(self):
-        def ids(**filters):
-            return [
-                it.id for it in self.client.deployments.list(**filters).items
-            ]
-
-        self.assertEqual(ids(blueprint_id="b2"), ["shop"])
-        self.assertEqual(ids(blueprint_id=["b1", "b3"]), ["blog"])
-        self.assertEqual(ids(id=None, _include=["id"]), ["blog", "shop"])
-
-    def test_node_name_is_a_filter_on_node_id(self):
-        found = self.client.node_instances.list(node_name="web")
-        self.assertEqual([it.deployment_id for it in found], ["blog", "shop"])
-
-    def test_an_instance_is_looked_for_in_the_own_deployment_first(self):
-        get = self.client.node_instances.get
-        self.assertEqual(get("web_1").deployment_id, "shop")
-        self.assertEqual(get("db_1").deployment_id, "blog")
-
-    def test_an_instance_is_updated_in_its_deployment(self):
-        self.client.node_instances.update("db_1", state="started", version=3)
-        [(call, deployment, details)] = self.engine.calls
-        self.assertEqual((call, deployment), ("edit_instance", "blog"))
-        self.assertEqual(
-            (details["instance"], details["version"]), ("db_1", 3)
+    def test_filter_rules_are_a_search(self):
+        rules = [{"key": "team", "operator": "is_null", "type": "label"}]
+        self.client.blueprints.list(filter_rules=rules)
+        self.assert_sent(
+            "POST searches/blueprints", body={"filter_rules": rules}
         )
 
-    def test_what_does_not_exist_is_a_404(self):
-        for group in ("deployments", "node_instances", "secrets"):
-            with self.assertRaisesRegex(
-                CloudifyClientError, "^404: .*x"
-            ) as got:
-                getattr(self.client, group).get("x")
-            self.assertEqual(got.exception.status_code, 404)
-
-    def test_an_update_of_a_secret_keeps_what_it_does_not_name(self):
-        self.client.secrets.create("token", "new", update_if_exists=True)
-        self.client.secrets.update("token", is_hidden_value=False)
-        self.client.secrets.create("other", "new", update_if_exists=True)
-        self.assertEqual(
-            self.engine.calls,
-            [
-                ("update_secret", "token", {"value": "new", "hidden": True}),
-                ("update_secret", "token", {"value": "old", "hidden": False}),
-                ("create_secret", "other", {"value": "new", "hidden": False}),
-            ],
+    def test_events_between_two_times(self):
+        since = datetime.datetime(2030, 1, 2)
+        self.client.events.list(True, from_datetime=since, _offset=0)
+        self.assert_sent(
+            "GET events",
+            query={
+                "_offset": ["0"],
+                "type": ["cloudify_event", "cloudify_log"],
+                "_range": ["@timestamp,2030-01-02T00:00:00,"],
+            },
         )
 
-    def test_what_is_unsupported_is_refused_by_name(self):
-        with self.assertRaisesRegex(NonRecoverableError, "'executions'"):
-            self.client.executions
-        with self.assertRaisesRegex(NonRecoverableError, "deployments lacks"):
-            self.client.deployments.delete
-        with self.assertRaisesRegex(NonRecoverableError, "lacks 'sort'"):
-            self.client.deployments.list(sort="id")
+    def test_the_actions_on_an_execution(self):
+        executions = self.client.executions
+        for call, options, action in (
+            (executions.cancel, {}, "cancel"),
+            (executions.cancel, {"force": True}, "force-cancel"),
+            (executions.cancel, {"kill": True}, "kill"),
+            (executions.resume, {"force": True}, "force-resume"),
+        ):
+            call("e", **options)
+            self.assert_sent("POST executions/e", body={"action": action})
+
+    def test_an_upload_packs_the_main_files_folder(self):
+        main = self.write("shop/a b.yaml", "text")
+        self.client.blueprints.upload(str(main), "shop")
+        sent = self.engine.request
+        self.assertEqual(sent["body"]["application_file_name"], "a%20b.yaml")
+        packed = io.BytesIO(base64.b64decode(sent["archive"]))
+        with tarfile.open(fileobj=packed) as archive:
+            self.assertIn("blueprint/a b.yaml", archive.getnames())
+
+    def test_a_download_replaces_no_file(self):
+        self.engine.answer = {"status": 200, "file": "aGk="}
+        file = self.folder / "shop.tar.gz"
+        self.client.blueprints.download("shop", str(file))
+        self.assertEqual(file.read_bytes(), b"hi")
+        with self.assertRaises(FileExistsError):
+            self.client.blueprints.download("shop", str(file))
+
+    def test_the_error_code_picks_the_exception(self):
+        error = {"message": "no", "error_code": "forbidden_error"}
+        self.engine.answer = {"status": 403, "body": error}
+        errors = self.module("cloudify_rest_client.exceptions")
+        with self.assertRaisesRegex(errors.ForbiddenError, "^403: no$"):
+            self.client.secrets.get("pin")
+
+    def test_what_the_server_lacks_is_refused_by_name(self):
+        with self.assertRaisesRegex(NonRecoverableError, "lacks 'sites'"):
+            self.client.sites
+        with self.assertRaisesRegex(
+            NonRecoverableError, "client.deployments lacks 'set_site'"
+        ):
+            self.client.deployments.set_site

@@ -112,7 +112,7 @@ class RpcMethodsTest {
       }
     }
 
-    assertThat(notCallable).containsOnly("whenIdle", "whenDowned");
+    assertThat(notCallable).containsOnly("whenIdle", "whenDowned", "evaluate");
   }
 
   private boolean arrives(Method method, Object service, Map<Class<?>, Object> files)

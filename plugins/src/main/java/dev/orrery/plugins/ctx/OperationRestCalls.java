@@ -8,7 +8,9 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.rest.RestRequest;
+import dev.orrery.spi.rest.RestResponse;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Answers the REST client of one attempt. */
@@ -22,13 +24,20 @@ final class OperationRestCalls implements CtxObject.Action {
 
   @Override
   public Value answer(CtxArguments call) throws InterruptedException {
-    RestRequest request = RestCalls.requestOf(call);
-    if (!request.method().equals("GET")) {
-      invocation.confirmTurn();
-      request = request.withBody((Value.Dict) invocation.marked(request.body()));
-      request = request.withIdempotencyKey(keyOf(request));
+    return invocation.revealed(RestCalls.answerOf(send(RestCalls.requestOf(call))));
+  }
+
+  private RestResponse send(RestRequest request) throws InterruptedException {
+    Optional<OwnInstanceUpdate> own = OwnInstanceUpdate.of(request, invocation);
+    if (own.isPresent()) {
+      return own.get().apply();
     }
-    return invocation.revealed(RestCalls.answerOf(invocation.neighbourhood().rest(request)));
+    if (request.method().equals("GET")) {
+      return invocation.neighbourhood().rest(request);
+    }
+    invocation.confirmTurn();
+    RestRequest marked = request.withBody((Value.Dict) invocation.marked(request.body()));
+    return invocation.neighbourhood().rest(marked.withIdempotencyKey(keyOf(marked)));
   }
 
   /** The same when a crash makes the attempt run again, so that no execution starts twice. */

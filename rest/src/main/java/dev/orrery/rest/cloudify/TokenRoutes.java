@@ -31,11 +31,21 @@ record TokenRoutes(TokenStore tokens) {
 
   List<Route> all() {
     RestResource<TokenStore.Issued> resource = new RestResource<>(TOKEN);
+    RestResource<TokenStore.Issued> issued = new RestResource<>(TokenRoutes::tableWithSecret);
     return List.of(
-        Route.of("POST /tokens", Role.VIEWER, resource.after(200, this::issue)),
+        Route.of("POST /tokens", Role.VIEWER, issued.after(200, this::issue)),
         Route.of("GET /tokens", Role.VIEWER, resource.list(this::visible)),
         Route.of("GET /tokens/{id}", Role.VIEWER, resource.one(this::require)),
         Route.of("DELETE /tokens/{id}", Role.VIEWER, this::revoke));
+  }
+
+  /** A token that an execution gets is masked in its log. */
+  private static FieldTable<TokenStore.Issued> tableWithSecret(ApiRequest request) {
+    return request.incoming().caller().isEmpty()
+        ? TOKEN
+        : new FieldTable<TokenStore.Issued>()
+            .and(TOKEN)
+            .value("value", TOKEN.field("value").orElseThrow().andThen(Sensitives::mark));
   }
 
   private TokenStore.Issued issue(ApiRequest request) {

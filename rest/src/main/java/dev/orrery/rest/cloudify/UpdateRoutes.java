@@ -5,6 +5,7 @@ import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.Accepted;
 import dev.orrery.api.Dependency;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.update.PlanChange;
 import dev.orrery.api.update.StartedUpdate;
@@ -19,6 +20,7 @@ import dev.orrery.rest.route.ApiRequest;
 import dev.orrery.rest.route.RequestFields;
 import dev.orrery.rest.route.Route;
 import dev.orrery.rest.route.Routes;
+import dev.orrery.rest.support.Futures;
 import dev.orrery.rest.view.FieldTable;
 import dev.orrery.rest.view.JsonBuilder;
 import dev.orrery.rest.view.UpdateViews;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 final class UpdateRoutes {
   /** What an update set out to do. It has no execution if it is a preview. */
@@ -56,11 +59,15 @@ final class UpdateRoutes {
           .only("action", "entity_type")
           .value("entity_id", each -> JsonBuilder.items(each.path(), Value::of));
 
+  private static final int EXECUTION_ID_LENGTH = 36;
+
   private final Orrery engine;
   private final Register<Update> updates;
+  private final JournaledUpdates journaled;
 
   UpdateRoutes(Orrery engine, Documents documents) {
     this.engine = engine;
+    this.journaled = new JournaledUpdates(engine);
     this.updates =
         new Register<>(
             documents,
@@ -77,8 +84,7 @@ final class UpdateRoutes {
             "POST /deployment-updates/{id}/update/initiate",
             Role.OPERATOR,
             resource.after(200, this::initiate)),
-        Route.of(
-            "GET /deployment-updates", Role.VIEWER, resource.list(any -> updates.all().stream())),
+        Route.of("GET /deployment-updates", Role.VIEWER, resource.list(this::list)),
         Route.of("GET /deployment-updates/{id}", Role.VIEWER, resource.one(this::find)));
   }
 
@@ -98,9 +104,34 @@ final class UpdateRoutes {
         .and(ownership(Update::createdBy));
   }
 
+  private Stream<Update> list(ApiRequest request) {
+    List<String> ids = request.all("deployment_id");
+    Stream<ExecutionInfo> executions =
+        ids.isEmpty()
+            ? await(engine.executions().list()).stream()
+            : ids.stream()
+                .distinct()
+                .flatMap(
+                    id -> Futures.find(engine.executions().list(id)).orElse(List.of()).stream());
+    return executions
+        .filter(JournaledUpdates::isUpdate)
+        .map(
+            each ->
+                updates
+                    .get(each.deploymentId() + "-" + each.id())
+                    .orElseGet(() -> journaled.of(each)));
+  }
+
   private Update find(ApiRequest request) {
+    String executionId = StringUtils.right(request.id(), EXECUTION_ID_LENGTH);
     return updates
         .get(request.id())
+        .or(
+            () ->
+                Futures.find(engine.executions().get(executionId))
+                    .filter(JournaledUpdates::isUpdate)
+                    .map(journaled::of)
+                    .filter(update -> update.id().equals(request.id())))
         .orElseThrow(() -> ApiError.notFound("there is no update '%s'".formatted(request.id())));
   }
 

@@ -1,12 +1,12 @@
 package dev.orrery.app.cli.blueprint;
 
 import dev.orrery.api.NodeInstanceInfo;
-import dev.orrery.rest.view.FieldTable;
-import dev.orrery.rest.view.JsonBuilder;
-import dev.orrery.rest.view.JsonViews;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.rest.view.FieldTable;
+import dev.orrery.rest.view.JsonBuilder;
+import dev.orrery.rest.view.JsonViews;
 import java.util.ArrayList;
 import java.util.List;
 

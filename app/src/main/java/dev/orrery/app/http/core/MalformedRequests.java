@@ -1,5 +1,6 @@
 package dev.orrery.app.http.core;
 
+import dev.orrery.rest.route.ApiError;
 import org.apache.pekko.event.LoggingAdapter;
 import org.apache.pekko.http.ParsingErrorHandler;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
