@@ -36,7 +36,7 @@ class RestClientTest {
   private CliFixture cli;
 
   @BeforeEach
-  void needsPython() throws IOException {
+  void needsPython() throws Exception {
     RequiredTools.assumeInstalled("python3");
     cli = new CliFixture(folder);
     cli.configure("");
