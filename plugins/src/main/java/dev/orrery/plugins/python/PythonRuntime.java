@@ -69,6 +69,13 @@ public final class PythonRuntime {
           "cloudify/workflows/tasks.py",
           "cloudify/workflows/tasks_graph.py",
           "cloudify/workflows/workflow_context.py",
+          "cloudify_types/__init__.py",
+          "cloudify_types/component/__init__.py",
+          "cloudify_types/component/polling.py",
+          "cloudify_types/shared_resource/__init__.py",
+          "cloudify_types/shared_resource/constants.py",
+          "cloudify_types/shared_resource/execute_shared_resource_workflow.py",
+          "cloudify_types/shared_resource/operations.py",
           "run_fabric.py",
           "run_workflow.py");
 

@@ -1,0 +1,1 @@
+"""What plugins borrow from the code of Cloudify's own node types."""

@@ -1,0 +1,1 @@
+"""Helpers for working with another deployment."""

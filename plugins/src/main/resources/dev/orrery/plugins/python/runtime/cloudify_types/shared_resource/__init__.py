@@ -1,0 +1,1 @@
+"""Helpers for a relationship to a cloudify.nodes.SharedResource."""
