@@ -129,7 +129,9 @@ final class StoreServices {
     var installed = new InstalledPlugins(storage.documents(), contents);
     var unused = new UnusedContent(storage, installed::filesInUse, client::hasOpenRequests, clock);
     var provider = new ProviderContext(storage.documents(), vault, settings.providerContext());
-    var workFolders = new WorkFolders(storage, contents, Path.of(System.getProperty("user.home")));
+    var workFolders =
+        new WorkFolders(
+            storage, contents, vault, Path.of(System.getProperty("user.home")), timer::after);
     var scheduleStore = new ScheduleStore(storage.documents(), clock);
 
     // Telling those who watch or wait.

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Folders that only their owner may enter. No link inside one is ever followed. */
 final class PrivateFolders {
@@ -32,9 +33,22 @@ final class PrivateFolders {
     return path;
   }
 
-  /** The copy appears whole or not at all. Its draft's name ends as its own does. */
+  /** Its name ends as the original's does, so a purge finds it. */
+  static Path draftOf(Path path) {
+    return path.resolveSibling(".draft-" + path.getFileName());
+  }
+
+  /** The file changes whole or not at all, even if the power fails. */
+  static void replace(Path file, Path draft, IOConsumer<Path> writer) throws IOException {
+    delete(draft);
+    writer.accept(Files.createFile(draft));
+    DiskFile.sync(draft);
+    Files.move(draft, file, ATOMIC_MOVE);
+  }
+
+  /** The copy appears whole or not at all. */
   static void copy(Path folder, Path copy) throws IOException {
-    Path draft = copy.resolveSibling(".draft-" + copy.getFileName());
+    Path draft = draftOf(copy);
     delete(draft);
     copyContent(folder, make(draft));
     Files.move(draft, copy, ATOMIC_MOVE);

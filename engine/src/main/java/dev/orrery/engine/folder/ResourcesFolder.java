@@ -14,18 +14,30 @@ import java.util.function.Supplier;
  * What one deployment has in place of a Cloudify manager's {@code /opt/manager/resources}. It is
  * made from the store when it is needed, and never saved.
  */
-record ResourcesFolder(Path path) {
+record ResourcesFolder(Path path, ContentStore contents) {
   private static final String TENANT = "default_tenant";
 
-  /** Its name ends as the working folder's does, so a purge finds both. */
-  static ResourcesFolder beside(Path workFolder) {
-    return new ResourcesFolder(workFolder.resolveSibling("resources-" + workFolder.getFileName()));
+  /** Gives it a manager's layout: a link to the working folder, and a copy of the blueprint. */
+  void fill(String deploymentId, Path workFolder, String blueprintId, Digest files)
+      throws IOException {
+    Path link = inside("deployments/" + TENANT + "/" + deploymentId);
+    if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)
+        || !Files.readSymbolicLink(link).equals(workFolder)) {
+      Files.createDirectories(link.getParent());
+      Files.deleteIfExists(link);
+      Files.createSymbolicLink(link, workFolder);
+    }
+    var unused = copy("blueprints/" + TENANT + "/" + blueprintId, files);
   }
 
-  /** A copy of the blueprint's files. It is made again if they have changed, or it is gone. */
-  Path blueprint(String id, Digest files, ContentStore contents) throws IOException {
-    Path copy = PrivateFolders.inside(PrivateFolders.make(path), "blueprints/" + TENANT + "/" + id);
-    Path stamp = PrivateFolders.inside(path, "digests/" + id);
+  Path blueprintFor(String instanceId, String blueprintId, Digest files) throws IOException {
+    return copy("instances/" + instanceId + "/" + blueprintId, files);
+  }
+
+  /** The copy is made again if the files have changed, or it is gone. */
+  private Path copy(String name, Digest files) throws IOException {
+    Path copy = inside(name);
+    Path stamp = inside("digests/" + name);
     if (Files.isDirectory(copy)
         && Files.exists(stamp)
         && Files.readString(stamp).equals(files.hex())) {
@@ -47,14 +59,7 @@ record ResourcesFolder(Path path) {
     return copy;
   }
 
-  void linkDeployment(String id, Path workFolder) throws IOException {
-    Path link =
-        PrivateFolders.inside(PrivateFolders.make(path), "deployments/" + TENANT + "/" + id);
-    if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)
-        || !Files.readSymbolicLink(link).equals(workFolder)) {
-      Files.createDirectories(link.getParent());
-      Files.deleteIfExists(link);
-      Files.createSymbolicLink(link, workFolder);
-    }
+  private Path inside(String name) throws IOException {
+    return PrivateFolders.inside(PrivateFolders.make(path), name);
   }
 }

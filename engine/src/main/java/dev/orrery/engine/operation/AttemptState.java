@@ -4,6 +4,7 @@ import dev.orrery.api.OperationRef;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.Scope;
+import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
 import dev.orrery.dsl.api.plan.Node;
@@ -11,6 +12,7 @@ import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.folder.AttemptFolders;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.property.PropertyDraft;
 import dev.orrery.engine.property.PropertyWrites;
@@ -30,6 +32,7 @@ final class AttemptState {
   private final ResolvedOperation operation;
   private final Layout layout;
   private final SensitiveValueTracker tracker;
+  private final AttemptFolders folders;
   private final PhaseContext context;
   private final InstanceStates states;
   private final Optional<TargetReadLock> readLock;
@@ -40,9 +43,11 @@ final class AttemptState {
       ResolvedOperation operation,
       InstanceStates states,
       SensitiveValueTracker tracker,
+      AttemptFolders folders,
       Optional<TargetReadLock> readLock) {
     this.readLock = readLock;
     this.tracker = tracker;
+    this.folders = folders;
     this.operation = operation;
     this.context = context;
     this.layout = operation.layout();
@@ -95,6 +100,10 @@ final class AttemptState {
 
   void reload(String instanceId) {
     draftOf(instanceId).restart(states.propertiesOf(instanceId));
+  }
+
+  private Value.Dict evaluated(Map<String, Expression> properties, Scope scope) {
+    return folders.withLocalPaths(tracker.reveal(evaluator().evaluate(properties, scope)));
   }
 
   private boolean isSubject(String instanceId) {
@@ -163,12 +172,12 @@ final class AttemptState {
 
     @Override
     public Value.Dict properties() {
-      return tracker.reveal(evaluator().evaluate(node.properties(), Scope.node(id())));
+      return evaluated(node.properties(), Scope.node(id()));
     }
 
     @Override
     public RuntimeProperties runtimeProperties() {
-      return new GuardedProperties(AttemptState.this, id(), tracker);
+      return new GuardedProperties(AttemptState.this, id(), tracker, folders);
     }
 
     @Override
@@ -212,8 +221,7 @@ final class AttemptState {
 
     @Override
     public Value.Dict properties() {
-      return tracker.reveal(
-          evaluator().evaluate(relationship.properties(), Scope.relationship(sourceId, targetId)));
+      return evaluated(relationship.properties(), Scope.relationship(sourceId, targetId));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.orrery.engine.operation;
 
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.folder.AttemptFolders;
 import dev.orrery.engine.property.PropertyDraft;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.spi.plugin.RuntimeProperties;
@@ -12,11 +13,16 @@ import java.util.Optional;
  * encrypted.
  */
 record GuardedProperties(
-    AttemptState attemptState, String instanceId, SensitiveValueTracker tracker)
+    AttemptState attemptState,
+    String instanceId,
+    SensitiveValueTracker tracker,
+    AttemptFolders folders)
     implements RuntimeProperties {
   @Override
   public Optional<Value> get(ValuePath path) {
-    return attemptState.read(instanceId, path).map(value -> tracker.reveal(path, value));
+    return attemptState
+        .read(instanceId, path)
+        .map(value -> folders.withLocalPaths(tracker.reveal(path, value)));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.api.CommandEnvironment;
-import dev.orrery.api.Digest;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
@@ -10,6 +9,7 @@ import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.folder.AttemptFolders;
 import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.property.PropertyDraft;
 import dev.orrery.engine.property.PropertyWrites;
@@ -74,6 +74,7 @@ public final class OperationInvocation implements Invocation {
   private final int life;
   private final SensitiveValueTracker tracker;
   private final AttemptState attemptState;
+  private final AttemptFolders folders;
   private final AttemptLog log;
   private final Owner owner;
   private final Optional<TargetReadLock> readLock;
@@ -103,7 +104,10 @@ public final class OperationInvocation implements Invocation {
         operation
             .targetId()
             .map(id -> new TargetReadLock(states.readLocksAt(id), operation, this::waiting));
-    this.attemptState = new AttemptState(context, operation, states, tracker, readLock);
+    this.folders =
+        new AttemptFolders(
+            context.workFolders(), this, operation.ref().runnerId(), context.fileList());
+    this.attemptState = new AttemptState(context, operation, states, tracker, folders, readLock);
     this.log = new AttemptLog(logBuffer, context, operation.ref());
     this.owner = owner;
     this.life = states.of(operation.ref().runnerId()).life();
@@ -152,11 +156,14 @@ public final class OperationInvocation implements Invocation {
         .forEach((name, value) -> all.put(name, Expression.parse(value)));
     tracker.note(operation.step().inputs());
     attemptState.noteOwnSecrets();
-    inputs = tracker.reveal(evaluator().evaluate(all, operation.scope()));
+    inputs = folders.withLocalPaths(tracker.reveal(evaluator().evaluate(all, operation.scope())));
   }
 
-  /** Stores the attempt's log, and gives the plugin's outcome as it may be stored. It may block. */
-  public Outcome settle(Outcome outcome) {
+  /**
+   * Stores the attempt's files and log, and gives its outcome as it may be stored. It may block.
+   */
+  public Outcome settle(Outcome reported) {
+    Outcome outcome = folders.settle(reported);
     log.store();
     if (outcome instanceof Outcome.Done done) {
       return PropertyDraft.isTooDeep(done.result())
@@ -404,19 +411,17 @@ public final class OperationInvocation implements Invocation {
 
   @Override
   public Path workFolder() throws IOException {
-    return context.workFolders().open(deploymentId(), warning -> log(LogLevel.WARNING, warning));
+    return folders.work();
   }
 
   @Override
   public Path blueprintFolder(String id) throws IOException {
-    Optional<Digest> own = Optional.of(context.fileList()).filter(any -> id.equals(blueprintId()));
-    return context.workFolders().blueprint(deploymentId(), id, own);
+    return folders.blueprint(id);
   }
 
   @Override
   public Path resourcesFolder() throws IOException {
-    var unused = blueprintFolder(blueprintId());
-    return context.workFolders().resources(deploymentId(), workFolder());
+    return folders.resources();
   }
 
   @Override
@@ -456,6 +461,6 @@ public final class OperationInvocation implements Invocation {
 
   @Override
   public Value revealed(Value value) {
-    return tracker.reveal(value);
+    return folders.withLocalPaths(tracker.reveal(value));
   }
 }

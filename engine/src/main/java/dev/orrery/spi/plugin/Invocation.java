@@ -66,21 +66,21 @@ public interface Invocation extends BlueprintResources {
   Neighbourhood neighbourhood();
 
   /**
-   * The deployment's private folder on this machine, which is made if need be. It lasts until the
-   * deployment is purged.
+   * This machine's copy of the deployment's private folder. Its changes are stored before the
+   * attempt's outcome is, and it lasts until the deployment is purged.
    */
   default Path workFolder() throws IOException {
     throw new IOException("this invocation has no working folder");
   }
 
-  /** A copy of a blueprint's files on this machine, for this deployment. Changes are not saved. */
+  /** A copy of a blueprint's files on this machine, for this instance. Changes are not saved. */
   default Path blueprintFolder(String blueprintId) throws IOException {
     throw new IOException("this invocation has no folder of blueprints");
   }
 
   /**
    * What stands for a Cloudify manager's {@code /opt/manager/resources}. It has the {@link
-   * #workFolder} as {@code deployments/TENANT/ID}, and the deployment's {@link #blueprintFolder} as
+   * #workFolder} as {@code deployments/TENANT/ID}, and a copy of the deployment's blueprint as
    * {@code blueprints/TENANT/ID}.
    */
   default Path resourcesFolder() throws IOException {

@@ -62,6 +62,13 @@ public interface Storage extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Absent if the store has no place for them. Each machine then has working folders of its own.
+   */
+  default Optional<WorkFiles> workFiles() {
+    return Optional.empty();
+  }
+
   Snapshots snapshots();
 
   Catalog catalog();

@@ -29,6 +29,9 @@ final class BackupFile {
           "data_keys",
           "secrets",
           "documents",
+          "work_folders",
+          "work_files",
+          "work_parts",
           "counters");
 
   static final Value HEAD = firstLineOf(SchemaMigrator.VERSION);

@@ -19,11 +19,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 
 /** Writes all tables as one transaction sees them, while others go on writing. */
 public final class BackupWriter {
   private static final int ROWS_AT_ONCE = 200;
+
+  /** The tables whose rows are large, each with the two columns of its key. */
+  private static final Map<String, List<String>> LARGE =
+      Map.of("blob_parts", List.of("digest", "part"), "work_parts", List.of("folder", "id"));
 
   private BackupWriter() {}
 
@@ -48,7 +55,7 @@ public final class BackupWriter {
       query.setFetchSize(ROWS_AT_ONCE);
       put(BackupFile.HEAD, packed);
       for (String table : BackupFile.TABLES) {
-        boolean large = table.equals("blob_parts");
+        boolean large = LARGE.containsKey(table);
         try (ResultSet rows =
             query.executeQuery(
                 "SELECT * FROM " + BackupFile.rowsOf(table) + (large ? " LIMIT 0" : ""))) {
@@ -58,7 +65,7 @@ public final class BackupWriter {
           }
         }
         if (large) {
-          dumpParts(query, sql, packed);
+          dumpParts(table, query, sql, packed);
         }
       }
       // PostgreSQL ends a session that idles in a transaction, and a sync can be slow.
@@ -75,18 +82,17 @@ public final class BackupWriter {
   }
 
   /** Each by its key, since H2 holds the rows of a result in memory. */
-  private static void dumpParts(Statement query, SqlConnection sql, OutputStream out)
+  private static void dumpParts(String table, Statement query, SqlConnection sql, OutputStream out)
       throws SQLException, IOException {
-    try (ResultSet keys = query.executeQuery("SELECT digest, part FROM blob_parts")) {
+    List<String> key = Objects.requireNonNull(LARGE.get(table));
+    String one =
+        "SELECT * FROM %s WHERE %s = ? AND %s = ?".formatted(table, key.get(0), key.get(1));
+    try (ResultSet keys =
+        query.executeQuery("SELECT " + String.join(", ", key) + " FROM " + table)) {
       while (keys.next()) {
-        put(
-            sql.first(
-                    "SELECT * FROM blob_parts WHERE digest = ? AND part = ?",
-                    row -> rowOf("blob_parts", row),
-                    keys.getString(1),
-                    keys.getInt(2))
-                .orElseThrow(),
-            out);
+        Optional<Value> found =
+            sql.first(one, row -> rowOf(table, row), keys.getObject(1), keys.getObject(2));
+        put(found.orElseThrow(), out);
       }
     }
   }

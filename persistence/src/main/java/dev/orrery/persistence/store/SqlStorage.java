@@ -13,6 +13,7 @@ import dev.orrery.spi.storage.Logs;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
+import dev.orrery.spi.storage.WorkFiles;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -83,6 +84,11 @@ public final class SqlStorage implements Storage {
   @Override
   public Optional<BlobRemoval> blobRemoval() {
     return Optional.of(new SqlBlobRemoval(database, !inFolder));
+  }
+
+  @Override
+  public Optional<WorkFiles> workFiles() {
+    return Optional.of(new SqlWorkFiles(database));
   }
 
   @Override

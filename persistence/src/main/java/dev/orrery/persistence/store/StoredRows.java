@@ -17,7 +17,9 @@ public final class StoredRows {
           DependencyTable.CHECKSUM,
           SqlSafe.KEYS.checksum(),
           SqlSafe.SECRETS.checksum(),
-          SqlDocuments.CHECKSUM);
+          SqlDocuments.CHECKSUM,
+          SqlWorkFiles.FILES,
+          SqlWorkFiles.PARTS);
 
   private StoredRows() {}
 

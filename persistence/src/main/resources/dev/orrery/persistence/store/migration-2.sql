@@ -11,3 +11,24 @@ CREATE TABLE IF NOT EXISTS released_blobs (
   digest VARCHAR PRIMARY KEY,
   released_at BIGINT NOT NULL
 );
+
+CREATE TABLE IF NOT EXISTS work_folders (
+  folder VARCHAR PRIMARY KEY,
+  revision VARCHAR NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS work_files (
+  folder VARCHAR NOT NULL,
+  id VARCHAR NOT NULL,
+  content BYTEA NOT NULL,
+  checksum INTEGER,
+  PRIMARY KEY (folder, id)
+);
+
+CREATE TABLE IF NOT EXISTS work_parts (
+  folder VARCHAR NOT NULL,
+  id VARCHAR NOT NULL,
+  content BYTEA NOT NULL,
+  checksum INTEGER,
+  PRIMARY KEY (folder, id)
+);

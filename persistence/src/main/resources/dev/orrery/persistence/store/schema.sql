@@ -139,6 +139,27 @@ CREATE TABLE IF NOT EXISTS documents (
 );
 CREATE INDEX IF NOT EXISTS documents_by_deployment ON documents (deployment_id);
 
+CREATE TABLE IF NOT EXISTS work_folders (
+  folder VARCHAR PRIMARY KEY,
+  revision VARCHAR NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS work_files (
+  folder VARCHAR NOT NULL,
+  id VARCHAR NOT NULL,
+  content BYTEA NOT NULL,
+  checksum INTEGER,
+  PRIMARY KEY (folder, id)
+);
+
+CREATE TABLE IF NOT EXISTS work_parts (
+  folder VARCHAR NOT NULL,
+  id VARCHAR NOT NULL,
+  content BYTEA NOT NULL,
+  checksum INTEGER,
+  PRIMARY KEY (folder, id)
+);
+
 CREATE TABLE IF NOT EXISTS counters (
   name VARCHAR PRIMARY KEY,
   reached BIGINT NOT NULL

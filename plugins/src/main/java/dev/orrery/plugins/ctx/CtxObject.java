@@ -143,7 +143,7 @@ public final class CtxObject {
     try {
       return folders.forDeployment();
     } catch (IOException e) {
-      throw new CtxException("cannot make the plugin's folder: " + e);
+      throw new CtxException("cannot open the working folder: " + e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CtxException("the operation has ended");

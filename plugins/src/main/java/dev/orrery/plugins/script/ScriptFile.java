@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 public record ScriptFile(String fileName, String text, boolean inline) {
   private static final Pattern MANAGER_FOLDER =
       Pattern.compile("(?<![\\w.})])/opt/manager/resources(?=/(blueprints|deployments)\\b)");
+  private static final Pattern PLAIN_PATH = Pattern.compile("[\\p{L}\\w./+@-]+");
   private static final Pattern SHEBANG = Pattern.compile("#![ \\t]*(\\S+).*");
 
   static ScriptFile of(Value.Dict inputs, ResourceReader resources, BlueprintResources blueprint)
@@ -66,7 +67,13 @@ public record ScriptFile(String fileName, String text, boolean inline) {
     if (!named.find() || isBinary(text)) {
       return this;
     }
-    String own = Matcher.quoteReplacement(invocation.resourcesFolder().toString());
+    String own = invocation.resourcesFolder().toString();
+    if (!PLAIN_PATH.matcher(own).matches()) {
+      throw new BadInput(
+          ("the script names /opt/manager/resources, and '%s' cannot stand in its place without"
+                  + " quotes; use a data folder whose path has no spaces or special characters")
+              .formatted(own));
+    }
     return new ScriptFile(fileName, named.replaceAll(own), inline);
   }
 

@@ -36,10 +36,19 @@ final class ValueCipher {
    *     place
    */
   String encrypt(byte[] content, String purpose) {
-    byte[] nonce = Arrays.copyOf(hmac(hmac(forNonces, bytes(purpose)), content), NONCE_BYTES);
+    return Base64.getEncoder().encodeToString(encryptBytes(content, purpose));
+  }
+
+  /** A hash that only the key's holder can make. */
+  byte[] fingerprint(byte[] content, String purpose) {
+    return hmac(hmac(forNonces, bytes(purpose)), content);
+  }
+
+  byte[] encryptBytes(byte[] content, String purpose) {
+    byte[] nonce = Arrays.copyOf(fingerprint(content, purpose), NONCE_BYTES);
     try {
       byte[] encrypted = aes(Cipher.ENCRYPT_MODE, nonce, purpose).doFinal(content);
-      return Base64.getEncoder().encodeToString(ArrayUtils.addAll(nonce, encrypted));
+      return ArrayUtils.addAll(nonce, encrypted);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JDK has AES-GCM", e);
     }
@@ -48,13 +57,20 @@ final class ValueCipher {
   /** None if it was made with another key or for another purpose, or has been changed. */
   Optional<byte[]> decrypt(String encrypted, String purpose) {
     try {
-      byte[] all = Base64.getDecoder().decode(encrypted);
+      return decryptBytes(Base64.getDecoder().decode(encrypted), purpose);
+    } catch (IllegalArgumentException notBase64) {
+      return Optional.empty();
+    }
+  }
+
+  Optional<byte[]> decryptBytes(byte[] all, String purpose) {
+    try {
       return all.length < NONCE_BYTES + TAG_BITS / Byte.SIZE
           ? Optional.empty()
           : Optional.of(
               aes(Cipher.DECRYPT_MODE, Arrays.copyOf(all, NONCE_BYTES), purpose)
                   .doFinal(all, NONCE_BYTES, all.length - NONCE_BYTES));
-    } catch (AEADBadTagException | IllegalArgumentException notOurs) {
+    } catch (AEADBadTagException notOurs) {
       return Optional.empty();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JDK has AES-GCM", e);

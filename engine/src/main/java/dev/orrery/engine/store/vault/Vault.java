@@ -78,6 +78,10 @@ public final class Vault {
     return simulated ? clear.orElse(stored) : clear.orElseThrow(() -> damaged("a sensitive value"));
   }
 
+  public FileCipher forFiles(String deploymentId) {
+    return new FileCipher(keys.findOrMake(StreamNames.ofDeployment(deploymentId)));
+  }
+
   /** Refuses now what a wrong or missing master key would otherwise stop halfway. */
   public void requireKeyOf(String deploymentId) {
     var unused = keys.find(StreamNames.ofDeployment(deploymentId));
@@ -105,7 +109,7 @@ public final class Vault {
     return new String(bytes, StandardCharsets.UTF_8);
   }
 
-  private static Refusal damaged(String what) {
+  static Refusal damaged(String what) {
     return new Refusal(
         Refusal.Reason.DAMAGED,
         what + " cannot be decrypted: it was changed, or is of another store");
