@@ -69,7 +69,10 @@ public interface Executions {
    */
   CompletionStage<Void> whenIdle();
 
-  /** Completes when what the deployment's executions have set off in its consumers has ended. */
+  /**
+   * Completes when what the deployment's executions have set off has ended: in its consumers, and
+   * through the REST client.
+   */
   CompletionStage<Void> whenSettled(String deploymentId);
 
   CompletionStage<ExecutionInfo> get(String id);

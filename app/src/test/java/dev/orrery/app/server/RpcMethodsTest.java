@@ -186,6 +186,7 @@ class RpcMethodsTest {
             labels,
             reader,
             VALUES,
+            Optional.empty(),
             Role.VIEWER,
             Cancellation.CANCEL,
             Value.Dict.EMPTY,

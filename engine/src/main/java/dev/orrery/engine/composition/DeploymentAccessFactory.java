@@ -11,6 +11,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentGateway;
 import dev.orrery.engine.deployment.Subscription;
+import dev.orrery.engine.execution.RestAccess;
 import dev.orrery.engine.operation.OperationInvocation;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.plugin.Mirror;

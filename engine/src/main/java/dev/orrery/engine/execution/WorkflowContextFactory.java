@@ -14,7 +14,6 @@ import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.engine.composition.RestAccess;
 import dev.orrery.engine.dependency.DependencyRules;
 import dev.orrery.engine.dependency.Descendants;
 import dev.orrery.engine.deployment.Deployment;

@@ -248,7 +248,13 @@ public final class LocalExecutions implements Executions {
   private CompletionStage<ExecutionInfo> drive(
       ExecutionInfo it, Optional<CommandEnvironment> environment) {
     Supplier<CompletionStage<ExecutionInfo>> toItsEnd =
-        () -> keepDriving(it.deploymentId(), it.id()).thenCompose(ended -> get(it.id()));
+        () -> {
+          CompletionStage<?> ended = keepDriving(it.deploymentId(), it.id());
+          return client
+              .call(() -> countAsEffect(it, ended))
+              .thenCompose(counted -> ended)
+              .thenCompose(reply -> get(it.id()));
+        };
     return it.status().hasEnded()
         ? CompletableFuture.completedStage(it)
         : withEnvironment(environment, it.deploymentId(), it.id(), it.causedBy(), toItsEnd);
@@ -380,9 +386,19 @@ public final class LocalExecutions implements Executions {
             journaled -> {
               // A drive from before this request may be about to answer for an earlier end.
               driven.remove(id);
-              keepDriving(deploymentId, id);
-              return get(id);
+              CompletionStage<?> ended = keepDriving(deploymentId, id);
+              return client.call(() -> countAsEffect(require(id), ended));
             });
+  }
+
+  /** Whoever waits for an execution's effects also waits for the executions that it has started. */
+  private ExecutionInfo countAsEffect(ExecutionInfo execution, CompletionStage<?> ended) {
+    Optional<ExecutionInfo> cause = execution.causedBy().flatMap(catalog::execution);
+    while (cause.isPresent()) {
+      pendingWork.addEffectOf(cause.get().deploymentId(), ended);
+      cause = cause.get().causedBy().flatMap(catalog::execution);
+    }
+    return execution;
   }
 
   @Override

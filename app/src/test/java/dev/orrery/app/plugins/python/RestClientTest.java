@@ -193,16 +193,7 @@ class RestClientTest {
   void itHasOnlyTheRightsOfTheExecutionsUser() throws Exception {
     try (ServerFixture server = new ServerFixture(cli.data, "")) {
       cli.environment.put("ORRERY_TOKEN", server.tokenOf("root", Role.ADMIN));
-      cli.run(
-              "--server",
-              server.address(),
-              "secrets",
-              "create",
-              "pin",
-              "-s",
-              "x1",
-              "--hidden-value")
-          .succeeded();
+      onServer(server, "secrets", "create", "pin", "-s", "x1", "--hidden-value").succeeded();
       String token = server.tokenOf("ada", Role.OPERATOR);
       cli.environment.put("ORRERY_TOKEN", token);
       Path blueprint =
@@ -221,7 +212,12 @@ class RestClientTest {
           """
                   .formatted(server.address().getPort(), token));
 
-      cli.run("--server", server.address(), "install", blueprint, "--task-retries", 0).succeeded();
+      onServer(server, "install", blueprint, "--task-retries", 0).succeeded();
     }
+  }
+
+  private CommandResult onServer(ServerFixture server, Object... words) {
+    Stream<Object> all = Stream.concat(Stream.of("--server", server.address()), Stream.of(words));
+    return cli.runExactly(all.map(String::valueOf).toList());
   }
 }

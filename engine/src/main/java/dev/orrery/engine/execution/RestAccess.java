@@ -1,4 +1,4 @@
-package dev.orrery.engine.composition;
+package dev.orrery.engine.execution;
 
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Refusal;
