@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.app.fixture.CliFixture;
 import dev.orrery.app.fixture.CommandResult;
+import dev.orrery.app.fixture.OrreryProcess;
 import dev.orrery.app.fixture.RequiredTools;
 import dev.orrery.app.server.ServerFixture;
 import dev.orrery.rest.access.Role;
@@ -160,6 +161,30 @@ class RestClientTest {
   @Test
   void aForcedExecutionRunsAfterItsCallerAndBeforeTheCommandEnds() throws Exception {
     install(FORCES).succeeded();
+
+    assertThat(cli.propertiesOf("site", "app")).hasToString("{\"marks\":2}");
+  }
+
+  @Test
+  @Tag("own-folder")
+  void aForcedExecutionStartsOnceThoughACrashRepeatsItsCaller() throws Exception {
+    Path asked = folder.resolve("asked");
+    cli.run("secrets", "create", "pin", "-s", "one-two-three").succeeded();
+    Path blueprint =
+        blueprint(
+            FORCES
+                + """
+        import os, time
+        if not os.path.exists('%s'):
+            open('%1$s', 'w').close()
+            time.sleep(60)
+        """
+                    .formatted(asked));
+    try (OrreryProcess first = cli.start("install", blueprint)) {
+      first.runUntil(() -> Files.exists(asked));
+    }
+
+    cli.run("install", blueprint).succeeded();
 
     assertThat(cli.propertiesOf("site", "app")).hasToString("{\"marks\":2}");
   }
