@@ -20,6 +20,7 @@ public final class PythonRuntime {
           "cloudify/_operation.py",
           "cloudify/_properties.py",
           "cloudify/_rest.py",
+          "cloudify/_renamed.py",
           "cloudify/_script.py",
           "cloudify/compute.py",
           "cloudify/constants.py",
