@@ -72,7 +72,12 @@ public final class AttemptProcesses implements JobListener {
     Value.Dict all = AgentConfig.environmentFor(invocation).withAll(variables);
     return ProcessJob.of(command)
         .with(InputVariables.of(all.with("CTX_SOCKET_URL", url), invocation))
-        .firstOnPath(workspace.unpack(CtxObject.class, "bin", List.of("ctx")));
+        .firstOnPath(ctxFolderIn(workspace));
+  }
+
+  /** The folder that has the {@code ctx} command. */
+  public static String ctxFolderIn(Workspace workspace) throws IOException, InterruptedException {
+    return workspace.unpack(CtxObject.class, "bin", List.of("ctx"));
   }
 
   /** Runs a job, and gives what it has asked for, or else what its exit status says. */
@@ -90,7 +95,16 @@ public final class AttemptProcesses implements JobListener {
       throws IOException, InterruptedException {
     return run(
         job(command, Value.Dict.EMPTY, true).needing(Optional.of(command.get(0))),
-        status -> Outcome.failed(owner + "'s process exited with status " + status));
+        status -> processFailed(owner, status));
+  }
+
+  /** The outcome of an interpreter that was forked, with this as its listener. */
+  public Outcome outcomeOfForked(JobExit exit, String owner) {
+    return ctx.outcome(exit.status() == 0 ? Outcome.done() : processFailed(owner, exit.status()));
+  }
+
+  private static Outcome processFailed(String owner, int status) {
+    return Outcome.failed(owner + "'s process exited with status " + status);
   }
 
   private static Outcome outcomeOf(ProcessJob.Obstacle obstacle, ProcessJob job) {

@@ -2,6 +2,7 @@ package dev.orrery.plugins.machine;
 
 import dev.orrery.plugins.ctx.ResourceReader;
 import dev.orrery.plugins.process.LauncherPool;
+import dev.orrery.plugins.process.LocalWorkspace;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.ssh.HostUnreachable;
 import dev.orrery.plugins.ssh.RemoteHost;
@@ -18,19 +19,20 @@ import java.util.Optional;
 public record Machines(LauncherPool launchers, RemoteHosts hosts, ResourceReader resources)
     implements AutoCloseable {
   /** What an attempt does in a workspace. */
-  public interface Work {
-    Outcome in(Workspace workspace) throws IOException, InterruptedException;
+  public interface Work<W extends Workspace> {
+    Outcome in(W workspace) throws IOException, InterruptedException;
   }
 
-  public Outcome here(Invocation invocation, Work work) throws InterruptedException {
-    try (Workspace workspace = launchers.workspace(invocation.commandEnvironment())) {
+  public Outcome here(Invocation invocation, Work<? super LocalWorkspace> work)
+      throws InterruptedException {
+    try (LocalWorkspace workspace = launchers.workspace(invocation.commandEnvironment())) {
       return work.in(workspace);
     } catch (IOException e) {
       return failure(e);
     }
   }
 
-  public Outcome on(RemoteHost host, RemoteLocation location, Work work)
+  public Outcome on(RemoteHost host, RemoteLocation location, Work<Workspace> work)
       throws InterruptedException {
     try (Workspace workspace = host.workspace(location)) {
       return work.in(workspace);
@@ -42,7 +44,8 @@ public record Machines(LauncherPool launchers, RemoteHosts hosts, ResourceReader
   }
 
   /** Where the operation's executor says. */
-  public Outcome whereBound(Invocation invocation, Work work) throws InterruptedException {
+  public Outcome whereBound(Invocation invocation, Work<Workspace> work)
+      throws InterruptedException {
     Optional<AgentConfig> agent = invocation.agentHost().map(AgentConfig::of);
     return agent.isEmpty()
         ? here(invocation, work)

@@ -128,8 +128,12 @@ final class Launcher {
     return !retired && out.isReusable() && err.isReusable();
   }
 
-  /** Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone. */
-  JobExit run(ProcessJob job, CtxEndpoint endpoint, JobListener listener)
+  /**
+   * Runs a job to its end. An interrupt stops it, and is thrown when its process group is gone.
+   *
+   * @param job defines the shell function {@code orrery_job}
+   */
+  JobExit run(String job, CtxEndpoint endpoint, JobListener listener)
       throws IOException, InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
@@ -139,7 +143,7 @@ final class Launcher {
     OutputPipe.Reading stderr =
         err.read(threads, new LineSplitter(listener.longestLine(), listener::stderr));
     try {
-      String command = job.asShellFunction() + "orrery_run " + endpoint.folder().getFileName();
+      String command = job + "orrery_run " + endpoint.folder().getFileName();
       listener.starting();
       send(command);
       return awaitExit(endpoint, listener);

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.process;
 
+import dev.orrery.api.CommandEnvironment;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.spi.plugin.Invocation;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.io.file.PathUtils;
 
@@ -98,9 +100,35 @@ public final class LocalWorkspace implements Workspace {
   @Override
   public JobExit run(ProcessJob job, JobListener listener)
       throws IOException, InterruptedException {
+    return run(job.asShellFunction(), listener);
+  }
+
+  /** Runs a task in a process that is forked by the server which reads that FIFO. */
+  JobExit runForked(Path server, String task, JobListener listener)
+      throws IOException, InterruptedException {
+    written.add(folder.resolve(".group"));
+    String call = "orrery_fork " + ProcessJob.line(List.of(server.toString(), task));
+    return run("orrery_job() { " + call + "; }\n", listener);
+  }
+
+  private JobExit run(String job, JobListener listener) throws IOException, InterruptedException {
     JobExit exit = launcher.run(job, new CtxEndpoint(folder), listener);
     leftRunning = exit.leftRunning() || !launcher.isReusable();
     return exit;
+  }
+
+  /** What its jobs inherit in place of the engine's. */
+  public Optional<CommandEnvironment> environment() {
+    return launcher.environment();
+  }
+
+  Path forkFifo() {
+    return launcher.folder().resolve("fork");
+  }
+
+  /** Kills its job, from any thread. It can run no other. */
+  void kill() {
+    launcher.retire();
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A program to run. It reaches its launcher as shell text through a pipe, so its environment is on
@@ -48,6 +49,12 @@ public record ProcessJob(
   public static ProcessJob of(List<String> command) {
     return new ProcessJob(
         command, Map.of(), Optional.empty(), Optional.empty(), Optional.empty(), false);
+  }
+
+  ProcessJob withArgument(String last) {
+    List<String> words = Stream.concat(command.stream(), Stream.of(last)).toList();
+    return new ProcessJob(
+        words, environment, firstOnPath, workingFolder, interpreter, stderrToStdout);
   }
 
   public ProcessJob with(Map<String, String> variables) {

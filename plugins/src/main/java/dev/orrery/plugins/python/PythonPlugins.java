@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.machine.AgentConfig;
 import dev.orrery.plugins.machine.AttemptProcesses;
 import dev.orrery.plugins.machine.Machines;
+import dev.orrery.plugins.process.JobExit;
 import dev.orrery.plugins.process.Workspace;
 import dev.orrery.plugins.workflow.PythonWorkflow;
 import dev.orrery.plugins.workflow.WorkflowJob;
@@ -30,15 +31,18 @@ import java.util.regex.Pattern;
 
 /** Runs the functions of people's Python plugins, each call in a process of its own. */
 public final class PythonPlugins implements Plugin {
+  private static final String OWNER = "the plugin";
   private static final Pattern FUNCTION = Pattern.compile("\\w+(\\.\\w+)+");
 
   private final Machines machines;
   private final VirtualEnvironments environments;
+  private final ForkServers forkServers;
   private final PythonWorkflow workflow;
 
   public PythonPlugins(Machines machines, VirtualEnvironments environments) {
     this.machines = machines;
     this.environments = environments;
+    this.forkServers = new ForkServers(machines.launchers());
     this.workflow =
         new PythonWorkflow(
             name(),
@@ -85,24 +89,25 @@ public final class PythonPlugins implements Plugin {
           VirtualEnvironments.Built environment =
               environments.of(invocation, invocation.plugin(), here);
           if (invocation.agentHost().isEmpty()) {
-            return call(invocation, here, environment.interpreter(), invocation.task());
+            AttemptProcesses attempt = attemptIn(here, invocation);
+            JobExit exit = forkServers.run(environment, invocation.task(), here, attempt);
+            return attempt.outcomeOfForked(exit, OWNER);
           }
-          return machines.whereBound(
-              invocation,
-              host -> {
-                String packages = host.copy("packages.zip", environment.packages());
-                return call(invocation, host, host.python(), invocation.task(), packages);
-              });
+          return machines.whereBound(invocation, host -> runOn(host, invocation, environment));
         });
   }
 
-  private Outcome call(
-      Invocation invocation, Workspace workspace, String interpreter, String... arguments)
+  private Outcome runOn(
+      Workspace host, Invocation invocation, VirtualEnvironments.Built environment)
       throws IOException, InterruptedException {
+    String packages = host.copy("packages.zip", environment.packages());
     List<String> command =
-        PythonRuntime.command(workspace, interpreter, "run_plugin.py", arguments);
-    return new AttemptProcesses(invocation, workspace, machines.resources(), Set.of(), Map.of())
-        .runInterpreter(command, "the plugin");
+        PythonRuntime.command(host, host.python(), "run_plugin.py", invocation.task(), packages);
+    return attemptIn(host, invocation).runInterpreter(command, OWNER);
+  }
+
+  private AttemptProcesses attemptIn(Workspace workspace, Invocation invocation) {
+    return new AttemptProcesses(invocation, workspace, machines.resources(), Set.of(), Map.of());
   }
 
   @Override

@@ -77,7 +77,12 @@ public final class PythonRuntime {
           "cloudify_types/shared_resource/constants.py",
           "cloudify_types/shared_resource/execute_shared_resource_workflow.py",
           "cloudify_types/shared_resource/operations.py",
+          "forking/__init__.py",
+          "forking/imports.py",
+          "forking/operation.py",
+          "forking/server.py",
           "run_fabric.py",
+          "run_fork_server.py",
           "run_workflow.py");
 
   private static final List<String> FOR_BUILDING =

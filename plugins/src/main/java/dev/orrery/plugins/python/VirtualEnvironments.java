@@ -16,7 +16,9 @@ import dev.orrery.spi.plugin.PackageIdentity;
 import dev.orrery.spi.plugin.PluginCode;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -55,6 +57,10 @@ public final class VirtualEnvironments {
                 file.endsWith("site-packages/" + name)
                     || file.endsWith("site-packages/" + name + ".py"));
       }
+    }
+
+    FileTime builtAt() throws IOException {
+      return Files.getLastModifiedTime(folder.resolve("ready"), LinkOption.NOFOLLOW_LINKS);
     }
 
     /** A zip of its packages and programs, for a host. */

@@ -3,10 +3,11 @@
 # standard input. It lives outside the engine's process group, and so outlasts a killed engine just
 # long enough to kill the job. Its names have a prefix because jobs inherit its variables.
 #
-# Its folder holds four FIFOs:
+# Its folder holds five FIFOs:
 #   events    "exit STATUS", or "left STATUS" if the job's group lives on; ctx's calls (descriptor 3)
 #   lifeline  held open by the engine: a line stops the job, and end of file kills it (descriptor 4)
 #   out, err  the job's output (descriptors 5 and 6)
+#   fork      the exit status of a forked job; or, if the job is a fork server, its requests
 
 orrery_open() {
   orrery_folder=$1 orrery_running='' orrery_watcher='' orrery_setsid=''
@@ -17,7 +18,7 @@ orrery_open() {
     echo "neither bash nor setsid is installed"
     exit 1
   fi
-  mkfifo -m 600 "$1/events" "$1/lifeline" "$1/out" "$1/err" || exit 1
+  mkfifo -m 600 "$1/events" "$1/lifeline" "$1/out" "$1/err" "$1/fork" || exit 1
   # Opening a FIFO to read blocks until it has a writer, so descriptor 9 stands in for one.
   # shellcheck disable=SC2094
   exec 3<>"$1/events" 9<>"$1/lifeline" 4<"$1/lifeline" \
@@ -47,8 +48,9 @@ orrery_run() {
   set +m
   wait $!
   set -- $?
+  if kill -s 0 -- -$! || orrery_signal_forked 0; then set -- "left $1"; else set -- "exit $1"; fi
   orrery_previous=$! orrery_running=''
-  if kill -s 0 -- -$!; then echo "left $1"; else echo "exit $1"; fi >&3
+  echo "$1" >&3
 }
 
 # For jobs: ends this one before it starts, with a reason for the engine.
@@ -62,10 +64,27 @@ orrery_exec() {
   exec ${orrery_setsid:+"$orrery_setsid"} "$@" 3>&-
 }
 
+# For jobs: has the fork server that reads $1 run the task $2, and ends as that process does.
+orrery_fork() {
+  TMOUT=0
+  exec 9<>"$orrery_folder/fork" 3>&-
+  printf 'run %s %s\n' "$2" "$orrery_folder/$orrery_running" 1<>"$1" && read -r orrery_status <&9
+  exit "${orrery_status:-1}"
+}
+
 # Signals the job's group, or the job itself while it has yet to make one.
 orrery_signal() {
-  [ -n "$orrery_running" ] && [ $! != "${orrery_previous-$orrery_watcher}" ] &&
-    { kill -s "$1" -- -$! || kill -s "$1" $!; }
+  [ -n "$orrery_running" ] && [ $! != "${orrery_previous-$orrery_watcher}" ] || return
+  if kill -s "$1" -- -$! || kill -s "$1" $!; then
+    orrery_signal_forked "$1" || true
+  else
+    orrery_signal_forked "$1"
+  fi
+}
+
+# A forked process writes down its group, and goes on only if orrery_fork still waits after that.
+orrery_signal_forked() {
+  read -r orrery_group <"$orrery_folder/$orrery_running/.group" && kill -s "$1" -- "-$orrery_group"
 }
 
 orrery_stop() {

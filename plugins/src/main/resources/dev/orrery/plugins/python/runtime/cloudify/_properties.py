@@ -168,6 +168,8 @@ def send_at_sigterm() -> None:
         signal.signal(number, signal.SIG_DFL)
         os.kill(os.getpid(), number)
 
+    global _owner_pid
+    _owner_pid = os.getpid()  # An operation may be forked after this import.
     signal.signal(signal.SIGTERM, send_and_exit)
     os.register_at_fork(after_in_child=_after_fork)
 

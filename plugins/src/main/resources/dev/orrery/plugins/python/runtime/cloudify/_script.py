@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
 import sys
@@ -44,6 +45,14 @@ def add_to_paths(folder: str, *packages: str) -> None:
         os.environ[name] = os.pathsep.join(every)
 
 
+@functools.lru_cache(maxsize=None)
+def use_virtual_environment() -> None:
+    """Does what its `activate` would, once."""
+    if sys.prefix != sys.base_prefix:
+        os.environ["VIRTUAL_ENV"] = sys.prefix
+        add_to_paths(sys.prefix)
+
+
 def load_function(name: str, file: str = "") -> Callable[..., Any]:
     """A function of a file, or else the one that MODULE.FUNCTION names."""
     module, _, own = name.rpartition(".")
@@ -53,9 +62,7 @@ def load_function(name: str, file: str = "") -> Callable[..., Any]:
     elif not module:
         raise NonRecoverableError(f"'{name}' is not MODULE.FUNCTION")
     else:
-        if sys.prefix != sys.base_prefix:
-            os.environ["VIRTUAL_ENV"] = sys.prefix
-            add_to_paths(sys.prefix)
+        use_virtual_environment()
         try:
             __import__(module)
         except ModuleNotFoundError as error:

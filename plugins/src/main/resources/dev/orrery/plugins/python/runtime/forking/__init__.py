@@ -1,0 +1,1 @@
+"""Forks a plugin's operations from a process that has imported it."""
