@@ -20,7 +20,7 @@ BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 
 
 def run(request: Request) -> NoReturn:
-    status = 1
+    process, status = os.getpid(), 1
     try:
         _join_launcher(request)
         _operation.run(lambda: _call(request))
@@ -34,6 +34,8 @@ def run(request: Request) -> NoReturn:
         sys.excepthook(type(error), error, error.__traceback__)
     try:
         _finalize()
+        if os.getpid() == process:  # The plugin may have forked too.
+            _report_end(request, status)
     finally:
         os._exit(status)
 
@@ -71,15 +73,19 @@ def _call(request: Request) -> object:
     else:
         with ImportWatch(module, request.folder) as watch:
             function = _script.load_function(request.task)
-        _ask_to_preload(request, watch.shareable())
+        for shareable in watch.shareable():
+            request.tell_server(f"import {shareable}")
     return _script.call(function, ctx, ctx_parameters)
 
 
-def _ask_to_preload(request: Request, modules: list[str]) -> None:
-    # Unbuffered: a FIFO keeps only a short write in one piece.
-    with open(request.server, "wb", buffering=0) as server:
-        for module in modules:
-            server.write(f"import {module}\n".encode())
+def _report_end(request: Request, status: int) -> None:
+    """So that nobody waits while the system frees this process's memory."""
+    for descriptor in os.listdir("/dev/fd"):
+        with contextlib.suppress(OSError):
+            os.close(int(descriptor))
+    # What stays in the group has been left running.
+    os.setpgid(0, os.getpgid(os.getppid()))
+    request.tell_server(f"ended {os.getpid()} {status}")
 
 
 def _finalize() -> None:

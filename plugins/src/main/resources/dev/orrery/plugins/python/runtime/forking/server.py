@@ -4,6 +4,7 @@ It reads requests from a FIFO, one to a line:
 
   run MODULE.FUNCTION FOLDER    from a launcher; the folder is the attempt's
   import MODULE                 from an operation that found it safe to share
+  ended PID STATUS              from an operation that is about to exit
 """
 
 from __future__ import annotations
@@ -26,6 +27,12 @@ class Request(NamedTuple):
 
     def launcher_file(self, name: str) -> str:
         return os.path.join(os.path.dirname(self.folder), name)
+
+    def tell_server(self, line: str) -> None:
+        """A FIFO keeps one short write in one piece."""
+        fifo = os.open(self.server, os.O_RDWR)
+        os.write(fifo, f"{line}\n".encode())
+        os.close(fifo)
 
     def open_status(self) -> int:
         """The FIFO for its exit status. Fails once nobody waits for that."""
@@ -52,16 +59,18 @@ class Server:
             verb, _, rest = self._next_line().partition(" ")
             if verb == "import":
                 self._to_import.append(rest)
-                continue
-            task, _, folder = rest.partition(" ")
-            request = Request(task, folder, self._fifo)
-            # Only now, so that a lone operation pays for one import.
-            self._preload()
-            child = os.fork()
-            if child == 0:
-                self._close()
-                return request
-            self._running[child] = request
+            elif verb == "ended":
+                self._send_status(*map(int, rest.split()))
+            else:
+                task, _, folder = rest.partition(" ")
+                request = Request(task, folder, self._fifo)
+                # Only now, so that a lone operation pays for one import.
+                self._preload()
+                child = os.fork()
+                if child == 0:
+                    self._close()
+                    return request
+                self._running[child] = request
 
     def _next_line(self) -> str:
         while b"\n" not in self._unread:
@@ -85,21 +94,22 @@ class Server:
         gc.freeze()
 
     def _reap(self) -> None:
-        for child in list(self._running):
-            ended, how = os.waitpid(child, os.WNOHANG)
-            if ended:
-                _send_status(self._running.pop(child), how)
+        with contextlib.suppress(ChildProcessError):
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                child, how = ended
+                if os.WIFSIGNALED(how):
+                    self._send_status(child, 128 + os.WTERMSIG(how))
+                else:
+                    self._send_status(child, os.WEXITSTATUS(how))
+
+    def _send_status(self, child: int, status: int) -> None:
+        if request := self._running.pop(child, None):
+            with contextlib.suppress(OSError):
+                with open(request.open_status(), "w") as fifo:
+                    fifo.write(f"{status}\n")
 
     def _close(self) -> None:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for descriptor in (self._requests, *self._signals):
             os.close(descriptor)
-
-
-def _send_status(request: Request, how: int) -> None:
-    """Sends it as a shell gives it."""
-    killed = os.WIFSIGNALED(how)
-    status = 128 + os.WTERMSIG(how) if killed else os.WEXITSTATUS(how)
-    with contextlib.suppress(OSError), open(request.open_status(), "w") as to:
-        to.write(f"{status}\n")
