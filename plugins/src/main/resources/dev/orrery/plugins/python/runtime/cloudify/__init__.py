@@ -11,7 +11,8 @@ if sys.version_info < (3, 8):
 _users_choice, sys.dont_write_bytecode = sys.dont_write_bytecode, False
 gc.disable()
 try:
-    from cloudify import _folders, _operation, _renamed, decorators  # noqa: F401
+    from cloudify import _folders, _operation, _renamed  # noqa: F401
+    from cloudify import decorators  # noqa: F401
     from cloudify.exceptions import refuse_unknown
     from cloudify.state import ctx
 finally:
