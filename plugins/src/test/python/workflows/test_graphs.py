@@ -176,11 +176,50 @@ class SubgraphTest(GraphTest):
         self.outer.on_failure = lambda _: self.answers.ignore()
         self.assert_runs("ab", "bcd")
 
-    def test_its_handler_cannot_retry(self):
-        self.engine.failures["b"] = 1
-        self.inner.on_failure = lambda _: self.answers.retry()
-        with self.assertRaisesRegex(NonRecoverableError, "only operations"):
+    def retry_as(self, names):
+        def retry(failed):
+            answer = self.answers.retry()
+            answer.retried_task = self.graph.subgraph("again")
+            answer.retried_task.sequence().add(*self.tasks(names))
+            answer.retried_task.on_failure = retry
+            return answer
+
+        self.inner.on_failure = retry
+
+    def test_a_retry_takes_its_place(self):
+        self.engine.failures.update("bx")
+        self.inner.total_retries = 2
+        self.retry_as("xy")
+        self.assert_runs("ab", "x", "xyd")
+
+    def test_its_retries_are_limited(self):
+        self.engine.failures.update("bx")
+        self.inner.total_retries = 1
+        self.retry_as("xy")
+        with self.assertRaisesRegex(WorkflowFailed, "^x failed$"):
             self.graph.execute()
+        self.assert_runs("ab", "x")
+
+    def test_a_retry_needs_a_subgraph_to_run(self):
+        self.engine.failures["b"] = self.inner.total_retries = 1
+        self.inner.on_failure = lambda _: self.answers.retry()
+        with self.assertRaisesRegex(NonRecoverableError, "no retried_task"):
+            self.graph.execute()
+
+    def test_a_handler_that_empties_it_can_pass_the_failure_on(self):
+        def pass_on(failed):
+            for task in failed.tasks.values():
+                failed.remove_task(task)
+            failed.containing_subgraph.set_state("failed")
+            return self.answers.ignore()
+
+        self.engine.failures["b"] = self.engine.resumes = 1
+        self.inner.on_failure = pass_on
+        self.assert_runs("ab", "bcd")
+
+    def test_it_is_a_nop_only_if_all_its_tasks_are(self):
+        self.assertFalse(self.outer.is_nop())
+        self.assertTrue(self.graph.subgraph("empty").is_nop())
 
     def test_removing_it_removes_its_tasks(self):
         self.graph.remove_task(self.outer)

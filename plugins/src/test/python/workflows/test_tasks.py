@@ -131,3 +131,44 @@ class HandlerTest(WorkflowTest):
         self.fail_a(1, None)
         with self.assertRaisesRegex(NonRecoverableError, "gave None, not a"):
             self.graph.execute()
+
+
+class LocalTaskTest(WorkflowTest):
+    def failing(self, *errors):
+        self.calls = []
+
+        def function(word="done"):
+            self.calls.append(word)
+            if len(self.calls) <= len(errors):
+                raise errors[len(self.calls) - 1]
+            return word
+
+        return function
+
+    def test_it_is_retried_until_it_gives_its_result(self):
+        function = self.failing(OSError(), OSError())
+        task = self.ctx.local_task(function, kwargs={"word": "hi"})
+        self.assertEqual(task.get(), "hi")
+        self.assertEqual(self.calls, ["hi"] * 3)
+
+    def test_its_retries_are_limited(self):
+        function = self.failing(OSError(), OSError("full"))
+        task = self.ctx.local_task(function, total_retries=1)
+        with self.assertRaisesRegex(RuntimeError, "function failed: full"):
+            task.get()
+
+    def test_a_non_recoverable_error_fails_the_script_unawaited(self):
+        self.ctx.local_task(self.failing(NonRecoverableError("no")))
+        self.assertRaisesRegex(RuntimeError, "failed: no", self.ctx._finish)
+        self.assertEqual(self.calls, ["done"])
+
+    def test_in_a_graph_its_failure_holds_back_what_follows(self):
+        graph = self.ctx.graph_mode()
+        local = self.ctx.local_task(self.failing(NonRecoverableError("no")))
+        graph.sequence().add(self.task("a"), local, self.task("b"))
+        self.assertRaisesRegex(RuntimeError, "failed: no", graph.execute)
+        self.assertEqual(self.engine.ran, [["a"]])
+
+    def test_it_can_wait_for_an_operation(self):
+        task = self.ctx.local_task(lambda: self.task("a").get())
+        self.assertEqual(task.get(), "a")

@@ -7,6 +7,7 @@ import dev.orrery.engine.instance.state.InstanceStates;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.workflow.PhaseResult;
 import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +31,21 @@ final class PhaseHistory extends AbstractList<PhaseResult> {
     this.states = states;
     List<PlannedPhase> phases = execution.phases();
     firsts = IntStream.range(0, phases.size()).filter(at -> !phases.get(at).continues()).toArray();
+  }
+
+  private PhaseHistory(PhaseHistory whole, int first, List<PhaseResult> results) {
+    execution = whole.execution;
+    contents = whole.contents;
+    states = whole.states;
+    firsts = Arrays.copyOfRange(whole.firsts, first, first + results.size());
+    for (int phase = 0; phase < results.size(); phase++) {
+      read.put(phase, results.get(phase));
+    }
+  }
+
+  /** Some phases in a row, with these results, as if there were no others. */
+  PhaseHistory part(int first, List<PhaseResult> results) {
+    return new PhaseHistory(this, first, results);
   }
 
   @Override

@@ -32,6 +32,7 @@ import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
+import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.rest.RestRequest;
 import dev.orrery.spi.rest.RestResponse;
@@ -39,8 +40,10 @@ import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.BlueprintVersion;
 import dev.orrery.spi.workflow.Next;
+import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.SecretGuard;
+import dev.orrery.spi.workflow.Workflow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -69,12 +72,35 @@ public record WorkflowContextFactory(
     final InstanceStates states;
     private final Execution execution;
     private final PhaseHistory earlier;
+    private final Value.Dict parameters;
 
     private Context(Execution execution, Deployment state, InstanceStates states) {
       this.execution = execution;
       this.state = state;
       this.states = states;
       this.earlier = new PhaseHistory(execution, contents, states);
+      this.parameters = execution.spec().parameters();
+    }
+
+    private Context(Context outer, PhaseHistory earlier, Value.Dict parameters) {
+      this.execution = outer.execution;
+      this.state = outer.state;
+      this.states = outer.states;
+      this.earlier = earlier;
+      this.parameters = parameters;
+    }
+
+    @Override
+    public Next nextOfBuiltIn(
+        String name, Value.Dict given, int firstPhase, List<PhaseResult> phases) {
+      WorkflowRegistry builtIn = new WorkflowRegistry(List.of());
+      WorkflowRegistry.Resolved resolved = builtIn.resolveCalled(name, given, secrecy());
+      Workflow workflow = builtIn.get(resolved.implementation());
+      Context nested = new Context(this, earlier.part(firstPhase, phases), resolved.parameters());
+      if (phases.isEmpty()) {
+        workflow.check(nested);
+      }
+      return workflow.next(nested);
     }
 
     @Override
@@ -180,7 +206,7 @@ public record WorkflowContextFactory(
 
     @Override
     public Value.Dict parameters() {
-      return spec().parameters();
+      return parameters;
     }
 
     @Override

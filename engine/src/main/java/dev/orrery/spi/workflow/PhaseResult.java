@@ -24,6 +24,10 @@ public record PhaseResult(
     Map<OperationRef, Value> returned,
     Set<String> unfinished,
     List<SegmentResult> segments) {
+  public PhaseResult withMemo(Value other) {
+    return new PhaseResult(name, other, failures, ignoredFailures, returned, unfinished, segments);
+  }
+
   public boolean succeeded() {
     return failures.isEmpty();
   }

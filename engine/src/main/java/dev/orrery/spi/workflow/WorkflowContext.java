@@ -106,6 +106,19 @@ public interface WorkflowContext extends BlueprintResources {
     throw Refusal.unsupported("this engine has no REST API");
   }
 
+  /**
+   * What a built-in workflow does next, as a part of this one.
+   *
+   * @param parameters those that it does not declare, and those that are null, are left out
+   * @param firstPhase where its phases begin among the {@linkplain #earlier() earlier} ones
+   * @param phases the results of its phases so far, with the memos that it gave them
+   * @throws Refusal if there is no such workflow, or it refuses
+   */
+  default Next nextOfBuiltIn(
+      String name, Value.Dict parameters, int firstPhase, List<PhaseResult> phases) {
+    throw Refusal.unsupported("this context has no built-in workflows");
+  }
+
   /** How often the execution was resumed after a failure or a cancel. A crash does not count. */
   int resumes();
 

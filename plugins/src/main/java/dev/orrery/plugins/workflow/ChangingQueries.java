@@ -42,6 +42,11 @@ final class ChangingQueries {
     return now;
   }
 
+  /** Puts an answer of another kind into the next phase's memo. */
+  void note(String key, Value answer) {
+    news.put(key, answer);
+  }
+
   /** What the next phase's memo must hold. */
   Value.Dict news() {
     return new Value.Dict(news);

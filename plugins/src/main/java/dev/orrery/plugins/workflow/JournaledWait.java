@@ -6,6 +6,8 @@ import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.plugins.ctx.CtxArguments;
 import dev.orrery.plugins.text.Utf8;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /**
  * A wait as the journal keeps it: enough to tell it from any other, and mostly to say how.
@@ -28,11 +30,18 @@ record JournaledWait(String digest, int count, List<String> lines) {
   }
 
   /** Stands for a value that may be large or secret. */
-  static String mark(Value value) {
+  private static String mark(Value value) {
     return "#" + digestOf(ValueJson.write(value)).substring(0, 12);
   }
 
-  private static String digestOf(String text) {
+  /** The names of these values, each with its mark. */
+  static String marks(Value.Dict values) {
+    StringJoiner marks = new StringJoiner(", ", " with ", "").setEmptyValue("");
+    new TreeMap<>(values.entries()).forEach((name, it) -> marks.add(name + "=" + mark(it)));
+    return marks.toString();
+  }
+
+  static String digestOf(String text) {
     return Digest.of(Utf8.encode(text)).hex();
   }
 

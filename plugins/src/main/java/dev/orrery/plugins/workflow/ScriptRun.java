@@ -7,12 +7,16 @@ import dev.orrery.plugins.ctx.CtxArguments;
 import dev.orrery.plugins.ctx.CtxException;
 import dev.orrery.plugins.ctx.CtxReply;
 import dev.orrery.plugins.ctx.ResourceReader;
+import dev.orrery.plugins.ctx.RestCalls;
+import dev.orrery.spi.rest.RestRequest;
 import dev.orrery.spi.workflow.Next;
 import dev.orrery.spi.workflow.PhaseResult;
 import dev.orrery.spi.workflow.SecretGuard;
 import dev.orrery.spi.workflow.WorkflowContext;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,8 @@ final class ScriptRun {
   private final TaskFailures failures = new TaskFailures();
   private final ChangingQueries changingQueries = new ChangingQueries();
   private final StableQueries stableQueries;
+  private final RestReads restReads;
+  private final Map<Integer, BuiltInCall> builtInCalls = new HashMap<>();
   private final SecretGuard guard;
   private final ScriptProcess process;
   private final int resumes;
@@ -49,6 +55,7 @@ final class ScriptRun {
         new StableQueries(
             resources, history.hasMore() ? context.layoutBefore(0) : context.layout());
     guard = context.newSecretGuard();
+    restReads = new RestReads(guard);
     process = new ScriptProcess(context, job, guard);
   }
 
@@ -124,6 +131,9 @@ final class ScriptRun {
         case "start_modification" -> await(modifications.start(arguments.dict("counts")));
         case "finish", "rollback" ->
             await(modifications.close(call.action(), arguments.integer("modification")));
+        case "built_in" -> callBuiltIn(arguments);
+        case "rest" -> read(RestCalls.requestOf(arguments));
+        case "rest_change" -> await(new RestChange(RestCalls.requestOf(arguments), guard));
         case "execution" ->
             process.answer(
                 StableQueries.execution(context).with("replaying", Value.of(history.hasMore())));
@@ -145,6 +155,45 @@ final class ScriptRun {
       }
     } catch (CtxException e) {
       process.answer(new CtxReply.Fail(String.valueOf(e.getMessage())));
+    }
+  }
+
+  private void read(RestRequest request) {
+    if (!request.method().equals("GET")) {
+      throw new CtxException(
+          "only the workflow's own process can change something with the client");
+    }
+    process.answer(restReads.read(request, history.upcomingReads(), context));
+  }
+
+  /**
+   * Waits for its next phase, or tells of its end. That is no phase, so a resume can get past it.
+   */
+  private void callBuiltIn(CtxArguments arguments) {
+    int number = arguments.integer("number");
+    BuiltInCall call =
+        builtInCalls.computeIfAbsent(
+            number,
+            any ->
+                new BuiltInCall(
+                    arguments.text("name"),
+                    (Value.Dict) guard.conceal(arguments.dict("parameters"))));
+    String key = "end of call " + number;
+    Optional<Value> end = history.upcomingReads().flatMap(reads -> reads.get(key));
+    Optional<Next.Phase> planned = Optional.empty();
+    if (!history.hasMore() && !cancelled) {
+      Next next = call.next(context);
+      if (next instanceof Next.End ended) {
+        end = Optional.of(call.answerTo(ended));
+        changingQueries.note(key, end.get());
+      } else {
+        planned = Optional.of((Next.Phase) next);
+      }
+    }
+    if (end.isPresent()) {
+      tell(history.position(), end.get());
+    } else {
+      await(call.waitFor(planned));
     }
   }
 
@@ -170,12 +219,17 @@ final class ScriptRun {
       answer(wait, journaled.get().phase());
       return;
     }
-    // What is refused is never journaled, so a script that catches a refusal meets it in each run.
-    Next.Phase phase = wait.plan(context, stableQueries.layout());
     if (journaled.isPresent()) {
+      if (!wait.isPlannedOnce()) {
+        // What is refused is never journaled, so a script that catches a refusal meets it in each
+        // run.
+        var unused = wait.plan(context, stableQueries.layout());
+      }
       decide(diverged(journaled.get().asked().differenceFrom(asked)), Optional.empty());
     } else {
-      Value memo = WaitHistory.memo(asked, changingQueries.news(), phase.memo(), resumes);
+      Next.Phase phase = wait.plan(context, stableQueries.layout());
+      Value.Dict reads = changingQueries.news().withAll(restReads.news());
+      Value memo = WaitHistory.memo(asked, reads, phase.memo(), resumes);
       decide(phase.remembering(memo), Optional.of(wait));
     }
   }
@@ -184,6 +238,7 @@ final class ScriptRun {
     PhaseResult result = context.earlier().get(phase);
     Value answer = wait.answer(result, phase, stableQueries.layout());
     changingQueries.pass(WaitHistory.readsIn(result));
+    restReads.pass();
     history.pass();
     if (wait.changesInstances()) {
       boolean last = phase + 1 == context.earlier().size();
@@ -191,6 +246,10 @@ final class ScriptRun {
       failures.instancesChanged();
     }
     process.allowMoreLines();
+    tell(phase, answer);
+  }
+
+  private void tell(int phase, Value answer) {
     process.answer(
         Value.Dict.EMPTY
             .with("phase", Value.of(phase))

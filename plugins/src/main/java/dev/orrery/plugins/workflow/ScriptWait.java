@@ -25,6 +25,11 @@ interface ScriptWait {
   /** What the script is told of the phase with this index. */
   Value answer(PhaseResult result, int phase, Layout before);
 
+  /** True if {@link #plan} must not be called in a replay, as when it acts by itself. */
+  default boolean isPlannedOnce() {
+    return false;
+  }
+
   default boolean changesInstances() {
     return false;
   }

@@ -53,8 +53,6 @@ final class StableQueries {
   CtxReply answer(String action, CtxArguments call, WorkflowContext context) {
     return switch (action) {
       case "resource" -> resource(call, context);
-      case "rest" ->
-          throw new CtxException("get_rest_client works in operations, and not in a workflow");
       default ->
           throw new CtxException(
               "this is an operation's ctx; a workflow has 'from cloudify.workflows import ctx'");

@@ -1,10 +1,12 @@
 package dev.orrery.plugins.workflow;
 
 import dev.orrery.api.InstanceState;
+import dev.orrery.api.OperationFailure;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Side;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.Link;
+import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.plugins.ctx.CtxArguments;
 import dev.orrery.plugins.ctx.CtxException;
@@ -19,8 +21,6 @@ import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -29,8 +29,17 @@ import java.util.stream.IntStream;
  * @param secrets those that the script has put into its texts, for operations to mask
  */
 record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
-  /** One step on an instance; a task without one only passes order on. */
-  record Task(String instanceId, Optional<Step> step, List<Integer> after, String words) {
+  /** One step on an instance, or its whole lifecycle. A task with neither only passes order on. */
+  record Task(
+      String instanceId,
+      Optional<Step> step,
+      Optional<LifecycleWait> lifecycle,
+      List<Integer> after,
+      String words) {
+    boolean isJoin() {
+      return step.isEmpty() && lifecycle.isEmpty();
+    }
+
     Value.Dict values() {
       Step it = step.orElse(null);
       return it instanceof Step.RunOperation run
@@ -40,7 +49,8 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
 
     Task concealedBy(SecretGuard guard) {
       Value.Dict values = (Value.Dict) guard.conceal(values());
-      return new Task(instanceId, step.map(it -> concealed(it, values, guard)), after, words);
+      return new Task(
+          instanceId, step.map(it -> concealed(it, values, guard)), lifecycle, after, words);
     }
 
     private static Step concealed(Step step, Value.Dict values, SecretGuard guard) {
@@ -55,7 +65,9 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
     }
 
     String line() {
-      return words + marks(values()) + (after.isEmpty() ? "" : " after tasks " + after);
+      return words
+          + JournaledWait.marks(values())
+          + (after.isEmpty() ? "" : " after tasks " + after);
     }
   }
 
@@ -76,9 +88,13 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
     List<Integer> after = fields.texts("after").stream().map(Integer::valueOf).toList();
     String kind = fields.text("do");
     if (kind.equals("nothing")) {
-      return new Task("", Optional.empty(), after, "a join");
+      return new Task("", Optional.empty(), Optional.empty(), after, "a join");
     }
     String id = fields.text("instance");
+    if (kind.equals("install") || kind.equals("uninstall")) {
+      LifecycleWait lifecycle = new LifecycleWait(kind, fields);
+      return new Task(id, Optional.empty(), Optional.of(lifecycle), after, lifecycle.line(id));
+    }
     Step step;
     String words;
     switch (kind) {
@@ -101,7 +117,7 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
         words = operation.on(id).toString();
       }
     }
-    return new Task(id, Optional.of(step), after, words);
+    return new Task(id, Optional.of(step), Optional.empty(), after, words);
   }
 
   private static Step.RunOperation operation(CtxArguments fields) {
@@ -127,13 +143,6 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
     }
   }
 
-  private static String marks(Value.Dict values) {
-    StringJoiner marks = new StringJoiner(", ", " with ", "").setEmptyValue("");
-    new TreeMap<>(values.entries())
-        .forEach((name, it) -> marks.add(name + "=" + JournaledWait.mark(it)));
-    return marks.toString();
-  }
-
   @Override
   public List<String> lines() {
     return tasks.stream().map(Task::line).toList();
@@ -146,12 +155,15 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
       if (task.step().orElse(null) instanceof Step.RunOperation operation) {
         operation.along().ifPresent(along -> ScriptWait.instance(layout, along.link().targetId()));
       }
-      segments.add(
-          new Segment(
-              task.step().map(any -> ScriptWait.instance(layout, task.instanceId()).id()),
-              task.step().stream().toList(),
-              task.after(),
-              List.of()));
+      Optional<NodeInstance> instance =
+          task.isJoin()
+              ? Optional.empty()
+              : Optional.of(ScriptWait.instance(layout, task.instanceId()));
+      List<Step> steps =
+          task.lifecycle()
+              .map(lifecycle -> lifecycle.stepsOf(instance.orElseThrow(), context))
+              .orElse(task.step().stream().toList());
+      segments.add(new Segment(instance.map(NodeInstance::id), steps, task.after(), List.of()));
     }
     return Next.phase("tasks", new Schedule(segments))
         .remembering(secrets.truthy() ? Value.Dict.EMPTY.with("secrets", secrets) : Value.none());
@@ -162,10 +174,18 @@ record TaskGraph(List<Task> tasks, Value secrets) implements ScriptWait {
   public Value answer(PhaseResult result, int phase, Layout before) {
     return Value.Items.of(
         IntStream.range(0, tasks.size())
-            .mapToObj(index -> answer(tasks.get(index), result.segments().get(index))));
+            .mapToObj(index -> answer(tasks.get(index), result.segments().get(index), result)));
   }
 
-  private static Value answer(Task task, SegmentResult result) {
+  private static Value answer(Task task, SegmentResult result, PhaseResult phase) {
+    if (result.failure().isPresent() && task.lifecycle().isPresent()) {
+      OperationFailure failure =
+          phase.failures().stream()
+              .filter(it -> it.operation().instanceId().equals(task.instanceId()))
+              .findFirst()
+              .orElseThrow();
+      return Value.Dict.EMPTY.with("error", LifecycleWait.errorOf(failure));
+    }
     if (result.failure().isPresent()
         && task.step().orElse(null) instanceof Step.RunOperation operation) {
       String error = operation.on(task.instanceId()) + " failed: " + result.failure().get();

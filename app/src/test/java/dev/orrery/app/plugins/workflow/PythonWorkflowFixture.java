@@ -18,6 +18,7 @@ import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.Plugin;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +30,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 
 /**
  * A real engine that runs Python workflows over a host with two web servers and a database. Every
@@ -160,10 +162,14 @@ final class PythonWorkflowFixture implements AutoCloseable {
 
   /** Lets every operation succeed, and resumes. */
   ExecutionInfo resume() {
+    startResume();
+    return drive();
+  }
+
+  void startResume() {
     failing.clear();
     ran.clear();
     await(orrery.executions().resume(executionId, true, "tester"));
-    return drive();
   }
 
   void cancel(Cancellation how) {
@@ -200,6 +206,17 @@ final class PythonWorkflowFixture implements AutoCloseable {
     return await(orrery.deployments().instances(deploymentId())).stream()
         .filter(each -> each.nodeId().equals(nodeId))
         .toList();
+  }
+
+  /** The bytes of the store's files, as text. */
+  String storedText() throws IOException {
+    StringBuilder text = new StringBuilder();
+    try (Stream<Path> files = Files.list(home.resolve("data"))) {
+      for (Path file : files.filter(it -> it.toString().endsWith(".db")).toList()) {
+        text.append(Files.readString(file, StandardCharsets.ISO_8859_1));
+      }
+    }
+    return text.toString();
   }
 
   private String deploymentId() {

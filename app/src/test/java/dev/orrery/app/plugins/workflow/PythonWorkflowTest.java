@@ -200,7 +200,7 @@ class PythonWorkflowTest extends WithPythonWorkflows {
           print "hello"                                                | is Python 2
           exit(3)                                                      | exit(3)
           os._exit(9)                                                  | ended early, with status 9
-          ctx.local_task(print)                                        | lacks 'local_task'
+          ctx.remote_task(print)                                       | lacks 'remote_task'
           import cloudify.amqp_client                                  | No module named 'cloudify.amqp_client'
           from cloudify.plugins.lifecycle import heal_node_instances   | heal_node_instances
           from cloudify import ctx as other; other.instance            | from cloudify.workflows import ctx

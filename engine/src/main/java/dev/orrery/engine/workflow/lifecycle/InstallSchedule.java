@@ -72,14 +72,7 @@ public final class InstallSchedule {
     CurrentInstances instances = CurrentInstances.of(context);
     StateLookup resumed = id -> whereInstallGoesOn(context, id);
     List<String> unusable =
-        chosen.stream()
-            .filter(each -> instances.stateOf(each) != InstanceState.STARTED)
-            .filter(
-                each ->
-                    instances.stateOf(each) == InstanceState.DELETING
-                        || instances.isOutdated(each.id()))
-            .map(NodeInstance::id)
-            .toList();
+        chosen.stream().filter(each -> isLeftover(instances, each)).map(NodeInstance::id).toList();
     if (unusable.isEmpty()) {
       return of(instances.withStates(resumed), chosen);
     }
@@ -118,6 +111,25 @@ public final class InstallSchedule {
       }
     }
     return installation.schedule.build();
+  }
+
+  /** One instance's part of {@link #replacingLeftovers}, with no regard to any other. */
+  public static List<Step> stepsOf(WorkflowContext context, NodeInstance instance) {
+    CurrentInstances instances = CurrentInstances.of(context);
+    CurrentInstances then = instances.withStates(id -> whereInstallGoesOn(context, id));
+    List<Step> steps = new ArrayList<>();
+    if (isLeftover(instances, instance) && instances.stateOf(instance).isLive()) {
+      steps.addAll(UninstallSchedule.stepsOf(instances, instance, FailurePolicy.REPAIR));
+      then = then.afterDeleting(Set.of(instance.id()));
+    }
+    steps.addAll(InstallSteps.install(then, instance).steps());
+    return steps;
+  }
+
+  private static boolean isLeftover(CurrentInstances instances, NodeInstance instance) {
+    InstanceState state = instances.stateOf(instance);
+    return state == InstanceState.DELETING
+        || (state != InstanceState.STARTED && instances.isOutdated(instance.id()));
   }
 
   /** What an unfinished uninstall has not deleted is there still, and is not created again. */

@@ -67,6 +67,12 @@ public final class UninstallSchedule {
     return uninstallation.schedule.build();
   }
 
+  /** What uninstalls one instance, with no regard to any other. */
+  public static List<Step> stepsOf(
+      CurrentInstances instances, NodeInstance instance, FailurePolicy policy) {
+    return new UninstallSteps(instances, instance, policy, false).uninstall();
+  }
+
   private void addAll(
       Collection<NodeInstance> chosen, Function<UninstallSteps, List<Step>> treatment) {
     Map<String, List<Step>> alone = new HashMap<>();

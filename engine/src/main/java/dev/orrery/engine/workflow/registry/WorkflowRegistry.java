@@ -181,6 +181,19 @@ public final class WorkflowRegistry {
     return bound(implementation, declared, request.parameters().typedBy(declared), secrecy);
   }
 
+  /** The same for a workflow that another calls, which may pass on parameters of its own too. */
+  public Resolved resolveCalled(String name, Value.Dict parameters, Secrecy secrecy) {
+    var implementation = new WorkflowImplementation(Optional.empty(), name);
+    if (implementation.isBuiltIn(Update.NAME)) {
+      throw Refusal.unsupported("an update cannot be a part of another workflow");
+    }
+    Map<String, Parameter> declared = get(implementation).parameters();
+    Map<String, Value> given = new LinkedHashMap<>(parameters.entries());
+    given.keySet().retainAll(declared.keySet());
+    given.values().removeIf(Value.none()::equals);
+    return bound(implementation, declared, new Value.Dict(given), secrecy);
+  }
+
   private static Value.Dict evaluate(Map<String, Expression> defaults, Evaluator evaluator) {
     try {
       return evaluator.evaluate(defaults, Scope.deployment());

@@ -6,13 +6,14 @@ import contextlib
 import sys
 import traceback
 
-from cloudify import _engine, _script
+from cloudify import _engine, _rest, _script
 from cloudify.exceptions import NonRecoverableError
 from cloudify.workflows import _session, api, ctx, parameters
 
 
 def run(path: str, function: str = "") -> None:
     _session.mute_if_replaying()
+    _rest.send = ctx._request
     try:
         with _script.explain_load_errors():
             if function:

@@ -20,7 +20,7 @@ _real_streams: dict[int, int] = {}
 class TaskFailed(WorkflowFailed, NonRecoverableError):
     """Both of the types that Cloudify's scripts catch."""
 
-    number = 0
+    number: int | None = None
 
 
 class RefusesUnknown:
@@ -52,14 +52,18 @@ def run_phase(action: str, **details: object) -> tuple[int, Any]:
     return answer["phase"], answer["result"]
 
 
-def raise_unless_resumed(phase: int, errors: Sequence[str]) -> None:
-    """Returns if a resume wants the failed tasks of that phase run again."""
-    number = _engine.ask("failed", phase=phase)
-    if number is not None:
-        more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
-        failure = TaskFailed(errors[0] + more)
-        failure.number = number
-        raise failure
+def raise_unless_resumed(phase: int | None, errors: Sequence[str]) -> None:
+    """Returns if a resume wants the failed tasks of that phase run again.
+
+    What failed in no phase runs again in any replay.
+    """
+    more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+    failure = TaskFailed(errors[0] + more)
+    if phase is not None:
+        failure.number = _engine.ask("failed", phase=phase)
+        if failure.number is None:
+            return
+    raise failure
 
 
 def log(level: str, message: str) -> None:

@@ -176,6 +176,13 @@ class CloudifyWorkflowNodeInstance(_session.RefusesUnknown):
     def system_properties(self) -> Any:
         return self._read("system_properties")
 
+    @property
+    def version(self) -> Any:
+        from cloudify.manager import get_rest_client
+
+        instances = get_rest_client().node_instances
+        return instances.get(self.id, _include=["version"]).version
+
     @cached_property
     def logger(self) -> logging.Logger:
         return _logging.logger(

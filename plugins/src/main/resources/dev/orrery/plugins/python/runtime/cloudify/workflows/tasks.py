@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Callable
 
 from cloudify.exceptions import NonRecoverableError
 from cloudify.workflows import _session
+from cloudify.workflows.api import ExecutionCancelled
 
 if TYPE_CHECKING:
     from cloudify.workflows.tasks_graph import (
@@ -15,10 +16,10 @@ if TYPE_CHECKING:
     )
 
 TASK_PENDING = "pending"
-# Scripts compare with the next four, but never run while a task is in one.
+TASK_STARTED = "started"
+# Scripts compare with the next three, but never run while a task is in one.
 TASK_SENDING = "sending"
 TASK_SENT = "sent"
-TASK_STARTED = "started"
 TASK_RESCHEDULED = "rescheduled"
 TASK_SUCCEEDED = "succeeded"
 TASK_FAILED = "failed"
@@ -45,6 +46,8 @@ class HandlerResult:
         self.action = action
         self.ignore_total_retries = ignore_total_retries
         self.retry_after = retry_after
+        # What takes the place of a subgraph that is retried.
+        self.retried_task: WorkflowTask | None = None
 
     @classmethod
     def retry(
@@ -90,13 +93,14 @@ class WorkflowTask(_session.RefusesUnknown):
         self.containing_subgraph: SubgraphTask | None = None
         self.current_retries = 0
         self.result: Any = None
+        self.info: Any = None
         settings = {**_session.execution(), **(mapping or {})}
         self._retries = settings["max_retries"], settings["retry_interval"]
         self.total_retries, self.retry_interval = self._retries
         self._step = step
         self._local = local
         self._state = TASK_PENDING
-        self._phase = 0
+        self._phase: int | None = None
         self._retry_delay = 0.0
         self._waits_for: dict[WorkflowTask, None] = {}
         self._started_in: TaskDependencyGraph | None = None
@@ -124,7 +128,13 @@ class WorkflowTask(_session.RefusesUnknown):
         return self._state
 
     def is_nop(self) -> bool:
-        return not (self._step or self._local or self.on_success)
+        return self._only_passes_order_on()
+
+    def is_local(self) -> bool:
+        return not self._step
+
+    def is_remote(self) -> bool:
+        return not self.is_local()
 
     def apply_async(self) -> WorkflowTask:
         """Starts the task, outside any graph."""
@@ -149,6 +159,13 @@ class WorkflowTask(_session.RefusesUnknown):
     def _first_task(self) -> WorkflowTask:
         """Holds this task's dependencies. A subgraph has a separate one."""
         return self
+
+    def _only_passes_order_on(self) -> bool:
+        return not (self._step or self._local or self.on_success)
+
+    def _run_here(self) -> tuple[object, str | None]:
+        """The result and the error of a task that the engine does not run."""
+        return self._local() if self._local else None, None
 
     def _request(self) -> dict[str, Any]:
         """The task as the engine reads it."""
@@ -192,11 +209,6 @@ class WorkflowTask(_session.RefusesUnknown):
         return answer
 
     def _retry(self, answer: HandlerResult) -> bool:
-        if not self._step:
-            raise NonRecoverableError(
-                f"a handler asks to retry {self.name}, and Orrery retries"
-                " only operations"
-            )
         exhausted = 0 <= self.total_retries <= self.current_retries
         if exhausted and not answer.ignore_total_retries:
             return False
@@ -212,3 +224,26 @@ class NOPLocalWorkflowTask(WorkflowTask):
 
     def __init__(self, workflow_context: object = None):
         super().__init__("NOP")
+
+
+class LocalWorkflowTask(WorkflowTask):
+    """A user's function, which is retried as an operation is."""
+
+    def __init__(self, name: str, function: Callable[[], object]):
+        super().__init__(name, local=function)
+
+    def _run_here(self) -> tuple[object, str | None]:
+        while True:
+            try:
+                return super()._run_here()
+            except ExecutionCancelled:
+                raise
+            except Exception as error:
+                final = self.on_failure or isinstance(
+                    error, NonRecoverableError
+                )
+                after = getattr(error, "retry_after", None)
+                if final or not self._retry(HandlerResult.retry(False, after)):
+                    return None, f"{self.name} failed: {error}"
+                self._state = TASK_STARTED
+                _session.sleep(self._retry_delay)

@@ -8,8 +8,11 @@ from typing import Any, Callable, Iterator
 
 from cloudify.exceptions import NonRecoverableError
 from cloudify.workflows import _session
-from cloudify.workflows.tasks import TASK_FAILED, TASK_PENDING, TASK_SUCCEEDED
-from cloudify.workflows.tasks import NOPLocalWorkflowTask, WorkflowTask
+from cloudify.workflows.tasks import TASK_FAILED, TASK_PENDING, TASK_STARTED
+from cloudify.workflows.tasks import HandlerResult, NOPLocalWorkflowTask
+from cloudify.workflows.tasks import TASK_SUCCEEDED, WorkflowTask
+
+_LIFECYCLES = ("install", "uninstall")
 
 
 def make_or_get_graph(make: Callable[..., Any]) -> Callable[..., Any]:
@@ -58,12 +61,50 @@ class SubgraphTask(WorkflowTask):
         self.graph = graph
         self.tasks: dict[str, WorkflowTask] = {}
         self.failed_task: WorkflowTask | None = None
+        self.total_retries = 0
+        self._successor: WorkflowTask | None = None
         self._start_task = WorkflowTask(name)
         self._waits_for[self._start_task] = None
 
     @property
     def _first_task(self) -> WorkflowTask:
         return self._start_task
+
+    def is_nop(self) -> bool:
+        return all(task.is_nop() for task in self.tasks.values())
+
+    def set_state(self, state: str) -> None:
+        """Lets the handler of an inner subgraph pass a failure on."""
+        if state != TASK_FAILED:
+            raise NonRecoverableError(f"a script cannot make a task {state}")
+        self._state = state
+
+    def _retry(self, answer: HandlerResult) -> bool:
+        successor = answer.retried_task
+        if not super()._retry(answer):
+            if successor:
+                self.graph.remove_task(successor)
+            return False
+        if not successor:
+            raise NonRecoverableError(
+                f"a handler asks to retry the subgraph {self.name}, and sets"
+                " no retried_task to take its place"
+            )
+        successor.current_retries = self.current_retries
+        successor.total_retries = self.total_retries
+        successor.retry_interval = self.retry_interval
+        successor._first_task._retry_delay = answer.retry_after or 0
+        self._successor = successor
+        return True
+
+    def _members(self) -> Iterator[WorkflowTask]:
+        """Itself, and all that is in it."""
+        yield from (self._start_task, self)
+        for task in self.tasks.values():
+            if isinstance(task, SubgraphTask):
+                yield from task._members()
+            else:
+                yield task
 
     def add_task(self, task: WorkflowTask) -> None:
         self.graph.add_task(task)
@@ -117,10 +158,9 @@ class TaskDependencyGraph(_session.RefusesUnknown):
             self._tasks.update({task._first_task: None, task: None})
 
     def remove_task(self, task: WorkflowTask) -> None:
-        if isinstance(task, SubgraphTask):
-            for member in [task._first_task, *task.tasks.values()]:
-                self.remove_task(member)
-        self._tasks.pop(task, None)
+        whole = task._members() if isinstance(task, SubgraphTask) else [task]
+        for member in whole:
+            self._tasks.pop(member, None)
 
     def add_dependency(
         self, src_task: WorkflowTask, dst_task: WorkflowTask
@@ -191,6 +231,7 @@ class TaskDependencyGraph(_session.RefusesUnknown):
 
     def _next_phase(self) -> dict[WorkflowTask, int]:
         indexes: dict[WorkflowTask, int] = {}
+        moving: set[str] = set()  # The instances whose state will change.
         for task in self._topological_order():
             if task.get_state() == TASK_SUCCEEDED:  # It has run elsewhere.
                 self.remove_task(task)
@@ -198,12 +239,26 @@ class TaskDependencyGraph(_session.RefusesUnknown):
                 continue
             awaited = self._blockers(task)
             if not awaited and not task._step:
-                self._complete(task, task._local() if task._local else None)
-            elif (task._step or task.is_nop()) and all(
+                self._run_here(task)
+            elif (task._step or task._only_passes_order_on()) and all(
                 it in indexes and not it.on_success for it in awaited
             ):
+                step = task._step or {"do": "nothing"}
+                # A lifecycle's steps depend on the state when a phase begins.
+                if step["do"] in _LIFECYCLES and step["instance"] in moving:
+                    continue
+                if step["do"] in (*_LIFECYCLES, "set_state"):
+                    moving.add(step["instance"])
                 indexes[task] = len(indexes)
         return indexes
+
+    def _run_here(self, task: WorkflowTask) -> None:
+        """Runs a task that needs no engine, with its retries."""
+        while task in self._tasks and not task.is_terminated:
+            _session.sleep(task._retry_delay)
+            # It may wait itself, and that wait must not run it again.
+            task._state = TASK_STARTED
+            self._complete(task, *task._run_here())
 
     def _blockers(self, task: WorkflowTask) -> list[WorkflowTask]:
         return [each for each in task._waits_for if each in self._tasks]
@@ -235,16 +290,39 @@ class TaskDependencyGraph(_session.RefusesUnknown):
     ) -> None:
         if task._complete(result, error):
             self.remove_task(task)
+        elif isinstance(task, SubgraphTask) and task._successor:
+            self._replace(task, task._successor)
         outer = task.containing_subgraph
-        while outer in self._tasks and task in self._tasks:
-            if not outer or not _has_failed(task):
+        while outer and outer in self._tasks and task in self._tasks:
+            if not _has_failed(task):
                 return
             outer.failed_task = task
-            if outer.on_failure and outer._complete(None, str(task.result)):
-                self.remove_task(outer)
-            else:
+            if outer.on_failure:
+                self._ask_handler(outer, str(task.result))
+            if outer in self._tasks:
                 outer._state = TASK_PENDING  # Only its task is reported.
             outer = outer.containing_subgraph
+
+    def _ask_handler(self, failed: SubgraphTask, error: str) -> None:
+        """Takes the subgraph out, if its handler ignores or retries it."""
+        members = [task for task in failed._members() if task in self._tasks]
+        ignored = failed._complete(None, error)
+        outer = failed.containing_subgraph
+        if failed._successor:
+            self._replace(failed, failed._successor)
+        elif ignored and not (outer and _has_failed(outer)):
+            self.remove_task(failed)
+        else:
+            # Handlers often empty it, and a resume needs what has not run.
+            self._tasks.update(dict.fromkeys(members))
+
+    def _replace(self, old: SubgraphTask, new: WorkflowTask) -> None:
+        self.remove_task(old)
+        outer = old.containing_subgraph
+        (outer or self).add_task(new)
+        for task in self._tasks:
+            if old in task._waits_for:
+                task._waits_for[new] = None
 
 
 def _has_failed(task: WorkflowTask) -> bool:

@@ -7,9 +7,9 @@ import sys
 import tempfile
 from functools import cached_property, partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping
 
-from cloudify import _engine, _logging
+from cloudify import _engine, _logging, constants
 from cloudify.exceptions import HttpException, NonRecoverableError
 from cloudify.workflows import _session
 from cloudify.workflows._deployment import WorkflowDeploymentContext
@@ -18,7 +18,7 @@ from cloudify.workflows._topology import (
     CloudifyWorkflowNodeInstance,
     Topology,
 )
-from cloudify.workflows.tasks import WorkflowTask
+from cloudify.workflows.tasks import LocalWorkflowTask, WorkflowTask
 from cloudify.workflows.tasks_graph import TaskDependencyGraph
 
 if TYPE_CHECKING:
@@ -29,6 +29,9 @@ class CloudifyWorkflowContext(_session.RefusesUnknown):
     tenant_name = "default_tenant"
     dry_run = False
     local = False
+    type = constants.DEPLOYMENT
+    # How long scripts wait for running tasks after a failure. There are none.
+    wait_after_fail = 600
 
     def __init__(self) -> None:
         self.deployment = WorkflowDeploymentContext(self)
@@ -91,6 +94,31 @@ class CloudifyWorkflowContext(_session.RefusesUnknown):
         log = partial(_session.log, "info", str(event))
         return self._submit(WorkflowTask("send_event", local=log))
 
+    def local_task(
+        self,
+        local_task: Callable[..., object],
+        node: object = None,
+        info: object = None,
+        kwargs: Mapping[str, object] | None = None,
+        task_id: str | None = None,
+        name: str | None = None,
+        send_task_events: bool = True,
+        override_task_config: bool = False,
+        total_retries: int | None = None,
+        retry_interval: float | None = None,
+    ) -> WorkflowTask:
+        """A task that calls the function in this process."""
+        task = LocalWorkflowTask(
+            name or str(getattr(local_task, "__name__", "a local task")),
+            partial(local_task, **kwargs or {}),
+        )
+        task.id, task.info = task_id or task.id, info
+        if total_retries is not None:
+            task.total_retries = total_retries
+        if retry_interval is not None:
+            task.retry_interval = retry_interval
+        return self._submit(task)
+
     def update_node_instance(
         self,
         node_instance_id: str,
@@ -136,14 +164,25 @@ class CloudifyWorkflowContext(_session.RefusesUnknown):
         except NonRecoverableError as error:
             raise HttpException(*error.args) from None
 
+    def _request(self, request: dict[str, Any]) -> Any:
+        """Answers the REST client. A request that changes things is a wait."""
+        self._run_pending()
+        if request["method"] != "GET":
+            _, answer = _session.run_phase("rest_change", **request)
+            if answer:
+                return answer
+            # It has edited an instance of this deployment, which is read now.
+            request = dict(request, method="GET", query={}, body={})
+        return _engine.ask("rest", **request)
+
     def _submit(self, task: WorkflowTask) -> WorkflowTask:
         return task if self._graph else self._start(task)
 
     def _start(self, task: WorkflowTask) -> WorkflowTask:
-        if task._local and not task.is_terminated:
-            task._complete(task._local())
         self._started.add_task(task)
         task._started_in = self._started
+        if task._local:
+            self._started._run_here(task)
         return task
 
     def _run_pending(self) -> None:
