@@ -87,6 +87,20 @@ public interface Deployments {
 
   CompletionStage<List<NodeInstanceInfo>> instances(String id);
 
+  /** One of them. It takes no longer in a large deployment than in a small one. */
+  default CompletionStage<NodeInstanceInfo> instance(String id, String instanceId) {
+    return instances(id)
+        .thenApply(
+            all ->
+                all.stream()
+                    .filter(each -> each.id().equals(instanceId))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            Refusal.notFound(
+                                "there is no node instance '%s'".formatted(instanceId))));
+  }
+
   /** Runs the workflow {@code edit_instance} to its end. Refused while the deployment is busy. */
   CompletionStage<ExecutionInfo> edit(InstanceEdit edit);
 

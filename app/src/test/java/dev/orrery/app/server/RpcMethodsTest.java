@@ -112,7 +112,7 @@ class RpcMethodsTest {
       }
     }
 
-    assertThat(notCallable).containsOnly("whenIdle", "whenDowned", "evaluate");
+    assertThat(notCallable).containsOnly("whenIdle", "whenDowned", "evaluate", "instance");
   }
 
   private boolean arrives(Method method, Object service, Map<Class<?>, Object> files)

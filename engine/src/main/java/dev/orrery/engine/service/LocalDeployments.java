@@ -12,6 +12,7 @@ import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -20,6 +21,7 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
@@ -171,6 +173,23 @@ public record LocalDeployments(
                 id,
                 (replay, layout) ->
                     replay.instancesIn(layout, stored -> secrecy.mark(secrecy.decrypt(stored)))));
+  }
+
+  @Override
+  public CompletionStage<NodeInstanceInfo> instance(String id, String instanceId) {
+    Secrecy secrecy = vault.of(id);
+    return client.call(
+        () -> {
+          DeploymentReplay replay = stateLoader.withOnly(id, instanceId);
+          Layout layout = layoutOf(id, replay.deployment());
+          NodeInstance found =
+              layout
+                  .find(instanceId)
+                  .orElseThrow(
+                      () ->
+                          Refusal.notFound("there is no node instance '%s'".formatted(instanceId)));
+          return replay.infoOf(layout, found, stored -> secrecy.mark(secrecy.decrypt(stored)));
+        });
   }
 
   @Override

@@ -17,11 +17,9 @@ import dev.orrery.rest.route.Route;
 import dev.orrery.rest.view.FieldTable;
 import dev.orrery.rest.view.SharedViews;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
@@ -40,14 +38,11 @@ record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
 
   /** Ids need no replay, so they come from the row. Cloudify's versions begin at 1, not at 0. */
   private FieldTable<Row> table(ApiRequest request) {
-    RequestCache<Map<String, NodeInstanceInfo>> states =
-        new RequestCache<>(
-            id ->
-                await(deployments.instances(id)).stream()
-                    .collect(Collectors.toMap(NodeInstanceInfo::id, each -> each)));
+    InstanceReader states = new InstanceReader(deployments);
     Function<Row, NodeInstanceInfo> read =
         row ->
-            Optional.ofNullable(states.apply(row.deployment().id()).get(row.member().id()))
+            states
+                .read(row.deployment().id(), row.member().id())
                 .orElseThrow(() -> missing(row.member().id()));
     FieldTable<Row> shared = SharedViews.instance().via(read);
     if (FunctionEvaluation.isAskedBy(request)) {

@@ -102,7 +102,8 @@ public final class DeploymentReplay {
     return layout.instances().stream().map(each -> infoOf(layout, each, decrypt)).toList();
   }
 
-  private NodeInstanceInfo infoOf(Layout layout, NodeInstance each, UnaryOperator<Value> decrypt) {
+  /** One of them. */
+  public NodeInstanceInfo infoOf(Layout layout, NodeInstance each, UnaryOperator<Value> decrypt) {
     return new NodeInstanceInfo(
         each.id(),
         each.nodeId(),

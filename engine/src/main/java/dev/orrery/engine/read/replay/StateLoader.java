@@ -9,6 +9,7 @@ import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -47,6 +48,17 @@ public final class StateLoader {
   /** The deployment alone, which spares replaying its instances. */
   public Deployment deploymentOf(String deploymentId) {
     return start(StreamNames.ofDeployment(deploymentId)).tail().replayOwn().deployment();
+  }
+
+  /** The deployment and one instance, from that instance's whole history. */
+  public DeploymentReplay withOnly(String deploymentId, String instanceId) {
+    DeploymentReplay replay =
+        new DeploymentReplay(new ReplaySnapshot(deploymentOf(deploymentId), Map.of()));
+    history.readStream(
+        StreamNames.ofInstance(deploymentId, instanceId),
+        0,
+        row -> replay.apply(JournalEntry.read(row)));
+    return replay;
   }
 
   /** Passes on the rows after the deployment's last seal. */
