@@ -109,6 +109,12 @@ final class ExpressionReader {
         parts.put(List.of(section, entry.name()), entry.span());
       }
     }
+    for (Yaml.Entry plugin : blueprint.get("plugins").entries()) {
+      for (Yaml.Entry property : plugin.get("properties").entries()) {
+        String name = plugin.name() + "." + property.name();
+        parts.put(List.of("plugins", name), property.get("value").span());
+      }
+    }
     for (Yaml.Entry node : blueprint.get("node_templates").entries()) {
       parts.put(List.of("nodes", node.name()), node.span());
       List<Yaml> relationships = node.get("relationships").items();

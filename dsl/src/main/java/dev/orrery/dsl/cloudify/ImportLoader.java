@@ -43,7 +43,7 @@ final class ImportLoader {
   private final List<BlueprintDocument> documents = new ArrayList<>();
   private final List<FileLocation> places = new ArrayList<>();
   private final Map<String, Optional<BlueprintDocument>> parsed = new HashMap<>();
-  private final Set<List<String>> loaded = new HashSet<>();
+  private final Map<List<String>, Integer> indexes = new HashMap<>();
   private final Map<String, String> blueprintByPrefix = new HashMap<>();
   private boolean complete = true;
 
@@ -69,7 +69,7 @@ final class ImportLoader {
     imports.documents.add(main);
     imports.places.add(place);
     imports.parsed.put(place.identity(), Optional.of(main));
-    imports.loaded.add(List.of(place.identity(), ""));
+    imports.indexes.put(List.of(place.identity(), ""), 0);
     for (int next = 0; next < imports.documents.size(); next++) {
       imports.visit(imports.documents.get(next), imports.places.get(next), next == 0);
     }
@@ -156,13 +156,18 @@ final class ImportLoader {
               .withHint("remove '" + entry.prefix() + "'"));
     }
     String prefix = document.isBaseTypes() ? "" : importer.prefix() + entry.prefix();
-    if (loaded.add(List.of(location.identity(), prefix))) {
+    int index = indexes.computeIfAbsent(List.of(location.identity(), prefix), any -> places.size());
+    if (index == places.size()) {
       places.add(location);
       checkVersion(document.root(), entry);
       Yaml root = InstalledTypes.completed(document.root(), location.identity());
-      Yaml configured = PluginDeclarations.configure(root, entry.properties(), report);
-      documents.add(new BlueprintDocument(configured, document.start(), prefix));
+      documents.add(new BlueprintDocument(root, document.start(), prefix));
     }
+    // Several files may import a plugin, and any of them may set its properties.
+    BlueprintDocument added = documents.get(index);
+    documents.set(
+        index,
+        added.withRoot(PluginDeclarations.configure(added.root(), entry.properties(), report)));
   }
 
   private void checkVersion(Yaml root, ImportEntry entry) {

@@ -111,8 +111,17 @@ final class PluginDeclarations {
     if (values.entries().isEmpty()) {
       return root;
     }
+    if (root.get("plugins").entries().stream()
+        .allMatch(plugin -> plugin.get("properties").entries().isEmpty())) {
+      String message = "these properties have no effect: no plugin of this import declares any";
+      report.add(Diagnostic.warning("idle-setting", values.span(), message));
+    }
     return root.mapValueAt(
         "plugins", all -> all.mapEntries(plugin -> configure(plugin, values, report)));
+  }
+
+  private static boolean isFromImport(Yaml value, Yaml.Entry property) {
+    return !value.isNull() && !value.span().file().equals(property.span().file());
   }
 
   private static Yaml.Entry configure(Yaml.Entry plugin, Yaml values, DiagnosticReport report) {
@@ -129,6 +138,12 @@ final class PluginDeclarations {
             Diagnostic.error("undeclared-property", given.span(), message)
                 .withCode(221)
                 .suggestClosest(given.name(), properties.names()));
+        continue;
+      }
+      Yaml earlier = declared.get("value");
+      if (isFromImport(earlier, declared) && !earlier.toValue().equals(given.value().toValue())) {
+        String message = "another import has set '" + given.name() + "', and its value counts";
+        report.add(Diagnostic.warning("idle-setting", given.span(), message));
         continue;
       }
       String type = declared.get("type").text().orElse("string");

@@ -6,11 +6,13 @@ import dev.orrery.dsl.api.plan.Operation;
 import dev.orrery.dsl.api.plan.Origins;
 import dev.orrery.dsl.api.plan.Output;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.PluginProperties;
 import dev.orrery.dsl.api.plan.Policy;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.plan.Scaling;
 import dev.orrery.dsl.api.plan.ScalingGroup;
 import dev.orrery.dsl.api.plan.Settings;
+import dev.orrery.dsl.api.value.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +60,7 @@ record PlanRewriter(Rewrite rewrite) {
         outputs("outputs", plan.outputs()),
         outputs("capabilities", plan.capabilities()),
         plan.workflows(),
-        plan.plugins(),
+        each(plan.plugins(), this::plugin),
         plan.groups(),
         each(plan.policies(), this::policy),
         each(plan.scalingGroups(), this::scalingGroup),
@@ -69,6 +71,17 @@ record PlanRewriter(Rewrite rewrite) {
             section("deployment_settings", settings.deployment())),
         plan.obstacles(),
         Origins.NONE);
+  }
+
+  private Value.Dict plugin(String name, Value.Dict fields) {
+    PluginProperties properties = new PluginProperties(fields);
+    Map<String, Expression> values =
+        each(
+            properties.values(),
+            (key, value) ->
+                rewrite.applyNamed(
+                    key, value, CallSite.in("plugins", name + "." + key), Optional.empty()));
+    return properties.with(Expression.asWritten(values)).plugin();
   }
 
   private Policy policy(String name, Policy policy) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Node;
 import dev.orrery.dsl.api.plan.Plan;
+import dev.orrery.dsl.api.plan.PluginProperties;
 import dev.orrery.dsl.api.plan.Relationship;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -122,6 +123,24 @@ class ImportsTest {
     Value.Dict plugin = new BlueprintCompiler().compile(main).orElseThrow().plugins().get("cloud");
 
     assertThat(ValuePath.parse("properties.region.value").find(plugin)).contains(Value.of("north"));
+  }
+
+  @Test
+  void anyImportOfAPluginSetsItsPropertiesAndTheFirstValueCounts() {
+    write(
+        folder.resolve("plugin.yaml"),
+        "plugins: {cloud: {executor: host_agent, install: false, properties: {a: {type: string}, b: {type: string}}}}");
+    write(folder.resolve("part.yaml"), "imports: [{plugin.yaml: {a: part, b: part}}]");
+    Path main =
+        write(
+            folder.resolve("main.yaml"),
+            "tosca_definitions_version: cloudify_dsl_1_5\nimports: [part.yaml, {plugin.yaml: {a: main}}]");
+
+    var compiled = new BlueprintCompiler().compile(main);
+
+    assertThat(new PluginProperties(compiled.orElseThrow().plugins().get("cloud")).values())
+        .isEqualTo(Map.of("a", Expression.text("main"), "b", Expression.text("part")));
+    assertThat(compiled.diagnostics().render()).contains("another import has set 'a'");
   }
 
   @Test

@@ -5,9 +5,11 @@ import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
+import dev.orrery.dsl.api.Scope;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.AllowedUrls;
 import dev.orrery.dsl.api.plan.Expression;
+import dev.orrery.dsl.api.plan.PluginProperties;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.folder.AttemptFolders;
 import dev.orrery.engine.instance.state.InstanceStates;
@@ -437,6 +439,22 @@ public final class OperationInvocation implements Invocation {
   @Override
   public Map<String, Value.Dict> declaredPlugins() {
     return operation.layout().plan().plugins();
+  }
+
+  @Override
+  public Value.Dict pluginProperties() {
+    var properties =
+        new PluginProperties(declaredPlugins().getOrDefault(plugin(), Value.Dict.EMPTY));
+    return properties.with(evaluated(properties.values())).declared();
+  }
+
+  @Override
+  public Value.Dict resourceTags() {
+    return evaluated(operation.layout().plan().settings().resourceTags());
+  }
+
+  private Value.Dict evaluated(Map<String, Expression> expressions) {
+    return tracker.reveal(evaluator().evaluate(expressions, Scope.deployment()));
   }
 
   @Override

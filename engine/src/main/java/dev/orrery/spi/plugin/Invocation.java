@@ -22,6 +22,19 @@ public interface Invocation extends BlueprintResources {
   /** The fields of each plugin that the blueprint declares, by what it calls them. */
   Map<String, Value.Dict> declaredPlugins();
 
+  /**
+   * The fields of each property that the operation's plugin declares. Those that its import has set
+   * have a {@code value}, which is evaluated.
+   */
+  default Value.Dict pluginProperties() {
+    return Value.Dict.EMPTY;
+  }
+
+  /** The blueprint's {@code resource_tags}, evaluated. */
+  default Value.Dict resourceTags() {
+    return Value.Dict.EMPTY;
+  }
+
   /** What the blueprint maps the operation to, without the plugin's name. */
   String task();
 

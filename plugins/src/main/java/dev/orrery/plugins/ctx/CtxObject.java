@@ -1,5 +1,6 @@
 package dev.orrery.plugins.ctx;
 
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.LogLevel;
 import dev.orrery.dsl.api.net.WebUrls;
 import dev.orrery.dsl.api.value.Value;
@@ -8,12 +9,15 @@ import dev.orrery.plugins.ctx.CtxMember.Group;
 import dev.orrery.plugins.template.Jinja;
 import dev.orrery.plugins.text.PythonText;
 import dev.orrery.plugins.text.Utf8;
+import dev.orrery.spi.plugin.InstanceHandle;
 import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.Outcome;
 import dev.orrery.spi.plugin.PluginCode;
+import dev.orrery.spi.plugin.Subject;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,6 +53,7 @@ public final class CtxObject {
       MachineFolders folders,
       Map<String, Action> more) {
     actions.putAll(more);
+    actions.put("list_resources", new ResourceListing(invocation));
     actions.put("blueprint_folder", this::blueprintFolder);
     actions.put("rest", new OperationRestCalls(invocation));
     this.invocation = invocation;
@@ -83,12 +88,17 @@ public final class CtxObject {
   }
 
   private Group root() {
-    return TopologyMembers.addTo(new Group("ctx"), invocation.subject())
-        .with("deployment", () -> new Group("deployment").text("id", invocation::deploymentId))
+    return new TopologyMembers(invocation)
+        .addTo(new Group("ctx"))
+        .with("deployment", this::deployment)
         .with("blueprint", () -> new Group("blueprint").text("id", invocation::blueprintId))
         .text("execution_id", invocation::executionId)
         .text("workflow_id", invocation::workflowId)
+        .data("workflow_parameters", this::workflowParameters)
         .text("task_id", invocation::idempotencyKey)
+        .text("task_name", invocation::task)
+        .data("task_target", this::taskTarget)
+        .data("resume", () -> Value.of(invocation.followsInterruption()))
         .text("tenant_name", () -> "default_tenant")
         .data(
             "bootstrap_context",
@@ -110,9 +120,40 @@ public final class CtxObject {
         .function("returns", List.of("value"), this::returns);
   }
 
+  private CtxMember deployment() {
+    return new Group("deployment")
+        .text("id", invocation::deploymentId)
+        .data("resource_tags", invocation::resourceTags);
+  }
+
+  private Value workflowParameters() {
+    try {
+      ExecutionInfo execution =
+          invocation
+              .neighbourhood()
+              .call(engine -> engine.executions().get(invocation.executionId()));
+      return invocation.revealed(execution.parameters());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CtxException("the operation has ended");
+    }
+  }
+
+  /** As Cloudify names the agent that runs the operation. */
+  private Value taskTarget() {
+    return Value.of(invocation.agentHost().map(InstanceHandle::id).orElse("cloudify.management"));
+  }
+
+  private Value relationshipSide() {
+    return invocation.subject() instanceof Subject.OfRelationship link
+        ? Value.of(link.side().name().toLowerCase(Locale.ROOT))
+        : Value.none();
+  }
+
   private CtxMember operation() {
     return new Group("operation")
         .text("name", invocation::operation)
+        .data("relationship", this::relationshipSide)
         .data("retry_number", () -> Value.of(invocation.retryNumber()))
         .data("max_retries", () -> Value.of(invocation.maxRetries()))
         .function("retry", RETRY, this::retryAtEnd);
@@ -127,6 +168,7 @@ public final class CtxObject {
         .data(
             "package_version",
             () -> installedVersion().or(() -> declared.get("package_version")).orElse(Value.none()))
+        .data("properties", invocation::pluginProperties)
         .text("workdir", this::workdir);
   }
 

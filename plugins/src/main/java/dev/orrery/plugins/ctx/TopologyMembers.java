@@ -6,16 +6,16 @@ import dev.orrery.plugins.ctx.CtxMember.Sequence;
 import dev.orrery.plugins.ctx.CtxMember.Writable;
 import dev.orrery.plugins.input.HostAddresses;
 import dev.orrery.spi.plugin.InstanceHandle;
+import dev.orrery.spi.plugin.Invocation;
 import dev.orrery.spi.plugin.RelationshipHandle;
 import dev.orrery.spi.plugin.Subject;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** The parts of {@code ctx} that describe nodes, instances and relationships. */
-final class TopologyMembers {
-  private TopologyMembers() {}
-
-  static Group addTo(Group ctx, Subject subject) {
+record TopologyMembers(Invocation invocation) {
+  Group addTo(Group ctx) {
+    Subject subject = invocation.subject();
     if (subject instanceof Subject.OfRelationship link) {
       String advice = "a relationship operation has 'source %1$s' and 'target %1$s', not '%1$s'";
       return ctx.text("type", () -> "relationship-instance")
@@ -36,20 +36,27 @@ final class TopologyMembers {
     };
   }
 
-  private static Group end(Group group, InstanceHandle instance) {
+  private Group end(Group group, InstanceHandle instance) {
     return group.with("node", () -> node(instance)).with("instance", () -> instance(instance));
   }
 
-  private static CtxMember node(InstanceHandle instance) {
+  private CtxMember node(InstanceHandle instance) {
     return new Group("node")
         .text("id", instance::nodeId)
         .text("name", instance::nodeId)
         .text("type", instance::nodeType)
         .data("type_hierarchy", () -> texts(instance.typeHierarchy()))
+        .data("number_of_instances", () -> Value.of(instanceCount(instance)))
         .data("properties", instance::properties);
   }
 
-  private static CtxMember instance(InstanceHandle instance) {
+  private long instanceCount(InstanceHandle instance) {
+    return invocation.instancesOfType(instance.nodeType()).stream()
+        .filter(each -> each.nodeId().equals(instance.nodeId()))
+        .count();
+  }
+
+  private CtxMember instance(InstanceHandle instance) {
     return new Group("instance")
         .text("id", instance::id)
         .data("index", () -> Value.of(instance.index()))
@@ -59,12 +66,10 @@ final class TopologyMembers {
         .data("host_ip", () -> hostIp(instance))
         .with(
             "relationships",
-            () ->
-                new Sequence(
-                    instance.relationships().stream().map(TopologyMembers::relationship).toList()));
+            () -> new Sequence(instance.relationships().stream().map(this::relationship).toList()));
   }
 
-  private static CtxMember relationship(RelationshipHandle relationship) {
+  private CtxMember relationship(RelationshipHandle relationship) {
     return new Group("relationship")
         .text("type", relationship::type)
         .data("type_hierarchy", () -> texts(relationship.typeHierarchy()))

@@ -6,6 +6,8 @@ import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.RuntimeFacts;
 import dev.orrery.dsl.api.plan.Expression;
 import dev.orrery.dsl.api.plan.Layout;
+import dev.orrery.dsl.api.plan.Node;
+import dev.orrery.dsl.api.plan.PluginProperties;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
@@ -82,8 +84,11 @@ public final class FunctionEnvironment {
             .flatMap(name -> vault.secret(name).stream())
             .map(text -> Sensitives.mark(Value.of(text)));
     Stream<Value> properties =
-        layout.plan().nodes().values().stream()
-            .flatMap(node -> node.properties().values().stream())
+        Stream.concat(
+                layout.plan().nodes().values().stream().map(Node::properties),
+                layout.plan().plugins().values().stream()
+                    .map(each -> new PluginProperties(each).values()))
+            .flatMap(each -> each.values().stream())
             .map(Expression::asWritten);
     return readable(
         Stream.concat(

@@ -84,6 +84,7 @@ class _TypedMember(_Member):
 class NodeContext(_TypedMember):
     id = _Field[str]()
     name = _Field[str]()
+    number_of_instances = _Field[int]()
 
 
 class NodeInstanceContext(_Member):
@@ -160,10 +161,37 @@ class EntityContext(_Member):
     id = _Field[str]()
 
 
+class DeploymentContext(EntityContext):
+    resource_tags = _Field["dict[str, Any]"]()
+
+
+class ContextCapabilities:
+    """The runtime properties of the instances that one is related to."""
+
+    def __init__(self, instance: NodeInstanceContext):
+        targets = [each.target.instance for each in instance.relationships]
+        self._all = {each.id: each.runtime_properties for each in targets}
+
+    def get_all(self) -> dict[str, dict[str, Any]]:
+        return self._all
+
+    def __contains__(self, key: object) -> bool:
+        return any(key in each for each in self._all.values())
+
+    def __getitem__(self, key: str) -> Any:
+        found = [each[key] for each in self._all.values() if key in each]
+        if len(found) != 1:
+            raise NonRecoverableError(
+                f"one related instance must have '{key}', not {len(found)}"
+            )
+        return found[0]
+
+
 class PluginContext(_Member):
     name = _Field[str]()
     package_name = _Field["str | None"]()
     package_version = _Field["str | None"]()
+    properties = _Field["dict[str, dict[str, Any]]"]()
     workdir = _Field[str]()
 
 
@@ -180,6 +208,7 @@ class BootstrapContext(Dict[str, Any]):
 
 class OperationContext(_Member):
     name = _Field[str]()
+    relationship = _Field["str | None"]()
     retry_number = _Field[int]()
     max_retries = _Field[int]()
     # Plugins look here before they clean up after an operation.
@@ -202,13 +231,17 @@ class CloudifyContext(RelationshipSubjectContext):
     source = _Child(RelationshipSubjectContext)
     target = _Child(RelationshipSubjectContext)
     blueprint = _Child(EntityContext)
-    deployment = _Child(EntityContext)
+    deployment = _Child(DeploymentContext)
     operation = _Child(OperationContext)
     plugin = _Child(PluginContext)
     type = _Field[str]()
     execution_id = _Field[str]()
     workflow_id = _Field[str]()
+    workflow_parameters = _Field["dict[str, Any]"]()
     task_id = _Field[str]()
+    task_name = _Field[str]()
+    task_target = _Field[str]()
+    resume = _Field[bool]()
     tenant_name = _Field[str]()
     provider_context = _Field["dict[str, Any]"]()
     agent = CloudifyAgentContext("agent")
@@ -219,6 +252,29 @@ class CloudifyContext(RelationshipSubjectContext):
     @property
     def bootstrap_context(self) -> BootstrapContext:
         return BootstrapContext(self._get("bootstrap_context"))
+
+    @property
+    def capabilities(self) -> ContextCapabilities:
+        side = self.operation.relationship
+        runner = getattr(self, side) if side else self
+        return ContextCapabilities(runner.instance)
+
+    @cached_property
+    def _context(self) -> dict[str, Any]:
+        """Some keys of Cloudify's own record of the operation."""
+        fields = ("execution_id", "workflow_id", "task_id", "task_name")
+        return {
+            "blueprint_id": self.blueprint.id,
+            "deployment_id": self.deployment.id,
+            "tenant": {"name": self.tenant_name},
+            **{name: getattr(self, name) for name in fields},
+        }
+
+    def get_managers(self, network: str = "default") -> list[Any]:
+        """The engine counts as one manager, on every network."""
+        from cloudify.manager import get_rest_client
+
+        return list(get_rest_client().manager.get_managers())
 
     @cached_property
     def logger(self) -> logging.Logger:
@@ -283,6 +339,27 @@ class CloudifyContext(RelationshipSubjectContext):
             template_variables=_for_template(template_variables),
         )
         return os.fsdecode(written)
+
+    def download_directory(
+        self, directory_path: str, target_path: str | None = None
+    ) -> str:
+        """Copies what a folder of the blueprint holds, and says where to."""
+        # The SDK sets this to ask for another blueprint, and has a fallback.
+        own = self._context["blueprint_id"] == self.blueprint.id
+        files = own and _engine.ask("list_resources", folder=directory_path)
+        if not files:
+            message = f"the blueprint has no folder '{directory_path}'"
+            raise HttpException(directory_path, 404, message)
+        from cloudify.utils import create_temp_folder
+
+        folder = target_path or create_temp_folder()
+        for name, executable in files.items():
+            copy = os.path.join(folder, os.path.relpath(name, directory_path))
+            os.makedirs(os.path.dirname(copy), exist_ok=True)
+            self.download_resource(name, copy)
+            if executable:
+                os.chmod(copy, os.stat(copy).st_mode | 0o100)
+        return folder
 
     def _resource(self, name: str, path: str, **arguments: object) -> bytes:
         try:

@@ -1,0 +1,137 @@
+package dev.orrery.app.plugins.python;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.orrery.app.fixture.CliFixture;
+import dev.orrery.app.fixture.CommandResult;
+import dev.orrery.app.fixture.RequiredTools;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a plugin learns from {@code ctx} about its own settings, and about its deployment. */
+class PluginContextTest {
+  private static final String PLUGIN =
+      """
+      plugins:
+        own:
+          executor: central_deployment_agent
+          source: own
+          properties:
+            region: {type: string}
+            api_token: {type: string}
+            login: {type: string}
+            unset: {type: string}
+      resource_tags: {deployment: {get_sys: [deployment, id]}}
+      """;
+  private static final String BLUEPRINT =
+      """
+      tosca_definitions_version: cloudify_dsl_1_5
+      imports:
+        - cloudify/types/types.yaml
+        - plugin.yaml:
+            region: {get_input: region}
+            api_token: written-in-the-blueprint
+            login: {get_secret: login}
+      inputs: {region: {default: north}}
+      node_templates:
+        host:
+          type: cloudify.nodes.Compute
+          properties: {ip: 127.0.0.7, agent_config: {install_method: none}}
+        app:
+          type: cloudify.nodes.Root
+          instances: {deploy: 2}
+          relationships: [{type: cloudify.relationships.contained_in, target: host}]
+          interfaces: {own: {go: own.tasks.go}}
+      """;
+
+  @TempDir Path folder;
+  private CliFixture cli;
+  private Path blueprint;
+
+  @BeforeEach
+  void setUp() throws Exception {
+    RequiredTools.assumeInstalled("python3");
+    cli = new CliFixture(folder);
+    cli.configure("");
+    cli.write("site/plugin.yaml", PLUGIN);
+    blueprint = cli.write("site/blueprint.yaml", BLUEPRINT);
+  }
+
+  private CommandResult run(String code) throws Exception {
+    cli.write("site/plugins/own/tasks.py", code);
+    cli.run("secrets", "create", "login", "--secret-string", "kept-as-a-secret").succeeded();
+    cli.run("install", blueprint, "-d", "shop").succeeded();
+    return cli.run(
+            "executions", "start", "execute_operation", "-d", "shop", "-p", "operation=own.go")
+        .succeeded();
+  }
+
+  @Test
+  void propertiesOfTheImportArriveEvaluatedAndCredentialsStayHidden() throws Exception {
+    CommandResult result =
+        run(
+            """
+            def go(ctx, **_):
+                got = {name: each.get('value') for name, each in ctx.plugin.properties.items()}
+                assert got == {'region': 'north', 'api_token': 'written-in-the-blueprint',
+                               'login': 'kept-as-a-secret', 'unset': None}
+                ctx.logger.info('a string: %s', ' '.join(map(str, got.values())))
+                ctx.instance.runtime_properties['copy'] = got['api_token']
+            """);
+
+    assertThat(result.out() + result.err())
+        .contains("a string: north")
+        .doesNotContain("written-in-the-blueprint", "kept-as-a-secret");
+    assertThat(cli.propertiesOf("shop", "app").toString()).doesNotContain("written-in");
+    assertThat(cli.query("plan", blueprint).toString()).doesNotContain("written-in");
+  }
+
+  @Test
+  void aMistakeInAPropertysFunctionIsFoundWhereItIsWritten() throws Exception {
+    CliFixture.edit(blueprint, "get_input: region", "get_input: regoin");
+
+    assertThat(cli.run("validate", blueprint).exited(1).err())
+        .contains("blueprint.yaml:5:", "no input is named 'regoin'");
+  }
+
+  @Test
+  void aPluginSeesItsDeploymentAndItsFolders() throws Exception {
+    cli.write("site/files/sub/a.txt", "a");
+    assertThat(cli.write("site/files/run", "#!/bin/sh").toFile().setExecutable(true)).isTrue();
+
+    run(
+        """
+        import os, subprocess
+        from cloudify import manager
+        from script_runner import tasks
+
+        def go(ctx, **_):
+            copy = ctx.download_directory('files')
+            assert sorted(os.listdir(copy)) == ['run', 'sub']
+            assert open(copy + '/sub/a.txt').read() == 'a' and os.access(copy + '/run', os.X_OK)
+            assert ctx.deployment.resource_tags == {'deployment': 'shop'}
+            assert ctx.workflow_parameters['operation'] == 'own.go'
+            assert (ctx.task_name, ctx.task_target) == ('tasks.go', 'cloudify.management')
+            assert (ctx.resume, ctx.operation.relationship) == (False, None)
+            assert ctx.node.number_of_instances == 2 and len(ctx.get_managers()) == 1
+            assert manager.get_node_instance_ip(ctx.instance.id) == '127.0.0.7'
+            assert manager.get_node_instance(ctx.instance.id).state == 'started'
+            assert manager.get_bootstrap_context() == ctx.bootstrap_context
+
+            properties = ctx.instance.runtime_properties
+            properties['asked'] = 'ping'
+            proxy = tasks.start_ctx_proxy(ctx, {})
+            env = tasks._get_process_environment({'env': {'PATH': '/usr/bin:/bin'}}, proxy)
+            echo = 'ctx instance runtime_properties told "$(ctx instance runtime_properties asked)"'
+            subprocess.run(echo, shell=True, env=env, check=True)
+            proxy.close()
+            properties['heard'] = properties['told']
+        """);
+
+    JsonNode properties = cli.propertiesOf("shop", "app");
+    assertThat(properties.get("heard").asText()).isEqualTo("ping");
+  }
+}
