@@ -60,6 +60,7 @@ public final class PythonRuntime {
           "cloudify_rest_client/responses.py",
           "cloudify_rest_client/secrets.py",
           "cloudify_rest_client/tokens.py",
+          "fallback/proxy_tools.py",
           "run_plugin.py",
           "run_script.py",
           "script_runner/__init__.py",

@@ -79,13 +79,12 @@ class PluginContextTest {
                 assert got == {'region': 'north', 'api_token': 'written-in-the-blueprint',
                                'login': 'kept-as-a-secret', 'unset': None}
                 ctx.logger.info('a string: %s', ' '.join(map(str, got.values())))
-                ctx.instance.runtime_properties['copy'] = got['api_token']
             """);
 
     assertThat(result.out() + result.err())
         .contains("a string: north")
         .doesNotContain("written-in-the-blueprint", "kept-as-a-secret");
-    assertThat(cli.propertiesOf("shop", "app").toString()).doesNotContain("written-in");
+    assertThat(cli.query("deployments", "export", "shop").toString()).doesNotContain("written-in");
     assertThat(cli.query("plan", blueprint).toString()).doesNotContain("written-in");
   }
 

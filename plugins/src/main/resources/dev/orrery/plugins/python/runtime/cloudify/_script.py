@@ -63,6 +63,8 @@ def load_function(name: str, file: str = "") -> Callable[..., Any]:
         raise NonRecoverableError(f"'{name}' is not MODULE.FUNCTION")
     else:
         use_virtual_environment()
+        runtime = os.path.dirname(os.path.dirname(__file__))
+        sys.path.append(runtime + "/fallback")
         try:
             __import__(module)
         except ModuleNotFoundError as error:

@@ -7,6 +7,12 @@ from typing import Any
 
 from cloudify.exceptions import refuse_unknown
 
+# The AWS plugin, which imports this module, has botocore print each response.
+# Some hold new credentials, and here what is printed goes into the log.
+logging.getLogger("botocore.parsers").addFilter(
+    lambda record: record.levelno > logging.DEBUG
+)
+
 
 class CloudifyCtxLoggingHandler(logging.Handler):
     """Passes a library's records on to `ctx.logger`."""

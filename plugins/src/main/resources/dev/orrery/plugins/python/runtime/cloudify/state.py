@@ -56,6 +56,11 @@ class CurrentContext:
 
 
 class _ContextProxy:
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """Plugins ask whether what they were given is a CloudifyContext."""
+        return type(current_ctx.get_ctx())
+
     def __getattr__(self, name: str) -> Any:
         return getattr(current_ctx.get_ctx(), name)
 
