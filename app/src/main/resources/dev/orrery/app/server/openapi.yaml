@@ -312,12 +312,14 @@ paths:
   /api/v3.1/nodes:
     get:
       summary: Nodes
+      description: With _evaluate_functions=true, which needs an operator, the functions in properties are evaluated.
       x-role: viewer
       parameters: *list
       responses: {'200': {$ref: '#/components/responses/list'}, default: *error}
   /api/v3.1/node-instances:
     get:
       summary: Node instances
+      description: With _evaluate_functions=true, which needs an operator, the functions in runtime properties are evaluated.
       x-role: viewer
       parameters: *list
       responses: {'200': {$ref: '#/components/responses/list'}, default: *error}

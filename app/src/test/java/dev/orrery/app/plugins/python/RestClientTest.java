@@ -190,6 +190,15 @@ class RestClientTest {
   }
 
   @Test
+  void aForcedExecutionIsCancelledWithItsCaller() throws Exception {
+    install(FORCES + "client.executions.cancel(ctx.execution_id)");
+
+    assertThat(cli.query("executions", "list", "-d", "site").findValuesAsText("status"))
+        .containsExactly("cancelled", "cancelled", "cancelled");
+    assertThat(cli.propertiesOf("site", "app")).isEmpty();
+  }
+
+  @Test
   void theFailureOfAForcedExecutionIsReported() throws Exception {
     assertThat(install(FORCES, "-i", "fails=true").err()).contains("execute_operation failed");
   }

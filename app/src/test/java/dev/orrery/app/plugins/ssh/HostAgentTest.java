@@ -132,6 +132,25 @@ class HostAgentTest extends WithSshd {
   }
 
   @Test
+  void aScriptOnTheHostHasTheRestClient() throws Exception {
+    RequiredTools.assumeInstalled("python3");
+    sshd.start();
+    cli.write(
+        "site/create.py",
+        """
+        import os
+        from cloudify import ctx
+        from cloudify.manager import get_rest_client
+        vm = get_rest_client().node_instances.list(node_id='vm').one()
+        ctx.instance.runtime_properties['seen'] = [os.environ.get('ON_HOST'), vm.state]
+        """);
+
+    install(blueprint(login("key"), "create: create.py")).succeeded();
+
+    assertThat(propertiesOfApp()).hasToString("{\"seen\":[\"yes\",\"started\"]}");
+  }
+
+  @Test
   void eachSideOfARelationshipRunsOnItsOwnHost() throws Exception {
     sshd.start();
     script(
