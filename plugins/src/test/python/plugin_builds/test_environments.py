@@ -31,13 +31,12 @@ class EnvironmentTest(FolderTest):
         self.until_end(mock.patch.dict(os.environ))
         self.built = self.folder / "my plugin"
 
-    def plugin(self, files, executables=(), **known):
+    def plugin(self, files, executables=(), installs=True, **known):
         with zipfile.ZipFile(self.folder / "plugin.zip", "w") as archive:
             for name, content in files.items():
                 archive.writestr(name, content)
-        recipe = build_environment.Recipe(
-            False, ["--no-index"], TIMEOUT_SECONDS, executables, **known
-        )
+        options = (False, installs, ["--no-index"], TIMEOUT_SECONDS)
+        recipe = build_environment.Recipe(*options, executables, **known)
         return recipe, archive.filename
 
     def build(self, files, **recipe):
@@ -47,6 +46,14 @@ class EnvironmentTest(FolderTest):
 
     def describe(self, files):
         return build_environment.describe(*self.plugin(files))
+
+    def test_the_interpreters_packages_can_stand_in_for_requirements(self):
+        needs = "Name: aws\nVersion: 1.2\nRequires-Dist: absent==5.7.0\n"
+        files = {"aws/tasks.py": "", "aws-1.2.dist-info/METADATA": needs}
+        packages = self.build(files, installs=False)
+        self.assertTrue((packages / "aws/tasks.py").exists())
+        settings = (self.built / "venv/pyvenv.cfg").read_text()
+        self.assertIn("include-system-site-packages = true", settings)
 
     def test_bare_source_is_copied_under_the_name_that_is_known(self):
         packages = self.build(

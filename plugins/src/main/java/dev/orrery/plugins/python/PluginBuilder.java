@@ -40,6 +40,7 @@ final class PluginBuilder {
     options =
         Value.Dict.EMPTY
             .with("system_packages", Value.of(python.getBoolean("system-site-packages")))
+            .with("install_requirements", Value.of(python.getBoolean("install-requirements")))
             .with(
                 "pip_arguments", Value.Items.texts(python.getStringList("pip-arguments").stream()));
     seconds = python.getDuration("build-timeout").toSeconds();

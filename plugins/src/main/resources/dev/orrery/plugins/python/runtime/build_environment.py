@@ -27,6 +27,7 @@ from plugin_build.source import Identity
 @dataclass(frozen=True)
 class Recipe:
     system_packages: bool
+    install_requirements: bool
     pip_arguments: list[str]
     seconds: int
     executables: list[str]
@@ -35,9 +36,8 @@ class Recipe:
     version: str | None = None
 
     def environment_in(self, folder: Path) -> Environment:
-        return Environment(
-            folder / "venv", self.system_packages, self.pip_arguments
-        )
+        shares = self.system_packages or not self.install_requirements
+        return Environment(folder / "venv", shares, self.pip_arguments)
 
 
 def unpack(archive: str, recipe: Recipe, scratch: Path) -> Project:
@@ -91,6 +91,8 @@ def top_names(environment: Environment) -> set[str]:
 def add_requirements(
     package: Distribution, recipe: Recipe, into: Environment
 ) -> None:
+    if not recipe.install_requirements:
+        return
     needs = requirements.needed_by(package)
     more = requirements.without_provided(shlex.split(recipe.install_arguments))
     files = requirements.files_in(more)
