@@ -62,7 +62,7 @@ record PlaybookRun(ImplementationRun implementation, Machines machines, String p
           List<String> keys = ((RemoteWorkspace) there).hostKeys();
           Inventory remote =
               (staging, folder) -> AnsibleInventory.remote(host.get(), keys, staging, folder);
-          Machines.Work play = here -> runIn(here, /* isLocal= */ false, remote);
+          Machines.Work<Workspace> play = here -> runIn(here, /* isLocal= */ false, remote);
           return withArtifacts(there, any -> machines.here(implementation.call(), play));
         });
   }
@@ -71,7 +71,7 @@ record PlaybookRun(ImplementationRun implementation, Machines machines, String p
     Value staged(FileStaging staging, String folder) throws IOException, InterruptedException;
   }
 
-  private Outcome withArtifacts(Workspace target, Machines.Work work)
+  private Outcome withArtifacts(Workspace target, Machines.Work<Workspace> work)
       throws IOException, InterruptedException {
     FileStaging staging = new FileStaging(target);
     staging.putAtLocations(implementation);
