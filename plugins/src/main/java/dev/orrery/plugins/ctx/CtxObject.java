@@ -54,6 +54,7 @@ public final class CtxObject {
       Map<String, Action> more) {
     actions.putAll(more);
     actions.put("list_resources", new ResourceListing(invocation));
+    actions.put("download_folder", request -> Value.of(folders.forDownload()));
     actions.put("blueprint_folder", this::blueprintFolder);
     actions.put("rest", new OperationRestCalls(invocation));
     this.invocation = invocation;

@@ -84,7 +84,9 @@ class PluginContextTest {
     assertThat(result.out() + result.err())
         .contains("a string: north")
         .doesNotContain("written-in-the-blueprint", "kept-as-a-secret");
-    assertThat(cli.query("deployments", "export", "shop").toString()).doesNotContain("written-in");
+    assertThat(cli.query("events", "list", "-d", "shop").toString())
+        .contains("a string: north")
+        .doesNotContain("written-in-the-blueprint", "kept-as-a-secret");
     assertThat(cli.query("plan", blueprint).toString()).doesNotContain("written-in");
   }
 
@@ -111,6 +113,11 @@ class PluginContextTest {
             copy = ctx.download_directory('files')
             assert sorted(os.listdir(copy)) == ['run', 'sub']
             assert open(copy + '/sub/a.txt').read() == 'a' and os.access(copy + '/run', os.X_OK)
+            assert os.listdir(ctx.download_directory('files/sub')) == ['sub']
+            ctx.instance.runtime_properties['copy'] = copy
+            assert (ctx.deployment.display_name, ctx.deployment.tenant_name) == ('shop', ctx.tenant_name)
+            assert ctx.deployment.creator == manager.get_rest_client().deployments.get('shop').created_by
+            assert ctx._context['deployment_id'] == 'shop' and ctx.agent.init_script() is None
             assert ctx.deployment.resource_tags == {'deployment': 'shop'}
             assert ctx.workflow_parameters['operation'] == 'own.go'
             assert (ctx.task_name, ctx.task_target) == ('tasks.go', 'cloudify.management')
@@ -132,5 +139,46 @@ class PluginContextTest {
 
     JsonNode properties = cli.propertiesOf("shop", "app");
     assertThat(properties.get("heard").asText()).isEqualTo("ping");
+    assertThat(Path.of(properties.get("copy").asText())).doesNotExist();
+  }
+
+  @Test
+  void aPluginReadsAndWritesInstancesThroughTheManagerModule() throws Exception {
+    run(
+        """
+        from cloudify import manager
+        from cloudify_rest_client.exceptions import CloudifyClientError
+
+        def go(ctx, **_):
+            host = ctx.instance.relationships[0].target.instance
+            assert ctx.capabilities.get_all() == {host.id: {}} and 'ip' not in ctx.capabilities
+            own = manager.get_node_instance(ctx.instance.id)
+            assert (own.node_id, own.host_id, own.dirty) == ('app', host.id, False)
+            own['colour'] = 'red'
+            assert own.dirty
+            manager.update_node_instance(own)
+            own['colour'] = 'stale'
+            try:
+                manager.update_node_instance(own)
+            except CloudifyClientError as error:
+                ctx.instance.runtime_properties['refused'] = error.status_code
+        """);
+
+    assertThat(cli.propertiesOf("shop", "app")).hasToString("{\"colour\":\"red\",\"refused\":409}");
+  }
+
+  @Test
+  void aPluginRecognisesCtxWithALibraryThatItDoesNotRequire() throws Exception {
+    run(
+        """
+        from proxy_tools import Proxy
+        from cloudify import context, ctx as imported
+
+        def go(**_):
+            found = [isinstance(imported, kind) for kind in (Proxy, context.CloudifyContext, dict)]
+            imported.instance.runtime_properties['found'] = found
+        """);
+
+    assertThat(cli.propertiesOf("shop", "app")).hasToString("{\"found\":[true,true,false]}");
   }
 }

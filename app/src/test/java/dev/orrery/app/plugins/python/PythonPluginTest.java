@@ -220,8 +220,8 @@ class PythonPluginTest {
       value = {
         "def go(**_): print 'old' | tasks.py is Python 2",
         "import urllib2 | tasks.py is Python 2",
-        "go = lambda ctx, n: ctx.agent.init_script() | Orrery's ctx lacks 'agent'",
-        "from cloudify.manager import get_node_instance | get_node_instance",
+        "go = lambda ctx, n: ctx.rest_token | Orrery's ctx lacks 'rest_token'",
+        "from cloudify.manager import get_resource_from_manager | get_resource_from_manager",
         "from cloudify.mocks import MockCloudifyContext | cloudify.mocks",
         "import cloudify.manager as m; go = lambda n: m.get_rest_client().tenants | REST client lacks 'tenants'",
         "other = 1 | tasks has no function 'go'"

@@ -163,6 +163,22 @@ class EntityContext(_Member):
 
 class DeploymentContext(EntityContext):
     resource_tags = _Field["dict[str, Any]"]()
+    tenant_name = constants.DEFAULT_TENANT_NAME
+
+    @property
+    def display_name(self) -> str:
+        return cast(str, self._stored["display_name"])
+
+    @property
+    def creator(self) -> str:
+        return cast(str, self._stored["created_by"])
+
+    @cached_property
+    def _stored(self) -> Mapping[str, Any]:
+        from cloudify.manager import get_rest_client
+
+        fields = ["display_name", "created_by"]
+        return get_rest_client().deployments.get(self.id, _include=fields)
 
 
 class ContextCapabilities:
@@ -346,15 +362,16 @@ class CloudifyContext(RelationshipSubjectContext):
         """Copies what a folder of the blueprint holds, and says where to."""
         # The SDK sets this to ask for another blueprint, and has a fallback.
         own = self._context["blueprint_id"] == self.blueprint.id
-        files = own and _engine.ask("list_resources", folder=directory_path)
+        path = os.fspath(directory_path)
+        files = own and _engine.ask("list_resources", folder=path)
         if not files:
-            message = f"the blueprint has no folder '{directory_path}'"
-            raise HttpException(directory_path, 404, message)
-        from cloudify.utils import create_temp_folder
-
-        folder = target_path or create_temp_folder()
+            message = f"the blueprint has no folder '{path}'"
+            raise HttpException(path, 404, message)
+        folder = target_path or _engine.ask("download_folder")
+        # As in Cloudify, only the path's first name is left out of the copy.
+        top = path.partition("/")[0] or "."
         for name, executable in files.items():
-            copy = os.path.join(folder, os.path.relpath(name, directory_path))
+            copy = os.path.join(folder, os.path.relpath(name, top))
             os.makedirs(os.path.dirname(copy), exist_ok=True)
             self.download_resource(name, copy)
             if executable:
