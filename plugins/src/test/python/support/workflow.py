@@ -174,8 +174,15 @@ class WorkflowEngine:
         return {
             "phase": len(self.phases) - 1,
             "result": result,
+            "waits": len(self.phases),
             "replaying": len(self.phases) < self.journaled_phases,
         }
+
+    def on_local_task(self, number, outcome=None):
+        if outcome:
+            return self._phase("local_task", number, outcome)
+        waits = len(self.phases)
+        return dict(phase=waits, result=None, waits=waits, replaying=False)
 
     def on_failed(self, phase):
         assert phase < len(self.phases)

@@ -132,6 +132,7 @@ final class ScriptRun {
         case "finish", "rollback" ->
             await(modifications.close(call.action(), arguments.integer("modification")));
         case "built_in" -> callBuiltIn(arguments);
+        case "local_task" -> keepOrRecall(new LocalTaskWait(arguments, guard));
         case "rest" -> read(RestCalls.requestOf(arguments));
         case "rest_change" -> await(new RestChange(RestCalls.requestOf(arguments), guard));
         case "execution" ->
@@ -197,15 +198,19 @@ final class ScriptRun {
     }
   }
 
+  /** The script asks before it runs a local task, and tells the outcome afterwards. */
+  private void keepOrRecall(LocalTaskWait task) {
+    if (history.isUpcoming(task) || (task.hasRun() && !history.hasMore())) {
+      await(task);
+    } else {
+      tell(history.position(), Value.none());
+    }
+  }
+
   /** A wait that is journaled with its values in clear is known by those, as in format 1. */
   private TaskGraph tasksOf(CtxArguments call) {
     TaskGraph clear = TaskGraph.of(call);
-    return history
-            .upcoming()
-            .filter(then -> then.asked().equals(JournaledWait.of(clear.lines())))
-            .isPresent()
-        ? clear
-        : clear.concealedBy(guard);
+    return history.isUpcoming(clear) ? clear : clear.concealedBy(guard);
   }
 
   private void await(ScriptWait wait) {
@@ -239,11 +244,11 @@ final class ScriptRun {
     Value answer = wait.answer(result, phase, stableQueries.layout());
     changingQueries.pass(WaitHistory.readsIn(result));
     restReads.pass();
-    history.pass();
+    history.pass(phase);
     if (wait.changesInstances()) {
       boolean last = phase + 1 == context.earlier().size();
       stableQueries.moveTo(last ? context.layout() : context.layoutBefore(phase + 1));
-      failures.instancesChanged();
+      failures.instancesChanged(history.position());
     }
     process.allowMoreLines();
     tell(phase, answer);
@@ -254,6 +259,7 @@ final class ScriptRun {
         Value.Dict.EMPTY
             .with("phase", Value.of(phase))
             .with("result", answer)
+            .with("waits", Value.of(history.position()))
             .with("replaying", Value.of(history.hasMore())));
   }
 
@@ -270,7 +276,7 @@ final class ScriptRun {
                     .formatted(
                         missed.get().asked().first(), error.map(" with "::concat).orElse("")))
             : error
-                .map(message -> failures.outcome(message, words, context))
+                .map(message -> failures.outcome(message, words, history, context))
                 .orElse(Next.success());
     if (next instanceof Next.End) {
       words

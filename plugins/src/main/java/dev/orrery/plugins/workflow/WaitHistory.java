@@ -19,14 +19,16 @@ final class WaitHistory {
 
   private final List<Entry> entries = new ArrayList<>();
   private final Set<Integer> repeated = new HashSet<>();
-  private int position;
+  private final List<Integer> passed = new ArrayList<>();
 
   WaitHistory(List<PhaseResult> phases) {
     for (int index = 0; index < phases.size(); index++) {
       CtxArguments memo = memoOf(phases.get(index));
-      if (memo.optional("repeat_failure").isPresent()) {
+      if (memo.optional("keep").isPresent()) {
         entries.subList(memo.integer("keep"), entries.size()).clear();
-        repeated.add(memo.integer("repeat_failure"));
+        if (memo.optional("repeat_failure").isPresent()) {
+          repeated.add(memo.integer("repeat_failure"));
+        }
       } else {
         entries.add(
             new Entry(index, JournaledWait.fromValue(memo.dict("asked")), memo.dict("read")));
@@ -43,12 +45,15 @@ final class WaitHistory {
         .with("resumes", Value.of(resumes));
   }
 
-  /** The memo that takes the script back to a failure, with only its first waits kept. */
-  static Value memoOfReturn(int failure, int keep, int resumes) {
-    return Value.Dict.EMPTY
-        .with("repeat_failure", Value.of(failure))
-        .with("keep", Value.of(keep))
-        .with("resumes", Value.of(resumes));
+  /**
+   * The memo that takes the script back, with only its first waits kept.
+   *
+   * @param failure the number of the failure there, if its tasks are to run again
+   */
+  static Value memoOfReturn(Optional<Value> failure, int keep, int resumes) {
+    Value.Dict memo =
+        Value.Dict.EMPTY.with("keep", Value.of(keep)).with("resumes", Value.of(resumes));
+    return failure.map(number -> memo.with("repeat_failure", number)).orElse(memo);
   }
 
   static Value.Dict readsIn(PhaseResult phase) {
@@ -70,23 +75,32 @@ final class WaitHistory {
 
   /** How many waits are over. */
   int position() {
-    return position;
+    return passed.size();
   }
 
   boolean hasMore() {
-    return position < entries.size();
+    return position() < entries.size();
   }
 
   Optional<Entry> upcoming() {
-    return hasMore() ? Optional.of(entries.get(position)) : Optional.empty();
+    return hasMore() ? Optional.of(entries.get(position())) : Optional.empty();
   }
 
   Optional<Value.Dict> upcomingReads() {
     return upcoming().map(Entry::reads);
   }
 
-  void pass() {
-    position++;
+  boolean isUpcoming(ScriptWait wait) {
+    return upcoming().filter(it -> it.asked().equals(JournaledWait.of(wait.lines()))).isPresent();
+  }
+
+  void pass(int phase) {
+    passed.add(phase);
+  }
+
+  /** The phase of the wait that followed this many, if that wait is over. */
+  Optional<Integer> phaseAfter(int waits) {
+    return waits < position() ? Optional.of(passed.get(waits)) : Optional.empty();
   }
 
   /** Whether the failure with this number is one whose tasks a resume runs again. */

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
+import java.nio.file.Files;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a Python workflow has the engine do: REST calls, built-in workflows and lifecycles. */
 class PythonManagerTest extends WithPythonWorkflows {
@@ -100,5 +104,87 @@ class PythonManagerTest extends WithPythonWorkflows {
     assertThat(engine.instances("web"))
         .extracting(NodeInstanceInfo::state)
         .containsOnly(InstanceState.STARTED);
+  }
+
+  @Test
+  void aReplayCallsNoLocalTaskThatHasEnded() throws Exception {
+    engine.held.put("held", new CountDownLatch(1));
+    engine.start(
+        """
+        from cloudify.exceptions import NonRecoverableError
+        def note(word, result=None, fails=False):
+            def task():
+                with open(os.path.join(parameters.folder, "calls"), "a") as calls:
+                    print(word, file=calls)
+                if fails:
+                    raise NonRecoverableError("no " + word)
+                return result
+            return ctx.local_task(task)
+        drawn = note("draw", os.urandom(8).hex()).get()
+        note("unread", object())
+        pair = note("pair", (1, 2))
+        ctx.local_task(lambda: op("inner"))
+        try:
+            note("fail", fails=True).get()
+        except NonRecoverableError as failure:
+            assert "no fail" in str(failure)
+        op(drawn).get()
+        op("held").get()
+        assert pair.get() == pair.get() == (1, 2)
+        """);
+    engine.crashIn("held");
+
+    succeeded(engine.drive());
+    assertThat(engine.ran).hasSize(4).containsOnlyOnce("inner");
+    // A result that is no JSON can be had only by another call.
+    assertThat(Files.readAllLines(engine.folder().resolve("calls")))
+        .containsExactly("draw", "unread", "pair", "fail", "pair");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pass", "op('clean').get()"})
+  void eachResumeCallsTheLocalTaskThatFailedAndNoOther(String cleanUp) throws Exception {
+    String script =
+        """
+        calls = os.path.join(parameters.folder, "calls")
+        def note(word):
+            with open(calls, "a") as file:
+                print(word, file=file)
+            assert word == "first" or open(calls).read().count(word) == 3, "too early"
+        ctx.local_task(note, kwargs={"word": "first"}).get()
+        try:
+            ctx.local_task(note, kwargs={"word": "second"}, total_retries=0).get()
+        finally:
+            %s
+        """;
+    assertThat(errorOf(engine.run(script.formatted(cleanUp)))).contains("note failed: too early");
+    assertThat(errorOf(engine.resume())).contains("note failed: too early");
+
+    succeeded(engine.resume());
+    assertThat(Files.readAllLines(engine.folder().resolve("calls")))
+        .containsExactly("first", "second", "second", "second");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"delete, pass", "delete, op('clean').get()", "get, op('clean').get()"})
+  void aResumeSendsTheRequestThatWasRefusedAgain(String call, String cleanUp) throws Exception {
+    String script =
+        """
+        from cloudify.manager import get_rest_client
+        secrets = get_rest_client().secrets
+        secrets.create("early-" + ctx.deployment.id, "made once")
+        op("before").get()
+        try:
+            secrets.%s("late-" + ctx.deployment.id)
+        finally:
+            %s
+        op("after").get()
+        """;
+    assertThat(errorOf(engine.run(script.formatted(call, cleanUp)))).contains("404", "late-");
+    assertThat(errorOf(engine.resume())).contains("404", "late-");
+    engine.createSecret("late-" + engine.deploymentId());
+
+    succeeded(engine.resume());
+    assertThat(engine.ran).doesNotContain("before").endsWith("after");
   }
 }

@@ -219,7 +219,11 @@ final class PythonWorkflowFixture implements AutoCloseable {
     return text.toString();
   }
 
-  private String deploymentId() {
+  void createSecret(String key) {
+    await(orrery.secrets().create(key, "a value", false, "tester"));
+  }
+
+  String deploymentId() {
     return "d" + deployments;
   }
 

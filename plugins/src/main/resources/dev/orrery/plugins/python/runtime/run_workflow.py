@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import sys
 import traceback
+from typing import Iterator
 
 from cloudify import _engine, _rest, _script
 from cloudify.exceptions import NonRecoverableError
 from cloudify.workflows import _session, api, ctx, parameters
+from cloudify_rest_client.exceptions import CloudifyClientError
 
 
 def run(path: str, function: str = "") -> None:
@@ -28,14 +30,11 @@ def run(path: str, function: str = "") -> None:
     ctx._finish()
 
 
-def first_failure(error: BaseException | None) -> _session.TaskFailed | None:
-    """The earliest task failure among the error and its causes."""
-    found = None
+def chain(error: BaseException | None) -> Iterator[BaseException]:
+    """The error, then its causes."""
     while error:
-        if isinstance(error, _session.TaskFailed):
-            found = error
+        yield error
         error = error.__cause__ or error.__context__
-    return found
 
 
 def report(error: Exception) -> None:
@@ -44,13 +43,19 @@ def report(error: Exception) -> None:
         message = f"{type(error).__name__}: {error}"
     frames = _script.user_frames(error)
     lines = traceback.format_exception(type(error), error, frames)
-    failure = first_failure(error)
+    failure = refused_after = None
+    for cause in chain(error):  # A resume goes back to the earliest.
+        if isinstance(cause, _session.TaskFailed):
+            failure = cause
+        elif isinstance(cause, CloudifyClientError):
+            refused_after = ctx._refusals.get(cause.message, refused_after)
     _engine.ask(
         "end",
         error=message,
         traceback="".join(lines) if frames else None,
         failure=failure.number if failure else None,
         unchanged=failure is error,
+        refused_after=refused_after,
     )
 
 

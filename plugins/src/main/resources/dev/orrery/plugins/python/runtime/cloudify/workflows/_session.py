@@ -15,6 +15,8 @@ from cloudify.workflows.api import ExecutionCancelled
 
 # Copies of stdout and stderr, kept while a replay has those muted.
 _real_streams: dict[int, int] = {}
+# How many waits are over.
+waits = 0
 
 
 class TaskFailed(WorkflowFailed, NonRecoverableError):
@@ -42,6 +44,7 @@ def mute_if_replaying() -> None:
 
 def run_phase(action: str, **details: object) -> tuple[int, Any]:
     """Waits for the engine to run a phase. Returns its number and result."""
+    global waits
     try:
         answer = _engine.ask(action, **details)
     except _engine.ChannelClosed:
@@ -49,6 +52,7 @@ def run_phase(action: str, **details: object) -> tuple[int, Any]:
     if answer is None:
         raise ExecutionCancelled()
     _mute(answer["replaying"])
+    waits = answer["waits"]
     return answer["phase"], answer["result"]
 
 

@@ -248,13 +248,20 @@ class CloudifyWorkflowNodeInstance(_session.RefusesUnknown):
                 " has it already; pass allow_kwargs_override=True"
             )
         step = dict(link or {}, do="execute", instance=self.id)
-        return self.ctx._submit(
-            WorkflowTask(
-                f"{name} on {self.id}",
-                dict(step, operation=full[0], kwargs=inputs),
-                mapping=mapping,
-            )
+        task = WorkflowTask(
+            f"{name} on {self.id}",
+            dict(step, operation=full[0], kwargs=inputs),
+            mapping=mapping,
         )
+        runner: CloudifyWorkflowNodeInstance | None = self
+        if step.get("side") == "target":
+            runner = self.ctx.get_node_instance(str(step["target"]))
+        task.cloudify_context = {
+            "node_id": runner and runner.id,
+            "node_name": runner and runner.node_id,
+            "operation": {"name": full[0]},
+        }
+        return self.ctx._submit(task)
 
 
 class CloudifyWorkflowRelationshipInstance(_session.RefusesUnknown):

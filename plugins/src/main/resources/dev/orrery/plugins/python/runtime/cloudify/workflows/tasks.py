@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
+import json
 from typing import TYPE_CHECKING, Any, Callable
 
 from cloudify.exceptions import NonRecoverableError
@@ -25,8 +27,6 @@ TASK_SUCCEEDED = "succeeded"
 TASK_FAILED = "failed"
 TERMINATED_STATES = [TASK_SUCCEEDED, TASK_FAILED]
 INFINITE_TOTAL_RETRIES = -1
-
-_numbers = itertools.count(1)
 
 
 class HandlerResult:
@@ -77,6 +77,7 @@ class WorkflowTask(_session.RefusesUnknown):
     """
 
     is_subgraph = False
+    _made = 0
 
     def __init__(
         self,
@@ -85,7 +86,7 @@ class WorkflowTask(_session.RefusesUnknown):
         local: Callable[[], object] | None = None,
         mapping: dict[str, Any] | None = None,
     ):
-        self._number = next(_numbers)
+        self._number = WorkflowTask._made = WorkflowTask._made + 1
         self.id = f"task-{self._number}"
         self.name = name
         self.on_success: Callable[[Any], HandlerResult] | None = None
@@ -94,6 +95,7 @@ class WorkflowTask(_session.RefusesUnknown):
         self.current_retries = 0
         self.result: Any = None
         self.info: Any = None
+        self.cloudify_context: dict[str, Any] = {}
         settings = {**_session.execution(), **(mapping or {})}
         self._retries = settings["max_retries"], settings["retry_interval"]
         self.total_retries, self.retry_interval = self._retries
@@ -227,12 +229,51 @@ class NOPLocalWorkflowTask(WorkflowTask):
 
 
 class LocalWorkflowTask(WorkflowTask):
-    """A user's function, which is retried as an operation is."""
+    """A user's function, which is retried as an operation is.
+
+    Its outcome is journaled, so that a replay does not call it again.
+    """
+
+    _runs = itertools.count(1)
 
     def __init__(self, name: str, function: Callable[[], object]):
         super().__init__(name, local=function)
+        self._result_is_missing = False
+
+    def get(self) -> Any:
+        super().get()
+        if self._result_is_missing:
+            self.result, _ = super()._run_here()
+            self._result_is_missing = False
+        return self.result
 
     def _run_here(self) -> tuple[object, str | None]:
+        run = next(self._runs)
+        phase, kept = _session.run_phase("local_task", number=run)
+        if kept:
+            self._phase, self.current_retries = phase, kept["retries"]
+            self._result_is_missing = "value" not in kept
+            return kept.get("value"), kept["error"]
+        before = _session.waits, WorkflowTask._made
+        result, error = self._call_with_retries()
+        self._phase, self._result_is_missing = None, False
+        # One that makes tasks or waits is a part of the script: it replays.
+        if before == (_session.waits, WorkflowTask._made):
+            self._keep(run, result, error)
+        return result, error
+
+    def _keep(self, run: int, result: object, error: str | None) -> None:
+        outcome: dict[str, object]
+        outcome = {"error": error, "retries": self.current_retries}
+        with contextlib.suppress(TypeError, ValueError):
+            if json.loads(json.dumps(result, allow_nan=False)) == result:
+                outcome["value"] = result
+        phase, kept = _session.run_phase(
+            "local_task", number=run, outcome=outcome
+        )
+        self._phase = phase if kept else None
+
+    def _call_with_retries(self) -> tuple[object, str | None]:
         while True:
             try:
                 return super()._run_here()

@@ -145,6 +145,15 @@ class TaskDependencyGraph(_session.RefusesUnknown):
     def tasks(self) -> list[WorkflowTask]:
         return list(self._tasks)
 
+    @property
+    def _dependents(self) -> dict[WorkflowTask, set[WorkflowTask]]:
+        """For each task, those that wait for it. Plugins read this."""
+        waiting = defaultdict(set)
+        for task in self._tasks:
+            for earlier in self._blockers(task):
+                waiting[earlier].add(task)
+        return waiting
+
     def tasks_iter(self) -> Iterator[WorkflowTask]:
         return iter(self.tasks)
 

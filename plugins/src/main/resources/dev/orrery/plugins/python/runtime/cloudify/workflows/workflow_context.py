@@ -38,6 +38,8 @@ class CloudifyWorkflowContext(_session.RefusesUnknown):
         self._downloads: list[tempfile.TemporaryDirectory[str]] = []
         self._graph: TaskDependencyGraph | None = None
         self._started = TaskDependencyGraph(self)
+        # For each refusal's message, how many waits came before its request.
+        self._refusals: dict[str, int] = {}
 
     @property
     def execution_id(self) -> str:
@@ -167,6 +169,14 @@ class CloudifyWorkflowContext(_session.RefusesUnknown):
     def _request(self, request: dict[str, Any]) -> Any:
         """Answers the REST client. A request that changes things is a wait."""
         self._run_pending()
+        waits = _session.waits
+        answer = self._answer(request)
+        if answer["status"] >= 300:
+            self._refusals[answer["body"].get("message")] = waits
+        return answer
+
+    @staticmethod
+    def _answer(request: dict[str, Any]) -> Any:
         if request["method"] != "GET":
             _, answer = _session.run_phase("rest_change", **request)
             if answer:
