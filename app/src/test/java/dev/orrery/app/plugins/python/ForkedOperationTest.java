@@ -82,7 +82,7 @@ class ForkedOperationTest {
 
     assertThat(install.exited(1).err()).contains("the plugin's process exited with status 7");
     assertThat(cli.trace()).hasSize(3).doesNotHaveDuplicates();
-    assertThat(cli.trace().stream().map(line -> line.split(" ")[0]).distinct()).hasSize(1);
+    assertThat(cli.trace().stream().map(line -> line.split(" ", -1)[0]).distinct()).hasSize(1);
     assertThat(folder.resolve("ends")).hasContent("open thread atexit\n".repeat(3));
     assertThat(cli.run("events", "list", "-d", "site").out())
         .contains("out cloudify.interfaces.lifecycle.start")
