@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping
 
 from cloudify import _engine, _logging, constants
 from cloudify.exceptions import HttpException, NonRecoverableError
+from cloudify.manager import get_rest_client
 from cloudify.workflows import _session
 from cloudify.workflows._deployment import WorkflowDeploymentContext
 from cloudify.workflows._topology import (
@@ -76,6 +77,9 @@ class CloudifyWorkflowContext(_session.RefusesUnknown):
         self, node_instance_id: str
     ) -> CloudifyWorkflowNodeInstance | None:
         return self._topology.get_node_instance(node_instance_id)
+
+    def get_managers(self, network: str = "default") -> list[Any]:
+        return list(get_rest_client().manager.get_managers())
 
     def refresh_node_instances(self) -> None:
         vars(self).pop("_topology", None)
