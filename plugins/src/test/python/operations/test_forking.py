@@ -11,6 +11,10 @@ from support.runtime import RuntimeTest
 TASKS = """
 import library
 {}
+def draw(**inputs):
+    return [library.FREE.random(), library.FIXED.random()]
+def traced(**inputs):
+    return TRACED
 def run(**inputs):
     names = "tasks", "library"
     return [name for name in names if name in __import__("sys").inherited]
@@ -51,21 +55,26 @@ class ForkingTest(RuntimeTest):
             self.fifos[name] = self.until_end(fifo)
 
     def second_ending(self, tasks="", library=""):
-        """How the second operation of a new server ends."""
-        self.write(self.packages / "tasks.py", TASKS.format(tasks))
+        return self.endings(tasks, library)[1]
+
+    def endings(self, tasks, library, task="run", times=2, before=""):
+        """How the first operations of a new server end."""
+        self.write(self.packages / "tasks.py", before + TASKS.format(tasks))
         self.write(self.packages / "library.py", library)
         command = [self.folder / "venv/bin/python", "-B"]
         command += [RUNTIME / "run_fork_server.py", self.folder / "requests"]
         environment = {**os.environ, "CTX_SOCKET_URL": ""}
-        request = f"run tasks.run {self.channel.attempt}\n".encode()
+        request = f"run tasks.{task} {self.channel.attempt}\n".encode()
+        endings = []
         with subprocess.Popen(command, env=environment) as server:
             try:
-                for _ in range(2):
+                for _ in range(times):
                     self.fifos["requests"].write(request)
                     self.await_status()
+                    endings.append(self.engine.ending)
             finally:
                 server.kill()
-        return self.engine.ending
+        return endings
 
     def await_status(self):
         status = self.fifos["fork"]
@@ -108,10 +117,39 @@ class ForkingTest(RuntimeTest):
             "from cloudify import ctx; ID = ctx.execution_id",
             "import threading; threading.Thread(target=int).start()",
             "import socket; ENDS = socket.socketpair()",
+            "import mmap; MEMORY = mmap.mmap(-1, 8)",
+            "import multiprocessing; LOCK = multiprocessing.Lock()",
             "import tempfile; FOLDER = tempfile.TemporaryDirectory()",
         ):
             with self.subTest(code):
                 self.assertEqual(self.second_ending(library=code), [])
+
+    def test_a_library_that_the_plugin_configures_is_imported_anew(self):
+        for code in (
+            "import os; os.environ['MODE'] = 'own'",
+            "import os; os.chdir('/')",
+            "import sys; sys.path.insert(0, '/absent')",
+        ):
+            with self.subTest(code):
+                endings = self.endings("print()", "", before=code)
+                self.assertEqual(endings[1], [])
+
+    def test_a_fallback_package_is_there_for_the_server_too(self):
+        ending = self.second_ending("import proxy_tools")
+
+        self.assertEqual(ending, ["tasks", "library"])
+
+    def test_only_the_first_operation_watches_an_import(self):
+        code = "import sys; TRACED = bool(sys.gettrace()); print()"
+
+        self.assertEqual(self.endings(code, "", "traced"), [True, False])
+
+    def test_a_librarys_generator_is_seeded_anew_unless_it_has_a_seed(self):
+        library = "from random import Random as R; FREE, FIXED = R(), R(1)"
+
+        free, fixed = zip(*self.endings("", library, "draw", times=3))
+
+        self.assertEqual((len(set(free)), len(set(fixed))), (3, 1))
 
     def test_each_operation_reports_an_import_that_fails(self):
         self.assertEqual(

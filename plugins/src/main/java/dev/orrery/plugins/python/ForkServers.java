@@ -1,6 +1,6 @@
 package dev.orrery.plugins.python;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.plugins.machine.AttemptProcesses;
@@ -12,6 +12,7 @@ import dev.orrery.plugins.process.LocalWorkspace;
 import dev.orrery.plugins.process.ProcessJob;
 import java.io.IOException;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +22,19 @@ import java.util.concurrent.CompletableFuture;
 /** The processes that have imported a plugin, and that fork its operations on this machine. */
 final class ForkServers {
   private static final int MOST = 8;
-  // Frees an idle one's memory and variables, and keeps what libraries have read from aging.
-  private static final int MINUTES_TO_LIVE = 10;
 
   /** An import may depend on the variables and the working folder, so they are part of this. */
   private record Key(String interpreter, FileTime built, Optional<CommandEnvironment> command) {}
 
   private final LauncherPool launchers;
+  // Frees an idle one's memory and variables, and keeps what libraries have read from aging.
+  private final Duration lifetime;
 
   /** The least recently used comes first. */
   private final Map<Key, ForkServer> servers = new LinkedHashMap<>(MOST, 1, true);
 
-  ForkServers(LauncherPool launchers) {
+  ForkServers(LauncherPool launchers, Duration lifetime) {
+    this.lifetime = lifetime;
     this.launchers = launchers;
   }
 
@@ -52,7 +54,8 @@ final class ForkServers {
     }
     ForkServer server = start(key);
     servers.put(key, server);
-    CompletableFuture.delayedExecutor(MINUTES_TO_LIVE, MINUTES).execute(() -> retire(key, server));
+    CompletableFuture.delayedExecutor(lifetime.toMillis(), MILLISECONDS)
+        .execute(() -> retire(key, server));
     if (servers.size() > MOST) {
       Map.Entry<Key, ForkServer> oldest = servers.entrySet().iterator().next();
       retire(oldest.getKey(), oldest.getValue());

@@ -1,5 +1,6 @@
 package dev.orrery.plugins.python;
 
+import com.typesafe.config.Config;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.bundle.PluginArchive;
@@ -39,10 +40,11 @@ public final class PythonPlugins implements Plugin {
   private final ForkServers forkServers;
   private final PythonWorkflow workflow;
 
-  public PythonPlugins(Machines machines, VirtualEnvironments environments) {
+  public PythonPlugins(Machines machines, VirtualEnvironments environments, Config settings) {
     this.machines = machines;
     this.environments = environments;
-    this.forkServers = new ForkServers(machines.launchers());
+    this.forkServers =
+        new ForkServers(machines.launchers(), settings.getDuration("orrery.python.keep-imports"));
     this.workflow =
         new PythonWorkflow(
             name(),

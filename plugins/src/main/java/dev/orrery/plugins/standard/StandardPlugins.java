@@ -55,7 +55,7 @@ public final class StandardPlugins implements PluginProvider {
       List<Plugin> all = new ArrayList<>();
       all.add(new ScriptPlugin(machines));
       all.add(new FabricPlugin(machines, environments));
-      all.add(new PythonPlugins(machines, environments));
+      all.add(new PythonPlugins(machines, environments, settings));
       all.add(new ImplementationPlugin(machines, settings));
       all.add(new OpenStackPlugin(settings, machines.resources()));
       String skipped = "Orrery has no monitoring, so the diamond plugin's operations are skipped";

@@ -58,8 +58,11 @@ class ForkedOperationTest {
     String code =
         """
         import atexit, random, threading
+        from cloudify.state import ctx_parameters
         kept = []
         def first(ctx):
+            assert not ctx_parameters and not hasattr(ctx, 'secret')
+            ctx.secret = ctx_parameters['secret'] = 'of this one'
             assert not kept and 'SET' not in os.environ and os.getcwd() != '/'
             assert os.getpgrp() == os.getpid()
             os.environ['SET'] = '1'
@@ -118,6 +121,71 @@ class ForkedOperationTest {
     assertThat(install.exited(1).err()).contains("forks the plugin's operations exited with");
     assertThat(cli.trace()).as("the retry has a new parent").hasSize(2);
     awaitNotedProcesses();
+  }
+
+  @Test
+  void anOperationThatIsKilledFailsAlone() throws Exception {
+    String code =
+        """
+        first = second = lambda: None
+        def third(ctx):
+            note(os.getppid())
+            os.kill(os.getpid(), signal.SIGKILL)
+        """;
+
+    CommandResult install =
+        cli.run("install", blueprint(code, 60), "--task-retries", 1, "--task-retry-interval", 0);
+
+    assertThat(install.exited(1).err()).contains("the plugin's process exited with status 137");
+    assertThat(cli.trace()).hasSize(2).containsOnly(cli.trace().get(0));
+    awaitNotedProcesses();
+  }
+
+  @Test
+  void aCancelThatKillsEndsTheProcessGroup() throws Exception {
+    try (OrreryProcess engine = cli.start("install", blueprint(HANGS.formatted(""), 60))) {
+      engine.runUntil(() -> !cli.trace().isEmpty());
+      String execution = cli.query("executions", "list", "-d", "site").get(0).get("id").asText();
+      cli.run("executions", "cancel", execution, "--kill").succeeded();
+      assertThat(engine.outcome().status()).isNotZero();
+    }
+
+    assertThat(cli.propertiesOf("site", "app").get("made").asText()).isEqualTo("before the end");
+    awaitNotedProcesses();
+  }
+
+  @Test
+  void aParentOutlivesItsTimeOnlyUntilItsOperationsHaveEnded() throws Exception {
+    cli.configure("orrery.python.keep-imports = 0s");
+    String code =
+        """
+        def first(ctx):
+            ctx.instance.runtime_properties['parent'] = os.getppid()
+        second = first
+        def third(ctx):
+            earlier = ctx.instance.runtime_properties['parent']
+            while not subprocess.call(['sh', '-c', f'kill -0 {earlier} 2>/dev/null']):
+                time.sleep(0.01)
+            note(earlier, os.getppid())
+        """;
+
+    cli.run("install", blueprint(code, 60), "--task-retries", 0).succeeded();
+
+    awaitNotedProcesses();
+  }
+
+  @Test
+  void whatAnImportTakesFromCtxIsTheOperationsOwn() throws Exception {
+    String code =
+        """
+        from cloudify import ctx
+        NAME = ctx.operation.name.rpartition('.')[2]
+        first = second = third = lambda: note(NAME)
+        """;
+
+    cli.run("install", blueprint(code, 60), "--task-retries", 0).succeeded();
+
+    assertThat(cli.trace()).containsExactly("create", "configure", "start");
   }
 
   @Test

@@ -46,8 +46,9 @@ def add_to_paths(folder: str, *packages: str) -> None:
 
 
 @functools.lru_cache(maxsize=None)
-def use_virtual_environment() -> None:
-    """Does what its `activate` would, once."""
+def prepare_plugin_imports() -> None:
+    """Adds the fallbacks, and does what `activate` would, once."""
+    sys.path.append(os.path.dirname(os.path.dirname(__file__)) + "/fallback")
     if sys.prefix != sys.base_prefix:
         os.environ["VIRTUAL_ENV"] = sys.prefix
         add_to_paths(sys.prefix)
@@ -62,9 +63,7 @@ def load_function(name: str, file: str = "") -> Callable[..., Any]:
     elif not module:
         raise NonRecoverableError(f"'{name}' is not MODULE.FUNCTION")
     else:
-        use_virtual_environment()
-        runtime = os.path.dirname(os.path.dirname(__file__))
-        sys.path.append(runtime + "/fallback")
+        prepare_plugin_imports()
         try:
             __import__(module)
         except ModuleNotFoundError as error:

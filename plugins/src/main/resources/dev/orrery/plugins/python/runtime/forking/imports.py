@@ -1,10 +1,10 @@
 """Finds out which modules can be imported once for many operations.
 
 No module can if its import uses `ctx` or the inputs, starts a thread,
-connects, makes a temporary file, or leaves a file open. One of the plugin's
-own also cannot if it reads a file, the clock, random numbers or the whole
-environment, or changes the process: its author expects that to happen for
-each operation.
+connects, makes a temporary file or shared memory, or leaves a file open. One
+of the plugin's own also cannot if it reads a file, the clock, random numbers
+or the whole environment, or changes the process: its author expects that to
+happen for each operation.
 """
 
 from __future__ import annotations
@@ -20,8 +20,8 @@ from typing import Any, Callable
 from cloudify.state import Parameters, ctx_parameters
 
 UNSHAREABLE_EVENTS = frozenset(
-    "_thread.start_new_thread socket.connect tempfile.mkdtemp tempfile.mkstemp"
-    .split()
+    "_thread.start_new_thread mmap.__new__ socket.connect tempfile.mkdtemp"
+    " tempfile.mkstemp".split()
 )
 # Built-in functions whose result or effect belongs to one operation.
 SYSTEM_MODULES = frozenset(
@@ -37,6 +37,9 @@ PATH_FUNCTIONS = frozenset(
     "fspath getcwd getuid lstat readlink _path_normpath _path_splitroot_ex"
     .split()
 )
+THREAD_START = threading.Thread.start.__code__
+# What multiprocessing calls for a lock or a queue, which forks would share.
+PROCESS_LOCK_SETUP = "_make_methods"
 INPUT_READERS = "__getattribute__ __getitem__ __iter__ __contains__ __len__"
 
 
@@ -53,7 +56,10 @@ class ImportWatch:
         self._importing = [True]
         self._libraries: list[str] = []
         self._own_shareable = self._libraries_shareable = True
-        self._descriptors = _descriptors()
+        self._held = _held()
+        self._settings = _settings()
+        # Has its own code changed what the next library may depend on?
+        self._configured = False
 
     def shareable(self) -> list[str]:
         """The module itself, or else as many of its libraries as can be."""
@@ -97,13 +103,15 @@ class ImportWatch:
             self._refuse()
 
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
-        # Not every Python has an audit event for this.
-        if frame.f_code is threading.Thread.start.__code__:
+        code = frame.f_code
+        # Not every Python has audit events for these.
+        if code is THREAD_START or code.co_name == PROCESS_LOCK_SETUP:
             self._refuse()
-        if frame.f_code.co_name != "<module>" or not _is_import(frame):
+        if code.co_name != "<module>" or not _is_import(frame):
             return None
         if self._importing[-1]:
-            self._check_descriptors()
+            self._check_held()
+            self._configured |= _settings() != self._settings
         self._importing.append(self._is_own(frame))
         self._profile_own_code()
         frame.f_trace_lines = False
@@ -112,10 +120,11 @@ class ImportWatch:
     def _on_module_event(self, frame: FrameType, event: str, _: object) -> Any:
         if event == "return":
             if any(self._importing[-2:]):
-                self._check_descriptors()
+                self._check_held()
             was_own = self._importing.pop()
             if all(self._importing) and not was_own:
-                if self._libraries_shareable:
+                self._settings = _settings()
+                if self._libraries_shareable and not self._configured:
                     self._libraries.append(frame.f_globals["__spec__"].name)
             self._profile_own_code()
         return self._on_module_event
@@ -125,9 +134,9 @@ class ImportWatch:
         installed = frame.f_code.co_filename.startswith(self._packages)
         return installed and top not in self._requirements
 
-    def _check_descriptors(self) -> None:
-        before, self._descriptors = self._descriptors, _descriptors()
-        if self._descriptors != before:
+    def _check_held(self) -> None:
+        before, self._held = self._held, _held()
+        if self._held != before:
             self._refuse()
 
     def _profile_own_code(self) -> None:
@@ -175,8 +184,13 @@ def _reads_endpoint(frame: FrameType) -> bool:
     return False
 
 
-def _descriptors() -> set[str]:
-    return set(os.listdir("/dev/fd"))
+def _held() -> set[str]:
+    """The open files, and on Linux the threads, which C code may start."""
+    return {*os.listdir("/dev/fd"), *glob.glob("/proc/self/task/*")}
+
+
+def _settings() -> object:
+    return list(sys.path), dict(os.environ), os.stat(".").st_ino
 
 
 def _requirements(packages: str, module: str) -> set[str]:

@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from cloudify import _engine, _operation, _script
 from cloudify.state import ctx, ctx_parameters
+from forking import seeds
 from forking.imports import ImportWatch
 from forking.server import Request
 
@@ -63,18 +64,17 @@ def _call(request: Request) -> object:
     os.environ["CTX_SOCKET_URL"] = "fifo://" + request.folder
     _engine._ENDPOINT = request.folder
     ctx_parameters.update(_engine.ask("inputs"))
-    # Python seeds `random` again after a fork, but NumPy does not.
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed()
+    seeds.renew()
 
     module = request.task.rpartition(".")[0]
-    if module in sys.modules:
+    if module in sys.modules or module in request.watched:
         function = _script.load_function(request.task)
     else:
         with ImportWatch(module, request.folder) as watch:
             function = _script.load_function(request.task)
         for shareable in watch.shareable():
             request.tell_server(f"import {shareable}")
+        request.tell_server(f"watched {module}")
     return _script.call(function, ctx, ctx_parameters)
 
 

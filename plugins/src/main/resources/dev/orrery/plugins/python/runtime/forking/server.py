@@ -4,6 +4,7 @@ It reads requests from a FIFO, one to a line:
 
   run MODULE.FUNCTION FOLDER    from a launcher; the folder is the attempt's
   import MODULE                 from an operation that found it safe to share
+  watched MODULE                from the same, so that no other need watch it
   ended PID STATUS              from an operation that is about to exit
 """
 
@@ -18,12 +19,14 @@ from typing import NamedTuple
 
 # Most operations log, so _logging is imported for them.
 from cloudify import _logging, _script  # noqa: F401
+from forking import seeds
 
 
 class Request(NamedTuple):
     task: str
     folder: str
     server: str  # The FIFO that it came through.
+    watched: set[str]  # Watching an import makes it twice as slow.
 
     def launcher_file(self, name: str) -> str:
         return os.path.join(os.path.dirname(self.folder), name)
@@ -48,10 +51,11 @@ class Server:
         self._signals = os.pipe()
         self._running: dict[int, Request] = {}
         self._to_import: list[str] = []
+        self._watched: set[str] = set()
 
     def fork_forever(self) -> Request:
         """Returns only in a child, with what that child is to run."""
-        _script.use_virtual_environment()
+        _script.prepare_plugin_imports()
         os.set_blocking(self._signals[1], False)
         signal.set_wakeup_fd(self._signals[1], warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda number, frame: None)
@@ -59,11 +63,13 @@ class Server:
             verb, _, rest = self._next_line().partition(" ")
             if verb == "import":
                 self._to_import.append(rest)
+            elif verb == "watched":
+                self._watched.add(rest)
             elif verb == "ended":
                 self._send_status(*map(int, rest.split()))
             else:
                 task, _, folder = rest.partition(" ")
-                request = Request(task, folder, self._fifo)
+                request = Request(task, folder, self._fifo, self._watched)
                 # Only now, so that a lone operation pays for one import.
                 self._preload()
                 child = os.fork()
@@ -87,7 +93,7 @@ class Server:
     def _preload(self) -> None:
         for module in self._to_import:
             # The operation then imports it, and reports what is wrong.
-            with contextlib.suppress(Exception, SystemExit):
+            with contextlib.suppress(Exception, SystemExit), seeds.noted():
                 __import__(module)
         self._to_import.clear()
         # A child's collector would write to, and so copy, all these objects.
