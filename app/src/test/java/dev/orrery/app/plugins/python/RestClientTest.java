@@ -88,6 +88,32 @@ class RestClientTest {
   }
 
   @Test
+  void aProgramThatAnOperationStartsHasTheClusterClient() throws Exception {
+    install(
+            """
+        import subprocess, sys, cloudify
+        program = '''
+        import os, sys
+        sys.path.append(os.path.dirname(sys.argv[1]))
+        from cloudify.cluster import CloudifyClusterClient
+        client = CloudifyClusterClient(host=os.environ['REST_HOST'], tenant='default_tenant',
+            port=int(os.environ['REST_PORT']), cert=os.environ['LOCAL_REST_CERT_FILE'])
+        client.manager.get_status()
+        own = client.node_instances.get(sys.argv[2])
+        both = {**own.runtime_properties, 'after': 2}
+        client.node_instances.update(own.id, own.state, both, own.version)
+        '''
+        ctx.instance.runtime_properties['before'] = 1
+        ctx.instance.update()
+        subprocess.check_call([sys.executable, '-c', program, *cloudify.__path__, ctx.instance.id])
+        ctx.instance.refresh(force=True)
+        """)
+        .succeeded();
+
+    assertThat(cli.propertiesOf("site", "app")).hasToString("{\"before\":1,\"after\":2}");
+  }
+
+  @Test
   void itReadsAndChangesWhatTheServerHas() throws Exception {
     install(
             """
