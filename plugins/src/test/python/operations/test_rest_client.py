@@ -114,3 +114,21 @@ class RestClientTest(OperationTest):
             NonRecoverableError, "client.deployments lacks 'set_site'"
         ):
             self.client.deployments.set_site
+
+    def test_an_error_code_picks_the_class_that_plugins_catch(self):
+        errors = self.module("cloudify_rest_client.exceptions")
+        codes = {
+            "pending": errors.DeploymentEnvironmentCreationPendingError,
+            "in_progress": errors.DeploymentEnvironmentCreationInProgressError,
+        }
+        for state, error in codes.items():
+            code = f"deployment_environment_creation_{state}_error"
+            body = {"message": "wait", "error_code": code}
+            self.engine.answer = {"status": 400, "body": body}
+            with self.assertRaises(error):
+                self.client.executions.start("shop", "install")
+
+    def test_a_secret_is_created_with_its_visibility(self):
+        states = self.module("cloudify_rest_client.constants").VisibilityState
+        self.client.secrets.create("pin", "1", visibility=states.PRIVATE)
+        self.assertEqual(self.engine.request["body"]["visibility"], "private")

@@ -168,6 +168,39 @@ class PluginContextTest {
   }
 
   @Test
+  void aRelationshipsOperationKnowsItsSideAndTheHostsNewAddress() throws Exception {
+    CliFixture.edit(
+        blueprint,
+        "target: host}",
+        "target: host, source_interfaces: "
+            + "{cloudify.interfaces.relationship_lifecycle: {establish: own.tasks.link}}}");
+    CliFixture.edit(
+        blueprint,
+        "type: cloudify.nodes.Compute",
+        "type: cloudify.nodes.Compute\n"
+            + "    interfaces: {cloudify.interfaces.lifecycle: {create: own.tasks.boot}}");
+
+    run(
+        """
+        from cloudify import manager
+
+        def boot(ctx, **_):
+            ctx.instance.runtime_properties['ip'] = '127.0.0.8'
+
+        def link(ctx, **_):
+            own = ctx.source.instance
+            own.runtime_properties['seen'] = [
+                ctx.operation.relationship, ctx.capabilities['ip'], manager.get_node_instance_ip(own.id)]
+
+        def go(**_):
+            pass
+        """);
+
+    assertThat(cli.propertiesOf("shop", "app"))
+        .hasToString("{\"seen\":[\"source\",\"127.0.0.8\",\"127.0.0.8\"]}");
+  }
+
+  @Test
   void aPluginRecognisesCtxWithALibraryThatItDoesNotRequire() throws Exception {
     run(
         """
