@@ -164,4 +164,52 @@ class PluginDefinitionsTest {
     var flow = cli.run("executions", "start", "flow", "-d", "site").succeeded();
     assertThat(flow.out() + flow.err()).contains("flowed");
   }
+
+  @Test
+  void aChangedHelmReleaseIsUpgradedAndNotDeleted() throws Exception {
+    RequiredTools.assumeInstalled("python3");
+    cli.configure("orrery.python.environments = \"%s/environments\"".formatted(folder));
+    cli.write(
+        "helm/charts.py",
+        """
+        def note(ctx, **_):
+            ran = ctx.operation.name.split('.')[-1] + ' ' + ctx.node.properties['colour']
+            with open(ctx.node.properties['log'], 'a') as log:
+                print(ran, file=log)
+        def check(**_):
+            pass
+        """);
+    cli.write(
+        "helm/plugin.yaml",
+        """
+        plugins:
+          helm: {executor: central_deployment_agent, package_name: cloudify-helm-plugin, package_version: '0.4'}
+        node_types:
+          cloudify.nodes.helm.Release:
+            derived_from: cloudify.nodes.Root
+            properties: {colour: {}, log: {}}
+            interfaces:
+              cloudify.interfaces.lifecycle:
+                {start: helm.charts.note, delete: helm.charts.note, check_drift: helm.charts.check}
+        """);
+    Path blueprint =
+        cli.write(
+            "site/blueprint.yaml",
+            """
+            tosca_definitions_version: cloudify_dsl_1_3
+            imports: [cloudify/types/types.yaml, 'plugin:cloudify-helm-plugin']
+            inputs: {colour: {default: red}, log: {}}
+            node_templates:
+              shop:
+                type: cloudify.nodes.helm.Release
+                properties: {colour: {get_input: colour}, log: {get_input: log}}
+            """);
+    Path log = folder.resolve("log");
+    cli.run("plugins", "install", folder.resolve("helm")).succeeded();
+    cli.run("install", blueprint, "-i", "log=" + log).succeeded();
+
+    cli.run("deployments", "update", "site", "-i", "colour=blue").succeeded();
+
+    assertThat(log).hasContent("start red\nupdate blue");
+  }
 }
