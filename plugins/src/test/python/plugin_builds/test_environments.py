@@ -4,6 +4,7 @@ import importlib.metadata
 import json
 import os
 import subprocess
+import venv
 import zipfile
 from unittest import mock
 
@@ -52,8 +53,22 @@ class EnvironmentTest(FolderTest):
         files = {"aws/tasks.py": "", "aws-1.2.dist-info/METADATA": needs}
         packages = self.build(files, installs=False)
         self.assertTrue((packages / "aws/tasks.py").exists())
-        settings = (self.built / "venv/pyvenv.cfg").read_text()
-        self.assertIn("include-system-site-packages = true", settings)
+
+    def test_an_interpreter_in_a_virtual_environment_shares_its_packages(self):
+        outer = self.folder / "outer"
+        venv.create(outer, symlinks=True)
+        library = next(outer.glob("lib/*/site-packages")) / "library.py"
+        library.write_text("NAME = 'shared'")
+        files = {"tasks.py": "from library import NAME"}
+        recipe, archive = self.plugin(files, installs=False)
+        written = self.folder / "recipe.json"
+        written.write_text(json.dumps(vars(recipe)))
+        build = [build_environment.__file__, "build", written, archive]
+        subprocess.run([outer / "bin/python", *build, self.built], check=True)
+        python = self.built / "venv/bin/python"
+        code = "import tasks; print(tasks.NAME)"
+        said = subprocess.check_output([python, "-c", code], text=True)
+        self.assertEqual(said, "shared\n")
 
     def test_bare_source_is_copied_under_the_name_that_is_known(self):
         packages = self.build(

@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import shutil
+import site
 import subprocess
 import sys
 import venv
@@ -63,9 +64,11 @@ class Environment:
     def __init__(
         self, folder: Path, system_packages: bool, pip_arguments: list[str]
     ):
+        # venv would share the packages of the Python that this one is from.
+        is_nested = sys.prefix != sys.base_prefix
         venv.create(
             folder,
-            system_site_packages=system_packages,
+            system_site_packages=system_packages and not is_nested,
             clear=True,
             symlinks=True,
         )
@@ -76,9 +79,15 @@ class Environment:
         self._pip_arguments = pip_arguments
         self._has_pip = False
         self._not_for_hosts = set(self.programs.iterdir())
+        if system_packages and is_nested:
+            self._share(site.getsitepackages())
         # Code may ask whether they are installed.
         for name in PROVIDED:
             write_metadata(self.packages, name, "999")
+
+    def _share(self, folders: list[str]) -> None:
+        lines = [f"import site; site.addsitedir({it!a})\n" for it in folders]
+        (self.packages / "orrery-interpreter.pth").write_text("".join(lines))
 
     def add_pip(self) -> None:
         if self._has_pip:
