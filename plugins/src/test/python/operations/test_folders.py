@@ -24,6 +24,34 @@ def paths():
         BP_INCLUDES_PATH.format(blueprint="v2", relative_path="a.yaml"),
     ]
 """
+TERRAFORM = """
+class Terraform:
+    binary_path, root_module, inits = "tofu", None, 0
+
+    @staticmethod
+    def from_ctx(root_module):
+        tool = Terraform()
+        tool.root_module = root_module
+        return tool
+
+    def init(self):
+        self.inits += 1
+"""
+COUNT_INITS = """
+import os
+from cloudify_tf.terraform import Terraform
+
+def inits():
+    here = os.path.dirname(__file__)
+    modules = ("new", "whole", "moved", "upgraded")
+    return [Terraform.from_ctx(f"{here}/{each}").inits for each in modules]
+"""
+LOCK = """
+provider "example.org/a/b" {
+  version     = "2.0.0"
+  constraints = ">= 1.0.0"
+}
+"""
 
 
 class EngineWithFolders(OperationEngine):
@@ -59,3 +87,17 @@ class FoldersTest(OperationTest):
         self.engine.on_host = True
         expected = ["the library's own v2", "/manager/v2/a.yaml"]
         self.assertEqual(self.paths()[2:], expected)
+
+    def test_terraform_fetches_the_providers_that_a_folder_lacks(self):
+        self.engine.inputs = {}
+        self.write("cloudify_tf/terraform.py", TERRAFORM)
+        self.write("plugin/tasks.py", COUNT_INITS)
+        for module in ("whole", "moved", "upgraded"):
+            self.write(f"plugin/{module}/.terraform.lock.hcl", LOCK)
+        provider = ".terraform/providers/example.org/a/b"
+        self.write(f"plugin/whole/{provider}/2.0.0/program", "")
+        self.write(f"plugin/upgraded/{provider}/1.0.0/program", "")
+
+        done = self.run_program("run_plugin.py", "plugin.tasks.inits")
+
+        self.assertEqual(self.engine.results, [[0, 0, 1, 1]], done.stderr)

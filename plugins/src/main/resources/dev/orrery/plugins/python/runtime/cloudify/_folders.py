@@ -16,6 +16,8 @@ from cloudify import _engine
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
 
+LOCKED_PROVIDER = r'provider "(.+)" \{\s+version += "(.+)"'
+
 
 def _blueprint_folder(blueprint_id: str | None) -> str | None:
     """None on a host, which has no copy of the blueprint."""
@@ -60,11 +62,40 @@ def _adapt_constants(constants: dict[str, Any]) -> None:
         constants["BP_INCLUDES_PATH"] = _BlueprintPath(template)
 
 
+def _lacks_providers(module: str) -> bool:
+    """Whether a Terraform module's lock file names one that is not there."""
+    import re
+
+    try:
+        with open(os.path.join(module, ".terraform.lock.hcl")) as lock:
+            wanted = re.findall(LOCKED_PROVIDER, lock.read())
+    except FileNotFoundError:
+        return False
+    providers = os.path.join(module, ".terraform", "providers")
+    return not all(os.path.isdir(os.path.join(providers, *p)) for p in wanted)
+
+
+def _adapt_terraform(module: dict[str, Any]) -> None:
+    """Providers are not stored, and the plugin's destroy runs no `init`."""
+    if "Terraform" not in module:
+        return
+    from_ctx = module["Terraform"].from_ctx
+
+    def with_providers(*arguments: Any, **named: Any) -> Any:
+        tool = from_ctx(*arguments, **named)
+        if tool.binary_path and _lacks_providers(tool.root_module):
+            tool.init()
+        return tool
+
+    module["Terraform"].from_ctx = staticmethod(with_providers)
+
+
 ADAPTERS: dict[str, Callable[[dict[str, Any]], None]] = {
     "cloudify_common_sdk.utils": _adapt_sdk,
     "nativeedge_common_sdk.utils": _adapt_sdk,
     "cloudify_ansible.constants": _adapt_constants,
     "cloudify_docker.constants": _adapt_constants,
+    "cloudify_tf.terraform": _adapt_terraform,
 }
 
 
