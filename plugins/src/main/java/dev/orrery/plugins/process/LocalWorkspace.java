@@ -26,6 +26,7 @@ public final class LocalWorkspace implements Workspace {
   private final Path folder;
   private final Path downloads;
   private final List<Path> written = new ArrayList<>();
+  private Optional<FolderUse> folderUse = Optional.empty();
   private int downloadCount;
   private boolean leftRunning;
 
@@ -45,8 +46,13 @@ public final class LocalWorkspace implements Workspace {
   }
 
   @Override
-  public String workFolder(Invocation invocation) throws IOException {
-    return invocation.workFolder().toString();
+  public String workFolder(Invocation invocation) throws IOException, InterruptedException {
+    Path work = invocation.workFolder();
+    if (folderUse.isEmpty()) {
+      folderUse = Optional.of(FolderUse.begin(work, folder));
+      folderUse.get().awaitOthers();
+    }
+    return work.toString();
   }
 
   @Override
@@ -147,6 +153,9 @@ public final class LocalWorkspace implements Workspace {
   }
 
   private void removeFolder() throws IOException {
+    if (folderUse.isPresent()) {
+      folderUse.get().end();
+    }
     for (Path file : written) {
       Files.deleteIfExists(file);
     }

@@ -18,6 +18,7 @@ public final class PythonRuntime {
           "cloudify/_folders.py",
           "cloudify/_logging.py",
           "cloudify/_operation.py",
+          "cloudify/_pipes.py",
           "cloudify/_properties.py",
           "cloudify/_rest.py",
           "cloudify/_renamed.py",

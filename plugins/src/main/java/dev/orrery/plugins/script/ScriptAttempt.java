@@ -40,6 +40,10 @@ public record ScriptAttempt(
     var attempt = new AttemptProcesses(invocation, workspace, resources, options.muted(), Map.of());
     ScriptFile fitted =
         workspace instanceof LocalWorkspace ? script.withFoldersOf(invocation) : script;
+    if (!fitted.equals(script)) {
+      // It uses the working folder without asking for it.
+      var unused = workspace.workFolder(invocation);
+    }
     String file = fitted.writeTo(workspace);
     Optional<Boolean> known = options.evalPython().or(script::isPython);
     boolean python = known.isPresent() ? known.get() : parsesAsPython(workspace, file);

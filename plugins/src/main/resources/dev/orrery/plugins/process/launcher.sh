@@ -10,7 +10,7 @@
 #   fork      the exit status of a forked job; or, if the job is a fork server, its requests
 
 orrery_open() {
-  orrery_folder=$1 orrery_running='' orrery_watcher='' orrery_setsid=''
+  orrery_folder=$1 orrery_running='' orrery_watcher='' orrery_setsid='' orrery_stopped=''
   trap orrery_close EXIT TERM USR2
   trap orrery_stop USR1
   # Only bash can make process groups without a terminal.
@@ -88,6 +88,7 @@ orrery_signal_forked() {
 }
 
 orrery_stop() {
+  orrery_stopped=yes
   orrery_signal TERM
   while orrery_signal 0 && kill -s 0 "$orrery_watcher"; do
     sleep 0.02
@@ -95,9 +96,33 @@ orrery_stop() {
   orrery_close
 }
 
+# Gives a job that uses a working folder 5 seconds to write its state, with no engine to serve it.
+orrery_stop_gently() {
+  (
+    cat <&5 3>&- 4<&- 5<&- 6<&- &
+    cat <&6 3>&- 4<&- 5<&- 6<&- &
+  )
+  orrery_signal TERM
+  orrery_tries=50
+  while [ $((orrery_tries -= 1)) -ge 0 ] && orrery_signal 0; do
+    orrery_fail_calls "$orrery_folder"
+    sleep 0.1
+  done
+}
+
+# An empty line fails the ctx calls that wait in the launcher's folder $1.
+orrery_fail_calls() {
+  for orrery_call in "$1"/*/.*.wait; do
+    [ -p "$orrery_call" ] && { echo >&9 && rm -f "$orrery_call"; } 9<>"$orrery_call"
+  done
+}
+
 orrery_close() {
   trap '' TERM USR1 USR2
   trap - EXIT
+  if [ -z "$orrery_stopped" ] && [ -e "$orrery_folder/$orrery_running/.gentle" ]; then
+    orrery_stop_gently
+  fi
   # Bounded, because a dead process stays in its group until something reaps it.
   orrery_tries=25
   while [ $((orrery_tries -= 1)) -gt 0 ] && orrery_signal KILL; do
@@ -111,11 +136,9 @@ orrery_close() {
   cat <&5 3>&- 4<&- 5<&- 6<&- &
   cat <&6 3>&- 4<&- 5<&- 6<&- &
 
-  # The move keeps new ctx calls out, and an empty line fails those that wait.
+  # The move keeps new ctx calls out.
   mv "$orrery_folder" "$orrery_folder.closed"
-  for orrery_call in "$orrery_folder.closed"/*/.*.wait; do
-    [ -p "$orrery_call" ] && { echo >&9 && rm -f "$orrery_call"; } 9<>"$orrery_call"
-  done
+  orrery_fail_calls "$orrery_folder.closed"
   rm -rf "$orrery_folder" "$orrery_folder.closed" \
     ${orrery_running:+"${orrery_folder%/*}/orrery-$orrery_running"}
   exit

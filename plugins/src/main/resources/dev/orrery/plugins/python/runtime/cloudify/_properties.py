@@ -10,7 +10,7 @@ import signal
 import time
 from typing import Any, Dict, Iterator, Mapping, NoReturn, Sequence
 
-from cloudify import _engine
+from cloudify import _engine, _pipes
 from cloudify.exceptions import NonRecoverableError
 
 SECONDS_BETWEEN_SENDS = 0.25
@@ -166,6 +166,9 @@ def send_at_sigterm() -> None:
     def send_and_exit(number: int, frame: object) -> None:
         send_quietly()
         signal.signal(number, signal.SIG_DFL)
+        if os.getpid() == _owner_pid:  # A child's pipes may be its parent's.
+            with contextlib.suppress(OSError):
+                _pipes.drain()
         os.kill(os.getpid(), number)
 
     global _owner_pid
