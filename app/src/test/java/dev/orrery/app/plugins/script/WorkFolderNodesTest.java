@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
@@ -137,9 +138,13 @@ class WorkFolderNodesTest {
   }
 
   private Set<String> storedParts(Path folder) {
-    String name = folder.toString();
     WorkFiles files = store.workFiles().orElseThrow();
-    return files.partIds(name.substring(name.lastIndexOf('-') + 1));
+    return files.partIds(keyOf(folder));
+  }
+
+  private static String keyOf(Path folder) {
+    String name = folder.toString();
+    return name.substring(name.lastIndexOf('-') + 1);
   }
 
   @Test
@@ -166,6 +171,46 @@ class WorkFolderNodesTest {
       assertThat(attempt.settle(Outcome.done())).isEqualTo(Outcome.done());
     }
     assertThat(logged).isEmpty();
+  }
+
+  @Test
+  void operationsThatRunAtOnceKeepEachOthersFiles() throws Exception {
+    WorkFolders engine = engineOn("a");
+    List<FutureTask<Outcome>> running = new ArrayList<>();
+    for (int n = 0; n < 8; n++) {
+      String script = "mkdir P; seq 20000 >P/draft; mv P/draft P/state".replace("P", "i" + n);
+      FutureTask<Outcome> operation =
+          new FutureTask<>(
+              () -> {
+                AttemptFolders attempt = attempt(engine, false);
+                shell(attempt.work(), script);
+                return attempt.settle(Outcome.done());
+              });
+      new Thread(operation).start();
+      running.add(operation);
+    }
+    for (FutureTask<Outcome> operation : running) {
+      assertThat(operation.get()).isEqualTo(Outcome.done());
+    }
+
+    assertThat(listing(operate("b", "true"))).hasSize(17).isEqualTo(listing(operate("a", "true")));
+  }
+
+  @Test
+  void theStoreHasNeitherPlainContentNorWhatALinkLeadsTo() throws Exception {
+    byte[] incompressible = new byte[2000];
+    new Random(1).nextBytes(incompressible);
+    Files.write(root.resolve("outside"), incompressible);
+    Path folder = operate("a", "ln -s '%1$s/outside' file; ln -s '%1$s' all".formatted(root));
+    assertThat(storedParts(folder)).isEmpty();
+
+    operate("a", "cp file copy");
+
+    String id = storedParts(folder).iterator().next();
+    byte[] stored = store.workFiles().orElseThrow().part(keyOf(folder), id).orElseThrow();
+    assertThat(new String(stored, ISO_8859_1))
+        .hasSizeGreaterThan(2000)
+        .doesNotContain(new String(incompressible, 100, 16, ISO_8859_1));
   }
 
   @Test
