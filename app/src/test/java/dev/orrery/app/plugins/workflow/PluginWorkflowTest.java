@@ -52,6 +52,7 @@ class PluginWorkflowTest {
   private static final String PLUGIN =
       """
       import os
+      import cloudify
       from cloudify import context, manager, utils
       from cloudify.decorators import workflow
       from cloudify.exceptions import NonRecoverableError
@@ -82,6 +83,7 @@ class PluginWorkflowTest {
           db, = ctx.get_node("db").instances
           assert ctx.type == context.DEPLOYMENT and utils.get_tenant_name() == ctx.tenant_name
           assert len(ctx.get_managers()) == 1
+          cloudify.ctx.logger.info("a helper logs in %%s", cloudify.ctx.deployment.id)
           assert manager.get_node_instance_ip(web.id) == "127.0.0.7"
           groups = client.deployments.get(ctx.deployment.id, _include=["groups"])["groups"]
           assert groups["tier"]["members"] == ["web"]
@@ -166,7 +168,7 @@ class PluginWorkflowTest {
 
   @Test
   void oneReadsAndChangesItsDeploymentAndQueuesAnotherExecution() throws Exception {
-    run("describe").succeeded();
+    assertThat(run("describe").succeeded().err()).contains("a helper logs in describe");
     assertThat(ran("describe")).containsExactly("create", "establish", "stop");
   }
 

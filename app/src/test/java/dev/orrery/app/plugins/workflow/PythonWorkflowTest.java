@@ -203,7 +203,7 @@ class PythonWorkflowTest extends WithPythonWorkflows {
           ctx.remote_task(print)                                       | lacks 'remote_task'
           import cloudify.amqp_client                                  | No module named 'cloudify.amqp_client'
           from cloudify.plugins.lifecycle import heal_node_instances   | heal_node_instances
-          from cloudify import ctx as other; other.instance            | from cloudify.workflows import ctx
+          from cloudify import ctx as other; other.instance            | only an operation's ctx has 'instance'
           db.execute_operation("twin")                                 | could be
           db.execute_operation("fixed", {"tag": 1})                    | Duplicate input 'tag'
           op({1})                                                      | kwargs must be JSON

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 import sys
 import traceback
-from typing import Iterator
+from typing import Any, Iterator, cast
 
 from cloudify import _engine, _rest, _script
 from cloudify.exceptions import NonRecoverableError
+from cloudify.state import current_ctx
 from cloudify.workflows import _session, api, ctx, parameters
 from cloudify_rest_client.exceptions import CloudifyClientError
 
@@ -16,6 +17,8 @@ from cloudify_rest_client.exceptions import CloudifyClientError
 def run(path: str, function: str = "") -> None:
     _session.mute_if_replaying()
     _rest.send = ctx._request
+    # Code that serves operations too, such as a log handler, uses that name.
+    current_ctx._original = current_ctx._ctx = cast(Any, ctx)
     try:
         with _script.explain_load_errors():
             if function:

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from functools import cached_property, partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping, NoReturn
 
 from cloudify import _engine, _logging, constants
 from cloudify.exceptions import HttpException, NonRecoverableError
@@ -41,6 +41,11 @@ class CloudifyWorkflowContext(_session.RefusesUnknown):
         self._started = TaskDependencyGraph(self)
         # For each refusal's message, how many waits came before its request.
         self._refusals: dict[str, int] = {}
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name in ("instance", "node", "operation", "source", "target"):
+            raise AttributeError(f"only an operation's ctx has '{name}'")
+        super().__getattr__(name)
 
     @property
     def execution_id(self) -> str:
