@@ -1,6 +1,7 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.Requester;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentEvent;
@@ -21,7 +22,8 @@ public final class PurgePlanner {
   /**
    * Content is shared by digest, so it takes only that which names the deployment's own streams.
    */
-  public static DeploymentChange.Purge of(String id, History history, ContentStore contents) {
+  public static DeploymentChange.Purge of(
+      String id, History history, ContentStore contents, Requester by) {
     Set<String> executions = new LinkedHashSet<>();
     Set<Digest> content = new LinkedHashSet<>();
     AtomicLong version = new AtomicLong();
@@ -48,7 +50,8 @@ public final class PurgePlanner {
     if (version.get() == 0) {
       throw Deployment.missing(id);
     }
-    return new DeploymentChange.Purge(version.get(), List.copyOf(executions), List.copyOf(content));
+    return new DeploymentChange.Purge(
+        version.get(), List.copyOf(executions), List.copyOf(content), by);
   }
 
   private static boolean namesAnInstance(Schedule schedule) {

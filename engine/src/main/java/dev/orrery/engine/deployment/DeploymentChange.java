@@ -3,6 +3,7 @@ package dev.orrery.engine.deployment;
 import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Listing;
@@ -22,12 +23,8 @@ public sealed interface DeploymentChange {
       LabelChange labels,
       List<Documents.Document> schedules,
       long version,
-      String requestedBy)
+      Requester by)
       implements DeploymentChange {
-    public Create {
-      Objects.requireNonNull(requestedBy, "requestedBy");
-    }
-
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
@@ -37,7 +34,8 @@ public sealed interface DeploymentChange {
             : DeploymentDecision.sealed(
                     id,
                     state,
-                    new DeploymentEvent.DeploymentCreated(id, revision, labels, requestedBy, now))
+                    new DeploymentEvent.DeploymentCreated(
+                        id, revision, labels, by.name(), by.reason(), now))
                 .with(schedules.stream().<Listing>map(Listing.AddDocument::new).toList());
       }
       // A topology holds new instance ids, so an equal revision comes from this very request.
@@ -48,12 +46,8 @@ public sealed interface DeploymentChange {
   }
 
   /** Replaces the revision {@code from}. */
-  record Revise(Revision from, Revision to, LabelChange labels, String requestedBy)
+  record Revise(Revision from, Revision to, LabelChange labels, Requester by)
       implements DeploymentChange {
-    public Revise {
-      Objects.requireNonNull(requestedBy, "requestedBy");
-    }
-
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (state.exists() && state.revision().equals(Optional.of(to))) {
@@ -64,7 +58,7 @@ public sealed interface DeploymentChange {
       }
       Optional<Refusal> refusal =
           to.topology().equals(from.topology()) ? Optional.empty() : obstacleToReplacing(id, state);
-      var revised = new DeploymentEvent.DeploymentRevised(to, labels, requestedBy, now);
+      var revised = new DeploymentEvent.DeploymentRevised(to, labels, by.name(), by.reason(), now);
       return refusal.isPresent()
           ? DeploymentDecision.refuse(refusal.get())
           : DeploymentDecision.sealed(id, state, revised);
@@ -80,11 +74,7 @@ public sealed interface DeploymentChange {
   }
 
   /** Changes labels or the display name, whatever is running. */
-  record Relabel(LabelChange labels, String requestedBy) implements DeploymentChange {
-    public Relabel {
-      Objects.requireNonNull(requestedBy, "requestedBy");
-    }
-
+  record Relabel(LabelChange labels, Requester by) implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (!state.exists()) {
@@ -93,16 +83,14 @@ public sealed interface DeploymentChange {
       return state.relabelled(labels).equals(state)
           ? DeploymentDecision.done()
           : DeploymentDecision.sealed(
-              id, state, new DeploymentEvent.DeploymentLabelled(labels, requestedBy, now));
+              id,
+              state,
+              new DeploymentEvent.DeploymentLabelled(labels, by.name(), by.reason(), now));
     }
   }
 
   /** Ends the life that began at {@code createdAt}, and not that of a successor with its id. */
-  record Delete(Instant createdAt, boolean force, String requestedBy) implements DeploymentChange {
-    public Delete {
-      Objects.requireNonNull(requestedBy, "requestedBy");
-    }
-
+  record Delete(Instant createdAt, boolean force, Requester by) implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (!state.exists() || !state.info().orElseThrow().createdAt().equals(createdAt)) {
@@ -115,12 +103,14 @@ public sealed interface DeploymentChange {
           .orElseGet(
               () ->
                   DeploymentDecision.sealed(
-                      id, state, new DeploymentEvent.DeploymentDeleted(requestedBy, now)));
+                      id,
+                      state,
+                      new DeploymentEvent.DeploymentDeleted(by.name(), by.reason(), now)));
     }
   }
 
   /** Removes all that a deleted deployment had left at that version of its stream. */
-  record Purge(long version, List<String> executionIds, List<Digest> content)
+  record Purge(long version, List<String> executionIds, List<Digest> content, Requester by)
       implements DeploymentChange {
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
@@ -133,7 +123,8 @@ public sealed interface DeploymentChange {
       }
       return state.head().version() != version
           ? DeploymentDecision.stale()
-          : DeploymentDecision.done(new DeploymentEvent.DeploymentPurged(now))
+          : DeploymentDecision.done(
+                  new DeploymentEvent.DeploymentPurged(id, by.name(), by.reason(), now))
               .with(
                   List.of(new Listing.Purge(StreamNames.ofDeployment(id), executionIds, content)));
     }
@@ -216,12 +207,8 @@ public sealed interface DeploymentChange {
   }
 
   /** Resumes the latest execution, with what was left of it at that version. */
-  record Resume(String executionId, Optional<PlannedPhase> rest, long version, String requestedBy)
+  record Resume(String executionId, Optional<PlannedPhase> rest, long version, Requester by)
       implements DeploymentChange {
-    public Resume {
-      Objects.requireNonNull(requestedBy, "requestedBy");
-    }
-
     @Override
     public DeploymentDecision decide(String id, Deployment state, Instant now) {
       if (state.head().version() != version) {
@@ -230,7 +217,7 @@ public sealed interface DeploymentChange {
       Execution ended = state.latest().orElseThrow();
       int index = ended.phases().size();
       return DeploymentDecision.doneWith(
-          new DeploymentEvent.ExecutionResumed(ended.number(), requestedBy, now),
+          new DeploymentEvent.ExecutionResumed(ended.number(), by.name(), by.reason(), now),
           rest.map(phase -> new DeploymentEvent.PhaseStarted(ended.number(), index, phase, now)));
     }
   }
@@ -238,11 +225,9 @@ public sealed interface DeploymentChange {
   /**
    * Slows an execution to a halt, or takes it out of the queue. Only a stronger cancel may follow.
    */
-  record Cancel(String executionId, Cancellation how, String requestedBy)
-      implements DeploymentChange {
+  record Cancel(String executionId, Cancellation how, Requester by) implements DeploymentChange {
     public Cancel {
       Objects.requireNonNull(how, "how");
-      Objects.requireNonNull(requestedBy, "requestedBy");
     }
 
     @Override
@@ -250,7 +235,9 @@ public sealed interface DeploymentChange {
       Optional<ExecutionSpec> queued = state.queued(executionId);
       if (queued.isPresent()) {
         return DeploymentDecision.sealed(
-            id, state, new DeploymentEvent.ExecutionWithdrawn(queued.get(), requestedBy, now));
+            id,
+            state,
+            new DeploymentEvent.ExecutionWithdrawn(queued.get(), by.name(), by.reason(), now));
       }
       return state
           .unfinished()
@@ -259,7 +246,8 @@ public sealed interface DeploymentChange {
           .map(
               open ->
                   DeploymentDecision.done(
-                      new DeploymentEvent.CancelRequested(open.number(), how, requestedBy, now)))
+                      new DeploymentEvent.CancelRequested(
+                          open.number(), how, by.name(), by.reason(), now)))
           .orElseGet(DeploymentDecision::done);
     }
   }

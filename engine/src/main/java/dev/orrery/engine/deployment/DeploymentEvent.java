@@ -63,12 +63,25 @@ public sealed interface DeploymentEvent {
   /** An event that names who asked for it. */
   sealed interface Requested extends DeploymentEvent {
     String requestedBy();
+
+    /** Why, if they said. */
+    Optional<String> reason();
+
+    /** Who and why, in words. */
+    default String author() {
+      return requestedBy() + reason().map(" (%s)"::formatted).orElse("");
+    }
   }
 
   /** The deployment came to exist, or came to exist again after it was deleted. */
   @StoredAs("deployment-created")
   record DeploymentCreated(
-      String deploymentId, Revision revision, LabelChange labels, String requestedBy, Instant at)
+      String deploymentId,
+      Revision revision,
+      LabelChange labels,
+      String requestedBy,
+      Optional<String> reason,
+      Instant at)
       implements Requested {
     @Override
     public Deployment change(Deployment before) {
@@ -87,7 +100,7 @@ public sealed interface DeploymentEvent {
     @Override
     public EventMessage describe(String workflow) {
       return EventMessage.info(
-          "created from the blueprint '%s' by %s".formatted(revision.blueprintId(), requestedBy));
+          "created from the blueprint '%s' by %s".formatted(revision.blueprintId(), author()));
     }
 
     @Override
@@ -103,7 +116,12 @@ public sealed interface DeploymentEvent {
 
   /** It adopted new files; or, with nothing live, a new topology whose instances are all new. */
   @StoredAs("deployment-revised")
-  record DeploymentRevised(Revision revision, LabelChange labels, String requestedBy, Instant at)
+  record DeploymentRevised(
+      Revision revision,
+      LabelChange labels,
+      String requestedBy,
+      Optional<String> reason,
+      Instant at)
       implements Requested {
     @Override
     public Deployment change(Deployment before) {
@@ -115,7 +133,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public EventMessage describe(String workflow) {
-      return EventMessage.info("given changed files or inputs by " + requestedBy);
+      return EventMessage.info("given changed files or inputs by " + author());
     }
 
     @Override
@@ -133,7 +151,8 @@ public sealed interface DeploymentEvent {
 
   /** Someone changed its labels or its display name. */
   @StoredAs("deployment-labelled")
-  record DeploymentLabelled(LabelChange labels, String requestedBy, Instant at)
+  record DeploymentLabelled(
+      LabelChange labels, String requestedBy, Optional<String> reason, Instant at)
       implements Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
@@ -142,7 +161,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public EventMessage describe(String workflow) {
-      return EventMessage.info(labels.describe() + " by " + requestedBy);
+      return EventMessage.info(labels.describe() + " by " + author());
     }
 
     @Override
@@ -151,7 +170,8 @@ public sealed interface DeploymentEvent {
 
   /** Only its history is left. */
   @StoredAs("deployment-deleted")
-  record DeploymentDeleted(String requestedBy, Instant at) implements Requested, SelfContained {
+  record DeploymentDeleted(String requestedBy, Optional<String> reason, Instant at)
+      implements Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before.in(DeploymentState.DELETED, at);
@@ -165,7 +185,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public EventMessage describe(String workflow) {
-      return EventMessage.info("deleted by " + requestedBy);
+      return EventMessage.info("deleted by " + author());
     }
 
     @Override
@@ -179,7 +199,9 @@ public sealed interface DeploymentEvent {
    * event, it cannot cross another of the deployment's.
    */
   @StoredAs("deployment-purged")
-  record DeploymentPurged(Instant at) implements SelfContained {
+  record DeploymentPurged(
+      String deploymentId, String requestedBy, Optional<String> reason, Instant at)
+      implements Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
       return before;
@@ -308,6 +330,11 @@ public sealed interface DeploymentEvent {
     }
 
     @Override
+    public Optional<String> reason() {
+      return order.reason();
+    }
+
+    @Override
     public Deployment change(Deployment before) {
       return before.queuing(order);
     }
@@ -320,7 +347,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public EventMessage describe(String workflow) {
-      return EventMessage.info(workflow + " queued by " + requestedBy());
+      return EventMessage.info(workflow + " queued by " + author());
     }
 
     @Override
@@ -331,7 +358,8 @@ public sealed interface DeploymentEvent {
 
   /** Someone cancelled an execution before its turn came. */
   @StoredAs("execution-withdrawn")
-  record ExecutionWithdrawn(ExecutionSpec order, String requestedBy, Instant at)
+  record ExecutionWithdrawn(
+      ExecutionSpec order, String requestedBy, Optional<String> reason, Instant at)
       implements OfQueue {
     @Override
     public Deployment change(Deployment before) {
@@ -346,7 +374,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public EventMessage describe(String workflow) {
-      return EventMessage.warning(workflow + " taken out of the queue by " + requestedBy);
+      return EventMessage.warning(workflow + " taken out of the queue by " + author());
     }
 
     @Override
@@ -378,7 +406,17 @@ public sealed interface DeploymentEvent {
   /** Someone started a workflow, or its turn in the queue came. */
   @StoredAs("execution-started")
   record ExecutionStarted(int execution, ExecutionSpec order, Instant at)
-      implements OfExecution, SelfContained {
+      implements OfExecution, Requested, SelfContained {
+    @Override
+    public String requestedBy() {
+      return order.requestedBy();
+    }
+
+    @Override
+    public Optional<String> reason() {
+      return order.reason();
+    }
+
     @Override
     public Deployment change(Deployment before) {
       return before.unqueuing(order).with(Execution.begun(execution, order, before.topology(), at));
@@ -386,7 +424,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public EventMessage describe(String workflow) {
-      return EventMessage.info(workflow + " started by " + order.requestedBy());
+      return EventMessage.info(workflow + " started by " + author());
     }
 
     @Override
@@ -440,7 +478,8 @@ public sealed interface DeploymentEvent {
 
   /** Someone asked for the execution to stop. */
   @StoredAs("cancel-requested")
-  record CancelRequested(int execution, Cancellation how, String requestedBy, Instant at)
+  record CancelRequested(
+      int execution, Cancellation how, String requestedBy, Optional<String> reason, Instant at)
       implements OfExecution, Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
@@ -450,7 +489,7 @@ public sealed interface DeploymentEvent {
     @Override
     public EventMessage describe(String workflow) {
       String what = how == Cancellation.FORCE ? "forced cancel" : how.label();
-      return EventMessage.warning(what + " of " + workflow + " asked for by " + requestedBy);
+      return EventMessage.warning(what + " of " + workflow + " asked for by " + author());
     }
 
     @Override
@@ -461,7 +500,7 @@ public sealed interface DeploymentEvent {
 
   /** Someone took up the latest execution, which had failed or was cancelled. */
   @StoredAs("execution-resumed")
-  record ExecutionResumed(int execution, String requestedBy, Instant at)
+  record ExecutionResumed(int execution, String requestedBy, Optional<String> reason, Instant at)
       implements OfExecution, Requested, SelfContained {
     @Override
     public Deployment change(Deployment before) {
@@ -470,7 +509,7 @@ public sealed interface DeploymentEvent {
 
     @Override
     public EventMessage describe(String workflow) {
-      return EventMessage.info(workflow + " resumed by " + requestedBy);
+      return EventMessage.info(workflow + " resumed by " + author());
     }
 
     @Override

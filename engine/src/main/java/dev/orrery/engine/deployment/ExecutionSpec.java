@@ -21,6 +21,7 @@ public record ExecutionSpec(
     Value.Dict parameters,
     RetryPolicy retries,
     String requestedBy,
+    Optional<String> reason,
     Optional<String> causedBy,
     Instant requestedAt,
     Optional<Digest> request) {}

@@ -6,6 +6,7 @@ import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
@@ -89,11 +90,7 @@ public record PhasePlanner(
    * @throws Refusal if it cannot be resumed
    */
   public DeploymentChange resume(
-      ExecutionInfo ended,
-      Deployment state,
-      InstanceStates states,
-      boolean reset,
-      String requestedBy) {
+      ExecutionInfo ended, Deployment state, InstanceStates states, boolean reset, Requester by) {
     heap.requireRoomFor(contents.layout(state.topology()).topology());
     ResumePlan resumption = resumePlan(ended, state, states);
     Optional<String> refusal = resumption.refusal(reset);
@@ -104,7 +101,7 @@ public record PhasePlanner(
     }
     Optional<PlannedPhase> rest =
         resumption.last().map(last -> last.planned().continuedBy(contents.put(last.rest())));
-    return new DeploymentChange.Resume(ended.id(), rest, state.head().version(), requestedBy);
+    return new DeploymentChange.Resume(ended.id(), rest, state.head().version(), by);
   }
 
   /**

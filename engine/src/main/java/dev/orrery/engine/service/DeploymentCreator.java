@@ -8,6 +8,7 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.api.update.FileChange;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -148,7 +149,7 @@ public record DeploymentCreator(
     rememberSchedules.run();
     return to.equals(from)
         ? relabel(labels, requestedBy)
-        : Optional.of(new DeploymentChange.Revise(from, to, labels, requestedBy));
+        : Optional.of(new DeploymentChange.Revise(from, to, labels, Requester.named(requestedBy)));
   }
 
   /** An install would run nothing here, so it must not seem to have done an update's work. */
@@ -201,13 +202,13 @@ public record DeploymentCreator(
         labels,
         defaults,
         state.head().version(),
-        request.requestedBy());
+        Requester.named(request.requestedBy()));
   }
 
   static Optional<DeploymentChange> relabel(LabelChange change, String requestedBy) {
     return change.equals(LabelChange.NONE)
         ? Optional.empty()
-        : Optional.of(new DeploymentChange.Relabel(change, requestedBy));
+        : Optional.of(new DeploymentChange.Relabel(change, Requester.named(requestedBy)));
   }
 
   private Topology instantiate(Plan plan, DeploymentRequest request) {

@@ -18,6 +18,7 @@ import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Turns a request into what an execution journals: its workflow, parameters and retries. */
@@ -72,6 +73,7 @@ public record ExecutionSpecFactory(
         workflow.parameters(),
         retriesOf(request),
         request.requestedBy(),
+        Optional.empty(),
         request.causedBy(),
         clock.instant(),
         request

@@ -13,6 +13,7 @@ import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -197,7 +198,9 @@ public record LocalDeployments(
     return client.submit(
         id,
         () -> {
-          var delete = new DeploymentChange.Delete(require(id).createdAt(), force, requestedBy);
+          var delete =
+              new DeploymentChange.Delete(
+                  require(id).createdAt(), force, Requester.named(requestedBy));
           if (!force) {
             new DependencyRules(storage.catalog()).requireUnused(id, "deletion", requestedBy);
           }
@@ -211,7 +214,8 @@ public record LocalDeployments(
         .submit(
             id,
             () -> {
-              DeploymentChange purge = PurgePlanner.of(id, storage.history(), contents);
+              DeploymentChange purge =
+                  PurgePlanner.of(id, storage.history(), contents, Requester.named(requestedBy));
               workFolders.purge(id);
               unused.releaseHistory(StreamNames.ofDeployment(id));
               return Optional.of(purge);

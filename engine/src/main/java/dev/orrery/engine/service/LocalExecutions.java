@@ -7,6 +7,7 @@ import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.api.Resumability;
 import dev.orrery.api.WorkflowInfo;
 import dev.orrery.engine.dependency.DependencyRules;
@@ -309,7 +310,8 @@ public final class LocalExecutions implements Executions {
                     "the execution %s has ended already, as %s"
                         .formatted(id, execution.status().label()));
               }
-              DeploymentChange cancel = new DeploymentChange.Cancel(id, how, requestedBy);
+              DeploymentChange cancel =
+                  new DeploymentChange.Cancel(id, how, Requester.named(requestedBy));
               return submit(execution.deploymentId(), id, () -> Optional.of(cancel));
             });
   }
@@ -353,7 +355,8 @@ public final class LocalExecutions implements Executions {
       return Optional.empty();
     }
     vault.requireKeyOf(execution.deploymentId());
-    return Optional.of(planner.resume(execution, state, replay.states(), reset, requestedBy));
+    return Optional.of(
+        planner.resume(execution, state, replay.states(), reset, Requester.named(requestedBy)));
   }
 
   @Override

@@ -76,4 +76,12 @@ public interface Catalog {
 
   /** Those that have not ended, in the order in which they started. */
   List<ExecutionInfo> unfinishedExecutions();
+
+  /**
+   * The same catalog, whose changes of blueprints also store this, in a store that has a {@link
+   * Journal}.
+   */
+  default Catalog with(Recording recording) {
+    return this;
+  }
 }

@@ -34,4 +34,9 @@ public interface Documents {
   default String databaseName() {
     return "default";
   }
+
+  /** The same documents, whose changes also store this, in a store that has a {@link Journal}. */
+  default Documents with(Recording recording) {
+    return this;
+  }
 }

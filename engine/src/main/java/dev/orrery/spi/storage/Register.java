@@ -27,6 +27,11 @@ public record Register<T>(
     this(documents, kind, type, idOf, any -> Optional.empty());
   }
 
+  /** See {@link Documents#with}. */
+  public Register<T> with(Recording recording) {
+    return new Register<>(documents.with(recording), kind, type, idOf, deploymentOf);
+  }
+
   /** Returns false if its id is taken, or its deployment does not exist. */
   public boolean add(T item) {
     return documents.add(documentOf(item));

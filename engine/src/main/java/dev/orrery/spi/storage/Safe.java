@@ -37,4 +37,12 @@ public interface Safe {
    * place.
    */
   Optional<Path> usualKeyFile();
+
+  /**
+   * The same safe, whose changes of secrets and rewrapping of keys also store this, in a store that
+   * has a {@link Journal}.
+   */
+  default Safe with(Recording recording) {
+    return this;
+  }
 }

@@ -55,6 +55,11 @@ public interface Storage extends AutoCloseable {
 
   History history();
 
+  /** Absent if the store cannot be read as a whole. It then keeps no acts, and has no feed. */
+  default Optional<Journal> journal() {
+    return Optional.empty();
+  }
+
   Blobs blobs();
 
   /** Absent if the store keeps deleted blueprints' and plugins' files. */

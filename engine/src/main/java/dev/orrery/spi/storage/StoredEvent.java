@@ -1,6 +1,9 @@
 package dev.orrery.spi.storage;
 
+import dev.orrery.api.audit.Act;
+import dev.orrery.engine.deployment.DeploymentActs;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * An event as the journal gets it.
@@ -12,5 +15,10 @@ import java.util.List;
 public record StoredEvent(String type, String payload, List<Listing> listings) {
   public StoredEvent {
     listings = List.copyOf(listings);
+  }
+
+  /** The act that a store with a {@link Journal} appends in this event's transaction. */
+  public Optional<Act> act() {
+    return DeploymentActs.alongside(this);
   }
 }

@@ -13,6 +13,7 @@ import dev.orrery.api.InstanceState;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Outputs;
+import dev.orrery.api.Requester;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
@@ -116,7 +117,8 @@ class DeploymentsTest {
   void aDeleteThatIsSentAgainSparesASuccessor() {
     fixture.deploy(folder, BLUEPRINT);
     DeploymentChange delete =
-        new DeploymentChange.Delete(EventLoop.EPOCH.minusSeconds(1), true, "tester");
+        new DeploymentChange.Delete(
+            EventLoop.EPOCH.minusSeconds(1), true, Requester.named("tester"));
 
     DeploymentDecision decision =
         delete.decide(

@@ -1,6 +1,7 @@
 package dev.orrery.persistence.api;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.persistence.backup.BackupRestorer;
 import dev.orrery.persistence.backup.BackupWriter;
 import dev.orrery.persistence.database.Database;
@@ -57,7 +58,12 @@ public final class Storages {
    * @throws Refusal if the store is not empty or the file is damaged, and then nothing has changed
    */
   public static void restore(Storage storage, Path file) {
+    restore(storage, file, Requester.UNNAMED);
+  }
+
+  /** The same, with the author that the record will name. */
+  public static void restore(Storage storage, Path file, Requester by) {
     Database database = ((SqlStorage) storage).database();
-    new BackupRestorer(file, database.name()).into(database);
+    new BackupRestorer(file, database.name(), by).into(database);
   }
 }

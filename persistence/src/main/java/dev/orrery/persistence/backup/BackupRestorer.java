@@ -3,12 +3,17 @@ package dev.orrery.persistence.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
+import dev.orrery.api.audit.Act;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.SqlConnection;
+import dev.orrery.persistence.journal.ActTable;
+import dev.orrery.persistence.store.ExistingObjects;
 import dev.orrery.persistence.store.SchemaMigrator;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.SealedAct;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
@@ -17,6 +22,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +34,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /** Fills an empty store from a backup, in one transaction. */
-public record BackupRestorer(Path file, String store) {
+public record BackupRestorer(Path file, String store, Requester by) {
   private static final int ROWS_AT_ONCE = 500;
   private static final int LARGE_CELL_BYTES = 32 << 10;
   private static final List<String> NUMBERED = List.of("event_journal", "executions", "log_lines");
@@ -67,6 +73,7 @@ public record BackupRestorer(Path file, String store) {
       sql.execute("DELETE FROM " + BackupFile.rowsOf("counters"));
       insertAll(sql);
       sql.update("DELETE FROM documents WHERE kind = ?", Documents.STORE_ID);
+      recordRestore(sql);
       sql.connection().commit();
       return true;
     } catch (SQLException e) {
@@ -78,6 +85,15 @@ public record BackupRestorer(Path file, String store) {
     } finally {
       sql.connection().rollback();
     }
+  }
+
+  private void recordRestore(SqlConnection sql) throws SQLException {
+    String acts = "SELECT 1 FROM event_journal WHERE persistence_id IN (?, ?) LIMIT 1";
+    if (sql.number(acts, SealedAct.TENANT_STREAM, SealedAct.STORE_STREAM) == 0) {
+      ExistingObjects.register(sql);
+    }
+    Act restore = Act.of(Act.Subject.STORE, Act.Action.RESTORED, "", by, Instant.now());
+    ActTable.append(restore.withDetail("from " + file.getFileName()), sql);
   }
 
   /** For each table, the number after its highest first cell. */

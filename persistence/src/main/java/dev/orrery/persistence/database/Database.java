@@ -134,6 +134,10 @@ public final class Database {
         });
   }
 
+  public DatabaseBackend backend() {
+    return backend;
+  }
+
   public String name() {
     return backend.name();
   }

@@ -5,6 +5,7 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Set;
 
 /** What differs from one kind of database to another. */
 public interface DatabaseBackend {
@@ -37,6 +38,17 @@ public interface DatabaseBackend {
   default boolean isOutage(Throwable failure) {
     return false;
   }
+
+  /** Begins a transaction of the writer's, so that {@link #openWriters} lists it. */
+  default void beginWrites(SqlConnection sql) throws SQLException {}
+
+  /** The transactions that may be adding rows now, on a database that has several writers. */
+  default Set<String> openWriters(SqlConnection sql) throws SQLException {
+    return Set.of();
+  }
+
+  /** Keeps other writers from appending acts until this transaction ends. */
+  default void lockActs(SqlConnection sql) throws SQLException {}
 
   /** Lifts the time limits of a session, whose work may be slow. */
   default void allowLongWork(SqlConnection sql) throws SQLException {}

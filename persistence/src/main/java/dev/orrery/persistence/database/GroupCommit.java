@@ -109,16 +109,18 @@ final class GroupCommit implements RequestQueue.Worker {
 
   private void runAll(List<DatabaseRequest<?>> writes, SqlConnection sql) throws SQLException {
     try {
+      backend.beginWrites(sql);
       for (DatabaseRequest<?> write : writes) {
         write.run(sql);
       }
-      sql.flush();
+      sql.finish();
     } catch (SQLException | RuntimeException e) {
       if (backend.isOutage(e)) {
         throw e;
       }
-      sql.forgetBatches();
+      sql.forgetPending();
       sql.connection().rollback();
+      backend.beginWrites(sql);
       for (DatabaseRequest<?> write : writes) {
         runAlone(write, sql);
       }
@@ -131,12 +133,12 @@ final class GroupCommit implements RequestQueue.Worker {
     Savepoint before = connection.setSavepoint();
     try {
       write.run(sql);
-      sql.flush();
+      sql.finish();
     } catch (SQLException | RuntimeException e) {
       if (backend.isOutage(e)) {
         throw e;
       }
-      sql.forgetBatches();
+      sql.forgetPending();
       write.fail(backend.explain(e));
       connection.rollback(before);
     }

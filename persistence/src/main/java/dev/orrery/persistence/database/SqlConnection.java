@@ -5,12 +5,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class SqlConnection implements AutoCloseable {
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
   private final Set<PreparedStatement> batched = new LinkedHashSet<>();
+  private final Queue<SqlWork<?>> lastWork = new ArrayDeque<>();
 
   public SqlConnection(Connection connection) {
     this(connection, Optional.empty());
@@ -67,7 +70,25 @@ public final class SqlConnection implements AutoCloseable {
     }
   }
 
-  void forgetBatches() throws SQLException {
+  /** Leaves work for the end of the transaction, where its locks cannot cause a deadlock. */
+  public void last(SqlWork<?> work) {
+    lastWork.add(work);
+  }
+
+  /** Does all that was left for later. */
+  public void finish() throws SQLException {
+    flush();
+    while (!lastWork.isEmpty()) {
+      lastWork.remove().run(this);
+    }
+  }
+
+  void forgetPending() throws SQLException {
+    lastWork.clear();
+    forgetBatches();
+  }
+
+  private void forgetBatches() throws SQLException {
     for (PreparedStatement each : batched) {
       each.clearBatch();
     }

@@ -40,7 +40,7 @@ public final class EventTable implements History {
               "event_payload",
               "ends_write"));
 
-  private static final String INSERT =
+  static final String INSERT =
       """
       INSERT INTO event_journal (deployment_key, persistence_id, sequence_number, writer,
         write_timestamp, adapter_manifest, event_ser_id, event_ser_manifest, event_payload, ends_write,
@@ -170,9 +170,14 @@ public final class EventTable implements History {
     for (Listing listing : event.listings()) {
       lister.apply(listing, sql);
     }
+    event.act().ifPresent(act -> ActTable.appendLast(act, database.backend(), sql));
   }
 
   private JournalRow row(ResultSet result) throws SQLException {
+    return row(result, checked);
+  }
+
+  static JournalRow row(ResultSet result, boolean checked) throws SQLException {
     byte[] payload = result.getBytes(5);
     JournalRow row =
         new JournalRow(

@@ -14,6 +14,7 @@ import java.sql.Statement;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.postgresql.Driver;
@@ -24,6 +25,18 @@ public final class PostgresBackend implements DatabaseBackend {
   static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final String READ_ONLY = "25006";
   private static final String MIGRATING = LOCK.formatted(1);
+  private static final String BEGIN_WRITES =
+      "SELECT pg_advisory_xact_lock_shared" + LOCK.formatted(3);
+  private static final String LOCK_ACTS = "SELECT pg_advisory_xact_lock" + LOCK.formatted(4);
+
+  /** Nobody takes that lock exclusively. It only shows who is writing. */
+  private static final String OPEN_WRITERS =
+      """
+      SELECT virtualtransaction FROM pg_locks
+      WHERE locktype = 'advisory' AND objsubid = 2 AND objid = 3
+        AND classid = hashtext('orrery ' || current_schema())::oid
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+      """;
 
   /**
    * The SQL states of a lost connection, a standby, a session that was ended, a deadlock, a lack of
@@ -171,6 +184,21 @@ public final class PostgresBackend implements DatabaseBackend {
   public boolean isOutage(Throwable failure) {
     return failure instanceof SQLException e
         && OUTAGES.matcher(String.valueOf(e.getSQLState())).matches();
+  }
+
+  @Override
+  public void beginWrites(SqlConnection sql) throws SQLException {
+    sql.first(BEGIN_WRITES, row -> true);
+  }
+
+  @Override
+  public Set<String> openWriters(SqlConnection sql) throws SQLException {
+    return Set.copyOf(sql.list(OPEN_WRITERS, row -> row.getString(1)));
+  }
+
+  @Override
+  public void lockActs(SqlConnection sql) throws SQLException {
+    sql.first(LOCK_ACTS, row -> true);
   }
 
   @Override

@@ -59,11 +59,13 @@ record RecordTable<T>(
     return find(id.apply(item), sql).isEmpty() && insert(item, sql);
   }
 
-  /** Returns whether the item is new. One that is replaced keeps its place in the order. */
+  /**
+   * It always changes a row, and says so. An item that is replaced keeps its place in the order.
+   */
   boolean put(T item, SqlConnection sql) throws SQLException {
     String update =
         "UPDATE " + name + " SET " + columnNames(" = ?, ") + " = ?, checksum = ? WHERE id = ?";
-    return sql.update(update, valuesThenId(item)) == 0 && insert(item, sql);
+    return sql.update(update, valuesThenId(item)) > 0 || insert(item, sql);
   }
 
   /** Returns whether there was any such row. */

@@ -20,6 +20,7 @@ import java.util.function.UnaryOperator;
  */
 public final class SchemaMigrator {
   public static final int VERSION = 2;
+  private static final int FIRST_WITH_ACTS = 2;
 
   private SchemaMigrator() {}
 
@@ -43,6 +44,9 @@ public final class SchemaMigrator {
     }
     for (long version = Math.max(found, 1) + 1; version <= VERSION; version++) {
       sql.execute(dialect.apply(script("migration-" + version + ".sql")));
+      if (version == FIRST_WITH_ACTS && found > 0) {
+        ExistingObjects.register(sql);
+      }
       sql.update("INSERT INTO schema_version (version) VALUES (?)", version);
     }
   }

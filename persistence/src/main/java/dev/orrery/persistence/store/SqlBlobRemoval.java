@@ -4,6 +4,7 @@ import dev.orrery.api.Digest;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.BlobRemoval;
+import dev.orrery.spi.storage.SealedAct;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
@@ -118,7 +119,7 @@ record SqlBlobRemoval(Database database, boolean isShared) implements BlobRemova
   @Override
   public void readDeploymentKeys(Consumer<String> reader) {
     for (Optional<String> key = keyAfter(""); key.isPresent(); key = keyAfter(key.get())) {
-      reader.accept(key.get());
+      key.filter(found -> !SealedAct.isActStream(found)).ifPresent(reader);
     }
   }
 

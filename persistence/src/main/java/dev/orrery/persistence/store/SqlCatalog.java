@@ -11,26 +11,31 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Notice;
+import dev.orrery.spi.storage.Recording;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The catalog's questions and changes. */
-record SqlCatalog(Database database) implements Catalog {
+record SqlCatalog(Database database, RecordedWrites writes) implements Catalog {
+  @Override
+  public Catalog with(Recording recording) {
+    return new SqlCatalog(database, writes.with(recording));
+  }
 
   @Override
   public boolean addBlueprint(BlueprintInfo blueprint) {
-    return database.writeDurably(sql -> BLUEPRINTS.add(blueprint, sql));
+    return writes.write(sql -> BLUEPRINTS.add(blueprint, sql));
   }
 
   @Override
   public void putBlueprint(BlueprintInfo blueprint) {
-    database.writeDurably(sql -> BLUEPRINTS.put(blueprint, sql));
+    writes.write(sql -> BLUEPRINTS.put(blueprint, sql));
   }
 
   @Override
   public boolean removeBlueprint(String id) {
-    return database.writeDurably(sql -> BLUEPRINTS.remove("id", id, sql));
+    return writes.write(sql -> BLUEPRINTS.remove("id", id, sql));
   }
 
   @Override

@@ -4,13 +4,14 @@ import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.RowChecksum;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Recording;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** The table {@code documents}. */
-record SqlDocuments(Database database) implements Documents {
+record SqlDocuments(Database database, RecordedWrites writes) implements Documents {
   static final RowChecksum CHECKSUM =
       new RowChecksum("documents", 2, List.of("kind", "id", "deployment_id", "content"));
 
@@ -53,6 +54,11 @@ record SqlDocuments(Database database) implements Documents {
   }
 
   @Override
+  public Documents with(Recording recording) {
+    return new SqlDocuments(database, writes.with(recording));
+  }
+
+  @Override
   public String databaseName() {
     return database
         .read(
@@ -64,14 +70,14 @@ record SqlDocuments(Database database) implements Documents {
 
   @Override
   public boolean add(Document document) {
-    return database.writeDurably(sql -> add(document, sql));
+    return writes.write(sql -> add(document, sql));
   }
 
   @Override
   public boolean replace(String expectedJson, Document document) {
     String update =
         "UPDATE documents SET content = ?, checksum = ? WHERE kind = ? AND id = ? AND content = ?";
-    return database.writeDurably(
+    return writes.write(
         sql -> {
           Optional<Document> stored = find(document.kind(), document.id(), sql);
           if (stored.isEmpty()) {
@@ -86,9 +92,8 @@ record SqlDocuments(Database database) implements Documents {
 
   @Override
   public boolean remove(String kind, String id) {
-    return database.writeDurably(
-            sql -> sql.update("DELETE FROM documents WHERE kind = ? AND id = ?", kind, id))
-        > 0;
+    return writes.write(
+        sql -> sql.update("DELETE FROM documents WHERE kind = ? AND id = ?", kind, id) > 0);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.orrery.persistence.store;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.store.RecordTable.Column;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Safe;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,7 +11,8 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 
 /** The tables {@code data_keys} and {@code secrets}. */
-record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
+record SqlSafe(Database database, RecordedWrites writes, Optional<Path> usualKeyFile)
+    implements Safe {
   record Key(String id, String wrapped) {}
 
   static final RecordTable<Key> KEYS =
@@ -43,6 +45,11 @@ record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
                   row.getString("encrypted")));
 
   @Override
+  public Safe with(Recording recording) {
+    return new SqlSafe(database, writes.with(recording), usualKeyFile);
+  }
+
+  @Override
   public Optional<String> key(String id) {
     return database.read(sql -> KEYS.find(id, sql)).map(Key::wrapped);
   }
@@ -58,7 +65,7 @@ record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
 
   @Override
   public void rewrapKeys(BinaryOperator<String> rewrap) {
-    database.writeDurably(
+    writes.write(
         sql -> {
           for (Key key : KEYS.all(sql)) {
             KEYS.put(new Key(key.id(), rewrap.apply(key.id(), key.wrapped())), sql);
@@ -69,17 +76,17 @@ record SqlSafe(Database database, Optional<Path> usualKeyFile) implements Safe {
 
   @Override
   public boolean addSecret(Secret secret) {
-    return database.writeDurably(sql -> SECRETS.add(secret, sql));
+    return writes.write(sql -> SECRETS.add(secret, sql));
   }
 
   @Override
   public void putSecret(Secret secret) {
-    database.writeDurably(sql -> SECRETS.put(secret, sql));
+    writes.write(sql -> SECRETS.put(secret, sql));
   }
 
   @Override
   public boolean removeSecret(String key) {
-    return database.writeDurably(sql -> SECRETS.remove("id", key, sql));
+    return writes.write(sql -> SECRETS.remove("id", key, sql));
   }
 
   @Override

@@ -3,11 +3,13 @@ package dev.orrery.persistence.store;
 import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.journal.EventTable;
 import dev.orrery.persistence.journal.JournalPlugins;
+import dev.orrery.persistence.journal.SqlJournal;
 import dev.orrery.spi.storage.BlobRemoval;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Logs;
 import dev.orrery.spi.storage.Safe;
@@ -28,6 +30,7 @@ public final class SqlStorage implements Storage {
   private final boolean inFolder;
   private final Safe safe;
   private final EventTable events;
+  private final Journal journal;
   private final JournalPlugins journals;
 
   // A random start, so that two stores give their instances different ids.
@@ -35,10 +38,11 @@ public final class SqlStorage implements Storage {
       new SqlCounter("numbers", ThreadLocalRandom.current().nextLong(SIX_CHARACTERS));
 
   public SqlStorage(Database database, Optional<Path> usualKeyFile) {
-    safe = new SqlSafe(database, usualKeyFile);
+    safe = new SqlSafe(database, new RecordedWrites(database), usualKeyFile);
     this.database = database;
     inFolder = usualKeyFile.isPresent();
     events = new EventTable(database, ListingWriter::apply);
+    journal = new SqlJournal(database, true);
     journals = new JournalPlugins(events);
   }
 
@@ -77,6 +81,11 @@ public final class SqlStorage implements Storage {
   }
 
   @Override
+  public Optional<Journal> journal() {
+    return Optional.of(journal);
+  }
+
+  @Override
   public Blobs blobs() {
     return new SqlBlobs(database);
   }
@@ -98,7 +107,7 @@ public final class SqlStorage implements Storage {
 
   @Override
   public Catalog catalog() {
-    return new SqlCatalog(database);
+    return new SqlCatalog(database, new RecordedWrites(database));
   }
 
   @Override
@@ -108,7 +117,7 @@ public final class SqlStorage implements Storage {
 
   @Override
   public Documents documents() {
-    return new SqlDocuments(database);
+    return new SqlDocuments(database, new RecordedWrites(database));
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,7 +94,8 @@ class StoredFormTest {
     assertThatThrownBy(
             () ->
                 DeploymentEvent.CODEC.encode(
-                    new DeploymentEvent.DeploymentDeleted(null, Instant.EPOCH), List.of()))
+                    new DeploymentEvent.DeploymentDeleted(null, Optional.empty(), Instant.EPOCH),
+                    List.of()))
         .hasMessageContaining("null cannot be stored");
   }
 

@@ -1,0 +1,22 @@
+package dev.orrery.spi.storage;
+
+import dev.orrery.api.audit.Act;
+import java.util.List;
+
+/** The whole journal in order of position: the events of all deployments, and the acts. */
+public interface Journal {
+  /**
+   * A position up to which no row can still appear or be lost. It covers every write that was
+   * acknowledged before the call, so it waits for commits that are under way.
+   */
+  long safePosition();
+
+  /** The next rows after one position, up to and including another. It is empty only at the end. */
+  List<JournalRow> rows(long after, long upTo);
+
+  /** The same journal, which also gives a row that does not fit the store's own checksum. */
+  Journal unchecked();
+
+  /** Durably appends an act that changes nothing else, such as a reading. */
+  void append(Act act);
+}

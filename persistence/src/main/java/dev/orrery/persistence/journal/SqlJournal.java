@@ -1,0 +1,124 @@
+package dev.orrery.persistence.journal;
+
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Act;
+import dev.orrery.persistence.database.Database;
+import dev.orrery.persistence.database.SqlConnection;
+import dev.orrery.spi.storage.Journal;
+import dev.orrery.spi.storage.JournalRow;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/** All of {@code event_journal}, in order of position. */
+public final class SqlJournal implements Journal {
+  private static final String PAGE =
+      """
+      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write, checksum
+      FROM event_journal WHERE ordering > ? AND ordering <= ? ORDER BY ordering LIMIT ?
+      """;
+  private static final String SIZES =
+      """
+      SELECT ordering, OCTET_LENGTH(event_payload) FROM event_journal
+      WHERE ordering > ? AND ordering <= ? ORDER BY ordering LIMIT ?
+      """;
+  private static final long PAGE_BYTES = 4 << 20;
+
+  /** Longer than PostgreSQL lets a frozen node's transaction stay open. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(100);
+
+  private record Size(long position, long bytes) {}
+
+  private final Database database;
+  private final boolean checked;
+  private final AtomicLong safe = new AtomicLong();
+
+  public SqlJournal(Database database, boolean checked) {
+    this.database = database;
+    this.checked = checked;
+  }
+
+  @Override
+  public long safePosition() {
+    long highest = database.read(sql -> sql.number("SELECT MAX(ordering) FROM event_journal"));
+    if (highest > safe.get()) {
+      if (database.backend().isRemote()) {
+        awaitOpenWriters();
+      } else {
+        // The one writer comes to this only after it has synced what was just read.
+        database.write(sql -> true);
+      }
+    }
+    return safe.accumulateAndGet(highest, Math::max);
+  }
+
+  /** Whoever holds a lower position than a committed one began to write before that commit. */
+  private void awaitOpenWriters() {
+    Set<String> open = new HashSet<>(database.read(database.backend()::openWriters));
+    long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+    for (long pause = 1; !open.isEmpty(); pause = Math.min(2 * pause, LONGEST_PAUSE.toMillis())) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new Refusal(
+            Refusal.Reason.UNAVAILABLE, "a write to " + database.name() + " does not end");
+      }
+      LockSupport.parkNanos(Duration.ofMillis(pause).toNanos());
+      open.retainAll(database.read(database.backend()::openWriters));
+    }
+  }
+
+  @Override
+  public List<JournalRow> rows(long after, long upTo) {
+    return database.read(
+        sql -> {
+          // A purge between the two statements may empty the page that was measured.
+          for (long from = after; from < upTo; ) {
+            long end = endOfPage(from, upTo, sql);
+            List<JournalRow> rows =
+                sql.list(PAGE, row -> EventTable.row(row, checked), from, end, Database.PAGE_ROWS);
+            if (!rows.isEmpty()) {
+              return rows;
+            }
+            from = end;
+          }
+          return List.of();
+        });
+  }
+
+  /** A thousand large events would not fit the heap. */
+  private static long endOfPage(long after, long upTo, SqlConnection sql) throws SQLException {
+    long bytes = 0;
+    for (Size size :
+        sql.list(
+            SIZES,
+            row -> new Size(row.getLong(1), row.getLong(2)),
+            after,
+            upTo,
+            Database.PAGE_ROWS)) {
+      bytes += size.bytes();
+      if (bytes >= PAGE_BYTES) {
+        return size.position();
+      }
+    }
+    return upTo;
+  }
+
+  @Override
+  public Journal unchecked() {
+    return new SqlJournal(database, false);
+  }
+
+  @Override
+  public void append(Act act) {
+    database.writeDurably(
+        sql -> {
+          ActTable.appendLast(act, database.backend(), sql);
+          return true;
+        });
+  }
+}
