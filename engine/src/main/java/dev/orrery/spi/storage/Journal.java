@@ -2,6 +2,7 @@ package dev.orrery.spi.storage;
 
 import dev.orrery.api.audit.Act;
 import java.util.List;
+import java.util.Optional;
 
 /** The whole journal in order of position: the events of all deployments, and the acts. */
 public interface Journal {
@@ -13,6 +14,15 @@ public interface Journal {
 
   /** The next rows after one position, up to and including another. It is empty only at the end. */
   List<JournalRow> rows(long after, long upTo);
+
+  /** A deployment's last row of one type before a position, in any of its streams. */
+  Optional<JournalRow> lastBefore(long position, String key, String type);
+
+  /** A deployment's first row. */
+  Optional<JournalRow> firstOf(String key);
+
+  /** The next seals that purges and archives have removed, paged as {@link #rows} are. */
+  List<SealDigest> removedSeals(long after, long upTo);
 
   /** The same journal, which also gives a row that does not fit the store's own checksum. */
   Journal unchecked();

@@ -19,6 +19,7 @@ final class BackupFile {
   static final List<String> TABLES =
       List.of(
           "event_journal",
+          "removed_seals",
           "blob_parts",
           "released_blobs",
           "blueprints",

@@ -6,10 +6,12 @@ import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.SealDigest;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -25,6 +27,17 @@ public final class SqlJournal implements Journal {
       """
       SELECT ordering, OCTET_LENGTH(event_payload) FROM event_journal
       WHERE ordering > ? AND ordering <= ? ORDER BY ordering LIMIT ?
+      """;
+  private static final String LAST_BEFORE =
+      """
+      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write, checksum
+      FROM event_journal WHERE deployment_key = ? AND ordering < ? AND event_ser_manifest = ?
+      ORDER BY deployment_key DESC, ordering DESC LIMIT 1
+      """;
+  private static final String FIRST =
+      """
+      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write, checksum
+      FROM event_journal WHERE deployment_key = ? ORDER BY deployment_key, ordering LIMIT 1
       """;
   private static final long PAGE_BYTES = 4 << 20;
 
@@ -106,6 +119,22 @@ public final class SqlJournal implements Journal {
       }
     }
     return upTo;
+  }
+
+  @Override
+  public Optional<JournalRow> lastBefore(long position, String key, String type) {
+    return database.read(
+        sql -> sql.first(LAST_BEFORE, row -> EventTable.row(row, checked), key, position, type));
+  }
+
+  @Override
+  public Optional<JournalRow> firstOf(String key) {
+    return database.read(sql -> sql.first(FIRST, row -> EventTable.row(row, checked), key));
+  }
+
+  @Override
+  public List<SealDigest> removedSeals(long after, long upTo) {
+    return database.read(sql -> RemovedSeals.page(after, upTo, sql));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.orrery.persistence.store;
 
 import dev.orrery.api.Digest;
 import dev.orrery.persistence.database.SqlConnection;
+import dev.orrery.persistence.journal.RemovedSeals;
 import dev.orrery.spi.storage.Listing;
 import java.sql.SQLException;
 
@@ -33,6 +34,7 @@ final class ListingWriter {
 
   private static void purge(Listing.Purge purge, SqlConnection sql) throws SQLException {
     sql.flush();
+    RemovedSeals.keep(purge.key(), Long.MAX_VALUE, sql);
     sql.update("DELETE FROM event_journal WHERE deployment_key = ?", purge.key());
     sql.update("DELETE FROM snapshot_parts WHERE deployment_key = ?", purge.key());
     sql.update("DELETE FROM data_keys WHERE id = ?", purge.key());

@@ -31,6 +31,12 @@ CREATE TABLE IF NOT EXISTS blob_parts (
   PRIMARY KEY (digest, part)
 );
 
+CREATE TABLE IF NOT EXISTS removed_seals (
+  ordering BIGINT PRIMARY KEY,
+  deployment_key VARCHAR NOT NULL,
+  digest VARCHAR NOT NULL
+);
+
 CREATE TABLE IF NOT EXISTS released_blobs (
   digest VARCHAR PRIMARY KEY,
   released_at BIGINT NOT NULL
