@@ -72,17 +72,25 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
 
   /** An export that was masked would not verify. */
   private ApiResponse export(Audit audit, ApiRequest request) throws IOException {
+    boolean withFiles = request.parameters().isOn("with_files");
+    if (withFiles && !isOperator(request)) {
+      throw ApiError.forbidden("an export with the files needs the role operator");
+    }
+    Consumer<Path> export = withFiles ? audit::exportWithFiles : audit::export;
     return written(
             "application/x-ndjson",
             file -> {
-              audit.export(file);
-              if (!request.who().role().covers(Role.OPERATOR)
-                  && Audit.ofExport(file).holdsInClear(secrecy)) {
+              export.accept(file);
+              if (!isOperator(request) && Audit.ofExport(file).holdsInClear(secrecy)) {
                 throw ApiError.forbidden(
                     "this export needs the role operator, since its blueprint holds a sensitive value");
               }
             })
         .savedAs(request.id() + ".jsonl");
+  }
+
+  private static boolean isOperator(ApiRequest request) {
+    return request.who().role().covers(Role.OPERATOR);
   }
 
   private static ApiResponse report(Audit audit, ApiRequest request) throws IOException {

@@ -500,6 +500,8 @@ paths:
     get:
       summary: The history as one file
       x-role: viewer
+      parameters:
+        - {name: with_files, in: query, schema: {type: boolean}, description: "Also the blueprints' files, for an operator"}
       responses: {'200': {description: Done, content: {application/x-ndjson: {}}}, default: *error}
   /orrery/v1/deployments/{id}/audit/report:
     parameters: [{$ref: '#/components/parameters/id'}]

@@ -36,7 +36,7 @@ public interface Audit {
   /** Passes on the journal's rows as they are stored, in order, unread and unchecked. */
   void rows(Consumer<JournalRow> reader);
 
-  /** Content that an event names, as it is stored. An export lacks the blueprint's files. */
+  /** Content that an event names, as it is stored. Only some exports hold the files. */
   Optional<byte[]> content(Digest digest);
 
   /** The same, for content that may be too large to hold. */
@@ -74,6 +74,13 @@ public interface Audit {
    * export.
    */
   void export(Path file);
+
+  /**
+   * The same, with the files of every blueprint that the deployment has had, as they were written.
+   */
+  default void exportWithFiles(Path file) {
+    throw Refusal.unsupported("this audit cannot export files");
+  }
 
   /**
    * Writes one self-contained HTML page for people to read. It appears whole or not at all, and

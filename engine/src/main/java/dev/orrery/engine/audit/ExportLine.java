@@ -5,12 +5,14 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.orrery.api.Digest;
 import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
+import java.util.Optional;
 
 /** One line of an export: a header, then the content, then the events, then the end. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = ExportLine.Header.class, name = "orrery-audit-export"),
   @JsonSubTypes.Type(value = ExportLine.Content.class, name = "content"),
+  @JsonSubTypes.Type(value = ExportLine.FilePiece.class, name = "file"),
   @JsonSubTypes.Type(value = ExportLine.Event.class, name = "event"),
   @JsonSubTypes.Type(value = ExportLine.End.class, name = "end")
 })
@@ -20,10 +22,11 @@ sealed interface ExportLine {
   /** Adds this line to the checksum that the last line holds. */
   void addTo(TextHash checksum);
 
-  record Header(int version, String deploymentId) implements ExportLine {
+  record Header(int version, String deploymentId, Optional<Boolean> files) implements ExportLine {
     @Override
     public void addTo(TextHash checksum) {
       checksum.add(deploymentId);
+      files.ifPresent(held -> checksum.add(held.toString()));
     }
   }
 
@@ -31,6 +34,16 @@ sealed interface ExportLine {
     @Override
     public void addTo(TextHash checksum) {
       checksum.add(digest.hex()).add(text);
+    }
+  }
+
+  /** A file's pieces follow one another, and all but the last have the full size. */
+  record FilePiece(Digest digest, String base64) implements ExportLine {
+    static final int FULL_SIZE = 768 * 1024;
+
+    @Override
+    public void addTo(TextHash checksum) {
+      checksum.add(digest.hex()).add(base64);
     }
   }
 

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.dsl.api.support.PieceStream;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.store.seal.TextHash;
 import dev.orrery.spi.storage.JournalRow;
@@ -14,7 +16,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,19 +29,31 @@ final class ExportReader implements HistorySource {
   private final Path file;
   private final String deploymentId;
   private final Map<Digest, Long> offsets = new HashMap<>();
+  private final Map<Digest, List<Long>> pieceOffsets = new HashMap<>();
+  private final boolean holdsFiles;
 
-  private ExportReader(Path file, String deploymentId) {
+  private ExportReader(Path file, ExportLine.Header header) {
     this.file = file;
-    this.deploymentId = deploymentId;
+    this.deploymentId = header.deploymentId();
+    this.holdsFiles = header.files().orElse(false);
   }
 
   static ExportReader open(Path file) {
     try (Lines lines = new Lines(file, 0)) {
-      ExportReader reader = new ExportReader(file, lines.header().deploymentId());
-      while (lines.next().orElse(null) instanceof ExportLine.Content content) {
-        reader.offsets.putIfAbsent(content.digest(), lines.offset);
+      ExportReader reader = new ExportReader(file, lines.header());
+      while (true) {
+        ExportLine line = lines.next().orElse(null);
+        if (line instanceof ExportLine.Content content) {
+          reader.offsets.putIfAbsent(content.digest(), lines.offset);
+        } else if (line instanceof ExportLine.FilePiece piece) {
+          reader
+              .pieceOffsets
+              .computeIfAbsent(piece.digest(), any -> new ArrayList<>())
+              .add(lines.offset);
+        } else {
+          return reader;
+        }
       }
-      return reader;
     } catch (IOException e) {
       throw unreadable(file, e);
     }
@@ -74,7 +91,7 @@ final class ExportReader implements HistorySource {
   public Optional<byte[]> get(Digest digest) {
     Long offset = offsets.get(digest);
     if (offset == null) {
-      return Optional.empty();
+      return inPieces(digest).map(FileContent::get);
     }
     try (Lines lines = new Lines(file, offset)) {
       return lines.next().orElse(null) instanceof ExportLine.Content content
@@ -86,8 +103,52 @@ final class ExportReader implements HistorySource {
   }
 
   @Override
+  public Optional<FileContent> getFile(Digest digest) {
+    return inPieces(digest).or(() -> get(digest).map(FileContent::of));
+  }
+
+  private Optional<FileContent> inPieces(Digest digest) {
+    return Optional.ofNullable(pieceOffsets.get(digest)).map(PiecedFile::new);
+  }
+
+  private final class PiecedFile implements FileContent {
+    private final List<Long> starts;
+
+    PiecedFile(List<Long> starts) {
+      this.starts = starts;
+    }
+
+    @Override
+    public InputStream open() {
+      return new PieceStream(ExportLine.FilePiece.FULL_SIZE, this::piece);
+    }
+
+    @Override
+    public long size() {
+      int last = starts.size() - 1;
+      return (long) last * ExportLine.FilePiece.FULL_SIZE + piece(last).length;
+    }
+
+    /** One that is missing or spoilt is empty, and the file then does not fit its digest. */
+    private byte[] piece(int index) {
+      if (index >= starts.size()) {
+        return new byte[0];
+      }
+      try (Lines lines = new Lines(file, starts.get(index))) {
+        return lines.next().orElse(null) instanceof ExportLine.FilePiece piece
+            ? Base64.getDecoder().decode(piece.base64())
+            : new byte[0];
+      } catch (IllegalArgumentException notBase64) {
+        return new byte[0];
+      } catch (IOException e) {
+        throw unreadable(file, e);
+      }
+    }
+  }
+
+  @Override
   public boolean holdsFiles() {
-    return false;
+    return holdsFiles;
   }
 
   @Override

@@ -73,6 +73,8 @@ final class HistoryVerifier {
           () -> {
             if (entry instanceof JournalEntry.OfDeployment own) {
               checkContent(own.event().references());
+            } else {
+              entry.content().forEach(this::checkContent);
             }
             validator.add(entry);
             return Optional.empty();

@@ -126,6 +126,11 @@ public final class JournalAudit implements Audit {
   }
 
   @Override
+  public void exportWithFiles(Path file) {
+    ExportWriter.write(source, file, true);
+  }
+
+  @Override
   public void report(Path file) {
     HtmlReport.write(this, file);
   }

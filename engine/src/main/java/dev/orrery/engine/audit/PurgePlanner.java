@@ -5,8 +5,10 @@ import dev.orrery.api.Requester;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.journal.EventCodec;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.Schedule;
@@ -50,6 +52,15 @@ public final class PurgePlanner {
     if (version.get() == 0) {
       throw Deployment.missing(id);
     }
+    String recorded = EventCodec.nameOf(InstanceEvent.InputsRecorded.class);
+    history.readDeployment(
+        StreamNames.ofDeployment(id),
+        Long.MIN_VALUE,
+        row -> {
+          if (row.type().equals(recorded)) {
+            content.addAll(JournalEntry.read(row).content());
+          }
+        });
     return new DeploymentChange.Purge(
         version.get(), List.copyOf(executions), List.copyOf(content), by);
   }

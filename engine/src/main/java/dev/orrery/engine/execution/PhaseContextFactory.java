@@ -17,6 +17,7 @@ import dev.orrery.engine.plugin.StoredKeepsakes;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.PlanRevision;
+import dev.orrery.engine.store.content.StoredInputs;
 import dev.orrery.engine.store.vault.KnownSecrets;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.plugin.Neighbourhood;
@@ -103,6 +104,7 @@ public record PhaseContextFactory(
         providerContext,
         (instanceId, life) -> StoredKeepsakes.of(documents, id, instanceId, life),
         deploymentAccess,
+        values -> contents.put(new StoredInputs(id, values)),
         earlier);
   }
 }

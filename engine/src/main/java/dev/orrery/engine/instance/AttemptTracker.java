@@ -91,16 +91,15 @@ final class AttemptTracker {
   void awaitOutcome(
       AttemptId attempt,
       SegmentJob job,
-      Optional<InstanceEvent> unstored,
+      Optional<List<InstanceEvent>> unstored,
       InstanceDecision decision) {
     Optional<Open> call = openCall(attempt);
     call.ifPresent(running -> watch(running, job.mode(), decision));
     if (!ProposalDecider.send(attempt, decision) && call.isEmpty()) {
-      decision.journal(
-          unstored.orElseGet(
-              () ->
-                  new AttemptResult.Abandoned("cut off by a restart")
-                      .on(attempt, List.of(), decision.now())));
+      AttemptResult cutOff = new AttemptResult.Abandoned("cut off by a restart");
+      unstored
+          .orElseGet(() -> List.of(cutOff.on(attempt, List.of(), decision.now())))
+          .forEach(decision::journal);
     }
   }
 
@@ -179,6 +178,10 @@ final class AttemptTracker {
     PropertyWrites own = report.own();
     PropertyWrites other = report.other();
     AttemptResult result = resultOf(call.get(), report.outcome(), decision);
+    report
+        .inputs()
+        .ifPresent(
+            inputs -> decision.journal(new InstanceEvent.InputsRecorded(attempt, inputs, now)));
     if (!own.fit(decision.state().properties())) {
       new WriteConflict(attempt, result, own, own.paths()).settle(job, decision);
     } else if (other.isEmpty()) {

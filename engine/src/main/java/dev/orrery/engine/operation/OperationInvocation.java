@@ -1,6 +1,7 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.api.CommandEnvironment;
+import dev.orrery.api.Digest;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.EvaluationException;
@@ -26,7 +27,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,6 +80,7 @@ public final class OperationInvocation implements Invocation {
   private final AttemptLog log;
   private final Owner owner;
   private final Optional<TargetReadLock> readLock;
+  private final InputRecorder recorder = new InputRecorder();
   private final AtomicBoolean commitDue = new AtomicBoolean();
   private int pauses;
   private volatile Value.@Nullable Dict inputs;
@@ -150,22 +151,21 @@ public final class OperationInvocation implements Invocation {
    * @throws EvaluationException if one of them has none
    */
   public void evaluateInputs() {
-    Map<String, Expression> all = new LinkedHashMap<>(operation.mapping().inputs());
-    operation
-        .step()
-        .inputs()
-        .entries()
-        .forEach((name, value) -> all.put(name, Expression.parse(value)));
+    Map<String, Expression> all = operation.inputs();
     tracker.note(operation.step().inputs());
     attemptState.noteOwnSecrets();
-    inputs = folders.withLocalPaths(tracker.reveal(evaluator().evaluate(all, operation.scope())));
+    Value.Dict evaluated = evaluator().evaluate(all, operation.scope());
+    inputs = folders.withLocalPaths(tracker.reveal(evaluated));
+    recorder.note(all, evaluated);
   }
 
   /**
-   * Stores the attempt's files and log, and gives its outcome as it may be stored. It may block.
+   * Stores the attempt's files, inputs and log, and gives its outcome as it may be stored. It may
+   * block.
    */
   public Outcome settle(Outcome reported) {
     Outcome outcome = folders.settle(reported);
+    recorder.store(context, tracker, log);
     log.store();
     if (outcome instanceof Outcome.Done done) {
       return PropertyDraft.isTooDeep(done.result())
@@ -189,7 +189,7 @@ public final class OperationInvocation implements Invocation {
     log.close();
     noteWrites();
     readLock.ifPresent(held -> held.note(outcome));
-    return new Report(outcome, ownWrites(), otherWrites());
+    return new Report(outcome, ownWrites(), otherWrites(), recorder.stored());
   }
 
   /** Notes that these of its writes are stored now, and need not be again. */
@@ -223,7 +223,8 @@ public final class OperationInvocation implements Invocation {
   }
 
   /** An attempt's outcome, with its writes to its own instance and to the other end. */
-  public record Report(Outcome outcome, PropertyWrites own, PropertyWrites other) {}
+  public record Report(
+      Outcome outcome, PropertyWrites own, PropertyWrites other, Optional<Digest> inputs) {}
 
   /** The outcome of an attempt that threw. */
   public static Outcome outcomeOf(Throwable thrown) {

@@ -14,6 +14,7 @@ import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.engine.store.content.StoredFileList;
 import dev.orrery.spi.plugin.Agent;
 import dev.orrery.spi.workflow.Step;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -37,6 +38,13 @@ public record ResolvedOperation(
 
   public OperationRef ref() {
     return step.on(ownerId);
+  }
+
+  /** The plan's inputs, and over them the step's own. */
+  public Map<String, Expression> inputs() {
+    Map<String, Expression> all = new LinkedHashMap<>(mapping.inputs());
+    step.inputs().entries().forEach((name, value) -> all.put(name, Expression.parse(value)));
+    return all;
   }
 
   /** The relationship's target, if the operation is a relationship's. */

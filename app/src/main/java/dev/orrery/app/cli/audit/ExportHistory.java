@@ -5,8 +5,10 @@ import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.rest.view.JsonBuilder;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -21,10 +23,16 @@ final class ExportHistory implements CliCommand {
       description = "Where to write it, such as shop.jsonl.")
   Path file;
 
+  @Option(
+      names = "--with-files",
+      description = "Also the blueprints' files, as they were written. It needs the role operator.")
+  boolean withFiles;
+
   @Override
   public void run(CliSession session) {
     Audit audit = target.open(session);
-    session.perform(() -> audit.export(file));
+    Consumer<Path> export = withFiles ? audit::exportWithFiles : audit::export;
+    session.perform(() -> export.accept(file));
     session
         .results()
         .changed(

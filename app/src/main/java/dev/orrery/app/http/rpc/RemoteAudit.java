@@ -87,6 +87,14 @@ record RemoteAudit(Audit stored, RpcClient client) implements Audit {
   }
 
   @Override
+  public void exportWithFiles(Path file) {
+    client.download(
+        route("export?with_files=true"),
+        file,
+        copy -> Audit.ofExport(copy.path()).exportWithFiles(file));
+  }
+
+  @Override
   public void report(Path file) {
     client.download(route("report"), file, DraftFile::publish);
   }

@@ -1,5 +1,6 @@
 package dev.orrery.engine.instance.state;
 
+import dev.orrery.api.Digest;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.audit.Attempt;
@@ -184,6 +185,23 @@ public sealed interface InstanceEvent {
     public EventMessage describe(SegmentProgress progress) {
       int retries = progress.retries();
       return EventMessage.info(retries == 0 ? "started" : "started (retry " + retries + ")");
+    }
+  }
+
+  /**
+   * Names what the functions in an attempt's inputs gave. It is written together with the attempt's
+   * outcome, or with the proposal of that.
+   */
+  @StoredAs("inputs-recorded")
+  record InputsRecorded(AttemptId attempt, Digest inputs, Instant at) implements OfAttempt {
+    @Override
+    public Instance evolve(Instance before) {
+      return before;
+    }
+
+    @Override
+    public EventMessage describe(SegmentProgress progress) {
+      return EventMessage.debug("recorded its inputs");
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.orrery.engine.read.replay;
 
+import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.state.InstanceEvent;
@@ -7,6 +8,7 @@ import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.JournalRow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** A row of the journal, read. */
@@ -20,8 +22,16 @@ public sealed interface JournalEntry {
 
   Instant time();
 
+  /** The stored content that it names, but for a blueprint's files. */
+  List<Digest> content();
+
   /** From the deployment's own stream. */
   record OfDeployment(JournalRow row, DeploymentEvent event) implements JournalEntry {
+    @Override
+    public List<Digest> content() {
+      return event.references().content();
+    }
+
     @Override
     public Instant time() {
       return event.at();
@@ -31,6 +41,13 @@ public sealed interface JournalEntry {
   /** From an instance's stream. */
   record OfInstance(JournalRow row, String instanceId, InstanceEvent event)
       implements JournalEntry {
+    @Override
+    public List<Digest> content() {
+      return event instanceof InstanceEvent.InputsRecorded recorded
+          ? List.of(recorded.inputs())
+          : List.of();
+    }
+
     @Override
     public Instant time() {
       return event.at();

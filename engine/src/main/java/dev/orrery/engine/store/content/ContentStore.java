@@ -62,6 +62,10 @@ public final class ContentStore {
     return blobs.put(StoredJson.write(digest));
   }
 
+  public Digest put(StoredInputs inputs) {
+    return blobs.put(StoredJson.write(inputs));
+  }
+
   private Digest put(Object decoded, byte[] content) {
     Digest digest = blobs.put(content);
     recent.put(new Key(digest, decoded.getClass()), new SoftReference<>(decoded));
@@ -110,6 +114,10 @@ public final class ContentStore {
 
   public ExecutionDigest executionDigest(Digest digest) {
     return StoredJson.read(content(digest), ExecutionDigest.class);
+  }
+
+  public StoredInputs inputs(Digest digest) {
+    return StoredJson.read(content(digest), StoredInputs.class);
   }
 
   public StoredFileList files(Digest list) {
