@@ -115,7 +115,7 @@ public interface Deployments {
 
   /**
    * Removes a deleted deployment's history, log lines, data key and working folders, for good. Its
-   * blueprint's files stay. Only the engine's log says who asked.
+   * blueprint's files stay. So does an act that says who asked.
    */
   CompletionStage<Void> purge(String id, @RequestedBy String requestedBy);
 }

@@ -21,6 +21,19 @@ public interface Orrery extends AutoCloseable {
     return new EngineBuilder();
   }
 
+  /**
+   * The same engine, with every request made in this name, whatever other name a request holds.
+   * Closing it closes the engine.
+   */
+  default Orrery as(Requester requester) {
+    throw new UnsupportedOperationException("this engine takes names only with each request");
+  }
+
+  /** The same, with no reason and no idempotency key. */
+  default Orrery as(String user) {
+    return as(Requester.named(user));
+  }
+
   Blueprints blueprints();
 
   Deployments deployments();

@@ -14,7 +14,7 @@ public record Requester(String name, Optional<String> reason, Optional<String> i
   /** The author of a change for which an embedder has named nobody. */
   public static final Requester UNNAMED = named("(unnamed)");
 
-  private static final int LONGEST_TEXT = 4096;
+  private static final int LONGEST_TEXT = 1000;
 
   public Requester {
     Objects.requireNonNull(name, "name");

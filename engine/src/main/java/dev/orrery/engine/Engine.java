@@ -8,6 +8,7 @@ import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
@@ -15,11 +16,13 @@ import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.runtime.ClusterNotification;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.Placement;
+import dev.orrery.engine.service.ChangingServices;
 import dev.orrery.engine.service.StorageMonitor;
 import dev.orrery.engine.service.UserFacade;
 import dev.orrery.engine.store.vault.MasterKeySource;
 import dev.orrery.spi.storage.Storage;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The engine in this JVM: one store's services on a runtime, from their start to their close. */
 public final class Engine implements Orrery {
@@ -29,7 +32,9 @@ public final class Engine implements Orrery {
   private final Runnable release;
   private final StoreServices services;
   private final StorageMonitor storageMonitor;
-  private boolean closing;
+  private final ChangingServices changing;
+  private final boolean forPeople;
+  private final AtomicBoolean closing;
 
   /**
    * Makes an engine. Only a node of a cluster, or an autonomous engine, starts anything yet.
@@ -41,7 +46,7 @@ public final class Engine implements Orrery {
     Engine engine = new Engine(runtime, storage, masterKey, release);
     try {
       engine.begin();
-      return UserFacade.of(engine);
+      return UserFacade.of(new Engine(engine, Requester.UNNAMED, true));
     } catch (RuntimeException e) {
       engine.close();
       throw e;
@@ -56,6 +61,26 @@ public final class Engine implements Orrery {
     services = new StoreServices(runtime, storage, masterKey, this);
     storageMonitor =
         new StorageMonitor(runtime.placement(), services.watchers, runtime.callbacks(), this::halt);
+    changing = services.changing.of(Requester.UNNAMED, false);
+    forPeople = false;
+    closing = new AtomicBoolean();
+  }
+
+  /** A view of the same engine. */
+  private Engine(Engine whole, Requester by, boolean forPeople) {
+    runtime = whole.runtime;
+    storage = whole.storage;
+    release = whole.release;
+    services = whole.services;
+    storageMonitor = whole.storageMonitor;
+    closing = whole.closing;
+    changing = services.changing.of(by, forPeople);
+    this.forPeople = forPeople;
+  }
+
+  @Override
+  public Orrery as(Requester requester) {
+    return new Engine(this, requester, forPeople);
   }
 
   private void begin() {
@@ -109,32 +134,32 @@ public final class Engine implements Orrery {
 
   @Override
   public Blueprints blueprints() {
-    return services.blueprints;
+    return changing.blueprints();
   }
 
   @Override
   public Deployments deployments() {
-    return services.deployments;
+    return changing.deployments();
   }
 
   @Override
   public Executions executions() {
-    return services.executions;
+    return changing.executions();
   }
 
   @Override
   public Schedules schedules() {
-    return services.schedules;
+    return changing.schedules();
   }
 
   @Override
   public Plugins plugins() {
-    return services.plugins;
+    return changing.plugins();
   }
 
   @Override
   public Secrets secrets() {
-    return services.secrets;
+    return changing.secrets();
   }
 
   @Override
@@ -160,19 +185,20 @@ public final class Engine implements Orrery {
   }
 
   /** A node that has been replaced stores nothing more, and a simulation has no thread to wait. */
-  private synchronized void close(boolean orderly) {
-    if (!closing) {
-      closing = true;
-      runtime.placement().leave();
-      services.client.close(DeploymentClient.closed());
-      if (orderly) {
-        runtime.shutdown().interruptAll();
+  private void close(boolean orderly) {
+    synchronized (closing) {
+      if (!closing.getAndSet(true)) {
+        runtime.placement().leave();
+        services.client.close(DeploymentClient.closed());
+        if (orderly) {
+          runtime.shutdown().interruptAll();
+        }
+        // Actors first: an operation that closing interrupts must not be journaled as failed.
+        runtime.actors().close();
+        runtime.runner().close();
+        services.logBuffer.flush();
+        release.run();
       }
-      // Actors first: an operation that closing interrupts must not be journaled as failed.
-      runtime.actors().close();
-      runtime.runner().close();
-      services.logBuffer.flush();
-      release.run();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.engine;
 
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Requester;
 import dev.orrery.engine.cluster.ClusterActivityRelay;
 import dev.orrery.engine.composition.ChildExecutionRunner;
 import dev.orrery.engine.composition.DeploymentAccessFactory;
@@ -35,6 +36,7 @@ import dev.orrery.engine.runtime.DelayedTasks;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.runtime.Placement;
+import dev.orrery.engine.service.ChangingServices;
 import dev.orrery.engine.service.DeploymentCreator;
 import dev.orrery.engine.service.EventDispatcher;
 import dev.orrery.engine.service.ExecutionRecovery;
@@ -59,6 +61,7 @@ import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.JournalPlugin;
+import dev.orrery.spi.storage.Recorder;
 import dev.orrery.spi.storage.Storage;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -68,6 +71,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Wires together everything that belongs to one store, on a runtime that it may share. */
 final class StoreServices {
@@ -77,12 +81,7 @@ final class StoreServices {
   final LogBuffer logBuffer;
   final ActivityWatchers watchers;
   final DeploymentClient client;
-  final LocalBlueprints blueprints;
-  final LocalDeployments deployments;
-  final LocalExecutions executions;
-  final LocalSchedules schedules;
-  final LocalPlugins plugins;
-  final LocalSecrets secrets;
+  final ChangingServices.Factory changing;
   final LocalActivities activities;
   final EventDispatcher events;
   final LeaderTasks leaderTasks;
@@ -94,6 +93,7 @@ final class StoreServices {
   private final SealSubscriptions seals;
   private final PhasePlanner planner;
   private final PhaseContextFactory phaseContexts;
+  private final LocalExecutions executions;
   private final ExecutionRecovery recovery;
 
   /**
@@ -153,17 +153,21 @@ final class StoreServices {
     // Running workflows.
     var environments = new CommandEnvironments();
     var scheduleCheck = new ScheduleCheck(functions, contents, installed, runtime.runner());
-    schedules =
-        new LocalSchedules(
-            client,
-            scheduleStore,
-            stateLoader,
-            contents,
-            functions,
-            vault,
-            workflows,
-            clock,
-            this::scheduleDue);
+    var own = new Recorder(Requester.UNNAMED, storage.documents(), clock);
+    Function<Recorder, LocalSchedules> schedulesOf =
+        recorder ->
+            new LocalSchedules(
+                client,
+                scheduleStore,
+                stateLoader,
+                contents,
+                functions,
+                vault,
+                workflows,
+                clock,
+                this::scheduleDue,
+                recorder);
+    LocalSchedules schedules = schedulesOf.apply(own);
     var rest = new RestAccess(catalog, () -> runtime.restApi().apply(facade, storage.documents()));
     var workflowContexts =
         new WorkflowContextFactory(
@@ -221,7 +225,8 @@ final class StoreServices {
             heap,
             environments,
             pendingWork,
-            this::catchUp);
+            this::catchUp,
+            own);
 
     // What the engine does by itself.
     var refresher =
@@ -268,62 +273,81 @@ final class StoreServices {
             task -> timer.after(settings.resendInterval(), task),
             runtime.observer());
 
-    // The rest of the facade.
-    blueprints =
-        new LocalBlueprints(
-            client, catalog, contents, installed, unused, clock, settings.imports());
-    plugins =
-        new LocalPlugins(
-            client, installed, provider, unused, runtime.runner(), runtime.callbacks(), clock);
-    secrets =
-        new LocalSecrets(
-            client,
-            storage,
-            vault,
-            new SecretChangeNotifier(catalog, contents, recovery::sealed),
-            clock);
-    var creator =
-        new DeploymentCreator(
-            client,
-            catalog,
-            stateLoader,
-            contents,
-            functions,
-            vault,
-            heap,
-            ids,
-            blueprints,
-            schedules,
-            installed,
-            unused,
-            simulated ? () -> {} : workFolders::beforeCreation);
-    var updates =
-        new LocalUpdates(
-            client,
-            stateLoader,
-            contents,
-            functions,
-            vault,
-            heap,
-            scheduleCheck,
-            blueprints,
-            schedules,
-            specs,
-            executions);
-    var edits = new LocalEdits(contents, functions, vault, executions);
-    deployments =
-        new LocalDeployments(
-            client,
-            storage,
-            stateLoader,
-            contents,
-            functions,
-            vault,
-            workFolders,
-            unused,
-            creator,
-            updates,
-            edits);
+    // The rest of the facade, which is made anew for each requester.
+    var secretFollowers = new SecretChangeNotifier(catalog, contents, recovery::sealed);
+    changing =
+        (by, isPerson) -> {
+          Recorder recorder = own.as(by);
+          LocalSchedules theirSchedules = schedulesOf.apply(recorder);
+          LocalExecutions theirExecutions = executions.with(recorder);
+          var blueprints =
+              new LocalBlueprints(
+                  client,
+                  catalog,
+                  contents,
+                  installed,
+                  unused,
+                  clock,
+                  settings.imports(),
+                  recorder);
+          var plugins =
+              new LocalPlugins(
+                  client,
+                  installed,
+                  provider,
+                  unused,
+                  runtime.runner(),
+                  runtime.callbacks(),
+                  recorder);
+          var secrets =
+              new LocalSecrets(client, storage, vault, secretFollowers, recorder, isPerson);
+          var creator =
+              new DeploymentCreator(
+                  client,
+                  catalog,
+                  stateLoader,
+                  contents,
+                  functions,
+                  vault,
+                  heap,
+                  ids,
+                  blueprints,
+                  theirSchedules,
+                  installed,
+                  unused,
+                  simulated ? () -> {} : workFolders::beforeCreation,
+                  recorder);
+          var updates =
+              new LocalUpdates(
+                  client,
+                  stateLoader,
+                  contents,
+                  functions,
+                  vault,
+                  heap,
+                  scheduleCheck,
+                  blueprints,
+                  theirSchedules,
+                  specs,
+                  theirExecutions);
+          var edits = new LocalEdits(contents, functions, vault, theirExecutions);
+          var deployments =
+              new LocalDeployments(
+                  client,
+                  storage,
+                  stateLoader,
+                  contents,
+                  functions,
+                  vault,
+                  workFolders,
+                  unused,
+                  creator,
+                  updates,
+                  edits,
+                  recorder);
+          return new ChangingServices(
+              blueprints, deployments, theirExecutions, theirSchedules, plugins, secrets);
+        };
   }
 
   /** Called when the first change needs actors, long after the constructor. It may block. */

@@ -172,7 +172,7 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
   }
 
   private ApiResponse purge(ApiRequest request) {
-    Futures.await(engine.deployments().purge(request.id(), request.who().name()));
+    Futures.await(request.on(engine).deployments().purge(request.id(), request.who().name()));
     return ApiResponse.empty();
   }
 }

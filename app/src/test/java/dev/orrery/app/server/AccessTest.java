@@ -3,6 +3,7 @@ package dev.orrery.app.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.api.Requester;
 import dev.orrery.app.http.rpc.RpcMethod;
 import dev.orrery.dsl.api.Values;
 import dev.orrery.dsl.api.value.Sensitives;
@@ -235,7 +236,8 @@ class AccessTest extends WithServer {
             .issue(
                 new AuthenticatedUser("admin", Role.ADMIN),
                 Optional.empty(),
-                Optional.of(Instant.EPOCH));
+                Optional.of(Instant.EPOCH),
+                Requester.UNNAMED);
     client
         .with("Authentication-Token", old.token().valueWith(old.secret()))
         .send("GET status")
@@ -249,9 +251,13 @@ class AccessTest extends WithServer {
     TokenStore tokens = server.users.tokens();
     AuthenticatedUser admin = new AuthenticatedUser("admin", Role.ADMIN);
     Optional<Instant> past = Optional.of(Instant.EPOCH);
-    tokens.issue(new AuthenticatedUser("viewer", Role.VIEWER), Optional.of("another's"), past);
-    tokens.issue(admin, Optional.of("lasting"), Optional.empty());
-    tokens.issue(admin, Optional.of("expired"), past);
+    tokens.issue(
+        new AuthenticatedUser("viewer", Role.VIEWER),
+        Optional.of("another's"),
+        past,
+        Requester.UNNAMED);
+    tokens.issue(admin, Optional.of("lasting"), Optional.empty(), Requester.UNNAMED);
+    tokens.issue(admin, Optional.of("expired"), past, Requester.UNNAMED);
     assertThat(client.list("tokens", "description")).contains("expired");
 
     client.send("POST tokens", "{'description': 'new', 'expiration_date': '+1h'}").is(200);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.app.http.core.HttpListener;
 import dev.orrery.app.http.core.Router;
 import dev.orrery.app.http.core.ServerSettings;
@@ -127,7 +128,10 @@ class ConnectionsTest extends WithServer {
                 "deployments/dep/changes"));
 
     try (InputStream lasting = open(client, "deployments/dep/stream")) {
-      server.users.tokens().revoke(server.users.tokens().find(token).orElseThrow());
+      server
+          .users
+          .tokens()
+          .revoke(server.users.tokens().find(token).orElseThrow(), Requester.UNNAMED);
       Futures.await(server.users.delete("deleted"));
       Futures.await(server.users.setPassword("changed", "another"));
       for (InputStream each : ending) {

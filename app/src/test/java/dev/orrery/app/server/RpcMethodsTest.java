@@ -246,7 +246,10 @@ class RpcMethodsTest {
   }
 
   private Orrery engineThatRecords() {
-    return proxy(Orrery.class, (self, method, arguments) -> recording(method.getReturnType()));
+    return proxy(
+        Orrery.class,
+        (self, method, arguments) ->
+            method.getName().equals("as") ? self : recording(method.getReturnType()));
   }
 
   /** A service that has nothing but one secret, which the server looks at before it changes it. */
@@ -254,6 +257,9 @@ class RpcMethodsTest {
     return proxy(
         service,
         (self, method, arguments) -> {
+          if (method.getName().equals("as")) {
+            return self;
+          }
           received.add(new Call(method, arguments == null ? List.of() : List.of(arguments)));
           return service == Secrets.class && method.getName().equals("get")
               ? CompletableFuture.completedStage(

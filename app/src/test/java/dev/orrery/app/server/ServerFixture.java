@@ -3,6 +3,7 @@ package dev.orrery.app.server;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Requester;
 import dev.orrery.app.http.core.ServerSettings;
 import dev.orrery.app.http.rpc.RpcMethods;
 import dev.orrery.persistence.api.Storages;
@@ -52,7 +53,13 @@ public final class ServerFixture implements AutoCloseable {
       Futures.await(users.create(name, role, PASSWORD));
     }
     TokenStore.Issued issued =
-        users.tokens().issue(new AuthenticatedUser(name, role), Optional.empty(), Optional.empty());
+        users
+            .tokens()
+            .issue(
+                new AuthenticatedUser(name, role),
+                Optional.empty(),
+                Optional.empty(),
+                Requester.UNNAMED);
     return issued.token().valueWith(issued.secret());
   }
 

@@ -55,7 +55,7 @@ public record DeploymentAccessFactory(
 
     @Override
     public <T> T call(Function<Orrery, CompletionStage<T>> request) throws InterruptedException {
-      return call.await(request.apply(engine));
+      return call.await(request.apply(engine.as(caller().name())));
     }
 
     @Override

@@ -93,13 +93,14 @@ public final class ScheduleRunner {
   private void checkSchedules() {
     var unused =
         gateway
-            .call(scheduleStore::all)
+            .call(scheduleStore::entries)
             .thenAccept(
                 all -> all.forEach(each -> each.next().ifPresent(due -> startIfDue(each, due))))
             .exceptionally(this::tryAgain);
   }
 
-  private void startIfDue(ScheduleInfo schedule, Instant due) {
+  private void startIfDue(ScheduleEntry entry, Instant due) {
+    ScheduleInfo schedule = entry.info();
     if (due.isAfter(clock.instant())) {
       expect(due);
       return;
@@ -107,7 +108,8 @@ public final class ScheduleRunner {
     var unused =
         gateway
             .call(() -> schedule.latestExecutionId().flatMap(catalog::execution))
-            .thenCompose(latest -> startOrSkip(schedule, latest.map(ExecutionInfo::status)))
+            .thenCompose(
+                latest -> startOrSkip(schedule, entry.author(), latest.map(ExecutionInfo::status)))
             .thenCompose(after -> gateway.call(() -> store(schedule, after)))
             .thenAccept(next -> next.ifPresent(this::expect))
             .exceptionally(this::tryAgain);
@@ -121,7 +123,7 @@ public final class ScheduleRunner {
   }
 
   private CompletionStage<ScheduleInfo> startOrSkip(
-      ScheduleInfo due, Optional<ExecutionStatus> latest) {
+      ScheduleInfo due, String author, Optional<ExecutionStatus> latest) {
     Routine routine = due.routine();
     if (routine.stopOnFail() && latest.equals(Optional.of(ExecutionStatus.FAILED))) {
       return CompletableFuture.completedStage(
@@ -142,7 +144,7 @@ public final class ScheduleRunner {
       return CompletableFuture.completedStage(skipped(due, routine, firing.next(), why));
     }
     return executions
-        .start(request(due, firing.occurrence().get()))
+        .start(request(due, author, firing.occurrence().get()))
         .handle(
             (started, failure) ->
                 failure == null
@@ -151,9 +153,9 @@ public final class ScheduleRunner {
                     : skipped(due, routine, firing.next(), lastingReasonOf(failure)));
   }
 
-  private static ExecutionRequest request(ScheduleInfo due, Instant occurrence) {
+  private static ExecutionRequest request(ScheduleInfo due, String author, Instant occurrence) {
     Routine routine = due.routine();
-    String requester = new Principal.OfSchedule(due.createdBy(), due.id()).name();
+    String requester = new Principal.OfSchedule(author, due.id()).name();
     return ExecutionRequest.of(due.deploymentId(), routine.workflowId(), requester)
         .withParameters(Arguments.of(routine.parameters()))
         .withCustomParameters(routine.customParameters())

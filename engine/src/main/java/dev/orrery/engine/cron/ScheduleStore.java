@@ -4,6 +4,7 @@ import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Register;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -16,7 +17,7 @@ public final class ScheduleStore {
   /** The default schedules that a deployment has, as written, while its plan has others. */
   record EarlierDefaults(String deploymentId, Value.Dict schedules) {}
 
-  private final Register<ScheduleInfo> register;
+  private final Register<ScheduleEntry> register;
   private final Register<EarlierDefaults> earlier;
   private final InstantSource clock;
 
@@ -26,7 +27,7 @@ public final class ScheduleStore {
         new Register<>(
             documents,
             "schedule",
-            ScheduleInfo.class,
+            ScheduleEntry.class,
             each -> keyOf(each.deploymentId(), each.id()),
             each -> Optional.of(each.deploymentId()));
     earlier =
@@ -38,7 +39,7 @@ public final class ScheduleStore {
             each -> Optional.of(each.deploymentId()));
   }
 
-  private static String keyOf(String deploymentId, String id) {
+  public static String keyOf(String deploymentId, String id) {
     return deploymentId + "/" + id;
   }
 
@@ -52,22 +53,29 @@ public final class ScheduleStore {
 
   /** For storing it together with the event that makes its deployment. */
   public Documents.Document documentOf(ScheduleInfo draft) {
-    return register.documentOf(draft);
+    return register.documentOf(ScheduleEntry.of(draft, Optional.empty()));
   }
 
-  public boolean add(ScheduleInfo draft) {
-    return register.add(draft);
+  public boolean add(ScheduleInfo draft, Recording recording) {
+    return register.with(recording).add(ScheduleEntry.of(draft, Optional.empty()));
   }
 
-  public Optional<ScheduleInfo> replace(String deploymentId, String id, Routine routine) {
+  public Optional<ScheduleInfo> replace(
+      String deploymentId, String id, Routine routine, Recording recording) {
     Optional<Instant> next = ScheduleFiring.first(routine, clock.instant());
-    return register.change(
-        keyOf(deploymentId, id),
-        was -> {
-          // Otherwise the failure that disabled it would do so again.
-          Optional<String> latest = was.latestExecutionId().filter(any -> was.routine().enabled());
-          return changed(was, routine, next, latest, Optional.empty());
-        });
+    return register
+        .with(recording)
+        .change(
+            keyOf(deploymentId, id),
+            was -> {
+              // Otherwise the failure that disabled it would do so again.
+              Optional<String> latest =
+                  was.latestExecutionId().filter(any -> was.routine().enabled());
+              return ScheduleEntry.of(
+                  changed(was.info(), routine, next, latest, Optional.empty()),
+                  Optional.of(recording.act().requestedBy()));
+            })
+        .map(ScheduleEntry::info);
   }
 
   static ScheduleInfo changed(
@@ -90,11 +98,13 @@ public final class ScheduleStore {
   /** Stores what came of its due time, unless someone has changed the schedule meanwhile. */
   void advance(ScheduleInfo from, ScheduleInfo to) {
     var unused =
-        register.change(keyOf(from.deploymentId(), from.id()), was -> was.equals(from) ? to : was);
+        register.change(
+            keyOf(from.deploymentId(), from.id()),
+            was -> was.info().equals(from) ? ScheduleEntry.of(to, was.changedBy()) : was);
   }
 
   public Optional<ScheduleInfo> get(String deploymentId, String id) {
-    return register.get(keyOf(deploymentId, id));
+    return register.get(keyOf(deploymentId, id)).map(ScheduleEntry::info);
   }
 
   /** After an update that failed, those from before that one still count. */
@@ -111,10 +121,14 @@ public final class ScheduleStore {
   }
 
   public List<ScheduleInfo> all() {
+    return entries().stream().map(ScheduleEntry::info).toList();
+  }
+
+  List<ScheduleEntry> entries() {
     return register.all();
   }
 
-  public boolean remove(String deploymentId, String id) {
-    return register.remove(keyOf(deploymentId, id));
+  public boolean remove(String deploymentId, String id, Recording recording) {
+    return register.with(recording).remove(keyOf(deploymentId, id));
   }
 }

@@ -7,15 +7,47 @@ import dev.orrery.api.Requester;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Listing;
+import dev.orrery.spi.storage.Receipt;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A change that someone wants of a deployment. Each is safe to repeat. */
 public sealed interface DeploymentChange {
   DeploymentDecision decide(String id, Deployment state, Instant now);
+
+  /** A change whose request had an idempotency key, which is stored in the same write. */
+  record WithReceipt(DeploymentChange change, Documents.Document receipt)
+      implements DeploymentChange {
+    /** Prepares the change, unless the request is a repeat. It may block. */
+    public static Optional<DeploymentChange> once(
+        Receipt receipt, Supplier<Optional<DeploymentChange>> prepare) {
+      if (receipt.isRepeat()) {
+        return Optional.empty();
+      }
+      Optional<DeploymentChange> change = prepare.get();
+      if (change.isEmpty()) {
+        receipt.store();
+      }
+      return change.map(
+          bare ->
+              receipt
+                  .document()
+                  .<DeploymentChange>map(it -> new WithReceipt(bare, it))
+                  .orElse(bare));
+    }
+
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      DeploymentDecision decision = change.decide(id, state, now);
+      List<Listing> listings = new ArrayList<>(decision.alongside());
+      listings.add(new Listing.AddDocument(receipt));
+      return decision.with(listings);
+    }
+  }
 
   /** Brings the deployment into being, at that version of its stream. */
   record Create(

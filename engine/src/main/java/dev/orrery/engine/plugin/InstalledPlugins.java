@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.orrery.api.Digest;
 import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Act;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.imports.PluginVersions;
 import dev.orrery.dsl.api.plan.DeclaredPlugin;
@@ -14,8 +15,10 @@ import dev.orrery.engine.store.content.StoredFileList;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.spi.plugin.PluginCode;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Register;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -45,25 +48,29 @@ public final class InstalledPlugins {
             documents, "plugin-pin", Pin.class, Pin::id, pin -> Optional.of(pin.deploymentId()));
   }
 
-  private static String idOf(String name, String version) {
+  public static String idOf(String name, String version) {
     return PluginVersions.canonical(name) + "/" + version;
   }
 
   /** A list of files that is not kept goes to {@code release}. */
   public PluginInfo install(
-      PluginArchive plugin,
-      PackageMetadata facts,
-      String requestedBy,
-      Instant now,
-      Consumer<Digest> release) {
+      PluginArchive plugin, PackageMetadata facts, Recorder recorder, Consumer<Digest> release) {
     StoredFileList files = contents.putFiles(plugin.contents());
     Digest list = contents.put(files);
+    String id = idOf(facts.name(), facts.version());
+    Act act = recorder.act(Act.Subject.PLUGIN, Act.Action.CREATED, id).withDetail("files " + list);
     PluginInfo info =
-        new PluginInfo(facts.name(), facts.version(), facts.declares(), list, requestedBy, now);
-    if (installed.add(info)) {
+        new PluginInfo(
+            facts.name(), facts.version(), facts.declares(), list, act.requestedBy(), act.at());
+    Receipt receipt = recorder.receipt(Act.Subject.PLUGIN, id, () -> List.of(list));
+    if (receipt.isRepeat()) {
+      release.accept(list);
+      return installed
+          .get(id)
+          .orElseThrow(() -> Refusal.notFound("the plugin " + id + " has been deleted since"));
+    } else if (installed.with(receipt.with(act)).add(info)) {
       return info;
     }
-    String id = idOf(info.name(), info.version());
     Optional<PluginInfo> same =
         installed.get(id).filter(it -> contents.files(it.files()).files().equals(files.files()));
     if (same.isEmpty()) {
@@ -80,7 +87,9 @@ public final class InstalledPlugins {
       return same.get();
     }
     release.accept(same.get().files());
-    return installed.change(id, was -> info).orElse(info);
+    Act update =
+        recorder.act(Act.Subject.PLUGIN, Act.Action.UPDATED, id).withDetail("files " + list);
+    return installed.with(receipt.with(update)).change(id, was -> info).orElse(info);
   }
 
   /** The lists of files of all that is installed, or that a deployment keeps. */
@@ -99,7 +108,8 @@ public final class InstalledPlugins {
   }
 
   /** Its list of files goes to {@code release} first. */
-  public PluginInfo delete(String name, String version, boolean force, Consumer<Digest> release) {
+  public PluginInfo delete(
+      String name, String version, boolean force, Recording recording, Consumer<Digest> release) {
     String id = idOf(name, version);
     String named = "the plugin " + name + " " + version;
     PluginInfo plugin =
@@ -114,7 +124,7 @@ public final class InstalledPlugins {
     }
     release.accept(plugin.files());
     users.forEach(pin -> pins.remove(pin.id()));
-    installed.remove(id);
+    installed.with(recording).remove(id);
     return plugin;
   }
 

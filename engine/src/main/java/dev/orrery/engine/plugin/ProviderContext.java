@@ -1,11 +1,15 @@
 package dev.orrery.engine.plugin;
 
+import dev.orrery.api.audit.Act;
 import dev.orrery.dsl.api.Parameters;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
 import dev.orrery.spi.storage.Register;
+import java.util.List;
 
 /** The provider context: the settings', under what was stored. Every call may block. */
 public final class ProviderContext {
@@ -33,10 +37,14 @@ public final class ProviderContext {
         .orElseGet(() -> Parameters.marked(configured, secrecy));
   }
 
-  public void set(Value.Dict context) {
+  public void set(Value.Dict context, Recorder recorder) {
     Stored stored = new Stored((Value.Dict) secrecy.encrypt(Parameters.marked(context, secrecy)));
-    if (!register.add(stored)) {
-      var unused = register.change(ID, was -> stored);
+    Receipt receipt = recorder.receipt(Act.Subject.PROVIDER_CONTEXT, "", () -> List.of(stored));
+    Register<Stored> recorded =
+        register.with(
+            receipt.with(recorder.act(Act.Subject.PROVIDER_CONTEXT, Act.Action.UPDATED, "")));
+    if (!receipt.isRepeat() && !recorded.add(stored)) {
+      var unused = recorded.change(ID, was -> stored);
     }
   }
 }

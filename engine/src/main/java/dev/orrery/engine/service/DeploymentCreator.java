@@ -8,7 +8,7 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.Refusal;
-import dev.orrery.api.Requester;
+import dev.orrery.api.audit.Act;
 import dev.orrery.api.update.FileChange;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -17,6 +17,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.plan.NodeInstance;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.LabelChange;
@@ -39,6 +40,8 @@ import dev.orrery.engine.workflow.WorkflowParameters;
 import dev.orrery.engine.workflow.lifecycle.PendingInstanceWork;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +66,8 @@ public record DeploymentCreator(
     LocalSchedules schedules,
     InstalledPlugins installed,
     UnusedContent unused,
-    Runnable beforeCreation) {
+    Runnable beforeCreation,
+    Recorder recorder) {
   CompletionStage<DeploymentInfo> create(String blueprintId, DeploymentRequest request) {
     String id = request.id();
     return client
@@ -71,17 +75,38 @@ public record DeploymentCreator(
             id,
             () -> {
               IdRules.check("deployment", id);
-              Deployment state = stateLoader.deploymentOf(id);
-              if (state.exists()) {
-                throw Deployment.taken(id);
-              }
-              BlueprintInfo blueprint = blueprints.require(blueprintId);
-              Topology topology = instantiate(contents.plan(blueprint.plan()), request);
-              return Optional.of(creation(state, request, blueprintId, topology, () -> blueprint));
+              Receipt receipt =
+                  receiptOf(
+                      request,
+                      () -> blueprintId,
+                      () -> contents.plan(blueprints.require(blueprintId).plan()));
+              return DeploymentChange.WithReceipt.once(
+                  receipt, () -> creation(blueprintId, request));
             })
         .thenCompose(
             done ->
                 withPluginsPinned(id, () -> contents.plan(blueprints.require(blueprintId).plan())));
+  }
+
+  private Optional<DeploymentChange> creation(String blueprintId, DeploymentRequest request) {
+    String id = request.id();
+    Deployment state = stateLoader.deploymentOf(id);
+    if (state.exists()) {
+      throw Deployment.taken(id);
+    }
+    BlueprintInfo blueprint = blueprints.require(blueprintId);
+    Topology topology = instantiate(contents.plan(blueprint.plan()), request);
+    return Optional.of(creation(state, request, blueprintId, topology, () -> blueprint));
+  }
+
+  private Receipt receiptOf(DeploymentRequest request, Supplier<?> blueprint, Supplier<Plan> plan) {
+    return recorder.receipt(
+        Act.Subject.DEPLOYMENT,
+        request.id(),
+        () -> {
+          Value.Dict inputs = instantiate(plan.get(), request).inputs();
+          return List.of(blueprint.get(), inputs, request.labels(), request.displayName());
+        });
   }
 
   CompletionStage<Accepted<DeploymentInfo>> apply(Bundle bundle, DeploymentRequest request) {
@@ -95,7 +120,7 @@ public record DeploymentCreator(
         .thenCompose(
             compiled ->
                 client
-                    .submit(id, () -> adoption(compiled.value(), request))
+                    .submit(id, () -> adoptionOnce(compiled.value(), request))
                     .thenCompose(done -> withPluginsPinned(id, compiled.value()::plan))
                     .thenApply(info -> new Accepted<>(info, compiled.warnings())));
   }
@@ -108,6 +133,12 @@ public record DeploymentCreator(
                   installed.pinAll(id, plan.get());
                   return catalog.deployment(id).orElseThrow(() -> Deployment.missing(id));
                 }));
+  }
+
+  private Optional<DeploymentChange> adoptionOnce(
+      CompiledBundle compiled, DeploymentRequest request) {
+    Receipt receipt = receiptOf(request, () -> LocalBlueprints.contentOf(compiled), compiled::plan);
+    return DeploymentChange.WithReceipt.once(receipt, () -> adoption(compiled, request));
   }
 
   /** The request that makes the deployment match, unless it does already. */
@@ -149,7 +180,8 @@ public record DeploymentCreator(
     rememberSchedules.run();
     return to.equals(from)
         ? relabel(labels, requestedBy)
-        : Optional.of(new DeploymentChange.Revise(from, to, labels, Requester.named(requestedBy)));
+        : Optional.of(
+            new DeploymentChange.Revise(from, to, labels, recorder.by().withName(requestedBy)));
   }
 
   /** An install would run nothing here, so it must not seem to have done an update's work. */
@@ -202,13 +234,13 @@ public record DeploymentCreator(
         labels,
         defaults,
         state.head().version(),
-        Requester.named(request.requestedBy()));
+        recorder.by().withName(request.requestedBy()));
   }
 
-  static Optional<DeploymentChange> relabel(LabelChange change, String requestedBy) {
+  Optional<DeploymentChange> relabel(LabelChange change, String requestedBy) {
     return change.equals(LabelChange.NONE)
         ? Optional.empty()
-        : Optional.of(new DeploymentChange.Relabel(change, Requester.named(requestedBy)));
+        : Optional.of(new DeploymentChange.Relabel(change, recorder.by().withName(requestedBy)));
   }
 
   private Topology instantiate(Plan plan, DeploymentRequest request) {

@@ -48,7 +48,7 @@ public record ExecutionSpecFactory(
         .flatMap(producer -> stateLoader.deploymentOf(producer).latest())
         .flatMap(cause -> environments.loanTo(cause.id()))
         .ifPresent(loan -> environments.lend(loan, id));
-    return specOf(id, request, resolve(request, consumer));
+    return specOf(id, request, resolve(request, consumer), Optional.empty());
   }
 
   WorkflowRegistry.Resolved resolve(ExecutionRequest request, DeploymentReplay replay) {
@@ -65,7 +65,11 @@ public record ExecutionSpecFactory(
     return workflows.resolveRegistered(request, vault.of(request.deploymentId()));
   }
 
-  ExecutionSpec specOf(String id, ExecutionRequest request, WorkflowRegistry.Resolved workflow) {
+  ExecutionSpec specOf(
+      String id,
+      ExecutionRequest request,
+      WorkflowRegistry.Resolved workflow,
+      Optional<String> reason) {
     return new ExecutionSpec(
         id,
         request.workflowId(),
@@ -73,7 +77,7 @@ public record ExecutionSpecFactory(
         workflow.parameters(),
         retriesOf(request),
         request.requestedBy(),
-        Optional.empty(),
+        reason,
         request.causedBy(),
         clock.instant(),
         request

@@ -5,6 +5,7 @@ import dev.orrery.engine.runtime.DelayedTasks;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.store.content.UnusedContent;
+import dev.orrery.spi.storage.Receipt;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -14,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What an engine does unasked while it leads: it resumes what nobody drives, fires schedules and
- * removes old log lines and unused files.
+ * removes old log lines, old receipts and unused files.
  */
 public final class LeaderTasks {
   private static final Duration LOG_SWEEP_INTERVAL = Duration.ofHours(1);
@@ -72,6 +73,12 @@ public final class LeaderTasks {
     }
     if (storage.blobRemoval().isPresent()) {
       nowAndEvery(CONTENT_SWEEP_INTERVAL, now, content::remove);
+    }
+    if (storage.journal().isPresent()) {
+      nowAndEvery(
+          LOG_SWEEP_INTERVAL,
+          now,
+          () -> Receipt.removeExpired(storage.documents(), clock.instant()));
     }
     if (settings.logRetention().isPresent()) {
       Duration retention = settings.logRetention().get();

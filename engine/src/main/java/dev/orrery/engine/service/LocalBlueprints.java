@@ -4,8 +4,10 @@ import dev.orrery.api.Accepted;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.DeploymentInfo;
+import dev.orrery.api.Digest;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Act;
 import dev.orrery.dsl.api.BlueprintCompiler;
 import dev.orrery.dsl.api.Compilation;
 import dev.orrery.dsl.api.Compiled;
@@ -26,11 +28,15 @@ import dev.orrery.engine.store.content.BlueprintFiles;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.UnusedContent;
 import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
+import dev.orrery.spi.storage.Recording;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 
 /** Compiles blueprints, and keeps them with their files. */
 public record LocalBlueprints(
@@ -40,7 +46,8 @@ public record LocalBlueprints(
     InstalledPlugins plugins,
     UnusedContent unused,
     InstantSource clock,
-    ImportSettings imports)
+    ImportSettings imports,
+    Recorder recorder)
     implements Blueprints {
   @Override
   public CompletionStage<Accepted<BlueprintInfo>> upload(
@@ -49,7 +56,13 @@ public record LocalBlueprints(
         () -> {
           IdRules.check("blueprint", id);
           Accepted<CompiledBundle> compiled = compile(bundle);
-          return new Accepted<>(add(id, compiled.value(), requestedBy), compiled.warnings());
+          Receipt receipt =
+              recorder.receipt(Act.Subject.BLUEPRINT, id, () -> contentOf(compiled.value()));
+          return new Accepted<>(
+              receipt.isRepeat()
+                  ? require(id)
+                  : add(id, compiled.value(), requestedBy, receipt::with),
+              compiled.warnings());
         });
   }
 
@@ -60,14 +73,20 @@ public record LocalBlueprints(
         .thenApply(compiled -> new Accepted<>(compiled.value().plan(), compiled.warnings()));
   }
 
-  BlueprintInfo add(String id, CompiledBundle compiled, String requestedBy) {
+  static List<Digest> contentOf(CompiledBundle compiled) {
+    BlueprintDraft draft = BlueprintDraft.of(compiled);
+    return List.of(draft.plan(), draft.files());
+  }
+
+  BlueprintInfo add(
+      String id, CompiledBundle compiled, String requestedBy, Function<Act, Recording> recording) {
     if (catalog.blueprint(id).isPresent()) {
       throw taken(id);
     }
     return unused.changing(
         () -> {
           BlueprintInfo info = store(id, compiled, Optional.empty(), requestedBy);
-          if (!catalog.addBlueprint(info)) {
+          if (!catalog.with(recording.apply(actOf(info, Act.Action.CREATED))).addBlueprint(info)) {
             unused.releaseBlueprint(info);
             throw taken(id);
           }
@@ -163,8 +182,16 @@ public record LocalBlueprints(
     if (present.isPresent() && catalog.deployment(deploymentId).isEmpty()) {
       unused.releaseBlueprint(present.get());
     }
-    catalog.putBlueprint(info);
+    Act act = actOf(info, present.isPresent() ? Act.Action.UPDATED : Act.Action.CREATED);
+    catalog.with(new Recording(act.in(deploymentId))).putBlueprint(info);
     return info;
+  }
+
+  private Act actOf(BlueprintInfo info, Act.Action action) {
+    return recorder
+        .named(info.createdBy())
+        .act(Act.Subject.BLUEPRINT, action, info.id())
+        .withDetail("files " + info.files());
   }
 
   private static Refusal uploadedByHand(String id) {
@@ -204,27 +231,29 @@ public record LocalBlueprints(
 
   @Override
   public CompletionStage<Void> delete(String id) {
-    return client.run(
-        () -> {
-          List<String> users =
-              catalog.deployments().stream()
-                  .filter(deployment -> deployment.blueprintId().equals(id))
-                  .map(DeploymentInfo::id)
-                  .toList();
-          if (!users.isEmpty()) {
-            throw Refusal.conflict(
-                "the blueprint '%s' has deployments: %s".formatted(id, String.join(", ", users)));
-          }
-          if (!unused.changing(() -> remove(require(id)))) {
-            throw missing(id);
-          }
-          unused.remove();
-        });
+    Act act = recorder.act(Act.Subject.BLUEPRINT, Act.Action.DELETED, id);
+    return client.run(() -> recorder.once(act, recording -> delete(id, recording)));
   }
 
-  private boolean remove(BlueprintInfo blueprint) {
+  private void delete(String id, Recording recording) {
+    List<String> users =
+        catalog.deployments().stream()
+            .filter(deployment -> deployment.blueprintId().equals(id))
+            .map(DeploymentInfo::id)
+            .toList();
+    if (!users.isEmpty()) {
+      throw Refusal.conflict(
+          "the blueprint '%s' has deployments: %s".formatted(id, String.join(", ", users)));
+    }
+    if (!unused.changing(() -> remove(require(id), recording))) {
+      throw missing(id);
+    }
+    unused.remove();
+  }
+
+  private boolean remove(BlueprintInfo blueprint, Recording recording) {
     unused.releaseBlueprint(blueprint);
-    return catalog.removeBlueprint(blueprint.id());
+    return catalog.with(recording).removeBlueprint(blueprint.id());
   }
 
   Optional<BlueprintInfo> find(String id) {

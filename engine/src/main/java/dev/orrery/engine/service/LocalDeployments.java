@@ -13,7 +13,7 @@ import dev.orrery.api.Label;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
-import dev.orrery.api.Requester;
+import dev.orrery.api.audit.Act;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -41,6 +41,8 @@ import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.UnusedContent;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
 import dev.orrery.spi.storage.Storage;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -50,10 +52,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Prepares requests for deployments, and reads their journals. Reading starts no actor. */
 public record LocalDeployments(
@@ -67,9 +68,9 @@ public record LocalDeployments(
     UnusedContent unused,
     DeploymentCreator creator,
     LocalUpdates updates,
-    LocalEdits edits)
+    LocalEdits edits,
+    Recorder recorder)
     implements Deployments {
-  private static final Logger LOG = LoggerFactory.getLogger(LocalDeployments.class);
 
   @Override
   public CompletionStage<DeploymentInfo> create(String blueprintId, DeploymentRequest request) {
@@ -84,31 +85,38 @@ public record LocalDeployments(
   @Override
   public CompletionStage<DeploymentInfo> addLabels(
       String id, List<Label> labels, String requestedBy) {
-    return relabel(id, present -> Stream.concat(present, labels.stream()), requestedBy);
+    return relabel(
+        id,
+        List.of("add", labels),
+        present -> Stream.concat(present, labels.stream()),
+        requestedBy);
   }
 
   @Override
   public CompletionStage<DeploymentInfo> removeLabels(
       String id, List<Label> labels, String requestedBy) {
-    return relabel(id, present -> present.filter(each -> !labels.contains(each)), requestedBy);
+    return relabel(
+        id,
+        List.of("remove", labels),
+        present -> present.filter(each -> !labels.contains(each)),
+        requestedBy);
   }
 
   @Override
   public CompletionStage<DeploymentInfo> replaceLabels(
       String id, List<Label> labels, String requestedBy) {
-    return relabel(id, present -> labels.stream(), requestedBy);
+    return relabel(id, List.of("replace", labels), present -> labels.stream(), requestedBy);
   }
 
   private CompletionStage<DeploymentInfo> relabel(
-      String id, UnaryOperator<Stream<Label>> change, String requestedBy) {
-    return client
-        .submit(
+      String id, List<?> request, UnaryOperator<Stream<Label>> change, String requestedBy) {
+    return submit(
             id,
+            request,
             () -> {
               DeploymentInfo now = require(id);
               List<Label> wanted = change.apply(now.labels().stream()).toList();
-              return DeploymentCreator.relabel(
-                  LabelChange.to(now, now.displayName(), wanted), requestedBy);
+              return creator.relabel(LabelChange.to(now, now.displayName(), wanted), requestedBy);
             })
         .thenCompose(done -> get(id));
   }
@@ -195,12 +203,13 @@ public record LocalDeployments(
 
   @Override
   public CompletionStage<Void> delete(String id, boolean force, String requestedBy) {
-    return client.submit(
+    return submit(
         id,
+        List.of("delete", force),
         () -> {
           var delete =
               new DeploymentChange.Delete(
-                  require(id).createdAt(), force, Requester.named(requestedBy));
+                  require(id).createdAt(), force, recorder.by().withName(requestedBy));
           if (!force) {
             new DependencyRules(storage.catalog()).requireUnused(id, "deletion", requestedBy);
           }
@@ -210,17 +219,17 @@ public record LocalDeployments(
 
   @Override
   public CompletionStage<Void> purge(String id, String requestedBy) {
-    return client
-        .submit(
+    return submit(
             id,
+            List.of("purge"),
             () -> {
               DeploymentChange purge =
-                  PurgePlanner.of(id, storage.history(), contents, Requester.named(requestedBy));
+                  PurgePlanner.of(
+                      id, storage.history(), contents, recorder.by().withName(requestedBy));
               workFolders.purge(id);
               unused.releaseHistory(StreamNames.ofDeployment(id));
               return Optional.of(purge);
             })
-        .thenRun(() -> LOG.info("The deployment {} was purged by {}", id, requestedBy))
         .thenCompose(done -> client.run(unused::remove));
   }
 
@@ -249,6 +258,12 @@ public record LocalDeployments(
                         id,
                         DeploymentReplay.evaluate(
                             layout, expressions, scope, functions.factsOf(replay)))));
+  }
+
+  private CompletionStage<Void> submit(
+      String id, List<?> request, Supplier<Optional<DeploymentChange>> prepare) {
+    Receipt receipt = recorder.receipt(Act.Subject.DEPLOYMENT, id, () -> request);
+    return client.submit(id, () -> DeploymentChange.WithReceipt.once(receipt, prepare));
   }
 
   private Outputs marked(String id, Outputs all) {

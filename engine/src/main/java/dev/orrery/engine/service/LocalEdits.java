@@ -4,6 +4,7 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
@@ -13,6 +14,7 @@ import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.WorkflowImplementation;
 import dev.orrery.engine.workflow.operate.EditInstance;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
@@ -21,10 +23,18 @@ public record LocalEdits(
     ContentStore contents, FunctionEnvironment functions, Vault vault, LocalExecutions executions) {
   /** Completes when it is stored. */
   CompletionStage<ExecutionInfo> apply(InstanceEdit edit) {
+    Secrecy secrecy = vault.of(edit.deploymentId());
     return executions
-        .start(
-            ExecutionRequest.of(edit.deploymentId(), EditInstance.NAME, edit.requestedBy()),
-            replay -> resolve(edit, replay))
+        .startOnce(
+            edit.deploymentId(),
+            () ->
+                List.of(
+                    EditInstance.parametersOf(
+                        edit, Value.Dict.EMPTY, value -> secrecy.encrypt(secrecy.mark(value)))),
+            () ->
+                executions.start(
+                    ExecutionRequest.of(edit.deploymentId(), EditInstance.NAME, edit.requestedBy()),
+                    replay -> resolve(edit, replay)))
         .thenCompose(started -> executions.drive(started.id()));
   }
 

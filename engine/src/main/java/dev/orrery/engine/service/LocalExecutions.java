@@ -7,9 +7,9 @@ import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Refusal;
-import dev.orrery.api.Requester;
 import dev.orrery.api.Resumability;
 import dev.orrery.api.WorkflowInfo;
+import dev.orrery.api.audit.Act;
 import dev.orrery.engine.dependency.DependencyRules;
 import dev.orrery.engine.dependency.Descendants;
 import dev.orrery.engine.deployment.Deployment;
@@ -28,6 +28,8 @@ import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.install.Uninstall;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.storage.Catalog;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
 import dev.orrery.spi.storage.Storage;
 import java.util.EnumSet;
 import java.util.List;
@@ -56,7 +58,8 @@ public final class LocalExecutions implements Executions {
   private final Supplier<CompletionStage<Void>> refreshProxies;
   private final Catalog catalog;
   private final IdempotencyKeys keys;
-  private final Map<String, CompletionStage<DeploymentReply>> driven = new ConcurrentHashMap<>();
+  private final Map<String, CompletionStage<DeploymentReply>> driven;
+  private final Recorder recorder;
 
   public LocalExecutions(
       DeploymentClient client,
@@ -69,7 +72,8 @@ public final class LocalExecutions implements Executions {
       HeapBudget heap,
       CommandEnvironments environments,
       PendingWork pendingWork,
-      Supplier<CompletionStage<Void>> refreshProxies) {
+      Supplier<CompletionStage<Void>> refreshProxies,
+      Recorder recorder) {
     this.client = client;
     this.stateLoader = stateLoader;
     this.contents = contents;
@@ -82,6 +86,64 @@ public final class LocalExecutions implements Executions {
     this.refreshProxies = refreshProxies;
     this.catalog = storage.catalog();
     this.keys = new IdempotencyKeys(storage);
+    this.driven = new ConcurrentHashMap<>();
+    this.recorder = recorder;
+  }
+
+  private LocalExecutions(LocalExecutions shared, Recorder recorder) {
+    client = shared.client;
+    stateLoader = shared.stateLoader;
+    contents = shared.contents;
+    vault = shared.vault;
+    specs = shared.specs;
+    planner = shared.planner;
+    heap = shared.heap;
+    environments = shared.environments;
+    pendingWork = shared.pendingWork;
+    refreshProxies = shared.refreshProxies;
+    catalog = shared.catalog;
+    keys = shared.keys;
+    driven = shared.driven;
+    this.recorder = recorder;
+  }
+
+  /** The same executions, for another requester. */
+  public LocalExecutions with(Recorder other) {
+    return new LocalExecutions(this, other);
+  }
+
+  /**
+   * Starts an execution whose parameters depend on the deployment's state, so that a repeat of the
+   * request would have others.
+   *
+   * @param request what the caller asked for
+   */
+  CompletionStage<ExecutionInfo> startOnce(
+      String deploymentId,
+      Supplier<List<?>> request,
+      Supplier<CompletionStage<ExecutionInfo>> start) {
+    Optional<String> key = recorder.by().idempotencyKey();
+    if (key.isEmpty()) {
+      return start.get();
+    }
+    return client
+        .call(() -> recorder.receipt(Act.Subject.EXECUTION, deploymentId, request))
+        .thenCompose(
+            receipt ->
+                client
+                    .call(receipt::isRepeat)
+                    .thenCompose(
+                        repeat ->
+                            repeat
+                                ? client.call(
+                                    () -> require(keys.executionIdFor(key.get(), deploymentId)))
+                                : start
+                                    .get()
+                                    .thenCompose(
+                                        started ->
+                                            client
+                                                .run(receipt::store)
+                                                .thenApply(stored -> started))));
   }
 
   @Override
@@ -107,9 +169,16 @@ public final class LocalExecutions implements Executions {
   }
 
   private CompletionStage<ExecutionInfo> start(
-      ExecutionRequest request,
+      ExecutionRequest given,
       Function<DeploymentReplay, WorkflowRegistry.Resolved> resolve,
       Optional<CommandEnvironment> environment) {
+    ExecutionRequest request =
+        recorder
+            .by()
+            .idempotencyKey()
+            .filter(any -> given.idempotencyKey().isEmpty())
+            .map(given::withIdempotencyKey)
+            .orElse(given);
     String deploymentId = request.deploymentId();
     return request
         .idempotencyKey()
@@ -187,7 +256,7 @@ public final class LocalExecutions implements Executions {
     }
     Deployment state = replay.deployment().orMissing(request.deploymentId());
     vault.requireKeyOf(request.deploymentId());
-    ExecutionSpec spec = specs.specOf(id, request, resolve.apply(replay));
+    ExecutionSpec spec = specs.specOf(id, request, resolve.apply(replay), recorder.by().reason());
     if (state.busy().isPresent() && !request.queue()) {
       throw state.busy().get();
     }
@@ -304,16 +373,30 @@ public final class LocalExecutions implements Executions {
     return client
         .call(() -> readable(require(id)))
         .thenCompose(
-            execution -> {
-              if (execution.status().hasEnded()) {
-                throw Refusal.conflict(
-                    "the execution %s has ended already, as %s"
-                        .formatted(id, execution.status().label()));
-              }
-              DeploymentChange cancel =
-                  new DeploymentChange.Cancel(id, how, Requester.named(requestedBy));
-              return submit(execution.deploymentId(), id, () -> Optional.of(cancel));
-            });
+            execution ->
+                submit(
+                    execution.deploymentId(),
+                    id,
+                    once(
+                        id + "/" + how.label(),
+                        List.of(),
+                        () -> cancellation(execution, how, requestedBy))));
+  }
+
+  private Optional<DeploymentChange> cancellation(
+      ExecutionInfo execution, Cancellation how, String requestedBy) {
+    String id = execution.id();
+    if (execution.status().hasEnded()) {
+      throw Refusal.conflict(
+          "the execution %s has ended already, as %s".formatted(id, execution.status().label()));
+    }
+    return Optional.of(new DeploymentChange.Cancel(id, how, recorder.by().withName(requestedBy)));
+  }
+
+  private Supplier<Optional<DeploymentChange>> once(
+      String object, List<?> request, Supplier<Optional<DeploymentChange>> prepare) {
+    Receipt receipt = recorder.receipt(Act.Subject.EXECUTION, object, () -> request);
+    return () -> DeploymentChange.WithReceipt.once(receipt, prepare);
   }
 
   @Override
@@ -334,7 +417,10 @@ public final class LocalExecutions implements Executions {
       String requestedBy,
       Optional<CommandEnvironment> environment) {
     Supplier<Optional<DeploymentChange>> change =
-        () -> resumption(require(id), resetOperations, requestedBy);
+        once(
+            id + "/resume",
+            List.of(resetOperations),
+            () -> resumption(require(id), resetOperations, requestedBy));
     return client
         .call(() -> readable(require(id)))
         .thenCompose(
@@ -356,7 +442,8 @@ public final class LocalExecutions implements Executions {
     }
     vault.requireKeyOf(execution.deploymentId());
     return Optional.of(
-        planner.resume(execution, state, replay.states(), reset, Requester.named(requestedBy)));
+        planner.resume(
+            execution, state, replay.states(), reset, recorder.by().withName(requestedBy)));
   }
 
   @Override

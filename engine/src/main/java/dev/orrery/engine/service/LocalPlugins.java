@@ -2,6 +2,7 @@ package dev.orrery.engine.service;
 
 import dev.orrery.api.PluginInfo;
 import dev.orrery.api.Plugins;
+import dev.orrery.api.audit.Act;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.operation.AttemptRunner;
@@ -10,8 +11,7 @@ import dev.orrery.engine.plugin.PackageMetadata;
 import dev.orrery.engine.plugin.ProviderContext;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.UnusedContent;
-import java.time.Instant;
-import java.time.InstantSource;
+import dev.orrery.spi.storage.Recorder;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -25,7 +25,7 @@ public record LocalPlugins(
     UnusedContent unused,
     AttemptRunner runner,
     Executor callbacks,
-    InstantSource clock)
+    Recorder recorder)
     implements Plugins {
   @Override
   public CompletionStage<PluginInfo> install(PluginArchive archive, String requestedBy) {
@@ -39,9 +39,9 @@ public record LocalPlugins(
   }
 
   private PluginInfo store(PluginArchive archive, PackageMetadata metadata, String requestedBy) {
-    Instant now = clock.instant();
+    Recorder author = recorder.named(requestedBy);
     return unused.changing(
-        () -> installed.install(archive, metadata, requestedBy, now, unused::releaseFiles));
+        () -> installed.install(archive, metadata, author, unused::releaseFiles));
   }
 
   @Override
@@ -51,9 +51,16 @@ public record LocalPlugins(
 
   @Override
   public CompletionStage<Void> delete(String name, String version, boolean force) {
+    Act act =
+        recorder.act(Act.Subject.PLUGIN, Act.Action.DELETED, InstalledPlugins.idOf(name, version));
     return client.run(
         () -> {
-          unused.changing(() -> installed.delete(name, version, force, unused::releaseFiles));
+          recorder.once(
+              act,
+              recording ->
+                  unused.changing(
+                      () ->
+                          installed.delete(name, version, force, recording, unused::releaseFiles)));
           unused.remove();
         });
   }
@@ -65,6 +72,6 @@ public record LocalPlugins(
 
   @Override
   public CompletionStage<Void> setProviderContext(Value.Dict context) {
-    return client.run(() -> provider.set(context));
+    return client.run(() -> provider.set(context, recorder));
   }
 }

@@ -4,9 +4,11 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Act;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.ScheduleInfo;
 import dev.orrery.api.schedule.Schedules;
+import dev.orrery.api.schedule.Timing;
 import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.Scope;
@@ -28,6 +30,9 @@ import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.engine.workflow.registry.WorkflowRegistry;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
+import dev.orrery.spi.storage.Recording;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -49,7 +54,8 @@ public record LocalSchedules(
     Vault vault,
     WorkflowRegistry workflows,
     InstantSource clock,
-    Consumer<Instant> onDueTime)
+    Consumer<Instant> onDueTime,
+    Recorder recorder)
     implements Schedules, DefaultScheduleUpdater {
 
   @Override
@@ -61,7 +67,12 @@ public record LocalSchedules(
           ScheduleInfo draft =
               scheduleStore.draft(
                   deploymentId, id, checked(deploymentId, routine, parameters), requestedBy);
-          if (!scheduleStore.add(draft)) {
+          Act act = actOf(Act.Action.CREATED, deploymentId, id, requestedBy);
+          Receipt receipt = receiptOf(act, draft.routine());
+          if (receipt.isRepeat()) {
+            return require(deploymentId, id);
+          }
+          if (!scheduleStore.add(draft, receipt.with(described(act, draft.routine())))) {
             throw new Refusal(
                 Refusal.Reason.ALREADY_EXISTS,
                 "the deployment '%s' has a schedule '%s' already".formatted(deploymentId, id));
@@ -81,7 +92,13 @@ public record LocalSchedules(
               onlyStops
                   ? routine
                   : checked(deploymentId, routine, Arguments.ofTexts(routine.parameters()));
-          Optional<ScheduleInfo> replaced = scheduleStore.replace(deploymentId, id, valid);
+          Act act = actOf(Act.Action.UPDATED, deploymentId, id, recorder.by().name());
+          Receipt receipt = receiptOf(act, valid);
+          Optional<ScheduleInfo> replaced =
+              receipt.isRepeat()
+                  ? scheduleStore.get(deploymentId, id)
+                  : scheduleStore.replace(
+                      deploymentId, id, valid, receipt.with(described(act, valid)));
           return expected(replaced.orElseThrow(() -> missing(deploymentId, id)));
         });
   }
@@ -98,12 +115,34 @@ public record LocalSchedules(
 
   @Override
   public CompletionStage<Void> delete(String deploymentId, String id) {
-    return client.run(
-        () -> {
-          if (!scheduleStore.remove(deploymentId, id)) {
+    Consumer<Recording> remove =
+        recording -> {
+          if (!scheduleStore.remove(deploymentId, id, recording)) {
             throw missing(deploymentId, id);
           }
-        });
+        };
+    Act act = actOf(Act.Action.DELETED, deploymentId, id, recorder.by().name());
+    return client.run(() -> recorder.once(act, remove));
+  }
+
+  private Act actOf(Act.Action action, String deploymentId, String id, String requestedBy) {
+    return recorder
+        .named(requestedBy)
+        .act(Act.Subject.SCHEDULE, action, ScheduleStore.keyOf(deploymentId, id))
+        .in(deploymentId);
+  }
+
+  private static Act described(Act act, Routine routine) {
+    Timing timing = routine.timing();
+    String rule = timing.period().or(timing::rrule).map(", repeating "::concat).orElse("");
+    return act.withDetail(
+        "%s from %s%s%s"
+            .formatted(
+                routine.workflowId(), timing.since(), rule, routine.enabled() ? "" : ", disabled"));
+  }
+
+  private Receipt receiptOf(Act act, Routine checked) {
+    return recorder.receipt(act.subject(), act.id(), () -> List.of(act.kind(), checked));
   }
 
   /** Says that a deployment has been made, and with it any default schedules. */
@@ -146,8 +185,18 @@ public record LocalSchedules(
     }
     Predicate<String> differs = differing(id, old.get(), DefaultSchedules.in(topology.plan()));
     List<ScheduleInfo> fresh = defaults(deployment, topology, differs, requestedBy);
-    old.get().keySet().stream().filter(differs).forEach(name -> scheduleStore.remove(id, name));
-    fresh.stream().filter(scheduleStore::add).forEach(this::expected);
+    old.get().keySet().stream()
+        .filter(differs)
+        .forEach(
+            name ->
+                scheduleStore.remove(
+                    id, name, new Recording(actOf(Act.Action.DELETED, id, name, requestedBy))));
+    for (ScheduleInfo each : fresh) {
+      Act act = actOf(Act.Action.CREATED, id, each.id(), requestedBy);
+      if (scheduleStore.add(each, new Recording(described(act, each.routine())))) {
+        expected(each);
+      }
+    }
     scheduleStore.forgetDefaults(id);
   }
 

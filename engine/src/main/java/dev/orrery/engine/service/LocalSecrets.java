@@ -3,15 +3,18 @@ package dev.orrery.engine.service;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
+import dev.orrery.api.audit.Act;
 import dev.orrery.engine.composition.SecretChangeNotifier;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Storage;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 
 /** Checks and encrypts secrets. */
 public record LocalSecrets(
@@ -19,7 +22,8 @@ public record LocalSecrets(
     Storage storage,
     Vault vault,
     SecretChangeNotifier followers,
-    InstantSource clock)
+    Recorder recorder,
+    boolean recordsReads)
     implements Secrets {
   private static final int LONGEST_VALUE = 1 << 20;
 
@@ -29,19 +33,17 @@ public record LocalSecrets(
     return client.call(
         () -> {
           IdRules.check("secret", key);
-          Instant now = clock.instant();
-          SecretInfo info = new SecretInfo(key, hidden, requestedBy, now, now);
-          Safe.Secret secret = encrypted(info, value);
-          followers.around(
-              key,
-              () -> {
-                if (!storage.safe().addSecret(secret)) {
+          Act act = recorder.named(requestedBy).act(Act.Subject.SECRET, Act.Action.CREATED, key);
+          return store(
+              encrypted(new SecretInfo(key, hidden, requestedBy, act.at(), act.at()), value),
+              act,
+              (safe, secret) -> {
+                if (!safe.addSecret(secret)) {
                   throw new Refusal(
                       Refusal.Reason.ALREADY_EXISTS,
                       "the secret '%s' exists already".formatted(key));
                 }
               });
-          return info;
         });
   }
 
@@ -50,11 +52,22 @@ public record LocalSecrets(
     return client.call(
         () -> {
           SecretInfo was = require(key);
-          var info = new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), clock.instant());
-          Safe.Secret secret = encrypted(info, value);
-          followers.around(key, () -> storage.safe().putSecret(secret));
-          return info;
+          Act act = recorder.act(Act.Subject.SECRET, Act.Action.UPDATED, key);
+          var info = new SecretInfo(key, hidden, was.createdBy(), was.createdAt(), act.at());
+          return store(encrypted(info, value), act, Safe::putSecret);
         });
+  }
+
+  /** A repeat of "create or update" comes as an update, so the receipt does not tell them apart. */
+  private SecretInfo store(Safe.Secret secret, Act act, BiConsumer<Safe, Safe.Secret> write) {
+    Receipt receipt =
+        recorder.receipt(
+            act.subject(), act.id(), () -> List.of(secret.encrypted(), secret.info().hidden()));
+    if (receipt.isRepeat()) {
+      return require(act.id());
+    }
+    followers.around(act.id(), () -> write.accept(storage.safe().with(receipt.with(act)), secret));
+    return secret.info();
   }
 
   private Safe.Secret encrypted(SecretInfo info, String value) {
@@ -71,7 +84,15 @@ public record LocalSecrets(
 
   @Override
   public CompletionStage<String> value(String key) {
-    return client.call(() -> vault.secret(key).orElseThrow(() -> missing(key)));
+    return client.call(
+        () -> {
+          String value = vault.secret(key).orElseThrow(() -> missing(key));
+          if (recordsReads) {
+            Act reading = recorder.act(Act.Subject.SECRET, Act.Action.READ, key);
+            storage.journal().ifPresent(journal -> journal.append(reading));
+          }
+          return value;
+        });
   }
 
   @Override
@@ -81,12 +102,14 @@ public record LocalSecrets(
 
   @Override
   public CompletionStage<Void> delete(String key) {
-    return client.run(
-        () -> {
-          if (!storage.safe().removeSecret(key)) {
-            throw missing(key);
-          }
-        });
+    Act act = recorder.act(Act.Subject.SECRET, Act.Action.DELETED, key);
+    return client.run(() -> recorder.once(act, recording -> remove(key, recording)));
+  }
+
+  private void remove(String key, Recording recording) {
+    if (!storage.safe().with(recording).removeSecret(key)) {
+      throw missing(key);
+    }
   }
 
   @Override
@@ -95,7 +118,8 @@ public record LocalSecrets(
         () -> {
           // Other nodes would be left with the old key.
           storage.claim(false);
-          vault.rotateKey();
+          recorder.once(
+              recorder.act(Act.Subject.MASTER_KEY, Act.Action.ROTATED, ""), vault::rotateKey);
         });
   }
 

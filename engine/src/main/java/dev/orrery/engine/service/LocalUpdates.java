@@ -3,6 +3,7 @@ package dev.orrery.engine.service;
 import dev.orrery.api.Accepted;
 import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.update.FileChange;
@@ -35,6 +36,7 @@ import dev.orrery.engine.workflow.update.PlanTransition;
 import dev.orrery.engine.workflow.update.PreviewBuilder;
 import dev.orrery.engine.workflow.update.Update;
 import dev.orrery.engine.workflow.update.UpdateParameters;
+import dev.orrery.spi.storage.Recording;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -78,23 +80,33 @@ public record LocalUpdates(
   CompletionStage<Accepted<StartedUpdate>> start(
       UpdateRequest request, Optional<CommandEnvironment> environment) {
     return client
-        .call(() -> upload(check(request), request))
+        .call(() -> check(request))
         .thenCompose(
             checked ->
-                executions
-                    .startRegistered(execution(request, checked.target()), environment)
+                start(checked, request, environment)
                     .thenApply(started -> new StartedUpdate(checked.preview(), started))
                     .thenApply(update -> new Accepted<>(update, checked.target().warnings())));
   }
 
-  private Checked upload(Checked checked, UpdateRequest request) {
+  private CompletionStage<ExecutionInfo> start(
+      Checked checked, UpdateRequest request, Optional<CommandEnvironment> environment) {
+    ExecutionRequest execution = execution(request, checked.target());
+    return executions.startOnce(
+        request.deploymentId(),
+        () -> List.of(specs.resolveRegistered(execution).parameters(), checked.target().files()),
+        () ->
+            client
+                .run(() -> upload(checked, request))
+                .thenCompose(stored -> executions.startRegistered(execution, environment)));
+  }
+
+  private void upload(Checked checked, UpdateRequest request) {
     Optional<Refusal> busy = checked.state().busy();
     if (busy.isPresent()) {
       throw busy.get();
     }
     var unused = specs.retriesOf(execution(request, checked.target()));
     checked.target().store().run();
-    return checked;
   }
 
   private Checked check(UpdateRequest request) {
@@ -175,7 +187,7 @@ public record LocalUpdates(
           if (id.equals(deploymentId)) {
             blueprints.uploadFor(id, compiled.value(), request.requestedBy());
           } else if (!holds(id, draft)) {
-            blueprints.add(id, compiled.value(), request.requestedBy());
+            blueprints.add(id, compiled.value(), request.requestedBy(), Recording::new);
           }
         };
     return new Target(

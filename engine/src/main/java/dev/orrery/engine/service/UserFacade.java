@@ -9,6 +9,7 @@ import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.RequestedBy;
+import dev.orrery.api.Requester;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.update.UpdateRequest;
@@ -17,14 +18,17 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The engine as embedders and users get it: whatever name they ask in becomes a {@link
  * Principal.User}'s. Only the engine itself and plugins, which ask for a deployment, bypass this.
+ *
+ * @param user stands in for every name, in a view that {@link Orrery#as} gave
  */
-public record UserFacade(Object target) implements InvocationHandler {
+public record UserFacade(Object target, Optional<String> user) implements InvocationHandler {
   private static final Set<Class<?>> SERVICES =
       Set.of(
           Blueprints.class,
@@ -35,17 +39,23 @@ public record UserFacade(Object target) implements InvocationHandler {
           Secrets.class);
 
   public static Orrery of(Orrery engine) {
-    return (Orrery) wrap(Orrery.class, engine);
+    return (Orrery) wrap(Orrery.class, engine, Optional.empty());
   }
 
-  private static Object wrap(Class<?> type, Object target) {
+  private static Object wrap(Class<?> type, Object target, Optional<String> user) {
     return Proxy.newProxyInstance(
-        type.getClassLoader(), new Class<?>[] {type}, new UserFacade(target));
+        type.getClassLoader(), new Class<?>[] {type}, new UserFacade(target, user));
   }
 
   @Override
   public Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
       throws Throwable {
+    if (method.getReturnType() == Orrery.class && arguments != null) {
+      Requester by =
+          arguments[0] instanceof String name ? Requester.named(name) : (Requester) arguments[0];
+      String author = asUser(by.name());
+      return wrap(Orrery.class, ((Orrery) target).as(by.withName(author)), Optional.of(author));
+    }
     for (int i = 0; arguments != null && i < arguments.length; i++) {
       if (arguments[i] instanceof String name
           && method.getParameters()[i].isAnnotationPresent(RequestedBy.class)) {
@@ -65,14 +75,14 @@ public record UserFacade(Object target) implements InvocationHandler {
     try {
       Object result = method.invoke(target, arguments);
       return SERVICES.contains(method.getReturnType())
-          ? wrap(method.getReturnType(), result)
+          ? wrap(method.getReturnType(), result, user)
           : result;
     } catch (InvocationTargetException e) {
       throw e.getTargetException();
     }
   }
 
-  private static String asUser(String name) {
-    return new Principal.User(name).name();
+  private String asUser(String name) {
+    return new Principal.User(user.orElse(name)).name();
   }
 }

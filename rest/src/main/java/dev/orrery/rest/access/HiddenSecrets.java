@@ -2,6 +2,8 @@ package dev.orrery.rest.access;
 
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
+import dev.orrery.rest.support.Futures;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Lets only its creator and the admins read, change or delete a hidden secret. */
@@ -17,14 +19,15 @@ public record HiddenSecrets(Secrets all, AuthenticatedUser who) {
     return !secret.hidden() || who.role() == Role.ADMIN || secret.createdBy().equals(who.name());
   }
 
+  /** One that is missing is left to the engine, which knows a repeated deletion. */
   private CompletionStage<Void> requireOpen(String key) {
-    return all.get(key)
-        .thenAccept(
-            secret -> {
-              if (!isOpen(secret)) {
-                throw new NotTheirs();
-              }
-            });
+    return CompletableFuture.runAsync(
+        () -> {
+          if (!Futures.find(all.get(key)).map(this::isOpen).orElse(true)) {
+            throw new NotTheirs();
+          }
+        },
+        Runnable::run);
   }
 
   public CompletionStage<SecretInfo> update(String key, String value, boolean hidden) {

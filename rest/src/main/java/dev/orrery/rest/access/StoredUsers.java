@@ -1,7 +1,12 @@
 package dev.orrery.rest.access;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
+import dev.orrery.api.audit.Act;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Register;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -27,8 +32,11 @@ public final class StoredUsers implements UserStore {
 
   private final Register<User> users;
   private final TokenStore tokens;
-  private final InstantSource clock;
+  private final Recorder recorder;
   private final int rounds;
+
+  /** Held by one deletion at a time, so that two cannot remove the last two admins. */
+  private final Object deletions;
 
   public StoredUsers(Documents documents) {
     this(documents, InstantSource.system(), USUAL_ROUNDS);
@@ -36,10 +44,21 @@ public final class StoredUsers implements UserStore {
 
   /** New passwords are hashed so many times. */
   public StoredUsers(Documents documents, InstantSource clock, int rounds) {
+    this(new Recorder(Requester.UNNAMED, documents, clock), rounds, new Object());
+  }
+
+  private StoredUsers(Recorder recorder, int rounds, Object deletions) {
+    Documents documents = recorder.documents();
+    this.deletions = deletions;
     this.rounds = rounds;
     this.users = new Register<>(documents, "user", User.class, User::name);
-    this.tokens = new TokenStore(documents, clock);
-    this.clock = clock;
+    this.tokens = new TokenStore(documents, recorder.clock());
+    this.recorder = recorder;
+  }
+
+  @Override
+  public StoredUsers as(Requester requester) {
+    return new StoredUsers(recorder.as(requester), rounds, deletions);
   }
 
   public TokenStore tokens() {
@@ -80,8 +99,16 @@ public final class StoredUsers implements UserStore {
             throw Refusal.invalid(
                 "a user has a name of 1 to 256 letters, digits and . _ @ + -, and is an admin, an operator or a viewer");
           }
-          User user = new User(name, role, hashed(password), clock.instant());
-          if (!users.add(user)) {
+          Act act =
+              recorder
+                  .act(Act.Subject.USER, Act.Action.CREATED, name)
+                  .withDetail("role " + role.label());
+          Receipt receipt = receiptOf(act);
+          if (receipt.isRepeat()) {
+            return repeated(name, password);
+          }
+          User user = new User(name, role, hashed(password), act.at());
+          if (!users.with(receipt.with(act)).add(user)) {
             throw new Refusal(
                 Refusal.Reason.ALREADY_EXISTS, "the user '%s' exists already".formatted(name));
           }
@@ -93,14 +120,21 @@ public final class StoredUsers implements UserStore {
   public CompletionStage<Info> setPassword(String name, String password) {
     return now(
         () -> {
+          Act act =
+              recorder.act(Act.Subject.USER, Act.Action.UPDATED, name).withDetail("new password");
+          Receipt receipt = receiptOf(act);
+          if (receipt.isRepeat()) {
+            return repeated(name, password);
+          }
           PasswordHash hash = hashed(password);
           // Before, in case of a crash; and after, for a token that the old password has just got.
-          tokens.revokeAllOf(name);
+          tokens.revokeAllOf(name, recorder.by());
           User changed =
               users
+                  .with(receipt.with(act))
                   .change(name, was -> new User(name, was.role(), hash, was.createdAt()))
                   .orElseThrow(() -> missing(name));
-          tokens.revokeAllOf(name);
+          tokens.revokeAllOf(name, recorder.by());
           return changed.info();
         });
   }
@@ -112,17 +146,34 @@ public final class StoredUsers implements UserStore {
 
   @Override
   public CompletionStage<Void> delete(String name) {
-    return CompletableFuture.runAsync(() -> remove(name), Runnable::run);
+    Act act = recorder.act(Act.Subject.USER, Act.Action.DELETED, name);
+    return CompletableFuture.runAsync(
+        () -> recorder.once(act, recording -> remove(name, recording)), Runnable::run);
   }
 
-  private synchronized void remove(String name) {
-    if (admins().toList().equals(List.of(name))) {
-      throw Refusal.conflict("'%s' is the last admin".formatted(name));
+  private void remove(String name, Recording recording) {
+    synchronized (deletions) {
+      if (admins().toList().equals(List.of(name))) {
+        throw Refusal.conflict("'%s' is the last admin".formatted(name));
+      }
+      tokens.revokeAllOf(name, recorder.by());
+      if (!users.with(recording).remove(name)) {
+        throw missing(name);
+      }
     }
-    tokens.revokeAllOf(name);
-    if (!users.remove(name)) {
-      throw missing(name);
+  }
+
+  private Receipt receiptOf(Act act) {
+    return recorder.receipt(act.subject(), act.id(), () -> List.of(act.kind(), act.detail()));
+  }
+
+  /** A receipt holds nothing of a password, so the stored hash says whether this is the same. */
+  private Info repeated(String name, String password) {
+    User user = find(name).orElseThrow(() -> missing(name));
+    if (!user.password().fits(password)) {
+      throw Receipt.keyReused();
     }
+    return user.info();
   }
 
   private PasswordHash hashed(String password) {

@@ -3,7 +3,12 @@ package dev.orrery.rest.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
+import dev.orrery.api.audit.Act;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Receipt;
+import dev.orrery.spi.storage.Recorder;
 import dev.orrery.spi.storage.Register;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,9 +64,20 @@ public final class TokenStore {
 
   /** The owner's expired tokens go now, so that a job that makes one at each run piles none up. */
   public Issued issue(
-      AuthenticatedUser owner, Optional<String> description, Optional<Instant> expiresAt) {
+      AuthenticatedUser owner,
+      Optional<String> description,
+      Optional<Instant> expiresAt,
+      Requester by) {
     Instant now = clock.instant();
-    ownedBy(owner.name()).filter(each -> !each.isValidAt(now)).forEach(this::revoke);
+    Receipt receipt = recorderOf(by).receipt(Act.Subject.TOKEN, "", List::of);
+    if (receipt.isRepeat()) {
+      throw Refusal.conflict(
+          "a token was made for this idempotency key, and its value is shown only once");
+    }
+    ownedBy(owner.name())
+        .filter(each -> !each.isValidAt(now))
+        .map(Token::id)
+        .forEach(tokens::remove);
     String secret = RandomTokens.hex(20);
     Token token =
         new Token(
@@ -73,7 +89,9 @@ public final class TokenStore {
             expiresAt,
             Optional.empty(),
             now);
-    return tokens.add(token) ? new Issued(token, secret) : issue(owner, description, expiresAt);
+    return tokens.with(receipt.with(actOf(Act.Action.CREATED, token, by))).add(token)
+        ? new Issued(token, secret)
+        : issue(owner, description, expiresAt, by);
   }
 
   /** One's own, or all for an admin. */
@@ -85,12 +103,28 @@ public final class TokenStore {
     return tokens.all().stream().filter(each -> each.username().equals(username));
   }
 
-  public void revoke(Token token) {
-    tokens.remove(token.id());
+  public void revoke(Token token, Requester by) {
+    Act act = actOf(Act.Action.DELETED, token, by);
+    recorderOf(by).once(act, recording -> tokens.with(recording).remove(token.id()));
   }
 
-  void revokeAllOf(String username) {
-    ownedBy(username).forEach(this::revoke);
+  /** Whether this is a repeat of a request that revoked the token. */
+  public boolean wasRevoked(String id, Requester by) {
+    return recorderOf(by).receipt(Act.Subject.TOKEN, id, List::of).exists();
+  }
+
+  void revokeAllOf(String username, Requester by) {
+    ownedBy(username).forEach(token -> revoke(token, by));
+  }
+
+  private Recorder recorderOf(Requester by) {
+    return new Recorder(by, tokens.documents(), clock);
+  }
+
+  private Act actOf(Act.Action action, Token token, Requester by) {
+    return recorderOf(by)
+        .act(Act.Subject.TOKEN, action, token.id())
+        .withDetail("of " + token.username());
   }
 
   /** The token that has this value, also if it has expired. */

@@ -1,5 +1,6 @@
 package dev.orrery.rest.access;
 
+import dev.orrery.api.Requester;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -8,6 +9,9 @@ import java.util.concurrent.CompletionStage;
 public interface UserStore {
   /** A user, without the password. */
   record Info(String name, Role role, Instant createdAt) {}
+
+  /** The same users, changed in this name. */
+  UserStore as(Requester requester);
 
   CompletionStage<Info> create(String name, Role role, String password);
 

@@ -5,10 +5,10 @@ import static dev.orrery.rest.support.Futures.await;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.BlueprintInfo;
-import dev.orrery.api.Blueprints;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Label;
+import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Diagnostics;
@@ -42,7 +42,7 @@ import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.Uncheck;
 
 record BlueprintRoutes(
-    Blueprints blueprints, CloudifyBlueprints uploads, Secrecy secrecy, Config settings) {
+    Orrery engine, CloudifyBlueprints uploads, Secrecy secrecy, Config settings) {
   private static final String INVALID = "invalid_blueprint_error";
 
   List<Route> all() {
@@ -88,7 +88,7 @@ record BlueprintRoutes(
   }
 
   private Optional<Plan> planOf(Upload upload) {
-    return upload.blueprint().flatMap(each -> Futures.find(blueprints.plan(each.id())));
+    return upload.blueprint().flatMap(each -> Futures.find(engine.blueprints().plan(each.id())));
   }
 
   private List<Label> labelsOf(Upload upload) {
@@ -117,20 +117,24 @@ record BlueprintRoutes(
   private Upload upload(ApiRequest request) {
     String id = CloudifyConventions.newName(request.id());
     UploadForm form = Uncheck.get(() -> UploadForm.of(request, settings));
-    return form.open(source -> upload(id, form, source, request.who().name()));
+    return form.open(source -> upload(id, form, source, request));
   }
 
   /** {@code cfy} expects 201 for a wrong blueprint too, and then reads its state. */
-  private Upload upload(String id, UploadForm form, BlueprintSource source, String by) {
+  private Upload upload(String id, UploadForm form, BlueprintSource source, ApiRequest request) {
+    String by = request.who().name();
     List<Label> labels = CloudifyConventions.labelsIn(form.parameters()).orElse(List.of());
     boolean keepsFailure = form.parameters().isOn("async_upload");
-    if (Futures.find(blueprints.get(id)).isPresent()) {
+    if (!request.mayBeRepeat() && Futures.find(engine.blueprints().get(id)).isPresent()) {
       throw ApiError.conflict("the blueprint '%s' exists already".formatted(id));
     }
     Optional<String> errors = Optional.empty();
     Instant time;
     try {
-      time = await(blueprints.upload(id, source.bundle(), by)).value().createdAt();
+      time =
+          await(request.on(engine).blueprints().upload(id, source.bundle(), by))
+              .value()
+              .createdAt();
     } catch (InvalidInput e) {
       if (!keepsFailure) {
         throw new ApiError(400, INVALID, errorsOf(e, source));
@@ -138,12 +142,14 @@ record BlueprintRoutes(
       errors = Optional.of(errorsOf(e, source));
       time = Instant.now();
     }
-    return uploads.note(new CloudifyBlueprints.Note(id, form.mainFile(), labels, errors, by, time));
+    return uploads.note(
+        new CloudifyBlueprints.Note(id, form.mainFile(), labels, errors, by, time),
+        request.requester());
   }
 
   private ApiResponse validate(BlueprintSource source) {
     try {
-      await(blueprints.validate(source.bundle()));
+      await(engine.blueprints().validate(source.bundle()));
       return ApiResponse.empty();
     } catch (InvalidInput e) {
       throw new ApiError(400, INVALID, errorsOf(e, source));
@@ -155,17 +161,16 @@ record BlueprintRoutes(
   }
 
   private ApiResponse archive(ApiRequest request) throws IOException {
-    String id = await(blueprints.get(request.id())).id();
+    String id = await(engine.blueprints().get(request.id())).id();
     Map<String, Supplier<byte[]>> files =
-        blueprints.forImport().find(id).map(UploadedBlueprint::resources).orElse(Map.of());
+        engine.blueprints().forImport().find(id).map(UploadedBlueprint::resources).orElse(Map.of());
     return ApiResponse.spooled("application/gzip", file -> Tarball.write(file, id, files))
         .savedAs(id + ".tar.gz");
   }
 
   private ApiResponse delete(ApiRequest request) {
-    Upload upload = uploads.get(request.id());
     if (!request.parameters().isOn("force")) {
-      StoredImports stored = blueprints.forImport();
+      StoredImports stored = engine.blueprints().forImport();
       Predicate<UploadedBlueprint> imports =
           it -> it.sources().blueprints().containsKey(request.id());
       List<String> importers =
@@ -175,7 +180,7 @@ record BlueprintRoutes(
             405, "blueprint_in_use", "it is imported by " + String.join(", ", importers));
       }
     }
-    uploads.delete(upload);
+    uploads.delete(request.id(), request.requester());
     return ApiResponse.empty();
   }
 }

@@ -32,21 +32,21 @@ public final class CloudifyApi {
       UnaryOperator<Topology> shown,
       Config settings) {
     topologies = new TopologyCache(engine.deployments(), shown);
-    CloudifyBlueprints uploads = new CloudifyBlueprints(engine.blueprints(), documents);
+    CloudifyBlueprints uploads = new CloudifyBlueprints(engine, documents);
     CloudifyExecutions executions = new CloudifyExecutions(engine, topologies, uploads, documents);
     routes.add(Route.of("GET /api/version", Role.VIEWER, ManagerRoutes::version));
     Stream.of(
-            new ManagerRoutes(engine.plugins()).all(),
+            new ManagerRoutes(engine).all(),
             new TokenRoutes(tokens).all(),
-            new SecretRoutes(engine.secrets()).all(),
-            new BlueprintRoutes(engine.blueprints(), uploads, secrecyOf(settings), settings).all(),
+            new SecretRoutes(engine).all(),
+            new BlueprintRoutes(engine, uploads, secrecyOf(settings), settings).all(),
             new DeploymentRoutes(engine, topologies).all(),
             new UpdateRoutes(engine, documents).all(),
             new ExecutionRoutes(engine, executions, simulations).all(),
             new ScheduleRoutes(engine).all(),
             new EventRoutes(engine, topologies).all(),
             new NodeRoutes(engine.deployments(), topologies).all(),
-            new InstanceRoutes(engine.deployments(), topologies).all())
+            new InstanceRoutes(engine, topologies).all())
         .flatMap(List::stream)
         .forEach(route -> routes.add(route.under(PREFIX)));
   }

@@ -6,11 +6,15 @@ import static java.util.stream.Collectors.toMap;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Label;
+import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
+import dev.orrery.api.audit.Act;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.support.Futures;
 import dev.orrery.spi.storage.Documents;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Register;
 import java.time.Instant;
 import java.util.List;
@@ -50,11 +54,13 @@ final class CloudifyBlueprints {
     }
   }
 
+  private final Orrery engine;
   private final Blueprints blueprints;
   private final Register<Note> notes;
 
-  CloudifyBlueprints(Blueprints blueprints, Documents documents) {
-    this.blueprints = blueprints;
+  CloudifyBlueprints(Orrery engine, Documents documents) {
+    this.engine = engine;
+    this.blueprints = engine.blueprints();
     this.notes = new Register<>(documents, "upload", Note.class, Note::id);
   }
 
@@ -82,18 +88,31 @@ final class CloudifyBlueprints {
   }
 
   /** In place of any earlier note with its id. */
-  Upload note(Note note) {
-    if (notes.change(note.id(), was -> note).isEmpty()) {
-      notes.add(note);
+  Upload note(Note note, Requester by) {
+    // The engine has recorded an upload that succeeded.
+    Register<Note> target =
+        note.error().isPresent() ? recorded(Act.Action.CREATED, note.id(), by) : notes;
+    if (target.change(note.id(), was -> note).isEmpty()) {
+      target.add(note);
     }
     return get(note.id());
   }
 
-  void delete(Upload upload) {
-    String id = upload.note().id();
-    if (upload.blueprint().isPresent()) {
-      ApiError.awaitOr("dependent_exists_error", blueprints.delete(id), Refusal.Reason.CONFLICT);
+  void delete(String id, Requester by) {
+    if (notes.get(id).flatMap(Note::error).isPresent()
+        && Futures.find(blueprints.get(id)).isEmpty()) {
+      recorded(Act.Action.DELETED, id, by).remove(id);
+    } else {
+      ApiError.awaitOr(
+          "dependent_exists_error", engine.as(by).blueprints().delete(id), Refusal.Reason.CONFLICT);
+      if (Futures.find(blueprints.get(id)).isEmpty()) {
+        notes.remove(id);
+      }
     }
-    notes.remove(id);
+  }
+
+  private Register<Note> recorded(Act.Action action, String id, Requester by) {
+    Act act = Act.of(Act.Subject.BLUEPRINT, action, id, by, Instant.now());
+    return notes.with(new Recording(act.withDetail("an invalid upload")));
   }
 }

@@ -150,7 +150,7 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
         body.text("display_name").map(unnamed::withDisplayName).orElse(unnamed);
     requireSecretsOf(await(engine.blueprints().plan(blueprintId)));
     CloudifyConventions.awaitWithInputs(
-        engine.deployments().create(blueprintId, wanted), "deployment_creation_error");
+        request.on(engine).deployments().create(blueprintId, wanted), "deployment_creation_error");
     return summary(request);
   }
 
@@ -173,7 +173,8 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
     body.refuse(body.values().without("labels").entries().keySet().toArray(String[]::new));
     List<Label> labels =
         CloudifyConventions.labelsIn(body).orElseThrow(() -> RequestFields.missing("labels"));
-    await(engine.deployments().replaceLabels(request.id(), labels, request.who().name()));
+    await(
+        request.on(engine).deployments().replaceLabels(request.id(), labels, request.who().name()));
     return summary(request);
   }
 
@@ -194,7 +195,7 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
     for (String id : going) {
       ApiError.awaitOr(
           DEPENDED_ON,
-          engine.deployments().delete(id, fields.isOn("force"), request.who().name()),
+          request.on(engine).deployments().delete(id, fields.isOn("force"), request.who().name()),
           Refusal.Reason.CONFLICT,
           Refusal.Reason.BUSY);
     }

@@ -10,7 +10,6 @@ import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.rest.access.AuthenticatedUser;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.cloudify.CloudifyExecutions.Run;
 import dev.orrery.rest.route.ApiError;
@@ -102,7 +101,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         () ->
             dry
                 ? dryRun(wanted)
-                : CloudifyExecutions.real(await(engine.executions().start(wanted))));
+                : CloudifyExecutions.real(await(request.on(engine).executions().start(wanted))));
   }
 
   /** Cloudify runs a forced execution beside the caller's. Here it waits for its turn. */
@@ -152,35 +151,36 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
     String action = request.body().required("action");
     Run run = find(request);
     return switch (action) {
-      case "cancel" -> cancel(run, Cancellation.CANCEL, request.who());
-      case "force-cancel" -> cancel(run, Cancellation.FORCE, request.who());
+      case "cancel" -> cancel(run, Cancellation.CANCEL, request);
+      case "force-cancel" -> cancel(run, Cancellation.FORCE, request);
       case "kill" ->
           run.execution().status().hasEnded()
               ? run.execution()
-              : cancel(run, Cancellation.KILL, request.who());
-      case "resume", "force-resume" -> resume(run, action.equals("force-resume"), request.who());
+              : cancel(run, Cancellation.KILL, request);
+      case "resume", "force-resume" -> resume(run, action.equals("force-resume"), request);
       default ->
           throw ApiError.bad("'action' is cancel, force-cancel, kill, resume or force-resume");
     };
   }
 
-  private ExecutionInfo cancel(Run run, Cancellation how, AuthenticatedUser who) {
+  private ExecutionInfo cancel(Run run, Cancellation how, ApiRequest request) {
     return ApiError.awaitOr(
         "illegal_action_error",
-        engine.executions().cancel(run.execution().id(), how, who.name()),
+        request.on(engine).executions().cancel(run.execution().id(), how, request.who().name()),
         Refusal.Reason.CONFLICT,
         Refusal.Reason.NOT_FOUND);
   }
 
-  private ExecutionInfo resume(Run run, boolean reset, AuthenticatedUser who) {
+  private ExecutionInfo resume(Run run, boolean reset, ApiRequest request) {
     ExecutionStatus status = run.execution().status();
     boolean allowed =
         status == ExecutionStatus.FAILED
             || status == ExecutionStatus.CANCELLED
             || (status == ExecutionStatus.STARTED && !reset);
-    if (!allowed || run.kind() != CloudifyExecutions.Kind.REAL) {
+    if (!(allowed || request.mayBeRepeat()) || run.kind() != CloudifyExecutions.Kind.REAL) {
       throw ApiError.conflict("the execution cannot be resumed: it is " + status.label());
     }
-    return await(engine.executions().resume(run.execution().id(), reset, who.name()));
+    return await(
+        request.on(engine).executions().resume(run.execution().id(), reset, request.who().name()));
   }
 }

@@ -4,10 +4,10 @@ import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.DeploymentInfo;
-import dev.orrery.api.Deployments;
 import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.route.ApiError;
@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
+record InstanceRoutes(Orrery engine, TopologyCache topologies) {
   private record Row(DeploymentInfo deployment, TopologyCache.Member member) {}
 
   List<Route> all() {
@@ -38,7 +38,7 @@ record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
 
   /** Ids need no replay, so they come from the row. Cloudify's versions begin at 1, not at 0. */
   private FieldTable<Row> table(ApiRequest request) {
-    InstanceReader states = new InstanceReader(deployments);
+    InstanceReader states = new InstanceReader(engine.deployments());
     Function<Row, NodeInstanceInfo> read =
         row ->
             states
@@ -51,7 +51,7 @@ record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
           row ->
               FunctionEvaluation.of(
                   read.apply(row).runtimeProperties(),
-                  deployments,
+                  engine.deployments(),
                   row.deployment().id(),
                   Optional.of(row.member().id())));
     }
@@ -111,7 +111,7 @@ record InstanceRoutes(Deployments deployments, TopologyCache topologies) {
             body.object("runtime_properties"),
             request.who().name());
     try {
-      Optional<String> error = await(deployments.edit(edit)).error();
+      Optional<String> error = await(request.on(engine).deployments().edit(edit)).error();
       if (error.isPresent()) {
         throw ApiError.conflict(error.get());
       }

@@ -2,7 +2,7 @@ package dev.orrery.rest.cloudify;
 
 import static dev.orrery.rest.support.Futures.await;
 
-import dev.orrery.api.Plugins;
+import dev.orrery.api.Orrery;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.route.ApiRequest;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The routes about the manager itself, most of which {@code cfy} asks before it does anything. */
-record ManagerRoutes(Plugins plugins) {
+record ManagerRoutes(Orrery engine) {
   /** The release of Cloudify whose API this is. */
   private static final String VERSION = "7.1.0";
 
@@ -38,13 +38,14 @@ record ManagerRoutes(Plugins plugins) {
 
   private ApiResponse providerContext(ApiRequest request) {
     JsonBuilder provider = new JsonBuilder().text("name", "provider");
-    return request.answer(provider.value("context", await(plugins.providerContext())).build());
+    return request.answer(
+        provider.value("context", await(engine.plugins().providerContext())).build());
   }
 
   private ApiResponse setProviderContext(ApiRequest request) {
     Value.Dict context =
         request.body().object("context").orElseThrow(() -> RequestFields.missing("context"));
-    await(plugins.setProviderContext(context));
+    await(request.on(engine).plugins().setProviderContext(context));
     return request.answer(201, new JsonBuilder().text("status", "ok").build());
   }
 

@@ -88,7 +88,7 @@ record ScheduleRoutes(Orrery engine) {
   }
 
   private ApiResponse delete(ApiRequest request) {
-    await(engine.schedules().delete(deploymentOf(request), request.id()));
+    await(request.on(engine).schedules().delete(deploymentOf(request), request.id()));
     return ApiResponse.empty();
   }
 
@@ -101,14 +101,19 @@ record ScheduleRoutes(Orrery engine) {
     Routine routine = changed(blank, body);
     String id = CloudifyConventions.newId(request.id());
     return ExecutionRoutes.starting(
-        () -> await(engine.schedules().create(deploymentId, id, routine, request.who().name())));
+        () ->
+            await(
+                request
+                    .on(engine)
+                    .schedules()
+                    .create(deploymentId, id, routine, request.who().name())));
   }
 
   private ScheduleInfo change(ApiRequest request) {
     ScheduleInfo was = find(request);
     Routine routine = changed(was.routine(), request.body());
     return ExecutionRoutes.starting(
-        () -> await(engine.schedules().update(was.deploymentId(), was.id(), routine)));
+        () -> await(request.on(engine).schedules().update(was.deploymentId(), was.id(), routine)));
   }
 
   private static Routine changed(Routine was, RequestFields body) {

@@ -3,8 +3,8 @@ package dev.orrery.rest.cloudify;
 import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.rest.support.Futures.await;
 
+import dev.orrery.api.Orrery;
 import dev.orrery.api.SecretInfo;
-import dev.orrery.api.Secrets;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.access.HiddenSecrets;
@@ -17,13 +17,17 @@ import dev.orrery.rest.support.Futures;
 import dev.orrery.rest.view.FieldTable;
 import dev.orrery.rest.view.SharedViews;
 import java.util.List;
+import java.util.Optional;
 
-record SecretRoutes(Secrets secrets) {
+record SecretRoutes(Orrery engine) {
   List<Route> all() {
     RestResource<SecretInfo> listed = new RestResource<>(table());
     RestResource<SecretInfo> whole = new RestResource<>(this::tableWithValue);
     return List.of(
-        Route.of("GET /secrets", Role.VIEWER, listed.list(any -> await(secrets.list()).stream())),
+        Route.of(
+            "GET /secrets",
+            Role.VIEWER,
+            listed.list(any -> await(engine.secrets().list()).stream())),
         Route.of("GET /secrets/{id}", Role.OPERATOR, whole.one(this::find)),
         Route.of("PUT /secrets/{id}", Role.OPERATOR, whole.after(200, this::put)),
         Route.of("PATCH /secrets/{id}", Role.OPERATOR, whole.after(200, this::change)),
@@ -40,28 +44,39 @@ record SecretRoutes(Secrets secrets) {
 
   private FieldTable<SecretInfo> tableWithValue(ApiRequest request) {
     HiddenSecrets access = usedBy(request);
+    // Whoever has just sent the value reads nothing by getting it back.
+    Optional<String> sent =
+        request.incoming().method().equals("GET") ? Optional.empty() : request.body().text("value");
     return table()
         .value(
             "value",
             it ->
-                Sensitives.mark(Value.of(access.isOpen(it) ? await(secrets.value(it.key())) : "")));
+                Sensitives.mark(
+                    Value.of(
+                        access.isOpen(it)
+                            ? sent.orElseGet(() -> await(access.value(it.key())))
+                            : "")));
   }
 
   private SecretInfo find(ApiRequest request) {
-    return await(secrets.get(request.id()));
+    return await(engine.secrets().get(request.id()));
   }
 
   private SecretInfo put(ApiRequest request) {
     RequestFields body = bodyOf(request);
     String value = body.required("value");
-    return body.isOn("update_if_exists") && Futures.find(secrets.get(request.id())).isPresent()
+    return body.isOn("update_if_exists")
+            && Futures.find(engine.secrets().get(request.id())).isPresent()
         ? change(request)
         : await(
-            secrets.create(
-                CloudifyConventions.newName(request.id()),
-                value,
-                body.isOn("is_hidden_value"),
-                request.who().name()));
+            request
+                .on(engine)
+                .secrets()
+                .create(
+                    CloudifyConventions.newName(request.id()),
+                    value,
+                    body.isOn("is_hidden_value"),
+                    request.who().name()));
   }
 
   private SecretInfo change(ApiRequest request) {
@@ -82,7 +97,7 @@ record SecretRoutes(Secrets secrets) {
   }
 
   private HiddenSecrets usedBy(ApiRequest request) {
-    return new HiddenSecrets(secrets, request.who());
+    return new HiddenSecrets(request.on(engine).secrets(), request.who());
   }
 
   private static RequestFields bodyOf(ApiRequest request) {

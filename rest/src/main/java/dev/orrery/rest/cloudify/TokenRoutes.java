@@ -55,11 +55,13 @@ record TokenRoutes(TokenStore tokens) {
     if (expiry.filter(now::isAfter).isPresent()) {
       throw ApiError.bad("'expiration_date' has passed");
     }
-    return tokens.issue(request.who(), body.text("description"), expiry);
+    return tokens.issue(request.who(), body.text("description"), expiry, request.requester());
   }
 
   private ApiResponse revoke(ApiRequest request) {
-    tokens.revoke(require(request).token());
+    if (!tokens.wasRevoked(request.id(), request.requester())) {
+      tokens.revoke(require(request).token(), request.requester());
+    }
     return ApiResponse.empty();
   }
 

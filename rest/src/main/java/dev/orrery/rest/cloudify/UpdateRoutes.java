@@ -163,7 +163,7 @@ final class UpdateRoutes {
     if (body.isOn("preview")) {
       return of(accepted(engine.deployments().previewUpdate(wanted)), Optional.empty(), request);
     }
-    StartedUpdate started = accepted(engine.deployments().update(wanted));
+    StartedUpdate started = accepted(request.on(engine).deployments().update(wanted));
     Update update = of(started.preview(), Optional.of(started.execution().id()), request);
     updates.add(update);
     return update;

@@ -1,5 +1,7 @@
 package dev.orrery.rest.route;
 
+import dev.orrery.api.Orrery;
+import dev.orrery.api.Requester;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.access.AuthenticatedUser;
 import dev.orrery.rest.access.Role;
@@ -7,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** A request that has been let in. */
 public record ApiRequest(
@@ -51,5 +54,24 @@ public record ApiRequest(
 
   public ApiResponse answer(Value body) {
     return answer(200, body);
+  }
+
+  /** Who asks, with the request's {@code _reason} and {@code Idempotency-Key}. */
+  public Requester requester() {
+    // An operation that runs again after a crash means its changes again, but for starting
+    // executions.
+    Optional<String> key =
+        incoming.header("Idempotency-Key").filter(any -> incoming.caller().isEmpty());
+    return new Requester(who.name(), all("_reason").stream().findFirst(), key);
+  }
+
+  /** The engine, in the name of whoever asks. */
+  public Orrery on(Orrery engine) {
+    return engine.as(requester());
+  }
+
+  /** A repeat must reach the engine, though a route can see that it could change nothing. */
+  public boolean mayBeRepeat() {
+    return requester().idempotencyKey().isPresent();
   }
 }

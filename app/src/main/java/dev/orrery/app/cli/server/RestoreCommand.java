@@ -21,7 +21,7 @@ public final class RestoreCommand implements CliCommand {
       throw CommandFailure.because("there is no file '%s'".formatted(file));
     }
     try (Storage storage = session.openStorage()) {
-      Storages.restore(storage, file);
+      Storages.restore(storage, file, session.requester());
     }
     session
         .results()

@@ -2,6 +2,7 @@ package dev.orrery.app.cli.server;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
 import dev.orrery.app.cli.session.CommandFailure;
@@ -74,7 +75,7 @@ public final class ServeCommand implements CliCommand {
     Logger log = LoggerFactory.getLogger(ServeCommand.class);
     LocalEngineHandle local = session.holdForServing(config);
     CompletableFuture<String> loss = lossOf(local.storage());
-    createFirstAdmin(local.users(), session);
+    createFirstAdmin(local.users().as(Requester.named(session.user())), session);
     try (OrreryServer server =
         new OrreryServer(local.engine(), local.storage(), local.users(), config, settings)) {
       log.info("Listening on {}", server.address());

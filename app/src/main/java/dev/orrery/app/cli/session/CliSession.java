@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.typesafe.config.Config;
 import dev.orrery.api.Compilers;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.Requester;
 import dev.orrery.app.terminal.ResultPrinter;
 import dev.orrery.app.terminal.Terminal;
 import dev.orrery.dsl.api.BlueprintCompiler;
@@ -66,6 +67,10 @@ public final class CliSession implements AutoCloseable {
     return System.getProperty("user.name", "unknown");
   }
 
+  public Requester requester() {
+    return new Requester(user(), options.reason, options.idempotencyKey);
+  }
+
   public SuggestedCommands suggestions() {
     return new SuggestedCommands(options, process);
   }
@@ -111,16 +116,16 @@ public final class CliSession implements AutoCloseable {
 
   /** The engine, for work on what is stored already. */
   public Orrery engine() {
-    return connector.connect(false).engine();
+    return connector.connect(false).engine().as(requester());
   }
 
   /** The engine, with a new data folder if there is none. */
   public Orrery engineForNewData() {
-    return connector.connect(true).engine();
+    return connector.connect(true).engine().as(requester());
   }
 
   public UserStore users(boolean create) {
-    return connector.connect(create).users();
+    return connector.connect(create).users().as(requester());
   }
 
   public DeploymentSimulations simulations() {

@@ -39,6 +39,20 @@ public final class GlobalOptions {
       description = "Refuse imports that need a download.")
   boolean offline;
 
+  @Option(
+      names = "--reason",
+      paramLabel = "TEXT",
+      scope = ScopeType.INHERIT,
+      description = "Why you make this change. The journal keeps it.")
+  Optional<String> reason = Optional.empty();
+
+  @Option(
+      names = "--idempotency-key",
+      paramLabel = "KEY",
+      scope = ScopeType.INHERIT,
+      description = "A repeat of the command with this key changes nothing.")
+  Optional<String> idempotencyKey = Optional.empty();
+
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON.")
   boolean json;
 

@@ -1,5 +1,6 @@
 package dev.orrery.app.http.console;
 
+import dev.orrery.api.Requester;
 import dev.orrery.app.http.core.HttpIncomingRequest;
 import dev.orrery.rest.access.AuthenticatedUser;
 import dev.orrery.rest.access.Authenticator;
@@ -57,14 +58,19 @@ public record BrowserSessions(Authenticator authenticator, TokenStore tokens) {
             .orElseThrow(
                 () -> new ApiError(401, "unauthorized_error", "the user or the password is wrong"))
             .who();
-    TokenStore.Issued issued = tokens.issue(who, PURPOSE, Optional.of(Instant.now().plus(LIFE)));
+    TokenStore.Issued issued =
+        tokens.issue(
+            who, PURPOSE, Optional.of(Instant.now().plus(LIFE)), Requester.named(who.name()));
     return withCookie(
         request, describe(Optional.of(who)), issued.token().valueWith(issued.secret()), LIFE);
   }
 
   private ApiResponse logOut(ApiRequest request) {
     requireProof(request);
-    HttpIncomingRequest.of(request).cookie(COOKIE).flatMap(tokens::find).ifPresent(tokens::revoke);
+    HttpIncomingRequest.of(request)
+        .cookie(COOKIE)
+        .flatMap(tokens::find)
+        .ifPresent(token -> tokens.revoke(token, Requester.named(token.username())));
     return withCookie(request, ApiResponse.empty(), "", Duration.ZERO);
   }
 

@@ -13,6 +13,7 @@ import dev.orrery.api.Deployments;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
+import dev.orrery.api.Requester;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.schedule.Schedules;
@@ -51,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteOrrery implements Orrery {
   private final RpcClient client;
   private final Supplier<BlueprintCompiler> compiler;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Futures.daemons("remote"));
+  private final ExecutorService threads;
   private final RemoteStore store;
   private final Optional<CommandEnvironment> environment;
 
@@ -68,6 +69,20 @@ public final class RemoteOrrery implements Orrery {
     this.client = new RpcClient(address);
     this.compiler = compiler;
     this.store = new RemoteStore(client);
+    this.threads = Executors.newCachedThreadPool(Futures.daemons("remote"));
+  }
+
+  private RemoteOrrery(RemoteOrrery shared, Requester requester) {
+    client = new RpcClient(shared.client, requester);
+    compiler = shared.compiler;
+    threads = shared.threads;
+    store = shared.store;
+    environment = shared.environment;
+  }
+
+  @Override
+  public RemoteOrrery as(Requester requester) {
+    return new RemoteOrrery(this, requester);
   }
 
   @Override
@@ -170,6 +185,7 @@ public final class RemoteOrrery implements Orrery {
           .minimalCompletionStage();
     }
     return switch (method.getName()) {
+      case "as" -> as((Requester) arguments.get(0)).users();
       case "forImport" -> uploaded();
       case "watchWithEffects" ->
           new RemoteWatch(client, (String) arguments.get(0), readerIn(arguments), threads);

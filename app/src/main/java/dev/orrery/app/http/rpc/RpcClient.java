@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.Requester;
 import dev.orrery.dsl.api.net.WebClient;
 import dev.orrery.dsl.api.net.WebRequest;
 import dev.orrery.dsl.api.net.WebRequest.Body;
@@ -18,6 +19,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,10 +44,19 @@ final class RpcClient implements AutoCloseable {
 
   private final ServerAddress address;
   private final WebClient http;
+  private final Requester requester;
 
   RpcClient(ServerAddress address) {
     this.address = address;
     http = new WebClient(address.network(), address.trust(), TIME_TO_CONNECT, Duration.ZERO);
+    requester = Requester.UNNAMED;
+  }
+
+  /** On the same connections, with a reason and a key. The server takes the name from the login. */
+  RpcClient(RpcClient shared, Requester requester) {
+    address = shared.address;
+    http = shared.http;
+    this.requester = requester;
   }
 
   InputStream get(String path) throws IOException, InterruptedException {
@@ -143,7 +154,11 @@ final class RpcClient implements AutoCloseable {
 
   private InputStream post(String path, String type, Body body)
       throws IOException, InterruptedException {
-    return send(request("POST", path, Map.of("Content-Type", type), body, Optional.empty()));
+    Map<String, String> headers = new HashMap<>(Map.of("Content-Type", type));
+    requester.idempotencyKey().ifPresent(key -> headers.put("Idempotency-Key", key));
+    String query =
+        requester.reason().map(text -> "?_reason=" + URLEncoder.encode(text, UTF_8)).orElse("");
+    return send(request("POST", path + query, headers, body, Optional.empty()));
   }
 
   private WebRequest request(

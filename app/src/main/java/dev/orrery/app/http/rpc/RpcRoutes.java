@@ -117,7 +117,8 @@ public record RpcRoutes(
   }
 
   private RpcMethod methodOf(ApiRequest request) {
-    RpcMethods table = new RpcMethods(engine, storage, users, request.who());
+    RpcMethods table =
+        new RpcMethods(request.on(engine), storage, users.as(request.requester()), request.who());
     String path = request.name("service") + "/" + request.name("method");
     return Stream.concat(
             table.all().stream(),

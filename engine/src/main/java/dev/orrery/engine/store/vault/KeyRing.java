@@ -1,6 +1,7 @@
 package dev.orrery.engine.store.vault;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Safe;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +90,7 @@ final class KeyRing {
    * The new key is stored first, so a crash at any point leaves one that fits. The old keys stay,
    * for earlier backups and for other stores.
    */
-  synchronized void rotate() {
+  synchronized void rotate(Recording recording) {
     byte[] old = master();
     byte[] fresh = source.newKey();
     ValueCipher from = new ValueCipher(old);
@@ -97,7 +98,7 @@ final class KeyRing {
     source.add(fresh);
     // A write that fails may have committed all the same.
     master = null;
-    safe.rewrapKeys((id, wrapped) -> to.encrypt(open(from, id, wrapped), id));
+    safe.with(recording).rewrapKeys((id, wrapped) -> to.encrypt(open(from, id, wrapped), id));
   }
 
   synchronized void requireMaster() {

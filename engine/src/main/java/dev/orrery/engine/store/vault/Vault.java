@@ -6,6 +6,7 @@ import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.spi.storage.Recording;
 import dev.orrery.spi.storage.Safe;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -101,8 +102,8 @@ public final class Vault {
     return keys.findOrMake(SECRETS).encrypt(ValueCipher.bytes(value), name);
   }
 
-  public void rotateKey() {
-    keys.rotate();
+  public void rotateKey(Recording recording) {
+    keys.rotate(recording);
   }
 
   private static String text(byte[] bytes) {
