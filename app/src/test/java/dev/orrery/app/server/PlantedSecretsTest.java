@@ -116,7 +116,9 @@ class PlantedSecretsTest {
             "POST deployment-updates/shop/update/initiate",
             "{'inputs': {'pin': 'LEAK_restupdate'}}")
         .is(200);
-    admin.ended(admin.list("deployment-updates", "execution_id").get(0));
+    for (String update : admin.list("deployment-updates", "execution_id")) {
+      admin.ended(update);
+    }
     execution =
         admin
             .send(

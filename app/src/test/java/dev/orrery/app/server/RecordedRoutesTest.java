@@ -47,7 +47,7 @@ class RecordedRoutesTest {
 
   /** These are not GETs only because they take a body. */
   private static final Pattern CHANGES_NOTHING =
-      Pattern.compile(".*/(searches/\\w+|validate|simulate|watches/.*)");
+      Pattern.compile(".*/(searches/\\w+|validate|simulations|watches/.*)");
 
   /** The command line's calls, which {@code RecordedCommandsTest} makes. */
   private static final String CALLS = "POST /orrery/v1/calls/{service}/{method}";
@@ -228,6 +228,7 @@ class RecordedRoutesTest {
             .is(201);
 
     assertThat(moved.get("created_by").asText()).isEqualTo("admin");
+    assertThat(moved.get("next_occurrence").isNull()).as("%s", moved).isFalse();
     String runs = "executions?workflow_id=uninstall";
     OrreryProcess.await(() -> !admin.list(runs, "id").isEmpty());
     assertThat(admin.list(runs, "created_by")).containsExactly("operator by the schedule later");

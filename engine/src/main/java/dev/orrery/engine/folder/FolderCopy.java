@@ -61,7 +61,7 @@ final class FolderCopy {
       index = FolderIndex.read(paths.index());
     }
     PrivateFolders.make(paths.folder());
-    Optional<Revision> found = catchUpWithOwnSave(source);
+    Optional<FolderRevision> found = catchUpWithOwnSave(source);
     if (!found.equals(Optional.of(index.revision()))
         || !index.location().equals(paths.folder().toString())) {
       restore(source, found, relocation, warn);
@@ -72,8 +72,8 @@ final class FolderCopy {
   }
 
   /** The store may have taken a save just before a crash, or without saying so. */
-  private Optional<Revision> catchUpWithOwnSave(StoredFolder source) throws IOException {
-    Optional<Revision> found = source.revision();
+  private Optional<FolderRevision> catchUpWithOwnSave(StoredFolder source) throws IOException {
+    Optional<FolderRevision> found = source.revision();
     if (found.equals(Optional.of(index.revision().next()))) {
       keep(new FolderIndex(found.get(), index.location(), source.files(), Map.of()));
     }
@@ -82,14 +82,14 @@ final class FolderCopy {
 
   private void restore(
       StoredFolder source,
-      Optional<Revision> found,
+      Optional<FolderRevision> found,
       PathRelocation relocation,
       Consumer<String> warn)
       throws IOException {
-    long storedNumber = found.map(Revision::number).orElse(0L);
+    long storedNumber = found.map(FolderRevision::number).orElse(0L);
     // A number is skipped, so that a restore that is cut off is not taken for a save.
     long number = Math.max(storedNumber, index.revision().number()) + 2;
-    Revision own = new Revision(index.revision().writer(), number);
+    FolderRevision own = new FolderRevision(index.revision().writer(), number);
     if (!source.takeOver(found, own)) {
       throw new IOException("another engine is still saving it");
     }

@@ -16,10 +16,14 @@ import java.util.UUID;
  * @param stamps those of the files that need not be read again while they keep them
  */
 record FolderIndex(
-    Revision revision, String location, Map<String, FileEntry> files, Map<String, String> stamps) {
+    FolderRevision revision,
+    String location,
+    Map<String, FileEntry> files,
+    Map<String, String> stamps) {
   /** That of a copy that the store has never heard of. */
   static FolderIndex empty() {
-    return new FolderIndex(new Revision(UUID.randomUUID().toString(), 0), "", Map.of(), Map.of());
+    return new FolderIndex(
+        new FolderRevision(UUID.randomUUID().toString(), 0), "", Map.of(), Map.of());
   }
 
   static FolderIndex read(Path file) throws IOException {

@@ -13,8 +13,8 @@ import java.util.zip.InflaterInputStream;
 
 /** One working folder in the store. Names and content are encrypted on their way in. */
 record StoredFolder(WorkFiles store, String key, FileCipher cipher) {
-  Optional<Revision> revision() {
-    return store.revision(key).map(Revision::parse);
+  Optional<FolderRevision> revision() {
+    return store.revision(key).map(FolderRevision::parse);
   }
 
   /** By path. */
@@ -42,7 +42,7 @@ record StoredFolder(WorkFiles store, String key, FileCipher cipher) {
   }
 
   /** From now on, the copy that has stored the earlier revision can store no other. */
-  boolean takeOver(Optional<Revision> found, Revision own) {
-    return store.commit(key, found.map(Revision::text), own.text(), WorkFiles.Change.NONE);
+  boolean takeOver(Optional<FolderRevision> found, FolderRevision own) {
+    return store.commit(key, found.map(FolderRevision::text), own.text(), WorkFiles.Change.NONE);
   }
 }
