@@ -218,7 +218,7 @@ class RecordedRoutesTest {
     admin.send("PUT deployments/d", "{'blueprint_id': 'shop'}").is(201);
     String path = " execution-schedules/later?deployment_id=d";
     admin
-        .send("PUT" + path, "{'workflow_id': 'uninstall', 'since': '2999-01-01T00:00:00Z'}")
+        .send("PUT" + path, "{'workflow_id': 'install', 'since': '2999-01-01T00:00:00Z'}")
         .is(201);
 
     JsonNode moved =
@@ -229,8 +229,9 @@ class RecordedRoutesTest {
 
     assertThat(moved.get("created_by").asText()).isEqualTo("admin");
     assertThat(moved.get("next_occurrence").isNull()).as("%s", moved).isFalse();
-    String runs = "executions?workflow_id=uninstall";
-    OrreryProcess.await(() -> !admin.list(runs, "id").isEmpty());
+    String runs = "executions?workflow_id=install";
+    OrreryProcess.await(() -> admin.get(path.strip()).get("next_occurrence").isNull());
+    assertThat(admin.get(path.strip()).get("problem").asText()).isEqualTo("null");
     assertThat(admin.list(runs, "created_by")).containsExactly("operator by the schedule later");
   }
 
