@@ -8,6 +8,7 @@ import tarfile
 from pathlib import Path
 
 from cluster import NODES, Cluster
+from consumer import Consumer, positions_in
 from faults import FAULTS
 from rounds import API, DEPLOYMENTS, Round
 
@@ -23,14 +24,18 @@ def play(cluster: Cluster, faults: list[str]) -> bool:
     cluster.start(*NODES)
     upload(cluster)
     kept = True
-    for number, fault in enumerate(faults, 1):
-        result = Round(cluster, number, fault).play()
-        print(f'{number:3} {fault:16} {result.unfinished} of {DEPLOYMENTS}'
-              f' installs were hit, {result.repeated} operations repeated,'
-              f' longest pause {result.longest_pause:.1f} s,'
-              f' {len(result.broken)} promises broken',
-              *result.broken, sep='\n    ', flush=True)
-        kept = kept and not result.broken
+    with Consumer(cluster) as consumer:
+        for number, fault in enumerate(faults, 1):
+            result = Round(cluster, number, fault).play()
+            result.broken += consumer.faults()
+            print(f'{number:3} {fault:16} {result.unfinished} of {DEPLOYMENTS}'
+                  f' installs were hit, {result.repeated} operations repeated,'
+                  f' longest pause {result.longest_pause:.1f} s,'
+                  f' {len(result.broken)} promises broken',
+                  *result.broken, sep='\n    ', flush=True)
+            kept = kept and not result.broken
+    print(f'The consumer got {len(positions_in(consumer.file))} events,'
+          f' and was killed {consumer.kills} times.')
     return kept
 
 

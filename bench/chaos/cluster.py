@@ -58,6 +58,10 @@ class Cluster:
     def database(self, *command: str) -> None:
         subprocess.run([SCRIPT, 'database', self.folder, *command], check=True)
 
+    def sql(self, statement: str) -> str:
+        return subprocess.check_output(
+            [SCRIPT, 'sql', self.folder, statement], text=True)
+
     def start(self, *nodes: int) -> None:
         settings = {'ORRERY_CONFIG': str(self.folder / 'own.conf')}
         for node in nodes:
@@ -87,9 +91,12 @@ class Cluster:
             (node for node, each in self.members(1).items() if each['oldest']),
             None))
 
-    def call(self, node: int, method: str, path: str, body: Any = None) -> Any:
+    def login(self) -> dict[str, str]:
         login = base64.b64encode(f'admin:{self.password}'.encode()).decode()
-        headers = {'Authorization': f'Basic {login}'}
+        return {'Authorization': f'Basic {login}'}
+
+    def call(self, node: int, method: str, path: str, body: Any = None) -> Any:
+        headers = self.login()
         if isinstance(body, dict):
             body = json.dumps(body)
             headers['Content-Type'] = 'application/json'

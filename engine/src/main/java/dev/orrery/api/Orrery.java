@@ -2,13 +2,17 @@ package dev.orrery.api;
 
 import com.typesafe.config.Config;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.StoreVerification;
+import dev.orrery.api.feed.Feed;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.EngineBuilder;
 import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.Storage;
 import dev.orrery.spi.workflow.Workflow;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.apache.pekko.actor.typed.ActorSystem;
 
@@ -42,6 +46,15 @@ public interface Orrery extends AutoCloseable {
 
   Activities activities();
 
+  /**
+   * All that happens in the store, as one stream.
+   *
+   * @throws Refusal if its storage has no {@link Storage#journal}
+   */
+  default Feed feed() {
+    throw Refusal.unsupported("this engine has no feed");
+  }
+
   Secrets secrets();
 
   Schedules schedules();
@@ -52,6 +65,12 @@ public interface Orrery extends AutoCloseable {
 
   /** A deployment's history, also after it was deleted. It can be used until the engine closes. */
   CompletionStage<Audit> audit(String deploymentId);
+
+  /** See {@link StoreVerification#of}. */
+  default CompletionStage<StoreVerification> verifyAll(Optional<Digest> expected) {
+    return CompletableFuture.failedStage(
+        Refusal.unsupported("this engine cannot verify its store as a whole"));
+  }
 
   /**
    * Starts the actor system in the background. The first change does that anyway, and reading needs

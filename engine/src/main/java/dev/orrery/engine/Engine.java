@@ -4,6 +4,7 @@ import dev.orrery.api.Activities;
 import dev.orrery.api.Blueprints;
 import dev.orrery.api.Cluster;
 import dev.orrery.api.Deployments;
+import dev.orrery.api.Digest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
@@ -11,6 +12,8 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.Requester;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.StoreVerification;
+import dev.orrery.api.feed.Feed;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.runtime.ClusterNotification;
@@ -21,6 +24,7 @@ import dev.orrery.engine.service.StorageMonitor;
 import dev.orrery.engine.service.UserFacade;
 import dev.orrery.engine.store.vault.MasterKeySource;
 import dev.orrery.spi.storage.Storage;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -165,6 +169,28 @@ public final class Engine implements Orrery {
   @Override
   public Activities activities() {
     return services.activities;
+  }
+
+  @Override
+  public Feed feed() {
+    return services.feed.orElseThrow(() -> lacksJournal("it has no feed"));
+  }
+
+  @Override
+  public CompletionStage<StoreVerification> verifyAll(Optional<Digest> expected) {
+    return services.client.call(
+        () ->
+            StoreVerification.of(
+                storage
+                    .journal()
+                    .orElseThrow(() -> lacksJournal("verify each deployment by itself")),
+                storage.history(),
+                storage.blobs(),
+                expected));
+  }
+
+  private static Refusal lacksJournal(String consequence) {
+    return Refusal.unsupported("this storage cannot be read as a whole, so " + consequence);
   }
 
   @Override

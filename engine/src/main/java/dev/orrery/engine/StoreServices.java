@@ -2,6 +2,7 @@ package dev.orrery.engine;
 
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Requester;
+import dev.orrery.api.feed.Feed;
 import dev.orrery.engine.cluster.ClusterActivityRelay;
 import dev.orrery.engine.composition.ChildExecutionRunner;
 import dev.orrery.engine.composition.DeploymentAccessFactory;
@@ -47,6 +48,7 @@ import dev.orrery.engine.service.LocalBlueprints;
 import dev.orrery.engine.service.LocalDeployments;
 import dev.orrery.engine.service.LocalEdits;
 import dev.orrery.engine.service.LocalExecutions;
+import dev.orrery.engine.service.LocalFeed;
 import dev.orrery.engine.service.LocalPlugins;
 import dev.orrery.engine.service.LocalSchedules;
 import dev.orrery.engine.service.LocalSecrets;
@@ -67,6 +69,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -83,6 +86,7 @@ final class StoreServices {
   final DeploymentClient client;
   final ChangingServices.Factory changing;
   final LocalActivities activities;
+  final Optional<Feed> feed;
   final EventDispatcher events;
   final LeaderTasks leaderTasks;
 
@@ -149,6 +153,8 @@ final class StoreServices {
             placement.isShared() ? relay::watch : watchers::watch,
             runtime.callbacks(),
             afterSafetyInterval);
+    feed =
+        storage.journal().map(journal -> LocalFeed.of(client, journal, runtime.callbacks(), timer));
 
     // Running workflows.
     var environments = new CommandEnvironments();

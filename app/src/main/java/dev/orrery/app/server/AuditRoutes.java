@@ -3,12 +3,10 @@ package dev.orrery.app.server;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Audit;
-import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.app.http.console.HistoryPoints;
-import dev.orrery.app.http.core.StreamedResponses;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
@@ -54,7 +52,6 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
             (audit, query) -> AuditViews.of(audit.timeline(query.required("execution_id")))),
         route("export", this::export),
         route("report", AuditRoutes::report),
-        Route.of("GET /deployments/{id}/stream", Role.VIEWER, this::stream),
         Route.of("DELETE /deployments/{id}/history", Role.ADMIN, this::purge));
   }
 
@@ -154,21 +151,6 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
           Files.delete(file);
           writer.accept(file);
         });
-  }
-
-  /** Server-sent events. A browser that reconnects sends the last position by itself. */
-  private ApiResponse stream(ApiRequest request) {
-    String header = "Last-Event-ID";
-    Value lastSeen = request.incoming().header(header).map(Value::of).orElseGet(Value::none);
-    RequestFields headers = new RequestFields(Value.Dict.EMPTY.with(header, lastSeen));
-    long after = headers.number(header).or(() -> request.parameters().number("after")).orElse(0L);
-    FieldTable<AuditEvent> table = AuditViews.event();
-    return StreamedResponses.feed(
-        "text/event-stream",
-        engine.activities().events(request.id(), after),
-        event ->
-            "id: %d\ndata: %s\n\n".formatted(event.row().position(), table.of(event).display()),
-        ":\n\n");
   }
 
   private ApiResponse purge(ApiRequest request) {

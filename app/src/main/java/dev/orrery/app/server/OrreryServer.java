@@ -67,6 +67,7 @@ public final class OrreryServer implements AutoCloseable {
     routes.addAll(ConsoleAssets.routes());
     Stream.of(
             new AuditRoutes(engine, secrecy).all(),
+            new FeedRoutes(engine).all(),
             new SimulationRoutes(simulations).all(),
             new ConsoleRoutes(engine, secrecy).all(),
             sessions.routes())

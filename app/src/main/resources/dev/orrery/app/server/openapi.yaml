@@ -437,6 +437,17 @@ paths:
         - {$ref: '#/components/parameters/search'}
         - {$ref: '#/components/parameters/only'}
       responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
+  /orrery/v1/feed:
+    get:
+      summary: Every event of the store after a position, and then as they come. Admins also get the acts
+      x-role: viewer
+      parameters: [{$ref: '#/components/parameters/after'}]
+      responses: {'200': {description: Done, content: {text/event-stream: {}}}, default: *error}
+  /orrery/v1/feed/position:
+    get:
+      summary: The position after which the feed gives only what happens from now on
+      x-role: viewer
+      responses: {'200': {$ref: '#/components/responses/object'}, default: *error}
   /orrery/v1/deployments/{id}/stream:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:

@@ -18,6 +18,7 @@ import dev.orrery.spi.plugin.Plugin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
@@ -97,6 +98,26 @@ class JavaPluginTest {
   private static Outcome hang(Invocation invocation) throws InterruptedException {
     new CountDownLatch(1).await();
     throw new AssertionError("only an interrupt ends the wait");
+  }
+
+  @Test
+  void anExceptionLeavesItsStackTraceInTheLogWithSecretsMasked() throws IOException {
+    Body leaky =
+        call -> {
+          String token = call.inputs().get("token").orElseThrow().display();
+          throw new IllegalStateException("no login", new IOException("refused " + token));
+        };
+    try (Orrery orrery = open("cloud", leaky)) {
+      get(orrery.secrets().create("token", "s3cret-value", true, "tester"));
+      deploy(orrery, "central_deployment_agent", "", "inputs: {token: {get_secret: token}}");
+      List<String> log = new ArrayList<>();
+      get(orrery.activities().readExecution(install(orrery).id(), line -> log.add(line.message())));
+
+      assertThat(String.join("\n", log))
+          .contains(
+              "\tat " + JavaPluginTest.class.getName(), "Caused by: java.io.IOException: refused ")
+          .doesNotContain("s3cret-value");
+    }
   }
 
   @Test

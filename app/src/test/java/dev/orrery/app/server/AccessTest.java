@@ -39,7 +39,7 @@ class AccessTest extends WithServer {
       nobody: GET /health, GET /ready, GET /, GET /console/{file}, GET ~/session, POST ~/session, DELETE ~/session
       viewer: GET ~/deployments, GET ~/deployments/{id}/overview, GET ~/deployments/{id}/changes
       viewer: GET ~/deployments/{id}/audit/moments, GET ~/deployments/{id}/workflows, GET ~/executions/{id}/log
-      viewer: GET ~/blueprints/{id}/inputs
+      viewer: GET ~/blueprints/{id}/inputs, GET ~/feed, GET ~/feed/position
       viewer: GET /metrics, GET /api/version, GET status, GET maintenance, GET provider/context, GET config
       viewer: GET managers, GET brokers, GET db-nodes, GET secrets
       viewer: POST tokens, GET tokens, GET tokens/{id}, DELETE tokens/{id}
@@ -77,6 +77,8 @@ class AccessTest extends WithServer {
       operator: executions/cancel, executions/resume, executions/catchUp, schedules/create, schedules/update
       operator: schedules/delete, secrets/create, secrets/update, secrets/value, secrets/delete
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
+      viewer: feed/position, feed/page
+      admin: journal/safePosition, journal/rows, journal/removedSeals, journal/firstOf
       viewer: executions/workflows, plugins/list, plugins/providerContext
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline

@@ -203,7 +203,7 @@ class PlantedSecretsTest {
       boolean endless = response.headers().firstValue("X-Accel-Buffering").isPresent();
       if (!endless) {
         leaks.search(method + " " + path, body.readAllBytes());
-      } else if (path.endsWith("/shop/stream")) {
+      } else if (path.endsWith("/shop/stream") || path.endsWith("/feed")) {
         // The others tell only what happens from now on.
         Iterator<String> lines =
             new BufferedReader(new InputStreamReader(body, ISO_8859_1)).lines().iterator();

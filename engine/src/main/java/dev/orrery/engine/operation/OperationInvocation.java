@@ -38,6 +38,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt, as its plugin sees it. */
@@ -390,6 +391,12 @@ public final class OperationInvocation implements Invocation {
   @Override
   public void log(LogLevel level, String message) {
     log.add(level, tracker.mask(LogBuffer.cut(message)));
+  }
+
+  /** It is masked before it is cut, since half a secret would not be recognised. */
+  void logStackTrace(Throwable thrown) {
+    String trace = tracker.mask(ExceptionUtils.getStackTrace(thrown).stripTrailing());
+    log.add(LogLevel.ERROR, LogBuffer.cut(trace));
   }
 
   @Override

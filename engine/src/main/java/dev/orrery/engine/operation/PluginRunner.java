@@ -1,6 +1,8 @@
 package dev.orrery.engine.operation;
 
 import dev.orrery.api.LogLevel;
+import dev.orrery.api.Refusal;
+import dev.orrery.dsl.api.EvaluationException;
 import dev.orrery.dsl.api.Evaluator;
 import dev.orrery.dsl.api.bundle.PluginArchive;
 import dev.orrery.dsl.api.plan.DeclaredPlugin;
@@ -118,11 +120,22 @@ public final class PluginRunner implements AttemptRunner {
 
       } catch (Throwable e) {
         // Even an Error needs an outcome, or the execution would wait for ever.
-        LOG.debug("{} threw", call.resolved().ref(), e);
+        logStackTrace(call, e);
         return settle(call, OperationInvocation.outcomeOf(e));
       } finally {
         leave();
       }
+    }
+
+    /** A refusal, a value that is missing and a stop are no faults in a plugin's code. */
+    private void logStackTrace(OperationInvocation call, Throwable thrown) {
+      if (!(thrown instanceof Refusal || thrown instanceof EvaluationException || isStopped())) {
+        call.logStackTrace(thrown);
+      }
+    }
+
+    private synchronized boolean isStopped() {
+      return stopped;
     }
 
     private Outcome settle(OperationInvocation call, Outcome outcome) {

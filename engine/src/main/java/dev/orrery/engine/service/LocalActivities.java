@@ -7,6 +7,7 @@ import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.engine.audit.EventStream;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.activity.ActivityReader;
+import dev.orrery.engine.read.feed.PagedPublisher;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.spi.storage.Storage;
@@ -64,14 +65,12 @@ public record LocalActivities(
 
   @Override
   public Flow.Publisher<AuditEvent> events(String deploymentId, long afterPosition) {
-    return new EventStream(
-        storage.history(),
-        watchers,
+    // The timer starts the actor system, which the subscriber's thread must not wait for.
+    Executor muchLater = task -> callbacks.execute(() -> afterSafetyInterval.execute(task));
+    return new PagedPublisher<>(
+        () -> new EventStream(storage.history(), watchers, muchLater, deploymentId, afterPosition),
         callbacks,
-        afterSafetyInterval,
-        client::untilClosed,
-        deploymentId,
-        afterPosition);
+        client::untilClosed);
   }
 
   @Override

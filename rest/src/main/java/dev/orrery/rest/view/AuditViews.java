@@ -9,6 +9,7 @@ import dev.orrery.api.audit.Fault;
 import dev.orrery.api.audit.Inheritance;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
+import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.dsl.api.value.Value;
@@ -95,6 +96,23 @@ public final class AuditViews {
         .text("digest", verification.latestSeal().map(Digest::hex))
         .number("unsealed_events", verification.unsealedEvents())
         .value("fault", verification.fault().map(AuditViews::of))
+        .build();
+  }
+
+  public static Value.Dict of(StoreVerification verification) {
+    return new JsonBuilder()
+        .flag("ok", verification.faults().isEmpty())
+        .number("deployments", verification.deployments())
+        .number("events", verification.events())
+        .number("acts", verification.acts())
+        .text("digest", verification.digest().hex())
+        .list(
+            "faults",
+            verification.faults(),
+            each ->
+                of(each.fault())
+                    .with(
+                        "deployment_id", each.deploymentId().map(Value::of).orElseGet(Value::none)))
         .build();
   }
 

@@ -19,11 +19,15 @@ final class AuditTarget {
   CommandSpec command;
 
   Audit open(CliSession session) {
+    requireNoFilter(command, session);
+    return open(name, session);
+  }
+
+  static void requireNoFilter(CommandSpec command, CliSession session) {
     if (command.parent().userObject() instanceof AuditCommands parent && parent.hasArguments()) {
       throw AuditCommands.wrongUsage(
           "'" + command.name() + "' comes straight after 'audit', and takes no filter", session);
     }
-    return open(name, session);
   }
 
   /** An export needs no data folder, so none is opened for it. */

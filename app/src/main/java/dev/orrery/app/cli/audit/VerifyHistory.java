@@ -2,6 +2,7 @@ package dev.orrery.app.cli.audit;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.audit.Verification;
 import dev.orrery.app.cli.session.CliCommand;
 import dev.orrery.app.cli.session.CliSession;
@@ -11,13 +12,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(name = "verify", description = "Check the seals, and that the history was legal.")
 final class VerifyHistory implements CliCommand {
-  @Mixin AuditTarget target;
+  @Parameters(index = "0", arity = "0..1", paramLabel = "ID", description = AuditTarget.DESCRIPTION)
+  Optional<String> name = Optional.empty();
+
+  @Option(
+      names = "--all",
+      description = "Check every deployment and every act, in place of one ID.")
+  boolean all;
+
+  @Spec CommandSpec command;
 
   @Option(
       names = "--expect",
@@ -28,8 +40,48 @@ final class VerifyHistory implements CliCommand {
 
   @Override
   public void run(CliSession session) {
+    AuditTarget.requireNoFilter(command, session);
+    if (all == name.isPresent()) {
+      throw AuditCommands.wrongUsage("audit verify needs either an ID or --all", session);
+    }
     Optional<Digest> expected = expect.map(VerifyHistory::digest);
-    Audit audit = target.open(session);
+    if (all) {
+      verifyStore(expected, session);
+    } else {
+      verify(AuditTarget.open(name.orElseThrow(), session), expected, session);
+    }
+  }
+
+  private static void verifyStore(Optional<Digest> expected, CliSession session) {
+    StoreVerification result = session.await(session.engine().verifyAll(expected));
+    if (session.results().json()) {
+      session.terminal().json(AuditViews.of(result));
+    } else if (result.faults().isEmpty()) {
+      session
+          .terminal()
+          .result(
+              "The store verifies: %s, %s, %s.\n%sKeep this digest elsewhere, for --expect: %s"
+                  .formatted(
+                      count(result.deployments(), "deployment"),
+                      count(result.events(), "event"),
+                      count(result.acts(), "act"),
+                      expected.isPresent()
+                          ? "Its past up to the expected digest is unchanged.\n"
+                          : "",
+                      result.digest()));
+    }
+    if (!result.faults().isEmpty()) {
+      boolean cut = result.faults().size() == StoreVerification.MOST_FAULTS;
+      throw CommandFailure.because(
+          result.faults().stream()
+              .map(fault -> "\n  " + fault)
+              .collect(
+                  Collectors.joining(
+                      "", "the store does not verify:", cut ? "\nThere may be more faults." : "")));
+    }
+  }
+
+  private void verify(Audit audit, Optional<Digest> expected, CliSession session) {
     Verification result = session.compute(() -> audit.verify(expected));
     if (session.results().json()) {
       session.terminal().json(AuditViews.of(result));

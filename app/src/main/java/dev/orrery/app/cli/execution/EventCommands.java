@@ -4,6 +4,6 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "events",
-    description = "List what happened in a deployment.",
-    subcommands = ListEvents.class)
+    description = "List what happened in a deployment, or follow the whole store.",
+    subcommands = {ListEvents.class, FollowEvents.class})
 public final class EventCommands {}

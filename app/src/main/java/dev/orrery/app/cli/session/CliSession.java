@@ -137,6 +137,11 @@ public final class CliSession implements AutoCloseable {
     return connector.connect(false) instanceof EngineHandle.Remote;
   }
 
+  /** Lets a command that holds the data folder for this one end. The next call connects anew. */
+  public void releaseOtherCommand() {
+    connector.releaseOtherCommand();
+  }
+
   public Optional<String> variable(String name) {
     return process.variable(name);
   }

@@ -34,6 +34,13 @@ final class EngineConnector {
     return Optional.ofNullable(handle);
   }
 
+  synchronized void releaseOtherCommand() {
+    if (handle instanceof EngineHandle.Remote remote && remote.connection().isPresent()) {
+      handle = null;
+      remote.close();
+    }
+  }
+
   LocalEngineHandle holdForServing(Config config) {
     LocalEngineHandle local = hold(config, true);
     handle = local;

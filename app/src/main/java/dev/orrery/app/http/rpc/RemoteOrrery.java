@@ -10,12 +10,15 @@ import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.Deployments;
+import dev.orrery.api.Digest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.Requester;
 import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
+import dev.orrery.api.audit.StoreVerification;
+import dev.orrery.api.feed.Feed;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.BlueprintCompiler;
@@ -103,6 +106,18 @@ public final class RemoteOrrery implements Orrery {
   @Override
   public Activities activities() {
     return service("activities", Activities.class);
+  }
+
+  @Override
+  public Feed feed() {
+    return service("feed", Feed.class);
+  }
+
+  /** It runs here, so that its result does not rest on the server's word. */
+  @Override
+  public CompletionStage<StoreVerification> verifyAll(Optional<Digest> expected) {
+    return CompletableFuture.supplyAsync(
+        () -> StoreVerification.of(new RemoteJournal(client), store, store, expected), threads);
   }
 
   @Override

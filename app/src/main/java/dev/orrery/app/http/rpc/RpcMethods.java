@@ -26,6 +26,7 @@ import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.PropertyWrite;
+import dev.orrery.api.feed.Feed;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -36,15 +37,18 @@ import dev.orrery.rest.access.AuthenticatedUser;
 import dev.orrery.rest.access.HiddenSecrets;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.access.UserStore;
+import dev.orrery.rest.route.Routes;
 import dev.orrery.rest.support.Futures;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.SealedAct;
 import dev.orrery.spi.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The table of all calls, as one logged-in user makes them. What is not here cannot be called. */
@@ -68,6 +72,8 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
             secrets(),
             plugins(),
             administration(),
+            feed(),
+            RemoteJournal.methodsOn(storage),
             store(),
             audits())
         .flatMap(List::stream)
@@ -212,6 +218,14 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
             plugins::setProviderContext));
   }
 
+  private List<RpcMethod> feed() {
+    Supplier<Feed> feed =
+        () -> who.role().covers(ADMIN) ? engine.feed() : engine.feed().withoutActs();
+    return List.of(
+        call(VIEWER, "feed/position", () -> feed.get().position()),
+        call(VIEWER, "feed/page", NUMBER, after -> feed.get().page(after)));
+  }
+
   private List<RpcMethod> administration() {
     return List.of(
         call(VIEWER, "cluster/nodes", engine.cluster()::nodes),
@@ -240,6 +254,9 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
   }
 
   private CompletionStage<Void> readStream(String stream, long after, Consumer<JournalRow> rows) {
+    if (SealedAct.isActStream(stream)) {
+      Routes.require(ADMIN, who);
+    }
     return now(() -> storage.history().unchecked().readStream(stream, after, rows));
   }
 

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.orrery.api.Digest;
 import dev.orrery.app.fixture.AlsoThroughServer;
 import dev.orrery.app.fixture.CliFixture;
+import dev.orrery.app.fixture.CommandResult;
+import dev.orrery.app.fixture.OrreryProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,6 +80,31 @@ class AuditTest {
         .contains("stop on db_", "deleted (set by ")
         .doesNotContain("create on", "stop on web_");
     assertThat(cli.query("audit", "shop", "--until", "2001-01-01")).isEmpty();
+  }
+
+  @Test
+  void theWholeStoresDigestOutlastsAPurge() {
+    String digest = cli.query("audit", "verify", "--all").get("digest").asText();
+    cli.run("deployments", "delete", "shop").succeeded();
+    cli.run("deployments", "purge", "shop").succeeded();
+
+    assertThat(cli.run("audit", "verify", "--all", "--expect", digest).succeeded().out())
+        .contains("0 deployments", "is unchanged");
+    CommandResult other = cli.run("audit", "verify", "--all", "--expect", "0".repeat(64));
+    assertThat(other.status()).isEqualTo(1);
+    assertThat(other.err()).contains("never had the expected digest");
+    assertThat(cli.run("audit", "verify", "shop", "--all").status()).isEqualTo(2);
+  }
+
+  @Test
+  void aFollowerPrintsWhatIsStoredAndThenWhatHappens() throws Exception {
+    try (OrreryProcess follower = cli.start("events", "follow", "--after", 0, "--json")) {
+      follower.runUntil(() -> follower.out().contains("uninstall succeeded"));
+      cli.run("deployments", "delete", "shop").succeeded();
+      follower.runUntil(() -> follower.out().contains("deployment-deleted"));
+
+      assertThat(follower.out()).containsOnlyOnce("\"install succeeded");
+    }
   }
 
   @Test

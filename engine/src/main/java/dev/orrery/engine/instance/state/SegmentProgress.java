@@ -29,7 +29,7 @@ public record SegmentProgress(
     Optional<OperationRef> operation,
     PMap<Integer, AttemptResult> results) {
 
-  static final SegmentProgress NONE =
+  public static final SegmentProgress NONE =
       new SegmentProgress(
           0, new Ready(), 0, 0, Optional.empty(), Optional.empty(), TreePMap.empty());
 

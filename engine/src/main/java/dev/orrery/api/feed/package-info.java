@@ -1,0 +1,2 @@
+/** All that happens in a store, as one stream. */
+package dev.orrery.api.feed;
