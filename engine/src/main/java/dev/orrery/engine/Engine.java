@@ -197,7 +197,9 @@ public final class Engine implements Orrery {
   public CompletionStage<Audit> audit(String deploymentId) {
 
     return services.client.call(
-        () -> JournalAudit.of(storage.history(), storage.blobs(), deploymentId));
+        () ->
+            JournalAudit.of(storage.history(), storage.blobs(), deploymentId)
+                .masking(services.vault.of(deploymentId)));
   }
 
   @Override

@@ -3,12 +3,11 @@ package dev.orrery.app.server;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.audit.Audit;
-import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Differences;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.app.http.console.HistoryPoints;
 import dev.orrery.dsl.api.Secrecy;
-import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.rest.access.Role;
@@ -20,7 +19,6 @@ import dev.orrery.rest.route.Route;
 import dev.orrery.rest.support.Futures;
 import dev.orrery.rest.view.AuditViews;
 import dev.orrery.rest.view.FieldTable;
-import dev.orrery.rest.view.JsonBuilder;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -42,6 +40,7 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
         route("events", AuditRoutes::events),
         json("state", (audit, query) -> AuditViews.of(audit.state(momentIn(query, "at")))),
         route("diff", AuditRoutes::diff),
+        route("inputs", AuditRoutes::inputs),
         json("moments", (audit, query) -> HistoryPoints.sliderStops(audit)),
         route("why", AuditRoutes::why),
         json(
@@ -59,7 +58,10 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
     return Route.of(
         "GET /deployments/{id}/audit/" + name,
         Role.VIEWER,
-        request -> handler.handle(Futures.await(engine.audit(request.id())), request));
+        request -> {
+          Audit audit = Futures.await(engine.audit(request.id()));
+          return handler.handle(isOperator(request) ? audit : audit.withoutTextOfFiles(), request);
+        });
   }
 
   private Route json(String name, BiFunction<Audit, RequestFields, Value> answer) {
@@ -95,22 +97,30 @@ record AuditRoutes(Orrery engine, Secrecy secrecy) {
   }
 
   private static ApiResponse events(Audit audit, ApiRequest request) throws IOException {
-    RequestFields fields = request.parameters();
-    EventFilter filter =
-        new EventFilter(
-            fields.text("execution_id"),
-            fields.text("instance"),
-            request.all("type"),
-            fields.text("since").map(HistoryPoints::time),
-            fields.text("until").map(HistoryPoints::time));
+    EventFilter filter = filterOf(request);
     return array(AuditViews.event(), reader -> audit.events(filter, reader));
+  }
+
+  private static ApiResponse inputs(Audit audit, ApiRequest request) throws IOException {
+    EventFilter filter = filterOf(request);
+    return array(AuditViews.inputs(), reader -> audit.inputs(filter, reader));
+  }
+
+  private static EventFilter filterOf(ApiRequest request) {
+    RequestFields fields = request.parameters();
+    return new EventFilter(
+        fields.text("execution_id"),
+        fields.text("instance"),
+        request.all("type"),
+        fields.text("since").map(HistoryPoints::time),
+        fields.text("until").map(HistoryPoints::time));
   }
 
   private static ApiResponse diff(Audit audit, ApiRequest request) {
     RequestFields query = request.parameters();
-    List<Difference> all =
-        audit.diff(HistoryPoints.named(query.required("from")), momentIn(query, "to"));
-    return ApiResponse.json(200, Sensitives.mask(JsonBuilder.items(all, AuditViews::of)));
+    Differences all =
+        audit.compare(HistoryPoints.named(query.required("from")), momentIn(query, "to"));
+    return ApiResponse.json(200, AuditViews.of(all));
   }
 
   private static Moment momentIn(RequestFields query, String name) {

@@ -483,6 +483,17 @@ paths:
         - {$ref: '#/components/parameters/from'}
         - {$ref: '#/components/parameters/to'}
       responses: {'200': {$ref: '#/components/responses/array'}, default: *error}
+  /orrery/v1/deployments/{id}/audit/inputs:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: The inputs that each attempt was given
+      x-role: viewer
+      parameters:
+        - {$ref: '#/components/parameters/execution_id'}
+        - {$ref: '#/components/parameters/instance'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+      responses: {'200': {$ref: '#/components/responses/array'}, default: *error}
   /orrery/v1/deployments/{id}/audit/why:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:

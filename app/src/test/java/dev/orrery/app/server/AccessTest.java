@@ -50,7 +50,7 @@ class AccessTest extends WithServer {
       viewer: GET execution-schedules, GET execution-schedules/{id}, GET nodes, GET node-instances, GET node-instances/{id}
       viewer: GET ~/openapi.yaml, GET ~/deployments/{id}/stream, GET ~/deployments/{id}/audit/events
       viewer: GET ~/deployments/{id}/audit/state, GET ~/deployments/{id}/audit/diff, GET ~/deployments/{id}/audit/why
-      viewer: GET ~/deployments/{id}/audit/verify, GET ~/deployments/{id}/audit/timeline
+      viewer: GET ~/deployments/{id}/audit/verify, GET ~/deployments/{id}/audit/timeline, GET ~/deployments/{id}/audit/inputs
       viewer: GET ~/deployments/{id}/audit/export, GET ~/deployments/{id}/audit/report
       viewer: POST ~/calls/{service}/{method}, GET ~/watches/{id}, DELETE ~/watches/{id}
       operator: GET secrets/{id}, PUT secrets/{id}, PATCH secrets/{id}, DELETE secrets/{id}
@@ -81,7 +81,7 @@ class AccessTest extends WithServer {
       admin: journal/safePosition, journal/rows, journal/removedSeals, journal/firstOf
       viewer: executions/workflows, plugins/list, plugins/providerContext
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
-      viewer: audits/executions, audits/timeline
+      viewer: audits/executions, audits/timeline, audits/compare, audits/inputs
       operator: store/content, plugins/install, plugins/delete
       admin: plugins/setProviderContext
       """;

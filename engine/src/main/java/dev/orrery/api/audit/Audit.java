@@ -50,8 +50,26 @@ public interface Audit {
   /** The deployment as it was at that moment. */
   Snapshot state(Moment moment);
 
-  /** What is different at {@code to} from what was at {@code from}. */
+  /** The states and values that are different at {@code to} from what was at {@code from}. */
   List<Difference> diff(Moment from, Moment to);
+
+  /** The same, and what is different in the plan and in the blueprint's files. */
+  default Differences compare(Moment from, Moment to) {
+    throw Refusal.unsupported("this audit cannot compare plans and files");
+  }
+
+  /**
+   * Passes on the inputs of each attempt whose start the filter picks, in the order in which the
+   * attempts ended. Those that have not ended come last.
+   */
+  default void inputs(EventFilter filter, Consumer<AttemptInputs> reader) {
+    throw Refusal.unsupported("this audit cannot read the inputs of attempts");
+  }
+
+  /** The same audit, whose comparisons and report name changed files and quote none. */
+  default Audit withoutTextOfFiles() {
+    return this;
+  }
 
   /**
    * Passes on each value that a runtime property has had, oldest first. A value that a proxy

@@ -3,22 +3,29 @@ package dev.orrery.engine.audit;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Differences;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.audit.change.Disclosure;
+import dev.orrery.engine.audit.change.RevisionComparison;
+import dev.orrery.engine.audit.change.UpdateLog;
 import dev.orrery.engine.audit.report.HtmlReport;
 import dev.orrery.engine.audit.timeline.TimelineBuilder;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
@@ -30,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -37,8 +45,17 @@ import java.util.function.Function;
 public final class JournalAudit implements Audit {
   private final HistorySource source;
   private final Function<String, Optional<HistorySource>> others;
+  private final Disclosure disclosure;
 
   private JournalAudit(HistorySource source, Function<String, Optional<HistorySource>> others) {
+    this(source, others, Disclosure.DEFAULT);
+  }
+
+  private JournalAudit(
+      HistorySource source,
+      Function<String, Optional<HistorySource>> others,
+      Disclosure disclosure) {
+    this.disclosure = disclosure;
     this.others = others;
     this.source = source;
   }
@@ -48,7 +65,7 @@ public final class JournalAudit implements Audit {
    *
    * @throws Refusal if the store has never had it
    */
-  public static Audit of(History journal, Blobs blobs, String deploymentId) {
+  public static JournalAudit of(History journal, Blobs blobs, String deploymentId) {
     History history = journal.unchecked();
     StoredHistorySource source = new StoredHistorySource(history, blobs, deploymentId);
     if (!source.exists()) {
@@ -59,6 +76,16 @@ public final class JournalAudit implements Audit {
 
   public static Audit ofExport(Path file) {
     return new JournalAudit(ExportReader.open(file), id -> Optional.empty());
+  }
+
+  /** The same audit, which also masks the names that an engine's settings make sensitive. */
+  public Audit masking(Secrecy names) {
+    return new JournalAudit(source, others, new Disclosure(names, disclosure.textOfFiles()));
+  }
+
+  @Override
+  public Audit withoutTextOfFiles() {
+    return new JournalAudit(source, others, new Disclosure(disclosure.names(), false));
   }
 
   @Override
@@ -83,17 +110,30 @@ public final class JournalAudit implements Audit {
 
   @Override
   public void events(EventFilter filter, Consumer<AuditEvent> reader) {
+    EventSelection selection = selectionOf(filter);
+    replay(
+        (entry, replay) -> {
+          AuditEvent event = AuditEvents.of(entry, replay);
+          if (selection.picks(event)) {
+            reader.accept(event);
+          }
+        });
+  }
+
+  private EventSelection selectionOf(EventFilter filter) {
     var selection = new EventSelection(filter, filter.instance().map(this::instancesCalled));
     filter.executionId().ifPresent(this::requireExecution);
+    return selection;
+  }
+
+  /** Passes on each entry, with the replay that has just applied it. */
+  private void replay(BiConsumer<JournalEntry, DeploymentReplay> reader) {
     DeploymentReplay replay = new DeploymentReplay();
     HistoryRowReader.readAll(
         source,
         entry -> {
           replay.apply(entry);
-          AuditEvent event = AuditEvents.of(entry, replay);
-          if (selection.picks(event)) {
-            reader.accept(event);
-          }
+          reader.accept(entry, replay);
         });
   }
 
@@ -107,6 +147,31 @@ public final class JournalAudit implements Audit {
     ContentStore contents = new ContentStore(source);
     return SnapshotComparison.between(
         PointInTimeReplay.to(from, source, contents), PointInTimeReplay.to(to, source, contents));
+  }
+
+  @Override
+  public Differences compare(Moment from, Moment to) {
+    ContentStore contents = new ContentStore(source);
+    PointInTimeReplay.Reached before = PointInTimeReplay.reach(from, source, contents);
+    PointInTimeReplay.Reached after = PointInTimeReplay.reach(to, source, contents);
+    return new Differences(
+        SnapshotComparison.between(before.snapshot(), after.snapshot()).stream()
+            .map(disclosure::masked)
+            .toList(),
+        revisionsIn(contents).between(before.revision(), after.revision()));
+  }
+
+  private RevisionComparison revisionsIn(ContentStore contents) {
+    return new RevisionComparison(contents, source.holdsFiles(), disclosure);
+  }
+
+  @Override
+  public void inputs(EventFilter filter, Consumer<AttemptInputs> reader) {
+    var attempts =
+        new AttemptInputReader(
+            new ContentStore(source), disclosure, selectionOf(filter)::picks, reader);
+    replay(attempts::add);
+    attempts.finish();
   }
 
   @Override
@@ -132,7 +197,21 @@ public final class JournalAudit implements Audit {
 
   @Override
   public void report(Path file) {
-    HtmlReport.write(this, file);
+    HtmlReport.write(this, this::updates, file);
+  }
+
+  private UpdateLog updates() {
+    UpdateLog updates = new UpdateLog(revisionsIn(new ContentStore(source)));
+    replay(
+        (entry, replay) -> {
+          if (entry instanceof JournalEntry.OfDeployment) {
+            replay
+                .deployment()
+                .revision()
+                .ifPresent(now -> updates.add(AuditEvents.of(entry, replay), now.ofPlan()));
+          }
+        });
+    return updates;
   }
 
   @Override

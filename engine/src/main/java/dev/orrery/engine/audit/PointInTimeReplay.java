@@ -10,6 +10,7 @@ import dev.orrery.engine.read.functions.JournaledFacts;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.content.PlanRevision;
 import dev.orrery.spi.storage.JournalRow;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
@@ -32,11 +33,23 @@ final class PointInTimeReplay {
     this.rows = new HistoryRowReader(deploymentId);
   }
 
+  /** A snapshot, with the plan and the files that the deployment then had. */
+  record Reached(Snapshot snapshot, PlanRevision revision) {}
+
   static Snapshot to(Moment moment, HistorySource source, ContentStore contents) {
+    return reach(moment, source, contents).snapshot();
+  }
+
+  static Reached reach(Moment moment, HistorySource source, ContentStore contents) {
     PointInTimeReplay reader = new PointInTimeReplay(source.deploymentId(), moment);
     source.rows(reader::add);
     JournalEntry last = reader.reached(source.deploymentId());
-    return HistoryFaultException.blaming(last.row(), () -> reader.snapshot(last, contents));
+    return HistoryFaultException.blaming(
+        last.row(),
+        () ->
+            new Reached(
+                reader.snapshot(last, contents),
+                reader.replay.deployment().revision().orElseThrow().ofPlan()));
   }
 
   private void add(JournalRow row) {

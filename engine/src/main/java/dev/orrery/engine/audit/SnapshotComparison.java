@@ -5,7 +5,7 @@ import dev.orrery.api.audit.Difference;
 import dev.orrery.api.audit.Difference.Kind;
 import dev.orrery.api.audit.Snapshot;
 import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.audit.change.ValueChange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -46,27 +46,13 @@ final class SnapshotComparison {
   }
 
   private void compare(Kind kind, Optional<String> id, Optional<Value> from, Optional<Value> to) {
-    narrow(new Difference(kind, id, ValuePath.WHOLE, from, to));
+    for (ValueChange change : ValueChange.between(from, to)) {
+      found.add(new Difference(kind, id, change.path(), change.before(), change.after()));
+    }
   }
 
   private static Optional<Value> propertiesOf(Optional<NodeInstanceInfo> instance) {
     return Optional.of(instance.map(NodeInstanceInfo::runtimeProperties).orElse(Value.Dict.EMPTY));
-  }
-
-  private void narrow(Difference whole) {
-    if (whole.before().orElse(null) instanceof Value.Dict before
-        && whole.after().orElse(null) instanceof Value.Dict after) {
-      for (String key : keysOf(before.entries(), after.entries())) {
-        List<Value> steps = new ArrayList<>(whole.path().steps());
-        steps.add(Value.of(key));
-        ValuePath path = new ValuePath(steps);
-        narrow(
-            new Difference(
-                whole.kind(), whole.instanceId(), path, before.get(key), after.get(key)));
-      }
-    } else if (!whole.before().equals(whole.after())) {
-      found.add(whole);
-    }
   }
 
   private static Map<String, NodeInstanceInfo> byId(Snapshot snapshot) {

@@ -3,8 +3,11 @@ package dev.orrery.rest.view;
 import dev.orrery.api.Digest;
 import dev.orrery.api.OperationRef;
 import dev.orrery.api.audit.Attempt;
+import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.AuditEvent;
+import dev.orrery.api.audit.BlueprintDifference;
 import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Differences;
 import dev.orrery.api.audit.Fault;
 import dev.orrery.api.audit.Inheritance;
 import dev.orrery.api.audit.PropertyWrite;
@@ -16,6 +19,7 @@ import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** An audit's answers as JSON. Scripts depend on these shapes. */
 public final class AuditViews {
@@ -75,6 +79,31 @@ public final class AuditViews {
         .value("outputs", snapshot.outputs().values())
         .value("capabilities", snapshot.capabilities().values())
         .build();
+  }
+
+  public static FieldTable<AttemptInputs> inputs() {
+    return context()
+        .via(AttemptInputs::start)
+        .value("inputs", AttemptInputs::values)
+        .value("unknown", each -> Value.Items.texts(each.unknown().stream()));
+  }
+
+  public static Value.Items of(Differences comparison) {
+    return Value.Items.of(
+        Stream.concat(
+            comparison.values().stream().map(AuditViews::of),
+            comparison.blueprint().stream().map(AuditViews::of)));
+  }
+
+  public static Value.Dict of(BlueprintDifference difference) {
+    JsonBuilder fields =
+        new JsonBuilder()
+            .text("kind", difference.kind().label())
+            .value("node_instance_id", Value.none())
+            .value("path", new Value.Items(difference.path().steps()));
+    difference.before().ifPresent(value -> fields.value("before", value));
+    difference.after().ifPresent(value -> fields.value("after", value));
+    return fields.text("diff", difference.textDiff()).text("note", difference.note()).build();
   }
 
   public static Value.Dict of(Difference difference) {

@@ -29,6 +29,7 @@ import picocli.CommandLine.Parameters;
       ShowState.class,
       ShowDiff.class,
       ShowWhy.class,
+      ShowAttemptInputs.class,
       VerifyHistory.class,
       ExportHistory.class,
       WriteReport.class

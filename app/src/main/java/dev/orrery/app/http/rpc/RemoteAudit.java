@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.Difference;
+import dev.orrery.api.audit.Differences;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.PropertyWrite;
@@ -57,6 +59,16 @@ record RemoteAudit(Audit stored, RpcClient client) implements Audit {
   @Override
   public List<Difference> diff(Moment from, Moment to) {
     return List.of(client.call("audits/diff", Difference[].class, deploymentId(), from, to));
+  }
+
+  @Override
+  public Differences compare(Moment from, Moment to) {
+    return client.call("audits/compare", Differences.class, deploymentId(), from, to);
+  }
+
+  @Override
+  public void inputs(EventFilter filter, Consumer<AttemptInputs> reader) {
+    client.stream("audits/inputs", AttemptInputs.class, reader, deploymentId(), filter);
   }
 
   @Override

@@ -21,6 +21,7 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
+import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.api.audit.EventFilter;
@@ -273,6 +274,15 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
             VIEWER, "audits/events", audit, sentAs(EventFilter.class), items(), RpcMethods::events),
         call(VIEWER, "audits/state", audit, MOMENT, Audit::state),
         call(VIEWER, "audits/diff", audit, MOMENT, MOMENT, Audit::diff),
+        call(
+            VIEWER,
+            "audits/compare",
+            audit,
+            MOMENT,
+            MOMENT,
+            (it, from, to) -> it.withoutTextOfFiles().compare(from, to)),
+        call(
+            VIEWER, "audits/inputs", audit, sentAs(EventFilter.class), items(), RpcMethods::inputs),
         call(VIEWER, "audits/why", audit, TEXT, sentAs(ValuePath.class), items(), RpcMethods::why),
         call(VIEWER, "audits/verify", audit, seal, Audit::verify),
         call(VIEWER, "audits/executions", audit, Audit::executions),
@@ -282,6 +292,11 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
   private static CompletionStage<Void> events(
       Audit audit, EventFilter filter, Consumer<AuditEvent> events) {
     return now(() -> audit.events(filter, events));
+  }
+
+  private static CompletionStage<Void> inputs(
+      Audit audit, EventFilter filter, Consumer<AttemptInputs> inputs) {
+    return now(() -> audit.inputs(filter, inputs));
   }
 
   private static CompletionStage<Void> why(

@@ -10,7 +10,14 @@ const LEAST_REST_MILLISECONDS = 300;
 const MOST_DIFFERENCES = 200;
 
 /** @typedef {{position: number, time: string, node_instance_id: string | null, operation: string | null, message: string}} Moment */
-/** @typedef {{kind: string, node_instance_id: string | null, path: unknown[], before?: unknown, after?: unknown}} Difference */
+/** @typedef {{kind: string, node_instance_id: string | null, path: unknown[], before?: unknown, after?: unknown, diff?: string | null, note?: string | null}} Difference */
+
+/** @param {Difference} each */
+function textChange(each) {
+  const oneSided = each.after === undefined ? 'removed' : 'added';
+  const verb = (each.before === undefined) === (each.after === undefined) ? 'changed' : oneSided;
+  return html`<span class="quiet">${verb}${each.note ? ` (${each.note})` : ''}</span>${each.diff ? html`<pre class="value">${each.diff}</pre>` : nothing}`;
+}
 
 /** @param {Difference} each */
 function differenceRow(each) {
@@ -19,8 +26,7 @@ function differenceRow(each) {
     <tr>
       <th scope="row">${each.node_instance_id ?? 'the deployment'}</th>
       <td>${each.kind.replace('_', ' ')} <code>${each.path.join('.')}</code></td>
-      <td>${side(each.before)}</td>
-      <td>${side(each.after)}</td>
+      ${each.kind === 'file' || each.diff ? html`<td colspan="2">${textChange(each)}</td>` : html`<td>${side(each.before)}</td><td>${side(each.after)}</td>`}
     </tr>`;
 }
 

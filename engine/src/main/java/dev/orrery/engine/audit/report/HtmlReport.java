@@ -10,6 +10,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.Snapshot;
+import dev.orrery.engine.audit.change.UpdateLog;
 import j2html.tags.DomContent;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,22 +29,25 @@ public final class HtmlReport {
   }
 
   /** Writes the page, whole or not at all. */
-  public static void write(Audit audit, Path file) {
-    HtmlPage.write(file, "Audit of " + ReportText.name(audit.deploymentId()), () -> content(audit));
+  public static void write(Audit audit, Supplier<UpdateLog> updates, Path file) {
+    HtmlPage.write(
+        file, "Audit of " + ReportText.name(audit.deploymentId()), () -> content(audit, updates));
   }
 
-  private static DomContent content(Audit audit) {
+  private static DomContent content(Audit audit, Supplier<UpdateLog> updates) {
     return each(
-        SummarySection.seals(audit.verify(Optional.empty())), unlessDamaged(() -> history(audit)));
+        SummarySection.seals(audit.verify(Optional.empty())),
+        unlessDamaged(() -> history(audit, updates)));
   }
 
-  private static DomContent history(Audit audit) {
+  private static DomContent history(Audit audit, Supplier<UpdateLog> updates) {
     NotableEvents notable = NotableEvents.in(audit);
     Snapshot now = audit.state(Moment.latest());
     ExecutionNumbers numbers = new ExecutionNumbers(audit.executions());
     List<Section> sections =
         List.of(
             new Section("Failures", FailureSection.of(numbers, notable.failedAttempts())),
+            new Section("Updates", unlessDamaged(() -> UpdateSection.of(updates.get(), numbers))),
             new Section("Topology", TopologySection.of(now)),
             new Section("Timelines", ExecutionSection.of(audit, numbers)),
             new Section("Property changes", PropertySection.of(notable.writes(), numbers)));

@@ -27,11 +27,8 @@ public final class FileChanges {
           .forEach(
               path -> runBy.computeIfAbsent(path, any -> new LinkedHashSet<>()).add(node.id()));
     }
-    Set<String> paths = new TreeSet<>(before.files().keySet());
-    paths.addAll(after.files().keySet());
-    paths.removeIf(path -> path.startsWith(StoredSources.FOLDER));
     List<FileChange> changes = new ArrayList<>();
-    for (String path : paths) {
+    for (String path : pathsIn(before, after)) {
       List<String> nodes = List.copyOf(runBy.getOrDefault(path, Set.of()));
       ChangeKind.between(
               Optional.ofNullable(before.files().get(path)),
@@ -39,5 +36,13 @@ public final class FileChanges {
           .ifPresent(kind -> changes.add(new FileChange(kind, path, nodes)));
     }
     return List.copyOf(changes);
+  }
+
+  /** The users' own files of either list, in order. */
+  public static Set<String> pathsIn(StoredFileList one, StoredFileList other) {
+    Set<String> paths = new TreeSet<>(one.files().keySet());
+    paths.addAll(other.files().keySet());
+    paths.removeIf(path -> path.startsWith(StoredSources.FOLDER));
+    return paths;
   }
 }

@@ -49,7 +49,7 @@ public record StoredFileList(
     return new StoredFileList(kept).withExecutable(this::isExecutable);
   }
 
-  boolean isExecutable(String name) {
+  public boolean isExecutable(String name) {
     return executable.filter(paths -> paths.contains(name)).isPresent();
   }
 
