@@ -252,7 +252,7 @@ class ReportTest {
     Document garbled = pageOf(changing(payload -> payload.replace("\"started\"", "")));
 
     assertThat(forged.expectFirst(".callout").text()).contains("does not verify", "stream");
-    assertThat(forged.select("section")).hasSize(4);
+    assertThat(forged.select("section")).hasSize(5);
     assertThat(garbled.text()).contains("does not verify", "cannot be replayed", "cannot be read");
   }
 
