@@ -177,10 +177,12 @@ class ReleasedDataTest {
     cli.run("deployments", "update", "database", "-i", "size=3").succeeded();
     assertThat(cli.query("deployments", "outputs", "web").get("size").asInt()).isEqualTo(3);
 
+    String digest = cli.query("audit", "verify", "--all").get("digest").asText();
     for (String id : List.of("interrupted", "failed", "web", "database")) {
       cli.run("uninstall", id).succeeded();
       cli.run("audit", "verify", id).succeeded();
     }
+    cli.run("audit", "verify", "--all", "--expect", digest).succeeded();
     assertThat(cli.propertiesOf("database", "database").get("delete").asText())
         .isEqualTo("the-owner:the-password");
   }

@@ -11,6 +11,7 @@ import dev.orrery.api.Activity;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.feed.FeedEvent;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.persistence.store.SqlStorage;
 import dev.orrery.spi.plugin.Invocation;
@@ -24,6 +25,7 @@ import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -124,7 +126,7 @@ class PostgresOutageTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void anOperationAndItsOutcomeWaitForTheDatabase(boolean usesIt) throws IOException {
+  void anOperationAndItsOutcomeWaitForTheDatabase(boolean usesIt) throws Exception {
     try (Orrery orrery =
         shopWith(
             call -> {
@@ -147,10 +149,14 @@ class PostgresOutageTest {
       CompletionStage<ExecutionInfo> ended =
           orrery.executions().drive(start(orrery, "shop", "install"));
       paused.join();
+      var subscriber = StepwiseSubscriber.of(orrery.feed().after(0));
+      var consumed = new FutureTask<>(() -> subscriber.until(event -> event.status().isPresent()));
+      new Thread(consumed).start();
       assertThatThrownBy(() -> await(orrery.deployments().list())).hasMessageContaining("failed");
       relay.unblock();
 
       assertThat(await(ended).status()).isEqualTo(ExecutionStatus.TERMINATED);
+      assertThat(consumed.get()).extracting(FeedEvent::position).isSorted().doesNotHaveDuplicates();
       assertThat(runs).hasValue(1);
     }
   }
