@@ -1,5 +1,6 @@
 package dev.orrery.api;
 
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -118,4 +119,18 @@ public interface Deployments {
    * blueprint's files stay. So does an act that says who asked.
    */
   CompletionStage<Void> purge(String id, @RequestedBy String requestedBy);
+
+  /**
+   * One step of {@link Archive#create}: journals that a durable file holds the older history. It is
+   * refused unless the history verifies and fits the archive.
+   */
+  default CompletionStage<Void> recordArchive(
+      String id, Archive archive, @RequestedBy String requestedBy) {
+    throw new UnsupportedOperationException("this engine archives no history");
+  }
+
+  /** The step after that: frees what is left of the rows that recorded archives hold. */
+  default CompletionStage<Void> freeArchived(String id) {
+    throw new UnsupportedOperationException("this engine archives no history");
+  }
 }

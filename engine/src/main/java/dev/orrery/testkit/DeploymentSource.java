@@ -3,6 +3,7 @@ package dev.orrery.testkit;
 import dev.orrery.api.BlueprintInfo;
 import dev.orrery.api.InvalidInput;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.dsl.api.BlueprintCompiler;
@@ -12,6 +13,7 @@ import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.imports.StoredImports;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.runtime.EngineSettings;
 import dev.orrery.engine.simulation.MemoryStorage;
 import dev.orrery.engine.simulation.SimulatedEngine;
@@ -104,10 +106,14 @@ sealed interface DeploymentSource {
 
     static void restore(Audit audit, MemoryStorage storage) {
       storage.alsoLookIn(audit::file);
+      if (audit.archive().isPresent()) {
+        storage.beginAt(HistoryStart.of(audit));
+      }
       // Not the raw rows: this way a missing event stops the copy.
       audit.events(EventFilter.ALL, event -> storage.restore(event.row()));
       // New instances' ids are made from numbers, which must lie far from those that are in use.
-      var unused = storage.reserveNumbers(FAR_NUMBER + storage.rows().size() % 1_000_000 * 1_000);
+      long journaled = storage.rows().size() + audit.archive().map(Archive::sequence).orElse(0L);
+      var unused = storage.reserveNumbers(FAR_NUMBER + (int) (journaled % 1_000_000) * 1_000);
     }
 
     @Override

@@ -54,7 +54,7 @@ final class InvariantChecker {
   private final ContentStore contents;
   private final Deque<Digest> topologies = new ArrayDeque<>();
   private final boolean checkingReplay;
-  private final DeploymentReplay replay = new DeploymentReplay();
+  private final DeploymentReplay replay;
   private final Map<String, Instance> live = new HashMap<>();
   private final Map<String, StepCounts> countsByStep = new HashMap<>();
   private final Map<AttemptId, Span> spans = new LinkedHashMap<>();
@@ -73,6 +73,8 @@ final class InvariantChecker {
     this.storage = storage;
     this.contents = new ContentStore(storage.blobs());
     this.checkingReplay = checkingReplay;
+    this.replay = storage.startOf(key).replay();
+    replay.deployment().revision().map(Revision::topology).ifPresent(topologies::add);
   }
 
   private void catchUp() {

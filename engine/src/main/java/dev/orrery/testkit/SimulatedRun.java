@@ -21,7 +21,9 @@ import dev.orrery.engine.instance.state.Instance;
 import dev.orrery.engine.read.activity.ActivityReader;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.EventsAfterSnapshot;
 import dev.orrery.engine.simulation.MemoryStorage;
+import dev.orrery.engine.store.content.ContentStore;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -168,7 +170,12 @@ public final class SimulatedRun {
 
   /** By instance id, the state that a fresh replay of the journal gives. */
   public Map<String, State> replayedState() {
-    return states(DeploymentReplay.of(storage.history(), execution.deploymentId())::instance);
+    var all =
+        EventsAfterSnapshot.whole(
+            storage.history(), new ContentStore(storage.blobs()), execution.deploymentId());
+    DeploymentReplay replay = all.begin();
+    all.replay(replay, entry -> {});
+    return states(replay::instance);
   }
 
   private Map<String, State> states(Function<String, Instance> source) {

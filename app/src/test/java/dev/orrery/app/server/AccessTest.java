@@ -76,6 +76,7 @@ class AccessTest extends WithServer {
       operator: deployments/update, deployments/edit, deployments/delete, executions/start, executions/drive
       operator: executions/cancel, executions/resume, executions/catchUp, schedules/create, schedules/update
       operator: schedules/delete, secrets/create, secrets/update, secrets/value, secrets/delete
+      admin: deployments/recordArchive, deployments/freeArchived
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
       viewer: feed/position, feed/page
       admin: journal/safePosition, journal/rows, journal/removedSeals, journal/firstOf

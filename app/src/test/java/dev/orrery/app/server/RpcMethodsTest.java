@@ -13,6 +13,7 @@ import dev.orrery.api.CommandEnvironment;
 import dev.orrery.api.Compilers;
 import dev.orrery.api.DeploymentRequest;
 import dev.orrery.api.Deployments;
+import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Executions;
 import dev.orrery.api.InstanceEdit;
@@ -22,6 +23,7 @@ import dev.orrery.api.Plugins;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.SecretInfo;
 import dev.orrery.api.Secrets;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.schedule.Timing;
@@ -170,6 +172,7 @@ class RpcMethodsTest {
   }
 
   private static Object sample(Class<?> type, String author) {
+    Digest digest = Digest.of(new byte[0]);
     List<Label> labels = List.of(new Label("team", "blue"));
     ExecutionRequest execution =
         ExecutionRequest.of("shop", "install", author)
@@ -190,6 +193,8 @@ class RpcMethodsTest {
             Role.VIEWER,
             Cancellation.CANCEL,
             Value.Dict.EMPTY,
+            new Archive(
+                "old.jsonl", digest, Optional.of(digest), 9, 4, digest, Instant.EPOCH, digest),
             Routine.of("install", Timing.once(Instant.EPOCH)),
             DeploymentRequest.of("shop", author)
                 .withInputs(VALUES)

@@ -122,6 +122,21 @@ public interface Audit {
     throw new UnsupportedOperationException("this audit cannot read its topologies");
   }
 
+  /** The archive after which this history begins, if its older part was archived. */
+  default Optional<Archive> archive() {
+    return Optional.empty();
+  }
+
+  /**
+   * This history with archives in front of it, as one.
+   *
+   * @param files the latest archives, in any order
+   * @throws Refusal if a file is not one that the history names by its digest
+   */
+  default Audit withArchives(List<Path> files) {
+    throw Refusal.unsupported("this audit cannot read archives");
+  }
+
   /** When each attempt of one execution ran. */
   Timeline timeline(String executionId);
 

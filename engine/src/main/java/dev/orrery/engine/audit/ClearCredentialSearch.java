@@ -7,11 +7,13 @@ import dev.orrery.dsl.api.StoredPlans;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.deployment.ReferencedContent;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.store.vault.ComposedSecrecy;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -32,14 +34,15 @@ public final class ClearCredentialSearch {
     Set<Digest> seen = new HashSet<>();
     Function<Digest, Optional<byte[]>> once =
         digest -> seen.add(digest) ? audit.content(digest) : Optional.empty();
-    HistoryRowReader.readOwn(
-        audit.deploymentId(),
-        audit::rows,
-        entry -> {
-          ReferencedContent named = entry.event().references();
+    Consumer<ReferencedContent> look =
+        named -> {
           named.plan().flatMap(once).map(StoredPlans::readPlan).ifPresent(search::masked);
           named.topology().flatMap(once).map(StoredPlans::readTopology).ifPresent(search::masked);
-        });
+        };
+    HistoryStart start = HistoryStart.of(audit);
+    start.baseline().references().forEach(look);
+    HistoryRowReader.readOwn(
+        audit.deploymentId(), start, audit::rows, entry -> look.accept(entry.event().references()));
     return found.get();
   }
 }

@@ -5,7 +5,9 @@ import dev.orrery.api.Activity;
 import dev.orrery.api.audit.AuditEvent;
 import dev.orrery.engine.read.feed.PagedPublisher;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
@@ -33,12 +35,16 @@ public final class EventStream implements PagedPublisher.Pages<AuditEvent> {
 
   /** A replay, and how far it has come. */
   private final class Reading {
-    final DeploymentReplay replay = new DeploymentReplay();
-    final HistoryRowReader rows = new HistoryRowReader(deploymentId);
-    long position;
+    final String key = StreamNames.ofDeployment(deploymentId);
+    final HistoryStart start = HistoryStart.of(history, contents, key);
+    final DeploymentReplay replay = start.replay();
+    final HistoryRowReader rows = new HistoryRowReader(deploymentId, start);
+    long position =
+        start.archive().flatMap(last -> HistoryStart.positionOf(last, history, key)).orElse(0L);
   }
 
   private final History history;
+  private final ContentStore contents;
   private final BiFunction<String, Consumer<Activity>, Activities.Watch> watchers;
   private final Executor muchLater;
   private final String deploymentId;
@@ -47,11 +53,13 @@ public final class EventStream implements PagedPublisher.Pages<AuditEvent> {
 
   public EventStream(
       History history,
+      ContentStore contents,
       BiFunction<String, Consumer<Activity>, Activities.Watch> watchers,
       Executor muchLater,
       String deploymentId,
       long afterPosition) {
     this.history = history;
+    this.contents = contents;
     this.watchers = watchers;
     this.muchLater = muchLater;
     this.deploymentId = deploymentId;
@@ -100,8 +108,7 @@ public final class EventStream implements PagedPublisher.Pages<AuditEvent> {
     Reading current = reading.orElseGet(Reading::new);
     reading = Optional.of(current);
     try {
-      history.readDeployment(
-          StreamNames.ofDeployment(deploymentId), current.position, row -> add(row, current, page));
+      history.readDeployment(current.key, current.position, row -> add(row, current, page));
     } catch (PageIsFull full) {
       // The next call goes on from here.
     }

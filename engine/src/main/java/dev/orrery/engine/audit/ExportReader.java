@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.MappingIterator;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.support.PieceStream;
 import dev.orrery.engine.store.journal.StoredJson;
@@ -30,12 +31,12 @@ final class ExportReader implements HistorySource {
   private final String deploymentId;
   private final Map<Digest, Long> offsets = new HashMap<>();
   private final Map<Digest, List<Long>> pieceOffsets = new HashMap<>();
-  private final boolean holdsFiles;
+  private final ExportLine.Header header;
 
   private ExportReader(Path file, ExportLine.Header header) {
     this.file = file;
     this.deploymentId = header.deploymentId();
-    this.holdsFiles = header.files().orElse(false);
+    this.header = header;
   }
 
   static ExportReader open(Path file) {
@@ -148,7 +149,16 @@ final class ExportReader implements HistorySource {
 
   @Override
   public boolean holdsFiles() {
-    return holdsFiles;
+    return header.files().orElse(false);
+  }
+
+  @Override
+  public Optional<Archive> follows() {
+    return header.after();
+  }
+
+  boolean isArchive() {
+    return header.archive().orElse(false);
   }
 
   @Override
@@ -156,7 +166,7 @@ final class ExportReader implements HistorySource {
     return Optional.empty();
   }
 
-  private static Refusal unreadable(Path file, IOException cause) {
+  static Refusal unreadable(Path file, IOException cause) {
     return cause instanceof NoSuchFileException
         ? new Refusal(Refusal.Reason.NOT_FOUND, "there is no file " + file, cause)
         : new Refusal(

@@ -2,14 +2,17 @@ package dev.orrery.engine.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orrery.api.Activity;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.deployment.ReferencedContent;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.AtomicFile;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.engine.store.seal.TextHash;
-import dev.orrery.spi.storage.JournalRow;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,6 +23,7 @@ import java.util.Base64;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.commons.io.function.Uncheck;
 
 /** Copies a history into a file, faults and all, as long as it can be read. */
@@ -47,35 +51,55 @@ final class ExportWriter {
     if (withFiles && !source.holdsFiles()) {
       throw Refusal.invalid("this export was made without the files, so it cannot give them");
     }
-    if (Files.isRegularFile(file) && file.toFile().length() > 0 && !isExport(file)) {
+    if (Files.isRegularFile(file) && file.toFile().length() > 0) {
+      requireReplaceable(file);
+    }
+    AtomicFile.write(
+        file, out -> new ExportWriter(source, out, withFiles).writeAll(Optional.empty()));
+  }
+
+  /** Writes into an empty file the history, its blueprints' files, and these log lines. */
+  static void writeArchive(HistorySource source, Consumer<Consumer<Activity>> log, Path file)
+      throws IOException {
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+      new ExportWriter(source, out, true).writeAll(Optional.of(log));
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private static void requireReplaceable(Path file) {
+    boolean isArchive;
+    try {
+      isArchive = ExportReader.open(file).isArchive();
+    } catch (Refusal e) {
       throw AtomicFile.unwritable(file, "it exists, and is no earlier export");
     }
-    AtomicFile.write(file, out -> new ExportWriter(source, out, withFiles).writeAll());
-  }
-
-  private static boolean isExport(Path file) {
-    try {
-      ExportReader.open(file);
-      return true;
-    } catch (Refusal e) {
-      return false;
+    if (isArchive) {
+      throw AtomicFile.unwritable(
+          file, "it is an archive, which may be the only copy of its history");
     }
   }
 
-  private void writeAll() {
+  private void writeAll(Optional<Consumer<Consumer<Activity>>> archivedLog) {
+    HistoryStart start = source.start();
     write(
         new ExportLine.Header(
             ExportLine.VERSION,
             source.deploymentId(),
-            withFiles ? Optional.of(true) : Optional.empty()));
+            withFiles ? Optional.of(true) : Optional.empty(),
+            start.archive(),
+            archivedLog.map(any -> true)));
+    start.archive().ifPresent(last -> writeContent(last.baseline()));
+    for (ReferencedContent named : start.baseline().references()) {
+      named.content().forEach(this::writeContent);
+      named.files().filter(any -> withFiles).ifPresent(this::writeFiles);
+    }
     HistoryRowReader.readAll(
         source,
         entry -> {
           lastPosition = entry.row().position();
-          entry.content().forEach(digest -> writeContent(digest, entry.row()));
-          if (withFiles && entry instanceof JournalEntry.OfDeployment own) {
-            own.event().references().files().ifPresent(list -> writeFiles(list, own.row()));
-          }
+          writeNamedBy(entry);
         });
     source.rows(
         row -> {
@@ -84,18 +108,34 @@ final class ExportWriter {
             write(ExportLine.Event.of(row));
           }
         });
+    archivedLog.ifPresent(log -> log.accept(line -> write(ExportLine.Log.of(line))));
     write(new ExportLine.End(checksum.finish()));
   }
 
-  private void writeContent(Digest digest, JournalRow namedBy) {
-    if (written.add(digest)) {
-      byte[] content = HistoryFaultException.blaming(namedBy, () -> contents.content(digest));
-      write(new ExportLine.Content(digest, new String(content, UTF_8)));
+  private void writeNamedBy(JournalEntry entry) {
+    for (Digest digest : entry.content()) {
+      if (written.add(digest)) {
+        writeText(
+            digest, HistoryFaultException.blaming(entry.row(), () -> contents.content(digest)));
+      }
+    }
+    if (withFiles && entry instanceof JournalEntry.OfDeployment own) {
+      own.event().references().files().ifPresent(this::writeFiles);
     }
   }
 
-  private void writeFiles(Digest list, JournalRow namedBy) {
-    writeContent(list, namedBy);
+  private void writeContent(Digest digest) {
+    if (written.add(digest)) {
+      writeText(digest, contents.content(digest));
+    }
+  }
+
+  private void writeText(Digest digest, byte[] content) {
+    write(new ExportLine.Content(digest, new String(content, UTF_8)));
+  }
+
+  private void writeFiles(Digest list) {
+    writeContent(list);
     for (Digest digest : contents.files(list).files().values()) {
       if (written.add(digest)) {
         Uncheck.run(() -> writeFile(digest));

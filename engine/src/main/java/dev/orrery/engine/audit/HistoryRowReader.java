@@ -1,6 +1,7 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.JournalRow;
@@ -16,22 +17,36 @@ final class HistoryRowReader {
   private final Map<String, Long> sequences = new LinkedHashMap<>();
   private long position;
 
-  HistoryRowReader(String deploymentId) {
+  HistoryRowReader(String deploymentId, HistoryStart start) {
     key = StreamNames.ofDeployment(deploymentId);
+    if (start.archive().isPresent()) {
+      sequences.put(key, start.version());
+    }
+    start
+        .baseline()
+        .instances()
+        .forEach(
+            (id, state) ->
+                sequences.put(StreamNames.ofInstance(deploymentId, id), state.version()));
   }
 
   /** Passes on the whole history. */
   static void readAll(HistorySource source, Consumer<JournalEntry> reader) {
-    HistoryRowReader rows = new HistoryRowReader(source.deploymentId());
+    HistoryRowReader rows = new HistoryRowReader(source.deploymentId(), source.start());
     source.rows(row -> reader.accept(rows.read(row)));
   }
 
   /** Passes on the deployment's own events, and does not decode those of its instances. */
+  static void readOwn(HistorySource source, Consumer<JournalEntry.OfDeployment> reader) {
+    readOwn(source.deploymentId(), source.start(), source::rows, reader);
+  }
+
   static void readOwn(
       String deploymentId,
+      HistoryStart start,
       Consumer<Consumer<JournalRow>> history,
       Consumer<JournalEntry.OfDeployment> reader) {
-    HistoryRowReader rows = new HistoryRowReader(deploymentId);
+    HistoryRowReader rows = new HistoryRowReader(deploymentId, start);
     history.accept(
         row -> {
           if (StreamNames.instanceOf(row.stream()).isEmpty()) {

@@ -12,11 +12,12 @@ import java.util.Optional;
 final class HistoryValidator {
   private final String deploymentId;
   private final ContentStore contents;
-  private final DeploymentReplay replay = new DeploymentReplay();
+  private final DeploymentReplay replay;
   private Optional<PhaseRules> phase = Optional.empty();
   private boolean sealDue;
 
-  HistoryValidator(String deploymentId, ContentStore contents) {
+  HistoryValidator(String deploymentId, ContentStore contents, DeploymentReplay replay) {
+    this.replay = replay;
     this.deploymentId = deploymentId;
     this.contents = contents;
   }

@@ -1,9 +1,14 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.Fault;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.ReferencedContent;
+import dev.orrery.engine.deployment.StreamHead;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.JournalRow;
@@ -15,6 +20,7 @@ import java.util.Set;
 /** Checks a whole history in one pass. */
 final class HistoryVerifier {
   private final HistorySource source;
+  private final HistoryStart start;
   private final ContentStore contents;
   private final HistoryRowReader rows;
   private final SealCheck seals;
@@ -28,23 +34,60 @@ final class HistoryVerifier {
   private long sealCount;
   private Optional<Digest> latestSeal = Optional.empty();
 
-  private HistoryVerifier(HistorySource source, Optional<Digest> expected) {
+  private HistoryVerifier(HistorySource source, HistoryStart start, Optional<Digest> expected) {
+    this.start = start;
+    Optional<Digest> lastArchived = start.archive().map(Archive::seal);
     this.source = source;
     this.contents = new ContentStore(source);
-    this.rows = new HistoryRowReader(source.deploymentId());
-    this.seals = new SealCheck(contents);
-    this.validator = new HistoryValidator(source.deploymentId(), contents);
-    this.awaited = expected;
+    this.rows = new HistoryRowReader(source.deploymentId(), start);
+    this.seals = new SealCheck(contents, lastArchived);
+    this.validator = new HistoryValidator(source.deploymentId(), contents, start.replay());
+    this.awaited = expected.equals(lastArchived) ? Optional.empty() : expected;
   }
 
   static Verification verify(HistorySource source, Optional<Digest> expected) {
-    HistoryVerifier verifier = new HistoryVerifier(source, expected);
+    HistoryVerifier verifier = new HistoryVerifier(source, HistoryStart.NONE, expected);
     try {
+      verifier = new HistoryVerifier(source, source.start(), expected);
+      verifier.checkStart();
       source.rows(verifier::add);
       verifier.finish();
+      source.checkJoins();
       return verifier.result(Optional.empty());
     } catch (HistoryFaultException fault) {
       return verifier.result(Optional.of(fault.fault()));
+    }
+  }
+
+  private void checkStart() {
+    Optional<Archive> archive = start.archive();
+    if (archive.isEmpty()) {
+      return;
+    }
+    if (!start
+        .baseline()
+        .deployment()
+        .head()
+        .equals(new StreamHead(archive.get().sequence(), Optional.of(archive.get().seal())))) {
+      throw HistoryFaultException.of("it does not begin at its archive's last seal" + start.hint());
+    }
+    try {
+      start.baseline().references().forEach(this::checkContent);
+    } catch (Refusal e) {
+      throw e.reason() == Refusal.Reason.DAMAGED
+          ? HistoryFaultException.of(String.valueOf(e.getMessage()))
+          : e;
+    }
+  }
+
+  /** An export says after which archive it begins, and the sealed event must agree. */
+  private void checkRecord(JournalEntry entry) {
+    if (entry.event() instanceof DeploymentEvent.HistoryArchived archived
+        && archived.archive().sequence() == start.version()) {
+      HistoryValidator.require(
+          start.archive().equals(Optional.of(archived.archive())),
+          entry.row(),
+          "names another archive than the one that this history follows");
     }
   }
 
@@ -76,6 +119,7 @@ final class HistoryVerifier {
             } else {
               entry.content().forEach(this::checkContent);
             }
+            checkRecord(entry);
             validator.add(entry);
             return Optional.empty();
           });
@@ -119,8 +163,10 @@ final class HistoryVerifier {
     }
     if (awaited.isPresent()) {
       throw HistoryFaultException.of(
-          "no seal has the expected digest %s: the history was rewritten or cut short, or the digest is another's"
-              .formatted(awaited.get()));
+          "no seal has the expected digest %s: the history was rewritten or cut short, or the digest is another's%s"
+              .formatted(
+                  awaited.get(),
+                  start.archive().map(last -> " or an archived seal's" + start.hint()).orElse("")));
     }
   }
 

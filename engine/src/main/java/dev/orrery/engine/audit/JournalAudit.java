@@ -3,6 +3,7 @@ package dev.orrery.engine.audit;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
@@ -24,6 +25,7 @@ import dev.orrery.engine.audit.change.UpdateLog;
 import dev.orrery.engine.audit.report.HtmlReport;
 import dev.orrery.engine.audit.timeline.TimelineBuilder;
 import dev.orrery.engine.deployment.Deployment;
+import dev.orrery.engine.deployment.Revision;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
@@ -88,6 +90,23 @@ public final class JournalAudit implements Audit {
     return new JournalAudit(source, others, new Disclosure(disclosure.names(), false));
   }
 
+  static HistorySource sourceOf(Audit audit) {
+    if (audit instanceof JournalAudit own) {
+      return own.source;
+    }
+    throw Refusal.unsupported("this audit cannot be archived");
+  }
+
+  @Override
+  public Optional<Archive> archive() {
+    return source.follows();
+  }
+
+  @Override
+  public Audit withArchives(List<Path> files) {
+    return new JournalAudit(JoinedHistorySource.of(source, files), others, disclosure);
+  }
+
   @Override
   public String deploymentId() {
     return source.deploymentId();
@@ -128,7 +147,7 @@ public final class JournalAudit implements Audit {
 
   /** Passes on each entry, with the replay that has just applied it. */
   private void replay(BiConsumer<JournalEntry, DeploymentReplay> reader) {
-    DeploymentReplay replay = new DeploymentReplay();
+    DeploymentReplay replay = source.start().replay();
     HistoryRowReader.readAll(
         source,
         entry -> {
@@ -201,7 +220,10 @@ public final class JournalAudit implements Audit {
   }
 
   private UpdateLog updates() {
-    UpdateLog updates = new UpdateLog(revisionsIn(new ContentStore(source)));
+    UpdateLog updates =
+        new UpdateLog(
+            revisionsIn(new ContentStore(source)),
+            source.start().baseline().deployment().revision().map(Revision::ofPlan));
     replay(
         (entry, replay) -> {
           if (entry instanceof JournalEntry.OfDeployment) {
@@ -217,10 +239,9 @@ public final class JournalAudit implements Audit {
   @Override
   public List<ExecutionInfo> executions() {
     Map<String, ExecutionInfo> executions = new LinkedHashMap<>();
-    DeploymentReplay replay = new DeploymentReplay();
+    DeploymentReplay replay = source.start().replay();
     HistoryRowReader.readOwn(
-        deploymentId(),
-        source::rows,
+        source,
         entry -> {
           replay.apply(entry);
           for (Listing listing :
@@ -239,7 +260,10 @@ public final class JournalAudit implements Audit {
     ContentStore contents = new ContentStore(source);
     try {
       return TimelineBuilder.of(
-              reader -> HistoryRowReader.readAll(source, reader), contents::schedule, executionId)
+              source.start().replay(),
+              reader -> HistoryRowReader.readAll(source, reader),
+              contents::schedule,
+              executionId)
           .orElseThrow(() -> noExecution(executionId));
     } catch (Refusal e) {
       throw e;
@@ -255,9 +279,12 @@ public final class JournalAudit implements Audit {
   public Map<String, String> nodesByInstance() {
     ContentStore contents = new ContentStore(source);
     Map<String, String> nodes = new LinkedHashMap<>();
+    source.start().baseline().references().stream()
+        .flatMap(named -> named.topology().stream())
+        .flatMap(topology -> contents.layout(topology).topology().instances().stream())
+        .forEach(it -> nodes.put(it.id(), it.nodeId()));
     HistoryRowReader.readOwn(
-        deploymentId(),
-        source::rows,
+        source,
         entry -> {
           Optional<Digest> topology = entry.event().references().topology();
           if (topology.isPresent()) {
@@ -277,7 +304,8 @@ public final class JournalAudit implements Audit {
 
   private Refusal noExecution(String id) {
     return Refusal.notFound(
-        "the deployment '%s' has had no execution '%s'".formatted(deploymentId(), id));
+        "the deployment '%s' has had no execution '%s'%s"
+            .formatted(deploymentId(), id, source.start().hint()));
   }
 
   /** The instance with this id, or all that a node of this name has had. */

@@ -8,6 +8,7 @@ import dev.orrery.dsl.api.plan.Layout;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.functions.JournaledFacts;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.PlanRevision;
@@ -21,16 +22,19 @@ import java.util.Set;
 final class PointInTimeReplay {
   private final Moment moment;
   private final HistoryRowReader rows;
-  private final DeploymentReplay replay = new DeploymentReplay();
+  private final DeploymentReplay replay;
+  private final String hint;
   private final Set<String> midWrite = new HashSet<>();
   private Optional<JournalEntry> first = Optional.empty();
   private Optional<JournalEntry> applied = Optional.empty();
   private long lastPosition;
   private boolean arrived;
 
-  private PointInTimeReplay(String deploymentId, Moment moment) {
+  private PointInTimeReplay(String deploymentId, HistoryStart start, Moment moment) {
+    this.replay = start.replay();
+    this.hint = start.hint();
     this.moment = moment;
-    this.rows = new HistoryRowReader(deploymentId);
+    this.rows = new HistoryRowReader(deploymentId, start);
   }
 
   /** A snapshot, with the plan and the files that the deployment then had. */
@@ -41,7 +45,7 @@ final class PointInTimeReplay {
   }
 
   static Reached reach(Moment moment, HistorySource source, ContentStore contents) {
-    PointInTimeReplay reader = new PointInTimeReplay(source.deploymentId(), moment);
+    PointInTimeReplay reader = new PointInTimeReplay(source.deploymentId(), source.start(), moment);
     source.rows(reader::add);
     JournalEntry last = reader.reached(source.deploymentId());
     return HistoryFaultException.blaming(
@@ -87,13 +91,14 @@ final class PointInTimeReplay {
     if (moment instanceof Moment.Position at
         && (at.position() < firstPosition || at.position() > lastPosition)) {
       throw Refusal.invalid(
-          "position %d is out of range: the history of '%s' runs from %d to %d"
-              .formatted(at.position(), deploymentId, firstPosition, lastPosition));
+          "position %d is out of range: the history of '%s' runs from %d to %d%s"
+              .formatted(at.position(), deploymentId, firstPosition, lastPosition, hint));
     }
     if (applied.isEmpty() && moment instanceof Moment.Time at) {
       throw Refusal.invalid(
-          "%s is out of range: the history of '%s' begins at %s"
-              .formatted(at.time(), deploymentId, start.time().truncatedTo(ChronoUnit.MILLIS)));
+          "%s is out of range: the history of '%s' begins at %s%s"
+              .formatted(
+                  at.time(), deploymentId, start.time().truncatedTo(ChronoUnit.MILLIS), hint));
     }
     return applied.orElseThrow();
   }

@@ -61,7 +61,7 @@ record PropertyProvenance(HistorySource source, Function<String, Optional<Histor
   private void find(Set<Property> properties, Consumer<Found> reader) {
     Map<String, List<Property>> byInstance =
         properties.stream().collect(Collectors.groupingBy(Property::instanceId));
-    DeploymentReplay replay = new DeploymentReplay();
+    DeploymentReplay replay = source.start().replay();
     HistoryRowReader.readAll(
         source,
         entry -> {
@@ -127,7 +127,7 @@ record PropertyProvenance(HistorySource source, Function<String, Optional<Histor
   }
 
   private Optional<Reads> readsAt(Digest seal, Mirror.Section section, ValuePath path) {
-    DeploymentReplay replay = new DeploymentReplay();
+    DeploymentReplay replay = source.start().replay();
     List<Reads> reads = new ArrayList<>();
     HistoryRowReader.readAll(
         source,

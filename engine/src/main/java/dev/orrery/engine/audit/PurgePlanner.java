@@ -5,7 +5,9 @@ import dev.orrery.api.Requester;
 import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.deployment.PlannedPhase;
 import dev.orrery.engine.instance.state.InstanceEvent;
+import dev.orrery.engine.read.replay.Baseline;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.EventCodec;
@@ -16,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** Finds what a deleted deployment has left in a store, beside its streams. */
 public final class PurgePlanner {
@@ -42,6 +45,8 @@ public final class PurgePlanner {
               .ifPresent(content::add);
           if (event instanceof DeploymentEvent.ExecutionStarted started) {
             executions.add(started.order().executionId());
+          } else if (event instanceof DeploymentEvent.HistoryArchived archived) {
+            content.addAll(ownContentOf(archived.archive().baseline(), contents));
           } else if (event instanceof DeploymentEvent.Sealed seal) {
             seal.tally().ifPresent(content::add);
           } else if (event instanceof DeploymentEvent.PhaseStarted started
@@ -63,6 +68,20 @@ public final class PurgePlanner {
         });
     return new DeploymentChange.Purge(
         version.get(), List.copyOf(executions), List.copyOf(content), by);
+  }
+
+  private static List<Digest> ownContentOf(Digest stored, ContentStore contents) {
+    Baseline baseline = contents.read(stored, Baseline.class);
+    Stream<Digest> topologies =
+        baseline.references().stream()
+            .flatMap(named -> named.topology().stream())
+            .filter(topology -> !contents.layout(topology).topology().instances().isEmpty());
+    Stream<Digest> schedules =
+        baseline.executions().stream()
+            .flatMap(execution -> execution.phases().stream())
+            .map(PlannedPhase::schedule)
+            .filter(schedule -> namesAnInstance(contents.schedule(schedule)));
+    return Stream.concat(Stream.of(stored), Stream.concat(topologies, schedules)).toList();
   }
 
   private static boolean namesAnInstance(Schedule schedule) {

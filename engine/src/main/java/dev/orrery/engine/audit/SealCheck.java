@@ -20,14 +20,15 @@ import java.util.Optional;
 final class SealCheck {
   private final ContentStore contents;
   private final ExecutionDigestBuilder builder = new ExecutionDigestBuilder();
-  private Optional<Digest> previous = Optional.empty();
+  private Optional<Digest> previous;
 
   /**
    * The latest row. It joins the execution digest unless a seal follows, which covers it by itself.
    */
   private Optional<JournalRow> held = Optional.empty();
 
-  SealCheck(ContentStore contents) {
+  SealCheck(ContentStore contents, Optional<Digest> previous) {
+    this.previous = previous;
     this.contents = contents;
   }
 

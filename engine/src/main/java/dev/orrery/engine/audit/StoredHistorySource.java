@@ -1,14 +1,16 @@
 package dev.orrery.engine.audit;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.engine.read.replay.ArchivedMeanwhile;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** A history in a store, where it may still grow. */
@@ -16,7 +18,20 @@ record StoredHistorySource(History history, Blobs blobs, String deploymentId)
     implements HistorySource {
   @Override
   public void rows(Consumer<JournalRow> reader) {
-    history.readDeployment(StreamNames.ofDeployment(deploymentId), Long.MIN_VALUE, reader);
+    String key = StreamNames.ofDeployment(deploymentId);
+    Optional<Archive> archive = follows();
+    long start =
+        archive.flatMap(last -> HistoryStart.positionOf(last, history, key)).orElse(Long.MIN_VALUE);
+    ArchivedMeanwhile.guard(
+        history,
+        key,
+        archive.map(Archive::sequence).orElse(0L),
+        () -> history.readDeployment(key, start, reader));
+  }
+
+  @Override
+  public Optional<Archive> follows() {
+    return HistoryStart.archiveOf(history, StreamNames.ofDeployment(deploymentId));
   }
 
   @Override
@@ -36,9 +51,7 @@ record StoredHistorySource(History history, Blobs blobs, String deploymentId)
 
   @Override
   public Optional<JournalRow> hiddenAfter(String stream, long sequence) {
-    AtomicReference<JournalRow> next = new AtomicReference<>();
-    history.readStream(stream, sequence, row -> next.compareAndSet(null, row));
-    return Optional.ofNullable(next.get()).filter(row -> !isListed(row));
+    return history.next(stream, sequence).filter(row -> !isListed(row));
   }
 
   /** One that a running execution has just written is. */

@@ -2,6 +2,7 @@ package dev.orrery.engine.deployment;
 
 import dev.orrery.api.Requester;
 import dev.orrery.api.audit.Act;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.engine.store.journal.EventCodec;
 import dev.orrery.spi.storage.StoredEvent;
 import java.util.Optional;
@@ -12,6 +13,7 @@ public final class DeploymentActs {
   private static final Set<String> TYPES =
       Set.of(
           EventCodec.nameOf(DeploymentEvent.DeploymentCreated.class),
+          EventCodec.nameOf(DeploymentEvent.HistoryArchived.class),
           EventCodec.nameOf(DeploymentEvent.DeploymentPurged.class));
 
   private DeploymentActs() {}
@@ -23,6 +25,12 @@ public final class DeploymentActs {
     DeploymentEvent event = DeploymentEvent.CODEC.decode(stored.type(), stored.payload());
     if (event instanceof DeploymentEvent.DeploymentPurged purged) {
       return Optional.of(of(Act.Action.PURGED, purged.deploymentId(), purged));
+    }
+    if (event instanceof DeploymentEvent.HistoryArchived archived) {
+      Archive archive = archived.archive();
+      return Optional.of(
+          of(Act.Action.ARCHIVED, archived.deploymentId(), archived)
+              .withDetail("%s (SHA-256 %s)".formatted(archive.file(), archive.export())));
     }
     var created = (DeploymentEvent.DeploymentCreated) event;
     return Optional.of(of(Act.Action.REGISTERED, created.deploymentId(), created));

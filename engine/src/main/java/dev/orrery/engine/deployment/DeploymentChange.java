@@ -4,6 +4,7 @@ import dev.orrery.api.Cancellation;
 import dev.orrery.api.Digest;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Requester;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.Listing;
@@ -159,6 +160,19 @@ public sealed interface DeploymentChange {
                   new DeploymentEvent.DeploymentPurged(id, by.name(), by.reason(), now))
               .with(
                   List.of(new Listing.Purge(StreamNames.ofDeployment(id), executionIds, content)));
+    }
+  }
+
+  /** Records an archive that was checked at that version of the stream, with nothing running. */
+  record RecordArchive(Archive archive, long version, Requester by) implements DeploymentChange {
+    @Override
+    public DeploymentDecision decide(String id, Deployment state, Instant now) {
+      return state.head().version() != version
+          ? DeploymentDecision.stale()
+          : DeploymentDecision.sealed(
+              id,
+              state,
+              new DeploymentEvent.HistoryArchived(id, archive, by.name(), by.reason(), now));
     }
   }
 

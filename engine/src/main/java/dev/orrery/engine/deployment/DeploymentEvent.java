@@ -6,6 +6,7 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.engine.instance.state.EventMessage;
 import dev.orrery.engine.store.journal.EventCodec;
 import dev.orrery.engine.store.journal.StoredAs;
@@ -219,6 +220,39 @@ public sealed interface DeploymentEvent {
 
     @Override
     public void check(Deployment before, Rules rules) {}
+  }
+
+  /** An export has taken over the history up to a seal, whose rows may then be freed. */
+  @StoredAs("history-archived")
+  record HistoryArchived(
+      String deploymentId, Archive archive, String requestedBy, Optional<String> reason, Instant at)
+      implements Requested {
+    @Override
+    public Deployment change(Deployment before) {
+      return before;
+    }
+
+    @Override
+    public List<Listing> listings(Deployment after) {
+      return List.of();
+    }
+
+    @Override
+    public EventMessage describe(String workflow) {
+      return EventMessage.info("archived by %s: %s".formatted(author(), archive.describe()));
+    }
+
+    @Override
+    public void check(Deployment before, Rules rules) {
+      rules.require(before.unfinished().isEmpty(), "comes during an execution");
+      rules.require(
+          archive.sequence() <= before.head().version(), "archives what has not happened");
+    }
+
+    @Override
+    public ReferencedContent references() {
+      return ReferencedContent.of(List.of(archive.baseline()));
+    }
   }
 
   /**

@@ -65,6 +65,11 @@ public record Execution(
         .reduce(topology, (older, newer) -> newer);
   }
 
+  /** The topology that it has come to so far. */
+  public Digest topologyAtEnd() {
+    return topologyBefore(phases.size());
+  }
+
   public RunMode runMode() {
     return cancellation
         .map(how -> how == Cancellation.KILL ? RunMode.KILL : RunMode.DRAIN)

@@ -24,7 +24,12 @@ public record ReferencedContent(
     return new ReferencedContent(content, Optional.empty(), Optional.empty(), Optional.empty());
   }
 
-  static ReferencedContent of(Revision revision) {
+  public static ReferencedContent ofTopology(Digest topology) {
+    return new ReferencedContent(
+        List.of(topology), Optional.empty(), Optional.of(topology), Optional.empty());
+  }
+
+  public static ReferencedContent of(Revision revision) {
     return new ReferencedContent(
         List.of(revision.plan(), revision.topology()),
         Optional.of(revision.plan()),
@@ -32,7 +37,7 @@ public record ReferencedContent(
         Optional.of(revision.files()));
   }
 
-  static ReferencedContent of(PlannedPhase phase) {
+  public static ReferencedContent of(PlannedPhase phase) {
     Optional<Digest> plan = phase.blueprint().map(BlueprintVersion::plan);
     return new ReferencedContent(
         Stream.of(Optional.of(phase.schedule()), phase.topology(), plan)

@@ -39,7 +39,7 @@ public record Subscription(
         Optional.empty());
   }
 
-  Dependency dependencyOf(String consumerId) {
+  public Dependency dependencyOf(String consumerId) {
     return new Dependency(consumerId, producerId, kind);
   }
 

@@ -1,75 +1,80 @@
 package dev.orrery.engine.execution;
 
 import dev.orrery.api.Digest;
-import dev.orrery.api.ExecutionStatus;
-import dev.orrery.api.InstanceState;
 import dev.orrery.dsl.api.value.Value;
+import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
-import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.engine.instance.state.SegmentId;
+import dev.orrery.engine.read.replay.BaselineBuilder;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.engine.workflow.BuiltInWorkflowContext;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.workflow.WorkflowContext;
-import java.util.EnumSet;
-import java.util.Map;
-import java.util.NavigableMap;
+import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 
 /** What only the journal can tell an execution. Each answer reads a whole stream. */
-record ExecutionJournalReader(History history, String deploymentId, Execution current) {
+record ExecutionJournalReader(
+    History history, ContentStore contents, String deploymentId, Execution current) {
   /** An instance's runtime properties before that phase wrote to them. */
   Value.Dict propertiesBefore(int phase, String instanceId) {
     SegmentId first = new SegmentId(current.number(), phase, 0);
-    DeploymentReplay replay = new DeploymentReplay();
-    history.readStream(
-        StreamNames.ofInstance(deploymentId, instanceId),
-        0,
-        row -> {
-          if (JournalEntry.read(row) instanceof JournalEntry.OfInstance own
-              && own.event().step().segmentId().compareTo(first) < 0) {
-            replay.apply(own);
-          }
+    return fromStart(
+        start -> {
+          DeploymentReplay replay = start.replayOf(Deployment.NONE, instanceId);
+          history.readStream(
+              StreamNames.ofInstance(deploymentId, instanceId),
+              replay.versionOf(instanceId),
+              row -> {
+                if (JournalEntry.read(row) instanceof JournalEntry.OfInstance own
+                    && own.event().step().segmentId().compareTo(first) < 0) {
+                  replay.apply(own);
+                }
+              });
+          return replay.instance(instanceId).properties();
         });
-    return replay.instance(instanceId).properties();
   }
 
   /** See {@link BuiltInWorkflowContext#wasCreated}. */
   boolean wasCreated(String instanceId) {
-    AtomicReference<InstanceState> reached = new AtomicReference<>(InstanceState.UNINITIALIZED);
-    history.readStream(
-        StreamNames.ofInstance(deploymentId, instanceId),
-        0,
-        row -> {
-          if (JournalEntry.read(row).event() instanceof InstanceEvent.StateChanged changed
-              && changed.state() != InstanceState.STOPPING
-              && changed.state() != InstanceState.STOPPED) {
-            reached.set(changed.state());
-          }
+    return fromStart(
+        start -> {
+          AtomicBoolean created =
+              new AtomicBoolean(start.baseline().created().contains(instanceId));
+          history.readStream(
+              StreamNames.ofInstance(deploymentId, instanceId),
+              start.instance(instanceId).version(),
+              row -> BaselineBuilder.saysCreated(JournalEntry.read(row)).ifPresent(created::set));
+          return created.get();
         });
-    return EnumSet.range(InstanceState.CREATED, InstanceState.STARTED).contains(reached.get());
   }
 
   /** See {@link WorkflowContext#layoutBeforeUnfinishedRuns}. */
   Optional<Digest> topologyBeforeUnfinishedRuns() {
-    NavigableMap<Integer, Execution> changers = new TreeMap<>();
-    DeploymentReplay replay = new DeploymentReplay();
-    history.readStream(
-        StreamNames.ofDeployment(deploymentId),
-        0,
-        row -> {
-          replay.apply(JournalEntry.read(row));
-          replay.deployment().latest().ifPresent(each -> note(each, changers));
-        });
+    List<Execution> changes =
+        fromStart(
+            start -> {
+              BaselineBuilder past = new BaselineBuilder(start);
+              history.readStream(
+                  StreamNames.ofDeployment(deploymentId),
+                  start.version(),
+                  row -> past.add(JournalEntry.read(row)));
+              return past.build().topologyChanges();
+            });
     Digest reached = current.topology();
-    for (Execution earlier : changers.headMap(current.number(), false).descendingMap().values()) {
-      if (earlier.status() == ExecutionStatus.TERMINATED
-          || !earlier.spec().implementation().equals(current.spec().implementation())
-          || !leftBy(earlier).equals(reached)) {
+    for (int i = changes.size() - 1; i >= 0; i--) {
+      Execution earlier = changes.get(i);
+      if (earlier.number() >= current.number()) {
+        continue;
+      }
+      if (!earlier.spec().implementation().equals(current.spec().implementation())
+          || !earlier.topologyAtEnd().equals(reached)) {
         break;
       }
       reached = earlier.topology();
@@ -77,15 +82,7 @@ record ExecutionJournalReader(History history, String deploymentId, Execution cu
     return Optional.of(reached).filter(found -> !found.equals(current.topology()));
   }
 
-  private static void note(Execution execution, Map<Integer, Execution> changers) {
-    if (leftBy(execution).equals(execution.topology())) {
-      changers.remove(execution.number());
-    } else {
-      changers.put(execution.number(), execution);
-    }
-  }
-
-  private static Digest leftBy(Execution execution) {
-    return execution.topologyBefore(execution.phases().size());
+  private <T> T fromStart(Function<HistoryStart, T> reader) {
+    return HistoryStart.read(history, contents, StreamNames.ofDeployment(deploymentId), reader);
   }
 }

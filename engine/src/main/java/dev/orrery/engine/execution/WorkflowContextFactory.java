@@ -186,7 +186,7 @@ public record WorkflowContextFactory(
     }
 
     private ExecutionJournalReader journalReader() {
-      return new ExecutionJournalReader(history, deploymentId(), earlier.execution());
+      return new ExecutionJournalReader(history, contents, deploymentId(), earlier.execution());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.orrery.engine.service;
 
 import dev.orrery.api.Digest;
+import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.value.Value;
@@ -85,11 +86,21 @@ record IdempotencyKeys(Storage storage) {
             .filter(spec -> spec.executionId().equals(id))
             .findAny()
             .or(() -> earlierSpec(request.deploymentId(), id));
-    if (first.isPresent() && !asksFor(first.get(), request, parameters)) {
+    Optional<String> other =
+        first.isPresent()
+            ? first
+                .filter(spec -> !asksFor(spec, request, parameters))
+                .map(ExecutionSpec::workflowId)
+            : storage
+                .catalog()
+                .execution(id)
+                .filter(archived -> !asksFor(archived, request, parameters))
+                .map(ExecutionInfo::workflowId);
+    if (other.isPresent()) {
       throw new Refusal(
           Refusal.Code.IDEMPOTENCY_KEY_REUSED,
           "the idempotency key '%s' was used for another request, which started the execution %s of '%s'"
-              .formatted(request.idempotencyKey().orElseThrow(), id, first.get().workflowId()));
+              .formatted(request.idempotencyKey().orElseThrow(), id, other.get()));
     }
   }
 
@@ -101,6 +112,13 @@ record IdempotencyKeys(Storage storage) {
             .request()
             .orElseGet(() -> digestOf(request, first.parameters()))
             .equals(digestOf(request, parameters.get()));
+  }
+
+  /** Of an archived execution, only its row in the list is left. */
+  private static boolean asksFor(
+      ExecutionInfo first, ExecutionRequest request, Supplier<Value.Dict> parameters) {
+    return first.workflowId().equals(request.workflowId())
+        && digestOf(request, first.parameters()).equals(digestOf(request, parameters.get()));
   }
 
   private Optional<ExecutionSpec> earlierSpec(String deploymentId, String id) {

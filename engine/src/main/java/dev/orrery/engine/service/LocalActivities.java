@@ -10,6 +10,7 @@ import dev.orrery.engine.read.activity.ActivityReader;
 import dev.orrery.engine.read.feed.PagedPublisher;
 import dev.orrery.engine.read.replay.StateLoader;
 import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.Storage;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -68,7 +69,14 @@ public record LocalActivities(
     // The timer starts the actor system, which the subscriber's thread must not wait for.
     Executor muchLater = task -> callbacks.execute(() -> afterSafetyInterval.execute(task));
     return new PagedPublisher<>(
-        () -> new EventStream(storage.history(), watchers, muchLater, deploymentId, afterPosition),
+        () ->
+            new EventStream(
+                storage.history(),
+                new ContentStore(storage.blobs()),
+                watchers,
+                muchLater,
+                deploymentId,
+                afterPosition),
         callbacks,
         client::untilClosed);
   }

@@ -14,6 +14,7 @@ import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Act;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.update.StartedUpdate;
 import dev.orrery.api.update.UpdatePreview;
 import dev.orrery.api.update.UpdateRequest;
@@ -231,6 +232,20 @@ public record LocalDeployments(
               return Optional.of(purge);
             })
         .thenCompose(done -> client.run(unused::remove));
+  }
+
+  @Override
+  public CompletionStage<Void> recordArchive(String id, Archive archive, String requestedBy) {
+    return archives().record(id, archive, recorder.by().withName(requestedBy));
+  }
+
+  @Override
+  public CompletionStage<Void> freeArchived(String id) {
+    return archives().free(id);
+  }
+
+  private LocalArchives archives() {
+    return new LocalArchives(client, storage, stateLoader, contents, unused);
   }
 
   @Override

@@ -78,7 +78,7 @@ public final class MemoryJournal extends AsyncWriteJournal {
 
   @Override
   public Future<Long> doAsyncReadHighestSequenceNr(String stream, long from) {
-    return Futures.successful((long) inUse.storage.rowsOf(stream).size());
+    return Futures.successful(inUse.storage.lastSequenceOf(stream));
   }
 
   @Override

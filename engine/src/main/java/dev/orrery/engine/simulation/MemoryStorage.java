@@ -2,7 +2,9 @@ package dev.orrery.engine.simulation;
 
 import dev.orrery.api.Digest;
 import dev.orrery.dsl.api.bundle.FileContent;
+import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
@@ -23,6 +25,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +36,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /** A store in memory, for one thread, whose journal writes can be made to fail. */
@@ -57,6 +61,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
   private final MemoryCatalog catalog = new MemoryCatalog();
   private final MemoryDocuments documents = new MemoryDocuments(catalog);
   private final Map<String, DeploymentReplay> restored = new HashMap<>();
+  private final Map<String, HistoryStart> starts = new LinkedHashMap<>();
+  private final Map<String, Long> archivedRows = new HashMap<>();
   private final Set<String> deploymentKeys = new LinkedHashSet<>();
   private Function<Digest, Optional<FileContent>> elsewhere;
   private Supplier<WriteOutcome> outcomes = () -> WriteOutcome.STORED;
@@ -76,6 +82,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
   /** A store with this one's journal and content, which goes its own way from here. */
   public MemoryStorage copy() {
     MemoryStorage copy = new MemoryStorage(this::getFile);
+    starts.values().forEach(copy::beginAt);
     rows.forEach(copy::restore);
     catalog.blueprints().forEach(copy.catalog::putBlueprint);
     copy.snapshots.putAll(snapshots);
@@ -83,6 +90,39 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
     copy.documents.copyFrom(documents);
     copy.nextNumber = nextNumber;
     return copy;
+  }
+
+  /** Comes before the rows of a history that follows an archive. */
+  public void beginAt(HistoryStart start) {
+    Deployment deployment = start.baseline().deployment();
+    String key = StreamNames.ofDeployment(deployment.id());
+    starts.put(key, start);
+    restored.put(key, start.replay());
+    archivedRows.put(key, start.version());
+    start
+        .baseline()
+        .instances()
+        .forEach(
+            (id, state) ->
+                archivedRows.put(StreamNames.ofInstance(deployment.id(), id), state.version()));
+    if (deployment.exists()) {
+      catalog.apply(new Listing.PutDeployment(deployment.summary()));
+      deployment
+          .latest()
+          .ifPresent(any -> catalog.apply(new Listing.PutExecution(deployment.latestInfo())));
+      deployment
+          .subscriptions()
+          .forEach(
+              each -> catalog.apply(new Listing.AddDependency(each.dependencyOf(deployment.id()))));
+    }
+  }
+
+  public HistoryStart startOf(String key) {
+    return starts.getOrDefault(key, HistoryStart.NONE);
+  }
+
+  long lastSequenceOf(String stream) {
+    return archivedRows.getOrDefault(stream, 0L) + rowsOf(stream).size();
   }
 
   /** Appends a row of another journal, and makes the lists follow. */
@@ -131,7 +171,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
   boolean write(String stream, long firstSequence, List<StoredEvent> events) {
     // As a database's primary key would, this fences a second writer.
     WriteOutcome outcome =
-        firstSequence == rowsOf(stream).size() + 1 ? outcomes.get() : WriteOutcome.LOST;
+        firstSequence == lastSequenceOf(stream) + 1 ? outcomes.get() : WriteOutcome.LOST;
     if (outcome == WriteOutcome.LOST) {
       return false;
     }
@@ -150,6 +190,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
       rows.removeIf(row -> row.stream().startsWith(purge.key()));
       streams.keySet().removeIf(stream -> stream.startsWith(purge.key()));
       deploymentKeys.remove(purge.key());
+      starts.remove(purge.key());
+      archivedRows.keySet().removeIf(stream -> stream.startsWith(purge.key()));
       logLines.removeIf(each -> purge.executionIds().contains(each.getKey().executionId()));
       purge.content().forEach(blobs::remove);
       safe.removeKey(purge.key());
@@ -158,7 +200,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
 
   private void append(String stream, String type, String payload, boolean endsWrite) {
     List<JournalRow> own = streams.computeIfAbsent(stream, id -> new ArrayList<>());
-    JournalRow row = new JournalRow(++position, stream, own.size() + 1L, type, payload, endsWrite);
+    JournalRow row =
+        new JournalRow(++position, stream, lastSequenceOf(stream) + 1, type, payload, endsWrite);
     rows.add(row);
     own.add(row);
     if (StreamNames.instanceOf(stream).isEmpty()) {
@@ -175,7 +218,17 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
 
   @Override
   public void readStream(String stream, long afterSequence, Consumer<JournalRow> reader) {
-    rowsOf(stream).stream().skip(afterSequence).forEach(reader);
+    rowsAfter(stream, afterSequence).forEach(reader);
+  }
+
+  @Override
+  public Optional<JournalRow> next(String stream, long afterSequence) {
+    return rowsAfter(stream, afterSequence).findFirst();
+  }
+
+  private Stream<JournalRow> rowsAfter(String stream, long sequence) {
+    return rowsOf(stream).stream()
+        .skip(Math.max(0, sequence - archivedRows.getOrDefault(stream, 0L)));
   }
 
   @Override

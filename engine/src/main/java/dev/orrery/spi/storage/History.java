@@ -1,5 +1,7 @@
 package dev.orrery.spi.storage;
 
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** Reads the journal without an actor. */
@@ -22,5 +24,12 @@ public interface History {
    */
   default History unchecked() {
     return this;
+  }
+
+  /** The first row of a stream after a sequence number. By default it reads all after that. */
+  default Optional<JournalRow> next(String stream, long afterSequence) {
+    AtomicReference<JournalRow> first = new AtomicReference<>();
+    readStream(stream, afterSequence, row -> first.compareAndSet(null, row));
+    return Optional.ofNullable(first.get());
   }
 }

@@ -74,6 +74,11 @@ public interface Storage extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Absent if the store's histories cannot be archived. */
+  default Optional<HistoryRemoval> historyRemoval() {
+    return Optional.empty();
+  }
+
   Snapshots snapshots();
 
   Catalog catalog();

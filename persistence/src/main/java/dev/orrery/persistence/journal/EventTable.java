@@ -13,6 +13,7 @@ import dev.orrery.spi.storage.StoredEvent;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.pekko.actor.ActorRef;
@@ -110,6 +111,12 @@ public final class EventTable implements History {
             sql.list(OF_STREAM, this::row, stream, after, Long.MAX_VALUE, Database.PAGE_ROWS),
         JournalRow::sequence,
         reader);
+  }
+
+  @Override
+  public Optional<JournalRow> next(String stream, long afterSequence) {
+    return database.read(
+        sql -> sql.first(OF_STREAM, this::row, stream, afterSequence, Long.MAX_VALUE, 1));
   }
 
   /** Stores one actor's atomic writes, all or none, so that a failure leaves no gap. */

@@ -9,6 +9,7 @@ import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
 import dev.orrery.spi.storage.Documents;
 import dev.orrery.spi.storage.History;
+import dev.orrery.spi.storage.HistoryRemoval;
 import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Logs;
@@ -98,6 +99,11 @@ public final class SqlStorage implements Storage {
   @Override
   public Optional<WorkFiles> workFiles() {
     return Optional.of(new SqlWorkFiles(database));
+  }
+
+  @Override
+  public Optional<HistoryRemoval> historyRemoval() {
+    return Optional.of(new SqlHistoryRemoval(database));
   }
 
   @Override

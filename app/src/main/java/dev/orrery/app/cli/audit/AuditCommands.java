@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -32,6 +33,7 @@ import picocli.CommandLine.Parameters;
       ShowAttemptInputs.class,
       VerifyHistory.class,
       ExportHistory.class,
+      ArchiveHistory.class,
       WriteReport.class
     })
 public final class AuditCommands implements CliCommand {
@@ -67,6 +69,8 @@ public final class AuditCommands implements CliCommand {
   @Option(names = "--until", paramLabel = "TIME", description = "Only up to this time.")
   Optional<String> until = Optional.empty();
 
+  @Mixin ArchiveFiles archives;
+
   @Override
   public void run(CliSession session) {
     String subject =
@@ -77,7 +81,7 @@ public final class AuditCommands implements CliCommand {
     TimeText times = TimeText.local();
     EventFilter filter =
         new EventFilter(execution, instance, types, since.map(times::time), until.map(times::time));
-    Audit audit = AuditTarget.open(subject, session);
+    Audit audit = archives.before(AuditTarget.open(subject, session), session);
     var printer =
         new StreamingPrinter<>(session.results(), AuditViews.event()::of, AuditCommands::line);
     session.perform(() -> audit.events(filter, printer));
@@ -92,6 +96,7 @@ public final class AuditCommands implements CliCommand {
   /** Whether it was given anything that only {@code audit ID} takes. */
   boolean hasArguments() {
     return !types.isEmpty()
+        || !archives.files.isEmpty()
         || Stream.of(name, execution, instance, since, until).anyMatch(Optional::isPresent);
   }
 

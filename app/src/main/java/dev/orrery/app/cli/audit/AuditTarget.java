@@ -4,6 +4,7 @@ import dev.orrery.api.audit.Audit;
 import dev.orrery.app.cli.session.CliSession;
 import java.io.File;
 import java.nio.file.Path;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -15,12 +16,14 @@ final class AuditTarget {
   @Parameters(index = "0", paramLabel = "ID", description = DESCRIPTION)
   String name;
 
+  @Mixin ArchiveFiles archives;
+
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;
 
   Audit open(CliSession session) {
     requireNoFilter(command, session);
-    return open(name, session);
+    return archives.before(open(name, session), session);
   }
 
   static void requireNoFilter(CommandSpec command, CliSession session) {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,6 +39,8 @@ final class VerifyHistory implements CliCommand {
           "A digest that an earlier check printed. Catches a history that was rewritten or cut short.")
   Optional<String> expect = Optional.empty();
 
+  @Mixin ArchiveFiles archives;
+
   @Override
   public void run(CliSession session) {
     AuditTarget.requireNoFilter(command, session);
@@ -45,10 +48,16 @@ final class VerifyHistory implements CliCommand {
       throw AuditCommands.wrongUsage("audit verify needs either an ID or --all", session);
     }
     Optional<Digest> expected = expect.map(VerifyHistory::digest);
+    if (all && !archives.files.isEmpty()) {
+      throw AuditCommands.wrongUsage("--archive goes with an ID, not with --all", session);
+    }
     if (all) {
       verifyStore(expected, session);
     } else {
-      verify(AuditTarget.open(name.orElseThrow(), session), expected, session);
+      verify(
+          archives.before(AuditTarget.open(name.orElseThrow(), session), session),
+          expected,
+          session);
     }
   }
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
@@ -34,6 +36,17 @@ record RemoteAudit(Audit stored, RpcClient client) implements Audit {
   @Override
   public String deploymentId() {
     return stored.deploymentId();
+  }
+
+  @Override
+  public Optional<Archive> archive() {
+    return stored.archive();
+  }
+
+  @Override
+  public Audit withArchives(List<Path> files) {
+    throw Refusal.unsupported(
+        "reading a history together with its archives needs the role operator");
   }
 
   @Override

@@ -21,6 +21,7 @@ import dev.orrery.api.Orrery;
 import dev.orrery.api.Plugins;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.Secrets;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.AuditEvent;
@@ -139,6 +140,15 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
         call(OPERATOR, "deployments/update", caller().update(), all::update),
         call(OPERATOR, "deployments/edit", caller().edit(), all::edit),
         call(OPERATOR, "deployments/delete", TEXT, FLAG, caller().name(), all::delete),
+        call(
+                ADMIN,
+                "deployments/recordArchive",
+                TEXT,
+                sentAs(Archive.class),
+                caller().name(),
+                all::recordArchive)
+            .waiting(),
+        call(ADMIN, "deployments/freeArchived", TEXT, all::freeArchived).waiting(),
         call(ADMIN, "deployments/purge", TEXT, caller().name(), all::purge));
   }
 

@@ -21,10 +21,12 @@ public final class UpdateLog {
 
   private final RevisionComparison revisions;
   private final Deque<Update> kept = new ArrayDeque<>();
-  private Optional<PlanRevision> present = Optional.empty();
+  private Optional<PlanRevision> present;
   private long dropped;
 
-  public UpdateLog(RevisionComparison revisions) {
+  /** A history that follows an archive begins with a revision. */
+  public UpdateLog(RevisionComparison revisions, Optional<PlanRevision> first) {
+    this.present = first;
     this.revisions = revisions;
   }
 

@@ -23,13 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Folds a deployment's history into the timeline of one execution. */
 public final class TimelineBuilder {
   private final String executionId;
-  private final DeploymentReplay replay = new DeploymentReplay();
+  private final DeploymentReplay replay;
   private final Map<AttemptId, AttemptSpan> spans = new LinkedHashMap<>();
   private @Nullable Found found;
 
   private record Found(Execution execution, ExecutionInfo info) {}
 
-  private TimelineBuilder(String executionId) {
+  private TimelineBuilder(DeploymentReplay replay, String executionId) {
+    this.replay = replay;
     this.executionId = executionId;
   }
 
@@ -39,10 +40,11 @@ public final class TimelineBuilder {
    * @param entries streams the deployment's whole history, in order
    */
   public static Optional<Timeline> of(
+      DeploymentReplay start,
       Consumer<Consumer<JournalEntry>> entries,
       Function<Digest, Schedule> schedules,
       String executionId) {
-    TimelineBuilder builder = new TimelineBuilder(executionId);
+    TimelineBuilder builder = new TimelineBuilder(start, executionId);
     entries.accept(builder::take);
     return Optional.ofNullable(builder.found).map(found -> builder.timeline(found, schedules));
   }

@@ -5,8 +5,10 @@ import dev.orrery.api.ExecutionInfo;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.EventsAfterSnapshot;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.read.replay.StateLoader;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
 import dev.orrery.spi.storage.Storage;
@@ -51,7 +53,9 @@ public final class ActivityReader {
       Predicate<Optional<String>> wanted,
       Consumer<Activity> reader) {
     long horizon = storage.logs().position();
-    EventsAfterSnapshot all = EventsAfterSnapshot.whole(storage.history(), deploymentId);
+    EventsAfterSnapshot all =
+        EventsAfterSnapshot.whole(
+            storage.history(), new ContentStore(storage.blobs()), deploymentId);
     new ActivityReader(all, storage.logs(), horizon, wanted, reader).readAll();
   }
 
@@ -61,13 +65,20 @@ public final class ActivityReader {
     String deploymentId = execution.deploymentId();
     Predicate<Optional<String>> wanted = Optional.of(execution.id())::equals;
     long horizon = logs.position();
-    stateLoader.reachBack(
-        deploymentId,
-        tail -> {
-          ActivityReader activities = new ActivityReader(tail, logs, horizon, wanted, reader);
-          // An execution that a state does not know lies wholly before it, or wholly after.
-          return !activities.replay.deployment().knows(execution.id()) && activities.readAll();
-        });
+    boolean found =
+        stateLoader.reachBack(
+            deploymentId,
+            tail -> {
+              ActivityReader activities = new ActivityReader(tail, logs, horizon, wanted, reader);
+              // An execution that a state does not know lies wholly before it, or wholly after.
+              return !activities.replay.deployment().knows(execution.id()) && activities.readAll();
+            });
+    if (!found && execution.status().hasEnded()) {
+      HistoryStart start = stateLoader.startOf(deploymentId);
+      if (start.archive().isPresent()) {
+        throw start.archived(execution.id());
+      }
+    }
   }
 
   private ActivityReader(

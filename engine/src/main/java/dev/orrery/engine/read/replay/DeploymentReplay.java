@@ -46,7 +46,10 @@ public final class DeploymentReplay {
     deployment = start.deployment();
   }
 
-  /** The whole history, with no snapshot. The engine itself asks {@link StateLoader}. */
+  /**
+   * The whole history, which was never archived, with no snapshot. The engine itself asks {@link
+   * StateLoader}.
+   */
   public static DeploymentReplay of(History history, String deploymentId) {
     DeploymentReplay replay = new DeploymentReplay();
     history.readDeployment(
@@ -65,6 +68,11 @@ public final class DeploymentReplay {
     } catch (RuntimeException | StackOverflowError e) {
       throw JournalEntry.damaged(entry.row(), "does not follow from the events before it", e);
     }
+  }
+
+  /** Takes an instance's state from before the events that follow. */
+  void recall(String instanceId, Versioned<Instance> state) {
+    instances.put(instanceId, state);
   }
 
   public Deployment deployment() {

@@ -1,8 +1,11 @@
 package dev.orrery.engine.read.replay;
 
 import dev.orrery.engine.deployment.DeploymentEvent;
+import dev.orrery.engine.instance.state.Instance;
+import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.journal.EventCodec;
 import dev.orrery.engine.store.journal.StreamNames;
+import dev.orrery.engine.store.journal.Versioned;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.ArrayList;
@@ -15,33 +18,51 @@ public final class EventsAfterSnapshot {
   private static final String SEAL = EventCodec.nameOf(DeploymentEvent.Sealed.class);
 
   private final History history;
+  private final ContentStore contents;
   private final String key;
   private final ReplaySnapshot snapshot;
   private boolean found;
+  private long firstSequence;
   private long start;
   private long lastSeal;
   private long lastPosition;
 
-  private EventsAfterSnapshot(History history, String key, ReplaySnapshot snapshot) {
+  private EventsAfterSnapshot(
+      History history, ContentStore contents, String key, ReplaySnapshot snapshot) {
+    this.contents = contents;
     this.history = history;
     this.key = key;
     this.snapshot = snapshot;
   }
 
-  /** All that the deployment has journaled. */
-  public static EventsAfterSnapshot whole(History history, String deploymentId) {
-    return after(ReplaySnapshot.NONE, history, StreamNames.ofDeployment(deploymentId))
-        .orElseThrow();
+  /** All that the deployment has journaled, but for what is archived. */
+  public static EventsAfterSnapshot whole(
+      History history, ContentStore contents, String deploymentId) {
+    String key = StreamNames.ofDeployment(deploymentId);
+    return surveyed(HistoryStart.of(history, contents, key).snapshot(), history, contents, key);
   }
 
   /** None unless the snapshot's seal is in the journal, which proves it to be of this history. */
-  static Optional<EventsAfterSnapshot> after(ReplaySnapshot snapshot, History history, String key) {
-    EventsAfterSnapshot tail = new EventsAfterSnapshot(history, key, snapshot);
+  static Optional<EventsAfterSnapshot> after(
+      ReplaySnapshot snapshot, History history, ContentStore contents, String key) {
+    EventsAfterSnapshot tail = surveyed(snapshot, history, contents, key);
+    boolean isFirst = snapshot.version() == 0 && tail.firstSequence <= 1;
+    return tail.found || isFirst ? Optional.of(tail) : Optional.empty();
+  }
+
+  private static EventsAfterSnapshot surveyed(
+      ReplaySnapshot snapshot, History history, ContentStore contents, String key) {
+    EventsAfterSnapshot tail = new EventsAfterSnapshot(history, contents, key, snapshot);
     history.readStream(key, Math.max(0, snapshot.version() - 1), tail::survey);
-    return tail.found || snapshot.version() == 0 ? Optional.of(tail) : Optional.empty();
+    return tail;
+  }
+
+  ReplaySnapshot snapshot() {
+    return snapshot;
   }
 
   private void survey(JournalRow row) {
+    firstSequence = firstSequence == 0 ? row.sequence() : firstSequence;
     lastPosition = row.position();
     if (row.type().equals(SEAL)) {
       lastSeal = row.position();
@@ -68,17 +89,19 @@ public final class EventsAfterSnapshot {
   public void replay(DeploymentReplay replay, Consumer<JournalEntry> reader) {
     // Instances write only in an execution, which the deployment's own stream would show.
     if (lastPosition > start) {
-      history.readDeployment(
-          key,
-          start,
-          row -> {
-            JournalEntry entry = JournalEntry.read(row);
-            if (entry instanceof JournalEntry.OfInstance own) {
-              recall(own, replay);
-            }
-            replay.apply(entry);
-            reader.accept(entry);
-          });
+      guarded(
+          () ->
+              history.readDeployment(
+                  key,
+                  start,
+                  row -> {
+                    JournalEntry entry = JournalEntry.read(row);
+                    if (entry instanceof JournalEntry.OfInstance own) {
+                      recall(own, replay);
+                    }
+                    replay.apply(entry);
+                    reader.accept(entry);
+                  }));
     }
   }
 
@@ -99,9 +122,12 @@ public final class EventsAfterSnapshot {
   private void recall(JournalEntry.OfInstance next, DeploymentReplay replay) {
     long sequence = next.row().sequence();
     if (sequence > 1 && replay.versionOf(next.instanceId()) == 0) {
+      Versioned<Instance> first =
+          HistoryStart.of(history, contents, key).instance(next.instanceId());
+      replay.recall(next.instanceId(), first);
       history.readStream(
           next.row().stream(),
-          0,
+          first.version(),
           row -> {
             if (row.sequence() < sequence) {
               replay.apply(JournalEntry.read(row));
@@ -116,8 +142,15 @@ public final class EventsAfterSnapshot {
         new DeploymentReplay(
             new ReplaySnapshot(snapshot.deployment(), ReplaySnapshot.NONE.instances()));
     if (lastPosition > start) {
-      history.readStream(key, snapshot.version(), row -> replay.apply(JournalEntry.read(row)));
+      guarded(
+          () ->
+              history.readStream(
+                  key, snapshot.version(), row -> replay.apply(JournalEntry.read(row))));
     }
     return replay;
+  }
+
+  private void guarded(Runnable reader) {
+    ArchivedMeanwhile.guard(history, key, snapshot.version(), reader);
   }
 }

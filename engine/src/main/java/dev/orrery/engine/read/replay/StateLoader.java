@@ -9,7 +9,6 @@ import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -36,8 +35,12 @@ public final class StateLoader {
 
   /** Everything that is journaled now. */
   public DeploymentReplay of(String deploymentId) {
+    return ArchivedMeanwhile.retrying(() -> replay(deploymentId));
+  }
+
+  private DeploymentReplay replay(String deploymentId) {
     String key = StreamNames.ofDeployment(deploymentId);
-    Start start = start(key);
+    Start start = start(deploymentId);
     EventsAfterSnapshot tail = start.tail();
     DeploymentReplay replay = tail.begin();
     Recent recent = tail.replayToEnd(replay).map(start.recent()::followedBy).orElse(start.recent());
@@ -47,24 +50,35 @@ public final class StateLoader {
 
   /** The deployment alone, which spares replaying its instances. */
   public Deployment deploymentOf(String deploymentId) {
-    return start(StreamNames.ofDeployment(deploymentId)).tail().replayOwn().deployment();
+    return ArchivedMeanwhile.retrying(() -> start(deploymentId).tail().replayOwn().deployment());
   }
 
   /** The deployment and one instance, from that instance's whole history. */
   public DeploymentReplay withOnly(String deploymentId, String instanceId) {
-    DeploymentReplay replay =
-        new DeploymentReplay(new ReplaySnapshot(deploymentOf(deploymentId), Map.of()));
-    history.readStream(
-        StreamNames.ofInstance(deploymentId, instanceId),
-        0,
-        row -> replay.apply(JournalEntry.read(row)));
-    return replay;
+    Deployment deployment = deploymentOf(deploymentId);
+    return HistoryStart.read(
+        history,
+        contents,
+        StreamNames.ofDeployment(deploymentId),
+        start -> {
+          DeploymentReplay replay = start.replayOf(deployment, instanceId);
+          history.readStream(
+              StreamNames.ofInstance(deploymentId, instanceId),
+              replay.versionOf(instanceId),
+              row -> replay.apply(JournalEntry.read(row)));
+          return replay;
+        });
+  }
+
+  /** Where the deployment's history begins in this store. */
+  public HistoryStart startOf(String deploymentId) {
+    return HistoryStart.of(history, contents, StreamNames.ofDeployment(deploymentId));
   }
 
   /** Passes on the rows after the deployment's last seal. */
   public void readUnsealed(String deploymentId, Consumer<JournalRow> reader) {
     String key = StreamNames.ofDeployment(deploymentId);
-    history.readDeployment(key, start(key).tail().lastSeal(), reader);
+    history.readDeployment(key, start(deploymentId).tail().lastSeal(), reader);
   }
 
   /** Takes the states that an execution's seal has just closed, so that nobody replays it. */
@@ -74,45 +88,57 @@ public final class StateLoader {
     cache.get(key).ifPresent(was -> cache.advance(key, was.followedBy(snapshot)));
   }
 
-  /** Offers ever longer tails, and last the whole history, until one is enough. */
-  public void reachBack(String deploymentId, Predicate<EventsAfterSnapshot> enough) {
+  /**
+   * Offers ever longer tails, and last the whole history, until one is enough, and says if one was.
+   */
+  public boolean reachBack(String deploymentId, Predicate<EventsAfterSnapshot> enough) {
     String key = StreamNames.ofDeployment(deploymentId);
     List<Supplier<Optional<ReplaySnapshot>>> sources =
         List.of(
             () -> cache.get(key).map(Recent::latest),
             () -> cache.get(key).map(Recent::earlier),
-            () -> snapshots.get(key),
-            () -> Optional.of(ReplaySnapshot.NONE));
+            () -> snapshots.get(key));
     long tried = Long.MAX_VALUE;
     for (Supplier<Optional<ReplaySnapshot>> source : sources) {
       Optional<ReplaySnapshot> snapshot = source.get();
       if (snapshot.isPresent() && snapshot.get().version() < tried) {
         tried = snapshot.get().version();
-        if (EventsAfterSnapshot.after(snapshot.get(), history, key).filter(enough).isPresent()) {
-          return;
+        if (EventsAfterSnapshot.after(snapshot.get(), history, contents, key)
+            .filter(enough)
+            .isPresent()) {
+          return true;
         }
       }
     }
+    return enough.test(EventsAfterSnapshot.whole(history, contents, deploymentId));
   }
 
-  private Start start(String key) {
-    return cache.get(key).flatMap(recent -> startAt(recent, key)).orElseGet(() -> load(key));
+  private Start start(String deploymentId) {
+    String key = StreamNames.ofDeployment(deploymentId);
+    return cache
+        .get(key)
+        .flatMap(recent -> startAt(recent, key))
+        .orElseGet(() -> load(deploymentId, key));
   }
 
-  private Start load(String key) {
+  private Start load(String deploymentId, String key) {
     cache.forget(key);
     Start start =
         snapshots
             .get(key)
             .flatMap(stored -> startAt(new Recent(stored, stored, 0), key))
-            .or(() -> startAt(new Recent(ReplaySnapshot.NONE, ReplaySnapshot.NONE, 0), key))
-            .orElseThrow();
+            .orElseGet(
+                () -> {
+                  EventsAfterSnapshot all =
+                      EventsAfterSnapshot.whole(history, contents, deploymentId);
+                  return new Start(new Recent(all.snapshot(), all.snapshot(), 0), all);
+                });
     cache.advance(key, start.recent());
     return start;
   }
 
   private Optional<Start> startAt(Recent recent, String key) {
-    return EventsAfterSnapshot.after(recent.latest(), history, key)
+    return EventsAfterSnapshot.after(recent.latest(), history, contents, key)
         .map(tail -> new Start(recent, tail));
   }
 

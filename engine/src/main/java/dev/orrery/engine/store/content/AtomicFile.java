@@ -22,13 +22,7 @@ public final class AtomicFile {
    * @throws Refusal if it cannot be written
    */
   public static void write(Path file, IOConsumer<OutputStream> content) {
-    Path folder = file.toAbsolutePath().getParent();
-    if (folder == null || (Files.exists(file) && !Files.isRegularFile(file))) {
-      throw unwritable(file, "it is not a regular file");
-    }
-    if (!Files.isDirectory(folder)) {
-      throw unwritable(file, "there is no folder " + folder);
-    }
+    requireWritable(file);
     try (DraftFile draft = DraftFile.of(file)) {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft.path()))) {
         content.accept(out);
@@ -36,14 +30,30 @@ public final class AtomicFile {
         throw e.getCause();
       }
       draft.publish();
-    } catch (AccessDeniedException e) {
-      throw unwritable(file, "permission denied");
     } catch (IOException e) {
-      throw unwritable(file, String.valueOf(e.getMessage()));
+      throw unwritable(file, e);
     }
   }
 
   public static Refusal unwritable(Path file, String reason) {
     return new Refusal(Refusal.Reason.UNAVAILABLE, "cannot write %s: %s".formatted(file, reason));
+  }
+
+  public static void requireWritable(Path file) {
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder == null || (Files.exists(file) && !Files.isRegularFile(file))) {
+      throw unwritable(file, "it is not a regular file");
+    }
+    if (!Files.isDirectory(folder)) {
+      throw unwritable(file, "there is no folder " + folder);
+    }
+  }
+
+  public static Refusal unwritable(Path file, IOException cause) {
+    return unwritable(
+        file,
+        cause instanceof AccessDeniedException
+            ? "permission denied"
+            : String.valueOf(cause.getMessage()));
   }
 }

@@ -120,6 +120,11 @@ public final class ContentStore {
     return StoredJson.read(content(digest), StoredInputs.class);
   }
 
+  /** A stored record of a type that lies above this package. */
+  public <T> T read(Digest digest, Class<T> type) {
+    return get(digest, type, content -> StoredJson.read(content, type));
+  }
+
   public StoredFileList files(Digest list) {
     return get(
         list, StoredFileList.class, content -> StoredJson.read(content, StoredFileList.class));
@@ -193,7 +198,7 @@ public final class ContentStore {
     }
   }
 
-  static Refusal damaged(Digest digest) {
+  public static Refusal damaged(Digest digest) {
     return new Refusal(
         Refusal.Reason.DAMAGED,
         "the stored content %s is missing or changed; restore a backup to a new store"

@@ -5,10 +5,13 @@ import dev.orrery.api.Digest;
 import dev.orrery.engine.store.journal.StoredJson;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.History;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,6 +24,7 @@ final class ContentUses {
   private final ContentStore contents;
   private final Consumer<Digest> used;
   private final Set<Digest> lists = new HashSet<>();
+  private final Set<Digest> baselines = new HashSet<>();
 
   ContentUses(Blobs blobs, Consumer<Digest> used) {
     this.blobs = blobs;
@@ -42,21 +46,45 @@ final class ContentUses {
     }
   }
 
+  void of(Digest content) {
+    used.accept(content);
+  }
+
   /** Every blueprint that the deployment has had, or was about to. */
+  void ofBlueprintsIn(String key, History history) {
+    history.readStream(key, 0, row -> ofText(row.payload(), "plan"::equals));
+  }
+
+  /** All that the history names. Only an archive releases what its instances' events name. */
   void ofHistory(String key, History history) {
+    AtomicBoolean archived = new AtomicBoolean();
     history.readStream(
         key,
         0,
         row -> {
-          for (Matcher found = DIGEST.matcher(row.payload()); found.find(); ) {
-            Digest digest = new Digest(found.group(2));
-            if (found.group(1).equals("plan")) {
-              used.accept(digest);
-            } else if (found.group(1).equals("files") && mayBeList(digest)) {
-              ofList(digest);
-            }
-          }
+          archived.compareAndSet(false, row.type().equals("history-archived"));
+          ofText(row.payload(), any -> true);
         });
+    if (archived.get()) {
+      history.readDeployment(key, 0, row -> ofText(row.payload(), any -> true));
+    }
+  }
+
+  private void ofText(String json, Predicate<String> fields) {
+    for (Matcher found = DIGEST.matcher(json); found.find(); ) {
+      String field = found.group(1);
+      Digest digest = new Digest(found.group(2));
+      if (fields.test(field)) {
+        used.accept(digest);
+      }
+      if (field.equals("files") && mayBeList(digest)) {
+        ofList(digest);
+      } else if (field.equals("baseline") && baselines.add(digest)) {
+        blobs
+            .get(digest)
+            .ifPresent(state -> ofText(new String(state, StandardCharsets.UTF_8), fields));
+      }
+    }
   }
 
   /** A user's own value can look like a list's digest. Damaged content might have been a list. */

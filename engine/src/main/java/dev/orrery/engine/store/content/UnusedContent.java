@@ -23,8 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Removes the plans and files that no blueprint, plugin or history names any longer. Every call may
- * block.
+ * Removes the content that no blueprint, plugin or history names any longer. Every call may block.
  *
  * <p>Work that began before a deletion may be about to name its content. So that goes at once only
  * if there can be no such work, and otherwise when any has long ended.
@@ -72,7 +71,16 @@ public final class UnusedContent {
 
   /** The same for a purge. */
   public void releaseHistory(String key) {
-    release(uses -> uses.ofHistory(key, storage.history()));
+    release(uses -> uses.ofBlueprintsIn(key, storage.history()));
+  }
+
+  /** The same for the rows that an archive has taken over. */
+  public void releaseArchived(Set<Digest> content, Set<Digest> fileLists) {
+    release(
+        uses -> {
+          content.forEach(uses::of);
+          fileLists.forEach(uses::ofList);
+        });
   }
 
   /** Damaged content must not keep its blueprint from being deleted. */

@@ -10,6 +10,7 @@ import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.Attempt.Ending;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.engine.EngineFixture;
+import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.workflow.SampleWorkflows;
@@ -164,6 +165,7 @@ class TimelinesTest {
 
   private Optional<Timeline> timeline(String executionId) {
     return TimelineBuilder.of(
+        new DeploymentReplay(),
         sink -> fixture.journal().stream().map(JournalEntry::read).forEach(sink),
         new ContentStore(fixture.sandbox().storage().blobs())::schedule,
         executionId);

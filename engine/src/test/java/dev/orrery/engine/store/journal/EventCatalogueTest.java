@@ -45,17 +45,18 @@ class EventCatalogueTest {
   private static final Pattern LINK = Pattern.compile("\\[(.+)]\\(#.+\\)");
   private static final Pattern EXAMPLE = Pattern.compile("(?s)```json\n(.+?)```");
   private static final Map<Class<?>, String> PLAIN_TYPES =
-      Map.of(
-          String.class, "string",
-          int.class, "integer",
-          Integer.class, "integer",
-          boolean.class, "boolean",
-          Instant.class, "time",
-          Duration.class, "duration",
-          Digest.class, "digest",
-          Value.class, "value",
-          Value.Dict.class, "map",
-          ValuePath.class, "path");
+      Map.ofEntries(
+          Map.entry(String.class, "string"),
+          Map.entry(int.class, "integer"),
+          Map.entry(Integer.class, "integer"),
+          Map.entry(long.class, "integer"),
+          Map.entry(boolean.class, "boolean"),
+          Map.entry(Instant.class, "time"),
+          Map.entry(Duration.class, "duration"),
+          Map.entry(Digest.class, "digest"),
+          Map.entry(Value.class, "value"),
+          Map.entry(Value.Dict.class, "map"),
+          Map.entry(ValuePath.class, "path"));
 
   private final Set<String> corrections = new LinkedHashSet<>();
   private final Set<String> linkedShapes = new HashSet<>();

@@ -8,6 +8,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.engine.instance.state.RetryPolicy;
+import dev.orrery.engine.read.replay.Baseline;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.simulation.MemoryStorage;
 import dev.orrery.engine.store.content.ContentStore;
@@ -70,6 +71,12 @@ class StoredFormTest {
     ContentStore contents = new ContentStore(storage);
 
     assertThat(contents.put(contents.schedule(golden))).isEqualTo(golden);
+  }
+
+  @Test
+  void aBaselineReadsAndWritesAsItsGoldenFileSays() throws IOException {
+    String form = Files.readString(GOLDEN.resolve("baseline.json")).strip();
+    assertThat(StoredJson.text(StoredJson.read(form, Baseline.class))).isEqualTo(form);
   }
 
   @Test
