@@ -102,7 +102,8 @@ final class AttemptInputReader {
                         ? Optional.of(literal.value())
                         : computed.get(name))
                     .ifPresentOrElse(
-                        value -> values.put(name, disclosure.masked(ValuePath.of(name), value)),
+                        value ->
+                            values.put(name, disclosure.maskedInput(ValuePath.of(name), value)),
                         () -> unknown.add(name)));
     reader.accept(new AttemptInputs(ended.start(), new Value.Dict(values), unknown));
   }

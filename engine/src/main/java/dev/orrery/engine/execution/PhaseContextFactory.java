@@ -8,6 +8,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.Execution;
 import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.folder.WorkFolders;
+import dev.orrery.engine.operation.InputStore;
 import dev.orrery.engine.operation.OperationInvocation;
 import dev.orrery.engine.operation.PhaseContext;
 import dev.orrery.engine.plugin.CommandEnvironments;
@@ -17,7 +18,6 @@ import dev.orrery.engine.plugin.StoredKeepsakes;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.engine.store.content.PlanRevision;
-import dev.orrery.engine.store.content.StoredInputs;
 import dev.orrery.engine.store.vault.KnownSecrets;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.plugin.Neighbourhood;
@@ -104,7 +104,7 @@ public record PhaseContextFactory(
         providerContext,
         (instanceId, life) -> StoredKeepsakes.of(documents, id, instanceId, life),
         deploymentAccess,
-        values -> contents.put(new StoredInputs(id, values)),
+        new InputStore(id, contents),
         earlier);
   }
 }

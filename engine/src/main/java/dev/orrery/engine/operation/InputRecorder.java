@@ -38,7 +38,7 @@ final class InputRecorder {
       return;
     }
     try {
-      stored = Optional.of(context.inputStore().apply((Value.Dict) tracker.conceal(computed)));
+      stored = Optional.of(context.inputStore().put(computed, tracker));
     } catch (RuntimeException e) {
       LOG.debug("The inputs of an attempt were not stored", e);
       log.add(

@@ -6,7 +6,6 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.bundle.FileContent;
 import dev.orrery.dsl.api.imports.ImportSettings;
 import dev.orrery.dsl.api.plan.Layout;
-import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.instance.state.RetryPolicy;
 import dev.orrery.engine.plugin.CommandEnvironments;
@@ -31,7 +30,6 @@ import java.util.function.UnaryOperator;
  * @param outside adds all other facts to those about runtime properties
  * @param knownSecrets what to mask even where an attempt has not read it
  * @param keepsakes each instance's, by its id and its life
- * @param inputStore stores an attempt's inputs
  * @param earlier the same for each earlier revision that a step of the phase runs under
  */
 public record PhaseContext(
@@ -53,7 +51,7 @@ public record PhaseContext(
     ProviderContext providerContext,
     BiFunction<String, Integer, Keepsakes> keepsakes,
     Function<OperationInvocation, Neighbourhood> deploymentAccess,
-    Function<Value.Dict, Digest> inputStore,
+    InputStore inputStore,
     Map<PlanRevision, PhaseContext> earlier) {
 
   /** This one, or the one of the earlier revision that the step runs under. */

@@ -42,7 +42,9 @@ class AuditChangesTest {
             cloudify.interfaces.lifecycle:
               create: {implementation: create.sh, inputs: {greeting: hello, token: LEAK_input}}
               start:
-                implementation: create.sh
+                implementation: |
+                  #!/bin/sh
+                  export PGPASSWORD=LEAK_inline_1
                 inputs:
                   address: {concat: ['port ', {get_attribute: [SELF, port]}]}
                   word: {get_secret: word}

@@ -5,6 +5,7 @@ import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Sensitives;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
+import dev.orrery.engine.store.vault.KnownSecrets;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -17,13 +18,18 @@ public record Disclosure(Secrecy names, boolean textOfFiles) {
   public static final Disclosure DEFAULT =
       new Disclosure(Secrecy.keyless(Pattern.compile("")), true);
 
-  /** The value at this path, with a mask for what is encrypted, or sensitive by name or shape. */
-  public Value masked(ValuePath path, Value value) {
-    return Sensitives.mask(names.mark(path, value));
+  /** The input at this path, with a mask for what is encrypted, or sensitive by name or shape. */
+  public Value maskedInput(ValuePath path, Value value) {
+    return new TextMask(names, new KnownSecrets(names, Value.none()))
+        .apply(names.mark(path, value));
   }
 
   public Difference masked(Difference difference) {
-    UnaryOperator<Value> mask = value -> masked(difference.path(), value);
+    UnaryOperator<Value> mask =
+        value ->
+            difference.kind() == Difference.Kind.INPUT
+                ? maskedInput(difference.path(), value)
+                : Sensitives.mask(names.mark(difference.path(), value));
     return new Difference(
         difference.kind(),
         difference.instanceId(),

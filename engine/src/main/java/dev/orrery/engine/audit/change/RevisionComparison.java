@@ -111,21 +111,13 @@ public record RevisionComparison(ContentStore contents, boolean holdsFiles, Disc
                 && (before.value().contains("\n") || after.value().contains("\n"))
             ? TextDiff.between(before.value(), after.value(), mask)
             : Optional.empty();
-    UnaryOperator<Value> shown =
-        value -> Sensitives.mask(Sensitives.mapLeaves(value, leaf -> masked(leaf, mask)));
     return new BlueprintDifference(
         Kind.PLAN,
         change.path(),
-        change.before().map(shown),
-        change.after().map(shown),
+        change.before().map(mask::apply),
+        change.after().map(mask::apply),
         diff,
         Optional.empty());
-  }
-
-  private static Value masked(Value leaf, TextMask mask) {
-    return leaf instanceof Value.Text text
-        ? Value.of(String.join("\n", mask.apply(List.of(text.value().split("\n", -1)))))
-        : leaf;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.orrery.engine.audit.change;
 
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.dsl.api.value.Sensitives;
+import dev.orrery.dsl.api.value.Value;
 import dev.orrery.engine.store.vault.KnownSecrets;
 import dev.orrery.engine.store.vault.SensitiveValueTracker;
 import java.util.ArrayList;
@@ -27,6 +28,16 @@ record TextMask(Secrecy names, KnownSecrets known) {
 
   private static final Pattern BLOCK_OF_CODE =
       Pattern.compile("\\s*+(if|elif|while|for|with|def|class) ");
+
+  /** With a mask for each sensitive part, and within each text, which may be a script. */
+  Value apply(Value value) {
+    return Sensitives.mapLeaves(
+        value,
+        leaf ->
+            leaf instanceof Value.Text text
+                ? Value.of(String.join("\n", apply(List.of(text.value().split("\n", -1)))))
+                : Sensitives.mask(leaf));
+  }
 
   List<String> apply(List<String> lines) {
     SensitiveValueTracker tracker = new SensitiveValueTracker(names, known);
