@@ -12,6 +12,7 @@ import dev.orrery.api.Arguments;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.audit.EventFilter;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValuePath;
 import dev.orrery.engine.EngineFixture;
@@ -23,10 +24,14 @@ import dev.orrery.testkit.Simulation;
 import dev.orrery.testkit.Simulator;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The workflows heal, check_status and check_drift. */
 class HealthTest {
@@ -253,6 +258,37 @@ class HealthTest {
     assertThat(noted(run, "vm", "status.result")).contains("scripted failure");
     assertThat(noted(run, "app", "status.result")).isEqualTo("fine");
     assertThat(noted(run, "agent", "status")).isEqualTo("absent");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"check_status", "check_drift", "heal"})
+  void aCheckThatFindsNothingNewJournalsOnlyItsAttempts(String workflow) {
+    SimulatedRun run = site.after(workflow).after(workflow).execute(workflow);
+
+    assertThat(run).succeeded().keptEveryPromise();
+    List<String> types = new ArrayList<>();
+    run.audit()
+        .events(
+            EventFilter.ALL,
+            event -> {
+              if (event.row().type().equals("execution-started")) {
+                types.clear();
+              }
+              types.add(event.row().type());
+            });
+    assertThat(types).contains("operation-succeeded");
+    types.removeAll(List.of("operation-started", "operation-succeeded", "target-answered"));
+    assertThat(types)
+        .containsExactly("execution-started", "phase-started", "execution-ended", "sealed");
+  }
+
+  @Test
+  void aCheckStoresWhatHasChangedSinceTheChecksBeforeIt() {
+    SimulatedRun settled = site.after("check_status").execute("check_status");
+    SimulatedRun run = site.following(settled).on("vm#1", STATUS, fail()).execute("check_status");
+
+    assertThat(noted(run, "vm", "status.ok")).isEqualTo("false");
+    assertThat(noted(run, "vm", "previous_status.ok")).isEqualTo("true");
   }
 
   @Test

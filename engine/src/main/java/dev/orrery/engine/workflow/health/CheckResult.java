@@ -7,6 +7,7 @@ import dev.orrery.spi.workflow.Schedule;
 import dev.orrery.spi.workflow.Segment;
 import dev.orrery.spi.workflow.SegmentResult;
 import dev.orrery.spi.workflow.Step;
+import dev.orrery.spi.workflow.WorkflowContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +43,14 @@ public record CheckResult(OperationRef operation, boolean ok, Value result) {
         ? Optional.empty()
         : Optional.of(
             new CheckResult(check, true, result.returned().getOrDefault(0, Value.none())));
+  }
+
+  /** The step that notes these values, unless the instance has them all already. */
+  static List<Step> noting(WorkflowContext context, String instanceId, Value.Dict values) {
+    Value.Dict stored = context.systemPropertiesOf(instanceId);
+    return stored.withAll(values).equals(stored)
+        ? List.of()
+        : List.of(new Step.SetSystemProperties(values, List.of()));
   }
 
   /** As it stands in system properties. */

@@ -70,9 +70,15 @@ public final class CheckWorkflow extends BuiltInWorkflow {
             context.layout(),
             InstanceFilters.select(context),
             WorkflowParameters.of(context).isOn(WorkflowParameters.IN_ORDER));
-    return earlier.isEmpty()
-        ? Next.phase(name(), checks)
-        : Next.phase("store", storing.apply(context, CheckResult.of(checks, earlier.get(0))));
+    if (earlier.isEmpty()) {
+      return Next.phase(name(), checks);
+    }
+    PhaseResult checked = earlier.get(0);
+    Schedule store = storing.apply(context, CheckResult.of(checks, checked));
+    // After a failure even an empty phase says that the checks are over, and cannot be resumed.
+    return store.segments().isEmpty() && checked.succeeded()
+        ? Next.endingAs(checked)
+        : Next.phase("store", store);
   }
 
   @Override

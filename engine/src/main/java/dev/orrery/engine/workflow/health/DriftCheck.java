@@ -61,14 +61,22 @@ public final class DriftCheck {
     return schedule.build();
   }
 
-  /** The schedule that stores each result with the instance that gave it, and tells of drift. */
+  /**
+   * The schedule that stores each new result with the instance that gave it, and tells of drift.
+   */
   public static Schedule storing(WorkflowContext context, List<CheckResult> results) {
     Schedule.Builder schedule = Schedule.builder();
     results.stream()
         .collect(
             Collectors.groupingBy(
                 result -> result.operation().runnerId(), LinkedHashMap::new, Collectors.toList()))
-        .forEach((id, given) -> schedule.add(id, steps(context, id, given)));
+        .forEach(
+            (id, given) -> {
+              List<Step> steps = steps(context, id, given);
+              if (!steps.isEmpty()) {
+                schedule.add(id, steps);
+              }
+            });
     return schedule.build();
   }
 
@@ -89,8 +97,7 @@ public final class DriftCheck {
         values.put(key, others.with(check.otherEndId().orElseThrow(), result.toValue()));
       }
     }
-    List<Step> steps = new ArrayList<>();
-    steps.add(new Step.SetSystemProperties(new Value.Dict(values), List.of()));
+    List<Step> steps = new ArrayList<>(CheckResult.noting(context, id, new Value.Dict(values)));
     results.stream()
         .filter(DriftCheck::isFoundBy)
         .forEach(result -> steps.add(new Step.Announce(result.operation() + " found drift")));

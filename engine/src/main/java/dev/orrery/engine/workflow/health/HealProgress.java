@@ -97,7 +97,7 @@ final class HealProgress {
     }
     PhaseResult last = earlier.get(earlier.size() - 1);
     return switch (last.name()) {
-      case CHECK -> Next.phase(STORE, StatusCheck.storing(context, CheckResult.of(checks(), last)));
+      case CHECK -> store(CheckResult.of(checks(), last));
       case STORE -> healOrRefuse();
       // A failed heal is no reason to leave the instances above it untreated.
       case HEAL -> heal(InstanceOrder.heldBack(layout, last));
@@ -126,6 +126,11 @@ final class HealProgress {
     return InstanceOrder.none(
         examined.stream().filter(each -> instances.stateOf(each).isLive()).toList(),
         StatusCheck.check(layout, Step.OnFailure.IGNORE));
+  }
+
+  private Next store(List<CheckResult> results) {
+    Schedule schedule = StatusCheck.storing(context, results);
+    return schedule.segments().isEmpty() ? healOrRefuse() : Next.phase(STORE, schedule);
   }
 
   private Next healOrRefuse() {

@@ -37,7 +37,7 @@ public final class StatusCheck {
     return each -> new StepCollector(layout.nodeOf(each), onFailure).run(CHECK).steps();
   }
 
-  /** The schedule that stores these results. */
+  /** The schedule that stores these results, as far as they change anything. */
   public static Schedule storing(WorkflowContext context, List<CheckResult> results) {
     Schedule.Builder schedule = Schedule.builder();
     for (CheckResult result : results) {
@@ -46,7 +46,10 @@ public final class StatusCheck {
           Value.Dict.EMPTY
               .with(CURRENT, result.toValue())
               .with(PREVIOUS, context.systemPropertiesOf(id).get(CURRENT).orElse(Value.none()));
-      schedule.add(id, List.of(new Step.SetSystemProperties(values, List.of())));
+      List<Step> steps = CheckResult.noting(context, id, values);
+      if (!steps.isEmpty()) {
+        schedule.add(id, steps);
+      }
     }
     return schedule.build();
   }
