@@ -9,4 +9,21 @@ import java.util.Optional;
  * @param latestStatus that of the execution that started last
  */
 public record DeploymentSummary(
-    DeploymentInfo info, Digest topology, Optional<ExecutionStatus> latestStatus) {}
+    DeploymentInfo info, Digest topology, Optional<ExecutionStatus> latestStatus) {
+  /** Cloudify's word for how its latest execution stands. */
+  public String latestExecutionStatus() {
+    return switch (latestStatus.orElse(ExecutionStatus.TERMINATED)) {
+      case TERMINATED -> "completed";
+      case FAILED -> "failed";
+      case CANCELLED -> "cancelled";
+      default -> "in_progress";
+    };
+  }
+
+  /** Cloudify's word for how it stands as a whole. */
+  public String deploymentStatus() {
+    String latest = latestExecutionStatus();
+    boolean good = info.state() == DeploymentState.STARTED && !latest.equals("failed");
+    return latest.equals("in_progress") ? latest : good ? "good" : "requires_attention";
+  }
+}

@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.feed.Feed;
+import dev.orrery.api.list.Lists;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.EngineBuilder;
 import dev.orrery.spi.plugin.Plugin;
@@ -53,6 +54,11 @@ public interface Orrery extends AutoCloseable {
    */
   default Feed feed() {
     throw Refusal.unsupported("this engine has no feed");
+  }
+
+  /** Pages of deployments, executions, nodes, instances and events, with filters and sorts. */
+  default Lists lists() {
+    throw Refusal.unsupported("this engine has no paged lists");
   }
 
   Secrets secrets();

@@ -14,6 +14,7 @@ import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.feed.Feed;
+import dev.orrery.api.list.Lists;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.runtime.ClusterNotification;
@@ -164,6 +165,11 @@ public final class Engine implements Orrery {
   @Override
   public Secrets secrets() {
     return changing.secrets();
+  }
+
+  @Override
+  public Lists lists() {
+    return services.lists;
   }
 
   @Override

@@ -25,6 +25,7 @@ import dev.orrery.engine.execution.SegmentDispatcher;
 import dev.orrery.engine.execution.WorkflowContextFactory;
 import dev.orrery.engine.folder.WorkFolders;
 import dev.orrery.engine.instance.InstanceActorFactory;
+import dev.orrery.engine.list.LocalLists;
 import dev.orrery.engine.operation.LogBuffer;
 import dev.orrery.engine.plugin.CommandEnvironments;
 import dev.orrery.engine.plugin.InstalledPlugins;
@@ -87,6 +88,7 @@ final class StoreServices {
   final ChangingServices.Factory changing;
   final LocalActivities activities;
   final Optional<Feed> feed;
+  final LocalLists lists;
   final EventDispatcher events;
   final LeaderTasks leaderTasks;
 
@@ -137,6 +139,8 @@ final class StoreServices {
         new WorkFolders(
             storage, contents, vault, Path.of(System.getProperty("user.home")), timer::after);
     var scheduleStore = new ScheduleStore(storage.documents(), clock);
+
+    lists = new LocalLists(client, storage, contents, vault);
 
     // Telling those who watch or wait.
     watchers = new ActivityWatchers(clock);
@@ -255,6 +259,7 @@ final class StoreServices {
             recovery,
             scheduleRunner,
             unused,
+            Optional.of(lists).filter(any -> !simulated),
             placement.isShared(),
             settings,
             timer,
@@ -350,6 +355,7 @@ final class StoreServices {
                   creator,
                   updates,
                   edits,
+                  lists,
                   recorder);
           return new ChangingServices(
               blueprints, deployments, theirExecutions, theirSchedules, plugins, secrets);

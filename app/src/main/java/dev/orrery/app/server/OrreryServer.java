@@ -78,7 +78,7 @@ public final class OrreryServer implements AutoCloseable {
         new HttpListener(
             settings,
             new Router(routes, new RequestAuthenticator(authenticator, sessions), metrics));
-    Futures.daemons("warm-up").newThread(() -> warmUp(engine, cloudify)).start();
+    Futures.daemons("warm-up").newThread(() -> warmUp(engine)).start();
   }
 
   public URI address() {
@@ -89,10 +89,9 @@ public final class OrreryServer implements AutoCloseable {
     return List.copyOf(routes);
   }
 
-  private static void warmUp(Orrery engine, CloudifyApi cloudify) {
+  private static void warmUp(Orrery engine) {
     try {
       Futures.await(engine.warmUp());
-      cloudify.warmUp();
     } catch (Refusal e) {
       // A request that needs the same will say what is wrong.
     }

@@ -1,10 +1,11 @@
 package dev.orrery.app.server;
 
-import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentState;
-import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
+import dev.orrery.api.list.Condition;
+import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.Lists;
 import dev.orrery.app.http.core.Router;
 import dev.orrery.rest.route.ApiResponse;
 import dev.orrery.rest.route.Route;
@@ -17,10 +18,10 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,8 +33,8 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Orrery engine;
-  private Map<DeploymentState, Long> deployments = Map.of();
-  private Map<ExecutionStatus, Long> unfinished = Map.of();
+  private final Map<DeploymentState, Long> deployments = new EnumMap<>(DeploymentState.class);
+  private final Map<ExecutionStatus, Long> unfinished = new EnumMap<>(ExecutionStatus.class);
 
   ServerMetrics(Orrery engine) {
     this.engine = engine;
@@ -45,11 +46,13 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
         .forEach(each -> each.bindTo(registry));
     for (DeploymentState state :
         List.of(DeploymentState.CREATED, DeploymentState.STARTED, DeploymentState.STOPPED)) {
+      deployments.put(state, 0L);
       Gauge.builder("orrery.deployments", () -> deployments.getOrDefault(state, 0L))
           .tag("state", state.label())
           .register(registry);
     }
     for (var status : Stream.of(ExecutionStatus.values()).filter(it -> !it.hasEnded()).toList()) {
+      unfinished.put(status, 0L);
       Gauge.builder("orrery.executions.unfinished", () -> unfinished.getOrDefault(status, 0L))
           .tag("status", status.label())
           .register(registry);
@@ -66,13 +69,16 @@ final class ServerMetrics implements Router.Observer, AutoCloseable {
   }
 
   synchronized ApiResponse scrape() {
-    deployments =
-        Futures.await(engine.deployments().list()).stream()
-            .collect(Collectors.groupingBy(DeploymentInfo::state, Collectors.counting()));
-    unfinished =
-        Futures.await(engine.executions().unfinished()).stream()
-            .collect(Collectors.groupingBy(ExecutionInfo::status, Collectors.counting()));
+    Lists lists = engine.lists();
+    deployments.replaceAll(
+        (state, was) -> Futures.await(lists.deployments(count("state", state.label()))).total());
+    unfinished.replaceAll(
+        (status, was) -> Futures.await(lists.executions(count("status", status.label()))).total());
     return ApiResponse.text(200, "text/plain; version=0.0.4; charset=utf-8", registry.scrape());
+  }
+
+  private static ListQuery count(String field, String value) {
+    return ListQuery.where(Condition.is(field, value)).page(0, 0);
   }
 
   @Override

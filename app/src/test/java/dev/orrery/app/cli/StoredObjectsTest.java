@@ -54,6 +54,35 @@ class StoredObjectsTest {
   }
 
   @Test
+  void listsTakeFiltersSortsAndLimits() {
+    cli.run("blueprints", "upload", shop, "-b", "b").succeeded();
+    for (String id : List.of("one", "two", "three")) {
+      cli.run("deployments", "create", id, "-b", "b", cli.work(), "--labels", "size:" + id.length())
+          .succeeded();
+    }
+    cli.run("executions", "start", "install", "-d", "two").succeeded();
+
+    assertThat(idsOf("deployments", "list", "--label", "size:3", "--descending"))
+        .containsExactly("two", "one");
+    assertThat(idsOf("deployments", "list", "--filter", "state=started")).containsExactly("two");
+    assertThat(
+            idsOf(
+                "deployments", "list", "--search", "T", "--sort-by", "created_at", "--offset", "1"))
+        .containsExactly("three");
+    assertThat(idsOf("deployments", "list", "--until", "2001-01-01 00:00")).isEmpty();
+    assertThat(cli.run("deployments", "list", "--limit", "1").err()).contains("Showing 1 of 3");
+    assertThat(cli.run("deployments", "list", "--filter", "colour=red").err())
+        .contains("there is no field 'colour'");
+    assertThat(cli.query("executions", "list", "--filter", "status=terminated", "--limit", "5"))
+        .isEqualTo(cli.query("executions", "list"));
+    assertThat(idsOf("executions", "list", "-d", "one", "--limit", "5")).isEmpty();
+  }
+
+  private List<String> idsOf(Object... command) {
+    return cli.query(command).findValuesAsText("id");
+  }
+
+  @Test
   void jsonHasCloudifysFields() {
     cli.run("install", shop, cli.work()).succeeded();
 

@@ -80,6 +80,7 @@ class AccessTest extends WithServer {
       admin: deployments/purge, secrets/rotateKey, users/create, users/setPassword, users/list, users/delete
       viewer: feed/position, feed/page
       admin: journal/safePosition, journal/rows, journal/removedSeals, journal/firstOf
+      viewer: lists/deployments, lists/executions
       viewer: executions/workflows, plugins/list, plugins/providerContext
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline, audits/compare, audits/inputs

@@ -266,6 +266,7 @@ class PlantedSecretsTest {
       case "Digest" -> Stream.of(blueprint.plan(), blueprint.files()).map("'%s'"::formatted);
       case "Moment" -> Stream.of("{'@type': 'First'}", "{'@type': 'Latest'}");
       case "EventFilter" -> Stream.of("{'types': []}");
+      case "ListQuery" -> Stream.of("{'conditions': [], 'sorts': [], 'offset': 0, 'size': 100}");
       case "ValuePath" -> Stream.of("['\\'root_password\\'']");
 
       case "List" -> Stream.of("[]");

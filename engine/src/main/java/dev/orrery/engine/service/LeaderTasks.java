@@ -1,6 +1,7 @@
 package dev.orrery.engine.service;
 
 import dev.orrery.engine.cron.ScheduleRunner;
+import dev.orrery.engine.list.LocalLists;
 import dev.orrery.engine.runtime.DelayedTasks;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.runtime.EngineSettings;
@@ -8,16 +9,19 @@ import dev.orrery.engine.store.content.UnusedContent;
 import dev.orrery.spi.storage.Receipt;
 import dev.orrery.spi.storage.Storage;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * What an engine does unasked while it leads: it resumes what nobody drives, fires schedules and
- * removes old log lines, old receipts and unused files.
+ * What an engine does unasked while it leads: it resumes what nobody drives, fires schedules, keeps
+ * lists up to date and removes old log lines, old receipts and unused files.
  */
 public final class LeaderTasks {
+  private static final Duration LIST_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LOG_SWEEP_INTERVAL = Duration.ofHours(1);
   private static final Duration CONTENT_SWEEP_INTERVAL = Duration.ofMinutes(10);
 
@@ -26,6 +30,7 @@ public final class LeaderTasks {
   private final ExecutionRecovery recovery;
   private final ScheduleRunner scheduleRunner;
   private final UnusedContent content;
+  private final Optional<LocalLists> lists;
   private final boolean clustered;
   private final EngineSettings settings;
   private final DelayedTasks timer;
@@ -43,6 +48,7 @@ public final class LeaderTasks {
       ExecutionRecovery recovery,
       ScheduleRunner scheduleRunner,
       UnusedContent content,
+      Optional<LocalLists> lists,
       boolean clustered,
       EngineSettings settings,
       DelayedTasks timer,
@@ -52,6 +58,7 @@ public final class LeaderTasks {
     this.recovery = recovery;
     this.scheduleRunner = scheduleRunner;
     this.content = content;
+    this.lists = lists;
     this.clustered = clustered;
     this.settings = settings;
     this.timer = timer;
@@ -71,6 +78,7 @@ public final class LeaderTasks {
       // Word of a new schedule may be lost too, and one that is found too late is skipped.
       every(ScheduleRunner.LONGEST_SLEEP, now, scheduleRunner::start);
     }
+    lists.ifPresent(all -> nowAndEvery(LIST_INTERVAL, now, all::follow));
     if (storage.blobRemoval().isPresent()) {
       nowAndEvery(CONTENT_SWEEP_INTERVAL, now, content::remove);
     }
@@ -85,7 +93,11 @@ public final class LeaderTasks {
       nowAndEvery(
           Collections.min(List.of(retention, LOG_SWEEP_INTERVAL)),
           now,
-          () -> storage.logs().removeBefore(clock.instant().minus(retention)));
+          () -> {
+            Instant oldest = clock.instant().minus(retention);
+            storage.logs().removeBefore(oldest);
+            lists.ifPresent(all -> all.removeLinesBefore(oldest));
+          });
     }
   }
 

@@ -34,6 +34,7 @@ import dev.orrery.engine.deployment.Deployment;
 import dev.orrery.engine.deployment.DeploymentChange;
 import dev.orrery.engine.deployment.LabelChange;
 import dev.orrery.engine.folder.WorkFolders;
+import dev.orrery.engine.list.LocalLists;
 import dev.orrery.engine.read.functions.FunctionEnvironment;
 import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.StateLoader;
@@ -70,6 +71,7 @@ public record LocalDeployments(
     DeploymentCreator creator,
     LocalUpdates updates,
     LocalEdits edits,
+    LocalLists lists,
     Recorder recorder)
     implements Deployments {
 
@@ -231,6 +233,7 @@ public record LocalDeployments(
               unused.releaseHistory(StreamNames.ofDeployment(id));
               return Optional.of(purge);
             })
+        .thenCompose(done -> client.run(lists::dropRemoved))
         .thenCompose(done -> client.run(unused::remove));
   }
 
@@ -241,7 +244,7 @@ public record LocalDeployments(
 
   @Override
   public CompletionStage<Void> freeArchived(String id) {
-    return archives().free(id);
+    return archives().free(id).thenCompose(done -> client.run(lists::dropRemoved));
   }
 
   private LocalArchives archives() {

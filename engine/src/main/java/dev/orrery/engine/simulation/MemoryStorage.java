@@ -16,6 +16,7 @@ import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Listing;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Projections;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
@@ -55,7 +56,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
   private final List<JournalRow> rows = new ArrayList<>();
   private final Map<String, List<JournalRow>> streams = new HashMap<>();
   private final Map<Digest, FileContent> blobs = new HashMap<>();
-  private final List<Map.Entry<LogLine, Long>> logLines = new ArrayList<>();
+  private final List<Projections.NumberedLine> logLines = new ArrayList<>();
+  private final MemoryProjections projections = new MemoryProjections(this);
   private final Map<String, byte[]> snapshots = new HashMap<>();
   private final MemorySafe safe = new MemorySafe();
   private final MemoryCatalog catalog = new MemoryCatalog();
@@ -69,6 +71,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
   private BooleanSupplier survives = () -> true;
   private long nextNumber = 1;
   private long position;
+  private long lastLineNumber;
 
   public MemoryStorage() {
     this(digest -> Optional.empty());
@@ -163,6 +166,19 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
     return Collections.unmodifiableList(rows);
   }
 
+  List<Projections.NumberedLine> lines() {
+    return logLines;
+  }
+
+  long lastLineNumber() {
+    return lastLineNumber;
+  }
+
+  @Override
+  public Optional<Projections> projections() {
+    return Optional.of(projections);
+  }
+
   List<JournalRow> rowsOf(String stream) {
     return streams.getOrDefault(stream, List.of());
   }
@@ -192,7 +208,7 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
       deploymentKeys.remove(purge.key());
       starts.remove(purge.key());
       archivedRows.keySet().removeIf(stream -> stream.startsWith(purge.key()));
-      logLines.removeIf(each -> purge.executionIds().contains(each.getKey().executionId()));
+      logLines.removeIf(each -> purge.executionIds().contains(each.line().executionId()));
       purge.content().forEach(blobs::remove);
       safe.removeKey(purge.key());
     }
@@ -275,7 +291,8 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
 
   @Override
   public void append(List<LogLine> lines) {
-    lines.forEach(line -> logLines.add(Map.entry(line, position)));
+    lines.forEach(
+        line -> logLines.add(new Projections.NumberedLine(++lastLineNumber, position, line)));
   }
 
   @Override
@@ -285,14 +302,14 @@ public final class MemoryStorage implements Storage, History, Blobs, Logs, Snaps
 
   @Override
   public void removeBefore(Instant time) {
-    logLines.removeIf(each -> each.getKey().time().isBefore(time));
+    logLines.removeIf(each -> each.line().time().isBefore(time));
   }
 
   @Override
   public void read(String executionId, ObjLongConsumer<LogLine> reader) {
     logLines.stream()
-        .filter(each -> each.getKey().executionId().equals(executionId))
-        .forEach(each -> reader.accept(each.getKey(), each.getValue()));
+        .filter(each -> each.line().executionId().equals(executionId))
+        .forEach(each -> reader.accept(each.line(), each.after()));
   }
 
   @Override

@@ -79,6 +79,11 @@ public interface Storage extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Absent if the store has no tables for them. Paged lists are then refused. */
+  default Optional<Projections> projections() {
+    return Optional.empty();
+  }
+
   Snapshots snapshots();
 
   Catalog catalog();

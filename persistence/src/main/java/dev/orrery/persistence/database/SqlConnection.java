@@ -106,6 +106,32 @@ public final class SqlConnection implements AutoCloseable {
     }
   }
 
+  /** As {@link #list}, for a query that is put together for one use, and so is not kept. */
+  public <T> List<T> listOnce(String query, RowReader<T> reader, List<?> parameters)
+      throws SQLException {
+    try {
+      return list(query, reader, parameters.toArray());
+    } finally {
+      discard(query);
+    }
+  }
+
+  /** As {@link #update}, for such a statement. */
+  public void updateOnce(String statement, List<?> parameters) throws SQLException {
+    try {
+      update(statement, parameters.toArray());
+    } finally {
+      discard(statement);
+    }
+  }
+
+  private void discard(String text) throws SQLException {
+    PreparedStatement statement = prepared.remove(text);
+    if (statement != null) {
+      statement.close();
+    }
+  }
+
   public <T> Optional<T> first(String query, RowReader<T> reader, Object... parameters)
       throws SQLException {
     try (ResultSet rows = bind(query, parameters).executeQuery()) {

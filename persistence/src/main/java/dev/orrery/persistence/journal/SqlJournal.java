@@ -51,6 +51,7 @@ public final class SqlJournal implements Journal {
   private final Database database;
   private final boolean checked;
   private final AtomicLong safe = new AtomicLong();
+  private final AtomicLong safeLine = new AtomicLong();
 
   public SqlJournal(Database database, boolean checked) {
     this.database = database;
@@ -59,8 +60,17 @@ public final class SqlJournal implements Journal {
 
   @Override
   public long safePosition() {
-    long highest = database.read(sql -> sql.number("SELECT MAX(ordering) FROM event_journal"));
-    if (highest > safe.get()) {
+    return safeEndOf("event_journal", safe);
+  }
+
+  /** The same, for the numbers of log lines. */
+  public long safeLineNumber() {
+    return safeEndOf("log_lines", safeLine);
+  }
+
+  private long safeEndOf(String table, AtomicLong known) {
+    long highest = database.read(sql -> sql.number("SELECT MAX(ordering) FROM " + table));
+    if (highest > known.get()) {
       if (database.backend().isRemote()) {
         awaitOpenWriters();
       } else {
@@ -68,7 +78,7 @@ public final class SqlJournal implements Journal {
         database.write(sql -> true);
       }
     }
-    return safe.accumulateAndGet(highest, Math::max);
+    return known.accumulateAndGet(highest, Math::max);
   }
 
   /** Whoever holds a lower position than a committed one began to write before that commit. */

@@ -7,6 +7,7 @@ import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Projections;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -16,7 +17,7 @@ import java.util.function.ObjLongConsumer;
 
 /** The table {@code log_lines}. A message is kept as bytes, since a script may print a NUL. */
 record SqlLogs(Database database) implements Logs {
-  private record Numbered(long position, long after, LogLine line) {}
+  private static final long PAGE_BYTES = 4 << 20;
 
   private static final String INSERT =
       """
@@ -42,8 +43,29 @@ record SqlLogs(Database database) implements Logs {
         0,
         (after, sql) ->
             sql.list(OF_EXECUTION, SqlLogs::numbered, executionId, after, Database.PAGE_ROWS),
-        Numbered::position,
+        Projections.NumberedLine::number,
         numbered -> reader.accept(numbered.line(), numbered.after()));
+  }
+
+  /** The next lines of all executions. A page ends early if its lines are large. */
+  List<Projections.NumberedLine> between(long after, long upTo) {
+    String range = " FROM log_lines WHERE ordering > ? AND ordering <= ? ORDER BY ordering LIMIT ?";
+    return database.read(
+        sql -> {
+          int count = 0;
+          long bytes = 0;
+          for (long size :
+              sql.list(
+                  "SELECT OCTET_LENGTH(message)" + range,
+                  row -> row.getLong(1),
+                  after,
+                  upTo,
+                  Database.PAGE_ROWS)) {
+            count += bytes < PAGE_BYTES ? 1 : 0;
+            bytes += size;
+          }
+          return sql.list("SELECT *" + range, SqlLogs::numbered, after, upTo, count);
+        });
   }
 
   @Override
@@ -87,8 +109,8 @@ record SqlLogs(Database database) implements Logs {
     return lines.size();
   }
 
-  private static Numbered numbered(ResultSet row) throws SQLException {
-    return new Numbered(
+  private static Projections.NumberedLine numbered(ResultSet row) throws SQLException {
+    return new Projections.NumberedLine(
         row.getLong("ordering"),
         row.getLong("after_position"),
         new LogLine(

@@ -4,6 +4,7 @@ import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.journal.EventTable;
 import dev.orrery.persistence.journal.JournalPlugins;
 import dev.orrery.persistence.journal.SqlJournal;
+import dev.orrery.persistence.list.SqlProjections;
 import dev.orrery.spi.storage.BlobRemoval;
 import dev.orrery.spi.storage.Blobs;
 import dev.orrery.spi.storage.Catalog;
@@ -13,6 +14,7 @@ import dev.orrery.spi.storage.HistoryRemoval;
 import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalPlugin;
 import dev.orrery.spi.storage.Logs;
+import dev.orrery.spi.storage.Projections;
 import dev.orrery.spi.storage.Safe;
 import dev.orrery.spi.storage.Snapshots;
 import dev.orrery.spi.storage.Storage;
@@ -31,7 +33,7 @@ public final class SqlStorage implements Storage {
   private final boolean inFolder;
   private final Safe safe;
   private final EventTable events;
-  private final Journal journal;
+  private final SqlJournal journal;
   private final JournalPlugins journals;
 
   // A random start, so that two stores give their instances different ids.
@@ -104,6 +106,11 @@ public final class SqlStorage implements Storage {
   @Override
   public Optional<HistoryRemoval> historyRemoval() {
     return Optional.of(new SqlHistoryRemoval(database));
+  }
+
+  @Override
+  public Optional<Projections> projections() {
+    return Optional.of(new SqlProjections(database, journal, new SqlLogs(database)::between));
   }
 
   @Override

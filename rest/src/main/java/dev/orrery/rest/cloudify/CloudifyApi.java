@@ -20,7 +20,6 @@ public final class CloudifyApi {
   private static final String PREFIX = "/api/v3.1";
   private static final String SENSITIVE_NAMES = "orrery.sensitive-names";
 
-  private final TopologyCache topologies;
   private final List<Route> routes = new ArrayList<>();
 
   /** Topologies pass through {@code shown}, which may mask them. */
@@ -31,9 +30,9 @@ public final class CloudifyApi {
       DeploymentSimulations simulations,
       UnaryOperator<Topology> shown,
       Config settings) {
-    topologies = new TopologyCache(engine.deployments(), shown);
+    TopologyCache topologies = new TopologyCache(engine.deployments(), shown);
     CloudifyBlueprints uploads = new CloudifyBlueprints(engine, documents);
-    CloudifyExecutions executions = new CloudifyExecutions(engine, topologies, uploads, documents);
+    CloudifyExecutions executions = new CloudifyExecutions(engine, uploads);
     routes.add(Route.of("GET /api/version", Role.VIEWER, ManagerRoutes::version));
     Stream.of(
             new ManagerRoutes(engine).all(),
@@ -44,9 +43,9 @@ public final class CloudifyApi {
             new UpdateRoutes(engine, documents).all(),
             new ExecutionRoutes(engine, executions, simulations).all(),
             new ScheduleRoutes(engine).all(),
-            new EventRoutes(engine, topologies).all(),
-            new NodeRoutes(engine.deployments(), topologies).all(),
-            new InstanceRoutes(engine, topologies).all())
+            new EventRoutes(engine).all(),
+            new NodeRoutes(engine, topologies).all(),
+            new InstanceRoutes(engine).all())
         .flatMap(List::stream)
         .forEach(route -> routes.add(route.under(PREFIX)));
   }
@@ -59,10 +58,5 @@ public final class CloudifyApi {
 
   public List<Route> routes() {
     return List.copyOf(routes);
-  }
-
-  /** Reads what lists will need, so that the first one need not. It blocks. */
-  public void warmUp() {
-    topologies.summaries(List.of()).forEach(topologies::find);
   }
 }

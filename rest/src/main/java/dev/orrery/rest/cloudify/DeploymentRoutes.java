@@ -3,15 +3,16 @@ package dev.orrery.rest.cloudify;
 import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.rest.support.Futures.await;
 
-import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentRequest;
-import dev.orrery.api.DeploymentState;
 import dev.orrery.api.DeploymentSummary;
-import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Label;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Outputs;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.list.Condition;
+import dev.orrery.api.list.ListFields;
+import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.ListedDeployment;
 import dev.orrery.dsl.api.OutsideReads;
 import dev.orrery.dsl.api.plan.Plan;
 import dev.orrery.dsl.api.value.Value;
@@ -41,12 +42,15 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
 
   List<Route> all() {
     RestResource<DeploymentSummary> resource = new RestResource<>(table());
+    ListSource<DeploymentSummary> listed =
+        ListSource.of(ListFields.DEPLOYMENTS, engine.lists()::deployments)
+            .map(ListedDeployment::summary);
     return List.of(
-        Route.of("GET /deployments", Role.VIEWER, resource.list(this::summaries)),
+        Route.of("GET /deployments", Role.VIEWER, resource.page(listed)),
         Route.of(
             "POST /searches/deployments",
             Role.VIEWER,
-            resource.search(this::summaries, each -> each.info().labels())),
+            resource.searchPage(listed, each -> each.info().labels())),
         Route.of("GET /deployments/{id}", Role.VIEWER, resource.one(this::summary)),
         Route.of(
             "GET /deployments/{id}/outputs",
@@ -79,33 +83,12 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
         .value("workflows", each -> topologies.of(each).workflows())
         .and(settings)
         .and(shared.only("installation_status"))
-        .text("deployment_status", DeploymentRoutes::statusOf)
-        .text("latest_execution_status", DeploymentRoutes::latestOf)
+        .text("deployment_status", DeploymentSummary::deploymentStatus)
+        .text("latest_execution_status", DeploymentSummary::latestExecutionStatus)
         .and(shared.only("created_at", "updated_at"))
         .constant(Value.none(), "site_name")
         .and(ownership(each -> each.info().createdBy()))
         .alias("_search_name", "display_name");
-  }
-
-  private static String latestOf(DeploymentSummary deployment) {
-    return switch (deployment.latestStatus().orElse(ExecutionStatus.TERMINATED)) {
-      case TERMINATED -> "completed";
-      case FAILED -> "failed";
-      case CANCELLED -> "cancelled";
-      default -> "in_progress";
-    };
-  }
-
-  private static String statusOf(DeploymentSummary deployment) {
-    String latest = latestOf(deployment);
-    boolean installed = deployment.info().state() == DeploymentState.STARTED;
-    return latest.equals("in_progress")
-        ? latest
-        : installed && !latest.equals("failed") ? "good" : "requires_attention";
-  }
-
-  private Stream<DeploymentSummary> summaries(ApiRequest request) {
-    return topologies.summaries(request.all("id")).stream();
   }
 
   private DeploymentSummary summary(ApiRequest request) {
@@ -113,16 +96,12 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
   }
 
   private ApiResponse labelKeys(ApiRequest request) {
-    return CloudifyConventions.names(request, labels().map(Label::key));
+    return CloudifyConventions.names(request, await(engine.lists().labelKeys()).stream());
   }
 
   private ApiResponse labelValues(ApiRequest request) {
-    Stream<Label> found = labels().filter(each -> each.key().equalsIgnoreCase(request.name("key")));
-    return CloudifyConventions.names(request, found.map(Label::value));
-  }
-
-  private Stream<Label> labels() {
-    return topologies.summaries(List.of()).stream().flatMap(each -> each.info().labels().stream());
+    return CloudifyConventions.names(
+        request, await(engine.lists().labelValues(request.name("key"))).stream());
   }
 
   /** As in Cloudify, one that has no value holds its error, and hides no other. */
@@ -182,11 +161,7 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
     RequestFields fields = request.parameters();
     Set<String> going = new LinkedHashSet<>();
     if (fields.isOn("recursive")) {
-      addDescendants(
-          await(engine.deployments().get(request.id())).id(),
-          await(engine.deployments().list()),
-          new HashSet<>(),
-          going);
+      addDescendants(await(engine.deployments().get(request.id())).id(), new HashSet<>(), going);
     }
     going.add(request.id());
     if (going.size() > 1) {
@@ -232,12 +207,13 @@ record DeploymentRoutes(Orrery engine, TopologyCache topologies) {
   }
 
   /** Each before its parent. */
-  private static void addDescendants(
-      String id, List<DeploymentInfo> all, Set<String> seen, Set<String> going) {
+  private void addDescendants(String id, Set<String> seen, Set<String> going) {
     if (seen.add(id)) {
-      all.stream()
-          .filter(each -> each.valuesOf(Label.PARENT).contains(id))
-          .forEach(each -> addDescendants(each.id(), all, seen, going));
+      ListQuery children =
+          ListQuery.where(Condition.of(Label.PARENT, Condition.Operator.LABEL_ANY_OF, id));
+      await(engine.lists().deployments(children))
+          .items()
+          .forEach(each -> addDescendants(each.info().id(), seen, going));
       going.add(id);
     }
   }

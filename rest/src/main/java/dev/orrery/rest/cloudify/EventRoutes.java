@@ -1,115 +1,70 @@
 package dev.orrery.rest.cloudify;
 
-import static dev.orrery.rest.support.Futures.await;
-
-import dev.orrery.api.Activity;
-import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Orrery;
-import dev.orrery.api.audit.Audit;
+import dev.orrery.api.list.ListFields;
+import dev.orrery.api.list.ListedEvent;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.access.Role;
-import dev.orrery.rest.route.ApiRequest;
-import dev.orrery.rest.route.ApiResponse;
 import dev.orrery.rest.route.Route;
-import dev.orrery.rest.support.Futures;
 import dev.orrery.rest.view.FieldTable;
 import dev.orrery.rest.view.JsonBuilder;
-import dev.orrery.rest.view.JsonViews;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
-record EventRoutes(Orrery engine, TopologyCache topologies) {
+record EventRoutes(Orrery engine) {
   private static final int USUAL_SIZE = 10_000;
 
   List<Route> all() {
-    return List.of(Route.of("GET /events", Role.VIEWER, this::list));
+    FieldTable<ListedEvent> table = table();
+    ListSource<ListedEvent> listed = ListSource.of(ListFields.EVENTS, engine.lists()::events);
+    return List.of(
+        Route.of(
+            "GET /events",
+            Role.VIEWER,
+            request -> new ListPage<>(table, request, USUAL_SIZE).answer(listed)));
   }
 
-  private static FieldTable<CloudifyEvent> table(Function<Activity, Optional<String>> nodeOf) {
-    FieldTable<CloudifyEvent> shared = JsonViews.event().via(CloudifyEvent::activity);
-    return new FieldTable<CloudifyEvent>()
-        .time("reported_timestamp", CloudifyEvent::time)
-        .time("timestamp", CloudifyEvent::time)
-        .and(shared.only("type"))
-        .optional("event_type", CloudifyEvent::type)
-        .optional(
-            "level",
-            each ->
-                Optional.of(each.activity().level().label()).filter(any -> each.type().isEmpty()))
-        .optional("logger", each -> Optional.of("ctx").filter(any -> each.type().isEmpty()))
-        .text("message", CloudifyEvent::message)
-        .and(shared.only("deployment_id"))
-        .text("blueprint_id", each -> each.execution().blueprintId())
-        .and(shared.only("execution_id"))
-        .text("workflow_id", each -> each.execution().workflowId())
-        .and(shared.only("node_instance_id"))
-        .optional("node_name", nodeOf.compose(CloudifyEvent::activity))
-        .and(shared.only("operation", "source_id", "target_id"))
+  private static FieldTable<ListedEvent> table() {
+    return new FieldTable<ListedEvent>()
+        .time("reported_timestamp", ListedEvent::time)
+        .time("timestamp", ListedEvent::time)
+        .text("type", ListedEvent::type)
+        .optional("event_type", unlessEmpty(ListedEvent::eventType))
+        .optional("level", unlessEmpty(ListedEvent::level))
+        .optional("logger", each -> Optional.of("ctx").filter(any -> each.eventType().isEmpty()))
+        .text("message", ListedEvent::message)
+        .text("deployment_id", ListedEvent::deploymentId)
+        .text("blueprint_id", ListedEvent::blueprintId)
+        .text("execution_id", ListedEvent::executionId)
+        .text("workflow_id", ListedEvent::workflowId)
+        .optional("node_instance_id", unlessEmpty(ListedEvent::instanceId))
+        .optional("node_name", unlessEmpty(ListedEvent::nodeId))
+        .optional("operation", unlessEmpty(ListedEvent::operation))
+        .optional("source_id", unlessEmpty(ListedEvent::sourceId))
+        .optional("target_id", unlessEmpty(ListedEvent::targetId))
         .value("error_causes", EventRoutes::causesOf)
+        .alias("reported_timestamp", "timestamp")
         .alias("@timestamp", "timestamp")
         .alias("node_id", "node_name")
         .alias("message.text", "message");
   }
 
-  private static Value causesOf(CloudifyEvent event) {
-    String why = event.activity().message();
-    return event.type().equals(Optional.of("task_failed"))
-        ? new Value.Items(
+  private static Function<ListedEvent, Optional<String>> unlessEmpty(
+      Function<ListedEvent, String> field) {
+    return each -> Optional.of(field.apply(each)).filter(text -> !text.isEmpty());
+  }
+
+  private static Value causesOf(ListedEvent event) {
+    String why = event.failure();
+    return why.isEmpty()
+        ? Value.none()
+        : new Value.Items(
             List.of(
                 new JsonBuilder()
                     .text("type", "failure")
                     .text("message", why)
                     .text("traceback", why)
-                    .build()))
-        : Value.none();
-  }
-
-  private ApiResponse list(ApiRequest request) {
-    // Filled before each read, since filters run on the engine's threads, which must not wait.
-    Map<String, UnaryOperator<String>> nodes = new HashMap<>();
-    Function<Activity, Optional<String>> nodeOf =
-        each -> each.instanceId().map(nodes.computeIfAbsent(each.deploymentId(), this::nodesOf));
-    ListPage<CloudifyEvent> page = new ListPage<>(table(nodeOf), request, USUAL_SIZE);
-    for (String id : new LinkedHashSet<>(request.all("execution_id"))) {
-      Futures.find(engine.executions().get(id))
-          .ifPresent(
-              it -> {
-                nodes.computeIfAbsent(it.deploymentId(), this::nodesOf);
-                await(engine.activities().readExecution(id, CloudifyEvent.into(page, List.of(it))));
-              });
-    }
-    if (request.all("execution_id").isEmpty()) {
-      for (DeploymentSummary each : topologies.summaries(request.all("deployment_id"))) {
-        String id = each.info().id();
-        Futures.find(engine.executions().list(id))
-            .ifPresent(
-                all -> {
-                  nodes.put(id, nodesOf(id));
-                  await(engine.activities().read(id, CloudifyEvent.into(page, all)));
-                });
-      }
-    }
-    return page.response();
-  }
-
-  /** Finds an instance's node. Only for one that has been removed is the history read. */
-  private UnaryOperator<String> nodesOf(String deploymentId) {
-    Audit audit = await(engine.audit(deploymentId));
-    Map<String, String> nodes = new HashMap<>();
-    topologies.summaries(List.of(deploymentId)).stream()
-        .flatMap(each -> topologies.find(each).stream())
-        .forEach(it -> it.members().forEach(member -> nodes.put(member.id(), member.nodeId())));
-    return instanceId -> {
-      if (!nodes.containsKey(instanceId)) {
-        nodes.putAll(audit.nodesByInstance());
-      }
-      return Objects.requireNonNull(nodes.get(instanceId), instanceId);
-    };
+                    .build()));
   }
 }

@@ -9,9 +9,10 @@ import dev.orrery.api.ExecutionRequest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.list.Condition;
+import dev.orrery.api.list.ListedExecution;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.access.Role;
-import dev.orrery.rest.cloudify.CloudifyExecutions.Run;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.route.ApiRequest;
 import dev.orrery.rest.route.RequestFields;
@@ -24,61 +25,57 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulations simulations) {
   List<Route> all() {
-    RestResource<Run> resource = new RestResource<>(table());
+    RestResource<ListedExecution> resource = new RestResource<>(table());
     return List.of(
-        Route.of("GET /executions", Role.VIEWER, resource.list(this::list)),
+        Route.of(
+            "GET /executions", Role.VIEWER, request -> resource.page(request, listed(request))),
         Route.of("GET /executions/{id}", Role.VIEWER, resource.one(this::find)),
         Route.of("POST /executions", Role.OPERATOR, justStarted().after(201, this::start)),
         Route.of(
             "POST /executions/{id}",
             Role.OPERATOR,
-            resource.after(200, request -> CloudifyExecutions.real(act(request)))));
+            resource.after(200, request -> ListedExecution.real(act(request)))));
   }
 
-  private static FieldTable<Run> table() {
-    FieldTable<Run> shared = JsonViews.execution().via(Run::execution);
+  private FieldTable<ListedExecution> table() {
+    FieldTable<ListedExecution> shared = JsonViews.execution().via(ListedExecution::execution);
     return shared
         .only("id", "workflow_id")
         .optional(
             "deployment_id",
             each -> Optional.of(each.execution().deploymentId()).filter(id -> !id.isEmpty()))
-        .and(shared.only("blueprint_id", "status", "status_display", "error", "parameters"))
-        .flag("is_dry_run", each -> each.kind() == CloudifyExecutions.Kind.DRY_RUN)
-        .flag("is_system_workflow", ExecutionRoutes::isSystemWorkflow)
+        .and(shared.only("blueprint_id", "status", "status_display", "error"))
+        .value("parameters", runs::parametersOf)
+        .flag("is_dry_run", each -> each.kind() == ListedExecution.Kind.DRY_RUN)
+        .flag("is_system_workflow", ListedExecution::bySystem)
         .and(shared.only("created_at", "started_at", "ended_at"))
         .constant(Value.none(), "scheduled_for")
         .and(ownership(each -> each.execution().createdBy()));
   }
 
   /** {@code cfy} prints no events for an execution that has ended by the time it is answered. */
-  private static RestResource<Run> justStarted() {
-    Function<Run, ExecutionStatus> status =
+  private RestResource<ListedExecution> justStarted() {
+    Function<ListedExecution, ExecutionStatus> status =
         each ->
-            each.kind() == CloudifyExecutions.Kind.REAL && each.execution().status().hasEnded()
+            each.kind() == ListedExecution.Kind.REAL && each.execution().status().hasEnded()
                 ? ExecutionStatus.STARTED
                 : each.execution().status();
     return new RestResource<>(table().and(JsonViews.status().via(status)));
   }
 
-  /** In Cloudify, editing an instance is no execution at all. */
-  private static boolean isSystemWorkflow(Run run) {
-    return run.execution().workflowId().equals("edit_instance");
-  }
-
-  private Stream<Run> list(ApiRequest request) {
+  private ListSource<ListedExecution> listed(ApiRequest request) {
     boolean all = request.parameters().isOn("_include_system_workflows");
-    return runs.of(request.all("deployment_id")).filter(each -> all || !isSystemWorkflow(each));
+    return all ? runs.listed() : runs.listed().where(Condition.is("is_system_workflow", "false"));
   }
 
-  private Run find(ApiRequest request) {
+  private ListedExecution find(ApiRequest request) {
     return runs.get(request.id(), request.who().role());
   }
 
-  private Run start(ApiRequest request) {
+  private ListedExecution start(ApiRequest request) {
     RequestFields body = request.body();
     body.refuse("force_status", "id", "created_by", "created_at", "is_system_workflow");
     if (body.get("scheduled_time").isPresent()) {
@@ -101,7 +98,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         () ->
             dry
                 ? dryRun(wanted)
-                : CloudifyExecutions.real(await(request.on(engine).executions().start(wanted))));
+                : ListedExecution.real(await(request.on(engine).executions().start(wanted))));
   }
 
   /** Cloudify runs a forced execution beside the caller's. Here it waits for its turn. */
@@ -113,7 +110,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         .withTaskRetryInterval(caller.retryInterval());
   }
 
-  private Run dryRun(ExecutionRequest wanted) {
+  private ListedExecution dryRun(ExecutionRequest wanted) {
     ExecutionInfo simulated =
         simulations.run(
             () ->
@@ -149,7 +146,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
 
   private ExecutionInfo act(ApiRequest request) {
     String action = request.body().required("action");
-    Run run = find(request);
+    ListedExecution run = find(request);
     return switch (action) {
       case "cancel" -> cancel(run, Cancellation.CANCEL, request);
       case "force-cancel" -> cancel(run, Cancellation.FORCE, request);
@@ -163,7 +160,7 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
     };
   }
 
-  private ExecutionInfo cancel(Run run, Cancellation how, ApiRequest request) {
+  private ExecutionInfo cancel(ListedExecution run, Cancellation how, ApiRequest request) {
     return ApiError.awaitOr(
         "illegal_action_error",
         request.on(engine).executions().cancel(run.execution().id(), how, request.who().name()),
@@ -171,13 +168,13 @@ record ExecutionRoutes(Orrery engine, CloudifyExecutions runs, DeploymentSimulat
         Refusal.Reason.NOT_FOUND);
   }
 
-  private ExecutionInfo resume(Run run, boolean reset, ApiRequest request) {
+  private ExecutionInfo resume(ListedExecution run, boolean reset, ApiRequest request) {
     ExecutionStatus status = run.execution().status();
     boolean allowed =
         status == ExecutionStatus.FAILED
             || status == ExecutionStatus.CANCELLED
             || (status == ExecutionStatus.STARTED && !reset);
-    if (!(allowed || request.mayBeRepeat()) || run.kind() != CloudifyExecutions.Kind.REAL) {
+    if (!(allowed || request.mayBeRepeat()) || run.kind() != ListedExecution.Kind.REAL) {
       throw ApiError.conflict("the execution cannot be resumed: it is " + status.label());
     }
     return await(

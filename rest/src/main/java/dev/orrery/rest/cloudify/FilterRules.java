@@ -1,14 +1,13 @@
 package dev.orrery.rest.cloudify;
 
 import dev.orrery.api.Label;
-import dev.orrery.dsl.api.value.Value;
+import dev.orrery.api.list.Condition;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.route.RequestFields;
 import dev.orrery.rest.view.FieldTable;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** The {@code filter_rules} of a search. */
 final class FilterRules {
@@ -17,25 +16,32 @@ final class FilterRules {
   private FilterRules() {}
 
   /** What an object must meet: all of them. */
-  static <T> Predicate<T> of(
+  static <T> List<ListPage.Filter<T>> of(
       RequestFields body, FieldTable<T> table, Function<T, List<Label>> labels) {
     body.refuse("constraints");
-    Predicate<T> all = any -> true;
+    List<ListPage.Filter<T>> all = new ArrayList<>();
     for (RequestFields rule : body.objects("filter_rules").orElse(List.of())) {
       String key = rule.text("key").orElseThrow(() -> invalid("a rule needs a key"));
       List<String> values = rule.texts("values").orElse(List.of());
       String operator = rule.text("operator").orElse("");
       switch (rule.text("type").orElse("")) {
         case "label" -> {
-          Predicate<List<String>> test = onLabel(operator, values);
-          all = all.and(item -> test.test(valuesOf(key, labels.apply(item))));
+          Condition test =
+              new Condition(
+                  key, onLabel(operator), operator.equals("is_not_null") ? List.of() : values);
+          all.add(
+              new ListPage.Filter<>(test, item -> test.accepts(valuesOf(key, labels.apply(item)))));
         }
         case "attribute" -> {
-          Function<T, Value> field = RestResource.require(table, key, CODE);
-          Predicate<String> test = onAttribute(operator, values);
-          all =
-              all.and(
-                  item -> test.test(field.apply(item).truthy() ? field.apply(item).display() : ""));
+          Function<T, String> text =
+              RestResource.require(table, key, CODE)
+                  .andThen(value -> value.truthy() ? value.display() : "");
+          Condition test =
+              new Condition(
+                  table.nameOf(key),
+                  onAttribute(operator),
+                  operator.equals("is_not_empty") ? List.of("") : values);
+          all.add(new ListPage.Filter<>(test, item -> test.accepts(List.of(text.apply(item)))));
         }
         default -> throw invalid("a rule's type is label or attribute");
       }
@@ -50,26 +56,24 @@ final class FilterRules {
         .toList();
   }
 
-  private static Predicate<List<String>> onLabel(String operator, List<String> values) {
+  private static Condition.Operator onLabel(String operator) {
     return switch (operator) {
-      case "any_of" -> has -> !Collections.disjoint(has, values);
-      case "not_any_of" -> has -> !values.containsAll(has);
-      case "is_not" -> has -> Collections.disjoint(has, values);
-      case "is_null" -> List::isEmpty;
-      case "is_not_null" -> has -> !has.isEmpty();
+      case "any_of" -> Condition.Operator.LABEL_ANY_OF;
+      case "not_any_of", "is_not_null" -> Condition.Operator.LABEL_OTHER_THAN;
+      case "is_not" -> Condition.Operator.LABEL_NONE_OF;
+      case "is_null" -> Condition.Operator.LABEL_ABSENT;
       default -> throw invalid("'%s' is no operator for a label".formatted(operator));
     };
   }
 
-  private static Predicate<String> onAttribute(String operator, List<String> values) {
+  private static Condition.Operator onAttribute(String operator) {
     return switch (operator) {
-      case "any_of" -> values::contains;
-      case "not_any_of" -> text -> !values.contains(text);
-      case "contains" -> text -> values.stream().anyMatch(text::contains);
-      case "not_contains" -> text -> values.stream().noneMatch(text::contains);
-      case "starts_with" -> text -> values.stream().anyMatch(text::startsWith);
-      case "ends_with" -> text -> values.stream().anyMatch(text::endsWith);
-      case "is_not_empty" -> text -> !text.isEmpty();
+      case "any_of" -> Condition.Operator.ANY_OF;
+      case "not_any_of", "is_not_empty" -> Condition.Operator.NONE_OF;
+      case "contains" -> Condition.Operator.CONTAINS;
+      case "not_contains" -> Condition.Operator.CONTAINS_NONE;
+      case "starts_with" -> Condition.Operator.STARTS_WITH;
+      case "ends_with" -> Condition.Operator.ENDS_WITH;
       default -> throw invalid("'%s' is no operator for an attribute".formatted(operator));
     };
   }

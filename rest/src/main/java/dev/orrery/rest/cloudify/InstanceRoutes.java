@@ -3,12 +3,14 @@ package dev.orrery.rest.cloudify;
 import static dev.orrery.rest.cloudify.CloudifyConventions.ownership;
 import static dev.orrery.rest.support.Futures.await;
 
-import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.InstanceEdit;
 import dev.orrery.api.InstanceState;
 import dev.orrery.api.NodeInstanceInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Refusal;
+import dev.orrery.api.list.Condition;
+import dev.orrery.api.list.ListFields;
+import dev.orrery.api.list.ListedInstance;
 import dev.orrery.rest.access.Role;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.route.ApiRequest;
@@ -18,81 +20,55 @@ import dev.orrery.rest.view.FieldTable;
 import dev.orrery.rest.view.SharedViews;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-record InstanceRoutes(Orrery engine, TopologyCache topologies) {
-  private record Row(DeploymentInfo deployment, TopologyCache.Member member) {}
-
+record InstanceRoutes(Orrery engine) {
   List<Route> all() {
-    RestResource<Row> resource = new RestResource<>(this::table);
+    RestResource<ListedInstance> resource = new RestResource<>(this::table);
     return List.of(
-        Route.of(
-            "GET /node-instances",
-            Role.VIEWER,
-            resource.list(request -> rows(request.all("deployment_id")))),
+        Route.of("GET /node-instances", Role.VIEWER, resource.page(listed())),
         Route.of("GET /node-instances/{id}", Role.VIEWER, resource.one(this::find)),
         Route.of("PATCH /node-instances/{id}", Role.OPERATOR, resource.after(200, this::edit)));
   }
 
-  /** Ids need no replay, so they come from the row. Cloudify's versions begin at 1, not at 0. */
-  private FieldTable<Row> table(ApiRequest request) {
-    InstanceReader states = new InstanceReader(engine.deployments());
-    Function<Row, NodeInstanceInfo> read =
-        row ->
-            states
-                .read(row.deployment().id(), row.member().id())
-                .orElseThrow(() -> missing(row.member().id()));
-    FieldTable<Row> shared = SharedViews.instance().via(read);
+  private ListSource<ListedInstance> listed() {
+    return ListSource.of(ListFields.INSTANCES, engine.lists()::instances);
+  }
+
+  /** Cloudify's versions begin at 1, not at 0. */
+  private FieldTable<ListedInstance> table(ApiRequest request) {
+    FieldTable<NodeInstanceInfo> shared = SharedViews.instance();
     if (FunctionEvaluation.isAskedBy(request)) {
       shared.value(
           "runtime_properties",
-          row ->
+          each ->
               FunctionEvaluation.of(
-                  read.apply(row).runtimeProperties(),
+                  each.runtimeProperties(),
                   engine.deployments(),
-                  row.deployment().id(),
-                  Optional.of(row.member().id())));
+                  each.deploymentId(),
+                  Optional.of(each.id())));
     }
-    return new FieldTable<Row>()
-        .text("id", each -> each.member().id())
-        .text("node_id", each -> each.member().nodeId())
-        .text("deployment_id", each -> each.deployment().id())
-        .and(shared.only("host_id", "state"))
-        .number("version", each -> read.apply(each).version() + 1)
+    return shared
+        .only("id", "node_id", "deployment_id", "host_id", "state")
+        .number("version", each -> each.version() + 1)
         .and(shared.only("index", "runtime_properties", "system_properties", "relationships"))
-        .and(ownership(each -> each.deployment().createdBy()));
+        .via(ListedInstance::info)
+        .and(ownership(ListedInstance::createdBy));
   }
 
-  private Stream<Row> rows(List<String> deploymentIds) {
-    return topologies.summaries(deploymentIds).stream()
-        .flatMap(
-            each ->
-                topologies.find(each).stream()
-                    .flatMap(outline -> outline.members().stream())
-                    .map(member -> new Row(each.info(), member)));
-  }
-
-  private Row find(ApiRequest request) {
-    Predicate<Row> wanted = each -> each.member().id().equals(request.id());
-    // An execution mostly asks for its own instances, which spares a look at every deployment.
-    return request
-        .incoming()
-        .caller()
-        .flatMap(caller -> rows(List.of(caller.deploymentId())).filter(wanted).findFirst())
-        .or(() -> rows(List.of()).filter(wanted).findFirst())
+  private ListedInstance find(ApiRequest request) {
+    return listed()
+        .first(Condition.is("id", request.id()))
         .orElseThrow(() -> missing(request.id()));
   }
 
-  private Row edit(ApiRequest request) {
+  private ListedInstance edit(ApiRequest request) {
     RequestFields body = request.body();
     body.refuse("system_properties", "relationships");
-    Row row = find(request);
+    String deploymentId = find(request).info().deploymentId();
     if (request
         .incoming()
         .caller()
-        .filter(it -> it.deploymentId().equals(row.deployment().id()))
+        .filter(it -> it.deploymentId().equals(deploymentId))
         .isPresent()) {
       throw ApiError.bad(
           "of its own deployment, an operation can change only the runtime properties of ctx.instance, ctx.source and ctx.target");
@@ -104,7 +80,7 @@ record InstanceRoutes(Orrery engine, TopologyCache topologies) {
                 body.number("version").orElseThrow(() -> RequestFields.missing("version")) - 1);
     InstanceEdit edit =
         new InstanceEdit(
-            row.deployment().id(),
+            deploymentId,
             request.id(),
             version,
             body.text("state").map(InstanceState::labelled),
@@ -115,7 +91,7 @@ record InstanceRoutes(Orrery engine, TopologyCache topologies) {
       if (error.isPresent()) {
         throw ApiError.conflict(error.get());
       }
-      return row;
+      return find(request);
     } catch (Refusal e) {
       throw e.reason() == Refusal.Reason.BUSY
           ? ApiError.conflict(String.valueOf(e.getMessage()))

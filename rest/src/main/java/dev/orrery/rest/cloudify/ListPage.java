@@ -3,6 +3,9 @@ package dev.orrery.rest.cloudify;
 import static dev.orrery.rest.cloudify.RestResource.require;
 
 import dev.orrery.api.Refusal;
+import dev.orrery.api.list.Condition;
+import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.ResultPage;
 import dev.orrery.api.schedule.Timing;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.route.ApiError;
@@ -15,14 +18,17 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.Strings;
 
-/** Filters, sorts and pages what it is given, and holds no more than lies before the page's end. */
+/**
+ * A request for a page of a list. The engine answers it if it can. Otherwise this filters, sorts
+ * and pages what it is given, and holds no more than lies before the page's end.
+ */
 final class ListPage<T> implements Consumer<T> {
   static final int USUAL_SIZE = 1000;
   private static final String BAD = "bad_parameters_error";
@@ -34,11 +40,15 @@ final class ListPage<T> implements Consumer<T> {
               ? a.value().compareTo(b.value())
               : textOf(one).compareTo(textOf(other));
 
+  /** One filter, as the engine takes it and as it is applied here. */
+  record Filter<T>(Condition condition, Predicate<T> test) {}
+
   private record Keyed<T>(T item, List<Value> keys) {}
 
   private final ApiRequest request;
   private final FieldTable<T> view;
-  private final List<Predicate<T>> filters = new ArrayList<>();
+  private final List<Filter<T>> filters = new ArrayList<>();
+  private final List<ListQuery.Sort> sorts = new ArrayList<>();
   private final List<Function<T, Value>> keys = new ArrayList<>();
   private final List<Keyed<T>> kept = new ArrayList<>();
   private final int offset;
@@ -57,13 +67,33 @@ final class ListPage<T> implements Consumer<T> {
             ? Integer.MAX_VALUE
             : fields.count("_size").orElse(usualSize);
     request.query().forEach((name, values) -> addFilter(table, name, values));
-    for (String sort : request.all("_sort")) {
+    for (String text : request.all("_sort")) {
+      ListQuery.Sort sort = ListQuery.Sort.parse(text);
       int index = keys.size();
-      keys.add(require(table, sort.replaceFirst("^[-+ ]", ""), BAD));
+      keys.add(require(table, sort.field(), BAD));
+      sorts.add(new ListQuery.Sort(table.nameOf(sort.field()), sort.descending()));
       order =
           order.thenComparing(
-              each -> each.keys().get(index), sort.startsWith("-") ? ORDER.reversed() : ORDER);
+              each -> each.keys().get(index), sort.descending() ? ORDER.reversed() : ORDER);
     }
+  }
+
+  ListPage<T> where(List<Filter<T>> more) {
+    filters.addAll(more);
+    return this;
+  }
+
+  ApiResponse answer(ListSource<T> source) {
+    List<Condition> conditions =
+        filters.stream().map(Filter::condition).filter(source::answers).toList();
+    filters.removeIf(each -> source.answers(each.condition()));
+    if (filters.isEmpty()
+        && sorts.stream().allMatch(each -> source.fields().contains(each.field()))) {
+      ResultPage<T> page = source.pages().apply(new ListQuery(conditions, sorts, offset, size));
+      return responseOf(page.items(), page.total());
+    }
+    source.scan(conditions, this);
+    return response();
   }
 
   static <T> ApiResponse answer(FieldTable<T> table, ApiRequest request, Stream<T> items) {
@@ -74,34 +104,46 @@ final class ListPage<T> implements Consumer<T> {
 
   private void addFilter(FieldTable<T> table, String name, List<String> values) {
     if (name.equals("_range")) {
-      values.forEach(range -> filters.add(within(table, range)));
+      values.forEach(range -> addRange(table, range));
     } else if (name.equals("_search")
         || name.equals("_search_name")
         || name.equals("message.text")) {
-      Function<T, Value> field = table.field(name).orElseGet(() -> require(table, "id", BAD));
-      values.forEach(
-          part -> filters.add(item -> Strings.CI.contains(textOf(field.apply(item)), part)));
+      String field = table.field(name).isPresent() ? name : "id";
+      values.forEach(part -> add(table, field, Condition.Operator.SEARCH, part));
     } else if (!name.startsWith("_")) {
       Function<T, Value> field = require(table, name, BAD);
-      filters.add(item -> isAnyOf(values, field.apply(item)));
+      // The engine's flags have such names, and are in lower case.
+      List<String> wanted =
+          name.startsWith("is_")
+              ? values.stream().map(each -> each.toLowerCase(Locale.ROOT)).toList()
+              : values;
+      filters.add(
+          new Filter<>(
+              new Condition(table.nameOf(name), Condition.Operator.ANY_OF, wanted),
+              item -> isAnyOf(values, field.apply(item))));
     }
   }
 
-  private Predicate<T> within(FieldTable<T> table, String range) {
+  private void add(FieldTable<T> table, String name, Condition.Operator operator, String value) {
+    Function<T, Value> field = require(table, name, BAD);
+    Condition condition = Condition.of(table.nameOf(name), operator, value);
+    filters.add(
+        new Filter<>(condition, item -> condition.accepts(List.of(textOf(field.apply(item))))));
+  }
+
+  private void addRange(FieldTable<T> table, String range) {
     String[] parts = range.split(",", -1);
     if (parts.length != 3) {
       throw ApiError.bad("_range reads FIELD,FROM,TO");
     }
-    Function<T, Value> field = require(table, parts[0], BAD);
+    var unused = require(table, parts[0], BAD);
     Optional<String> from = timeIn(parts[1]);
     Optional<String> to = timeIn(parts[2]);
-    return item -> {
-      Value value = field.apply(item);
-      String time = textOf(value);
-      return (!(value instanceof Value.Null) || (from.isEmpty() && to.isEmpty()))
-          && time.compareTo(from.orElse(time)) >= 0
-          && time.compareTo(to.orElse(time)) <= 0;
-    };
+    from.ifPresent(time -> add(table, parts[0], Condition.Operator.AT_LEAST, time));
+    to.ifPresent(time -> add(table, parts[0], Condition.Operator.AT_MOST, time));
+    if (from.isEmpty() && to.isPresent()) {
+      add(table, parts[0], Condition.Operator.ABOVE, "");
+    }
   }
 
   private static Optional<String> timeIn(String text) {
@@ -122,8 +164,8 @@ final class ListPage<T> implements Consumer<T> {
 
   @Override
   public void accept(T item) {
-    for (Predicate<T> filter : filters) {
-      if (!filter.test(item)) {
+    for (Filter<T> filter : filters) {
+      if (!filter.test().test(item)) {
         return;
       }
     }
@@ -142,10 +184,14 @@ final class ListPage<T> implements Consumer<T> {
 
   ApiResponse response() {
     trim();
+    return responseOf(kept.stream().skip(offset).map(Keyed::item).toList(), total);
+  }
+
+  private ApiResponse responseOf(List<T> page, long all) {
     List<Value> items = new ArrayList<>();
-    for (Keyed<T> each : kept.subList(Math.min(offset, kept.size()), kept.size())) {
+    for (T each : page) {
       try {
-        items.add(view.of(each.item()));
+        items.add(view.of(each));
       } catch (Refusal e) {
         // Someone may have deleted it since it was listed.
         if (e.reason() != Refusal.Reason.NOT_FOUND) {
@@ -153,7 +199,7 @@ final class ListPage<T> implements Consumer<T> {
         }
       }
     }
-    return request.answer(envelope(items, total, size == Integer.MAX_VALUE ? total : size, offset));
+    return request.answer(envelope(items, all, size == Integer.MAX_VALUE ? all : size, offset));
   }
 
   static Value envelope(List<Value> items, long total, long size, long offset) {

@@ -4,12 +4,12 @@ import dev.orrery.api.Label;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.route.ApiError;
 import dev.orrery.rest.route.ApiRequest;
+import dev.orrery.rest.route.ApiResponse;
 import dev.orrery.rest.route.Route;
 import dev.orrery.rest.view.FieldTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -39,13 +39,32 @@ record RestResource<T>(Function<ApiRequest, FieldTable<T>> tables) {
     return request -> ListPage.answer(tables.apply(request), request, find.apply(request));
   }
 
+  Route.Handler page(ListSource<T> source) {
+    return request -> page(request, source);
+  }
+
+  ApiResponse page(ApiRequest request, ListSource<T> source) {
+    return new ListPage<>(tables.apply(request), request, ListPage.USUAL_SIZE).answer(source);
+  }
+
   /** Lists those that meet the {@code filter_rules} in the body. */
   Route.Handler search(Function<ApiRequest, Stream<T>> find, Function<T, List<Label>> labels) {
     return request -> {
-      FieldTable<T> table = tables.apply(request);
-      Predicate<T> rules = FilterRules.of(request.body(), table, labels);
-      return ListPage.answer(table, request, find.apply(request).filter(rules));
+      ListPage<T> page = searching(request, labels);
+      find.apply(request).forEachOrdered(page);
+      return page.response();
     };
+  }
+
+  /** The same, of one of the engine's lists. */
+  Route.Handler searchPage(ListSource<T> source, Function<T, List<Label>> labels) {
+    return request -> searching(request, labels).answer(source);
+  }
+
+  private ListPage<T> searching(ApiRequest request, Function<T, List<Label>> labels) {
+    FieldTable<T> table = tables.apply(request);
+    return new ListPage<>(table, request, ListPage.USUAL_SIZE)
+        .where(FilterRules.of(request.body(), table, labels));
   }
 
   /** The fields that {@code _include} names, or else all. */

@@ -1,34 +1,32 @@
 package dev.orrery.rest.cloudify;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.Deployments;
 import dev.orrery.api.Digest;
-import dev.orrery.api.Refusal;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.plan.Topology;
+import dev.orrery.dsl.api.support.LruMap;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.rest.support.Futures;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
 /**
- * Remembers the little that lists need of each deployment's topology, which takes far longer to
- * read. An entry names its topology's digest, so it is never out of date.
+ * Remembers what lists show of the topologies that were listed last, which take far longer to read.
+ * An entry names its topology's digest, so it is never out of date.
  */
 final class TopologyCache {
-  /** A node instance, before its state is read. */
-  record Member(String id, String nodeId) {}
+  private static final int MOST = 4 * ListPage.USUAL_SIZE;
 
   /** What a topology says, in Cloudify's shapes. */
   record Outline(
@@ -39,8 +37,7 @@ final class TopologyCache {
       Value capabilities,
       Value workflows,
       Value.Dict settings,
-      List<String> nodeIds,
-      List<Member> members) {}
+      Value.Dict nodes) {}
 
   /** The parts of a plan that a deployment shows as they are. */
   static final List<String> SETTINGS =
@@ -50,7 +47,8 @@ final class TopologyCache {
   private final UnaryOperator<Topology> shown;
 
   /** Soft, since all inputs together may be larger than the heap. */
-  private final Map<String, SoftReference<Outline>> outlines = new ConcurrentHashMap<>();
+  private final Map<String, SoftReference<Outline>> outlines =
+      Collections.synchronizedMap(new LruMap<>(MOST));
 
   /** Deployments of one blueprint have most of their outlines in common. */
   private final Map<Value, WeakReference<Value>> shared = new WeakHashMap<>();
@@ -60,45 +58,21 @@ final class TopologyCache {
     this.deployments = deployments;
   }
 
-  /** Those with one of these ids; with no id, all. */
-  List<DeploymentSummary> summaries(List<String> ids) {
-    if (!ids.isEmpty()) {
-      return ids.stream()
-          .distinct()
-          .sorted()
-          .flatMap(id -> Futures.find(deployments.summary(id)).stream())
-          .toList();
-    }
-    List<DeploymentSummary> all = Futures.await(deployments.summaries());
-    if (outlines.size() > all.size()) {
-      outlines.keySet().retainAll(all.stream().map(each -> each.info().id()).collect(toSet()));
-    }
-    return all;
+  Outline of(DeploymentSummary deployment) {
+    return of(deployment.info().id(), deployment.topology());
   }
 
-  /** None if it has been deleted since it was listed. */
-  Optional<Outline> find(DeploymentSummary deployment) {
-    String id = deployment.info().id();
-    Optional<Outline> known =
-        Optional.ofNullable(outlines.get(id))
-            .map(SoftReference::get)
-            .filter(each -> each.topology().equals(deployment.topology()));
-    if (known.isPresent()) {
+  /** It is refused as not found if the deployment has been deleted since it was listed. */
+  Outline of(String deploymentId, Digest topology) {
+    Outline known =
+        Optional.ofNullable(outlines.get(deploymentId)).map(SoftReference::get).orElse(null);
+    if (known != null && known.topology().equals(topology)) {
       return known;
     }
-    Optional<Outline> fresh =
-        topologyOf(id).map(topology -> outline(deployment.topology(), topology));
-    fresh.ifPresent(outline -> outlines.put(id, new SoftReference<>(outline)));
+    Outline fresh =
+        outline(topology, shown.apply(Futures.await(deployments.topology(deploymentId))));
+    outlines.put(deploymentId, new SoftReference<>(fresh));
     return fresh;
-  }
-
-  Optional<Topology> topologyOf(String deploymentId) {
-    return Futures.find(deployments.topology(deploymentId)).map(shown);
-  }
-
-  Outline of(DeploymentSummary deployment) {
-    return find(deployment)
-        .orElseThrow(() -> Refusal.notFound("the deployment has just been deleted"));
   }
 
   private Outline outline(Digest digest, Topology topology) {
@@ -118,10 +92,15 @@ final class TopologyCache {
         share(plan.get("capabilities").orElseThrow()),
         share(new Value.Items(workflows)),
         (Value.Dict) share(settingsOf(plan)),
-        topology.plan().nodes().keySet().stream().map(String::intern).toList(),
-        topology.instances().stream()
-            .map(each -> new Member(each.id(), each.nodeId().intern()))
-            .toList());
+        (Value.Dict) share(nodesOf(plan)));
+  }
+
+  private static Value.Dict nodesOf(Value.Dict plan) {
+    Map<String, Value> byId = new LinkedHashMap<>();
+    for (Value node : ((Value.Items) plan.get("nodes").orElseThrow()).values()) {
+      byId.put(((Value.Dict) node).get("id").orElseThrow().display(), node);
+    }
+    return new Value.Dict(byId);
   }
 
   private static Value.Dict settingsOf(Value.Dict plan) {

@@ -1,13 +1,11 @@
 package dev.orrery.rest.view;
 
+import dev.orrery.api.list.ListFields;
 import dev.orrery.dsl.api.value.Value;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -20,16 +18,12 @@ import java.util.stream.Stream;
  * Adding a field changes this table, and one whose name is taken replaces the other in its place.
  */
 public final class FieldTable<T> {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
-
   private final Map<String, Function<T, Value>> fields = new LinkedHashMap<>();
   private final Map<String, String> aliases = new HashMap<>();
 
   /** A time in UTC, to the millisecond. Such texts sort as their times do. */
   public static String timeOf(Instant time) {
-    return TIME.format(time);
+    return ListFields.textOf(time);
   }
 
   public FieldTable<T> value(String name, Function<T, Value> field) {
@@ -54,11 +48,11 @@ public final class FieldTable<T> {
   }
 
   public FieldTable<T> time(String name, Function<T, Instant> field) {
-    return text(name, field.andThen(TIME::format));
+    return text(name, field.andThen(ListFields::textOf));
   }
 
   public FieldTable<T> optionalTime(String name, Function<T, Optional<Instant>> field) {
-    return optional(name, field.andThen(time -> time.map(TIME::format)));
+    return optional(name, field.andThen(time -> time.map(ListFields::textOf)));
   }
 
   public <P> FieldTable<T> list(String name, Function<T, List<P>> field, FieldTable<P> each) {
@@ -98,8 +92,13 @@ public final class FieldTable<T> {
     return this;
   }
 
+  /** The name that an alias stands for; any other is its own. */
+  public String nameOf(String name) {
+    return aliases.getOrDefault(name, name);
+  }
+
   public Optional<Function<T, Value>> field(String name) {
-    return Optional.ofNullable(fields.get(aliases.getOrDefault(name, name)));
+    return Optional.ofNullable(fields.get(nameOf(name)));
   }
 
   public List<String> names() {

@@ -3,9 +3,13 @@ package dev.orrery.app.http.console;
 import static dev.orrery.rest.support.Futures.await;
 
 import dev.orrery.api.Dependency;
-import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.WorkflowInfo;
+import dev.orrery.api.list.Condition;
+import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.ListedDeployment;
+import dev.orrery.api.list.ListedExecution;
+import dev.orrery.api.list.ResultPage;
 import dev.orrery.app.http.core.StreamedResponses;
 import dev.orrery.dsl.api.CloudifyJson;
 import dev.orrery.dsl.api.Secrecy;
@@ -17,16 +21,13 @@ import dev.orrery.rest.route.ApiRequest;
 import dev.orrery.rest.route.ApiResponse;
 import dev.orrery.rest.route.RequestFields;
 import dev.orrery.rest.route.Route;
-import dev.orrery.rest.support.Futures;
 import dev.orrery.rest.view.JsonBuilder;
 import dev.orrery.rest.view.JsonViews;
 import dev.orrery.rest.view.SharedViews;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.Strings;
 
 /** The data of the console's pages. No answer grows with the number of instances. */
 public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
@@ -57,35 +58,41 @@ public record ConsoleRoutes(Orrery engine, Secrecy secrecy) {
   private Value list(ApiRequest request) {
     RequestFields query = request.parameters();
     String search = query.text("_search").orElse("").strip();
-    List<DeploymentInfo> fitting =
-        await(engine.deployments().list()).stream().filter(each -> fits(each, search)).toList();
-    List<Dependency> links = await(engine.deployments().dependencies());
+    ListQuery fitting =
+        search.isEmpty()
+            ? ListQuery.where()
+            : ListQuery.where(Condition.of("keywords", Condition.Operator.SEARCH, search));
     int offset = query.count("_offset").orElse(0);
     int size = query.count("_size").orElse(USUAL_PAGE);
+    ResultPage<ListedDeployment> page =
+        await(engine.lists().deployments(fitting.page(offset, size)));
+    List<Dependency> links = await(engine.deployments().dependencies());
+    List<String> ids =
+        page.items().stream().flatMap(each -> each.latestExecutionId().stream()).toList();
+    Map<String, Value> latest = new HashMap<>();
+    for (ListedExecution each :
+        await(
+                engine
+                    .lists()
+                    .executions(
+                        ListQuery.where(new Condition("id", Condition.Operator.ANY_OF, ids))))
+            .items()) {
+      // A list shows no parameters, which may be large.
+      latest.put(
+          each.execution().deploymentId(),
+          JsonViews.execution().of(each.execution()).without("parameters"));
+    }
     return new JsonBuilder()
-        .number("total", fitting.size())
-        .list("items", fitting.stream().skip(offset).limit(size).toList(), each -> row(each, links))
+        .number("total", page.total())
+        .list(
+            "items",
+            page.items().stream().map(ListedDeployment::info).toList(),
+            each ->
+                SharedViews.deployment()
+                    .of(each)
+                    .with("execution", latest.getOrDefault(each.id(), Value.none()))
+                    .with("links", DeploymentOverview.linksOf(each.id(), links)))
         .build();
-  }
-
-  private static boolean fits(DeploymentInfo deployment, String search) {
-    return Stream.concat(
-            Stream.of(deployment.id(), deployment.displayName(), deployment.blueprintId()),
-            deployment.labels().stream()
-                .flatMap(
-                    each -> Stream.of(":", ": ").map(mark -> each.key() + mark + each.value())))
-        .anyMatch(text -> Strings.CI.contains(text, search));
-  }
-
-  private Value row(DeploymentInfo deployment, List<Dependency> links) {
-    Optional<Value> last =
-        Futures.find(engine.executions().list(deployment.id()))
-            .flatMap(all -> all.stream().reduce((earlier, later) -> later))
-            .map(JsonViews.execution()::of);
-    return SharedViews.deployment()
-        .of(deployment)
-        .with("execution", last.orElseGet(Value::none))
-        .with("links", DeploymentOverview.linksOf(deployment.id(), links));
   }
 
   private ApiResponse changes(ApiRequest request) {

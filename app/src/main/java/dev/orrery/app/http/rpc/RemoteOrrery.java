@@ -19,6 +19,7 @@ import dev.orrery.api.Secrets;
 import dev.orrery.api.audit.Audit;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.feed.Feed;
+import dev.orrery.api.list.Lists;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.api.update.UpdateRequest;
 import dev.orrery.dsl.api.BlueprintCompiler;
@@ -101,6 +102,11 @@ public final class RemoteOrrery implements Orrery {
   @Override
   public Executions executions() {
     return service("executions", Executions.class);
+  }
+
+  @Override
+  public Lists lists() {
+    return service("lists", Lists.class);
   }
 
   @Override

@@ -29,6 +29,7 @@ import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.audit.Moment;
 import dev.orrery.api.audit.PropertyWrite;
 import dev.orrery.api.feed.Feed;
+import dev.orrery.api.list.ListQuery;
 import dev.orrery.api.schedule.Routine;
 import dev.orrery.api.schedule.Schedules;
 import dev.orrery.dsl.api.bundle.Bundle;
@@ -116,6 +117,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
     Deployments all = engine.deployments();
     return List.of(
         call(VIEWER, "deployments/list", all::list),
+        call(VIEWER, "lists/deployments", sentAs(ListQuery.class), engine.lists()::deployments),
         call(VIEWER, "deployments/get", TEXT, all::get),
         call(VIEWER, "deployments/summaries", all::summaries),
         call(VIEWER, "deployments/summary", TEXT, all::summary),
@@ -156,6 +158,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
     Executions all = engine.executions();
     Activities activities = engine.activities();
     return List.of(
+        call(VIEWER, "lists/executions", sentAs(ListQuery.class), engine.lists()::executions),
         call(VIEWER, "executions/get", TEXT, all::get),
         call(VIEWER, "executions/list", all::list),
         call(VIEWER, "executions/list", TEXT, all::list),

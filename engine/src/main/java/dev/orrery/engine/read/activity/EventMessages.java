@@ -46,13 +46,20 @@ public final class EventMessages {
 
   public static Activity describe(DeploymentEvent event, Deployment after) {
     Optional<ExecutionSpec> order = orderOf(event, after);
-    EventMessage message = event.describe(order.map(ExecutionSpec::workflowId).orElse(""));
+    String workflow = order.map(ExecutionSpec::workflowId).orElse("");
+    return describe(event, after.id(), order.map(ExecutionSpec::executionId), workflow);
+  }
+
+  /** For a reader that knows which execution the event is about, and has no state. */
+  public static Activity describe(
+      DeploymentEvent event, String deploymentId, Optional<String> executionId, String workflow) {
+    EventMessage message = event.describe(workflow);
     return new Activity(
         event.at(),
         EventCodec.nameOf(event.getClass()),
         message.level(),
-        after.id(),
-        order.map(ExecutionSpec::executionId),
+        deploymentId,
+        executionId,
         Optional.empty(),
         Optional.empty(),
         Optional.empty(),

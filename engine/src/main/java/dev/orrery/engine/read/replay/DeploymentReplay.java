@@ -121,8 +121,12 @@ public final class DeploymentReplay {
         instance(each.id()).state(),
         (Value.Dict) decrypt.apply(instance(each.id()).properties()),
         instance(each.id()).systemProperties(),
-        each.links().stream().map(link -> target(layout, each, link)).toList(),
+        targetsOf(layout, each),
         versionOf(each.id()));
+  }
+
+  public static List<NodeInstanceInfo.Target> targetsOf(Layout layout, NodeInstance source) {
+    return source.links().stream().map(link -> target(layout, source, link)).toList();
   }
 
   private static NodeInstanceInfo.Target target(Layout layout, NodeInstance source, Link link) {

@@ -1,66 +1,51 @@
-package dev.orrery.rest.cloudify;
+package dev.orrery.engine.list;
 
 import dev.orrery.api.Activity;
-import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.LogLevel;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.list.ListedEvent;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
-/**
- * An event or a log line in Cloudify's words.
- *
- * @param time never before that of the one before it in its execution, since clients sort by it
- * @param type absent for a log line
- */
-record CloudifyEvent(
-    Activity activity,
-    ExecutionInfo execution,
-    Instant time,
-    Optional<String> type,
-    String message) {
+/** Puts events and log lines into Cloudify's words. */
+final class CloudifyEvents {
+  /** What each event says of its execution. */
+  record Origin(String executionId, String workflowId, String blueprintId) {}
+
   private record Words(String type, String message) {}
 
-  /** Passes on what belongs to these executions. */
-  static Consumer<Activity> into(Consumer<CloudifyEvent> reader, List<ExecutionInfo> executions) {
-    Map<String, ExecutionInfo> byId =
-        executions.stream().collect(Collectors.toMap(ExecutionInfo::id, each -> each));
-    Map<String, Instant> latest = new HashMap<>();
-    return activity ->
-        activity
-            .executionId()
-            .map(byId::get)
-            .ifPresent(
-                execution -> {
-                  Instant time =
-                      latest.merge(
-                          execution.id(),
-                          activity.time(),
-                          BinaryOperator.maxBy(Comparator.naturalOrder()));
-                  if (activity.isLogLine()) {
-                    reader.accept(
-                        new CloudifyEvent(
-                            activity, execution, time, Optional.empty(), activity.message()));
-                  } else if (activity.level() != LogLevel.DEBUG) {
-                    wordsFor(activity, execution.workflowId())
-                        .forEach(
-                            words ->
-                                reader.accept(
-                                    new CloudifyEvent(
-                                        activity,
-                                        execution,
-                                        time,
-                                        Optional.of(words.type()),
-                                        words.message())));
-                  }
-                });
+  private CloudifyEvents() {}
+
+  /** An activity gives none, one or two. */
+  static List<ListedEvent> of(Activity activity, Origin origin, String nodeId, Instant time) {
+    List<Words> all =
+        activity.isLogLine()
+            ? one("", activity.message())
+            : activity.level() == LogLevel.DEBUG
+                ? List.of()
+                : wordsFor(activity, origin.workflowId());
+    Optional<OperationRef> operation = activity.operation();
+    Optional<OperationRef.Across> across = operation.flatMap(OperationRef::relationship);
+    return all.stream()
+        .map(
+            words ->
+                new ListedEvent(
+                    time,
+                    words.type(),
+                    activity.isLogLine() ? activity.level().label() : "",
+                    words.message(),
+                    activity.deploymentId(),
+                    origin.blueprintId(),
+                    origin.executionId(),
+                    origin.workflowId(),
+                    activity.instanceId().orElse(""),
+                    nodeId,
+                    operation.map(OperationRef::name).orElse(""),
+                    across.flatMap(any -> operation).map(OperationRef::instanceId).orElse(""),
+                    across.map(OperationRef.Across::targetId).orElse(""),
+                    words.type().equals("task_failed") ? activity.message() : ""))
+        .toList();
   }
 
   private static List<Words> wordsFor(Activity event, String workflow) {

@@ -1,0 +1,2 @@
+/** Pages of deployments, executions, nodes, instances and events. */
+package dev.orrery.api.list;

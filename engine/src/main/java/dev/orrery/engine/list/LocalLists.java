@@ -1,0 +1,297 @@
+package dev.orrery.engine.list;
+
+import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.Refusal;
+import dev.orrery.api.list.Condition;
+import dev.orrery.api.list.ListFields;
+import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.ListedDeployment;
+import dev.orrery.api.list.ListedEvent;
+import dev.orrery.api.list.ListedExecution;
+import dev.orrery.api.list.ListedInstance;
+import dev.orrery.api.list.ListedNode;
+import dev.orrery.api.list.Lists;
+import dev.orrery.api.list.ResultPage;
+import dev.orrery.dsl.api.Secrecy;
+import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.vault.Vault;
+import dev.orrery.spi.storage.Projections;
+import dev.orrery.spi.storage.Projections.Changes;
+import dev.orrery.spi.storage.Register;
+import dev.orrery.spi.storage.Storage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Answers each query from the projections, after it has brought them up to date. */
+public final class LocalLists implements Lists {
+  private static final int REMOVED_AT_ONCE = 1000;
+
+  private final DeploymentClient client;
+  private final Storage storage;
+  private final Vault vault;
+  private final Register<ExecutionInfo> dryRuns;
+  private final Optional<Projectors> projectors;
+  private final AtomicBoolean following = new AtomicBoolean();
+
+  /** No log line before this time is left, so the events before it need no second look. */
+  private volatile Instant linesRemovedUpTo = Instant.EPOCH;
+
+  private record Projectors(Projections store, Projector deployments, Projector activity) {
+    List<Projector> all() {
+      return List.of(deployments, activity);
+    }
+  }
+
+  public LocalLists(DeploymentClient client, Storage storage, ContentStore contents, Vault vault) {
+    this.client = client;
+    this.storage = storage;
+    this.vault = vault;
+    dryRuns =
+        new Register<>(
+            storage.documents(),
+            "dry-run",
+            ExecutionInfo.class,
+            ExecutionInfo::id,
+            each -> Optional.of(each.deploymentId()));
+    projectors =
+        storage
+            .projections()
+            .map(
+                store ->
+                    new Projectors(
+                        store,
+                        new Projector(
+                            store, new DeploymentProjection(store, storage.catalog(), dryRuns)),
+                        new Projector(
+                            store,
+                            new ActivityProjection(
+                                store, storage.catalog(), storage.history(), contents))));
+  }
+
+  private Projectors projectors() {
+    return projectors.orElseThrow(
+        () -> Refusal.unsupported("this storage has no projections, which paged lists need"));
+  }
+
+  private Projections caughtUp(Function<Projectors, Projector> which) {
+    which.apply(projectors()).catchUp();
+    return projectors().store();
+  }
+
+  @Override
+  public CompletionStage<ResultPage<ListedDeployment>> deployments(ListQuery query) {
+    return client.call(
+        () -> {
+          check(query, ListFields.DEPLOYMENTS);
+          return DeploymentProjection.DEPLOYMENTS.page(caughtUp(Projectors::deployments), query);
+        });
+  }
+
+  @Override
+  public CompletionStage<ResultPage<ListedExecution>> executions(ListQuery query) {
+    return client.call(
+        () -> {
+          check(query, ListFields.EXECUTIONS);
+          return DeploymentProjection.EXECUTIONS.page(caughtUp(Projectors::deployments), query);
+        });
+  }
+
+  @Override
+  public CompletionStage<ExecutionInfo> whole(String executionId) {
+    return client.call(
+        () ->
+            storage
+                .catalog()
+                .execution(executionId)
+                .or(() -> dryRuns.get(executionId))
+                .orElseThrow(
+                    () -> Refusal.notFound("there is no execution '%s'".formatted(executionId))));
+  }
+
+  @Override
+  public CompletionStage<ResultPage<ListedNode>> nodes(ListQuery query) {
+    return client.call(
+        () -> {
+          check(query, ListFields.NODES);
+          return ActivityTables.NODES
+              .page(caughtUp(Projectors::activity), query)
+              .map(ActivityTables.NodeEntry::node);
+        });
+  }
+
+  @Override
+  public CompletionStage<ResultPage<ListedInstance>> instances(ListQuery query) {
+    return client.call(
+        () -> {
+          check(query, ListFields.INSTANCES);
+          return ActivityTables.INSTANCES
+              .page(caughtUp(Projectors::activity), query.and(Condition.is("listed", "true")))
+              .map(
+                  each -> {
+                    Secrecy secrecy = vault.of(each.deploymentId());
+                    return each.listed(stored -> secrecy.mark(secrecy.decrypt(stored)));
+                  });
+        });
+  }
+
+  @Override
+  public CompletionStage<ResultPage<ListedEvent>> events(ListQuery query) {
+    return client.call(
+        () -> {
+          check(query, ListFields.EVENTS);
+          // Events are counted by their type, so a query that names both types needs no count.
+          ListQuery typed =
+              query.conditions().stream().anyMatch(each -> each.field().equals("type"))
+                  ? query
+                  : query.and(
+                      new Condition(
+                          "type",
+                          Condition.Operator.ANY_OF,
+                          List.of(ListedEvent.EVENT, ListedEvent.LOG)));
+          return ActivityTables.EVENTS
+              .page(caughtUp(Projectors::activity), typed)
+              .map(ActivityTables.EventEntry::event);
+        });
+  }
+
+  /** No name reaches SQL unless it is a column's. */
+  private static void check(ListQuery query, ListFields<?> fields) {
+    List<String> names = fields.names();
+    Stream.concat(
+            query.conditions().stream()
+                .filter(
+                    each -> !(each.operator().isOnLabel() && fields.equals(ListFields.DEPLOYMENTS)))
+                .map(each -> each.operator().isOnLabel() ? "labels" : each.field()),
+            query.sorts().stream().map(ListQuery.Sort::field))
+        .filter(name -> !names.contains(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw Refusal.invalid(
+                  "there is no field '%s' (there are: %s)"
+                      .formatted(name, String.join(", ", names)));
+            });
+  }
+
+  /** Keys are few and labels many, so it jumps from each key to the next. */
+  @Override
+  public CompletionStage<List<String>> labelKeys() {
+    return client.call(
+        () -> {
+          Projections store = caughtUp(Projectors::deployments);
+          UnaryOperator<String> next =
+              key -> {
+                ListQuery query =
+                    new ListQuery(
+                        List.of(Condition.of("label_key", Condition.Operator.ABOVE, key)),
+                        List.of(ListQuery.Sort.parse("label_key")),
+                        0,
+                        1);
+                return store.select(Projections.LABELS, query).stream()
+                    .map(row -> row.get("label_key"))
+                    .findFirst()
+                    .orElse("");
+              };
+          return Stream.iterate(next.apply(""), key -> !key.isEmpty(), next).toList();
+        });
+  }
+
+  @Override
+  public CompletionStage<List<String>> labelValues(String key) {
+    Condition ofKey = Condition.is("label_key", key.toLowerCase(Locale.ROOT));
+    return client.call(
+        () ->
+            caughtUp(Projectors::deployments)
+                .distinct(Projections.LABELS, "label_value", List.of(ofKey)));
+  }
+
+  @Override
+  public CompletionStage<Void> addDryRun(ExecutionInfo simulated) {
+    return client.run(
+        () -> {
+          Projector projector = projectors().deployments();
+          dryRuns.add(simulated);
+          projector.catchUp();
+          projector.change(
+              () ->
+                  new Changes(
+                      DeploymentProjection.EXECUTIONS.removals("id", List.of(simulated.id())),
+                      dryRuns
+                          .get(simulated.id())
+                          .map(
+                              each ->
+                                  DeploymentProjection.rowOf(each, ListedExecution.Kind.DRY_RUN))
+                          .stream()
+                          .toList()));
+        });
+  }
+
+  @Override
+  public CompletionStage<Void> rebuild() {
+    return client.run(
+        () -> {
+          projectors().all().forEach(Projector::reset);
+          projectors().all().forEach(Projector::catchUp);
+        });
+  }
+
+  /**
+   * Catches up unasked, so that no query has far to go. It blocks, unless another such call does.
+   */
+  public void follow() {
+    if (projectors.isPresent() && following.compareAndSet(false, true)) {
+      try {
+        projectors.get().all().forEach(Projector::catchUp);
+      } finally {
+        following.set(false);
+      }
+    }
+  }
+
+  /**
+   * Catches up those that hold anything, so that what has just been purged or archived is gone from
+   * them too. It blocks.
+   */
+  public void dropRemoved() {
+    projectors.ifPresent(
+        each -> each.all().stream().filter(Projector::hasBegun).forEach(Projector::catchUp));
+  }
+
+  /** Follows {@link Logs#removeBefore}. It blocks. */
+  public void removeLinesBefore(Instant time) {
+    if (projectors.isEmpty()) {
+      return;
+    }
+    Projections store = caughtUp(Projectors::activity);
+    Condition isLine = Condition.is("type", ListedEvent.LOG);
+    while (true) {
+      Condition from = timeIs(Condition.Operator.AT_LEAST, linesRemovedUpTo);
+      ListQuery old =
+          ListQuery.where(isLine, from, timeIs(Condition.Operator.AT_MOST, time.minusMillis(1)));
+      List<ActivityTables.EventEntry> lines =
+          ActivityTables.EVENTS.select(store, old.page(0, REMOVED_AT_ONCE));
+      if (lines.isEmpty()) {
+        return;
+      }
+      Instant last = lines.get(lines.size() - 1).event().time();
+      var removal =
+          new Projections.Removal(
+              ActivityTables.EVENTS.table(),
+              List.of(isLine, from, timeIs(Condition.Operator.AT_MOST, last)));
+      projectors().activity().change(() -> new Changes(List.of(removal), List.of()));
+      linesRemovedUpTo = last;
+    }
+  }
+
+  private static Condition timeIs(Condition.Operator operator, Instant time) {
+    return Condition.of("timestamp", operator, ListFields.textOf(time));
+  }
+}

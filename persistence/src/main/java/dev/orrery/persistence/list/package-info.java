@@ -1,0 +1,2 @@
+/** The SQL of lists: conditions, and the counts that spare counting. */
+package dev.orrery.persistence.list;
