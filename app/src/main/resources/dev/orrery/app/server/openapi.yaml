@@ -297,6 +297,12 @@ paths:
       x-role: operator
       parameters: [{$ref: '#/components/parameters/deployment_id'}]
       responses: {'204': {$ref: '#/components/responses/none'}, default: *error}
+  /api/v3.1/audit:
+    get:
+      summary: The acts of the whole store
+      description: Takes creator_name, execution_id, since, before, order_by, desc, offset and size, with no underscore.
+      x-role: admin
+      responses: {'200': {$ref: '#/components/responses/list'}, default: *error}
   /api/v3.1/events:
     get:
       summary: Events and log lines

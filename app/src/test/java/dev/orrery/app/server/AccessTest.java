@@ -60,7 +60,7 @@ class AccessTest extends WithServer {
       operator: PUT execution-schedules/{id}, PATCH execution-schedules/{id}, DELETE execution-schedules/{id}
       operator: POST ~/deployments/{id}/simulations
       viewer: GET ~/cluster
-      admin: DELETE ~/deployments/{id}/history, GET ~/backup, POST provider/context
+      admin: DELETE ~/deployments/{id}/history, GET ~/backup, POST provider/context, GET audit
       """;
 
   /** The same for the calls of the command line. */
@@ -85,7 +85,7 @@ class AccessTest extends WithServer {
       viewer: store/givesContent, audits/events, audits/state, audits/diff, audits/why, audits/verify
       viewer: audits/executions, audits/timeline, audits/compare, audits/inputs
       operator: store/content, plugins/install, plugins/delete
-      admin: plugins/setProviderContext
+      admin: plugins/setProviderContext, lists/acts
       """;
 
   private static Map<String, Role> expectations(String table) {

@@ -217,9 +217,7 @@ class RecordedRoutesTest {
     admin.upload("shop", ARCHIVE, "{}").is(201);
     admin.send("PUT deployments/d", "{'blueprint_id': 'shop'}").is(201);
     String path = " execution-schedules/later?deployment_id=d";
-    admin
-        .send("PUT" + path, "{'workflow_id': 'install', 'since': '2999-01-01T00:00:00Z'}")
-        .is(201);
+    admin.send("PUT" + path, "{'workflow_id': 'install', 'since': '2999-01-01T00:00:00Z'}").is(201);
 
     JsonNode moved =
         server
@@ -233,6 +231,26 @@ class RecordedRoutesTest {
     OrreryProcess.await(() -> admin.get(path.strip()).get("next_occurrence").isNull());
     assertThat(admin.get(path.strip()).get("problem").asText()).isEqualTo("null");
     assertThat(admin.list(runs, "created_by")).containsExactly("operator by the schedule later");
+  }
+
+  @Test
+  void cloudifysAuditLogListsTheSameActs() {
+    admin.send("PUT secrets/word?_reason=why", "{'value': 'hush'}").is(200);
+    server.as(Role.OPERATOR).send("DELETE secrets/word").is(204);
+
+    JsonNode own = admin.get("audit?creator_name=admin").get("items");
+    assertThat(own)
+        .singleElement()
+        .extracting(
+            row -> row.get("ref_table").asText(),
+            row -> row.get("operation").asText(),
+            row -> row.get("reason").asText())
+        .containsExactly("secrets", "create", "why");
+    assertThat(admin.list("audit?desc=true&size=1", "kind")).containsExactly("secret-deleted");
+    assertThat(admin.get("audit?size=1").at("/metadata/pagination/total").asInt())
+        .isEqualTo(admin.list("audit?size=0", "id").size());
+    assertThat(admin.list("audit?before=2000-01-01T00:00:00Z", "id")).isEmpty();
+    admin.send("GET audit?ref_table=secrets").is(400);
   }
 
   private JsonNode change(String route, String idAndQuery, String body, String type) {

@@ -5,6 +5,7 @@ import dev.orrery.api.DeploymentState;
 import dev.orrery.api.ExecutionInfo;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.NodeInstanceInfo;
+import dev.orrery.api.audit.Act;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -97,6 +98,17 @@ public final class ListFields<T> {
           .with("operation", ListedEvent::operation)
           .with("source_id", ListedEvent::sourceId)
           .with("target_id", ListedEvent::targetId);
+
+  public static final ListFields<ListedAct> ACTS =
+      new ListFields<Act>()
+          .with("kind", Act::kind)
+          .with("id", Act::id)
+          .with("deployment_id", each -> each.deploymentId().orElse(""))
+          .with("execution_id", each -> each.subject() == Act.Subject.EXECUTION ? each.id() : "")
+          .with("created_at", each -> textOf(each.at()))
+          .via(ListedAct::act)
+          .with("created_by", ListedAct::user)
+          .with("ordinal", each -> ListedAct.textOf(each.position()));
 
   private final Map<String, Function<T, String>> fields = new LinkedHashMap<>();
 

@@ -30,6 +30,9 @@ public interface Lists {
   /** Executions' events and log lines in Cloudify's words, oldest first. */
   CompletionStage<ResultPage<ListedEvent>> events(ListQuery query);
 
+  /** The whole store's acts in the journal's order, also those of deleted deployments. */
+  CompletionStage<ResultPage<ListedAct>> acts(ListQuery query);
+
   /** The keys of all deployments' labels, in order. */
   CompletionStage<List<String>> labelKeys();
 

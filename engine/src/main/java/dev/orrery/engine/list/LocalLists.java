@@ -5,6 +5,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.list.Condition;
 import dev.orrery.api.list.ListFields;
 import dev.orrery.api.list.ListQuery;
+import dev.orrery.api.list.ListedAct;
 import dev.orrery.api.list.ListedDeployment;
 import dev.orrery.api.list.ListedEvent;
 import dev.orrery.api.list.ListedExecution;
@@ -44,9 +45,10 @@ public final class LocalLists implements Lists {
   /** No log line before this time is left, so the events before it need no second look. */
   private volatile Instant linesRemovedUpTo = Instant.EPOCH;
 
-  private record Projectors(Projections store, Projector deployments, Projector activity) {
+  private record Projectors(
+      Projections store, Projector deployments, Projector activity, Projector acts) {
     List<Projector> all() {
-      return List.of(deployments, activity);
+      return List.of(deployments, activity, acts);
     }
   }
 
@@ -73,7 +75,8 @@ public final class LocalLists implements Lists {
                         new Projector(
                             store,
                             new ActivityProjection(
-                                store, storage.catalog(), storage.history(), contents))));
+                                store, storage.catalog(), storage.history(), contents)),
+                        new Projector(store, new ActProjection(store))));
   }
 
   private Projectors projectors() {
@@ -159,6 +162,17 @@ public final class LocalLists implements Lists {
           return ActivityTables.EVENTS
               .page(caughtUp(Projectors::activity), typed)
               .map(ActivityTables.EventEntry::event);
+        });
+  }
+
+  @Override
+  public CompletionStage<ResultPage<ListedAct>> acts(ListQuery query) {
+    return client.call(
+        () -> {
+          check(query, ListFields.ACTS);
+          return ActProjection.ACTS
+              .page(caughtUp(Projectors::acts), query.and(ActProjection.SHOWN))
+              .map(ActProjection.ActEntry::listed);
         });
   }
 

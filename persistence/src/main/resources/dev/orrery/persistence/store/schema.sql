@@ -179,6 +179,24 @@ CREATE INDEX IF NOT EXISTS listed_deployments_by_creation ON listed_deployments 
 CREATE INDEX IF NOT EXISTS listed_deployments_by_update ON listed_deployments (updated_at, id);
 CREATE INDEX IF NOT EXISTS listed_deployments_by_blueprint ON listed_deployments (blueprint_id, id);
 
+CREATE TABLE IF NOT EXISTS listed_acts (
+  ordinal VARCHAR PRIMARY KEY,
+  kind VARCHAR NOT NULL,
+  id VARCHAR NOT NULL,
+  deployment_id VARCHAR NOT NULL,
+  execution_id VARCHAR NOT NULL,
+  created_at VARCHAR NOT NULL,
+  created_by VARCHAR NOT NULL,
+  deployment_key VARCHAR NOT NULL,
+  from_event VARCHAR NOT NULL,
+  shown VARCHAR NOT NULL,
+  content VARCHAR NOT NULL,
+  checksum INTEGER NOT NULL
+);
+CREATE INDEX IF NOT EXISTS listed_acts_by_deployment ON listed_acts (deployment_key, ordinal);
+CREATE INDEX IF NOT EXISTS listed_acts_by_author ON listed_acts (created_by, ordinal);
+CREATE INDEX IF NOT EXISTS listed_acts_by_kind ON listed_acts (kind, ordinal);
+
 CREATE TABLE IF NOT EXISTS listed_labels (
   deployment_id VARCHAR NOT NULL,
   label_key VARCHAR NOT NULL,

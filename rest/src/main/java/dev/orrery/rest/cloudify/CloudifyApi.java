@@ -37,6 +37,7 @@ public final class CloudifyApi {
     Stream.of(
             new ManagerRoutes(engine).all(),
             new TokenRoutes(tokens).all(),
+            new AuditLogRoutes(engine).all(),
             new SecretRoutes(engine).all(),
             new BlueprintRoutes(engine, uploads, secrecyOf(settings), settings).all(),
             new DeploymentRoutes(engine, topologies).all(),

@@ -2,6 +2,7 @@ package dev.orrery.rest.view;
 
 import dev.orrery.api.Digest;
 import dev.orrery.api.OperationRef;
+import dev.orrery.api.audit.Act;
 import dev.orrery.api.audit.Attempt;
 import dev.orrery.api.audit.AttemptInputs;
 import dev.orrery.api.audit.AuditEvent;
@@ -15,6 +16,7 @@ import dev.orrery.api.audit.Snapshot;
 import dev.orrery.api.audit.StoreVerification;
 import dev.orrery.api.audit.Timeline;
 import dev.orrery.api.audit.Verification;
+import dev.orrery.api.list.ListedAct;
 import dev.orrery.dsl.api.value.Value;
 import dev.orrery.dsl.api.value.ValueJson;
 import java.util.Optional;
@@ -29,6 +31,23 @@ public final class AuditViews {
     return context()
         .text("message", each -> each.activity().message())
         .value("payload", each -> ValueJson.parse(each.row().payload()));
+  }
+
+  public static FieldTable<ListedAct> act() {
+    FieldTable<Act> fields =
+        new FieldTable<Act>()
+            .time("time", Act::at)
+            .text("kind", Act::kind)
+            .text("subject", each -> each.subject().label())
+            .text("action", each -> each.action().label())
+            .text("id", Act::id)
+            .optional("deployment_id", Act::deploymentId)
+            .optional("detail", Act::detail)
+            .text("requested_by", Act::requestedBy)
+            .optional("reason", Act::reason);
+    return new FieldTable<ListedAct>()
+        .number("position", ListedAct::position)
+        .and(fields.via(ListedAct::act));
   }
 
   public static FieldTable<PropertyWrite> write() {

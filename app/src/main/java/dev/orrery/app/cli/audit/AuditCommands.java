@@ -24,7 +24,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "audit",
     description = "Show a deployment's history; replay, verify or export it.",
-    customSynopsis = {"orrery audit ID [OPTIONS]", "       orrery audit COMMAND ID ..."},
+    customSynopsis = {
+      "orrery audit ID [OPTIONS]",
+      "       orrery audit --all [OPTIONS]",
+      "       orrery audit COMMAND ID ..."
+    },
     footer = "%n" + TimeText.HELP,
     subcommands = {
       ShowState.class,
@@ -71,8 +75,28 @@ public final class AuditCommands implements CliCommand {
 
   @Mixin ArchiveFiles archives;
 
+  @Mixin RecordOptions whole;
+
   @Override
   public void run(CliSession session) {
+    if (whole.all) {
+      listRecord(session);
+    } else if (whole.hasFilter()) {
+      throw wrongUsage("--by and --kind need --all", session);
+    } else {
+      listHistory(session);
+    }
+  }
+
+  private void listRecord(CliSession session) {
+    if (!types.isEmpty() || Stream.of(name, execution, instance).anyMatch(Optional::isPresent)) {
+      throw wrongUsage("--all takes no ID, and only --by, --kind, --since and --until", session);
+    }
+    TimeText times = TimeText.local();
+    whole.list(since.map(times::time), until.map(times::time), session);
+  }
+
+  private void listHistory(CliSession session) {
     String subject =
         name.orElseThrow(() -> wrongUsage("audit needs a deployment's ID or an export", session));
     if (!rest.isEmpty()) {
@@ -96,6 +120,8 @@ public final class AuditCommands implements CliCommand {
   /** Whether it was given anything that only {@code audit ID} takes. */
   boolean hasArguments() {
     return !types.isEmpty()
+        || whole.all
+        || whole.hasFilter()
         || !archives.files.isEmpty()
         || Stream.of(name, execution, instance, since, until).anyMatch(Optional::isPresent);
   }

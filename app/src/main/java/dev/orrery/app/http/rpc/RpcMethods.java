@@ -245,6 +245,7 @@ public record RpcMethods(Orrery engine, Storage storage, UserStore users, Authen
         call(VIEWER, "cluster/nodes", engine.cluster()::nodes),
         call(ADMIN, "users/create", TEXT, sentAs(Role.class), TEXT, users::create),
         call(ADMIN, "users/setPassword", TEXT, TEXT, users::setPassword),
+        call(ADMIN, "lists/acts", sentAs(ListQuery.class), engine.lists()::acts),
         call(ADMIN, "users/list", users::list),
         call(ADMIN, "users/delete", TEXT, users::delete));
   }
