@@ -141,7 +141,7 @@ class AuditTest {
         "./nothing.jsonl | there is no file",
         "pom.xml | is not an audit export",
         "state ID --at 99999 | position 99999 is out of range",
-        "state ID --at 0 | runs from 1 to",
+        "state ID --at 0 | position 0 is out of range",
         "state ID --at 2001-01-01 | begins at",
         "why ID nobody ip | no node instance 'nobody'",
         "ID -e none | no execution 'none'",
