@@ -17,10 +17,12 @@ import dev.orrery.rest.route.Route;
 import dev.orrery.rest.support.Futures;
 import java.io.BufferedReader;
 import java.io.File;
+import java.io.FilterWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -53,6 +55,8 @@ import org.junit.jupiter.api.io.TempDir;
 class PlantedSecretsTest {
   /** The name of a blueprint, a deployment, a secret and a schedule. */
   private static final String SHOP = "shop";
+
+  private static final String FOLLOW = "events follow";
 
   /** A deployment whose blueprint has no sensitive value written in it. */
   private static final String PLAIN = "plain";
@@ -363,7 +367,8 @@ class PlantedSecretsTest {
     return Pattern.compile("[A-Z][\\w.]+")
             .matcher(required)
             .replaceAll(label -> likely.getOrDefault(label.group(), SHOP))
-        + (command.equals("events list") ? " -d shop" : "");
+        + (command.equals("events list") ? " -d shop" : "")
+        + (command.equals(FOLLOW) ? " --after 0" : "");
   }
 
   @Test
@@ -378,6 +383,17 @@ class PlantedSecretsTest {
 
   private Printed run(String token, String line) {
     StringWriter text = new StringWriter();
+    boolean endless = line.startsWith(FOLLOW) && line.contains("--after");
+    // It ends after its first page, as it does when its reader leaves.
+    Writer pipe =
+        new FilterWriter(text) {
+          @Override
+          public void flush() throws IOException {
+            if (text.toString().contains("Following")) {
+              throw new IOException("closed");
+            }
+          }
+        };
     int status =
         Cli.run(
             new ProcessContext(
@@ -386,8 +402,8 @@ class PlantedSecretsTest {
                 Map.of("ORRERY_SERVER", server.address().toString(), "ORRERY_TOKEN", token),
                 Optional.empty(),
                 InputStream.nullInputStream(),
-                new Terminal(text, text, false),
+                new Terminal(endless ? pipe : text, text, false),
                 new InterruptHandler()));
-    return new Printed(status, text.toString());
+    return new Printed(endless ? 0 : status, text.toString());
   }
 }

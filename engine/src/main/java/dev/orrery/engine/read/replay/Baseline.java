@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * cannot be made again, so it and the states in it are a stored form.
  *
  * @param instances every one that has journaled anything
- * @param created the instances whose latest install got past {@code create}
+ * @param created the instances whose latest install got past its create operation
  * @param topologyChanges the executions that changed the topology since the last one that did so
  *     and succeeded, oldest first
  */
