@@ -7,6 +7,9 @@ import dev.orrery.api.Label;
 import dev.orrery.api.Orrery;
 import dev.orrery.dsl.api.bundle.Bundle;
 import dev.orrery.persistence.api.Storages;
+import dev.orrery.spi.plugin.Invocation;
+import dev.orrery.spi.plugin.Outcome;
+import dev.orrery.spi.plugin.Plugin;
 import dev.orrery.spi.storage.History;
 import java.io.IOException;
 import java.net.URI;
@@ -39,7 +42,7 @@ import java.util.function.UnaryOperator;
  */
 public final class ListBench {
   private static final String ORIGINAL = "d-original";
-  private static final int EVENTS_PER_INSTANCE = 7;
+  private static final int EVENTS_PER_INSTANCE = 13;
   private static final int COPIES_PER_COMMIT = 20;
   private static final int RUNS = 21;
   private static final String PASSWORD = UUID.randomUUID().toString();
@@ -49,25 +52,29 @@ public final class ListBench {
       """
       tosca_definitions_version: cloudify_dsl_1_3
       imports: [cloudify/types/types.yaml]
+      plugins: {idle: {executor: central_deployment_agent, install: false}}
       node_templates:
-        db: {type: cloudify.nodes.Root}
-        web: {type: cloudify.nodes.Root, instances: {deploy: %d}}
+        db:
+          type: cloudify.nodes.Root
+          interfaces: &idle
+            cloudify.interfaces.lifecycle: {create: idle.run, configure: idle.run, start: idle.run}
+        web: {type: cloudify.nodes.Root, interfaces: *idle, instances: {deploy: %d}}
       """;
   private static final List<String> LISTS =
       List.of(
-          "deployments?",
+          "deployments",
           "deployments?_sort=-created_at&_include=id,blueprint_id,deployment_status",
           "executions?_sort=-created_at",
           "executions?status=terminated",
           "executions?deployment_id=d-7",
-          "nodes?",
-          "node-instances?",
+          "nodes",
+          "node-instances",
           "node-instances?_sort=node_id",
           "node-instances?deployment_id=d-7",
-          "events?",
+          "events",
           "events?_sort=-@timestamp",
           "events?deployment_id=d-7&_sort=@timestamp",
-          "labels/deployments?",
+          "labels/deployments",
           // No index answers these.
           "deployments?_search=d-77",
           "events?event_type=workflow_succeeded");
@@ -107,9 +114,22 @@ public final class ListBench {
     bench.serve();
   }
 
+  private static final class Idle implements Plugin {
+    @Override
+    public String name() {
+      return "idle";
+    }
+
+    @Override
+    public Outcome run(Invocation invocation) {
+      return Outcome.done();
+    }
+  }
+
   private Orrery open() {
     return Orrery.builder()
         .autonomous(false)
+        .plugin(new Idle())
         .keyFile(folder.resolve("key"))
         .storage(
             postgres
@@ -120,7 +140,7 @@ public final class ListBench {
 
   /** Installs a deployment that journals about so many events, and gives its execution's id. */
   private String install(long events) throws IOException {
-    long instances = Math.max(1, events / EVENTS_PER_INSTANCE - 2);
+    long instances = Math.max(1, events / EVENTS_PER_INSTANCE - 1);
     Path file =
         Files.writeString(
             Files.createDirectory(folder.resolve("blueprint")).resolve("blueprint.yaml"),
@@ -253,8 +273,9 @@ public final class ListBench {
           "the first list after the start: %.0f ms%n", time(api + "deployments?_size=100"));
       System.out.println("ms for 100  ms for 1000  list");
       for (String list : LISTS) {
-        double large = median(api + list + "&_size=1000");
-        System.out.printf("%10.1f  %11.1f  %s%n", median(api + list + "&_size=100"), large, list);
+        String url = api + list + (list.contains("?") ? "&" : "?") + "_size=";
+        double large = median(url + 1000);
+        System.out.printf("%10.1f  %11.1f  %s%n", median(url + 100), large, list);
       }
     } finally {
       server.destroy();
