@@ -158,7 +158,11 @@ final class StoreServices {
             runtime.callbacks(),
             afterSafetyInterval);
     feed =
-        storage.journal().map(journal -> LocalFeed.of(client, journal, runtime.callbacks(), timer));
+        storage
+            .journal()
+            .map(
+                journal ->
+                    LocalFeed.of(client, journal, storage.history(), runtime.callbacks(), timer));
 
     // Running workflows.
     var environments = new CommandEnvironments();

@@ -9,10 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.orrery.api.Activity;
+import dev.orrery.api.Digest;
 import dev.orrery.api.ExecutionStatus;
 import dev.orrery.api.Orrery;
 import dev.orrery.api.Requester;
 import dev.orrery.api.audit.Act;
+import dev.orrery.api.audit.Archive;
 import dev.orrery.api.audit.EventFilter;
 import dev.orrery.api.feed.FeedEvent;
 import dev.orrery.persistence.api.Storages;
@@ -153,6 +155,33 @@ class FeedTest {
       assertThat(own.until(event -> event.activity().executionId().equals(Optional.of(again))))
           .extracting(event -> event.row().type())
           .containsOnlyOnce("deployment-created");
+    }
+  }
+
+  @Test
+  void anArchiveBreaksNoSubscriberAndNoDigest() throws Exception {
+    EnginesFixture bench = new EnginesFixture(folder);
+    try (Orrery orrery = bench.engine("one", newStore("H2")).build();
+        var own = StepwiseSubscriber.of(orrery.activities().events("shop", 0))) {
+      bench.create(orrery, "shop");
+      assertThat(own.until(event -> event.row().type().equals("sealed"))).hasSize(2);
+      finish(orrery, start(orrery, "shop", "install"));
+      Digest before = await(orrery.verifyAll(Optional.empty())).digest();
+
+      assertThat(Archive.create(orrery, "shop", Instant.MAX, folder.resolve("old"), USER))
+          .isPresent();
+      Optional<String> later = Optional.of(start(orrery, "shop", "uninstall"));
+      finish(orrery, later.get());
+
+      assertThat(await(orrery.feed().withoutActs().page(0)))
+          .allMatch(event -> event.deploymentId().equals(Optional.of("shop")))
+          .extracting(FeedEvent::type)
+          .startsWith("history-archived")
+          .endsWith("execution-ended", "sealed");
+      assertThat(own.until(event -> event.activity().executionId().equals(later)))
+          .extracting(event -> event.row().type())
+          .startsWith("history-archived");
+      assertThat(await(orrery.verifyAll(Optional.of(before))).faults()).isEmpty();
     }
   }
 

@@ -12,10 +12,8 @@ import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.content.ContentStore;
 import dev.orrery.spi.storage.JournalRow;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Checks a whole history in one pass. */
 final class HistoryVerifier {
@@ -25,7 +23,7 @@ final class HistoryVerifier {
   private final HistoryRowReader rows;
   private final SealCheck seals;
   private final HistoryValidator validator;
-  private final Set<Digest> checked = new HashSet<>();
+  private final CheckedContent checked;
   private Optional<Digest> awaited;
   private Optional<JournalRow> last = Optional.empty();
   private Optional<Fault> illegal = Optional.empty();
@@ -34,11 +32,13 @@ final class HistoryVerifier {
   private long sealCount;
   private Optional<Digest> latestSeal = Optional.empty();
 
-  private HistoryVerifier(HistorySource source, HistoryStart start, Optional<Digest> expected) {
+  private HistoryVerifier(
+      HistorySource source, CheckedContent checked, HistoryStart start, Optional<Digest> expected) {
     this.start = start;
     Optional<Digest> lastArchived = start.archive().map(Archive::seal);
     this.source = source;
-    this.contents = new ContentStore(source);
+    this.checked = checked;
+    this.contents = checked.contents();
     this.rows = new HistoryRowReader(source.deploymentId(), start);
     this.seals = new SealCheck(contents, lastArchived);
     this.validator = new HistoryValidator(source.deploymentId(), contents, start.replay());
@@ -46,9 +46,14 @@ final class HistoryVerifier {
   }
 
   static Verification verify(HistorySource source, Optional<Digest> expected) {
-    HistoryVerifier verifier = new HistoryVerifier(source, HistoryStart.NONE, expected);
+    return verify(source, new CheckedContent(source), expected);
+  }
+
+  static Verification verify(
+      HistorySource source, CheckedContent checked, Optional<Digest> expected) {
+    HistoryVerifier verifier = new HistoryVerifier(source, checked, HistoryStart.NONE, expected);
     try {
-      verifier = new HistoryVerifier(source, source.start(), expected);
+      verifier = new HistoryVerifier(source, checked, source.start(), expected);
       verifier.checkStart();
       source.rows(verifier::add);
       verifier.finish();
@@ -117,7 +122,7 @@ final class HistoryVerifier {
             if (entry instanceof JournalEntry.OfDeployment own) {
               checkContent(own.event().references());
             } else {
-              entry.content().forEach(this::checkContent);
+              entry.content().forEach(checked::check);
             }
             checkRecord(entry);
             validator.add(entry);
@@ -129,15 +134,9 @@ final class HistoryVerifier {
   }
 
   private void checkContent(ReferencedContent named) {
-    named.content().forEach(this::checkContent);
+    named.content().forEach(checked::check);
     if (source.holdsFiles() && named.files().isPresent()) {
-      contents.files(named.files().get()).files().values().forEach(this::checkContent);
-    }
-  }
-
-  private void checkContent(Digest digest) {
-    if (checked.add(digest)) {
-      contents.verify(digest);
+      contents.files(named.files().get()).files().values().forEach(checked::check);
     }
   }
 

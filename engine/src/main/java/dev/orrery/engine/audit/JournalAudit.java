@@ -199,6 +199,11 @@ public final class JournalAudit implements Audit {
         .writesTo(new PropertyProvenance.Property(onlyInstanceCalled(instance), property), reader);
   }
 
+  /** For one of many deployments in a store. */
+  public Verification verifyWith(CheckedContent shared) {
+    return HistoryVerifier.verify(source, shared, Optional.empty());
+  }
+
   @Override
   public Verification verify(Optional<Digest> expected) {
     return HistoryVerifier.verify(source, expected);

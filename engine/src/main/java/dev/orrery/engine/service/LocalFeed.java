@@ -9,6 +9,7 @@ import dev.orrery.engine.read.feed.JournalTail;
 import dev.orrery.engine.read.feed.PagedPublisher;
 import dev.orrery.engine.runtime.DelayedTasks;
 import dev.orrery.engine.runtime.DeploymentClient;
+import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.Journal;
 import java.util.Collections;
 import java.util.List;
@@ -26,8 +27,12 @@ public final class LocalFeed implements Feed {
   /** Where a page ended. */
   private record Place(long position, boolean withActs) {}
 
+  private interface Readers {
+    FeedReader after(long position, boolean withActs);
+  }
+
   private final DeploymentClient client;
-  private final Journal journal;
+  private final Readers readers;
   private final JournalTail tail;
   private final Executor callbacks;
   private final boolean withActs;
@@ -36,13 +41,17 @@ public final class LocalFeed implements Feed {
   private final Map<Place, FeedReader> idleReaders;
 
   public static Feed of(
-      DeploymentClient client, Journal journal, Executor callbacks, DelayedTasks timer) {
+      DeploymentClient client,
+      Journal journal,
+      History history,
+      Executor callbacks,
+      DelayedTasks timer) {
     // The timer starts the actor system, which a subscriber's thread must not wait for.
     Executor later =
         task -> timer.blocking().execute(() -> timer.after(JournalTail.INTERVAL, task));
     return new LocalFeed(
         client,
-        journal,
+        (position, withActs) -> new FeedReader(journal, history, withActs, position),
         new JournalTail(journal, later),
         callbacks,
         true,
@@ -51,13 +60,13 @@ public final class LocalFeed implements Feed {
 
   private LocalFeed(
       DeploymentClient client,
-      Journal journal,
+      Readers readers,
       JournalTail tail,
       Executor callbacks,
       boolean withActs,
       Map<Place, FeedReader> idleReaders) {
     this.client = client;
-    this.journal = journal;
+    this.readers = readers;
     this.tail = tail;
     this.callbacks = callbacks;
     this.withActs = withActs;
@@ -66,7 +75,7 @@ public final class LocalFeed implements Feed {
 
   @Override
   public Feed withoutActs() {
-    return new LocalFeed(client, journal, tail, callbacks, false, idleReaders);
+    return new LocalFeed(client, readers, tail, callbacks, false, idleReaders);
   }
 
   @Override
@@ -83,7 +92,7 @@ public final class LocalFeed implements Feed {
           FeedReader reader =
               Objects.requireNonNullElseGet(
                   idleReaders.remove(new Place(after, withActs)),
-                  () -> new FeedReader(journal, withActs, after));
+                  () -> readers.after(after, withActs));
           List<FeedEvent> page = reader.next(safe);
           long end = page.isEmpty() ? after : page.get(page.size() - 1).position();
           idleReaders.put(new Place(end, withActs), reader);
@@ -103,7 +112,7 @@ public final class LocalFeed implements Feed {
 
     Subscription(long after) {
       this.after = after;
-      this.reader = new FeedReader(journal, withActs, after);
+      this.reader = readers.after(after, withActs);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Act;
 import dev.orrery.api.audit.Fault;
 import dev.orrery.api.audit.StoreVerification;
+import dev.orrery.engine.audit.CheckedContent;
 import dev.orrery.engine.audit.JournalAudit;
 import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.Blobs;
@@ -45,6 +46,7 @@ public final class StoreVerifier {
   private final Journal journal;
   private final History history;
   private final Blobs blobs;
+  private final CheckedContent content;
   private final StoreDigest digest;
   private final Map<String, ActChain> chains = new HashMap<>();
   private final Map<String, Trace> traces = new LinkedHashMap<>();
@@ -57,6 +59,7 @@ public final class StoreVerifier {
     this.journal = journal.unchecked();
     this.history = history.unchecked();
     this.blobs = blobs;
+    this.content = new CheckedContent(blobs);
     this.digest = new StoreDigest(expected);
   }
 
@@ -154,7 +157,7 @@ public final class StoreVerifier {
 
   private Optional<Fault> faultIn(String id) {
     try {
-      return JournalAudit.of(history, blobs, id).verify(Optional.empty()).fault();
+      return JournalAudit.of(history, blobs, id).verifyWith(content).fault();
     } catch (Refusal e) {
       return switch (e.reason()) {
         case NOT_FOUND -> Optional.of(faultOf("its whole history was removed, and not by a purge"));

@@ -3,11 +3,10 @@ package dev.orrery.engine.read.feed;
 import dev.orrery.api.Refusal;
 import dev.orrery.api.feed.FeedEvent;
 import dev.orrery.dsl.api.support.LruMap;
-import dev.orrery.dsl.api.value.Value;
-import dev.orrery.dsl.api.value.ValueJson;
 import dev.orrery.engine.deployment.DeploymentEvent;
 import dev.orrery.engine.deployment.ExecutionSpec;
 import dev.orrery.engine.instance.state.InstanceEvent;
+import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.EventCodec;
 import dev.orrery.spi.storage.History;
@@ -29,7 +28,7 @@ public final class FeedReader {
   private static final int REMEMBERED_DEPLOYMENTS = 4_096;
   private static final String CREATED = EventCodec.nameOf(DeploymentEvent.DeploymentCreated.class);
   private static final String STARTED = EventCodec.nameOf(DeploymentEvent.ExecutionStarted.class);
-  private static final String ARCHIVED = "history-archived";
+  private static final String ARCHIVED = EventCodec.nameOf(DeploymentEvent.HistoryArchived.class);
 
   /** An execution's names, without its parameters, which may be large. */
   record ExecutionNames(String id, String workflow) {
@@ -39,13 +38,15 @@ public final class FeedReader {
   }
 
   private final Journal journal;
+  private final History history;
   private final boolean withActs;
   private final Map<String, String> deployments = new LruMap<>(REMEMBERED_DEPLOYMENTS);
   private final Map<String, ExecutionNames> executions = new LruMap<>(REMEMBERED_DEPLOYMENTS);
   private long position;
 
-  public FeedReader(Journal journal, boolean withActs, long after) {
+  public FeedReader(Journal journal, History history, boolean withActs, long after) {
     this.journal = journal;
+    this.history = history;
     this.withActs = withActs;
     this.position = after;
   }
@@ -107,22 +108,23 @@ public final class FeedReader {
   private Optional<String> deploymentOf(String key) {
     Optional<String> id =
         Optional.ofNullable(deployments.get(key))
-            .or(
-                () ->
-                    journal
-                        .firstOf(key)
-                        .filter(first -> first.type().equals(CREATED))
-                        .or(() -> journal.lastBefore(Long.MAX_VALUE, key, ARCHIVED))
-                        .map(FeedReader::idIn));
+            .or(() -> creationOf(key).map(DeploymentEvent.DeploymentCreated::deploymentId))
+            .or(() -> latestArchiveOf(key).map(DeploymentEvent.HistoryArchived::deploymentId));
     id.ifPresent(found -> deployments.put(key, found));
     return id;
   }
 
-  private static String idIn(JournalRow row) {
-    return ((Value.Dict) ValueJson.parse(row.payload()))
-        .get("deployment_id")
-        .orElseThrow()
-        .display();
+  private Optional<DeploymentEvent.DeploymentCreated> creationOf(String key) {
+    return journal
+        .firstOf(key)
+        .filter(first -> first.type().equals(CREATED))
+        .map(row -> (DeploymentEvent.DeploymentCreated) JournalEntry.read(row).event());
+  }
+
+  private Optional<DeploymentEvent.HistoryArchived> latestArchiveOf(String key) {
+    return journal
+        .lastBefore(Long.MAX_VALUE, key, ARCHIVED)
+        .map(row -> (DeploymentEvent.HistoryArchived) JournalEntry.read(row).event());
   }
 
   private Optional<ExecutionNames> executionAt(String key, long at) {
@@ -142,7 +144,10 @@ public final class FeedReader {
 
   /** Whether a purge or an archive has begun to take the row, which the feed will announce. */
   private boolean isBeingRemoved(String key, JournalRow row) {
-    return journal.firstOf(key).filter(first -> first.position() <= row.position()).isEmpty()
-        || journal.lastBefore(Long.MAX_VALUE, key, ARCHIVED).isPresent();
+    return latestArchiveOf(key)
+            .flatMap(archived -> HistoryStart.positionOf(archived.archive(), history, key))
+            .filter(last -> row.position() <= last)
+            .isPresent()
+        || journal.firstOf(key).filter(first -> first.position() <= row.position()).isEmpty();
   }
 }
