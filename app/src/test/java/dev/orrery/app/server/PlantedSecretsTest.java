@@ -368,6 +368,7 @@ class PlantedSecretsTest {
             .matcher(required)
             .replaceAll(label -> likely.getOrDefault(label.group(), SHOP))
         + (command.equals("events list") ? " -d shop" : "")
+        + (command.equals("audit verify") ? " shop" : "")
         + (command.equals(FOLLOW) ? " --after 0" : "");
   }
 
