@@ -40,6 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the lists promise on every database. */
@@ -272,6 +273,40 @@ abstract class ListsContract {
 
     assertThatThrownBy(this::events).hasMessageContaining("does not fit its checksum");
     assertThat(events()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "deployment-created, checksum", "execution-started, checksum", "operation-started, checksum",
+    "deployment-created, NULL", "execution-started, NULL", "operation-started, NULL"
+  })
+  void aDamagedEventStopsOnlyTheListsThatNeedIt(String type, String checksum) throws IOException {
+    install("a");
+    String sound = install("b");
+    ResultPage<ListedExecution> executions = await(orrery.lists().executions(ALL));
+    List<ListedEvent> events = events(Condition.is("deployment_id", "b"));
+    String damage =
+        "UPDATE event_journal SET event_payload = ?, checksum = %s WHERE ordering = (SELECT MIN(ordering) FROM event_journal WHERE event_ser_manifest = ?)";
+    database().write(sql -> sql.update(damage.formatted(checksum), new byte[] {'{'}, type));
+
+    await(orrery.lists().rebuild());
+
+    assertThat(deployments()).containsExactly("a", "b");
+    assertThat(await(orrery.lists().executions(ALL))).isEqualTo(executions);
+    assertThat(events(Condition.is("deployment_id", "b"))).isEqualTo(events);
+    assertThat(events(Condition.is("execution_id", sound))).isEqualTo(events);
+    String instance = await(orrery.deployments().instances("b")).get(0).id();
+    assertThat(
+            await(orrery.lists().instances(ListQuery.where(Condition.is("id", instance)))).items())
+        .hasSize(1);
+    assertThatThrownBy(this::events).hasMessageContaining("incomplete").hasMessageContaining(type);
+    assertThatThrownBy(() -> events(Condition.is("deployment_id", "a"))).hasMessageContaining(type);
+    assertThatThrownBy(this::instanceStates).hasMessageContaining(type);
+    if (type.equals("operation-started")) {
+      assertThat(await(orrery.lists().acts(ALL)).items()).isNotEmpty();
+    } else {
+      assertThatThrownBy(() -> await(orrery.lists().acts(ALL))).hasMessageContaining(type);
+    }
   }
 
   @Test

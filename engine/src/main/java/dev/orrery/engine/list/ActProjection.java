@@ -1,5 +1,6 @@
 package dev.orrery.engine.list;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Act;
 import dev.orrery.api.list.Condition;
 import dev.orrery.api.list.ListFields;
@@ -52,6 +53,8 @@ record ActProjection(Projections store) implements Projection {
           List.of(KEY, "created_by", "kind"),
           List.of(List.of("shown"), List.of("shown", "kind"), List.of("shown", "created_by")));
 
+  static final DamageTable DAMAGE = new DamageTable("listed_act_damage");
+
   @Override
   public String name() {
     return "acts-1";
@@ -59,7 +62,7 @@ record ActProjection(Projections store) implements Projection {
 
   @Override
   public List<Projections.Table> tables() {
-    return List.of(ACTS.table());
+    return List.of(ACTS.table(), DAMAGE.table());
   }
 
   @Override
@@ -70,6 +73,7 @@ record ActProjection(Projections store) implements Projection {
   private final class ActBatch implements Batch {
     private final List<ActEntry> added = new ArrayList<>();
     private final List<Projections.Removal> removals = new ArrayList<>();
+    private final DamageTable.Batch damaged = DAMAGE.begin(store);
 
     @Override
     public void add(JournalRow row) {
@@ -77,6 +81,7 @@ record ActProjection(Projections store) implements Projection {
         Act act = SealedAct.read(row).act();
         String key = act.deploymentId().map(StreamNames::ofDeployment).orElse("");
         if (act.action() == Act.Action.PURGED) {
+          damaged.remove(key);
           added.removeIf(each -> each.fromEvent() && each.key().equals(key));
           removals.add(
               new Projections.Removal(
@@ -84,8 +89,7 @@ record ActProjection(Projections store) implements Projection {
                   List.of(Condition.is(KEY, key), Condition.is("from_event", "true"))));
         }
         added.add(entryOf(row, act, key, false));
-      } else if (StreamNames.instanceOf(row.stream()).isEmpty()
-          && JournalEntry.read(row).event() instanceof DeploymentEvent.Requested event) {
+      } else if (JournalEntry.read(row).event() instanceof DeploymentEvent.Requested event) {
         String key = row.stream();
         RequestedActs.of(
                 event,
@@ -93,6 +97,11 @@ record ActProjection(Projections store) implements Projection {
                 () -> latest(key, Optional.of("execution-started")))
             .ifPresent(act -> added.add(entryOf(row, act, key, true)));
       }
+    }
+
+    @Override
+    public void addUnreadable(JournalRow row, Refusal damage) {
+      damaged.add(row, damage);
     }
 
     private static ActEntry entryOf(JournalRow row, Act act, String key, boolean fromEvent) {
@@ -123,7 +132,7 @@ record ActProjection(Projections store) implements Projection {
 
     @Override
     public Projections.Changes changes() {
-      return new Projections.Changes(removals, added.stream().map(ACTS::rowOf).toList());
+      return damaged.after(removals, added.stream().map(ACTS::rowOf).toList());
     }
   }
 }

@@ -4,8 +4,10 @@ import static dev.orrery.engine.list.ActivityTables.EVENTS;
 import static dev.orrery.engine.list.ActivityTables.INSTANCES;
 import static dev.orrery.engine.list.ActivityTables.NODES;
 import static dev.orrery.engine.list.ActivityTables.PROGRESS;
+import static dev.orrery.engine.store.journal.StreamNames.keyOf;
 
 import dev.orrery.api.Activity;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.audit.Archive;
 import dev.orrery.api.list.Condition;
 import dev.orrery.api.list.ListQuery;
@@ -29,7 +31,6 @@ import dev.orrery.engine.read.replay.DeploymentReplay;
 import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.StreamNames;
-import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.LogLine;
 import dev.orrery.spi.storage.Projections;
@@ -72,20 +73,18 @@ final class ActivityBatch implements Projection.Batch {
   private final Set<String> cleared = new HashSet<>();
   private final List<Removal> removals = new ArrayList<>();
   private final Map<String, Optional<Origin>> otherExecutions = new HashMap<>();
+  private final DamageTable.Batch damaged;
 
   ActivityBatch(ActivityProjection projection, Set<String> streams) {
     this.projection = projection;
-    Set<String> keys = streams.stream().map(ActivityBatch::keyOf).collect(Collectors.toSet());
+    damaged = ActivityTables.DAMAGE.begin(projection.store());
+    Set<String> keys = streams.stream().map(StreamNames::keyOf).collect(Collectors.toSet());
     PROGRESS.find(projection.store(), "deployment_key", keys).forEach(this::put);
     List<String> known =
         streams.stream()
             .filter(each -> !keys.contains(each) && deployments.containsKey(keyOf(each)))
             .toList();
     INSTANCES.find(projection.store(), "stream", known).forEach(this::recall);
-  }
-
-  private static String keyOf(String stream) {
-    return stream.substring(0, History.KEY_LENGTH);
   }
 
   private void put(Progress progress) {
@@ -113,6 +112,9 @@ final class ActivityBatch implements Projection.Batch {
     if (entry instanceof JournalEntry.OfInstance own && before != null) {
       add(own, before.at(before.time(), row.position(), before.version()));
     } else if (entry instanceof JournalEntry.OfDeployment own) {
+      if (own.event() instanceof DeploymentEvent.DeploymentDeleted) {
+        damaged.remove(row.stream());
+      }
       if (own.event() instanceof DeploymentEvent.DeploymentCreated event
           && (before == null || before.version() < row.sequence())) {
         if (before != null) {
@@ -136,6 +138,13 @@ final class ActivityBatch implements Projection.Batch {
         put(progress);
         add(own.event(), progress);
       }
+    }
+  }
+
+  @Override
+  public void addUnreadable(JournalRow row, Refusal damage) {
+    if (!SealedAct.isActStream(row.stream())) {
+      damaged.add(row, damage);
     }
   }
 
@@ -356,6 +365,7 @@ final class ActivityBatch implements Projection.Batch {
 
   private void clear(String id) {
     cleared.add(id);
+    damaged.remove(StreamNames.ofDeployment(id));
     deployments.remove(StreamNames.ofDeployment(id));
     nodes.remove(id);
     instances.values().removeIf(each -> each.deploymentId().equals(id));
@@ -376,6 +386,6 @@ final class ActivityBatch implements Projection.Batch {
     nodes.values().forEach(all -> all.forEach(each -> rows.add(NODES.rowOf(each))));
     instances.values().forEach(each -> rows.add(INSTANCES.rowOf(each)));
     events.forEach(each -> rows.add(EVENTS.rowOf(each)));
-    return new Changes(removals, rows);
+    return damaged.after(removals, rows);
   }
 }

@@ -26,11 +26,12 @@ record ActivityProjection(
         ActivityTables.PROGRESS.table(),
         ActivityTables.NODES.table(),
         ActivityTables.INSTANCES.table(),
-        ActivityTables.EVENTS.table());
+        ActivityTables.EVENTS.table(),
+        ActivityTables.DAMAGE.table());
   }
 
   @Override
-  public boolean readsLogLines() {
+  public boolean readsActivity() {
     return true;
   }
 

@@ -145,6 +145,8 @@ final class ActivityTables {
 
   static final ProjectedTable<EventEntry> EVENTS = events();
 
+  static final DamageTable DAMAGE = new DamageTable("listed_activity_damage");
+
   private ActivityTables() {}
 
   /** Events are many, so their columns are all that is kept of them. */

@@ -3,6 +3,7 @@ package dev.orrery.engine.list;
 import dev.orrery.api.DeploymentInfo;
 import dev.orrery.api.DeploymentSummary;
 import dev.orrery.api.ExecutionInfo;
+import dev.orrery.api.Refusal;
 import dev.orrery.api.list.ListFields;
 import dev.orrery.api.list.ListedDeployment;
 import dev.orrery.api.list.ListedExecution;
@@ -83,7 +84,7 @@ record DeploymentProjection(Projections store, Catalog catalog, Register<Executi
   }
 
   private static boolean isOwn(JournalRow row) {
-    return !SealedAct.isActStream(row.stream()) && StreamNames.instanceOf(row.stream()).isEmpty();
+    return !SealedAct.isActStream(row.stream());
   }
 
   /** The deployment whose purge this row tells of. */
@@ -148,18 +149,35 @@ record DeploymentProjection(Projections store, Catalog catalog, Register<Executi
           begin(created.deploymentId());
         } else if (event instanceof DeploymentEvent.HistoryArchived archived) {
           // The rows that would have named its executions may be gone.
-          Change change = begin(archived.deploymentId());
-          List<ExecutionInfo> all = catalog.executionsOf(change.id);
-          all.forEach(each -> change.executionIds.add(each.id()));
-          change.startedId =
-              all.stream()
-                  .filter(each -> each.startedAt().isPresent())
-                  .reduce((earlier, later) -> later)
-                  .map(ExecutionInfo::id);
+          beginFromCatalog(archived.deploymentId());
         }
         Change change = byKey.get(row.stream());
         if (change != null) {
           note(event, change);
+        }
+      }
+    }
+
+    /** The catalog knows all that the event would have told. */
+    @Override
+    public void addUnreadable(JournalRow row, Refusal damage) {
+      Optional.ofNullable(byKey.get(row.stream()))
+          .map(change -> change.id)
+          .or(
+              () ->
+                  catalog.deployments().stream()
+                      .map(DeploymentInfo::id)
+                      .filter(id -> StreamNames.ofDeployment(id).equals(row.stream()))
+                      .findFirst())
+          .ifPresent(this::beginFromCatalog);
+    }
+
+    private void beginFromCatalog(String id) {
+      Change change = begin(id);
+      for (ExecutionInfo each : catalog.executionsOf(id)) {
+        change.executionIds.add(each.id());
+        if (each.startedAt().isPresent()) {
+          change.startedId = Optional.of(each.id());
         }
       }
     }

@@ -16,6 +16,7 @@ import dev.orrery.api.list.ResultPage;
 import dev.orrery.dsl.api.Secrecy;
 import dev.orrery.engine.runtime.DeploymentClient;
 import dev.orrery.engine.store.content.ContentStore;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.engine.store.vault.Vault;
 import dev.orrery.spi.storage.Projections;
 import dev.orrery.spi.storage.Projections.Changes;
@@ -89,6 +90,49 @@ public final class LocalLists implements Lists {
     return projectors().store();
   }
 
+  /**
+   * Refuses a query whose answer may lack what a damaged deployment did.
+   *
+   * @param owners gives the deployments that a condition confines the query to, if it does
+   */
+  private Projections activityFor(
+      ListQuery query, Function<Condition, Optional<List<String>>> owners) {
+    Projections store = caughtUp(Projectors::activity);
+    ActivityTables.DAMAGE.refuseIfAny(
+        store,
+        key ->
+            query.conditions().stream()
+                .filter(each -> each.operator() == Condition.Operator.ANY_OF)
+                .flatMap(
+                    each ->
+                        each.field().equals("deployment_id")
+                            ? Stream.of(each.values())
+                            : owners.apply(each).stream())
+                .allMatch(
+                    ids -> ids.stream().map(StreamNames::ofDeployment).anyMatch(key::equals)));
+    return store;
+  }
+
+  private Optional<List<String>> ownersOfExecutions(Condition condition) {
+    return Optional.of(condition)
+        .filter(it -> it.field().equals("execution_id"))
+        .map(
+            it ->
+                it.values().stream()
+                    .flatMap(id -> storage.catalog().execution(id).stream())
+                    .map(ExecutionInfo::deploymentId)
+                    .toList());
+  }
+
+  /** An instance that is not listed may belong to any deployment. */
+  private Optional<List<String>> ownersOfInstances(Condition condition) {
+    return Optional.of(condition)
+        .filter(it -> it.field().equals("id"))
+        .map(it -> ActivityTables.INSTANCES.find(projectors().store(), "id", it.values()))
+        .filter(found -> found.size() >= condition.values().size())
+        .map(found -> found.stream().map(ActivityTables.InstanceEntry::deploymentId).toList());
+  }
+
   @Override
   public CompletionStage<ResultPage<ListedDeployment>> deployments(ListQuery query) {
     return client.call(
@@ -125,7 +169,7 @@ public final class LocalLists implements Lists {
         () -> {
           check(query, ListFields.NODES);
           return ActivityTables.NODES
-              .page(caughtUp(Projectors::activity), query)
+              .page(activityFor(query, any -> Optional.empty()), query)
               .map(ActivityTables.NodeEntry::node);
         });
   }
@@ -136,7 +180,9 @@ public final class LocalLists implements Lists {
         () -> {
           check(query, ListFields.INSTANCES);
           return ActivityTables.INSTANCES
-              .page(caughtUp(Projectors::activity), query.and(Condition.is("listed", "true")))
+              .page(
+                  activityFor(query, this::ownersOfInstances),
+                  query.and(Condition.is("listed", "true")))
               .map(
                   each -> {
                     Secrecy secrecy = vault.of(each.deploymentId());
@@ -160,7 +206,7 @@ public final class LocalLists implements Lists {
                           Condition.Operator.ANY_OF,
                           List.of(ListedEvent.EVENT, ListedEvent.LOG)));
           return ActivityTables.EVENTS
-              .page(caughtUp(Projectors::activity), typed)
+              .page(activityFor(query, this::ownersOfExecutions), typed)
               .map(ActivityTables.EventEntry::event);
         });
   }
@@ -170,8 +216,10 @@ public final class LocalLists implements Lists {
     return client.call(
         () -> {
           check(query, ListFields.ACTS);
+          Projections store = caughtUp(Projectors::acts);
+          ActProjection.DAMAGE.refuseIfAny(store, any -> true);
           return ActProjection.ACTS
-              .page(caughtUp(Projectors::acts), query.and(ActProjection.SHOWN))
+              .page(store, query.and(ActProjection.SHOWN))
               .map(ActProjection.ActEntry::listed);
         });
   }

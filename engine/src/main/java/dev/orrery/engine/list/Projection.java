@@ -1,5 +1,6 @@
 package dev.orrery.engine.list;
 
+import dev.orrery.api.Refusal;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Projections;
 import java.util.List;
@@ -14,7 +15,8 @@ public interface Projection {
 
   List<Projections.Table> tables();
 
-  default boolean readsLogLines() {
+  /** Whether it needs the log lines, and the events of instances. */
+  default boolean readsActivity() {
     return false;
   }
 
@@ -24,6 +26,9 @@ public interface Projection {
   /** Gathers what follows from some rows, which it gets in order. */
   interface Batch {
     void add(JournalRow row);
+
+    /** Takes a row that is damaged, or that {@link #add(JournalRow)} failed on. */
+    void addUnreadable(JournalRow row, Refusal damage);
 
     default void add(Projections.NumberedLine line) {}
 

@@ -1,8 +1,11 @@
 package dev.orrery.engine.list;
 
+import dev.orrery.api.Refusal;
+import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Projections;
 import dev.orrery.spi.storage.Projections.Changes;
+import dev.orrery.spi.storage.Projections.CheckedRow;
 import dev.orrery.spi.storage.Projections.Cursor;
 import dev.orrery.spi.storage.Projections.NumberedLine;
 import java.util.ArrayDeque;
@@ -26,7 +29,7 @@ public final class Projector {
   /** Returns when the tables show all that was acknowledged before the call. */
   public void catchUp() {
     Cursor head = store.head();
-    Cursor goal = projection.readsLogLines() ? head : new Cursor(head.position(), 0);
+    Cursor goal = projection.readsActivity() ? head : new Cursor(head.position(), 0);
     for (Cursor at = cursor(); !at.covers(goal); at = cursor()) {
       advance(at, goal);
     }
@@ -63,29 +66,33 @@ public final class Projector {
     if (!cursor().equals(at)) {
       return;
     }
-    List<JournalRow> rows =
-        at.equals(Cursor.NONE) ? List.of() : store.events(at.position(), goal.position());
+    if (at.equals(Cursor.NONE)) {
+      store.emptySome(projection.name(), projection.tables());
+      return;
+    }
+    List<CheckedRow> rows = events(at, goal);
     try {
-      if (at.equals(Cursor.NONE)) {
-        store.emptySome(projection.name(), projection.tables());
-      } else {
-        project(at, goal, rows);
-      }
+      project(at, goal, rows);
     } catch (RuntimeException e) {
       // Another node's batch, or a purge, may have changed what this one was reading.
-      if (cursor().equals(at)
-          && (rows.isEmpty() || rows.equals(store.events(at.position(), goal.position())))) {
+      if (cursor().equals(at) && rows.equals(events(at, goal))) {
         throw e;
       }
     }
   }
 
+  private List<CheckedRow> events(Cursor at, Cursor goal) {
+    return store.events(at.position(), goal.position(), projection.readsActivity());
+  }
+
   /** Merges the events and the lines, until either may go on in a page that has not been read. */
-  private void project(Cursor at, Cursor goal, List<JournalRow> events) {
+  private void project(Cursor at, Cursor goal, List<CheckedRow> events) {
     List<NumberedLine> logged =
         at.line() < goal.line() ? store.lines(at.line(), goal.line()) : List.of();
-    Projection.Batch batch = projection.begin(events, logged);
-    Deque<JournalRow> rows = new ArrayDeque<>(events);
+    Projection.Batch batch =
+        projection.begin(events.stream().map(CheckedRow::row).toList(), logged);
+    boolean damaged = false;
+    Deque<CheckedRow> rows = new ArrayDeque<>(events);
     Deque<NumberedLine> lines = new ArrayDeque<>(logged);
     long position = rows.isEmpty() ? Math.max(at.position(), goal.position()) : at.position();
     long line = lines.isEmpty() ? Math.max(at.line(), goal.line()) : at.line();
@@ -94,14 +101,39 @@ public final class Projector {
         && (!lines.isEmpty() || line >= goal.line())
         && !(rows.isEmpty() && lines.isEmpty())) {
       if (lines.isEmpty()
-          || (!rows.isEmpty() && rows.getFirst().position() <= lines.getFirst().after())) {
-        position = rows.getFirst().position();
-        batch.add(rows.removeFirst());
+          || (!rows.isEmpty() && rows.getFirst().row().position() <= lines.getFirst().after())) {
+        position = rows.getFirst().row().position();
+        damaged |= !add(rows.removeFirst(), batch);
       } else {
         line = lines.getFirst().number();
         batch.add(lines.removeFirst());
       }
     }
-    store.apply(projection.name(), at, new Cursor(position, line), batch.changes());
+    // Content also seems lost if an archive has just removed it, together with its events.
+    if (!damaged || events.equals(events(at, goal))) {
+      store.apply(projection.name(), at, new Cursor(position, line), batch.changes());
+    }
+  }
+
+  /** One deployment's damage must not stop the lists of all. It gives false for such a row. */
+  private static boolean add(CheckedRow checked, Projection.Batch batch) {
+    JournalRow row = checked.row();
+    Refusal damage;
+    try {
+      if (checked.intact()) {
+        batch.add(row);
+        return true;
+      }
+      damage = JournalEntry.damaged(row, "does not fit its checksum", null);
+    } catch (Refusal e) {
+      if (e.reason() != Refusal.Reason.DAMAGED) {
+        throw e;
+      }
+      damage = e;
+    } catch (RuntimeException e) {
+      damage = JournalEntry.damaged(row, "cannot be listed: " + e, e);
+    }
+    batch.addUnreadable(row, damage);
+    return false;
   }
 }

@@ -2,9 +2,10 @@ package dev.orrery.engine.simulation;
 
 import dev.orrery.api.list.Condition;
 import dev.orrery.api.list.ListQuery;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.plugin.Cursor;
-import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Projections;
+import dev.orrery.spi.storage.Projections.CheckedRow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,9 +29,11 @@ final class MemoryProjections implements Projections {
   }
 
   @Override
-  public List<JournalRow> events(long after, long upTo) {
+  public List<CheckedRow> events(long after, long upTo, boolean withInstances) {
     return storage.rows().stream()
         .filter(row -> row.position() > after && row.position() <= upTo)
+        .filter(row -> withInstances || StreamNames.instanceOf(row.stream()).isEmpty())
+        .map(row -> new CheckedRow(row, true))
         .toList();
   }
 

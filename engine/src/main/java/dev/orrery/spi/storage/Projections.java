@@ -31,6 +31,9 @@ public interface Projections {
     }
   }
 
+  /** A row of the journal, and whether it fits the store's checksum. */
+  record CheckedRow(JournalRow row, boolean intact) {}
+
   /**
    * A log line and its place.
    *
@@ -82,8 +85,8 @@ public interface Projections {
    */
   Cursor head();
 
-  /** As {@link Journal#rows}. */
-  List<JournalRow> events(long after, long upTo);
+  /** As {@link Journal#rows}, but a damaged row is given too. */
+  List<CheckedRow> events(long after, long upTo, boolean withInstances);
 
   /**
    * The next log lines after one number, up to and including another. It is empty only at the end.

@@ -6,7 +6,9 @@ import dev.orrery.persistence.database.Database;
 import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalRow;
+import dev.orrery.spi.storage.Projections;
 import dev.orrery.spi.storage.SealDigest;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -18,16 +20,14 @@ import java.util.concurrent.locks.LockSupport;
 
 /** All of {@code event_journal}, in order of position. */
 public final class SqlJournal implements Journal {
+  /** Only an instance's stream has another name than its key. */
+  private static final String RANGE =
+      " FROM event_journal WHERE ordering > ? AND ordering <= ? AND (? OR persistence_id = deployment_key) ORDER BY ordering LIMIT ?";
+
   private static final String PAGE =
-      """
-      SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write, checksum
-      FROM event_journal WHERE ordering > ? AND ordering <= ? ORDER BY ordering LIMIT ?
-      """;
-  private static final String SIZES =
-      """
-      SELECT ordering, OCTET_LENGTH(event_payload) FROM event_journal
-      WHERE ordering > ? AND ordering <= ? ORDER BY ordering LIMIT ?
-      """;
+      "SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write, checksum"
+          + RANGE;
+  private static final String SIZES = "SELECT ordering, OCTET_LENGTH(event_payload)" + RANGE;
   private static final String LAST_BEFORE =
       """
       SELECT ordering, persistence_id, sequence_number, event_ser_manifest, event_payload, ends_write, checksum
@@ -97,13 +97,31 @@ public final class SqlJournal implements Journal {
 
   @Override
   public List<JournalRow> rows(long after, long upTo) {
+    return page(after, upTo, true, row -> EventTable.row(row, checked));
+  }
+
+  /** See {@link Projections#events}. */
+  public List<Projections.CheckedRow> checkedRows(long after, long upTo, boolean withInstances) {
+
+    return page(after, upTo, withInstances, SqlJournal::checkedRow);
+  }
+
+  private static Projections.CheckedRow checkedRow(ResultSet result) throws SQLException {
+    try {
+      return new Projections.CheckedRow(EventTable.row(result, true), true);
+    } catch (Refusal damaged) {
+      return new Projections.CheckedRow(EventTable.row(result, false), false);
+    }
+  }
+
+  private <T> List<T> page(
+      long after, long upTo, boolean withInstances, SqlConnection.RowReader<T> reader) {
     return database.read(
         sql -> {
           // A purge between the two statements may empty the page that was measured.
           for (long from = after; from < upTo; ) {
-            long end = endOfPage(from, upTo, sql);
-            List<JournalRow> rows =
-                sql.list(PAGE, row -> EventTable.row(row, checked), from, end, Database.PAGE_ROWS);
+            long end = endOfPage(from, upTo, withInstances, sql);
+            List<T> rows = sql.list(PAGE, reader, from, end, withInstances, Database.PAGE_ROWS);
             if (!rows.isEmpty()) {
               return rows;
             }
@@ -114,7 +132,8 @@ public final class SqlJournal implements Journal {
   }
 
   /** A thousand large events would not fit the heap. */
-  private static long endOfPage(long after, long upTo, SqlConnection sql) throws SQLException {
+  private static long endOfPage(long after, long upTo, boolean withInstances, SqlConnection sql)
+      throws SQLException {
     long bytes = 0;
     for (Size size :
         sql.list(
@@ -122,6 +141,7 @@ public final class SqlJournal implements Journal {
             row -> new Size(row.getLong(1), row.getLong(2)),
             after,
             upTo,
+            withInstances,
             Database.PAGE_ROWS)) {
       bytes += size.bytes();
       if (bytes >= PAGE_BYTES) {

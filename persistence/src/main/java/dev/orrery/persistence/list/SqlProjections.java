@@ -9,8 +9,8 @@ import dev.orrery.persistence.database.SqlConnection;
 import dev.orrery.persistence.database.SqlWork;
 import dev.orrery.persistence.journal.SqlJournal;
 import dev.orrery.spi.plugin.Cursor;
-import dev.orrery.spi.storage.JournalRow;
 import dev.orrery.spi.storage.Projections;
+import dev.orrery.spi.storage.Projections.CheckedRow;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -50,8 +50,8 @@ public final class SqlProjections implements Projections {
   }
 
   @Override
-  public List<JournalRow> events(long after, long upTo) {
-    return journal.rows(after, upTo);
+  public List<CheckedRow> events(long after, long upTo, boolean withInstances) {
+    return journal.checkedRows(after, upTo, withInstances);
   }
 
   @Override

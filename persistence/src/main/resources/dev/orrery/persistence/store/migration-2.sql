@@ -101,6 +101,18 @@ CREATE INDEX IF NOT EXISTS listed_executions_by_creation ON listed_executions (c
 CREATE INDEX IF NOT EXISTS listed_executions_by_deployment ON listed_executions (deployment_id, created_at, id);
 CREATE INDEX IF NOT EXISTS listed_executions_by_status ON listed_executions (status, created_at, id);
 
+CREATE TABLE IF NOT EXISTS listed_act_damage (
+  deployment_key VARCHAR PRIMARY KEY,
+  content VARCHAR NOT NULL,
+  checksum INTEGER NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS listed_activity_damage (
+  deployment_key VARCHAR PRIMARY KEY,
+  content VARCHAR NOT NULL,
+  checksum INTEGER NOT NULL
+);
+
 CREATE TABLE IF NOT EXISTS listed_progress (
   deployment_key VARCHAR NOT NULL,
   content VARCHAR NOT NULL,

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +114,7 @@ public final class StoreVerifier {
       return;
     }
     events++;
-    traceOf(StringUtils.left(row.stream(), History.KEY_LENGTH)).hasRows = true;
+    traceOf(StreamNames.keyOf(row.stream())).hasRows = true;
     if (row.type().equals(SealDigest.SEAL_TYPE)) {
       digest.add(SealDigest.of(row));
     }

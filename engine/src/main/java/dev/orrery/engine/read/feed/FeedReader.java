@@ -9,6 +9,7 @@ import dev.orrery.engine.instance.state.InstanceEvent;
 import dev.orrery.engine.read.replay.HistoryStart;
 import dev.orrery.engine.read.replay.JournalEntry;
 import dev.orrery.engine.store.journal.EventCodec;
+import dev.orrery.engine.store.journal.StreamNames;
 import dev.orrery.spi.storage.History;
 import dev.orrery.spi.storage.Journal;
 import dev.orrery.spi.storage.JournalRow;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * One consumer's place in the journal. A row names neither its deployment nor its execution, so the
@@ -77,7 +77,7 @@ public final class FeedReader {
     if (SealedAct.isActStream(row.stream())) {
       return FeedEvents.ofAct(row, withActs);
     }
-    String key = StringUtils.left(row.stream(), History.KEY_LENGTH);
+    String key = StreamNames.keyOf(row.stream());
     JournalEntry entry = JournalEntry.read(row);
     if (entry.event() instanceof DeploymentEvent.DeploymentCreated created) {
       deployments.put(key, created.deploymentId());

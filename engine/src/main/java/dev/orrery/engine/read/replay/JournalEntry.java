@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A row of the journal, read. */
 public sealed interface JournalEntry {
@@ -78,7 +79,7 @@ public sealed interface JournalEntry {
   }
 
   /** The refusal that stops a replay at this row. */
-  static Refusal damaged(JournalRow row, String problem, Throwable cause) {
+  static Refusal damaged(JournalRow row, String problem, @Nullable Throwable cause) {
     return new Refusal(
         Refusal.Reason.DAMAGED,
         "event %d of the stream %s ('%s' at position %d) %s"

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.orrery.api.Digest;
 import dev.orrery.spi.storage.History;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Names streams. Every stream of a deployment begins with one key of fixed length, so that its
@@ -27,5 +28,10 @@ public final class StreamNames {
     return stream.length() > History.KEY_LENGTH
         ? Optional.of(stream.substring(History.KEY_LENGTH + 1))
         : Optional.empty();
+  }
+
+  /** The key that a stream's name begins with. */
+  public static String keyOf(String stream) {
+    return StringUtils.left(stream, History.KEY_LENGTH);
   }
 }
